@@ -1,0 +1,139 @@
+"""Vectors, rotations and boxes: right-handed, Y up, in metres and degrees.
+
+PyGLM values are mutable and freely shared here, so never use `+=` on one.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+from pyglm import glm
+from pyglm.glm import dquat as Quat
+from pyglm.glm import dvec3 as Vec
+
+__all__ = ["Quat", "Vec"]
+
+MAX_COORDINATE = 100_000.0
+
+# Plain forms, for the wire, for files and for users. PyGLM puts w first; everything else puts it last.
+Coordinate = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+XYZ = tuple[Coordinate, Coordinate, Coordinate]
+XYZW = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+
+ZERO = Vec(0, 0, 0)
+RIGHT = Vec(1, 0, 0)
+UP = Vec(0, 1, 0)
+FORWARD = Vec(0, 0, -1)
+
+
+def xyz(vector: Vec) -> XYZ:
+    return (vector.x, vector.y, vector.z)
+
+
+def xyzw(rotation: Quat) -> XYZW:
+    return (rotation.x, rotation.y, rotation.z, rotation.w)
+
+
+def quat(rotation: XYZW) -> Quat:
+    x, y, z, w = rotation
+    return Quat(w, x, y, z)
+
+
+def turned(degrees: float) -> Quat:
+    """A turn about Y, anticlockwise seen from above."""
+    return glm.angleAxis(math.radians(degrees), UP)
+
+
+def aimed(yaw: float, pitch: float) -> Quat:
+    """The rotation of a head that turns by `yaw`, then looks up by `pitch`."""
+    return turned(yaw) * glm.angleAxis(math.radians(pitch), RIGHT)
+
+
+def yaw_of(direction: Vec) -> float:
+    return math.degrees(math.atan2(-direction.x, -direction.z))
+
+
+def turn_between(base: Quat, rotation: Quat) -> float:
+    """How far `rotation` is turned about the up of `base`."""
+    return yaw_of(glm.conjugate(base) * (rotation * FORWARD))
+
+
+def wrapped(degrees: float) -> float:
+    """The same angle, from -180 up to 180."""
+    return (degrees + 180) % 360 - 180
+
+
+def smallest_rotation(start: Vec, end: Vec) -> Quat:
+    """The rotation that takes one unit vector to another. Between +Y and -Y it is a half turn about X."""
+    halfway = start + end
+    if glm.length2(halfway) < 1e-18:
+        return glm.angleAxis(math.pi, glm.normalize(flattened(RIGHT if abs(start.x) < 0.9 else UP, start)))
+    # |halfway|²/2 equals 1 + start·end, and keeps its precision when the two are nearly opposite.
+    axis = glm.cross(start, end)
+    return glm.normalize(Quat(glm.length2(halfway) / 2, axis.x, axis.y, axis.z))
+
+
+def flattened(vector: Vec, up: Vec) -> Vec:
+    """The part of `vector` that is level."""
+    return vector - up * glm.dot(vector, up)
+
+
+class Pose(NamedTuple):
+    position: Vec
+    rotation: Quat
+
+
+class Hit(NamedTuple):
+    """Where a ray ends. `item` is the id of the item it met, or None for the zone's shell."""
+
+    distance: float
+    normal: Vec
+    item: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A solid box, and the item that it is part of."""
+
+    centre: Vec
+    half: Vec
+    rotation: Quat
+    item: int = 0
+
+    def local(self, point: Vec) -> Vec:
+        return glm.conjugate(self.rotation) * (point - self.centre)
+
+    def closest(self, point: Vec, inset: float = 0.0) -> Vec:
+        """The nearest point of the box, or of the box made `inset` smaller on every side."""
+        half = self.half - inset
+        return self.centre + self.rotation * glm.clamp(self.local(point), -half, half)
+
+    def corners(self) -> list[Vec]:
+        return [self.centre + self.rotation * (self.half * Vec(*signs)) for signs in product((-1, 1), repeat=3)]
+
+    def extent(self) -> Vec:
+        """Half the size of the axis-aligned box around this one."""
+        x, y, z = (glm.abs(self.rotation * axis) for axis in (RIGHT, UP, FORWARD))
+        return x * self.half.x + y * self.half.y + z * self.half.z
+
+    def ray(self, origin: Vec, direction: Vec, reach: float, margin: float = 0.0) -> Hit | None:
+        """Cast a ray at the box grown by `margin`. A ray that starts inside misses."""
+        start, heading = self.local(origin), glm.conjugate(self.rotation) * direction
+        enter, leave, face = -math.inf, reach, 0
+        for axis in range(3):
+            half = self.half[axis] + margin
+            if abs(heading[axis]) < 1e-12:
+                if abs(start[axis]) > half:
+                    return None
+                continue
+            middle, spread = -start[axis] / heading[axis], half / abs(heading[axis])
+            if middle - spread > enter:
+                enter, face = middle - spread, axis
+            leave = min(leave, middle + spread)
+        if not 0 <= enter <= leave:
+            return None
+        normal = Vec()
+        normal[face] = -math.copysign(1, heading[face])
+        return Hit(enter, self.rotation * normal, self.item)

@@ -1,0 +1,148 @@
+"""Where an item may stand and who may put it there. The same checks decide an edit and colour its ghost."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import pymunk
+from pyglm import glm
+
+from .collision import BURIED_DEPTH, WALKABLE, contact, free_spot
+from .geometry import UP, Box, Pose, Vec, smallest_rotation, turn_between, turned, xyz, xyzw
+from .refusal import Refused
+from .shell import SLACK
+from .zone import MAX_ITEMS, Edit, Item, Zone
+
+TOUCH = 0.005  # metres taken off every side of a new item, so that neighbours may touch
+
+
+class Builder(NamedTuple):
+    """Who makes an edit. The console has no name."""
+
+    name: str | None
+    admin: bool
+
+    def may_change(self, item: Item) -> bool:
+        return self.admin or item.owner == self.name
+
+
+class Seat(NamedTuple):
+    pose: Pose
+    on: Item | None  # what it stands on, unless that is the ground
+
+
+def spawn_point(zone: Zone) -> Vec:
+    return free_spot(zone, zone.shell.home)
+
+
+def seat(zone: Zone, point: Vec, turn: float, moving: Item | None = None) -> Seat:
+    """Stand something on the first surface at or below `point`. `turn` adds to that of a `moving` item."""
+    shell = zone.shell
+    if moving:
+        turn += turn_between(shell.upright(moving.pose.position), moving.pose.rotation)
+    up = shell.up(point)
+    rotation = shell.upright(point) * turned(turn)
+    ground = shell.ground(point)
+    height = shell.height(shell.confine(point)) + SLACK
+    hit = zone.ray(ground + up * height, -up, height, ignore=moving.id if moving else None)
+    if hit is None or hit.item is None:
+        return Seat(Pose(ground, rotation), None)
+    if glm.dot(hit.normal, up) >= WALKABLE:
+        rotation = smallest_rotation(up, hit.normal) * rotation  # square with what it stands on
+    return Seat(Pose(ground + up * (height - hit.distance), rotation), zone.items[hit.item])
+
+
+def place(zone: Zone, builder: Builder, kind: str, point: Vec, turn: float, players: Mapping[str, Vec]) -> Edit:
+    """The edit that places an item among `players`, who are given by name and feet; or a refusal."""
+    check_may_build(zone, builder)
+    zone.catalogue.require(kind)
+    check_item_count(zone, len(zone.items) + 1)
+    spot = seat(zone, point, turn)
+    item = Item(0, kind, zone.name, xyz(spot.pose.position), xyzw(spot.pose.rotation), builder.name)
+    _check_fit(zone, item, spot.on, players)
+    return Edit(added=(item,))
+
+
+def move(zone: Zone, builder: Builder, item_id: int, point: Vec, turn: float, players: Mapping[str, Vec]) -> Edit:
+    item = take(zone, builder, item_id)
+    spot = seat(zone, point, turn, moving=item)
+    item = item._replace(position=xyz(spot.pose.position), rotation=xyzw(spot.pose.rotation))
+    _check_fit(zone, item, spot.on, players)
+    return Edit(removed=(item_id,), added=(item,))
+
+
+def remove(zone: Zone, builder: Builder, item_id: int) -> Edit:
+    return Edit(removed=(take(zone, builder, item_id).id,))
+
+
+def take(zone: Zone, builder: Builder, item_id: int) -> Item:
+    """The item, if the builder may move or remove it."""
+    check_may_build(zone, builder)
+    item = zone.items.get(item_id)
+    if item is None:
+        raise Refused("not_found", f"There is no item {item_id} in {zone.name}.")
+    if not builder.may_change(item):
+        raise Refused("forbidden", f"That {item.kind} belongs to {item.owner or 'the world'}.")
+    if rider := next(_riders(zone, item), None):
+        raise Refused("blocked", f"Take the {rider.kind} off the {item.kind} first.")
+    return item
+
+
+def check_may_build(zone: Zone, builder: Builder) -> None:
+    if not (zone.open_to_all or builder.admin):
+        raise Refused("forbidden", f"Only admins may build in {zone.name}.")
+
+
+def check_item_count(zone: Zone, count: int) -> None:
+    if count > MAX_ITEMS:
+        raise Refused("limit", f"A zone holds at most {MAX_ITEMS:,} items; remove some from {zone.name} first.")
+
+
+def _riders(zone: Zone, item: Item) -> Iterator[Item]:
+    """The items that stand on this one."""
+    for box in zone.boxes(item):
+        for other in zone.around(box):
+            rider = zone.items[other.item]
+            base = box.local(Vec(rider.position))
+            on_top = abs(base.y - box.half.y) < SLACK and abs(base.x) <= box.half.x and abs(base.z) <= box.half.z
+            if on_top and rider.id != item.id:
+                yield rider
+
+
+def _check_fit(zone: Zone, item: Item, on: Item | None, players: Mapping[str, Vec]) -> None:
+    if on and not zone.catalogue[on.kind].holds_items:
+        raise Refused("blocked", f"Nothing can stand on the {on.kind}.")
+    boxes = zone.boxes(item)
+    if not all(zone.shell.contains(corner) for box in boxes for corner in box.corners()):
+        raise Refused("blocked", f"It would not fit inside the {zone.shell.kind}.")
+    for box in boxes:
+        if other := _first_overlap(box, [it for it in zone.around(box) if it.item != item.id]):
+            raise Refused("blocked", f"The {zone.items[other.item].kind} is in the way.")
+    for name, feet in players.items():
+        if _covers(zone, boxes, feet):
+            raise Refused("blocked", f"{name} is standing there.")
+    if _covers(zone, boxes, spawn_point(zone)):
+        raise Refused("blocked", "Players arrive here, so this spot stays free.")
+
+
+def _covers(zone: Zone, boxes: list[Box], feet: Vec) -> bool:
+    contacts = (contact(box, feet, zone.shell.up(feet)) for box in boxes)
+    return any(it and it.depth > BURIED_DEPTH for it in contacts)
+
+
+def _first_overlap(box: Box, others: list[Box]) -> Box | None:
+    """Compare footprints and heights, both taken in the frame of `box`."""
+    half = box.half - TOUCH
+    space = pymunk.Space()
+    footprints: dict[pymunk.Shape, Box] = {}
+    for other in others:
+        if glm.distance(other.centre, box.centre) > glm.length(other.half) + glm.length(half):
+            continue
+        corners = [box.local(corner) for corner in other.corners()]
+        heights = [glm.dot(corner, UP) for corner in corners]
+        if min(heights) < half.y and max(heights) > -half.y:
+            footprint = pymunk.Poly(space.static_body, [(corner.x, corner.z) for corner in corners])
+            footprints[footprint] = other
+            space.add(footprint)
+    body = pymunk.Body()  # a shape holds its body only weakly
+    hits = space.shape_query(pymunk.Poly.create_box(body, (2 * half.x, 2 * half.z)))
+    return next((footprints[hit.shape] for hit in hits if hit.shape), None)

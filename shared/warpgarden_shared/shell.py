@@ -1,0 +1,164 @@
+"""The two shapes that a zone can have, behind one interface. No rule asks which one it has."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pyglm import glm
+
+from .geometry import UP, Hit, Quat, Vec, smallest_rotation
+
+SKY_HEIGHT = 250.0  # metres over a planet's ground that belong to its zone
+SLACK = 0.01  # metres by which rounding may put a point out of bounds
+
+Radius = Annotated[float, Field(strict=True, ge=5, le=500)]
+Side = Annotated[float, Field(strict=True, ge=2, le=200)]
+
+
+class Shell(BaseModel, ABC):
+    """The ground, the walls and the gravity of a zone."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: str
+
+    @property
+    @abstractmethod
+    def home(self) -> Vec:
+        """The point on the ground where players appear."""
+
+    @property
+    @abstractmethod
+    def extent(self) -> float:
+        """The largest coordinate of any point in the zone."""
+
+    @property
+    @abstractmethod
+    def curvature(self) -> float:
+        """One over the ground's radius."""
+
+    @abstractmethod
+    def up(self, point: Vec) -> Vec: ...
+
+    @abstractmethod
+    def height(self, point: Vec) -> float:
+        """How far a point is over the ground."""
+
+    @abstractmethod
+    def confine(self, point: Vec, side: float = 0.0, headroom: float = 0.0) -> Vec:
+        """The nearest point of the zone that has that much space beside and over it."""
+
+    @abstractmethod
+    def ray(self, origin: Vec, direction: Vec, margin: float = 0.0) -> Hit | None:
+        """Where a ray comes within `margin` of the shell."""
+
+    @abstractmethod
+    def adopt(self, point: Vec, source: "Shell | None") -> Vec:
+        """Where a point of another shell of this kind, or of an unknown one, belongs on this one."""
+
+    def upright(self, point: Vec) -> Quat:
+        """The rotation of a thing that stands at `point` with turn 0."""
+        return smallest_rotation(UP, self.up(point))
+
+    def ground(self, point: Vec) -> Vec:
+        """The ground under, or over, a point."""
+        return point - self.up(point) * self.height(point)
+
+    def contains(self, point: Vec) -> bool:
+        return glm.distance(self.confine(point), point) <= SLACK
+
+
+class Planet(Shell):
+    kind: Literal["planet"] = "planet"
+    radius: Radius = 20.0
+
+    @property
+    def home(self) -> Vec:
+        return UP * self.radius
+
+    @property
+    def extent(self) -> float:
+        return self.radius + SKY_HEIGHT
+
+    @property
+    def curvature(self) -> float:
+        return 1 / self.radius
+
+    def up(self, point: Vec) -> Vec:
+        distance = glm.length(point)
+        return point / distance if distance > 1e-9 else UP
+
+    def height(self, point: Vec) -> float:
+        return glm.length(point) - self.radius
+
+    def confine(self, point: Vec, side: float = 0.0, headroom: float = 0.0) -> Vec:
+        height = self.height(point)
+        allowed = min(max(height, 0), SKY_HEIGHT - headroom)
+        return point if allowed == height else self.up(point) * (self.radius + allowed)
+
+    def ray(self, origin: Vec, direction: Vec, margin: float = 0.0) -> Hit | None:
+        nearest = -glm.dot(origin, direction)
+        half_chord_squared = (self.radius + margin) ** 2 - glm.length2(origin) + nearest**2
+        if nearest < 0 or half_chord_squared < 0:
+            return None
+        distance = max(nearest - math.sqrt(half_chord_squared), 0)
+        return Hit(distance, self.up(origin + direction * distance))
+
+    def adopt(self, point: Vec, source: Shell | None) -> Vec:
+        if glm.length(point) < SLACK:
+            return point  # the centre has no direction, so it stays out of bounds
+        height = source.height(point) if source else 0
+        return self.up(point) * (self.radius + height)
+
+    def __str__(self) -> str:
+        return f"planet of radius {self.radius:g}"
+
+
+class Room(Shell):
+    kind: Literal["room"] = "room"
+    size: tuple[Side, Side, Side] = (16.0, 6.0, 16.0)
+
+    @property
+    def home(self) -> Vec:
+        return Vec()
+
+    @property
+    def extent(self) -> float:
+        return max(self.size)
+
+    @property
+    def curvature(self) -> float:
+        return 0.0
+
+    def up(self, point: Vec) -> Vec:
+        return UP
+
+    def height(self, point: Vec) -> float:
+        return point.y
+
+    def confine(self, point: Vec, side: float = 0.0, headroom: float = 0.0) -> Vec:
+        x, y, z = self.size
+        low = Vec(side - x / 2, 0, side - z / 2)
+        return glm.clamp(point, low, Vec(-low.x, y - headroom, -low.z))
+
+    def ray(self, origin: Vec, direction: Vec, margin: float = 0.0) -> Hit | None:
+        start = origin - UP * (self.size[1] / 2)
+        hits = []
+        for axis in range(3):
+            if abs(direction[axis]) > 1e-12:
+                normal = Vec()
+                normal[axis] = -math.copysign(1, direction[axis])
+                wall = -normal[axis] * (self.size[axis] / 2 - margin)
+                hits.append(Hit(max((wall - start[axis]) / direction[axis], 0), normal))
+        return min(hits, key=lambda hit: hit.distance)
+
+    def adopt(self, point: Vec, source: Shell | None) -> Vec:
+        return point
+
+    def __str__(self) -> str:
+        return "room of {:g} × {:g} × {:g}".format(*self.size)
+
+
+AnyShell = Annotated[Planet | Room, Field(discriminator="kind")]
+SHELL: TypeAdapter[AnyShell] = TypeAdapter(AnyShell)

@@ -1,0 +1,36 @@
+"""What users may type: names, and lines that stay plain text wherever they are shown."""
+
+import unicodedata
+
+MAX_NAME_LENGTH = 24
+MAX_LINE_LENGTH = 300
+CONSOLE_NAME = "console"
+
+_BREAKING_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def plain(text: str) -> str:
+    """Blank out whatever could break a line, drive a terminal or reverse the text around it."""
+    return "".join(
+        " " if unicodedata.category(char) in _BREAKING_CATEGORIES or char in _DIRECTION_OVERRIDES else char
+        for char in text
+    )
+
+
+def clean_name(name: str) -> str:
+    """Normalise the name of a player or a zone, or raise ValueError. A name is one word of a command."""
+    name = unicodedata.normalize("NFKC", name).strip()
+    allowed = all(unicodedata.category(char)[0] in "LMN" or char in "_-." for char in name)
+    if not (allowed and len(name) <= MAX_NAME_LENGTH and any(char.isalnum() for char in name)):
+        raise ValueError(f"a name is 1 to {MAX_NAME_LENGTH} letters, digits, '_', '-' or '.', with no spaces")
+    return name
+
+
+def name_key(name: str) -> str:
+    """The form in which two names are compared."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")

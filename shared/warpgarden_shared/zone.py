@@ -1,0 +1,116 @@
+"""A zone's static world: its shell and its items, as a value that an edit replaces.
+
+Since a zone never changes, one thread can draw it or check an edit against it while another moves on.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import NamedTuple
+
+from .catalogue import Catalogue
+from .geometry import XYZ, XYZW, Box, Hit, Pose, Vec, quat
+from .shell import Shell
+
+MAX_ITEMS = 10_000
+CELL_SIZE = 4.0  # metres
+# A box is listed in every cell that it comes this near to, so that one cell answers for a whole body.
+NEAR = 1.5
+
+Cell = tuple[int, ...]
+
+
+class Item(NamedTuple):
+    """A placed piece of furniture."""
+
+    id: int  # 0 until the store has given it one
+    kind: str
+    zone: str
+    position: XYZ
+    rotation: XYZW
+    owner: str | None = None  # None for what the world or the console made
+    saved_as: tuple[str | None, int | None] | None = None  # an unknown kind's name and index in its file
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(Vec(self.position), quat(self.rotation))
+
+
+class Edit(NamedTuple):
+    """Every change to a zone: these items out, these items in. A moved item is in both."""
+
+    removed: tuple[int, ...] = ()
+    added: tuple[Item, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    name: str
+    shell: Shell
+    catalogue: Catalogue
+    open_to_all: bool = False  # whether players who are not admins may build
+    items: Mapping[int, Item] = field(default_factory=dict)
+    _grid: Mapping[Cell, tuple[Box, ...]] = field(default_factory=dict)
+
+    def edited(self, edit: Edit) -> "Zone":
+        items, grid = dict(self.items), dict(self._grid)
+        changed: defaultdict[Cell, list[Box]] = defaultdict(list)
+        for item_id in edit.removed:
+            for box in self.boxes(items.pop(item_id)):
+                for cell in _cells(box, NEAR):
+                    changed.setdefault(cell, [])
+        for item in edit.added:
+            items[item.id] = item
+            for box in self.boxes(item):
+                for cell in _cells(box, NEAR):
+                    changed[cell].append(box)
+        removed = set(edit.removed)
+        for cell, boxes in changed.items():
+            boxes.extend(box for box in grid.pop(cell, ()) if box.item not in removed)
+            if boxes:
+                # In the order of ids, so that collisions resolve alike whatever edits led here.
+                grid[cell] = tuple(sorted(boxes, key=lambda box: box.item))
+        return replace(self, items=items, _grid=grid)
+
+    def boxes(self, item: Item) -> list[Box]:
+        return self.catalogue[item.kind].boxes(item.pose, item.id)
+
+    def near(self, point: Vec) -> tuple[Box, ...]:
+        """Every box within `NEAR` of a point, and some that are farther."""
+        return self._grid.get(_cell(point), ())
+
+    def around(self, box: Box) -> list[Box]:
+        """Every box that could touch this one."""
+        return list({id(other): other for cell in _cells(box, 0) for other in self._grid.get(cell, ())}.values())
+
+    def ray(
+        self, origin: Vec, direction: Vec, reach: float, *, margin: float = 0.0, ignore: int | None = None
+    ) -> Hit | None:
+        """The first surface along a unit `direction`, with every solid grown by `margin` (under 0.25 m)."""
+        best = self.shell.ray(origin, direction, margin)
+        if best and best.distance > reach:
+            best = None
+        tested = set()
+        stride = 2.0  # each point of the ray is then well within NEAR of a sample
+        for count in range(math.ceil(reach / stride) + 1):
+            limit = best.distance if best else reach
+            if (count - 1) * stride > limit:
+                break
+            for box in self.near(origin + direction * (count * stride)):
+                if box.item != ignore and id(box) not in tested:
+                    tested.add(id(box))
+                    if hit := box.ray(origin, direction, limit, margin):
+                        best, limit = hit, hit.distance
+        return best
+
+
+def _cell(point: Vec) -> Cell:
+    return (int(point.x // CELL_SIZE), int(point.y // CELL_SIZE), int(point.z // CELL_SIZE))
+
+
+def _cells(box: Box, padding: float) -> Iterator[Cell]:
+    extent = box.extent() + padding
+    low, high = _cell(box.centre - extent), _cell(box.centre + extent)
+    return product(*(range(first, last + 1) for first, last in zip(low, high, strict=True)))
