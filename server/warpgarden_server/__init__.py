@@ -1,0 +1,1 @@
+"""The authoritative server: `net` talks, `world` decides, `store` remembers."""

@@ -1,0 +1,107 @@
+"""world.toml: what the host decides about a world."""
+
+import logging
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+import warpgarden_assets
+from warpgarden_shared.movement import Speeds
+from warpgarden_shared.refusal import Refused, first_problem
+from warpgarden_shared.shell import SHELL, Radius, Shell, Side
+from warpgarden_shared.text import clean_name, name_key, plain
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_TEXT = warpgarden_assets.read("world.toml")
+
+# Keys that the format reserves and this version does not act on. Any other unknown key is a typing mistake.
+_RESERVED = ("climate", "coins")
+_RESERVED_LIMITS = ("per_address", "edits_per_second")
+_RESERVED_IN_ZONES = ("hour", "weather", "sight", "cone", "props")
+
+ZoneName = Annotated[str, AfterValidator(clean_name)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Limits(_Table):
+    players: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 200
+
+
+class ZoneConfig(_Table):
+    kind: Literal["planet", "room"] | None = None
+    radius: Radius | None = None
+    size: tuple[Side, Side, Side] | None = None
+    build: Literal["everyone", "admins"] = "admins"
+    layout: str | None = None
+
+    @property
+    def shell(self) -> Shell:
+        given = self.model_dump(include={"kind", "radius", "size"}, exclude_none=True)
+        return SHELL.validate_python({"kind": "room" if self.size else "planet"} | given)
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        if self.size if self.shell.kind == "planet" else self.radius:
+            raise ValueError("a planet has a radius and a room has a size; remove the one that does not belong")
+        return self
+
+
+def _default_zones() -> dict[str, ZoneConfig]:
+    return {name: ZoneConfig(**zone) for name, zone in tomllib.loads(DEFAULT_TEXT)["zones"].items()}
+
+
+class WorldConfig(_Table):
+    name: Annotated[str, Field(max_length=100), AfterValidator(plain)] = "Warpgarden"
+    spawn: ZoneName | None = None
+    movement: Speeds = Speeds()
+    limits: Limits = Limits()
+    zones: Annotated[dict[ZoneName, ZoneConfig], Field(default_factory=_default_zones, min_length=1)]
+
+    @property
+    def spawn_zone(self) -> str:
+        return self.spawn or ("commons" if "commons" in self.zones else next(iter(self.zones)))
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        if len({name_key(name) for name in self.zones}) < len(self.zones):
+            raise ValueError("zones: two names differ only by case")
+        if self.spawn_zone not in self.zones:
+            raise ValueError(f"spawn: there is no zone {self.spawn!r}; the zones are {', '.join(self.zones)}")
+        return self
+
+
+def read_config(path: Path) -> WorldConfig:
+    """Read world.toml, or give the defaults if there is none."""
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig") if path.exists() else DEFAULT_TEXT)
+        reserved = _take_reserved(table)
+        config = WorldConfig.model_validate(table)
+    except ValidationError as error:
+        raise Refused("invalid", f"{path}: {first_problem(error)}. Mend the file and start again.") from None
+    except UnicodeDecodeError:
+        raise Refused("invalid", f"{path} is not UTF-8 text. Save it as UTF-8 and start again.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Refused("invalid", f"{path} is not valid TOML: {error}. Mend the file and start again.") from None
+    if reserved:
+        logger.warning("%s: no effect in this version: %s", path.name, ", ".join(reserved))
+    return config
+
+
+def _take_reserved(table: dict[str, Any]) -> list[str]:
+    zones = table.get("zones")
+    places: list[tuple[object, tuple[str, ...]]] = [
+        (table, _RESERVED),
+        (table.get("limits"), _RESERVED_LIMITS),
+    ]
+    if isinstance(zones, dict):
+        places += [(zone, _RESERVED_IN_ZONES) for zone in zones.values()]
+    taken = (
+        key for place, keys in places if isinstance(place, dict) for key in keys if place.pop(key, None) is not None
+    )
+    return sorted(set(taken))

@@ -1,0 +1,48 @@
+"""Opening the listening socket, and saying where it can be reached."""
+
+import errno
+import ipaddress
+import socket
+from collections.abc import Iterable
+
+import ifaddr
+
+from warpgarden_shared.refusal import Refused
+
+
+def listen(bind: str | None, port: int) -> socket.socket:
+    try:
+        if not bind and socket.has_dualstack_ipv6():
+            return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
+        host = (bind or "").strip("[]")
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:  # a host name that cannot be encoded is a TypeError
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            message = f"Port {port} is already in use. Stop what is using it, or choose another with --port."
+        else:
+            message = f"Cannot listen on {bind or 'any address'}, port {port}: {error}. Check --bind and --port."
+        raise Refused("blocked", message) from None
+
+
+def addresses_of(listener: socket.socket) -> list[str]:
+    """The URLs that reach a socket, read from the local interfaces without sending anything."""
+    host, port = listener.getsockname()[:2]
+    if not ipaddress.ip_address(host).is_unspecified:
+        return urls([host], port)
+    versions = {4}
+    if listener.family == socket.AF_INET6:
+        versions = {6} if listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY) else {4, 6}
+    found = (ip.ip if isinstance(ip.ip, str) else ip.ip[0] for nic in ifaddr.get_adapters() for ip in nic.ips)
+    return urls(worth_giving(found, versions), port)
+
+
+def worth_giving(interface_addresses: Iterable[str], versions: set[int]) -> list[str]:
+    """Loopback, then the addresses that another machine could use, IPv4 first."""
+    addresses = {ipaddress.ip_address(text) for text in interface_addresses}
+    usable = (it for it in addresses if it.version in versions and not (it.is_loopback or it.is_link_local))
+    ordered = sorted(usable, key=lambda it: (it.version, int(it)))
+    return ["127.0.0.1" if 4 in versions else "::1", *map(str, ordered)]
+
+
+def urls(hosts: Iterable[str], port: int) -> list[str]:
+    return [f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}" for host in hosts]

@@ -1,0 +1,1 @@
+"""The live world: the tick, zones, players and edits."""

@@ -1,0 +1,59 @@
+"""Someone who is connected: with an avatar, or only to watch and edit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from warpgarden_shared import rpc
+from warpgarden_shared.layout import Entry
+from warpgarden_shared.placement import Builder
+from warpgarden_shared.text import CONSOLE_NAME
+
+from .avatar import Avatar
+from .interest import Interest
+
+if TYPE_CHECKING:
+    from .live_zone import LiveZone
+
+
+class Outbox(Protocol):
+    """The way to a client. Nothing here waits."""
+
+    @property
+    def congested(self) -> bool:
+        """Whether the client is behind with reading."""
+
+    @property
+    def drained(self) -> bool:
+        """Whether everything given to `send` has gone out."""
+
+    def send(self, message: bytes) -> None:
+        """Queue a message, in order. A long queue goes out over several ticks."""
+
+    def send_ahead(self, message: bytes) -> None:
+        """Send a message past the queue."""
+
+    def tick(self) -> None: ...
+
+    def close(self, reason: str) -> None: ...
+
+
+@dataclass(eq=False)
+class Player:
+    name: str
+    admin: bool
+    outbox: Outbox
+    zone: LiveZone
+    avatar: Avatar | None
+    present: bool = False
+    arriving: bool = False  # their zone's state is still on its way, so no snapshot may overtake it
+    interest: Interest = field(default_factory=Interest)
+    upload: list[Entry] | None = None
+
+    @property
+    def builder(self) -> Builder:
+        return Builder(None if self.name == CONSOLE_NAME else self.name, self.admin)
+
+    def tell(self, notice: tuple[Any, ...]) -> None:
+        self.outbox.send(rpc.notification(notice))

@@ -1,0 +1,64 @@
+"""Bringing the stored zones in line with world.toml, without ever losing a build."""
+
+from pathlib import Path
+
+import warpgarden_assets
+from warpgarden_shared import layout, loading
+from warpgarden_shared.catalogue import Catalogue
+from warpgarden_shared.geometry import Vec, xyz
+from warpgarden_shared.placement import Builder
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.shell import Shell
+from warpgarden_shared.text import counted
+from warpgarden_shared.zone import Edit, Item, Zone
+
+from ..config import WorldConfig
+from ..folder import WorldFolder
+from ..store.database import Database, ZoneChange
+
+
+def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, catalogue: Catalogue) -> None:
+    """Make the new zones and reshape the changed ones: all of them, or none."""
+    changes = []
+    for name, wanted in config.zones.items():
+        shell, stored = wanted.shell, database.shell(name)
+        try:
+            if stored is None:
+                zone = Zone(name, shell, catalogue)
+                edit = _starting_items(zone, wanted.layout, folder.path) if wanted.layout else Edit()
+                changes.append(ZoneChange(name, shell, edit))
+            elif stored != shell:
+                changes.append(ZoneChange(name, shell, _reseated(database.items(name), stored, shell)))
+        except Refused as refusal:
+            raise Refused(refusal.code, f"{folder.config}: zones.{name}: {refusal}") from None
+    if changes:
+        database.change_zones(changes)
+
+
+def _starting_items(zone: Zone, file_name: str, folder: Path) -> Edit:
+    starters = warpgarden_assets.STARTER_LAYOUTS
+    path = next((it for it in (folder / file_name, starters / file_name) if it.is_file()), None)
+    if path is None:
+        names = ", ".join(sorted(it.name for it in starters.iterdir()))
+        raise Refused("not_found", f"there is no layout {file_name!r}. Put it beside this file, or use {names}.")
+    try:
+        with path.open("rb") as file:
+            parsed = layout.parse(file.read(layout.MAX_FILE_BYTES + 1))
+        edit, _ = loading.load(zone, Builder(None, admin=True), parsed)
+    except Refused as refusal:
+        raise Refused(refusal.code, f"{file_name}: {refusal}") from None
+    return edit
+
+
+def _reseated(items: tuple[Item, ...], old: Shell, new: Shell) -> Edit:
+    if old.kind != new.kind:
+        raise Refused("invalid", f"it is a {old.kind} and cannot become a {new.kind}. Give the new zone another name.")
+    moved = tuple(item._replace(position=xyz(new.adopt(Vec(item.position), old))) for item in items)
+    if outside := [item for item in moved if not new.contains(Vec(item.position))]:
+        where = "({:.1f}, {:.1f}, {:.1f})".format(*outside[0].position)
+        raise Refused(
+            "blocked",
+            f"a {new} would leave {counted(len(outside), 'item')} outside, such as the {outside[0].kind} "
+            f"at {where}. Keep it a {old} until they are moved.",
+        )
+    return Edit(tuple(item.id for item in items), moved)
