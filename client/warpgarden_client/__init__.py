@@ -1,0 +1,9 @@
+"""Warpgarden's client. Scripts need only what is named here, and no window."""
+
+from warpgarden_shared.refusal import Refused
+
+from .session.link import Disconnected
+from .session.login import connect
+from .session.session import Session
+
+__all__ = ["Disconnected", "Refused", "Session", "connect"]

@@ -1,0 +1,169 @@
+"""The playing screen: it routes the window's events, and draws a frame from the session."""
+
+from collections.abc import Coroutine
+from concurrent.futures import Future
+from typing import Any
+
+from pyglet.window import BaseWindow, key, mouse
+from pyglm import glm
+
+from warpgarden_shared.refusal import Refused
+
+from .modes.build import BuildMode
+from .modes.mode import Mode
+from .modes.walk import WalkMode
+from .render.camera import Orbit
+from .render.renderer import Renderer
+from .render.scene import Figure, Scene
+from .session.interpolation import Motion
+from .session.link import Disconnected
+from .session.session import Session, clock
+from .session.thread import SessionThread
+from .steering import Steering
+from .ui.chat import ChatBox
+from .ui.hud import Hud
+from .ui.tags import NameTags
+from .ui.widgets import MARGIN
+
+HIDE_SELF_WITHIN = 1.0  # metres from the eye, inside which the camera would see mostly head
+
+
+class Game:
+    """A set of pyglet event handlers."""
+
+    def __init__(self, window: BaseWindow, session: Session, thread: SessionThread) -> None:
+        self._window, self._session, self._thread = window, session, thread
+        self._renderer, self._orbit = Renderer(), Orbit()
+        self._steering = Steering(session.controls)
+        self._chat, self._hud, self._tags = ChatBox(), Hud(), NameTags()
+        self._walk = WalkMode(self._orbit)
+        self._build = BuildMode(session, self._submit, self._renderer, self._orbit)
+        self._mode: Mode = self._walk
+        self._captured = False
+        self._cursor = (window.width / 2, window.height / 2)
+        self._awaited: list[Future[object]] = []
+        self._chat_seen = 0
+        self._drawn_at = clock()
+        self._chat.add(f"Welcome to {session.world_name}, {session.name}. /help lists the commands.")
+
+    def on_draw(self) -> None:
+        now = clock()
+        seconds, self._drawn_at = now - self._drawn_at, now
+        self._take_news()
+        self._capture_mouse()
+        self._steering.update(seconds)
+        size, session = self._window.get_size(), self._session
+        if not all(size):  # minimised
+            return
+        scene = self._mode.dress(self._scene(now, seconds), self._cursor, size)
+        self._renderer.draw(scene, self._window.get_framebuffer_size(), seconds)
+        self._tags.draw(scene, size)
+        self._chat.draw(size, self._mode.floor + MARGIN, seconds)
+        self._mode.draw(size)
+        keys = self._mode.keys if self._chat.draft is None else "Enter send · Esc cancel"
+        self._hud.draw(size, scene.zone.name, keys, f"{session.ended} Press Esc to leave." if session.ended else "")
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        if self._session.ended and symbol == key.ESCAPE:
+            self._window.dispatch_event("on_close")
+        elif self._chat.draft is not None:
+            self._press_in_chat(symbol)
+        elif symbol in (key.ENTER, key.NUM_ENTER):
+            self._open_chat("")
+        elif symbol == key.F5:
+            self._orbit.first_person = not self._orbit.first_person
+        elif symbol == key.B:
+            self._switch(self._walk if self._mode is self._build else self._build)
+        elif not self._mode.press(symbol):
+            self._switch(self._walk) if symbol == key.ESCAPE else self._steering.press(symbol)
+        return True  # or pyglet would close the window on Esc
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._steering.release(symbol)
+
+    def on_text(self, text: str) -> None:
+        if self._chat.draft is not None:
+            self._chat.type(text)
+        elif text in ("/", "t", "T"):
+            self._open_chat(text if text == "/" else "")
+
+    def on_text_motion(self, motion: int) -> None:
+        if motion == key.MOTION_BACKSPACE:
+            self._chat.erase()
+
+    on_text_motion_select = on_text_motion  # with Shift held
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        if self._captured:
+            self._steering.move_mouse(dx, dy)
+        else:
+            self._cursor = (x, y)
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self.on_mouse_motion(x, y, dx, dy)
+        if buttons & mouse.RIGHT and not self._captured:
+            self._steering.move_mouse(dx, dy)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button == mouse.LEFT:
+            self.on_mouse_motion(x, y, 0, 0)
+            # The cursor may have moved since the last frame, and the click is for what is under it now.
+            self._mode.dress(self._scene(clock(), 0), self._cursor, self._window.get_size())
+            self._mode.click()
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self._mode.scroll(scroll_y)
+
+    def on_deactivate(self) -> None:
+        self._steering.release_all()
+        self._walk.captures_mouse = False
+        # On X11, pyglet takes the next press of a key whose release it missed for a repeat.
+        getattr(self._window, "pressed_keys", set()).clear()
+
+    def _scene(self, now: float, seconds: float) -> Scene:
+        session = self._session
+        zone, body = session.replica.zone, session.body_shown(now)
+        camera = self._orbit.follow(body, session.controls.yaw, session.controls.pitch, zone, seconds)
+        figures = [Figure(name, other.motion) for name, other in session.players.items()]
+        if glm.distance(camera.eye, body.eye) > HIDE_SELF_WITHIN:
+            figures.append(Figure(session.name, Motion(body.pose, body.velocity, body.grounded), tagged=False))
+        return Scene(zone, camera, tuple(figures))
+
+    def _switch(self, mode: Mode) -> None:
+        self._mode = mode
+        mode.enter()
+
+    def _capture_mouse(self) -> None:
+        wanted = self._mode.captures_mouse and self._chat.draft is None and not self._session.ended
+        if wanted != self._captured:
+            self._captured = wanted
+            self._window.set_exclusive_mouse(wanted)
+            if wanted:
+                self._cursor = (self._window.width / 2, self._window.height / 2)
+
+    def _open_chat(self, text: str) -> None:
+        self._steering.release_all()
+        self._chat.type(text)
+
+    def _press_in_chat(self, symbol: int) -> None:
+        if symbol == key.ESCAPE:
+            self._chat.close()
+        elif symbol in (key.ENTER, key.NUM_ENTER) and (line := self._chat.close()):
+            self._submit(self._session.command(line) if line.startswith("/") else self._session.say(line))
+
+    def _submit(self, work: Coroutine[Any, Any, object]) -> None:
+        self._awaited.append(self._thread.submit(work))
+
+    def _take_news(self) -> None:
+        """Show new chat, and the replies and refusals of what was asked."""
+        for number, line in self._session.replica.chat:
+            if number > self._chat_seen:
+                self._chat_seen = number
+                self._chat.add(line.text, speaker=line.name)
+        for outcome in [outcome for outcome in self._awaited if outcome.done()]:
+            self._awaited.remove(outcome)
+            try:
+                if isinstance(reply := outcome.result(), str):
+                    self._chat.add(reply)
+            except (Refused, Disconnected) as error:
+                self._chat.add(str(error), alarm=True)

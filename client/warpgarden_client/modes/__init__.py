@@ -1,0 +1,1 @@
+"""Ways to play, one of which has the mouse and the keys at a time."""

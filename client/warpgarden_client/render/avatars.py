@@ -1,0 +1,81 @@
+"""The avatar: a round gardener with a sprout, whose hands and feet swing as they walk. No GL here."""
+
+import colorsys
+import math
+import zlib
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from pyglm import glm
+
+from warpgarden_shared.catalogue import Part
+from warpgarden_shared.geometry import RIGHT, UP, XYZ, Pose, Vec, flattened
+
+from .mesh import Floats, linear, mesh_of
+from .scene import Figure
+
+SKIN = "#ffdfbd"
+STRIDE = 2.2  # metres for a left and a right step
+MAX_STRIDES_PER_SECOND = 3.5
+
+
+def colour_of(name: str) -> str:
+    hue = (0.45 + 0.7 * zlib.crc32(name.encode()) / 2**32) % 1  # any but the greens of the grass
+    return "#" + bytes(round(255 * channel) for channel in colorsys.hsv_to_rgb(hue, 0.58, 0.95)).hex()
+
+
+def _ball(at: XYZ, size: XYZ, colour: str, *, pair: bool = False, roll: float = 0) -> Part:
+    return Part(shape="ball", at=at, size=size, colour=colour, mirror="x" if pair else "", rotate=(0, 0, roll))
+
+
+def meshes() -> dict[str, Floats]:
+    clothes = [
+        _ball((0, 0.62, 0), (0.68, 0.84, 0.6), "#ffffff"),
+        _ball((0, 1.37, 0.06), (0.78, 0.7, 0.72), "#ffffff"),
+    ]
+    rest = [
+        _ball((0, 1.31, -0.05), (0.68, 0.6, 0.64), SKIN),
+        _ball((0.13, 1.34, -0.335), (0.075, 0.12, 0.05), "#33303d", pair=True),
+        _ball((0.21, 1.23, -0.275), (0.11, 0.07, 0.05), "#ffa494", pair=True),
+        _ball((0, 1.2, -0.34), (0.08, 0.04, 0.03), "#b8564d"),
+        _ball((0, 1.0, 0), (0.52, 0.16, 0.5), "#fff3dc"),
+        _ball((0, 0.68, 0.29), (0.42, 0.44, 0.26), "#c68d52"),
+        _ball((0, 1.75, 0.04), (0.04, 0.16, 0.04), "#4da14f"),
+        _ball((0.1, 1.84, 0.04), (0.22, 0.07, 0.13), "#6cbf55", pair=True, roll=25),
+    ]
+    return {
+        "body": np.concatenate([mesh_of(clothes, smooth=True, tinted=True), mesh_of(rest, smooth=True)]),
+        "hand": mesh_of([_ball((0, 0, 0), (0.18, 0.2, 0.18), SKIN)], smooth=True),
+        "foot": mesh_of([_ball((0, 0.09, -0.03), (0.22, 0.2, 0.33), "#7a4e35")], smooth=True),
+    }
+
+
+class Gait:
+    """Remembers how far through a stride each figure is."""
+
+    def __init__(self) -> None:
+        self._states: dict[str, tuple[float, float, float]] = {}
+
+    def limbs(self, figures: Iterable[Figure], seconds: float) -> Iterator[tuple[str, Pose, XYZ]]:
+        """The mesh, pose and tint of every piece of every figure."""
+        before, self._states = self._states, {}
+        ease = 1 - math.exp(-seconds / 0.08)
+        for figure in figures:
+            (position, rotation), velocity, grounded = figure.motion
+            speed = glm.length(flattened(velocity, rotation * UP))
+            phase, vigour, lift = before.get(figure.name, (0.0, 0.0, 0.0))
+            phase += math.tau * min(speed / STRIDE, MAX_STRIDES_PER_SECOND) * seconds
+            vigour += (min(speed / 3, 1) * grounded - vigour) * ease
+            lift += ((not grounded) - lift) * ease
+            self._states[figure.name] = (phase, vigour, lift)
+
+            tint = linear(colour_of(figure.name))
+            lean = rotation * glm.angleAxis(-0.012 * min(speed, 15) * vigour, RIGHT)
+            yield "body", Pose(position + rotation * UP * (0.05 * abs(math.cos(phase)) * vigour), lean), tint
+            for side in (-1, 1):
+                swing = math.sin(phase) * vigour * side
+                raised = max(-math.cos(phase) * side, 0) * 0.14 * vigour
+                hand = Vec(side * (0.4 + 0.08 * lift), 0.62 + 0.45 * lift, -0.25 * swing)
+                foot = Vec(side * 0.16, raised + 0.08 * lift, 0.3 * swing + 0.12 * lift * side)
+                yield "hand", Pose(position + lean * hand, lean), tint
+                yield "foot", Pose(position + rotation * foot, rotation), tint

@@ -1,0 +1,110 @@
+"""The thin layer over GL: programs, instanced meshes and pictures."""
+
+import ctypes
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from PIL import Image
+from pyglet import gl
+from pyglet.graphics.shader import Shader, ShaderProgram
+
+import warpgarden_assets
+from warpgarden_shared.geometry import XYZ, Pose, xyz, xyzw
+
+from .mesh import VERTEX_LAYOUT, Floats
+
+Instance = tuple[float, ...]
+INSTANCE_LAYOUT = (3, 4, 3)
+
+
+def instance(pose: Pose, extra: XYZ = (1, 1, 1)) -> Instance:
+    """Where one copy of a mesh goes. `extra` is its tint, or the shape of a shadow."""
+    return (*xyz(pose.position), *xyzw(pose.rotation), *extra)
+
+
+class Program:
+    def __init__(self, name: str) -> None:
+        def source(stage: str) -> str:
+            return warpgarden_assets.read("shaders/common.glsl") + warpgarden_assets.read(f"shaders/{name}.{stage}")
+
+        self._program = ShaderProgram(Shader(source("vert"), "vertex"), Shader(source("frag"), "fragment"))
+        self._uniforms = set(self._program.uniforms)
+
+    def use(self, **uniforms: object) -> None:
+        """Draw with this program from now on, setting those of the uniforms that it has."""
+        self._program.use()
+        for name in uniforms.keys() & self._uniforms:
+            self._program[name] = uniforms[name]
+
+
+class Model:
+    """A mesh on the GPU, drawn once for each of its instances."""
+
+    def __init__(self, mesh: Floats, instances: Sequence[Instance] = ()) -> None:
+        self._vertex_count = len(mesh)
+        self._array = gl.GLuint()
+        self._buffers = (gl.GLuint * 2)()
+        gl.glGenVertexArrays(1, self._array)
+        gl.glGenBuffers(2, self._buffers)
+        gl.glBindVertexArray(self._array)
+        location = 0
+        for divisor, layout in enumerate((VERTEX_LAYOUT, INSTANCE_LAYOUT)):
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[divisor])
+            for column, width in enumerate(layout):
+                gl.glEnableVertexAttribArray(location)
+                gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, 0, 4 * sum(layout), 4 * sum(layout[:column]))
+                gl.glVertexAttribDivisor(location, divisor)
+                location += 1
+        self._upload(0, mesh, gl.GL_STATIC_DRAW)
+        self.place(instances)
+
+    def place(self, instances: Sequence[Instance]) -> None:
+        self._instance_count = len(instances)
+        self._upload(1, np.array(instances), gl.GL_DYNAMIC_DRAW)
+
+    def draw(self) -> None:
+        if self._instance_count:
+            gl.glBindVertexArray(self._array)
+            gl.glDrawArraysInstanced(gl.GL_TRIANGLES, 0, self._vertex_count, self._instance_count)
+
+    def delete(self) -> None:
+        gl.glDeleteVertexArrays(1, self._array)
+        gl.glDeleteBuffers(2, self._buffers)
+
+    def _upload(self, buffer: int, values: Floats, usage: int) -> None:
+        data = values.astype(np.float32).tobytes()
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[buffer])
+        gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, usage)
+
+
+def picture(size: tuple[int, int], draw: Callable[[], None]) -> Image.Image:
+    """What `draw` draws, offscreen and with smooth edges."""
+    width, height = size
+    pixels = ctypes.create_string_buffer(width * height * 4)
+    with _framebuffer(size, samples=0) as flat, _framebuffer(size, samples=4):
+        draw()
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, flat)
+        gl.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, flat)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+    return Image.frombytes("RGBA", size, pixels.raw).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+
+@contextmanager
+def _framebuffer(size: tuple[int, int], samples: int) -> Iterator[int]:
+    framebuffer, buffers = gl.GLuint(), (gl.GLuint * 2)()
+    gl.glGenFramebuffers(1, framebuffer)
+    gl.glGenRenderbuffers(2, buffers)
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
+    uses = ((gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0), (gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT))
+    for buffer, (storage, attachment) in zip(buffers, uses, strict=True):
+        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
+        gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, samples, storage, *size)
+        gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, buffer)
+    try:
+        yield framebuffer.value
+    finally:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        gl.glDeleteFramebuffers(1, framebuffer)
+        gl.glDeleteRenderbuffers(2, buffers)

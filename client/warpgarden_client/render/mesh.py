@@ -1,0 +1,93 @@
+"""Triangles from coloured primitives. No GL here.
+
+A mesh is an array of vertices, three to a triangle: position, normal, linear colour, tint share and glow.
+"""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import combinations, product
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from warpgarden_shared.catalogue import Part
+
+Floats = NDArray[np.floating]
+
+VERTEX_LAYOUT = (3, 3, 3, 2)
+CYLINDER_SIDES = 8
+
+
+def linear(colour: str) -> tuple[float, float, float]:
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    return (red, green, blue)
+
+
+def mesh_of(parts: Iterable[Part], *, smooth: bool = False, tinted: bool = False) -> Floats:
+    """`smooth` makes balls round instead of faceted; `tinted` lets each instance colour the parts."""
+    return np.concatenate([mesh for part in parts for mesh in _part_meshes(part, smooth, tinted)])
+
+
+def vertices(triangles: Floats, normals: Floats, colours: Floats, material: tuple[float, float] = (0, 0)) -> Floats:
+    """Interleave a mesh. The other arrays are broadcast over the triangles' corners."""
+    columns = (triangles, normals, colours, np.array(material))
+    spread = [np.broadcast_to(column, (len(triangles), 3, column.shape[-1])) for column in columns]
+    return np.concatenate(spread, axis=2).reshape(-1, sum(VERTEX_LAYOUT)).astype(np.float32)
+
+
+def face_normals(triangles: Floats) -> Floats:
+    return _unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))[:, None]
+
+
+@lru_cache(maxsize=8)
+def sphere(cuts: int) -> Floats:
+    """A unit sphere: an icosahedron with each edge cut into that many parts."""
+    golden = (1 + math.sqrt(5)) / 2
+    corners = [np.roll((0, a, b), shift) for a, b, shift in product((-1, 1), (-golden, golden), range(3))]
+    faces = [
+        (a, b, c) if np.dot(np.cross(b - a, c - a), a) > 0 else (a, c, b)
+        for a, b, c in combinations(corners, 3)
+        if max(math.dist(a, b), math.dist(b, c), math.dist(a, c)) < 2.1
+    ]
+    pieces = [((i, j), (i + 1, j), (i, j + 1)) for i in range(cuts) for j in range(cuts - i)]
+    pieces += [((i + 1, j), (i + 1, j + 1), (i, j + 1)) for i in range(cuts) for j in range(cuts - i - 1)]
+    weights = np.array([[(cuts - i - j, i, j) for i, j in piece] for piece in pieces])
+    return _unit(np.einsum("pvc,fcx->fpvx", weights, np.array(faces)).reshape(-1, 3, 3))
+
+
+def _prism(ring: list[tuple[float, float]], taper: float) -> Floats:
+    """A solid from y = -1 to 1 over an outline, whose top is `taper` times as wide."""
+    low = [(x, -1.0, z) for x, z in ring]
+    high = [(x * taper, 1.0, z * taper) for x, z in ring]
+    triangles = [(low[i - 1], low[i], high[i]) for i in range(len(ring))]
+    triangles += [(low[0], low[i + 1], low[i]) for i in range(1, len(ring) - 1)]
+    if taper:
+        triangles += [(low[i - 1], high[i], high[i - 1]) for i in range(len(ring))]
+        triangles += [(high[0], high[i], high[i + 1]) for i in range(1, len(ring) - 1)]
+    return np.array(triangles)
+
+
+_SQUARE = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
+_CIRCLE = [(math.sin(angle), math.cos(angle)) for angle in np.arange(CYLINDER_SIDES) * math.tau / CYLINDER_SIDES]
+
+
+def _part_meshes(part: Part, smooth: bool, tinted: bool) -> Iterable[Floats]:
+    if part.shape == "ball":
+        unit = sphere((2 if smooth else 1) * (2 if max(part.size) > 0.4 else 1))
+    else:
+        unit = _prism(_SQUARE if part.shape == "box" else _CIRCLE, part.taper)
+    half = np.array(part.size) / 2
+    rotation = np.array(glm.mat3_cast(glm.dquat(glm.radians(glm.dvec3(part.rotate)))).to_list())
+    triangles = (unit * half) @ rotation + part.at
+    normals = _unit(unit / half) @ rotation if smooth and part.shape == "ball" else face_normals(triangles)
+    for x, z in product(*((1, -1) if axis in part.mirror else (1,) for axis in "xz")):
+        order = slice(None, None, x * z)  # a mirror image winds the other way
+        mirrored = (array[:, order] * (x, 1, z) for array in (triangles, normals))
+        yield vertices(next(mirrored), next(mirrored), np.array(linear(part.colour)), (tinted, part.glow))
+
+
+def _unit(vectors: Floats) -> Floats:
+    lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / lengths

@@ -1,0 +1,42 @@
+"""One picture of a zone, by the real renderer."""
+
+from PIL import Image
+from pyglet.math import Mat4
+from pyglet.window import BaseWindow
+
+from warpgarden_shared.geometry import UP, Vec
+from warpgarden_shared.placement import spawn_point
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.zone import Zone
+
+from .render.camera import Camera
+from .render.gpu import picture
+from .render.renderer import Renderer
+from .render.scene import Figure, Scene
+from .ui.tags import NameTags
+
+
+def viewpoint(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
+    """A level camera. What is not given is chosen to show the spawn point."""
+    shell = zone.shell
+    if look is None:
+        spawn = spawn_point(zone)
+        look = spawn + shell.up(spawn)
+    if eye is None:
+        eye = shell.confine(look + shell.upright(look) * (UP * 4.5 + Vec(0, 0, 11)), side=0.5, headroom=0.5)
+    if eye == look:
+        raise Refused("invalid", "The eye is at the point that it should look at. Move one of them.")
+    return Camera.looking(eye, look, shell.upright(eye))
+
+
+def screenshot(
+    context: BaseWindow, zone: Zone, camera: Camera, figures: tuple[Figure, ...], size: tuple[int, int]
+) -> Image.Image:
+    scene = Scene(zone, camera, figures)
+    context.projection = Mat4.orthogonal_projection(0, size[0], 0, size[1], -1, 1)
+
+    def draw() -> None:
+        Renderer().draw(scene, size)
+        NameTags().draw(scene, size)
+
+    return picture(size, draw).convert("RGB")

@@ -1,0 +1,1 @@
+"""The headless session that the window, the commands, scripts and tests all drive."""

@@ -1,0 +1,99 @@
+"""The client's end of the RPC: calls that wait for their answers, and the notices between them."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from warpgarden_shared import rpc
+from warpgarden_shared.protocol import MAX_CLIENT_MESSAGE_BYTES, NOTICES
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import plain
+
+
+class Disconnected(ConnectionError):
+    """The server could not be reached, or the connection has ended. The message says why."""
+
+
+class Link:
+    def __init__(self, websocket: ClientConnection) -> None:
+        self.ended: str | None = None  # why, once it has
+        self._websocket = websocket
+        self._ids = count(1)
+        self._answers: dict[int, asyncio.Future[rpc.Response | None]] = {}
+
+    async def greet(self, hello: tuple[Any, ...]) -> Any:
+        """Make the first call. It precedes `listen`, since notices cannot be read without its result."""
+        await self._send(rpc.encode(rpc.Call(0, "hello", hello)))
+        answer = await self._receive()
+        if not isinstance(answer, rpc.Response):
+            raise self._end("The server did not answer hello.")
+        if answer.error:
+            raise answer.error
+        return answer.result
+
+    async def listen(self, on_notice: Callable[[Any], None]) -> None:
+        """Read until the connection ends."""
+        try:
+            with suppress(Disconnected):
+                while True:
+                    message = await self._receive()
+                    if isinstance(message, rpc.Response):
+                        if (answer := self._answers.get(message.id)) and not answer.done():
+                            answer.set_result(message)
+                    elif notice := NOTICES.get(message.method):
+                        on_notice(notice(*message.params))
+        finally:
+            self._end("The session has ended.")
+
+    async def call(self, method: str, params: tuple[Any, ...]) -> Any:
+        request = next(self._ids)
+        answer = self._answers[request] = asyncio.get_running_loop().create_future()
+        try:
+            await self._send(rpc.encode(rpc.Call(request, method, params)))
+            response = await answer
+        finally:
+            del self._answers[request]
+        if response is None:
+            raise Disconnected(self.ended)
+        if response.error:
+            raise response.error
+        return response.result
+
+    async def request(self, message: tuple[Any, ...]) -> Any:
+        return await self.call(rpc.name_of(message), message)
+
+    async def notify(self, message: tuple[Any, ...]) -> None:
+        await self._send(rpc.notification(message))
+
+    async def _send(self, data: bytes) -> None:
+        if self.ended:
+            raise Disconnected(self.ended)
+        if len(data) > MAX_CLIENT_MESSAGE_BYTES:
+            raise Refused("limit", f"A message may take {MAX_CLIENT_MESSAGE_BYTES:,} bytes at most.")
+        try:
+            await self._websocket.send(data)
+        except ConnectionClosed as closed:
+            raise self._closed(closed) from None
+
+    async def _receive(self) -> rpc.Call | rpc.Response:
+        try:
+            return rpc.decode(await self._websocket.recv())
+        except ConnectionClosed as closed:
+            raise self._closed(closed) from None
+        except rpc.Malformed as error:
+            raise self._end(f"The server sent nonsense: {error}.") from None
+
+    def _closed(self, closed: ConnectionClosed) -> Disconnected:
+        return self._end(plain(closed.rcvd.reason if closed.rcvd else "") or "The connection to the server was lost.")
+
+    def _end(self, reason: str) -> Disconnected:
+        self.ended = self.ended or reason
+        for answer in self._answers.values():
+            if not answer.done():
+                answer.set_result(None)
+        return Disconnected(self.ended)

@@ -1,0 +1,49 @@
+"""The secrets that prove a player's names: one for each world and name."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import name_key
+
+from .address import Address
+
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS secrets (world TEXT, name TEXT, secret TEXT NOT NULL, PRIMARY KEY (world, name));
+    CREATE TABLE IF NOT EXISTS places (world TEXT, name TEXT, place TEXT, PRIMARY KEY (world, name, place));
+"""
+
+
+class Secrets:
+    """Kept in SQLite, so that several clients on one machine can join at once without losing each other's."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def for_world(self, world_id: str, name: str, address: Address, *, moved: bool) -> str:
+        """The secret to send, made and stored first if there is none, so that no crash can lose a claim."""
+        who = (world_id, name_key(name))
+        with self._transaction() as db:
+            places = [place for (place,) in db.execute("SELECT place FROM places WHERE world = ? AND name = ?", who)]
+            # A world's id is public, so any server could show it to collect the secret.
+            if places and address.place not in places and not moved:
+                known = "this machine" if places[0] == "loopback" else places[0]
+                raise Refused("moved", f"{address} says that it is the world that you know from {known}.")
+            db.execute("INSERT OR IGNORE INTO secrets VALUES (?, ?, ?)", (*who, secrets.token_urlsafe(32)))
+            db.execute("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", (*who, address.place))
+            return str(db.execute("SELECT secret FROM secrets WHERE world = ? AND name = ?", who).fetchone()[0])
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._path.touch(mode=0o600)
+            with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db, db:
+                db.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
+                yield db
+        except (OSError, sqlite3.Error) as error:
+            message = f"Cannot use {self._path}: {error}. Check its permissions, or put back a copy."
+            raise Refused("storage", message) from None

@@ -1,0 +1,236 @@
+"""One player in one world: the public face of the client."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager, suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pyglm import glm
+
+from warpgarden_shared import protocol
+from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.geometry import FORWARD, XYZ, Vec, aimed, xyz, yaw_of
+from warpgarden_shared.loading import LoadReport
+from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE, Body, Speeds
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import counted
+from warpgarden_shared.zone import Item
+
+from . import layout_files
+from .controls import Controls, Keys
+from .link import Disconnected, Link
+from .prediction import Prediction
+from .replica import Other, Replica
+
+clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
+
+
+class Session:
+    """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
+
+    def __init__(self, link: Link, welcome: Mapping[str, Any]) -> None:
+        self.name: str = welcome["name"]
+        self.world_name: str = welcome["world"]
+        self.controls = Controls()
+        catalogue = Catalogue(map(Kind.model_validate, welcome["catalogue"]))
+        self.replica = Replica(catalogue, Speeds(**welcome["speeds"]), clock)
+        self._link = link
+        self._ticks = 0
+        self._ticked = asyncio.Event()
+        self._release_at: int | None = None
+        self._walking = asyncio.Lock()
+        self._uploading = asyncio.Lock()
+
+    @property
+    def zone(self) -> str:
+        return self.replica.zone.name
+
+    @property
+    def position(self) -> XYZ:
+        """The feet."""
+        return xyz(self.body.position)
+
+    @property
+    def velocity(self) -> XYZ:
+        return xyz(self.body.velocity)
+
+    @property
+    def up(self) -> XYZ:
+        return xyz(self.body.up)
+
+    @property
+    def look(self) -> XYZ:
+        return xyz(self.body.frame * aimed(self.controls.yaw, self.controls.pitch) * FORWARD)
+
+    @property
+    def grounded(self) -> bool:
+        return self.body.grounded
+
+    @property
+    def corrections(self) -> int:
+        """How many predictions the server has overruled."""
+        return self.replica.prediction.corrections if self.replica.prediction else 0
+
+    @property
+    def players(self) -> Mapping[str, Other]:
+        return self.replica.players
+
+    @property
+    def items(self) -> Mapping[int, Item]:
+        return self.replica.zone.items
+
+    @property
+    def chat(self) -> list[protocol.Chat]:
+        """The latest lines, oldest first."""
+        return [line for _, line in self.replica.chat]
+
+    @property
+    def ended(self) -> str | None:
+        """Why the connection ended, once it has."""
+        return self._link.ended
+
+    def look_at(self, point: Iterable[float]) -> None:
+        """Aim from the eye."""
+        body = self.body
+        to = glm.conjugate(body.frame) * (Vec(_point(point)) - body.eye)
+        level = math.hypot(to.x, to.z)
+        # Straight up or down has no heading, so the old one stays.
+        yaw = yaw_of(to) if level > 1e-9 else self.controls.yaw
+        self.controls.aim(yaw, math.degrees(math.atan2(to.y, level)))
+
+    async def walk(
+        self, seconds: float, forward: float = 1, right: float = 0, run: bool = False, jump: bool = False
+    ) -> None:
+        """Hold those keys for that long."""
+        if not (0 <= seconds < math.inf and abs(forward) <= 1 and abs(right) <= 1):
+            raise Refused("invalid", "walk takes seconds from 0 up, and forward and right from -1 to 1.")
+        _ = self._prediction  # refuses if there is no avatar
+        async with self._walking:
+            self.controls.hold(Keys(float(forward), float(right), bool(run), bool(jump)))
+            self._release_at = last = self._ticks + max(round(seconds * TICK_RATE), 1)
+            try:
+                while self._ticks < last:
+                    if self.ended:
+                        raise Disconnected(self.ended)
+                    await self._ticked.wait()
+            finally:
+                self.controls.hold(Keys())
+
+    async def place(self, kind: str, position: Iterable[float], turn: float = 0) -> Item:
+        """Stand a new item on the first surface at or below a point."""
+        return Item(*await self._link.request(protocol.Place(kind, _point(position), float(turn))))
+
+    async def move(self, id: int, position: Iterable[float], turn: float = 0) -> Item:
+        """Seat an item anew; `turn` is added to its own."""
+        return Item(*await self._link.request(protocol.Move(id, _point(position), float(turn))))
+
+    async def remove(self, id: int) -> None:
+        await self._link.request(protocol.Remove(id))
+
+    async def save_layout(self, path: str | PathLike[str]) -> int:
+        """Write my zone's items to a file. Returns how many there are."""
+        await self._link.request(protocol.Ping())  # so that every edit acknowledged to anyone has arrived
+        zone = self.replica.zone
+        await asyncio.to_thread(layout_files.write, Path(path), zone)
+        return len(zone.items)
+
+    async def load_layout(
+        self,
+        path: str | PathLike[str],
+        merge: bool = False,
+        *,
+        dry_run: bool = False,
+        rename: Mapping[str, str] | None = None,
+    ) -> LoadReport:
+        """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
+        zone = self.replica.zone
+        layout = await asyncio.to_thread(layout_files.read, Path(path))
+        if rename:
+            layout = layout.renamed(rename, zone.catalogue)
+        surface: Any = layout.surface and layout.surface.model_dump()
+        async with self._uploading:
+            with layout_files.about(Path(path)):
+                for offset in range(0, max(len(layout.entries), 1), protocol.CHUNK_ITEMS):
+                    chunk = layout.entries[offset : offset + protocol.CHUNK_ITEMS]
+                    await self._link.request(protocol.Upload(offset, chunk))
+                return LoadReport(*await self._link.request(protocol.Load(zone.name, surface, merge, dry_run)))
+
+    async def say(self, text: str) -> None:
+        await self._link.request(protocol.Say(text))
+
+    async def command(self, line: str) -> str:
+        """Run a slash command as if typed, and return its reply."""
+        verb, _, name = line.strip().removeprefix("/").partition(" ")
+        if verb.lower() == "save":
+            path = layout_files.named(name)
+            return f"Saved {counted(await self.save_layout(path), 'item')} to {path}."
+        if verb.lower() == "load":
+            return f"Loaded {name.strip()}: {await self.load_layout(layout_files.named(name))}"
+        return str(await self._link.request(protocol.Slash(line)))
+
+    async def call(self, method: str, *params: Any) -> Any:
+        """Make any request of the protocol."""
+        return await self._link.call(method, params)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Listen and tick while the block runs. It starts once the first zone is here."""
+        tasks = [
+            asyncio.create_task(self._link.listen(self.replica.apply)),
+            asyncio.create_task(self._tick()),
+        ]
+        try:
+            await self._link.request(protocol.Ping())
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+                if isinstance(outcome, Exception):
+                    raise outcome
+
+    @property
+    def body(self) -> Body:
+        return self._prediction.body
+
+    def body_shown(self, now: float) -> Body:
+        """My body as it is drawn: between two steps, and with any correction fading."""
+        return self._prediction.glide.at(now)
+
+    @property
+    def _prediction(self) -> Prediction:
+        if self.replica.prediction is None:
+            raise Refused("forbidden", "This session has no avatar.")
+        return self.replica.prediction
+
+    async def _tick(self) -> None:
+        due = clock()
+        try:
+            with suppress(Disconnected):
+                while not self.ended:
+                    prediction = self.replica.prediction
+                    if prediction and (step := prediction.advance(self.controls.command(), self.replica.zone, due)):
+                        await self._link.notify(step)
+                    self._ticks += 1
+                    if self._ticks == self._release_at:  # here, so that a late script cannot walk too far
+                        self.controls.hold(Keys())
+                    self._ticked.set()
+                    self._ticked.clear()
+                    due = max(due + TICK, clock() - BURST_STEPS * TICK)
+                    await asyncio.sleep(due - clock())
+        finally:
+            self._ticked.set()
+
+
+def _point(point: Iterable[float]) -> XYZ:
+    try:
+        x, y, z = map(float, point)
+    except (TypeError, ValueError):
+        x = y = z = math.nan
+    if not math.isfinite(x + y + z):
+        raise Refused("invalid", f"A point is three finite numbers, not {point!r}.")
+    return (x, y, z)

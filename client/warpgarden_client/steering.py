@@ -1,0 +1,45 @@
+"""From held keys and mouse motion to the session's controls."""
+
+from pyglet.window import key
+
+from .session.controls import Controls, Keys
+
+MOUSE_DEGREES_PER_PIXEL = 0.15
+KEY_DEGREES_PER_SECOND = 130.0
+STARTING_PITCH = -28.0
+
+
+class Steering:
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self._held: set[int] = set()
+        controls.aim(0, STARTING_PITCH)
+
+    def press(self, symbol: int) -> None:
+        self._hold(self._held | {symbol})
+
+    def release(self, symbol: int) -> None:
+        self._hold(self._held - {symbol})
+
+    def release_all(self) -> None:
+        self._hold(set())
+
+    def move_mouse(self, dx: float, dy: float) -> None:
+        self._turn(-dx * MOUSE_DEGREES_PER_PIXEL, dy * MOUSE_DEGREES_PER_PIXEL)
+
+    def update(self, seconds: float) -> None:
+        """Turn by the arrow keys, for where the mouse cannot be captured."""
+        degrees = KEY_DEGREES_PER_SECOND * seconds
+        self._turn(self._axis(key.LEFT, key.RIGHT) * degrees, self._axis(key.UP, key.DOWN) * degrees / 2)
+
+    def _hold(self, held: set[int]) -> None:
+        self._held = held
+        run = bool(held & {key.LSHIFT, key.RSHIFT})
+        self._controls.hold(Keys(self._axis(key.W, key.S), self._axis(key.D, key.A), run, key.SPACE in held))
+
+    def _axis(self, plus: int, minus: int) -> int:
+        return (plus in self._held) - (minus in self._held)
+
+    def _turn(self, yaw: float, pitch: float) -> None:
+        if yaw or pitch:
+            self._controls.aim(self._controls.yaw + yaw, self._controls.pitch + pitch)
