@@ -1,0 +1,1 @@
+"""The `warpgarden` command: the only code that knows both the server and the client."""

@@ -1,0 +1,95 @@
+"""`host` and `console`."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from warpgarden_server.folder import WorldFolder
+from warpgarden_server.host import host as serve
+from warpgarden_shared.protocol import DEFAULT_PORT
+from warpgarden_shared.refusal import Refused
+
+from . import options
+from .reach import as_console
+
+logger = logging.getLogger("warpgarden_server")
+
+
+def host(
+    world: options.World = None,
+    bind: Annotated[str | None, typer.Option(metavar="ADDR", help="Listen here only. By default everywhere.")] = None,
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
+) -> None:
+    """Run a server, until Ctrl-C."""
+    if not child:
+        logger.setLevel(logging.INFO)
+    if sys.platform == "win32":
+        from asyncio import run
+    else:
+        from uvloop import run
+    run(_host(options.world_folder(world), bind, port, child))
+
+
+def console(
+    command: Annotated[list[str] | None, typer.Argument(metavar="[COMMAND]", help='Such as "/op ada".')] = None,
+    world: options.World = None,
+) -> None:
+    """Run a slash command as the host, or prompt for them."""
+    asyncio.run(_console(options.world_folder(world), " ".join(command or ())))
+
+
+async def _host(folder: WorldFolder, bind: str | None, port: int, child: bool) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    if child:  # its input ends when `play` does, even if that crashes
+        _read_lines(lambda line: stop.set() if line is None else None)
+    async with serve(folder, bind, port) as hosted:
+        logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.world.config.name, folder.path)
+        print("\n".join(hosted.addresses), flush=True)
+        await stop.wait()
+    logger.info("Stopped.")
+
+
+async def _console(folder: WorldFolder, command: str) -> None:
+    async with as_console(folder) as session:
+        if command:
+            print(await session.command(command))
+            return
+        lines: asyncio.Queue[str | None] = asyncio.Queue()
+        _read_lines(lines.put_nowait)
+        prompt = "warpgarden> " if sys.stdin.isatty() else ""
+        failed = False
+        while True:
+            print(prompt, end="", flush=True)
+            if (line := await lines.get()) is None:
+                raise typer.Exit(int(failed and not prompt))
+            try:
+                if line.strip():
+                    print(await session.command(line), flush=True)
+            except Refused as refusal:
+                print(refusal, file=sys.stderr)
+                failed = True
+
+
+def _read_lines(take: Callable[[str | None], object]) -> None:
+    """Hand each line of standard input to the event loop, and None at its end."""
+    loop = asyncio.get_running_loop()
+
+    def read() -> None:
+        # A file of its own: Python aborts if it exits while a thread is blocked in `sys.stdin`.
+        with os.fdopen(os.dup(0), errors="replace") as lines:
+            for line in lines:
+                loop.call_soon_threadsafe(take, line)
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(take, None)
+
+    threading.Thread(target=read, daemon=True).start()

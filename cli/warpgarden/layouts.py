@@ -1,0 +1,88 @@
+"""`layout save`, `layout load` and `layout check`."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import warpgarden_assets
+from warpgarden_client.session import layout_files
+from warpgarden_shared.catalogue import Catalogue
+from warpgarden_shared.loading import unknown_kinds
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import counted
+
+from . import options
+from .reach import watching
+
+app = typer.Typer(help="Save, load and check layout files.", no_args_is_help=True)
+
+File = Annotated[Path, typer.Argument(metavar="FILE")]
+Zone = Annotated[str, typer.Option(metavar="Z", help="The zone's name.")]
+
+
+@app.command()
+def save(
+    file: File,
+    zone: Zone,
+    world: options.World = None,
+    server: options.Server = None,
+    name: options.Name = None,
+    moved: options.Moved = False,
+) -> None:
+    """Write a zone's layout."""
+
+    async def run() -> None:
+        async with watching(zone, world, server, name, moved) as session:
+            print(f"Saved {counted(await session.save_layout(file), 'item')} to {file}.")
+
+    asyncio.run(run())
+
+
+@app.command()
+def load(
+    file: File,
+    zone: Zone,
+    merge: Annotated[bool, typer.Option("--merge", help="Add to what is there.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+    rename: Annotated[list[str] | None, typer.Option(metavar="OLD=NEW", help="Load one kind as another.")] = None,
+    world: options.World = None,
+    server: options.Server = None,
+    name: options.Name = None,
+    moved: options.Moved = False,
+) -> None:
+    """Replace a zone's items with a layout's."""
+    renames = dict(map(_rename, rename or ()))
+    layout_files.read(file)  # a bad file is refused before any world is opened or made
+
+    async def run() -> None:
+        async with watching(zone, world, server, name, moved) as session:
+            report = await session.load_layout(file, merge, dry_run=dry_run, rename=renames)
+            print(f"Dry run, nothing changed: {report}" if dry_run else f"Loaded into {session.zone}: {report}")
+
+    asyncio.run(run())
+
+
+@app.command()
+def check(
+    file: File,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every item, in our axes.")] = False,
+) -> None:
+    """Read a layout file, with no server."""
+    layout = layout_files.read(file)
+    items = layout.describe(Catalogue.from_toml(warpgarden_assets.catalogue_entries()))
+    if as_json:
+        print(json.dumps({"items": items}))
+        return
+    unknown = tuple(dict.fromkeys(str(item["kind"]) for item in items if not item["known"]))
+    surface = f", saved on a {layout.surface}" if layout.surface else ""
+    print(f"{file} holds {counted(len(items), 'item')}{surface}. {unknown_kinds(unknown)}".strip())
+
+
+def _rename(text: str) -> tuple[str, str]:
+    old, _, new = text.partition("=")
+    if not (old.strip() and new.strip()):
+        raise Refused("invalid", f"--rename takes OLD=NEW, such as piano=table, not {text!r}.")
+    return old, new.strip()

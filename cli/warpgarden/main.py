@@ -1,0 +1,42 @@
+"""The command's entry point, which turns every expected failure into one line."""
+
+import io
+import logging
+import os
+import sys
+
+# Before numpy loads: its threads only get in the way of our small arrays.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import typer
+
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import plain
+
+from . import hosting, layouts, playing, screenshots
+
+app = typer.Typer(
+    help="Tiny planets to walk and furnish together. Start with `warpgarden play`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (playing.play, hosting.host, playing.join, hosting.console, screenshots.screenshot):
+    app.command()(command)
+app.add_typer(layouts.app, name="layout")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # names come in any script, and terminals do not
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    try:
+        app(prog_name="warpgarden")
+    except Refused as refusal:
+        remedy = " If its host has told you that it moved, add --moved." if refusal.code == "moved" else ""
+        sys.exit(f"warpgarden: {refusal}{remedy}")
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}. Check the path." if error.filename else str(error)
+        sys.exit(f"warpgarden: {plain(message)}")

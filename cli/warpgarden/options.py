@@ -1,0 +1,32 @@
+"""The options that several commands share, and their defaults."""
+
+import getpass
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from warpgarden_client.session.saves import saves_folder
+from warpgarden_server.folder import WorldFolder
+from warpgarden_shared.text import clean_name
+
+World = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The world's folder. By default worlds/default in the saves folder."),
+]
+Name = Annotated[str | None, typer.Option(metavar="N", help="Your name in the world. By default your login name.")]
+Server = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this server as --name, instead of --world.")]
+Moved = Annotated[bool, typer.Option("--moved", help="The world has a new address: send your secret there.")]
+
+
+def world_folder(path: Path | None) -> WorldFolder:
+    return WorldFolder(path or saves_folder() / "worlds" / "default")
+
+
+def player_name(name: str | None) -> str:
+    if name is not None:
+        return name
+    with suppress(KeyError, OSError, ValueError):
+        return clean_name(getpass.getuser().replace(" ", "_"))
+    return "gardener"

@@ -1,0 +1,59 @@
+"""Opening a session with no avatar: as a world's host, or as a player of some server."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from warpgarden_client import Session, connect
+from warpgarden_server.folder import AlreadyHosted, ConsoleAccess, WorldFolder
+from warpgarden_server.host import host
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import CONSOLE_NAME
+
+from .options import player_name, world_folder
+
+LOOPBACK = "127.0.0.1"
+STARTING_TRIES = 10
+
+
+@asynccontextmanager
+async def as_console(folder: WorldFolder) -> AsyncIterator[Session]:
+    """Use the world's running server, or run one on loopback for as long as the block does."""
+    async with AsyncExitStack() as stack:
+        access = await _access(folder, stack)
+        yield await stack.enter_async_context(
+            connect(access.address, name=CONSOLE_NAME, secret=access.secret, avatar=False)
+        )
+
+
+@asynccontextmanager
+async def watching(
+    zone: str | None, world: Path | None, server: str | None, name: str | None, moved: bool
+) -> AsyncIterator[Session]:
+    """A session in `zone`, as the command's options describe it."""
+    if server is not None and world is not None:
+        raise Refused("invalid", "Give either --world or --server, not both.")
+    if server is None and name is not None:
+        raise Refused("invalid", "--name goes with --server. With --world, you act as the host.")
+    connection = (
+        as_console(world_folder(world))
+        if server is None
+        else connect(server, name=player_name(name), moved=moved, avatar=False)
+    )
+    async with connection as session:
+        if zone is not None:
+            await session.command(f"/visit {zone}")
+        yield session
+
+
+async def _access(folder: WorldFolder, stack: AsyncExitStack) -> ConsoleAccess:
+    tries = 0
+    while (access := folder.console_access()) is None:
+        try:
+            return (await stack.enter_async_context(host(folder, LOOPBACK, 0))).console
+        except AlreadyHosted:  # by a server that is still starting, or just stopping
+            if (tries := tries + 1) == STARTING_TRIES:
+                raise
+            await asyncio.sleep(0.1)
+    return access
