@@ -9,6 +9,7 @@ import typer
 
 from warpgarden_client.session.saves import saves_folder
 from warpgarden_server.folder import WorldFolder
+from warpgarden_shared.protocol import player_name
 from warpgarden_shared.text import clean_name
 
 World = Annotated[
@@ -24,9 +25,9 @@ def world_folder(path: Path | None) -> WorldFolder:
     return WorldFolder(path or saves_folder() / "worlds" / "default")
 
 
-def player_name(name: str | None) -> str:
+def chosen_name(name: str | None) -> str:
     if name is not None:
-        return name
+        return player_name(name)
     with suppress(KeyError, OSError, ValueError):
         return clean_name(getpass.getuser().replace(" ", "_"))
     return "gardener"

@@ -30,7 +30,7 @@ def play(
     window = open_window(*WINDOW_SIZE)  # first, so that nothing is made if it fails
     from warpgarden_client import app
 
-    folder, name = options.world_folder(world), options.player_name(name)
+    folder, name = options.world_folder(world), options.chosen_name(name)
     with _server(folder, open_to_friends) as address:
         asyncio.run(_become_admin(folder, address, name))
         app.join(window, address, name, moved=True)
@@ -46,7 +46,7 @@ def join(
     window = open_window(*WINDOW_SIZE)
     from warpgarden_client import app
 
-    app.join(window, address, options.player_name(name), moved=moved)
+    app.join(window, address, options.chosen_name(name), moved=moved)
 
 
 async def _become_admin(folder: WorldFolder, address: str, name: str) -> None:

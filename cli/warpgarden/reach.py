@@ -11,7 +11,7 @@ from warpgarden_server.host import host
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import CONSOLE_NAME
 
-from .options import player_name, world_folder
+from .options import chosen_name, world_folder
 
 LOOPBACK = "127.0.0.1"
 STARTING_TRIES = 10
@@ -39,7 +39,7 @@ async def watching(
     connection = (
         as_console(world_folder(world))
         if server is None
-        else connect(server, name=player_name(name), moved=moved, avatar=False)
+        else connect(server, name=chosen_name(name), moved=moved, avatar=False)
     )
     async with connection as session:
         if zone is not None:

@@ -44,7 +44,7 @@ class Kind(BaseModel):
     def boxes(self, pose: Pose, item: int = 0) -> list[Box]:
         """The collider of one of these at `pose`."""
         return [
-            Box(pose.position + pose.rotation * Vec(solid.at), Vec(solid.size) / 2, pose.rotation, item)
+            Box(pose.position + pose.rotation * Vec(*solid.at), Vec(*solid.size) / 2, pose.rotation, item)
             for solid in self.solids
         ]
 

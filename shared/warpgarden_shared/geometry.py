@@ -1,6 +1,7 @@
 """Vectors, rotations and boxes: right-handed, Y up, in metres and degrees.
 
-PyGLM values are mutable and freely shared here, so never use `+=` on one.
+PyGLM values are mutable and freely shared here, so never use `+=` on one. Write `Vec(*xyz)`: given a
+tuple, PyGLM rounds it to single precision, and prediction would part from the server.
 """
 
 import math

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
         """Its rotation at unit length; a missing or all-zero one is upright, if there is a shell to tell by."""
         if self.rotation and glm.length(quat(self.rotation)) > 1e-6:
             return glm.normalize(quat(self.rotation))
-        return shell.upright(Vec(self.position)) if shell else Quat()
+        return shell.upright(Vec(*self.position)) if shell else Quat()
 
 
 class Layout(NamedTuple):

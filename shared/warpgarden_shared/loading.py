@@ -57,7 +57,7 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
 
 def _item(zone: Zone, builder: Builder, layout: Layout, number: int, entry: Entry) -> Item:
     kind = entry.kind(zone.catalogue)
-    position = zone.shell.adopt(Vec(entry.position), layout.surface)
+    position = zone.shell.adopt(Vec(*entry.position), layout.surface)
     if not zone.shell.contains(position):
         raise Refused(
             "invalid",

@@ -102,7 +102,7 @@ def _riders(zone: Zone, item: Item) -> Iterator[Item]:
     for box in zone.boxes(item):
         for other in zone.around(box):
             rider = zone.items[other.item]
-            base = box.local(Vec(rider.position))
+            base = box.local(Vec(*rider.position))
             on_top = abs(base.y - box.half.y) < SLACK and abs(base.x) <= box.half.x and abs(base.z) <= box.half.z
             if on_top and rider.id != item.id:
                 yield rider

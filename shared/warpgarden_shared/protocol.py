@@ -9,8 +9,9 @@ from pydantic import Field, StrictBool
 from .geometry import XYZ, XYZW, Coordinate, Vec, quat, xyz, xyzw
 from .layout import Entry
 from .movement import Body, Command
+from .refusal import Refused
 from .shell import AnyShell
-from .text import MAX_LINE_LENGTH
+from .text import MAX_LINE_LENGTH, clean_name
 from .zone import Item
 
 VERSION = 1
@@ -23,6 +24,14 @@ Natural = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 Word = Annotated[str, Field(strict=True, max_length=100)]
 Line = Annotated[str, Field(strict=True, max_length=MAX_LINE_LENGTH)]
 Secret = Annotated[str, Field(strict=True, min_length=32, max_length=128)]
+
+
+def player_name(typed: str) -> str:
+    """The name as a world will know it, or a refusal."""
+    try:
+        return clean_name(typed)
+    except ValueError as error:
+        raise Refused("invalid", f"{typed!r} will not do: {error}. Choose another name.") from None
 
 
 # From the client.
@@ -157,7 +166,7 @@ class Own(NamedTuple):
 
     @property
     def body(self) -> Body:
-        return Body(Vec(self.position), Vec(self.velocity), quat(self.frame), self.facing, self.grounded)
+        return Body(Vec(*self.position), Vec(*self.velocity), quat(self.frame), self.facing, self.grounded)
 
 
 class Snapshot(NamedTuple):

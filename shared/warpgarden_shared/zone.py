@@ -35,7 +35,7 @@ class Item(NamedTuple):
 
     @property
     def pose(self) -> Pose:
-        return Pose(Vec(self.position), quat(self.rotation))
+        return Pose(Vec(*self.position), quat(self.rotation))
 
 
 class Edit(NamedTuple):

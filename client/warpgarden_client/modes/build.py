@@ -154,7 +154,7 @@ class BuildMode(Mode):
         unturned = placement.seat(zone, point, 0, moving).pose
         there = session.body.frame_at(zone.shell.up(point))
         turn = turn_between(unturned.rotation, there * turned(self._yaw))
-        players = {name: Vec(other.position) for name, other in session.players.items()}
+        players = {name: Vec(*other.position) for name, other in session.players.items()}
         players[session.name] = session.body.position
         try:
             if isinstance(held, Item):

@@ -66,7 +66,7 @@ class Renderer:
     def portrait(self, kind: Kind, side: int) -> Image.Image:
         """A picture of a kind on a clear background."""
         corners = kind_mesh(kind)[:, :3]
-        low, high = Vec(corners.min(axis=0).tolist()), Vec(corners.max(axis=0).tolist())
+        low, high = Vec(*corners.min(axis=0).tolist()), Vec(*corners.max(axis=0).tolist())
         centre = (low + high) / 2
         eye = centre + glm.normalize(Vec(0.6, 0.45, -1)) * (glm.distance(low, high) * 2.6)
 

@@ -15,7 +15,8 @@ from warpgarden_shared.snapshot import Row
 
 DELAY = 0.1  # seconds in the past, on a steady connection
 MAX_DELAY = 0.3
-EASING = 0.001  # seconds by which a raised delay comes back down with each row
+SAFETY = 0.04  # seconds kept in hand beyond the worst lateness seen
+EASING = 0.0003  # seconds by which a raised delay comes back down with each row
 STEERING = 0.025  # the share of the gap to the wanted delay that each row closes
 
 
@@ -34,7 +35,8 @@ class _Sample(NamedTuple):
 
 class Track:
     def __init__(self, row: Row, now: float) -> None:
-        self._delay = DELAY
+        self._delay = DELAY  # how long before it is shown a row should arrive
+        self._lead = DELAY  # how long before they have been arriving, on average
         self._samples: tuple[_Sample, ...] = (_Sample(now, row),)  # replaced whole: another thread draws from it
 
     def add(self, row: Row, now: float) -> None:
@@ -44,15 +46,17 @@ class Track:
             return
         span = max((row.strides - last.row.strides) % 256, 1) * TICK
         samples = self._samples[max(_shown_by(self._samples, now) - 2, 0) :]
-        if last.time < now and last.row.moving:  # the rows came too late, so keep more in hand
-            self._delay = min(self._delay + TICK, MAX_DELAY)
-        self._delay = max(self._delay - EASING * span / TICK, DELAY)
+        if last.row.moving:  # keep enough in hand for the latest that a row has come lately
+            lateness = self._lead - (last.time - now)
+            self._delay = min(max(self._delay - EASING, lateness + SAFETY, DELAY), MAX_DELAY)
         if last.time < now or not last.row.moving:
             # Stand still until there is enough in hand to walk without a halt.
             last = _Sample(max(last.time, now, now + self._delay - span), last.row)
             samples = (*samples, last)
-        early = last.time + span - now - self._delay
-        span *= min(max(1 - early * STEERING / TICK, 0.5), 1.25)
+            self._lead = self._delay
+        lead = last.time + span - now
+        self._lead += (lead - self._lead) * 0.1
+        span *= min(max(1 - (lead - self._delay) * STEERING / TICK, 0.5), 1.2)
         self._samples = (*samples, _Sample(last.time + span, row))
 
     def at(self, now: float) -> Motion:

@@ -28,7 +28,7 @@ class Link:
 
     async def greet(self, hello: tuple[Any, ...]) -> Any:
         """Make the first call. It precedes `listen`, since notices cannot be read without its result."""
-        await self._send(rpc.encode(rpc.Call(0, "hello", hello)))
+        await self._send(_encoded(rpc.Call(0, "hello", hello)))
         answer = await self._receive()
         if not isinstance(answer, rpc.Response):
             raise self._end("The server did not answer hello.")
@@ -54,7 +54,7 @@ class Link:
         request = next(self._ids)
         answer = self._answers[request] = asyncio.get_running_loop().create_future()
         try:
-            await self._send(rpc.encode(rpc.Call(request, method, params)))
+            await self._send(_encoded(rpc.Call(request, method, params)))
             response = await answer
         finally:
             del self._answers[request]
@@ -73,8 +73,6 @@ class Link:
     async def _send(self, data: bytes) -> None:
         if self.ended:
             raise Disconnected(self.ended)
-        if len(data) > MAX_CLIENT_MESSAGE_BYTES:
-            raise Refused("limit", f"A message may take {MAX_CLIENT_MESSAGE_BYTES:,} bytes at most.")
         try:
             await self._websocket.send(data)
         except ConnectionClosed as closed:
@@ -97,3 +95,13 @@ class Link:
             if not answer.done():
                 answer.set_result(None)
         return Disconnected(self.ended)
+
+
+def _encoded(call: rpc.Call) -> bytes:
+    try:
+        data = rpc.encode(call)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise Refused("invalid", f"{call.method}: that cannot be sent: {error}.") from None
+    if len(data) > MAX_CLIENT_MESSAGE_BYTES:  # the server would hang up
+        raise Refused("limit", f"A message may take {MAX_CLIENT_MESSAGE_BYTES:,} bytes at most.")
+    return data

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from websockets.asyncio import client
 from websockets.exceptions import WebSocketException
 
-from warpgarden_shared.protocol import VERSION, WORLD_ID_HEADER, Hello
+from warpgarden_shared.protocol import VERSION, WORLD_ID_HEADER, Hello, player_name
 from warpgarden_shared.text import plain
 
 from .address import Address
@@ -31,7 +31,7 @@ async def connect(
 
     Raises `Refused` if the server says no, and `Disconnected` if it cannot be reached.
     """
-    where = Address.parse(address)
+    where, name = Address.parse(address), player_name(name)
     async with await _open(where) as websocket:
         world_ids = websocket.response.headers.get_all(WORLD_ID_HEADER) if websocket.response else []
         if not world_ids:

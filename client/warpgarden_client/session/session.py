@@ -96,7 +96,7 @@ class Session:
     def look_at(self, point: Iterable[float]) -> None:
         """Aim from the eye."""
         body = self.body
-        to = glm.conjugate(body.frame) * (Vec(_point(point)) - body.eye)
+        to = glm.conjugate(body.frame) * (Vec(*_point(point)) - body.eye)
         level = math.hypot(to.x, to.z)
         # Straight up or down has no heading, so the old one stays.
         yaw = yaw_of(to) if level > 1e-9 else self.controls.yaw

@@ -33,10 +33,10 @@ async def handle(world: World, player: Player, request: object) -> object:
         case Slash(line):
             return await slash.run(world, player, line)
         case Place(kind, point, turn):
-            edit = await live.edit(lambda zone, feet: placement.place(zone, builder, kind, Vec(point), turn, feet))
+            edit = await live.edit(lambda zone, feet: placement.place(zone, builder, kind, Vec(*point), turn, feet))
             return edit.added[0]
         case Move(item, point, turn):
-            edit = await live.edit(lambda zone, feet: placement.move(zone, builder, item, Vec(point), turn, feet))
+            edit = await live.edit(lambda zone, feet: placement.move(zone, builder, item, Vec(*point), turn, feet))
             return edit.added[0]
         case Remove(item):
             await live.edit(lambda zone, feet: placement.remove(zone, builder, item))

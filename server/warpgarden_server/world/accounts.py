@@ -4,8 +4,9 @@ import asyncio
 import hashlib
 import hmac
 
+from warpgarden_shared.protocol import player_name
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import CONSOLE_NAME, clean_name, name_key
+from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..store.database import Account, Database
 
@@ -17,10 +18,7 @@ class Accounts:
 
     async def log_in(self, name: str, secret: str) -> Account:
         """The account of a name, which its first user claims."""
-        try:
-            name = clean_name(name)
-        except ValueError as error:
-            raise Refused("invalid", f"{name!r} will not do: {error}. Choose another name.") from None
+        name = player_name(name)
         account = self._console
         if name_key(name) != CONSOLE_NAME:
             account = await asyncio.to_thread(self._database.claim, name, _hashed(secret))

@@ -36,8 +36,11 @@ class Avatar:
     def put(self, body: Body, *, teleport: bool = True) -> None:
         """Overrule the body. The caller reports it."""
         self.body = body
-        self._teleports += teleport
         self._silent_ticks = 0
+        if teleport:
+            self._teleports += 1
+            self._commands.clear()  # they were meant for the old place
+            self._done = self._received
 
     def tick(self, zone: Zone, speeds: Speeds) -> Own | None:
         """Run the commands that the budget allows. Returns a report for the player when one is due."""

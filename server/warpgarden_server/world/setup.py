@@ -53,8 +53,8 @@ def _starting_items(zone: Zone, file_name: str, folder: Path) -> Edit:
 def _reseated(items: tuple[Item, ...], old: Shell, new: Shell) -> Edit:
     if old.kind != new.kind:
         raise Refused("invalid", f"it is a {old.kind} and cannot become a {new.kind}. Give the new zone another name.")
-    moved = tuple(item._replace(position=xyz(new.adopt(Vec(item.position), old))) for item in items)
-    if outside := [item for item in moved if not new.contains(Vec(item.position))]:
+    moved = tuple(item._replace(position=xyz(new.adopt(Vec(*item.position), old))) for item in items)
+    if outside := [item for item in moved if not new.contains(Vec(*item.position))]:
         where = "({:.1f}, {:.1f}, {:.1f})".format(*outside[0].position)
         raise Refused(
             "blocked",
