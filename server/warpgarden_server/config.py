@@ -71,7 +71,7 @@ class WorldConfig(_Table):
     def _names_agree(self) -> Self:
         if len({name_key(name) for name in self.zones}) < len(self.zones):
             raise ValueError("zones: two names differ only by case")
-        if self.spawn_zone not in self.zones:
+        if name_key(self.spawn_zone) not in map(name_key, self.zones):
             raise ValueError(f"spawn: there is no zone {self.spawn!r}; the zones are {', '.join(self.zones)}")
         return self
 

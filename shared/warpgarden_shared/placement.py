@@ -58,7 +58,7 @@ def place(zone: Zone, builder: Builder, kind: str, point: Vec, turn: float, play
     check_item_count(zone, len(zone.items) + 1)
     spot = seat(zone, point, turn)
     item = Item(0, kind, zone.name, xyz(spot.pose.position), xyzw(spot.pose.rotation), builder.name)
-    _check_fit(zone, item, spot.on, players)
+    _check_fit(zone, builder, item, spot.on, players)
     return Edit(added=(item,))
 
 
@@ -66,7 +66,7 @@ def move(zone: Zone, builder: Builder, item_id: int, point: Vec, turn: float, pl
     item = take(zone, builder, item_id)
     spot = seat(zone, point, turn, moving=item)
     item = item._replace(position=xyz(spot.pose.position), rotation=xyzw(spot.pose.rotation))
-    _check_fit(zone, item, spot.on, players)
+    _check_fit(zone, builder, item, spot.on, players)
     return Edit(removed=(item_id,), added=(item,))
 
 
@@ -108,9 +108,9 @@ def _riders(zone: Zone, item: Item) -> Iterator[Item]:
                 yield rider
 
 
-def _check_fit(zone: Zone, item: Item, on: Item | None, players: Mapping[str, Vec]) -> None:
+def _check_fit(zone: Zone, builder: Builder, item: Item, on: Item | None, players: Mapping[str, Vec]) -> None:
     if on and not zone.catalogue[on.kind].holds_items:
-        raise Refused("blocked", f"Nothing can stand on the {on.kind}.")
+        raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
     boxes = zone.boxes(item)
     if not all(zone.shell.contains(corner) for box in boxes for corner in box.corners()):
         raise Refused("blocked", f"It would not fit inside the {zone.shell.kind}.")
@@ -119,7 +119,9 @@ def _check_fit(zone: Zone, item: Item, on: Item | None, players: Mapping[str, Ve
             raise Refused("blocked", f"The {zone.items[other.item].kind} is in the way.")
     for name, feet in players.items():
         if _covers(zone, boxes, feet):
-            raise Refused("blocked", f"{name} is standing there.")
+            raise Refused(
+                "blocked", "You are standing there." if name == builder.name else f"{name} is standing there."
+            )
     if _covers(zone, boxes, spawn_point(zone)):
         raise Refused("blocked", "Players arrive here, so this spot stays free.")
 

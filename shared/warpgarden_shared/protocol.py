@@ -115,7 +115,7 @@ class Method(NamedTuple):
 
 METHODS: Mapping[str, Method] = MappingProxyType(
     {
-        "hello": Method(Hello, "a map of `world`, `name`, `speeds` and `catalogue`", "stranger"),
+        "hello": Method(Hello, "a map of `world`, `name`, `speeds` and `catalogue`, an array of Kind", "stranger"),
         "ping": Method(Ping, "nil"),
         "step": Method(Step, None, "avatar"),
         "say": Method(Say, "nil"),
@@ -133,7 +133,7 @@ METHODS: Mapping[str, Method] = MappingProxyType(
 
 
 class Enter(NamedTuple):
-    """You are in another zone, starting from no items and no players. It is whole once `items` says so."""
+    """You are in another zone, a Planet or a Room, with no items or players yet. It is whole once `items` says so."""
 
     zone: str
     shell: dict[str, Any]

@@ -1,5 +1,6 @@
 """Building: a ghost under the cursor, judged by the same rule that the server will apply."""
 
+import math
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from .mode import Mode
 
 REACH = 80.0  # metres
 TURN_STEP = 15.0  # degrees for a notch of the wheel
+SETTLE_PIXELS = 12
 
 Submit = Callable[[Coroutine[Any, Any, object]], None]
 
@@ -50,6 +52,7 @@ class BuildMode(Mode):
         self._cursor = (0.0, 0.0)
         self._target: _Target | None = None
         self._hovered: Item | None = None
+        self._placed_at: tuple[float, float] | None = None  # the cursor at the last click, until it moves on
 
     @property
     def keys(self) -> str:
@@ -89,6 +92,7 @@ class BuildMode(Mode):
             self._hold(None) if kind == held else self._choose(kind)
         elif isinstance(held, str) and target:
             self._submit(self._session.place(held, xyz(target.point), target.turn))
+            self._placed_at = self._cursor
         elif isinstance(held, Item) and target:
             self._submit(self._session.move(held.id, xyz(target.point), target.turn))
             self._hold(None)
@@ -120,7 +124,11 @@ class BuildMode(Mode):
         if hit is None:
             self._say("Point at the ground.")
             return scene
-        return replace(scene, ghost=self._ghost(zone, self._held, camera.eye + direction * hit.distance))
+        ghost = self._ghost(zone, self._held, camera.eye + direction * hit.distance)
+        if self._placed_at and math.dist(cursor, self._placed_at) < SETTLE_PIXELS and not ghost.allowed:
+            self._say("")  # what blocks it is the new item, which should be seen, not painted red
+            return scene
+        return replace(scene, ghost=ghost)
 
     def draw(self, size: tuple[int, int]) -> None:
         self._palette.draw(size[0], self._held if isinstance(self._held, str) else None)
@@ -133,7 +141,7 @@ class BuildMode(Mode):
         return placement.Builder(self._session.name, self._session.replica.admin)
 
     def _hold(self, held: str | Item | None) -> None:
-        self._held, self._target, self._hovered = held, None, None
+        self._held, self._target, self._hovered, self._placed_at = held, None, None, None
 
     def _choose(self, kind: str) -> None:
         self._hold(kind)

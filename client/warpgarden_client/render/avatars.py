@@ -1,6 +1,5 @@
 """The avatar: a round gardener with a sprout, whose hands and feet swing as they walk. No GL here."""
 
-import colorsys
 import math
 import zlib
 from collections.abc import Iterable, Iterator
@@ -15,13 +14,14 @@ from .mesh import Floats, linear, mesh_of
 from .scene import Figure
 
 SKIN = "#ffdfbd"
+# None is as green as the grass.
+CLOTHES = ("#ef6f61", "#f2994a", "#f2c94c", "#3fbfb0", "#56aee8", "#5c7fe0", "#9b7ede", "#ee86ae", "#c9505f")
 STRIDE = 2.2  # metres for a left and a right step
 MAX_STRIDES_PER_SECOND = 3.5
 
 
 def colour_of(name: str) -> str:
-    hue = (0.45 + 0.7 * zlib.crc32(name.encode()) / 2**32) % 1  # any but the greens of the grass
-    return "#" + bytes(round(255 * channel) for channel in colorsys.hsv_to_rgb(hue, 0.58, 0.95)).hex()
+    return CLOTHES[zlib.crc32(name.encode()) % len(CLOTHES)]
 
 
 def _ball(at: XYZ, size: XYZ, colour: str, *, pair: bool = False, roll: float = 0) -> Part:
