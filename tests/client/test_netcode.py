@@ -1,0 +1,177 @@
+"""The client's prediction and the server's avatar, joined by a simulated line and stepped by a passed clock."""
+
+from collections import deque
+from itertools import pairwise
+from random import Random
+
+import pytest
+from pyglm import glm
+from pytest import approx
+
+from tests.scenes import SPEEDS, direction, planet, room, with_item
+from warpgarden_client.session.interpolation import Track
+from warpgarden_client.session.prediction import Prediction
+from warpgarden_server.world.avatar import Avatar
+from warpgarden_shared.collision import free_spot
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.movement import TICK, Command, standing
+from warpgarden_shared.protocol import Step
+from warpgarden_shared.snapshot import pack_row, unpack_rows
+
+FRAMES_PER_TICK = 4
+FORWARD = Command(forward=1)
+
+
+class Line:
+    """One direction of a connection: late and uneven, but in order."""
+
+    def __init__(self, random, jitter):
+        self.random, self.jitter, self.queue = random, jitter, deque()
+
+    def send(self, message, now):
+        self.queue.append((now + 0.1 + self.random.uniform(-self.jitter, self.jitter), message))
+
+    def receive(self, now):
+        while self.queue and self.queue[0][0] <= now:
+            yield self.queue.popleft()[1]
+
+
+class Match:
+    """A player, the server and a watcher, each 200 ms of round trip apart."""
+
+    def __init__(self, zone, seed=0, jitter=0.04):
+        random = Random(seed)
+        self.zone = self.server_zone = zone
+        self.avatar = Avatar(0, standing(zone, free_spot(zone, zone.shell.home)))
+        self.me = Prediction(self.avatar.report(), SPEEDS)
+        self.up, self.down, self.across = (Line(random, jitter) for _ in range(3))
+        self.now, self.sent = 0.0, 0
+        self.row = pack_row(self.avatar.row, zone.shell)
+        self.track = Track(*unpack_rows(self.row, zone.shell), 0)
+        self.watched, self.drawn = [], []
+
+    def hold(self, command, seconds):
+        for _ in range(round(seconds / TICK)):
+            if step := self.me.advance(command, self.zone, self.now):
+                self.up.send(step, self.now)
+                self.sent += 1
+            self.tick_server()
+            for _ in range(FRAMES_PER_TICK):
+                self.frame()
+
+    def tick_server(self):
+        for step in self.up.receive(self.now):
+            self.avatar.receive(step)
+        if own := self.avatar.tick(self.server_zone, SPEEDS):
+            self.down.send(own, self.now)
+        if (row := pack_row(self.avatar.row, self.zone.shell)) != self.row:
+            self.row = row
+            self.across.send(row, self.now)
+
+    def frame(self):
+        for own in self.down.receive(self.now):
+            self.me.reconcile(own, self.zone, self.now)
+        for row in self.across.receive(self.now):
+            self.track.add(*unpack_rows(row, self.zone.shell), self.now)
+        self.watched.append(self.track.at(self.now).pose.position)
+        self.drawn.append(self.me.glide.at(self.now).position)
+        self.now += TICK / FRAMES_PER_TICK
+
+
+def speeds(positions):
+    return [glm.distance(a, b) * FRAMES_PER_TICK / TICK for a, b in pairwise(positions)]
+
+
+def test_my_movement_answers_in_the_very_step_that_the_key_goes_down():
+    match = Match(room())
+    match.hold(FORWARD, TICK)
+    assert match.drawn[-1].z < 0 == match.avatar.body.position.z
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_jitter_never_causes_a_correction(seed):
+    random, zone = Random(seed), planet(10)
+    for _ in range(80):
+        zone = with_item(zone, random.choice(["crate", "wall", "rock", "chair"]), direction(random) * 10)
+    match = Match(zone, seed, jitter=0.1)
+    for _ in range(60):
+        keys = (random.choice([0, 1, 1, -1]), random.choice([0, 0, 1]))
+        command = Command(*keys, random.uniform(-180, 180), 0, random.random() < 0.5, random.random() < 0.3)
+        match.hold(command, random.uniform(0.05, 1))
+    match.hold(Command(), 3)
+    assert match.me.corrections == 0
+    assert match.me.body == match.avatar.body
+    assert glm.distance(match.watched[-1], match.me.body.position) < 0.01
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_others_glide_through_jitter_on_both_connections(seed):
+    match = Match(planet(), seed)
+    match.hold(Command(), 1)
+    match.hold(FORWARD, 12)
+    seen = speeds(match.watched)
+    assert max(seen) < 5 * 1.4
+    assert min(seen[3 * 30 * FRAMES_PER_TICK :]) > 5 * 0.75
+    assert glm.distance(match.watched[-1], match.me.body.position) < 5 * 0.5
+
+
+def test_on_a_steady_line_others_are_about_a_tenth_of_a_second_behind_their_rows():
+    match = Match(room(), jitter=0)
+    match.hold(FORWARD, 3)
+    behind = glm.distance(match.watched[-1], match.avatar.body.position) / 5
+    assert behind == approx(0.1 + 0.1, abs=0.04)
+
+
+def test_an_unknown_obstacle_is_a_correction_that_fades():
+    match = Match(room())
+    match.server_zone = with_item(room(), "wall", (0, 0, -5))
+    match.hold(FORWARD, 1.1)
+    match.hold(Command(), 2)
+    assert match.me.corrections >= 1
+    assert match.drawn[-1].z == approx(-4.4)
+    assert max(speeds(match.drawn)) < 20
+
+
+def test_a_teleport_is_no_correction_and_nobody_is_seen_to_slide():
+    match = Match(room())
+    match.hold(FORWARD, 1)
+    match.avatar.put(standing(match.zone, Vec(15, 0, 15)))
+    match.down.send(match.avatar.report(), match.now)
+    match.hold(FORWARD, 1)
+    assert match.me.corrections == 0
+    assert {round(position.x) for position in match.watched + match.drawn} == {0, 15}
+
+
+def test_a_player_who_neither_moves_nor_turns_sends_nothing():
+    match = Match(planet())
+    match.hold(Command(yaw=30), 2)
+    assert match.sent == 1
+
+
+def test_flooding_commands_gains_no_more_than_the_burst():
+    zone = room(size=(200, 10, 200))
+    avatar = Avatar(0, standing(zone, Vec()))
+    for tick in range(300):
+        for extra in range(10):
+            avatar.receive(Step(tick * 10 + extra + 1, FORWARD))
+        avatar.tick(zone, SPEEDS)
+    assert 5 * 10 <= -avatar.body.position.z <= 5 * 10.5
+
+
+def test_a_repeated_command_is_run_once():
+    avatar = Avatar(0, standing(room(), Vec()))
+    for _ in range(5):
+        avatar.receive(Step(1, FORWARD))
+    avatar.tick(room(), SPEEDS)
+    assert avatar.row.strides == 1
+
+
+def test_a_silent_player_falls_only_after_half_a_second():
+    zone = room()
+    avatar = Avatar(0, standing(zone, Vec(0, 5, 0)))
+    heights = []
+    for _ in range(60):
+        avatar.tick(zone, SPEEDS)
+        heights.append(avatar.body.position.y)
+    assert heights[14] == 5 > heights[15]
+    assert heights[-1] == 0

@@ -1,0 +1,43 @@
+import os
+
+import pytest
+
+from tests import graphics
+from tests.worlds import WORLD_TOML, running
+
+
+@pytest.fixture(autouse=True)
+def saves(tmp_path, monkeypatch):
+    monkeypatch.setenv("WARPGARDEN_SAVES", str(tmp_path / "saves"))
+    return tmp_path / "saves"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A world's folder, with a bare planet and two bare rooms."""
+    path = tmp_path / "world"
+    path.mkdir()
+    (path / "world.toml").write_text(WORLD_TOML)
+    return path
+
+
+@pytest.fixture
+async def world(folder):
+    async with running(folder) as world:
+        yield world
+
+
+def require(missing):
+    if missing:
+        problem = f"missing {', '.join(missing)}: sudo apt-get install {graphics.PACKAGES}"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
+
+
+@pytest.fixture(scope="session")
+def has_gl():
+    require(graphics.missing(windows=False))
+
+
+@pytest.fixture(scope="session")
+def has_windows():
+    require(graphics.missing(windows=True))

@@ -1,0 +1,64 @@
+"""The real command, in processes of its own."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+COMMAND = [sys.executable, "-m", "warpgarden"]
+PATIENCE = 30  # seconds; only a failing test waits this long
+
+
+def environment(**changes):
+    merged = {**os.environ, "DISPLAY": None, **changes}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def run(*arguments, input="", **env):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(
+        command, input=input, capture_output=True, text=True, env=environment(**env), timeout=PATIENCE
+    )
+
+
+def succeed(*arguments, **options):
+    result = run(*arguments, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def fail(*arguments, **options):
+    """The one line that a failing command prints."""
+    result = run(*arguments, **options)
+    assert result.returncode != 0
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    return result.stderr
+
+
+@contextmanager
+def started(*arguments, **env):
+    command = [*COMMAND, *map(str, arguments)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, env=environment(**env)) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def hosting(world):
+    """A server process, and its address."""
+    with started("host", "--world", world, "--bind", "127.0.0.1", "--port", 0) as process:
+        address = process.stdout.readline().strip()
+        assert address.startswith("ws://127.0.0.1:"), process.stderr.read()
+        yield process, address
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.03)
+    return value

@@ -1,0 +1,57 @@
+"""Zones and bodies for tests of the rules."""
+
+import math
+
+import warpgarden_assets
+from warpgarden_shared.catalogue import Catalogue, Kind, Solid
+from warpgarden_shared.geometry import Vec, xyz, xyzw
+from warpgarden_shared.movement import TICK_RATE, Command, Speeds, step
+from warpgarden_shared.shell import Planet, Room
+from warpgarden_shared.zone import Edit, Item, Zone
+
+CATALOGUE = Catalogue.from_toml(warpgarden_assets.catalogue_entries())
+SPEEDS = Speeds()
+UPRIGHT = (0, 0, 0, 1)
+
+
+def room(size=(40, 10, 40), catalogue=CATALOGUE):
+    return Zone("lab", Room(size=size), catalogue, open_to_all=True)
+
+
+def planet(radius=20):
+    return Zone("moon", Planet(radius=radius), CATALOGUE, open_to_all=True)
+
+
+def room_of_blocks(*blocks, rotation=UPRIGHT):
+    """A room with boxes, each given by the middle of its base and its size."""
+    kinds = [
+        Kind(name=str(number), index=number, solids=[Solid(at=(0, size[1] / 2, 0), size=size)], parts=[])
+        for number, (_, size) in enumerate(blocks)
+    ]
+    items = tuple(Item(number + 1, str(number), "lab", base, rotation) for number, (base, _) in enumerate(blocks))
+    return room(catalogue=Catalogue(kinds)).edited(Edit(added=items))
+
+
+def applied(zone, edit):
+    """The zone after an edit, whose new items get ids as the store would give them."""
+    first = max(zone.items, default=0) + 1
+    added = tuple(item._replace(id=item.id or first + number) for number, item in enumerate(edit.added))
+    return zone.edited(Edit(edit.removed, added))
+
+
+def with_item(zone, kind, position, rotation=None, owner=None):
+    rotation = rotation or xyzw(zone.shell.upright(Vec(*position)))
+    return applied(zone, Edit(added=(Item(0, kind, zone.name, xyz(Vec(*position)), rotation, owner),)))
+
+
+def path(body, zone, seconds, speeds=SPEEDS, **keys):
+    """The body after each step of holding those keys."""
+    bodies = []
+    for _ in range(round(seconds * TICK_RATE)):
+        bodies.append(body := step(body, Command(**keys), zone, speeds))
+    return bodies
+
+
+def direction(random):
+    vector = Vec(*(random.gauss(0, 1) for _ in range(3)))
+    return vector / math.hypot(*vector)

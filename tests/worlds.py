@@ -1,0 +1,63 @@
+"""A real server on loopback, in the test's own event loop."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+
+import pytest
+
+from tests.processes import PATIENCE
+from warpgarden_client import Refused, connect
+from warpgarden_server.folder import WorldFolder
+from warpgarden_server.host import host
+
+WORLD_TOML = """
+spawn = "lab"
+
+[zones.lab]
+kind = "room"
+size = [40, 10, 40]
+build = "everyone"
+
+[zones.moon]
+kind = "planet"
+radius = 20
+build = "everyone"
+
+[zones.vault]
+kind = "room"
+"""
+
+
+class RunningWorld:
+    def __init__(self, hosted, stack):
+        self.address = hosted.addresses[0]
+        self.state = hosted.world
+        self._console = hosted.console
+        self._stack = stack
+
+    async def join(self, name, **options):
+        """A session that stays open as long as the world does."""
+        return await self._stack.enter_async_context(connect(self.address, name=name, **options))
+
+    async def console(self):
+        return await self.join("console", secret=self._console.secret, avatar=False)
+
+
+@asynccontextmanager
+async def running(folder):
+    async with host(WorldFolder(folder), "127.0.0.1", 0) as hosted, AsyncExitStack() as stack:
+        yield RunningWorld(hosted, stack)
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (value := condition()):
+            await asyncio.sleep(0.01)
+    return value
+
+
+@contextmanager
+def refused(code, words=None):
+    with pytest.raises(Refused, match=words) as caught:
+        yield
+    assert caught.value.code == code
