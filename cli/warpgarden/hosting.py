@@ -67,10 +67,13 @@ async def _console(folder: WorldFolder, command: str) -> None:
         lines: asyncio.Queue[str | None] = asyncio.Queue()
         _read_lines(lines.put_nowait)
         prompt = "warpgarden> " if sys.stdin.isatty() else ""
+        if prompt:
+            print("/help lists the commands. Ctrl-D or Ctrl-C leaves.")
         failed = False
         while True:
             print(prompt, end="", flush=True)
             if (line := await lines.get()) is None:
+                print(end=prompt and "\n")
                 raise typer.Exit(int(failed and not prompt))
             try:
                 if line.strip():

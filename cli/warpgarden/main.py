@@ -22,8 +22,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (playing.play, hosting.host, playing.join, hosting.console, screenshots.screenshot):
+for command in (playing.play, hosting.host, playing.join, screenshots.screenshot):
     app.command()(command)
+app.command(context_settings={"ignore_unknown_options": True})(hosting.console)  # -2 is a coordinate
 app.add_typer(layouts.app, name="layout")
 
 

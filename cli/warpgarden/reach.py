@@ -1,6 +1,7 @@
 """Opening a session with no avatar: as a world's host, or as a player of some server."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -20,11 +21,14 @@ STARTING_TRIES = 10
 @asynccontextmanager
 async def as_console(folder: WorldFolder) -> AsyncIterator[Session]:
     """Use the world's running server, or run one on loopback for as long as the block does."""
+    is_new = not folder.database.exists()
     async with AsyncExitStack() as stack:
         access = await _access(folder, stack)
         yield await stack.enter_async_context(
             connect(access.address, name=CONSOLE_NAME, secret=access.secret, avatar=False)
         )
+    if is_new:  # its name may have been mistyped
+        print(f"There was no world in {folder.path}, so one was made.", file=sys.stderr)
 
 
 @asynccontextmanager

@@ -10,6 +10,7 @@ from .widgets import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Layer, Note
 SHOWN_LINES = 8
 SHOWN_SECONDS = 12.0
 WIDTH = 560  # pixels
+HEADROOM = 90  # pixels at the top that are left to the place and the keys
 
 
 class _Line(NamedTuple):
@@ -54,4 +55,5 @@ class ChatBox:
             note.write(text if self.draft is not None or self._time < until else "", width)
             note.put(MARGIN, y)
             y += note.height and note.height + 2
+            note.show(y <= size[1] - HEADROOM or note is self._lines[-1].note)
         self._layer.draw()

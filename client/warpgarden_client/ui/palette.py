@@ -39,10 +39,11 @@ class _Tile:
 
 class Palette:
     def __init__(self, portraits: Mapping[str, Image.Image]) -> None:
-        self.top = 0
+        self.top = MARGIN + TILE_HEIGHT + GAP
+        self._left = MARGIN
         self._layer = Layer()
         self._tiles = {
-            kind: _Tile(self._layer, f"{number} {kind}", portrait)
+            kind: _Tile(self._layer, f"{number} {kind}" if number <= 9 else kind, portrait)
             for number, (kind, portrait) in enumerate(portraits.items(), start=1)
         }
         self._arranged_for: tuple[int, str | None] | None = None
@@ -56,15 +57,13 @@ class Palette:
     def draw(self, width: int, chosen: str | None) -> None:
         if self._arranged_for != (width, chosen):
             self._arranged_for = (width, chosen)
-            columns = min(max((width - MARGIN) // (TILE_WIDTH + GAP), 1), len(self._tiles))
-            rows = -(-len(self._tiles) // columns)
-            left = (width - columns * (TILE_WIDTH + GAP) + GAP) // 2
-            self.top = MARGIN + rows * (TILE_HEIGHT + GAP)
+            # One row, slid along so that the chosen kind is in the window.
+            pitch, kinds = TILE_WIDTH + GAP, list(self._tiles)
+            spare = width - (len(kinds) * pitch - GAP)
+            if spare >= 2 * MARGIN:
+                self._left = spare // 2
+            elif chosen:
+                self._left = min(max((width - pitch) // 2 - kinds.index(chosen) * pitch, spare - MARGIN), MARGIN)
             for number, (kind, tile) in enumerate(self._tiles.items()):
-                row, column = divmod(number, columns)
-                tile.put(
-                    left + column * (TILE_WIDTH + GAP),
-                    self.top - (row + 1) * (TILE_HEIGHT + GAP),
-                    kind == chosen,
-                )
+                tile.put(self._left + number * pitch, MARGIN, kind == chosen)
         self._layer.draw()

@@ -1,5 +1,7 @@
 """The theme, and the few widgets that everything on screen is made of."""
 
+import re
+
 from pyglet.graphics import Batch, Group
 from pyglet.shapes import RoundedRectangle
 from pyglet.text import Label
@@ -13,6 +15,8 @@ SHADE: Colour = (35, 40, 58, 185)
 GOLD: Colour = (255, 214, 110, 255)
 ALARM: Colour = (190, 48, 48, 235)
 MARGIN = 12  # pixels between widgets, and to the window's edge
+
+_LONG_RUN = re.compile(r"\S{25}")  # a label wraps only at spaces, so these get one with no width
 
 
 class Layer:
@@ -54,7 +58,7 @@ class Note:
         self._content = (text, max_width)
         label = self._label
         label.begin_update()
-        label.width, label.text = max(max_width - 2 * self.PADDING[0], 40), text
+        label.width, label.text = max(max_width - 2 * self.PADDING[0], 40), _LONG_RUN.sub("\\g<0>\u200b", text)
         label.end_update()
         self._plate.visible = bool(text)
         self.width = label.content_width + 2 * self.PADDING[0] if text else 0
@@ -68,6 +72,11 @@ class Note:
         if corner != self._corner:
             self._corner = self._plate.position = corner
             self._label.position = (corner[0] + self.PADDING[0], corner[1] + self.PADDING[1], 0)
+
+    def show(self, visible: bool) -> None:
+        if visible != self._label.visible:
+            self._label.visible = visible
+        self._plate.visible = visible and bool(self._content[0])
 
     def colour_plate(self, colour: Colour) -> None:
         if self._plate.color != colour:
