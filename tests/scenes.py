@@ -2,10 +2,15 @@
 
 import math
 
+from pyglm import glm
+
 import warpgarden_assets
+from warpgarden_shared.body import standing
 from warpgarden_shared.catalogue import Catalogue, Kind, Solid
-from warpgarden_shared.geometry import Vec, xyz, xyzw
+from warpgarden_shared.geometry import Vec, aim_along, xyz, xyzw
+from warpgarden_shared.gun import Spot, colours, shoot
 from warpgarden_shared.movement import TICK_RATE, Command, Speeds, step
+from warpgarden_shared.portals import Exit, Portal
 from warpgarden_shared.shell import Planet, Room
 from warpgarden_shared.zone import Edit, Item, Zone
 
@@ -48,10 +53,40 @@ def path(body, zone, seconds, speeds=SPEEDS, **keys):
     """The body after each step of holding those keys."""
     bodies = []
     for _ in range(round(seconds * TICK_RATE)):
-        bodies.append(body := step(body, Command(**keys), zone, speeds))
+        bodies.append(body := step(body, Command(**keys), atlas_of(zone), speeds))
     return bodies
 
 
 def direction(random):
     vector = Vec(*(random.gauss(0, 1) for _ in range(3)))
     return vector / math.hypot(*vector)
+
+
+def atlas_of(zones):
+    return zones if isinstance(zones, dict) else {zones.name: zones}
+
+
+def at(zone, *feet):
+    return standing(zone, Vec(*feet))
+
+
+def end(zone, position, normal, up, host=None):
+    """One end of a pair, placed by hand."""
+    return Spot(Exit(zone.name, tuple(position), tuple(normal), tuple(up)), host)
+
+
+def linked(zones, first, second, owner="ada"):
+    """The atlas of some zones, with one more pair of portals."""
+    atlas = dict(atlas_of(zones))
+    number = max((it.portal.id for zone in atlas.values() for it in zone.openings), default=0) + 1
+    for slot, (here, there) in enumerate([(first, second), (second, first)]):
+        portal = Portal(number + slot, owner, slot, colours(0)[slot], *here.place, here.host, there.place)
+        zone = atlas[portal.zone]
+        atlas[zone.name] = zone.with_portals([*(it.portal for it in zone.openings), portal])
+    return atlas
+
+
+def shot(zones, body, target, **options):
+    """Where a shot from a body's eye at a point puts its portal."""
+    direction = glm.conjugate(body.frame) * (Vec(*target) - body.eye)
+    return shoot(atlas_of(zones), body, *aim_along(direction), **options)

@@ -61,3 +61,13 @@ def refused(code, words=None):
     with pytest.raises(Refused, match=words) as caught:
         yield
     assert caught.value.code == code
+
+
+async def fire_at(session, slot, point):
+    session.look_at(point)
+    return await session.fire_portal(slot)
+
+
+async def teleport(world, session, zone, *feet):
+    await (await world.console()).command(f"/tp {session.name} {zone} {' '.join(map(str, feet))}")
+    await session.call("ping")

@@ -13,6 +13,7 @@ import typer
 from warpgarden_client import connect
 from warpgarden_client.display import open_window
 from warpgarden_client.session.address import Address
+from warpgarden_client.settings import read_settings
 from warpgarden_server.folder import WorldFolder
 
 from . import options
@@ -27,13 +28,13 @@ def play(
     open_to_friends: Annotated[bool, typer.Option("--open", help="Let other machines join, on port 7470.")] = False,
 ) -> None:
     """Start a world's server, and join it as its admin."""
-    window = open_window(*WINDOW_SIZE)  # first, so that nothing is made if it fails
+    settings, window = read_settings(), open_window(*WINDOW_SIZE)  # first, so that nothing is made if they fail
     from warpgarden_client import app
 
     folder, name = options.world_folder(world), options.chosen_name(name)
     with _server(folder, open_to_friends) as address:
         asyncio.run(_become_admin(folder, address, name))
-        app.join(window, address, name, moved=True)
+        app.join(window, address, name, settings, moved=True)
 
 
 def join(
@@ -43,10 +44,10 @@ def join(
 ) -> None:
     """Join someone's world."""
     Address.parse(address)
-    window = open_window(*WINDOW_SIZE)
+    settings, window = read_settings(), open_window(*WINDOW_SIZE)
     from warpgarden_client import app
 
-    app.join(window, address, options.chosen_name(name), moved=moved)
+    app.join(window, address, options.chosen_name(name), settings, moved=moved)
 
 
 async def _become_admin(folder: WorldFolder, address: str, name: str) -> None:

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from warpgarden_client.display import open_offscreen
-from warpgarden_client.render.scene import Figure
+from warpgarden_client.render.scene import Scene
+from warpgarden_client.settings import read_settings
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.zone import Zone
 
 from . import options
 from .reach import watching
@@ -36,18 +36,19 @@ def screenshot(
     if view != "3d":
         raise Refused("invalid", f"There is no view {view!r}. Use --view 3d.")
     pixels, eye_point, look_point = _size(size), _point("--eye", eye), _point("--look", look)
-    context = open_offscreen()
+    settings, context = read_settings(), open_offscreen()
     from warpgarden_client import screenshot as drawing
 
-    async def fetch() -> tuple[Zone, tuple[Figure, ...]]:
+    async def fetch() -> Scene:
         async with watching(zone, world, server, name, moved) as session:
-            return session.replica.zone, tuple(Figure(it.name, it.motion) for it in session.players.values())
+            camera = drawing.camera_in(session.replica.zone, eye_point, look_point)
+            return Scene.watched_by(session, session.replica.atlas, camera)
 
-    seen, figures = asyncio.run(fetch())
-    image = drawing.screenshot(context, seen, drawing.viewpoint(seen, eye_point, look_point), figures, pixels)
+    scene = asyncio.run(fetch())
+    image = drawing.screenshot(context, scene, pixels, settings)
     file.parent.mkdir(parents=True, exist_ok=True)
     image.save(file, "PNG")
-    print(f"Saved a picture of {seen.name} to {file}.")
+    print(f"Saved a picture of {scene.camera.zone} to {file}.")
 
 
 def _size(text: str) -> tuple[int, int]:

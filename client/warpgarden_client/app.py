@@ -14,14 +14,15 @@ from .session.link import Disconnected
 from .session.login import connect
 from .session.session import Session
 from .session.thread import SessionThread
+from .settings import Settings
 from .ui.widgets import INK, MARGIN, PAPER, Layer, Note
 
 FRAME_SECONDS = 1 / 120  # the screen's own rate, where it is lower, sets the pace
 
 
-def join(window: BaseWindow, address: str, name: str, *, moved: bool = False) -> None:
+def join(window: BaseWindow, address: str, name: str, settings: Settings, *, moved: bool = False) -> None:
     """Play until the window is closed. Raises if joining fails or the connection ends."""
-    _App(window, address, name).run(moved)
+    _App(window, address, name, settings).run(moved)
 
 
 class _Question:
@@ -47,8 +48,8 @@ class _Question:
 
 
 class _App:
-    def __init__(self, window: BaseWindow, address: str, name: str) -> None:
-        self._window, self._address, self._name = window, address, name
+    def __init__(self, window: BaseWindow, address: str, name: str, settings: Settings) -> None:
+        self._window, self._address, self._name, self._settings = window, address, name, settings
         self._thread: SessionThread | None = None
         self._session: Session | None = None
         self._screen: object = None
@@ -56,7 +57,7 @@ class _App:
     def run(self, moved: bool) -> None:
         window = self._window
         window.push_handlers(on_close=self._quit)
-        window.set_minimum_size(320, 240)
+        window.set_minimum_size(480, 360)
         try:
             try:
                 self._play(moved)
@@ -87,7 +88,7 @@ class _App:
             raise error
         self._session = session = self._thread.opened.result()
         self._window.set_caption(f"Warpgarden: {session.name} in {session.world_name}")
-        self._show(Game(self._window, session, self._thread))
+        self._show(Game(self._window, session, self._thread, self._settings))
 
     def _show(self, screen: object) -> None:
         if self._screen:

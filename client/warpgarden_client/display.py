@@ -52,6 +52,7 @@ def _open(width: int, height: int, samples: int) -> BaseWindow:
             forward_compatible=True,
             double_buffer=True,
             depth_size=24,
+            stencil_size=8,
             sample_buffers=int(samples > 0),
             samples=samples,
         )

@@ -1,47 +1,47 @@
 """The playing screen: it routes the window's events, and draws a frame from the session."""
 
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any
 
 from pyglet.window import BaseWindow, key, mouse
-from pyglm import glm
 
 from warpgarden_shared.refusal import Refused
 
+from .carrying import Carrying
 from .modes.build import BuildMode
 from .modes.mode import Mode
 from .modes.walk import WalkMode
-from .render.camera import Orbit
+from .render.orbit import Orbit
 from .render.renderer import Renderer
 from .render.scene import Figure, Scene
-from .session.interpolation import Motion
 from .session.link import Disconnected
 from .session.session import Session, clock
 from .session.thread import SessionThread
+from .settings import Settings
 from .steering import Steering
 from .ui.chat import ChatBox
 from .ui.hud import Hud
 from .ui.tags import NameTags
 from .ui.widgets import MARGIN
 
-HIDE_SELF_WITHIN = 1.0  # metres from the eye, inside which the camera would see mostly head
-
 
 class Game:
     """A set of pyglet event handlers."""
 
-    def __init__(self, window: BaseWindow, session: Session, thread: SessionThread) -> None:
+    def __init__(self, window: BaseWindow, session: Session, thread: SessionThread, settings: Settings) -> None:
         self._window, self._session, self._thread = window, session, thread
-        self._renderer, self._orbit = Renderer(), Orbit()
+        self._renderer, self._orbit = Renderer(settings.portal_depth), Orbit()
+        self._carrying = Carrying()
         self._steering = Steering(session.controls)
         self._chat, self._hud, self._tags = ChatBox(), Hud(), NameTags()
-        self._walk = WalkMode(self._orbit)
+        self._walk = WalkMode(session, self._submit, self._orbit)
         self._build = BuildMode(session, self._submit, self._renderer, self._orbit)
         self._mode: Mode = self._walk
         self._captured = False
         self._cursor = (window.width / 2, window.height / 2)
-        self._awaited: list[Future[object]] = []
+        self._awaited: dict[Future[object], Callable[[str], None] | None] = {}
         self._chat_seen = 0
         self._drawn_at = clock()
         self._chat.add(f"Welcome to {session.world_name}, {session.name}. /help lists the commands.")
@@ -55,13 +55,13 @@ class Game:
         size, session = self._window.get_size(), self._session
         if not all(size):  # minimised
             return
-        scene = self._mode.dress(self._scene(now, seconds), self._cursor, size)
-        self._renderer.draw(scene, self._window.get_framebuffer_size(), seconds)
-        self._tags.draw(scene, size)
+        scene = self._scene(now, seconds)
+        views = self._renderer.draw(scene, self._window.get_framebuffer_size(), seconds)
+        self._tags.draw(scene, views, size)
         self._chat.draw(size, self._mode.floor + MARGIN, seconds)
         self._mode.draw(size)
         keys = self._mode.keys if self._chat.draft is None else "Enter send · Esc cancel"
-        self._hud.draw(size, scene.zone.name, keys, f"{session.ended} Press Esc to leave." if session.ended else "")
+        self._hud.draw(size, session.zone, keys, f"{session.ended} Press Esc to leave." if session.ended else "")
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         if self._session.ended and symbol == key.ESCAPE:
@@ -105,11 +105,9 @@ class Game:
             self._steering.move_mouse(dx, dy)
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        if button == mouse.LEFT:
-            self.on_mouse_motion(x, y, 0, 0)
-            # The cursor may have moved since the last frame, and the click is for what is under it now.
-            self._mode.dress(self._scene(clock(), 0), self._cursor, self._window.get_size())
-            self._mode.click()
+        self.on_mouse_motion(x, y, 0, 0)
+        self._scene(clock(), 0)  # the cursor may have moved since the last frame; the click is for what is under it now
+        self._mode.click(button)
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         self._mode.scroll(scroll_y)
@@ -121,13 +119,11 @@ class Game:
         getattr(self._window, "pressed_keys", set()).clear()
 
     def _scene(self, now: float, seconds: float) -> Scene:
-        session = self._session
-        zone, body = session.replica.zone, session.body_shown(now)
-        camera = self._orbit.follow(body, session.controls.yaw, session.controls.pitch, zone, seconds)
-        figures = [Figure(name, other.motion) for name, other in session.players.items()]
-        if glm.distance(camera.eye, body.eye) > HIDE_SELF_WITHIN:
-            figures.append(Figure(session.name, Motion(body.pose, body.velocity, body.grounded), tagged=False))
-        return Scene(zone, camera, tuple(figures))
+        session, me = self._session, self._session.viewpoint(now)
+        scene = Scene.watched_by(session, me.atlas, self._orbit.follow(me, seconds))
+        scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, own=True)))
+        scene = self._carrying.dress(scene, me, session.carrying, seconds)
+        return self._mode.dress(scene, me, self._cursor, self._window.get_size())
 
     def _switch(self, mode: Mode) -> None:
         self._mode = mode
@@ -151,8 +147,8 @@ class Game:
         elif symbol in (key.ENTER, key.NUM_ENTER) and (line := self._chat.close()):
             self._submit(self._session.command(line) if line.startswith("/") else self._session.say(line))
 
-    def _submit(self, work: Coroutine[Any, Any, object]) -> None:
-        self._awaited.append(self._thread.submit(work))
+    def _submit(self, work: Coroutine[Any, Any, object], warn: Callable[[str], None] | None = None) -> None:
+        self._awaited[self._thread.submit(work)] = warn
 
     def _take_news(self) -> None:
         """Show new chat, and the replies and refusals of what was asked."""
@@ -161,9 +157,9 @@ class Game:
                 self._chat_seen = number
                 self._chat.add(line.text, speaker=line.name)
         for outcome in [outcome for outcome in self._awaited if outcome.done()]:
-            self._awaited.remove(outcome)
+            warn = self._awaited.pop(outcome)
             try:
                 if isinstance(reply := outcome.result(), str):
                     self._chat.add(reply)
             except (Refused, Disconnected) as error:
-                self._chat.add(str(error), alarm=True)
+                warn(str(error)) if warn else self._chat.add(str(error), alarm=True)

@@ -12,11 +12,12 @@ from warpgarden_shared.zone import Zone
 from .render.camera import Camera
 from .render.gpu import picture
 from .render.renderer import Renderer
-from .render.scene import Figure, Scene
+from .render.scene import Scene
+from .settings import Settings
 from .ui.tags import NameTags
 
 
-def viewpoint(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
+def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
     """A level camera. What is not given is chosen to show the spawn point."""
     shell = zone.shell
     if look is None:
@@ -26,17 +27,11 @@ def viewpoint(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
         eye = shell.confine(look + shell.upright(look) * (UP * 4.5 + Vec(0, 0, 11)), side=0.5, headroom=0.5)
     if eye == look:
         raise Refused("invalid", "The eye is at the point that it should look at. Move one of them.")
-    return Camera.looking(eye, look, shell.upright(eye))
+    return Camera.looking(zone.name, eye, look, shell.upright(eye))
 
 
-def screenshot(
-    context: BaseWindow, zone: Zone, camera: Camera, figures: tuple[Figure, ...], size: tuple[int, int]
-) -> Image.Image:
-    scene = Scene(zone, camera, figures)
+def screenshot(context: BaseWindow, scene: Scene, size: tuple[int, int], settings: Settings) -> Image.Image:
     context.projection = Mat4.orthogonal_projection(0, size[0], 0, size[1], -1, 1)
-
-    def draw() -> None:
-        Renderer().draw(scene, size)
-        NameTags().draw(scene, size)
-
-    return picture(size, draw).convert("RGB")
+    return picture(
+        size, lambda: NameTags().draw(scene, Renderer(settings.portal_depth).draw(scene, size), size)
+    ).convert("RGB")

@@ -6,7 +6,7 @@ from .session.controls import Controls, Keys
 
 MOUSE_DEGREES_PER_PIXEL = 0.15
 KEY_DEGREES_PER_SECOND = 130.0
-STARTING_PITCH = -28.0
+STARTING_PITCH = -17.0
 
 
 class Steering:
@@ -42,4 +42,4 @@ class Steering:
 
     def _turn(self, yaw: float, pitch: float) -> None:
         if yaw or pitch:
-            self._controls.aim(self._controls.yaw + yaw, self._controls.pitch + pitch)
+            self._controls.turn(yaw, pitch)

@@ -8,7 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 import warpgarden_assets
+from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement import Speeds
+from warpgarden_shared.props import MAX_PROPS, PropKind, starting_state
 from warpgarden_shared.refusal import Refused, first_problem
 from warpgarden_shared.shell import SHELL, Radius, Shell, Side
 from warpgarden_shared.text import clean_name, name_key, plain
@@ -20,7 +22,7 @@ DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 # Keys that the format reserves and this version does not act on. Any other unknown key is a typing mistake.
 _RESERVED = ("climate", "coins")
 _RESERVED_LIMITS = ("per_address", "edits_per_second")
-_RESERVED_IN_ZONES = ("hour", "weather", "sight", "cone", "props")
+_RESERVED_IN_ZONES = ("hour", "weather", "sight", "cone")
 
 ZoneName = Annotated[str, AfterValidator(clean_name)]
 
@@ -33,12 +35,18 @@ class Limits(_Table):
     players: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 200
 
 
+class PropConfig(_Table):
+    kind: PropKind
+    position: XYZ
+
+
 class ZoneConfig(_Table):
     kind: Literal["planet", "room"] | None = None
     radius: Radius | None = None
     size: tuple[Side, Side, Side] | None = None
     build: Literal["everyone", "admins"] = "admins"
     layout: str | None = None
+    props: Annotated[list[PropConfig], Field(max_length=MAX_PROPS)] = []
 
     @property
     def shell(self) -> Shell:
@@ -49,6 +57,11 @@ class ZoneConfig(_Table):
     def _has_one_shape(self) -> Self:
         if self.size if self.shell.kind == "planet" else self.radius:
             raise ValueError("a planet has a radius and a room has a size; remove the one that does not belong")
+        for number, prop in enumerate(self.props):
+            try:
+                starting_state(self.shell, Vec(*prop.position))
+            except Refused as refusal:
+                raise ValueError(f"props[{number}]: {refusal.message.removesuffix('.')}") from None
         return self
 
 

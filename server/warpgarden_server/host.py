@@ -5,6 +5,7 @@ import secrets
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from importlib.util import find_spec
 from typing import NamedTuple
 
 import warpgarden_assets
@@ -31,6 +32,10 @@ async def host(folder: WorldFolder, bind: str | None, port: int) -> AsyncIterato
     """Serve a world while the block runs. With no `bind`, on every interface."""
     async with AsyncExitStack() as stack:
         # What is most likely to fail comes before anything is written.
+        if find_spec("rapier3d") is None:
+            raise Refused(
+                "invalid", "Hosting needs rapier3d, which has no build for Intel Macs. Host on another machine."
+            )
         config = read_config(folder.config)
         socket = stack.enter_context(listen(bind, port))
         catalogue = Catalogue.from_toml(warpgarden_assets.catalogue_entries())

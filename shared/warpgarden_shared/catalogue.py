@@ -12,17 +12,21 @@ from .refusal import Refused
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-f]{6}$")]
 
 
-class Solid(BaseModel):
-    """A box in the item's own frame, by its centre and its full size."""
-
+class _Block(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     at: XYZ
     size: XYZ
 
 
-class Part(Solid):
-    """A coloured primitive that fills its box."""
+class Solid(_Block):
+    """A box in the item's own frame, by its centre and its full size. No part may stand out of a portal face."""
+
+    portal_faces: tuple[Literal["+x", "-x", "+y", "-y", "+z", "-z"], ...] = ()
+
+
+class Part(_Block):
+    """A coloured primitive that fills such a box."""
 
     shape: Literal["box", "cylinder", "ball"] = "box"
     colour: Colour
@@ -38,6 +42,7 @@ class Kind(BaseModel):
     name: str
     index: int  # permanent, since layout files may name a kind by it
     holds_items: bool = False
+    casts_shadow: bool = True  # a soft spot around its base, which would hang in the air around a raised floor
     solids: tuple[Solid, ...]
     parts: tuple[Part, ...]
 

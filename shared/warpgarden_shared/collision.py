@@ -1,12 +1,14 @@
 """A player's shape against boxes: a capsule that meets walls, on a flat foot that finds floors."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pyglm import glm
 
 from .geometry import FORWARD, Box, Vec, flattened, turned
+from .portals import Opening
+from .shell import ALIKE, Shell
 from .zone import Zone
 
 HEIGHT = 1.8
@@ -23,17 +25,50 @@ class Contact(NamedTuple):
     depth: float
 
 
-def boxes_near(zone: Zone, feet: Vec, up: Vec) -> tuple[Box, ...]:
-    return zone.near(feet + up * (HEIGHT / 2))
+class Surroundings(NamedTuple):
+    """What a body can touch. In a portal's mouth, the rim takes the place of all that is behind the plane."""
+
+    shell: Shell
+    boxes: Sequence[Box]
+    mouths: tuple[Opening, ...]
+
+    def confine(self, feet: Vec) -> Vec:
+        confined = self.shell.confine(feet, RADIUS, HEIGHT)
+        for mouth in self.mouths:
+            confined = self.shell.opened(feet, confined, mouth.normal)
+        return confined
+
+    def ground_height(self, feet: Vec, up: Vec) -> float:
+        """How far over the feet the shell's ground is."""
+        if self.mouths and any(glm.dot(mouth.normal, up) > ALIKE for mouth in self.mouths):
+            return -math.inf
+        return -self.shell.height(feet)
+
+
+def surroundings(zone: Zone, feet: Vec, up: Vec, mouths: tuple[Opening, ...] | None = None) -> Surroundings:
+    """What is around a body. One that is moving gives the `mouths` that it set out in."""
+    centre = feet + up * (HEIGHT / 2)
+    boxes: Sequence[Box] = zone.near(centre)
+    if not (portals := zone.portals_near(centre)):
+        return Surroundings(zone.shell, boxes, ())
+    mouths = zone.mouths(centre) if mouths is None else mouths
+    boxes = [*boxes, *(box for opening in portals for box in opening.plinth)]
+    boxes = [box for box in boxes if not any(mouth.hides(box) for mouth in mouths)]
+    return Surroundings(zone.shell, [*boxes, *(box for mouth in mouths for box in mouth.rim)], mouths)
+
+
+def capsule_reach(direction: Vec, up: Vec) -> float:
+    """How far a body extends from its centre along a unit direction."""
+    return RADIUS + (HEIGHT / 2 - RADIUS) * abs(glm.dot(direction, up))
 
 
 def contact(box: Box, feet: Vec, up: Vec) -> Contact | None:
     """How the capsule that stands at `feet` overlaps a box."""
-    # Going back and forth between the two shapes finds the point of the capsule's axis nearest the box.
-    on_box = box.centre
-    for _ in range(3):
-        on_axis = feet + up * min(max(glm.dot(on_box - feet, up), RADIUS), HEIGHT - RADIUS)
-        on_box = box.closest(on_axis)
+    centre = feet + up * (HEIGHT / 2)
+    if glm.distance(box.closest(centre), centre) >= HEIGHT / 2:
+        return None
+    on_axis = _nearest_on_axis(box, feet + up * RADIUS, feet + up * (HEIGHT - RADIUS), up)
+    on_box = box.closest(on_axis)
     gap = glm.distance(on_axis, on_box)
     if gap >= RADIUS:
         return None
@@ -47,17 +82,31 @@ def contact(box: Box, feet: Vec, up: Vec) -> Contact | None:
     return Contact(box.rotation * normal, RADIUS + to_faces[axis])
 
 
+def _nearest_on_axis(box: Box, low: Vec, high: Vec, up: Vec) -> Vec:
+    """Along a line the distance to a box has one dip, and the box's nearest point tells on which side it is."""
+    if glm.dot(box.closest(low) - low, up) < 1e-9:
+        return low
+    if glm.dot(box.closest(high) - high, up) > -1e-9:
+        return high
+    for _ in range(8):
+        middle = (low + high) / 2
+        if abs(rise := glm.dot(box.closest(middle) - middle, up)) < 1e-9:
+            break
+        low, high = (middle, high) if rise > 0 else (low, middle)
+    return middle
+
+
 def overlap(boxes: Iterable[Box], feet: Vec, up: Vec) -> float:
     """How deep the capsule is in the boxes, other than those that it stands on."""
     contacts = (contact(box, feet, up) for box in boxes)
     return max((it.depth for it in contacts if it and glm.dot(it.normal, up) < WALKABLE), default=0.0)
 
 
-def floor_height(zone: Zone, feet: Vec, up: Vec) -> float:
+def floor_height(around: Surroundings, feet: Vec, up: Vec) -> float:
     """How far over the feet the highest floor within a step is; negative if it is under them."""
-    highest = -zone.shell.height(feet)
+    highest = around.ground_height(feet, up)
     knee = feet + up * KNEE
-    for box in boxes_near(zone, feet, up):
+    for box in around.boxes:
         if glm.length(flattened(box.closest(knee) - knee, up)) > RADIUS:
             continue
         # Straight down if that meets the box, or else at its nearest edge.
@@ -72,9 +121,17 @@ def floor_height(zone: Zone, feet: Vec, up: Vec) -> float:
 def is_free(zone: Zone, feet: Vec) -> bool:
     """Whether a player fits there."""
     up = zone.shell.up(feet)
-    if glm.distance(zone.shell.confine(feet, RADIUS, HEIGHT), feet) > BURIED_DEPTH:
-        return False
-    return all(overlap([box], feet, up) <= BURIED_DEPTH for box in boxes_near(zone, feet, up))
+    around = surroundings(zone, feet, up)
+    return max(glm.distance(around.confine(feet), feet), overlap(around.boxes, feet, up)) <= BURIED_DEPTH
+
+
+def dug_out(zone: Zone, feet: Vec, was: Zone) -> Vec:
+    """The nearest free place for a body that a change to its zone has buried: out of the front of a portal first."""
+    up = zone.shell.up(feet)
+    centre = feet + up * (HEIGHT / 2)
+    for mouth in was.mouths(centre):
+        feet = feet + mouth.normal * max(capsule_reach(mouth.normal, up) - mouth.local(centre).z, 0)
+    return free_spot(zone, feet)
 
 
 def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = ()) -> Vec:

@@ -27,6 +27,7 @@ ZERO = Vec(0, 0, 0)
 RIGHT = Vec(1, 0, 0)
 UP = Vec(0, 1, 0)
 FORWARD = Vec(0, 0, -1)
+NO_TURN = Quat()
 
 
 def xyz(vector: Vec) -> XYZ:
@@ -56,6 +57,30 @@ def yaw_of(direction: Vec) -> float:
     return math.degrees(math.atan2(-direction.x, -direction.z))
 
 
+def aim_along(direction: Vec, yaw: float = 0.0) -> tuple[float, float]:
+    """The yaw and pitch that look along a direction. Straight up or down has no heading, so there `yaw` stays."""
+    level = math.hypot(direction.x, direction.z)
+    return yaw_of(direction) if level > 1e-7 else yaw, math.degrees(math.atan2(direction.y, level))
+
+
+def aim_of(rotation: Quat) -> tuple[float, float, float]:
+    """The yaw and pitch at which a head looks as `rotation` does, and the roll about that line that is left over."""
+    ahead, top = rotation * FORWARD, rotation * UP
+    yaw, pitch = aim_along(ahead, yaw_of(top * -ahead.y))
+    top = glm.conjugate(aimed(yaw, pitch)) * top
+    return yaw, pitch, math.degrees(math.atan2(-top.x, top.y))
+
+
+def oriented(up: Vec, back: Vec) -> Quat:
+    """The rotation that takes Y to `up` and Z to `back`, which are square to each other."""
+    tilt = smallest_rotation(UP, up)
+    return tilt * turned(yaw_of(glm.conjugate(tilt) * -back))
+
+
+def rolled(degrees: float) -> Quat:
+    return glm.angleAxis(math.radians(degrees), -FORWARD)
+
+
 def turn_between(base: Quat, rotation: Quat) -> float:
     """How far `rotation` is turned about the up of `base`."""
     return yaw_of(glm.conjugate(base) * (rotation * FORWARD))
@@ -76,6 +101,17 @@ def smallest_rotation(start: Vec, end: Vec) -> Quat:
     return glm.normalize(Quat(glm.length2(halfway) / 2, axis.x, axis.y, axis.z))
 
 
+def levelled(frame: Quat, up: Vec) -> Quat:
+    """A frame, carried the short way to where up is `up`."""
+    return glm.normalize(smallest_rotation(frame * UP, up) * frame)
+
+
+def squared(direction: Vec, axes: Quat) -> Vec:
+    """The nearest of the six directions along `axes`."""
+    choices = (axes * axis * sign for axis in (FORWARD, RIGHT, UP) for sign in (1, -1))
+    return max(choices, key=lambda choice: glm.dot(choice, direction))
+
+
 def flattened(vector: Vec, up: Vec) -> Vec:
     """The part of `vector` that is level."""
     return vector - up * glm.dot(vector, up)
@@ -84,6 +120,29 @@ def flattened(vector: Vec, up: Vec) -> Vec:
 class Pose(NamedTuple):
     position: Vec
     rotation: Quat
+
+
+class Warp(NamedTuple):
+    """A rigid transform: a rotation, then an offset."""
+
+    rotation: Quat
+    offset: Vec
+
+    def point(self, point: Vec) -> Vec:
+        return self.rotation * point + self.offset
+
+    def pose(self, pose: Pose) -> Pose:
+        return Pose(self.point(pose.position), self.rotation * pose.rotation)
+
+    def then(self, other: "Warp") -> "Warp":
+        return Warp(other.rotation * self.rotation, other.point(self.offset))
+
+    def inverse(self) -> "Warp":
+        back = glm.conjugate(self.rotation)
+        return Warp(back, back * -self.offset)
+
+
+NO_WARP = Warp(NO_TURN, ZERO)
 
 
 class Hit(NamedTuple):
@@ -113,6 +172,10 @@ class Box:
 
     def corners(self) -> list[Vec]:
         return [self.centre + self.rotation * (self.half * Vec(*signs)) for signs in product((-1, 1), repeat=3)]
+
+    def reach(self, direction: Vec) -> float:
+        """How far it extends from its centre along a unit direction."""
+        return glm.dot(glm.abs(glm.conjugate(self.rotation) * direction), self.half)
 
     def extent(self) -> Vec:
         """Half the size of the axis-aligned box around this one."""

@@ -1,37 +1,18 @@
 """The one fixed step that moves a player, on the server and in the client's prediction."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from pyglm import glm
 
-from .collision import (
-    BURIED_DEPTH,
-    EYE_HEIGHT,
-    HEIGHT,
-    KNEE,
-    RADIUS,
-    WALKABLE,
-    boxes_near,
-    contact,
-    floor_height,
-    overlap,
-)
-from .geometry import (
-    UP,
-    ZERO,
-    Pose,
-    Quat,
-    Vec,
-    flattened,
-    smallest_rotation,
-    turned,
-    wrapped,
-    yaw_of,
-)
-from .zone import Zone
+from .body import Body
+from .collision import BURIED_DEPTH, KNEE, WALKABLE, Surroundings, contact, floor_height, overlap, surroundings
+from .geometry import ZERO, Vec, flattened, levelled, smallest_rotation, turned, wrapped, yaw_of
+from .passing import funnelled, righted, warped
+from .portals import RIM, Opening
+from .zone import Atlas, Zone
 
 TICK_RATE = 30
 TICK = 1 / TICK_RATE  # seconds
@@ -42,12 +23,14 @@ JUMP_SPEED = math.sqrt(2 * GRAVITY * 1.2)  # m/s, to rise 1.2 m
 SPEED_CAP = 60.0  # m/s
 SUBSTEP = 0.3  # metres; less than RADIUS, so that nothing tunnels
 GROUND_RESPONSE = 0.1  # seconds to reach full speed, or to lose it
-AIR_RESPONSE = 0.5
+AIR_RESPONSE = 0.5  # seconds to gain or lose a walking speed
 TURN_EASE = 0.35  # the share of the remaining turn that an avatar makes each step
 MAX_PITCH = 90.0
 
 Speed = Annotated[float, Field(strict=True, gt=0, le=SPEED_CAP)]
 Axis = Annotated[float, Field(strict=True, ge=-1, le=1)]
+Yaw = Annotated[float, Field(strict=True, ge=-180, le=180)]
+Pitch = Annotated[float, Field(strict=True, ge=-MAX_PITCH, le=MAX_PITCH)]
 
 
 class Speeds(BaseModel):
@@ -64,8 +47,8 @@ class Command(NamedTuple):
 
     forward: Axis = 0.0
     right: Axis = 0.0
-    yaw: Annotated[float, Field(strict=True, ge=-180, le=180)] = 0.0
-    pitch: Annotated[float, Field(strict=True, ge=-MAX_PITCH, le=MAX_PITCH)] = 0.0
+    yaw: Yaw = 0.0
+    pitch: Pitch = 0.0
     run: StrictBool = False
     jump: StrictBool = False
 
@@ -74,53 +57,10 @@ class Command(NamedTuple):
         return bool(self.forward or self.right or self.jump)
 
 
-@dataclass(frozen=True, slots=True)
-class Body:
-    position: Vec  # the feet
-    velocity: Vec
-    frame: Quat  # carried along the ground without twisting, so that a pole is like anywhere else
-    facing: float  # the avatar's yaw in that frame
-    grounded: bool
-
-    @property
-    def up(self) -> Vec:
-        return self.frame * UP
-
-    @property
-    def eye(self) -> Vec:
-        return self.position + self.up * EYE_HEIGHT
-
-    @property
-    def pose(self) -> Pose:
-        return Pose(self.position, self.frame * turned(self.facing))
-
-    @property
-    def at_rest(self) -> bool:
-        """Whether a step with no key held would leave it as it is."""
-        return self.grounded and self.velocity == ZERO
-
-    def frame_at(self, up: Vec) -> Quat:
-        """Its frame, carried the short way to where up is `up`."""
-        return glm.normalize(smallest_rotation(self.up, up) * self.frame)
-
-
-def standing(zone: Zone, feet: Vec, was: Body | None = None) -> Body:
-    """A motionless body at `feet`, which falls if there is no floor. It keeps the bearings that it `was` with."""
-    frame = was.frame_at(zone.shell.up(feet)) if was else zone.shell.upright(feet)
-    return checked_footing(Body(feet, ZERO, frame, was.facing if was else 0.0, grounded=True), zone)
-
-
-def checked_footing(body: Body, zone: Zone) -> Body:
-    """The same body, but airborne if it has no floor under it any more."""
-    if body.grounded and abs(floor_height(zone, body.position, body.up)) > BURIED_DEPTH:
-        return replace(body, grounded=False)
-    return body
-
-
-def step(body: Body, command: Command, zone: Zone, speeds: Speeds) -> Body:
+def step(body: Body, command: Command, atlas: Atlas, speeds: Speeds) -> Body:
     """Advance a body by one tick."""
     if body.at_rest and not command.moves:
-        return body
+        return body if body.passage is None else replace(body, passage=None)
     up = body.up
     wish = turned(command.yaw) * Vec(command.right, 0, -command.forward)
     effort = glm.length(wish)
@@ -130,28 +70,52 @@ def step(body: Body, command: Command, zone: Zone, speeds: Speeds) -> Body:
 
     speed = speeds.run if command.run else speeds.walk
     level = flattened(body.velocity, up)
-    if body.grounded or effort:  # in the air, letting go keeps the momentum
-        response = GROUND_RESPONSE if body.grounded else AIR_RESPONSE
-        target = body.frame * wish * (speed / max(effort, 1))
-        level = _toward(level, target, max(speed, glm.length(level)) * TICK / response)
+    target = body.frame * wish * (speed / max(effort, 1))
+    if body.grounded:
+        level = _toward(level, target, max(speed, glm.length(level)) * TICK / GROUND_RESPONSE)
+    elif effort:  # in the air, letting go keeps the momentum, and so does holding a key along it
+        onward = max(glm.dot(level, target) / glm.length2(target), 1) if glm.length2(target) else 1
+        level = _toward(level, target * onward, speeds.walk * TICK / AIR_RESPONSE)
 
     jumps = body.grounded and command.jump
     grounded = body.grounded and not jumps
     rising = JUMP_SPEED if jumps else 0.0 if grounded else glm.dot(body.velocity, up)
     # Half of gravity before the move and half after gives the exact parabola.
     fall = 0.0 if grounded else GRAVITY * TICK / 2
-    body = Body(body.position, _capped(level + up * (rising - fall)), body.frame, facing, grounded)
+    velocity = capped(level + up * (rising - fall))
+    body = Body(body.zone, body.position, velocity, body.frame, facing, grounded, righted(body.lean), body.warps)
 
-    substeps = max(math.ceil(glm.length(body.velocity) * TICK / SUBSTEP), 1)
+    substeps = max(math.ceil(glm.length(velocity) * TICK / SUBSTEP), 1)
     for _ in range(substeps):
-        body = _advance(body, zone, TICK / substeps)
+        body = _travel(body, atlas, TICK / substeps, steered=bool(effort))
     if body.grounded:
         return body
-    return replace(body, velocity=_capped(body.velocity - body.up * fall))
+    return replace(body, velocity=capped(body.velocity - body.up * fall))
 
 
-def _advance(body: Body, zone: Zone, seconds: float) -> Body:
-    """Move a body by less than its radius."""
+def capped(velocity: Vec) -> Vec:
+    return _toward(ZERO, velocity, SPEED_CAP)
+
+
+def _travel(body: Body, atlas: Atlas, seconds: float, *, steered: bool) -> Body:
+    """Move a body by less than its radius. If that takes its centre through a portal, it goes on from the exit."""
+    zone = atlas[body.zone]
+    mouths = zone.mouths(body.centre) if zone.open_portals else ()
+    if mouths and not steered:
+        body = funnelled(body, zone, mouths, seconds)
+    moved = _advance(body, zone, mouths, seconds)
+    for mouth in mouths:
+        if (share := mouth.crossing(body.centre, moved.centre, inset=-RIM)) is not None:
+            far = atlas[mouth.exit.zone]
+            arrived = warped(moved, glm.mix(body.centre, moved.centre, share), mouth, far)
+            mouths = far.mouths(arrived.centre)
+            moved = _advance(arrived, far, mouths, seconds * (1 - share))
+            # Only something in the way could push it back through at once.
+            return moved if all(it.local(moved.centre).z >= 0 for it in mouths) else arrived
+    return moved
+
+
+def _advance(body: Body, zone: Zone, mouths: tuple[Opening, ...], seconds: float) -> Body:
     shell = zone.shell
     old_up = body.up
     rising = glm.dot(body.velocity, old_up)
@@ -160,25 +124,27 @@ def _advance(body: Body, zone: Zone, seconds: float) -> Body:
     # Path and velocity bend with the ground, or a runner would fly off a small planet.
     feet = feet + up * (shell.height(body.position) + rising * seconds - shell.height(feet))
     velocity = smallest_rotation(old_up, up) * body.velocity
+    around = surroundings(zone, feet, up, mouths)
 
     grounded = False
     if body.grounded or rising <= 0:
-        floor = floor_height(zone, feet, up)
+        floor = floor_height(around, feet, up)
         grounded = floor >= (-KNEE if body.grounded else 0)
         if grounded:
             feet, velocity = feet + up * floor, flattened(velocity, up)
 
-    if resolved := _push_out(zone, feet, velocity, up, grounded):
-        feet, velocity = resolved
-    elif overlap(boxes_near(zone, body.position, old_up), body.position, old_up) <= BURIED_DEPTH:
+    feet, velocity = _push_out(around, feet, velocity, up, grounded)
+    depth = _depth(around, feet, up)
+    if depth > BURIED_DEPTH and depth > _depth(around, body.position, old_up):
         # A gap too narrow or too low. Wedged in it counts as standing, so that one can jump out.
         return replace(body, velocity=ZERO, grounded=body.grounded or rising <= 0)
-    return Body(feet, velocity, body.frame_at(shell.up(feet)), body.facing, grounded)
+    frame = levelled(body.frame, shell.up(feet))
+    return Body(body.zone, feet, velocity, frame, body.facing, grounded, body.lean, body.warps, body.passage)
 
 
-def _push_out(zone: Zone, feet: Vec, velocity: Vec, up: Vec, grounded: bool) -> tuple[Vec, Vec] | None:
-    """Slide the capsule out of what it overlaps. Returns its feet and velocity, or None if it cannot fit."""
-    boxes = boxes_near(zone, feet, up)
+def _push_out(around: Surroundings, feet: Vec, velocity: Vec, up: Vec, grounded: bool) -> tuple[Vec, Vec]:
+    """Slide the capsule out of what it overlaps, as far as it can be. Returns its feet and velocity."""
+    boxes = around.boxes
     for _ in range(3):
         start = feet
         for box in boxes:
@@ -192,15 +158,17 @@ def _push_out(zone: Zone, feet: Vec, velocity: Vec, up: Vec, grounded: bool) -> 
                 level = flattened(normal, up)
                 normal, depth = glm.normalize(level), depth / glm.length(level)
             feet, velocity = feet + normal * depth, _slid(velocity, normal, up)
-        confined = zone.shell.confine(feet, RADIUS, HEIGHT)
+        confined = around.confine(feet)
         if glm.distance(confined, feet) > 1e-9:
             velocity = _slid(velocity, glm.normalize(confined - feet), up)
         feet = confined
         if feet == start:
             break
-    if overlap(boxes, feet, up) > BURIED_DEPTH or zone.shell.height(feet) < -BURIED_DEPTH:
-        return None
     return feet, velocity
+
+
+def _depth(around: Surroundings, feet: Vec, up: Vec) -> float:
+    return max(overlap(around.boxes, feet, up), around.ground_height(feet, up))
 
 
 def _slid(velocity: Vec, normal: Vec, up: Vec) -> Vec:
@@ -212,7 +180,3 @@ def _slid(velocity: Vec, normal: Vec, up: Vec) -> Vec:
 def _toward(value: Vec, target: Vec, most: float) -> Vec:
     distance = glm.distance(value, target)
     return target if distance <= most + 1e-9 else value + (target - value) * (most / distance)
-
-
-def _capped(velocity: Vec) -> Vec:
-    return _toward(ZERO, velocity, SPEED_CAP)

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-import pymunk
 from pyglm import glm
 
 from .collision import BURIED_DEPTH, WALKABLE, contact, free_spot
-from .geometry import UP, Box, Pose, Vec, smallest_rotation, turn_between, turned, xyz, xyzw
+from .footprints import first_overlap
+from .geometry import Box, Pose, Vec, smallest_rotation, turn_between, turned, xyz, xyzw
 from .refusal import Refused
 from .shell import SLACK
 from .zone import MAX_ITEMS, Edit, Item, Zone
-
-TOUCH = 0.005  # metres taken off every side of a new item, so that neighbours may touch
 
 
 class Builder(NamedTuple):
@@ -115,8 +113,11 @@ def _check_fit(zone: Zone, builder: Builder, item: Item, on: Item | None, player
     if not all(zone.shell.contains(corner) for box in boxes for corner in box.corners()):
         raise Refused("blocked", f"It would not fit inside the {zone.shell.kind}.")
     for box in boxes:
-        if other := _first_overlap(box, [it for it in zone.around(box) if it.item != item.id]):
+        if other := first_overlap(box, [it for it in zone.around(box) if it.item != item.id]):
             raise Refused("blocked", f"The {zone.items[other.item].kind} is in the way.")
+    for opening in zone.openings:
+        if opening.portal.host != item.id and first_overlap(opening.clearance, boxes):
+            raise Refused("blocked", "It would block a portal.")
     for name, feet in players.items():
         if _covers(zone, boxes, feet):
             raise Refused(
@@ -129,22 +130,3 @@ def _check_fit(zone: Zone, builder: Builder, item: Item, on: Item | None, player
 def _covers(zone: Zone, boxes: list[Box], feet: Vec) -> bool:
     contacts = (contact(box, feet, zone.shell.up(feet)) for box in boxes)
     return any(it and it.depth > BURIED_DEPTH for it in contacts)
-
-
-def _first_overlap(box: Box, others: list[Box]) -> Box | None:
-    """Compare footprints and heights, both taken in the frame of `box`."""
-    half = box.half - TOUCH
-    space = pymunk.Space()
-    footprints: dict[pymunk.Shape, Box] = {}
-    for other in others:
-        if glm.distance(other.centre, box.centre) > glm.length(other.half) + glm.length(half):
-            continue
-        corners = [box.local(corner) for corner in other.corners()]
-        heights = [glm.dot(corner, UP) for corner in corners]
-        if min(heights) < half.y and max(heights) > -half.y:
-            footprint = pymunk.Poly(space.static_body, [(corner.x, corner.z) for corner in corners])
-            footprints[footprint] = other
-            space.add(footprint)
-    body = pymunk.Body()  # a shape holds its body only weakly
-    hits = space.shape_query(pymunk.Poly.create_box(body, (2 * half.x, 2 * half.z)))
-    return next((footprints[hit.shape] for hit in hits if hit.shape), None)

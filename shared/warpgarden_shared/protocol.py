@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, StrictBool
 
+from .body import Body
 from .geometry import XYZ, XYZW, Coordinate, Vec, quat, xyz, xyzw
 from .layout import Entry
-from .movement import Body, Command
+from .movement import Command, Pitch, Yaw
+from .portals import Portal
 from .refusal import Refused
 from .shell import AnyShell
 from .text import MAX_LINE_LENGTH, clean_name
@@ -107,6 +109,38 @@ class Load(NamedTuple):
     dry_run: StrictBool = False
 
 
+class Fire(NamedTuple):
+    """Shoot one end of my pair, from where the command of that number left me. A refusal leaves the old one."""
+
+    slot: Annotated[int, Field(strict=True, ge=0, le=1)]
+    number: Natural
+    yaw: Yaw
+    pitch: Pitch
+
+
+class ClearPortals(NamedTuple):
+    """Close both ends of my pair."""
+
+
+class Grab(NamedTuple):
+    """Pick up a prop that was within my reach and sight after the command of that number."""
+
+    prop: Natural
+    number: Natural
+
+
+class Throw(NamedTuple):
+    """Throw what I carry along that aim, as of the command of that number."""
+
+    number: Natural
+    yaw: Yaw
+    pitch: Pitch
+
+
+class Drop(NamedTuple):
+    """Let go of what I carry."""
+
+
 class Method(NamedTuple):
     params: type[Any]
     result: str | None  # what the response holds; None for a notification, which has no response
@@ -115,7 +149,7 @@ class Method(NamedTuple):
 
 METHODS: Mapping[str, Method] = MappingProxyType(
     {
-        "hello": Method(Hello, "a map of `world`, `name`, `speeds` and `catalogue`, an array of Kind", "stranger"),
+        "hello": Method(Hello, "a map of `world`, `name`, `speeds`, `catalogue` (of Kind) and `colours`", "stranger"),
         "ping": Method(Ping, "nil"),
         "step": Method(Step, None, "avatar"),
         "say": Method(Say, "nil"),
@@ -125,6 +159,11 @@ METHODS: Mapping[str, Method] = MappingProxyType(
         "remove": Method(Remove, "nil"),
         "upload": Method(Upload, "nil"),
         "load": Method(Load, "`[added, removed, kept, unknown kinds]`"),
+        "fire": Method(Fire, "the Portal", "avatar"),
+        "clear_portals": Method(ClearPortals, "nil"),
+        "grab": Method(Grab, "nil", "avatar"),
+        "throw": Method(Throw, "nil", "avatar"),
+        "drop": Method(Drop, "nil", "avatar"),
     }
 )
 
@@ -132,20 +171,33 @@ METHODS: Mapping[str, Method] = MappingProxyType(
 # From the server.
 
 
-class Enter(NamedTuple):
-    """You are in another zone, a Planet or a Room, with no items or players yet. It is whole once `items` says so."""
+class Hold(NamedTuple):
+    """You now hold a zone, whose shell is a Planet or a Room. Its items and portals follow."""
 
     zone: str
     shell: dict[str, Any]
     open_to_all: bool
 
 
-class Items(NamedTuple):
-    """A chunk of your zone's state or of an edit. Show the result once `more` is false."""
+class Forget(NamedTuple):
+    """You no longer hold a zone. Drop its items, and its portals unless they are yours."""
 
+    zone: str
+
+
+class Items(NamedTuple):
+    """A chunk of a zone's state, or of an edit."""
+
+    zone: str
     removed: tuple[int, ...]
     added: tuple[Item, ...]
-    more: bool
+
+
+class Portals(NamedTuple):
+    """Portals that closed, and portals that are new or have another exit: your own, and those of zones you hold."""
+
+    removed: tuple[int, ...]
+    added: tuple[Portal, ...]
 
 
 class Own(NamedTuple):
@@ -153,28 +205,52 @@ class Own(NamedTuple):
 
     number: int
     teleports: int
+    zone: str
     position: XYZ
     velocity: XYZ
     frame: XYZW
     facing: float
     grounded: bool
+    lean: XYZW
+    warps: int
 
     @classmethod
     def of(cls, number: int, teleports: int, body: Body) -> "Own":
         vectors = xyz(body.position), xyz(body.velocity), xyzw(body.frame)
-        return cls(number, teleports, *vectors, body.facing, body.grounded)
+        return cls(number, teleports, body.zone, *vectors, body.facing, body.grounded, xyzw(body.lean), body.warps)
 
     @property
     def body(self) -> Body:
-        return Body(Vec(*self.position), Vec(*self.velocity), quat(self.frame), self.facing, self.grounded)
+        vectors = Vec(*self.position), Vec(*self.velocity), quat(self.frame)
+        return Body(self.zone, *vectors, self.facing, self.grounded, quat(self.lean), self.warps)
+
+
+class Watch(NamedTuple):
+    """What you get for `own` when you have no avatar: the zone that you are in."""
+
+    zone: str
+
+
+class Rows(NamedTuple):
+    """The rows that changed in one zone."""
+
+    zone: str
+    players: bytes
+    props: bytes
 
 
 class Snapshot(NamedTuple):
-    """The rows that changed, the numbers and names of players who came into view, and the numbers that left."""
+    """What moved; the numbers that came into view, with a player's name or a prop's kind; and those that left."""
 
-    rows: bytes
+    rows: tuple[Rows, ...]
     entered: tuple[tuple[int, str], ...]
     left: tuple[int, ...]
+
+
+class Carrying(NamedTuple):
+    """The prop that you carry now, if any."""
+
+    prop: int | None
 
 
 class Chat(NamedTuple):
@@ -191,5 +267,5 @@ class Role(NamedTuple):
 
 
 NOTICES: Mapping[str, type[Any]] = MappingProxyType(
-    {"enter": Enter, "items": Items, "own": Own, "snapshot": Snapshot, "chat": Chat, "role": Role}
+    {it.__name__.lower(): it for it in (Hold, Forget, Items, Portals, Own, Watch, Snapshot, Carrying, Chat, Role)}
 )

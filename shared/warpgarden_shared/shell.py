@@ -7,10 +7,12 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 from pyglm import glm
 
-from .geometry import UP, Hit, Quat, Vec, smallest_rotation
+from .geometry import FORWARD, NO_TURN, RIGHT, UP, Box, Hit, Pose, Quat, Vec, smallest_rotation
 
 SKY_HEIGHT = 250.0  # metres over a planet's ground that belong to its zone
 SLACK = 0.01  # metres by which rounding may put a point out of bounds
+SLAB_THICKNESS = 6.0  # metres; more than anything moves in a step
+ALIKE = 0.75  # the least cosine between two normals that face about the same way
 
 Radius = Annotated[float, Field(strict=True, ge=5, le=500)]
 Side = Annotated[float, Field(strict=True, ge=2, le=200)]
@@ -38,8 +40,26 @@ class Shell(BaseModel, ABC):
     def curvature(self) -> float:
         """One over the ground's radius."""
 
+    @property
+    @abstractmethod
+    def axes(self) -> Quat | None:
+        """What things on the ground are squared to, if anything."""
+
+    @property
+    @abstractmethod
+    def slabs(self) -> list[Box]:
+        """Its flat faces, as solids."""
+
     @abstractmethod
     def up(self, point: Vec) -> Vec: ...
+
+    @abstractmethod
+    def lay(self, pose: Pose) -> Pose:
+        """A flat thing whose Z is its normal, and that was slid along its own plane, laid back on the shell."""
+
+    @abstractmethod
+    def opened(self, point: Vec, confined: Vec, normal: Vec) -> Vec:
+        """Where `confine` would have put `point`, had the face with about that normal not been there."""
 
     @abstractmethod
     def height(self, point: Vec) -> float:
@@ -84,6 +104,21 @@ class Planet(Shell):
     @property
     def curvature(self) -> float:
         return 1 / self.radius
+
+    @property
+    def axes(self) -> None:
+        return None
+
+    @property
+    def slabs(self) -> list[Box]:
+        return []
+
+    def lay(self, pose: Pose) -> Pose:
+        tilt = smallest_rotation(pose.rotation * -FORWARD, self.up(pose.position))
+        return Pose(self.ground(pose.position), tilt * pose.rotation)
+
+    def opened(self, point: Vec, confined: Vec, normal: Vec) -> Vec:
+        return point if self.height(point) < 0 and glm.dot(self.up(point), normal) > ALIKE else confined
 
     def up(self, point: Vec) -> Vec:
         distance = glm.length(point)
@@ -130,6 +165,30 @@ class Room(Shell):
     @property
     def curvature(self) -> float:
         return 0.0
+
+    @property
+    def axes(self) -> Quat:
+        return NO_TURN
+
+    @property
+    def slabs(self) -> list[Box]:
+        half, thickness = Vec(*self.size) / 2, SLAB_THICKNESS / 2
+        return [
+            Box(
+                UP * half.y + axis * (half + thickness) * side,
+                glm.mix(half + 2 * thickness, Vec(thickness), axis),
+                NO_TURN,
+            )
+            for axis in (RIGHT, UP, -FORWARD)
+            for side in (-1, 1)
+        ]
+
+    def lay(self, pose: Pose) -> Pose:
+        return pose
+
+    def opened(self, point: Vec, confined: Vec, normal: Vec) -> Vec:
+        axes = zip(point, confined, normal, strict=True)
+        return Vec(*(free if abs(way) > ALIKE and (held - free) * way > 0 else held for free, held, way in axes))
 
     def up(self, point: Vec) -> Vec:
         return UP

@@ -1,40 +1,70 @@
-"""How another player's pose is packed into a snapshot's 11-byte row."""
+"""How what moves is packed into a snapshot's rows: 11 bytes for a player, 18 for a prop."""
 
 import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .geometry import Pose, Vec, turn_between, turned
+from pyglm import glm
+
+from .geometry import Pose, Vec, quat, turn_between, turned, xyzw
 from .shell import Shell
 
-MAX_ROWS = 64
+MAX_PLAYER_ROWS = 64
+MAX_PROP_ROWS = 128
 
-_ROW = struct.Struct("<HhhhBBB")
+_PLAYER = struct.Struct("<H3hBBB")
+_PROP = struct.Struct("<H3h4hBB")
 _FULL_SCALE = 32767
-_GROUNDED, _MOVING, _TELEPORTS_SHIFT = 1, 2, 4
+_GROUNDED, _MOVING, _WARPS_SHIFT, _TELEPORTS_SHIFT, _COUNTS = 1, 2, 2, 5, 8
 
 
 class Row(NamedTuple):
-    number: int  # the player's, for as long as they stay connected
-    pose: Pose
-    strides: int  # how many steps have moved them, modulo 256: the clock that others play them back by
-    teleports: int  # modulo 16; a change means that they did not travel the way between
+    number: int  # a prop's id, or a player's for as long as they stay connected
+    pose: Pose  # by the centre; a player's is upright
+    strides: int  # how many steps have moved it, modulo 256: the clock that it is played back by
+    warps: int  # modulo 8; a change means that it came through a portal
+    teleports: int  # modulo 8; a change means that it did not travel the way between
     grounded: bool
     moving: bool
 
 
-def pack_row(row: Row, shell: Shell) -> bytes:
-    unit = shell.extent / _FULL_SCALE
-    x, y, z = (round(value / unit) for value in row.pose.position)
+def pack_player(row: Row, shell: Shell) -> bytes:
+    place = _quantised(row.pose.position, shell)
     # Turn 0 swings wildly around the south pole, so measure it where the receiver will.
-    turn = turn_between(shell.upright(Vec(x, y, z) * unit), row.pose.rotation)
-    flags = row.grounded * _GROUNDED | row.moving * _MOVING | row.teleports % 16 << _TELEPORTS_SHIFT
-    return _ROW.pack(row.number, x, y, z, round(turn * 256 / 360) % 256, row.strides % 256, flags)
+    turn = turn_between(shell.upright(_position(place, shell)), row.pose.rotation)
+    return _PLAYER.pack(row.number, *place, round(turn * 256 / 360) % 256, *_packed_counts(row))
 
 
-def unpack_rows(rows: bytes, shell: Shell) -> Iterator[Row]:
-    unit = shell.extent / _FULL_SCALE
-    for number, x, y, z, turn, strides, flags in _ROW.iter_unpack(rows):
-        position = Vec(x, y, z) * unit
-        pose = Pose(position, shell.upright(position) * turned(turn * 360 / 256))
-        yield Row(number, pose, strides, flags >> _TELEPORTS_SHIFT, bool(flags & _GROUNDED), bool(flags & _MOVING))
+def pack_prop(row: Row, shell: Shell) -> bytes:
+    rotation = (round(value * _FULL_SCALE) for value in xyzw(glm.normalize(row.pose.rotation)))
+    return _PROP.pack(row.number, *_quantised(row.pose.position, shell), *rotation, *_packed_counts(row))
+
+
+def unpack_players(rows: bytes, shell: Shell) -> Iterator[Row]:
+    for number, *place, turn, strides, flags in _PLAYER.iter_unpack(rows):
+        position = _position(place, shell)
+        yield _row(number, Pose(position, shell.upright(position) * turned(turn * 360 / 256)), strides, flags)
+
+
+def unpack_props(rows: bytes, shell: Shell) -> Iterator[Row]:
+    for number, *place, x, y, z, w, strides, flags in _PROP.iter_unpack(rows):
+        yield _row(number, Pose(_position(place, shell), glm.normalize(quat((x, y, z, w)))), strides, flags)
+
+
+def _quantised(position: Vec, shell: Shell) -> list[int]:
+    scaled = glm.clamp(position / shell.extent, -1, 1) * _FULL_SCALE
+    return [round(scaled.x), round(scaled.y), round(scaled.z)]
+
+
+def _position(place: list[int], shell: Shell) -> Vec:
+    return Vec(*place) * (shell.extent / _FULL_SCALE)
+
+
+def _packed_counts(row: Row) -> tuple[int, int]:
+    counts = row.warps % _COUNTS << _WARPS_SHIFT | row.teleports % _COUNTS << _TELEPORTS_SHIFT
+    return row.strides % 256, row.grounded * _GROUNDED | row.moving * _MOVING | counts
+
+
+def _row(number: int, pose: Pose, strides: int, flags: int) -> Row:
+    warps, teleports = (flags >> _WARPS_SHIFT) % _COUNTS, flags >> _TELEPORTS_SHIFT
+    return Row(number, pose, strides, warps, teleports, bool(flags & _GROUNDED), bool(flags & _MOVING))

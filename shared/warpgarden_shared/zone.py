@@ -1,17 +1,18 @@
-"""A zone's static world: its shell and its items, as a value that an edit replaces.
+"""A zone's static world: its shell, items and portals, as a value that an edit replaces.
 
 Since a zone never changes, one thread can draw it or check an edit against it while another moves on.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import NamedTuple
 
 from .catalogue import Catalogue
 from .geometry import XYZ, XYZW, Box, Hit, Pose, Vec, quat
+from .portals import MOUTH_DEPTH, Opening, Portal
 from .shell import Shell
 
 MAX_ITEMS = 10_000
@@ -53,6 +54,34 @@ class Zone:
     open_to_all: bool = False  # whether players who are not admins may build
     items: Mapping[int, Item] = field(default_factory=dict)
     _grid: Mapping[Cell, tuple[Box, ...]] = field(default_factory=dict)
+    openings: tuple[Opening, ...] = ()
+    open_portals: tuple[Opening, ...] = ()
+    _portal_grid: Mapping[Cell, tuple[Opening, ...]] = field(default_factory=dict)
+
+    def with_portals(self, portals: Iterable[Portal]) -> "Zone":
+        """The same zone with exactly these portals."""
+        known = {opening.portal: opening for opening in self.openings}
+        openings = tuple(known.pop(it, Opening(it, self.shell)) for it in sorted(portals, key=lambda it: it.id))
+        gone, kept = set(known.values()), set(self.openings)
+        if not gone and len(kept) == len(openings):
+            return self
+        grid = dict(self._portal_grid)
+        for opening in (*gone, *(it for it in openings if it not in kept)):
+            for cell in _cells(opening.clearance, MOUTH_DEPTH + NEAR):
+                others = [it for it in grid.pop(cell, ()) if it is not opening]
+                if here := others if opening in gone else [*others, opening]:
+                    grid[cell] = tuple(sorted(here, key=lambda it: it.portal.id))
+        open_portals = tuple(opening for opening in openings if opening.is_open)
+        return replace(self, openings=openings, open_portals=open_portals, _portal_grid=grid)
+
+    def portals_near(self, point: Vec) -> tuple[Opening, ...]:
+        """Every portal within a few metres of a point, and some that are farther."""
+        return self._portal_grid.get(_cell(point), ()) if self.openings else ()
+
+    def mouths(self, point: Vec) -> tuple[Opening, ...]:
+        """The open portals that a point is just before."""
+        near = self.portals_near(point)
+        return near and tuple(opening for opening in near if opening.is_open and opening.holds(point))
 
     def edited(self, edit: Edit) -> "Zone":
         items, grid = dict(self.items), dict(self._grid)
@@ -88,12 +117,12 @@ class Zone:
     def ray(
         self, origin: Vec, direction: Vec, reach: float, *, margin: float = 0.0, ignore: int | None = None
     ) -> Hit | None:
-        """The first surface along a unit `direction`, with every solid grown by `margin` (under 0.25 m)."""
+        """The first surface along a unit `direction`, with every solid grown by `margin` (under 0.4 m)."""
         best = self.shell.ray(origin, direction, margin)
         if best and best.distance > reach:
             best = None
         tested = set()
-        stride = 2.0  # each point of the ray is then well within NEAR of a sample
+        stride = 1.5  # each point of the ray is then well within NEAR of a sample
         for count in range(math.ceil(reach / stride) + 1):
             limit = best.distance if best else reach
             if (count - 1) * stride > limit:
@@ -104,6 +133,9 @@ class Zone:
                     if hit := box.ray(origin, direction, limit, margin):
                         best, limit = hit, hit.distance
         return best
+
+
+Atlas = Mapping[str, Zone]  # by name; it holds every zone that an open portal of its zones leads to
 
 
 def _cell(point: Vec) -> Cell:

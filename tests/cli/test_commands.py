@@ -133,7 +133,7 @@ def test_a_screenshot_shows_the_item_where_it_stands(has_gl, folder, tmp_path):
     red, green, blue = planted.getpixel(crown)
     assert planted.size == (300, 200)
     assert green > 1.3 * max(red, blue)
-    assert planted.getpixel((300 - crown[0], crown[1])) == bare.getpixel(crown)
+    assert planted.getpixel((300 - crown[0], crown[1])) == bare.getpixel((300 - crown[0], crown[1]))
 
 
 def test_the_wheel_holds_the_assets_and_runs_outside_the_checkout(has_gl, tmp_path):
@@ -150,3 +150,22 @@ def test_the_wheel_holds_the_assets_and_runs_outside_the_checkout(has_gl, tmp_pa
     )
     assert result.stdout.startswith(str(tmp_path / "site")), result.stderr
     assert (tmp_path / "shot.png").exists()
+
+
+def test_a_mistyped_world_is_named_and_never_overwrites_a_layout(tmp_path):
+    kept = tmp_path / "kept.json"
+    kept.write_text("my build")
+    assert "no world" in fail("layout", "save", kept, "--zone", "commons", "--world", tmp_path / "typo")
+    assert kept.read_text() == "my build" and not (tmp_path / "typo").exists()
+    assert "one was made" in run("console", "/who", "--world", tmp_path / "typo").stderr
+
+
+def test_a_console_command_needs_no_quotes_even_with_negative_numbers(folder):
+    assert "Made ball" in succeed("console", "/prop", "lab", "ball", "-2", "1", "-3.5", "--world", folder)
+
+
+@pytest.mark.parametrize(("text", "cause"), [("portal_depth = 99", "portal_depth"), ("portal_depth 3", "TOML")])
+def test_bad_settings_are_refused_by_name(saves, text, cause):
+    saves.mkdir()
+    (saves / "settings.toml").write_text(text)
+    assert cause in fail("screenshot", saves / "x.png")

@@ -4,12 +4,18 @@ from random import Random
 from pyglm import glm
 from pytest import approx
 
-from tests.scenes import direction, path, planet, room, with_item
-from warpgarden_client.render.camera import NEAR, Camera, Orbit
+from tests.scenes import atlas_of, direction, path, planet, room, with_item
+from warpgarden_client.render.camera import NEAR, Camera
+from warpgarden_client.render.orbit import Orbit
+from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_shared.body import standing
 from warpgarden_shared.geometry import RIGHT, Quat, Vec, xyz
-from warpgarden_shared.movement import standing
 
 SIZE = (1280, 720)
+
+
+def viewpoint(zone, body, yaw, pitch):
+    return Viewpoint(atlas_of(zone), body, body, yaw, pitch)
 
 
 def test_the_near_plane_stays_out_of_walls_and_furniture():
@@ -20,7 +26,7 @@ def test_the_near_plane_stays_out_of_walls_and_furniture():
     body = standing(zone, Vec())
     for _ in range(400):
         body = path(body, zone, 0.3, forward=1, yaw=random.uniform(-180, 180), jump=random.random() < 0.3)[-1]
-        camera = orbit.follow(body, random.uniform(-180, 180), random.uniform(-90, 90), zone, 1)
+        camera = orbit.follow(viewpoint(zone, body, random.uniform(-180, 180), random.uniform(-90, 90)), 1)
         for x, y in product((-1.03, 1.03), (-0.58, 0.58)):
             corner = camera.eye + camera.rotation * Vec(x, y, -1) * NEAR
             assert abs(corner.x) < 5 and 0 < corner.y < 5 and abs(corner.z) < 5
@@ -31,7 +37,7 @@ def test_the_horizon_is_level_and_the_view_is_alike_all_over_a_planet():
     random, zone = Random(2), planet()
     heights = set()
     for up in [Vec(0, 1, 0), Vec(0, -1, 0), *(direction(random) for _ in range(20))]:
-        camera = Orbit().follow(standing(zone, up * 20), random.uniform(-180, 180), -25, zone, 1)
+        camera = Orbit().follow(viewpoint(zone, standing(zone, up * 20), random.uniform(-180, 180), -25), 1)
         assert glm.dot(camera.rotation * RIGHT, up) == approx(0, abs=1e-9)
         heights.add(round(glm.length(camera.eye), 6))
     assert len(heights) == 1
@@ -40,13 +46,13 @@ def test_the_horizon_is_level_and_the_view_is_alike_all_over_a_planet():
 def test_first_person_is_at_the_eye():
     orbit = Orbit()
     orbit.first_person = True
-    assert xyz(orbit.follow(standing(room(), Vec(1, 0, 2)), 40, 10, room(), 0).eye) == approx((1, 1.6, 2))
+    assert xyz(orbit.follow(viewpoint(room(), standing(room(), Vec(1, 0, 2)), 40, 10), 0).eye) == approx((1, 1.6, 2))
 
 
 def test_cursor_rays_and_tags_agree_with_the_matrix_that_gl_gets():
-    camera = Camera.looking(Vec(3, 4, 5), Vec(-1, 0, 0), Quat())
+    camera = Camera.looking("lab", Vec(3, 4, 5), Vec(-1, 0, 0), Quat())
     point = camera.eye + camera.ray(200, 600, SIZE) * 7
-    clip = camera.view_projection(1280 / 720) * glm.vec4(*point, 1)
+    clip = camera.rotation_projection(1280 / 720) * glm.vec4(*(point - camera.eye), 1)
     assert ((clip.x / clip.w + 1) * 640, (clip.y / clip.w + 1) * 360) == approx((200, 600), abs=0.01)
     assert camera.project(point, SIZE) == approx((200, 600))
     assert camera.project(Vec(-1, 0, 0), SIZE) == approx((640, 360))

@@ -84,7 +84,7 @@ async def test_edits_reach_everyone_and_a_late_joiner_and_survive_a_restart(fold
         await until(lambda: bob.items == ada.items and math.dist(bob.players["ada"].position, (0, 0, -1.5)) < 0.01)
         late = await world.join("cy")
         assert late.items == ada.items
-        assert late.players["ada"].motion == bob.players["ada"].motion
+        assert late.players["ada"].position == approx(bob.players["ada"].position, abs=0.01)
     async with running(folder) as world:
         again = await world.join("ada")
         assert again.items == ada.items

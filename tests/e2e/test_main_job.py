@@ -1,68 +1,22 @@
-"""Real processes and real windows, driven by real keys. Set WARPGARDEN_SHOTS to a folder to keep the pictures."""
+"""Real processes and real windows, driven by real keys."""
 
 import asyncio
 import json
 import math
-import os
 import sqlite3
-import time
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, closing
 
-import numpy as np
 import pytest
 from pytest import approx
 
 from tests.e2e.desktop import HEIGHT, WIDTH, desktop
+from tests.e2e.watching import around, hue_pixels, keep, pixel_of, resting, watching
 from tests.processes import fail, hosting, succeed, wait_for
 from warpgarden_client import connect
-from warpgarden_client.render.avatars import colour_of
-from warpgarden_client.session.thread import SessionThread
 from warpgarden_server.folder import WorldFolder
 from warpgarden_shared.geometry import FORWARD, Vec, xyz
 
 pytestmark = pytest.mark.usefixtures("has_windows")
-
-
-@contextmanager
-def watching(address):
-    """A session with no avatar, which tells the test what the server holds."""
-    thread = SessionThread(connect(address, name="watcher", avatar=False))
-    try:
-        yield thread.opened.result()
-    finally:
-        thread.close()
-
-
-def keep(screen, name):
-    if folder := os.environ.get("WARPGARDEN_SHOTS"):
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        time.sleep(0.5)
-        screen.picture().save(Path(folder, f"{name}.png"))
-
-
-def hue_pixels(screen, name):
-    """How many pixels have the hue of that player's clothes."""
-    wanted = np.frombuffer(bytes.fromhex(colour_of(name)[1:]), np.uint8).astype(float)
-    pixels = np.asarray(screen.picture()).astype(float) + 1
-    cosines = pixels @ wanted / np.linalg.norm(pixels, axis=2) / np.linalg.norm(wanted)
-    return int((cosines > 0.9985).sum())
-
-
-def around(screen, x, y):
-    """The mean colour near a pixel."""
-    return np.asarray(screen.picture().crop((x - 8, y - 8, x + 8, y + 8))).mean(axis=(0, 1))
-
-
-def resting(watcher, name):
-    """Where a player is, once they stand still."""
-
-    def still():
-        before = watcher.players[name].position
-        time.sleep(0.5)
-        return before == watcher.players[name].position and before
-
-    return wait_for(still)
 
 
 def built_by(watcher, name):
@@ -92,10 +46,10 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             assert resting(watcher, "ada")[0] == approx(0, abs=0.01)
 
             ada.do("key", "b", "key", "2")
-            ada.click(480, 480)
+            ada.click(480, 540)
             wait_for(lambda: "table" in built_by(watcher, "ada"))
             ada.do("key", "1")
-            ada.click(560, 580)
+            ada.click(760, 570)
             wait_for(lambda: "chair" in built_by(watcher, "ada"))
             keep(ada, "3-building")
             keep(bob, "4-seen-by-the-other")
@@ -103,9 +57,11 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             ada.enter("/save picnic")
             wait_for((saves / "layouts" / "picnic.json").exists)
 
+            banner = (WIDTH // 2 - 150, int(HEIGHT * 0.3) - 15)
+            assert around(bob, *banner)[0] < 1.5 * around(bob, *banner)[1]
             server.terminate()
             assert server.wait() == 0
-            wait_for(lambda: around(bob, WIDTH // 2 - 150, int(HEIGHT * 0.3) - 15)[0] > 170)  # the red banner
+            wait_for(lambda: (colour := around(bob, *banner))[0] > 1.5 * colour[1])
             keep(bob, "5-server-stopped")
             bob.do("key", "Escape")
             assert (bobs_game.wait(), bobs_game.stderr.read()) == (1, "warpgarden: The server has stopped.\n")
@@ -127,13 +83,14 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
 
 
 def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
-    left, right = (400, 430), (880, 430)
+    left, right = pixel_of(-3, 0, -1), pixel_of(3, 0, -1)
     with (
         desktop() as ada,
         hosting(folder) as (_, address),
         watching(address) as watcher,
         ada.running("join", address, "--name", "ada"),
     ):
+        assert min(around(ada, left[0], left[1] - 25)) < 150
         ada.do("key", "b", "key", "5", "mousemove", *left)
         wait_for(lambda: min(around(ada, left[0], left[1] - 25)) > 150)  # white over the brown floor
         keep(ada, "ghost-white")
@@ -143,8 +100,13 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
         assert xyz(crate.pose.rotation * FORWARD) == approx((-1, 0, 0), abs=1e-6)
         assert crate.position[0] < -2 and crate.position[1] == 0
 
-        ada.do("mousemove", WIDTH // 2, 490)  # at her own feet
-        wait_for(lambda: (colour := around(ada, WIDTH // 2 + 36, 470))[0] > 2 * colour[1])
+        def is_red():
+            red, green, _ = around(ada, *pixel_of(0.42, 0.3, 0.5))
+            return red > 2 * green
+
+        assert not is_red()
+        ada.do("mousemove", *pixel_of(0, 0, 0))  # at her own feet
+        wait_for(is_red)
         keep(ada, "ghost-red")
 
         ada.do("key", "q")

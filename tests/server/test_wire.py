@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.worlds import until
 from warpgarden_server.net.addresses import urls, worth_giving
-from warpgarden_server.world.interest import Crowd, Figure, Interest
+from warpgarden_server.world.interest import Figure, Figures, Interest, Sight
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol import METHODS
 
@@ -107,16 +107,20 @@ async def test_a_still_world_sends_nothing(world):
 
 
 def test_a_snapshot_holds_the_nearest_64_then_only_changes_and_names_who_left():
-    figures = {number: Figure(f"p{number}", Vec(number, 0, 0), bytes([number])) for number in range(100)}
-    interest = Interest()
-    interest.wanted = Crowd(figures).nearest(Vec(), but=0)
-    assert sorted(interest.snapshot(figures).rows) == list(range(1, 65))
-    assert interest.snapshot(figures) is None
-    figures[3] = Figure("p3", Vec(500, 0, 0), b"far")
-    figures[4] = Figure("p4", Vec(4, 0, 1), b"\xff")
-    interest.wanted = Crowd(figures).nearest(Vec(), but=0)
-    rows, entered, left = interest.snapshot(figures)
-    assert (sorted(rows), entered, left) == ([65, 255], ((65, "p65"),), (3,))
+    here, beyond, interest = Figures(), Figures(), Interest()
+    for number in range(100):
+        here.show(number, Figure(f"p{number}", Vec(number, 0, 0), bytes([number])))
+    sights = [Sight("here", here, Figures(), Vec()), Sight("beyond", beyond, Figures(), Vec(900, 0, 0), distance=30)]
+    interest.choose(sights, but=0)
+    assert sorted(interest.snapshot(sights).rows[0].players) == list(range(1, 65))
+    assert interest.snapshot(sights) is None
+    here.show(3, Figure("p3", Vec(500, 0, 0), b"far"))
+    here.show(4, Figure("p4", Vec(4, 0, 1), b"\xff"))
+    beyond.show(200, Figure("near the exit", Vec(930, 0, 0), b"a"))
+    beyond.show(201, Figure("far from it", Vec(940, 0, 0), b"b"))
+    interest.choose(sights, but=0)
+    rows = (("here", b"\xff", b""), ("beyond", b"a", b""))
+    assert interest.snapshot(sights) == (rows, ((200, "near the exit"),), (3,))
 
 
 def test_friends_are_given_the_addresses_that_another_machine_could_use():

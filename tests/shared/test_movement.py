@@ -7,16 +7,13 @@ import pytest
 from pyglm import glm
 from pytest import approx
 
-from tests.scenes import CATALOGUE, SPEEDS, direction, path, planet, room, room_of_blocks, with_item
+from tests.scenes import CATALOGUE, SPEEDS, at, atlas_of, direction, path, planet, room, room_of_blocks, with_item
+from warpgarden_shared.body import standing
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Vec, turned, xyz, xyzw
-from warpgarden_shared.movement import Command, Speeds, standing, step
+from warpgarden_shared.movement import Command, Speeds, step
 
 FAST = Speeds(walk=10, run=30)
-
-
-def at(zone, *feet):
-    return standing(zone, Vec(*feet))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +66,7 @@ def test_running_is_the_same_everywhere_on_any_planet(radius, speeds, start):
 def test_a_jump_rises_as_designed_and_comes_down_again(zone, run_up):
     keys = {"forward": run_up, "run": True}
     body = path(standing(zone, zone.shell.home), zone, 0.2, FAST, **keys)[-1]
-    flight = path(step(body, Command(**keys, jump=True), zone, FAST), zone, 1, FAST, **keys)
+    flight = path(step(body, Command(**keys, jump=True), atlas_of(zone), FAST), zone, 1, FAST, **keys)
     assert max(zone.shell.height(body.position) for body in flight) == approx(1.2, abs=0.01)
     seconds_in_the_air = (1 + sum(not body.grounded for body in flight)) / 30
     assert seconds_in_the_air == approx(2 * math.sqrt(2 * 1.2 / 20), abs=1 / 30)
@@ -116,7 +113,7 @@ def test_furniture_is_slid_along():
 def test_a_crate_can_be_jumped_onto_and_walked_off():
     zone = with_item(planet(10), "crate", Vec(0, math.cos(0.2), -math.sin(0.2)) * 10)
     against = path(at(zone, 0, 10, 0), zone, 1, forward=1)[-1]
-    leap = path(step(against, Command(jump=True), zone, SPEEDS), zone, 0.5, forward=0.4)[-1]
+    leap = path(step(against, Command(jump=True), atlas_of(zone), SPEEDS), zone, 0.5, forward=0.4)[-1]
     on_top = path(leap, zone, 0.5)[-1]
     assert on_top.at_rest and glm.length(on_top.position) == approx(11, abs=0.03)
     assert glm.length(path(on_top, zone, 1, forward=1)[-1].position) == approx(10)

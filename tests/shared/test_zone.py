@@ -6,11 +6,11 @@ from pytest import approx
 
 from tests.scenes import CATALOGUE, direction, planet, room, with_item
 from warpgarden_shared import rpc
+from warpgarden_shared.body import Body
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec, turned, xyz
-from warpgarden_shared.movement import Body
 from warpgarden_shared.protocol import Own
-from warpgarden_shared.snapshot import Row, pack_row, unpack_rows
+from warpgarden_shared.snapshot import Row, pack_player, unpack_players
 from warpgarden_shared.zone import Edit
 
 
@@ -62,22 +62,22 @@ def test_a_row_takes_eleven_bytes_and_keeps_the_pose_even_at_the_south_pole(radi
     for spread in [0.001, 0.02, 1000] * 30:
         position = glm.normalize(direction(random) * spread - UP * radius) * radius
         pose = Pose(position, shell.upright(position) * turned(random.uniform(0, 360)))
-        packed = pack_row(Row(65535, pose, 300, 17, True, False), shell)
-        (row,) = unpack_rows(packed, shell)
+        packed = pack_player(Row(65535, pose, 300, 15, 17, True, False), shell)
+        (row,) = unpack_players(packed, shell)
         assert len(packed) == 11
-        assert row._replace(pose=None) == (65535, None, 300 - 256, 1, True, False)
+        assert row._replace(pose=None) == (65535, None, 300 - 256, 7, 1, True, False)
         assert glm.distance(row.pose.position, position) < 0.015
         assert glm.distance(row.pose.rotation * FORWARD, pose.rotation * FORWARD) < 0.015
 
 
 def test_bodies_and_items_cross_the_wire_with_every_digit():
-    body = Body(Vec(0.1, 200.2, 0.3), Vec(0.4, 0.5, 0.6), turned(1), 0.7, True)
+    body = Body("moon", Vec(0.1, 200.2, 0.3), Vec(0.4, 0.5, 0.6), turned(1), 0.7, True, turned(2), 3)
     assert Own(*rpc.decode(rpc.notification(Own.of(1, 0, body))).params).body == body
     assert xyz(with_item(room(), "chair", (0.1, 0, 0.3)).items[1].pose.position) == (0.1, 0, 0.3)
 
 
 def test_the_catalogue_keeps_its_numbers_and_promised_sizes():
-    numbered = ["chair", "table", "tree", "lamp", "crate", "wall", "pine", "bush", "rock"]
+    numbered = ["chair", "table", "tree", "lamp", "crate", "wall", "pine", "bush", "rock", "platform", "pillar"]
     assert [CATALOGUE.numbered(index).name for index in range(len(numbered))] == numbered
     assert [solid.size for solid in CATALOGUE["crate"].solids] == [(1, 1, 1)]
     assert [solid.size for solid in CATALOGUE["wall"].solids] == [(4, 5, 0.4)]

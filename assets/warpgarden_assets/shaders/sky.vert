@@ -1,7 +1,5 @@
 layout(location = 0) in vec3 position;
 
-uniform mat4 view_projection;
-uniform vec3 eye;
 uniform vec3 up;
 uniform vec3 haze;
 uniform vec3 zenith;
@@ -12,5 +10,6 @@ out vec3 shade;
 void main() {
     float height = max(dot(position, up) - horizon, 0.0);
     shade = to_screen(mix(zenith, haze, exp(-4.0 * height)));
-    gl_Position = (view_projection * vec4(eye + 100.0 * position, 1.0)).xyww;
+    gl_ClipDistance[0] = gl_ClipDistance[1] = 1.0;
+    gl_Position = (projection * vec4(100.0 * position, 1.0)).xyww;
 }

@@ -2,12 +2,8 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 colour;
 layout(location = 3) in vec2 material;  // how much it takes the tint, and how much it glows
-layout(location = 4) in vec3 place;
-layout(location = 5) in vec4 rotation;
 layout(location = 6) in vec3 tint;
 
-uniform mat4 view_projection;
-uniform vec3 eye;
 uniform vec3 up;
 uniform vec3 sun;
 uniform vec3 sun_light;
@@ -19,12 +15,11 @@ uniform vec4 wash;  // a colour to mix in, for ghosts and highlights
 out vec3 shade;
 
 void main() {
-    vec3 world = place + rotate(rotation, position);
+    float away = length(put(position));
     vec3 facing = rotate(rotation, normal);
     vec3 light = mix(ground_light, sky_light, 0.5 + 0.5 * dot(facing, up));
     light += sun_light * max(dot(facing, sun) * 0.85 + 0.15, 0.0);
     vec3 surface = mix(colour * mix(vec3(1.0), tint, material.x), wash.rgb, wash.a);
     vec3 lit = surface * mix(light, vec3(1.1), material.y);
-    shade = to_screen(mix(lit, haze, 0.5 * smoothstep(12.0, 140.0, distance(world, eye))));
-    gl_Position = view_projection * vec4(world, 1.0);
+    shade = to_screen(mix(lit, haze, 0.5 * smoothstep(12.0, 140.0, away)));
 }

@@ -1,30 +1,29 @@
 """Building: a ghost under the cursor, judged by the same rule that the server will apply."""
 
 import math
-from collections.abc import Callable, Coroutine
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pyglet.window import key
+from pyglet.window import key, mouse
 
 from warpgarden_shared import placement
-from warpgarden_shared.geometry import Vec, turn_between, turned, xyz
+from warpgarden_shared.geometry import Vec, levelled, turn_between, turned, xyz
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.tracing import Trace, trace
 from warpgarden_shared.zone import Item, Zone
 
-from ..render.camera import Orbit
+from ..render.orbit import Orbit
 from ..render.renderer import Renderer
 from ..render.scene import Ghost, Scene
 from ..session.session import Session
+from ..session.viewpoint import Viewpoint
 from ..ui.palette import PORTRAIT, Palette
 from ..ui.widgets import ALARM, MARGIN, SHADE, Layer, Note
-from .mode import Mode
+from .mode import Mode, Submit
 
 REACH = 80.0  # metres
 TURN_STEP = 15.0  # degrees for a notch of the wheel
 SETTLE_PIXELS = 12
-
-Submit = Callable[[Coroutine[Any, Any, object]], None]
 
 
 class _Target(NamedTuple):
@@ -41,7 +40,7 @@ class BuildMode(Mode):
         self._session = session
         self._submit = submit
         self._orbit = orbit
-        catalogue = session.replica.zone.catalogue
+        catalogue = session.replica.catalogue
         self._kinds = [kind.name for kind in catalogue]
         self._palette = Palette({kind.name: renderer.portrait(kind, PORTRAIT) for kind in catalogue})
         self._layer = Layer()
@@ -59,7 +58,7 @@ class BuildMode(Mode):
         if isinstance(self._held, Item):
             keys = "Click put down · Wheel turn · Delete remove · Esc cancel"
         elif self._held:
-            keys = "Click place · Wheel turn · Q pick an item to move or delete"
+            keys = "Click place · Wheel turn · Tab next kind · Q pick an item to move or delete"
         else:
             keys = "Click an item to move it · Delete removes it · 1-9 choose a kind"
         return f"{keys} · Right-drag look · B done"
@@ -74,6 +73,8 @@ class BuildMode(Mode):
     def press(self, symbol: int) -> bool:
         if key._1 <= symbol <= key._9 and symbol - key._1 < len(self._kinds):
             self._choose(self._kinds[symbol - key._1])
+        elif symbol == key.TAB:
+            self._choose(self._kinds[(self._kinds.index(self._last_kind) + 1) % len(self._kinds)])
         elif symbol in (key.Q, key.ESCAPE) and self._held:
             self._hold(None)
         elif symbol == key.Q:
@@ -86,7 +87,9 @@ class BuildMode(Mode):
             return False
         return True
 
-    def click(self) -> None:
+    def click(self, button: int) -> None:
+        if button != mouse.LEFT:
+            return
         held, target = self._held, self._target
         if kind := self._palette.kind_at(*self._cursor):
             self._hold(None) if kind == held else self._choose(kind)
@@ -106,8 +109,8 @@ class BuildMode(Mode):
         else:
             self._orbit.zoom(notches)
 
-    def dress(self, scene: Scene, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
-        zone, camera = scene.zone, scene.camera
+    def dress(self, scene: Scene, me: Viewpoint, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
+        zone, camera = me.atlas[me.body.zone], scene.camera
         self._cursor, self._target, self._hovered = cursor, None, None
         if isinstance(self._held, Item):
             self._held = zone.items.get(self._held.id)  # someone may have removed it, or we may have left
@@ -116,15 +119,19 @@ class BuildMode(Mode):
         if self._palette.kind_at(*cursor):
             self._say("")
             return scene
-        direction = camera.ray(*cursor, size)
-        hit = zone.ray(camera.eye, direction, REACH, ignore=moving.id if moving else None)
+        start = Trace(me.atlas[camera.zone], camera.eye)
+        line = trace(me.atlas, start, camera.ray(*cursor, size) * REACH, ignore=moving.id if moving else None)
+        if line.zone is not zone:
+            self._say(f"Go through the portal to build in {line.zone.name}.")
+            return scene
+        hit = line.hit
         if self._held is None:
             self._hover(zone, hit.item if hit else None)
             return replace(scene, highlight=self._hovered)
         if hit is None:
             self._say("Point at the ground.")
             return scene
-        ghost = self._ghost(zone, self._held, camera.eye + direction * hit.distance)
+        ghost = self._ghost(zone, self._held, line.point)
         if self._placed_at and math.dist(cursor, self._placed_at) < SETTLE_PIXELS and not ghost.allowed:
             self._say("")  # what blocks it is the new item, which should be seen, not painted red
             return scene
@@ -160,9 +167,9 @@ class BuildMode(Mode):
         session = self._session
         moving = held if isinstance(held, Item) else None
         unturned = placement.seat(zone, point, 0, moving).pose
-        there = session.body.frame_at(zone.shell.up(point))
+        there = levelled(session.body.frame, zone.shell.up(point))
         turn = turn_between(unturned.rotation, there * turned(self._yaw))
-        players = {name: Vec(*other.position) for name, other in session.players.items()}
+        players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
         players[session.name] = session.body.position
         try:
             if isinstance(held, Item):
@@ -174,7 +181,7 @@ class BuildMode(Mode):
         except Refused as refusal:
             self._say(refusal.message, alarm=True)
         kind = held.kind if isinstance(held, Item) else held
-        return Ghost(kind, placement.seat(zone, point, turn, moving).pose, allowed=self._target is not None)
+        return Ghost(kind, zone.name, placement.seat(zone, point, turn, moving).pose, allowed=self._target is not None)
 
     def _say(self, remark: str, *, alarm: bool = False) -> None:
         self._remark.write(remark)

@@ -1,6 +1,15 @@
 """What the game asks of a mode."""
 
+from collections.abc import Callable, Coroutine
+from typing import Any, Protocol
+
 from ..render.scene import Scene
+from ..session.viewpoint import Viewpoint
+
+
+class Submit(Protocol):
+    def __call__(self, work: Coroutine[Any, Any, object], warn: Callable[[str], None] | None = None) -> None:
+        """Run a call of the session. A refusal goes to `warn`, or else into the chat."""
 
 
 class Mode:
@@ -25,13 +34,13 @@ class Mode:
         """Take a key, and say whether it meant something here."""
         return False
 
-    def click(self) -> None:
-        """Take a left click at the cursor."""
+    def click(self, button: int) -> None:
+        """Take a click at the cursor."""
 
     def scroll(self, notches: float) -> None:
         """Take a turn of the wheel."""
 
-    def dress(self, scene: Scene, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
+    def dress(self, scene: Scene, me: Viewpoint, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
         """Add to the scene before it is drawn."""
         return scene
 

@@ -1,27 +1,88 @@
-"""Walking about: the mouse turns the camera."""
+"""Walking about: the mouse turns the camera and fires the portals, and E carries props."""
 
-from pyglet.window import key
+import math
 
-from ..render.camera import Orbit
-from .mode import Mode
+from pyglet.window import key, mouse
+from pyglm import glm
+
+from warpgarden_shared.geometry import FORWARD
+from warpgarden_shared.props import within_reach
+from warpgarden_shared.tracing import gaze
+
+from ..render.orbit import Orbit
+from ..render.scene import Scene
+from ..session.session import Session, clock
+from ..session.viewpoint import Viewpoint
+from ..ui.crosshair import Crosshair
+from .mode import Mode, Submit
+
+GRAB_COSINE = math.cos(math.radians(50))  # how far off the aim a prop may be
+ALARM_SECONDS = 2.5
 
 
 class WalkMode(Mode):
-    def __init__(self, orbit: Orbit) -> None:
-        self._orbit = orbit
+    def __init__(self, session: Session, submit: Submit, orbit: Orbit) -> None:
+        assert session.colours
+        self._session, self._submit, self._orbit = session, submit, orbit
+        self._crosshair = Crosshair(session.colours)
+        self._in_reach: int | None = None
+        self._alarm = ("", 0.0)  # and until when
 
     @property
     def keys(self) -> str:
-        mouse = "Esc frees the mouse" if self.captures_mouse else "Click to look around"
-        return f"WASD walk · Shift run · Space jump · B build · F5 camera · Enter chat · {mouse}"
+        if not self.captures_mouse:
+            hands = "Click to look around"
+        elif self._session.carrying:
+            hands = "Click throw · E drop · Esc frees the mouse"
+        else:
+            hands = "Left and right click portals · R clears them · Esc frees the mouse"
+        return f"WASD walk · Shift run · Space jump · B build · F5 camera · Enter chat · {hands}"
 
     def press(self, symbol: int) -> bool:
+        session = self._session
         if symbol == key.ESCAPE:
             self.captures_mouse = False
-        return symbol == key.ESCAPE
+        elif symbol == key.R:
+            self._submit(session.clear_portals())
+        elif symbol == key.E and session.carrying:
+            self._submit(session.drop())
+        elif symbol == key.E and self._in_reach:
+            self._submit(session.grab(self._in_reach), self._warn)
+        else:
+            return False
+        return True
 
-    def click(self) -> None:
-        self.captures_mouse = True
+    def click(self, button: int) -> None:
+        session = self._session
+        if not self.captures_mouse:
+            self.captures_mouse = button == mouse.LEFT  # the right button drags the view
+        elif button in (mouse.LEFT, mouse.RIGHT):
+            aim, self._alarm = self._orbit.aim(session.viewpoint(clock())), ("", 0.0)
+            if button == mouse.LEFT and session.carrying:
+                self._submit(session.throw(aim=aim))
+            else:
+                self._submit(session.fire_portal(int(button == mouse.RIGHT), aim=aim), self._warn)
 
     def scroll(self, notches: float) -> None:
         self._orbit.zoom(notches)
+
+    def dress(self, scene: Scene, me: Viewpoint, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
+        places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
+        ahead = gaze(me.body, me.yaw, me.pitch) * FORWARD
+        offsets = {} if self._session.carrying else within_reach(me.atlas, me.body, places)
+        cosines = {id: glm.dot(ahead, offset) / max(glm.length(offset), 1e-9) for id, offset in offsets.items()}
+        self._in_reach = max((id for id in cosines if cosines[id] > GRAB_COSINE), key=cosines.__getitem__, default=None)
+        return scene
+
+    def draw(self, size: tuple[int, int]) -> None:
+        session = self._session
+        placed = {portal.slot for portal in session.portals.values() if portal.owner == session.name}
+        alarm, until = self._alarm
+        if clock() < until:
+            self._crosshair.draw(size, placed, alarm, alarm=True)
+        else:
+            prop = session.props.get(self._in_reach or 0)
+            self._crosshair.draw(size, placed, f"E picks up the {prop.kind}" if prop else "")
+
+    def _warn(self, message: str) -> None:
+        self._alarm = (message, clock() + ALARM_SECONDS)

@@ -8,6 +8,7 @@ import numpy as np
 from pyglm import glm
 
 from warpgarden_shared.catalogue import Part
+from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import RIGHT, UP, XYZ, Pose, Vec, flattened
 
 from .mesh import Floats, linear, mesh_of
@@ -56,12 +57,13 @@ class Gait:
     def __init__(self) -> None:
         self._states: dict[str, tuple[float, float, float]] = {}
 
-    def limbs(self, figures: Iterable[Figure], seconds: float) -> Iterator[tuple[str, Pose, XYZ]]:
-        """The mesh, pose and tint of every piece of every figure."""
+    def limbs(self, figures: Iterable[Figure], seconds: float) -> Iterator[tuple[Figure, list[tuple[str, Pose, XYZ]]]]:
+        """Each figure, with the mesh, pose and tint of every piece of it."""
         before, self._states = self._states, {}
         ease = 1 - math.exp(-seconds / 0.08)
         for figure in figures:
-            (position, rotation), velocity, grounded = figure.motion
+            _, (centre, rotation), velocity, grounded = figure.motion
+            position = centre - rotation * UP * (HEIGHT / 2)
             speed = glm.length(flattened(velocity, rotation * UP))
             phase, vigour, lift = before.get(figure.name, (0.0, 0.0, 0.0))
             phase += math.tau * min(speed / STRIDE, MAX_STRIDES_PER_SECOND) * seconds
@@ -71,11 +73,12 @@ class Gait:
 
             tint = linear(colour_of(figure.name))
             lean = rotation * glm.angleAxis(-0.012 * min(speed, 15) * vigour, RIGHT)
-            yield "body", Pose(position + rotation * UP * (0.05 * abs(math.cos(phase)) * vigour), lean), tint
+            pieces = [("body", Pose(position + rotation * UP * (0.05 * abs(math.cos(phase)) * vigour), lean), tint)]
             for side in (-1, 1):
                 swing = math.sin(phase) * vigour * side
                 raised = max(-math.cos(phase) * side, 0) * 0.14 * vigour
                 hand = Vec(side * (0.4 + 0.08 * lift), 0.62 + 0.45 * lift, -0.25 * swing)
                 foot = Vec(side * 0.16, raised + 0.08 * lift, 0.3 * swing + 0.12 * lift * side)
-                yield "hand", Pose(position + lean * hand, lean), tint
-                yield "foot", Pose(position + rotation * foot, rotation), tint
+                pieces.append(("hand", Pose(position + lean * hand, lean), tint))
+                pieces.append(("foot", Pose(position + rotation * foot, rotation), tint))
+            yield figure, pieces

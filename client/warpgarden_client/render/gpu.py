@@ -10,25 +10,18 @@ from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
 import warpgarden_assets
-from warpgarden_shared.geometry import XYZ, Pose, xyz, xyzw
 
+from .instances import INSTANCE_LAYOUT, Instance
 from .mesh import VERTEX_LAYOUT, Floats
-
-Instance = tuple[float, ...]
-INSTANCE_LAYOUT = (3, 4, 3)
-
-
-def instance(pose: Pose, extra: XYZ = (1, 1, 1)) -> Instance:
-    """Where one copy of a mesh goes. `extra` is its tint, or the shape of a shadow."""
-    return (*xyz(pose.position), *xyzw(pose.rotation), *extra)
 
 
 class Program:
     def __init__(self, name: str) -> None:
-        def source(stage: str) -> str:
-            return warpgarden_assets.read("shaders/common.glsl") + warpgarden_assets.read(f"shaders/{name}.{stage}")
+        def source(*files: str) -> str:
+            return "".join(warpgarden_assets.read(f"shaders/{file}") for file in ("common.glsl", *files))
 
-        self._program = ShaderProgram(Shader(source("vert"), "vertex"), Shader(source("frag"), "fragment"))
+        vertex, fragment = source("placed.glsl", f"{name}.vert"), source(f"{name}.frag")
+        self._program = ShaderProgram(Shader(vertex, "vertex"), Shader(fragment, "fragment"))
         self._uniforms = set(self._program.uniforms)
 
     def use(self, **uniforms: object) -> None:
@@ -59,7 +52,7 @@ class Model:
         self._upload(0, mesh, gl.GL_STATIC_DRAW)
         self.place(instances)
 
-    def place(self, instances: Sequence[Instance]) -> None:
+    def place(self, instances: Sequence[Instance] | Floats) -> None:
         self._instance_count = len(instances)
         self._upload(1, np.array(instances), gl.GL_DYNAMIC_DRAW)
 
@@ -67,6 +60,12 @@ class Model:
         if self._instance_count:
             gl.glBindVertexArray(self._array)
             gl.glDrawArraysInstanced(gl.GL_TRIANGLES, 0, self._vertex_count, self._instance_count)
+
+    def draw_ranges(self, ranges: Floats) -> None:
+        """Draw some of the first instance, given a row of first vertices and a row of counts."""
+        firsts, counts = ((gl.GLint * len(row))(*row) for row in ranges.tolist())
+        gl.glBindVertexArray(self._array)
+        gl.glMultiDrawArrays(gl.GL_TRIANGLES, firsts, counts, len(firsts))
 
     def delete(self) -> None:
         gl.glDeleteVertexArrays(1, self._array)
@@ -97,7 +96,7 @@ def _framebuffer(size: tuple[int, int], samples: int) -> Iterator[int]:
     gl.glGenFramebuffers(1, framebuffer)
     gl.glGenRenderbuffers(2, buffers)
     gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
-    uses = ((gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0), (gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT))
+    uses = ((gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0), (gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL_ATTACHMENT))
     for buffer, (storage, attachment) in zip(buffers, uses, strict=True):
         gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
         gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, samples, storage, *size)

@@ -37,6 +37,12 @@ def vertices(triangles: Floats, normals: Floats, colours: Floats, material: tupl
     return np.concatenate(spread, axis=2).reshape(-1, sum(VERTEX_LAYOUT)).astype(np.float32)
 
 
+def quads(grid: Floats) -> Floats:
+    """Two triangles for each cell of a grid of points, whose first index runs right and second runs up."""
+    a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
+    return np.stack((a, b, c, a, c, d), axis=2).reshape(-1, 3, 3)
+
+
 def face_normals(triangles: Floats) -> Floats:
     return _unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))[:, None]
 

@@ -1,7 +1,10 @@
-"""Drawing a scene."""
+"""Drawing a scene: each view of its plan, through the stencil of the one before."""
 
 import math
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -9,59 +12,67 @@ from pyglet import gl
 from pyglm import glm
 
 from warpgarden_shared.catalogue import Kind
-from warpgarden_shared.geometry import UP, ZERO, Pose, Quat, Vec, xyz
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.geometry import NO_TURN, UP, ZERO, Pose, Quat, Vec, xyz
+from warpgarden_shared.zone import Atlas, Zone
 
-from . import avatars
+from . import avatars, prop_meshes
 from .camera import Camera
-from .gpu import Instance, Model, Program, instance, picture
+from .cast import Actor, Cast
+from .gpu import Model, Program, picture
+from .instances import AT_ORIGIN, Instance, instance
 from .mesh import sphere, vertices
+from .planner import EVERYWHERE, Plane, View, plan
+from .portal_pass import PortalPass
 from .scene import Scene
 from .scenery import DAYLIGHT, ZENITH, Light
-from .stage import AT_ORIGIN, Stage, kind_mesh, shadow_mesh
+from .stage import Stage, kind_mesh, shadow_mesh
 
 SUN = glm.normalize(Vec(0.3, 0.8, 0.55))  # in the viewer's frame, so it is day on every side of a planet
+NO_WASH = (0.0, 0.0, 0.0, 0.0)
 WHITE_WASH = (1.3, 1.3, 1.3, 0.8)
 RED_WASH = (1.2, 0.03, 0.03, 0.92)
 HIGHLIGHT_WASH = (1.6, 1.4, 0.5, 1.0)
+OWN_FADE = (0.8, 2.0)  # metres from the camera to one's own eye, between which the avatar fades in
 
-Wash = tuple[float, float, float, float]
+_SWITCHES = (
+    gl.GL_DEPTH_TEST,
+    gl.GL_DEPTH_CLAMP,  # so that neither a portal nor its wall vanishes inside the near plane
+    gl.GL_CULL_FACE,
+    gl.GL_CLIP_DISTANCE0,
+    gl.GL_CLIP_DISTANCE1,
+)
+
+
+class _Frame(NamedTuple):
+    scene: Scene
+    cast: Cast
+    size: tuple[int, int]
 
 
 class Renderer:
-    def __init__(self) -> None:
+    def __init__(self, portal_depth: int) -> None:
+        self._portal_depth = portal_depth
         self._solid, self._shadow, self._sky = Program("solid"), Program("shadow"), Program("sky")
+        self._portals = PortalPass()
         self._dome = Model(vertices(sphere(10)[:, ::-1], np.zeros(3), np.zeros(3)), [AT_ORIGIN])
-        self._limbs = {name: Model(mesh) for name, mesh in avatars.meshes().items()}
-        self._figure_shadows = Model(shadow_mesh())
+        self._pieces = {name: Model(mesh) for name, mesh in (avatars.meshes() | prop_meshes.meshes()).items()}
+        self._actor_shadows = Model(shadow_mesh())
         self._gait = avatars.Gait()
         self._singles: dict[Kind, Model] = {}
-        self._stage: Stage | None = None
+        self._stages: dict[str, Stage] = {}
+        self._time = 0.0
 
-    def draw(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> None:
-        """Fill the current framebuffer. `seconds` have passed since the last picture."""
-        stage = self._staged(scene.zone)
-        uniforms = self._begin(scene.camera, size, stage.scenery.light)
-        self._draw_figures(scene, seconds)
-        stage.draw()
-        if stage.scenery.has_sky:  # after the solids, so that it fills only what is left
-            # The horizon of a planet sinks as the eye rises.
-            nearness = 1 / (1 + max(stage.shell.height(scene.camera.eye), 0) * stage.shell.curvature)
-            self._sky.use(**uniforms, zenith=ZENITH, horizon=-math.sqrt(1 - nearness**2))
-            self._dome.draw()
-
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
-        gl.glDepthMask(gl.GL_FALSE)
-        self._shadow.use(**uniforms, curvature=stage.shell.curvature)
-        stage.shadows.draw()
-        self._figure_shadows.draw()
-        if item := scene.highlight:
-            self._draw_washed(self._single(scene.zone.catalogue[item.kind], item.pose), HIGHLIGHT_WASH, 0.45)
-        if ghost := scene.ghost:
-            model = self._single(scene.zone.catalogue[ghost.kind], ghost.pose)
-            self._draw_ghost(model, WHITE_WASH if ghost.allowed else RED_WASH)
+    def draw(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> View:
+        """Fill the current framebuffer, and return the plan. `seconds` have passed since the last picture."""
+        self._time = (self._time + seconds) % (1000 * math.tau)
+        self._strike(scene.atlas)
+        root = plan(scene.atlas, scene.camera, size[0] / size[1], self._portal_depth)
+        self._begin(size)
+        gl.glEnable(gl.GL_STENCIL_TEST)
+        gl.glEnable(gl.GL_SCISSOR_TEST)
+        self._draw_view(_Frame(scene, Cast(scene, self._gait, seconds), size), root)
         self._end()
+        return root
 
     def portrait(self, kind: Kind, side: int) -> Image.Image:
         """A picture of a kind on a clear background."""
@@ -71,63 +82,107 @@ class Renderer:
         eye = centre + glm.normalize(Vec(0.6, 0.45, -1)) * (glm.distance(low, high) * 2.6)
 
         def draw() -> None:
-            camera = Camera.looking(eye, centre, glm.angleAxis(math.pi / 2, UP), field_of_view=20)
-            self._begin(camera, (side, side), DAYLIGHT)
-            self._single(kind, Pose(ZERO, Quat())).draw()
+            camera = Camera.looking("", eye, centre, glm.angleAxis(math.pi / 2, UP), field_of_view=20)
+            self._begin((side, side))
+            self._solid.use(
+                **_lens(camera, 1, EVERYWHERE), **_lighting(camera.frame, DAYLIGHT), wash=NO_WASH, opacity=1
+            )
+            self._single(kind, Pose(ZERO, NO_TURN)).draw()
             self._end()
 
         # Smoothed edges come out multiplied by their coverage.
         return Image.frombytes("RGBa", (side, side), picture((side, side), draw).tobytes()).convert("RGBA")
 
-    def _begin(self, camera: Camera, size: tuple[int, int], light: Light) -> dict[str, object]:
+    def _draw_view(self, frame: _Frame, view: View) -> None:
+        stage, camera, shell = self._staged(view.zone), view.camera, view.zone.shell
+        lens = _lens(camera, view.aspect, view.clip) | {"time": self._time}
+        uniforms = lens | _lighting(camera.frame if shell.axes is None else shell.axes, stage.scenery.light)
+        actors = frame.cast.seen_in(view)
+        opacities = [_opacity(actor, camera) for actor in actors]
+
+        self._portals.confine_to(view, frame.size)
+        self._solid.use(**uniforms, wash=NO_WASH, opacity=1)
+        self._draw_actors(actor for actor, opacity in zip(actors, opacities, strict=True) if opacity == 1)
+        stage.draw(view)
+        if stage.scenery.has_sky:  # after the solids, so that it fills only what is left
+            # The horizon of a planet sinks as the eye rises.
+            nearness = 1 / (1 + max(shell.height(camera.anchor), 0) * shell.curvature)
+            self._sky.use(**uniforms, zenith=ZENITH, horizon=-math.sqrt(1 - nearness**2))
+            self._dome.draw()
+
+        _see_through(True)
+        self._shadow.use(**lens, curvature=shell.curvature)
+        stage.draw_shadows()
+        self._actor_shadows.place([actor.shadow for actor in actors if actor.shadow])
+        self._actor_shadows.draw()
+        _see_through(False)
+
+        self._portals.draw(view, frame.size, lens, partial(self._draw_view, frame))
+        faint = [(actor, opacity) for actor, opacity in zip(actors, opacities, strict=True) if 0 < opacity < 1]
+        if faint or frame.scene.ghost or frame.scene.highlight:
+            self._solid.use(**uniforms)
+            _see_through(True)
+            self._draw_veils(frame.scene, view.zone, faint)
+            _see_through(False)
+
+    def _draw_actors(self, actors: Iterable[Actor]) -> None:
+        placed: defaultdict[str, list[Instance]] = defaultdict(list)
+        for actor in actors:
+            for mesh, where in actor.pieces:
+                placed[mesh].append(where)
+        for mesh, instances in placed.items():
+            self._pieces[mesh].place(instances)
+            self._pieces[mesh].draw()
+
+    def _draw_veils(self, scene: Scene, zone: Zone, faint: list[tuple[Actor, float]]) -> None:
+        """What is see-through: a highlight, a ghost, and one's own avatar close up."""
+        if (item := scene.highlight) and item.zone == zone.name:
+            self._solid.use(wash=HIGHLIGHT_WASH, opacity=0.45)
+            self._single(zone.catalogue[item.kind], item.pose).draw()
+        if (ghost := scene.ghost) and ghost.zone == zone.name:
+            model = self._single(zone.catalogue[ghost.kind], ghost.pose)
+            # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
+            gl.glDepthFunc(gl.GL_GREATER)
+            self._solid.use(wash=WHITE_WASH if ghost.allowed else RED_WASH, opacity=0.18)
+            model.draw()
+            gl.glDepthFunc(gl.GL_LEQUAL)
+            self._draw_nearest_faces(model.draw, 0.68)
+        for actor, opacity in faint:
+            self._solid.use(wash=NO_WASH)
+            self._draw_nearest_faces(partial(self._draw_actors, [actor]), opacity)
+
+    def _draw_nearest_faces(self, draw: Callable[[], None], opacity: float) -> None:
+        gl.glDepthMask(gl.GL_TRUE)
+        for share in (0, opacity):  # its depth first
+            self._solid.use(opacity=share)
+            draw()
+
+    def _begin(self, size: tuple[int, int]) -> None:
         gl.glViewport(0, 0, *size)
         gl.glClearColor(0, 0, 0, 0)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
-        gl.glEnable(gl.GL_DEPTH_TEST)
-        gl.glEnable(gl.GL_CULL_FACE)
-        gl.glDisable(gl.GL_BLEND)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+        for switch in _SWITCHES:
+            gl.glEnable(switch)
         gl.glDepthFunc(gl.GL_LEQUAL)
-        matrix = camera.view_projection(size[0] / size[1])
-        uniforms: dict[str, object] = {
-            "view_projection": [value for column in matrix.to_list() for value in column],
-            "eye": xyz(camera.eye),
-            "up": xyz(camera.frame * UP),
-            "sun": xyz(camera.frame * SUN),
-            **light._asdict(),
-        }
-        self._solid.use(**uniforms, wash=(0, 0, 0, 0), opacity=1)
-        return uniforms
+        gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+        _see_through(False)
 
     def _end(self) -> None:
         """Leave GL as pyglet's own drawing expects it."""
-        gl.glDepthMask(gl.GL_TRUE)
-        gl.glDisable(gl.GL_DEPTH_TEST)
-        gl.glDisable(gl.GL_CULL_FACE)
+        for switch in (*_SWITCHES, gl.GL_STENCIL_TEST, gl.GL_SCISSOR_TEST):
+            gl.glDisable(switch)
         gl.glBindVertexArray(0)
 
     def _staged(self, zone: Zone) -> Stage:
-        if self._stage is None or self._stage.shell != zone.shell:
-            if self._stage:
-                self._stage.delete()
-            self._stage = Stage(zone)
-        self._stage.update(zone)
-        return self._stage
+        if zone.name not in self._stages:
+            self._stages[zone.name] = Stage(zone)
+        self._stages[zone.name].update(zone)
+        return self._stages[zone.name]
 
-    def _draw_figures(self, scene: Scene, seconds: float) -> None:
-        placed: defaultdict[str, list[Instance]] = defaultdict(list)
-        for name, pose, tint in self._gait.limbs(scene.figures, seconds):
-            placed[name].append(instance(pose, tint))
-        for name, model in self._limbs.items():
-            model.place(placed[name])
-            model.draw()
-        shadows = []
-        for figure in scene.figures:
-            feet, rotation = figure.motion.pose
-            up = rotation * UP
-            if hit := scene.zone.ray(feet + up * 0.3, -up, 8):
-                floor = Pose(feet + up * (0.3 - hit.distance), rotation)
-                shadows.append(instance(floor, (0.6, 0.6, 0.38 * (1 - hit.distance / 8))))
-        self._figure_shadows.place(shadows)
+    def _strike(self, atlas: Atlas) -> None:
+        """Free the stages of zones that are no longer held."""
+        for name in [name for name, it in self._stages.items() if name not in atlas or atlas[name].shell != it.shell]:
+            self._stages.pop(name).delete()
 
     def _single(self, kind: Kind, pose: Pose) -> Model:
         if kind not in self._singles:
@@ -135,16 +190,24 @@ class Renderer:
         self._singles[kind].place([instance(pose)])
         return self._singles[kind]
 
-    def _draw_washed(self, model: Model, wash: Wash, opacity: float) -> None:
-        self._solid.use(wash=wash, opacity=opacity)
-        model.draw()
 
-    def _draw_ghost(self, model: Model, wash: Wash) -> None:
-        # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
-        gl.glDepthFunc(gl.GL_GREATER)
-        self._draw_washed(model, wash, 0.18)
-        gl.glDepthFunc(gl.GL_LEQUAL)
-        # Its depth first, so that only its nearest faces are blended.
-        gl.glDepthMask(gl.GL_TRUE)
-        self._draw_washed(model, wash, 0)
-        self._draw_washed(model, wash, 0.68)
+def _lens(camera: Camera, aspect: float, clip: Plane) -> dict[str, object]:
+    matrix = camera.rotation_projection(aspect)
+    return {
+        "projection": [value for column in matrix.to_list() for value in column],
+        "eye": xyz(camera.eye),
+        "view_clip": clip.numbers(),
+    }
+
+
+def _lighting(frame: Quat, light: Light) -> dict[str, object]:
+    return {"up": xyz(frame * UP), "sun": xyz(frame * SUN), **light._asdict()}
+
+
+def _opacity(actor: Actor, camera: Camera) -> float:
+    return 1.0 if actor.own_eye is None else glm.smoothstep(*OWN_FADE, glm.distance(actor.own_eye, camera.eye))
+
+
+def _see_through(blending: bool) -> None:
+    (gl.glEnable if blending else gl.glDisable)(gl.GL_BLEND)
+    gl.glDepthMask(not blending)

@@ -1,31 +1,47 @@
 """Everything that one picture shows, as a value."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from warpgarden_shared.geometry import Pose
-from warpgarden_shared.zone import Item, Zone
+from warpgarden_shared.zone import Atlas, Item
 
 from ..session.interpolation import Motion
+from ..session.session import Session
 from .camera import Camera
 
 
 class Figure(NamedTuple):
     name: str
     motion: Motion
-    tagged: bool = True
+    own: bool = False  # it has no tag, and fades where a camera comes close
+
+
+class PropShown(NamedTuple):
+    kind: str
+    motion: Motion
 
 
 class Ghost(NamedTuple):
     kind: str
+    zone: str
     pose: Pose
     allowed: bool
 
 
 @dataclass(frozen=True)
 class Scene:
-    zone: Zone
+    atlas: Atlas
     camera: Camera
     figures: tuple[Figure, ...] = ()
+    props: Mapping[int, PropShown] = field(default_factory=dict)
     ghost: Ghost | None = None
     highlight: Item | None = None
+
+    @classmethod
+    def watched_by(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
+        """What a session holds, apart from its own avatar."""
+        figures = tuple(Figure(name, other.motion) for name, other in session.players.items())
+        props = {id: PropShown(prop.kind, prop.motion) for id, prop in session.props.items()}
+        return cls(atlas, camera, figures, props)

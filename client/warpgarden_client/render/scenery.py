@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warpgarden_shared.catalogue import Part
 from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.shell import Planet, Room, Shell
 
-from .mesh import Floats, face_normals, linear, mesh_of, sphere, vertices
+from .mesh import Floats, face_normals, linear, quads, sphere, vertices
 
 
 class Light(NamedTuple):
@@ -36,7 +35,7 @@ def scenery_of(shell: Shell) -> Scenery:
     if isinstance(shell, Planet):
         return Scenery(_meadow(shell.radius), DAYLIGHT, has_sky=True)
     assert isinstance(shell, Room)
-    return Scenery(mesh_of(_interior(*shell.size)), LAMPLIGHT, has_sky=False)
+    return Scenery(_interior(*shell.size), LAMPLIGHT, has_sky=False)
 
 
 def _meadow(radius: float) -> Floats:
@@ -57,28 +56,40 @@ def _meadow(radius: float) -> Floats:
     return vertices(triangles, face_normals(triangles), colours[:, None])
 
 
-def _interior(width: float, height: float, depth: float) -> list[Part]:
-    """Slabs around the room's inside. Trim stands out from them by less than the camera keeps away."""
-    boards = math.ceil(width / 0.8)
+def _interior(width: float, height: float, depth: float) -> Floats:
+    """The six faces, painted in strips and panels. Nothing stands out from them, since portals lie flat on them."""
+    x, z = width / 2, depth / 2
     woods = ("#96705a", "#8c6753", "#9c7760", "#916b56", "#886350")
-    parts = [
-        Part(
-            at=((i + 0.5) * width / boards - width / 2, -0.1, 0),
-            size=(width / boards, 0.2, depth),
-            colour=woods[i % len(woods)],
-        )
-        for i in range(boards)
-    ]
-    parts.append(Part(at=(0, height + 0.1, 0), size=(width, 0.2, depth), colour="#fff8ea"))
-    bands = (  # bottom, top, how far it stands out, colour
-        (0, height, 0, "#f8e9cf"),
-        (0, 1.0, 0.01, "#8fbfb0"),
-        (0, 0.16, 0.03, "#fff8ea"),
-        (1.0, 1.08, 0.03, "#fff8ea"),
-        (height - 0.2, height, 0.03, "#b97f4a"),
+    faces = [_panels((-x, 0, z), (1, 0, 0), _cuts(width, 0.8), (0, 0, -1), _cuts(depth, 4), woods)]
+    faces.append(
+        _panels((-x, height, -z), (1, 0, 0), _cuts(width, 4), (0, 0, 1), _cuts(depth, 4), ("#fff8ea", "#f7eedc"))
     )
-    for bottom, top, proud, colour in bands:
-        y, tall = (bottom + top) / 2, top - bottom
-        parts.append(Part(at=(width / 2 + 0.1 - proud, y, 0), size=(0.2, tall, depth), colour=colour, mirror="x"))
-        parts.append(Part(at=(0, y, depth / 2 + 0.1 - proud), size=(width, tall, 0.2), colour=colour, mirror="z"))
-    return parts
+    bands = (  # bottom, top and colours
+        (0, 0.16, ("#fff8ea",)),
+        (0.16, 1.0, ("#8fbfb0", "#88b8a9")),
+        (1.0, 1.08, ("#fff8ea",)),
+        (1.08, height - 0.2, ("#f8e9cf", "#f2e0c2")),
+        (height - 0.2, height, ("#b97f4a",)),
+    )
+    walls = (
+        (-x, -z, (1, 0, 0), width),
+        (x, -z, (0, 0, 1), depth),
+        (x, z, (-1, 0, 0), width),
+        (-x, z, (0, 0, -1), depth),
+    )
+    for start_x, start_z, along, length in walls:
+        for bottom, top, colours in bands:
+            corner, rows = (start_x, bottom, start_z), _cuts(top - bottom, 4)
+            faces.append(_panels(corner, along, _cuts(length, 2), (0, 1, 0), rows, colours))
+    return np.concatenate(faces)
+
+
+def _cuts(length: float, most: float) -> Floats:
+    return np.linspace(0, length, math.ceil(length / most) + 1)
+
+
+def _panels(corner: XYZ, right: XYZ, columns: Floats, up: XYZ, rows: Floats, colours: tuple[str, ...]) -> Floats:
+    """A rectangle cut into panels, which take the colours in turn."""
+    triangles = quads(np.array(corner) + columns[:, None, None] * right + rows[None, :, None] * up)
+    turns = np.add.outer(np.arange(len(columns) - 1), 3 * np.arange(len(rows) - 1)).repeat(2) % len(colours)
+    return vertices(triangles, face_normals(triangles), np.array([linear(it) for it in colours])[turns][:, None])

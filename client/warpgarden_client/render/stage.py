@@ -1,56 +1,80 @@
 """A zone on the GPU: its scenery, its items and their shadows."""
 
-from collections import defaultdict
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 
 from warpgarden_shared.catalogue import Kind
-from warpgarden_shared.geometry import XYZ, ZERO, Pose, Quat
+from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.zone import Zone
 
-from .gpu import Instance, Model, instance
+from .culling import Spheres
+from .gpu import Model
+from .instances import AT_ORIGIN, INSTANCE_LAYOUT, instance
 from .mesh import Floats, mesh_of, vertices
+from .planner import View
+from .portal_meshes import skirt_mesh
 from .scenery import scenery_of
 
-AT_ORIGIN = instance(Pose(ZERO, Quat()))
+PATCHES_ACROSS = 8  # of the ground, each of which is culled by itself
 
 
 class Stage:
     def __init__(self, zone: Zone) -> None:
-        self.shell = zone.shell
-        self.scenery = scenery_of(zone.shell)
-        self.shadows = Model(shadow_mesh())
-        self._ground = Model(self.scenery.mesh, [AT_ORIGIN])
-        self._kinds: dict[str, Model] = {}
+        self.shell = shell = zone.shell
+        self.scenery = scenery_of(shell)
+        self._shadows = Model(shadow_mesh())
+        mesh, self._patch_ranges, centres, radii = _in_patches(self.scenery.mesh)
+        self._patches = Spheres(shell, centres, radii, ground=True)
+        self._ground = Model(mesh, [AT_ORIGIN])
+        self._skirts = Model(skirt_mesh(1 / shell.curvature)) if shell.curvature else None
+        self._models: dict[str, Model] = {}
         self._zone: Zone | None = None
+        self.update(zone)
 
     def update(self, zone: Zone) -> None:
-        if zone is self._zone:
+        was, self._zone = self._zone, zone
+        if self._skirts and zone is not was:
+            self._skirts.place([instance(opening.pose) for opening in zone.openings if opening.plinth])
+        if was and zone.items is was.items:
             return
-        self._zone = zone
-        placed: defaultdict[str, list[Instance]] = defaultdict(list)
-        blots: dict[str, XYZ] = {}
-        shadows = []
-        for item in zone.items.values():
-            kind = zone.catalogue[item.kind]
-            if kind.name not in self._kinds:
-                self._kinds[kind.name] = Model(kind_mesh(kind))
-            if kind.name not in blots:
-                blots[kind.name] = _blot(kind)
-            placed[kind.name].append((*item.position, *item.rotation, 1, 1, 1))
-            shadows.append((*item.position, *item.rotation, *blots[kind.name]))
-        for name, model in self._kinds.items():
-            model.place(placed[name])
-        self.shadows.place(shadows)
+        items = sorted(zone.items.values(), key=lambda item: zone.catalogue[item.kind].index)
+        self._instances = np.tile(np.array(AT_ORIGIN, dtype=np.float32), (len(items), 1))
+        self._instances[:, :7] = np.array([(*item.position, *item.rotation) for item in items]).reshape(-1, 7)
+        self._blots = self._instances.copy()
+        self._runs: list[tuple[Model, slice]] = []
+        radii, start = np.zeros(len(items)), 0
+        for name, same in groupby(items, key=lambda item: zone.catalogue[item.kind].name):
+            kind, run = zone.catalogue[name], slice(start, start := start + len(list(same)))
+            if name not in self._models:
+                self._models[name] = Model(kind_mesh(kind))
+            self._runs.append((self._models[name], run))
+            blot = self._blots[run, _EXTRA] = _blot(kind)
+            radii[run] = max(np.linalg.norm(kind_mesh(kind)[:, :3], axis=1).max(), np.hypot(*blot[:2]))
+        self._spheres = Spheres(self.shell, self._instances[:, :3], radii)
 
-    def draw(self) -> None:
-        for model in (*self._kinds.values(), self._ground):  # the ground last, since items hide some of it
-            model.draw()
+    def draw(self, view: View) -> None:
+        """Draw what a view shows, and make ready its shadows."""
+        seen = self._spheres.seen_in(view)
+        for model, run in self._runs:
+            if seen[run].any():
+                model.place(self._instances[run][seen[run]])
+                model.draw()
+        self._shadows.place(self._blots[seen])
+        if self._skirts:
+            self._skirts.draw()
+        self._ground.draw_ranges(self._patch_ranges[:, self._patches.seen_in(view)])  # last, since items hide some
+
+    def draw_shadows(self) -> None:
+        self._shadows.draw()
 
     def delete(self) -> None:
-        for model in (*self._kinds.values(), self._ground, self.shadows):
+        for model in filter(None, (*self._models.values(), self._ground, self._shadows, self._skirts)):
             model.delete()
+
+
+_EXTRA = slice(sum(INSTANCE_LAYOUT[:2]), sum(INSTANCE_LAYOUT[:3]))
 
 
 @cache
@@ -67,4 +91,17 @@ def shadow_mesh() -> Floats:
 
 def _blot(kind: Kind) -> XYZ:
     width, depth = (max(abs(it.at[axis]) + it.size[axis] / 2 for it in kind.solids) for axis in (0, 2))
-    return (width * 1.3 + 0.25, depth * 1.3 + 0.25, 0.3)
+    return (width * 1.3 + 0.25, depth * 1.3 + 0.25, 0.3 * kind.casts_shadow)
+
+
+def _in_patches(mesh: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """A mesh sorted into patches; the first vertex and the vertex count of each; and their centres and radii."""
+    triangles = mesh.reshape(-1, 3, mesh.shape[1])
+    middles = triangles[:, :, :3].mean(axis=1)
+    cells = ((middles - middles.min(axis=0)) * (PATCHES_ACROSS - 0.01) / np.ptp(middles)).astype(int)
+    keys = np.ravel_multi_index(tuple(cells.T), (PATCHES_ACROSS,) * 3)
+    order = np.argsort(keys, kind="stable")
+    mesh = triangles[order].reshape(mesh.shape)
+    _, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+    low, high = (extreme.reduceat(mesh[:, :3], firsts * 3) for extreme in (np.minimum, np.maximum))
+    return mesh, np.array([firsts, counts]) * 3, (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2

@@ -1,9 +1,13 @@
 """What a player is holding and where they look, gathered into one command a tick."""
 
+import threading
 from typing import NamedTuple
 
+from warpgarden_shared.body import Passage
 from warpgarden_shared.geometry import wrapped
 from warpgarden_shared.movement import MAX_PITCH, Command
+
+RIGHTING_SECONDS = 0.7  # for a view that a portal has rolled to come level again
 
 
 class Keys(NamedTuple):
@@ -17,8 +21,10 @@ class Controls:
     """Set from any thread; read by the session's tick."""
 
     def __init__(self) -> None:
+        self.lock = threading.RLock()  # a warp changes body and aim together; hold this to read or change either
         self.yaw = 0.0
         self.pitch = 0.0
+        self._roll = (0.0, 0.0)  # degrees, and when
         self._held = Keys()
         self._jump_pressed = False
 
@@ -28,7 +34,24 @@ class Controls:
         self._held = keys
 
     def aim(self, yaw: float, pitch: float) -> None:
-        self.yaw, self.pitch = wrapped(yaw), min(max(pitch, -MAX_PITCH), MAX_PITCH)
+        with self.lock:
+            self.yaw, self.pitch = wrapped(yaw), min(max(pitch, -MAX_PITCH), MAX_PITCH)
+
+    def turn(self, yaw: float, pitch: float) -> None:
+        with self.lock:
+            self.aim(self.yaw + yaw, self.pitch + pitch)
+
+    def carry(self, passage: Passage, now: float) -> None:
+        """Look on along the same line after a portal. Only the roll that it leaves is then taken away."""
+        with self.lock:
+            yaw, pitch, roll = passage.aim(self.yaw, self.pitch)
+            self.aim(yaw, pitch)
+            self._roll = (wrapped(roll + self.roll(now)), now)
+
+    def roll(self, now: float) -> float:
+        degrees, since = self._roll
+        share = min(max((now - since) / RIGHTING_SECONDS, 0), 1)
+        return degrees * (1 - share * share * (3 - 2 * share))
 
     def command(self) -> Command:
         keys, jump = self._held, self._jump_pressed

@@ -1,17 +1,21 @@
-"""Showing another player a little in the past, so that they glide however unevenly their rows arrive.
+"""Showing another player or a prop a little in the past, so that they glide however unevenly their rows arrive.
 
 Rows are spaced by the player's own count of strides, not by when they came. So jitter on their connection
 is smoothed away just like jitter on ours.
 """
 
+import math
 from bisect import bisect_right
 from typing import NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import ZERO, Pose, Vec
-from warpgarden_shared.movement import TICK
+from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec
+from warpgarden_shared.movement import SPEED_CAP, TICK
+from warpgarden_shared.passing import righted
+from warpgarden_shared.portals import Opening
 from warpgarden_shared.snapshot import Row
+from warpgarden_shared.zone import Atlas
 
 DELAY = 0.1  # seconds in the past, on a steady connection
 MAX_DELAY = 0.3
@@ -21,57 +25,95 @@ STEERING = 0.025  # the share of the gap to the wanted delay that each row close
 
 
 class Motion(NamedTuple):
-    """What there is to draw of a player."""
+    """What there is to draw of a player or a prop."""
 
-    pose: Pose
+    zone: str
+    pose: Pose  # by the centre
     velocity: Vec
     grounded: bool
 
 
 class _Sample(NamedTuple):
     time: float  # when it is shown
+    zone: str
     row: Row
+    lean: Quat = NO_TURN
+    via: Opening | None = None  # the portal that it came through since the sample before
+
+    @property
+    def pose(self) -> Pose:
+        position, rotation = self.row.pose
+        return Pose(position, rotation * self.lean)
 
 
 class Track:
-    def __init__(self, row: Row, now: float) -> None:
+    def __init__(self, zone: str, row: Row, now: float, *, upright: bool = True) -> None:
+        """Rows that are always `upright` get the lean that a portal leaves from here, so that it need not be sent."""
+        self._upright = upright
         self._delay = DELAY  # how long before it is shown a row should arrive
         self._lead = DELAY  # how long before they have been arriving, on average
-        self._samples: tuple[_Sample, ...] = (_Sample(now, row),)  # replaced whole: another thread draws from it
+        self._samples: tuple[_Sample, ...] = (_Sample(now, zone, row),)  # replaced whole: another thread draws from it
 
-    def add(self, row: Row, now: float) -> None:
+    def add(self, zone: str, row: Row, now: float, atlas: Atlas) -> None:
         last = self._samples[-1]
-        if row.teleports != last.row.teleports:
-            self._samples = (_Sample(now, row),)
+        steps = max((row.strides - last.row.strides) % 256, 1)
+        sample = self._following(last, _Sample(now, zone, row), steps, atlas)
+        if sample is None:
+            self._samples = (_Sample(now, zone, row),)
             return
-        span = max((row.strides - last.row.strides) % 256, 1) * TICK
+        span = steps * TICK
         samples = self._samples[max(_shown_by(self._samples, now) - 2, 0) :]
         if last.row.moving:  # keep enough in hand for the latest that a row has come lately
             lateness = self._lead - (last.time - now)
             self._delay = min(max(self._delay - EASING, lateness + SAFETY, DELAY), MAX_DELAY)
         if last.time < now or not last.row.moving:
             # Stand still until there is enough in hand to walk without a halt.
-            last = _Sample(max(last.time, now, now + self._delay - span), last.row)
+            last = last._replace(time=max(last.time, now, now + self._delay - span), via=None)
             samples = (*samples, last)
             self._lead = self._delay
         lead = last.time + span - now
         self._lead += (lead - self._lead) * 0.1
         span *= min(max(1 - (lead - self._delay) * STEERING / TICK, 0.5), 1.2)
-        self._samples = (*samples, _Sample(last.time + span, row))
+        self._samples = (*samples, sample._replace(time=last.time + span))
 
     def at(self, now: float) -> Motion:
         samples = self._samples
         index = _shown_by(samples, now)
         if index in (0, len(samples)):
-            row = samples[-1 if index else 0].row
-            return Motion(row.pose, ZERO, row.grounded)
-        (start, first), (end, second) = samples[index - 1], samples[index]
-        share = (now - start) / (end - start)
-        pose = Pose(
-            glm.mix(first.pose.position, second.pose.position, share),
-            glm.slerp(first.pose.rotation, second.pose.rotation, share),
-        )
-        return Motion(pose, (second.pose.position - first.pose.position) / (end - start), second.grounded)
+            sample = samples[-1 if index else 0]
+            return Motion(sample.zone, sample.pose, ZERO, sample.row.grounded)
+        first, second = samples[index - 1], samples[index]
+        start, end, via = first.pose, second.pose, second.via
+        if via:
+            end = via.warp.inverse().pose(end)
+        share = (now - first.time) / (second.time - first.time)
+        pose = Pose(glm.mix(start.position, end.position, share), glm.slerp(start.rotation, end.rotation, share))
+        velocity = (end.position - start.position) / (second.time - first.time)
+        if via and via.local(pose.position).z < 0:
+            return Motion(second.zone, via.warp.pose(pose), via.warp.rotation * velocity, second.row.grounded)
+        return Motion(first.zone, pose, velocity, second.row.grounded)
+
+    def _following(self, last: _Sample, sample: _Sample, steps: int, atlas: Atlas) -> _Sample | None:
+        """The sample with the way that it came from the last one, or None if there is no way to show."""
+        if sample.row.teleports != last.row.teleports:
+            return None
+        via, lean = None, last.lean
+        if (sample.zone, sample.row.warps) != (last.zone, last.row.warps):
+            start, end = last.row.pose.position, sample.row.pose.position
+            portals = atlas[last.zone].open_portals if last.zone in atlas else ()
+            ways: list[tuple[float, Opening | None]] = [
+                (glm.distance(it.warp.point(start), end), it) for it in portals if it.exit.zone == sample.zone
+            ]
+            if not self._upright and sample.zone == last.zone:  # a carried prop may only have caught up
+                ways.append((glm.distance(start, end), None))
+            distance, via = min(ways, key=lambda way: way[0], default=(math.inf, None))
+            if distance > SPEED_CAP * TICK * steps + 1:
+                return None
+            if via and self._upright:
+                lean = glm.conjugate(sample.row.pose.rotation) * via.warp.rotation * last.pose.rotation
+        for _ in range(steps):
+            lean = righted(lean)
+        return sample._replace(lean=lean if sample.row.moving else NO_TURN, via=via)
 
 
 def _shown_by(samples: tuple[_Sample, ...], now: float) -> int:

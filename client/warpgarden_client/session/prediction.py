@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import FORWARD, ZERO, Vec, wrapped
-from warpgarden_shared.movement import TICK, TICK_RATE, Body, Command, Speeds, step
+from warpgarden_shared.body import Body, Passage
+from warpgarden_shared.collision import HEIGHT
+from warpgarden_shared.geometry import FORWARD, NO_WARP, UP, ZERO, Vec, wrapped
+from warpgarden_shared.movement import TICK, TICK_RATE, Command, Speeds, step
 from warpgarden_shared.protocol import Own, Step
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zone import Atlas
 
 AGREEMENT = 1e-4  # two machines' sines may differ in the last digit
 FADE_SECONDS = 0.08  # for a correction or a stair to shrink to 1/e
@@ -35,6 +37,7 @@ class Glide(NamedTuple):
             end,
             position=glm.mix(start.position, end.position, share) + self.error_at(now),
             frame=glm.slerp(start.frame, end.frame, share),
+            lean=glm.slerp(start.lean, end.lean, share),
             facing=start.facing + wrapped(end.facing - start.facing) * share,
         )
 
@@ -42,10 +45,10 @@ class Glide(NamedTuple):
 class Prediction:
     def __init__(self, own: Own, speeds: Speeds) -> None:
         self.corrections = 0
+        self.number = own.number  # of the latest command
         self.glide = Glide(own.body, own.body, 0.0, ZERO)
         self._speeds = speeds
         self._teleports = own.teleports
-        self._number = own.number
         self._last_command = Command()
         self._confirmed = own.body
         self._unconfirmed: deque[tuple[Step, Body]] = deque()  # each with the body that it led to
@@ -54,48 +57,72 @@ class Prediction:
     def body(self) -> Body:
         return self.glide.end
 
-    def advance(self, command: Command, zone: Zone, now: float) -> Step | None:
+    def has_sent(self, yaw: float, pitch: float) -> bool:
+        return (yaw, pitch) == (self._last_command.yaw, self._last_command.pitch)
+
+    def advance(self, command: Command, atlas: Atlas, now: float) -> Step | None:
         """Take one step. Returns what to send, unless the server need not hear of it."""
-        before, last = self.body, self._last_command
-        unchanged = before.at_rest and not command.moves and (command.yaw, command.pitch) == (last.yaw, last.pitch)
+        before = self.body
+        unchanged = before.at_rest and not command.moves and self.has_sent(command.yaw, command.pitch)
         if unchanged or len(self._unconfirmed) >= MAX_UNCONFIRMED:
             return None
-        after = step(before, command, zone, self._speeds)
-        self._number += 1
+        after = step(before, command, atlas, self._speeds)
+        self.number += 1
         self._last_command = command
-        numbered = Step(self._number, command)
+        numbered = Step(self.number, command)
         self._unconfirmed.append((numbered, after))
 
+        error = self.glide.error_at(now)
+        if passage := after.passage:
+            self.glide = Glide(_seen_through(passage, before), after, now, passage.warp.rotation * error)
+            return numbered
         # A stair is taken in one step; the picture follows softly.
-        stair = ZERO
+        stair, shell = ZERO, atlas[after.zone].shell
         if after.grounded:
-            rise = zone.shell.height(after.position) - zone.shell.height(before.position)
+            rise = shell.height(after.position) - shell.height(before.position)
             stair = after.up * (rise if before.grounded else max(rise, 0))
-        start = replace(before, position=before.position + stair)
-        self.glide = Glide(start, after, now, self.glide.error_at(now) - stair)
+        self.glide = Glide(replace(before, position=before.position + stair), after, now, error - stair)
         return numbered
 
-    def reconcile(self, own: Own, zone: Zone, now: float) -> None:
-        """Take the server's word. Only if it disagrees, replay the commands that it has yet to run."""
+    def reconcile(self, own: Own, atlas: Atlas, now: float, *, changed: bool = False) -> Passage | None:
+        """Take the server's word. If it disagrees or the world has `changed`, replay the commands it has yet to run.
+
+        Returns what the aim must go through, if the server knows of a warp that we did not foresee.
+        """
         while self._unconfirmed and self._unconfirmed[0][0].number <= own.number:
             _, self._confirmed = self._unconfirmed.popleft()
         teleported = own.teleports != self._teleports
-        if not teleported and _agree(self._confirmed, own.body):
-            return
+        if not (teleported or changed) and _agree(self._confirmed, own.body):
+            return None
         self._teleports = own.teleports
         self._confirmed = body = own.body
         replayed: deque[tuple[Step, Body]] = deque()
         for numbered, _ in self._unconfirmed:
-            body = step(body, numbered.command, zone, self._speeds)
+            body = step(body, numbered.command, atlas, self._speeds)
             replayed.append((numbered, body))
         self._unconfirmed = replayed
+
+        shown = self.body
+        # Losing the floor is news, not a mistake.
+        if not teleported and _agree(replace(shown, grounded=body.grounded), body):
+            self.glide = self.glide._replace(end=body)
+            return None
         self.corrections += not teleported
-        self.glide = Glide(body, body, now, ZERO if teleported else self.glide.at(now).position - body.position)
+        same_side = not teleported and (body.zone, body.warps) == (shown.zone, shown.warps)
+        self.glide = Glide(body, body, now, self.glide.at(now).position - body.position if same_side else ZERO)
+        return None if same_side or teleported else Passage(NO_WARP, body.lean * glm.conjugate(shown.lean))
+
+
+def _seen_through(passage: Passage, body: Body) -> Body:
+    """A body from before a warp, in the exit's space: behind the exit, with its eye exactly where it was."""
+    frame = passage.warp.rotation * body.frame * glm.conjugate(passage.turn)
+    feet = passage.warp.point(body.centre) - frame * UP * (HEIGHT / 2)
+    return replace(body, position=feet, frame=frame, lean=passage.turn * body.lean)
 
 
 def _agree(ours: Body, theirs: Body) -> bool:
     return (
-        ours.grounded == theirs.grounded
+        (ours.zone, ours.warps, ours.grounded) == (theirs.zone, theirs.warps, theirs.grounded)
         and glm.distance(ours.position, theirs.position) < AGREEMENT
         and glm.distance(ours.velocity, theirs.velocity) < AGREEMENT
         and glm.distance(ours.frame * FORWARD, theirs.frame * FORWARD) < AGREEMENT

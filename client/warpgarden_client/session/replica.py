@@ -4,88 +4,118 @@ Every public attribute is replaced rather than changed, so the window's thread m
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from typing import Any
 
 from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.geometry import XYZ, xyz
 from warpgarden_shared.movement import Speeds
-from warpgarden_shared.protocol import Chat, Enter, Items, Own, Role, Snapshot
-from warpgarden_shared.shell import SHELL, Room
-from warpgarden_shared.snapshot import unpack_rows
-from warpgarden_shared.zone import Edit, Item, Zone
+from warpgarden_shared.portals import Exit, Portal
+from warpgarden_shared.protocol import Carrying, Chat, Forget, Hold, Items, Own, Portals, Role, Snapshot, Step, Watch
+from warpgarden_shared.shell import SHELL
+from warpgarden_shared.zone import Atlas, Edit, Item, Zone
 
-from .interpolation import Motion, Track
+from .controls import Controls
+from .others import Others
 from .prediction import Prediction
 
 KEPT_CHAT_LINES = 200
 
 
-@dataclass(frozen=True)
-class Other:
-    """Another player."""
-
-    name: str
-    zone: str
-    _track: Track
-    _clock: Callable[[], float]
-
-    @property
-    def motion(self) -> Motion:
-        return self._track.at(self._clock())
-
-    @property
-    def position(self) -> XYZ:
-        return xyz(self.motion.pose.position)
+def portal_of(row: Any) -> Portal:
+    portal = Portal(*row)
+    return portal._replace(exit=portal.exit and Exit(*portal.exit))
 
 
 class Replica:
-    def __init__(self, catalogue: Catalogue, speeds: Speeds, clock: Callable[[], float]) -> None:
-        self.zone = Zone("", Room(), catalogue)  # nowhere, until the first zone has come
+    """Changes to zones gather out of sight, and take effect together with the body that the server then reports."""
+
+    def __init__(
+        self, name: str, catalogue: Catalogue, speeds: Speeds, controls: Controls, clock: Callable[[], float]
+    ) -> None:
+        self.catalogue = catalogue
+        self.atlas: Atlas = {}
+        self.portals: Mapping[int, Portal] = {}
         self.prediction: Prediction | None = None
-        self.players: Mapping[str, Other] = {}
+        self.others = Others(clock)
+        self.carrying: int | None = None
         self.admin = False
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
-        self._speeds = speeds
-        self._clock = clock
-        self._coming = self.zone  # the zone with the chunks so far
-        self._tracks: dict[int, tuple[str, Track]] = {}
+        self._name, self._speeds, self._controls, self._clock = name, speeds, controls, clock
+        self._watched = ""
+        self._zones: dict[str, Zone] = {}
+        self._portals: dict[int, Portal] = {}
+        self._changed = False
+        self._items: tuple[Atlas, Mapping[int, Item]] = (self.atlas, {})
+
+    @property
+    def zone(self) -> Zone:
+        with self._controls.lock:
+            return self.atlas[self.prediction.body.zone if self.prediction else self._watched]
+
+    @property
+    def items(self) -> Mapping[int, Item]:
+        """Those of every zone that is held."""
+        if (atlas := self.atlas) is not self._items[0]:
+            self._items = (atlas, {id: item for zone in atlas.values() for id, item in zone.items.items()})
+        return self._items[1]
+
+    def advance(self, now: float) -> Step | None:
+        """Predict one step. Returns what to send, if anything."""
+        if self.prediction is None:
+            return None
+        with self._controls.lock:
+            step = self.prediction.advance(self._controls.command(), self.atlas, now)
+            if step and (passage := self.prediction.body.passage):
+                self._controls.carry(passage, now)
+        return step
 
     def apply(self, notice: object) -> None:
         match notice:
             case Snapshot():
-                self._apply_snapshot(notice)
-            case Own():
-                self._apply_own(notice)
-            case Enter(name, shell, open_to_all):
-                self._coming = Zone(name, SHELL.validate_python(shell), self.zone.catalogue, open_to_all)
-                self.players, self._tracks = {}, {}
-            case Items(removed, added, more):
-                self._coming = self._coming.edited(Edit(removed, tuple(Item(*row) for row in added)))
-                # A new zone is shown together with our body in it, which comes next.
-                if not more and (self._coming.name == self.zone.name or self.prediction is None):
-                    self.zone = self._coming
+                self.others.apply(notice, self._zones)
+            case Own() | Watch():
+                self._take_effect(notice)
+            case Hold() | Forget() | Items() | Portals():
+                self._gather(notice)
+            case Carrying(prop):
+                self.carrying = prop
             case Chat():
                 number = self.chat[-1][0] + 1 if self.chat else 1
                 self.chat = (*self.chat, (number, notice))[-KEPT_CHAT_LINES:]
             case Role(admin):
                 self.admin = admin
 
-    def _apply_own(self, own: Own) -> None:
-        if self.prediction is None:
-            self.prediction = Prediction(own, self._speeds)
-        else:
-            self.prediction.reconcile(own, self._coming, self._clock())
-        self.zone = self._coming
+    def _gather(self, notice: Hold | Forget | Items | Portals) -> None:
+        self._changed = True
+        match notice:
+            case Hold(name, shell, open_to_all):
+                self._zones[name] = Zone(name, SHELL.validate_python(shell), self.catalogue, open_to_all)
+            case Forget(name):
+                del self._zones[name]
+                mine = self._name if self.prediction else None
+                self._portals = {id: it for id, it in self._portals.items() if it.zone != name or it.owner == mine}
+            case Items(name, removed, added):
+                self._zones[name] = self._zones[name].edited(Edit(removed, tuple(Item(*row) for row in added)))
+            case Portals(removed, portals):
+                for id in removed:
+                    del self._portals[id]
+                self._portals |= {portal.id: portal for portal in map(portal_of, portals)}
 
-    def _apply_snapshot(self, snapshot: Snapshot) -> None:
-        now, entered = self._clock(), dict(snapshot.entered)
-        for number in snapshot.left:
-            del self._tracks[number]
-        for row in unpack_rows(snapshot.rows, self.zone.shell):
-            if row.number in entered:
-                self._tracks[row.number] = entered[row.number], Track(row, now)
-            else:
-                self._tracks[row.number][1].add(row, now)
-        if entered or snapshot.left:
-            zone = self.zone.name
-            self.players = {name: Other(name, zone, track, self._clock) for name, track in self._tracks.values()}
+    def _take_effect(self, notice: Own | Watch) -> None:
+        changed, self._changed = self._changed, False
+        if changed:
+            # A portal to a zone that we do not hold is solid, and shows its swirl.
+            usable = [
+                it if it.exit and it.exit.zone in self._zones else it._replace(exit=None)
+                for it in self._portals.values()
+            ]
+            for name, zone in self._zones.items():
+                self._zones[name] = zone.with_portals(portal for portal in usable if portal.zone == name)
+        with self._controls.lock:
+            if changed:
+                self.atlas, self.portals = dict(self._zones), dict(self._portals)
+            if isinstance(notice, Watch):
+                self._watched = notice.zone
+            elif self.prediction is None:
+                self.prediction = Prediction(notice, self._speeds)
+            elif missed := self.prediction.reconcile(notice, self.atlas, self._clock(), changed=changed):
+                self._controls.carry(missed, self._clock())

@@ -12,19 +12,24 @@ from typing import Any
 from pyglm import glm
 
 from warpgarden_shared import protocol
+from warpgarden_shared.body import Body
 from warpgarden_shared.catalogue import Catalogue, Kind
-from warpgarden_shared.geometry import FORWARD, XYZ, Vec, aimed, xyz, yaw_of
+from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.loading import LoadReport
-from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE, Body, Speeds
+from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE, Speeds
+from warpgarden_shared.portals import Portal
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import counted
+from warpgarden_shared.tracing import gaze
 from warpgarden_shared.zone import Item
 
 from . import layout_files
 from .controls import Controls, Keys
 from .link import Disconnected, Link
+from .others import Other, Prop
 from .prediction import Prediction
-from .replica import Other, Replica
+from .replica import Replica, portal_of
+from .viewpoint import Viewpoint
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
 
@@ -35,9 +40,10 @@ class Session:
     def __init__(self, link: Link, welcome: Mapping[str, Any]) -> None:
         self.name: str = welcome["name"]
         self.world_name: str = welcome["world"]
+        self.colours: tuple[str, str] | None = welcome["colours"]  # of my portals
         self.controls = Controls()
         catalogue = Catalogue(map(Kind.model_validate, welcome["catalogue"]))
-        self.replica = Replica(catalogue, Speeds(**welcome["speeds"]), clock)
+        self.replica = Replica(self.name, catalogue, Speeds(**welcome["speeds"]), self.controls, clock)
         self._link = link
         self._ticks = 0
         self._ticked = asyncio.Event()
@@ -60,15 +66,21 @@ class Session:
 
     @property
     def up(self) -> XYZ:
-        return xyz(self.body.up)
+        body = self.body
+        return xyz(body.frame * body.lean * UP)
 
     @property
     def look(self) -> XYZ:
-        return xyz(self.body.frame * aimed(self.controls.yaw, self.controls.pitch) * FORWARD)
+        return xyz(gaze(self.body, self.controls.yaw, self.controls.pitch) * FORWARD)
 
     @property
     def grounded(self) -> bool:
         return self.body.grounded
+
+    @property
+    def warps(self) -> int:
+        """How many portals I have gone through."""
+        return self.body.warps
 
     @property
     def corrections(self) -> int:
@@ -77,11 +89,24 @@ class Session:
 
     @property
     def players(self) -> Mapping[str, Other]:
-        return self.replica.players
+        return self.replica.others.players
 
     @property
     def items(self) -> Mapping[int, Item]:
-        return self.replica.zone.items
+        return self.replica.items
+
+    @property
+    def props(self) -> Mapping[int, Prop]:
+        return self.replica.others.props
+
+    @property
+    def portals(self) -> Mapping[int, Portal]:
+        return self.replica.portals
+
+    @property
+    def carrying(self) -> int | None:
+        """The id of the prop that I hold."""
+        return self.replica.carrying
 
     @property
     def chat(self) -> list[protocol.Chat]:
@@ -97,10 +122,7 @@ class Session:
         """Aim from the eye."""
         body = self.body
         to = glm.conjugate(body.frame) * (Vec(*_point(point)) - body.eye)
-        level = math.hypot(to.x, to.z)
-        # Straight up or down has no heading, so the old one stays.
-        yaw = yaw_of(to) if level > 1e-9 else self.controls.yaw
-        self.controls.aim(yaw, math.degrees(math.atan2(to.y, level)))
+        self.controls.aim(*aim_along(to, self.controls.yaw))
 
     async def walk(
         self, seconds: float, forward: float = 1, right: float = 0, run: bool = False, jump: bool = False
@@ -119,6 +141,24 @@ class Session:
                     await self._ticked.wait()
             finally:
                 self.controls.hold(Keys())
+
+    async def fire_portal(self, slot: int, *, aim: tuple[float, float] | None = None) -> Portal:
+        """Shoot end 0 or 1 of my pair where I look, or at that yaw and pitch."""
+        return portal_of(await self._link.request(protocol.Fire(slot, *await self._moment(aim))))
+
+    async def clear_portals(self) -> None:
+        await self._link.request(protocol.ClearPortals())
+
+    async def grab(self, id: int) -> None:
+        """Pick up a prop that is within reach and sight."""
+        number, _, _ = await self._moment(None)
+        await self._link.request(protocol.Grab(id, number))
+
+    async def throw(self, *, aim: tuple[float, float] | None = None) -> None:
+        await self._link.request(protocol.Throw(*await self._moment(aim)))
+
+    async def drop(self) -> None:
+        await self._link.request(protocol.Drop())
 
     async def place(self, kind: str, position: Iterable[float], turn: float = 0) -> Item:
         """Stand a new item on the first surface at or below a point."""
@@ -197,9 +237,14 @@ class Session:
     def body(self) -> Body:
         return self._prediction.body
 
-    def body_shown(self, now: float) -> Body:
-        """My body as it is drawn: between two steps, and with any correction fading."""
-        return self._prediction.glide.at(now)
+    def viewpoint(self, now: float) -> Viewpoint:
+        """What the window draws from. Any thread may ask."""
+        controls = self.controls
+        with controls.lock:
+            glide = self._prediction.glide
+            return Viewpoint(
+                self.replica.atlas, glide.end, glide.at(now), controls.yaw, controls.pitch, controls.roll(now)
+            )
 
     @property
     def _prediction(self) -> Prediction:
@@ -207,13 +252,20 @@ class Session:
             raise Refused("forbidden", "This session has no avatar.")
         return self.replica.prediction
 
+    async def _moment(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
+        """The number of the latest command, and the aim."""
+        prediction, looking = self._prediction, (self.controls.yaw, self.controls.pitch)
+        if prediction.body.at_rest and not prediction.has_sent(*looking) and not self.ended:
+            # The turn goes first. After a shot at our own feet, the server would step it on a floor that is gone.
+            await self._ticked.wait()
+        return prediction.number, *(aim or looking)
+
     async def _tick(self) -> None:
         due = clock()
         try:
             with suppress(Disconnected):
                 while not self.ended:
-                    prediction = self.replica.prediction
-                    if prediction and (step := prediction.advance(self.controls.command(), self.replica.zone, due)):
+                    if step := self.replica.advance(due):
                         await self._link.notify(step)
                     self._ticks += 1
                     if self._ticks == self._release_at:  # here, so that a late script cannot walk too far

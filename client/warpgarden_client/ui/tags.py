@@ -1,10 +1,12 @@
-"""Names over heads."""
+"""Names over heads, also of those who are seen through one portal."""
 
 from pyglm import glm
 
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import UP, Vec
+from warpgarden_shared.tracing import Trace, trace
 
+from ..render.planner import View
 from ..render.scene import Scene
 from .widgets import Layer, Note
 
@@ -14,27 +16,32 @@ READING_DISTANCE = 60.0  # metres
 class NameTags:
     def __init__(self) -> None:
         self._layer = Layer()
-        self._notes: dict[str, Note] = {}
+        self._notes: dict[tuple[str, int], Note] = {}  # by name, and the id of the portal that it is seen through
 
-    def draw(self, scene: Scene, size: tuple[int, int]) -> None:
+    def draw(self, scene: Scene, root: View, size: tuple[int, int]) -> None:
         pixels = {}
-        for figure in scene.figures:
-            feet, rotation = figure.motion.pose
-            head = feet + rotation * UP * (HEIGHT + 0.2)
-            pixel = scene.camera.project(head, size) if figure.tagged else None
-            if pixel and _in_sight(scene, head - rotation * UP * 0.3):
-                pixels[figure.name] = pixel
-        for name in self._notes.keys() - pixels.keys():
-            self._notes.pop(name).delete()
-        for name, pixel in pixels.items():
-            if name not in self._notes:
-                self._notes[name] = Note(self._layer)
-                self._notes[name].write(name)
-            self._notes[name].put(*pixel, across=0.5)
+        for view in (root, *filter(None, root.portals.values())):
+            for figure in scene.figures:
+                zone, (centre, rotation), _, _ = figure.motion
+                if figure.own or zone != view.zone.name:
+                    continue
+                head = centre + rotation * UP * (HEIGHT / 2 - 0.1)
+                pixel = view.camera.project(head + rotation * UP * 0.3, size)
+                if pixel and _in_sight(scene, root, view, head):
+                    pixels[figure.name, view.via.portal.id if view.via else 0] = pixel
+        for key in self._notes.keys() - pixels.keys():
+            self._notes.pop(key).delete()
+        for key, pixel in pixels.items():
+            if key not in self._notes:
+                self._notes[key] = Note(self._layer)
+                self._notes[key].write(key[0])
+            self._notes[key].put(*pixel, across=0.5)
         self._layer.draw()
 
 
-def _in_sight(scene: Scene, point: Vec) -> bool:
-    eye = scene.camera.eye
-    distance = glm.distance(eye, point)
-    return 0 < distance < READING_DISTANCE and scene.zone.ray(eye, (point - eye) / distance, distance) is None
+def _in_sight(scene: Scene, root: View, view: View, point: Vec) -> bool:
+    offset = root.camera.rotation * (glm.conjugate(view.camera.rotation) * (point - view.camera.eye))
+    if glm.length(offset) > READING_DISTANCE:
+        return False
+    line = trace(scene.atlas, Trace(root.zone, root.camera.eye), offset)
+    return line.hit is None and [opening for opening, _ in line.passed] == [*filter(None, [view.via])]

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
@@ -76,9 +77,8 @@ class Connection:
                 if call.id is not None:
                     await self._waiting.put(call)
                     continue
-                step = rpc.validated(call)
-                if player.avatar is None:
-                    raise Refused("forbidden", "You joined with no avatar.")
+                step = _allowed(player, call)
+                assert player.avatar
                 player.avatar.receive(step)
         finally:
             self._world.leave(player)
@@ -94,7 +94,7 @@ class Connection:
     async def _answer(self, player: Player, call: rpc.Call) -> bytes:
         assert call.id is not None
         try:
-            result = await requests.handle(self._world, player, rpc.validated(call))
+            result = await requests.handle(self._world, player, _allowed(player, call))
             return rpc.encode(rpc.Response(call.id, None, result))
         except Refused as refusal:
             return rpc.encode(rpc.Response(call.id, refusal, None))
@@ -102,3 +102,10 @@ class Connection:
             logger.exception("%s from %s failed", call.method, player.name)
             failure = Refused("invalid", "The server failed at that. The host's log has the cause.")
             return rpc.encode(rpc.Response(call.id, failure, None))
+
+
+def _allowed(player: Player, call: rpc.Call) -> Any:
+    message = rpc.validated(call)
+    if METHODS[call.method].caller == "avatar" and player.avatar is None:
+        raise Refused("forbidden", "You joined with no avatar.")
+    return message

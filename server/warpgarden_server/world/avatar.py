@@ -1,11 +1,15 @@
 """A player's body on the server: one step for each command, in order, no faster than real time."""
 
 from collections import deque
+from dataclasses import replace
 
-from warpgarden_shared.movement import BURST_STEPS, Body, Command, Speeds, step
+from warpgarden_shared.body import Body, checked_footing, standing
+from warpgarden_shared.collision import dug_out, is_free
+from warpgarden_shared.geometry import Pose, turned
+from warpgarden_shared.movement import BURST_STEPS, Command, Speeds, step
 from warpgarden_shared.protocol import Own, Step
 from warpgarden_shared.snapshot import Row
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zone import Atlas, Zone
 
 REPORT_TICKS = 6  # between reports of a moving body to its own player
 
@@ -14,43 +18,62 @@ class Avatar:
     def __init__(self, number: int, body: Body) -> None:
         self.number = number
         self.body = body
+        self.aim = (0.0, 0.0)  # the latest yaw and pitch
+        self.received = 0  # the number of the latest command
+        self.done = 0  # and of the latest that has been run
+        self.teleports = 0
         self._commands: deque[Step] = deque(maxlen=2 * BURST_STEPS)  # a flood pushes out its own oldest
-        self._received = 0
-        self._done = 0
+        self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
         self._budget = BURST_STEPS
         self._silent_ticks = 0
         self._strides = 0
-        self._teleports = 0
         self._unreported_ticks: int | None = None
 
     @property
     def row(self) -> Row:
         body = self.body
-        return Row(self.number, body.pose, self._strides, self._teleports, body.grounded, not body.at_rest)
+        pose = Pose(body.centre, body.frame * turned(body.facing))
+        return Row(self.number, pose, self._strides, body.warps, self.teleports, body.grounded, not body.at_rest)
+
+    def body_after(self, number: int) -> Body:
+        """The body as that command left it, if it has moved on since; never more than half a second ago."""
+        return next((body for done, body in self._history if done == number < self.done), self.body)
 
     def receive(self, command: Step) -> None:
-        if command.number > self._received:
-            self._received = command.number
+        if command.number > self.received:
+            self.received = command.number
             self._commands.append(command)
 
-    def put(self, body: Body, *, teleport: bool = True) -> None:
-        """Overrule the body. The caller reports it."""
-        self.body = body
+    def put(self, body: Body) -> None:
+        """Teleport it. The caller reports that."""
+        self.body = replace(body, warps=self.body.warps)
+        self.teleports += 1
+        self.done = self.received
+        self._commands.clear()  # they were meant for the old place
+        self._history.clear()
         self._silent_ticks = 0
-        if teleport:
-            self._teleports += 1
-            self._commands.clear()  # they were meant for the old place
-            self._done = self._received
 
-    def tick(self, zone: Zone, speeds: Speeds) -> Own | None:
+    def unsettle(self, zone: Zone, was: Zone) -> None:
+        """Dig out a body that a change to its zone has buried, or drop one whose floor it took."""
+        body = self.body
+        if is_free(zone, body.position):
+            self.body = checked_footing(body, zone)
+        else:
+            self.put(standing(zone, dug_out(zone, body.position, was), body))
+
+    def tick(self, atlas: Atlas, speeds: Speeds) -> Own | None:
         """Run the commands that the budget allows. Returns a report for the player when one is due."""
         self._budget = min(self._budget + 1, BURST_STEPS)
         self._silent_ticks = 0 if self._commands or self.body.at_rest else self._silent_ticks + 1
         if self._silent_ticks > BURST_STEPS:
-            self._step(Command(), zone, speeds)  # so that nobody hangs in the air
+            self._step(Command(), atlas, speeds)  # so that nobody hangs in the air
+        if self._history and not self._commands:
+            self._history.popleft()  # it ages by the clock, so that nobody can act from where they were long ago
         while self._commands and self._budget > 0:
-            self._done, command = self._commands.popleft()
-            self._step(command, zone, speeds)
+            self.done, command = self._commands.popleft()
+            self.aim = (command.yaw, command.pitch)
+            self._step(command, atlas, speeds)
+            self._history.append((self.done, self.body))
         if self._unreported_ticks is None:
             return None
         self._unreported_ticks += 1
@@ -58,10 +81,12 @@ class Avatar:
 
     def report(self) -> Own:
         self._unreported_ticks = None
-        return Own.of(self._done, self._teleports, self.body)
+        return Own.of(self.done, self.teleports, self.body)
 
-    def _step(self, command: Command, zone: Zone, speeds: Speeds) -> None:
+    def _step(self, command: Command, atlas: Atlas, speeds: Speeds) -> None:
         self._budget -= 1
-        before, self.body = self.body, step(self.body, command, zone, speeds)
+        before, self.body = self.body, step(self.body, command, atlas, speeds)
         self._strides += self.body != before
         self._unreported_ticks = self._unreported_ticks or 0
+        if passage := self.body.passage:  # as the client does, whose next command will say so
+            self.aim = passage.aim(*self.aim)[:2]

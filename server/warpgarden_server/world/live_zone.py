@@ -1,23 +1,26 @@
-"""A loaded zone: who is in it, its share of the tick, and its edits."""
+"""A loaded zone: who is in it or sees into it, and the changes that they must hear of."""
+
+from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from warpgarden_shared import rpc
-from warpgarden_shared.collision import free_spot, is_free
+from warpgarden_shared.body import Body, standing
+from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.movement import Body, Speeds, checked_footing, standing
 from warpgarden_shared.placement import spawn_point
-from warpgarden_shared.protocol import CHUNK_ITEMS, Enter, Items
-from warpgarden_shared.snapshot import pack_row
+from warpgarden_shared.portals import Portal
+from warpgarden_shared.protocol import CHUNK_ITEMS, Items
+from warpgarden_shared.snapshot import pack_player
 from warpgarden_shared.zone import Edit, Zone
 
 from ..store.database import Database
-from .avatar import Avatar
-from .interest import Crowd, Figure, Interest
-from .player import Player
+from .interest import Figure, Figures
 
-INTEREST_TICKS = 5  # between choices of who is nearest
+if TYPE_CHECKING:
+    from .player import Player
 
 Plan = Callable[[Zone, Mapping[str, Vec]], Edit]
 
@@ -27,124 +30,78 @@ class LiveZone:
         self.name = zone.name
         self.zone = zone
         self.players: list[Player] = []
+        self.viewers: list[Player] = []  # those who hold it: its players, and whoever is a portal away
+        self.avatars, self.props = Figures(), Figures()
         self._database = database
-        self._figures: dict[int, Figure] = {}
-        self._ticks = 0
         self._edit_lock = asyncio.Lock()
         self._edits_waiting = 0
 
     @property
     def idle(self) -> bool:
-        return not self.players and not self._edits_waiting
+        return not (self.viewers or self.zone.openings or self._edits_waiting)
 
     def arrival(self) -> Body:
         """A body at the spawn point, or beside whoever stands on it."""
-        taken = (figure.position for figure in self._figures.values())
-        return standing(self.zone, free_spot(self.zone, spawn_point(self.zone), avoid=taken))
+        return standing(self.zone, free_spot(self.zone, spawn_point(self.zone), avoid=self._feet().values()))
 
     def add(self, player: Player) -> None:
-        """Take a player in, and send them all that is here."""
-        zone = self.zone
         self.players.append(player)
-        player.zone, player.arriving, player.interest = self, True, Interest()
-        player.tell(Enter(zone.name, zone.shell.model_dump(), zone.open_to_all))
-        for chunk in _chunks(Edit(added=tuple(zone.items.values()))):
-            player.outbox.send(chunk)
-        if player.avatar:
-            self.announce(player, player.avatar)
-        self._choose_interest([player])
-        if snapshot := player.interest.snapshot(self._figures):
-            player.tell(snapshot)
+        player.zone = self
+        self.show(player)
 
     def discard(self, player: Player) -> None:
         self.players.remove(player)
         if player.avatar:
-            del self._figures[player.avatar.number]
+            self.avatars.hide(player.avatar.number)
 
-    def announce(self, player: Player, avatar: Avatar) -> None:
-        """Make known a body that the server has overruled."""
-        player.tell(avatar.report())
-        self._show(player, avatar)
+    def show(self, player: Player) -> None:
+        """Pack a player's row, once for all who will get it."""
+        if avatar := player.avatar:
+            row = avatar.row
+            self.avatars.show(avatar.number, Figure(player.name, row.pose.position, pack_player(row, self.zone.shell)))
 
-    def tick(self, speeds: Speeds) -> None:
-        for player in self.players:
-            if avatar := player.avatar:
-                before = avatar.body
-                if report := avatar.tick(self.zone, speeds):
-                    player.tell(report)
-                if avatar.body is not before:
-                    self._show(player, avatar)
-        self._ticks += 1
-        if self._ticks % INTEREST_TICKS == 0:
-            self._choose_interest(self.players)
-        for player in self.players:
-            outbox = player.outbox
-            outbox.tick()
-            player.arriving = player.arriving and not outbox.drained
-            if not (player.arriving or outbox.congested) and (snapshot := player.interest.snapshot(self._figures)):
-                outbox.send_ahead(rpc.notification(snapshot))
+    def set_portals(self, portals: Iterable[Portal]) -> None:
+        self._become(self.zone.with_portals(portals))
 
-    async def edit(self, plan: Plan) -> Edit:
+    async def edit(self, plan: Plan, afterwards: Callable[[LiveZone, Edit], None]) -> Edit:
         """Check an edit and commit it off the tick's thread, and only then apply and broadcast it."""
         self._edits_waiting += 1
         try:
             async with self._edit_lock:
-                feet = {figure.name: figure.position for figure in self._figures.values()}
-                edit, self.zone = await asyncio.to_thread(self._commit, plan, feet)
+                edit, edited = await asyncio.to_thread(self._commit, plan, self.zone, self._feet())
                 if edit != Edit():
-                    self._broadcast(edit)
+                    # Portals may have been fired meanwhile.
+                    self._become(edited.with_portals(opening.portal for opening in self.zone.openings))
+                    messages = chunks(self.name, edit)
+                    for viewer in self.viewers:
+                        viewer.send(*messages)
+                        viewer.confirm()
+                    afterwards(self, edit)
                 return edit
         finally:
             self._edits_waiting -= 1
 
-    def _commit(self, plan: Plan, feet: Mapping[str, Vec]) -> tuple[Edit, Zone]:
-        edit = plan(self.zone, feet)
+    def _commit(self, plan: Plan, zone: Zone, feet: Mapping[str, Vec]) -> tuple[Edit, Zone]:
+        edit = plan(zone, feet)
         if edit == Edit():
-            return edit, self.zone
+            return edit, zone
         edit = self._database.commit(edit)
-        return edit, self.zone.edited(edit)
+        return edit, zone.edited(edit)
 
-    def _broadcast(self, edit: Edit) -> None:
-        chunks = _chunks(edit)
+    def _become(self, zone: Zone) -> None:
+        was, self.zone = self.zone, zone
         for player in self.players:
-            for chunk in chunks:
-                player.outbox.send(chunk)
             if player.avatar:
-                self._unsettle(player, player.avatar)
+                player.avatar.unsettle(zone, was)
+                self.show(player)
 
-    def _unsettle(self, player: Player, avatar: Avatar) -> None:
-        """Dig out a body that an edit has buried, or drop one whose floor it took."""
-        body = avatar.body
-        if not is_free(self.zone, body.position):
-            avatar.put(standing(self.zone, free_spot(self.zone, body.position), body))
-        elif (falling := checked_footing(body, self.zone)) is not body:
-            avatar.put(falling, teleport=False)
-        else:
-            return
-        self.announce(player, avatar)
-
-    def _show(self, player: Player, avatar: Avatar) -> None:
-        row = pack_row(avatar.row, self.zone.shell)
-        self._figures[avatar.number] = Figure(player.name, avatar.body.position, row)
-
-    def _choose_interest(self, players: list[Player]) -> None:
-        crowd = Crowd(self._figures)
-        for player in players:
-            avatar = player.avatar
-            point = avatar.body.position if avatar else self.zone.shell.home
-            player.interest.wanted = crowd.nearest(point, but=avatar.number if avatar else None)
+    def _feet(self) -> dict[str, Vec]:
+        return {player.name: player.avatar.body.position for player in self.players if player.avatar}
 
 
-def _chunks(edit: Edit) -> list[bytes]:
+def chunks(zone: str, edit: Edit) -> list[bytes]:
     """An edit as messages. All that it removes goes in the first, since a moved item comes back under its id."""
-    starts = range(0, max(len(edit.added), 1), CHUNK_ITEMS)
     return [
-        rpc.notification(
-            Items(
-                () if start else edit.removed,
-                edit.added[start : start + CHUNK_ITEMS],
-                more=start != starts[-1],
-            )
-        )
-        for start in starts
+        rpc.notification(Items(zone, () if start else edit.removed, edit.added[start : start + CHUNK_ITEMS]))
+        for start in range(0, max(len(edit.added), 1), CHUNK_ITEMS)
     ]

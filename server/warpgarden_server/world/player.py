@@ -1,20 +1,17 @@
 """Someone who is connected: with an avatar, or only to watch and edit."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from warpgarden_shared import rpc
 from warpgarden_shared.layout import Entry
 from warpgarden_shared.placement import Builder
+from warpgarden_shared.protocol import Watch
 from warpgarden_shared.text import CONSOLE_NAME
 
 from .avatar import Avatar
-from .interest import Interest
-
-if TYPE_CHECKING:
-    from .live_zone import LiveZone
+from .live_zone import LiveZone
+from .view import View
 
 
 class Outbox(Protocol):
@@ -47,9 +44,11 @@ class Player:
     zone: LiveZone
     avatar: Avatar | None
     present: bool = False
-    arriving: bool = False  # their zone's state is still on its way, so no snapshot may overtake it
-    interest: Interest = field(default_factory=Interest)
     upload: list[Entry] | None = None
+    view: View = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.view = View(self)
 
     @property
     def builder(self) -> Builder:
@@ -57,3 +56,11 @@ class Player:
 
     def tell(self, notice: tuple[Any, ...]) -> None:
         self.outbox.send(rpc.notification(notice))
+
+    def send(self, *messages: bytes) -> None:
+        for message in messages:
+            self.outbox.send(message)
+
+    def confirm(self) -> None:
+        """End a run of changes to what they hold. The client shows them together with its own body."""
+        self.tell(self.avatar.report() if self.avatar else Watch(self.zone.name))

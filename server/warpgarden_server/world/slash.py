@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, cast, get_args
 
+from warpgarden_shared.body import standing
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
-from warpgarden_shared.movement import standing
+from warpgarden_shared.movement import SPEED_CAP
+from warpgarden_shared.props import PropKind
 from warpgarden_shared.protocol import Role
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import name_key
@@ -30,7 +33,8 @@ async def run(world: World, player: Player, line: str) -> str:
         raise Refused("not_found", f"There is no command /{name}. /help lists them.")
     if command.admin and not player.admin:
         raise Refused("forbidden", f"Only admins may use /{name}.")
-    if len(words) != len(command.usage.split()) - 1:
+    required, _, _ = command.usage.partition("[")
+    if len(words) + 1 not in (len(required.split()), len(command.usage.split())):
         raise Refused("invalid", f"Usage: {command.usage}")
     return await command.handler(world, player, *words)
 
@@ -51,7 +55,7 @@ async def _who(world: World, player: Player) -> str:
 
 async def _visit(world: World, player: Player, zone: str) -> str:
     live = await world.zones.open(zone)
-    world.send(player, live, live.arrival())
+    world.send(player, live, replace(live.arrival(), facing=player.avatar.aim[0] if player.avatar else 0.0))
     return f"You are in {live.name}."
 
 
@@ -82,6 +86,30 @@ async def _tp(world: World, player: Player, name: str, zone: str, *coordinates: 
     return f"{target.name} is in {live.name}."
 
 
+async def _clear_portals(world: World, player: Player) -> str:
+    world.guns.clear(player.name)
+    return "Your portals are closed."
+
+
+async def _prop(world: World, player: Player, zone: str, kind: str, *numbers: str) -> str:
+    if (kind := kind.lower()) not in get_args(PropKind):
+        raise Refused("invalid", f"There is no prop {kind!r}. A prop is a {' or a '.join(get_args(PropKind))}.")
+    position, velocity = Vec(*map(_coordinate, numbers[:3])), Vec(*map(_coordinate, numbers[3:]))
+    if math.hypot(*velocity) > SPEED_CAP + 0.01:
+        raise Refused("invalid", f"Nothing moves faster than {SPEED_CAP:g} m/s. Give a lower speed.")
+    prop = world.props.make(world.zones.name_of(zone), cast(PropKind, kind), position, velocity)
+    world.refresh(player)
+    return f"Made {prop.kind} {prop.id} in {prop.zone}."
+
+
+async def _reset_props(world: World, player: Player, zone: str) -> str:
+    name = world.zones.name_of(zone)
+    world.hands.drop_props_of(name)
+    world.props.reset(name)
+    world.refresh(player)
+    return f"The props of {name} are as world.toml has them."
+
+
 def _coordinate(word: str) -> float:
     try:
         value = float(word)
@@ -100,7 +128,10 @@ _COMMANDS = {
         SlashCommand("/visit ZONE", "go to a zone", _visit),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", _on_client),
         SlashCommand("/load NAME", "replace what you may change here with a layout", _on_client),
+        SlashCommand("/clearportals", "close both of your portals", _clear_portals),
         SlashCommand("/op NAME", "make a player an admin", _op, admin=True),
         SlashCommand("/tp NAME ZONE X Y Z", "put a player's feet at a point", _tp, admin=True),
+        SlashCommand("/prop ZONE cube|ball X Y Z [VX VY VZ]", "make a prop", _prop, admin=True),
+        SlashCommand("/resetprops ZONE", "put a zone's props back as world.toml has them", _reset_props, admin=True),
     )
 }

@@ -2,26 +2,33 @@
 
 import asyncio
 import logging
-from itertools import cycle
+from collections.abc import Callable
 
 from warpgarden_shared import rpc
+from warpgarden_shared.body import Body
 from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.movement import TICK, Body
-from warpgarden_shared.protocol import Chat, Hello, Role
+from warpgarden_shared.movement import TICK
+from warpgarden_shared.protocol import Chat, Hello, Portals, Role
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import name_key, plain
+from warpgarden_shared.zone import Edit
 
 from ..config import WorldConfig
 from ..store.database import Database
 from .accounts import Accounts
 from .avatar import Avatar
-from .live_zone import LiveZone
+from .guns import Guns
+from .hands import Hands
+from .live_zone import LiveZone, Plan
+from .numbers import Numbers
 from .player import Outbox, Player
+from .props import Props
 from .zones import Zones
 
 logger = logging.getLogger(__name__)
 
 MAX_CATCH_UP_SECONDS = 1.0  # ticks missed for longer than this are let go
+INTEREST_TICKS = 5  # between choices of what is nearest
 
 
 class World:
@@ -32,7 +39,12 @@ class World:
         self.zones = Zones(config.zones, database, catalogue)
         self.connected: list[Player] = []
         self.playing: dict[str, Player] = {}  # those with an avatar, by name key
-        self._numbers = cycle(range(2**16))
+        self._numbers = Numbers()
+        self.guns = Guns(self.zones)
+        self.props = Props(self.zones, config.zones, self._numbers)
+        self.hands = Hands(self.zones, self.props)
+        self._ticks = 0
+        self._ticked = asyncio.Event()
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -43,12 +55,28 @@ class World:
             await asyncio.sleep(due - loop.time())
 
     def tick(self) -> None:
-        for live in self.zones.loaded.values():
-            try:
-                live.tick(self.config.movement)
-            except Exception:
-                logger.exception("The tick of %s failed", live.name)
+        self._ticks += 1
+        for player in self.playing.values():
+            _contained(self._move, player)
+        for part in (self.guns.tick, self.hands.tick, self.props.tick):
+            _contained(part)
+        for player in self.connected:
+            _contained(self._inform, player)
         self.zones.unload_idle()
+        self._ticked.set()
+        self._ticked.clear()
+
+    async def caught_up(self, player: Player) -> None:
+        """Wait until the commands that a player has sent so far have been run, so that they act from there."""
+        latest = player.avatar.received if player.avatar else 0
+        while player.present and player.avatar and player.avatar.done < latest:
+            await self._ticked.wait()
+        if not player.present:
+            raise Refused("not_found", f"{player.name} has left.")
+
+    async def edit(self, player: Player, plan: Plan) -> Edit:
+        await self.caught_up(player)
+        return await player.zone.edit(plan, afterwards=self.guns.after_edit)
 
     async def admit(self, hello: Hello, outbox: Outbox) -> Player:
         """Check a hello. The player must `join` before the next await."""
@@ -61,9 +89,11 @@ class World:
             if older := self.playing.get(name_key(account.name)):
                 older.outbox.close("You joined this world from somewhere else.")
                 self.leave(older)
-            in_use = {player.avatar.number for player in self.playing.values() if player.avatar}
-            avatar = Avatar(next(number for number in self._numbers if number not in in_use), live.arrival())
-        return Player(account.name, account.admin, outbox, live, avatar)
+            avatar = Avatar(self._numbers.take(), live.arrival())
+        player = Player(account.name, account.admin, outbox, live, avatar)
+        if avatar:
+            self.guns.issue(player)
+        return player
 
     def join(self, player: Player) -> None:
         if player.avatar:
@@ -72,15 +102,23 @@ class World:
         player.present = True
         self.connected.append(player)
         player.tell(Role(player.admin))
+        if player.avatar and (portals := self.guns.portals_of(player.name)):
+            player.tell(Portals((), portals))
         player.zone.add(player)
+        self.props.wake(player.zone)
+        self.refresh(player)
 
     def leave(self, player: Player) -> None:
         if not player.present:
             return
         player.present = False
         self.connected.remove(player)
+        self.hands.drop(player)
         player.zone.discard(player)
+        player.view.close()
         if player.avatar:
+            self.guns.abandon(player.name)
+            self._numbers.give_back(player.avatar.number)
             del self.playing[name_key(player.name)]
             self._announce(None, f"{player.name} left.")
 
@@ -89,17 +127,46 @@ class World:
         if not player.present:
             raise Refused("not_found", f"{player.name} has left.")
         if player.avatar:
+            if live is not player.zone:
+                self.hands.drop(player)  # props leave their zone only through portals
             player.avatar.put(body)
-        if live is not player.zone:
-            player.zone.discard(player)
-            live.add(player)
-        elif player.avatar:
-            live.announce(player, player.avatar)
+        self._hand_over(player, live)
+        self.refresh(player)
+
+    def refresh(self, player: Player) -> None:
+        """Bring a client wholly up to date, ahead of whatever it is told next."""
+        player.view.update(self.zones.loaded)
+        player.confirm()
+        player.view.catch_up()
 
     def say(self, player: Player, text: str) -> None:
         if not (text := plain(text).strip()):
             raise Refused("invalid", "There is nothing to say.")
         self._announce(player.name, text)
+
+    def _move(self, player: Player) -> None:
+        assert player.avatar
+        avatar, before = player.avatar, player.avatar.body
+        report = avatar.tick(self.zones, self.config.movement)
+        if avatar.body.zone != before.zone:
+            self._hand_over(player, self.zones.loaded[avatar.body.zone])
+            player.view.update(self.zones.loaded)
+            player.confirm()
+            return
+        if report:
+            player.tell(report)
+        if avatar.body is not before:
+            player.zone.show(player)
+
+    def _hand_over(self, player: Player, live: LiveZone) -> None:
+        player.zone.discard(player)
+        live.add(player)
+        self.props.wake(live)
+
+    def _inform(self, player: Player) -> None:
+        if self._ticks % INTEREST_TICKS == 0 and player.view.update(self.zones.loaded):
+            player.confirm()
+        player.view.tick()
 
     def _announce(self, speaker: str | None, text: str) -> None:
         logger.info("%s", f"<{speaker}> {text}" if speaker else text)
@@ -111,3 +178,11 @@ class World:
         limit = self.config.limits.players
         if hello.avatar and len(self.playing) >= limit and name_key(hello.name) not in self.playing:
             raise Refused("limit", f"This world is full: it takes {limit} at a time. Try again later.")
+
+
+def _contained(part: Callable[..., None], *arguments: Player) -> None:
+    """Run a part of the tick, whose failure must not stop the rest."""
+    try:
+        part(*arguments)
+    except Exception:
+        logger.exception("A part of the tick failed")

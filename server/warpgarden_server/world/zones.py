@@ -1,7 +1,7 @@
-"""The world's zones, each loaded only while someone is in it."""
+"""The world's zones, each loaded only while someone can see it or a portal is in it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from warpgarden_shared.catalogue import Catalogue
 from warpgarden_shared.refusal import Refused
@@ -13,7 +13,9 @@ from ..store.database import Database
 from .live_zone import LiveZone
 
 
-class Zones:
+class Zones(Mapping[str, Zone]):
+    """As a mapping, it is the atlas of those that are loaded."""
+
     def __init__(self, configs: Mapping[str, ZoneConfig], database: Database, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         self.loaded: dict[str, LiveZone] = {}
@@ -22,15 +24,28 @@ class Zones:
         self._database = database
         self._loading = asyncio.Lock()
 
+    def __getitem__(self, name: str) -> Zone:
+        return self.loaded[name].zone
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.loaded)
+
+    def __len__(self) -> int:
+        return len(self.loaded)
+
     @property
     def names(self) -> list[str]:
         return list(self._configs)
 
-    async def open(self, typed_name: str) -> LiveZone:
-        """The zone of that name. Put someone in it before the next await, or it may be unloaded."""
+    def name_of(self, typed_name: str) -> str:
         name = self._names.get(name_key(typed_name))
         if name is None:
             raise Refused("not_found", f"There is no zone {typed_name!r}. The zones are {', '.join(self.names)}.")
+        return name
+
+    async def open(self, typed_name: str) -> LiveZone:
+        """The zone of that name. Put someone in it before the next await, or it may be unloaded."""
+        name = self.name_of(typed_name)
         if name not in self.loaded:
             async with self._loading:
                 if name not in self.loaded:

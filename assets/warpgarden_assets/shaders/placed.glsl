@@ -1,0 +1,24 @@
+// Put before every vertex shader: an instance's place, and the way from the world to the screen.
+
+layout(location = 4) in vec3 place;
+layout(location = 5) in vec4 rotation;
+layout(location = 7) in vec4 own_clip;  // keeps the half that is on this side of a portal
+
+uniform mat4 projection;  // of an offset from the eye, which keeps its precision far from the origin
+uniform vec3 eye;
+uniform vec4 view_clip;  // keeps what is before the exit that this view is seen through
+
+vec3 rotate(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// Sets the vertex, and returns its offset from the eye.
+vec3 put(vec3 local) {
+    vec3 turned = rotate(rotation, local);
+    gl_ClipDistance[0] = dot(vec4(place + turned, 1.0), view_clip);
+    gl_ClipDistance[1] = dot(vec4(place + turned, 1.0), own_clip);
+    vec3 offset = (place - eye) + turned;
+    gl_Position = projection * vec4(offset, 1.0);
+    return offset;
+}
+

@@ -1,0 +1,17 @@
+"""Where one copy of a mesh goes, as the shaders take it. No GL here."""
+
+from warpgarden_shared.geometry import NO_TURN, XYZ, ZERO, Pose, xyz, xyzw
+
+from .planner import EVERYWHERE, Plane
+
+Instance = tuple[float, ...]
+INSTANCE_LAYOUT = (3, 4, 3, 4)
+WHITE = (1.0, 1.0, 1.0)
+
+
+def instance(pose: Pose, extra: XYZ = WHITE, clip: Plane = EVERYWHERE) -> Instance:
+    """`extra` is its tint, or the shape of a shadow. What is behind `clip` is not drawn."""
+    return (*xyz(pose.position), *xyzw(pose.rotation), *extra, *clip.numbers())
+
+
+AT_ORIGIN = instance(Pose(ZERO, NO_TURN))

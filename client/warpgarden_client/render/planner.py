@@ -1,0 +1,153 @@
+"""From a camera to the views that one picture needs: a bounded tree, largest on screen first. No GL here."""
+
+import heapq
+import math
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import NamedTuple
+
+from pyglm import glm
+
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, Opening
+from warpgarden_shared.zone import Atlas, Zone
+
+from .camera import Camera
+
+MAX_VIEWS = 24  # through portals, in one picture
+CLIP_OVERLAP = 0.01  # metres that a view shows of what is behind its exit, so that no crack opens between floors
+
+
+class Rect(NamedTuple):
+    """A part of the screen, which runs from -1 to 1 both ways."""
+
+    left: float = -1.0
+    bottom: float = -1.0
+    right: float = 1.0
+    top: float = 1.0
+
+    @property
+    def area(self) -> float:
+        return max(self.right - self.left, 0) * max(self.top - self.bottom, 0)
+
+
+class Plane(NamedTuple):
+    normal: Vec  # toward the side that is kept
+    offset: float
+
+    @classmethod
+    def through(cls, point: Vec, normal: Vec) -> "Plane":
+        return cls(normal, -glm.dot(point, normal))
+
+    def height(self, point: Vec) -> float:
+        return glm.dot(point, self.normal) + self.offset
+
+    def numbers(self) -> tuple[float, ...]:
+        return (*self.normal, self.offset)
+
+
+EVERYWHERE = Plane(Vec(), 1.0)
+
+
+@dataclass(eq=False)
+class View:
+    zone: Zone
+    camera: Camera
+    aspect: float
+    rect: Rect = field(default_factory=Rect)
+    via: Opening | None = None  # the portal that it is seen through
+    depth: int = 0
+    portals: dict[Opening, "View | None"] = field(default_factory=dict)  # those in sight, and what each shows
+
+    @property
+    def clip(self) -> Plane:
+        """Keeps out whatever is behind the exit."""
+        if self.via is None:
+            return EVERYWHERE
+        normal = Vec(*self.via.exit.normal)
+        return Plane.through(self.via.exit_pose.position - normal * CLIP_OVERLAP, normal)
+
+    @property
+    def bounds(self) -> list[Plane]:
+        """The planes that enclose what it can show."""
+        camera, (left, bottom, right, top) = self.camera, self.rect
+        x, y = self._spread
+        normals = (Vec(1, 0, left * x), Vec(-1, 0, -right * x), Vec(0, 1, bottom * y), Vec(0, -1, -top * y))
+        return [*(Plane.through(camera.eye, camera.rotation * glm.normalize(it)) for it in normals), self.clip]
+
+    def rect_of(self, opening: Opening) -> Rect | None:
+        """The part of this view that a portal may cover."""
+        camera = self.camera
+        if opening.local(camera.eye).z <= 0:
+            return None
+        signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+        outline = [opening.point(Vec(x * HALF_WIDTH, y * HALF_HEIGHT, 0)) for x, y in signs]
+        if self.via is None and all(map(self._under_horizon, outline)):
+            return None
+        for plane in self.bounds:
+            outline = _cut(outline, plane)
+        if not outline:
+            return None
+        x, y = self._spread
+        seen = [glm.conjugate(camera.rotation) * (corner - camera.eye) for corner in outline]
+        xs = [corner.x / max(-corner.z, 1e-9) / x for corner in seen]
+        ys = [corner.y / max(-corner.z, 1e-9) / y for corner in seen]
+        return Rect(min(xs), min(ys), max(xs), max(ys))
+
+    @property
+    def _spread(self) -> tuple[float, float]:
+        slope = math.tan(math.radians(self.camera.field_of_view / 2))
+        return slope * self.aspect, slope
+
+    def _under_horizon(self, point: Vec) -> bool:
+        eye = self.camera.eye
+        distance = glm.distance(eye, point)
+        hit = self.zone.shell.ray(eye, (point - eye) / distance) if self.zone.shell.curvature else None
+        return hit is not None and hit.distance < distance - 0.5
+
+
+def plan(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS) -> View:
+    """The camera's own view, with those through portals under it."""
+    root = View(atlas[camera.zone], camera, aspect)
+    waiting: list[tuple[float, int, View, Opening, Rect]] = []
+    order = count()
+
+    def look_around(view: View) -> None:
+        for opening in view.zone.openings:
+            if rect := view.rect_of(opening):
+                view.portals[opening] = None
+                if opening.is_open and view.depth < depth:
+                    heapq.heappush(waiting, (-rect.area, next(order), view, opening, rect))
+
+    look_around(root)
+    for _ in range(budget):
+        if not waiting:
+            break
+        _, _, parent, opening, rect = heapq.heappop(waiting)
+        far = atlas[opening.exit.zone]
+        view = View(far, _beyond(parent.camera, opening, far), aspect, rect, opening, parent.depth + 1)
+        parent.portals[opening] = view
+        look_around(view)
+    return root
+
+
+def _beyond(camera: Camera, opening: Opening, far: Zone) -> Camera:
+    """The camera behind the exit that sees what this one sees through a portal."""
+    # Its sky is that of the nearest point of the opening, which is where it will be if it goes through.
+    nearest = opening.nearest(camera.eye)
+    eye, rotation = opening.warp.pose(camera.pose)
+    frame = opening.carried(camera.frame, nearest, far.shell)
+    return replace(camera, zone=far.name, eye=eye, rotation=rotation, frame=frame, anchor=opening.warp.point(nearest))
+
+
+def _cut(outline: list[Vec], plane: Plane) -> list[Vec]:
+    """The part of a convex polygon that a plane keeps."""
+    heights = [plane.height(corner) for corner in outline]
+    kept = []
+    for index, (corner, height) in enumerate(zip(outline, heights, strict=True)):
+        earlier = heights[index - 1]
+        if (earlier >= 0) != (height >= 0):
+            kept.append(glm.mix(outline[index - 1], corner, earlier / (earlier - height)))
+        if height >= 0:
+            kept.append(corner)
+    return kept

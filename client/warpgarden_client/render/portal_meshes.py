@@ -1,0 +1,51 @@
+"""The shapes of a portal, in its own axes. No GL here."""
+
+import math
+
+import numpy as np
+
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, skirt_foot
+
+from .mesh import Floats, face_normals, linear, quads, vertices
+
+CORNER_RADIUS = 0.3  # metres; a camera keeps farther from the rim than the rounding takes off
+GLOW_INSIDE, GLOW_OUTSIDE = 0.16, 0.22
+BORDER = 0.14  # of a skirt, that is flat
+
+
+def _outline(grown: float) -> tuple[Floats, Floats]:
+    """The points of the opening's edge, anticlockwise and moved out by `grown`, and the outward direction at each."""
+    points, ways = [], []
+    for quarter, (x, y) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1))):
+        middle = np.array((x * (HALF_WIDTH - CORNER_RADIUS), y * (HALF_HEIGHT - CORNER_RADIUS), 0))
+        for angle in np.linspace(quarter, quarter + 1, 6) * math.pi / 2:
+            ways.append(np.array((math.cos(angle), math.sin(angle), 0)))
+            points.append(middle + ways[-1] * (CORNER_RADIUS + grown))
+    return np.array(points), np.array(ways)
+
+
+def _band(inner: Floats, outer: Floats) -> Floats:
+    return quads(np.stack([np.concatenate((ring, ring[:1])) for ring in (inner, outer)]))
+
+
+def opening_mesh() -> Floats:
+    edge, _ = _outline(0)
+    return vertices(np.stack((np.zeros_like(edge), edge, np.roll(edge, -1, axis=0)), axis=1), np.zeros(3), np.zeros(3))
+
+
+def glow_mesh() -> Floats:
+    return vertices(_band(_outline(-GLOW_INSIDE)[0], _outline(GLOW_OUTSIDE)[0]), np.zeros(3), np.zeros(3))
+
+
+def skirt_mesh(radius: float) -> Floats:
+    """A stone border around a portal on a planet's ground, and the slope from it down into the grass."""
+    edge, (border, ways) = _outline(0)[0], _outline(BORDER)
+    core = np.array((0, 0, -radius))
+    foot = np.array(
+        [skirt_foot(Vec(*point), Vec(*way), radius).to_tuple() for point, way in zip(border, ways, strict=True)]
+    )
+    # Sunk, so that a straight side's foot stays under the ground's curve.
+    foot = core + (foot - core) * (1 - 0.03 / radius)
+    parts = ((_band(edge, border), "#f3e9d6"), (_band(border, foot), "#c9bba4"))
+    return np.concatenate([vertices(it, face_normals(it), np.array(linear(colour))) for it, colour in parts])

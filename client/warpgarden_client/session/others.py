@@ -1,0 +1,83 @@
+"""The players and props that the server tells of, kept up by its snapshots."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from warpgarden_shared.collision import HEIGHT
+from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
+from warpgarden_shared.protocol import Snapshot
+from warpgarden_shared.shell import Shell
+from warpgarden_shared.snapshot import unpack_players, unpack_props
+from warpgarden_shared.zone import Atlas
+
+from .interpolation import Motion, Track
+
+
+@dataclass(frozen=True)
+class _Tracked:
+    track: Track = field(repr=False)
+    _clock: Callable[[], float] = field(repr=False)
+
+    @property
+    def motion(self) -> Motion:
+        return self.track.at(self._clock())
+
+    @property
+    def zone(self) -> str:
+        return self.motion.zone
+
+
+@dataclass(frozen=True)
+class Other(_Tracked):
+    """Another player."""
+
+    name: str
+    _shells: Mapping[str, Shell] = field(repr=False)
+
+    @property
+    def position(self) -> XYZ:
+        """The feet."""
+        zone, (centre, _), _, _ = self.motion
+        return xyz(centre - self._shells[zone].up(centre) * (HEIGHT / 2))
+
+
+@dataclass(frozen=True)
+class Prop(_Tracked):
+    id: int
+    kind: str
+
+    @property
+    def position(self) -> XYZ:
+        """The centre."""
+        return xyz(self.motion.pose.position)
+
+    @property
+    def rotation(self) -> XYZW:
+        return xyzw(self.motion.pose.rotation)
+
+
+class Others:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self.players: Mapping[str, Other] = {}
+        self.props: Mapping[int, Prop] = {}
+        self._clock = clock
+        self._numbered: dict[int, Other | Prop] = {}
+        self._shells: dict[str, Shell] = {}  # also of zones let go, where someone may be shown a little longer
+
+    def apply(self, snapshot: Snapshot, atlas: Atlas) -> None:
+        clock, now, entered = self._clock, self._clock(), dict(snapshot.entered)
+        for number in snapshot.left:
+            del self._numbered[number]
+        for zone, players, props in snapshot.rows:
+            shell = self._shells[zone] = atlas[zone].shell
+            for are_players, rows in ((True, unpack_players(players, shell)), (False, unpack_props(props, shell))):
+                for row in rows:
+                    if (name := entered.get(row.number)) is None:
+                        self._numbered[row.number].track.add(zone, row, now, atlas)
+                    elif are_players:
+                        self._numbered[row.number] = Other(Track(zone, row, now), clock, name, self._shells)
+                    else:
+                        self._numbered[row.number] = Prop(Track(zone, row, now, upright=False), clock, row.number, name)
+        if entered or snapshot.left:
+            self.players = {it.name: it for it in self._numbered.values() if isinstance(it, Other)}
+            self.props = {it.id: it for it in self._numbered.values() if isinstance(it, Prop)}

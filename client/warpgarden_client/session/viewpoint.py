@@ -1,0 +1,40 @@
+"""One's own body and aim at one instant, as the window draws them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from warpgarden_shared.body import Body
+from warpgarden_shared.geometry import Quat, rolled
+from warpgarden_shared.tracing import Trace, gaze, to_eye, trace
+from warpgarden_shared.zone import Atlas
+
+from .interpolation import Motion
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    atlas: Atlas
+    body: Body  # after the latest step
+    shown: Body  # partway through that step, in the same space: after a warp it may still be behind the exit
+    yaw: float
+    pitch: float
+    roll: float = 0.0
+
+    @property
+    def rotation(self) -> Quat:
+        return gaze(self.shown, self.yaw, self.pitch) * rolled(self.roll)
+
+    @cached_property
+    def centre(self) -> Trace:
+        """The line from the body to where it is shown, which goes back through any portal that it is yet to pass."""
+        start = Trace(self.atlas[self.body.zone], self.body.centre)
+        return trace(self.atlas, start, self.shown.centre - self.body.centre, solid=False)
+
+    @cached_property
+    def eye(self) -> Trace:
+        return to_eye(self.atlas, self.shown, self.centre)
+
+    @property
+    def motion(self) -> Motion:
+        zone, warp, shown = self.centre.zone, self.centre.warp, self.shown
+        return Motion(zone.name, warp.pose(shown.pose), warp.rotation * shown.velocity, shown.grounded)

@@ -1,0 +1,203 @@
+"""One zone's rigid bodies. This is the only module that knows Rapier."""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple, cast
+
+import rapier3d as rapier
+from pyglm import glm
+
+from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, xyz
+from warpgarden_shared.movement import GRAVITY, SPEED_CAP, capped
+from warpgarden_shared.portals import Opening
+from warpgarden_shared.props import HALF_SIZE, PropKind, State
+from warpgarden_shared.shell import ALIKE
+from warpgarden_shared.zone import Item, Zone
+
+STEP = 1 / 60  # seconds
+PROP_REACH = 0.55  # metres from a prop's centre to its farthest corner, and a little
+CORNER_RADIUS = 0.03
+
+_KEEP = rapier.SolverFlags.COMPUTE_IMPULSES
+
+
+class _Static(NamedTuple):
+    """What a fixed collider stands for."""
+
+    box: Box | None  # None for a planet's ball
+    rim_of: Opening | None = None
+
+
+class Physics:
+    def __init__(self, zone: Zone) -> None:
+        self._world = rapier.PhysicsWorld()
+        self._world.integration_parameters.dt = STEP
+        self._filter = _ContactFilter()
+        self._world.physics_hooks = cast(rapier.PhysicsHooks, self._filter)  # its other hooks are optional
+        self._bodies: dict[int, rapier.RigidBodyHandle] = {}
+        self._solids: dict[Item | Opening, list[rapier.ColliderHandle]] = {}
+        self._zone = Zone(zone.name, zone.shell, zone.catalogue)
+        for slab in zone.shell.slabs:
+            self._add_box(slab)
+        if curvature := zone.shell.curvature:
+            self._add_static(rapier.Collider.ball(1 / curvature), _Static(None))
+        self.update(zone)
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+    def update(self, zone: Zone) -> bool:
+        """Follow any change to the zone's items or portals, and say whether there was one."""
+        was, self._zone = self._zone, zone
+        if zone is was:
+            return False
+        gone: set[Item | Opening] = {*set(was.openings).difference(zone.openings)}
+        new: set[Item | Opening] = {*set(zone.openings).difference(was.openings)}
+        if zone.items is not was.items:
+            gone |= {item for id, item in was.items.items() if zone.items.get(id) is not item}
+            new |= {item for id, item in zone.items.items() if was.items.get(id) is not item}
+        for handle in (handle for thing in gone for handle in self._solids.pop(thing)):
+            del self._filter.statics[handle]
+            self._world.remove_collider(handle)
+        for thing in new:
+            boxes = zone.boxes(thing) if isinstance(thing, Item) else thing.plinth
+            self._solids[thing] = [self._add_box(box) for box in boxes]
+            if isinstance(thing, Opening) and thing.is_open:
+                self._solids[thing] += [self._add_box(box, thing) for box in thing.rim]
+        for prop in self._bodies:
+            self._push_out(prop, was, zone)
+        self._world.wake_up_all()  # their floor may have gone, or opened
+        return True
+
+    def add(self, prop: int, kind: PropKind, state: State) -> None:
+        body = rapier.RigidBody.dynamic().user_data(prop).ccd_enabled(True).allow_fast_rotation(True)
+        if kind == "ball":
+            body = body.angular_damping(1.5)  # or it would roll round a planet for ever
+            bouncy = rapier.Collider.ball(HALF_SIZE).restitution(0.55).friction(0.8)
+            colliders = [bouncy.restitution_combine_rule(rapier.CoefficientCombineRule.MAX)]
+        else:
+            colliders = [rapier.Collider.cuboid(HALF_SIZE, HALF_SIZE, HALF_SIZE).friction(0.7)]
+            # A face touches a planet at one point and would rock on it for ever. These give it four.
+            for corner in product((CORNER_RADIUS - HALF_SIZE, HALF_SIZE - CORNER_RADIUS), repeat=3):
+                colliders.append(rapier.Collider.ball(CORNER_RADIUS + 0.005).translation(list(corner)).friction(0.7))
+        self._bodies[prop] = self._world.add_body(body, list(colliders))
+        self.put(prop, state)
+
+    def remove(self, prop: int) -> None:
+        self._filter.mouths.pop(prop, None)
+        self._world.remove_body(self._bodies.pop(prop))
+
+    def state(self, prop: int) -> State:
+        body = self._body(prop)
+        turn = body.rotation
+        pose = Pose(_vector(body.translation), Quat(turn.w, turn.i, turn.j, turn.k))
+        return State(pose, _vector(body.linvel), _vector(body.angvel))
+
+    def put(self, prop: int, state: State) -> None:
+        self._body(prop).position = _isometry(state.pose)
+        self.propel(prop, state.velocity, state.spin)
+
+    def propel(self, prop: int, velocity: Vec, spin: Vec | None = None) -> None:
+        body = self._body(prop)
+        body.linvel = rapier.Vec3(*capped(velocity))
+        if spin is not None:
+            body.angvel = rapier.Vec3(*spin)
+        body.wake_up()
+
+    def awake(self) -> list[int]:
+        bodies = self._world.rigid_bodies
+        return [bodies[handle].user_data for handle in self._world.active_bodies()]
+
+    def step(self, props: Iterable[int], weightless: Iterable[int] = ()) -> list[tuple[int, Opening]]:
+        """Advance by `STEP`, given the props that are awake. Returns those that went into a portal."""
+        zone, floating, starts = self._zone, set(weightless), {}
+        for prop in props:
+            body = self._body(prop)
+            position, velocity = _vector(body.translation), _vector(body.linvel)
+            pull = ZERO if prop in floating else zone.shell.up(position) * -GRAVITY
+            if glm.length(pulled := velocity + pull * STEP) > SPEED_CAP:
+                body.linvel = rapier.Vec3(*(capped(pulled) - pull * STEP))
+            # Neither call may wake it, or nothing would ever sleep.
+            body.reset_forces(False)
+            body.add_force(xyz(pull * body.mass), False)
+            if self._enter_mouths(prop, position, position + velocity * STEP):
+                starts[prop] = position
+        self._world.step()
+        return [
+            (prop, mouth)
+            for prop, start in starts.items()
+            for mouth in self._filter.mouths[prop]
+            if mouth.crossing(start, _vector(self._body(prop).translation), inset=-PROP_REACH) is not None
+        ]
+
+    def _enter_mouths(self, prop: int, start: Vec, end: Vec) -> bool:
+        """Note the portals that a prop is about to touch or pass. Only then are its contacts looked at in Python."""
+        mouths = [
+            opening
+            for opening in self._zone.portals_near(start)
+            if opening.is_open
+            and (
+                opening.holds(start, PROP_REACH)
+                or opening.holds(end, PROP_REACH)
+                or opening.crossing(start, end) is not None
+            )
+        ]
+        if bool(mouths) != (prop in self._filter.mouths):
+            hooks = rapier.ActiveHooks.FILTER_CONTACT_PAIRS if mouths else rapier.ActiveHooks.NONE
+            for handle in self._body(prop).colliders:
+                self._world.colliders[handle].active_hooks = hooks
+        self._filter.mouths[prop] = mouths
+        if not mouths:
+            del self._filter.mouths[prop]
+        return bool(mouths)
+
+    def _push_out(self, prop: int, was: Zone, zone: Zone) -> None:
+        """Move a prop that was halfway through a portal which has closed to the front of it."""
+        (position, rotation), velocity, spin = self.state(prop)
+        for mouth in was.mouths(position):
+            depth = Box(position, Vec(HALF_SIZE), rotation).reach(mouth.normal) - mouth.local(position).z
+            if depth > 0 and all(it.portal.id != mouth.portal.id for it in zone.open_portals):
+                self.put(prop, State(Pose(position + mouth.normal * depth, rotation), velocity, spin))
+
+    def _body(self, prop: int) -> rapier.RigidBody:
+        return self._world.rigid_bodies[self._bodies[prop]]
+
+    def _add_box(self, box: Box, rim_of: Opening | None = None) -> rapier.ColliderHandle:
+        collider = rapier.Collider.cuboid(*box.half).position(_isometry(Pose(box.centre, box.rotation)))
+        if rim_of:
+            collider = collider.active_hooks(rapier.ActiveHooks.FILTER_CONTACT_PAIRS)
+        return self._add_static(collider, _Static(box, rim_of))
+
+    def _add_static(self, collider: rapier.ColliderBuilder, static: _Static) -> rapier.ColliderHandle:
+        handle = self._world.add_collider(collider.friction(0.7))
+        self._filter.statics[handle] = static
+        return handle
+
+
+class _ContactFilter:
+    """In a portal's mouth a prop meets the rim, and nothing that is behind the plane. Elsewhere there is no rim."""
+
+    def __init__(self) -> None:
+        self.statics: dict[rapier.ColliderHandle, _Static] = {}
+        self.mouths: dict[int, list[Opening]] = {}  # by prop
+
+    def filter_contact_pair(self, pair: rapier.PairFilterContext) -> rapier.SolverFlags | None:
+        static = self.statics.get(pair.collider1) or self.statics.get(pair.collider2)
+        body = pair.rigid_body1 or pair.rigid_body2
+        if static is None or body is None:
+            return _KEEP
+        mouths = self.mouths.get(pair.bodies[body].user_data, [])
+        if static.rim_of:
+            return _KEEP if static.rim_of in mouths else None
+        if static.box:
+            return None if any(mouth.hides(static.box) for mouth in mouths) else _KEEP
+        return None if any(glm.dot(it.normal, it.shell.up(it.pose.position)) > ALIKE for it in mouths) else _KEEP
+
+
+def _vector(vector: rapier.Vec3) -> Vec:
+    return Vec(vector.x, vector.y, vector.z)
+
+
+def _isometry(pose: Pose) -> rapier.Isometry3:
+    turn = glm.normalize(pose.rotation)
+    return rapier.Isometry3(xyz(pose.position), rapier.Rotation3(turn.w, turn.x, turn.y, turn.z))

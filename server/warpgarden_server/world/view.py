@@ -1,0 +1,90 @@
+"""What one client holds of the world: its own zone, and the nearest that are one open portal away."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from pyglm import glm
+
+from warpgarden_shared import rpc
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.protocol import Forget, Hold, Portals
+from warpgarden_shared.zone import Edit
+
+from .interest import Interest, Sight
+from .live_zone import LiveZone, chunks
+
+if TYPE_CHECKING:
+    from .player import Player
+
+MAX_FAR_ZONES = 8
+STICKINESS = 5.0  # metres by which a zone that is held counts as nearer, so that it is not sent again and again
+
+
+class View:
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._held: dict[str, LiveZone] = {}
+        self._coming: set[str] = set()  # zones that are still on their way, which no snapshot may overtake
+        self._in_line = False  # whether a snapshot is waiting among the other messages
+        self._sights: list[Sight] = []
+        self._interest = Interest()
+
+    def update(self, loaded: Mapping[str, LiveZone]) -> bool:
+        """Take up and let go of zones, and choose what to follow in them. Says whether the zones changed."""
+        player = self._player
+        self._sights = self._nearest_sights(loaded)
+        wanted = {sight.zone: loaded[sight.zone] for sight in self._sights}
+        changed = wanted.keys() != self._held.keys()
+        for name in self._held.keys() - wanted.keys():
+            self._held[name].viewers.remove(player)
+            player.tell(Forget(name))
+        for name in wanted.keys() - self._held.keys():
+            self._hold(wanted[name])
+        self._held = wanted
+        self._interest.choose(self._sights, but=player.avatar.number if player.avatar else None)
+        return changed
+
+    def close(self) -> None:
+        for live in self._held.values():
+            live.viewers.remove(self._player)
+        self._held, self._sights = {}, []
+
+    def tick(self) -> None:
+        """Send a snapshot ahead of the other messages, unless the client is behind."""
+        outbox = self._player.outbox
+        outbox.tick()
+        if outbox.drained:
+            self._in_line = False
+            self._coming.clear()
+        if self._in_line or outbox.congested or self._player.zone.name in self._coming:
+            return
+        if snapshot := self._interest.snapshot(it for it in self._sights if it.zone not in self._coming):
+            outbox.send_ahead(rpc.notification(snapshot))
+
+    def catch_up(self) -> None:
+        """Send a snapshot in line with the other messages, so that it arrives before an answer that follows."""
+        if snapshot := self._interest.snapshot(self._sights):
+            self._in_line = True
+            self._player.tell(snapshot)
+
+    def _hold(self, live: LiveZone) -> None:
+        player, zone = self._player, live.zone
+        live.viewers.append(player)
+        self._coming.add(zone.name)
+        player.tell(Hold(zone.name, zone.shell.model_dump(), zone.open_to_all))
+        player.send(*chunks(zone.name, Edit(added=tuple(zone.items.values()))))
+        if zone.openings:
+            player.tell(Portals((), tuple(opening.portal for opening in zone.openings)))
+
+    def _nearest_sights(self, loaded: Mapping[str, LiveZone]) -> list[Sight]:
+        here, avatar = self._player.zone, self._player.avatar
+        point = avatar.body.position if avatar else here.zone.shell.home
+        far: dict[str, Sight] = {}
+        for opening in here.zone.open_portals:
+            name, distance = opening.exit.zone, glm.distance(point, opening.pose.position)
+            if name != here.name and (name not in far or distance < far[name].distance):
+                far[name] = Sight(name, loaded[name].avatars, loaded[name].props, Vec(*opening.exit.position), distance)
+        nearest = sorted(far.values(), key=lambda sight: sight.distance - STICKINESS * (sight.zone in self._held))
+        return [Sight(here.name, here.avatars, here.props, point), *nearest[:MAX_FAR_ZONES]]

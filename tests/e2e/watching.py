@@ -1,0 +1,72 @@
+"""What a test can find out about a running game. Set WARPGARDEN_SHOTS to a folder to keep the pictures."""
+
+import os
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from tests.e2e.desktop import HEIGHT, WIDTH
+from tests.processes import wait_for
+from tests.scenes import at, atlas_of, room
+from warpgarden_client import connect
+from warpgarden_client.render.avatars import colour_of
+from warpgarden_client.render.orbit import Orbit
+from warpgarden_client.session.thread import SessionThread
+from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_shared.geometry import Vec
+
+STARTING_PITCH = -17
+
+
+@contextmanager
+def watching(address):
+    """A session with no avatar, which tells the test what the server holds."""
+    thread = SessionThread(connect(address, name="watcher", avatar=False))
+    try:
+        yield thread.opened.result()
+    finally:
+        thread.close()
+
+
+def keep(screen, name):
+    if folder := os.environ.get("WARPGARDEN_SHOTS"):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        time.sleep(0.5)
+        screen.picture().save(Path(folder, f"{name}.png"))
+
+
+def hue_pixels(screen, name=None, colour=None):
+    """How many pixels have the hue of that player's clothes, or of that colour."""
+    wanted = np.frombuffer(bytes.fromhex((colour or colour_of(name))[1:]), np.uint8).astype(float)
+    pixels = np.asarray(screen.picture()).astype(float) + 1
+    cosines = pixels @ wanted / np.linalg.norm(pixels, axis=2) / np.linalg.norm(wanted)
+    return int((cosines > 0.9985).sum())
+
+
+def around(screen, x, y):
+    """The mean colour near a pixel."""
+    return np.asarray(screen.picture().crop((x - 8, y - 8, x + 8, y + 8))).mean(axis=(0, 1))
+
+
+def resting(watcher, name):
+    """Where a player is, once they stand still."""
+
+    def still():
+        before = watcher.players[name].position
+        time.sleep(0.5)
+        return before == watcher.players[name].position and before
+
+    return wait_for(still)
+
+
+def pixel_of(*point):
+    """Where a point of a room is on the screen of a player who has just arrived in it."""
+    body = at(room(), 0, 0, 0)
+    x, y = (
+        Orbit()
+        .follow(Viewpoint(atlas_of(room()), body, body, 0, STARTING_PITCH), 0)
+        .project(Vec(*point), (WIDTH, HEIGHT))
+    )
+    return round(x), round(HEIGHT - y)

@@ -1,0 +1,239 @@
+"""Rigid props, in a real world whose tick the test runs."""
+
+import math
+from random import Random
+
+import pytest
+from pyglm import glm
+from pytest import approx
+
+from tests.scenes import direction
+from tests.worlds import fire_at, refused, running, teleport, until
+from warpgarden_shared.geometry import Vec, xyz
+from warpgarden_shared.movement import TICK_RATE
+from warpgarden_shared.props import State
+
+
+def run(world, seconds):
+    for _ in range(round(seconds * TICK_RATE)):
+        world.state.tick()
+
+
+def make(world, zone, kind, position, velocity=(0, 0, 0)):
+    return world.state.props.make(zone, kind, Vec(*position), Vec(*velocity))
+
+
+def where(prop):
+    return xyz(prop.state.pose.position)
+
+
+def until_it_warps(world, prop):
+    """Its state just after."""
+    warps = prop.warps
+    for _ in range(5 * TICK_RATE):
+        world.state.tick()
+        if prop.warps > warps:
+            return prop.state
+    pytest.fail("it never went through")
+
+
+@pytest.fixture
+async def ada(world):
+    return await world.join("ada")
+
+
+@pytest.mark.parametrize(("zone", "up"), [("lab", (0, 1, 0)), ("moon", (0, -1, 0)), ("moon", (0.6, 0, 0.8))])
+async def test_cubes_stack_and_sleep_and_a_ball_comes_to_rest(world, ada, zone, up):
+    await ada.command(f"/visit {zone}")
+    base = Vec(*up) * 20 if zone == "moon" else Vec(5, 0, 5)
+    cubes = [make(world, zone, "cube", base + Vec(*up) * (0.4 + 0.7 * level)) for level in range(3)]
+    ball = make(world, zone, "ball", (0, 22, 5) if zone == "moon" else (-5, 2, 0), (2, 0, 0))
+    run(world, 20)
+    for level, cube in enumerate(cubes):
+        assert where(cube) == approx(xyz(base + Vec(*up) * (0.3 + 0.6 * level)), abs=0.04)
+    assert not any(prop.moving for prop in [*cubes, ball])
+    await until(lambda: cubes[2].id in ada.props and math.dist(ada.props[cubes[2].id].position, where(cubes[2])) < 0.01)
+    assert (ada.props[ball.id].kind, ada.props[ball.id].zone) == ("ball", zone)
+
+
+async def test_a_prop_rests_on_an_item_and_drops_when_it_goes(world, ada):
+    crate = await ada.place("crate", (5, 0, 5))
+    cube = make(world, "lab", "cube", (5, 2, 5))
+    run(world, 5)
+    assert where(cube) == approx((5, 1.3, 5), abs=0.02) and not cube.moving
+    await ada.remove(crate.id)
+    run(world, 2)
+    assert where(cube) == approx((5, 0.3, 5), abs=0.02)
+
+
+@pytest.mark.parametrize("kind", ["cube", "ball"])
+async def test_players_push_props_and_are_not_pushed_back(world, ada, kind):
+    prop = make(world, "lab", kind, (0, 0.3, -1.5))
+    run(world, 3)
+    await ada.walk(1)
+    assert where(prop)[2] < -4.5 and ada.position[2] < -4.5 and ada.corrections == 0
+
+
+@pytest.mark.parametrize("kind", ["cube", "ball"])
+async def test_nothing_tunnels_at_the_speed_cap(world, ada, kind):
+    random = Random(1)
+    await ada.place("wall", (10, 0, -10))
+    for _ in range(20):
+        world.state.props.reset("lab")
+        at_wall = make(world, "lab", kind, (random.uniform(9, 11), 2.5, random.uniform(-9, -5)), (0, 0, -60))
+        anywhere = make(world, "lab", kind, (-12, 5, 12), direction(random) * 60)
+        for _ in range(12):
+            world.state.tick()
+            assert where(at_wall)[2] > -9.8
+            assert max(map(abs, where(anywhere))) < 20 and 0 < where(anywhere)[1] < 10
+
+
+@pytest.mark.parametrize("kind", ["cube", "ball"])
+@pytest.mark.parametrize("speed", [8, 60])
+async def test_a_prop_goes_through_with_its_velocity_and_spin(world, ada, kind, speed):
+    wall = await ada.place("wall", (0, 0, -5))
+    await ada.place("crate", (0, 0, wall.position[2] - 0.7))  # behind the portal, so never met
+    await fire_at(ada, 0, (0, 2, -4.8))
+    await fire_at(ada, 1, (20, 6, 0))
+    prop = make(world, "lab", kind, (0.2, 1.1, -3))
+    world.state.props.propel(prop, Vec(0, 0, -speed), Vec(0, 0, 3))
+    after = until_it_warps(world, prop)
+    assert (after.velocity.x, after.velocity.z) == approx((-speed, 0), abs=0.05)
+    assert xyz(after.spin) == approx((3, 0, 0), abs=0.9 if kind == "ball" else 0.01)  # a ball's is damped
+    assert after.pose.position.z == approx(-0.2, abs=0.01)
+
+
+async def test_a_prop_that_meets_the_rim_does_not_go_through(world, ada):
+    await fire_at(ada, 0, (0, 2, -20))
+    await fire_at(ada, 1, (20, 2, 0))
+    cubes = [make(world, "lab", "cube", (x, y, -18), (0, 0, -20)) for x, y in [(0.85, 1), (-1.5, 1), (0, 4.3)]]
+    run(world, 0.2)
+    assert [cube.warps for cube in cubes] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("zone", ["lab", "moon"])
+async def test_a_sleeping_prop_falls_into_a_portal_opened_under_it_and_changes_zone(world, ada, zone):
+    await ada.command("/visit vault")
+    await fire_at(ada, 0, (0, 3.5, -8))
+    await ada.command(f"/visit {zone}")
+    ground = (0, 0, -4) if zone == "lab" else (0, 20 * math.cos(0.2), -20 * math.sin(0.2))
+    cube = make(world, zone, "cube", ground)
+    run(world, 5)
+    assert not cube.moving
+    await fire_at(ada, 1, ground)
+    run(world, 4)
+    assert (cube.zone, cube.warps) == ("vault", 1) and where(cube)[1] == approx(0.3, abs=0.02)
+    await until(lambda: cube.id in ada.props and ada.props[cube.id].zone == "vault")
+
+
+@pytest.mark.parametrize("kind", ["cube", "ball"])
+async def test_a_prop_loops_at_the_cap_and_lands_when_the_portals_close(world, ada, kind):
+    await fire_at(ada, 0, (0, 0, -5))
+    await fire_at(ada, 1, (0, 10, -5))
+    prop = make(world, "lab", kind, (0.2, 5, -5))
+    run(world, 60)
+    assert prop.warps > 330 and prop.teleports == 0
+    assert xyz(prop.state.velocity) == approx((0, -60, 0), abs=0.01)
+    await ada.clear_portals()
+    run(world, 15)
+    assert where(prop)[1] == approx(0.3, abs=0.02) and prop.teleports == 0
+
+
+async def test_a_prop_halfway_through_a_portal_that_closes_is_put_before_it(world, ada):
+    await ada.place("wall", (0, 0, -5))
+    await fire_at(ada, 0, (0, 2, -4.8))
+    await fire_at(ada, 1, (20, 2, 0))
+    cube = make(world, "lab", "cube", (0, 0.3, -4.75))
+    run(world, 3)
+    assert where(cube) == approx((0, 0.3, -4.75), abs=0.02)
+    await ada.clear_portals()
+    run(world, 3)
+    assert where(cube) == approx((0, 0.3, -4.5), abs=0.03)
+
+
+async def test_a_lost_prop_returns_to_its_start(world, ada):
+    await ada.command("/visit moon")
+    ball = make(world, "vault", "ball", (1, 0.3, 2))
+    world.state.props.move(ball, "moon", State(ball.state.pose._replace(position=Vec(0, 250, 0)), Vec(0, 60, 0)))
+    run(world, 1)
+    await ada.command("/visit vault")
+    assert ada.props[ball.id].position == approx((1, 0.3, 2), abs=0.02)
+
+
+async def test_a_prop_can_orbit(world, ada):
+    await ada.command("/visit moon")
+    ball = make(world, "moon", "ball", (0, 30, 0), (math.sqrt(20 * 30), 0, 0))
+    for _ in range(20):
+        run(world, 1)
+        assert glm.length(ball.state.pose.position) == approx(30, abs=3)
+
+
+async def test_one_player_at_a_time_carries_a_prop_through_a_portal_and_throws_it(world, ada):
+    bob = await world.join("bob")
+    await ada.command("/visit vault")
+    await fire_at(ada, 0, (0, 2, 8))
+    await ada.command("/visit lab")
+    await fire_at(ada, 1, (0, 2, -20))
+    cube = make(world, "lab", "cube", (1.5, 0.3, -15))
+    with refused("blocked", "out of reach"):
+        await ada.grab(cube.id)
+    with refused("not_found"):
+        await ada.grab(999)
+    with refused("invalid", "carrying nothing"):
+        await ada.throw()
+    await teleport(world, ada, "lab", 0, 0, -16)
+    await teleport(world, bob, "lab", 3, 0, -16)
+    ada.look_at((0, 1.6, -20))
+    await ada.grab(cube.id)
+    with refused("blocked", "ada is holding"):
+        await bob.grab(cube.id)
+
+    await ada.walk(1.2)
+    await until(lambda: ada.velocity == (0, 0, 0) and abs(where(cube)[2] - (ada.position[2] - 1.65)) < 0.05)
+    assert (ada.zone, ada.carrying, cube.zone) == ("vault", cube.id, "vault") and where(cube)[1] > 1
+    await ada.throw()
+    await until(lambda: bob.props[cube.id].position[2] < -1 and bob.props[cube.id].zone == "vault")
+    assert ada.carrying is None
+
+
+async def test_a_prop_is_reached_through_a_portal_but_not_through_a_wall(world, ada):
+    await ada.place("wall", (0, 0, -1.2))
+    hidden, beyond = make(world, "lab", "cube", (0, 0.3, -2)), make(world, "lab", "ball", (19, 0.3, 0))
+    with refused("blocked", "in sight"):
+        await ada.grab(hidden.id)
+    await fire_at(ada, 0, (0, 2, -1))
+    await fire_at(ada, 1, (20, 2, 0))
+    await ada.grab(beyond.id)
+    await ada.drop()
+    assert beyond.holder is None
+
+
+async def test_a_prop_is_dropped_by_whoever_leaves_its_zone_some_other_way(world, ada):
+    cube = make(world, "lab", "cube", (0, 0.3, -2))
+    await ada.grab(cube.id)
+    await ada.command("/visit moon")
+    assert (ada.carrying, cube.holder, cube.zone) == (None, None, "lab")
+
+
+async def test_props_come_from_the_file_and_from_the_command_up_to_a_limit(folder):
+    (folder / "world.toml").write_text('[zones.lab]\nkind = "room"\nprops = [{ kind = "cube", position = [2, 0, 0] }]')
+    async with running(folder) as world:
+        console = await world.console()
+        assert [(it.kind, it.position) for it in console.props.values()] == [("cube", approx((2, 0.3, 0), abs=0.01))]
+        for number in range(99):
+            await console.command(f"/prop lab ball {number % 10 - 5} 3 {number // 10 - 5} 0 1 0")
+        assert len(console.props) == 100
+        with refused("limit", "100 props"):
+            await console.command("/prop lab ball 0 1 0")
+        await console.command("/resetprops lab")
+        assert len(console.props) == 1
+        for words, why in [
+            ("egg 0 1 0", "cube or"),
+            ("cube 99 1 0", "outside"),
+            ("cube 0 1 0 61 0 0", "60 m/s"),
+            ("cube 0 1 0 1", "Usage"),
+        ]:
+            with refused("invalid", why):
+                await console.command(f"/prop lab {words}")
+        with refused("forbidden"):
+            await (await world.join("ada")).command("/prop lab cube 0 1 0")
