@@ -1,9 +1,13 @@
+import asyncio
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from scripts import protocol_page
+from tests.worlds import running
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,3 +25,11 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+async def test_the_scripting_example_runs(tmp_path):
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/scripting.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    async with running(tmp_path / "new") as world:
+        script = example.replace("ws://127.0.0.1:7470", world.address)
+        printed = await asyncio.to_thread(subprocess.check_output, [sys.executable, "-c", script], text=True)
+    assert printed.startswith("1 (") and "kind='chair'" in printed

@@ -6,7 +6,7 @@ from .session.controls import Controls, Keys
 
 MOUSE_DEGREES_PER_PIXEL = 0.15
 KEY_DEGREES_PER_SECOND = 130.0
-STARTING_PITCH = -17.0
+STARTING_PITCH = -23.0
 
 
 class Steering:

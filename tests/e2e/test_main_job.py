@@ -46,10 +46,10 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             assert resting(watcher, "ada")[0] == approx(0, abs=0.01)
 
             ada.do("key", "b", "key", "2")
-            ada.click(480, 540)
+            ada.click(480, 520)
             wait_for(lambda: "table" in built_by(watcher, "ada"))
             ada.do("key", "1")
-            ada.click(760, 570)
+            ada.click(760, 550)
             wait_for(lambda: "chair" in built_by(watcher, "ada"))
             keep(ada, "3-building")
             keep(bob, "4-seen-by-the-other")

@@ -17,7 +17,7 @@ from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.geometry import Vec
 
-STARTING_PITCH = -17
+STARTING_PITCH = -23
 
 
 @contextmanager

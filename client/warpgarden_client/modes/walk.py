@@ -16,7 +16,7 @@ from ..session.viewpoint import Viewpoint
 from ..ui.crosshair import Crosshair
 from .mode import Mode, Submit
 
-GRAB_COSINE = math.cos(math.radians(50))  # how far off the aim a prop may be
+GRAB_COSINE = math.cos(math.radians(40))  # how far off the aim a prop may be
 ALARM_SECONDS = 2.5
 
 
