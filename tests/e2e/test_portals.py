@@ -43,14 +43,15 @@ def test_fire_see_through_carry_a_cube_to_another_zone_throw_it_and_clear(folder
         wait_for(lambda: "ada" in watcher.players)
         without = hue_pixels(bob, colour=sky)
         ada.do("key", "F5", "sleep", 0.3, "mousemove_relative", "--", 0, -1, "sleep", 0.2)
-        wait_for(lambda: ada.do("key", "e") or ada.do("sleep", 0.4) or cube.position[1] > 0.5)
-        ada.do("mousemove_relative", "--", 0, -170, "sleep", 0.3, "key", "e", "sleep", 0.5, "click", 1)
+        ada.do("mousemove_relative", "--", 0, -170, "sleep", 0.3, "click", 1)
         wait_for(lambda: len(watcher.portals) == 2)
         assert {(it.zone, it.slot) for it in watcher.portals.values()} == {("lab", 0), ("moon", 1)}
         wait_for(lambda: hue_pixels(bob, colour=sky) > without + 500)
         keep(bob, "portal-2-seen-by-the-other")
 
-        wait_for(lambda: ada.do("key", "e") or ada.do("sleep", 0.4) or cube.position[1] > 0.5)
+        ada.do("mousemove_relative", "--", 0, 120)
+        wait_for(lambda: ada.do("sleep", 0.2, "key", "e", "sleep", 0.8) or cube.position[1] > 0.5)
+        ada.do("mousemove_relative", "--", 0, -120)
         keep(ada, "portal-3-carrying")
         ada.do("keydown", "w")
         wait_for(lambda: watcher.players["ada"].zone == cube.zone == "moon")
