@@ -10,5 +10,7 @@ def read(name: str) -> str:
     return (FOLDER / name).read_text(encoding="utf-8")
 
 
-def catalogue_entries() -> list[str]:
-    return [path.read_text(encoding="utf-8") for path in (FOLDER / "catalogue").glob("*.toml")]
+def catalogue_entries(*more_folders: Path) -> dict[str, bytes]:
+    """The files of the built-in kinds, and of those in other folders, by path."""
+    folders = (FOLDER / "catalogue", *more_folders)
+    return {str(path): path.read_bytes() for folder in folders for path in sorted(folder.glob("[!.]*.toml"))}

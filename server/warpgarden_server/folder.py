@@ -25,6 +25,7 @@ class WorldFolder:
         self.path = path
         self.config = path / "world.toml"
         self.database = path / "world.db"
+        self.catalogue = path / "catalogue"
         self._lock = path / "server.lock"
         self._console = path / "console.json"
 

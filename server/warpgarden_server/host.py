@@ -38,7 +38,7 @@ async def host(folder: WorldFolder, bind: str | None, port: int) -> AsyncIterato
             )
         config = read_config(folder.config)
         socket = stack.enter_context(listen(bind, port))
-        catalogue = Catalogue.from_toml(warpgarden_assets.catalogue_entries())
+        catalogue = Catalogue.from_toml(warpgarden_assets.catalogue_entries(folder.catalogue))
         folder.path.mkdir(parents=True, exist_ok=True)
         try:
             stack.enter_context(folder.locked())

@@ -1,22 +1,32 @@
 """Kinds of item. One entry gives a kind its mesh, its collider and its footprint."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from .geometry import XYZ, Box, Pose, Vec
-from .refusal import Refused
+from .refusal import Refused, first_problem
+from .text import name_key
 
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-f]{6}$")]
+MAX_KINDS = 1000
+MAX_SIZE = 16.0  # metres
+
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Offset = Annotated[float, Field(strict=True, ge=-MAX_SIZE, le=MAX_SIZE)]
+Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
+Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=2)]
 
 
-class _Block(BaseModel):
-    model_config = ConfigDict(frozen=True)
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
-    at: XYZ
-    size: XYZ
+
+class _Block(_Table):
+    at: tuple[Offset, Offset, Offset]
+    size: tuple[Length, Length, Length]
 
 
 class Solid(_Block):
@@ -26,25 +36,40 @@ class Solid(_Block):
 
 
 class Part(_Block):
-    """A coloured primitive that fills such a box."""
+    """A coloured primitive that fills such a box. A wedge is high at -Z, and slopes down to nothing at +Z."""
 
-    shape: Literal["box", "cylinder", "ball"] = "box"
+    shape: Literal["box", "cylinder", "ball", "wedge"] = "box"
     colour: Colour
-    taper: float = 1.0  # the width of the top against the bottom; 0 makes a cone
+    taper: Annotated[float, Field(ge=0, le=4)] = 1.0  # the width of the top against the bottom; 0 makes a cone
     rotate: XYZ = (0, 0, 0)  # degrees about X, then Y, then Z
     mirror: Literal["", "x", "z", "xz"] = ""  # adds the mirror images across these axes
     glow: bool = False
+    tint: bool = False  # whether painting the item colours it; if no part says so, all do
 
 
-class Kind(BaseModel):
-    model_config = ConfigDict(frozen=True)
+class Snap(_Table):
+    """How a building piece joins its neighbours: the corners of its `size` lie on their 2 m lattice."""
 
-    name: str
-    index: int  # permanent, since layout files may name a kind by it
+    size: tuple[Span, Span]
+    lift: Offset | None = None  # of its base over a storey's level; with none, it stands on whatever is there
+    rise: Length = 3.2  # between the levels that it can be at
+
+
+class Kind(_Table):
+    name: Annotated[str, Field(pattern=r"^\w([\w -]{0,38}\w)?$")]
+    index: Annotated[int, Field(strict=True, ge=-1, lt=2**31)] = -1  # permanent, since layouts may name a kind by it
+    category: Annotated[str, Field(pattern=r"^\w[\w -]{0,15}$")] = "other"
+    price: Annotated[int, Field(strict=True, ge=0, le=1_000_000)] = 10
     holds_items: bool = False
     casts_shadow: bool = True  # a soft spot around its base, which would hang in the air around a raised floor
-    solids: tuple[Solid, ...]
-    parts: tuple[Part, ...]
+    snap: Snap | None = None
+    gate: tuple[Offset, Offset, Offset] | None = None  # the centre of its opening, which faces -Z
+    fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
+    solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
+    parts: Annotated[tuple[Part, ...], Field(max_length=100)]
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def boxes(self, pose: Pose, item: int = 0) -> list[Box]:
         """The collider of one of these at `pose`."""
@@ -57,7 +82,7 @@ class Kind(BaseModel):
 # What stands in for a kind that the catalogue lacks: a wrapped parcel.
 PLACEHOLDER = Kind(
     name="placeholder",
-    index=-1,
+    price=0,
     solids=(Solid(at=(0, 0.35, 0), size=(0.7, 0.7, 0.7)),),
     parts=(
         Part(at=(0, 0.34, 0), size=(0.68, 0.68, 0.68), colour="#c9a0e8"),
@@ -72,12 +97,22 @@ class Catalogue:
     """Every kind of a world, in the order of their numbers."""
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
-        self._by_index = {kind.index: kind for kind in sorted(kinds, key=lambda kind: kind.index)}
-        self._by_name = {kind.name: kind for kind in self._by_index.values()}
+        ordered = sorted(kinds, key=lambda kind: (kind.index < 0, kind.index, kind.name))
+        self._by_index = {kind.index: kind for kind in ordered if kind.index >= 0}
+        self._by_name = {kind.name: kind for kind in ordered}
 
     @classmethod
-    def from_toml(cls, entries: Iterable[str]) -> "Catalogue":
-        return cls(Kind.model_validate(tomllib.loads(entry)) for entry in entries)
+    def from_toml(cls, files: Mapping[str, bytes]) -> "Catalogue":
+        """Read entries, each given with the name of its file. A refusal names the first that is wrong."""
+        if len(files) > MAX_KINDS:
+            raise Refused("limit", f"A catalogue has at most {MAX_KINDS:,} kinds, not {len(files):,}. Remove some.")
+        kinds, taken = [], dict[str, str]()
+        for file, entry in files.items():
+            kinds.append(kind := _kind(file, entry))
+            for key in [f"name {kind.name!r}", f"index {kind.index}"][: 1 + (kind.index >= 0)]:
+                if taken.setdefault(key, file) != file:
+                    raise Refused("invalid", f"{file}: the {key} belongs to {taken[key]}. Choose another.")
+        return cls(kinds)
 
     def __iter__(self) -> Iterator[Kind]:
         return iter(self._by_name.values())
@@ -94,5 +129,16 @@ class Catalogue:
 
     def require(self, name: str) -> Kind:
         if name not in self:
-            raise Refused("not_found", f"There is no kind {name!r}. The kinds are {', '.join(self._by_name)}.")
+            like = get_close_matches(name, self._by_name, cutoff=0)
+            raise Refused("not_found", f"There is no kind {name!r}. The nearest are {', '.join(like)}.")
         return self[name]
+
+
+def _kind(file: str, entry: bytes) -> Kind:
+    try:
+        kind = Kind.model_validate(tomllib.loads(entry.decode("utf-8-sig")))
+    except ValidationError as error:
+        raise Refused("invalid", f"{file}: {first_problem(error)}. Mend the file or remove it.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refused("invalid", f"{file} is not valid TOML in UTF-8: {error}. Mend the file or remove it.") from None
+    return kind.model_copy(update={"name": name_key(kind.name)})  # as layouts compare them

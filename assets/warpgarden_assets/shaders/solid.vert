@@ -2,7 +2,7 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec3 colour;
 layout(location = 3) in vec2 material;  // how much it takes the tint, and how much it glows
-layout(location = 6) in vec3 tint;
+layout(location = 6) in vec3 tint;  // negative for none
 
 uniform vec3 up;
 uniform vec3 sun;
@@ -19,7 +19,7 @@ void main() {
     vec3 facing = rotate(rotation, normal);
     vec3 light = mix(ground_light, sky_light, 0.5 + 0.5 * dot(facing, up));
     light += sun_light * max(dot(facing, sun) * 0.85 + 0.15, 0.0);
-    vec3 surface = mix(colour * mix(vec3(1.0), tint, material.x), wash.rgb, wash.a);
+    vec3 surface = mix(material.x > 0.0 && tint.r >= 0.0 ? tint * material.x : colour, wash.rgb, wash.a);
     vec3 lit = surface * mix(light, vec3(1.1), material.y);
     shade = to_screen(mix(lit, haze, 0.5 * smoothstep(12.0, 140.0, away)));
 }

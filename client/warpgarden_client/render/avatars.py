@@ -3,14 +3,15 @@
 import math
 import zlib
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
-import numpy as np
 from pyglm import glm
 
 from warpgarden_shared.catalogue import Part
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import RIGHT, UP, XYZ, Pose, Vec, flattened
 
+from .instances import UNTINTED
 from .mesh import Floats, linear, mesh_of
 from .scene import Figure
 
@@ -25,14 +26,15 @@ def colour_of(name: str) -> str:
     return CLOTHES[zlib.crc32(name.encode()) % len(CLOTHES)]
 
 
-def _ball(at: XYZ, size: XYZ, colour: str, *, pair: bool = False, roll: float = 0) -> Part:
-    return Part(shape="ball", at=at, size=size, colour=colour, mirror="x" if pair else "", rotate=(0, 0, roll))
+def _ball(at: XYZ, size: XYZ, colour: str, *, pair: bool = False, roll: float = 0, tint: bool = False) -> Part:
+    mirror: Literal["x", ""] = "x" if pair else ""
+    return Part(shape="ball", at=at, size=size, colour=colour, mirror=mirror, rotate=(0, 0, roll), tint=tint)
 
 
 def meshes() -> dict[str, Floats]:
     clothes = [
-        _ball((0, 0.62, 0), (0.68, 0.84, 0.6), "#ffffff"),
-        _ball((0, 1.37, 0.06), (0.78, 0.7, 0.72), "#ffffff"),
+        _ball((0, 0.62, 0), (0.68, 0.84, 0.6), "#ffffff", tint=True),
+        _ball((0, 1.37, 0.06), (0.78, 0.7, 0.72), "#ffffff", tint=True),
     ]
     rest = [
         _ball((0, 1.31, -0.05), (0.68, 0.6, 0.64), SKIN),
@@ -45,7 +47,7 @@ def meshes() -> dict[str, Floats]:
         _ball((0.1, 1.84, 0.04), (0.22, 0.07, 0.13), "#6cbf55", pair=True, roll=25),
     ]
     return {
-        "body": np.concatenate([mesh_of(clothes, smooth=True, tinted=True), mesh_of(rest, smooth=True)]),
+        "body": mesh_of([*clothes, *rest], smooth=True),
         "hand": mesh_of([_ball((0, 0, 0), (0.18, 0.2, 0.18), SKIN)], smooth=True),
         "foot": mesh_of([_ball((0, 0.09, -0.03), (0.22, 0.2, 0.33), "#7a4e35")], smooth=True),
     }
@@ -79,6 +81,6 @@ class Gait:
                 raised = max(-math.cos(phase) * side, 0) * 0.14 * vigour
                 hand = Vec(side * (0.4 + 0.08 * lift), 0.62 + 0.45 * lift, -0.25 * swing)
                 foot = Vec(side * 0.16, raised + 0.08 * lift, 0.3 * swing + 0.12 * lift * side)
-                pieces.append(("hand", Pose(position + lean * hand, lean), tint))
-                pieces.append(("foot", Pose(position + rotation * foot, rotation), tint))
+                pieces.append(("hand", Pose(position + lean * hand, lean), UNTINTED))
+                pieces.append(("foot", Pose(position + rotation * foot, rotation), UNTINTED))
             yield figure, pieces

@@ -14,7 +14,7 @@ from warpgarden_shared.zone import Atlas, Zone
 from ..session.interpolation import Motion
 from . import avatars
 from .culling import Spheres
-from .instances import WHITE, Instance, instance
+from .instances import UNTINTED, Instance, instance
 from .planner import EVERYWHERE, Plane, View
 from .scene import Scene
 
@@ -44,7 +44,7 @@ class Cast:
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if figure.own else None
             self._add(figure.motion, limbs, FIGURE_REACH, HEIGHT / 2, eye)
         for kind, motion in scene.props.values():
-            self._add(motion, [(kind, motion.pose, WHITE)], PROP_REACH, HALF_SIZE, None)
+            self._add(motion, [(kind, motion.pose, UNTINTED)], PROP_REACH, HALF_SIZE, None)
 
     def seen_in(self, view: View) -> list[Actor]:
         name = view.zone.name

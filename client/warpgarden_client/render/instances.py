@@ -6,10 +6,10 @@ from .planner import EVERYWHERE, Plane
 
 Instance = tuple[float, ...]
 INSTANCE_LAYOUT = (3, 4, 3, 4)
-WHITE = (1.0, 1.0, 1.0)
+UNTINTED = (-1.0, -1.0, -1.0)
 
 
-def instance(pose: Pose, extra: XYZ = WHITE, clip: Plane = EVERYWHERE) -> Instance:
+def instance(pose: Pose, extra: XYZ = UNTINTED, clip: Plane = EVERYWHERE) -> Instance:
     """`extra` is its tint, or the shape of a shadow. What is behind `clip` is not drawn."""
     return (*xyz(pose.position), *xyzw(pose.rotation), *extra, *clip.numbers())
 

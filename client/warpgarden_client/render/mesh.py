@@ -25,9 +25,14 @@ def linear(colour: str) -> tuple[float, float, float]:
     return (red, green, blue)
 
 
-def mesh_of(parts: Iterable[Part], *, smooth: bool = False, tinted: bool = False) -> Floats:
-    """`smooth` makes balls round instead of faceted; `tinted` lets each instance colour the parts."""
-    return np.concatenate([mesh for part in parts for mesh in _part_meshes(part, smooth, tinted)])
+def mesh_of(parts: Iterable[Part], *, smooth: bool = False) -> Floats:
+    """`smooth` makes balls round instead of faceted."""
+    shades = {part: sum(linear(part.colour)) + 0.01 for part in parts}
+    # Painted parts keep their shading: the lightest takes the tint as it is, and the others are darker.
+    painted = [part for part in shades if part.tint] or [part for part in shades if not part.glow]
+    lightest = max((shades[part] for part in painted), default=1)
+    shares = {part: (shades[part] / lightest) ** 0.6 for part in painted}
+    return np.concatenate([mesh for part in shades for mesh in _part_meshes(part, smooth, shares.get(part, 0))])
 
 
 def vertices(triangles: Floats, normals: Floats, colours: Floats, material: tuple[float, float] = (0, 0)) -> Floats:
@@ -79,9 +84,11 @@ _SQUARE = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
 _CIRCLE = [(math.sin(angle), math.cos(angle)) for angle in np.arange(CYLINDER_SIDES) * math.tau / CYLINDER_SIDES]
 
 
-def _part_meshes(part: Part, smooth: bool, tinted: bool) -> Iterable[Floats]:
+def _part_meshes(part: Part, smooth: bool, tint_share: float) -> Iterable[Floats]:
     if part.shape == "ball":
         unit = sphere((2 if smooth else 1) * (2 if max(part.size) > 0.4 else 1))
+    elif part.shape == "wedge":
+        unit = _prism([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)], 1)[:, :, [1, 0, 2]] * (1, -1, 1)
     else:
         unit = _prism(_SQUARE if part.shape == "box" else _CIRCLE, part.taper)
     half = np.array(part.size) / 2
@@ -91,7 +98,7 @@ def _part_meshes(part: Part, smooth: bool, tinted: bool) -> Iterable[Floats]:
     for x, z in product(*((1, -1) if axis in part.mirror else (1,) for axis in "xz")):
         order = slice(None, None, x * z)  # a mirror image winds the other way
         mirrored = (array[:, order] * (x, 1, z) for array in (triangles, normals))
-        yield vertices(next(mirrored), next(mirrored), np.array(linear(part.colour)), (tinted, part.glow))
+        yield vertices(next(mirrored), next(mirrored), np.array(linear(part.colour)), (tint_share, part.glow))
 
 
 def _unit(vectors: Floats) -> Floats:
