@@ -30,7 +30,9 @@ def planet(radius=20):
 def room_of_blocks(*blocks, rotation=UPRIGHT):
     """A room with boxes, each given by the middle of its base and its size."""
     kinds = [
-        Kind(name=str(number), index=number, solids=[Solid(at=(0, size[1] / 2, 0), size=size)], parts=[])
+        Kind(
+            name=str(number), index=number, solids=[Solid.model_construct(at=(0, size[1] / 2, 0), size=size)], parts=[]
+        )
         for number, (_, size) in enumerate(blocks)
     ]
     items = tuple(Item(number + 1, str(number), "lab", base, rotation) for number, (base, _) in enumerate(blocks))

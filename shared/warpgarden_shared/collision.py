@@ -52,7 +52,8 @@ def surroundings(zone: Zone, feet: Vec, up: Vec, mouths: tuple[Opening, ...] | N
     if not (portals := zone.portals_near(centre)):
         return Surroundings(zone.shell, boxes, ())
     mouths = zone.mouths(centre) if mouths is None else mouths
-    boxes = [*boxes, *(box for opening in portals for box in opening.plinth)]
+    if not any(mouth.plinth for mouth in mouths):  # or a neighbour's skirt would stick into the opening
+        boxes = [*boxes, *(box for opening in portals for box in opening.plinth)]
     boxes = [box for box in boxes if not any(mouth.hides(box) for mouth in mouths)]
     return Surroundings(zone.shell, [*boxes, *(box for mouth in mouths for box in mouth.rim)], mouths)
 

@@ -183,7 +183,7 @@ class Box:
         return x * self.half.x + y * self.half.y + z * self.half.z
 
     def ray(self, origin: Vec, direction: Vec, reach: float, margin: float = 0.0) -> Hit | None:
-        """Cast a ray at the box grown by `margin`. A ray that starts inside misses."""
+        """Cast a ray at the box grown by `margin`. A ray that starts inside the box itself misses."""
         start, heading = self.local(origin), glm.conjugate(self.rotation) * direction
         enter, leave, face = -math.inf, reach, 0
         for axis in range(3):
@@ -196,6 +196,9 @@ class Box:
             if middle - spread > enter:
                 enter, face = middle - spread, axis
             leave = min(leave, middle + spread)
+        if margin and enter < 0 <= leave:  # within the margin already
+            hit = self.ray(origin, direction, reach + margin)
+            return hit and hit._replace(distance=max(hit.distance - margin, 0))
         if not 0 <= enter <= leave:
             return None
         normal = Vec()

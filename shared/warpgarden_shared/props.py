@@ -12,7 +12,7 @@ from .movement import MAX_PITCH
 from .refusal import Refused
 from .shell import Shell
 from .tracing import Trace, gaze, to_eye, trace
-from .zone import Atlas
+from .zone import Atlas, Zone
 
 PropKind = Literal["cube", "ball"]
 
@@ -40,6 +40,17 @@ def starting_state(shell: Shell, position: Vec, velocity: Vec = ZERO) -> State:
     return State(Pose(position, shell.upright(position)), velocity)
 
 
+def unburied(zone: Zone, centre: Vec) -> Vec:
+    """A prop's centre if it is not inside an item, or else the nearest free place: over it first."""
+    up = zone.shell.up(centre)
+    ways = [up, *(zone.shell.upright(centre) * turned(turn) * FORWARD for turn in range(0, 360, 45))]
+    for spot in (centre + way * (0.25 * steps) for steps in range(40) for way in ways):
+        clear = all(glm.distance(box.closest(spot), spot) > HALF_SIZE - 0.05 for box in zone.near(spot))
+        if clear and zone.shell.contains(spot):
+            return spot
+    return centre
+
+
 def pushed(prop: State, body: Body) -> Vec | None:
     """The velocity that a player gives a prop, if they touch it. The push is level, and only ever on the prop."""
     offset = prop.pose.position - body.centre
@@ -48,7 +59,8 @@ def pushed(prop: State, body: Body) -> Vec | None:
     if depth < 0.02 or abs(glm.dot(offset, body.up)) > HEIGHT / 2 + HALF_SIZE - 0.05:
         return None
     direction = glm.normalize(away) if glm.length(away) > 1e-3 else body.frame * turned(body.facing) * FORWARD
-    wanted = max(glm.dot(body.velocity, direction), 0) + min(depth / SHOVE_SECONDS, 3)
+    # Someone who stands still only stops it, so that one which is pinned against a wall can sleep.
+    wanted = -0.05 if body.at_rest else max(glm.dot(body.velocity, direction), 0) + min(depth / SHOVE_SECONDS, 3)
     lacking = wanted - glm.dot(prop.velocity, direction)
     return prop.velocity + direction * lacking if lacking > 0 else None
 

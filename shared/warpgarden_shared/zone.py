@@ -78,6 +78,13 @@ class Zone:
         """Every portal within a few metres of a point, and some that are farther."""
         return self._portal_grid.get(_cell(point), ()) if self.openings else ()
 
+    def portals_along(self, origin: Vec, direction: Vec, reach: float) -> Iterable[Opening]:
+        """Every portal that a line could meet, and some that it does not."""
+        if len(self.openings) <= 4:
+            return self.openings
+        samples = (origin + direction * (count * 2 * NEAR) for count in range(math.ceil(reach / (2 * NEAR)) + 1))
+        return dict.fromkeys(opening for point in samples for opening in self.portals_near(point))
+
     def mouths(self, point: Vec) -> tuple[Opening, ...]:
         """The open portals that a point is just before."""
         near = self.portals_near(point)

@@ -237,3 +237,48 @@ async def test_props_come_from_the_file_and_from_the_command_up_to_a_limit(folde
                 await console.command(f"/prop lab {words}")
         with refused("forbidden"):
             await (await world.join("ada")).command("/prop lab cube 0 1 0")
+
+
+@pytest.mark.parametrize("kind", ["cube", "ball"])
+async def test_the_back_of_a_wall_is_solid_though_its_front_is_a_portal(world, ada, kind):
+    await ada.place("wall", (0, 0, -5))
+    await fire_at(ada, 0, (0, 2, -4.8))
+    await fire_at(ada, 1, (20, 2, 0))
+    props = [make(world, "lab", kind, (0, 0.8 + 0.8 * n, -7 - 0.3 * n), (0, 0, 60)) for n in range(4)]
+    run(world, 0.3)
+    assert all(where(prop)[2] < -5.2 for prop in props)
+
+
+async def test_a_sliding_cube_does_not_trip_on_a_sill(world, ada):
+    await fire_at(ada, 0, (5, 2, -20))
+    await fire_at(ada, 1, (20, 2, 0))
+    cube = make(world, "lab", "cube", (5, 0.3, -19), (0, 0, -15))
+    until_it_warps(world, cube)
+    run(world, 0.1)
+    assert cube.state.velocity.x < -12 and glm.length(cube.state.spin) < 3
+
+
+@pytest.mark.parametrize("kind", ["crate", "pillar", "platform"])
+async def test_a_prop_is_never_left_inside_an_item(world, ada, kind):
+    before = make(world, "lab", "ball", (5, 0.3, 5))
+    run(world, 3)
+    (box,) = ada.replica.zone.boxes(await ada.place(kind, (5, 0, 5)))
+    after = make(world, "lab", "cube", (5, 0.3, 4.9))
+    run(world, 10)
+    for prop in (before, after):
+        assert glm.distance(box.closest(prop.state.pose.position), prop.state.pose.position) > 0.28 and not prop.moving
+
+
+async def test_a_stack_falls_when_its_base_leaves_the_zone(world, ada):
+    base, top = make(world, "lab", "cube", (5, 0.3, 5)), make(world, "lab", "cube", (5, 0.95, 5))
+    run(world, 5)
+    world.state.props.move(base, "vault", base.state)
+    run(world, 2)
+    assert where(top)[1] == approx(0.3, abs=0.02)
+
+
+async def test_a_ball_between_a_player_and_a_wall_sleeps(world, ada):
+    await teleport(world, ada, "lab", 0, 0, -19.3)
+    ball = make(world, "lab", "ball", (0, 0.3, -19.7))
+    run(world, 5)
+    assert not ball.moving

@@ -84,7 +84,7 @@ def test_only_the_owner_or_an_admin_changes_an_item():
         placement.remove(zone, ADA, 2)
     with refused("not_found"):
         placement.remove(zone, ADMIN, 3)
-    with refused("not_found", "chair, table"):
+    with refused("not_found", "nearest are pine"):
         place(zone, "piano", (9, 0, 9))
 
 

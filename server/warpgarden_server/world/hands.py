@@ -3,7 +3,7 @@
 from pyglm import glm
 
 from warpgarden_shared.body import Body
-from warpgarden_shared.geometry import FORWARD, ZERO, Quat, Vec
+from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Quat, Vec
 from warpgarden_shared.movement import TICK
 from warpgarden_shared.props import REACH, THROW_SPEED, State, hold, within_reach
 from warpgarden_shared.protocol import Carrying
@@ -61,23 +61,22 @@ class Hands:
 
     def _draw_along(self, prop: Prop, avatar: Avatar) -> None:
         line, place = hold(self._zones, avatar.body, *avatar.aim)
-        position, rotation = prop.state.pose
-        if prop.zone == line.zone.name and glm.distance(position, place.position) < LEASH:
-            spin = _turn_vector(place.rotation * glm.conjugate(rotation)) / TURN_SECONDS
-            self._props.propel(prop, (place.position - position) / TICK, spin)
-        else:
-            prop.warps += 1  # most often it has, with its holder or ahead of them
-            self._props.move(prop, line.zone.name, State(place))
+        position, rotation = self._leashed(prop, line.zone.name, place)
+        spin = _turn_vector(place.rotation * glm.conjugate(rotation)) / TURN_SECONDS
+        self._props.propel(prop, (place.position - position) / TICK, spin)
 
     def _release(self, player: Player, body: Body, yaw: float, pitch: float, speed: float) -> None:
         prop = self._let_go(player)
         line, place = hold(self._zones, body, yaw, pitch)
-        velocity = line.warp.rotation * (body.velocity + gaze(body, yaw, pitch) * FORWARD * speed)
-        if prop.zone == line.zone.name and glm.distance(prop.state.pose.position, place.position) < LEASH:
-            self._props.propel(prop, velocity, ZERO)
-        else:
-            prop.warps += 1
-            self._props.move(prop, line.zone.name, State(place, velocity))
+        self._leashed(prop, line.zone.name, place)
+        self._props.propel(prop, line.warp.rotation * (body.velocity + gaze(body, yaw, pitch) * FORWARD * speed), ZERO)
+
+    def _leashed(self, prop: Prop, zone: str, place: Pose) -> Pose:
+        """A carried prop's pose, once it has been put at its place if it was far from there."""
+        if prop.zone != zone or glm.distance(prop.state.pose.position, place.position) > LEASH:
+            prop.warps += 1  # most often it has, with its holder or ahead of them
+            self._props.move(prop, zone, State(place))
+        return prop.state.pose
 
     def _let_go(self, player: Player) -> Prop:
         prop = self._carried.pop(player)

@@ -1,6 +1,7 @@
 """One zone's rigid bodies. This is the only module that knows Rapier."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple, cast
 
@@ -10,13 +11,15 @@ from pyglm import glm
 from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, xyz
 from warpgarden_shared.movement import GRAVITY, SPEED_CAP, capped
 from warpgarden_shared.portals import Opening
-from warpgarden_shared.props import HALF_SIZE, PropKind, State
+from warpgarden_shared.props import HALF_SIZE, PropKind, State, unburied
 from warpgarden_shared.shell import ALIKE
 from warpgarden_shared.zone import Item, Zone
 
 STEP = 1 / 60  # seconds
 PROP_REACH = 0.55  # metres from a prop's centre to its farthest corner, and a little
 CORNER_RADIUS = 0.03
+WAKE_WITHIN = 10.0  # metres of a change
+RIM_SETBACK = 0.03  # metres; flush with a floor, a sill would trip a sliding cube
 
 _KEEP = rapier.SolverFlags.COMPUTE_IMPULSES
 
@@ -26,6 +29,7 @@ class _Static(NamedTuple):
 
     box: Box | None  # None for a planet's ball
     rim_of: Opening | None = None
+    is_plinth: bool = False
 
 
 class Physics:
@@ -38,19 +42,16 @@ class Physics:
         self._solids: dict[Item | Opening, list[rapier.ColliderHandle]] = {}
         self._zone = Zone(zone.name, zone.shell, zone.catalogue)
         for slab in zone.shell.slabs:
-            self._add_box(slab)
+            self._add_box(_Static(slab))
         if curvature := zone.shell.curvature:
             self._add_static(rapier.Collider.ball(1 / curvature), _Static(None))
         self.update(zone)
 
-    def __len__(self) -> int:
-        return len(self._bodies)
-
-    def update(self, zone: Zone) -> bool:
-        """Follow any change to the zone's items or portals, and say whether there was one."""
+    def update(self, zone: Zone) -> list[int]:
+        """Follow any change to the zone's items or portals. Returns the props that it woke."""
         was, self._zone = self._zone, zone
         if zone is was:
-            return False
+            return []
         gone: set[Item | Opening] = {*set(was.openings).difference(zone.openings)}
         new: set[Item | Opening] = {*set(zone.openings).difference(was.openings)}
         if zone.items is not was.items:
@@ -60,14 +61,16 @@ class Physics:
             del self._filter.statics[handle]
             self._world.remove_collider(handle)
         for thing in new:
-            boxes = zone.boxes(thing) if isinstance(thing, Item) else thing.plinth
-            self._solids[thing] = [self._add_box(box) for box in boxes]
-            if isinstance(thing, Opening) and thing.is_open:
-                self._solids[thing] += [self._add_box(box, thing) for box in thing.rim]
+            self._solids[thing] = [self._add_box(static) for static in _statics(thing, zone)]
+        # Their floor may have gone or opened, or something may have been put on them.
+        changed = [it.pose.position for it in gone | new]
+        woken = []
         for prop in self._bodies:
-            self._push_out(prop, was, zone)
-        self._world.wake_up_all()  # their floor may have gone, or opened
-        return True
+            state = self.state(prop)
+            if len(changed) > 20 or any(glm.distance(state.pose.position, it) < WAKE_WITHIN for it in changed):
+                self.put(prop, state._replace(pose=_freed(state.pose, was, zone)))
+                woken.append(prop)
+        return woken
 
     def add(self, prop: int, kind: PropKind, state: State) -> None:
         body = rapier.RigidBody.dynamic().user_data(prop).ccd_enabled(True).allow_fast_rotation(True)
@@ -81,7 +84,7 @@ class Physics:
             for corner in product((CORNER_RADIUS - HALF_SIZE, HALF_SIZE - CORNER_RADIUS), repeat=3):
                 colliders.append(rapier.Collider.ball(CORNER_RADIUS + 0.005).translation(list(corner)).friction(0.7))
         self._bodies[prop] = self._world.add_body(body, list(colliders))
-        self.put(prop, state)
+        self.put(prop, state._replace(pose=_freed(state.pose, self._zone, self._zone)))
 
     def remove(self, prop: int) -> None:
         self._filter.mouths.pop(prop, None)
@@ -136,6 +139,7 @@ class Physics:
             opening
             for opening in self._zone.portals_near(start)
             if opening.is_open
+            and opening.local(start).z >= -1e-6
             and (
                 opening.holds(start, PROP_REACH)
                 or opening.holds(end, PROP_REACH)
@@ -151,22 +155,16 @@ class Physics:
             del self._filter.mouths[prop]
         return bool(mouths)
 
-    def _push_out(self, prop: int, was: Zone, zone: Zone) -> None:
-        """Move a prop that was halfway through a portal which has closed to the front of it."""
-        (position, rotation), velocity, spin = self.state(prop)
-        for mouth in was.mouths(position):
-            depth = Box(position, Vec(HALF_SIZE), rotation).reach(mouth.normal) - mouth.local(position).z
-            if depth > 0 and all(it.portal.id != mouth.portal.id for it in zone.open_portals):
-                self.put(prop, State(Pose(position + mouth.normal * depth, rotation), velocity, spin))
-
     def _body(self, prop: int) -> rapier.RigidBody:
         return self._world.rigid_bodies[self._bodies[prop]]
 
-    def _add_box(self, box: Box, rim_of: Opening | None = None) -> rapier.ColliderHandle:
+    def _add_box(self, static: _Static) -> rapier.ColliderHandle:
+        box = static.box
+        assert box
         collider = rapier.Collider.cuboid(*box.half).position(_isometry(Pose(box.centre, box.rotation)))
-        if rim_of:
+        if static.rim_of:
             collider = collider.active_hooks(rapier.ActiveHooks.FILTER_CONTACT_PAIRS)
-        return self._add_static(collider, _Static(box, rim_of))
+        return self._add_static(collider, static)
 
     def _add_static(self, collider: rapier.ColliderBuilder, static: _Static) -> rapier.ColliderHandle:
         handle = self._world.add_collider(collider.friction(0.7))
@@ -189,9 +187,31 @@ class _ContactFilter:
         mouths = self.mouths.get(pair.bodies[body].user_data, [])
         if static.rim_of:
             return _KEEP if static.rim_of in mouths else None
+        if static.is_plinth and any(mouth.plinth for mouth in mouths):
+            return None
         if static.box:
             return None if any(mouth.hides(static.box) for mouth in mouths) else _KEEP
         return None if any(glm.dot(it.normal, it.shell.up(it.pose.position)) > ALIKE for it in mouths) else _KEEP
+
+
+def _statics(thing: Item | Opening, zone: Zone) -> Iterator[_Static]:
+    if isinstance(thing, Item):
+        yield from map(_Static, zone.boxes(thing))
+        return
+    yield from (_Static(box, is_plinth=True) for box in thing.plinth)
+    for box in thing.rim if thing.is_open else ():
+        yield _Static(replace(box, half=box.half - Vec(RIM_SETBACK, RIM_SETBACK, 0)), rim_of=thing)
+
+
+def _freed(pose: Pose, was: Zone, zone: Zone) -> Pose:
+    """A prop's pose, moved out of the front of a portal that has closed on it, and out of any item."""
+    position, rotation = pose
+    if zone.mouths(position):
+        return pose
+    for mouth in was.mouths(position):
+        depth = Box(position, Vec(HALF_SIZE), rotation).reach(mouth.normal) - mouth.local(position).z
+        position = position + mouth.normal * max(depth, 0)
+    return Pose(unburied(zone, position), rotation)
 
 
 def _vector(vector: rapier.Vec3) -> Vec:

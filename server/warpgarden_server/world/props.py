@@ -89,11 +89,9 @@ class Props:
 
     def tick(self) -> None:
         loaded = self._zones.loaded
-        self._physics = {live: it for live, it in self._physics.items() if loaded.get(live.name) is live and len(it)}
-        for live, physics in self._physics.items():
-            if physics.update(live.zone):
-                for prop in self._by_zone[live.name].values():
-                    prop.moving = True
+        self._physics = {live: it for live, it in self._physics.items() if loaded.get(live.name) is live}
+        for live in self._physics:
+            self._follow(live)
             self._push(live)
         moved: dict[int, Prop] = {}
         for _ in range(STEPS_PER_TICK):
@@ -114,6 +112,10 @@ class Props:
         self.all[prop.id] = prop
         self._put_in(prop)
         return prop
+
+    def _follow(self, live: LiveZone) -> None:
+        for id in self._physics[live].update(live.zone):
+            self.all[id].moving = True
 
     def _step(self, live: LiveZone, physics: Physics, moved: dict[int, Prop]) -> list[tuple[Prop, Opening]]:
         props = self._by_zone[live.name]
@@ -163,10 +165,17 @@ class Props:
         if (live := self._zones.loaded.get(prop.zone)) and live in self._physics:
             self._physics[live].remove(prop.id)
             live.props.hide(prop.id)
+            for other in self._by_zone[prop.zone].values():  # what rested on it
+                if (
+                    not other.moving
+                    and glm.distance(other.state.pose.position, prop.state.pose.position) < 4 * HALF_SIZE
+                ):
+                    self.propel(other, ZERO)
 
     def _put_in(self, prop: Prop) -> None:
         self._by_zone[prop.zone][prop.id] = prop
         if (live := self._zones.loaded.get(prop.zone)) and live in self._physics:
+            self._follow(live)
             self._physics[live].add(prop.id, prop.kind, prop.state)
             self._show(live, prop)
         elif live:
