@@ -52,6 +52,8 @@ class Game:
         self._take_news()
         self._capture_mouse()
         self._steering.update(seconds)
+        if not self._orbit.first_person:
+            self._steering.settle(now, seconds)
         size, session = self._window.get_size(), self._session
         if not all(size):  # minimised
             return
@@ -120,13 +122,13 @@ class Game:
 
     def _scene(self, now: float, seconds: float) -> Scene:
         session, me = self._session, self._session.viewpoint(now)
-        scene = Scene.watched_by(session, me.atlas, self._orbit.follow(me, seconds))
+        scene = Scene.watched_by(session, me.atlas, self._orbit.follow(me, seconds, aside=bool(session.carrying)))
         scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, own=True)))
         scene = self._carrying.dress(scene, me, session.carrying, seconds)
         return self._mode.dress(scene, me, self._cursor, self._window.get_size())
 
     def _switch(self, mode: Mode) -> None:
-        self._mode = mode
+        self._mode, self._session.controls.aiming = mode, False
         mode.enter()
 
     def _capture_mouse(self) -> None:

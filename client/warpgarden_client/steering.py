@@ -1,5 +1,7 @@
 """From held keys and mouse motion to the session's controls."""
 
+import math
+
 from pyglet.window import key
 
 from .session.controls import Controls, Keys
@@ -7,6 +9,7 @@ from .session.controls import Controls, Keys
 MOUSE_DEGREES_PER_PIXEL = 0.15
 KEY_DEGREES_PER_SECOND = 130.0
 STARTING_PITCH = -23.0
+SETTLE_SECONDS = 0.9
 
 
 class Steering:
@@ -31,6 +34,13 @@ class Steering:
         """Turn by the arrow keys, for where the mouse cannot be captured."""
         degrees = KEY_DEGREES_PER_SECOND * seconds
         self._turn(self._axis(key.LEFT, key.RIGHT) * degrees, self._axis(key.UP, key.DOWN) * degrees / 2)
+
+    def settle(self, now: float, seconds: float) -> None:
+        """After a portal that tipped the view, bring a camera that follows from behind back over the shoulder."""
+        controls = self._controls
+        if now < controls.tipped_at + SETTLE_SECONDS:
+            comfortable = min(max(controls.pitch, 2 * STARTING_PITCH), STARTING_PITCH / 2)
+            self._turn(0, (comfortable - controls.pitch) * (1 - math.exp(-4 * seconds / SETTLE_SECONDS)))
 
     def _hold(self, held: set[int]) -> None:
         self._held = held

@@ -42,9 +42,9 @@ def colours(number: int) -> tuple[str, str]:
 
 
 def shoot(atlas: Atlas, body: Body, yaw: float, pitch: float, replacing: int | None = None) -> Spot:
-    """Where a shot puts its portal, which may overlap the one that it is `replacing`; or why it cannot."""
+    """Where a shot puts its portal, or why it cannot. The one that it is `replacing` counts as gone."""
     aim = gaze(body, yaw, pitch)
-    shot = trace(atlas, to_eye(atlas, body), aim * FORWARD * RANGE)
+    shot = trace(atlas, to_eye(atlas, body), aim * FORWARD * RANGE, sealed=replacing)
     if shot.hit is None:
         raise Refused("blocked", f"The shot hit nothing within {RANGE:g} m.")
     surface = _surface(shot.zone, shot.point, shot.hit, shot.warp.rotation * aim)
@@ -124,7 +124,7 @@ class _Fitting:
             _, (x, y) = heapq.heappop(queue)
             pose = self._surface.pose_at(x, y)
             if (obstacle := self._obstacle(pose)) is None:
-                if all(map(self._zone.shell.contains, clearance(pose).corners())):
+                if all(map(self._zone.shell.contains, clearance(pose).corners())) and self._in_sight(pose):
                     return self._dropped(x, y)
                 continue
             if reason == _NO_ROOM:
@@ -144,6 +144,12 @@ class _Fitting:
         space = clearance(pose)
         portals = (opening.clearance for opening in self._portals.values())
         return first_overlap(space, [*self._zone.shell.slabs, *self._zone.around(space), *portals])
+
+    def _in_sight(self, pose: Pose) -> bool:
+        """Whether it is on the shot's own side of whatever it dodged."""
+        start, end = clearance(self._surface.pose_at(0, 0)).centre, clearance(pose).centre
+        distance = glm.distance(start, end)
+        return distance < 1e-6 or self._zone.ray(start, (end - start) / distance, distance) is None
 
     def _blame(self, obstacle: Box) -> str:
         if opening := self._portals.get(id(obstacle)):

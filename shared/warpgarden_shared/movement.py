@@ -51,22 +51,24 @@ class Command(NamedTuple):
     pitch: Pitch = 0.0
     run: StrictBool = False
     jump: StrictBool = False
+    aiming: StrictBool = False  # the avatar faces along the yaw, instead of where it goes
 
-    @property
-    def moves(self) -> bool:
-        return bool(self.forward or self.right or self.jump)
+    def stirs(self, body: Body) -> bool:
+        """Whether a step with it would change a body."""
+        turns = self.aiming and abs(wrapped(self.yaw - body.facing)) > 1
+        return bool(self.forward or self.right or self.jump or turns or not body.at_rest)
 
 
 def step(body: Body, command: Command, atlas: Atlas, speeds: Speeds) -> Body:
     """Advance a body by one tick."""
-    if body.at_rest and not command.moves:
+    if not command.stirs(body):
         return body if body.passage is None else replace(body, passage=None)
     up = body.up
     wish = turned(command.yaw) * Vec(command.right, 0, -command.forward)
     effort = glm.length(wish)
     facing = body.facing
-    if effort:
-        facing = wrapped(facing + wrapped(yaw_of(wish) - facing) * TURN_EASE)
+    if effort or command.aiming:
+        facing = wrapped(facing + wrapped((command.yaw if command.aiming else yaw_of(wish)) - facing) * TURN_EASE)
 
     speed = speeds.run if command.run else speeds.walk
     level = flattened(body.velocity, up)

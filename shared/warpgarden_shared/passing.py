@@ -7,12 +7,14 @@ from pyglm import glm
 
 from .body import Body, Passage
 from .collision import HEIGHT, capsule_reach, is_free
-from .geometry import NO_TURN, RIGHT, UP, Pose, Quat, Vec, smallest_rotation
+from .geometry import NO_TURN, RIGHT, UP, Pose, Quat, Vec, flattened, smallest_rotation
 from .portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from .shell import ALIKE
 from .zone import Zone
 
-LEAP_SPEED = 6.0  # m/s; the least from floor to floor, which lifts the feet to the rim as stepping in would
+LEAP_SPEED = (
+    6.0  # m/s; the least from floor to floor or after a creep, which lifts the feet to the rim as stepping in would
+)
 FUNNEL_SPEED = 8.0  # m/s; faster than a jump lands
 RIGHTING_EASE = 0.25  # the share of a lean that each step takes away
 MAX_RIGHTING = math.radians(12)  # in one step
@@ -31,12 +33,11 @@ def warped(body: Body, centre: Vec, mouth: Opening, far: Zone) -> Body:
 
     velocity, tipped_up = warp.rotation * body.velocity, warp.rotation * body.up
     grounded = body.grounded and glm.dot(tipped_up, up) > ALIKE
-    normal = Vec(*mouth.exit.normal)
+    normal, from_floor = Vec(*mouth.exit.normal), glm.dot(mouth.normal, body.up) > ALIKE
     if grounded:
         velocity = smallest_rotation(tipped_up, up) * velocity
-    elif (
-        min(glm.dot(normal, up), glm.dot(mouth.normal, body.up)) > ALIKE
-    ):  # or one could bob between two floors for ever
+    elif glm.dot(normal, up) > ALIKE and (from_floor or glm.dot(velocity, normal) < LEAP_SPEED / 2):
+        # Or one would bob in and out of the floor for ever.
         velocity = velocity + normal * max(LEAP_SPEED - glm.dot(velocity, normal), 0)
     return Body(
         far.name,
@@ -56,7 +57,8 @@ def funnelled(body: Body, zone: Zone, mouths: tuple[Opening, ...], seconds: floa
     for mouth in mouths:
         speed = -glm.dot(body.velocity, mouth.normal)
         if speed > FUNNEL_SPEED and not body.grounded:
-            inward = _inward(mouth.pose, body.centre, body.up, spare=0.02)
+            drift = glm.length(flattened(body.velocity, mouth.normal)) * seconds
+            inward = _inward(mouth.pose, body.centre, body.up, spare=0.02 + drift)
             if distance := glm.length(inward):
                 feet = body.position + inward * min(2 * speed * seconds / distance, 1)
                 return replace(body, position=feet) if is_free(zone, feet) else body

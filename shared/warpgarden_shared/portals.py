@@ -12,7 +12,7 @@ from pyglm import glm
 
 from .catalogue import Colour
 from .geometry import RIGHT, UP, XYZ, Box, Pose, Quat, Vec, Warp, levelled, oriented, smallest_rotation, turned
-from .shell import Shell
+from .shell import ALIKE, Shell
 
 HALF_WIDTH, HALF_HEIGHT = 1.0, 2.0
 CLEARANCE = 1.0  # metres kept free before an opening: more than half a body, which is what arrives at once
@@ -172,6 +172,10 @@ class Opening:
             return None
         share = max(before.z, 0) / (before.z - after.z)
         return share if _within(glm.mix(before, after, share), inset) else None
+
+    def tips(self, far: Shell) -> bool:
+        """Whether what goes through upright comes out on its side or its head."""
+        return glm.dot(self.warp.rotation * self.shell.up(self.pose.position), far.up(self.exit_pose.position)) < ALIKE
 
     def carried(self, frame: Quat, point: Vec, far: Shell) -> Quat:
         """A level frame that goes in at `point`, as it comes out: level again, by a turn that is the pair's own."""

@@ -31,9 +31,19 @@ class Trace(NamedTuple):
 
 
 def trace(
-    atlas: Atlas, start: Trace, offset: Vec, *, margin: float = 0.0, ignore: int | None = None, solid: bool = True
+    atlas: Atlas,
+    start: Trace,
+    offset: Vec,
+    *,
+    margin: float = 0.0,
+    ignore: int | None = None,
+    solid: bool = True,
+    sealed: int | None = None,
 ) -> Trace:
-    """Extend a line by `offset`, given in the axes that it started in. It stops `margin` short of any solid."""
+    """Extend a line by `offset`, given in the axes that it started in. It stops `margin` short of any solid.
+
+    It passes the item `ignore`, and every item unless `solid`. It does not pass the portal `sealed`.
+    """
     zone, point, _, _, warp, passed = start
     length = left = glm.length(offset)
     hit = None
@@ -42,12 +52,18 @@ def trace(
         hit = _first_solid(zone, point, direction, left, margin, ignore) if solid else None
         # A portal lies in its surface, so rounding may put either first.
         reach = min(hit.distance + 1e-4, left) if hit else left
-        crossings = ((it.crossing(point, point + direction * reach), it) for it in zone.open_portals)
-        share, opening = min((it for it in crossings if it[0] is not None), key=_share, default=(None, None))
-        if share is None or opening is None:
+        crossings = [
+            (share, opening)
+            for opening in zone.portals_along(point, direction, reach)
+            if opening.is_open
+            and opening.portal.id != sealed
+            and (share := opening.crossing(point, point + direction * reach)) is not None
+        ]
+        if not crossings:
             gone = max(hit.distance - _backing(zone, point, direction, hit, margin), 0) if hit else left
             point, left = point + direction * gone, left - gone
             break
+        share, opening = min(crossings, key=lambda crossing: crossing[0])
         entry = point + direction * (reach * share)
         zone, point, left, hit = atlas[opening.exit.zone], opening.warp.point(entry), left - reach * share, None
         warp, passed = warp.then(opening.warp), (*passed, (opening, entry))
@@ -64,17 +80,13 @@ def gaze(body: Body, yaw: float, pitch: float) -> Quat:
     return body.frame * aimed(yaw, pitch)
 
 
-def _share(crossing: tuple[float | None, Opening]) -> float:
-    return crossing[0] or 0.0
-
-
 def _first_solid(
     zone: Zone, origin: Vec, direction: Vec, reach: float, margin: float, ignore: int | None
 ) -> Hit | None:
     hit = zone.ray(origin, direction, reach, margin=margin, ignore=ignore)
     if not margin:
         return hit
-    for box in (box for opening in zone.openings for box in opening.plinth):
+    for box in (box for opening in zone.portals_along(origin, direction, reach) for box in opening.plinth):
         hit = box.ray(origin, direction, hit.distance if hit else reach, margin) or hit
     if hit and _in_a_mouth(zone, origin + direction * hit.distance, margin):
         return zone.ray(origin, direction, reach, ignore=ignore)  # there is nothing here to keep away from
@@ -83,7 +95,8 @@ def _first_solid(
 
 def _backing(zone: Zone, origin: Vec, direction: Vec, hit: Hit, margin: float) -> float:
     """How far to back away from a rim, which a line that came through a mouth has met with no margin."""
-    near_rim = margin and any(it.holds(origin + direction * hit.distance, 1e-3, -1) for it in zone.open_portals)
+    point = origin + direction * hit.distance
+    near_rim = margin and any(it.is_open and it.holds(point, 1e-3, inset=-1) for it in zone.portals_near(point))
     return margin if near_rim else 0.0
 
 

@@ -4,12 +4,13 @@ from random import Random
 from pyglm import glm
 from pytest import approx
 
-from tests.scenes import atlas_of, direction, path, planet, room, with_item
+from tests.scenes import atlas_of, direction, end, linked, path, planet, room, with_item
 from warpgarden_client.render.camera import NEAR, Camera
 from warpgarden_client.render.orbit import Orbit
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.body import standing
 from warpgarden_shared.geometry import RIGHT, Quat, Vec, xyz
+from warpgarden_shared.gun import shoot
 
 SIZE = (1280, 720)
 
@@ -57,3 +58,23 @@ def test_cursor_rays_and_tags_agree_with_the_matrix_that_gl_gets():
     assert camera.project(point, SIZE) == approx((200, 600))
     assert camera.project(Vec(-1, 0, 0), SIZE) == approx((640, 360))
     assert camera.project(camera.eye * 2, SIZE) is None
+
+
+def test_the_camera_is_not_left_upside_down_beyond_a_portal_in_the_floor():
+    zone = room()
+    atlas = linked(zone, end(zone, (0, 0, 2), (0, 1, 0), (0, 0, -1)), end(zone, (9, 0, 0), (0, 1, 0), (0, 0, -1)))
+    body, orbit = standing(zone, Vec(0, 0, -0.5)), Orbit()
+    for _ in range(60):
+        camera = orbit.follow(Viewpoint(atlas, body, body, 0, 45), 1 / 60)
+    assert (camera.rotation * Vec(0, 1, 0)).y > 0.5 and abs(camera.eye.x) < 1
+
+
+def test_a_third_person_shot_lands_under_the_crosshair_and_straight_up_and_down_line_up():
+    zone, orbit = room(), Orbit()
+    body = standing(zone, Vec(3, 0, 2))
+    for yaw, pitch in [(20, -30), (-70, 10), (0, 90), (0, -90)]:
+        camera = orbit.follow(me := viewpoint(zone, body, yaw, pitch), 10)
+        place = shoot(me.atlas, body, *orbit.aim(me)).place
+        assert camera.project(Vec(*place.position), SIZE) == approx((640, 360), abs=0.1)
+        if abs(pitch) == 90:
+            assert (place.position[::2], place.up) == ((3, 2), (0, 0, -1))

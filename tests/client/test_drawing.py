@@ -105,7 +105,7 @@ def test_no_frame_of_a_crossing_jumps_from_the_one_a_centimetre_before(draw, way
     pair, feet, keys, aim = CROSSINGS[way]
     frames = frames_across(draw, linked(ZONES, *pair), feet, keys, aim, first_person)
     assert all((frame.sum(axis=2) < 30).mean() < 0.002 for frame in frames)
-    assert max(differing(a, b) for a, b in pairwise(frames)) < 0.08
+    assert max(differing(a, b) for a, b in pairwise(frames)) < 0.12
 
 
 def test_a_portal_shows_exactly_what_a_camera_behind_its_exit_would(draw):

@@ -166,3 +166,9 @@ def test_random_shots_give_whole_clear_openings_that_never_overlap(seed):
 def test_the_first_guns_have_colours_that_can_be_told_apart():
     hues = [colorsys.rgb_to_hsv(*bytes.fromhex(it[1:]))[0] for number in range(5) for it in colours(number)]
     assert min(min(abs(a - b), 1 - abs(a - b)) for a, b in combinations(hues, 2)) > 20 / 360
+
+
+def test_a_shot_does_not_pass_the_end_that_it_replaces():
+    atlas = linked(LAB, end(LAB, (0, 2, -12), (0, 0, 1), (0, 1, 0)), end(LAB, (12, 2, 0), (-1, 0, 0), (0, 1, 0)))
+    assert shot(atlas, MIDDLE, (0.5, 2, -12), replacing=1).place.position == (0.5, 2, -12)
+    assert shot(atlas, MIDDLE, (0.5, 2, -12), replacing=2).place.position[0] == -12

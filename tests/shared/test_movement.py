@@ -169,3 +169,9 @@ def test_the_horizon_stays_level_on_a_wandering_walk():
         body = path(body, zone, 0.3, FAST, forward=1, run=True, yaw=random.uniform(-180, 180))[-1]
         for axis in (RIGHT, FORWARD):
             assert glm.dot(body.frame * axis, body.position) == approx(0, abs=1e-9)
+
+
+def test_an_avatar_that_aims_turns_on_the_spot():
+    zone = room()
+    body = path(at(zone, 0, 0, 0), zone, 1, yaw=120, aiming=True)[-1]
+    assert body.facing == approx(120, abs=1) and body.position == Vec()

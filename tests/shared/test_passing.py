@@ -14,6 +14,7 @@ from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec, aimed, turned, xy
 from warpgarden_shared.gun import shoot
 from warpgarden_shared.movement import Command, Speeds, step
 from warpgarden_shared.portals import warp_between
+from warpgarden_shared.props import hold
 from warpgarden_shared.refusal import Refused
 
 LAB = room((24, 12, 24))
@@ -209,3 +210,39 @@ def assert_free(zone, body):
         clear = clear and all(glm.distance(box.closest(point), point) > 0.25 for box in boxes)
         places = [opening.local(point) for opening in zone.open_portals]
         assert clear or any(abs(it.x) < 1 and abs(it.y) < 2 and -0.6 < it.z < 0.4 for it in places)
+
+
+@pytest.mark.parametrize("radius", [5, 8, 20])
+def test_a_neighbours_skirt_never_blocks_an_opening(radius):
+    moon = planet(radius)
+    spot = end(moon, (0, radius, 0), (0, 1, 0), (0, 0, -1))
+    atlas = linked({"lab": LAB, "moon": moon}, spot, EAST)
+    for angle in range(0, 360, 30):
+        beside = moon.shell.ground(Vec(0, radius, 0) + turned(angle) * Vec(0, 0, 3.2))
+        try:
+            other = shot(atlas, standing(moon, beside * 1.2), beside)
+        except Refused:
+            continue
+        crowded = linked(atlas, other, NORTH)
+        for x, z in [(0.5, 0), (-0.5, 0), (0, 1.2), (0, -1.2)]:
+            assert path(at(crowded["moon"], x, radius + 0.5, z), crowded, 0.6)[-1].warps == 1
+
+
+def test_creeping_into_a_portal_that_opens_in_a_floor_does_not_flicker():
+    atlas = linked(LAB, NORTH, FLOOR)
+    assert path(at(LAB, 0, 0, -11.5), atlas, 5, forward=0.1)[-1].warps < 10
+
+
+def test_a_carried_prop_stays_out_of_a_wall_whose_corner_is_at_ones_shoulder():
+    zone = with_item(LAB, "wall", (0, 0, -5))
+    for yaw in range(-180, 180, 5):
+        centre = hold({"lab": zone}, at(zone, 2.3, 0, -4.5), yaw, 0)[1].position
+        on_the_way = [glm.mix(Vec(2.3, 1.6, -4.5), centre, share / 20) for share in range(21)]
+        assert not any(abs(it.x) < 2 and abs(it.z + 5) < 0.2 for it in on_the_way)
+
+
+def test_a_fall_that_drifts_onto_the_far_rim_is_eased_in():
+    atlas = linked(LAB, FLOOR, HIGH)
+    for start in range(10):
+        falling = replace(at(LAB, 0, 7, 2.3 + start * 0.04), velocity=Vec(0, 0, -5))
+        assert path(falling, atlas, 1)[-1].warps == 1

@@ -18,6 +18,7 @@ from .mode import Mode, Submit
 
 GRAB_COSINE = math.cos(math.radians(40))  # how far off the aim a prop may be
 ALARM_SECONDS = 2.5
+AIMING_SECONDS = 0.5  # that the avatar faces a shot
 
 
 class WalkMode(Mode):
@@ -25,6 +26,7 @@ class WalkMode(Mode):
         assert session.colours
         self._session, self._submit, self._orbit = session, submit, orbit
         self._crosshair = Crosshair(session.colours)
+        self._aiming_until = 0.0
         self._in_reach: int | None = None
         self._alarm = ("", 0.0)  # and until when
 
@@ -58,8 +60,11 @@ class WalkMode(Mode):
             self.captures_mouse = button == mouse.LEFT  # the right button drags the view
         elif button in (mouse.LEFT, mouse.RIGHT):
             aim, self._alarm = self._orbit.aim(session.viewpoint(clock())), ("", 0.0)
+            self._aiming_until = clock() + AIMING_SECONDS
             if button == mouse.LEFT and session.carrying:
                 self._submit(session.throw(aim=aim))
+            elif aim is None:  # the eye is lower than the camera, so its shot might land where the crosshair is not
+                self._warn("There is nothing under the crosshair.")
             else:
                 self._submit(session.fire_portal(int(button == mouse.RIGHT), aim=aim), self._warn)
 
@@ -68,8 +73,9 @@ class WalkMode(Mode):
 
     def dress(self, scene: Scene, me: Viewpoint, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
         places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
-        ahead = gaze(me.body, me.yaw, me.pitch) * FORWARD
+        self._session.controls.aiming = bool(self._session.carrying) or clock() < self._aiming_until
         offsets = {} if self._session.carrying else within_reach(me.atlas, me.body, places)
+        ahead = gaze(me.body, *((offsets and self._orbit.aim(me)) or (me.yaw, me.pitch))) * FORWARD
         cosines = {id: glm.dot(ahead, offset) / max(glm.length(offset), 1e-9) for id, offset in offsets.items()}
         self._in_reach = max((id for id in cosines if cosines[id] > GRAB_COSINE), key=cosines.__getitem__, default=None)
         return scene

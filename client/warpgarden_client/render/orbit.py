@@ -4,7 +4,7 @@ import math
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import FORWARD, Vec, aim_along
+from warpgarden_shared.geometry import FORWARD, Vec, aim_along, flattened, wrapped
 from warpgarden_shared.gun import RANGE
 from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from warpgarden_shared.tracing import trace
@@ -16,7 +16,8 @@ WALL_MARGIN = 0.11  # metres; less than the room that an eye always has around i
 PLANE_MARGIN = 0.003  # a camera exactly in a portal's plane would see neither side of it
 THREADING_GAP = 0.25  # metres from a portal's plane within which the camera is never beside the opening
 MIN_ORBIT, MAX_ORBIT = 2.0, 14.0
-BOOM = glm.normalize(Vec(0, 0.17, 1))  # from the eye to the camera: raised, so that the crosshair clears the head
+RISE, ASIDE = 0.185, 0.4  # of the boom, for each metre back: so that the crosshair clears the head, and a prop the body
+DIVE_SECONDS = 0.1
 RETURN_SECONDS = 0.25  # for the camera to ease back out once a wall no longer holds it in
 
 
@@ -25,13 +26,17 @@ class Orbit:
         self.first_person = False
         self._wanted = 6.0
         self._distance = self._wanted
+        self._aside = 0.0
 
     def zoom(self, notches: float) -> None:
         self._wanted = min(max(self._wanted * 0.88**notches, MIN_ORBIT), MAX_ORBIT)
 
-    def follow(self, me: Viewpoint, seconds: float) -> Camera:
-        eye, boom = me.eye, me.rotation * BOOM
-        eased = self._wanted + (self._distance - self._wanted) * math.exp(-seconds / RETURN_SECONDS)
+    def follow(self, me: Viewpoint, seconds: float, *, aside: bool = False) -> Camera:
+        """The camera of this frame. It moves `aside` to show what is carried."""
+        self._aside = _eased(self._aside, ASIDE * aside, seconds / RETURN_SECONDS)
+        eye, boom = me.eye, me.rotation * self._boom(me)
+        wanted = self._longest(me, boom)
+        eased = _eased(self._distance, wanted, seconds / (RETURN_SECONDS if wanted == self._wanted else DIVE_SECONDS))
         threaded = (_threading(it, eye.point, eye.warp.rotation * boom) for it in eye.zone.open_portals)
         end = trace(me.atlas, eye, boom * min([0 if self.first_person else eased, *threaded]), margin=WALL_MARGIN)
         self._distance = end.distance
@@ -40,14 +45,40 @@ class Orbit:
             point = point + mouth.normal * max(PLANE_MARGIN - mouth.local(point).z, 0)
         return Camera(end.zone.name, point, end.warp.rotation * me.rotation, end.frame(me.shown.frame, me.atlas), point)
 
-    def aim(self, me: Viewpoint) -> tuple[float, float]:
-        """The yaw and pitch at which the eye sees what the crosshair is on."""
-        rise, ahead = me.rotation * Vec(0, BOOM.y * self._distance, 0), me.rotation * FORWARD
-        abreast = trace(me.atlas, me.eye, rise, margin=WALL_MARGIN)
-        target = me.shown.eye + ahead * trace(me.atlas, abreast, ahead * RANGE).distance
-        if abreast.distance:
-            target = target + glm.normalize(rise) * abreast.distance
-        return aim_along(glm.conjugate(me.body.frame) * (target - me.body.eye), me.yaw)
+    def aim(self, me: Viewpoint) -> tuple[float, float] | None:
+        """The yaw and pitch at which the eye sees what the crosshair is on, unless that is nothing."""
+        ahead = me.rotation * FORWARD
+        across = flattened(me.rotation * self._boom(me), ahead)
+        abreast = trace(me.atlas, me.eye, across * self._distance, margin=WALL_MARGIN)
+        line = trace(me.atlas, abreast, ahead * RANGE)
+        if line.hit is None and not line.passed:
+            return None
+        target = me.shown.eye + ahead * line.distance + across * (abreast.distance / (glm.length(across) or 1))
+        yaw, pitch = aim_along(glm.conjugate(me.body.frame) * (target - me.body.eye), me.yaw)
+        # Past straight up, the portal would lie the other way round than the player looks.
+        return (me.yaw, pitch) if abs(pitch) > 75 and abs(wrapped(yaw - me.yaw)) > 90 else (yaw, pitch)
+
+    def _boom(self, me: Viewpoint) -> Vec:
+        """The way from the eye to the camera. Looking straight up or down it is in line, so that a loop lines up."""
+        level = math.cos(math.radians(me.pitch))
+        return glm.normalize(Vec(self._aside * level, RISE * level, 1))
+
+    def _longest(self, me: Viewpoint, boom: Vec) -> float:
+        """Through a portal that tips things over the camera follows closely, or it would be left upside down."""
+
+        def tips(opening: Opening) -> bool:
+            return opening.tips(me.atlas[opening.exit.zone].shell)
+
+        if not me.body.grounded and any(map(tips, me.centre.zone.mouths(me.centre.point))):
+            return min(self._wanted, MIN_ORBIT / 2)
+        passed = trace(me.atlas, me.eye._replace(passed=()), boom * self._wanted).passed
+        if passed and tips(passed[0][0]):
+            return max(glm.distance(me.eye.point, passed[0][1]) - 0.3, 0)
+        return self._wanted
+
+
+def _eased(value: float, wanted: float, time_constants: float) -> float:
+    return wanted + (value - wanted) * math.exp(-time_constants)
 
 
 def _threading(opening: Opening, eye: Vec, boom: Vec) -> float:

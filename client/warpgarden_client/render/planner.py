@@ -15,7 +15,7 @@ from warpgarden_shared.zone import Atlas, Zone
 from .camera import Camera
 
 MAX_VIEWS = 24  # through portals, in one picture
-CLIP_OVERLAP = 0.01  # metres that a view shows of what is behind its exit, so that no crack opens between floors
+CLIP_GAP = 0.001  # metres before its exit at which a view starts, so that no edge of the exit's wall shows
 
 
 class Rect(NamedTuple):
@@ -65,7 +65,7 @@ class View:
         if self.via is None:
             return EVERYWHERE
         normal = Vec(*self.via.exit.normal)
-        return Plane.through(self.via.exit_pose.position - normal * CLIP_OVERLAP, normal)
+        return Plane.through(self.via.exit_pose.position + normal * CLIP_GAP, normal)
 
     @property
     def bounds(self) -> list[Plane]:

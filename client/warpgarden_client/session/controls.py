@@ -1,11 +1,15 @@
 """What a player is holding and where they look, gathered into one command a tick."""
 
+import math
 import threading
 from typing import NamedTuple
 
+from pyglm import glm
+
 from warpgarden_shared.body import Passage
-from warpgarden_shared.geometry import wrapped
+from warpgarden_shared.geometry import FORWARD, UP, Vec, aimed, wrapped
 from warpgarden_shared.movement import MAX_PITCH, Command
+from warpgarden_shared.shell import ALIKE
 
 RIGHTING_SECONDS = 0.7  # for a view that a portal has rolled to come level again
 
@@ -24,6 +28,8 @@ class Controls:
         self.lock = threading.RLock()  # a warp changes body and aim together; hold this to read or change either
         self.yaw = 0.0
         self.pitch = 0.0
+        self.aiming = False
+        self.tipped_at = -math.inf  # when a portal last turned the view up or down
         self._roll = (0.0, 0.0)  # degrees, and when
         self._held = Keys()
         self._jump_pressed = False
@@ -46,7 +52,14 @@ class Controls:
         with self.lock:
             yaw, pitch, roll = passage.aim(self.yaw, self.pitch)
             self.aim(yaw, pitch)
-            self._roll = (wrapped(roll + self.roll(now)), now)
+            roll = wrapped(roll + self.roll(now))
+            turn = passage.turn if passage.turn.w >= 0 else passage.turn * -1
+            # From upside down, the view rolls back the same way round as the body does.
+            if abs(roll) > 120 and roll * glm.dot(Vec(turn.x, turn.y, turn.z), aimed(yaw, pitch) * FORWARD) > 0:
+                roll -= math.copysign(360, roll)
+            self._roll = (roll, now)
+            if (turn * UP).y < ALIKE:
+                self.tipped_at = now
 
     def roll(self, now: float) -> float:
         degrees, since = self._roll
@@ -57,4 +70,4 @@ class Controls:
         keys, jump = self._held, self._jump_pressed
         if jump:
             self._jump_pressed = False
-        return Command(keys.forward, keys.right, self.yaw, self.pitch, keys.run, keys.jump or jump)
+        return Command(keys.forward, keys.right, self.yaw, self.pitch, keys.run, keys.jump or jump, self.aiming)

@@ -63,7 +63,7 @@ class Prediction:
     def advance(self, command: Command, atlas: Atlas, now: float) -> Step | None:
         """Take one step. Returns what to send, unless the server need not hear of it."""
         before = self.body
-        unchanged = before.at_rest and not command.moves and self.has_sent(command.yaw, command.pitch)
+        unchanged = not command.stirs(before) and self.has_sent(command.yaw, command.pitch)
         if unchanged or len(self._unconfirmed) >= MAX_UNCONFIRMED:
             return None
         after = step(before, command, atlas, self._speeds)
