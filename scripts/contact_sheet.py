@@ -11,16 +11,6 @@ from warpgarden_shared.catalogue import Catalogue, Kind
 SHEET = Path(__file__).parent.parent / "docs" / "pictures" / "catalogue.png"
 COLUMNS, CELL, SIDE, HEADING, MARGIN = 9, 162, 128, 52, 22  # all but the first in pixels
 PAPER, CARD, INK = "#fff8ea", "#d5e8dc", "#33303d"
-SLOPES = {"stairs", "steps", "roof"}  # they rise toward -Z, so a portrait would show their backs
-
-
-def turned(kind: Kind) -> Kind:
-    """Its looks, half a turn about Y."""
-    parts = []
-    for part in kind.parts:
-        (x, y, z), (pitch, yaw, roll) = part.at, part.rotate
-        parts.append(part.model_copy(update={"at": (-x, y, -z), "rotate": (pitch, yaw + 180, -roll)}))
-    return kind.model_copy(update={"parts": tuple(parts)})
 
 
 def main() -> None:
@@ -44,7 +34,7 @@ def main() -> None:
             for column, kind in enumerate(row):
                 left = MARGIN + column * CELL
                 pen.rounded_rectangle((left + 3, top + 3, left + CELL - 3, top + CELL - 3), 14, CARD)
-                portrait = renderer.portrait(turned(kind) if kind.name in SLOPES else kind, SIDE)
+                portrait = renderer.portrait(kind, SIDE)
                 sheet.paste(portrait, (left + (CELL - SIDE) // 2, top + 8), portrait)
                 pen.text((left + CELL // 2, top + CELL - 10), kind.name, INK, ImageFont.load_default(15), "ms")
             top += CELL

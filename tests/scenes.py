@@ -5,17 +5,21 @@ import math
 from pyglm import glm
 
 import warpgarden_assets
+from warpgarden_shared import placement
+from warpgarden_shared.blueprints import Target
 from warpgarden_shared.body import standing
 from warpgarden_shared.catalogue import Catalogue, Kind, Solid
 from warpgarden_shared.geometry import Vec, aim_along, xyz, xyzw
 from warpgarden_shared.gun import Spot, colours, shoot
 from warpgarden_shared.movement import TICK_RATE, Command, Speeds, step
 from warpgarden_shared.portals import Exit, Portal
+from warpgarden_shared.rights import Builder
 from warpgarden_shared.shell import Planet, Room
 from warpgarden_shared.zone import Edit, Item, Zone
 
 CATALOGUE = Catalogue.from_toml(warpgarden_assets.catalogue_entries())
 SPEEDS = Speeds()
+ADA = Builder("ada", False)
 UPRIGHT = (0, 0, 0, 1)
 
 
@@ -92,3 +96,13 @@ def shot(zones, body, target, **options):
     """Where a shot from a body's eye at a point puts its portal."""
     direction = glm.conjugate(body.frame) * (Vec(*target) - body.eye)
     return shoot(atlas_of(zones), body, *aim_along(direction), **options)
+
+
+def put_down(handful, point, turn=0, *, snap=False, players=None, builder=ADA):
+    return handful.at(builder, Target(Vec(*point), turn, snap)).checked(builder, players or {})
+
+
+def placed(zone, kind, point, turn=0, **options):
+    """The zone once ada has placed an item, and that item."""
+    zone = applied(zone, put_down(placement.new(zone, kind), point, turn, **options))
+    return zone, zone.items[max(zone.items)]

@@ -33,3 +33,17 @@ async def test_the_scripting_example_runs(tmp_path):
         script = example.replace("ws://127.0.0.1:7470", world.address)
         printed = await asyncio.to_thread(subprocess.check_output, [sys.executable, "-c", script], text=True)
     assert printed.startswith("1 (") and "kind='chair'" in printed
+
+
+async def test_the_example_builds_the_house_that_ships_and_every_example_layout_can_be_stamped(tmp_path):
+    async with running(tmp_path / "new") as world:
+        command = [sys.executable, ROOT / "examples/build_house.py", world.address, "ada"]
+        await asyncio.to_thread(subprocess.run, command, cwd=tmp_path, check=True)
+        assert (tmp_path / "house.json").read_text() == (ROOT / "saves/layouts/house.json").read_text()
+    (tmp_path / "bare").mkdir()
+    (tmp_path / "bare/world.toml").write_text('[zones.moon]\nradius = 30\nbuild = "everyone"')
+    async with running(tmp_path / "bare") as world:
+        ada = await world.join("ada")
+        for name in ("campsite", "house", "picnic", "snug", "village_green"):
+            assert len(await ada.stamp_layout(ROOT / f"saves/layouts/{name}.json", (30, 0, 0))) > 15
+            await ada.undo()

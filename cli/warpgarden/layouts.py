@@ -62,8 +62,10 @@ def load(
 
     async def run() -> None:
         async with watching(zone, world, server, name, moved) as session:
-            report = await session.load_layout(file, merge, dry_run=dry_run, rename=renames)
-            print(f"Dry run, nothing changed: {report}" if dry_run else f"Loaded into {session.zone}: {report}")
+            print(f"{session.zone}: {await session.load_layout(file, merge, dry_run=True, rename=renames)}", flush=True)
+            if not dry_run:
+                await session.load_layout(file, merge, rename=renames)
+            print("Dry run, nothing changed." if dry_run else "Loaded.")
 
     asyncio.run(run())
 

@@ -36,10 +36,10 @@ def open_window(width: int, height: int) -> BaseWindow:
         return _open(width, height, samples=0)
 
 
-def open_offscreen() -> BaseWindow:
+def open_offscreen(width: int = 16, height: int = 16) -> BaseWindow:
     """A context that shows nothing. On Linux it needs no display."""
     pyglet.options.headless = sys.platform == "linux"
-    return _open(16, 16, samples=0)
+    return _open(width, height, samples=0)
 
 
 def _open(width: int, height: int, samples: int) -> BaseWindow:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pyglet.window import BaseWindow, key, mouse
@@ -11,7 +12,7 @@ from warpgarden_shared.refusal import Refused
 
 from .carrying import Carrying
 from .modes.build import BuildMode
-from .modes.mode import Mode
+from .modes.mode import Mode, Pointer
 from .modes.walk import WalkMode
 from .render.orbit import Orbit
 from .render.renderer import Renderer
@@ -24,7 +25,7 @@ from .steering import Steering
 from .ui.chat import ChatBox
 from .ui.hud import Hud
 from .ui.tags import NameTags
-from .ui.widgets import MARGIN
+from .ui.widgets import MARGIN, Entry
 
 
 class Game:
@@ -39,17 +40,21 @@ class Game:
         self._walk = WalkMode(session, self._submit, self._orbit)
         self._build = BuildMode(session, self._submit, self._renderer, self._orbit)
         self._mode: Mode = self._walk
-        self._captured = False
+        self._captured = self._skip_text = False
         self._cursor = (window.width / 2, window.height / 2)
-        self._awaited: dict[Future[object], Callable[[str], None] | None] = {}
+        self._awaited: dict[Future[object], tuple[Callable[[str], None], Callable[[Any], None]]] = {}
         self._chat_seen = 0
         self._drawn_at = clock()
-        self._chat.add(f"Welcome to {session.world_name}, {session.name}. /help lists the commands.")
+        self._chat.add(
+            f"Welcome to {session.world_name}, {session.name}. /visit {session.name} goes to your own planet, "
+            "and /help lists the other commands."
+        )
 
     def on_draw(self) -> None:
         now = clock()
         seconds, self._drawn_at = now - self._drawn_at, now
         self._take_news()
+        self._follow_mode()
         self._capture_mouse()
         self._steering.update(seconds)
         if not self._orbit.first_person:
@@ -62,36 +67,48 @@ class Game:
         self._tags.draw(scene, views, size)
         self._chat.draw(size, self._mode.floor + MARGIN, seconds)
         self._mode.draw(size)
-        keys = self._mode.keys if self._chat.draft is None else "Enter send · Esc cancel"
+        keys = "Enter send · Esc cancel" if self._chat.draft.is_open else self._mode.keys
         self._hud.draw(size, session.zone, keys, f"{session.ended} Press Esc to leave." if session.ended else "")
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        entry = self._entry
         if self._session.ended and symbol == key.ESCAPE:
             self._window.dispatch_event("on_close")
-        elif self._chat.draft is not None:
+        elif self._chat.draft.is_open:
             self._press_in_chat(symbol)
+        elif entry:
+            self._mode.press(symbol)
         elif symbol in (key.ENTER, key.NUM_ENTER):
-            self._open_chat("")
+            self._chat.draft.open()
         elif symbol == key.F5:
             self._orbit.first_person = not self._orbit.first_person
-        elif symbol == key.B:
-            self._switch(self._walk if self._mode is self._build else self._build)
-        elif not self._mode.press(symbol):
-            self._switch(self._walk) if symbol == key.ESCAPE else self._steering.press(symbol)
+        elif symbol == key.B and self._mode is self._walk:
+            self._build.begin()
+            self._switch(self._build)
+        else:
+            self._scene(clock(), 0)  # a key is for what is under the cursor now, not at the last frame
+            if not self._mode.press(symbol):
+                self._switch(self._walk) if symbol in (key.B, key.ESCAPE) else self._steering.press(symbol)
+        self._follow_mode()
+        # The key that opens a text box is not the first of its text.
+        self._skip_text = entry is None and self._entry is not None
         return True  # or pyglet would close the window on Esc
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._steering.release(symbol)
 
     def on_text(self, text: str) -> None:
-        if self._chat.draft is not None:
-            self._chat.type(text)
+        if self._skip_text:
+            self._skip_text = False
+        elif entry := self._entry:
+            entry.type(text)
         elif text in ("/", "t", "T"):
-            self._open_chat(text if text == "/" else "")
+            self._chat.draft.open()
+            self._chat.draft.type(text.strip("tT"))
 
     def on_text_motion(self, motion: int) -> None:
-        if motion == key.MOTION_BACKSPACE:
-            self._chat.erase()
+        if motion == key.MOTION_BACKSPACE and (entry := self._entry):
+            entry.erase()
 
     on_text_motion_select = on_text_motion  # with Shift held
 
@@ -110,8 +127,10 @@ class Game:
         self.on_mouse_motion(x, y, 0, 0)
         self._scene(clock(), 0)  # the cursor may have moved since the last frame; the click is for what is under it now
         self._mode.click(button)
+        self._follow_mode()
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self._scene(clock(), 0)
         self._mode.scroll(scroll_y)
 
     def on_deactivate(self) -> None:
@@ -125,32 +144,54 @@ class Game:
         scene = Scene.watched_by(session, me.atlas, self._orbit.follow(me, seconds, aside=bool(session.carrying)))
         scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, own=True)))
         scene = self._carrying.dress(scene, me, session.carrying, seconds)
-        return self._mode.dress(scene, me, self._cursor, self._window.get_size())
+        shift, control = self._steering.holds(key.LSHIFT, key.RSHIFT), self._steering.holds(key.LCTRL, key.RCTRL)
+        return self._mode.dress(scene, me, Pointer(*self._cursor, self._window.get_size(), shift, control))
+
+    @property
+    def _entry(self) -> Entry | None:
+        return self._chat.draft if self._chat.draft.is_open else self._mode.entry
+
+    def _follow_mode(self) -> None:
+        """Hand over if the mode asks to, and let go of the keys if a text box has them."""
+        if successor := self._mode.successor:
+            self._mode.successor = None
+            self._switch(successor)
+        if self._entry:
+            self._steering.release_all()
 
     def _switch(self, mode: Mode) -> None:
         self._mode, self._session.controls.aiming = mode, False
         mode.enter()
 
     def _capture_mouse(self) -> None:
-        wanted = self._mode.captures_mouse and self._chat.draft is None and not self._session.ended
+        wanted = self._mode.captures_mouse and not self._entry and not self._session.ended
         if wanted != self._captured:
             self._captured = wanted
             self._window.set_exclusive_mouse(wanted)
             if wanted:
                 self._cursor = (self._window.width / 2, self._window.height / 2)
 
-    def _open_chat(self, text: str) -> None:
-        self._steering.release_all()
-        self._chat.type(text)
-
     def _press_in_chat(self, symbol: int) -> None:
-        if symbol == key.ESCAPE:
-            self._chat.close()
-        elif symbol in (key.ENTER, key.NUM_ENTER) and (line := self._chat.close()):
-            self._submit(self._session.command(line) if line.startswith("/") else self._session.say(line))
+        line = self._chat.draft.text.strip()
+        if symbol in (key.ESCAPE, key.ENTER, key.NUM_ENTER):
+            self._chat.draft.close(clear=True)
+            if line and symbol != key.ESCAPE:
+                self._submit(self._session.command(line) if line.startswith("/") else self._session.say(line))
 
-    def _submit(self, work: Coroutine[Any, Any, object], warn: Callable[[str], None] | None = None) -> None:
-        self._awaited[self._thread.submit(work)] = warn
+    def _submit(
+        self,
+        work: Coroutine[Any, Any, Any],
+        warn: Callable[[str], None] | None = None,
+        then: Callable[[Any], None] | None = None,
+    ) -> None:
+        self._awaited[self._thread.submit(work)] = (
+            warn or partial(self._chat.add, alarm=True),
+            then or self._show_reply,
+        )
+
+    def _show_reply(self, reply: object) -> None:
+        if isinstance(reply, str):
+            self._chat.add(reply)
 
     def _take_news(self) -> None:
         """Show new chat, and the replies and refusals of what was asked."""
@@ -159,9 +200,8 @@ class Game:
                 self._chat_seen = number
                 self._chat.add(line.text, speaker=line.name)
         for outcome in [outcome for outcome in self._awaited if outcome.done()]:
-            warn = self._awaited.pop(outcome)
+            warn, then = self._awaited.pop(outcome)
             try:
-                if isinstance(reply := outcome.result(), str):
-                    self._chat.add(reply)
+                then(outcome.result())
             except (Refused, Disconnected) as error:
-                warn(str(error)) if warn else self._chat.add(str(error), alarm=True)
+                warn(str(error))

@@ -18,6 +18,9 @@ class Steering:
         self._held: set[int] = set()
         controls.aim(0, STARTING_PITCH)
 
+    def holds(self, *symbols: int) -> bool:
+        return not self._held.isdisjoint(symbols)
+
     def press(self, symbol: int) -> None:
         self._hold(self._held | {symbol})
 
@@ -44,7 +47,7 @@ class Steering:
 
     def _hold(self, held: set[int]) -> None:
         self._held = held
-        run = bool(held & {key.LSHIFT, key.RSHIFT})
+        run = self.holds(key.LSHIFT, key.RSHIFT)
         self._controls.hold(Keys(self._axis(key.W, key.S), self._axis(key.D, key.A), run, key.SPACE in held))
 
     def _axis(self, plus: int, minus: int) -> int:

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
 
 import warpgarden_assets
 from warpgarden_shared.geometry import XYZ, Vec
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 
 # Keys that the format reserves and this version does not act on. Any other unknown key is a typing mistake.
-_RESERVED = ("climate", "coins")
+_RESERVED = ("climate",)
 _RESERVED_LIMITS = ("per_address", "edits_per_second")
 _RESERVED_IN_ZONES = ("hour", "weather", "sight", "cone")
 
@@ -33,6 +33,11 @@ class _Table(BaseModel):
 
 class Limits(_Table):
     players: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 200
+
+
+class Coins(_Table):
+    enabled: StrictBool = True
+    start: Annotated[int, Field(strict=True, ge=0, le=10**12)] = 10_000
 
 
 class PropConfig(_Table):
@@ -74,6 +79,7 @@ class WorldConfig(_Table):
     spawn: ZoneName | None = None
     movement: Speeds = Speeds()
     limits: Limits = Limits()
+    coins: Coins = Coins()
     zones: Annotated[dict[ZoneName, ZoneConfig], Field(default_factory=_default_zones, min_length=1)]
 
     @property

@@ -3,21 +3,24 @@
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from functools import cached_property, reduce
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pyglm import glm
 
 from .geometry import XYZ, Box, Pose, Vec
 from .refusal import Refused, first_problem
 from .text import name_key
 
+LATTICE = 2  # metres between the lines that building pieces join on
 MAX_KINDS = 1000
 MAX_SIZE = 16.0  # metres
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Offset = Annotated[float, Field(strict=True, ge=-MAX_SIZE, le=MAX_SIZE)]
 Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
-Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=2)]
+Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=LATTICE)]
 
 
 class _Table(BaseModel):
@@ -70,6 +73,26 @@ class Kind(_Table):
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    @property
+    def is_structure(self) -> bool:
+        """Whether it is held up by the pieces that it joins, rather than standing on one."""
+        return self.snap is not None and self.snap.lift is not None
+
+    @cached_property
+    def reach(self) -> float:
+        """How far its solids extend from its origin."""
+        return glm.length(glm.max(*map(glm.abs, self._corners)))
+
+    @cached_property
+    def _corners(self) -> tuple[Vec, Vec]:
+        lows, highs = ([Vec(*it.at) + Vec(*it.size) * side for it in self.solids] for side in (-0.5, 0.5))
+        return reduce(glm.min, lows), reduce(glm.max, highs)
+
+    def bounds(self, pose: Pose) -> Box:
+        """One box around all its solids."""
+        low, high = self._corners
+        return Box(pose.position + pose.rotation * ((low + high) / 2), (high - low) / 2, pose.rotation)
 
     def boxes(self, pose: Pose, item: int = 0) -> list[Box]:
         """The collider of one of these at `pose`."""

@@ -152,8 +152,8 @@ class _Fitting:
         return distance < 1e-6 or self._zone.ray(start, (end - start) / distance, distance) is None
 
     def _blame(self, obstacle: Box) -> str:
-        if opening := self._portals.get(id(obstacle)):
-            return f"A portal of {opening.portal.owner}'s is in the way."
+        if id(obstacle) in self._portals:
+            return "Another portal is in the way."
         item = self._zone.items.get(obstacle.item)
         return f"The {item.kind} is in the way of the portal." if item else _NO_ROOM
 

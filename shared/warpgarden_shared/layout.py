@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 from pyglm import glm
 
-from .catalogue import Catalogue
+from .catalogue import Catalogue, Colour
+from .gates import Link
 from .geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
 from .refusal import Refused, first_problem
 from .shell import AnyShell, Shell
@@ -31,6 +32,8 @@ class Entry(NamedTuple):
     number: KindIndex | None  # the file's `index`
     position: XYZ
     rotation: XYZW | None  # None means upright
+    tint: Colour | None = None
+    link: tuple[KindName | None, XYZ] | None = None  # a gate's other end: its zone, or None for this one, and place
 
     def kind(self, catalogue: Catalogue) -> str:
         """The name of its kind, which need not be in the catalogue."""
@@ -77,9 +80,18 @@ class _Position(BaseModel):
     y: Coordinate
     z: Coordinate
 
+    @property
+    def ours(self) -> XYZ:
+        return _mirror((self.x, self.y, self.z))
+
 
 class _Rotation(_Position):
     w: Coordinate
+
+
+class _Link(BaseModel):
+    zone: KindName | None = None
+    pos: _Position
 
 
 class _Place(BaseModel):
@@ -87,6 +99,8 @@ class _Place(BaseModel):
     name: KindName | None = None
     pos: _Position
     rot: _Rotation | None = None
+    tint: Colour | None = None
+    link: _Link | None = None
 
     @model_validator(mode="after")
     def _has_kind(self) -> Self:
@@ -95,9 +109,11 @@ class _Place(BaseModel):
         return self
 
     def entry(self) -> Entry:
-        pos, rot = self.pos, self.rot
+        rot, link = self.rot, self.link
         rotation = _mirror_rotation((rot.x, rot.y, rot.z, rot.w)) if rot else None
-        return Entry(self.name, self.index, _mirror((pos.x, pos.y, pos.z)), rotation)
+        return Entry(
+            self.name, self.index, self.pos.ours, rotation, self.tint, (link.zone, link.pos.ours) if link else None
+        )
 
 
 class _File(BaseModel):
@@ -134,22 +150,28 @@ def parse(data: bytes) -> Layout:
     return Layout(file.surface, tuple(place.entry() for place in file.savePlace))
 
 
-def dump(zone: Zone) -> bytes:
-    """Write a zone's items, one to a line so that two layouts compare well."""
-    lines = (json.dumps(_place(item, zone.catalogue), ensure_ascii=False) for _, item in sorted(zone.items.items()))
+def dump(zone: Zone, links: Iterable[Link] = (), only: Iterable[int] | None = None) -> bytes:
+    """Write a zone's items, or `only` some, one to a line so that two layouts compare well."""
+    ends = {link.gate: link for link in links}
+    ids = sorted(zone.items if only is None else zone.items.keys() & only)
+    lines = (json.dumps(_place(zone.items[id], zone.catalogue, ends.get(id)), ensure_ascii=False) for id in ids)
     surface = json.dumps(zone.shell.model_dump())
     places = ",".join(f"\n  {line}" for line in lines)
     return f'{{"format": {FORMAT}, "surface": {surface}, "savePlace": [{places}\n]}}\n'.encode()
 
 
-def _place(item: Item, catalogue: Catalogue) -> dict[str, object]:
+def _place(item: Item, catalogue: Catalogue, link: Link | None) -> dict[str, object]:
     name, index = item.saved_as or (item.kind, catalogue[item.kind].index)
-    place = {
+    place: dict[str, object] = {
         "index": index,
         "name": name,
         "pos": _rounded("xyz", _mirror(item.position), digits=6),
         "rot": _rounded("xyzw", _mirror_rotation(item.rotation), digits=8),
+        "tint": item.tint,
     }
+    if link:
+        elsewhere: dict[str, object] = {} if link.zone == item.zone else {"zone": link.zone}
+        place["link"] = elsewhere | {"pos": _rounded("xyz", _mirror(link.position), digits=6)}
     return {key: value for key, value in place.items() if value is not None}
 
 

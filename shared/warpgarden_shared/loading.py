@@ -5,10 +5,15 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from .geometry import FORWARD, UP, Vec, xyz, xyzw
-from .layout import Entry, Layout
-from .placement import Builder, check_item_count, check_may_build
+from .blueprints import Blueprint
+from .gates import MAX_GATES
+from .geometry import FORWARD, UP, XYZ, Vec, xyz, xyzw
+from .groups import adopted
+from .layout import Layout
+from .placement import check_limits
 from .refusal import Refused
+from .rights import Builder, costs
+from .shell import Shell
 from .text import counted
 from .zone import Edit, Item, Zone
 
@@ -20,10 +25,12 @@ class LoadReport(NamedTuple):
     removed: int
     kept: int  # entries that were there already
     unknown: tuple[str, ...]  # kinds that become placeholders
+    cost: int  # to the loader, less what they get back
 
     def __str__(self) -> str:
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
-        return f"{counts} {unknown_kinds(self.unknown)}".strip()
+        coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
+        return " ".join(filter(None, (counts, coins, unknown_kinds(self.unknown))))
 
 
 def unknown_kinds(kinds: tuple[str, ...]) -> str:
@@ -33,39 +40,91 @@ def unknown_kinds(kinds: tuple[str, ...]) -> str:
     return f"Unknown kinds, shown as placeholders: {', '.join(kinds[:10])}{more}."
 
 
-def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -> tuple[Edit, LoadReport]:
+class Loading(NamedTuple):
+    edit: Edit
+    report: LoadReport
+    links: tuple[tuple[XYZ, str, XYZ], ...]  # to restore: a gate's place here, and the zone and place of the other
+
+
+def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -> Loading:
     """Add a layout to a zone and, unless merging, remove whatever else the builder may.
 
     Overlap is not checked, so whatever was saved loads back whole.
     """
-    check_may_build(zone, builder)
+    builder.check_may_build(zone)
     if layout.surface and layout.surface.kind != zone.shell.kind:
         raise Refused(
             "invalid",
             f"It was saved on a {layout.surface.kind}, and {zone.name} is a {zone.shell.kind}. "
             f"Load it on a {layout.surface.kind}.",
         )
-    wanted = [_item(zone, builder, layout, number, entry) for number, entry in enumerate(layout.entries)]
+    wanted = _in_bounds(zone, adopted(zone.shell, layout.surface, zone.catalogue, _items(zone, layout, zone.shell)))
+    fixtures = {item.kind: item for item in zone.gates.values() if zone.catalogue[item.kind].fixture}
     # Items that would stay anyway are matched first, so that the builder's copy never doubles a friend's.
-    unmatched = _Poses(sorted(zone.items.values(), key=builder.may_change, reverse=True))
-    added = tuple(item for item in wanted if not unmatched.take(item))
-    removed = () if merge else tuple(item.id for item in unmatched.left() if builder.may_change(item))
-    check_item_count(zone, len(zone.items) + len(added) - len(removed))
+    unmatched = _Poses(sorted(zone.items.values(), key=lambda it: builder.may_change(zone, it), reverse=True))
+    new, changed, kept = [], [], 0
+    for item in wanted:
+        there, own_fixture = unmatched.take(item), fixtures.pop(item.kind, None)
+        if there:
+            update = there._replace(tint=item.tint)
+        elif own_fixture:  # there is only ever the one, so it moves
+            update = own_fixture._replace(position=item.position, rotation=item.rotation, tint=item.tint)
+        else:
+            new += [] if zone.catalogue[item.kind].fixture else [builder.bought(zone, item)]
+            continue
+        kept += 1
+        if not merge and update != zone.items[update.id] and builder.may_change(zone, update):
+            changed.append(update)
+    left = [] if merge else unmatched.left()
+    gone = [item for item in left if builder.may_change(zone, item) and not zone.catalogue[item.kind].fixture]
+    changed = list({item.id: item for item in changed}.values())
+    edit = Edit(tuple(item.id for item in (*gone, *changed)), (*new, *changed))
+    check_limits(zone, edit)
     unknown = tuple(dict.fromkeys(item.kind for item in wanted if item.saved_as))
-    return Edit(removed, added), LoadReport(len(added), len(removed), len(wanted) - len(added), unknown)
+    cost = costs(gone, new).get(builder.name or "", 0)
+    return Loading(edit, LoadReport(len(new), len(gone), kept, unknown, cost), _links(zone, layout, wanted))
 
 
-def _item(zone: Zone, builder: Builder, layout: Layout, number: int, entry: Entry) -> Item:
-    kind = entry.kind(zone.catalogue)
-    position = zone.shell.adopt(Vec(*entry.position), layout.surface)
-    if not zone.shell.contains(position):
-        raise Refused(
-            "invalid",
-            f"savePlace[{number}], a {kind}, is out of bounds in {zone.name}, a {zone.shell}. Mend its pos.",
+def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
+    """A layout as one thing to stamp in a zone, whatever it was saved on."""
+    shell = layout.surface or zone.shell
+    items = adopted(shell, layout.surface, zone.catalogue, _items(zone, layout, shell))
+    if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
+        raise Refused("invalid", "There is nothing in it to stamp.")
+    return Blueprint.of(shell, zone.catalogue, items)
+
+
+def _items(zone: Zone, layout: Layout, shell: Shell) -> list[Item]:
+    items = []
+    for entry in layout.entries:
+        kind = entry.kind(zone.catalogue)
+        saved_as = None if kind in zone.catalogue else (entry.name, entry.number)
+        items.append(
+            Item(0, kind, zone.name, entry.position, xyzw(entry.rotation_on(shell)), None, saved_as, entry.tint)
         )
-    saved_as = None if kind in zone.catalogue else (entry.name, entry.number)
-    rotation = entry.rotation_on(zone.shell)
-    return Item(0, kind, zone.name, xyz(zone.shell.confine(position)), xyzw(rotation), builder.name, saved_as)
+    return items
+
+
+def _in_bounds(zone: Zone, items: list[Item]) -> list[Item]:
+    """The same items with the rounding of their file taken out, or a refusal."""
+    for number, item in enumerate(items):
+        if not zone.shell.contains(Vec(*item.position)):
+            raise Refused(
+                "invalid",
+                f"savePlace[{number}], a {item.kind}, is out of bounds in {zone.name}, a {zone.shell}. Mend its pos.",
+            )
+    return [item._replace(position=xyz(zone.shell.confine(Vec(*item.position)))) for item in items]
+
+
+def _links(zone: Zone, layout: Layout, items: list[Item]) -> tuple[tuple[XYZ, str, XYZ], ...]:
+    gates = [(entry, item) for entry, item in zip(layout.entries, items, strict=True) if zone.catalogue[item.kind].gate]
+    here = {entry.position: item.position for entry, item in gates}
+    links = []
+    for entry, item in gates[:MAX_GATES]:
+        if entry.link:
+            other_zone, place = entry.link
+            links.append((item.position, other_zone or zone.name, place if other_zone else here.get(place, place)))
+    return tuple(links)
 
 
 class _Poses:

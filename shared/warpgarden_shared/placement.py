@@ -1,132 +1,155 @@
-"""Where an item may stand and who may put it there. The same checks decide an edit and colour its ghost."""
+"""The edits that a builder makes by hand. The same checks decide an edit and colour its ghost."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pyglm import glm
-
-from .collision import BURIED_DEPTH, WALKABLE, contact, free_spot
-from .footprints import first_overlap
-from .geometry import Box, Pose, Vec, smallest_rotation, turn_between, turned, xyz, xyzw
+from .blueprints import Blueprint, Target, carried
+from .collision import BURIED_DEPTH, HEIGHT, contact, free_spot
+from .footprints import first_overlap, item_in_the_way
+from .gates import MAX_GATES, mouth_of
+from .geometry import NO_TURN, Box, Vec, xyz, xyzw
+from .groups import riders, with_riders
 from .refusal import Refused
-from .shell import SLACK
+from .rights import Builder
+from .seating import Seat, seat
 from .zone import MAX_ITEMS, Edit, Item, Zone
 
-
-class Builder(NamedTuple):
-    """Who makes an edit. The console has no name."""
-
-    name: str | None
-    admin: bool
-
-    def may_change(self, item: Item) -> bool:
-        return self.admin or item.owner == self.name
+Players = Mapping[str, Vec]  # their feet, by name
 
 
-class Seat(NamedTuple):
-    pose: Pose
-    on: Item | None  # what it stands on, unless that is the ground
+class Handful(NamedTuple):
+    """What is about to be put down."""
+
+    blueprint: Blueprint
+    rest: Zone  # the zone without it
+    moved: tuple[int, ...] = ()  # the ids of its items, unless they are new
+
+    def at(self, builder: Builder, target: Target) -> "Proposal":
+        items, seats = self.blueprint.put_down(self.rest, target)
+        if not self.moved:
+            items = [builder.bought(self.rest, item) for item in items]
+        return Proposal(Edit(self.moved, tuple(items)), self.rest, seats)
+
+
+class Proposal(NamedTuple):
+    """An edit that is yet to be checked, which is what a ghost shows."""
+
+    edit: Edit
+    rest: Zone
+    seats: Sequence[Seat]
+
+    def checked(self, builder: Builder, players: Players) -> Edit:
+        zone, items = self.rest, self.edit.added
+        builder.check_may_build(zone)
+        check_limits(zone, Edit(added=items))
+        for on in filter(None, (it.on for it in self.seats)):
+            if not zone.catalogue[on.kind].holds_items:
+                raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
+        mouths = [it.clearance for it in zone.openings if it.portal.host not in self.edit.removed]
+        mouths += [mouth_of(zone.catalogue[gate.kind], gate) for gate in zone.gates.values()]
+        spawn = spawn_point(zone)
+        for item in items:
+            _check_fit(zone, item, mouths, joined=self.seats[0].joined)
+            check_nobody_is_under(zone, builder, item, players)
+            if _covers(zone, item, spawn):
+                raise Refused("blocked", "Players arrive here, so this spot stays free.")
+        return self.edit
 
 
 def spawn_point(zone: Zone) -> Vec:
     return free_spot(zone, zone.shell.home)
 
 
-def seat(zone: Zone, point: Vec, turn: float, moving: Item | None = None) -> Seat:
-    """Stand something on the first surface at or below `point`. `turn` adds to that of a `moving` item."""
-    shell = zone.shell
-    if moving:
-        turn += turn_between(shell.upright(moving.pose.position), moving.pose.rotation)
-    up = shell.up(point)
-    rotation = shell.upright(point) * turned(turn)
-    ground = shell.ground(point)
-    height = shell.height(shell.confine(point)) + SLACK
-    hit = zone.ray(ground + up * height, -up, height, ignore=moving.id if moving else None)
-    if hit is None or hit.item is None:
-        return Seat(Pose(ground, rotation), None)
-    if glm.dot(hit.normal, up) >= WALKABLE:
-        rotation = smallest_rotation(up, hit.normal) * rotation  # square with what it stands on
-    return Seat(Pose(ground + up * (height - hit.distance), rotation), zone.items[hit.item])
+def new(zone: Zone, kind: str, tint: str | None = None) -> Handful:
+    item = Item(0, zone.catalogue.require(kind).name, zone.name, xyz(zone.shell.home), xyzw(NO_TURN), tint=tint)
+    return stamp(zone, Blueprint.of(zone.shell, zone.catalogue, [item]))
 
 
-def place(zone: Zone, builder: Builder, kind: str, point: Vec, turn: float, players: Mapping[str, Vec]) -> Edit:
-    """The edit that places an item among `players`, who are given by name and feet; or a refusal."""
-    check_may_build(zone, builder)
-    zone.catalogue.require(kind)
-    check_item_count(zone, len(zone.items) + 1)
-    spot = seat(zone, point, turn)
-    item = Item(0, kind, zone.name, xyz(spot.pose.position), xyzw(spot.pose.rotation), builder.name)
-    _check_fit(zone, builder, item, spot.on, players)
-    return Edit(added=(item,))
+def stamp(zone: Zone, blueprint: Blueprint) -> Handful:
+    for item in (item for group in blueprint.groups for item in group.items):
+        if zone.catalogue[item.kind].fixture:
+            raise Refused("forbidden", f"A {item.kind} comes with a player's place, and there can be no other.")
+    return Handful(blueprint, zone)
 
 
-def move(zone: Zone, builder: Builder, item_id: int, point: Vec, turn: float, players: Mapping[str, Vec]) -> Edit:
-    item = take(zone, builder, item_id)
-    spot = seat(zone, point, turn, moving=item)
-    item = item._replace(position=xyz(spot.pose.position), rotation=xyzw(spot.pose.rotation))
-    _check_fit(zone, builder, item, spot.on, players)
-    return Edit(removed=(item_id,), added=(item,))
+def picked_up(zone: Zone, builder: Builder, ids: Iterable[int]) -> Handful:
+    """Some items, held by the first, with all that stands on them."""
+    items = with_riders(zone, _taken(zone, builder, ids))
+    moved = tuple(item.id for item in items)
+    return Handful(Blueprint.of(zone.shell, zone.catalogue, items, items[0]), zone.edited(Edit(moved)), moved)
 
 
-def remove(zone: Zone, builder: Builder, item_id: int) -> Edit:
-    return Edit(removed=(take(zone, builder, item_id).id,))
+def copied(zone: Zone, ids: Iterable[int]) -> Handful:
+    """Copies of anyone's items, held by the first, with all that stands on them."""
+    items = with_riders(zone, _taken(zone, Builder(None, admin=True), ids))
+    return stamp(zone, Blueprint.of(zone.shell, zone.catalogue, items, items[0]))
 
 
-def take(zone: Zone, builder: Builder, item_id: int) -> Item:
-    """The item, if the builder may move or remove it."""
-    check_may_build(zone, builder)
-    item = zone.items.get(item_id)
-    if item is None:
-        raise Refused("not_found", f"There is no item {item_id} in {zone.name}.")
-    if not builder.may_change(item):
-        raise Refused("forbidden", f"That {item.kind} belongs to {item.owner or 'the world'}.")
-    if rider := next(_riders(zone, item), None):
-        raise Refused("blocked", f"Take the {rider.kind} off the {item.kind} first.")
-    return item
+def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
+    """The edit that removes items. What stood on them drops to the surface below."""
+    gone = {item.id: item for item in _taken(zone, builder, ids)}
+    for item in gone.values():
+        if zone.catalogue[item.kind].fixture:
+            raise Refused("forbidden", f"The {item.kind} is the way home. It can be moved, but not removed.")
+    falling = {it.id: it for item in gone.values() for it in riders(zone, item) if it.id not in gone}
+    rest = zone.edited(Edit(tuple(gone)))
+    stacks = [
+        with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: zone.shell.height(it.pose.position))
+    ]
+    rest = rest.edited(Edit(tuple({item.id: None for stack in stacks for item in stack})))
+    landed: dict[int, Item] = {}
+    for stack in stacks:  # the lowest first, since another may land on it
+        if stack := [item for item in stack if item.id not in landed]:
+            fallen = carried(stack, seat(rest, *stack[0].pose).pose)
+            landed |= {item.id: item for item in fallen}
+            if len(stacks) < 100:  # each edit copies the zone
+                rest = rest.edited(Edit(added=tuple(fallen)))
+    return Edit((*gone, *landed), tuple(landed.values()))
 
 
-def check_may_build(zone: Zone, builder: Builder) -> None:
-    if not (zone.open_to_all or builder.admin):
-        raise Refused("forbidden", f"Only admins may build in {zone.name}.")
+def paint(zone: Zone, builder: Builder, ids: Iterable[int], tint: str | None) -> Edit:
+    painted = tuple(item._replace(tint=tint) for item in _taken(zone, builder, ids) if item.tint != tint)
+    return Edit(tuple(item.id for item in painted), painted)
 
 
-def check_item_count(zone: Zone, count: int) -> None:
-    if count > MAX_ITEMS:
+def check_limits(zone: Zone, edit: Edit) -> None:
+    if len(zone.items) + len(edit.added) - len(edit.removed) > MAX_ITEMS:
         raise Refused("limit", f"A zone holds at most {MAX_ITEMS:,} items; remove some from {zone.name} first.")
+    new_gates = sum(zone.catalogue[item.kind].gate is not None for item in edit.added)
+    if new_gates and len(zone.gates.keys() - edit.removed) + new_gates > MAX_GATES:
+        raise Refused("limit", f"A zone holds at most {MAX_GATES} gates; remove some from {zone.name} first.")
 
 
-def _riders(zone: Zone, item: Item) -> Iterator[Item]:
-    """The items that stand on this one."""
-    for box in zone.boxes(item):
-        for other in zone.around(box):
-            rider = zone.items[other.item]
-            base = box.local(Vec(*rider.position))
-            on_top = abs(base.y - box.half.y) < SLACK and abs(base.x) <= box.half.x and abs(base.z) <= box.half.z
-            if on_top and rider.id != item.id:
-                yield rider
-
-
-def _check_fit(zone: Zone, builder: Builder, item: Item, on: Item | None, players: Mapping[str, Vec]) -> None:
-    if on and not zone.catalogue[on.kind].holds_items:
-        raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
-    boxes = zone.boxes(item)
-    if not all(zone.shell.contains(corner) for box in boxes for corner in box.corners()):
-        raise Refused("blocked", f"It would not fit inside the {zone.shell.kind}.")
-    for box in boxes:
-        if other := first_overlap(box, [it for it in zone.around(box) if it.item != item.id]):
-            raise Refused("blocked", f"The {zone.items[other.item].kind} is in the way.")
-    for opening in zone.openings:
-        if opening.portal.host != item.id and first_overlap(opening.clearance, boxes):
-            raise Refused("blocked", "It would block a portal.")
+def check_nobody_is_under(zone: Zone, builder: Builder, item: Item, players: Players) -> None:
     for name, feet in players.items():
-        if _covers(zone, boxes, feet):
+        if _covers(zone, item, feet):
             raise Refused(
                 "blocked", "You are standing there." if name == builder.name else f"{name} is standing there."
             )
-    if _covers(zone, boxes, spawn_point(zone)):
-        raise Refused("blocked", "Players arrive here, so this spot stays free.")
 
 
-def _covers(zone: Zone, boxes: list[Box], feet: Vec) -> bool:
-    contacts = (contact(box, feet, zone.shell.up(feet)) for box in boxes)
+def _taken(zone: Zone, builder: Builder, ids: Iterable[int]) -> list[Item]:
+    return [builder.take(zone, id) for id in dict.fromkeys(ids)]
+
+
+def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> None:
+    kind = zone.catalogue[item.kind]
+    boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
+    if not all(zone.shell.contains(corner) for box in (*boxes, *own_mouth) for corner in box.corners()):
+        raise Refused("blocked", f"It would not fit inside the {zone.shell.kind}.")
+    if other := item_in_the_way(zone, kind, item.pose, joined):
+        raise Refused("blocked", f"The {other.kind} is in the way.")
+    if any(first_overlap(mouth, boxes) for mouth in mouths):
+        raise Refused("blocked", "It would block a portal.")
+    for mouth in own_mouth:
+        if box := first_overlap(mouth, zone.around(mouth)):
+            raise Refused("blocked", f"The {zone.items[box.item].kind} would block the way through it.")
+
+
+def _covers(zone: Zone, item: Item, feet: Vec) -> bool:
+    kind = zone.catalogue[item.kind]
+    if math.dist(item.position, feet) > kind.reach + HEIGHT:
+        return False
+    contacts = (contact(box, feet, zone.shell.up(feet)) for box in zone.boxes(item))
     return any(it and it.depth > BURIED_DEPTH for it in contacts)

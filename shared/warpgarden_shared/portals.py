@@ -31,11 +31,11 @@ class Exit(NamedTuple):
 
 
 class Portal(NamedTuple):
-    """A 2 by 4 m opening, by its centre. With no exit it is solid."""
+    """A 2 by 4 m opening, by its centre. With no exit it is solid. A gate's has no slot, and minus its item's id."""
 
     id: int
-    owner: str
-    slot: int
+    owner: str | None
+    slot: int | None
     colour: Colour
     zone: str
     position: XYZ
@@ -43,6 +43,7 @@ class Portal(NamedTuple):
     up: XYZ
     host: int | None  # the item that it is on, or None for the shell
     exit: Exit | None = None
+    leads_to: str | None = None  # the zone of its other end, even while that is not loaded; None if it is shut
 
     @property
     def as_exit(self) -> Exit:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field, StrictBool
 
 from .body import Body
+from .catalogue import Colour
 from .geometry import XYZ, XYZW, Coordinate, Vec, quat, xyz, xyzw
 from .layout import Entry
 from .movement import Command, Pitch, Yaw
@@ -14,7 +15,7 @@ from .portals import Portal
 from .refusal import Refused
 from .shell import AnyShell
 from .text import MAX_LINE_LENGTH, clean_name
-from .zone import Item
+from .zone import MAX_ITEMS, Item
 
 VERSION = 1
 DEFAULT_PORT = 7470
@@ -25,6 +26,7 @@ MAX_CLIENT_MESSAGE_BYTES = 256 * 1024
 Natural = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 Word = Annotated[str, Field(strict=True, max_length=100)]
 Line = Annotated[str, Field(strict=True, max_length=MAX_LINE_LENGTH)]
+Ids = Annotated[tuple[Natural, ...], Field(min_length=1, max_length=MAX_ITEMS)]
 Secret = Annotated[str, Field(strict=True, min_length=32, max_length=128)]
 
 
@@ -65,6 +67,10 @@ class Say(NamedTuple):
     text: Line
 
 
+class Who(NamedTuple):
+    """Ask who is playing."""
+
+
 class Slash(NamedTuple):
     """Run a slash command."""
 
@@ -72,25 +78,73 @@ class Slash(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Stand a new item on the first surface at or below a point of my zone."""
+    """Stand a new item on the first surface at or below a point of my zone, or `snap` it to a grid or a neighbour."""
 
     kind: Word
     position: XYZ
     turn: Coordinate = 0.0
+    snap: StrictBool = False
+    tint: Colour | None = None
 
 
 class Move(NamedTuple):
-    """Seat an item of my zone anew. The turn is added to its own."""
+    """Seat items of my zone anew, held by the first, with what stands on them. The turn is added to their own."""
 
-    item: Natural
+    items: Natural | Ids
     position: XYZ
     turn: Coordinate = 0.0
+    snap: StrictBool = False
+
+
+class Copy(NamedTuple):
+    """Like `move`, but it puts down copies."""
+
+    items: Natural | Ids
+    position: XYZ
+    turn: Coordinate = 0.0
+    snap: StrictBool = False
 
 
 class Remove(NamedTuple):
-    """Remove an item of my zone."""
+    """Remove items of my zone. What stood on them drops."""
 
-    item: Natural
+    items: Natural | Ids
+
+
+class Paint(NamedTuple):
+    """Tint items of my zone, or with nil give them their own colours back."""
+
+    items: Natural | Ids
+    tint: Colour | None
+
+
+class Undo(NamedTuple):
+    """Take back my latest edit, in any zone."""
+
+
+class Redo(NamedTuple):
+    """Take back my latest undo."""
+
+
+class LinkGates(NamedTuple):
+    """Join two gates that I may change, in any zones. Their earlier links end."""
+
+    gate: Natural
+    other: Natural
+
+
+class Unlink(NamedTuple):
+    """End the link of a gate that I may change."""
+
+    gate: Natural
+
+
+class Links(NamedTuple):
+    """Ask for the links of my zone's gates."""
+
+
+class Gates(NamedTuple):
+    """Ask for up to 200 gates that I may link, those with no link first."""
 
 
 class Upload(NamedTuple):
@@ -107,6 +161,15 @@ class Load(NamedTuple):
     surface: AnyShell | None
     merge: StrictBool = False
     dry_run: StrictBool = False
+
+
+class Stamp(NamedTuple):
+    """Put what was uploaded down at a point of my zone, as `place` would."""
+
+    surface: AnyShell | None
+    position: XYZ
+    turn: Coordinate = 0.0
+    snap: StrictBool = False
 
 
 class Fire(NamedTuple):
@@ -149,16 +212,28 @@ class Method(NamedTuple):
 
 METHODS: Mapping[str, Method] = MappingProxyType(
     {
-        "hello": Method(Hello, "a map of `world`, `name`, `speeds`, `catalogue` (of Kind) and `colours`", "stranger"),
+        "hello": Method(
+            Hello, "a map of `world`, `name`, `speeds`, `catalogue` (of Kind), `colours` and `pays`", "stranger"
+        ),
         "ping": Method(Ping, "nil"),
         "step": Method(Step, None, "avatar"),
         "say": Method(Say, "nil"),
+        "who": Method(Who, "an array of `[name, zone]`"),
         "slash": Method(Slash, "the reply, as text"),
         "place": Method(Place, "the Item"),
-        "move": Method(Move, "the Item"),
+        "move": Method(Move, "the first Item"),
+        "copy": Method(Copy, "the new ids"),
         "remove": Method(Remove, "nil"),
+        "paint": Method(Paint, "nil"),
+        "undo": Method(Undo, "what was done, as text"),
+        "redo": Method(Redo, "what was done, as text"),
+        "link": Method(LinkGates, "nil"),
+        "unlink": Method(Unlink, "nil"),
+        "links": Method(Links, "an array of `[gate, other, its zone, its position]`"),
+        "gates": Method(Gates, "an array of `[gate, zone, the zone that it leads to or nil]`"),
         "upload": Method(Upload, "nil"),
-        "load": Method(Load, "`[added, removed, kept, unknown kinds]`"),
+        "load": Method(Load, "`[added, removed, kept, unknown kinds, cost]`"),
+        "stamp": Method(Stamp, "the new ids"),
         "fire": Method(Fire, "the Portal", "avatar"),
         "clear_portals": Method(ClearPortals, "nil"),
         "grab": Method(Grab, "nil", "avatar"),
@@ -177,6 +252,14 @@ class Hold(NamedTuple):
     zone: str
     shell: dict[str, Any]
     open_to_all: bool
+    builders: tuple[str, ...]
+
+
+class Builders(NamedTuple):
+    """Who may build in a player's place has changed: its owner, then those whom they trust."""
+
+    zone: str
+    builders: tuple[str, ...]
 
 
 class Forget(NamedTuple):
@@ -253,6 +336,12 @@ class Carrying(NamedTuple):
     prop: int | None
 
 
+class Purse(NamedTuple):
+    """Your balance."""
+
+    coins: int
+
+
 class Chat(NamedTuple):
     """A line of chat; with no name, the server's own."""
 
@@ -267,5 +356,8 @@ class Role(NamedTuple):
 
 
 NOTICES: Mapping[str, type[Any]] = MappingProxyType(
-    {it.__name__.lower(): it for it in (Hold, Forget, Items, Portals, Own, Watch, Snapshot, Carrying, Chat, Role)}
+    {
+        it.__name__.lower(): it
+        for it in (Hold, Builders, Forget, Items, Portals, Own, Watch, Snapshot, Carrying, Purse, Chat, Role)
+    }
 )

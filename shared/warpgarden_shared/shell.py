@@ -54,6 +54,10 @@ class Shell(BaseModel, ABC):
     def up(self, point: Vec) -> Vec: ...
 
     @abstractmethod
+    def on_grid(self, point: Vec, step: float) -> Vec:
+        """The nearest point of a grid on the ground, whose lines are about `step` apart."""
+
+    @abstractmethod
     def lay(self, pose: Pose) -> Pose:
         """A flat thing whose Z is its normal, and that was slid along its own plane, laid back on the shell."""
 
@@ -112,6 +116,12 @@ class Planet(Shell):
     @property
     def slabs(self) -> list[Box]:
         return []
+
+    def on_grid(self, point: Vec, step: float) -> Vec:
+        # That of a cube, blown up: six square grids of equal angles, which meet along their edges.
+        angle = math.pi / 4 / round(math.pi / 4 * self.radius / step)
+        slopes = point / max(*glm.abs(point), 1e-9)
+        return self.ground(Vec(*(math.tan(round(math.atan(slope) / angle) * angle) for slope in slopes)))
 
     def lay(self, pose: Pose) -> Pose:
         tilt = smallest_rotation(pose.rotation * -FORWARD, self.up(pose.position))
@@ -182,6 +192,9 @@ class Room(Shell):
             for axis in (RIGHT, UP, -FORWARD)
             for side in (-1, 1)
         ]
+
+    def on_grid(self, point: Vec, step: float) -> Vec:
+        return Vec(round(point.x / step) * step, 0, round(point.z / step) * step)
 
     def lay(self, pose: Pose) -> Pose:
         return pose

@@ -33,6 +33,8 @@ class Item(NamedTuple):
     rotation: XYZW
     owner: str | None = None  # None for what the world or the console made
     saved_as: tuple[str | None, int | None] | None = None  # an unknown kind's name and index in its file
+    tint: str | None = None
+    paid: int = 0  # by its owner, who gets it back when the item is removed
 
     @property
     def pose(self) -> Pose:
@@ -51,8 +53,10 @@ class Zone:
     name: str
     shell: Shell
     catalogue: Catalogue
-    open_to_all: bool = False  # whether players who are not admins may build
+    open_to_all: bool = False  # whether everyone may build, each with their own items
+    builders: tuple[str, ...] = ()  # in a player's own place: that player, then those whom they trust
     items: Mapping[int, Item] = field(default_factory=dict)
+    gates: Mapping[int, Item] = field(default_factory=dict)  # those of the items that can be linked
     _grid: Mapping[Cell, tuple[Box, ...]] = field(default_factory=dict)
     openings: tuple[Opening, ...] = ()
     open_portals: tuple[Opening, ...] = ()
@@ -108,7 +112,12 @@ class Zone:
             if boxes:
                 # In the order of ids, so that collisions resolve alike whatever edits led here.
                 grid[cell] = tuple(sorted(boxes, key=lambda box: box.item))
-        return replace(self, items=items, _grid=grid)
+        gates = {id: gate for id, gate in self.gates.items() if id not in removed}
+        gates |= {item.id: item for item in edit.added if self.catalogue[item.kind].gate}
+        return replace(self, items=items, gates=gates, _grid=grid)
+
+    def with_items_of(self, other: "Zone") -> "Zone":
+        return replace(self, items=other.items, gates=other.gates, _grid=other._grid)
 
     def boxes(self, item: Item) -> list[Box]:
         return self.catalogue[item.kind].boxes(item.pose, item.id)

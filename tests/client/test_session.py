@@ -145,13 +145,13 @@ async def test_a_load_is_all_or_nothing(world, tmp_path):
         await ada.load_layout(crates(tmp_path / "far.json", [(1, 0, 5), (99, 0, 0)]))
     with refused("invalid", "Upload a layout first"):
         await ada.call("load", "lab", None)
-    assert await ada.load_layout(crates(tmp_path / "near.json", [(1, 0, 5)]), dry_run=True) == (1, 1, 0, ())
+    assert await ada.load_layout(crates(tmp_path / "near.json", [(1, 0, 5)]), dry_run=True) == (1, 1, 0, (), -10)
     assert kinds(ada) == kinds(await world.join("bob")) == ["chair"]
 
 
 async def test_a_large_layout_arrives_whole_and_digs_out_whoever_it_buries(world, tmp_path):
     ada, bob = await world.join("ada"), await world.join("bob")
-    positions = [(x, y, z) for x in range(-19, 20) for z in range(-19, 1) for y in range(3)]
+    positions = [(x, y, z) for x in range(-19, 20) for z in range(-15, 1) for y in range(3)]
     await ada.load_layout(crates(tmp_path / "block.json", positions))
     assert sorted(item.position for item in ada.items.values()) == sorted(positions)
     assert ada.position[2] > 0.85 and ada.corrections == 0

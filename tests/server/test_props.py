@@ -7,11 +7,12 @@ import pytest
 from pyglm import glm
 from pytest import approx
 
-from tests.scenes import direction
+from tests.scenes import CATALOGUE, direction
 from tests.worlds import fire_at, refused, running, teleport, until
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.movement import TICK_RATE
 from warpgarden_shared.props import State
+from warpgarden_shared.zone import Zone
 
 
 def run(world, seconds):
@@ -20,7 +21,9 @@ def run(world, seconds):
 
 
 def make(world, zone, kind, position, velocity=(0, 0, 0)):
-    return world.state.props.make(zone, kind, Vec(*position), Vec(*velocity))
+    return world.state.props.make(
+        Zone(zone, world.state.config.zones[zone].shell, CATALOGUE), kind, Vec(*position), Vec(*velocity)
+    )
 
 
 def where(prop):

@@ -11,7 +11,7 @@ from tests.scenes import CATALOGUE, SPEEDS, applied, at, end, linked, shot
 from warpgarden_shared import layout, loading
 from warpgarden_shared.geometry import Vec, aim_along
 from warpgarden_shared.movement import Command, step
-from warpgarden_shared.placement import Builder
+from warpgarden_shared.rights import Builder
 from warpgarden_shared.shell import Room
 from warpgarden_shared.zone import Zone
 

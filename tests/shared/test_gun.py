@@ -6,9 +6,8 @@ import pytest
 from pyglm import glm
 from pytest import approx
 
-from tests.scenes import at, direction, end, linked, planet, room, shot, with_item
+from tests.scenes import at, direction, end, linked, placed, planet, room, shot, with_item
 from tests.worlds import refused
-from warpgarden_shared import placement
 from warpgarden_shared.geometry import RIGHT, UP, Vec, turned, xyz, xyzw
 from warpgarden_shared.gun import colours, shoot
 from warpgarden_shared.portals import pose_of
@@ -123,8 +122,8 @@ def test_nothing_is_placed_in_a_portals_mouth():
     zone = linked(LAB, end(LAB, (0, 2, -12), (0, 0, 1), (0, 1, 0)), end(LAB, (6, 0, 0), (0, 1, 0), (1, 0, 0)))["lab"]
     for point in [(0, 0, -11), (7, 0, 0)]:
         with refused("blocked", "block a portal"):
-            placement.place(zone, placement.Builder("ada", False), "crate", Vec(*point), 0, {})
-    placement.place(zone, placement.Builder("ada", False), "crate", Vec(1.5, 0, -11), 0, {})
+            placed(zone, "crate", point)
+    placed(zone, "crate", (1.5, 0, -11))
 
 
 @pytest.mark.parametrize("seed", range(6))

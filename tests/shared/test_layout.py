@@ -8,7 +8,7 @@ from tests.scenes import CATALOGUE, applied, direction, planet, room, with_item
 from tests.worlds import refused
 from warpgarden_shared import layout, loading
 from warpgarden_shared.geometry import FORWARD, UP, turned, xyz, xyzw
-from warpgarden_shared.placement import Builder
+from warpgarden_shared.rights import Builder
 
 ADA, ADMIN = Builder("ada", False), Builder(None, True)
 HALF = 0.5**0.5
@@ -23,7 +23,7 @@ def file(*entries, **more):
 
 
 def load(zone, data, builder=ADMIN, **options):
-    edit, report = loading.load(zone, builder, layout.parse(data), **options)
+    edit, report, _ = loading.load(zone, builder, layout.parse(data), **options)
     return applied(zone, edit), report
 
 
@@ -32,7 +32,7 @@ def furnished_planet(radius=20):
     for _ in range(40):
         point = direction(random) * (radius + random.choice([0, 1]))
         rotation = xyzw(zone.shell.upright(point) * turned(random.uniform(0, 360)))
-        zone = with_item(zone, random.choice(list(CATALOGUE)).name, point, rotation)
+        zone = with_item(zone, random.choice([kind for kind in CATALOGUE if not kind.fixture]).name, point, rotation)
     return zone
 
 
@@ -96,9 +96,9 @@ def test_items_keep_direction_and_height_on_another_planet():
 @pytest.mark.parametrize("radius", [10, 200])
 def test_loading_what_is_there_changes_nothing(merge, radius):
     zone = furnished_planet(radius)
-    edit, report = loading.load(zone, ADMIN, layout.parse(layout.dump(zone)), merge=merge)
+    edit, report, _ = loading.load(zone, ADMIN, layout.parse(layout.dump(zone)), merge=merge)
     assert edit == ((), ())
-    assert report == (0, 0, 40, ())
+    assert report == (0, 0, 40, (), 0)
 
 
 def test_whatever_was_saved_loads_back_whole_even_if_it_overlaps():

@@ -10,6 +10,7 @@ uniform vec3 sun_light;
 uniform vec3 sky_light;
 uniform vec3 ground_light;
 uniform vec3 haze;
+uniform float hazy;  // the most that haze covers
 uniform vec4 wash;  // a colour to mix in, for ghosts and highlights
 
 out vec3 shade;
@@ -21,5 +22,5 @@ void main() {
     light += sun_light * max(dot(facing, sun) * 0.85 + 0.15, 0.0);
     vec3 surface = mix(material.x > 0.0 && tint.r >= 0.0 ? tint * material.x : colour, wash.rgb, wash.a);
     vec3 lit = surface * mix(light, vec3(1.1), material.y);
-    shade = to_screen(mix(lit, haze, 0.5 * smoothstep(12.0, 140.0, away)));
+    shade = to_screen(mix(lit, haze, hazy * smoothstep(12.0, 140.0, away)));
 }

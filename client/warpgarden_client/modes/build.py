@@ -1,188 +1,269 @@
-"""Building: a ghost under the cursor, judged by the same rule that the server will apply."""
+"""Building: the hand holds something to put down, a paint, or nothing and points at what is there."""
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from pathlib import Path
 
 from pyglet.window import key, mouse
 
-from warpgarden_shared import placement
-from warpgarden_shared.geometry import Vec, levelled, turn_between, turned, xyz
+from warpgarden_shared.blueprints import Blueprint
+from warpgarden_shared.catalogue import Kind
+from warpgarden_shared.groups import groups
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.seating import TURN_STEP
+from warpgarden_shared.text import counted
 from warpgarden_shared.tracing import Trace, trace
 from warpgarden_shared.zone import Item, Zone
 
 from ..render.orbit import Orbit
 from ..render.renderer import Renderer
-from ..render.scene import Ghost, Scene
+from ..render.scene import Scene
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
-from ..ui.palette import PORTRAIT, Palette
-from ..ui.widgets import ALARM, MARGIN, SHADE, Layer, Note
-from .mode import Mode, Submit
+from ..ui.board import Board
+from ..ui.palette import Palette
+from ..ui.widgets import ALARM, MARGIN, SHADE, Entry
+from .gates import GatePanel
+from .hand import Hand
+from .layouts import LayoutPanel
+from .mode import Mode, Pointer, Submit
 
 REACH = 80.0  # metres
-TURN_STEP = 15.0  # degrees for a notch of the wheel
+FINE_TURN_STEP = 1.0  # degrees
 SETTLE_PIXELS = 12
 
 
-class _Target(NamedTuple):
-    """The arguments of the edit that a click would ask for."""
-
-    point: Vec
-    turn: float
-
-
 class BuildMode(Mode):
-    """The hand holds a kind to place, an item to move, or nothing."""
-
     def __init__(self, session: Session, submit: Submit, renderer: Renderer, orbit: Orbit) -> None:
-        self._session = session
-        self._submit = submit
-        self._orbit = orbit
-        catalogue = session.replica.catalogue
-        self._kinds = [kind.name for kind in catalogue]
-        self._palette = Palette({kind.name: renderer.portrait(kind, PORTRAIT) for kind in catalogue})
-        self._layer = Layer()
-        self._remark = Note(self._layer)
-        self._last_kind = self._kinds[0]
-        self._held: str | Item | None = None
-        self._yaw = 0.0  # of what is held, in the player's own frame
-        self._cursor = (0.0, 0.0)
-        self._target: _Target | None = None
+        self._session, self._submit, self._orbit = session, submit, orbit
+        self._board = Board()
+        self._palette = Palette(session.replica.catalogue, renderer.portrait, self._choose, self._paint)
+        self._layouts = LayoutPanel(session, submit, renderer, self, self._take_layout)
+        self._last_kind = self._palette.listed[0]
+        self._hand: Hand | None = None
+        self._tint: str | None = None
+        self._painting = self._grid = False
+        self._selected: list[int] = []
         self._hovered: Item | None = None
+        self._pointer = Pointer()
         self._placed_at: tuple[float, float] | None = None  # the cursor at the last click, until it moves on
+        self._remark = ("", False)  # and whether it is a refusal
 
     @property
     def keys(self) -> str:
-        if isinstance(self._held, Item):
-            keys = "Click put down · Wheel turn · Delete remove · Esc cancel"
-        elif self._held:
-            keys = "Click place · Wheel turn · Tab next kind · Q pick an item to move or delete"
+        if self.entry:
+            return "Type a name · Enter takes the first · Esc cancel"
+        if self._hand:
+            grid = "on" if self._grid else "off"
+            keys = f"Click put down · Wheel turn · Ctrl fine and free · V grid ({grid}) · Esc empty hand"
+        elif self._painting:
+            keys = "Click paint · Esc stop"
         else:
-            keys = "Click an item to move it · Delete removes it · 1-9 choose a kind"
-        return f"{keys} · Right-drag look · B done"
+            keys = "Click move · Shift-click select · G all joined · C copy · Delete · L link gate"
+        return f"{keys} · Z undo · Y redo · O layouts · Right-drag look · B done"
 
     @property
     def floor(self) -> int:
         return self._palette.top
 
-    def enter(self) -> None:
+    @property
+    def entry(self) -> Entry | None:
+        return self._palette.search if self._palette.search.is_open else None
+
+    def begin(self) -> None:
+        """Start building, with the kind that was last in hand."""
+        self._selected = []
         self._choose(self._last_kind)
 
     def press(self, symbol: int) -> bool:
-        if key._1 <= symbol <= key._9 and symbol - key._1 < len(self._kinds):
-            self._choose(self._kinds[symbol - key._1])
+        session, palette, hand = self._session, self._palette, self._hand
+        if self.entry:
+            self._press_in_search(symbol)
+        elif key._1 <= symbol <= key._9:
+            for kind in palette.shown[symbol - key._1 :][:1]:
+                self._choose(kind)
         elif symbol == key.TAB:
-            self._choose(self._kinds[(self._kinds.index(self._last_kind) + 1) % len(self._kinds)])
-        elif symbol in (key.Q, key.ESCAPE) and self._held:
+            palette.choose_after(hand.kind if hand else None)
+        elif symbol in (key.Q, key.ESCAPE) and (hand or self._painting or self._selected):
+            self._selected = self._selected if hand else []
             self._hold(None)
         elif symbol == key.Q:
             self._choose(self._last_kind)
-        elif symbol in (key.DELETE, key.BACKSPACE, key.X):
-            if item := self._held if isinstance(self._held, Item) else self._hovered:
-                self._submit(self._session.remove(item.id))
+        elif symbol == key.F:
+            palette.search.open()
+        elif symbol == key.V:
+            self._grid = not self._grid
+        elif symbol in (key.Z, key.Y):
+            self._submit(session.redo() if symbol == key.Y or self._pointer.shift else session.undo())
+        elif symbol == key.O:
+            self._layouts.selected, self.successor = self._selected, self._layouts
+        else:
+            return self._press_on_items(symbol)
+        return True
+
+    def click(self, button: int) -> None:
+        pointer, hand, item = self._pointer, self._hand, self._hovered
+        self._palette.search.close()
+        if button != mouse.LEFT or self._board.click(pointer.x, pointer.y):
+            return
+        if hand and hand.target:
+            is_gate = hand.kind is not None and hand.kind.gate is not None
+            self._submit(hand.put(hand.target), then=self._offer_link if is_gate else None)
+            self._placed_at = (pointer.x, pointer.y)
+            if is_gate or hand.handful(self._session.replica.zone).moved:
                 self._hold(None)
+        elif hand:
+            self._placed_at = None  # so that it says why
+        elif item and self._painting:
+            self._submit(self._session.paint(item.id, self._tint))
+        elif item and (pointer.shift or pointer.control):
+            self._selected = [id for id in self._selected if id != item.id] + [item.id] * (
+                item.id not in self._selected
+            )
+        elif item:
+            self._selected = self._selected if item.id in self._selected else []
+            self._take_items(copy=False)
+        else:
+            self._selected = []
+
+    def scroll(self, notches: float) -> None:
+        pointer = self._pointer
+        if self._board.covers(pointer.x, pointer.y):
+            self._palette.turn_page(-1 if notches > 0 else 1)
+        elif self._hand:
+            fine = pointer.control or pointer.shift
+            self._hand.yaw += notches * (90 if self._hand.joined else FINE_TURN_STEP if fine else TURN_STEP)
+        else:
+            self._orbit.zoom(notches)
+
+    def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
+        zone, camera = me.atlas[me.body.zone], scene.camera
+        self._pointer, self._hovered, self._remark = pointer, None, ("", False)
+        self._selected = [id for id in self._selected if id in zone.items]
+        try:
+            handful = self._hand.handful(zone) if self._hand else None
+        except Refused:  # someone has removed it, or we have left
+            handful = self._hand = None
+        if self._hand:
+            self._hand.target = None
+        scene = replace(scene, selected=tuple(zone.items[id] for id in (handful and handful.moved) or self._selected))
+        if self._board.covers(pointer.x, pointer.y):
+            return scene
+        # What is being moved stays where it is for now, but the cursor sees through it.
+        atlas = {**me.atlas, zone.name: handful.rest} if handful else me.atlas
+        line = trace(
+            atlas, Trace(atlas[camera.zone], camera.eye), camera.ray(pointer.x, pointer.y, pointer.size) * REACH
+        )
+        if line.zone.name != zone.name:
+            self._remark = (f"Go through the portal to build in {line.zone.name}.", False)
+        elif self._hand is None:
+            self._hover(zone, line.hit.item if line.hit else None)
+        elif line.hit is None:
+            self._remark = ("Point at the ground.", False)
+        else:
+            return self._with_ghost(scene, self._hand, zone, line)
+        return replace(scene, hovered=self._hovered)
+
+    def draw(self, size: tuple[int, int]) -> None:
+        board, session, (remark, alarm) = self._board, self._session, self._remark
+        coins = session.coins if session.builder.pays else None
+        self._palette.declare(board, size[0], self._hand.kind if self._hand else None, self._tint, coins)
+        if remark:
+            x, y = self._pointer.x, self._pointer.y
+            leftward = x > size[0] / 2
+            room = (x if leftward else size[0] - x) - 18 - MARGIN
+            plate = ALARM if alarm else SHADE
+            board.text(remark, x + (-18 if leftward else 18), y + 14, across=leftward, size=11, width=room, plate=plate)
+        board.draw()
+
+    def _with_ghost(self, scene: Scene, hand: Hand, zone: Zone, line: Trace) -> Scene:
+        ghost = hand.ghost(zone, line.point, grid=self._grid, free=self._pointer.control)
+        if self._placed_at and math.dist(self._pointer[:2], self._placed_at) < SETTLE_PIXELS and not ghost.allowed:
+            return scene  # what blocks it is the new item, which should be seen, not painted red
+        self._remark = (hand.remark, True)
+        return replace(scene, ghost=ghost)
+
+    def _hover(self, zone: Zone, item_id: int | None) -> None:
+        if item_id is None:
+            return
+        self._hovered = item = zone.items[item_id]
+        try:
+            self._session.builder.take(zone, item_id)
+        except Refused as refusal:
+            self._remark = (refusal.message, True)
+        else:
+            kind, many = zone.catalogue[item.kind], len(self._selected) > 1 and item_id in self._selected
+            name = counted(len(self._selected), "item") if many else item.kind.replace("_", " ")
+            self._remark = (f"{name} · L links it" if kind.gate and not kind.fixture else name, False)
+
+    def _subjects(self) -> list[int]:
+        """The items that a key applies to. The one under the cursor comes first, since it is the handle."""
+        hovered = [self._hovered.id] if self._hovered else []
+        return sorted(self._selected, key=lambda id: id not in hovered) or hovered
+
+    def _press_on_items(self, symbol: int) -> bool:
+        session, zone = self._session, self._session.replica.zone
+        if symbol in (key.DELETE, key.BACKSPACE, key.X):
+            moving = self._hand.handful(zone).moved[:1] if self._hand and not self._selected else ()
+            if ids := self._subjects() or list(moving):
+                self._submit(session.remove(ids))
+                self._hold(None)
+        elif symbol == key.C and self._subjects():
+            self._take_items(copy=True)
+        elif symbol == key.G and (wanted := {*self._selected, *([self._hovered.id] if self._hovered else [])}):
+            joined = (
+                group for group in groups(zone.catalogue, zone.items.values()) if any(it.id in wanted for it in group)
+            )
+            self._selected = [it.id for group in joined for it in group if session.builder.may_change(zone, it)]
+        elif symbol == key.L and self._hovered and self._hovered.id in zone.gates:
+            self._offer_link(self._hovered)
         else:
             return False
         return True
 
-    def click(self, button: int) -> None:
-        if button != mouse.LEFT:
-            return
-        held, target = self._held, self._target
-        if kind := self._palette.kind_at(*self._cursor):
-            self._hold(None) if kind == held else self._choose(kind)
-        elif isinstance(held, str) and target:
-            self._submit(self._session.place(held, xyz(target.point), target.turn))
-            self._placed_at = self._cursor
-        elif isinstance(held, Item) and target:
-            self._submit(self._session.move(held.id, xyz(target.point), target.turn))
-            self._hold(None)
-        elif item := self._hovered:
-            self._hold(item)
-            self._yaw = turn_between(self._session.body.frame, item.pose.rotation)
+    def _press_in_search(self, symbol: int) -> None:
+        if symbol in (key.ENTER, key.NUM_ENTER):
+            self._palette.search.close()
+            self._palette.choose_after(None)
+        elif symbol == key.ESCAPE:
+            self._palette.search.close(clear=True)
 
-    def scroll(self, notches: float) -> None:
-        if self._held:
-            self._yaw += TURN_STEP * notches
-        else:
-            self._orbit.zoom(notches)
+    def _hold(self, hand: Hand | None) -> None:
+        self._hand, self._hovered, self._placed_at, self._painting = hand, None, None, False
 
-    def dress(self, scene: Scene, me: Viewpoint, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
-        zone, camera = me.atlas[me.body.zone], scene.camera
-        self._cursor, self._target, self._hovered = cursor, None, None
-        if isinstance(self._held, Item):
-            self._held = zone.items.get(self._held.id)  # someone may have removed it, or we may have left
-        moving = self._held if isinstance(self._held, Item) else None
-        scene = replace(scene, highlight=moving)
-        if self._palette.kind_at(*cursor):
-            self._say("")
-            return scene
-        start = Trace(me.atlas[camera.zone], camera.eye)
-        line = trace(me.atlas, start, camera.ray(*cursor, size) * REACH, ignore=moving.id if moving else None)
-        if line.zone is not zone:
-            self._say(f"Go through the portal to build in {line.zone.name}.")
-            return scene
-        hit = line.hit
-        if self._held is None:
-            self._hover(zone, hit.item if hit else None)
-            return replace(scene, highlight=self._hovered)
-        if hit is None:
-            self._say("Point at the ground.")
-            return scene
-        ghost = self._ghost(zone, self._held, line.point)
-        if self._placed_at and math.dist(cursor, self._placed_at) < SETTLE_PIXELS and not ghost.allowed:
-            self._say("")  # what blocks it is the new item, which should be seen, not painted red
-            return scene
-        return replace(scene, ghost=ghost)
-
-    def draw(self, size: tuple[int, int]) -> None:
-        self._palette.draw(size[0], self._held if isinstance(self._held, str) else None)
-        x, y = self._cursor
-        self._remark.put(min(x + 18, size[0] - self._remark.width - MARGIN), y - 22, above=1)
-        self._layer.draw()
-
-    @property
-    def _builder(self) -> placement.Builder:
-        return placement.Builder(self._session.name, self._session.replica.admin)
-
-    def _hold(self, held: str | Item | None) -> None:
-        self._held, self._target, self._hovered, self._placed_at = held, None, None, None
-
-    def _choose(self, kind: str) -> None:
-        self._hold(kind)
-        self._last_kind = kind
+    def _choose(self, kind: Kind) -> None:
         facing = self._session.controls.yaw if self._orbit.first_person else self._session.body.facing
-        self._yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room
+        if kind.gate:  # it is placed to be walked into
+            facing = self._session.controls.yaw + 180
+        yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room
+        self._hold(Hand.new(self._session, kind, self._tint, yaw))
+        self._last_kind, self._selected = kind, []
 
-    def _hover(self, zone: Zone, item_id: int | None) -> None:
+    def _take_items(self, *, copy: bool) -> None:
         try:
-            self._hovered = placement.take(zone, self._builder, item_id) if item_id else None
-            self._say(self._hovered.kind if self._hovered else "")
+            self._hold(Hand.of_items(self._session, self._subjects(), copy=copy))
         except Refused as refusal:
-            self._say(refusal.message, alarm=True)
+            self._submit(_refused(refusal))
 
-    def _ghost(self, zone: Zone, held: str | Item, point: Vec) -> Ghost:
-        session = self._session
-        moving = held if isinstance(held, Item) else None
-        unturned = placement.seat(zone, point, 0, moving).pose
-        there = levelled(session.body.frame, zone.shell.up(point))
-        turn = turn_between(unturned.rotation, there * turned(self._yaw))
-        players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
-        players[session.name] = session.body.position
-        try:
-            if isinstance(held, Item):
-                placement.move(zone, self._builder, held.id, point, turn, players)
-            else:
-                placement.place(zone, self._builder, held, point, turn, players)
-            self._target = _Target(point, turn)
-            self._say("")
-        except Refused as refusal:
-            self._say(refusal.message, alarm=True)
-        kind = held.kind if isinstance(held, Item) else held
-        return Ghost(kind, zone.name, placement.seat(zone, point, turn, moving).pose, allowed=self._target is not None)
+    def _take_layout(self, path: Path, blueprint: Blueprint) -> None:
+        self._selected = []
+        self._hold(Hand.of_layout(self._session, path, blueprint))
 
-    def _say(self, remark: str, *, alarm: bool = False) -> None:
-        self._remark.write(remark)
-        self._remark.colour_plate(ALARM if alarm else SHADE)
+    def _paint(self, tint: str | None) -> None:
+        """Paint the kind in hand, or else the selection, or else whatever is clicked next."""
+        self._tint, hand = tint, self._hand
+        if hand and hand.kind:
+            self._hold(Hand.new(self._session, hand.kind, tint, hand.yaw))
+        elif self._selected:
+            self._submit(self._session.paint(self._selected, tint))
+        else:
+            self._hold(None)
+            self._painting = True
+
+    def _offer_link(self, gate: object) -> None:
+        if isinstance(gate, Item) and not self._session.replica.catalogue[gate.kind].fixture:
+            self.successor = GatePanel(self._session, self._submit, gate, self)
+
+
+async def _refused(refusal: Refused) -> None:
+    raise refusal

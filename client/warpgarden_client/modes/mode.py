@@ -1,21 +1,40 @@
-"""What the game asks of a mode."""
+"""What the game asks of a mode, and what it gives one."""
 
 from collections.abc import Callable, Coroutine
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
+from ..ui.widgets import Entry
+
+T = TypeVar("T")
 
 
 class Submit(Protocol):
-    def __call__(self, work: Coroutine[Any, Any, object], warn: Callable[[str], None] | None = None) -> None:
-        """Run a call of the session. A refusal goes to `warn`, or else into the chat."""
+    def __call__(
+        self,
+        work: Coroutine[Any, Any, T],
+        warn: Callable[[str], None] | None = None,
+        then: Callable[[T], None] | None = None,
+    ) -> None:
+        """Run a call of the session. Its refusal goes to `warn` and its result to `then`, or else into the chat."""
+
+
+class Pointer(NamedTuple):
+    """The cursor and the window's size, in pixels, and the modifier keys."""
+
+    x: float = 0.0
+    y: float = 0.0
+    size: tuple[int, int] = (1, 1)
+    shift: bool = False
+    control: bool = False
 
 
 class Mode:
-    """Walking and chat work in every mode; a mode gets the rest. Positions are window pixels."""
+    """Walking and chat work in every mode; a mode gets the rest."""
 
     captures_mouse = False
+    successor: "Mode | None" = None  # set this to hand over to another mode
 
     @property
     def keys(self) -> str:
@@ -26,6 +45,11 @@ class Mode:
     def floor(self) -> int:
         """How much of the window's bottom it covers."""
         return 0
+
+    @property
+    def entry(self) -> Entry | None:
+        """The text box that has the keyboard, if one does."""
+        return None
 
     def enter(self) -> None:
         """It has become the current mode."""
@@ -40,7 +64,7 @@ class Mode:
     def scroll(self, notches: float) -> None:
         """Take a turn of the wheel."""
 
-    def dress(self, scene: Scene, me: Viewpoint, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
+    def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         """Add to the scene before it is drawn."""
         return scene
 

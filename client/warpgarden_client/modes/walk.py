@@ -14,7 +14,7 @@ from ..render.scene import Scene
 from ..session.session import Session, clock
 from ..session.viewpoint import Viewpoint
 from ..ui.crosshair import Crosshair
-from .mode import Mode, Submit
+from .mode import Mode, Pointer, Submit
 
 GRAB_COSINE = math.cos(math.radians(40))  # how far off the aim a prop may be
 ALARM_SECONDS = 2.5
@@ -71,7 +71,7 @@ class WalkMode(Mode):
     def scroll(self, notches: float) -> None:
         self._orbit.zoom(notches)
 
-    def dress(self, scene: Scene, me: Viewpoint, cursor: tuple[float, float], size: tuple[int, int]) -> Scene:
+    def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
         self._session.controls.aiming = bool(self._session.carrying) or clock() < self._aiming_until
         offsets = {} if self._session.carrying else within_reach(me.atlas, me.body, places)
@@ -82,7 +82,11 @@ class WalkMode(Mode):
 
     def draw(self, size: tuple[int, int]) -> None:
         session = self._session
-        placed = {portal.slot for portal in session.portals.values() if portal.owner == session.name}
+        placed = {
+            portal.slot
+            for portal in session.portals.values()
+            if portal.owner == session.name and portal.slot is not None
+        }
         alarm, until = self._alarm
         if clock() < until:
             self._crosshair.draw(size, placed, alarm, alarm=True)

@@ -1,7 +1,9 @@
 """Where one copy of a mesh goes, as the shaders take it. No GL here."""
 
 from warpgarden_shared.geometry import NO_TURN, XYZ, ZERO, Pose, xyz, xyzw
+from warpgarden_shared.zone import Item
 
+from .mesh import linear
 from .planner import EVERYWHERE, Plane
 
 Instance = tuple[float, ...]
@@ -14,4 +16,9 @@ def instance(pose: Pose, extra: XYZ = UNTINTED, clip: Plane = EVERYWHERE) -> Ins
     return (*xyz(pose.position), *xyzw(pose.rotation), *extra, *clip.numbers())
 
 
+def item_instance(item: Item) -> Instance:
+    return (*item.position, *item.rotation, *(linear(item.tint) if item.tint else UNTINTED), *_UNCLIPPED)
+
+
+_UNCLIPPED = EVERYWHERE.numbers()
 AT_ORIGIN = instance(Pose(ZERO, NO_TURN))

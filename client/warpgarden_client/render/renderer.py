@@ -2,8 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +11,16 @@ from PIL import Image
 from pyglet import gl
 from pyglm import glm
 
-from warpgarden_shared.catalogue import Kind
-from warpgarden_shared.geometry import NO_TURN, UP, ZERO, Pose, Quat, Vec, xyz
-from warpgarden_shared.zone import Atlas, Zone
+from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.geometry import UP, ZERO, Quat, Vec, aimed, turned, xyz, xyzw
+from warpgarden_shared.zone import Atlas, Item, Zone
 
 from . import avatars, prop_meshes
 from .camera import Camera
 from .cast import Actor, Cast
 from .gpu import Model, Program, picture
-from .instances import AT_ORIGIN, Instance, instance
-from .mesh import sphere, vertices
+from .instances import AT_ORIGIN, Instance, item_instance
+from .mesh import Floats, sphere, vertices
 from .planner import EVERYWHERE, Plane, View, plan
 from .portal_pass import PortalPass
 from .scene import Scene
@@ -31,7 +31,9 @@ SUN = glm.normalize(Vec(0.3, 0.8, 0.55))  # in the viewer's frame, so it is day 
 NO_WASH = (0.0, 0.0, 0.0, 0.0)
 WHITE_WASH = (1.3, 1.3, 1.3, 0.8)
 RED_WASH = (1.2, 0.03, 0.03, 0.92)
-HIGHLIGHT_WASH = (1.6, 1.4, 0.5, 1.0)
+HOVERED_WASH = (1.6, 1.4, 0.5, 1.0)
+SELECTED_WASH = (0.3, 1.1, 1.8, 1.0)
+STILL_LIFE_VIEW = 20.0  # degrees
 OWN_FADE = (0.8, 2.0)  # metres from the camera to one's own eye, between which the avatar fades in
 
 _SWITCHES = (
@@ -58,7 +60,7 @@ class Renderer:
         self._pieces = {name: Model(mesh) for name, mesh in (avatars.meshes() | prop_meshes.meshes()).items()}
         self._actor_shadows = Model(shadow_mesh())
         self._gait = avatars.Gait()
-        self._singles: dict[Kind, Model] = {}
+        self._loose: dict[Kind, Model] = {}
         self._stages: dict[str, Stage] = {}
         self._time = 0.0
 
@@ -76,22 +78,29 @@ class Renderer:
 
     def portrait(self, kind: Kind, side: int) -> Image.Image:
         """A picture of a kind on a clear background."""
-        corners = kind_mesh(kind)[:, :3]
-        low, high = Vec(*corners.min(axis=0).tolist()), Vec(*corners.max(axis=0).tolist())
-        centre = (low + high) / 2
-        eye = centre + glm.normalize(Vec(0.6, 0.45, -1)) * (glm.distance(low, high) * 2.6)
+        slopes = kind.snap is not None and all(kind.snap.size)  # it rises away from whoever places it
+        item = Item(0, kind.name, "", xyz(ZERO), xyzw(turned(180 * slopes)))
+        return self.still_life(Catalogue([kind]), [item], (side, side))
+
+    def still_life(self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int]) -> Image.Image:
+        """A picture of some items on level ground, on a clear background."""
+        rotation, slope = aimed(149, -21 - 14 * (len(items) > 1)), math.tan(math.radians(STILL_LIFE_VIEW / 2))
+        corners = np.concatenate([_outline(catalogue[item.kind], item, glm.conjugate(rotation)) for item in items])
+        middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
+        across, up, near = (corners - middle).T
+        back = (near + np.maximum(abs(across) * size[1] / size[0], abs(up)) / slope * 1.06).max()
+        eye = rotation * (Vec(*middle) + Vec(0, 0, back))
+        camera = Camera("", eye, rotation, turned(90), eye, STILL_LIFE_VIEW)
 
         def draw() -> None:
-            camera = Camera.looking("", eye, centre, glm.angleAxis(math.pi / 2, UP), field_of_view=20)
-            self._begin((side, side))
-            self._solid.use(
-                **_lens(camera, 1, EVERYWHERE), **_lighting(camera.frame, DAYLIGHT), wash=NO_WASH, opacity=1
-            )
-            self._single(kind, Pose(ZERO, NO_TURN)).draw()
+            self._begin(size)
+            lens = _lens(camera, size[0] / size[1], EVERYWHERE)
+            self._solid.use(**lens, **_lighting(camera.frame, DAYLIGHT), wash=NO_WASH, opacity=1, hazy=0)
+            self._draw_items(catalogue, items)
             self._end()
 
         # Smoothed edges come out multiplied by their coverage.
-        return Image.frombytes("RGBa", (side, side), picture((side, side), draw).tobytes()).convert("RGBA")
+        return Image.frombytes("RGBa", size, picture(size, draw).tobytes()).convert("RGBA")
 
     def _draw_view(self, frame: _Frame, view: View) -> None:
         stage, camera, shell = self._staged(view.zone), view.camera, view.zone.shell
@@ -101,7 +110,7 @@ class Renderer:
         opacities = [_opacity(actor, camera) for actor in actors]
 
         self._portals.confine_to(view, frame.size)
-        self._solid.use(**uniforms, wash=NO_WASH, opacity=1)
+        self._solid.use(**uniforms, wash=NO_WASH, opacity=1, hazy=0.5)
         self._draw_actors(actor for actor, opacity in zip(actors, opacities, strict=True) if opacity == 1)
         stage.draw(view)
         if stage.scenery.has_sky:  # after the solids, so that it fills only what is left
@@ -119,7 +128,7 @@ class Renderer:
 
         self._portals.draw(view, frame.size, lens, partial(self._draw_view, frame))
         faint = [(actor, opacity) for actor, opacity in zip(actors, opacities, strict=True) if 0 < opacity < 1]
-        if faint or frame.scene.ghost or frame.scene.highlight:
+        if faint or frame.scene.ghost or frame.scene.hovered or frame.scene.selected:
             self._solid.use(**uniforms)
             _see_through(True)
             self._draw_veils(frame.scene, view.zone, faint)
@@ -136,17 +145,17 @@ class Renderer:
 
     def _draw_veils(self, scene: Scene, zone: Zone, faint: list[tuple[Actor, float]]) -> None:
         """What is see-through: a highlight, a ghost, and one's own avatar close up."""
-        if (item := scene.highlight) and item.zone == zone.name:
-            self._solid.use(wash=HIGHLIGHT_WASH, opacity=0.45)
-            self._single(zone.catalogue[item.kind], item.pose).draw()
+        for items, wash in ((scene.selected, SELECTED_WASH), (filter(None, [scene.hovered]), HOVERED_WASH)):
+            self._solid.use(wash=wash, opacity=0.45)
+            self._draw_items(zone.catalogue, (item for item in items if item.zone == zone.name))
         if (ghost := scene.ghost) and ghost.zone == zone.name:
-            model = self._single(zone.catalogue[ghost.kind], ghost.pose)
+            draw = partial(self._draw_items, zone.catalogue, ghost.items)
             # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
             gl.glDepthFunc(gl.GL_GREATER)
             self._solid.use(wash=WHITE_WASH if ghost.allowed else RED_WASH, opacity=0.18)
-            model.draw()
+            draw()
             gl.glDepthFunc(gl.GL_LEQUAL)
-            self._draw_nearest_faces(model.draw, 0.68)
+            self._draw_nearest_faces(draw, 0.68)
         for actor, opacity in faint:
             self._solid.use(wash=NO_WASH)
             self._draw_nearest_faces(partial(self._draw_actors, [actor]), opacity)
@@ -184,11 +193,29 @@ class Renderer:
         for name in [name for name, it in self._stages.items() if name not in atlas or atlas[name].shell != it.shell]:
             self._stages.pop(name).delete()
 
-    def _single(self, kind: Kind, pose: Pose) -> Model:
-        if kind not in self._singles:
-            self._singles[kind] = Model(kind_mesh(kind))
-        self._singles[kind].place([instance(pose)])
-        return self._singles[kind]
+    def _draw_items(self, catalogue: Catalogue, items: Iterable[Item]) -> None:
+        """Draw items that are not on a stage."""
+        placed: defaultdict[Kind, list[Instance]] = defaultdict(list)
+        for item in items:
+            placed[catalogue[item.kind]].append(item_instance(item))
+        for kind, instances in placed.items():
+            if kind not in self._loose:
+                self._loose[kind] = Model(kind_mesh(kind))
+            self._loose[kind].place(instances)
+            self._loose[kind].draw()
+
+
+def _outline(kind: Kind, item: Item, view: Quat) -> Floats:
+    """Some points that enclose an item's looks, in a camera's axes."""
+    rotation = np.array(glm.mat3_cast(view * item.pose.rotation).to_list())
+    points: Floats = _extremes(kind) @ rotation + (view * item.pose.position).to_tuple()
+    return points
+
+
+@cache
+def _extremes(kind: Kind) -> Floats:
+    points = kind_mesh(kind)[:, :3]
+    return points.take(np.unique((points @ sphere(2).reshape(-1, 3).T).argmax(axis=0)), axis=0)
 
 
 def _lens(camera: Camera, aspect: float, clip: Plane) -> dict[str, object]:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from warpgarden_shared.geometry import Pose
 from warpgarden_shared.zone import Atlas, Item
 
 from ..session.interpolation import Motion
@@ -24,9 +23,8 @@ class PropShown(NamedTuple):
 
 
 class Ghost(NamedTuple):
-    kind: str
     zone: str
-    pose: Pose
+    items: tuple[Item, ...]
     allowed: bool
 
 
@@ -37,7 +35,8 @@ class Scene:
     figures: tuple[Figure, ...] = ()
     props: Mapping[int, PropShown] = field(default_factory=dict)
     ghost: Ghost | None = None
-    highlight: Item | None = None
+    hovered: Item | None = None
+    selected: tuple[Item, ...] = ()
 
     @classmethod
     def watched_by(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warpgarden_shared.estates import Theme, shifted
 from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.shell import Planet, Room, Shell
 
@@ -31,14 +32,14 @@ class Scenery(NamedTuple):
     has_sky: bool
 
 
-def scenery_of(shell: Shell) -> Scenery:
+def scenery_of(shell: Shell, theme: Theme) -> Scenery:
     if isinstance(shell, Planet):
-        return Scenery(_meadow(shell.radius), DAYLIGHT, has_sky=True)
+        return Scenery(_meadow(shell.radius, theme), DAYLIGHT, has_sky=True)
     assert isinstance(shell, Room)
-    return Scenery(_interior(*shell.size), LAMPLIGHT, has_sky=False)
+    return Scenery(_interior(*shell.size, theme.accent), LAMPLIGHT, has_sky=False)
 
 
-def _meadow(radius: float) -> Floats:
+def _meadow(radius: float, theme: Theme) -> Floats:
     # With this many cuts, the facets sag about 1 cm under the true sphere at any radius.
     triangles = sphere(math.ceil(5 * math.sqrt(radius))) * radius
     centres = triangles.mean(axis=1)
@@ -49,14 +50,14 @@ def _meadow(radius: float) -> Floats:
         field: Floats = np.sin(centres @ waves + random.uniform(0, math.tau, 8)).sum(axis=1) / 2
         return field[:, None]
 
-    lush, dry, sand = (np.array(linear(colour)) for colour in ("#68b85a", "#a3d168", "#e3d49a"))
+    lush, dry, sand = (np.array(linear(colour)) for colour in theme.ground)
     colours = lush + (dry - lush) * np.clip(0.45 + 0.22 * patches(9), 0, 1)
     colours += (sand - colours) * np.clip((patches(14) - 1.5) * 3, 0, 1)
     colours *= random.uniform(0.95, 1.05, (len(centres), 1))
     return vertices(triangles, face_normals(triangles), colours[:, None])
 
 
-def _interior(width: float, height: float, depth: float) -> Floats:
+def _interior(width: float, height: float, depth: float, panelling: str) -> Floats:
     """The six faces, painted in strips and panels. Nothing stands out from them, since portals lie flat on them."""
     x, z = width / 2, depth / 2
     woods = ("#96705a", "#8c6753", "#9c7760", "#916b56", "#886350")
@@ -66,7 +67,7 @@ def _interior(width: float, height: float, depth: float) -> Floats:
     )
     bands = (  # bottom, top and colours
         (0, 0.16, ("#fff8ea",)),
-        (0.16, 1.0, ("#8fbfb0", "#88b8a9")),
+        (0.16, 1.0, (panelling, shifted(panelling, 0.012))),
         (1.0, 1.08, ("#fff8ea",)),
         (1.08, height - 0.2, ("#f8e9cf", "#f2e0c2")),
         (height - 0.2, height, ("#b97f4a",)),

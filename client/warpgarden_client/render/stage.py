@@ -6,12 +6,13 @@ from itertools import groupby
 import numpy as np
 
 from warpgarden_shared.catalogue import Kind
+from warpgarden_shared.estates import theme_of
 from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.zone import Zone
 
 from .culling import Spheres
 from .gpu import Model
-from .instances import AT_ORIGIN, INSTANCE_LAYOUT, instance
+from .instances import AT_ORIGIN, INSTANCE_LAYOUT, instance, item_instance
 from .mesh import Floats, mesh_of, vertices
 from .planner import View
 from .portal_meshes import skirt_mesh
@@ -23,7 +24,7 @@ PATCHES_ACROSS = 8  # of the ground, each of which is culled by itself
 class Stage:
     def __init__(self, zone: Zone) -> None:
         self.shell = shell = zone.shell
-        self.scenery = scenery_of(shell)
+        self.scenery = scenery_of(shell, theme_of(zone.name))
         self._shadows = Model(shadow_mesh())
         mesh, self._patch_ranges, centres, radii = _in_patches(self.scenery.mesh)
         self._patches = Spheres(shell, centres, radii, ground=True)
@@ -40,8 +41,7 @@ class Stage:
         if was and zone.items is was.items:
             return
         items = sorted(zone.items.values(), key=lambda item: zone.catalogue[item.kind].index)
-        self._instances = np.tile(np.array(AT_ORIGIN, dtype=np.float32), (len(items), 1))
-        self._instances[:, :7] = np.array([(*item.position, *item.rotation) for item in items]).reshape(-1, 7)
+        self._instances = np.array([*map(item_instance, items)], dtype=np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
         self._blots = self._instances.copy()
         self._runs: list[tuple[Model, slice]] = []
         radii, start = np.zeros(len(items)), 0

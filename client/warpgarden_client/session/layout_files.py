@@ -8,7 +8,6 @@ from pathlib import Path
 
 from warpgarden_shared import layout
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.zone import Zone
 
 from .saves import saves_folder
 
@@ -25,6 +24,10 @@ def named(name: str) -> Path:
             f'Give a layout name of 1 to {MAX_NAME_LENGTH} characters, with no / \\ : * ? " < > | or leading dot.',
         )
     return saves_folder() / "layouts" / f"{stem}.json"
+
+
+def saved() -> list[Path]:
+    return sorted((saves_folder() / "layouts").glob("[!.]*.json"), key=lambda path: path.name.casefold())
 
 
 @contextmanager
@@ -48,7 +51,7 @@ def read(path: Path) -> layout.Layout:
         return layout.parse(data)
 
 
-def write(path: Path, zone: Zone) -> None:
+def write(path: Path, data: bytes) -> None:
     """Replace the file in one move, so that it is always either the old layout or the new."""
     target = path.resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.tmp"
@@ -56,7 +59,7 @@ def write(path: Path, zone: Zone) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                file.write(layout.dump(zone))
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

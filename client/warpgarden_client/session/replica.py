@@ -4,12 +4,27 @@ Every public attribute is replaced rather than changed, so the window's thread m
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from warpgarden_shared.catalogue import Catalogue
 from warpgarden_shared.movement import Speeds
 from warpgarden_shared.portals import Exit, Portal
-from warpgarden_shared.protocol import Carrying, Chat, Forget, Hold, Items, Own, Portals, Role, Snapshot, Step, Watch
+from warpgarden_shared.protocol import (
+    Builders,
+    Carrying,
+    Chat,
+    Forget,
+    Hold,
+    Items,
+    Own,
+    Portals,
+    Purse,
+    Role,
+    Snapshot,
+    Step,
+    Watch,
+)
 from warpgarden_shared.shell import SHELL
 from warpgarden_shared.zone import Atlas, Edit, Item, Zone
 
@@ -38,6 +53,7 @@ class Replica:
         self.others = Others(clock)
         self.carrying: int | None = None
         self.admin = False
+        self.coins = 0
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
         self._name, self._speeds, self._controls, self._clock = name, speeds, controls, clock
         self._watched = ""
@@ -74,30 +90,38 @@ class Replica:
                 self.others.apply(notice, self._zones)
             case Own() | Watch():
                 self._take_effect(notice)
-            case Hold() | Forget() | Items() | Portals():
+            case Hold() | Builders() | Forget() | Items() | Portals():
                 self._gather(notice)
             case Carrying(prop):
                 self.carrying = prop
             case Chat():
                 number = self.chat[-1][0] + 1 if self.chat else 1
                 self.chat = (*self.chat, (number, notice))[-KEPT_CHAT_LINES:]
+            case Purse(coins):
+                self.coins = coins
             case Role(admin):
                 self.admin = admin
 
-    def _gather(self, notice: Hold | Forget | Items | Portals) -> None:
+    def _gather(self, notice: Hold | Builders | Forget | Items | Portals) -> None:
         self._changed = True
         match notice:
-            case Hold(name, shell, open_to_all):
-                self._zones[name] = Zone(name, SHELL.validate_python(shell), self.catalogue, open_to_all)
+            case Hold(name, shell, open_to_all, builders):
+                self._zones[name] = Zone(name, SHELL.validate_python(shell), self.catalogue, open_to_all, builders)
+            case Builders(name, builders):
+                self._zones[name] = replace(self._zones[name], builders=builders)
             case Forget(name):
                 del self._zones[name]
                 mine = self._name if self.prediction else None
-                self._portals = {id: it for id, it in self._portals.items() if it.zone != name or it.owner == mine}
+                self._portals = {
+                    id: it
+                    for id, it in self._portals.items()
+                    if it.zone != name or (it.slot is not None and mine and it.owner == mine)
+                }
             case Items(name, removed, added):
                 self._zones[name] = self._zones[name].edited(Edit(removed, tuple(Item(*row) for row in added)))
             case Portals(removed, portals):
                 for id in removed:
-                    del self._portals[id]
+                    self._portals.pop(id, None)
                 self._portals |= {portal.id: portal for portal in map(portal_of, portals)}
 
     def _take_effect(self, notice: Own | Watch) -> None:

@@ -11,14 +11,16 @@ from typing import Any
 
 from pyglm import glm
 
-from warpgarden_shared import protocol
+from warpgarden_shared import layout, protocol
 from warpgarden_shared.body import Body
 from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.gates import Link as GateLink
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.loading import LoadReport
 from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE, Speeds
 from warpgarden_shared.portals import Portal
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.rights import Builder
 from warpgarden_shared.text import counted
 from warpgarden_shared.tracing import gaze
 from warpgarden_shared.zone import Item
@@ -33,6 +35,8 @@ from .viewpoint import Viewpoint
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
 
+Ids = int | Iterable[int]
+
 
 class Session:
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
@@ -44,6 +48,7 @@ class Session:
         self.controls = Controls()
         catalogue = Catalogue(map(Kind.model_validate, welcome["catalogue"]))
         self.replica = Replica(self.name, catalogue, Speeds(**welcome["speeds"]), self.controls, clock)
+        self._pays: bool = welcome["pays"]
         self._link = link
         self._ticks = 0
         self._ticked = asyncio.Event()
@@ -86,6 +91,14 @@ class Session:
     def corrections(self) -> int:
         """How many predictions the server has overruled."""
         return self.replica.prediction.corrections if self.replica.prediction else 0
+
+    @property
+    def coins(self) -> int:
+        return self.replica.coins
+
+    @property
+    def builder(self) -> Builder:
+        return Builder(self.name, self.replica.admin, self._pays)
 
     @property
     def players(self) -> Mapping[str, Other]:
@@ -160,23 +173,47 @@ class Session:
     async def drop(self) -> None:
         await self._link.request(protocol.Drop())
 
-    async def place(self, kind: str, position: Iterable[float], turn: float = 0) -> Item:
-        """Stand a new item on the first surface at or below a point."""
-        return Item(*await self._link.request(protocol.Place(kind, _point(position), float(turn))))
+    async def place(
+        self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
+    ) -> Item:
+        """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
+        return Item(*await self._link.request(protocol.Place(kind, _point(position), float(turn), snap, tint)))
 
-    async def move(self, id: int, position: Iterable[float], turn: float = 0) -> Item:
-        """Seat an item anew; `turn` is added to its own."""
-        return Item(*await self._link.request(protocol.Move(id, _point(position), float(turn))))
+    async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
+        """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""
+        return Item(*await self._link.request(protocol.Move(_ids(id), _point(position), float(turn), snap)))
 
-    async def remove(self, id: int) -> None:
-        await self._link.request(protocol.Remove(id))
+    async def copy(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> list[int]:
+        return list(await self._link.request(protocol.Copy(_ids(id), _point(position), float(turn), snap)))
 
-    async def save_layout(self, path: str | PathLike[str]) -> int:
-        """Write my zone's items to a file. Returns how many there are."""
-        await self._link.request(protocol.Ping())  # so that every edit acknowledged to anyone has arrived
-        zone = self.replica.zone
-        await asyncio.to_thread(layout_files.write, Path(path), zone)
-        return len(zone.items)
+    async def remove(self, id: Ids) -> None:
+        await self._link.request(protocol.Remove(_ids(id)))
+
+    async def paint(self, id: Ids, tint: str | None) -> None:
+        await self._link.request(protocol.Paint(_ids(id), tint))
+
+    async def undo(self) -> str:
+        return str(await self._link.request(protocol.Undo()))
+
+    async def redo(self) -> str:
+        return str(await self._link.request(protocol.Redo()))
+
+    async def link(self, gate_id: int, other_gate_id: int) -> None:
+        await self._link.request(protocol.LinkGates(gate_id, other_gate_id))
+
+    async def unlink(self, gate_id: int) -> None:
+        await self._link.request(protocol.Unlink(gate_id))
+
+    async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
+        """Write my zone's items, or `only` some of them, to a file. Returns how many there are."""
+        name = self.zone
+        # By its answer, every edit that was acknowledged to anyone has arrived as well.
+        links = [GateLink(*link) for link in await self._link.request(protocol.Links())]
+        if (zone := self.replica.zone).name != name:
+            raise Refused("invalid", f"You are no longer in {name}.")
+        ids = zone.items.keys() if only is None else zone.items.keys() & only
+        await asyncio.to_thread(lambda: layout_files.write(Path(path), layout.dump(zone, links, ids)))
+        return len(ids)
 
     async def load_layout(
         self,
@@ -187,17 +224,16 @@ class Session:
         rename: Mapping[str, str] | None = None,
     ) -> LoadReport:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
-        zone = self.replica.zone
-        layout = await asyncio.to_thread(layout_files.read, Path(path))
-        if rename:
-            layout = layout.renamed(rename, zone.catalogue)
-        surface: Any = layout.surface and layout.surface.model_dump()
-        async with self._uploading:
-            with layout_files.about(Path(path)):
-                for offset in range(0, max(len(layout.entries), 1), protocol.CHUNK_ITEMS):
-                    chunk = layout.entries[offset : offset + protocol.CHUNK_ITEMS]
-                    await self._link.request(protocol.Upload(offset, chunk))
-                return LoadReport(*await self._link.request(protocol.Load(zone.name, surface, merge, dry_run)))
+        zone = self.zone
+        async with self._uploaded(Path(path), rename) as surface:
+            return LoadReport(*await self._link.request(protocol.Load(zone, surface, merge, dry_run)))
+
+    async def stamp_layout(
+        self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
+    ) -> list[int]:
+        """Put a file's items down at a point, as one thing. Returns their ids."""
+        async with self._uploaded(Path(path)) as surface:
+            return list(await self._link.request(protocol.Stamp(surface, _point(position), float(turn), snap)))
 
     async def say(self, text: str) -> None:
         await self._link.request(protocol.Say(text))
@@ -252,6 +288,18 @@ class Session:
             raise Refused("forbidden", "This session has no avatar.")
         return self.replica.prediction
 
+    @asynccontextmanager
+    async def _uploaded(self, path: Path, rename: Mapping[str, str] | None = None) -> AsyncIterator[Any]:
+        """Send a layout for the block to use, and give its surface. A refusal names the file."""
+        parsed = await asyncio.to_thread(layout_files.read, path)
+        if rename:
+            parsed = parsed.renamed(rename, self.replica.catalogue)
+        async with self._uploading:
+            with layout_files.about(path):
+                for offset in range(0, max(len(parsed.entries), 1), protocol.CHUNK_ITEMS):
+                    await self._link.request(protocol.Upload(offset, parsed.entries[offset:][: protocol.CHUNK_ITEMS]))
+                yield parsed.surface and parsed.surface.model_dump()
+
     async def _moment(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
         """The number of the latest command, and the aim."""
         prediction, looking = self._prediction, (self.controls.yaw, self.controls.pitch)
@@ -286,3 +334,7 @@ def _point(point: Iterable[float]) -> XYZ:
     if not math.isfinite(x + y + z):
         raise Refused("invalid", f"A point is three finite numbers, not {point!r}.")
     return (x, y, z)
+
+
+def _ids(ids: Ids) -> int | tuple[int, ...]:
+    return tuple(ids) if isinstance(ids, Iterable) else ids

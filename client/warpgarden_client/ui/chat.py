@@ -3,9 +3,9 @@
 from collections import deque
 from typing import NamedTuple
 
-from warpgarden_shared.text import MAX_LINE_LENGTH, plain
+from warpgarden_shared.text import MAX_LINE_LENGTH
 
-from .widgets import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Layer, Note
+from .widgets import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Entry, Layer, Note
 
 SHOWN_LINES = 8
 SHOWN_SECONDS = 12.0
@@ -21,7 +21,7 @@ class _Line(NamedTuple):
 
 class ChatBox:
     def __init__(self) -> None:
-        self.draft: str | None = None  # None while the box is closed
+        self.draft = Entry(MAX_LINE_LENGTH)
         self._layer = Layer()
         self._lines: deque[_Line] = deque()
         self._entry = Note(self._layer, ink=INK, plate=PAPER)
@@ -34,25 +34,14 @@ class ChatBox:
         if len(self._lines) > SHOWN_LINES:
             self._lines.popleft().note.delete()
 
-    def type(self, text: str) -> None:
-        self.draft = ((self.draft or "") + plain(text.strip("\r\n")))[:MAX_LINE_LENGTH]
-
-    def erase(self) -> None:
-        self.draft = self.draft and self.draft[:-1]
-
-    def close(self) -> str:
-        """Close the box, and return what was in it."""
-        draft, self.draft = self.draft or "", None
-        return draft.strip()
-
     def draw(self, size: tuple[int, int], bottom: int, seconds: float) -> None:
         self._time += seconds
         width = min(WIDTH, size[0] - 2 * MARGIN)
-        self._entry.write("" if self.draft is None else f"> {self.draft}|", width)
+        self._entry.write(f"> {self.draft.shown('')}" if self.draft.is_open else "", width)
         self._entry.put(MARGIN, bottom)
         y = bottom + (self._entry.height and self._entry.height + 4)
         for text, note, until in reversed(self._lines):
-            note.write(text if self.draft is not None or self._time < until else "", width)
+            note.write(text if self.draft.is_open or self._time < until else "", width)
             note.put(MARGIN, y)
             y += note.height and note.height + 2
             note.show(y <= size[1] - HEADROOM or note is self._lines[-1].note)

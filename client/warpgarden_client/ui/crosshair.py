@@ -5,7 +5,7 @@ from functools import partial
 
 from pyglet.shapes import Arc, Circle
 
-from .widgets import ALARM, INK, MARGIN, PAPER, SHADE, Layer, Note
+from .widgets import ALARM, INK, MARGIN, PAPER, SHADE, Layer, Note, rgba
 
 RADIUS = 15  # pixels
 PLACED, UNPLACED = 6, 2  # pixels of thickness, so that the state is not told by colour alone
@@ -17,10 +17,9 @@ class Crosshair:
         self._remark = Note(layer)
         self._edges, self._halves = [], []
         for start, colour in zip((110, -70), colours, strict=True):  # the left half for the left button
-            red, green, blue = bytes.fromhex(colour[1:])
             arc = partial(Arc, 0, 0, RADIUS, 16, 140, start, batch=layer.batch)
             self._edges.append(arc(color=SHADE, group=layer.back))
-            self._halves.append(arc(color=(red, green, blue), group=layer.front))
+            self._halves.append(arc(color=rgba(colour), group=layer.front))
         self._dots = [
             Circle(0, 0, 3, color=INK, batch=layer.batch, group=layer.back),
             Circle(0, 0, 2, color=PAPER, batch=layer.batch, group=layer.front),

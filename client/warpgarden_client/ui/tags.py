@@ -1,9 +1,10 @@
-"""Names over heads, also of those who are seen through one portal."""
+"""Names over heads, also of those who are seen through one portal; and over gates, where they lead."""
 
 from pyglm import glm
 
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import UP, Vec
+from warpgarden_shared.portals import HALF_HEIGHT
 from warpgarden_shared.tracing import Trace, trace
 
 from ..render.planner import View
@@ -11,6 +12,7 @@ from ..render.scene import Scene
 from .widgets import Layer, Note
 
 READING_DISTANCE = 60.0  # metres
+SIGN_DISTANCE = 25.0
 
 
 class NameTags:
@@ -29,6 +31,12 @@ class NameTags:
                 pixel = view.camera.project(head + rotation * UP * 0.3, size)
                 if pixel and _in_sight(scene, root, view, head):
                     pixels[figure.name, view.via.portal.id if view.via else 0] = pixel
+        for opening in root.portals:
+            portal, lintel = opening.portal, opening.point(Vec(0, HALF_HEIGHT - 0.7, 0.05))
+            is_near = glm.distance(root.camera.eye, lintel) < SIGN_DISTANCE
+            pixel = root.camera.project(lintel, size) if portal.slot is None and is_near else None
+            if pixel and _in_sight(scene, root, root, lintel):
+                pixels[f"to {portal.leads_to}" if portal.leads_to else "closed", portal.id] = pixel
         for key in self._notes.keys() - pixels.keys():
             self._notes.pop(key).delete()
         for key, pixel in pixels.items():

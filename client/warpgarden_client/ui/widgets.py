@@ -6,6 +6,8 @@ from pyglet.graphics import Batch, Group
 from pyglet.shapes import RoundedRectangle
 from pyglet.text import Label
 
+from warpgarden_shared.text import plain
+
 Colour = tuple[int, int, int, int]
 
 FONTS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
@@ -19,12 +21,45 @@ MARGIN = 12  # pixels between widgets, and to the window's edge
 _LONG_RUN = re.compile(r"\S{25}")  # a label wraps only at spaces, so these get one with no width
 
 
+def rgba(colour: str) -> Colour:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return (red, green, blue, 255)
+
+
+class Entry:
+    """A line of text that is being typed, while it is open."""
+
+    def __init__(self, max_length: int) -> None:
+        self.text = ""
+        self.is_open = False
+        self._max_length = max_length
+
+    @property
+    def in_use(self) -> bool:
+        return self.is_open or bool(self.text)
+
+    def shown(self, hint: str) -> str:
+        return f"{self.text}|" if self.is_open else self.text or hint
+
+    def open(self) -> None:
+        self.is_open = True
+
+    def close(self, *, clear: bool = False) -> None:
+        self.is_open, self.text = False, "" if clear else self.text
+
+    def type(self, text: str) -> None:
+        self.text = (self.text + plain(text.strip("\r\n")))[: self._max_length]
+
+    def erase(self) -> None:
+        self.text = self.text[:-1]
+
+
 class Layer:
     """Widgets that are drawn together."""
 
     def __init__(self) -> None:
         self.batch = Batch()
-        self.back, self.front = Group(order=0), Group(order=1)
+        self.base, self.back, self.front = (Group(order=order) for order in range(3))
 
     def draw(self) -> None:
         self.batch.draw()

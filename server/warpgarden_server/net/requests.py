@@ -1,26 +1,16 @@
 """What each request does."""
 
-from warpgarden_shared import loading, placement
+from collections.abc import Callable
+
+from warpgarden_shared import loading, placement, protocol
+from warpgarden_shared.blueprints import Target
 from warpgarden_shared.body import Body
-from warpgarden_shared.geometry import Vec
+from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.layout import Layout
-from warpgarden_shared.protocol import (
-    ClearPortals,
-    Drop,
-    Fire,
-    Grab,
-    Load,
-    Move,
-    Ping,
-    Place,
-    Remove,
-    Say,
-    Slash,
-    Throw,
-    Upload,
-)
+from warpgarden_shared.placement import Handful
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.zone import MAX_ITEMS, Edit, Zone
+from warpgarden_shared.shell import AnyShell
+from warpgarden_shared.zone import MAX_ITEMS, Edit, Item, Zone
 
 from ..world import slash
 from ..world.player import Player
@@ -33,62 +23,115 @@ def welcome(world: World, player: Player) -> dict[str, object]:
         "world": world.config.name,
         "name": player.name,
         "speeds": world.config.movement.model_dump(),
-        "catalogue": [kind.model_dump() for kind in world.zones.catalogue],
+        "catalogue": [kind.model_dump(exclude_defaults=True) for kind in world.zones.catalogue],
         "colours": world.guns.colours(player.name),
+        "pays": player.builder.pays,
     }
 
 
 async def handle(world: World, player: Player, request: object) -> object:
     """Do what a player who has said hello asks, and return the result."""
-    builder = player.builder
     match request:
-        case Ping():
-            pass
-        case Say(text):
-            world.say(player, text)
-        case Slash(line):
-            await world.caught_up(player)
-            return await slash.run(world, player, line)
-        case Place(kind, point, turn):
-            edit = await world.edit(
-                player, lambda zone, feet: placement.place(zone, builder, kind, Vec(*point), turn, feet)
-            )
-            return edit.added[0]
-        case Move(item, point, turn):
-            edit = await world.edit(
-                player, lambda zone, feet: placement.move(zone, builder, item, Vec(*point), turn, feet)
-            )
-            return edit.added[0]
-        case Remove(item):
-            await world.edit(player, lambda zone, feet: placement.remove(zone, builder, item))
-        case Upload():
-            _upload(player, request)
-        case Load():
-            return await _load(world, player, request)
-        case Fire(slot, number, yaw, pitch):
-            return world.guns.fire(player.name, slot, await _body_after(world, player, number), yaw, pitch)
-        case ClearPortals():
-            world.guns.clear(player.name)
-        case Grab(prop, number):
-            world.hands.grab(player, await _body_after(world, player, number), prop)
-        case Throw(number, yaw, pitch):
-            world.hands.throw(player, await _body_after(world, player, number), yaw, pitch)
-        case Drop():
-            await world.caught_up(player)
-            world.hands.drop(player)
-        case _:
+        case protocol.Hello():
             raise Refused("forbidden", "You have said hello already.")
+        case protocol.Ping():
+            pass
+        case protocol.Say(text):
+            world.say(player, text)
+        case protocol.Who():
+            return [(other.name, other.zone.name) for _, other in sorted(world.playing.items())]
+        case protocol.Upload():
+            _upload(player, request)
+        case protocol.Links():
+            return player.zone.links
+        case protocol.Gates():
+            return await world.linking.linkable(player.builder, player.zone.name)
+        case _:
+            await world.caught_up(player)
+            return await _act(world, player, request)
     return None
 
 
-async def _body_after(world: World, player: Player, number: int) -> Body:
-    await world.caught_up(player)
+async def _act(world: World, player: Player, request: object) -> object:
+    """Do something in the world, from where the player's commands have taken them."""
+    builder, result = player.builder, None
+    match request:
+        case protocol.Slash(line):
+            return await slash.run(world, player, line)
+        case protocol.Fire(slot, number, yaw, pitch):
+            result = world.guns.fire(player.name, slot, _body_after(world, player, number), yaw, pitch)
+        case protocol.ClearPortals():
+            world.guns.clear(player.name)
+        case protocol.Grab(prop, number):
+            world.hands.grab(player, _body_after(world, player, number), prop)
+        case protocol.Throw(number, yaw, pitch):
+            world.hands.throw(player, _body_after(world, player, number), yaw, pitch)
+        case protocol.Drop():
+            world.hands.drop(player)
+        case protocol.LinkGates(gate, other):
+            await world.linking.link(builder, gate, other)
+        case protocol.Unlink(gate):
+            await world.linking.unlink(builder, gate)
+        case _:
+            return await _build(world, player, request)
+    await world.load_view(player)
+    return result
+
+
+async def _build(world: World, player: Player, request: object) -> object:
+    live, builder, building = player.zone, player.builder, world.building
+
+    async def put_down(
+        verb: str, take: Callable[[Zone], Handful], point: XYZ, turn: float, snap: bool
+    ) -> tuple[Item, ...]:
+        def plan(zone: Zone, players: placement.Players) -> Edit:
+            builder.check_may_build(zone)
+            return take(zone).at(builder, Target(Vec(*point), turn, snap)).checked(builder, players)
+
+        return (await building.edit(live, builder, verb, plan)).added
+
+    match request:
+        case protocol.Place(kind, point, turn, snap, tint):
+            return (await put_down("place", lambda zone: placement.new(zone, kind, tint), point, turn, snap))[0]
+        case protocol.Move(ids):
+            moved = await put_down("move", lambda zone: placement.picked_up(zone, builder, _many(ids)), *request[1:])
+            return next(item for item in moved if item.id == _many(ids)[0])
+        case protocol.Copy(ids):
+            return [
+                it.id for it in await put_down("copy", lambda zone: placement.copied(zone, _many(ids)), *request[1:])
+            ]
+        case protocol.Stamp(surface):
+            layout = _uploaded(player, surface)
+            items = await put_down(
+                "stamp", lambda zone: Handful(loading.blueprint_of(zone, layout), zone), *request[1:]
+            )
+            return [item.id for item in items]
+        case protocol.Remove(ids):
+            await building.edit(live, builder, "remove", lambda zone, _: placement.remove(zone, builder, _many(ids)))
+        case protocol.Paint(ids, tint):
+            await building.edit(
+                live, builder, "paint", lambda zone, _: placement.paint(zone, builder, _many(ids), tint)
+            )
+        case protocol.Undo():
+            return await building.take_back(builder, "undo")
+        case protocol.Redo():
+            return await building.take_back(builder, "redo")
+        case protocol.Load():
+            return await _load(world, player, request)
+    return None
+
+
+def _many(ids: int | tuple[int, ...]) -> tuple[int, ...]:
+    return (ids,) if isinstance(ids, int) else ids
+
+
+def _body_after(world: World, player: Player, number: int) -> Body:
     assert player.avatar
     then = player.avatar.body_after(number)
     return then if then.zone in world.zones else player.avatar.body
 
 
-def _upload(player: Player, upload: Upload) -> None:
+def _upload(player: Player, upload: protocol.Upload) -> None:
     if upload.offset == 0:
         player.upload = []
     elif player.upload is None or upload.offset != len(player.upload):
@@ -99,19 +142,25 @@ def _upload(player: Player, upload: Upload) -> None:
     player.upload.extend(upload.entries)
 
 
-async def _load(world: World, player: Player, load: Load) -> loading.LoadReport:
+def _uploaded(player: Player, surface: AnyShell | None) -> Layout:
     entries, player.upload = player.upload, None
     if entries is None:  # never taken for an empty layout, which would clear the zone
         raise Refused("invalid", "Upload a layout first.")
-    layout, builder = Layout(load.surface, tuple(entries)), player.builder
-    reports = []
+    return Layout(surface, tuple(entries))
 
-    def plan(zone: Zone, feet: object) -> Edit:
-        if load.zone != zone.name:
-            raise Refused("invalid", f"You are no longer in {load.zone}.")
-        edit, report = loading.load(zone, builder, layout, merge=load.merge)
-        reports.append(report)
-        return Edit() if load.dry_run else edit
 
-    await world.edit(player, plan)
-    return reports[0]
+async def _load(world: World, player: Player, load: protocol.Load) -> loading.LoadReport:
+    live, builder, layout = player.zone, player.builder, _uploaded(player, load.surface)
+    if load.zone != live.name:
+        raise Refused("invalid", f"You are no longer in {load.zone}.")
+    outcomes = []
+
+    def plan(zone: Zone, players: object) -> Edit:
+        outcomes.append(loading.load(zone, builder, layout, merge=load.merge))
+        return Edit() if load.dry_run else outcomes[0].edit
+
+    await world.building.edit(live, builder, "load", plan)
+    if not load.dry_run:
+        await world.linking.restore(live, builder, outcomes[0].links)
+        await world.load_view(player)
+    return outcomes[0].report

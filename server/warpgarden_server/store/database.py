@@ -1,45 +1,38 @@
 """A world in SQLite. Each method is one transaction and may be called from any thread."""
 
-import json
 import secrets
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from warpgarden_shared.gates import Link
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.rights import Builder
 from warpgarden_shared.shell import SHELL, Shell
 from warpgarden_shared.text import name_key
+from warpgarden_shared.undoing import Done
 from warpgarden_shared.zone import Edit, Item
 
-# Script n takes a database from version n to n + 1. Never change one that has been released.
-MIGRATIONS = (
-    """
-    CREATE TABLE world (id TEXT NOT NULL);
-    CREATE TABLE players (
-        key TEXT PRIMARY KEY, name TEXT NOT NULL, secret_hash BLOB NOT NULL, admin INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE TABLE zones (name TEXT PRIMARY KEY, shell TEXT NOT NULL);
-    CREATE TABLE items (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,  -- so that a removed item's id is never used again
-        kind TEXT NOT NULL,
-        zone TEXT NOT NULL REFERENCES zones,
-        x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
-        qx REAL NOT NULL, qy REAL NOT NULL, qz REAL NOT NULL, qw REAL NOT NULL,
-        owner TEXT,
-        saved_as TEXT
-    );
-    CREATE INDEX items_by_zone ON items (zone);
-    """,
-)
+from . import journal
+from .journal import ITEM_COLUMNS, Entry, Receipt, Stack, item_of, write_items
+from .schema import MIGRATIONS
+
+# Each item, with the gate that it is linked to as `far`.
+_LINKED = """
+    items LEFT JOIN links ON links.gate = items.id
+    LEFT JOIN links AS back ON back.gate = links.other AND back.other = links.gate
+    LEFT JOIN items AS far ON far.id = back.gate
+"""
 
 
 class Account(NamedTuple):
     name: str
     secret_hash: bytes
     admin: bool
+    coins: int | None = 0
 
 
 class ZoneChange(NamedTuple):
@@ -64,63 +57,103 @@ class Database:
             self._db.close()
 
     def account(self, name: str) -> Account | None:
-        with self._transaction("DEFERRED") as db:
-            query = "SELECT name, secret_hash, admin FROM players WHERE key = ?"
-            row = db.execute(query, (name_key(name),)).fetchone()
-        return Account(row[0], row[1], bool(row[2])) if row else None
+        rows = self._read("SELECT name, secret_hash, admin, coins FROM players WHERE key = ?", name_key(name))
+        return next((Account(name, secret, bool(admin), coins) for name, secret, admin, coins in rows), None)
 
-    def claim(self, name: str, secret_hash: bytes) -> Account:
-        """The account of that name, made with this secret if the name is free."""
-        while (account := self.account(name)) is None:
+    def claim(self, name: str, secret_hash: bytes, coins: int) -> Account:
+        """The account of that name, made with this secret and these coins if the name is free."""
+        while (account := self.account(name)) is None or account.coins is None:
             with self._transaction() as db:
-                db.execute("INSERT OR IGNORE INTO players VALUES (?, ?, ?, 0)", (name_key(name), name, secret_hash))
+                insert = "INSERT OR IGNORE INTO players (key, name, secret_hash) VALUES (?, ?, ?)"
+                db.execute(insert, (name_key(name), name, secret_hash))
+                db.execute("UPDATE players SET coins = coalesce(coins, ?) WHERE key = ?", (coins, name_key(name)))
         return account
 
     def make_admin(self, name: str) -> None:
-        with self._transaction() as db:
-            db.execute("UPDATE players SET admin = 1 WHERE key = ?", (name_key(name),))
+        self._write("UPDATE players SET admin = 1 WHERE key = ?", name_key(name))
+
+    def closed_owners(self) -> set[str]:
+        return {name for (name,) in self._read("SELECT name FROM players WHERE closed")}
+
+    def set_closed(self, owner: str, closed: bool) -> None:
+        self._write("UPDATE players SET closed = ? WHERE key = ?", closed, name_key(owner))
+
+    def trusted_by(self, owner: str) -> tuple[str, ...]:
+        return tuple(name for (name,) in self._read("SELECT friend FROM trust WHERE owner = ? ORDER BY friend", owner))
+
+    def set_trust(self, owner: str, friend: str, trusted: bool) -> None:
+        add, remove = "INSERT OR IGNORE INTO trust VALUES (?, ?)", "DELETE FROM trust WHERE owner = ? AND friend = ?"
+        self._write(add if trusted else remove, owner, friend)
+
+    def trusting(self, friend: str) -> list[str]:
+        return [name for (name,) in self._read("SELECT owner FROM trust WHERE friend = ?", friend)]
 
     def shell(self, zone: str) -> Shell | None:
-        with self._transaction("DEFERRED") as db:
-            row = db.execute("SELECT shell FROM zones WHERE name = ?", (zone,)).fetchone()
-        return SHELL.validate_json(row[0]) if row else None
-
-    def items(self, zone: str) -> tuple[Item, ...]:
-        with self._transaction("DEFERRED") as db:
-            rows = db.execute("SELECT * FROM items WHERE zone = ? ORDER BY id", (zone,)).fetchall()
-        return tuple(
-            Item(id, kind, zone, (x, y, z), (qx, qy, qz, qw), owner, saved_as and tuple(json.loads(saved_as)))
-            for id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as in rows
+        return next(
+            (SHELL.validate_json(it) for (it,) in self._read("SELECT shell FROM zones WHERE name = ?", zone)), None
         )
 
-    def change_zones(self, changes: Iterable[ZoneChange]) -> None:
+    def items(self, zone: str) -> tuple[Item, ...]:
+        return tuple(map(item_of, self._read(f"SELECT {ITEM_COLUMNS} FROM items WHERE zone = ? ORDER BY id", zone)))
+
+    def item(self, id: int) -> Item | None:
+        return next(map(item_of, self._read(f"SELECT {ITEM_COLUMNS} FROM items WHERE id = ?", id)), None)
+
+    def change_zones(self, changes: Iterable[ZoneChange], *, link_first_items: bool = False) -> None:
         with self._transaction() as db:
+            firsts = []
             for name, shell, edit in changes:
                 db.execute("INSERT OR REPLACE INTO zones VALUES (?, ?)", (name, shell.model_dump_json()))
-                self._write(edit)
+                if edit.removed:  # the zone has been reshaped, and the journal's poses are those of the old shape
+                    db.execute("DELETE FROM journal WHERE zone = ?", (name,))
+                firsts += [item.id for item in write_items(db, edit)[:1]]
+            if link_first_items:
+                _link(db, *firsts)
 
-    def commit(self, edit: Edit) -> Edit:
-        """Store an edit for good. Returns it with ids for its new items."""
-        with self._transaction():
-            return self._write(edit)
+    def links(self, zone: str) -> list[Link]:
+        query = f"SELECT items.id, far.id, far.zone, far.x, far.y, far.z FROM {_LINKED} WHERE items.zone = ? AND far.id"
+        return [Link(gate, other, there, (x, y, z)) for gate, other, there, x, y, z in self._read(query, zone)]
 
-    def _write(self, edit: Edit) -> Edit:
-        self._db.executemany("DELETE FROM items WHERE id = ?", ((item_id,) for item_id in edit.removed))
-        added = []
-        for item in edit.added:
-            saved_as = item.saved_as and json.dumps(item.saved_as)
-            row = (
-                item.id or None,
-                item.kind,
-                item.zone,
-                *item.position,
-                *item.rotation,
-                item.owner,
-                saved_as,
-            )
-            cursor = self._db.execute("INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-            added.append(item._replace(id=cursor.lastrowid or 0))
-        return Edit(edit.removed, tuple(added))
+    def gates(self, zone: str, kinds: list[str]) -> list[tuple[int, str | None, str | None]]:
+        """A zone's items of those kinds: the id and owner of each, and the zone that it leads to."""
+        among = ", ".join("?" * len(kinds))
+        query = (
+            f"SELECT items.id, items.owner, far.zone FROM {_LINKED} WHERE items.zone = ? AND items.kind IN ({among})"
+        )
+        return self._read(query, zone, *kinds)
+
+    def link(self, gate: int, other: int) -> None:
+        with self._transaction() as db:
+            _link(db, gate, other)
+
+    def unlink(self, gate: int) -> None:
+        self._write("DELETE FROM links WHERE gate = ?", gate)
+
+    def commit(self, zone: str, builder: Builder, done: Done, reversing: Entry | None = None) -> Receipt:
+        """Store an edit for good, if everyone whom it charges can pay."""
+        with self._transaction() as db:
+            return journal.record(db, zone, builder, done, reversing)
+
+    def latest_edit(self, player: str | None, stack: Stack) -> Entry | None:
+        with self._transaction("DEFERRED") as db:
+            return journal.latest(db, player, stack)
+
+    def forget_edit(self, entry: Entry) -> None:
+        with self._transaction() as db:
+            journal.drop(db, entry)
+
+    def changed_by_others(self, entry: Entry, player: str | None) -> list[int]:
+        """The items of an entry's zone that anyone but that player has written since."""
+        query = "SELECT id FROM items WHERE zone = ? AND changed_at > ? AND changed_by IS NOT ?"
+        return [id for (id,) in self._read(query, entry.zone, entry.id, player)]
+
+    def _read(self, query: str, *values: object) -> list[Any]:
+        with self._transaction("DEFERRED") as db:
+            return db.execute(query, values).fetchall()
+
+    def _write(self, statement: str, *values: object) -> None:
+        with self._transaction() as db:
+            db.execute(statement, values)
 
     @contextmanager
     def _transaction(self, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
@@ -144,3 +177,7 @@ class Database:
         while not (row := self._db.execute("SELECT id FROM world").fetchone()):
             self._db.execute("INSERT INTO world VALUES (?)", (secrets.token_hex(16),))
         return str(row[0])
+
+
+def _link(db: sqlite3.Connection, gate: int, other: int) -> None:
+    db.executemany("INSERT OR REPLACE INTO links VALUES (?, ?)", [(gate, other), (other, gate)])

@@ -12,8 +12,8 @@ from ..store.database import Account, Database
 
 
 class Accounts:
-    def __init__(self, database: Database, console_secret: str) -> None:
-        self._database = database
+    def __init__(self, database: Database, console_secret: str, starting_coins: int) -> None:
+        self._database, self._starting_coins = database, starting_coins
         self._console = Account(CONSOLE_NAME, _hashed(console_secret), admin=True)
 
     async def log_in(self, name: str, secret: str) -> Account:
@@ -21,15 +21,19 @@ class Accounts:
         name = player_name(name)
         account = self._console
         if name_key(name) != CONSOLE_NAME:
-            account = await asyncio.to_thread(self._database.claim, name, _hashed(secret))
+            account = await asyncio.to_thread(self._database.claim, name, _hashed(secret), self._starting_coins)
         if not hmac.compare_digest(account.secret_hash, _hashed(secret)):
             raise Refused("name_taken", f"The name {name} is taken in this world. Choose another name.")
         return account
 
-    async def make_admin(self, name: str) -> Account:
+    async def named(self, name: str) -> Account:
         account = await asyncio.to_thread(self._database.account, name)
         if account is None:
             raise Refused("not_found", f"Nobody called {name!r} has joined this world. Have them join first.")
+        return account
+
+    async def make_admin(self, name: str) -> Account:
+        account = await self.named(name)
         await asyncio.to_thread(self._database.make_admin, name)
         return account
 

@@ -1,5 +1,6 @@
 """Everyone's pair of portals: firing, linking and closing them."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -7,15 +8,17 @@ from warpgarden_shared import gun
 from warpgarden_shared.body import Body
 from warpgarden_shared.footprints import first_overlap
 from warpgarden_shared.movement import TICK_RATE
-from warpgarden_shared.portals import Portal
+from warpgarden_shared.portals import Opening, Portal
 from warpgarden_shared.protocol import Portals
-from warpgarden_shared.zone import Edit
+from warpgarden_shared.zone import Edit, Zone
 
 from .live_zone import LiveZone
+from .network import Network
 from .player import Player
 from .zones import Zones
 
 LINGER_TICKS = 60 * TICK_RATE  # that a pair outlasts its owner
+BLOCK_WITHIN = 30.0  # metres; no item reaches a portal from farther
 
 Ends = dict[int, Portal]  # by slot
 
@@ -28,8 +31,8 @@ class _Gun:
 
 
 class Guns:
-    def __init__(self, zones: Zones) -> None:
-        self._zones = zones
+    def __init__(self, zones: Zones, network: Network) -> None:
+        self._zones, self._network = zones, network
         self._guns: dict[str, _Gun] = {}
         self._abandoned: dict[str, int] = {}  # ticks that each has left
         self._ids = count(1)
@@ -71,31 +74,33 @@ class Guns:
         if name in self._guns:
             self._set(self._guns[name], {})
 
-    def after_edit(self, live: LiveZone, edit: Edit) -> None:
+    def close(self, portals: list[Portal]) -> None:
+        for portal in portals:
+            owners = self._guns[portal.owner or ""]
+            self._set(owners, {slot: end for slot, end in owners.ends.items() if slot != portal.slot})
+
+    def after_edit(self, live: LiveZone, was: Zone, edit: Edit) -> None:
         """Close the portals whose wall an edit took or moved, and those that it blocked."""
-        gone, zone = set(edit.removed), live.zone
-        for opening in zone.openings:
-            portal, space = opening.portal, opening.clearance
-            if portal.host in gone or first_overlap(space, zone.around(space)):
-                owners = self._guns[portal.owner]
-                self._set(owners, {slot: end for slot, end in owners.ends.items() if slot != portal.slot})
+        zone = live.zone
+        moved = {id for id in edit.removed if id not in zone.items or zone.items[id].pose != was.items[id].pose}
+
+        def is_lost(opening: Opening) -> bool:
+            position, space = opening.portal.position, opening.clearance
+            near = len(edit.added) > 20 or any(math.dist(position, it.position) < BLOCK_WITHIN for it in edit.added)
+            return opening.portal.host in moved or (near and first_overlap(space, zone.around(space)) is not None)
+
+        self.close([it.portal for it in zone.openings if it.portal.slot is not None and is_lost(it)])
 
     def _set(self, changed: _Gun, ends: Ends) -> None:
-        """Give a gun these ends, linked if there are two, and tell everyone who can see a difference."""
+        """Give a gun these ends, linked if there are two."""
         before = list(changed.ends.values())
-        exits = {1 - slot: end.as_exit for slot, end in ends.items()}
-        changed.ends = {slot: end._replace(exit=exits.get(slot)) for slot, end in ends.items()}
+        changed.ends = {}
+        for slot, end in ends.items():
+            other = ends.get(1 - slot)
+            changed.ends[slot] = end._replace(exit=other and other.as_exit, leads_to=other and other.zone)
         after = list(changed.ends.values())
-        touched = [self._zones.loaded[name] for name in dict.fromkeys(it.zone for it in (*before, *after))]
-        for live in touched:
-            others = (opening.portal for opening in live.zone.openings if opening.portal not in before)
-            live.set_portals([*others, *(portal for portal in after if portal.zone == live.name)])
-
-        kept = {portal.id for portal in after}
-        viewers = [*(viewer for live in touched for viewer in live.viewers), *filter(None, [changed.owner])]
-        for viewer in dict.fromkeys(viewers):
-            seen = {live.name for live in touched if viewer is changed.owner or viewer in live.viewers}
-            removed = tuple(portal.id for portal in before if portal.zone in seen and portal.id not in kept)
-            viewer.tell(Portals(removed, tuple(portal for portal in after if portal.zone in seen)))
-            viewer.view.update(self._zones.loaded)
-            viewer.confirm()
+        self._network.replace_shots(before, after)
+        if (owner := changed.owner) and before != after:  # who knows of their own even in zones that they do not hold
+            unseen = tuple(portal for portal in after if not owner.view.holds(portal.zone))
+            owner.tell(Portals(tuple({it.id for it in before} - {it.id for it in after}), unseen))
+            owner.confirm()

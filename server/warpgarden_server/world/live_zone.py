@@ -3,42 +3,52 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from warpgarden_shared import rpc
 from warpgarden_shared.body import Body, standing
 from warpgarden_shared.collision import free_spot
-from warpgarden_shared.geometry import Vec
-from warpgarden_shared.placement import spawn_point
-from warpgarden_shared.portals import Portal
-from warpgarden_shared.protocol import CHUNK_ITEMS, Items
+from warpgarden_shared.gates import Link, usable_gates
+from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.placement import Players, spawn_point
+from warpgarden_shared.portals import Exit, Portal
+from warpgarden_shared.protocol import CHUNK_ITEMS, Builders, Items
 from warpgarden_shared.snapshot import pack_player
 from warpgarden_shared.zone import Edit, Zone
 
-from ..store.database import Database
 from .interest import Figure, Figures
 
 if TYPE_CHECKING:
     from .player import Player
 
-Plan = Callable[[Zone, Mapping[str, Vec]], Edit]
+
+class Way(NamedTuple):
+    """A portal that leads to another zone."""
+
+    zone: str
+    entry: XYZ
+    exit: XYZ | None  # unless that zone is yet to be loaded
 
 
 class LiveZone:
-    def __init__(self, zone: Zone, database: Database) -> None:
+    def __init__(self, zone: Zone, links: list[Link]) -> None:
         self.name = zone.name
         self.zone = zone
+        self.links = links
+        self.gate_openings = usable_gates(zone)
+        self.ways: list[Way] = []
         self.players: list[Player] = []
         self.viewers: list[Player] = []  # those who hold it: its players, and whoever is a portal away
         self.avatars, self.props = Figures(), Figures()
-        self._database = database
+        self.unseen_ticks = 0
         self._edit_lock = asyncio.Lock()
         self._edits_waiting = 0
 
     @property
-    def idle(self) -> bool:
-        return not (self.viewers or self.zone.openings or self._edits_waiting)
+    def in_use(self) -> bool:
+        return bool(self.viewers or self._edits_waiting)
 
     def arrival(self) -> Body:
         """A body at the spawn point, or beside whoever stands on it."""
@@ -62,31 +72,41 @@ class LiveZone:
 
     def set_portals(self, portals: Iterable[Portal]) -> None:
         self._become(self.zone.with_portals(portals))
+        leading = (opening.portal for opening in self.zone.openings)
+        self.ways = [
+            Way(it.leads_to, it.position, it.exit.position if it.exit else None)
+            for it in leading
+            if it.leads_to and it.leads_to != self.name
+        ]
 
-    async def edit(self, plan: Plan, afterwards: Callable[[LiveZone, Edit], None]) -> Edit:
-        """Check an edit and commit it off the tick's thread, and only then apply and broadcast it."""
+    def set_builders(self, builders: tuple[str, ...]) -> None:
+        self.zone = replace(self.zone, builders=builders)
+        self._broadcast([rpc.notification(Builders(self.name, builders))])
+
+    async def edit(self, commit: Callable[[Zone, Players], Edit], afterwards: Callable[[Zone, Edit], None]) -> Edit:
+        """Have an edit checked and committed off the tick's thread, and only then apply and broadcast it."""
+
+        def work(zone: Zone, players: Players) -> tuple[Edit, Zone, dict[int, Exit], list[bytes]]:
+            edited = zone.edited(edit := commit(zone, players))
+            return edit, edited, usable_gates(edited), chunks(self.name, edit)
+
         self._edits_waiting += 1
         try:
             async with self._edit_lock:
-                edit, edited = await asyncio.to_thread(self._commit, plan, self.zone, self._feet())
+                edit, edited, gates, messages = await asyncio.to_thread(work, self.zone, self._feet())
                 if edit != Edit():
-                    # Portals may have been fired meanwhile.
-                    self._become(edited.with_portals(opening.portal for opening in self.zone.openings))
-                    messages = chunks(self.name, edit)
-                    for viewer in self.viewers:
-                        viewer.send(*messages)
-                        viewer.confirm()
-                    afterwards(self, edit)
+                    was, self.gate_openings = self.zone, gates
+                    self._become(was.with_items_of(edited))  # portals may have been fired meanwhile
+                    self._broadcast(messages)
+                    afterwards(was, edit)
                 return edit
         finally:
             self._edits_waiting -= 1
 
-    def _commit(self, plan: Plan, zone: Zone, feet: Mapping[str, Vec]) -> tuple[Edit, Zone]:
-        edit = plan(zone, feet)
-        if edit == Edit():
-            return edit, zone
-        edit = self._database.commit(edit)
-        return edit, zone.edited(edit)
+    def _broadcast(self, messages: list[bytes]) -> None:
+        for viewer in self.viewers:
+            viewer.send(*messages)
+            viewer.confirm()
 
     def _become(self, zone: Zone) -> None:
         was, self.zone = self.zone, zone

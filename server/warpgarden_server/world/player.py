@@ -5,8 +5,8 @@ from typing import Any, Protocol
 
 from warpgarden_shared import rpc
 from warpgarden_shared.layout import Entry
-from warpgarden_shared.placement import Builder
 from warpgarden_shared.protocol import Watch
+from warpgarden_shared.rights import Builder
 from warpgarden_shared.text import CONSOLE_NAME
 
 from .avatar import Avatar
@@ -43,8 +43,11 @@ class Player:
     outbox: Outbox
     zone: LiveZone
     avatar: Avatar | None
+    pays: bool
+    coins: int  # when they joined
     present: bool = False
     upload: list[Entry] | None = None
+    offers: set[str] = field(default_factory=set)  # the players whose planet they have asked to link to theirs
     view: View = field(init=False)
 
     def __post_init__(self) -> None:
@@ -52,7 +55,7 @@ class Player:
 
     @property
     def builder(self) -> Builder:
-        return Builder(None if self.name == CONSOLE_NAME else self.name, self.admin)
+        return Builder(None if self.name == CONSOLE_NAME else self.name, self.admin, self.pays)
 
     def tell(self, notice: tuple[Any, ...]) -> None:
         self.outbox.send(rpc.notification(notice))

@@ -13,7 +13,9 @@ from warpgarden_shared.geometry import ZERO, Pose, Vec
 from warpgarden_shared.portals import CLEARANCE, Opening
 from warpgarden_shared.props import HALF_SIZE, MAX_PROPS, PropKind, State, pushed, starting_state
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.shell import Shell
 from warpgarden_shared.snapshot import Row, pack_prop
+from warpgarden_shared.zone import Zone
 
 from ..config import ZoneConfig
 from .interest import Figure
@@ -54,6 +56,7 @@ class Props:
         self._physics: dict[LiveZone, Physics] = {}
         for name in configs:
             self._stock(name)
+        zones.watchers.append(self._wake)
 
     def reset(self, zone: str) -> None:
         """Leave, of the props that started in a zone, only those of world.toml, and put them at their start."""
@@ -62,10 +65,10 @@ class Props:
             self._numbers.give_back(self.all.pop(prop.id).id)
         self._stock(zone)
 
-    def make(self, zone: str, kind: PropKind, position: Vec, velocity: Vec = ZERO) -> Prop:
-        if len(self._from(zone)) >= MAX_PROPS:
-            raise Refused("limit", f"At most {MAX_PROPS} props start in one zone. /resetprops {zone} makes room.")
-        return self._made(zone, kind, position, velocity)
+    def make(self, zone: Zone, kind: PropKind, position: Vec, velocity: Vec = ZERO) -> Prop:
+        if len(self._from(zone.name)) >= MAX_PROPS:
+            raise Refused("limit", f"At most {MAX_PROPS} props start in one zone. /resetprops {zone.name} makes room.")
+        return self._made(zone.name, zone.shell, kind, position, velocity)
 
     def move(self, prop: Prop, zone: str, state: State) -> None:
         """Put a prop somewhere else, in any zone."""
@@ -77,9 +80,11 @@ class Props:
         prop.moving = True
         self._physics[self._zones.loaded[prop.zone]].propel(prop.id, velocity, spin)
 
-    def wake(self, live: LiveZone) -> None:
-        """Give bodies to the props of a zone that has been loaded."""
-        if live not in self._physics and self._by_zone.get(live.name):
+    def _wake(self, live: LiveZone) -> None:
+        """Give bodies to the props of a zone that has been loaded, or take them from one that has been unloaded."""
+        if live.name not in self._zones:
+            self._physics.pop(live, None)
+        elif self._by_zone.get(live.name):
             from .physics import Physics  # here, so that a machine with no Rapier can still join worlds
 
             self._physics[live] = physics = Physics(live.zone)
@@ -88,8 +93,6 @@ class Props:
                 self._show(live, prop)
 
     def tick(self) -> None:
-        loaded = self._zones.loaded
-        self._physics = {live: it for live, it in self._physics.items() if loaded.get(live.name) is live}
         for live in self._physics:
             self._follow(live)
             self._push(live)
@@ -103,11 +106,12 @@ class Props:
             self._finish(prop)
 
     def _stock(self, zone: str) -> None:
-        for wanted in self._configs[zone].props:
-            self._made(zone, wanted.kind, Vec(*wanted.position), ZERO)
+        if config := self._configs.get(zone):
+            for wanted in config.props:
+                self._made(zone, config.shell, wanted.kind, Vec(*wanted.position), ZERO)
 
-    def _made(self, zone: str, kind: PropKind, position: Vec, velocity: Vec) -> Prop:
-        state = starting_state(self._configs[zone].shell, position, velocity)
+    def _made(self, zone: str, shell: Shell, kind: PropKind, position: Vec, velocity: Vec) -> Prop:
+        state = starting_state(shell, position, velocity)
         prop = Prop(self._numbers.take(), kind, zone, state.pose, zone, state)
         self.all[prop.id] = prop
         self._put_in(prop)
@@ -179,7 +183,7 @@ class Props:
             self._physics[live].add(prop.id, prop.kind, prop.state)
             self._show(live, prop)
         elif live:
-            self.wake(live)
+            self._wake(live)
 
     def _show(self, live: LiveZone, prop: Prop) -> None:
         row = Row(prop.id, prop.state.pose, prop.strides, prop.warps, prop.teleports, False, prop.moving)

@@ -1,13 +1,16 @@
 """Bringing the stored zones in line with world.toml, without ever losing a build."""
 
+from functools import cache
 from pathlib import Path
 
 import warpgarden_assets
 from warpgarden_shared import layout, loading
 from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.geometry import Vec, xyz
-from warpgarden_shared.placement import Builder
+from warpgarden_shared.gates import gate_at
+from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.groups import adopted
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.rights import Builder
 from warpgarden_shared.shell import Shell
 from warpgarden_shared.text import counted
 from warpgarden_shared.zone import Edit, Item, Zone
@@ -19,23 +22,35 @@ from ..store.database import Database, ZoneChange
 
 def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, catalogue: Catalogue) -> None:
     """Make the new zones and reshape the changed ones: all of them, or none."""
-    changes = []
+    changes, links = [], dict[str, tuple[tuple[XYZ, str, XYZ], ...]]()
     for name, wanted in config.zones.items():
         shell, stored = wanted.shell, database.shell(name)
         try:
             if stored is None:
                 zone = Zone(name, shell, catalogue)
-                edit = _starting_items(zone, wanted.layout, folder.path) if wanted.layout else Edit()
+                edit = Edit()
+                if wanted.layout:
+                    edit, _, links[name] = _starting_items(zone, wanted.layout, folder.path)
                 changes.append(ZoneChange(name, shell, edit))
             elif stored != shell:
-                changes.append(ZoneChange(name, shell, _reseated(database.items(name), stored, shell)))
+                changes.append(ZoneChange(name, shell, _reseated(database.items(name), stored, shell, catalogue)))
         except Refused as refusal:
             raise Refused(refusal.code, f"{folder.config}: zones.{name}: {refusal}") from None
     if changes:
         database.change_zones(changes)
 
+    @cache
+    def stored_zone(name: str) -> Zone:
+        return Zone(name, config.zones[name].shell, catalogue).edited(Edit(added=database.items(name)))
 
-def _starting_items(zone: Zone, file_name: str, folder: Path) -> Edit:
+    for name, wanted_links in links.items():
+        for here, other_zone, there in (link for link in wanted_links if link[1] in config.zones):
+            gate, other = gate_at(stored_zone(name), here), gate_at(stored_zone(other_zone), there)
+            if gate and other and gate != other and other.id not in {it.gate for it in database.links(other_zone)}:
+                database.link(gate.id, other.id)
+
+
+def _starting_items(zone: Zone, file_name: str, folder: Path) -> loading.Loading:
     starters = warpgarden_assets.STARTER_LAYOUTS
     path = next((it for it in (folder / file_name, starters / file_name) if it.is_file()), None)
     if path is None:
@@ -44,16 +59,15 @@ def _starting_items(zone: Zone, file_name: str, folder: Path) -> Edit:
     try:
         with path.open("rb") as file:
             parsed = layout.parse(file.read(layout.MAX_FILE_BYTES + 1))
-        edit, _ = loading.load(zone, Builder(None, admin=True), parsed)
+        return loading.load(zone, Builder(None, admin=True), parsed)
     except Refused as refusal:
         raise Refused(refusal.code, f"{file_name}: {refusal}") from None
-    return edit
 
 
-def _reseated(items: tuple[Item, ...], old: Shell, new: Shell) -> Edit:
+def _reseated(items: tuple[Item, ...], old: Shell, new: Shell, catalogue: Catalogue) -> Edit:
     if old.kind != new.kind:
         raise Refused("invalid", f"it is a {old.kind} and cannot become a {new.kind}. Give the new zone another name.")
-    moved = tuple(item._replace(position=xyz(new.adopt(Vec(*item.position), old))) for item in items)
+    moved = tuple(adopted(new, old, catalogue, items))
     if outside := [item for item in moved if not new.contains(Vec(*item.position))]:
         where = "({:.1f}, {:.1f}, {:.1f})".format(*outside[0].position)
         raise Refused(

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, cast, get_args
 
 from warpgarden_shared.body import standing
 from warpgarden_shared.collision import free_spot
+from warpgarden_shared.estates import home_of
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
 from warpgarden_shared.movement import SPEED_CAP
 from warpgarden_shared.props import PropKind
@@ -14,6 +16,7 @@ from warpgarden_shared.protocol import Role
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import name_key
 
+from . import owning
 from .player import Player
 from .world import World
 
@@ -55,8 +58,22 @@ async def _who(world: World, player: Player) -> str:
 
 async def _visit(world: World, player: Player, zone: str) -> str:
     live = await world.zones.open(zone)
+    world.estates.check_admits(live, player)
     world.send(player, live, replace(live.arrival(), facing=player.avatar.aim[0] if player.avatar else 0.0))
+    await world.load_view(player)
     return f"You are in {live.name}."
+
+
+async def _home(world: World, player: Player) -> str:
+    return await _visit(world, player, home_of(owning.owner(player)))
+
+
+async def _undo(world: World, player: Player) -> str:
+    return await world.building.take_back(player.builder, "undo")
+
+
+async def _redo(world: World, player: Player) -> str:
+    return await world.building.take_back(player.builder, "redo")
 
 
 async def _on_client(world: World, player: Player, name: str) -> str:
@@ -83,6 +100,7 @@ async def _tp(world: World, player: Player, name: str, zone: str, *coordinates: 
         raise Refused("invalid", f"That point is outside {live.name}, a {shell}.")
     was = target.avatar.body if live is target.zone else None
     world.send(target, live, standing(live.zone, free_spot(live.zone, point), was))
+    await world.load_view(target)
     return f"{target.name} is in {live.name}."
 
 
@@ -97,13 +115,13 @@ async def _prop(world: World, player: Player, zone: str, kind: str, *numbers: st
     position, velocity = Vec(*map(_coordinate, numbers[:3])), Vec(*map(_coordinate, numbers[3:]))
     if math.hypot(*velocity) > SPEED_CAP + 0.01:
         raise Refused("invalid", f"Nothing moves faster than {SPEED_CAP:g} m/s. Give a lower speed.")
-    prop = world.props.make(world.zones.name_of(zone), cast(PropKind, kind), position, velocity)
+    prop = world.props.make((await world.zones.open(zone)).zone, cast(PropKind, kind), position, velocity)
     world.refresh(player)
     return f"Made {prop.kind} {prop.id} in {prop.zone}."
 
 
 async def _reset_props(world: World, player: Player, zone: str) -> str:
-    name = world.zones.name_of(zone)
+    name = await world.zones.name_of(zone)
     world.hands.drop_props_of(name)
     world.props.reset(name)
     world.refresh(player)
@@ -125,7 +143,17 @@ _COMMANDS = {
     for command in (
         SlashCommand("/help", "list the commands and the zones", _help),
         SlashCommand("/who", "list who is playing, and where", _who),
-        SlashCommand("/visit ZONE", "go to a zone", _visit),
+        SlashCommand("/visit ZONE", "go to a zone, or by a player's name to their planet", _visit),
+        SlashCommand("/home", "go to your home", _home),
+        SlashCommand("/link NAME", "join your planet to theirs with gates", owning.link),
+        SlashCommand(
+            "/trust NAME", "let them build on your planet and in your home", partial(owning.trust, trusted=True)
+        ),
+        SlashCommand("/untrust NAME", "take that back", partial(owning.trust, trusted=False)),
+        SlashCommand("/close", "close your planet and home to visitors", partial(owning.close, closed=True)),
+        SlashCommand("/open", "open them again", partial(owning.close, closed=False)),
+        SlashCommand("/undo", "take back your latest edit", _undo),
+        SlashCommand("/redo", "take back your latest undo", _redo),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", _on_client),
         SlashCommand("/load NAME", "replace what you may change here with a layout", _on_client),
         SlashCommand("/clearportals", "close both of your portals", _clear_portals),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pyglm import glm
@@ -13,7 +12,8 @@ from warpgarden_shared.protocol import Forget, Hold, Portals
 from warpgarden_shared.zone import Edit
 
 from .interest import Interest, Sight
-from .live_zone import LiveZone, chunks
+from .live_zone import LiveZone, Way, chunks
+from .zones import Zones
 
 if TYPE_CHECKING:
     from .player import Player
@@ -31,11 +31,17 @@ class View:
         self._sights: list[Sight] = []
         self._interest = Interest()
 
-    def update(self, loaded: Mapping[str, LiveZone]) -> bool:
+    def update(self, zones: Zones) -> bool:
         """Take up and let go of zones, and choose what to follow in them. Says whether the zones changed."""
         player = self._player
-        self._sights = self._nearest_sights(loaded)
-        wanted = {sight.zone: loaded[sight.zone] for sight in self._sights}
+        here = player.zone
+        self._sights = [Sight(here.name, here.avatars, here.props, self._point)]
+        for way, distance in self.nearest_ways():
+            if far := zones.loaded.get(way.zone):
+                self._sights.append(Sight(far.name, far.avatars, far.props, Vec(*way.exit or way.entry), distance))
+            else:
+                zones.want(way.zone)
+        wanted = {sight.zone: zones.loaded[sight.zone] for sight in self._sights}
         changed = wanted.keys() != self._held.keys()
         for name in self._held.keys() - wanted.keys():
             self._held[name].viewers.remove(player)
@@ -45,6 +51,18 @@ class View:
         self._held = wanted
         self._interest.choose(self._sights, but=player.avatar.number if player.avatar else None)
         return changed
+
+    def nearest_ways(self) -> list[tuple[Way, float]]:
+        """The nearest way into each zone that is worth holding, and how far it is."""
+        point, nearest = self._point, dict[str, tuple[Way, float]]()
+        for way in self._player.zone.ways:
+            distance = glm.distance(point, Vec(*way.entry))
+            if way.zone not in nearest or distance < nearest[way.zone][1]:
+                nearest[way.zone] = (way, distance)
+        return sorted(nearest.values(), key=lambda it: it[1] - STICKINESS * (it[0].zone in self._held))[:MAX_FAR_ZONES]
+
+    def holds(self, zone: str) -> bool:
+        return zone in self._held
 
     def close(self) -> None:
         for live in self._held.values():
@@ -73,18 +91,12 @@ class View:
         player, zone = self._player, live.zone
         live.viewers.append(player)
         self._coming.add(zone.name)
-        player.tell(Hold(zone.name, zone.shell.model_dump(), zone.open_to_all))
+        player.tell(Hold(zone.name, zone.shell.model_dump(), zone.open_to_all, zone.builders))
         player.send(*chunks(zone.name, Edit(added=tuple(zone.items.values()))))
         if zone.openings:
             player.tell(Portals((), tuple(opening.portal for opening in zone.openings)))
 
-    def _nearest_sights(self, loaded: Mapping[str, LiveZone]) -> list[Sight]:
-        here, avatar = self._player.zone, self._player.avatar
-        point = avatar.body.position if avatar else here.zone.shell.home
-        far: dict[str, Sight] = {}
-        for opening in here.zone.open_portals:
-            name, distance = opening.exit.zone, glm.distance(point, opening.pose.position)
-            if name != here.name and (name not in far or distance < far[name].distance):
-                far[name] = Sight(name, loaded[name].avatars, loaded[name].props, Vec(*opening.exit.position), distance)
-        nearest = sorted(far.values(), key=lambda sight: sight.distance - STICKINESS * (sight.zone in self._held))
-        return [Sight(here.name, here.avatars, here.props, point), *nearest[:MAX_FAR_ZONES]]
+    @property
+    def _point(self) -> Vec:
+        player = self._player
+        return player.avatar.body.position if player.avatar else player.zone.zone.shell.home

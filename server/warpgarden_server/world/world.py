@@ -8,21 +8,25 @@ from warpgarden_shared import rpc
 from warpgarden_shared.body import Body
 from warpgarden_shared.catalogue import Catalogue
 from warpgarden_shared.movement import TICK
-from warpgarden_shared.protocol import Chat, Hello, Portals, Role
+from warpgarden_shared.protocol import Chat, Hello, Portals, Purse, Role
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import name_key, plain
-from warpgarden_shared.zone import Edit
+from warpgarden_shared.text import CONSOLE_NAME, name_key, plain
 
 from ..config import WorldConfig
 from ..store.database import Database
 from .accounts import Accounts
 from .avatar import Avatar
+from .building import Building
+from .estates import Estates
 from .guns import Guns
 from .hands import Hands
-from .live_zone import LiveZone, Plan
+from .linking import Linking
+from .live_zone import LiveZone
+from .network import Network
 from .numbers import Numbers
 from .player import Outbox, Player
 from .props import Props
+from .view import MAX_FAR_ZONES
 from .zones import Zones
 
 logger = logging.getLogger(__name__)
@@ -35,12 +39,17 @@ class World:
     def __init__(self, config: WorldConfig, database: Database, catalogue: Catalogue, console_secret: str) -> None:
         self.id = database.world_id
         self.config = config
-        self.accounts = Accounts(database, console_secret)
+        self.accounts = Accounts(database, console_secret, config.coins.start)
         self.zones = Zones(config.zones, database, catalogue)
         self.connected: list[Player] = []
         self.playing: dict[str, Player] = {}  # those with an avatar, by name key
         self._numbers = Numbers()
-        self.guns = Guns(self.zones)
+        closed = database.closed_owners()
+        network = Network(self.zones, closed)
+        self.guns = Guns(self.zones, network)
+        self.building = Building(self.zones, network, self.guns, database, self.connected)
+        self.linking = Linking(self.zones, network, self.building, database)
+        self.estates = Estates(self.zones, network, self.guns, database, closed)
         self.props = Props(self.zones, config.zones, self._numbers)
         self.hands = Hands(self.zones, self.props)
         self._ticks = 0
@@ -58,11 +67,10 @@ class World:
         self._ticks += 1
         for player in self.playing.values():
             _contained(self._move, player)
-        for part in (self.guns.tick, self.hands.tick, self.props.tick):
+        for part in (self.guns.tick, self.hands.tick, self.props.tick, self.zones.unload_unseen):
             _contained(part)
         for player in self.connected:
             _contained(self._inform, player)
-        self.zones.unload_idle()
         self._ticked.set()
         self._ticked.clear()
 
@@ -74,14 +82,20 @@ class World:
         if not player.present:
             raise Refused("not_found", f"{player.name} has left.")
 
-    async def edit(self, player: Player, plan: Plan) -> Edit:
-        await self.caught_up(player)
-        return await player.zone.edit(plan, afterwards=self.guns.after_edit)
+    async def load_view(self, player: Player) -> None:
+        """Load the zones that a player's portals lead to now, rather than soon, and send them."""
+        missing = [way.zone for way, _ in player.view.nearest_ways() if not player.view.holds(way.zone)]
+        for zone in missing:
+            await self.zones.open(zone)
+        if missing:
+            self.refresh(player)
 
     async def admit(self, hello: Hello, outbox: Outbox) -> Player:
         """Check a hello. The player must `join` before the next await."""
         self._check_room_for(hello)  # also before logging in, so that a refusal claims no name
         account = await self.accounts.log_in(hello.name, hello.secret)
+        for way in (await self.zones.open(self.config.spawn_zone)).ways[:MAX_FAR_ZONES]:
+            await self.zones.open(way.zone)  # so that the first picture has them
         live = await self.zones.open(self.config.spawn_zone)
         self._check_room_for(hello)
         avatar = None
@@ -90,7 +104,8 @@ class World:
                 older.outbox.close("You joined this world from somewhere else.")
                 self.leave(older)
             avatar = Avatar(self._numbers.take(), live.arrival())
-        player = Player(account.name, account.admin, outbox, live, avatar)
+        pays = self.config.coins.enabled and account.name != CONSOLE_NAME
+        player = Player(account.name, account.admin, outbox, live, avatar, pays, account.coins or 0)
         if avatar:
             self.guns.issue(player)
         return player
@@ -102,10 +117,10 @@ class World:
         player.present = True
         self.connected.append(player)
         player.tell(Role(player.admin))
+        player.tell(Purse(player.coins))
         if player.avatar and (portals := self.guns.portals_of(player.name)):
             player.tell(Portals((), portals))
         player.zone.add(player)
-        self.props.wake(player.zone)
         self.refresh(player)
 
     def leave(self, player: Player) -> None:
@@ -133,9 +148,18 @@ class World:
         self._hand_over(player, live)
         self.refresh(player)
 
+    async def send_out_visitors(self, owner: str) -> None:
+        """Take those who are not welcome in an owner's place to where players arrive."""
+        spawn = await self.zones.open(self.config.spawn_zone)
+        for player in self.estates.unwelcome(owner):
+            self.send(player, spawn, spawn.arrival())
+            player.tell(Chat(None, f"{owner} has closed their planet and home to visitors."))
+
     def refresh(self, player: Player) -> None:
         """Bring a client wholly up to date, ahead of whatever it is told next."""
-        player.view.update(self.zones.loaded)
+        if not player.present:
+            return
+        player.view.update(self.zones)
         player.confirm()
         player.view.catch_up()
 
@@ -150,7 +174,7 @@ class World:
         report = avatar.tick(self.zones, self.config.movement)
         if avatar.body.zone != before.zone:
             self._hand_over(player, self.zones.loaded[avatar.body.zone])
-            player.view.update(self.zones.loaded)
+            player.view.update(self.zones)
             player.confirm()
             return
         if report:
@@ -161,10 +185,9 @@ class World:
     def _hand_over(self, player: Player, live: LiveZone) -> None:
         player.zone.discard(player)
         live.add(player)
-        self.props.wake(live)
 
     def _inform(self, player: Player) -> None:
-        if self._ticks % INTEREST_TICKS == 0 and player.view.update(self.zones.loaded):
+        if self._ticks % INTEREST_TICKS == 0 and player.view.update(self.zones):
             player.confirm()
         player.view.tick()
 

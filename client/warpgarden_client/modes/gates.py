@@ -1,0 +1,55 @@
+"""The panel that asks where a gate should lead."""
+
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any
+
+from warpgarden_shared.estates import planet_of
+from warpgarden_shared.zone import Item
+
+from ..session.session import Session
+from .mode import Mode, Submit
+from .panel import CARD, Panel
+
+Choice = tuple[str, Callable[[], Coroutine[Any, Any, object]]]
+
+
+class GatePanel(Panel):
+    def __init__(self, session: Session, submit: Submit, gate: Item, back: Mode) -> None:
+        super().__init__(back)
+        self._session, self._submit, self._gate = session, submit, gate
+        self._choices: list[Choice] | None = None
+        submit(self._find_choices(), then=self._offer)
+
+    def draw(self, size: tuple[int, int]) -> None:
+        inside = self.frame(size, "Where should this gate lead?", 520, 380)
+        for (label, work), row in self.rows(self._choices or [], inside, 36):
+            self.board.plate(row, CARD, partial(self._choose, work))
+            self.board.text(label, row.x, row.y + row.height / 2, above=0.5, size=11)
+        if self._choices == []:
+            hint = (
+                "Place a second gate, in any zone, and choose this one then. On your planet, it can lead to a friend's."
+            )
+            self.board.text(hint, inside.x, inside.top, above=1, size=11, width=inside.width)
+        self.board.draw()
+
+    async def _find_choices(self) -> list[Choice]:
+        session, gate = self._session, self._gate
+        gates, choices = await session.call("gates"), list[Choice]()
+        if leads_to := next((leads_to for id, _, leads_to in gates if id == gate.id), None):
+            choices.append((f"Nowhere (now {leads_to})", partial(session.unlink, gate.id)))
+        elif gate.zone == planet_of(session.name):
+            friends = [name for name, _ in await session.call("who") if name != session.name]
+            choices += [(f"{name}'s planet", partial(session.command, f"/link {name}")) for name in friends]
+        for id, zone, leads_to in gates:
+            if id != gate.id:
+                label = f"Gate {id} in {zone}" + (f" (now to {leads_to})" if leads_to else "")
+                choices.append((label, partial(session.link, gate.id, id)))
+        return choices
+
+    def _offer(self, choices: list[Choice]) -> None:
+        self._choices = choices
+
+    def _choose(self, work: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        self._submit(work())
+        self.leave()

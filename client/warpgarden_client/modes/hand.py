@@ -1,0 +1,93 @@
+"""What a builder holds, and its ghost: judged by the same rule that the server will apply."""
+
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from warpgarden_shared import placement
+from warpgarden_shared.blueprints import Blueprint, Target
+from warpgarden_shared.catalogue import Kind
+from warpgarden_shared.geometry import Vec, levelled, turn_between, turned, xyz
+from warpgarden_shared.placement import Handful, Proposal
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.rights import check_affords, costs
+from warpgarden_shared.zone import Zone
+
+from ..render.scene import Ghost
+from ..session.session import Session
+
+MAX_CHECKED = 200  # items; more are left to the server, or the ghost would not keep up with the cursor
+
+
+@dataclass
+class Hand:
+    session: Session
+    take: Callable[[Zone], Handful]
+    put: Callable[[Target], Coroutine[Any, Any, object]]  # asks the server to put it down
+    kind: Kind | None = None  # if it is a new one from the palette
+    yaw: float = 0.0  # in the player's own frame
+    target: Target | None = None  # where a click would put it
+    remark: str = ""  # why it cannot go there
+    joined: bool = False
+    _taken: tuple[Zone, Handful] | None = field(default=None, repr=False)
+    _proposed: tuple[Handful, Target, Proposal] | None = field(default=None, repr=False)
+
+    @classmethod
+    def new(cls, session: Session, kind: Kind, tint: str | None, yaw: float) -> "Hand":
+        def put(to: Target) -> Coroutine[Any, Any, object]:
+            return session.place(kind.name, xyz(to.point), to.turn, snap=to.snap, tint=tint)
+
+        return cls(session, lambda zone: placement.new(zone, kind.name, tint), put, kind, yaw)
+
+    @classmethod
+    def of_items(cls, session: Session, ids: list[int], *, copy: bool) -> "Hand":
+        """Some of the zone's items, or copies of them. They keep their rotation until they are turned."""
+
+        def take(zone: Zone) -> Handful:
+            return placement.copied(zone, ids) if copy else placement.picked_up(zone, session.builder, ids)
+
+        def put(to: Target) -> Coroutine[Any, Any, object]:
+            return (session.copy if copy else session.move)(ids, xyz(to.point), to.turn, snap=to.snap)
+
+        zone = session.replica.zone
+        position, rotation = take(zone).blueprint.handle.pose
+        return cls(
+            session, take, put, yaw=turn_between(levelled(session.body.frame, zone.shell.up(position)), rotation)
+        )
+
+    @classmethod
+    def of_layout(cls, session: Session, path: Path, blueprint: Blueprint) -> "Hand":
+        def put(to: Target) -> Coroutine[Any, Any, object]:
+            return session.stamp_layout(path, xyz(to.point), to.turn, snap=to.snap)
+
+        return cls(session, lambda zone: Handful(blueprint, zone), put)
+
+    def handful(self, zone: Zone) -> Handful:
+        """Raises if it is no longer there to hold."""
+        if self._taken is None or self._taken[0] is not zone:
+            self._taken = (zone, self.take(zone))
+        return self._taken[1]
+
+    def ghost(self, zone: Zone, point: Vec, *, grid: bool, free: bool) -> Ghost:
+        """Aim it at a point. Building pieces join their neighbours unless it is `free`."""
+        session, handful = self.session, self.handful(zone)
+        blueprint, builder = handful.blueprint, session.builder
+        facing = levelled(session.body.frame, zone.shell.up(point)) * turned(self.yaw)
+        snap = not free and (grid or zone.catalogue[blueprint.handle.kind].snap is not None)
+        target = Target(point, turn_between(zone.shell.upright(point), facing) - blueprint.turn, snap)
+        if self._proposed is None or self._proposed[0] is not handful or self._proposed[1] != target:
+            self._proposed = (handful, target, handful.at(builder, target))
+        proposal = self._proposed[2]
+        items, self.joined = proposal.edit.added, proposal.seats[0].joined
+        players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
+        try:
+            builder.check_may_build(zone)
+            if not handful.moved:
+                check_affords(session.name, costs((), items).get(session.name, 0), session.coins)
+            if len(items) <= MAX_CHECKED:
+                proposal.checked(builder, players | {session.name: session.body.position})
+            self.target, self.remark = target, ""
+        except Refused as refusal:
+            self.target, self.remark = None, refusal.message
+        return Ghost(zone.name, items, allowed=self.target is not None)

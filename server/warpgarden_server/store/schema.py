@@ -1,0 +1,43 @@
+"""The database's tables, as the steps that lead to them."""
+
+# Script n takes a database from version n to n + 1. Never change one that has been released.
+MIGRATIONS = (
+    """
+    CREATE TABLE world (id TEXT NOT NULL);
+    CREATE TABLE players (
+        key TEXT PRIMARY KEY, name TEXT NOT NULL, secret_hash BLOB NOT NULL, admin INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE zones (name TEXT PRIMARY KEY, shell TEXT NOT NULL);
+    CREATE TABLE items (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,  -- so that a removed item's id is never used again
+        kind TEXT NOT NULL,
+        zone TEXT NOT NULL REFERENCES zones,
+        x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+        qx REAL NOT NULL, qy REAL NOT NULL, qz REAL NOT NULL, qw REAL NOT NULL,
+        owner TEXT,
+        saved_as TEXT
+    );
+    CREATE INDEX items_by_zone ON items (zone);
+    """,
+    """
+    ALTER TABLE players ADD coins INTEGER;  -- NULL until they next join
+    ALTER TABLE players ADD closed INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX closed_players ON players (name) WHERE closed;
+    CREATE TABLE trust (owner TEXT NOT NULL, friend TEXT NOT NULL, PRIMARY KEY (owner, friend));
+    ALTER TABLE items ADD tint TEXT;
+    ALTER TABLE items ADD paid INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE items ADD changed_at INTEGER NOT NULL DEFAULT 0;  -- the journal's entry that last wrote it
+    ALTER TABLE items ADD changed_by TEXT;
+    -- A link holds while both gates exist and point at each other. So it comes back when a removal is undone.
+    CREATE TABLE links (gate INTEGER PRIMARY KEY, other INTEGER NOT NULL);
+    CREATE TABLE journal (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        player TEXT NOT NULL,  -- empty for the console
+        stack TEXT NOT NULL,
+        zone TEXT NOT NULL,
+        time REAL NOT NULL,
+        done BLOB
+    );
+    CREATE INDEX journal_by_player ON journal (player, id);
+    """,
+)

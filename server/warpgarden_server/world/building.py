@@ -1,0 +1,86 @@
+"""Edits, from whoever asks to the disk and back to everyone who sees them."""
+
+import asyncio
+from collections.abc import Callable
+
+from warpgarden_shared import undoing
+from warpgarden_shared.placement import Players
+from warpgarden_shared.protocol import Purse
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.rights import Builder
+from warpgarden_shared.undoing import Done
+from warpgarden_shared.zone import Edit, Zone
+
+from ..store.database import Database
+from ..store.journal import Entry, Stack
+from .guns import Guns
+from .live_zone import LiveZone
+from .network import Network
+from .player import Player
+from .zones import Zones
+
+Plan = Callable[[Zone, Players], Edit]
+
+
+class Building:
+    def __init__(self, zones: Zones, network: Network, guns: Guns, database: Database, connected: list[Player]) -> None:
+        self._zones, self._network, self._guns = zones, network, guns
+        self._database, self._connected = database, connected
+        self._counting = asyncio.Lock()
+
+    async def edit(
+        self, live: LiveZone, builder: Builder, verb: str, plan: Plan, reversing: Entry | None = None
+    ) -> Edit:
+        """Make the edit that `plan` finds, off the tick's thread. Returns it with ids for its new items."""
+        payers: list[str] = []
+
+        def commit(zone: Zone, players: Players) -> Edit:
+            if (edit := plan(zone, players)) == Edit():
+                return edit
+            done = Done(verb, tuple(zone.items[id] for id in edit.removed), edit.added)
+            receipt = self._database.commit(zone.name, builder, done, reversing)
+            payers.extend(receipt.balances)
+            return edit._replace(added=receipt.added)
+
+        def follow(was: Zone, edit: Edit) -> None:
+            self._guns.after_edit(live, was, edit)
+            self._network.update_around([live.name])
+
+        gates = live.zone.gates
+        edit = await live.edit(commit, afterwards=follow)
+        if live.zone.gates != gates:
+            await self._zones.read_links([live.name])
+            self._network.update_around([live.name])
+        for name in payers:
+            await self._tell_balance(name)
+        return edit
+
+    async def take_back(self, builder: Builder, stack: Stack) -> str:
+        """Undo or redo."""
+        database = self._database
+        entry = await asyncio.to_thread(database.latest_edit, builder.name, stack)
+        if entry is None:
+            raise Refused("not_found", f"There is nothing to {stack}.")
+
+        def plan(zone: Zone, players: Players) -> Edit:
+            return undoing.reverse(zone, builder, entry.done, database.changed_by_others(entry, builder.name), players)
+
+        try:
+            edit = await self.edit(await self._zones.open(entry.zone), builder, entry.done.verb, plan, entry)
+            why = "Someone has changed what it did" if edit == Edit() else None
+        except Refused as refusal:
+            if refusal.code not in ("forbidden", "not_found"):
+                raise
+            why = f"You can no longer build in {entry.zone}"
+        if why:  # for good, so it must not hold up the edits before it
+            await asyncio.to_thread(database.forget_edit, entry)
+            raise Refused("blocked", f"Your {entry.done.verb} stays as it is. {why}; {stack} again for the one before.")
+        return f"{stack.capitalize()}ne: your {entry.done.verb} in {entry.zone}."
+
+    async def _tell_balance(self, name: str) -> None:
+        # Read afresh and one at a time, since two zones may charge one player at once.
+        async with self._counting:
+            account = await asyncio.to_thread(self._database.account, name)
+            for player in self._connected:
+                if account and player.name == name:
+                    player.tell(Purse(account.coins or 0))

@@ -1,0 +1,113 @@
+"""Joining gates: any two by hand, those that a layout remembers, and two friends' planets at a word."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
+
+from warpgarden_shared import placement
+from warpgarden_shared.blueprints import Target
+from warpgarden_shared.estates import home_of, owner_of, planet_of
+from warpgarden_shared.gates import gate_at
+from warpgarden_shared.geometry import FORWARD, XYZ, turned
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.rights import Builder
+from warpgarden_shared.zone import Edit, Item, Zone
+
+from ..store.database import Database
+from .building import Building
+from .live_zone import LiveZone
+from .network import Network
+from .zones import Zones
+
+MAX_LISTED = 200
+
+
+class Linking:
+    def __init__(self, zones: Zones, network: Network, building: Building, database: Database) -> None:
+        self._zones, self._network, self._building, self._database = zones, network, building, database
+
+    async def link(self, builder: Builder, gate: int, other: int) -> None:
+        if gate == other:
+            raise Refused("invalid", "A gate cannot lead to itself. Choose another.")
+        zones = [await self._zone_of(builder, id) for id in (gate, other)]
+        await asyncio.to_thread(self._database.link, gate, other)
+        await self._reread(zones)
+
+    async def unlink(self, builder: Builder, gate: int) -> None:
+        zone = await self._zone_of(builder, gate)
+        await asyncio.to_thread(self._database.unlink, gate)
+        await self._reread([zone])
+
+    async def restore(self, live: LiveZone, builder: Builder, links: Iterable[tuple[XYZ, str, XYZ]]) -> None:
+        """Make a layout's links, where both gates are there and free, and the builder may change them."""
+        for here, zone, there in links:
+            with suppress(Refused):
+                far = await self._zones.open(zone)
+                gate, other = gate_at(live.zone, here), gate_at(far.zone, there)
+                if gate and other and not {gate.id, other.id} & {link.gate for link in (*live.links, *far.links)}:
+                    await self.link(builder, gate.id, other.id)
+
+    async def linkable(self, builder: Builder, here: str) -> list[tuple[int, str, str | None]]:
+        """The gates that someone may link: the id and zone of each, and where it leads."""
+        kinds = [kind.name for kind in self._zones.catalogue if kind.gate and not kind.fixture]
+
+        def read() -> list[tuple[int, str, str | None]]:
+            owners = [builder.name, *self._database.trusting(builder.name)] if builder.name else []
+            own = [zone for owner in owners for zone in (planet_of(owner), home_of(owner))]
+            return [
+                (id, zone, leads_to)
+                for zone in dict.fromkeys([here, *own, *self._zones.names])
+                for id, owner, leads_to in self._database.gates(zone, kinds)
+                if builder.admin or zone in own or (owner == builder.name and not owner_of(zone))
+            ]
+
+        return sorted(await asyncio.to_thread(read), key=lambda gate: gate[2] is not None)[:MAX_LISTED]
+
+    async def join_planets(self, first: tuple[str, Builder], second: tuple[str, Builder]) -> bool:
+        """Link two planets, each given with who builds on it. Says whether they were not linked already."""
+        live = await self._zones.open(first[0])
+        if any(link.zone == second[0] for link in live.links):
+            return False
+        gate, other = [await self._free_gate(zone, builder) for zone, builder in (first, second)]
+        await self.link(Builder(None, admin=True), gate.id, other.id)
+        return True
+
+    async def _free_gate(self, name: str, builder: Builder) -> Item:
+        """A zone's newest gate that leads nowhere, or else a new one that faces the point of arrival."""
+        live = await self._zones.open(name)
+        linked = {link.gate for link in live.links}
+        if free := [id for id in live.gate_openings if id not in linked and live.zone.items[id].kind == "gate"]:
+            return live.zone.items[max(free)]
+
+        def plan(zone: Zone, players: placement.Players) -> Edit:
+            builder.check_may_build(zone)
+            for metres, bearing in product((6, 9, 13, 18), (-70, 70, -110, 110, -150, 150, -40, 40, 180)):
+                point = zone.shell.ground(zone.shell.home + turned(bearing) * FORWARD * metres)
+                with suppress(Refused):
+                    return (
+                        placement.new(zone, "gate").at(builder, Target(point, bearing + 180)).checked(builder, players)
+                    )
+            raise Refused(
+                "blocked", f"There is no room for a gate near where players arrive on {name}. Place one first."
+            )
+
+        return (await self._building.edit(live, builder, "place", plan)).added[0]
+
+    async def _zone_of(self, builder: Builder, gate: int) -> str:
+        """The zone of a gate that the builder may link."""
+        item = await asyncio.to_thread(self._database.item, gate)
+        if item is None:
+            raise Refused("not_found", f"There is no item {gate}.")
+        zone = (await self._zones.open(item.zone)).zone
+        kind = zone.catalogue[builder.take(zone, gate).kind]
+        if kind.gate is None:
+            raise Refused("invalid", f"A {item.kind} is no gate.")
+        if kind.fixture:
+            raise Refused("forbidden", f"The {item.kind} always leads between a planet and its home.")
+        return zone.name
+
+    async def _reread(self, zones: list[str]) -> None:
+        earlier = [link.zone for name in zones if name in self._zones for link in self._zones.loaded[name].links]
+        await self._zones.read_links(zones)
+        self._network.update_around([*zones, *earlier])

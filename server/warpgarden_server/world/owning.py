@@ -1,0 +1,66 @@
+"""The slash commands about one's own planet and home."""
+
+from warpgarden_shared.estates import planet_of
+from warpgarden_shared.protocol import Chat
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import name_key
+
+from .player import Player
+from .world import World
+
+
+def owner(player: Player) -> str:
+    if player.builder.name is None:
+        raise Refused("invalid", "The console has no planet or home. Join as a player.")
+    return player.name
+
+
+async def trust(world: World, player: Player, name: str, *, trusted: bool) -> str:
+    friend = await _someone_else(world, player, name)
+    await world.estates.set_trust(player.name, friend, trusted)
+    await world.send_out_visitors(player.name)
+    if trusted and (other := world.playing.get(name_key(friend))):
+        other.tell(Chat(None, f"{player.name} trusts you to build on their planet. /visit {planet_of(player.name)}"))
+    return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
+
+
+async def close(world: World, player: Player, *, closed: bool) -> str:
+    await world.estates.set_closed(owner(player), closed)
+    await world.send_out_visitors(player.name)
+    await world.load_view(player)
+    return f"Your planet and home are {'closed to all but those whom you trust' if closed else 'open to visitors'}."
+
+
+async def link(world: World, player: Player, name: str) -> str:
+    """Link at once if they trust me or have asked for it; otherwise ask them."""
+    friend = await _someone_else(world, player, name)
+    other, theirs = world.playing.get(name_key(friend)), await world.zones.open(planet_of(friend))
+    if other and player.name in other.offers:
+        their_builder = other.builder
+    elif player.builder.may_build(theirs.zone):
+        their_builder = player.builder
+    elif other:
+        player.offers.add(friend)
+        other.tell(Chat(None, f"{player.name} would like to link planets. Type /link {player.name} to agree."))
+        return f"You have asked {friend}. The gates open when they type /link {player.name}."
+    else:
+        raise Refused("forbidden", f"{friend} is away. Ask when they are here, or have them /trust you.")
+    if not await world.linking.join_planets((planet_of(player.name), player.builder), (theirs.name, their_builder)):
+        return f"Your planet and {friend}'s are linked already."
+    if other:
+        other.offers.discard(player.name)
+        other.tell(Chat(None, _linked(other, player.name)))
+    await world.load_view(player)
+    return _linked(player, friend)
+
+
+def _linked(player: Player, friend: str) -> str:
+    way = "" if player.zone.name == planet_of(player.name) else f" /visit {planet_of(player.name)} takes you there."
+    return f"A gate on your planet now leads to {friend}'s.{way}"
+
+
+async def _someone_else(world: World, player: Player, name: str) -> str:
+    account = await world.accounts.named(name)
+    if account.name == owner(player):
+        raise Refused("invalid", "That is you. Name a friend.")
+    return account.name
