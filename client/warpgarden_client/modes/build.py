@@ -90,7 +90,7 @@ class BuildMode(Mode):
         elif symbol == key.Q:
             self._choose(self._last_kind)
         elif symbol == key.F:
-            palette.search.open()
+            palette.seek()
         elif symbol == key.V:
             self._grid = not self._grid
         elif symbol in (key.Z, key.Y):

@@ -44,6 +44,11 @@ class Palette:
         self._page = min(self._page, max(len(self.listed) - 1, 0) // self._columns)
         return self.listed[self._page * self._columns :][: self._columns]
 
+    def seek(self) -> None:
+        """Start a new search."""
+        self.search.close(clear=True)
+        self.search.open()
+
     def turn_page(self, pages: int) -> None:
         self._page = (self._page + pages) % max(-(-len(self.listed) // self._columns), 1)
 
@@ -73,7 +78,7 @@ class Palette:
             on = category == self._category and not self.search.text
             x = board.button(category, x, y, partial(self._show, category), chosen=on).right + GAP
         x, y = (x, y) if x < right - 110 else (left, y + 30)
-        x = board.button(self.search.shown("F search"), x, y, self.search.open, chosen=self.search.in_use).right + GAP
+        x = board.button(self.search.shown("F search"), x, y, self.seek, chosen=self.search.in_use).right + GAP
         paints = (len(TINTS) + 1) * (SWATCH + 4)
         y += 30 * (right - x < paints + 110)
         if coins is not None:
