@@ -27,7 +27,7 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
     world = tmp_path / "world"
     with desktop() as ada, desktop() as bob:
         with hosting(world) as (server, address), watching(address) as watcher, ExitStack() as windows:
-            planted = len(watcher.items)
+            planted = len(watcher.replica.zone.items)
             windows.enter_context(ada.running("join", address, "--name", "ada"))
             without_bob, without_ada = hue_pixels(ada, "bob"), hue_pixels(ada, "ada")
             bobs_game = windows.enter_context(bob.running("join", address, "--name", "bob"))
@@ -70,14 +70,14 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             assert built_by(watcher, "ada") == built
             (tmp_path / "empty.json").write_text(json.dumps({"savePlace": []}))
             succeed("layout", "load", tmp_path / "empty.json", "--zone", "commons", "--world", world)
-            wait_for(lambda: not watcher.items)
+            wait_for(lambda: not watcher.replica.zone.items)
             with ada.running("join", address, "--name", "ada"):
                 ada.enter("/load picnic")
                 ada.enter("/load picnic")
                 ada.enter("done")
-                wait_for(lambda: ("ada", "done") in watcher.chat and len(watcher.items) >= planted + 2)
+                wait_for(lambda: ("ada", "done") in watcher.chat and len(watcher.replica.zone.items) >= planted + 2)
                 keep(ada, "6-loaded")
-                assert len(watcher.items) == planted + 2
+                assert len(watcher.replica.zone.items) == planted + 2
                 for item in built.values():
                     assert any(math.dist(it.position, item.position) < 1e-4 for it in watcher.items.values())
 

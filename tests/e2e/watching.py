@@ -21,13 +21,20 @@ STARTING_PITCH = -23
 
 
 @contextmanager
-def watching(address):
-    """A session with no avatar, which tells the test what the server holds."""
-    thread = SessionThread(connect(address, name="watcher", avatar=False))
+def joined(address, name, **options):
+    """A scripted player, and a function that runs one of their calls."""
+    thread = SessionThread(connect(address, name=name, **options))
     try:
-        yield thread.opened.result()
+        yield thread.opened.result(), lambda call: thread.submit(call).result()
     finally:
         thread.close()
+
+
+@contextmanager
+def watching(address):
+    """A session with no avatar, which tells the test what the server holds."""
+    with joined(address, "watcher", avatar=False) as (session, _):
+        yield session
 
 
 def keep(screen, name):

@@ -1,0 +1,84 @@
+"""Build mode and its panels, through real windows."""
+
+import json
+
+import pytest
+from pytest import approx
+
+from tests.e2e.desktop import desktop
+from tests.e2e.watching import joined, keep, pixel_of, watching
+from tests.processes import hosting, wait_for
+
+pytestmark = pytest.mark.usefixtures("has_windows")
+
+RED_PAINT = (936, 600)
+STAMP_BUTTON = (535, 592)
+FIRST_CHOICE = (640, 245)
+
+
+def search(screen, words):
+    screen.do("key", "f", "type", words)
+    screen.do("key", "Return")
+
+
+def test_join_pieces_select_paint_copy_undo_and_save_and_stamp_them(folder, saves):
+    with (
+        desktop() as ada,
+        hosting(folder) as (_, address),
+        watching(address) as watcher,
+        ada.running("join", address, "--name", "ada"),
+    ):
+
+        def click(count, *point):
+            ada.click(*pixel_of(*point))
+            wait_for(lambda: len(watcher.items) == count)
+
+        ada.do("key", "b")
+        search(ada, "floor building")
+        click(1, -5, 0, -3)
+        click(2, -4.3, 0.2, -3)
+        search(ada, "doorway")
+        click(3, -5.1, 0.2, -2.2)
+        built = [item.position for item in watcher.items.values()]
+        assert built == [approx((-5, 0, -3)), approx((-3, 0, -3)), approx((-5, 0.2, -2))]
+
+        ada.do("key", "Escape", "mousemove", *pixel_of(-3, 0.2, -3), "key", "g")
+        ada.click(*RED_PAINT)
+        wait_for(lambda: {item.tint for item in watcher.items.values()} == {"#ef6f61"})
+        ada.do("mousemove", *pixel_of(-3, 0.2, -3), "key", "c")
+        click(6, 5, 0, -3)
+        keep(ada, "build-copied")
+        ada.do("key", "Escape", "key", "z")
+        wait_for(lambda: len(watcher.items) == 3)
+
+        ada.do("key", "o", "type", "my porch")
+        ada.do("key", "Return")
+        wait_for((file := saves / "layouts" / "my porch.json").exists)
+        assert [place["name"] for place in json.loads(file.read_text())["savePlace"]] == ["floor", "floor", "doorway"]
+        keep(ada, "build-panel")
+        wait_for(lambda: ada.click(*STAMP_BUTTON) or ada.click(*pixel_of(7, 0, -12)) or len(watcher.items) == 6)
+        assert {item.tint for item in watcher.items.values()} == {"#ef6f61"}
+
+
+def test_two_friends_link_their_planets_and_one_walks_over(folder):
+    with (
+        desktop() as ada,
+        hosting(folder) as (_, address),
+        ada.running("join", address, "--name", "ada"),
+        joined(address, "bob") as (bob, run),
+    ):
+        run(bob.command("/visit bob"))
+        ada.enter("/visit ada")
+        wait_for(lambda: ("ada", "planet:ada") in run(bob.call("who")))
+        ada.do("mousemove", 1240, 300, "mousedown", 3, "mousemove", 40, 300, "mouseup", 3)  # her back to the cottage
+        ada.do("key", "b")
+        search(ada, "gate")
+        ada.click(640, 410)
+        keep(ada, "link-panel")
+        wait_for(lambda: ada.click(*FIRST_CHOICE) or any("/link ada" in line.text for line in bob.chat))
+        run(bob.command("/link ada"))
+        wait_for(lambda: "ada" in bob.players)
+        ada.do("key", "b")
+        keep(ada, "link-open")
+        ada.do("sleep", 0.5, "keydown", "w")
+        wait_for(lambda: bob.players["ada"].zone == "planet:bob")
