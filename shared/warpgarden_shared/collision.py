@@ -123,7 +123,8 @@ def is_free(zone: Zone, feet: Vec) -> bool:
     """Whether a player fits there."""
     up = zone.shell.up(feet)
     around = surroundings(zone, feet, up)
-    return max(glm.distance(around.confine(feet), feet), overlap(around.boxes, feet, up)) <= BURIED_DEPTH
+    inside = glm.distance(around.confine(feet), feet) <= BURIED_DEPTH
+    return inside and all(overlap([box], feet, up) <= BURIED_DEPTH for box in around.boxes)
 
 
 def dug_out(zone: Zone, feet: Vec, was: Zone) -> Vec:

@@ -1,6 +1,6 @@
 """Whether boxes overlap, judged by their footprints and their heights."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 import pymunk
@@ -15,9 +15,11 @@ JOINT = Vec(0.21, 0, 0.21)  # by which building pieces that are joined may overl
 FLAT = 0.05  # metres; a rug or a path that is no thicker lies under other things, not in their way
 
 
-def item_in_the_way(zone: Zone, kind: Kind, pose: Pose, joined: bool = False) -> Item | None:
+def item_in_the_way(
+    zone: Zone, kind: Kind, pose: Pose, joined: bool = False, among: Container[int] | None = None
+) -> Item | None:
     for box in kind.boxes(pose):
-        others = zone.around(box)
+        others = [it for it in zone.around(box) if among is None or it.item in among]
         pieces = [it for it in others if zone.catalogue[zone.items[it.item].kind].snap] if joined and kind.snap else []
         core = replace(box, half=glm.max(box.half - JOINT, glm.min(box.half, Vec(0.02))))
         solid = (it for it in others if all(it is not piece for piece in pieces))

@@ -7,7 +7,7 @@ from itertools import product
 from pyglm import glm
 
 from .catalogue import Catalogue
-from .geometry import UP, Pose, Vec, smallest_rotation, xyz
+from .geometry import UP, Box, Pose, Vec, smallest_rotation, xyz
 from .shell import SLACK, Shell
 from .zone import Item, Zone
 
@@ -40,25 +40,43 @@ def adopted(shell: Shell, source: Shell | None, catalogue: Catalogue, items: Seq
 
 
 def riders(zone: Zone, item: Item) -> Iterator[Item]:
-    """The items that stand on this one. The pieces of a building hold each other, so none rides on another."""
+    """The items that stand on this one, which need not be in the zone."""
     for box in zone.boxes(item):
         for other in sorted({near.item for near in zone.around(box)} - {item.id}):
-            rider = zone.items[other]
-            base = box.local(Vec(*rider.position))
-            on_top = abs(base.y - box.half.y) < SLACK and abs(base.x) <= box.half.x and abs(base.z) <= box.half.z
-            if on_top and not (zone.catalogue[item.kind].is_structure and zone.catalogue[rider.kind].is_structure):
-                yield rider
+            if _stands_on(zone, zone.items[other], item, box):
+                yield zone.items[other]
+
+
+def supports(zone: Zone, item: Item) -> set[int]:
+    """The items that this one stands on."""
+    base = Vec(*item.position)
+    if zone.shell.height(base) < SLACK:
+        return set()
+    return {box.item for box in zone.near(base) if _stands_on(zone, item, zone.items[box.item], box)}
 
 
 def with_riders(zone: Zone, items: Iterable[Item]) -> list[Item]:
-    """Some items, then all that stands on them, however high."""
+    """Some items, then all that only they hold up, however high."""
     found = {item.id: item for item in items}
     for item in (queue := list(found.values())):
         for rider in riders(zone, item):
-            if rider.id not in found:
+            if rider.id not in found and supports(zone, rider) <= found.keys():
                 found[rider.id] = rider
                 queue.append(rider)
     return queue
+
+
+def _stands_on(zone: Zone, rider: Item, item: Item, box: Box) -> bool:
+    """The pieces of a building hold each other, so none stands on another."""
+    point = Vec(*rider.position)
+    base = box.local(point)
+    return (
+        abs(base.y - box.half.y) < SLACK
+        and max(abs(base.x) - box.half.x, abs(base.z) - box.half.z) <= 0
+        and zone.shell.height(point) >= SLACK
+        and rider.id != item.id
+        and not (zone.catalogue[item.kind].is_structure and zone.catalogue[rider.kind].is_structure)
+    )
 
 
 def _touching(catalogue: Catalogue, items: list[Item]) -> list[list[Item]]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
 from pyglm import glm
 
 from .catalogue import Catalogue, Colour
@@ -20,7 +20,8 @@ FORMAT = 1
 MAX_FILE_BYTES = 8_000_000
 
 KindName = Annotated[str, Field(strict=True, max_length=100)]
-KindIndex = Annotated[int, Field(ge=-(2**31), lt=2**31)]
+Whole = BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
+KindIndex = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), Whole]
 
 _UNITY_SUFFIXES = re.compile(r"(\s*\((clone|\d+)\))+$")
 
@@ -71,6 +72,13 @@ class Layout(NamedTuple):
         ]
 
 
+def recognised(item: Item, catalogue: Catalogue) -> Item:
+    """A placeholder that a file gave only by its index, as the kind that has that index now."""
+    index = item.saved_as[1] if item.saved_as and item.kind.startswith("#") else None
+    kind = None if index is None else catalogue.numbered(index)
+    return item._replace(kind=kind.name, saved_as=None) if kind else item
+
+
 def _kind_name(name: str) -> str:
     return _UNITY_SUFFIXES.sub("", plain(name_key(name)).strip())
 
@@ -117,7 +125,7 @@ class _Place(BaseModel):
 
 
 class _File(BaseModel):
-    format: Annotated[int, Field(ge=1)] = FORMAT
+    format: Annotated[int, Field(strict=True, ge=1), Whole] = FORMAT
     surface: AnyShell | None = None
     savePlace: Annotated[list[_Place], Field(fail_fast=True)]
 

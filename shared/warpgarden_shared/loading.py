@@ -1,19 +1,20 @@
 """Turning a layout into the one edit that loads it."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import product
+from collections.abc import Iterable, Iterator
+from itertools import count, product
 from typing import NamedTuple
 
 from .blueprints import Blueprint
-from .gates import MAX_GATES
+from .gates import MAX_GATES, usable_gates
 from .geometry import FORWARD, UP, XYZ, Vec, xyz, xyzw
 from .groups import adopted
 from .layout import Layout
-from .placement import check_limits
+from .placement import Handful, check_limits, near_arrival
 from .refusal import Refused
 from .rights import Builder, costs
-from .shell import Shell
+from .shell import Room, Shell
 from .text import counted
 from .zone import Edit, Item, Zone
 
@@ -26,11 +27,13 @@ class LoadReport(NamedTuple):
     kept: int  # entries that were there already
     unknown: tuple[str, ...]  # kinds that become placeholders
     cost: int  # to the loader, less what they get back
+    changed: int = 0  # items that stay, but are painted or moved
 
     def __str__(self) -> str:
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
         coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
-        return " ".join(filter(None, (counts, coins, unknown_kinds(self.unknown))))
+        changed = f"{self.changed:,} painted or moved." if self.changed else ""
+        return " ".join(filter(None, (counts, changed, coins, unknown_kinds(self.unknown))))
 
 
 def unknown_kinds(kinds: tuple[str, ...]) -> str:
@@ -77,21 +80,44 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
             changed.append(update)
     left = [] if merge else unmatched.left()
     gone = [item for item in left if builder.may_change(zone, item) and not zone.catalogue[item.kind].fixture]
-    changed = list({item.id: item for item in changed}.values())
-    edit = Edit(tuple(item.id for item in (*gone, *changed)), (*new, *changed))
-    check_limits(zone, edit)
+
+    def edit_with(updates: Iterable[Item]) -> Edit:
+        latest = [item for id, item in {it.id: it for it in updates}.items() if item != zone.items[id]]
+        return Edit(tuple(item.id for item in (*gone, *latest)), (*new, *latest))
+
+    check_limits(zone, edit := edit_with(changed))
+    edit = edit_with([*changed, *_unblocked_fixtures(zone, edit)])
     unknown = tuple(dict.fromkeys(item.kind for item in wanted if item.saved_as))
     cost = costs(gone, new).get(builder.name or "", 0)
-    return Loading(edit, LoadReport(len(new), len(gone), kept, unknown, cost), _links(zone, layout, wanted))
+    report = LoadReport(len(new), len(gone), kept, unknown, cost, len(edit.added) - len(new))
+    return Loading(edit, report, _links(zone, layout, wanted))
 
 
 def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
     """A layout as one thing to stamp in a zone, whatever it was saved on."""
-    shell = layout.surface or zone.shell
+    shell = layout.surface or (zone.shell if _is_round(layout) else Room())
     items = adopted(shell, layout.surface, zone.catalogue, _items(zone, layout, shell))
     if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
         raise Refused("invalid", "There is nothing in it to stamp.")
     return Blueprint.of(shell, zone.catalogue, items)
+
+
+def _is_round(layout: Layout) -> bool:
+    """Whether a file that names no surface was made on a planet: its items are all about as far from the origin."""
+    radii = [math.hypot(*entry.position) for entry in layout.entries] or [0]
+    return 5 <= min(radii) > max(radii) / 2 and any(abs(entry.position[1]) > 4 for entry in layout.entries)
+
+
+def _unblocked_fixtures(zone: Zone, edit: Edit) -> Iterator[Item]:
+    """The way home is never shut: a door that an edit would block moves to free space, if there is any."""
+    if not (doors := [id for id, gate in zone.gates.items() if zone.catalogue[gate.kind].fixture]):
+        return
+    spare = count(-1, -1)
+    after = zone.edited(edit._replace(added=tuple(it if it.id else it._replace(id=next(spare)) for it in edit.added)))
+    for id in set(doors) - usable_gates(after).keys():
+        door = Blueprint.of(zone.shell, zone.catalogue, [after.items[id]])
+        if moved := near_arrival(Handful(door, after.edited(Edit((id,))), (id,)), Builder(None, admin=True), {}):
+            yield moved.added[0]
 
 
 def _items(zone: Zone, layout: Layout, shell: Shell) -> list[Item]:

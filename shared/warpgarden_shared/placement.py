@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from .blueprints import Blueprint, Target, carried
 from .collision import BURIED_DEPTH, HEIGHT, contact, free_spot
 from .footprints import first_overlap, item_in_the_way
 from .gates import MAX_GATES, mouth_of
-from .geometry import NO_TURN, Box, Vec, xyz, xyzw
-from .groups import riders, with_riders
+from .geometry import FORWARD, NO_TURN, Box, Vec, turned, xyz, xyzw
+from .groups import riders, supports, with_riders
 from .refusal import Refused
 from .rights import Builder
 from .seating import Seat, seat
@@ -92,8 +94,8 @@ def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
     for item in gone.values():
         if zone.catalogue[item.kind].fixture:
             raise Refused("forbidden", f"The {item.kind} is the way home. It can be moved, but not removed.")
-    falling = {it.id: it for item in gone.values() for it in riders(zone, item) if it.id not in gone}
     rest = zone.edited(Edit(tuple(gone)))
+    falling = {it.id: it for item in gone.values() for it in riders(rest, item) if not supports(rest, it)}
     stacks = [
         with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: zone.shell.height(it.pose.position))
     ]
@@ -111,6 +113,16 @@ def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
 def paint(zone: Zone, builder: Builder, ids: Iterable[int], tint: str | None) -> Edit:
     painted = tuple(item._replace(tint=tint) for item in _taken(zone, builder, ids) if item.tint != tint)
     return Edit(tuple(item.id for item in painted), painted)
+
+
+def near_arrival(handful: Handful, builder: Builder, players: Players) -> Edit | None:
+    """The edit that puts a gate down somewhere free, facing the point where players arrive."""
+    shell = handful.rest.shell
+    for metres, bearing in product((6, 9, 13, 18, 25), (-70, 70, -110, 110, -150, 150, -40, 40, 180, 0, 90, -90)):
+        point = shell.ground(shell.home + turned(bearing) * FORWARD * metres)
+        with suppress(Refused):
+            return handful.at(builder, Target(point, bearing + 180 - handful.blueprint.turn)).checked(builder, players)
+    return None
 
 
 def check_limits(zone: Zone, edit: Edit) -> None:

@@ -232,7 +232,7 @@ METHODS: Mapping[str, Method] = MappingProxyType(
         "links": Method(Links, "an array of `[gate, other, its zone, its position]`"),
         "gates": Method(Gates, "an array of `[gate, zone, the zone that it leads to or nil]`"),
         "upload": Method(Upload, "nil"),
-        "load": Method(Load, "`[added, removed, kept, unknown kinds, cost]`"),
+        "load": Method(Load, "`[added, removed, kept, unknown kinds, cost, painted or moved]`"),
         "stamp": Method(Stamp, "the new ids"),
         "fire": Method(Fire, "the Portal", "avatar"),
         "clear_portals": Method(ClearPortals, "nil"),

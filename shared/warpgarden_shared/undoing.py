@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from .footprints import first_overlap
-from .groups import riders
+from .footprints import first_overlap, item_in_the_way
+from .gates import mouth_of
+from .groups import supports
 from .placement import Players, check_limits, check_nobody_is_under
 from .refusal import Refused
 from .rights import Builder
@@ -17,6 +18,12 @@ class Done(NamedTuple):
     verb: str  # what the player did
     removed: tuple[Item, ...]
     added: tuple[Item, ...]
+    propped: tuple[int, ...] = ()  # those of the removed that stood on an item
+
+    @classmethod
+    def of(cls, verb: str, zone: Zone, edit: Edit) -> "Done":
+        removed = tuple(zone.items[id] for id in edit.removed)
+        return cls(verb, removed, edit.added, tuple(item.id for item in removed if supports(zone, item)))
 
 
 def reverse(zone: Zone, builder: Builder, done: Done, by_others: Collection[int], players: Players) -> Edit:
@@ -25,23 +32,41 @@ def reverse(zone: Zone, builder: Builder, done: Done, by_others: Collection[int]
     Taking back a taking-back is a redo. The edit is empty if nothing of it is left.
     """
     builder.check_may_build(zone)
-    intact = {item.id for item in done.added if zone.items.get(item.id) == item}
+    # A link leaves a gate as it was, yet a friend's is their work.
+    linked = {id for id in by_others if id in zone.gates and zone.gates[id].owner == builder.name}
+    intact = {item.id for item in done.added if zone.items.get(item.id) == item} - linked
     altered = {item.id for item in done.added} - intact
     back = tuple(it for it in done.removed if it.id in intact or (it.id not in altered and it.id not in zone.items))
-    edit = Edit(tuple(sorted(intact)), back)
+    edit = _without_floating(zone, Edit(tuple(sorted(intact)), back), set(done.propped))
     check_limits(zone, edit)
 
-    theirs = set(by_others) - intact
-    stays_put = {item.id for item in back if item.id in intact and item.pose == zone.items[item.id].pose}
-    for item in (zone.items[id] for id in intact - stays_put if theirs):
-        if rider := next((it for it in riders(zone, item) if it.id in theirs), None):
-            raise Refused("blocked", f"Someone has since put a {rider.kind} on the {item.kind}.")
-    for item in (item for item in back if item.id not in stays_put):
-        for box in zone.boxes(item) if theirs else ():
-            if other := first_overlap(box, (it for it in zone.around(box) if it.item in theirs)):
-                raise Refused(
-                    "blocked", f"Someone has since put a {zone.items[other.item].kind} where the {item.kind} was."
-                )
+    going = set(edit.removed)
+    stays_put = {item.id for item in edit.added if item.id in going and item.pose == zone.items[item.id].pose}
+    _check_nothing_falls(zone, going - stays_put)
+    theirs = set(by_others) - going
+    mouths = [mouth_of(zone.catalogue[gate.kind], gate) for id, gate in zone.gates.items() if id in theirs]
+    for item in (item for item in edit.added if item.id not in stays_put):
+        if theirs and (other := item_in_the_way(zone, zone.catalogue[item.kind], item.pose, True, theirs)):
+            raise Refused("blocked", f"Someone has since put a {other.kind} where the {item.kind} was.")
+        if any(first_overlap(mouth, zone.boxes(item)) for mouth in mouths):
+            raise Refused("blocked", f"Someone has since put up a gate that the {item.kind} would block.")
         if done.verb != "load":  # as when it was loaded, players make way
             check_nobody_is_under(zone, builder, item, players)
     return edit
+
+
+def _without_floating(zone: Zone, edit: Edit, propped: set[int]) -> Edit:
+    """An edit that leaves as they are the items whose old support is gone."""
+    while riders := [item for item in edit.added if item.id in propped]:
+        after = zone.edited(edit)
+        if not (floating := {item.id for item in riders if not supports(after, item)}):
+            break
+        removed = tuple(id for id in edit.removed if id not in floating)
+        edit = Edit(removed, tuple(item for item in edit.added if item.id not in floating))
+    return edit
+
+
+def _check_nothing_falls(zone: Zone, going: set[int]) -> None:
+    for item in (it for it in zone.items.values() if it.id not in going) if going else ():
+        if (under := supports(zone, item)) and under <= going:
+            raise Refused("blocked", f"Someone has since put a {item.kind} on the {zone.items[min(under)].kind}.")

@@ -98,7 +98,7 @@ def test_loading_what_is_there_changes_nothing(merge, radius):
     zone = furnished_planet(radius)
     edit, report, _ = loading.load(zone, ADMIN, layout.parse(layout.dump(zone)), merge=merge)
     assert edit == ((), ())
-    assert report == (0, 0, 40, (), 0)
+    assert report == (0, 0, 40, (), 0, 0)
 
 
 def test_whatever_was_saved_loads_back_whole_even_if_it_overlaps():

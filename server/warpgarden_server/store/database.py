@@ -104,8 +104,7 @@ class Database:
             firsts = []
             for name, shell, edit in changes:
                 db.execute("INSERT OR REPLACE INTO zones VALUES (?, ?)", (name, shell.model_dump_json()))
-                if edit.removed:  # the zone has been reshaped, and the journal's poses are those of the old shape
-                    db.execute("DELETE FROM journal WHERE zone = ?", (name,))
+                db.execute("DELETE FROM journal WHERE zone = ?", (name,))  # its poses are those of the old shape
                 firsts += [item.id for item in write_items(db, edit)[:1]]
             if link_first_items:
                 _link(db, *firsts)
@@ -122,9 +121,17 @@ class Database:
         )
         return self._read(query, zone, *kinds)
 
-    def link(self, gate: int, other: int) -> None:
+    def link(self, gate: int, other: int, author: str | None = None) -> None:
         with self._transaction() as db:
             _link(db, gate, other)
+            latest = "(SELECT coalesce(max(id), 0) + 1 FROM journal)"
+            mark = f"UPDATE items SET changed_at = {latest}, changed_by = ? WHERE id IN (?, ?)"
+            db.execute(mark, (author, gate, other))
+
+    def last_linked_to(self, gate: int) -> Item | None:
+        """The other end of a gate's link, also once the gate has been removed."""
+        query = f"SELECT {ITEM_COLUMNS} FROM items JOIN links ON id = other WHERE gate = ?"
+        return next(map(item_of, self._read(query, gate)), None)
 
     def unlink(self, gate: int) -> None:
         self._write("DELETE FROM links WHERE gate = ?", gate)
@@ -143,9 +150,9 @@ class Database:
             journal.drop(db, entry)
 
     def changed_by_others(self, entry: Entry, player: str | None) -> list[int]:
-        """The items of an entry's zone that anyone but that player has written since."""
-        query = "SELECT id FROM items WHERE zone = ? AND changed_at > ? AND changed_by IS NOT ?"
-        return [id for (id,) in self._read(query, entry.zone, entry.id, player)]
+        """The items of an entry's zone that have been written since, by anyone but that player or for them."""
+        query = "SELECT id FROM items WHERE zone = ? AND changed_at > ? AND (changed_by IS NOT ? OR owner != ?)"
+        return [id for (id,) in self._read(query, entry.zone, entry.id, player, player)]
 
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._transaction("DEFERRED") as db:

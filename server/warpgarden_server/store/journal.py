@@ -65,7 +65,7 @@ def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str 
 
 def record(db: sqlite3.Connection, zone: str, builder: Builder, done: Done, reversing: Entry | None) -> Receipt:
     """Store an edit. One that is `reversing` an entry takes that off its stack, and goes on the other."""
-    balances = {name: _charge(db, name, cost, builder) for name, cost in costs(done.removed, done.added).items()}
+    balances = {name: _charge(db, name, cost) for name, cost in costs(done.removed, done.added).items()}
     if reversing:
         drop(db, reversing)
     else:
@@ -86,10 +86,9 @@ def latest(db: sqlite3.Connection, player: str | None, stack: Stack) -> Entry | 
     query = "SELECT id, zone, done FROM journal WHERE player = ? AND stack = ? ORDER BY id DESC LIMIT 1"
     if (row := db.execute(query, (player or "", stack)).fetchone()) is None:
         return None
-    verb, removed, added = msgpack.unpackb(row[2], use_list=False)
-    return Entry(
-        row[0], stack, row[1], Done(verb, tuple(Item(*it) for it in removed), tuple(Item(*it) for it in added))
-    )
+    done = Done(*msgpack.unpackb(row[2], use_list=False))
+    removed, added = (tuple(Item(*it) for it in items) for items in (done.removed, done.added))
+    return Entry(row[0], stack, row[1], done._replace(removed=removed, added=added))
 
 
 def drop(db: sqlite3.Connection, entry: Entry) -> None:
@@ -97,9 +96,8 @@ def drop(db: sqlite3.Connection, entry: Entry) -> None:
         raise Refused("blocked", "Another session of yours has changed your history meanwhile. Try again.")
 
 
-def _charge(db: sqlite3.Connection, name: str, cost: int, builder: Builder) -> int:
+def _charge(db: sqlite3.Connection, name: str, cost: int) -> int:
     (balance,) = db.execute("SELECT coins FROM players WHERE key = ?", (name_key(name),)).fetchone()
-    if builder.pays:
-        check_affords(name, cost, balance)
+    check_affords(name, cost, balance)
     db.execute("UPDATE players SET coins = ? WHERE key = ?", (balance - cost, name_key(name)))
     return int(balance - cost)

@@ -37,8 +37,7 @@ class Building:
         def commit(zone: Zone, players: Players) -> Edit:
             if (edit := plan(zone, players)) == Edit():
                 return edit
-            done = Done(verb, tuple(zone.items[id] for id in edit.removed), edit.added)
-            receipt = self._database.commit(zone.name, builder, done, reversing)
+            receipt = self._database.commit(zone.name, builder, Done.of(verb, zone, edit), reversing)
             payers.extend(receipt.balances)
             return edit._replace(added=receipt.added)
 
@@ -49,8 +48,7 @@ class Building:
         gates = live.zone.gates
         edit = await live.edit(commit, afterwards=follow)
         if live.zone.gates != gates:
-            await self._zones.read_links([live.name])
-            self._network.update_around([live.name])
+            await self._network.relink([live.name])
         for name in payers:
             await self._tell_balance(name)
         return edit
@@ -66,7 +64,8 @@ class Building:
             return undoing.reverse(zone, builder, entry.done, database.changed_by_others(entry, builder.name), players)
 
         try:
-            edit = await self.edit(await self._zones.open(entry.zone), builder, entry.done.verb, plan, entry)
+            await self._drop_forbidden_links(builder, entry.done)
+            edit = await self.edit(await self._zones.named(entry.zone), builder, entry.done.verb, plan, entry)
             why = "Someone has changed what it did" if edit == Edit() else None
         except Refused as refusal:
             if refusal.code not in ("forbidden", "not_found"):
@@ -76,6 +75,16 @@ class Building:
             await asyncio.to_thread(database.forget_edit, entry)
             raise Refused("blocked", f"Your {entry.done.verb} stays as it is. {why}; {stack} again for the one before.")
         return f"{stack.capitalize()}ne: your {entry.done.verb} in {entry.zone}."
+
+    async def _drop_forbidden_links(self, builder: Builder, done: Done) -> None:
+        """A gate that comes back brings its link along, but only one that the builder could make now."""
+        gates = {item.id for item in done.removed if self._zones.catalogue[item.kind].gate}
+        for gate in gates - {item.id for item in done.added}:
+            if other := await asyncio.to_thread(self._database.last_linked_to, gate):
+                try:
+                    builder.take((await self._zones.named(other.zone)).zone, other.id)
+                except Refused:
+                    await asyncio.to_thread(self._database.unlink, gate)
 
     async def _tell_balance(self, name: str) -> None:
         # Read afresh and one at a time, since two zones may charge one player at once.

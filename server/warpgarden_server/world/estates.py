@@ -23,6 +23,9 @@ class Estates:
         """The owner, those whom they trust, and admins are never visitors."""
         return owner_of(live.name) not in self._closed or player.builder.may_build(live.zone)
 
+    def is_closed(self, owner: str) -> bool:
+        return owner in self._closed
+
     def check_admits(self, live: LiveZone, player: Player) -> None:
         if not self.admits(live, player):
             raise Refused("forbidden", f"{owner_of(live.name)} has closed their planet and home to visitors.")
@@ -39,15 +42,19 @@ class Estates:
             await asyncio.to_thread(self._database.set_trust, owner, friend, trusted)
             for live in self._loaded(owner):
                 live.set_builders((owner, *sorted(friends)))
+        self._close_visitors_portals(owner, friends)
 
     async def set_closed(self, owner: str, closed: bool) -> None:
         await asyncio.to_thread(self._database.set_closed, owner, closed)
-        friends = {owner, *await asyncio.to_thread(self._database.trusted_by, owner)}
+        friends = set(await asyncio.to_thread(self._database.trusted_by, owner))
         (self._closed.add if closed else self._closed.discard)(owner)
-        for zone in (planet_of(owner), home_of(owner)) if closed else ():
-            self._guns.close([portal for portal in self._network.shots_in(zone) if portal.owner not in friends])
+        self._close_visitors_portals(owner, friends)
         # The other end of a portal may be loaded though this one is not, so every zone is looked at.
         self._network.update(self._zones.loaded)
+
+    def _close_visitors_portals(self, owner: str, friends: set[str]) -> None:
+        for zone in (planet_of(owner), home_of(owner)) if owner in self._closed else ():
+            self._guns.close([it for it in self._network.shots_in(zone) if it.owner not in {owner, *friends}])
 
     def _loaded(self, owner: str) -> list[LiveZone]:
         return list(filter(None, map(self._zones.loaded.get, (planet_of(owner), home_of(owner)))))

@@ -3,15 +3,14 @@
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import product
+from functools import partial
 
 from warpgarden_shared import placement
-from warpgarden_shared.blueprints import Target
 from warpgarden_shared.estates import home_of, owner_of, planet_of
 from warpgarden_shared.gates import gate_at
-from warpgarden_shared.geometry import FORWARD, XYZ, turned
+from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder
+from warpgarden_shared.rights import Builder, check_affords, costs
 from warpgarden_shared.zone import Edit, Item, Zone
 
 from ..store.database import Database
@@ -31,13 +30,13 @@ class Linking:
         if gate == other:
             raise Refused("invalid", "A gate cannot lead to itself. Choose another.")
         zones = [await self._zone_of(builder, id) for id in (gate, other)]
-        await asyncio.to_thread(self._database.link, gate, other)
-        await self._reread(zones)
+        await asyncio.to_thread(self._database.link, gate, other, builder.name)
+        await self._network.relink(zones)
 
     async def unlink(self, builder: Builder, gate: int) -> None:
         zone = await self._zone_of(builder, gate)
         await asyncio.to_thread(self._database.unlink, gate)
-        await self._reread([zone])
+        await self._network.relink([zone])
 
     async def restore(self, live: LiveZone, builder: Builder, links: Iterable[tuple[XYZ, str, XYZ]]) -> None:
         """Make a layout's links, where both gates are there and free, and the builder may change them."""
@@ -69,37 +68,25 @@ class Linking:
         live = await self._zones.open(first[0])
         if any(link.zone == second[0] for link in live.links):
             return False
-        gate, other = [await self._free_gate(zone, builder) for zone, builder in (first, second)]
+        ends = [(live, first[1]), (await self._zones.open(second[0]), second[1])]
+        # Both are tried first, so that nobody is left with a gate that leads nowhere.
+        bought = [it for end, who in ends if not _spare_gate(end) for it in _new_gate(who, end.zone, {}).added]
+        for name, cost in costs((), bought).items():
+            account = await asyncio.to_thread(self._database.account, name)
+            check_affords(name, cost, (account and account.coins) or 0)
+        gate, other = [
+            _spare_gate(end) or (await self._building.edit(end, who, "place", partial(_new_gate, who))).added[0]
+            for end, who in ends
+        ]
         await self.link(Builder(None, admin=True), gate.id, other.id)
         return True
-
-    async def _free_gate(self, name: str, builder: Builder) -> Item:
-        """A zone's newest gate that leads nowhere, or else a new one that faces the point of arrival."""
-        live = await self._zones.open(name)
-        linked = {link.gate for link in live.links}
-        if free := [id for id in live.gate_openings if id not in linked and live.zone.items[id].kind == "gate"]:
-            return live.zone.items[max(free)]
-
-        def plan(zone: Zone, players: placement.Players) -> Edit:
-            builder.check_may_build(zone)
-            for metres, bearing in product((6, 9, 13, 18), (-70, 70, -110, 110, -150, 150, -40, 40, 180)):
-                point = zone.shell.ground(zone.shell.home + turned(bearing) * FORWARD * metres)
-                with suppress(Refused):
-                    return (
-                        placement.new(zone, "gate").at(builder, Target(point, bearing + 180)).checked(builder, players)
-                    )
-            raise Refused(
-                "blocked", f"There is no room for a gate near where players arrive on {name}. Place one first."
-            )
-
-        return (await self._building.edit(live, builder, "place", plan)).added[0]
 
     async def _zone_of(self, builder: Builder, gate: int) -> str:
         """The zone of a gate that the builder may link."""
         item = await asyncio.to_thread(self._database.item, gate)
         if item is None:
             raise Refused("not_found", f"There is no item {gate}.")
-        zone = (await self._zones.open(item.zone)).zone
+        zone = (await self._zones.named(item.zone)).zone
         kind = zone.catalogue[builder.take(zone, gate).kind]
         if kind.gate is None:
             raise Refused("invalid", f"A {item.kind} is no gate.")
@@ -107,7 +94,15 @@ class Linking:
             raise Refused("forbidden", f"The {item.kind} always leads between a planet and its home.")
         return zone.name
 
-    async def _reread(self, zones: list[str]) -> None:
-        earlier = [link.zone for name in zones if name in self._zones for link in self._zones.loaded[name].links]
-        await self._zones.read_links(zones)
-        self._network.update_around([*zones, *earlier])
+
+def _spare_gate(live: LiveZone) -> Item | None:
+    """A zone's newest gate that leads nowhere."""
+    free = live.gate_openings.keys() - {link.gate for link in live.links}
+    return max((live.zone.items[id] for id in free if live.zone.items[id].kind == "gate"), default=None)
+
+
+def _new_gate(builder: Builder, zone: Zone, players: placement.Players) -> Edit:
+    builder.check_may_build(zone)
+    if edit := placement.near_arrival(placement.new(zone, "gate"), builder, players):
+        return edit
+    raise Refused("blocked", f"There is no room for a gate near where players arrive on {zone.name}. Place one first.")

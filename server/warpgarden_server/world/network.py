@@ -34,6 +34,12 @@ class Network:
             self._shots[portal.zone][portal.id] = portal
         self.update(portal.zone for portal in (*before, *after))
 
+    async def relink(self, names: list[str]) -> None:
+        """Follow a change to the stored links of some zones."""
+        earlier = [link.zone for name in names if name in self._zones for link in self._zones.loaded[name].links]
+        await self._zones.read_links(names)
+        self.update_around([*names, *earlier])
+
     def update_around(self, names: Iterable[str]) -> None:
         lives = [self._zones.loaded[name] for name in names if name in self._zones.loaded]
         self.update(name for live in lives for name in (live.name, *self._neighbours(live)))

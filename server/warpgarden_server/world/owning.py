@@ -49,12 +49,14 @@ async def link(world: World, player: Player, name: str) -> str:
         return f"Your planet and {friend}'s are linked already."
     if other:
         other.offers.discard(player.name)
-        other.tell(Chat(None, _linked(other, player.name)))
+        other.tell(Chat(None, _linked(world, other, player.name)))
     await world.load_view(player)
-    return _linked(player, friend)
+    return _linked(world, player, friend)
 
 
-def _linked(player: Player, friend: str) -> str:
+def _linked(world: World, player: Player, friend: str) -> str:
+    if closed := [name for name in (player.name, friend) if world.estates.is_closed(name)]:
+        return f"Your planet is linked to {friend}'s. The gates stay shut while {closed[0]}'s is closed."
     way = "" if player.zone.name == planet_of(player.name) else f" /visit {planet_of(player.name)} takes you there."
     return f"A gate on your planet now leads to {friend}'s.{way}"
 

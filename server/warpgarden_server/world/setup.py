@@ -52,6 +52,8 @@ def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, c
 
 def _starting_items(zone: Zone, file_name: str, folder: Path) -> loading.Loading:
     starters = warpgarden_assets.STARTER_LAYOUTS
+    if Path(file_name).anchor or ".." in Path(file_name).parts:
+        raise Refused("invalid", f"the layout {file_name!r} is outside the world's folder. Copy it beside this file.")
     path = next((it for it in (folder / file_name, starters / file_name) if it.is_file()), None)
     if path is None:
         names = ", ".join(sorted(it.name for it in starters.iterdir()))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from warpgarden_shared import layout
 from warpgarden_shared.catalogue import Catalogue
 from warpgarden_shared.estates import HOME, PLANET, owner_of
 from warpgarden_shared.gates import Link
@@ -60,7 +61,12 @@ class Zones(Mapping[str, Zone]):
         raise Refused("not_found", f"There is no zone {typed!r}. {known}")
 
     async def open(self, typed: str) -> LiveZone:
-        name = typed if typed in self.loaded else await self.name_of(typed)
+        return await self.named(typed if typed in self.loaded else await self.name_of(typed))
+
+    async def named(self, name: str) -> LiveZone:
+        """Load a zone by its stored name."""
+        if name not in self._configs and not owner_of(name):
+            raise Refused("not_found", f"{name} has been taken out of world.toml.")
         if name not in self.loaded:
             async with self.reading:
                 if name not in self.loaded:
@@ -75,7 +81,7 @@ class Zones(Mapping[str, Zone]):
 
         async def load() -> None:
             try:
-                await self.open(name)
+                await self.named(name)
             except Refused as refusal:
                 logger.warning("Cannot load %s: %s", name, refusal)
                 await asyncio.sleep(5)  # before anyone asks again
@@ -120,7 +126,8 @@ class Zones(Mapping[str, Zone]):
             while (shell := database.shell(name)) is None:  # a place is made when it is first needed
                 database.change_zones(planting.estate(owner), link_first_items=True)
             zone = Zone(name, shell, self.catalogue, builders=(owner, *database.trusted_by(owner)))
-        return zone.edited(Edit(added=database.items(name))), self._links(name)
+        items = tuple(layout.recognised(item, self.catalogue) for item in database.items(name))
+        return zone.edited(Edit(added=items)), self._links(name)
 
     def _links(self, name: str) -> list[Link]:
         """Without those that lead to a zone which has been taken out of world.toml."""
