@@ -58,8 +58,8 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
     if layout.surface and layout.surface.kind != zone.shell.kind:
         raise Refused(
             "invalid",
-            f"It was saved on a {layout.surface.kind}, and {zone.name} is a {zone.shell.kind}. "
-            f"Load it on a {layout.surface.kind}.",
+            f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shell.kind}. "
+            f"Stamp it here, or load it into a {layout.surface.kind}.",
         )
     wanted = _in_bounds(zone, adopted(zone.shell, layout.surface, zone.catalogue, _items(zone, layout, zone.shell)))
     fixtures = {item.kind: item for item in zone.gates.values() if zone.catalogue[item.kind].fixture}

@@ -1,5 +1,6 @@
 """From a point to the pose that an item takes there: on the surface below, on a grid, or joined to a neighbour."""
 
+from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
@@ -70,8 +71,16 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> S
     quarters = round(turn_between(frame, rotation) / 90)
     rotation = frame * turned(90 * quarters)
 
+    def overhangs(place: Vec) -> bool:
+        """Whether a roof or an upper floor there would have only the bare ground under it."""
+        position = origin + frame * place
+        if snap.lift is None or not all(snap.size) or (height := zone.shell.height(position)) < snap.rise - KNEE:
+            return False
+        hit = zone.ray(position, frame * -UP, height + 1)
+        return hit is None or hit.item is None
+
     first = None
-    for place in _lattice_places(snap, glm.conjugate(frame) * (point - origin), quarters):
+    for place in _lattice_places(snap, glm.conjugate(frame) * (point - origin), quarters, overhangs):
         position = origin + frame * place
         if snap.lift is None:
             option = seat(zone, position + zone.shell.up(position) * KNEE, rotation)
@@ -89,7 +98,7 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> S
     return first and first._replace(joined=True)
 
 
-def _lattice_places(snap: Snap, local: Vec, quarters: int) -> list[Vec]:
+def _lattice_places(snap: Snap, local: Vec, quarters: int, overhangs: Callable[[Vec], bool]) -> list[Vec]:
     """The places on a lattice around a point that a piece can take, nearest first."""
     width, depth = snap.size[::-1] if quarters % 2 else snap.size
 
@@ -99,8 +108,10 @@ def _lattice_places(snap: Snap, local: Vec, quarters: int) -> list[Vec]:
     heights = [local.y] if snap.lift is None else around(local.y, snap.lift, snap.rise)
     places = product(around(local.x, width / 2, LATTICE), heights, around(local.z, depth / 2, LATTICE))
     # Height counts for more, or pointing at a floor would as soon add a storey as widen it.
-    measured = sorted((glm.length((Vec(*it) - local) * Vec(1, 1.2, 1)), it) for it in places)
-    return [Vec(*place) for distance, place in measured if distance < 1.8 + max(width, depth, LATTICE) / 2]
+    measured = ((glm.length((Vec(*it) - local) * Vec(1, 1.2, 1)), it) for it in places)
+    near = (it for it in measured if it[0] < 1.8 + max(width, depth, LATTICE) / 2)
+    # A wall's outer face is a little nearer to the air outside than to the room that is to be roofed.
+    return [Vec(*it) for _, it in sorted((distance + 0.5 * overhangs(Vec(*it)), it) for distance, it in near)]
 
 
 def _touch(a: Box, b: Box) -> bool:
@@ -109,10 +120,12 @@ def _touch(a: Box, b: Box) -> bool:
 
 
 def _covers_its_like(kind: Kind, pose: Pose, near: list[tuple[float, Box, Item, Snap]]) -> bool:
-    """Whether it is a roof straight on top of a roof."""
+    """Whether it is a roof across a roof, or straight on top of one."""
     if not (kind.snap and all(kind.snap.size) and kind.snap.lift is not None):
         return False
     under = pose.position - pose.rotation * UP * kind.snap.rise
     return not kind.holds_items and any(
-        item.kind == kind.name and glm.distance(item.pose.position, under) < SLACK for _, _, item, _ in near
+        item.kind == kind.name and glm.distance(item.pose.position, point) < SLACK
+        for _, _, item, _ in near
+        for point in (under, pose.position)
     )

@@ -9,6 +9,7 @@ from .groups import supports
 from .placement import Players, check_limits, check_nobody_is_under
 from .refusal import Refused
 from .rights import Builder
+from .text import counted
 from .zone import Edit, Item, Zone
 
 
@@ -24,6 +25,11 @@ class Done(NamedTuple):
     def of(cls, verb: str, zone: Zone, edit: Edit) -> "Done":
         removed = tuple(zone.items[id] for id in edit.removed)
         return cls(verb, removed, edit.added, tuple(item.id for item in removed if supports(zone, item)))
+
+    def __str__(self) -> str:
+        items = max(self.removed, self.added, key=len)
+        what = f"a {items[0].kind.replace('_', ' ')}" if len(items) == 1 else counted(len(items), "item")
+        return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"
 
 
 def reverse(zone: Zone, builder: Builder, done: Done, by_others: Collection[int], players: Players) -> Edit:

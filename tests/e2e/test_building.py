@@ -38,9 +38,9 @@ def test_join_pieces_select_paint_copy_undo_and_save_and_stamp_them(folder, save
         click(1, -5, 0, -3)
         click(2, -4.3, 0.2, -3)
         search(ada, "doorway")
-        click(3, -5.1, 0.2, -2.2)
+        click(3, -5.8, 0.2, -2.9)
         built = [item.position for item in watcher.items.values()]
-        assert built == [approx((-5, 0, -3)), approx((-3, 0, -3)), approx((-5, 0.2, -2))]
+        assert built == [approx((-5, 0, -3)), approx((-3, 0, -3)), approx((-6, 0.2, -3))]  # turned to that edge
 
         ada.do("key", "Escape", "mousemove", *pixel_of(-3, 0.2, -3), "key", "g")
         ada.click(*RED_PAINT)

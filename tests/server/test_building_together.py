@@ -55,7 +55,7 @@ async def test_undo_leaves_nothing_in_the_air(pair):
     table = await bob.place("table", (5, 0, 5))
     await ada.remove((await ada.place("crate", (5, 3, 5))).id)
     await bob.remove(table.id)
-    with refused("blocked", "stays as it is"):
+    with refused("blocked", "Someone has changed what it did"):
         await ada.undo()
     assert not ada.items
 
@@ -85,7 +85,7 @@ async def test_undo_leaves_a_gate_that_a_friend_has_linked(pair):
         await ada.command(line)
     await ada.place("gate", (5, 19, 3))
     await bob.command("/link ada")
-    with refused("blocked", "stays as it is"):
+    with refused("blocked", "Someone has changed what it did"):
         await ada.undo()
     assert "planet:bob" in [zone for _, _, zone, _ in await ada.call("links")]
 

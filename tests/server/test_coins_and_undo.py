@@ -127,7 +127,7 @@ async def test_undo_never_touches_what_a_friend_did_meanwhile(world, tmp_path):
     await teleport(world, bob, "lab", 0, 0, 9)
     await ada.undo()
     await bob.move(first.id, (-8, 0, 0))
-    with refused("blocked", "stays as it is"):
+    with refused("blocked", "Someone has changed what it did"):
         await ada.undo()
     with refused("not_found", "nothing to undo"):
         await ada.undo()

@@ -67,6 +67,14 @@ def test_pointing_at_a_piece_with_its_like_extends_it():
     assert placed(zone, "wall", (3.5, 1, 5.2), snap=True)[1].position == approx((1, 0, 5))
 
 
+def test_a_roof_aimed_at_a_walls_outside_goes_over_the_floor_and_never_across_another():
+    zone, _ = placed(room(), "floor", (5, 0, 5))
+    zone, _ = placed(zone, "house_wall", (5, 0.2, 6), snap=True)
+    zone, roof = placed(zone, "roof", (5, 2.8, 6.12), snap=True)
+    assert roof.position == approx((5, 3.2, 5))
+    assert placed(zone, "roof", (5, 3.9, 4.9), 180, snap=True)[1].position == approx((5, 3.2, 3))
+
+
 def test_a_fence_joins_end_to_end_and_follows_a_planet_round():
     zone, last = placed(planet(10), "fence", (0, 0, 10))
     for _ in range(8):

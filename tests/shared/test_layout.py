@@ -143,7 +143,7 @@ def test_replacing_spares_a_friends_work_and_never_doubles_it():
         (file({"name": "chair"}), "invalid", r"savePlace\[0\].pos"),
         (file(entry(), entry("lamp", x=30)), "invalid", r"savePlace\[1\], a lamp, is out of bounds in lab"),
         (file(entry(y=-1)), "invalid", "out of bounds"),
-        (file(entry(), surface={"kind": "planet", "radius": 20}), "invalid", "on a planet, and lab is a room"),
+        (file(entry(), surface={"kind": "planet", "radius": 20}), "invalid", "of a planet, and lab is a room"),
         (file(entry(), surface={"kind": "planet"}), "invalid", "needs its radius"),
         (file({"later": 1}, format=2), "version", "format 2"),
         (file(*[entry()] * 10_001), "limit", "10,001 items"),

@@ -133,6 +133,7 @@ class BuildMode(Mode):
         elif self._hand:
             fine = pointer.control or pointer.shift
             self._hand.yaw += notches * (90 if self._hand.joined else FINE_TURN_STEP if fine else TURN_STEP)
+            self._hand.turned_by_hand = self._hand.joined
         else:
             self._orbit.zoom(notches)
 
@@ -154,7 +155,10 @@ class BuildMode(Mode):
         line = trace(
             atlas, Trace(atlas[camera.zone], camera.eye), camera.ray(pointer.x, pointer.y, pointer.size) * REACH
         )
-        if line.zone.name != zone.name:
+        gates = (it.portal.host for it, _ in line.passed[:1] if it.portal.slot is None and it.portal.host in zone.items)
+        if self._hand is None and (gate := next(gates, None)):
+            self._hover(zone, gate)
+        elif line.zone.name != zone.name:
             self._remark = (f"Go through the portal to build in {line.zone.name}.", False)
         elif self._hand is None:
             self._hover(zone, line.hit.item if line.hit else None)

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pyglm import glm
+
 from warpgarden_shared import placement
 from warpgarden_shared.blueprints import Blueprint, Target
 from warpgarden_shared.catalogue import Kind
-from warpgarden_shared.geometry import Vec, levelled, turn_between, turned, xyz
+from warpgarden_shared.geometry import FORWARD, Vec, levelled, turn_between, turned, xyz
 from warpgarden_shared.placement import Handful, Proposal
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import check_affords, costs
@@ -18,6 +20,7 @@ from ..render.scene import Ghost
 from ..session.session import Session
 
 MAX_CHECKED = 200  # items; more are left to the server, or the ghost would not keep up with the cursor
+STEADY = 0.1  # metres by which the other turn must fit better, so that a wall does not flicker between the two
 
 
 @dataclass
@@ -30,6 +33,7 @@ class Hand:
     target: Target | None = None  # where a click would put it
     remark: str = ""  # why it cannot go there
     joined: bool = False
+    turned_by_hand: bool = False
     _taken: tuple[Zone, Handful] | None = field(default=None, repr=False)
     _proposed: tuple[Handful, Target, Proposal] | None = field(default=None, repr=False)
 
@@ -73,12 +77,18 @@ class Hand:
         """Aim it at a point. Building pieces join their neighbours unless it is `free`."""
         session, handful = self.session, self.handful(zone)
         blueprint, builder = handful.blueprint, session.builder
-        facing = levelled(session.body.frame, zone.shell.up(point)) * turned(self.yaw)
         snap = not free and (grid or zone.catalogue[blueprint.handle.kind].snap is not None)
-        target = Target(point, turn_between(zone.shell.upright(point), facing) - blueprint.turn, snap)
-        if self._proposed is None or self._proposed[0] is not handful or self._proposed[1] != target:
-            self._proposed = (handful, target, handful.at(builder, target))
-        proposal = self._proposed[2]
+
+        def aimed(yaw: float) -> Target:
+            facing = levelled(session.body.frame, zone.shell.up(point)) * turned(yaw)
+            return Target(point, turn_between(zone.shell.upright(point), facing) - blueprint.turn, snap)
+
+        if self._proposed is None or self._proposed[0] is not handful or self._proposed[1] != aimed(self.yaw):
+            yaws = (self.yaw, self.yaw + 90) if snap and self._finds_its_turn else (self.yaw,)
+            options = {yaw: handful.at(builder, aimed(yaw)) for yaw in yaws}
+            self.yaw = min(yaws, key=lambda yaw: _off_line(options[yaw], point) + STEADY * (yaw != self.yaw))
+            self._proposed = (handful, aimed(self.yaw), options[self.yaw])
+        _, target, proposal = self._proposed
         items, self.joined = proposal.edit.added, proposal.seats[0].joined
         players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
         try:
@@ -91,3 +101,15 @@ class Hand:
         except Refused as refusal:
             self.target, self.remark = None, refusal.message
         return Ghost(zone.name, items, allowed=self.target is not None)
+
+    @property
+    def _finds_its_turn(self) -> bool:
+        """A new wall lies along whichever edge is pointed at, until the wheel says otherwise."""
+        kind = self.kind
+        return bool(kind and kind.snap and kind.is_structure and not all(kind.snap.size) and not self.turned_by_hand)
+
+
+def _off_line(proposal: Proposal, point: Vec) -> float:
+    """How far a point is before or behind a piece that is joined."""
+    (position, rotation), _, joined = proposal.seats[0]
+    return abs(glm.dot(point - position, rotation * FORWARD)) if joined else 0.0

@@ -19,7 +19,7 @@ from ..render.renderer import Renderer
 from ..session import layout_files
 from ..session.session import Session
 from ..ui.board import Area
-from ..ui.widgets import GOLD, INK, MARGIN, PAPER, Colour, Entry
+from ..ui.widgets import ALARM, GOLD, INK, MARGIN, PAPER, Colour, Entry
 from .mode import Mode, Submit
 from .panel import CARD, Panel
 
@@ -43,6 +43,7 @@ class LayoutPanel(Panel):
         self.selected: list[int] = []  # what to save, if not the whole zone
         self._session, self._submit, self._renderer, self._stamp = session, submit, renderer, stamp
         self._name = Entry(layout_files.MAX_NAME_LENGTH)
+        self._warned: str | None = None  # the name that a second Enter overwrites
         self._paths: list[Path] = []
         self._files: dict[Path, _File] = {}
         self._chosen: Path | None = None
@@ -52,6 +53,11 @@ class LayoutPanel(Panel):
     def entry(self) -> Entry | None:
         return self._name if self._name.is_open else None
 
+    @property
+    def _name_is_taken(self) -> bool:
+        name = self._name.text.strip().removesuffix(".json").casefold()
+        return any(path.stem.casefold() == name for path in self._paths)
+
     def enter(self) -> None:
         self._paths, self._files, self._chosen = layout_files.saved(), {}, None
         if self.selected or not self._paths:
@@ -59,7 +65,9 @@ class LayoutPanel(Panel):
 
     def press(self, symbol: int) -> bool:
         if self.entry and symbol in (key.ENTER, key.NUM_ENTER):
-            self._save()
+            if self._warned == self._name.text or not self._name_is_taken:
+                self._save()
+            self._warned = self._name.text
         elif self.entry and symbol == key.ESCAPE:
             self._name.close()
         else:
@@ -69,11 +77,11 @@ class LayoutPanel(Panel):
     def draw(self, size: tuple[int, int]) -> None:
         board, inside = self.board, self.frame(size, "Layouts", 860, 560)
         what = counted(len(self.selected), "selected item") if self.selected else "this zone"
-        taken = any(path.stem == self._name.text.strip() for path in self._paths)
-        name = board.button(
-            self._name.shown("Name it…"), inside.x, inside.y, self._name.open, chosen=self._name.is_open
-        )
-        board.button(f"{'Overwrite it with' if taken else 'Save'} {what}", name.right + 8, inside.y, self._save)
+        taken, typed = self._name_is_taken, f"Name: {self._name.shown('')}" if self._name.in_use else "Name it…"
+        name = board.button(typed, inside.x, inside.y, self._name.open, chosen=self._name.is_open)
+        save = board.button(f"{'Overwrite it with' if taken else 'Save'} {what}", name.right + 8, inside.y, self._save)
+        if taken and self._warned == self._name.text:
+            board.text("That name is taken. Enter again overwrites it.", save.right + 8, inside.y, plate=ALARM)
 
         upper = Area(inside.x, inside.y + 36, inside.width, inside.height - 36)
         listing = upper._replace(width=min(280, upper.width * 0.45))
@@ -93,7 +101,7 @@ class LayoutPanel(Panel):
 
     def _declare_preview(self, path: Path, pane: Area) -> None:
         board, file, y = self.board, self._file(path), pane.y
-        stamp = ("Hold it at the cursor, to put it down anywhere.", True) if file.blueprint else (file.note, False)
+        stamp = (file.note, file.blueprint is not None)
         for label, (report, can), action in (
             ("Stamp", stamp, partial(self._take, path)),
             ("Merge", self._reports.get(True, ("…", False)), partial(self._load, path, merge=True)),
@@ -119,12 +127,14 @@ class LayoutPanel(Panel):
         """What is known of a file so far. It is read once it is first shown, off this thread."""
         if path not in self._files:
             file = self._files[path] = _File()
-            zone = self._session.replica.zone
+            zone, builder = self._session.replica.zone, self._session.builder
 
             def read() -> None:
                 try:
                     blueprint = blueprint_of(zone, layout_files.read(path))
                     file.items, file.blueprint = blueprint.flattened(), blueprint
+                    cost = sum(builder.bought(zone, item).paid for item in file.items)
+                    file.note = f"Put it down anywhere, as one thing{f', for {cost:,} coins' if cost else ''}."
                 except Refused as refusal:
                     file.note = _without(path, refusal.message)
 
@@ -169,6 +179,7 @@ class LayoutPanel(Panel):
 
         def show(path: Path) -> None:
             self._name.close(clear=True)
+            self._warned = None
             self._paths = layout_files.saved()
             self._files.pop(path, None)
             self._choose(path)

@@ -73,8 +73,8 @@ class Building:
             why = f"You can no longer build in {entry.zone}"
         if why:  # for good, so it must not hold up the edits before it
             await asyncio.to_thread(database.forget_edit, entry)
-            raise Refused("blocked", f"Your {entry.done.verb} stays as it is. {why}; {stack} again for the one before.")
-        return f"{stack.capitalize()}ne: your {entry.done.verb} in {entry.zone}."
+            raise Refused("blocked", f"Cannot {stack} {entry.done}. {why}; {stack} again for the one before.")
+        return f"{stack.capitalize()}ne: {entry.done} in {entry.zone}."
 
     async def _drop_forbidden_links(self, builder: Builder, done: Done) -> None:
         """A gate that comes back brings its link along, but only one that the builder could make now."""

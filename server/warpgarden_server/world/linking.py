@@ -63,12 +63,9 @@ class Linking:
 
         return sorted(await asyncio.to_thread(read), key=lambda gate: gate[2] is not None)[:MAX_LISTED]
 
-    async def join_planets(self, first: tuple[str, Builder], second: tuple[str, Builder]) -> bool:
-        """Link two planets, each given with who builds on it. Says whether they were not linked already."""
-        live = await self._zones.open(first[0])
-        if any(link.zone == second[0] for link in live.links):
-            return False
-        ends = [(live, first[1]), (await self._zones.open(second[0]), second[1])]
+    async def join_planets(self, first: tuple[str, Builder], second: tuple[str, Builder]) -> None:
+        """Link two planets, each given with who builds on it."""
+        ends = [(await self._zones.open(name), builder) for name, builder in (first, second)]
         # Both are tried first, so that nobody is left with a gate that leads nowhere.
         bought = [it for end, who in ends if not _spare_gate(end) for it in _new_gate(who, end.zone, {}).added]
         for name, cost in costs((), bought).items():
@@ -79,7 +76,6 @@ class Linking:
             for end, who in ends
         ]
         await self.link(Builder(None, admin=True), gate.id, other.id)
-        return True
 
     async def _zone_of(self, builder: Builder, gate: int) -> str:
         """The zone of a gate that the builder may link."""

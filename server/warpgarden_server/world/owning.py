@@ -35,18 +35,20 @@ async def link(world: World, player: Player, name: str) -> str:
     """Link at once if they trust me or have asked for it; otherwise ask them."""
     friend = await _someone_else(world, player, name)
     other, theirs = world.playing.get(name_key(friend)), await world.zones.open(planet_of(friend))
+    if any(link.zone == planet_of(player.name) for link in theirs.links):
+        return _linked(world, player, friend)
     if other and player.name in other.offers:
         their_builder = other.builder
     elif player.builder.may_build(theirs.zone):
         their_builder = player.builder
     elif other:
         player.offers.add(friend)
-        other.tell(Chat(None, f"{player.name} would like to link planets. Type /link {player.name} to agree."))
-        return f"You have asked {friend}. The gates open when they type /link {player.name}."
+        cost = " Whoever has no spare gate buys one." if player.pays else ""
+        other.tell(Chat(None, f"{player.name} would like to link planets. Type /link {player.name} to agree.{cost}"))
+        return f"You have asked {friend}. The gates open when they type /link {player.name}.{cost}"
     else:
         raise Refused("forbidden", f"{friend} is away. Ask when they are here, or have them /trust you.")
-    if not await world.linking.join_planets((planet_of(player.name), player.builder), (theirs.name, their_builder)):
-        return f"Your planet and {friend}'s are linked already."
+    await world.linking.join_planets((planet_of(player.name), player.builder), (theirs.name, their_builder))
     if other:
         other.offers.discard(player.name)
         other.tell(Chat(None, _linked(world, other, player.name)))
@@ -58,7 +60,7 @@ def _linked(world: World, player: Player, friend: str) -> str:
     if closed := [name for name in (player.name, friend) if world.estates.is_closed(name)]:
         return f"Your planet is linked to {friend}'s. The gates stay shut while {closed[0]}'s is closed."
     way = "" if player.zone.name == planet_of(player.name) else f" /visit {planet_of(player.name)} takes you there."
-    return f"A gate on your planet now leads to {friend}'s.{way}"
+    return f"A gate on your planet leads to {friend}'s.{way}"
 
 
 async def _someone_else(world: World, player: Player, name: str) -> str:
