@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from warpgarden_shared import protocol
 from warpgarden_shared.catalogue import Kind
+from warpgarden_shared.climate import Pace
 from warpgarden_shared.geometry import XYZ, XYZW
 from warpgarden_shared.movement import Speeds
 
@@ -24,7 +25,7 @@ CALLERS = {"stranger": "before `hello` has succeeded", "anyone": "after `hello`"
 
 class Reference:
     def __init__(self) -> None:
-        self._records: list[type] = [Speeds, Kind]  # the result of hello holds these
+        self._records: list[type] = [Speeds, Pace, Kind]  # the result of hello holds these
 
     def lines(self) -> Iterator[str]:
         yield "\n## From the client"

@@ -142,7 +142,7 @@ class Game:
     def _scene(self, now: float, seconds: float) -> Scene:
         session, me = self._session, self._session.viewpoint(now)
         scene = Scene.watched_by(session, me.atlas, self._orbit.follow(me, seconds, aside=bool(session.carrying)))
-        scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, own=True)))
+        scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, True, bool(session.carrying))))
         scene = self._carrying.dress(scene, me, session.carrying, seconds)
         shift, control = self._steering.holds(key.LSHIFT, key.RSHIFT), self._steering.holds(key.LCTRL, key.RCTRL)
         return self._mode.dress(scene, me, Pointer(*self._cursor, self._window.get_size(), shift, control))

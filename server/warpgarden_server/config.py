@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
 
 import warpgarden_assets
+from warpgarden_shared.climate import Hour, Pace, Weather
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement import Speeds
 from warpgarden_shared.props import MAX_PROPS, PropKind, starting_state
@@ -20,9 +21,8 @@ logger = logging.getLogger(__name__)
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 
 # Keys that the format reserves and this version does not act on. Any other unknown key is a typing mistake.
-_RESERVED = ("climate",)
 _RESERVED_LIMITS = ("per_address", "edits_per_second")
-_RESERVED_IN_ZONES = ("hour", "weather", "sight", "cone")
+_RESERVED_IN_ZONES = ("sight", "cone")
 
 ZoneName = Annotated[str, AfterValidator(clean_name)]
 
@@ -51,6 +51,8 @@ class ZoneConfig(_Table):
     size: tuple[Side, Side, Side] | None = None
     build: Literal["everyone", "admins"] = "admins"
     layout: str | None = None
+    hour: Hour | None = None
+    weather: Weather | None = None
     props: Annotated[list[PropConfig], Field(max_length=MAX_PROPS)] = []
 
     @property
@@ -78,6 +80,7 @@ class WorldConfig(_Table):
     name: Annotated[str, Field(max_length=100), AfterValidator(plain)] = "Warpgarden"
     spawn: ZoneName | None = None
     movement: Speeds = Speeds()
+    climate: Pace = Pace()
     limits: Limits = Limits()
     coins: Coins = Coins()
     zones: Annotated[dict[ZoneName, ZoneConfig], Field(default_factory=_default_zones, min_length=1)]
@@ -115,7 +118,6 @@ def read_config(path: Path) -> WorldConfig:
 def _take_reserved(table: dict[str, Any]) -> list[str]:
     zones = table.get("zones")
     places: list[tuple[object, tuple[str, ...]]] = [
-        (table, _RESERVED),
         (table.get("limits"), _RESERVED_LIMITS),
     ]
     if isinstance(zones, dict):

@@ -8,6 +8,7 @@ from pydantic import Field, StrictBool
 
 from .body import Body
 from .catalogue import Colour
+from .climate import Schedule
 from .geometry import XYZ, XYZW, Coordinate, Vec, quat, xyz, xyzw
 from .layout import Entry
 from .movement import Command, Pitch, Yaw
@@ -213,7 +214,7 @@ class Method(NamedTuple):
 METHODS: Mapping[str, Method] = MappingProxyType(
     {
         "hello": Method(
-            Hello, "a map of `world`, `name`, `speeds`, `catalogue` (of Kind), `colours` and `pays`", "stranger"
+            Hello, "a map of `world`, `name`, `speeds`, `pace`, `catalogue` (of Kind), `colours` and `pays`", "stranger"
         ),
         "ping": Method(Ping, "nil"),
         "step": Method(Step, None, "avatar"),
@@ -253,6 +254,14 @@ class Hold(NamedTuple):
     shell: dict[str, Any]
     open_to_all: bool
     builders: tuple[str, ...]
+
+
+class Climate(NamedTuple):
+    """A zone's schedule, and the time on the server's clock, in seconds. It follows `hold`, and each change."""
+
+    zone: str
+    time: float
+    schedule: Schedule
 
 
 class Builders(NamedTuple):
@@ -358,6 +367,6 @@ class Role(NamedTuple):
 NOTICES: Mapping[str, type[Any]] = MappingProxyType(
     {
         it.__name__.lower(): it
-        for it in (Hold, Builders, Forget, Items, Portals, Own, Watch, Snapshot, Carrying, Purse, Chat, Role)
+        for it in (Hold, Climate, Builders, Forget, Items, Portals, Own, Watch, Snapshot, Carrying, Purse, Chat, Role)
     }
 )

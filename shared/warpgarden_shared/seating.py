@@ -124,8 +124,5 @@ def _covers_its_like(kind: Kind, pose: Pose, near: list[tuple[float, Box, Item, 
     if not (kind.snap and all(kind.snap.size) and kind.snap.lift is not None):
         return False
     under = pose.position - pose.rotation * UP * kind.snap.rise
-    return not kind.holds_items and any(
-        item.kind == kind.name and glm.distance(item.pose.position, point) < SLACK
-        for _, _, item, _ in near
-        for point in (under, pose.position)
-    )
+    likes = (item.pose.position for _, _, item, _ in near if item.kind == kind.name and not kind.holds_items)
+    return any(min(glm.distance(it, under), glm.distance(it, pose.position)) < SLACK for it in likes)

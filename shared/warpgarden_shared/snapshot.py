@@ -15,7 +15,8 @@ MAX_PROP_ROWS = 128
 _PLAYER = struct.Struct("<H3hBBB")
 _PROP = struct.Struct("<H3h4hBB")
 _FULL_SCALE = 32767
-_GROUNDED, _MOVING, _WARPS_SHIFT, _TELEPORTS_SHIFT, _COUNTS = 1, 2, 2, 5, 8
+_GROUNDED, _MOVING, _CARRYING = 1, 2, 128
+_WARPS_SHIFT, _WARPS, _TELEPORTS_SHIFT, _TELEPORTS = 2, 8, 5, 4
 
 
 class Row(NamedTuple):
@@ -23,9 +24,10 @@ class Row(NamedTuple):
     pose: Pose  # by the centre; a player's is upright
     strides: int  # how many steps have moved it, modulo 256: the clock that it is played back by
     warps: int  # modulo 8; a change means that it came through a portal
-    teleports: int  # modulo 8; a change means that it did not travel the way between
+    teleports: int  # modulo 4; a change means that it did not travel the way between
     grounded: bool
     moving: bool
+    carrying: bool = False
 
 
 def pack_player(row: Row, shell: Shell) -> bytes:
@@ -61,10 +63,10 @@ def _position(place: list[int], shell: Shell) -> Vec:
 
 
 def _packed_counts(row: Row) -> tuple[int, int]:
-    counts = row.warps % _COUNTS << _WARPS_SHIFT | row.teleports % _COUNTS << _TELEPORTS_SHIFT
-    return row.strides % 256, row.grounded * _GROUNDED | row.moving * _MOVING | counts
+    counts = row.warps % _WARPS << _WARPS_SHIFT | row.teleports % _TELEPORTS << _TELEPORTS_SHIFT
+    return row.strides % 256, row.grounded * _GROUNDED | row.moving * _MOVING | row.carrying * _CARRYING | counts
 
 
 def _row(number: int, pose: Pose, strides: int, flags: int) -> Row:
-    warps, teleports = (flags >> _WARPS_SHIFT) % _COUNTS, flags >> _TELEPORTS_SHIFT
-    return Row(number, pose, strides, warps, teleports, bool(flags & _GROUNDED), bool(flags & _MOVING))
+    warps, teleports = (flags >> _WARPS_SHIFT) % _WARPS, (flags >> _TELEPORTS_SHIFT) % _TELEPORTS
+    return Row(number, pose, strides, warps, teleports, *(bool(flags & it) for it in (_GROUNDED, _MOVING, _CARRYING)))

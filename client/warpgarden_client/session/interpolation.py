@@ -54,6 +54,10 @@ class Track:
         self._lead = DELAY  # how long before they have been arriving, on average
         self._samples: tuple[_Sample, ...] = (_Sample(now, zone, row),)  # replaced whole: another thread draws from it
 
+    @property
+    def carrying(self) -> bool:
+        return self._samples[-1].row.carrying
+
     def add(self, zone: str, row: Row, now: float, atlas: Atlas) -> None:
         last = self._samples[-1]
         steps = max((row.strides - last.row.strides) % 256, 1)

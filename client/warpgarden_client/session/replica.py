@@ -8,12 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from warpgarden_shared.catalogue import Catalogue
+from warpgarden_shared.climate import Pace
 from warpgarden_shared.movement import Speeds
 from warpgarden_shared.portals import Exit, Portal
 from warpgarden_shared.protocol import (
     Builders,
     Carrying,
     Chat,
+    Climate,
     Forget,
     Hold,
     Items,
@@ -31,6 +33,7 @@ from warpgarden_shared.zone import Atlas, Edit, Item, Zone
 from .controls import Controls
 from .others import Others
 from .prediction import Prediction
+from .skies import Skies
 
 KEPT_CHAT_LINES = 200
 
@@ -44,13 +47,20 @@ class Replica:
     """Changes to zones gather out of sight, and take effect together with the body that the server then reports."""
 
     def __init__(
-        self, name: str, catalogue: Catalogue, speeds: Speeds, controls: Controls, clock: Callable[[], float]
+        self,
+        name: str,
+        catalogue: Catalogue,
+        speeds: Speeds,
+        pace: Pace,
+        controls: Controls,
+        clock: Callable[[], float],
     ) -> None:
         self.catalogue = catalogue
         self.atlas: Atlas = {}
         self.portals: Mapping[int, Portal] = {}
         self.prediction: Prediction | None = None
         self.others = Others(clock)
+        self.skies = Skies(pace, clock)
         self.carrying: int | None = None
         self.admin = False
         self.coins = 0
@@ -92,6 +102,8 @@ class Replica:
                 self._take_effect(notice)
             case Hold() | Builders() | Forget() | Items() | Portals():
                 self._gather(notice)
+            case Climate():
+                self.skies.apply(notice)
             case Carrying(prop):
                 self.carrying = prop
             case Chat():
@@ -137,6 +149,7 @@ class Replica:
         with self._controls.lock:
             if changed:
                 self.atlas, self.portals = dict(self._zones), dict(self._portals)
+                self.skies.keep_only(self.atlas)
             if isinstance(notice, Watch):
                 self._watched = notice.zone
             elif self.prediction is None:

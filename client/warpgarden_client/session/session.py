@@ -14,6 +14,7 @@ from pyglm import glm
 from warpgarden_shared import layout, protocol
 from warpgarden_shared.body import Body
 from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.climate import Pace, Sky
 from warpgarden_shared.gates import Link as GateLink
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.loading import LoadReport
@@ -47,7 +48,8 @@ class Session:
         self.colours: tuple[str, str] | None = welcome["colours"]  # of my portals
         self.controls = Controls()
         catalogue = Catalogue(map(Kind.model_validate, welcome["catalogue"]))
-        self.replica = Replica(self.name, catalogue, Speeds(**welcome["speeds"]), self.controls, clock)
+        speeds, pace = Speeds(**welcome["speeds"]), Pace(**welcome["pace"])
+        self.replica = Replica(self.name, catalogue, speeds, pace, self.controls, clock)
         self._pays: bool = welcome["pays"]
         self._link = link
         self._ticks = 0
@@ -115,6 +117,10 @@ class Session:
     @property
     def portals(self) -> Mapping[int, Portal]:
         return self.replica.portals
+
+    @property
+    def sky(self) -> Sky:
+        return self.replica.skies[self.zone]
 
     @property
     def carrying(self) -> int | None:

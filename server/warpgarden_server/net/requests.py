@@ -23,6 +23,7 @@ def welcome(world: World, player: Player) -> dict[str, object]:
         "world": world.config.name,
         "name": player.name,
         "speeds": world.config.movement.model_dump(),
+        "pace": world.config.climate.model_dump(),
         "catalogue": [kind.model_dump(exclude_defaults=True) for kind in world.zones.catalogue],
         "colours": world.guns.colours(player.name),
         "pays": player.builder.pays,

@@ -1,5 +1,6 @@
 """A world in SQLite. Each method is one transaction and may be called from any thread."""
 
+import json
 import secrets
 import sqlite3
 import threading
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from warpgarden_shared.climate import Schedule
 from warpgarden_shared.gates import Link
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import Builder
@@ -92,6 +94,13 @@ class Database:
         return next(
             (SHELL.validate_json(it) for (it,) in self._read("SELECT shell FROM zones WHERE name = ?", zone)), None
         )
+
+    def schedule(self, zone: str) -> Schedule | None:
+        rows = self._read("SELECT schedule FROM climates WHERE zone = ?", zone)
+        return next((Schedule.of(json.loads(row)) for (row,) in rows), None)
+
+    def set_schedule(self, zone: str, schedule: Schedule) -> None:
+        self._write("INSERT OR REPLACE INTO climates VALUES (?, ?)", zone, json.dumps(schedule))
 
     def items(self, zone: str) -> tuple[Item, ...]:
         return tuple(map(item_of, self._read(f"SELECT {ITEM_COLUMNS} FROM items WHERE zone = ? ORDER BY id", zone)))

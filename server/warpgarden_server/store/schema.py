@@ -40,4 +40,7 @@ MIGRATIONS = (
     );
     CREATE INDEX journal_by_player ON journal (player, id);
     """,
+    """
+    CREATE TABLE climates (zone TEXT PRIMARY KEY, schedule TEXT NOT NULL);
+    """,
 )

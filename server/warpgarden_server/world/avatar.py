@@ -22,6 +22,7 @@ class Avatar:
         self.received = 0  # the number of the latest command
         self.done = 0  # and of the latest that has been run
         self.teleports = 0
+        self.carrying = False
         self._commands: deque[Step] = deque(maxlen=2 * BURST_STEPS)  # a flood pushes out its own oldest
         self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
         self._budget = BURST_STEPS
@@ -33,7 +34,8 @@ class Avatar:
     def row(self) -> Row:
         body = self.body
         pose = Pose(body.centre, body.frame * turned(body.facing))
-        return Row(self.number, pose, self._strides, body.warps, self.teleports, body.grounded, not body.at_rest)
+        counts = self._strides, body.warps, self.teleports
+        return Row(self.number, pose, *counts, body.grounded, not body.at_rest, self.carrying)
 
     def body_after(self, number: int) -> Body:
         """The body as that command left it, if it has moved on since; never more than half a second ago."""

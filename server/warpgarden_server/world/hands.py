@@ -39,7 +39,7 @@ class Hands:
                 )
             self.drop(player)
             prop.holder, self._carried[player] = player.name, prop
-            player.tell(Carrying(prop.id))
+            _show_carrying(player, prop.id)
 
     def throw(self, player: Player, body: Body, yaw: float, pitch: float) -> None:
         if player not in self._carried:
@@ -81,8 +81,15 @@ class Hands:
     def _let_go(self, player: Player) -> Prop:
         prop = self._carried.pop(player)
         prop.holder = None
-        player.tell(Carrying(None))
+        _show_carrying(player, None)
         return prop
+
+
+def _show_carrying(player: Player, prop: int | None) -> None:
+    assert player.avatar
+    player.avatar.carrying = prop is not None
+    player.zone.show(player)
+    player.tell(Carrying(prop))
 
 
 def _turn_vector(rotation: Quat) -> Vec:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from warpgarden_shared import rpc
 from warpgarden_shared.body import Body, standing
+from warpgarden_shared.climate import Schedule
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.gates import Link, usable_gates
 from warpgarden_shared.geometry import XYZ, Vec
@@ -33,10 +34,11 @@ class Way(NamedTuple):
 
 
 class LiveZone:
-    def __init__(self, zone: Zone, links: list[Link]) -> None:
+    def __init__(self, zone: Zone, links: list[Link], schedule: Schedule) -> None:
         self.name = zone.name
         self.zone = zone
         self.links = links
+        self.schedule = schedule
         self.gate_openings = usable_gates(zone)
         self.ways: list[Way] = []
         self.players: list[Player] = []

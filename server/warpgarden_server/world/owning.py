@@ -36,7 +36,7 @@ async def link(world: World, player: Player, name: str) -> str:
     friend = await _someone_else(world, player, name)
     other, theirs = world.playing.get(name_key(friend)), await world.zones.open(planet_of(friend))
     if any(link.zone == planet_of(player.name) for link in theirs.links):
-        return _linked(world, player, friend)
+        return f"They are linked already. {_linked(world, player, friend)}"
     if other and player.name in other.offers:
         their_builder = other.builder
     elif player.builder.may_build(theirs.zone):

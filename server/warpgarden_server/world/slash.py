@@ -1,6 +1,7 @@
 """Slash commands."""
 
 import math
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
@@ -16,7 +17,7 @@ from warpgarden_shared.protocol import Role
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import name_key
 
-from . import owning
+from . import forecasting, owning
 from .player import Player
 from .world import World
 
@@ -36,7 +37,7 @@ async def run(world: World, player: Player, line: str) -> str:
         raise Refused("not_found", f"There is no command /{name}. /help lists them.")
     if command.admin and not player.admin:
         raise Refused("forbidden", f"Only admins may use /{name}.")
-    required, _, _ = command.usage.partition("[")
+    required = re.sub(r"\[.*]", "", command.usage)
     if len(words) + 1 not in (len(required.split()), len(command.usage.split())):
         raise Refused("invalid", f"Usage: {command.usage}")
     return await command.handler(world, player, *words)
@@ -157,6 +158,8 @@ _COMMANDS = {
         SlashCommand("/save NAME", "save this zone as a layout on your machine", _on_client),
         SlashCommand("/load NAME", "replace what you may change here with a layout", _on_client),
         SlashCommand("/clearportals", "close both of your portals", _clear_portals),
+        SlashCommand("/time [ZONE] HOUR", "set your planet's hour, from 0 to 1; 0.5 is noon", forecasting.time),
+        SlashCommand("/weather [ZONE] clear|cloudy|rain|snow", "change your planet's weather", forecasting.weather),
         SlashCommand("/op NAME", "make a player an admin", _op, admin=True),
         SlashCommand("/tp NAME ZONE X Y Z", "put a player's feet at a point", _tp, admin=True),
         SlashCommand("/prop ZONE cube|ball X Y Z [VX VY VZ]", "make a prop", _prop, admin=True),

@@ -47,7 +47,7 @@ class View:
             self._held[name].viewers.remove(player)
             player.tell(Forget(name))
         for name in wanted.keys() - self._held.keys():
-            self._hold(wanted[name])
+            self._hold(wanted[name], zones.climates.notice(wanted[name]))
         self._held = wanted
         self._interest.choose(self._sights, but=player.avatar.number if player.avatar else None)
         return changed
@@ -87,12 +87,12 @@ class View:
             self._in_line = True
             self._player.tell(snapshot)
 
-    def _hold(self, live: LiveZone) -> None:
+    def _hold(self, live: LiveZone, climate: bytes) -> None:
         player, zone = self._player, live.zone
         live.viewers.append(player)
         self._coming.add(zone.name)
         player.tell(Hold(zone.name, zone.shell.model_dump(), zone.open_to_all, zone.builders))
-        player.send(*chunks(zone.name, Edit(added=tuple(zone.items.values()))))
+        player.send(climate, *chunks(zone.name, Edit(added=tuple(zone.items.values()))))
         if zone.openings:
             player.tell(Portals((), tuple(opening.portal for opening in zone.openings)))
 

@@ -17,6 +17,7 @@ from ..store.database import Database
 from .accounts import Accounts
 from .avatar import Avatar
 from .building import Building
+from .climates import Climates
 from .estates import Estates
 from .guns import Guns
 from .hands import Hands
@@ -40,7 +41,8 @@ class World:
         self.id = database.world_id
         self.config = config
         self.accounts = Accounts(database, console_secret, config.coins.start)
-        self.zones = Zones(config.zones, database, catalogue)
+        self.climates = Climates(config.climate, config.zones, database)
+        self.zones = Zones(config.zones, database, catalogue, self.climates)
         self.connected: list[Player] = []
         self.playing: dict[str, Player] = {}  # those with an avatar, by name key
         self._numbers = Numbers()
@@ -69,6 +71,7 @@ class World:
             _contained(self._move, player)
         for part in (self.guns.tick, self.hands.tick, self.props.tick, self.zones.unload_unseen):
             _contained(part)
+        _contained(self.climates.tick, self.zones.loaded)
         for player in self.connected:
             _contained(self._inform, player)
         self._ticked.set()
@@ -203,7 +206,7 @@ class World:
             raise Refused("limit", f"This world is full: it takes {limit} at a time. Try again later.")
 
 
-def _contained(part: Callable[..., None], *arguments: Player) -> None:
+def _contained(part: Callable[..., None], *arguments: object) -> None:
     """Run a part of the tick, whose failure must not stop the rest."""
     try:
         part(*arguments)

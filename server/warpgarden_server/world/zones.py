@@ -16,6 +16,7 @@ from warpgarden_shared.zone import Edit, Zone
 from ..config import ZoneConfig
 from ..store.database import Database
 from . import planting
+from .climates import Climates
 from .live_zone import LiveZone
 
 logger = logging.getLogger(__name__)
@@ -26,7 +27,10 @@ GRACE_TICKS = 2 * TICK_RATE  # that a zone stays loaded unseen, so that whoever 
 class Zones(Mapping[str, Zone]):
     """As a mapping, it is the atlas of those that are loaded."""
 
-    def __init__(self, configs: Mapping[str, ZoneConfig], database: Database, catalogue: Catalogue) -> None:
+    def __init__(
+        self, configs: Mapping[str, ZoneConfig], database: Database, catalogue: Catalogue, climates: Climates
+    ) -> None:
+        self.climates = climates
         self.catalogue = catalogue
         self.loaded: dict[str, LiveZone] = {}
         self.watchers: list[Callable[[LiveZone], None]] = []  # told of each zone that is loaded or unloaded
@@ -71,7 +75,8 @@ class Zones(Mapping[str, Zone]):
             async with self.reading:
                 if name not in self.loaded:
                     zone, links = await asyncio.to_thread(self._read, name)
-                    self.loaded[name] = live = LiveZone(zone, links)
+                    schedule = await asyncio.to_thread(self.climates.read, name)
+                    self.loaded[name] = live = LiveZone(zone, links, schedule)
                     self._announce(live)
         self.loaded[name].unseen_ticks = 0
         return self.loaded[name]
