@@ -15,9 +15,10 @@ PAPER, CARD, INK = "#fff8ea", "#d5e8dc", "#33303d"
 
 def main() -> None:
     window = open_offscreen()
-    from warpgarden_client.render.renderer import Renderer  # importing it needs the context
+    from warpgarden_client.render.solids import Solids  # importing these needs the context
+    from warpgarden_client.render.studio import Studio
 
-    renderer, catalogue = Renderer(1), Catalogue.from_toml(catalogue_entries())
+    studio, catalogue = Studio(Solids()), Catalogue.from_toml(catalogue_entries())
     groups: dict[str, list[list[Kind]]] = {}
     for kind in catalogue:
         rows = groups.setdefault(kind.category, [[]])
@@ -34,7 +35,7 @@ def main() -> None:
             for column, kind in enumerate(row):
                 left = MARGIN + column * CELL
                 pen.rounded_rectangle((left + 3, top + 3, left + CELL - 3, top + CELL - 3), 14, CARD)
-                portrait = renderer.portrait(kind, SIDE)
+                portrait = studio.portrait(kind, SIDE)
                 sheet.paste(portrait, (left + (CELL - SIDE) // 2, top + 8), portrait)
                 pen.text((left + CELL // 2, top + CELL - 10), kind.name, INK, ImageFont.load_default(15), "ms")
             top += CELL

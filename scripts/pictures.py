@@ -1,28 +1,59 @@
-"""Redraw the manual's pictures: scripted players in a fresh default world, seen by `warpgarden screenshot`."""
+"""Redraw the manual's pictures: scripted players in a fresh default world, drawn at high quality."""
 
 import asyncio
+import math
 import os
-import sys
 import tempfile
+from contextlib import AsyncExitStack
 from pathlib import Path
 
-from PIL import Image
-
+import warpgarden_assets
 from warpgarden_client import Session, connect
+from warpgarden_client.display import open_offscreen
+from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.scene import Scene
+from warpgarden_client.settings import Settings
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
-from warpgarden_shared.geometry import XYZ
+from warpgarden_shared.geometry import XYZ, Vec
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
+SIZE = (1280, 720)
+BLEND = 6  # seconds; the day is as much shorter, so that dusk looks as it does by default
 
 
-async def shoot(world: Path, name: str, zone: str, eye: str, look: str) -> None:
-    file = PICTURES / f"{name}.png"
-    options = (f"--world={world}", f"--zone={zone}", f"--eye={eye}", f"--look={look}")
-    process = await asyncio.create_subprocess_exec(sys.executable, "-m", "warpgarden", "screenshot", file, *options)
-    if await process.wait():
-        sys.exit(f"Could not draw {name}.")
-    Image.open(file).save(file, optimize=True)
+class Director:
+    """Puts players in their places, orders the sky, and takes pictures."""
+
+    def __init__(self, console: Session) -> None:
+        self.console, self._context = console, open_offscreen()
+
+    async def put(self, player: Session, place: str, facing: XYZ | None = None) -> None:
+        await self.console.command(f"/tp {player.name} {place}")
+        await player.call("ping")
+        if facing:
+            player.look_at(facing)
+            await player.walk(0.5, forward=0.02)
+
+    async def weather(self, seconds: float = BLEND, **zones: str) -> None:
+        for zone, weather in zones.items():
+            await self.console.command(f"/weather {zone} {weather}")
+        await asyncio.sleep(seconds)
+
+    async def shoot(self, name: str, zone: str, eye: XYZ, look: XYZ, hour: float | None = None) -> None:
+        from warpgarden_client.render.gpu import picture  # importing these needs the context
+        from warpgarden_client.render.renderer import Renderer
+
+        console = self.console
+        await console.command(f"/visit {zone}")
+        await asyncio.sleep(0.6)
+        if hour is not None:
+            await console.command(f"/time {zone} {hour}")
+        camera = Camera.looking(console.zone, Vec(*eye), Vec(*look), console.replica.zone.shell.upright(Vec(*look)), 56)
+        scene = Scene.watched_by(console, console.replica.atlas, camera)
+        renderer = Renderer(Settings(quality="high"))
+        image = picture(SIZE, lambda: renderer.draw(scene, SIZE)).convert("RGB")
+        image.save(PICTURES / f"{name}.jpg", quality=90, subsampling=0, optimize=True)
 
 
 async def fire(player: Session, slot: int, point: XYZ) -> None:
@@ -30,41 +61,65 @@ async def fire(player: Session, slot: int, point: XYZ) -> None:
     await player.fire_portal(slot)
 
 
-async def face(player: Session, point: XYZ) -> None:
-    player.look_at(point)
-    await player.walk(0.5, forward=0.02)
+async def skies(director: Director, finn: Session, jo: Session) -> None:
+    eye, look = (-1.6, 23.4, 5.2), (0.0, 21.4, -2.0)
+    await director.put(finn, "commons -1.2 20 -0.4", facing=eye)
+    await director.put(jo, "commons 1.6 20 -1.2", facing=(-3, 21.4, 0.5))
+    await jo.grab(min(jo.props.values(), key=lambda prop: math.dist(prop.position, jo.position)).id)
+    await director.weather(commons="clear", finn="clear", jo="snow")
+    await director.shoot("noon", "commons", eye, look, hour=0.45)
+    await director.weather(BLEND / 2 - 0.9, commons="rain")
+    await director.shoot("dusk-and-rain", "commons", eye, look, hour=0.795)
+    await director.weather(commons="rain")
+    await director.shoot("rain", "commons", eye, look, hour=0.5)
+    await jo.drop()
+    for owner, pictures in ((finn, {"dusk": 0.786, "night": 0.95}), (jo, {"snow": 0.6})):
+        await director.weather(BLEND, **{owner.name: "clear" if owner is finn else "snow"})
+        await director.console.command(f"/visit {owner.name}")
+        zone, top = director.console.zone, 1 / director.console.replica.zone.shell.curvature
+        eye, look = (-5.5, top + 4.4, 3.4), (-2.4, top + 1.4, -5)
+        await director.put(finn, f"{zone} -3.6 {top} -2.6", facing=eye)
+        await director.put(jo, f"{zone} -1.4 {top} -3", facing=(-6, top + 1.4, 0))
+        for name, hour in pictures.items():
+            await director.shoot(name, zone, eye, look, hour)
+    await director.put(finn, "home:finn 0.2 0 -3.6", facing=(3, 1.5, 1))
+    await director.put(jo, "home:finn 2.2 0 -4.6", facing=(0, 1.5, -2))
+    await director.shoot("room", "home:finn", (2.4, 2.1, 0.4), (-0.1, 1.3, -5))
+
+
+async def portals(director: Director, finn: Session, jo: Session) -> None:
+    await director.put(finn, "chamber -8.6 0 -3.5")
+    await fire(finn, 0, (-11, 2, -3))
+    await fire(finn, 1, (-4.5, 2, -3))
+    await director.put(finn, "chamber -8.6 0 -3.5", facing=(-4, 1.6, -1.5))
+    await director.console.command("/prop chamber ball -9.8 0.3 -2.3")
+    await director.shoot("recursion", "chamber", (-4.8, 2.1, -2.4), (-11, 1.8, -3.1))
+
+    await director.console.command("/visit jo")
+    top = 1 / director.console.replica.zone.shell.curvature
+    await director.put(jo, f"planet:jo 0 {top} -1")
+    await jo.place("wall", (0, top, 2))
+    await fire(jo, 0, (0, top + 2, 2))
+    await director.put(jo, "commons -2 20 0.5")
+    await fire(jo, 1, (-7, 20.5, 2.7))
+    await director.put(jo, f"planet:jo 0.45 {top} -0.2", facing=(0, top + 1.6, 2))
+    await director.put(finn, "commons -3 20 0", facing=(0, 21.6, 3))
+    await director.weather(commons="clear", jo="rain")
+    await director.console.command("/time jo 0")
+    await director.shoot("other-weather", "commons", (-0.6, 22.7, 3.4), (-6.5, 20.6, 1), hour=0.5)
 
 
 async def main(saves: Path) -> None:
     os.environ["WARPGARDEN_SAVES"] = str(saves)
-    world = saves / "world"
-    async with (
-        host(WorldFolder(world), "127.0.0.1", 0) as hosted,
-        connect(hosted.addresses[0], name="console", secret=hosted.console.secret, avatar=False) as console,
-        connect(hosted.addresses[0], name="ada") as ada,
-        connect(hosted.addresses[0], name="bob") as bob,
-    ):
-
-        async def put(player: Session, place: str) -> None:
-            await console.command(f"/tp {player.name} {place}")
-            await player.call("ping")
-
-        await put(ada, "chamber -8.6 0 -3.5")
-        await fire(ada, 0, (-11, 2, -3))
-        await fire(ada, 1, (-4.5, 2, -3))
-        await face(ada, (-4, 1.6, -1.5))
-        await console.command("/prop chamber ball -9.8 0.3 -2.3")
-        await shoot(world, "recursion", "chamber", eye="-5,2.1,-2.4", look="-11,1.7,-3.1")
-
-        await put(ada, "chamber -5 0 -14")
-        await fire(ada, 0, (-5, 2, -20))
-        await put(ada, "commons -2 20 0.5")
-        await fire(ada, 1, (-7, 20.5, 2.7))
-        await put(ada, "commons -3.2 20 0.4")
-        await face(ada, (0, 21.6, 3))
-        await put(bob, "chamber -4.6 0 -17.5")
-        await face(bob, (-5, 1.6, -20))
-        await shoot(world, "other-zone", "commons", eye="0.8,22.3,2.6", look="-6.5,20.6,1.2")
+    settings = warpgarden_assets.read("world.toml").replace("= 1200", f"= {20 * BLEND}").replace("= 60 ", f"= {BLEND} ")
+    (saves / "world.toml").write_text(settings)
+    async with host(WorldFolder(saves), "127.0.0.1", 0) as hosted, AsyncExitStack() as stack:
+        address = hosted.addresses[0]
+        console = connect(address, name="console", secret=hosted.console.secret, avatar=False)
+        director = Director(await stack.enter_async_context(console))
+        players = [await stack.enter_async_context(connect(address, name=name)) for name in ("finn", "jo")]
+        await skies(director, *players)
+        await portals(director, *players)
 
 
 if __name__ == "__main__":

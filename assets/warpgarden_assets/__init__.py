@@ -4,6 +4,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 STARTER_LAYOUTS = FOLDER / "layouts"
+SKIES = FOLDER / "skies"
 
 
 def read(name: str) -> str:

@@ -28,7 +28,8 @@ def play(
     open_to_friends: Annotated[bool, typer.Option("--open", help="Let other machines join, on port 7470.")] = False,
 ) -> None:
     """Start a world's server, and join it as its admin."""
-    settings, window = read_settings(), open_window(*WINDOW_SIZE)  # first, so that nothing is made if they fail
+    settings = read_settings()
+    window = open_window(*WINDOW_SIZE, settings.quality)  # first, so that nothing is made if they fail
     from warpgarden_client import app
 
     folder, name = options.world_folder(world), options.chosen_name(name)
@@ -44,7 +45,8 @@ def join(
 ) -> None:
     """Join someone's world."""
     Address.parse(address)
-    settings, window = read_settings(), open_window(*WINDOW_SIZE)
+    settings = read_settings()
+    window = open_window(*WINDOW_SIZE, settings.quality)
     from warpgarden_client import app
 
     app.join(window, address, options.chosen_name(name), settings, moved=moved)

@@ -12,10 +12,11 @@ import pyglet
 
 from warpgarden_shared.text import plain
 
+from .quality import Preset, quality_of
+
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
 
-_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 _DEBIAN_PACKAGES = "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libfontconfig1"
 
 
@@ -23,15 +24,14 @@ class NoDisplay(OSError):
     """There is nothing to draw on."""
 
 
-def open_window(width: int, height: int) -> BaseWindow:
+def open_window(width: int, height: int, preset: Preset) -> BaseWindow:
     """A game window, hidden until the caller shows it."""
     window = _open(width, height, samples=0)
-    renderer = window.context.get_info().get_renderer().lower()
-    if any(name in renderer for name in _SOFTWARE_RENDERERS):
-        return window  # where smoothing the edges would halve the frame rate
+    if not (samples := quality_of(preset, window.context.get_info().get_renderer()).samples):
+        return window
     window.close()
     try:
-        return _open(width, height, samples=4)
+        return _open(width, height, samples)
     except NoDisplay:
         return _open(width, height, samples=0)
 

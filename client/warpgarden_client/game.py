@@ -33,12 +33,12 @@ class Game:
 
     def __init__(self, window: BaseWindow, session: Session, thread: SessionThread, settings: Settings) -> None:
         self._window, self._session, self._thread = window, session, thread
-        self._renderer, self._orbit = Renderer(settings.portal_depth), Orbit()
+        self._renderer, self._orbit = Renderer(settings), Orbit()
         self._carrying = Carrying()
         self._steering = Steering(session.controls)
         self._chat, self._hud, self._tags = ChatBox(), Hud(), NameTags()
         self._walk = WalkMode(session, self._submit, self._orbit)
-        self._build = BuildMode(session, self._submit, self._renderer, self._orbit)
+        self._build = BuildMode(session, self._submit, self._renderer.studio, self._orbit)
         self._mode: Mode = self._walk
         self._captured = self._skip_text = False
         self._cursor = (window.width / 2, window.height / 2)

@@ -32,6 +32,5 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
 
 def screenshot(context: BaseWindow, scene: Scene, size: tuple[int, int], settings: Settings) -> Image.Image:
     context.projection = Mat4.orthogonal_projection(0, size[0], 0, size[1], -1, 1)
-    return picture(
-        size, lambda: NameTags().draw(scene, Renderer(settings.portal_depth).draw(scene, size), size)
-    ).convert("RGB")
+    renderer = Renderer(settings)
+    return picture(size, lambda: NameTags().draw(scene, renderer.draw(scene, size), size)).convert("RGB")

@@ -3,16 +3,36 @@
 import tomllib
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from warpgarden_shared.refusal import Refused, first_problem
 
+from .quality import Preset
 from .session.saves import saves_folder
 
 
-class Settings(BaseModel):
+class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+
+class OwnPanorama(_Table):
+    file: str
+    exposure: Annotated[float, Field(strict=True, gt=0, le=100)] = 1.0
+
+
+_Panorama = Annotated[OwnPanorama | None, BeforeValidator(lambda it: {"file": it} if isinstance(it, str) else it)]
+
+
+class OwnSky(_Table):
+    clear_day: _Panorama = None
+    clear_night: _Panorama = None
+    cloudy_day: _Panorama = None
+    cloudy_night: _Panorama = None
+
+
+class Settings(_Table):
+    quality: Preset = "auto"
+    sky: OwnSky = OwnSky()
     portal_depth: Annotated[int, Field(strict=True, ge=1, le=16)] = 7  # portals seen within portals
 
 

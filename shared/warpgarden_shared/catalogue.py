@@ -46,8 +46,18 @@ class Part(_Block):
     taper: Annotated[float, Field(ge=0, le=4)] = 1.0  # the width of the top against the bottom; 0 makes a cone
     rotate: XYZ = (0, 0, 0)  # degrees about X, then Y, then Z
     mirror: Literal["", "x", "z", "xz"] = ""  # adds the mirror images across these axes
-    glow: bool = False
+    glow: bool | Literal["night"] = False  # a window is glass by day
     tint: bool = False  # whether painting the item colours it; if no part says so, all do
+
+
+class Light(_Table):
+    """What an item sheds in the dark."""
+
+    at: tuple[Offset, Offset, Offset]
+    colour: Colour = "#ffcf8a"
+    reach: Length = 7.0
+    halo: Annotated[float, Field(strict=True, ge=0, le=4)] = 0.0  # the radius of a glow in the air around it
+    flickers: bool = False
 
 
 class Snap(_Table):
@@ -70,6 +80,7 @@ class Kind(_Table):
     fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
     solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
     parts: Annotated[tuple[Part, ...], Field(max_length=100)]
+    lights: Annotated[tuple[Light, ...], Field(max_length=4)] = ()
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -17,7 +17,7 @@ class Theme(NamedTuple):
 
 
 MEADOW = Theme(("#68b85a", "#a3d168", "#e3d49a"), ("tree", "birch"), ("flowers", "flowers", "bush", "sunflower"))
-_THEMES = (
+THEMES = (
     MEADOW,
     Theme(("#8fcf8a", "#c9e09a", "#f6cfdc"), ("cherry_tree", "cherry_tree", "birch"), ("flowers", "bush", "rock")),
     Theme(("#c9b24e", "#e0a04f", "#c77b45"), ("birch", "tree"), ("pumpkin", "mushroom", "log", "stump")),
@@ -49,7 +49,7 @@ def theme_of(zone: str) -> Theme:
     if (owner := owner_of(zone)) is None:
         return MEADOW
     choice, number = divmod(seed_of(owner), 997)
-    theme = _THEMES[choice % len(_THEMES)]
+    theme = THEMES[choice % len(THEMES)]
     lush, dry, bare = (shifted(colour, (number / 997 - 0.5) * 0.1) for colour in theme.ground)
     return theme._replace(ground=(lush, dry, bare), accent=shifted("#d9806f", choice % 97 / 97))
 

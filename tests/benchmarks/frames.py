@@ -14,6 +14,7 @@ from tests.scenes import applied, at, direction, linked, planet, room, shot
 from warpgarden_client.display import open_offscreen
 from warpgarden_client.render.camera import Camera
 from warpgarden_client.render.scene import Scene
+from warpgarden_client.settings import Settings
 from warpgarden_shared import layout, loading
 from warpgarden_shared.geometry import Quat, Vec, xyz, xyzw
 from warpgarden_shared.rights import Builder
@@ -51,7 +52,7 @@ if __name__ == "__main__":
 
     print(window.context.get_info().get_renderer())
     for name, scene in scenes():
-        renderer, times = Renderer(portal_depth=7), []
+        renderer, times = Renderer(Settings()), []
         for _ in range(60):
             start = time.perf_counter()
             renderer.draw(scene, SIZE, 1 / 60)

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 from pyglm import glm
 
+from tests.client.pictures import SIZE, differing, looking
 from tests.scenes import SPEEDS, direction, end, linked, planet, room, with_item
-from warpgarden_client.display import open_offscreen
-from warpgarden_client.render.camera import Camera
 from warpgarden_client.render.orbit import Orbit
 from warpgarden_client.render.scene import Figure, PropShown, Scene
 from warpgarden_client.session.controls import Controls, Keys
@@ -21,7 +20,6 @@ from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.movement import TICK
 from warpgarden_shared.protocol import Own
 
-SIZE = (192, 108)
 LAB = with_item(with_item(room((16, 8, 16)), "table", (3, 0, -2)), "tree", (-4, 0, -4))
 MOON = with_item(with_item(with_item(planet(), "wall", (0, 20, 0)), "tree", (3, 19.3, 4.3)), "pine", (-4, 19.5, 2))
 NORTH = end(LAB, (0, 2, -8), (0, 0, 1), (0, 1, 0))
@@ -30,26 +28,6 @@ FLOOR = end(LAB, (0, 0, 0), (0, 1, 0), (0, 0, -1))
 MOON_WALL = end(MOON, (0, 22, 0.2), (0, 0, 1), (0, 1, 0), host=1)
 MOON_GROUND = end(MOON, (0, 16, 12), (0, 0.8, 0.6), (0, 0.6, -0.8))
 ZONES = {"lab": LAB, "moon": MOON}
-
-
-@pytest.fixture(scope="module")
-def draw(has_gl):
-    context = open_offscreen()
-    from warpgarden_client.render.gpu import picture
-    from warpgarden_client.render.renderer import Renderer
-
-    renderer = Renderer(portal_depth=7)
-    yield lambda scene, size=SIZE: np.asarray(picture(size, lambda: renderer.draw(scene, size)))[..., :3].astype(int)
-    context.close()
-
-
-def looking(zone, eye, target):
-    return Camera.looking(zone, Vec(*eye), Vec(*target), Quat())
-
-
-def differing(a, b):
-    """The share of the pixels that are plainly different."""
-    return (abs(a - b).max(axis=2) > 24).mean()
 
 
 def frames_across(draw, atlas, feet, keys, aim, first_person):
@@ -146,7 +124,7 @@ def test_what_is_halfway_through_is_drawn_at_both_ends_and_not_behind_its_wall(d
     me = (Figure("bob", Motion("moon", Pose(Vec(0, 22, 0.2 + depth), glm.angleAxis(1.57, Vec(1, 0, 0))), ZERO, False)),)
 
     def area(camera, **things):
-        return differing(draw(Scene(atlas, camera, **things)), draw(Scene(atlas, camera))) * SIZE[0] * SIZE[1]
+        return differing(draw(Scene(atlas, camera, **things)), draw(Scene(atlas, camera)), 14) * SIZE[0] * SIZE[1]
 
     metre = SIZE[1] / 2 / np.tan(np.radians(30)) / 1.7  # pixels, at the cube's near face
     assert area(looking("moon", (2, 22, 0.204), (0, 22, 0.204)), props=cube) == pytest.approx(

@@ -145,7 +145,7 @@ async def test_a_load_is_all_or_nothing(world, tmp_path):
         await ada.load_layout(crates(tmp_path / "far.json", [(1, 0, 5), (99, 0, 0)]))
     with refused("invalid", "Upload a layout first"):
         await ada.call("load", "lab", None)
-    assert await ada.load_layout(crates(tmp_path / "near.json", [(1, 0, 5)]), dry_run=True) == (1, 1, 0, (), -10)
+    assert await ada.load_layout(crates(tmp_path / "near.json", [(1, 0, 5)]), dry_run=True) == (1, 1, 0, (), -10, 0)
     assert kinds(ada) == kinds(await world.join("bob")) == ["chair"]
 
 

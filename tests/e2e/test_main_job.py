@@ -27,6 +27,7 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
     world = tmp_path / "world"
     with desktop() as ada, desktop() as bob:
         with hosting(world) as (server, address), watching(address) as watcher, ExitStack() as windows:
+            succeed("console", "/time commons noon", "--world", world)
             planted = len(watcher.replica.zone.items)
             windows.enter_context(ada.running("join", address, "--name", "ada"))
             without_bob, without_ada = hue_pixels(ada, "bob"), hue_pixels(ada, "ada")

@@ -16,6 +16,8 @@ props = [{ kind = "cube", position = [0, 0.3, -2.5] }]
 
 [zones.moon]
 layout = "wall.json"
+hour = 0.5
+weather = "clear"
 """
 WALL = '{"savePlace": [{"name": "wall", "pos": {"x": 0, "y": 19.4, "z": 5}}]}'
 

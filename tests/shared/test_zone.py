@@ -65,7 +65,7 @@ def test_a_row_takes_eleven_bytes_and_keeps_the_pose_even_at_the_south_pole(radi
         packed = pack_player(Row(65535, pose, 300, 15, 17, True, False), shell)
         (row,) = unpack_players(packed, shell)
         assert len(packed) == 11
-        assert row._replace(pose=None) == (65535, None, 300 - 256, 7, 1, True, False)
+        assert row._replace(pose=None) == (65535, None, 300 - 256, 7, 1, True, False, False)
         assert glm.distance(row.pose.position, position) < 0.015
         assert glm.distance(row.pose.rotation * FORWARD, pose.rotation * FORWARD) < 0.015
 

@@ -1,6 +1,11 @@
-#version 330 core
 // Put before every shader. Colours are linear until they are written.
 
+// Powers of 1 / 2.2 and of 2.2, to within two levels in 255. `pow` costs a software renderer much more.
 vec3 to_screen(vec3 linear) {
-    return pow(linear, vec3(1.0 / 2.2));
+    vec3 root = sqrt(linear);
+    return root * (1.0 + 0.188 * (inversesqrt(root + 0.098) - 0.954));
+}
+
+vec3 from_screen(vec3 shown) {
+    return shown * shown * (0.607 + shown * (0.654 - 0.266 * shown));
 }

@@ -22,3 +22,14 @@ vec3 put(vec3 local) {
     return offset;
 }
 
+// Sets a vertex of something that is too far off to have a place, behind all else.
+void put_in_sky(vec3 way) {
+    gl_ClipDistance[0] = gl_ClipDistance[1] = 1.0;
+    gl_Position = (projection * vec4(100.0 * way, 1.0)).xyww;
+}
+
+// Two directions across a line of sight.
+mat2x3 facing_the_eye(vec3 way, vec3 up) {
+    vec3 right = normalize(cross(way, up + 1e-4));
+    return mat2x3(right, normalize(cross(right, way)));
+}

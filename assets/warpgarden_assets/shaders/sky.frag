@@ -1,6 +1,19 @@
-in vec3 shade;
+// LAYERS is how many of the four panoramas have any weight.
+
+in vec2 at;
+in vec4 afterglow;
+
+uniform sampler2DArray panoramas;
+uniform vec2 layers[LAYERS];  // which, and its weight times its exposure
+
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(shade, 1.0);
+    vec3 colour = vec3(0.0);
+    for (int layer = 0; layer < LAYERS; layer++) {
+        colour += from_screen(texture(panoramas, vec3(at, layers[layer].x)).rgb) * layers[layer].y;
+    }
+    // Red tells clouds from blue air, so they catch more of the afterglow.
+    vec3 warmed = afterglow.rgb * (0.4 + 0.9 * colour.r) + 0.3 * colour.r * colour.r;
+    pixel = vec4(to_screen(mix(colour, warmed, afterglow.a)), 1.0);
 }

@@ -1,7 +1,61 @@
-in vec3 shade;
+// Compiled for each mix of the switches below and in lit.glsl: a software renderer pays for branches that it skips.
+
+in vec3 shaded;
+in vec3 sunny;
+in vec3 surface;
+in vec3 offset;
+in vec3 facing;
+in vec3 in_shadow_map;
+
 uniform float opacity;
+
 out vec4 pixel;
 
+#if SHADOW_TAPS
+uniform sampler2DShadow shadow_map;
+uniform float shadow_strength;
+
+float sunlit() {
+    float lit = 0.0, spread = 1.0 / float(textureSize(shadow_map, 0).x);
+    for (int x = 0; x < SHADOW_TAPS; x++) {
+        for (int y = 0; y < SHADOW_TAPS; y++) {
+            vec2 aside = (vec2(x, y) - 0.5 * float(SHADOW_TAPS - 1)) * spread;
+            lit += texture(shadow_map, in_shadow_map + vec3(aside, 0.0));
+        }
+    }
+    vec3 from_middle = 2.0 * in_shadow_map - 1.0;
+    float strength = shadow_strength * clamp(4.0 - 4.0 * dot(from_middle, from_middle), 0.0, 1.0);
+    return mix(1.0, lit / float(SHADOW_TAPS * SHADOW_TAPS), strength);
+}
+#endif
+
+#if LAMPS && FINE_LAMPS
+#include lamps.glsl
+#endif
+
+#if ROOM
+uniform vec3 room_middle;  // from the eye
+uniform vec3 room_half;
+
+// Less light gets into a room's edges and corners.
+float openness() {
+    vec3 gaps = max(room_half - abs(offset - room_middle), 0.0);
+    vec3 shut = (1.0 - abs(facing)) * 0.4 / (1.0 + gaps * 0.9);
+    return (1.0 - shut.x) * (1.0 - shut.y) * (1.0 - shut.z);
+}
+#endif
+
 void main() {
-    pixel = vec4(shade, opacity);
+    vec3 colour = sunny;
+#if SHADOW_TAPS
+    colour *= sunlit();
+#endif
+    colour += shaded;
+#if ROOM
+    colour *= mix(vec3(0.3, 0.16, 0.1), vec3(1.0), openness());
+#endif
+#if LAMPS && FINE_LAMPS
+    colour += surface * lamplight(offset, facing);
+#endif
+    pixel = vec4(to_screen(colour), opacity);
 }

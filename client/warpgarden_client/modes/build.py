@@ -16,8 +16,8 @@ from warpgarden_shared.tracing import Trace, trace
 from warpgarden_shared.zone import Item, Zone
 
 from ..render.orbit import Orbit
-from ..render.renderer import Renderer
 from ..render.scene import Scene
+from ..render.studio import Studio
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
 from ..ui.board import Board
@@ -34,11 +34,11 @@ SETTLE_PIXELS = 12
 
 
 class BuildMode(Mode):
-    def __init__(self, session: Session, submit: Submit, renderer: Renderer, orbit: Orbit) -> None:
+    def __init__(self, session: Session, submit: Submit, studio: Studio, orbit: Orbit) -> None:
         self._session, self._submit, self._orbit = session, submit, orbit
         self._board = Board()
-        self._palette = Palette(session.replica.catalogue, renderer.portrait, self._choose, self._paint)
-        self._layouts = LayoutPanel(session, submit, renderer, self, self._take_layout)
+        self._palette = Palette(session.replica.catalogue, studio.portrait, self._choose, self._paint)
+        self._layouts = LayoutPanel(session, submit, studio, self, self._take_layout)
         self._last_kind = self._palette.listed[0]
         self._hand: Hand | None = None
         self._tint: str | None = None

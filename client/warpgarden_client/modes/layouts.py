@@ -15,7 +15,7 @@ from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import counted, plain
 from warpgarden_shared.zone import Item
 
-from ..render.renderer import Renderer
+from ..render.studio import Studio
 from ..session import layout_files
 from ..session.session import Session
 from ..ui.board import Area
@@ -37,11 +37,11 @@ class _File:
 
 class LayoutPanel(Panel):
     def __init__(
-        self, session: Session, submit: Submit, renderer: Renderer, back: Mode, stamp: Callable[[Path, Blueprint], None]
+        self, session: Session, submit: Submit, studio: Studio, back: Mode, stamp: Callable[[Path, Blueprint], None]
     ) -> None:
         super().__init__(back)
         self.selected: list[int] = []  # what to save, if not the whole zone
-        self._session, self._submit, self._renderer, self._stamp = session, submit, renderer, stamp
+        self._session, self._submit, self._studio, self._stamp = session, submit, studio, stamp
         self._name = Entry(layout_files.MAX_NAME_LENGTH)
         self._warned: str | None = None  # the name that a second Enter overwrites
         self._paths: list[Path] = []
@@ -120,7 +120,7 @@ class LayoutPanel(Panel):
     def _declare_picture(self, file: _File, x: float, y: float, size: tuple[int, int]) -> None:
         if file.items:
             if size not in file.pictures:
-                file.pictures[size] = self._renderer.still_life(self._session.replica.catalogue, file.items, size)
+                file.pictures[size] = self._studio.still_life(self._session.replica.catalogue, file.items, size)
             self.board.picture(file.pictures[size], x, y)
 
     def _file(self, path: Path) -> _File:

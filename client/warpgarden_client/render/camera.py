@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import Pose, Quat, Vec, aim_along, aimed
+from warpgarden_shared.geometry import Pose, Quat, Vec, aim_along, aimed, xyz
 
 FIELD_OF_VIEW = 60.0  # degrees, from top to bottom
 NEAR, FAR = 0.06, 2000.0
@@ -31,10 +31,11 @@ class Camera:
     def pose(self) -> Pose:
         return Pose(self.eye, self.rotation)
 
-    def rotation_projection(self, aspect: float) -> glm.mat4x4:
-        """Takes an offset from the eye to the screen."""
+    def lens(self, aspect: float, clip: tuple[float, ...]) -> dict[str, object]:
+        """What the shaders need to take a point to the screen."""
         projection = glm.perspective(math.radians(self.field_of_view), aspect, NEAR, FAR)
-        return projection * glm.mat4(glm.mat4_cast(glm.conjugate(self.rotation)))
+        columns = (projection * glm.mat4(glm.mat4_cast(glm.conjugate(self.rotation)))).to_list()
+        return {"projection": [it for column in columns for it in column], "eye": xyz(self.eye), "view_clip": clip}
 
     def ray(self, x: float, y: float, size: tuple[int, int]) -> Vec:
         """The direction through a pixel, counted from the bottom left."""

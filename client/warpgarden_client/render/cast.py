@@ -7,22 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from warpgarden_shared.collision import EYE_HEIGHT, HEIGHT
-from warpgarden_shared.geometry import NO_WARP, UP, XYZ, Pose, Vec, Warp, levelled
+from warpgarden_shared.geometry import NO_WARP, UP, Pose, Vec, Warp, levelled
 from warpgarden_shared.props import HALF_SIZE
 from warpgarden_shared.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
 from . import avatars
+from .avatars import Piece
 from .culling import Spheres
 from .instances import UNTINTED, Instance, instance
 from .planner import EVERYWHERE, Plane, View
 from .scene import Scene
 
 FIGURE_REACH, PROP_REACH = 1.15, 0.55  # metres from the centre
-SHADOW_DROP = 8.0  # metres to the floor at which a shadow has faded
+BLOT_DROP = 8.0  # metres to the floor at which a blot has faded
 SEAM = 0.01  # metres by which the two halves overlap
-
-Piece = tuple[str, Pose, XYZ]  # a mesh's name, where it goes, and its tint
 
 
 class Actor(NamedTuple):
@@ -30,7 +29,7 @@ class Actor(NamedTuple):
 
     centre: Vec
     pieces: list[tuple[str, Instance]]
-    shadow: Instance | None
+    blot: Instance | None
     own_eye: Vec | None
 
 
@@ -46,6 +45,9 @@ class Cast:
         for kind, motion in scene.props.values():
             self._add(motion, [(kind, motion.pose, UNTINTED)], PROP_REACH, HALF_SIZE, None)
 
+    def all_in(self, zone: str) -> list[Actor]:
+        return self._actors.get(zone, [])
+
     def seen_in(self, view: View) -> list[Actor]:
         name = view.zone.name
         if not (actors := self._actors.get(name)):
@@ -60,9 +62,9 @@ class Cast:
             moved = pieces if warp is NO_WARP else [(mesh, warp.pose(pose), tint) for mesh, pose, tint in pieces]
             placed = [(mesh, instance(pose, tint, clip)) for mesh, pose, tint in moved]
             pose = warp.pose(motion.pose)
-            shadow = _shadow(zone, pose, reach / 2 + 0.1, half_height, clip)
+            blot = _blot(zone, pose, reach / 2 + 0.1, half_height, clip)
             own_eye = None if eye is None else warp.point(eye)
-            self._actors[zone.name].append(Actor(pose.position, placed, shadow, own_eye))
+            self._actors[zone.name].append(Actor(pose.position, placed, blot, own_eye))
 
 
 def _halves(atlas: Atlas, motion: Motion, reach: float) -> Iterator[tuple[Zone, Warp, Plane]]:
@@ -80,12 +82,12 @@ def _halves(atlas: Atlas, motion: Motion, reach: float) -> Iterator[tuple[Zone, 
     yield atlas[mouth.exit.zone], mouth.warp, Plane.through(mouth.exit_pose.position - outward * SEAM, outward)
 
 
-def _shadow(zone: Zone, pose: Pose, radius: float, half_height: float, clip: Plane) -> Instance | None:
+def _blot(zone: Zone, pose: Pose, radius: float, half_height: float, clip: Plane) -> Instance | None:
     centre, up = pose.position, zone.shell.up(pose.position)
     # From just before the plane, since the half that is at an exit has its centre in the wall.
     start = centre + clip.normal * max(0.02 - clip.height(centre), 0)
-    if (hit := zone.ray(start, -up, SHADOW_DROP)) is None:
+    if (hit := zone.ray(start, -up, BLOT_DROP)) is None:
         return None
-    darkness = 0.38 * (1 - max(hit.distance - half_height, 0) / (SHADOW_DROP - half_height))
+    darkness = 0.38 * (1 - max(hit.distance - half_height, 0) / (BLOT_DROP - half_height))
     floor = Pose(centre - up * hit.distance, levelled(pose.rotation, up))
     return instance(floor, (radius, radius, darkness), clip)

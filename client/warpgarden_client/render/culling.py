@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
+from warpgarden_shared.geometry import Vec
 from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH
 from warpgarden_shared.shell import Shell
 
@@ -26,6 +27,10 @@ class Spheres:
         self._beyond = 1.1 * radii * shell.curvature
         if not ground:
             self._beyond = self._beyond + np.arccos(1 / np.maximum((distances + radii) * shell.curvature, 1))
+
+    def near(self, point: Vec, reach: float) -> NDArray[np.bool]:
+        near: NDArray[np.bool] = np.linalg.norm(self._centres - point.to_tuple(), axis=1) < reach + self._radii[:, 0]
+        return near
 
     def seen_in(self, view: View) -> NDArray[np.bool]:
         planes = np.array([plane.numbers() for plane in view.bounds])

@@ -1,34 +1,84 @@
-"""The thin layer over GL: programs, instanced meshes and pictures."""
+"""The thin layer over GL: its state, textures, instanced meshes and pictures."""
 
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 from pyglet import gl
-from pyglet.graphics.shader import Shader, ShaderProgram
-
-import warpgarden_assets
 
 from .instances import INSTANCE_LAYOUT, Instance
 from .mesh import VERTEX_LAYOUT, Floats
+from .program import TEXTURE_UNITS
+
+_SWITCHES = (
+    gl.GL_DEPTH_TEST,
+    gl.GL_DEPTH_CLAMP,  # so that neither a portal nor its wall vanishes inside the near plane
+    gl.GL_CULL_FACE,
+    gl.GL_CLIP_DISTANCE0,
+    gl.GL_CLIP_DISTANCE1,
+)
 
 
-class Program:
-    def __init__(self, name: str) -> None:
-        def source(*files: str) -> str:
-            return "".join(warpgarden_assets.read(f"shaders/{file}") for file in ("common.glsl", *files))
+@contextmanager
+def solid_drawing() -> Iterator[None]:
+    """Set GL up for 3D, and leave it as pyglet's own drawing expects it."""
+    for switch in _SWITCHES:
+        gl.glEnable(switch)
+    gl.glDisable(gl.GL_BLEND)
+    gl.glDepthFunc(gl.GL_LEQUAL)
+    yield
+    for switch in (*_SWITCHES, gl.GL_STENCIL_TEST, gl.GL_SCISSOR_TEST):
+        gl.glDisable(switch)
+    gl.glBindVertexArray(0)
+    gl.glActiveTexture(gl.GL_TEXTURE0)
 
-        vertex, fragment = source("placed.glsl", f"{name}.vert"), source(f"{name}.frag")
-        self._program = ShaderProgram(Shader(vertex, "vertex"), Shader(fragment, "fragment"))
-        self._uniforms = set(self._program.uniforms)
 
-    def use(self, **uniforms: object) -> None:
-        """Draw with this program from now on, setting those of the uniforms that it has."""
-        self._program.use()
-        for name in uniforms.keys() & self._uniforms:
-            self._program[name] = uniforms[name]
+@contextmanager
+def blending(*, adds: bool = False, writes_depth: bool = False) -> Iterator[None]:
+    """With `adds`, a colour is taken as already multiplied by its alpha, so one with none only brightens."""
+    gl.glEnable(gl.GL_BLEND)
+    gl.glBlendFunc(gl.GL_ONE if adds else gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+    gl.glDepthMask(writes_depth)
+    yield
+    gl.glDepthMask(gl.GL_TRUE)
+    gl.glDisable(gl.GL_BLEND)
+
+
+@contextmanager
+def drawing_into(framebuffer: int) -> Iterator[None]:
+    gl.glGetIntegerv(gl.GL_DRAW_FRAMEBUFFER_BINDING, before := gl.GLint())
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
+    yield
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, before.value)
+
+
+def clear(size: tuple[int, int]) -> None:
+    gl.glViewport(0, 0, *size)
+    gl.glClearColor(0, 0, 0, 0)
+    gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+
+
+class Texture(NamedTuple):
+    id: int
+    target: int
+    unit: int
+
+    def bind(self) -> None:
+        gl.glActiveTexture(gl.GL_TEXTURE0 + self.unit)
+        gl.glBindTexture(self.target, self.id)
+
+
+def new_texture(sampler: str, target: int, wraps: tuple[int, ...]) -> Texture:
+    """A smooth texture for the shaders' sampler of that name. It is bound, for the caller to fill."""
+    gl.glGenTextures(1, id := gl.GLuint())
+    (texture := Texture(id.value, target, TEXTURE_UNITS[sampler])).bind()
+    keys = (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER, gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T)
+    for key, value in zip(keys, (gl.GL_LINEAR, gl.GL_LINEAR, *wraps), strict=True):
+        gl.glTexParameteri(target, key, value)
+    return texture
 
 
 class Model:
@@ -57,7 +107,7 @@ class Model:
         self._upload(1, np.array(instances), gl.GL_DYNAMIC_DRAW)
 
     def draw(self) -> None:
-        if self._instance_count:
+        if self._instance_count and self._vertex_count:
             gl.glBindVertexArray(self._array)
             gl.glDrawArraysInstanced(gl.GL_TRIANGLES, 0, self._vertex_count, self._instance_count)
 
@@ -77,7 +127,7 @@ class Model:
         gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, usage)
 
 
-def picture(size: tuple[int, int], draw: Callable[[], None]) -> Image.Image:
+def picture(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:
     """What `draw` draws, offscreen and with smooth edges."""
     width, height = size
     pixels = ctypes.create_string_buffer(width * height * 4)

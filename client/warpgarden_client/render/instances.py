@@ -12,7 +12,7 @@ UNTINTED = (-1.0, -1.0, -1.0)
 
 
 def instance(pose: Pose, extra: XYZ = UNTINTED, clip: Plane = EVERYWHERE) -> Instance:
-    """`extra` is its tint, or the shape of a shadow. What is behind `clip` is not drawn."""
+    """`extra` is its tint, or the shape of a blot. What is behind `clip` is not drawn."""
     return (*xyz(pose.position), *xyzw(pose.rotation), *extra, *clip.numbers())
 
 

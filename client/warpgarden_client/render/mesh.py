@@ -5,19 +5,21 @@ A mesh is an array of vertices, three to a triangle: position, normal, linear co
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
-from warpgarden_shared.catalogue import Part
+from warpgarden_shared.catalogue import Kind, Part
+from warpgarden_shared.geometry import XYZ, Quat
 
 Floats = NDArray[np.floating]
 
 VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
+SQUARE = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0)], [(-1, -1, 0), (1, 1, 0), (-1, 1, 0)]])
 
 
 def linear(colour: str) -> tuple[float, float, float]:
@@ -35,11 +37,31 @@ def mesh_of(parts: Iterable[Part], *, smooth: bool = False) -> Floats:
     return np.concatenate([mesh for part in shades for mesh in _part_meshes(part, smooth, shares.get(part, 0))])
 
 
+@cache
+def kind_mesh(kind: Kind) -> Floats:
+    return mesh_of(kind.parts)
+
+
+def square_mesh() -> Floats:
+    return vertices(SQUARE.astype(float), np.zeros(3), np.zeros(3))
+
+
+def turned_mesh(mesh: Floats, rotation: Quat, place: XYZ, scale: float) -> Floats:
+    matrix = np.array(glm.mat3_cast(rotation).to_list())
+    return np.column_stack((mesh[:, :3] @ matrix * scale + place, mesh[:, 3:6] @ matrix, mesh[:, 6:]))
+
+
 def vertices(triangles: Floats, normals: Floats, colours: Floats, material: tuple[float, float] = (0, 0)) -> Floats:
     """Interleave a mesh. The other arrays are broadcast over the triangles' corners."""
     columns = (triangles, normals, colours, np.array(material))
     spread = [np.broadcast_to(column, (len(triangles), 3, column.shape[-1])) for column in columns]
     return np.concatenate(spread, axis=2).reshape(-1, sum(VERTEX_LAYOUT)).astype(np.float32)
+
+
+def copies(places: Floats, shapes: Floats, colours: Floats) -> Floats:
+    """A mesh of many small things, for a shader that shapes each at its place. Shapes go where normals would."""
+    places, shapes, colours = (np.broadcast_to(it, shapes.shape).reshape(-1, 3, 3) for it in (places, shapes, colours))
+    return vertices(places, shapes, colours)
 
 
 def quads(grid: Floats) -> Floats:
@@ -91,6 +113,7 @@ def _part_meshes(part: Part, smooth: bool, tint_share: float) -> Iterable[Floats
         unit = _prism([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)], 1)[:, :, [1, 0, 2]] * (1, -1, 1)
     else:
         unit = _prism(_SQUARE if part.shape == "box" else _CIRCLE, part.taper)
+    glow = -1 if part.glow == "night" else float(part.glow)
     half = np.array(part.size) / 2
     rotation = np.array(glm.mat3_cast(glm.dquat(glm.radians(glm.dvec3(part.rotate)))).to_list())
     triangles = (unit * half) @ rotation + part.at
@@ -98,7 +121,7 @@ def _part_meshes(part: Part, smooth: bool, tint_share: float) -> Iterable[Floats
     for x, z in product(*((1, -1) if axis in part.mirror else (1,) for axis in "xz")):
         order = slice(None, None, x * z)  # a mirror image winds the other way
         mirrored = (array[:, order] * (x, 1, z) for array in (triangles, normals))
-        yield vertices(next(mirrored), next(mirrored), np.array(linear(part.colour)), (tint_share, part.glow))
+        yield vertices(next(mirrored), next(mirrored), np.array(linear(part.colour)), (tint_share, glow))
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
@@ -74,6 +75,12 @@ class View:
         x, y = self._spread
         normals = (Vec(1, 0, left * x), Vec(-1, 0, -right * x), Vec(0, 1, bottom * y), Vec(0, -1, -top * y))
         return [*(Plane.through(camera.eye, camera.rotation * glm.normalize(it)) for it in normals), self.clip]
+
+    def tree(self) -> Iterator["View"]:
+        """This view, and all that are seen through it."""
+        yield self
+        for view in filter(None, self.portals.values()):
+            yield from view.tree()
 
     def rect_of(self, opening: Opening) -> Rect | None:
         """The part of this view that a portal may cover."""

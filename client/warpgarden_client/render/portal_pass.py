@@ -7,11 +7,12 @@ from pyglet import gl
 
 from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 
-from .gpu import Model, Program
+from .gpu import Model, blending
 from .instances import Instance, instance
 from .mesh import linear
 from .planner import Rect, View
 from .portal_meshes import CORNER_RADIUS, glow_mesh, opening_mesh
+from .program import Program
 
 FLAT, SWIRL, GLOW = range(3)  # as in portal.frag
 
@@ -45,11 +46,8 @@ class PortalPass:
         self._program.use(**uniforms)
         self._paint(self._opening, [opening for opening in closed if opening.is_open], FLAT)
         self._paint(self._opening, [opening for opening in closed if not opening.is_open], SWIRL)
-        gl.glEnable(gl.GL_BLEND)
-        gl.glDepthMask(gl.GL_FALSE)
-        self._paint(self._glow, list(view.portals), GLOW)
-        gl.glDepthMask(gl.GL_TRUE)
-        gl.glDisable(gl.GL_BLEND)
+        with blending():
+            self._paint(self._glow, list(view.portals), GLOW)
 
     def _cut_open(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
         """Give the next level the pixels where the opening is in sight, with nothing in them yet."""

@@ -1,19 +1,21 @@
-"""A zone on the GPU: its scenery, its items and their shadows."""
+"""A zone on the GPU: its scenery, its items, their lamps, and the dark blot that grounds each."""
 
-from functools import cache
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warpgarden_shared.catalogue import Kind
 from warpgarden_shared.estates import theme_of
-from warpgarden_shared.geometry import XYZ
+from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.zone import Zone
 
 from .culling import Spheres
 from .gpu import Model
+from .grass import Grass
 from .instances import AT_ORIGIN, INSTANCE_LAYOUT, instance, item_instance
-from .mesh import Floats, mesh_of, vertices
+from .lamps import Lamps
+from .mesh import Floats, kind_mesh, vertices
 from .planner import View
 from .portal_meshes import skirt_mesh
 from .scenery import scenery_of
@@ -25,21 +27,30 @@ class Stage:
     def __init__(self, zone: Zone) -> None:
         self.shell = shell = zone.shell
         self.scenery = scenery_of(shell, theme_of(zone.name))
-        self._shadows = Model(shadow_mesh())
+        self.grass, self._blot = Grass(), Model(blot_mesh())
         mesh, self._patch_ranges, centres, radii = _in_patches(self.scenery.mesh)
         self._patches = Spheres(shell, centres, radii, ground=True)
         self._ground = Model(mesh, [AT_ORIGIN])
         self._skirts = Model(skirt_mesh(1 / shell.curvature)) if shell.curvature else None
         self._models: dict[str, Model] = {}
-        self._zone: Zone | None = None
-        self.update(zone)
+        self.zone = zone
+        self._place_items(zone)
+        self._place_portals(zone)
 
     def update(self, zone: Zone) -> None:
-        was, self._zone = self._zone, zone
-        if self._skirts and zone is not was:
+        was, self.zone = self.zone, zone
+        if zone.items is not was.items:
+            self._place_items(zone)
+        if zone is not was:
+            self._place_portals(zone)
+
+    def _place_portals(self, zone: Zone) -> None:
+        self.lamps.add_portals(zone)
+        if self._skirts:
             self._skirts.place([instance(opening.pose) for opening in zone.openings if opening.plinth])
-        if was and zone.items is was.items:
-            return
+
+    def _place_items(self, zone: Zone) -> None:
+        self.lamps = Lamps(zone)
         items = sorted(zone.items.values(), key=lambda item: zone.catalogue[item.kind].index)
         self._instances = np.array([*map(item_instance, items)], dtype=np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
         self._blots = self._instances.copy()
@@ -55,34 +66,36 @@ class Stage:
         self._spheres = Spheres(self.shell, self._instances[:, :3], radii)
 
     def draw(self, view: View) -> None:
-        """Draw what a view shows, and make ready its shadows."""
+        """Draw what a view shows, and make ready its blots."""
         seen = self._spheres.seen_in(view)
-        for model, run in self._runs:
-            if seen[run].any():
-                model.place(self._instances[run][seen[run]])
-                model.draw()
-        self._shadows.place(self._blots[seen])
+        self._draw_items(seen)
+        self._blot.place(self._blots[seen])
         if self._skirts:
             self._skirts.draw()
         self._ground.draw_ranges(self._patch_ranges[:, self._patches.seen_in(view)])  # last, since items hide some
 
-    def draw_shadows(self) -> None:
-        self._shadows.draw()
+    def draw_items_near(self, point: Vec, reach: float) -> None:
+        self._draw_items(self._spheres.near(point, reach))
+
+    def draw_blots(self) -> None:
+        self._blot.draw()
+
+    def _draw_items(self, chosen: NDArray[np.bool]) -> None:
+        for model, run in self._runs:
+            if chosen[run].any():
+                model.place(self._instances[run][chosen[run]])
+                model.draw()
 
     def delete(self) -> None:
-        for model in filter(None, (*self._models.values(), self._ground, self._shadows, self._skirts)):
+        self.grass.delete()
+        for model in filter(None, (*self._models.values(), self._ground, self._blot, self._skirts)):
             model.delete()
 
 
 _EXTRA = slice(sum(INSTANCE_LAYOUT[:2]), sum(INSTANCE_LAYOUT[:3]))
 
 
-@cache
-def kind_mesh(kind: Kind) -> Floats:
-    return mesh_of(kind.parts)
-
-
-def shadow_mesh() -> Floats:
+def blot_mesh() -> Floats:
     """A square from -1 to 1, cut up so that it can bend."""
     corners = np.array([(0, 0, 0), (0, 0, 1), (1, 0, 1), (0, 0, 0), (1, 0, 1), (1, 0, 0)])
     cells = np.array([(x, 0, z) for x in range(-2, 2) for z in range(-2, 2)])

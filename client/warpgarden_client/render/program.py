@@ -1,0 +1,76 @@
+"""A pair of shaders from the assets. pyglet's own programs cannot take shadow samplers."""
+
+import ctypes
+import re
+from collections.abc import Callable
+from typing import Any
+
+from pyglet import gl
+from pyglet.graphics.shader import Shader
+
+import warpgarden_assets
+
+TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3}  # unit 0 is pyglet's
+
+_VECTORS = {
+    gl.GL_FLOAT_VEC2: (gl.glUniform2fv, 2),
+    gl.GL_FLOAT_VEC3: (gl.glUniform3fv, 3),
+    gl.GL_FLOAT_VEC4: (gl.glUniform4fv, 4),
+}
+_MATRICES = {gl.GL_FLOAT_MAT3: gl.glUniformMatrix3fv, gl.GL_FLOAT_MAT4: gl.glUniformMatrix4fv}
+
+
+class Program:
+    def __init__(self, name: str, fragment: str | None = None, **defines: int) -> None:
+        head = "#version 330 core\n" + "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
+        shaders = (
+            Shader(head + _source("common.glsl", "placed.glsl", f"{name}.vert"), "vertex"),
+            Shader(head + _source("common.glsl", f"{fragment or name}.frag"), "fragment"),
+        )
+        self._id = gl.glCreateProgram()
+        for shader in shaders:
+            gl.glAttachShader(self._id, shader.id)
+        gl.glLinkProgram(self._id)
+        if not self._number(gl.GL_LINK_STATUS):
+            gl.glGetProgramInfoLog(self._id, 1000, None, log := ctypes.create_string_buffer(1000))
+            raise RuntimeError(f"Cannot link {name}: {log.value!r}")
+        self._setters = dict(map(self._setter, range(self._number(gl.GL_ACTIVE_UNIFORMS))))
+        self._values: dict[str, object] = {}
+        self.use(**TEXTURE_UNITS)
+
+    def use(self, **uniforms: object) -> None:
+        """Draw with this from now on, setting those of the uniforms that it has. Arrays and matrices are flat."""
+        gl.glUseProgram(self._id)
+        for name in uniforms.keys() & self._setters.keys():
+            if (value := uniforms[name]) != self._values.get(name):
+                self._values[name] = value
+                self._setters[name](value)
+
+    def _number(self, question: int) -> int:
+        gl.glGetProgramiv(self._id, question, answer := gl.GLint())
+        return answer.value
+
+    def _setter(self, index: int) -> tuple[str, Callable[[Any], None]]:
+        name, kind = ctypes.create_string_buffer(64), gl.GLenum()
+        gl.glGetActiveUniform(self._id, index, 64, None, gl.GLint(), kind, name)
+        place = gl.glGetUniformLocation(self._id, name)
+
+        def set_to(value: Any) -> None:
+            if kind.value in _VECTORS:
+                call, width = _VECTORS[kind.value]
+                call(place, len(value) // width, (gl.GLfloat * len(value))(*value))
+            elif kind.value in _MATRICES:
+                _MATRICES[kind.value](place, 1, 0, (gl.GLfloat * len(value))(*value))
+            else:
+                (gl.glUniform1f if kind.value == gl.GL_FLOAT else gl.glUniform1i)(place, value)
+
+        return name.value.decode().removesuffix("[0]"), set_to
+
+
+def flat(matrix: Any) -> tuple[float, ...]:
+    return tuple(value for column in matrix.to_list() for value in column)
+
+
+def _source(*files: str) -> str:
+    text = "".join(warpgarden_assets.read(f"shaders/{file}") for file in files)
+    return re.sub(r"#include (\S+)", lambda match: _source(match[1]), text)

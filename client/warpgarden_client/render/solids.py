@@ -1,0 +1,59 @@
+"""The programs that light solid things, and the drawing of what is not on a stage: actors and loose items."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.zone import Item
+
+from . import avatars, prop_meshes
+from .cast import Actor
+from .gpu import Model
+from .instances import Instance, item_instance
+from .mesh import kind_mesh
+from .program import Program
+
+UNWASHED = {"wash": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
+
+
+class Variant(NamedTuple):
+    """The switches of lit.glsl and solid.frag."""
+
+    shadow_taps: int = 0
+    lamps: int = 0
+    fine_lamps: bool = False
+    snow: bool = False
+    room: bool = False
+
+
+class Solids:
+    def __init__(self) -> None:
+        self.program = cache(_program)
+        self.plain = self.program("solid", Variant())
+        self._pieces = {name: Model(mesh) for name, mesh in (avatars.meshes() | prop_meshes.meshes()).items()}
+        self._kinds: dict[Kind, Model] = {}
+
+    def draw_actors(self, actors: Iterable[Actor]) -> None:
+        placed: defaultdict[str, list[Instance]] = defaultdict(list)
+        for actor in actors:
+            for mesh, where in actor.pieces:
+                placed[mesh].append(where)
+        for mesh, instances in placed.items():
+            self._pieces[mesh].place(instances)
+            self._pieces[mesh].draw()
+
+    def draw_items(self, catalogue: Catalogue, items: Iterable[Item]) -> None:
+        placed: defaultdict[Kind, list[Instance]] = defaultdict(list)
+        for item in items:
+            placed[catalogue[item.kind]].append(item_instance(item))
+        for kind, instances in placed.items():
+            if kind not in self._kinds:
+                self._kinds[kind] = Model(kind_mesh(kind))
+            self._kinds[kind].place(instances)
+            self._kinds[kind].draw()
+
+
+def _program(vertex: str, variant: Variant) -> Program:
+    return Program(vertex, "solid", **{name.upper(): value for name, value in variant._asdict().items()})

@@ -1,0 +1,34 @@
+"""Drawing rain and snow."""
+
+import numpy as np
+
+from warpgarden_shared.climate import Sky
+from warpgarden_shared.geometry import FORWARD, Vec
+
+from .camera import Camera
+from .daylight import Light
+from .gpu import Model, blending
+from .instances import AT_ORIGIN
+from .mesh import SQUARE, copies
+from .program import Program
+
+SIDE = 22.0  # metres, of the cube that the drops fill
+RAIN, SNOW = (14.0, 0.011, 0.3, 0.0), (1.3, 0.05, 0.05, 0.3)  # as `drop` in drop.vert
+
+
+class WeatherPass:
+    def __init__(self, drops: int) -> None:
+        random = np.random.default_rng(5)
+        corners = SQUARE + (0, 0, 1) * random.random((drops, 1, 1, 1))
+        self._drops = Model(copies(random.random((drops, 1, 1, 3)), corners, np.zeros(3)), [AT_ORIGIN])
+        self._program = Program("drop")
+
+    def draw(self, camera: Camera, sky: Sky, light: Light, uniforms: dict[str, object]) -> None:
+        middle = camera.anchor + camera.rotation * FORWARD * (SIDE * 0.33)
+        colour = Vec(*light.sky_light) * 1.2 + 0.2
+        with blending():
+            for amount, drop, opacity in ((sky.rain, RAIN, 0.6), (sky.snow, SNOW, 0.95)):
+                if amount:
+                    looks = {"amount": amount, "drop": drop, "drop_colour": (*colour, opacity)}
+                    self._program.use(**uniforms, **looks, shower=(*middle, SIDE))
+                    self._drops.draw()
