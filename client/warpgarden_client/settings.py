@@ -3,8 +3,9 @@
 import tomllib
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
 
+from warpgarden_shared.cone import Cone, Rays
 from warpgarden_shared.refusal import Refused, first_problem
 
 from .quality import Preset
@@ -20,7 +21,7 @@ class OwnPanorama(_Table):
     exposure: Annotated[float, Field(strict=True, gt=0, le=100)] = 1.0
 
 
-_Panorama = Annotated[OwnPanorama | None, BeforeValidator(lambda it: {"file": it} if isinstance(it, str) else it)]
+_Panorama = Annotated[OwnPanorama | None, BeforeValidator(lambda it: it if isinstance(it, dict) else {"file": it})]
 
 
 class OwnSky(_Table):
@@ -30,7 +31,13 @@ class OwnSky(_Table):
     cloudy_night: _Panorama = None
 
 
+class OwnCone(Cone):
+    rays: Rays | None = None  # one a degree
+
+
 class Settings(_Table):
+    cone: OwnCone = OwnCone()
+    minimap: StrictBool = True
     quality: Preset = "auto"
     sky: OwnSky = OwnSky()
     portal_depth: Annotated[int, Field(strict=True, ge=1, le=16)] = 7  # portals seen within portals

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, V
 
 import warpgarden_assets
 from warpgarden_shared.climate import Hour, Pace, Weather
+from warpgarden_shared.cone import Cone
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement import Speeds
 from warpgarden_shared.props import MAX_PROPS, PropKind, starting_state
@@ -22,7 +23,6 @@ DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 
 # Keys that the format reserves and this version does not act on. Any other unknown key is a typing mistake.
 _RESERVED_LIMITS = ("per_address", "edits_per_second")
-_RESERVED_IN_ZONES = ("sight", "cone")
 
 ZoneName = Annotated[str, AfterValidator(clean_name)]
 
@@ -45,6 +45,11 @@ class PropConfig(_Table):
     position: XYZ
 
 
+class SeekConfig(_Table):
+    count: Annotated[float, Field(strict=True, ge=0, le=600)] = 15.0
+    seconds: Annotated[float, Field(strict=True, gt=0, le=3600)] = 120.0
+
+
 class ZoneConfig(_Table):
     kind: Literal["planet", "room"] | None = None
     radius: Radius | None = None
@@ -53,6 +58,9 @@ class ZoneConfig(_Table):
     layout: str | None = None
     hour: Hour | None = None
     weather: Weather | None = None
+    sight: Literal["open", "cone"] = "open"
+    cone: Cone = Cone()
+    seek: SeekConfig = SeekConfig()
     props: Annotated[list[PropConfig], Field(max_length=MAX_PROPS)] = []
 
     @property
@@ -116,12 +124,9 @@ def read_config(path: Path) -> WorldConfig:
 
 
 def _take_reserved(table: dict[str, Any]) -> list[str]:
-    zones = table.get("zones")
     places: list[tuple[object, tuple[str, ...]]] = [
         (table.get("limits"), _RESERVED_LIMITS),
     ]
-    if isinstance(zones, dict):
-        places += [(zone, _RESERVED_IN_ZONES) for zone in zones.values()]
     taken = (
         key for place, keys in places if isinstance(place, dict) for key in keys if place.pop(key, None) is not None
     )

@@ -14,6 +14,7 @@ from .layout import Entry
 from .movement import Command, Pitch, Yaw
 from .portals import Portal
 from .refusal import Refused
+from .seeking import Round
 from .shell import AnyShell
 from .text import MAX_LINE_LENGTH, clean_name
 from .zone import MAX_ITEMS, Item
@@ -248,12 +249,16 @@ METHODS: Mapping[str, Method] = MappingProxyType(
 
 
 class Hold(NamedTuple):
-    """You now hold a zone, whose shell is a Planet or a Room. Its items and portals follow."""
+    """You now hold a zone, whose shell is a Planet or a Room. Its items and portals follow.
+
+    In one with a `cone`, of an `angle` and a `distance`, you are told only of the players and props that you can see.
+    """
 
     zone: str
     shell: dict[str, Any]
     open_to_all: bool
     builders: tuple[str, ...]
+    cone: dict[str, float] | None = None
 
 
 class Climate(NamedTuple):
@@ -367,6 +372,21 @@ class Role(NamedTuple):
 NOTICES: Mapping[str, type[Any]] = MappingProxyType(
     {
         it.__name__.lower(): it
-        for it in (Hold, Climate, Builders, Forget, Items, Portals, Own, Watch, Snapshot, Carrying, Purse, Chat, Role)
+        for it in (
+            Hold,
+            Climate,
+            Builders,
+            Forget,
+            Items,
+            Portals,
+            Own,
+            Watch,
+            Snapshot,
+            Carrying,
+            Purse,
+            Chat,
+            Role,
+            Round,
+        )
     }
 )

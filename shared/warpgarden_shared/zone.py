@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from .catalogue import Catalogue
+from .cone import Cone
 from .geometry import XYZ, XYZW, Box, Hit, Pose, Vec, quat
 from .portals import MOUTH_DEPTH, Opening, Portal
 from .shell import Shell
@@ -55,6 +56,7 @@ class Zone:
     catalogue: Catalogue
     open_to_all: bool = False  # whether everyone may build, each with their own items
     builders: tuple[str, ...] = ()  # in a player's own place: that player, then those whom they trust
+    cone: Cone | None = None  # in a dark zone, all that anyone sees
     items: Mapping[int, Item] = field(default_factory=dict)
     gates: Mapping[int, Item] = field(default_factory=dict)  # those of the items that can be linked
     _grid: Mapping[Cell, tuple[Box, ...]] = field(default_factory=dict)

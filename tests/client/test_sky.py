@@ -82,7 +82,15 @@ def test_the_dome_adds_no_seam_or_pinch(painter, tmp_path):
 def test_a_panorama_that_cannot_be_used_is_refused_by_its_setting(painter, tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "square.png")
     (tmp_path / "text.png").write_text("no picture")
-    for file, cause in (("square", "twice as wide"), ("text", "cannot identify"), ("missing", "No such file")):
+    Image.new("I;16", (64, 32)).save(tmp_path / "deep.png")
+    with refused("invalid", "No such file"):
+        painter(sky={"clear_day": "~skies/a.png"})
+    for file, cause in (
+        ("square", "twice as wide"),
+        ("deep", "8 bits"),
+        ("text", "cannot identify"),
+        ("missing", "No such file"),
+    ):
         with refused("invalid", f"{cause}.*sky.clear_night"):
             painter(sky={"clear_night": str(tmp_path / f"{file}.png")})
 

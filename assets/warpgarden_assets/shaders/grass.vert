@@ -9,8 +9,8 @@ uniform float time;
 
 void main() {
     vec3 own_up = normalize(root);
-    float grown = (1.0 - smoothstep(0.7, 1.0, distance(root, meadow.xyz) / meadow.w)) * (1.0 - 0.6 * snow);
+    float grown = (1.0 - smoothstep(0.7, 1.0, distance(root, meadow.xyz) / meadow.w)) * (1.0 - 0.35 * snow);
     float gust = sin(dot(root, vec3(0.5, 0.3, 0.4)) - 2.0 * time) + 0.5 * sin(dot(root, vec3(1.3, 1.9, 0.7)) + 3.0 * time);
     vec3 sway = cross(own_up, vec3(0.3, 0.5, 0.8)) * (0.16 * gust * dot(growth, own_up));
-    light(put(root + (growth + sway) * grown), own_up, colour, 0.0);
+    light(put(root + (growth + sway) * grown), own_up, colour, 0.0, 0.45);
 }

@@ -26,7 +26,8 @@ out vec3 in_shadow_map;
 #include lamps.glsl
 #endif
 
-void light(vec3 from_eye, vec3 normal, vec3 colour, float glow) {
+// Snow `settles` on it by that share.
+void light(vec3 from_eye, vec3 normal, vec3 colour, float glow, float settles) {
     vec3 point = eye + from_eye, own_up = curvature > 0.0 ? normalize(point) : up;
     float sunward = max(dot(normal, sun) * 0.85 + 0.15, 0.0);
     if (curvature > 0.0) {  // the planet's own shadow, which what is tall stands out of
@@ -37,9 +38,10 @@ void light(vec3 from_eye, vec3 normal, vec3 colour, float glow) {
 #if SNOW
     vec4 mapped = to_cover_map * vec4(from_eye + 0.15 * (normal + own_up), 1.0);
     float open = textureLod(cover_map, mapped.xyz / max(mapped.w, 0.01), 0.0);
+    bool from_ground = length(point) * curvature < 1.0001 && dot(normal, own_up) > 0.999;  // too coarse to follow a roof
     float drifts = 0.5 + 0.25 * (sin(dot(point, vec3(1.1, 0.5, 0.6))) + sin(dot(point, vec3(-0.4, 0.9, 1.3))));
-    vec3 white = mix(vec3(0.7, 0.78, 0.92), vec3(0.9, 0.92, 0.95), drifts);
-    colour = mix(colour, white, snow * smoothstep(0.3, 0.6, dot(normal, own_up)) * (0.1 + 0.87 * open));
+    vec3 white = mix(vec3(0.72, 0.86, 1.12), vec3(1.12, 1.12, 1.14), drifts);
+    colour = mix(colour, white, snow * smoothstep(0.3, 0.6, dot(normal, own_up)) * settles * max(open, float(from_ground)));
 #endif
     vec3 ambient = mix(ground_light, sky_light, 0.5 + 0.5 * dot(normal, up));
 #if LAMPS && !FINE_LAMPS

@@ -15,5 +15,6 @@ void main() {
     }
     // Red tells clouds from blue air, so they catch more of the afterglow.
     vec3 warmed = afterglow.rgb * (0.4 + 0.9 * colour.r) + 0.3 * colour.r * colour.r;
+    warmed /= max(warmed.r, 1.0);
     pixel = vec4(to_screen(mix(colour, warmed, afterglow.a)), 1.0);
 }

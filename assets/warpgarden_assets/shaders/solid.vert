@@ -15,5 +15,5 @@ void main() {
     vec3 painted = material.x > 0.0 && tint.r >= 0.0 ? tint * material.x : colour;
     float glowing = material.y < 0.0 ? dark : material.y;
     painted = material.y < 0.0 ? mix(GLASS, painted, dark) : painted;
-    light(put(position), rotate(rotation, normal), mix(painted, wash.rgb, wash.a), glowing);
+    light(put(position), rotate(rotation, normal), mix(painted, wash.rgb, wash.a), glowing, 0.95);
 }

@@ -88,6 +88,7 @@ def _blot(zone: Zone, pose: Pose, radius: float, half_height: float, clip: Plane
     start = centre + clip.normal * max(0.02 - clip.height(centre), 0)
     if (hit := zone.ray(start, -up, BLOT_DROP)) is None:
         return None
-    darkness = 0.38 * (1 - max(hit.distance - half_height, 0) / (BLOT_DROP - half_height))
+    drop = max(hit.distance - half_height, 0)
+    darkness, radius = 0.38 * (1 - drop / (BLOT_DROP - half_height)), radius * (0.45 + 0.55 / (1 + 2 * drop))
     floor = Pose(centre - up * hit.distance, levelled(pose.rotation, up))
     return instance(floor, (radius, radius, darkness), clip)

@@ -19,7 +19,7 @@ PETALS = ("#fffaf0", "#fffaf0", "#ffd66e", "#ffb3c7", "#c9b3f5")
 def ground_mesh(radius: float, theme: Theme, cuts: int | None = None) -> Floats:
     # With this many cuts, the facets sag about 1 cm under the true sphere at any radius.
     ups = sphere(cuts or math.ceil(5 * math.sqrt(radius)))
-    facets = np.random.default_rng(7).uniform(0.96, 1.04, (len(ups), 1, 1))
+    facets = np.random.default_rng(7).uniform(-1, 1, (len(ups), 1, 1)) * min(0.8 / radius, 0.04) + 1
     return vertices(ups * radius, ups, _colours(ups * radius, theme) * facets)
 
 

@@ -1,5 +1,6 @@
 """The four pictures of the sky, and the colours that they lend to the light. No GL here."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,7 +34,7 @@ def read_panoramas(settings: Settings) -> list[tuple[Panorama, Image.Image]]:
     found = []
     for name, exposure in EXPOSURES.items():
         if own := getattr(settings.sky, name):
-            image, exposure = _read(saves_folder() / Path(own.file).expanduser(), name), own.exposure
+            image, exposure = _read(saves_folder() / os.path.expanduser(own.file), name), own.exposure
         else:
             image = _read(warpgarden_assets.SKIES / f"{name}.jpg", name)
         rows = ((np.asarray(image.reduce(32)) / 255) ** 2.2).mean(axis=1) * exposure  # 48, from the top
@@ -46,6 +47,8 @@ def _read(path: Path, name: str) -> Image.Image:
         with Image.open(path) as image:
             if abs(image.width / image.height - 2) > 0.02:
                 raise ValueError(f"it is {image.width} × {image.height}, and must be twice as wide as it is high")
+            if image.mode.startswith(("I", "F")):
+                raise ValueError("its grey has over 8 bits, so save it in colour")
             image.draft("RGB", SIZE)
             return image.convert("RGB").resize(SIZE)
     except (OSError, ValueError, Image.DecompressionBombError) as error:

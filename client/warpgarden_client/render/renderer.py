@@ -31,6 +31,8 @@ from .weather_pass import WeatherPass
 OWN_FADE = (0.8, 2.0)  # metres from the camera to one's own eye, between which the avatar fades in
 DETAILED_DEPTH = 1  # portals through which grass and drops are still drawn
 
+_BARE = {"snow": 0.0}  # none settles on what moves
+
 
 class _Frame(NamedTuple):
     scene: Scene
@@ -76,8 +78,9 @@ class Renderer:
 
     def _draw_solids(self, lit: LitView, actors: list[Actor]) -> None:
         view, stage, uniforms = lit.view, lit.stage, lit.bind()
-        self._lighting.program("solid", lit).use(**uniforms)
+        (program := self._lighting.program("solid", lit)).use(**uniforms | _BARE)
         self._solids.draw_actors(actor for actor in actors if _opacity(actor, view.camera) == 1)
+        program.use(**uniforms)
         stage.draw(view)
         if not stage.scenery.room:
             if view.depth <= DETAILED_DEPTH:
@@ -88,7 +91,7 @@ class Renderer:
                 gl.glEnable(gl.GL_CULL_FACE)
             self._sky.draw(view, lit.sky, uniforms)  # last, so that it fills only what is left
         with blending():
-            self._blot.use(**uniforms, blot_strength=1 - 0.45 * lit.shadow_strength)
+            self._blot.use(**uniforms, blot_strength=1 - 0.6 * lit.shadow_strength)
             stage.draw_blots()
             self._actor_blots.place([actor.blot for actor in actors if actor.blot])
             self._actor_blots.draw()
@@ -104,7 +107,7 @@ class Renderer:
             self._weather.draw(view.camera, lit.sky, lit.light, lit.bind())
         for actor in actors:
             if 0 < (opacity := _opacity(actor, view.camera)) < 1:
-                (program := self._lighting.program("solid", lit)).use(**lit.bind())
+                (program := self._lighting.program("solid", lit)).use(**lit.bind() | _BARE)
                 veils.draw_faint(self._solids, program, actor, opacity)
         if scene.ghost or scene.hovered or scene.selected:  # in a light of their own, to be as clear by night
             self._solids.plain.use(**lit.lens, **STUDIO._replace(up=lit.light.up, sun=lit.light.sun)._asdict())

@@ -18,12 +18,12 @@ PLANET_DISTANCE = 1300.0  # metres
 MODEL_RADIUS = 7.0  # so small that trees stand out from afar
 # Bearing and elevation, size, all in degrees; and whether it has a ring.
 _PLANETS = (
-    (-36, 33, 4.6, 0),
-    (31, 40, 3.0, 1),
-    (96, 30, 5.0, 0),
-    (165, 38, 3.6, 1),
-    (-100, 36, 3.2, 0),
-    (-155, 24, 1.8, 0),
+    (-38, 21, 4.2, 0),
+    (31, 36, 3.0, 1),
+    (80, 17, 4.6, 0),
+    (165, 20, 3.6, 1),
+    (-105, 33, 3.2, 0),
+    (3, 17, 1.7, 0),
 )
 
 

@@ -68,7 +68,7 @@ class SkyPass:
                 "wet": 0,
             }
             haze = xyz(glm.mix(air, Vec(0.7, 0.3, 0.45), warmth))
-            self._solids.plain.use(**uniforms | afar | {"haze": haze, "hazy": 0.22, "opacity": clear})
+            self._solids.plain.use(**uniforms | afar | {"haze": haze, "hazy": 0.15, "opacity": clear})
             planets.draw()
         with blending(adds=True):
             if starlight := clear * glm.smoothstep(0.35, 1.0, sky.night):

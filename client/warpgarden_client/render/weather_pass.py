@@ -1,6 +1,7 @@
 """Drawing rain and snow."""
 
 import numpy as np
+from pyglm import glm
 
 from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import FORWARD, Vec
@@ -27,8 +28,8 @@ class WeatherPass:
         middle = camera.anchor + camera.rotation * FORWARD * (SIDE * 0.33)
         colour = Vec(*light.sky_light) * 1.2 + 0.2
         with blending():
-            for amount, drop, opacity in ((sky.rain, RAIN, 0.6), (sky.snow, SNOW, 0.95)):
-                if amount:
+            for weight, drop, opacity in ((sky.rain, RAIN, 0.6), (sky.snow, SNOW, 0.95)):
+                if amount := glm.smoothstep(0.35, 1.0, weight):  # the clouds come first
                     looks = {"amount": amount, "drop": drop, "drop_colour": (*colour, opacity)}
                     self._program.use(**uniforms, **looks, shower=(*middle, SIDE))
                     self._drops.draw()

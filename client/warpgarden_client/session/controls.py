@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.body import Passage
-from warpgarden_shared.geometry import FORWARD, UP, Vec, aimed, wrapped
+from warpgarden_shared.geometry import FORWARD, UP, Vec, aimed, turned, wrapped
 from warpgarden_shared.movement import MAX_PITCH, Command
 from warpgarden_shared.shell import ALIKE
 
@@ -29,6 +29,7 @@ class Controls:
         self.yaw = 0.0
         self.pitch = 0.0
         self.aiming = False
+        self.bearing: float | None = None  # the yaw that the keys walk by, if not the aim
         self.tipped_at = -math.inf  # when a portal last turned the view up or down
         self._roll = (0.0, 0.0)  # degrees, and when
         self._held = Keys()
@@ -70,4 +71,9 @@ class Controls:
         keys, jump = self._held, self._jump_pressed
         if jump:
             self._jump_pressed = False
-        return Command(keys.forward, keys.right, self.yaw, self.pitch, keys.run, keys.jump or jump, self.aiming)
+        forward, right = keys[:2]
+        if self.bearing is not None and (forward or right):
+            way = turned(self.bearing - self.yaw) * Vec(right, 0, -forward)
+            way = way / max(abs(way.x), abs(way.z), 1)
+            forward, right = -way.z, way.x
+        return Command(forward, right, self.yaw, self.pitch, keys.run, keys.jump or jump, self.aiming)

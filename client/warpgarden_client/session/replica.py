@@ -9,6 +9,7 @@ from typing import Any
 
 from warpgarden_shared.catalogue import Catalogue
 from warpgarden_shared.climate import Pace
+from warpgarden_shared.cone import Cone
 from warpgarden_shared.movement import Speeds
 from warpgarden_shared.portals import Exit, Portal
 from warpgarden_shared.protocol import (
@@ -27,6 +28,7 @@ from warpgarden_shared.protocol import (
     Step,
     Watch,
 )
+from warpgarden_shared.seeking import Round, held_still
 from warpgarden_shared.shell import SHELL
 from warpgarden_shared.zone import Atlas, Edit, Item, Zone
 
@@ -67,6 +69,7 @@ class Replica:
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
         self._name, self._speeds, self._controls, self._clock = name, speeds, controls, clock
         self._watched = ""
+        self._round = (Round(), 0.0)  # and when it was told
         self._zones: dict[str, Zone] = {}
         self._portals: dict[int, Portal] = {}
         self._changed = False
@@ -84,12 +87,20 @@ class Replica:
             self._items = (atlas, {id: item for zone in atlas.values() for id, item in zone.items.items()})
         return self._items[1]
 
+    @property
+    def round(self) -> Round:
+        told, then = self._round
+        return told._replace(seconds=max(told.seconds - (self._clock() - then), 0))
+
     def advance(self, now: float) -> Step | None:
         """Predict one step. Returns what to send, if anything."""
         if self.prediction is None:
             return None
         with self._controls.lock:
-            step = self.prediction.advance(self._controls.command(), self.atlas, now)
+            command = self._controls.command()
+            step = self.prediction.advance(
+                held_still(command) if self.round.holds(self._name) else command, self.atlas, now
+            )
             if step and (passage := self.prediction.body.passage):
                 self._controls.carry(passage, now)
         return step
@@ -109,6 +120,8 @@ class Replica:
             case Chat():
                 number = self.chat[-1][0] + 1 if self.chat else 1
                 self.chat = (*self.chat, (number, notice))[-KEPT_CHAT_LINES:]
+            case Round():
+                self._round = (notice, self._clock())
             case Purse(coins):
                 self.coins = coins
             case Role(admin):
@@ -117,8 +130,9 @@ class Replica:
     def _gather(self, notice: Hold | Builders | Forget | Items | Portals) -> None:
         self._changed = True
         match notice:
-            case Hold(name, shell, open_to_all, builders):
-                self._zones[name] = Zone(name, SHELL.validate_python(shell), self.catalogue, open_to_all, builders)
+            case Hold(name, shell, open_to_all, builders, cone):
+                rules = open_to_all, builders, Cone(**cone) if cone else None
+                self._zones[name] = Zone(name, SHELL.validate_python(shell), self.catalogue, *rules)
             case Builders(name, builders):
                 self._zones[name] = replace(self._zones[name], builders=builders)
             case Forget(name):

@@ -22,6 +22,7 @@ from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE, Speeds
 from warpgarden_shared.portals import Portal
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import Builder
+from warpgarden_shared.sight import Lookout
 from warpgarden_shared.text import counted
 from warpgarden_shared.tracing import gaze
 from warpgarden_shared.zone import Item
@@ -32,7 +33,7 @@ from .link import Disconnected, Link
 from .others import Other, Prop
 from .prediction import Prediction
 from .replica import Replica, portal_of
-from .viewpoint import Viewpoint
+from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
 
@@ -52,6 +53,7 @@ class Session:
         self.replica = Replica(self.name, catalogue, speeds, pace, self.controls, clock)
         self._pays: bool = welcome["pays"]
         self._link = link
+        self._lookout = Lookout()
         self._ticks = 0
         self._ticked = asyncio.Event()
         self._release_at: int | None = None
@@ -142,6 +144,10 @@ class Session:
         body = self.body
         to = glm.conjugate(body.frame) * (Vec(*_point(point)) - body.eye)
         self.controls.aim(*aim_along(to, self.controls.yaw))
+
+    def view_cone(self, angle: float = 90, distance: float = 10) -> list[XYZ]:
+        """The outline of what I see on this side of any portal, as points on the ground in order."""
+        return cone_outline(self._lookout, self.viewpoint(clock()), angle, distance)
 
     async def walk(
         self, seconds: float, forward: float = 1, right: float = 0, run: bool = False, jump: bool = False

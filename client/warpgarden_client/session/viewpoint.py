@@ -3,8 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from pydantic import ValidationError
+
 from warpgarden_shared.body import Body
-from warpgarden_shared.geometry import Quat, rolled
+from warpgarden_shared.cone import Cone
+from warpgarden_shared.fans import fans_of
+from warpgarden_shared.geometry import XYZ, Quat, rolled, xyz
+from warpgarden_shared.refusal import Refused, first_problem
+from warpgarden_shared.sight import Lookout
 from warpgarden_shared.tracing import Trace, gaze, to_eye, trace
 from warpgarden_shared.zone import Atlas
 
@@ -38,3 +44,14 @@ class Viewpoint:
     def motion(self) -> Motion:
         zone, warp, shown = self.centre.zone, self.centre.warp, self.shown
         return Motion(zone.name, warp.pose(shown.pose), warp.rotation * shown.velocity, shown.grounded)
+
+
+def cone_outline(lookout: Lookout, me: Viewpoint, angle: float, distance: float) -> list[XYZ]:
+    try:
+        cone = Cone(angle=angle, distance=distance)
+    except ValidationError as error:
+        raise Refused("invalid", f"view_cone: {first_problem(error)}.") from None
+    own, *_ = lookout.outlooks(me.atlas, me.atlas[me.body.zone], me.body.eye, me.body.frame, cone.distance)
+    (fan,) = fans_of([own], me.yaw, cone.angle)
+    rim = [xyz(own.chart.point(*ray)) for ray in zip(fan.angles.tolist(), fan.far.tolist(), strict=True)]
+    return rim[:-1] if cone.angle == 360 else [xyz(own.chart.origin), *rim]

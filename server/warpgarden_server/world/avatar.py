@@ -8,6 +8,7 @@ from warpgarden_shared.collision import dug_out, is_free
 from warpgarden_shared.geometry import Pose, turned
 from warpgarden_shared.movement import BURST_STEPS, Command, Speeds, step
 from warpgarden_shared.protocol import Own, Step
+from warpgarden_shared.seeking import held_still
 from warpgarden_shared.snapshot import Row
 from warpgarden_shared.zone import Atlas, Zone
 
@@ -23,6 +24,7 @@ class Avatar:
         self.done = 0  # and of the latest that has been run
         self.teleports = 0
         self.carrying = False
+        self.held = False  # while a seeker counts
         self._commands: deque[Step] = deque(maxlen=2 * BURST_STEPS)  # a flood pushes out its own oldest
         self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
         self._budget = BURST_STEPS
@@ -87,7 +89,7 @@ class Avatar:
 
     def _step(self, command: Command, atlas: Atlas, speeds: Speeds) -> None:
         self._budget -= 1
-        before, self.body = self.body, step(self.body, command, atlas, speeds)
+        before, self.body = self.body, step(self.body, held_still(command) if self.held else command, atlas, speeds)
         self._strides += self.body != before
         self._unreported_ticks = self._unreported_ticks or 0
         if passage := self.body.passage:  # as the client does, whose next command will say so

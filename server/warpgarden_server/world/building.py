@@ -32,6 +32,7 @@ class Building:
         self, live: LiveZone, builder: Builder, verb: str, plan: Plan, reversing: Entry | None = None
     ) -> Edit:
         """Make the edit that `plan` finds, off the tick's thread. Returns it with ids for its new items."""
+        live.check_no_round()
         payers: list[str] = []
 
         def commit(zone: Zone, players: Players) -> Edit:
@@ -59,6 +60,8 @@ class Building:
         entry = await asyncio.to_thread(database.latest_edit, builder.name, stack)
         if entry is None:
             raise Refused("not_found", f"There is nothing to {stack}.")
+        if live := self._zones.loaded.get(entry.zone):
+            live.check_no_round()  # here, where it is not taken for a right that is lost
 
         def plan(zone: Zone, players: Players) -> Edit:
             return undoing.reverse(zone, builder, entry.done, database.changed_by_others(entry, builder.name), players)

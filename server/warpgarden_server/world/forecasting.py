@@ -23,7 +23,7 @@ async def time(world: World, player: Player, *words: str) -> str:
     if not 0 <= hour <= 1:
         raise Refused("invalid", f"{word!r} is no hour. Give a number from 0 to 1, or dawn, noon, dusk or night.")
     await world.climates.set_hour(live, hour)
-    return f"The hour in {live.name} is {hour:g}."
+    return f"The hour in {live.name} is {hour:g}.{_unseen(live)}"
 
 
 async def weather(world: World, player: Player, *words: str) -> str:
@@ -31,7 +31,13 @@ async def weather(world: World, player: Player, *words: str) -> str:
     if word not in get_args(Weather):
         raise Refused("invalid", f"There is no weather {word!r}. Choose from {', '.join(get_args(Weather))}.")
     await world.climates.set_weather(live, cast(Weather, word))
-    return f"The weather in {live.name} turns to {word} over {world.config.climate.transition_seconds:g} s."
+    return (
+        f"The weather in {live.name} turns to {word} over {world.config.climate.transition_seconds:g} s.{_unseen(live)}"
+    )
+
+
+def _unseen(live: LiveZone) -> str:
+    return "" if live.zone.shell.curvature else " That does not show in a room: name a planet to change its sky."
 
 
 async def _zone(world: World, player: Player, words: tuple[str, ...]) -> LiveZone:

@@ -65,7 +65,9 @@ class Guns:
     def fire(self, name: str, slot: int, body: Body, yaw: float, pitch: float) -> Portal:
         mine = self._guns[name]
         old = mine.ends.get(slot)
+        self._zones.loaded[body.zone].check_no_round()
         place, host = gun.shoot(self._zones, body, yaw, pitch, replacing=old.id if old else None)
+        self._zones.loaded[place.zone].check_no_round()
         portal = Portal(next(self._ids), name, slot, gun.colours(mine.number)[slot], *place, host)
         self._set(mine, mine.ends | {slot: portal})
         return mine.ends[slot]

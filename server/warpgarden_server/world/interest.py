@@ -33,12 +33,16 @@ class Figures(dict[int, Figure]):
         del self[number]
         self._arrays = None
 
-    def distances(self, point: Vec) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Their numbers, and how far each is from a point."""
+    @property
+    def arrays(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Their numbers, and their positions."""
         if self._arrays is None:
             positions = np.array([figure.position.to_tuple() for figure in self.values()]).reshape(-1, 3)
             self._arrays = np.fromiter(self, dtype=np.int64), positions
-        numbers, positions = self._arrays
+        return self._arrays
+
+    def distances(self, point: Vec) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        numbers, positions = self.arrays
         return numbers, np.linalg.norm(positions - point.to_tuple(), axis=1)
 
 

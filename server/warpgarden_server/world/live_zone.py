@@ -16,6 +16,7 @@ from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.placement import Players, spawn_point
 from warpgarden_shared.portals import Exit, Portal
 from warpgarden_shared.protocol import CHUNK_ITEMS, Builders, Items
+from warpgarden_shared.refusal import Refused
 from warpgarden_shared.snapshot import pack_player
 from warpgarden_shared.zone import Edit, Zone
 
@@ -45,12 +46,17 @@ class LiveZone:
         self.viewers: list[Player] = []  # those who hold it: its players, and whoever is a portal away
         self.avatars, self.props = Figures(), Figures()
         self.unseen_ticks = 0
+        self.in_round = False  # of hide-and-seek
         self._edit_lock = asyncio.Lock()
         self._edits_waiting = 0
 
     @property
     def in_use(self) -> bool:
         return bool(self.viewers or self._edits_waiting)
+
+    def check_no_round(self) -> None:
+        if self.in_round:
+            raise Refused("forbidden", f"Shots and building are off in {self.name} during hide-and-seek.")
 
     def arrival(self) -> Body:
         """A body at the spawn point, or beside whoever stands on it."""

@@ -110,6 +110,10 @@ async def _clear_portals(world: World, player: Player) -> str:
     return "Your portals are closed."
 
 
+async def _seek(world: World, player: Player) -> str:
+    return world.rounds.start(player)
+
+
 async def _prop(world: World, player: Player, zone: str, kind: str, *numbers: str) -> str:
     if (kind := kind.lower()) not in get_args(PropKind):
         raise Refused("invalid", f"There is no prop {kind!r}. A prop is a {' or a '.join(get_args(PropKind))}.")
@@ -158,6 +162,7 @@ _COMMANDS = {
         SlashCommand("/save NAME", "save this zone as a layout on your machine", _on_client),
         SlashCommand("/load NAME", "replace what you may change here with a layout", _on_client),
         SlashCommand("/clearportals", "close both of your portals", _clear_portals),
+        SlashCommand("/seek", "start hide-and-seek in a dark zone, as the seeker", _seek),
         SlashCommand("/time [ZONE] HOUR", "set your planet's hour, from 0 to 1; 0.5 is noon", forecasting.time),
         SlashCommand("/weather [ZONE] clear|cloudy|rain|snow", "change your planet's weather", forecasting.weather),
         SlashCommand("/op NAME", "make a player an admin", _op, admin=True),

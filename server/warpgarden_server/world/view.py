@@ -11,6 +11,7 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol import Forget, Hold, Portals
 from warpgarden_shared.zone import Edit
 
+from .darkness import Darkness
 from .interest import Interest, Sight
 from .live_zone import LiveZone, Way, chunks
 from .zones import Zones
@@ -30,6 +31,8 @@ class View:
         self._in_line = False  # whether a snapshot is waiting among the other messages
         self._sights: list[Sight] = []
         self._interest = Interest()
+        self._darkness = Darkness()
+        self._is_dark = False  # whether any zone that is held is
 
     def update(self, zones: Zones) -> bool:
         """Take up and let go of zones, and choose what to follow in them. Says whether the zones changed."""
@@ -49,7 +52,10 @@ class View:
         for name in wanted.keys() - self._held.keys():
             self._hold(wanted[name], zones.climates.notice(wanted[name]))
         self._held = wanted
-        self._interest.choose(self._sights, but=player.avatar.number if player.avatar else None)
+        sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
+        self._is_dark = not sees_all and any(live.zone.cone for live in wanted.values())
+        if not self._is_dark:
+            self._choose(self._sights)
         return changed
 
     def nearest_ways(self) -> list[tuple[Way, float]]:
@@ -69,7 +75,7 @@ class View:
             live.viewers.remove(self._player)
         self._held, self._sights = {}, []
 
-    def tick(self) -> None:
+    def tick(self, zones: Zones) -> None:
         """Send a snapshot ahead of the other messages, unless the client is behind."""
         outbox = self._player.outbox
         outbox.tick()
@@ -78,20 +84,38 @@ class View:
             self._coming.clear()
         if self._in_line or outbox.congested or self._player.zone.name in self._coming:
             return
-        if snapshot := self._interest.snapshot(it for it in self._sights if it.zone not in self._coming):
+        if snapshot := self._interest.snapshot(it for it in self._seen(zones) if it.zone not in self._coming):
             outbox.send_ahead(rpc.notification(snapshot))
 
-    def catch_up(self) -> None:
+    def catch_up(self, zones: Zones) -> None:
         """Send a snapshot in line with the other messages, so that it arrives before an answer that follows."""
-        if snapshot := self._interest.snapshot(self._sights):
+        if snapshot := self._interest.snapshot(self._seen(zones)):
             self._in_line = True
             self._player.tell(snapshot)
+
+    def _seen(self, zones: Zones) -> list[Sight]:
+        if not self._is_dark:
+            return self._sights
+        avatar = self._player.avatar
+        self._choose(sights := self._darkness.narrowed(self._sights, zones, avatar, blind=bool(avatar and avatar.held)))
+        return sights
+
+    def _choose(self, sights: list[Sight]) -> None:
+        self._interest.choose(sights, but=self._player.avatar.number if self._player.avatar else None)
 
     def _hold(self, live: LiveZone, climate: bytes) -> None:
         player, zone = self._player, live.zone
         live.viewers.append(player)
         self._coming.add(zone.name)
-        player.tell(Hold(zone.name, zone.shell.model_dump(), zone.open_to_all, zone.builders))
+        player.tell(
+            Hold(
+                zone.name,
+                zone.shell.model_dump(),
+                zone.open_to_all,
+                zone.builders,
+                zone.cone.model_dump() if zone.cone else None,
+            )
+        )
         player.send(climate, *chunks(zone.name, Edit(added=tuple(zone.items.values()))))
         if zone.openings:
             player.tell(Portals((), tuple(opening.portal for opening in zone.openings)))

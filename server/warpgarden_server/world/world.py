@@ -27,6 +27,7 @@ from .network import Network
 from .numbers import Numbers
 from .player import Outbox, Player
 from .props import Props
+from .rounds import Rounds
 from .view import MAX_FAR_ZONES
 from .zones import Zones
 
@@ -54,6 +55,7 @@ class World:
         self.estates = Estates(self.zones, network, self.guns, database, closed)
         self.props = Props(self.zones, config.zones, self._numbers)
         self.hands = Hands(self.zones, self.props)
+        self.rounds = Rounds(self.zones, config.zones, self.guns)
         self._ticks = 0
         self._ticked = asyncio.Event()
 
@@ -69,7 +71,7 @@ class World:
         self._ticks += 1
         for player in self.playing.values():
             _contained(self._move, player)
-        for part in (self.guns.tick, self.hands.tick, self.props.tick, self.zones.unload_unseen):
+        for part in (self.guns.tick, self.hands.tick, self.props.tick, self.rounds.tick, self.zones.unload_unseen):
             _contained(part)
         _contained(self.climates.tick, self.zones.loaded)
         for player in self.connected:
@@ -164,7 +166,7 @@ class World:
             return
         player.view.update(self.zones)
         player.confirm()
-        player.view.catch_up()
+        player.view.catch_up(self.zones)
 
     def say(self, player: Player, text: str) -> None:
         if not (text := plain(text).strip()):
@@ -192,7 +194,7 @@ class World:
     def _inform(self, player: Player) -> None:
         if self._ticks % INTEREST_TICKS == 0 and player.view.update(self.zones):
             player.confirm()
-        player.view.tick()
+        player.view.tick(self.zones)
 
     def _announce(self, speaker: str | None, text: str) -> None:
         logger.info("%s", f"<{speaker}> {text}" if speaker else text)

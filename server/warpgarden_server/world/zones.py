@@ -10,6 +10,7 @@ from warpgarden_shared.estates import HOME, PLANET, owner_of
 from warpgarden_shared.gates import Link
 from warpgarden_shared.movement import TICK_RATE
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.sight import Lookout
 from warpgarden_shared.text import name_key
 from warpgarden_shared.zone import Edit, Zone
 
@@ -32,6 +33,7 @@ class Zones(Mapping[str, Zone]):
     ) -> None:
         self.climates = climates
         self.catalogue = catalogue
+        self.lookout = Lookout()
         self.loaded: dict[str, LiveZone] = {}
         self.watchers: list[Callable[[LiveZone], None]] = []  # told of each zone that is loaded or unloaded
         self.reading = asyncio.Lock()  # whoever changes what loading reads holds this, so that no zone loads stale
@@ -126,7 +128,8 @@ class Zones(Mapping[str, Zone]):
         database = self._database
         if (owner := owner_of(name)) is None:
             config = self._configs[name]
-            zone = Zone(name, config.shell, self.catalogue, open_to_all=config.build == "everyone")
+            cone = config.cone if config.sight == "cone" else None
+            zone = Zone(name, config.shell, self.catalogue, open_to_all=config.build == "everyone", cone=cone)
         else:
             while (shell := database.shell(name)) is None:  # a place is made when it is first needed
                 database.change_zones(planting.estate(owner), link_first_items=True)
