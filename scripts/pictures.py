@@ -5,14 +5,17 @@ import math
 import os
 import tempfile
 from contextlib import AsyncExitStack
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import warpgarden_assets
 from warpgarden_client import Session, connect
 from warpgarden_client.display import open_offscreen
 from warpgarden_client.render.camera import Camera
-from warpgarden_client.render.scene import Scene
-from warpgarden_client.settings import Settings
+from warpgarden_client.render.scene import Figure, Scene
+from warpgarden_client.session.session import clock
+from warpgarden_client.settings import OwnCone, Settings
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
 from warpgarden_shared.geometry import XYZ, Vec
@@ -41,18 +44,24 @@ class Director:
         await asyncio.sleep(seconds)
 
     async def shoot(self, name: str, zone: str, eye: XYZ, look: XYZ, hour: float | None = None) -> None:
-        from warpgarden_client.render.gpu import picture  # importing these needs the context
-        from warpgarden_client.render.renderer import Renderer
-
         console = self.console
         await console.command(f"/visit {zone}")
         await asyncio.sleep(0.6)
         if hour is not None:
             await console.command(f"/time {zone} {hour}")
         camera = Camera.looking(console.zone, Vec(*eye), Vec(*look), console.replica.zone.shell.upright(Vec(*look)), 56)
-        scene = Scene.watched_by(console, console.replica.atlas, camera)
-        renderer = Renderer(Settings(quality="high"))
-        image = picture(SIZE, lambda: renderer.draw(scene, SIZE)).convert("RGB")
+        self.save(name, Scene.watched_by(console, console.replica.atlas, camera))
+
+    def save(self, name: str, scene: Scene) -> None:
+        from warpgarden_client.render.gpu import picture  # importing these needs the context
+        from warpgarden_client.render.renderer import Renderer
+        from warpgarden_client.screenshot import screenshot
+
+        settings = Settings(quality="high")
+        if scene.plan:
+            image = screenshot(self._context, scene, SIZE, settings)
+        else:  # with no names over it
+            image = picture(SIZE, partial(Renderer(settings).draw, scene, SIZE)).convert("RGB")
         image.save(PICTURES / f"{name}.jpg", quality=90, subsampling=0, optimize=True)
 
 
@@ -109,6 +118,25 @@ async def portals(director: Director, finn: Session, jo: Session) -> None:
     await director.shoot("other-weather", "commons", (-0.6, 22.7, 3.4), (-6.5, 20.6, 1), hour=0.5)
 
 
+async def cone(director: Director, finn: Session, jo: Session) -> None:
+    from warpgarden_client.cameras import Cameras  # importing these needs the context
+    from warpgarden_client.modes.mode import Pointer
+
+    await jo.clear_portals()
+    await director.put(finn, "commons -3 20 0")
+    await fire(finn, 0, (-7, 20.5, 2.7))
+    await director.put(finn, "hall 3 0 -3")
+    await fire(finn, 1, (8, 2, -5.6))
+    await director.put(finn, "hall 4.6 0 -2.4", facing=(3, 1.6, -5))
+    await director.put(jo, "hall 2.6 0 -5", facing=(3, 1.6, 0))
+    await asyncio.sleep(0.5)
+    cameras, me = Cameras(finn, Settings(cone=OwnCone(angle=130, distance=13))), finn.viewpoint(clock())
+    finn.controls.bearing = 0
+    cameras.zoom(2)
+    scene = cameras.scene(me, Pointer(SIZE[0] / 2 + 60, SIZE[1], SIZE), 10)
+    director.save("cone", replace(scene, figures=(*scene.figures, Figure(finn.name, me.motion, own=True))))
+
+
 async def main(saves: Path) -> None:
     os.environ["WARPGARDEN_SAVES"] = str(saves)
     settings = warpgarden_assets.read("world.toml").replace("= 1200", f"= {20 * BLEND}").replace("= 60 ", f"= {BLEND} ")
@@ -120,6 +148,7 @@ async def main(saves: Path) -> None:
         players = [await stack.enter_async_context(connect(address, name=name)) for name in ("finn", "jo")]
         await skies(director, *players)
         await portals(director, *players)
+        await cone(director, *players)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ import numpy as np
 from PIL import Image
 
 import warpgarden_assets
-from warpgarden_client.render.mesh import Floats, linear
+from warpgarden_client.render.mesh import linear
+from warpgarden_shared.chart import Floats
 
 WIDTH, HEIGHT = 3072, 1536
 PIXEL = math.tau / WIDTH  # radians

@@ -25,7 +25,7 @@ def screenshot(
     zone: Annotated[str | None, typer.Option(metavar="Z", help="By default the zone where players arrive.")] = None,
     eye: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="Where the camera is.")] = None,
     look: Annotated[str | None, typer.Option(metavar="X,Y,Z", help="What it looks at.")] = None,
-    view: Annotated[str, typer.Option(metavar="3d", help="The kind of picture.")] = "3d",
+    view: Annotated[str, typer.Option(metavar="3d|plan", help="In 3D, or from above.")] = "3d",
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
     world: options.World = None,
     server: options.Server = None,
@@ -33,8 +33,8 @@ def screenshot(
     moved: options.Moved = False,
 ) -> None:
     """Draw a zone into a PNG file. Needs no display."""
-    if view != "3d":
-        raise Refused("invalid", f"There is no view {view!r}. Use --view 3d.")
+    if view not in ("3d", "plan"):
+        raise Refused("invalid", f"There is no view {view!r}. Use --view 3d or --view plan.")
     pixels, eye_point, look_point = _size(size), _point("--eye", eye), _point("--look", look)
     settings, context = read_settings(), open_offscreen()
     from warpgarden_client import screenshot as drawing
@@ -44,7 +44,7 @@ def screenshot(
             camera = drawing.camera_in(session.replica.zone, eye_point, look_point)
             return Scene.watched_by(session, session.replica.atlas, camera)
 
-    scene = asyncio.run(fetch())
+    scene = drawing.seen_from(asyncio.run(fetch()), settings, plan=view == "plan", placed=eye is not None)
     image = drawing.screenshot(context, scene, pixels, settings)
     file.parent.mkdir(parents=True, exist_ok=True)
     image.save(file, "PNG")

@@ -10,12 +10,12 @@ from pyglet.window import BaseWindow, key, mouse
 
 from warpgarden_shared.refusal import Refused
 
+from .cameras import Cameras
 from .carrying import Carrying
 from .modes.build import BuildMode
 from .modes.mode import Mode, Pointer
 from .modes.walk import WalkMode
-from .render.orbit import Orbit
-from .render.renderer import Renderer
+from .picture import Picture
 from .render.scene import Figure, Scene
 from .session.link import Disconnected
 from .session.session import Session, clock
@@ -23,8 +23,7 @@ from .session.thread import SessionThread
 from .settings import Settings
 from .steering import Steering
 from .ui.chat import ChatBox
-from .ui.hud import Hud
-from .ui.tags import NameTags
+from .ui.hud import Hud, round_line
 from .ui.widgets import MARGIN, Entry
 
 
@@ -33,12 +32,12 @@ class Game:
 
     def __init__(self, window: BaseWindow, session: Session, thread: SessionThread, settings: Settings) -> None:
         self._window, self._session, self._thread = window, session, thread
-        self._renderer, self._orbit = Renderer(settings), Orbit()
+        self._picture, self._cameras, self._settings = Picture(settings), Cameras(session, settings), settings
         self._carrying = Carrying()
         self._steering = Steering(session.controls)
-        self._chat, self._hud, self._tags = ChatBox(), Hud(), NameTags()
-        self._walk = WalkMode(session, self._submit, self._orbit)
-        self._build = BuildMode(session, self._submit, self._renderer.studio, self._orbit)
+        self._chat, self._hud = ChatBox(), Hud()
+        self._walk = WalkMode(session, self._submit, self._cameras)
+        self._build = BuildMode(session, self._submit, self._picture.renderer.studio, self._cameras)
         self._mode: Mode = self._walk
         self._captured = self._skip_text = False
         self._cursor = (window.width / 2, window.height / 2)
@@ -57,18 +56,20 @@ class Game:
         self._follow_mode()
         self._capture_mouse()
         self._steering.update(seconds)
-        if not self._orbit.first_person:
+        if not self._cameras.orbit.first_person:
             self._steering.settle(now, seconds)
         size, session = self._window.get_size(), self._session
         if not all(size):  # minimised
             return
         scene = self._scene(now, seconds)
-        views = self._renderer.draw(scene, self._window.get_framebuffer_size(), seconds)
-        self._tags.draw(scene, views, size)
+        self._picture.draw(scene, size, pixels := self._window.get_framebuffer_size(), seconds)
+        if self._settings.minimap:
+            self._picture.draw_minimap(scene, size, pixels, self._mode.floor)
         self._chat.draw(size, self._mode.floor + MARGIN, seconds)
         self._mode.draw(size)
         keys = "Enter send · Esc cancel" if self._chat.draft.is_open else self._mode.keys
-        self._hud.draw(size, session.zone, keys, f"{session.ended} Press Esc to leave." if session.ended else "")
+        banner = f"{session.ended} Press Esc to leave." if session.ended else ""
+        self._hud.draw(size, session.zone, keys, banner, round_line(session.replica.round, session.name))
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         entry = self._entry
@@ -81,7 +82,9 @@ class Game:
         elif symbol in (key.ENTER, key.NUM_ENTER):
             self._chat.draft.open()
         elif symbol == key.F5:
-            self._orbit.first_person = not self._orbit.first_person
+            self._cameras.orbit.first_person = not self._cameras.orbit.first_person
+        elif symbol == key.M:
+            self._cameras.toggle_plan()
         elif symbol == key.B and self._mode is self._walk:
             self._build.begin()
             self._switch(self._build)
@@ -141,11 +144,13 @@ class Game:
 
     def _scene(self, now: float, seconds: float) -> Scene:
         session, me = self._session, self._session.viewpoint(now)
-        scene = Scene.watched_by(session, me.atlas, self._orbit.follow(me, seconds, aside=bool(session.carrying)))
-        scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, True, bool(session.carrying))))
-        scene = self._carrying.dress(scene, me, session.carrying, seconds)
         shift, control = self._steering.holds(key.LSHIFT, key.RSHIFT), self._steering.holds(key.LCTRL, key.RCTRL)
-        return self._mode.dress(scene, me, Pointer(*self._cursor, self._window.get_size(), shift, control))
+        pointer = Pointer(*self._cursor, self._window.get_size(), shift, control)
+        scene = self._cameras.scene(me, pointer, seconds)
+        scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, True, bool(session.carrying))))
+        scene = self._mode.dress(self._carrying.dress(scene, me, session.carrying, seconds), me, pointer)
+        session.controls.aiming = self._mode.aims or self._cameras.in_plan or bool(me.centre.zone.cone)
+        return scene
 
     @property
     def _entry(self) -> Entry | None:
@@ -160,11 +165,11 @@ class Game:
             self._steering.release_all()
 
     def _switch(self, mode: Mode) -> None:
-        self._mode, self._session.controls.aiming = mode, False
+        self._mode = mode
         mode.enter()
 
     def _capture_mouse(self) -> None:
-        wanted = self._mode.captures_mouse and not self._entry and not self._session.ended
+        wanted = self._mode.captures_mouse and not (self._entry or self._session.ended or self._cameras.in_plan)
         if wanted != self._captured:
             self._captured = wanted
             self._window.set_exclusive_mouse(wanted)

@@ -1,20 +1,26 @@
 """One picture of a zone, by the real renderer."""
 
+from dataclasses import replace
+
 from PIL import Image
 from pyglet.math import Mat4
 from pyglet.window import BaseWindow
+from pyglm import glm
 
-from warpgarden_shared.geometry import UP, Vec
+from warpgarden_shared.collision import EYE_HEIGHT
+from warpgarden_shared.fans import fans_of
+from warpgarden_shared.geometry import FORWARD, UP, Vec, yaw_of
 from warpgarden_shared.placement import spawn_point
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.sight import Lookout
 from warpgarden_shared.zone import Zone
 
+from .picture import Picture
 from .render.camera import Camera
 from .render.gpu import picture
-from .render.renderer import Renderer
-from .render.scene import Scene
+from .render.overhead import PlanCamera
+from .render.scene import Scene, ViewCone
 from .settings import Settings
-from .ui.tags import NameTags
 
 
 def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
@@ -30,7 +36,19 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
     return Camera.looking(zone.name, eye, look, shell.upright(eye))
 
 
+def seen_from(scene: Scene, settings: Settings, *, plan: bool, placed: bool) -> Scene:
+    """The scene with the cone of a viewer at its camera or, unless that was `placed`, at the spawn point."""
+    camera, zone = scene.camera, scene.atlas[scene.camera.zone]
+    feet = zone.shell.ground(camera.eye) if placed else spawn_point(zone)
+    cone, frame = zone.cone or settings.cone, zone.shell.upright(feet)
+    outlooks = Lookout().outlooks(scene.atlas, zone, feet + frame * UP * EYE_HEIGHT, frame, cone.distance)
+    yaw = yaw_of(glm.conjugate(frame) * (camera.rotation * FORWARD))
+    fans = fans_of(outlooks, yaw, cone.angle, settings.cone.rays)
+    overhead = PlanCamera(outlooks[0], 0, 2.4 * max(cone.distance, 10)) if plan else None
+    return replace(scene, cone=ViewCone(fans, yaw, cone.angle), plan=overhead)
+
+
 def screenshot(context: BaseWindow, scene: Scene, size: tuple[int, int], settings: Settings) -> Image.Image:
     context.projection = Mat4.orthogonal_projection(0, size[0], 0, size[1], -1, 1)
-    renderer = Renderer(settings)
-    return picture(size, lambda: NameTags().draw(scene, renderer.draw(scene, size), size)).convert("RGB")
+    shown = Picture(settings)
+    return picture(size, lambda: shown.draw(scene, size, size)).convert("RGB")

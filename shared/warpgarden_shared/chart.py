@@ -34,7 +34,7 @@ class Chart:
         return cls(shell.ground(point), levelled(frame, shell.up(point)), shell.curvature)
 
     @cached_property
-    def _matrix(self) -> Floats:
+    def matrix(self) -> Floats:
         """Takes a point with a 1 to its flat X and Y, times a weight, and that weight."""
         axes = (self.frame * RIGHT, self.frame * FORWARD, self.frame * UP * self.curvature)
         return np.array(
@@ -43,13 +43,13 @@ class Chart:
 
     def weighted(self, points: Floats) -> Floats:
         """The weight falls to 0 a quarter of the way round a planet."""
-        weighted: Floats = points @ self._matrix[:3] + self._matrix[3]
+        weighted: Floats = points @ self.matrix[:3] + self.matrix[3]
         return weighted
 
     def into(self, other: "Chart") -> Floats:
         """The matrix that takes weighted points of this chart to those of another."""
         outward: Floats = np.array([(*self.frame * RIGHT, 0), (*self.frame * FORWARD, 0), (*self.origin, 1)])
-        return outward @ other._matrix
+        return outward @ other.matrix
 
     def polar(self, points: Floats) -> tuple[Floats, Floats]:
         """The angle of each point, and its metres."""

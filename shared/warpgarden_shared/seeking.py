@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .movement import Command
+from .refusal import Refused
 
 
 class Round(NamedTuple):
@@ -15,6 +16,10 @@ class Round(NamedTuple):
 
     def holds(self, name: str) -> bool:
         return self.counting and name == self.seeker
+
+
+def not_during_round(zone: str) -> Refused:
+    return Refused("forbidden", f"Shots and building are off in {zone} during hide-and-seek.")
 
 
 def held_still(command: Command) -> Command:

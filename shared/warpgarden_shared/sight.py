@@ -72,6 +72,10 @@ class Outlook:
     def via(self) -> Opening | None:
         return self.parent.doors[self.door].opening if self.parent else None
 
+    @property
+    def path(self) -> tuple[Opening, ...]:
+        return (*self.parent.path, self.via) if self.parent and self.via else ()
+
     @cached_property
     def reach(self) -> float:
         """Metres. On a planet it is at most one radius."""

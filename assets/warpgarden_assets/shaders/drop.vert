@@ -24,8 +24,8 @@ void main() {
 
     vec4 mapped = to_cover_map * vec4(point - own_up * drop.z - eye, 1.0);
     float open = step(0.9, textureLod(cover_map, mapped.xyz / max(mapped.w, 0.01), 0.0));
-    shown = open * clamp((amount - corner.z) * 10.0, 0.0, 1.0) * smoothstep(0.5, 0.4, abs(life - 0.5));
-    shown *= smoothstep(0.5, 0.4, length(column) / shower.w) * smoothstep(1.0, 3.0, distance(point, eye));
+    shown = open * clamp((amount - corner.z) * 10.0, 0.0, 1.0) * smoothstep(0.0, 0.1, 0.5 - abs(life - 0.5));
+    shown *= smoothstep(0.0, 0.1, 0.5 - length(column) / shower.w) * smoothstep(1.0, 3.0, distance(point, eye));
 
     mat2x3 across = facing_the_eye(point - eye, own_up);
     at = corner.xy;

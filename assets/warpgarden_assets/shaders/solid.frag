@@ -45,6 +45,23 @@ float openness() {
 }
 #endif
 
+#if TORCH
+uniform sampler2D torch_map;  // how far the cone gets at each angle, in its chart's flat scale
+uniform mat4 to_torch;  // from an offset from the eye
+uniform vec3 torch_place;
+uniform vec4 torch;  // the way that it points, the cosine of its half angle, and its reach
+
+vec3 torchlight() {
+    // Looked up off the surface, so that the face which ends a ray is lit, and the one behind it is not.
+    vec3 weighted = (to_torch * vec4(offset + 0.25 * facing, 1.0)).xyz;
+    vec2 at = weighted.xy / max(weighted.z, 1e-3);
+    float away = length(at), clear = textureLod(torch_map, vec2(atan(at.y, at.x) / 6.2831853, 0.5), 0.0).r;
+    float lit = smoothstep(-0.08, 0.02, clear - away) * smoothstep(0.0, 0.07, dot(at, torch.xy) / away - torch.z);
+    lit *= (1.0 - smoothstep(0.3, 1.0, away / torch.w)) * (0.6 + 0.4 * dot(facing, normalize(torch_place - offset)));
+    return vec3(1.02, 0.9, 0.7) * lit + vec3(0.2, 0.19, 0.2) * (1.0 - smoothstep(0.6, 2.6, distance(torch_place, offset)));
+}
+#endif
+
 void main() {
     vec3 colour = sunny;
 #if SHADOW_TAPS
@@ -56,6 +73,9 @@ void main() {
 #endif
 #if LAMPS && FINE_LAMPS
     colour += surface * lamplight(offset, facing);
+#endif
+#if TORCH
+    colour += surface * torchlight();
 #endif
     pixel = vec4(to_screen(colour), opacity);
 }

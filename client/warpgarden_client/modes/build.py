@@ -12,10 +12,10 @@ from warpgarden_shared.groups import groups
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.seating import TURN_STEP
 from warpgarden_shared.text import counted
-from warpgarden_shared.tracing import Trace, trace
+from warpgarden_shared.tracing import Trace
 from warpgarden_shared.zone import Item, Zone
 
-from ..render.orbit import Orbit
+from ..cameras import Cameras
 from ..render.scene import Scene
 from ..render.studio import Studio
 from ..session.session import Session
@@ -28,14 +28,13 @@ from .hand import Hand
 from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit
 
-REACH = 80.0  # metres
 FINE_TURN_STEP = 1.0  # degrees
 SETTLE_PIXELS = 12
 
 
 class BuildMode(Mode):
-    def __init__(self, session: Session, submit: Submit, studio: Studio, orbit: Orbit) -> None:
-        self._session, self._submit, self._orbit = session, submit, orbit
+    def __init__(self, session: Session, submit: Submit, studio: Studio, cameras: Cameras) -> None:
+        self._session, self._submit, self._cameras = session, submit, cameras
         self._board = Board()
         self._palette = Palette(session.replica.catalogue, studio.portrait, self._choose, self._paint)
         self._layouts = LayoutPanel(session, submit, studio, self, self._take_layout)
@@ -60,7 +59,9 @@ class BuildMode(Mode):
             keys = "Click paint · Esc stop"
         else:
             keys = "Click move · Shift-click select · G all joined · C copy · Delete · L link gate"
-        return f"{keys} · Z undo · Y redo · O layouts · Right-drag look · B done"
+        return (
+            f"{keys} · Z undo · Y redo · O layouts · {'M 3D' if self._cameras.in_plan else 'Right-drag look'} · B done"
+        )
 
     @property
     def floor(self) -> int:
@@ -135,10 +136,10 @@ class BuildMode(Mode):
             self._hand.yaw += notches * (90 if self._hand.joined else FINE_TURN_STEP if fine else TURN_STEP)
             self._hand.turned_by_hand = self._hand.joined
         else:
-            self._orbit.zoom(notches)
+            self._cameras.zoom(notches)
 
     def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
-        zone, camera = me.atlas[me.body.zone], scene.camera
+        zone = me.atlas[me.body.zone]
         self._pointer, self._hovered, self._remark = pointer, None, ("", False)
         self._selected = [id for id in self._selected if id in zone.items]
         try:
@@ -152,9 +153,7 @@ class BuildMode(Mode):
             return scene
         # What is being moved stays where it is for now, but the cursor sees through it.
         atlas = {**me.atlas, zone.name: handful.rest} if handful else me.atlas
-        line = trace(
-            atlas, Trace(atlas[camera.zone], camera.eye), camera.ray(pointer.x, pointer.y, pointer.size) * REACH
-        )
+        line = scene.under(atlas, pointer.x, pointer.y, pointer.size)
         gates = (it.portal.host for it, _ in line.passed[:1] if it.portal.slot is None and it.portal.host in zone.items)
         if self._hand is None and (gate := next(gates, None)):
             self._hover(zone, gate)
@@ -236,7 +235,7 @@ class BuildMode(Mode):
         self._hand, self._hovered, self._placed_at, self._painting = hand, None, None, False
 
     def _choose(self, kind: Kind) -> None:
-        facing = self._session.controls.yaw if self._orbit.first_person else self._session.body.facing
+        facing = self._session.controls.yaw if self._cameras.orbit.first_person else self._session.body.facing
         if kind.gate:  # it is placed to be walked into
             facing = self._session.controls.yaw + 180
         yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room

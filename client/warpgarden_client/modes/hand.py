@@ -14,6 +14,7 @@ from warpgarden_shared.geometry import FORWARD, Vec, levelled, turn_between, tur
 from warpgarden_shared.placement import Handful, Proposal
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import check_affords, costs
+from warpgarden_shared.seeking import not_during_round
 from warpgarden_shared.zone import Zone
 
 from ..render.scene import Ghost
@@ -93,6 +94,8 @@ class Hand:
         players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
         try:
             builder.check_may_build(zone)
+            if session.replica.round.seeker:
+                raise not_during_round(zone.name)
             if not handful.moved:
                 check_affords(session.name, costs((), items).get(session.name, 0), session.coins)
             if len(items) <= MAX_CHECKED:

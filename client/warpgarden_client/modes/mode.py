@@ -34,6 +34,7 @@ class Mode:
     """Walking and chat work in every mode; a mode gets the rest."""
 
     captures_mouse = False
+    aims = False  # whether the avatar faces where the player looks
     successor: "Mode | None" = None  # set this to hand over to another mode
 
     @property

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.catalogue import Part
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import UP, XYZ, Pose, Vec, aimed, flattened, rolled
 
-from .mesh import Floats, linear, mesh_of
+from .mesh import linear, mesh_of
 from .scene import Figure
 
 SKIN = "#ffdfbd"

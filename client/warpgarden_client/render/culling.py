@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH
 from warpgarden_shared.shell import Shell
 
-from .mesh import Floats
 from .planner import View
 
 _OPENING_REACH = math.hypot(HALF_WIDTH, HALF_HEIGHT)

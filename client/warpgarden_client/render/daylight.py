@@ -39,6 +39,9 @@ class Light(NamedTuple):
 
 _OVERHEAD = xyz(glm.normalize(Vec(0.25, 0.9, 0.4)))
 INDOORS = Light(xyz(UP), _OVERHEAD, (0.42, 0.35, 0.25), (0.7, 0.65, 0.6), (0.8, 0.7, 0.6), linear("#f6dcb8"), 0.3, 1)
+DARKNESS = Light(
+    xyz(UP), _OVERHEAD, (0.004, 0.005, 0.008), (0.012, 0.016, 0.036), (0.008, 0.01, 0.022), (0, 0, 0), 0.6, 1
+)
 STUDIO = Light(xyz(UP), (0.55, 0.78, -0.3), (0.62, 0.56, 0.44), (0.5, 0.56, 0.66), (0.4, 0.42, 0.36), (0, 0, 0), 0, 0)
 
 

@@ -9,8 +9,10 @@ import numpy as np
 from PIL import Image
 from pyglet import gl
 
+from warpgarden_shared.chart import Floats
+
 from .instances import INSTANCE_LAYOUT, Instance
-from .mesh import VERTEX_LAYOUT, Floats
+from .mesh import VERTEX_LAYOUT
 from .program import TEXTURE_UNITS
 
 _SWITCHES = (
@@ -85,7 +87,6 @@ class Model:
     """A mesh on the GPU, drawn once for each of its instances."""
 
     def __init__(self, mesh: Floats, instances: Sequence[Instance] = ()) -> None:
-        self._vertex_count = len(mesh)
         self._array = gl.GLuint()
         self._buffers = (gl.GLuint * 2)()
         gl.glGenVertexArrays(1, self._array)
@@ -99,8 +100,12 @@ class Model:
                 gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, 0, 4 * sum(layout), 4 * sum(layout[:column]))
                 gl.glVertexAttribDivisor(location, divisor)
                 location += 1
-        self._upload(0, mesh, gl.GL_STATIC_DRAW)
+        self.shape(mesh)
         self.place(instances)
+
+    def shape(self, mesh: Floats) -> None:
+        self._vertex_count = len(mesh)
+        self._upload(0, mesh, gl.GL_STATIC_DRAW)
 
     def place(self, instances: Sequence[Instance] | Floats) -> None:
         self._instance_count = len(instances)

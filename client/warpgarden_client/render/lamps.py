@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.zone import Zone
 
-from .mesh import Floats, linear
+from .mesh import linear
 
 SIGHT = 45.0  # metres from which a lamp's light is seen
 STRENGTH, PORTAL_REACH = 3.0, 4.5

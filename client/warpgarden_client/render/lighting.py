@@ -1,8 +1,8 @@
 """Lighting each view of a plan: its sun or its room's light, its lamps, its shadows and its cover from the weather."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from pyglm import glm
 
@@ -19,8 +19,10 @@ from .lamps import Lit
 from .panoramas import Panorama
 from .planner import View
 from .program import Program
+from .scene import Scene
 from .solids import UNWASHED, Solids, Variant
 from .stage import Stage
+from .torch import Torch
 
 SHADOWED_AREAS = (0.1, 0.3)  # of the screen's 4, between which a view's shadows fade in
 COVER_MAPS = 4
@@ -39,6 +41,7 @@ class LitView:
     shadows: ShadowMap | None = None
     shadow_strength: float = 0.0
     cover: CoverMap | None = None
+    torch: Callable[[Vec], dict[str, object]] | None = None
 
     @cached_property
     def lens(self) -> dict[str, object]:
@@ -57,12 +60,15 @@ class LitView:
             uniforms["shadow_strength"] = self.shadow_strength
         if self.cover:
             uniforms["to_cover_map"] = self.cover.bind(eye)
+        if self.torch:
+            uniforms |= self.torch(eye)
         return uniforms
 
 
 class Lighting:
     def __init__(self, quality: Quality, solids: Solids, panoramas: Sequence[Panorama]) -> None:
         self._quality, self._solids, self._panoramas = quality, solids, panoramas
+        self._torch = Torch()
         depth = Program("depth")
         self._shadows = [
             ShadowMap(quality.shadow_texels, quality.shadow_reach, depth) for _ in range(quality.shadow_views)
@@ -70,18 +76,24 @@ class Lighting:
         self._covers = [CoverMap(depth) for _ in range(COVER_MAPS)]  # the longest unused first
 
     def light(
-        self, root: View, skies: Mapping[str, Sky], cast: Cast, staged: Callable[[Zone], Stage], time: float
+        self, root: View, scene: Scene, cast: Cast, staged: Callable[[Zone], Stage], time: float
     ) -> dict[View, LitView]:
         """Draws the maps that the largest views get."""
         lit, shadows, covers = {}, list(self._shadows), list[CoverMap]()
         for view in sorted(root.tree(), key=lambda view: (-view.rect.area, view.depth)):
-            stage, sky, camera = staged(view.zone), skies.get(view.zone.name, Sky()), view.camera
+            stage, sky, camera = staged(view.zone), scene.skies.get(view.zone.name, Sky()), view.camera
             indoors = stage.scenery.room is not None
             light = daylight.INDOORS if indoors else daylight.outdoors(sky, self._panoramas, camera.frame)
             strength = ROOM_LAMPS if indoors else light.dark**2
+            if view.zone.cone:
+                sky, strength = sky._replace(hour=0.0, night=1.0), ROOM_LAMPS
+                light = daylight.DARKNESS._replace(up=light.up, wet=light.wet, snow=light.snow)
             lamps = stage.lamps.lighting(camera.eye, focus(view), self._quality.lamps, strength, time)
             it = lit[view] = LitView(view, stage, sky, light, time, lamps)
-            if shadows and view.rect.area > SHADOWED_AREAS[0]:
+            if view.zone.cone:
+                if scene.cone and (fan := scene.cone.fan_through(view.path)):
+                    it.torch = partial(self._torch.bind, scene.cone, fan)
+            elif shadows and view.rect.area > SHADOWED_AREAS[0]:
                 it.shadows, it.shadow_strength = shadows.pop(), glm.smoothstep(*SHADOWED_AREAS, view.rect.area)
                 middle = stage.shell.ground(focus(view, it.shadows.reach * 0.42))
                 it.shadows.draw(stage, self._solids, cast.all_in(view.zone.name), middle, Vec(*light.sun))
@@ -91,7 +103,8 @@ class Lighting:
 
     def program(self, vertex: str, lit: LitView) -> Program:
         taps, lamps = self._quality.shadow_taps * bool(lit.shadows), self._quality.lamps * bool(lit.lamps)
-        variant = Variant(taps, lamps, self._quality.fine_lamps, lit.light.snow > 0, bool(lit.stage.scenery.room))
+        has = (lit.light.snow, lit.stage.scenery.room, lit.torch)
+        variant = Variant(taps, lamps, self._quality.fine_lamps, *map(bool, has))
         return self._solids.program(vertex, variant)
 
     def _cover(self, stage: Stage, ground: Vec, in_use: list[CoverMap]) -> CoverMap:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from pyglm import glm
 
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.estates import Theme
 from warpgarden_shared.geometry import Box, xyz
 
-from .mesh import Floats, copies, linear, sphere, vertices
+from .mesh import copies, linear, sphere, vertices
 
 CELL = 8.0  # metres along the side of a cube of space, whose plants are one mesh
 PLANTS = 2.3  # to the square metre, where they grow best

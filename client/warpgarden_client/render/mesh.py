@@ -4,18 +4,18 @@ A mesh is an array of vertices, three to a triangle: position, normal, linear co
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations, product
 
 import numpy as np
-from numpy.typing import NDArray
 from pyglm import glm
 
 from warpgarden_shared.catalogue import Kind, Part
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import XYZ, Quat
 
-Floats = NDArray[np.floating]
+Look = Callable[[Kind], Floats]  # how kinds are drawn
 
 VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
@@ -29,12 +29,17 @@ def linear(colour: str) -> tuple[float, float, float]:
 
 def mesh_of(parts: Iterable[Part], *, smooth: bool = False) -> Floats:
     """`smooth` makes balls round instead of faceted."""
+    return np.concatenate(list(part_meshes(parts, smooth=smooth)))
+
+
+def part_meshes(parts: Iterable[Part], *, smooth: bool = False) -> Iterator[Floats]:
+    """One for each part, and for each mirror image."""
     shades = {part: sum(linear(part.colour)) + 0.01 for part in parts}
     # Painted parts keep their shading: the lightest takes the tint as it is, and the others are darker.
     painted = [part for part in shades if part.tint] or [part for part in shades if not part.glow]
     lightest = max((shades[part] for part in painted), default=1)
     shares = {part: (shades[part] / lightest) ** 0.6 for part in painted}
-    return np.concatenate([mesh for part in shades for mesh in _part_meshes(part, smooth, shares.get(part, 0))])
+    return (mesh for part in shades for mesh in _images(part, smooth, shares.get(part, 0)))
 
 
 @cache
@@ -106,7 +111,7 @@ _SQUARE = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
 _CIRCLE = [(math.sin(angle), math.cos(angle)) for angle in np.arange(CYLINDER_SIDES) * math.tau / CYLINDER_SIDES]
 
 
-def _part_meshes(part: Part, smooth: bool, tint_share: float) -> Iterable[Floats]:
+def _images(part: Part, smooth: bool, tint_share: float) -> Iterable[Floats]:
     if part.shape == "ball":
         unit = sphere((2 if smooth else 1) * (2 if max(part.size) > 0.4 else 1))
     elif part.shape == "wedge":

@@ -1,6 +1,5 @@
 """The four pictures of the sky, and the colours that they lend to the light. No GL here."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,12 +33,16 @@ def read_panoramas(settings: Settings) -> list[tuple[Panorama, Image.Image]]:
     found = []
     for name, exposure in EXPOSURES.items():
         if own := getattr(settings.sky, name):
-            image, exposure = _read(saves_folder() / os.path.expanduser(own.file), name), own.exposure
+            image, exposure = _read(saves_folder() / _expanded(own.file), name), own.exposure
         else:
             image = _read(warpgarden_assets.SKIES / f"{name}.jpg", name)
         rows = ((np.asarray(image.reduce(32)) / 255) ** 2.2).mean(axis=1) * exposure  # 48, from the top
         found.append((Panorama(exposure, Vec(*rows[4:20].mean(axis=0)), Vec(*rows[21:24].mean(axis=0))), image))
     return found
+
+
+def _expanded(file: str) -> Path:
+    return Path.home() / file[2:] if file.startswith(("~/", "~\\")) else Path(file)
 
 
 def _read(path: Path, name: str) -> Image.Image:

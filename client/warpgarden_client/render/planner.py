@@ -56,9 +56,16 @@ class View:
     camera: Camera
     aspect: float
     rect: Rect = field(default_factory=Rect)
-    via: Opening | None = None  # the portal that it is seen through
-    depth: int = 0
+    path: tuple[Opening, ...] = ()  # the portals that it is seen through
     portals: dict[Opening, "View | None"] = field(default_factory=dict)  # those in sight, and what each shows
+
+    @property
+    def via(self) -> Opening | None:
+        return self.path[-1] if self.path else None
+
+    @property
+    def depth(self) -> int:
+        return len(self.path)
 
     @property
     def clip(self) -> Plane:
@@ -132,7 +139,7 @@ def plan(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = 
             break
         _, _, parent, opening, rect = heapq.heappop(waiting)
         far = atlas[opening.exit.zone]
-        view = View(far, _beyond(parent.camera, opening, far), aspect, rect, opening, parent.depth + 1)
+        view = View(far, _beyond(parent.camera, opening, far), aspect, rect, (*parent.path, opening))
         parent.portals[opening] = view
         look_around(view)
     return root

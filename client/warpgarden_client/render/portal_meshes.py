@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, skirt_foot
 
-from .mesh import Floats, face_normals, linear, quads, vertices
+from .mesh import face_normals, linear, quads, vertices
 
 CORNER_RADIUS = 0.3  # metres; a camera keeps farther from the rim than the rounding takes off
 GLOW_INSIDE, GLOW_OUTSIDE = 0.16, 0.22

@@ -10,7 +10,7 @@ from pyglet.graphics.shader import Shader
 
 import warpgarden_assets
 
-TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3}  # unit 0 is pyglet's
+TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3, "torch_map": 4}  # unit 0 is pyglet's
 
 _VECTORS = {
     gl.GL_FLOAT_VEC2: (gl.glUniform2fv, 2),

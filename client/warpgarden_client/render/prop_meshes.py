@@ -3,9 +3,10 @@
 import numpy as np
 
 from warpgarden_shared.catalogue import Part
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.props import HALF_SIZE
 
-from .mesh import Floats, linear, mesh_of, quads, vertices
+from .mesh import linear, mesh_of, quads, vertices
 
 CREAM, RED, BLUE, YELLOW = "#fff3dc", "#ef6f61", "#5c7fe0", "#f2c94c"
 

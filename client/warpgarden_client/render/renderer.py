@@ -18,10 +18,13 @@ from .daylight import STUDIO
 from .gpu import Model, blending, clear, solid_drawing
 from .lighting import Lighting, LitView, focus
 from .mesh import square_mesh
+from .overhead import PlanCamera
+from .plan_pass import PlanPass
 from .planner import View, plan
 from .portal_pass import PortalPass
 from .program import Program
 from .scene import Scene
+from .sightings import Sighting, sightings
 from .sky_pass import SkyPass
 from .solids import Solids
 from .stage import Stage, blot_mesh
@@ -51,6 +54,7 @@ class Renderer:
         self._lighting = Lighting(quality, solids, self._sky.panoramas)
         self._blot, self._actor_blots = Program("blot"), Model(blot_mesh())
         self._halo, self._halos = Program("halo"), Model(square_mesh())
+        self._plan = PlanPass(solids, self._staged)
         self._gait = avatars.Gait()
         self._stages: dict[str, Stage] = {}
         self._time = 0.0
@@ -62,12 +66,25 @@ class Renderer:
         root = plan(scene.atlas, scene.camera, size[0] / size[1], self._portal_depth)
         cast = Cast(scene, self._gait, seconds)
         with solid_drawing():
-            lit = self._lighting.light(root, scene.skies, cast, self._staged, self._time)
+            lit = self._lighting.light(root, scene, cast, self._staged, self._time)
             clear(size)
             gl.glEnable(gl.GL_STENCIL_TEST)
             gl.glEnable(gl.GL_SCISSOR_TEST)
             self._draw_view(_Frame(scene, cast, lit, size), root)
         return root
+
+    def draw_plan(
+        self, scene: Scene, camera: PlanCamera, area: tuple[int, ...], *, inset: bool = False
+    ) -> list[Sighting]:
+        """Draw the 2D view into an area of the current framebuffer, and return whom it shows."""
+        assert scene.cone
+        self._strike(scene.atlas)
+        seen = sightings(scene, scene.cone)
+        with solid_drawing():
+            gl.glEnable(gl.GL_STENCIL_TEST)
+            gl.glEnable(gl.GL_SCISSOR_TEST)
+            self._plan.draw(scene, camera, seen, area, inset=inset)
+        return seen
 
     def _draw_view(self, frame: _Frame, view: View) -> None:
         lit, actors = frame.lit[view], frame.cast.seen_in(view)

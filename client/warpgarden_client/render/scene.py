@@ -5,11 +5,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from warpgarden_shared.climate import Sky
+from warpgarden_shared.fans import Fan
+from warpgarden_shared.portals import Opening
+from warpgarden_shared.tracing import Trace, trace
 from warpgarden_shared.zone import Atlas, Item
 
 from ..session.interpolation import Motion
 from ..session.session import Session
 from .camera import Camera
+from .overhead import PlanCamera
+
+POINTING_REACH = 80.0  # metres
 
 
 class Figure(NamedTuple):
@@ -30,6 +36,15 @@ class Ghost(NamedTuple):
     allowed: bool
 
 
+class ViewCone(NamedTuple):
+    fans: list[Fan]  # the viewer's own first
+    yaw: float
+    angle: float
+
+    def fan_through(self, path: tuple[Opening, ...]) -> Fan | None:
+        return next((fan for fan in self.fans if fan.outlook.path == path), None)
+
+
 @dataclass(frozen=True)
 class Scene:
     atlas: Atlas
@@ -37,9 +52,19 @@ class Scene:
     figures: tuple[Figure, ...] = ()
     props: Mapping[int, PropShown] = field(default_factory=dict)
     skies: Mapping[str, Sky] = field(default_factory=dict)  # by zone; a clear noon where there is none
+    cone: ViewCone | None = None
+    plan: PlanCamera | None = None  # with one, the picture is the 2D view
     ghost: Ghost | None = None
     hovered: Item | None = None
     selected: tuple[Item, ...] = ()
+
+    def under(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
+        """The line to what a pixel shows, in this or another state of the zones."""
+        if self.plan:
+            return self.plan.under(atlas, x, y, size)
+        return trace(
+            atlas, Trace(atlas[self.camera.zone], self.camera.eye), self.camera.ray(x, y, size) * POINTING_REACH
+        )
 
     @classmethod
     def watched_by(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.estates import Theme, shifted
 from warpgarden_shared.geometry import NO_TURN, UP, XYZ, Box, Vec
 from warpgarden_shared.shell import Planet, Room, Shell
 
 from .meadow import ground_mesh
-from .mesh import Floats, face_normals, linear, quads, vertices
+from .mesh import face_normals, linear, quads, vertices
 
 
 class Scenery(NamedTuple):

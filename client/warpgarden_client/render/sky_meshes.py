@@ -6,11 +6,12 @@ from random import Random
 import numpy as np
 
 from warpgarden_shared.catalogue import Catalogue
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.estates import THEMES
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aimed, smallest_rotation, xyz
 
 from .meadow import ground_mesh
-from .mesh import SQUARE, Floats, copies, kind_mesh, linear, quads, turned_mesh, vertices
+from .mesh import SQUARE, copies, kind_mesh, linear, quads, turned_mesh, vertices
 
 EYE_HEIGHT = 3.0  # metres from which the sky's horizon meets the planet's
 STARS = 1500

@@ -12,7 +12,7 @@ from . import avatars, prop_meshes
 from .cast import Actor
 from .gpu import Model
 from .instances import Instance, item_instance
-from .mesh import kind_mesh
+from .mesh import Look, kind_mesh
 from .program import Program
 
 UNWASHED = {"wash": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
@@ -26,6 +26,7 @@ class Variant(NamedTuple):
     fine_lamps: bool = False
     snow: bool = False
     room: bool = False
+    torch: bool = False
 
 
 class Solids:
@@ -33,7 +34,7 @@ class Solids:
         self.program = cache(_program)
         self.plain = self.program("solid", Variant())
         self._pieces = {name: Model(mesh) for name, mesh in (avatars.meshes() | prop_meshes.meshes()).items()}
-        self._kinds: dict[Kind, Model] = {}
+        self._kinds: dict[tuple[Kind, Look], Model] = {}
 
     def draw_actors(self, actors: Iterable[Actor]) -> None:
         placed: defaultdict[str, list[Instance]] = defaultdict(list)
@@ -44,15 +45,15 @@ class Solids:
             self._pieces[mesh].place(instances)
             self._pieces[mesh].draw()
 
-    def draw_items(self, catalogue: Catalogue, items: Iterable[Item]) -> None:
+    def draw_items(self, catalogue: Catalogue, items: Iterable[Item], look: Look = kind_mesh) -> None:
         placed: defaultdict[Kind, list[Instance]] = defaultdict(list)
         for item in items:
             placed[catalogue[item.kind]].append(item_instance(item))
         for kind, instances in placed.items():
-            if kind not in self._kinds:
-                self._kinds[kind] = Model(kind_mesh(kind))
-            self._kinds[kind].place(instances)
-            self._kinds[kind].draw()
+            if (model := self._kinds.get((kind, look))) is None:
+                model = self._kinds[kind, look] = Model(look(kind))
+            model.place(instances)
+            model.draw()
 
 
 def _program(vertex: str, variant: Variant) -> Program:

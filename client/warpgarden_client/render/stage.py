@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warpgarden_shared.catalogue import Kind
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.estates import theme_of
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.zone import Zone
@@ -15,7 +16,7 @@ from .gpu import Model
 from .grass import Grass
 from .instances import AT_ORIGIN, INSTANCE_LAYOUT, instance, item_instance
 from .lamps import Lamps
-from .mesh import Floats, kind_mesh, vertices
+from .mesh import Look, kind_mesh, vertices
 from .planner import View
 from .portal_meshes import skirt_mesh
 from .scenery import scenery_of
@@ -30,9 +31,10 @@ class Stage:
         self.grass, self._blot = Grass(), Model(blot_mesh())
         mesh, self._patch_ranges, centres, radii = _in_patches(self.scenery.mesh)
         self._patches = Spheres(shell, centres, radii, ground=True)
+        self.ground_colour = mesh[mesh[:, 4] > 0.5, 6:9].mean(axis=0).tolist()
         self._ground = Model(mesh, [AT_ORIGIN])
         self._skirts = Model(skirt_mesh(1 / shell.curvature)) if shell.curvature else None
-        self._models: dict[str, Model] = {}
+        self._models: dict[tuple[str, Look], Model] = {}
         self.zone = zone
         self._place_items(zone)
         self._place_portals(zone)
@@ -54,13 +56,11 @@ class Stage:
         items = sorted(zone.items.values(), key=lambda item: zone.catalogue[item.kind].index)
         self._instances = np.array([*map(item_instance, items)], dtype=np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
         self._blots = self._instances.copy()
-        self._runs: list[tuple[Model, slice]] = []
+        self._runs: list[tuple[Kind, slice]] = []
         radii, start = np.zeros(len(items)), 0
         for name, same in groupby(items, key=lambda item: zone.catalogue[item.kind].name):
             kind, run = zone.catalogue[name], slice(start, start := start + len(list(same)))
-            if name not in self._models:
-                self._models[name] = Model(kind_mesh(kind))
-            self._runs.append((self._models[name], run))
+            self._runs.append((kind, run))
             blot = self._blots[run, _EXTRA] = _blot(kind)
             radii[run] = max(np.linalg.norm(kind_mesh(kind)[:, :3], axis=1).max(), np.hypot(*blot[:2]))
         self._spheres = Spheres(self.shell, self._instances[:, :3], radii)
@@ -74,15 +74,20 @@ class Stage:
             self._skirts.draw()
         self._ground.draw_ranges(self._patch_ranges[:, self._patches.seen_in(view)])  # last, since items hide some
 
-    def draw_items_near(self, point: Vec, reach: float) -> None:
-        self._draw_items(self._spheres.near(point, reach))
+    def draw_items_near(self, point: Vec, reach: float, look: Look = kind_mesh) -> None:
+        self._draw_items(self._spheres.near(point, reach), look)
+
+    def draw_ground_near(self, point: Vec, reach: float) -> None:
+        self._ground.draw_ranges(self._patch_ranges[:, self._patches.near(point, reach)])
 
     def draw_blots(self) -> None:
         self._blot.draw()
 
-    def _draw_items(self, chosen: NDArray[np.bool]) -> None:
-        for model, run in self._runs:
+    def _draw_items(self, chosen: NDArray[np.bool], look: Look = kind_mesh) -> None:
+        for kind, run in self._runs:
             if chosen[run].any():
+                if (model := self._models.get((kind.name, look))) is None:
+                    model = self._models[kind.name, look] = Model(look(kind))
                 model.place(self._instances[run][chosen[run]])
                 model.draw()
 

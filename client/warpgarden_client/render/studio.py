@@ -9,13 +9,14 @@ from PIL import Image
 from pyglm import glm
 
 from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import ZERO, Quat, Vec, aimed, turned, xyz, xyzw
 from warpgarden_shared.zone import Item
 
 from .camera import Camera
 from .daylight import STUDIO
 from .gpu import clear, picture, solid_drawing
-from .mesh import Floats, kind_mesh, sphere
+from .mesh import kind_mesh, sphere
 from .planner import EVERYWHERE
 from .solids import UNWASHED, Solids
 

@@ -26,8 +26,15 @@ class Crosshair:
         ]
         self._arranged_for: object = None
 
-    def draw(self, size: tuple[int, int], placed: Collection[int], remark: str, *, alarm: bool = False) -> None:
-        middle = (size[0] / 2, size[1] / 2)
+    def draw(
+        self,
+        middle: tuple[float, float],
+        size: tuple[int, int],
+        placed: Collection[int],
+        remark: str,
+        *,
+        alarm: bool = False,
+    ) -> None:
         if self._arranged_for != (middle, placed):
             self._arranged_for = (middle, placed)
             for slot, (edge, half) in enumerate(zip(self._edges, self._halves, strict=True)):
@@ -37,5 +44,6 @@ class Crosshair:
                 shape.position = middle
         self._remark.write(remark, size[0] - 2 * MARGIN)
         self._remark.colour_plate(ALARM if alarm else SHADE)
-        self._remark.put(middle[0], middle[1] + 2 * RADIUS, across=0.5)
+        inset = self._remark.width / 2 + MARGIN
+        self._remark.put(min(max(middle[0], inset), size[0] - inset), middle[1] + 2 * RADIUS, across=0.5)
         self._layer.draw()

@@ -4,11 +4,13 @@ from pyglm import glm
 
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import UP, Vec
-from warpgarden_shared.portals import HALF_HEIGHT
+from warpgarden_shared.portals import HALF_HEIGHT, Portal
 from warpgarden_shared.tracing import Trace, trace
 
+from ..render.overhead import PlanCamera
 from ..render.planner import View
 from ..render.scene import Scene
+from ..render.sightings import Sighting
 from .widgets import Layer, Note
 
 READING_DISTANCE = 60.0  # metres
@@ -36,7 +38,22 @@ class NameTags:
             is_near = glm.distance(root.camera.eye, lintel) < SIGN_DISTANCE
             pixel = root.camera.project(lintel, size) if portal.slot is None and is_near else None
             if pixel and _in_sight(scene, root, root, lintel):
-                pixels[f"to {portal.leads_to}" if portal.leads_to else "closed", portal.id] = pixel
+                pixels[_sign(portal), portal.id] = pixel
+        self._place(pixels)
+
+    def draw_in_plan(self, camera: PlanCamera, seen: list[Sighting], size: tuple[int, int]) -> None:
+        rise, pixels = max(0.6 * size[1] / camera.span, 8), dict[tuple[str, int], tuple[float, float]]()
+        for number, it in enumerate(it for it in seen if it.name):
+            x, y = camera.pixel(it.angle, it.metres, size)
+            pixels[it.name, number * any(name == it.name for name, _ in pixels)] = (x, y + rise)
+        for opening in camera.outlook.zone.openings:
+            angle, metres = camera.outlook.chart.polar_of(opening.pose.position - opening.normal * 0.5)
+            if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_DISTANCE:
+                x, y = camera.pixel(angle, metres, size)
+                pixels[_sign(opening.portal), opening.portal.id] = (x, y + rise)
+        self._place(pixels)
+
+    def _place(self, pixels: dict[tuple[str, int], tuple[float, float]]) -> None:
         for key in self._notes.keys() - pixels.keys():
             self._notes.pop(key).delete()
         for key, pixel in pixels.items():
@@ -45,6 +62,10 @@ class NameTags:
                 self._notes[key].write(key[0])
             self._notes[key].put(*pixel, across=0.5)
         self._layer.draw()
+
+
+def _sign(gate: Portal) -> str:
+    return f"to {gate.leads_to}" if gate.leads_to else "closed"
 
 
 def _in_sight(scene: Scene, root: View, view: View, point: Vec) -> bool:

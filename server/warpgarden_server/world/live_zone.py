@@ -16,7 +16,7 @@ from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.placement import Players, spawn_point
 from warpgarden_shared.portals import Exit, Portal
 from warpgarden_shared.protocol import CHUNK_ITEMS, Builders, Items
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.seeking import not_during_round
 from warpgarden_shared.snapshot import pack_player
 from warpgarden_shared.zone import Edit, Zone
 
@@ -56,7 +56,7 @@ class LiveZone:
 
     def check_no_round(self) -> None:
         if self.in_round:
-            raise Refused("forbidden", f"Shots and building are off in {self.name} during hide-and-seek.")
+            raise not_during_round(self.name)
 
     def arrival(self) -> Body:
         """A body at the spawn point, or beside whoever stands on it."""

@@ -1,0 +1,34 @@
+// A zone from above, with true distances from the viewer. SHAPES is 0 for its ground, and 1 for what stands on it.
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 span;  // the heights of a shape's bottom and top, and its area
+layout(location = 2) in vec3 colour;
+layout(location = 3) in vec2 material;
+layout(location = 6) in vec3 tint;
+
+uniform mat3 chart;  // its right, ahead and up; `eye` is its origin
+uniform float curvature;
+uniform vec4 onto_screen;
+uniform vec2 bottoms;  // only shapes that start between these heights are drawn
+uniform float least_area;
+uniform vec4 wash;
+uniform float opacity;
+
+out vec4 paint;
+
+float height(float over_base) {
+    vec3 point = place + rotate(rotation, vec3(0.0, over_base, 0.0));
+    return curvature > 0.0 ? length(point) - 1.0 / curvature : point.y;
+}
+
+void main() {
+    vec3 local = (place - eye + rotate(rotation, position)) * chart;
+    float away = max(length(local.xy), 1e-6), around = atan(away * curvature, 1.0 + local.z * curvature);
+    vec2 at = curvature > 0.0 ? local.xy / away * around / curvature : local.xy;
+    gl_Position = vec4(mat2(onto_screen) * at, SHAPES > 0 ? -height(span.y) / 300.0 : 0.5, 1.0);
+    gl_ClipDistance[0] = 2.9 - around;  // the point opposite the viewer would be smeared round the whole rim
+    float bottom = height(span.x);
+    gl_ClipDistance[1] = SHAPES > 0 ? min(min(bottom - bottoms.x, bottoms.y - bottom), span.z - least_area) : 1.0;
+    vec3 painted = material.x > 0.0 && tint.r >= 0.0 ? tint * material.x : colour;
+    paint = vec4(to_screen(mix(painted, wash.rgb, wash.a)), opacity);
+}

@@ -1,0 +1,112 @@
+"""How the player sees the world: from behind, from their eyes, or from above with the mouse aiming."""
+
+import math
+from dataclasses import replace
+
+from pyglm import glm
+
+from warpgarden_shared import gun
+from warpgarden_shared.chart import angle_of
+from warpgarden_shared.fans import fans_of
+from warpgarden_shared.geometry import Vec, aim_along, turn_between, wrapped
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.sight import Lookout
+
+from .modes.mode import Pointer
+from .render.orbit import Orbit
+from .render.overhead import PlanCamera
+from .render.scene import Scene, ViewCone
+from .session.session import Session
+from .session.viewpoint import Viewpoint
+from .settings import Settings
+from .steering import STARTING_PITCH
+
+MIN_SPAN, MAX_SPAN = 8.0, 140.0  # metres from the bottom of the 2D view to its top
+ON_PLAYER = 0.4  # metres within which the cursor leaves the aim as it is
+SQUARING_SECONDS = 0.25
+MINIMAP_DEGREES = 3  # between its rays
+WALL_REACH = 15.0  # metres within which a shot along a planet's ground is aimed at what stands there
+
+
+class Cameras:
+    def __init__(self, session: Session, settings: Settings) -> None:
+        self.orbit = Orbit()
+        self._session, self._settings = session, settings
+        self._lookout = Lookout()
+        self._span = 24.0
+        self._pointed: Vec | None = None  # what is under the cursor in the 2D view
+
+    @property
+    def in_plan(self) -> bool:
+        return self._session.controls.bearing is not None
+
+    def toggle_plan(self) -> None:
+        controls = self._session.controls
+        if self.in_plan:
+            controls.bearing = None
+            controls.aim(controls.yaw, STARTING_PITCH * (not self.orbit.first_person))
+        else:
+            controls.bearing = self._squared(controls.yaw)
+
+    def zoom(self, notches: float) -> None:
+        if self.in_plan:
+            self._span = min(max(self._span * 0.88**notches, MIN_SPAN), MAX_SPAN)
+        else:
+            self.orbit.zoom(notches)
+
+    def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
+        session, eye, controls = self._session, me.centre, self._session.controls
+        scene = Scene.watched_by(session, me.atlas, self.orbit.follow(me, seconds, aside=bool(session.carrying)))
+        is_dark = any(zone.cone for zone in me.atlas.values())
+        if not (self.in_plan or is_dark or self._settings.minimap):
+            return scene
+        cone, rays, yaw = eye.zone.cone or self._settings.cone, self._settings.cone.rays, me.yaw
+        frame = eye.frame(me.shown.frame, me.atlas)
+        outlooks = self._lookout.outlooks(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
+        if (bearing := controls.bearing) is not None:
+            bearing += wrapped(self._squared(bearing) - bearing) * (1 - math.exp(-seconds / SQUARING_SECONDS))
+            controls.bearing, plan = bearing, PlanCamera(outlooks[0], bearing, self._span)
+            angle, metres = plan.polar(pointer.x, pointer.y, pointer.size)
+            yaw = math.degrees(angle) - 90 if metres > ON_PLAYER else yaw
+            controls.aim(yaw, 0)
+            line = plan.under(me.atlas, pointer.x, pointer.y, pointer.size)
+            scene, self._pointed = replace(scene, plan=plan), line.point if line.hit else None
+        else:
+            rays = int(cone.angle / MINIMAP_DEGREES) + 2
+        fans = fans_of(outlooks, yaw, cone.angle, rays)
+        if session.replica.round.holds(session.name):
+            fans = [fans[0]._replace(far=fans[0].near, walled=fans[0].walled & False)]
+        return replace(scene, cone=ViewCone(fans, yaw, cone.angle))
+
+    def aim(self, me: Viewpoint) -> tuple[float, float] | None:
+        """The yaw and pitch of a throw or a grab."""
+        return (me.yaw, 0.0) if self.in_plan else self.orbit.aim(me)
+
+    def shot(self, me: Viewpoint, replacing: int | None, *, at_ground: bool) -> tuple[float, float] | None:
+        """The yaw and pitch of a shot. In the 2D view it goes to the first wall that way, or else under the cursor."""
+        if not self.in_plan:
+            return self.orbit.aim(me)
+        body = me.body
+
+        def toward(point: Vec) -> tuple[float, float]:
+            return aim_along(glm.conjugate(body.frame) * (point - body.eye), me.yaw)
+
+        own, *_ = self._lookout.outlooks(me.atlas, me.atlas[body.zone], body.eye, body.frame, WALL_REACH)
+        (ray,) = fans_of([own], me.yaw, 0, rays=1)
+        level = toward(own.chart.point(angle_of(me.yaw), max(float(ray.far[0]), 0.1), own.level))
+        if self._pointed is None or not at_ground:
+            try:
+                gun.shoot(me.atlas, body, *level, replacing=replacing)
+                return level
+            except Refused:
+                if self._pointed is None or own.chart.polar_of(self._pointed)[1] >= ray.far[0]:
+                    return level  # for the server to say why not
+        return toward(self._pointed)
+
+    def _squared(self, bearing: float) -> float:
+        """The nearest bearing that shows a room square. On a planet any will do."""
+        axes = self._session.replica.zone.shell.axes
+        if axes is None:
+            return bearing
+        start = turn_between(self._session.body.frame, axes)
+        return wrapped(start + round(wrapped(bearing - start) / 90) * 90)

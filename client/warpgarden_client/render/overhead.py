@@ -1,0 +1,43 @@
+"""The camera of the 2D view: straight over the player, who is in the middle of the picture. No GL here."""
+
+import math
+from typing import NamedTuple
+
+from warpgarden_shared.geometry import UP, Hit
+from warpgarden_shared.sight import Outlook
+from warpgarden_shared.tracing import Trace
+from warpgarden_shared.zone import Atlas
+
+HEADROOM = 0.5  # metres over the eye; what starts higher is overhead, and is only hinted at
+
+
+class PlanCamera(NamedTuple):
+    outlook: Outlook
+    bearing: float  # the yaw that is up on the screen
+    span: float  # metres from the picture's bottom to its top
+
+    def onto_screen(self, size: tuple[int, int]) -> tuple[float, ...]:
+        """The matrix from metres in the chart to a screen that runs from -1 to 1."""
+        cos, sin = (2 * it(math.radians(self.bearing)) / self.span for it in (math.cos, math.sin))
+        return (cos * size[1] / size[0], -sin, sin * size[1] / size[0], cos)
+
+    def pixel(self, angle: float, metres: float, size: tuple[int, int]) -> tuple[float, float]:
+        angle, away = angle - math.radians(self.bearing), metres * size[1] / self.span
+        return (size[0] / 2 + away * math.cos(angle), size[1] / 2 + away * math.sin(angle))
+
+    def polar(self, x: float, y: float, size: tuple[int, int]) -> tuple[float, float]:
+        x, y = x - size[0] / 2, y - size[1] / 2
+        return math.atan2(y, x) + math.radians(self.bearing), math.hypot(x, y) * self.span / size[1]
+
+    def under(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
+        """The highest thing at a pixel that is not overhead."""
+        zone, (angle, metres) = atlas[self.outlook.zone.name], self.polar(x, y, size)
+        there = self.outlook.chart.moved(angle, metres)
+        if not zone.shell.contains(there.origin) or metres * there.curvature > math.pi:
+            return Trace(zone, there.origin)
+        up, height = there.frame * UP, self.outlook.level + HEADROOM
+        start = there.origin + up * height
+        if tall := next((box for box in zone.near(start) if max(abs(box.local(start)) - box.half) <= 0), None):
+            return Trace(zone, start - up * HEADROOM, hit=Hit(0, up, tall.item))
+        hit = zone.ray(start, -up, height + 1)
+        return Trace(zone, start - up * hit.distance if hit else start, hit=hit)
