@@ -1,9 +1,8 @@
 """A zone's hour and weather, as pure functions of the server's clock and the zone's schedule."""
 
 from collections.abc import Mapping, Sequence
-from random import Random
 from types import MappingProxyType
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,6 +11,14 @@ SPELL_DAYS = (0.15, 0.35)  # that a weather lasts once it has set in; a clear on
 
 Weather = Literal["clear", "cloudy", "rain", "snow"]
 Hour = Annotated[float, Field(strict=True, ge=0, le=1)]
+
+
+class Dice(Protocol):
+    """Chance is passed in, as the clock is."""
+
+    def uniform(self, a: float, b: float) -> float: ...
+
+    def choice(self, seq: tuple[Weather, ...]) -> Weather: ...
 
 
 class Pace(BaseModel):
@@ -98,7 +105,7 @@ class Schedule(NamedTuple):
         sky, change = self.sky(now, pace), Change(now + pace.transition_seconds / 2, weather)
         return self._replace(weather=sky.weather, weights=Weights(sky.cloud, sky.rain, sky.snow), changes=(change,))
 
-    def booked(self, now: float, pace: Pace, random: Random) -> "Schedule":
+    def booked(self, now: float, pace: Pace, random: Dice) -> "Schedule":
         """One with a change still to come. It is booked at the midpoint of the last, to start after that has ended."""
         if self.changes and now < self.changes[-1].time:
             return self
