@@ -1,0 +1,125 @@
+// A small Warpgarden client that follows docs/protocol.md. It joins, walks, looks around, chats and places a chair.
+import { setTimeout as sleep } from "node:timers/promises";
+import { decode, encode } from "@msgpack/msgpack";
+import WebSocket from "ws";
+
+const [REQUEST, RESPONSE, NOTIFICATION] = [0, 1, 2];
+const STEPS_PER_SECOND = 30;
+const PLAYER_ROW_BYTES = 11;
+
+function fail(reason) {
+  console.error(reason);
+  process.exit(1);
+}
+process.on("uncaughtException", (error) => fail(error.message)); // Refusals and socket errors both end up here.
+
+const [address, name, secret] = process.argv.slice(2);
+if (!secret) fail("Usage: node client.mjs ws://HOST:PORT NAME SECRET (a secret has 32 to 128 characters)");
+
+const shells = new Map(); // By zone: rows are scaled to their zone's size.
+const names = new Map(); // By number: a row has no name, and `entered` gives it only once.
+const centres = new Map(); // By number: a player who stands still sends no more rows.
+let body;
+
+const notifications = {
+  hold: (zone, shell) => shells.set(zone, shell),
+  forget: (zone) => shells.delete(zone),
+  own(number, _teleports, zone, feet, velocity, _frame, _facing, grounded) {
+    body = { number, zone, feet, resting: grounded && Math.hypot(...velocity) < 0.01 };
+  },
+  snapshot(rows, entered, left) {
+    for (const number of left) for (const map of [names, centres]) map.delete(number);
+    for (const [number, label] of entered) names.set(number, label);
+    for (const [zone, players] of rows) {
+      const shell = shells.get(zone);
+      const unit = (shell.kind === "planet" ? shell.radius + 250 : Math.max(...shell.size)) / 32767;
+      // The bytes are a slice of the whole frame, so the view needs their offset.
+      const view = new DataView(players.buffer, players.byteOffset, players.byteLength);
+      for (let row = 0; row < view.byteLength; row += PLAYER_ROW_BYTES) {
+        centres.set(view.getUint16(row, true), [2, 4, 6].map((at) => view.getInt16(row + at, true) * unit));
+      }
+    }
+  },
+};
+
+const socket = new WebSocket(address, { perMessageDeflate: false });
+const pending = new Map();
+let lastId = 0;
+let finished = false;
+
+socket.on("close", (code, reason) => {
+  if (!finished) fail(`The connection closed: ${reason.toString() || code}`);
+});
+socket.on("message", (data) => {
+  const [type, ...fields] = decode(data);
+  if (type === RESPONSE) {
+    const [id, error, result] = fields;
+    const { resolve, reject } = pending.get(id);
+    pending.delete(id);
+    if (error) reject(Object.assign(new Error(error[1]), { code: error[0] }));
+    else resolve(result);
+  } else if (type === NOTIFICATION) {
+    const [method, params] = fields;
+    notifications[method]?.(...params); // Unknown ones are ignored, so that a newer server still works.
+  }
+});
+
+function call(method, ...params) {
+  socket.send(encode([REQUEST, ++lastId, method, params]));
+  return new Promise((resolve, reject) => pending.set(lastId, { resolve, reject }));
+}
+
+async function walk(steps) {
+  const start = performance.now();
+  // `own` lags behind the steps, so only one from after the walk can show that the body has stopped.
+  for (let number = 1; body.number <= steps || !body.resting; number++) {
+    const command = [number <= steps ? 1 : 0, 0, 0, 0, false, false, false]; // Forward, and nothing else held.
+    socket.send(encode([NOTIFICATION, "step", [number, command]]));
+    // Timed from the start, so that late timers do not add up.
+    await sleep(Math.max(0, start + (number * 1000) / STEPS_PER_SECOND - performance.now()));
+  }
+}
+
+// Points just over the ground, nearest first. `place` seats an item at or below its point, so these miss table tops.
+function spotsNear(feet, shell) {
+  const range = [-3, -2, -1, 0, 1, 2, 3];
+  // Offsets along all three axes, because on a planet any of them may be up.
+  const points = range.flatMap((x) => range.flatMap((y) => range.map((z) => [feet[0] + x, feet[1] + y, feet[2] + z])));
+  const ground = (point) =>
+    shell.kind === "planet" ? point.map((v) => (v * (shell.radius + 0.1)) / Math.hypot(...point)) : point.with(1, 0.1);
+  const distance = (spot) => Math.hypot(...spot.map((v, i) => v - feet[i]));
+  // Many points drop to about the same spot, so keep one for each metre.
+  const spots = new Map(points.map(ground).map((spot) => [spot.map(Math.round).join(), spot]));
+  return [...spots.values()].filter((spot) => distance(spot) > 0.9).sort((a, b) => distance(a) - distance(b));
+}
+
+async function placeChair() {
+  // The server knows what is free, and a refusal changes nothing, so asking is simpler than testing for overlaps.
+  for (const spot of spotsNear(body.feet, shells.get(body.zone))) {
+    try {
+      return await call("place", "chair", spot);
+    } catch (error) {
+      if (error.code !== "blocked") throw error;
+    }
+  }
+  throw new Error("There is no free ground nearby.");
+}
+
+// Rounding first keeps a tiny negative number from printing as -0.00.
+const metres = (point) => point.map((v) => (Math.round(v * 100) / 100).toFixed(2)).join(" ");
+
+await new Promise((resolve) => socket.once("open", resolve));
+const welcome = await call("hello", 1, name, secret);
+console.log(`joined ${welcome.world} as ${welcome.name}`);
+await call("ping"); // The zones and `own` come after the answer to `hello`, and a ping is answered after them.
+
+await walk(STEPS_PER_SECOND);
+console.log(`walked to ${metres(body.feet)}`);
+for (const [number, centre] of centres) console.log(`saw ${names.get(number)} at ${metres(centre)}`);
+
+await call("say", "Hello from JavaScript");
+const [id, , , position] = await placeChair();
+console.log(`placed chair ${id} at ${metres(position)}`);
+
+finished = true;
+socket.close(1000);
