@@ -9,11 +9,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from warpgarden_shared import protocol
-from warpgarden_shared.catalogue import Kind
-from warpgarden_shared.climate import Pace
+from warpgarden_shared import notices, protocol
 from warpgarden_shared.geometry import XYZ, XYZW
-from warpgarden_shared.movement import Speeds
 
 PAGE = Path(__file__).parent.parent / "docs" / "protocol.md"
 MARK = "<!-- scripts/protocol_page.py writes the rest of this page. -->\n"
@@ -25,15 +22,16 @@ CALLERS = {"stranger": "before `hello` has succeeded", "anyone": "after `hello`"
 
 class Reference:
     def __init__(self) -> None:
-        self._records: list[type] = [Speeds, Pace, Kind]  # the result of hello holds these
+        self._records: list[type] = [notices.Welcome]
 
     def lines(self) -> Iterator[str]:
         yield "\n## From the client"
         for name, method in protocol.METHODS.items():
             shape = f"A request, answered with {method.result}" if method.result else "A notification"
-            yield from self._section(f"`{name}`", method.params, f"{shape}. Allowed {CALLERS[method.caller]}.")
+            rate = f", within `{method.budget}_per_second`" if method.budget else ""
+            yield from self._section(f"`{name}`", method.params, f"{shape}. Allowed {CALLERS[method.caller]}{rate}.")
         yield "\n## From the server\n\nAll are notifications."
-        for name, notice in protocol.NOTICES.items():
+        for name, notice in notices.NOTICES.items():
             yield from self._section(f"`{name}`", notice)
         yield "\n## Types"
         for record in self._records:  # which grows as types name others
@@ -49,7 +47,11 @@ class Reference:
         if names:
             yield "\n| Field | Type |\n|---|---|"
         for name in names:
-            default = f"; `{str(optional[name]).lower()}` if left off the end" if name in optional else ""
+            default = (
+                f"; `{str(optional[name]).lower().replace('none', 'nil')}` if left off the end"
+                if name in optional
+                else ""
+            )
             yield f"| `{name}` | {self._type(hints[name])}{default} |"
 
     def _type(self, hint: Any) -> str:

@@ -27,9 +27,9 @@ async def world(folder):
         yield world
 
 
-def require(missing):
+def require(missing, packages=graphics.PACKAGES):
     if missing:
-        problem = f"missing {', '.join(missing)}: sudo apt-get install {graphics.PACKAGES}"
+        problem = f"missing {', '.join(missing)}: sudo apt-get install {packages}"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
 
 

@@ -7,7 +7,7 @@ import time
 from contextlib import contextmanager
 
 COMMAND = [sys.executable, "-m", "warpgarden"]
-PATIENCE = 30  # seconds; only a failing test waits this long
+PATIENCE = int(os.environ.get("WARPGARDEN_PATIENCE", 30))  # seconds; only a failing test waits this long
 
 
 def environment(**changes):
@@ -48,9 +48,9 @@ def started(*arguments, **env):
 
 
 @contextmanager
-def hosting(world):
+def hosting(world, port=0):
     """A server process, and its address."""
-    with started("host", "--world", world, "--bind", "127.0.0.1", "--port", 0) as process:
+    with started("host", "--world", world, "--bind", "127.0.0.1", "--port", port) as process:
         address = process.stdout.readline().strip()
         assert address.startswith("ws://127.0.0.1:"), process.stderr.read()
         yield process, address

@@ -34,19 +34,36 @@ class RunningWorld:
         self.state = hosted.world
         self._console = hosted.console
         self._stack = stack
+        self._own_console = None
+        self.port = int(self.address.rpartition(":")[2])
 
     async def join(self, name, **options):
         """A session that stays open as long as the world does."""
         return await self._stack.enter_async_context(connect(self.address, name=name, **options))
 
     async def console(self):
-        return await self.join("console", secret=self._console.secret, avatar=False)
+        joining = connect(self._console.address, name="console", secret=self._console.secret, avatar=False)
+        return await self._stack.enter_async_context(joining)
+
+    async def order(self, line):
+        """Run a command as the host."""
+        self._own_console = self._own_console or await self.console()
+        return await self._own_console.command(line)
 
 
 @asynccontextmanager
-async def running(folder):
-    async with host(WorldFolder(folder), "127.0.0.1", 0) as hosted, AsyncExitStack() as stack:
+async def running(folder, port=0):
+    async with host(WorldFolder(folder), "127.0.0.1", port) as hosted, AsyncExitStack() as stack:
         yield RunningWorld(hosted, stack)
+
+
+def configure(folder, lines):
+    """Put top-level keys, such as limits.players = 2, before what world.toml has."""
+    (folder / "world.toml").write_text(f"{lines}\n{WORLD_TOML}")
+
+
+def heard(session):
+    return [line.text for line in session.chat]
 
 
 async def until(condition):
@@ -69,5 +86,5 @@ async def fire_at(session, slot, point):
 
 
 async def teleport(world, session, zone, *feet):
-    await (await world.console()).command(f"/tp {session.name} {zone} {' '.join(map(str, feet))}")
+    await world.order(f"/tp {session.name} {zone} {' '.join(map(str, feet))}")
     await session.call("ping")

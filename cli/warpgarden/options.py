@@ -16,6 +16,7 @@ World = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The world's folder. By default worlds/default in the saves folder."),
 ]
+Address = Annotated[str, typer.Argument(help="host, host:port, [::1]:port, or a ws:// or wss:// URL.")]
 Name = Annotated[str | None, typer.Option(metavar="N", help="Your name in the world. By default your login name.")]
 Server = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this server as --name, instead of --world.")]
 Moved = Annotated[bool, typer.Option("--moved", help="The world has a new address: send your secret there.")]

@@ -14,6 +14,7 @@ from warpgarden_client import connect
 from warpgarden_client.display import open_window
 from warpgarden_client.session.address import Address
 from warpgarden_client.settings import read_settings
+from warpgarden_server.config import read_config
 from warpgarden_server.folder import WorldFolder
 
 from . import options
@@ -39,7 +40,7 @@ def play(
 
 
 def join(
-    address: Annotated[str, typer.Argument(help="host, host:port, [::1]:port, or a ws:// or wss:// URL.")],
+    address: options.Address,
     name: options.Name = None,
     moved: options.Moved = False,
 ) -> None:
@@ -54,8 +55,12 @@ def join(
 
 async def _become_admin(folder: WorldFolder, address: str, name: str) -> None:
     # The address came from the world's own folder, so the secret may go there.
-    async with connect(address, name=name, moved=True, avatar=False) as me, as_console(folder) as console:
-        await console.command(f"/op {me.name}")
+    async with as_console(folder) as console:
+        if read_config(folder.config).invite_only:
+            await console.command(f"/invite {name}")
+        async with connect(address, name=name, moved=True, avatar=False) as me:
+            if not me.builder.admin:
+                await console.command(f"/op {me.name}")
 
 
 @contextmanager
@@ -76,4 +81,4 @@ def _server(folder: WorldFolder, open_to_friends: bool) -> Iterator[str]:
             raise typer.Exit(child.wait() or 1)  # it has said why
         if open_to_friends:
             print("Friends can join at:", *addresses[1:] or addresses, sep="\n", flush=True)
-        yield addresses[0]
+        yield access.address if (access := folder.console_access()) else addresses[0]

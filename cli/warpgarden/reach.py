@@ -25,7 +25,7 @@ async def as_console(folder: WorldFolder) -> AsyncIterator[Session]:
     async with AsyncExitStack() as stack:
         access = await _access(folder, stack)
         yield await stack.enter_async_context(
-            connect(access.address, name=CONSOLE_NAME, secret=access.secret, avatar=False)
+            connect(access.address, name=CONSOLE_NAME, secret=access.secret, avatar=False, reconnect=False)
         )
     if is_new:  # its name may have been mistyped
         print(f"There was no world in {folder.path}, so one was made.", file=sys.stderr)
@@ -43,7 +43,7 @@ async def watching(
     connection = (
         as_console(world_folder(world))
         if server is None
-        else connect(server, name=chosen_name(name), moved=moved, avatar=False)
+        else connect(server, name=chosen_name(name), moved=moved, avatar=False, reconnect=False)
     )
     async with connection as session:
         if zone is not None:
@@ -55,7 +55,7 @@ async def _access(folder: WorldFolder, stack: AsyncExitStack) -> ConsoleAccess:
     tries = 0
     while (access := folder.console_access()) is None:
         try:
-            return (await stack.enter_async_context(host(folder, LOOPBACK, 0))).console
+            return (await stack.enter_async_context(host(folder, LOOPBACK, 0, briefly=True))).console
         except AlreadyHosted:  # by a server that is still starting, or just stopping
             if (tries := tries + 1) == STARTING_TRIES:
                 raise

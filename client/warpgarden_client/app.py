@@ -73,8 +73,8 @@ class _App:
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, lambda *_: self._quit())
             pyglet.app.run(FRAME_SECONDS)
-            if self._session and self._session.ended:
-                raise Disconnected(self._session.ended)
+            if self._session and (why := self._session.ended or self._session.interrupted):
+                raise Disconnected(why)
         finally:
             if self._thread:
                 self._thread.close()

@@ -34,6 +34,7 @@ class Cameras:
         self._session, self._settings = session, settings
         self._lookout = Lookout()
         self._span = 24.0
+        self._left = ("", 0.0)  # the zone and bearing of the last 2D view, so that a room's map keeps its way up
         self._pointed: Vec | None = None  # what is under the cursor in the 2D view
 
     @property
@@ -43,10 +44,12 @@ class Cameras:
     def toggle_plan(self) -> None:
         controls = self._session.controls
         if self.in_plan:
-            controls.bearing = None
+            self._left, controls.bearing = (self._session.zone, controls.bearing or 0.0), None
             controls.aim(controls.yaw, STARTING_PITCH * (not self.orbit.first_person))
         else:
-            controls.bearing = self._squared(controls.yaw)
+            zone, bearing = self._left
+            is_same_room = zone == self._session.zone and self._session.replica.zone.shell.axes is not None
+            controls.bearing = self._squared(bearing if is_same_room else controls.yaw)
 
     def zoom(self, notches: float) -> None:
         if self.in_plan:

@@ -69,11 +69,13 @@ class Game:
         self._mode.draw(size)
         keys = "Enter send · Esc cancel" if self._chat.draft.is_open else self._mode.keys
         banner = f"{session.ended} Press Esc to leave." if session.ended else ""
+        if why := session.interrupted:
+            banner = f"{why} Reconnecting… Esc leaves."
         self._hud.draw(size, session.zone, keys, banner, round_line(session.replica.round, session.name))
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         entry = self._entry
-        if self._session.ended and symbol == key.ESCAPE:
+        if (self._session.ended or self._session.interrupted) and symbol == key.ESCAPE:
             self._window.dispatch_event("on_close")
         elif self._chat.draft.is_open:
             self._press_in_chat(symbol)
@@ -195,7 +197,7 @@ class Game:
         )
 
     def _show_reply(self, reply: object) -> None:
-        if isinstance(reply, str):
+        if reply and isinstance(reply, str):
             self._chat.add(reply)
 
     def _take_news(self) -> None:

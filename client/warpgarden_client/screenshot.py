@@ -26,6 +26,9 @@ from .settings import Settings
 def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
     """A level camera. What is not given is chosen to show the spawn point."""
     shell = zone.shell
+    if zone.cone and eye is None:  # the torch is at the spawn point, and lights nothing that shows from afar
+        eye = (spawn := spawn_point(zone)) + shell.up(spawn) * EYE_HEIGHT
+        look = eye + shell.upright(spawn) * FORWARD if look is None else look
     if look is None:
         spawn = spawn_point(zone)
         look = spawn + shell.up(spawn)

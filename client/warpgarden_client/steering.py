@@ -16,7 +16,7 @@ class Steering:
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
         self._held: set[int] = set()
-        controls.aim(0, STARTING_PITCH)
+        controls.aim(controls.yaw, STARTING_PITCH)
 
     def holds(self, *symbols: int) -> bool:
         return not self._held.isdisjoint(symbols)

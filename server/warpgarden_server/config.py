@@ -1,38 +1,70 @@
 """world.toml: what the host decides about a world."""
 
-import logging
+import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    IPvAnyNetwork,
+    StrictBool,
+    ValidationError,
+    model_validator,
+)
 
 import warpgarden_assets
 from warpgarden_shared.climate import Hour, Pace, Weather
 from warpgarden_shared.cone import Cone
 from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.limits import Rates
 from warpgarden_shared.movement import Speeds
 from warpgarden_shared.props import MAX_PROPS, PropKind, starting_state
 from warpgarden_shared.refusal import Refused, first_problem
 from warpgarden_shared.shell import SHELL, Radius, Shell, Side
 from warpgarden_shared.text import clean_name, name_key, plain
 
-logger = logging.getLogger(__name__)
-
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 
-# Keys that the format reserves and this version does not act on. Any other unknown key is a typing mistake.
-_RESERVED_LIMITS = ("per_address", "edits_per_second")
-
 ZoneName = Annotated[str, AfterValidator(clean_name)]
+
+
+def _origin(typed: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s]+", origin := typed.strip().lower().removesuffix("/")):
+        raise ValueError('an origin is a scheme and a host, such as "https://garden.example"')
+    return origin
 
 
 class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Limits(_Table):
+class Limits(Rates):
     players: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 200
+    per_address: Annotated[int, Field(strict=True, ge=0, le=100_000)] = 16  # 0 turns the next one off too
+    new_names_per_hour: Annotated[int, Field(strict=True, ge=1, le=100_000)] = 40
+
+
+class NetworkConfig(_Table):
+    certificate: str | None = None
+    key: str | None = None
+    proxies: tuple[IPvAnyNetwork, ...] = ()
+    origins: tuple[Annotated[str, AfterValidator(_origin)], ...] = ()
+    metrics: tuple[IPvAnyNetwork, ...] = ()
+
+    @model_validator(mode="after")
+    def _has_a_certificate_for_its_key(self) -> Self:
+        if self.key and not self.certificate:
+            raise ValueError("a key needs its certificate")
+        return self
+
+
+class Backups(_Table):
+    minutes: Annotated[float, Field(strict=True, ge=0, le=10**6)] = 60.0
+    keep: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 24
 
 
 class Coins(_Table):
@@ -87,6 +119,9 @@ def _default_zones() -> dict[str, ZoneConfig]:
 class WorldConfig(_Table):
     name: Annotated[str, Field(max_length=100), AfterValidator(plain)] = "Warpgarden"
     spawn: ZoneName | None = None
+    invite_only: StrictBool = False
+    network: NetworkConfig = NetworkConfig()
+    backups: Backups = Backups()
     movement: Speeds = Speeds()
     climate: Pace = Pace()
     limits: Limits = Limits()
@@ -110,24 +145,10 @@ def read_config(path: Path) -> WorldConfig:
     """Read world.toml, or give the defaults if there is none."""
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig") if path.exists() else DEFAULT_TEXT)
-        reserved = _take_reserved(table)
-        config = WorldConfig.model_validate(table)
+        return WorldConfig.model_validate(table)
     except ValidationError as error:
         raise Refused("invalid", f"{path}: {first_problem(error)}. Mend the file and start again.") from None
     except UnicodeDecodeError:
         raise Refused("invalid", f"{path} is not UTF-8 text. Save it as UTF-8 and start again.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Refused("invalid", f"{path} is not valid TOML: {error}. Mend the file and start again.") from None
-    if reserved:
-        logger.warning("%s: no effect in this version: %s", path.name, ", ".join(reserved))
-    return config
-
-
-def _take_reserved(table: dict[str, Any]) -> list[str]:
-    places: list[tuple[object, tuple[str, ...]]] = [
-        (table.get("limits"), _RESERVED_LIMITS),
-    ]
-    taken = (
-        key for place, keys in places if isinstance(place, dict) for key in keys if place.pop(key, None) is not None
-    )
-    return sorted(set(taken))

@@ -26,8 +26,13 @@ class WorldFolder:
         self.config = path / "world.toml"
         self.database = path / "world.db"
         self.catalogue = path / "catalogue"
+        self.backups = path / "backups"
+        self.admin_log = path / "admin.log"
         self._lock = path / "server.lock"
         self._console = path / "console.json"
+
+    def newest_backup(self) -> Path | None:
+        return max(self.backups.glob("*.zip"), key=lambda path: path.stat().st_mtime, default=None)
 
     @contextmanager
     def locked(self, wait: float = 0.5) -> Iterator[None]:

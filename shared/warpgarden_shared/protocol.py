@@ -1,29 +1,29 @@
-"""Every message, declared once. A message's fields are its `params`; docs/protocol.md is made from here."""
+"""What a client may send, declared once. A message's fields are its `params`; docs/protocol.md is made from here."""
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, StrictBool
 
-from .body import Body
 from .catalogue import Colour
-from .climate import Schedule
-from .geometry import XYZ, XYZW, Coordinate, Vec, quat, xyz, xyzw
+from .geometry import XYZ, Coordinate
 from .layout import Entry
+from .limits import Budget
 from .movement import Command, Pitch, Yaw
-from .portals import Portal
 from .refusal import Refused
-from .seeking import Round
 from .shell import AnyShell
 from .text import MAX_LINE_LENGTH, clean_name
-from .zone import MAX_ITEMS, Item
+from .zone import MAX_ITEMS
 
 VERSION = 1
 DEFAULT_PORT = 7470
 WORLD_ID_HEADER = "Warpgarden-World"
 CHUNK_ITEMS = 250
 MAX_CLIENT_MESSAGE_BYTES = 256 * 1024
+MAX_HELLO_BYTES = 2 * 1024
+MAX_WAITING_REQUESTS = 64
 
 Natural = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 Word = Annotated[str, Field(strict=True, max_length=100)]
@@ -35,21 +35,31 @@ Secret = Annotated[str, Field(strict=True, min_length=32, max_length=128)]
 def player_name(typed: str) -> str:
     """The name as a world will know it, or a refusal."""
     try:
-        return clean_name(typed)
+        if re.fullmatch(r"(\d+\.){3}\d+", name := clean_name(typed)):
+            raise ValueError("a name cannot be an address")  # /ban takes either
+        return name
     except ValueError as error:
         raise Refused("invalid", f"{typed!r} will not do: {error}. Choose another name.") from None
 
 
-# From the client.
+class Resume(NamedTuple):
+    """What a client that was cut off remembers: its `session`, and the number of the last chat that it heard."""
+
+    session: Natural
+    heard: Natural
 
 
 class Hello(NamedTuple):
-    """Log in. The first use of a name claims it for that secret. With no avatar, one only watches and edits."""
+    """Log in. The first use of a name claims it for that secret. With no avatar, one only watches and edits.
+
+    One that `resumes` gets the chat that it missed, and is refused if a later session has the avatar.
+    """
 
     version: Natural
     name: Word
     secret: Secret
     avatar: StrictBool = True
+    resumes: Resume | None = None
 
 
 class Ping(NamedTuple):
@@ -210,183 +220,35 @@ class Method(NamedTuple):
     params: type[Any]
     result: str | None  # what the response holds; None for a notification, which has no response
     caller: Literal["stranger", "anyone", "avatar"] = "anyone"  # before hello, after it, or with an avatar
+    budget: Budget | None = None  # the rate that it counts against, besides that of all messages
 
 
 METHODS: Mapping[str, Method] = MappingProxyType(
     {
-        "hello": Method(
-            Hello, "a map of `world`, `name`, `speeds`, `pace`, `catalogue` (of Kind), `colours` and `pays`", "stranger"
-        ),
+        "hello": Method(Hello, "a [Welcome](#welcome)", "stranger"),
         "ping": Method(Ping, "nil"),
         "step": Method(Step, None, "avatar"),
-        "say": Method(Say, "nil"),
+        "say": Method(Say, "nil", budget="chat"),
         "who": Method(Who, "an array of `[name, zone]`"),
-        "slash": Method(Slash, "the reply, as text"),
-        "place": Method(Place, "the Item"),
-        "move": Method(Move, "the first Item"),
-        "copy": Method(Copy, "the new ids"),
-        "remove": Method(Remove, "nil"),
-        "paint": Method(Paint, "nil"),
-        "undo": Method(Undo, "what was done, as text"),
-        "redo": Method(Redo, "what was done, as text"),
-        "link": Method(LinkGates, "nil"),
-        "unlink": Method(Unlink, "nil"),
+        "slash": Method(Slash, "the reply, as text", budget="commands"),
+        "place": Method(Place, "the Item", budget="edits"),
+        "move": Method(Move, "the first Item", budget="edits"),
+        "copy": Method(Copy, "the new ids", budget="edits"),
+        "remove": Method(Remove, "nil", budget="edits"),
+        "paint": Method(Paint, "nil", budget="edits"),
+        "undo": Method(Undo, "what was done, as text", budget="edits"),
+        "redo": Method(Redo, "what was done, as text", budget="edits"),
+        "link": Method(LinkGates, "nil", budget="edits"),
+        "unlink": Method(Unlink, "nil", budget="edits"),
         "links": Method(Links, "an array of `[gate, other, its zone, its position]`"),
-        "gates": Method(Gates, "an array of `[gate, zone, the zone that it leads to or nil]`"),
+        "gates": Method(Gates, "an array of `[gate, zone, the zone that it leads to or nil]`", budget="commands"),
         "upload": Method(Upload, "nil"),
-        "load": Method(Load, "`[added, removed, kept, unknown kinds, cost, painted or moved]`"),
-        "stamp": Method(Stamp, "the new ids"),
-        "fire": Method(Fire, "the Portal", "avatar"),
-        "clear_portals": Method(ClearPortals, "nil"),
+        "load": Method(Load, "`[added, removed, kept, unknown kinds, cost, painted or moved]`", budget="edits"),
+        "stamp": Method(Stamp, "the new ids", budget="edits"),
+        "fire": Method(Fire, "the Portal", "avatar", "shots"),
+        "clear_portals": Method(ClearPortals, "nil", budget="shots"),
         "grab": Method(Grab, "nil", "avatar"),
         "throw": Method(Throw, "nil", "avatar"),
         "drop": Method(Drop, "nil", "avatar"),
-    }
-)
-
-
-# From the server.
-
-
-class Hold(NamedTuple):
-    """You now hold a zone, whose shell is a Planet or a Room. Its items and portals follow.
-
-    In one with a `cone`, of an `angle` and a `distance`, you are told only of the players and props that you can see.
-    """
-
-    zone: str
-    shell: dict[str, Any]
-    open_to_all: bool
-    builders: tuple[str, ...]
-    cone: dict[str, float] | None = None
-
-
-class Climate(NamedTuple):
-    """A zone's schedule, and the time on the server's clock, in seconds. It follows `hold`, and each change."""
-
-    zone: str
-    time: float
-    schedule: Schedule
-
-
-class Builders(NamedTuple):
-    """Who may build in a player's place has changed: its owner, then those whom they trust."""
-
-    zone: str
-    builders: tuple[str, ...]
-
-
-class Forget(NamedTuple):
-    """You no longer hold a zone. Drop its items, and its portals unless they are yours."""
-
-    zone: str
-
-
-class Items(NamedTuple):
-    """A chunk of a zone's state, or of an edit."""
-
-    zone: str
-    removed: tuple[int, ...]
-    added: tuple[Item, ...]
-
-
-class Portals(NamedTuple):
-    """Portals that closed, and portals that are new or have another exit: your own, and those of zones you hold."""
-
-    removed: tuple[int, ...]
-    added: tuple[Portal, ...]
-
-
-class Own(NamedTuple):
-    """Your own body, unrounded, after the command of that number. `teleports` rises when it was put there."""
-
-    number: int
-    teleports: int
-    zone: str
-    position: XYZ
-    velocity: XYZ
-    frame: XYZW
-    facing: float
-    grounded: bool
-    lean: XYZW
-    warps: int
-
-    @classmethod
-    def of(cls, number: int, teleports: int, body: Body) -> "Own":
-        vectors = xyz(body.position), xyz(body.velocity), xyzw(body.frame)
-        return cls(number, teleports, body.zone, *vectors, body.facing, body.grounded, xyzw(body.lean), body.warps)
-
-    @property
-    def body(self) -> Body:
-        vectors = Vec(*self.position), Vec(*self.velocity), quat(self.frame)
-        return Body(self.zone, *vectors, self.facing, self.grounded, quat(self.lean), self.warps)
-
-
-class Watch(NamedTuple):
-    """What you get for `own` when you have no avatar: the zone that you are in."""
-
-    zone: str
-
-
-class Rows(NamedTuple):
-    """The rows that changed in one zone."""
-
-    zone: str
-    players: bytes
-    props: bytes
-
-
-class Snapshot(NamedTuple):
-    """What moved; the numbers that came into view, with a player's name or a prop's kind; and those that left."""
-
-    rows: tuple[Rows, ...]
-    entered: tuple[tuple[int, str], ...]
-    left: tuple[int, ...]
-
-
-class Carrying(NamedTuple):
-    """The prop that you carry now, if any."""
-
-    prop: int | None
-
-
-class Purse(NamedTuple):
-    """Your balance."""
-
-    coins: int
-
-
-class Chat(NamedTuple):
-    """A line of chat; with no name, the server's own."""
-
-    name: str | None
-    text: str
-
-
-class Role(NamedTuple):
-    """Whether you are an admin."""
-
-    admin: bool
-
-
-NOTICES: Mapping[str, type[Any]] = MappingProxyType(
-    {
-        it.__name__.lower(): it
-        for it in (
-            Hold,
-            Climate,
-            Builders,
-            Forget,
-            Items,
-            Portals,
-            Own,
-            Watch,
-            Snapshot,
-            Carrying,
-            Purse,
-            Chat,
-            Role,
-            Round,
-        )
     }
 )

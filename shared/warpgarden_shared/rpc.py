@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import msgpack
 from pydantic import TypeAdapter, ValidationError
 
-from .protocol import METHODS, NOTICES, VERSION
+from .notices import NOTICES
+from .protocol import METHODS, VERSION
 from .refusal import Refused, first_problem
 
 _REQUEST, _RESPONSE, _NOTIFICATION = 0, 1, 2

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from .shell import ALIKE
 from .zone import Atlas, Zone
 
 LEVEL_STEP = 0.4  # metres to which the eye's height is rounded down, so that obstacles can be kept
+PERCHED = 0.79  # metres over the eye at which a body's centre has its feet at the eye's height
 CELL = 8.0  # metres that a viewer may walk with the same obstacles
 KEPT_OBSTACLES = 100
 MAX_OUTLOOKS = 12
@@ -126,7 +127,10 @@ class Outlook:
             # What ends at a door or at the reach may cut through the thing; a wall must lie beyond it.
             is_open = ((rays.doors != NO_DOOR) | ~rays.lines.any(axis=1)).reshape(3, -1)
             clear = (near < far) & (near < metres[seen] + radius) & (far + radius * is_open >= metres[seen])
-            seen[seen] = clear.any(axis=0)
+            before, seen[seen] = seen.copy(), clear.any(axis=0)
+            for number in np.flatnonzero(before & ~seen):  # what someone stands on top of does not hide them
+                if (level := _level(self.zone, Vec(*points[number]))) >= self.level + PERCHED:
+                    seen[number] = replace(self, level=level).sees(points[[number]], radius, yaw, angle, nearby)[0]
         return seen
 
 

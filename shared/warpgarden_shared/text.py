@@ -1,5 +1,6 @@
 """What users may type: names, and lines that stay plain text wherever they are shown."""
 
+import re
 import unicodedata
 
 MAX_NAME_LENGTH = 24
@@ -8,6 +9,8 @@ CONSOLE_NAME = "console"
 
 _BREAKING_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Letters and marks that show as nothing, with which one name could pass for another.
+_INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def plain(text: str) -> str:
@@ -20,7 +23,7 @@ def plain(text: str) -> str:
 
 def clean_name(name: str) -> str:
     """Normalise the name of a player or a zone, or raise ValueError. A name is one word of a command."""
-    name = unicodedata.normalize("NFKC", name).strip()
+    name = unicodedata.normalize("NFKC", _INVISIBLE.sub("", unicodedata.normalize("NFKC", name))).strip()
     allowed = all(unicodedata.category(char)[0] in "LMN" or char in "_-." for char in name)
     if not (allowed and len(name) <= MAX_NAME_LENGTH and any(char.isalnum() for char in name)):
         raise ValueError(f"a name is 1 to {MAX_NAME_LENGTH} letters, digits, '_', '-' or '.', with no spaces")
@@ -29,7 +32,7 @@ def clean_name(name: str) -> str:
 
 def name_key(name: str) -> str:
     """The form in which two names are compared."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 def counted(count: int, noun: str) -> str:

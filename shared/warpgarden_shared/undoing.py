@@ -1,6 +1,6 @@
 """Taking an edit back, without touching what anyone else has done since."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from .footprints import first_overlap, item_in_the_way
@@ -76,3 +76,19 @@ def _check_nothing_falls(zone: Zone, going: set[int]) -> None:
     for item in (it for it in zone.items.values() if it.id not in going) if going else ():
         if (under := supports(zone, item)) and under <= going:
             raise Refused("blocked", f"Someone has since put a {item.kind} on the {zone.items[min(under)].kind}.")
+
+
+def rolled_back(zone: Zone, edits: Iterable[Done]) -> Edit:
+    """The edit that takes back a run of one player's, oldest first. What anyone else has changed stays."""
+    before: dict[int, Item | None] = {}
+    after: dict[int, Item | None] = {}
+    for done in edits:
+        removed, added = ({item.id: item for item in items} for items in (done.removed, done.added))
+        for id in removed.keys() | added.keys():
+            if id not in after or after[id] != removed.get(id):  # which is someone else's doing
+                before[id] = removed.get(id)
+            after[id] = added.get(id)
+    ids = [id for id in sorted(after) if zone.items.get(id) == after[id] != before[id]]
+    edit = Edit(tuple(id for id in ids if after[id]), tuple(item for id in ids if (item := before[id])))
+    check_limits(zone, edit)
+    return edit

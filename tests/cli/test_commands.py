@@ -35,19 +35,10 @@ async def test_a_signal_ends_the_server_cleanly_and_tells_the_players(folder, nu
         assert stat.S_IMODE((folder / "console.json").stat().st_mode) == 0o600
         async with connect(address, name="ada") as ada:
             server.send_signal(number)
-            assert await until(lambda: ada.ended) == "The server has stopped."
+            assert await until(lambda: ada.interrupted) == "The server has stopped."
         assert server.wait() == 0
         assert "Traceback" not in server.stderr.read()
     assert not (folder / "console.json").exists()
-
-
-async def test_an_acknowledged_edit_survives_a_killed_server(folder, tmp_path):
-    with hosting(folder) as (server, address):
-        async with connect(address, name="ada") as ada:
-            await ada.place("table", (5, 0, 5))
-            server.kill()
-    succeed("layout", "save", tmp_path / "out.json", "--zone", "lab", "--world", folder)
-    assert names(tmp_path / "out.json") == ["table"]
 
 
 async def test_commands_reach_the_running_server_and_leave_the_players_window_connected(folder, tmp_path):

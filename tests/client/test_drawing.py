@@ -18,7 +18,7 @@ from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.body import standing
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.movement import TICK
-from warpgarden_shared.protocol import Own
+from warpgarden_shared.notices import Own
 
 LAB = with_item(with_item(room((16, 8, 16)), "table", (3, 0, -2)), "tree", (-4, 0, -4))
 MOON = with_item(with_item(with_item(planet(), "wall", (0, 20, 0)), "tree", (3, 19.3, 4.3)), "pine", (-4, 19.5, 2))

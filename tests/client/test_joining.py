@@ -51,7 +51,7 @@ async def test_a_name_stays_with_its_secret_across_restarts_and_only_the_hash_is
         for name in ("ＡＤＡ", "bob", "console", "Console"):
             with refused("name_taken", "Choose another"):
                 await world.join(name, secret="x" * 32)
-    assert not any(secret.encode() in file.read_bytes() for file in folder.iterdir())
+    assert not any(secret.encode() in file.read_bytes() for file in folder.glob("*.*"))
 
 
 @pytest.mark.parametrize("name", ["", "two words", "a" * 25, "\x1b[31m", "...", "a/b", "planet:ada", "\udc80"])

@@ -64,8 +64,16 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             assert server.wait() == 0
             wait_for(lambda: (colour := around(bob, *banner))[0] > 1.5 * colour[1])
             keep(bob, "5-server-stopped")
-            bob.do("key", "Escape")
-            assert (bobs_game.wait(), bobs_game.stderr.read()) == (1, "warpgarden: The server has stopped.\n")
+            with hosting(world, address.rpartition(":")[2]):
+                wait_for(lambda: not watcher.interrupted and len(watcher.players) == 2)
+                wait_for(lambda: (colour := around(bob, *banner))[0] < 1.5 * colour[1])
+                succeed("console", "/kick bob bedtime", "--world", world)
+                keep(bob, "6-kicked")
+                bob.do("key", "Escape")
+                assert (bobs_game.wait(), bobs_game.stderr.read()) == (
+                    1,
+                    "warpgarden: An admin kicked you out: bedtime\n",
+                )
 
         with hosting(world) as (_, address), watching(address) as watcher:
             assert built_by(watcher, "ada") == built

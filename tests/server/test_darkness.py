@@ -164,3 +164,21 @@ async def test_a_cone_out_of_range_is_refused_by_name(saves, folder, setting):
     with refused("invalid", f"zones.moon.cone.{setting.split()[0]}"):
         async with running(folder):
             pass
+
+
+async def test_standing_on_something_tall_hides_nobody_but_a_wall_to_the_ceiling_does(world, pair):
+    ada, bob = pair
+    await ada.place("wardrobe", (0, 0, -3))
+    await ada.place("wardrobe", (0, 0, -7.5))
+    for z, seen in ((-3, True), (-7.5, False)):
+        await teleport(world, bob, "cellar", 0, 2.1, z)
+        assert ("bob" in (await settled(ada)).players) == seen
+
+
+async def test_a_hider_who_teleports_is_out(pair):
+    ada, bob = pair
+    await ada.command("/seek")
+    await until(lambda: "Ready or not" in said(bob))
+    await bob.walk(0.1, forward=0)
+    await bob.command("/unstuck")
+    await until(lambda: "bob has left, and is out" in said(ada))

@@ -114,6 +114,7 @@ async def test_gates_stay_linked_across_restarts_and_follow_their_items(folder):
         assert {it.zone for it in ada.portals.values()} == {"lab", "moon"}
     async with running(folder) as world:
         ada = await world.join("ada")
+        await ada.command("/visit lab")
         await ada.walk(1.6)
         assert (ada.zone, ada.corrections) == ("moon", 0) and ada.position[1] < -19
         await ada.move(far.id, (20, 0, 0))

@@ -1,37 +1,21 @@
 """The server as a client written from docs/protocol.md meets it."""
 
 import asyncio
-import logging
-from contextlib import asynccontextmanager
+import math
 from random import Random
 
 import msgpack
 import pytest
-from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 
-from tests.worlds import until
+from tests.raw import SECRET, call, errors, raw
+from tests.worlds import configure, running, until
 from warpgarden_server.net.addresses import urls, worth_giving
 from warpgarden_server.world.interest import Figure, Figures, Interest, Sight
+from warpgarden_server.world.slash import _COMMANDS
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol import METHODS
-
-SECRET = "s" * 32
-
-
-async def call(websocket, method, *params):
-    await websocket.send(msgpack.packb([0, 7, method, params]))
-    while (message := msgpack.unpackb(await websocket.recv()))[:2] != [1, 7]:
-        pass
-    return message[2:]
-
-
-@asynccontextmanager
-async def raw(world, name=None):
-    async with connect(world.address, proxy=None, max_queue=None) as websocket:
-        if name:
-            assert (await call(websocket, "hello", 1, name, SECRET))[0] is None
-        yield websocket
 
 
 async def test_the_handshake_names_the_world_and_hello_comes_first(world):
@@ -79,23 +63,138 @@ async def test_a_malformed_message_costs_only_its_sender(world, caplog, name, fr
                 await websocket.recv()
     await until(lambda: list(world.state.playing) == ["ada"])
     assert (await ada.place("chair", (5, 0, 5))).id in ada.items
-    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+    assert not errors(caplog)
 
 
-async def test_generated_requests_are_each_answered_and_break_nothing(world, caplog):
-    random = Random(1)
-    atoms = [None, True, 0, 1, -1, 2**63, 0.5, 1e308, float("nan"), "", "chair", "lab", "\x00", b"x", {"kind": 1}]
+NO_RATES = (
+    "limits = { "
+    + ", ".join(f"{it}_per_second = 99999" for it in ("messages", "edits", "commands", "shots", "chat"))
+    + " }"
+)
+ATOMS = [None, True, 0, 1, -1, 2**53 - 1, 2**64 - 1, 0.5, 99999.0, 1e308, math.nan, -math.inf, 5e-324]
+ATOMS += ["", "chair", "gate", "lab", "\x00", "é" * 301, b"x", {"kind": 1}, [], msgpack.ExtType(1, b"")]
 
-    def junk(depth):
-        return random.choice(atoms) if random.random() < 0.3 * depth else [junk(depth + 1) for _ in range(3)]
 
-    async with raw(world, "mallory") as websocket:
-        for _ in range(1500):
-            error, _ = await call(
-                websocket, random.choice(list(METHODS)), *(junk(2) for _ in range(random.randrange(5)))
-            )
-            assert error is None or error[0] in ("invalid", "forbidden", "not_found", "blocked", "version")
-    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+def mutated(random, value):
+    """The value with one part of it, at any depth, made wrong."""
+    if isinstance(value, list) and value and random.random() < 0.85:
+        at = random.randrange(len(value))
+        return [*value[:at], mutated(random, value[at]), *value[at + 1 :]]
+    if isinstance(value, dict) and random.random() < 0.85:
+        return value | {(key := random.choice(list(value))): mutated(random, value[key])}
+    if random.random() < 0.05:
+        for _ in range(400):
+            value = [value]
+        return value
+    return random.choice(ATOMS)
+
+
+def honest_params(item, gate, prop):
+    point, room = [3, 0, -3], {"kind": "room", "size": [40, 10, 40]}
+    entry = ["chair", 0, [-6, 0, -6], [0, 0, 0, 1]]
+    return {
+        "hello": [1, "ada", SECRET, True, [1, 1]],
+        "step": [1, [0, 0, 0, 0, False, False]],
+        "say": ["hi"],
+        "slash": ["/visit lab"],
+        "place": ["crate", point, 0, False, "#ff0000"],
+        "move": [[item], point, 0, True],
+        "copy": [item, point, 0, False],
+        "remove": [[item, gate]],
+        "paint": [item, None],
+        "link": [gate, item],
+        "unlink": [gate],
+        "upload": [0, [entry]],
+        "load": ["lab", room, False, False],
+        "stamp": [room, point, 0, True],
+        "fire": [0, 0, 10, -30],
+        "grab": [prop, 0],
+        "throw": [0, 0, 0],
+    }
+
+
+@pytest.mark.parametrize("phase", ["stranger", "watcher", "avatar"])
+async def test_generated_requests_are_each_answered_and_touch_nothing_of_others(folder, caplog, phase):
+    configure(folder, NO_RATES)
+    random, answers = Random(1), set()
+    async with running(folder) as world, raw(world) as websocket:
+        ada = await world.join("ada")
+        own = [await ada.place("chair", (9, 0, 9)), await ada.place("gate", (-9, 0, 9))]
+        coins, prop = ada.coins, int((await world.order("/prop lab ball 1 1 1")).split()[2])
+        if phase != "stranger":
+            await call(websocket, "hello", 1, "mallory", SECRET, phase == "avatar")
+        honest = honest_params(own[0].id, own[1].id, prop)
+        assert {name for name, method in METHODS.items() if method.params._fields} == set(honest)
+        for method in list(METHODS) * (8 if phase == "stranger" else 40):
+            params = honest.get(method, [0] * random.randrange(2))
+            params = [*params[: random.randrange(9)]] if random.random() < 0.3 else mutated(random, [params])
+            params = params[0] if isinstance(params, list) and params and isinstance(params[0], list) else params
+            if not isinstance(params, list) or len(msgpack.packb(params)) > 2000:
+                continue
+            error, _ = await call(websocket, method, *params)
+            answers.add(error and error[0])
+        await ada.call("ping")
+        assert [ada.items[item.id] for item in own] == own and ada.coins == coins
+    assert (None in answers) == (phase != "stranger") and {"invalid", "forbidden"} <= answers
+    assert not errors(caplog)
+
+
+async def test_generated_slash_commands_fail_only_with_a_reason(folder, caplog):
+    configure(folder, NO_RATES)
+    random = Random(2)
+    words = [
+        "nan",
+        "-1",
+        "1e999",
+        "0.5",
+        "9" * 40,
+        "lab",
+        "home:",
+        "planet:bob",
+        "bob",
+        "::",
+        "%s",
+        "ball",
+        "\x00",
+        "٣",
+    ]
+    async with running(folder) as world, raw(world, "mallory") as websocket:
+        await world.join("bob", reconnect=False)
+        await world.order("/op mallory")
+        for name, command in list(_COMMANDS.items()) * 12:
+            count = random.choice([len(command.usage.split()) - 1, random.randrange(6)])
+            await call(websocket, "slash", " ".join([name, *random.choices(words, k=count)]))
+    assert not errors(caplog)
+
+
+async def test_messages_may_come_split_fragmented_and_between_control_frames(world):
+    def frame(opcode, data, fin=True):
+        return Frame(opcode, data, fin).serialize(mask=True)
+
+    def request(number):
+        return msgpack.packb([0, number, "who", []])
+
+    stream = b"".join(
+        [
+            frame(Opcode.BINARY, request(1)),
+            frame(Opcode.BINARY, request(2)[:3], fin=False),
+            frame(Opcode.PING, b"there?"),
+            frame(Opcode.CONT, request(2)[3:]),
+            frame(Opcode.BINARY, request(3)),
+            frame(Opcode.BINARY, msgpack.packb([0, 4, "say", ["long " * 50]])),
+            frame(Opcode.BINARY, request(5)),
+        ]
+    )
+    async with raw(world, "bob") as websocket:
+        for size in (1, 5, 14, 15, len(stream)):
+            for start in range(0, len(stream), size):
+                websocket.transport.write(stream[start : start + size])
+                await asyncio.sleep(0.001)
+            answered = []
+            while len(answered) < 5:
+                if (message := msgpack.unpackb(await websocket.recv()))[0] == 1:
+                    answered.append(message[1:3])
+            assert answered == [[number, None] for number in range(1, 6)]
 
 
 async def test_a_still_world_sends_nothing(world):

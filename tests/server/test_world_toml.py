@@ -92,12 +92,6 @@ async def test_a_bad_file_is_refused_by_name_and_changes_nothing(built, text, ca
     assert (stored(), (built / "world.toml").read_text()) == (before, text)
 
 
-async def test_reserved_keys_are_named_as_having_no_effect(folder, caplog):
-    (folder / "world.toml").write_text("[limits]\nper_address = 5\n[zones.moon]")
-    assert await items_in(folder, "moon") == []
-    assert "no effect in this version: per_address" in caplog.text
-
-
 async def test_a_damaged_or_newer_database_is_left_as_it_is(built):
     with closing(sqlite3.connect(built / "world.db")) as database:
         database.execute("PRAGMA user_version = 99")

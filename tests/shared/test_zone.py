@@ -9,7 +9,7 @@ from warpgarden_shared import rpc
 from warpgarden_shared.body import Body
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec, turned, xyz
-from warpgarden_shared.protocol import Own
+from warpgarden_shared.notices import Own
 from warpgarden_shared.snapshot import Row, pack_player, unpack_players
 from warpgarden_shared.zone import Edit
 

@@ -8,9 +8,11 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from warpgarden_shared import rpc
-from warpgarden_shared.protocol import MAX_CLIENT_MESSAGE_BYTES, NOTICES
+from warpgarden_shared.notices import NOTICES, Welcome
+from warpgarden_shared.protocol import MAX_CLIENT_MESSAGE_BYTES
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import plain
 
@@ -22,11 +24,12 @@ class Disconnected(ConnectionError):
 class Link:
     def __init__(self, websocket: ClientConnection) -> None:
         self.ended: str | None = None  # why, once it has
+        self.for_good = False  # whether the server has said not to come back
         self._websocket = websocket
         self._ids = count(1)
         self._answers: dict[int, asyncio.Future[rpc.Response | None]] = {}
 
-    async def greet(self, hello: tuple[Any, ...]) -> Any:
+    async def greet(self, hello: tuple[Any, ...]) -> Welcome:
         """Make the first call. It precedes `listen`, since notices cannot be read without its result."""
         await self._send(_encoded(rpc.Call(0, "hello", hello)))
         answer = await self._receive()
@@ -34,7 +37,7 @@ class Link:
             raise self._end("The server did not answer hello.")
         if answer.error:
             raise answer.error
-        return answer.result
+        return Welcome.model_validate(answer.result)
 
     async def listen(self, on_notice: Callable[[Any], None]) -> None:
         """Read until the connection ends."""
@@ -64,8 +67,8 @@ class Link:
             raise response.error
         return response.result
 
-    async def request(self, message: tuple[Any, ...]) -> Any:
-        return await self.call(rpc.name_of(message), message)
+    async def close(self) -> None:
+        await self._websocket.close()
 
     async def notify(self, message: tuple[Any, ...]) -> None:
         await self._send(rpc.notification(message))
@@ -87,6 +90,7 @@ class Link:
             raise self._end(f"The server sent nonsense: {error}.") from None
 
     def _closed(self, closed: ConnectionClosed) -> Disconnected:
+        self.for_good = closed.rcvd is not None and closed.rcvd.code == CloseCode.POLICY_VIOLATION
         return self._end(plain(closed.rcvd.reason if closed.rcvd else "") or "The connection to the server was lost.")
 
     def _end(self, reason: str) -> Disconnected:

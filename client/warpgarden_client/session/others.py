@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
-from warpgarden_shared.protocol import Snapshot
+from warpgarden_shared.notices import Snapshot
 from warpgarden_shared.shell import Shell
 from warpgarden_shared.snapshot import unpack_players, unpack_props
 from warpgarden_shared.zone import Atlas

@@ -11,7 +11,8 @@ from warpgarden_shared.body import Body, Passage
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import FORWARD, NO_WARP, UP, ZERO, Vec, wrapped
 from warpgarden_shared.movement import TICK, TICK_RATE, Command, Speeds, step
-from warpgarden_shared.protocol import Own, Step
+from warpgarden_shared.notices import Own
+from warpgarden_shared.protocol import Step
 from warpgarden_shared.zone import Atlas
 
 AGREEMENT = 1e-4  # two machines' sines may differ in the last digit

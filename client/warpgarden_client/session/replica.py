@@ -8,11 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.climate import Pace
 from warpgarden_shared.cone import Cone
-from warpgarden_shared.movement import Speeds
-from warpgarden_shared.portals import Exit, Portal
-from warpgarden_shared.protocol import (
+from warpgarden_shared.notices import (
     Builders,
     Carrying,
     Chat,
@@ -25,9 +22,11 @@ from warpgarden_shared.protocol import (
     Purse,
     Role,
     Snapshot,
-    Step,
     Watch,
+    Welcome,
 )
+from warpgarden_shared.portals import Exit, Portal
+from warpgarden_shared.protocol import Step
 from warpgarden_shared.seeking import Round, held_still
 from warpgarden_shared.shell import SHELL
 from warpgarden_shared.zone import Atlas, Edit, Item, Zone
@@ -48,26 +47,21 @@ def portal_of(row: Any) -> Portal:
 class Replica:
     """Changes to zones gather out of sight, and take effect together with the body that the server then reports."""
 
-    def __init__(
-        self,
-        name: str,
-        catalogue: Catalogue,
-        speeds: Speeds,
-        pace: Pace,
-        controls: Controls,
-        clock: Callable[[], float],
-    ) -> None:
-        self.catalogue = catalogue
+    def __init__(self, welcome: Welcome, controls: Controls, clock: Callable[[], float]) -> None:
+        self.catalogue = Catalogue(welcome.catalogue)
         self.atlas: Atlas = {}
         self.portals: Mapping[int, Portal] = {}
         self.prediction: Prediction | None = None
         self.others = Others(clock)
-        self.skies = Skies(pace, clock)
+        self.skies = Skies(welcome.pace, clock)
         self.carrying: int | None = None
         self.admin = False
         self.coins = 0
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
-        self._name, self._speeds, self._controls, self._clock = name, speeds, controls, clock
+        self.heard = 0  # the server's number of the latest
+        self.earlier_warps = 0  # in connections before this one
+        self._welcome, self._name, self._controls, self._clock = welcome, welcome.name, controls, clock
+        self._is_stale = False  # whether what shows is from an earlier connection
         self._watched = ""
         self._round = (Round(), 0.0)  # and when it was told
         self._zones: dict[str, Zone] = {}
@@ -91,6 +85,14 @@ class Replica:
     def round(self) -> Round:
         told, then = self._round
         return told._replace(seconds=max(told.seconds - (self._clock() - then), 0))
+
+    def start_over(self, welcome: Welcome) -> None:
+        """Follow a new connection. The old picture stays until the new one is whole."""
+        if welcome.catalogue != self._welcome.catalogue:
+            self.catalogue = Catalogue(welcome.catalogue)
+        self._welcome, self.skies.pace = welcome, welcome.pace
+        self._zones, self._portals, self._is_stale = {}, {}, True
+        self.others, self.carrying, self._round = Others(self._clock), None, (Round(), 0.0)
 
     def advance(self, now: float) -> Step | None:
         """Predict one step. Returns what to send, if anything."""
@@ -118,6 +120,7 @@ class Replica:
             case Carrying(prop):
                 self.carrying = prop
             case Chat():
+                self.heard = max(self.heard, notice.number)
                 number = self.chat[-1][0] + 1 if self.chat else 1
                 self.chat = (*self.chat, (number, notice))[-KEPT_CHAT_LINES:]
             case Round():
@@ -167,6 +170,11 @@ class Replica:
             if isinstance(notice, Watch):
                 self._watched = notice.zone
             elif self.prediction is None:
-                self.prediction = Prediction(notice, self._speeds)
+                self.prediction = Prediction(notice, self._welcome.speeds)
+                self._controls.aim(notice.facing, self._controls.pitch)
+            elif self._is_stale:
+                earlier, self.prediction = self.prediction, Prediction(notice, self._welcome.speeds)
+                self.prediction.corrections, self._is_stale = earlier.corrections, False
+                self.earlier_warps += earlier.body.warps
             elif missed := self.prediction.reconcile(notice, self.atlas, self._clock(), changed=changed):
                 self._controls.carry(missed, self._clock())

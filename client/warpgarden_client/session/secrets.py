@@ -10,6 +10,7 @@ from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import name_key
 
 from .address import Address
+from .saves import saves_folder
 
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS secrets (world TEXT, name TEXT, secret TEXT NOT NULL, PRIMARY KEY (world, name));
@@ -20,8 +21,8 @@ _SCHEMA = """
 class Secrets:
     """Kept in SQLite, so that several clients on one machine can join at once without losing each other's."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path | None = None) -> None:
+        self._path = path or saves_folder() / "secrets.db"
 
     def for_world(self, world_id: str, name: str, address: Address, *, moved: bool) -> str:
         """The secret to send, made and stored first if there is none, so that no crash can lose a claim."""
@@ -35,6 +36,17 @@ class Secrets:
             db.execute("INSERT OR IGNORE INTO secrets VALUES (?, ?, ?)", (*who, secrets.token_urlsafe(32)))
             db.execute("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", (*who, address.place))
             return str(db.execute("SELECT secret FROM secrets WHERE world = ? AND name = ?", who).fetchone()[0])
+
+    def stored(self, world_id: str, name: str) -> str | None:
+        with self._transaction() as db:
+            rows = db.execute("SELECT secret FROM secrets WHERE world = ? AND name = ?", (world_id, name_key(name)))
+            return next((secret for (secret,) in rows), None)
+
+    def store(self, world_id: str, name: str, address: Address, secret: str) -> None:
+        who = (world_id, name_key(name))
+        with self._transaction() as db:
+            db.execute("INSERT OR REPLACE INTO secrets VALUES (?, ?, ?)", (*who, secret))
+            db.execute("INSERT OR IGNORE INTO places VALUES (?, ?, ?)", (*who, address.place))
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

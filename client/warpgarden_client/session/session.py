@@ -4,21 +4,20 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncIterator, Iterable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyglm import glm
 
 from warpgarden_shared import layout, protocol
 from warpgarden_shared.body import Body
-from warpgarden_shared.catalogue import Catalogue, Kind
-from warpgarden_shared.climate import Pace, Sky
+from warpgarden_shared.climate import Sky
 from warpgarden_shared.gates import Link as GateLink
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.loading import LoadReport
-from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE, Speeds
+from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE
 from warpgarden_shared.portals import Portal
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import Builder
@@ -29,7 +28,7 @@ from warpgarden_shared.zone import Item
 
 from . import layout_files
 from .controls import Controls, Keys
-from .link import Disconnected, Link
+from .line import Line
 from .others import Other, Prop
 from .prediction import Prediction
 from .replica import Replica, portal_of
@@ -40,25 +39,34 @@ clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
 Ids = int | Iterable[int]
 
 
+class Said(NamedTuple):
+    name: str | None
+    text: str
+
+
 class Session:
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
 
-    def __init__(self, link: Link, welcome: Mapping[str, Any]) -> None:
-        self.name: str = welcome["name"]
-        self.world_name: str = welcome["world"]
-        self.colours: tuple[str, str] | None = welcome["colours"]  # of my portals
+    def __init__(self, line: Line) -> None:
+        self.name = line.welcome.name
         self.controls = Controls()
-        catalogue = Catalogue(map(Kind.model_validate, welcome["catalogue"]))
-        speeds, pace = Speeds(**welcome["speeds"]), Pace(**welcome["pace"])
-        self.replica = Replica(self.name, catalogue, speeds, pace, self.controls, clock)
-        self._pays: bool = welcome["pays"]
-        self._link = link
+        self.replica = Replica(line.welcome, self.controls, clock)
+        self._line = line
         self._lookout = Lookout()
         self._ticks = 0
         self._ticked = asyncio.Event()
         self._release_at: int | None = None
         self._walking = asyncio.Lock()
         self._uploading = asyncio.Lock()
+
+    @property
+    def world_name(self) -> str:
+        return self._line.welcome.world
+
+    @property
+    def colours(self) -> tuple[str, str] | None:
+        """Those of my portals."""
+        return self._line.welcome.colours
 
     @property
     def zone(self) -> str:
@@ -89,7 +97,7 @@ class Session:
     @property
     def warps(self) -> int:
         """How many portals I have gone through."""
-        return self.body.warps
+        return self.replica.earlier_warps + self.body.warps
 
     @property
     def corrections(self) -> int:
@@ -102,7 +110,7 @@ class Session:
 
     @property
     def builder(self) -> Builder:
-        return Builder(self.name, self.replica.admin, self._pays)
+        return Builder(self.name, self.replica.admin, self._line.welcome.pays)
 
     @property
     def players(self) -> Mapping[str, Other]:
@@ -130,14 +138,19 @@ class Session:
         return self.replica.carrying
 
     @property
-    def chat(self) -> list[protocol.Chat]:
+    def chat(self) -> list[Said]:
         """The latest lines, oldest first."""
-        return [line for _, line in self.replica.chat]
+        return [Said(line.name, line.text) for _, line in self.replica.chat]
 
     @property
     def ended(self) -> str | None:
-        """Why the connection ended, once it has."""
-        return self._link.ended
+        """Why the session ended, once it has."""
+        return self._line.ended
+
+    @property
+    def interrupted(self) -> str | None:
+        """Why there is no connection, while the session is trying to come back."""
+        return self._line.interrupted
 
     def look_at(self, point: Iterable[float]) -> None:
         """Aim from the eye."""
@@ -161,66 +174,65 @@ class Session:
             self._release_at = last = self._ticks + max(round(seconds * TICK_RATE), 1)
             try:
                 while self._ticks < last:
-                    if self.ended:
-                        raise Disconnected(self.ended)
+                    await self._line.ready()
                     await self._ticked.wait()
             finally:
                 self.controls.hold(Keys())
 
     async def fire_portal(self, slot: int, *, aim: tuple[float, float] | None = None) -> Portal:
         """Shoot end 0 or 1 of my pair where I look, or at that yaw and pitch."""
-        return portal_of(await self._link.request(protocol.Fire(slot, *await self._moment(aim))))
+        return portal_of(await self._line.request(protocol.Fire(slot, *await self._moment(aim))))
 
     async def clear_portals(self) -> None:
-        await self._link.request(protocol.ClearPortals())
+        await self._line.request(protocol.ClearPortals())
 
     async def grab(self, id: int) -> None:
         """Pick up a prop that is within reach and sight."""
         number, _, _ = await self._moment(None)
-        await self._link.request(protocol.Grab(id, number))
+        await self._line.request(protocol.Grab(id, number))
 
     async def throw(self, *, aim: tuple[float, float] | None = None) -> None:
-        await self._link.request(protocol.Throw(*await self._moment(aim)))
+        await self._line.request(protocol.Throw(*await self._moment(aim)))
 
     async def drop(self) -> None:
-        await self._link.request(protocol.Drop())
+        await self._line.request(protocol.Drop())
 
     async def place(
         self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
     ) -> Item:
         """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
-        return Item(*await self._link.request(protocol.Place(kind, _point(position), float(turn), snap, tint)))
+        return Item(*await self._line.request(protocol.Place(kind, _point(position), float(turn), snap, tint)))
 
     async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
         """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""
-        return Item(*await self._link.request(protocol.Move(_ids(id), _point(position), float(turn), snap)))
+        return Item(*await self._line.request(protocol.Move(_ids(id), _point(position), float(turn), snap)))
 
     async def copy(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> list[int]:
-        return list(await self._link.request(protocol.Copy(_ids(id), _point(position), float(turn), snap)))
+        return list(await self._line.request(protocol.Copy(_ids(id), _point(position), float(turn), snap)))
 
     async def remove(self, id: Ids) -> None:
-        await self._link.request(protocol.Remove(_ids(id)))
+        await self._line.request(protocol.Remove(_ids(id)))
 
     async def paint(self, id: Ids, tint: str | None) -> None:
-        await self._link.request(protocol.Paint(_ids(id), tint))
+        await self._line.request(protocol.Paint(_ids(id), tint))
 
     async def undo(self) -> str:
-        return str(await self._link.request(protocol.Undo()))
+        return str(await self._line.request(protocol.Undo()))
 
     async def redo(self) -> str:
-        return str(await self._link.request(protocol.Redo()))
+        return str(await self._line.request(protocol.Redo()))
 
     async def link(self, gate_id: int, other_gate_id: int) -> None:
-        await self._link.request(protocol.LinkGates(gate_id, other_gate_id))
+        await self._line.request(protocol.LinkGates(gate_id, other_gate_id))
 
     async def unlink(self, gate_id: int) -> None:
-        await self._link.request(protocol.Unlink(gate_id))
+        await self._line.request(protocol.Unlink(gate_id))
 
     async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
         """Write my zone's items, or `only` some of them, to a file. Returns how many there are."""
         name = self.zone
         # By its answer, every edit that was acknowledged to anyone has arrived as well.
-        links = [GateLink(*link) for link in await self._link.request(protocol.Links())]
+        links = [GateLink(*link) for link in await self._line.request(protocol.Links())]
         if (zone := self.replica.zone).name != name:
             raise Refused("invalid", f"You are no longer in {name}.")
         ids = zone.items.keys() if only is None else zone.items.keys() & only
@@ -238,17 +250,17 @@ class Session:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
         zone = self.zone
         async with self._uploaded(Path(path), rename) as surface:
-            return LoadReport(*await self._link.request(protocol.Load(zone, surface, merge, dry_run)))
+            return LoadReport(*await self._line.request(protocol.Load(zone, surface, merge, dry_run)))
 
     async def stamp_layout(
         self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
     ) -> list[int]:
         """Put a file's items down at a point, as one thing. Returns their ids."""
         async with self._uploaded(Path(path)) as surface:
-            return list(await self._link.request(protocol.Stamp(surface, _point(position), float(turn), snap)))
+            return list(await self._line.request(protocol.Stamp(surface, _point(position), float(turn), snap)))
 
     async def say(self, text: str) -> None:
-        await self._link.request(protocol.Say(text))
+        await self._line.request(protocol.Say(text))
 
     async def command(self, line: str) -> str:
         """Run a slash command as if typed, and return its reply."""
@@ -258,21 +270,21 @@ class Session:
             return f"Saved {counted(await self.save_layout(path), 'item')} to {path}."
         if verb.lower() == "load":
             return f"Loaded {name.strip()}: {await self.load_layout(layout_files.named(name))}"
-        return str(await self._link.request(protocol.Slash(line)))
+        return str(await self._line.request(protocol.Slash(line)))
 
     async def call(self, method: str, *params: Any) -> Any:
         """Make any request of the protocol."""
-        return await self._link.call(method, params)
+        return await self._line.call(method, params)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Listen and tick while the block runs. It starts once the first zone is here."""
         tasks = [
-            asyncio.create_task(self._link.listen(self.replica.apply)),
+            asyncio.create_task(self._line.run(self.replica)),
             asyncio.create_task(self._tick()),
         ]
         try:
-            await self._link.request(protocol.Ping())
+            await self._line.ready(patience=None)
             yield
         finally:
             for task in tasks:
@@ -309,11 +321,12 @@ class Session:
         async with self._uploading:
             with layout_files.about(path):
                 for offset in range(0, max(len(parsed.entries), 1), protocol.CHUNK_ITEMS):
-                    await self._link.request(protocol.Upload(offset, parsed.entries[offset:][: protocol.CHUNK_ITEMS]))
+                    await self._line.request(protocol.Upload(offset, parsed.entries[offset:][: protocol.CHUNK_ITEMS]))
                 yield parsed.surface and parsed.surface.model_dump()
 
     async def _moment(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
         """The number of the latest command, and the aim."""
+        await self._line.ready()
         prediction, looking = self._prediction, (self.controls.yaw, self.controls.pitch)
         if prediction.body.at_rest and not prediction.has_sent(*looking) and not self.ended:
             # The turn goes first. After a shot at our own feet, the server would step it on a floor that is gone.
@@ -323,17 +336,18 @@ class Session:
     async def _tick(self) -> None:
         due = clock()
         try:
-            with suppress(Disconnected):
-                while not self.ended:
+            while not self.ended:
+                if not self.interrupted:
                     if step := self.replica.advance(due):
-                        await self._link.notify(step)
+                        await self._line.notify(step)
                     self._ticks += 1
-                    if self._ticks == self._release_at:  # here, so that a late script cannot walk too far
-                        self.controls.hold(Keys())
-                    self._ticked.set()
-                    self._ticked.clear()
-                    due = max(due + TICK, clock() - BURST_STEPS * TICK)
-                    await asyncio.sleep(due - clock())
+                if self._ticks == self._release_at:  # here, so that a late script cannot walk too far
+                    self._release_at = None
+                    self.controls.hold(Keys())
+                self._ticked.set()
+                self._ticked.clear()
+                due = max(due + TICK, clock() - BURST_STEPS * TICK)
+                await asyncio.sleep(due - clock())
         finally:
             self._ticked.set()
 

@@ -4,18 +4,18 @@ import math
 from collections.abc import Callable, Mapping
 
 from warpgarden_shared.climate import Pace, Schedule, Sky
-from warpgarden_shared.protocol import Climate
+from warpgarden_shared.notices import Climate
 
 
 class Skies:
     def __init__(self, pace: Pace, clock: Callable[[], float]) -> None:
-        self._pace, self._clock = pace, clock
+        self.pace, self._clock = pace, clock
         self._ahead = -math.inf  # seconds by which the server's clock is ahead of ours
         self._schedules: Mapping[str, Schedule] = {}
 
     def __getitem__(self, zone: str) -> Sky:
         schedule = self._schedules.get(zone)
-        return schedule.sky(self._clock() + self._ahead, self._pace) if schedule else Sky()
+        return schedule.sky(self._clock() + self._ahead, self.pace) if schedule else Sky()
 
     def apply(self, notice: Climate) -> None:
         # A notice is only ever late, so the one that was least so tells the time best.

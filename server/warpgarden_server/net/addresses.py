@@ -3,7 +3,9 @@
 import errno
 import ipaddress
 import socket
+import ssl
 from collections.abc import Iterable
+from pathlib import Path
 
 import ifaddr
 
@@ -24,16 +26,27 @@ def listen(bind: str | None, port: int) -> socket.socket:
         raise Refused("blocked", message) from None
 
 
-def addresses_of(listener: socket.socket) -> list[str]:
+def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key, password="")  # or it would ask for one
+    except OSError as error:
+        files = f"{certificate} with {key}" if key else certificate
+        remedy = "They must be readable PEM files that belong together, with no passphrase."
+        raise Refused("invalid", f"Cannot use {files}: {error.strerror}. {remedy}") from None
+    return context
+
+
+def addresses_of(listener: socket.socket, scheme: str = "ws") -> list[str]:
     """The URLs that reach a socket, read from the local interfaces without sending anything."""
     host, port = listener.getsockname()[:2]
     if not ipaddress.ip_address(host).is_unspecified:
-        return urls([host], port)
+        return urls([host], port, scheme)
     versions = {4}
     if listener.family == socket.AF_INET6:
         versions = {6} if listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY) else {4, 6}
     found = (ip.ip if isinstance(ip.ip, str) else ip.ip[0] for nic in ifaddr.get_adapters() for ip in nic.ips)
-    return urls(worth_giving(found, versions), port)
+    return urls(worth_giving(found, versions), port, scheme)
 
 
 def worth_giving(interface_addresses: Iterable[str], versions: set[int]) -> list[str]:
@@ -44,5 +57,5 @@ def worth_giving(interface_addresses: Iterable[str], versions: set[int]) -> list
     return ["127.0.0.1" if 4 in versions else "::1", *map(str, ordered)]
 
 
-def urls(hosts: Iterable[str], port: int) -> list[str]:
-    return [f"ws://[{host}]:{port}" if ":" in host else f"ws://{host}:{port}" for host in hosts]
+def urls(hosts: Iterable[str], port: int, scheme: str = "ws") -> list[str]:
+    return [f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}" for host in hosts]

@@ -2,110 +2,147 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from time import monotonic
 from typing import Any
 
-from websockets.asyncio.server import ServerConnection
-from websockets.exceptions import ConnectionClosed
-
 from warpgarden_shared import rpc
-from warpgarden_shared.protocol import METHODS
+from warpgarden_shared.protocol import MAX_CLIENT_MESSAGE_BYTES, MAX_WAITING_REQUESTS, METHODS
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import CONSOLE_NAME
 
+from ..world import arriving
 from ..world.player import Player
 from ..world.world import World
 from . import requests
+from .allowance import Allowance, Flood
 from .outbox import SocketOutbox
+from .wire import Wire
 
 logger = logging.getLogger(__name__)
 
 HELLO_SECONDS = 10.0
-MAX_WAITING_REQUESTS = 64
 
 
 class Connection:
-    def __init__(self, websocket: ServerConnection, world: World) -> None:
-        self._websocket = websocket
-        self._world = world
-        self._outbox = SocketOutbox(websocket)
-        self._waiting: asyncio.Queue[rpc.Call | None] = asyncio.Queue(MAX_WAITING_REQUESTS)
+    def __init__(self, wire: Wire, world: World) -> None:
+        self._wire, self._world = wire, world
+        self._outbox = SocketOutbox(wire)
+        self._allowance: Allowance | None = Allowance(world.config.limits, monotonic())
+        self._waiting: asyncio.Queue[tuple[rpc.Call, Refused | None] | None] = asyncio.Queue()
+        self._player: Player | None = None
+        self._open = True
 
     async def run(self) -> None:
-        with suppress(ConnectionClosed):
-            try:
-                await self._serve(await self._greet())
-            except TimeoutError:
-                self._outbox.close(f"No hello within {HELLO_SECONDS:g} s.")
-            except (rpc.Malformed, Refused) as error:
-                self._outbox.close(f"Bad message: {error}")
-            # Keep reading, or a full queue of unread messages would hide the client's closing frame.
-            async for _ in self._websocket:
-                pass
-
-    async def _receive(self) -> rpc.Call:
-        call = rpc.decode(await self._websocket.recv())
-        if not isinstance(call, rpc.Call):
-            raise rpc.Malformed("the server asks nothing, so it takes no responses")
-        return call
-
-    async def _greet(self) -> Player:
-        """Refuse every call until a hello succeeds."""
-        deadline = asyncio.get_running_loop().time() + HELLO_SECONDS
-        while True:
-            async with asyncio.timeout_at(deadline):
-                call = await self._receive()
-            if call.id is None:
-                raise rpc.Malformed("call hello first")
-            try:
-                hello = rpc.validated(call)
-                if METHODS[call.method].caller != "stranger":
-                    raise Refused("forbidden", "Call hello first.")
-                player = await self._world.admit(hello, self._outbox)
-            except Refused as refusal:
-                await self._websocket.send(rpc.encode(rpc.Response(call.id, refusal, None)))
-            else:
-                self._outbox.send(rpc.encode(rpc.Response(call.id, None, requests.welcome(self._world, player))))
-                return player
-
-    async def _serve(self, player: Player) -> None:
-        self._world.join(player)
+        deadline = asyncio.get_running_loop().call_later(HELLO_SECONDS, self._check_greeted)
         # Requests wait for the disk, so they get a task of their own and never hold up a step.
-        answering = asyncio.create_task(self._answer_all(player))
+        answering, watching = asyncio.create_task(self._answer_all()), asyncio.create_task(self._wire.watch())
         try:
-            while True:
-                call = await self._receive()
-                if call.id is not None:
-                    await self._waiting.put(call)
-                    continue
-                step = _allowed(player, call)
-                assert player.avatar
-                player.avatar.receive(step)
+            self._wire.deliver_to(self._receive)
+            await self._wire.wait_closed()
         finally:
-            self._world.leave(player)
+            deadline.cancel()
+            watching.cancel()
+            self._leave()
             # Not cancelled: an edit that is being committed must also be applied.
-            await self._waiting.put(None)
+            self._waiting.put_nowait(None)
             await answering
 
-    async def _answer_all(self, player: Player) -> None:
-        while call := await self._waiting.get():
-            if player.present:
-                self._outbox.send(await self._answer(player, call))
+    def _check_greeted(self) -> None:
+        if self._player is None:
+            self._end(f"No hello within {HELLO_SECONDS:g} s.")
 
-    async def _answer(self, player: Player, call: rpc.Call) -> bytes:
-        assert call.id is not None
+    def _leave(self) -> None:
+        self._open = False
+        if self._player:
+            self._world.leave(self._player)
+
+    def _end(self, reason: str, *, flooded: bool = False) -> None:
+        self._world.metrics.refusals.labels("limit" if flooded else "invalid").inc()
+        self._wire.end(reason, deaf=flooded)
+        self._leave()
+
+    def _receive(self, message: bytes | str | None) -> None:
         try:
-            result = await requests.handle(self._world, player, _allowed(player, call))
-            return rpc.encode(rpc.Response(call.id, None, result))
-        except Refused as refusal:
-            return rpc.encode(rpc.Response(call.id, refusal, None))
-        except Exception:
-            logger.exception("%s from %s failed", call.method, player.name)
-            failure = Refused("invalid", "The server failed at that. The host's log has the cause.")
-            return rpc.encode(rpc.Response(call.id, failure, None))
+            in_time = not self._allowance or self._allowance.takes_message(monotonic(), len(message or b""))
+            if message is None:
+                return
+            call = rpc.decode(message)
+            if not isinstance(call, rpc.Call):
+                raise rpc.Malformed("the server asks nothing, so it takes no responses")
+            if call.id is not None:
+                self._enqueue(call, in_time)
+            elif in_time:
+                self._step(call)
+        except (rpc.Malformed, Refused) as error:
+            self._end(f"Bad message: {error}")
+        except Flood as flood:
+            self._end(str(flood), flooded=True)
 
+    def _step(self, call: rpc.Call) -> None:
+        step = self._allowed(call)
+        assert self._player and self._player.avatar
+        self._player.avatar.receive(step)
 
-def _allowed(player: Player, call: rpc.Call) -> Any:
-    message = rpc.validated(call)
-    if METHODS[call.method].caller == "avatar" and player.avatar is None:
-        raise Refused("forbidden", "You joined with no avatar.")
-    return message
+    def _enqueue(self, call: rpc.Call, in_time: bool) -> None:
+        """Rates are judged as a request arrives, so that a slow disk counts against nobody."""
+        if self._waiting.qsize() >= MAX_WAITING_REQUESTS:
+            too_many = Refused("limit", f"At most {MAX_WAITING_REQUESTS} requests may wait. Wait for an answer.")
+            self._outbox.send(self._refusal(call, too_many))
+            return
+        refusal = None
+        if allowance := self._allowance:
+            try:
+                if not in_time:
+                    raise allowance.too_fast
+                if budget := requests.budget_of(call):
+                    allowance.spend(budget, monotonic())
+            except Refused as error:
+                refusal = error
+        self._waiting.put_nowait((call, refusal))
+
+    async def _answer_all(self) -> None:
+        while waiting := await self._waiting.get():
+            call, refusal = waiting
+            if not self._open or (self._player and not self._player.present):
+                continue
+            try:
+                if refusal:
+                    raise refusal
+                await self._answer(call)
+            except Refused as error:
+                self._outbox.send(self._refusal(call, error))
+            except Exception:
+                logger.exception("%s from %s failed", call.method, self._player and self._player.name)
+                failure = Refused("invalid", "The server failed at that. The host's log has the cause.")
+                self._outbox.send(self._refusal(call, failure))
+            await asyncio.sleep(0)  # a long line of quick ones must let the tick in
+
+    async def _answer(self, call: rpc.Call) -> None:
+        assert call.id is not None
+        world, request = self._world, self._allowed(call)
+        if self._player:
+            result = await requests.handle(world, self._player, request)
+            self._outbox.send(rpc.encode(rpc.Response(call.id, None, result)))
+            return
+        self._player = player = await arriving.admit(world, request, self._outbox, self._wire.address)
+        self._wire.allow(MAX_CLIENT_MESSAGE_BYTES)
+        if player.name == CONSOLE_NAME:
+            self._allowance = None
+        self._outbox.send(rpc.encode(rpc.Response(call.id, None, requests.welcome(world, player))))
+        world.join(player, request.resumes)
+        if not self._open:  # it closed while the disk was read
+            world.leave(player)
+
+    def _allowed(self, call: rpc.Call) -> Any:
+        message, caller = rpc.validated(call), METHODS[call.method].caller
+        if self._player is None:
+            if caller != "stranger":
+                raise Refused("forbidden", "Call hello first.")
+        elif caller == "avatar" and self._player.avatar is None:
+            raise Refused("forbidden", "You joined with no avatar.")
+        return message
+
+    def _refusal(self, call: rpc.Call, refusal: Refused) -> bytes:
+        assert call.id is not None
+        self._world.metrics.refusals.labels(refusal.code).inc()
+        return rpc.encode(rpc.Response(call.id, refusal, None))

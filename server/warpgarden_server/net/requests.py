@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from warpgarden_shared import loading, placement, protocol
+from warpgarden_shared import loading, notices, placement, protocol, rpc
 from warpgarden_shared.blueprints import Target
 from warpgarden_shared.body import Body
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.layout import Layout
+from warpgarden_shared.limits import Budget
 from warpgarden_shared.placement import Handful
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.shell import AnyShell
+from warpgarden_shared.text import CONSOLE_NAME
 from warpgarden_shared.zone import MAX_ITEMS, Edit, Item, Zone
 
 from ..world import slash
@@ -19,15 +21,25 @@ from ..world.world import World
 
 def welcome(world: World, player: Player) -> dict[str, object]:
     """The result of hello."""
-    return {
-        "world": world.config.name,
-        "name": player.name,
-        "speeds": world.config.movement.model_dump(),
-        "pace": world.config.climate.model_dump(),
-        "catalogue": [kind.model_dump(exclude_defaults=True) for kind in world.zones.catalogue],
-        "colours": world.guns.colours(player.name),
-        "pays": player.builder.pays,
-    }
+    config = world.config
+    return notices.Welcome(
+        world=config.name,
+        name=player.name,
+        session=player.session,
+        speeds=config.movement,
+        pace=config.climate,
+        rates=None if player.name == CONSOLE_NAME else config.limits,
+        catalogue=(),
+        colours=world.guns.colours(player.name),
+        pays=player.builder.pays,
+    ).model_dump() | {"catalogue": world.catalogue_rows}
+
+
+def budget_of(call: rpc.Call) -> Budget | None:
+    match call:
+        case rpc.Call(method="slash", params=(str(line),)):
+            return slash.budget_of(line)
+    return protocol.METHODS[call.method].budget if call.method in protocol.METHODS else None
 
 
 async def handle(world: World, player: Player, request: object) -> object:
@@ -38,7 +50,7 @@ async def handle(world: World, player: Player, request: object) -> object:
         case protocol.Ping():
             pass
         case protocol.Say(text):
-            world.say(player, text)
+            world.talk.say(player, text)
         case protocol.Who():
             return [(other.name, other.zone.name) for _, other in sorted(world.playing.items())]
         case protocol.Upload():
@@ -162,6 +174,8 @@ async def _load(world: World, player: Player, load: protocol.Load) -> loading.Lo
 
     await world.building.edit(live, builder, "load", plan)
     if not load.dry_run:
+        if player.admin:
+            world.audit(f"{player.name} loaded a layout in {live.name}")
         await world.linking.restore(live, builder, outcomes[0].links)
         await world.load_view(player)
     return outcomes[0].report

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 import msgpack
@@ -13,7 +14,10 @@ from warpgarden_shared.text import name_key
 from warpgarden_shared.undoing import Done
 from warpgarden_shared.zone import Edit, Item
 
-KEPT_ENTRIES = 100  # for each player
+# Each player's latest entries are kept, and those of the last day, for as long as they fit.
+KEPT_ENTRIES = 100
+KEPT_SECONDS = 24 * 3600
+KEPT_BYTES = 32 * 1024 * 1024
 ITEM_COLUMNS = "id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid"
 
 Stack = Literal["undo", "redo"]
@@ -63,32 +67,40 @@ def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str 
     return added
 
 
-def record(db: sqlite3.Connection, zone: str, builder: Builder, done: Done, reversing: Entry | None) -> Receipt:
-    """Store an edit. One that is `reversing` an entry takes that off its stack, and goes on the other."""
-    balances = {name: _charge(db, name, cost) for name, cost in costs(done.removed, done.added).items()}
+def record(
+    db: sqlite3.Connection, zone: str, builder: Builder, done: Done, reversing: Entry | None, erasing: Sequence[Entry]
+) -> Receipt:
+    """Store an edit. One that is `reversing` an entry takes that off its stack, and goes on the other.
+
+    One that is `erasing` entries is a rollback, which no empty purse may hold up.
+    """
+    player, owed = builder.name or "", costs(done.removed, done.added)
+    balances = {name: _charge(db, name, cost, on_credit=bool(erasing)) for name, cost in owed.items()}
+    db.executemany("DELETE FROM journal WHERE id = ?", [(entry.id,) for entry in erasing])
     if reversing:
         drop(db, reversing)
     else:
-        db.execute("DELETE FROM journal WHERE player = ? AND stack = 'redo'", (builder.name or "",))
+        db.execute("DELETE FROM journal WHERE player = ? AND stack = 'redo'", (player,))
+    (total,) = db.execute("SELECT coalesce(max(total), 0) FROM journal WHERE player = ?", (player,)).fetchone()
     stack = "redo" if reversing and reversing.stack == "undo" else "undo"
     insert = "INSERT INTO journal (player, stack, zone, time) VALUES (?, ?, ?, ?)"
-    entry = db.execute(insert, (builder.name or "", stack, zone, time.time())).lastrowid or 0
+    entry = db.execute(insert, (player, stack, zone, time.time())).lastrowid or 0
     added = write_items(db, Edit(tuple(item.id for item in done.removed), done.added), entry, builder.name)
-    db.execute("UPDATE journal SET done = ? WHERE id = ?", (msgpack.packb(done._replace(added=added)), entry))
-    db.execute(
-        "DELETE FROM journal WHERE id IN (SELECT id FROM journal WHERE player = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
-        (builder.name or "", KEPT_ENTRIES),
-    )
+    packed = msgpack.packb(done._replace(added=added))
+    db.execute("UPDATE journal SET done = ?, total = ? WHERE id = ?", (packed, total + len(packed), entry))
+    _trim(db, player, total + len(packed))
     return Receipt(added, balances)
 
 
 def latest(db: sqlite3.Connection, player: str | None, stack: Stack) -> Entry | None:
-    query = "SELECT id, zone, done FROM journal WHERE player = ? AND stack = ? ORDER BY id DESC LIMIT 1"
-    if (row := db.execute(query, (player or "", stack)).fetchone()) is None:
-        return None
-    done = Done(*msgpack.unpackb(row[2], use_list=False))
-    removed, added = (tuple(Item(*it) for it in items) for items in (done.removed, done.added))
-    return Entry(row[0], stack, row[1], done._replace(removed=removed, added=added))
+    query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = ? ORDER BY id DESC LIMIT 1"
+    return next(map(_entry_of, db.execute(query, (player or "", stack)).fetchall()), None)
+
+
+def since(db: sqlite3.Connection, player: str, moment: float) -> list[Entry]:
+    """A player's edits that have not been undone, oldest first."""
+    query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = 'undo' AND time >= ? ORDER BY id"
+    return list(map(_entry_of, db.execute(query, (player, moment)).fetchall()))
 
 
 def drop(db: sqlite3.Connection, entry: Entry) -> None:
@@ -96,8 +108,25 @@ def drop(db: sqlite3.Connection, entry: Entry) -> None:
         raise Refused("blocked", "Another session of yours has changed your history meanwhile. Try again.")
 
 
-def _charge(db: sqlite3.Connection, name: str, cost: int) -> int:
+def _entry_of(row: tuple[Any, ...]) -> Entry:
+    id, stack, zone, packed = row
+    done = Done(*msgpack.unpackb(packed, use_list=False))
+    removed, added = (tuple(Item(*it) for it in items) for items in (done.removed, done.added))
+    return Entry(id, stack, zone, done._replace(removed=removed, added=added))
+
+
+def _trim(db: sqlite3.Connection, player: str, total: int) -> None:
+    db.execute("DELETE FROM journal WHERE player = ? AND total < ?", (player, total - KEPT_BYTES))
+    last_kept = "SELECT id FROM journal WHERE player = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2"
+    db.execute(
+        f"DELETE FROM journal INDEXED BY journal_by_time WHERE player = ?1 AND time < ?3 AND id < ({last_kept})",
+        (player, KEPT_ENTRIES - 1, time.time() - KEPT_SECONDS),
+    )
+
+
+def _charge(db: sqlite3.Connection, name: str, cost: int, *, on_credit: bool) -> int:
     (balance,) = db.execute("SELECT coins FROM players WHERE key = ?", (name_key(name),)).fetchone()
-    check_affords(name, cost, balance)
+    if not on_credit:
+        check_affords(name, cost, balance)
     db.execute("UPDATE players SET coins = ? WHERE key = ?", (balance - cost, name_key(name)))
     return int(balance - cost)

@@ -43,4 +43,19 @@ MIGRATIONS = (
     """
     CREATE TABLE climates (zone TEXT PRIMARY KEY, schedule TEXT NOT NULL);
     """,
+    """
+    ALTER TABLE players ADD place TEXT;
+    ALTER TABLE players ADD address TEXT;
+    ALTER TABLE players ADD muted INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD no_portals INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX players_without_portals ON players (name) WHERE no_portals;
+    CREATE TABLE bans (who TEXT PRIMARY KEY, reason TEXT NOT NULL, address TEXT);
+    CREATE TABLE invitations (key TEXT PRIMARY KEY);
+    CREATE TABLE blocks (player TEXT NOT NULL, other TEXT NOT NULL, PRIMARY KEY (player, other));
+    ALTER TABLE journal ADD total INTEGER NOT NULL DEFAULT 0;  -- bytes of that player's entries up to this one
+    CREATE INDEX journal_by_total ON journal (player, total);
+    CREATE INDEX journal_by_time ON journal (player, time);
+    CREATE INDEX journal_by_stack ON journal (player, stack, id);
+    CREATE INDEX journal_by_zone ON journal (zone);
+    """,
 )

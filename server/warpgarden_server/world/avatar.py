@@ -7,7 +7,8 @@ from warpgarden_shared.body import Body, checked_footing, standing
 from warpgarden_shared.collision import dug_out, is_free
 from warpgarden_shared.geometry import Pose, turned
 from warpgarden_shared.movement import BURST_STEPS, Command, Speeds, step
-from warpgarden_shared.protocol import Own, Step
+from warpgarden_shared.notices import Own
+from warpgarden_shared.protocol import Step
 from warpgarden_shared.seeking import held_still
 from warpgarden_shared.snapshot import Row
 from warpgarden_shared.zone import Atlas, Zone
@@ -19,7 +20,7 @@ class Avatar:
     def __init__(self, number: int, body: Body) -> None:
         self.number = number
         self.body = body
-        self.aim = (0.0, 0.0)  # the latest yaw and pitch
+        self.aim = (body.facing, 0.0)  # the latest yaw and pitch
         self.received = 0  # the number of the latest command
         self.done = 0  # and of the latest that has been run
         self.teleports = 0

@@ -1,13 +1,17 @@
 """Edits, from whoever asks to the disk and back to everyone who sees them."""
 
 import asyncio
-from collections.abc import Callable
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from warpgarden_shared import undoing
+from warpgarden_shared.notices import Purse
 from warpgarden_shared.placement import Players
-from warpgarden_shared.protocol import Purse
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import Builder
+from warpgarden_shared.text import counted
 from warpgarden_shared.undoing import Done
 from warpgarden_shared.zone import Edit, Zone
 
@@ -29,7 +33,13 @@ class Building:
         self._counting = asyncio.Lock()
 
     async def edit(
-        self, live: LiveZone, builder: Builder, verb: str, plan: Plan, reversing: Entry | None = None
+        self,
+        live: LiveZone,
+        builder: Builder,
+        verb: str,
+        plan: Plan,
+        reversing: Entry | None = None,
+        erasing: Sequence[Entry] = (),
     ) -> Edit:
         """Make the edit that `plan` finds, off the tick's thread. Returns it with ids for its new items."""
         live.check_no_round()
@@ -38,7 +48,7 @@ class Building:
         def commit(zone: Zone, players: Players) -> Edit:
             if (edit := plan(zone, players)) == Edit():
                 return edit
-            receipt = self._database.commit(zone.name, builder, Done.of(verb, zone, edit), reversing)
+            receipt = self._database.commit(zone.name, builder, Done.of(verb, zone, edit), reversing, erasing)
             payers.extend(receipt.balances)
             return edit._replace(added=receipt.added)
 
@@ -79,6 +89,27 @@ class Building:
             raise Refused("blocked", f"Cannot {stack} {entry.done}. {why}; {stack} again for the one before.")
         return f"{stack.capitalize()}ne: {entry.done} in {entry.zone}."
 
+    async def roll_back(self, moderator: Builder, name: str, minutes: float) -> str:
+        """Take back a player's recent edits, as one edit of the moderator's in each zone."""
+        by_zone: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in await asyncio.to_thread(self._database.edits_since, name, time.time() - minutes * 60):
+            by_zone[entry.zone].append(entry)
+        lines: list[str] = []
+        for zone, entries in by_zone.items():
+            try:
+                live = await self._zones.named(zone)
+                edit = await self.edit(live, moderator, "restore", partial(_rolled_back, entries), erasing=entries)
+            except Refused as refusal:
+                if not lines and len(by_zone) == 1:
+                    raise
+                lines.append(f"{zone}: not rolled back. {refusal}")
+            else:
+                changed = len({*edit.removed, *(item.id for item in edit.added)})
+                lines.append(
+                    f"{zone}: {counted(len(entries), 'edit')} rolled back, {counted(changed, 'item')} changed."
+                )
+        return "\n".join(lines) or f"{name} has made no edits in the last {minutes:g} minutes."
+
     async def _drop_forbidden_links(self, builder: Builder, done: Done) -> None:
         """A gate that comes back brings its link along, but only one that the builder could make now."""
         gates = {item.id for item in done.removed if self._zones.catalogue[item.kind].gate}
@@ -92,7 +123,11 @@ class Building:
     async def _tell_balance(self, name: str) -> None:
         # Read afresh and one at a time, since two zones may charge one player at once.
         async with self._counting:
-            account = await asyncio.to_thread(self._database.account, name)
+            account = await asyncio.to_thread(self._database.roster.account, name)
             for player in self._connected:
                 if account and player.name == name:
                     player.tell(Purse(account.coins or 0))
+
+
+def _rolled_back(entries: list[Entry], zone: Zone, players: Players) -> Edit:
+    return undoing.rolled_back(zone, (entry.done for entry in entries))

@@ -9,7 +9,7 @@ from random import Random
 from warpgarden_shared import rpc
 from warpgarden_shared.climate import NOON, Pace, Schedule, Weather
 from warpgarden_shared.estates import seed_of
-from warpgarden_shared.protocol import Climate
+from warpgarden_shared.notices import Climate
 from warpgarden_shared.refusal import Refused
 
 from ..config import ZoneConfig

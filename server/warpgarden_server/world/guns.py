@@ -6,10 +6,12 @@ from itertools import count
 
 from warpgarden_shared import gun
 from warpgarden_shared.body import Body
+from warpgarden_shared.estates import owner_of
 from warpgarden_shared.footprints import first_overlap
 from warpgarden_shared.movement import TICK_RATE
+from warpgarden_shared.notices import Portals
 from warpgarden_shared.portals import Opening, Portal
-from warpgarden_shared.protocol import Portals
+from warpgarden_shared.refusal import Refused
 from warpgarden_shared.zone import Edit, Zone
 
 from .live_zone import LiveZone
@@ -31,7 +33,8 @@ class _Gun:
 
 
 class Guns:
-    def __init__(self, zones: Zones, network: Network) -> None:
+    def __init__(self, zones: Zones, network: Network, without_portals: set[str]) -> None:
+        self._without_portals = without_portals  # the owners who forbid visitors' portals
         self._zones, self._network = zones, network
         self._guns: dict[str, _Gun] = {}
         self._abandoned: dict[str, int] = {}  # ticks that each has left
@@ -68,6 +71,9 @@ class Guns:
         self._zones.loaded[body.zone].check_no_round()
         place, host = gun.shoot(self._zones, body, yaw, pitch, replacing=old.id if old else None)
         self._zones.loaded[place.zone].check_no_round()
+        owner = owner_of(place.zone)
+        if owner in self._without_portals and name not in self._zones[place.zone].builders:
+            raise Refused("forbidden", f"{owner} allows no visitors' portals in {place.zone}.")
         portal = Portal(next(self._ids), name, slot, gun.colours(mine.number)[slot], *place, host)
         self._set(mine, mine.ends | {slot: portal})
         return mine.ends[slot]

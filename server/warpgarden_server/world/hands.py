@@ -5,12 +5,13 @@ from pyglm import glm
 from warpgarden_shared.body import Body
 from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Quat, Vec
 from warpgarden_shared.movement import TICK
+from warpgarden_shared.notices import Carrying
 from warpgarden_shared.props import REACH, THROW_SPEED, State, hold, within_reach
-from warpgarden_shared.protocol import Carrying
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.tracing import gaze
 
 from .avatar import Avatar
+from .containment import contained
 from .player import Player
 from .props import Prop, Props
 from .zones import Zones
@@ -57,7 +58,7 @@ class Hands:
     def tick(self) -> None:
         for player, prop in self._carried.items():
             if player.avatar:
-                self._draw_along(prop, player.avatar)
+                contained(self._draw_along, prop, player.avatar)
 
     def _draw_along(self, prop: Prop, avatar: Avatar) -> None:
         line, place = hold(self._zones, avatar.body, *avatar.aim)

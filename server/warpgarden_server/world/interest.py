@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.protocol import Rows, Snapshot
+from warpgarden_shared.notices import Rows, Snapshot
 from warpgarden_shared.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
 
 

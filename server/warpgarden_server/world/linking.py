@@ -52,7 +52,7 @@ class Linking:
         kinds = [kind.name for kind in self._zones.catalogue if kind.gate and not kind.fixture]
 
         def read() -> list[tuple[int, str, str | None]]:
-            owners = [builder.name, *self._database.trusting(builder.name)] if builder.name else []
+            owners = [builder.name, *self._database.roster.trusting(builder.name)] if builder.name else []
             own = [zone for owner in owners for zone in (planet_of(owner), home_of(owner))]
             return [
                 (id, zone, leads_to)
@@ -69,7 +69,7 @@ class Linking:
         # Both are tried first, so that nobody is left with a gate that leads nowhere.
         bought = [it for end, who in ends if not _spare_gate(end) for it in _new_gate(who, end.zone, {}).added]
         for name, cost in costs((), bought).items():
-            account = await asyncio.to_thread(self._database.account, name)
+            account = await asyncio.to_thread(self._database.roster.account, name)
             check_affords(name, cost, (account and account.coins) or 0)
         gate, other = [
             _spare_gate(end) or (await self._building.edit(end, who, "place", partial(_new_gate, who))).added[0]

@@ -13,9 +13,10 @@ from warpgarden_shared.climate import Schedule
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.gates import Link, usable_gates
 from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.notices import Builders, Items
 from warpgarden_shared.placement import Players, spawn_point
 from warpgarden_shared.portals import Exit, Portal
-from warpgarden_shared.protocol import CHUNK_ITEMS, Builders, Items
+from warpgarden_shared.protocol import CHUNK_ITEMS
 from warpgarden_shared.seeking import not_during_round
 from warpgarden_shared.snapshot import pack_player
 from warpgarden_shared.zone import Edit, Zone

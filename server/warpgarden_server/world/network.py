@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from warpgarden_shared.estates import owner_of
 from warpgarden_shared.gates import GATE_COLOUR
+from warpgarden_shared.notices import Portals
 from warpgarden_shared.portals import Portal
-from warpgarden_shared.protocol import Portals
 
 from .live_zone import LiveZone
 from .player import Player

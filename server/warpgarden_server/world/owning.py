@@ -1,9 +1,9 @@
 """The slash commands about one's own planet and home."""
 
 from warpgarden_shared.estates import planet_of
-from warpgarden_shared.protocol import Chat
+from warpgarden_shared.notices import Chat
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import name_key
+from warpgarden_shared.text import counted, name_key
 
 from .player import Player
 from .world import World
@@ -16,10 +16,10 @@ def owner(player: Player) -> str:
 
 
 async def trust(world: World, player: Player, name: str, *, trusted: bool) -> str:
-    friend = await _someone_else(world, player, name)
+    friend = await someone_else(world, player, name)
     await world.estates.set_trust(player.name, friend, trusted)
     await world.send_out_visitors(player.name)
-    if trusted and (other := world.playing.get(name_key(friend))):
+    if trusted and (other := world.playing.get(name_key(friend))) and player.name not in other.blocked:
         other.tell(Chat(None, f"{player.name} trusts you to build on their planet. /visit {planet_of(player.name)}"))
     return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
 
@@ -31,9 +31,22 @@ async def close(world: World, player: Player, *, closed: bool) -> str:
     return f"Your planet and home are {'closed to all but those whom you trust' if closed else 'open to visitors'}."
 
 
+async def portals(world: World, player: Player, what: str) -> str:
+    match what.lower():
+        case "clear":
+            return f"Closed {counted(world.estates.clear_portals(owner(player)), 'portal')} of others."
+        case "forbid":
+            await world.estates.forbid_portals(owner(player), True)
+            return "Only you and those whom you trust may fire portals on your planet and in your home."
+        case "allow":
+            await world.estates.forbid_portals(owner(player), False)
+            return "Visitors may fire portals on your planet and in your home."
+    raise Refused("invalid", "Usage: /portals clear|forbid|allow")
+
+
 async def link(world: World, player: Player, name: str) -> str:
     """Link at once if they trust me or have asked for it; otherwise ask them."""
-    friend = await _someone_else(world, player, name)
+    friend = await someone_else(world, player, name)
     other, theirs = world.playing.get(name_key(friend)), await world.zones.open(planet_of(friend))
     if any(link.zone == planet_of(player.name) for link in theirs.links):
         return f"They are linked already. {_linked(world, player, friend)}"
@@ -44,7 +57,10 @@ async def link(world: World, player: Player, name: str) -> str:
     elif other:
         player.offers.add(friend)
         cost = " Whoever has no spare gate buys one." if player.pays else ""
-        other.tell(Chat(None, f"{player.name} would like to link planets. Type /link {player.name} to agree.{cost}"))
+        if player.name not in other.blocked and not player.muted:
+            other.tell(
+                Chat(None, f"{player.name} would like to link planets. Type /link {player.name} to agree.{cost}")
+            )
         return f"You have asked {friend}. The gates open when they type /link {player.name}.{cost}"
     else:
         raise Refused("forbidden", f"{friend} is away. Ask when they are here, or have them /trust you.")
@@ -63,8 +79,8 @@ def _linked(world: World, player: Player, friend: str) -> str:
     return f"A gate on your planet leads to {friend}'s.{way}"
 
 
-async def _someone_else(world: World, player: Player, name: str) -> str:
+async def someone_else(world: World, player: Player, name: str) -> str:
     account = await world.accounts.named(name)
     if account.name == owner(player):
-        raise Refused("invalid", "That is you. Name a friend.")
+        raise Refused("invalid", "That is you. Name someone else.")
     return account.name

@@ -1,14 +1,16 @@
 """Someone who is connected: with an avatar, or only to watch and edit."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from warpgarden_shared import rpc
 from warpgarden_shared.layout import Entry
-from warpgarden_shared.protocol import Watch
+from warpgarden_shared.notices import Watch
 from warpgarden_shared.rights import Builder
 from warpgarden_shared.text import CONSOLE_NAME
 
+from ..store.roster import Place
 from .avatar import Avatar
 from .live_zone import LiveZone
 from .view import View
@@ -45,6 +47,12 @@ class Player:
     avatar: Avatar | None
     pays: bool
     coins: int  # when they joined
+    session: int  # the later, the higher
+    address: str
+    muted: bool = False
+    blocked: set[str] = field(default_factory=set)  # those whose chat they do not get
+    noted: Place | None = None
+    unstuck_at: float = -math.inf
     present: bool = False
     upload: list[Entry] | None = None
     offers: set[str] = field(default_factory=set)  # the players whose planet they have asked to link to theirs

@@ -18,6 +18,7 @@ from warpgarden_shared.snapshot import Row, pack_prop
 from warpgarden_shared.zone import Zone
 
 from ..config import ZoneConfig
+from .containment import contained
 from .interest import Figure
 from .live_zone import LiveZone
 from .numbers import Numbers
@@ -94,16 +95,16 @@ class Props:
 
     def tick(self) -> None:
         for live in self._physics:
-            self._follow(live)
-            self._push(live)
+            contained(self._follow, live)
+            contained(self._push, live)
         moved: dict[int, Prop] = {}
         for _ in range(STEPS_PER_TICK):
             # All zones step before any prop changes zone, so that none is stepped twice.
-            crossings = [it for live, physics in self._physics.items() for it in self._step(live, physics, moved)]
+            crossings = [it for live in self._physics for it in contained(self._step, live, moved) or ()]
             for prop, mouth in dict(crossings).items():
-                self._warp(prop, mouth)
+                contained(self._warp, prop, mouth)
         for prop in moved.values():
-            self._finish(prop)
+            contained(self._finish, prop)
 
     def _stock(self, zone: str) -> None:
         if config := self._configs.get(zone):
@@ -121,8 +122,8 @@ class Props:
         for id in self._physics[live].update(live.zone):
             self.all[id].moving = True
 
-    def _step(self, live: LiveZone, physics: Physics, moved: dict[int, Prop]) -> list[tuple[Prop, Opening]]:
-        props = self._by_zone[live.name]
+    def _step(self, live: LiveZone, moved: dict[int, Prop]) -> list[tuple[Prop, Opening]]:
+        props, physics = self._by_zone[live.name], self._physics[live]
         if not (awake := [prop.id for prop in props.values() if prop.moving]):
             return []
         crossings = physics.step(awake, weightless=(id for id in awake if props[id].holder))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from warpgarden_shared.collision import RADIUS
 from warpgarden_shared.movement import TICK, TICK_RATE
-from warpgarden_shared.protocol import Chat
+from warpgarden_shared.notices import Chat
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.seeking import Round
 
 from ..config import ZoneConfig
+from .containment import contained
 from .darkness import in_sight, outlooks_of
 from .guns import Guns
 from .live_zone import LiveZone
@@ -27,6 +28,13 @@ class _Game:
     counting: int  # ticks
     searching: int
     told: dict[Player, Round] = field(default_factory=dict)
+    teleports: dict[Player, int] = field(default_factory=dict)
+
+    def has_left(self, player: Player) -> bool:
+        """A teleport counts, or /unstuck would be a way to dodge."""
+        assert player.avatar
+        teleports = None if self.counting else self.teleports.setdefault(player, player.avatar.teleports)
+        return player not in self.live.players or teleports not in (None, player.avatar.teleports)
 
 
 class Rounds:
@@ -60,7 +68,7 @@ class Rounds:
 
     def tick(self) -> None:
         for game in list(self._games):
-            if outcome := self._play(game):
+            if outcome := contained(self._play, game):
                 self._games.remove(game)
                 game.live.in_round = False
                 _announce(game.live, outcome)
@@ -69,9 +77,9 @@ class Rounds:
     def _play(self, game: _Game) -> str | None:
         """Returns how it ended, once it has."""
         live, seeker = game.live, game.seeker
-        if seeker not in live.players:
+        if game.has_left(seeker):
             return f"{seeker.name} has left, so the round is over."
-        for hider in [hider for hider in game.hiders if hider not in live.players]:
+        for hider in [hider for hider in game.hiders if game.has_left(hider)]:
             game.hiders.remove(hider)
             _announce(live, f"{hider.name} has left, and is out.")
         if not game.hiders:

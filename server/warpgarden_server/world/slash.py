@@ -3,21 +3,19 @@
 import math
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, cast, get_args
 
 from warpgarden_shared.body import standing
 from warpgarden_shared.collision import free_spot
-from warpgarden_shared.estates import home_of
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
+from warpgarden_shared.limits import Budget
 from warpgarden_shared.movement import SPEED_CAP
 from warpgarden_shared.props import PropKind
-from warpgarden_shared.protocol import Role
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import name_key
 
-from . import forecasting, owning
+from . import chatting, forecasting, going, moderating, owning
 from .player import Player
 from .world import World
 
@@ -27,20 +25,36 @@ class SlashCommand(NamedTuple):
     summary: str
     handler: Callable[..., Awaitable[str]]  # takes the world, the player and one word for each in `usage`
     admin: bool = False
+    budget: Budget | None = "commands"
+
+
+def budget_of(line: str) -> Budget | None:
+    command = _COMMANDS.get(_split(line)[0])
+    return command.budget if command else "commands"
 
 
 async def run(world: World, player: Player, line: str) -> str:
     """Run a line, with or without its slash, and return the reply."""
-    name, *words = line.strip().removeprefix("/").split() or [""]
-    command = _COMMANDS.get(name.lower())
+    name, rest = _split(line)
+    command = _COMMANDS.get(name)
     if command is None:
         raise Refused("not_found", f"There is no command /{name}. /help lists them.")
     if command.admin and not player.admin:
         raise Refused("forbidden", f"Only admins may use /{name}.")
-    required = re.sub(r"\[.*]", "", command.usage)
-    if len(words) + 1 not in (len(required.split()), len(command.usage.split())):
+    least, most = (len(usage.split()) - 1 for usage in (re.sub(r"\[.*]", "", command.usage), command.usage))
+    words = rest.split(maxsplit=most - 1 if "..." in command.usage else -1)
+    if len(words) not in (least, most):
         raise Refused("invalid", f"Usage: {command.usage}")
-    return await command.handler(world, player, *words)
+    by_admin = player.admin and (command.admin or name in ("time", "weather"))
+    reply = await command.handler(world, player, *words)
+    if by_admin:
+        world.audit(f"{player.name}: /{' '.join([name, *words])}")
+    return reply
+
+
+def _split(line: str) -> tuple[str, str]:
+    name, *rest = line.strip().removeprefix("/").split(maxsplit=1) or [""]
+    return name.lower(), "".join(rest)
 
 
 async def _help(world: World, player: Player) -> str:
@@ -57,18 +71,6 @@ async def _who(world: World, player: Player) -> str:
     return "\n".join(lines) or "Nobody is playing."
 
 
-async def _visit(world: World, player: Player, zone: str) -> str:
-    live = await world.zones.open(zone)
-    world.estates.check_admits(live, player)
-    world.send(player, live, replace(live.arrival(), facing=player.avatar.aim[0] if player.avatar else 0.0))
-    await world.load_view(player)
-    return f"You are in {live.name}."
-
-
-async def _home(world: World, player: Player) -> str:
-    return await _visit(world, player, home_of(owning.owner(player)))
-
-
 async def _undo(world: World, player: Player) -> str:
     return await world.building.take_back(player.builder, "undo")
 
@@ -79,15 +81,6 @@ async def _redo(world: World, player: Player) -> str:
 
 async def _on_client(world: World, player: Player, name: str) -> str:
     raise Refused("invalid", "Layout files are on the client's machine, so the client runs this command.")
-
-
-async def _op(world: World, player: Player, name: str) -> str:
-    account = await world.accounts.make_admin(name)
-    for other in world.connected:
-        if other.name == account.name:
-            other.admin = True
-            other.tell(Role(admin=True))
-    return f"{account.name} is an admin."
 
 
 async def _tp(world: World, player: Player, name: str, zone: str, *coordinates: str) -> str:
@@ -143,13 +136,18 @@ def _coordinate(word: str) -> float:
     return value
 
 
+_for_admins = partial(SlashCommand, admin=True)
 _COMMANDS = {
     command.usage.split()[0].removeprefix("/"): command
     for command in (
         SlashCommand("/help", "list the commands and the zones", _help),
         SlashCommand("/who", "list who is playing, and where", _who),
-        SlashCommand("/visit ZONE", "go to a zone, or by a player's name to their planet", _visit),
-        SlashCommand("/home", "go to your home", _home),
+        SlashCommand("/visit ZONE", "go to a zone, or by a player's name to their planet", going.visit),
+        SlashCommand("/home", "go to your home", going.home),
+        SlashCommand("/unstuck", "get out of wherever you are", going.unstuck, budget=None),
+        SlashCommand("/w NAME TEXT...", "whisper", chatting.whisper, budget="chat"),
+        SlashCommand("/block NAME", "stop hearing someone's chat", partial(chatting.block, blocked=True)),
+        SlashCommand("/unblock NAME", "hear it again", partial(chatting.block, blocked=False)),
         SlashCommand("/link NAME", "join your planet to theirs with gates", owning.link),
         SlashCommand(
             "/trust NAME", "let them build on your planet and in your home", partial(owning.trust, trusted=True)
@@ -157,6 +155,7 @@ _COMMANDS = {
         SlashCommand("/untrust NAME", "take that back", partial(owning.trust, trusted=False)),
         SlashCommand("/close", "close your planet and home to visitors", partial(owning.close, closed=True)),
         SlashCommand("/open", "open them again", partial(owning.close, closed=False)),
+        SlashCommand("/portals clear|forbid|allow", "decide about others' portals in your place", owning.portals),
         SlashCommand("/undo", "take back your latest edit", _undo),
         SlashCommand("/redo", "take back your latest undo", _redo),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", _on_client),
@@ -165,9 +164,21 @@ _COMMANDS = {
         SlashCommand("/seek", "start hide-and-seek in a dark zone, as the seeker", _seek),
         SlashCommand("/time [ZONE] HOUR", "set your planet's hour, from 0 to 1; 0.5 is noon", forecasting.time),
         SlashCommand("/weather [ZONE] clear|cloudy|rain|snow", "change your planet's weather", forecasting.weather),
-        SlashCommand("/op NAME", "make a player an admin", _op, admin=True),
-        SlashCommand("/tp NAME ZONE X Y Z", "put a player's feet at a point", _tp, admin=True),
-        SlashCommand("/prop ZONE cube|ball X Y Z [VX VY VZ]", "make a prop", _prop, admin=True),
-        SlashCommand("/resetprops ZONE", "put a zone's props back as world.toml has them", _reset_props, admin=True),
+        _for_admins("/op NAME", "make a player an admin", partial(moderating.op, admin=True)),
+        _for_admins("/deop NAME", "take that back", partial(moderating.op, admin=False)),
+        _for_admins("/kick NAME [REASON...]", "end their session", moderating.kick),
+        _for_admins("/mute NAME", "stop their chat", partial(moderating.mute, muted=True)),
+        _for_admins("/unmute NAME", "let them chat again", partial(moderating.mute, muted=False)),
+        _for_admins("/ban NAME|ADDRESS [REASON...]", "keep them out", moderating.ban),
+        _for_admins("/unban NAME|ADDRESS", "let them in again", moderating.unban),
+        _for_admins("/bans", "list who is banned", moderating.bans),
+        _for_admins("/whois NAME", "tell their latest address", moderating.whois),
+        _for_admins("/invite NAME", "let a name into an invite-only world", partial(moderating.invite, invited=True)),
+        _for_admins("/uninvite NAME", "take that back", partial(moderating.invite, invited=False)),
+        _for_admins("/rollback NAME MINUTES", "take back their recent edits", moderating.roll_back),
+        _for_admins("/resetsecret NAME", "make a new secret for a name, from the console", moderating.reset_secret),
+        _for_admins("/tp NAME ZONE X Y Z", "put a player's feet at a point", _tp),
+        _for_admins("/prop ZONE cube|ball X Y Z [VX VY VZ]", "make a prop", _prop),
+        _for_admins("/resetprops ZONE", "put a zone's props back as world.toml has them", _reset_props),
     )
 }

@@ -8,7 +8,7 @@ from pyglm import glm
 
 from warpgarden_shared import rpc
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.protocol import Forget, Hold, Portals
+from warpgarden_shared.notices import Forget, Hold, Portals
 from warpgarden_shared.zone import Edit
 
 from .darkness import Darkness

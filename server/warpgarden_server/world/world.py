@@ -2,22 +2,25 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 
-from warpgarden_shared import rpc
 from warpgarden_shared.body import Body
 from warpgarden_shared.catalogue import Catalogue
 from warpgarden_shared.movement import TICK
-from warpgarden_shared.protocol import Chat, Hello, Portals, Purse, Role
+from warpgarden_shared.notices import Chat, Portals, Purse, Role
+from warpgarden_shared.protocol import Resume
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import CONSOLE_NAME, name_key, plain
+from warpgarden_shared.text import name_key
 
 from ..config import WorldConfig
+from ..metrics import Metrics
 from ..store.database import Database
 from .accounts import Accounts
-from .avatar import Avatar
+from .bans import Bans
 from .building import Building
 from .climates import Climates
+from .containment import contained
 from .estates import Estates
 from .guns import Guns
 from .hands import Hands
@@ -25,57 +28,78 @@ from .linking import Linking
 from .live_zone import LiveZone
 from .network import Network
 from .numbers import Numbers
-from .player import Outbox, Player
+from .player import Player
 from .props import Props
 from .rounds import Rounds
-from .view import MAX_FAR_ZONES
+from .talk import Talk
+from .whereabouts import Whereabouts
 from .zones import Zones
 
 logger = logging.getLogger(__name__)
 
 MAX_CATCH_UP_SECONDS = 1.0  # ticks missed for longer than this are let go
+STALLED_SECONDS = 5.0
 INTEREST_TICKS = 5  # between choices of what is nearest
 
 
 class World:
-    def __init__(self, config: WorldConfig, database: Database, catalogue: Catalogue, console_secret: str) -> None:
-        self.id = database.world_id
-        self.config = config
-        self.accounts = Accounts(database, console_secret, config.coins.start)
-        self.climates = Climates(config.climate, config.zones, database)
-        self.zones = Zones(config.zones, database, catalogue, self.climates)
+    def __init__(
+        self,
+        config: WorldConfig,
+        database: Database,
+        catalogue: Catalogue,
+        console_secret: str,
+        audit: Callable[[str], None],
+    ) -> None:
+        self.id, self.roster = database.world_id, database.roster
+        self.config, self.audit = config, audit
+        self.catalogue_rows = [kind.model_dump(exclude_defaults=True) for kind in catalogue]
         self.connected: list[Player] = []
         self.playing: dict[str, Player] = {}  # those with an avatar, by name key
-        self._numbers = Numbers()
-        closed = database.closed_owners()
+        self.numbers = Numbers()
+        self.bans = Bans(self.roster)
+        self.accounts = Accounts(config, self.roster, self.bans, console_secret)
+        self.whereabouts = Whereabouts(self.roster, self.playing)
+        self.talk = Talk(self.connected)
+        self.climates = Climates(config.climate, config.zones, database)
+        self.zones = Zones(config.zones, database, catalogue, self.climates)
+        closed, without_portals = self.roster.flagged("closed"), self.roster.flagged("no_portals")
         network = Network(self.zones, closed)
-        self.guns = Guns(self.zones, network)
+        self.guns = Guns(self.zones, network, without_portals)
         self.building = Building(self.zones, network, self.guns, database, self.connected)
         self.linking = Linking(self.zones, network, self.building, database)
-        self.estates = Estates(self.zones, network, self.guns, database, closed)
-        self.props = Props(self.zones, config.zones, self._numbers)
+        self.estates = Estates(self.zones, network, self.guns, self.roster, closed, without_portals)
+        self.props = Props(self.zones, config.zones, self.numbers)
         self.hands = Hands(self.zones, self.props)
         self.rounds = Rounds(self.zones, config.zones, self.guns)
+        self.metrics = Metrics(self.playing, self.connected, self.zones)
         self._ticks = 0
+        self._ticked_at = time.perf_counter()
         self._ticked = asyncio.Event()
+
+    @property
+    def is_ticking(self) -> bool:
+        return time.perf_counter() - self._ticked_at < STALLED_SECONDS
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
         due = loop.time()
         while True:
+            self._ticked_at = time.perf_counter()
             self.tick()
+            self.metrics.ticks.observe(time.perf_counter() - self._ticked_at)
             due = max(due + TICK, loop.time() - MAX_CATCH_UP_SECONDS)
             await asyncio.sleep(due - loop.time())
 
     def tick(self) -> None:
         self._ticks += 1
         for player in self.playing.values():
-            _contained(self._move, player)
+            contained(self._move, player)
         for part in (self.guns.tick, self.hands.tick, self.props.tick, self.rounds.tick, self.zones.unload_unseen):
-            _contained(part)
-        _contained(self.climates.tick, self.zones.loaded)
+            contained(part)
+        contained(self.climates.tick, self.zones.loaded)
         for player in self.connected:
-            _contained(self._inform, player)
+            contained(self._inform, player)
         self._ticked.set()
         self._ticked.clear()
 
@@ -95,29 +119,12 @@ class World:
         if missing:
             self.refresh(player)
 
-    async def admit(self, hello: Hello, outbox: Outbox) -> Player:
-        """Check a hello. The player must `join` before the next await."""
-        self._check_room_for(hello)  # also before logging in, so that a refusal claims no name
-        account = await self.accounts.log_in(hello.name, hello.secret)
-        for way in (await self.zones.open(self.config.spawn_zone)).ways[:MAX_FAR_ZONES]:
-            await self.zones.open(way.zone)  # so that the first picture has them
-        live = await self.zones.open(self.config.spawn_zone)
-        self._check_room_for(hello)
-        avatar = None
-        if hello.avatar:
-            if older := self.playing.get(name_key(account.name)):
-                older.outbox.close("You joined this world from somewhere else.")
-                self.leave(older)
-            avatar = Avatar(self._numbers.take(), live.arrival())
-        pays = self.config.coins.enabled and account.name != CONSOLE_NAME
-        player = Player(account.name, account.admin, outbox, live, avatar, pays, account.coins or 0)
-        if avatar:
-            self.guns.issue(player)
-        return player
-
-    def join(self, player: Player) -> None:
+    def join(self, player: Player, resumes: Resume | None = None) -> None:
+        if resumes:
+            self.talk.repeat(player, max(resumes))
         if player.avatar:
-            self._announce(None, f"{player.name} joined.")
+            logger.info("%s joined from %s.", player.name, player.address)
+            self.talk.announce(f"{player.name} joined.")
             self.playing[name_key(player.name)] = player
         player.present = True
         self.connected.append(player)
@@ -128,19 +135,29 @@ class World:
         player.zone.add(player)
         self.refresh(player)
 
-    def leave(self, player: Player) -> None:
+    def leave(self, player: Player, *, quietly: bool = False) -> None:
         if not player.present:
             return
         player.present = False
         self.connected.remove(player)
-        self.hands.drop(player)
+        contained(self.hands.drop, player)
         player.zone.discard(player)
         player.view.close()
         if player.avatar:
+            self.whereabouts.note(player, leaving=True)
             self.guns.abandon(player.name)
-            self._numbers.give_back(player.avatar.number)
+            self.numbers.give_back(player.avatar.number)
             del self.playing[name_key(player.name)]
-            self._announce(None, f"{player.name} left.")
+            if not quietly:
+                logger.info("%s left.", player.name)
+                self.talk.announce(f"{player.name} left.")
+
+    def expel(self, player: Player, reason: str, *, quietly: bool = False) -> None:
+        player.outbox.close(reason)
+        self.leave(player, quietly=quietly)
+
+    def sessions_of(self, name: str) -> list[Player]:
+        return [player for player in self.connected if player.name == name]
 
     def send(self, player: Player, live: LiveZone, body: Body) -> None:
         """Teleport a player. One with no avatar only changes the zone that they watch."""
@@ -168,11 +185,6 @@ class World:
         player.confirm()
         player.view.catch_up(self.zones)
 
-    def say(self, player: Player, text: str) -> None:
-        if not (text := plain(text).strip()):
-            raise Refused("invalid", "There is nothing to say.")
-        self._announce(player.name, text)
-
     def _move(self, player: Player) -> None:
         assert player.avatar
         avatar, before = player.avatar, player.avatar.body
@@ -195,22 +207,3 @@ class World:
         if self._ticks % INTEREST_TICKS == 0 and player.view.update(self.zones):
             player.confirm()
         player.view.tick(self.zones)
-
-    def _announce(self, speaker: str | None, text: str) -> None:
-        logger.info("%s", f"<{speaker}> {text}" if speaker else text)
-        message = rpc.notification(Chat(speaker, text))
-        for player in self.connected:
-            player.outbox.send(message)
-
-    def _check_room_for(self, hello: Hello) -> None:
-        limit = self.config.limits.players
-        if hello.avatar and len(self.playing) >= limit and name_key(hello.name) not in self.playing:
-            raise Refused("limit", f"This world is full: it takes {limit} at a time. Try again later.")
-
-
-def _contained(part: Callable[..., None], *arguments: object) -> None:
-    """Run a part of the tick, whose failure must not stop the rest."""
-    try:
-        part(*arguments)
-    except Exception:
-        logger.exception("A part of the tick failed")

@@ -61,7 +61,7 @@ class Zones(Mapping[str, Zone]):
         if name := self._names.get(name_key(typed)):
             return name
         place, _, owner = name_key(typed).rpartition(":")
-        if place in ("", PLANET, HOME) and (account := await asyncio.to_thread(self._database.account, owner)):
+        if place in ("", PLANET, HOME) and (account := await asyncio.to_thread(self._database.roster.account, owner)):
             return f"{place or PLANET}:{account.name}"
         known = f"The zones are {', '.join(self.names)}, and each player's planet:NAME and home:NAME."
         raise Refused("not_found", f"There is no zone {typed!r}. {known}")
@@ -133,7 +133,7 @@ class Zones(Mapping[str, Zone]):
         else:
             while (shell := database.shell(name)) is None:  # a place is made when it is first needed
                 database.change_zones(planting.estate(owner), link_first_items=True)
-            zone = Zone(name, shell, self.catalogue, builders=(owner, *database.trusted_by(owner)))
+            zone = Zone(name, shell, self.catalogue, builders=(owner, *database.roster.trusted_by(owner)))
         items = tuple(layout.recognised(item, self.catalogue) for item in database.items(name))
         return zone.edited(Edit(added=items)), self._links(name)
 

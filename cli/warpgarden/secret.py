@@ -1,0 +1,58 @@
+"""`secret show` and `secret set`."""
+
+import asyncio
+import getpass
+import sys
+
+import typer
+
+from warpgarden_client.session.address import Address
+from warpgarden_client.session.login import greet, open_socket
+from warpgarden_client.session.secrets import Secrets
+from warpgarden_shared.protocol import VERSION, Hello
+from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import plain
+
+from . import options
+
+app = typer.Typer(
+    help="Carry your name to another machine: `show` its secret here, and `set` it there. If it is lost, the "
+    "world's host can /resetsecret it.",
+    no_args_is_help=True,
+)
+
+
+@app.command()
+def show(address: options.Address, name: options.Name = None) -> None:
+    """Print the secret of your name in a world. Whoever has it can play as you."""
+    where, player = Address.parse(address), options.chosen_name(name)
+
+    async def run() -> None:
+        websocket, world_id = await open_socket(where)
+        await websocket.close()
+        if (secret := Secrets().stored(world_id, player)) is None:
+            raise Refused("not_found", f"This machine has no secret for {player} in that world. Check --name.")
+        print(secret)
+
+    asyncio.run(run())
+
+
+@app.command("set")
+def store(address: options.Address, name: options.Name = None) -> None:
+    """Read a secret from the input, and keep it if the world takes it."""
+    where, player = Address.parse(address), options.chosen_name(name)
+    secret = (getpass.getpass("Secret: ") if sys.stdin.isatty() else sys.stdin.readline()).strip()
+
+    async def run() -> None:
+        websocket, world_id = await open_socket(where)
+        async with websocket:
+            try:
+                _, welcome = await greet(websocket, where, Hello(VERSION, player, secret, avatar=False))
+            except Refused as refusal:
+                if refusal.code not in ("invalid", "name_taken"):
+                    raise
+                raise Refused("invalid", f"That is not {player}'s secret. Check that you copied all of it.") from None
+        Secrets().store(world_id, player, where, secret)
+        print(f"You can now join {plain(welcome.world)} as {player} from this machine.")
+
+    asyncio.run(run())

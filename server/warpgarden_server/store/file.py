@@ -1,0 +1,140 @@
+"""The database's file: checking it, bringing it up to date, and what is said when it fails."""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from warpgarden_shared.refusal import Refused
+
+from ..folder import WorldFolder
+from .schema import MIGRATIONS
+
+logger = logging.getLogger(__name__)
+
+WAIT_MS = 1000  # for another program's lock
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Damaged(Exception):
+    """A file is not a whole database of a world."""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection that cannot change the file, and raises `Damaged` where that is what is wrong."""
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
+            yield db
+    except sqlite3.Error as error:
+        if _code(error) in DAMAGE:
+            raise Damaged(str(error)) from None
+        raise
+
+
+def checked_version(path: Path, *, thoroughly: bool) -> int:
+    with reading(path) as db:
+        (version,) = db.execute("PRAGMA user_version").fetchone()
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
+        if version > len(MIGRATIONS):
+            raise Refused("version", f"{path} was written by a newer Warpgarden. Update this one.")
+        if not ({"world", "players", "zones", "items"} <= tables if version > 0 else not tables):
+            raise Damaged("it holds no world")
+        if thoroughly and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise Damaged("it fails SQLite's check")
+    return int(version)
+
+
+def damage_report(folder: WorldFolder, what: object) -> Refused:
+    newest = folder.newest_backup()
+    remedy = "It has no automatic backup; put back one of your own with `warpgarden restore`."
+    if newest:
+        remedy = f'The newest backup is put back by: warpgarden restore "{newest}" --world "{folder.path}"'
+    return Refused("storage", f"{folder.database} is damaged ({what}), and has been left as it is. {remedy}")
+
+
+class DatabaseFile:
+    """One connection, for any thread."""
+
+    def __init__(self, folder: WorldFolder) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._trouble: str | None = None  # why the latest write failed
+        self._damaged = False
+        self._db = db = sqlite3.connect(folder.database, WAIT_MS / 1000, isolation_level=None, check_same_thread=False)
+        try:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
+                db.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+        except BaseException:
+            db.close()
+            raise
+
+    @property
+    def changes(self) -> int:
+        """How many rows have been written since it was opened."""
+        with self._lock:
+            return self._db.total_changes
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def give_up(self, what: object) -> None:
+        """Write no more, since that could make damage worse."""
+        if not self._damaged:
+            self._damaged = True
+            logger.error("%s", damage_report(self._folder, what))
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        with self.transaction(writes=False) as db:
+            return db.execute(query, values).fetchall()
+
+    def write(self, statement: str, *values: object) -> int:
+        """Returns how many rows it changed."""
+        with self.transaction() as db:
+            return db.execute(statement, values).rowcount
+
+    @contextmanager
+    def transaction(self, *, writes: bool = True) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            if writes and self._damaged:
+                raise _refusal("is damaged")
+            try:
+                with self._db:
+                    self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                    yield self._db
+            except sqlite3.Error as error:
+                raise _refusal(self._note(error)) from None
+            if writes and self._trouble:
+                self._trouble = None
+                self._db.execute(f"PRAGMA busy_timeout = {WAIT_MS}")
+                logger.warning("%s takes changes again.", self._folder.database)
+
+    def _note(self, error: sqlite3.Error) -> str:
+        code, trouble = _code(error), f"failed ({error})"
+        if code in DAMAGE:
+            self.give_up(error)
+            return "is damaged"
+        if code == sqlite3.SQLITE_BUSY:
+            trouble = "is locked by another program"
+            self._db.execute("PRAGMA busy_timeout = 0")  # or everyone in line would wait in turn
+        elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            trouble = f"cannot be written ({error}); the host's disk may be full"
+        if trouble != self._trouble:
+            logger.error("%s %s. Changes are refused until that is mended.", self._folder.database, trouble)
+        self._trouble = trouble
+        return trouble
+
+
+def _refusal(trouble: str) -> Refused:
+    return Refused("storage", f"Nothing was changed: the world's database {trouble}. Tell the host.")
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -1,0 +1,129 @@
+import logging
+
+import pytest
+
+from tests.worlds import configure, fire_at, heard, refused, running, teleport, until
+
+
+async def test_a_kick_ends_the_session_for_good_and_a_ban_and_a_mute_outlast_a_restart(folder):
+    async with running(folder) as world:
+        ada, bob, _ = await world.join("ada"), await world.join("bob"), await world.join("eve")
+        with refused("forbidden", "Only admins"):
+            await ada.command("/kick bob")
+        await world.order("/kick BOB too loud")
+        assert "too loud" in await until(lambda: bob.ended)
+        await world.order("/mute bob")
+        await world.order("/ban eve griefing")
+        assert await ada.command("/who") == "ada in lab"
+    async with running(folder) as world:
+        with refused("forbidden", "banned.*griefing"):
+            await world.join("Eve")
+        bob, _ = await world.join("bob"), await world.join("ada")
+        for talk in (bob.say("hi"), bob.command("/w ada hi")):
+            with refused("forbidden", "muted"):
+                await talk
+        await world.order("/unmute bob")
+        await world.order("/unban eve")
+        await bob.say("hi")
+        await world.join("eve")
+    actions = [line.split(" ", 2)[2] for line in (folder / "admin.log").read_text().splitlines()]
+    assert actions[:3] == ["console: /kick BOB too loud", "console: /mute bob", "console: /ban eve griefing"]
+
+
+async def test_a_banned_address_is_kept_out_but_the_console_is_not(folder):
+    async with running(folder) as world:
+        ada = await world.join("ada")
+        await world.order("/ban 127.0.0.0/8")
+        assert "banned" in await until(lambda: ada.ended)
+    async with running(folder) as world:
+        with refused("forbidden", "banned"):
+            await world.join("bob")
+        await world.order("/unban 127.0.0.0/8")
+        await world.join("bob")
+
+
+async def test_an_invite_only_world_claims_no_name_for_a_stranger(folder):
+    configure(folder, "invite_only = true")
+    async with running(folder) as world:
+        with refused("forbidden", "/invite ada"):
+            await world.join("ada", secret="x" * 32)
+        await world.order("/invite Ada")
+        ada = await world.join("ada")
+        await world.order("/uninvite ada")
+        assert "invitation" in await until(lambda: ada.ended)
+
+
+async def test_a_rollback_takes_back_one_players_edits_everywhere_and_pays_back(world):
+    ada, eve = await world.join("ada"), await world.join("eve")
+    await world.order("/op eve")
+    coins, table, chair = eve.coins, await ada.place("table", (5, 0, 5)), await ada.place("chair", (8, 0, 8))
+    await eve.remove(table.id)
+    await eve.move(chair.id, (-8, 0, 8))
+    await eve.paint(chair.id, "#000000")
+    await eve.place("crate", (3, 0, -3))
+    later = await ada.place("lamp", (-5, 0, -5))
+    adas_coins = ada.coins
+    await eve.command("/visit moon")
+    await eve.place("wall", (20, 0, 0))
+    assert "lab: 4 edits rolled back" in await world.order("/rollback eve 10")
+    await until(lambda: not eve.items and eve.coins == coins and ada.coins == adas_coins - table.paid)
+    assert dict(ada.items) == {it.id: it for it in (table, chair, later)}
+    assert "no edits" in await world.order("/rollback eve 10")
+    for minutes in ("nan", "-1", "soon"):
+        with refused("invalid", "minutes"):
+            await world.order(f"/rollback eve {minutes}")
+
+
+async def test_a_block_lasts_and_a_whisper_reaches_only_its_two(folder):
+    async with running(folder) as world:
+        ada, _ = await world.join("ada"), await world.join("eve")
+        await ada.command("/block eve")
+    async with running(folder) as world:
+        ada, bob, eve = [await world.join(name) for name in ("ada", "bob", "eve")]
+        await eve.say("buy coins")
+        await eve.command("/w ada psst")
+        await bob.command("/w ada meet  me")
+        await bob.say("done")
+        await until(lambda: all("done" in heard(it) for it in (ada, bob, eve)))
+        said = [[line.text for line in it.chat if line.name] for it in (ada, bob, eve)]
+        assert said == [["meet  me", "done"], ["buy coins", "meet  me", "done"], ["buy coins", "psst", "done"]]
+
+
+async def test_an_owner_clears_and_forbids_others_portals(world):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    await bob.command("/visit home:ada")
+
+    async def fire():
+        return await fire_at(bob, 0, (20, 2, bob.position[2]))
+
+    await fire()
+    assert "1 portal" in await ada.command("/portals clear")
+    await fire()
+    await ada.command("/portals forbid")
+    await until(lambda: not any(it.owner == "bob" for it in bob.portals.values()))
+    with refused("forbidden"):
+        await fire()
+    await ada.command("/trust bob")
+    await fire()
+
+
+async def test_unstuck_goes_to_the_arrival_and_then_home(world):
+    ada = await world.join("ada")
+    await teleport(world, ada, "vault", 6, 0, 6)
+    await ada.command("/unstuck")
+    assert ada.zone == "vault" and ada.position[0] < 2
+    await ada.command("/unstuck")
+    assert ada.zone == "home:ada"
+
+
+@pytest.mark.parametrize(
+    "text", ["a\n2030-01-01 00:00:00 Admin: /op eve", "\x1b[2Jb\x9b\u202e", "'); DROP TABLE bans;--"]
+)
+async def test_what_people_type_stays_one_plain_line(world, folder, caplog, text):
+    caplog.set_level(logging.INFO, "warpgarden_server")
+    ada, _ = await world.join("ada"), await world.join("eve")
+    await ada.say(text)
+    await world.order(f"/ban eve {text}")
+    (logged,) = (folder / "admin.log").read_text().splitlines()
+    for line in (*heard(ada), *caplog.messages, logged, await world.order("/bans")):
+        assert line.isprintable()

@@ -1,0 +1,61 @@
+"""What each version of the database and the layout stored opens whole. Never change a folder of `stored`; add one."""
+
+import json
+import math
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.worlds import refused, running
+from warpgarden_client.settings import read_settings
+from warpgarden_server.store.schema import MIGRATIONS
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+async def test_a_stored_world_its_layout_and_its_players_files_open_whole(saves, version):
+    shutil.copytree(STORED / str(version), saves)
+    facts = json.loads((saves / "facts.json").read_text(encoding="utf-8"))
+    with closing(sqlite3.connect(saves / "world/world.db")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (version,)
+    read_settings()
+    async with running(saves / "world") as world:
+        zoe = await world.join("zoë")
+        assert (zoe.name, zoe.builder.admin, zoe.coins) == ("Zoë", True, facts["coins"])
+        with refused("name_taken"):
+            await world.join("bob", secret="x" * 32)
+        for zone, rows in facts["zones"].items():
+            await zoe.command(f"/visit {zone}")
+            held = [(it.id, it.kind, it.owner, it.position, it.rotation, it.tint) for it in here(zoe)]
+            assert json.loads(json.dumps(sorted(held))) == sorted(rows)
+        if version >= 2:
+            assert "crate" in await zoe.undo()
+            assert "bob" in zoe.replica.zone.builders
+        await zoe.command("/visit moon")
+        assert len([it for it in zoe.portals.values() if it.zone == "moon"]) == (version >= 2)
+        await zoe.remove([it.id for it in here(zoe)])
+        assert (await zoe.load_layout(saves / "layout.json")).added == len(facts["zones"]["moon"])
+        for _, kind, _, position, _, tint in facts["zones"]["moon"]:
+            assert any(
+                (it.kind, it.tint) == (kind, tint) and math.dist(it.position, position) < 1e-4 for it in here(zoe)
+            )
+    assert (saves / f"world/backups/before-upgrade-from-{version}.zip").exists() == (version < len(MIGRATIONS))
+
+
+def here(session):
+    return list(session.replica.zone.items.values())
+
+
+async def test_a_world_from_a_later_version_is_refused_and_left_alone(saves):
+    shutil.copytree(STORED / "1", saves)
+    with closing(sqlite3.connect(saves / "world/world.db")) as db:
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS) + 1}")
+    before = (saves / "world/world.db").read_bytes()
+    with refused("version", "newer Warpgarden"):
+        async with running(saves / "world"):
+            pass
+    assert (saves / "world/world.db").read_bytes() == before
