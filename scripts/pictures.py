@@ -5,7 +5,6 @@ import math
 import os
 import tempfile
 from contextlib import AsyncExitStack
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,9 +12,9 @@ import warpgarden_assets
 from warpgarden_client import Session, connect
 from warpgarden_client.display import open_offscreen
 from warpgarden_client.render.camera import Camera
-from warpgarden_client.render.scene import Figure, Scene
+from warpgarden_client.render.scene import Scene
 from warpgarden_client.session.session import clock
-from warpgarden_client.settings import OwnCone, Settings
+from warpgarden_client.settings import OwnCone, Preferences, Settings
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
 from warpgarden_shared.geometry import XYZ, Vec
@@ -130,11 +129,11 @@ async def cone(director: Director, finn: Session, jo: Session) -> None:
     await director.put(finn, "hall 4.6 0 -2.4", facing=(3, 1.6, -5))
     await director.put(jo, "hall 2.6 0 -5", facing=(3, 1.6, 0))
     await asyncio.sleep(0.5)
-    cameras, me = Cameras(finn, Settings(cone=OwnCone(angle=130, distance=13))), finn.viewpoint(clock())
+    cameras, me = Cameras(finn, Preferences(Settings(cone=OwnCone(angle=130, distance=13)))), finn.viewpoint(clock())
     finn.controls.bearing = 0
     cameras.zoom(2)
     scene = cameras.scene(me, Pointer(SIZE[0] / 2 + 60, SIZE[1], SIZE), 10)
-    director.save("cone", replace(scene, figures=(*scene.figures, Figure(finn.name, me.motion, own=True))))
+    director.save("cone", scene)
 
 
 async def main(saves: Path) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 STARTER_LAYOUTS = FOLDER / "layouts"
 SKIES = FOLDER / "skies"
+SOUNDS = FOLDER / "sounds"
 
 
 def read(name: str) -> str:

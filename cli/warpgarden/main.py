@@ -16,8 +16,9 @@ from warpgarden_shared.text import plain
 from . import hosting, keeping, layouts, playing, screenshots, secret
 
 app = typer.Typer(
-    help="Tiny planets to walk and furnish together. Start with `warpgarden play`.",
-    no_args_is_help=True,
+    help="Tiny planets to walk and furnish together. With no command, it opens the menu.",
+    callback=playing.menu,
+    invoke_without_command=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from warpgarden_client.session.saves import saves_folder
+from warpgarden_client.settings import read_settings
 from warpgarden_server.folder import WorldFolder
 from warpgarden_shared.protocol import player_name
 from warpgarden_shared.text import clean_name
@@ -17,7 +18,9 @@ World = Annotated[
     typer.Option(metavar="DIR", help="The world's folder. By default worlds/default in the saves folder."),
 ]
 Address = Annotated[str, typer.Argument(help="host, host:port, [::1]:port, or a ws:// or wss:// URL.")]
-Name = Annotated[str | None, typer.Option(metavar="N", help="Your name in the world. By default your login name.")]
+Name = Annotated[
+    str | None, typer.Option(metavar="N", help="Your name in the world. By default the one from the menu.")
+]
 Server = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this server as --name, instead of --world.")]
 Moved = Annotated[bool, typer.Option("--moved", help="The world has a new address: send your secret there.")]
 
@@ -29,6 +32,8 @@ def world_folder(path: Path | None) -> WorldFolder:
 def chosen_name(name: str | None) -> str:
     if name is not None:
         return player_name(name)
+    if chosen := read_settings().name:
+        return chosen
     with suppress(KeyError, OSError, ValueError):
         return clean_name(getpass.getuser().replace(" ", "_"))
     return "gardener"

@@ -9,7 +9,7 @@ import typer
 from warpgarden_client.session.address import Address
 from warpgarden_client.session.login import greet, open_socket
 from warpgarden_client.session.secrets import Secrets
-from warpgarden_shared.protocol import VERSION, Hello
+from warpgarden_shared.protocol import VERSION, Hello, Resume
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import plain
 
@@ -47,7 +47,7 @@ def store(address: options.Address, name: options.Name = None) -> None:
         websocket, world_id = await open_socket(where)
         async with websocket:
             try:
-                _, welcome = await greet(websocket, where, Hello(VERSION, player, secret, avatar=False))
+                _, welcome = await greet(websocket, where, Hello(VERSION, player, secret, False, Resume(0, 0)))
             except Refused as refusal:
                 if refusal.code not in ("invalid", "name_taken"):
                     raise

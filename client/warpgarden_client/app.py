@@ -1,105 +1,210 @@
-"""The window's life: joining, playing, and closing."""
+"""The window's life: from the menus into a world, and back."""
 
 import signal
-from collections.abc import Callable
+from contextlib import closing
+from functools import cached_property
 
 import pyglet
-from pyglet import gl
-from pyglet.window import BaseWindow, key
+from pyglet.window import BaseWindow
 
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import plain
 
 from .game import Game
+from .habits import Habits
+from .inputs import Inputs
+from .journey import Elsewhere, Host, Journey, OwnWorld
+from .keyboard import check_names
+from .menus.backdrop import Backdrop
+from .menus.bindings import KeysMenu
+from .menus.front import FrontMenu, PauseMenu
+from .menus.menu import Menus
+from .menus.notice import Notice
+from .menus.options import OptionsMenu
+from .menus.profile import ProfileMenu
+from .menus.worlds import JoinMenu, PlayMenu
+from .render.gpu import clear
+from .render.renderer import Renderer
 from .session.link import Disconnected
-from .session.login import connect
-from .session.session import Session
-from .session.thread import SessionThread
-from .settings import Settings
-from .ui.widgets import INK, MARGIN, PAPER, Layer, Note
+from .session.session import clock
+from .settings import Preferences, Settings
+from .sound.hearing import Ears
+from .sound.speakers import Speakers
+from .ui.board import Action, Board
+from .ui.canvas import SMALLEST
 
 FRAME_SECONDS = 1 / 120  # the screen's own rate, where it is lower, sets the pace
+RECENT_SERVERS = 6
 
 
-def join(window: BaseWindow, address: str, name: str, settings: Settings, *, moved: bool = False) -> None:
-    """Play until the window is closed. Raises if joining fails or the connection ends."""
-    _App(window, address, name, settings).run(moved)
-
-
-class _Question:
-    """A screen that asks for yes or no."""
-
-    def __init__(self, window: BaseWindow, text: str, answer: Callable[[bool], None]) -> None:
-        self._window, self._text, self._answer = window, text, answer
-        self._layer = Layer()
-        self._note = Note(self._layer, size=14, ink=INK, plate=PAPER)
-
-    def on_draw(self) -> None:
-        width, height = self._window.get_size()
-        gl.glClearColor(0.45, 0.68, 0.92, 1)
-        self._window.clear()
-        self._note.write(self._text, min(720, width - 2 * MARGIN))
-        self._note.put(width / 2, height / 2, across=0.5, above=0.5)
-        self._layer.draw()
-
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        if symbol in (key.Y, key.N, key.ESCAPE):
-            self._answer(symbol == key.Y)
-        return True
+def run(
+    window: BaseWindow, settings: Settings, name: str, host: Host, goal: OwnWorld | Elsewhere | None = None
+) -> None:
+    """Until the window is closed. With a `goal` it goes straight there, and raises if that fails or is ended."""
+    with closing(window):
+        check_names(settings.keys)
+        _App(window, Preferences(settings), name, host).run(goal)
 
 
 class _App:
-    def __init__(self, window: BaseWindow, address: str, name: str, settings: Settings) -> None:
-        self._window, self._address, self._name, self._settings = window, address, name, settings
-        self._thread: SessionThread | None = None
-        self._session: Session | None = None
-        self._screen: object = None
+    def __init__(self, window: BaseWindow, preferences: Preferences, name: str, host: Host) -> None:
+        self._window, self._preferences, self._name, self._host = window, preferences, name, host
+        self._board, self._renderer, self._speakers = Board(window), Renderer(preferences.settings), Speakers()
+        self._menus = Menus(self._board, preferences)
+        self._habits = Habits(window, self._board, preferences, lambda: self._menus.push(KeysMenu(self._menus)))
+        self._inputs = Inputs(window, self._menus, self._habits)
+        self._journey: Journey | None = None
+        self._is_direct = False  # whether the command named the world, so that a failure is the command's
+        self._drawn_at = clock()
 
-    def run(self, moved: bool) -> None:
+    def run(self, goal: OwnWorld | Elsewhere | None) -> None:
         window = self._window
-        window.push_handlers(on_close=self._quit)
-        window.set_minimum_size(480, 360)
+        window.push_handlers(self._inputs)
+        window.push_handlers(on_draw=self._draw, on_close=self._quit)
+        window.set_minimum_size(*SMALLEST)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: self._quit())
         try:
-            try:
-                self._play(moved)
-            except Refused as refusal:
-                if refusal.code != "moved":
-                    raise
-                question = (
-                    f"{refusal.message}\n\nIf its host has told you that it moved, press Y to send your secret "
-                    "there. If not, press N: whoever gets the secret can play as you."
-                )
-                self._show(_Question(window, question, self._answer))
+            self._fit()
+            if goal:
+                self._is_direct = True
+                self._set_out(goal)
+            else:
+                self._show_front()
             window.set_visible()
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: self._quit())
+            self._inputs.gamepads.watch()
             pyglet.app.run(FRAME_SECONDS)
-            if self._session and (why := self._session.ended or self._session.interrupted):
-                raise Disconnected(why)
         finally:
-            if self._thread:
-                self._thread.close()
-            window.close()
+            if self._journey:
+                self._journey.thread.close()
 
-    def _play(self, moved: bool) -> None:
-        self._thread = SessionThread(connect(self._address, name=self._name, moved=moved))
-        if error := self._thread.opened.exception():
-            self._thread.close()
-            self._thread = None
+    @cached_property
+    def _backdrop(self) -> Backdrop:
+        return Backdrop()
+
+    def _fit(self) -> None:
+        window, settings = self._window, self._preferences.settings
+        self._board.fit(window.get_framebuffer_size(), window.scale, settings.interface_scale)
+        self._renderer.follow(settings)
+        self._speakers.volume = settings.volume
+
+    def _draw(self) -> None:
+        now = clock()
+        seconds, self._drawn_at = now - self._drawn_at, now
+        if self._journey and not self._inputs.game and self._journey.thread.opened.done():
+            self._arrive(self._journey)
+        if not all(self._window.get_size()):  # minimised
+            return
+        self._fit()
+        board, game, menu, pads = self._board, self._inputs.game, self._menus.top, self._inputs.gamepads
+        self._inputs.follow()
+        if game:
+            game.draw(
+                seconds, pads.walking, pads.looking, self._habits.figures(game.session, seconds), paused=bool(menu)
+            )
+        elif self._is_direct:
+            clear(board.pixels, (0.45, 0.68, 0.92, 1))
+        else:
+            turning = seconds * (not self._preferences.settings.reduced_motion)
+            self._renderer.draw(self._backdrop.scene(turning), board.pixels, turning)
+        if menu:
+            board.shut_off()
+            menu.declare(board)
+        self._habits.finish_frame()
+
+    def _show_front(self, trouble: str = "") -> None:
+        menus = self._menus
+        choices: dict[str, Action] = {
+            "Play": lambda: menus.push(PlayMenu(menus, lambda *world: self._set_out(OwnWorld(*world)))),
+            "Join": lambda: menus.push(JoinMenu(menus, lambda address: self._set_out(Elsewhere(address)))),
+            "Settings": lambda: menus.push(OptionsMenu(menus)),
+            "Quit": self._quit,
+        }
+        menus.show(FrontMenu(menus, choices, self._ask_who, trouble))
+        if self._preferences.settings.name is None:
+            self._ask_who()
+
+    def _ask_who(self) -> None:
+        game, name = self._inputs.game, self._preferences.settings.name or self._name
+        name, done = (game.session.name, game.dress) if game else (name, lambda: None)
+        self._menus.push(ProfileMenu(self._menus, self._renderer.studio, name, done, in_world=bool(game)))
+
+    def _set_out(self, goal: OwnWorld | Elsewhere) -> None:
+        self._name = self._name if self._is_direct else self._preferences.settings.name or self._name
+        self._journey = journey = Journey(goal, self._name, self._preferences.settings.look(self._name), self._host)
+        since = clock()
+
+        def progress() -> str:
+            return f"{plain(journey.progress)}{'.' * (1 + int(3 * (clock() - since)) % 3)}"
+
+        cancel = self._quit if self._is_direct else self._turn_back
+        self._menus.push(Notice(self._menus, "On the way", progress, {"Cancel": cancel}))
+
+    def _turn_back(self) -> None:
+        if self._journey:
+            self._journey.thread.close()
+        self._journey = None
+        self._menus.pop()
+
+    def _arrive(self, journey: Journey) -> None:
+        if error := journey.thread.opened.exception():
+            self._turn_back()
+            self._explain(journey.goal, error)
+            return
+        game = Game(journey.thread, self._board, self._renderer, self._speakers, self._preferences, self._pause)
+        self._inputs.game = game
+        self._menus.show()
+        self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
+        if journey.for_friends:
+            game.chat.add(f"Friends can join at {journey.for_friends[0]}. The menu has that to copy.")
+        if isinstance(journey.goal, Elsewhere):
+            recent = dict.fromkeys([journey.goal.address, *self._preferences.settings.recent_servers])
+            self._preferences.change(recent_servers=list(recent)[:RECENT_SERVERS])
+
+    def _explain(self, goal: OwnWorld | Elsewhere, error: BaseException) -> None:
+        menus = self._menus
+        if isinstance(error, Refused) and error.code == "moved" and isinstance(goal, Elsewhere):
+
+            def send() -> None:
+                menus.pop()
+                self._set_out(goal._replace(moved=True))
+
+            def keep() -> None:
+                menus.pop()
+                if self._is_direct:
+                    raise Refused("moved", f"Your secret was not sent to {goal.address}.")
+
+            words = f"{error}\n\nHas its host told you that it moved? Whoever gets your secret can play as you."
+            menus.push(Notice(menus, "A new address", lambda: words, {"Yes, send my secret": send, "No": keep}))
+        elif self._is_direct or not isinstance(error, Refused | OSError):
             raise error
-        self._session = session = self._thread.opened.result()
-        self._window.set_caption(f"Warpgarden: {session.name} in {session.world_name}")
-        self._show(Game(self._window, session, self._thread, self._settings))
+        else:
+            menus.push(Notice(menus, "That did not work", lambda: str(error), {"Back": menus.pop}))
 
-    def _show(self, screen: object) -> None:
-        if self._screen:
-            self._window.remove_handlers(self._screen)
-        self._screen = screen  # pyglet holds its handlers only weakly
-        self._window.push_handlers(screen)
+    def _pause(self) -> None:
+        menus, game, journey = self._menus, self._inputs.game, self._journey
+        assert game and journey
+        if why := game.session.ended:
+            if self._is_direct:
+                raise Disconnected(why)
+            self._leave(why)
+            return
+        game.steering.release_all()
+        choices: dict[str, Action] = {
+            "Resume": menus.pop,
+            "Settings": lambda: menus.push(OptionsMenu(menus)),
+            "Your colours": self._ask_who,
+            "Leave, and stop this world" if isinstance(journey.goal, OwnWorld) else "Leave": self._leave,
+            "Quit": self._quit,
+        }
+        menus.show(PauseMenu(menus, game.session.welcome.world, choices, journey.for_friends, self._habits.copy))
 
-    def _answer(self, yes: bool) -> None:
-        if not yes:
-            raise Refused("moved", f"Your secret was not sent to {self._address}.")
-        self._play(moved=True)
+    def _leave(self, trouble: str = "") -> None:
+        self._inputs.game, self._is_direct = None, False
+        self._speakers.play((), Ears())
+        self._turn_back()
+        self._window.set_caption("Warpgarden")
+        self._show_front(trouble)
 
     def _quit(self) -> bool:
         pyglet.app.exit()

@@ -8,17 +8,18 @@ from pyglm import glm
 from warpgarden_shared import gun
 from warpgarden_shared.chart import angle_of
 from warpgarden_shared.fans import fans_of
-from warpgarden_shared.geometry import Vec, aim_along, turn_between, wrapped
+from warpgarden_shared.geometry import NO_TURN, Vec, aim_along, turn_between, wrapped
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.sight import Lookout
 
 from .modes.mode import Pointer
 from .render.orbit import Orbit
 from .render.overhead import PlanCamera
-from .render.scene import Scene, ViewCone
+from .render.scene import Figure, Scene, ViewCone
 from .session.session import Session
 from .session.viewpoint import Viewpoint
-from .settings import Settings
+from .settings import Preferences
+from .sitting import Sitting
 from .steering import STARTING_PITCH
 
 MIN_SPAN, MAX_SPAN = 8.0, 140.0  # metres from the bottom of the 2D view to its top
@@ -29,9 +30,10 @@ WALL_REACH = 15.0  # metres within which a shot along a planet's ground is aimed
 
 
 class Cameras:
-    def __init__(self, session: Session, settings: Settings) -> None:
+    def __init__(self, session: Session, preferences: Preferences) -> None:
         self.orbit = Orbit()
-        self._session, self._settings = session, settings
+        self._session, self._preferences = session, preferences
+        self._sitting = Sitting()
         self._lookout = Lookout()
         self._span = 24.0
         self._left = ("", 0.0)  # the zone and bearing of the last 2D view, so that a room's map keeps its way up
@@ -57,13 +59,23 @@ class Cameras:
         else:
             self.orbit.zoom(notches)
 
+    def viewpoint(self, now: float, seconds: float) -> Viewpoint:
+        session = self._session
+        me = session.viewpoint(now)
+        if self._preferences.settings.reduced_motion:  # upright at once, whatever a portal did
+            me = replace(me, roll=0.0, shown=replace(me.shown, lean=NO_TURN))
+        return self._sitting.viewpoint(me, session.name, session.replica.manner.seat, seconds)
+
     def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         session, eye, controls = self._session, me.centre, self._session.controls
-        scene = Scene.watched_by(session, me.atlas, self.orbit.follow(me, seconds, aside=bool(session.carrying)))
+        settings, camera = self._preferences.settings, self.orbit.follow(me, seconds, aside=bool(session.carrying))
+        scene = Scene.watched_by(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
+        own = Figure(session.name, me.motion, True, bool(session.carrying), session.replica.manner)
+        scene = replace(scene, figures=(*(self._sitting.figure(it, seconds) for it in scene.figures), own))
         is_dark = any(zone.cone for zone in me.atlas.values())
-        if not (self.in_plan or is_dark or self._settings.minimap):
+        if not (self.in_plan or is_dark or settings.minimap):
             return scene
-        cone, rays, yaw = eye.zone.cone or self._settings.cone, self._settings.cone.rays, me.yaw
+        cone, rays, yaw = eye.zone.cone or settings.cone, settings.cone.rays, me.yaw
         frame = eye.frame(me.shown.frame, me.atlas)
         outlooks = self._lookout.outlooks(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
         if (bearing := controls.bearing) is not None:

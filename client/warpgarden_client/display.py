@@ -6,7 +6,7 @@ pyglet touches the display when its modules are imported, so that happens here, 
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyglet
 
@@ -42,6 +42,16 @@ def open_offscreen(width: int = 16, height: int = 16) -> BaseWindow:
     return _open(width, height, samples=0)
 
 
+def _open_input_method() -> None:
+    """The desktop's own, for Korean or Chinese. pyglet would open one that only composes accents."""
+    from pyglet.libs.x11 import xlib
+
+    display: Any = pyglet.display.get_display()
+    if not display._x_im:
+        xlib.XSetLocaleModifiers(b"")
+        display._x_im = xlib.XOpenIM(display._display, None, None, None)
+
+
 def _open(width: int, height: int, samples: int) -> BaseWindow:
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
@@ -56,6 +66,8 @@ def _open(width: int, height: int, samples: int) -> BaseWindow:
             sample_buffers=int(samples > 0),
             samples=samples,
         )
+        if sys.platform == "linux" and not pyglet.options.headless:
+            _open_input_method()
         window: BaseWindow = pyglet.window.Window(
             width, height, "Warpgarden", resizable=True, visible=False, config=config
         )

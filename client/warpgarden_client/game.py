@@ -1,214 +1,240 @@
-"""The playing screen: it routes the window's events, and draws a frame from the session."""
+"""Playing: it hands the player's input to the chat or the current mode, and draws a frame from the session."""
 
-from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterable
 
-from pyglet.window import BaseWindow, key, mouse
-
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.notices import Chat
+from warpgarden_shared.protocol import Dress
 
 from .cameras import Cameras
 from .carrying import Carrying
+from .errands import Errands
+from .hints import Hints
 from .modes.build import BuildMode
 from .modes.mode import Mode, Pointer
 from .modes.walk import WalkMode
-from .picture import Picture
-from .render.scene import Figure, Scene
-from .session.link import Disconnected
-from .session.session import Session, clock
+from .picture import draw_minimap, draw_scene
+from .render.renderer import Renderer
+from .render.scene import Scene
+from .session import layout_files
+from .session.session import clock
 from .session.thread import SessionThread
-from .settings import Settings
-from .steering import Steering
+from .settings import Preferences
+from .sound.soundscape import Soundscape
+from .sound.speakers import Speakers
+from .steering import Steering, Stick
+from .ui.board import Board
 from .ui.chat import ChatBox
-from .ui.hud import Hud, round_line
-from .ui.widgets import MARGIN, Entry
+from .ui.completion import Vocabulary
+from .ui.entry import Entry
+from .ui.hud import declare_banner, declare_hud, round_line
+from .ui.theme import BACKDROP, MARGIN
+
+OUTCOME_SECONDS = 6.0  # that the end of a round is shown for
+CLICK_PIXELS = 4  # that a click may move by, and not be a drag
 
 
 class Game:
-    """A set of pyglet event handlers."""
-
-    def __init__(self, window: BaseWindow, session: Session, thread: SessionThread, settings: Settings) -> None:
-        self._window, self._session, self._thread = window, session, thread
-        self._picture, self._cameras, self._settings = Picture(settings), Cameras(session, settings), settings
-        self._carrying = Carrying()
-        self._steering = Steering(session.controls)
-        self._chat, self._hud = ChatBox(), Hud()
-        self._walk = WalkMode(session, self._submit, self._cameras)
-        self._build = BuildMode(session, self._submit, self._picture.renderer.studio, self._cameras)
+    def __init__(
+        self,
+        thread: SessionThread,
+        board: Board,
+        renderer: Renderer,
+        speakers: Speakers,
+        preferences: Preferences,
+        pause: Callable[[], None],
+    ) -> None:
+        self.session = session = thread.opened.result()
+        self.chat, self.steering = ChatBox(session.name), Steering(session.controls, preferences)
+        self.cursor = (board.size[0] / 2, board.size[1] / 2)
+        self._board, self._renderer, self._speakers = board, renderer, speakers
+        self._preferences, self._pause = preferences, pause
+        self._errands, self._cameras = Errands(thread, self.chat), Cameras(session, preferences)
+        self._carrying, self._hints, self._soundscape = Carrying(), Hints(session, preferences), Soundscape()
+        self._walk = WalkMode(session, self._errands.submit, self._cameras, preferences)
+        self._build: BuildMode | None = None
         self._mode: Mode = self._walk
-        self._captured = self._skip_text = False
-        self._cursor = (window.width / 2, window.height / 2)
-        self._awaited: dict[Future[object], tuple[Callable[[str], None], Callable[[Any], None]]] = {}
         self._chat_seen = 0
-        self._drawn_at = clock()
-        self._chat.add(
-            f"Welcome to {session.world_name}, {session.name}. /visit {session.name} goes to your own planet, "
-            "and /help lists the other commands."
-        )
+        self._dragged: float | None = None  # pixels since a button went down that may yet be a click
+        self._in_round, self._outcome = False, ("", 0.0)  # and until when
+        self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
 
-    def on_draw(self) -> None:
-        now = clock()
-        seconds, self._drawn_at = now - self._drawn_at, now
-        self._take_news()
+    @property
+    def entry(self) -> Entry | None:
+        return self.chat.draft if self.chat.draft.is_open else self._mode.entry
+
+    @property
+    def captures_mouse(self) -> bool:
+        is_free = self.entry or self.session.ended or self._cameras.in_plan or self._preferences.settings.drag_to_look
+        return self._mode.captures_mouse and not is_free
+
+    def draw(self, seconds: float, walking: Stick, looking: Stick, figures: str, *, paused: bool) -> None:
+        now, board, session, keys = clock(), self._board, self.session, self._preferences.keys
+        self._errands.report()
         self._follow_mode()
-        self._capture_mouse()
-        self._steering.update(seconds)
+        if not (paused or self.entry):
+            self.steering.update(seconds, walking, looking)
         if not self._cameras.orbit.first_person:
-            self._steering.settle(now, seconds)
-        size, session = self._window.get_size(), self._session
-        if not all(size):  # minimised
+            self.steering.settle(now, seconds)
+        scene, said = self._scene(now, seconds), self._hear(now)
+        self._speakers.play(*self._soundscape.follow(scene, session.warps, said, seconds))
+        draw_scene(self._renderer, board, scene, self.chat.speech, seconds)
+        hint = self._hints.text(seconds)
+        if paused:
             return
-        scene = self._scene(now, seconds)
-        self._picture.draw(scene, size, pixels := self._window.get_framebuffer_size(), seconds)
-        if self._settings.minimap:
-            self._picture.draw_minimap(scene, size, pixels, self._mode.floor)
-        self._chat.draw(size, self._mode.floor + MARGIN, seconds)
-        self._mode.draw(size)
-        keys = "Enter send · Esc cancel" if self._chat.draft.is_open else self._mode.keys
-        banner = f"{session.ended} Press Esc to leave." if session.ended else ""
-        if why := session.interrupted:
-            banner = f"{why} Reconnecting… Esc leaves."
-        self._hud.draw(size, session.zone, keys, banner, round_line(session.replica.round, session.name))
+        if self._preferences.settings.minimap:
+            draw_minimap(self._renderer, board, scene, self._mode.floor)
+        line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
+        line = line if self.chat.draft.is_open else keys.filled(self._mode.keys)
+        top = declare_hud(board, session.zone, line, hint, round_line(session.replica.round, session.name), figures)
+        self.chat.declare(board, self._mode.floor + MARGIN, top - MARGIN, seconds)
+        board.raise_layer()
+        self._mode.declare(board)
+        board.raise_layer()
+        if why := session.ended or session.interrupted:
+            declare_banner(board, f"{why} {keys.filled('{menu} leaves.' if session.ended else 'Reconnecting…')}")
+        elif now < self._outcome[1]:
+            declare_banner(board, self._outcome[0], BACKDROP)
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        entry = self._entry
-        if (self._session.ended or self._session.interrupted) and symbol == key.ESCAPE:
-            self._window.dispatch_event("on_close")
-        elif self._chat.draft.is_open:
-            self._press_in_chat(symbol)
-        elif entry:
-            self._mode.press(symbol)
-        elif symbol in (key.ENTER, key.NUM_ENTER):
-            self._chat.draft.open()
-        elif symbol == key.F5:
+    def press(self, key: str) -> None:
+        if self.chat.draft.is_open:
+            self._press_in_chat(key)
+        elif self._mode.entry:
+            if key in ("ENTER", "ESCAPE"):
+                self._mode.end_entry(confirmed=key == "ENTER")
+        elif action := self._preferences.keys.action(key, self._mode.context):
+            self.act(key, action)
+        self._follow_mode()
+
+    def act(self, key: str, action: str) -> None:
+        self._scene(clock(), 0)  # a key is for what is under the cursor now, not at the last frame
+        if self.session.ended and action == "menu":
+            self._pause()
+        elif self._mode.act(action):
+            pass
+        elif action in ("chat", "command"):
+            self._open_chat("/" * (action == "command"))
+        elif action == "camera":
             self._cameras.orbit.first_person = not self._cameras.orbit.first_person
-        elif symbol == key.M:
+        elif action == "map":
             self._cameras.toggle_plan()
-        elif symbol == key.B and self._mode is self._walk:
-            self._build.begin()
-            self._switch(self._build)
+        elif action in ("build", "menu") and self._mode is not self._walk:
+            self._switch(self._walk)
+        elif action == "build":
+            self._begin_building()
+        elif action == "menu":
+            self._pause()
         else:
-            self._scene(clock(), 0)  # a key is for what is under the cursor now, not at the last frame
-            if not self._mode.press(symbol):
-                self._switch(self._walk) if symbol in (key.B, key.ESCAPE) else self._steering.press(symbol)
-        self._follow_mode()
-        # The key that opens a text box is not the first of its text.
-        self._skip_text = entry is None and self._entry is not None
-        return True  # or pyglet would close the window on Esc
+            self.steering.press(key, action)
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._steering.release(symbol)
-
-    def on_text(self, text: str) -> None:
-        if self._skip_text:
-            self._skip_text = False
-        elif entry := self._entry:
-            entry.type(text)
-        elif text in ("/", "t", "T"):
-            self._chat.draft.open()
-            self._chat.draft.type(text.strip("tT"))
-
-    def on_text_motion(self, motion: int) -> None:
-        if motion == key.MOTION_BACKSPACE and (entry := self._entry):
-            entry.erase()
-
-    on_text_motion_select = on_text_motion  # with Shift held
-
-    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
-        if self._captured:
-            self._steering.move_mouse(dx, dy)
-        else:
-            self._cursor = (x, y)
-
-    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
-        self.on_mouse_motion(x, y, dx, dy)
-        if buttons & mouse.RIGHT and not self._captured:
-            self._steering.move_mouse(dx, dy)
-
-    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self.on_mouse_motion(x, y, 0, 0)
-        self._scene(clock(), 0)  # the cursor may have moved since the last frame; the click is for what is under it now
-        self._mode.click(button)
-        self._follow_mode()
-
-    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+    def press_button(self, key: str) -> None:
         self._scene(clock(), 0)
-        self._mode.scroll(scroll_y)
+        is_walking = self._mode is self._walk
+        if (
+            not self.captures_mouse and key == "MOUSE_LEFT" and self._board.click(*self.cursor)
+        ) or self.chat.draft.is_open:
+            pass
+        elif not is_walking and key == "MOUSE_LEFT":
+            self._mode.click()
+        elif not is_walking or self.captures_mouse or self._cameras.in_plan:
+            self.press(key)
+        elif self._preferences.settings.drag_to_look:
+            self._dragged = 0
+        else:
+            self._walk.captures_mouse = key == "MOUSE_LEFT"  # the right button drags the view
+        self._follow_mode()
 
-    def on_deactivate(self) -> None:
-        self._steering.release_all()
+    def release_button(self, key: str) -> None:
+        if self._dragged is not None and self._dragged <= CLICK_PIXELS:
+            self.press(key)
+        self._dragged = None
+        self.steering.release(key)
+
+    def drag(self, dx: float, dy: float, *, with_right: bool) -> None:
+        if self._dragged is not None:
+            self._dragged += abs(dx) + abs(dy)
+        if with_right or self._dragged is not None:
+            self.steering.move_mouse(dx, dy)
+
+    def move(self, motion: str) -> None:
+        """Take an arrow or a page key, which repeat."""
+        if self.chat.draft.is_open and motion in ("UP", "DOWN"):
+            self.chat.recall(1 if motion == "UP" else -1)
+        elif self.chat.draft.is_open and motion in ("PAGEUP", "PAGEDOWN"):
+            self.chat.scroll(6 if motion == "PAGEUP" else -6)
+
+    def scroll(self, notches: float) -> None:
+        if self.chat.draft.is_open:
+            self.chat.scroll(round(2 * notches))
+        else:
+            self._scene(clock(), 0)
+            self._mode.scroll(notches)
+
+    def let_go(self) -> None:
+        """The window has lost the keyboard."""
+        self.steering.release_all()
         self._walk.captures_mouse = False
-        # On X11, pyglet takes the next press of a key whose release it missed for a repeat.
-        getattr(self._window, "pressed_keys", set()).clear()
+
+    def dress(self) -> None:
+        """Take up the colours in the settings."""
+        self._errands.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
 
     def _scene(self, now: float, seconds: float) -> Scene:
-        session, me = self._session, self._session.viewpoint(now)
-        shift, control = self._steering.holds(key.LSHIFT, key.RSHIFT), self._steering.holds(key.LCTRL, key.RCTRL)
-        pointer = Pointer(*self._cursor, self._window.get_size(), shift, control)
-        scene = self._cameras.scene(me, pointer, seconds)
-        scene = replace(scene, figures=(*scene.figures, Figure(session.name, me.motion, True, bool(session.carrying))))
-        scene = self._mode.dress(self._carrying.dress(scene, me, session.carrying, seconds), me, pointer)
+        session, board, me = self.session, self._board, self._cameras.viewpoint(now, seconds)
+        holds = self.steering.holds
+        pointer = Pointer(*self.cursor, board.size, holds("run"), holds("fine"), board.covers(*self.cursor))
+        scene = self._carrying.dress(self._cameras.scene(me, pointer, seconds), me, session.carrying, seconds)
+        scene = self._mode.dress(scene, me, pointer)
         session.controls.aiming = self._mode.aims or self._cameras.in_plan or bool(me.centre.zone.cone)
         return scene
 
-    @property
-    def _entry(self) -> Entry | None:
-        return self._chat.draft if self._chat.draft.is_open else self._mode.entry
+    def _hear(self, now: float) -> list[Chat]:
+        """Show new chat, and return it."""
+        replica = self.session.replica
+        was_in_round, self._in_round, lines = self._in_round, replica.round.seeker is not None, replica.chat
+        new = [line for number, line in lines if number > self._chat_seen]
+        self._chat_seen = lines[-1][0] if lines else 0
+        for line in new:
+            self.chat.hear(line)
+        if was_in_round and not self._in_round and replica.zone.cone:  # how it ended was the server's latest line
+            self._outcome = (next((it.text for _, it in lines[::-1] if it.name is None), ""), now + OUTCOME_SECONDS)
+        return new
 
     def _follow_mode(self) -> None:
         """Hand over if the mode asks to, and let go of the keys if a text box has them."""
         if successor := self._mode.successor:
             self._mode.successor = None
             self._switch(successor)
-        if self._entry:
-            self._steering.release_all()
+        if self.entry:
+            self.steering.release_all()
 
     def _switch(self, mode: Mode) -> None:
         self._mode = mode
         mode.enter()
 
-    def _capture_mouse(self) -> None:
-        wanted = self._mode.captures_mouse and not (self._entry or self._session.ended or self._cameras.in_plan)
-        if wanted != self._captured:
-            self._captured = wanted
-            self._window.set_exclusive_mouse(wanted)
-            if wanted:
-                self._cursor = (self._window.width / 2, self._window.height / 2)
+    def _begin_building(self) -> None:
+        if self._build is None or self._build.catalogue is not self.session.replica.catalogue:
+            studio = self._renderer.studio
+            self._build = BuildMode(self.session, self._errands.submit, studio, self._cameras, self._preferences)
+        self._build.begin()
+        self._switch(self._build)
 
-    def _press_in_chat(self, symbol: int) -> None:
-        line = self._chat.draft.text.strip()
-        if symbol in (key.ESCAPE, key.ENTER, key.NUM_ENTER):
-            self._chat.draft.close(clear=True)
-            if line and symbol != key.ESCAPE:
-                self._submit(self._session.command(line) if line.startswith("/") else self._session.say(line))
+    def _open_chat(self, text: str) -> None:
+        session, chat = self.session, self.chat
+        commands = [
+            (usage, summary) for usage, summary, admin in session.welcome.commands if session.builder.admin >= admin
+        ]
+        layouts = [path.stem for path in layout_files.saved()]
 
-    def _submit(
-        self,
-        work: Coroutine[Any, Any, Any],
-        warn: Callable[[str], None] | None = None,
-        then: Callable[[Any], None] | None = None,
-    ) -> None:
-        self._awaited[self._thread.submit(work)] = (
-            warn or partial(self._chat.add, alarm=True),
-            then or self._show_reply,
-        )
+        def learn(people: Iterable[tuple[str, str, int]]) -> None:
+            chat.vocabulary = chat.vocabulary._replace(players=[name for name, *_ in people])
 
-    def _show_reply(self, reply: object) -> None:
-        if reply and isinstance(reply, str):
-            self._chat.add(reply)
+        chat.vocabulary = Vocabulary(commands, list(session.players), session.welcome.zones, layouts)
+        self._errands.submit(session.call("who"), lambda why: None, learn)
+        chat.open(text)
 
-    def _take_news(self) -> None:
-        """Show new chat, and the replies and refusals of what was asked."""
-        for number, line in self._session.replica.chat:
-            if number > self._chat_seen:
-                self._chat_seen = number
-                self._chat.add(line.text, speaker=line.name)
-        for outcome in [outcome for outcome in self._awaited if outcome.done()]:
-            warn, then = self._awaited.pop(outcome)
-            try:
-                then(outcome.result())
-            except (Refused, Disconnected) as error:
-                warn(str(error))
+    def _press_in_chat(self, key: str) -> None:
+        if key == "TAB":
+            self.chat.complete()
+        elif key in ("ENTER", "ESCAPE") and (line := self.chat.close()) and key == "ENTER":
+            self.chat.remember(line)
+            self._errands.submit(self.session.command(line) if line.startswith("/") else self.session.say(line))

@@ -1,9 +1,9 @@
 """One picture of a zone, by the real renderer."""
 
+import math
 from dataclasses import replace
 
 from PIL import Image
-from pyglet.math import Mat4
 from pyglet.window import BaseWindow
 from pyglm import glm
 
@@ -15,12 +15,15 @@ from warpgarden_shared.refusal import Refused
 from warpgarden_shared.sight import Lookout
 from warpgarden_shared.zone import Zone
 
-from .picture import Picture
+from .picture import draw_scene
 from .render.camera import Camera
 from .render.gpu import picture
 from .render.overhead import PlanCamera
+from .render.renderer import Renderer
 from .render.scene import Scene, ViewCone
 from .settings import Settings
+from .sitting import Sitting
+from .ui.board import Board
 
 
 def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
@@ -48,10 +51,16 @@ def seen_from(scene: Scene, settings: Settings, *, plan: bool, placed: bool) -> 
     yaw = yaw_of(glm.conjugate(frame) * (camera.rotation * FORWARD))
     fans = fans_of(outlooks, yaw, cone.angle, settings.cone.rays)
     overhead = PlanCamera(outlooks[0], 0, 2.4 * max(cone.distance, 10)) if plan else None
-    return replace(scene, cone=ViewCone(fans, yaw, cone.angle), plan=overhead)
+    figures = tuple(Sitting().figure(it, math.inf) for it in scene.figures)
+    return replace(scene, figures=figures, cone=ViewCone(fans, yaw, cone.angle), plan=overhead)
 
 
 def screenshot(context: BaseWindow, scene: Scene, size: tuple[int, int], settings: Settings) -> Image.Image:
-    context.projection = Mat4.orthogonal_projection(0, size[0], 0, size[1], -1, 1)
-    shown = Picture(settings)
-    return picture(size, lambda: shown.draw(scene, size, size)).convert("RGB")
+    renderer, board = Renderer(settings), Board(context)
+    board.fit(size)
+
+    def draw() -> None:
+        draw_scene(renderer, board, scene, {})
+        board.draw()
+
+    return picture(size, draw).convert("RGB")

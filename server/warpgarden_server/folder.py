@@ -28,6 +28,7 @@ class WorldFolder:
         self.catalogue = path / "catalogue"
         self.backups = path / "backups"
         self.admin_log = path / "admin.log"
+        self.suspect = path / "world.db.damaged"  # there from when damage is found, until a full check passes
         self._lock = path / "server.lock"
         self._console = path / "console.json"
 

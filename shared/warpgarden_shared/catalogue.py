@@ -77,6 +77,7 @@ class Kind(_Table):
     casts_shadow: bool = True  # a soft spot around its base, which would hang in the air around a raised floor
     snap: Snap | None = None
     gate: tuple[Offset, Offset, Offset] | None = None  # the centre of its opening, which faces -Z
+    seats: Annotated[tuple[tuple[Offset, Offset, Offset], ...], Field(max_length=8)] = ()  # one sits facing -Z
     fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
     solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
     parts: Annotated[tuple[Part, ...], Field(max_length=100)]

@@ -11,6 +11,7 @@ from .catalogue import Kind
 from .climate import Pace, Schedule
 from .geometry import XYZ, XYZW, Vec, quat, xyz, xyzw
 from .limits import Rates
+from .manners import Manner
 from .movement import Speeds
 from .portals import Portal
 from .seeking import Round
@@ -21,7 +22,8 @@ class Welcome(BaseModel):
     """The result of `hello`: the world's name, and yours as it is written there.
 
     `session` is for a later `resumes`. `colours` are those of your two portals, and `pays` says whether building costs
-    you coins. The console has no `rates`.
+    you coins. The console has no `rates`. `zones` are those that are no player's own. `commands` has each slash
+    command's usage, its summary, and whether it is for admins.
     """
 
     world: str
@@ -33,6 +35,8 @@ class Welcome(BaseModel):
     catalogue: tuple[Kind, ...]
     colours: tuple[str, str] | None
     pays: bool
+    zones: tuple[str, ...]
+    commands: tuple[tuple[str, str, bool], ...]
 
 
 class Hold(NamedTuple):
@@ -130,10 +134,13 @@ class Rows(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """What moved; the numbers that came into view, with a player's name or a prop's kind; and those that left."""
+    """What moved; the numbers that came into view, with a player's name or a prop's kind; and those that left.
+
+    A player who is in view is in `entered` again whenever their manner changes.
+    """
 
     rows: tuple[Rows, ...]
-    entered: tuple[tuple[int, str], ...]
+    entered: tuple[tuple[int, str, Manner | None], ...]
     left: tuple[int, ...]
 
 
@@ -182,6 +189,7 @@ NOTICES: Mapping[str, type[Any]] = MappingProxyType(
             Chat,
             Role,
             Round,
+            Manner,
         )
     }
 )

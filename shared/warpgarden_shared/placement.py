@@ -94,10 +94,15 @@ def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
     for item in gone.values():
         if zone.catalogue[item.kind].fixture:
             raise Refused("forbidden", f"The {item.kind} is the way home. It can be moved, but not removed.")
-    rest = zone.edited(Edit(tuple(gone)))
-    falling = {it.id: it for item in gone.values() for it in riders(rest, item) if not supports(rest, it)}
+    landed = dropped(zone.edited(Edit(tuple(gone))), gone.values())
+    return Edit((*gone, *landed), tuple(landed.values()))
+
+
+def dropped(rest: Zone, gone: Iterable[Item]) -> dict[int, Item]:
+    """What stood on some items that a zone no longer has, where it lands."""
+    falling = {it.id: it for item in gone for it in riders(rest, item) if not supports(rest, it)}
     stacks = [
-        with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: zone.shell.height(it.pose.position))
+        with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: rest.shell.height(it.pose.position))
     ]
     rest = rest.edited(Edit(tuple({item.id: None for stack in stacks for item in stack})))
     landed: dict[int, Item] = {}
@@ -107,7 +112,7 @@ def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
             landed |= {item.id: item for item in fallen}
             if len(stacks) < 100:  # each edit copies the zone
                 rest = rest.edited(Edit(added=tuple(fallen)))
-    return Edit((*gone, *landed), tuple(landed.values()))
+    return landed
 
 
 def paint(zone: Zone, builder: Builder, ids: Iterable[int], tint: str | None) -> Edit:

@@ -11,6 +11,7 @@ from .catalogue import Colour
 from .geometry import XYZ, Coordinate
 from .layout import Entry
 from .limits import Budget
+from .manners import Gesture, Look
 from .movement import Command, Pitch, Yaw
 from .refusal import Refused
 from .shell import AnyShell
@@ -52,7 +53,7 @@ class Resume(NamedTuple):
 class Hello(NamedTuple):
     """Log in. The first use of a name claims it for that secret. With no avatar, one only watches and edits.
 
-    One that `resumes` gets the chat that it missed, and is refused if a later session has the avatar.
+    One that `resumes` claims no name, gets the chat that it missed, and is refused if a later session has the avatar.
     """
 
     version: Natural
@@ -60,6 +61,7 @@ class Hello(NamedTuple):
     secret: Secret
     avatar: StrictBool = True
     resumes: Resume | None = None
+    look: Look | None = None
 
 
 class Ping(NamedTuple):
@@ -216,6 +218,24 @@ class Drop(NamedTuple):
     """Let go of what I carry."""
 
 
+class Dress(NamedTuple):
+    """Change my avatar's colours."""
+
+    look: Look
+
+
+class Emote(NamedTuple):
+    """Make a gesture, which ends by itself."""
+
+    gesture: Gesture
+
+
+class Sit(NamedTuple):
+    """Sit on an item beside me or, with nil, stand up. A step that walks or jumps also stands up."""
+
+    item: Natural | None
+
+
 class Method(NamedTuple):
     params: type[Any]
     result: str | None  # what the response holds; None for a notification, which has no response
@@ -229,7 +249,7 @@ METHODS: Mapping[str, Method] = MappingProxyType(
         "ping": Method(Ping, "nil"),
         "step": Method(Step, None, "avatar"),
         "say": Method(Say, "nil", budget="chat"),
-        "who": Method(Who, "an array of `[name, zone]`"),
+        "who": Method(Who, "an array of `[name, zone, ping in ms]`", budget="commands"),
         "slash": Method(Slash, "the reply, as text", budget="commands"),
         "place": Method(Place, "the Item", budget="edits"),
         "move": Method(Move, "the first Item", budget="edits"),
@@ -250,5 +270,8 @@ METHODS: Mapping[str, Method] = MappingProxyType(
         "grab": Method(Grab, "nil", "avatar"),
         "throw": Method(Throw, "nil", "avatar"),
         "drop": Method(Drop, "nil", "avatar"),
+        "dress": Method(Dress, "nil", "avatar", "commands"),
+        "emote": Method(Emote, "nil", "avatar", "commands"),
+        "sit": Method(Sit, "nil", "avatar", "commands"),
     }
 )

@@ -40,7 +40,7 @@ def first_problem(error: ValidationError, positions: Sequence[str] = ()) -> str:
     if path and isinstance(path[0], int) and path[0] < len(positions):
         path[0] = positions[path[0]]
     where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path if part != "[key]")
-    why = problem["msg"].removeprefix("Value error, ")
+    why = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
     if problem["type"] == "extra_forbidden":
         why = "there is no such key; check its spelling or remove it"
     why = why[0].lower() + why[1:]

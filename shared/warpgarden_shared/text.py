@@ -7,10 +7,11 @@ MAX_NAME_LENGTH = 24
 MAX_LINE_LENGTH = 300
 CONSOLE_NAME = "console"
 
+_JOINERS = "_-.\u0f0b\u30fb\u00b7"  # the last three part Tibetan syllables, and Japanese and Chinese names
 _BREAKING_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 # Letters and marks that show as nothing, with which one name could pass for another.
-_INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
 def plain(text: str) -> str:
@@ -24,7 +25,7 @@ def plain(text: str) -> str:
 def clean_name(name: str) -> str:
     """Normalise the name of a player or a zone, or raise ValueError. A name is one word of a command."""
     name = unicodedata.normalize("NFKC", _INVISIBLE.sub("", unicodedata.normalize("NFKC", name))).strip()
-    allowed = all(unicodedata.category(char)[0] in "LMN" or char in "_-." for char in name)
+    allowed = all(unicodedata.category(char)[0] in "LMN" or char in _JOINERS for char in name)
     if not (allowed and len(name) <= MAX_NAME_LENGTH and any(char.isalnum() for char in name)):
         raise ValueError(f"a name is 1 to {MAX_NAME_LENGTH} letters, digits, '_', '-' or '.', with no spaces")
     return name

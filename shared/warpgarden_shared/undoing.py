@@ -1,12 +1,13 @@
 """Taking an edit back, without touching what anyone else has done since."""
 
+import math
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from .footprints import first_overlap, item_in_the_way
 from .gates import mouth_of
 from .groups import supports
-from .placement import Players, check_limits, check_nobody_is_under
+from .placement import Players, check_limits, check_nobody_is_under, dropped
 from .refusal import Refused
 from .rights import Builder
 from .text import counted
@@ -89,6 +90,15 @@ def rolled_back(zone: Zone, edits: Iterable[Done]) -> Edit:
                 before[id] = removed.get(id)
             after[id] = added.get(id)
     ids = [id for id in sorted(after) if zone.items.get(id) == after[id] != before[id]]
-    edit = Edit(tuple(id for id in ids if after[id]), tuple(item for id in ids if (item := before[id])))
+    going = [id for id in ids if after[id]]
+    added = {id: item for id in ids if (item := before[id]) and (after[id] or not _is_rebuilt(zone, item, after))}
+    landed = dropped(zone.edited(Edit(tuple(going), tuple(added.values()))), (zone.items[id] for id in going))
+    edit = Edit((*going, *(landed.keys() - added.keys())), tuple((added | landed).values()))
     check_limits(zone, edit)
     return edit
+
+
+def _is_rebuilt(zone: Zone, lost: Item, theirs: Collection[int]) -> bool:
+    """Whether someone has put its like in its place already."""
+    near = (zone.items[box.item] for box in zone.near(lost.pose.position) if box.item not in theirs)
+    return any(it.kind == lost.kind and it.id > lost.id and math.dist(it.position, lost.position) < 0.3 for it in near)

@@ -60,7 +60,7 @@ async def test_a_bad_name_is_refused(world, name):
         await world.join(name)
 
 
-@pytest.mark.parametrize("name", ["민지", "Zoë", "Даша", "प्रिया", "r2-d2"])
+@pytest.mark.parametrize("name", ["민지", "Zoë", "Даша", "प्रिया", "r2-d2", "བཀྲ་ཤིས", "ジョン・スミス"])
 async def test_names_may_be_in_any_script(world, name):
     await world.join(name)
     assert set((await world.join("ada")).players) == {name}
@@ -93,6 +93,8 @@ async def test_a_full_world_refuses_and_claims_no_name(folder):
                 await world.join("bob", secret="x" * 32)
         await until(lambda: not world.state.playing)
         await world.join("bob", secret="y" * 32)
+        await world.order("/op ada")
+        await world.join("ada")
 
 
 async def test_another_kind_of_server_is_told_no_secret(saves):

@@ -65,6 +65,7 @@ async def test_a_secret_is_carried_to_another_machine_and_reset_by_the_host(worl
     laptop = {"WARPGARDEN_SAVES": tmp_path / "laptop"}
     secret = await asyncio.to_thread(succeed, "secret", "show", *where)
     assert "not ada's secret" in await asyncio.to_thread(fail, "secret", "set", *where, input="x" * 40, **laptop)
+    assert "Nobody" in await asyncio.to_thread(fail, "secret", "set", world.address, "--name", "adda", input=secret)
     await asyncio.to_thread(succeed, "secret", "set", *where, input=secret, **laptop)
     assert await asyncio.to_thread(succeed, "secret", "show", *where, **laptop) == secret
 

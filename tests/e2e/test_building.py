@@ -11,8 +11,8 @@ from tests.processes import hosting, wait_for
 
 pytestmark = pytest.mark.usefixtures("has_windows")
 
-RED_PAINT = (936, 600)
-STAMP_BUTTON = (535, 592)
+RED_PAINT = (918, 600)
+STAMP_BUTTON = (535, 581)
 FIRST_CHOICE = (640, 245)
 
 
@@ -69,7 +69,7 @@ def test_two_friends_link_their_planets_and_one_walks_over(folder):
     ):
         run(bob.command("/visit bob"))
         ada.enter("/visit ada")
-        wait_for(lambda: ("ada", "planet:ada") in run(bob.call("who")))
+        wait_for(lambda: "ada in planet:ada" in run(bob.command("/who")))
         ada.do("mousemove", 1240, 300, "mousedown", 3, "mousemove", 40, 300, "mouseup", 3)  # her back to the cottage
         ada.do("key", "b")
         search(ada, "gate")

@@ -176,11 +176,11 @@ def test_the_window_asks_before_it_sends_a_secret_to_a_new_address(folder, saves
         with closing(sqlite3.connect(saves / "secrets.db")) as secrets, secrets:
             secrets.execute("UPDATE places SET place = 'ws://garden.example:7470'")
         assert "--moved" in fail("layout", "save", saves / "x", "--zone", "lab", "--server", address, "--name", "ada")
-        with ada.running("join", address, "--name", "ada"):
+        with ada.running("join", address, "--name", "ada", title="Warpgarden"):
+            ada.do("sleep", 1)
             keep(ada, "moved")
             assert not watcher.players
-            ada.do("key", "y")
-            wait_for(lambda: "ada" in watcher.players)
+            wait_for(lambda: ada.do("key", "y") or "ada" in watcher.players)
 
 
 def test_a_window_that_cannot_join_says_why_in_one_line(folder, tmp_path):

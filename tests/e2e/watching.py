@@ -11,11 +11,11 @@ from tests.e2e.desktop import HEIGHT, WIDTH
 from tests.processes import wait_for
 from tests.scenes import at, atlas_of, room
 from warpgarden_client import connect
-from warpgarden_client.render.avatars import colour_of
 from warpgarden_client.render.orbit import Orbit
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.geometry import Vec
+from warpgarden_shared.manners import look_of
 
 STARTING_PITCH = -23
 
@@ -46,7 +46,7 @@ def keep(screen, name):
 
 def hue_pixels(screen, name=None, colour=None):
     """How many pixels have the hue of that player's clothes, or of that colour."""
-    wanted = np.frombuffer(bytes.fromhex((colour or colour_of(name))[1:]), np.uint8).astype(float)
+    wanted = np.frombuffer(bytes.fromhex((colour or look_of(name).clothes)[1:]), np.uint8).astype(float)
     pixels = np.asarray(screen.picture()).astype(float) + 1
     cosines = pixels @ wanted / np.linalg.norm(pixels, axis=2) / np.linalg.norm(wanted)
     return int((cosines > 0.9985).sum())

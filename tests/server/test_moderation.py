@@ -3,6 +3,7 @@ import logging
 import pytest
 
 from tests.worlds import configure, fire_at, heard, refused, running, teleport, until
+from warpgarden_server.store import journal
 
 
 async def test_a_kick_ends_the_session_for_good_and_a_ban_and_a_mute_outlast_a_restart(folder):
@@ -127,3 +128,37 @@ async def test_what_people_type_stays_one_plain_line(world, folder, caplog, text
     (logged,) = (folder / "admin.log").read_text().splitlines()
     for line in (*heard(ada), *caplog.messages, logged, await world.order("/bans")):
         assert line.isprintable()
+
+
+async def test_a_rollback_drops_what_stood_on_its_items_and_doubles_nothing_that_was_rebuilt(world):
+    ada, eve = await world.join("ada"), await world.join("eve")
+    await world.order("/op eve")
+    await eve.remove((await ada.place("tree", (-8, 0, 8))).id)
+    await eve.place("table", (5, 0, 5))
+    tree, lamp = await ada.place("tree", (-8, 0, 8)), await ada.place("lamp", (5, 3, 5))
+    await world.order("/rollback eve 1")
+    await ada.call("ping")
+    assert {id: it.position[1] for id, it in ada.items.items()} == {tree.id: 0, lamp.id: 0} and lamp.position[1] > 0
+
+
+async def test_nobody_can_edit_so_much_that_a_rollback_loses_track(world, monkeypatch):
+    monkeypatch.setattr(journal, "KEPT_BYTES", 2000)
+    eve = await world.join("eve")
+    chair = await eve.place("chair", (5, 0, 5))
+    with refused("limit", "in an hour"):
+        for number in range(50):
+            await eve.paint(chair.id, f"#0000{number:02}")
+    await world.order("/rollback eve 60")
+    await until(lambda: not eve.items)
+
+
+@pytest.mark.parametrize(("muted", "most"), [(False, 8), (True, 1)])
+async def test_the_servers_own_words_are_no_way_to_pester(world, muted, most):
+    ada, eve = await world.join("ada"), await world.join("eve")
+    await world.order("/mute eve" if muted else "/who")
+    for _ in range(12):
+        await eve.command("/trust ada")
+    for _ in range(5):
+        await world.join("eve")
+    await ada.call("ping")
+    assert 1 <= len(heard(ada)) <= most

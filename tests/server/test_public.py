@@ -76,7 +76,7 @@ async def test_behind_nginx_under_a_path_with_each_players_own_address(folder, t
             with pytest.raises(InvalidStatus, match="403"):
                 async with raw(world, "eve2", **far):
                     pass
-            async with connect(world.address, name="bob"):
+            async with connect(world.address.rstrip("/"), name="bob", moved=True):
                 pass
 
 

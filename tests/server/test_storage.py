@@ -108,8 +108,8 @@ async def test_what_is_no_backup_is_neither_restored_nor_overwritten(folder, tmp
     for file in (notes, other):
         with refused("invalid", "not a whole backup"):
             backups.restore(WorldFolder(folder), file)
-    with refused("blocked", "no backup"):
-        backups.back_up(WorldFolder(folder), notes)
+        with refused("blocked", "no backup"):
+            backups.back_up(WorldFolder(folder), file)
     assert (notes.read_text(), (folder / "world.db").read_bytes()) == ("mine", before)
     assert not list(tmp_path.rglob("escaped.json"))
 
@@ -121,8 +121,34 @@ async def test_automatic_backups_rotate_and_leave_other_files(folder):
     (folder / "backups").mkdir(exist_ok=True)
     for name in ("world-20200101-000000.zip", "world-20200102-000000.zip", "mine.zip"):
         (folder / "backups" / name).touch()
+    (folder / "backups/.draft-killed").mkdir()
     async with running(folder):
+        assert not (folder / "backups/.draft-killed").exists()
         await until(lambda: not (folder / "backups/world-20200101-000000.zip").exists())
     *_, older, newest = names = sorted(path.name for path in (folder / "backups").glob("*.zip"))
     assert names == ["mine.zip", older, newest]
     assert sorted(zipfile.ZipFile(folder / "backups" / newest).namelist()) == ["world.db", "world.toml"]
+
+
+async def test_damage_that_is_found_later_stops_all_writing_also_after_a_restart(folder, monkeypatch):
+    monkeypatch.setattr(backups, "CHECKED_AT_START_BYTES", 0)
+    configure(folder, "backups.minutes = 0")
+    async with running(folder) as world:
+        await world.join("ada")
+        await (await world.console()).command("/visit moon")
+    with closing(sqlite3.connect(folder / "world.db")) as db:
+        (page,) = db.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'trust'").fetchone()
+    with (folder / "world.db").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xa5" * 4096)
+    damaged = (folder / "world.db").read_bytes()
+    async with running(folder) as world:
+        ada, _ = await world.join("ada"), await world.join("bob")
+        await ada.place("chair", (5, 0, 5))
+        for change in (ada.command("/trust bob"), ada.place("chair", (8, 0, 8))):
+            with refused("storage", "damaged"):
+                await change
+    with refused("storage", "damaged"):
+        async with running(folder):
+            pass
+    assert (folder / "world.db").read_bytes() == damaged

@@ -110,6 +110,9 @@ def honest_params(item, gate, prop):
         "fire": [0, 0, 10, -30],
         "grab": [prop, 0],
         "throw": [0, 0, 0],
+        "dress": [["#ff0000", "#00ff00"]],
+        "emote": ["wave"],
+        "sit": [item],
     }
 
 
@@ -219,7 +222,7 @@ def test_a_snapshot_holds_the_nearest_64_then_only_changes_and_names_who_left():
     beyond.show(201, Figure("far from it", Vec(940, 0, 0), b"b"))
     interest.choose(sights, but=0)
     rows = (("here", b"\xff", b""), ("beyond", b"a", b""))
-    assert interest.snapshot(sights) == (rows, ((200, "near the exit"),), (3,))
+    assert interest.snapshot(sights) == (rows, ((200, "near the exit", None),), (3,))
 
 
 def test_friends_are_given_the_addresses_that_another_machine_could_use():

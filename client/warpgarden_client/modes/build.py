@@ -4,8 +4,6 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-from pyglet.window import key, mouse
-
 from warpgarden_shared.blueprints import Blueprint
 from warpgarden_shared.catalogue import Kind
 from warpgarden_shared.groups import groups
@@ -20,9 +18,11 @@ from ..render.scene import Scene
 from ..render.studio import Studio
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
+from ..settings import Preferences
 from ..ui.board import Board
+from ..ui.entry import Entry
 from ..ui.palette import Palette
-from ..ui.widgets import ALARM, MARGIN, SHADE, Entry
+from ..ui.theme import ALARM, MARGIN, SHADE
 from .gates import GatePanel
 from .hand import Hand
 from .layouts import LayoutPanel
@@ -33,9 +33,13 @@ SETTLE_PIXELS = 12
 
 
 class BuildMode(Mode):
-    def __init__(self, session: Session, submit: Submit, studio: Studio, cameras: Cameras) -> None:
+    context = "building"
+
+    def __init__(
+        self, session: Session, submit: Submit, studio: Studio, cameras: Cameras, preferences: Preferences
+    ) -> None:
         self._session, self._submit, self._cameras = session, submit, cameras
-        self._board = Board()
+        self.catalogue, self._preferences = session.replica.catalogue, preferences
         self._palette = Palette(session.replica.catalogue, studio.portrait, self._choose, self._paint)
         self._layouts = LayoutPanel(session, submit, studio, self, self._take_layout)
         self._last_kind = self._palette.listed[0]
@@ -54,14 +58,15 @@ class BuildMode(Mode):
             return "Type a name · Enter takes the first · Esc cancel"
         if self._hand:
             grid = "on" if self._grid else "off"
-            keys = f"Click put down · Wheel turn · Ctrl fine and free · V grid ({grid}) · Esc empty hand"
+            keys = (
+                f"Click put down · Wheel turn · {{fine}} fine and free · {{grid}} grid ({grid}) · {{menu}} empty hand"
+            )
         elif self._painting:
-            keys = "Click paint · Esc stop"
+            keys = "Click paint · {menu} stop"
         else:
-            keys = "Click move · Shift-click select · G all joined · C copy · Delete · L link gate"
-        return (
-            f"{keys} · Z undo · Y redo · O layouts · {'M 3D' if self._cameras.in_plan else 'Right-drag look'} · B done"
-        )
+            keys = "Click move · {run}-click select · {joined} joined · {copy} copy · {delete} remove · {link} link"
+        view = "{map} 3D" if self._cameras.in_plan else "Right-drag look"
+        return keys + " · {undo} undo · {redo} redo · {layouts} layouts · " + view + " · {build} done"
 
     @property
     def floor(self) -> int:
@@ -76,37 +81,38 @@ class BuildMode(Mode):
         self._selected = []
         self._choose(self._last_kind)
 
-    def press(self, symbol: int) -> bool:
+    def act(self, action: str) -> bool:
         session, palette, hand = self._session, self._palette, self._hand
-        if self.entry:
-            self._press_in_search(symbol)
-        elif key._1 <= symbol <= key._9:
-            for kind in palette.shown[symbol - key._1 :][:1]:
+        if action.startswith("kind_"):
+            for kind in palette.shown[int(action[-1]) - 1 :][:1]:
                 self._choose(kind)
-        elif symbol == key.TAB:
+        elif action == "next_kind":
             palette.choose_after(hand.kind if hand else None)
-        elif symbol in (key.Q, key.ESCAPE) and (hand or self._painting or self._selected):
+        elif action in ("empty_hand", "menu") and (hand or self._painting or self._selected):
             self._selected = self._selected if hand else []
             self._hold(None)
-        elif symbol == key.Q:
+        elif action == "empty_hand":
             self._choose(self._last_kind)
-        elif symbol == key.F:
+        elif action == "search":
             palette.seek()
-        elif symbol == key.V:
+        elif action == "grid":
             self._grid = not self._grid
-        elif symbol in (key.Z, key.Y):
-            self._submit(session.redo() if symbol == key.Y or self._pointer.shift else session.undo())
-        elif symbol == key.O:
+        elif action in ("undo", "redo"):
+            self._submit(session.redo() if action == "redo" or self._pointer.shift else session.undo())
+        elif action == "layouts":
             self._layouts.selected, self.successor = self._selected, self._layouts
         else:
-            return self._press_on_items(symbol)
+            return self._act_on_items(action)
         return True
 
-    def click(self, button: int) -> None:
+    def end_entry(self, *, confirmed: bool) -> None:
+        self._palette.search.close(clear=not confirmed)
+        if confirmed:
+            self._palette.choose_after(None)
+
+    def click(self) -> None:
         pointer, hand, item = self._pointer, self._hand, self._hovered
         self._palette.search.close()
-        if button != mouse.LEFT or self._board.click(pointer.x, pointer.y):
-            return
         if hand and hand.target:
             is_gate = hand.kind is not None and hand.kind.gate is not None
             self._submit(hand.put(hand.target), then=self._offer_link if is_gate else None)
@@ -129,7 +135,7 @@ class BuildMode(Mode):
 
     def scroll(self, notches: float) -> None:
         pointer = self._pointer
-        if self._board.covers(pointer.x, pointer.y):
+        if pointer.is_covered:
             self._palette.turn_page(-1 if notches > 0 else 1)
         elif self._hand:
             fine = pointer.control or pointer.shift
@@ -149,7 +155,7 @@ class BuildMode(Mode):
         if self._hand:
             self._hand.target = None
         scene = replace(scene, selected=tuple(zone.items[id] for id in (handful and handful.moved) or self._selected))
-        if self._board.covers(pointer.x, pointer.y):
+        if pointer.is_covered:
             return scene
         # What is being moved stays where it is for now, but the cursor sees through it.
         atlas = {**me.atlas, zone.name: handful.rest} if handful else me.atlas
@@ -167,17 +173,17 @@ class BuildMode(Mode):
             return self._with_ghost(scene, self._hand, zone, line)
         return replace(scene, hovered=self._hovered)
 
-    def draw(self, size: tuple[int, int]) -> None:
-        board, session, (remark, alarm) = self._board, self._session, self._remark
+    def declare(self, board: Board) -> None:
+        size, session, (remark, alarm) = board.size, self._session, self._remark
         coins = session.coins if session.builder.pays else None
-        self._palette.declare(board, size[0], self._hand.kind if self._hand else None, self._tint, coins)
+        self._palette.declare(board, self._preferences.keys, self._hand.kind if self._hand else None, self._tint, coins)
         if remark:
+            board.raise_layer()
             x, y = self._pointer.x, self._pointer.y
             leftward = x > size[0] / 2
             room = (x if leftward else size[0] - x) - 18 - MARGIN
             plate = ALARM if alarm else SHADE
-            board.text(remark, x + (-18 if leftward else 18), y + 14, across=leftward, size=11, width=room, plate=plate)
-        board.draw()
+            board.text(remark, x + (-18 if leftward else 18), y + 14, across=leftward, width=room, plate=plate)
 
     def _with_ghost(self, scene: Scene, hand: Hand, zone: Zone, line: Trace) -> Scene:
         ghost = hand.ghost(zone, line.point, grid=self._grid, free=self._pointer.control)
@@ -197,39 +203,35 @@ class BuildMode(Mode):
         else:
             kind, many = zone.catalogue[item.kind], len(self._selected) > 1 and item_id in self._selected
             name = counted(len(self._selected), "item") if many else item.kind.replace("_", " ")
-            self._remark = (f"{name} · L links it" if kind.gate and not kind.fixture else name, False)
+            self._remark = (
+                f"{name} · {self._preferences.keys.label('link')} links it" if kind.gate and not kind.fixture else name,
+                False,
+            )
 
     def _subjects(self) -> list[int]:
         """The items that a key applies to. The one under the cursor comes first, since it is the handle."""
         hovered = [self._hovered.id] if self._hovered else []
         return sorted(self._selected, key=lambda id: id not in hovered) or hovered
 
-    def _press_on_items(self, symbol: int) -> bool:
+    def _act_on_items(self, action: str) -> bool:
         session, zone = self._session, self._session.replica.zone
-        if symbol in (key.DELETE, key.BACKSPACE, key.X):
+        if action == "delete":
             moving = self._hand.handful(zone).moved[:1] if self._hand and not self._selected else ()
             if ids := self._subjects() or list(moving):
                 self._submit(session.remove(ids))
                 self._hold(None)
-        elif symbol == key.C and self._subjects():
+        elif action == "copy" and self._subjects():
             self._take_items(copy=True)
-        elif symbol == key.G and (wanted := {*self._selected, *([self._hovered.id] if self._hovered else [])}):
+        elif action == "joined" and (wanted := {*self._selected, *([self._hovered.id] if self._hovered else [])}):
             joined = (
                 group for group in groups(zone.catalogue, zone.items.values()) if any(it.id in wanted for it in group)
             )
             self._selected = [it.id for group in joined for it in group if session.builder.may_change(zone, it)]
-        elif symbol == key.L and self._hovered and self._hovered.id in zone.gates:
+        elif action == "link" and self._hovered and self._hovered.id in zone.gates:
             self._offer_link(self._hovered)
         else:
             return False
         return True
-
-    def _press_in_search(self, symbol: int) -> None:
-        if symbol in (key.ENTER, key.NUM_ENTER):
-            self._palette.search.close()
-            self._palette.choose_after(None)
-        elif symbol == key.ESCAPE:
-            self._palette.search.close(clear=True)
 
     def _hold(self, hand: Hand | None) -> None:
         self._hand, self._hovered, self._placed_at, self._painting = hand, None, None, False

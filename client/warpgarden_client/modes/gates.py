@@ -8,8 +8,10 @@ from warpgarden_shared.estates import planet_of
 from warpgarden_shared.zone import Item
 
 from ..session.session import Session
+from ..ui.board import Board
+from ..ui.theme import CARD
 from .mode import Mode, Submit
-from .panel import CARD, Panel
+from .panel import Panel
 
 Choice = tuple[str, Callable[[], Coroutine[Any, Any, object]]]
 
@@ -21,17 +23,16 @@ class GatePanel(Panel):
         self._choices: list[Choice] | None = None
         submit(self._find_choices(), then=self._offer)
 
-    def draw(self, size: tuple[int, int]) -> None:
-        inside = self.frame(size, "Where should this gate lead?", 520, 380)
-        for (label, work), row in self.rows(self._choices or [], inside, 36):
-            self.board.plate(row, CARD, partial(self._choose, work))
-            self.board.text(label, row.x, row.y + row.height / 2, above=0.5, size=11)
+    def declare(self, board: Board) -> None:
+        inside = self.sheet.frame(board, "Where should this gate lead?", 520, 380, self.leave)
+        for (label, work), row in self.sheet.rows(board, self._choices or [], inside, 36):
+            board.card(row, CARD, partial(self._choose, work))
+            board.line(label, row)
         if self._choices == []:
             hint = (
                 "Place a second gate, in any zone, and choose this one then. On your planet, it can lead to a friend's."
             )
-            self.board.text(hint, inside.x, inside.top, above=1, size=11, width=inside.width)
-        self.board.draw()
+            board.text(hint, inside.x, inside.top, above=1, width=inside.width)
 
     async def _find_choices(self) -> list[Choice]:
         session, gate = self._session, self._gate
@@ -39,7 +40,7 @@ class GatePanel(Panel):
         if leads_to := next((leads_to for id, _, leads_to in gates if id == gate.id), None):
             choices.append((f"Nowhere (now {leads_to})", partial(session.unlink, gate.id)))
         elif gate.zone == planet_of(session.name):
-            friends = [name for name, _ in await session.call("who") if name != session.name]
+            friends = [name for name, *_ in await session.call("who") if name != session.name]
             choices += [(f"{name}'s planet", partial(session.command, f"/link {name}")) for name in friends]
         for id, zone, leads_to in gates:
             if id != gate.id:

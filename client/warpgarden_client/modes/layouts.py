@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from PIL import Image
-from pyglet.window import key
 
 from warpgarden_shared.blueprints import Blueprint
 from warpgarden_shared.loading import blueprint_of
@@ -17,13 +16,16 @@ from warpgarden_shared.zone import Item
 
 from ..render.studio import Studio
 from ..session import layout_files
+from ..session.saves import MAX_NAME_LENGTH
 from ..session.session import Session
-from ..ui.board import Area
-from ..ui.widgets import ALARM, GOLD, INK, MARGIN, PAPER, Colour, Entry
+from ..ui.board import Board
+from ..ui.canvas import Area
+from ..ui.entry import Entry
+from ..ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
 from .mode import Mode, Submit
-from .panel import CARD, Panel
+from .panel import Panel
 
-THUMBNAIL = (84, 56)  # pixels
+THUMBNAIL = (84, 56)
 LAWN: Colour = (190, 222, 180, 255)
 
 
@@ -42,7 +44,7 @@ class LayoutPanel(Panel):
         super().__init__(back)
         self.selected: list[int] = []  # what to save, if not the whole zone
         self._session, self._submit, self._studio, self._stamp = session, submit, studio, stamp
-        self._name = Entry(layout_files.MAX_NAME_LENGTH)
+        self._name = Entry(MAX_NAME_LENGTH)
         self._warned: str | None = None  # the name that a second Enter overwrites
         self._paths: list[Path] = []
         self._files: dict[Path, _File] = {}
@@ -63,65 +65,71 @@ class LayoutPanel(Panel):
         if self.selected or not self._paths:
             self._name.open()
 
-    def press(self, symbol: int) -> bool:
-        if self.entry and symbol in (key.ENTER, key.NUM_ENTER):
-            if self._warned == self._name.text or not self._name_is_taken:
-                self._save()
-            self._warned = self._name.text
-        elif self.entry and symbol == key.ESCAPE:
+    def end_entry(self, *, confirmed: bool) -> None:
+        if not confirmed:
             self._name.close()
-        else:
-            return super().press(symbol)
-        return True
+            return
+        if self._warned == self._name.text or not self._name_is_taken:
+            self._save()
+        self._warned = self._name.text
 
-    def draw(self, size: tuple[int, int]) -> None:
-        board, inside = self.board, self.frame(size, "Layouts", 860, 560)
+    def declare(self, board: Board) -> None:
+        inside = self.sheet.frame(board, "Layouts", 860, 560, self.leave)
         what = counted(len(self.selected), "selected item") if self.selected else "this zone"
-        taken, typed = self._name_is_taken, f"Name: {self._name.shown('')}" if self._name.in_use else "Name it…"
-        name = board.button(typed, inside.x, inside.y, self._name.open, chosen=self._name.is_open)
-        save = board.button(f"{'Overwrite it with' if taken else 'Save'} {what}", name.right + 8, inside.y, self._save)
-        if taken and self._warned == self._name.text:
-            board.text("That name is taken. Enter again overwrites it.", save.right + 8, inside.y, plate=ALARM)
+        taken, name = self._name_is_taken, Area(inside.x, inside.y, min(280, inside.width * 0.45), 24)
+        board.field(self._name, name, "Name it…")
+        board.chip(f"{'Overwrite it with' if taken else 'Save'} {what}", name.right + MARGIN, inside.y, self._save)
 
         upper = Area(inside.x, inside.y + 36, inside.width, inside.height - 36)
-        listing = upper._replace(width=min(280, upper.width * 0.45))
-        for path, row in self.rows(self._paths, listing, THUMBNAIL[1] + 12):
+        listing = upper._replace(width=name.width)
+        for path, row in self.sheet.rows(board, self._paths, listing, THUMBNAIL[1] + 12):
             file, chosen = self._file(path), path == self._chosen
-            board.plate(row, GOLD if chosen else CARD, partial(self._choose, path))
-            self._declare_picture(file, row.x + 4, row.y + 4, THUMBNAIL)
-            label = f"{plain(path.stem)[:20]}\n{counted(len(file.items), 'item') if file.items else ''}"
-            board.text(label, row.x + THUMBNAIL[0] + 4, row.y + row.height / 2, above=0.5, ink=INK if chosen else PAPER)
+            board.card(row, GOLD if chosen else CARD, partial(self._choose, path))
+            self._declare_picture(board, file, Area(row.x + 4, row.y + 4, *THUMBNAIL))
+            line, ink = (
+                Area(row.x + THUMBNAIL[0], row.middle[1], row.width - THUMBNAIL[0], 20),
+                INK if chosen else PAPER,
+            )
+            board.line("• " * chosen + plain(path.stem), line, ink=ink)
+            board.line(
+                counted(len(file.items), "item") * bool(file.items), line._replace(y=line.y - 20), size=9, ink=ink
+            )
         pane = Area(listing.right + MARGIN, upper.y, upper.width - listing.width - MARGIN, upper.height)
         if self._chosen:
-            self._declare_preview(self._chosen, pane)
+            self._declare_preview(board, self._chosen, pane)
         else:
             hint = "Choose a layout to see what loading it would do." if self._paths else "You have saved none yet."
             board.text(hint, pane.x, pane.top, above=1, width=pane.width)
-        board.draw()
+        if taken and self._warned == self._name.text:
+            board.raise_layer()
+            board.text("That name is taken. Enter again overwrites it.", name.x, name.top + 4, plate=ALARM)
 
-    def _declare_preview(self, path: Path, pane: Area) -> None:
-        board, file, y = self.board, self._file(path), pane.y
+    def _declare_preview(self, board: Board, path: Path, pane: Area) -> None:
+        file, y = self._file(path), pane.y
         stamp = (file.note, file.blueprint is not None)
         for label, (report, can), action in (
             ("Stamp", stamp, partial(self._take, path)),
             ("Merge", self._reports.get(True, ("…", False)), partial(self._load, path, merge=True)),
             ("Replace", self._reports.get(False, ("…", False)), partial(self._load, path, merge=False)),
         ):
-            text = board.text(report, pane.x + 76, y, width=pane.width - 76)
+            text = board.text(report, pane.x + 76, y, size=10, width=pane.width - 76)
             if can:
-                board.button(label, pane.x, text.top - 24, action)
+                board.chip(label, pane.x, text.top - 24, action)
             else:
-                board.text(label, pane.x, text.top, above=1, ink=(*PAPER[:3], 120))
+                board.text(label, pane.x, text.top, above=1, size=10, ink=(*PAPER[:3], 120))
             y = text.top + 6
         if (height := int(pane.top - y) // 20 * 20) >= 60:
-            board.plate(Area(pane.x, pane.top - height, pane.width, height), LAWN)
-            self._declare_picture(file, pane.x, pane.top - height, (int(pane.width), height))
+            board.plate(lawn := Area(pane.x, pane.top - height, pane.width, height), LAWN)
+            self._declare_picture(board, file, lawn)
 
-    def _declare_picture(self, file: _File, x: float, y: float, size: tuple[int, int]) -> None:
-        if file.items:
+    def _declare_picture(self, board: Board, file: _File, area: Area) -> None:
+        def paint(size: tuple[int, int]) -> Image.Image:
             if size not in file.pictures:
                 file.pictures[size] = self._studio.still_life(self._session.replica.catalogue, file.items, size)
-            self.board.picture(file.pictures[size], x, y)
+            return file.pictures[size]
+
+        if file.items:
+            board.picture(paint, area)
 
     def _file(self, path: Path) -> _File:
         """What is known of a file so far. It is read once it is first shown, off this thread."""
@@ -157,7 +165,7 @@ class LayoutPanel(Panel):
 
     def _load(self, path: Path, *, merge: bool) -> None:
         async def load() -> str:
-            return f"Loaded {plain(path.stem)}: {await self._session.load_layout(path, merge)} Z undoes it."
+            return f"Loaded {plain(path.stem)}: {await self._session.load_layout(path, merge)} /undo takes it back."
 
         self._submit(load())
         self.leave()

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from ..keys import Context
 from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
-from ..ui.widgets import Entry
+from ..ui.board import Board
+from ..ui.entry import Entry
 
 T = TypeVar("T")
 
@@ -21,25 +23,27 @@ class Submit(Protocol):
 
 
 class Pointer(NamedTuple):
-    """The cursor and the window's size, in pixels, and the modifier keys."""
+    """The cursor and the window's size, in the interface's units, and the modifier keys."""
 
     x: float = 0.0
     y: float = 0.0
     size: tuple[int, int] = (1, 1)
     shift: bool = False
     control: bool = False
+    is_covered: bool = False  # by a widget
 
 
 class Mode:
     """Walking and chat work in every mode; a mode gets the rest."""
 
+    context: Context = "walking"
     captures_mouse = False
     aims = False  # whether the avatar faces where the player looks
     successor: "Mode | None" = None  # set this to hand over to another mode
 
     @property
     def keys(self) -> str:
-        """A line about the keys that apply now."""
+        """A line about the keys that apply now, each as its {action}."""
         raise NotImplementedError
 
     @property
@@ -55,12 +59,15 @@ class Mode:
     def enter(self) -> None:
         """It has become the current mode."""
 
-    def press(self, symbol: int) -> bool:
-        """Take a key, and say whether it meant something here."""
+    def act(self, action: str) -> bool:
+        """Take what a key stands for, and say whether it meant something here."""
         return False
 
-    def click(self, button: int) -> None:
-        """Take a click at the cursor."""
+    def end_entry(self, *, confirmed: bool) -> None:
+        """Take Enter or Esc in its text box."""
+
+    def click(self) -> None:
+        """Take a left click that is on no widget."""
 
     def scroll(self, notches: float) -> None:
         """Take a turn of the wheel."""
@@ -69,5 +76,5 @@ class Mode:
         """Add to the scene before it is drawn."""
         return scene
 
-    def draw(self, size: tuple[int, int]) -> None:
-        """Draw over the scene."""
+    def declare(self, board: Board) -> None:
+        """Put its widgets over the scene."""

@@ -1,11 +1,11 @@
-"""Walking about: the mouse turns the camera and fires the portals, and E carries props."""
+"""Walking about: firing portals, carrying props, sitting and gesturing."""
 
 import math
 
-from pyglet.window import key, mouse
 from pyglm import glm
 
 from warpgarden_shared.geometry import FORWARD
+from warpgarden_shared.manners import GESTURE_SECONDS, seats_in_reach
 from warpgarden_shared.props import within_reach
 from warpgarden_shared.tracing import gaze
 
@@ -13,8 +13,12 @@ from ..cameras import Cameras
 from ..render.scene import Scene
 from ..session.session import Session, clock
 from ..session.viewpoint import Viewpoint
-from ..ui.crosshair import Crosshair
+from ..settings import Preferences
+from ..ui.board import Board
+from ..ui.crosshair import declare_crosshair
+from ..ui.theme import ALARM, MARGIN, SHADE
 from .mode import Mode, Pointer, Submit
+from .people import PeoplePanel
 
 GRAB_COSINE = math.cos(math.radians(40))  # how far off the aim a prop may be
 ALARM_SECONDS = 2.5
@@ -22,82 +26,87 @@ AIMING_SECONDS = 0.5  # that the avatar faces a shot
 
 
 class WalkMode(Mode):
-    def __init__(self, session: Session, submit: Submit, cameras: Cameras) -> None:
-        assert session.colours
-        self._session, self._submit, self._cameras = session, submit, cameras
-        self._crosshair = Crosshair(session.colours)
+    def __init__(self, session: Session, submit: Submit, cameras: Cameras, preferences: Preferences) -> None:
+        self._session, self._submit, self._cameras, self._preferences = session, submit, cameras, preferences
         self._aiming_until = 0.0
         self._pointer = Pointer()
-        self._in_reach: int | None = None
+        self._prop: int | None = None  # the one in reach
+        self._seat: int | None = None  # or else the item to sit on
         self._alarm = ("", 0.0)  # and until when
 
     @property
     def keys(self) -> str:
+        if self._session.carrying:
+            hands = "{first_portal} throw · {use} drop"
+        else:
+            hands = "{first_portal}, {second_portal} portals"
         if self._cameras.in_plan:
-            hands = (
-                "Click throw · E drop"
-                if self._session.carrying
-                else "Left and right click portals, with Ctrl on the floor"
-            )
-            return f"WASD walk · Mouse aim · Wheel zoom · M 3D · B build · Enter chat · {hands}"
-        if not self.captures_mouse:
+            hands += ", with {fine} on the floor" * (not self._session.carrying)
+            return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
+        if self._preferences.settings.drag_to_look:
+            hands = f"Drag to look · {hands}"
+        elif not self.captures_mouse:
             hands = "Click to look around"
-        elif self._session.carrying:
-            hands = "Click throw · E drop · Esc frees the mouse"
-        else:
-            hands = "Left and right click portals · R clears them · Esc frees the mouse"
-        return f"WASD walk · Shift run · Space jump · B build · M map · F5 camera · Enter chat · {hands}"
+        return "{walk} walk · " + hands + " · {build} build · {map} map · {chat} chat · {people} people · {help} keys"
 
-    def press(self, symbol: int) -> bool:
+    def act(self, action: str) -> bool:
         session = self._session
-        if symbol == key.ESCAPE:
-            self.captures_mouse = False
-        elif symbol == key.R:
+        if action in ("first_portal", "second_portal"):
+            self._shoot(int(action == "second_portal"))
+        elif action == "clear_portals":
             self._submit(session.clear_portals())
-        elif symbol == key.E and session.carrying:
-            self._submit(session.drop())
-        elif symbol == key.E and self._in_reach:
-            self._submit(session.grab(self._in_reach), self._warn)
-        else:
+        elif action in GESTURE_SECONDS:
+            self._submit(session.emote(action))
+        elif action == "people":
+            self.successor = PeoplePanel(session, self._submit, self)
+        elif action != "use":
             return False
+        elif session.carrying:
+            self._submit(session.drop())
+        elif self._prop:
+            self._submit(session.grab(self._prop), self._warn)
+        elif self._seat or session.replica.manner.seat:
+            self._submit(session.sit(self._seat), self._warn)
         return True
-
-    def click(self, button: int) -> None:
-        session = self._session
-        if not (self.captures_mouse or self._cameras.in_plan):
-            self.captures_mouse = button == mouse.LEFT  # the right button drags the view
-        elif button in (mouse.LEFT, mouse.RIGHT):
-            me, slot, self._alarm = session.viewpoint(clock()), int(button == mouse.RIGHT), ("", 0.0)
-            self._aiming_until = clock() + AIMING_SECONDS
-            if button == mouse.LEFT and session.carrying:
-                self._submit(session.throw(aim=self._cameras.aim(me)))
-            elif (aim := self._cameras.shot(me, self._placed.get(slot), at_ground=self._pointer.control)) is None:
-                # The eye is lower than the camera, so its shot might land where the crosshair is not.
-                self._warn("There is nothing under the crosshair.")
-            else:
-                self._submit(session.fire_portal(slot, aim=aim), self._warn)
 
     def scroll(self, notches: float) -> None:
         self._cameras.zoom(notches)
 
     def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         self._pointer = pointer
+        is_busy = self._session.carrying or self._session.replica.manner.seat
         places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
         self.aims = bool(self._session.carrying) or clock() < self._aiming_until
-        offsets = {} if self._session.carrying else within_reach(me.atlas, me.body, places)
+        offsets = {} if is_busy else within_reach(me.atlas, me.body, places)
         ahead = gaze(me.body, *((offsets and self._cameras.aim(me)) or (me.yaw, me.pitch))) * FORWARD
         cosines = {id: glm.dot(ahead, offset) / max(glm.length(offset), 1e-9) for id, offset in offsets.items()}
-        self._in_reach = max((id for id in cosines if cosines[id] > GRAB_COSINE), key=cosines.__getitem__, default=None)
+        self._prop = max((id for id in cosines if cosines[id] > GRAB_COSINE), key=cosines.__getitem__, default=None)
+        seats = seats_in_reach(me.atlas[me.body.zone], me.body) if me.body.grounded and not is_busy else []
+        taken = {figure.manner.seat for figure in scene.figures if figure.manner} if seats else ()
+        self._seat = next((seat.item for seat in seats if seat not in taken), None)
         return scene
 
-    def draw(self, size: tuple[int, int]) -> None:
-        middle = self._pointer[:2] if self._cameras.in_plan else (size[0] / 2, size[1] / 2)
-        alarm, until = self._alarm
-        if clock() < until:
-            self._crosshair.draw(middle, size, set(self._placed), alarm, alarm=True)
+    def declare(self, board: Board) -> None:
+        x, y = self._pointer[:2] if self._cameras.in_plan else (board.size[0] / 2, board.size[1] / 2)
+        assert self._session.welcome.colours
+        declare_crosshair(board, x, y, self._session.welcome.colours, frozenset(self._placed))
+        (remark, until), plate, use = self._alarm, ALARM, self._preferences.keys.label("use")
+        if clock() > until:
+            prop, seat = self._session.props.get(self._prop or 0), self._session.items.get(self._seat or 0)
+            remark = f"{use} picks up the {prop.kind}" if prop else f"{use} sits on the {seat.kind}" if seat else ""
+            plate = SHADE
+        board.text(remark, x, y + 30, across=0.5, width=board.size[0] - 2 * MARGIN, plate=plate, inside=True)
+
+    def _shoot(self, slot: int) -> None:
+        session, me, self._alarm = self._session, self._cameras.viewpoint(clock(), 0), ("", 0.0)
+        self._aiming_until = clock() + AIMING_SECONDS
+        if slot == 0 and session.carrying:
+            self._submit(session.throw(aim=self._cameras.aim(me)))
+        elif (aim := self._cameras.shot(me, self._placed.get(slot), at_ground=self._pointer.control)) is None:
+            # The eye is lower than the camera, so its shot might land where the crosshair is not.
+            self._warn("There is nothing under the crosshair.")
         else:
-            prop = self._session.props.get(self._in_reach or 0)
-            self._crosshair.draw(middle, size, set(self._placed), f"E picks up the {prop.kind}" if prop else "")
+            self._submit(session.fire_portal(slot, aim=aim), self._warn)
 
     @property
     def _placed(self) -> dict[int, int]:

@@ -57,9 +57,9 @@ def drawing_into(framebuffer: int) -> Iterator[None]:
     gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, before.value)
 
 
-def clear(size: tuple[int, int]) -> None:
+def clear(size: tuple[int, int], colour: tuple[float, float, float, float] = (0, 0, 0, 0)) -> None:
     gl.glViewport(0, 0, *size)
-    gl.glClearColor(0, 0, 0, 0)
+    gl.glClearColor(*colour)
     gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
 
@@ -135,13 +135,18 @@ class Model:
 def picture(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:
     """What `draw` draws, offscreen and with smooth edges."""
     width, height = size
-    pixels = ctypes.create_string_buffer(width * height * 4)
     with _framebuffer(size, samples=0) as flat, _framebuffer(size, samples=4):
         draw()
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, flat)
         gl.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, flat)
-        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+        return read_back(size)
+
+
+def read_back(size: tuple[int, int]) -> Image.Image:
+    """What has been drawn."""
+    pixels = ctypes.create_string_buffer(size[0] * size[1] * 4)
+    gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
     return Image.frombytes("RGBA", size, pixels.raw).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
 

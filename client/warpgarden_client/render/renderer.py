@@ -1,7 +1,7 @@
 """Drawing a scene: each view of its plan, through the stencil of the one before."""
 
 import math
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from pyglet import gl
@@ -46,18 +46,22 @@ class _Frame(NamedTuple):
 
 class Renderer:
     def __init__(self, settings: Settings) -> None:
-        self._portal_depth = settings.portal_depth
-        self._quality = quality = quality_of(settings.quality, gl.gl_info.get_renderer())
         self._solids = solids = Solids()
         self.studio = Studio(solids)
-        self._sky, self._weather, self._portals = SkyPass(settings, solids), WeatherPass(quality.drops), PortalPass()
-        self._lighting = Lighting(quality, solids, self._sky.panoramas)
+        self._sky, self._portals = SkyPass(settings, solids), PortalPass()
+        self._passes = cache(lambda it: (Lighting(it, solids, self._sky.panoramas), WeatherPass(it.drops)))
         self._blot, self._actor_blots = Program("blot"), Model(blot_mesh())
         self._halo, self._halos = Program("halo"), Model(square_mesh())
         self._plan = PlanPass(solids, self._staged)
         self._gait = avatars.Gait()
         self._stages: dict[str, Stage] = {}
         self._time = 0.0
+        self.follow(settings)
+
+    def follow(self, settings: Settings) -> None:
+        self._portal_depth, self._gait.bobs = settings.portal_depth, not settings.reduced_motion
+        self._quality = quality_of(settings.quality, gl.gl_info.get_renderer())
+        self._lighting, self._weather = self._passes(self._quality)
 
     def draw(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> View:
         """Fill the current framebuffer, and return the plan. `seconds` have passed since the last picture."""
@@ -138,8 +142,10 @@ class Renderer:
 
     def _strike(self, atlas: Atlas) -> None:
         """Free the stages of zones that are no longer held."""
-        for name in [name for name, it in self._stages.items() if name not in atlas or atlas[name].shell != it.shell]:
-            self._stages.pop(name).delete()
+        for name, stage in list(self._stages.items()):
+            zone = atlas.get(name)
+            if not zone or zone.catalogue is not stage.zone.catalogue or zone.shell != stage.shell:
+                self._stages.pop(name).delete()
 
 
 def _opacity(actor: Actor, camera: Camera) -> float:

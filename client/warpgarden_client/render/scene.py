@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.climate import Sky
 from warpgarden_shared.fans import Fan
+from warpgarden_shared.manners import Look, Manner, look_of
 from warpgarden_shared.portals import Opening
 from warpgarden_shared.tracing import Trace, trace
 from warpgarden_shared.zone import Atlas, Item
@@ -23,6 +24,11 @@ class Figure(NamedTuple):
     motion: Motion
     own: bool = False  # it has no tag, and fades where a camera comes close
     carrying: bool = False
+    manner: Manner | None = None
+
+    @property
+    def look(self) -> Look:
+        return self.manner.look if self.manner else look_of(self.name)
 
 
 class PropShown(NamedTuple):
@@ -70,7 +76,7 @@ class Scene:
     def watched_by(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
         """What a session holds, apart from its own avatar."""
         figures = tuple(
-            Figure(name, other.motion, carrying=other.track.carrying) for name, other in session.players.items()
+            Figure(name, it.motion, False, it.track.carrying, it.manner) for name, it in session.players.items()
         )
         props = {id: PropShown(prop.kind, prop.motion) for id, prop in session.props.items()}
         return cls(atlas, camera, figures, props, {zone: session.replica.skies[zone] for zone in atlas})

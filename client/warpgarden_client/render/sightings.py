@@ -10,7 +10,6 @@ from warpgarden_shared.collision import RADIUS
 from warpgarden_shared.geometry import FORWARD, XYZ, xyz
 from warpgarden_shared.props import HALF_SIZE
 
-from .avatars import colour_of
 from .instances import UNTINTED
 from .mesh import linear
 from .scene import Scene, ViewCone
@@ -28,8 +27,9 @@ class Sighting(NamedTuple):
 def sightings(scene: Scene, cone: ViewCone) -> list[Sighting]:
     """Props, then the players who are in the cone, then the viewer."""
     things = [(kind, "", motion, UNTINTED) for kind, motion in scene.props.values()]
-    things += [("player", it.name, it.motion, linear(colour_of(it.name))) for it in scene.figures]
-    own, found = next((it.name for it in scene.figures if it.own), None), []
+    things += [("player", it.name, it.motion, linear(it.look.clothes)) for it in scene.figures]
+    me, found = next((it for it in scene.figures if it.own), None), []
+    own = me and me.name
     for fan in cone.fans:
         chart, zone = fan.outlook.chart, fan.outlook.zone.name
         here = [it for it in things if it[2].zone == zone and (fan.outlook.parent or it[1] != own)]
@@ -41,6 +41,6 @@ def sightings(scene: Scene, cone: ViewCone) -> list[Sighting]:
             if shows:
                 ahead = glm.conjugate(chart.moved(angle, metres).frame) * (motion.pose.rotation * FORWARD)
                 found.append(Sighting(token, name, angle, metres, math.atan2(-ahead.z, ahead.x), tint))
-    if own:
-        found.append(Sighting("player", "", 0.0, 0.0, math.radians(cone.yaw + 90), linear(colour_of(own))))
+    if me:
+        found.append(Sighting("player", "", 0.0, 0.0, math.radians(cone.yaw + 90), linear(me.look.clothes)))
     return found

@@ -1,7 +1,7 @@
-"""Pictures of items by themselves, for the palette and the layout panel."""
+"""Pictures of items and avatars by themselves, for the interface."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -10,14 +10,20 @@ from pyglm import glm
 
 from warpgarden_shared.catalogue import Catalogue, Kind
 from warpgarden_shared.chart import Floats
-from warpgarden_shared.geometry import ZERO, Quat, Vec, aimed, turned, xyz, xyzw
+from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec, aimed, turned, xyz, xyzw
+from warpgarden_shared.manners import Look, Manner
 from warpgarden_shared.zone import Item
 
+from ..session.interpolation import Motion
+from .avatars import Gait
 from .camera import Camera
+from .cast import Actor
 from .daylight import STUDIO
 from .gpu import clear, picture, solid_drawing
+from .instances import instance
 from .mesh import kind_mesh, sphere
 from .planner import EVERYWHERE
+from .scene import Figure
 from .solids import UNWASHED, Solids
 
 FIELD_OF_VIEW = 20.0  # degrees
@@ -41,14 +47,23 @@ class Studio:
         across, up, near = (corners - middle).T
         back = (near + np.maximum(abs(across) * size[1] / size[0], abs(up)) / slope * 1.06).max()
         eye = rotation * (Vec(*middle) + Vec(0, 0, back))
-        camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW)
+        return self._picture(eye, rotation, size, lambda: self._solids.draw_items(catalogue, items))
 
+    def avatar(self, look: Look, size: tuple[int, int]) -> Image.Image:
+        """A picture of a player who waves."""
+        figure = Figure("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), manner=Manner(look, "wave"))
+        ((_, limbs),), rotation = Gait().limbs([figure], 0), aimed(165, -6)
+        actor = Actor(ZERO, [(mesh, instance(pose, tint)) for mesh, pose, tint in limbs], None, None)
+        return self._picture(rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_actors([actor]))
+
+    def _picture(self, eye: Vec, rotation: Quat, size: tuple[int, int], subject: Callable[[], None]) -> Image.Image:
         def draw() -> None:
             with solid_drawing():
                 clear(size)
+                camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW)
                 lens = camera.lens(size[0] / size[1], EVERYWHERE.numbers())
                 self._solids.plain.use(**lens, **STUDIO._asdict(), **UNWASHED, curvature=0)
-                self._solids.draw_items(catalogue, items)
+                subject()
 
         # Smoothed edges come out multiplied by their coverage.
         return Image.frombytes("RGBa", size, picture(size, draw).tobytes()).convert("RGBA")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from warpgarden_shared import rpc
+from warpgarden_shared.manners import Look
 from warpgarden_shared.notices import Welcome
 from warpgarden_shared.protocol import Resume
 from warpgarden_shared.refusal import Refused
@@ -18,7 +19,7 @@ from .replica import Replica
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.25, 3.0
 PATIENCE_SECONDS = 10.0  # for which a call waits for the connection to come back
 
-Redial = Callable[[Resume], Awaitable[tuple[Link, Welcome]]]
+Redial = Callable[[Resume, Look], Awaitable[tuple[Link, Welcome]]]
 
 
 class Line:
@@ -31,6 +32,10 @@ class Line:
         self._has_joined = False
         self._settled = asyncio.Event()  # set while it is connected, and once it has ended
 
+    @property
+    def latency(self) -> float:
+        return self._link.latency
+
     async def run(self, replica: Replica) -> None:
         try:
             while True:
@@ -39,7 +44,7 @@ class Line:
                 self.interrupted = self._link.ended
                 if self._link.for_good or self._redial is None or not self._has_joined:
                     return
-                await self._come_back(self._redial, Resume(self.welcome.session, replica.heard))
+                await self._come_back(self._redial, Resume(self.welcome.session, replica.heard), replica.manner.look)
                 replica.start_over(self.welcome)
         except Refused as refusal:
             self.ended = refusal.message
@@ -81,13 +86,13 @@ class Line:
             catching_up.cancel()
             await self._link.close()
 
-    async def _come_back(self, redial: Redial, resume: Resume) -> None:
+    async def _come_back(self, redial: Redial, resume: Resume, look: Look) -> None:
         delay = FIRST_RETRY_SECONDS
         while True:
             await asyncio.sleep(delay * random.uniform(0.5, 1))  # so that not everyone knocks at once
             delay = min(delay * 1.5, LAST_RETRY_SECONDS)
             try:
-                self._link, self.welcome = await redial(resume)
+                self._link, self.welcome = await redial(resume, look)
             except Disconnected:
                 continue
             except Refused as refusal:

@@ -29,6 +29,10 @@ class Link:
         self._ids = count(1)
         self._answers: dict[int, asyncio.Future[rpc.Response | None]] = {}
 
+    @property
+    def latency(self) -> float:
+        return self._websocket.latency
+
     async def greet(self, hello: tuple[Any, ...]) -> Welcome:
         """Make the first call. It precedes `listen`, since notices cannot be read without its result."""
         await self._send(_encoded(rpc.Call(0, "hello", hello)))
@@ -42,6 +46,8 @@ class Link:
     async def listen(self, on_notice: Callable[[Any], None]) -> None:
         """Read until the connection ends."""
         try:
+            with suppress(ConnectionClosed):
+                await self._websocket.ping()  # so that the latency is known at once
             with suppress(Disconnected):
                 while True:
                     message = await self._receive()

@@ -9,6 +9,7 @@ from http import HTTPStatus
 from websockets.asyncio import client
 from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketException
 
+from warpgarden_shared.manners import Look
 from warpgarden_shared.notices import Welcome
 from warpgarden_shared.protocol import VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
 from warpgarden_shared.refusal import Refused
@@ -34,12 +35,13 @@ async def connect(
     moved: bool = False,
     avatar: bool = True,
     reconnect: bool = True,
+    look: tuple[str, str] | None = None,
 ) -> AsyncIterator[Session]:
     """Join a world, and keep the session ticking while the block runs.
 
     `secret` overrides the one stored for this world and name. `moved` agrees to send the stored one to a new
     address. With no `avatar`, the session only watches and edits, and the player's window stays connected. After a
-    cut it comes back by itself, unless `reconnect` is false.
+    cut it comes back by itself, unless `reconnect` is false. `look` is the colours of the clothes and the skin.
 
     Raises `Refused` if the server says no, and `Disconnected` if it cannot be reached.
     """
@@ -49,14 +51,14 @@ async def connect(
     async with websocket:
         if secret is None:
             secret = await asyncio.to_thread(Secrets().for_world, world_id, name, where, moved=moved)
-        hello = Hello(VERSION, name, secret, avatar)
+        hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None)
 
-        async def redial(resume: Resume) -> tuple[Link, Welcome]:
+        async def redial(resume: Resume, look: Look) -> tuple[Link, Welcome]:
             websocket, found = await open_socket(where, bearer)
             try:
                 if found != world_id:
                     raise Refused("moved", f"Another world is now at {where}.")
-                return await greet(websocket, where, hello._replace(resumes=resume))
+                return await greet(websocket, where, hello._replace(resumes=resume, look=look))
             except BaseException:
                 await websocket.close()
                 raise

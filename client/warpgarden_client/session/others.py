@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
+from warpgarden_shared.manners import Manner
 from warpgarden_shared.notices import Snapshot
 from warpgarden_shared.shell import Shell
 from warpgarden_shared.snapshot import unpack_players, unpack_props
@@ -32,6 +33,7 @@ class Other(_Tracked):
     """Another player."""
 
     name: str
+    manner: Manner
     _shells: Mapping[str, Shell] = field(repr=False)
 
     @property
@@ -65,19 +67,24 @@ class Others:
         self._shells: dict[str, Shell] = {}  # also of zones let go, where someone may be shown a little longer
 
     def apply(self, snapshot: Snapshot, atlas: Atlas) -> None:
-        clock, now, entered = self._clock, self._clock(), dict(snapshot.entered)
+        clock, now = self._clock, self._clock()
+        entered = {number: (name, manner and Manner.of(manner)) for number, name, manner in snapshot.entered}
         for number in snapshot.left:
             del self._numbered[number]
         for zone, players, props in snapshot.rows:
             shell = self._shells[zone] = atlas[zone].shell
-            for are_players, rows in ((True, unpack_players(players, shell)), (False, unpack_props(props, shell))):
-                for row in rows:
-                    if (name := entered.get(row.number)) is None:
-                        self._numbered[row.number].track.add(zone, row, now, atlas)
-                    elif are_players:
-                        self._numbered[row.number] = Other(Track(zone, row, now), clock, name, self._shells)
-                    else:
-                        self._numbered[row.number] = Prop(Track(zone, row, now, upright=False), clock, row.number, name)
+            for row in (*unpack_players(players, shell), *unpack_props(props, shell)):
+                known = self._numbered.get(row.number)
+                if known:
+                    known.track.add(zone, row, now, atlas)
+                if row.number not in entered:
+                    continue
+                name, manner = entered[row.number]
+                if manner is None:
+                    self._numbered[row.number] = Prop(Track(zone, row, now, upright=False), clock, row.number, name)
+                else:
+                    track = known.track if known else Track(zone, row, now)
+                    self._numbered[row.number] = Other(track, clock, name, manner, self._shells)
         if entered or snapshot.left:
             self.players = {it.name: it for it in self._numbered.values() if isinstance(it, Other)}
             self.props = {it.id: it for it in self._numbered.values() if isinstance(it, Prop)}

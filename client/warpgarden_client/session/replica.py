@@ -9,6 +9,7 @@ from typing import Any
 
 from warpgarden_shared.catalogue import Catalogue
 from warpgarden_shared.cone import Cone
+from warpgarden_shared.manners import Manner, look_of
 from warpgarden_shared.notices import (
     Builders,
     Carrying,
@@ -55,6 +56,7 @@ class Replica:
         self.others = Others(clock)
         self.skies = Skies(welcome.pace, clock)
         self.carrying: int | None = None
+        self.manner = Manner(look_of(welcome.name))
         self.admin = False
         self.coins = 0
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
@@ -125,6 +127,8 @@ class Replica:
                 self.chat = (*self.chat, (number, notice))[-KEPT_CHAT_LINES:]
             case Round():
                 self._round = (notice, self._clock())
+            case Manner():
+                self.manner = Manner.of(notice)
             case Purse(coins):
                 self.coins = coins
             case Role(admin):

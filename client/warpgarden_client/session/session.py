@@ -17,7 +17,9 @@ from warpgarden_shared.climate import Sky
 from warpgarden_shared.gates import Link as GateLink
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.loading import LoadReport
+from warpgarden_shared.manners import Gesture
 from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE
+from warpgarden_shared.notices import Welcome
 from warpgarden_shared.portals import Portal
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import Builder
@@ -32,6 +34,7 @@ from .line import Line
 from .others import Other, Prop
 from .prediction import Prediction
 from .replica import Replica, portal_of
+from .saves import write_whole
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
@@ -51,6 +54,7 @@ class Session:
         self.name = line.welcome.name
         self.controls = Controls()
         self.replica = Replica(line.welcome, self.controls, clock)
+        self.layouts_saved = 0
         self._line = line
         self._lookout = Lookout()
         self._ticks = 0
@@ -60,13 +64,13 @@ class Session:
         self._uploading = asyncio.Lock()
 
     @property
-    def world_name(self) -> str:
-        return self._line.welcome.world
+    def welcome(self) -> Welcome:
+        return self._line.welcome
 
     @property
-    def colours(self) -> tuple[str, str] | None:
-        """Those of my portals."""
-        return self._line.welcome.colours
+    def ping(self) -> float:
+        """Seconds to the server and back."""
+        return self._line.latency
 
     @property
     def zone(self) -> str:
@@ -197,6 +201,13 @@ class Session:
     async def drop(self) -> None:
         await self._line.request(protocol.Drop())
 
+    async def emote(self, gesture: Gesture) -> None:
+        await self._line.request(protocol.Emote(gesture))
+
+    async def sit(self, id: int | None) -> None:
+        """Sit on an item beside me or, with None, stand up."""
+        await self._line.request(protocol.Sit(id))
+
     async def place(
         self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
     ) -> Item:
@@ -236,7 +247,8 @@ class Session:
         if (zone := self.replica.zone).name != name:
             raise Refused("invalid", f"You are no longer in {name}.")
         ids = zone.items.keys() if only is None else zone.items.keys() & only
-        await asyncio.to_thread(lambda: layout_files.write(Path(path), layout.dump(zone, links, ids)))
+        await asyncio.to_thread(lambda: write_whole(Path(path), layout.dump(zone, links, ids)))
+        self.layouts_saved += 1
         return len(ids)
 
     async def load_layout(

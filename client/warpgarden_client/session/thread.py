@@ -24,6 +24,8 @@ class SessionThread:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     def close(self) -> None:
+        if self._loop.is_closed():
+            return
         self._loop.call_soon_threadsafe(self._task.cancel)
         self._thread.join()
         self._loop.close()
@@ -31,6 +33,10 @@ class SessionThread:
     def _run(self) -> None:
         with suppress(asyncio.CancelledError):
             self._loop.run_until_complete(self._task)
+        if left := asyncio.all_tasks(self._loop):  # calls that were still on their way
+            for task in left:
+                task.cancel()
+            self._loop.run_until_complete(asyncio.gather(*left, return_exceptions=True))
 
     async def _stay(self, connection: AbstractAsyncContextManager[Session]) -> None:
         try:

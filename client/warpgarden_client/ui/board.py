@@ -1,123 +1,163 @@
-"""Widgets that are declared anew each frame, so that a screen is one function of its state."""
+"""The widgets of every screen. They are declared anew each frame, so that a screen is one function of its state."""
 
-from collections.abc import Callable, Hashable
-from typing import NamedTuple, TypeVar, cast
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
-from PIL import Image
-from pyglet.image import ImageData
-from pyglet.shapes import RoundedRectangle
-from pyglet.sprite import Sprite
+from pyglet.window import BaseWindow
 
-from .widgets import GOLD, INK, PAPER, Colour, Layer, Note
+from . import typeface
+from .canvas import PADDING, Area, Canvas
+from .entry import Entry
+from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW, SHADE, Colour, rgba
 
 Action = Callable[[], object]
-Widget = TypeVar("Widget", Note, RoundedRectangle, Sprite)
-
-CLEAR: Colour = (0, 0, 0, 0)
+SWATCH = 24
 
 
-class Area(NamedTuple):
-    """In pixels, from the bottom left."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-
-    @property
-    def right(self) -> float:
-        return self.x + self.width
-
-    @property
-    def top(self) -> float:
-        return self.y + self.height
-
-    def holds(self, x: float, y: float) -> bool:
-        return self.x <= x <= self.right and self.y <= y <= self.top
+class _Spot(NamedTuple):
+    area: Area
+    action: Action | None = None
+    adjust: Callable[[int], object] | None = None  # by the left and right keys
+    takes_focus: bool = True
+    last: bool = False  # in the order of the focus
 
 
-class Board:
-    """It keeps a widget for as long as the same is asked for, since making one is slow."""
-
-    def __init__(self) -> None:
-        self._layer = Layer()
-        self._kept: dict[Hashable, list[Note | RoundedRectangle | Sprite]] = {}
-        self._used: dict[Hashable, list[Note | RoundedRectangle | Sprite]] = {}
-        self._areas: list[tuple[Area, Action | None]] = []
-        self._drawn_areas: list[tuple[Area, Action | None]] = []
+class Board(Canvas):
+    def __init__(self, window: BaseWindow) -> None:
+        super().__init__(window)
+        self.pointer: tuple[float, float] | None = None  # unless the mouse is captured
+        self.focus: int | None = None  # which widget has the keyboard, in the order of declaration
+        self._spots: list[_Spot] = []
+        self._drawn: list[_Spot] = []
 
     def covers(self, x: float, y: float) -> bool:
-        return any(area.holds(x, y) for area, _ in self._drawn_areas)
+        return any(spot.area.holds(x, y) for spot in self._drawn)
 
     def click(self, x: float, y: float) -> bool:
         """Do what the topmost widget there does. Says whether there is one."""
-        if action := next((it for area, it in reversed(self._drawn_areas) if it and area.holds(x, y)), None):
+        covered, self.focus = self.covers(x, y), None
+        if action := next((it.action for it in reversed(self._drawn) if it.action and it.area.holds(x, y)), None):
             action()
-        return self.covers(x, y)
+        return covered
 
-    def plate(self, area: Area, colour: Colour, action: Action | None = None, *, under: bool = False) -> None:
-        layer, radius = self._layer, min(10, area.height / 2 - 1)
-        group = layer.base if under else layer.back
-        self._widget(
-            (area, colour, under), lambda: RoundedRectangle(*area, radius, color=colour, batch=layer.batch, group=group)
-        )
-        self._areas.append((area, action))
+    def navigate(self, key: str) -> bool:
+        """Work the widgets by keyboard or gamepad. Says whether the key meant something."""
+        spots = _focusable(self._drawn)
+        spot = spots[self.focus] if self.focus is not None and self.focus < len(spots) else None
+        way = -1 if key in ("UP", "LEFT") else 1
+        if spot and spot.adjust and key in ("LEFT", "RIGHT"):
+            spot.adjust(way)
+        elif spots and key in ("UP", "DOWN", "LEFT", "RIGHT", "TAB"):
+            self.focus = (min(way, 0) if self.focus is None else self.focus + way) % len(spots)
+        elif spot and spot.action and key == "ENTER":
+            spot.action()
+        else:
+            return False
+        return True
 
-    def picture(self, image: Image.Image, x: float, y: float) -> None:
-        def make() -> Sprite:
-            pixels = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
-            return Sprite(ImageData(*image.size, "RGBA", pixels), batch=self._layer.batch, group=self._layer.front)
+    def shut_off(self) -> None:
+        """What has been declared so far takes no more clicks."""
+        self._spots = []
+        self.raise_layer()
 
-        self._widget(_Same(image), make).position = (round(x), round(y), 0)
+    def card(self, area: Area, colour: Colour, action: Action | None = None, *, under: bool = False) -> None:
+        """A plate that takes clicks."""
+        self._spots.append(_Spot(area, action))
+        self.plate(area, self._lit(colour, area) if action else colour, under=under)
 
-    def text(
+    def button(self, text: str, area: Area, action: Action, *, chosen: bool = False, size: int = 11) -> Area:
+        """A chosen one is marked by a dot as well as by its colour."""
+        self.card(area, GOLD if chosen else PAPER, action)
+        self.line(f"• {text}" if chosen else text, area, across=0.5, size=size, ink=INK)
+        return area
+
+    def chip(
         self,
         text: str,
         x: float,
         y: float,
+        action: Action,
         *,
         across: float = 0.0,
-        above: float = 0.0,
-        size: int = 10,
-        width: float = 2000,
-        ink: Colour = PAPER,
-        plate: Colour = CLEAR,
+        chosen: bool = False,
+        last: bool = False,
     ) -> Area:
-        note = self._widget((text, size, ink, plate), lambda: Note(self._layer, size, ink, plate))
-        note.write(text, round(width))
-        note.put(x, y, across, above)
-        return Area(x - note.width * across, y - note.height * above, note.width, note.height)
-
-    def button(
-        self, text: str, x: float, y: float, action: Action, *, across: float = 0.0, chosen: bool = False
-    ) -> Area:
-        area = self.text(text, x, y, across=across, ink=INK, plate=GOLD if chosen else PAPER)
-        self._areas.append((area, action))
+        """A button that is as small as its text. The keyboard comes to a `last` one after the others."""
+        width = self.width_of(f"• {text}" if chosen else text, 10)
+        area = self.button(text, Area(x - width * across, y, width, 24), action, chosen=chosen, size=10)
+        self._spots[-1] = self._spots[-1]._replace(last=last)
         return area
 
+    def field(self, entry: Entry, area: Area, hint: str, action: Action | None = None) -> None:
+        self.card(area, PAPER, action or entry.open)
+        ends, room = typeface.offsets(entry.text, 11 * self.scale), (area.width - 2 * PADDING[0]) * self.scale
+        start = bisect_left(ends, ends[entry.caret] - room)
+        shown = entry.text[start : bisect_right(ends, ends[start] + room) - 1]
+        self.line(shown or hint, area, ink=INK if shown else (*INK[:3], 130))
+        if entry.is_open:
+            x = area.x + PADDING[0] + (ends[entry.caret] - ends[start]) / self.scale
+            self.plate(Area(x, area.middle[1] - 9, 1.5, 18), INK, radius=0, over=True)
+
+    def stepper(self, label: str, value: str, area: Area, adjust: Callable[[int], object]) -> None:
+        """A setting, and its value between two arrows."""
+        self._spots.append(_Spot(area, partial(adjust, 1), adjust))
+        self.plate(area, CARD)
+        wide = min(170, area.width * 0.45)
+        self.line(label, area._replace(width=area.width - wide))
+        self.line(
+            value, Area(area.right - wide + ROW - 8, area.y, wide - 2 * ROW + 16, area.height), across=0.5, ink=GOLD
+        )
+        for sign, way, x in (("‹", -1, area.right - wide), ("›", 1, area.right - ROW)):
+            arrow = Area(x, area.y, ROW, area.height)
+            self._spots.append(_Spot(arrow, partial(adjust, way), takes_focus=False))
+            self.line(sign, arrow, across=0.5, size=15, ink=PAPER if self._is_hovered(arrow) else MUTED)
+
+    def swatches(
+        self,
+        colours: Iterable[str | None],
+        x: float,
+        y: float,
+        chosen: str | None,
+        choose: Callable[[str | None], object],
+    ) -> None:
+        """None stands for no colour."""
+        for number, colour in enumerate(colours):
+            area = Area(x + number * (SWATCH + 4), y, SWATCH, SWATCH)
+            self.plate(area.grown(2), SHADE, under=True)
+            self.card(area, rgba(colour) if colour else PAPER, partial(choose, colour))
+            if colour == chosen or colour is None:
+                is_dark = colour is not None and sum(rgba(colour)[:3]) < 330
+                self.line("✓" if colour == chosen else "×", area.grown(6), across=0.5, ink=PAPER if is_dark else INK)
+
+    def remark(self, text: str, x: float, y: float, **options: Any) -> Area:
+        """Text over the scene."""
+        return self.text(text, x, y, plate=SHADE, **options)
+
     def draw(self) -> None:
-        """Draw what has been declared since the last time."""
-        for widgets in self._kept.values():
-            for widget in widgets:
-                widget.delete()
-        self._kept, self._used = self._used, {}
-        self._drawn_areas, self._areas = self._areas, []
-        self._layer.draw()
+        self._drawn, self._spots = self._spots, []
+        if self.focus is not None and (spots := _focusable(self._drawn)):
+            x, y, width, height = spots[min(self.focus, len(spots) - 1)].area.grown(3)
+            self.raise_layer()
+            for edge in (
+                (x, y, width, 2),
+                (x, y + height - 2, width, 2),
+                (x, y, 2, height),
+                (x + width - 2, y, 2, height),
+            ):
+                self.plate(Area(*edge), GOLD, radius=0)
+        super().draw()
 
-    def _widget(self, key: Hashable, make: Callable[[], Widget]) -> Widget:
-        widget = spare.pop(0) if (spare := self._kept.get(key)) else make()
-        self._used.setdefault(key, []).append(widget)
-        return cast(Widget, widget)
+    def _is_hovered(self, area: Area) -> bool:
+        return self.pointer is not None and area.holds(*self.pointer)
+
+    def _lit(self, colour: Colour, area: Area) -> Colour:
+        if not self._is_hovered(area):
+            return colour
+        red, green, blue = (round(own * 0.75 + gold * 0.25) for own, gold in zip(colour[:3], GOLD, strict=False))
+        return (red, green, blue, colour[3])
 
 
-class _Same:
-    """A key that is equal only for the very same picture, and keeps it alive meanwhile."""
-
-    def __init__(self, image: Image.Image) -> None:
-        self._image = image
-
-    def __hash__(self) -> int:
-        return id(self._image)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other._image is self._image
+def _focusable(spots: list[_Spot]) -> list[_Spot]:
+    return sorted((spot for spot in spots if spot.action and spot.takes_focus), key=lambda spot: spot.last)

@@ -1,48 +1,129 @@
-"""The latest lines of chat, and the line being typed."""
+"""The lines of chat, what each player has just said, and the line being typed."""
 
 from collections import deque
 from typing import NamedTuple
 
+from warpgarden_shared.notices import Chat
 from warpgarden_shared.text import MAX_LINE_LENGTH
 
-from .widgets import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Entry, Layer, Note
+from .board import Board
+from .canvas import Area
+from .completion import Suggestion, Vocabulary, suggestions
+from .entry import Entry
+from .theme import ALARM, BACKDROP, GOLD, LILAC, MARGIN, MUTED, PAPER, SHADE, Colour
 
-SHOWN_LINES = 8
+KEPT_LINES = 500
+SHOWN_LINES, SHOWN_WHILE_OPEN = 7, 16
 SHOWN_SECONDS = 12.0
-WIDTH = 560  # pixels
-HEADROOM = 90  # pixels at the top that are left to the place and the keys
+BUBBLE_LENGTH = 120
+SUGGESTIONS = 6
+WIDTH = 560
 
 
 class _Line(NamedTuple):
     text: str
-    note: Note
+    ink: Colour
+    plate: Colour
     until: float
 
 
 class ChatBox:
-    def __init__(self) -> None:
+    def __init__(self, me: str) -> None:
         self.draft = Entry(MAX_LINE_LENGTH)
-        self._layer = Layer()
-        self._lines: deque[_Line] = deque()
-        self._entry = Note(self._layer, ink=INK, plate=PAPER)
+        self.vocabulary = Vocabulary()
+        self._me = me
+        self._lines: deque[_Line] = deque(maxlen=KEPT_LINES)
+        self._bubbles: dict[str, tuple[str, float]] = {}  # and until when
+        self._sent: deque[str] = deque(maxlen=100)  # the latest first
+        self._recalled, self._unsent = -1, ""
+        self._offered: list[Suggestion] = []  # while Tab goes through them
+        self._back = 0  # lines that it is scrolled back by
         self._time = 0.0
 
-    def add(self, text: str, *, speaker: str | None = None, alarm: bool = False) -> None:
-        ink = PAPER if speaker or alarm else GOLD
-        note = Note(self._layer, ink=ink, plate=ALARM if alarm else SHADE)
-        self._lines.append(_Line(f"{speaker}: {text}" if speaker else text, note, self._time + SHOWN_SECONDS))
-        if len(self._lines) > SHOWN_LINES:
-            self._lines.popleft().note.delete()
+    @property
+    def speech(self) -> dict[str, str]:
+        self._bubbles = {name: it for name, it in self._bubbles.items() if self._time < it[1]}
+        return {name: text for name, (text, _) in self._bubbles.items()}
 
-    def draw(self, size: tuple[int, int], bottom: int, seconds: float) -> None:
+    def hear(self, line: Chat) -> None:
+        if line.name is None:
+            self.add(line.text)
+        elif line.to:
+            who = f"You whisper to {line.to}" if line.name == self._me else f"{line.name} whispers"
+            self._add(f"{who}: {line.text}", LILAC, SHADE)
+        else:
+            self._add(f"{line.name}: {line.text}", PAPER, SHADE)
+            shown = line.text if len(line.text) <= BUBBLE_LENGTH else line.text[:BUBBLE_LENGTH] + "…"
+            self._bubbles[line.name] = (shown, self._time + 4 + len(shown) / 15)
+
+    def add(self, text: str) -> None:
+        """The game's own words. They are marked, so that no player's line can pass for them."""
+        for line in text.splitlines():
+            self._add(f"· {line}", GOLD, SHADE)
+
+    def warn(self, text: str) -> None:
+        self._add(f"! {text}", PAPER, ALARM)
+
+    def open(self, text: str = "") -> None:
+        self.draft.become(text)
+        self.draft.open()
+        self._recalled, self._back = -1, 0
+
+    def close(self) -> str:
+        """Returns what had been typed."""
+        line, self._back = self.draft.text.strip(), 0
+        self.draft.close(clear=True)
+        return line
+
+    def remember(self, line: str) -> None:
+        if not self._sent or self._sent[0] != line:
+            self._sent.appendleft(line)
+
+    def recall(self, way: int) -> None:
+        """Bring back an earlier line that was sent or, with -1, a later one."""
+        self._unsent = self.draft.text if self._recalled < 0 else self._unsent
+        self._recalled = min(max(self._recalled + way, -1), len(self._sent) - 1)
+        self.draft.become(self._sent[self._recalled] if self._recalled >= 0 else self._unsent)
+
+    def complete(self) -> None:
+        lines = [it.line for it in self._suggestions()]
+        if lines:
+            self._offered = self._suggestions() if len(lines) > 1 else []
+            at = lines.index(self.draft.text) + 1 if self.draft.text in lines else 0
+            self.draft.become(lines[at % len(lines)])
+
+    def scroll(self, lines: int) -> None:
+        self._back = min(max(self._back + lines, 0), max(len(self._lines) - 3, 0))
+
+    def declare(self, board: Board, bottom: float, top: float, seconds: float) -> None:
         self._time += seconds
-        width = min(WIDTH, size[0] - 2 * MARGIN)
-        self._entry.write(f"> {self.draft.shown('')}" if self.draft.is_open else "", width)
-        self._entry.put(MARGIN, bottom)
-        y = bottom + (self._entry.height and self._entry.height + 4)
-        for text, note, until in reversed(self._lines):
-            note.write(text if self.draft.is_open or self._time < until else "", width)
-            note.put(MARGIN, y)
-            y += note.height and note.height + 2
-            note.show(y <= size[1] - HEADROOM or note is self._lines[-1].note)
-        self._layer.draw()
+        width, y, is_open = min(WIDTH, board.size[0] - 2 * MARGIN), bottom, self.draft.is_open
+        if is_open:
+            board.field(self.draft, Area(MARGIN, y, width, 28), "Say something, or type / for commands")
+            y = self._declare_suggestions(board, y + 32, width)
+            if self._back:
+                y = board.remark(f"↓ {self._back} newer", MARGIN, y, size=9, ink=MUTED).top + 2
+        for count in range(min(SHOWN_WHILE_OPEN if is_open else SHOWN_LINES, len(self._lines) - self._back)):
+            text, ink, plate, until = self._lines[-1 - self._back - count]
+            if y > top or not (is_open or self._time < until):
+                break
+            y = board.text(text, MARGIN, y, width=width, ink=ink, plate=plate, highest=top if count else None).top + 2
+
+    def _declare_suggestions(self, board: Board, y: float, width: float) -> float:
+        found = self._suggestions()
+        at = next((at for at, it in enumerate(found) if it.line == self.draft.text), 0)
+        for it in reversed(found[max(at - SUGGESTIONS + 1, 0) :][:SUGGESTIONS]):
+            board.plate(row := Area(MARGIN, y, width, 22), BACKDROP, radius=4)
+            board.line(
+                f"› {it.shown}" if it is found[at] else it.shown, row, size=10, ink=GOLD if it is found[at] else MUTED
+            )
+            y = row.top
+        return y + 4 * bool(found)
+
+    def _suggestions(self) -> list[Suggestion]:
+        is_cycling = any(it.line == self.draft.text for it in self._offered)
+        return self._offered if is_cycling else suggestions(self.draft.text, self.vocabulary)
+
+    def _add(self, text: str, ink: Colour, plate: Colour) -> None:
+        self._lines.append(_Line(text, ink, plate, self._time + SHOWN_SECONDS))
+        self.scroll(bool(self._back))

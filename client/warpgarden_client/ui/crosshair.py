@@ -1,49 +1,35 @@
-"""The crosshair, which shows the ends of one's pair that are placed, and a remark under it."""
+"""The crosshair, which shows the ends of one's pair that are placed."""
 
-from collections.abc import Collection
-from functools import partial
+from functools import cache, partial
 
-from pyglet.shapes import Arc, Circle
+from PIL import Image, ImageDraw
 
-from .widgets import ALARM, INK, MARGIN, PAPER, SHADE, Layer, Note, rgba
+from .board import Board
+from .canvas import Area
+from .theme import INK, PAPER, SHADE, rgba
 
-RADIUS = 15  # pixels
-PLACED, UNPLACED = 6, 2  # pixels of thickness, so that the state is not told by colour alone
+HALF = 20
+RADIUS = 15
+PLACED, UNPLACED = 6, 2  # its thickness, so that the state is not told by colour alone
+SMOOTHING = 4
 
 
-class Crosshair:
-    def __init__(self, colours: tuple[str, str]) -> None:
-        self._layer = layer = Layer()
-        self._remark = Note(layer)
-        self._edges, self._halves = [], []
-        for start, colour in zip((110, -70), colours, strict=True):  # the left half for the left button
-            arc = partial(Arc, 0, 0, RADIUS, 16, 140, start, batch=layer.batch)
-            self._edges.append(arc(color=SHADE, group=layer.back))
-            self._halves.append(arc(color=rgba(colour), group=layer.front))
-        self._dots = [
-            Circle(0, 0, 3, color=INK, batch=layer.batch, group=layer.back),
-            Circle(0, 0, 2, color=PAPER, batch=layer.batch, group=layer.front),
-        ]
-        self._arranged_for: object = None
+def declare_crosshair(board: Board, x: float, y: float, colours: tuple[str, str], placed: frozenset[int]) -> None:
+    board.picture(partial(_crosshair, colours, placed), Area(x - HALF, y - HALF, 2 * HALF, 2 * HALF))
 
-    def draw(
-        self,
-        middle: tuple[float, float],
-        size: tuple[int, int],
-        placed: Collection[int],
-        remark: str,
-        *,
-        alarm: bool = False,
-    ) -> None:
-        if self._arranged_for != (middle, placed):
-            self._arranged_for = (middle, placed)
-            for slot, (edge, half) in enumerate(zip(self._edges, self._halves, strict=True)):
-                half.thickness = PLACED if slot in placed else UNPLACED
-                edge.thickness = half.thickness + 2
-            for shape in (*self._edges, *self._halves, *self._dots):
-                shape.position = middle
-        self._remark.write(remark, size[0] - 2 * MARGIN)
-        self._remark.colour_plate(ALARM if alarm else SHADE)
-        inset = self._remark.width / 2 + MARGIN
-        self._remark.put(min(max(middle[0], inset), size[0] - inset), middle[1] + 2 * RADIUS, across=0.5)
-        self._layer.draw()
+
+@cache
+def _crosshair(colours: tuple[str, str], placed: frozenset[int], size: tuple[int, int]) -> Image.Image:
+    side = size[0] * SMOOTHING
+    unit, pen = side / (2 * HALF), ImageDraw.Draw(image := Image.new("RGBA", (side, side)))
+
+    def around(radius: float) -> tuple[float, float, float, float]:
+        return ((HALF - radius) * unit, (HALF - radius) * unit, (HALF + radius) * unit, (HALF + radius) * unit)
+
+    for slot, start in enumerate((110, -70)):  # the left half for the left button
+        thickness = PLACED if slot in placed else UNPLACED
+        for width, colour in ((thickness + 2, SHADE), (thickness, rgba(colours[slot]))):
+            pen.arc(around(RADIUS + width / 2), start, start + 140, colour, round(width * unit))
+    pen.ellipse(around(3), INK)
+    pen.ellipse(around(2), PAPER)
+    return image.resize(size, Image.Resampling.BOX)

@@ -4,7 +4,8 @@ import math
 
 from warpgarden_shared.seeking import Round
 
-from .widgets import ALARM, GOLD, MARGIN, Layer, Note
+from .board import Board
+from .theme import ALARM, GOLD, INK, MARGIN, Colour
 
 
 def round_line(game: Round, me: str) -> str:
@@ -18,22 +19,19 @@ def round_line(game: Round, me: str) -> str:
     )
 
 
-class Hud:
-    def __init__(self) -> None:
-        self._layer = Layer()
-        self._place = Note(self._layer, size=13)
-        self._keys = Note(self._layer, size=10)
-        self._round = Note(self._layer, size=14, ink=GOLD)
-        self._banner = Note(self._layer, size=14, plate=ALARM)
+def declare_hud(board: Board, place: str, keys: str, hint: str, seeking: str, figures: str) -> float:
+    """Returns how far down the left side it reaches."""
+    width, height = board.size
+    corner = board.remark(place, MARGIN, height - MARGIN, above=1, size=13, width=width // 2)
+    room = width - corner.width - 3 * MARGIN
+    line = board.remark(keys, width - MARGIN, height - MARGIN, across=1, above=1, size=10, width=room)
+    under = min(corner.y, line.y) - 6
+    board.remark(figures, width - MARGIN, under, across=1, above=1, size=10)
+    if seeking:
+        return board.remark(seeking, width / 2, under, across=0.5, above=1, size=14, width=width, ink=GOLD).y
+    return board.text(hint, MARGIN, under, above=1, size=12, width=min(380, width * 0.6), ink=INK, plate=GOLD).y
 
-    def draw(self, size: tuple[int, int], place: str, keys: str, banner: str, seeking: str) -> None:
-        width, height = size
-        self._place.write(place, width // 2)
-        self._place.put(MARGIN, height - MARGIN, above=1)
-        self._keys.write(keys, width - self._place.width - 3 * MARGIN)
-        self._keys.put(width - MARGIN, height - MARGIN, across=1, above=1)
-        self._round.write(seeking, width - 2 * MARGIN)
-        self._round.put(width / 2, height - 2 * MARGIN - self._keys.height, across=0.5, above=1)
-        self._banner.write(banner, width - 2 * MARGIN)
-        self._banner.put(width / 2, height * 0.7, across=0.5)
-        self._layer.draw()
+
+def declare_banner(board: Board, text: str, plate: Colour = ALARM) -> None:
+    width, height = board.size
+    board.text(text, width / 2, height * 0.7, across=0.5, size=14, width=min(width - 2 * MARGIN, 900), plate=plate)

@@ -1,4 +1,6 @@
-"""Names over heads, also of those who are seen through one portal; and over gates, where they lead."""
+"""Names and speech over heads, also of those who are seen through one portal; and over gates, where they lead."""
+
+from collections.abc import Mapping
 
 from pyglm import glm
 
@@ -9,59 +11,61 @@ from warpgarden_shared.tracing import Trace, trace
 
 from ..render.overhead import PlanCamera
 from ..render.planner import View
-from ..render.scene import Scene
+from ..render.scene import Figure, Scene
 from ..render.sightings import Sighting
-from .widgets import Layer, Note
+from .board import Board
+from .theme import INK, PAPER, SHADE, faded
 
-READING_DISTANCE = 60.0  # metres
+FADING = (16.0, 40.0)  # metres between which a name fades out
+FADING_STEPS = 6  # since each takes a new label
 SIGN_DISTANCE = 25.0
+MAX_TAGS = 12  # the nearest; more could not be read
+BUBBLE_WIDTH = 240
+
+Speech = Mapping[str, str]  # what each player has just said
 
 
-class NameTags:
-    def __init__(self) -> None:
-        self._layer = Layer()
-        self._notes: dict[tuple[str, int], Note] = {}  # by name, and the id of the portal that it is seen through
+def declare_tags(board: Board, scene: Scene, root: View, speech: Speech) -> None:
+    for opening in root.portals:
+        portal, lintel = opening.portal, opening.point(Vec(0, HALF_HEIGHT - 0.7, 0.05))
+        is_near = glm.distance(root.camera.eye, lintel) < SIGN_DISTANCE
+        place = root.camera.project(lintel, board.size) if portal.slot is None and is_near else None
+        if place and _in_sight(scene, root, root, lintel):
+            board.remark(_sign(portal), *place, across=0.5)
+    board.raise_layer()
+    heads: list[tuple[float, Figure, View, Vec, tuple[float, float]]] = []
+    for view in (root, *filter(None, root.portals.values())):
+        for figure in scene.figures:
+            zone, (centre, rotation), _, _ = figure.motion
+            if zone != view.zone.name or (figure.own and (view.via or figure.name not in speech)):
+                continue
+            head = centre + rotation * UP * (HEIGHT / 2 - 0.1)
+            distance = glm.distance(head, view.camera.eye)
+            place = view.camera.project(head + rotation * UP * 0.3, board.size) if 1 < distance < FADING[1] else None
+            if place and 0 < place[0] < board.size[0] and place[1] > 0:
+                heads.append((distance, figure, view, head, place))
+    for distance, figure, view, head, place in sorted(heads, key=lambda it: it[0])[:MAX_TAGS]:
+        opacity = round((1 - glm.smoothstep(*FADING, distance)) * FADING_STEPS) / FADING_STEPS
+        if opacity and _in_sight(scene, root, view, head):
+            _declare_tag(board, "" if figure.own else figure.name, speech.get(figure.name, ""), *place, opacity)
 
-    def draw(self, scene: Scene, root: View, size: tuple[int, int]) -> None:
-        pixels = {}
-        for view in (root, *filter(None, root.portals.values())):
-            for figure in scene.figures:
-                zone, (centre, rotation), _, _ = figure.motion
-                if figure.own or zone != view.zone.name:
-                    continue
-                head = centre + rotation * UP * (HEIGHT / 2 - 0.1)
-                pixel = view.camera.project(head + rotation * UP * 0.3, size)
-                if pixel and _in_sight(scene, root, view, head):
-                    pixels[figure.name, view.via.portal.id if view.via else 0] = pixel
-        for opening in root.portals:
-            portal, lintel = opening.portal, opening.point(Vec(0, HALF_HEIGHT - 0.7, 0.05))
-            is_near = glm.distance(root.camera.eye, lintel) < SIGN_DISTANCE
-            pixel = root.camera.project(lintel, size) if portal.slot is None and is_near else None
-            if pixel and _in_sight(scene, root, root, lintel):
-                pixels[_sign(portal), portal.id] = pixel
-        self._place(pixels)
 
-    def draw_in_plan(self, camera: PlanCamera, seen: list[Sighting], size: tuple[int, int]) -> None:
-        rise, pixels = max(0.6 * size[1] / camera.span, 8), dict[tuple[str, int], tuple[float, float]]()
-        for number, it in enumerate(it for it in seen if it.name):
-            x, y = camera.pixel(it.angle, it.metres, size)
-            pixels[it.name, number * any(name == it.name for name, _ in pixels)] = (x, y + rise)
-        for opening in camera.outlook.zone.openings:
-            angle, metres = camera.outlook.chart.polar_of(opening.pose.position - opening.normal * 0.5)
-            if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_DISTANCE:
-                x, y = camera.pixel(angle, metres, size)
-                pixels[_sign(opening.portal), opening.portal.id] = (x, y + rise)
-        self._place(pixels)
+def declare_tags_in_plan(board: Board, camera: PlanCamera, seen: list[Sighting], speech: Speech) -> None:
+    rise = max(0.6 * board.size[1] / camera.span, 8)
+    for it in sorted((it for it in seen if it.name), key=lambda it: it.metres)[:MAX_TAGS]:
+        x, y = camera.pixel(it.angle, it.metres, board.size)
+        _declare_tag(board, it.name, speech.get(it.name, ""), x, y + rise, 1)
+    for opening in camera.outlook.zone.openings:
+        angle, metres = camera.outlook.chart.polar_of(opening.pose.position - opening.normal * 0.5)
+        if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_DISTANCE:
+            x, y = camera.pixel(angle, metres, board.size)
+            board.remark(_sign(opening.portal), x, y + rise, across=0.5)
 
-    def _place(self, pixels: dict[tuple[str, int], tuple[float, float]]) -> None:
-        for key in self._notes.keys() - pixels.keys():
-            self._notes.pop(key).delete()
-        for key, pixel in pixels.items():
-            if key not in self._notes:
-                self._notes[key] = Note(self._layer)
-                self._notes[key].write(key[0])
-            self._notes[key].put(*pixel, across=0.5)
-        self._layer.draw()
+
+def _declare_tag(board: Board, name: str, said: str, x: float, y: float, opacity: float) -> None:
+    ink, paper = faded(INK, opacity), faded(PAPER, opacity)
+    tag = board.text(name, x, y, across=0.5, ink=paper, plate=faded(SHADE, opacity))
+    board.text(said, x, tag.top + 4, across=0.5, width=BUBBLE_WIDTH, ink=ink, plate=paper)
 
 
 def _sign(gate: Portal) -> str:
@@ -70,7 +74,5 @@ def _sign(gate: Portal) -> str:
 
 def _in_sight(scene: Scene, root: View, view: View, point: Vec) -> bool:
     offset = root.camera.rotation * (glm.conjugate(view.camera.rotation) * (point - view.camera.eye))
-    if glm.length(offset) > READING_DISTANCE:
-        return False
     line = trace(scene.atlas, Trace(root.zone, root.camera.eye), offset)
     return line.hit is None and [opening for opening, _ in line.passed] == [*filter(None, [view.via])]

@@ -27,6 +27,10 @@ class SocketOutbox:
     def drained(self) -> bool:
         return not self._queue
 
+    @property
+    def latency(self) -> float:
+        return self._wire.latency
+
     def send(self, message: bytes) -> None:
         self._queue.append(message)
         self._queued_bytes += len(message)

@@ -14,7 +14,7 @@ from warpgarden_shared.shell import AnyShell
 from warpgarden_shared.text import CONSOLE_NAME
 from warpgarden_shared.zone import MAX_ITEMS, Edit, Item, Zone
 
-from ..world import slash
+from ..world import posing, slash
 from ..world.player import Player
 from ..world.world import World
 
@@ -32,6 +32,8 @@ def welcome(world: World, player: Player) -> dict[str, object]:
         catalogue=(),
         colours=world.guns.colours(player.name),
         pays=player.builder.pays,
+        zones=tuple(world.zones.names),
+        commands=slash.listing(),
     ).model_dump() | {"catalogue": world.catalogue_rows}
 
 
@@ -52,7 +54,7 @@ async def handle(world: World, player: Player, request: object) -> object:
         case protocol.Say(text):
             world.talk.say(player, text)
         case protocol.Who():
-            return [(other.name, other.zone.name) for _, other in sorted(world.playing.items())]
+            return [(it.name, it.zone.name, round(1000 * it.outbox.latency)) for _, it in sorted(world.playing.items())]
         case protocol.Upload():
             _upload(player, request)
         case protocol.Links():
@@ -81,6 +83,12 @@ async def _act(world: World, player: Player, request: object) -> object:
             world.hands.throw(player, _body_after(world, player, number), yaw, pitch)
         case protocol.Drop():
             world.hands.drop(player)
+        case protocol.Dress(look):
+            posing.dress(player, look)
+        case protocol.Emote(gesture):
+            posing.emote(player, gesture)
+        case protocol.Sit(item):
+            posing.sit(player, item)
         case protocol.LinkGates(gate, other):
             await world.linking.link(builder, gate, other)
         case protocol.Unlink(gate):

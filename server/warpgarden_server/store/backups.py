@@ -4,11 +4,12 @@ import asyncio
 import logging
 import os
 import re
+import shutil
 import sqlite3
 import time
 import zipfile
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -22,6 +23,7 @@ from .schema import MIGRATIONS
 logger = logging.getLogger(__name__)
 
 CHECKED_AT_START_BYTES = 32 * 1024 * 1024  # a larger one would hold up the start; each backup checks it
+_DRAFT = ".draft-"
 # Layouts go in too, since world.toml may name one that is yet to be loaded.
 _MEMBER = re.compile(r"world\.db|world\.toml|catalogue/[^/\\:]+\.toml|(?!console\.json)[^/\\:]+\.json")
 
@@ -32,7 +34,12 @@ def check_before_start(folder: WorldFolder) -> None:
     try:
         if not size and folder.newest_backup():
             raise Damaged("it is missing or empty; to start anew, remove the backups too")
-        version = size and checked_version(folder.database, thoroughly=size < CHECKED_AT_START_BYTES)
+        version = size and checked_version(
+            folder.database, thoroughly=size < CHECKED_AT_START_BYTES or folder.suspect.exists()
+        )
+        folder.suspect.unlink(missing_ok=True)
+        for draft in folder.backups.glob(f"{_DRAFT}*"):  # left by a server that was killed
+            shutil.rmtree(draft, ignore_errors=True)
         if 0 < version < len(MIGRATIONS):
             _write(folder, folder.backups / f"before-upgrade-from-{version}.zip")
     except Damaged as damage:
@@ -43,7 +50,7 @@ def back_up(folder: WorldFolder, target: Path) -> None:
     """Copy a world as it is at one instant, whether or not it is running."""
     if not folder.database.exists():
         raise Refused("not_found", f"There is no world in {folder.path}. Check --world.")
-    if target.is_dir() or (target.exists() and target.stat().st_size and not zipfile.is_zipfile(target)):
+    if target.is_dir() or (target.exists() and target.stat().st_size and not _is_backup(target)):
         raise Refused("blocked", f"{target} is there already, and is no backup. Choose another name.")
     try:
         _write(folder, target)
@@ -103,7 +110,7 @@ def _rotate(folder: WorldFolder, keep: int) -> None:
 
 
 def _write(folder: WorldFolder, target: Path) -> None:
-    with TemporaryDirectory(prefix=".", dir=_made(target.parent)) as temporary:
+    with TemporaryDirectory(prefix=_DRAFT, dir=_made(target.parent)) as temporary:
         copy, draft = Path(temporary, "world.db"), Path(temporary, "draft.zip")
         with reading(folder.database) as db, closing(sqlite3.connect(copy)) as copied:
             db.backup(copied)
@@ -119,6 +126,12 @@ def _write(folder: WorldFolder, target: Path) -> None:
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
         draft.replace(target)
+
+
+def _is_backup(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "world.db" in archive.namelist()
+    return False
 
 
 def _made(folder: Path) -> Path:

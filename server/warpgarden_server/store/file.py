@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +23,15 @@ class Damaged(Exception):
     """A file is not a whole database of a world."""
 
 
+def _reader(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A connection that cannot change the file, and raises `Damaged` where that is what is wrong."""
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
+        with _reader(path) as db:
             yield db
     except sqlite3.Error as error:
         if _code(error) in DAMAGE:
@@ -49,6 +53,8 @@ def checked_version(path: Path, *, thoroughly: bool) -> int:
 
 
 def damage_report(folder: WorldFolder, what: object) -> Refused:
+    with suppress(OSError):
+        folder.suspect.touch()
     newest = folder.newest_backup()
     remedy = "It has no automatic backup; put back one of your own with `warpgarden restore`."
     if newest:
@@ -82,7 +88,10 @@ class DatabaseFile:
             return self._db.total_changes
 
     def close(self) -> None:
-        with self._lock:
+        with self._lock, ExitStack() as stack:
+            if self._damaged:  # the last connection to close would move the log into the file, unless it only reads
+                with suppress(sqlite3.Error):
+                    stack.enter_context(_reader(self._folder.database)).execute("PRAGMA user_version")
             self._db.close()
 
     def give_up(self, what: object) -> None:

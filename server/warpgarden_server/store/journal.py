@@ -18,6 +18,7 @@ from warpgarden_shared.zone import Edit, Item
 KEPT_ENTRIES = 100
 KEPT_SECONDS = 24 * 3600
 KEPT_BYTES = 32 * 1024 * 1024
+SURE_SECONDS = 3600  # that a rollback is sure to reach back, for anyone but an admin
 ITEM_COLUMNS = "id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid"
 
 Stack = Literal["undo", "redo"]
@@ -88,6 +89,8 @@ def record(
     added = write_items(db, Edit(tuple(item.id for item in done.removed), done.added), entry, builder.name)
     packed = msgpack.packb(done._replace(added=added))
     db.execute("UPDATE journal SET done = ?, total = ? WHERE id = ?", (packed, total + len(packed), entry))
+    if not builder.admin:
+        _check_history_fits(db, player, total + len(packed))
     _trim(db, player, total + len(packed))
     return Receipt(added, balances)
 
@@ -113,6 +116,15 @@ def _entry_of(row: tuple[Any, ...]) -> Entry:
     done = Done(*msgpack.unpackb(packed, use_list=False))
     removed, added = (tuple(Item(*it) for it in items) for items in (done.removed, done.added))
     return Entry(id, stack, zone, done._replace(removed=removed, added=added))
+
+
+def _check_history_fits(db: sqlite3.Connection, player: str, total: int) -> None:
+    query = "SELECT max(time) FROM journal INDEXED BY journal_by_total WHERE player = ? AND total < ?"
+    (latest_lost,) = db.execute(query, (player, total - KEPT_BYTES)).fetchone()
+    if latest_lost and (wait := latest_lost + SURE_SECONDS - time.time()) > 0:
+        raise Refused(
+            "limit", f"You have changed more than this world takes in an hour. Wait {wait // 60 + 1:g} minutes."
+        )
 
 
 def _trim(db: sqlite3.Connection, player: str, total: int) -> None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from warpgarden_shared.body import Body, standing
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import Vec, levelled, quat
+from warpgarden_shared.manners import look_of
 from warpgarden_shared.protocol import Hello
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.rights import Builder
@@ -24,7 +25,10 @@ ELSEWHERE = "You joined this world from somewhere else."
 
 async def admit(world: World, hello: Hello, outbox: Outbox, address: str) -> Player:
     """Check a hello. The player must `join` before the next await."""
-    _check_room(world, hello)  # also before logging in, so that a refusal claims no name
+    known = await asyncio.to_thread(world.roster.account, hello.name)
+    if hello.resumes and not known and name_key(hello.name) != CONSOLE_NAME:
+        raise Refused("not_found", f"Nobody called {hello.name!r} has joined this world.")
+    _check_room(world, hello, known)  # also before logging in, so that a refusal claims no name
     account = await world.accounts.log_in(hello.name, hello.secret, address)
     noted = _place(world, account) if hello.avatar else None
     blocked = await asyncio.to_thread(world.roster.blocked_by, account.name)
@@ -34,7 +38,7 @@ async def admit(world: World, hello: Hello, outbox: Outbox, address: str) -> Pla
             await world.zones.open(way.zone)  # so that the first picture has them
     live = await _zone(world, account, noted)
 
-    _check_room(world, hello)
+    _check_room(world, hello, account)
     if account.name != CONSOLE_NAME:
         world.bans.check_address(address)
         world.bans.check_name(account.name)
@@ -44,7 +48,7 @@ async def admit(world: World, hello: Hello, outbox: Outbox, address: str) -> Pla
             if hello.resumes and older.session > session:
                 raise Refused("forbidden", ELSEWHERE)
             world.expel(older, ELSEWHERE, quietly=True)
-        avatar = Avatar(world.numbers.take(), _body(live, noted))
+        avatar = Avatar(world.numbers.take(), _body(live, noted), hello.look or look_of(account.name))
     pays = world.config.coins.enabled and account.name != CONSOLE_NAME
     player = Player(account.name, account.admin, outbox, live, avatar, pays, account.coins or 0, session, address)
     player.muted, player.blocked = account.muted, set(blocked)
@@ -54,8 +58,10 @@ async def admit(world: World, hello: Hello, outbox: Outbox, address: str) -> Pla
     return player
 
 
-def _check_room(world: World, hello: Hello) -> None:
+def _check_room(world: World, hello: Hello, account: Account | None) -> None:
     limit = world.config.limits.players
+    if account and account.admin:  # or a full world could not be moderated
+        return
     if hello.avatar and len(world.playing) >= limit and name_key(hello.name) not in world.playing:
         raise Refused("limit", f"This world is full: it takes {limit} at a time. Try again later.")
 

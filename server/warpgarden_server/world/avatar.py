@@ -6,7 +6,8 @@ from dataclasses import replace
 from warpgarden_shared.body import Body, checked_footing, standing
 from warpgarden_shared.collision import dug_out, is_free
 from warpgarden_shared.geometry import Pose, turned
-from warpgarden_shared.movement import BURST_STEPS, Command, Speeds, step
+from warpgarden_shared.manners import GESTURE_SECONDS, Gesture, Look, Manner, Seat, seats_of
+from warpgarden_shared.movement import BURST_STEPS, TICK_RATE, Command, Speeds, step
 from warpgarden_shared.notices import Own
 from warpgarden_shared.protocol import Step
 from warpgarden_shared.seeking import held_still
@@ -17,8 +18,9 @@ REPORT_TICKS = 6  # between reports of a moving body to its own player
 
 
 class Avatar:
-    def __init__(self, number: int, body: Body) -> None:
+    def __init__(self, number: int, body: Body, look: Look) -> None:
         self.number = number
+        self.manner = Manner(look)
         self.body = body
         self.aim = (body.facing, 0.0)  # the latest yaw and pitch
         self.received = 0  # the number of the latest command
@@ -31,6 +33,7 @@ class Avatar:
         self._budget = BURST_STEPS
         self._silent_ticks = 0
         self._strides = 0
+        self._gesture_ticks = 0  # that are left
         self._unreported_ticks: int | None = None
 
     @property
@@ -49,10 +52,18 @@ class Avatar:
             self.received = command.number
             self._commands.append(command)
 
+    def emote(self, gesture: Gesture) -> None:
+        self.manner = self.manner._replace(gesture=gesture)
+        self._gesture_ticks = round(GESTURE_SECONDS[gesture] * TICK_RATE)
+
+    def sit(self, seat: Seat | None) -> None:
+        self.manner = self.manner._replace(seat=seat)
+
     def put(self, body: Body) -> None:
         """Teleport it. The caller reports that."""
         self.body = replace(body, warps=self.body.warps)
         self.teleports += 1
+        self.sit(None)
         self.done = self.received
         self._commands.clear()  # they were meant for the old place
         self._history.clear()
@@ -61,6 +72,8 @@ class Avatar:
     def unsettle(self, zone: Zone, was: Zone) -> None:
         """Dig out a body that a change to its zone has buried, or drop one whose floor it took."""
         body = self.body
+        if (seat := self.manner.seat) and seat not in seats_of(zone, seat.item):
+            self.sit(None)
         if is_free(zone, body.position):
             self.body = checked_footing(body, zone)
         else:
@@ -69,6 +82,10 @@ class Avatar:
     def tick(self, atlas: Atlas, speeds: Speeds) -> Own | None:
         """Run the commands that the budget allows. Returns a report for the player when one is due."""
         self._budget = min(self._budget + 1, BURST_STEPS)
+        if self._gesture_ticks:
+            self._gesture_ticks -= 1
+            if not self._gesture_ticks:
+                self.manner = self.manner._replace(gesture=None)
         self._silent_ticks = 0 if self._commands or self.body.at_rest else self._silent_ticks + 1
         if self._silent_ticks > BURST_STEPS:
             self._step(Command(), atlas, speeds)  # so that nobody hangs in the air
@@ -92,6 +109,8 @@ class Avatar:
         self._budget -= 1
         before, self.body = self.body, step(self.body, held_still(command) if self.held else command, atlas, speeds)
         self._strides += self.body != before
+        if self.manner.seat and (command.forward or command.right or not self.body.grounded):
+            self.sit(None)
         self._unreported_ticks = self._unreported_ticks or 0
         if passage := self.body.passage:  # as the client does, whose next command will say so
             self.aim = passage.aim(*self.aim)[:2]

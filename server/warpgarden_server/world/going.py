@@ -5,14 +5,19 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+from warpgarden_shared.body import standing
+from warpgarden_shared.collision import RADIUS, free_spot
 from warpgarden_shared.estates import home_of
+from warpgarden_shared.geometry import FORWARD, turned
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import name_key
 
 from .owning import owner
 from .player import Player
 from .world import World
 
 STILL_STUCK_SECONDS = 30.0
+MEETING = 2.5  # metres
 
 
 async def visit(world: World, player: Player, zone: str) -> str:
@@ -21,6 +26,25 @@ async def visit(world: World, player: Player, zone: str) -> str:
     world.send(player, live, replace(live.arrival(), facing=player.avatar.aim[0] if player.avatar else 0.0))
     await world.load_view(player)
     return f"You are in {live.name}."
+
+
+async def meet(world: World, player: Player, name: str) -> str:
+    if (other := world.playing.get(name_key(name))) is None or other.avatar is None:
+        raise Refused("not_found", f"Nobody called {name!r} is playing. /who lists who is.")
+    if other is player:
+        raise Refused("invalid", "That is you. Name someone else.")
+    live, body = other.zone, other.avatar.body
+    # Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone.
+    if live.zone.cone or player.name in other.blocked or not body.grounded:
+        return await visit(world, player, live.name)
+    world.estates.check_admits(live, player)
+    yaw = player.avatar.aim[0] if player.avatar else 0.0
+    way = body.frame * turned(yaw + 25) * -FORWARD  # so that they are in view, and not behind one's own head
+    room = hit.distance - RADIUS if (hit := live.zone.ray(body.centre, way, MEETING + RADIUS)) else MEETING
+    feet = free_spot(live.zone, body.position + way * room)
+    world.send(player, live, replace(standing(live.zone, feet, body), facing=yaw))
+    await world.load_view(player)
+    return f"You are with {other.name} in {live.name}."
 
 
 async def home(world: World, player: Player) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warpgarden_shared.geometry import Vec
+from warpgarden_shared.manners import Manner
 from warpgarden_shared.notices import Rows, Snapshot
 from warpgarden_shared.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
 
@@ -17,6 +18,7 @@ class Figure(NamedTuple):
     name: str  # a prop's is its kind
     position: Vec
     row: bytes
+    manner: Manner | None = None
 
 
 class Figures(dict[int, Figure]):
@@ -59,7 +61,7 @@ class Sight(NamedTuple):
 class Interest:
     def __init__(self) -> None:
         self._wanted: set[int] = set()
-        self._told: dict[int, tuple[str, bytes]] = {}
+        self._told: dict[int, tuple[str, bytes, Manner | None]] = {}
 
     def choose(self, sights: list[Sight], but: int | None) -> None:
         """Settle on the nearest players and props, those seen through portals included."""
@@ -69,17 +71,17 @@ class Interest:
     def snapshot(self, sights: Iterable[Sight]) -> Snapshot | None:
         """What has changed since the last one, however many ticks ago that was."""
         before, now = self._told, {}
-        entered: list[tuple[int, str]] = []
+        entered: list[tuple[int, str, Manner | None]] = []
 
         def changed(zone: str, figures: Mapping[int, Figure]) -> bytes:
             rows = []
             for number in self._wanted & figures.keys():
-                name, _, row = figures[number]
-                now[number] = told = (zone, row)
+                name, _, row, manner = figures[number]
+                now[number] = told = (zone, row, manner)
                 if (earlier := before.get(number)) != told:
                     rows.append(row)
-                    if earlier is None:
-                        entered.append((number, name))
+                    if earlier is None or earlier[2] != manner:
+                        entered.append((number, name, manner))
             return b"".join(rows)
 
         zones = (Rows(it.zone, changed(it.zone, it.players), changed(it.zone, it.props)) for it in sights)

@@ -77,7 +77,11 @@ class LiveZone:
         """Pack a player's row, once for all who will get it."""
         if avatar := player.avatar:
             row = avatar.row
-            self.avatars.show(avatar.number, Figure(player.name, row.pose.position, pack_player(row, self.zone.shell)))
+            packed = pack_player(row, self.zone.shell)
+            self.avatars.show(avatar.number, Figure(player.name, row.pose.position, packed, avatar.manner))
+            if player.shown_manner != avatar.manner:
+                player.tell(avatar.manner)
+            player.shown_manner = avatar.manner
 
     def set_portals(self, portals: Iterable[Portal]) -> None:
         self._become(self.zone.with_portals(portals))

@@ -19,8 +19,10 @@ async def trust(world: World, player: Player, name: str, *, trusted: bool) -> st
     friend = await someone_else(world, player, name)
     await world.estates.set_trust(player.name, friend, trusted)
     await world.send_out_visitors(player.name)
-    if trusted and (other := world.playing.get(name_key(friend))) and player.name not in other.blocked:
-        other.tell(Chat(None, f"{player.name} trusts you to build on their planet. /visit {planet_of(player.name)}"))
+    if trusted and (other := world.playing.get(name_key(friend))):
+        world.talk.mention(
+            player, f"{player.name} trusts you to build on their planet. /visit {planet_of(player.name)}", other
+        )
     return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
 
 
@@ -57,10 +59,8 @@ async def link(world: World, player: Player, name: str) -> str:
     elif other:
         player.offers.add(friend)
         cost = " Whoever has no spare gate buys one." if player.pays else ""
-        if player.name not in other.blocked and not player.muted:
-            other.tell(
-                Chat(None, f"{player.name} would like to link planets. Type /link {player.name} to agree.{cost}")
-            )
+        offer = f"{player.name} would like to link planets. Type /link {player.name} to agree.{cost}"
+        world.talk.mention(player, offer, other)
         return f"You have asked {friend}. The gates open when they type /link {player.name}.{cost}"
     else:
         raise Refused("forbidden", f"{friend} is away. Ask when they are here, or have them /trust you.")

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from warpgarden_shared import rpc
 from warpgarden_shared.layout import Entry
+from warpgarden_shared.manners import Manner
 from warpgarden_shared.notices import Watch
 from warpgarden_shared.rights import Builder
 from warpgarden_shared.text import CONSOLE_NAME
@@ -26,6 +27,10 @@ class Outbox(Protocol):
     @property
     def drained(self) -> bool:
         """Whether everything given to `send` has gone out."""
+
+    @property
+    def latency(self) -> float:
+        """Seconds there and back, at the latest ping."""
 
     def send(self, message: bytes) -> None:
         """Queue a message, in order. A long queue goes out over several ticks."""
@@ -51,6 +56,7 @@ class Player:
     address: str
     muted: bool = False
     blocked: set[str] = field(default_factory=set)  # those whose chat they do not get
+    shown_manner: Manner | None = None
     noted: Place | None = None
     unstuck_at: float = -math.inf
     present: bool = False

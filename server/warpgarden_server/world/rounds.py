@@ -10,6 +10,7 @@ from warpgarden_shared.refusal import Refused
 from warpgarden_shared.seeking import Round
 
 from ..config import ZoneConfig
+from . import posing
 from .containment import contained
 from .darkness import in_sight, outlooks_of
 from .guns import Guns
@@ -57,6 +58,8 @@ class Rounds:
         game = _Game(live, seeker, hiders, round(times.count * TICK_RATE), round(times.seconds * TICK_RATE))
         self._games.append(game)
         live.in_round = True
+        for player in (seeker, *hiders):
+            posing.sit(player, None)
         self._guns.close([it.portal for it in live.zone.openings if it.portal.slot is not None])
         _announce(
             live,

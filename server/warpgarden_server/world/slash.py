@@ -10,12 +10,13 @@ from warpgarden_shared.body import standing
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
 from warpgarden_shared.limits import Budget
+from warpgarden_shared.manners import GESTURE_SECONDS, Gesture
 from warpgarden_shared.movement import SPEED_CAP
 from warpgarden_shared.props import PropKind
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import name_key
 
-from . import chatting, forecasting, going, moderating, owning
+from . import chatting, forecasting, going, moderating, owning, posing
 from .player import Player
 from .world import World
 
@@ -26,6 +27,10 @@ class SlashCommand(NamedTuple):
     handler: Callable[..., Awaitable[str]]  # takes the world, the player and one word for each in `usage`
     admin: bool = False
     budget: Budget | None = "commands"
+
+
+def listing() -> tuple[tuple[str, str, bool], ...]:
+    return tuple((it.usage, it.summary, it.admin) for it in _COMMANDS.values())
 
 
 def budget_of(line: str) -> Budget | None:
@@ -103,6 +108,11 @@ async def _clear_portals(world: World, player: Player) -> str:
     return "Your portals are closed."
 
 
+async def _emote(world: World, player: Player, *, gesture: Gesture) -> str:
+    posing.emote(player, gesture)
+    return ""
+
+
 async def _seek(world: World, player: Player) -> str:
     return world.rounds.start(player)
 
@@ -143,9 +153,11 @@ _COMMANDS = {
         SlashCommand("/help", "list the commands and the zones", _help),
         SlashCommand("/who", "list who is playing, and where", _who),
         SlashCommand("/visit ZONE", "go to a zone, or by a player's name to their planet", going.visit),
+        SlashCommand("/meet NAME", "go to where a player is", going.meet),
         SlashCommand("/home", "go to your home", going.home),
         SlashCommand("/unstuck", "get out of wherever you are", going.unstuck, budget=None),
         SlashCommand("/w NAME TEXT...", "whisper", chatting.whisper, budget="chat"),
+        *(SlashCommand(f"/{it}", "make that gesture", partial(_emote, gesture=it)) for it in GESTURE_SECONDS),
         SlashCommand("/block NAME", "stop hearing someone's chat", partial(chatting.block, blocked=True)),
         SlashCommand("/unblock NAME", "hear it again", partial(chatting.block, blocked=False)),
         SlashCommand("/link NAME", "join your planet to theirs with gates", owning.link),

@@ -5,6 +5,7 @@ import time
 from collections import deque
 
 from warpgarden_shared import rpc
+from warpgarden_shared.limits import Bucket
 from warpgarden_shared.notices import Chat
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import plain
@@ -14,6 +15,7 @@ from .player import Player
 logger = logging.getLogger(__name__)
 
 KEPT_LINES = 100
+MENTIONS = (0.1, 8)  # a second, and at once
 
 
 class Talk:
@@ -21,6 +23,7 @@ class Talk:
         self._connected = connected
         self._lines: deque[Chat] = deque(maxlen=KEPT_LINES)
         self._number = 0
+        self._mentions: dict[str, Bucket] = {}
 
     def next_number(self) -> int:
         """For a line or a session. They follow the calendar, so that they also rise across a restart."""
@@ -36,8 +39,16 @@ class Talk:
             logger.info("<%s> %s", player.name, text)
         self._spread(Chat(player.name, text, to, self.next_number()))
 
-    def announce(self, text: str) -> None:
-        self._spread(Chat(None, text, None, self.next_number()))
+    def mention(self, player: Player, text: str, to: Player | None = None) -> None:
+        """The server's words about what a player did. They could be used to pester, so too many are left out."""
+        now = time.monotonic()
+        self._mentions = {name: bucket for name, bucket in self._mentions.items() if not bucket.is_full(now)}
+        if player.muted or not self._mentions.setdefault(player.name, Bucket(*MENTIONS, now)).take(now):
+            return
+        if to is None:
+            self._spread(Chat(None, text, None, self.next_number()))
+        elif player.name not in to.blocked:
+            to.tell(Chat(None, text))
 
     def repeat(self, player: Player, heard: int) -> None:
         for line in self._lines:

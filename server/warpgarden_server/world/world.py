@@ -124,7 +124,7 @@ class World:
             self.talk.repeat(player, max(resumes))
         if player.avatar:
             logger.info("%s joined from %s.", player.name, player.address)
-            self.talk.announce(f"{player.name} joined.")
+            self.talk.mention(player, f"{player.name} joined.")
             self.playing[name_key(player.name)] = player
         player.present = True
         self.connected.append(player)
@@ -150,7 +150,7 @@ class World:
             del self.playing[name_key(player.name)]
             if not quietly:
                 logger.info("%s left.", player.name)
-                self.talk.announce(f"{player.name} left.")
+                self.talk.mention(player, f"{player.name} left.")
 
     def expel(self, player: Player, reason: str, *, quietly: bool = False) -> None:
         player.outbox.close(reason)
@@ -196,7 +196,7 @@ class World:
             return
         if report:
             player.tell(report)
-        if avatar.body is not before:
+        if avatar.body is not before or avatar.manner is not player.shown_manner:
             player.zone.show(player)
 
     def _hand_over(self, player: Player, live: LiveZone) -> None:

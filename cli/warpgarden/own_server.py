@@ -1,0 +1,68 @@
+"""The server of a world that one plays from one's own window."""
+
+import asyncio
+import sys
+from asyncio.subprocess import PIPE
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from warpgarden_client import connect
+from warpgarden_client.journey import Hosted, OwnWorld
+from warpgarden_server.config import read_config
+from warpgarden_server.folder import WorldFolder
+from warpgarden_shared.refusal import Refused
+
+from .reach import LOOPBACK, as_console
+
+
+@asynccontextmanager
+async def own_server(world: OwnWorld, name: str) -> AsyncIterator[Hosted]:
+    """One that is running already, or else a child that ends with the block."""
+    folder = WorldFolder(world.folder)
+    if access := folder.console_access():
+        print(f"This world is already being hosted, at {access.address}. Joining it as it is.")
+        await _make_admin(folder, access.address, name)
+        yield Hosted(access.address, [])
+        return
+    async with _child(world) as addresses:
+        for_friends = (addresses[1:] or addresses) * world.open_to_friends
+        if for_friends:
+            print("Friends can join at:", *for_friends, sep="\n", flush=True)
+        address = access.address if (access := folder.console_access()) else addresses[0]
+        await _make_admin(folder, address, name)
+        yield Hosted(address, for_friends)
+
+
+@asynccontextmanager
+async def _child(world: OwnWorld) -> AsyncIterator[list[str]]:
+    """It stops when its input closes, which even a crash of this process brings about."""
+    command = [sys.executable, "-P", "-m", "warpgarden", "host", "--child", "--world", str(world.folder)]
+    command += [] if world.open_to_friends else ["--bind", LOOPBACK, "--port", "0"]
+    # In a session of its own, so that Ctrl-C closes the window first.
+    child = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
+    assert child.stdin and child.stdout and child.stderr
+    relay = None
+    try:
+        if not (addresses := (await child.stdout.read(65536)).decode().split()):  # they are written all at once
+            *_, why = "The server did not start.", *(await child.stderr.read()).decode(errors="replace").splitlines()
+            raise Refused("invalid", why.removeprefix("warpgarden: "))
+        relay = asyncio.create_task(_relay(child.stderr))
+        yield addresses
+    finally:
+        child.stdin.close()
+        await (relay or _relay(child.stderr))
+        await child.wait()
+
+
+async def _relay(log: asyncio.StreamReader) -> None:
+    async for line in log:
+        print(line.decode(errors="replace"), end="", file=sys.stderr)
+
+
+async def _make_admin(folder: WorldFolder, address: str, name: str) -> None:
+    async with as_console(folder) as console:
+        if read_config(folder.config).invite_only:
+            await console.command(f"/invite {name}")
+        async with connect(address, name=name, moved=True, avatar=False) as me:
+            if not me.builder.admin:
+                await console.command(f"/op {me.name}")

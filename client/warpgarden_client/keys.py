@@ -1,0 +1,133 @@
+"""What each key does. Keys go by name, such as "W", "LSHIFT" or "MOUSE_LEFT"."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from warpgarden_shared.manners import GESTURE_SECONDS
+
+Context = Literal["always", "walking", "building"]
+Keymap = Mapping[str, tuple[str, ...]]  # by action
+
+
+class Action(NamedTuple):
+    context: Context
+    label: str
+    keys: tuple[str, ...]
+
+
+def _actions(context: Context, **rows: tuple[str, str]) -> dict[str, Action]:
+    return {name: Action(context, label, tuple(keys.split())) for name, (label, keys) in rows.items()}
+
+
+ACTIONS = {
+    **_actions(
+        "always",
+        forward=("Forward", "W"),
+        left=("Left", "A"),
+        back=("Back", "S"),
+        right=("Right", "D"),
+        run=("Run", "LSHIFT RSHIFT"),
+        jump=("Jump", "SPACE"),
+        look_left=("Look left", "LEFT"),
+        look_right=("Look right", "RIGHT"),
+        look_up=("Look up", "UP"),
+        look_down=("Look down", "DOWN"),
+        chat=("Chat", "ENTER T"),
+        command=("Command", "SLASH"),
+        build=("Build", "B"),
+        map=("Map", "M"),
+        fine=("Fine and free", "LCTRL RCTRL"),
+        menu=("Menu", "ESCAPE"),
+        help=("List the keys", "F1"),
+        screenshot=("Screenshot", "F2"),
+        figures=("Frame time, ping", "F3"),
+        camera=("Camera", "F5"),
+        full_screen=("Full screen", "F11"),
+    ),
+    **_actions(
+        "walking",
+        first_portal=("First portal, throw", "MOUSE_LEFT"),
+        second_portal=("Second portal", "MOUSE_RIGHT"),
+        clear_portals=("Close my portals", "R"),
+        use=("Pick up, sit", "E"),
+        people=("Who is where", "TAB"),
+        **{it: (it.capitalize(), str(number)) for number, it in enumerate(GESTURE_SECONDS, start=1)},
+    ),
+    **_actions(
+        "building",
+        next_kind=("Next kind", "TAB"),
+        search=("Search kinds", "F"),
+        empty_hand=("Empty hand", "Q"),
+        grid=("Grid", "V"),
+        joined=("Select joined", "G"),
+        copy=("Copy", "C"),
+        delete=("Delete", "DELETE BACKSPACE X"),
+        link=("Link a gate", "L"),
+        undo=("Undo", "Z"),
+        redo=("Redo", "Y"),
+        layouts=("Layouts", "O"),
+        **{f"kind_{number}": (f"Kind {number}", str(number)) for number in range(1, 10)},
+    ),
+}
+
+# Without Shift, its top row has no digits. Its accented keys have no name, so they go by their place.
+_AZERTY_DIGITS = {
+    "1": "AMPERSAND",
+    "3": "DOUBLEQUOTE",
+    "4": "APOSTROPHE",
+    "5": "PARENLEFT",
+    "6": "MINUS",
+    "8": "UNDERSCORE",
+}
+PRESETS: dict[str, Keymap] = {
+    "QWERTY": {},
+    "AZERTY": {
+        **{
+            name: (*it.keys, _AZERTY_DIGITS[it.keys[0]]) for name, it in ACTIONS.items() if it.keys[0] in _AZERTY_DIGITS
+        },
+        **{"forward": ("Z",), "left": ("Q",), "undo": ("W",), "empty_hand": ("A",), "command": ("SLASH", "COLON")},
+    },
+}
+
+_LABELS = {
+    **{"ESCAPE": "Esc", "SLASH": "/", "LSHIFT": "Shift", "RSHIFT": "Right Shift", "LCTRL": "Ctrl"},
+    **{"RCTRL": "Right Ctrl", "MOUSE_LEFT": "Left click", "MOUSE_RIGHT": "Right click", "MOUSE_MIDDLE": "Middle click"},
+    **{"LEFT": "←", "RIGHT": "→", "UP": "↑", "DOWN": "↓"},
+}
+
+
+class Bindings:
+    def __init__(self, changed: Keymap) -> None:
+        # A key that the player has chosen is taken from whatever had it by default.
+        self._keys = {
+            name: changed[name]
+            if name in changed
+            else tuple(key for key in action.keys if not any(key in changed[it] and _clash(name, it) for it in changed))
+            for name, action in ACTIONS.items()
+        }
+
+    def action(self, key: str, context: Context) -> str | None:
+        found = (name for name, keys in self._keys.items() if key in keys)
+        return next((name for name in found if ACTIONS[name].context in ("always", context)), None)
+
+    def label(self, action: str) -> str:
+        key = next(iter(self._keys[action]), "none")
+        return _LABELS.get(key) or key.replace("_", " ").capitalize()
+
+    def filled(self, text: str) -> str:
+        """A text whose {action}s are replaced by their keys."""
+        labels = {name: self.label(name) for name in ACTIONS if f"{{{name}}}" in text}
+        return text.format(**labels, walk=" ".join(map(self.label, ("forward", "left", "back", "right"))))
+
+    def rebound(self, action: str, key: str) -> Keymap:
+        """What differs from the defaults once an action has that key. Whatever had only that key gets the old one."""
+        keys, spare = self._keys | {action: (key,)}, list(self._keys[action])
+        for name in [name for name in ACTIONS if name != action and key in keys[name] and _clash(name, action)]:
+            free = (it for it in spare if not any(it in keys[other] and _clash(name, other) for other in ACTIONS))
+            keys[name] = tuple(it for it in keys[name] if it != key) or tuple(free)[:1]
+        return {name: keys[name] for name in ACTIONS if keys[name] != ACTIONS[name].keys}
+
+
+def _clash(first: str, second: str) -> bool:
+    contexts = {ACTIONS[first].context, ACTIONS[second].context}
+    return len(contexts) == 1 or "always" in contexts

@@ -1,0 +1,35 @@
+"""The planet that turns behind the menus."""
+
+import warpgarden_assets
+from warpgarden_shared import layout, loading
+from warpgarden_shared.catalogue import Catalogue
+from warpgarden_shared.climate import Sky
+from warpgarden_shared.geometry import Vec, aimed
+from warpgarden_shared.rights import Builder
+from warpgarden_shared.shell import Planet
+from warpgarden_shared.zone import Edit, Zone
+
+from ..render.camera import Camera
+from ..render.scene import Scene
+
+DEGREES_PER_SECOND = 2.5
+NAME = "commons"
+
+
+class Backdrop:
+    def __init__(self) -> None:
+        zone = Zone(NAME, Planet(), Catalogue.from_toml(warpgarden_assets.catalogue_entries()))
+        commons = layout.parse((warpgarden_assets.STARTER_LAYOUTS / "commons.json").read_bytes())
+        items = loading.load(zone, Builder(None, admin=True), commons).edit.added
+        numbered = tuple(item._replace(id=id) for id, item in enumerate(items, start=1) if item.kind != "wall")
+        self._atlas, self._angle = {NAME: zone.edited(Edit(added=numbered))}, 0.0
+
+    def scene(self, seconds: float) -> Scene:
+        self._angle += DEGREES_PER_SECOND * seconds
+        frame = aimed(0, 38 - self._angle)
+        eye = frame * Vec(0, 33, 0)
+        return Scene(
+            self._atlas,
+            Camera(NAME, eye, frame * aimed(0, -50) * aimed(12, 0), frame, eye),
+            skies={NAME: Sky(hour=0.42)},
+        )

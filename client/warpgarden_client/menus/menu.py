@@ -1,0 +1,49 @@
+"""What the menus have in common: a stack of them, of which the top one shows."""
+
+from ..settings import Preferences
+from ..ui.board import Board
+from ..ui.entry import Entry
+from ..ui.sheet import Sheet
+
+
+class Menus:
+    def __init__(self, board: Board, preferences: Preferences) -> None:
+        self.board, self.preferences = board, preferences
+        self._stack: list[Menu] = []
+
+    @property
+    def top(self) -> "Menu | None":
+        return self._stack[-1] if self._stack else None
+
+    def show(self, *menus: "Menu") -> None:
+        """These alone."""
+        self._stack, self.board.focus = list(menus), None
+
+    def push(self, menu: "Menu") -> None:
+        self.show(*self._stack, menu)
+
+    def pop(self) -> None:
+        self.show(*self._stack[:-1])
+
+
+class Menu:
+    entry: Entry | None = None  # the text box that has the keyboard
+    wants_every_key = False
+
+    def __init__(self, menus: Menus) -> None:
+        self.menus, self.sheet = menus, Sheet()
+
+    def declare(self, board: Board) -> None:
+        raise NotImplementedError
+
+    def press(self, key: str) -> None:
+        if key == "ESCAPE":
+            self.back()
+        elif key in ("ENTER", "TAB") and not self.menus.board.navigate(key) and key == "ENTER":
+            self.confirm()
+
+    def back(self) -> None:
+        self.menus.pop()
+
+    def confirm(self) -> None:
+        """Take Enter while no widget has the keyboard."""

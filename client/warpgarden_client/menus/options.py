@@ -1,0 +1,67 @@
+"""The menu of settings."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import attrgetter
+from typing import Any, NamedTuple, get_args
+
+from ..hints import HINTS
+from ..quality import Preset
+from ..ui.board import Board
+from ..ui.theme import ROW
+from .bindings import KeysMenu
+from .menu import Menu
+
+
+class _Option(NamedTuple):
+    label: str
+    key: str  # of the settings
+    values: Sequence[Any]
+    shown: Callable[[Any], str]
+
+
+def _switch(label: str, key: str) -> _Option:
+    return _Option(label, key, (False, True), lambda on: "On" if on else "Off")
+
+
+_percent, _degrees = "{:.0%}".format, "{:g}°".format
+_OPTIONS = (
+    _Option("Sensitivity", "sensitivity", (0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0), _percent),
+    _switch("Inverted Y", "invert_y"),
+    _switch("Drag to look", "drag_to_look"),
+    _switch("Reduced motion", "reduced_motion"),
+    _Option("Volume", "volume", [it / 10 for it in range(11)], _percent),
+    _Option("Interface scale", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
+    _Option("Hints", "hints_done", (tuple(HINTS), ()), lambda done: "Off" if set(HINTS) <= set(done) else "On"),
+    _Option("Field of view", "field_of_view", range(40, 101, 5), _degrees),
+    _Option("Quality", "quality", get_args(Preset), str.capitalize),
+    _Option("Portal depth", "portal_depth", range(1, 17), str),
+    _switch("Minimap", "minimap"),
+    _Option("View cone angle", "cone.angle", (30, 45, 60, 90, 120, 180, 270, 360), _degrees),
+    _Option("View cone reach", "cone.distance", (5, 10, 15, 20, 30, 50), "{:g} m".format),
+)
+
+
+class OptionsMenu(Menu):
+    def declare(self, board: Board) -> None:
+        columns = 1 + (board.size[0] > 700)
+        inside = self.sheet.frame(board, "Settings", 380 * columns, 60 + 14 // columns * (ROW + 6), self.back)
+        for option, row in self.sheet.rows(board, (None, *_OPTIONS), inside, ROW + 6, columns):
+            if option:
+                board.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
+            else:
+                board.button("Keys…", row, partial(self.menus.push, KeysMenu(self.menus)))
+
+    def _value(self, option: _Option) -> Any:
+        return attrgetter(option.key)(self.menus.preferences.settings)
+
+    def _adjust(self, option: _Option, way: int) -> None:
+        preferences, value, values = self.menus.preferences, self._value(option), list(option.values)
+        if isinstance(value, int | float) and not isinstance(value, bool):  # the file may hold one between two steps
+            value = next((it for it in values[::way] if (it - value) * way > 0), value)
+        else:
+            value = values[(values.index(value) + way) % len(values) if value in values else 0]
+        table, _, key = option.key.rpartition(".")
+        if table:
+            key, value = table, getattr(preferences.settings, table).model_dump(exclude_none=True) | {key: value}
+        preferences.change(**{key: value})

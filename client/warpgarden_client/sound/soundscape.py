@@ -1,0 +1,89 @@
+"""The sounds of a scene, found by comparing it with the one before. It needs no audio device."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pyglm import glm
+
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.notices import Chat
+from warpgarden_shared.zone import Zone
+
+from ..render.avatars import MAX_STRIDES_PER_SECOND, STRIDE
+from ..render.scene import Scene
+from .hearing import Ears, heard, openings_to, toward
+
+IN_THE_HEAD = Ears(0.7, 0.7)
+QUIETEST = 0.03
+MAX_STEPPERS = 4  # the nearest; a crowd would be a roar
+
+
+class Sound(NamedTuple):
+    name: str
+    ears: Ears
+
+
+class Soundscape:
+    def __init__(self) -> None:
+        self._before: Scene | None = None
+        self._warps = 0
+        self._paces: dict[str, float] = {}  # how far each figure is to its next footfall, from 0 to 1
+
+    def follow(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], Ears]:
+        """The sounds that start now, and how loud the rain is."""
+        before, self._before = self._before, scene
+        placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
+        sounds = [Sound(name, heard(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
+        if before and warps != self._warps:
+            sounds.append(Sound("warp", IN_THE_HEAD))
+        self._warps = warps
+        sounds += [_voice(scene, line) for line in said if line.name][:1]
+        return [sound for sound in sounds if max(sound.ears) > QUIETEST], _rain(scene)
+
+    def _steps(self, scene: Scene, seconds: float) -> Iterator[tuple[str, str, Vec]]:
+        walkers = [it for it in scene.figures if it.motion.grounded and glm.length2(it.motion.velocity) > 0.25]
+        walkers.sort(key=lambda it: (not it.own, glm.distance(it.motion.pose.position, scene.camera.eye)))
+        before, self._paces = self._paces, {}
+        for name, (zone, (centre, _), velocity, _), *_ in walkers[:MAX_STEPPERS]:
+            pace = before.get(name, 0.7) + 2 * min(glm.length(velocity) / STRIDE, MAX_STRIDES_PER_SECOND) * seconds
+            self._paces[name] = pace % 1
+            if pace >= 1 and zone in scene.atlas:
+                yield "step_grass" if scene.atlas[zone].shell.curvature else "step_floor", zone, centre
+
+
+def _changes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
+    for name, zone in scene.atlas.items():
+        if (was := before.atlas.get(name, zone)) is not zone:
+            yield from ((sound, name, point) for sound, point in _zone_changes(was, zone))
+
+
+def _zone_changes(was: Zone, zone: Zone) -> Iterator[tuple[str, Vec]]:
+    known = {opening.portal.id for opening in was.openings}
+    yield from (("portal", it.pose.position) for it in zone.openings if it.portal.id not in known)
+    if zone.items is not was.items:
+        placed = (("place", item) for id, item in zone.items.items() if was.items.get(id) != item)
+        removed = (("remove", item) for id, item in was.items.items() if id not in zone.items)
+        if change := next(placed, None) or next(removed, None):  # one sound for a whole layout
+            yield change[0], Vec(*change[1].position)
+
+
+def _voice(scene: Scene, line: Chat) -> Sound:
+    """Chat reaches everyone, so it never fades out. It comes from the speaker's side if they are about."""
+    speaker = next((it.motion for it in scene.figures if it.name == line.name), None)
+    ears = heard(scene.atlas, scene.camera, speaker.zone, speaker.pose.position) if speaker and not line.to else Ears()
+    return Sound(
+        "whisper" if line.to else "chat", Ears(*(ear / sum(ears) for ear in ears)) if sum(ears) else IN_THE_HEAD
+    )
+
+
+def _rain(scene: Scene) -> Ears:
+    camera, ways = scene.camera, [Ears()]
+    for name, sky in scene.skies.items():
+        if not sky.rain or not (zone := scene.atlas[name]).shell.curvature:
+            continue
+        if name == camera.zone:
+            gain = sky.rain * (0.35 if zone.ray(camera.eye, zone.shell.up(camera.eye), 8) else 0.7)  # under a roof
+            ways.append(Ears(gain, gain))
+        for _, mouth, muffling in openings_to(scene.atlas, camera, name):
+            ways.append(toward(camera, mouth, 2 * glm.distance(camera.eye, mouth), 0.6 * sky.rain * muffling))
+    return max(ways, key=sum)

@@ -1,0 +1,185 @@
+"""Plates, text and pictures that are declared anew each frame, and kept while the same is asked for."""
+
+from collections.abc import Callable, Hashable
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, cast
+
+from PIL import Image
+from pyglet import gl
+from pyglet.graphics import Batch, Group
+from pyglet.image import ImageData
+from pyglet.math import Mat4
+from pyglet.shapes import RoundedRectangle
+from pyglet.sprite import Sprite
+from pyglet.text import Label
+from pyglet.window import BaseWindow
+
+from . import typeface
+from .theme import PAPER, Colour
+
+Part = TypeVar("Part", Label, RoundedRectangle, Sprite)
+Painter = Callable[[tuple[int, int]], Image.Image]  # given a size in pixels; it returns the same picture each time
+
+PADDING = (10, 4)
+SMALLEST = (480, 360)
+_UNDER, _BACK, _FRONT = range(3)
+
+
+class Area(NamedTuple):
+    """From the bottom left."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def top(self) -> float:
+        return self.y + self.height
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x <= self.right and self.y <= y <= self.top
+
+    def grown(self, by: float) -> "Area":
+        return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+
+class Canvas:
+    """It takes the interface's units, and draws in pixels so that text is sharp at any scale."""
+
+    def __init__(self, window: BaseWindow) -> None:
+        self.pixels, self.scale = (1, 1), 1.0
+        self._window = window
+        self._batch, self._group = Batch(), cache(Group)
+        self._layer = 0
+        self._kept: dict[Hashable, list[Any]] = {}
+        self._used: dict[Hashable, list[Any]] = {}
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return round(self.pixels[0] / self.scale), round(self.pixels[1] / self.scale)
+
+    def fit(self, pixels: tuple[int, int], density: float = 1.0, wanted: float = 1.0) -> None:
+        """Grow with the screen's density or the window, but never leave less room than the screens need."""
+        width, height = self.pixels = pixels
+        natural = max(min(width / 1440, height / 810) * 4 // 1 / 4, density, 1)
+        self.scale = max(min(natural * wanted, width / SMALLEST[0], height / SMALLEST[1]) * 20 // 1 / 20, 0.5)
+
+    def raise_layer(self) -> None:
+        """What is declared from now on covers what has been."""
+        self._layer += 3
+
+    def plate(self, area: Area, colour: Colour, *, under: bool = False, over: bool = False, radius: float = 9) -> None:
+        x, y, width, height = (round(it * self.scale) for it in area)
+        order, corner = (
+            self._layer + (_UNDER if under else _FRONT if over else _BACK),
+            min(radius * self.scale, min(width, height) / 2 - 0.1),
+        )
+        group, batch = self._group(order), self._batch
+        plate = self._part(
+            (width, height, corner, order),
+            lambda: RoundedRectangle(x, y, width, height, max(corner, 0.1), 6, colour, batch=batch, group=group),
+        )
+        if plate.position != (x, y):
+            plate.position = (x, y)
+        if plate.color != colour:
+            plate.color = colour
+
+    def picture(self, paint: Painter, area: Area) -> None:
+        x, y, width, height = (round(it * self.scale) for it in area)
+        image, order = paint((width, height)), self._layer + _FRONT
+
+        def make() -> Sprite:
+            pixels = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
+            return Sprite(ImageData(*image.size, "RGBA", pixels), batch=self._batch, group=self._group(order))
+
+        if (sprite := self._part((_Same(image), order), make)).position != (x, y, 0):
+            sprite.position = (x, y, 0)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        *,
+        across: float = 0.0,
+        above: float = 0.0,
+        size: int = 11,
+        width: float = 2000,
+        ink: Colour = PAPER,
+        plate: Colour | None = None,
+        inside: bool = False,
+        highest: float | None = None,
+    ) -> Area:
+        """Plain text that wraps at `width`, with (x, y) that share of the way across it and up it.
+
+        It is left out if it would reach past `highest`; with `inside`, it is kept within the window's sides.
+        """
+        if not text:
+            return Area(x, y, 0, 0)
+        scale, order, wrap = self.scale, self._layer + _FRONT, max(round((width - 2 * PADDING[0]) * self.scale), 40)
+
+        def make() -> Label:
+            typeface.font(size * scale)
+            options: dict[str, Any] = {"multiline": True, "batch": self._batch, "group": self._group(order)}
+            looks: dict[str, Any] = {"font_name": typeface.FONTS, "font_size": size * scale, "color": ink}
+            return Label(typeface.breakable(text), width=wrap, anchor_y="bottom", **looks, **options)
+
+        label = self._part((text, size * scale, wrap, ink, order), make)
+        wide, tall = label.content_width / scale + 2 * PADDING[0], label.content_height / scale + 2 * PADDING[1]
+        area = Area(x - wide * across, y - tall * above, wide, tall)
+        if inside:
+            area = area._replace(x=min(max(area.x, 0), self.size[0] - wide))
+        shows = highest is None or area.top <= highest
+        position = (round((area.x + PADDING[0]) * scale), round((area.y + PADDING[1]) * scale) if shows else -9999, 0)
+        if label.position != position:
+            label.position = position
+        if plate and shows:
+            self.plate(area, plate)
+        return area
+
+    def line(self, text: str, area: Area, *, across: float = 0.0, size: int = 11, ink: Colour = PAPER) -> None:
+        """One line of text in an area, cut short if it does not fit."""
+        fitting = typeface.clipped(text, size * self.scale, (area.width - PADDING[0]) * self.scale)
+        self.text(fitting, area.x + area.width * across, area.middle[1], across=across, above=0.5, size=size, ink=ink)
+
+    def width_of(self, text: str, size: int = 11) -> float:
+        return typeface.offsets(text, size * self.scale)[-1] / self.scale + 2 * PADDING[0]
+
+    def draw(self) -> None:
+        """Draw what has been declared since the last time."""
+        for parts in self._kept.values():
+            for part in parts:
+                part.delete()
+        self._kept, self._used, self._layer = self._used, {}, 0
+        gl.glViewport(0, 0, *self.pixels)
+        projection = Mat4.orthogonal_projection(0, self.pixels[0], 0, self.pixels[1], -1, 1)
+        if self._window.projection != projection:
+            self._window.projection = projection
+        self._batch.draw()
+
+    def _part(self, key: Hashable, make: Callable[[], Part]) -> Part:
+        part = spare.pop(0) if (spare := self._kept.get(key)) else make()
+        self._used.setdefault(key, []).append(part)
+        return cast(Part, part)
+
+
+class _Same:
+    """A key that is equal only for the very same picture, and keeps it alive meanwhile."""
+
+    def __init__(self, image: Image.Image) -> None:
+        self._image = image
+
+    def __hash__(self) -> int:
+        return id(self._image)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other._image is self._image

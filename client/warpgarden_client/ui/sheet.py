@@ -1,0 +1,58 @@
+"""The frame of a panel or a menu, and its list in pages."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeVar
+
+from .board import Action, Board
+from .canvas import Area
+from .theme import BACKDROP, GOLD, MARGIN
+
+T = TypeVar("T")
+
+GAP = 4  # between rows
+
+
+class Sheet:
+    def __init__(self) -> None:
+        self._page = 0
+
+    def turn(self, pages: int) -> None:
+        self._page += pages
+
+    def frame(self, board: Board, title: str, width: int, height: int, close: Action | None) -> Area:
+        """Declare the sheet itself, over all else, and return the room inside it."""
+        board.shut_off()
+        width, height = min(width, board.size[0] - MARGIN), min(height, board.size[1] - MARGIN)
+        area = Area((board.size[0] - width) // 2, (board.size[1] - height) // 2, width, height)
+        board.card(area, BACKDROP, under=True)
+        board.line(title, Area(area.x + 4, area.top - 42, width - 90, 36), size=14, ink=GOLD)
+        if close:
+            board.chip("Close", area.right - MARGIN, area.top - 36, close, across=1, last=True)
+        return Area(area.x + MARGIN, area.y + MARGIN, width - 2 * MARGIN, height - 2 * MARGIN - 36)
+
+    def rows(self, board: Board, things: Sequence[T], area: Area, pitch: int, columns: int = 1) -> list[tuple[T, Area]]:
+        """Those of the current page, each with its place. Declares the buttons that turn the pages."""
+        down = max(int((area.height + GAP) // pitch), 1)
+        if len(things) > down * columns:
+            down = max(int((area.height - 26) // pitch), 1)
+        pages = max(-(-len(things) // (down * columns)), 1)
+        self._page = min(max(self._page, 0), pages - 1)
+        if pages > 1:
+            board.chip("‹", area.x, area.y, partial(self.turn, -1), last=True)
+            board.text(f"{self._page + 1} of {pages}", area.middle[0], area.y, across=0.5, size=10)
+            board.chip("›", area.right, area.y, partial(self.turn, 1), across=1, last=True)
+        shown, stride = things[self._page * down * columns :][: down * columns], (area.width + 2 * GAP) / columns
+        down = min(down, -(-len(things) // columns))
+        return [
+            (
+                it,
+                Area(
+                    area.x + at // down * stride,
+                    area.top - (at % down + 1) * pitch + GAP,
+                    stride - 2 * GAP,
+                    pitch - GAP,
+                ),
+            )
+            for at, it in enumerate(shown)
+        ]

@@ -1,0 +1,53 @@
+"""The system's fonts, and where a line of them may break or must be cut."""
+
+import re
+import sys
+from bisect import bisect_right
+from functools import cache, lru_cache
+from itertools import accumulate
+
+import pyglet
+from pyglet.font.base import Font
+from pyglet.text import Label
+
+FONTS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
+# Windows and macOS find a font for a missing letter by themselves.
+_FALLBACKS = ["Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei", "Droid Sans Fallback", "NanumGothic"]
+_FALLBACKS += ["DejaVu Sans", "Noto Sans Devanagari", "Noto Sans Thai", "Unifont"]
+
+# A label wraps only at spaces, so these get one with no width: after each ideograph or kana, and in a long run.
+_UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef](?![、。，！？）」』])|[\uac00-\ud7af]{6}")
+_LONG_RUN = re.compile(r"[^\s\u200b]{20}")
+
+
+@cache
+def font(points: float) -> Font:
+    """The font that labels of that size get. It is kept, since pyglet would forget it with its fallbacks."""
+    found: Font = Label(font_name=FONTS, font_size=points).document.get_font(0, dpi=96)
+    for name in _fallbacks():
+        if name != found.name:
+            found.add_fallback(pyglet.font.load(name, points, dpi=96))
+    return found
+
+
+def breakable(text: str) -> str:
+    return _LONG_RUN.sub("\\g<0>\u200b", _UNSPACED.sub("\\g<0>\u200b", text))
+
+
+@lru_cache(maxsize=512)
+def offsets(text: str, points: float) -> list[int]:
+    """The pixels before each character, and then the whole width."""
+    glyphs, shifts = font(points).get_glyphs(text) if text else ([], [])
+    ends = [0, *accumulate(glyph.advance + shift.x_advance for glyph, shift in zip(glyphs, shifts, strict=False))]
+    return (ends + ends[-1:] * len(text))[: len(text) + 1]
+
+
+def clipped(text: str, points: float, pixels: float) -> str:
+    if (ends := offsets(text, points))[-1] <= pixels:
+        return text
+    return text[: max(bisect_right(ends, pixels - offsets("…", points)[-1]) - 1, 0)] + "…"
+
+
+@cache
+def _fallbacks() -> list[str]:
+    return [name for name in _FALLBACKS if pyglet.font.have_font(name)] if sys.platform == "linux" else []

@@ -1,0 +1,135 @@
+"""The menus, chat and keys, through a real window."""
+
+import math
+import subprocess
+import tomllib
+
+import pytest
+from PIL import Image
+
+from tests.e2e.desktop import desktop
+from tests.e2e.watching import joined, keep, resting, watching
+from tests.processes import environment, hosting, wait_for
+from warpgarden_server.folder import WorldFolder
+
+pytestmark = pytest.mark.usefixtures("has_windows")
+
+PURPLE, DARKEST_SKIN = (812, 338), (784, 398)
+FORWARD_KEY, AZERTY = (200, 192), (195, 596)
+SECOND_PERSON = (640, 362)
+
+
+def settings(saves):
+    file = saves / "settings.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
+
+
+def walks(screen, watcher, key):
+    start = resting(watcher, "ada")
+    screen.do("keydown", key, "sleep", 0.4, "keyup", key)
+    return math.dist(resting(watcher, "ada"), start) > 0.5
+
+
+def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends(folder, saves):
+    own = WorldFolder(saves / "worlds" / "my garden")
+    with desktop() as ada, hosting(folder) as (_, address), ada.running(title="Warpgarden") as game:
+        ada.do("key", "--repeat", 30, "--delay", 1, "BackSpace", "type", "ada b")
+        ada.press("Return")
+        keep(ada, "menu-bad-name")
+        assert not settings(saves)
+        ada.press("BackSpace", "BackSpace")
+        ada.click(*PURPLE)
+        ada.click(*DARKEST_SKIN)
+        ada.press("Return")
+        assert wait_for(lambda: settings(saves)) == {"name": "ada", "clothes": "#9b7ede", "skin": "#654028"}
+
+        ada.press("Return")  # Play
+        ada.submit("my garden")
+        wait_for(lambda: ada.titled("Warpgarden: ada"))
+        with watching(own.console_access().address) as watcher:
+            assert watcher.players["ada"].manner.look == ("#9b7ede", "#654028")
+        ada.do("keydown", "w")
+        wait_for(lambda: settings(saves).get("hints_done") == ["walk"])
+        ada.do("keyup", "w")
+        ada.press("Escape", "Up", "Up", "Return")  # Leave
+        wait_for(lambda: not ada.titled("Warpgarden: ") and own.console_access() is None)
+
+        ada.press("Down", "Down", "Return")  # Join
+        ada.submit("127.0.0.1:1")
+        ada.do("sleep", 1)
+        keep(ada, "menu-cannot-reach")
+        ada.press("Escape", "BackSpace")
+        ada.submit(address.rpartition(":")[2])
+        wait_for(lambda: settings(saves).get("recent_servers") == [address.removeprefix("ws://")])
+        ada.press("F2")
+        with Image.open(wait_for(lambda: next(saves.glob("screenshots/*.png"), None))) as picture:
+            assert picture.size == (1280, 720) and len(picture.getcolors(2**24)) > 100
+        ada.press("Escape", "Up", "Return")  # Quit
+        assert (game.wait(), game.stderr.read()) == (0, "")
+
+
+def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wave_and_a_seat(folder):
+    with (
+        desktop() as ada,
+        hosting(folder) as (_, address),
+        ada.running("join", address, "--name", "ada"),
+        joined(address, "bobbin") as (bob, run),
+    ):
+
+        def says(text):
+            wait_for(lambda: ("ada", text) in bob.chat)
+
+        ada.enter("helo")
+        ada.do("key", "Return", "key", "Up", "key", "Left")
+        ada.submit("l")
+        says("hello")
+        ada.do("type", "/w b")
+        ada.press("Tab")
+        ada.submit("psst")
+        says("psst")
+        assert bob.replica.chat[-1][1].to == "bobbin"
+        command, text = ["xclip", "-selection", "clipboard", "-quiet"], "안녕 你好\nПривет café"
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, env=environment(DISPLAY=ada.display), **pipes) as clipboard:
+            clipboard.stdin.write(text.encode())
+            clipboard.stdin.close()
+            ada.press("Return", "ctrl+v", "Return")
+            says(text.replace("\n", " "))
+            clipboard.terminate()
+
+        run(bob.command("/visit moon"))
+        ada.press("Tab")
+        keep(ada, "people")
+        wait_for(lambda: ada.click(*SECOND_PERSON) or "ada" in bob.players)
+        x, y, z = resting(bob, "ada")
+        assert math.dist((x, y, z), bob.position) < 3
+        ada.press("1")
+        wait_for(lambda: bob.players["ada"].manner.gesture == "wave")
+        chair = run(bob.place("chair", (x - 1.2, y, z)))
+        wait_for(lambda: ada.press("e") or bob.players["ada"].manner.seat)
+        assert bob.players["ada"].manner.seat.item == chair.id
+        keep(ada, "sitting")
+
+
+def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, saves):
+    saves.mkdir()
+    (saves / "settings.toml").write_text("# mine\nminimap = false\n")
+    with desktop() as ada, hosting(folder) as (_, address), watching(address) as watcher:
+        with ada.running("join", address, "--name", "ada"):
+            ada.press("F1")
+            keep(ada, "keys")
+            ada.click(*FORWARD_KEY)
+            ada.press("i", "F1")
+            assert settings(saves)["keys"] == {"forward": ["I"]}
+            assert [walks(ada, watcher, key) for key in "wi"] == [False, True]
+        assert (saves / "settings.toml").read_text().startswith("# mine\nminimap = false\n")
+
+        subprocess.run(["setxkbmap", "ru"], env=environment(DISPLAY=ada.display), check=True)
+        with ada.running("join", address, "--name", "ada", LANG="C.UTF-8"):
+            assert walks(ada, watcher, "Cyrillic_sha")  # where I is
+            ada.press("Return", "Cyrillic_de", "Cyrillic_a", "Return")
+            wait_for(lambda: ("ada", "да") in watcher.chat)
+            ada.press("F1")
+            ada.click(*AZERTY)
+            ada.press("Escape")
+            assert walks(ada, watcher, "Cyrillic_ya")  # where Z is
