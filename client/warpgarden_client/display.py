@@ -42,14 +42,12 @@ def open_offscreen(width: int = 16, height: int = 16) -> BaseWindow:
     return _open(width, height, samples=0)
 
 
-def _open_input_method() -> None:
-    """The desktop's own, for Korean or Chinese. pyglet would open one that only composes accents."""
-    from pyglet.libs.x11 import xlib
+def _window_class() -> Any:
+    if sys.platform != "linux" or pyglet.options.headless:
+        return pyglet.window.Window
+    from .x11 import TypingWindow
 
-    display: Any = pyglet.display.get_display()
-    if not display._x_im:
-        xlib.XSetLocaleModifiers(b"")
-        display._x_im = xlib.XOpenIM(display._display, None, None, None)
+    return TypingWindow
 
 
 def _open(width: int, height: int, samples: int) -> BaseWindow:
@@ -66,11 +64,7 @@ def _open(width: int, height: int, samples: int) -> BaseWindow:
             sample_buffers=int(samples > 0),
             samples=samples,
         )
-        if sys.platform == "linux" and not pyglet.options.headless:
-            _open_input_method()
-        window: BaseWindow = pyglet.window.Window(
-            width, height, "Warpgarden", resizable=True, visible=False, config=config
-        )
+        window: BaseWindow = _window_class()(width, height, "Warpgarden", resizable=True, visible=False, config=config)
         pyglet.font.load(None)  # loads the system's font libraries, which may be missing too
     except Exception as error:  # each platform has exceptions of its own, which cannot be imported on the others
         if type(error).__name__ == "NoSuchDisplayException":

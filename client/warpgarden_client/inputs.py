@@ -34,9 +34,7 @@ class Inputs:
             self._captured = wanted
             self._window.set_exclusive_mouse(wanted)
             self._point(self._window.width / 2, self._window.height / 2)
-        if (typing := self._entry is not None) != self._typing:
-            self._typing = typing
-            keyboard.allow_input_method(self._window, typing)
+        self._follow_typing()
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name, entry, menu = keyboard.name_of(symbol), self._entry, self._menus.top
@@ -46,6 +44,7 @@ class Inputs:
         else:
             self._press(name)
         self._is_spent = is_bound or self._entry is not entry
+        self._follow_typing()
         return True  # or pyglet would close the window on Esc
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
@@ -101,9 +100,6 @@ class Inputs:
         elif self.game:
             self.game.scroll(scroll_y)
 
-    def on_activate(self) -> None:
-        self._typing = None  # pyglet has just turned the input method on
-
     def on_deactivate(self) -> None:
         if self.game:
             self.game.let_go()
@@ -117,6 +113,11 @@ class Inputs:
     @property
     def _entry(self) -> Entry | None:
         return self._menus.top.entry if self._menus.top else self.game.entry if self.game else None
+
+    def _follow_typing(self) -> None:
+        if (typing := self._entry is not None) != self._typing:
+            self._typing = typing
+            keyboard.allow_input_method(self._window, typing)
 
     def _press(self, name: str) -> None:
         menu, action = self._menus.top, self._menus.preferences.keys.action(name, "always")

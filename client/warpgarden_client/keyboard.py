@@ -39,7 +39,5 @@ def allow_input_method(window: BaseWindow, allowed: bool) -> None:
     native: Any = window
     if sys.platform == "win32":
         ctypes.windll.imm32.ImmAssociateContextEx(native._hwnd, None, 0x10 * allowed)  # IACE_DEFAULT
-    elif context := getattr(native, "_x_ic", None):
-        from pyglet.libs.x11 import xlib
-
-        (xlib.XSetICFocus if allowed else xlib.XUnsetICFocus)(context)
+    else:
+        native.is_typing = allowed

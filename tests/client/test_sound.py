@@ -9,8 +9,8 @@ from tests.worlds import fire_at, teleport
 from warpgarden_client.render.camera import Camera
 from warpgarden_client.render.scene import Figure, Scene
 from warpgarden_client.session.interpolation import Motion
-from warpgarden_client.sound.hearing import heard
-from warpgarden_client.sound.soundscape import Soundscape
+from warpgarden_client.sound.hearing import Ears, heard
+from warpgarden_client.sound.soundscape import Sound, Soundscape
 from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import NO_TURN, Pose, Vec
 from warpgarden_shared.notices import Chat
@@ -71,3 +71,13 @@ def test_every_sound_that_the_script_makes_ships():
     for name, (samples, _) in sounds().items():
         with wave.open(str(warpgarden_assets.SOUNDS / f"{name}.wav")) as file:
             assert file.getnframes() == len(samples)
+
+
+def test_sounds_go_through_pyglets_player(context, caplog):
+    from warpgarden_client.sound.speakers import Speakers
+
+    speakers = Speakers()
+    speakers.works, speakers.volume = True, 0.01  # with no device, its silent driver takes them
+    speakers.play([Sound(name, Ears(1, 0.5)) for name in sounds()], Ears(1, 1))
+    speakers.play([], Ears())
+    assert speakers.works, caplog.text

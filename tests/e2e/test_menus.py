@@ -133,3 +133,8 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
             ada.click(*AZERTY)
             ada.press("Escape")
             assert walks(ada, watcher, "Cyrillic_ya")  # where Z is
+
+        subprocess.run(["setxkbmap", "fr"], env=environment(DISPLAY=ada.display), check=True)
+        with ada.running("join", address, "--name", "ada", LANG="C.UTF-8", XMODIFIERS=None):
+            ada.do("key", "Return", "sleep", 0.3, "key", "dead_circumflex", "e", "eacute", "Return")
+            wait_for(lambda: ("ada", "êé") in watcher.chat)

@@ -41,22 +41,27 @@ logger = logging.getLogger(__name__)
 MAX_VOICES = 10
 
 
+class _Clip(StaticMemorySource):
+    def get_queue_source(self) -> "_Clip":
+        return self  # it is played once, so it needs no copy
+
+
 class Speakers:
     def __init__(self) -> None:
         self.volume = 0.0
-        self._works = not isinstance(media.get_audio_driver(), SilentDriver)  # type: ignore[no-untyped-call]
+        self.works = not isinstance(media.get_audio_driver(), SilentDriver)  # type: ignore[no-untyped-call]
         self._voices: list[media.Player] = []
         self._rain: list[media.Player] = []  # a loop for each ear
 
     def play(self, sounds: Iterable[Sound], rain: Ears) -> None:
-        if not self._works:
+        if not self.works:
             return
         try:
             self._start(sounds)
             self._set_rain(rain)
         except Exception as error:  # each driver has its own, as when the device is unplugged
             logger.warning("There is no more sound: %s", error)
-            self._works = False
+            self.works = False
 
     def _start(self, sounds: Iterable[Sound]) -> None:
         for voice in [voice for voice in self._voices if voice.source is None]:
@@ -83,7 +88,7 @@ def _playing(name: str, ears: Ears, pitch: float, volume: float = 1.0) -> media.
     samples, rate = _recording(name)
     stereo = np.outer(samples[np.arange(0, len(samples) - 1, pitch).astype(int)], ears).astype("<i2")
     player = media.Player()
-    player.queue(StaticMemorySource(stereo.tobytes(), AudioFormat(2, 16, rate)))
+    player.queue(_Clip(stereo.tobytes(), AudioFormat(2, 16, rate)))
     player.volume = volume
     player.play()
     return player

@@ -24,6 +24,7 @@ def declare_hud(board: Board, place: str, keys: str, hint: str, seeking: str, fi
     width, height = board.size
     corner = board.remark(place, MARGIN, height - MARGIN, above=1, size=13, width=width // 2)
     room = width - corner.width - 3 * MARGIN
+    keys = " · ".join(it.replace(" ", "\u00a0") for it in keys.split(" · "))  # so that a key stays with its word
     line = board.remark(keys, width - MARGIN, height - MARGIN, across=1, above=1, size=10, width=room)
     under = min(corner.y, line.y) - 6
     board.remark(figures, width - MARGIN, under, across=1, above=1, size=10)
