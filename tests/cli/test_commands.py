@@ -56,9 +56,9 @@ async def test_commands_reach_the_running_server_and_leave_the_players_window_co
 
 
 def test_the_console_reads_lines_and_carries_on_after_a_refusal(folder):
-    result = run("console", "--world", folder, input="/dance\n\n/who\n")
+    result = run("console", "--world", folder, input="/juggle\n\n/who\n")
     assert (result.returncode, result.stdout) == (1, "Nobody is playing.\n")
-    assert "no command /dance" in result.stderr
+    assert "no command /juggle" in result.stderr
 
 
 def test_layouts_load_merge_and_save_with_no_server_running(folder, tmp_path):

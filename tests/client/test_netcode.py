@@ -15,12 +15,14 @@ from warpgarden_server.world.avatar import Avatar
 from warpgarden_shared.body import standing
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import Vec
+from warpgarden_shared.manners import Look
 from warpgarden_shared.movement import TICK, Command
 from warpgarden_shared.protocol import Step
 from warpgarden_shared.snapshot import pack_player, unpack_players
 
 FRAMES_PER_TICK = 4
 FORWARD = Command(forward=1)
+LOOK = Look("#336699", "#ccaa88")
 
 
 class Line:
@@ -44,7 +46,7 @@ class Match:
         random = Random(seed)
         self.atlas = self.server_atlas = atlas_of(zones)
         zone = next(iter(self.atlas.values()))
-        self.avatar = Avatar(0, standing(zone, free_spot(zone, zone.shell.home)))
+        self.avatar = Avatar(0, standing(zone, free_spot(zone, zone.shell.home)), LOOK)
         self.me = Prediction(self.avatar.report(), SPEEDS)
         self.up, self.down, self.across = (Line(random, jitter) for _ in range(3))
         self.now, self.sent = 0.0, 0
@@ -157,7 +159,7 @@ def test_a_player_who_neither_moves_nor_turns_sends_nothing():
 
 def test_flooding_commands_gains_no_more_than_the_burst():
     zone = room(size=(200, 10, 200))
-    avatar = Avatar(0, standing(zone, Vec()))
+    avatar = Avatar(0, standing(zone, Vec()), LOOK)
     for tick in range(300):
         for extra in range(10):
             avatar.receive(Step(tick * 10 + extra + 1, FORWARD))
@@ -166,7 +168,7 @@ def test_flooding_commands_gains_no_more_than_the_burst():
 
 
 def test_a_repeated_command_is_run_once():
-    avatar = Avatar(0, standing(room(), Vec()))
+    avatar = Avatar(0, standing(room(), Vec()), LOOK)
     for _ in range(5):
         avatar.receive(Step(1, FORWARD))
     avatar.tick(atlas_of(room()), SPEEDS)
@@ -175,7 +177,7 @@ def test_a_repeated_command_is_run_once():
 
 def test_a_silent_player_falls_only_after_half_a_second():
     zone = room()
-    avatar = Avatar(0, standing(zone, Vec(0, 5, 0)))
+    avatar = Avatar(0, standing(zone, Vec(0, 5, 0)), LOOK)
     heights = []
     for _ in range(60):
         avatar.tick(atlas_of(zone), SPEEDS)

@@ -18,7 +18,7 @@ async def test_everyone_sees_and_can_use_everyones_pair(world):
     assert (north.owner, north.slot, north.zone, north.normal, north.up) == ("ada", 0, "lab", (0, 0, 1), (0, 1, 0))
     assert ada.portals.keys() == {north.id, east.id}
     await until(lambda: bob.portals == ada.portals)
-    assert (north.colour, east.colour) == ada.colours and not {*ada.colours} & {*bob.colours}
+    assert (north.colour, east.colour) == ada.welcome.colours and not {*ada.welcome.colours} & {*bob.welcome.colours}
 
     await teleport(world, bob, "lab", 1, 0, -18)
     await bob.walk(1)
@@ -119,7 +119,7 @@ async def test_a_pair_closes_a_minute_after_its_owner_leaves_unless_they_come_ba
         await fire_at(ada, 1, (20, 2, 0))
     await wait(50)
     async with connect(world.address, name="ada") as ada:
-        assert len(ada.portals) == 2 and far.colour == ada.colours[0]
+        assert len(ada.portals) == 2 and far.colour == ada.welcome.colours[0]
     await wait(50)
     assert len(bob.portals) == 2
     await wait(11)

@@ -40,7 +40,7 @@ async def test_an_admin_builds_anywhere_teleports_and_stays_an_admin(folder):
 @pytest.mark.parametrize(
     ("line", "code", "words"),
     [
-        ("/dance", "not_found", "/help"),
+        ("/juggle", "not_found", "/help"),
         ("", "not_found", "/help"),
         ("/visit", "invalid", "Usage: /visit ZONE"),
         ("/visit mars", "not_found", "lab, moon, vault"),
