@@ -1,6 +1,7 @@
 """`host` and `console`."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -17,6 +18,7 @@ from warpgarden_shared.protocol import DEFAULT_PORT
 from warpgarden_shared.refusal import Refused
 
 from . import options
+from .loop import run
 from .reach import as_console
 
 logger = logging.getLogger("warpgarden_server")
@@ -31,10 +33,8 @@ def host(
     """Run a server, until Ctrl-C."""
     if not child:
         logger.setLevel(logging.INFO)
-    if sys.platform == "win32":
-        from asyncio import run
-    else:
-        from uvloop import run
+    gc.freeze()  # the modules stay for good, so no collection need walk them during a tick
+    gc.set_threshold(20_000)
     run(_host(options.world_folder(world), bind, port, child))
 
 

@@ -13,7 +13,7 @@ import typer
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import plain
 
-from . import hosting, keeping, layouts, playing, screenshots, secret
+from . import bots, hosting, keeping, layouts, playing, screenshots, secret
 
 app = typer.Typer(
     help="Tiny planets to walk and furnish together. With no command, it opens the menu.",
@@ -23,7 +23,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (playing.play, hosting.host, playing.join, screenshots.screenshot, keeping.backup, keeping.restore):
+for command in (
+    playing.play,
+    hosting.host,
+    playing.join,
+    screenshots.screenshot,
+    keeping.backup,
+    keeping.restore,
+    bots.bots,
+):
     app.command()(command)
 app.command(context_settings={"ignore_unknown_options": True})(hosting.console)  # -2 is a coordinate
 app.add_typer(layouts.app, name="layout")

@@ -1,13 +1,15 @@
 """Messages to bytes and back, in MessagePack-RPC's shapes."""
 
 from functools import cache
+from types import GenericAlias
 from typing import Any, NamedTuple
 
 import msgpack
 from pydantic import TypeAdapter, ValidationError
 
+from .movement import Command
 from .notices import NOTICES
-from .protocol import METHODS, VERSION
+from .protocol import METHODS, VERSION, Step
 from .refusal import Refused, first_problem
 
 _REQUEST, _RESPONSE, _NOTIFICATION = 0, 1, 2
@@ -37,7 +39,13 @@ def name_of(message: tuple[Any, ...]) -> str:
 
 
 def notification(message: tuple[Any, ...]) -> bytes:
-    return encode(Call(None, name_of(message), message))
+    data: bytes = msgpack.packb((_NOTIFICATION, _NAMES[type(message)], message))
+    return data
+
+
+def prefix(message: type) -> bytes:
+    """What every notification of that type starts with, up to its params."""
+    return encode(Call(None, _NAMES[message], ()))[:-1]
 
 
 def encode(message: Call | Response) -> bytes:
@@ -70,6 +78,17 @@ def decode(data: bytes | str) -> Call | Response:
     raise Malformed("a message must be [0, id, method, params] or [2, method, params]")
 
 
+def as_step(data: bytes | str) -> Step | None:
+    """A short cut for the one message that comes 30 times a second. All else is left to `decode` and `validated`."""
+    if not isinstance(data, bytes) or not data.startswith(_STEP_PREFIX):
+        return None
+    try:
+        number, command = _check_step(msgpack.unpackb(data[len(_STEP_PREFIX) :], use_list=False))
+    except (ValueError, TypeError, OverflowError):
+        return None
+    return Step(number, Command(*command))
+
+
 def validated(call: Call) -> Any:
     """A client's call as its declared message, with every type and range checked."""
     method = METHODS.get(call.method)
@@ -91,3 +110,10 @@ def validated(call: Call) -> Any:
 @cache
 def _adapter(method: str) -> TypeAdapter[Any]:
     return TypeAdapter(METHODS[method].params)
+
+
+_STEP_PREFIX = prefix(Step)
+# A step's own annotations, as plain tuples: checking those takes half the time.
+_PLAIN_COMMAND = GenericAlias(tuple, tuple(Command.__annotations__.values()))
+_PLAIN_STEP: Any = GenericAlias(tuple, (Step.__annotations__["number"], _PLAIN_COMMAND))
+_check_step = TypeAdapter(_PLAIN_STEP).validator.validate_python

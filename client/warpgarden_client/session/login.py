@@ -76,7 +76,9 @@ async def greet(websocket: client.ClientConnection, where: Address, hello: Hello
         raise Disconnected(f"{where} did not answer hello. Try again later.") from None
 
 
-async def open_socket(where: Address, bearer: str | None = None) -> tuple[client.ClientConnection, str]:
+async def open_socket(
+    where: Address, bearer: str | None = None, *, pings: bool = True
+) -> tuple[client.ClientConnection, str]:
     """A WebSocket to a world, and that world's id."""
     try:
         websocket = await client.connect(
@@ -85,7 +87,7 @@ async def open_socket(where: Address, bearer: str | None = None) -> tuple[client
             proxy=None,
             compression=None,
             open_timeout=CONNECT_SECONDS,
-            ping_interval=PING_SECONDS,
+            ping_interval=PING_SECONDS if pings else None,
             ping_timeout=PONG_SECONDS,
             close_timeout=1,
             max_size=MAX_SERVER_MESSAGE_BYTES,

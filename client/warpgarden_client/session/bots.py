@@ -1,0 +1,152 @@
+"""A crowd that walks, to load a server.
+
+A bot speaks the protocol, but only counts what it is sent: hundreds of sessions that predict and
+interpolate would measure the bots' machine, and not the server.
+"""
+
+import asyncio
+import hashlib
+import math
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, cast
+
+from websockets.asyncio.client import ClientConnection
+from websockets.frames import Frame, Opcode
+
+from warpgarden_shared import rpc
+from warpgarden_shared.geometry import wrapped
+from warpgarden_shared.movement import BURST_STEPS, TICK, Command
+from warpgarden_shared.notices import Snapshot
+from warpgarden_shared.protocol import VERSION, Hello, Step
+
+from .address import Address
+from .link import Disconnected
+from .login import open_socket
+from .secrets import Secrets
+
+JOINING_AT_ONCE = 10
+GOLDEN_ANGLE = 137.5  # degrees between the headings of one bot and the next, which spreads them evenly
+
+_SNAPSHOT = rpc.prefix(Snapshot)
+
+
+class Means(NamedTuple):
+    bots: int
+    snapshots_per_second: float
+    bytes_per_second: float
+
+
+class Bot(asyncio.Protocol):
+    """It takes a connection over from the library, which has done the handshake."""
+
+    def __init__(self, websocket: ClientConnection, heading: float) -> None:
+        self.snapshots = self.bytes = self.steps = 0
+        self.is_lost = False
+        self._websocket, self._transport, self._heading = websocket, websocket.transport, heading
+        self._unread = b""
+        self._answer: asyncio.Future[rpc.Response] | None = None
+        self._transport.set_protocol(self)
+
+    async def ask(self, method: str, *params: object) -> object:
+        self._answer = asyncio.get_running_loop().create_future()
+        self._write(Opcode.BINARY, rpc.encode(rpc.Call(1, method, params)))
+        _, error, result = await self._answer
+        if error:
+            raise error
+        return result
+
+    def step(self) -> None:
+        """It weaves, so that it gets round what it walks into."""
+        self.steps += 1
+        yaw = wrapped(self._heading + 30 * math.sin(self.steps / 10) + 80 * math.sin(self.steps / 70 + self._heading))
+        self._write(Opcode.BINARY, rpc.notification(Step(self.steps, Command(1.0, 0.0, yaw))))
+
+    def leave(self) -> None:
+        self._transport.close()
+
+    def data_received(self, data: bytes) -> None:
+        self.bytes += len(data)
+        data, at = self._unread + data, 0
+        while len(data) >= at + 2:
+            start, size = at + 2, data[at + 1]
+            if size >= 126:
+                start += 2 if size == 126 else 8
+                size = int.from_bytes(data[at + 2 : start])
+            if len(data) < start + size:
+                break
+            if data.startswith(_SNAPSHOT, start):
+                self.snapshots += 1
+            elif data[at] & 0xF == Opcode.PING:
+                self._write(Opcode.PONG, data[start : start + size])
+            elif self._answer and data[at] & 0xF == Opcode.BINARY and data[start + 1] == 1:  # a response
+                self._answer.set_result(cast(rpc.Response, rpc.decode(data[start : start + size])))
+                self._answer = None
+            at = start + size
+        self._unread = data[at:]
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.is_lost = True
+        self._websocket.connection_lost(exc)
+        if self._answer and not self._answer.done():
+            self._answer.set_exception(Disconnected("The server hung up on a bot."))
+
+    def _write(self, opcode: Opcode, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(Frame(opcode, data).serialize(mask=True))
+
+
+async def run_bots(
+    address: str,
+    count: int,
+    seconds: float,
+    zones: Sequence[str] = (),
+    *,
+    still: bool = False,
+    joined: Callable[[], None] = lambda: None,
+) -> Means:
+    """Join, and then count for that long. `joined` is called in between."""
+    where, bots, door = Address.parse(address), list[Bot](), asyncio.Semaphore(JOINING_AT_ONCE)
+    websocket, world_id = await open_socket(where)
+    await websocket.close()
+    secret = await asyncio.to_thread(Secrets().for_world, world_id, f"bots at {where.place}", where, moved=False)
+    family = hashlib.sha256(secret.encode()).hexdigest()[:4]  # so that two machines' bots take no names from each other
+
+    async def join(number: int) -> None:
+        async with door:
+            websocket, _ = await open_socket(where, pings=False)
+            bots.append(bot := Bot(websocket, number * GOLDEN_ANGLE))
+            await bot.ask("hello", *Hello(VERSION, f"bot{number + 1}-{family}", secret))
+            if zones:
+                await bot.ask("slash", f"/visit {zones[number % len(zones)]}")
+            await bot.ask("ping")
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for number in range(count):
+                group.create_task(join(number))
+        joined()
+        return await _count(bots, seconds, still)
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    finally:
+        for bot in bots:
+            bot.leave()
+
+
+async def _count(bots: list[Bot], seconds: float, still: bool) -> Means:
+    for bot in bots:
+        bot.snapshots = bot.bytes = 0
+    start, turns = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - start) < seconds:
+        due = 0 if still else int(elapsed / TICK * len(bots))  # their phases are spread over the tick, as people's are
+        for turn in range(max(turns, due - BURST_STEPS * len(bots)), due):
+            bots[turn % len(bots)].step()
+        turns = due
+        await asyncio.sleep(0.1 if still else 0.001)
+    if lost := sum(bot.is_lost for bot in bots):
+        raise Disconnected(f"The server hung up on {lost} of the bots. Its log may say why.")
+    share = 1 / (len(bots) * elapsed)
+    return Means(
+        len(bots), *(round(sum(it) * share, 1) for it in zip(*((it.snapshots, it.bytes) for it in bots), strict=True))
+    )
