@@ -1,11 +1,13 @@
 """A player's body, as a value."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from .collision import BURIED_DEPTH, EYE_HEIGHT, HEIGHT, floor_height, surroundings
 from .geometry import NO_TURN, UP, ZERO, Pose, Quat, Vec, Warp, aim_of, aimed, levelled, turned
 from .zone import Zone
+
+_TO_CENTRE = UP * (HEIGHT / 2)
 
 
 class Passage(NamedTuple):
@@ -22,19 +24,19 @@ class Passage(NamedTuple):
         return Passage(self.warp.then(other.warp), other.turn * self.turn)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Final rather than frozen, which would make one four times as slow to build
 class Body:
     """It always collides upright. A portal that tips it over leaves a `lean`, which shows until it wears off."""
 
-    zone: str
-    position: Vec  # the feet
-    velocity: Vec
-    frame: Quat  # level, and carried along the ground without twisting, so that a pole is like anywhere else
-    facing: float  # the avatar's yaw in that frame
-    grounded: bool
-    lean: Quat = field(default_factory=Quat)  # in that frame, about the centre
-    warps: int = 0
-    passage: Passage | None = field(default=None, compare=False)  # of the step that led here
+    zone: Final[str]
+    position: Final[Vec]  # the feet
+    velocity: Final[Vec]
+    frame: Final[Quat]  # level, and carried along the ground without twisting, so that a pole is like anywhere else
+    facing: Final[float]  # the avatar's yaw in that frame
+    grounded: Final[bool]
+    lean: Final[Quat] = field(default_factory=Quat)  # in that frame, about the centre
+    warps: Final[int] = 0
+    passage: Final[Passage | None] = field(default=None, compare=False)  # of the step that led here
 
     @property
     def up(self) -> Vec:
@@ -43,7 +45,7 @@ class Body:
 
     @property
     def centre(self) -> Vec:
-        return self.position + self.up * (HEIGHT / 2)
+        return self.position + self.frame * _TO_CENTRE
 
     @property
     def eye(self) -> Vec:

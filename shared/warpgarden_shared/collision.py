@@ -18,6 +18,7 @@ STEP_HEIGHT = 0.4
 KNEE = STEP_HEIGHT + 0.02  # a step of exactly STEP_HEIGHT is a little higher on a curved planet
 WALKABLE = 0.65  # the least cosine of a slope that can be stood on, about 50°
 BURIED_DEPTH = 0.05  # a deeper overlap is more than rounding
+LEEWAY = 0.45  # metres that a body may be pushed while it is held against the same few boxes
 
 
 class Contact(NamedTuple):
@@ -48,7 +49,7 @@ class Surroundings(NamedTuple):
 def surroundings(zone: Zone, feet: Vec, up: Vec, mouths: tuple[Opening, ...] | None = None) -> Surroundings:
     """What is around a body. One that is moving gives the `mouths` that it set out in."""
     centre = feet + up * (HEIGHT / 2)
-    boxes: Sequence[Box] = zone.near(centre)
+    boxes = _within_reach(zone.near(centre), feet, up, RADIUS + LEEWAY)
     if not (portals := zone.portals_near(centre)):
         return Surroundings(zone.shell, boxes, ())
     mouths = zone.mouths(centre) if mouths is None else mouths
@@ -58,6 +59,27 @@ def surroundings(zone: Zone, feet: Vec, up: Vec, mouths: tuple[Opening, ...] | N
     return Surroundings(zone.shell, [*boxes, *(box for mouth in mouths for box in mouth.rim)], mouths)
 
 
+def is_clear(zone: Zone, feet: Vec, up: Vec) -> bool:
+    """Whether a body on the ground is sure to touch nothing else. It is cheap, and errs toward no."""
+    centre = feet + up * (HEIGHT / 2)
+    if ((boxes := zone.near(centre)) and _within_reach(boxes, feet, up, RADIUS)) or zone.portals_near(centre):
+        return False
+    return zone.shell.has_room(feet, RADIUS)
+
+
+def _within_reach(boxes: Iterable[Box], feet: Vec, up: Vec, reach: float) -> list[Box]:
+    """Those that may be that near to a body's axis: by the sphere around each, then along each of its own axes."""
+    half, near = (HEIGHT - RADIUS) / 2, []
+    middle = feet + up * half
+    for box in boxes:
+        offset = middle - box.centre
+        if glm.length(glm.cross(offset, up)) < box.radius + reach:
+            x, y, z = glm.abs(offset * box.rotation) - glm.abs(up * box.rotation) * half - box.half
+            if x < reach and y < reach and z < reach:
+                near.append(box)
+    return near
+
+
 def capsule_reach(direction: Vec, up: Vec) -> float:
     """How far a body extends from its centre along a unit direction."""
     return RADIUS + (HEIGHT / 2 - RADIUS) * abs(glm.dot(direction, up))
@@ -65,11 +87,7 @@ def capsule_reach(direction: Vec, up: Vec) -> float:
 
 def contact(box: Box, feet: Vec, up: Vec) -> Contact | None:
     """How the capsule that stands at `feet` overlaps a box."""
-    centre = feet + up * (HEIGHT / 2)
-    if glm.distance(box.closest(centre), centre) >= HEIGHT / 2:
-        return None
-    on_axis = _nearest_on_axis(box, feet + up * RADIUS, feet + up * (HEIGHT - RADIUS), up)
-    on_box = box.closest(on_axis)
+    on_axis, on_box = _nearest_points(box, feet + up * RADIUS, feet + up * (HEIGHT - RADIUS), up)
     gap = glm.distance(on_axis, on_box)
     if gap >= RADIUS:
         return None
@@ -83,24 +101,27 @@ def contact(box: Box, feet: Vec, up: Vec) -> Contact | None:
     return Contact(box.rotation * normal, RADIUS + to_faces[axis])
 
 
-def _nearest_on_axis(box: Box, low: Vec, high: Vec, up: Vec) -> Vec:
-    """Along a line the distance to a box has one dip, and the box's nearest point tells on which side it is."""
-    if glm.dot(box.closest(low) - low, up) < 1e-9:
-        return low
-    if glm.dot(box.closest(high) - high, up) > -1e-9:
-        return high
+def _nearest_points(box: Box, low: Vec, high: Vec, up: Vec) -> tuple[Vec, Vec]:
+    """Of a line and a box. The distance has one dip, and the box's nearest point tells on which side it is."""
+    if glm.dot((on_box := box.closest(low)) - low, up) < 1e-9:
+        return low, on_box
+    if glm.dot((on_box := box.closest(high)) - high, up) > -1e-9:
+        return high, on_box
     for _ in range(8):
         middle = (low + high) / 2
-        if abs(rise := glm.dot(box.closest(middle) - middle, up)) < 1e-9:
+        if abs(rise := glm.dot((on_box := box.closest(middle)) - middle, up)) < 1e-9:
             break
         low, high = (middle, high) if rise > 0 else (low, middle)
-    return middle
+    return middle, on_box
 
 
 def overlap(boxes: Iterable[Box], feet: Vec, up: Vec) -> float:
     """How deep the capsule is in the boxes, other than those that it stands on."""
-    contacts = (contact(box, feet, up) for box in boxes)
-    return max((it.depth for it in contacts if it and glm.dot(it.normal, up) < WALKABLE), default=0.0)
+    deepest = 0.0
+    for box in boxes:
+        if (touch := contact(box, feet, up)) and glm.dot(touch.normal, up) < WALKABLE:
+            deepest = max(deepest, touch.depth)
+    return deepest
 
 
 def floor_height(around: Surroundings, feet: Vec, up: Vec) -> float:
@@ -108,7 +129,7 @@ def floor_height(around: Surroundings, feet: Vec, up: Vec) -> float:
     highest = around.ground_height(feet, up)
     knee = feet + up * KNEE
     for box in around.boxes:
-        if glm.length(flattened(box.closest(knee) - knee, up)) > RADIUS:
+        if glm.length(glm.cross(box.closest(knee) - knee, up)) > RADIUS:
             continue
         # Straight down if that meets the box, or else at its nearest edge.
         hit = box.ray(knee, -up, 2 * KNEE) or box.ray(

@@ -1,11 +1,12 @@
 """Vectors, rotations and boxes: right-handed, Y up, in metres and degrees.
 
 PyGLM values are mutable and freely shared here, so never use `+=` on one. Write `Vec(*xyz)`: given a
-tuple, PyGLM rounds it to single precision, and prediction would part from the server.
+tuple, PyGLM rounds it to single precision, and prediction would part from the server. `rotation * vector` turns a
+vector, and `vector * rotation` turns it back.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Annotated, NamedTuple
 
@@ -93,6 +94,8 @@ def wrapped(degrees: float) -> float:
 
 def smallest_rotation(start: Vec, end: Vec) -> Quat:
     """The rotation that takes one unit vector to another. Between +Y and -Y it is a half turn about X."""
+    if glm.dot(start, end) > 0:
+        return Quat(start, end)  # type: ignore[call-overload, no-any-return]
     halfway = start + end
     if glm.length2(halfway) < 1e-18:
         return glm.angleAxis(math.pi, glm.normalize(flattened(RIGHT if abs(start.x) < 0.9 else UP, start)))
@@ -161,14 +164,18 @@ class Box:
     half: Vec
     rotation: Quat
     item: int = 0
+    radius: float = field(init=False, compare=False)  # of the sphere around it
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "radius", glm.length(self.half))
 
     def local(self, point: Vec) -> Vec:
-        return glm.conjugate(self.rotation) * (point - self.centre)
+        return (point - self.centre) * self.rotation
 
     def closest(self, point: Vec, inset: float = 0.0) -> Vec:
         """The nearest point of the box, or of the box made `inset` smaller on every side."""
-        half = self.half - inset
-        return self.centre + self.rotation * glm.clamp(self.local(point), -half, half)
+        half = self.half - inset if inset else self.half
+        return self.centre + self.rotation * glm.clamp((point - self.centre) * self.rotation, -half, half)
 
     def corners(self) -> list[Vec]:
         return [self.centre + self.rotation * (self.half * Vec(*signs)) for signs in product((-1, 1), repeat=3)]

@@ -8,7 +8,17 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from pyglm import glm
 
 from .body import Body
-from .collision import BURIED_DEPTH, KNEE, WALKABLE, Surroundings, contact, floor_height, overlap, surroundings
+from .collision import (
+    BURIED_DEPTH,
+    KNEE,
+    WALKABLE,
+    Surroundings,
+    contact,
+    floor_height,
+    is_clear,
+    overlap,
+    surroundings,
+)
 from .geometry import ZERO, Vec, flattened, levelled, smallest_rotation, turned, wrapped, yaw_of
 from .passing import funnelled, righted, warped
 from .portals import RIM, Opening
@@ -26,6 +36,7 @@ GROUND_RESPONSE = 0.1  # seconds to reach full speed, or to lose it
 AIR_RESPONSE = 0.5  # seconds to gain or lose a walking speed
 TURN_EASE = 0.35  # the share of the remaining turn that an avatar makes each step
 MAX_PITCH = 90.0
+ROUNDING = 1e-9  # metres
 
 Speed = Annotated[float, Field(strict=True, gt=0, le=SPEED_CAP)]
 Axis = Annotated[float, Field(strict=True, ge=-1, le=1)]
@@ -63,33 +74,32 @@ def step(body: Body, command: Command, atlas: Atlas, speeds: Speeds) -> Body:
     """Advance a body by one tick."""
     if not command.stirs(body):
         return body if body.passage is None else replace(body, passage=None)
-    up = body.up
     wish = turned(command.yaw) * Vec(command.right, 0, -command.forward)
     effort = glm.length(wish)
     facing = body.facing
     if effort or command.aiming:
         facing = wrapped(facing + wrapped((command.yaw if command.aiming else yaw_of(wish)) - facing) * TURN_EASE)
 
-    speed = speeds.run if command.run else speeds.walk
-    level = flattened(body.velocity, up)
-    target = body.frame * wish * (speed / max(effort, 1))
+    up, speed = body.up, speeds.run if command.run else speeds.walk
+    velocity = flattened(body.velocity, up)
+    target = body.frame * wish * (speed / effort if effort > 1 else speed)
     if body.grounded:
-        level = _toward(level, target, max(speed, glm.length(level)) * TICK / GROUND_RESPONSE)
+        velocity = _toward(velocity, target, max(speed, glm.length(velocity)) * TICK / GROUND_RESPONSE)
     elif effort:  # in the air, letting go keeps the momentum, and so does holding a key along it
-        onward = max(glm.dot(level, target) / glm.length2(target), 1) if glm.length2(target) else 1
-        level = _toward(level, target * onward, speeds.walk * TICK / AIR_RESPONSE)
+        onward = max(glm.dot(velocity, target) / glm.length2(target), 1) if glm.length2(target) else 1
+        velocity = _toward(velocity, target * onward, speeds.walk * TICK / AIR_RESPONSE)
 
-    jumps = body.grounded and command.jump
-    grounded = body.grounded and not jumps
-    rising = JUMP_SPEED if jumps else 0.0 if grounded else glm.dot(body.velocity, up)
+    grounded = body.grounded and not command.jump
     # Half of gravity before the move and half after gives the exact parabola.
     fall = 0.0 if grounded else GRAVITY * TICK / 2
-    velocity = capped(level + up * (rising - fall))
+    if not grounded:
+        rising = JUMP_SPEED if body.grounded else glm.dot(body.velocity, up)
+        velocity = capped(velocity + up * (rising - fall))
     body = Body(body.zone, body.position, velocity, body.frame, facing, grounded, righted(body.lean), body.warps)
 
-    substeps = max(math.ceil(glm.length(velocity) * TICK / SUBSTEP), 1)
+    substeps = math.ceil(glm.length(velocity) * TICK / SUBSTEP) or 1
     for _ in range(substeps):
-        body = _travel(body, atlas, TICK / substeps, steered=bool(effort))
+        body = _travel(body, atlas, TICK / substeps, effort > 0)
     if body.grounded:
         return body
     return replace(body, velocity=capped(body.velocity - body.up * fall))
@@ -99,7 +109,7 @@ def capped(velocity: Vec) -> Vec:
     return _toward(ZERO, velocity, SPEED_CAP)
 
 
-def _travel(body: Body, atlas: Atlas, seconds: float, *, steered: bool) -> Body:
+def _travel(body: Body, atlas: Atlas, seconds: float, steered: bool) -> Body:
     """Move a body by less than its radius. If that takes its centre through a portal, it goes on from the exit."""
     zone = atlas[body.zone]
     mouths = zone.mouths(body.centre) if zone.open_portals else ()
@@ -122,13 +132,17 @@ def _advance(body: Body, zone: Zone, mouths: tuple[Opening, ...], seconds: float
     old_up = body.up
     rising = glm.dot(body.velocity, old_up)
     feet = body.position + body.velocity * seconds
-    up = shell.up(feet)
+    up, height = shell.up(feet), shell.height(body.position) + rising * seconds
     # Path and velocity bend with the ground, or a runner would fly off a small planet.
-    feet = feet + up * (shell.height(body.position) + rising * seconds - shell.height(feet))
-    velocity = smallest_rotation(old_up, up) * body.velocity
-    around = surroundings(zone, feet, up, mouths)
+    feet, bend = feet + up * (height - shell.height(feet)), smallest_rotation(old_up, up)
+    velocity = bend * body.velocity
 
-    grounded = False
+    # Most steps are on open ground, where nothing below would change anything.
+    if body.grounded and abs(height) < ROUNDING and not mouths and is_clear(zone, feet, up):
+        frame = glm.normalize(bend * body.frame)
+        return Body(body.zone, feet, velocity, frame, body.facing, True, body.lean, body.warps, body.passage)
+
+    around, grounded = surroundings(zone, feet, up, mouths), False
     if body.grounded or rising <= 0:
         floor = floor_height(around, feet, up)
         grounded = floor >= (-KNEE if body.grounded else 0)
@@ -164,7 +178,7 @@ def _push_out(around: Surroundings, feet: Vec, velocity: Vec, up: Vec, grounded:
         if glm.distance(confined, feet) > 1e-9:
             velocity = _slid(velocity, glm.normalize(confined - feet), up)
         feet = confined
-        if feet == start:
+        if glm.distance(feet, start) < ROUNDING:
             break
     return feet, velocity
 

@@ -74,6 +74,10 @@ class Shell(BaseModel, ABC):
         """The nearest point of the zone that has that much space beside and over it."""
 
     @abstractmethod
+    def has_room(self, point: Vec, side: float) -> bool:
+        """Whether a point of the ground has that much space beside it."""
+
+    @abstractmethod
     def ray(self, origin: Vec, direction: Vec, margin: float = 0.0) -> Hit | None:
         """Where a ray comes within `margin` of the shell."""
 
@@ -141,6 +145,9 @@ class Planet(Shell):
         height = self.height(point)
         allowed = min(max(height, 0), SKY_HEIGHT - headroom)
         return point if allowed == height else self.up(point) * (self.radius + allowed)
+
+    def has_room(self, point: Vec, side: float) -> bool:
+        return True
 
     def ray(self, origin: Vec, direction: Vec, margin: float = 0.0) -> Hit | None:
         nearest = -glm.dot(origin, direction)
@@ -213,6 +220,9 @@ class Room(Shell):
         x, y, z = self.size
         low = Vec(side - x / 2, 0, side - z / 2)
         return glm.clamp(point, low, Vec(-low.x, y - headroom, -low.z))
+
+    def has_room(self, point: Vec, side: float) -> bool:
+        return abs(point.x) + side < self.size[0] / 2 and abs(point.z) + side < self.size[2] / 2
 
     def ray(self, origin: Vec, direction: Vec, margin: float = 0.0) -> Hit | None:
         start = origin - UP * (self.size[1] / 2)

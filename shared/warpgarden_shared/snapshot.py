@@ -1,12 +1,14 @@
 """How what moves is packed into a snapshot's rows: 11 bytes for a player, 18 for a prop."""
 
+import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pyglm import glm
 
-from .geometry import Pose, Vec, quat, turn_between, turned, xyzw
+from .body import Body
+from .geometry import Pose, Vec, levelled, quat, turned, xyzw
 from .shell import Shell
 
 MAX_PLAYER_ROWS = 64
@@ -30,16 +32,21 @@ class Row(NamedTuple):
     carrying: bool = False
 
 
-def pack_player(row: Row, shell: Shell) -> bytes:
-    place = _quantised(row.pose.position, shell)
-    # Turn 0 swings wildly around the south pole, so measure it where the receiver will.
-    turn = turn_between(shell.upright(_position(place, shell)), row.pose.rotation)
-    return _PLAYER.pack(row.number, *place, round(turn * 256 / 360) % 256, *_packed_counts(row))
+def pack_player(number: int, body: Body, strides: int, teleports: int, carrying: bool, shell: Shell) -> bytes:
+    x, y, z = place = _quantised(body.centre, shell)
+    frame = body.frame
+    if abs(frame.w) + abs(frame.y) < 0.1:  # turn 0 swings wildly around the south pole: measure as the receiver will
+        frame = levelled(frame, shell.up(_position(place, shell)))
+        frame = glm.conjugate(shell.upright(_position(place, shell))) * frame
+    turn = math.atan2(frame.y, frame.w) / math.pi + body.facing / 360  # the frame's twist about its own up
+    flags = _flags(body.warps, teleports, body.grounded, not body.at_rest, carrying)
+    return _PLAYER.pack(number, x, y, z, round(turn * 256) % 256, strides % 256, flags)
 
 
 def pack_prop(row: Row, shell: Shell) -> bytes:
     rotation = (round(value * _FULL_SCALE) for value in xyzw(glm.normalize(row.pose.rotation)))
-    return _PROP.pack(row.number, *_quantised(row.pose.position, shell), *rotation, *_packed_counts(row))
+    flags = _flags(row.warps, row.teleports, row.grounded, row.moving, row.carrying)
+    return _PROP.pack(row.number, *_quantised(row.pose.position, shell), *rotation, row.strides % 256, flags)
 
 
 def unpack_players(rows: bytes, shell: Shell) -> Iterator[Row]:
@@ -53,18 +60,18 @@ def unpack_props(rows: bytes, shell: Shell) -> Iterator[Row]:
         yield _row(number, Pose(_position(place, shell), glm.normalize(quat((x, y, z, w)))), strides, flags)
 
 
-def _quantised(position: Vec, shell: Shell) -> list[int]:
-    scaled = glm.clamp(position / shell.extent, -1, 1) * _FULL_SCALE
-    return [round(scaled.x), round(scaled.y), round(scaled.z)]
+def _quantised(position: Vec, shell: Shell) -> Sequence[int]:
+    x, y, z = glm.clamp(position / shell.extent, -1.0, 1.0) * _FULL_SCALE
+    return round(x), round(y), round(z)
 
 
-def _position(place: list[int], shell: Shell) -> Vec:
+def _position(place: Sequence[int], shell: Shell) -> Vec:
     return Vec(*place) * (shell.extent / _FULL_SCALE)
 
 
-def _packed_counts(row: Row) -> tuple[int, int]:
-    counts = row.warps % _WARPS << _WARPS_SHIFT | row.teleports % _TELEPORTS << _TELEPORTS_SHIFT
-    return row.strides % 256, row.grounded * _GROUNDED | row.moving * _MOVING | row.carrying * _CARRYING | counts
+def _flags(warps: int, teleports: int, grounded: bool, moving: bool, carrying: bool) -> int:
+    counts = warps % _WARPS << _WARPS_SHIFT | teleports % _TELEPORTS << _TELEPORTS_SHIFT
+    return grounded * _GROUNDED | moving * _MOVING | carrying * _CARRYING | counts
 
 
 def _row(number: int, pose: Pose, strides: int, flags: int) -> Row:

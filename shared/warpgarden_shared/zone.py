@@ -3,11 +3,11 @@
 Since a zone never changes, one thread can draw it or check an edit against it while another moves on.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
+from math import ceil, floor
 from typing import NamedTuple
 
 from .catalogue import Catalogue
@@ -88,7 +88,7 @@ class Zone:
         """Every portal that a line could meet, and some that it does not."""
         if len(self.openings) <= 4:
             return self.openings
-        samples = (origin + direction * (count * 2 * NEAR) for count in range(math.ceil(reach / (2 * NEAR)) + 1))
+        samples = (origin + direction * (count * 2 * NEAR) for count in range(ceil(reach / (2 * NEAR)) + 1))
         return dict.fromkeys(opening for point in samples for opening in self.portals_near(point))
 
     def mouths(self, point: Vec) -> tuple[Opening, ...]:
@@ -141,7 +141,7 @@ class Zone:
             best = None
         tested = set()
         stride = 1.5  # each point of the ray is then well within NEAR of a sample
-        for count in range(math.ceil(reach / stride) + 1):
+        for count in range(ceil(reach / stride) + 1):
             limit = best.distance if best else reach
             if (count - 1) * stride > limit:
                 break
@@ -157,7 +157,8 @@ Atlas = Mapping[str, Zone]  # by name; it holds every zone that an open portal o
 
 
 def _cell(point: Vec) -> Cell:
-    return (int(point.x // CELL_SIZE), int(point.y // CELL_SIZE), int(point.z // CELL_SIZE))
+    x, y, z = point / CELL_SIZE
+    return (floor(x), floor(y), floor(z))
 
 
 def _cells(box: Box, padding: float) -> Iterator[Cell]:

@@ -18,7 +18,7 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.manners import Look
 from warpgarden_shared.movement import TICK, Command
 from warpgarden_shared.protocol import Step
-from warpgarden_shared.snapshot import pack_player, unpack_players
+from warpgarden_shared.snapshot import unpack_players
 
 FRAMES_PER_TICK = 4
 FORWARD = Command(forward=1)
@@ -56,7 +56,7 @@ class Match:
 
     def packed(self):
         zone = self.atlas[self.avatar.body.zone]
-        return zone.name, *unpack_players(pack_player(self.avatar.row, zone.shell), zone.shell)
+        return zone.name, *unpack_players(self.avatar.row(zone.shell), zone.shell)
 
     def hold(self, command, seconds):
         for _ in range(round(seconds / TICK)):
@@ -70,8 +70,9 @@ class Match:
     def tick_server(self):
         for step in self.up.receive(self.now):
             self.avatar.receive(step)
-        if own := self.avatar.tick(self.server_atlas, SPEEDS):
-            self.down.send(own, self.now)
+        self.avatar.tick(self.server_atlas, SPEEDS)
+        if self.avatar.owes_report:
+            self.down.send(self.avatar.report(), self.now)
         if (row := self.packed()) != self.row:
             self.row = row
             self.across.send(row, self.now)
@@ -172,7 +173,7 @@ def test_a_repeated_command_is_run_once():
     for _ in range(5):
         avatar.receive(Step(1, FORWARD))
     avatar.tick(atlas_of(room()), SPEEDS)
-    assert avatar.row.strides == 1
+    assert next(unpack_players(avatar.row(room().shell), room().shell)).strides == 1
 
 
 def test_a_silent_player_falls_only_after_half_a_second():

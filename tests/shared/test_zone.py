@@ -10,7 +10,7 @@ from warpgarden_shared.body import Body
 from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec, turned, xyz
 from warpgarden_shared.notices import Own
-from warpgarden_shared.snapshot import Row, pack_player, unpack_players
+from warpgarden_shared.snapshot import pack_player, unpack_players
 from warpgarden_shared.zone import Edit
 
 
@@ -59,10 +59,14 @@ def test_a_buried_spot_is_swapped_for_a_free_one_nearby():
 @pytest.mark.parametrize("radius", [10, 200])
 def test_a_row_takes_eleven_bytes_and_keeps_the_pose_even_at_the_south_pole(radius):
     random, shell = Random(3), planet(radius).shell
-    for spread in [0.001, 0.02, 1000] * 30:
+    for spread in [0.001, 0.02, radius / 20, radius / 6, radius / 4, 1000] * 30:
         position = glm.normalize(direction(random) * spread - UP * radius) * radius
         pose = Pose(position, shell.upright(position) * turned(random.uniform(0, 360)))
-        packed = pack_player(Row(65535, pose, 300, 15, 17, True, False), shell)
+        facing = random.uniform(-180, 180)
+        body = Body(
+            "moon", position - pose.rotation * UP * 0.9, Vec(), pose.rotation * turned(-facing), facing, True, warps=15
+        )
+        packed = pack_player(65535, body, 300, 17, False, shell)
         (row,) = unpack_players(packed, shell)
         assert len(packed) == 11
         assert row._replace(pose=None) == (65535, None, 300 - 256, 7, 1, True, False, False)

@@ -66,6 +66,9 @@ class Connection:
             in_time = not self._allowance or self._allowance.takes_message(monotonic(), len(message or b""))
             if message is None:
                 return
+            if in_time and (avatar := self._player and self._player.avatar) and (step := rpc.as_step(message)):
+                avatar.receive(step)
+                return
             call = rpc.decode(message)
             if not isinstance(call, rpc.Call):
                 raise rpc.Malformed("the server asks nothing, so it takes no responses")

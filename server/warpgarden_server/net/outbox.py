@@ -20,8 +20,7 @@ class SocketOutbox:
 
     @property
     def congested(self) -> bool:
-        transport = self._wire.transport
-        return transport.is_closing() or transport.get_write_buffer_size() > CONGESTED_BYTES
+        return self._wire.transport.get_write_buffer_size() > CONGESTED_BYTES
 
     @property
     def drained(self) -> bool:
@@ -44,7 +43,8 @@ class SocketOutbox:
 
     def tick(self) -> None:
         self._allowance = BYTES_PER_TICK
-        self._drain()
+        if self._queue:
+            self._drain()
 
     def close(self, reason: str) -> None:
         self._wire.end(reason)

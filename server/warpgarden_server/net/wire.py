@@ -20,7 +20,7 @@ from ..metrics import Traffic
 from .door import Door
 
 CLOSE_SECONDS = 2.0
-PING_SECONDS = 4.0
+FIRST_PING_SECONDS, PING_SECONDS = 0.25, 4.0
 PONG_SECONDS = 9.0
 SEND_BUFFER_BYTES = 128 * 1024  # or the kernel would take megabytes for a client that does not read
 
@@ -35,6 +35,7 @@ class Wire(ServerConnection):
         super().__init__(*arguments, **options)
         self.address = ""  # the client's own, once the handshake has told it
         self.peer = ""
+        self._unsent: list[bytes] = []
         self._door, self._traffic = door, traffic
         self._early: list[bytes | str | None] = []
         self._receiver: Receiver = self._early.append
@@ -52,15 +53,16 @@ class Wire(ServerConnection):
         self.protocol.max_message_size = message_bytes
 
     def write(self, message: bytes) -> None:
-        if self.protocol.state is not State.OPEN or self.transport.is_closing():
-            return
+        """All that one turn of the loop writes goes out after it, in one system call."""
         size = len(message)
         if size < 126:
             header = _SHORT_HEADERS[size]
         else:
             header = _MEDIUM_HEADER.pack(0x82, 126, size) if size < 2**16 else _LONG_HEADER.pack(0x82, 127, size)
         self._traffic.sent += size
-        self.transport.write(header + message)
+        if not self._unsent:
+            self.loop.call_soon(self._flush)
+        self._unsent += (header, message)
 
     def end(self, reason: str, *, deaf: bool = False) -> None:
         """Close for good: the code tells the client not to come back by itself."""
@@ -73,6 +75,7 @@ class Wire(ServerConnection):
         """Drop a client that has stopped reading. The library's own keepalive waits for ever to write its ping."""
         try:
             with suppress(ConnectionClosed):
+                await asyncio.sleep(FIRST_PING_SECONDS)
                 while True:
                     async with asyncio.timeout(PONG_SECONDS):
                         await (await self.ping())
@@ -98,18 +101,26 @@ class Wire(ServerConnection):
             super().process_event(event)
             return
         self._traffic.received += len(event.data)
-        if event.opcode > Opcode.BINARY:
+        if event.opcode is Opcode.BINARY and event.fin:
+            self._receiver(bytes(event.data))
+        elif event.opcode > Opcode.BINARY:
             super().process_event(event)
+            self._receiver(None)
         else:
             self._parts.append(bytes(event.data))
             self._is_text = self._is_text or event.opcode is Opcode.TEXT
-        if event.opcode > Opcode.BINARY or not event.fin:
-            self._receiver(None)
-        else:
-            message, self._parts = b"".join(self._parts), []
-            self._receiver(message.decode(errors="replace") if self._is_text else message)
+            if event.fin:
+                message, self._parts = b"".join(self._parts), []
+                self._receiver(message.decode(errors="replace") if self._is_text else message)
+            else:
+                self._receiver(None)
         if len(self._early) > 8:  # an honest client waits for the handshake's answer
             self.transport.abort()
+
+    def _flush(self) -> None:
+        data, self._unsent = b"".join(self._unsent), []
+        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+            self.transport.write(data)
 
     async def _end(self, reason: str) -> None:
         fitting = reason.encode()[:123].decode(errors="ignore")  # all that a close frame holds

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from warpgarden_shared.body import Body, checked_footing, standing
 from warpgarden_shared.collision import dug_out, is_free
-from warpgarden_shared.geometry import Pose, turned
 from warpgarden_shared.manners import GESTURE_SECONDS, Gesture, Look, Manner, Seat, seats_of
 from warpgarden_shared.movement import BURST_STEPS, TICK_RATE, Command, Speeds, step
 from warpgarden_shared.notices import Own
 from warpgarden_shared.protocol import Step
 from warpgarden_shared.seeking import held_still
-from warpgarden_shared.snapshot import Row
+from warpgarden_shared.shell import Shell
+from warpgarden_shared.snapshot import pack_player
 from warpgarden_shared.zone import Atlas, Zone
 
 REPORT_TICKS = 6  # between reports of a moving body to its own player
@@ -27,6 +27,7 @@ class Avatar:
         self.done = 0  # and of the latest that has been run
         self.teleports = 0
         self.carrying = False
+        self.owes_report = False  # to its own player
         self.held = False  # while a seeker counts
         self._commands: deque[Step] = deque(maxlen=2 * BURST_STEPS)  # a flood pushes out its own oldest
         self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
@@ -36,12 +37,8 @@ class Avatar:
         self._gesture_ticks = 0  # that are left
         self._unreported_ticks: int | None = None
 
-    @property
-    def row(self) -> Row:
-        body = self.body
-        pose = Pose(body.centre, body.frame * turned(body.facing))
-        counts = self._strides, body.warps, self.teleports
-        return Row(self.number, pose, *counts, body.grounded, not body.at_rest, self.carrying)
+    def row(self, shell: Shell) -> bytes:
+        return pack_player(self.number, self.body, self._strides, self.teleports, self.carrying, shell)
 
     def body_after(self, number: int) -> Body:
         """The body as that command left it, if it has moved on since; never more than half a second ago."""
@@ -79,36 +76,37 @@ class Avatar:
         else:
             self.put(standing(zone, dug_out(zone, body.position, was), body))
 
-    def tick(self, atlas: Atlas, speeds: Speeds) -> Own | None:
-        """Run the commands that the budget allows. Returns a report for the player when one is due."""
-        self._budget = min(self._budget + 1, BURST_STEPS)
+    def tick(self, atlas: Atlas, speeds: Speeds) -> None:
+        """Run the commands that the budget allows."""
+        commands = self._commands
+        if self._budget < BURST_STEPS:
+            self._budget += 1
         if self._gesture_ticks:
             self._gesture_ticks -= 1
             if not self._gesture_ticks:
                 self.manner = self.manner._replace(gesture=None)
-        self._silent_ticks = 0 if self._commands or self.body.at_rest else self._silent_ticks + 1
+        self._silent_ticks = 0 if commands or self.body.at_rest else self._silent_ticks + 1
         if self._silent_ticks > BURST_STEPS:
             self._step(Command(), atlas, speeds)  # so that nobody hangs in the air
-        if self._history and not self._commands:
+        if self._history and not commands:
             self._history.popleft()  # it ages by the clock, so that nobody can act from where they were long ago
-        while self._commands and self._budget > 0:
-            self.done, command = self._commands.popleft()
+        while commands and self._budget > 0:
+            self.done, command = commands.popleft()
             self.aim = (command.yaw, command.pitch)
             self._step(command, atlas, speeds)
             self._history.append((self.done, self.body))
-        if self._unreported_ticks is None:
-            return None
-        self._unreported_ticks += 1
-        return self.report() if self._unreported_ticks >= REPORT_TICKS else None
+        if self._unreported_ticks is not None:
+            self._unreported_ticks += 1
+            self.owes_report = self._unreported_ticks >= REPORT_TICKS
 
     def report(self) -> Own:
-        self._unreported_ticks = None
+        self._unreported_ticks, self.owes_report = None, False
         return Own.of(self.done, self.teleports, self.body)
 
     def _step(self, command: Command, atlas: Atlas, speeds: Speeds) -> None:
         self._budget -= 1
         before, self.body = self.body, step(self.body, held_still(command) if self.held else command, atlas, speeds)
-        self._strides += self.body != before
+        self._strides += self.body.position != before.position or self.body != before
         if self.manner.seat and (command.forward or command.right or not self.body.grounded):
             self.sit(None)
         self._unreported_ticks = self._unreported_ticks or 0

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ParamSpec, TypeVar
 
 logger = logging.getLogger(__name__)
@@ -16,11 +16,23 @@ T = TypeVar("T")
 def contained(part: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T | None:
     try:
         return part(*arguments, **options)
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException:  # a panic in Rapier is no Exception
-        logger.exception("%s failed; the rest of the tick goes on", getattr(part, "__qualname__", part))
+    except BaseException as failure:  # a panic in Rapier is no Exception
+        _log(part, failure)
         return None
+
+
+def contained_for_each(part: Callable[[T], None], things: Iterable[T]) -> None:
+    for thing in things:
+        try:
+            part(thing)
+        except BaseException as failure:
+            _log(part, failure)
+
+
+def _log(part: object, failure: BaseException) -> None:
+    if isinstance(failure, KeyboardInterrupt | SystemExit):
+        raise failure
+    logger.error("%s failed; the rest of the tick goes on", getattr(part, "__qualname__", part), exc_info=failure)
 
 
 class _Once(logging.Filter):

@@ -10,7 +10,8 @@ from warpgarden_shared.props import HALF_SIZE
 from warpgarden_shared.sight import Outlook
 
 from .avatar import Avatar
-from .interest import Figure, Figures, Sight
+from .figures import Figure, Figures
+from .interest import Sight
 from .zones import Zones
 
 NEARBY = 2.0  # metres within which someone is noticed outside the cone

@@ -1,51 +1,19 @@
 """Who is told about what moves, and what each client has been told already."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.manners import Manner
 from warpgarden_shared.notices import Rows, Snapshot
 from warpgarden_shared.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
 
+from .figures import Figures, Moment
 
-class Figure(NamedTuple):
-    """An avatar or a prop, as others get it."""
-
-    name: str  # a prop's is its kind
-    position: Vec
-    row: bytes
-    manner: Manner | None = None
-
-
-class Figures(dict[int, Figure]):
-    """A zone's avatars, or its props, by number."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._arrays: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
-
-    def show(self, number: int, figure: Figure) -> None:
-        self[number], self._arrays = figure, None
-
-    def hide(self, number: int) -> None:
-        del self[number]
-        self._arrays = None
-
-    @property
-    def arrays(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Their numbers, and their positions."""
-        if self._arrays is None:
-            positions = np.array([figure.position.to_tuple() for figure in self.values()]).reshape(-1, 3)
-            self._arrays = np.fromiter(self, dtype=np.int64), positions
-        return self._arrays
-
-    def distances(self, point: Vec) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        numbers, positions = self.arrays
-        return numbers, np.linalg.norm(positions - point.to_tuple(), axis=1)
+_NOBODY = Moment({})
 
 
 class Sight(NamedTuple):
@@ -58,42 +26,92 @@ class Sight(NamedTuple):
     distance: float = 0.0
 
 
-class Interest:
+class _Following:
+    """Those of a zone's players, or of its props, that one client is told of."""
+
+    __slots__ = ("_pick", "moment", "numbers")
+
     def __init__(self) -> None:
+        self.moment = _NOBODY  # the latest that the client was told of
+        self.numbers: set[int] = set()
+        self._pick: Callable[[dict[int, bytes]], Iterable[bytes]] = lambda rows: ()
+
+    def moved(self, now: Moment) -> bytes | None:
+        """The rows that changed, unless more has happened than that."""
+        rows, recast = now.since(self.moment)
+        return None if recast else b"".join(self._pick(rows))
+
+    def follow(self, now: Moment, wanted: set[int]) -> bytes:
+        """The rows that changed, and those that are new to the client."""
+        rows, known, numbers = now.since(self.moment).rows, self.numbers, wanted & now.figures.keys()
+        self.moment, self.numbers = now, numbers
+        # With one key or none, an itemgetter gives no tuple.
+        self._pick = itemgetter(*numbers) if len(numbers) > 1 else lambda rows: [rows[it] for it in numbers]
+        return b"".join([rows[number] if number in known else now.figures[number].row for number in numbers])
+
+
+class Interest:
+    def __init__(self, own: int | None) -> None:
+        self._own = own
         self._wanted: set[int] = set()
-        self._told: dict[int, tuple[str, bytes, Manner | None]] = {}
+        self.is_crowded = False  # whether there were more than a snapshot holds
+        self._sights: list[Sight] | None = None  # of the latest snapshot, while its choice holds
+        self._following: dict[str, tuple[_Following, _Following]] = {}
+        self._manners: dict[int, Manner | None] = {}  # of all that the client knows
 
-    def choose(self, sights: list[Sight], but: int | None) -> None:
+    def choose(self, sights: list[Sight]) -> None:
         """Settle on the nearest players and props, those seen through portals included."""
-        players = _nearest([(it.players, it) for it in sights], MAX_PLAYER_ROWS + (but is not None))
-        self._wanted = (players - {but}) | _nearest([(it.props, it) for it in sights], MAX_PROP_ROWS)
+        players = _nearest([(it.players, it) for it in sights], MAX_PLAYER_ROWS + (self._own is not None))
+        props = _nearest([(it.props, it) for it in sights], MAX_PROP_ROWS)
+        self.is_crowded = len(players) + len(props) < sum(len(it.players) + len(it.props) for it in sights)
+        if (wanted := (players - {self._own}) | props) != self._wanted:
+            self._wanted, self._sights = wanted, None
 
-    def snapshot(self, sights: Iterable[Sight]) -> Snapshot | None:
+    def snapshot(self, sights: list[Sight]) -> Snapshot | None:
         """What has changed since the last one, however many ticks ago that was."""
-        before, now = self._told, {}
+        if sights is not self._sights:
+            return self._recast(sights)
+        # In most ticks the same figures have moved on, and their rows need only be picked and joined.
+        news, moments = [], []
+        for sight in sights:
+            players, props = self._following[sight.zone]
+            players_now, props_now = sight.players.now, sight.props.now
+            player_rows = b"" if players_now is players.moment else players.moved(players_now)
+            prop_rows = b"" if props_now is props.moment else props.moved(props_now)
+            if player_rows is None or prop_rows is None:
+                return self._recast(sights)
+            if player_rows or prop_rows:
+                news.append(Rows(sight.zone, player_rows, prop_rows))
+            moments.append((players, players_now, props, props_now))
+        for players, players_now, props, props_now in moments:
+            players.moment, props.moment = players_now, props_now
+        return Snapshot(tuple(news), (), ()) if news else None
+
+    def _recast(self, sights: list[Sight]) -> Snapshot | None:
+        if not self.is_crowded:  # among few, a newcomer need not wait for the next choice
+            self.choose(sights)
+        self._sights, before, self._manners = sights, self._manners, {}
+        self._following = {it.zone: self._following.get(it.zone) or (_Following(), _Following()) for it in sights}
         entered: list[tuple[int, str, Manner | None]] = []
 
-        def changed(zone: str, figures: Mapping[int, Figure]) -> bytes:
-            rows = []
-            for number in self._wanted & figures.keys():
-                name, _, row, manner = figures[number]
-                now[number] = told = (zone, row, manner)
-                if (earlier := before.get(number)) != told:
-                    rows.append(row)
-                    if earlier is None or earlier[2] != manner:
-                        entered.append((number, name, manner))
-            return b"".join(rows)
+        def changed(following: _Following, figures: Figures) -> bytes:
+            rows = following.follow(figures.now, self._wanted)
+            for number in following.numbers:
+                manner = self._manners[number] = figures[number].manner
+                if number not in before or (before[number] is not manner and before[number] != manner):
+                    entered.append((number, figures[number].name, manner))
+            return rows
 
-        zones = (Rows(it.zone, changed(it.zone, it.players), changed(it.zone, it.props)) for it in sights)
-        rows = tuple(it for it in zones if it.players or it.props)
-        self._told, left = now, tuple(before.keys() - now.keys())
-        return Snapshot(rows, tuple(entered), left) if rows or left else None
+        zones = (Rows(it.zone, *map(changed, self._following[it.zone], (it.players, it.props))) for it in sights)
+        news = tuple(it for it in zones if it.players or it.props)
+        left = tuple(before.keys() - self._manners.keys())
+        return Snapshot(news, tuple(entered), left) if news or left else None
 
 
 def _nearest(crowds: list[tuple[Figures, Sight]], count: int) -> set[int]:
     if sum(len(figures) for figures, _ in crowds) <= count:
-        return {number for figures, _ in crowds for number in figures}
+        return set[int]().union(*(figures for figures, _ in crowds))
     measured = [(*figures.distances(sight.point), sight.distance) for figures, sight in crowds]
     numbers = np.concatenate([numbers for numbers, _, _ in measured])
     distances = np.concatenate([distances + farther for _, distances, farther in measured])
-    return set(numbers[np.argpartition(distances, count)[:count]].tolist())
+    return set(numbers[distances.argpartition(count)[:count]].tolist())

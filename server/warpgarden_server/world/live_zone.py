@@ -18,10 +18,9 @@ from warpgarden_shared.placement import Players, spawn_point
 from warpgarden_shared.portals import Exit, Portal
 from warpgarden_shared.protocol import CHUNK_ITEMS
 from warpgarden_shared.seeking import not_during_round
-from warpgarden_shared.snapshot import pack_player
 from warpgarden_shared.zone import Edit, Zone
 
-from .interest import Figure, Figures
+from .figures import Figure, Figures
 
 if TYPE_CHECKING:
     from .player import Player
@@ -76,12 +75,12 @@ class LiveZone:
     def show(self, player: Player) -> None:
         """Pack a player's row, once for all who will get it."""
         if avatar := player.avatar:
-            row = avatar.row
-            packed = pack_player(row, self.zone.shell)
-            self.avatars.show(avatar.number, Figure(player.name, row.pose.position, packed, avatar.manner))
-            if player.shown_manner != avatar.manner:
-                player.tell(avatar.manner)
-            player.shown_manner = avatar.manner
+            body, manner = avatar.body, avatar.manner
+            self.avatars.show(avatar.number, Figure(player.name, body.centre, avatar.row(self.zone.shell), manner))
+            if player.shown_manner is not manner:
+                if player.shown_manner != manner:
+                    player.tell(manner)
+                player.shown_manner = manner
 
     def set_portals(self, portals: Iterable[Portal]) -> None:
         self._become(self.zone.with_portals(portals))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
 from pyglm import glm
 
 from warpgarden_shared.geometry import ZERO, Pose, Vec
@@ -19,7 +20,7 @@ from warpgarden_shared.zone import Zone
 
 from ..config import ZoneConfig
 from .containment import contained
-from .interest import Figure
+from .figures import Figure
 from .live_zone import LiveZone
 from .numbers import Numbers
 from .zones import Zones
@@ -153,14 +154,17 @@ class Props:
 
     def _push(self, live: LiveZone) -> None:
         props = self._by_zone[live.name]
-        anything_moves = any(prop.moving for prop in props.values())
-        for player in live.players:
-            if player.avatar and (anything_moves or not player.avatar.body.at_rest):
-                body = player.avatar.body
-                ids, distances = live.props.distances(body.centre)
-                for prop in (props[id] for id in ids[distances < PUSH_RANGE].tolist()):
-                    if prop.holder is None and (velocity := pushed(prop.state, body)) is not None:
-                        self.propel(prop, velocity)
+        bodies = [player.avatar.body for player in live.players if player.avatar]
+        if not any(prop.moving for prop in props.values()):
+            bodies = [body for body in bodies if not body.at_rest]
+        if not (bodies and props):
+            return
+        ids, positions = live.props.arrays
+        offsets = np.array([tuple(body.centre) for body in bodies])[:, None] - positions
+        for body, near in np.argwhere(np.einsum("ijk,ijk->ij", offsets, offsets) < PUSH_RANGE**2).tolist():
+            prop = props[int(ids[near])]
+            if prop.holder is None and (velocity := pushed(prop.state, bodies[body])) is not None:
+                self.propel(prop, velocity)
 
     def _from(self, zone: str) -> list[Prop]:
         return [prop for prop in self.all.values() if prop.home == zone]

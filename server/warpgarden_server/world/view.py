@@ -30,20 +30,28 @@ class View:
         self._coming: set[str] = set()  # zones that are still on their way, which no snapshot may overtake
         self._in_line = False  # whether a snapshot is waiting among the other messages
         self._sights: list[Sight] = []
-        self._interest = Interest()
+        self._interest = Interest(player.avatar.number if player.avatar else None)
         self._darkness = Darkness()
+        self._ways: list[Way] | None = None  # the zone's at the latest update, if all beyond them was loaded
         self._is_dark = False  # whether any zone that is held is
+
+    def needs_update(self, *, routinely: bool) -> bool:
+        """Once the portals have changed; and routinely, where walking changes what is nearest."""
+        ways = self._player.zone.ways
+        return ways is not self._ways or (routinely and (bool(ways) or self._interest.is_crowded))
 
     def update(self, zones: Zones) -> bool:
         """Take up and let go of zones, and choose what to follow in them. Says whether the zones changed."""
         player = self._player
         here = player.zone
+        self._ways = here.ways
         self._sights = [Sight(here.name, here.avatars, here.props, self._point)]
         for way, distance in self.nearest_ways():
             if far := zones.loaded.get(way.zone):
                 self._sights.append(Sight(far.name, far.avatars, far.props, Vec(*way.exit or way.entry), distance))
             else:
                 zones.want(way.zone)
+                self._ways = None
         wanted = {sight.zone: zones.loaded[sight.zone] for sight in self._sights}
         changed = wanted.keys() != self._held.keys()
         for name in self._held.keys() - wanted.keys():
@@ -55,7 +63,7 @@ class View:
         sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
         self._is_dark = not sees_all and any(live.zone.cone for live in wanted.values())
         if not self._is_dark:
-            self._choose(self._sights)
+            self._interest.choose(self._sights)
         return changed
 
     def nearest_ways(self) -> list[tuple[Way, float]]:
@@ -79,29 +87,28 @@ class View:
         """Send a snapshot ahead of the other messages, unless the client is behind."""
         outbox = self._player.outbox
         outbox.tick()
-        if outbox.drained:
+        if (self._in_line or self._coming) and outbox.drained:
             self._in_line = False
             self._coming.clear()
         if self._in_line or outbox.congested or self._player.zone.name in self._coming:
             return
-        if snapshot := self._interest.snapshot(it for it in self._seen(zones) if it.zone not in self._coming):
+        sights = self._in_the_dark(zones) if self._is_dark else self._sights
+        if self._coming:
+            sights = [it for it in sights if it.zone not in self._coming]
+        if snapshot := self._interest.snapshot(sights):
             outbox.send_ahead(rpc.notification(snapshot))
 
     def catch_up(self, zones: Zones) -> None:
         """Send a snapshot in line with the other messages, so that it arrives before an answer that follows."""
-        if snapshot := self._interest.snapshot(self._seen(zones)):
+        if snapshot := self._interest.snapshot(self._in_the_dark(zones) if self._is_dark else self._sights):
             self._in_line = True
             self._player.tell(snapshot)
 
-    def _seen(self, zones: Zones) -> list[Sight]:
-        if not self._is_dark:
-            return self._sights
+    def _in_the_dark(self, zones: Zones) -> list[Sight]:
         avatar = self._player.avatar
-        self._choose(sights := self._darkness.narrowed(self._sights, zones, avatar, blind=bool(avatar and avatar.held)))
+        sights = self._darkness.narrowed(self._sights, zones, avatar, blind=bool(avatar and avatar.held))
+        self._interest.choose(sights)
         return sights
-
-    def _choose(self, sights: list[Sight]) -> None:
-        self._interest.choose(sights, but=self._player.avatar.number if self._player.avatar else None)
 
     def _hold(self, live: LiveZone, climate: bytes) -> None:
         player, zone = self._player, live.zone

@@ -20,7 +20,7 @@ from .accounts import Accounts
 from .bans import Bans
 from .building import Building
 from .climates import Climates
-from .containment import contained
+from .containment import contained, contained_for_each
 from .estates import Estates
 from .guns import Guns
 from .hands import Hands
@@ -39,7 +39,7 @@ logger = logging.getLogger(__name__)
 
 MAX_CATCH_UP_SECONDS = 1.0  # ticks missed for longer than this are let go
 STALLED_SECONDS = 5.0
-INTEREST_TICKS = 5  # between choices of what is nearest
+PROMPT_TICKS, ROUTINE_TICKS = 5, 15  # between updates of what a client holds and follows
 
 
 class World:
@@ -87,19 +87,18 @@ class World:
         while True:
             self._ticked_at = time.perf_counter()
             self.tick()
+            await asyncio.sleep(0)  # what it wrote goes out now, and counts as its time
             self.metrics.ticks.observe(time.perf_counter() - self._ticked_at)
             due = max(due + TICK, loop.time() - MAX_CATCH_UP_SECONDS)
             await asyncio.sleep(due - loop.time())
 
     def tick(self) -> None:
         self._ticks += 1
-        for player in self.playing.values():
-            contained(self._move, player)
+        contained_for_each(self._move, self.playing.values())
         for part in (self.guns.tick, self.hands.tick, self.props.tick, self.rounds.tick, self.zones.unload_unseen):
             contained(part)
         contained(self.climates.tick, self.zones.loaded)
-        for player in self.connected:
-            contained(self._inform, player)
+        contained_for_each(self._inform, self.connected)
         self._ticked.set()
         self._ticked.clear()
 
@@ -188,15 +187,12 @@ class World:
     def _move(self, player: Player) -> None:
         assert player.avatar
         avatar, before = player.avatar, player.avatar.body
-        report = avatar.tick(self.zones, self.config.movement)
+        avatar.tick(self.zones, self.config.movement)
         if avatar.body.zone != before.zone:
             self._hand_over(player, self.zones.loaded[avatar.body.zone])
             player.view.update(self.zones)
             player.confirm()
-            return
-        if report:
-            player.tell(report)
-        if avatar.body is not before or avatar.manner is not player.shown_manner:
+        elif avatar.body is not before or avatar.manner is not player.shown_manner:
             player.zone.show(player)
 
     def _hand_over(self, player: Player, live: LiveZone) -> None:
@@ -204,6 +200,8 @@ class World:
         live.add(player)
 
     def _inform(self, player: Player) -> None:
-        if self._ticks % INTEREST_TICKS == 0 and player.view.update(self.zones):
+        view, turn = player.view, self._ticks + player.session  # so that not everyone's falls in one tick
+        due = turn % PROMPT_TICKS == 0 and view.needs_update(routinely=turn % ROUTINE_TICKS == 0)
+        if (due and view.update(self.zones)) or (player.avatar and player.avatar.owes_report):
             player.confirm()
-        player.view.tick(self.zones)
+        view.tick(self.zones)
