@@ -26,6 +26,7 @@ MIN_SPAN, MAX_SPAN = 8.0, 140.0  # metres from the bottom of the 2D view to its 
 ON_PLAYER = 0.4  # metres within which the cursor leaves the aim as it is
 SQUARING_SECONDS = 0.25
 MINIMAP_DEGREES = 3  # between its rays
+MINIMAP_SECONDS = 1 / 30  # between its pictures
 WALL_REACH = 15.0  # metres within which a shot along a planet's ground is aimed at what stands there
 
 
@@ -36,6 +37,7 @@ class Cameras:
         self._sitting = Sitting()
         self._lookout = Lookout()
         self._span = 24.0
+        self.minimap_is_due, self._minimap_age = False, MINIMAP_SECONDS
         self._left = ("", 0.0)  # the zone and bearing of the last 2D view, so that a room's map keeps its way up
         self._pointed: Vec | None = None  # what is under the cursor in the 2D view
 
@@ -73,7 +75,11 @@ class Cameras:
         own = Figure(session.name, me.motion, True, bool(session.carrying), session.replica.manner)
         scene = replace(scene, figures=(*(self._sitting.figure(it, seconds) for it in scene.figures), own))
         is_dark = any(zone.cone for zone in me.atlas.values())
-        if not (self.in_plan or is_dark or settings.minimap):
+        self._minimap_age += min(seconds, MINIMAP_SECONDS / 2.5)  # so slow frames draw it every third time
+        self.minimap_is_due = settings.minimap and self._minimap_age >= MINIMAP_SECONDS
+        if self.minimap_is_due:
+            self._minimap_age = 0
+        if not (self.in_plan or is_dark or self.minimap_is_due):
             return scene
         cone, rays, yaw = eye.zone.cone or settings.cone, settings.cone.rays, me.yaw
         frame = eye.frame(me.shown.frame, me.atlas)

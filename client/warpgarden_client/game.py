@@ -82,7 +82,7 @@ class Game:
         if paused:
             return
         if self._preferences.settings.minimap:
-            draw_minimap(self._renderer, board, scene, self._mode.floor)
+            draw_minimap(self._renderer, board, scene, self._mode.floor, anew=self._cameras.minimap_is_due)
         line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
         line = line if self.chat.draft.is_open else keys.filled(self._mode.keys)
         top = declare_hud(board, session.zone, line, hint, round_line(session.replica.round, session.name), figures)

@@ -1,6 +1,5 @@
 """A scene as the player is shown it: in 3D with its minimap, or from above; and with names over it."""
 
-from .render.overhead import PlanCamera
 from .render.renderer import Renderer
 from .render.scene import Scene
 from .ui.board import Board
@@ -19,9 +18,8 @@ def draw_scene(renderer: Renderer, board: Board, scene: Scene, speech: Speech, s
     board.raise_layer()
 
 
-def draw_minimap(renderer: Renderer, board: Board, scene: Scene, floor: int) -> None:
-    if scene.cone and not scene.plan:
+def draw_minimap(renderer: Renderer, board: Board, scene: Scene, floor: int, *, anew: bool) -> None:
+    if not scene.plan:
         side = round(min(board.pixels) * MINIMAP_SHARE)
-        area = (round(board.pixels[0] - side - MARGIN * board.scale), round((floor + MARGIN) * board.scale), side, side)
-        camera = PlanCamera(scene.cone.fans[0].outlook, scene.cone.yaw, MINIMAP_SPAN)
-        renderer.draw_plan(scene, camera, area, inset=True)
+        left, bottom = round(board.pixels[0] - side - MARGIN * board.scale), round((floor + MARGIN) * board.scale)
+        renderer.draw_minimap(scene, MINIMAP_SPAN, (left, bottom, side, side), anew=anew)

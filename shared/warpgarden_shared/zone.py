@@ -10,6 +10,8 @@ from itertools import product
 from math import ceil, floor
 from typing import NamedTuple
 
+from pyglm import glm
+
 from .catalogue import Catalogue
 from .cone import Cone
 from .geometry import XYZ, XYZW, Box, Hit, Pose, Vec, quat
@@ -146,7 +148,8 @@ class Zone:
             if (count - 1) * stride > limit:
                 break
             for box in self.near(origin + direction * (count * stride)):
-                if box.item != ignore and id(box) not in tested:
+                is_near = glm.length(glm.cross(box.centre - origin, direction)) < box.radius + 2 * margin + 1e-6
+                if is_near and box.item != ignore and id(box) not in tested:
                     tested.add(id(box))
                     if hit := box.ray(origin, direction, limit, margin):
                         best, limit = hit, hit.distance

@@ -33,7 +33,3 @@ def main():
             fans_of(lookout.outlooks({}, zone, body.eye, body.frame, 10), frame * 0.37, 360)
             times.append((time.perf_counter() - start) * 1000)
         print(f"{name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,7 +1,4 @@
-"""How long a large layout takes to load and to save, and how a player who walks meanwhile fares.
-
-Run it alone, from the project's folder: .venv/bin/python -m tests.benchmarks.layouts
-"""
+"""How long a large layout takes to load and to save, and how a player who walks meanwhile fares."""
 
 import asyncio
 import multiprocessing
@@ -11,14 +8,11 @@ import tempfile
 import time
 from itertools import pairwise
 from pathlib import Path
-from random import Random
 
+from tests.benchmarks.rig import every_kind, furnished
 from tests.processes import hosting
-from tests.scenes import CATALOGUE, applied, direction, planet
 from warpgarden_client import connect
 from warpgarden_shared import layout
-from warpgarden_shared.geometry import xyz, xyzw
-from warpgarden_shared.zone import Edit, Item
 
 ITEMS, RADIUS, RUNS = 5000, 100, 5
 WORLD = f"""spawn = "yard"
@@ -30,14 +24,6 @@ radius = 200
 radius = {RADIUS}
 build = "everyone"
 """
-
-
-def write_layout(path):
-    random, zone = Random(0), planet(RADIUS)
-    kinds = [kind.name for kind in CATALOGUE if not kind.gate]
-    points = (direction(random) * RADIUS for _ in range(ITEMS))
-    items = (Item(0, random.choice(kinds), "moon", xyz(it), xyzw(zone.shell.upright(it))) for it in points)
-    path.write_bytes(layout.dump(applied(zone, Edit(added=tuple(items)))))
 
 
 async def timed(work):
@@ -80,11 +66,11 @@ async def measure(address, folder):
         print(f"a walker meanwhile: {bob.corrections} corrections; seen to pause for {longest * 1000:.0f} ms at most")
 
 
-if __name__ == "__main__":
+def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["WARPGARDEN_SAVES"] = name
         (folder / "world.toml").write_text(WORLD)
-        write_layout(folder / "big.json")
+        (folder / "big.json").write_bytes(layout.dump(furnished(RADIUS, ITEMS, every_kind())))
         with hosting(folder) as (_, address):
             asyncio.run(measure(address, folder))

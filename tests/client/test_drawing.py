@@ -145,6 +145,6 @@ def test_culling_changes_no_picture(draw, monkeypatch):
     cameras += [looking("moon", Vec(0, 22, 3) + direction(random) * 2, (0, 21.5, 0)) for _ in range(10)]
     culled = [draw(Scene(atlas, camera)) for camera in cameras]
     monkeypatch.setattr(
-        "warpgarden_client.render.culling.Spheres.seen_in", lambda self, view: np.ones(len(self._radii), bool)
+        "warpgarden_client.render.culling.Spheres._passing", lambda self, tests: np.ones(len(self), bool)
     )
     assert all(differing(picture, draw(Scene(atlas, it))) == 0 for picture, it in zip(culled, cameras, strict=True))

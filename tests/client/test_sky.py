@@ -145,7 +145,7 @@ def test_rain_and_snow_fall_in_the_open_but_not_under_a_roof_or_in_a_room(draw, 
 
 def test_an_avatar_stands_walks_runs_jumps_and_carries_each_in_its_own_way():
     def hands(it):
-        ((_, pieces),) = Gait().limbs([it], 0)
+        pieces = Gait().limbs(it)
         return [pose.position + pose.rotation * Vec(0, -0.36, 0) for mesh, pose, _ in pieces if mesh == "arm"]
 
     standing, walking, running = (hands(figure(FORWARD * speed)) for speed in (0, 5, 15))

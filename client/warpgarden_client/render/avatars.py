@@ -1,7 +1,6 @@
 """The avatar: a round gardener with a sprout, and how it walks, jumps, carries, sits and gestures. No GL here."""
 
 import math
-from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from pyglm import glm
@@ -29,7 +28,7 @@ def _ball(at: XYZ, size: XYZ, colour: str, *, pair: bool = False, roll: float = 
     return Part(shape="ball", at=at, size=size, colour=colour, mirror=mirror, rotate=(0, 0, roll), tint=tint)
 
 
-def meshes() -> dict[str, Floats]:
+def meshes(*, fine: bool) -> dict[str, Floats]:
     """An arm and a leg hang from their joints."""
     face = _ball((0, 1.31, -0.05), (0.68, 0.6, 0.64), "#ffffff", tint=True)
     parts = {
@@ -63,7 +62,10 @@ def meshes() -> dict[str, Floats]:
             _ball((0, -0.34, -0.04), (0.22, 0.18, 0.32), "#7a4e35"),
         ],
     }
-    return {name: _painted(mesh_of(them, smooth=True), any(it.tint for it in them)) for name, them in parts.items()}
+    return {
+        name: _painted(mesh_of(them, smooth=True, fine=fine), any(it.tint for it in them))
+        for name, them in parts.items()
+    }
 
 
 def _painted(mesh: Floats, takes_tint: bool) -> Floats:
@@ -98,26 +100,29 @@ class _Stance(NamedTuple):
 
 
 class Gait:
-    """Remembers how far through a stride each figure is."""
+    """Remembers how far through a stride each figure of the latest picture was."""
 
     def __init__(self) -> None:
         self.bobs = True
+        self._seconds = 0.0
+        self._before: dict[str, _Bearing] = {}
         self._bearings: dict[str, _Bearing] = {}
 
-    def limbs(self, figures: Iterable[Figure], seconds: float) -> Iterator[tuple[Figure, list[Piece]]]:
-        before, self._bearings = self._bearings, {}
-        ease = 1 - math.exp(-seconds / 0.08)
-        for figure in figures:
-            _, (_, rotation), velocity, grounded = figure.motion
-            _, gesture, seat = figure.manner or (None, None, None)
-            speed = glm.length(flattened(velocity, rotation * UP))
-            moving = (min(speed / 3, 1) * grounded, glm.smoothstep(6.0, 12.0, speed), not grounded)
-            wanted = (*moving, figure.carrying, bool(seat), bool(gesture))
-            was = before.get(figure.name) or _Bearing(0.5 + len(figure.name) % 3, 1.2, gesture, *wanted)
-            phase = was.phase + math.tau * min(speed / STRIDE, MAX_STRIDES_PER_SECOND) * seconds
-            eased = [old + (new - old) * ease for old, new in zip(was[3:], wanted, strict=True)]
-            bearing = self._bearings[figure.name] = _Bearing(was.age + seconds, phase, gesture or was.gesture, *eased)
-            yield figure, _pieces(figure, bearing, self.bobs)
+    def begin_picture(self, seconds: float) -> None:
+        self._before, self._bearings, self._seconds = self._bearings, {}, seconds
+
+    def limbs(self, figure: Figure) -> list[Piece]:
+        seconds, ease = self._seconds, 1 - math.exp(-self._seconds / 0.08)
+        _, (_, rotation), velocity, grounded = figure.motion
+        _, gesture, seat = figure.manner or (None, None, None)
+        speed = glm.length(flattened(velocity, rotation * UP))
+        moving = (min(speed / 3, 1) * grounded, glm.smoothstep(6.0, 12.0, speed), not grounded)
+        wanted = (*moving, figure.carrying, bool(seat), bool(gesture))
+        was = self._before.get(figure.name) or _Bearing(0.5 + len(figure.name) % 3, 1.2, gesture, *wanted)
+        phase = was.phase + math.tau * min(speed / STRIDE, MAX_STRIDES_PER_SECOND) * seconds
+        eased = [old + (new - old) * ease for old, new in zip(was[3:], wanted, strict=True)]
+        bearing = self._bearings[figure.name] = _Bearing(was.age + seconds, phase, gesture or was.gesture, *eased)
+        return _pieces(figure, bearing, self.bobs)
 
 
 def _pieces(figure: Figure, bearing: _Bearing, bobs: bool) -> list[Piece]:

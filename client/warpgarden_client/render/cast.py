@@ -1,8 +1,10 @@
 """The players and props of one picture, as instances. What is halfway through a portal is at both ends. No GL here."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from warpgarden_shared.zone import Atlas, Zone
 from ..session.interpolation import Motion
 from . import avatars
 from .avatars import Piece
-from .culling import Spheres
+from .culling import Chosen, Spheres
 from .instances import UNTINTED, Instance, instance
 from .planner import EVERYWHERE, Plane, View
 from .scene import Scene
@@ -24,13 +26,42 @@ BLOT_DROP = 8.0  # metres to the floor at which a blot has faded
 SEAM = 0.01  # metres by which the two halves overlap
 
 
-class Actor(NamedTuple):
-    """A player or a prop, or the half of one that is at one end of a portal."""
+@dataclass(eq=False)
+class Actor:
+    """A player or a prop, or the half of one that is at one end of a portal. It is posed only if it is seen."""
 
+    zone: Zone
+    motion: Motion
+    limbs: Callable[[], list[Piece]]
+    reach: float
+    half_height: float
+    warp: Warp
+    clip: Plane
     centre: Vec
-    pieces: list[tuple[str, Instance]]
-    blot: Instance | None
     own_eye: Vec | None
+
+    @cached_property
+    def pieces(self) -> list[tuple[str, Instance]]:
+        warp, clip = self.warp, self.clip
+        return [
+            (mesh, instance(it if warp is NO_WARP else warp.pose(it), tint, clip)) for mesh, it, tint in self.limbs()
+        ]
+
+    @cached_property
+    def blot(self) -> Instance | None:
+        centre, rotation = self.warp.pose(self.motion.pose)
+        up, clip, half_height = self.zone.shell.up(centre), self.clip, self.half_height
+        if self.motion.grounded and clip is EVERYWHERE and self.zone.shell.height(centre) < half_height + 0.02:
+            distance = self.zone.shell.height(centre)
+        # From just before the plane, since the half that is at an exit has its centre in the wall.
+        elif hit := self.zone.ray(centre + clip.normal * max(0.02 - clip.height(centre), 0), -up, BLOT_DROP):
+            distance = hit.distance
+        else:
+            return None
+        drop = max(distance - half_height, 0)
+        darkness = 0.38 * (1 - drop / (BLOT_DROP - half_height))
+        radius = (self.reach / 2 + 0.1) * (0.45 + 0.55 / (1 + 2 * drop))
+        return instance(Pose(centre - up * distance, levelled(rotation, up)), (radius, radius, darkness), clip)
 
 
 class Cast:
@@ -38,33 +69,34 @@ class Cast:
         self._atlas = scene.atlas
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
         self._spheres: dict[str, Spheres] = {}
-        for figure, limbs in gait.limbs(scene.figures, seconds):
+        gait.begin_picture(seconds)
+        for figure in scene.figures:
             centre, rotation = figure.motion.pose
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if figure.own else None
-            self._add(figure.motion, limbs, FIGURE_REACH, HEIGHT / 2, eye)
+            self._add(figure.motion, partial(gait.limbs, figure), FIGURE_REACH, HEIGHT / 2, eye)
         for kind, motion in scene.props.values():
-            self._add(motion, [(kind, motion.pose, UNTINTED)], PROP_REACH, HALF_SIZE, None)
-
-    def all_in(self, zone: str) -> list[Actor]:
-        return self._actors.get(zone, [])
+            self._add(motion, [(kind, motion.pose, UNTINTED)].copy, PROP_REACH, HALF_SIZE, None)
 
     def seen_in(self, view: View) -> list[Actor]:
-        name = view.zone.name
-        if not (actors := self._actors.get(name)):
-            return []
-        if name not in self._spheres:
-            centres = np.array([actor.centre.to_tuple() for actor in actors])
-            self._spheres[name] = Spheres(view.zone.shell, centres, np.full(len(actors), 2 * FIGURE_REACH))
-        return [actor for actor, seen in zip(actors, self._spheres[name].seen_in(view), strict=True) if seen]
+        return self._chosen(view.zone, lambda spheres: spheres.seen_in(view))
 
-    def _add(self, motion: Motion, pieces: list[Piece], reach: float, half_height: float, eye: Vec | None) -> None:
+    def shading(self, view: View, sun: Vec, point: Vec, reach: float) -> list[Actor]:
+        return self._chosen(view.zone, lambda spheres: spheres.near(point, reach) & spheres.shading(view, sun))
+
+    def _chosen(self, zone: Zone, choose: Callable[[Spheres], Chosen]) -> list[Actor]:
+        if not (actors := self._actors.get(zone.name)):
+            return []
+        if zone.name not in self._spheres:
+            centres = np.array([tuple(actor.centre) for actor in actors])
+            self._spheres[zone.name] = Spheres(centres, np.full(len(actors), 2 * FIGURE_REACH), zone.shell.curvature)
+        return list(compress(actors, choose(self._spheres[zone.name]).tolist()))
+
+    def _add(
+        self, motion: Motion, limbs: Callable[[], list[Piece]], reach: float, half_height: float, eye: Vec | None
+    ) -> None:
         for zone, warp, clip in _halves(self._atlas, motion, reach):
-            moved = pieces if warp is NO_WARP else [(mesh, warp.pose(pose), tint) for mesh, pose, tint in pieces]
-            placed = [(mesh, instance(pose, tint, clip)) for mesh, pose, tint in moved]
-            pose = warp.pose(motion.pose)
-            blot = _blot(zone, pose, reach / 2 + 0.1, half_height, clip)
-            own_eye = None if eye is None else warp.point(eye)
-            self._actors[zone.name].append(Actor(pose.position, placed, blot, own_eye))
+            centre, own_eye = warp.point(motion.pose.position), None if eye is None else warp.point(eye)
+            self._actors[zone.name].append(Actor(zone, motion, limbs, reach, half_height, warp, clip, centre, own_eye))
 
 
 def _halves(atlas: Atlas, motion: Motion, reach: float) -> Iterator[tuple[Zone, Warp, Plane]]:
@@ -80,15 +112,3 @@ def _halves(atlas: Atlas, motion: Motion, reach: float) -> Iterator[tuple[Zone, 
     outward = Vec(*mouth.exit.normal)
     yield zone, NO_WARP, Plane.through(mouth.pose.position - mouth.normal * SEAM, mouth.normal)
     yield atlas[mouth.exit.zone], mouth.warp, Plane.through(mouth.exit_pose.position - outward * SEAM, outward)
-
-
-def _blot(zone: Zone, pose: Pose, radius: float, half_height: float, clip: Plane) -> Instance | None:
-    centre, up = pose.position, zone.shell.up(pose.position)
-    # From just before the plane, since the half that is at an exit has its centre in the wall.
-    start = centre + clip.normal * max(0.02 - clip.height(centre), 0)
-    if (hit := zone.ray(start, -up, BLOT_DROP)) is None:
-        return None
-    drop = max(hit.distance - half_height, 0)
-    darkness, radius = 0.38 * (1 - drop / (BLOT_DROP - half_height)), radius * (0.45 + 0.55 / (1 + 2 * drop))
-    floor = Pose(centre - up * hit.distance, levelled(pose.rotation, up))
-    return instance(floor, (radius, radius, darkness), clip)

@@ -1,48 +1,100 @@
-"""Which of many things a view can show. No GL here."""
+"""Which of many things a view can show, by one matrix product: a row for each test, and a column for each thing."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
 from warpgarden_shared.chart import Floats
-from warpgarden_shared.geometry import Vec
+from warpgarden_shared.geometry import Quat, Vec
 from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH
-from warpgarden_shared.shell import Shell
 
-from .planner import View
+from .planner import MAX_VIEWS, Plane, View
 
 _OPENING_REACH = math.hypot(HALF_WIDTH, HALF_HEIGHT)
+_WIDEST = 1.0  # radians past a horizon, beyond which a thing counts as never under one
+
+Chosen = NDArray[np.bool]
 
 
 class Spheres:
-    """Bounding spheres in a zone. Those of the `ground` itself never rise over a horizon."""
+    """Bounding spheres, on a planet of some curvature. Those of the `ground` itself never rise over a horizon."""
 
-    def __init__(self, shell: Shell, centres: Floats, radii: Floats, *, ground: bool = False) -> None:
-        self._centres, self._radii, self._curvature = centres, radii[:, None], shell.curvature
-        distances = np.maximum(np.linalg.norm(centres, axis=1), 1e-6)
-        self._directions = centres / distances[:, None]
+    def __init__(self, centres: Floats, radii: Floats, curvature: float = 0.0, *, ground: bool = False) -> None:
+        self._squares = (centres * centres).sum(axis=1)
+        distances = np.maximum(np.sqrt(self._squares), 1e-6)
         # The angle, at a planet's centre, by which each shows past a horizon.
-        self._beyond = 1.1 * radii * shell.curvature
+        beyond = 1.1 * radii * curvature
         if not ground:
-            self._beyond = self._beyond + np.arccos(1 / np.maximum((distances + radii) * shell.curvature, 1))
+            beyond = beyond + np.arccos(1 / np.maximum((distances + radii) * curvature, 1))
+        sinks = beyond < _WIDEST
+        beyond = np.where(sinks, beyond, math.pi / 2)
+        directions = centres.T * (sinks / distances)
+        self._table = np.array([*centres.T, np.ones(len(radii)), radii, *directions, np.cos(beyond), np.sin(beyond)])
 
-    def near(self, point: Vec, reach: float) -> NDArray[np.bool]:
-        near: NDArray[np.bool] = np.linalg.norm(self._centres - point.to_tuple(), axis=1) < reach + self._radii[:, 0]
+    def __len__(self) -> int:
+        return len(self._squares)
+
+    def near(self, point: Vec, reach: float) -> Chosen:
+        squares = self._squares - tuple(2 * point) @ self._table[:3] + glm.length2(point)
+        near: Chosen = squares < (reach + self._table[4]) ** 2
         return near
 
-    def seen_in(self, view: View) -> NDArray[np.bool]:
-        planes = np.array([plane.numbers() for plane in view.bounds])
-        seen: NDArray[np.bool] = (self._centres @ planes[:, :3].T + planes[:, 3] > -self._radii).all(axis=1)
-        if not self._curvature:
-            return seen
-        # Whatever a portal shows is seen from some point of its exit.
-        point, spread = (view.via.exit_pose.position, _OPENING_REACH) if view.via else (view.camera.eye, 0.0)
-        height = (glm.length(point) + spread) * self._curvature
-        if height < 1:  # from under the ground there is no horizon
-            return seen
-        horizon = math.acos(1 / height) + 1.1 * spread * self._curvature + 0.05
-        angles = np.arccos(np.clip(self._directions @ glm.normalize(point).to_tuple(), -1, 1))
-        seen &= angles < horizon + self._beyond
-        return seen
+    def seen_in(self, view: View) -> Chosen:
+        return self._passing(_tests(view))
+
+    def seen_in_sky(self, view: View, frame: Quat) -> Chosen:
+        """For spheres that lie around the eye, in that frame."""
+        return self._passing(np.array([_within(Plane(it.normal * frame, 0)) for it in view.bounds[:4]]))
+
+    def shading(self, view: View, sun: Vec) -> Chosen:
+        """Those that may throw a shadow on something that a view shows."""
+        return self._passing(_shading_tests(view, tuple(sun)))
+
+    def _passing(self, tests: Floats) -> Chosen:
+        passing: Chosen = (tests @ self._table).min(axis=0, initial=1) > 0
+        return passing
+
+
+def in_patches(mesh: Floats, across: int) -> tuple[Floats, Floats, Floats, Floats]:
+    """A mesh sorted into patches; the first vertex and the vertex count of each; and their centres and radii."""
+    triangles = mesh.reshape(-1, 3, mesh.shape[1])
+    middles = triangles[:, :, :3].mean(axis=1)
+    cells = ((middles - middles.min(axis=0)) * (across - 0.01) / np.ptp(middles)).astype(int)
+    keys = np.ravel_multi_index(tuple(cells.T), (across,) * 3)
+    order = np.argsort(keys, kind="stable")
+    mesh = triangles[order].reshape(mesh.shape)
+    _, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+    low, high = (extreme.reduceat(mesh[:, :3], firsts * 3) for extreme in (np.minimum, np.maximum))
+    return mesh, np.array([firsts, counts]) * 3, (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2
+
+
+def _within(plane: Plane) -> tuple[float, ...]:
+    return (*plane.normal, plane.offset, 1, 0, 0, 0, 0, 0)
+
+
+@lru_cache(MAX_VIEWS + 1)
+def _tests(view: View) -> Floats:
+    tests, curvature = [*map(_within, view.bounds)], view.zone.shell.curvature
+    # Whatever a portal shows is seen from some point of its exit.
+    point, spread = (view.via.exit_pose.position, _OPENING_REACH) if view.via else (view.camera.eye, 0.0)
+    if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon
+        horizon = math.acos(1 / height) + 1.1 * spread * curvature + 0.05
+        # The angle to a thing is less than horizon + beyond: in cosines, and with that sum multiplied out.
+        tests.append((0, 0, 0, 0, 0, *glm.normalize(point), -math.cos(horizon), math.sin(horizon)))
+    return np.array(tests)
+
+
+@lru_cache(1)
+def _shading_tests(view: View, toward_sun: tuple[float, ...]) -> Floats:
+    """The planes around a view, once that has been swept toward the sun."""
+    sun, sides = Vec(*toward_sun), [plane.normal for plane in view.bounds[:4]]
+    planes = [plane for plane in view.bounds if glm.dot(plane.normal, sun) >= 0]
+    for first in sides[:2]:
+        for second in sides[2:]:  # the edge between a side that faces the sun and one that does not is swept
+            a, b = glm.dot(first, sun), glm.dot(second, sun)
+            if a * b < 0:
+                planes.append(Plane.through(view.camera.eye, glm.normalize(first * abs(b) + second * abs(a))))
+    return np.array([*map(_within, planes)]).reshape(-1, 10)

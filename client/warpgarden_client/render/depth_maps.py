@@ -1,7 +1,7 @@
 """A zone as the sun sees it, which gives its shadows; and as the rain does, which tells what is under cover."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyglet import gl
@@ -9,9 +9,9 @@ from pyglm import glm
 
 from warpgarden_shared.geometry import FORWARD, Vec, smallest_rotation, xyz
 
-from .cast import Actor
+from .cast import Cast
 from .gpu import drawing_into, new_texture
-from .planner import EVERYWHERE
+from .planner import EVERYWHERE, View
 from .program import Program, flat
 from .solids import Solids
 from .stage import Stage
@@ -61,15 +61,15 @@ class ShadowMap(_DepthMap):
         super().__init__("shadow_map", texels, program)
         self.reach, self.texel = reach, 2 * reach / texels
 
-    def draw(self, stage: Stage, solids: Solids, actors: Sequence[Actor], middle: Vec, sun: Vec) -> None:
+    def draw(self, stage: Stage, solids: Solids, cast: Cast, view: View, middle: Vec, sun: Vec) -> None:
         turn, reach = smallest_rotation(sun, Vec(0, 0, 1)), self.reach
         # On whole texels, so that edges hold still as the camera turns.
         middle = glm.conjugate(turn) * Vec(*map(round, turn * middle / self.texel)) * self.texel
         with self._drawing(middle, glm.scale(glm.dmat4(), Vec(1, 1, -1) / reach) * glm.mat4_cast(turn)):
             gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
             gl.glPolygonOffset(2, 24)
-            stage.draw_items_near(middle, reach)
-            solids.draw_actors(actor for actor in actors if glm.distance(actor.centre, middle) < reach)
+            stage.draw_shading(view, sun, middle, reach)
+            solids.draw_actors(cast.shading(view, sun, middle, reach), fine=False)
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 

@@ -87,7 +87,7 @@ class Model:
     """A mesh on the GPU, drawn once for each of its instances."""
 
     def __init__(self, mesh: Floats, instances: Sequence[Instance] = ()) -> None:
-        self._array = gl.GLuint()
+        self._array, self._placed = gl.GLuint(), b""
         self._buffers = (gl.GLuint * 2)()
         gl.glGenVertexArrays(1, self._array)
         gl.glGenBuffers(2, self._buffers)
@@ -105,11 +105,13 @@ class Model:
 
     def shape(self, mesh: Floats) -> None:
         self._vertex_count = len(mesh)
-        self._upload(0, mesh, gl.GL_STATIC_DRAW)
+        self._upload(0, np.asarray(mesh, np.float32).tobytes(), gl.GL_STATIC_DRAW)
 
     def place(self, instances: Sequence[Instance] | Floats) -> None:
         self._instance_count = len(instances)
-        self._upload(1, np.array(instances), gl.GL_DYNAMIC_DRAW)
+        if self._instance_count and (data := np.asarray(instances, np.float32).tobytes()) != self._placed:
+            self._placed = data
+            self._upload(1, data, gl.GL_DYNAMIC_DRAW)
 
     def draw(self) -> None:
         if self._instance_count and self._vertex_count:
@@ -126,8 +128,7 @@ class Model:
         gl.glDeleteVertexArrays(1, self._array)
         gl.glDeleteBuffers(2, self._buffers)
 
-    def _upload(self, buffer: int, values: Floats, usage: int) -> None:
-        data = values.astype(np.float32).tobytes()
+    def _upload(self, buffer: int, data: bytes, usage: int) -> None:
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[buffer])
         gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, usage)
 

@@ -1,6 +1,6 @@
 """Where one copy of a mesh goes, as the shaders take it. No GL here."""
 
-from warpgarden_shared.geometry import NO_TURN, XYZ, ZERO, Pose, xyz, xyzw
+from warpgarden_shared.geometry import NO_TURN, XYZ, ZERO, Pose
 from warpgarden_shared.zone import Item
 
 from .mesh import linear
@@ -13,7 +13,8 @@ UNTINTED = (-1.0, -1.0, -1.0)
 
 def instance(pose: Pose, extra: XYZ = UNTINTED, clip: Plane = EVERYWHERE) -> Instance:
     """`extra` is its tint, or the shape of a blot. What is behind `clip` is not drawn."""
-    return (*xyz(pose.position), *xyzw(pose.rotation), *extra, *clip.numbers())
+    position, (w, x, y, z) = pose
+    return (*position, x, y, z, w, *extra, *clip.normal, clip.offset)
 
 
 def item_instance(item: Item) -> Instance:

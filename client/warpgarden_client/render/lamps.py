@@ -39,9 +39,11 @@ class Lamps:
 
     def lighting(self, eye: Vec, focus: Vec, most: int, strength: float, time: float) -> Lit | None:
         """The lamps nearest to `focus`. The farthest of them fade, so that none pops as another takes its place."""
+        if not strength:
+            return None
         distances = np.linalg.norm(self._rows[:, :3] - xyz(focus), axis=1)
         order = np.argsort(distances)[:MAX_HALOS]
-        if not (strength and len(order := order[distances[order] < SIGHT])):
+        if not len(order := order[distances[order] < SIGHT]):
             return None
         rows, distances = self._rows[order], distances[order]
         flicker = 1 + 0.07 * rows[:, 8] * (np.sin(11 * time + rows[:, 0]) + math.sin(17 * time))

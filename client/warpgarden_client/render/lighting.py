@@ -96,7 +96,7 @@ class Lighting:
             elif shadows and view.rect.area > SHADOWED_AREAS[0]:
                 it.shadows, it.shadow_strength = shadows.pop(), glm.smoothstep(*SHADOWED_AREAS, view.rect.area)
                 middle = stage.shell.ground(focus(view, it.shadows.reach * 0.42))
-                it.shadows.draw(stage, self._solids, cast.all_in(view.zone.name), middle, Vec(*light.sun))
+                it.shadows.draw(stage, self._solids, cast, view, middle, Vec(*light.sun))
             if not indoors and (sky.rain or sky.snow):
                 it.cover = self._cover(stage, stage.shell.ground(focus(view)), covers)
         return lit

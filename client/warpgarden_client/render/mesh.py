@@ -19,32 +19,40 @@ Look = Callable[[Kind], Floats]  # how kinds are drawn
 
 VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
+TRIFLE = 0.25  # metres
 SQUARE = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0)], [(-1, -1, 0), (1, 1, 0), (-1, 1, 0)]])
 
 
+@lru_cache(maxsize=4096)
 def linear(colour: str) -> tuple[float, float, float]:
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
     return (red, green, blue)
 
 
-def mesh_of(parts: Iterable[Part], *, smooth: bool = False) -> Floats:
-    """`smooth` makes balls round instead of faceted."""
-    return np.concatenate(list(part_meshes(parts, smooth=smooth)))
+def mesh_of(parts: Iterable[Part], *, smooth: bool = False, fine: bool = False) -> Floats:
+    """`smooth` shades balls round instead of faceted, and `fine` gives them four times the facets."""
+    return np.concatenate(list(part_meshes(parts, smooth=smooth, fine=fine)))
 
 
-def part_meshes(parts: Iterable[Part], *, smooth: bool = False) -> Iterator[Floats]:
+def part_meshes(parts: Iterable[Part], *, smooth: bool = False, fine: bool = False) -> Iterator[Floats]:
     """One for each part, and for each mirror image."""
     shades = {part: sum(linear(part.colour)) + 0.01 for part in parts}
     # Painted parts keep their shading: the lightest takes the tint as it is, and the others are darker.
     painted = [part for part in shades if part.tint] or [part for part in shades if not part.glow]
     lightest = max((shades[part] for part in painted), default=1)
     shares = {part: (shades[part] / lightest) ** 0.6 for part in painted}
-    return (mesh for part in shades for mesh in _images(part, smooth, shares.get(part, 0)))
+    return (mesh for part in shades for mesh in _images(part, smooth, fine, shares.get(part, 0)))
 
 
 @cache
 def kind_mesh(kind: Kind) -> Floats:
     return mesh_of(kind.parts)
+
+
+@cache
+def kind_bulk(kind: Kind) -> Floats:
+    """Without the parts that are too small to throw a shadow of their own."""
+    return mesh_of([part for part in kind.parts if max(part.size) > TRIFLE] or kind.parts)
 
 
 def square_mesh() -> Floats:
@@ -111,9 +119,9 @@ _SQUARE = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
 _CIRCLE = [(math.sin(angle), math.cos(angle)) for angle in np.arange(CYLINDER_SIDES) * math.tau / CYLINDER_SIDES]
 
 
-def _images(part: Part, smooth: bool, tint_share: float) -> Iterable[Floats]:
+def _images(part: Part, smooth: bool, fine: bool, tint_share: float) -> Iterable[Floats]:
     if part.shape == "ball":
-        unit = sphere((2 if smooth else 1) * (2 if max(part.size) > 0.4 else 1))
+        unit = sphere((2 if fine else 1) * (2 if max(part.size) > 0.4 else 1))
     elif part.shape == "wedge":
         unit = _prism([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)], 1)[:, :, [1, 0, 2]] * (1, -1, 1)
     else:

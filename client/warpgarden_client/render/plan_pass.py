@@ -32,6 +32,7 @@ DIM, DARK = 0.48, 0.68  # how much of the night lies over the map, in an open zo
 LEAST_TOKEN_PIXELS = 12  # for each metre, so that a token stays readable from far above
 CALM = 0.5  # how much of the ground's own pattern is taken out
 BROAD = 1.7  # m² from which something overhead is shown, so that crowns and roofs are, but beams not
+RIM = 0.04  # of a minimap's radius
 ANYWHERE = (-1e6, 1e6)
 
 
@@ -57,8 +58,8 @@ class PlanPass:
             program.use(onto_screen=camera.onto_screen(size), magnified=1.0)
         gl.glDisable(gl.GL_CULL_FACE)
         if inset:
-            self._mark(sketch(disc(reach, 64), PAPER), 0, within=0)
-            reach -= 3 * pixel
+            self._mark(sketch(disc(2 * reach), PAPER), 0, within=0)
+            reach *= 1 - RIM
         self._mark(sketch(disc(reach, 64), NIGHT), FRAME, within=0)
         self._draw_map(camera.outlook, reach)
         self._draw_cone(scene.cone, reach, pixel)

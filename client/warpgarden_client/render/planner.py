@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ class View:
     def depth(self) -> int:
         return len(self.path)
 
-    @property
+    @cached_property
     def clip(self) -> Plane:
         """Keeps out whatever is behind the exit."""
         if self.via is None:
@@ -75,9 +76,9 @@ class View:
         normal = Vec(*self.via.exit.normal)
         return Plane.through(self.via.exit_pose.position + normal * CLIP_GAP, normal)
 
-    @property
+    @cached_property
     def bounds(self) -> list[Plane]:
-        """The planes that enclose what it can show."""
+        """The planes that enclose what it can show: left, right, bottom, top and its clip."""
         camera, (left, bottom, right, top) = self.camera, self.rect
         x, y = self._spread
         normals = (Vec(1, 0, left * x), Vec(-1, 0, -right * x), Vec(0, 1, bottom * y), Vec(0, -1, -top * y))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 from pyglet import gl
 
@@ -83,6 +84,7 @@ class PortalPass:
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 
+@lru_cache(256)
 def _placed(opening: Opening) -> Instance:
     return instance(opening.pose, linear(opening.portal.colour))
 

@@ -2,7 +2,9 @@
 
 import ctypes
 import re
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from pyglet import gl
@@ -10,7 +12,7 @@ from pyglet.graphics.shader import Shader
 
 import warpgarden_assets
 
-TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3, "torch_map": 4}  # unit 0 is pyglet's
+TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3, "torch_map": 4, "inset": 5}  # 0 is pyglet's
 
 _VECTORS = {
     gl.GL_FLOAT_VEC2: (gl.glUniform2fv, 2),
@@ -55,16 +57,18 @@ class Program:
         gl.glGetActiveUniform(self._id, index, 64, None, gl.GLint(), kind, name)
         place = gl.glGetUniformLocation(self._id, name)
 
-        def set_to(value: Any) -> None:
-            if kind.value in _VECTORS:
-                call, width = _VECTORS[kind.value]
-                call(place, len(value) // width, (gl.GLfloat * len(value))(*value))
-            elif kind.value in _MATRICES:
-                _MATRICES[kind.value](place, 1, 0, (gl.GLfloat * len(value))(*value))
-            else:
-                (gl.glUniform1f if kind.value == gl.GL_FLOAT else gl.glUniform1i)(place, value)
+        key = name.value.decode()
+        if kind.value in _MATRICES:
+            set_matrix = _MATRICES[kind.value]
+            return key, lambda value: set_matrix(place, 1, 0, _floats(value))
+        if kind.value not in _VECTORS:
+            return key, partial(gl.glUniform1f if kind.value == gl.GL_FLOAT else gl.glUniform1i, place)
+        set_vectors, width = _VECTORS[kind.value]
+        return key.removesuffix("[0]"), lambda value: set_vectors(place, len(value) // width, _floats(value))
 
-        return name.value.decode().removesuffix("[0]"), set_to
+
+def _floats(values: Sequence[float]) -> Any:
+    return (gl.GLfloat * len(values)).from_buffer(array("f", values))
 
 
 def flat(matrix: Any) -> tuple[float, ...]:

@@ -16,6 +16,7 @@ from .camera import Camera
 from .cast import Actor, Cast
 from .daylight import STUDIO
 from .gpu import Model, blending, clear, solid_drawing
+from .inset import Inset
 from .lighting import Lighting, LitView, focus
 from .mesh import square_mesh
 from .overhead import PlanCamera
@@ -32,6 +33,7 @@ from .studio import Studio
 from .weather_pass import WeatherPass
 
 OWN_FADE = (0.8, 2.0)  # metres from the camera to one's own eye, between which the avatar fades in
+FINE_WITHIN = 12.0  # metres from the camera, beyond which an avatar has a quarter of its facets
 DETAILED_DEPTH = 1  # portals through which grass and drops are still drawn
 
 _BARE = {"snow": 0.0}  # none settles on what moves
@@ -53,6 +55,7 @@ class Renderer:
         self._blot, self._actor_blots = Program("blot"), Model(blot_mesh())
         self._halo, self._halos = Program("halo"), Model(square_mesh())
         self._plan = PlanPass(solids, self._staged)
+        self._inset = Inset()
         self._gait = avatars.Gait()
         self._stages: dict[str, Stage] = {}
         self._time = 0.0
@@ -90,6 +93,15 @@ class Renderer:
             self._plan.draw(scene, camera, seen, area, inset=inset)
         return seen
 
+    def draw_minimap(self, scene: Scene, span: float, area: tuple[int, ...], *, anew: bool) -> None:
+        """Show the 2D view in the circle in an area: drawn `anew`, or as it was."""
+        if anew and scene.cone:
+            camera = PlanCamera(scene.cone.fans[0].outlook, scene.cone.yaw, span)
+            side = area[2] * (2 if self._quality.samples else 1)  # which smooths its edges as the window's are
+            with self._inset.drawing(side):
+                self.draw_plan(scene, camera, (0, 0, side, side), inset=True)
+        self._inset.show(area)
+
     def _draw_view(self, frame: _Frame, view: View) -> None:
         lit, actors = frame.lit[view], frame.cast.seen_in(view)
         self._portals.confine_to(view, frame.size)
@@ -100,8 +112,11 @@ class Renderer:
     def _draw_solids(self, lit: LitView, actors: list[Actor]) -> None:
         view, stage, uniforms = lit.view, lit.stage, lit.bind()
         (program := self._lighting.program("solid", lit)).use(**uniforms | _BARE)
-        self._solids.draw_actors(actor for actor in actors if _opacity(actor, view.camera) == 1)
-        program.use(**uniforms)
+        opaque = [actor for actor in actors if _opacity(actor, view.camera) == 1]
+        near = [actor for actor in opaque if glm.distance(actor.centre, view.camera.eye) < FINE_WITHIN]
+        self._solids.draw_actors(near)
+        self._solids.draw_actors((actor for actor in opaque if actor not in near), fine=False)
+        program.use(snow=lit.light.snow)
         stage.draw(view)
         if not stage.scenery.room:
             if view.depth <= DETAILED_DEPTH:
@@ -112,7 +127,7 @@ class Renderer:
                 gl.glEnable(gl.GL_CULL_FACE)
             self._sky.draw(view, lit.sky, uniforms)  # last, so that it fills only what is left
         with blending():
-            self._blot.use(**uniforms, blot_strength=1 - 0.6 * lit.shadow_strength)
+            self._blot.use(**lit.lens, curvature=stage.shell.curvature, blot_strength=1 - 0.6 * lit.shadow_strength)
             stage.draw_blots()
             self._actor_blots.place([actor.blot for actor in actors if actor.blot])
             self._actor_blots.draw()

@@ -44,7 +44,9 @@ def lowered(ways: Floats, horizon: float) -> Floats:
 
 
 def lowered_way(way: Vec, horizon: float) -> Vec:
-    return Vec(*lowered(np.array(xyz(way)), horizon))
+    """As `lowered`, for one."""
+    level = way * math.sqrt(1 - horizon**2)
+    return Vec(level.x, way.y + horizon, level.z) / (1 + horizon * way.y)
 
 
 def dome_mesh(horizon: float) -> Floats:

@@ -5,12 +5,14 @@ from functools import cache
 from pyglet import gl
 from pyglm import glm
 
+from warpgarden_shared.chart import Floats
 from warpgarden_shared.climate import Sky
-from warpgarden_shared.geometry import FORWARD, UP, ZERO, Pose, Vec, aimed, turned, xyz
+from warpgarden_shared.geometry import FORWARD, UP, ZERO, Pose, Quat, Vec, aimed, turned, xyz
 from warpgarden_shared.zone import Zone
 
 from ..settings import Settings
 from . import daylight, sky_meshes
+from .culling import Spheres, in_patches
 from .gpu import Model, blending, new_texture
 from .instances import AT_ORIGIN, instance
 from .mesh import square_mesh
@@ -24,6 +26,17 @@ _SUN, _LOW_SUN, _MOON = Vec(1, 0.93, 0.66), Vec(1, 0.66, 0.3), Vec(0.86, 0.9, 1)
 _FAR_SUN = Vec(0.7, 0.62, 0.5)  # which lights the other planets by night too
 
 
+class _Backdrop:
+    """A mesh around the eye, in patches that are culled."""
+
+    def __init__(self, mesh: Floats) -> None:
+        mesh, self._ranges, centres, radii = in_patches(mesh, across=7)
+        self.model, self._spheres = Model(mesh, [AT_ORIGIN]), Spheres(centres, radii)
+
+    def seen_in(self, view: View, frame: Quat) -> Floats:
+        return self._ranges[:, self._spheres.seen_in_sky(view, frame)]
+
+
 class SkyPass:
     def __init__(self, settings: Settings, solids: Solids) -> None:
         read = read_panoramas(settings)
@@ -34,7 +47,7 @@ class SkyPass:
         self._solids, self._star, self._orb = solids, Program("star"), Program("orb")
         self._dome_program = cache(lambda layers: Program("sky", LAYERS=layers))
         self._stars, self._square = Model(sky_meshes.star_mesh(), [AT_ORIGIN]), Model(square_mesh(), [AT_ORIGIN])
-        self._models: dict[float, tuple[Model, Model]] = {}  # the dome and the planets, by horizon
+        self._models: dict[float, tuple[_Backdrop, _Backdrop]] = {}  # the dome and the planets, by horizon
 
     def draw(self, view: View, sky: Sky, uniforms: dict[str, object]) -> None:
         self._texture.bind()
@@ -53,23 +66,14 @@ class SkyPass:
             sun_in_sky=xyz(glm.conjugate(drift) * sun),
             twilight=warmth,
         )
-        dome.draw()
+        dome.model.draw_ranges(dome.seen_in(view, frame * drift))
         if not clear:
             return
-        with blending(writes_depth=True):
-            planets.place([instance(Pose(ZERO, frame))])
-            air = sum((it.overhead * share for share, it in zip(weights(sky), self.panoramas, strict=True)), Vec())
-            afar = {
-                "sun_light": xyz(_FAR_SUN * (1 - 0.55 * sky.night)),
-                "eye": xyz(ZERO),
-                "view_clip": EVERYWHERE.numbers(),
-                "curvature": 0,
-                "snow": 0,
-                "wet": 0,
-            }
-            haze = xyz(glm.mix(air, Vec(0.7, 0.3, 0.45), warmth))
-            self._solids.plain.use(**uniforms | afar | {"haze": haze, "hazy": 0.15, "opacity": clear})
-            planets.draw()
+        if (ranges := planets.seen_in(view, frame)).size:
+            planets.model.place([instance(Pose(ZERO, frame))])
+            self._solids.plain.use(**uniforms | self._afar(sky, warmth) | {"opacity": clear})
+            with blending(writes_depth=True):
+                planets.model.draw_ranges(ranges)
         with blending(adds=True):
             if starlight := clear * glm.smoothstep(0.35, 1.0, sky.night):
                 wheel = frame * glm.angleAxis(sky.hour * glm.two_pi(), aimed(0, 40) * FORWARD)
@@ -81,8 +85,22 @@ class SkyPass:
                     self._orb.use(**uniforms, orb=orb, orb_colour=(*colour, shown), craters=craters)
                     self._square.draw()
 
-    def _models_for(self, zone: Zone, horizon: float) -> tuple[Model, Model]:
+    def _afar(self, sky: Sky, warmth: float) -> dict[str, object]:
+        """How the other planets are lit."""
+        air = sum((it.overhead * share for share, it in zip(weights(sky), self.panoramas, strict=True)), Vec())
+        return {
+            "sun_light": xyz(_FAR_SUN * (1 - 0.55 * sky.night)),
+            "haze": xyz(glm.mix(air, Vec(0.7, 0.3, 0.45), warmth)),
+            "hazy": 0.15,
+            "eye": xyz(ZERO),
+            "view_clip": EVERYWHERE.numbers(),
+            "curvature": 0,
+            "snow": 0,
+            "wet": 0,
+        }
+
+    def _models_for(self, zone: Zone, horizon: float) -> tuple[_Backdrop, _Backdrop]:
         if horizon not in self._models:
-            dome = Model(sky_meshes.dome_mesh(horizon), [AT_ORIGIN])
-            self._models[horizon] = dome, Model(sky_meshes.planets_mesh(zone.catalogue, horizon))
+            dome = _Backdrop(sky_meshes.dome_mesh(horizon))
+            self._models[horizon] = dome, _Backdrop(sky_meshes.planets_mesh(zone.catalogue, horizon))
         return self._models[horizon]

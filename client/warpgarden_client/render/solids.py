@@ -33,17 +33,22 @@ class Solids:
     def __init__(self) -> None:
         self.program = cache(_program)
         self.plain = self.program("solid", Variant())
-        self._pieces = {name: Model(mesh) for name, mesh in (avatars.meshes() | prop_meshes.meshes()).items()}
+        self._pieces = {
+            fine: {name: Model(mesh) for name, mesh in (avatars.meshes(fine=fine) | prop_meshes.meshes()).items()}
+            for fine in (False, True)
+        }
         self._kinds: dict[tuple[Kind, Look], Model] = {}
 
-    def draw_actors(self, actors: Iterable[Actor]) -> None:
+    def draw_actors(self, actors: Iterable[Actor], *, fine: bool = True) -> None:
+        self.draw_pieces((piece for actor in actors for piece in actor.pieces), fine=fine)
+
+    def draw_pieces(self, pieces: Iterable[tuple[str, Instance]], *, fine: bool = True) -> None:
         placed: defaultdict[str, list[Instance]] = defaultdict(list)
-        for actor in actors:
-            for mesh, where in actor.pieces:
-                placed[mesh].append(where)
+        for mesh, where in pieces:
+            placed[mesh].append(where)
         for mesh, instances in placed.items():
-            self._pieces[mesh].place(instances)
-            self._pieces[mesh].draw()
+            (model := self._pieces[fine][mesh]).place(instances)
+            model.draw()
 
     def draw_items(self, catalogue: Catalogue, items: Iterable[Item], look: Look = kind_mesh) -> None:
         placed: defaultdict[Kind, list[Instance]] = defaultdict(list)

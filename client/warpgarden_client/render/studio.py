@@ -17,7 +17,6 @@ from warpgarden_shared.zone import Item
 from ..session.interpolation import Motion
 from .avatars import Gait
 from .camera import Camera
-from .cast import Actor
 from .daylight import STUDIO
 from .gpu import clear, picture, solid_drawing
 from .instances import instance
@@ -52,9 +51,8 @@ class Studio:
     def avatar(self, look: Look, size: tuple[int, int]) -> Image.Image:
         """A picture of a player who waves."""
         figure = Figure("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), manner=Manner(look, "wave"))
-        ((_, limbs),), rotation = Gait().limbs([figure], 0), aimed(165, -6)
-        actor = Actor(ZERO, [(mesh, instance(pose, tint)) for mesh, pose, tint in limbs], None, None)
-        return self._picture(rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_actors([actor]))
+        pieces, rotation = [(mesh, instance(pose, tint)) for mesh, pose, tint in Gait().limbs(figure)], aimed(165, -6)
+        return self._picture(rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_pieces(pieces))
 
     def _picture(self, eye: Vec, rotation: Quat, size: tuple[int, int], subject: Callable[[], None]) -> Image.Image:
         def draw() -> None:

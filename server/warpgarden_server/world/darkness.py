@@ -43,6 +43,11 @@ class Darkness:
     def narrowed(self, sights: list[Sight], zones: Zones, avatar: Avatar | None, *, blind: bool) -> list[Sight]:
         """The same sights, without what the dark hides. The first is of the viewer's own zone."""
         before, self._glimpsed = self._glimpsed, {}
+        if (
+            not any((it.players or it.props) and zones[it.zone].cone for it in sights)
+            and not zones[sights[0].zone].cone
+        ):
+            return sights  # as beside the gate of an empty maze
         outlooks: dict[Cone, list[Outlook]] = {}
         narrowed = []
         for sight in sights:

@@ -62,8 +62,7 @@ class View:
         self._held = wanted
         sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
         self._is_dark = not sees_all and any(live.zone.cone for live in wanted.values())
-        if not self._is_dark:
-            self._interest.choose(self._sights)
+        self._interest.choose(self._sights)
         return changed
 
     def nearest_ways(self) -> list[tuple[Way, float]]:
@@ -107,7 +106,8 @@ class View:
     def _in_the_dark(self, zones: Zones) -> list[Sight]:
         avatar = self._player.avatar
         sights = self._darkness.narrowed(self._sights, zones, avatar, blind=bool(avatar and avatar.held))
-        self._interest.choose(sights)
+        if sights is not self._sights:
+            self._interest.choose(sights)
         return sights
 
     def _hold(self, live: LiveZone, climate: bytes) -> None:

@@ -1,0 +1,19 @@
+"""Runs the benchmarks that are named, or all of them. Nothing else should run meanwhile."""
+
+import argparse
+import platform
+from importlib import import_module
+
+NAMES = ("server", "stored", "client", "layouts", "cone", "churn")
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+    names = parser.parse_args().names or NAMES
+    if unknown := set(names) - set(NAMES):
+        parser.error(f"there is no benchmark {unknown.pop()!r}; choose from {', '.join(NAMES)}")
+    print(f"Python {platform.python_version()} on {platform.system()}")
+    for name in names:
+        module = import_module(f"tests.benchmarks.{name}")
+        print(f"\n{module.__doc__}", flush=True)
+        module.main()

@@ -1,0 +1,232 @@
+"""The game's frames at 1280 by 720, in a real window under Xvfb, while a server and its bots run beside it."""
+
+import multiprocessing
+import os
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+import numpy as np
+import pyglet
+
+from tests.benchmarks.rig import crowd, furnished, verdict, world_of
+from tests.e2e.desktop import desktop
+from tests.processes import hosting
+from tests.scenes import applied
+from warpgarden_client import connect
+from warpgarden_client.display import open_window
+from warpgarden_client.session.thread import SessionThread
+from warpgarden_client.settings import Preferences, Settings
+from warpgarden_shared.zone import Edit, Item
+
+SIZE = (1280, 720)
+RADIUS, ITEMS, PLAYERS = 40, 2000, 50
+WALL = 6.0  # metres to either wall, from which a portal covers a tenth of the screen
+
+
+class Window:
+    """The game, a frame at a time."""
+
+    def __init__(self, window, thread):
+        from warpgarden_client.game import Game
+        from warpgarden_client.render.renderer import Renderer
+        from warpgarden_client.sound.speakers import Speakers
+        from warpgarden_client.ui.board import Board
+
+        self.window, self.thread, self.session = window, thread, thread.opened.result()
+        self.preferences, self.board = Preferences(Settings(quality="low")), Board(window)
+        self.board.fit(SIZE)
+        self.renderer = Renderer(self.preferences.settings)
+        self.game = Game(thread, self.board, self.renderer, Speakers(), self.preferences, lambda: None)
+        self._drawn_at = time.perf_counter()
+
+    def frame(self):
+        start = time.perf_counter()
+        self.window.dispatch_events()
+        self.game.draw(start - self._drawn_at, (0, 0), (0, 0), "", paused=False)
+        self.board.draw()
+        self.window.flip()
+        self._drawn_at = start
+        return 1000 * (time.perf_counter() - start)
+
+    def frames(self, seconds, work=None):
+        """Their times in ms, until that long after the session has done some work."""
+        doing, times = work and self.thread.submit(work), []
+        while doing and not doing.done():
+            times.append(self.frame())
+        if doing:
+            doing.result()
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            times.append(self.frame())
+        return times
+
+    def set_depth(self, depth):
+        self.renderer.follow(self.preferences.settings.model_copy(update={"portal_depth": depth}))
+
+    def scene(self):
+        return self.game._scene(time.perf_counter(), 0)
+
+
+@contextmanager
+def playing(address):
+    with closing(open_window(*SIZE, "low")) as window, closing(SessionThread(connect(address, name="ada"))) as thread:
+        window.set_visible()
+        window.set_vsync(False)
+        yield Window(window, thread)
+
+
+def corridor():
+    """A furnished planet, with a lane between two parallel walls."""
+    zone = furnished(RADIUS, ITEMS - 2, keeping=lambda it: it.y < 0 or abs(it.x) > 3.5 or abs(it.z) > WALL + 2)
+    ground = (RADIUS**2 - WALL**2) ** 0.5
+    return applied(
+        zone, Edit(added=tuple(Item(0, "wall", "moon", (0, ground, z), (0, 0, 0, 1)) for z in (-WALL, WALL)))
+    )
+
+
+async def fire(session, slot):
+    session.look_at((0, RADIUS + 1.7, WALL * (2 * slot - 1)))
+    await session.fire_portal(slot)
+
+
+@contextmanager
+def between_portals():
+    with (
+        world_of(corridor(), planets=2, settings=', hour = 0.5, weather = "clear"') as folder,
+        hosting(folder) as (_, address),
+        playing(address) as it,
+    ):
+        it.game.act("F5", "camera")
+        with crowd(address, PLAYERS, 1, 600):
+            it.frames(6)  # they spread out
+            for slot in (1, 0):
+                it.frames(0.5, fire(it.session, slot))
+            it.frames(2)
+            yield it
+
+
+@contextmanager
+def unculled():
+    """Every level takes all of the zone and all of the screen, but for what the stencil rejects."""
+    from warpgarden_client.render import portal_pass
+    from warpgarden_client.render.culling import Spheres
+
+    with (
+        patch.object(Spheres, "_passing", lambda self, tests: np.ones(len(self), bool)),
+        patch.object(portal_pass, "_scissor", lambda rect, size: pyglet.gl.glScissor(0, 0, *size)),
+    ):
+        yield
+
+
+def levels(it):
+    times = {0: [], 7: []}
+    for depth in [0, 7] * 5:
+        it.set_depth(depth)
+        times[depth] += it.frames(1)
+    none, deep = map(median, times.values())
+    views = list(it.renderer.draw(scene := it.scene(), SIZE).tree())
+    assert max(view.depth for view in views) == 7 and len(scene.figures) == PLAYERS + 1
+    figure = f"{deep:.1f} against {none:.1f} ms, {deep / none:.2f}×, on {views[1].rect.area / 4:.0%} of the screen"
+    verdict("7 portal levels against none", figure, "1.6×", deep <= 1.6 * none)
+
+
+def culling(it):
+    from warpgarden_client.render.gpu import read_back
+
+    def drawn():
+        start = time.perf_counter()
+        it.renderer.draw(scene, SIZE)
+        pyglet.gl.glFinish()
+        return 1000 * (time.perf_counter() - start)
+
+    scene = it.scene()
+    culled, picture = median(drawn() for _ in range(21)), np.array(read_back(SIZE))
+    with unculled():
+        whole, differing = median(drawn() for _ in range(7)), (np.array(read_back(SIZE)) != picture).any(2).sum()
+    figure = f"{culled:.1f} against {whole:.0f} ms, {whole / culled:.1f}× faster; {differing} pixels differ"
+    verdict("Culled against whole", figure, "8×, none", whole >= 8 * culled and not differing)
+
+
+def hitches(it):
+    session = it.session
+
+    def judge(name, work):
+        usual = median(it.frames(1.5))
+        worst = max(it.frames(1, work))
+        verdict(f"Worst frame {name}", f"{worst:.0f} ms, {worst / usual:.1f}× the median", "3×", worst <= 3 * usual)
+
+    async def edit():
+        for _ in range(5):
+            await session.remove((await session.place("path", (2, RADIUS + 1, -3))).id)
+
+    judge("taking an edit", edit())
+    it.frames(0, session.clear_portals())
+    judge("teleporting to a zone that is not held", session.command("/visit p1"))
+    for work in (fire(session, 1), session.command("/visit p0"), fire(session, 0)):
+        it.frames(0.5, work)
+    judge("crossing into another zone", session.walk(1.8))
+    assert session.zone == "p1"
+
+
+@contextmanager
+def drawing_nothing(window):
+    """Every GL call is still made, but for no triangles."""
+    gl = pyglet.gl
+    instanced, ranges, clear = gl.glDrawArraysInstanced, gl.glMultiDrawArrays, gl.glClear
+    with (
+        patch.object(gl, "glDrawArraysInstanced", lambda *given: instanced(*given[:3], 0)),
+        patch.object(gl, "glMultiDrawArrays", lambda *given: ranges(*given[:3], 0)),
+        patch.object(gl, "glClear", lambda mask: clear(0)),
+        patch.object(window, "flip", gl.glFlush),
+    ):
+        yield
+
+
+async def thread_time():
+    return time.thread_time()
+
+
+def python_alone(it):
+    def spent():
+        return np.array([time.thread_time(), it.thread.submit(thread_time()).result()])
+
+    with drawing_nothing(it.window):
+        before, count = spent(), 1000
+        for _ in range(count):
+            time.sleep(max(1000 / 120 - it.frame(), 0) / 1000)
+        window, session = 1000 * (spent() - before) / count
+    figure = f"{window + session:.1f} ms, of which the session's thread {session:.1f}"
+    verdict("Python's time a frame", figure, "8 ms", window + session < 8)
+
+
+def default_world():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["WARPGARDEN_SAVES"] = folder
+        with hosting(Path(folder) / "world") as (_, address), playing(address) as it:
+            it.frames(3)
+            for name, times in (
+                ("on arrival", it.frames(5)),
+                ("walking", it.frames(0, it.session.walk(15, right=0.6))),
+            ):
+                rate = 1000 * len(times) / sum(times)
+                verdict(f"The default world, {name}", f"{rate:.0f} frames a second", "30", rate >= 30)
+
+
+def main():
+    with desktop(*SIZE) as screen, patch.dict(os.environ, DISPLAY=screen.display):
+        process = multiprocessing.get_context("spawn").Process(target=_measure)  # it must end before its display does
+        process.start()
+        process.join()
+    assert process.exitcode == 0
+
+
+def _measure():
+    with between_portals() as it:
+        print(f"     {it.window.context.get_info().get_renderer()}")
+        for part in (levels, culling, python_alone, hitches):
+            part(it)
+    default_world()

@@ -1,0 +1,118 @@
+"""The server under bots, against Colyseus. The server has one core, and the bots another."""
+
+import json
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.benchmarks.rig import (
+    BOTS_CORE,
+    SERVER_CORE,
+    cpu_seconds,
+    crowd,
+    furnished,
+    megabytes,
+    pinned,
+    serving,
+    ticks,
+    verdict,
+    world_of,
+)
+
+WARM_UP, WINDOW = 5, 15  # seconds
+PEER = Path(__file__).parent / "colyseus"
+
+
+class Load(NamedTuple):
+    cpu: float  # µs for each player and second
+    bytes: float
+    snapshots: float
+    megabytes: float = 0.0
+    tick_mean: float = 0.0  # ms
+    tick_p99: float = 0.0  # ms, as the upper edge of a bucket of /metrics
+
+    def __str__(self):
+        tick = f", tick {self.tick_mean:.1f} ms, p99 ≤ {self.tick_p99:g} ms" if self.tick_mean else ""
+        return f"{self.cpu:,.0f} µs, {self.bytes:,.0f} B/s, {self.snapshots} snapshots/s, {self.megabytes:.0f} MB{tick}"
+
+
+def measured(server, bots, count, address=None):
+    time.sleep(WARM_UP)
+    before, cpu, start = address and ticks(address), cpu_seconds(server), time.perf_counter()
+    time.sleep(WINDOW)
+    cpu = (cpu_seconds(server) - cpu) / (time.perf_counter() - start) / count * 1e6
+    memory, tick = megabytes(server), ()
+    if address:
+        counts = {key: value - before[key] for key, value in ticks(address).items()}
+        total, count = counts.pop("sum"), counts.pop("count")
+        tick = (1000 * total / count, 1000 * min(float(edge) for edge in counts if counts[edge] >= 0.99 * count))
+    means = json.loads(bots.communicate()[0].splitlines()[-1])
+    return Load(cpu, means["bytes_per_second"], means["snapshots_per_second"], memory, *tick)
+
+
+def under_bots(server, address, count, planets, *options):
+    with crowd(address, count, planets, WARM_UP + WINDOW + 1, *options) as bots:
+        return measured(server, bots, count, address)
+
+
+def ours(count, planets, *options, items=200, radius=30):
+    with world_of(furnished(radius, items), planets) as folder, serving(folder) as (server, address):
+        load = under_bots(server, address, count, planets, *options)
+    print(
+        f"     {count} bots{' '.join(['', *options])} on {planets} × {items} items, radius {radius}: {load}", flush=True
+    )
+    return load
+
+
+def colyseus():
+    version = shutil.which("node") and subprocess.check_output(["node", "--version"], text=True)
+    if not version or int(version[1:].split(".")[0]) < 22:
+        print("     Colyseus is left out: it needs Node 22 or later.")
+        return None
+    if not (PEER / "node_modules").exists():
+        subprocess.run(["npm", "install", "--no-package-lock", "--silent"], cwd=PEER, check=True)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    options = {"cwd": PEER, "stdout": subprocess.PIPE, "text": True}
+    with pinned(SERVER_CORE):
+        server = subprocess.Popen(["node", "server.mjs", port, "50"], **options)
+    try:
+        server.stdout.readline()
+        with pinned(BOTS_CORE):
+            bots = subprocess.Popen(["node", "bots.mjs", port, "300", str(WARM_UP + WINDOW + 6)], **options)
+        time.sleep(5)  # its bots join
+        load = measured(server, bots, 300)
+    finally:
+        server.kill()
+    print(f"     Colyseus, 300 bots in rooms of 50: {load}", flush=True)
+    return load
+
+
+def main():
+    peer, first = colyseus(), ours(300, 6)
+    if peer:
+        verdict("CPU against Colyseus", f"{first.cpu / peer.cpu:.2f}×", "1.0×", first.cpu <= peer.cpu)
+        verdict("Bytes against Colyseus", f"{first.bytes / peer.bytes:.2f}×", "0.6×", first.bytes <= 0.6 * peer.bytes)
+    more = ours(400, 8)
+    verdict(
+        "400 bots",
+        more,
+        "29 snapshots/s, 33 ms, 250 MB",
+        more.snapshots >= 29 and more.tick_p99 <= 33 and more.megabytes < 250,
+    )
+    packed = ours(300, 1)
+    ratio = packed.cpu / first.cpu
+    verdict(
+        "One planet",
+        f"{packed.bytes:,.0f} B/s, {ratio:.2f}×",
+        "24,000 B/s, 1.3×",
+        packed.bytes <= 24_000 and ratio <= 1.3,
+    )
+    still = ours(300, 6, "--still")
+    ratios = (still.cpu / first.cpu, still.bytes / first.bytes)
+    verdict("Standing still", "CPU {:.2f}×, bytes {:.3f}×".format(*ratios), "0.2×", max(ratios) <= 0.2)
+    few, many = (ours(200, 4, items=items, radius=100) for items in (500, 5000))
+    verdict("5,000 items against 500", f"{many.cpu / few.cpu:.2f}×", "1.5×", many.cpu <= 1.5 * few.cpu)
