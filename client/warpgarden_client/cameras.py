@@ -37,6 +37,7 @@ class Cameras:
         self._sitting = Sitting()
         self._lookout = Lookout()
         self._span = 24.0
+        self._cone: ViewCone | None = None
         self.minimap_is_due, self._minimap_age = False, MINIMAP_SECONDS
         self._left = ("", 0.0)  # the zone and bearing of the last 2D view, so that a room's map keeps its way up
         self._pointed: Vec | None = None  # what is under the cursor in the 2D view
@@ -74,13 +75,14 @@ class Cameras:
         scene = Scene.watched_by(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
         own = Figure(session.name, me.motion, True, bool(session.carrying), session.replica.manner)
         scene = replace(scene, figures=(*(self._sitting.figure(it, seconds) for it in scene.figures), own))
-        is_dark = any(zone.cone for zone in me.atlas.values())
         self._minimap_age += min(seconds, MINIMAP_SECONDS / 2.5)  # so slow frames draw it every third time
-        self.minimap_is_due = settings.minimap and self._minimap_age >= MINIMAP_SECONDS
+        self.minimap_is_due = self._minimap_age >= MINIMAP_SECONDS
         if self.minimap_is_due:
             self._minimap_age = 0
-        if not (self.in_plan or is_dark or self.minimap_is_due):
-            return scene
+        # The cone also lights a dark zone. One that is only seen through a portal can make do with the minimap's.
+        is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
+        if not (self.in_plan or eye.zone.cone or (is_wanted and self.minimap_is_due)):
+            return replace(scene, cone=self._cone if is_wanted else None)
         cone, rays, yaw = eye.zone.cone or settings.cone, settings.cone.rays, me.yaw
         frame = eye.frame(me.shown.frame, me.atlas)
         outlooks = self._lookout.outlooks(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
@@ -97,7 +99,8 @@ class Cameras:
         fans = fans_of(outlooks, yaw, cone.angle, rays)
         if session.replica.round.holds(session.name):
             fans = [fans[0]._replace(far=fans[0].near, walled=fans[0].walled & False)]
-        return replace(scene, cone=ViewCone(fans, yaw, cone.angle))
+        self._cone = ViewCone(fans, yaw, cone.angle)
+        return replace(scene, cone=self._cone)
 
     def aim(self, me: Viewpoint) -> tuple[float, float] | None:
         """The yaw and pitch of a throw or a grab."""

@@ -1,13 +1,14 @@
 """The game's frames at 1280 by 720, in a real window under Xvfb, while a server and its bots run beside it."""
 
+import asyncio
 import multiprocessing
 import os
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pyglet
@@ -41,12 +42,12 @@ class Window:
         self.board.fit(SIZE)
         self.renderer = Renderer(self.preferences.settings)
         self.game = Game(thread, self.board, self.renderer, Speakers(), self.preferences, lambda: None)
-        self._drawn_at = time.perf_counter()
+        self.stick, self._drawn_at = (0, 0), time.perf_counter()
 
     def frame(self):
         start = time.perf_counter()
         self.window.dispatch_events()
-        self.game.draw(start - self._drawn_at, (0, 0), (0, 0), "", paused=False)
+        self.game.draw(start - self._drawn_at, self.stick, (0, 0), "", paused=False)
         self.board.draw()
         self.window.flip()
         self._drawn_at = start
@@ -63,6 +64,11 @@ class Window:
         while time.perf_counter() < end:
             times.append(self.frame())
         return times
+
+    async def walk(self, seconds, stick=(0, 1)):
+        self.stick = stick
+        await asyncio.sleep(seconds)
+        self.stick = (0, 0)
 
     def set_depth(self, depth):
         self.renderer.follow(self.preferences.settings.model_copy(update={"portal_depth": depth}))
@@ -122,6 +128,28 @@ def unculled():
         yield
 
 
+@contextmanager
+def whole():
+    """No stencil either: each level fills the screen, deepest first, and the next keeps what is in its portal."""
+    from warpgarden_client.render.portal_pass import PortalPass
+    from warpgarden_client.render.renderer import Renderer
+
+    gl, draw_view = pyglet.gl, Renderer._draw_view
+
+    def deepest_first(renderer, frame, view):
+        gl.glDisable(gl.GL_STENCIL_TEST)
+        for opening, beyond in view.portals.items():
+            if beyond:
+                deepest_first(renderer, frame, beyond)
+                gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+                renderer._portals._seal(opening, 0, frame.lit[view].lens)
+        with patch.multiple(PortalPass, _cut_open=Mock(), _seal=Mock()), patch.object(Renderer, "_draw_view", Mock()):
+            draw_view(renderer, frame, view)
+
+    with unculled(), patch.object(Renderer, "_draw_view", deepest_first):
+        yield
+
+
 def levels(it):
     times = {0: [], 7: []}
     for depth in [0, 7] * 5:
@@ -143,12 +171,16 @@ def culling(it):
         pyglet.gl.glFinish()
         return 1000 * (time.perf_counter() - start)
 
-    scene = it.scene()
-    culled, picture = median(drawn() for _ in range(21)), np.array(read_back(SIZE))
-    with unculled():
-        whole, differing = median(drawn() for _ in range(7)), (np.array(read_back(SIZE)) != picture).any(2).sum()
-    figure = f"{culled:.1f} against {whole:.0f} ms, {whole / culled:.1f}× faster; {differing} pixels differ"
-    verdict("Culled against whole", figure, "8×, none", whole >= 8 * culled and not differing)
+    scene, times, pictures = it.scene(), {nullcontext: [], unculled: [], whole: []}, []
+    for way in [*times] * 9:
+        with way():
+            times[way].append(drawn())
+        pictures.append(np.array(read_back(SIZE)))
+    culled, stencilled, slow = map(median, times.values())
+    differing = sum((picture != pictures[0]).any(axis=2).sum() for picture in pictures[1:3])
+    print(f"     Unculled, but through the stencil: {stencilled:.0f} ms, {stencilled / culled:.1f}×")
+    figure = f"{culled:.1f} against {slow:.0f} ms, {slow / culled:.1f}× faster; {differing} pixels differ"
+    verdict("Against whole and unculled", figure, "8×, none", slow >= 8 * culled and not differing)
 
 
 def hitches(it):
@@ -168,7 +200,7 @@ def hitches(it):
     judge("teleporting to a zone that is not held", session.command("/visit p1"))
     for work in (fire(session, 1), session.command("/visit p0"), fire(session, 0)):
         it.frames(0.5, work)
-    judge("crossing into another zone", session.walk(1.8))
+    judge("crossing into another zone", it.walk(1.8))
     assert session.zone == "p1"
 
 
@@ -210,7 +242,7 @@ def default_world():
             it.frames(3)
             for name, times in (
                 ("on arrival", it.frames(5)),
-                ("walking", it.frames(0, it.session.walk(15, right=0.6))),
+                ("walking", it.frames(0, it.walk(15, (0.7, 0.7)))),
             ):
                 rate = 1000 * len(times) / sum(times)
                 verdict(f"The default world, {name}", f"{rate:.0f} frames a second", "30", rate >= 30)

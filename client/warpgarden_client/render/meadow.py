@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from pyglm import glm
@@ -60,10 +61,17 @@ def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Seque
 
 
 def _patches(points: Floats, wavelength: float, seed: int) -> Floats:
+    waves, phases = _waves(wavelength, seed)
+    field: Floats = np.sin(points.reshape(-1, 3).astype(np.float32) @ waves + phases) @ np.full(8, 0.5, np.float32)
+    return field.reshape(points.shape[:-1])
+
+
+@cache
+def _waves(wavelength: float, seed: int) -> tuple[Floats, Floats]:
+    """In single precision, whose sines are ten times as quick."""
     random = np.random.default_rng(seed)
     waves = random.normal(size=(3, 8)) * math.pi / wavelength / 1.7
-    field: Floats = np.sin(points @ waves + random.uniform(0, math.tau, 8)).sum(axis=-1) / 2
-    return field
+    return waves.astype(np.float32), random.uniform(0, math.tau, 8).astype(np.float32)
 
 
 def _bareness(points: Floats) -> Floats:

@@ -78,6 +78,7 @@ class Renderer:
             gl.glEnable(gl.GL_STENCIL_TEST)
             gl.glEnable(gl.GL_SCISSOR_TEST)
             self._draw_view(_Frame(scene, cast, lit, size), root)
+        gl.glFlush()
         return root
 
     def draw_plan(
@@ -106,6 +107,8 @@ class Renderer:
         lit, actors = frame.lit[view], frame.cast.seen_in(view)
         self._portals.confine_to(view, frame.size)
         self._draw_solids(lit, actors)
+        if view.depth <= DETAILED_DEPTH:
+            gl.glFlush()  # so that the driver fills these pixels while Python gets on with the rest
         self._portals.draw(view, frame.size, lit.lens, partial(self._draw_view, frame))
         self._draw_see_through(frame.scene, lit, actors)
 
@@ -118,6 +121,8 @@ class Renderer:
         self._solids.draw_actors((actor for actor in opaque if actor not in near), fine=False)
         program.use(snow=lit.light.snow)
         stage.draw(view)
+        if not view.via:
+            gl.glFlush()
         if not stage.scenery.room:
             if view.depth <= DETAILED_DEPTH:
                 middle, reach = focus(view), self._quality.grass_reach

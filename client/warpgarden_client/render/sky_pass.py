@@ -7,7 +7,7 @@ from pyglm import glm
 
 from warpgarden_shared.chart import Floats
 from warpgarden_shared.climate import Sky
-from warpgarden_shared.geometry import FORWARD, UP, ZERO, Pose, Quat, Vec, aimed, turned, xyz
+from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Quat, Vec, aimed, turned, xyz
 from warpgarden_shared.zone import Zone
 
 from ..settings import Settings
@@ -23,6 +23,7 @@ from .solids import Solids
 
 _SUN, _LOW_SUN, _MOON = Vec(1, 0.93, 0.66), Vec(1, 0.66, 0.3), Vec(0.86, 0.9, 1)  # as on the screen
 
+ORB_REACH = 0.4  # radians from the sun's middle to the corners of its glow
 _FAR_SUN = Vec(0.7, 0.62, 0.5)  # which lights the other planets by night too
 
 
@@ -80,9 +81,9 @@ class SkyPass:
                 self._star.use(**uniforms, star_frame=flat(glm.mat3_cast(wheel)), horizon=horizon, starlight=starlight)
                 self._stars.draw()
             for way, colour, craters in ((sun, glm.mix(_SUN, _LOW_SUN, warmth), 0), (moon, _MOON, 1)):
-                if shown := clear * glm.smoothstep(-0.2, -0.05, glm.dot(way, UP)):
-                    orb = xyz(frame * sky_meshes.lowered_way(way, horizon))
-                    self._orb.use(**uniforms, orb=orb, orb_colour=(*colour, shown), craters=craters)
+                shown, orb = clear * glm.smoothstep(-0.2, -0.05, way.y), frame * sky_meshes.lowered_way(way, horizon)
+                if shown and all(glm.dot(side.normal, orb) > -ORB_REACH for side in view.bounds[:4]):
+                    self._orb.use(**uniforms, orb=xyz(orb), orb_colour=(*colour, shown), craters=craters)
                     self._square.draw()
 
     def _afar(self, sky: Sky, warmth: float) -> dict[str, object]:

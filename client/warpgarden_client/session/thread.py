@@ -1,6 +1,7 @@
 """A session on a thread of its own, so that a slow frame never delays a command."""
 
 import asyncio
+import sys
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future
@@ -11,9 +12,13 @@ from .session import Session
 
 T = TypeVar("T")
 
+# Each GL call lets go of the interpreter. While a zone is being unpacked, it waits this long to get it back.
+SWITCH_SECONDS = 0.0001
+
 
 class SessionThread:
     def __init__(self, connection: AbstractAsyncContextManager[Session]) -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
         self.opened: Future[Session] = Future()
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(self._stay(connection))

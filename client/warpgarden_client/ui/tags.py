@@ -42,7 +42,7 @@ def declare_tags(board: Board, scene: Scene, root: View, speech: Speech) -> None
             head = centre + rotation * UP * (HEIGHT / 2 - 0.1)
             distance = glm.distance(head, view.camera.eye)
             place = view.camera.project(head + rotation * UP * 0.3, board.size) if 1 < distance < FADING[1] else None
-            if place and 0 < place[0] < board.size[0] and place[1] > 0:
+            if place and place[1] > 0 and view.rect.left < 2 * place[0] / board.size[0] - 1 < view.rect.right:
                 heads.append((distance, figure, view, head, place))
     for distance, figure, view, head, place in sorted(heads, key=lambda it: it[0])[:MAX_TAGS]:
         opacity = round((1 - glm.smoothstep(*FADING, distance)) * FADING_STEPS) / FADING_STEPS
