@@ -15,6 +15,7 @@ from pytest import approx
 from tests.processes import environment, fail, hosting, run, succeed
 from tests.worlds import until
 from warpgarden_client import connect
+from warpgarden_shared.geometry import ZERO
 
 ROOT = Path(__file__).parents[2]
 
@@ -160,3 +161,18 @@ def test_bad_settings_are_refused_by_name(saves, text, cause):
     saves.mkdir()
     (saves / "settings.toml").write_text(text)
     assert cause in fail("screenshot", saves / "x.png")
+
+
+async def test_bots_spread_over_the_zones_walk_and_report_their_means(folder):
+    with hosting(folder) as (_, address):
+        async with connect(address, name="ada") as ada:
+            bots = ("bots", address, "--count", 4, "--seconds", 1.5, "--zones", "lab,vault", "--json")
+            printed = asyncio.create_task(asyncio.to_thread(succeed, *bots))
+            await until(
+                lambda: sum(it.zone == "lab" and it.motion.velocity != ZERO for it in ada.players.values()) == 2
+            )
+            means = json.loads((await printed).splitlines()[-1])
+        assert list(means) == ["bots", "snapshots_per_second", "bytes_per_second"] and means["bots"] == 4
+        assert means["bytes_per_second"] > 11 * means["snapshots_per_second"] > 0
+        assert "nowhere" in fail("bots", address, "--count", 2, "--seconds", 1, "--zones", "nowhere")
+        assert "limits.per_address = 0" in fail("bots", address, "--count", 20, "--seconds", 1)
