@@ -1,4 +1,5 @@
 import asyncio
+import time
 from contextlib import AsyncExitStack
 
 import pytest
@@ -48,6 +49,18 @@ async def test_a_session_outlasts_a_restart_but_gives_its_secret_to_no_other_wor
             else:
                 assert "Another world" in await until(lambda: ada.ended)
                 assert world.state.roster.account("ada") is None
+
+
+async def test_after_a_cut_the_sky_follows_a_server_whose_machine_has_slept(world, monkeypatch):
+    ada = await world.join("ada")
+    await ada.command("/visit moon")
+    monkeypatch.setattr("warpgarden_server.world.climates.Climates.now", lambda self: time.time() - 300)
+    cut(world, "ada")
+    await until(lambda: ada.interrupted)
+    bob = await world.join("bob")
+    await bob.command("/visit moon")
+    await ada.call("ping")
+    assert ada.sky.hour == approx(bob.sky.hour, abs=0.01)
 
 
 async def test_a_session_that_was_cut_off_does_not_take_the_avatar_back_from_a_later_one(world):

@@ -92,7 +92,8 @@ class Replica:
         """Follow a new connection. The old picture stays until the new one is whole."""
         if welcome.catalogue != self._welcome.catalogue:
             self.catalogue = Catalogue(welcome.catalogue)
-        self._welcome, self.skies.pace = welcome, welcome.pace
+        self._welcome = welcome
+        self.skies.start_over(welcome.pace)
         self._zones, self._portals, self._is_stale = {}, {}, True
         self.others, self.carrying, self._round = Others(self._clock), None, (Round(), 0.0)
 

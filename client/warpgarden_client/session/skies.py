@@ -1,6 +1,5 @@
 """The sky of each zone that is held, by the server's clock."""
 
-import math
 from collections.abc import Callable, Mapping
 
 from warpgarden_shared.climate import Pace, Schedule, Sky
@@ -9,17 +8,23 @@ from warpgarden_shared.notices import Climate
 
 class Skies:
     def __init__(self, pace: Pace, clock: Callable[[], float]) -> None:
-        self.pace, self._clock = pace, clock
-        self._ahead = -math.inf  # seconds by which the server's clock is ahead of ours
+        self._pace, self._clock = pace, clock
+        self._ahead = 0.0  # seconds by which the server's clock is ahead of ours
+        self._is_timed = False  # on this connection
         self._schedules: Mapping[str, Schedule] = {}
 
     def __getitem__(self, zone: str) -> Sky:
         schedule = self._schedules.get(zone)
-        return schedule.sky(self._clock() + self._ahead, self.pace) if schedule else Sky()
+        return schedule.sky(self._clock() + self._ahead, self._pace) if schedule else Sky()
+
+    def start_over(self, pace: Pace) -> None:
+        """The server's clock may have fallen behind meanwhile, as when its machine has slept."""
+        self._pace, self._is_timed = pace, False
 
     def apply(self, notice: Climate) -> None:
         # A notice is only ever late, so the one that was least so tells the time best.
-        self._ahead = max(self._ahead, notice.time - self._clock())
+        ahead = notice.time - self._clock()
+        self._ahead, self._is_timed = max(self._ahead, ahead) if self._is_timed else ahead, True
         self._schedules = {**self._schedules, notice.zone: Schedule.of(notice.schedule)}
 
     def keep_only(self, zones: Mapping[str, object]) -> None:
