@@ -70,37 +70,21 @@ class Cameras:
         return self._sitting.viewpoint(me, session.name, session.replica.manner.seat, seconds)
 
     def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
-        session, eye, controls = self._session, me.centre, self._session.controls
-        settings, camera = self._preferences.settings, self.orbit.follow(me, seconds, aside=bool(session.carrying))
+        session, settings = self._session, self._preferences.settings
+        camera = self.orbit.follow(me, seconds, aside=bool(session.carrying))
         scene = Scene.watched_by(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
         own = Figure(session.name, me.motion, True, bool(session.carrying), session.replica.manner)
         scene = replace(scene, figures=(*(self._sitting.figure(it, seconds) for it in scene.figures), own))
         self._minimap_age += min(seconds, MINIMAP_SECONDS / 2.5)  # so slow frames draw it every third time
         self.minimap_is_due = self._minimap_age >= MINIMAP_SECONDS
-        if self.minimap_is_due:
+        if self.minimap_is_due and seconds and not self.in_plan:  # a scene for a key, or from above, draws none
             self._minimap_age = 0
         # The cone also lights a dark zone. One that is only seen through a portal can make do with the minimap's.
         is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
-        if not (self.in_plan or eye.zone.cone or (is_wanted and self.minimap_is_due)):
-            return replace(scene, cone=self._cone if is_wanted else None)
-        cone, rays, yaw = eye.zone.cone or settings.cone, settings.cone.rays, me.yaw
-        frame = eye.frame(me.shown.frame, me.atlas)
-        outlooks = self._lookout.outlooks(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
-        if (bearing := controls.bearing) is not None:
-            bearing += wrapped(self._squared(bearing) - bearing) * (1 - math.exp(-seconds / SQUARING_SECONDS))
-            controls.bearing, plan = bearing, PlanCamera(outlooks[0], bearing, self._span)
-            angle, metres = plan.polar(pointer.x, pointer.y, pointer.size)
-            yaw = math.degrees(angle) - 90 if metres > ON_PLAYER else yaw
-            controls.aim(yaw, 0)
-            line = plan.under(me.atlas, pointer.x, pointer.y, pointer.size)
-            scene, self._pointed = replace(scene, plan=plan), line.point if line.hit else None
-        else:
-            rays = int(cone.angle / MINIMAP_DEGREES) + 2
-        fans = fans_of(outlooks, yaw, cone.angle, rays)
-        if session.replica.round.holds(session.name):
-            fans = [fans[0]._replace(far=fans[0].near, walled=fans[0].walled & False)]
-        self._cone = ViewCone(fans, yaw, cone.angle)
-        return replace(scene, cone=self._cone)
+        was_dark = self._cone and self._cone.fans[0].outlook.zone.cone
+        if self.in_plan or me.centre.zone.cone or was_dark or (is_wanted and self.minimap_is_due):
+            return self._with_cone(scene, me, pointer, seconds)
+        return replace(scene, cone=self._cone if is_wanted else None)
 
     def aim(self, me: Viewpoint) -> tuple[float, float] | None:
         """The yaw and pitch of a throw or a grab."""
@@ -126,6 +110,28 @@ class Cameras:
                 if self._pointed is None or own.chart.polar_of(self._pointed)[1] >= ray.far[0]:
                     return level  # for the server to say why not
         return toward(self._pointed)
+
+    def _with_cone(self, scene: Scene, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
+        """In the 2D view, this also aims at the cursor."""
+        eye, controls, own_cone = me.centre, self._session.controls, self._preferences.settings.cone
+        cone, rays, yaw, plan = eye.zone.cone or own_cone, own_cone.rays, me.yaw, None
+        frame = eye.frame(me.shown.frame, me.atlas)
+        outlooks = self._lookout.outlooks(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
+        if (bearing := controls.bearing) is not None:
+            bearing += wrapped(self._squared(bearing) - bearing) * (1 - math.exp(-seconds / SQUARING_SECONDS))
+            controls.bearing, plan = bearing, PlanCamera(outlooks[0], bearing, self._span)
+            angle, metres = plan.polar(pointer.x, pointer.y, pointer.size)
+            yaw = math.degrees(angle) - 90 if metres > ON_PLAYER else yaw
+            controls.aim(yaw, 0)
+            line = plan.under(me.atlas, pointer.x, pointer.y, pointer.size)
+            self._pointed = line.point if line.hit else None
+        else:
+            rays = int(cone.angle / MINIMAP_DEGREES) + 2
+        fans = fans_of(outlooks, yaw, cone.angle, rays)
+        if self._session.replica.round.holds(self._session.name):
+            fans = [fans[0]._replace(far=fans[0].near, walled=fans[0].walled & False)]
+        self._cone = ViewCone(fans, yaw, cone.angle)
+        return replace(scene, cone=self._cone, plan=plan)
 
     def _squared(self, bearing: float) -> float:
         """The nearest bearing that shows a room square. On a planet any will do."""

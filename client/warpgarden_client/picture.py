@@ -12,7 +12,7 @@ MINIMAP_SPAN = 24.0  # metres
 
 def draw_scene(renderer: Renderer, board: Board, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
     if scene.plan:
-        declare_tags_in_plan(board, scene.plan, renderer.draw_plan(scene, scene.plan, (0, 0, *board.pixels)), speech)
+        declare_tags_in_plan(board, scene.plan, renderer.draw_plan(scene, scene.plan, board.pixels), speech)
     else:
         declare_tags(board, scene, renderer.draw(scene, board.pixels, seconds), speech)
     board.raise_layer()

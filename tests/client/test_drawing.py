@@ -10,12 +10,13 @@ from pyglm import glm
 from tests.client.pictures import SIZE, differing, looking
 from tests.scenes import SPEEDS, direction, end, linked, planet, room, with_item
 from warpgarden_client.render.orbit import Orbit
-from warpgarden_client.render.scene import Figure, PropShown, Scene
+from warpgarden_client.render.scene import Figure, Ghost, PropShown, Scene
 from warpgarden_client.session.controls import Controls, Keys
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.session.prediction import Prediction
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.body import standing
+from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.movement import TICK
 from warpgarden_shared.notices import Own
@@ -134,6 +135,14 @@ def test_what_is_halfway_through_is_drawn_at_both_ends_and_not_behind_its_wall(d
         (0.3 - depth) * 0.6 * metre**2, rel=0.3, abs=40
     )
     assert area(looking("moon", (0, 22, -3), (0, 22, 0)), figures=me) == 0
+
+
+def test_a_ghost_is_lit_the_same_whatever_was_drawn_before(painter):
+    draw, ghost = painter(quality="low"), Ghost("lab", (LAB.items[2],), allowed=True)
+    building = Scene(ZONES, looking("lab", (0, 4, 2), (-4, 2, -4)), ghost=ghost)
+    before, afar = draw(building), looking("lab", (0, 1.6, 7), (0, 1.6, -8))
+    draw(Scene(linked(ZONES, NORTH, MOON_WALL), afar, skies={"moon": Sky(cloud=1)}))
+    assert (draw(building) == before).all()
 
 
 def test_culling_changes_no_picture(draw, monkeypatch):

@@ -45,9 +45,7 @@ def from_above(context):
     from warpgarden_client.render.renderer import Renderer
 
     renderer = Renderer(Settings())
-    return lambda it: np.asarray(picture(SIZE, lambda: renderer.draw_plan(it, it.plan, (0, 0, *SIZE))))[..., :3].astype(
-        int
-    )
+    return lambda it: np.asarray(picture(SIZE, lambda: renderer.draw_plan(it, it.plan, SIZE)))[..., :3].astype(int)
 
 
 def test_the_cone_is_lit_with_a_soft_end_and_a_wall_shades_it_and_is_outlined(from_above):

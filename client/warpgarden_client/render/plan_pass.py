@@ -45,14 +45,13 @@ class PlanPass:
         self._portal, self._shade = Model(plan_meshes.portal_plan()), cache(plan_meshes.shade_mesh)
 
     def draw(
-        self, scene: Scene, camera: PlanCamera, seen: list[Sighting], area: tuple[int, ...], *, inset: bool
+        self, scene: Scene, camera: PlanCamera, seen: list[Sighting], size: tuple[int, int], *, inset: bool
     ) -> None:
-        """Fill an area, given as left, bottom, width and height; or if it is an `inset`, the circle in it."""
+        """An `inset` is round, with a rim, and leaves out what a builder holds or points at."""
         assert scene.cone
-        size, pixel = (area[2], area[3]), camera.span / area[3]
+        pixel = camera.span / size[1]
         reach = camera.span / 2 if inset else math.hypot(*size) * pixel * 0.51
-        gl.glViewport(*area)
-        gl.glScissor(*area)
+        gl.glViewport(0, 0, *size)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
         for program in (self._ground, self._shapes, self._sketch):
             program.use(onto_screen=camera.onto_screen(size), magnified=1.0)

@@ -82,16 +82,15 @@ class Renderer:
         return root
 
     def draw_plan(
-        self, scene: Scene, camera: PlanCamera, area: tuple[int, ...], *, inset: bool = False
+        self, scene: Scene, camera: PlanCamera, size: tuple[int, int], *, inset: bool = False
     ) -> list[Sighting]:
-        """Draw the 2D view into an area of the current framebuffer, and return whom it shows."""
+        """Fill the current framebuffer with the 2D view, and return whom it shows."""
         assert scene.cone
         self._strike(scene.atlas)
         seen = sightings(scene, scene.cone)
         with solid_drawing():
             gl.glEnable(gl.GL_STENCIL_TEST)
-            gl.glEnable(gl.GL_SCISSOR_TEST)
-            self._plan.draw(scene, camera, seen, area, inset=inset)
+            self._plan.draw(scene, camera, seen, size, inset=inset)
         return seen
 
     def draw_minimap(self, scene: Scene, span: float, area: tuple[int, ...], *, anew: bool) -> None:
@@ -100,7 +99,7 @@ class Renderer:
             camera = PlanCamera(scene.cone.fans[0].outlook, scene.cone.yaw, span)
             side = area[2] * (2 if self._quality.samples else 1)  # which smooths its edges as the window's are
             with self._inset.drawing(side):
-                self.draw_plan(scene, camera, (0, 0, side, side), inset=True)
+                self.draw_plan(scene, camera, (side, side), inset=True)
         self._inset.show(area)
 
     def _draw_view(self, frame: _Frame, view: View) -> None:
@@ -151,7 +150,8 @@ class Renderer:
                 (program := self._lighting.program("solid", lit)).use(**lit.bind() | _BARE)
                 veils.draw_faint(self._solids, program, actor, opacity)
         if scene.ghost or scene.hovered or scene.selected:  # in a light of their own, to be as clear by night
-            self._solids.plain.use(**lit.lens, **STUDIO._replace(up=lit.light.up, sun=lit.light.sun)._asdict())
+            light = STUDIO._replace(up=lit.light.up, sun=lit.light.sun)
+            self._solids.plain.use(**lit.lens, **light._asdict(), curvature=0)
             veils.draw_building(self._solids, self._solids.plain, scene, view.zone)
 
     def _staged(self, zone: Zone) -> Stage:
