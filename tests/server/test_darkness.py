@@ -182,3 +182,22 @@ async def test_a_hider_who_teleports_is_out(pair):
     await bob.walk(0.1, forward=0)
     await bob.command("/unstuck")
     await until(lambda: "bob has left, and is out" in said(ada))
+
+
+async def test_a_watcher_sees_in_the_dark_only_while_an_admin(world, pair):
+    spy = await world.join("spy", avatar=False)
+    await spy.command("/visit cellar")
+    await world.order("/op spy")
+    await until(lambda: "bob" in spy.players)
+    await world.order("/deop spy")
+    await until(lambda: not spy.players)
+
+
+async def test_who_comes_back_to_the_dark_is_not_shown_whom_they_saw_last_time(world, pair):
+    ada, bob = pair
+    await teleport(world, bob, "cellar", 0, 0, -4)
+    await until(lambda: "bob" in ada.players)
+    await ada.command("/visit lab")
+    await teleport(world, bob, "cellar", 15, 0, 15)
+    await ada.command("/visit cellar")
+    assert "bob" not in ada.players

@@ -43,15 +43,13 @@ class Darkness:
     def narrowed(self, sights: list[Sight], zones: Zones, avatar: Avatar | None, *, blind: bool) -> list[Sight]:
         """The same sights, without what the dark hides. The first is of the viewer's own zone."""
         before, self._glimpsed = self._glimpsed, {}
-        if (
-            not any((it.players or it.props) and zones[it.zone].cone for it in sights)
-            and not zones[sights[0].zone].cone
-        ):
+        own_cone = zones[sights[0].zone].cone
+        if not own_cone and not any((it.players or it.props) and zones[it.zone].cone for it in sights):
             return sights  # as beside the gate of an empty maze
         outlooks: dict[Cone, list[Outlook]] = {}
         narrowed = []
         for sight in sights:
-            if (cone := zones[sights[0].zone].cone or zones[sight.zone].cone) is None:
+            if (cone := own_cone or zones[sight.zone].cone) is None:
                 narrowed.append(sight)
                 continue
             kept = []

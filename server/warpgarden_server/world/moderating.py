@@ -21,6 +21,7 @@ async def op(world: World, player: Player, name: str, *, admin: bool) -> str:
     for other in world.sessions_of(name):
         other.admin = admin
         other.tell(Role(admin))
+        world.refresh(other)  # an admin who only watches sees in the dark
     return f"{name} is {'an' if admin else 'no longer an'} admin."
 
 

@@ -31,9 +31,8 @@ class View:
         self._in_line = False  # whether a snapshot is waiting among the other messages
         self._sights: list[Sight] = []
         self._interest = Interest(player.avatar.number if player.avatar else None)
-        self._darkness = Darkness()
+        self._darkness: Darkness | None = None  # while any zone that is held is dark
         self._ways: list[Way] | None = None  # the zone's at the latest update, if all beyond them was loaded
-        self._is_dark = False  # whether any zone that is held is
 
     def needs_update(self, *, routinely: bool) -> bool:
         """Once the portals have changed; and routinely, where walking changes what is nearest."""
@@ -61,7 +60,8 @@ class View:
             self._hold(wanted[name], zones.climates.notice(wanted[name]))
         self._held = wanted
         sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
-        self._is_dark = not sees_all and any(live.zone.cone for live in wanted.values())
+        is_dark = not sees_all and any(live.zone.cone for live in wanted.values())
+        self._darkness = (self._darkness or Darkness()) if is_dark else None
         self._interest.choose(self._sights)
         return changed
 
@@ -91,7 +91,7 @@ class View:
             self._coming.clear()
         if self._in_line or outbox.congested or self._player.zone.name in self._coming:
             return
-        sights = self._in_the_dark(zones) if self._is_dark else self._sights
+        sights = self._seen(zones)
         if self._coming:
             sights = [it for it in sights if it.zone not in self._coming]
         if snapshot := self._interest.snapshot(sights):
@@ -99,11 +99,13 @@ class View:
 
     def catch_up(self, zones: Zones) -> None:
         """Send a snapshot in line with the other messages, so that it arrives before an answer that follows."""
-        if snapshot := self._interest.snapshot(self._in_the_dark(zones) if self._is_dark else self._sights):
+        if snapshot := self._interest.snapshot(self._seen(zones)):
             self._in_line = True
             self._player.tell(snapshot)
 
-    def _in_the_dark(self, zones: Zones) -> list[Sight]:
+    def _seen(self, zones: Zones) -> list[Sight]:
+        if self._darkness is None:
+            return self._sights
         avatar = self._player.avatar
         sights = self._darkness.narrowed(self._sights, zones, avatar, blind=bool(avatar and avatar.held))
         if sights is not self._sights:
