@@ -175,3 +175,22 @@ def test_an_avatar_that_aims_turns_on_the_spot():
     zone = room()
     body = path(at(zone, 0, 0, 0), zone, 1, yaw=120, aiming=True)[-1]
     assert body.facing == approx(120, abs=1) and body.position == Vec()
+
+
+@pytest.mark.parametrize("zone", [room((16, 6, 16)), planet(6)], ids=["room", "planet"])
+def test_the_short_cuts_of_collision_change_no_step(zone, monkeypatch):
+    random, kinds = Random(1), [kind.name for kind in CATALOGUE]
+    for _ in range(25):
+        place = zone.shell.ground(direction(random) * 7)
+        rotation = zone.shell.upright(place) * turned(random.uniform(0, 360))
+        zone = with_item(zone, random.choice(kinds), xyz(place), xyzw(rotation))
+    body, steps = standing(zone, free_spot(zone, zone.shell.home)), []
+    for _ in range(100):
+        command = Command(1, 0, random.uniform(-180, 180), run=random.random() < 0.5, jump=random.random() < 0.2)
+        for _ in range(12):
+            steps.append((body, command, body := step(body, command, atlas_of(zone), SPEEDS)))
+    monkeypatch.setattr("warpgarden_shared.movement.is_clear", lambda *_: False)
+    monkeypatch.setattr("warpgarden_shared.collision._within_reach", lambda boxes, *_: list(boxes))
+    for before, command, after in steps:
+        thorough = step(before, command, atlas_of(zone), SPEEDS)
+        assert thorough.grounded == after.grounded and math.dist(thorough.position, after.position) < 1e-6
