@@ -14,9 +14,10 @@ from PIL import Image
 
 import warpgarden_assets
 from warpgarden_client.render.mesh import linear
+from warpgarden_client.render.panoramas import SIZE
 from warpgarden_shared.chart import Floats
 
-WIDTH, HEIGHT = 3072, 1536
+WIDTH, HEIGHT = SIZE
 PIXEL = math.tau / WIDTH  # radians
 
 

@@ -74,10 +74,8 @@ class JoinMenu(Menu):
         self._address.open()
 
     def declare(self, board: Board) -> None:
-        inside, recent = (
-            self.sheet.frame(board, "Join", 480, 340, self.back),
-            self.menus.preferences.settings.recent_servers,
-        )
+        inside = self.sheet.frame(board, "Join", 480, 340, self.back)
+        recent = self.menus.preferences.settings.recent_servers
         row = Area(inside.x, inside.top - ROW, inside.width - 88, ROW)
         board.field(self._address, row, "The address that your friend gave you")
         board.button("Join", Area(row.right + 8, row.y, 80, ROW), self.confirm)

@@ -86,10 +86,8 @@ class LayoutPanel(Panel):
             file, chosen = self._file(path), path == self._chosen
             board.card(row, GOLD if chosen else CARD, partial(self._choose, path))
             self._declare_picture(board, file, Area(row.x + 4, row.y + 4, *THUMBNAIL))
-            line, ink = (
-                Area(row.x + THUMBNAIL[0], row.middle[1], row.width - THUMBNAIL[0], 20),
-                INK if chosen else PAPER,
-            )
+            line = Area(row.x + THUMBNAIL[0], row.middle[1], row.width - THUMBNAIL[0], 20)
+            ink = INK if chosen else PAPER
             board.line("• " * chosen + plain(path.stem), line, ink=ink)
             board.line(
                 counted(len(file.items), "item") * bool(file.items), line._replace(y=line.y - 20), size=9, ink=ink

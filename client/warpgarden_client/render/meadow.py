@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from pyglm import glm
 
 from warpgarden_shared.chart import Floats
 from warpgarden_shared.estates import Theme
 from warpgarden_shared.geometry import Box, xyz
 
-from .mesh import copies, linear, sphere, vertices
+from .mesh import copies, linear, matrix_of, sphere, vertices
 
 CELL = 8.0  # metres along the side of a cube of space, whose plants are one mesh
 PLANTS = 2.3  # to the square metre, where they grow best
@@ -39,7 +38,7 @@ def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Seque
     chance, bloom = random.random((2, len(roots)))
     grows = chance < (0.55 + 0.4 * _patches(roots, 3, 5)) * (1 - _bareness(roots))
     for box in paved:
-        local = (roots + 0.12 * ups - xyz(box.centre)) @ np.array(glm.mat3_cast(box.rotation).to_list()).T
+        local = (roots + 0.12 * ups - xyz(box.centre)) @ matrix_of(box.rotation).T
         grows &= (abs(local) > xyz(box.half + 0.2)).any(axis=1)
     flowers = bloom < 0.07 + 0.3 * np.clip(_patches(roots, 2.5, 6) - 0.8, 0, 1)
 

@@ -59,8 +59,13 @@ def square_mesh() -> Floats:
     return vertices(SQUARE.astype(float), np.zeros(3), np.zeros(3))
 
 
+def matrix_of(rotation: Quat) -> Floats:
+    """For vectors in rows, which go on its left."""
+    return np.array(glm.mat3_cast(rotation).to_list())
+
+
 def turned_mesh(mesh: Floats, rotation: Quat, place: XYZ, scale: float) -> Floats:
-    matrix = np.array(glm.mat3_cast(rotation).to_list())
+    matrix = matrix_of(rotation)
     return np.column_stack((mesh[:, :3] @ matrix * scale + place, mesh[:, 3:6] @ matrix, mesh[:, 6:]))
 
 
@@ -128,7 +133,7 @@ def _images(part: Part, smooth: bool, fine: bool, tint_share: float) -> Iterable
         unit = _prism(_SQUARE if part.shape == "box" else _CIRCLE, part.taper)
     glow = -1 if part.glow == "night" else float(part.glow)
     half = np.array(part.size) / 2
-    rotation = np.array(glm.mat3_cast(glm.dquat(glm.radians(glm.dvec3(part.rotate)))).to_list())
+    rotation = matrix_of(glm.dquat(glm.radians(glm.dvec3(part.rotate))))
     triangles = (unit * half) @ rotation + part.at
     normals = _unit(unit / half) @ rotation if smooth and part.shape == "ball" else face_normals(triangles)
     for x, z in product(*((1, -1) if axis in part.mirror else (1,) for axis in "xz")):

@@ -9,16 +9,17 @@ import pymunk
 from warpgarden_shared.catalogue import Kind, Part
 from warpgarden_shared.chart import Floats
 from warpgarden_shared.fans import HAIR, Fan
-from warpgarden_shared.geometry import XYZ, Box
+from warpgarden_shared.geometry import XYZ, Box, Vec, xyz
 from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH
 
-from .mesh import linear, part_meshes, quads, vertices
+from .mesh import linear, mesh_of, part_meshes, quads, vertices
 from .prop_meshes import BLUE, CREAM, RED
 
 EDGE = 0.035  # metres of darker line round a shape
 LEAST_AREA = 0.004  # m² of a part that is worth showing
 NIGHT, GLOW, INK, PAPER = (np.array(linear(it)) for it in ("#171b30", "#ffe9a0", "#33303d", "#fff8ea"))
 FADING = np.array((0, 0.55, 0.7, 0.85, 1))  # shares of the reach
+_CORNERS = np.array(((1, 1), (-1, 1), (-1, -1), (1, -1)))
 _FADED = np.array((0, 0, 0.2, 0.65, 1))
 
 
@@ -29,10 +30,8 @@ def kind_plan(kind: Kind) -> Floats:
     for mesh in sorted(part_meshes(kind.parts), key=lambda mesh: -mesh[:, 1].max()):
         hull = pymunk.Poly(None, mesh[:, (0, 2)].tolist())
         if hull.area > LEAST_AREA:
-            corners, heights = (
-                np.array(hull.get_vertices())[::-1],
-                np.array((mesh[:, 1].min(), mesh[:, 1].max(), hull.area)),
-            )
+            corners = np.array(hull.get_vertices())[::-1]
+            heights = np.array((mesh[:, 1].min(), mesh[:, 1].max(), hull.area))
             for shade, outline in ((1, corners), (0.45, _grown(corners)))[: 1 + (hull.area > 12 * LEAST_AREA)]:
                 triangles = np.insert(_filled(outline), 1, np.clip(heights[0], 0, 1), axis=2)
                 lower = (0, 0.002 * (shade < 1), 0)
@@ -42,26 +41,14 @@ def kind_plan(kind: Kind) -> Floats:
 
 def walls_plan(room: Box) -> Floats:
     """A rectangle that lies under a room's floor, and shows round it."""
-    corners = np.array(((1, 1), (-1, 1), (-1, -1), (1, -1))) * (room.half.x + 0.4, room.half.z + 0.4)
+    corners = _CORNERS * (room.half.x + 0.4, room.half.z + 0.4)
     return vertices(np.insert(_filled(corners), 1, 0, axis=2), np.array((0, -200, 0)), np.array(linear("#efdfc3")))
 
 
 def portal_plan() -> Floats:
     """A thick opening: from above, a bar on a wall and a slab on the floor."""
-    rim, core = (
-        next(
-            part_meshes(
-                [
-                    Part(
-                        at=(0, 0, 0),
-                        size=(2 * HALF_WIDTH - inset, 2 * HALF_HEIGHT - inset, 0.36 - inset),
-                        colour="#ffffff",
-                    )
-                ]
-            )
-        )
-        for inset in (0, 0.22)
-    )
+    size = (2 * HALF_WIDTH, 2 * HALF_HEIGHT, 0.36)
+    rim, core = (mesh_of([Part(at=(0, 0, 0), size=xyz(Vec(size) - it), colour="#ffffff")]) for it in (0, 0.22))
     core[:, 9] = 3  # paler
     return np.concatenate((rim, core))
 
@@ -69,7 +56,7 @@ def portal_plan() -> Floats:
 def tokens() -> dict[str, Floats]:
     """A player's points along X."""
     nose = np.array(((0.78, 0), (0.2, 0.38), (0.2, -0.38)))
-    square = np.array(((1, 1), (-1, 1), (-1, -1), (1, -1))) * 0.3
+    square = _CORNERS * 0.3
     layers: dict[str, list[tuple[Floats, Floats | XYZ | None]]] = {
         "player": [(_grown(nose), INK), (disc(0.52), INK), (nose, PAPER), (disc(0.47), PAPER), (disc(0.38), None)],
         "cube": [

@@ -1,4 +1,4 @@
-"""How a zone's shell looks: the only drawing code that knows planets from rooms."""
+"""How a zone's shell looks: a planet's ground, or a room's six faces. No GL here."""
 
 import math
 from typing import NamedTuple

@@ -20,7 +20,7 @@ from .camera import Camera
 from .daylight import STUDIO
 from .gpu import clear, picture, solid_drawing
 from .instances import instance
-from .mesh import kind_mesh, sphere
+from .mesh import kind_mesh, matrix_of, sphere
 from .planner import EVERYWHERE
 from .scene import Figure
 from .solids import UNWASHED, Solids
@@ -69,8 +69,7 @@ class Studio:
 
 def _outline(kind: Kind, item: Item, view: Quat) -> Floats:
     """Some points that enclose an item's looks, in a camera's axes."""
-    rotation = np.array(glm.mat3_cast(view * item.pose.rotation).to_list())
-    points: Floats = _extremes(kind) @ rotation + (view * item.pose.position).to_tuple()
+    points: Floats = _extremes(kind) @ matrix_of(view * item.pose.rotation) + (view * item.pose.position).to_tuple()
     return points
 
 

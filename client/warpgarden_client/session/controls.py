@@ -64,8 +64,7 @@ class Controls:
 
     def roll(self, now: float) -> float:
         degrees, since = self._roll
-        share = min(max((now - since) / RIGHTING_SECONDS, 0), 1)
-        return degrees * (1 - share * share * (3 - 2 * share))
+        return degrees * (1 - glm.smoothstep(0.0, RIGHTING_SECONDS, now - since))
 
     def command(self) -> Command:
         keys, jump = self._held, self._jump_pressed

@@ -291,10 +291,7 @@ class Session:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Listen and tick while the block runs. It starts once the first zone is here."""
-        tasks = [
-            asyncio.create_task(self._line.run(self.replica)),
-            asyncio.create_task(self._tick()),
-        ]
+        tasks = [asyncio.create_task(self._line.run(self.replica)), asyncio.create_task(self._tick())]
         try:
             await self._line.ready(patience=None)
             yield

@@ -79,10 +79,8 @@ class Canvas:
 
     def plate(self, area: Area, colour: Colour, *, under: bool = False, over: bool = False, radius: float = 9) -> None:
         x, y, width, height = (round(it * self.scale) for it in area)
-        order, corner = (
-            self._layer + (_UNDER if under else _FRONT if over else _BACK),
-            min(radius * self.scale, min(width, height) / 2 - 0.1),
-        )
+        order = self._layer + (_UNDER if under else _FRONT if over else _BACK)
+        corner = min(radius * self.scale, min(width, height) / 2 - 0.1)
         group, batch = self._group(order), self._batch
         plate = self._part(
             (width, height, corner, order),

@@ -11,10 +11,6 @@ class Entry:
         self.is_open = False
         self._max_length = max_length
 
-    @property
-    def in_use(self) -> bool:
-        return self.is_open or bool(self.text)
-
     def open(self) -> None:
         self.is_open = True
 

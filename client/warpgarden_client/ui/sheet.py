@@ -44,15 +44,8 @@ class Sheet:
             board.chip("›", area.right, area.y, partial(self.turn, 1), across=1, last=True)
         shown, stride = things[self._page * down * columns :][: down * columns], (area.width + 2 * GAP) / columns
         down = min(down, -(-len(things) // columns))
+        first = Area(area.x, area.top - pitch + GAP, stride - 2 * GAP, pitch - GAP)
         return [
-            (
-                it,
-                Area(
-                    area.x + at // down * stride,
-                    area.top - (at % down + 1) * pitch + GAP,
-                    stride - 2 * GAP,
-                    pitch - GAP,
-                ),
-            )
+            (it, first._replace(x=first.x + at // down * stride, y=first.y - at % down * pitch))
             for at, it in enumerate(shown)
         ]
