@@ -5,16 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    IPvAnyNetwork,
-    StrictBool,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, IPvAnyNetwork, StrictBool, ValidationError, model_validator
 
 import warpgarden_assets
 from warpgarden_shared.climate import Hour, Pace, Weather
@@ -25,6 +16,7 @@ from warpgarden_shared.movement import Speeds
 from warpgarden_shared.props import MAX_PROPS, PropKind, starting_state
 from warpgarden_shared.refusal import Refused, first_problem
 from warpgarden_shared.shell import SHELL, Radius, Shell, Side
+from warpgarden_shared.table import Table
 from warpgarden_shared.text import clean_name, name_key, plain
 
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
@@ -38,17 +30,13 @@ def _origin(typed: str) -> str:
     return origin
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
 class Limits(Rates):
     players: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 200
     per_address: Annotated[int, Field(strict=True, ge=0, le=100_000)] = 16  # 0 turns the next one off too
     new_names_per_hour: Annotated[int, Field(strict=True, ge=1, le=100_000)] = 40
 
 
-class NetworkConfig(_Table):
+class NetworkConfig(Table):
     certificate: str | None = None
     key: str | None = None
     proxies: tuple[IPvAnyNetwork, ...] = ()
@@ -62,27 +50,27 @@ class NetworkConfig(_Table):
         return self
 
 
-class Backups(_Table):
+class Backups(Table):
     minutes: Annotated[float, Field(strict=True, ge=0, le=10**6)] = 60.0
     keep: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 24
 
 
-class Coins(_Table):
+class Coins(Table):
     enabled: StrictBool = True
     start: Annotated[int, Field(strict=True, ge=0, le=10**12)] = 10_000
 
 
-class PropConfig(_Table):
+class PropConfig(Table):
     kind: PropKind
     position: XYZ
 
 
-class SeekConfig(_Table):
+class SeekConfig(Table):
     count: Annotated[float, Field(strict=True, ge=0, le=600)] = 15.0
     seconds: Annotated[float, Field(strict=True, gt=0, le=3600)] = 120.0
 
 
-class ZoneConfig(_Table):
+class ZoneConfig(Table):
     kind: Literal["planet", "room"] | None = None
     radius: Radius | None = None
     size: tuple[Side, Side, Side] | None = None
@@ -93,7 +81,7 @@ class ZoneConfig(_Table):
     sight: Literal["open", "cone"] = "open"
     cone: Cone = Cone()
     seek: SeekConfig = SeekConfig()
-    props: Annotated[list[PropConfig], Field(max_length=MAX_PROPS)] = []
+    props: list[PropConfig] = Field(default_factory=list, max_length=MAX_PROPS)
 
     @property
     def shell(self) -> Shell:
@@ -116,7 +104,7 @@ def _default_zones() -> dict[str, ZoneConfig]:
     return {name: ZoneConfig(**zone) for name, zone in tomllib.loads(DEFAULT_TEXT)["zones"].items()}
 
 
-class WorldConfig(_Table):
+class WorldConfig(Table):
     name: Annotated[str, Field(max_length=100), AfterValidator(plain)] = "Warpgarden"
     spawn: ZoneName | None = None
     invite_only: StrictBool = False

@@ -6,11 +6,12 @@ from difflib import get_close_matches
 from functools import cached_property, reduce
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 from pyglm import glm
 
 from .geometry import XYZ, Box, Pose, Vec
 from .refusal import Refused, first_problem
+from .table import Table
 from .text import name_key
 
 LATTICE = 2  # metres between the lines that building pieces join on
@@ -23,11 +24,7 @@ Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
 Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=LATTICE)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class _Block(_Table):
+class _Block(Table):
     at: tuple[Offset, Offset, Offset]
     size: tuple[Length, Length, Length]
 
@@ -50,7 +47,7 @@ class Part(_Block):
     tint: bool = False  # whether painting the item colours it; if no part says so, all do
 
 
-class Light(_Table):
+class Light(Table):
     """What an item sheds in the dark."""
 
     at: tuple[Offset, Offset, Offset]
@@ -60,7 +57,7 @@ class Light(_Table):
     flickers: bool = False
 
 
-class Snap(_Table):
+class Snap(Table):
     """How a building piece joins its neighbours: the corners of its `size` lie on their 2 m lattice."""
 
     size: tuple[Span, Span]
@@ -68,7 +65,7 @@ class Snap(_Table):
     rise: Length = 3.2  # between the levels that it can be at
 
 
-class Kind(_Table):
+class Kind(Table):
     name: Annotated[str, Field(pattern=r"^\w([\w -]{0,38}\w)?$")]
     index: Annotated[int, Field(strict=True, ge=-1, lt=2**31)] = -1  # permanent, since layouts may name a kind by it
     category: Annotated[str, Field(pattern=r"^\w[\w -]{0,15}$")] = "other"

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from .table import Table
 
 DAWN, NOON, DUSK = 0.2, 0.5, 0.8
 SPELL_DAYS = (0.15, 0.35)  # that a weather lasts once it has set in; a clear one lasts twice as long
@@ -21,9 +23,7 @@ class Dice(Protocol):
     def choice(self, seq: tuple[Weather, ...]) -> Weather: ...
 
 
-class Pace(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Pace(Table):
     day_seconds: Annotated[float, Field(strict=True, ge=1, le=31_536_000)] = 1200.0
     transition_seconds: Annotated[float, Field(strict=True, ge=0.01, le=86_400)] = 60.0
 

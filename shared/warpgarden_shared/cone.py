@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from .table import Table
 
 Rays = Annotated[int, Field(strict=True, ge=2, le=3600)]
 
 
-class Cone(BaseModel):
+class Cone(Table):
     """In degrees, and in metres along the ground."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     angle: Annotated[float, Field(strict=True, ge=1, le=360)] = 90.0
     distance: Annotated[float, Field(strict=True, ge=1, le=100)] = 10.0

@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from .table import Table
 
 BURST_SECONDS = 2  # of a rate, that may come at once
 
@@ -10,10 +12,8 @@ Rate = Annotated[int, Field(strict=True, ge=1, le=100_000)]
 Budget = Literal["edits", "commands", "shots", "chat"]
 
 
-class Rates(BaseModel):
+class Rates(Table):
     """What one connection may send."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     messages_per_second: Annotated[int, Field(strict=True, ge=100, le=100_000)] = 200
     edits_per_second: Rate = 50

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import Field, StrictBool
 from pyglm import glm
 
 from .body import Body
@@ -22,6 +22,7 @@ from .collision import (
 from .geometry import ZERO, Vec, flattened, levelled, smallest_rotation, turned, wrapped, yaw_of
 from .passing import funnelled, righted, warped
 from .portals import RIM, Opening
+from .table import Table
 from .zone import Atlas, Zone
 
 TICK_RATE = 30
@@ -44,10 +45,8 @@ Yaw = Annotated[float, Field(strict=True, ge=-180, le=180)]
 Pitch = Annotated[float, Field(strict=True, ge=-MAX_PITCH, le=MAX_PITCH)]
 
 
-class Speeds(BaseModel):
+class Speeds(Table):
     """A world's walking and running speed, in m/s."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     walk: Speed = 5.0
     run: Speed = 15.0
@@ -175,7 +174,7 @@ def _push_out(around: Surroundings, feet: Vec, velocity: Vec, up: Vec, grounded:
                 normal, depth = glm.normalize(level), depth / glm.length(level)
             feet, velocity = feet + normal * depth, _slid(velocity, normal, up)
         confined = around.confine(feet)
-        if glm.distance(confined, feet) > 1e-9:
+        if glm.distance(confined, feet) > ROUNDING:
             velocity = _slid(velocity, glm.normalize(confined - feet), up)
         feet = confined
         if glm.distance(feet, start) < ROUNDING:

@@ -12,9 +12,7 @@ from .portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from .shell import ALIKE
 from .zone import Zone
 
-LEAP_SPEED = (
-    6.0  # m/s; the least from floor to floor or after a creep, which lifts the feet to the rim as stepping in would
-)
+LEAP_SPEED = 6.0  # m/s; the least from floor to floor or after a creep, which lifts the feet to the rim
 FUNNEL_SPEED = 8.0  # m/s; faster than a jump lands
 RIGHTING_EASE = 0.25  # the share of a lean that each step takes away
 MAX_RIGHTING = math.radians(12)  # in one step
