@@ -1,5 +1,6 @@
 """What users may type: names, and lines that stay plain text wherever they are shown."""
 
+import math
 import re
 import unicodedata
 
@@ -34,6 +35,14 @@ def clean_name(name: str) -> str:
 def name_key(name: str) -> str:
     """The form in which two names are compared."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def number_of(word: str) -> float:
+    """NaN if it is none, which then fails any check of its range."""
+    try:
+        return float(word)
+    except ValueError:
+        return math.nan
 
 
 def counted(count: int, noun: str) -> str:

@@ -3,7 +3,6 @@
 import asyncio
 
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import name_key
 
 from .owning import someone_else
 from .player import Player
@@ -13,9 +12,7 @@ MAX_BLOCKED = 200
 
 
 async def whisper(world: World, player: Player, name: str, text: str) -> str:
-    if (other := world.playing.get(name_key(name))) is None:
-        raise Refused("not_found", f"Nobody called {name!r} is playing. /who lists who is.")
-    world.talk.say(player, text, to=other.name)
+    world.talk.say(player, text, to=world.player_named(name).name)
     return ""
 
 

@@ -1,11 +1,11 @@
 """The slash commands that set a zone's hour and weather."""
 
-import math
 from typing import cast, get_args
 
 from warpgarden_shared.climate import DAWN, DUSK, NOON, Weather
 from warpgarden_shared.estates import owner_of
 from warpgarden_shared.refusal import Refused
+from warpgarden_shared.text import number_of
 
 from .live_zone import LiveZone
 from .player import Player
@@ -16,10 +16,7 @@ _NAMED_HOURS = {"dawn": DAWN, "day": NOON, "noon": NOON, "dusk": DUSK, "night": 
 
 async def time(world: World, player: Player, *words: str) -> str:
     live, word = await _zone(world, player, words), words[-1].lower()
-    try:
-        hour = _NAMED_HOURS[word] if word in _NAMED_HOURS else float(word)
-    except ValueError:
-        hour = math.nan
+    hour = _NAMED_HOURS.get(word, number_of(word))
     if not 0 <= hour <= 1:
         raise Refused("invalid", f"{word!r} is no hour. Give a number from 0 to 1, or dawn, noon, dusk or night.")
     await world.climates.set_hour(live, hour)

@@ -10,7 +10,6 @@ from warpgarden_shared.collision import RADIUS, free_spot
 from warpgarden_shared.estates import home_of
 from warpgarden_shared.geometry import FORWARD, turned
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import name_key
 
 from .owning import owner
 from .player import Player
@@ -29,8 +28,8 @@ async def visit(world: World, player: Player, zone: str) -> str:
 
 
 async def meet(world: World, player: Player, name: str) -> str:
-    if (other := world.playing.get(name_key(name))) is None or other.avatar is None:
-        raise Refused("not_found", f"Nobody called {name!r} is playing. /who lists who is.")
+    other = world.player_named(name)
+    assert other.avatar
     if other is player:
         raise Refused("invalid", "That is you. Name someone else.")
     live, body = other.zone, other.avatar.body

@@ -6,7 +6,7 @@ import math
 from warpgarden_shared.notices import Chat, Role
 from warpgarden_shared.protocol import player_name
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import CONSOLE_NAME, name_key, plain
+from warpgarden_shared.text import CONSOLE_NAME, name_key, number_of, plain
 
 from ..origins import is_among
 from .bans import network_of, notice
@@ -84,11 +84,7 @@ async def invite(world: World, player: Player, name: str, *, invited: bool) -> s
 
 
 async def roll_back(world: World, player: Player, name: str, minutes: str) -> str:
-    try:
-        span = float(minutes)
-    except ValueError:
-        span = math.nan
-    if not 0 < span < math.inf:
+    if not 0 < (span := number_of(minutes)) < math.inf:
         raise Refused("invalid", f"{minutes!r} is no number of minutes. Give one such as 30.")
     return await world.building.roll_back(player.builder, (await world.accounts.named(name)).name, span)
 

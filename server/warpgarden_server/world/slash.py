@@ -14,8 +14,9 @@ from warpgarden_shared.manners import GESTURE_SECONDS, Gesture
 from warpgarden_shared.movement import SPEED_CAP
 from warpgarden_shared.props import PropKind
 from warpgarden_shared.refusal import Refused
-from warpgarden_shared.text import name_key
+from warpgarden_shared.text import number_of
 
+from ..store.journal import Stack
 from . import chatting, forecasting, going, moderating, owning, posing
 from .player import Player
 from .world import World
@@ -76,12 +77,8 @@ async def _who(world: World, player: Player) -> str:
     return "\n".join(lines) or "Nobody is playing."
 
 
-async def _undo(world: World, player: Player) -> str:
-    return await world.building.take_back(player.builder, "undo")
-
-
-async def _redo(world: World, player: Player) -> str:
-    return await world.building.take_back(player.builder, "redo")
+async def _take_back(world: World, player: Player, *, stack: Stack) -> str:
+    return await world.building.take_back(player.builder, stack)
 
 
 async def _on_client(world: World, player: Player, name: str) -> str:
@@ -91,9 +88,8 @@ async def _on_client(world: World, player: Player, name: str) -> str:
 async def _tp(world: World, player: Player, name: str, zone: str, *coordinates: str) -> str:
     point = Vec(*map(_coordinate, coordinates))
     live = await world.zones.open(zone)
-    target = world.playing.get(name_key(name))
-    if target is None or target.avatar is None:
-        raise Refused("not_found", f"Nobody called {name!r} is playing. /who lists who is.")
+    target = world.player_named(name)
+    assert target.avatar
     shell = live.zone.shell
     if not shell.contains(point if shell.height(point) > 0 else shell.ground(point)):
         raise Refused("invalid", f"That point is outside {live.name}, a {shell}.")
@@ -137,11 +133,7 @@ async def _reset_props(world: World, player: Player, zone: str) -> str:
 
 
 def _coordinate(word: str) -> float:
-    try:
-        value = float(word)
-    except ValueError:
-        value = math.nan
-    if not abs(value) <= MAX_COORDINATE:
+    if not abs(value := number_of(word)) <= MAX_COORDINATE:
         raise Refused("invalid", f"{word!r} is not a coordinate. Give a number of metres, such as -2.5.")
     return value
 
@@ -168,8 +160,8 @@ _COMMANDS = {
         SlashCommand("/close", "close your planet and home to visitors", partial(owning.close, closed=True)),
         SlashCommand("/open", "open them again", partial(owning.close, closed=False)),
         SlashCommand("/portals clear|forbid|allow", "decide about others' portals in your place", owning.portals),
-        SlashCommand("/undo", "take back your latest edit", _undo),
-        SlashCommand("/redo", "take back your latest undo", _redo),
+        SlashCommand("/undo", "take back your latest edit", partial(_take_back, stack="undo")),
+        SlashCommand("/redo", "take back your latest undo", partial(_take_back, stack="redo")),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", _on_client),
         SlashCommand("/load NAME", "replace what you may change here with a layout", _on_client),
         SlashCommand("/clearportals", "close both of your portals", _clear_portals),

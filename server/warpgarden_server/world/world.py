@@ -155,6 +155,11 @@ class World:
         player.outbox.close(reason)
         self.leave(player, quietly=quietly)
 
+    def player_named(self, name: str) -> Player:
+        if (player := self.playing.get(name_key(name))) is None:
+            raise Refused("not_found", f"Nobody called {name!r} is playing. /who lists who is.")
+        return player
+
     def sessions_of(self, name: str) -> list[Player]:
         return [player for player in self.connected if player.name == name]
 
