@@ -203,6 +203,18 @@ async def test_messages_may_come_split_fragmented_and_between_control_frames(wor
             assert answered == [[number, None] for number in range(1, 6)]
 
 
+async def test_what_is_sent_just_before_a_close_arrives(world):
+    async with raw(world, "bob") as websocket:
+        await call(websocket, "ping")  # or the zone would still be queued ahead of it
+        bob, received = world.state.player_named("bob"), []
+        bob.send(b"last words")
+        world.state.expel(bob, "Goodbye.")
+        with pytest.raises(ConnectionClosed, match="Goodbye"):
+            while True:
+                received.append(await websocket.recv())
+    assert b"last words" in received
+
+
 async def test_a_still_world_sends_nothing(world):
     await world.join("ada")
     async with raw(world, "bob") as websocket:
