@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Annotated
 
 import tomlkit
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, ValidationError
 
 from warpgarden_shared.catalogue import Colour
 from warpgarden_shared.cone import Cone, Rays
 from warpgarden_shared.manners import Look, look_of
 from warpgarden_shared.refusal import Refused, first_problem
+from warpgarden_shared.table import Table
 from warpgarden_shared.text import clean_name
 
 from .keys import ACTIONS, Bindings
@@ -23,11 +24,7 @@ from .session.saves import saves_folder, write_whole
 _ALIASES = {"RETURN": "ENTER", "ESC": "ESCAPE", "SHIFT": "LSHIFT", "CTRL": "LCTRL", "ALT": "LALT", "/": "SLASH"}
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class OwnPanorama(_Table):
+class OwnPanorama(Table):
     file: str
     exposure: Annotated[float, Field(strict=True, gt=0, le=100)] = 1.0
 
@@ -35,7 +32,7 @@ class OwnPanorama(_Table):
 _Panorama = Annotated[OwnPanorama | None, BeforeValidator(lambda it: it if isinstance(it, dict) else {"file": it})]
 
 
-class OwnSky(_Table):
+class OwnSky(Table):
     clear_day: _Panorama = None
     clear_night: _Panorama = None
     cloudy_day: _Panorama = None
@@ -62,7 +59,7 @@ def _known_actions(keys: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...
 _Keys = Annotated[dict[str, Annotated[tuple[str, ...], BeforeValidator(_key_names)]], AfterValidator(_known_actions)]
 
 
-class Settings(_Table):
+class Settings(Table):
     name: Annotated[str, AfterValidator(clean_name)] | None = None
     clothes: Colour | None = None
     skin: Colour | None = None
