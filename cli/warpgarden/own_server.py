@@ -6,9 +6,11 @@ from asyncio.subprocess import PIPE
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import tomlkit
+
 from warpgarden_client import connect
 from warpgarden_client.journey import Hosted, OwnWorld
-from warpgarden_server.config import read_config
+from warpgarden_server.config import DEFAULT_TEXT, read_config
 from warpgarden_server.folder import WorldFolder
 from warpgarden_shared.refusal import Refused
 
@@ -24,9 +26,13 @@ async def own_server(world: OwnWorld, name: str) -> AsyncIterator[Hosted]:
         await _make_admin(folder, access.address, name)
         yield Hosted(access.address, [])
         return
+    if world.name and not world.folder.exists():
+        settings = tomlkit.parse(DEFAULT_TEXT)
+        settings["name"] = world.name
+        world.folder.mkdir(parents=True)
+        folder.config.write_text(settings.as_string(), encoding="utf-8")
     async with _child(world) as addresses:
-        for_friends = (addresses[1:] or addresses) * world.open_to_friends
-        if for_friends:
+        if for_friends := addresses[1:]:  # the first is loopback
             print("Friends can join at:", *for_friends, sep="\n", flush=True)
         address = access.address if (access := folder.console_access()) else addresses[0]
         await _make_admin(folder, address, name)
@@ -45,7 +51,7 @@ async def _child(world: OwnWorld) -> AsyncIterator[list[str]]:
     try:
         if not (addresses := (await child.stdout.read(65536)).decode().split()):  # they are written all at once
             *_, why = "The server did not start.", *(await child.stderr.read()).decode(errors="replace").splitlines()
-            raise Refused("invalid", why.removeprefix("warpgarden: "))
+            raise Refused("invalid", why.removeprefix("warpgarden: ").replace(", or choose another with --port", ""))
         relay = asyncio.create_task(_relay(child.stderr))
         yield addresses
     finally:

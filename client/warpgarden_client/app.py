@@ -19,7 +19,7 @@ from .menus.backdrop import Backdrop
 from .menus.bindings import KeysMenu
 from .menus.front import FrontMenu, PauseMenu
 from .menus.menu import Menus
-from .menus.notice import Notice
+from .menus.notice import Notice, Progress
 from .menus.options import OptionsMenu
 from .menus.profile import ProfileMenu
 from .menus.worlds import JoinMenu, PlayMenu
@@ -55,7 +55,7 @@ class _App:
         self._inputs = Inputs(window, self._menus, self._habits)
         self._journey: Journey | None = None
         self._is_direct = False  # whether the command named the world, so that a failure is the command's
-        self._drawn_at = clock()
+        self._drawn_at, self._scale = clock(), preferences.settings.interface_scale
 
     def run(self, goal: OwnWorld | Elsewhere | None) -> None:
         window = self._window
@@ -84,7 +84,9 @@ class _App:
 
     def _fit(self) -> None:
         window, settings = self._window, self._preferences.settings
-        self._board.fit(window.get_framebuffer_size(), window.scale, settings.interface_scale)
+        if not isinstance(self._menus.top, OptionsMenu):  # or its control would move from under the mouse
+            self._scale = settings.interface_scale
+        self._board.fit(window.get_framebuffer_size(), window.scale, self._scale)
         self._renderer.follow(settings)
         self._speakers.volume = settings.volume
 
@@ -115,7 +117,7 @@ class _App:
     def _show_front(self, trouble: str = "") -> None:
         menus = self._menus
         choices: dict[str, Action] = {
-            "Play": lambda: menus.push(PlayMenu(menus, lambda *world: self._set_out(OwnWorld(*world)))),
+            "Play": lambda: menus.push(PlayMenu(menus, self._set_out)),
             "Join": lambda: menus.push(JoinMenu(menus, lambda address: self._set_out(Elsewhere(address)))),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Quit": self._quit,
@@ -138,13 +140,13 @@ class _App:
             return f"{plain(journey.progress)}{'.' * (1 + int(3 * (clock() - since)) % 3)}"
 
         cancel = self._quit if self._is_direct else self._turn_back
-        self._menus.push(Notice(self._menus, "On the way", progress, {"Cancel": cancel}))
+        self._menus.push(Progress(self._menus, "On the way", progress, {"Cancel": cancel}))
 
     def _turn_back(self) -> None:
         if self._journey:
             self._journey.thread.close()
         self._journey = None
-        self._menus.pop()
+        self._menus.close(Progress)
 
     def _arrive(self, journey: Journey) -> None:
         if error := journey.thread.opened.exception():
@@ -157,6 +159,10 @@ class _App:
         self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
         if journey.for_friends:
             game.chat.add(f"Friends can join at {journey.for_friends[0]}. The menu has that to copy.")
+        elif isinstance(journey.goal, OwnWorld) and journey.goal.open_to_friends:
+            game.chat.warn(
+                "There is no address to give to friends: this machine is on no network, or was hosting already."
+            )
         if isinstance(journey.goal, Elsewhere):
             recent = dict.fromkeys([journey.goal.address, *self._preferences.settings.recent_servers])
             self._preferences.change(recent_servers=list(recent)[:RECENT_SERVERS])

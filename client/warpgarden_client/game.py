@@ -30,6 +30,7 @@ from .ui.hud import declare_banner, declare_hud, round_line
 from .ui.theme import BACKDROP, MARGIN
 
 OUTCOME_SECONDS = 6.0  # that the end of a round is shown for
+DRAGGING = ("MOUSE_LEFT", "MOUSE_RIGHT")
 CLICK_PIXELS = 4  # that a click may move by, and not be a drag
 
 
@@ -91,7 +92,8 @@ class Game:
         self._mode.declare(board)
         board.raise_layer()
         if why := session.ended or session.interrupted:
-            declare_banner(board, f"{why} {keys.filled('{menu} leaves.' if session.ended else 'Reconnecting…')}")
+            way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."
+            declare_banner(board, f"{why}\n{keys.filled(way_out)}")
         elif now < self._outcome[1]:
             declare_banner(board, self._outcome[0], BACKDROP)
 
@@ -135,7 +137,7 @@ class Game:
             pass
         elif not is_walking and key == "MOUSE_LEFT":
             self._mode.click()
-        elif not is_walking or self.captures_mouse or self._cameras.in_plan:
+        elif not is_walking or self.captures_mouse or self._cameras.in_plan or key not in DRAGGING:
             self.press(key)
         elif self._preferences.settings.drag_to_look:
             self._dragged = 0
@@ -144,9 +146,10 @@ class Game:
         self._follow_mode()
 
     def release_button(self, key: str) -> None:
-        if self._dragged is not None and self._dragged <= CLICK_PIXELS:
-            self.press(key)
-        self._dragged = None
+        if key in DRAGGING:
+            if self._dragged is not None and self._dragged <= CLICK_PIXELS:
+                self.press(key)
+            self._dragged = None
         self.steering.release(key)
 
     def drag(self, dx: float, dy: float, *, with_right: bool) -> None:

@@ -10,7 +10,7 @@ WALKING_SECONDS = 1.0
 
 HINTS = {
     "walk": "Walk with {walk}. {run} runs, and {jump} jumps.",
-    "portals": "Fire two portals at the ground or a wall: {first_portal} for one, and {second_portal} for the other.",
+    "portals": "Aim at the ground or a wall, and fire two portals: {first_portal} and {second_portal}.",
     "through": "Now go through one of your portals.",
     "home": "You have a home of your own. Press {chat}, and type /home.",
     "place": "Furnish it: press {build}, choose something, and click the floor.",

@@ -85,6 +85,8 @@ class Inputs:
         name, menu = keyboard.BUTTONS.get(button, ""), self._menus.top
         if menu and menu.wants_every_key and name:
             menu.press(name)
+        elif name and not (menu and button == mouse.LEFT) and self._takes_habit(name):
+            pass
         elif menu and button == mouse.LEFT and self._board.pointer:
             self._board.click(*self._board.pointer)
         elif game := self._playing:
@@ -120,16 +122,20 @@ class Inputs:
             keyboard.allow_input_method(self._window, typing)
 
     def _press(self, name: str) -> None:
-        menu, action = self._menus.top, self._menus.preferences.keys.action(name, "always")
-        is_free = not (menu and (menu.wants_every_key or (action == "help" and isinstance(menu, KeysMenu))))
         is_typed = self._entry is not None and not (name[0] == "F" and name[1:].isdigit())
-        if is_free and not is_typed and self._habits.act(action):
-            if self.game and self._menus.top:
-                self.game.steering.release_all()
-        elif menu:
+        if not is_typed and self._takes_habit(name):
+            pass
+        elif menu := self._menus.top:
             menu.press(name)
         elif self.game:
             self.game.press(name)
+
+    def _takes_habit(self, name: str) -> bool:
+        menu, action = self._menus.top, self._menus.preferences.keys.action(name, "always")
+        is_free = not (menu and (menu.wants_every_key or (action == "help" and isinstance(menu, KeysMenu))))
+        if (taken := is_free and self._habits.act(action)) and self.game and self._menus.top:
+            self.game.steering.release_all()
+        return taken
 
     def _move(self, arrow: str) -> None:
         if menu := self._menus.top:

@@ -15,6 +15,7 @@ from .session.thread import SessionThread
 class OwnWorld(NamedTuple):
     folder: Path
     open_to_friends: bool = False
+    name: str | None = None  # for one that is yet to be made
 
 
 class Elsewhere(NamedTuple):

@@ -63,7 +63,7 @@ class Settings(Table):
     name: Annotated[str, AfterValidator(clean_name)] | None = None
     clothes: Colour | None = None
     skin: Colour | None = None
-    keys: _Keys = {}
+    keys: _Keys = Field(default_factory=dict)
     sensitivity: Annotated[float, Field(strict=True, ge=0.1, le=5)] = 1.0
     invert_y: StrictBool = False
     drag_to_look: StrictBool = False

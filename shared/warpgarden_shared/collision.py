@@ -157,19 +157,28 @@ def dug_out(zone: Zone, feet: Vec, was: Zone) -> Vec:
     return free_spot(zone, feet)
 
 
-def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = ()) -> Vec:
-    """`feet` if a player fits there, or else a place nearby. It keeps clear of `avoid` where it can."""
+def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = False) -> Vec:
+    """`feet` if a player fits there, or else a place nearby. It keeps clear of `avoid` where it can.
+
+    A `firm` one is over no portal in the floor.
+    """
     others = list(avoid)
     feet = zone.shell.confine(feet, RADIUS, HEIGHT)
     crowded = None
     for spot in _spots_around(zone, feet):
         if crowded is not None and glm.distance(spot, crowded) > 4:
             break
-        if is_free(zone, spot):
+        if is_free(zone, spot) and not (firm and _over_a_portal(zone, spot)):
             if all(glm.distance(spot, other) > 2 * RADIUS for other in others):
                 return spot
             crowded = spot if crowded is None else crowded
     return feet if crowded is None else crowded
+
+
+def _over_a_portal(zone: Zone, feet: Vec) -> bool:
+    up = zone.shell.up(feet)
+    centre = feet + up * (HEIGHT / 2)
+    return any(glm.dot(it.normal, up) > ALIKE and it.holds(centre, inset=-RADIUS) for it in zone.portals_near(centre))
 
 
 def _spots_around(zone: Zone, feet: Vec) -> Iterator[Vec]:

@@ -45,7 +45,7 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
 
         ada.press("Return")  # Play
         ada.submit("my garden")
-        wait_for(lambda: ada.titled("Warpgarden: ada"))
+        wait_for(lambda: ada.titled("Warpgarden: ada in my garden"))
         with watching(own.console_access().address) as watcher:
             assert watcher.players["ada"].manner.look == ("#9b7ede", "#654028")
         ada.do("keydown", "w")
@@ -118,6 +118,11 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
         with ada.running("join", address, "--name", "ada"):
             ada.press("F1")
             keep(ada, "keys")
+            ada.click(*FORWARD_KEY)
+            ada.do("sleep", 0.7)
+            ada.click(FORWARD_KEY[0], FORWARD_KEY[1] + 30)  # another row: which is no key for this one
+            ada.do("sleep", 0.7)
+            ada.click(*FORWARD_KEY)
             ada.click(*FORWARD_KEY)
             ada.press("i", "F1")
             assert settings(saves)["keys"] == {"forward": ["I"]}

@@ -154,3 +154,13 @@ async def test_someone_with_no_avatar_sees_through_portals_but_cannot_fire(world
     await until(lambda: "ada" in console.players and len(console.portals) == 2)
     with refused("forbidden", "no avatar"):
         await console.call("fire", 0, 0, 0.0, 0.0)
+
+
+async def test_nobody_arrives_on_a_portal_in_the_floor(world):
+    ada = await world.join("ada")
+    await teleport(world, ada, "lab", 0, 0, 4)
+    for slot, x in enumerate((0, 2.6)):
+        await fire_at(ada, slot, (x, 0, 0))
+    others = [await world.join(name) for name in ("bob", "cy", "di")]
+    await asyncio.gather(*(it.walk(0.6, forward=0) for it in others))
+    assert [(it.warps, it.grounded, round(it.position[1], 2)) for it in others] == [(0, True, 0)] * 3

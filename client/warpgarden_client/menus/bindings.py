@@ -3,19 +3,22 @@
 from functools import partial
 
 from ..keys import ACTIONS, PRESETS, Bindings
+from ..session.session import clock
 from ..ui.board import Board
 from ..ui.canvas import Area
 from ..ui.theme import CARD, GOLD, INK, MUTED, PAPER
 from .menu import Menu, Menus
 
 COLUMN = 270  # its width, at least
+DOUBLE_CLICK_SECONDS = 0.5
+HOW = "Click one to change its key. The wheel zooms, and a right-drag looks around."
 
 
 class KeysMenu(Menu):
     def __init__(self, menus: Menus) -> None:
         super().__init__(menus)
         self._asked: str | None = None  # the action whose new key is awaited
-        self._note = "Click one to change its key. The wheel zooms, and a right-drag looks around."
+        self._asked_at, self._asked_row, self._note = 0.0, Area(0, 0, 0, 0), HOW
 
     def declare(self, board: Board) -> None:
         preferences, inside = self.menus.preferences, self.sheet.frame(board, "Keys", 1180, 520, self.back)
@@ -28,7 +31,7 @@ class KeysMenu(Menu):
                 board.line(name, row, ink=MUTED)
                 continue
             asked, key = name == self._asked, preferences.keys.label(name)
-            board.card(row, GOLD if asked else CARD, partial(self._ask, name))
+            board.card(row, GOLD if asked else CARD, partial(self._ask, name, row))
             board.line(ACTIONS[name].label, row, size=10, ink=INK if asked else PAPER)
             board.line("Press a key…" if asked else key, row, across=1, size=10, ink=INK if asked else GOLD)
         x = inside.x
@@ -42,14 +45,20 @@ class KeysMenu(Menu):
         if action is None:
             self.back() if preferences.keys.action(key, "always") == "help" else super().press(key)
             return
-        self._asked, self.wants_every_key = None, False
-        if key != "ESCAPE" or action == "menu":
+        pointer = self.menus.board.pointer
+        if key == "MOUSE_LEFT" and clock() < self._asked_at + DOUBLE_CLICK_SECONDS:
+            return
+        self._asked, self.wants_every_key, self._note = None, False, HOW
+        if key == "MOUSE_LEFT" and pointer and not self._asked_row.holds(*pointer):
+            self.menus.board.click(*pointer)
+        elif key != "ESCAPE" or action == "menu":
             before = preferences.keys
             preferences.change(keys=before.rebound(action, key))
             self._note = _changes(before, preferences.keys)
 
-    def _ask(self, action: str) -> None:
-        self._asked, self.wants_every_key = action, True
+    def _ask(self, action: str, row: Area) -> None:
+        self._asked, self._asked_at, self._asked_row, self.wants_every_key = action, clock(), row, True
+        self._note = "Press a key, or a mouse button over it. A click elsewhere keeps the old one."
 
 
 def _changes(before: Bindings, after: Bindings) -> str:

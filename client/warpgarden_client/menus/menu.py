@@ -1,5 +1,7 @@
 """What the menus have in common: a stack of them, of which the top one shows."""
 
+from itertools import takewhile
+
 from ..settings import Preferences
 from ..ui.board import Board
 from ..ui.entry import Entry
@@ -24,6 +26,10 @@ class Menus:
 
     def pop(self) -> None:
         self.show(*self._stack[:-1])
+
+    def close(self, kind: "type[Menu]") -> None:
+        """Wherever in the stack it is, with all that was opened over it."""
+        self.show(*takewhile(lambda menu: not isinstance(menu, kind), self._stack))
 
 
 class Menu:

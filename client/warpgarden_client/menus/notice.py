@@ -32,4 +32,10 @@ class Notice(Menu):
     def back(self) -> None:
         list(self._choices.values())[-1]()
 
-    confirm = back
+    def confirm(self) -> None:
+        self.back()
+
+
+class Progress(Notice):
+    def confirm(self) -> None:
+        """The Enter that began it may come twice."""

@@ -31,7 +31,7 @@ _OPTIONS = (
     _switch("Drag to look", "drag_to_look"),
     _switch("Reduced motion", "reduced_motion"),
     _Option("Volume", "volume", [it / 10 for it in range(11)], _percent),
-    _Option("Interface scale", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
+    _Option("Interface scale, on Close", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
     _Option("Hints", "hints_done", (tuple(HINTS), ()), lambda done: "Off" if set(HINTS) <= set(done) else "On"),
     _Option("Field of view", "field_of_view", range(40, 101, 5), _degrees),
     _Option("Quality", "quality", get_args(Preset), str.capitalize),

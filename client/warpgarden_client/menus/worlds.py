@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import plain
 
+from ..journey import OwnWorld
 from ..session.address import Address
 from ..session.saves import file_name, saves_folder
 from ..ui.board import Board
@@ -17,7 +17,7 @@ from .menu import Menu, Menus
 
 
 class PlayMenu(Menu):
-    def __init__(self, menus: Menus, play: Callable[[Path, bool], None]) -> None:
+    def __init__(self, menus: Menus, play: Callable[[OwnWorld], None]) -> None:
         super().__init__(menus)
         self._play, self._home = play, saves_folder() / "worlds"
         played = sorted(self._home.glob("*/world.db"), key=lambda path: -path.stat().st_mtime)
@@ -56,7 +56,7 @@ class PlayMenu(Menu):
             self._trouble = refusal.message
         else:
             self._trouble = ""
-            self._play(self._home / name, self._is_open)
+            self._play(OwnWorld(self._home / name, self._is_open, self._new.text.strip() or None))
 
     def _choose(self, name: str) -> None:
         self._chosen = name
@@ -96,7 +96,7 @@ class JoinMenu(Menu):
         try:
             Address.parse(address)
         except Refused as refusal:
-            self._trouble = refusal.message
+            self._trouble = refusal.message if address else "Type the address that your friend gave you."
         else:
             self._trouble = ""
             self._join(address)

@@ -40,6 +40,8 @@ class WalkMode(Mode):
             hands = "{first_portal} throw · {use} drop"
         else:
             hands = "{first_portal}, {second_portal} portals"
+        if self._session.replica.manner.seat:
+            return "{use} stand up · {chat} chat · {people} people · {help} keys"
         if self._cameras.in_plan:
             hands += ", with {fine} on the floor" * (not self._session.carrying)
             return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"

@@ -115,5 +115,6 @@ def _failure(where: Address, error: Exception) -> Exception:
             why = f"its certificate is not trusted ({error.verify_message})"
             remedy = "If its host made it, get a copy from them, and set SSL_CERT_FILE to that."
         case ssl.SSLError() | InvalidMessage():
+            why = "it answers in another protocol"
             remedy = f"Check the address, and whether it starts with {'ws' if where.secure else 'wss'}://."
     return Disconnected(f"Cannot reach {where}: {why}. {remedy}")

@@ -1,6 +1,6 @@
 """Plates, text and pictures that are declared anew each frame, and kept while the same is asked for."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -116,10 +116,12 @@ class Canvas:
         plate: Colour | None = None,
         inside: bool = False,
         highest: float | None = None,
+        over: Sequence[Area] = (),
     ) -> Area:
         """Plain text that wraps at `width`, with (x, y) that share of the way across it and up it.
 
-        It is left out if it would reach past `highest`; with `inside`, it is kept within the window's sides.
+        It is left out if it would reach past `highest`; with `inside`, it is kept within the window's sides. It
+        moves up until it is clear of the areas that it is `over`.
         """
         if not text:
             return Area(x, y, 0, 0)
@@ -136,6 +138,9 @@ class Canvas:
         area = Area(x - wide * across, y - tall * above, wide, tall)
         if inside:
             area = area._replace(x=min(max(area.x, 0), self.size[0] - wide))
+        for other in sorted(over, key=lambda it: it.y):
+            if other.x < area.right and area.x < other.right and other.y < area.top and area.y < other.top:
+                area = area._replace(y=other.top + 2)
         shows = highest is None or area.top <= highest
         position = (round((area.x + PADDING[0]) * scale), round((area.y + PADDING[1]) * scale) if shows else -9999, 0)
         if label.position != position:

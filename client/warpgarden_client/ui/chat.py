@@ -1,6 +1,7 @@
 """The lines of chat, what each player has just said, and the line being typed."""
 
 from collections import deque
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from warpgarden_shared.notices import Chat
@@ -103,9 +104,14 @@ class ChatBox:
             y = self._declare_suggestions(board, y + 32, width)
             if self._back:
                 y = board.remark(f"↓ {self._back} newer", MARGIN, y, size=9, ink=MUTED).top + 2
-        for count in range(min(SHOWN_WHILE_OPEN if is_open else SHOWN_LINES, len(self._lines) - self._back)):
-            text, ink, plate, until = self._lines[-1 - self._back - count]
-            if y > top or not (is_open or self._time < until):
+        lines = islice(reversed(self._lines), self._back, None)
+        due = list(lines if is_open else takewhile(lambda line: self._time < line.until, lines))
+        for count, (text, ink, plate, _) in enumerate(due):
+            if y > top:
+                break
+            if count == (SHOWN_WHILE_OPEN if is_open else SHOWN_LINES):
+                how = "Page Up or the wheel scrolls" if is_open else "open the chat, and scroll"
+                board.remark(f"↑ {len(due) - count} more: {how}", MARGIN, y, size=9, ink=MUTED, highest=top)
                 break
             y = board.text(text, MARGIN, y, width=width, ink=ink, plate=plate, highest=top if count else None).top + 2
 

@@ -14,6 +14,7 @@ from ..render.planner import View
 from ..render.scene import Figure, Scene
 from ..render.sightings import Sighting
 from .board import Board
+from .canvas import Area
 from .theme import INK, PAPER, SHADE, faded
 
 FADING = (16.0, 40.0)  # metres between which a name fades out
@@ -26,13 +27,13 @@ Speech = Mapping[str, str]  # what each player has just said
 
 
 def declare_tags(board: Board, scene: Scene, root: View, speech: Speech) -> None:
+    taken: list[Area] = []
     for opening in root.portals:
         portal, lintel = opening.portal, opening.point(Vec(0, HALF_HEIGHT - 0.7, 0.05))
         is_near = glm.distance(root.camera.eye, lintel) < SIGN_DISTANCE
         place = root.camera.project(lintel, board.size) if portal.slot is None and is_near else None
         if place and _in_sight(scene, root, root, lintel):
-            board.remark(_sign(portal), *place, across=0.5)
-    board.raise_layer()
+            taken.append(board.remark(_sign(portal), *place, across=0.5, over=taken))
     heads: list[tuple[float, Figure, View, Vec, tuple[float, float]]] = []
     for view in (root, *filter(None, root.portals.values())):
         for figure in scene.figures:
@@ -47,25 +48,26 @@ def declare_tags(board: Board, scene: Scene, root: View, speech: Speech) -> None
     for distance, figure, view, head, place in sorted(heads, key=lambda it: it[0])[:MAX_TAGS]:
         opacity = round((1 - glm.smoothstep(*FADING, distance)) * FADING_STEPS) / FADING_STEPS
         if opacity and _in_sight(scene, root, view, head):
-            _declare_tag(board, "" if figure.own else figure.name, speech.get(figure.name, ""), *place, opacity)
+            _declare_tag(board, taken, "" if figure.own else figure.name, speech.get(figure.name, ""), *place, opacity)
 
 
 def declare_tags_in_plan(board: Board, camera: PlanCamera, seen: list[Sighting], speech: Speech) -> None:
+    taken: list[Area] = []
     rise = max(0.6 * board.size[1] / camera.span, 8)
     for it in sorted((it for it in seen if it.name), key=lambda it: it.metres)[:MAX_TAGS]:
         x, y = camera.pixel(it.angle, it.metres, board.size)
-        _declare_tag(board, it.name, speech.get(it.name, ""), x, y + rise, 1)
+        _declare_tag(board, taken, it.name, speech.get(it.name, ""), x, y + rise, 1)
     for opening in camera.outlook.zone.openings:
         angle, metres = camera.outlook.chart.polar_of(opening.pose.position - opening.normal * 0.5)
         if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_DISTANCE:
             x, y = camera.pixel(angle, metres, board.size)
-            board.remark(_sign(opening.portal), x, y + rise, across=0.5)
+            board.remark(_sign(opening.portal), x, y + rise, across=0.5, over=taken)
 
 
-def _declare_tag(board: Board, name: str, said: str, x: float, y: float, opacity: float) -> None:
+def _declare_tag(board: Board, taken: list[Area], name: str, said: str, x: float, y: float, opacity: float) -> None:
     ink, paper = faded(INK, opacity), faded(PAPER, opacity)
-    tag = board.text(name, x, y, across=0.5, ink=paper, plate=faded(SHADE, opacity))
-    board.text(said, x, tag.top + 4, across=0.5, width=BUBBLE_WIDTH, ink=ink, plate=paper)
+    tag = board.text(name, x, y, across=0.5, ink=paper, plate=faded(SHADE, opacity), over=taken)
+    taken += (tag, board.text(said, x, tag.top + 4, across=0.5, width=BUBBLE_WIDTH, ink=ink, plate=paper, over=taken))
 
 
 def _sign(gate: Portal) -> str:

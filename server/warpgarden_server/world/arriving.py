@@ -85,5 +85,5 @@ async def _zone(world: World, account: Account, place: Place | None) -> LiveZone
 def _body(live: LiveZone, place: Place | None) -> Body:
     if place is None or place.zone != live.name:
         return live.arrival()
-    body = standing(live.zone, free_spot(live.zone, Vec(*place.feet)))
+    body = standing(live.zone, free_spot(live.zone, Vec(*place.feet), firm=True))
     return replace(body, frame=levelled(quat(place.frame), body.up), facing=place.yaw)

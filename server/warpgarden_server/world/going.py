@@ -40,7 +40,7 @@ async def meet(world: World, player: Player, name: str) -> str:
     yaw = player.avatar.aim[0] if player.avatar else 0.0
     way = body.frame * turned(yaw + 25) * -FORWARD  # so that they are in view, and not behind one's own head
     room = hit.distance - RADIUS if (hit := live.zone.ray(body.centre, way, MEETING + RADIUS)) else MEETING
-    feet = free_spot(live.zone, body.position + way * room)
+    feet = free_spot(live.zone, body.position + way * room, firm=True)
     world.send(player, live, replace(standing(live.zone, feet, body), facing=yaw))
     await world.load_view(player)
     return f"You are with {other.name} in {live.name}."

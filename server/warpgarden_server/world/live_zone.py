@@ -59,8 +59,8 @@ class LiveZone:
             raise not_during_round(self.name)
 
     def arrival(self) -> Body:
-        """A body at the spawn point, or beside whoever stands on it."""
-        return standing(self.zone, free_spot(self.zone, spawn_point(self.zone), avoid=self._feet().values()))
+        """A body at the spawn point, or beside whoever stands on it or the portal that is there."""
+        return standing(self.zone, free_spot(self.zone, spawn_point(self.zone), self._feet().values(), firm=True))
 
     def add(self, player: Player) -> None:
         self.players.append(player)
