@@ -22,7 +22,8 @@ from tests.benchmarks.rig import (
     world_of,
 )
 
-WARM_UP, WINDOW = 5, 15  # seconds
+WARM_UP, WINDOW = 5, 10  # seconds
+ROUNDS = 3  # by turns, since a shared machine's speed drifts
 PEER = Path(__file__).parent / "colyseus"
 
 
@@ -91,8 +92,13 @@ def colyseus():
     return load
 
 
+def middling(loads):
+    return sorted(loads)[len(loads) // 2]
+
+
 def main():
-    peer, first = colyseus(), ours(300, 6)
+    peers, firsts = zip(*((colyseus(), ours(300, 6)) for _ in range(ROUNDS)), strict=True)
+    peer, first = peers[0] and middling(peers), middling(firsts)
     if peer:
         verdict("CPU against Colyseus", f"{first.cpu / peer.cpu:.2f}×", "1.0×", first.cpu <= peer.cpu)
         verdict("Bytes against Colyseus", f"{first.bytes / peer.bytes:.2f}×", "0.6×", first.bytes <= 0.6 * peer.bytes)
@@ -114,5 +120,6 @@ def main():
     still = ours(300, 6, "--still")
     ratios = (still.cpu / first.cpu, still.bytes / first.bytes)
     verdict("Standing still", "CPU {:.2f}×, bytes {:.3f}×".format(*ratios), "0.2×", max(ratios) <= 0.2)
-    few, many = (ours(200, 4, items=items, radius=100) for items in (500, 5000))
+    rounds = ([ours(100, 2, items=items, radius=100) for items in (500, 5000)] for _ in range(ROUNDS))
+    few, many = map(middling, zip(*rounds, strict=True))
     verdict("5,000 items against 500", f"{many.cpu / few.cpu:.2f}×", "1.5×", many.cpu <= 1.5 * few.cpu)
