@@ -35,7 +35,8 @@ class Avatar:
         self._silent_ticks = 0
         self._strides = 0
         self._gesture_ticks = 0  # that are left
-        self._unreported_ticks: int | None = None
+        self._is_unreported = False
+        self._turn = number  # so that not everyone's report falls in one tick
 
     def row(self, shell: Shell) -> bytes:
         return pack_player(self.number, self.body, self._strides, self.teleports, self.carrying, shell)
@@ -95,12 +96,11 @@ class Avatar:
             self.aim = (command.yaw, command.pitch)
             self._step(command, atlas, speeds)
             self._history.append((self.done, self.body))
-        if self._unreported_ticks is not None:
-            self._unreported_ticks += 1
-            self.owes_report = self._unreported_ticks >= REPORT_TICKS
+        self._turn += 1
+        self.owes_report = self._is_unreported and self._turn % REPORT_TICKS == 0
 
     def report(self) -> Own:
-        self._unreported_ticks, self.owes_report = None, False
+        self._is_unreported = self.owes_report = False
         return Own.of(self.done, self.teleports, self.body)
 
     def _step(self, command: Command, atlas: Atlas, speeds: Speeds) -> None:
@@ -109,6 +109,6 @@ class Avatar:
         self._strides += self.body.position != before.position or self.body != before
         if self.manner.seat and (command.forward or command.right or not self.body.grounded):
             self.sit(None)
-        self._unreported_ticks = self._unreported_ticks or 0
+        self._is_unreported = True
         if passage := self.body.passage:  # as the client does, whose next command will say so
             self.aim = passage.aim(*self.aim)[:2]
