@@ -34,7 +34,7 @@ def host(
     if not child:
         logger.setLevel(logging.INFO)
     gc.freeze()  # the modules stay for good, so no collection need walk them during a tick
-    gc.set_threshold(20_000)
+    gc.set_threshold(5_000, 2, 2)  # rarely while players only walk, yet soon enough for what closed connections leave
     run(_host(options.world_folder(world), bind, port, child))
 
 
