@@ -19,8 +19,8 @@ from warpgarden_shared.zone import Atlas
 
 DELAY = 0.1  # seconds in the past, on a steady connection
 MAX_DELAY = 0.3
-SAFETY = 0.04  # seconds kept in hand beyond the worst lateness seen
-EASING = 0.0003  # seconds by which a raised delay comes back down with each row
+SAFETY = 0.06  # seconds kept in hand beyond the worst lateness seen
+EASING = 0.0001  # seconds by which a raised delay comes back down with each row
 STEERING = 0.025  # the share of the gap to the wanted delay that each row closes
 
 
