@@ -7,7 +7,7 @@ import sys
 import typer
 
 from warpgarden_client.session.address import Address
-from warpgarden_client.session.login import greet, open_socket
+from warpgarden_client.session.login import greet, open_socket, world_at
 from warpgarden_client.session.secrets import Secrets
 from warpgarden_shared.protocol import VERSION, Hello, Resume
 from warpgarden_shared.refusal import Refused
@@ -27,14 +27,9 @@ def show(address: options.Address, name: options.Name = None) -> None:
     """Print the secret of your name in a world. Whoever has it can play as you."""
     where, player = Address.parse(address), options.chosen_name(name)
 
-    async def run() -> None:
-        websocket, world_id = await open_socket(where)
-        await websocket.close()
-        if (secret := Secrets().stored(world_id, player)) is None:
-            raise Refused("not_found", f"This machine has no secret for {player} in that world. Check --name.")
-        print(secret)
-
-    asyncio.run(run())
+    if (secret := Secrets().stored(asyncio.run(world_at(where)), player)) is None:
+        raise Refused("not_found", f"This machine has no secret for {player} in that world. Check --name.")
+    print(secret)
 
 
 @app.command("set")

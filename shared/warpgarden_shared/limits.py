@@ -1,5 +1,6 @@
 """How fast a client may ask for things."""
 
+from collections.abc import Hashable
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -43,3 +44,15 @@ class Bucket:
 
     def is_full(self, now: float) -> bool:
         return self._tokens + (now - self._then) * self._rate >= self._brim
+
+
+class Buckets:
+    """One for each key. A full one is as good as new, so it is not kept."""
+
+    def __init__(self, rate: float, brim: float) -> None:
+        self._rate, self._brim = rate, brim
+        self._kept: dict[Hashable, Bucket] = {}
+
+    def take(self, key: Hashable, now: float) -> bool:
+        self._kept = {other: bucket for other, bucket in self._kept.items() if not bucket.is_full(now)}
+        return self._kept.setdefault(key, Bucket(self._rate, self._brim, now)).take(now)

@@ -36,8 +36,8 @@ def pack_player(number: int, body: Body, strides: int, teleports: int, carrying:
     x, y, z = place = _quantised(body.centre, shell)
     frame = body.frame
     if abs(frame.w) + abs(frame.y) < 0.1:  # turn 0 swings wildly around the south pole: measure as the receiver will
-        frame = levelled(frame, shell.up(_position(place, shell)))
-        frame = glm.conjugate(shell.upright(_position(place, shell))) * frame
+        received = _position(place, shell)
+        frame = glm.conjugate(shell.upright(received)) * levelled(frame, shell.up(received))
     turn = math.atan2(frame.y, frame.w) / math.pi + body.facing / 360  # the frame's twist about its own up
     flags = _flags(body.warps, teleports, body.grounded, not body.at_rest, carrying)
     return _PLAYER.pack(number, x, y, z, round(turn * 256) % 256, strides % 256, flags)

@@ -20,6 +20,10 @@ class KeysMenu(Menu):
         self._asked: str | None = None  # the action whose new key is awaited
         self._asked_at, self._asked_row, self._note = 0.0, Area(0, 0, 0, 0), HOW
 
+    @property
+    def wants_every_key(self) -> bool:
+        return self._asked is not None
+
     def declare(self, board: Board) -> None:
         preferences, inside = self.menus.preferences, self.sheet.frame(board, "Keys", 1180, 520, self.back)
         listing = Area(inside.x, inside.y + 32, inside.width, inside.height - 32)
@@ -48,7 +52,7 @@ class KeysMenu(Menu):
         pointer = self.menus.board.pointer
         if key == "MOUSE_LEFT" and clock() < self._asked_at + DOUBLE_CLICK_SECONDS:
             return
-        self._asked, self.wants_every_key, self._note = None, False, HOW
+        self._asked, self._note = None, HOW
         if key == "MOUSE_LEFT" and pointer and not self._asked_row.holds(*pointer):
             self.menus.board.click(*pointer)
         elif key != "ESCAPE" or action == "menu":
@@ -57,7 +61,7 @@ class KeysMenu(Menu):
             self._note = _changes(before, preferences.keys)
 
     def _ask(self, action: str, row: Area) -> None:
-        self._asked, self._asked_at, self._asked_row, self.wants_every_key = action, clock(), row, True
+        self._asked, self._asked_at, self._asked_row = action, clock(), row
         self._note = "Press a key, or a mouse button over it. A click elsewhere keeps the old one."
 
 

@@ -34,10 +34,13 @@ class Menus:
 
 class Menu:
     entry: Entry | None = None  # the text box that has the keyboard
-    wants_every_key = False
 
     def __init__(self, menus: Menus) -> None:
         self.menus, self.sheet = menus, Sheet()
+
+    @property
+    def wants_every_key(self) -> bool:
+        return False
 
     def declare(self, board: Board) -> None:
         raise NotImplementedError

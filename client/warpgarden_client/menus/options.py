@@ -50,7 +50,7 @@ class OptionsMenu(Menu):
             if option:
                 board.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
             else:
-                board.button("Keys…", row, partial(self.menus.push, KeysMenu(self.menus)))
+                board.button("Keys…", row, lambda: self.menus.push(KeysMenu(self.menus)))
 
     def _value(self, option: _Option) -> Any:
         return attrgetter(option.key)(self.menus.preferences.settings)

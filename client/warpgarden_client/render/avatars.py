@@ -73,6 +73,10 @@ def _painted(mesh: Floats, takes_tint: bool) -> Floats:
     return mesh
 
 
+def strides_per_second(speed: float) -> float:
+    return min(speed / STRIDE, MAX_STRIDES_PER_SECOND)
+
+
 class _Bearing(NamedTuple):
     """From `walking` on, each is from 0 to 1, and eases from one picture to the next."""
 
@@ -119,7 +123,7 @@ class Gait:
         moving = (min(speed / 3, 1) * grounded, glm.smoothstep(6.0, 12.0, speed), not grounded)
         wanted = (*moving, figure.carrying, bool(seat), bool(gesture))
         was = self._before.get(figure.name) or _Bearing(0.5 + len(figure.name) % 3, 1.2, gesture, *wanted)
-        phase = was.phase + math.tau * min(speed / STRIDE, MAX_STRIDES_PER_SECOND) * seconds
+        phase = was.phase + math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was[3:], wanted, strict=True)]
         bearing = self._bearings[figure.name] = _Bearing(was.age + seconds, phase, gesture or was.gesture, *eased)
         return _pieces(figure, bearing, self.bobs)

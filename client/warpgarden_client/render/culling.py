@@ -58,19 +58,6 @@ class Spheres:
         return passing
 
 
-def in_patches(mesh: Floats, across: int) -> tuple[Floats, Floats, Floats, Floats]:
-    """A mesh sorted into patches; the first vertex and the vertex count of each; and their centres and radii."""
-    triangles = mesh.reshape(-1, 3, mesh.shape[1])
-    middles = triangles[:, :, :3].mean(axis=1)
-    cells = ((middles - middles.min(axis=0)) * (across - 0.01) / np.ptp(middles)).astype(int)
-    keys = np.ravel_multi_index(tuple(cells.T), (across,) * 3)
-    order = np.argsort(keys, kind="stable")
-    mesh = triangles[order].reshape(mesh.shape)
-    _, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-    low, high = (extreme.reduceat(mesh[:, :3], firsts * 3) for extreme in (np.minimum, np.maximum))
-    return mesh, np.array([firsts, counts]) * 3, (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2
-
-
 def _within(plane: Plane) -> tuple[float, ...]:
     return (*plane.normal, plane.offset, 1, 0, 0, 0, 0, 0)
 

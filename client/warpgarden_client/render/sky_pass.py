@@ -5,37 +5,26 @@ from functools import cache
 from pyglet import gl
 from pyglm import glm
 
-from warpgarden_shared.chart import Floats
 from warpgarden_shared.climate import Sky
-from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Quat, Vec, aimed, turned, xyz
+from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Vec, aimed, turned, xyz
 from warpgarden_shared.zone import Zone
 
 from ..settings import Settings
 from . import daylight, sky_meshes
-from .culling import Spheres, in_patches
 from .gpu import Model, blending, new_texture
 from .instances import AT_ORIGIN, instance
 from .mesh import square_mesh
 from .panoramas import SIZE, read_panoramas, weights
+from .patches import Patches
 from .planner import EVERYWHERE, View
 from .program import Program, flat
 from .solids import Solids
 
 _SUN, _LOW_SUN, _MOON = Vec(1, 0.93, 0.66), Vec(1, 0.66, 0.3), Vec(0.86, 0.9, 1)  # as on the screen
 
+PATCHES_ACROSS = 7
 ORB_REACH = 0.4  # radians from the sun's middle to the corners of its glow
 _FAR_SUN = Vec(0.7, 0.62, 0.5)  # which lights the other planets by night too
-
-
-class _Backdrop:
-    """A mesh around the eye, in patches that are culled."""
-
-    def __init__(self, mesh: Floats) -> None:
-        mesh, self._ranges, centres, radii = in_patches(mesh, across=7)
-        self.model, self._spheres = Model(mesh, [AT_ORIGIN]), Spheres(centres, radii)
-
-    def seen_in(self, view: View, frame: Quat) -> Floats:
-        return self._ranges[:, self._spheres.seen_in_sky(view, frame)]
 
 
 class SkyPass:
@@ -48,7 +37,7 @@ class SkyPass:
         self._solids, self._star, self._orb = solids, Program("star"), Program("orb")
         self._dome_program = cache(lambda layers: Program("sky", LAYERS=layers))
         self._stars, self._square = Model(sky_meshes.star_mesh(), [AT_ORIGIN]), Model(square_mesh(), [AT_ORIGIN])
-        self._models: dict[float, tuple[_Backdrop, _Backdrop]] = {}  # the dome and the planets, by horizon
+        self._models: dict[float, tuple[Patches, Patches]] = {}  # the dome and the planets, by horizon
 
     def draw(self, view: View, sky: Sky, uniforms: dict[str, object]) -> None:
         self._texture.bind()
@@ -67,14 +56,14 @@ class SkyPass:
             sun_in_sky=xyz(glm.conjugate(drift) * sun),
             twilight=warmth,
         )
-        dome.model.draw_ranges(dome.seen_in(view, frame * drift))
+        dome.draw(dome.spheres.seen_in_sky(view, frame * drift))
         if not clear:
             return
-        if (ranges := planets.seen_in(view, frame)).size:
+        if (seen := planets.spheres.seen_in_sky(view, frame)).any():
             planets.model.place([instance(Pose(ZERO, frame))])
             self._solids.plain.use(**uniforms | self._afar(sky, warmth) | {"opacity": clear})
             with blending(writes_depth=True):
-                planets.model.draw_ranges(ranges)
+                planets.draw(seen)
         with blending(adds=True):
             if starlight := clear * glm.smoothstep(0.35, 1.0, sky.night):
                 wheel = frame * glm.angleAxis(sky.hour * glm.two_pi(), aimed(0, 40) * FORWARD)
@@ -100,8 +89,8 @@ class SkyPass:
             "wet": 0,
         }
 
-    def _models_for(self, zone: Zone, horizon: float) -> tuple[_Backdrop, _Backdrop]:
+    def _models_for(self, zone: Zone, horizon: float) -> tuple[Patches, Patches]:
         if horizon not in self._models:
-            dome = _Backdrop(sky_meshes.dome_mesh(horizon))
-            self._models[horizon] = dome, _Backdrop(sky_meshes.planets_mesh(zone.catalogue, horizon))
+            dome = Patches(sky_meshes.dome_mesh(horizon), PATCHES_ACROSS)
+            self._models[horizon] = dome, Patches(sky_meshes.planets_mesh(zone.catalogue, horizon), PATCHES_ACROSS)
         return self._models[horizon]

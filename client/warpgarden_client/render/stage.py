@@ -12,12 +12,13 @@ from warpgarden_shared.estates import theme_of
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.zone import Zone
 
-from .culling import Chosen, Spheres, in_patches
+from .culling import Chosen, Spheres
 from .gpu import Model
 from .grass import Grass
-from .instances import AT_ORIGIN, INSTANCE_LAYOUT, instance, item_instance
+from .instances import INSTANCE_LAYOUT, instance, item_instance
 from .lamps import Lamps
 from .mesh import Look, kind_bulk, kind_mesh, vertices
+from .patches import Patches
 from .planner import View
 from .portal_meshes import skirt_mesh
 from .scenery import scenery_of
@@ -30,10 +31,9 @@ class Stage:
         self.shell = shell = zone.shell
         self.scenery = scenery_of(shell, theme_of(zone.name))
         self.grass, self._blot = Grass(), Model(blot_mesh())
-        mesh, self._patch_ranges, centres, radii = in_patches(self.scenery.mesh, PATCHES_ACROSS)
-        self._patches = Spheres(centres, radii, shell.curvature, ground=True)
+        mesh = self.scenery.mesh
+        self._ground = Patches(mesh, PATCHES_ACROSS, shell.curvature)
         self.ground_colour = mesh[mesh[:, 4] > 0.5, 6:9].mean(axis=0).tolist()
-        self._ground = Model(mesh, [AT_ORIGIN])
         self._skirts = Model(skirt_mesh(1 / shell.curvature)) if shell.curvature else None
         self._models: dict[tuple[str, Look], Model] = {}
         self.zone = zone
@@ -72,7 +72,7 @@ class Stage:
         self._blot.place(self._blots[self._draw_items(self._spheres.seen_in(view))])
         if self._skirts:
             self._skirts.draw()
-        self._ground.draw_ranges(self._patch_ranges[:, self._patches.seen_in(view)])  # last, since items hide some
+        self._ground.draw(self._ground.spheres.seen_in(view))  # last, since items hide some
 
     def draw_items_near(self, point: Vec, reach: float, look: Look = kind_mesh) -> None:
         self._draw_items(self._spheres.near(point, reach), look)
@@ -81,7 +81,7 @@ class Stage:
         self._draw_items(self._spheres.near(point, reach) & self._spheres.shading(view, sun), kind_bulk)
 
     def draw_ground_near(self, point: Vec, reach: float) -> None:
-        self._ground.draw_ranges(self._patch_ranges[:, self._patches.near(point, reach)])
+        self._ground.draw(self._ground.spheres.near(point, reach))
 
     def draw_blots(self) -> None:
         self._blot.draw()
@@ -100,7 +100,7 @@ class Stage:
 
     def delete(self) -> None:
         self.grass.delete()
-        for model in filter(None, (*self._models.values(), self._ground, self._blot, self._skirts)):
+        for model in filter(None, (*self._models.values(), self._ground.model, self._blot, self._skirts)):
             model.delete()
 
 

@@ -22,7 +22,7 @@ from warpgarden_shared.protocol import VERSION, Hello, Step
 
 from .address import Address
 from .link import Disconnected
-from .login import open_socket
+from .login import open_socket, world_at
 from .secrets import Secrets
 
 JOINING_AT_ONCE = 10
@@ -107,8 +107,7 @@ async def run_bots(
 ) -> Means:
     """Join, and then count for that long. `joined` is called in between."""
     where, bots, door = Address.parse(address), list[Bot](), asyncio.Semaphore(JOINING_AT_ONCE)
-    websocket, world_id = await open_socket(where)
-    await websocket.close()
+    world_id = await world_at(where)
     secret = await asyncio.to_thread(Secrets().for_world, world_id, f"bots at {where.place}", where, moved=False)
     family = hashlib.sha256(secret.encode()).hexdigest()[:4]  # so that two machines' bots take no names from each other
 

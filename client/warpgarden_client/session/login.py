@@ -76,6 +76,13 @@ async def greet(websocket: client.ClientConnection, where: Address, hello: Hello
         raise Disconnected(f"{where} did not answer hello. Try again later.") from None
 
 
+async def world_at(where: Address) -> str:
+    """Its id, without joining."""
+    websocket, world_id = await open_socket(where)
+    await websocket.close()
+    return world_id
+
+
 async def open_socket(
     where: Address, bearer: str | None = None, *, pings: bool = True
 ) -> tuple[client.ClientConnection, str]:

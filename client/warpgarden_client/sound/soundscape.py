@@ -9,7 +9,7 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.notices import Chat
 from warpgarden_shared.zone import Zone
 
-from ..render.avatars import MAX_STRIDES_PER_SECOND, STRIDE
+from ..render.avatars import strides_per_second
 from ..render.scene import Scene
 from .hearing import Ears, heard, openings_to, toward
 
@@ -45,7 +45,7 @@ class Soundscape:
         walkers.sort(key=lambda it: (not it.own, glm.distance(it.motion.pose.position, scene.camera.eye)))
         before, self._paces = self._paces, {}
         for name, (zone, (centre, _), velocity, _), *_ in walkers[:MAX_STEPPERS]:
-            pace = before.get(name, 0.7) + 2 * min(glm.length(velocity) / STRIDE, MAX_STRIDES_PER_SECOND) * seconds
+            pace = before.get(name, 0.7) + 2 * strides_per_second(glm.length(velocity)) * seconds
             self._paces[name] = pace % 1
             if pace >= 1 and zone in scene.atlas:
                 yield "step_grass" if scene.atlas[zone].shell.curvature else "step_floor", zone, centre

@@ -87,9 +87,9 @@ class ChatBox:
         self.draft.become(self._sent[self._recalled] if self._recalled >= 0 else self._unsent)
 
     def complete(self) -> None:
-        lines = [it.line for it in self._suggestions()]
-        if lines:
-            self._offered = self._suggestions() if len(lines) > 1 else []
+        found = self._suggestions()
+        if lines := [it.line for it in found]:
+            self._offered = found if len(lines) > 1 else []
             at = lines.index(self.draft.text) + 1 if self.draft.text in lines else 0
             self.draft.become(lines[at % len(lines)])
 

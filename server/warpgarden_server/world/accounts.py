@@ -6,13 +6,13 @@ import hmac
 import secrets
 import time
 
-from warpgarden_shared.limits import Bucket
+from warpgarden_shared.limits import Buckets
 from warpgarden_shared.protocol import player_name
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig
-from ..origins import Network, household
+from ..origins import household
 from ..store.roster import Account, Roster
 from .bans import Bans
 
@@ -21,7 +21,7 @@ class Accounts:
     def __init__(self, config: WorldConfig, roster: Roster, bans: Bans, console_secret: str) -> None:
         self._config, self._roster, self._bans = config, roster, bans
         self._console = Account(CONSOLE_NAME, _hashed(console_secret), admin=True)
-        self._new_names: dict[Network, Bucket] = {}
+        self._new_names = Buckets(config.limits.new_names_per_hour / 3600, config.limits.new_names_per_hour)
 
     def is_console(self, secret: str) -> bool:
         return hmac.compare_digest(self._console.secret_hash, _hashed(secret))
@@ -58,12 +58,9 @@ class Accounts:
         return secret
 
     def _count_new_name(self, address: str) -> None:
-        limits, now = self._config.limits, time.monotonic()
-        if not limits.per_address:
-            return
-        most = limits.new_names_per_hour
-        self._new_names = {home: bucket for home, bucket in self._new_names.items() if not bucket.is_full(now)}
-        if not self._new_names.setdefault(household(address), Bucket(most / 3600, most, now)).take(now):
+        limits = self._config.limits
+        if limits.per_address and not self._new_names.take(household(address), time.monotonic()):
+            most = limits.new_names_per_hour
             raise Refused("limit", f"This world takes {most} new names an hour from one address. Try again later.")
 
 

@@ -5,7 +5,7 @@ import time
 from collections import deque
 
 from warpgarden_shared import rpc
-from warpgarden_shared.limits import Bucket
+from warpgarden_shared.limits import Buckets
 from warpgarden_shared.notices import Chat
 from warpgarden_shared.refusal import Refused
 from warpgarden_shared.text import plain
@@ -23,7 +23,7 @@ class Talk:
         self._connected = connected
         self._lines: deque[Chat] = deque(maxlen=KEPT_LINES)
         self._number = 0
-        self._mentions: dict[str, Bucket] = {}
+        self._mentions = Buckets(*MENTIONS)
 
     def next_number(self) -> int:
         """For a line or a session. They follow the calendar, so that they also rise across a restart."""
@@ -41,9 +41,7 @@ class Talk:
 
     def mention(self, player: Player, text: str, to: Player | None = None) -> None:
         """The server's words about what a player did. They could be used to pester, so too many are left out."""
-        now = time.monotonic()
-        self._mentions = {name: bucket for name, bucket in self._mentions.items() if not bucket.is_full(now)}
-        if player.muted or not self._mentions.setdefault(player.name, Bucket(*MENTIONS, now)).take(now):
+        if player.muted or not self._mentions.take(player.name, time.monotonic()):
             return
         if to is None:
             self._spread(Chat(None, text, None, self.next_number()))
