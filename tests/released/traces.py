@@ -1,0 +1,54 @@
+"""Stored movement traces as today's values. This is the one file to change when the rules' modules move."""
+
+from pathlib import Path
+
+from warpgarden_shared.body import Body
+from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.geometry import Vec, quat, xyz, xyzw
+from warpgarden_shared.movement import Command, Speeds, step
+from warpgarden_shared.portals import Exit, Portal
+from warpgarden_shared.shell import Planet, Room
+from warpgarden_shared.zone import Edit, Item, Zone
+
+TRACES = Path(__file__).parent / "data/movement"
+KEYS = ("forward", "right", "yaw", "pitch", "run", "jump", "aiming")
+
+
+def replayed(trace):
+    """The body after each step. A row of `commands` is how many steps it lasts, and then its `KEYS`."""
+    catalogue = Catalogue(Kind(name=name, solids=solids, parts=()) for name, solids in trace["kinds"].items())
+    atlas = {name: _zone(name, zone, catalogue) for name, zone in trace["zones"].items()}
+    body, speeds, bodies = _body(**trace["start"]), Speeds(**trace["speeds"]), []
+    for steps, *keys in trace["commands"]:
+        for _ in range(steps):
+            body = step(body, Command(**dict(zip(KEYS, keys, strict=True))), atlas, speeds)
+            bodies.append(plain(body))
+    return bodies
+
+
+def plain(body):
+    return {
+        "zone": body.zone,
+        "position": xyz(body.position),
+        "velocity": xyz(body.velocity),
+        "frame": xyzw(body.frame),
+        "facing": body.facing,
+        "grounded": body.grounded,
+        "lean": xyzw(body.lean),
+        "warps": body.warps,
+    }
+
+
+def _body(position, velocity, frame, lean, **rest):
+    return Body(position=Vec(*position), velocity=Vec(*velocity), frame=quat(frame), lean=quat(lean), **rest)
+
+
+def _zone(name, zone, catalogue):
+    shell = {"planet": Planet, "room": Room}[zone["shell"]["kind"]](**zone["shell"])
+    items = tuple(Item(zone=name, **_frozen(item)) for item in zone["items"])
+    portals = [Portal(**_frozen(it) | {"exit": it["exit"] and Exit(**_frozen(it["exit"]))}) for it in zone["portals"]]
+    return Zone(name, shell, catalogue).edited(Edit(added=items)).with_portals(portals)
+
+
+def _frozen(table):
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
