@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from warpgarden_assets import catalogue_entries
 from warpgarden_client.display import open_offscreen
-from warpgarden_shared.catalogue import Catalogue, Kind
+from warpgarden_shared.zones.catalogue import Catalogue, Kind
 
 SHEET = Path(__file__).parent.parent / "docs" / "pictures" / "catalogue.png"
 COLUMNS, CELL, SIDE, HEADING, MARGIN = 9, 162, 128, 52, 22  # all but the first in pixels

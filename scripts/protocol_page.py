@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from warpgarden_shared import notices, protocol
 from warpgarden_shared.geometry import XYZ, XYZW
+from warpgarden_shared.protocol import notifications, requests
 
 PAGE = Path(__file__).parent.parent / "docs" / "protocol.md"
 MARK = "<!-- scripts/protocol_page.py writes the rest of this page. -->\n"
@@ -22,16 +22,16 @@ CALLERS = {"stranger": "before `hello` has succeeded", "anyone": "after `hello`"
 
 class Reference:
     def __init__(self) -> None:
-        self._records: list[type] = [notices.Welcome]
+        self._records: list[type] = [notifications.Welcome]
 
     def lines(self) -> Iterator[str]:
         yield "\n## From the client"
-        for name, method in protocol.METHODS.items():
+        for name, method in requests.METHODS.items():
             shape = f"A request, answered with {method.result}" if method.result else "A notification"
             rate = f", within `{method.budget}_per_second`" if method.budget else ""
             yield from self._section(f"`{name}`", method.params, f"{shape}. Allowed {CALLERS[method.caller]}{rate}.")
         yield "\n## From the server\n\nAll are notifications."
-        for name, notice in notices.NOTICES.items():
+        for name, notice in notifications.NOTICES.items():
             yield from self._section(f"`{name}`", notice)
         yield "\n## Types"
         for record in self._records:  # which grows as types name others

@@ -15,7 +15,7 @@ from PIL import Image
 import warpgarden_assets
 from warpgarden_client.render.mesh import linear
 from warpgarden_client.render.panoramas import SIZE
-from warpgarden_shared.chart import Floats
+from warpgarden_shared.visibility.projection import Floats
 
 WIDTH, HEIGHT = SIZE
 PIXEL = math.tau / WIDTH  # radians

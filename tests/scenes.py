@@ -5,17 +5,17 @@ import math
 from pyglm import glm
 
 import warpgarden_assets
-from warpgarden_shared import placement
-from warpgarden_shared.blueprints import Target
-from warpgarden_shared.body import standing
-from warpgarden_shared.catalogue import Catalogue, Kind, Solid
+from warpgarden_shared.building import placement
+from warpgarden_shared.building.blueprints import Target
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.gameplay.portal_gun import Spot, colours, shoot
 from warpgarden_shared.geometry import Vec, aim_along, xyz, xyzw
-from warpgarden_shared.gun import Spot, colours, shoot
-from warpgarden_shared.movement import TICK_RATE, Command, Speeds, step
-from warpgarden_shared.portals import Exit, Portal
-from warpgarden_shared.rights import Builder
-from warpgarden_shared.shell import Planet, Room
-from warpgarden_shared.zone import Edit, Item, Zone
+from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.step import TICK_RATE, Command, Speeds, step
+from warpgarden_shared.zones.catalogue import Catalogue, Kind, Solid
+from warpgarden_shared.zones.portals import Exit, Portal
+from warpgarden_shared.zones.shape import Planet, Room
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 CATALOGUE = Catalogue.from_toml(warpgarden_assets.catalogue_entries())
 SPEEDS = Speeds()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from warpgarden_client.session.bots import run_bots
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from . import options
 from .loop import run

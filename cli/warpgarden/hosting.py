@@ -14,8 +14,8 @@ import typer
 
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host as serve
-from warpgarden_shared.protocol import DEFAULT_PORT
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.requests import DEFAULT_PORT
 
 from . import options
 from .loop import run

@@ -9,10 +9,10 @@ import typer
 
 import warpgarden_assets
 from warpgarden_client.session import layout_files
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.loading import unknown_kinds
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.building.layout_import import unknown_kinds
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
+from warpgarden_shared.zones.catalogue import Catalogue
 
 from . import options
 from .reach import watching

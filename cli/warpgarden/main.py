@@ -10,7 +10,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import typer
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
 from . import bots, hosting, keeping, layouts, playing, screenshots, secret

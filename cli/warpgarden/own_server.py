@@ -12,7 +12,7 @@ from warpgarden_client import connect
 from warpgarden_client.journey import Hosted, OwnWorld
 from warpgarden_server.config import DEFAULT_TEXT, read_config
 from warpgarden_server.folder import WorldFolder
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from .reach import LOOPBACK, as_console
 

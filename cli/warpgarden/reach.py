@@ -9,7 +9,7 @@ from pathlib import Path
 from warpgarden_client import Session, connect
 from warpgarden_server.folder import AlreadyHosted, ConsoleAccess, WorldFolder
 from warpgarden_server.host import host
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import CONSOLE_NAME
 
 from .options import chosen_name, world_folder

@@ -11,8 +11,8 @@ import typer
 from warpgarden_client.display import open_offscreen
 from warpgarden_client.render.scene import Scene
 from warpgarden_client.settings import read_settings
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
-from warpgarden_shared.refusal import Refused
 
 from . import options
 from .reach import watching

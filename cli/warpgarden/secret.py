@@ -9,8 +9,8 @@ import typer
 from warpgarden_client.session.address import Address
 from warpgarden_client.session.login import greet, open_socket, world_at
 from warpgarden_client.session.secrets import Secrets
-from warpgarden_shared.protocol import VERSION, Hello, Resume
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.requests import VERSION, Hello, Resume
 from warpgarden_shared.text import plain
 
 from . import options

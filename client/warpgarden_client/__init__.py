@@ -1,6 +1,6 @@
 """Warpgarden's client. Scripts need only what is named here, and no window."""
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from .session.link import Disconnected
 from .session.login import connect

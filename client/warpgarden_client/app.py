@@ -7,7 +7,7 @@ from functools import cached_property
 import pyglet
 from pyglet.window import BaseWindow
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
 from .game import Game

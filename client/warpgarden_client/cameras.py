@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from pyglm import glm
 
-from warpgarden_shared import gun
-from warpgarden_shared.chart import angle_of
-from warpgarden_shared.fans import fans_of
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay import portal_gun
 from warpgarden_shared.geometry import NO_TURN, Vec, aim_along, turn_between, wrapped
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.projection import angle_of
+from warpgarden_shared.visibility.view_cone import fans_of
 
 from .modes.mode import Pointer
 from .render.orbit import Orbit
@@ -104,7 +104,7 @@ class Cameras:
         level = toward(own.chart.point(angle_of(me.yaw), max(float(ray.far[0]), 0.1), own.level))
         if self._pointed is None or not at_ground:
             try:
-                gun.shoot(me.atlas, body, *level, replacing=replacing)
+                portal_gun.shoot(me.atlas, body, *level, replacing=replacing)
                 return level
             except Refused:
                 if self._pointed is None or own.chart.polar_of(self._pointed)[1] >= ray.far[0]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pyglm import glm
 
+from warpgarden_shared.gameplay.props import hold
 from warpgarden_shared.geometry import ZERO, Pose
-from warpgarden_shared.props import hold
 
 from .render.scene import Scene
 from .session.interpolation import Motion

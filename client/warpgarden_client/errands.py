@@ -4,7 +4,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from .session.link import Disconnected
 from .session.thread import SessionThread

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from warpgarden_shared.notices import Chat
-from warpgarden_shared.protocol import Dress
+from warpgarden_shared.protocol.notifications import Chat
+from warpgarden_shared.protocol.requests import Dress
 
 from .cameras import Cameras
 from .carrying import Carrying

@@ -8,7 +8,7 @@ from itertools import count
 
 from pyglet.window import BaseWindow
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from .render.gpu import read_back
 from .session.saves import saves_folder, write_whole

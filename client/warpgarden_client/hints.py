@@ -1,7 +1,7 @@
 """The hints of the first minutes. Each is gone for good once it is done, in whatever order."""
 
-from warpgarden_shared.estates import home_of
 from warpgarden_shared.geometry import ZERO
+from warpgarden_shared.zones.player_zones import home_of
 
 from .session.session import Session
 from .settings import Preferences

@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from pathlib import Path
 from typing import NamedTuple
 
-from warpgarden_shared.manners import Look
+from warpgarden_shared.gameplay.appearance import Look
 
 from .session.login import connect
 from .session.session import Session

@@ -6,7 +6,7 @@ from typing import Any
 
 from pyglet.window import BaseWindow, key, mouse
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from .keys import Keymap
 from .settings import settings_path

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from warpgarden_shared.manners import GESTURE_SECONDS
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 Context = Literal["always", "walking", "building"]
 Keymap = Mapping[str, tuple[str, ...]]  # by action

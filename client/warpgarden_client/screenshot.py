@@ -7,13 +7,13 @@ from PIL import Image
 from pyglet.window import BaseWindow
 from pyglm import glm
 
-from warpgarden_shared.collision import EYE_HEIGHT
-from warpgarden_shared.fans import fans_of
+from warpgarden_shared.building.placement import spawn_point
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import FORWARD, UP, Vec, yaw_of
-from warpgarden_shared.placement import spawn_point
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.sight import Lookout
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.movement.collision import EYE_HEIGHT
+from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.view_cone import fans_of
+from warpgarden_shared.zones.zone import Zone
 
 from .picture import draw_scene
 from .render.camera import Camera

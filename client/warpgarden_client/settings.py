@@ -10,12 +10,12 @@ from typing import Annotated
 import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, ValidationError
 
-from warpgarden_shared.catalogue import Colour
-from warpgarden_shared.cone import Cone, Rays
-from warpgarden_shared.manners import Look, look_of
-from warpgarden_shared.refusal import Refused, first_problem
-from warpgarden_shared.table import Table
+from warpgarden_shared.config_model import Table
+from warpgarden_shared.errors import Refused, first_problem
+from warpgarden_shared.gameplay.appearance import Look, look_of
 from warpgarden_shared.text import clean_name
+from warpgarden_shared.zones.catalogue import Colour
+from warpgarden_shared.zones.cone import Cone, Rays
 
 from .keys import ACTIONS, Bindings
 from .quality import Preset

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pyglm import glm
 
-from warpgarden_shared.collision import HEIGHT
+from warpgarden_shared.gameplay.appearance import Seat
 from warpgarden_shared.geometry import UP, Pose, turn_between
-from warpgarden_shared.manners import Seat
+from warpgarden_shared.movement.collision import HEIGHT
 
 from .render.scene import Figure
 from .session.viewpoint import Viewpoint

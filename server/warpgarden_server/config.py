@@ -8,16 +8,16 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, IPvAnyNetwork, StrictBool, ValidationError, model_validator
 
 import warpgarden_assets
-from warpgarden_shared.climate import Hour, Pace, Weather
-from warpgarden_shared.cone import Cone
+from warpgarden_shared.config_model import Table
+from warpgarden_shared.errors import Refused, first_problem
+from warpgarden_shared.gameplay.props import MAX_PROPS, PropKind, starting_state
 from warpgarden_shared.geometry import XYZ, Vec
-from warpgarden_shared.limits import Rates
-from warpgarden_shared.movement import Speeds
-from warpgarden_shared.props import MAX_PROPS, PropKind, starting_state
-from warpgarden_shared.refusal import Refused, first_problem
-from warpgarden_shared.shell import SHELL, Radius, Shell, Side
-from warpgarden_shared.table import Table
+from warpgarden_shared.movement.step import Speeds
+from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.text import clean_name, name_key, plain
+from warpgarden_shared.zones.climate import Hour, Pace, Weather
+from warpgarden_shared.zones.cone import Cone
+from warpgarden_shared.zones.shape import SHELL, Radius, Shell, Side
 
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 
 class ConsoleAccess(NamedTuple):

@@ -12,9 +12,9 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 import warpgarden_assets
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
+from warpgarden_shared.zones.catalogue import Catalogue
 
 from .config import DEFAULT_TEXT, read_config
 from .folder import ConsoleAccess, WorldFolder

@@ -21,7 +21,7 @@ from warpgarden_client import connect
 from warpgarden_client.display import open_window
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.settings import Preferences, Settings
-from warpgarden_shared.zone import Edit, Item
+from warpgarden_shared.zones.zone import Edit, Item
 
 SIZE = (1280, 720)
 RADIUS, ITEMS, PLAYERS = 40, 2000, 50

@@ -6,10 +6,10 @@ import time
 from random import Random
 
 from tests.scenes import applied, at, planet, room
-from warpgarden_shared.fans import fans_of
 from warpgarden_shared.geometry import Vec, turned, xyz, xyzw
-from warpgarden_shared.sight import Lookout
-from warpgarden_shared.zone import Edit, Item
+from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.view_cone import fans_of
+from warpgarden_shared.zones.zone import Edit, Item
 
 
 def main():

@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.benchmarks.rig import every_kind, furnished
 from tests.processes import hosting
 from warpgarden_client import connect
-from warpgarden_shared import layout
+from warpgarden_shared.building import layout_file
 
 ITEMS, RADIUS, RUNS = 5000, 100, 5
 WORLD = f"""spawn = "yard"
@@ -71,6 +71,6 @@ def main():
         folder = Path(name)
         os.environ["WARPGARDEN_SAVES"] = name
         (folder / "world.toml").write_text(WORLD)
-        (folder / "big.json").write_bytes(layout.dump(furnished(RADIUS, ITEMS, every_kind())))
+        (folder / "big.json").write_bytes(layout_file.dump(furnished(RADIUS, ITEMS, every_kind())))
         with hosting(folder) as (_, address):
             asyncio.run(measure(address, folder))

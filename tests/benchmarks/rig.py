@@ -12,9 +12,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.processes import hosting, started
 from tests.scenes import CATALOGUE, applied, direction, planet
-from warpgarden_shared import layout
+from warpgarden_shared.building import layout_file
 from warpgarden_shared.geometry import turned, xyz, xyzw
-from warpgarden_shared.zone import Edit, Item
+from warpgarden_shared.zones.zone import Edit, Item
 
 SERVER_CORE, BOTS_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
 GARDEN = ["tree", "chair", "table", "lamp", "crate", "pine", "bush", "rock"]
@@ -41,7 +41,7 @@ def world_of(zone, planets=1, settings=""):
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         os.environ["WARPGARDEN_SAVES"] = str(folder / "saves")
-        (folder / "items.json").write_bytes(layout.dump(zone))
+        (folder / "items.json").write_bytes(layout_file.dump(zone))
         table = f'{{ radius = {zone.shell.radius}, layout = "items.json", build = "everyone"{settings} }}'
         (folder / "world.toml").write_text(OPEN_DOOR + "".join(f"zones.p{it} = {table}\n" for it in range(planets)))
         yield folder

@@ -8,9 +8,9 @@ from tests.scenes import atlas_of, direction, end, linked, path, planet, room, w
 from warpgarden_client.render.camera import NEAR, Camera
 from warpgarden_client.render.orbit import Orbit
 from warpgarden_client.session.viewpoint import Viewpoint
-from warpgarden_shared.body import standing
+from warpgarden_shared.gameplay.portal_gun import shoot
 from warpgarden_shared.geometry import RIGHT, Quat, Vec, xyz
-from warpgarden_shared.gun import shoot
+from warpgarden_shared.movement.body import standing
 
 SIZE = (1280, 720)
 

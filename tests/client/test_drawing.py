@@ -15,11 +15,11 @@ from warpgarden_client.session.controls import Controls, Keys
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.session.prediction import Prediction
 from warpgarden_client.session.viewpoint import Viewpoint
-from warpgarden_shared.body import standing
-from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
-from warpgarden_shared.movement import TICK
-from warpgarden_shared.notices import Own
+from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.step import TICK
+from warpgarden_shared.protocol.notifications import Own
+from warpgarden_shared.zones.climate import Sky
 
 LAB = with_item(with_item(room((16, 8, 16)), "table", (3, 0, -2)), "tree", (-4, 0, -4))
 MOON = with_item(with_item(with_item(planet(), "wall", (0, 20, 0)), "tree", (3, 19.3, 4.3)), "pine", (-4, 19.5, 2))

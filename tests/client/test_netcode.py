@@ -12,13 +12,13 @@ from tests.scenes import SPEEDS, atlas_of, direction, end, linked, planet, room,
 from warpgarden_client.session.interpolation import Track
 from warpgarden_client.session.prediction import Prediction
 from warpgarden_server.world.avatar import Avatar
-from warpgarden_shared.body import standing
-from warpgarden_shared.collision import free_spot
+from warpgarden_shared.gameplay.appearance import Look
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.manners import Look
-from warpgarden_shared.movement import TICK, Command
-from warpgarden_shared.protocol import Step
-from warpgarden_shared.snapshot import unpack_players
+from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.collision import free_spot
+from warpgarden_shared.movement.step import TICK, Command
+from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.protocol.snapshot import unpack_players
 
 FRAMES_PER_TICK = 4
 FORWARD = Command(forward=1)

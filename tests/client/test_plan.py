@@ -15,10 +15,10 @@ from warpgarden_client.render.scene import Figure, Scene, ViewCone
 from warpgarden_client.render.sightings import sightings
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.settings import Settings
-from warpgarden_shared.cone import Cone
-from warpgarden_shared.fans import fans_of
 from warpgarden_shared.geometry import UP, ZERO, Pose, Quat, Vec, xyz
-from warpgarden_shared.sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.view_cone import fans_of
+from warpgarden_shared.zones.cone import Cone
 
 SIZE, SPAN = (240, 240), 24
 LAB = with_item(room((22, 6, 22)), "wall", (-3, 0, -4))

@@ -16,9 +16,9 @@ from warpgarden_client.render.avatars import Gait
 from warpgarden_client.render.camera import Camera
 from warpgarden_client.render.scene import Figure, Scene
 from warpgarden_client.session.interpolation import Motion
-from warpgarden_shared.climate import Pace, Schedule, Sky
 from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Quat, Vec, aimed
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zones.climate import Pace, Schedule, Sky
+from warpgarden_shared.zones.zone import Zone
 
 MOON = planet()
 NIGHT, RAIN, SNOW = Sky(0, 1), Sky(0.5, 0, 1, "rain", 1), Sky(0.5, 0, 1, "snow", 0, 1)

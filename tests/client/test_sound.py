@@ -11,9 +11,9 @@ from warpgarden_client.render.scene import Figure, Scene
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.sound.hearing import Ears, heard
 from warpgarden_client.sound.soundscape import Sound, Soundscape
-from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import NO_TURN, Pose, Vec
-from warpgarden_shared.notices import Chat
+from warpgarden_shared.protocol.notifications import Chat
+from warpgarden_shared.zones.climate import Sky
 
 EARS = Camera("lab", Vec(15, 1.6, 0), NO_TURN, NO_TURN, Vec(15, 1.6, 0))  # facing -Z, so +X is on the right
 

@@ -14,8 +14,8 @@ from warpgarden_client import connect
 from warpgarden_client.render.orbit import Orbit
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.manners import look_of
 
 STARTING_PITCH = -23
 

@@ -9,10 +9,10 @@ from random import Random
 
 from tests.released.traces import KEYS, TRACES, plain, replayed
 from tests.scenes import at, atlas_of, direction, end, linked, planet, room, shot, with_item
-from warpgarden_shared.body import standing
-from warpgarden_shared.collision import free_spot
 from warpgarden_shared.geometry import Vec, turned, xyzw
-from warpgarden_shared.movement import Command
+from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.collision import free_spot
+from warpgarden_shared.movement.step import Command
 
 EVERY = 5  # steps between stored bodies; an error in one step shows in all that follow
 

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from warpgarden_shared.body import Body
-from warpgarden_shared.catalogue import Catalogue, Kind
 from warpgarden_shared.geometry import Vec, quat, xyz, xyzw
-from warpgarden_shared.movement import Command, Speeds, step
-from warpgarden_shared.portals import Exit, Portal
-from warpgarden_shared.shell import Planet, Room
-from warpgarden_shared.zone import Edit, Item, Zone
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.movement.step import Command, Speeds, step
+from warpgarden_shared.zones.catalogue import Catalogue, Kind
+from warpgarden_shared.zones.portals import Exit, Portal
+from warpgarden_shared.zones.shape import Planet, Room
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 TRACES = Path(__file__).parent / "data/movement"
 KEYS = ("forward", "right", "yaw", "pitch", "run", "jump", "aiming")

@@ -7,8 +7,8 @@ from pytest import approx
 
 from tests.worlds import fire_at, refused, running, teleport, until
 from warpgarden_server.world import planting
-from warpgarden_shared.estates import theme_of
 from warpgarden_shared.geometry import Vec, xyz
+from warpgarden_shared.zones.player_zones import theme_of
 
 
 def here(session, kind=None):

@@ -9,7 +9,7 @@ from tests.raw import SECRET, call, errors, raw
 from tests.worlds import configure, refused, running, until
 from warpgarden_client import connect
 from warpgarden_server.net import connection, wire
-from warpgarden_shared.limits import Bucket
+from warpgarden_shared.protocol.rate_limits import Bucket
 
 
 def test_a_bucket_gives_its_burst_and_then_its_rate():

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from tests.worlds import refused, teleport, until
-from warpgarden_shared.manners import GESTURE_SECONDS
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 
 async def test_colours_and_gestures_reach_others_and_a_gesture_ends(world, monkeypatch):

@@ -9,7 +9,7 @@ from pytest import approx
 
 from tests.worlds import fire_at, refused, running, teleport, until
 from warpgarden_client import connect
-from warpgarden_shared.movement import TICK_RATE
+from warpgarden_shared.movement.step import TICK_RATE
 
 
 async def test_everyone_sees_and_can_use_everyones_pair(world):

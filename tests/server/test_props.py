@@ -9,10 +9,10 @@ from pytest import approx
 
 from tests.scenes import CATALOGUE, direction
 from tests.worlds import fire_at, refused, running, teleport, until
+from warpgarden_shared.gameplay.props import State
 from warpgarden_shared.geometry import Vec, xyz
-from warpgarden_shared.movement import TICK_RATE
-from warpgarden_shared.props import State
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.movement.step import TICK_RATE
+from warpgarden_shared.zones.zone import Zone
 
 
 def run(world, seconds):

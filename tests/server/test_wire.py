@@ -17,7 +17,7 @@ from warpgarden_server.world.figures import Figure, Figures
 from warpgarden_server.world.interest import Interest, Sight
 from warpgarden_server.world.slash import _COMMANDS
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.protocol import METHODS
+from warpgarden_shared.protocol.requests import METHODS
 
 
 async def test_the_handshake_names_the_world_and_hello_comes_first(world):

@@ -1,13 +1,13 @@
 """The planet that turns behind the menus."""
 
 import warpgarden_assets
-from warpgarden_shared import layout, loading
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.climate import Sky
+from warpgarden_shared.building import layout_file, layout_import
+from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.geometry import Vec, aimed
-from warpgarden_shared.rights import Builder
-from warpgarden_shared.shell import Planet
-from warpgarden_shared.zone import Edit, Zone
+from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.climate import Sky
+from warpgarden_shared.zones.shape import Planet
+from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..render.camera import Camera
 from ..render.scene import Scene
@@ -19,8 +19,8 @@ NAME = "commons"
 class Backdrop:
     def __init__(self) -> None:
         zone = Zone(NAME, Planet(), Catalogue.from_toml(warpgarden_assets.catalogue_entries()))
-        commons = layout.parse((warpgarden_assets.STARTER_LAYOUTS / "commons.json").read_bytes())
-        items = loading.load(zone, Builder(None, admin=True), commons).edit.added
+        commons = layout_file.parse((warpgarden_assets.STARTER_LAYOUTS / "commons.json").read_bytes())
+        items = layout_import.load(zone, Builder(None, admin=True), commons).edit.added
         numbered = tuple(item._replace(id=id) for id, item in enumerate(items, start=1) if item.kind != "wall")
         self._atlas, self._angle = {NAME: zone.edited(Edit(added=numbered))}, 0.0
 

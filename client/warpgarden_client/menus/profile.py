@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
-from warpgarden_shared.manners import CLOTHES, SKINS
-from warpgarden_shared.protocol import player_name
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.appearance import CLOTHES, SKINS
+from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import MAX_NAME_LENGTH
 
 from ..render.studio import Studio

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
 from ..journey import OwnWorld

@@ -4,14 +4,14 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-from warpgarden_shared.blueprints import Blueprint
-from warpgarden_shared.catalogue import Kind
-from warpgarden_shared.groups import groups
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.seating import TURN_STEP
+from warpgarden_shared.building.blueprints import Blueprint
+from warpgarden_shared.building.groups import groups
+from warpgarden_shared.building.snapping import TURN_STEP
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.movement.raycast import Trace
 from warpgarden_shared.text import counted
-from warpgarden_shared.tracing import Trace
-from warpgarden_shared.zone import Item, Zone
+from warpgarden_shared.zones.catalogue import Kind
+from warpgarden_shared.zones.zone import Item, Zone
 
 from ..cameras import Cameras
 from ..render.scene import Scene

@@ -4,8 +4,8 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
-from warpgarden_shared.estates import planet_of
-from warpgarden_shared.zone import Item
+from warpgarden_shared.zones.player_zones import planet_of
+from warpgarden_shared.zones.zone import Item
 
 from ..session.session import Session
 from ..ui.board import Board

@@ -7,15 +7,15 @@ from typing import Any
 
 from pyglm import glm
 
-from warpgarden_shared import placement
-from warpgarden_shared.blueprints import Blueprint, Target
-from warpgarden_shared.catalogue import Kind
+from warpgarden_shared.building import placement
+from warpgarden_shared.building.blueprints import Blueprint, Target
+from warpgarden_shared.building.permissions import check_affords, costs
+from warpgarden_shared.building.placement import Handful, Proposal
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.hide_and_seek import not_during_round
 from warpgarden_shared.geometry import FORWARD, Vec, levelled, turn_between, turned, xyz
-from warpgarden_shared.placement import Handful, Proposal
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import check_affords, costs
-from warpgarden_shared.seeking import not_during_round
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zones.catalogue import Kind
+from warpgarden_shared.zones.zone import Zone
 
 from ..render.scene import Ghost
 from ..session.session import Session

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from warpgarden_shared.blueprints import Blueprint
-from warpgarden_shared.loading import blueprint_of
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.building.blueprints import Blueprint
+from warpgarden_shared.building.layout_import import blueprint_of
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted, plain
-from warpgarden_shared.zone import Item
+from warpgarden_shared.zones.zone import Item
 
 from ..render.studio import Studio
 from ..session import layout_files

@@ -4,10 +4,10 @@ import math
 
 from pyglm import glm
 
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, seats_in_reach
+from warpgarden_shared.gameplay.props import within_reach
 from warpgarden_shared.geometry import FORWARD
-from warpgarden_shared.manners import GESTURE_SECONDS, seats_in_reach
-from warpgarden_shared.props import within_reach
-from warpgarden_shared.tracing import gaze
+from warpgarden_shared.movement.raycast import gaze
 
 from ..cameras import Cameras
 from ..render.scene import Scene

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.catalogue import Part
-from warpgarden_shared.chart import Floats
-from warpgarden_shared.collision import HEIGHT
+from warpgarden_shared.gameplay.appearance import Gesture
 from warpgarden_shared.geometry import UP, XYZ, Pose, Vec, aimed, flattened, rolled
-from warpgarden_shared.manners import Gesture
+from warpgarden_shared.movement.collision import HEIGHT
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Part
 
 from .mesh import linear, mesh_of
 from .scene import Figure

@@ -8,10 +8,10 @@ from itertools import compress
 
 import numpy as np
 
-from warpgarden_shared.collision import EYE_HEIGHT, HEIGHT
+from warpgarden_shared.gameplay.props import HALF_SIZE
 from warpgarden_shared.geometry import NO_WARP, UP, Pose, Vec, Warp, levelled
-from warpgarden_shared.props import HALF_SIZE
-from warpgarden_shared.zone import Atlas, Zone
+from warpgarden_shared.movement.collision import EYE_HEIGHT, HEIGHT
+from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
 from . import avatars

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
-from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import Quat, Vec
-from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 
 from .planner import MAX_VIEWS, Plane, View
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.climate import DAWN, DUSK, NOON, Sky
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Quat, Vec, aim_along, aimed, xyz
+from warpgarden_shared.zones.climate import DAWN, DUSK, NOON, Sky
 
 from .mesh import linear
 from .panoramas import Panorama, weights

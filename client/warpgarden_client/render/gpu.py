@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from pyglet import gl
 
-from warpgarden_shared.chart import Floats
+from warpgarden_shared.visibility.projection import Floats
 
 from .instances import INSTANCE_LAYOUT, Instance
 from .mesh import VERTEX_LAYOUT

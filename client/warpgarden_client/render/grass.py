@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from warpgarden_shared.estates import theme_of
 from warpgarden_shared.geometry import NO_TURN, Box, Vec
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zones.player_zones import theme_of
+from warpgarden_shared.zones.zone import Zone
 
 from .culling import Spheres
 from .gpu import Model

@@ -1,7 +1,7 @@
 """Where one copy of a mesh goes, as the shaders take it. No GL here."""
 
 from warpgarden_shared.geometry import NO_TURN, XYZ, ZERO, Pose
-from warpgarden_shared.zone import Item
+from warpgarden_shared.zones.zone import Item
 
 from .mesh import linear
 from .planner import EVERYWHERE, Plane

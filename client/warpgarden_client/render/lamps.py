@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import Vec, xyz
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.zone import Zone
 
 from .mesh import linear
 

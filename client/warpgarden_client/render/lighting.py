@@ -6,9 +6,9 @@ from functools import cached_property, partial
 
 from pyglm import glm
 
-from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import FORWARD, Vec, flattened
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zones.climate import Sky
+from warpgarden_shared.zones.zone import Zone
 
 from ..quality import Quality
 from . import daylight

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from warpgarden_shared.chart import Floats
-from warpgarden_shared.estates import Theme
 from warpgarden_shared.geometry import Box, xyz
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.player_zones import Theme
 
 from .mesh import copies, linear, matrix_of, sphere, vertices
 

@@ -11,9 +11,9 @@ from itertools import combinations, product
 import numpy as np
 from pyglm import glm
 
-from warpgarden_shared.catalogue import Kind, Part
-from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import XYZ, Quat
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Kind, Part
 
 Look = Callable[[Kind], Floats]  # how kinds are drawn
 

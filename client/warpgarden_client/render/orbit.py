@@ -4,10 +4,10 @@ import math
 
 from pyglm import glm
 
+from warpgarden_shared.gameplay.portal_gun import RANGE
 from warpgarden_shared.geometry import FORWARD, Vec, aim_along, flattened, wrapped
-from warpgarden_shared.gun import RANGE
-from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, Opening
-from warpgarden_shared.tracing import trace
+from warpgarden_shared.movement.raycast import trace
+from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 
 from ..session.viewpoint import Viewpoint
 from .camera import Camera

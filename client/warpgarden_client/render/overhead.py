@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 from warpgarden_shared.geometry import UP, Hit
-from warpgarden_shared.sight import Outlook
-from warpgarden_shared.tracing import Trace
-from warpgarden_shared.zone import Atlas
+from warpgarden_shared.movement.raycast import Trace
+from warpgarden_shared.visibility.line_of_sight import Outlook
+from warpgarden_shared.zones.zone import Atlas
 
 HEADROOM = 0.5  # metres over the eye; what starts higher is overhead, and is only hinted at
 

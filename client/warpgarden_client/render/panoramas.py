@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 
 import warpgarden_assets
-from warpgarden_shared.climate import Sky
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.zones.climate import Sky
 
 from ..session.saves import saves_folder
 from ..settings import Settings

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from warpgarden_shared.chart import Floats
+from warpgarden_shared.visibility.projection import Floats
 
 from .culling import Chosen, Spheres
 from .gpu import Model

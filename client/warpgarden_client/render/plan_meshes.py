@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 import pymunk
 
-from warpgarden_shared.catalogue import Kind, Part
-from warpgarden_shared.chart import Floats
-from warpgarden_shared.fans import HAIR, Fan
 from warpgarden_shared.geometry import XYZ, Box, Vec, xyz
-from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.visibility.view_cone import HAIR, Fan
+from warpgarden_shared.zones.catalogue import Kind, Part
+from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 
 from .mesh import linear, mesh_of, part_meshes, quads, vertices
 from .prop_meshes import BLUE, CREAM, RED

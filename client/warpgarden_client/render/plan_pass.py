@@ -10,10 +10,10 @@ from functools import cache
 import numpy as np
 from pyglet import gl
 
-from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Pose, Vec, rolled, xyz
-from warpgarden_shared.sight import Outlook
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.visibility.line_of_sight import Outlook
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.zone import Zone
 
 from . import plan_meshes, veils
 from .gpu import Model, blending

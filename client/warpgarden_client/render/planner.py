@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, Opening
-from warpgarden_shared.zone import Atlas, Zone
+from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
+from warpgarden_shared.zones.zone import Atlas, Zone
 
 from .camera import Camera
 

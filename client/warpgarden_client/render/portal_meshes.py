@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from warpgarden_shared.chart import Floats
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, skirt_foot
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, skirt_foot
 
 from .mesh import face_normals, linear, quads, vertices
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pyglet import gl
 
-from warpgarden_shared.portals import HALF_HEIGHT, HALF_WIDTH, Opening
+from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 
 from .gpu import Model, blending
 from .instances import Instance, instance

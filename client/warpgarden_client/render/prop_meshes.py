@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from warpgarden_shared.catalogue import Part
-from warpgarden_shared.chart import Floats
-from warpgarden_shared.props import HALF_SIZE
+from warpgarden_shared.gameplay.props import HALF_SIZE
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Part
 
 from .mesh import linear, mesh_of, quads, vertices
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pyglet import gl
 from pyglm import glm
 
-from warpgarden_shared.zone import Atlas, Zone
+from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..quality import quality_of
 from ..settings import Settings

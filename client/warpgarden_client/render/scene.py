@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from warpgarden_shared.climate import Sky
-from warpgarden_shared.fans import Fan
-from warpgarden_shared.manners import Look, Manner, look_of
-from warpgarden_shared.portals import Opening
-from warpgarden_shared.tracing import Trace, trace
-from warpgarden_shared.zone import Atlas, Item
+from warpgarden_shared.gameplay.appearance import Look, Manner, look_of
+from warpgarden_shared.movement.raycast import Trace, trace
+from warpgarden_shared.visibility.view_cone import Fan
+from warpgarden_shared.zones.climate import Sky
+from warpgarden_shared.zones.portals import Opening
+from warpgarden_shared.zones.zone import Atlas, Item
 
 from ..session.interpolation import Motion
 from ..session.session import Session

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warpgarden_shared.chart import Floats
-from warpgarden_shared.estates import Theme, shifted
 from warpgarden_shared.geometry import NO_TURN, UP, XYZ, Box, Vec
-from warpgarden_shared.shell import Planet, Room, Shell
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.player_zones import Theme, shifted
+from warpgarden_shared.zones.shape import Planet, Room, Shell
 
 from .meadow import ground_mesh
 from .mesh import face_normals, linear, quads, vertices

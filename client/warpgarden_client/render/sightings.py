@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from pyglm import glm
 
-from warpgarden_shared.collision import RADIUS
+from warpgarden_shared.gameplay.props import HALF_SIZE
 from warpgarden_shared.geometry import FORWARD, XYZ, xyz
-from warpgarden_shared.props import HALF_SIZE
+from warpgarden_shared.movement.collision import RADIUS
 
 from .instances import UNTINTED
 from .mesh import linear

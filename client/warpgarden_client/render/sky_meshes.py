@@ -5,10 +5,10 @@ from random import Random
 
 import numpy as np
 
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.chart import Floats
-from warpgarden_shared.estates import THEMES
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aimed, smallest_rotation, xyz
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.player_zones import THEMES
 
 from .meadow import ground_mesh
 from .mesh import SQUARE, copies, kind_mesh, linear, quads, turned_mesh, vertices

@@ -5,9 +5,9 @@ from functools import cache
 from pyglet import gl
 from pyglm import glm
 
-from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Vec, aimed, turned, xyz
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zones.climate import Sky
+from warpgarden_shared.zones.zone import Zone
 
 from ..settings import Settings
 from . import daylight, sky_meshes

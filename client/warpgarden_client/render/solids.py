@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from warpgarden_shared.catalogue import Catalogue, Kind
-from warpgarden_shared.zone import Item
+from warpgarden_shared.zones.catalogue import Catalogue, Kind
+from warpgarden_shared.zones.zone import Item
 
 from . import avatars, prop_meshes
 from .cast import Actor

@@ -6,11 +6,11 @@ from itertools import groupby, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from warpgarden_shared.catalogue import Kind
-from warpgarden_shared.chart import Floats
-from warpgarden_shared.estates import theme_of
 from warpgarden_shared.geometry import XYZ, Vec
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Kind
+from warpgarden_shared.zones.player_zones import theme_of
+from warpgarden_shared.zones.zone import Zone
 
 from .culling import Chosen, Spheres
 from .gpu import Model

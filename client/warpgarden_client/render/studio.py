@@ -8,11 +8,11 @@ import numpy as np
 from PIL import Image
 from pyglm import glm
 
-from warpgarden_shared.catalogue import Catalogue, Kind
-from warpgarden_shared.chart import Floats
+from warpgarden_shared.gameplay.appearance import Look, Manner
 from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec, aimed, turned, xyz, xyzw
-from warpgarden_shared.manners import Look, Manner
-from warpgarden_shared.zone import Item
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Catalogue, Kind
+from warpgarden_shared.zones.zone import Item
 
 from ..session.interpolation import Motion
 from .avatars import Gait

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from pyglet import gl
 
-from warpgarden_shared.chart import angle_of
-from warpgarden_shared.fans import Fan
 from warpgarden_shared.geometry import UP, Vec, xyz
+from warpgarden_shared.visibility.projection import angle_of
+from warpgarden_shared.visibility.view_cone import Fan
 
 from .gpu import new_texture
 from .scene import ViewCone

@@ -5,7 +5,7 @@ from functools import partial
 
 from pyglet import gl
 
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.zones.zone import Zone
 
 from .cast import Actor
 from .gpu import blending

@@ -3,8 +3,8 @@
 import numpy as np
 from pyglm import glm
 
-from warpgarden_shared.climate import Sky
 from warpgarden_shared.geometry import FORWARD, Vec
+from warpgarden_shared.zones.climate import Sky
 
 from .camera import Camera
 from .daylight import Light

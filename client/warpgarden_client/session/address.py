@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from warpgarden_shared.protocol import DEFAULT_PORT
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.requests import DEFAULT_PORT
 
 
 class Address(NamedTuple):

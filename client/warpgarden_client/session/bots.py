@@ -14,11 +14,11 @@ from typing import NamedTuple, cast
 from websockets.asyncio.client import ClientConnection
 from websockets.frames import Frame, Opcode
 
-from warpgarden_shared import rpc
 from warpgarden_shared.geometry import wrapped
-from warpgarden_shared.movement import BURST_STEPS, TICK, Command
-from warpgarden_shared.notices import Snapshot
-from warpgarden_shared.protocol import VERSION, Hello, Step
+from warpgarden_shared.movement.step import BURST_STEPS, TICK, Command
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Snapshot
+from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
 from .address import Address
 from .link import Disconnected
@@ -28,7 +28,7 @@ from .secrets import Secrets
 JOINING_AT_ONCE = 10
 GOLDEN_ANGLE = 137.5  # degrees between the headings of one bot and the next, which spreads them evenly
 
-_SNAPSHOT = rpc.prefix(Snapshot)
+_SNAPSHOT = codec.prefix(Snapshot)
 
 
 class Means(NamedTuple):
@@ -45,12 +45,12 @@ class Bot(asyncio.Protocol):
         self.is_lost = False
         self._websocket, self._transport, self._heading = websocket, websocket.transport, heading
         self._unread = b""
-        self._answer: asyncio.Future[rpc.Response] | None = None
+        self._answer: asyncio.Future[codec.Response] | None = None
         self._transport.set_protocol(self)
 
     async def ask(self, method: str, *params: object) -> object:
         self._answer = asyncio.get_running_loop().create_future()
-        self._write(Opcode.BINARY, rpc.encode(rpc.Call(1, method, params)))
+        self._write(Opcode.BINARY, codec.encode(codec.Call(1, method, params)))
         _, error, result = await self._answer
         if error:
             raise error
@@ -60,7 +60,7 @@ class Bot(asyncio.Protocol):
         """It weaves, so that it gets round what it walks into."""
         self.steps += 1
         yaw = wrapped(self._heading + 30 * math.sin(self.steps / 10) + 80 * math.sin(self.steps / 70 + self._heading))
-        self._write(Opcode.BINARY, rpc.notification(Step(self.steps, Command(1.0, 0.0, yaw))))
+        self._write(Opcode.BINARY, codec.notification(Step(self.steps, Command(1.0, 0.0, yaw))))
 
     def leave(self) -> None:
         self._transport.close()
@@ -80,7 +80,7 @@ class Bot(asyncio.Protocol):
             elif data[at] & 0xF == Opcode.PING:
                 self._write(Opcode.PONG, data[start : start + size])
             elif self._answer and data[at] & 0xF == Opcode.BINARY and data[start + 1] == 1:  # a response
-                self._answer.set_result(cast(rpc.Response, rpc.decode(data[start : start + size])))
+                self._answer.set_result(cast(codec.Response, codec.decode(data[start : start + size])))
                 self._answer = None
             at = start + size
         self._unread = data[at:]

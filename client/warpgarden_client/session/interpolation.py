@@ -11,11 +11,11 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec
-from warpgarden_shared.movement import SPEED_CAP, TICK
-from warpgarden_shared.passing import righted
-from warpgarden_shared.portals import Opening
-from warpgarden_shared.snapshot import Row
-from warpgarden_shared.zone import Atlas
+from warpgarden_shared.movement.portal_crossing import righted
+from warpgarden_shared.movement.step import SPEED_CAP, TICK
+from warpgarden_shared.protocol.snapshot import Row
+from warpgarden_shared.zones.portals import Opening
+from warpgarden_shared.zones.zone import Atlas
 
 DELAY = 0.1  # seconds in the past, on a steady connection
 MAX_DELAY = 0.3

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from warpgarden_shared import layout
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.building import layout_file
+from warpgarden_shared.errors import Refused
 
 from .saves import file_name, saves_folder
 
@@ -28,13 +28,13 @@ def about(path: Path) -> Iterator[None]:
         raise Refused(refusal.code, f"{path}: {refusal}") from None
 
 
-def read(path: Path) -> layout.Layout:
+def read(path: Path) -> layout_file.Layout:
     try:
         with path.open("rb") as file:
-            data = file.read(layout.MAX_FILE_BYTES + 1)
+            data = file.read(layout_file.MAX_FILE_BYTES + 1)
     except FileNotFoundError:
         raise Refused("not_found", f"There is no layout {path}. Check its name.") from None
     except OSError as error:
         raise Refused("storage", f"Cannot read {path}: {error.strerror}. Check the path.") from None
     with about(path):
-        return layout.parse(data)
+        return layout_file.parse(data)

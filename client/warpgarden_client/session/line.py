@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
-from warpgarden_shared import rpc
-from warpgarden_shared.manners import Look
-from warpgarden_shared.notices import Welcome
-from warpgarden_shared.protocol import Resume
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Welcome
+from warpgarden_shared.protocol.requests import Resume
 
 from .link import Disconnected, Link
 from .pacing import Pacing
@@ -66,7 +66,7 @@ class Line:
             return await self._link.call(method, params)
 
     async def request(self, message: tuple[Any, ...]) -> Any:
-        return await self.call(rpc.name_of(message), message)
+        return await self.call(codec.name_of(message), message)
 
     async def notify(self, message: tuple[Any, ...]) -> None:
         with suppress(Disconnected):

@@ -10,10 +10,10 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from warpgarden_shared import rpc
-from warpgarden_shared.notices import NOTICES, Welcome
-from warpgarden_shared.protocol import MAX_CLIENT_MESSAGE_BYTES
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import NOTICES, Welcome
+from warpgarden_shared.protocol.requests import MAX_CLIENT_MESSAGE_BYTES
 from warpgarden_shared.text import plain
 
 
@@ -27,7 +27,7 @@ class Link:
         self.for_good = False  # whether the server has said not to come back
         self._websocket = websocket
         self._ids = count(1)
-        self._answers: dict[int, asyncio.Future[rpc.Response | None]] = {}
+        self._answers: dict[int, asyncio.Future[codec.Response | None]] = {}
 
     @property
     def latency(self) -> float:
@@ -35,9 +35,9 @@ class Link:
 
     async def greet(self, hello: tuple[Any, ...]) -> Welcome:
         """Make the first call. It precedes `listen`, since notices cannot be read without its result."""
-        await self._send(_encoded(rpc.Call(0, "hello", hello)))
+        await self._send(_encoded(codec.Call(0, "hello", hello)))
         answer = await self._receive()
-        if not isinstance(answer, rpc.Response):
+        if not isinstance(answer, codec.Response):
             raise self._end("The server did not answer hello.")
         if answer.error:
             raise answer.error
@@ -51,7 +51,7 @@ class Link:
             with suppress(Disconnected):
                 while True:
                     message = await self._receive()
-                    if isinstance(message, rpc.Response):
+                    if isinstance(message, codec.Response):
                         if (answer := self._answers.get(message.id)) and not answer.done():
                             answer.set_result(message)
                     elif notice := NOTICES.get(message.method):
@@ -63,7 +63,7 @@ class Link:
         request = next(self._ids)
         answer = self._answers[request] = asyncio.get_running_loop().create_future()
         try:
-            await self._send(_encoded(rpc.Call(request, method, params)))
+            await self._send(_encoded(codec.Call(request, method, params)))
             response = await answer
         finally:
             del self._answers[request]
@@ -77,7 +77,7 @@ class Link:
         await self._websocket.close()
 
     async def notify(self, message: tuple[Any, ...]) -> None:
-        await self._send(rpc.notification(message))
+        await self._send(codec.notification(message))
 
     async def _send(self, data: bytes) -> None:
         if self.ended:
@@ -87,12 +87,12 @@ class Link:
         except ConnectionClosed as closed:
             raise self._closed(closed) from None
 
-    async def _receive(self) -> rpc.Call | rpc.Response:
+    async def _receive(self) -> codec.Call | codec.Response:
         try:
-            return rpc.decode(await self._websocket.recv())
+            return codec.decode(await self._websocket.recv())
         except ConnectionClosed as closed:
             raise self._closed(closed) from None
-        except rpc.Malformed as error:
+        except codec.Malformed as error:
             raise self._end(f"The server sent nonsense: {error}.") from None
 
     def _closed(self, closed: ConnectionClosed) -> Disconnected:
@@ -107,9 +107,9 @@ class Link:
         return Disconnected(self.ended)
 
 
-def _encoded(call: rpc.Call) -> bytes:
+def _encoded(call: codec.Call) -> bytes:
     try:
-        data = rpc.encode(call)
+        data = codec.encode(call)
     except (TypeError, ValueError, OverflowError) as error:
         raise Refused("invalid", f"{call.method}: that cannot be sent: {error}.") from None
     if len(data) > MAX_CLIENT_MESSAGE_BYTES:  # the server would hang up

@@ -9,10 +9,10 @@ from http import HTTPStatus
 from websockets.asyncio import client
 from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketException
 
-from warpgarden_shared.manners import Look
-from warpgarden_shared.notices import Welcome
-from warpgarden_shared.protocol import VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.protocol.notifications import Welcome
+from warpgarden_shared.protocol.requests import VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
 from warpgarden_shared.text import CONSOLE_NAME, plain
 
 from .address import Address

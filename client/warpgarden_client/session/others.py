@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from warpgarden_shared.collision import HEIGHT
+from warpgarden_shared.gameplay.appearance import Manner
 from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
-from warpgarden_shared.manners import Manner
-from warpgarden_shared.notices import Snapshot
-from warpgarden_shared.shell import Shell
-from warpgarden_shared.snapshot import unpack_players, unpack_props
-from warpgarden_shared.zone import Atlas
+from warpgarden_shared.movement.collision import HEIGHT
+from warpgarden_shared.protocol.notifications import Snapshot
+from warpgarden_shared.protocol.snapshot import unpack_players, unpack_props
+from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.zone import Atlas
 
 from .interpolation import Motion, Track
 

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from warpgarden_shared.limits import Budget, Rates
-from warpgarden_shared.protocol import MAX_WAITING_REQUESTS, METHODS
+from warpgarden_shared.protocol.rate_limits import Budget, Rates
+from warpgarden_shared.protocol.requests import MAX_WAITING_REQUESTS, METHODS
 
 PACED: tuple[Budget, ...] = ("edits", "commands")  # a late shot or line of chat would be worse than a refused one
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.body import Body, Passage
-from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import FORWARD, NO_WARP, UP, ZERO, Vec, wrapped
-from warpgarden_shared.movement import TICK, TICK_RATE, Command, Speeds, step
-from warpgarden_shared.notices import Own
-from warpgarden_shared.protocol import Step
-from warpgarden_shared.zone import Atlas
+from warpgarden_shared.movement.body import Body, Passage
+from warpgarden_shared.movement.collision import HEIGHT
+from warpgarden_shared.movement.step import TICK, TICK_RATE, Command, Speeds, step
+from warpgarden_shared.protocol.notifications import Own
+from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.zones.zone import Atlas
 
 AGREEMENT = 1e-4  # two machines' sines may differ in the last digit
 FADE_SECONDS = 0.08  # for a correction or a stair to shrink to 1/e

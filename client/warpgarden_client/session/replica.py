@@ -7,10 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.cone import Cone
-from warpgarden_shared.manners import Manner, look_of
-from warpgarden_shared.notices import (
+from warpgarden_shared.gameplay.appearance import Manner, look_of
+from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
+from warpgarden_shared.protocol.notifications import (
     Builders,
     Carrying,
     Chat,
@@ -26,11 +25,12 @@ from warpgarden_shared.notices import (
     Watch,
     Welcome,
 )
-from warpgarden_shared.portals import Exit, Portal
-from warpgarden_shared.protocol import Step
-from warpgarden_shared.seeking import Round, held_still
-from warpgarden_shared.shell import SHELL
-from warpgarden_shared.zone import Atlas, Edit, Item, Zone
+from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.cone import Cone
+from warpgarden_shared.zones.portals import Exit, Portal
+from warpgarden_shared.zones.shape import SHELL
+from warpgarden_shared.zones.zone import Atlas, Edit, Item, Zone
 
 from .controls import Controls
 from .others import Others

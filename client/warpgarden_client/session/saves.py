@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 MAX_NAME_LENGTH = 60
 

@@ -11,22 +11,23 @@ from typing import Any, NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared import layout, protocol
-from warpgarden_shared.body import Body
-from warpgarden_shared.climate import Sky
-from warpgarden_shared.gates import Link as GateLink
+from warpgarden_shared.building import layout_file
+from warpgarden_shared.building.gates import Link as GateLink
+from warpgarden_shared.building.layout_import import LoadReport
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.appearance import Gesture
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
-from warpgarden_shared.loading import LoadReport
-from warpgarden_shared.manners import Gesture
-from warpgarden_shared.movement import BURST_STEPS, TICK, TICK_RATE
-from warpgarden_shared.notices import Welcome
-from warpgarden_shared.portals import Portal
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder
-from warpgarden_shared.sight import Lookout
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.movement.raycast import gaze
+from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.protocol.notifications import Welcome
 from warpgarden_shared.text import counted
-from warpgarden_shared.tracing import gaze
-from warpgarden_shared.zone import Item
+from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.zones.climate import Sky
+from warpgarden_shared.zones.portals import Portal
+from warpgarden_shared.zones.zone import Item
 
 from . import layout_files
 from .controls import Controls, Keys
@@ -185,69 +186,69 @@ class Session:
 
     async def fire_portal(self, slot: int, *, aim: tuple[float, float] | None = None) -> Portal:
         """Shoot end 0 or 1 of my pair where I look, or at that yaw and pitch."""
-        return portal_of(await self._line.request(protocol.Fire(slot, *await self._moment(aim))))
+        return portal_of(await self._line.request(requests.Fire(slot, *await self._moment(aim))))
 
     async def clear_portals(self) -> None:
-        await self._line.request(protocol.ClearPortals())
+        await self._line.request(requests.ClearPortals())
 
     async def grab(self, id: int) -> None:
         """Pick up a prop that is within reach and sight."""
         number, _, _ = await self._moment(None)
-        await self._line.request(protocol.Grab(id, number))
+        await self._line.request(requests.Grab(id, number))
 
     async def throw(self, *, aim: tuple[float, float] | None = None) -> None:
-        await self._line.request(protocol.Throw(*await self._moment(aim)))
+        await self._line.request(requests.Throw(*await self._moment(aim)))
 
     async def drop(self) -> None:
-        await self._line.request(protocol.Drop())
+        await self._line.request(requests.Drop())
 
     async def emote(self, gesture: Gesture) -> None:
-        await self._line.request(protocol.Emote(gesture))
+        await self._line.request(requests.Emote(gesture))
 
     async def sit(self, id: int | None) -> None:
         """Sit on an item beside me or, with None, stand up."""
-        await self._line.request(protocol.Sit(id))
+        await self._line.request(requests.Sit(id))
 
     async def place(
         self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
     ) -> Item:
         """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
-        return Item(*await self._line.request(protocol.Place(kind, _point(position), float(turn), snap, tint)))
+        return Item(*await self._line.request(requests.Place(kind, _point(position), float(turn), snap, tint)))
 
     async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
         """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""
-        return Item(*await self._line.request(protocol.Move(_ids(id), _point(position), float(turn), snap)))
+        return Item(*await self._line.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
 
     async def copy(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> list[int]:
-        return list(await self._line.request(protocol.Copy(_ids(id), _point(position), float(turn), snap)))
+        return list(await self._line.request(requests.Copy(_ids(id), _point(position), float(turn), snap)))
 
     async def remove(self, id: Ids) -> None:
-        await self._line.request(protocol.Remove(_ids(id)))
+        await self._line.request(requests.Remove(_ids(id)))
 
     async def paint(self, id: Ids, tint: str | None) -> None:
-        await self._line.request(protocol.Paint(_ids(id), tint))
+        await self._line.request(requests.Paint(_ids(id), tint))
 
     async def undo(self) -> str:
-        return str(await self._line.request(protocol.Undo()))
+        return str(await self._line.request(requests.Undo()))
 
     async def redo(self) -> str:
-        return str(await self._line.request(protocol.Redo()))
+        return str(await self._line.request(requests.Redo()))
 
     async def link(self, gate_id: int, other_gate_id: int) -> None:
-        await self._line.request(protocol.LinkGates(gate_id, other_gate_id))
+        await self._line.request(requests.LinkGates(gate_id, other_gate_id))
 
     async def unlink(self, gate_id: int) -> None:
-        await self._line.request(protocol.Unlink(gate_id))
+        await self._line.request(requests.Unlink(gate_id))
 
     async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
         """Write my zone's items, or `only` some of them, to a file. Returns how many there are."""
         name = self.zone
         # By its answer, every edit that was acknowledged to anyone has arrived as well.
-        links = [GateLink(*link) for link in await self._line.request(protocol.Links())]
+        links = [GateLink(*link) for link in await self._line.request(requests.Links())]
         if (zone := self.replica.zone).name != name:
             raise Refused("invalid", f"You are no longer in {name}.")
         ids = zone.items.keys() if only is None else zone.items.keys() & only
-        await asyncio.to_thread(lambda: write_whole(Path(path), layout.dump(zone, links, ids)))
+        await asyncio.to_thread(lambda: write_whole(Path(path), layout_file.dump(zone, links, ids)))
         self.layouts_saved += 1
         return len(ids)
 
@@ -262,17 +263,17 @@ class Session:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
         zone = self.zone
         async with self._uploaded(Path(path), rename) as surface:
-            return LoadReport(*await self._line.request(protocol.Load(zone, surface, merge, dry_run)))
+            return LoadReport(*await self._line.request(requests.Load(zone, surface, merge, dry_run)))
 
     async def stamp_layout(
         self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
     ) -> list[int]:
         """Put a file's items down at a point, as one thing. Returns their ids."""
         async with self._uploaded(Path(path)) as surface:
-            return list(await self._line.request(protocol.Stamp(surface, _point(position), float(turn), snap)))
+            return list(await self._line.request(requests.Stamp(surface, _point(position), float(turn), snap)))
 
     async def say(self, text: str) -> None:
-        await self._line.request(protocol.Say(text))
+        await self._line.request(requests.Say(text))
 
     async def command(self, line: str) -> str:
         """Run a slash command as if typed, and return its reply."""
@@ -282,7 +283,7 @@ class Session:
             return f"Saved {counted(await self.save_layout(path), 'item')} to {path}."
         if verb.lower() == "load":
             return f"Loaded {name.strip()}: {await self.load_layout(layout_files.named(name))}"
-        return str(await self._line.request(protocol.Slash(line)))
+        return str(await self._line.request(requests.Slash(line)))
 
     async def call(self, method: str, *params: Any) -> Any:
         """Make any request of the protocol."""
@@ -329,8 +330,8 @@ class Session:
             parsed = parsed.renamed(rename, self.replica.catalogue)
         async with self._uploading:
             with layout_files.about(path):
-                for offset in range(0, max(len(parsed.entries), 1), protocol.CHUNK_ITEMS):
-                    await self._line.request(protocol.Upload(offset, parsed.entries[offset:][: protocol.CHUNK_ITEMS]))
+                for offset in range(0, max(len(parsed.entries), 1), requests.CHUNK_ITEMS):
+                    await self._line.request(requests.Upload(offset, parsed.entries[offset:][: requests.CHUNK_ITEMS]))
                 yield parsed.surface and parsed.surface.model_dump()
 
     async def _moment(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from warpgarden_shared.climate import Pace, Schedule, Sky
-from warpgarden_shared.notices import Climate
+from warpgarden_shared.protocol.notifications import Climate
+from warpgarden_shared.zones.climate import Pace, Schedule, Sky
 
 
 class Skies:

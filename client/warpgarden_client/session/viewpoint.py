@@ -5,14 +5,14 @@ from functools import cached_property
 
 from pydantic import ValidationError
 
-from warpgarden_shared.body import Body
-from warpgarden_shared.cone import Cone
-from warpgarden_shared.fans import fans_of
+from warpgarden_shared.errors import Refused, first_problem
 from warpgarden_shared.geometry import XYZ, Quat, rolled, xyz
-from warpgarden_shared.refusal import Refused, first_problem
-from warpgarden_shared.sight import Lookout
-from warpgarden_shared.tracing import Trace, gaze, to_eye, trace
-from warpgarden_shared.zone import Atlas
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.movement.raycast import Trace, gaze, to_eye, trace
+from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.view_cone import fans_of
+from warpgarden_shared.zones.cone import Cone
+from warpgarden_shared.zones.zone import Atlas
 
 from .interpolation import Motion
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.geometry import RIGHT, Vec
-from warpgarden_shared.portals import Opening
-from warpgarden_shared.zone import Atlas
+from warpgarden_shared.zones.portals import Opening
+from warpgarden_shared.zones.zone import Atlas
 
 from ..render.camera import Camera
 

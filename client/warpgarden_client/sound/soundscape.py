@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.notices import Chat
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.protocol.notifications import Chat
+from warpgarden_shared.zones.zone import Zone
 
 from ..render.avatars import strides_per_second
 from ..render.scene import Scene

@@ -4,7 +4,7 @@ from collections import deque
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from warpgarden_shared.notices import Chat
+from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.text import MAX_LINE_LENGTH
 
 from .board import Board

@@ -2,7 +2,7 @@
 
 import math
 
-from warpgarden_shared.seeking import Round
+from warpgarden_shared.gameplay.hide_and_seek import Round
 
 from .board import Board
 from .theme import ALARM, GOLD, INK, MARGIN, Colour

@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from PIL import Image
 
-from warpgarden_shared.catalogue import Kind
 from warpgarden_shared.text import counted
+from warpgarden_shared.zones.catalogue import Kind
 
 from ..keys import Bindings
 from .board import SWATCH, Board

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from pyglm import glm
 
-from warpgarden_shared.collision import HEIGHT
 from warpgarden_shared.geometry import UP, Vec
-from warpgarden_shared.portals import HALF_HEIGHT, Portal
-from warpgarden_shared.tracing import Trace, trace
+from warpgarden_shared.movement.collision import HEIGHT
+from warpgarden_shared.movement.raycast import Trace, trace
+from warpgarden_shared.zones.portals import HALF_HEIGHT, Portal
 
 from ..render.overhead import PlanCamera
 from ..render.planner import View

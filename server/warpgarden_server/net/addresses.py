@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ifaddr
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 
 def listen(bind: str | None, port: int) -> socket.socket:

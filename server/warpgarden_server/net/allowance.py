@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from warpgarden_shared.limits import BURST_SECONDS, Bucket, Budget, Rates
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.rate_limits import BURST_SECONDS, Bucket, Budget, Rates
 
 BYTES_PER_MESSAGE = 32 * 1024  # a larger one counts as several
 _WHAT = {"chat": "lines of chat", "commands": "commands", "edits": "edits", "shots": "shots"}

@@ -5,9 +5,9 @@ import logging
 from time import monotonic
 from typing import Any
 
-from warpgarden_shared import rpc
-from warpgarden_shared.protocol import MAX_CLIENT_MESSAGE_BYTES, MAX_WAITING_REQUESTS, METHODS
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.requests import MAX_CLIENT_MESSAGE_BYTES, MAX_WAITING_REQUESTS, METHODS
 from warpgarden_shared.text import CONSOLE_NAME
 
 from ..world import arriving
@@ -28,7 +28,7 @@ class Connection:
         self._wire, self._world = wire, world
         self._outbox = SocketOutbox(wire)
         self._allowance: Allowance | None = Allowance(world.config.limits, monotonic())
-        self._waiting: asyncio.Queue[tuple[rpc.Call, Refused | None] | None] = asyncio.Queue()
+        self._waiting: asyncio.Queue[tuple[codec.Call, Refused | None] | None] = asyncio.Queue()
         self._player: Player | None = None
         self._open = True
 
@@ -66,27 +66,27 @@ class Connection:
             in_time = not self._allowance or self._allowance.takes_message(monotonic(), len(message or b""))
             if message is None:
                 return
-            if in_time and (avatar := self._player and self._player.avatar) and (step := rpc.as_step(message)):
+            if in_time and (avatar := self._player and self._player.avatar) and (step := codec.as_step(message)):
                 avatar.receive(step)
                 return
-            call = rpc.decode(message)
-            if not isinstance(call, rpc.Call):
-                raise rpc.Malformed("the server asks nothing, so it takes no responses")
+            call = codec.decode(message)
+            if not isinstance(call, codec.Call):
+                raise codec.Malformed("the server asks nothing, so it takes no responses")
             if call.id is not None:
                 self._enqueue(call, in_time)
             elif in_time:
                 self._step(call)
-        except (rpc.Malformed, Refused) as error:
+        except (codec.Malformed, Refused) as error:
             self._end(f"Bad message: {error}")
         except Flood as flood:
             self._end(str(flood), flooded=True)
 
-    def _step(self, call: rpc.Call) -> None:
+    def _step(self, call: codec.Call) -> None:
         step = self._allowed(call)
         assert self._player and self._player.avatar
         self._player.avatar.receive(step)
 
-    def _enqueue(self, call: rpc.Call, in_time: bool) -> None:
+    def _enqueue(self, call: codec.Call, in_time: bool) -> None:
         """Rates are judged as a request arrives, so that a slow disk counts against nobody."""
         if self._waiting.qsize() >= MAX_WAITING_REQUESTS:
             too_many = Refused("limit", f"At most {MAX_WAITING_REQUESTS} requests may wait. Wait for an answer.")
@@ -120,24 +120,24 @@ class Connection:
                 self._outbox.send(self._refusal(call, failure))
             await asyncio.sleep(0)  # a long line of quick ones must let the tick in
 
-    async def _answer(self, call: rpc.Call) -> None:
+    async def _answer(self, call: codec.Call) -> None:
         assert call.id is not None
         world, request = self._world, self._allowed(call)
         if self._player:
             result = await requests.handle(world, self._player, request)
-            self._outbox.send(rpc.encode(rpc.Response(call.id, None, result)))
+            self._outbox.send(codec.encode(codec.Response(call.id, None, result)))
             return
         self._player = player = await arriving.admit(world, request, self._outbox, self._wire.address)
         self._wire.allow(MAX_CLIENT_MESSAGE_BYTES)
         if player.name == CONSOLE_NAME:
             self._allowance = None
-        self._outbox.send(rpc.encode(rpc.Response(call.id, None, requests.welcome(world, player))))
+        self._outbox.send(codec.encode(codec.Response(call.id, None, requests.welcome(world, player))))
         world.join(player, request.resumes)
         if not self._open:  # it closed while the disk was read
             world.leave(player)
 
-    def _allowed(self, call: rpc.Call) -> Any:
-        message, caller = rpc.validated(call), METHODS[call.method].caller
+    def _allowed(self, call: codec.Call) -> Any:
+        message, caller = codec.validated(call), METHODS[call.method].caller
         if self._player is None:
             if caller != "stranger":
                 raise Refused("forbidden", "Call hello first.")
@@ -145,7 +145,7 @@ class Connection:
             raise Refused("forbidden", "You joined with no avatar.")
         return message
 
-    def _refusal(self, call: rpc.Call, refusal: Refused) -> bytes:
+    def _refusal(self, call: codec.Call, refusal: Refused) -> bytes:
         assert call.id is not None
         self._world.metrics.refusals.labels(refusal.code).inc()
-        return rpc.encode(rpc.Response(call.id, refusal, None))
+        return codec.encode(codec.Response(call.id, refusal, None))

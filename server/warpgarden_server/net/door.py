@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from ..config import WorldConfig
 from ..origins import Network, household, is_among

@@ -13,8 +13,8 @@ from typing import Any, cast
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
-from warpgarden_shared.protocol import MAX_HELLO_BYTES, WORLD_ID_HEADER
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, WORLD_ID_HEADER
 
 from ..origins import client_address, is_among
 from ..world.world import World

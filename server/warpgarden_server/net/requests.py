@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
-from warpgarden_shared import loading, notices, placement, protocol, rpc
-from warpgarden_shared.blueprints import Target
-from warpgarden_shared.body import Body
+from warpgarden_shared.building import layout_import, placement
+from warpgarden_shared.building.blueprints import Target
+from warpgarden_shared.building.layout_file import Layout
+from warpgarden_shared.building.placement import Handful
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
-from warpgarden_shared.layout import Layout
-from warpgarden_shared.limits import Budget
-from warpgarden_shared.placement import Handful
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.shell import AnyShell
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.protocol import codec, notifications, requests
+from warpgarden_shared.protocol.rate_limits import Budget
 from warpgarden_shared.text import CONSOLE_NAME
-from warpgarden_shared.zone import MAX_ITEMS, Edit, Item, Zone
+from warpgarden_shared.zones.shape import AnyShell
+from warpgarden_shared.zones.zone import MAX_ITEMS, Edit, Item, Zone
 
 from ..world import posing, slash
 from ..world.player import Player
@@ -22,7 +23,7 @@ from ..world.world import World
 def welcome(world: World, player: Player) -> dict[str, object]:
     """The result of hello."""
     config = world.config
-    return notices.Welcome(
+    return notifications.Welcome(
         world=config.name,
         name=player.name,
         session=player.session,
@@ -37,29 +38,29 @@ def welcome(world: World, player: Player) -> dict[str, object]:
     ).model_dump() | {"catalogue": world.catalogue_rows}
 
 
-def budget_of(call: rpc.Call) -> Budget | None:
+def budget_of(call: codec.Call) -> Budget | None:
     match call:
-        case rpc.Call(method="slash", params=(str(line),)):
+        case codec.Call(method="slash", params=(str(line),)):
             return slash.budget_of(line)
-    return protocol.METHODS[call.method].budget if call.method in protocol.METHODS else None
+    return requests.METHODS[call.method].budget if call.method in requests.METHODS else None
 
 
 async def handle(world: World, player: Player, request: object) -> object:
     """Do what a player who has said hello asks, and return the result."""
     match request:
-        case protocol.Hello():
+        case requests.Hello():
             raise Refused("forbidden", "You have said hello already.")
-        case protocol.Ping():
+        case requests.Ping():
             pass
-        case protocol.Say(text):
+        case requests.Say(text):
             world.talk.say(player, text)
-        case protocol.Who():
+        case requests.Who():
             return [(it.name, it.zone.name, round(1000 * it.outbox.latency)) for _, it in sorted(world.playing.items())]
-        case protocol.Upload():
+        case requests.Upload():
             _upload(player, request)
-        case protocol.Links():
+        case requests.Links():
             return player.zone.links
-        case protocol.Gates():
+        case requests.Gates():
             return await world.linking.linkable(player.builder, player.zone.name)
         case _:
             await world.caught_up(player)
@@ -71,27 +72,27 @@ async def _act(world: World, player: Player, request: object) -> object:
     """Do something in the world, from where the player's commands have taken them."""
     builder, result = player.builder, None
     match request:
-        case protocol.Slash(line):
+        case requests.Slash(line):
             return await slash.run(world, player, line)
-        case protocol.Fire(slot, number, yaw, pitch):
+        case requests.Fire(slot, number, yaw, pitch):
             result = world.guns.fire(player.name, slot, _body_after(world, player, number), yaw, pitch)
-        case protocol.ClearPortals():
+        case requests.ClearPortals():
             world.guns.clear(player.name)
-        case protocol.Grab(prop, number):
+        case requests.Grab(prop, number):
             world.hands.grab(player, _body_after(world, player, number), prop)
-        case protocol.Throw(number, yaw, pitch):
+        case requests.Throw(number, yaw, pitch):
             world.hands.throw(player, _body_after(world, player, number), yaw, pitch)
-        case protocol.Drop():
+        case requests.Drop():
             world.hands.drop(player)
-        case protocol.Dress(look):
+        case requests.Dress(look):
             posing.dress(player, look)
-        case protocol.Emote(gesture):
+        case requests.Emote(gesture):
             posing.emote(player, gesture)
-        case protocol.Sit(item):
+        case requests.Sit(item):
             posing.sit(player, item)
-        case protocol.LinkGates(gate, other):
+        case requests.LinkGates(gate, other):
             await world.linking.link(builder, gate, other)
-        case protocol.Unlink(gate):
+        case requests.Unlink(gate):
             await world.linking.unlink(builder, gate)
         case _:
             return await _build(world, player, request)
@@ -112,32 +113,32 @@ async def _build(world: World, player: Player, request: object) -> object:
         return (await building.edit(live, builder, verb, plan)).added
 
     match request:
-        case protocol.Place(kind, point, turn, snap, tint):
+        case requests.Place(kind, point, turn, snap, tint):
             return (await put_down("place", lambda zone: placement.new(zone, kind, tint), point, turn, snap))[0]
-        case protocol.Move(ids):
+        case requests.Move(ids):
             moved = await put_down("move", lambda zone: placement.picked_up(zone, builder, _many(ids)), *request[1:])
             return next(item for item in moved if item.id == _many(ids)[0])
-        case protocol.Copy(ids):
+        case requests.Copy(ids):
             return [
                 it.id for it in await put_down("copy", lambda zone: placement.copied(zone, _many(ids)), *request[1:])
             ]
-        case protocol.Stamp(surface):
+        case requests.Stamp(surface):
             layout = _uploaded(player, surface)
             items = await put_down(
-                "stamp", lambda zone: Handful(loading.blueprint_of(zone, layout), zone), *request[1:]
+                "stamp", lambda zone: Handful(layout_import.blueprint_of(zone, layout), zone), *request[1:]
             )
             return [item.id for item in items]
-        case protocol.Remove(ids):
+        case requests.Remove(ids):
             await building.edit(live, builder, "remove", lambda zone, _: placement.remove(zone, builder, _many(ids)))
-        case protocol.Paint(ids, tint):
+        case requests.Paint(ids, tint):
             await building.edit(
                 live, builder, "paint", lambda zone, _: placement.paint(zone, builder, _many(ids), tint)
             )
-        case protocol.Undo():
+        case requests.Undo():
             return await building.take_back(builder, "undo")
-        case protocol.Redo():
+        case requests.Redo():
             return await building.take_back(builder, "redo")
-        case protocol.Load():
+        case requests.Load():
             return await _load(world, player, request)
     return None
 
@@ -152,7 +153,7 @@ def _body_after(world: World, player: Player, number: int) -> Body:
     return then if then.zone in world.zones else player.avatar.body
 
 
-def _upload(player: Player, upload: protocol.Upload) -> None:
+def _upload(player: Player, upload: requests.Upload) -> None:
     if upload.offset == 0:
         player.upload = []
     elif player.upload is None or upload.offset != len(player.upload):
@@ -170,14 +171,14 @@ def _uploaded(player: Player, surface: AnyShell | None) -> Layout:
     return Layout(surface, tuple(entries))
 
 
-async def _load(world: World, player: Player, load: protocol.Load) -> loading.LoadReport:
+async def _load(world: World, player: Player, load: requests.Load) -> layout_import.LoadReport:
     live, builder, layout = player.zone, player.builder, _uploaded(player, load.surface)
     if load.zone != live.name:
         raise Refused("invalid", f"You are no longer in {load.zone}.")
     outcomes = []
 
     def plan(zone: Zone, players: object) -> Edit:
-        outcomes.append(loading.load(zone, builder, layout, merge=load.merge))
+        outcomes.append(layout_import.load(zone, builder, layout, merge=load.merge))
         return Edit() if load.dry_run else outcomes[0].edit
 
     await world.building.edit(live, builder, "load", plan)

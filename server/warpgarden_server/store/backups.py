@@ -13,7 +13,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from ..config import Backups
 from ..folder import WorldFolder

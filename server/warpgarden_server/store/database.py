@@ -6,12 +6,12 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from warpgarden_shared.climate import Schedule
-from warpgarden_shared.gates import Link
-from warpgarden_shared.rights import Builder
-from warpgarden_shared.shell import SHELL, Shell
-from warpgarden_shared.undoing import Done
-from warpgarden_shared.zone import Edit, Item
+from warpgarden_shared.building.gates import Link
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.undo import Done
+from warpgarden_shared.zones.climate import Schedule
+from warpgarden_shared.zones.shape import SHELL, Shell
+from warpgarden_shared.zones.zone import Edit, Item
 
 from . import journal
 from .file import DatabaseFile

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from ..folder import WorldFolder
 from .schema import MIGRATIONS

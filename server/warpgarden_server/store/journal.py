@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 import msgpack
 
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder, check_affords, costs
+from warpgarden_shared.building.permissions import Builder, check_affords, costs
+from warpgarden_shared.building.undo import Done
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
-from warpgarden_shared.undoing import Done
-from warpgarden_shared.zone import Edit, Item
+from warpgarden_shared.zones.zone import Edit, Item
 
 # Each player's latest entries are kept, and those of the last day, for as long as they fit.
 KEPT_ENTRIES = 100

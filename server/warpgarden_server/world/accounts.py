@@ -6,9 +6,9 @@ import hmac
 import secrets
 import time
 
-from warpgarden_shared.limits import Buckets
-from warpgarden_shared.protocol import player_name
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.rate_limits import Buckets
+from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig

@@ -4,13 +4,13 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from warpgarden_shared.body import Body, standing
-from warpgarden_shared.collision import free_spot
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec, levelled, quat
-from warpgarden_shared.manners import look_of
-from warpgarden_shared.protocol import Hello
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder
+from warpgarden_shared.movement.body import Body, standing
+from warpgarden_shared.movement.collision import free_spot
+from warpgarden_shared.protocol.requests import Hello
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..store.roster import Account, Place

@@ -3,16 +3,16 @@
 from collections import deque
 from dataclasses import replace
 
-from warpgarden_shared.body import Body, checked_footing, standing
-from warpgarden_shared.collision import dug_out, is_free
-from warpgarden_shared.manners import GESTURE_SECONDS, Gesture, Look, Manner, Seat, seats_of
-from warpgarden_shared.movement import BURST_STEPS, TICK_RATE, Command, Speeds, step
-from warpgarden_shared.notices import Own
-from warpgarden_shared.protocol import Step
-from warpgarden_shared.seeking import held_still
-from warpgarden_shared.shell import Shell
-from warpgarden_shared.snapshot import pack_player
-from warpgarden_shared.zone import Atlas, Zone
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture, Look, Manner, Seat, seats_of
+from warpgarden_shared.gameplay.hide_and_seek import held_still
+from warpgarden_shared.movement.body import Body, checked_footing, standing
+from warpgarden_shared.movement.collision import dug_out, is_free
+from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, Command, Speeds, step
+from warpgarden_shared.protocol.notifications import Own
+from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.protocol.snapshot import pack_player
+from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.zone import Atlas, Zone
 
 REPORT_TICKS = 6  # between reports of a moving body to its own player
 

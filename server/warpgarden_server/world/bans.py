@@ -4,7 +4,7 @@ import asyncio
 import ipaddress
 from contextlib import suppress
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from ..origins import Network, household, is_among, parsed
 from ..store.roster import Ban, Roster

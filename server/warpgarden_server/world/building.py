@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from warpgarden_shared import undoing
-from warpgarden_shared.notices import Purse
-from warpgarden_shared.placement import Players
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder
+from warpgarden_shared.building import undo
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.placement import Players
+from warpgarden_shared.building.undo import Done
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.notifications import Purse
 from warpgarden_shared.text import counted
-from warpgarden_shared.undoing import Done
-from warpgarden_shared.zone import Edit, Zone
+from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..store.database import Database
 from ..store.journal import Entry, Stack
@@ -74,7 +74,7 @@ class Building:
             live.check_no_round()  # here, where it is not taken for a right that is lost
 
         def plan(zone: Zone, players: Players) -> Edit:
-            return undoing.reverse(zone, builder, entry.done, database.changed_by_others(entry, builder.name), players)
+            return undo.reverse(zone, builder, entry.done, database.changed_by_others(entry, builder.name), players)
 
         try:
             await self._drop_forbidden_links(builder, entry.done)
@@ -130,4 +130,4 @@ class Building:
 
 
 def _rolled_back(entries: list[Entry], zone: Zone, players: Players) -> Edit:
-    return undoing.rolled_back(zone, (entry.done for entry in entries))
+    return undo.rolled_back(zone, (entry.done for entry in entries))

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 from .owning import someone_else
 from .player import Player

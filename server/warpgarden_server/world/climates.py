@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable, Mapping
 from random import Random
 
-from warpgarden_shared import rpc
-from warpgarden_shared.climate import NOON, Pace, Schedule, Weather
-from warpgarden_shared.estates import seed_of
-from warpgarden_shared.notices import Climate
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Climate
+from warpgarden_shared.zones.climate import NOON, Pace, Schedule, Weather
+from warpgarden_shared.zones.player_zones import seed_of
 
 from ..config import ZoneConfig
 from ..store.database import Database
@@ -50,7 +50,7 @@ class Climates:
         return schedule
 
     def notice(self, live: LiveZone) -> bytes:
-        return rpc.notification(Climate(live.name, self.now(), live.schedule))
+        return codec.notification(Climate(live.name, self.now(), live.schedule))
 
     def tick(self, loaded: Mapping[str, LiveZone]) -> None:
         """Book the next change wherever the last has passed its midpoint."""

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from warpgarden_shared.collision import RADIUS
-from warpgarden_shared.cone import Cone
-from warpgarden_shared.props import HALF_SIZE
-from warpgarden_shared.sight import Outlook
+from warpgarden_shared.gameplay.props import HALF_SIZE
+from warpgarden_shared.movement.collision import RADIUS
+from warpgarden_shared.visibility.line_of_sight import Outlook
+from warpgarden_shared.zones.cone import Cone
 
 from .avatar import Avatar
 from .figures import Figure, Figures

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Collection
 
-from warpgarden_shared.estates import home_of, owner_of, planet_of
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
 
 from ..store.roster import Roster
 from .guns import Guns

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from warpgarden_shared.gameplay.appearance import Manner
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.manners import Manner
 
 _serials = count()
 

@@ -2,10 +2,10 @@
 
 from typing import cast, get_args
 
-from warpgarden_shared.climate import DAWN, DUSK, NOON, Weather
-from warpgarden_shared.estates import owner_of
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import number_of
+from warpgarden_shared.zones.climate import DAWN, DUSK, NOON, Weather
+from warpgarden_shared.zones.player_zones import owner_of
 
 from .live_zone import LiveZone
 from .player import Player

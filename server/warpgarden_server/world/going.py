@@ -5,11 +5,11 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from warpgarden_shared.body import standing
-from warpgarden_shared.collision import RADIUS, free_spot
-from warpgarden_shared.estates import home_of
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import FORWARD, turned
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.collision import RADIUS, free_spot
+from warpgarden_shared.zones.player_zones import home_of
 
 from .owning import owner
 from .player import Player

@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass, field
 from itertools import count
 
-from warpgarden_shared import gun
-from warpgarden_shared.body import Body
-from warpgarden_shared.estates import owner_of
-from warpgarden_shared.footprints import first_overlap
-from warpgarden_shared.movement import TICK_RATE
-from warpgarden_shared.notices import Portals
-from warpgarden_shared.portals import Opening, Portal
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.zone import Edit, Zone
+from warpgarden_shared.building.overlap import first_overlap
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay import portal_gun
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.movement.step import TICK_RATE
+from warpgarden_shared.protocol.notifications import Portals
+from warpgarden_shared.zones.player_zones import owner_of
+from warpgarden_shared.zones.portals import Opening, Portal
+from warpgarden_shared.zones.zone import Edit, Zone
 
 from .live_zone import LiveZone
 from .network import Network
@@ -41,7 +41,7 @@ class Guns:
         self._ids = count(1)
 
     def colours(self, name: str) -> tuple[str, str] | None:
-        return gun.colours(self._guns[name].number) if name in self._guns else None
+        return portal_gun.colours(self._guns[name].number) if name in self._guns else None
 
     def issue(self, player: Player) -> None:
         """Give a player a gun, or the one that they left."""
@@ -69,12 +69,12 @@ class Guns:
         mine = self._guns[name]
         old = mine.ends.get(slot)
         self._zones.loaded[body.zone].check_no_round()
-        place, host = gun.shoot(self._zones, body, yaw, pitch, replacing=old.id if old else None)
+        place, host = portal_gun.shoot(self._zones, body, yaw, pitch, replacing=old.id if old else None)
         self._zones.loaded[place.zone].check_no_round()
         owner = owner_of(place.zone)
         if owner in self._without_portals and name not in self._zones[place.zone].builders:
             raise Refused("forbidden", f"{owner} allows no visitors' portals in {place.zone}.")
-        portal = Portal(next(self._ids), name, slot, gun.colours(mine.number)[slot], *place, host)
+        portal = Portal(next(self._ids), name, slot, portal_gun.colours(mine.number)[slot], *place, host)
         self._set(mine, mine.ends | {slot: portal})
         return mine.ends[slot]
 

@@ -2,13 +2,13 @@
 
 from pyglm import glm
 
-from warpgarden_shared.body import Body
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.props import REACH, THROW_SPEED, State, hold, within_reach
 from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Quat, Vec
-from warpgarden_shared.movement import TICK
-from warpgarden_shared.notices import Carrying
-from warpgarden_shared.props import REACH, THROW_SPEED, State, hold, within_reach
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.tracing import gaze
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.movement.raycast import gaze
+from warpgarden_shared.movement.step import TICK
+from warpgarden_shared.protocol.notifications import Carrying
 
 from .avatar import Avatar
 from .containment import contained

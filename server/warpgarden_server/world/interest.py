@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warpgarden_shared.gameplay.appearance import Manner
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.manners import Manner
-from warpgarden_shared.notices import Rows, Snapshot
-from warpgarden_shared.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
+from warpgarden_shared.protocol.notifications import Rows, Snapshot
+from warpgarden_shared.protocol.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
 
 from .figures import Figures, Moment
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
-from warpgarden_shared import placement
-from warpgarden_shared.estates import home_of, owner_of, planet_of
-from warpgarden_shared.gates import gate_at
+from warpgarden_shared.building import placement
+from warpgarden_shared.building.gates import gate_at
+from warpgarden_shared.building.permissions import Builder, check_affords, costs
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder, check_affords, costs
-from warpgarden_shared.zone import Edit, Item, Zone
+from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..store.database import Database
 from .building import Building

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from warpgarden_shared import rpc
-from warpgarden_shared.body import Body, standing
-from warpgarden_shared.climate import Schedule
-from warpgarden_shared.collision import free_spot
-from warpgarden_shared.gates import Link, usable_gates
+from warpgarden_shared.building.gates import Link, usable_gates
+from warpgarden_shared.building.placement import Players, spawn_point
+from warpgarden_shared.gameplay.hide_and_seek import not_during_round
 from warpgarden_shared.geometry import XYZ, Vec
-from warpgarden_shared.notices import Builders, Items
-from warpgarden_shared.placement import Players, spawn_point
-from warpgarden_shared.portals import Exit, Portal
-from warpgarden_shared.protocol import CHUNK_ITEMS
-from warpgarden_shared.seeking import not_during_round
-from warpgarden_shared.zone import Edit, Zone
+from warpgarden_shared.movement.body import Body, standing
+from warpgarden_shared.movement.collision import free_spot
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Builders, Items
+from warpgarden_shared.protocol.requests import CHUNK_ITEMS
+from warpgarden_shared.zones.climate import Schedule
+from warpgarden_shared.zones.portals import Exit, Portal
+from warpgarden_shared.zones.zone import Edit, Zone
 
 from .figures import Figure, Figures
 
@@ -93,7 +93,7 @@ class LiveZone:
 
     def set_builders(self, builders: tuple[str, ...]) -> None:
         self.zone = replace(self.zone, builders=builders)
-        self._broadcast([rpc.notification(Builders(self.name, builders))])
+        self._broadcast([codec.notification(Builders(self.name, builders))])
 
     async def edit(self, commit: Callable[[Zone, Players], Edit], afterwards: Callable[[Zone, Edit], None]) -> Edit:
         """Have an edit checked and committed off the tick's thread, and only then apply and broadcast it."""
@@ -134,6 +134,6 @@ class LiveZone:
 def chunks(zone: str, edit: Edit) -> list[bytes]:
     """An edit as messages. All that it removes goes in the first, since a moved item comes back under its id."""
     return [
-        rpc.notification(Items(zone, () if start else edit.removed, edit.added[start : start + CHUNK_ITEMS]))
+        codec.notification(Items(zone, () if start else edit.removed, edit.added[start : start + CHUNK_ITEMS]))
         for start in range(0, max(len(edit.added), 1), CHUNK_ITEMS)
     ]

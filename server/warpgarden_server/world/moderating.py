@@ -3,9 +3,9 @@
 import asyncio
 import math
 
-from warpgarden_shared.notices import Chat, Role
-from warpgarden_shared.protocol import player_name
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.notifications import Chat, Role
+from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import CONSOLE_NAME, name_key, number_of, plain
 
 from ..origins import is_among

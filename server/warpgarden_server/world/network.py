@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from warpgarden_shared.estates import owner_of
-from warpgarden_shared.gates import GATE_COLOUR
-from warpgarden_shared.notices import Portals
-from warpgarden_shared.portals import Portal
+from warpgarden_shared.building.gates import GATE_COLOUR
+from warpgarden_shared.protocol.notifications import Portals
+from warpgarden_shared.zones.player_zones import owner_of
+from warpgarden_shared.zones.portals import Portal
 
 from .live_zone import LiveZone
 from .player import Player

@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
 
 COUNT = 2**16 - 1
 

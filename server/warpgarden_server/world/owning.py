@@ -1,9 +1,9 @@
 """The slash commands about one's own planet and home."""
 
-from warpgarden_shared.estates import planet_of
-from warpgarden_shared.notices import Chat
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.text import counted, name_key
+from warpgarden_shared.zones.player_zones import planet_of
 
 from .player import Player
 from .world import World

@@ -8,12 +8,12 @@ from typing import NamedTuple, cast
 import rapier3d as rapier
 from pyglm import glm
 
+from warpgarden_shared.gameplay.props import HALF_SIZE, PropKind, State, unburied
 from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, xyz
-from warpgarden_shared.movement import GRAVITY, SPEED_CAP, capped
-from warpgarden_shared.portals import Opening
-from warpgarden_shared.props import HALF_SIZE, PropKind, State, unburied
-from warpgarden_shared.shell import ALIKE
-from warpgarden_shared.zone import Item, Zone
+from warpgarden_shared.movement.step import GRAVITY, SPEED_CAP, capped
+from warpgarden_shared.zones.portals import Opening
+from warpgarden_shared.zones.shape import ALIKE
+from warpgarden_shared.zones.zone import Item, Zone
 
 STEP = 1 / 60  # seconds
 PROP_REACH = 0.55  # metres from a prop's centre to its farthest corner, and a little

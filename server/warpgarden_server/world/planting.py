@@ -3,10 +3,10 @@
 import math
 from random import Random
 
-from warpgarden_shared.estates import home_of, planet_of, seed_of, shifted, theme_of
 from warpgarden_shared.geometry import FORWARD, UP, Vec, turned, xyz, xyzw
-from warpgarden_shared.shell import Planet, Room
-from warpgarden_shared.zone import Edit, Item
+from warpgarden_shared.zones.player_zones import home_of, planet_of, seed_of, shifted, theme_of
+from warpgarden_shared.zones.shape import Planet, Room
+from warpgarden_shared.zones.zone import Edit, Item
 
 from ..store.database import ZoneChange
 

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from warpgarden_shared import rpc
-from warpgarden_shared.layout import Entry
-from warpgarden_shared.manners import Manner
-from warpgarden_shared.notices import Watch
-from warpgarden_shared.rights import Builder
+from warpgarden_shared.building.layout_file import Entry
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.gameplay.appearance import Manner
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Watch
 from warpgarden_shared.text import CONSOLE_NAME
 
 from ..store.roster import Place
@@ -72,7 +72,7 @@ class Player:
         return Builder(None if self.name == CONSOLE_NAME else self.name, self.admin, self.pays)
 
     def tell(self, notice: tuple[Any, ...]) -> None:
-        self.outbox.send(rpc.notification(notice))
+        self.outbox.send(codec.notification(notice))
 
     def send(self, *messages: bytes) -> None:
         for message in messages:

@@ -1,7 +1,7 @@
 """What a player does with their avatar besides moving it."""
 
-from warpgarden_shared.manners import Gesture, Look, free_seat
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.appearance import Gesture, Look, free_seat
 
 from .avatar import Avatar
 from .player import Player

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pyglm import glm
 
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.props import HALF_SIZE, MAX_PROPS, PropKind, State, pushed, starting_state
 from warpgarden_shared.geometry import ZERO, Pose, Vec
-from warpgarden_shared.portals import CLEARANCE, Opening
-from warpgarden_shared.props import HALF_SIZE, MAX_PROPS, PropKind, State, pushed, starting_state
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.shell import Shell
-from warpgarden_shared.snapshot import Row, pack_prop
-from warpgarden_shared.zone import Zone
+from warpgarden_shared.protocol.snapshot import Row, pack_prop
+from warpgarden_shared.zones.portals import CLEARANCE, Opening
+from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.zone import Zone
 
 from ..config import ZoneConfig
 from .containment import contained

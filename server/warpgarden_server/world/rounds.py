@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from warpgarden_shared.collision import RADIUS
-from warpgarden_shared.movement import TICK, TICK_RATE
-from warpgarden_shared.notices import Chat
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.seeking import Round
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.hide_and_seek import Round
+from warpgarden_shared.movement.collision import RADIUS
+from warpgarden_shared.movement.step import TICK, TICK_RATE
+from warpgarden_shared.protocol.notifications import Chat
 
 from ..config import ZoneConfig
 from . import posing

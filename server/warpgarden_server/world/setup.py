@@ -4,16 +4,16 @@ from functools import cache
 from pathlib import Path
 
 import warpgarden_assets
-from warpgarden_shared import layout, loading
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.gates import gate_at
+from warpgarden_shared.building import layout_file, layout_import
+from warpgarden_shared.building.gates import gate_at
+from warpgarden_shared.building.groups import adopted
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
-from warpgarden_shared.groups import adopted
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.rights import Builder
-from warpgarden_shared.shell import Shell
 from warpgarden_shared.text import counted
-from warpgarden_shared.zone import Edit, Item, Zone
+from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..config import WorldConfig
 from ..folder import WorldFolder
@@ -50,7 +50,7 @@ def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, c
                 database.link(gate.id, other.id)
 
 
-def _starting_items(zone: Zone, file_name: str, folder: Path) -> loading.Loading:
+def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.Loading:
     starters = warpgarden_assets.STARTER_LAYOUTS
     if Path(file_name).anchor or ".." in Path(file_name).parts:
         raise Refused("invalid", f"the layout {file_name!r} is outside the world's folder. Copy it beside this file.")
@@ -60,8 +60,8 @@ def _starting_items(zone: Zone, file_name: str, folder: Path) -> loading.Loading
         raise Refused("not_found", f"there is no layout {file_name!r}. Put it beside this file, or use {names}.")
     try:
         with path.open("rb") as file:
-            parsed = layout.parse(file.read(layout.MAX_FILE_BYTES + 1))
-        return loading.load(zone, Builder(None, admin=True), parsed)
+            parsed = layout_file.parse(file.read(layout_file.MAX_FILE_BYTES + 1))
+        return layout_import.load(zone, Builder(None, admin=True), parsed)
     except Refused as refusal:
         raise Refused(refusal.code, f"{file_name}: {refusal}") from None
 

@@ -6,14 +6,14 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple, cast, get_args
 
-from warpgarden_shared.body import standing
-from warpgarden_shared.collision import free_spot
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture
+from warpgarden_shared.gameplay.props import PropKind
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
-from warpgarden_shared.limits import Budget
-from warpgarden_shared.manners import GESTURE_SECONDS, Gesture
-from warpgarden_shared.movement import SPEED_CAP
-from warpgarden_shared.props import PropKind
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.collision import free_spot
+from warpgarden_shared.movement.step import SPEED_CAP
+from warpgarden_shared.protocol.rate_limits import Budget
 from warpgarden_shared.text import number_of
 
 from ..store.journal import Stack

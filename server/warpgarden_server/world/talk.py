@@ -4,10 +4,10 @@ import logging
 import time
 from collections import deque
 
-from warpgarden_shared import rpc
-from warpgarden_shared.limits import Buckets
-from warpgarden_shared.notices import Chat
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Chat
+from warpgarden_shared.protocol.rate_limits import Buckets
 from warpgarden_shared.text import plain
 
 from .player import Player
@@ -55,7 +55,7 @@ class Talk:
 
     def _spread(self, line: Chat) -> None:
         self._lines.append(line)
-        message = rpc.notification(line)
+        message = codec.notification(line)
         for player in self._connected:
             if _hears(player, line):
                 player.outbox.send(message)

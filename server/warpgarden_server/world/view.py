@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from pyglm import glm
 
-from warpgarden_shared import rpc
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.notices import Forget, Hold, Portals
-from warpgarden_shared.zone import Edit
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Forget, Hold, Portals
+from warpgarden_shared.zones.zone import Edit
 
 from .darkness import Darkness
 from .interest import Interest, Sight
@@ -95,7 +95,7 @@ class View:
         if self._coming:
             sights = [it for it in sights if it.zone not in self._coming]
         if snapshot := self._interest.snapshot(sights):
-            outbox.send_ahead(rpc.notification(snapshot))
+            outbox.send_ahead(codec.notification(snapshot))
 
     def catch_up(self, zones: Zones) -> None:
         """Send a snapshot in line with the other messages, so that it arrives before an answer that follows."""

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import xyz, xyzw
-from warpgarden_shared.refusal import Refused
 
 from ..store.roster import Account, Place, Roster
 from .player import Player

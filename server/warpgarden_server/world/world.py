@@ -5,13 +5,13 @@ import logging
 import time
 from collections.abc import Callable
 
-from warpgarden_shared.body import Body
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.movement import TICK
-from warpgarden_shared.notices import Chat, Portals, Purse, Role
-from warpgarden_shared.protocol import Resume
-from warpgarden_shared.refusal import Refused
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.movement.step import TICK
+from warpgarden_shared.protocol.notifications import Chat, Portals, Purse, Role
+from warpgarden_shared.protocol.requests import Resume
 from warpgarden_shared.text import name_key
+from warpgarden_shared.zones.catalogue import Catalogue
 
 from ..config import WorldConfig
 from ..metrics import Metrics

@@ -4,15 +4,15 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from warpgarden_shared import layout
-from warpgarden_shared.catalogue import Catalogue
-from warpgarden_shared.estates import HOME, PLANET, owner_of
-from warpgarden_shared.gates import Link
-from warpgarden_shared.movement import TICK_RATE
-from warpgarden_shared.refusal import Refused
-from warpgarden_shared.sight import Lookout
+from warpgarden_shared.building import layout_file
+from warpgarden_shared.building.gates import Link
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.movement.step import TICK_RATE
 from warpgarden_shared.text import name_key
-from warpgarden_shared.zone import Edit, Zone
+from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.player_zones import HOME, PLANET, owner_of
+from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..config import ZoneConfig
 from ..store.database import Database
@@ -134,7 +134,7 @@ class Zones(Mapping[str, Zone]):
             while (shell := database.shell(name)) is None:  # a place is made when it is first needed
                 database.change_zones(planting.estate(owner), link_first_items=True)
             zone = Zone(name, shell, self.catalogue, builders=(owner, *database.roster.trusted_by(owner)))
-        items = tuple(layout.recognised(item, self.catalogue) for item in database.items(name))
+        items = tuple(layout_file.recognised(item, self.catalogue) for item in database.items(name))
         return zone.edited(Edit(added=items)), self._links(name)
 
     def _links(self, name: str) -> list[Link]:

@@ -1,0 +1,1 @@
+"""The rules of editing a zone: placing items, undo, permissions and layout files."""

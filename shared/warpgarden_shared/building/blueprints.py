@@ -1,0 +1,138 @@
+"""Several items as one thing, which can be put down in any zone.
+
+Its groups stay rigid, and between them it bends with the ground: a garden wraps round a planet, its shed stays square.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyglm import glm
+
+from ..geometry import (
+    RIGHT,
+    UP,
+    Pose,
+    Vec,
+    Warp,
+    flattened,
+    levelled,
+    smallest_rotation,
+    turn_between,
+    turned,
+    xyz,
+    xyzw,
+)
+from ..zones.catalogue import Catalogue
+from ..zones.shape import Shell
+from ..zones.zone import Item, Zone
+from .groups import JOINED_WITHIN, groups
+from .snapping import Seat, seat, snapped
+
+LEVEL_WITHIN = 0.3  # metres of the ground or of the first group's height, within which another is seated by itself
+
+
+class Target(NamedTuple):
+    """Where something is to go. `turn` is added to its own."""
+
+    point: Vec
+    turn: float = 0.0
+    snap: bool = False
+
+
+class _Group(NamedTuple):
+    flat: Pose  # of its first item, as seen from the ground under the blueprint's, with that ground rolled flat
+    items: Sequence[Item]
+
+
+class Blueprint(NamedTuple):
+    groups: tuple[_Group, ...]
+    turn: float  # of the item that goes where the target is
+
+    @classmethod
+    def of(cls, shell: Shell, catalogue: Catalogue, items: Sequence[Item], handle: Item | None = None) -> "Blueprint":
+        """Some items of a shell. They are held by one of the lowest of a group: that of `handle`, if given."""
+        middle = sum((item.pose.position for item in items), Vec()) / len(items)
+        found = groups(catalogue, items)
+        for group in found:
+            up = group[0].pose.rotation * UP
+            centre = sum((item.pose.position for item in group), Vec()) / len(group)
+            lowest = min(glm.dot(item.pose.position, up) for item in group)
+            group.sort(
+                key=lambda it: (
+                    round((glm.dot(it.pose.position, up) - lowest) / JOINED_WITHIN),
+                    it is not handle,
+                    round(shell.height(it.pose.position), 2),
+                    glm.distance(it.pose.position, centre),
+                )
+            )
+        found.sort(
+            key=lambda it: (
+                all(item is not handle for item in it),
+                shell.height(it[0].pose.position) > 1,
+                -len(it),
+                glm.distance(it[0].pose.position, middle),
+            )
+        )
+        position, rotation = found[0][0].pose
+        base = _ground_under(shell, found[0][0].pose)
+        flats = tuple(_Group(_unrolled(shell, base, group[0].pose), group) for group in found)
+        return cls(flats, turn_between(shell.upright(position), rotation))
+
+    @property
+    def handle(self) -> Item:
+        return self.groups[0].items[0]
+
+    def flattened(self) -> list[Item]:
+        """Its items on level ground, with the handle over the origin."""
+        return [item for flat, items in self.groups for item in carried(items, flat)]
+
+    def put_down(self, zone: Zone, target: Target) -> tuple[list[Item], list[Seat]]:
+        """Its items as they would stand at a target, the handle first, and the seat of each group."""
+        shell, (first, *others) = zone.shell, self.groups
+        rotation = shell.upright(target.point) * turned(self.turn + target.turn)
+        kind = zone.catalogue[self.handle.kind]
+        seats = [snapped(zone, kind, target.point, rotation) if target.snap else seat(zone, target.point, rotation)]
+        base = _ground_under(shell, seats[0].pose)
+        lift = UP * (shell.height(seats[0].pose.position) - first.flat.position.y)
+        for (position, rotation), _ in others:
+            pose = _rolled(shell, base, Pose(position + lift, rotation))
+            if min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
+                seats.append(seat(zone, pose.position + shell.up(pose.position) * LEVEL_WITHIN, pose.rotation))
+            else:
+                seats.append(Seat(pose))
+        moved = (item for group, it in zip(self.groups, seats, strict=True) for item in carried(group.items, it.pose))
+        return [item._replace(zone=zone.name) for item in moved], seats
+
+
+def carried(items: Sequence[Item], to: Pose) -> list[Item]:
+    """Items moved as one rigid thing, so that the first has that pose."""
+    position, rotation = items[0].pose
+    warp = Warp(rotation, position).inverse().then(Warp(to.rotation, to.position))
+    poses = [to, *(warp.pose(item.pose) for item in items[1:])]
+    return [
+        item._replace(position=xyz(pose.position), rotation=xyzw(glm.normalize(pose.rotation)))
+        for item, pose in zip(items, poses, strict=True)
+    ]
+
+
+def _ground_under(shell: Shell, pose: Pose) -> Pose:
+    return Pose(shell.ground(pose.position), levelled(pose.rotation, shell.up(pose.position)))
+
+
+def _unrolled(shell: Shell, base: Pose, pose: Pose) -> Pose:
+    back, up = glm.conjugate(base.rotation), base.rotation * UP
+    level = flattened(pose.position - base.position, up)
+    if shell.curvature:
+        arc = math.atan2(glm.length(level), glm.dot(pose.position, up)) / shell.curvature
+        level = (glm.normalize(level) if glm.length(level) > 1e-9 else base.rotation * RIGHT) * arc
+    untilt = smallest_rotation(shell.up(pose.position), up)
+    return Pose(back * level + UP * shell.height(pose.position), back * untilt * pose.rotation)
+
+
+def _rolled(shell: Shell, base: Pose, flat: Pose) -> Pose:
+    up, level = base.rotation * UP, base.rotation * flattened(flat.position, UP)
+    if not (shell.curvature and glm.length(level) > 1e-9):
+        return Pose(base.position + level + up * flat.position.y, base.rotation * flat.rotation)
+    tilt = glm.angleAxis(glm.length(level) * shell.curvature, glm.normalize(glm.cross(up, level)))
+    return Pose(tilt * (base.position + up * flat.position.y), tilt * base.rotation * flat.rotation)

@@ -1,0 +1,112 @@
+"""Which items belong together. It is found from where they are, so nothing about it is stored or can go stale."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+from pyglm import glm
+
+from ..geometry import UP, Box, Pose, Vec, smallest_rotation, xyz
+from ..zones.catalogue import Catalogue
+from ..zones.shape import SLACK, Shell
+from ..zones.zone import Item, Zone
+
+JOINED_WITHIN = 0.12  # metres
+SAME_UP = 0.0005  # radians; two things that each stand upright on a planet differ by more, or overlap
+CELL_SIZE = 4.0
+MAX_OFF_AXIS = 8.0  # metres from the point where a group's floor touches its planet, to its nearest piece
+
+
+def groups(catalogue: Catalogue, items: Iterable[Item]) -> list[list[Item]]:
+    """Split items into those that share a frame and touch each other, such as the pieces of a house."""
+    by_up: defaultdict[tuple[int, ...], list[Item]] = defaultdict(list)
+    for item in items:
+        by_up[tuple(round(value / SAME_UP) for value in item.pose.rotation * UP)].append(item)
+    return [group for same in by_up.values() for group in (_touching(catalogue, same) if len(same) > 1 else [same])]
+
+
+def adopted(shell: Shell, source: Shell | None, catalogue: Catalogue, items: Sequence[Item]) -> list[Item]:
+    """Items of another shell of this kind, where they belong on this one. A group moves as one rigid thing."""
+    if source == shell:
+        return list(items)
+    places = {id(item): shell.adopt(Vec(*item.position), source) for item in items}
+    if source and source.curvature:
+        for group in groups(catalogue, items):
+            axis = (group[0].pose.rotation * UP) / source.curvature
+            grounds = (source.ground(item.pose.position) for item in group)
+            if len(group) > 1 and any(glm.distance(ground, axis) < MAX_OFF_AXIS for ground in grounds):
+                places |= {id(item): Vec(*item.position) + shell.ground(axis) - axis for item in group}
+    return [item._replace(position=xyz(places[id(item)])) for item in items]
+
+
+def riders(zone: Zone, item: Item) -> Iterator[Item]:
+    """The items that stand on this one, which need not be in the zone."""
+    for box in zone.boxes(item):
+        for other in sorted({near.item for near in zone.around(box)} - {item.id}):
+            if _stands_on(zone, zone.items[other], item, box):
+                yield zone.items[other]
+
+
+def supports(zone: Zone, item: Item) -> set[int]:
+    """The items that this one stands on."""
+    base = Vec(*item.position)
+    if zone.shell.height(base) < SLACK:
+        return set()
+    return {box.item for box in zone.near(base) if _stands_on(zone, item, zone.items[box.item], box)}
+
+
+def with_riders(zone: Zone, items: Iterable[Item]) -> list[Item]:
+    """Some items, then all that only they hold up, however high."""
+    found = {item.id: item for item in items}
+    for item in (queue := list(found.values())):
+        for rider in riders(zone, item):
+            if rider.id not in found and supports(zone, rider) <= found.keys():
+                found[rider.id] = rider
+                queue.append(rider)
+    return queue
+
+
+def _stands_on(zone: Zone, rider: Item, item: Item, box: Box) -> bool:
+    """The pieces of a building hold each other, so none stands on another."""
+    point = Vec(*rider.position)
+    base = box.local(point)
+    return (
+        abs(base.y - box.half.y) < SLACK
+        and max(abs(base.x) - box.half.x, abs(base.z) - box.half.z) <= 0
+        and zone.shell.height(point) >= SLACK
+        and rider.id != item.id
+        and not (zone.catalogue[item.kind].is_structure and zone.catalogue[rider.kind].is_structure)
+    )
+
+
+def _touching(catalogue: Catalogue, items: list[Item]) -> list[list[Item]]:
+    level = glm.conjugate(smallest_rotation(UP, items[0].pose.rotation * UP))
+    bounds, cells = [], defaultdict(list)
+    for number, item in enumerate(items):
+        position, rotation = item.pose
+        box = catalogue[item.kind].bounds(Pose(level * position, level * rotation))
+        extent = box.extent() + JOINED_WITHIN / 2
+        bounds.append((box.centre, extent))
+        spans = zip((box.centre - extent) / CELL_SIZE, (box.centre + extent) / CELL_SIZE, strict=True)
+        for cell in product(*(range(int(low // 1), int(high // 1) + 1) for low, high in spans)):
+            cells[cell].append(number)
+
+    leaders = list(range(len(items)))
+
+    def leader(number: int) -> int:
+        while leaders[number] != number:
+            leaders[number] = leaders[leaders[number]]
+            number = leaders[number]
+        return number
+
+    for numbers in cells.values():
+        for place, first in enumerate(numbers):
+            # Among a heap of things in one cell, the latest few are enough to join them.
+            for second in numbers[max(place - 40, 0) : place]:
+                (a, a_extent), (b, b_extent) = bounds[first], bounds[second]
+                if max(glm.abs(a - b) - a_extent - b_extent) <= 0:
+                    leaders[leader(first)] = leader(second)
+    found: defaultdict[int, list[Item]] = defaultdict(list)
+    for number, item in enumerate(items):
+        found[leader(number)].append(item)
+    return list(found.values())

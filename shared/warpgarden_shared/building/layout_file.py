@@ -1,0 +1,198 @@
+"""The layout file: what Unity's JsonUtility writes for a `savePlace` list, in Unity's left-handed axes."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+from pyglm import glm
+
+from ..errors import Refused, first_problem
+from ..geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
+from ..text import name_key, plain
+from ..zones.catalogue import Catalogue, Colour
+from ..zones.shape import AnyShell, Shell
+from ..zones.zone import MAX_ITEMS, Item, Zone
+from .gates import Link
+
+FORMAT = 1
+MAX_FILE_BYTES = 8_000_000
+
+KindName = Annotated[str, Field(strict=True, max_length=100)]
+Whole = BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
+KindIndex = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), Whole]
+
+_UNITY_SUFFIXES = re.compile(r"(\s*\((clone|\d+)\))+$")
+
+
+class Entry(NamedTuple):
+    """One item of a layout, in our axes, with its kind still as the file gave it."""
+
+    name: KindName | None
+    number: KindIndex | None  # the file's `index`
+    position: XYZ
+    rotation: XYZW | None  # None means upright
+    tint: Colour | None = None
+    link: tuple[KindName | None, XYZ] | None = None  # a gate's other end: its zone, or None for this one, and place
+
+    def kind(self, catalogue: Catalogue) -> str:
+        """The name of its kind, which need not be in the catalogue."""
+        if name := _kind_name(self.name or ""):
+            return name
+        kind = None if self.number is None else catalogue.numbered(self.number)
+        return kind.name if kind else f"#{self.number}"
+
+    def rotation_on(self, shell: Shell | None) -> Quat:
+        """Its rotation at unit length; a missing or all-zero one is upright, if there is a shell to tell by."""
+        if self.rotation and glm.length(quat(self.rotation)) > 1e-6:
+            return glm.normalize(quat(self.rotation))
+        return shell.upright(Vec(*self.position)) if shell else Quat()
+
+
+class Layout(NamedTuple):
+    surface: AnyShell | None
+    entries: tuple[Entry, ...]
+
+    def renamed(self, renames: Mapping[str, str], catalogue: Catalogue) -> "Layout":
+        """The same layout with some kinds swapped for others."""
+        new_names = {_kind_name(old): new for old, new in renames.items()}
+        entries = (entry._replace(name=new_names.get(entry.kind(catalogue), entry.name)) for entry in self.entries)
+        return Layout(self.surface, tuple(entries))
+
+    def describe(self, catalogue: Catalogue) -> list[dict[str, object]]:
+        return [
+            {
+                "kind": entry.kind(catalogue),
+                "known": entry.kind(catalogue) in catalogue,
+                "position": entry.position,
+                "rotation": xyzw(entry.rotation_on(self.surface)),
+            }
+            for entry in self.entries
+        ]
+
+
+def recognised(item: Item, catalogue: Catalogue) -> Item:
+    """A placeholder that a file gave only by its index, as the kind that has that index now."""
+    index = item.saved_as[1] if item.saved_as and item.kind.startswith("#") else None
+    kind = None if index is None else catalogue.numbered(index)
+    return item._replace(kind=kind.name, saved_as=None) if kind else item
+
+
+def _kind_name(name: str) -> str:
+    return _UNITY_SUFFIXES.sub("", plain(name_key(name)).strip())
+
+
+class _Position(BaseModel):
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+    @property
+    def ours(self) -> XYZ:
+        return _mirror((self.x, self.y, self.z))
+
+
+class _Rotation(_Position):
+    w: Coordinate
+
+
+class _Link(BaseModel):
+    zone: KindName | None = None
+    pos: _Position
+
+
+class _Place(BaseModel):
+    index: KindIndex | None = None
+    name: KindName | None = None
+    pos: _Position
+    rot: _Rotation | None = None
+    tint: Colour | None = None
+    link: _Link | None = None
+
+    @model_validator(mode="after")
+    def _has_kind(self) -> Self:
+        if self.index is None and not _kind_name(self.name or ""):
+            raise ValueError("needs a name or an index")
+        return self
+
+    def entry(self) -> Entry:
+        rot, link = self.rot, self.link
+        rotation = _mirror_rotation((rot.x, rot.y, rot.z, rot.w)) if rot else None
+        return Entry(
+            self.name, self.index, self.pos.ours, rotation, self.tint, (link.zone, link.pos.ours) if link else None
+        )
+
+
+class _File(BaseModel):
+    format: Annotated[int, Field(strict=True, ge=1), Whole] = FORMAT
+    surface: AnyShell | None = None
+    savePlace: Annotated[list[_Place], Field(fail_fast=True)]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_readable(cls, file: object) -> object:
+        """Refuse for the version or the size first: they explain whatever else is wrong."""
+        if not isinstance(file, dict):
+            raise ValueError('expected an object with a "savePlace" list')
+        version, places, surface = file.get("format"), file.get("savePlace"), file.get("surface")
+        if isinstance(version, int | float) and version > FORMAT:
+            raise Refused("version", f"it is in format {version}, and this Warpgarden reads {FORMAT}. Update it.")
+        if isinstance(places, list) and len(places) > MAX_ITEMS:
+            raise Refused("limit", f"it has {len(places):,} items, and the most is {MAX_ITEMS:,}. Split it.")
+        if isinstance(surface, dict) and surface.get("kind") == "planet" and "radius" not in surface:
+            raise ValueError("surface: a planet needs its radius")
+        return file
+
+
+def parse(data: bytes) -> Layout:
+    """Read a layout file. A refusal's message reads on from the file's name."""
+    if len(data) > MAX_FILE_BYTES:
+        raise Refused("limit", f"it is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    try:
+        file = _File.model_validate(json.loads(data))
+    except ValidationError as error:
+        raise Refused("invalid", f"{first_problem(error)}. Mend it and try again.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refused("invalid", f"it is not valid JSON in UTF-8: {error}. Mend it and try again.") from None
+    return Layout(file.surface, tuple(place.entry() for place in file.savePlace))
+
+
+def dump(zone: Zone, links: Iterable[Link] = (), only: Iterable[int] | None = None) -> bytes:
+    """Write a zone's items, or `only` some, one to a line so that two layouts compare well."""
+    ends = {link.gate: link for link in links}
+    ids = sorted(zone.items if only is None else zone.items.keys() & only)
+    lines = (json.dumps(_place(zone.items[id], zone.catalogue, ends.get(id)), ensure_ascii=False) for id in ids)
+    surface = json.dumps(zone.shell.model_dump())
+    places = ",".join(f"\n  {line}" for line in lines)
+    return f'{{"format": {FORMAT}, "surface": {surface}, "savePlace": [{places}\n]}}\n'.encode()
+
+
+def _place(item: Item, catalogue: Catalogue, link: Link | None) -> dict[str, object]:
+    name, index = item.saved_as or (item.kind, catalogue[item.kind].index)
+    place: dict[str, object] = {
+        "index": index,
+        "name": name,
+        "pos": _rounded("xyz", _mirror(item.position), digits=6),
+        "rot": _rounded("xyzw", _mirror_rotation(item.rotation), digits=8),
+        "tint": item.tint,
+    }
+    if link:
+        elsewhere: dict[str, object] = {} if link.zone == item.zone else {"zone": link.zone}
+        place["link"] = elsewhere | {"pos": _rounded("xyz", _mirror(link.position), digits=6)}
+    return {key: value for key, value in place.items() if value is not None}
+
+
+def _rounded(axes: str, values: tuple[float, ...], digits: int) -> dict[str, float]:
+    return {axis: round(value, digits) + 0.0 for axis, value in zip(axes, values, strict=True)}
+
+
+# Each is its own inverse. Subtracting from zero, unlike negating, never makes -0.0.
+def _mirror(position: XYZ) -> XYZ:
+    x, y, z = position
+    return (x, y, 0 - z)
+
+
+def _mirror_rotation(rotation: XYZW) -> XYZW:
+    x, y, z, w = rotation
+    return (0 - x, 0 - y, z, w)

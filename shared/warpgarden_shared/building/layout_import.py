@@ -1,0 +1,180 @@
+"""Turning a layout into the one edit that loads it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count, product
+from typing import NamedTuple
+
+from ..errors import Refused
+from ..geometry import FORWARD, UP, XYZ, Vec, xyz, xyzw
+from ..text import counted
+from ..zones.shape import Room, Shell
+from ..zones.zone import Edit, Item, Zone
+from .blueprints import Blueprint
+from .gates import MAX_GATES, usable_gates
+from .groups import adopted
+from .layout_file import Layout
+from .permissions import Builder, costs
+from .placement import Handful, check_limits, near_arrival
+
+SAME_POSE = 0.01  # the grain, in metres and radians, at which two poses count as one
+
+
+class LoadReport(NamedTuple):
+    added: int
+    removed: int
+    kept: int  # entries that were there already
+    unknown: tuple[str, ...]  # kinds that become placeholders
+    cost: int  # to the loader, less what they get back
+    changed: int = 0  # items that stay, but are painted or moved
+
+    def __str__(self) -> str:
+        counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
+        coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
+        changed = f"{self.changed:,} painted or moved." if self.changed else ""
+        return " ".join(filter(None, (counts, changed, coins, unknown_kinds(self.unknown))))
+
+
+def unknown_kinds(kinds: tuple[str, ...]) -> str:
+    if not kinds:
+        return ""
+    more = f" and {len(kinds) - 10:,} more" if len(kinds) > 10 else ""
+    return f"Unknown kinds, shown as placeholders: {', '.join(kinds[:10])}{more}."
+
+
+class Loading(NamedTuple):
+    edit: Edit
+    report: LoadReport
+    links: tuple[tuple[XYZ, str, XYZ], ...]  # to restore: a gate's place here, and the zone and place of the other
+
+
+def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -> Loading:
+    """Add a layout to a zone and, unless merging, remove whatever else the builder may.
+
+    Overlap is not checked, so whatever was saved loads back whole.
+    """
+    builder.check_may_build(zone)
+    if layout.surface and layout.surface.kind != zone.shell.kind:
+        raise Refused(
+            "invalid",
+            f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shell.kind}. "
+            f"Stamp it here, or load it into a {layout.surface.kind}.",
+        )
+    wanted = _in_bounds(zone, adopted(zone.shell, layout.surface, zone.catalogue, _items(zone, layout, zone.shell)))
+    fixtures = {item.kind: item for item in zone.gates.values() if zone.catalogue[item.kind].fixture}
+    # Items that would stay anyway are matched first, so that the builder's copy never doubles a friend's.
+    unmatched = _Poses(sorted(zone.items.values(), key=lambda it: builder.may_change(zone, it), reverse=True))
+    new, changed, kept = [], [], 0
+    for item in wanted:
+        there, own_fixture = unmatched.take(item), fixtures.pop(item.kind, None)
+        if there:
+            update = there._replace(tint=item.tint)
+        elif own_fixture:  # there is only ever the one, so it moves
+            update = own_fixture._replace(position=item.position, rotation=item.rotation, tint=item.tint)
+        else:
+            new += [] if zone.catalogue[item.kind].fixture else [builder.bought(zone, item)]
+            continue
+        kept += 1
+        if not merge and update != zone.items[update.id] and builder.may_change(zone, update):
+            changed.append(update)
+    left = [] if merge else unmatched.left()
+    gone = [item for item in left if builder.may_change(zone, item) and not zone.catalogue[item.kind].fixture]
+
+    def edit_with(updates: Iterable[Item]) -> Edit:
+        latest = [item for id, item in {it.id: it for it in updates}.items() if item != zone.items[id]]
+        return Edit(tuple(item.id for item in (*gone, *latest)), (*new, *latest))
+
+    check_limits(zone, edit := edit_with(changed))
+    edit = edit_with([*changed, *_unblocked_fixtures(zone, edit)])
+    unknown = tuple(dict.fromkeys(item.kind for item in wanted if item.saved_as))
+    cost = costs(gone, new).get(builder.name or "", 0)
+    report = LoadReport(len(new), len(gone), kept, unknown, cost, len(edit.added) - len(new))
+    return Loading(edit, report, _links(zone, layout, wanted))
+
+
+def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
+    """A layout as one thing to stamp in a zone, whatever it was saved on."""
+    shell = layout.surface or (zone.shell if _is_round(layout) else Room())
+    items = adopted(shell, layout.surface, zone.catalogue, _items(zone, layout, shell))
+    if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
+        raise Refused("invalid", "There is nothing in it to stamp.")
+    return Blueprint.of(shell, zone.catalogue, items)
+
+
+def _is_round(layout: Layout) -> bool:
+    """Whether a file that names no surface was made on a planet: its items are all about as far from the origin."""
+    radii = [math.hypot(*entry.position) for entry in layout.entries] or [0]
+    return 5 <= min(radii) > max(radii) / 2 and any(abs(entry.position[1]) > 4 for entry in layout.entries)
+
+
+def _unblocked_fixtures(zone: Zone, edit: Edit) -> Iterator[Item]:
+    """The way home is never shut: a door that an edit would block moves to free space, if there is any."""
+    if not (doors := [id for id, gate in zone.gates.items() if zone.catalogue[gate.kind].fixture]):
+        return
+    spare = count(-1, -1)
+    after = zone.edited(edit._replace(added=tuple(it if it.id else it._replace(id=next(spare)) for it in edit.added)))
+    for id in set(doors) - usable_gates(after).keys():
+        door = Blueprint.of(zone.shell, zone.catalogue, [after.items[id]])
+        if moved := near_arrival(Handful(door, after.edited(Edit((id,))), (id,)), Builder(None, admin=True), {}):
+            yield moved.added[0]
+
+
+def _items(zone: Zone, layout: Layout, shell: Shell) -> list[Item]:
+    items = []
+    for entry in layout.entries:
+        kind = entry.kind(zone.catalogue)
+        saved_as = None if kind in zone.catalogue else (entry.name, entry.number)
+        items.append(
+            Item(0, kind, zone.name, entry.position, xyzw(entry.rotation_on(shell)), None, saved_as, entry.tint)
+        )
+    return items
+
+
+def _in_bounds(zone: Zone, items: list[Item]) -> list[Item]:
+    """The same items with the rounding of their file taken out, or a refusal."""
+    for number, item in enumerate(items):
+        if not zone.shell.contains(Vec(*item.position)):
+            raise Refused(
+                "invalid",
+                f"savePlace[{number}], a {item.kind}, is out of bounds in {zone.name}, a {zone.shell}. Mend its pos.",
+            )
+    return [item._replace(position=xyz(zone.shell.confine(Vec(*item.position)))) for item in items]
+
+
+def _links(zone: Zone, layout: Layout, items: list[Item]) -> tuple[tuple[XYZ, str, XYZ], ...]:
+    gates = [(entry, item) for entry, item in zip(layout.entries, items, strict=True) if zone.catalogue[item.kind].gate]
+    here = {entry.position: item.position for entry, item in gates}
+    links = []
+    for entry, item in gates[:MAX_GATES]:
+        if entry.link:
+            other_zone, place = entry.link
+            links.append((item.position, other_zone or zone.name, place if other_zone else here.get(place, place)))
+    return tuple(links)
+
+
+class _Poses:
+    """Items by kind and pose, found in constant time although files round their numbers."""
+
+    def __init__(self, items: Iterable[Item]) -> None:
+        self._bins: defaultdict[tuple[object, ...], list[Item]] = defaultdict(list)
+        for item in items:
+            self._bins[item.kind, *map(round, self._measures(item))].append(item)
+
+    def take(self, item: Item) -> Item | None:
+        """Remove and return the last item that is the same as this one."""
+        # A value near the edge of its bin may have been rounded into the next.
+        choices = ({round(value - 0.05), round(value + 0.05)} for value in self._measures(item))
+        for key in product([item.kind], *choices):
+            if same := self._bins.get(key):
+                return same.pop()
+        return None
+
+    def left(self) -> list[Item]:
+        return [item for same in self._bins.values() for item in same]
+
+    @staticmethod
+    def _measures(item: Item) -> list[float]:
+        # Two axes rather than the quaternion, whose negative is the same rotation.
+        rotation = item.pose.rotation
+        return [value / SAME_POSE for value in (*item.position, *xyz(rotation * FORWARD), *xyz(rotation * UP))]

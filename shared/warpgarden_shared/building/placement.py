@@ -1,0 +1,172 @@
+"""The edits that a builder makes by hand. The same checks decide an edit and colour its ghost."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
+
+from ..errors import Refused
+from ..geometry import FORWARD, NO_TURN, Box, Vec, turned, xyz, xyzw
+from ..movement.collision import BURIED_DEPTH, HEIGHT, contact, free_spot
+from ..zones.zone import MAX_ITEMS, Edit, Item, Zone
+from .blueprints import Blueprint, Target, carried
+from .gates import MAX_GATES, mouth_of
+from .groups import riders, supports, with_riders
+from .overlap import first_overlap, item_in_the_way
+from .permissions import Builder
+from .snapping import Seat, seat
+
+Players = Mapping[str, Vec]  # their feet, by name
+
+
+class Handful(NamedTuple):
+    """What is about to be put down."""
+
+    blueprint: Blueprint
+    rest: Zone  # the zone without it
+    moved: tuple[int, ...] = ()  # the ids of its items, unless they are new
+
+    def at(self, builder: Builder, target: Target) -> "Proposal":
+        items, seats = self.blueprint.put_down(self.rest, target)
+        if not self.moved:
+            items = [builder.bought(self.rest, item) for item in items]
+        return Proposal(Edit(self.moved, tuple(items)), self.rest, seats)
+
+
+class Proposal(NamedTuple):
+    """An edit that is yet to be checked, which is what a ghost shows."""
+
+    edit: Edit
+    rest: Zone
+    seats: Sequence[Seat]
+
+    def checked(self, builder: Builder, players: Players) -> Edit:
+        zone, items = self.rest, self.edit.added
+        builder.check_may_build(zone)
+        check_limits(zone, Edit(added=items))
+        for on in filter(None, (it.on for it in self.seats)):
+            if not zone.catalogue[on.kind].holds_items:
+                raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
+        mouths = [it.clearance for it in zone.openings if it.portal.host not in self.edit.removed]
+        mouths += [mouth_of(zone.catalogue[gate.kind], gate) for gate in zone.gates.values()]
+        spawn = spawn_point(zone)
+        for item in items:
+            _check_fit(zone, item, mouths, joined=self.seats[0].joined)
+            check_nobody_is_under(zone, builder, item, players)
+            if _covers(zone, item, spawn):
+                raise Refused("blocked", "Players arrive here, so this spot stays free.")
+        return self.edit
+
+
+def spawn_point(zone: Zone) -> Vec:
+    return free_spot(zone, zone.shell.home)
+
+
+def new(zone: Zone, kind: str, tint: str | None = None) -> Handful:
+    item = Item(0, zone.catalogue.require(kind).name, zone.name, xyz(zone.shell.home), xyzw(NO_TURN), tint=tint)
+    return stamp(zone, Blueprint.of(zone.shell, zone.catalogue, [item]))
+
+
+def stamp(zone: Zone, blueprint: Blueprint) -> Handful:
+    for item in (item for group in blueprint.groups for item in group.items):
+        if zone.catalogue[item.kind].fixture:
+            raise Refused("forbidden", f"A {item.kind} comes with a player's place, and there can be no other.")
+    return Handful(blueprint, zone)
+
+
+def picked_up(zone: Zone, builder: Builder, ids: Iterable[int]) -> Handful:
+    """Some items, held by the first, with all that stands on them."""
+    items = with_riders(zone, _taken(zone, builder, ids))
+    moved = tuple(item.id for item in items)
+    return Handful(Blueprint.of(zone.shell, zone.catalogue, items, items[0]), zone.edited(Edit(moved)), moved)
+
+
+def copied(zone: Zone, ids: Iterable[int]) -> Handful:
+    """Copies of anyone's items, held by the first, with all that stands on them."""
+    items = with_riders(zone, _taken(zone, Builder(None, admin=True), ids))
+    return stamp(zone, Blueprint.of(zone.shell, zone.catalogue, items, items[0]))
+
+
+def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
+    """The edit that removes items. What stood on them drops to the surface below."""
+    gone = {item.id: item for item in _taken(zone, builder, ids)}
+    for item in gone.values():
+        if zone.catalogue[item.kind].fixture:
+            raise Refused("forbidden", f"The {item.kind} is the way home. It can be moved, but not removed.")
+    landed = dropped(zone.edited(Edit(tuple(gone))), gone.values())
+    return Edit((*gone, *landed), tuple(landed.values()))
+
+
+def dropped(rest: Zone, gone: Iterable[Item]) -> dict[int, Item]:
+    """What stood on some items that a zone no longer has, where it lands."""
+    falling = {it.id: it for item in gone for it in riders(rest, item) if not supports(rest, it)}
+    stacks = [
+        with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: rest.shell.height(it.pose.position))
+    ]
+    rest = rest.edited(Edit(tuple({item.id: None for stack in stacks for item in stack})))
+    landed: dict[int, Item] = {}
+    for stack in stacks:  # the lowest first, since another may land on it
+        if stack := [item for item in stack if item.id not in landed]:
+            fallen = carried(stack, seat(rest, *stack[0].pose).pose)
+            landed |= {item.id: item for item in fallen}
+            if len(stacks) < 100:  # each edit copies the zone
+                rest = rest.edited(Edit(added=tuple(fallen)))
+    return landed
+
+
+def paint(zone: Zone, builder: Builder, ids: Iterable[int], tint: str | None) -> Edit:
+    painted = tuple(item._replace(tint=tint) for item in _taken(zone, builder, ids) if item.tint != tint)
+    return Edit(tuple(item.id for item in painted), painted)
+
+
+def near_arrival(handful: Handful, builder: Builder, players: Players) -> Edit | None:
+    """The edit that puts a gate down somewhere free, facing the point where players arrive."""
+    shell = handful.rest.shell
+    for metres, bearing in product((6, 9, 13, 18, 25), (-70, 70, -110, 110, -150, 150, -40, 40, 180, 0, 90, -90)):
+        point = shell.ground(shell.home + turned(bearing) * FORWARD * metres)
+        with suppress(Refused):
+            return handful.at(builder, Target(point, bearing + 180 - handful.blueprint.turn)).checked(builder, players)
+    return None
+
+
+def check_limits(zone: Zone, edit: Edit) -> None:
+    if len(zone.items) + len(edit.added) - len(edit.removed) > MAX_ITEMS:
+        raise Refused("limit", f"A zone holds at most {MAX_ITEMS:,} items; remove some from {zone.name} first.")
+    new_gates = sum(zone.catalogue[item.kind].gate is not None for item in edit.added)
+    if new_gates and len(zone.gates.keys() - edit.removed) + new_gates > MAX_GATES:
+        raise Refused("limit", f"A zone holds at most {MAX_GATES} gates; remove some from {zone.name} first.")
+
+
+def check_nobody_is_under(zone: Zone, builder: Builder, item: Item, players: Players) -> None:
+    for name, feet in players.items():
+        if _covers(zone, item, feet):
+            raise Refused(
+                "blocked", "You are standing there." if name == builder.name else f"{name} is standing there."
+            )
+
+
+def _taken(zone: Zone, builder: Builder, ids: Iterable[int]) -> list[Item]:
+    return [builder.take(zone, id) for id in dict.fromkeys(ids)]
+
+
+def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> None:
+    kind = zone.catalogue[item.kind]
+    boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
+    if not all(zone.shell.contains(corner) for box in (*boxes, *own_mouth) for corner in box.corners()):
+        raise Refused("blocked", f"It would not fit inside the {zone.shell.kind}.")
+    if other := item_in_the_way(zone, kind, item.pose, joined):
+        raise Refused("blocked", f"The {other.kind} is in the way.")
+    if any(first_overlap(mouth, boxes) for mouth in mouths):
+        raise Refused("blocked", "It would block a portal.")
+    for mouth in own_mouth:
+        if box := first_overlap(mouth, zone.around(mouth)):
+            raise Refused("blocked", f"The {zone.items[box.item].kind} would block the way through it.")
+
+
+def _covers(zone: Zone, item: Item, feet: Vec) -> bool:
+    kind = zone.catalogue[item.kind]
+    if math.dist(item.position, feet) > kind.reach + HEIGHT:
+        return False
+    contacts = (contact(box, feet, zone.shell.up(feet)) for box in zone.boxes(item))
+    return any(it and it.depth > BURIED_DEPTH for it in contacts)

@@ -1,0 +1,104 @@
+"""Taking an edit back, without touching what anyone else has done since."""
+
+import math
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from ..errors import Refused
+from ..text import counted
+from ..zones.zone import Edit, Item, Zone
+from .gates import mouth_of
+from .groups import supports
+from .overlap import first_overlap, item_in_the_way
+from .permissions import Builder
+from .placement import Players, check_limits, check_nobody_is_under, dropped
+
+
+class Done(NamedTuple):
+    """An edit as the journal keeps it: whole items, so that they can come back."""
+
+    verb: str  # what the player did
+    removed: tuple[Item, ...]
+    added: tuple[Item, ...]
+    propped: tuple[int, ...] = ()  # those of the removed that stood on an item
+
+    @classmethod
+    def of(cls, verb: str, zone: Zone, edit: Edit) -> "Done":
+        removed = tuple(zone.items[id] for id in edit.removed)
+        return cls(verb, removed, edit.added, tuple(item.id for item in removed if supports(zone, item)))
+
+    def __str__(self) -> str:
+        items = max(self.removed, self.added, key=len)
+        what = f"a {items[0].kind.replace('_', ' ')}" if len(items) == 1 else counted(len(items), "item")
+        return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"
+
+
+def reverse(zone: Zone, builder: Builder, done: Done, by_others: Collection[int], players: Players) -> Edit:
+    """The edit that takes back what is left of one. `by_others` are the items that others have changed since.
+
+    Taking back a taking-back is a redo. The edit is empty if nothing of it is left.
+    """
+    builder.check_may_build(zone)
+    # A link leaves a gate as it was, yet a friend's is their work.
+    linked = {id for id in by_others if id in zone.gates and zone.gates[id].owner == builder.name}
+    intact = {item.id for item in done.added if zone.items.get(item.id) == item} - linked
+    altered = {item.id for item in done.added} - intact
+    back = tuple(it for it in done.removed if it.id in intact or (it.id not in altered and it.id not in zone.items))
+    edit = _without_floating(zone, Edit(tuple(sorted(intact)), back), set(done.propped))
+    check_limits(zone, edit)
+
+    going = set(edit.removed)
+    stays_put = {item.id for item in edit.added if item.id in going and item.pose == zone.items[item.id].pose}
+    _check_nothing_falls(zone, going - stays_put)
+    theirs = set(by_others) - going
+    mouths = [mouth_of(zone.catalogue[gate.kind], gate) for id, gate in zone.gates.items() if id in theirs]
+    for item in (item for item in edit.added if item.id not in stays_put):
+        if theirs and (other := item_in_the_way(zone, zone.catalogue[item.kind], item.pose, True, theirs)):
+            raise Refused("blocked", f"Someone has since put a {other.kind} where the {item.kind} was.")
+        if any(first_overlap(mouth, zone.boxes(item)) for mouth in mouths):
+            raise Refused("blocked", f"Someone has since put up a gate that the {item.kind} would block.")
+        if done.verb != "load":  # as when it was loaded, players make way
+            check_nobody_is_under(zone, builder, item, players)
+    return edit
+
+
+def _without_floating(zone: Zone, edit: Edit, propped: set[int]) -> Edit:
+    """An edit that leaves as they are the items whose old support is gone."""
+    while riders := [item for item in edit.added if item.id in propped]:
+        after = zone.edited(edit)
+        if not (floating := {item.id for item in riders if not supports(after, item)}):
+            break
+        removed = tuple(id for id in edit.removed if id not in floating)
+        edit = Edit(removed, tuple(item for item in edit.added if item.id not in floating))
+    return edit
+
+
+def _check_nothing_falls(zone: Zone, going: set[int]) -> None:
+    for item in (it for it in zone.items.values() if it.id not in going) if going else ():
+        if (under := supports(zone, item)) and under <= going:
+            raise Refused("blocked", f"Someone has since put a {item.kind} on the {zone.items[min(under)].kind}.")
+
+
+def rolled_back(zone: Zone, edits: Iterable[Done]) -> Edit:
+    """The edit that takes back a run of one player's, oldest first. What anyone else has changed stays."""
+    before: dict[int, Item | None] = {}
+    after: dict[int, Item | None] = {}
+    for done in edits:
+        removed, added = ({item.id: item for item in items} for items in (done.removed, done.added))
+        for id in removed.keys() | added.keys():
+            if id not in after or after[id] != removed.get(id):  # which is someone else's doing
+                before[id] = removed.get(id)
+            after[id] = added.get(id)
+    ids = [id for id in sorted(after) if zone.items.get(id) == after[id] != before[id]]
+    going = [id for id in ids if after[id]]
+    added = {id: item for id in ids if (item := before[id]) and (after[id] or not _is_rebuilt(zone, item, after))}
+    landed = dropped(zone.edited(Edit(tuple(going), tuple(added.values()))), (zone.items[id] for id in going))
+    edit = Edit((*going, *(landed.keys() - added.keys())), tuple((added | landed).values()))
+    check_limits(zone, edit)
+    return edit
+
+
+def _is_rebuilt(zone: Zone, lost: Item, theirs: Collection[int]) -> bool:
+    """Whether someone has put its like in its place already."""
+    near = (zone.items[box.item] for box in zone.near(lost.pose.position) if box.item not in theirs)
+    return any(it.kind == lost.kind and it.id > lost.id and math.dist(it.position, lost.position) < 0.3 for it in near)

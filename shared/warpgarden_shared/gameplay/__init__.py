@@ -1,0 +1,1 @@
+"""The rules of what players do besides moving and building."""

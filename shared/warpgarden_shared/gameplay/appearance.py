@@ -1,0 +1,84 @@
+"""How an avatar looks, and what it is doing besides moving: a gesture, or sitting."""
+
+import zlib
+from collections.abc import Container, Iterator
+from typing import Any, Literal, NamedTuple
+
+from pyglm import glm
+
+from ..errors import Refused
+from ..geometry import UP, XYZ, XYZW, Pose, Vec, quat, xyz, xyzw
+from ..movement.body import Body
+from ..zones.catalogue import Colour
+from ..zones.zone import Zone
+
+# None is as green as the grass.
+CLOTHES = ("#ef6f61", "#f2994a", "#f2c94c", "#3fbfb0", "#56aee8", "#5c7fe0", "#9b7ede", "#ee86ae", "#c9505f")
+SKINS = ("#ffdfbd", "#f3c394", "#dba06c", "#b57a4c", "#8a5636", "#654028")
+SEAT_REACH = 2.5  # metres from a body's centre
+
+Gesture = Literal["wave", "cheer", "bow", "dance"]
+GESTURE_SECONDS: dict[Gesture, float] = {"wave": 2.5, "cheer": 2.5, "bow": 1.6, "dance": 8.0}
+
+
+class Look(NamedTuple):
+    clothes: Colour
+    skin: Colour
+
+
+class Seat(NamedTuple):
+    """A place on an item. Whoever sits is drawn there, while their body waits where it stood."""
+
+    item: int
+    position: XYZ
+    rotation: XYZW
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(Vec(*self.position), quat(self.rotation))
+
+
+class Manner(NamedTuple):
+    """How an avatar shows. As a notice, it is your own."""
+
+    look: Look
+    gesture: Gesture | None = None
+    seat: Seat | None = None
+
+    @classmethod
+    def of(cls, row: Any) -> "Manner":
+        look, gesture, seat, *_ = row
+        return cls(Look(*look), gesture, seat and Seat(*seat))
+
+
+def look_of(name: str) -> Look:
+    """That of someone who has chosen none."""
+    return Look(CLOTHES[zlib.crc32(name.encode()) % len(CLOTHES)], SKINS[0])
+
+
+def seats_of(zone: Zone, item_id: int) -> Iterator[Seat]:
+    if item := zone.items.get(item_id):
+        position, rotation = item.pose
+        for at in zone.catalogue[item.kind].seats:
+            yield Seat(item.id, xyz(position + rotation * Vec(*at)), xyzw(rotation))
+
+
+def seats_in_reach(zone: Zone, body: Body) -> list[Seat]:
+    """Nearest first."""
+
+    def is_in_reach(seat: Seat) -> bool:
+        to = seat.pose.position + seat.pose.rotation * UP * 0.9 - body.eye
+        is_near = glm.distance(seat.pose.position, body.centre) <= SEAT_REACH
+        return is_near and not zone.ray(body.eye, to / (glm.length(to) or 1), glm.length(to), ignore=seat.item)
+
+    seats = (seat for item in {box.item for box in zone.near(body.centre)} for seat in seats_of(zone, item))
+    return sorted(filter(is_in_reach, seats), key=lambda seat: glm.distance(seat.pose.position, body.centre))
+
+
+def free_seat(zone: Zone, body: Body, item_id: int, taken: Container[Seat | None]) -> Seat:
+    seats = [seat for seat in seats_in_reach(zone, body) if seat.item == item_id]
+    if not (seats and body.grounded):
+        raise Refused("blocked", "Stand beside a chair, a bench or a sofa to sit on it.")
+    if (seat := next((seat for seat in seats if seat not in taken), None)) is None:
+        raise Refused("blocked", "Someone is sitting there.")
+    return seat

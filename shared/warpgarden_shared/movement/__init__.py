@@ -1,0 +1,1 @@
+"""Moving a body by one fixed step, with collision and portals."""

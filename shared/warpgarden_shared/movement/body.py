@@ -1,0 +1,76 @@
+"""A player's body, as a value."""
+
+from dataclasses import dataclass, field, replace
+from typing import Final, NamedTuple
+
+from ..geometry import NO_TURN, UP, ZERO, Pose, Quat, Vec, Warp, aim_of, aimed, levelled, turned
+from ..zones.zone import Zone
+from .collision import BURIED_DEPTH, EYE_HEIGHT, HEIGHT, floor_height, surroundings
+
+_TO_CENTRE = UP * (HEIGHT / 2)
+
+
+class Passage(NamedTuple):
+    """How a body went through portals in one step."""
+
+    warp: Warp
+    turn: Quat  # what became of a rotation that is given in the body's own frame, such as its aim
+
+    def aim(self, yaw: float, pitch: float) -> tuple[float, float, float]:
+        """The yaw and pitch that look on along the same line, and the roll that the view is left with."""
+        return aim_of(self.turn * aimed(yaw, pitch))
+
+    def then(self, other: "Passage") -> "Passage":
+        return Passage(self.warp.then(other.warp), other.turn * self.turn)
+
+
+@dataclass(slots=True)  # Final rather than frozen, which would make one four times as slow to build
+class Body:
+    """It always collides upright. A portal that tips it over leaves a `lean`, which shows until it wears off."""
+
+    zone: Final[str]
+    position: Final[Vec]  # the feet
+    velocity: Final[Vec]
+    frame: Final[Quat]  # level, and carried along the ground without twisting, so that a pole is like anywhere else
+    facing: Final[float]  # the avatar's yaw in that frame
+    grounded: Final[bool]
+    lean: Final[Quat] = field(default_factory=Quat)  # in that frame, about the centre
+    warps: Final[int] = 0
+    passage: Final[Passage | None] = field(default=None, compare=False)  # of the step that led here
+
+    @property
+    def up(self) -> Vec:
+        """Against gravity."""
+        return self.frame * UP
+
+    @property
+    def centre(self) -> Vec:
+        return self.position + self.frame * _TO_CENTRE
+
+    @property
+    def eye(self) -> Vec:
+        return self.centre + self.frame * self.lean * UP * (EYE_HEIGHT - HEIGHT / 2)
+
+    @property
+    def pose(self) -> Pose:
+        """The avatar's, by its centre."""
+        return Pose(self.centre, self.frame * self.lean * turned(self.facing))
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether a step with no key held would leave it as it is."""
+        return self.grounded and self.velocity == ZERO and self.lean == NO_TURN
+
+
+def standing(zone: Zone, feet: Vec, was: Body | None = None) -> Body:
+    """A motionless body at `feet`, which falls if there is no floor. It keeps the bearings that it `was` with."""
+    frame = levelled(was.frame, zone.shell.up(feet)) if was else zone.shell.upright(feet)
+    return checked_footing(Body(zone.name, feet, ZERO, frame, was.facing if was else 0.0, grounded=True), zone)
+
+
+def checked_footing(body: Body, zone: Zone) -> Body:
+    """The same body, but airborne if it has no floor under it any more."""
+    feet, up = body.position, body.up
+    if body.grounded and abs(floor_height(surroundings(zone, feet, up), feet, up)) > BURIED_DEPTH:
+        return replace(body, grounded=False)
+    return body

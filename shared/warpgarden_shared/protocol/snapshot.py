@@ -1,0 +1,79 @@
+"""How what moves is packed into a snapshot's rows: 11 bytes for a player, 18 for a prop."""
+
+import math
+import struct
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pyglm import glm
+
+from ..geometry import Pose, Vec, levelled, quat, turned, xyzw
+from ..movement.body import Body
+from ..zones.shape import Shell
+
+MAX_PLAYER_ROWS = 64
+MAX_PROP_ROWS = 128
+
+_PLAYER = struct.Struct("<H3hBBB")
+_PROP = struct.Struct("<H3h4hBB")
+_FULL_SCALE = 32767
+_GROUNDED, _MOVING, _CARRYING = 1, 2, 128
+_WARPS_SHIFT, _WARPS, _TELEPORTS_SHIFT, _TELEPORTS = 2, 8, 5, 4
+
+
+class Row(NamedTuple):
+    number: int  # a prop's id, or a player's for as long as they stay connected
+    pose: Pose  # by the centre; a player's is upright
+    strides: int  # how many steps have moved it, modulo 256: the clock that it is played back by
+    warps: int  # modulo 8; a change means that it came through a portal
+    teleports: int  # modulo 4; a change means that it did not travel the way between
+    grounded: bool
+    moving: bool
+    carrying: bool = False
+
+
+def pack_player(number: int, body: Body, strides: int, teleports: int, carrying: bool, shell: Shell) -> bytes:
+    x, y, z = place = _quantised(body.centre, shell)
+    frame = body.frame
+    if abs(frame.w) + abs(frame.y) < 0.1:  # turn 0 swings wildly around the south pole: measure as the receiver will
+        received = _position(place, shell)
+        frame = glm.conjugate(shell.upright(received)) * levelled(frame, shell.up(received))
+    turn = math.atan2(frame.y, frame.w) / math.pi + body.facing / 360  # the frame's twist about its own up
+    flags = _flags(body.warps, teleports, body.grounded, not body.at_rest, carrying)
+    return _PLAYER.pack(number, x, y, z, round(turn * 256) % 256, strides % 256, flags)
+
+
+def pack_prop(row: Row, shell: Shell) -> bytes:
+    rotation = (round(value * _FULL_SCALE) for value in xyzw(glm.normalize(row.pose.rotation)))
+    flags = _flags(row.warps, row.teleports, row.grounded, row.moving, row.carrying)
+    return _PROP.pack(row.number, *_quantised(row.pose.position, shell), *rotation, row.strides % 256, flags)
+
+
+def unpack_players(rows: bytes, shell: Shell) -> Iterator[Row]:
+    for number, *place, turn, strides, flags in _PLAYER.iter_unpack(rows):
+        position = _position(place, shell)
+        yield _row(number, Pose(position, shell.upright(position) * turned(turn * 360 / 256)), strides, flags)
+
+
+def unpack_props(rows: bytes, shell: Shell) -> Iterator[Row]:
+    for number, *place, x, y, z, w, strides, flags in _PROP.iter_unpack(rows):
+        yield _row(number, Pose(_position(place, shell), glm.normalize(quat((x, y, z, w)))), strides, flags)
+
+
+def _quantised(position: Vec, shell: Shell) -> Sequence[int]:
+    x, y, z = glm.clamp(position / shell.extent, -1.0, 1.0) * _FULL_SCALE
+    return round(x), round(y), round(z)
+
+
+def _position(place: Sequence[int], shell: Shell) -> Vec:
+    return Vec(*place) * (shell.extent / _FULL_SCALE)
+
+
+def _flags(warps: int, teleports: int, grounded: bool, moving: bool, carrying: bool) -> int:
+    counts = warps % _WARPS << _WARPS_SHIFT | teleports % _TELEPORTS << _TELEPORTS_SHIFT
+    return grounded * _GROUNDED | moving * _MOVING | carrying * _CARRYING | counts
+
+
+def _row(number: int, pose: Pose, strides: int, flags: int) -> Row:
+    warps, teleports = (flags >> _WARPS_SHIFT) % _WARPS, (flags >> _TELEPORTS_SHIFT) % _TELEPORTS
+    return Row(number, pose, strides, warps, teleports, *(bool(flags & it) for it in (_GROUNDED, _MOVING, _CARRYING)))

@@ -1,0 +1,1 @@
+"""Line of sight along the ground, for the 2D view and for dark zones."""

@@ -1,0 +1,176 @@
+"""Kinds of item. One entry gives a kind its mesh, its collider and its footprint."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from functools import cached_property, reduce
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationError
+from pyglm import glm
+
+from ..config_model import Table
+from ..errors import Refused, first_problem
+from ..geometry import XYZ, Box, Pose, Vec
+from ..text import name_key
+
+LATTICE = 2  # metres between the lines that building pieces join on
+MAX_KINDS = 1000
+MAX_SIZE = 16.0  # metres
+
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Offset = Annotated[float, Field(strict=True, ge=-MAX_SIZE, le=MAX_SIZE)]
+Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
+Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=LATTICE)]
+
+
+class _Block(Table):
+    at: tuple[Offset, Offset, Offset]
+    size: tuple[Length, Length, Length]
+
+
+class Solid(_Block):
+    """A box in the item's own frame, by its centre and its full size. No part may stand out of a portal face."""
+
+    portal_faces: tuple[Literal["+x", "-x", "+y", "-y", "+z", "-z"], ...] = ()
+
+
+class Part(_Block):
+    """A coloured primitive that fills such a box. A wedge is high at -Z, and slopes down to nothing at +Z."""
+
+    shape: Literal["box", "cylinder", "ball", "wedge"] = "box"
+    colour: Colour
+    taper: Annotated[float, Field(ge=0, le=4)] = 1.0  # the width of the top against the bottom; 0 makes a cone
+    rotate: XYZ = (0, 0, 0)  # degrees about X, then Y, then Z
+    mirror: Literal["", "x", "z", "xz"] = ""  # adds the mirror images across these axes
+    glow: bool | Literal["night"] = False  # a window is glass by day
+    tint: bool = False  # whether painting the item colours it; if no part says so, all do
+
+
+class Light(Table):
+    """What an item sheds in the dark."""
+
+    at: tuple[Offset, Offset, Offset]
+    colour: Colour = "#ffcf8a"
+    reach: Length = 7.0
+    halo: Annotated[float, Field(strict=True, ge=0, le=4)] = 0.0  # the radius of a glow in the air around it
+    flickers: bool = False
+
+
+class Snap(Table):
+    """How a building piece joins its neighbours: the corners of its `size` lie on their 2 m lattice."""
+
+    size: tuple[Span, Span]
+    lift: Offset | None = None  # of its base over a storey's level; with none, it stands on whatever is there
+    rise: Length = 3.2  # between the levels that it can be at
+
+
+class Kind(Table):
+    name: Annotated[str, Field(pattern=r"^\w([\w -]{0,38}\w)?$")]
+    index: Annotated[int, Field(strict=True, ge=-1, lt=2**31)] = -1  # permanent, since layouts may name a kind by it
+    category: Annotated[str, Field(pattern=r"^\w[\w -]{0,15}$")] = "other"
+    price: Annotated[int, Field(strict=True, ge=0, le=1_000_000)] = 10
+    holds_items: bool = False
+    casts_shadow: bool = True  # a soft spot around its base, which would hang in the air around a raised floor
+    snap: Snap | None = None
+    gate: tuple[Offset, Offset, Offset] | None = None  # the centre of its opening, which faces -Z
+    seats: Annotated[tuple[tuple[Offset, Offset, Offset], ...], Field(max_length=8)] = ()  # one sits facing -Z
+    fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
+    solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
+    parts: Annotated[tuple[Part, ...], Field(max_length=100)]
+    lights: Annotated[tuple[Light, ...], Field(max_length=4)] = ()
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def is_structure(self) -> bool:
+        """Whether it is held up by the pieces that it joins, rather than standing on one."""
+        return self.snap is not None and self.snap.lift is not None
+
+    @cached_property
+    def reach(self) -> float:
+        """How far its solids extend from its origin."""
+        return glm.length(glm.max(*map(glm.abs, self._corners)))
+
+    @cached_property
+    def _corners(self) -> tuple[Vec, Vec]:
+        lows, highs = ([Vec(*it.at) + Vec(*it.size) * side for it in self.solids] for side in (-0.5, 0.5))
+        return reduce(glm.min, lows), reduce(glm.max, highs)
+
+    def bounds(self, pose: Pose) -> Box:
+        """One box around all its solids."""
+        low, high = self._corners
+        return Box(pose.position + pose.rotation * ((low + high) / 2), (high - low) / 2, pose.rotation)
+
+    def boxes(self, pose: Pose, item: int = 0) -> list[Box]:
+        """The collider of one of these at `pose`."""
+        return [
+            Box(pose.position + pose.rotation * Vec(*solid.at), Vec(*solid.size) / 2, pose.rotation, item)
+            for solid in self.solids
+        ]
+
+
+# What stands in for a kind that the catalogue lacks: a wrapped parcel.
+PLACEHOLDER = Kind(
+    name="placeholder",
+    price=0,
+    solids=(Solid(at=(0, 0.35, 0), size=(0.7, 0.7, 0.7)),),
+    parts=(
+        Part(at=(0, 0.34, 0), size=(0.68, 0.68, 0.68), colour="#c9a0e8"),
+        Part(at=(0, 0.35, 0), size=(0.7, 0.7, 0.14), colour="#fff2b8"),
+        Part(at=(0, 0.35, 0), size=(0.14, 0.7, 0.7), colour="#fff2b8"),
+        Part(shape="ball", at=(0.1, 0.76, 0), size=(0.22, 0.16, 0.14), colour="#fff2b8", mirror="x"),
+    ),
+)
+
+
+class Catalogue:
+    """Every kind of a world, in the order of their numbers."""
+
+    def __init__(self, kinds: Iterable[Kind]) -> None:
+        ordered = sorted(kinds, key=lambda kind: (kind.index < 0, kind.index, kind.name))
+        self._by_index = {kind.index: kind for kind in ordered if kind.index >= 0}
+        self._by_name = {kind.name: kind for kind in ordered}
+
+    @classmethod
+    def from_toml(cls, files: Mapping[str, bytes]) -> "Catalogue":
+        """Read entries, each given with the name of its file. A refusal names the first that is wrong."""
+        if len(files) > MAX_KINDS:
+            raise Refused("limit", f"A catalogue has at most {MAX_KINDS:,} kinds, not {len(files):,}. Remove some.")
+        kinds, taken = [], dict[str, str]()
+        for file, entry in files.items():
+            kinds.append(kind := _kind(file, entry))
+            for key in [f"name {kind.name!r}", f"index {kind.index}"][: 1 + (kind.index >= 0)]:
+                if taken.setdefault(key, file) != file:
+                    raise Refused("invalid", f"{file}: the {key} belongs to {taken[key]}. Choose another.")
+        return cls(kinds)
+
+    def __iter__(self) -> Iterator[Kind]:
+        return iter(self._by_name.values())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def __getitem__(self, name: str) -> Kind:
+        """The kind of that name, or the placeholder."""
+        return self._by_name.get(name, PLACEHOLDER)
+
+    def numbered(self, index: int) -> Kind | None:
+        return self._by_index.get(index)
+
+    def require(self, name: str) -> Kind:
+        if name not in self:
+            like = get_close_matches(name, self._by_name, cutoff=0)
+            raise Refused("not_found", f"There is no kind {name!r}. The nearest are {', '.join(like)}.")
+        return self[name]
+
+
+def _kind(file: str, entry: bytes) -> Kind:
+    try:
+        kind = Kind.model_validate(tomllib.loads(entry.decode("utf-8-sig")))
+    except ValidationError as error:
+        raise Refused("invalid", f"{file}: {first_problem(error)}. Mend the file or remove it.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refused("invalid", f"{file} is not valid TOML in UTF-8: {error}. Mend the file or remove it.") from None
+    return kind.model_copy(update={"name": name_key(kind.name)})  # as layouts compare them

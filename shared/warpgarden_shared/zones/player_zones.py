@@ -1,0 +1,60 @@
+"""A player's own place: a planet and a home, whose looks follow from their name."""
+
+import colorsys
+import hashlib
+from typing import NamedTuple
+
+from ..text import name_key
+
+PLANET, HOME = "planet", "home"
+
+
+class Theme(NamedTuple):
+    ground: tuple[str, str, str]  # where it is lush, dry and bare
+    trees: tuple[str, ...]
+    undergrowth: tuple[str, ...]
+    accent: str = "#8fbfb0"  # of the cottage's roof, and the home's panelling
+
+
+MEADOW = Theme(("#68b85a", "#a3d168", "#e3d49a"), ("tree", "birch"), ("flowers", "flowers", "bush", "sunflower"))
+THEMES = (
+    MEADOW,
+    Theme(("#8fcf8a", "#c9e09a", "#f6cfdc"), ("cherry_tree", "cherry_tree", "birch"), ("flowers", "bush", "rock")),
+    Theme(("#c9b24e", "#e0a04f", "#c77b45"), ("birch", "tree"), ("pumpkin", "mushroom", "log", "stump")),
+    Theme(("#e8cf92", "#f2dfae", "#8fcf8a"), ("palm",), ("cactus", "rock", "flowers")),
+    Theme(("#3f9668", "#68ab66", "#a08a62"), ("pine", "pine", "birch"), ("mushroom", "stump", "bush", "log")),
+    Theme(("#dcebf2", "#f4f7f5", "#a9cbb7"), ("pine",), ("rock", "stump", "bush")),
+    Theme(("#9d93d6", "#bfaee0", "#8fcfae"), ("birch", "cherry_tree"), ("flowers", "mushroom", "rock")),
+)
+
+
+def planet_of(name: str) -> str:
+    return f"{PLANET}:{name}"
+
+
+def home_of(name: str) -> str:
+    return f"{HOME}:{name}"
+
+
+def owner_of(zone: str) -> str | None:
+    """Whose place a zone is. No other zone has a colon in its name."""
+    return zone.partition(":")[2] or None
+
+
+def seed_of(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name_key(name).encode()).digest()[:8])
+
+
+def theme_of(zone: str) -> Theme:
+    if (owner := owner_of(zone)) is None:
+        return MEADOW
+    choice, number = divmod(seed_of(owner), 997)
+    theme = THEMES[choice % len(THEMES)]
+    lush, dry, bare = (shifted(colour, (number / 997 - 0.5) * 0.1) for colour in theme.ground)
+    return theme._replace(ground=(lush, dry, bare), accent=shifted("#d9806f", choice % 97 / 97))
+
+
+def shifted(colour: str, turns: float) -> str:
+    """A colour, some way round the wheel of hues."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*bytes.fromhex(colour[1:]))
+    return "#" + bytes(map(round, colorsys.hsv_to_rgb((hue + turns) % 1, saturation, value))).hex()

@@ -1,0 +1,170 @@
+"""A zone's static world: its shell, items and portals, as a value that an edit replaces.
+
+Since a zone never changes, one thread can draw it or check an edit against it while another moves on.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import ceil, floor
+from typing import NamedTuple
+
+from pyglm import glm
+
+from ..geometry import XYZ, XYZW, Box, Hit, Pose, Vec, quat
+from .catalogue import Catalogue
+from .cone import Cone
+from .portals import MOUTH_DEPTH, Opening, Portal
+from .shape import Shell
+
+MAX_ITEMS = 10_000
+CELL_SIZE = 4.0  # metres
+# A box is listed in every cell that it comes this near to, so that one cell answers for a whole body.
+NEAR = 1.5
+
+Cell = tuple[int, ...]
+
+
+class Item(NamedTuple):
+    """A placed piece of furniture."""
+
+    id: int  # 0 until the store has given it one
+    kind: str
+    zone: str
+    position: XYZ
+    rotation: XYZW
+    owner: str | None = None  # None for what the world or the console made
+    saved_as: tuple[str | None, int | None] | None = None  # an unknown kind's name and index in its file
+    tint: str | None = None
+    paid: int = 0  # by its owner, who gets it back when the item is removed
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(Vec(*self.position), quat(self.rotation))
+
+
+class Edit(NamedTuple):
+    """Every change to a zone: these items out, these items in. A moved item is in both."""
+
+    removed: tuple[int, ...] = ()
+    added: tuple[Item, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    name: str
+    shell: Shell
+    catalogue: Catalogue
+    open_to_all: bool = False  # whether everyone may build, each with their own items
+    builders: tuple[str, ...] = ()  # in a player's own place: that player, then those whom they trust
+    cone: Cone | None = None  # in a dark zone, all that anyone sees
+    items: Mapping[int, Item] = field(default_factory=dict)
+    gates: Mapping[int, Item] = field(default_factory=dict)  # those of the items that can be linked
+    _grid: Mapping[Cell, tuple[Box, ...]] = field(default_factory=dict)
+    openings: tuple[Opening, ...] = ()
+    open_portals: tuple[Opening, ...] = ()
+    _portal_grid: Mapping[Cell, tuple[Opening, ...]] = field(default_factory=dict)
+
+    def with_portals(self, portals: Iterable[Portal]) -> "Zone":
+        """The same zone with exactly these portals."""
+        known = {opening.portal: opening for opening in self.openings}
+        openings = tuple(known.pop(it, Opening(it, self.shell)) for it in sorted(portals, key=lambda it: it.id))
+        gone, kept = set(known.values()), set(self.openings)
+        if not gone and len(kept) == len(openings):
+            return self
+        grid = dict(self._portal_grid)
+        for opening in (*gone, *(it for it in openings if it not in kept)):
+            for cell in _cells(opening.clearance, MOUTH_DEPTH + NEAR):
+                others = [it for it in grid.pop(cell, ()) if it is not opening]
+                if here := others if opening in gone else [*others, opening]:
+                    grid[cell] = tuple(sorted(here, key=lambda it: it.portal.id))
+        open_portals = tuple(opening for opening in openings if opening.is_open)
+        return replace(self, openings=openings, open_portals=open_portals, _portal_grid=grid)
+
+    def portals_near(self, point: Vec) -> tuple[Opening, ...]:
+        """Every portal within a few metres of a point, and some that are farther."""
+        return self._portal_grid.get(_cell(point), ()) if self.openings else ()
+
+    def portals_along(self, origin: Vec, direction: Vec, reach: float) -> Iterable[Opening]:
+        """Every portal that a line could meet, and some that it does not."""
+        if len(self.openings) <= 4:
+            return self.openings
+        samples = (origin + direction * (count * 2 * NEAR) for count in range(ceil(reach / (2 * NEAR)) + 1))
+        return dict.fromkeys(opening for point in samples for opening in self.portals_near(point))
+
+    def mouths(self, point: Vec) -> tuple[Opening, ...]:
+        """The open portals that a point is just before."""
+        near = self.portals_near(point)
+        return near and tuple(opening for opening in near if opening.is_open and opening.holds(point))
+
+    def edited(self, edit: Edit) -> "Zone":
+        items, grid = dict(self.items), dict(self._grid)
+        changed: defaultdict[Cell, list[Box]] = defaultdict(list)
+        for item_id in edit.removed:
+            for box in self.boxes(items.pop(item_id)):
+                for cell in _cells(box, NEAR):
+                    changed.setdefault(cell, [])
+        for item in edit.added:
+            items[item.id] = item
+            for box in self.boxes(item):
+                for cell in _cells(box, NEAR):
+                    changed[cell].append(box)
+        removed = set(edit.removed)
+        for cell, boxes in changed.items():
+            boxes.extend(box for box in grid.pop(cell, ()) if box.item not in removed)
+            if boxes:
+                # In the order of ids, so that collisions resolve alike whatever edits led here.
+                grid[cell] = tuple(sorted(boxes, key=lambda box: box.item))
+        gates = {id: gate for id, gate in self.gates.items() if id not in removed}
+        gates |= {item.id: item for item in edit.added if self.catalogue[item.kind].gate}
+        return replace(self, items=items, gates=gates, _grid=grid)
+
+    def with_items_of(self, other: "Zone") -> "Zone":
+        return replace(self, items=other.items, gates=other.gates, _grid=other._grid)
+
+    def boxes(self, item: Item) -> list[Box]:
+        return self.catalogue[item.kind].boxes(item.pose, item.id)
+
+    def near(self, point: Vec) -> tuple[Box, ...]:
+        """Every box within `NEAR` of a point, and some that are farther."""
+        return self._grid.get(_cell(point), ())
+
+    def around(self, box: Box) -> list[Box]:
+        """Every box that could touch this one."""
+        return list({id(other): other for cell in _cells(box, 0) for other in self._grid.get(cell, ())}.values())
+
+    def ray(
+        self, origin: Vec, direction: Vec, reach: float, *, margin: float = 0.0, ignore: int | None = None
+    ) -> Hit | None:
+        """The first surface along a unit `direction`, with every solid grown by `margin` (under 0.4 m)."""
+        best = self.shell.ray(origin, direction, margin)
+        if best and best.distance > reach:
+            best = None
+        tested = set()
+        stride = 1.5  # each point of the ray is then well within NEAR of a sample
+        for count in range(ceil(reach / stride) + 1):
+            limit = best.distance if best else reach
+            if (count - 1) * stride > limit:
+                break
+            for box in self.near(origin + direction * (count * stride)):
+                is_near = glm.length(glm.cross(box.centre - origin, direction)) < box.radius + 2 * margin + 1e-6
+                if is_near and box.item != ignore and id(box) not in tested:
+                    tested.add(id(box))
+                    if hit := box.ray(origin, direction, limit, margin):
+                        best, limit = hit, hit.distance
+        return best
+
+
+Atlas = Mapping[str, Zone]  # by name; it holds every zone that an open portal of its zones leads to
+
+
+def _cell(point: Vec) -> Cell:
+    x, y, z = point / CELL_SIZE
+    return (floor(x), floor(y), floor(z))
+
+
+def _cells(box: Box, padding: float) -> Iterator[Cell]:
+    extent = box.extent() + padding
+    low, high = _cell(box.centre - extent), _cell(box.centre + extent)
+    return product(*(range(first, last + 1) for first, last in zip(low, high, strict=True)))
