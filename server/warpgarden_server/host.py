@@ -18,14 +18,14 @@ from warpgarden_shared.zones.catalogue import Catalogue
 
 from .config import DEFAULT_TEXT, read_config
 from .folder import ConsoleAccess, WorldFolder
-from .net.addresses import addresses_of, listen, tls_context
-from .net.door import Door
+from .net.bind import addresses_of, listen, tls_context
+from .net.connection_limits import Door
 from .net.listener import accepting
 from .store.backups import check_before_start, keep_backups
-from .store.database import Database
-from .store.file import DatabaseFile
-from .world.setup import define_zones
-from .world.world import World
+from .store.sqlite import DatabaseFile
+from .store.zones import Database
+from .world import World
+from .zones.from_config import define_zones
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from tests.benchmarks.rig import furnished, serving, verdict, world_of
 from tests.benchmarks.server import under_bots
-from warpgarden_server.world.planting import estate
+from warpgarden_server.zones.generation import estate
 
 STARTS = 7
 

@@ -11,7 +11,7 @@ from pytest import approx
 from tests.scenes import SPEEDS, atlas_of, direction, end, linked, planet, room, with_item
 from warpgarden_client.session.interpolation import Track
 from warpgarden_client.session.prediction import Prediction
-from warpgarden_server.world.avatar import Avatar
+from warpgarden_server.players.avatar import Avatar
 from warpgarden_shared.gameplay.appearance import Look
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import standing

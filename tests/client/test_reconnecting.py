@@ -54,7 +54,7 @@ async def test_a_session_outlasts_a_restart_but_gives_its_secret_to_no_other_wor
 async def test_after_a_cut_the_sky_follows_a_server_whose_machine_has_slept(world, monkeypatch):
     ada = await world.join("ada")
     await ada.command("/visit moon")
-    monkeypatch.setattr("warpgarden_server.world.climates.Climates.now", lambda self: time.time() - 300)
+    monkeypatch.setattr("warpgarden_server.zones.weather.Climates.now", lambda self: time.time() - 300)
     cut(world, "ada")
     await until(lambda: ada.interrupted)
     bob = await world.join("bob")

@@ -10,13 +10,12 @@ from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import MAX_CLIENT_MESSAGE_BYTES, MAX_WAITING_REQUESTS, METHODS
 from warpgarden_shared.text import CONSOLE_NAME
 
-from ..world import arriving
-from ..world.player import Player
-from ..world.world import World
-from . import requests
-from .allowance import Allowance, Flood
-from .outbox import SocketOutbox
-from .wire import Wire
+from ..handlers import login, requests
+from ..players.player import Player
+from ..world import World
+from .rate_limits import Allowance, Flood
+from .send_queue import SocketOutbox
+from .websocket import Wire
 
 logger = logging.getLogger(__name__)
 
@@ -127,7 +126,7 @@ class Connection:
             result = await requests.handle(world, self._player, request)
             self._outbox.send(codec.encode(codec.Response(call.id, None, result)))
             return
-        self._player = player = await arriving.admit(world, request, self._outbox, self._wire.address)
+        self._player = player = await login.admit(world, request, self._outbox, self._wire.address)
         self._wire.allow(MAX_CLIENT_MESSAGE_BYTES)
         if player.name == CONSOLE_NAME:
             self._allowance = None

@@ -16,11 +16,11 @@ from websockets.http11 import Request, Response
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, WORLD_ID_HEADER
 
-from ..origins import client_address, is_among
-from ..world.world import World
+from ..ip_addresses import client_address, is_among
+from ..world import World
 from .connection import Connection
-from .door import Door
-from .wire import CLOSE_SECONDS, Wire
+from .connection_limits import Door
+from .websocket import CLOSE_SECONDS, Wire
 
 HANDSHAKE_SECONDS = 5.0
 

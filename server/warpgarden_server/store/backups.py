@@ -17,8 +17,8 @@ from warpgarden_shared.errors import Refused
 
 from ..config import Backups
 from ..folder import WorldFolder
-from .file import Damaged, DatabaseFile, checked_version, damage_report, reading
 from .schema import MIGRATIONS
+from .sqlite import Damaged, DatabaseFile, checked_version, damage_report, reading
 
 logger = logging.getLogger(__name__)
 

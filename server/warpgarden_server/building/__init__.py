@@ -1,0 +1,1 @@
+"""Editing zones: committing an edit, taking one back, and linking gates."""

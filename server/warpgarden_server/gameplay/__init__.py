@@ -1,0 +1,1 @@
+"""What players do in the world besides building."""

@@ -1,0 +1,60 @@
+"""How many connections there may be, in all and from one address."""
+
+from collections import Counter
+
+from warpgarden_shared.errors import Refused
+
+from ..config import WorldConfig
+from ..ip_addresses import Network, household, is_among
+
+SPARE_CONNECTIONS = 64  # besides two for each player: those of tools, and of people who are to be told that it is full
+
+
+class Door:
+    """A connection counts against its peer while it knocks, and against its real address once it is let in."""
+
+    def __init__(self, config: WorldConfig) -> None:
+        self._limit, self._proxies = config.limits.per_address, config.network.proxies
+        self._most = 2 * config.limits.players + SPARE_CONNECTIONS
+        self._knocking, self._inside = _Tally(), _Tally()
+
+    def lets_knock(self, connection: object, peer: str) -> bool:
+        """Generous, so that most who are over the limit get as far as being told why."""
+        if self._limit and not is_among(peer, self._proxies) and self._knocking.count(peer) >= 4 * self._limit:
+            return False
+        self._knocking.add(connection, peer)
+        return True
+
+    def let_in(self, connection: object, address: str) -> None:
+        if self._limit and self._inside.count(address) >= self._limit:
+            raise Refused("limit", f"This world takes {self._limit} connections from one address. Close one first.")
+        if len(self._inside) >= self._most:
+            raise Refused("limit", "This world has all the connections that it takes. Try again later.")
+        self._knocking.discard(connection)
+        self._inside.add(connection, address)
+
+    def forget(self, connection: object) -> None:
+        self._knocking.discard(connection)
+        self._inside.discard(connection)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self._households: dict[object, Network] = {}
+        self._counts: Counter[Network] = Counter()
+
+    def __len__(self) -> int:
+        return len(self._households)
+
+    def count(self, address: str) -> int:
+        return self._counts[household(address)]
+
+    def add(self, connection: object, address: str) -> None:
+        self._households[connection] = home = household(address)
+        self._counts[home] += 1
+
+    def discard(self, connection: object) -> None:
+        if home := self._households.pop(connection, None):
+            self._counts[home] -= 1
+            if not self._counts[home]:
+                del self._counts[home]

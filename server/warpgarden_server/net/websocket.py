@@ -1,0 +1,130 @@
+"""A WebSocket that hands over each message as it arrives, and sends without waiting.
+
+This is the one module that leans on the library's internals. Going through `recv` and `send` instead would wake a
+task for every step of every player.
+"""
+
+import asyncio
+import socket
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import Event, State
+
+from ..metrics import Traffic
+from .connection_limits import Door
+
+CLOSE_SECONDS = 2.0
+FIRST_PING_SECONDS, PING_SECONDS = 0.25, 4.0
+PONG_SECONDS = 9.0
+SEND_BUFFER_BYTES = 128 * 1024  # or the kernel would take megabytes for a client that does not read
+
+_SHORT_HEADERS = [bytes((0x82, size)) for size in range(126)]
+_MEDIUM_HEADER, _LONG_HEADER = struct.Struct("!BBH"), struct.Struct("!BBQ")
+
+Receiver = Callable[[bytes | str | None], None]  # None stands for a frame that completes no message
+
+
+class Wire(ServerConnection):
+    def __init__(self, *arguments: Any, door: Door, traffic: Traffic, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.address = ""  # the client's own, once the handshake has told it
+        self.peer = ""
+        self._unsent: list[bytes] = []
+        self._door, self._traffic = door, traffic
+        self._early: list[bytes | str | None] = []
+        self._receiver: Receiver = self._early.append
+        self._parts: list[bytes] = []
+        self._is_text = False
+        self._closing: asyncio.Task[None] | None = None
+
+    def deliver_to(self, receiver: Receiver) -> None:
+        self._receiver = receiver
+        for message in self._early:
+            self._receiver(message)
+        self._early.clear()
+
+    def allow(self, message_bytes: int) -> None:
+        self.protocol.max_message_size = message_bytes
+
+    def write(self, message: bytes) -> None:
+        """All that one turn of the loop writes goes out after it, in one system call."""
+        size = len(message)
+        if size < 126:
+            header = _SHORT_HEADERS[size]
+        else:
+            header = _MEDIUM_HEADER.pack(0x82, 126, size) if size < 2**16 else _LONG_HEADER.pack(0x82, 127, size)
+        self._traffic.sent += size
+        if not self._unsent:
+            self.loop.call_soon(self._flush)
+        self._unsent += (header, message)
+
+    def end(self, reason: str, *, deaf: bool = False) -> None:
+        """Close for good: the code tells the client not to come back by itself."""
+        self._receiver = lambda message: None
+        self._closing = self._closing or asyncio.create_task(self._end(reason))
+        if deaf:
+            self.transport.pause_reading()
+
+    async def watch(self) -> None:
+        """Drop a client that has stopped reading. The library's own keepalive waits for ever to write its ping."""
+        try:
+            with suppress(ConnectionClosed):
+                await asyncio.sleep(FIRST_PING_SECONDS)
+                while True:
+                    async with asyncio.timeout(PONG_SECONDS):
+                        await (await self.ping())
+                    await asyncio.sleep(PING_SECONDS)
+        except TimeoutError:
+            self.transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self.peer = (self.remote_address or ("0.0.0.0",))[0]
+        if self._door.lets_knock(self, self.peer):
+            with suppress(OSError):  # it may be gone already
+                transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        else:
+            self.transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._door.forget(self)
+
+    def process_event(self, event: Event) -> None:
+        if not isinstance(event, Frame):
+            super().process_event(event)
+            return
+        self._traffic.received += len(event.data)
+        if event.opcode is Opcode.BINARY and event.fin:
+            self._receiver(bytes(event.data))
+        elif event.opcode > Opcode.BINARY:
+            super().process_event(event)
+            self._receiver(None)
+        else:
+            self._parts.append(bytes(event.data))
+            self._is_text = self._is_text or event.opcode is Opcode.TEXT
+            if event.fin:
+                message, self._parts = b"".join(self._parts), []
+                self._receiver(message.decode(errors="replace") if self._is_text else message)
+            else:
+                self._receiver(None)
+        if len(self._early) > 8:  # an honest client waits for the handshake's answer
+            self.transport.abort()
+
+    def _flush(self) -> None:
+        data, self._unsent = b"".join(self._unsent), []
+        if self.protocol.state is State.OPEN and not self.transport.is_closing():
+            self.transport.write(data)
+
+    async def _end(self, reason: str) -> None:
+        fitting = reason.encode()[:123].decode(errors="ignore")  # all that a close frame holds
+        try:
+            await asyncio.wait_for(self.close(CloseCode.POLICY_VIOLATION, fitting), CLOSE_SECONDS)
+        except TimeoutError:
+            self.transport.abort()

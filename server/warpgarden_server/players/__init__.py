@@ -1,0 +1,1 @@
+"""Who is connected: accounts, avatars, bans and chat."""

@@ -1,0 +1,60 @@
+"""Who is kept out, by name or by address."""
+
+import asyncio
+import ipaddress
+from contextlib import suppress
+
+from warpgarden_shared.errors import Refused
+
+from ..ip_addresses import Network, household, is_among, parsed
+from ..store.players import Ban, Roster
+
+
+def network_of(word: str) -> Network | None:
+    """The addresses that a word of a command means, unless it is a name."""
+    with suppress(ValueError):
+        return ipaddress.ip_network(word, strict=False) if "/" in word else household(word.strip("[]"))
+    return None
+
+
+def notice(ban: Ban) -> str:
+    return f"You are banned from this world{': ' + ban.reason if ban.reason else '.'}"
+
+
+class Bans:
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self.all: dict[str, Ban] = {}
+        self._networks: dict[Network, Ban] = {}
+        self._become({ban.who: ban for ban in roster.bans()})
+
+    def check_address(self, address: str) -> None:
+        for network, ban in self._networks.items():
+            if is_among(address, [network]):
+                raise Refused("forbidden", notice(ban))
+
+    def check_name(self, name: str) -> None:
+        if ban := self.all.get(name):
+            raise Refused("forbidden", notice(ban))
+
+    def check_newcomer(self, address: str) -> None:
+        """Whoever is banned by name could otherwise take another."""
+        if any(ban.address and household(ban.address) == household(address) for ban in self.all.values()):
+            raise Refused("forbidden", "Someone at your address is banned, so this world takes no new name from it.")
+
+    async def add(self, who: str, reason: str, address: str | None = None) -> Ban:
+        # Behind a proxy that is not listed, loopback is everyone.
+        ban = Ban(who, reason, None if address and parsed(address).is_loopback else address)
+        await asyncio.to_thread(self._roster.ban, ban)
+        self._become(self.all | {who: ban})
+        return ban
+
+    async def lift(self, who: str) -> None:
+        if who not in self.all:
+            raise Refused("not_found", f"{who} is not banned. /bans lists who is.")
+        await asyncio.to_thread(self._roster.unban, who)
+        self._become({other: ban for other, ban in self.all.items() if other != who})
+
+    def _become(self, bans: dict[str, Ban]) -> None:
+        self.all = bans
+        self._networks = {network: ban for who, ban in bans.items() if (network := network_of(who))}

@@ -1,0 +1,1 @@
+"""Players' portals and gates' portals, and where each leads."""

@@ -1,0 +1,1 @@
+"""Cubes and balls: their physics, and carrying them."""

@@ -1,0 +1,1 @@
+"""Telling each client what has changed in the part of the world that it holds."""

@@ -1,0 +1,107 @@
+"""What is stored about people: accounts, whom they trust and block, and who is kept out."""
+
+import json
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from warpgarden_shared.geometry import XYZ, XYZW
+from warpgarden_shared.text import name_key
+
+from .sqlite import DatabaseFile
+
+Flag = Literal["admin", "muted", "closed", "no_portals"]
+
+
+class Place(NamedTuple):
+    zone: str
+    feet: XYZ
+    frame: XYZW
+    yaw: float
+
+
+class Account(NamedTuple):
+    name: str
+    secret_hash: bytes
+    admin: bool
+    coins: int | None = 0
+    muted: bool = False
+    address: str | None = None
+    place: Place | None = None
+
+
+class Ban(NamedTuple):
+    who: str  # a name or a network
+    reason: str
+    address: str | None  # a name's latest, from which no new name is taken
+
+
+class Roster:
+    def __init__(self, file: DatabaseFile) -> None:
+        self._file = file
+
+    def account(self, name: str) -> Account | None:
+        query = "SELECT name, secret_hash, admin, coins, muted, address, place FROM players WHERE key = ?"
+        for own, secret, admin, coins, muted, address, place in self._file.read(query, name_key(name)):
+            return Account(own, secret, bool(admin), coins, bool(muted), address, place and Place(*json.loads(place)))
+        return None
+
+    def claim(self, name: str, secret_hash: bytes, coins: int) -> Account:
+        """The account of that name, made with this secret and these coins if the name is free."""
+        while (account := self.account(name)) is None or account.coins is None:
+            with self._file.transaction() as db:
+                insert = "INSERT OR IGNORE INTO players (key, name, secret_hash) VALUES (?, ?, ?)"
+                db.execute(insert, (name_key(name), name, secret_hash))
+                db.execute("UPDATE players SET coins = coalesce(coins, ?) WHERE key = ?", (coins, name_key(name)))
+        return account
+
+    def set_secret(self, name: str, secret_hash: bytes) -> None:
+        self._file.write("UPDATE players SET secret_hash = ? WHERE key = ?", secret_hash, name_key(name))
+
+    def flagged(self, flag: Flag) -> set[str]:
+        return {name for (name,) in self._file.read(f"SELECT name FROM players WHERE {flag}")}
+
+    def set_flag(self, name: str, flag: Flag, value: bool) -> None:
+        self._file.write(f"UPDATE players SET {flag} = ? WHERE key = ?", value, name_key(name))
+
+    def set_whereabouts(self, places: Mapping[str, Place], addresses: Mapping[str, str]) -> None:
+        with self._file.transaction() as db:
+            rows = [(json.dumps(place), name_key(name)) for name, place in places.items()]
+            db.executemany("UPDATE players SET place = ? WHERE key = ?", rows)
+            rows = [(address, name_key(name)) for name, address in addresses.items()]
+            db.executemany("UPDATE players SET address = ? WHERE key = ?", rows)
+
+    def trusted_by(self, owner: str) -> tuple[str, ...]:
+        return self._names("SELECT friend FROM trust WHERE owner = ? ORDER BY friend", owner)
+
+    def trusting(self, friend: str) -> tuple[str, ...]:
+        return self._names("SELECT owner FROM trust WHERE friend = ?", friend)
+
+    def set_trust(self, owner: str, friend: str, trusted: bool) -> None:
+        add, remove = "INSERT OR IGNORE INTO trust VALUES (?, ?)", "DELETE FROM trust WHERE owner = ? AND friend = ?"
+        self._file.write(add if trusted else remove, owner, friend)
+
+    def blocked_by(self, player: str) -> tuple[str, ...]:
+        return self._names("SELECT other FROM blocks WHERE player = ?", player)
+
+    def set_block(self, player: str, other: str, blocked: bool) -> None:
+        add, remove = "INSERT OR IGNORE INTO blocks VALUES (?, ?)", "DELETE FROM blocks WHERE player = ? AND other = ?"
+        self._file.write(add if blocked else remove, player, other)
+
+    def is_invited(self, name: str) -> bool:
+        return bool(self._names("SELECT key FROM invitations WHERE key = ?", name_key(name)))
+
+    def set_invitation(self, name: str, invited: bool) -> None:
+        add, remove = "INSERT OR IGNORE INTO invitations VALUES (?)", "DELETE FROM invitations WHERE key = ?"
+        self._file.write(add if invited else remove, name_key(name))
+
+    def bans(self) -> list[Ban]:
+        return [Ban(*row) for row in self._file.read("SELECT who, reason, address FROM bans")]
+
+    def ban(self, ban: Ban) -> None:
+        self._file.write("INSERT OR REPLACE INTO bans VALUES (?, ?, ?)", *ban)
+
+    def unban(self, who: str) -> None:
+        self._file.write("DELETE FROM bans WHERE who = ?", who)
+
+    def _names(self, query: str, value: str) -> tuple[str, ...]:
+        return tuple(name for (name,) in self._file.read(query, value))

@@ -1,0 +1,126 @@
+"""A world's zones in SQLite. Each method is one transaction and may be called from any thread."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from warpgarden_shared.building.gates import Link
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.undo import Done
+from warpgarden_shared.zones.climate import Schedule
+from warpgarden_shared.zones.shape import SHELL, Shell
+from warpgarden_shared.zones.zone import Edit, Item
+
+from . import journal
+from .journal import ITEM_COLUMNS, Entry, Receipt, Stack, item_of, write_items
+from .players import Roster
+from .sqlite import DatabaseFile
+
+# Each item, with the gate that it is linked to as `far`.
+_LINKED = """
+    items LEFT JOIN links ON links.gate = items.id
+    LEFT JOIN links AS back ON back.gate = links.other AND back.other = links.gate
+    LEFT JOIN items AS far ON far.id = back.gate
+"""
+
+
+class ZoneChange(NamedTuple):
+    name: str
+    shell: Shell
+    edit: Edit
+
+
+class Database:
+    def __init__(self, file: DatabaseFile) -> None:
+        self._file = file
+        self.roster = Roster(file)
+        while not (rows := file.read("SELECT id FROM world")):
+            file.write("INSERT INTO world VALUES (?)", secrets.token_hex(16))
+        self.world_id: str = rows[0][0]
+
+    def shell(self, zone: str) -> Shell | None:
+        return next(
+            (SHELL.validate_json(it) for (it,) in self._file.read("SELECT shell FROM zones WHERE name = ?", zone)), None
+        )
+
+    def schedule(self, zone: str) -> Schedule | None:
+        rows = self._file.read("SELECT schedule FROM climates WHERE zone = ?", zone)
+        return next((Schedule.of(json.loads(row)) for (row,) in rows), None)
+
+    def set_schedule(self, zone: str, schedule: Schedule) -> None:
+        self._file.write("INSERT OR REPLACE INTO climates VALUES (?, ?)", zone, json.dumps(schedule))
+
+    def items(self, zone: str) -> tuple[Item, ...]:
+        return tuple(
+            map(item_of, self._file.read(f"SELECT {ITEM_COLUMNS} FROM items WHERE zone = ? ORDER BY id", zone))
+        )
+
+    def item(self, id: int) -> Item | None:
+        return next(map(item_of, self._file.read(f"SELECT {ITEM_COLUMNS} FROM items WHERE id = ?", id)), None)
+
+    def change_zones(self, changes: Iterable[ZoneChange], *, link_first_items: bool = False) -> None:
+        with self._file.transaction() as db:
+            firsts = []
+            for name, shell, edit in changes:
+                db.execute("INSERT OR REPLACE INTO zones VALUES (?, ?)", (name, shell.model_dump_json()))
+                db.execute("DELETE FROM journal WHERE zone = ?", (name,))  # its poses are those of the old shape
+                firsts += [item.id for item in write_items(db, edit)[:1]]
+            if link_first_items:
+                _link(db, *firsts)
+
+    def links(self, zone: str) -> list[Link]:
+        query = f"SELECT items.id, far.id, far.zone, far.x, far.y, far.z FROM {_LINKED} WHERE items.zone = ? AND far.id"
+        return [Link(gate, other, there, (x, y, z)) for gate, other, there, x, y, z in self._file.read(query, zone)]
+
+    def gates(self, zone: str, kinds: list[str]) -> list[tuple[int, str | None, str | None]]:
+        """A zone's items of those kinds: the id and owner of each, and the zone that it leads to."""
+        among = ", ".join("?" * len(kinds))
+        query = (
+            f"SELECT items.id, items.owner, far.zone FROM {_LINKED} WHERE items.zone = ? AND items.kind IN ({among})"
+        )
+        return self._file.read(query, zone, *kinds)
+
+    def link(self, gate: int, other: int, author: str | None = None) -> None:
+        with self._file.transaction() as db:
+            _link(db, gate, other)
+            latest = "(SELECT coalesce(max(id), 0) + 1 FROM journal)"
+            mark = f"UPDATE items SET changed_at = {latest}, changed_by = ? WHERE id IN (?, ?)"
+            db.execute(mark, (author, gate, other))
+
+    def last_linked_to(self, gate: int) -> Item | None:
+        """The other end of a gate's link, also once the gate has been removed."""
+        query = f"SELECT {ITEM_COLUMNS} FROM items JOIN links ON id = other WHERE gate = ?"
+        return next(map(item_of, self._file.read(query, gate)), None)
+
+    def unlink(self, gate: int) -> None:
+        self._file.write("DELETE FROM links WHERE gate = ?", gate)
+
+    def commit(
+        self, zone: str, builder: Builder, done: Done, reversing: Entry | None = None, erasing: Sequence[Entry] = ()
+    ) -> Receipt:
+        """Store an edit for good, if everyone whom it charges can pay."""
+        with self._file.transaction() as db:
+            return journal.record(db, zone, builder, done, reversing, erasing)
+
+    def latest_edit(self, player: str | None, stack: Stack) -> Entry | None:
+        with self._file.transaction(writes=False) as db:
+            return journal.latest(db, player, stack)
+
+    def edits_since(self, player: str, moment: float) -> list[Entry]:
+        with self._file.transaction(writes=False) as db:
+            return journal.since(db, player, moment)
+
+    def forget_edit(self, entry: Entry) -> None:
+        with self._file.transaction() as db:
+            journal.drop(db, entry)
+
+    def changed_by_others(self, entry: Entry, player: str | None) -> list[int]:
+        """The items of an entry's zone that have been written since, by anyone but that player or for them."""
+        query = "SELECT id FROM items WHERE zone = ? AND changed_at > ? AND (changed_by IS NOT ? OR owner != ?)"
+        return [id for (id,) in self._file.read(query, entry.zone, entry.id, player, player)]
+
+
+def _link(db: sqlite3.Connection, gate: int, other: int) -> None:
+    db.executemany("INSERT OR REPLACE INTO links VALUES (?, ?)", [(gate, other), (other, gate)])

@@ -1,1 +1,0 @@
-"""The live world: the tick, zones, players and edits."""

@@ -1,0 +1,1 @@
+"""The loaded zones, and the messages that change them."""

@@ -1,0 +1,80 @@
+"""Bringing the stored zones in line with world.toml, without ever losing a build."""
+
+from functools import cache
+from pathlib import Path
+
+import warpgarden_assets
+from warpgarden_shared.building import layout_file, layout_import
+from warpgarden_shared.building.gates import gate_at
+from warpgarden_shared.building.groups import adopted
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.text import counted
+from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.zone import Edit, Item, Zone
+
+from ..config import WorldConfig
+from ..folder import WorldFolder
+from ..store.zones import Database, ZoneChange
+
+
+def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, catalogue: Catalogue) -> None:
+    """Make the new zones and reshape the changed ones: all of them, or none."""
+    changes, links = [], dict[str, tuple[tuple[XYZ, str, XYZ], ...]]()
+    for name, wanted in config.zones.items():
+        shell, stored = wanted.shell, database.shell(name)
+        try:
+            if stored is None:
+                zone = Zone(name, shell, catalogue)
+                edit = Edit()
+                if wanted.layout:
+                    edit, _, links[name] = _starting_items(zone, wanted.layout, folder.path)
+                changes.append(ZoneChange(name, shell, edit))
+            elif stored != shell:
+                changes.append(ZoneChange(name, shell, _reseated(database.items(name), stored, shell, catalogue)))
+        except Refused as refusal:
+            raise Refused(refusal.code, f"{folder.config}: zones.{name}: {refusal}") from None
+    if changes:
+        database.change_zones(changes)
+
+    @cache
+    def stored_zone(name: str) -> Zone:
+        return Zone(name, config.zones[name].shell, catalogue).edited(Edit(added=database.items(name)))
+
+    for name, wanted_links in links.items():
+        for here, other_zone, there in (link for link in wanted_links if link[1] in config.zones):
+            gate, other = gate_at(stored_zone(name), here), gate_at(stored_zone(other_zone), there)
+            if gate and other and gate != other and other.id not in {it.gate for it in database.links(other_zone)}:
+                database.link(gate.id, other.id)
+
+
+def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.Loading:
+    starters = warpgarden_assets.STARTER_LAYOUTS
+    if Path(file_name).anchor or ".." in Path(file_name).parts:
+        raise Refused("invalid", f"the layout {file_name!r} is outside the world's folder. Copy it beside this file.")
+    path = next((it for it in (folder / file_name, starters / file_name) if it.is_file()), None)
+    if path is None:
+        names = ", ".join(sorted(it.name for it in starters.iterdir()))
+        raise Refused("not_found", f"there is no layout {file_name!r}. Put it beside this file, or use {names}.")
+    try:
+        with path.open("rb") as file:
+            parsed = layout_file.parse(file.read(layout_file.MAX_FILE_BYTES + 1))
+        return layout_import.load(zone, Builder(None, admin=True), parsed)
+    except Refused as refusal:
+        raise Refused(refusal.code, f"{file_name}: {refusal}") from None
+
+
+def _reseated(items: tuple[Item, ...], old: Shell, new: Shell, catalogue: Catalogue) -> Edit:
+    if old.kind != new.kind:
+        raise Refused("invalid", f"it is a {old.kind} and cannot become a {new.kind}. Give the new zone another name.")
+    moved = tuple(adopted(new, old, catalogue, items))
+    if outside := [item for item in moved if not new.contains(Vec(*item.position))]:
+        where = "({:.1f}, {:.1f}, {:.1f})".format(*outside[0].position)
+        raise Refused(
+            "blocked",
+            f"a {new} would leave {counted(len(outside), 'item')} outside, such as the {outside[0].kind} "
+            f"at {where}. Keep it a {old} until they are moved.",
+        )
+    return Edit(tuple(item.id for item in items), moved)

@@ -1,0 +1,60 @@
+"""What a player's planet and home start with. It is all free, and the same every time for one name."""
+
+import math
+from random import Random
+
+from warpgarden_shared.geometry import FORWARD, UP, Vec, turned, xyz, xyzw
+from warpgarden_shared.zones.player_zones import home_of, planet_of, seed_of, shifted, theme_of
+from warpgarden_shared.zones.shape import Planet, Room
+from warpgarden_shared.zones.zone import Edit, Item
+
+from ..store.zones import ZoneChange
+
+HOME_SIZE = (14.0, 6.0, 14.0)
+LAWN = 9.0  # metres around the point of arrival that are left bare, for the owner's own plans
+SPACING = 3.6  # metres between plants
+
+# Kind, then x, height and z, then turn.
+_HOME = (
+    ("front_door", 0, 0, 6.9, 0),
+    ("fireplace", 0, 0, -6.5, 180),
+    ("rug", 0, 0, -4.2, 0),
+    ("sofa", -2.4, 0, -4.2, -90),
+    ("floor_lamp", -2.6, 0, -5.9, 0),
+    ("bookshelf", 3.2, 0, -6.7, 180),
+    ("bed", 5.8, 0, 3.5, 90),
+    ("table", -5, 0, 3, 90),
+    ("chair", -3.9, 0, 3, 90),
+    ("potted_plant", 2.2, 0, 6.3, 0),
+)
+
+
+def estate(name: str) -> tuple[ZoneChange, ZoneChange]:
+    """The planet and the home. The first item of each is its end of the door between them."""
+    random, planet, home = Random(seed_of(name)), planet_of(name), home_of(name)
+    theme, shell = theme_of(planet), Planet(radius=float(random.randint(16, 20)))
+
+    def planted(kind: str, bearing: float, metres: float, turn: float, tint: str | None = None) -> Item:
+        angle = metres / shell.radius
+        point = (UP * math.cos(angle) + turned(bearing) * FORWARD * math.sin(angle)) * shell.radius
+        return Item(0, kind, planet, xyz(point), xyzw(shell.upright(point) * turned(turn)), tint=tint)
+
+    garden = [planted("cottage", 0, 9, 180, theme.accent), planted("mailbox", -24, 6.2, 180, theme.accent)]
+    garden += [planted("lamp", 26, 6.4, 0), planted("path", 0, 5.9, 0)]
+    for _ in range(round(shell.radius**2 / 2.5)):
+        kind = random.choice(theme.trees if random.random() < 0.45 else theme.undergrowth)
+        tint = shifted("#f2879b", random.uniform(-0.3, 0.2)) if kind == "flowers" else None
+        metres = math.acos(random.uniform(-1, math.cos(LAWN / shell.radius))) * shell.radius
+        item = planted(kind, random.uniform(0, 360), metres, random.uniform(0, 360), tint)
+        if all(math.dist(item.position, it.position) > SPACING + 2 * (it.kind == "cottage") for it in garden):
+            garden.append(item)
+
+    furniture = (
+        Item(
+            0, kind, home, xyz(Vec(x, y, z)), xyzw(turned(turn)), tint=theme.accent if kind in ("sofa", "bed") else None
+        )
+        for kind, x, y, z, turn in _HOME
+    )
+    return ZoneChange(planet, shell, Edit(added=tuple(garden))), ZoneChange(
+        home, Room(size=HOME_SIZE), Edit(added=tuple(furniture))
+    )

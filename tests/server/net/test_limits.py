@@ -1,0 +1,121 @@
+import asyncio
+from contextlib import suppress
+
+import msgpack
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.raw import SECRET, call, errors, raw
+from tests.worlds import configure, refused, running, until
+from warpgarden_client import connect
+from warpgarden_server.net import connection
+from warpgarden_server.net import websocket as wire
+from warpgarden_shared.protocol.rate_limits import Bucket
+
+
+def test_a_bucket_gives_its_burst_and_then_its_rate():
+    bucket = Bucket(rate=2, brim=4, now=0)
+    assert [sum(bucket.take(now) for _ in range(10)) for now in (0, 0.25, 0.5, 1.5, 100)] == [4, 0, 1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("budget", "request_"),
+    [
+        ("chat", ("say", "hi")),
+        ("chat", ("slash", "/w eve hi")),
+        ("edits", ("undo",)),
+        ("shots", ("fire", 0, 0, 0, 0)),
+        ("commands", ("slash", "/who")),
+    ],
+)
+async def test_what_comes_too_fast_is_refused_with_the_rate_but_unstuck_never_is(folder, budget, request_):
+    configure(folder, f"limits.{budget}_per_second = 1")
+    async with running(folder) as world, raw(world, "eve") as websocket:
+        refusals = [(await call(websocket, *request_))[0] for _ in range(8)]
+        assert all(it is None or it[0] != "limit" for it in refusals[:2])
+        assert any(it and it[0] == "limit" and "1 a second" in it[1] for it in refusals)
+        assert (await call(websocket, "slash", "/unstuck"))[0] is None
+
+
+async def test_a_session_slows_a_fast_script_down_instead(folder):
+    configure(folder, "limits.edits_per_second = 10")
+    async with running(folder) as world:
+        ada = await world.join("ada")
+        await asyncio.gather(*(ada.place("chair", (x - 12, 0, 9)) for x in range(25)))
+        assert len(ada.items) == 25
+
+
+async def test_a_flood_costs_its_sender_the_connection(world):
+    ada = await world.join("ada")
+    async with raw(world, "eve", close_timeout=0) as websocket:
+        with pytest.raises(ConnectionClosed, match="Too many messages"):
+            for number in range(1, 2000):
+                await websocket.send(msgpack.packb([2, "step", [number, [0, 0, 0, 0, False, False]]]))
+            while True:
+                await websocket.recv()
+    assert await ada.command("/who") == "ada in lab"
+
+
+async def test_a_stranger_may_send_little_and_must_soon_log_in(world, monkeypatch):
+    async with raw(world) as websocket:
+        with pytest.raises(ConnectionClosed, match="too big"):
+            await call(websocket, "hello", 1, "x" * 3000, SECRET)
+    monkeypatch.setattr(connection, "HELLO_SECONDS", 0.1)
+    async with raw(world) as websocket:
+        with pytest.raises(ConnectionClosed, match="No hello"):
+            await websocket.recv()
+
+
+async def test_one_address_gets_so_many_connections_and_new_names(folder):
+    configure(folder, "limits = { per_address = 2, new_names_per_hour = 2 }")
+    async with running(folder) as world:
+        await world.join("ada")
+        async with connect(world.address, name="bob"):
+            with refused("limit", "2 connections"):
+                await world.join("eve")
+            assert "bob" in await world.order("/who")
+        await until(lambda: len(world.state.playing) == 1)
+        with refused("limit", "2 new names"):
+            await world.join("eve")
+        await world.join("bob")
+
+
+async def test_a_client_that_stops_reading_is_dropped_and_nobody_else_notices(world, monkeypatch):
+    assert wire.PING_SECONDS + wire.PONG_SECONDS < 15
+    ada = await world.join("ada")
+    monkeypatch.setattr(wire, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(wire, "PONG_SECONDS", 0.5)
+    async with raw(world, "eve", close_timeout=0) as websocket:
+        websocket.transport.pause_reading()
+        while "eve" in world.state.playing:
+            await ada.walk(0.1)
+        assert (ada.corrections, ada.interrupted) == (0, None)
+
+
+async def test_what_waits_for_a_client_is_bounded(world):
+    async with raw(world, "eve", close_timeout=0) as websocket:
+        websocket.transport.pause_reading()
+        outbox = world.state.playing["eve"].outbox
+        for _ in range(300):
+            outbox.send(bytes(60_000))
+        await asyncio.sleep(0.05)
+        assert not world.state.playing
+
+
+async def test_a_failing_handler_or_zone_does_not_stop_the_tick(world, monkeypatch, caplog):
+    def fail(*arguments):
+        raise RuntimeError("broken on purpose")
+
+    ada, bob = await world.join("ada"), await world.join("bob")
+    eve = await world.join("eve")
+    await eve.command("/visit vault")
+    monkeypatch.setattr(world.state.zones.loaded["vault"], "show", fail)
+    monkeypatch.setattr(world.state.guns, "tick", fail)
+    monkeypatch.setattr(world.state.talk, "say", fail)
+    with refused("invalid", "server failed"):
+        await ada.say("hi")
+    start = bob.players["ada"].position
+    with suppress(ConnectionError):
+        await asyncio.gather(ada.walk(0.5), eve.walk(0.5))
+    await until(lambda: bob.players["ada"].position[2] < start[2] - 1)
+    assert 1 <= len(errors(caplog)) <= 3  # each cause once, not once a tick
