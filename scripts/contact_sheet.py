@@ -5,7 +5,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from warpgarden_assets import catalogue_entries
-from warpgarden_client.display import open_offscreen
+from warpgarden_client.window.display import open_offscreen
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
 
 SHEET = Path(__file__).parent.parent / "docs" / "pictures" / "catalogue.png"
@@ -15,8 +15,8 @@ PAPER, CARD, INK = "#fff8ea", "#d5e8dc", "#33303d"
 
 def main() -> None:
     window = open_offscreen()
-    from warpgarden_client.render.solids import Solids  # importing these needs the context
-    from warpgarden_client.render.studio import Studio
+    from warpgarden_client.render.passes.solids import Solids  # importing these needs the context
+    from warpgarden_client.render.thumbnails import Studio
 
     studio, catalogue = Studio(Solids()), Catalogue.from_toml(catalogue_entries())
     groups: dict[str, list[list[Kind]]] = {}

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import warpgarden_assets
 from warpgarden_client import Session, connect
-from warpgarden_client.display import open_offscreen
 from warpgarden_client.render.camera import Camera
 from warpgarden_client.render.scene import Scene
 from warpgarden_client.session.session import clock
-from warpgarden_client.settings import OwnCone, Preferences, Settings
+from warpgarden_client.settings.settings import OwnCone, Preferences, Settings
+from warpgarden_client.window.display import open_offscreen
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
 from warpgarden_shared.geometry import XYZ, Vec
@@ -52,9 +52,9 @@ class Director:
         self.save(name, Scene.watched_by(console, console.replica.atlas, camera))
 
     def save(self, name: str, scene: Scene) -> None:
-        from warpgarden_client.render.gpu import picture  # importing these needs the context
+        from warpgarden_client.app.screenshot import screenshot
+        from warpgarden_client.render.gl.gpu import picture  # importing these needs the context
         from warpgarden_client.render.renderer import Renderer
-        from warpgarden_client.screenshot import screenshot
 
         settings = Settings(quality="high")
         if scene.plan:
@@ -118,7 +118,7 @@ async def portals(director: Director, finn: Session, jo: Session) -> None:
 
 
 async def cone(director: Director, finn: Session, jo: Session) -> None:
-    from warpgarden_client.cameras import Cameras  # importing these needs the context
+    from warpgarden_client.modes.camera_control import Cameras  # importing these needs the context
     from warpgarden_client.modes.mode import Pointer
 
     await jo.clear_portals()

@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image
 
 import warpgarden_assets
-from warpgarden_client.render.mesh import linear
-from warpgarden_client.render.panoramas import SIZE
+from warpgarden_client.render.lights.panoramas import SIZE
+from warpgarden_client.render.meshes.mesh import linear
 from warpgarden_shared.visibility.projection import Floats
 
 WIDTH, HEIGHT = SIZE

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.worlds import refused, running
-from warpgarden_client.settings import read_settings
+from warpgarden_client.settings.settings import read_settings
 from warpgarden_server.store.schema import MIGRATIONS
 
 STORED = Path(__file__).parent / "stored"

@@ -18,8 +18,8 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
 
 from . import options
+from .connect import as_console
 from .loop import run
-from .reach import as_console
 
 logger = logging.getLogger("warpgarden_server")
 

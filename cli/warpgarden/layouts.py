@@ -15,7 +15,7 @@ from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Catalogue
 
 from . import options
-from .reach import watching
+from .connect import watching
 
 app = typer.Typer(help="Save, load and check layout files.", no_args_is_help=True)
 

@@ -13,7 +13,7 @@ import typer
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
-from . import bots, hosting, keeping, layouts, playing, screenshots, secret
+from . import backups, bots, hosting, layouts, playing, screenshots, secret
 
 app = typer.Typer(
     help="Tiny planets to walk and furnish together. With no command, it opens the menu.",
@@ -28,8 +28,8 @@ for command in (
     hosting.host,
     playing.join,
     screenshots.screenshot,
-    keeping.backup,
-    keeping.restore,
+    backups.backup,
+    backups.restore,
     bots.bots,
 ):
     app.command()(command)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from warpgarden_client.session.saves import saves_folder
-from warpgarden_client.settings import read_settings
+from warpgarden_client.settings.settings import read_settings
 from warpgarden_server.folder import WorldFolder
 from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import clean_name

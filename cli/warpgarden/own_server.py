@@ -9,12 +9,12 @@ from contextlib import asynccontextmanager
 import tomlkit
 
 from warpgarden_client import connect
-from warpgarden_client.journey import Hosted, OwnWorld
+from warpgarden_client.session.join import Hosted, OwnWorld
 from warpgarden_server.config import DEFAULT_TEXT, read_config
 from warpgarden_server.folder import WorldFolder
 from warpgarden_shared.errors import Refused
 
-from .reach import LOOPBACK, as_console
+from .connect import LOOPBACK, as_console
 
 
 @asynccontextmanager

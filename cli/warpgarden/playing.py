@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from warpgarden_client.display import open_window
-from warpgarden_client.journey import Elsewhere, OwnWorld
 from warpgarden_client.session.address import Address
-from warpgarden_client.settings import read_settings
+from warpgarden_client.session.join import Elsewhere, OwnWorld
+from warpgarden_client.settings.settings import read_settings
+from warpgarden_client.window.display import open_window
 
 from . import options
 from .own_server import own_server
@@ -38,6 +38,6 @@ def join(address: options.Address, name: options.Name = None, moved: options.Mov
 def _open(goal: OwnWorld | Elsewhere | None, name: str | None) -> None:
     settings, name = read_settings(), options.chosen_name(name)
     window = open_window(*WINDOW_SIZE, settings.quality)  # first, so that no world is made if it fails
-    from warpgarden_client import app
+    from warpgarden_client.app import app
 
     app.run(window, settings, name, own_server, goal)

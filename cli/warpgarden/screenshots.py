@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from warpgarden_client.display import open_offscreen
 from warpgarden_client.render.scene import Scene
-from warpgarden_client.settings import read_settings
+from warpgarden_client.settings.settings import read_settings
+from warpgarden_client.window.display import open_offscreen
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
 
 from . import options
-from .reach import watching
+from .connect import watching
 
 MAX_SIDE = 4096  # pixels
 
@@ -37,7 +37,7 @@ def screenshot(
         raise Refused("invalid", f"There is no view {view!r}. Use --view 3d or --view plan.")
     pixels, eye_point, look_point = _size(size), _point("--eye", eye), _point("--look", look)
     settings, context = read_settings(), open_offscreen()
-    from warpgarden_client import screenshot as drawing
+    from warpgarden_client.app import screenshot as drawing
 
     async def fetch() -> Scene:
         async with watching(zone, world, server, name, moved) as session:

@@ -2,7 +2,7 @@
 
 from warpgarden_shared.errors import Refused
 
-from .session.link import Disconnected
+from .session.connection import Disconnected
 from .session.login import connect
 from .session.session import Session
 

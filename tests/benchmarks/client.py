@@ -18,9 +18,9 @@ from tests.e2e.desktop import desktop
 from tests.processes import hosting
 from tests.scenes import applied
 from warpgarden_client import connect
-from warpgarden_client.display import open_window
 from warpgarden_client.session.thread import SessionThread
-from warpgarden_client.settings import Preferences, Settings
+from warpgarden_client.settings.settings import Preferences, Settings
+from warpgarden_client.window.display import open_window
 from warpgarden_shared.zones.zone import Edit, Item
 
 SIZE = (1280, 720)
@@ -32,7 +32,7 @@ class Window:
     """The game, a frame at a time."""
 
     def __init__(self, window, thread):
-        from warpgarden_client.game import Game
+        from warpgarden_client.game.game import Game
         from warpgarden_client.render.renderer import Renderer
         from warpgarden_client.sound.speakers import Speakers
         from warpgarden_client.ui.board import Board
@@ -118,8 +118,8 @@ def between_portals():
 @contextmanager
 def unculled():
     """Every level takes all of the zone and all of the screen, but for what the stencil rejects."""
-    from warpgarden_client.render import portal_pass
     from warpgarden_client.render.culling import Spheres
+    from warpgarden_client.render.passes import portal_pass
 
     with (
         patch.object(Spheres, "_passing", lambda self, tests: np.ones(len(self), bool)),
@@ -131,7 +131,7 @@ def unculled():
 @contextmanager
 def whole():
     """No stencil either: each level fills the screen, deepest first, and the next keeps what is in its portal."""
-    from warpgarden_client.render.portal_pass import PortalPass
+    from warpgarden_client.render.passes.portal_pass import PortalPass
     from warpgarden_client.render.renderer import Renderer
 
     gl, draw_view = pyglet.gl, Renderer._draw_view
@@ -163,7 +163,7 @@ def levels(it):
 
 
 def culling(it):
-    from warpgarden_client.render.gpu import read_back
+    from warpgarden_client.render.gl.gpu import read_back
 
     def drawn():
         start = time.perf_counter()

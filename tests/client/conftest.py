@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from tests.client.pictures import SIZE
-from warpgarden_client.display import open_offscreen
-from warpgarden_client.settings import Settings
+from warpgarden_client.settings.settings import Settings
+from warpgarden_client.window.display import open_offscreen
 
 
 @pytest.fixture(scope="session")
@@ -16,7 +16,7 @@ def context(has_gl):
 @pytest.fixture(scope="session")
 def painter(context):
     """Makes a function that draws scenes with those settings, into arrays."""
-    from warpgarden_client.render.gpu import picture
+    from warpgarden_client.render.gl.gpu import picture
     from warpgarden_client.render.renderer import Renderer
 
     def painter(**settings):

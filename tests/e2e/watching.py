@@ -11,7 +11,7 @@ from tests.e2e.desktop import HEIGHT, WIDTH
 from tests.processes import wait_for
 from tests.scenes import at, atlas_of, room
 from warpgarden_client import connect
-from warpgarden_client.render.orbit import Orbit
+from warpgarden_client.render.orbit_camera import Orbit
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.appearance import look_of

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from tests.processes import PATIENCE, hosting, succeed
 from warpgarden_client import connect
-from warpgarden_client.settings import Preferences, read_settings
+from warpgarden_client.settings.settings import Preferences, read_settings
 
 FILES = Path(__file__).parent / "data/files"
 

@@ -13,7 +13,7 @@ from pytest import approx
 from tests.processes import PATIENCE, succeed
 from tests.raw import SECRET, call, get, raw
 from tests.worlds import heard, refused, running, until
-from warpgarden_client.settings import read_settings
+from warpgarden_client.settings.settings import read_settings
 
 FILES = Path(__file__).parent / "data/files"
 FACTS = json.loads((FILES / "facts.json").read_text())

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from ..keys import ACTIONS, PRESETS, Bindings
 from ..session.session import clock
+from ..settings.bindings import ACTIONS, PRESETS, Bindings
 from ..ui.board import Board
 from ..ui.canvas import Area
 from ..ui.theme import CARD, GOLD, INK, MUTED, PAPER

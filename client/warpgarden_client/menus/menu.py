@@ -2,10 +2,10 @@
 
 from itertools import takewhile
 
-from ..settings import Preferences
+from ..settings.settings import Preferences
 from ..ui.board import Board
-from ..ui.entry import Entry
 from ..ui.sheet import Sheet
+from ..ui.text_input import Entry
 
 
 class Menus:

@@ -5,8 +5,8 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple, get_args
 
-from ..hints import HINTS
-from ..quality import Preset
+from ..game.hints import HINTS
+from ..settings.quality import Preset
 from ..ui.board import Board
 from ..ui.theme import ROW
 from .bindings import KeysMenu

@@ -9,10 +9,10 @@ from warpgarden_shared.gameplay.appearance import CLOTHES, SKINS
 from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import MAX_NAME_LENGTH
 
-from ..render.studio import Studio
+from ..render.thumbnails import Studio
 from ..ui.board import Board
 from ..ui.canvas import Area
-from ..ui.entry import Entry
+from ..ui.text_input import Entry
 from ..ui.theme import ALARM, CARD, MARGIN, MUTED, ROW
 from .menu import Menu, Menus
 

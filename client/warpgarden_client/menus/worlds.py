@@ -6,12 +6,12 @@ from functools import partial
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
-from ..journey import OwnWorld
 from ..session.address import Address
+from ..session.join import OwnWorld
 from ..session.saves import file_name, saves_folder
 from ..ui.board import Board
 from ..ui.canvas import Area
-from ..ui.entry import Entry
+from ..ui.text_input import Entry
 from ..ui.theme import ALARM, CARD, GOLD, INK, MUTED, PAPER, ROW
 from .menu import Menu, Menus
 

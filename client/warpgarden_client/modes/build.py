@@ -13,16 +13,16 @@ from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.zone import Item, Zone
 
-from ..cameras import Cameras
 from ..render.scene import Scene
-from ..render.studio import Studio
+from ..render.thumbnails import Studio
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
-from ..settings import Preferences
+from ..settings.settings import Preferences
 from ..ui.board import Board
-from ..ui.entry import Entry
 from ..ui.palette import Palette
+from ..ui.text_input import Entry
 from ..ui.theme import ALARM, MARGIN, SHADE
+from .camera_control import Cameras
 from .gates import GatePanel
 from .hand import Hand
 from .layouts import LayoutPanel

@@ -14,13 +14,13 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted, plain
 from warpgarden_shared.zones.zone import Item
 
-from ..render.studio import Studio
+from ..render.thumbnails import Studio
 from ..session import layout_files
 from ..session.saves import MAX_NAME_LENGTH
 from ..session.session import Session
 from ..ui.board import Board
 from ..ui.canvas import Area
-from ..ui.entry import Entry
+from ..ui.text_input import Entry
 from ..ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
 from .mode import Mode, Submit
 from .panel import Panel

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from ..keys import Context
 from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
+from ..settings.bindings import Context
 from ..ui.board import Board
-from ..ui.entry import Entry
+from ..ui.text_input import Entry
 
 T = TypeVar("T")
 

@@ -9,14 +9,14 @@ from warpgarden_shared.gameplay.props import within_reach
 from warpgarden_shared.geometry import FORWARD
 from warpgarden_shared.movement.raycast import gaze
 
-from ..cameras import Cameras
 from ..render.scene import Scene
 from ..session.session import Session, clock
 from ..session.viewpoint import Viewpoint
-from ..settings import Preferences
+from ..settings.settings import Preferences
 from ..ui.board import Board
 from ..ui.crosshair import declare_crosshair
 from ..ui.theme import ALARM, MARGIN, SHADE
+from .camera_control import Cameras
 from .mode import Mode, Pointer, Submit
 from .people import PeoplePanel
 

@@ -11,7 +11,7 @@ from warpgarden_shared.geometry import Quat, Vec
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 
-from .planner import MAX_VIEWS, Plane, View
+from .view_tree import MAX_VIEWS, Plane, View
 
 _OPENING_REACH = math.hypot(HALF_WIDTH, HALF_HEIGHT)
 _WIDEST = 1.0  # radians past a horizon, beyond which a thing counts as never under one

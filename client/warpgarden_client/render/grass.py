@@ -10,10 +10,10 @@ from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.zone import Zone
 
 from .culling import Spheres
-from .gpu import Model
-from .instances import AT_ORIGIN
-from .meadow import CELL, plants_mesh
-from .planner import View
+from .gl.gpu import Model
+from .gl.instances import AT_ORIGIN
+from .meshes.ground import CELL, plants_mesh
+from .view_tree import View
 
 KEPT_CELLS = 400
 STRAY = 1.0  # metres that a viewer may move before the cells are chosen anew

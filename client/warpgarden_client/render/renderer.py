@@ -9,28 +9,29 @@ from pyglm import glm
 
 from warpgarden_shared.zones.zone import Atlas, Zone
 
-from ..quality import quality_of
-from ..settings import Settings
-from . import avatars, veils
+from ..settings.quality import quality_of
+from ..settings.settings import Settings
+from .actors import Actor, Cast
 from .camera import Camera
-from .cast import Actor, Cast
-from .daylight import STUDIO
-from .gpu import Model, blending, clear, solid_drawing
-from .inset import Inset
-from .lighting import Lighting, LitView, focus
-from .mesh import square_mesh
-from .overhead import PlanCamera
-from .plan_pass import PlanPass
-from .planner import View, plan
-from .portal_pass import PortalPass
-from .program import Program
+from .gl.gpu import Model, blending, clear, solid_drawing
+from .gl.inset import Inset
+from .gl.program import Program
+from .lights.daylight import STUDIO
+from .map.map_pass import PlanPass
+from .map.markers import Sighting, sightings
+from .map_camera import PlanCamera
+from .meshes import avatars
+from .meshes.mesh import square_mesh
+from .passes import transparent
+from .passes.lighting import Lighting, LitView, focus
+from .passes.portal_pass import PortalPass
+from .passes.sky_pass import SkyPass
+from .passes.solids import Solids
+from .passes.weather_pass import WeatherPass
 from .scene import Scene
-from .sightings import Sighting, sightings
-from .sky_pass import SkyPass
-from .solids import Solids
-from .stage import Stage, blot_mesh
-from .studio import Studio
-from .weather_pass import WeatherPass
+from .thumbnails import Studio
+from .view_tree import View, plan
+from .zone_batch import Stage, blot_mesh
 
 OWN_FADE = (0.8, 2.0)  # metres from the camera to one's own eye, between which the avatar fades in
 FINE_WITHIN = 12.0  # metres from the camera, beyond which an avatar has a quarter of its facets
@@ -148,11 +149,11 @@ class Renderer:
         for actor in actors:
             if 0 < (opacity := _opacity(actor, view.camera)) < 1:
                 (program := self._lighting.program("solid", lit)).use(**lit.bind() | _BARE)
-                veils.draw_faint(self._solids, program, actor, opacity)
+                transparent.draw_faint(self._solids, program, actor, opacity)
         if scene.ghost or scene.hovered or scene.selected:  # in a light of their own, to be as clear by night
             light = STUDIO._replace(up=lit.light.up, sun=lit.light.sun)
             self._solids.plain.use(**lit.lens, **light._asdict(), curvature=0)
-            veils.draw_building(self._solids, self._solids.plain, scene, view.zone)
+            transparent.draw_building(self._solids, self._solids.plain, scene, view.zone)
 
     def _staged(self, zone: Zone) -> Stage:
         if zone.name not in self._stages:

@@ -14,7 +14,7 @@ from warpgarden_shared.zones.zone import Atlas, Item
 from ..session.interpolation import Motion
 from ..session.session import Session
 from .camera import Camera
-from .overhead import PlanCamera
+from .map_camera import PlanCamera
 
 POINTING_REACH = 80.0  # metres
 

@@ -21,7 +21,7 @@ from warpgarden_shared.protocol.notifications import Snapshot
 from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
 from .address import Address
-from .link import Disconnected
+from .connection import Disconnected
 from .login import open_socket, world_at
 from .secrets import Secrets
 

@@ -16,8 +16,8 @@ from warpgarden_shared.protocol.requests import VERSION, WORLD_ID_HEADER, Hello,
 from warpgarden_shared.text import CONSOLE_NAME, plain
 
 from .address import Address
-from .line import Line
-from .link import Disconnected, Link
+from .connection import Disconnected, Link
+from .reconnect import Line
 from .secrets import Secrets
 from .session import Session
 

@@ -33,7 +33,7 @@ from warpgarden_shared.zones.shape import SHELL
 from warpgarden_shared.zones.zone import Atlas, Edit, Item, Zone
 
 from .controls import Controls
-from .others import Others
+from .entities import Others
 from .prediction import Prediction
 from .skies import Skies
 

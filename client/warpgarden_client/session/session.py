@@ -31,9 +31,9 @@ from warpgarden_shared.zones.zone import Item
 
 from . import layout_files
 from .controls import Controls, Keys
-from .line import Line
-from .others import Other, Prop
+from .entities import Other, Prop
 from .prediction import Prediction
+from .reconnect import Line
 from .replica import Replica, portal_of
 from .saves import write_whole
 from .viewpoint import Viewpoint, cone_outline

@@ -9,7 +9,7 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.zones.zone import Zone
 
-from ..render.avatars import strides_per_second
+from ..render.meshes.avatars import strides_per_second
 from ..render.scene import Scene
 from .hearing import Ears, heard, openings_to, toward
 

@@ -9,7 +9,7 @@ from pyglet.window import BaseWindow
 
 from . import typeface
 from .canvas import PADDING, Area, Canvas
-from .entry import Entry
+from .text_input import Entry
 from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW, SHADE, Colour, rgba
 
 Action = Callable[[], object]

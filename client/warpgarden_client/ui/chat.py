@@ -10,7 +10,7 @@ from warpgarden_shared.text import MAX_LINE_LENGTH
 from .board import Board
 from .canvas import Area
 from .completion import Suggestion, Vocabulary, suggestions
-from .entry import Entry
+from .text_input import Entry
 from .theme import ALARM, BACKDROP, GOLD, LILAC, MARGIN, MUTED, PAPER, SHADE, Colour
 
 KEPT_LINES = 500

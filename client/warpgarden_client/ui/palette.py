@@ -8,10 +8,10 @@ from PIL import Image
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Kind
 
-from ..keys import Bindings
+from ..settings.bindings import Bindings
 from .board import SWATCH, Board
 from .canvas import Area
-from .entry import Entry
+from .text_input import Entry
 from .theme import GOLD, INK, MARGIN, PAPER
 
 PORTRAIT = 56

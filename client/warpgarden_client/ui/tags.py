@@ -9,10 +9,10 @@ from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.zones.portals import HALF_HEIGHT, Portal
 
-from ..render.overhead import PlanCamera
-from ..render.planner import View
+from ..render.map.markers import Sighting
+from ..render.map_camera import PlanCamera
 from ..render.scene import Figure, Scene
-from ..render.sightings import Sighting
+from ..render.view_tree import View
 from .board import Board
 from .canvas import Area
 from .theme import INK, PAPER, SHADE, faded

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from tests.worlds import fire_at, refused, running, teleport, until
-from warpgarden_client.settings import read_settings
+from warpgarden_client.settings.settings import read_settings
 
 WORLD = """
 spawn = "lab"

@@ -1,0 +1,1 @@
+"""Playing in a world: one frame, and the input that it handles."""

@@ -1,0 +1,48 @@
+"""The hints of the first minutes. Each is gone for good once it is done, in whatever order."""
+
+from warpgarden_shared.geometry import ZERO
+from warpgarden_shared.zones.player_zones import home_of
+
+from ..session.session import Session
+from ..settings.settings import Preferences
+
+WALKING_SECONDS = 1.0
+
+HINTS = {
+    "walk": "Walk with {walk}. {run} runs, and {jump} jumps.",
+    "portals": "Aim at the ground or a wall, and fire two portals: {first_portal} and {second_portal}.",
+    "through": "Now go through one of your portals.",
+    "home": "You have a home of your own. Press {chat}, and type /home.",
+    "place": "Furnish it: press {build}, choose something, and click the floor.",
+    "save": "Keep what you built: while you build, press {layouts}, and give it a name.",
+}
+
+
+class Hints:
+    def __init__(self, session: Session, preferences: Preferences) -> None:
+        self._session, self._preferences = session, preferences
+        self._walked = 0.0
+        self._zone, self._warps = session.replica.zone, session.warps
+
+    def text(self, seconds: float) -> str:
+        """The first that is still to do."""
+        if not (left := [name for name in HINTS if name not in self._preferences.settings.hints_done]):
+            return ""
+        if done := [name for name, is_done in self._progress(seconds).items() if is_done and name in left]:
+            self._preferences.change(hints_done=(*self._preferences.settings.hints_done, *done))
+        return f"{list(HINTS).index(left[0]) + 1}/{len(HINTS)}  {self._preferences.keys.filled(HINTS[left[0]])}"
+
+    def _progress(self, seconds: float) -> dict[str, bool]:
+        me, was, warps = self._session, self._zone, self._warps
+        self._zone, self._warps = zone, _ = me.replica.zone, me.warps
+        self._walked += seconds * (me.grounded and me.body.velocity != ZERO)
+        has_pair = sum(it.owner == me.name and it.slot is not None for it in me.portals.values()) == 2
+        new = zone.items.keys() - was.items.keys() if zone.name == was.name and zone.items is not was.items else ()
+        return {
+            "walk": self._walked > WALKING_SECONDS,
+            "portals": has_pair,
+            "through": has_pair and me.warps > warps,
+            "home": zone.name == home_of(me.name),
+            "place": any(zone.items[id].owner == me.name for id in new),
+            "save": me.layouts_saved > 0,
+        }

@@ -1,0 +1,1 @@
+"""Reading the keyboard, the mouse and gamepads."""

@@ -1,0 +1,170 @@
+"""The thin layer over GL: its state, textures, instanced meshes and pictures."""
+
+import ctypes
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from pyglet import gl
+
+from warpgarden_shared.visibility.projection import Floats
+
+from ..meshes.mesh import VERTEX_LAYOUT
+from .instances import INSTANCE_LAYOUT, Instance
+from .program import TEXTURE_UNITS
+
+_SWITCHES = (
+    gl.GL_DEPTH_TEST,
+    gl.GL_DEPTH_CLAMP,  # so that neither a portal nor its wall vanishes inside the near plane
+    gl.GL_CULL_FACE,
+    gl.GL_CLIP_DISTANCE0,
+    gl.GL_CLIP_DISTANCE1,
+)
+
+
+@contextmanager
+def solid_drawing() -> Iterator[None]:
+    """Set GL up for 3D, and leave it as pyglet's own drawing expects it."""
+    for switch in _SWITCHES:
+        gl.glEnable(switch)
+    gl.glDisable(gl.GL_BLEND)
+    gl.glDepthFunc(gl.GL_LEQUAL)
+    yield
+    for switch in (*_SWITCHES, gl.GL_STENCIL_TEST, gl.GL_SCISSOR_TEST):
+        gl.glDisable(switch)
+    gl.glBindVertexArray(0)
+    gl.glActiveTexture(gl.GL_TEXTURE0)
+
+
+@contextmanager
+def blending(*, adds: bool = False, writes_depth: bool = False) -> Iterator[None]:
+    """With `adds`, a colour is taken as already multiplied by its alpha, so one with none only brightens."""
+    gl.glEnable(gl.GL_BLEND)
+    gl.glBlendFunc(gl.GL_ONE if adds else gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+    gl.glDepthMask(writes_depth)
+    yield
+    gl.glDepthMask(gl.GL_TRUE)
+    gl.glDisable(gl.GL_BLEND)
+
+
+@contextmanager
+def drawing_into(framebuffer: int) -> Iterator[None]:
+    gl.glGetIntegerv(gl.GL_DRAW_FRAMEBUFFER_BINDING, before := gl.GLint())
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
+    yield
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, before.value)
+
+
+def clear(size: tuple[int, int], colour: tuple[float, float, float, float] = (0, 0, 0, 0)) -> None:
+    gl.glViewport(0, 0, *size)
+    gl.glClearColor(*colour)
+    gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+
+
+class Texture(NamedTuple):
+    id: int
+    target: int
+    unit: int
+
+    def bind(self) -> None:
+        gl.glActiveTexture(gl.GL_TEXTURE0 + self.unit)
+        gl.glBindTexture(self.target, self.id)
+
+
+def new_texture(sampler: str, target: int, wraps: tuple[int, ...]) -> Texture:
+    """A smooth texture for the shaders' sampler of that name. It is bound, for the caller to fill."""
+    gl.glGenTextures(1, id := gl.GLuint())
+    (texture := Texture(id.value, target, TEXTURE_UNITS[sampler])).bind()
+    keys = (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER, gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T)
+    for key, value in zip(keys, (gl.GL_LINEAR, gl.GL_LINEAR, *wraps), strict=True):
+        gl.glTexParameteri(target, key, value)
+    return texture
+
+
+class Model:
+    """A mesh on the GPU, drawn once for each of its instances."""
+
+    def __init__(self, mesh: Floats, instances: Sequence[Instance] = ()) -> None:
+        self._array, self._placed = gl.GLuint(), b""
+        self._buffers = (gl.GLuint * 2)()
+        gl.glGenVertexArrays(1, self._array)
+        gl.glGenBuffers(2, self._buffers)
+        gl.glBindVertexArray(self._array)
+        location = 0
+        for divisor, layout in enumerate((VERTEX_LAYOUT, INSTANCE_LAYOUT)):
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[divisor])
+            for column, width in enumerate(layout):
+                gl.glEnableVertexAttribArray(location)
+                gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, 0, 4 * sum(layout), 4 * sum(layout[:column]))
+                gl.glVertexAttribDivisor(location, divisor)
+                location += 1
+        self.shape(mesh)
+        self.place(instances)
+
+    def shape(self, mesh: Floats) -> None:
+        self._vertex_count = len(mesh)
+        self._upload(0, np.asarray(mesh, np.float32).tobytes(), gl.GL_STATIC_DRAW)
+
+    def place(self, instances: Sequence[Instance] | Floats) -> None:
+        self._instance_count = len(instances)
+        if self._instance_count and (data := np.asarray(instances, np.float32).tobytes()) != self._placed:
+            self._placed = data
+            self._upload(1, data, gl.GL_DYNAMIC_DRAW)
+
+    def draw(self) -> None:
+        if self._instance_count and self._vertex_count:
+            gl.glBindVertexArray(self._array)
+            gl.glDrawArraysInstanced(gl.GL_TRIANGLES, 0, self._vertex_count, self._instance_count)
+
+    def draw_ranges(self, ranges: Floats) -> None:
+        """Draw some of the first instance, given a row of first vertices and a row of counts."""
+        firsts, counts = ((gl.GLint * len(row))(*row) for row in ranges.tolist())
+        gl.glBindVertexArray(self._array)
+        gl.glMultiDrawArrays(gl.GL_TRIANGLES, firsts, counts, len(firsts))
+
+    def delete(self) -> None:
+        gl.glDeleteVertexArrays(1, self._array)
+        gl.glDeleteBuffers(2, self._buffers)
+
+    def _upload(self, buffer: int, data: bytes, usage: int) -> None:
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[buffer])
+        gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, usage)
+
+
+def picture(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:
+    """What `draw` draws, offscreen and with smooth edges."""
+    width, height = size
+    with _framebuffer(size, samples=0) as flat, _framebuffer(size, samples=4):
+        draw()
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, flat)
+        gl.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, flat)
+        return read_back(size)
+
+
+def read_back(size: tuple[int, int]) -> Image.Image:
+    """What has been drawn."""
+    pixels = ctypes.create_string_buffer(size[0] * size[1] * 4)
+    gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+    return Image.frombytes("RGBA", size, pixels.raw).transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+
+@contextmanager
+def _framebuffer(size: tuple[int, int], samples: int) -> Iterator[int]:
+    framebuffer, buffers = gl.GLuint(), (gl.GLuint * 2)()
+    gl.glGenFramebuffers(1, framebuffer)
+    gl.glGenRenderbuffers(2, buffers)
+    gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
+    uses = ((gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0), (gl.GL_DEPTH24_STENCIL8, gl.GL_DEPTH_STENCIL_ATTACHMENT))
+    for buffer, (storage, attachment) in zip(buffers, uses, strict=True):
+        gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
+        gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, samples, storage, *size)
+        gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, buffer)
+    try:
+        yield framebuffer.value
+    finally:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        gl.glDeleteFramebuffers(1, framebuffer)
+        gl.glDeleteRenderbuffers(2, buffers)

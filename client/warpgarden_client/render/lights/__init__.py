@@ -1,0 +1,1 @@
+"""Where light comes from, and its colours. No GL here."""

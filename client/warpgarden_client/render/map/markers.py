@@ -1,0 +1,46 @@
+"""Which players and props the 2D view shows, and where. No GL here."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from pyglm import glm
+
+from warpgarden_shared.gameplay.props import HALF_SIZE
+from warpgarden_shared.geometry import FORWARD, XYZ, xyz
+from warpgarden_shared.movement.collision import RADIUS
+
+from ..gl.instances import UNTINTED
+from ..meshes.mesh import linear
+from ..scene import Scene, ViewCone
+
+
+class Sighting(NamedTuple):
+    token: str
+    name: str  # for its tag
+    angle: float
+    metres: float
+    facing: float  # as an angle
+    tint: XYZ
+
+
+def sightings(scene: Scene, cone: ViewCone) -> list[Sighting]:
+    """Props, then the players who are in the cone, then the viewer."""
+    things = [(kind, "", motion, UNTINTED) for kind, motion in scene.props.values()]
+    things += [("player", it.name, it.motion, linear(it.look.clothes)) for it in scene.figures]
+    me, found = next((it for it in scene.figures if it.own), None), []
+    own = me and me.name
+    for fan in cone.fans:
+        chart, zone = fan.outlook.chart, fan.outlook.zone.name
+        here = [it for it in things if it[2].zone == zone and (fan.outlook.parent or it[1] != own)]
+        if not here or not fan.far.any():
+            continue
+        points = np.array([xyz(motion.pose.position) for _, _, motion, _ in here])
+        seen = fan.outlook.sees(points, (RADIUS + HALF_SIZE) / 2, cone.yaw, cone.angle)
+        for (token, name, motion, tint), shows, angle, metres in zip(here, seen, *chart.polar(points), strict=True):
+            if shows:
+                ahead = glm.conjugate(chart.moved(angle, metres).frame) * (motion.pose.rotation * FORWARD)
+                found.append(Sighting(token, name, angle, metres, math.atan2(-ahead.z, ahead.x), tint))
+    if me:
+        found.append(Sighting("player", "", 0.0, 0.0, math.radians(cone.yaw + 90), linear(me.look.clothes)))
+    return found

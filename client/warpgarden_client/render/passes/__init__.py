@@ -1,0 +1,1 @@
+"""The render passes of the 3D view."""

@@ -1,0 +1,94 @@
+"""A zone as the sun sees it, which gives its shadows; and as the rain does, which tells what is under cover."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyglet import gl
+from pyglm import glm
+
+from warpgarden_shared.geometry import FORWARD, Vec, smallest_rotation, xyz
+
+from ..actors import Cast
+from ..gl.gpu import drawing_into, new_texture
+from ..gl.program import Program, flat
+from ..view_tree import EVERYWHERE, View
+from ..zone_batch import Stage
+from .solids import Solids
+
+COVER_TEXELS, COVER_REACH, COVER_HEIGHT = 512, 30.0, 60.0  # and metres
+COVER_SLACK = 6.0  # metres that a viewer may stray from its middle before it is drawn anew
+
+_TO_TEXTURE = glm.scale(glm.translate(glm.dmat4(), Vec(0.5)), Vec(0.5))
+
+
+class _DepthMap:
+    def __init__(self, sampler: str, texels: int, program: Program) -> None:
+        self._texels, self._program = texels, program
+        self._middle, self._matrix = Vec(), glm.dmat4()
+        self._texture = new_texture(sampler, gl.GL_TEXTURE_2D, (gl.GL_CLAMP_TO_BORDER,) * 2)
+        gl.glTexImage2D(
+            gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT16, texels, texels, 0, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT, None
+        )
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
+        gl.glTexParameterfv(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_BORDER_COLOR, (gl.GLfloat * 4)(1, 1, 1, 1))
+        gl.glGenFramebuffers(1, framebuffer := gl.GLuint())
+        self._framebuffer = framebuffer.value
+        with drawing_into(self._framebuffer):
+            gl.glFramebufferTexture(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, self._texture.id, 0)
+            gl.glDrawBuffer(gl.GL_NONE)
+            gl.glReadBuffer(gl.GL_NONE)
+
+    def bind(self, eye: Vec) -> tuple[float, ...]:
+        """Returns the matrix that takes an offset from `eye` into it."""
+        self._texture.bind()
+        return flat(glm.translate(_TO_TEXTURE * self._matrix, eye - self._middle))
+
+    @contextmanager
+    def _drawing(self, middle: Vec, matrix: glm.dmat4x4) -> Iterator[None]:
+        self._middle, self._matrix = middle, matrix
+        with drawing_into(self._framebuffer):
+            gl.glViewport(0, 0, self._texels, self._texels)
+            gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+            self._program.use(projection=flat(matrix), eye=xyz(middle), view_clip=EVERYWHERE.numbers())
+            yield
+
+
+class ShadowMap(_DepthMap):
+    """It is drawn for every picture, since the sun goes round a planet with the viewer."""
+
+    def __init__(self, texels: int, reach: float, program: Program) -> None:
+        super().__init__("shadow_map", texels, program)
+        self.reach, self.texel = reach, 2 * reach / texels
+
+    def draw(self, stage: Stage, solids: Solids, cast: Cast, view: View, middle: Vec, sun: Vec) -> None:
+        turn, reach = smallest_rotation(sun, Vec(0, 0, 1)), self.reach
+        # On whole texels, so that edges hold still as the camera turns.
+        middle = glm.conjugate(turn) * Vec(*map(round, turn * middle / self.texel)) * self.texel
+        with self._drawing(middle, glm.scale(glm.dmat4(), Vec(1, 1, -1) / reach) * glm.mat4_cast(turn)):
+            gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
+            gl.glPolygonOffset(2, 24)
+            stage.draw_shading(view, sun, middle, reach)
+            solids.draw_actors(cast.shading(view, sun, middle, reach), fine=False)
+            gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
+
+
+class CoverMap(_DepthMap):
+    """It looks out from the planet's centre, so that each texel is a line along gravity, and keeps what is highest."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__("cover_map", COVER_TEXELS, program)
+        self._items: object = None
+
+    def serves(self, stage: Stage, ground: Vec) -> bool:
+        return self._items is stage.zone.items and glm.distance(ground, self._middle) < COVER_SLACK
+
+    def draw(self, stage: Stage, ground: Vec) -> None:
+        self._items, radius = stage.zone.items, 1 / stage.shell.curvature
+        angle = 2 * math.atan(min(COVER_REACH / radius, 1.7))
+        lens = glm.dmat4(glm.perspective(angle, 1, radius + COVER_HEIGHT, radius * 0.4))
+        turn = smallest_rotation(stage.shell.up(ground), FORWARD)
+        with self._drawing(ground, glm.translate(lens * glm.mat4_cast(turn), ground)):
+            gl.glDisable(gl.GL_CULL_FACE)
+            stage.draw_items_near(ground, COVER_REACH * 1.5)
+            gl.glEnable(gl.GL_CULL_FACE)

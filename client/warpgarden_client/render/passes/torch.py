@@ -1,0 +1,38 @@
+"""In a dark zone, the view cone is the light."""
+
+import math
+
+import numpy as np
+from pyglet import gl
+
+from warpgarden_shared.geometry import UP, Vec, xyz
+from warpgarden_shared.visibility.projection import angle_of
+from warpgarden_shared.visibility.view_cone import Fan
+
+from ..gl.gpu import new_texture
+from ..scene import ViewCone
+
+TEXELS = 2048  # once round
+
+
+class Torch:
+    def __init__(self) -> None:
+        self._texture = new_texture("torch_map", gl.GL_TEXTURE_2D, (gl.GL_REPEAT,) * 2)
+        self._angles = (np.arange(TEXELS) + 0.5) * math.tau / TEXELS
+
+    def bind(self, cone: ViewCone, fan: Fan, eye: Vec) -> dict[str, object]:
+        """Returns its uniforms."""
+        chart, aim = fan.outlook.chart, angle_of(cone.yaw)
+        metres = np.interp(self._angles, fan.angles, fan.far * (fan.far > fan.near), period=math.tau)
+        flat = np.tan(metres * chart.curvature) / chart.curvature if chart.curvature else metres
+        self._texture.bind()
+        gl.glTexImage2D(
+            gl.GL_TEXTURE_2D, 0, gl.GL_R32F, TEXELS, 1, 0, gl.GL_RED, gl.GL_FLOAT, flat.astype(np.float32).tobytes()
+        )
+        from_eye = np.vstack((chart.matrix[:3], chart.weighted(np.array(xyz(eye)))))
+        edge = math.cos(math.radians(cone.angle / 2)) if cone.angle < 360 else -2
+        return {
+            "to_torch": np.column_stack((from_eye, np.zeros(4))).ravel().tolist(),
+            "torch_place": xyz(chart.origin + chart.frame * UP * fan.outlook.level - eye),
+            "torch": (math.cos(aim), math.sin(aim), edge, chart.flat(fan.outlook.reach)),
+        }

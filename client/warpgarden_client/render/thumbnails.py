@@ -1,0 +1,79 @@
+"""Pictures of items and avatars by themselves, for the interface."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+from PIL import Image
+from pyglm import glm
+
+from warpgarden_shared.gameplay.appearance import Look, Manner
+from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec, aimed, turned, xyz, xyzw
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Catalogue, Kind
+from warpgarden_shared.zones.zone import Item
+
+from ..session.interpolation import Motion
+from .camera import Camera
+from .gl.gpu import clear, picture, solid_drawing
+from .gl.instances import instance
+from .lights.daylight import STUDIO
+from .meshes.avatars import Gait
+from .meshes.mesh import kind_mesh, matrix_of, sphere
+from .passes.solids import UNWASHED, Solids
+from .scene import Figure
+from .view_tree import EVERYWHERE
+
+FIELD_OF_VIEW = 20.0  # degrees
+
+
+class Studio:
+    def __init__(self, solids: Solids) -> None:
+        self._solids = solids
+
+    def portrait(self, kind: Kind, side: int) -> Image.Image:
+        """A picture of a kind on a clear background."""
+        slopes = kind.snap is not None and all(kind.snap.size)  # it rises away from whoever places it
+        item = Item(0, kind.name, "", xyz(ZERO), xyzw(turned(180 * slopes)))
+        return self.still_life(Catalogue([kind]), [item], (side, side))
+
+    def still_life(self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int]) -> Image.Image:
+        """A picture of some items on level ground, on a clear background."""
+        rotation, slope = aimed(149, -21 - 14 * (len(items) > 1)), math.tan(math.radians(FIELD_OF_VIEW / 2))
+        corners = np.concatenate([_outline(catalogue[item.kind], item, glm.conjugate(rotation)) for item in items])
+        middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
+        across, up, near = (corners - middle).T
+        back = (near + np.maximum(abs(across) * size[1] / size[0], abs(up)) / slope * 1.06).max()
+        eye = rotation * (Vec(*middle) + Vec(0, 0, back))
+        return self._picture(eye, rotation, size, lambda: self._solids.draw_items(catalogue, items))
+
+    def avatar(self, look: Look, size: tuple[int, int]) -> Image.Image:
+        """A picture of a player who waves."""
+        figure = Figure("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), manner=Manner(look, "wave"))
+        pieces, rotation = [(mesh, instance(pose, tint)) for mesh, pose, tint in Gait().limbs(figure)], aimed(165, -6)
+        return self._picture(rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_pieces(pieces))
+
+    def _picture(self, eye: Vec, rotation: Quat, size: tuple[int, int], subject: Callable[[], None]) -> Image.Image:
+        def draw() -> None:
+            with solid_drawing():
+                clear(size)
+                camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW)
+                lens = camera.lens(size[0] / size[1], EVERYWHERE.numbers())
+                self._solids.plain.use(**lens, **STUDIO._asdict(), **UNWASHED, curvature=0)
+                subject()
+
+        # Smoothed edges come out multiplied by their coverage.
+        return Image.frombytes("RGBa", size, picture(size, draw).tobytes()).convert("RGBA")
+
+
+def _outline(kind: Kind, item: Item, view: Quat) -> Floats:
+    """Some points that enclose an item's looks, in a camera's axes."""
+    points: Floats = _extremes(kind) @ matrix_of(view * item.pose.rotation) + (view * item.pose.position).to_tuple()
+    return points
+
+
+@cache
+def _extremes(kind: Kind) -> Floats:
+    points = kind_mesh(kind)[:, :3]
+    return points.take(np.unique((points @ sphere(2).reshape(-1, 3).T).argmax(axis=0)), axis=0)

@@ -1,0 +1,122 @@
+"""A zone on the GPU: its scenery, its items, their lamps, and the dark blot that grounds each."""
+
+from functools import cache
+from itertools import groupby, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Kind
+from warpgarden_shared.zones.player_zones import theme_of
+from warpgarden_shared.zones.zone import Zone
+
+from .culling import Chosen, Spheres
+from .gl.gpu import Model
+from .gl.instances import INSTANCE_LAYOUT, instance, item_instance
+from .gl.patches import Patches
+from .grass import Grass
+from .lights.lamps import Lamps
+from .meshes.mesh import Look, kind_bulk, kind_mesh, vertices
+from .meshes.portal_meshes import skirt_mesh
+from .meshes.scenery import scenery_of
+from .view_tree import View
+
+PATCHES_ACROSS = 12  # of the ground, each of which is culled by itself
+
+
+class Stage:
+    def __init__(self, zone: Zone) -> None:
+        self.shell = shell = zone.shell
+        self.scenery = scenery_of(shell, theme_of(zone.name))
+        self.grass, self._blot = Grass(), Model(blot_mesh())
+        mesh = self.scenery.mesh
+        self._ground = Patches(mesh, PATCHES_ACROSS, shell.curvature)
+        self.ground_colour = mesh[mesh[:, 4] > 0.5, 6:9].mean(axis=0).tolist()
+        self._skirts = Model(skirt_mesh(1 / shell.curvature)) if shell.curvature else None
+        self._models: dict[tuple[str, Look], Model] = {}
+        self.zone = zone
+        self._place_items(zone)
+        self._place_portals(zone)
+
+    def update(self, zone: Zone) -> None:
+        was, self.zone = self.zone, zone
+        if zone.items is not was.items:
+            self._place_items(zone)
+        if zone is not was:
+            self._place_portals(zone)
+
+    def _place_portals(self, zone: Zone) -> None:
+        self.lamps.add_portals(zone)
+        if self._skirts:
+            self._skirts.place([instance(opening.pose) for opening in zone.openings if opening.plinth])
+
+    def _place_items(self, zone: Zone) -> None:
+        self.lamps = Lamps(zone)
+        items = sorted(zone.items.values(), key=lambda item: zone.catalogue[item.kind].index)
+        self._instances = np.array([*map(item_instance, items)], dtype=np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
+        self._blots = self._instances.copy()
+        self._kinds: list[Kind] = []
+        radii, starts = np.zeros(len(items)), [0]
+        for name, same in groupby(items, key=lambda item: zone.catalogue[item.kind].name):
+            starts.append(starts[-1] + len(list(same)))
+            self._kinds.append(kind := zone.catalogue[name])
+            run = slice(*starts[-2:])
+            self._blots[run, _EXTRA], radii[run] = _measures(kind)
+        self._starts = np.array(starts)
+        self._spheres = Spheres(self._instances[:, :3], radii, self.shell.curvature)
+
+    def draw(self, view: View) -> None:
+        """Draw what a view shows, and make ready its blots."""
+        self._blot.place(self._blots[self._draw_items(self._spheres.seen_in(view))])
+        if self._skirts:
+            self._skirts.draw()
+        self._ground.draw(self._ground.spheres.seen_in(view))  # last, since items hide some
+
+    def draw_items_near(self, point: Vec, reach: float, look: Look = kind_mesh) -> None:
+        self._draw_items(self._spheres.near(point, reach), look)
+
+    def draw_shading(self, view: View, sun: Vec, point: Vec, reach: float) -> None:
+        self._draw_items(self._spheres.near(point, reach) & self._spheres.shading(view, sun), kind_bulk)
+
+    def draw_ground_near(self, point: Vec, reach: float) -> None:
+        self._ground.draw(self._ground.spheres.near(point, reach))
+
+    def draw_blots(self) -> None:
+        self._blot.draw()
+
+    def _draw_items(self, chosen: Chosen, look: Look = kind_mesh) -> NDArray[np.intp]:
+        """Returns their indices."""
+        (indices,) = chosen.nonzero()
+        instances, cuts = self._instances[indices], indices.searchsorted(self._starts).tolist()
+        for kind, (start, end) in zip(self._kinds, pairwise(cuts), strict=True):
+            if start < end:
+                if (model := self._models.get((kind.name, look))) is None:
+                    model = self._models[kind.name, look] = Model(look(kind))
+                model.place(instances[start:end])
+                model.draw()
+        return indices
+
+    def delete(self) -> None:
+        self.grass.delete()
+        for model in filter(None, (*self._models.values(), self._ground.model, self._blot, self._skirts)):
+            model.delete()
+
+
+_EXTRA = slice(sum(INSTANCE_LAYOUT[:2]), sum(INSTANCE_LAYOUT[:3]))
+
+
+def blot_mesh() -> Floats:
+    """A square from -1 to 1, cut up so that it can bend."""
+    corners = np.array([(0, 0, 0), (0, 0, 1), (1, 0, 1), (0, 0, 0), (1, 0, 1), (1, 0, 0)])
+    cells = np.array([(x, 0, z) for x in range(-2, 2) for z in range(-2, 2)])
+    return vertices((cells[:, None] + corners).reshape(-1, 3, 3) / 2, np.zeros(3), np.zeros(3))
+
+
+@cache
+def _measures(kind: Kind) -> tuple[XYZ, float]:
+    """Its blot's shape, and a radius that holds both."""
+    width, depth = (1.3 * max(abs(it.at[axis]) + it.size[axis] / 2 for it in kind.solids) + 0.25 for axis in (0, 2))
+    radius = max(np.linalg.norm(kind_mesh(kind)[:, :3], axis=1).max(), np.hypot(width, depth))
+    return (width, depth, 0.3 * kind.casts_shadow), radius

@@ -1,0 +1,54 @@
+"""Getting into a world: starting its server if it is one's own, and joining."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from warpgarden_shared.gameplay.appearance import Look
+
+from .login import connect
+from .session import Session
+from .thread import SessionThread
+
+
+class OwnWorld(NamedTuple):
+    folder: Path
+    open_to_friends: bool = False
+    name: str | None = None  # for one that is yet to be made
+
+
+class Elsewhere(NamedTuple):
+    address: str
+    moved: bool = False
+
+
+class Hosted(NamedTuple):
+    address: str
+    for_friends: list[str]
+
+
+# Runs a world's server while its block does, with the player of that name as an admin.
+Host = Callable[[OwnWorld, str], AbstractAsyncContextManager[Hosted]]
+
+
+class Journey:
+    """It runs on the session's thread, so the window stays alive meanwhile. Closing the thread ends all of it."""
+
+    def __init__(self, goal: OwnWorld | Elsewhere, name: str, look: Look, host: Host) -> None:
+        self.goal = goal
+        self.progress = ""
+        self.for_friends: list[str] = []
+        self.thread = SessionThread(self._travel(name, look, host))
+
+    @asynccontextmanager
+    async def _travel(self, name: str, look: Look, host: Host) -> AsyncIterator[Session]:
+        async with AsyncExitStack() as stack:
+            if isinstance(self.goal, OwnWorld):
+                self.progress = f"Starting {self.goal.folder.name}"
+                address, self.for_friends = await stack.enter_async_context(host(self.goal, name))
+                moved = True  # the address came from the world's own folder
+            else:
+                address, moved = self.goal
+            self.progress = f"Joining {address} as {name}"
+            yield await stack.enter_async_context(connect(address, name=name, moved=moved, look=look))

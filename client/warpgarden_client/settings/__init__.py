@@ -1,0 +1,1 @@
+"""A player's settings, key bindings and quality presets."""

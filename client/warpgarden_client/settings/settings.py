@@ -1,0 +1,129 @@
+"""A player's settings.toml."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated
+
+import tomlkit
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, ValidationError
+
+from warpgarden_shared.config_model import Table
+from warpgarden_shared.errors import Refused, first_problem
+from warpgarden_shared.gameplay.appearance import Look, look_of
+from warpgarden_shared.text import clean_name
+from warpgarden_shared.zones.catalogue import Colour
+from warpgarden_shared.zones.cone import Cone, Rays
+
+from ..session.saves import saves_folder, write_whole
+from .bindings import ACTIONS, Bindings
+from .quality import Preset
+
+_ALIASES = {"RETURN": "ENTER", "ESC": "ESCAPE", "SHIFT": "LSHIFT", "CTRL": "LCTRL", "ALT": "LALT", "/": "SLASH"}
+
+
+class OwnPanorama(Table):
+    file: str
+    exposure: Annotated[float, Field(strict=True, gt=0, le=100)] = 1.0
+
+
+_Panorama = Annotated[OwnPanorama | None, BeforeValidator(lambda it: it if isinstance(it, dict) else {"file": it})]
+
+
+class OwnSky(Table):
+    clear_day: _Panorama = None
+    clear_night: _Panorama = None
+    cloudy_day: _Panorama = None
+    cloudy_night: _Panorama = None
+
+
+class OwnCone(Cone):
+    rays: Rays | None = None  # one a degree
+
+
+def _key_names(typed: object) -> object:
+    names = [typed] if isinstance(typed, str) else typed
+    if not (isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)):
+        raise ValueError('give the name of a key, such as "W", or a list of them')
+    return tuple(_ALIASES.get(name := it.strip().upper(), name) for it in names)
+
+
+def _known_actions(keys: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    for action in keys.keys() - ACTIONS.keys():
+        raise ValueError(f"there is no action {action!r}; the nearest is {get_close_matches(action, ACTIONS, 1, 0)[0]}")
+    return keys
+
+
+_Keys = Annotated[dict[str, Annotated[tuple[str, ...], BeforeValidator(_key_names)]], AfterValidator(_known_actions)]
+
+
+class Settings(Table):
+    name: Annotated[str, AfterValidator(clean_name)] | None = None
+    clothes: Colour | None = None
+    skin: Colour | None = None
+    keys: _Keys = Field(default_factory=dict)
+    sensitivity: Annotated[float, Field(strict=True, ge=0.1, le=5)] = 1.0
+    invert_y: StrictBool = False
+    drag_to_look: StrictBool = False
+    field_of_view: Annotated[int, Field(strict=True, ge=40, le=100)] = 60  # degrees, from top to bottom
+    interface_scale: Annotated[float, Field(strict=True, ge=0.5, le=2)] = 1.0
+    reduced_motion: StrictBool = False
+    volume: Annotated[float, Field(strict=True, ge=0, le=1)] = 0.7
+    cone: OwnCone = OwnCone()
+    minimap: StrictBool = True
+    quality: Preset = "auto"
+    sky: OwnSky = OwnSky()
+    portal_depth: Annotated[int, Field(strict=True, ge=1, le=16)] = 7  # portals seen within portals
+    hints_done: tuple[str, ...] = ()
+    recent_servers: tuple[str, ...] = ()
+
+    def look(self, name: str) -> Look:
+        clothes, skin = look_of(name)
+        return Look(self.clothes or clothes, self.skin or skin)
+
+
+class Preferences:
+    """The settings of a running game. A change is in force at once, and is written to the file."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.keys = settings, Bindings(settings.keys)
+        self.trouble: str | None = None  # why the latest change could not be written
+
+    def change(self, **changes: object) -> None:
+        self.settings = Settings.model_validate(self.settings.model_dump(exclude_none=True) | changes)
+        self.keys = Bindings(self.settings.keys)
+        values = self.settings.model_dump(mode="json", include=set(changes), exclude_none=True)
+        try:
+            # Read afresh, so that comments and another window's changes stay.
+            with _about_the_file():
+                document = tomlkit.parse(_text())
+            document.update(values)
+            write_whole(settings_path(), tomlkit.dumps(document).encode())
+        except (Refused, OSError) as error:
+            self.trouble = f"That is not kept for next time. {error}"
+
+
+def settings_path() -> Path:
+    return saves_folder() / "settings.toml"
+
+
+def read_settings() -> Settings:
+    with _about_the_file():
+        return Settings.model_validate(tomllib.loads(_text()))
+
+
+def _text() -> str:
+    return settings_path().read_text(encoding="utf-8-sig") if settings_path().exists() else ""
+
+
+@contextmanager
+def _about_the_file() -> Iterator[None]:
+    path = settings_path()
+    try:
+        yield
+    except ValidationError as error:
+        raise Refused("invalid", f"{path}: {first_problem(error)}. Mend the file or remove it.") from None
+    except (ValueError, RecursionError) as error:
+        raise Refused("invalid", f"{path} is not valid TOML in UTF-8: {error}. Mend the file or remove it.") from None

@@ -1,0 +1,1 @@
+"""Opening a window with an OpenGL context."""
