@@ -48,7 +48,7 @@ class Director:
         await asyncio.sleep(0.6)
         if hour is not None:
             await console.command(f"/time {zone} {hour}")
-        camera = Camera.looking(console.zone, Vec(*eye), Vec(*look), console.replica.zone.shell.upright(Vec(*look)), 56)
+        camera = Camera.looking(console.zone, Vec(*eye), Vec(*look), console.replica.zone.shape.upright(Vec(*look)), 56)
         self.save(name, Scene.watched_by(console, console.replica.atlas, camera))
 
     def save(self, name: str, scene: Scene) -> None:
@@ -84,7 +84,7 @@ async def skies(director: Director, finn: Session, jo: Session) -> None:
     for owner, pictures in ((finn, {"dusk": 0.786, "night": 0.95}), (jo, {"snow": 0.6})):
         await director.weather(BLEND, **{owner.name: "clear" if owner is finn else "snow"})
         await director.console.command(f"/visit {owner.name}")
-        zone, top = director.console.zone, 1 / director.console.replica.zone.shell.curvature
+        zone, top = director.console.zone, 1 / director.console.replica.zone.shape.curvature
         eye, look = (-5.5, top + 4.4, 3.4), (-2.4, top + 1.4, -5)
         await director.put(finn, f"{zone} -3.6 {top} -2.6", facing=eye)
         await director.put(jo, f"{zone} -1.4 {top} -3", facing=(-6, top + 1.4, 0))
@@ -104,7 +104,7 @@ async def portals(director: Director, finn: Session, jo: Session) -> None:
     await director.shoot("recursion", "chamber", (-4.8, 2.1, -2.4), (-11, 1.8, -3.1))
 
     await director.console.command("/visit jo")
-    top = 1 / director.console.replica.zone.shell.curvature
+    top = 1 / director.console.replica.zone.shape.curvature
     await director.put(jo, f"planet:jo 0 {top} -1")
     await jo.place("wall", (0, top, 2))
     await fire(jo, 0, (0, top + 2, 2))

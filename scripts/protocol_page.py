@@ -31,7 +31,7 @@ class Reference:
             rate = f", within `{method.budget}_per_second`" if method.budget else ""
             yield from self._section(f"`{name}`", method.params, f"{shape}. Allowed {CALLERS[method.caller]}{rate}.")
         yield "\n## From the server\n\nAll are notifications."
-        for name, notice in notifications.NOTICES.items():
+        for name, notice in notifications.NOTIFICATIONS.items():
             yield from self._section(f"`{name}`", notice)
         yield "\n## Types"
         for record in self._records:  # which grows as types name others

@@ -11,7 +11,7 @@ from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.gameplay.portal_gun import Spot, colours, shoot
 from warpgarden_shared.geometry import Vec, aim_along, xyz, xyzw
 from warpgarden_shared.movement.body import standing
-from warpgarden_shared.movement.step import TICK_RATE, Command, Speeds, step
+from warpgarden_shared.movement.step import TICK_RATE, MoveCommand, Speeds, step
 from warpgarden_shared.zones.catalogue import Catalogue, Kind, Solid
 from warpgarden_shared.zones.portals import Exit, Portal
 from warpgarden_shared.zones.shape import Planet, Room
@@ -51,7 +51,7 @@ def applied(zone, edit):
 
 
 def with_item(zone, kind, position, rotation=None, owner=None):
-    rotation = rotation or xyzw(zone.shell.upright(Vec(*position)))
+    rotation = rotation or xyzw(zone.shape.upright(Vec(*position)))
     return applied(zone, Edit(added=(Item(0, kind, zone.name, xyz(Vec(*position)), rotation, owner),)))
 
 
@@ -59,7 +59,7 @@ def path(body, zone, seconds, speeds=SPEEDS, **keys):
     """The body after each step of holding those keys."""
     bodies = []
     for _ in range(round(seconds * TICK_RATE)):
-        bodies.append(body := step(body, Command(**keys), atlas_of(zone), speeds))
+        bodies.append(body := step(body, MoveCommand(**keys), atlas_of(zone), speeds))
     return bodies
 
 
@@ -98,8 +98,8 @@ def shot(zones, body, target, **options):
     return shoot(atlas_of(zones), body, *aim_along(direction), **options)
 
 
-def put_down(handful, point, turn=0, *, snap=False, players=None, builder=ADA):
-    return handful.at(builder, Target(Vec(*point), turn, snap)).checked(builder, players or {})
+def put_down(selection, point, turn=0, *, snap=False, players=None, builder=ADA):
+    return selection.at(builder, Target(Vec(*point), turn, snap)).checked(builder, players or {})
 
 
 def placed(zone, kind, point, turn=0, **options):

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, IPvAnyNetwork, StrictBool, ValidationError, model_validator
 
 import warpgarden_assets
-from warpgarden_shared.config_model import Table
+from warpgarden_shared.config_model import ConfigModel
 from warpgarden_shared.errors import Refused, first_problem
 from warpgarden_shared.gameplay.props import MAX_PROPS, PropKind, starting_state
 from warpgarden_shared.geometry import XYZ, Vec
@@ -17,7 +17,7 @@ from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.text import clean_name, name_key, plain
 from warpgarden_shared.zones.climate import Hour, Pace, Weather
 from warpgarden_shared.zones.cone import Cone
-from warpgarden_shared.zones.shape import SHELL, Radius, Shell, Side
+from warpgarden_shared.zones.shape import SHAPE, Radius, Shape, Side
 
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 
@@ -36,7 +36,7 @@ class Limits(Rates):
     new_names_per_hour: Annotated[int, Field(strict=True, ge=1, le=100_000)] = 40
 
 
-class NetworkConfig(Table):
+class NetworkConfig(ConfigModel):
     certificate: str | None = None
     key: str | None = None
     proxies: tuple[IPvAnyNetwork, ...] = ()
@@ -50,27 +50,27 @@ class NetworkConfig(Table):
         return self
 
 
-class Backups(Table):
+class Backups(ConfigModel):
     minutes: Annotated[float, Field(strict=True, ge=0, le=10**6)] = 60.0
     keep: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 24
 
 
-class Coins(Table):
+class Coins(ConfigModel):
     enabled: StrictBool = True
     start: Annotated[int, Field(strict=True, ge=0, le=10**12)] = 10_000
 
 
-class PropConfig(Table):
+class PropConfig(ConfigModel):
     kind: PropKind
     position: XYZ
 
 
-class SeekConfig(Table):
+class SeekConfig(ConfigModel):
     count: Annotated[float, Field(strict=True, ge=0, le=600)] = 15.0
     seconds: Annotated[float, Field(strict=True, gt=0, le=3600)] = 120.0
 
 
-class ZoneConfig(Table):
+class ZoneConfig(ConfigModel):
     kind: Literal["planet", "room"] | None = None
     radius: Radius | None = None
     size: tuple[Side, Side, Side] | None = None
@@ -84,17 +84,17 @@ class ZoneConfig(Table):
     props: list[PropConfig] = Field(default_factory=list, max_length=MAX_PROPS)
 
     @property
-    def shell(self) -> Shell:
+    def shape(self) -> Shape:
         given = self.model_dump(include={"kind", "radius", "size"}, exclude_none=True)
-        return SHELL.validate_python({"kind": "room" if self.size else "planet"} | given)
+        return SHAPE.validate_python({"kind": "room" if self.size else "planet"} | given)
 
     @model_validator(mode="after")
     def _has_one_shape(self) -> Self:
-        if self.size if self.shell.kind == "planet" else self.radius:
+        if self.size if self.shape.kind == "planet" else self.radius:
             raise ValueError("a planet has a radius and a room has a size; remove the one that does not belong")
         for number, prop in enumerate(self.props):
             try:
-                starting_state(self.shell, Vec(*prop.position))
+                starting_state(self.shape, Vec(*prop.position))
             except Refused as refusal:
                 raise ValueError(f"props[{number}]: {refusal.message.removesuffix('.')}") from None
         return self
@@ -104,7 +104,7 @@ def _default_zones() -> dict[str, ZoneConfig]:
     return {name: ZoneConfig(**zone) for name, zone in tomllib.loads(DEFAULT_TEXT)["zones"].items()}
 
 
-class WorldConfig(Table):
+class WorldConfig(ConfigModel):
     name: Annotated[str, Field(max_length=100), AfterValidator(plain)] = "Warpgarden"
     spawn: ZoneName | None = None
     invite_only: StrictBool = False

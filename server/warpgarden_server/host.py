@@ -19,10 +19,10 @@ from warpgarden_shared.zones.catalogue import Catalogue
 from .config import DEFAULT_TEXT, read_config
 from .folder import ConsoleAccess, WorldFolder
 from .net.bind import addresses_of, listen, tls_context
-from .net.connection_limits import Door
+from .net.connection_limits import ConnectionLimits
 from .net.listener import accepting
 from .store.backups import check_before_start, keep_backups
-from .store.sqlite import DatabaseFile
+from .store.sqlite import SqliteFile
 from .store.zones import Database
 from .world import World
 from .zones.from_config import define_zones
@@ -59,7 +59,7 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
         try:
             stack.enter_context(folder.locked())
             check_before_start(folder)
-            file = stack.enter_context(closing(DatabaseFile(folder)))
+            file = stack.enter_context(closing(SqliteFile(folder)))
         except sqlite3.Error as error:
             remedy = "Check its permissions and the disk's free space, and close any program that has it open."
             raise Refused("storage", f"Cannot open {folder.database}: {error}. {remedy}") from None
@@ -68,7 +68,7 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
         if not folder.config.exists():
             folder.config.write_text(DEFAULT_TEXT, encoding="utf-8")
 
-        secret, door = secrets.token_hex(32), Door(config)
+        secret, door = secrets.token_hex(32), ConnectionLimits(config)
         world = World(config, database, catalogue, secret, partial(_audit, folder))
         stack.push_async_callback(world.whereabouts.save)
         stack.callback(asyncio.create_task(world.run()).cancel)

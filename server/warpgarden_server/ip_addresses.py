@@ -3,7 +3,7 @@
 import ipaddress
 from collections.abc import Iterable
 
-Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+IPNetwork = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
 def parsed(address: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
@@ -12,18 +12,18 @@ def parsed(address: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     return getattr(ip, "ipv4_mapped", None) or ip
 
 
-def household(address: str) -> Network:
+def household(address: str) -> IPNetwork:
     """What counts as one address. With IPv6, each home has a whole /64."""
     ip = parsed(address)
     return ipaddress.ip_network((ip, 32 if ip.version == 4 else 64), strict=False)
 
 
-def is_among(address: str, networks: Iterable[Network]) -> bool:
+def is_among(address: str, networks: Iterable[IPNetwork]) -> bool:
     ip = parsed(address)
     return any(ip in network for network in networks)
 
 
-def client_address(peer: str, forwarded: Iterable[str], proxies: Iterable[Network]) -> str:
+def client_address(peer: str, forwarded: Iterable[str], proxies: Iterable[IPNetwork]) -> str:
     """Who is really there. Each proxy appends to X-Forwarded-For, so it is read from its end, while proxies speak."""
     address = peer
     for hop in reversed([hop for header in forwarded for hop in header.split(",")]):

@@ -23,14 +23,14 @@ from .metrics import Metrics
 from .players.accounts import Accounts
 from .players.bans import Bans
 from .players.chat import Talk
-from .players.last_position import Whereabouts
+from .players.last_position import LastPositions
 from .players.player import Player
-from .portals.graph import Network
+from .portals.graph import PortalGraph
 from .portals.guns import Guns
 from .props.carrying import Hands
 from .props.props import Props
 from .store.zones import Database
-from .zones.entity_ids import Numbers
+from .zones.entity_ids import EntityIds
 from .zones.live_zone import LiveZone
 from .zones.registry import Zones
 from .zones.weather import Climates
@@ -56,15 +56,15 @@ class World:
         self.catalogue_rows = [kind.model_dump(exclude_defaults=True) for kind in catalogue]
         self.connected: list[Player] = []
         self.playing: dict[str, Player] = {}  # those with an avatar, by name key
-        self.numbers = Numbers()
+        self.numbers = EntityIds()
         self.bans = Bans(self.roster)
         self.accounts = Accounts(config, self.roster, self.bans, console_secret)
-        self.whereabouts = Whereabouts(self.roster, self.playing)
+        self.whereabouts = LastPositions(self.roster, self.playing)
         self.talk = Talk(self.connected)
         self.climates = Climates(config.climate, config.zones, database)
         self.zones = Zones(config.zones, database, catalogue, self.climates)
         closed, without_portals = self.roster.flagged("closed"), self.roster.flagged("no_portals")
-        network = Network(self.zones, closed)
+        network = PortalGraph(self.zones, closed)
         self.guns = Guns(self.zones, network, without_portals)
         self.building = Building(self.zones, network, self.guns, database, self.connected)
         self.linking = Linking(self.zones, network, self.building, database)
@@ -197,7 +197,7 @@ class World:
             self._hand_over(player, self.zones.loaded[avatar.body.zone])
             player.view.update(self.zones)
             player.confirm()
-        elif avatar.body is not before or avatar.manner is not player.shown_manner:
+        elif avatar.body is not before or avatar.appearance is not player.shown_appearance:
             player.zone.show(player)
 
     def _hand_over(self, player: Player, live: LiveZone) -> None:

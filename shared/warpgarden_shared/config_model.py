@@ -3,5 +3,5 @@
 from pydantic import BaseModel, ConfigDict
 
 
-class Table(BaseModel):
+class ConfigModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")  # so that a mistyped key is never passed over

@@ -149,7 +149,7 @@ NO_WARP = Warp(NO_TURN, ZERO)
 
 
 class Hit(NamedTuple):
-    """Where a ray ends. `item` is the id of the item it met, or None for the zone's shell."""
+    """Where a ray ends. `item` is the id of the item it met, or None for the zone's shape."""
 
     distance: float
     normal: Vec

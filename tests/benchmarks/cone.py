@@ -1,4 +1,4 @@
-"""How long a 360° cone of 10 m takes among 500 obstacles, for a viewer who walks and turns."""
+"""How long a 360° cone of 10 m takes among 500 occluders, for a viewer who walks and turns."""
 
 import math
 import statistics
@@ -7,7 +7,7 @@ from random import Random
 
 from tests.scenes import applied, at, planet, room
 from warpgarden_shared.geometry import Vec, turned, xyz, xyzw
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.view_cone import fans_of
 from warpgarden_shared.zones.zone import Edit, Item
 
@@ -19,17 +19,17 @@ def main():
         ("a room, over 20 × 20 m", room((62, 6, 62)), 10),
         ("a planet, over 30 × 30 m", planet(30), 15),
     ):
-        random, shell, items = Random(0), zone.shell, []
+        random, shape, items = Random(0), zone.shape, []
         while len(items) < 500:
             x, z = random.uniform(-spread, spread), random.uniform(-spread, spread)
             if abs(z) > 1:  # which leaves a path
-                point = shell.ground(shell.home + Vec(x, 0, z))
-                rotation = xyzw(shell.upright(point) * turned(random.uniform(0, 360)))
+                point = shape.ground(shape.home + Vec(x, 0, z))
+                rotation = xyzw(shape.upright(point) * turned(random.uniform(0, 360)))
                 items.append(Item(0, random.choice(["tree", "lamp", "bookshelf"]), zone.name, xyz(point), rotation))
-        zone, lookout, times = applied(zone, Edit(added=tuple(items))), Lookout(), []
+        zone, line_of_sight, times = applied(zone, Edit(added=tuple(items))), LineOfSight(), []
         for frame in range(600):
-            body = at(zone, *shell.ground(shell.home + Vec(6 * math.sin(frame / 70), 0, 0)))
+            body = at(zone, *shape.ground(shape.home + Vec(6 * math.sin(frame / 70), 0, 0)))
             start = time.perf_counter()
-            fans_of(lookout.outlooks({}, zone, body.eye, body.frame, 10), frame * 0.37, 360)
+            fans_of(line_of_sight.regions({}, zone, body.eye, body.frame, 10), frame * 0.37, 360)
             times.append((time.perf_counter() - start) * 1000)
         print(f"{name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms")

@@ -26,7 +26,7 @@ def furnished(radius, count, kinds=GARDEN, keeping=lambda point: True):
     random, zone, items = Random(0), planet(radius), []
     while len(items) < count:
         if keeping(point := direction(random) * radius):
-            rotation = zone.shell.upright(point) * turned(random.uniform(0, 360))
+            rotation = zone.shape.upright(point) * turned(random.uniform(0, 360))
             items.append(Item(0, random.choice(kinds), "moon", xyz(point), xyzw(rotation)))
     return applied(zone, Edit(added=tuple(items)))
 
@@ -42,7 +42,7 @@ def world_of(zone, planets=1, settings=""):
         folder = Path(temporary)
         os.environ["WARPGARDEN_SAVES"] = str(folder / "saves")
         (folder / "items.json").write_bytes(layout_file.dump(zone))
-        table = f'{{ radius = {zone.shell.radius}, layout = "items.json", build = "everyone"{settings} }}'
+        table = f'{{ radius = {zone.shape.radius}, layout = "items.json", build = "everyone"{settings} }}'
         (folder / "world.toml").write_text(OPEN_DOOR + "".join(f"zones.p{it} = {table}\n" for it in range(planets)))
         yield folder
 

@@ -47,7 +47,7 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
         ada.submit("my garden")
         wait_for(lambda: ada.titled("Warpgarden: ada in my garden"))
         with watching(own.console_access().address) as watcher:
-            assert watcher.players["ada"].manner.look == ("#9b7ede", "#654028")
+            assert watcher.players["ada"].appearance.look == ("#9b7ede", "#654028")
         ada.do("keydown", "w")
         wait_for(lambda: settings(saves).get("hints_done") == ["walk"])
         ada.do("keyup", "w")
@@ -104,10 +104,10 @@ def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wa
         x, y, z = resting(bob, "ada")
         assert math.dist((x, y, z), bob.position) < 3
         ada.press("1")
-        wait_for(lambda: bob.players["ada"].manner.gesture == "wave")
+        wait_for(lambda: bob.players["ada"].appearance.gesture == "wave")
         chair = run(bob.place("chair", (x - 1.2, y, z)))
-        wait_for(lambda: ada.press("e") or bob.players["ada"].manner.seat)
-        assert bob.players["ada"].manner.seat.item == chair.id
+        wait_for(lambda: ada.press("e") or bob.players["ada"].appearance.seat)
+        assert bob.players["ada"].appearance.seat.item == chair.id
         keep(ada, "sitting")
 
 

@@ -12,13 +12,13 @@ from tests.scenes import at, atlas_of, direction, end, linked, planet, room, sho
 from warpgarden_shared.geometry import Vec, turned, xyzw
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.movement.collision import free_spot
-from warpgarden_shared.movement.step import Command
+from warpgarden_shared.movement.step import MoveCommand
 
 EVERY = 5  # steps between stored bodies; an error in one step shows in all that follow
 
 
 def hold(steps, **keys):
-    return [steps, *(getattr(Command(**keys), key) for key in KEYS)]
+    return [steps, *(getattr(MoveCommand(**keys), key) for key in KEYS)]
 
 
 def wander(random, legs):
@@ -38,9 +38,9 @@ def wander(random, legs):
 
 def crowded(zone, random, point):
     for kind in ["crate", "table", "chair", "steps", "fence", "rock", "tree", "bench", "stairs", "wall"] * 4:
-        base = zone.shell.ground(point())
-        zone = with_item(zone, kind, base, xyzw(zone.shell.upright(base) * turned(random.uniform(0, 360))))
-    return zone, standing(zone, free_spot(zone, zone.shell.ground(Vec(0, 1, 0))))
+        base = zone.shape.ground(point())
+        zone = with_item(zone, kind, base, xyzw(zone.shape.upright(base) * turned(random.uniform(0, 360))))
+    return zone, standing(zone, free_spot(zone, zone.shape.ground(Vec(0, 1, 0))))
 
 
 def scenes():
@@ -73,17 +73,17 @@ def scenes():
     yield "endless_fall", atlas, at(atlas["lab"], 0, 0, 0), [hold(130), hold(50, forward=1), hold(10)]
 
     atlas = linked({"lab": lab, "moon": moon}, end(moon, (0, 12, 0), (0, 1, 0), (0, 0, -1)), east)
-    start = standing(atlas["moon"], moon.shell.ground(Vec(0.2, 12, 6)))
+    start = standing(atlas["moon"], moon.shape.ground(Vec(0.2, 12, 6)))
     yield "ground_to_room", atlas, start, [hold(70, forward=0.6), hold(30), *wander(random, 4)]
     walled = with_item(moon, "wall", (0, -12, 0))
-    spot = shot(walled, standing(walled, walled.shell.ground(Vec(1, -12, 3))), (0.5, -13.5, 0.2))
+    spot = shot(walled, standing(walled, walled.shape.ground(Vec(1, -12, 3))), (0.5, -13.5, 0.2))
     there_and_back = [hold(40, forward=1), hold(60, forward=-1), hold(15, forward=1, jump=True), hold(30)]
     yield "room_to_planet", linked({"lab": lab, "moon": walled}, north, spot), at(lab, 0.3, 0, -9.07), there_and_back
 
 
 def stored(zone):
     return {
-        "shell": zone.shell.model_dump(),
+        "shell": zone.shape.model_dump(),
         "items": [
             {key: getattr(it, key) for key in ("id", "kind", "position", "rotation")} for it in zone.items.values()
         ],

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from warpgarden_shared.geometry import Vec, quat, xyz, xyzw
 from warpgarden_shared.movement.body import Body
-from warpgarden_shared.movement.step import Command, Speeds, step
+from warpgarden_shared.movement.step import MoveCommand, Speeds, step
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
 from warpgarden_shared.zones.portals import Exit, Portal
 from warpgarden_shared.zones.shape import Planet, Room
@@ -21,7 +21,7 @@ def replayed(trace):
     body, speeds, bodies = _body(**trace["start"]), Speeds(**trace["speeds"]), []
     for steps, *keys in trace["commands"]:
         for _ in range(steps):
-            body = step(body, Command(**dict(zip(KEYS, keys, strict=True))), atlas, speeds)
+            body = step(body, MoveCommand(**dict(zip(KEYS, keys, strict=True))), atlas, speeds)
             bodies.append(plain(body))
     return bodies
 
@@ -44,10 +44,10 @@ def _body(position, velocity, frame, lean, **rest):
 
 
 def _zone(name, zone, catalogue):
-    shell = {"planet": Planet, "room": Room}[zone["shell"]["kind"]](**zone["shell"])
+    shape = {"planet": Planet, "room": Room}[zone["shell"]["kind"]](**zone["shell"])
     items = tuple(Item(zone=name, **_frozen(item)) for item in zone["items"])
     portals = [Portal(**_frozen(it) | {"exit": it["exit"] and Exit(**_frozen(it["exit"]))}) for it in zone["portals"]]
-    return Zone(name, shell, catalogue).edited(Edit(added=items)).with_portals(portals)
+    return Zone(name, shape, catalogue).edited(Edit(added=items)).with_portals(portals)
 
 
 def _frozen(table):

@@ -6,7 +6,7 @@ from ..game.game import Game
 from ..input import gamepad, keyboard
 from ..menus.bindings import KeysMenu
 from ..menus.menu import Menus
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 from .hotkeys import Habits
 
 _FAR = 10**6  # characters
@@ -113,7 +113,7 @@ class Inputs:
         return None if self._menus.top else self.game
 
     @property
-    def _entry(self) -> Entry | None:
+    def _entry(self) -> TextInput | None:
         return self._menus.top.entry if self._menus.top else self.game.entry if self.game else None
 
     def _follow_typing(self) -> None:

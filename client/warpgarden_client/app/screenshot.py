@@ -11,7 +11,7 @@ from warpgarden_shared.building.placement import spawn_point
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import FORWARD, UP, Vec, yaw_of
 from warpgarden_shared.movement.collision import EYE_HEIGHT
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.view_cone import fans_of
 from warpgarden_shared.zones.zone import Zone
 
@@ -28,29 +28,29 @@ from ..ui.board import Board
 
 def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
     """A level camera. What is not given is chosen to show the spawn point."""
-    shell = zone.shell
+    shape = zone.shape
     if zone.cone and eye is None:  # the torch is at the spawn point, and lights nothing that shows from afar
-        eye = (spawn := spawn_point(zone)) + shell.up(spawn) * EYE_HEIGHT
-        look = eye + shell.upright(spawn) * FORWARD if look is None else look
+        eye = (spawn := spawn_point(zone)) + shape.up(spawn) * EYE_HEIGHT
+        look = eye + shape.upright(spawn) * FORWARD if look is None else look
     if look is None:
         spawn = spawn_point(zone)
-        look = spawn + shell.up(spawn)
+        look = spawn + shape.up(spawn)
     if eye is None:
-        eye = shell.confine(look + shell.upright(look) * (UP * 4.5 + Vec(0, 0, 11)), side=0.5, headroom=0.5)
+        eye = shape.confine(look + shape.upright(look) * (UP * 4.5 + Vec(0, 0, 11)), side=0.5, headroom=0.5)
     if eye == look:
         raise Refused("invalid", "The eye is at the point that it should look at. Move one of them.")
-    return Camera.looking(zone.name, eye, look, shell.upright(eye))
+    return Camera.looking(zone.name, eye, look, shape.upright(eye))
 
 
 def seen_from(scene: Scene, settings: Settings, *, plan: bool, placed: bool) -> Scene:
     """The scene with the cone of a viewer at its camera or, unless that was `placed`, at the spawn point."""
     camera, zone = scene.camera, scene.atlas[scene.camera.zone]
-    feet = zone.shell.ground(camera.eye) if placed else spawn_point(zone)
-    cone, frame = zone.cone or settings.cone, zone.shell.upright(feet)
-    outlooks = Lookout().outlooks(scene.atlas, zone, feet + frame * UP * EYE_HEIGHT, frame, cone.distance)
+    feet = zone.shape.ground(camera.eye) if placed else spawn_point(zone)
+    cone, frame = zone.cone or settings.cone, zone.shape.upright(feet)
+    regions = LineOfSight().regions(scene.atlas, zone, feet + frame * UP * EYE_HEIGHT, frame, cone.distance)
     yaw = yaw_of(glm.conjugate(frame) * (camera.rotation * FORWARD))
-    fans = fans_of(outlooks, yaw, cone.angle, settings.cone.rays)
-    overhead = PlanCamera(outlooks[0], 0, 2.4 * max(cone.distance, 10)) if plan else None
+    fans = fans_of(regions, yaw, cone.angle, settings.cone.rays)
+    overhead = PlanCamera(regions[0], 0, 2.4 * max(cone.distance, 10)) if plan else None
     figures = tuple(Sitting().figure(it, math.inf) for it in scene.figures)
     return replace(scene, figures=figures, cone=ViewCone(fans, yaw, cone.angle), plan=overhead)
 

@@ -22,7 +22,7 @@ from ..ui.board import Board
 from ..ui.chat import ChatBox
 from ..ui.completion import Vocabulary
 from ..ui.hud import declare_banner, declare_hud, round_line
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import Carrying
 from .draw import draw_minimap, draw_scene
@@ -60,7 +60,7 @@ class Game:
         self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> TextInput | None:
         return self.chat.draft if self.chat.draft.is_open else self._mode.entry
 
     @property

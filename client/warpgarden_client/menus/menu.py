@@ -5,7 +5,7 @@ from itertools import takewhile
 from ..settings.settings import Preferences
 from ..ui.board import Board
 from ..ui.sheet import Sheet
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 
 
 class Menus:
@@ -33,7 +33,7 @@ class Menus:
 
 
 class Menu:
-    entry: Entry | None = None  # the text box that has the keyboard
+    entry: TextInput | None = None  # the text box that has the keyboard
 
     def __init__(self, menus: Menus) -> None:
         self.menus, self.sheet = menus, Sheet()

@@ -12,7 +12,7 @@ from warpgarden_shared.text import MAX_NAME_LENGTH
 from ..render.thumbnails import Studio
 from ..ui.board import Board
 from ..ui.canvas import Area
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, MARGIN, MUTED, ROW
 from .menu import Menu, Menus
 
@@ -24,7 +24,11 @@ class ProfileMenu(Menu):
 
     def __init__(self, menus: Menus, studio: Studio, name: str, done: Callable[[], None], *, in_world: bool) -> None:
         super().__init__(menus)
-        self._name, self._done, self._look = Entry(MAX_NAME_LENGTH, name), done, menus.preferences.settings.look(name)
+        self._name, self._done, self._look = (
+            TextInput(MAX_NAME_LENGTH, name),
+            done,
+            menus.preferences.settings.look(name),
+        )
         self._portrait = lru_cache(maxsize=2)(studio.avatar)
         self._trouble = ""
         if not in_world:

@@ -11,7 +11,7 @@ from ..session.join import OwnWorld
 from ..session.saves import file_name, saves_folder
 from ..ui.board import Board
 from ..ui.canvas import Area
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, GOLD, INK, MUTED, PAPER, ROW
 from .menu import Menu, Menus
 
@@ -23,7 +23,7 @@ class PlayMenu(Menu):
         played = sorted(self._home.glob("*/world.db"), key=lambda path: -path.stat().st_mtime)
         self._worlds = list(dict.fromkeys(it.parent.name for it in (*played, *self._home.glob("*/world.toml"))))
         self._chosen = next(iter(self._worlds), "default")
-        self._new = self.entry = Entry(40)
+        self._new = self.entry = TextInput(40)
         self._new.open()
         self._is_open, self._trouble = False, ""
 
@@ -70,7 +70,7 @@ class JoinMenu(Menu):
     def __init__(self, menus: Menus, join: Callable[[str], None]) -> None:
         super().__init__(menus)
         self._join, self._trouble = join, ""
-        self._address = self.entry = Entry(200)
+        self._address = self.entry = TextInput(200)
         self._address.open()
 
     def declare(self, board: Board) -> None:

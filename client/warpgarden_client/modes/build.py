@@ -20,7 +20,7 @@ from ..session.viewpoint import Viewpoint
 from ..settings.settings import Preferences
 from ..ui.board import Board
 from ..ui.palette import Palette
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, MARGIN, SHADE
 from .camera_control import Cameras
 from .gates import GatePanel
@@ -73,7 +73,7 @@ class BuildMode(Mode):
         return self._palette.top
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> TextInput | None:
         return self._palette.search if self._palette.search.is_open else None
 
     def begin(self) -> None:
@@ -117,7 +117,7 @@ class BuildMode(Mode):
             is_gate = hand.kind is not None and hand.kind.gate is not None
             self._submit(hand.put(hand.target), then=self._offer_link if is_gate else None)
             self._placed_at = (pointer.x, pointer.y)
-            if is_gate or hand.handful(self._session.replica.zone).moved:
+            if is_gate or hand.selection(self._session.replica.zone).moved:
                 self._hold(None)
         elif hand:
             self._placed_at = None  # so that it says why
@@ -149,16 +149,18 @@ class BuildMode(Mode):
         self._pointer, self._hovered, self._remark = pointer, None, ("", False)
         self._selected = [id for id in self._selected if id in zone.items]
         try:
-            handful = self._hand.handful(zone) if self._hand else None
+            selection = self._hand.selection(zone) if self._hand else None
         except Refused:  # someone has removed it, or we have left
-            handful = self._hand = None
+            selection = self._hand = None
         if self._hand:
             self._hand.target = None
-        scene = replace(scene, selected=tuple(zone.items[id] for id in (handful and handful.moved) or self._selected))
+        scene = replace(
+            scene, selected=tuple(zone.items[id] for id in (selection and selection.moved) or self._selected)
+        )
         if pointer.is_covered:
             return scene
         # What is being moved stays where it is for now, but the cursor sees through it.
-        atlas = {**me.atlas, zone.name: handful.rest} if handful else me.atlas
+        atlas = {**me.atlas, zone.name: selection.rest} if selection else me.atlas
         line = scene.under(atlas, pointer.x, pointer.y, pointer.size)
         gates = (it.portal.host for it, _ in line.passed[:1] if it.portal.slot is None and it.portal.host in zone.items)
         if self._hand is None and (gate := next(gates, None)):
@@ -216,7 +218,7 @@ class BuildMode(Mode):
     def _act_on_items(self, action: str) -> bool:
         session, zone = self._session, self._session.replica.zone
         if action == "delete":
-            moving = self._hand.handful(zone).moved[:1] if self._hand and not self._selected else ()
+            moving = self._hand.selection(zone).moved[:1] if self._hand and not self._selected else ()
             if ids := self._subjects() or list(moving):
                 self._submit(session.remove(ids))
                 self._hold(None)

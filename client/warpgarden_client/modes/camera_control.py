@@ -8,7 +8,7 @@ from pyglm import glm
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import portal_gun
 from warpgarden_shared.geometry import NO_TURN, Vec, aim_along, turn_between, wrapped
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.projection import angle_of
 from warpgarden_shared.visibility.view_cone import fans_of
 
@@ -35,7 +35,7 @@ class Cameras:
         self.orbit = Orbit()
         self._session, self._preferences = session, preferences
         self._sitting = Sitting()
-        self._lookout = Lookout()
+        self._line_of_sight = LineOfSight()
         self._span = 24.0
         self._cone: ViewCone | None = None
         self.minimap_is_due, self._minimap_age = False, MINIMAP_SECONDS
@@ -53,7 +53,7 @@ class Cameras:
             controls.aim(controls.yaw, STARTING_PITCH * (not self.orbit.first_person))
         else:
             zone, bearing = self._left
-            is_same_room = zone == self._session.zone and self._session.replica.zone.shell.axes is not None
+            is_same_room = zone == self._session.zone and self._session.replica.zone.shape.axes is not None
             controls.bearing = self._squared(bearing if is_same_room else controls.yaw)
 
     def zoom(self, notches: float) -> None:
@@ -67,13 +67,13 @@ class Cameras:
         me = session.viewpoint(now)
         if self._preferences.settings.reduced_motion:  # upright at once, whatever a portal did
             me = replace(me, roll=0.0, shown=replace(me.shown, lean=NO_TURN))
-        return self._sitting.viewpoint(me, session.name, session.replica.manner.seat, seconds)
+        return self._sitting.viewpoint(me, session.name, session.replica.appearance.seat, seconds)
 
     def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         session, settings = self._session, self._preferences.settings
         camera = self.orbit.follow(me, seconds, aside=bool(session.carrying))
         scene = Scene.watched_by(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
-        own = Figure(session.name, me.motion, True, bool(session.carrying), session.replica.manner)
+        own = Figure(session.name, me.motion, True, bool(session.carrying), session.replica.appearance)
         scene = replace(scene, figures=(*(self._sitting.figure(it, seconds) for it in scene.figures), own))
         self._minimap_age += min(seconds, MINIMAP_SECONDS / 2.5)  # so slow frames draw it every third time
         self.minimap_is_due = self._minimap_age >= MINIMAP_SECONDS
@@ -81,7 +81,7 @@ class Cameras:
             self._minimap_age = 0
         # The cone also lights a dark zone. One that is only seen through a portal can make do with the minimap's.
         is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
-        was_dark = self._cone and self._cone.fans[0].outlook.zone.cone
+        was_dark = self._cone and self._cone.fans[0].region.zone.cone
         if self.in_plan or me.centre.zone.cone or was_dark or (is_wanted and self.minimap_is_due):
             return self._with_cone(scene, me, pointer, seconds)
         return replace(scene, cone=self._cone if is_wanted else None)
@@ -99,15 +99,15 @@ class Cameras:
         def toward(point: Vec) -> tuple[float, float]:
             return aim_along(glm.conjugate(body.frame) * (point - body.eye), me.yaw)
 
-        own, *_ = self._lookout.outlooks(me.atlas, me.atlas[body.zone], body.eye, body.frame, WALL_REACH)
+        own, *_ = self._line_of_sight.regions(me.atlas, me.atlas[body.zone], body.eye, body.frame, WALL_REACH)
         (ray,) = fans_of([own], me.yaw, 0, rays=1)
-        level = toward(own.chart.point(angle_of(me.yaw), max(float(ray.far[0]), 0.1), own.level))
+        level = toward(own.projection.point(angle_of(me.yaw), max(float(ray.far[0]), 0.1), own.level))
         if self._pointed is None or not at_ground:
             try:
                 portal_gun.shoot(me.atlas, body, *level, replacing=replacing)
                 return level
             except Refused:
-                if self._pointed is None or own.chart.polar_of(self._pointed)[1] >= ray.far[0]:
+                if self._pointed is None or own.projection.polar_of(self._pointed)[1] >= ray.far[0]:
                     return level  # for the server to say why not
         return toward(self._pointed)
 
@@ -116,10 +116,10 @@ class Cameras:
         eye, controls, own_cone = me.centre, self._session.controls, self._preferences.settings.cone
         cone, rays, yaw, plan = eye.zone.cone or own_cone, own_cone.rays, me.yaw, None
         frame = eye.frame(me.shown.frame, me.atlas)
-        outlooks = self._lookout.outlooks(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
+        regions = self._line_of_sight.regions(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
         if (bearing := controls.bearing) is not None:
             bearing += wrapped(self._squared(bearing) - bearing) * (1 - math.exp(-seconds / SQUARING_SECONDS))
-            controls.bearing, plan = bearing, PlanCamera(outlooks[0], bearing, self._span)
+            controls.bearing, plan = bearing, PlanCamera(regions[0], bearing, self._span)
             angle, metres = plan.polar(pointer.x, pointer.y, pointer.size)
             yaw = math.degrees(angle) - 90 if metres > ON_PLAYER else yaw
             controls.aim(yaw, 0)
@@ -127,7 +127,7 @@ class Cameras:
             self._pointed = line.point if line.hit else None
         else:
             rays = int(cone.angle / MINIMAP_DEGREES) + 2
-        fans = fans_of(outlooks, yaw, cone.angle, rays)
+        fans = fans_of(regions, yaw, cone.angle, rays)
         if self._session.replica.round.holds(self._session.name):
             fans = [fans[0]._replace(far=fans[0].near, walled=fans[0].walled & False)]
         self._cone = ViewCone(fans, yaw, cone.angle)
@@ -135,7 +135,7 @@ class Cameras:
 
     def _squared(self, bearing: float) -> float:
         """The nearest bearing that shows a room square. On a planet any will do."""
-        axes = self._session.replica.zone.shell.axes
+        axes = self._session.replica.zone.shape.axes
         if axes is None:
             return bearing
         start = turn_between(self._session.body.frame, axes)

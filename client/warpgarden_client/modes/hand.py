@@ -10,7 +10,7 @@ from pyglm import glm
 from warpgarden_shared.building import placement
 from warpgarden_shared.building.blueprints import Blueprint, Target
 from warpgarden_shared.building.permissions import check_affords, costs
-from warpgarden_shared.building.placement import Handful, Proposal
+from warpgarden_shared.building.placement import Proposal, Selection
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.hide_and_seek import not_during_round
 from warpgarden_shared.geometry import FORWARD, Vec, levelled, turn_between, turned, xyz
@@ -27,7 +27,7 @@ STEADY = 0.1  # metres by which the other turn must fit better, so that a wall d
 @dataclass
 class Hand:
     session: Session
-    take: Callable[[Zone], Handful]
+    take: Callable[[Zone], Selection]
     put: Callable[[Target], Coroutine[Any, Any, object]]  # asks the server to put it down
     kind: Kind | None = None  # if it is a new one from the palette
     yaw: float = 0.0  # in the player's own frame
@@ -35,8 +35,8 @@ class Hand:
     remark: str = ""  # why it cannot go there
     joined: bool = False
     turned_by_hand: bool = False
-    _taken: tuple[Zone, Handful] | None = field(default=None, repr=False)
-    _proposed: tuple[Handful, Target, Proposal] | None = field(default=None, repr=False)
+    _taken: tuple[Zone, Selection] | None = field(default=None, repr=False)
+    _proposed: tuple[Selection, Target, Proposal] | None = field(default=None, repr=False)
 
     @classmethod
     def new(cls, session: Session, kind: Kind, tint: str | None, yaw: float) -> "Hand":
@@ -49,7 +49,7 @@ class Hand:
     def of_items(cls, session: Session, ids: list[int], *, copy: bool) -> "Hand":
         """Some of the zone's items, or copies of them. They keep their rotation until they are turned."""
 
-        def take(zone: Zone) -> Handful:
+        def take(zone: Zone) -> Selection:
             return placement.copied(zone, ids) if copy else placement.picked_up(zone, session.builder, ids)
 
         def put(to: Target) -> Coroutine[Any, Any, object]:
@@ -58,7 +58,7 @@ class Hand:
         zone = session.replica.zone
         position, rotation = take(zone).blueprint.handle.pose
         return cls(
-            session, take, put, yaw=turn_between(levelled(session.body.frame, zone.shell.up(position)), rotation)
+            session, take, put, yaw=turn_between(levelled(session.body.frame, zone.shape.up(position)), rotation)
         )
 
     @classmethod
@@ -66,9 +66,9 @@ class Hand:
         def put(to: Target) -> Coroutine[Any, Any, object]:
             return session.stamp_layout(path, xyz(to.point), to.turn, snap=to.snap)
 
-        return cls(session, lambda zone: Handful(blueprint, zone), put)
+        return cls(session, lambda zone: Selection(blueprint, zone), put)
 
-    def handful(self, zone: Zone) -> Handful:
+    def selection(self, zone: Zone) -> Selection:
         """Raises if it is no longer there to hold."""
         if self._taken is None or self._taken[0] is not zone:
             self._taken = (zone, self.take(zone))
@@ -76,27 +76,27 @@ class Hand:
 
     def ghost(self, zone: Zone, point: Vec, *, grid: bool, free: bool) -> Ghost:
         """Aim it at a point. Building pieces join their neighbours unless it is `free`."""
-        session, handful = self.session, self.handful(zone)
-        blueprint, builder = handful.blueprint, session.builder
+        session, selection = self.session, self.selection(zone)
+        blueprint, builder = selection.blueprint, session.builder
         snap = not free and (grid or zone.catalogue[blueprint.handle.kind].snap is not None)
 
         def aimed(yaw: float) -> Target:
-            facing = levelled(session.body.frame, zone.shell.up(point)) * turned(yaw)
-            return Target(point, turn_between(zone.shell.upright(point), facing) - blueprint.turn, snap)
+            facing = levelled(session.body.frame, zone.shape.up(point)) * turned(yaw)
+            return Target(point, turn_between(zone.shape.upright(point), facing) - blueprint.turn, snap)
 
-        if self._proposed is None or self._proposed[0] is not handful or self._proposed[1] != aimed(self.yaw):
+        if self._proposed is None or self._proposed[0] is not selection or self._proposed[1] != aimed(self.yaw):
             yaws = (self.yaw, self.yaw + 90) if snap and self._finds_its_turn else (self.yaw,)
-            options = {yaw: handful.at(builder, aimed(yaw)) for yaw in yaws}
+            options = {yaw: selection.at(builder, aimed(yaw)) for yaw in yaws}
             self.yaw = min(yaws, key=lambda yaw: _off_line(options[yaw], point) + STEADY * (yaw != self.yaw))
-            self._proposed = (handful, aimed(self.yaw), options[self.yaw])
+            self._proposed = (selection, aimed(self.yaw), options[self.yaw])
         _, target, proposal = self._proposed
-        items, self.joined = proposal.edit.added, proposal.seats[0].joined
+        items, self.joined = proposal.edit.added, proposal.placements[0].joined
         players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
         try:
             builder.check_may_build(zone)
             if session.replica.round.seeker:
                 raise not_during_round(zone.name)
-            if not handful.moved:
+            if not selection.moved:
                 check_affords(session.name, costs((), items).get(session.name, 0), session.coins)
             if len(items) <= MAX_CHECKED:
                 proposal.checked(builder, players | {session.name: session.body.position})
@@ -114,5 +114,5 @@ class Hand:
 
 def _off_line(proposal: Proposal, point: Vec) -> float:
     """How far a point is before or behind a piece that is joined."""
-    (position, rotation), _, joined = proposal.seats[0]
+    (position, rotation), _, joined = proposal.placements[0]
     return abs(glm.dot(point - position, rotation * FORWARD)) if joined else 0.0

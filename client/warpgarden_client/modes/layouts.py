@@ -20,7 +20,7 @@ from ..session.saves import MAX_NAME_LENGTH
 from ..session.session import Session
 from ..ui.board import Board
 from ..ui.canvas import Area
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
 from .mode import Mode, Submit
 from .panel import Panel
@@ -44,7 +44,7 @@ class LayoutPanel(Panel):
         super().__init__(back)
         self.selected: list[int] = []  # what to save, if not the whole zone
         self._session, self._submit, self._studio, self._stamp = session, submit, studio, stamp
-        self._name = Entry(MAX_NAME_LENGTH)
+        self._name = TextInput(MAX_NAME_LENGTH)
         self._warned: str | None = None  # the name that a second Enter overwrites
         self._paths: list[Path] = []
         self._files: dict[Path, _File] = {}
@@ -52,7 +52,7 @@ class LayoutPanel(Panel):
         self._reports: dict[bool, tuple[str, bool]] = {}  # by whether it merges: what it would do, and whether it can
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> TextInput | None:
         return self._name if self._name.is_open else None
 
     @property

@@ -7,7 +7,7 @@ from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
 from ..settings.bindings import Context
 from ..ui.board import Board
-from ..ui.text_input import Entry
+from ..ui.text_input import TextInput
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Mode:
         return 0
 
     @property
-    def entry(self) -> Entry | None:
+    def entry(self) -> TextInput | None:
         """The text box that has the keyboard, if one does."""
         return None
 

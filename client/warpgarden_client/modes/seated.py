@@ -30,7 +30,7 @@ class Sitting:
         return replace(me, shown=replace(shown, position=feet, facing=facing))
 
     def figure(self, figure: Figure, seconds: float) -> Figure:
-        seat = figure.manner.seat if figure.manner else None
+        seat = figure.appearance.seat if figure.appearance else None
         if not (seat or figure.name in self._glides):
             return figure
         pose = self._glided(figure.name, seat, figure.motion.pose, seconds)

@@ -40,7 +40,7 @@ class WalkMode(Mode):
             hands = "{first_portal} throw · {use} drop"
         else:
             hands = "{first_portal}, {second_portal} portals"
-        if self._session.replica.manner.seat:
+        if self._session.replica.appearance.seat:
             return "{use} stand up · {chat} chat · {people} people · {help} keys"
         if self._cameras.in_plan:
             hands += ", with {fine} on the floor" * (not self._session.carrying)
@@ -67,7 +67,7 @@ class WalkMode(Mode):
             self._submit(session.drop())
         elif self._prop:
             self._submit(session.grab(self._prop), self._warn)
-        elif self._seat or session.replica.manner.seat:
+        elif self._seat or session.replica.appearance.seat:
             self._submit(session.sit(self._seat), self._warn)
         return True
 
@@ -76,7 +76,7 @@ class WalkMode(Mode):
 
     def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         self._pointer = pointer
-        is_busy = self._session.carrying or self._session.replica.manner.seat
+        is_busy = self._session.carrying or self._session.replica.appearance.seat
         places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
         self.aims = bool(self._session.carrying) or clock() < self._aiming_until
         offsets = {} if is_busy else within_reach(me.atlas, me.body, places)
@@ -84,7 +84,7 @@ class WalkMode(Mode):
         cosines = {id: glm.dot(ahead, offset) / max(glm.length(offset), 1e-9) for id, offset in offsets.items()}
         self._prop = max((id for id in cosines if cosines[id] > GRAB_COSINE), key=cosines.__getitem__, default=None)
         seats = seats_in_reach(me.atlas[me.body.zone], me.body) if me.body.grounded and not is_busy else []
-        taken = {figure.manner.seat for figure in scene.figures if figure.manner} if seats else ()
+        taken = {figure.appearance.seat for figure in scene.figures if figure.appearance} if seats else ()
         self._seat = next((seat.item for seat in seats if seat not in taken), None)
         return scene
 

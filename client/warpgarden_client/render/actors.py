@@ -50,9 +50,9 @@ class Actor:
     @cached_property
     def blot(self) -> Instance | None:
         centre, rotation = self.warp.pose(self.motion.pose)
-        up, clip, half_height = self.zone.shell.up(centre), self.clip, self.half_height
-        if self.motion.grounded and clip is EVERYWHERE and self.zone.shell.height(centre) < half_height + 0.02:
-            distance = self.zone.shell.height(centre)
+        up, clip, half_height = self.zone.shape.up(centre), self.clip, self.half_height
+        if self.motion.grounded and clip is EVERYWHERE and self.zone.shape.height(centre) < half_height + 0.02:
+            distance = self.zone.shape.height(centre)
         # From just before the plane, since the half that is at an exit has its centre in the wall.
         elif hit := self.zone.ray(centre + clip.normal * max(0.02 - clip.height(centre), 0), -up, BLOT_DROP):
             distance = hit.distance
@@ -88,7 +88,7 @@ class Cast:
             return []
         if zone.name not in self._spheres:
             centres = np.array([tuple(actor.centre) for actor in actors])
-            self._spheres[zone.name] = Spheres(centres, np.full(len(actors), 2 * FIGURE_REACH), zone.shell.curvature)
+            self._spheres[zone.name] = Spheres(centres, np.full(len(actors), 2 * FIGURE_REACH), zone.shape.curvature)
         return list(compress(actors, choose(self._spheres[zone.name]).tolist()))
 
     def _add(

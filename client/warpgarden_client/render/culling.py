@@ -64,7 +64,7 @@ def _within(plane: Plane) -> tuple[float, ...]:
 
 @lru_cache(MAX_VIEWS + 1)
 def _tests(view: View) -> Floats:
-    tests, curvature = [*map(_within, view.bounds)], view.zone.shell.curvature
+    tests, curvature = [*map(_within, view.bounds)], view.zone.shape.curvature
     # Whatever a portal shows is seen from some point of its exit.
     point, spread = (view.via.exit_pose.position, _OPENING_REACH) if view.via else (view.camera.eye, 0.0)
     if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon

@@ -25,7 +25,7 @@ class Grass:
         self._cells: dict[tuple[int, ...], tuple[Zone, list[Box], Model]] = {}  # the longest unseen first
 
     def draw(self, view: View, middle: Vec, reach: float) -> None:
-        cells, spheres = _cells_near(view.zone.shell.curvature, tuple(round(it / STRAY) for it in middle), reach)
+        cells, spheres = _cells_near(view.zone.shape.curvature, tuple(round(it / STRAY) for it in middle), reach)
         for cell in cells[spheres.seen_in(view)].tolist():
             self._grown(view.zone, tuple(cell)).draw()
         while len(self._cells) > KEPT_CELLS:
@@ -45,7 +45,7 @@ class Grass:
             if model is None or paved != before:
                 if model:
                     model.delete()
-                model = Model(plants_mesh(1 / zone.shell.curvature, theme_of(zone.name), cell, paved), [AT_ORIGIN])
+                model = Model(plants_mesh(1 / zone.shape.curvature, theme_of(zone.name), cell, paved), [AT_ORIGIN])
         self._cells[cell] = (zone, paved, model)
         return model
 

@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from warpgarden_shared.geometry import UP, Hit
 from warpgarden_shared.movement.raycast import Trace
-from warpgarden_shared.visibility.line_of_sight import Outlook
+from warpgarden_shared.visibility.line_of_sight import SightRegion
 from warpgarden_shared.zones.zone import Atlas
 
 HEADROOM = 0.5  # metres over the eye; what starts higher is overhead, and is only hinted at
 
 
 class PlanCamera(NamedTuple):
-    outlook: Outlook
+    region: SightRegion
     bearing: float  # the yaw that is up on the screen
     span: float  # metres from the picture's bottom to its top
 
     def onto_screen(self, size: tuple[int, int]) -> tuple[float, ...]:
-        """The matrix from metres in the chart to a screen that runs from -1 to 1."""
+        """The matrix from metres in the projection to a screen that runs from -1 to 1."""
         cos, sin = (2 * it(math.radians(self.bearing)) / self.span for it in (math.cos, math.sin))
         return (cos * size[1] / size[0], -sin, sin * size[1] / size[0], cos)
 
@@ -31,11 +31,11 @@ class PlanCamera(NamedTuple):
 
     def under(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """The highest thing at a pixel that is not overhead."""
-        zone, (angle, metres) = atlas[self.outlook.zone.name], self.polar(x, y, size)
-        there = self.outlook.chart.moved(angle, metres)
-        if not zone.shell.contains(there.origin) or metres * there.curvature > math.pi:
+        zone, (angle, metres) = atlas[self.region.zone.name], self.polar(x, y, size)
+        there = self.region.projection.moved(angle, metres)
+        if not zone.shape.contains(there.origin) or metres * there.curvature > math.pi:
             return Trace(zone, there.origin)
-        up, height = there.frame * UP, self.outlook.level + HEADROOM
+        up, height = there.frame * UP, self.region.level + HEADROOM
         start = there.origin + up * height
         if tall := next((box for box in zone.near(start) if max(abs(box.local(start)) - box.half) <= 0), None):
             return Trace(zone, start - up * HEADROOM, hit=Hit(0, up, tall.item))

@@ -67,7 +67,7 @@ class Orbit:
         """Through a portal that tips things over the camera follows closely, or it would be left upside down."""
 
         def tips(opening: Opening) -> bool:
-            return opening.tips(me.atlas[opening.exit.zone].shell)
+            return opening.tips(me.atlas[opening.exit.zone].shape)
 
         if not me.body.grounded and any(map(tips, me.centre.zone.mouths(me.centre.point))):
             return min(self._wanted, MIN_ORBIT / 2)

@@ -97,7 +97,7 @@ class Renderer:
     def draw_minimap(self, scene: Scene, span: float, area: tuple[int, ...], *, anew: bool) -> None:
         """Show the 2D view in the circle in an area: drawn `anew`, or as it was."""
         if anew and scene.cone:
-            camera = PlanCamera(scene.cone.fans[0].outlook, scene.cone.yaw, span)
+            camera = PlanCamera(scene.cone.fans[0].region, scene.cone.yaw, span)
             side = area[2] * (2 if self._quality.samples else 1)  # which smooths its edges as the window's are
             with self._inset.drawing(side):
                 self.draw_plan(scene, camera, (side, side), inset=True)
@@ -132,7 +132,7 @@ class Renderer:
                 gl.glEnable(gl.GL_CULL_FACE)
             self._sky.draw(view, lit.sky, uniforms)  # last, so that it fills only what is left
         with blending():
-            self._blot.use(**lit.lens, curvature=stage.shell.curvature, blot_strength=1 - 0.6 * lit.shadow_strength)
+            self._blot.use(**lit.lens, curvature=stage.shape.curvature, blot_strength=1 - 0.6 * lit.shadow_strength)
             stage.draw_blots()
             self._actor_blots.place([actor.blot for actor in actors if actor.blot])
             self._actor_blots.draw()
@@ -165,7 +165,7 @@ class Renderer:
         """Free the stages of zones that are no longer held."""
         for name, stage in list(self._stages.items()):
             zone = atlas.get(name)
-            if not zone or zone.catalogue is not stage.zone.catalogue or zone.shell != stage.shell:
+            if not zone or zone.catalogue is not stage.zone.catalogue or zone.shape != stage.shape:
                 self._stages.pop(name).delete()
 
 

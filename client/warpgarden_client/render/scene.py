@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from warpgarden_shared.gameplay.appearance import Look, Manner, look_of
+from warpgarden_shared.gameplay.appearance import Appearance, Look, look_of
 from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.visibility.view_cone import Fan
 from warpgarden_shared.zones.climate import Sky
@@ -24,11 +24,11 @@ class Figure(NamedTuple):
     motion: Motion
     own: bool = False  # it has no tag, and fades where a camera comes close
     carrying: bool = False
-    manner: Manner | None = None
+    appearance: Appearance | None = None
 
     @property
     def look(self) -> Look:
-        return self.manner.look if self.manner else look_of(self.name)
+        return self.appearance.look if self.appearance else look_of(self.name)
 
 
 class PropShown(NamedTuple):
@@ -48,7 +48,7 @@ class ViewCone(NamedTuple):
     angle: float
 
     def fan_through(self, path: tuple[Opening, ...]) -> Fan | None:
-        return next((fan for fan in self.fans if fan.outlook.path == path), None)
+        return next((fan for fan in self.fans if fan.region.path == path), None)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Scene:
     def watched_by(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
         """What a session holds, apart from its own avatar."""
         figures = tuple(
-            Figure(name, it.motion, False, it.track.carrying, it.manner) for name, it in session.players.items()
+            Figure(name, it.motion, False, it.track.carrying, it.appearance) for name, it in session.players.items()
         )
         props = {id: PropShown(prop.kind, prop.motion) for id, prop in session.props.items()}
         return cls(atlas, camera, figures, props, {zone: session.replica.skies[zone] for zone in atlas})

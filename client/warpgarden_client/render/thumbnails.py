@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from pyglm import glm
 
-from warpgarden_shared.gameplay.appearance import Look, Manner
+from warpgarden_shared.gameplay.appearance import Appearance, Look
 from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec, aimed, turned, xyz, xyzw
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
@@ -50,7 +50,7 @@ class Studio:
 
     def avatar(self, look: Look, size: tuple[int, int]) -> Image.Image:
         """A picture of a player who waves."""
-        figure = Figure("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), manner=Manner(look, "wave"))
+        figure = Figure("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), appearance=Appearance(look, "wave"))
         pieces, rotation = [(mesh, instance(pose, tint)) for mesh, pose, tint in Gait().limbs(figure)], aimed(165, -6)
         return self._picture(rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_pieces(pieces))
 

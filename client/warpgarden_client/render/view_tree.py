@@ -117,7 +117,7 @@ class View:
     def _under_horizon(self, point: Vec) -> bool:
         eye = self.camera.eye
         distance = glm.distance(eye, point)
-        hit = self.zone.shell.ray(eye, (point - eye) / distance) if self.zone.shell.curvature else None
+        hit = self.zone.shape.ray(eye, (point - eye) / distance) if self.zone.shape.curvature else None
         return hit is not None and hit.distance < distance - 0.5
 
 
@@ -151,7 +151,7 @@ def _beyond(camera: Camera, opening: Opening, far: Zone) -> Camera:
     # Its sky is that of the nearest point of the opening, which is where it will be if it goes through.
     nearest = opening.nearest(camera.eye)
     eye, rotation = opening.warp.pose(camera.pose)
-    frame = opening.carried(camera.frame, nearest, far.shell)
+    frame = opening.carried(camera.frame, nearest, far.shape)
     return replace(camera, zone=far.name, eye=eye, rotation=rotation, frame=frame, anchor=opening.warp.point(nearest))
 
 

@@ -28,13 +28,13 @@ PATCHES_ACROSS = 12  # of the ground, each of which is culled by itself
 
 class Stage:
     def __init__(self, zone: Zone) -> None:
-        self.shell = shell = zone.shell
-        self.scenery = scenery_of(shell, theme_of(zone.name))
+        self.shape = shape = zone.shape
+        self.scenery = scenery_of(shape, theme_of(zone.name))
         self.grass, self._blot = Grass(), Model(blot_mesh())
         mesh = self.scenery.mesh
-        self._ground = Patches(mesh, PATCHES_ACROSS, shell.curvature)
+        self._ground = Patches(mesh, PATCHES_ACROSS, shape.curvature)
         self.ground_colour = mesh[mesh[:, 4] > 0.5, 6:9].mean(axis=0).tolist()
-        self._skirts = Model(skirt_mesh(1 / shell.curvature)) if shell.curvature else None
+        self._skirts = Model(skirt_mesh(1 / shape.curvature)) if shape.curvature else None
         self._models: dict[tuple[str, Look], Model] = {}
         self.zone = zone
         self._place_items(zone)
@@ -65,7 +65,7 @@ class Stage:
             run = slice(*starts[-2:])
             self._blots[run, _EXTRA], radii[run] = _measures(kind)
         self._starts = np.array(starts)
-        self._spheres = Spheres(self._instances[:, :3], radii, self.shell.curvature)
+        self._spheres = Spheres(self._instances[:, :3], radii, self.shape.curvature)
 
     def draw(self, view: View) -> None:
         """Draw what a view shows, and make ready its blots."""

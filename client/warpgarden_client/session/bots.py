@@ -15,7 +15,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.frames import Frame, Opcode
 
 from warpgarden_shared.geometry import wrapped
-from warpgarden_shared.movement.step import BURST_STEPS, TICK, Command
+from warpgarden_shared.movement.step import BURST_STEPS, TICK, MoveCommand
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Snapshot
 from warpgarden_shared.protocol.requests import VERSION, Hello, Step
@@ -60,7 +60,7 @@ class Bot(asyncio.Protocol):
         """It weaves, so that it gets round what it walks into."""
         self.steps += 1
         yaw = wrapped(self._heading + 30 * math.sin(self.steps / 10) + 80 * math.sin(self.steps / 70 + self._heading))
-        self._write(Opcode.BINARY, codec.notification(Step(self.steps, Command(1.0, 0.0, yaw))))
+        self._write(Opcode.BINARY, codec.notification(Step(self.steps, MoveCommand(1.0, 0.0, yaw))))
 
     def leave(self) -> None:
         self._transport.close()

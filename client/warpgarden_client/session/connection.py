@@ -12,7 +12,7 @@ from websockets.frames import CloseCode
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.notifications import NOTICES, Welcome
+from warpgarden_shared.protocol.notifications import NOTIFICATIONS, Welcome
 from warpgarden_shared.protocol.requests import MAX_CLIENT_MESSAGE_BYTES
 from warpgarden_shared.text import plain
 
@@ -21,7 +21,7 @@ class Disconnected(ConnectionError):
     """The server could not be reached, or the connection has ended. The message says why."""
 
 
-class Link:
+class Connection:
     def __init__(self, websocket: ClientConnection) -> None:
         self.ended: str | None = None  # why, once it has
         self.for_good = False  # whether the server has said not to come back
@@ -54,7 +54,7 @@ class Link:
                     if isinstance(message, codec.Response):
                         if (answer := self._answers.get(message.id)) and not answer.done():
                             answer.set_result(message)
-                    elif notice := NOTICES.get(message.method):
+                    elif notice := NOTIFICATIONS.get(message.method):
                         on_notice(notice(*message.params))
         finally:
             self._end("The session has ended.")

@@ -8,7 +8,7 @@ from pyglm import glm
 
 from warpgarden_shared.geometry import FORWARD, UP, Vec, aimed, turned, wrapped
 from warpgarden_shared.movement.body import Passage
-from warpgarden_shared.movement.step import MAX_PITCH, Command
+from warpgarden_shared.movement.step import MAX_PITCH, MoveCommand
 from warpgarden_shared.zones.shape import ALIKE
 
 RIGHTING_SECONDS = 0.7  # for a view that a portal has rolled to come level again
@@ -66,7 +66,7 @@ class Controls:
         degrees, since = self._roll
         return degrees * (1 - glm.smoothstep(0.0, RIGHTING_SECONDS, now - since))
 
-    def command(self) -> Command:
+    def command(self) -> MoveCommand:
         keys, jump = self._held, self._jump_pressed
         if jump:
             self._jump_pressed = False
@@ -75,4 +75,4 @@ class Controls:
             way = turned(self.bearing - self.yaw) * Vec(right, 0, -forward)
             way = way / max(abs(way.x), abs(way.z), 1)
             forward, right = -way.z, way.x
-        return Command(forward, right, self.yaw, self.pitch, keys.run, keys.jump or jump, self.aiming)
+        return MoveCommand(forward, right, self.yaw, self.pitch, keys.run, keys.jump or jump, self.aiming)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from warpgarden_shared.gameplay.appearance import Manner
+from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.protocol.notifications import Snapshot
 from warpgarden_shared.protocol.snapshot import unpack_players, unpack_props
-from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Atlas
 
 from .interpolation import Motion, Track
@@ -29,18 +29,18 @@ class _Tracked:
 
 
 @dataclass(frozen=True)
-class Other(_Tracked):
+class RemotePlayer(_Tracked):
     """Another player."""
 
     name: str
-    manner: Manner
-    _shells: Mapping[str, Shell] = field(repr=False)
+    appearance: Appearance
+    _shapes: Mapping[str, Shape] = field(repr=False)
 
     @property
     def position(self) -> XYZ:
         """The feet."""
         zone, (centre, _), _, _ = self.motion
-        return xyz(centre - self._shells[zone].up(centre) * (HEIGHT / 2))
+        return xyz(centre - self._shapes[zone].up(centre) * (HEIGHT / 2))
 
 
 @dataclass(frozen=True)
@@ -58,33 +58,35 @@ class Prop(_Tracked):
         return xyzw(self.motion.pose.rotation)
 
 
-class Others:
+class Entities:
     def __init__(self, clock: Callable[[], float]) -> None:
-        self.players: Mapping[str, Other] = {}
+        self.players: Mapping[str, RemotePlayer] = {}
         self.props: Mapping[int, Prop] = {}
         self._clock = clock
-        self._numbered: dict[int, Other | Prop] = {}
-        self._shells: dict[str, Shell] = {}  # also of zones let go, where someone may be shown a little longer
+        self._numbered: dict[int, RemotePlayer | Prop] = {}
+        self._shapes: dict[str, Shape] = {}  # also of zones let go, where someone may be shown a little longer
 
     def apply(self, snapshot: Snapshot, atlas: Atlas) -> None:
         clock, now = self._clock, self._clock()
-        entered = {number: (name, manner and Manner.of(manner)) for number, name, manner in snapshot.entered}
+        entered = {
+            number: (name, appearance and Appearance.of(appearance)) for number, name, appearance in snapshot.entered
+        }
         for number in snapshot.left:
             del self._numbered[number]
         for zone, players, props in snapshot.rows:
-            shell = self._shells[zone] = atlas[zone].shell
-            for row in (*unpack_players(players, shell), *unpack_props(props, shell)):
+            shape = self._shapes[zone] = atlas[zone].shape
+            for row in (*unpack_players(players, shape), *unpack_props(props, shape)):
                 known = self._numbered.get(row.number)
                 if known:
                     known.track.add(zone, row, now, atlas)
                 if row.number not in entered:
                     continue
-                name, manner = entered[row.number]
-                if manner is None:
+                name, appearance = entered[row.number]
+                if appearance is None:
                     self._numbered[row.number] = Prop(Track(zone, row, now, upright=False), clock, row.number, name)
                 else:
                     track = known.track if known else Track(zone, row, now)
-                    self._numbered[row.number] = Other(track, clock, name, manner, self._shells)
+                    self._numbered[row.number] = RemotePlayer(track, clock, name, appearance, self._shapes)
         if entered or snapshot.left:
-            self.players = {it.name: it for it in self._numbered.values() if isinstance(it, Other)}
+            self.players = {it.name: it for it in self._numbered.values() if isinstance(it, RemotePlayer)}
             self.props = {it.id: it for it in self._numbered.values() if isinstance(it, Prop)}

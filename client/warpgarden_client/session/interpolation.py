@@ -60,7 +60,7 @@ class Track:
 
     def add(self, zone: str, row: Row, now: float, atlas: Atlas) -> None:
         last = self._samples[-1]
-        steps = max((row.strides - last.row.strides) % 256, 1)
+        steps = max((row.step_count - last.row.step_count) % 256, 1)
         sample = self._following(last, _Sample(now, zone, row), steps, atlas)
         if sample is None:
             self._samples = (_Sample(now, zone, row),)

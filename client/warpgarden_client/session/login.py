@@ -16,8 +16,8 @@ from warpgarden_shared.protocol.requests import VERSION, WORLD_ID_HEADER, Hello,
 from warpgarden_shared.text import CONSOLE_NAME, plain
 
 from .address import Address
-from .connection import Disconnected, Link
-from .reconnect import Line
+from .connection import Connection, Disconnected
+from .reconnect import Reconnector
 from .secrets import Secrets
 from .session import Session
 
@@ -53,7 +53,7 @@ async def connect(
             secret = await asyncio.to_thread(Secrets().for_world, world_id, name, where, moved=moved)
         hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None)
 
-        async def redial(resume: Resume, look: Look) -> tuple[Link, Welcome]:
+        async def redial(resume: Resume, look: Look) -> tuple[Connection, Welcome]:
             websocket, found = await open_socket(where, bearer)
             try:
                 if found != world_id:
@@ -63,15 +63,15 @@ async def connect(
                 await websocket.close()
                 raise
 
-        session = Session(Line(*await greet(websocket, where, hello), redial if reconnect else None))
+        session = Session(Reconnector(*await greet(websocket, where, hello), redial if reconnect else None))
         async with session.running():
             yield session
 
 
-async def greet(websocket: client.ClientConnection, where: Address, hello: Hello) -> tuple[Link, Welcome]:
-    link = Link(websocket)
+async def greet(websocket: client.ClientConnection, where: Address, hello: Hello) -> tuple[Connection, Welcome]:
+    connection = Connection(websocket)
     try:
-        return link, await asyncio.wait_for(link.greet(hello), CONNECT_SECONDS)
+        return connection, await asyncio.wait_for(connection.greet(hello), CONNECT_SECONDS)
     except TimeoutError:
         raise Disconnected(f"{where} did not answer hello. Try again later.") from None
 

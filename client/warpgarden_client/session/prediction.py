@@ -10,7 +10,7 @@ from pyglm import glm
 from warpgarden_shared.geometry import FORWARD, NO_WARP, UP, ZERO, Vec, wrapped
 from warpgarden_shared.movement.body import Body, Passage
 from warpgarden_shared.movement.collision import HEIGHT
-from warpgarden_shared.movement.step import TICK, TICK_RATE, Command, Speeds, step
+from warpgarden_shared.movement.step import TICK, TICK_RATE, MoveCommand, Speeds, step
 from warpgarden_shared.protocol.notifications import Own
 from warpgarden_shared.protocol.requests import Step
 from warpgarden_shared.zones.zone import Atlas
@@ -20,7 +20,7 @@ FADE_SECONDS = 0.08  # for a correction or a stair to shrink to 1/e
 MAX_UNCONFIRMED = 5 * TICK_RATE
 
 
-class Glide(NamedTuple):
+class Smoothing(NamedTuple):
     """The latest step, for drawing between its ends. One value, so that another thread can read it whole."""
 
     start: Body
@@ -47,21 +47,21 @@ class Prediction:
     def __init__(self, own: Own, speeds: Speeds) -> None:
         self.corrections = 0
         self.number = own.number  # of the latest command
-        self.glide = Glide(own.body, own.body, 0.0, ZERO)
+        self.smoothing = Smoothing(own.body, own.body, 0.0, ZERO)
         self._speeds = speeds
         self._teleports = own.teleports
-        self._last_command = Command()
+        self._last_command = MoveCommand()
         self._confirmed = own.body
         self._unconfirmed: deque[tuple[Step, Body]] = deque()  # each with the body that it led to
 
     @property
     def body(self) -> Body:
-        return self.glide.end
+        return self.smoothing.end
 
     def has_sent(self, yaw: float, pitch: float) -> bool:
         return (yaw, pitch) == (self._last_command.yaw, self._last_command.pitch)
 
-    def advance(self, command: Command, atlas: Atlas, now: float) -> Step | None:
+    def advance(self, command: MoveCommand, atlas: Atlas, now: float) -> Step | None:
         """Take one step. Returns what to send, unless the server need not hear of it."""
         before = self.body
         unchanged = not command.stirs(before) and self.has_sent(command.yaw, command.pitch)
@@ -73,16 +73,16 @@ class Prediction:
         numbered = Step(self.number, command)
         self._unconfirmed.append((numbered, after))
 
-        error = self.glide.error_at(now)
+        error = self.smoothing.error_at(now)
         if passage := after.passage:
-            self.glide = Glide(_seen_through(passage, before), after, now, passage.warp.rotation * error)
+            self.smoothing = Smoothing(_seen_through(passage, before), after, now, passage.warp.rotation * error)
             return numbered
         # A stair is taken in one step; the picture follows softly.
-        stair, shell = ZERO, atlas[after.zone].shell
+        stair, shape = ZERO, atlas[after.zone].shape
         if after.grounded:
-            rise = shell.height(after.position) - shell.height(before.position)
+            rise = shape.height(after.position) - shape.height(before.position)
             stair = after.up * (rise if before.grounded else max(rise, 0))
-        self.glide = Glide(replace(before, position=before.position + stair), after, now, error - stair)
+        self.smoothing = Smoothing(replace(before, position=before.position + stair), after, now, error - stair)
         return numbered
 
     def reconcile(self, own: Own, atlas: Atlas, now: float, *, changed: bool = False) -> Passage | None:
@@ -106,11 +106,13 @@ class Prediction:
         shown = self.body
         # Losing the floor is news, not a mistake.
         if not teleported and _agree(replace(shown, grounded=body.grounded), body):
-            self.glide = self.glide._replace(end=body)
+            self.smoothing = self.smoothing._replace(end=body)
             return None
         self.corrections += not teleported
         same_side = not teleported and (body.zone, body.warps) == (shown.zone, shown.warps)
-        self.glide = Glide(body, body, now, self.glide.at(now).position - body.position if same_side else ZERO)
+        self.smoothing = Smoothing(
+            body, body, now, self.smoothing.at(now).position - body.position if same_side else ZERO
+        )
         return None if same_side or teleported else Passage(NO_WARP, body.lean * glm.conjugate(shown.lean))
 
 

@@ -10,7 +10,7 @@ from warpgarden_shared.protocol.requests import MAX_WAITING_REQUESTS, METHODS
 PACED: tuple[Budget, ...] = ("edits", "commands")  # a late shot or line of chat would be worse than a refused one
 
 
-class Pacing:
+class RateLimiter:
     """A permit comes back a second after its answer, so the server never sees too many, however they bunch up."""
 
     def __init__(self, rates: Rates | None) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from warpgarden_shared.gameplay.appearance import Manner, look_of
+from warpgarden_shared.gameplay.appearance import Appearance, look_of
 from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
 from warpgarden_shared.protocol.notifications import (
     Builders,
@@ -29,11 +29,11 @@ from warpgarden_shared.protocol.requests import Step
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Exit, Portal
-from warpgarden_shared.zones.shape import SHELL
+from warpgarden_shared.zones.shape import SHAPE
 from warpgarden_shared.zones.zone import Atlas, Edit, Item, Zone
 
 from .controls import Controls
-from .entities import Others
+from .entities import Entities
 from .prediction import Prediction
 from .skies import Skies
 
@@ -53,10 +53,10 @@ class Replica:
         self.atlas: Atlas = {}
         self.portals: Mapping[int, Portal] = {}
         self.prediction: Prediction | None = None
-        self.others = Others(clock)
+        self.others = Entities(clock)
         self.skies = Skies(welcome.pace, clock)
         self.carrying: int | None = None
-        self.manner = Manner(look_of(welcome.name))
+        self.appearance = Appearance(look_of(welcome.name))
         self.admin = False
         self.coins = 0
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
@@ -95,7 +95,7 @@ class Replica:
         self._welcome = welcome
         self.skies.start_over(welcome.pace)
         self._zones, self._portals, self._is_stale = {}, {}, True
-        self.others, self.carrying, self._round = Others(self._clock), None, (Round(), 0.0)
+        self.others, self.carrying, self._round = Entities(self._clock), None, (Round(), 0.0)
 
     def advance(self, now: float) -> Step | None:
         """Predict one step. Returns what to send, if anything."""
@@ -128,8 +128,8 @@ class Replica:
                 self.chat = (*self.chat, (number, notice))[-KEPT_CHAT_LINES:]
             case Round():
                 self._round = (notice, self._clock())
-            case Manner():
-                self.manner = Manner.of(notice)
+            case Appearance():
+                self.appearance = Appearance.of(notice)
             case Purse(coins):
                 self.coins = coins
             case Role(admin):
@@ -138,9 +138,9 @@ class Replica:
     def _gather(self, notice: Hold | Builders | Forget | Items | Portals) -> None:
         self._changed = True
         match notice:
-            case Hold(name, shell, open_to_all, builders, cone):
+            case Hold(name, shape, open_to_all, builders, cone):
                 rules = open_to_all, builders, Cone(**cone) if cone else None
-                self._zones[name] = Zone(name, SHELL.validate_python(shell), self.catalogue, *rules)
+                self._zones[name] = Zone(name, SHAPE.validate_python(shape), self.catalogue, *rules)
             case Builders(name, builders):
                 self._zones[name] = replace(self._zones[name], builders=builders)
             case Forget(name):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.building import layout_file
-from warpgarden_shared.building.gates import Link as GateLink
+from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
@@ -24,16 +24,16 @@ from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.notifications import Welcome
 from warpgarden_shared.text import counted
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Item
 
 from . import layout_files
 from .controls import Controls, Keys
-from .entities import Other, Prop
+from .entities import Prop, RemotePlayer
 from .prediction import Prediction
-from .reconnect import Line
+from .reconnect import Reconnector
 from .replica import Replica, portal_of
 from .saves import write_whole
 from .viewpoint import Viewpoint, cone_outline
@@ -51,13 +51,13 @@ class Said(NamedTuple):
 class Session:
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Reconnector) -> None:
         self.name = line.welcome.name
         self.controls = Controls()
         self.replica = Replica(line.welcome, self.controls, clock)
         self.layouts_saved = 0
-        self._line = line
-        self._lookout = Lookout()
+        self._server = line
+        self._line_of_sight = LineOfSight()
         self._ticks = 0
         self._ticked = asyncio.Event()
         self._release_at: int | None = None
@@ -66,12 +66,12 @@ class Session:
 
     @property
     def welcome(self) -> Welcome:
-        return self._line.welcome
+        return self._server.welcome
 
     @property
     def ping(self) -> float:
         """Seconds to the server and back."""
-        return self._line.latency
+        return self._server.latency
 
     @property
     def zone(self) -> str:
@@ -115,10 +115,10 @@ class Session:
 
     @property
     def builder(self) -> Builder:
-        return Builder(self.name, self.replica.admin, self._line.welcome.pays)
+        return Builder(self.name, self.replica.admin, self._server.welcome.pays)
 
     @property
-    def players(self) -> Mapping[str, Other]:
+    def players(self) -> Mapping[str, RemotePlayer]:
         return self.replica.others.players
 
     @property
@@ -150,12 +150,12 @@ class Session:
     @property
     def ended(self) -> str | None:
         """Why the session ended, once it has."""
-        return self._line.ended
+        return self._server.ended
 
     @property
     def interrupted(self) -> str | None:
         """Why there is no connection, while the session is trying to come back."""
-        return self._line.interrupted
+        return self._server.interrupted
 
     def look_at(self, point: Iterable[float]) -> None:
         """Aim from the eye."""
@@ -165,7 +165,7 @@ class Session:
 
     def view_cone(self, angle: float = 90, distance: float = 10) -> list[XYZ]:
         """The outline of what I see on this side of any portal, as points on the ground in order."""
-        return cone_outline(self._lookout, self.viewpoint(clock()), angle, distance)
+        return cone_outline(self._line_of_sight, self.viewpoint(clock()), angle, distance)
 
     async def walk(
         self, seconds: float, forward: float = 1, right: float = 0, run: bool = False, jump: bool = False
@@ -179,72 +179,72 @@ class Session:
             self._release_at = last = self._ticks + max(round(seconds * TICK_RATE), 1)
             try:
                 while self._ticks < last:
-                    await self._line.ready()
+                    await self._server.ready()
                     await self._ticked.wait()
             finally:
                 self.controls.hold(Keys())
 
     async def fire_portal(self, slot: int, *, aim: tuple[float, float] | None = None) -> Portal:
         """Shoot end 0 or 1 of my pair where I look, or at that yaw and pitch."""
-        return portal_of(await self._line.request(requests.Fire(slot, *await self._moment(aim))))
+        return portal_of(await self._server.request(requests.Fire(slot, *await self._moment(aim))))
 
     async def clear_portals(self) -> None:
-        await self._line.request(requests.ClearPortals())
+        await self._server.request(requests.ClearPortals())
 
     async def grab(self, id: int) -> None:
         """Pick up a prop that is within reach and sight."""
         number, _, _ = await self._moment(None)
-        await self._line.request(requests.Grab(id, number))
+        await self._server.request(requests.Grab(id, number))
 
     async def throw(self, *, aim: tuple[float, float] | None = None) -> None:
-        await self._line.request(requests.Throw(*await self._moment(aim)))
+        await self._server.request(requests.Throw(*await self._moment(aim)))
 
     async def drop(self) -> None:
-        await self._line.request(requests.Drop())
+        await self._server.request(requests.Drop())
 
     async def emote(self, gesture: Gesture) -> None:
-        await self._line.request(requests.Emote(gesture))
+        await self._server.request(requests.Emote(gesture))
 
     async def sit(self, id: int | None) -> None:
         """Sit on an item beside me or, with None, stand up."""
-        await self._line.request(requests.Sit(id))
+        await self._server.request(requests.Sit(id))
 
     async def place(
         self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
     ) -> Item:
         """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
-        return Item(*await self._line.request(requests.Place(kind, _point(position), float(turn), snap, tint)))
+        return Item(*await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint)))
 
     async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
         """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""
-        return Item(*await self._line.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
+        return Item(*await self._server.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
 
     async def copy(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> list[int]:
-        return list(await self._line.request(requests.Copy(_ids(id), _point(position), float(turn), snap)))
+        return list(await self._server.request(requests.Copy(_ids(id), _point(position), float(turn), snap)))
 
     async def remove(self, id: Ids) -> None:
-        await self._line.request(requests.Remove(_ids(id)))
+        await self._server.request(requests.Remove(_ids(id)))
 
     async def paint(self, id: Ids, tint: str | None) -> None:
-        await self._line.request(requests.Paint(_ids(id), tint))
+        await self._server.request(requests.Paint(_ids(id), tint))
 
     async def undo(self) -> str:
-        return str(await self._line.request(requests.Undo()))
+        return str(await self._server.request(requests.Undo()))
 
     async def redo(self) -> str:
-        return str(await self._line.request(requests.Redo()))
+        return str(await self._server.request(requests.Redo()))
 
     async def link(self, gate_id: int, other_gate_id: int) -> None:
-        await self._line.request(requests.LinkGates(gate_id, other_gate_id))
+        await self._server.request(requests.LinkGates(gate_id, other_gate_id))
 
     async def unlink(self, gate_id: int) -> None:
-        await self._line.request(requests.Unlink(gate_id))
+        await self._server.request(requests.Unlink(gate_id))
 
     async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
         """Write my zone's items, or `only` some of them, to a file. Returns how many there are."""
         name = self.zone
         # By its answer, every edit that was acknowledged to anyone has arrived as well.
-        links = [GateLink(*link) for link in await self._line.request(requests.Links())]
+        links = [GateLink(*link) for link in await self._server.request(requests.Links())]
         if (zone := self.replica.zone).name != name:
             raise Refused("invalid", f"You are no longer in {name}.")
         ids = zone.items.keys() if only is None else zone.items.keys() & only
@@ -263,17 +263,17 @@ class Session:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
         zone = self.zone
         async with self._uploaded(Path(path), rename) as surface:
-            return LoadReport(*await self._line.request(requests.Load(zone, surface, merge, dry_run)))
+            return LoadReport(*await self._server.request(requests.Load(zone, surface, merge, dry_run)))
 
     async def stamp_layout(
         self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
     ) -> list[int]:
         """Put a file's items down at a point, as one thing. Returns their ids."""
         async with self._uploaded(Path(path)) as surface:
-            return list(await self._line.request(requests.Stamp(surface, _point(position), float(turn), snap)))
+            return list(await self._server.request(requests.Stamp(surface, _point(position), float(turn), snap)))
 
     async def say(self, text: str) -> None:
-        await self._line.request(requests.Say(text))
+        await self._server.request(requests.Say(text))
 
     async def command(self, line: str) -> str:
         """Run a slash command as if typed, and return its reply."""
@@ -283,18 +283,18 @@ class Session:
             return f"Saved {counted(await self.save_layout(path), 'item')} to {path}."
         if verb.lower() == "load":
             return f"Loaded {name.strip()}: {await self.load_layout(layout_files.named(name))}"
-        return str(await self._line.request(requests.Slash(line)))
+        return str(await self._server.request(requests.Slash(line)))
 
     async def call(self, method: str, *params: Any) -> Any:
         """Make any request of the protocol."""
-        return await self._line.call(method, params)
+        return await self._server.call(method, params)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Listen and tick while the block runs. It starts once the first zone is here."""
-        tasks = [asyncio.create_task(self._line.run(self.replica)), asyncio.create_task(self._tick())]
+        tasks = [asyncio.create_task(self._server.run(self.replica)), asyncio.create_task(self._tick())]
         try:
-            await self._line.ready(patience=None)
+            await self._server.ready(patience=None)
             yield
         finally:
             for task in tasks:
@@ -311,9 +311,9 @@ class Session:
         """What the window draws from. Any thread may ask."""
         controls = self.controls
         with controls.lock:
-            glide = self._prediction.glide
+            smoothing = self._prediction.smoothing
             return Viewpoint(
-                self.replica.atlas, glide.end, glide.at(now), controls.yaw, controls.pitch, controls.roll(now)
+                self.replica.atlas, smoothing.end, smoothing.at(now), controls.yaw, controls.pitch, controls.roll(now)
             )
 
     @property
@@ -331,12 +331,12 @@ class Session:
         async with self._uploading:
             with layout_files.about(path):
                 for offset in range(0, max(len(parsed.entries), 1), requests.CHUNK_ITEMS):
-                    await self._line.request(requests.Upload(offset, parsed.entries[offset:][: requests.CHUNK_ITEMS]))
+                    await self._server.request(requests.Upload(offset, parsed.entries[offset:][: requests.CHUNK_ITEMS]))
                 yield parsed.surface and parsed.surface.model_dump()
 
     async def _moment(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
         """The number of the latest command, and the aim."""
-        await self._line.ready()
+        await self._server.ready()
         prediction, looking = self._prediction, (self.controls.yaw, self.controls.pitch)
         if prediction.body.at_rest and not prediction.has_sent(*looking) and not self.ended:
             # The turn goes first. After a shot at our own feet, the server would step it on a floor that is gone.
@@ -349,7 +349,7 @@ class Session:
             while not self.ended:
                 if not self.interrupted:
                     if step := self.replica.advance(due):
-                        await self._line.notify(step)
+                        await self._server.notify(step)
                     self._ticks += 1
                 if self._ticks == self._release_at:  # here, so that a late script cannot walk too far
                     self._release_at = None

@@ -9,7 +9,7 @@ from warpgarden_shared.errors import Refused, first_problem
 from warpgarden_shared.geometry import XYZ, Quat, rolled, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import Trace, gaze, to_eye, trace
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.view_cone import fans_of
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.zone import Atlas
@@ -46,12 +46,12 @@ class Viewpoint:
         return Motion(zone.name, warp.pose(shown.pose), warp.rotation * shown.velocity, shown.grounded)
 
 
-def cone_outline(lookout: Lookout, me: Viewpoint, angle: float, distance: float) -> list[XYZ]:
+def cone_outline(line_of_sight: LineOfSight, me: Viewpoint, angle: float, distance: float) -> list[XYZ]:
     try:
         cone = Cone(angle=angle, distance=distance)
     except ValidationError as error:
         raise Refused("invalid", f"view_cone: {first_problem(error)}.") from None
-    own, *_ = lookout.outlooks(me.atlas, me.atlas[me.body.zone], me.body.eye, me.body.frame, cone.distance)
+    own, *_ = line_of_sight.regions(me.atlas, me.atlas[me.body.zone], me.body.eye, me.body.frame, cone.distance)
     (fan,) = fans_of([own], me.yaw, cone.angle)
-    rim = [xyz(own.chart.point(*ray)) for ray in zip(fan.angles.tolist(), fan.far.tolist(), strict=True)]
-    return rim[:-1] if cone.angle == 360 else [xyz(own.chart.origin), *rim]
+    rim = [xyz(own.projection.point(*ray)) for ray in zip(fan.angles.tolist(), fan.far.tolist(), strict=True)]
+    return rim[:-1] if cone.angle == 360 else [xyz(own.projection.origin), *rim]

@@ -10,7 +10,7 @@ from typing import Annotated
 import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, ValidationError
 
-from warpgarden_shared.config_model import Table
+from warpgarden_shared.config_model import ConfigModel
 from warpgarden_shared.errors import Refused, first_problem
 from warpgarden_shared.gameplay.appearance import Look, look_of
 from warpgarden_shared.text import clean_name
@@ -24,7 +24,7 @@ from .quality import Preset
 _ALIASES = {"RETURN": "ENTER", "ESC": "ESCAPE", "SHIFT": "LSHIFT", "CTRL": "LCTRL", "ALT": "LALT", "/": "SLASH"}
 
 
-class OwnPanorama(Table):
+class OwnPanorama(ConfigModel):
     file: str
     exposure: Annotated[float, Field(strict=True, gt=0, le=100)] = 1.0
 
@@ -32,7 +32,7 @@ class OwnPanorama(Table):
 _Panorama = Annotated[OwnPanorama | None, BeforeValidator(lambda it: it if isinstance(it, dict) else {"file": it})]
 
 
-class OwnSky(Table):
+class OwnSky(ConfigModel):
     clear_day: _Panorama = None
     clear_night: _Panorama = None
     cloudy_day: _Panorama = None
@@ -59,7 +59,7 @@ def _known_actions(keys: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...
 _Keys = Annotated[dict[str, Annotated[tuple[str, ...], BeforeValidator(_key_names)]], AfterValidator(_known_actions)]
 
 
-class Settings(Table):
+class Settings(ConfigModel):
     name: Annotated[str, AfterValidator(clean_name)] | None = None
     clothes: Colour | None = None
     skin: Colour | None = None

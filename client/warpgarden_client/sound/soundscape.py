@@ -48,7 +48,7 @@ class Soundscape:
             pace = before.get(name, 0.7) + 2 * strides_per_second(glm.length(velocity)) * seconds
             self._paces[name] = pace % 1
             if pace >= 1 and zone in scene.atlas:
-                yield "step_grass" if scene.atlas[zone].shell.curvature else "step_floor", zone, centre
+                yield "step_grass" if scene.atlas[zone].shape.curvature else "step_floor", zone, centre
 
 
 def _changes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
@@ -79,10 +79,10 @@ def _voice(scene: Scene, line: Chat) -> Sound:
 def _rain(scene: Scene) -> Ears:
     camera, ways = scene.camera, [Ears()]
     for name, sky in scene.skies.items():
-        if not sky.rain or not (zone := scene.atlas[name]).shell.curvature:
+        if not sky.rain or not (zone := scene.atlas[name]).shape.curvature:
             continue
         if name == camera.zone:
-            gain = sky.rain * (0.35 if zone.ray(camera.eye, zone.shell.up(camera.eye), 8) else 0.7)  # under a roof
+            gain = sky.rain * (0.35 if zone.ray(camera.eye, zone.shape.up(camera.eye), 8) else 0.7)  # under a roof
             ways.append(Ears(gain, gain))
         for _, mouth, muffling in openings_to(scene.atlas, camera, name):
             ways.append(toward(camera, mouth, 2 * glm.distance(camera.eye, mouth), 0.6 * sky.rain * muffling))

@@ -9,7 +9,7 @@ from pyglet.window import BaseWindow
 
 from . import typeface
 from .canvas import PADDING, Area, Canvas
-from .text_input import Entry
+from .text_input import TextInput
 from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW, SHADE, Colour, rgba
 
 Action = Callable[[], object]
@@ -90,7 +90,7 @@ class Board(Canvas):
         self._spots[-1] = self._spots[-1]._replace(last=last)
         return area
 
-    def field(self, entry: Entry, area: Area, hint: str, action: Action | None = None) -> None:
+    def field(self, entry: TextInput, area: Area, hint: str, action: Action | None = None) -> None:
         self.card(area, PAPER, action or entry.open)
         ends, room = typeface.offsets(entry.text, 11 * self.scale), (area.width - 2 * PADDING[0]) * self.scale
         start = bisect_left(ends, ends[entry.caret] - room)

@@ -10,7 +10,7 @@ from warpgarden_shared.text import MAX_LINE_LENGTH
 from .board import Board
 from .canvas import Area
 from .completion import Suggestion, Vocabulary, suggestions
-from .text_input import Entry
+from .text_input import TextInput
 from .theme import ALARM, BACKDROP, GOLD, LILAC, MARGIN, MUTED, PAPER, SHADE, Colour
 
 KEPT_LINES = 500
@@ -30,7 +30,7 @@ class _Line(NamedTuple):
 
 class ChatBox:
     def __init__(self, me: str) -> None:
-        self.draft = Entry(MAX_LINE_LENGTH)
+        self.draft = TextInput(MAX_LINE_LENGTH)
         self.vocabulary = Vocabulary()
         self._me = me
         self._lines: deque[_Line] = deque(maxlen=KEPT_LINES)

@@ -11,7 +11,7 @@ from warpgarden_shared.zones.catalogue import Kind
 from ..settings.bindings import Bindings
 from .board import SWATCH, Board
 from .canvas import Area
-from .text_input import Entry
+from .text_input import TextInput
 from .theme import GOLD, INK, MARGIN, PAPER
 
 PORTRAIT = 56
@@ -29,7 +29,7 @@ class Palette:
         choose: Callable[[Kind], None],
         paint: Callable[[str | None], None],
     ) -> None:
-        self.search = Entry(30)
+        self.search = TextInput(30)
         self.top = 0
         self._kinds = [kind for kind in kinds if not kind.fixture]
         self._portrait, self._choose, self._paint = cache(lambda kind, size: portrait(kind, size[0])), choose, paint

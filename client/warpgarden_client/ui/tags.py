@@ -57,8 +57,8 @@ def declare_tags_in_plan(board: Board, camera: PlanCamera, seen: list[Sighting],
     for it in sorted((it for it in seen if it.name), key=lambda it: it.metres)[:MAX_TAGS]:
         x, y = camera.pixel(it.angle, it.metres, board.size)
         _declare_tag(board, taken, it.name, speech.get(it.name, ""), x, y + rise, 1)
-    for opening in camera.outlook.zone.openings:
-        angle, metres = camera.outlook.chart.polar_of(opening.pose.position - opening.normal * 0.5)
+    for opening in camera.region.zone.openings:
+        angle, metres = camera.region.projection.polar_of(opening.pose.position - opening.normal * 0.5)
         if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_DISTANCE:
             x, y = camera.pixel(angle, metres, board.size)
             board.remark(_sign(opening.portal), x, y + rise, across=0.5, over=taken)

@@ -5,7 +5,7 @@ import unicodedata
 from warpgarden_shared.text import plain
 
 
-class Entry:
+class TextInput:
     def __init__(self, max_length: int, text: str = "") -> None:
         self.text, self.caret = text, len(text)
         self.is_open = False

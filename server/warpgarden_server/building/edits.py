@@ -9,16 +9,16 @@ from functools import partial
 from warpgarden_shared.building import undo
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.building.placement import Players
-from warpgarden_shared.building.undo import Done
+from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.notifications import Purse
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..players.player import Player
-from ..portals.graph import Network
+from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
-from ..store.journal import Entry, Stack
+from ..store.journal import JournalEntry, Stack
 from ..store.zones import Database
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
@@ -27,7 +27,9 @@ Plan = Callable[[Zone, Players], Edit]
 
 
 class Building:
-    def __init__(self, zones: Zones, network: Network, guns: Guns, database: Database, connected: list[Player]) -> None:
+    def __init__(
+        self, zones: Zones, network: PortalGraph, guns: Guns, database: Database, connected: list[Player]
+    ) -> None:
         self._zones, self._network, self._guns = zones, network, guns
         self._database, self._connected = database, connected
         self._counting = asyncio.Lock()
@@ -38,8 +40,8 @@ class Building:
         builder: Builder,
         verb: str,
         plan: Plan,
-        reversing: Entry | None = None,
-        erasing: Sequence[Entry] = (),
+        reversing: JournalEntry | None = None,
+        erasing: Sequence[JournalEntry] = (),
     ) -> Edit:
         """Make the edit that `plan` finds, off the tick's thread. Returns it with ids for its new items."""
         live.check_no_round()
@@ -48,7 +50,7 @@ class Building:
         def commit(zone: Zone, players: Players) -> Edit:
             if (edit := plan(zone, players)) == Edit():
                 return edit
-            receipt = self._database.commit(zone.name, builder, Done.of(verb, zone, edit), reversing, erasing)
+            receipt = self._database.commit(zone.name, builder, EditRecord.of(verb, zone, edit), reversing, erasing)
             payers.extend(receipt.balances)
             return edit._replace(added=receipt.added)
 
@@ -74,11 +76,11 @@ class Building:
             live.check_no_round()  # here, where it is not taken for a right that is lost
 
         def plan(zone: Zone, players: Players) -> Edit:
-            return undo.reverse(zone, builder, entry.done, database.changed_by_others(entry, builder.name), players)
+            return undo.reverse(zone, builder, entry.record, database.changed_by_others(entry, builder.name), players)
 
         try:
-            await self._drop_forbidden_links(builder, entry.done)
-            edit = await self.edit(await self._zones.named(entry.zone), builder, entry.done.verb, plan, entry)
+            await self._drop_forbidden_links(builder, entry.record)
+            edit = await self.edit(await self._zones.named(entry.zone), builder, entry.record.verb, plan, entry)
             why = "Someone has changed what it did" if edit == Edit() else None
         except Refused as refusal:
             if refusal.code not in ("forbidden", "not_found"):
@@ -86,12 +88,12 @@ class Building:
             why = f"You can no longer build in {entry.zone}"
         if why:  # for good, so it must not hold up the edits before it
             await asyncio.to_thread(database.forget_edit, entry)
-            raise Refused("blocked", f"Cannot {stack} {entry.done}. {why}; {stack} again for the one before.")
-        return f"{stack.capitalize()}ne: {entry.done} in {entry.zone}."
+            raise Refused("blocked", f"Cannot {stack} {entry.record}. {why}; {stack} again for the one before.")
+        return f"{stack.capitalize()}ne: {entry.record} in {entry.zone}."
 
     async def roll_back(self, moderator: Builder, name: str, minutes: float) -> str:
         """Take back a player's recent edits, as one edit of the moderator's in each zone."""
-        by_zone: defaultdict[str, list[Entry]] = defaultdict(list)
+        by_zone: defaultdict[str, list[JournalEntry]] = defaultdict(list)
         for entry in await asyncio.to_thread(self._database.edits_since, name, time.time() - minutes * 60):
             by_zone[entry.zone].append(entry)
         lines: list[str] = []
@@ -110,10 +112,10 @@ class Building:
                 )
         return "\n".join(lines) or f"{name} has made no edits in the last {minutes:g} minutes."
 
-    async def _drop_forbidden_links(self, builder: Builder, done: Done) -> None:
+    async def _drop_forbidden_links(self, builder: Builder, record: EditRecord) -> None:
         """A gate that comes back brings its link along, but only one that the builder could make now."""
-        gates = {item.id for item in done.removed if self._zones.catalogue[item.kind].gate}
-        for gate in gates - {item.id for item in done.added}:
+        gates = {item.id for item in record.removed if self._zones.catalogue[item.kind].gate}
+        for gate in gates - {item.id for item in record.added}:
             if other := await asyncio.to_thread(self._database.last_linked_to, gate):
                 try:
                     builder.take((await self._zones.named(other.zone)).zone, other.id)
@@ -129,5 +131,5 @@ class Building:
                     player.tell(Purse(account.coins or 0))
 
 
-def _rolled_back(entries: list[Entry], zone: Zone, players: Players) -> Edit:
-    return undo.rolled_back(zone, (entry.done for entry in entries))
+def _rolled_back(entries: list[JournalEntry], zone: Zone, players: Players) -> Edit:
+    return undo.rolled_back(zone, (entry.record for entry in entries))

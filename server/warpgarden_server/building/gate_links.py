@@ -13,7 +13,7 @@ from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
 from warpgarden_shared.zones.zone import Edit, Item, Zone
 
-from ..portals.graph import Network
+from ..portals.graph import PortalGraph
 from ..store.zones import Database
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
@@ -23,7 +23,7 @@ MAX_LISTED = 200
 
 
 class Linking:
-    def __init__(self, zones: Zones, network: Network, building: Building, database: Database) -> None:
+    def __init__(self, zones: Zones, network: PortalGraph, building: Building, database: Database) -> None:
         self._zones, self._network, self._building, self._database = zones, network, building, database
 
     async def link(self, builder: Builder, gate: int, other: int) -> None:

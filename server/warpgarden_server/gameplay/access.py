@@ -8,9 +8,9 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
 
 from ..players.player import Player
-from ..portals.graph import Network
+from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
-from ..store.players import Roster
+from ..store.players import PlayerStore
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
 
@@ -19,7 +19,13 @@ MAX_TRUSTED = 100
 
 class Estates:
     def __init__(
-        self, zones: Zones, network: Network, guns: Guns, roster: Roster, closed: set[str], without_portals: set[str]
+        self,
+        zones: Zones,
+        network: PortalGraph,
+        guns: Guns,
+        roster: PlayerStore,
+        closed: set[str],
+        without_portals: set[str],
     ) -> None:
         self._zones, self._network, self._guns, self._roster = zones, network, guns, roster
         self._closed, self._without_portals = closed, without_portals

@@ -9,7 +9,7 @@ from ..players.player import Player
 
 def dress(player: Player, look: Look) -> None:
     avatar = _avatar(player)
-    avatar.manner = avatar.manner._replace(look=look)
+    avatar.appearance = avatar.appearance._replace(look=look)
     player.zone.show(player)
 
 
@@ -22,7 +22,7 @@ def sit(player: Player, item: int | None) -> None:
     avatar, live = _avatar(player), player.zone
     if item is not None and live.in_round:  # a seeker finds the body, not the picture of it
         raise Refused("forbidden", "There is no sitting during hide-and-seek.")
-    taken = {other.avatar.manner.seat for other in live.players if other.avatar and other is not player}
+    taken = {other.avatar.appearance.seat for other in live.players if other.avatar and other is not player}
     avatar.sit(None if item is None else free_seat(live.zone, avatar.body, item, taken))
     live.show(player)
 

@@ -13,7 +13,7 @@ from ..config import ZoneConfig
 from ..faults import contained
 from ..players.player import Player
 from ..portals.guns import Guns
-from ..replication.occlusion import in_sight, outlooks_of
+from ..replication.occlusion import in_sight, regions_of
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
 from . import emotes
@@ -93,10 +93,8 @@ class Rounds:
                 _announce(live, f"Ready or not, here comes {seeker.name}!")
             return None
         assert seeker.avatar and live.zone.cone
-        outlooks = (
-            it for it in outlooks_of(self._zones, seeker.avatar, live.zone.cone.distance) if it.zone is live.zone
-        )
-        seen = in_sight(outlooks, live.avatars, SHOWING, seeker.avatar.aim[0], live.zone.cone.angle)
+        regions = (it for it in regions_of(self._zones, seeker.avatar, live.zone.cone.distance) if it.zone is live.zone)
+        seen = in_sight(regions, live.avatars, SHOWING, seeker.avatar.aim[0], live.zone.cone.angle)
         for hider in [hider for hider in game.hiders if hider.avatar and hider.avatar.number in seen]:
             game.hiders.remove(hider)
             _announce(live, f"{seeker.name} found {hider.name}!")

@@ -16,7 +16,7 @@ from warpgarden_shared.text import CONSOLE_NAME, name_key
 from ..players.avatar import Avatar
 from ..players.player import Outbox, Player
 from ..replication.client_view import MAX_FAR_ZONES
-from ..store.players import Account, Place
+from ..store.players import Account, LastPosition
 from ..world import World
 from ..zones.live_zone import LiveZone
 
@@ -66,13 +66,13 @@ def _check_room(world: World, hello: Hello, account: Account | None) -> None:
         raise Refused("limit", f"This world is full: it takes {limit} at a time. Try again later.")
 
 
-def _place(world: World, account: Account) -> Place | None:
+def _place(world: World, account: Account) -> LastPosition | None:
     if older := world.playing.get(name_key(account.name)):
         world.whereabouts.note(older, leaving=True)
     return world.whereabouts.place_of(account)
 
 
-async def _zone(world: World, account: Account, place: Place | None) -> LiveZone:
+async def _zone(world: World, account: Account, place: LastPosition | None) -> LiveZone:
     """The zone of that place, unless it has been closed or taken out of world.toml."""
     if place:
         with suppress(Refused):
@@ -82,7 +82,7 @@ async def _zone(world: World, account: Account, place: Place | None) -> LiveZone
     return await world.zones.open(world.config.spawn_zone)
 
 
-def _body(live: LiveZone, place: Place | None) -> Body:
+def _body(live: LiveZone, place: LastPosition | None) -> Body:
     if place is None or place.zone != live.name:
         return live.arrival()
     body = standing(live.zone, free_spot(live.zone, Vec(*place.feet), firm=True))

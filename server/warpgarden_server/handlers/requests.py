@@ -5,14 +5,14 @@ from collections.abc import Callable
 from warpgarden_shared.building import layout_import, placement
 from warpgarden_shared.building.blueprints import Target
 from warpgarden_shared.building.layout_file import Layout
-from warpgarden_shared.building.placement import Handful
+from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.protocol import codec, notifications, requests
 from warpgarden_shared.protocol.rate_limits import Budget
 from warpgarden_shared.text import CONSOLE_NAME
-from warpgarden_shared.zones.shape import AnyShell
+from warpgarden_shared.zones.shape import AnyShape
 from warpgarden_shared.zones.zone import MAX_ITEMS, Edit, Item, Zone
 
 from ..gameplay import emotes
@@ -105,7 +105,7 @@ async def _build(world: World, player: Player, request: object) -> object:
     live, builder, building = player.zone, player.builder, world.building
 
     async def put_down(
-        verb: str, take: Callable[[Zone], Handful], point: XYZ, turn: float, snap: bool
+        verb: str, take: Callable[[Zone], Selection], point: XYZ, turn: float, snap: bool
     ) -> tuple[Item, ...]:
         def plan(zone: Zone, players: placement.Players) -> Edit:
             builder.check_may_build(zone)
@@ -126,7 +126,7 @@ async def _build(world: World, player: Player, request: object) -> object:
         case requests.Stamp(surface):
             layout = _uploaded(player, surface)
             items = await put_down(
-                "stamp", lambda zone: Handful(layout_import.blueprint_of(zone, layout), zone), *request[1:]
+                "stamp", lambda zone: Selection(layout_import.blueprint_of(zone, layout), zone), *request[1:]
             )
             return [item.id for item in items]
         case requests.Remove(ids):
@@ -165,7 +165,7 @@ def _upload(player: Player, upload: requests.Upload) -> None:
     player.upload.extend(upload.entries)
 
 
-def _uploaded(player: Player, surface: AnyShell | None) -> Layout:
+def _uploaded(player: Player, surface: AnyShape | None) -> Layout:
     entries, player.upload = player.upload, None
     if entries is None:  # never taken for an empty layout, which would clear the zone
         raise Refused("invalid", "Upload a layout first.")

@@ -13,9 +13,9 @@ from warpgarden_shared.text import CONSOLE_NAME
 from ..handlers import login, requests
 from ..players.player import Player
 from ..world import World
-from .rate_limits import Allowance, Flood
-from .send_queue import SocketOutbox
-from .websocket import Wire
+from .rate_limits import Flood, RateLimits
+from .send_queue import SendQueue
+from .websocket import WebSocket
 
 logger = logging.getLogger(__name__)
 
@@ -23,10 +23,10 @@ HELLO_SECONDS = 10.0
 
 
 class Connection:
-    def __init__(self, wire: Wire, world: World) -> None:
+    def __init__(self, wire: WebSocket, world: World) -> None:
         self._wire, self._world = wire, world
-        self._outbox = SocketOutbox(wire)
-        self._allowance: Allowance | None = Allowance(world.config.limits, monotonic())
+        self._outbox = SendQueue(wire)
+        self._allowance: RateLimits | None = RateLimits(world.config.limits, monotonic())
         self._waiting: asyncio.Queue[tuple[codec.Call, Refused | None] | None] = asyncio.Queue()
         self._player: Player | None = None
         self._open = True

@@ -5,12 +5,12 @@ from collections import Counter
 from warpgarden_shared.errors import Refused
 
 from ..config import WorldConfig
-from ..ip_addresses import Network, household, is_among
+from ..ip_addresses import IPNetwork, household, is_among
 
 SPARE_CONNECTIONS = 64  # besides two for each player: those of tools, and of people who are to be told that it is full
 
 
-class Door:
+class ConnectionLimits:
     """A connection counts against its peer while it knocks, and against its real address once it is let in."""
 
     def __init__(self, config: WorldConfig) -> None:
@@ -40,8 +40,8 @@ class Door:
 
 class _Tally:
     def __init__(self) -> None:
-        self._households: dict[object, Network] = {}
-        self._counts: Counter[Network] = Counter()
+        self._households: dict[object, IPNetwork] = {}
+        self._counts: Counter[IPNetwork] = Counter()
 
     def __len__(self) -> int:
         return len(self._households)

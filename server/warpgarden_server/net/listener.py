@@ -19,8 +19,8 @@ from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, WORLD_ID_HEADER
 from ..ip_addresses import client_address, is_among
 from ..world import World
 from .connection import Connection
-from .connection_limits import Door
-from .websocket import CLOSE_SECONDS, Wire
+from .connection_limits import ConnectionLimits
+from .websocket import CLOSE_SECONDS, WebSocket
 
 HANDSHAKE_SECONDS = 5.0
 
@@ -30,18 +30,18 @@ _QUIET = logging.Logger("websockets", logging.CRITICAL)
 
 @asynccontextmanager
 async def accepting(
-    listener: socket.socket, world: World, door: Door, tls: ssl.SSLContext | None = None
+    listener: socket.socket, world: World, door: ConnectionLimits, tls: ssl.SSLContext | None = None
 ) -> AsyncIterator[None]:
     def name_world(websocket: ServerConnection, request: Request, response: Response) -> None:
         response.headers[WORLD_ID_HEADER] = world.id
 
     server = await serve(
-        lambda wire: Connection(cast(Wire, wire), world).run(),
+        lambda wire: Connection(cast(WebSocket, wire), world).run(),
         sock=listener,
         backlog=1024,  # everyone comes back at once after a restart
         ssl=tls,
-        create_connection=cast(Any, partial(Wire, door=door, traffic=world.metrics.traffic)),
-        process_request=lambda wire, request: _answer(world, door, cast(Wire, wire), request),
+        create_connection=cast(Any, partial(WebSocket, door=door, traffic=world.metrics.traffic)),
+        process_request=lambda wire, request: _answer(world, door, cast(WebSocket, wire), request),
         process_response=name_world,
         server_header="Warpgarden",
         compression=None,
@@ -61,7 +61,7 @@ async def accepting(
             websocket.transport.abort()  # a client that has stopped reading would never let go
 
 
-def _answer(world: World, door: Door, wire: Wire, request: Request) -> Response | None:
+def _answer(world: World, door: ConnectionLimits, wire: WebSocket, request: Request) -> Response | None:
     """The response to a request that is not to become a WebSocket."""
     network, headers = world.config.network, request.headers
     forwarded = headers.get_all("X-Forwarded-For")

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol.rate_limits import BURST_SECONDS, Bucket, Budget, Rates
+from warpgarden_shared.protocol.rate_limits import BURST_SECONDS, Budget, Rates, TokenBucket
 
 BYTES_PER_MESSAGE = 32 * 1024  # a larger one counts as several
 _WHAT = {"chat": "lines of chat", "commands": "commands", "edits": "edits", "shots": "shots"}
@@ -13,15 +13,15 @@ class Flood(Exception):
     """A client goes on sending too fast, though it has been refused."""
 
 
-class Allowance:
+class RateLimits:
     def __init__(self, rates: Rates, now: float) -> None:
         self._rates = rates
 
-        def bucket(rate: int) -> Bucket:
-            return Bucket(rate, rate * BURST_SECONDS, now)
+        def bucket(rate: int) -> TokenBucket:
+            return TokenBucket(rate, rate * BURST_SECONDS, now)
 
         self._messages = bucket(rates.messages_per_second)
-        self._patience = Bucket(rates.messages_per_second / 10, rates.messages_per_second, now)
+        self._patience = TokenBucket(rates.messages_per_second / 10, rates.messages_per_second, now)
         self._budgets = {budget: bucket(rates.of(budget)) for budget in get_args(Budget)}
 
     @property

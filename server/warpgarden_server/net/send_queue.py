@@ -2,17 +2,17 @@
 
 from collections import deque
 
-from .websocket import Wire
+from .websocket import WebSocket
 
 BYTES_PER_TICK = 64 * 1024  # of queued messages, so that snapshots fit between a zone's chunks
 CONGESTED_BYTES = 128 * 1024
 MAX_QUEUED_BYTES = 16 * 1024 * 1024
 
 
-class SocketOutbox:
+class SendQueue:
     """An `Outbox` on a WebSocket."""
 
-    def __init__(self, wire: Wire) -> None:
+    def __init__(self, wire: WebSocket) -> None:
         self._wire = wire
         self._queue: deque[bytes] = deque()
         self._queued_bytes = 0

@@ -17,7 +17,7 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Event, State
 
 from ..metrics import Traffic
-from .connection_limits import Door
+from .connection_limits import ConnectionLimits
 
 CLOSE_SECONDS = 2.0
 FIRST_PING_SECONDS, PING_SECONDS = 0.25, 4.0
@@ -30,8 +30,8 @@ _MEDIUM_HEADER, _LONG_HEADER = struct.Struct("!BBH"), struct.Struct("!BBQ")
 Receiver = Callable[[bytes | str | None], None]  # None stands for a frame that completes no message
 
 
-class Wire(ServerConnection):
-    def __init__(self, *arguments: Any, door: Door, traffic: Traffic, **options: Any) -> None:
+class WebSocket(ServerConnection):
+    def __init__(self, *arguments: Any, door: ConnectionLimits, traffic: Traffic, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.address = ""  # the client's own, once the handshake has told it
         self.peer = ""

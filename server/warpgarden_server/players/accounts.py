@@ -7,21 +7,21 @@ import secrets
 import time
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol.rate_limits import Buckets
+from warpgarden_shared.protocol.rate_limits import TokenBuckets
 from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig
 from ..ip_addresses import household
-from ..store.players import Account, Roster
+from ..store.players import Account, PlayerStore
 from .bans import Bans
 
 
 class Accounts:
-    def __init__(self, config: WorldConfig, roster: Roster, bans: Bans, console_secret: str) -> None:
+    def __init__(self, config: WorldConfig, roster: PlayerStore, bans: Bans, console_secret: str) -> None:
         self._config, self._roster, self._bans = config, roster, bans
         self._console = Account(CONSOLE_NAME, _hashed(console_secret), admin=True)
-        self._new_names = Buckets(config.limits.new_names_per_hour / 3600, config.limits.new_names_per_hour)
+        self._new_names = TokenBuckets(config.limits.new_names_per_hour / 3600, config.limits.new_names_per_hour)
 
     def is_console(self, secret: str) -> bool:
         return hmac.compare_digest(self._console.secret_hash, _hashed(secret))

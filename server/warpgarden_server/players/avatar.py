@@ -3,15 +3,15 @@
 from collections import deque
 from dataclasses import replace
 
-from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture, Look, Manner, Seat, seats_of
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Appearance, Gesture, Look, Seat, seats_of
 from warpgarden_shared.gameplay.hide_and_seek import held_still
 from warpgarden_shared.movement.body import Body, checked_footing, standing
 from warpgarden_shared.movement.collision import dug_out, is_free
-from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, Command, Speeds, step
+from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, MoveCommand, Speeds, step
 from warpgarden_shared.protocol.notifications import Own
 from warpgarden_shared.protocol.requests import Step
 from warpgarden_shared.protocol.snapshot import pack_player
-from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 REPORT_TICKS = 6  # between reports of a moving body to its own player
@@ -20,7 +20,7 @@ REPORT_TICKS = 6  # between reports of a moving body to its own player
 class Avatar:
     def __init__(self, number: int, body: Body, look: Look) -> None:
         self.number = number
-        self.manner = Manner(look)
+        self.appearance = Appearance(look)
         self.body = body
         self.aim = (body.facing, 0.0)  # the latest yaw and pitch
         self.received = 0  # the number of the latest command
@@ -33,13 +33,13 @@ class Avatar:
         self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
         self._budget = BURST_STEPS
         self._silent_ticks = 0
-        self._strides = 0
+        self._step_count = 0
         self._gesture_ticks = 0  # that are left
         self._is_unreported = False
         self._turn = number  # so that not everyone's report falls in one tick
 
-    def row(self, shell: Shell) -> bytes:
-        return pack_player(self.number, self.body, self._strides, self.teleports, self.carrying, shell)
+    def row(self, shape: Shape) -> bytes:
+        return pack_player(self.number, self.body, self._step_count, self.teleports, self.carrying, shape)
 
     def body_after(self, number: int) -> Body:
         """The body as that command left it, if it has moved on since; never more than half a second ago."""
@@ -51,11 +51,11 @@ class Avatar:
             self._commands.append(command)
 
     def emote(self, gesture: Gesture) -> None:
-        self.manner = self.manner._replace(gesture=gesture)
+        self.appearance = self.appearance._replace(gesture=gesture)
         self._gesture_ticks = round(GESTURE_SECONDS[gesture] * TICK_RATE)
 
     def sit(self, seat: Seat | None) -> None:
-        self.manner = self.manner._replace(seat=seat)
+        self.appearance = self.appearance._replace(seat=seat)
 
     def put(self, body: Body) -> None:
         """Teleport it. The caller reports that."""
@@ -70,7 +70,7 @@ class Avatar:
     def unsettle(self, zone: Zone, was: Zone) -> None:
         """Dig out a body that a change to its zone has buried, or drop one whose floor it took."""
         body = self.body
-        if (seat := self.manner.seat) and seat not in seats_of(zone, seat.item):
+        if (seat := self.appearance.seat) and seat not in seats_of(zone, seat.item):
             self.sit(None)
         if is_free(zone, body.position):
             self.body = checked_footing(body, zone)
@@ -85,10 +85,10 @@ class Avatar:
         if self._gesture_ticks:
             self._gesture_ticks -= 1
             if not self._gesture_ticks:
-                self.manner = self.manner._replace(gesture=None)
+                self.appearance = self.appearance._replace(gesture=None)
         self._silent_ticks = 0 if commands or self.body.at_rest else self._silent_ticks + 1
         if self._silent_ticks > BURST_STEPS:
-            self._step(Command(), atlas, speeds)  # so that nobody hangs in the air
+            self._step(MoveCommand(), atlas, speeds)  # so that nobody hangs in the air
         if self._history and not commands:
             self._history.popleft()  # it ages by the clock, so that nobody can act from where they were long ago
         while commands and self._budget > 0:
@@ -103,11 +103,11 @@ class Avatar:
         self._is_unreported = self.owes_report = False
         return Own.of(self.done, self.teleports, self.body)
 
-    def _step(self, command: Command, atlas: Atlas, speeds: Speeds) -> None:
+    def _step(self, command: MoveCommand, atlas: Atlas, speeds: Speeds) -> None:
         self._budget -= 1
         before, self.body = self.body, step(self.body, held_still(command) if self.held else command, atlas, speeds)
-        self._strides += self.body.position != before.position or self.body != before
-        if self.manner.seat and (command.forward or command.right or not self.body.grounded):
+        self._step_count += self.body.position != before.position or self.body != before
+        if self.appearance.seat and (command.forward or command.right or not self.body.grounded):
             self.sit(None)
         self._is_unreported = True
         if passage := self.body.passage:  # as the client does, whose next command will say so

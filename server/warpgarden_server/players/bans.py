@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
 
-from ..ip_addresses import Network, household, is_among, parsed
-from ..store.players import Ban, Roster
+from ..ip_addresses import IPNetwork, household, is_among, parsed
+from ..store.players import Ban, PlayerStore
 
 
-def network_of(word: str) -> Network | None:
+def network_of(word: str) -> IPNetwork | None:
     """The addresses that a word of a command means, unless it is a name."""
     with suppress(ValueError):
         return ipaddress.ip_network(word, strict=False) if "/" in word else household(word.strip("[]"))
@@ -22,10 +22,10 @@ def notice(ban: Ban) -> str:
 
 
 class Bans:
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: PlayerStore) -> None:
         self._roster = roster
         self.all: dict[str, Ban] = {}
-        self._networks: dict[Network, Ban] = {}
+        self._networks: dict[IPNetwork, Ban] = {}
         self._become({ban.who: ban for ban in roster.bans()})
 
     def check_address(self, address: str) -> None:

@@ -7,7 +7,7 @@ from collections import deque
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Chat
-from warpgarden_shared.protocol.rate_limits import Buckets
+from warpgarden_shared.protocol.rate_limits import TokenBuckets
 from warpgarden_shared.text import plain
 
 from .player import Player
@@ -23,7 +23,7 @@ class Talk:
         self._connected = connected
         self._lines: deque[Chat] = deque(maxlen=KEPT_LINES)
         self._number = 0
-        self._mentions = Buckets(*MENTIONS)
+        self._mentions = TokenBuckets(*MENTIONS)
 
     def next_number(self) -> int:
         """For a line or a session. They follow the calendar, so that they also rise across a restart."""

@@ -7,21 +7,21 @@ from contextlib import suppress
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import xyz, xyzw
 
-from ..store.players import Account, Place, Roster
+from ..store.players import Account, LastPosition, PlayerStore
 from .player import Player
 
 SAVE_SECONDS = 2.0
 
 
-class Whereabouts:
-    def __init__(self, roster: Roster, playing: Mapping[str, Player]) -> None:
+class LastPositions:
+    def __init__(self, roster: PlayerStore, playing: Mapping[str, Player]) -> None:
         self._roster, self._playing = roster, playing
         # What is yet to be stored.
-        self._places: dict[str, Place] = {}
+        self._places: dict[str, LastPosition] = {}
         self._addresses: dict[str, str] = {}
         self._due = asyncio.Event()
 
-    def place_of(self, account: Account) -> Place | None:
+    def place_of(self, account: Account) -> LastPosition | None:
         return self._places.get(account.name, account.place)
 
     def address_of(self, account: Account) -> str | None:
@@ -34,7 +34,7 @@ class Whereabouts:
     def note(self, player: Player, *, leaving: bool = False) -> None:
         if avatar := player.avatar:
             body = avatar.body
-            place = Place(body.zone, xyz(body.position), xyzw(body.frame), avatar.aim[0])
+            place = LastPosition(body.zone, xyz(body.position), xyzw(body.frame), avatar.aim[0])
             if leaving or place != player.noted:
                 self._places[player.name] = player.noted = place
             if leaving:

@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from warpgarden_shared.building.layout_file import Entry
+from warpgarden_shared.building.layout_file import LayoutEntry
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.gameplay.appearance import Manner
+from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Watch
 from warpgarden_shared.text import CONSOLE_NAME
 
-from ..replication.client_view import View
-from ..store.players import Place
+from ..replication.client_view import ClientView
+from ..store.players import LastPosition
 from ..zones.live_zone import LiveZone
 from .avatar import Avatar
 
@@ -56,16 +56,16 @@ class Player:
     address: str
     muted: bool = False
     blocked: set[str] = field(default_factory=set)  # those whose chat they do not get
-    shown_manner: Manner | None = None
-    noted: Place | None = None
+    shown_appearance: Appearance | None = None
+    noted: LastPosition | None = None
     unstuck_at: float = -math.inf
     present: bool = False
-    upload: list[Entry] | None = None
+    upload: list[LayoutEntry] | None = None
     offers: set[str] = field(default_factory=set)  # the players whose planet they have asked to link to theirs
-    view: View = field(init=False)
+    view: ClientView = field(init=False)
 
     def __post_init__(self) -> None:
-        self.view = View(self)
+        self.view = ClientView(self)
 
     @property
     def builder(self) -> Builder:

@@ -13,7 +13,7 @@ from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
 
 
-class Network:
+class PortalGraph:
     """A portal is open while both its zones are loaded. So seeing into one zone never loads those beyond it."""
 
     def __init__(self, zones: Zones, closed: set[str]) -> None:

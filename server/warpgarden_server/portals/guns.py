@@ -17,7 +17,7 @@ from warpgarden_shared.zones.zone import Edit, Zone
 from ..players.player import Player
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
-from .graph import Network
+from .graph import PortalGraph
 
 LINGER_TICKS = 60 * TICK_RATE  # that a pair outlasts its owner
 BLOCK_WITHIN = 30.0  # metres; no item reaches a portal from farther
@@ -33,7 +33,7 @@ class _Gun:
 
 
 class Guns:
-    def __init__(self, zones: Zones, network: Network, without_portals: set[str]) -> None:
+    def __init__(self, zones: Zones, network: PortalGraph, without_portals: set[str]) -> None:
         self._without_portals = without_portals  # the owners who forbid visitors' portals
         self._zones, self._network = zones, network
         self._guns: dict[str, _Gun] = {}

@@ -40,10 +40,10 @@ class Physics:
         self._world.physics_hooks = cast(rapier.PhysicsHooks, self._filter)  # its other hooks are optional
         self._bodies: dict[int, rapier.RigidBodyHandle] = {}
         self._solids: dict[Item | Opening, list[rapier.ColliderHandle]] = {}
-        self._zone = Zone(zone.name, zone.shell, zone.catalogue)
-        for slab in zone.shell.slabs:
+        self._zone = Zone(zone.name, zone.shape, zone.catalogue)
+        for slab in zone.shape.slabs:
             self._add_box(_Static(slab))
-        if curvature := zone.shell.curvature:
+        if curvature := zone.shape.curvature:
             self._add_static(rapier.Collider.ball(1 / curvature), _Static(None))
         self.update(zone)
 
@@ -117,7 +117,7 @@ class Physics:
         for prop in props:
             body = self._body(prop)
             position, velocity = _vector(body.translation), _vector(body.linvel)
-            pull = ZERO if prop in floating else zone.shell.up(position) * -GRAVITY
+            pull = ZERO if prop in floating else zone.shape.up(position) * -GRAVITY
             if glm.length(pulled := velocity + pull * STEP) > SPEED_CAP:
                 body.linvel = rapier.Vec3(*(capped(pulled) - pull * STEP))
             # Neither call may wake it, or nothing would ever sleep.
@@ -191,7 +191,7 @@ class _ContactFilter:
             return None
         if static.box:
             return None if any(mouth.hides(static.box) for mouth in mouths) else _KEEP
-        return None if any(glm.dot(it.normal, it.shell.up(it.pose.position)) > ALIKE for it in mouths) else _KEEP
+        return None if any(glm.dot(it.normal, it.shape.up(it.pose.position)) > ALIKE for it in mouths) else _KEEP
 
 
 def _statics(thing: Item | Opening, zone: Zone) -> Iterator[_Static]:

@@ -15,13 +15,13 @@ from warpgarden_shared.gameplay.props import HALF_SIZE, MAX_PROPS, PropKind, Sta
 from warpgarden_shared.geometry import ZERO, Pose, Vec
 from warpgarden_shared.protocol.snapshot import Row, pack_prop
 from warpgarden_shared.zones.portals import CLEARANCE, Opening
-from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Zone
 
 from ..config import ZoneConfig
 from ..faults import contained
-from ..zones.entities import Figure
-from ..zones.entity_ids import Numbers
+from ..zones.entities import EntityState
+from ..zones.entity_ids import EntityIds
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
 
@@ -43,7 +43,7 @@ class Prop:
     state: State
     holder: str | None = None
     moving: bool = True
-    strides: int = 0
+    step_count: int = 0
     warps: int = 0
     teleports: int = 0
 
@@ -51,7 +51,7 @@ class Prop:
 class Props:
     """A zone's props are plain values, which rest while it is not loaded. While it is, they have bodies too."""
 
-    def __init__(self, zones: Zones, configs: Mapping[str, ZoneConfig], numbers: Numbers) -> None:
+    def __init__(self, zones: Zones, configs: Mapping[str, ZoneConfig], numbers: EntityIds) -> None:
         self.all: dict[int, Prop] = {}
         self._zones, self._configs, self._numbers = zones, configs, numbers
         self._by_zone: defaultdict[str, dict[int, Prop]] = defaultdict(dict)
@@ -70,7 +70,7 @@ class Props:
     def make(self, zone: Zone, kind: PropKind, position: Vec, velocity: Vec = ZERO) -> Prop:
         if len(self._from(zone.name)) >= MAX_PROPS:
             raise Refused("limit", f"At most {MAX_PROPS} props start in one zone. /resetprops {zone.name} makes room.")
-        return self._made(zone.name, zone.shell, kind, position, velocity)
+        return self._made(zone.name, zone.shape, kind, position, velocity)
 
     def move(self, prop: Prop, zone: str, state: State) -> None:
         """Put a prop somewhere else, in any zone."""
@@ -110,10 +110,10 @@ class Props:
     def _stock(self, zone: str) -> None:
         if config := self._configs.get(zone):
             for wanted in config.props:
-                self._made(zone, config.shell, wanted.kind, Vec(*wanted.position), ZERO)
+                self._made(zone, config.shape, wanted.kind, Vec(*wanted.position), ZERO)
 
-    def _made(self, zone: str, shell: Shell, kind: PropKind, position: Vec, velocity: Vec) -> Prop:
-        state = starting_state(shell, position, velocity)
+    def _made(self, zone: str, shape: Shape, kind: PropKind, position: Vec, velocity: Vec) -> Prop:
+        state = starting_state(shape, position, velocity)
         prop = Prop(self._numbers.take(), kind, zone, state.pose, zone, state)
         self.all[prop.id] = prop
         self._put_in(prop)
@@ -145,8 +145,8 @@ class Props:
 
     def _finish(self, prop: Prop) -> None:
         live, position = self._zones.loaded[prop.zone], prop.state.pose.position
-        prop.strides += 1
-        if glm.distance(live.zone.shell.confine(position), position) <= LOST_BEYOND:
+        prop.step_count += 1
+        if glm.distance(live.zone.shape.confine(position), position) <= LOST_BEYOND:
             self._show(live, prop)
         else:
             prop.teleports += 1
@@ -191,5 +191,5 @@ class Props:
             self._wake(live)
 
     def _show(self, live: LiveZone, prop: Prop) -> None:
-        row = Row(prop.id, prop.state.pose, prop.strides, prop.warps, prop.teleports, False, prop.moving)
-        live.props.show(prop.id, Figure(prop.kind, row.pose.position, pack_prop(row, live.zone.shell)))
+        row = Row(prop.id, prop.state.pose, prop.step_count, prop.warps, prop.teleports, False, prop.moving)
+        live.props.show(prop.id, EntityState(prop.kind, row.pose.position, pack_prop(row, live.zone.shape)))

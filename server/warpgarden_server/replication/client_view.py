@@ -11,10 +11,10 @@ from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Forget, Hold, Portals
 from warpgarden_shared.zones.zone import Edit
 
-from ..zones.live_zone import LiveZone, Way, chunks
+from ..zones.live_zone import LiveZone, PortalRoute, chunks
 from ..zones.registry import Zones
-from .interest import Interest, Sight
-from .occlusion import Darkness
+from .interest import Interest, ZoneInterest
+from .occlusion import Occlusion
 
 if TYPE_CHECKING:
     from ..players.player import Player
@@ -23,16 +23,16 @@ MAX_FAR_ZONES = 8
 STICKINESS = 5.0  # metres by which a zone that is held counts as nearer, so that it is not sent again and again
 
 
-class View:
+class ClientView:
     def __init__(self, player: Player) -> None:
         self._player = player
         self._held: dict[str, LiveZone] = {}
         self._coming: set[str] = set()  # zones that are still on their way, which no snapshot may overtake
         self._in_line = False  # whether a snapshot is waiting among the other messages
-        self._sights: list[Sight] = []
+        self._sights: list[ZoneInterest] = []
         self._interest = Interest(player.avatar.number if player.avatar else None)
-        self._darkness: Darkness | None = None  # while any zone that is held is dark
-        self._ways: list[Way] | None = None  # the zone's at the latest update, if all beyond them was loaded
+        self._darkness: Occlusion | None = None  # while any zone that is held is dark
+        self._ways: list[PortalRoute] | None = None  # the zone's at the latest update, if all beyond them was loaded
 
     def needs_update(self, *, routinely: bool) -> bool:
         """Once the portals have changed; and routinely, where walking changes what is nearest."""
@@ -44,10 +44,12 @@ class View:
         player = self._player
         here = player.zone
         self._ways = here.ways
-        self._sights = [Sight(here.name, here.avatars, here.props, self._point)]
+        self._sights = [ZoneInterest(here.name, here.avatars, here.props, self._point)]
         for way, distance in self.nearest_ways():
             if far := zones.loaded.get(way.zone):
-                self._sights.append(Sight(far.name, far.avatars, far.props, Vec(*way.exit or way.entry), distance))
+                self._sights.append(
+                    ZoneInterest(far.name, far.avatars, far.props, Vec(*way.exit or way.entry), distance)
+                )
             else:
                 zones.want(way.zone)
                 self._ways = None
@@ -61,13 +63,13 @@ class View:
         self._held = wanted
         sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
         is_dark = not sees_all and any(live.zone.cone for live in wanted.values())
-        self._darkness = (self._darkness or Darkness()) if is_dark else None
+        self._darkness = (self._darkness or Occlusion()) if is_dark else None
         self._interest.choose(self._sights)
         return changed
 
-    def nearest_ways(self) -> list[tuple[Way, float]]:
+    def nearest_ways(self) -> list[tuple[PortalRoute, float]]:
         """The nearest way into each zone that is worth holding, and how far it is."""
-        point, nearest = self._point, dict[str, tuple[Way, float]]()
+        point, nearest = self._point, dict[str, tuple[PortalRoute, float]]()
         for way in self._player.zone.ways:
             distance = glm.distance(point, Vec(*way.entry))
             if way.zone not in nearest or distance < nearest[way.zone][1]:
@@ -103,7 +105,7 @@ class View:
             self._in_line = True
             self._player.tell(snapshot)
 
-    def _seen(self, zones: Zones) -> list[Sight]:
+    def _seen(self, zones: Zones) -> list[ZoneInterest]:
         if self._darkness is None:
             return self._sights
         avatar = self._player.avatar
@@ -119,7 +121,7 @@ class View:
         player.tell(
             Hold(
                 zone.name,
-                zone.shell.model_dump(),
+                zone.shape.model_dump(),
                 zone.open_to_all,
                 zone.builders,
                 zone.cone.model_dump() if zone.cone else None,
@@ -132,4 +134,4 @@ class View:
     @property
     def _point(self) -> Vec:
         player = self._player
-        return player.avatar.body.position if player.avatar else player.zone.zone.shell.home
+        return player.avatar.body.position if player.avatar else player.zone.zone.shape.home

@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warpgarden_shared.gameplay.appearance import Manner
+from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol.notifications import Rows, Snapshot
 from warpgarden_shared.protocol.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
 
-from ..zones.entities import Figures, Moment
+from ..zones.entities import Entities, Frame
 
-_NOBODY = Moment({})
+_NOBODY = Frame({})
 
 
-class Sight(NamedTuple):
+class ZoneInterest(NamedTuple):
     """A zone, as a client sees into it: from a point of it that is some way from their own body."""
 
     zone: str
-    players: Figures
-    props: Figures
+    players: Entities
+    props: Entities
     point: Vec
     distance: float = 0.0
 
@@ -36,18 +36,18 @@ class _Following:
         self.numbers: set[int] = set()
         self._pick: Callable[[dict[int, bytes]], Iterable[bytes]] = lambda rows: ()
 
-    def moved(self, now: Moment) -> bytes | None:
+    def moved(self, now: Frame) -> bytes | None:
         """The rows that changed, unless more has happened than that."""
         rows, recast = now.since(self.moment)
         return None if recast else b"".join(self._pick(rows))
 
-    def follow(self, now: Moment, wanted: set[int]) -> bytes:
+    def follow(self, now: Frame, wanted: set[int]) -> bytes:
         """The rows that changed, and those that are new to the client."""
-        rows, known, numbers = now.since(self.moment).rows, self.numbers, wanted & now.figures.keys()
+        rows, known, numbers = now.since(self.moment).rows, self.numbers, wanted & now.entities.keys()
         self.moment, self.numbers = now, numbers
         # With one key or none, an itemgetter gives no tuple.
         self._pick = itemgetter(*numbers) if len(numbers) > 1 else lambda rows: [rows[it] for it in numbers]
-        return b"".join([rows[number] if number in known else now.figures[number].row for number in numbers])
+        return b"".join([rows[number] if number in known else now.entities[number].row for number in numbers])
 
 
 class Interest:
@@ -55,11 +55,11 @@ class Interest:
         self._own = own
         self._wanted: set[int] = set()
         self.is_crowded = False  # whether there were more than a snapshot holds
-        self._sights: list[Sight] | None = None  # of the latest snapshot, while its choice holds
+        self._sights: list[ZoneInterest] | None = None  # of the latest snapshot, while its choice holds
         self._following: dict[str, tuple[_Following, _Following]] = {}
-        self._manners: dict[int, Manner | None] = {}  # of all that the client knows
+        self._appearances: dict[int, Appearance | None] = {}  # of all that the client knows
 
-    def choose(self, sights: list[Sight]) -> None:
+    def choose(self, sights: list[ZoneInterest]) -> None:
         """Settle on the nearest players and props, those seen through portals included."""
         players = _nearest([(it.players, it) for it in sights], MAX_PLAYER_ROWS + (self._own is not None))
         props = _nearest([(it.props, it) for it in sights], MAX_PROP_ROWS)
@@ -67,7 +67,7 @@ class Interest:
         if (wanted := (players - {self._own}) | props) != self._wanted:
             self._wanted, self._sights = wanted, None
 
-    def snapshot(self, sights: list[Sight]) -> Snapshot | None:
+    def snapshot(self, sights: list[ZoneInterest]) -> Snapshot | None:
         """What has changed since the last one, however many ticks ago that was."""
         if sights is not self._sights:
             return self._recast(sights)
@@ -87,31 +87,31 @@ class Interest:
             players.moment, props.moment = players_now, props_now
         return Snapshot(tuple(news), (), ()) if news else None
 
-    def _recast(self, sights: list[Sight]) -> Snapshot | None:
+    def _recast(self, sights: list[ZoneInterest]) -> Snapshot | None:
         if not self.is_crowded:  # among few, a newcomer need not wait for the next choice
             self.choose(sights)
-        self._sights, before, self._manners = sights, self._manners, {}
+        self._sights, before, self._appearances = sights, self._appearances, {}
         self._following = {it.zone: self._following.get(it.zone) or (_Following(), _Following()) for it in sights}
-        entered: list[tuple[int, str, Manner | None]] = []
+        entered: list[tuple[int, str, Appearance | None]] = []
 
-        def changed(following: _Following, figures: Figures) -> bytes:
-            rows = following.follow(figures.now, self._wanted)
+        def changed(following: _Following, entities: Entities) -> bytes:
+            rows = following.follow(entities.now, self._wanted)
             for number in following.numbers:
-                manner = self._manners[number] = figures[number].manner
-                if number not in before or (before[number] is not manner and before[number] != manner):
-                    entered.append((number, figures[number].name, manner))
+                appearance = self._appearances[number] = entities[number].appearance
+                if number not in before or (before[number] is not appearance and before[number] != appearance):
+                    entered.append((number, entities[number].name, appearance))
             return rows
 
         zones = (Rows(it.zone, *map(changed, self._following[it.zone], (it.players, it.props))) for it in sights)
         news = tuple(it for it in zones if it.players or it.props)
-        left = tuple(before.keys() - self._manners.keys())
+        left = tuple(before.keys() - self._appearances.keys())
         return Snapshot(news, tuple(entered), left) if news or left else None
 
 
-def _nearest(crowds: list[tuple[Figures, Sight]], count: int) -> set[int]:
-    if sum(len(figures) for figures, _ in crowds) <= count:
-        return set[int]().union(*(figures for figures, _ in crowds))
-    measured = [(*figures.distances(sight.point), sight.distance) for figures, sight in crowds]
+def _nearest(crowds: list[tuple[Entities, ZoneInterest]], count: int) -> set[int]:
+    if sum(len(entities) for entities, _ in crowds) <= count:
+        return set[int]().union(*(entities for entities, _ in crowds))
+    measured = [(*entities.distances(sight.point), sight.distance) for entities, sight in crowds]
     numbers = np.concatenate([numbers for numbers, _, _ in measured])
     distances = np.concatenate([distances + farther for _, distances, farther in measured])
     return set(numbers[distances.argpartition(count)[:count]].tolist())

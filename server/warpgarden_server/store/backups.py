@@ -18,7 +18,7 @@ from warpgarden_shared.errors import Refused
 from ..config import Backups
 from ..folder import WorldFolder
 from .schema import MIGRATIONS
-from .sqlite import Damaged, DatabaseFile, checked_version, damage_report, reading
+from .sqlite import Damaged, SqliteFile, checked_version, damage_report, reading
 
 logger = logging.getLogger(__name__)
 
@@ -84,7 +84,7 @@ def restore(folder: WorldFolder, source: Path) -> Path | None:
     return aside
 
 
-async def keep_backups(folder: WorldFolder, file: DatabaseFile, config: Backups, *, is_new: bool) -> None:
+async def keep_backups(folder: WorldFolder, file: SqliteFile, config: Backups, *, is_new: bool) -> None:
     """Back up when the newest is due, and from then on whenever it is due and something has changed."""
     interval, newest, saved = config.minutes * 60, folder.newest_backup(), None
     age = time.time() - newest.stat().st_mtime if newest else 0 if is_new else interval

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import msgpack
 
 from warpgarden_shared.building.permissions import Builder, check_affords, costs
-from warpgarden_shared.building.undo import Done
+from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
 from warpgarden_shared.zones.zone import Edit, Item
@@ -24,11 +24,11 @@ ITEM_COLUMNS = "id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, 
 Stack = Literal["undo", "redo"]
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     id: int
     stack: Stack
     zone: str
-    done: Done
+    record: EditRecord
 
 
 class Receipt(NamedTuple):
@@ -69,13 +69,18 @@ def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str 
 
 
 def record(
-    db: sqlite3.Connection, zone: str, builder: Builder, done: Done, reversing: Entry | None, erasing: Sequence[Entry]
+    db: sqlite3.Connection,
+    zone: str,
+    builder: Builder,
+    record: EditRecord,
+    reversing: JournalEntry | None,
+    erasing: Sequence[JournalEntry],
 ) -> Receipt:
     """Store an edit. One that is `reversing` an entry takes that off its stack, and goes on the other.
 
     One that is `erasing` entries is a rollback, which no empty purse may hold up.
     """
-    player, owed = builder.name or "", costs(done.removed, done.added)
+    player, owed = builder.name or "", costs(record.removed, record.added)
     balances = {name: _charge(db, name, cost, on_credit=bool(erasing)) for name, cost in owed.items()}
     db.executemany("DELETE FROM journal WHERE id = ?", [(entry.id,) for entry in erasing])
     if reversing:
@@ -86,8 +91,8 @@ def record(
     stack = "redo" if reversing and reversing.stack == "undo" else "undo"
     insert = "INSERT INTO journal (player, stack, zone, time) VALUES (?, ?, ?, ?)"
     entry = db.execute(insert, (player, stack, zone, time.time())).lastrowid or 0
-    added = write_items(db, Edit(tuple(item.id for item in done.removed), done.added), entry, builder.name)
-    packed = msgpack.packb(done._replace(added=added))
+    added = write_items(db, Edit(tuple(item.id for item in record.removed), record.added), entry, builder.name)
+    packed = msgpack.packb(record._replace(added=added))
     db.execute("UPDATE journal SET done = ?, total = ? WHERE id = ?", (packed, total + len(packed), entry))
     if not builder.admin:
         _check_history_fits(db, player, total + len(packed))
@@ -95,27 +100,27 @@ def record(
     return Receipt(added, balances)
 
 
-def latest(db: sqlite3.Connection, player: str | None, stack: Stack) -> Entry | None:
+def latest(db: sqlite3.Connection, player: str | None, stack: Stack) -> JournalEntry | None:
     query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = ? ORDER BY id DESC LIMIT 1"
     return next(map(_entry_of, db.execute(query, (player or "", stack)).fetchall()), None)
 
 
-def since(db: sqlite3.Connection, player: str, moment: float) -> list[Entry]:
+def since(db: sqlite3.Connection, player: str, moment: float) -> list[JournalEntry]:
     """A player's edits that have not been undone, oldest first."""
     query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = 'undo' AND time >= ? ORDER BY id"
     return list(map(_entry_of, db.execute(query, (player, moment)).fetchall()))
 
 
-def drop(db: sqlite3.Connection, entry: Entry) -> None:
+def drop(db: sqlite3.Connection, entry: JournalEntry) -> None:
     if not db.execute("DELETE FROM journal WHERE id = ?", (entry.id,)).rowcount:
         raise Refused("blocked", "Another session of yours has changed your history meanwhile. Try again.")
 
 
-def _entry_of(row: tuple[Any, ...]) -> Entry:
+def _entry_of(row: tuple[Any, ...]) -> JournalEntry:
     id, stack, zone, packed = row
-    done = Done(*msgpack.unpackb(packed, use_list=False))
-    removed, added = (tuple(Item(*it) for it in items) for items in (done.removed, done.added))
-    return Entry(id, stack, zone, done._replace(removed=removed, added=added))
+    record = EditRecord(*msgpack.unpackb(packed, use_list=False))
+    removed, added = (tuple(Item(*it) for it in items) for items in (record.removed, record.added))
+    return JournalEntry(id, stack, zone, record._replace(removed=removed, added=added))
 
 
 def _check_history_fits(db: sqlite3.Connection, player: str, total: int) -> None:

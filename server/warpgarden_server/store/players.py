@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 from warpgarden_shared.geometry import XYZ, XYZW
 from warpgarden_shared.text import name_key
 
-from .sqlite import DatabaseFile
+from .sqlite import SqliteFile
 
 Flag = Literal["admin", "muted", "closed", "no_portals"]
 
 
-class Place(NamedTuple):
+class LastPosition(NamedTuple):
     zone: str
     feet: XYZ
     frame: XYZW
@@ -26,7 +26,7 @@ class Account(NamedTuple):
     coins: int | None = 0
     muted: bool = False
     address: str | None = None
-    place: Place | None = None
+    place: LastPosition | None = None
 
 
 class Ban(NamedTuple):
@@ -35,14 +35,16 @@ class Ban(NamedTuple):
     address: str | None  # a name's latest, from which no new name is taken
 
 
-class Roster:
-    def __init__(self, file: DatabaseFile) -> None:
+class PlayerStore:
+    def __init__(self, file: SqliteFile) -> None:
         self._file = file
 
     def account(self, name: str) -> Account | None:
         query = "SELECT name, secret_hash, admin, coins, muted, address, place FROM players WHERE key = ?"
         for own, secret, admin, coins, muted, address, place in self._file.read(query, name_key(name)):
-            return Account(own, secret, bool(admin), coins, bool(muted), address, place and Place(*json.loads(place)))
+            return Account(
+                own, secret, bool(admin), coins, bool(muted), address, place and LastPosition(*json.loads(place))
+            )
         return None
 
     def claim(self, name: str, secret_hash: bytes, coins: int) -> Account:
@@ -63,7 +65,7 @@ class Roster:
     def set_flag(self, name: str, flag: Flag, value: bool) -> None:
         self._file.write(f"UPDATE players SET {flag} = ? WHERE key = ?", value, name_key(name))
 
-    def set_whereabouts(self, places: Mapping[str, Place], addresses: Mapping[str, str]) -> None:
+    def set_whereabouts(self, places: Mapping[str, LastPosition], addresses: Mapping[str, str]) -> None:
         with self._file.transaction() as db:
             rows = [(json.dumps(place), name_key(name)) for name, place in places.items()]
             db.executemany("UPDATE players SET place = ? WHERE key = ?", rows)

@@ -62,7 +62,7 @@ def damage_report(folder: WorldFolder, what: object) -> Refused:
     return Refused("storage", f"{folder.database} is damaged ({what}), and has been left as it is. {remedy}")
 
 
-class DatabaseFile:
+class SqliteFile:
     """One connection, for any thread."""
 
     def __init__(self, folder: WorldFolder) -> None:

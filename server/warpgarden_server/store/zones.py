@@ -6,17 +6,17 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from warpgarden_shared.building.gates import Link
+from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.building.undo import Done
+from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.zones.climate import Schedule
-from warpgarden_shared.zones.shape import SHELL, Shell
+from warpgarden_shared.zones.shape import SHAPE, Shape
 from warpgarden_shared.zones.zone import Edit, Item
 
 from . import journal
-from .journal import ITEM_COLUMNS, Entry, Receipt, Stack, item_of, write_items
-from .players import Roster
-from .sqlite import DatabaseFile
+from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
+from .players import PlayerStore
+from .sqlite import SqliteFile
 
 # Each item, with the gate that it is linked to as `far`.
 _LINKED = """
@@ -28,21 +28,21 @@ _LINKED = """
 
 class ZoneChange(NamedTuple):
     name: str
-    shell: Shell
+    shape: Shape
     edit: Edit
 
 
 class Database:
-    def __init__(self, file: DatabaseFile) -> None:
+    def __init__(self, file: SqliteFile) -> None:
         self._file = file
-        self.roster = Roster(file)
+        self.roster = PlayerStore(file)
         while not (rows := file.read("SELECT id FROM world")):
             file.write("INSERT INTO world VALUES (?)", secrets.token_hex(16))
         self.world_id: str = rows[0][0]
 
-    def shell(self, zone: str) -> Shell | None:
+    def shape(self, zone: str) -> Shape | None:
         return next(
-            (SHELL.validate_json(it) for (it,) in self._file.read("SELECT shell FROM zones WHERE name = ?", zone)), None
+            (SHAPE.validate_json(it) for (it,) in self._file.read("SELECT shell FROM zones WHERE name = ?", zone)), None
         )
 
     def schedule(self, zone: str) -> Schedule | None:
@@ -63,16 +63,16 @@ class Database:
     def change_zones(self, changes: Iterable[ZoneChange], *, link_first_items: bool = False) -> None:
         with self._file.transaction() as db:
             firsts = []
-            for name, shell, edit in changes:
-                db.execute("INSERT OR REPLACE INTO zones VALUES (?, ?)", (name, shell.model_dump_json()))
+            for name, shape, edit in changes:
+                db.execute("INSERT OR REPLACE INTO zones VALUES (?, ?)", (name, shape.model_dump_json()))
                 db.execute("DELETE FROM journal WHERE zone = ?", (name,))  # its poses are those of the old shape
                 firsts += [item.id for item in write_items(db, edit)[:1]]
             if link_first_items:
                 _link(db, *firsts)
 
-    def links(self, zone: str) -> list[Link]:
+    def links(self, zone: str) -> list[GateLink]:
         query = f"SELECT items.id, far.id, far.zone, far.x, far.y, far.z FROM {_LINKED} WHERE items.zone = ? AND far.id"
-        return [Link(gate, other, there, (x, y, z)) for gate, other, there, x, y, z in self._file.read(query, zone)]
+        return [GateLink(gate, other, there, (x, y, z)) for gate, other, there, x, y, z in self._file.read(query, zone)]
 
     def gates(self, zone: str, kinds: list[str]) -> list[tuple[int, str | None, str | None]]:
         """A zone's items of those kinds: the id and owner of each, and the zone that it leads to."""
@@ -98,25 +98,30 @@ class Database:
         self._file.write("DELETE FROM links WHERE gate = ?", gate)
 
     def commit(
-        self, zone: str, builder: Builder, done: Done, reversing: Entry | None = None, erasing: Sequence[Entry] = ()
+        self,
+        zone: str,
+        builder: Builder,
+        record: EditRecord,
+        reversing: JournalEntry | None = None,
+        erasing: Sequence[JournalEntry] = (),
     ) -> Receipt:
         """Store an edit for good, if everyone whom it charges can pay."""
         with self._file.transaction() as db:
-            return journal.record(db, zone, builder, done, reversing, erasing)
+            return journal.record(db, zone, builder, record, reversing, erasing)
 
-    def latest_edit(self, player: str | None, stack: Stack) -> Entry | None:
+    def latest_edit(self, player: str | None, stack: Stack) -> JournalEntry | None:
         with self._file.transaction(writes=False) as db:
             return journal.latest(db, player, stack)
 
-    def edits_since(self, player: str, moment: float) -> list[Entry]:
+    def edits_since(self, player: str, moment: float) -> list[JournalEntry]:
         with self._file.transaction(writes=False) as db:
             return journal.since(db, player, moment)
 
-    def forget_edit(self, entry: Entry) -> None:
+    def forget_edit(self, entry: JournalEntry) -> None:
         with self._file.transaction() as db:
             journal.drop(db, entry)
 
-    def changed_by_others(self, entry: Entry, player: str | None) -> list[int]:
+    def changed_by_others(self, entry: JournalEntry, player: str | None) -> list[int]:
         """The items of an entry's zone that have been written since, by anyone but that player or for them."""
         query = "SELECT id FROM items WHERE zone = ? AND changed_at > ? AND (changed_by IS NOT ? OR owner != ?)"
         return [id for (id,) in self._file.read(query, entry.zone, entry.id, player, player)]

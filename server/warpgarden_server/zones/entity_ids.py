@@ -7,7 +7,7 @@ from warpgarden_shared.errors import Refused
 COUNT = 2**16 - 1
 
 
-class Numbers:
+class EntityIds:
     """Handed out in a ring, so that one is not used again while clients still know it."""
 
     def __init__(self) -> None:

@@ -12,7 +12,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Catalogue
-from warpgarden_shared.zones.shape import Shell
+from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..config import WorldConfig
@@ -24,16 +24,16 @@ def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, c
     """Make the new zones and reshape the changed ones: all of them, or none."""
     changes, links = [], dict[str, tuple[tuple[XYZ, str, XYZ], ...]]()
     for name, wanted in config.zones.items():
-        shell, stored = wanted.shell, database.shell(name)
+        shape, stored = wanted.shape, database.shape(name)
         try:
             if stored is None:
-                zone = Zone(name, shell, catalogue)
+                zone = Zone(name, shape, catalogue)
                 edit = Edit()
                 if wanted.layout:
                     edit, _, links[name] = _starting_items(zone, wanted.layout, folder.path)
-                changes.append(ZoneChange(name, shell, edit))
-            elif stored != shell:
-                changes.append(ZoneChange(name, shell, _reseated(database.items(name), stored, shell, catalogue)))
+                changes.append(ZoneChange(name, shape, edit))
+            elif stored != shape:
+                changes.append(ZoneChange(name, shape, _reseated(database.items(name), stored, shape, catalogue)))
         except Refused as refusal:
             raise Refused(refusal.code, f"{folder.config}: zones.{name}: {refusal}") from None
     if changes:
@@ -41,7 +41,7 @@ def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, c
 
     @cache
     def stored_zone(name: str) -> Zone:
-        return Zone(name, config.zones[name].shell, catalogue).edited(Edit(added=database.items(name)))
+        return Zone(name, config.zones[name].shape, catalogue).edited(Edit(added=database.items(name)))
 
     for name, wanted_links in links.items():
         for here, other_zone, there in (link for link in wanted_links if link[1] in config.zones):
@@ -66,7 +66,7 @@ def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.L
         raise Refused(refusal.code, f"{file_name}: {refusal}") from None
 
 
-def _reseated(items: tuple[Item, ...], old: Shell, new: Shell, catalogue: Catalogue) -> Edit:
+def _reseated(items: tuple[Item, ...], old: Shape, new: Shape, catalogue: Catalogue) -> Edit:
     if old.kind != new.kind:
         raise Refused("invalid", f"it is a {old.kind} and cannot become a {new.kind}. Give the new zone another name.")
     moved = tuple(adopted(new, old, catalogue, items))

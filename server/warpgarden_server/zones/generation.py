@@ -32,19 +32,19 @@ _HOME = (
 def estate(name: str) -> tuple[ZoneChange, ZoneChange]:
     """The planet and the home. The first item of each is its end of the door between them."""
     random, planet, home = Random(seed_of(name)), planet_of(name), home_of(name)
-    theme, shell = theme_of(planet), Planet(radius=float(random.randint(16, 20)))
+    theme, shape = theme_of(planet), Planet(radius=float(random.randint(16, 20)))
 
     def planted(kind: str, bearing: float, metres: float, turn: float, tint: str | None = None) -> Item:
-        angle = metres / shell.radius
-        point = (UP * math.cos(angle) + turned(bearing) * FORWARD * math.sin(angle)) * shell.radius
-        return Item(0, kind, planet, xyz(point), xyzw(shell.upright(point) * turned(turn)), tint=tint)
+        angle = metres / shape.radius
+        point = (UP * math.cos(angle) + turned(bearing) * FORWARD * math.sin(angle)) * shape.radius
+        return Item(0, kind, planet, xyz(point), xyzw(shape.upright(point) * turned(turn)), tint=tint)
 
     garden = [planted("cottage", 0, 9, 180, theme.accent), planted("mailbox", -24, 6.2, 180, theme.accent)]
     garden += [planted("lamp", 26, 6.4, 0), planted("path", 0, 5.9, 0)]
-    for _ in range(round(shell.radius**2 / 2.5)):
+    for _ in range(round(shape.radius**2 / 2.5)):
         kind = random.choice(theme.trees if random.random() < 0.45 else theme.undergrowth)
         tint = shifted("#f2879b", random.uniform(-0.3, 0.2)) if kind == "flowers" else None
-        metres = math.acos(random.uniform(-1, math.cos(LAWN / shell.radius))) * shell.radius
+        metres = math.acos(random.uniform(-1, math.cos(LAWN / shape.radius))) * shape.radius
         item = planted(kind, random.uniform(0, 360), metres, random.uniform(0, 360), tint)
         if all(math.dist(item.position, it.position) > SPACING + 2 * (it.kind == "cottage") for it in garden):
             garden.append(item)
@@ -55,6 +55,6 @@ def estate(name: str) -> tuple[ZoneChange, ZoneChange]:
         )
         for kind, x, y, z, turn in _HOME
     )
-    return ZoneChange(planet, shell, Edit(added=tuple(garden))), ZoneChange(
+    return ZoneChange(planet, shape, Edit(added=tuple(garden))), ZoneChange(
         home, Room(size=HOME_SIZE), Edit(added=tuple(furniture))
     )

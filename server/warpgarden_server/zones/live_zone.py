@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from warpgarden_shared.building.gates import Link, usable_gates
+from warpgarden_shared.building.gates import GateLink, usable_gates
 from warpgarden_shared.building.placement import Players, spawn_point
 from warpgarden_shared.gameplay.hide_and_seek import not_during_round
 from warpgarden_shared.geometry import XYZ, Vec
@@ -20,13 +20,13 @@ from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.portals import Exit, Portal
 from warpgarden_shared.zones.zone import Edit, Zone
 
-from .entities import Figure, Figures
+from .entities import Entities, EntityState
 
 if TYPE_CHECKING:
     from ..players.player import Player
 
 
-class Way(NamedTuple):
+class PortalRoute(NamedTuple):
     """A portal that leads to another zone."""
 
     zone: str
@@ -35,16 +35,16 @@ class Way(NamedTuple):
 
 
 class LiveZone:
-    def __init__(self, zone: Zone, links: list[Link], schedule: Schedule) -> None:
+    def __init__(self, zone: Zone, links: list[GateLink], schedule: Schedule) -> None:
         self.name = zone.name
         self.zone = zone
         self.links = links
         self.schedule = schedule
         self.gate_openings = usable_gates(zone)
-        self.ways: list[Way] = []
+        self.ways: list[PortalRoute] = []
         self.players: list[Player] = []
         self.viewers: list[Player] = []  # those who hold it: its players, and whoever is a portal away
-        self.avatars, self.props = Figures(), Figures()
+        self.avatars, self.props = Entities(), Entities()
         self.unseen_ticks = 0
         self.in_round = False  # of hide-and-seek
         self._edit_lock = asyncio.Lock()
@@ -75,18 +75,20 @@ class LiveZone:
     def show(self, player: Player) -> None:
         """Pack a player's row, once for all who will get it."""
         if avatar := player.avatar:
-            body, manner = avatar.body, avatar.manner
-            self.avatars.show(avatar.number, Figure(player.name, body.centre, avatar.row(self.zone.shell), manner))
-            if player.shown_manner is not manner:
-                if player.shown_manner != manner:
-                    player.tell(manner)
-                player.shown_manner = manner
+            body, appearance = avatar.body, avatar.appearance
+            self.avatars.show(
+                avatar.number, EntityState(player.name, body.centre, avatar.row(self.zone.shape), appearance)
+            )
+            if player.shown_appearance is not appearance:
+                if player.shown_appearance != appearance:
+                    player.tell(appearance)
+                player.shown_appearance = appearance
 
     def set_portals(self, portals: Iterable[Portal]) -> None:
         self._become(self.zone.with_portals(portals))
         leading = (opening.portal for opening in self.zone.openings)
         self.ways = [
-            Way(it.leads_to, it.position, it.exit.position if it.exit else None)
+            PortalRoute(it.leads_to, it.position, it.exit.position if it.exit else None)
             for it in leading
             if it.leads_to and it.leads_to != self.name
         ]

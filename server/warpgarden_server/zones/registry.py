@@ -5,11 +5,11 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from warpgarden_shared.building import layout_file
-from warpgarden_shared.building.gates import Link
+from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.movement.step import TICK_RATE
 from warpgarden_shared.text import name_key
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.player_zones import HOME, PLANET, owner_of
 from warpgarden_shared.zones.zone import Edit, Zone
@@ -33,7 +33,7 @@ class Zones(Mapping[str, Zone]):
     ) -> None:
         self.climates = climates
         self.catalogue = catalogue
-        self.lookout = Lookout()
+        self.line_of_sight = LineOfSight()
         self.loaded: dict[str, LiveZone] = {}
         self.watchers: list[Callable[[LiveZone], None]] = []  # told of each zone that is loaded or unloaded
         self.reading = asyncio.Lock()  # whoever changes what loading reads holds this, so that no zone loads stale
@@ -101,7 +101,7 @@ class Zones(Mapping[str, Zone]):
     async def read_links(self, names: Iterable[str]) -> None:
         """Read the links of some zones again, and of those that they led or now lead to."""
 
-        def read(names: set[str]) -> dict[str, list[Link]]:
+        def read(names: set[str]) -> dict[str, list[GateLink]]:
             links = {name: self._links(name) for name in names}
             return links | {
                 name: self._links(name) for name in {it.zone for some in links.values() for it in some} - names
@@ -124,19 +124,19 @@ class Zones(Mapping[str, Zone]):
         for watcher in self.watchers:
             watcher(live)
 
-    def _read(self, name: str) -> tuple[Zone, list[Link]]:
+    def _read(self, name: str) -> tuple[Zone, list[GateLink]]:
         database = self._database
         if (owner := owner_of(name)) is None:
             config = self._configs[name]
             cone = config.cone if config.sight == "cone" else None
-            zone = Zone(name, config.shell, self.catalogue, open_to_all=config.build == "everyone", cone=cone)
+            zone = Zone(name, config.shape, self.catalogue, open_to_all=config.build == "everyone", cone=cone)
         else:
-            while (shell := database.shell(name)) is None:  # a place is made when it is first needed
+            while (shape := database.shape(name)) is None:  # a place is made when it is first needed
                 database.change_zones(generation.estate(owner), link_first_items=True)
-            zone = Zone(name, shell, self.catalogue, builders=(owner, *database.roster.trusted_by(owner)))
+            zone = Zone(name, shape, self.catalogue, builders=(owner, *database.roster.trusted_by(owner)))
         items = tuple(layout_file.recognised(item, self.catalogue) for item in database.items(name))
         return zone.edited(Edit(added=items)), self._links(name)
 
-    def _links(self, name: str) -> list[Link]:
+    def _links(self, name: str) -> list[GateLink]:
         """Without those that lead to a zone which has been taken out of world.toml."""
         return [link for link in self._database.links(name) if link.zone in self._configs or owner_of(link.zone)]

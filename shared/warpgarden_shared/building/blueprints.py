@@ -24,10 +24,10 @@ from ..geometry import (
     xyzw,
 )
 from ..zones.catalogue import Catalogue
-from ..zones.shape import Shell
+from ..zones.shape import Shape
 from ..zones.zone import Item, Zone
 from .groups import JOINED_WITHIN, groups
-from .snapping import Seat, seat, snapped
+from .snapping import Placement, place_on_surface, snapped
 
 LEVEL_WITHIN = 0.3  # metres of the ground or of the first group's height, within which another is seated by itself
 
@@ -50,8 +50,8 @@ class Blueprint(NamedTuple):
     turn: float  # of the item that goes where the target is
 
     @classmethod
-    def of(cls, shell: Shell, catalogue: Catalogue, items: Sequence[Item], handle: Item | None = None) -> "Blueprint":
-        """Some items of a shell. They are held by one of the lowest of a group: that of `handle`, if given."""
+    def of(cls, shape: Shape, catalogue: Catalogue, items: Sequence[Item], handle: Item | None = None) -> "Blueprint":
+        """Some items of a shape. They are held by one of the lowest of a group: that of `handle`, if given."""
         middle = sum((item.pose.position for item in items), Vec()) / len(items)
         found = groups(catalogue, items)
         for group in found:
@@ -62,22 +62,22 @@ class Blueprint(NamedTuple):
                 key=lambda it: (
                     round((glm.dot(it.pose.position, up) - lowest) / JOINED_WITHIN),
                     it is not handle,
-                    round(shell.height(it.pose.position), 2),
+                    round(shape.height(it.pose.position), 2),
                     glm.distance(it.pose.position, centre),
                 )
             )
         found.sort(
             key=lambda it: (
                 all(item is not handle for item in it),
-                shell.height(it[0].pose.position) > 1,
+                shape.height(it[0].pose.position) > 1,
                 -len(it),
                 glm.distance(it[0].pose.position, middle),
             )
         )
         position, rotation = found[0][0].pose
-        base = _ground_under(shell, found[0][0].pose)
-        flats = tuple(_Group(_unrolled(shell, base, group[0].pose), group) for group in found)
-        return cls(flats, turn_between(shell.upright(position), rotation))
+        base = _ground_under(shape, found[0][0].pose)
+        flats = tuple(_Group(_unrolled(shape, base, group[0].pose), group) for group in found)
+        return cls(flats, turn_between(shape.upright(position), rotation))
 
     @property
     def handle(self) -> Item:
@@ -87,22 +87,30 @@ class Blueprint(NamedTuple):
         """Its items on level ground, with the handle over the origin."""
         return [item for flat, items in self.groups for item in carried(items, flat)]
 
-    def put_down(self, zone: Zone, target: Target) -> tuple[list[Item], list[Seat]]:
+    def put_down(self, zone: Zone, target: Target) -> tuple[list[Item], list[Placement]]:
         """Its items as they would stand at a target, the handle first, and the seat of each group."""
-        shell, (first, *others) = zone.shell, self.groups
-        rotation = shell.upright(target.point) * turned(self.turn + target.turn)
+        shape, (first, *others) = zone.shape, self.groups
+        rotation = shape.upright(target.point) * turned(self.turn + target.turn)
         kind = zone.catalogue[self.handle.kind]
-        seats = [snapped(zone, kind, target.point, rotation) if target.snap else seat(zone, target.point, rotation)]
-        base = _ground_under(shell, seats[0].pose)
-        lift = UP * (shell.height(seats[0].pose.position) - first.flat.position.y)
+        placements = [
+            snapped(zone, kind, target.point, rotation)
+            if target.snap
+            else place_on_surface(zone, target.point, rotation)
+        ]
+        base = _ground_under(shape, placements[0].pose)
+        lift = UP * (shape.height(placements[0].pose.position) - first.flat.position.y)
         for (position, rotation), _ in others:
-            pose = _rolled(shell, base, Pose(position + lift, rotation))
+            pose = _rolled(shape, base, Pose(position + lift, rotation))
             if min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
-                seats.append(seat(zone, pose.position + shell.up(pose.position) * LEVEL_WITHIN, pose.rotation))
+                placements.append(
+                    place_on_surface(zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation)
+                )
             else:
-                seats.append(Seat(pose))
-        moved = (item for group, it in zip(self.groups, seats, strict=True) for item in carried(group.items, it.pose))
-        return [item._replace(zone=zone.name) for item in moved], seats
+                placements.append(Placement(pose))
+        moved = (
+            item for group, it in zip(self.groups, placements, strict=True) for item in carried(group.items, it.pose)
+        )
+        return [item._replace(zone=zone.name) for item in moved], placements
 
 
 def carried(items: Sequence[Item], to: Pose) -> list[Item]:
@@ -116,23 +124,23 @@ def carried(items: Sequence[Item], to: Pose) -> list[Item]:
     ]
 
 
-def _ground_under(shell: Shell, pose: Pose) -> Pose:
-    return Pose(shell.ground(pose.position), levelled(pose.rotation, shell.up(pose.position)))
+def _ground_under(shape: Shape, pose: Pose) -> Pose:
+    return Pose(shape.ground(pose.position), levelled(pose.rotation, shape.up(pose.position)))
 
 
-def _unrolled(shell: Shell, base: Pose, pose: Pose) -> Pose:
+def _unrolled(shape: Shape, base: Pose, pose: Pose) -> Pose:
     back, up = glm.conjugate(base.rotation), base.rotation * UP
     level = flattened(pose.position - base.position, up)
-    if shell.curvature:
-        arc = math.atan2(glm.length(level), glm.dot(pose.position, up)) / shell.curvature
+    if shape.curvature:
+        arc = math.atan2(glm.length(level), glm.dot(pose.position, up)) / shape.curvature
         level = (glm.normalize(level) if glm.length(level) > 1e-9 else base.rotation * RIGHT) * arc
-    untilt = smallest_rotation(shell.up(pose.position), up)
-    return Pose(back * level + UP * shell.height(pose.position), back * untilt * pose.rotation)
+    untilt = smallest_rotation(shape.up(pose.position), up)
+    return Pose(back * level + UP * shape.height(pose.position), back * untilt * pose.rotation)
 
 
-def _rolled(shell: Shell, base: Pose, flat: Pose) -> Pose:
+def _rolled(shape: Shape, base: Pose, flat: Pose) -> Pose:
     up, level = base.rotation * UP, base.rotation * flattened(flat.position, UP)
-    if not (shell.curvature and glm.length(level) > 1e-9):
+    if not (shape.curvature and glm.length(level) > 1e-9):
         return Pose(base.position + level + up * flat.position.y, base.rotation * flat.rotation)
-    tilt = glm.angleAxis(glm.length(level) * shell.curvature, glm.normalize(glm.cross(up, level)))
+    tilt = glm.angleAxis(glm.length(level) * shape.curvature, glm.normalize(glm.cross(up, level)))
     return Pose(tilt * (base.position + up * flat.position.y), tilt * base.rotation * flat.rotation)

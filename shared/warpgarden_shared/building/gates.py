@@ -13,7 +13,7 @@ GATE_COLOUR = "#ffd66e"
 SAME_PLACE = 0.05  # metres within which a layout's link finds its gate
 
 
-class Link(NamedTuple):
+class GateLink(NamedTuple):
     """A gate, and the gate that it is linked to."""
 
     gate: int
@@ -38,7 +38,7 @@ def usable_gates(zone: Zone) -> dict[int, Exit]:
     usable = {}
     for gate in zone.gates.values():
         mouth = mouth_of(kind := zone.catalogue[gate.kind], gate)
-        inside = zone.shell.contains(mouth.centre)
+        inside = zone.shape.contains(mouth.centre)
         if inside and not first_overlap(mouth, (box for box in zone.around(mouth) if box.item != gate.id)):
             usable[gate.id] = opening_of(kind, gate)
     return usable

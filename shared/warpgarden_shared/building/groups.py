@@ -8,7 +8,7 @@ from pyglm import glm
 
 from ..geometry import UP, Box, Pose, Vec, smallest_rotation, xyz
 from ..zones.catalogue import Catalogue
-from ..zones.shape import SLACK, Shell
+from ..zones.shape import SLACK, Shape
 from ..zones.zone import Item, Zone
 
 JOINED_WITHIN = 0.12  # metres
@@ -25,17 +25,17 @@ def groups(catalogue: Catalogue, items: Iterable[Item]) -> list[list[Item]]:
     return [group for same in by_up.values() for group in (_touching(catalogue, same) if len(same) > 1 else [same])]
 
 
-def adopted(shell: Shell, source: Shell | None, catalogue: Catalogue, items: Sequence[Item]) -> list[Item]:
-    """Items of another shell of this kind, where they belong on this one. A group moves as one rigid thing."""
-    if source == shell:
+def adopted(shape: Shape, source: Shape | None, catalogue: Catalogue, items: Sequence[Item]) -> list[Item]:
+    """Items of another shape of this kind, where they belong on this one. A group moves as one rigid thing."""
+    if source == shape:
         return list(items)
-    places = {id(item): shell.adopt(Vec(*item.position), source) for item in items}
+    places = {id(item): shape.adopt(Vec(*item.position), source) for item in items}
     if source and source.curvature:
         for group in groups(catalogue, items):
             axis = (group[0].pose.rotation * UP) / source.curvature
             grounds = (source.ground(item.pose.position) for item in group)
             if len(group) > 1 and any(glm.distance(ground, axis) < MAX_OFF_AXIS for ground in grounds):
-                places |= {id(item): Vec(*item.position) + shell.ground(axis) - axis for item in group}
+                places |= {id(item): Vec(*item.position) + shape.ground(axis) - axis for item in group}
     return [item._replace(position=xyz(places[id(item)])) for item in items]
 
 
@@ -50,7 +50,7 @@ def riders(zone: Zone, item: Item) -> Iterator[Item]:
 def supports(zone: Zone, item: Item) -> set[int]:
     """The items that this one stands on."""
     base = Vec(*item.position)
-    if zone.shell.height(base) < SLACK:
+    if zone.shape.height(base) < SLACK:
         return set()
     return {box.item for box in zone.near(base) if _stands_on(zone, item, zone.items[box.item], box)}
 
@@ -73,7 +73,7 @@ def _stands_on(zone: Zone, rider: Item, item: Item, box: Box) -> bool:
     return (
         abs(base.y - box.half.y) < SLACK
         and max(abs(base.x) - box.half.x, abs(base.z) - box.half.z) <= 0
-        and zone.shell.height(point) >= SLACK
+        and zone.shape.height(point) >= SLACK
         and rider.id != item.id
         and not (zone.catalogue[item.kind].is_structure and zone.catalogue[rider.kind].is_structure)
     )

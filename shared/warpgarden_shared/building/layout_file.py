@@ -12,9 +12,9 @@ from ..errors import Refused, first_problem
 from ..geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
 from ..text import name_key, plain
 from ..zones.catalogue import Catalogue, Colour
-from ..zones.shape import AnyShell, Shell
+from ..zones.shape import AnyShape, Shape
 from ..zones.zone import MAX_ITEMS, Item, Zone
-from .gates import Link
+from .gates import GateLink
 
 FORMAT = 1
 MAX_FILE_BYTES = 8_000_000
@@ -26,7 +26,7 @@ KindIndex = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), Whole]
 _UNITY_SUFFIXES = re.compile(r"(\s*\((clone|\d+)\))+$")
 
 
-class Entry(NamedTuple):
+class LayoutEntry(NamedTuple):
     """One item of a layout, in our axes, with its kind still as the file gave it."""
 
     name: KindName | None
@@ -43,16 +43,16 @@ class Entry(NamedTuple):
         kind = None if self.number is None else catalogue.numbered(self.number)
         return kind.name if kind else f"#{self.number}"
 
-    def rotation_on(self, shell: Shell | None) -> Quat:
-        """Its rotation at unit length; a missing or all-zero one is upright, if there is a shell to tell by."""
+    def rotation_on(self, shape: Shape | None) -> Quat:
+        """Its rotation at unit length; a missing or all-zero one is upright, if there is a shape to tell by."""
         if self.rotation and glm.length(quat(self.rotation)) > 1e-6:
             return glm.normalize(quat(self.rotation))
-        return shell.upright(Vec(*self.position)) if shell else Quat()
+        return shape.upright(Vec(*self.position)) if shape else Quat()
 
 
 class Layout(NamedTuple):
-    surface: AnyShell | None
-    entries: tuple[Entry, ...]
+    surface: AnyShape | None
+    entries: tuple[LayoutEntry, ...]
 
     def renamed(self, renames: Mapping[str, str], catalogue: Catalogue) -> "Layout":
         """The same layout with some kinds swapped for others."""
@@ -116,17 +116,17 @@ class _Place(BaseModel):
             raise ValueError("needs a name or an index")
         return self
 
-    def entry(self) -> Entry:
+    def entry(self) -> LayoutEntry:
         rot, link = self.rot, self.link
         rotation = _mirror_rotation((rot.x, rot.y, rot.z, rot.w)) if rot else None
-        return Entry(
+        return LayoutEntry(
             self.name, self.index, self.pos.ours, rotation, self.tint, (link.zone, link.pos.ours) if link else None
         )
 
 
 class _File(BaseModel):
     format: Annotated[int, Field(strict=True, ge=1), Whole] = FORMAT
-    surface: AnyShell | None = None
+    surface: AnyShape | None = None
     savePlace: Annotated[list[_Place], Field(fail_fast=True)]
 
     @model_validator(mode="before")
@@ -158,17 +158,17 @@ def parse(data: bytes) -> Layout:
     return Layout(file.surface, tuple(place.entry() for place in file.savePlace))
 
 
-def dump(zone: Zone, links: Iterable[Link] = (), only: Iterable[int] | None = None) -> bytes:
+def dump(zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None = None) -> bytes:
     """Write a zone's items, or `only` some, one to a line so that two layouts compare well."""
     ends = {link.gate: link for link in links}
     ids = sorted(zone.items if only is None else zone.items.keys() & only)
     lines = (json.dumps(_place(zone.items[id], zone.catalogue, ends.get(id)), ensure_ascii=False) for id in ids)
-    surface = json.dumps(zone.shell.model_dump())
+    surface = json.dumps(zone.shape.model_dump())
     places = ",".join(f"\n  {line}" for line in lines)
     return f'{{"format": {FORMAT}, "surface": {surface}, "savePlace": [{places}\n]}}\n'.encode()
 
 
-def _place(item: Item, catalogue: Catalogue, link: Link | None) -> dict[str, object]:
+def _place(item: Item, catalogue: Catalogue, link: GateLink | None) -> dict[str, object]:
     name, index = item.saved_as or (item.kind, catalogue[item.kind].index)
     place: dict[str, object] = {
         "index": index,

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from ..errors import Refused
 from ..geometry import FORWARD, UP, XYZ, Vec, xyz, xyzw
 from ..text import counted
-from ..zones.shape import Room, Shell
+from ..zones.shape import Room, Shape
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint
 from .gates import MAX_GATES, usable_gates
 from .groups import adopted
 from .layout_file import Layout
 from .permissions import Builder, costs
-from .placement import Handful, check_limits, near_arrival
+from .placement import Selection, check_limits, near_arrival
 
 SAME_POSE = 0.01  # the grain, in metres and radians, at which two poses count as one
 
@@ -55,13 +55,13 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
     Overlap is not checked, so whatever was saved loads back whole.
     """
     builder.check_may_build(zone)
-    if layout.surface and layout.surface.kind != zone.shell.kind:
+    if layout.surface and layout.surface.kind != zone.shape.kind:
         raise Refused(
             "invalid",
-            f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shell.kind}. "
+            f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shape.kind}. "
             f"Stamp it here, or load it into a {layout.surface.kind}.",
         )
-    wanted = _in_bounds(zone, adopted(zone.shell, layout.surface, zone.catalogue, _items(zone, layout, zone.shell)))
+    wanted = _in_bounds(zone, adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, layout, zone.shape)))
     fixtures = {item.kind: item for item in zone.gates.values() if zone.catalogue[item.kind].fixture}
     # Items that would stay anyway are matched first, so that the builder's copy never doubles a friend's.
     unmatched = _Poses(sorted(zone.items.values(), key=lambda it: builder.may_change(zone, it), reverse=True))
@@ -95,11 +95,11 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
 
 def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
     """A layout as one thing to stamp in a zone, whatever it was saved on."""
-    shell = layout.surface or (zone.shell if _is_round(layout) else Room())
-    items = adopted(shell, layout.surface, zone.catalogue, _items(zone, layout, shell))
+    shape = layout.surface or (zone.shape if _is_round(layout) else Room())
+    items = adopted(shape, layout.surface, zone.catalogue, _items(zone, layout, shape))
     if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
         raise Refused("invalid", "There is nothing in it to stamp.")
-    return Blueprint.of(shell, zone.catalogue, items)
+    return Blueprint.of(shape, zone.catalogue, items)
 
 
 def _is_round(layout: Layout) -> bool:
@@ -115,18 +115,18 @@ def _unblocked_fixtures(zone: Zone, edit: Edit) -> Iterator[Item]:
     spare = count(-1, -1)
     after = zone.edited(edit._replace(added=tuple(it if it.id else it._replace(id=next(spare)) for it in edit.added)))
     for id in set(doors) - usable_gates(after).keys():
-        door = Blueprint.of(zone.shell, zone.catalogue, [after.items[id]])
-        if moved := near_arrival(Handful(door, after.edited(Edit((id,))), (id,)), Builder(None, admin=True), {}):
+        door = Blueprint.of(zone.shape, zone.catalogue, [after.items[id]])
+        if moved := near_arrival(Selection(door, after.edited(Edit((id,))), (id,)), Builder(None, admin=True), {}):
             yield moved.added[0]
 
 
-def _items(zone: Zone, layout: Layout, shell: Shell) -> list[Item]:
+def _items(zone: Zone, layout: Layout, shape: Shape) -> list[Item]:
     items = []
     for entry in layout.entries:
         kind = entry.kind(zone.catalogue)
         saved_as = None if kind in zone.catalogue else (entry.name, entry.number)
         items.append(
-            Item(0, kind, zone.name, entry.position, xyzw(entry.rotation_on(shell)), None, saved_as, entry.tint)
+            Item(0, kind, zone.name, entry.position, xyzw(entry.rotation_on(shape)), None, saved_as, entry.tint)
         )
     return items
 
@@ -134,12 +134,12 @@ def _items(zone: Zone, layout: Layout, shell: Shell) -> list[Item]:
 def _in_bounds(zone: Zone, items: list[Item]) -> list[Item]:
     """The same items with the rounding of their file taken out, or a refusal."""
     for number, item in enumerate(items):
-        if not zone.shell.contains(Vec(*item.position)):
+        if not zone.shape.contains(Vec(*item.position)):
             raise Refused(
                 "invalid",
-                f"savePlace[{number}], a {item.kind}, is out of bounds in {zone.name}, a {zone.shell}. Mend its pos.",
+                f"savePlace[{number}], a {item.kind}, is out of bounds in {zone.name}, a {zone.shape}. Mend its pos.",
             )
-    return [item._replace(position=xyz(zone.shell.confine(Vec(*item.position)))) for item in items]
+    return [item._replace(position=xyz(zone.shape.confine(Vec(*item.position)))) for item in items]
 
 
 def _links(zone: Zone, layout: Layout, items: list[Item]) -> tuple[tuple[XYZ, str, XYZ], ...]:

@@ -15,12 +15,12 @@ from .gates import MAX_GATES, mouth_of
 from .groups import riders, supports, with_riders
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
-from .snapping import Seat, seat
+from .snapping import Placement, place_on_surface
 
 Players = Mapping[str, Vec]  # their feet, by name
 
 
-class Handful(NamedTuple):
+class Selection(NamedTuple):
     """What is about to be put down."""
 
     blueprint: Blueprint
@@ -28,10 +28,10 @@ class Handful(NamedTuple):
     moved: tuple[int, ...] = ()  # the ids of its items, unless they are new
 
     def at(self, builder: Builder, target: Target) -> "Proposal":
-        items, seats = self.blueprint.put_down(self.rest, target)
+        items, placements = self.blueprint.put_down(self.rest, target)
         if not self.moved:
             items = [builder.bought(self.rest, item) for item in items]
-        return Proposal(Edit(self.moved, tuple(items)), self.rest, seats)
+        return Proposal(Edit(self.moved, tuple(items)), self.rest, placements)
 
 
 class Proposal(NamedTuple):
@@ -39,20 +39,20 @@ class Proposal(NamedTuple):
 
     edit: Edit
     rest: Zone
-    seats: Sequence[Seat]
+    placements: Sequence[Placement]
 
     def checked(self, builder: Builder, players: Players) -> Edit:
         zone, items = self.rest, self.edit.added
         builder.check_may_build(zone)
         check_limits(zone, Edit(added=items))
-        for on in filter(None, (it.on for it in self.seats)):
+        for on in filter(None, (it.on for it in self.placements)):
             if not zone.catalogue[on.kind].holds_items:
                 raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
         mouths = [it.clearance for it in zone.openings if it.portal.host not in self.edit.removed]
         mouths += [mouth_of(zone.catalogue[gate.kind], gate) for gate in zone.gates.values()]
         spawn = spawn_point(zone)
         for item in items:
-            _check_fit(zone, item, mouths, joined=self.seats[0].joined)
+            _check_fit(zone, item, mouths, joined=self.placements[0].joined)
             check_nobody_is_under(zone, builder, item, players)
             if _covers(zone, item, spawn):
                 raise Refused("blocked", "Players arrive here, so this spot stays free.")
@@ -60,32 +60,32 @@ class Proposal(NamedTuple):
 
 
 def spawn_point(zone: Zone) -> Vec:
-    return free_spot(zone, zone.shell.home)
+    return free_spot(zone, zone.shape.home)
 
 
-def new(zone: Zone, kind: str, tint: str | None = None) -> Handful:
-    item = Item(0, zone.catalogue.require(kind).name, zone.name, xyz(zone.shell.home), xyzw(NO_TURN), tint=tint)
-    return stamp(zone, Blueprint.of(zone.shell, zone.catalogue, [item]))
+def new(zone: Zone, kind: str, tint: str | None = None) -> Selection:
+    item = Item(0, zone.catalogue.require(kind).name, zone.name, xyz(zone.shape.home), xyzw(NO_TURN), tint=tint)
+    return stamp(zone, Blueprint.of(zone.shape, zone.catalogue, [item]))
 
 
-def stamp(zone: Zone, blueprint: Blueprint) -> Handful:
+def stamp(zone: Zone, blueprint: Blueprint) -> Selection:
     for item in (item for group in blueprint.groups for item in group.items):
         if zone.catalogue[item.kind].fixture:
             raise Refused("forbidden", f"A {item.kind} comes with a player's place, and there can be no other.")
-    return Handful(blueprint, zone)
+    return Selection(blueprint, zone)
 
 
-def picked_up(zone: Zone, builder: Builder, ids: Iterable[int]) -> Handful:
+def picked_up(zone: Zone, builder: Builder, ids: Iterable[int]) -> Selection:
     """Some items, held by the first, with all that stands on them."""
     items = with_riders(zone, _taken(zone, builder, ids))
     moved = tuple(item.id for item in items)
-    return Handful(Blueprint.of(zone.shell, zone.catalogue, items, items[0]), zone.edited(Edit(moved)), moved)
+    return Selection(Blueprint.of(zone.shape, zone.catalogue, items, items[0]), zone.edited(Edit(moved)), moved)
 
 
-def copied(zone: Zone, ids: Iterable[int]) -> Handful:
+def copied(zone: Zone, ids: Iterable[int]) -> Selection:
     """Copies of anyone's items, held by the first, with all that stands on them."""
     items = with_riders(zone, _taken(zone, Builder(None, admin=True), ids))
-    return stamp(zone, Blueprint.of(zone.shell, zone.catalogue, items, items[0]))
+    return stamp(zone, Blueprint.of(zone.shape, zone.catalogue, items, items[0]))
 
 
 def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
@@ -102,13 +102,13 @@ def dropped(rest: Zone, gone: Iterable[Item]) -> dict[int, Item]:
     """What stood on some items that a zone no longer has, where it lands."""
     falling = {it.id: it for item in gone for it in riders(rest, item) if not supports(rest, it)}
     stacks = [
-        with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: rest.shell.height(it.pose.position))
+        with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: rest.shape.height(it.pose.position))
     ]
     rest = rest.edited(Edit(tuple({item.id: None for stack in stacks for item in stack})))
     landed: dict[int, Item] = {}
     for stack in stacks:  # the lowest first, since another may land on it
         if stack := [item for item in stack if item.id not in landed]:
-            fallen = carried(stack, seat(rest, *stack[0].pose).pose)
+            fallen = carried(stack, place_on_surface(rest, *stack[0].pose).pose)
             landed |= {item.id: item for item in fallen}
             if len(stacks) < 100:  # each edit copies the zone
                 rest = rest.edited(Edit(added=tuple(fallen)))
@@ -120,13 +120,15 @@ def paint(zone: Zone, builder: Builder, ids: Iterable[int], tint: str | None) ->
     return Edit(tuple(item.id for item in painted), painted)
 
 
-def near_arrival(handful: Handful, builder: Builder, players: Players) -> Edit | None:
+def near_arrival(selection: Selection, builder: Builder, players: Players) -> Edit | None:
     """The edit that puts a gate down somewhere free, facing the point where players arrive."""
-    shell = handful.rest.shell
+    shape = selection.rest.shape
     for metres, bearing in product((6, 9, 13, 18, 25), (-70, 70, -110, 110, -150, 150, -40, 40, 180, 0, 90, -90)):
-        point = shell.ground(shell.home + turned(bearing) * FORWARD * metres)
+        point = shape.ground(shape.home + turned(bearing) * FORWARD * metres)
         with suppress(Refused):
-            return handful.at(builder, Target(point, bearing + 180 - handful.blueprint.turn)).checked(builder, players)
+            return selection.at(builder, Target(point, bearing + 180 - selection.blueprint.turn)).checked(
+                builder, players
+            )
     return None
 
 
@@ -153,8 +155,8 @@ def _taken(zone: Zone, builder: Builder, ids: Iterable[int]) -> list[Item]:
 def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> None:
     kind = zone.catalogue[item.kind]
     boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
-    if not all(zone.shell.contains(corner) for box in (*boxes, *own_mouth) for corner in box.corners()):
-        raise Refused("blocked", f"It would not fit inside the {zone.shell.kind}.")
+    if not all(zone.shape.contains(corner) for box in (*boxes, *own_mouth) for corner in box.corners()):
+        raise Refused("blocked", f"It would not fit inside the {zone.shape.kind}.")
     if other := item_in_the_way(zone, kind, item.pose, joined):
         raise Refused("blocked", f"The {other.kind} is in the way.")
     if any(first_overlap(mouth, boxes) for mouth in mouths):
@@ -168,5 +170,5 @@ def _covers(zone: Zone, item: Item, feet: Vec) -> bool:
     kind = zone.catalogue[item.kind]
     if math.dist(item.position, feet) > kind.reach + HEIGHT:
         return False
-    contacts = (contact(box, feet, zone.shell.up(feet)) for box in zone.boxes(item))
+    contacts = (contact(box, feet, zone.shape.up(feet)) for box in zone.boxes(item))
     return any(it and it.depth > BURIED_DEPTH for it in contacts)

@@ -19,42 +19,44 @@ TURN_STEP = 15.0  # degrees
 JOIN_RANGE = 0.8  # metres beyond its own half length from which a piece finds a neighbour
 
 
-class Seat(NamedTuple):
+class Placement(NamedTuple):
     pose: Pose
     on: Item | None = None  # what it stands on, unless that is the ground
     joined: bool = False  # whether it took its place from a neighbouring piece
 
 
-def seat(zone: Zone, point: Vec, rotation: Quat) -> Seat:
+def place_on_surface(zone: Zone, point: Vec, rotation: Quat) -> Placement:
     """Stand something on the first surface at or below `point`, turned as near to `rotation` as that allows."""
-    shell = zone.shell
-    up, ground = shell.up(point), shell.ground(point)
-    height = shell.height(shell.confine(point)) + SLACK
+    shape = zone.shape
+    up, ground = shape.up(point), shape.ground(point)
+    height = shape.height(shape.confine(point)) + SLACK
     hit = zone.ray(ground + up * height, -up, height)
     if hit is None or hit.item is None:
-        return Seat(Pose(ground, levelled(rotation, up)))
+        return Placement(Pose(ground, levelled(rotation, up)))
     square = hit.normal if glm.dot(hit.normal, up) >= WALKABLE else up  # with what it stands on
-    return Seat(Pose(ground + up * (height - hit.distance), levelled(rotation, square)), zone.items[hit.item])
+    return Placement(Pose(ground + up * (height - hit.distance), levelled(rotation, square)), zone.items[hit.item])
 
 
-def snapped(zone: Zone, kind: Kind, point: Vec, rotation: Quat) -> Seat:
-    """Like `seat`, but joined to the nearest building piece if this is one, or else on a grid."""
+def snapped(zone: Zone, kind: Kind, point: Vec, rotation: Quat) -> Placement:
+    """Like `place_on_surface`, but joined to the nearest building piece if this is one, or else on a grid."""
     if kind.snap and (joint := _joined(zone, kind, kind.snap, point, rotation)):
         return joint
-    (position, rotation), on, _ = seat(zone, point, rotation)
+    (position, rotation), on, _ = place_on_surface(zone, point, rotation)
     if on:
         origin, frame = on.pose
         local = glm.conjugate(frame) * (position - origin)
         tidy = origin + frame * Vec(round(local.x / GRID) * GRID, local.y, round(local.z / GRID) * GRID)
     else:
-        tidy = zone.shell.on_grid(position, GRID)
-        frame = zone.shell.upright(tidy)
+        tidy = zone.shape.on_grid(position, GRID)
+        frame = zone.shape.upright(tidy)
     rotation = frame * turned(round(turn_between(frame, rotation) / TURN_STEP) * TURN_STEP)
-    on_grid = seat(zone, tidy, rotation)
-    return on_grid if (on_grid.on is None) == (on is None) else seat(zone, point, rotation)  # not off a table's edge
+    on_grid = place_on_surface(zone, tidy, rotation)
+    return (
+        on_grid if (on_grid.on is None) == (on is None) else place_on_surface(zone, point, rotation)
+    )  # not off a table's edge
 
 
-def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> Seat | None:
+def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> Placement | None:
     reach = JOIN_RANGE + max(*snap.size, LATTICE) / 2
     near = [
         (glm.distance(box.closest(point), point), box, item, theirs)
@@ -74,7 +76,7 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> S
     def overhangs(place: Vec) -> bool:
         """Whether a roof or an upper floor there would have only the bare ground under it."""
         position = origin + frame * place
-        if snap.lift is None or not all(snap.size) or (height := zone.shell.height(position)) < snap.rise - KNEE:
+        if snap.lift is None or not all(snap.size) or (height := zone.shape.height(position)) < snap.rise - KNEE:
             return False
         hit = zone.ray(position, frame * -UP, height + 1)
         return hit is None or hit.item is None
@@ -83,17 +85,17 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> S
     for place in _lattice_places(snap, glm.conjugate(frame) * (point - origin), quarters, overhangs):
         position = origin + frame * place
         if snap.lift is None:
-            option = seat(zone, position + zone.shell.up(position) * KNEE, rotation)
+            option = place_on_surface(zone, position + zone.shape.up(position) * KNEE, rotation)
         else:
             # A floor for walls that stand on the bare ground lies on that ground too.
-            sunk = -KNEE < zone.shell.height(position) < -SLACK
-            option = Seat(Pose(position + frame * UP * (theirs.lift or 0) * sunk, rotation))
+            sunk = -KNEE < zone.shape.height(position) < -SLACK
+            option = Placement(Pose(position + frame * UP * (theirs.lift or 0) * sunk, rotation))
         bounds = kind.bounds(option.pose)
         if not any(_touch(bounds, box) for _, box, _, _ in near) or _covers_its_like(kind, option.pose, near):
             continue
         first = first or option
         holds = option.on is None or zone.catalogue[option.on.kind].holds_items
-        if holds and zone.shell.contains(option.pose.position) and not item_in_the_way(zone, kind, option.pose, True):
+        if holds and zone.shape.contains(option.pose.position) and not item_in_the_way(zone, kind, option.pose, True):
             return option._replace(joined=True)
     return first and first._replace(joined=True)
 

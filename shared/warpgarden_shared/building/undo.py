@@ -14,7 +14,7 @@ from .permissions import Builder
 from .placement import Players, check_limits, check_nobody_is_under, dropped
 
 
-class Done(NamedTuple):
+class EditRecord(NamedTuple):
     """An edit as the journal keeps it: whole items, so that they can come back."""
 
     verb: str  # what the player did
@@ -23,7 +23,7 @@ class Done(NamedTuple):
     propped: tuple[int, ...] = ()  # those of the removed that stood on an item
 
     @classmethod
-    def of(cls, verb: str, zone: Zone, edit: Edit) -> "Done":
+    def of(cls, verb: str, zone: Zone, edit: Edit) -> "EditRecord":
         removed = tuple(zone.items[id] for id in edit.removed)
         return cls(verb, removed, edit.added, tuple(item.id for item in removed if supports(zone, item)))
 
@@ -33,7 +33,7 @@ class Done(NamedTuple):
         return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"
 
 
-def reverse(zone: Zone, builder: Builder, done: Done, by_others: Collection[int], players: Players) -> Edit:
+def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collection[int], players: Players) -> Edit:
     """The edit that takes back what is left of one. `by_others` are the items that others have changed since.
 
     Taking back a taking-back is a redo. The edit is empty if nothing of it is left.
@@ -41,10 +41,10 @@ def reverse(zone: Zone, builder: Builder, done: Done, by_others: Collection[int]
     builder.check_may_build(zone)
     # A link leaves a gate as it was, yet a friend's is their work.
     linked = {id for id in by_others if id in zone.gates and zone.gates[id].owner == builder.name}
-    intact = {item.id for item in done.added if zone.items.get(item.id) == item} - linked
-    altered = {item.id for item in done.added} - intact
-    back = tuple(it for it in done.removed if it.id in intact or (it.id not in altered and it.id not in zone.items))
-    edit = _without_floating(zone, Edit(tuple(sorted(intact)), back), set(done.propped))
+    intact = {item.id for item in record.added if zone.items.get(item.id) == item} - linked
+    altered = {item.id for item in record.added} - intact
+    back = tuple(it for it in record.removed if it.id in intact or (it.id not in altered and it.id not in zone.items))
+    edit = _without_floating(zone, Edit(tuple(sorted(intact)), back), set(record.propped))
     check_limits(zone, edit)
 
     going = set(edit.removed)
@@ -57,7 +57,7 @@ def reverse(zone: Zone, builder: Builder, done: Done, by_others: Collection[int]
             raise Refused("blocked", f"Someone has since put a {other.kind} where the {item.kind} was.")
         if any(first_overlap(mouth, zone.boxes(item)) for mouth in mouths):
             raise Refused("blocked", f"Someone has since put up a gate that the {item.kind} would block.")
-        if done.verb != "load":  # as when it was loaded, players make way
+        if record.verb != "load":  # as when it was loaded, players make way
             check_nobody_is_under(zone, builder, item, players)
     return edit
 
@@ -79,12 +79,12 @@ def _check_nothing_falls(zone: Zone, going: set[int]) -> None:
             raise Refused("blocked", f"Someone has since put a {item.kind} on the {zone.items[min(under)].kind}.")
 
 
-def rolled_back(zone: Zone, edits: Iterable[Done]) -> Edit:
+def rolled_back(zone: Zone, edits: Iterable[EditRecord]) -> Edit:
     """The edit that takes back a run of one player's, oldest first. What anyone else has changed stays."""
     before: dict[int, Item | None] = {}
     after: dict[int, Item | None] = {}
-    for done in edits:
-        removed, added = ({item.id: item for item in items} for items in (done.removed, done.added))
+    for record in edits:
+        removed, added = ({item.id: item for item in items} for items in (record.removed, record.added))
         for id in removed.keys() | added.keys():
             if id not in after or after[id] != removed.get(id):  # which is someone else's doing
                 before[id] = removed.get(id)

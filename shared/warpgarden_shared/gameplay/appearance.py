@@ -38,7 +38,7 @@ class Seat(NamedTuple):
         return Pose(Vec(*self.position), quat(self.rotation))
 
 
-class Manner(NamedTuple):
+class Appearance(NamedTuple):
     """How an avatar shows. As a notice, it is your own."""
 
     look: Look
@@ -46,7 +46,7 @@ class Manner(NamedTuple):
     seat: Seat | None = None
 
     @classmethod
-    def of(cls, row: Any) -> "Manner":
+    def of(cls, row: Any) -> "Appearance":
         look, gesture, seat, *_ = row
         return cls(Look(*look), gesture, seat and Seat(*seat))
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..errors import Refused
-from ..movement.step import Command
+from ..movement.step import MoveCommand
 
 
 class Round(NamedTuple):
@@ -22,5 +22,5 @@ def not_during_round(zone: str) -> Refused:
     return Refused("forbidden", f"Shots and building are off in {zone} during hide-and-seek.")
 
 
-def held_still(command: Command) -> Command:
+def held_still(command: MoveCommand) -> MoveCommand:
     return command._replace(forward=0.0, right=0.0, jump=False)

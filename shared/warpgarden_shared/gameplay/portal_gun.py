@@ -67,19 +67,19 @@ class _Surface(NamedTuple):
 
 
 def _surface(zone: Zone, point: Vec, hit: Hit, aim: Quat) -> _Surface:
-    normal, shell = hit.normal, zone.shell
+    normal, shape = hit.normal, zone.shape
     face = None if hit.item is None else _face(zone, hit.item, point, normal)
-    up = face.rotation * UP if face else shell.up(point)
+    up = face.rotation * UP if face else shape.up(point)
     if abs(glm.dot(up, normal)) > 0.5:
         # Straight up or down, a shot has no heading but that of the head which aimed it.
         heading = flattened(aim * FORWARD, normal) + flattened(aim * UP, normal) * glm.dot(up, normal) * 1e-4
-        axes = face.rotation if face else shell.axes
+        axes = face.rotation if face else shape.axes
         up = squared(heading, axes) if axes is not None else glm.normalize(heading)
     start = pose_of(Exit(zone.name, xyz(point), xyz(normal), xyz(up)))
 
     def pose_at(x: float, y: float) -> Pose:
         flat = Pose(point + start.rotation * Vec(x, y, 0), start.rotation)
-        return flat if face else shell.lay(flat)
+        return flat if face else shape.lay(flat)
 
     if face is None:
         return _Surface(pose_at)
@@ -124,7 +124,7 @@ class _Fitting:
             _, (x, y) = heapq.heappop(queue)
             pose = self._surface.pose_at(x, y)
             if (obstacle := self._obstacle(pose)) is None:
-                if all(map(self._zone.shell.contains, clearance(pose).corners())) and self._in_sight(pose):
+                if all(map(self._zone.shape.contains, clearance(pose).corners())) and self._in_sight(pose):
                     return self._dropped(x, y)
                 continue
             if reason == _NO_ROOM:
@@ -143,7 +143,7 @@ class _Fitting:
     def _obstacle(self, pose: Pose) -> Box | None:
         space = clearance(pose)
         portals = (opening.clearance for opening in self._portals.values())
-        return first_overlap(space, [*self._zone.shell.slabs, *self._zone.around(space), *portals])
+        return first_overlap(space, [*self._zone.shape.slabs, *self._zone.around(space), *portals])
 
     def _in_sight(self, pose: Pose) -> bool:
         """Whether it is on the shot's own side of whatever it dodged."""
@@ -161,7 +161,7 @@ class _Fitting:
         """The place itself or, on a wall just over a floor, the one that stands on that floor."""
         pose = position, rotation = self._surface.pose_at(x, y)
         down = rotation * -UP
-        if glm.dot(down, self._zone.shell.up(position)) > -0.5:
+        if glm.dot(down, self._zone.shape.up(position)) > -0.5:
             return pose
         sill = (position + rotation * Vec(across, 0.01 - HALF_HEIGHT, 0.1) for across in (-0.9, 0, 0.9))
         floors = [hit.distance - 0.01 for point in sill if (hit := self._zone.ray(point, down, SNAP + 0.01))]

@@ -11,7 +11,7 @@ from ..movement.body import Body
 from ..movement.collision import HEIGHT, RADIUS
 from ..movement.raycast import Trace, gaze, to_eye, trace
 from ..movement.step import MAX_PITCH
-from ..zones.shape import Shell
+from ..zones.shape import Shape
 from ..zones.zone import Atlas, Zone
 
 PropKind = Literal["cube", "ball"]
@@ -31,22 +31,22 @@ class State(NamedTuple):
     spin: Vec = ZERO  # radians a second
 
 
-def starting_state(shell: Shell, position: Vec, velocity: Vec = ZERO) -> State:
+def starting_state(shape: Shape, position: Vec, velocity: Vec = ZERO) -> State:
     """A prop whose centre is at `position`, or just far enough from the ground and the walls."""
-    if not shell.contains(position + shell.up(position) * HALF_SIZE) and not shell.contains(position):
-        raise Refused("invalid", "({:g}, {:g}, {:g})".format(*position) + f" is outside the {shell}.")
-    lift = shell.up(position) * HALF_SIZE
-    position = shell.confine(position - lift, HALF_SIZE, 2 * HALF_SIZE) + lift
-    return State(Pose(position, shell.upright(position)), velocity)
+    if not shape.contains(position + shape.up(position) * HALF_SIZE) and not shape.contains(position):
+        raise Refused("invalid", "({:g}, {:g}, {:g})".format(*position) + f" is outside the {shape}.")
+    lift = shape.up(position) * HALF_SIZE
+    position = shape.confine(position - lift, HALF_SIZE, 2 * HALF_SIZE) + lift
+    return State(Pose(position, shape.upright(position)), velocity)
 
 
 def unburied(zone: Zone, centre: Vec) -> Vec:
     """A prop's centre if it is not inside an item, or else the nearest free place: over it first."""
-    up = zone.shell.up(centre)
-    ways = [up, *(zone.shell.upright(centre) * turned(turn) * FORWARD for turn in range(0, 360, 45))]
+    up = zone.shape.up(centre)
+    ways = [up, *(zone.shape.upright(centre) * turned(turn) * FORWARD for turn in range(0, 360, 45))]
     for spot in (centre + way * (0.25 * steps) for steps in range(40) for way in ways):
         clear = all(glm.distance(box.closest(spot), spot) > HALF_SIZE - 0.05 for box in zone.near(spot))
-        if clear and zone.shell.contains(spot):
+        if clear and zone.shape.contains(spot):
             return spot
     return centre
 

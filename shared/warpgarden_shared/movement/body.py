@@ -64,7 +64,7 @@ class Body:
 
 def standing(zone: Zone, feet: Vec, was: Body | None = None) -> Body:
     """A motionless body at `feet`, which falls if there is no floor. It keeps the bearings that it `was` with."""
-    frame = levelled(was.frame, zone.shell.up(feet)) if was else zone.shell.upright(feet)
+    frame = levelled(was.frame, zone.shape.up(feet)) if was else zone.shape.upright(feet)
     return checked_footing(Body(zone.name, feet, ZERO, frame, was.facing if was else 0.0, grounded=True), zone)
 
 

@@ -8,7 +8,7 @@ from pyglm import glm
 
 from ..geometry import FORWARD, Box, Vec, flattened, turned
 from ..zones.portals import Opening
-from ..zones.shape import ALIKE, Shell
+from ..zones.shape import ALIKE, Shape
 from ..zones.zone import Zone
 
 HEIGHT = 1.8
@@ -29,21 +29,21 @@ class Contact(NamedTuple):
 class Surroundings(NamedTuple):
     """What a body can touch. In a portal's mouth, the rim takes the place of all that is behind the plane."""
 
-    shell: Shell
+    shape: Shape
     boxes: Sequence[Box]
     mouths: tuple[Opening, ...]
 
     def confine(self, feet: Vec) -> Vec:
-        confined = self.shell.confine(feet, RADIUS, HEIGHT)
+        confined = self.shape.confine(feet, RADIUS, HEIGHT)
         for mouth in self.mouths:
-            confined = self.shell.opened(feet, confined, mouth.normal)
+            confined = self.shape.opened(feet, confined, mouth.normal)
         return confined
 
     def ground_height(self, feet: Vec, up: Vec) -> float:
-        """How far over the feet the shell's ground is."""
+        """How far over the feet the shape's ground is."""
         if self.mouths and any(glm.dot(mouth.normal, up) > ALIKE for mouth in self.mouths):
             return -math.inf
-        return -self.shell.height(feet)
+        return -self.shape.height(feet)
 
 
 def surroundings(zone: Zone, feet: Vec, up: Vec, mouths: tuple[Opening, ...] | None = None) -> Surroundings:
@@ -51,12 +51,12 @@ def surroundings(zone: Zone, feet: Vec, up: Vec, mouths: tuple[Opening, ...] | N
     centre = feet + up * (HEIGHT / 2)
     boxes = _within_reach(zone.near(centre), feet, up, RADIUS + LEEWAY)
     if not (portals := zone.portals_near(centre)):
-        return Surroundings(zone.shell, boxes, ())
+        return Surroundings(zone.shape, boxes, ())
     mouths = zone.mouths(centre) if mouths is None else mouths
     if not any(mouth.plinth for mouth in mouths):  # or a neighbour's skirt would stick into the opening
         boxes = [*boxes, *(box for opening in portals for box in opening.plinth)]
     boxes = [box for box in boxes if not any(mouth.hides(box) for mouth in mouths)]
-    return Surroundings(zone.shell, [*boxes, *(box for mouth in mouths for box in mouth.rim)], mouths)
+    return Surroundings(zone.shape, [*boxes, *(box for mouth in mouths for box in mouth.rim)], mouths)
 
 
 def is_clear(zone: Zone, feet: Vec, up: Vec) -> bool:
@@ -64,7 +64,7 @@ def is_clear(zone: Zone, feet: Vec, up: Vec) -> bool:
     centre = feet + up * (HEIGHT / 2)
     if ((boxes := zone.near(centre)) and _within_reach(boxes, feet, up, RADIUS)) or zone.portals_near(centre):
         return False
-    return zone.shell.has_room(feet, RADIUS)
+    return zone.shape.has_room(feet, RADIUS)
 
 
 def _within_reach(boxes: Iterable[Box], feet: Vec, up: Vec, reach: float) -> list[Box]:
@@ -142,7 +142,7 @@ def floor_height(around: Surroundings, feet: Vec, up: Vec) -> float:
 
 def is_free(zone: Zone, feet: Vec) -> bool:
     """Whether a player fits there."""
-    up = zone.shell.up(feet)
+    up = zone.shape.up(feet)
     around = surroundings(zone, feet, up)
     inside = glm.distance(around.confine(feet), feet) <= BURIED_DEPTH
     return inside and all(overlap([box], feet, up) <= BURIED_DEPTH for box in around.boxes)
@@ -150,7 +150,7 @@ def is_free(zone: Zone, feet: Vec) -> bool:
 
 def dug_out(zone: Zone, feet: Vec, was: Zone) -> Vec:
     """The nearest free place for a body that a change to its zone has buried: out of the front of a portal first."""
-    up = zone.shell.up(feet)
+    up = zone.shape.up(feet)
     centre = feet + up * (HEIGHT / 2)
     for mouth in was.mouths(centre):
         feet = feet + mouth.normal * max(capsule_reach(mouth.normal, up) - mouth.local(centre).z, 0)
@@ -163,7 +163,7 @@ def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = 
     A `firm` one is over no portal in the floor.
     """
     others = list(avoid)
-    feet = zone.shell.confine(feet, RADIUS, HEIGHT)
+    feet = zone.shape.confine(feet, RADIUS, HEIGHT)
     crowded = None
     for spot in _spots_around(zone, feet):
         if crowded is not None and glm.distance(spot, crowded) > 4:
@@ -176,19 +176,19 @@ def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = 
 
 
 def _over_a_portal(zone: Zone, feet: Vec) -> bool:
-    up = zone.shell.up(feet)
+    up = zone.shape.up(feet)
     centre = feet + up * (HEIGHT / 2)
     return any(glm.dot(it.normal, up) > ALIKE and it.holds(centre, inset=-RADIUS) for it in zone.portals_near(centre))
 
 
 def _spots_around(zone: Zone, feet: Vec) -> Iterator[Vec]:
     """The point itself, rings on the ground around it, and last the air over it."""
-    shell = zone.shell
+    shape = zone.shape
     yield feet
-    upright = shell.upright(feet)
+    upright = shape.upright(feet)
     for distance in (1, 2, 3, 4, 6, 8, 12, 16, 24):
         for turn in range(-90, 270, 30):
-            ground = shell.ground(feet + upright * turned(turn) * FORWARD * distance)
-            yield shell.confine(ground, RADIUS, HEIGHT)
+            ground = shape.ground(feet + upright * turned(turn) * FORWARD * distance)
+            yield shape.confine(ground, RADIUS, HEIGHT)
     for height in range(1, 20):
-        yield feet + shell.up(feet) * height
+        yield feet + shape.up(feet) * height

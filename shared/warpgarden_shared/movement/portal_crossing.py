@@ -24,9 +24,9 @@ def warped(body: Body, centre: Vec, mouth: Opening, far: Zone) -> Body:
     warp = mouth.warp
     arrival = warp.point(centre)
     # Turned upright, it may no longer fit where it crossed.
-    arrival = arrival + _inward(mouth.exit_pose, arrival, far.shell.up(arrival))
-    up = far.shell.up(arrival)
-    frame = mouth.carried(body.frame, warp.inverse().point(arrival), far.shell)
+    arrival = arrival + _inward(mouth.exit_pose, arrival, far.shape.up(arrival))
+    up = far.shape.up(arrival)
+    frame = mouth.carried(body.frame, warp.inverse().point(arrival), far.shape)
     passage = Passage(warp, glm.normalize(glm.conjugate(frame) * warp.rotation * body.frame))
 
     velocity, tipped_up = warp.rotation * body.velocity, warp.rotation * body.up

@@ -26,8 +26,8 @@ class Trace(NamedTuple):
     def frame(self, start: Quat, atlas: Atlas) -> Quat:
         """A level frame from where the line started, carried along it."""
         for opening, point in self.passed:
-            start = opening.carried(start, point, atlas[opening.exit.zone].shell)
-        return levelled(start, self.zone.shell.up(self.point))
+            start = opening.carried(start, point, atlas[opening.exit.zone].shape)
+        return levelled(start, self.zone.shape.up(self.point))
 
 
 def trace(

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field, StrictBool
 from pyglm import glm
 
-from ..config_model import Table
+from ..config_model import ConfigModel
 from ..geometry import ZERO, Vec, flattened, levelled, smallest_rotation, turned, wrapped, yaw_of
 from ..zones.portals import RIM, Opening
 from ..zones.zone import Atlas, Zone
@@ -45,14 +45,14 @@ Yaw = Annotated[float, Field(strict=True, ge=-180, le=180)]
 Pitch = Annotated[float, Field(strict=True, ge=-MAX_PITCH, le=MAX_PITCH)]
 
 
-class Speeds(Table):
+class Speeds(ConfigModel):
     """A world's walking and running speed, in m/s."""
 
     walk: Speed = 5.0
     run: Speed = 15.0
 
 
-class Command(NamedTuple):
+class MoveCommand(NamedTuple):
     """What a player holds during one step. Yaw and pitch are relative to the body's own frame."""
 
     forward: Axis = 0.0
@@ -69,7 +69,7 @@ class Command(NamedTuple):
         return bool(self.forward or self.right or self.jump or turns or not body.at_rest)
 
 
-def step(body: Body, command: Command, atlas: Atlas, speeds: Speeds) -> Body:
+def step(body: Body, command: MoveCommand, atlas: Atlas, speeds: Speeds) -> Body:
     """Advance a body by one tick."""
     if not command.stirs(body):
         return body if body.passage is None else replace(body, passage=None)
@@ -127,13 +127,13 @@ def _travel(body: Body, atlas: Atlas, seconds: float, steered: bool) -> Body:
 
 
 def _advance(body: Body, zone: Zone, mouths: tuple[Opening, ...], seconds: float) -> Body:
-    shell = zone.shell
+    shape = zone.shape
     old_up = body.up
     rising = glm.dot(body.velocity, old_up)
     feet = body.position + body.velocity * seconds
-    up, height = shell.up(feet), shell.height(body.position) + rising * seconds
+    up, height = shape.up(feet), shape.height(body.position) + rising * seconds
     # Path and velocity bend with the ground, or a runner would fly off a small planet.
-    feet, bend = feet + up * (height - shell.height(feet)), smallest_rotation(old_up, up)
+    feet, bend = feet + up * (height - shape.height(feet)), smallest_rotation(old_up, up)
     velocity = bend * body.velocity
 
     # Most steps are on open ground, where nothing below would change anything.
@@ -153,7 +153,7 @@ def _advance(body: Body, zone: Zone, mouths: tuple[Opening, ...], seconds: float
     if depth > BURIED_DEPTH and depth > _depth(around, body.position, old_up):
         # A gap too narrow or too low. Wedged in it counts as standing, so that one can jump out.
         return replace(body, velocity=ZERO, grounded=body.grounded or rising <= 0)
-    frame = levelled(body.frame, shell.up(feet))
+    frame = levelled(body.frame, shape.up(feet))
     return Body(body.zone, feet, velocity, frame, body.facing, grounded, body.lean, body.warps, body.passage)
 
 

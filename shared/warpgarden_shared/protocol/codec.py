@@ -8,12 +8,12 @@ import msgpack
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import Refused, first_problem
-from ..movement.step import Command
-from .notifications import NOTICES
+from ..movement.step import MoveCommand
+from .notifications import NOTIFICATIONS
 from .requests import METHODS, VERSION, Step
 
 _REQUEST, _RESPONSE, _NOTIFICATION = 0, 1, 2
-_NAMES = {method.params: name for name, method in METHODS.items()} | {it: name for name, it in NOTICES.items()}
+_NAMES = {method.params: name for name, method in METHODS.items()} | {it: name for name, it in NOTIFICATIONS.items()}
 
 
 class Malformed(Exception):
@@ -86,7 +86,7 @@ def as_step(data: bytes | str) -> Step | None:
         number, command = _check_step(msgpack.unpackb(data[len(_STEP_PREFIX) :], use_list=False))
     except (ValueError, TypeError, OverflowError):
         return None
-    return Step(number, Command(*command))
+    return Step(number, MoveCommand(*command))
 
 
 def validated(call: Call) -> Any:
@@ -114,6 +114,6 @@ def _adapter(method: str) -> TypeAdapter[Any]:
 
 _STEP_PREFIX = prefix(Step)
 # A step's own annotations, as plain tuples: checking those takes half the time.
-_PLAIN_COMMAND = GenericAlias(tuple, tuple(Command.__annotations__.values()))
+_PLAIN_COMMAND = GenericAlias(tuple, tuple(MoveCommand.__annotations__.values()))
 _PLAIN_STEP: Any = GenericAlias(tuple, (Step.__annotations__["number"], _PLAIN_COMMAND))
 _check_step = TypeAdapter(_PLAIN_STEP).validator.validate_python

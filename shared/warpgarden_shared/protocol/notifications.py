@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from ..gameplay.appearance import Manner
+from ..gameplay.appearance import Appearance
 from ..gameplay.hide_and_seek import Round
 from ..geometry import XYZ, XYZW, Vec, quat, xyz, xyzw
 from ..movement.body import Body
@@ -42,13 +42,13 @@ class Welcome(BaseModel):
 class Hold(NamedTuple):
     """You now hold a zone. Its items and portals follow.
 
-    Its shell is `{"kind": "planet", "radius": r}` or `{"kind": "room", "size": [x, height, z]}`.
+    Its shape is `{"kind": "planet", "radius": r}` or `{"kind": "room", "size": [x, height, z]}`.
 
     In one with a `cone`, of an `angle` and a `distance`, you are told only of the players and props that you can see.
     """
 
     zone: str
-    shell: dict[str, Any]
+    shape: dict[str, Any]
     open_to_all: bool
     builders: tuple[str, ...]
     cone: dict[str, float] | None = None
@@ -136,11 +136,11 @@ class Rows(NamedTuple):
 class Snapshot(NamedTuple):
     """What moved; the numbers that came into view, with a player's name or a prop's kind; and those that left.
 
-    A player who is in view is in `entered` again whenever their manner changes.
+    A player who is in view is in `entered` again whenever their appearance changes.
     """
 
     rows: tuple[Rows, ...]
-    entered: tuple[tuple[int, str, Manner | None], ...]
+    entered: tuple[tuple[int, str, Appearance | None], ...]
     left: tuple[int, ...]
 
 
@@ -171,7 +171,7 @@ class Role(NamedTuple):
     admin: bool
 
 
-NOTICES: Mapping[str, type[Any]] = MappingProxyType(
+NOTIFICATIONS: Mapping[str, type[Any]] = MappingProxyType(
     {
         it.__name__.lower(): it
         for it in (
@@ -189,7 +189,7 @@ NOTICES: Mapping[str, type[Any]] = MappingProxyType(
             Chat,
             Role,
             Round,
-            Manner,
+            Appearance,
         )
     }
 )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..config_model import Table
+from ..config_model import ConfigModel
 
 BURST_SECONDS = 2  # of a rate, that may come at once
 
@@ -13,7 +13,7 @@ Rate = Annotated[int, Field(strict=True, ge=1, le=100_000)]
 Budget = Literal["edits", "commands", "shots", "chat"]
 
 
-class Rates(Table):
+class Rates(ConfigModel):
     """What one connection may send."""
 
     messages_per_second: Annotated[int, Field(strict=True, ge=100, le=100_000)] = 200
@@ -26,33 +26,33 @@ class Rates(Table):
         return int(getattr(self, f"{budget}_per_second"))
 
 
-class Bucket:
-    """Tokens that drip in at a steady rate, up to a brim."""
+class TokenBucket:
+    """Tokens that drip in at a steady rate, up to a capacity."""
 
-    __slots__ = ("_brim", "_rate", "_then", "_tokens")
+    __slots__ = ("_capacity", "_rate", "_then", "_tokens")
 
-    def __init__(self, rate: float, brim: float, now: float) -> None:
-        self._rate, self._brim, self._tokens, self._then = rate, brim, brim, now
+    def __init__(self, rate: float, capacity: float, now: float) -> None:
+        self._rate, self._capacity, self._tokens, self._then = rate, capacity, capacity, now
 
     def take(self, now: float, count: float = 1.0) -> bool:
         tokens = self._tokens + (now - self._then) * self._rate
-        if tokens > self._brim:
-            tokens = self._brim
+        if tokens > self._capacity:
+            tokens = self._capacity
         enough = tokens >= count
         self._tokens, self._then = tokens - count if enough else tokens, now
         return enough
 
     def is_full(self, now: float) -> bool:
-        return self._tokens + (now - self._then) * self._rate >= self._brim
+        return self._tokens + (now - self._then) * self._rate >= self._capacity
 
 
-class Buckets:
+class TokenBuckets:
     """One for each key. A full one is as good as new, so it is not kept."""
 
-    def __init__(self, rate: float, brim: float) -> None:
-        self._rate, self._brim = rate, brim
-        self._kept: dict[Hashable, Bucket] = {}
+    def __init__(self, rate: float, capacity: float) -> None:
+        self._rate, self._capacity = rate, capacity
+        self._kept: dict[Hashable, TokenBucket] = {}
 
     def take(self, key: Hashable, now: float) -> bool:
         self._kept = {other: bucket for other, bucket in self._kept.items() if not bucket.is_full(now)}
-        return self._kept.setdefault(key, Bucket(self._rate, self._brim, now)).take(now)
+        return self._kept.setdefault(key, TokenBucket(self._rate, self._capacity, now)).take(now)

@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, StrictBool
 
-from ..building.layout_file import Entry
+from ..building.layout_file import LayoutEntry
 from ..errors import Refused
 from ..gameplay.appearance import Gesture, Look
 from ..geometry import XYZ, Coordinate
-from ..movement.step import Command, Pitch, Yaw
+from ..movement.step import MoveCommand, Pitch, Yaw
 from ..text import MAX_LINE_LENGTH, clean_name
 from ..zones.catalogue import Colour
-from ..zones.shape import AnyShell
+from ..zones.shape import AnyShape
 from ..zones.zone import MAX_ITEMS
 from .rate_limits import Budget
 
@@ -28,7 +28,7 @@ MAX_WAITING_REQUESTS = 64
 
 Natural = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 Word = Annotated[str, Field(strict=True, max_length=100)]
-Line = Annotated[str, Field(strict=True, max_length=MAX_LINE_LENGTH)]
+TextLine = Annotated[str, Field(strict=True, max_length=MAX_LINE_LENGTH)]
 Ids = Annotated[tuple[Natural, ...], Field(min_length=1, max_length=MAX_ITEMS)]
 Secret = Annotated[str, Field(strict=True, min_length=32, max_length=128)]
 
@@ -72,13 +72,13 @@ class Step(NamedTuple):
     """One numbered command, for one step of 1/30 s. Numbers start at 1 and rise."""
 
     number: Natural
-    command: Command
+    command: MoveCommand
 
 
 class Say(NamedTuple):
     """Chat to the whole world."""
 
-    text: Line
+    text: TextLine
 
 
 class Who(NamedTuple):
@@ -88,7 +88,7 @@ class Who(NamedTuple):
 class Slash(NamedTuple):
     """Run a slash command."""
 
-    line: Line
+    line: TextLine
 
 
 class Place(NamedTuple):
@@ -165,14 +165,14 @@ class Upload(NamedTuple):
     """Send a layout's entries from `offset` on. Offset 0 starts a new layout."""
 
     offset: Natural
-    entries: Annotated[tuple[Entry, ...], Field(max_length=CHUNK_ITEMS)]
+    entries: Annotated[tuple[LayoutEntry, ...], Field(max_length=CHUNK_ITEMS)]
 
 
 class Load(NamedTuple):
     """Load what was uploaded, as one edit. It is refused if I am no longer in that zone."""
 
     zone: Word
-    surface: AnyShell | None
+    surface: AnyShape | None
     merge: StrictBool = False
     dry_run: StrictBool = False
 
@@ -180,7 +180,7 @@ class Load(NamedTuple):
 class Stamp(NamedTuple):
     """Put what was uploaded down at a point of my zone, as `place` would."""
 
-    surface: AnyShell | None
+    surface: AnyShape | None
     position: XYZ
     turn: Coordinate = 0.0
     snap: StrictBool = False

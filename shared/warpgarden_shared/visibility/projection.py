@@ -1,4 +1,4 @@
-"""A flat chart of a zone around a point of its ground: X to the right, Y ahead, and angles from X, in radians.
+"""A flat projection of a zone around a point of its ground: X to the right, Y ahead, and angles from X, in radians.
 
 It has two scales. The *flat* one is gnomonic: a line of sight along a planet's ground is straight in it, so rays are
 cast there. *Polar* gives true metres from the origin, and can hold a whole planet, so the picture is drawn in that.
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from ..geometry import FORWARD, RIGHT, UP, Quat, Vec, levelled
-from ..zones.shape import Shell
+from ..zones.shape import Shape
 
 Floats = NDArray[np.floating]
 
@@ -24,14 +24,14 @@ def angle_of(yaw: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Chart:
+class Projection:
     origin: Vec
     frame: Quat
     curvature: float
 
     @classmethod
-    def under(cls, shell: Shell, point: Vec, frame: Quat) -> "Chart":
-        return cls(shell.ground(point), levelled(frame, shell.up(point)), shell.curvature)
+    def under(cls, shape: Shape, point: Vec, frame: Quat) -> "Projection":
+        return cls(shape.ground(point), levelled(frame, shape.up(point)), shape.curvature)
 
     @cached_property
     def matrix(self) -> Floats:
@@ -46,8 +46,8 @@ class Chart:
         weighted: Floats = points @ self.matrix[:3] + self.matrix[3]
         return weighted
 
-    def into(self, other: "Chart") -> Floats:
-        """The matrix that takes weighted points of this chart to those of another."""
+    def into(self, other: "Projection") -> Floats:
+        """The matrix that takes weighted points of this projection to those of another."""
         outward: Floats = np.array([(*self.frame * RIGHT, 0), (*self.frame * FORWARD, 0), (*self.origin, 1)])
         return outward @ other.matrix
 
@@ -67,13 +67,13 @@ class Chart:
     def metres(self, flat: Floats) -> Floats:
         return np.arctan(flat * self.curvature) / self.curvature if self.curvature else flat
 
-    def moved(self, angle: float, metres: float) -> "Chart":
-        """The chart that is carried that way along the ground, without twisting."""
+    def moved(self, angle: float, metres: float) -> "Projection":
+        """The projection that is carried that way along the ground, without twisting."""
         way = self.frame * Vec(math.cos(angle), 0, -math.sin(angle))
         if not self.curvature:
-            return Chart(self.origin + way * metres, self.frame, 0.0)
+            return Projection(self.origin + way * metres, self.frame, 0.0)
         roll = glm.angleAxis(metres * self.curvature, glm.cross(self.frame * UP, way))
-        return Chart(roll * self.origin, roll * self.frame, self.curvature)
+        return Projection(roll * self.origin, roll * self.frame, self.curvature)
 
     def point(self, angle: float, metres: float, height: float = 0.0) -> Vec:
         there = self.moved(angle, metres)

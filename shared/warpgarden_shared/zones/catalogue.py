@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationError
 from pyglm import glm
 
-from ..config_model import Table
+from ..config_model import ConfigModel
 from ..errors import Refused, first_problem
 from ..geometry import XYZ, Box, Pose, Vec
 from ..text import name_key
@@ -24,7 +24,7 @@ Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
 Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=LATTICE)]
 
 
-class _Block(Table):
+class _Block(ConfigModel):
     at: tuple[Offset, Offset, Offset]
     size: tuple[Length, Length, Length]
 
@@ -47,7 +47,7 @@ class Part(_Block):
     tint: bool = False  # whether painting the item colours it; if no part says so, all do
 
 
-class Light(Table):
+class Light(ConfigModel):
     """What an item sheds in the dark."""
 
     at: tuple[Offset, Offset, Offset]
@@ -57,7 +57,7 @@ class Light(Table):
     flickers: bool = False
 
 
-class Snap(Table):
+class Snap(ConfigModel):
     """How a building piece joins its neighbours: the corners of its `size` lie on their 2 m lattice."""
 
     size: tuple[Span, Span]
@@ -65,7 +65,7 @@ class Snap(Table):
     rise: Length = 3.2  # between the levels that it can be at
 
 
-class Kind(Table):
+class Kind(ConfigModel):
     name: Annotated[str, Field(pattern=r"^\w([\w -]{0,38}\w)?$")]
     index: Annotated[int, Field(strict=True, ge=-1, lt=2**31)] = -1  # permanent, since layouts may name a kind by it
     category: Annotated[str, Field(pattern=r"^\w[\w -]{0,15}$")] = "other"

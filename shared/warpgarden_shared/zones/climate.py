@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
 from pydantic import Field
 
-from ..config_model import Table
+from ..config_model import ConfigModel
 
 DAWN, NOON, DUSK = 0.2, 0.5, 0.8
 SPELL_DAYS = (0.15, 0.35)  # that a weather lasts once it has set in; a clear one lasts twice as long
@@ -23,7 +23,7 @@ class Dice(Protocol):
     def choice(self, seq: tuple[Weather, ...]) -> Weather: ...
 
 
-class Pace(Table):
+class Pace(ConfigModel):
     day_seconds: Annotated[float, Field(strict=True, ge=1, le=31_536_000)] = 1200.0
     transition_seconds: Annotated[float, Field(strict=True, ge=0.01, le=86_400)] = 60.0
 

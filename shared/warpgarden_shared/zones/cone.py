@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ..config_model import Table
+from ..config_model import ConfigModel
 
 Rays = Annotated[int, Field(strict=True, ge=2, le=3600)]
 
 
-class Cone(Table):
+class Cone(ConfigModel):
     """In degrees, and in metres along the ground."""
 
     angle: Annotated[float, Field(strict=True, ge=1, le=360)] = 90.0

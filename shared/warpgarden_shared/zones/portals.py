@@ -12,7 +12,7 @@ from pyglm import glm
 
 from ..geometry import RIGHT, UP, XYZ, Box, Pose, Quat, Vec, Warp, levelled, oriented, smallest_rotation, turned
 from .catalogue import Colour
-from .shape import ALIKE, Shell
+from .shape import ALIKE, Shape
 
 HALF_WIDTH, HALF_HEIGHT = 1.0, 2.0
 CLEARANCE = 1.0  # metres kept free before an opening: more than half a body, which is what arrives at once
@@ -41,7 +41,7 @@ class Portal(NamedTuple):
     position: XYZ
     normal: XYZ
     up: XYZ
-    host: int | None  # the item that it is on, or None for the shell
+    host: int | None  # the item that it is on, or None for the shape
     exit: Exit | None = None
     leads_to: str | None = None  # the zone of its other end, even while that is not loaded; None if it is shut
 
@@ -80,7 +80,7 @@ class Opening:
     """A portal as the rules meet it."""
 
     portal: Portal
-    shell: Shell
+    shape: Shape
 
     @cached_property
     def pose(self) -> Pose:
@@ -126,7 +126,7 @@ class Opening:
     @cached_property
     def plinth(self) -> tuple[Box, ...]:
         """On curved ground: the flat lid, and a ramp up to each of its sides."""
-        if self.portal.host is not None or not self.shell.curvature:
+        if self.portal.host is not None or not self.shape.curvature:
             return ()
         boxes = [Box(self.point(Vec(0, 0, -0.5)), Vec(HALF_WIDTH, HALF_HEIGHT, 0.5), self.pose.rotation)]
         corner = Vec(HALF_WIDTH, HALF_HEIGHT, 0)
@@ -134,7 +134,7 @@ class Opening:
             sideways = glm.cross(Vec(0, 0, 1), outward)
             # As steep as it must be at a corner, where the ground is lowest.
             start = corner * (outward + sideways)
-            slope = skirt_foot(start, outward, 1 / self.shell.curvature) - start
+            slope = skirt_foot(start, outward, 1 / self.shape.curvature) - start
             slope = slope - sideways * glm.dot(slope, sideways)
             down = glm.normalize(slope)
             top = glm.cross(down, sideways)
@@ -174,18 +174,18 @@ class Opening:
         share = max(before.z, 0) / (before.z - after.z)
         return share if _within(glm.mix(before, after, share), inset) else None
 
-    def tips(self, far: Shell) -> bool:
+    def tips(self, far: Shape) -> bool:
         """Whether what goes through upright comes out on its side or its head."""
-        return glm.dot(self.warp.rotation * self.shell.up(self.pose.position), far.up(self.exit_pose.position)) < ALIKE
+        return glm.dot(self.warp.rotation * self.shape.up(self.pose.position), far.up(self.exit_pose.position)) < ALIKE
 
-    def carried(self, frame: Quat, point: Vec, far: Shell) -> Quat:
+    def carried(self, frame: Quat, point: Vec, far: Shape) -> Quat:
         """A level frame that goes in at `point`, as it comes out: level again, by a turn that is the pair's own."""
         exit_position, exit_rotation = self.exit_pose
-        up, far_up = self.warp.rotation * self.shell.up(self.pose.position), far.up(exit_position)
+        up, far_up = self.warp.rotation * self.shape.up(self.pose.position), far.up(exit_position)
         # Upside down, every way to turn is as short. This one is undone by going back.
         flips = glm.dot(up, far_up) < -0.99
         righting = glm.angleAxis(math.pi, exit_rotation * UP) if flips else smallest_rotation(up, far_up)
-        turned_over = righting * self.warp.rotation * levelled(frame, self.shell.up(point))
+        turned_over = righting * self.warp.rotation * levelled(frame, self.shape.up(point))
         return levelled(turned_over, far.up(self.warp.point(point)))
 
 

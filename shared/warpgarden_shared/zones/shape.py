@@ -18,7 +18,7 @@ Radius = Annotated[float, Field(strict=True, ge=5, le=500)]
 Side = Annotated[float, Field(strict=True, ge=2, le=200)]
 
 
-class Shell(BaseModel, ABC):
+class Shape(BaseModel, ABC):
     """The ground, the walls and the gravity of a zone."""
 
     model_config = ConfigDict(frozen=True)
@@ -59,7 +59,7 @@ class Shell(BaseModel, ABC):
 
     @abstractmethod
     def lay(self, pose: Pose) -> Pose:
-        """A flat thing whose Z is its normal, and that was slid along its own plane, laid back on the shell."""
+        """A flat thing whose Z is its normal, and that was slid along its own plane, laid back on the shape."""
 
     @abstractmethod
     def opened(self, point: Vec, confined: Vec, normal: Vec) -> Vec:
@@ -79,11 +79,11 @@ class Shell(BaseModel, ABC):
 
     @abstractmethod
     def ray(self, origin: Vec, direction: Vec, margin: float = 0.0) -> Hit | None:
-        """Where a ray comes within `margin` of the shell."""
+        """Where a ray comes within `margin` of the shape."""
 
     @abstractmethod
-    def adopt(self, point: Vec, source: "Shell | None") -> Vec:
-        """Where a point of another shell of this kind, or of an unknown one, belongs on this one."""
+    def adopt(self, point: Vec, source: "Shape | None") -> Vec:
+        """Where a point of another shape of this kind, or of an unknown one, belongs on this one."""
 
     def upright(self, point: Vec) -> Quat:
         """The rotation of a thing that stands at `point` with turn 0."""
@@ -97,7 +97,7 @@ class Shell(BaseModel, ABC):
         return glm.distance(self.confine(point), point) <= SLACK
 
 
-class Planet(Shell):
+class Planet(Shape):
     kind: Literal["planet"] = "planet"
     radius: Radius = 20.0
 
@@ -157,7 +157,7 @@ class Planet(Shell):
         distance = max(nearest - math.sqrt(half_chord_squared), 0)
         return Hit(distance, self.up(origin + direction * distance))
 
-    def adopt(self, point: Vec, source: Shell | None) -> Vec:
+    def adopt(self, point: Vec, source: Shape | None) -> Vec:
         if glm.length(point) < SLACK:
             return point  # the centre has no direction, so it stays out of bounds
         height = source.height(point) if source else 0
@@ -167,7 +167,7 @@ class Planet(Shell):
         return f"planet of radius {self.radius:g}"
 
 
-class Room(Shell):
+class Room(Shape):
     kind: Literal["room"] = "room"
     size: tuple[Side, Side, Side] = (16.0, 6.0, 16.0)
 
@@ -235,12 +235,12 @@ class Room(Shell):
                 hits.append(Hit(max((wall - start[axis]) / direction[axis], 0), normal))
         return min(hits, key=lambda hit: hit.distance)
 
-    def adopt(self, point: Vec, source: Shell | None) -> Vec:
+    def adopt(self, point: Vec, source: Shape | None) -> Vec:
         return point
 
     def __str__(self) -> str:
         return "room of {:g} × {:g} × {:g}".format(*self.size)
 
 
-AnyShell = Annotated[Planet | Room, Field(discriminator="kind")]
-SHELL: TypeAdapter[AnyShell] = TypeAdapter(AnyShell)
+AnyShape = Annotated[Planet | Room, Field(discriminator="kind")]
+SHAPE: TypeAdapter[AnyShape] = TypeAdapter(AnyShape)

@@ -1,4 +1,4 @@
-"""A zone's static world: its shell, items and portals, as a value that an edit replaces.
+"""A zone's static world: its shape, items and portals, as a value that an edit replaces.
 
 Since a zone never changes, one thread can draw it or check an edit against it while another moves on.
 """
@@ -16,7 +16,7 @@ from ..geometry import XYZ, XYZW, Box, Hit, Pose, Vec, quat
 from .catalogue import Catalogue
 from .cone import Cone
 from .portals import MOUTH_DEPTH, Opening, Portal
-from .shape import Shell
+from .shape import Shape
 
 MAX_ITEMS = 10_000
 CELL_SIZE = 4.0  # metres
@@ -54,7 +54,7 @@ class Edit(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Zone:
     name: str
-    shell: Shell
+    shape: Shape
     catalogue: Catalogue
     open_to_all: bool = False  # whether everyone may build, each with their own items
     builders: tuple[str, ...] = ()  # in a player's own place: that player, then those whom they trust
@@ -69,7 +69,7 @@ class Zone:
     def with_portals(self, portals: Iterable[Portal]) -> "Zone":
         """The same zone with exactly these portals."""
         known = {opening.portal: opening for opening in self.openings}
-        openings = tuple(known.pop(it, Opening(it, self.shell)) for it in sorted(portals, key=lambda it: it.id))
+        openings = tuple(known.pop(it, Opening(it, self.shape)) for it in sorted(portals, key=lambda it: it.id))
         gone, kept = set(known.values()), set(self.openings)
         if not gone and len(kept) == len(openings):
             return self
@@ -138,7 +138,7 @@ class Zone:
         self, origin: Vec, direction: Vec, reach: float, *, margin: float = 0.0, ignore: int | None = None
     ) -> Hit | None:
         """The first surface along a unit `direction`, with every solid grown by `margin` (under 0.4 m)."""
-        best = self.shell.ray(origin, direction, margin)
+        best = self.shape.ray(origin, direction, margin)
         if best and best.distance > reach:
             best = None
         tested = set()

@@ -44,12 +44,14 @@ def frames_across(draw, atlas, feet, keys, aim, first_person):
     frames = []
     for tick in range(90):
         prediction.advance(controls.command(), atlas, tick * TICK)
-        glide = prediction.glide
-        if glide.end.passage:
-            controls.carry(glide.end.passage, tick * TICK)
-        parts = max(round(glm.distance(glide.start.centre, glide.end.centre) / 0.01), 1)
+        smoothing = prediction.smoothing
+        if smoothing.end.passage:
+            controls.carry(smoothing.end.passage, tick * TICK)
+        parts = max(round(glm.distance(smoothing.start.centre, smoothing.end.centre) / 0.01), 1)
         for now in (tick + np.arange(parts) / parts) * TICK:
-            me = Viewpoint(atlas, glide.end, glide.at(float(now)), controls.yaw, controls.pitch, controls.roll(now))
+            me = Viewpoint(
+                atlas, smoothing.end, smoothing.at(float(now)), controls.yaw, controls.pitch, controls.roll(now)
+            )
             camera = orbit.follow(me, TICK / parts)
             depth = min((it.local(me.centre.point).z for it in me.centre.zone.mouths(me.centre.point)), default=1)
             if depth < 0.25:
@@ -61,7 +63,7 @@ def frames_across(draw, atlas, feet, keys, aim, first_person):
                     )
                 )
             elif frames:
-                assert glide.end.warps == 1 and len(frames) > 40
+                assert smoothing.end.warps == 1 and len(frames) > 40
                 return frames
     pytest.fail("it never went through")
 

@@ -16,12 +16,12 @@ from warpgarden_shared.gameplay.appearance import Look
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.movement.collision import free_spot
-from warpgarden_shared.movement.step import TICK, Command
+from warpgarden_shared.movement.step import TICK, MoveCommand
 from warpgarden_shared.protocol.requests import Step
 from warpgarden_shared.protocol.snapshot import unpack_players
 
 FRAMES_PER_TICK = 4
-FORWARD = Command(forward=1)
+FORWARD = MoveCommand(forward=1)
 LOOK = Look("#336699", "#ccaa88")
 
 
@@ -46,7 +46,7 @@ class Match:
         random = Random(seed)
         self.atlas = self.server_atlas = atlas_of(zones)
         zone = next(iter(self.atlas.values()))
-        self.avatar = Avatar(0, standing(zone, free_spot(zone, zone.shell.home)), LOOK)
+        self.avatar = Avatar(0, standing(zone, free_spot(zone, zone.shape.home)), LOOK)
         self.me = Prediction(self.avatar.report(), SPEEDS)
         self.up, self.down, self.across = (Line(random, jitter) for _ in range(3))
         self.now, self.sent = 0.0, 0
@@ -56,7 +56,7 @@ class Match:
 
     def packed(self):
         zone = self.atlas[self.avatar.body.zone]
-        return zone.name, *unpack_players(self.avatar.row(zone.shell), zone.shell)
+        return zone.name, *unpack_players(self.avatar.row(zone.shape), zone.shape)
 
     def hold(self, command, seconds):
         for _ in range(round(seconds / TICK)):
@@ -84,7 +84,7 @@ class Match:
             self.track.add(*row, self.now, self.atlas)
         self.seen.append(self.track.at(self.now))
         self.watched.append(self.seen[-1].pose.position)
-        self.drawn.append(self.me.glide.at(self.now).position)
+        self.drawn.append(self.me.smoothing.at(self.now).position)
         self.now += TICK / FRAMES_PER_TICK
 
 
@@ -106,9 +106,9 @@ def test_jitter_never_causes_a_correction(seed):
     match = Match(zone, seed, jitter=0.1)
     for _ in range(60):
         keys = (random.choice([0, 1, 1, -1]), random.choice([0, 0, 1]))
-        command = Command(*keys, random.uniform(-180, 180), 0, random.random() < 0.5, random.random() < 0.3)
+        command = MoveCommand(*keys, random.uniform(-180, 180), 0, random.random() < 0.5, random.random() < 0.3)
         match.hold(command, random.uniform(0.05, 1))
-    match.hold(Command(), 3)
+    match.hold(MoveCommand(), 3)
     assert match.me.corrections == 0
     assert match.me.body == match.avatar.body
     assert glm.distance(match.watched[-1], match.me.body.centre) < 0.01
@@ -117,7 +117,7 @@ def test_jitter_never_causes_a_correction(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_others_glide_through_jitter_on_both_connections(seed):
     match = Match(planet(), seed)
-    match.hold(Command(), 1)
+    match.hold(MoveCommand(), 1)
     match.hold(FORWARD, 12)
     seen = speeds(match.watched)
     assert max(seen) < 5 * 1.4
@@ -136,7 +136,7 @@ def test_an_unknown_obstacle_is_a_correction_that_fades():
     match = Match(room())
     match.server_atlas = atlas_of(with_item(room(), "wall", (0, 0, -5)))
     match.hold(FORWARD, 1.1)
-    match.hold(Command(), 2)
+    match.hold(MoveCommand(), 2)
     assert match.me.corrections >= 1
     assert match.drawn[-1].z == approx(-4.4)
     assert max(speeds(match.drawn)) < 20
@@ -154,7 +154,7 @@ def test_a_teleport_is_no_correction_and_nobody_is_seen_to_slide():
 
 def test_a_player_who_neither_moves_nor_turns_sends_nothing():
     match = Match(planet())
-    match.hold(Command(yaw=30), 2)
+    match.hold(MoveCommand(yaw=30), 2)
     assert match.sent == 1
 
 
@@ -173,7 +173,7 @@ def test_a_repeated_command_is_run_once():
     for _ in range(5):
         avatar.receive(Step(1, FORWARD))
     avatar.tick(atlas_of(room()), SPEEDS)
-    assert next(unpack_players(avatar.row(room().shell), room().shell)).strides == 1
+    assert next(unpack_players(avatar.row(room().shape), room().shape)).step_count == 1
 
 
 def test_a_silent_player_falls_only_after_half_a_second():
@@ -194,8 +194,8 @@ def test_warps_between_zones_are_predicted_and_nobody_is_seen_to_slide(seed):
     match = Match(linked({"lab": lab, "moon": moon}, *ends), seed, jitter=0.08)
     match.hold(FORWARD, 3)
     for forward in (-1, 1) * 4:
-        match.hold(Command(forward=forward), 1.3)
-    match.hold(Command(), 1)
+        match.hold(MoveCommand(forward=forward), 1.3)
+    match.hold(MoveCommand(), 1)
     assert (match.me.body.warps, match.me.corrections) == (9, 0)
     assert match.me.body == match.avatar.body
     changes = [(a, b) for a, b in pairwise(match.seen) if a.zone != b.zone]
@@ -210,7 +210,7 @@ def test_warps_between_zones_are_predicted_and_nobody_is_seen_to_slide(seed):
 def test_a_loop_at_the_cap_is_never_corrected_and_is_only_ever_seen_falling():
     lab = room((24, 12, 24))
     match = Match(linked(lab, end(lab, (0, 0, 0), (0, 1, 0), (0, 0, -1)), end(lab, (0, 12, 0), (0, -1, 0), (0, 0, -1))))
-    match.hold(Command(), 30)
+    match.hold(MoveCommand(), 30)
     assert match.me.corrections == 0 and match.me.body.warps > 130
     drops = [(a.y - b.y) % 12 for a, b in pairwise(match.watched[-2000:])]
     assert min(drops) > 0.3 and max(drops) < 0.75
@@ -220,7 +220,7 @@ def test_a_loop_at_the_cap_is_never_corrected_and_is_only_ever_seen_falling():
 def test_a_watcher_sees_a_flung_player_come_out_lying_down_and_right_themselves():
     lab = room((24, 12, 24))
     match = Match(linked(lab, end(lab, (0, 0, 0), (0, 1, 0), (0, 0, -1)), end(lab, (-12, 9, 0), (1, 0, 0), (0, 1, 0))))
-    match.hold(Command(), 3)
+    match.hold(MoveCommand(), 3)
     ups = [(motion.pose.rotation * Vec(0, 1, 0)).y for motion in match.seen if motion.pose.position.x < -1]
     assert ups[0] < 0.25 and ups[-1] == approx(1)
     assert all(-1e-6 < b - a < 0.1 for a, b in pairwise(ups))

@@ -11,7 +11,7 @@ from warpgarden_client.session.controls import Controls
 from warpgarden_client.settings.bindings import ACTIONS, PRESETS, Bindings
 from warpgarden_client.settings.settings import Preferences, Settings, read_settings
 from warpgarden_client.ui.completion import Vocabulary, suggestions
-from warpgarden_client.ui.text_input import Entry
+from warpgarden_client.ui.text_input import TextInput
 
 
 def keys_of(keymap):
@@ -98,7 +98,7 @@ def test_commands_and_their_words_are_completed(typed, lines):
 
 
 def test_an_entry_edits_at_its_caret_composes_accents_and_keeps_its_length():
-    entry = Entry(6, "caf!")
+    entry = TextInput(6, "caf!")
     entry.move(-1)
     for piece in ("e", "\u0301", "\r", "s and more"):
         entry.type(piece)

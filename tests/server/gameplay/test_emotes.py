@@ -9,11 +9,11 @@ from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 async def test_colours_and_gestures_reach_others_and_a_gesture_ends(world, monkeypatch):
     monkeypatch.setitem(GESTURE_SECONDS, "bow", 0.2)
     ada, bob = await world.join("ada", look=("#112233", "#445566")), await world.join("bob")
-    assert bob.players["ada"].manner.look == ("#112233", "#445566")
+    assert bob.players["ada"].appearance.look == ("#112233", "#445566")
     await ada.call("dress", ("#000000", "#445566"))
     await ada.command("/bow")
-    await until(lambda: bob.players["ada"].manner == (("#000000", "#445566"), "bow", None))
-    await until(lambda: bob.players["ada"].manner.gesture is ada.replica.manner.gesture is None)
+    await until(lambda: bob.players["ada"].appearance == (("#000000", "#445566"), "bow", None))
+    await until(lambda: bob.players["ada"].appearance.gesture is ada.replica.appearance.gesture is None)
     with refused("invalid"):
         await ada.call("dress", ("red", "#445566"))
 
@@ -28,7 +28,7 @@ async def test_a_seat_takes_one_until_they_or_it_move(world, ending):
     await ada.paint(chair.id, "#ff0000")
     with refused("blocked", "Someone is sitting"):
         await bob.sit(chair.id)
-    await until(lambda: bob.players["ada"].manner.seat)
+    await until(lambda: bob.players["ada"].appearance.seat)
     await {
         "walk": lambda: ada.walk(0.1, forward=-1),
         "jump": lambda: ada.walk(0.1, forward=0, jump=True),
@@ -37,7 +37,7 @@ async def test_a_seat_takes_one_until_they_or_it_move(world, ending):
         "remove": lambda: ada.remove(chair.id),
         "visit": lambda: ada.command("/visit lab"),
     }[ending]()
-    await until(lambda: bob.players["ada"].manner.seat is ada.replica.manner.seat is None)
+    await until(lambda: bob.players["ada"].appearance.seat is ada.replica.appearance.seat is None)
 
 
 async def test_nobody_sits_through_a_wall(world):

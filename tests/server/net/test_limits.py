@@ -10,11 +10,11 @@ from tests.worlds import configure, refused, running, until
 from warpgarden_client import connect
 from warpgarden_server.net import connection
 from warpgarden_server.net import websocket as wire
-from warpgarden_shared.protocol.rate_limits import Bucket
+from warpgarden_shared.protocol.rate_limits import TokenBucket
 
 
 def test_a_bucket_gives_its_burst_and_then_its_rate():
-    bucket = Bucket(rate=2, brim=4, now=0)
+    bucket = TokenBucket(rate=2, capacity=4, now=0)
     assert [sum(bucket.take(now) for _ in range(10)) for now in (0, 0.25, 0.5, 1.5, 100)] == [4, 0, 1, 2, 4]
 
 

@@ -22,7 +22,7 @@ def run(world, seconds):
 
 def make(world, zone, kind, position, velocity=(0, 0, 0)):
     return world.state.props.make(
-        Zone(zone, world.state.config.zones[zone].shell, CATALOGUE), kind, Vec(*position), Vec(*velocity)
+        Zone(zone, world.state.config.zones[zone].shape, CATALOGUE), kind, Vec(*position), Vec(*velocity)
     )
 
 

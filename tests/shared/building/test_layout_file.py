@@ -31,7 +31,7 @@ def furnished_planet(radius=20):
     random, zone = Random(5), planet(radius)
     for _ in range(40):
         point = direction(random) * (radius + random.choice([0, 1]))
-        rotation = xyzw(zone.shell.upright(point) * turned(random.uniform(0, 360)))
+        rotation = xyzw(zone.shape.upright(point) * turned(random.uniform(0, 360)))
         zone = with_item(zone, random.choice([kind for kind in CATALOGUE if not kind.fixture]).name, point, rotation)
     return zone
 

@@ -139,11 +139,11 @@ def test_a_gates_mouth_stays_free_whether_or_not_it_is_linked():
 def test_the_grid_gathers_near_points_and_keeps_them_near(zone):
     random = Random(2)
     for _ in range(20):
-        point = zone.shell.ground(direction(random) * 15 + Vec(3, 0, 0))
-        if glm.distance(point, zone.shell.home) > 2:
+        point = zone.shape.ground(direction(random) * 15 + Vec(3, 0, 0))
+        if glm.distance(point, zone.shape.home) > 2:
             first = placed(zone, "chair", point, 17, snap=True)[1]
             again = placed(zone, "chair", Vec(*first.position) + direction(random) * 0.1, 13, snap=True)[1]
             assert math.dist(first.position, point) < 0.4
             assert again.position == approx(first.position)
-            turn = turn_between(zone.shell.upright(again.pose.position), again.pose.rotation)
+            turn = turn_between(zone.shape.upright(again.pose.position), again.pose.rotation)
             assert turn / 15 == approx(round(turn / 15))

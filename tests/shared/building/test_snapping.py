@@ -11,7 +11,7 @@ from pytest import approx
 from tests.scenes import ADA, applied, direction, path, placed, planet, put_down, room
 from warpgarden_shared.building import layout_file, layout_import, placement
 from warpgarden_shared.building.groups import groups
-from warpgarden_shared.building.placement import Handful
+from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.geometry import FORWARD, UP, Vec, turn_between, turned, xyz
 from warpgarden_shared.movement.body import standing
 
@@ -36,7 +36,7 @@ def house(zone, at, sloppiness=0.3):
     origin, frame = first.pose
     for kind, local, turn in HOUSE:
         point = origin + frame * (Vec(*local) + direction(random) * sloppiness)
-        wanted = turn_between(zone.shell.upright(point), frame * turned(turn + random.uniform(-30, 30)))
+        wanted = turn_between(zone.shape.upright(point), frame * turned(turn + random.uniform(-30, 30)))
         zone, item = placed(zone, kind, point, wanted, snap=True)
         assert item.position == approx(xyz(origin + frame * Vec(*local)), abs=1e-6), kind
         assert xyz(item.pose.rotation * FORWARD) == approx(xyz(frame * turned(turn) * FORWARD), abs=1e-6)
@@ -55,7 +55,7 @@ def test_a_house_is_square_anywhere_and_can_be_walked_through_and_up(zone, at):
     zone = house(zone, at)
     assert len(groups(zone.catalogue, zone.items.values())) == 1
     origin, frame = zone.items[1].pose
-    body = standing(zone, zone.shell.ground(origin + frame * Vec(0, 0, 3)))
+    body = standing(zone, zone.shape.ground(origin + frame * Vec(0, 0, 3)))
     top = path(body, zone, 1.9, forward=1, yaw=turn_between(body.frame, frame))[-1]
     assert top.grounded and glm.dot(top.position - origin, frame * UP) == approx(3.4, abs=0.1)
 
@@ -78,10 +78,10 @@ def test_a_roof_aimed_at_a_walls_outside_goes_over_the_floor_and_never_across_an
 def test_a_fence_joins_end_to_end_and_follows_a_planet_round():
     zone, last = placed(planet(10), "fence", (0, 0, 10))
     for _ in range(8):
-        point = zone.shell.ground(last.pose.position + last.pose.rotation * Vec(1.7, 0, 0.2))
+        point = zone.shape.ground(last.pose.position + last.pose.rotation * Vec(1.7, 0, 0.2))
         before, (zone, last) = (
             last,
-            placed(zone, "fence", point, turn_between(zone.shell.upright(point), last.pose.rotation), snap=True),
+            placed(zone, "fence", point, turn_between(zone.shape.upright(point), last.pose.rotation), snap=True),
         )
         assert math.dist(before.position, last.position) == approx(2, abs=0.05)
         assert xyz(last.pose.rotation * UP * 10) == approx(last.position)
@@ -105,13 +105,13 @@ def test_a_stamp_keeps_the_house_rigid_and_sets_the_garden_on_the_ground(source,
     source = house(source, (12, 0, 3))
     built = list(source.items.values())
     origin, frame = built[0].pose
-    source, _ = placed(source, "bush", source.shell.ground(origin + frame * Vec(-5, 0, 2)))
+    source, _ = placed(source, "bush", source.shape.ground(origin + frame * Vec(-5, 0, 2)))
     blueprint = layout_import.blueprint_of(zone, layout_file.parse(layout_file.dump(source)))
-    *stamped, bush = put_down(Handful(blueprint, zone), (-9, 0, -4), 70).added
+    *stamped, bush = put_down(Selection(blueprint, zone), (-9, 0, -4), 70).added
     assert shape(stamped) == approx(shape(built), abs=1e-4)
-    assert stamped[0].position == approx(xyz(zone.shell.ground(Vec(-9, 0, -4))))
-    assert zone.shell.height(bush.pose.position) == approx(0, abs=1e-9)
-    assert xyz(bush.pose.rotation * UP) == approx(xyz(zone.shell.up(bush.pose.position)))
+    assert stamped[0].position == approx(xyz(zone.shape.ground(Vec(-9, 0, -4))))
+    assert zone.shape.height(bush.pose.position) == approx(0, abs=1e-9)
+    assert xyz(bush.pose.rotation * UP) == approx(xyz(zone.shape.up(bush.pose.position)))
 
 
 def test_several_items_move_and_are_copied_as_one():

@@ -11,7 +11,7 @@ from tests.scenes import CATALOGUE, SPEEDS, applied, at, end, linked, shot
 from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.geometry import Vec, aim_along
-from warpgarden_shared.movement.step import Command, step
+from warpgarden_shared.movement.step import MoveCommand, step
 from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Zone
 
@@ -28,7 +28,7 @@ def lands_on(top, body, atlas, keys):
     for tick in range(120):
         toward, held = keys(body, tick)
         yaw, _ = aim_along(glm.conjugate(body.frame) * (toward - body.position))
-        body = step(body, Command(yaw=yaw, **held), atlas, SPEEDS)
+        body = step(body, MoveCommand(yaw=yaw, **held), atlas, SPEEDS)
         if body.grounded and abs(body.position.y - top.y) < 0.01 and glm.distance(body.position, top) < 3.5:
             return True
     return False

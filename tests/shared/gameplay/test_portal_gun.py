@@ -61,7 +61,7 @@ def test_both_broad_faces_of_a_wall_take_portals_wholly_on_them(side):
 def test_on_a_planet_a_portal_is_upright_with_its_wall_or_flat_on_the_ground():
     base = Vec(0.3, 1, -0.2) * (20 / 1.13**0.5)
     zone = planet()
-    zone = with_item(zone, "wall", base, xyzw(zone.shell.upright(base) * turned(-56)))
+    zone = with_item(zone, "wall", base, xyzw(zone.shape.upright(base) * turned(-56)))
     me = at(zone, 0, 20, 0)
     on_wall = shot(zone, me, base * 1.08).place
     assert on_wall.up == approx(xyz(base / 20))
@@ -100,7 +100,7 @@ def test_a_portal_keeps_off_others_but_may_overlap_its_own_old_place():
 
 def test_a_shot_carries_on_through_portals_with_the_range_that_it_has_left():
     near, far = room((200, 12, 200)), room((100, 12, 200))
-    far = type(far)("far", far.shell, far.catalogue)
+    far = type(far)("far", far.shape, far.catalogue)
     atlas = linked(
         {"lab": near, "far": far},
         end(near, (0, 2, -100), (0, 0, 1), (0, 1, 0)),
@@ -131,13 +131,13 @@ def test_random_shots_give_whole_clear_openings_that_never_overlap(seed):
     random = Random(seed)
     zone = planet(10) if seed % 2 else room((16, 8, 16))
     for _ in range(14):
-        point = zone.shell.ground(direction(random) * random.uniform(2, 6))
-        rotation = zone.shell.upright(point) * turned(random.uniform(0, 360))
+        point = zone.shape.ground(direction(random) * random.uniform(2, 6))
+        rotation = zone.shape.upright(point) * turned(random.uniform(0, 360))
         zone = with_item(zone, random.choice(["wall", "wall", "crate", "tree"]), point, xyzw(rotation))
     boxes = [box for item in zone.items.values() for box in zone.boxes(item)]
     poses = []
     for _ in range(120):
-        me = at(zone, *zone.shell.ground(direction(random) * 6))
+        me = at(zone, *zone.shape.ground(direction(random) * 6))
         try:
             spot = shoot({zone.name: zone}, me, random.uniform(-180, 180), random.uniform(-60, 60))
         except Refused:
@@ -148,7 +148,7 @@ def test_random_shots_give_whole_clear_openings_that_never_overlap(seed):
         for x in (-0.97, -0.5, 0, 0.5, 0.97):
             for y in (-1.97, -1, 0, 1, 1.97):
                 before, behind = (position + rotation * Vec(x, y, z) for z in (0.05, -0.05))
-                assert zone.shell.contains(before) and all(glm.distance(it.closest(before), before) for it in boxes)
+                assert zone.shape.contains(before) and all(glm.distance(it.closest(before), before) for it in boxes)
                 if spot.host:
                     assert glm.distance(zone.boxes(zone.items[spot.host])[0].closest(behind), behind) < 1e-9
                 for other in poses:

@@ -14,7 +14,7 @@ from warpgarden_shared.gameplay.props import hold
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec, aimed, turned, xyz, xyzw
 from warpgarden_shared.movement.body import checked_footing, standing
 from warpgarden_shared.movement.collision import dug_out, free_spot, is_free
-from warpgarden_shared.movement.step import Command, Speeds, step
+from warpgarden_shared.movement.step import MoveCommand, Speeds, step
 from warpgarden_shared.zones.portals import warp_between
 
 LAB = room((24, 12, 24))
@@ -122,7 +122,7 @@ def test_one_can_climb_out_from_between_two_floors():
 def test_a_portal_on_a_planets_ground_is_walked_into_and_leads_to_another_zone(radius, turn):
     moon = planet(radius)
     atlas = linked({"lab": LAB, "moon": moon}, end(moon, (0, radius, 0), (0, 1, 0), (0, 0, -1)), EAST)
-    start = moon.shell.ground(Vec(0, radius, 0) + turned(turn) * Vec(0, 0, 8))
+    start = moon.shape.ground(Vec(0, radius, 0) + turned(turn) * Vec(0, 0, 8))
     _, after = crossing(path(standing(atlas["moon"], start), atlas, 6, Speeds(walk=3), forward=1, yaw=turn))
     assert after.zone == "lab" and after.velocity.x < -3
 
@@ -132,7 +132,7 @@ def test_a_lone_portal_on_a_planets_ground_is_a_flat_floor(radius):
     moon = planet(radius)
     spot = end(moon, (0, radius, 0), (0, 1, 0), (0, 0, -1))
     moon = moon.with_portals([linked(moon, spot, spot)["moon"].openings[0].portal._replace(exit=None)])
-    bodies = path(standing(moon, moon.shell.ground(Vec(0, radius, 6))), moon, 2.5, forward=1)
+    bodies = path(standing(moon, moon.shape.ground(Vec(0, radius, 6))), moon, 2.5, forward=1)
     on_it = [body for body in bodies if abs(body.position.z) < 1.4 and body.position.y > 0]
     assert on_it and all(body.position.y == approx(radius, abs=1e-6) for body in on_it)
     assert all(body.grounded for body in bodies) and min(body.position.z for body in bodies) < -3
@@ -144,10 +144,10 @@ def test_walls_on_a_planet_are_walked_through_without_losing_pace(radius):
     for pole in (1, -1):
         moon = with_item(moon, "wall", (0, pole * radius, 0))
     for pole in (1, -1):
-        me = standing(moon, moon.shell.ground(Vec(1, pole * radius, 3)))
+        me = standing(moon, moon.shape.ground(Vec(1, pole * radius, 3)))
         spots.append(shot(moon, me, (1.5, pole * (radius + 1.5), 0.2)))
     atlas = linked(moon, *spots)
-    bodies = path(standing(atlas["moon"], moon.shell.ground(Vec(1.3, radius, 3))), atlas, 1.5, forward=1)
+    bodies = path(standing(atlas["moon"], moon.shape.ground(Vec(1.3, radius, 3))), atlas, 1.5, forward=1)
     assert bodies[-1].warps == 1 and bodies[-1].position.y < 0
     assert all(body.grounded and glm.length(body.velocity) == approx(5, rel=0.02) for body in bodies[4:])
 
@@ -166,8 +166,8 @@ def test_random_walks_and_shots_never_leave_a_body_inside_a_solid_or_outside_its
     random, bare = Random(seed), {"lab": room((12, 7, 12)), "moon": planet(6 + seed)}
     for name, zone in bare.items():
         for kind in ["wall", "wall", "crate", "table", "tree"]:
-            point = zone.shell.ground(direction(random) * 3.5)
-            rotation = zone.shell.upright(point) * turned(random.uniform(0, 360))
+            point = zone.shape.ground(direction(random) * 3.5)
+            rotation = zone.shape.upright(point) * turned(random.uniform(0, 360))
             bare[name] = zone = with_item(zone, kind, point, xyzw(rotation))
     body = standing(bare["lab"], free_spot(bare["lab"], Vec()))
     atlas, speeds = bare, Speeds(walk=5, run=30)
@@ -176,7 +176,7 @@ def test_random_walks_and_shots_never_leave_a_body_inside_a_solid_or_outside_its
         spots, lone = [], bare
         while len(spots) < 2:
             zone = bare[random.choice(list(bare))]
-            elsewhere = standing(zone, free_spot(zone, zone.shell.ground(direction(random) * 5)))
+            elsewhere = standing(zone, free_spot(zone, zone.shape.ground(direction(random) * 5)))
             shooter = body if not spots and random.random() < 0.9 else elsewhere
             try:
                 spots.append(spot := shoot(lone, shooter, random.uniform(-180, 180), random.uniform(-70, 50)))
@@ -195,7 +195,7 @@ def test_random_walks_and_shots_never_leave_a_body_inside_a_solid_or_outside_its
             yaw = math.degrees(math.atan2(-to.x, -to.z)) + random.gauss(0, 12)
             keys = {"forward": 1, "yaw": yaw, "run": random.random() < 0.2, "jump": random.random() < 0.2}
             for _ in range(15):
-                body = step(body, Command(**keys), atlas, speeds)
+                body = step(body, MoveCommand(**keys), atlas, speeds)
                 assert_free(atlas[body.zone], body)
     assert body.warps > 10
 
@@ -203,10 +203,10 @@ def test_random_walks_and_shots_never_leave_a_body_inside_a_solid_or_outside_its
 def assert_free(zone, body):
     """Judged apart from the rules' own collision: each point of the body's axis is in the open, or in an opening."""
     boxes = [box for item in zone.items.values() for box in zone.boxes(item)]
-    assert glm.distance(zone.shell.confine(body.centre), body.centre) < 1e-6
+    assert glm.distance(zone.shape.confine(body.centre), body.centre) < 1e-6
     for height in (0.6, 0.9, 1.4):
         point = body.position + body.up * height
-        clear = glm.distance(zone.shell.confine(point, 0.3, 0.3), point) < 1e-6
+        clear = glm.distance(zone.shape.confine(point, 0.3, 0.3), point) < 1e-6
         clear = clear and all(glm.distance(box.closest(point), point) > 0.25 for box in boxes)
         places = [opening.local(point) for opening in zone.open_portals]
         assert clear or any(abs(it.x) < 1 and abs(it.y) < 2 and -0.6 < it.z < 0.4 for it in places)
@@ -218,7 +218,7 @@ def test_a_neighbours_skirt_never_blocks_an_opening(radius):
     spot = end(moon, (0, radius, 0), (0, 1, 0), (0, 0, -1))
     atlas = linked({"lab": LAB, "moon": moon}, spot, EAST)
     for angle in range(0, 360, 30):
-        beside = moon.shell.ground(Vec(0, radius, 0) + turned(angle) * Vec(0, 0, 3.2))
+        beside = moon.shape.ground(Vec(0, radius, 0) + turned(angle) * Vec(0, 0, 3.2))
         try:
             other = shot(atlas, standing(moon, beside * 1.2), beside)
         except Refused:

@@ -11,7 +11,7 @@ from tests.scenes import CATALOGUE, SPEEDS, at, atlas_of, direction, path, plane
 from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Vec, turned, xyz, xyzw
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.movement.collision import free_spot
-from warpgarden_shared.movement.step import Command, Speeds, step
+from warpgarden_shared.movement.step import MoveCommand, Speeds, step
 
 FAST = Speeds(walk=10, run=30)
 
@@ -65,9 +65,9 @@ def test_running_is_the_same_everywhere_on_any_planet(radius, speeds, start):
 @pytest.mark.parametrize("run_up", [0, 1])
 def test_a_jump_rises_as_designed_and_comes_down_again(zone, run_up):
     keys = {"forward": run_up, "run": True}
-    body = path(standing(zone, zone.shell.home), zone, 0.2, FAST, **keys)[-1]
-    flight = path(step(body, Command(**keys, jump=True), atlas_of(zone), FAST), zone, 1, FAST, **keys)
-    assert max(zone.shell.height(body.position) for body in flight) == approx(1.2, abs=0.01)
+    body = path(standing(zone, zone.shape.home), zone, 0.2, FAST, **keys)[-1]
+    flight = path(step(body, MoveCommand(**keys, jump=True), atlas_of(zone), FAST), zone, 1, FAST, **keys)
+    assert max(zone.shape.height(body.position) for body in flight) == approx(1.2, abs=0.01)
     seconds_in_the_air = (1 + sum(not body.grounded for body in flight)) / 30
     assert seconds_in_the_air == approx(2 * math.sqrt(2 * 1.2 / 20), abs=1 / 30)
 
@@ -113,7 +113,7 @@ def test_furniture_is_slid_along():
 def test_a_crate_can_be_jumped_onto_and_walked_off():
     zone = with_item(planet(10), "crate", Vec(0, math.cos(0.2), -math.sin(0.2)) * 10)
     against = path(at(zone, 0, 10, 0), zone, 1, forward=1)[-1]
-    leap = path(step(against, Command(jump=True), atlas_of(zone), SPEEDS), zone, 0.5, forward=0.4)[-1]
+    leap = path(step(against, MoveCommand(jump=True), atlas_of(zone), SPEEDS), zone, 0.5, forward=0.4)[-1]
     on_top = path(leap, zone, 0.5)[-1]
     assert on_top.at_rest and glm.length(on_top.position) == approx(11, abs=0.03)
     assert glm.length(path(on_top, zone, 1, forward=1)[-1].position) == approx(10)
@@ -145,17 +145,17 @@ def test_random_walks_never_end_inside_furniture_or_outside_the_zone(seed):
     random = Random(seed)
     zone = planet(10) if seed % 2 else room(size=(16, 6, 16))
     for _ in range(120 if seed % 2 else 30):
-        point = zone.shell.ground(direction(random) * random.uniform(1, 8))
-        rotation = zone.shell.upright(point) * turned(random.uniform(0, 360))
+        point = zone.shape.ground(direction(random) * random.uniform(1, 8))
+        rotation = zone.shape.upright(point) * turned(random.uniform(0, 360))
         zone = with_item(zone, random.choice(list(CATALOGUE)).name, point, xyzw(rotation))
     boxes = [box for item in zone.items.values() for box in zone.boxes(item)]
-    body, travelled = standing(zone, free_spot(zone, zone.shell.home)), 0
+    body, travelled = standing(zone, free_spot(zone, zone.shape.home)), 0
     for _ in range(50):
         keys = {"yaw": random.uniform(-180, 180), "run": random.random() < 0.5, "jump": random.random() < 0.3}
         for after in path(body, zone, 0.5, FAST, forward=1, **keys):
             travelled += glm.distance(body.position, after.position)
             body = after
-            assert zone.shell.contains(body.position)
+            assert zone.shape.contains(body.position)
             for height in (0.9, 1.4):
                 point = body.position + body.up * height
                 assert min(glm.distance(box.closest(point), point) for box in boxes) > 0.3
@@ -181,12 +181,12 @@ def test_an_avatar_that_aims_turns_on_the_spot():
 def test_the_short_cuts_of_collision_change_no_step(zone, monkeypatch):
     random, kinds = Random(1), [kind.name for kind in CATALOGUE]
     for _ in range(25):
-        place = zone.shell.ground(direction(random) * 7)
-        rotation = zone.shell.upright(place) * turned(random.uniform(0, 360))
+        place = zone.shape.ground(direction(random) * 7)
+        rotation = zone.shape.upright(place) * turned(random.uniform(0, 360))
         zone = with_item(zone, random.choice(kinds), xyz(place), xyzw(rotation))
-    body, steps = standing(zone, free_spot(zone, zone.shell.home)), []
+    body, steps = standing(zone, free_spot(zone, zone.shape.home)), []
     for _ in range(100):
-        command = Command(1, 0, random.uniform(-180, 180), run=random.random() < 0.5, jump=random.random() < 0.2)
+        command = MoveCommand(1, 0, random.uniform(-180, 180), run=random.random() < 0.5, jump=random.random() < 0.2)
         for _ in range(12):
             steps.append((body, command, body := step(body, command, atlas_of(zone), SPEEDS)))
     monkeypatch.setattr("warpgarden_shared.movement.step.is_clear", lambda *_: False)

@@ -10,7 +10,7 @@ from pytest import approx
 
 from tests.scenes import at, atlas_of, direction, end, linked, planet, room, room_of_blocks, with_item
 from warpgarden_shared.geometry import FORWARD, UP, Vec, turned, xyz, xyzw
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.view_cone import fans_of
 
 TALL, LOW = ["wall", "tree", "bookshelf", "lamp", "pillar", "house_wall"], ["table", "rug", "crate", "chair"]
@@ -18,7 +18,7 @@ TALL, LOW = ["wall", "tree", "bookshelf", "lamp", "pillar", "house_wall"], ["tab
 
 def cone(zones, body, yaw=0, angle=360, distance=10, rays=None):
     atlas = atlas_of(zones)
-    return fans_of(Lookout().outlooks(atlas, atlas[body.zone], body.eye, body.frame, distance), yaw, angle, rays)
+    return fans_of(LineOfSight().regions(atlas, atlas[body.zone], body.eye, body.frame, distance), yaw, angle, rays)
 
 
 def depth(fan, yaw):
@@ -34,10 +34,10 @@ def marched(zone, body, yaw, distance):
     metres = np.arange(0, distance, 0.01)[:, None]
     up, way = np.array(xyz(body.up)), np.array(xyz(body.frame * turned(yaw) * FORWARD))
     points = np.array(xyz(body.eye)) + way * metres
-    if radius := getattr(zone.shell, "radius", None):
+    if radius := getattr(zone.shape, "radius", None):
         points = (up * np.cos(metres / radius) + way * np.sin(metres / radius)) * (radius + 1.6)
     blocked = np.zeros(len(points), bool)
-    for box in [*zone.shell.slabs, *(box for item in zone.items.values() for box in zone.boxes(item))]:
+    for box in [*zone.shape.slabs, *(box for item in zone.items.values() for box in zone.boxes(item))]:
         axes = np.array([xyz(box.rotation * Vec(*axis)) for axis in np.eye(3)])
         blocked |= (abs((points - xyz(box.centre)) @ axes.T) <= xyz(box.half)).all(axis=1)
     return metres[blocked.argmax(), 0] if blocked.any() else distance
@@ -45,17 +45,17 @@ def marched(zone, body, yaw, distance):
 
 def furnished(zone, feet, random):
     for _ in range(30):
-        point = zone.shell.ground(
-            feet + zone.shell.upright(feet) * Vec(random.uniform(-11, 11), 0, random.uniform(-11, 11))
+        point = zone.shape.ground(
+            feet + zone.shape.upright(feet) * Vec(random.uniform(-11, 11), 0, random.uniform(-11, 11))
         )
         if glm.distance(point, feet) > 2.5:
-            rotation = xyzw(zone.shell.upright(point) * turned(random.uniform(0, 360)))
+            rotation = xyzw(zone.shape.upright(point) * turned(random.uniform(0, 360)))
             zone = with_item(zone, random.choice(TALL + LOW), point, rotation)
     return zone
 
 
 def wall_at(zone, feet, offset, turn):
-    frame = zone.shell.upright(feet)
+    frame = zone.shape.upright(feet)
     return with_item(zone, "wall", feet + frame * Vec(*offset), xyzw(frame * turned(turn)))
 
 
@@ -77,10 +77,10 @@ def test_the_cone_agrees_with_brute_force(place, walls):
     zone = furnished(zone, feet, random)
     for offset, turn in [((-1.2, 0, -0.6), 0), ((0.6, 0, 1.2), 90)][:walls]:
         zone = wall_at(zone, feet, offset, turn)
-    body, distance = at(zone, *feet), min(10, getattr(zone.shell, "radius", 10))
+    body, distance = at(zone, *feet), min(10, getattr(zone.shape, "radius", 10))
     (fan,) = cone(zone, body, random.uniform(-180, 180))
     # The cut through a solid is flat, and the eye's path round a planet is not.
-    slack, swing = (0.08, 0.7) if zone.shell.curvature else (0.02, 0.15)
+    slack, swing = (0.08, 0.7) if zone.shape.curvature else (0.02, 0.15)
     for yaw in (random.uniform(-180, 180) for _ in range(60)):
         if abs(marched(zone, body, yaw, distance) - depth(fan, yaw)) > slack:  # it may graze a corner
             around = [marched(zone, body, yaw + swing * side / 4, distance) for side in range(-4, 5)]
@@ -126,15 +126,15 @@ def test_it_goes_on_through_a_portal_into_another_zone_with_the_distance_that_is
     atlas = linked({"lab": lab, "moon": moon}, *pair)
     own, beyond = cone(atlas, at(lab, 0, 0, -4), angle=90)
     assert depth(own, 0) == approx(4, abs=0.03) and not own.walled[len(own.angles) // 2]
-    assert beyond.outlook.zone.name == "moon"
-    tip = beyond.outlook.chart.point(math.pi / 2, depth(beyond, 0))
+    assert beyond.region.zone.name == "moon"
+    tip = beyond.region.projection.point(math.pi / 2, depth(beyond, 0))
     assert xyz(tip) == approx((0, 20 * math.cos(6.2 / 20), 20 * math.sin(6.2 / 20)), abs=0.05)
     lit = beyond.angles[beyond.far > beyond.near]
     assert (lit[0], lit[-1]) == approx((math.atan2(4, 1), math.atan2(4, -1)), abs=0.005)
     assert depth(beyond, 7) < 7 < 9.9 < depth(beyond, -7)  # the pillar, on the side where 3D shows it
 
     points = np.array([(-0.5, 20.4, 4), (1.3, 20.2, 5), (-4, 20.3, 2), (0, 19.5, 7.6), (0, 20.8, -2)])
-    assert beyond.outlook.sees(points, 0.1, 0, 90).tolist() == [True, False, False, False, False]
+    assert beyond.region.sees(points, 0.1, 0, 90).tolist() == [True, False, False, False, False]
 
 
 def test_it_passes_no_floor_portal_and_runs_down_a_corridor_of_two():

@@ -19,7 +19,7 @@ from warpgarden_shared.zones.zone import Edit
     [((0, 1, 0), (0, 0, -1)), ((1, 0, 0), (0, 0, -1)), ((0, 0, -1), (0, -1, 0)), ((0, -1, 0), (0, 0, 1))],
 )
 def test_turn_zero_on_a_planet_is_minus_z_carried_the_short_way(up, forward):
-    rotation = planet().shell.upright(Vec(*up) * 20)
+    rotation = planet().shape.upright(Vec(*up) * 20)
     assert xyz(rotation * UP) == approx(up)
     assert xyz(rotation * FORWARD) == approx(forward)
 
@@ -58,16 +58,16 @@ def test_a_buried_spot_is_swapped_for_a_free_one_nearby():
 
 @pytest.mark.parametrize("radius", [10, 200])
 def test_a_row_takes_eleven_bytes_and_keeps_the_pose_even_at_the_south_pole(radius):
-    random, shell = Random(3), planet(radius).shell
+    random, shape = Random(3), planet(radius).shape
     for spread in [0.001, 0.02, radius / 20, radius / 6, radius / 4, 1000] * 30:
         position = glm.normalize(direction(random) * spread - UP * radius) * radius
-        pose = Pose(position, shell.upright(position) * turned(random.uniform(0, 360)))
+        pose = Pose(position, shape.upright(position) * turned(random.uniform(0, 360)))
         facing = random.uniform(-180, 180)
         body = Body(
             "moon", position - pose.rotation * UP * 0.9, Vec(), pose.rotation * turned(-facing), facing, True, warps=15
         )
-        packed = pack_player(65535, body, 300, 17, False, shell)
-        (row,) = unpack_players(packed, shell)
+        packed = pack_player(65535, body, 300, 17, False, shape)
+        (row,) = unpack_players(packed, shape)
         assert len(packed) == 11
         assert row._replace(pose=None) == (65535, None, 300 - 256, 7, 1, True, False, False)
         assert glm.distance(row.pose.position, position) < 0.015

@@ -11,7 +11,7 @@ import numpy as np
 from pyglet import gl
 
 from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Pose, Vec, rolled, xyz
-from warpgarden_shared.visibility.line_of_sight import Outlook
+from warpgarden_shared.visibility.line_of_sight import SightRegion
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.zone import Zone
 
@@ -61,12 +61,12 @@ class PlanPass:
             self._mark(sketch(disc(2 * reach), PAPER), 0, within=0)
             reach *= 1 - RIM
         self._mark(sketch(disc(reach, 64), NIGHT), FRAME, within=0)
-        self._draw_map(camera.outlook, reach)
+        self._draw_map(camera.region, reach)
         self._draw_cone(scene.cone, reach, pixel)
         gl.glStencilFunc(gl.GL_EQUAL, FRAME, FRAME)
-        self._draw_portals(camera.outlook)
+        self._draw_portals(camera.region)
         if not inset:
-            self._draw_building(scene, camera.outlook)
+            self._draw_building(scene, camera.region)
         self._sketch.use(magnified=max(LEAST_TOKEN_PIXELS * pixel, 1.0))
         for name, model in reversed(self._tokens.items()):
             places = (
@@ -76,44 +76,44 @@ class PlanPass:
             model.draw()
 
     def _draw_cone(self, cone: ViewCone, reach: float, pixel: float) -> None:
-        dimness = DARK if cone.fans[0].outlook.zone.cone else DIM
+        dimness = DARK if cone.fans[0].region.zone.cone else DIM
         for number, fan in enumerate(cone.fans, start=FRAME + 1):
-            gl.glColorMask(*[fan.outlook.parent is not None] * 4)  # beyond a portal, another map takes this one's place
+            gl.glColorMask(*[fan.region.parent is not None] * 4)  # beyond a portal, another map takes this one's place
             self._mark(map_meshes.fan_mesh(fan), number, within=FRAME)
             gl.glColorMask(1, 1, 1, 1)
-            if fan.outlook.parent:
-                self._draw_map(fan.outlook, fan.outlook.reach)
-                self._draw_portals(fan.outlook)
-            self._paint(self._shade(fan.outlook.reach, dimness))
+            if fan.region.parent:
+                self._draw_map(fan.region, fan.region.reach)
+                self._draw_portals(fan.region)
+            self._paint(self._shade(fan.region.reach, dimness))
         gl.glStencilFunc(gl.GL_EQUAL, FRAME, 0xFF)
         self._paint(sketch(disc(reach, 64), NIGHT, dimness))
         gl.glStencilFunc(gl.GL_EQUAL, FRAME, FRAME)
         self._paint(np.concatenate([map_meshes.edges_mesh(fan, max(0.07, 1.5 * pixel)) for fan in cone.fans]))
 
-    def _draw_map(self, outlook: Outlook, reach: float) -> None:
-        stage, origin, overhead = self._staged(outlook.zone), outlook.chart.origin, outlook.level + HEADROOM
+    def _draw_map(self, region: SightRegion, reach: float) -> None:
+        stage, origin, overhead = self._staged(region.zone), region.projection.origin, region.level + HEADROOM
         gl.glDepthFunc(gl.GL_LESS)
-        self._shapes.use(**_lens(outlook), bottoms=(ANYWHERE[0], overhead))
-        stage.draw_items_near(origin, reach + outlook.level, kind_plan)
+        self._shapes.use(**_lens(region), bottoms=(ANYWHERE[0], overhead))
+        stage.draw_items_near(origin, reach + region.level, kind_plan)
         if stage.scenery.room:
             self._paper.shape(map_meshes.walls_plan(stage.scenery.room))
             self._paper.draw()
-        self._ground.use(**_lens(outlook) | {"wash": (*stage.ground_colour, CALM)})
+        self._ground.use(**_lens(region) | {"wash": (*stage.ground_colour, CALM)})
         gl.glEnable(gl.GL_CULL_FACE)  # which leaves out a room's ceiling
         stage.draw_ground_near(origin, reach)
         gl.glDisable(gl.GL_CULL_FACE)
         self._shapes.use(bottoms=(overhead, ANYWHERE[1]), least_area=BROAD, opacity=0.45)
         with blending(writes_depth=True):
-            stage.draw_items_near(origin, reach + outlook.level, kind_plan)
+            stage.draw_items_near(origin, reach + region.level, kind_plan)
         gl.glDepthFunc(gl.GL_ALWAYS)
 
-    def _draw_portals(self, outlook: Outlook) -> None:
-        self._shapes.use(**_lens(outlook), bottoms=ANYWHERE)
-        self._portal.place([instance(it.pose, linear(it.portal.colour)) for it in outlook.zone.openings])
+    def _draw_portals(self, region: SightRegion) -> None:
+        self._shapes.use(**_lens(region), bottoms=ANYWHERE)
+        self._portal.place([instance(it.pose, linear(it.portal.colour)) for it in region.zone.openings])
         self._portal.draw()
 
-    def _draw_building(self, scene: Scene, outlook: Outlook) -> None:
-        zone, ghost = outlook.zone, scene.ghost
+    def _draw_building(self, scene: Scene, region: SightRegion) -> None:
+        zone, ghost = region.zone, scene.ghost
         for items, wash in (
             (scene.selected, transparent.SELECTED_WASH),
             ([scene.hovered] if scene.hovered else (), transparent.HOVERED_WASH),
@@ -141,7 +141,13 @@ class PlanPass:
             self._paper.draw()
 
 
-def _lens(outlook: Outlook) -> dict[str, object]:
-    chart = outlook.chart
-    axes = [value for axis in (RIGHT, FORWARD, UP) for value in chart.frame * axis]
-    return {**UNWASHED, "least_area": -1.0, "chart": axes, "eye": xyz(chart.origin), "curvature": chart.curvature}
+def _lens(region: SightRegion) -> dict[str, object]:
+    projection = region.projection
+    axes = [value for axis in (RIGHT, FORWARD, UP) for value in projection.frame * axis]
+    return {
+        **UNWASHED,
+        "least_area": -1.0,
+        "chart": axes,
+        "eye": xyz(projection.origin),
+        "curvature": projection.curvature,
+    }

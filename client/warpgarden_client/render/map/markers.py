@@ -31,15 +31,17 @@ def sightings(scene: Scene, cone: ViewCone) -> list[Sighting]:
     me, found = next((it for it in scene.figures if it.own), None), []
     own = me and me.name
     for fan in cone.fans:
-        chart, zone = fan.outlook.chart, fan.outlook.zone.name
-        here = [it for it in things if it[2].zone == zone and (fan.outlook.parent or it[1] != own)]
+        projection, zone = fan.region.projection, fan.region.zone.name
+        here = [it for it in things if it[2].zone == zone and (fan.region.parent or it[1] != own)]
         if not here or not fan.far.any():
             continue
         points = np.array([xyz(motion.pose.position) for _, _, motion, _ in here])
-        seen = fan.outlook.sees(points, (RADIUS + HALF_SIZE) / 2, cone.yaw, cone.angle)
-        for (token, name, motion, tint), shows, angle, metres in zip(here, seen, *chart.polar(points), strict=True):
+        seen = fan.region.sees(points, (RADIUS + HALF_SIZE) / 2, cone.yaw, cone.angle)
+        for (token, name, motion, tint), shows, angle, metres in zip(
+            here, seen, *projection.polar(points), strict=True
+        ):
             if shows:
-                ahead = glm.conjugate(chart.moved(angle, metres).frame) * (motion.pose.rotation * FORWARD)
+                ahead = glm.conjugate(projection.moved(angle, metres).frame) * (motion.pose.rotation * FORWARD)
                 found.append(Sighting(token, name, angle, metres, math.atan2(-ahead.z, ahead.x), tint))
     if me:
         found.append(Sighting("player", "", 0.0, 0.0, math.radians(cone.yaw + 90), linear(me.look.clothes)))

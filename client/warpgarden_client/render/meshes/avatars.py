@@ -118,7 +118,7 @@ class Gait:
     def limbs(self, figure: Figure) -> list[Piece]:
         seconds, ease = self._seconds, 1 - math.exp(-self._seconds / 0.08)
         _, (_, rotation), velocity, grounded = figure.motion
-        _, gesture, seat = figure.manner or (None, None, None)
+        _, gesture, seat = figure.appearance or (None, None, None)
         speed = glm.length(flattened(velocity, rotation * UP))
         moving = (min(speed / 3, 1) * grounded, glm.smoothstep(6.0, 12.0, speed), not grounded)
         wanted = (*moving, figure.carrying, bool(seat), bool(gesture))

@@ -27,7 +27,7 @@ def ground_mesh(radius: float, theme: Theme, cuts: int | None = None) -> Floats:
 def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Sequence[Box]) -> Floats:
     """What grows in a cell, apart from under those boxes. A vertex is a root, with the way from there as its normal."""
     random = np.random.default_rng([index + 1000 for index in cell])
-    # The points of the cell that are in a shell 1 m thick lie evenly on the sphere, however it cuts the cell.
+    # The points of the cell that are in a shape 1 m thick lie evenly on the sphere, however it cuts the cell.
     points = (cell + random.random((round(PLANTS * CELL**3), 3))) * CELL
     points = points[abs(np.linalg.norm(points, axis=1) - radius) < 0.5]
     ups = points / np.linalg.norm(points, axis=1, keepdims=True)

@@ -1,4 +1,4 @@
-"""How a zone's shell looks: a planet's ground, or a room's six faces. No GL here."""
+"""How a zone's shape looks: a planet's ground, or a room's six faces. No GL here."""
 
 import math
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from warpgarden_shared.geometry import NO_TURN, UP, XYZ, Box, Vec
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme, shifted
-from warpgarden_shared.zones.shape import Planet, Room, Shell
+from warpgarden_shared.zones.shape import Planet, Room, Shape
 
 from .ground import ground_mesh
 from .mesh import face_normals, linear, quads, vertices
@@ -19,12 +19,12 @@ class Scenery(NamedTuple):
     room: Box | None  # its inside, unless it is under the sky
 
 
-def scenery_of(shell: Shell, theme: Theme) -> Scenery:
-    if isinstance(shell, Planet):
-        return Scenery(ground_mesh(shell.radius, theme), None)
-    assert isinstance(shell, Room)
-    half = Vec(*shell.size) / 2
-    return Scenery(_interior(*shell.size, theme.accent), Box(UP * half.y, half, NO_TURN))
+def scenery_of(shape: Shape, theme: Theme) -> Scenery:
+    if isinstance(shape, Planet):
+        return Scenery(ground_mesh(shape.radius, theme), None)
+    assert isinstance(shape, Room)
+    half = Vec(*shape.size) / 2
+    return Scenery(_interior(*shape.size, theme.accent), Box(UP * half.y, half, NO_TURN))
 
 
 def _interior(width: float, height: float, depth: float, panelling: str) -> Floats:

@@ -84,10 +84,10 @@ class CoverMap(_DepthMap):
         return self._items is stage.zone.items and glm.distance(ground, self._middle) < COVER_SLACK
 
     def draw(self, stage: Stage, ground: Vec) -> None:
-        self._items, radius = stage.zone.items, 1 / stage.shell.curvature
+        self._items, radius = stage.zone.items, 1 / stage.shape.curvature
         angle = 2 * math.atan(min(COVER_REACH / radius, 1.7))
         lens = glm.dmat4(glm.perspective(angle, 1, radius + COVER_HEIGHT, radius * 0.4))
-        turn = smallest_rotation(stage.shell.up(ground), FORWARD)
+        turn = smallest_rotation(stage.shape.up(ground), FORWARD)
         with self._drawing(ground, glm.translate(lens * glm.mat4_cast(turn), ground)):
             gl.glDisable(gl.GL_CULL_FACE)
             stage.draw_items_near(ground, COVER_REACH * 1.5)

@@ -49,8 +49,8 @@ class LitView:
 
     def bind(self) -> dict[str, object]:
         """Bind its maps, and give all its uniforms."""
-        eye, shell = self.view.camera.eye, self.stage.shell
-        uniforms = {**self.lens, **self.light._asdict(), **UNWASHED, "curvature": shell.curvature}
+        eye, shape = self.view.camera.eye, self.stage.shape
+        uniforms = {**self.lens, **self.light._asdict(), **UNWASHED, "curvature": shape.curvature}
         if room := self.stage.scenery.room:
             uniforms |= {"room_middle": tuple(room.centre - eye), "room_half": tuple(room.half)}
         if self.lamps:
@@ -95,10 +95,10 @@ class Lighting:
                     it.torch = partial(self._torch.bind, scene.cone, fan)
             elif shadows and view.rect.area > SHADOWED_AREAS[0]:
                 it.shadows, it.shadow_strength = shadows.pop(), glm.smoothstep(*SHADOWED_AREAS, view.rect.area)
-                middle = stage.shell.ground(focus(view, it.shadows.reach * 0.42))
+                middle = stage.shape.ground(focus(view, it.shadows.reach * 0.42))
                 it.shadows.draw(stage, self._solids, cast, view, middle, Vec(*light.sun))
             if not indoors and (sky.rain or sky.snow):
-                it.cover = self._cover(stage, stage.shell.ground(focus(view)), covers)
+                it.cover = self._cover(stage, stage.shape.ground(focus(view)), covers)
         return lit
 
     def program(self, vertex: str, lit: LitView) -> Program:
@@ -119,4 +119,4 @@ class Lighting:
 
 def focus(view: View, metres: float = FOCUS) -> Vec:
     camera = view.camera
-    return camera.anchor + flattened(camera.rotation * FORWARD, view.zone.shell.up(camera.anchor)) * metres
+    return camera.anchor + flattened(camera.rotation * FORWARD, view.zone.shape.up(camera.anchor)) * metres

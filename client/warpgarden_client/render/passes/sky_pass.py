@@ -42,7 +42,7 @@ class SkyPass:
 
     def draw(self, view: View, sky: Sky, uniforms: dict[str, object]) -> None:
         self._texture.bind()
-        frame, horizon = view.camera.frame, round(sky_meshes.horizon_of(view.zone.shell.curvature) * 20) / 20
+        frame, horizon = view.camera.frame, round(sky_meshes.horizon_of(view.zone.shape.curvature) * 20) / 20
         dome, planets = self._models_for(view.zone, horizon)
         drift, warmth, clear = turned(360 * sky.hour), daylight.twilight(sky), (1 - sky.cloud) ** 2
         sun, moon = daylight.sun_at(sky.hour), daylight.moon_at(sky.hour)

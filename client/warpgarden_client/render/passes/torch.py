@@ -22,17 +22,17 @@ class Torch:
 
     def bind(self, cone: ViewCone, fan: Fan, eye: Vec) -> dict[str, object]:
         """Returns its uniforms."""
-        chart, aim = fan.outlook.chart, angle_of(cone.yaw)
+        projection, aim = fan.region.projection, angle_of(cone.yaw)
         metres = np.interp(self._angles, fan.angles, fan.far * (fan.far > fan.near), period=math.tau)
-        flat = np.tan(metres * chart.curvature) / chart.curvature if chart.curvature else metres
+        flat = np.tan(metres * projection.curvature) / projection.curvature if projection.curvature else metres
         self._texture.bind()
         gl.glTexImage2D(
             gl.GL_TEXTURE_2D, 0, gl.GL_R32F, TEXELS, 1, 0, gl.GL_RED, gl.GL_FLOAT, flat.astype(np.float32).tobytes()
         )
-        from_eye = np.vstack((chart.matrix[:3], chart.weighted(np.array(xyz(eye)))))
+        from_eye = np.vstack((projection.matrix[:3], projection.weighted(np.array(xyz(eye)))))
         edge = math.cos(math.radians(cone.angle / 2)) if cone.angle < 360 else -2
         return {
             "to_torch": np.column_stack((from_eye, np.zeros(4))).ravel().tolist(),
-            "torch_place": xyz(chart.origin + chart.frame * UP * fan.outlook.level - eye),
-            "torch": (math.cos(aim), math.sin(aim), edge, chart.flat(fan.outlook.reach)),
+            "torch_place": xyz(projection.origin + projection.frame * UP * fan.region.level - eye),
+            "torch": (math.cos(aim), math.sin(aim), edge, projection.flat(fan.region.reach)),
         }

@@ -91,9 +91,9 @@ async def _tp(world: World, player: Player, name: str, zone: str, *coordinates: 
     live = await world.zones.open(zone)
     target = world.player_named(name)
     assert target.avatar
-    shell = live.zone.shell
-    if not shell.contains(point if shell.height(point) > 0 else shell.ground(point)):
-        raise Refused("invalid", f"That point is outside {live.name}, a {shell}.")
+    shape = live.zone.shape
+    if not shape.contains(point if shape.height(point) > 0 else shape.ground(point)):
+        raise Refused("invalid", f"That point is outside {live.name}, a {shape}.")
     was = target.avatar.body if live is target.zone else None
     world.send(target, live, standing(live.zone, free_spot(live.zone, point), was))
     await world.load_view(target)

@@ -34,7 +34,7 @@ async def weather(world: World, player: Player, *words: str) -> str:
 
 
 def _unseen(live: LiveZone) -> str:
-    return "" if live.zone.shell.curvature else " That does not show in a room: name a planet to change its sky."
+    return "" if live.zone.shape.curvature else " That does not show in a room: name a planet to change its sky."
 
 
 async def _zone(world: World, player: Player, words: tuple[str, ...]) -> LiveZone:

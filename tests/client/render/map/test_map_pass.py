@@ -16,7 +16,7 @@ from warpgarden_client.render.scene import Figure, Scene, ViewCone
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.settings.settings import Settings
 from warpgarden_shared.geometry import UP, ZERO, Pose, Quat, Vec, xyz
-from warpgarden_shared.visibility.line_of_sight import Lookout
+from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.view_cone import fans_of
 from warpgarden_shared.zones.cone import Cone
 
@@ -26,9 +26,9 @@ LAB = with_item(room((22, 6, 22)), "wall", (-3, 0, -4))
 
 def scene_of(zones, body, figures=(), yaw=0, bearing=0):
     atlas = atlas_of(zones)
-    outlooks = Lookout().outlooks(atlas, atlas[body.zone], body.eye, body.frame, 10)
-    cone, camera = ViewCone(fans_of(outlooks, yaw, 90), yaw, 90), looking(body.zone, (0, 5.5, -2.9), (0, 0, -3))
-    return Scene(atlas, camera, figures, cone=cone, plan=PlanCamera(outlooks[0], bearing, SPAN))
+    regions = LineOfSight().regions(atlas, atlas[body.zone], body.eye, body.frame, 10)
+    cone, camera = ViewCone(fans_of(regions, yaw, 90), yaw, 90), looking(body.zone, (0, 5.5, -2.9), (0, 0, -3))
+    return Scene(atlas, camera, figures, cone=cone, plan=PlanCamera(regions[0], bearing, SPAN))
 
 
 def figure(name, zone, *centre):
@@ -79,9 +79,9 @@ def test_only_those_in_the_cone_are_shown_also_beyond_a_portal(from_above):
 def test_a_planet_scrolls_over_both_poles_without_a_jump_or_a_spin(from_above):
     moon = with_item(planet(8), "table", (2, -7.75, 0))
     bodies = path(at(moon, 0, 8, 0), moon, 10.2, forward=1)
-    charts = [scene_of(moon, body).plan.outlook.chart for body in bodies]
+    charts = [scene_of(moon, body).plan.region.projection for body in bodies]
     # Whoever walks a great circle has its axis at their side all the way.
-    assert all(chart.polar_of(Vec(8, 0, 0)) == approx((0, 4 * math.pi), abs=1e-6) for chart in charts)
+    assert all(projection.polar_of(Vec(8, 0, 0)) == approx((0, 4 * math.pi), abs=1e-6) for projection in charts)
     pictures = [from_above(scene_of(moon, body)) for body in bodies if body.position.y < -7.9]
     assert len(pictures) > 10 and max(differing(a, b) for a, b in pairwise(pictures)) < 0.01
 
@@ -89,7 +89,7 @@ def test_a_planet_scrolls_over_both_poles_without_a_jump_or_a_spin(from_above):
 def test_a_pixel_points_at_what_is_drawn_there(from_above):
     moon = with_item(planet(), "crate", Vec(6, 18, -4) * (20 / math.hypot(6, 18, 4)))
     scene = scene_of(moon, at(moon, 0, 20, 0), bearing=40)
-    x, y = scene.plan.pixel(*scene.plan.outlook.chart.polar_of(moon.items[1].pose.position), SIZE)
+    x, y = scene.plan.pixel(*scene.plan.region.projection.polar_of(moon.items[1].pose.position), SIZE)
     red, green, _ = from_above(scene)[round(240 - y), round(x)]
     assert red > green and scene.under(scene.atlas, x, y, SIZE).hit.item == 1
     ground = scene.under(scene.atlas, x + 30, y, SIZE)

@@ -68,4 +68,4 @@ async def test_the_torch_of_a_dark_zone_is_not_kept_after_leaving_it(context, fo
         _, scene = cameras_of(ada)
         for zone in ("maze", "lab"):
             await ada.command(f"/visit {zone}")
-            assert scene().cone.fans[0].outlook.zone.name == zone
+            assert scene().cone.fans[0].region.zone.name == zone

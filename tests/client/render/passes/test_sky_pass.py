@@ -96,7 +96,7 @@ def test_a_panorama_that_cannot_be_used_is_refused_by_its_setting(painter, tmp_p
 
 
 def test_a_portal_shows_the_sky_of_the_zone_beyond(draw):
-    far = with_item(Zone("far", MOON.shell, MOON.catalogue), "wall", (0, 20, 0))
+    far = with_item(Zone("far", MOON.shape, MOON.catalogue), "wall", (0, 20, 0))
     near = with_item(MOON, "wall", (0, 20, 0))
     ends = (end(zone, (0, 22, 0.2), (0, 0, 1), (0, 1, 0), host=1) for zone in (near, far))
     atlas, camera = linked({"moon": near, "far": far}, *ends), looking("moon", (0, 22, 3), (0, 23, 0))
@@ -126,7 +126,7 @@ def test_items_and_players_cast_shadows_and_lamps_light_the_night(painter, quali
 @pytest.mark.parametrize("sky", [RAIN, SNOW], ids=["rain", "snow"])
 @pytest.mark.parametrize("up", [Vec(0, 1, 0), Vec(1, 0, 0)], ids=["pole", "equator"])
 def test_rain_and_snow_fall_in_the_open_but_not_under_a_roof_or_in_a_room(draw, monkeypatch, sky, up):
-    frame, size = MOON.shell.upright(up * 20), (480, 270)
+    frame, size = MOON.shape.upright(up * 20), (480, 270)
     sheltered = MOON
     for x in range(-6, 7, 2):
         for z in range(-6, 7, 2):
