@@ -16,9 +16,9 @@ PAPER, CARD, INK = "#fff8ea", "#d5e8dc", "#33303d"
 def main() -> None:
     window = open_offscreen()
     from warpgarden_client.render.passes.solids import Solids  # importing these needs the context
-    from warpgarden_client.render.thumbnails import Studio
+    from warpgarden_client.render.thumbnails import Thumbnails
 
-    studio, catalogue = Studio(Solids()), Catalogue.from_toml(catalogue_entries())
+    thumbnails, catalogue = Thumbnails(Solids()), Catalogue.from_toml(catalogue_entries())
     groups: dict[str, list[list[Kind]]] = {}
     for kind in catalogue:
         rows = groups.setdefault(kind.category, [[]])
@@ -35,8 +35,8 @@ def main() -> None:
             for column, kind in enumerate(row):
                 left = MARGIN + column * CELL
                 pen.rounded_rectangle((left + 3, top + 3, left + CELL - 3, top + CELL - 3), 14, CARD)
-                portrait = studio.portrait(kind, SIDE)
-                sheet.paste(portrait, (left + (CELL - SIDE) // 2, top + 8), portrait)
+                kind_image = thumbnails.kind_image(kind, SIDE)
+                sheet.paste(kind_image, (left + (CELL - SIDE) // 2, top + 8), kind_image)
                 pen.text((left + CELL // 2, top + CELL - 10), kind.name, INK, ImageFont.load_default(15), "ms")
             top += CELL
     sheet.save(SHEET, optimize=True)

@@ -13,7 +13,7 @@ from warpgarden_client import Session, connect
 from warpgarden_client.render.camera import Camera
 from warpgarden_client.render.scene import Scene
 from warpgarden_client.session.session import clock
-from warpgarden_client.settings.settings import OwnCone, Preferences, Settings
+from warpgarden_client.settings.settings import ConeSettings, Preferences, Settings
 from warpgarden_client.window.display import open_offscreen
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
@@ -49,18 +49,18 @@ class Director:
         if hour is not None:
             await console.command(f"/time {zone} {hour}")
         camera = Camera.looking(console.zone, Vec(*eye), Vec(*look), console.replica.zone.shape.upright(Vec(*look)), 56)
-        self.save(name, Scene.watched_by(console, console.replica.atlas, camera))
+        self.save(name, Scene.from_session(console, console.replica.atlas, camera))
 
     def save(self, name: str, scene: Scene) -> None:
         from warpgarden_client.app.screenshot import screenshot
-        from warpgarden_client.render.gl.gpu import picture  # importing these needs the context
+        from warpgarden_client.render.gl.gpu import render_to_image  # importing these needs the context
         from warpgarden_client.render.renderer import Renderer
 
         settings = Settings(quality="high")
-        if scene.plan:
+        if scene.map_camera:
             image = screenshot(self._context, scene, SIZE, settings)
         else:  # with no names over it
-            image = picture(SIZE, partial(Renderer(settings).draw, scene, SIZE)).convert("RGB")
+            image = render_to_image(SIZE, partial(Renderer(settings).draw, scene, SIZE)).convert("RGB")
         image.save(PICTURES / f"{name}.jpg", quality=90, subsampling=0, optimize=True)
 
 
@@ -118,7 +118,7 @@ async def portals(director: Director, finn: Session, jo: Session) -> None:
 
 
 async def cone(director: Director, finn: Session, jo: Session) -> None:
-    from warpgarden_client.modes.camera_control import Cameras  # importing these needs the context
+    from warpgarden_client.modes.camera_control import CameraControl  # importing these needs the context
     from warpgarden_client.modes.mode import Pointer
 
     await jo.clear_portals()
@@ -129,10 +129,13 @@ async def cone(director: Director, finn: Session, jo: Session) -> None:
     await director.put(finn, "hall 4.6 0 -2.4", facing=(3, 1.6, -5))
     await director.put(jo, "hall 2.6 0 -5", facing=(3, 1.6, 0))
     await asyncio.sleep(0.5)
-    cameras, me = Cameras(finn, Preferences(Settings(cone=OwnCone(angle=130, distance=13)))), finn.viewpoint(clock())
+    camera_control, me = (
+        CameraControl(finn, Preferences(Settings(cone=ConeSettings(angle=130, distance=13)))),
+        finn.viewpoint(clock()),
+    )
     finn.controls.bearing = 0
-    cameras.zoom(2)
-    scene = cameras.scene(me, Pointer(SIZE[0] / 2 + 60, SIZE[1], SIZE), 10)
+    camera_control.zoom(2)
+    scene = camera_control.scene(me, Pointer(SIZE[0] / 2 + 60, SIZE[1], SIZE), 10)
     director.save("cone", scene)
 
 

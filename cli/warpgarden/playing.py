@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from warpgarden_client.session.address import Address
-from warpgarden_client.session.join import Elsewhere, OwnWorld
+from warpgarden_client.session.join import OwnWorld, RemoteWorld
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_client.window.display import open_window
 
@@ -32,12 +32,12 @@ def play(
 def join(address: options.Address, name: options.Name = None, moved: options.Moved = False) -> None:
     """Join someone's world."""
     Address.parse(address)
-    _open(Elsewhere(address, moved), name)
+    _open(RemoteWorld(address, moved), name)
 
 
-def _open(goal: OwnWorld | Elsewhere | None, name: str | None) -> None:
+def _open(destination: OwnWorld | RemoteWorld | None, name: str | None) -> None:
     settings, name = read_settings(), options.chosen_name(name)
     window = open_window(*WINDOW_SIZE, settings.quality)  # first, so that no world is made if it fails
     from warpgarden_client.app import app
 
-    app.run(window, settings, name, own_server, goal)
+    app.run(window, settings, name, own_server, destination)

@@ -42,9 +42,9 @@ def screenshot(
     async def fetch() -> Scene:
         async with watching(zone, world, server, name, moved) as session:
             camera = drawing.camera_in(session.replica.zone, eye_point, look_point)
-            return Scene.watched_by(session, session.replica.atlas, camera)
+            return Scene.from_session(session, session.replica.atlas, camera)
 
-    scene = drawing.seen_from(asyncio.run(fetch()), settings, plan=view == "plan", placed=eye is not None)
+    scene = drawing.with_view_cone(asyncio.run(fetch()), settings, as_map=view == "plan", at_camera=eye is not None)
     image = drawing.screenshot(context, scene, pixels, settings)
     file.parent.mkdir(parents=True, exist_ok=True)
     image.save(file, "PNG")

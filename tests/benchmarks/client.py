@@ -35,20 +35,20 @@ class Window:
         from warpgarden_client.game.game import Game
         from warpgarden_client.render.renderer import Renderer
         from warpgarden_client.sound.speakers import Speakers
-        from warpgarden_client.ui.board import Board
+        from warpgarden_client.ui.gui import Gui
 
         self.window, self.thread, self.session = window, thread, thread.opened.result()
-        self.preferences, self.board = Preferences(Settings(quality="low")), Board(window)
-        self.board.fit(SIZE)
+        self.preferences, self.gui = Preferences(Settings(quality="low")), Gui(window)
+        self.gui.fit(SIZE)
         self.renderer = Renderer(self.preferences.settings)
-        self.game = Game(thread, self.board, self.renderer, Speakers(), self.preferences, lambda: None)
+        self.game = Game(thread, self.gui, self.renderer, Speakers(), self.preferences, lambda: None)
         self.stick, self._drawn_at = (0, 0), time.perf_counter()
 
     def frame(self):
         start = time.perf_counter()
         self.window.dispatch_events()
         self.game.draw(start - self._drawn_at, self.stick, (0, 0), "", paused=False)
-        self.board.draw()
+        self.gui.draw()
         self.window.flip()
         self._drawn_at = start
         return 1000 * (time.perf_counter() - start)
@@ -71,10 +71,10 @@ class Window:
         self.stick = (0, 0)
 
     def set_depth(self, depth):
-        self.renderer.follow(self.preferences.settings.model_copy(update={"portal_depth": depth}))
+        self.renderer.apply_settings(self.preferences.settings.model_copy(update={"portal_depth": depth}))
 
     def scene(self):
-        return self.game._scene(time.perf_counter(), 0)
+        return self.game._build_scene(time.perf_counter(), 0)
 
 
 @contextmanager
@@ -118,11 +118,11 @@ def between_portals():
 @contextmanager
 def unculled():
     """Every level takes all of the zone and all of the screen, but for what the stencil rejects."""
-    from warpgarden_client.render.culling import Spheres
+    from warpgarden_client.render.culling import BoundingSpheres
     from warpgarden_client.render.passes import portal_pass
 
     with (
-        patch.object(Spheres, "_passing", lambda self, tests: np.ones(len(self), bool)),
+        patch.object(BoundingSpheres, "_passing", lambda self, tests: np.ones(len(self), bool)),
         patch.object(portal_pass, "_scissor", lambda rect, size: pyglet.gl.glScissor(0, 0, *size)),
     ):
         yield
@@ -142,8 +142,11 @@ def whole():
             if beyond:
                 deepest_first(renderer, frame, beyond)
                 gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-                renderer._portals._seal(opening, 0, frame.lit[view].lens)
-        with patch.multiple(PortalPass, _cut_open=Mock(), _seal=Mock()), patch.object(Renderer, "_draw_view", Mock()):
+                renderer._portals._close_stencil(opening, 0, frame.lit[view].camera_uniforms)
+        with (
+            patch.multiple(PortalPass, _open_stencil=Mock(), _close_stencil=Mock()),
+            patch.object(Renderer, "_draw_view", Mock()),
+        ):
             draw_view(renderer, frame, view)
 
     with unculled(), patch.object(Renderer, "_draw_view", deepest_first):
@@ -156,14 +159,14 @@ def levels(it):
         it.set_depth(depth)
         times[depth] += it.frames(1)
     none, deep = map(median, times.values())
-    views = list(it.renderer.draw(scene := it.scene(), SIZE).tree())
-    assert max(view.depth for view in views) == 7 and len(scene.figures) == PLAYERS + 1
+    views = list(it.renderer.draw(scene := it.scene(), SIZE).walk())
+    assert max(view.depth for view in views) == 7 and len(scene.avatars) == PLAYERS + 1
     figure = f"{deep:.1f} against {none:.1f} ms, {deep / none:.2f}×, on {views[1].rect.area / 4:.0%} of the screen"
     verdict("7 portal levels against none", figure, "1.6×", deep <= 1.6 * none)
 
 
 def culling(it):
-    from warpgarden_client.render.gl.gpu import read_back
+    from warpgarden_client.render.gl.gpu import read_pixels
 
     def drawn():
         start = time.perf_counter()
@@ -175,7 +178,7 @@ def culling(it):
     for way in [*times] * 9:
         with way():
             times[way].append(drawn())
-        pictures.append(np.array(read_back(SIZE)))
+        pictures.append(np.array(read_pixels(SIZE)))
     culled, stencilled, slow = map(median, times.values())
     differing = sum((picture != pictures[0]).any(axis=2).sum() for picture in pictures[1:3])
     print(f"     Unculled, but through the stencil: {stencilled:.0f} ms, {stencilled / culled:.1f}×")

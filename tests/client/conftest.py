@@ -14,20 +14,20 @@ def context(has_gl):
 
 
 @pytest.fixture(scope="session")
-def painter(context):
+def make_draw(context):
     """Makes a function that draws scenes with those settings, into arrays."""
-    from warpgarden_client.render.gl.gpu import picture
+    from warpgarden_client.render.gl.gpu import render_to_image
     from warpgarden_client.render.renderer import Renderer
 
-    def painter(**settings):
+    def make_draw(**settings):
         renderer = Renderer(Settings(**settings))
-        return lambda scene, size=SIZE: np.asarray(picture(size, lambda: renderer.draw(scene, size)))[..., :3].astype(
-            int
-        )
+        return lambda scene, size=SIZE: np.asarray(render_to_image(size, lambda: renderer.draw(scene, size)))[
+            ..., :3
+        ].astype(int)
 
-    return painter
+    return make_draw
 
 
 @pytest.fixture(scope="session")
-def draw(painter):
-    return painter()
+def draw(make_draw):
+    return make_draw()

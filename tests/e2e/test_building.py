@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.e2e.desktop import desktop
-from tests.e2e.watching import joined, keep, pixel_of, watching
+from tests.e2e.watching import joined, pixel_of, save_shot, watching
 from tests.processes import hosting, wait_for
 
 pytestmark = pytest.mark.usefixtures("has_windows")
@@ -47,7 +47,7 @@ def test_join_pieces_select_paint_copy_undo_and_save_and_stamp_them(folder, save
         wait_for(lambda: {item.tint for item in watcher.items.values()} == {"#ef6f61"})
         ada.do("mousemove", *pixel_of(-3, 0.2, -3), "key", "c")
         click(6, 5, 0, -3)
-        keep(ada, "build-copied")
+        save_shot(ada, "build-copied")
         ada.do("key", "Escape", "key", "z")
         wait_for(lambda: len(watcher.items) == 3)
 
@@ -55,7 +55,7 @@ def test_join_pieces_select_paint_copy_undo_and_save_and_stamp_them(folder, save
         ada.do("key", "Return")
         wait_for((file := saves / "layouts" / "my porch.json").exists)
         assert [place["name"] for place in json.loads(file.read_text())["savePlace"]] == ["floor", "floor", "doorway"]
-        keep(ada, "build-panel")
+        save_shot(ada, "build-panel")
         wait_for(lambda: ada.click(*STAMP_BUTTON) or ada.click(*pixel_of(7, 0, -12)) or len(watcher.items) == 6)
         assert {item.tint for item in watcher.items.values()} == {"#ef6f61"}
 
@@ -74,11 +74,11 @@ def test_two_friends_link_their_planets_and_one_walks_over(folder):
         ada.do("key", "b")
         search(ada, "gate")
         ada.click(640, 410)
-        keep(ada, "link-panel")
+        save_shot(ada, "link-panel")
         wait_for(lambda: ada.click(*FIRST_CHOICE) or any("/link ada" in line.text for line in bob.chat))
         run(bob.command("/link ada"))
         wait_for(lambda: "ada" in bob.players)
         ada.do("key", "b")
-        keep(ada, "link-open")
+        save_shot(ada, "link-open")
         ada.do("sleep", 0.5, "keydown", "w")
         wait_for(lambda: bob.players["ada"].zone == "planet:bob")

@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from tests.e2e.desktop import HEIGHT, WIDTH, desktop
-from tests.e2e.watching import around, hue_pixels, keep, pixel_of, resting, watching
+from tests.e2e.watching import around, hue_pixels, pixel_of, resting, save_shot, watching
 from tests.processes import fail, hosting, succeed, wait_for
 from warpgarden_client import connect
 from warpgarden_server.folder import WorldFolder
@@ -35,11 +35,11 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             wait_for(lambda: hue_pixels(ada, "bob") > without_bob + 300 and hue_pixels(bob, "ada") > without_ada / 4)
             bob.enter("race you round")
             wait_for(lambda: ("bob", "race you round") in watcher.chat)
-            keep(ada, "1-together")
+            save_shot(ada, "1-together")
 
             ada.do("keydown", "Shift_L", "keydown", "w")
             wait_for(lambda: watcher.players["ada"].position[1] < -15)
-            keep(ada, "2-south-pole")
+            save_shot(ada, "2-south-pole")
             wait_for(lambda: watcher.players["ada"].position[1] > 0)
             ada.do("keyup", "Shift_L")
             wait_for(lambda: watcher.players["ada"].position[1] > 19.5)
@@ -52,8 +52,8 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             ada.do("key", "1")
             ada.click(760, 550)
             wait_for(lambda: "chair" in built_by(watcher, "ada"))
-            keep(ada, "3-building")
-            keep(bob, "4-seen-by-the-other")
+            save_shot(ada, "3-building")
+            save_shot(bob, "4-seen-by-the-other")
             built = built_by(watcher, "ada")
             ada.enter("/save picnic")
             wait_for((saves / "layouts" / "picnic.json").exists)
@@ -63,12 +63,12 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             server.terminate()
             assert server.wait() == 0
             wait_for(lambda: (colour := around(bob, *banner))[0] > 1.5 * colour[1])
-            keep(bob, "5-server-stopped")
+            save_shot(bob, "5-server-stopped")
             with hosting(world, address.rpartition(":")[2]):
                 wait_for(lambda: not watcher.interrupted and len(watcher.players) == 2)
                 wait_for(lambda: (colour := around(bob, *banner))[0] < 1.5 * colour[1])
                 succeed("console", "/kick bob bedtime", "--world", world)
-                keep(bob, "6-kicked")
+                save_shot(bob, "6-kicked")
                 bob.do("key", "Escape")
                 assert (bobs_game.wait(), bobs_game.stderr.read()) == (
                     1,
@@ -85,7 +85,7 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
                 ada.enter("/load picnic")
                 ada.enter("done")
                 wait_for(lambda: ("ada", "done") in watcher.chat and len(watcher.replica.zone.items) >= planted + 2)
-                keep(ada, "6-loaded")
+                save_shot(ada, "6-loaded")
                 assert len(watcher.replica.zone.items) == planted + 2
                 for item in built.values():
                     assert any(math.dist(it.position, item.position) < 1e-4 for it in watcher.items.values())
@@ -102,7 +102,7 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
         assert min(around(ada, left[0], left[1] - 25)) < 150
         ada.do("key", "b", "key", "5", "mousemove", *left)
         wait_for(lambda: min(around(ada, left[0], left[1] - 25)) > 150)  # white over the brown floor
-        keep(ada, "ghost-white")
+        save_shot(ada, "ghost-white")
         ada.do("click", "--repeat", 6, 4)
         ada.click(*left)
         crate = wait_for(lambda: built_by(watcher, "ada"))["crate"]
@@ -116,7 +116,7 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
         assert not is_red()
         ada.do("mousemove", *pixel_of(0, 0, 0))  # at her own feet
         wait_for(is_red)
-        keep(ada, "ghost-red")
+        save_shot(ada, "ghost-red")
 
         ada.do("key", "q")
         ada.click(left[0], left[1] - 20)
@@ -125,7 +125,7 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
         assert moved.position == approx((-crate.position[0], 0, crate.position[2]), abs=0.05)
         assert moved.rotation == approx(crate.rotation)
         ada.do("mousemove", right[0], right[1] - 20)
-        keep(ada, "hover")
+        save_shot(ada, "hover")
         wait_for(lambda: ada.do("key", "Delete") or not watcher.items)
 
 
@@ -178,7 +178,7 @@ def test_the_window_asks_before_it_sends_a_secret_to_a_new_address(folder, saves
         assert "--moved" in fail("layout", "save", saves / "x", "--zone", "lab", "--server", address, "--name", "ada")
         with ada.running("join", address, "--name", "ada", title="Warpgarden"):
             ada.do("sleep", 1)
-            keep(ada, "moved")
+            save_shot(ada, "moved")
             assert not watcher.players
             wait_for(lambda: ada.do("key", "y") or "ada" in watcher.players)
 

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.e2e.desktop import desktop
-from tests.e2e.watching import joined, keep, resting, watching
+from tests.e2e.watching import joined, resting, save_shot, watching
 from tests.processes import environment, hosting, wait_for
 from warpgarden_server.folder import WorldFolder
 
@@ -35,7 +35,7 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
     with desktop() as ada, hosting(folder) as (_, address), ada.running(title="Warpgarden") as game:
         ada.do("key", "--repeat", 30, "--delay", 1, "BackSpace", "type", "ada b")
         ada.press("Return")
-        keep(ada, "menu-bad-name")
+        save_shot(ada, "menu-bad-name")
         assert not settings(saves)
         ada.press("BackSpace", "BackSpace")
         ada.click(*PURPLE)
@@ -57,7 +57,7 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
         ada.press("Down", "Down", "Return")  # Join
         ada.submit("127.0.0.1:1")
         ada.do("sleep", 1)
-        keep(ada, "menu-cannot-reach")
+        save_shot(ada, "menu-cannot-reach")
         ada.press("Escape", "BackSpace")
         ada.submit(address.rpartition(":")[2])
         wait_for(lambda: settings(saves).get("recent_servers") == [address.removeprefix("ws://")])
@@ -99,7 +99,7 @@ def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wa
 
         run(bob.command("/visit moon"))
         ada.press("Tab")
-        keep(ada, "people")
+        save_shot(ada, "people")
         wait_for(lambda: ada.click(*SECOND_PERSON) or "ada" in bob.players)
         x, y, z = resting(bob, "ada")
         assert math.dist((x, y, z), bob.position) < 3
@@ -108,7 +108,7 @@ def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wa
         chair = run(bob.place("chair", (x - 1.2, y, z)))
         wait_for(lambda: ada.press("e") or bob.players["ada"].appearance.seat)
         assert bob.players["ada"].appearance.seat.item == chair.id
-        keep(ada, "sitting")
+        save_shot(ada, "sitting")
 
 
 def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, saves):
@@ -117,7 +117,7 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
     with desktop() as ada, hosting(folder) as (_, address), watching(address) as watcher:
         with ada.running("join", address, "--name", "ada"):
             ada.press("F1")
-            keep(ada, "keys")
+            save_shot(ada, "keys")
             ada.click(*FORWARD_KEY)
             ada.do("sleep", 0.7)
             ada.click(FORWARD_KEY[0], FORWARD_KEY[1] + 30)  # another row: which is no key for this one

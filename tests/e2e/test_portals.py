@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from tests.e2e.desktop import desktop
-from tests.e2e.watching import hue_pixels, keep, resting, watching
+from tests.e2e.watching import hue_pixels, resting, save_shot, watching
 from tests.processes import hosting, succeed, wait_for
 
 pytestmark = pytest.mark.usefixtures("has_windows")
@@ -39,7 +39,7 @@ def test_fire_see_through_carry_a_cube_to_another_zone_throw_it_and_clear(folder
         ada.click(640, 360)  # takes the mouse
         ada.do("sleep", 0.3, "click", 3)
         wait_for(lambda: hue_pixels(ada, colour="#ff9126") > 2000)
-        keep(ada, "portal-1-lone")
+        save_shot(ada, "portal-1-lone")
 
         ada.enter("/visit lab")
         wait_for(lambda: "ada" in watcher.players)
@@ -49,17 +49,17 @@ def test_fire_see_through_carry_a_cube_to_another_zone_throw_it_and_clear(folder
         wait_for(lambda: len(watcher.portals) == 2)
         assert {(it.zone, it.slot) for it in watcher.portals.values()} == {("lab", 0), ("moon", 1)}
         wait_for(lambda: hue_pixels(bob, colour=sky) > without + 500)
-        keep(bob, "portal-2-seen-by-the-other")
+        save_shot(bob, "portal-2-seen-by-the-other")
 
         ada.do("mousemove_relative", "--", 0, 120)
         wait_for(lambda: ada.do("sleep", 0.2, "key", "e", "sleep", 0.8) or cube.position[1] > 0.5)
         ada.do("mousemove_relative", "--", 0, -120)
-        keep(ada, "portal-3-carrying")
+        save_shot(ada, "portal-3-carrying")
         ada.do("keydown", "w")
         wait_for(lambda: watcher.players["ada"].zone == cube.zone == "moon")
         ada.do("keyup", "w")
         resting(watcher, "ada")
-        keep(bob, "portal-4-through")
+        save_shot(bob, "portal-4-through")
         before = cube.position
         ada.do("click", 1)
         wait_for(lambda: cube.position != approx(before, abs=3))

@@ -11,13 +11,13 @@ from tests.e2e.desktop import HEIGHT, WIDTH
 from tests.processes import wait_for
 from tests.scenes import at, atlas_of, room
 from warpgarden_client import connect
-from warpgarden_client.render.orbit_camera import Orbit
+from warpgarden_client.render.orbit_camera import OrbitCamera
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec
 
-STARTING_PITCH = -23
+START_PITCH_DEGREES = -23
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def watching(address):
         yield session
 
 
-def keep(screen, name):
+def save_shot(screen, name):
     if folder := os.environ.get("WARPGARDEN_SHOTS"):
         Path(folder).mkdir(parents=True, exist_ok=True)
         time.sleep(0.5)
@@ -72,8 +72,8 @@ def pixel_of(*point):
     """Where a point of a room is on the screen of a player who has just arrived in it."""
     body = at(room(), 0, 0, 0)
     x, y = (
-        Orbit()
-        .follow(Viewpoint(atlas_of(room()), body, body, 0, STARTING_PITCH), 0)
+        OrbitCamera()
+        .follow(Viewpoint(atlas_of(room()), body, body, 0, START_PITCH_DEGREES), 0)
         .project(Vec(*point), (WIDTH, HEIGHT))
     )
     return round(x), round(HEIGHT - y)

@@ -1,11 +1,11 @@
 // Put before every shader. Colours are linear until they are written.
 
 // Powers of 1 / 2.2 and of 2.2, to within two levels in 255. `pow` costs a software renderer much more.
-vec3 to_screen(vec3 linear) {
+vec3 to_srgb(vec3 linear) {
     vec3 root = sqrt(linear);
     return root * (1.0 + 0.188 * (inversesqrt(root + 0.098) - 0.954));
 }
 
-vec3 from_screen(vec3 shown) {
+vec3 from_srgb(vec3 shown) {
     return shown * shown * (0.607 + shown * (0.654 - 0.266 * shown));
 }

@@ -1,5 +1,5 @@
 layout(location = 0) in vec3 position;
 
 void main() {
-    put(position);
+    place_vertex(position);
 }

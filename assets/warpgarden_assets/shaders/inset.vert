@@ -1,8 +1,8 @@
 layout(location = 0) in vec3 position;
 
-out vec2 at;
+out vec2 coord;
 
 void main() {
-    at = position.xy;
-    gl_Position = vec4(at, 0.0, 1.0);
+    coord = position.xy;
+    gl_Position = vec4(coord, 0.0, 1.0);
 }

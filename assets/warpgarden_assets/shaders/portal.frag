@@ -1,30 +1,30 @@
-in vec2 at;  // metres from the centre
+in vec2 coord;  // metres from the centre
 in vec3 colour;
 
-uniform int look;  // 0 flat, 1 the swirl of a lone portal, 2 the glow around the edge
+uniform int style;  // 0 flat, 1 the swirl of a lone portal, 2 the glow around the edge
 uniform vec3 shape;  // half width, half height and corner radius
 uniform float time;
 
-out vec4 pixel;
+out vec4 frag_colour;
 
 float outside() {
-    vec2 corner = abs(at) - shape.xy + shape.z;
+    vec2 corner = abs(coord) - shape.xy + shape.z;
     return length(max(corner, 0.0)) + min(max(corner.x, corner.y), 0.0) - shape.z;
 }
 
 void main() {
-    if (look == 0) {
-        pixel = vec4(to_screen(colour), 1.0);
+    if (style == 0) {
+        frag_colour = vec4(to_srgb(colour), 1.0);
         return;
     }
-    vec2 even = at / shape.xy;
+    vec2 even = coord / shape.xy;
     float angle = atan(even.y, even.x);
-    if (look == 1) {
+    if (style == 1) {
         float radius = length(even);
         float arms = 0.5 + 0.5 * sin(3.0 * angle + 9.0 * radius + 3.0 * time);
         float fine = 0.5 + 0.5 * sin(7.0 * angle + 17.0 * radius + 4.0 * time);
         vec3 swirl = colour * (0.25 + 0.6 * arms + 0.2 * fine * arms);
-        pixel = vec4(to_screen(mix(swirl, vec3(1.0), 0.8 * exp(-14.0 * radius * radius) + 0.12 * arms * arms)), 1.0);
+        frag_colour = vec4(to_srgb(mix(swirl, vec3(1.0), 0.8 * exp(-14.0 * radius * radius) + 0.12 * arms * arms)), 1.0);
         return;
     }
     float edge = outside();
@@ -32,5 +32,5 @@ void main() {
     float band = 1.0 - smoothstep(0.04, 0.06, abs(edge) / shimmer);
     float halo = 1.0 - smoothstep(0.0, edge < 0.0 ? 0.16 : 0.22, abs(edge));
     vec3 lit = mix(colour, vec3(1.0), 0.55 * (1.0 - smoothstep(0.0, 0.03, abs(edge) / shimmer)));
-    pixel = vec4(to_screen(lit), max(band, 0.7 * halo * halo * shimmer));
+    frag_colour = vec4(to_srgb(lit), max(band, 0.7 * halo * halo * shimmer));
 }

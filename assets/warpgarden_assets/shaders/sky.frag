@@ -1,20 +1,20 @@
 // LAYERS is how many of the four panoramas have any weight.
 
-in vec2 at;
+in vec2 coord;
 in vec4 afterglow;
 
 uniform sampler2DArray panoramas;
 uniform vec2 layers[LAYERS];  // which, and its weight times its exposure
 
-out vec4 pixel;
+out vec4 frag_colour;
 
 void main() {
     vec3 colour = vec3(0.0);
     for (int layer = 0; layer < LAYERS; layer++) {
-        colour += from_screen(texture(panoramas, vec3(at, layers[layer].x)).rgb) * layers[layer].y;
+        colour += from_srgb(texture(panoramas, vec3(coord, layers[layer].x)).rgb) * layers[layer].y;
     }
     // Red tells clouds from blue air, so they catch more of the afterglow.
     vec3 warmed = afterglow.rgb * (0.4 + 0.9 * colour.r) + 0.3 * colour.r * colour.r;
     warmed /= max(warmed.r, 1.0);
-    pixel = vec4(to_screen(mix(colour, warmed, afterglow.a)), 1.0);
+    frag_colour = vec4(to_srgb(mix(colour, warmed, afterglow.a)), 1.0);
 }

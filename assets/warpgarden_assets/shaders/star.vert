@@ -8,13 +8,13 @@ uniform float horizon;  // the sine of its angle over level, which is negative o
 uniform float starlight;
 uniform float time;
 
-out vec2 at;
+out vec2 coord;
 out vec3 shade;
 
 void main() {
-    vec3 way = star_frame * position;
+    vec3 direction = star_frame * position;
     float twinkle = 0.8 + 0.2 * sin(time * 3.0 + 900.0 * position.x);
-    at = corner.xy;
-    shade = colour * twinkle * starlight * smoothstep(0.1, 0.4, abs(dot(way, up) - horizon));
-    put_in_sky(way + facing_the_eye(way, up) * corner.xy * corner.z);
+    coord = corner.xy;
+    shade = colour * twinkle * starlight * smoothstep(0.1, 0.4, abs(dot(direction, up) - horizon));
+    place_sky_vertex(direction + billboard_axes(direction, up) * corner.xy * corner.z);
 }

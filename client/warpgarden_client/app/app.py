@@ -14,203 +14,205 @@ from ..game.game import Game
 from ..input.keyboard import check_names
 from ..menus.backdrop import Backdrop
 from ..menus.bindings import KeysMenu
-from ..menus.front import FrontMenu, PauseMenu
+from ..menus.main_menu import MainMenu, PauseMenu
 from ..menus.menu import Menus
-from ..menus.notice import Notice, Progress
+from ..menus.message_box import MessageBox, ProgressBox
 from ..menus.options import OptionsMenu
 from ..menus.profile import ProfileMenu
 from ..menus.worlds import JoinMenu, PlayMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
 from ..session.connection import Disconnected
-from ..session.join import Elsewhere, Host, Journey, OwnWorld
+from ..session.join import Host, JoinAttempt, OwnWorld, RemoteWorld
 from ..session.session import clock
 from ..settings.settings import Preferences, Settings
-from ..sound.hearing import Ears
+from ..sound.spatialization import StereoGain
 from ..sound.speakers import Speakers
-from ..ui.board import Action, Board
-from ..ui.canvas import SMALLEST
-from .event_router import Inputs
-from .hotkeys import Habits
+from ..ui.canvas import MIN_WINDOW_SIZE
+from ..ui.gui import Callback, Gui
+from .event_router import EventRouter
+from .hotkeys import Hotkeys
 
 FRAME_SECONDS = 1 / 120  # the screen's own rate, where it is lower, sets the pace
 RECENT_SERVERS = 6
 
 
 def run(
-    window: BaseWindow, settings: Settings, name: str, host: Host, goal: OwnWorld | Elsewhere | None = None
+    window: BaseWindow, settings: Settings, name: str, host: Host, destination: OwnWorld | RemoteWorld | None = None
 ) -> None:
     """Until the window is closed. With a `goal` it goes straight there, and raises if that fails or is ended."""
     with closing(window):
         check_names(settings.keys)
-        _App(window, Preferences(settings), name, host).run(goal)
+        _App(window, Preferences(settings), name, host).run(destination)
 
 
 class _App:
     def __init__(self, window: BaseWindow, preferences: Preferences, name: str, host: Host) -> None:
         self._window, self._preferences, self._name, self._host = window, preferences, name, host
-        self._board, self._renderer, self._speakers = Board(window), Renderer(preferences.settings), Speakers()
-        self._menus = Menus(self._board, preferences)
-        self._habits = Habits(window, self._board, preferences, lambda: self._menus.push(KeysMenu(self._menus)))
-        self._inputs = Inputs(window, self._menus, self._habits)
-        self._journey: Journey | None = None
-        self._is_direct = False  # whether the command named the world, so that a failure is the command's
+        self._gui, self._renderer, self._speakers = Gui(window), Renderer(preferences.settings), Speakers()
+        self._menus = Menus(self._gui, preferences)
+        self._hotkeys = Hotkeys(window, self._gui, preferences, lambda: self._menus.push(KeysMenu(self._menus)))
+        self._router = EventRouter(window, self._menus, self._hotkeys)
+        self._attempt: JoinAttempt | None = None
+        self._is_from_command_line = False  # whether the command named the world, so that a failure is the command's
         self._drawn_at, self._scale = clock(), preferences.settings.interface_scale
 
-    def run(self, goal: OwnWorld | Elsewhere | None) -> None:
+    def run(self, destination: OwnWorld | RemoteWorld | None) -> None:
         window = self._window
-        window.push_handlers(self._inputs)
+        window.push_handlers(self._router)
         window.push_handlers(on_draw=self._draw, on_close=self._quit)
-        window.set_minimum_size(*SMALLEST)
+        window.set_minimum_size(*MIN_WINDOW_SIZE)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self._quit())
         try:
-            self._fit()
-            if goal:
-                self._is_direct = True
-                self._set_out(goal)
+            self._apply_settings()
+            if destination:
+                self._is_from_command_line = True
+                self._start_joining(destination)
             else:
-                self._show_front()
+                self._show_main_menu()
             window.set_visible()
-            self._inputs.gamepads.watch()
+            self._router.gamepads.watch()
             pyglet.app.run(FRAME_SECONDS)
         finally:
-            if self._journey:
-                self._journey.thread.close()
+            if self._attempt:
+                self._attempt.thread.close()
 
     @cached_property
     def _backdrop(self) -> Backdrop:
         return Backdrop()
 
-    def _fit(self) -> None:
+    def _apply_settings(self) -> None:
         window, settings = self._window, self._preferences.settings
         if not isinstance(self._menus.top, OptionsMenu):  # or its control would move from under the mouse
             self._scale = settings.interface_scale
-        self._board.fit(window.get_framebuffer_size(), window.scale, self._scale)
-        self._renderer.follow(settings)
+        self._gui.fit(window.get_framebuffer_size(), window.scale, self._scale)
+        self._renderer.apply_settings(settings)
         self._speakers.volume = settings.volume
 
     def _draw(self) -> None:
         now = clock()
         seconds, self._drawn_at = now - self._drawn_at, now
-        if self._journey and not self._inputs.game and self._journey.thread.opened.done():
-            self._arrive(self._journey)
+        if self._attempt and not self._router.game and self._attempt.thread.opened.done():
+            self._enter_world(self._attempt)
         if not all(self._window.get_size()):  # minimised
             return
-        self._fit()
-        board, game, menu, pads = self._board, self._inputs.game, self._menus.top, self._inputs.gamepads
-        self._inputs.follow()
+        self._apply_settings()
+        gui, game, menu, pads = self._gui, self._router.game, self._menus.top, self._router.gamepads
+        self._router.update_capture()
         if game:
             game.draw(
-                seconds, pads.walking, pads.looking, self._habits.figures(game.session, seconds), paused=bool(menu)
+                seconds, pads.walking, pads.looking, self._hotkeys.frame_stats(game.session, seconds), paused=bool(menu)
             )
-        elif self._is_direct:
-            clear(board.pixels, (0.45, 0.68, 0.92, 1))
+        elif self._is_from_command_line:
+            clear(gui.pixels, (0.45, 0.68, 0.92, 1))
         else:
             turning = seconds * (not self._preferences.settings.reduced_motion)
-            self._renderer.draw(self._backdrop.scene(turning), board.pixels, turning)
+            self._renderer.draw(self._backdrop.scene(turning), gui.pixels, turning)
         if menu:
-            board.shut_off()
-            menu.declare(board)
-        self._habits.finish_frame()
+            gui.begin_modal()
+            menu.declare(gui)
+        self._hotkeys.finish_frame()
 
-    def _show_front(self, trouble: str = "") -> None:
+    def _show_main_menu(self, error: str = "") -> None:
         menus = self._menus
-        choices: dict[str, Action] = {
-            "Play": lambda: menus.push(PlayMenu(menus, self._set_out)),
-            "Join": lambda: menus.push(JoinMenu(menus, lambda address: self._set_out(Elsewhere(address)))),
+        choices: dict[str, Callback] = {
+            "Play": lambda: menus.push(PlayMenu(menus, self._start_joining)),
+            "Join": lambda: menus.push(JoinMenu(menus, lambda address: self._start_joining(RemoteWorld(address)))),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Quit": self._quit,
         }
-        menus.show(FrontMenu(menus, choices, self._ask_who, trouble))
+        menus.show(MainMenu(menus, choices, self._open_profile, error))
         if self._preferences.settings.name is None:
-            self._ask_who()
+            self._open_profile()
 
-    def _ask_who(self) -> None:
-        game, name = self._inputs.game, self._preferences.settings.name or self._name
-        name, done = (game.session.name, game.dress) if game else (name, lambda: None)
-        self._menus.push(ProfileMenu(self._menus, self._renderer.studio, name, done, in_world=bool(game)))
+    def _open_profile(self) -> None:
+        game, name = self._router.game, self._preferences.settings.name or self._name
+        name, done = (game.session.name, game.send_colours) if game else (name, lambda: None)
+        self._menus.push(ProfileMenu(self._menus, self._renderer.thumbnails, name, done, in_world=bool(game)))
 
-    def _set_out(self, goal: OwnWorld | Elsewhere) -> None:
-        self._name = self._name if self._is_direct else self._preferences.settings.name or self._name
-        self._journey = journey = Journey(goal, self._name, self._preferences.settings.look(self._name), self._host)
+    def _start_joining(self, destination: OwnWorld | RemoteWorld) -> None:
+        self._name = self._name if self._is_from_command_line else self._preferences.settings.name or self._name
+        self._attempt = attempt = JoinAttempt(
+            destination, self._name, self._preferences.settings.look(self._name), self._host
+        )
         since = clock()
 
         def progress() -> str:
-            return f"{plain(journey.progress)}{'.' * (1 + int(3 * (clock() - since)) % 3)}"
+            return f"{plain(attempt.progress)}{'.' * (1 + int(3 * (clock() - since)) % 3)}"
 
-        cancel = self._quit if self._is_direct else self._turn_back
-        self._menus.push(Progress(self._menus, "On the way", progress, {"Cancel": cancel}))
+        cancel = self._quit if self._is_from_command_line else self._cancel_joining
+        self._menus.push(ProgressBox(self._menus, "On the way", progress, {"Cancel": cancel}))
 
-    def _turn_back(self) -> None:
-        if self._journey:
-            self._journey.thread.close()
-        self._journey = None
-        self._menus.close(Progress)
+    def _cancel_joining(self) -> None:
+        if self._attempt:
+            self._attempt.thread.close()
+        self._attempt = None
+        self._menus.close(ProgressBox)
 
-    def _arrive(self, journey: Journey) -> None:
-        if error := journey.thread.opened.exception():
-            self._turn_back()
-            self._explain(journey.goal, error)
+    def _enter_world(self, attempt: JoinAttempt) -> None:
+        if error := attempt.thread.opened.exception():
+            self._cancel_joining()
+            self._explain_failure(attempt.destination, error)
             return
-        game = Game(journey.thread, self._board, self._renderer, self._speakers, self._preferences, self._pause)
-        self._inputs.game = game
+        game = Game(attempt.thread, self._gui, self._renderer, self._speakers, self._preferences, self._pause)
+        self._router.game = game
         self._menus.show()
         self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
-        if journey.for_friends:
-            game.chat.add(f"Friends can join at {journey.for_friends[0]}. The menu has that to copy.")
-        elif isinstance(journey.goal, OwnWorld) and journey.goal.open_to_friends:
+        if attempt.for_friends:
+            game.chat.add(f"Friends can join at {attempt.for_friends[0]}. The menu has that to copy.")
+        elif isinstance(attempt.destination, OwnWorld) and attempt.destination.open_to_friends:
             game.chat.warn(
                 "There is no address to give to friends: this machine is on no network, or was hosting already."
             )
-        if isinstance(journey.goal, Elsewhere):
-            recent = dict.fromkeys([journey.goal.address, *self._preferences.settings.recent_servers])
+        if isinstance(attempt.destination, RemoteWorld):
+            recent = dict.fromkeys([attempt.destination.address, *self._preferences.settings.recent_servers])
             self._preferences.change(recent_servers=list(recent)[:RECENT_SERVERS])
 
-    def _explain(self, goal: OwnWorld | Elsewhere, error: BaseException) -> None:
+    def _explain_failure(self, destination: OwnWorld | RemoteWorld, error: BaseException) -> None:
         menus = self._menus
-        if isinstance(error, Refused) and error.code == "moved" and isinstance(goal, Elsewhere):
+        if isinstance(error, Refused) and error.code == "moved" and isinstance(destination, RemoteWorld):
 
             def send() -> None:
                 menus.pop()
-                self._set_out(goal._replace(moved=True))
+                self._start_joining(destination._replace(moved=True))
 
             def keep() -> None:
                 menus.pop()
-                if self._is_direct:
-                    raise Refused("moved", f"Your secret was not sent to {goal.address}.")
+                if self._is_from_command_line:
+                    raise Refused("moved", f"Your secret was not sent to {destination.address}.")
 
             words = f"{error}\n\nHas its host told you that it moved? Whoever gets your secret can play as you."
-            menus.push(Notice(menus, "A new address", lambda: words, {"Yes, send my secret": send, "No": keep}))
-        elif self._is_direct or not isinstance(error, Refused | OSError):
+            menus.push(MessageBox(menus, "A new address", lambda: words, {"Yes, send my secret": send, "No": keep}))
+        elif self._is_from_command_line or not isinstance(error, Refused | OSError):
             raise error
         else:
-            menus.push(Notice(menus, "That did not work", lambda: str(error), {"Back": menus.pop}))
+            menus.push(MessageBox(menus, "That did not work", lambda: str(error), {"Back": menus.pop}))
 
     def _pause(self) -> None:
-        menus, game, journey = self._menus, self._inputs.game, self._journey
-        assert game and journey
+        menus, game, attempt = self._menus, self._router.game, self._attempt
+        assert game and attempt
         if why := game.session.ended:
-            if self._is_direct:
+            if self._is_from_command_line:
                 raise Disconnected(why)
             self._leave(why)
             return
-        game.steering.release_all()
-        choices: dict[str, Action] = {
+        game.move_look.release_all()
+        choices: dict[str, Callback] = {
             "Resume": menus.pop,
             "Settings": lambda: menus.push(OptionsMenu(menus)),
-            "Your colours": self._ask_who,
-            "Leave, and stop this world" if isinstance(journey.goal, OwnWorld) else "Leave": self._leave,
+            "Your colours": self._open_profile,
+            "Leave, and stop this world" if isinstance(attempt.destination, OwnWorld) else "Leave": self._leave,
             "Quit": self._quit,
         }
-        menus.show(PauseMenu(menus, game.session.welcome.world, choices, journey.for_friends, self._habits.copy))
+        menus.show(PauseMenu(menus, game.session.welcome.world, choices, attempt.for_friends, self._hotkeys.copy))
 
-    def _leave(self, trouble: str = "") -> None:
-        self._inputs.game, self._is_direct = None, False
-        self._speakers.play((), Ears())
-        self._turn_back()
+    def _leave(self, error: str = "") -> None:
+        self._router.game, self._is_from_command_line = None, False
+        self._speakers.play((), StereoGain())
+        self._cancel_joining()
         self._window.set_caption("Warpgarden")
-        self._show_front(trouble)
+        self._show_main_menu(error)
 
     def _quit(self) -> bool:
         pyglet.app.exit()

@@ -16,14 +16,14 @@ from warpgarden_shared.visibility.view_cone import fans_of
 from warpgarden_shared.zones.zone import Zone
 
 from ..game.draw import draw_scene
-from ..modes.seated import Sitting
+from ..modes.seated import SeatedPoses
 from ..render.camera import Camera
-from ..render.gl.gpu import picture
-from ..render.map_camera import PlanCamera
+from ..render.gl.gpu import render_to_image
+from ..render.map_camera import MapCamera
 from ..render.renderer import Renderer
 from ..render.scene import Scene, ViewCone
 from ..settings.settings import Settings
-from ..ui.board import Board
+from ..ui.gui import Gui
 
 
 def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
@@ -42,25 +42,25 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
     return Camera.looking(zone.name, eye, look, shape.upright(eye))
 
 
-def seen_from(scene: Scene, settings: Settings, *, plan: bool, placed: bool) -> Scene:
+def with_view_cone(scene: Scene, settings: Settings, *, as_map: bool, at_camera: bool) -> Scene:
     """The scene with the cone of a viewer at its camera or, unless that was `placed`, at the spawn point."""
     camera, zone = scene.camera, scene.atlas[scene.camera.zone]
-    feet = zone.shape.ground(camera.eye) if placed else spawn_point(zone)
+    feet = zone.shape.ground(camera.eye) if at_camera else spawn_point(zone)
     cone, frame = zone.cone or settings.cone, zone.shape.upright(feet)
     regions = LineOfSight().regions(scene.atlas, zone, feet + frame * UP * EYE_HEIGHT, frame, cone.distance)
     yaw = yaw_of(glm.conjugate(frame) * (camera.rotation * FORWARD))
     fans = fans_of(regions, yaw, cone.angle, settings.cone.rays)
-    overhead = PlanCamera(regions[0], 0, 2.4 * max(cone.distance, 10)) if plan else None
-    figures = tuple(Sitting().figure(it, math.inf) for it in scene.figures)
-    return replace(scene, figures=figures, cone=ViewCone(fans, yaw, cone.angle), plan=overhead)
+    map_camera = MapCamera(regions[0], 0, 2.4 * max(cone.distance, 10)) if as_map else None
+    avatars = tuple(SeatedPoses().avatar(it, math.inf) for it in scene.avatars)
+    return replace(scene, avatars=avatars, cone=ViewCone(fans, yaw, cone.angle), map_camera=map_camera)
 
 
 def screenshot(context: BaseWindow, scene: Scene, size: tuple[int, int], settings: Settings) -> Image.Image:
-    renderer, board = Renderer(settings), Board(context)
-    board.fit(size)
+    renderer, gui = Renderer(settings), Gui(context)
+    gui.fit(size)
 
     def draw() -> None:
-        draw_scene(renderer, board, scene, {})
-        board.draw()
+        draw_scene(renderer, gui, scene, {})
+        gui.draw()
 
-    return picture(size, draw).convert("RGB")
+    return render_to_image(size, draw).convert("RGB")

@@ -2,24 +2,24 @@
 
 from ..render.renderer import Renderer
 from ..render.scene import Scene
-from ..ui.board import Board
-from ..ui.tags import Speech, declare_tags, declare_tags_in_plan
+from ..ui.gui import Gui
+from ..ui.tags import Speech, declare_map_tags, declare_tags
 from ..ui.theme import MARGIN
 
 MINIMAP_SHARE = 0.24  # of the window's shorter side
-MINIMAP_SPAN = 24.0  # metres
+MINIMAP_SPAN_METRES = 24.0  # metres
 
 
-def draw_scene(renderer: Renderer, board: Board, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
-    if scene.plan:
-        declare_tags_in_plan(board, scene.plan, renderer.draw_plan(scene, scene.plan, board.pixels), speech)
+def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
+    if scene.map_camera:
+        declare_map_tags(gui, scene.map_camera, renderer.draw_map(scene, scene.map_camera, gui.pixels), speech)
     else:
-        declare_tags(board, scene, renderer.draw(scene, board.pixels, seconds), speech)
-    board.raise_layer()
+        declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech)
+    gui.raise_layer()
 
 
-def draw_minimap(renderer: Renderer, board: Board, scene: Scene, floor: int, *, anew: bool) -> None:
-    if not scene.plan:
-        side = round(min(board.pixels) * MINIMAP_SHARE)
-        left, bottom = round(board.pixels[0] - side - MARGIN * board.scale), round((floor + MARGIN) * board.scale)
-        renderer.draw_minimap(scene, MINIMAP_SPAN, (left, bottom, side, side), anew=anew)
+def draw_minimap(renderer: Renderer, gui: Gui, scene: Scene, bottom_margin: int, *, redraw: bool) -> None:
+    if not scene.map_camera:
+        side = round(min(gui.pixels) * MINIMAP_SHARE)
+        left, bottom = round(gui.pixels[0] - side - MARGIN * gui.scale), round((bottom_margin + MARGIN) * gui.scale)
+        renderer.draw_minimap(scene, MINIMAP_SPAN_METRES, (left, bottom, side, side), redraw=redraw)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.requests import Dress
 
-from ..input.move_look import Steering, Stick
+from ..input.move_look import MoveLook, Stick
 from ..modes.build import BuildMode
-from ..modes.camera_control import Cameras
+from ..modes.camera_control import CameraControl
 from ..modes.mode import Mode, Pointer
 from ..modes.walk import WalkMode
 from ..render.renderer import Renderer
@@ -18,40 +18,40 @@ from ..session.thread import SessionThread
 from ..settings.settings import Preferences
 from ..sound.soundscape import Soundscape
 from ..sound.speakers import Speakers
-from ..ui.board import Board
 from ..ui.chat import ChatBox
 from ..ui.completion import Vocabulary
-from ..ui.hud import declare_banner, declare_hud, round_line
+from ..ui.gui import Gui
+from ..ui.hud import declare_banner, declare_hud, round_status_text
 from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
-from .carried_prop import Carrying
+from .carried_prop import CarriedProp
 from .draw import draw_minimap, draw_scene
 from .hints import Hints
-from .pending_calls import Errands
+from .pending_calls import PendingCalls
 
 OUTCOME_SECONDS = 6.0  # that the end of a round is shown for
-DRAGGING = ("MOUSE_LEFT", "MOUSE_RIGHT")
-CLICK_PIXELS = 4  # that a click may move by, and not be a drag
+DRAG_BUTTONS = ("MOUSE_LEFT", "MOUSE_RIGHT")
+MAX_CLICK_PIXELS = 4  # that a click may move by, and not be a drag
 
 
 class Game:
     def __init__(
         self,
         thread: SessionThread,
-        board: Board,
+        gui: Gui,
         renderer: Renderer,
         speakers: Speakers,
         preferences: Preferences,
         pause: Callable[[], None],
     ) -> None:
         self.session = session = thread.opened.result()
-        self.chat, self.steering = ChatBox(session.name), Steering(session.controls, preferences)
-        self.cursor = (board.size[0] / 2, board.size[1] / 2)
-        self._board, self._renderer, self._speakers = board, renderer, speakers
+        self.chat, self.move_look = ChatBox(session.name), MoveLook(session.controls, preferences)
+        self.cursor = (gui.size[0] / 2, gui.size[1] / 2)
+        self._gui, self._renderer, self._speakers = gui, renderer, speakers
         self._preferences, self._pause = preferences, pause
-        self._errands, self._cameras = Errands(thread, self.chat), Cameras(session, preferences)
-        self._carrying, self._hints, self._soundscape = Carrying(), Hints(session, preferences), Soundscape()
-        self._walk = WalkMode(session, self._errands.submit, self._cameras, preferences)
+        self._calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
+        self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
+        self._walk = WalkMode(session, self._calls.submit, self._camera, preferences)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0
@@ -60,55 +60,59 @@ class Game:
         self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
 
     @property
-    def entry(self) -> TextInput | None:
-        return self.chat.draft if self.chat.draft.is_open else self._mode.entry
+    def text_input(self) -> TextInput | None:
+        return self.chat.draft if self.chat.draft.is_open else self._mode.text_input
 
     @property
     def captures_mouse(self) -> bool:
-        is_free = self.entry or self.session.ended or self._cameras.in_plan or self._preferences.settings.drag_to_look
+        is_free = (
+            self.text_input or self.session.ended or self._camera.in_map or self._preferences.settings.drag_to_look
+        )
         return self._mode.captures_mouse and not is_free
 
-    def draw(self, seconds: float, walking: Stick, looking: Stick, figures: str, *, paused: bool) -> None:
-        now, board, session, keys = clock(), self._board, self.session, self._preferences.keys
-        self._errands.report()
-        self._follow_mode()
-        if not (paused or self.entry):
-            self.steering.update(seconds, walking, looking)
-        if not self._cameras.orbit.first_person:
-            self.steering.settle(now, seconds)
-        scene, said = self._scene(now, seconds), self._hear(now)
-        self._speakers.play(*self._soundscape.follow(scene, session.warps, said, seconds))
-        draw_scene(self._renderer, board, scene, self.chat.speech, seconds)
+    def draw(self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool) -> None:
+        now, gui, session, keys = clock(), self._gui, self.session, self._preferences.keys
+        self._calls.poll()
+        self._sync_mode()
+        if not (paused or self.text_input):
+            self.move_look.update(seconds, walking, looking)
+        if not self._camera.orbit.first_person:
+            self.move_look.level_after_portal(now, seconds)
+        scene, said = self._build_scene(now, seconds), self._receive_chat(now)
+        self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
+        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
         hint = self._hints.text(seconds)
         if paused:
             return
         if self._preferences.settings.minimap:
-            draw_minimap(self._renderer, board, scene, self._mode.floor, anew=self._cameras.minimap_is_due)
+            draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
-        line = line if self.chat.draft.is_open else keys.filled(self._mode.keys)
-        top = declare_hud(board, session.zone, line, hint, round_line(session.replica.round, session.name), figures)
-        self.chat.declare(board, self._mode.floor + MARGIN, top - MARGIN, seconds)
-        board.raise_layer()
-        self._mode.declare(board)
-        board.raise_layer()
+        line = line if self.chat.draft.is_open else keys.format_keys(self._mode.key_hints)
+        top = declare_hud(
+            gui, session.zone, line, hint, round_status_text(session.replica.round, session.name), frame_stats
+        )
+        self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
+        gui.raise_layer()
+        self._mode.declare(gui)
+        gui.raise_layer()
         if why := session.ended or session.interrupted:
             way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."
-            declare_banner(board, f"{why}\n{keys.filled(way_out)}")
+            declare_banner(gui, f"{why}\n{keys.format_keys(way_out)}")
         elif now < self._outcome[1]:
-            declare_banner(board, self._outcome[0], BACKDROP)
+            declare_banner(gui, self._outcome[0], BACKDROP)
 
     def press(self, key: str) -> None:
         if self.chat.draft.is_open:
             self._press_in_chat(key)
-        elif self._mode.entry:
+        elif self._mode.text_input:
             if key in ("ENTER", "ESCAPE"):
-                self._mode.end_entry(confirmed=key == "ENTER")
+                self._mode.end_text_input(confirmed=key == "ENTER")
         elif action := self._preferences.keys.action(key, self._mode.context):
             self.act(key, action)
-        self._follow_mode()
+        self._sync_mode()
 
     def act(self, key: str, action: str) -> None:
-        self._scene(clock(), 0)  # a key is for what is under the cursor now, not at the last frame
+        self._build_scene(clock(), 0)  # a key is for what is under the cursor now, not at the last frame
         if self.session.ended and action == "menu":
             self._pause()
         elif self._mode.act(action):
@@ -116,9 +120,9 @@ class Game:
         elif action in ("chat", "command"):
             self._open_chat("/" * (action == "command"))
         elif action == "camera":
-            self._cameras.orbit.first_person = not self._cameras.orbit.first_person
+            self._camera.orbit.first_person = not self._camera.orbit.first_person
         elif action == "map":
-            self._cameras.toggle_plan()
+            self._camera.toggle_map()
         elif action in ("build", "menu") and self._mode is not self._walk:
             self._switch(self._walk)
         elif action == "build":
@@ -126,39 +130,39 @@ class Game:
         elif action == "menu":
             self._pause()
         else:
-            self.steering.press(key, action)
+            self.move_look.press(key, action)
 
     def press_button(self, key: str) -> None:
-        self._scene(clock(), 0)
+        self._build_scene(clock(), 0)
         is_walking = self._mode is self._walk
         if (
-            not self.captures_mouse and key == "MOUSE_LEFT" and self._board.click(*self.cursor)
+            not self.captures_mouse and key == "MOUSE_LEFT" and self._gui.click(*self.cursor)
         ) or self.chat.draft.is_open:
             pass
         elif not is_walking and key == "MOUSE_LEFT":
             self._mode.click()
-        elif not is_walking or self.captures_mouse or self._cameras.in_plan or key not in DRAGGING:
+        elif not is_walking or self.captures_mouse or self._camera.in_map or key not in DRAG_BUTTONS:
             self.press(key)
         elif self._preferences.settings.drag_to_look:
             self._dragged = 0
         else:
             self._walk.captures_mouse = key == "MOUSE_LEFT"  # the right button drags the view
-        self._follow_mode()
+        self._sync_mode()
 
     def release_button(self, key: str) -> None:
-        if key in DRAGGING:
-            if self._dragged is not None and self._dragged <= CLICK_PIXELS:
+        if key in DRAG_BUTTONS:
+            if self._dragged is not None and self._dragged <= MAX_CLICK_PIXELS:
                 self.press(key)
             self._dragged = None
-        self.steering.release(key)
+        self.move_look.release(key)
 
     def drag(self, dx: float, dy: float, *, with_right: bool) -> None:
         if self._dragged is not None:
             self._dragged += abs(dx) + abs(dy)
         if with_right or self._dragged is not None:
-            self.steering.move_mouse(dx, dy)
+            self.move_look.move_mouse(dx, dy)
 
-    def move(self, motion: str) -> None:
+    def navigate(self, motion: str) -> None:
         """Take an arrow or a page key, which repeat."""
         if self.chat.draft.is_open and motion in ("UP", "DOWN"):
             self.chat.recall(1 if motion == "UP" else -1)
@@ -169,46 +173,46 @@ class Game:
         if self.chat.draft.is_open:
             self.chat.scroll(round(2 * notches))
         else:
-            self._scene(clock(), 0)
+            self._build_scene(clock(), 0)
             self._mode.scroll(notches)
 
-    def let_go(self) -> None:
+    def lose_focus(self) -> None:
         """The window has lost the keyboard."""
-        self.steering.release_all()
+        self.move_look.release_all()
         self._walk.captures_mouse = False
 
-    def dress(self) -> None:
+    def send_colours(self) -> None:
         """Take up the colours in the settings."""
-        self._errands.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
+        self._calls.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
 
-    def _scene(self, now: float, seconds: float) -> Scene:
-        session, board, me = self.session, self._board, self._cameras.viewpoint(now, seconds)
-        holds = self.steering.holds
-        pointer = Pointer(*self.cursor, board.size, holds("run"), holds("fine"), board.covers(*self.cursor))
-        scene = self._carrying.dress(self._cameras.scene(me, pointer, seconds), me, session.carrying, seconds)
-        scene = self._mode.dress(scene, me, pointer)
-        session.controls.aiming = self._mode.aims or self._cameras.in_plan or bool(me.centre.zone.cone)
+    def _build_scene(self, now: float, seconds: float) -> Scene:
+        session, gui, me = self.session, self._gui, self._camera.viewpoint(now, seconds)
+        is_held = self.move_look.is_held
+        pointer = Pointer(*self.cursor, gui.size, is_held("run"), is_held("fine"), gui.covers(*self.cursor))
+        scene = self._carried_prop.update_scene(self._camera.scene(me, pointer, seconds), me, session.carrying, seconds)
+        scene = self._mode.update_scene(scene, me, pointer)
+        session.controls.aiming = self._mode.aims or self._camera.in_map or bool(me.centre.zone.cone)
         return scene
 
-    def _hear(self, now: float) -> list[Chat]:
+    def _receive_chat(self, now: float) -> list[Chat]:
         """Show new chat, and return it."""
         replica = self.session.replica
         was_in_round, self._in_round, lines = self._in_round, replica.round.seeker is not None, replica.chat
         new = [line for number, line in lines if number > self._chat_seen]
         self._chat_seen = lines[-1][0] if lines else 0
         for line in new:
-            self.chat.hear(line)
+            self.chat.receive(line)
         if was_in_round and not self._in_round and replica.zone.cone:  # how it ended was the server's latest line
             self._outcome = (next((it.text for _, it in lines[::-1] if it.name is None), ""), now + OUTCOME_SECONDS)
         return new
 
-    def _follow_mode(self) -> None:
+    def _sync_mode(self) -> None:
         """Hand over if the mode asks to, and let go of the keys if a text box has them."""
-        if successor := self._mode.successor:
-            self._mode.successor = None
-            self._switch(successor)
-        if self.entry:
-            self.steering.release_all()
+        if next_mode := self._mode.next_mode:
+            self._mode.next_mode = None
+            self._switch(next_mode)
+        if self.text_input:
+            self.move_look.release_all()
 
     def _switch(self, mode: Mode) -> None:
         self._mode = mode
@@ -216,8 +220,8 @@ class Game:
 
     def _begin_building(self) -> None:
         if self._build is None or self._build.catalogue is not self.session.replica.catalogue:
-            studio = self._renderer.studio
-            self._build = BuildMode(self.session, self._errands.submit, studio, self._cameras, self._preferences)
+            thumbnails = self._renderer.thumbnails
+            self._build = BuildMode(self.session, self._calls.submit, thumbnails, self._camera, self._preferences)
         self._build.begin()
         self._switch(self._build)
 
@@ -228,11 +232,11 @@ class Game:
         ]
         layouts = [path.stem for path in layout_files.saved()]
 
-        def learn(people: Iterable[tuple[str, str, int]]) -> None:
+        def add_players(people: Iterable[tuple[str, str, int]]) -> None:
             chat.vocabulary = chat.vocabulary._replace(players=[name for name, *_ in people])
 
         chat.vocabulary = Vocabulary(commands, list(session.players), session.welcome.zones, layouts)
-        self._errands.submit(session.call("who"), lambda why: None, learn)
+        self._calls.submit(session.call("who"), lambda why: None, add_players)
         chat.open(text)
 
     def _press_in_chat(self, key: str) -> None:
@@ -240,4 +244,4 @@ class Game:
             self.chat.complete()
         elif key in ("ENTER", "ESCAPE") and (line := self.chat.close()) and key == "ENTER":
             self.chat.remember(line)
-            self._errands.submit(self.session.command(line) if line.startswith("/") else self.session.say(line))
+            self._calls.submit(self.session.command(line) if line.startswith("/") else self.session.say(line))

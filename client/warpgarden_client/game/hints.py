@@ -30,7 +30,7 @@ class Hints:
             return ""
         if done := [name for name, is_done in self._progress(seconds).items() if is_done and name in left]:
             self._preferences.change(hints_done=(*self._preferences.settings.hints_done, *done))
-        return f"{list(HINTS).index(left[0]) + 1}/{len(HINTS)}  {self._preferences.keys.filled(HINTS[left[0]])}"
+        return f"{list(HINTS).index(left[0]) + 1}/{len(HINTS)}  {self._preferences.keys.format_keys(HINTS[left[0]])}"
 
     def _progress(self, seconds: float) -> dict[str, bool]:
         me, was, warps = self._session, self._zone, self._warps

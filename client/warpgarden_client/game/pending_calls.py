@@ -11,27 +11,27 @@ from ..session.thread import SessionThread
 from ..ui.chat import ChatBox
 
 
-class Errands:
+class PendingCalls:
     def __init__(self, thread: SessionThread, chat: ChatBox) -> None:
         self._thread, self._chat = thread, chat
-        self._awaited: dict[Future[object], tuple[Callable[[str], None], Callable[[Any], None]]] = {}
+        self._pending: dict[Future[object], tuple[Callable[[str], None], Callable[[Any], None]]] = {}
 
     def submit(
         self,
         work: Coroutine[Any, Any, Any],
-        warn: Callable[[str], None] | None = None,
-        then: Callable[[Any], None] | None = None,
+        on_error: Callable[[str], None] | None = None,
+        on_result: Callable[[Any], None] | None = None,
     ) -> None:
-        self._awaited[self._thread.submit(work)] = (warn or self._chat.warn, then or self._show_reply)
+        self._pending[self._thread.submit(work)] = (on_error or self._chat.warn, on_result or self._show_reply)
 
-    def report(self) -> None:
+    def poll(self) -> None:
         """Hand on the replies and refusals that have come."""
-        for outcome in [outcome for outcome in self._awaited if outcome.done()]:
-            warn, then = self._awaited.pop(outcome)
+        for future in [future for future in self._pending if future.done()]:
+            on_error, on_result = self._pending.pop(future)
             try:
-                then(outcome.result())
+                on_result(future.result())
             except (Refused, Disconnected) as error:
-                warn(str(error))
+                on_error(str(error))
 
     def _show_reply(self, reply: object) -> None:
         if isinstance(reply, str):

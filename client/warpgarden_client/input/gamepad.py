@@ -13,11 +13,11 @@ from .move_look import Stick
 DEAD_ZONE = 0.18
 TRIGGER_DOWN, TRIGGER_UP = 0.6, 0.4
 
-PLAYING = {
+GAME_ACTIONS = {
     **{"righttrigger": "first_portal", "lefttrigger": "second_portal", "b": "clear_portals", "a": "jump", "x": "use"},
     **{"y": "camera", "leftshoulder": "run", "leftstick": "run", "rightshoulder": "wave", "start": "menu"},
 }
-IN_MENUS = {
+MENU_KEYS = {
     "a": "ENTER",
     "b": "ESCAPE",
     "start": "ESCAPE",
@@ -28,10 +28,10 @@ IN_MENUS = {
 class Gamepads:
     """A set of pyglet's event handlers. `change` is told of each button that goes down or up."""
 
-    def __init__(self, change: Callable[[str, bool], None]) -> None:
+    def __init__(self, on_button: Callable[[str, bool], None]) -> None:
         self.walking: Stick = (0.0, 0.0)
         self.looking: Stick = (0.0, 0.0)
-        self._change = change
+        self._on_button = on_button
         self._down: set[str] = set()
         self._manager: Any = None
 
@@ -65,8 +65,8 @@ class Gamepads:
         self._set(trigger, value > (TRIGGER_UP if trigger in self._down else TRIGGER_DOWN))
 
     def on_dpad_motion(self, controller: Controller, vector: Stick) -> None:
-        for button, lean in (("right", vector[0]), ("left", -vector[0]), ("up", vector[1]), ("down", -vector[1])):
-            self._set(button, lean > 0)
+        for button, amount in (("right", vector[0]), ("left", -vector[0]), ("up", vector[1]), ("down", -vector[1])):
+            self._set(button, amount > 0)
 
     def on_button_press(self, controller: Controller, button: str) -> None:
         self._set(button, True)
@@ -77,4 +77,4 @@ class Gamepads:
     def _set(self, button: str, is_down: bool) -> None:
         if is_down != (button in self._down):
             self._down ^= {button}
-            self._change(button, is_down)
+            self._on_button(button, is_down)

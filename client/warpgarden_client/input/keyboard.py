@@ -16,10 +16,10 @@ BUTTONS |= {mouse.MOUSE4: "MOUSE_4", mouse.MOUSE5: "MOUSE_5"}
 
 # X11 gives only the place of a key whose letter is not Latin. These are the US letters of each row, by its first place.
 _X11_ROWS = {10: "1234567890", 24: "QWERTYUIOP", 38: "ASDFGHJKL", 52: "ZXCVBNM"}
-_BY_PLACE = {key.user_key(first + at): name for first, row in _X11_ROWS.items() for at, name in enumerate(row)}
-_BY_PLACE = _BY_PLACE if sys.platform == "linux" else {}
+_BY_KEYCODE = {key.user_key(first + at): name for first, row in _X11_ROWS.items() for at, name in enumerate(row)}
+_BY_KEYCODE = _BY_KEYCODE if sys.platform == "linux" else {}
 _NAMES = {symbol: name.removeprefix("_") for symbol, name in key._key_names.items()}
-_NAMES |= {key.ENTER: "ENTER", key.NUM_ENTER: "ENTER", **_BY_PLACE}
+_NAMES |= {key.ENTER: "ENTER", key.NUM_ENTER: "ENTER", **_BY_KEYCODE}
 
 
 def name_of(symbol: int) -> str:

@@ -8,33 +8,33 @@ from ..settings.settings import Preferences
 MOUSE_DEGREES_PER_PIXEL = 0.15
 KEY_DEGREES_PER_SECOND = 130.0
 STICK_DEGREES_PER_SECOND = 200.0
-STARTING_PITCH = -23.0
-SETTLE_SECONDS = 0.9
+START_PITCH_DEGREES = -23.0
+LEVELLING_SECONDS = 0.9
 
 Stick = tuple[float, float]  # right and up
 
 
-class Steering:
+class MoveLook:
     def __init__(self, controls: Controls, preferences: Preferences) -> None:
         self._controls, self._preferences = controls, preferences
         self._held: dict[str, str] = {}  # the action of each key that is down
         self._walking: Stick = (0.0, 0.0)
-        controls.aim(controls.yaw, STARTING_PITCH)
+        controls.aim(controls.yaw, START_PITCH_DEGREES)
 
-    def holds(self, action: str) -> bool:
+    def is_held(self, action: str) -> bool:
         return action in self._held.values()
 
     def press(self, key: str, action: str) -> None:
         self._held[key] = action
-        self._hold()
+        self._send_held_keys()
 
     def release(self, key: str) -> None:
         self._held.pop(key, None)
-        self._hold()
+        self._send_held_keys()
 
     def release_all(self) -> None:
         self._held, self._walking = {}, (0.0, 0.0)
-        self._hold()
+        self._send_held_keys()
 
     def move_mouse(self, dx: float, dy: float) -> None:
         self._look(dx * MOUSE_DEGREES_PER_PIXEL, dy * MOUSE_DEGREES_PER_PIXEL)
@@ -42,26 +42,26 @@ class Steering:
     def update(self, seconds: float, walking: Stick, looking: Stick) -> None:
         """Follow the sticks, and the keys that turn where the mouse cannot be captured."""
         self._walking = walking
-        self._hold()
+        self._send_held_keys()
         keys, stick = KEY_DEGREES_PER_SECOND * seconds, STICK_DEGREES_PER_SECOND * seconds * math.hypot(*looking)
         self._turn(self._axis("look_left", "look_right") * keys, self._axis("look_up", "look_down") * keys / 2)
         self._look(looking[0] * stick, looking[1] * stick / 2)
 
-    def settle(self, now: float, seconds: float) -> None:
+    def level_after_portal(self, now: float, seconds: float) -> None:
         """After a portal that tipped the view, bring a camera that follows from behind back over the shoulder."""
         controls = self._controls
-        if now < controls.tipped_at + SETTLE_SECONDS:
-            comfortable = min(max(controls.pitch, 2 * STARTING_PITCH), STARTING_PITCH / 2)
-            share = 1 if self._preferences.settings.reduced_motion else 1 - math.exp(-4 * seconds / SETTLE_SECONDS)
+        if now < controls.tipped_at + LEVELLING_SECONDS:
+            comfortable = min(max(controls.pitch, 2 * START_PITCH_DEGREES), START_PITCH_DEGREES / 2)
+            share = 1 if self._preferences.settings.reduced_motion else 1 - math.exp(-4 * seconds / LEVELLING_SECONDS)
             self._turn(0, (comfortable - controls.pitch) * share)
 
-    def _hold(self) -> None:
+    def _send_held_keys(self) -> None:
         right, forward = self._axis("right", "left"), self._axis("forward", "back")
         right, forward = (right, forward) if right or forward else self._walking
-        self._controls.hold(Keys(forward, right, self.holds("run"), self.holds("jump")))
+        self._controls.hold(Keys(forward, right, self.is_held("run"), self.is_held("jump")))
 
     def _axis(self, plus: str, minus: str) -> float:
-        return self.holds(plus) - self.holds(minus)
+        return self.is_held(plus) - self.is_held(minus)
 
     def _look(self, right: float, up: float) -> None:
         settings = self._preferences.settings

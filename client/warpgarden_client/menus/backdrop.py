@@ -13,16 +13,16 @@ from ..render.camera import Camera
 from ..render.scene import Scene
 
 DEGREES_PER_SECOND = 2.5
-NAME = "commons"
+ZONE_NAME = "commons"
 
 
 class Backdrop:
     def __init__(self) -> None:
-        zone = Zone(NAME, Planet(), Catalogue.from_toml(warpgarden_assets.catalogue_entries()))
+        zone = Zone(ZONE_NAME, Planet(), Catalogue.from_toml(warpgarden_assets.catalogue_entries()))
         commons = layout_file.parse((warpgarden_assets.STARTER_LAYOUTS / "commons.json").read_bytes())
         items = layout_import.load(zone, Builder(None, admin=True), commons).edit.added
         numbered = tuple(item._replace(id=id) for id, item in enumerate(items, start=1) if item.kind != "wall")
-        self._atlas, self._angle = {NAME: zone.edited(Edit(added=numbered))}, 0.0
+        self._atlas, self._angle = {ZONE_NAME: zone.edited(Edit(added=numbered))}, 0.0
 
     def scene(self, seconds: float) -> Scene:
         self._angle += DEGREES_PER_SECOND * seconds
@@ -30,6 +30,6 @@ class Backdrop:
         eye = frame * Vec(0, 33, 0)
         return Scene(
             self._atlas,
-            Camera(NAME, eye, frame * aimed(0, -50) * aimed(12, 0), frame, eye),
-            skies={NAME: Sky(hour=0.42)},
+            Camera(ZONE_NAME, eye, frame * aimed(0, -50) * aimed(12, 0), frame, eye),
+            skies={ZONE_NAME: Sky(hour=0.42)},
         )

@@ -4,64 +4,64 @@ from functools import partial
 
 from ..session.session import clock
 from ..settings.bindings import ACTIONS, PRESETS, Bindings
-from ..ui.board import Board
 from ..ui.canvas import Area
+from ..ui.gui import Gui
 from ..ui.theme import CARD, GOLD, INK, MUTED, PAPER
 from .menu import Menu, Menus
 
-COLUMN = 270  # its width, at least
+MIN_COLUMN_WIDTH = 270  # its width, at least
 DOUBLE_CLICK_SECONDS = 0.5
-HOW = "Click one to change its key. The wheel zooms, and a right-drag looks around."
+INSTRUCTIONS = "Click one to change its key. The wheel zooms, and a right-drag looks around."
 
 
 class KeysMenu(Menu):
     def __init__(self, menus: Menus) -> None:
         super().__init__(menus)
-        self._asked: str | None = None  # the action whose new key is awaited
-        self._asked_at, self._asked_row, self._note = 0.0, Area(0, 0, 0, 0), HOW
+        self._rebinding: str | None = None  # the action whose new key is awaited
+        self._rebinding_since, self._rebinding_row, self._note = 0.0, Area(0, 0, 0, 0), INSTRUCTIONS
 
     @property
-    def wants_every_key(self) -> bool:
-        return self._asked is not None
+    def is_rebinding(self) -> bool:
+        return self._rebinding is not None
 
-    def declare(self, board: Board) -> None:
-        preferences, inside = self.menus.preferences, self.sheet.frame(board, "Keys", 1180, 520, self.back)
+    def declare(self, gui: Gui) -> None:
+        preferences, inside = self.menus.preferences, self.dialog.frame(gui, "Keys", 1180, 520, self.back)
         listing = Area(inside.x, inside.y + 32, inside.width, inside.height - 32)
         rows, context = list[str](), None
         for name, action in ACTIONS.items():
             rows += [name] if action.context == context else [(context := action.context).capitalize(), name]
-        for name, row in self.sheet.rows(board, rows, listing, 30, max(int(listing.width // COLUMN), 1)):
+        for name, row in self.dialog.rows(gui, rows, listing, 30, max(int(listing.width // MIN_COLUMN_WIDTH), 1)):
             if name not in ACTIONS:
-                board.line(name, row, ink=MUTED)
+                gui.line(name, row, ink=MUTED)
                 continue
-            asked, key = name == self._asked, preferences.keys.label(name)
-            board.card(row, GOLD if asked else CARD, partial(self._ask, name, row))
-            board.line(ACTIONS[name].label, row, size=10, ink=INK if asked else PAPER)
-            board.line("Press a key…" if asked else key, row, across=1, size=10, ink=INK if asked else GOLD)
+            is_selected, key = name == self._rebinding, preferences.keys.label(name)
+            gui.card(row, GOLD if is_selected else CARD, partial(self._start_rebinding, name, row))
+            gui.line(ACTIONS[name].label, row, size=10, ink=INK if is_selected else PAPER)
+            gui.line("Press a key…" if is_selected else key, row, anchor_x=1, size=10, ink=INK if is_selected else GOLD)
         x = inside.x
         for name, preset in PRESETS.items():
             choose = partial(preferences.change, keys=preset)
-            x = board.chip(name, x, inside.y, choose, chosen=preferences.settings.keys == preset).right + 6
-        board.line(self._note, Area(x, inside.y, inside.right - x, 24), size=10, ink=MUTED)
+            x = gui.chip(name, x, inside.y, choose, chosen=preferences.settings.keys == preset).right + 6
+        gui.line(self._note, Area(x, inside.y, inside.right - x, 24), size=10, ink=MUTED)
 
     def press(self, key: str) -> None:
-        preferences, action = self.menus.preferences, self._asked
+        preferences, action = self.menus.preferences, self._rebinding
         if action is None:
             self.back() if preferences.keys.action(key, "always") == "help" else super().press(key)
             return
-        pointer = self.menus.board.pointer
-        if key == "MOUSE_LEFT" and clock() < self._asked_at + DOUBLE_CLICK_SECONDS:
+        pointer = self.menus.gui.pointer
+        if key == "MOUSE_LEFT" and clock() < self._rebinding_since + DOUBLE_CLICK_SECONDS:
             return
-        self._asked, self._note = None, HOW
-        if key == "MOUSE_LEFT" and pointer and not self._asked_row.holds(*pointer):
-            self.menus.board.click(*pointer)
+        self._rebinding, self._note = None, INSTRUCTIONS
+        if key == "MOUSE_LEFT" and pointer and not self._rebinding_row.contains(*pointer):
+            self.menus.gui.click(*pointer)
         elif key != "ESCAPE" or action == "menu":
             before = preferences.keys
             preferences.change(keys=before.rebound(action, key))
             self._note = _changes(before, preferences.keys)
 
-    def _ask(self, action: str, row: Area) -> None:
-        self._asked, self._asked_at, self._asked_row = action, clock(), row
+    def _start_rebinding(self, action: str, row: Area) -> None:
+        self._rebinding, self._rebinding_since, self._rebinding_row = action, clock(), row
         self._note = "Press a key, or a mouse button over it. A click elsewhere keeps the old one."
 
 

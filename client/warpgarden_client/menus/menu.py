@@ -3,14 +3,14 @@
 from itertools import takewhile
 
 from ..settings.settings import Preferences
-from ..ui.board import Board
-from ..ui.sheet import Sheet
+from ..ui.dialog import Dialog
+from ..ui.gui import Gui
 from ..ui.text_input import TextInput
 
 
 class Menus:
-    def __init__(self, board: Board, preferences: Preferences) -> None:
-        self.board, self.preferences = board, preferences
+    def __init__(self, gui: Gui, preferences: Preferences) -> None:
+        self.gui, self.preferences = gui, preferences
         self._stack: list[Menu] = []
 
     @property
@@ -19,7 +19,7 @@ class Menus:
 
     def show(self, *menus: "Menu") -> None:
         """These alone."""
-        self._stack, self.board.focus = list(menus), None
+        self._stack, self.gui.focus = list(menus), None
 
     def push(self, menu: "Menu") -> None:
         self.show(*self._stack, menu)
@@ -33,22 +33,22 @@ class Menus:
 
 
 class Menu:
-    entry: TextInput | None = None  # the text box that has the keyboard
+    text_input: TextInput | None = None  # the text box that has the keyboard
 
     def __init__(self, menus: Menus) -> None:
-        self.menus, self.sheet = menus, Sheet()
+        self.menus, self.dialog = menus, Dialog()
 
     @property
-    def wants_every_key(self) -> bool:
+    def is_rebinding(self) -> bool:
         return False
 
-    def declare(self, board: Board) -> None:
+    def declare(self, gui: Gui) -> None:
         raise NotImplementedError
 
     def press(self, key: str) -> None:
         if key == "ESCAPE":
             self.back()
-        elif key in ("ENTER", "TAB") and not self.menus.board.navigate(key) and key == "ENTER":
+        elif key in ("ENTER", "TAB") and not self.menus.gui.navigate(key) and key == "ENTER":
             self.confirm()
 
     def back(self) -> None:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, get_args
 
 from ..game.hints import HINTS
 from ..settings.quality import Preset
-from ..ui.board import Board
-from ..ui.theme import ROW
+from ..ui.gui import Gui
+from ..ui.theme import ROW_HEIGHT
 from .bindings import KeysMenu
 from .menu import Menu
 
@@ -43,24 +43,24 @@ _OPTIONS = (
 
 
 class OptionsMenu(Menu):
-    def declare(self, board: Board) -> None:
-        columns = 1 + (board.size[0] > 700)
-        inside = self.sheet.frame(board, "Settings", 380 * columns, 60 + 14 // columns * (ROW + 6), self.back)
-        for option, row in self.sheet.rows(board, (None, *_OPTIONS), inside, ROW + 6, columns):
+    def declare(self, gui: Gui) -> None:
+        columns = 1 + (gui.size[0] > 700)
+        inside = self.dialog.frame(gui, "Settings", 380 * columns, 60 + 14 // columns * (ROW_HEIGHT + 6), self.back)
+        for option, row in self.dialog.rows(gui, (None, *_OPTIONS), inside, ROW_HEIGHT + 6, columns):
             if option:
-                board.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
+                gui.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
             else:
-                board.button("Keys…", row, lambda: self.menus.push(KeysMenu(self.menus)))
+                gui.button("Keys…", row, lambda: self.menus.push(KeysMenu(self.menus)))
 
     def _value(self, option: _Option) -> Any:
         return attrgetter(option.key)(self.menus.preferences.settings)
 
-    def _adjust(self, option: _Option, way: int) -> None:
+    def _adjust(self, option: _Option, step: int) -> None:
         preferences, value, values = self.menus.preferences, self._value(option), list(option.values)
         if isinstance(value, int | float) and not isinstance(value, bool):  # the file may hold one between two steps
-            value = next((it for it in values[::way] if (it - value) * way > 0), value)
+            value = next((it for it in values[::step] if (it - value) * step > 0), value)
         else:
-            value = values[(values.index(value) + way) % len(values) if value in values else 0]
+            value = values[(values.index(value) + step) % len(values) if value in values else 0]
         table, _, key = option.key.rpartition(".")
         if table:
             key, value = table, getattr(preferences.settings, table).model_dump(exclude_none=True) | {key: value}

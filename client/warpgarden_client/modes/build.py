@@ -14,21 +14,21 @@ from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.zone import Item, Zone
 
 from ..render.scene import Scene
-from ..render.thumbnails import Studio
+from ..render.thumbnails import Thumbnails
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
 from ..settings.settings import Preferences
-from ..ui.board import Board
+from ..ui.gui import Gui
 from ..ui.palette import Palette
 from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, MARGIN, SHADE
-from .camera_control import Cameras
+from .camera_control import CameraControl
 from .gates import GatePanel
 from .hand import Hand
 from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit
 
-FINE_TURN_STEP = 1.0  # degrees
+FINE_TURN_DEGREES = 1.0  # degrees
 SETTLE_PIXELS = 12
 
 
@@ -36,12 +36,12 @@ class BuildMode(Mode):
     context = "building"
 
     def __init__(
-        self, session: Session, submit: Submit, studio: Studio, cameras: Cameras, preferences: Preferences
+        self, session: Session, submit: Submit, thumbnails: Thumbnails, camera: CameraControl, preferences: Preferences
     ) -> None:
-        self._session, self._submit, self._cameras = session, submit, cameras
+        self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.catalogue, preferences
-        self._palette = Palette(session.replica.catalogue, studio.portrait, self._choose, self._paint)
-        self._layouts = LayoutPanel(session, submit, studio, self, self._take_layout)
+        self._palette = Palette(session.replica.catalogue, thumbnails.kind_image, self._choose, self._paint)
+        self._layouts = LayoutPanel(session, submit, thumbnails, self, self._take_layout)
         self._last_kind = self._palette.listed[0]
         self._hand: Hand | None = None
         self._tint: str | None = None
@@ -50,11 +50,11 @@ class BuildMode(Mode):
         self._hovered: Item | None = None
         self._pointer = Pointer()
         self._placed_at: tuple[float, float] | None = None  # the cursor at the last click, until it moves on
-        self._remark = ("", False)  # and whether it is a refusal
+        self._tooltip = ("", False)  # and whether it is a refusal
 
     @property
-    def keys(self) -> str:
-        if self.entry:
+    def key_hints(self) -> str:
+        if self.text_input:
             return "Type a name · Enter takes the first · Esc cancel"
         if self._hand:
             grid = "on" if self._grid else "off"
@@ -65,15 +65,15 @@ class BuildMode(Mode):
             keys = "Click paint · {menu} stop"
         else:
             keys = "Click move · {run}-click select · {joined} joined · {copy} copy · {delete} remove · {link} link"
-        view = "{map} 3D" if self._cameras.in_plan else "Right-drag look"
+        view = "{map} 3D" if self._camera.in_map else "Right-drag look"
         return keys + " · {undo} undo · {redo} redo · {layouts} layouts · " + view + " · {build} done"
 
     @property
-    def floor(self) -> int:
+    def bottom_margin(self) -> int:
         return self._palette.top
 
     @property
-    def entry(self) -> TextInput | None:
+    def text_input(self) -> TextInput | None:
         return self._palette.search if self._palette.search.is_open else None
 
     def begin(self) -> None:
@@ -94,18 +94,18 @@ class BuildMode(Mode):
         elif action == "empty_hand":
             self._choose(self._last_kind)
         elif action == "search":
-            palette.seek()
+            palette.start_search()
         elif action == "grid":
             self._grid = not self._grid
         elif action in ("undo", "redo"):
             self._submit(session.redo() if action == "redo" or self._pointer.shift else session.undo())
         elif action == "layouts":
-            self._layouts.selected, self.successor = self._selected, self._layouts
+            self._layouts.selected, self.next_mode = self._selected, self._layouts
         else:
             return self._act_on_items(action)
         return True
 
-    def end_entry(self, *, confirmed: bool) -> None:
+    def end_text_input(self, *, confirmed: bool) -> None:
         self._palette.search.close(clear=not confirmed)
         if confirmed:
             self._palette.choose_after(None)
@@ -115,7 +115,7 @@ class BuildMode(Mode):
         self._palette.search.close()
         if hand and hand.target:
             is_gate = hand.kind is not None and hand.kind.gate is not None
-            self._submit(hand.put(hand.target), then=self._offer_link if is_gate else None)
+            self._submit(hand.put(hand.target), on_result=self._offer_link if is_gate else None)
             self._placed_at = (pointer.x, pointer.y)
             if is_gate or hand.selection(self._session.replica.zone).moved:
                 self._hold(None)
@@ -139,14 +139,14 @@ class BuildMode(Mode):
             self._palette.turn_page(-1 if notches > 0 else 1)
         elif self._hand:
             fine = pointer.control or pointer.shift
-            self._hand.yaw += notches * (90 if self._hand.joined else FINE_TURN_STEP if fine else TURN_STEP)
+            self._hand.yaw += notches * (90 if self._hand.joined else FINE_TURN_DEGREES if fine else TURN_STEP)
             self._hand.turned_by_hand = self._hand.joined
         else:
-            self._cameras.zoom(notches)
+            self._camera.zoom(notches)
 
-    def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
+    def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         zone = me.atlas[me.body.zone]
-        self._pointer, self._hovered, self._remark = pointer, None, ("", False)
+        self._pointer, self._hovered, self._tooltip = pointer, None, ("", False)
         self._selected = [id for id in self._selected if id in zone.items]
         try:
             selection = self._hand.selection(zone) if self._hand else None
@@ -161,37 +161,39 @@ class BuildMode(Mode):
             return scene
         # What is being moved stays where it is for now, but the cursor sees through it.
         atlas = {**me.atlas, zone.name: selection.rest} if selection else me.atlas
-        line = scene.under(atlas, pointer.x, pointer.y, pointer.size)
+        line = scene.pick(atlas, pointer.x, pointer.y, pointer.size)
         gates = (it.portal.host for it, _ in line.passed[:1] if it.portal.slot is None and it.portal.host in zone.items)
         if self._hand is None and (gate := next(gates, None)):
             self._hover(zone, gate)
         elif line.zone.name != zone.name:
-            self._remark = (f"Go through the portal to build in {line.zone.name}.", False)
+            self._tooltip = (f"Go through the portal to build in {line.zone.name}.", False)
         elif self._hand is None:
             self._hover(zone, line.hit.item if line.hit else None)
         elif line.hit is None:
-            self._remark = ("Point at the ground.", False)
+            self._tooltip = ("Point at the ground.", False)
         else:
             return self._with_ghost(scene, self._hand, zone, line)
         return replace(scene, hovered=self._hovered)
 
-    def declare(self, board: Board) -> None:
-        size, session, (remark, alarm) = board.size, self._session, self._remark
+    def declare(self, gui: Gui) -> None:
+        size, session, (tooltip, is_error) = gui.size, self._session, self._tooltip
         coins = session.coins if session.builder.pays else None
-        self._palette.declare(board, self._preferences.keys, self._hand.kind if self._hand else None, self._tint, coins)
-        if remark:
-            board.raise_layer()
+        self._palette.declare(gui, self._preferences.keys, self._hand.kind if self._hand else None, self._tint, coins)
+        if tooltip:
+            gui.raise_layer()
             x, y = self._pointer.x, self._pointer.y
             leftward = x > size[0] / 2
             room = (x if leftward else size[0] - x) - 18 - MARGIN
-            plate = ALARM if alarm else SHADE
-            board.text(remark, x + (-18 if leftward else 18), y + 14, across=leftward, width=room, plate=plate)
+            background = ALARM if is_error else SHADE
+            gui.text(
+                tooltip, x + (-18 if leftward else 18), y + 14, anchor_x=leftward, width=room, background=background
+            )
 
     def _with_ghost(self, scene: Scene, hand: Hand, zone: Zone, line: Trace) -> Scene:
         ghost = hand.ghost(zone, line.point, grid=self._grid, free=self._pointer.control)
         if self._placed_at and math.dist(self._pointer[:2], self._placed_at) < SETTLE_PIXELS and not ghost.allowed:
             return scene  # what blocks it is the new item, which should be seen, not painted red
-        self._remark = (hand.remark, True)
+        self._tooltip = (hand.remark, True)
         return replace(scene, ghost=ghost)
 
     def _hover(self, zone: Zone, item_id: int | None) -> None:
@@ -201,16 +203,16 @@ class BuildMode(Mode):
         try:
             self._session.builder.take(zone, item_id)
         except Refused as refusal:
-            self._remark = (refusal.message, True)
+            self._tooltip = (refusal.message, True)
         else:
             kind, many = zone.catalogue[item.kind], len(self._selected) > 1 and item_id in self._selected
             name = counted(len(self._selected), "item") if many else item.kind.replace("_", " ")
-            self._remark = (
+            self._tooltip = (
                 f"{name} · {self._preferences.keys.label('link')} links it" if kind.gate and not kind.fixture else name,
                 False,
             )
 
-    def _subjects(self) -> list[int]:
+    def _target_items(self) -> list[int]:
         """The items that a key applies to. The one under the cursor comes first, since it is the handle."""
         hovered = [self._hovered.id] if self._hovered else []
         return sorted(self._selected, key=lambda id: id not in hovered) or hovered
@@ -219,10 +221,10 @@ class BuildMode(Mode):
         session, zone = self._session, self._session.replica.zone
         if action == "delete":
             moving = self._hand.selection(zone).moved[:1] if self._hand and not self._selected else ()
-            if ids := self._subjects() or list(moving):
+            if ids := self._target_items() or list(moving):
                 self._submit(session.remove(ids))
                 self._hold(None)
-        elif action == "copy" and self._subjects():
+        elif action == "copy" and self._target_items():
             self._take_items(copy=True)
         elif action == "joined" and (wanted := {*self._selected, *([self._hovered.id] if self._hovered else [])}):
             joined = (
@@ -239,7 +241,7 @@ class BuildMode(Mode):
         self._hand, self._hovered, self._placed_at, self._painting = hand, None, None, False
 
     def _choose(self, kind: Kind) -> None:
-        facing = self._session.controls.yaw if self._cameras.orbit.first_person else self._session.body.facing
+        facing = self._session.controls.yaw if self._camera.orbit.first_person else self._session.body.facing
         if kind.gate:  # it is placed to be walked into
             facing = self._session.controls.yaw + 180
         yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room
@@ -248,7 +250,7 @@ class BuildMode(Mode):
 
     def _take_items(self, *, copy: bool) -> None:
         try:
-            self._hold(Hand.of_items(self._session, self._subjects(), copy=copy))
+            self._hold(Hand.of_items(self._session, self._target_items(), copy=copy))
         except Refused as refusal:
             self._submit(_refused(refusal))
 
@@ -269,7 +271,7 @@ class BuildMode(Mode):
 
     def _offer_link(self, gate: object) -> None:
         if isinstance(gate, Item) and not self._session.replica.catalogue[gate.kind].fixture:
-            self.successor = GatePanel(self._session, self._submit, gate, self)
+            self.next_mode = GatePanel(self._session, self._submit, gate, self)
 
 
 async def _refused(refusal: Refused) -> None:

@@ -12,53 +12,53 @@ from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.projection import angle_of
 from warpgarden_shared.visibility.view_cone import fans_of
 
-from ..input.move_look import STARTING_PITCH
-from ..render.map_camera import PlanCamera
-from ..render.orbit_camera import Orbit
-from ..render.scene import Figure, Scene, ViewCone
+from ..input.move_look import START_PITCH_DEGREES
+from ..render.map_camera import MapCamera
+from ..render.orbit_camera import OrbitCamera
+from ..render.scene import Scene, SceneAvatar, ViewCone
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
 from ..settings.settings import Preferences
 from .mode import Pointer
-from .seated import Sitting
+from .seated import SeatedPoses
 
-MIN_SPAN, MAX_SPAN = 8.0, 140.0  # metres from the bottom of the 2D view to its top
-ON_PLAYER = 0.4  # metres within which the cursor leaves the aim as it is
-SQUARING_SECONDS = 0.25
-MINIMAP_DEGREES = 3  # between its rays
-MINIMAP_SECONDS = 1 / 30  # between its pictures
-WALL_REACH = 15.0  # metres within which a shot along a planet's ground is aimed at what stands there
+MIN_SPAN_METRES, MAX_SPAN_METRES = 8.0, 140.0  # metres from the bottom of the 2D view to its top
+AIM_DEAD_ZONE_METRES = 0.4  # metres within which the cursor leaves the aim as it is
+MAP_ALIGN_SECONDS = 0.25
+MINIMAP_RAY_DEGREES = 3  # between its rays
+MINIMAP_INTERVAL_SECONDS = 1 / 30  # between its pictures
+WALL_AIM_METRES = 15.0  # metres within which a shot along a planet's ground is aimed at what stands there
 
 
-class Cameras:
+class CameraControl:
     def __init__(self, session: Session, preferences: Preferences) -> None:
-        self.orbit = Orbit()
+        self.orbit = OrbitCamera()
         self._session, self._preferences = session, preferences
-        self._sitting = Sitting()
+        self._seated_poses = SeatedPoses()
         self._line_of_sight = LineOfSight()
         self._span = 24.0
         self._cone: ViewCone | None = None
-        self.minimap_is_due, self._minimap_age = False, MINIMAP_SECONDS
-        self._left = ("", 0.0)  # the zone and bearing of the last 2D view, so that a room's map keeps its way up
-        self._pointed: Vec | None = None  # what is under the cursor in the 2D view
+        self.minimap_is_due, self._minimap_age = False, MINIMAP_INTERVAL_SECONDS
+        self._last_map = ("", 0.0)  # the zone and bearing of the last 2D view, so that a room's map keeps its way up
+        self._cursor_point: Vec | None = None  # what is under the cursor in the 2D view
 
     @property
-    def in_plan(self) -> bool:
+    def in_map(self) -> bool:
         return self._session.controls.bearing is not None
 
-    def toggle_plan(self) -> None:
+    def toggle_map(self) -> None:
         controls = self._session.controls
-        if self.in_plan:
-            self._left, controls.bearing = (self._session.zone, controls.bearing or 0.0), None
-            controls.aim(controls.yaw, STARTING_PITCH * (not self.orbit.first_person))
+        if self.in_map:
+            self._last_map, controls.bearing = (self._session.zone, controls.bearing or 0.0), None
+            controls.aim(controls.yaw, START_PITCH_DEGREES * (not self.orbit.first_person))
         else:
-            zone, bearing = self._left
+            zone, bearing = self._last_map
             is_same_room = zone == self._session.zone and self._session.replica.zone.shape.axes is not None
-            controls.bearing = self._squared(bearing if is_same_room else controls.yaw)
+            controls.bearing = self._aligned_bearing(bearing if is_same_room else controls.yaw)
 
     def zoom(self, notches: float) -> None:
-        if self.in_plan:
-            self._span = min(max(self._span * 0.88**notches, MIN_SPAN), MAX_SPAN)
+        if self.in_map:
+            self._span = min(max(self._span * 0.88**notches, MIN_SPAN_METRES), MAX_SPAN_METRES)
         else:
             self.orbit.zoom(notches)
 
@@ -67,73 +67,73 @@ class Cameras:
         me = session.viewpoint(now)
         if self._preferences.settings.reduced_motion:  # upright at once, whatever a portal did
             me = replace(me, roll=0.0, shown=replace(me.shown, lean=NO_TURN))
-        return self._sitting.viewpoint(me, session.name, session.replica.appearance.seat, seconds)
+        return self._seated_poses.viewpoint(me, session.name, session.replica.appearance.seat, seconds)
 
     def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         session, settings = self._session, self._preferences.settings
         camera = self.orbit.follow(me, seconds, aside=bool(session.carrying))
-        scene = Scene.watched_by(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
-        own = Figure(session.name, me.motion, True, bool(session.carrying), session.replica.appearance)
-        scene = replace(scene, figures=(*(self._sitting.figure(it, seconds) for it in scene.figures), own))
-        self._minimap_age += min(seconds, MINIMAP_SECONDS / 2.5)  # so slow frames draw it every third time
-        self.minimap_is_due = self._minimap_age >= MINIMAP_SECONDS
-        if self.minimap_is_due and seconds and not self.in_plan:  # a scene for a key, or from above, draws none
+        scene = Scene.from_session(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
+        own = SceneAvatar(session.name, me.motion, True, bool(session.carrying), session.replica.appearance)
+        scene = replace(scene, avatars=(*(self._seated_poses.avatar(it, seconds) for it in scene.avatars), own))
+        self._minimap_age += min(seconds, MINIMAP_INTERVAL_SECONDS / 2.5)  # so slow frames draw it every third time
+        self.minimap_is_due = self._minimap_age >= MINIMAP_INTERVAL_SECONDS
+        if self.minimap_is_due and seconds and not self.in_map:  # a scene for a key, or from above, draws none
             self._minimap_age = 0
         # The cone also lights a dark zone. One that is only seen through a portal can make do with the minimap's.
         is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
         was_dark = self._cone and self._cone.fans[0].region.zone.cone
-        if self.in_plan or me.centre.zone.cone or was_dark or (is_wanted and self.minimap_is_due):
+        if self.in_map or me.centre.zone.cone or was_dark or (is_wanted and self.minimap_is_due):
             return self._with_cone(scene, me, pointer, seconds)
         return replace(scene, cone=self._cone if is_wanted else None)
 
     def aim(self, me: Viewpoint) -> tuple[float, float] | None:
         """The yaw and pitch of a throw or a grab."""
-        return (me.yaw, 0.0) if self.in_plan else self.orbit.aim(me)
+        return (me.yaw, 0.0) if self.in_map else self.orbit.aim(me)
 
-    def shot(self, me: Viewpoint, replacing: int | None, *, at_ground: bool) -> tuple[float, float] | None:
+    def shot_aim(self, me: Viewpoint, replacing: int | None, *, at_ground: bool) -> tuple[float, float] | None:
         """The yaw and pitch of a shot. In the 2D view it goes to the first wall that way, or else under the cursor."""
-        if not self.in_plan:
+        if not self.in_map:
             return self.orbit.aim(me)
         body = me.body
 
         def toward(point: Vec) -> tuple[float, float]:
             return aim_along(glm.conjugate(body.frame) * (point - body.eye), me.yaw)
 
-        own, *_ = self._line_of_sight.regions(me.atlas, me.atlas[body.zone], body.eye, body.frame, WALL_REACH)
+        own, *_ = self._line_of_sight.regions(me.atlas, me.atlas[body.zone], body.eye, body.frame, WALL_AIM_METRES)
         (ray,) = fans_of([own], me.yaw, 0, rays=1)
         level = toward(own.projection.point(angle_of(me.yaw), max(float(ray.far[0]), 0.1), own.level))
-        if self._pointed is None or not at_ground:
+        if self._cursor_point is None or not at_ground:
             try:
                 portal_gun.shoot(me.atlas, body, *level, replacing=replacing)
                 return level
             except Refused:
-                if self._pointed is None or own.projection.polar_of(self._pointed)[1] >= ray.far[0]:
+                if self._cursor_point is None or own.projection.polar_of(self._cursor_point)[1] >= ray.far[0]:
                     return level  # for the server to say why not
-        return toward(self._pointed)
+        return toward(self._cursor_point)
 
     def _with_cone(self, scene: Scene, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         """In the 2D view, this also aims at the cursor."""
         eye, controls, own_cone = me.centre, self._session.controls, self._preferences.settings.cone
-        cone, rays, yaw, plan = eye.zone.cone or own_cone, own_cone.rays, me.yaw, None
+        cone, rays, yaw, map_camera = eye.zone.cone or own_cone, own_cone.rays, me.yaw, None
         frame = eye.frame(me.shown.frame, me.atlas)
         regions = self._line_of_sight.regions(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
         if (bearing := controls.bearing) is not None:
-            bearing += wrapped(self._squared(bearing) - bearing) * (1 - math.exp(-seconds / SQUARING_SECONDS))
-            controls.bearing, plan = bearing, PlanCamera(regions[0], bearing, self._span)
-            angle, metres = plan.polar(pointer.x, pointer.y, pointer.size)
-            yaw = math.degrees(angle) - 90 if metres > ON_PLAYER else yaw
+            bearing += wrapped(self._aligned_bearing(bearing) - bearing) * (1 - math.exp(-seconds / MAP_ALIGN_SECONDS))
+            controls.bearing, map_camera = bearing, MapCamera(regions[0], bearing, self._span)
+            angle, metres = map_camera.polar(pointer.x, pointer.y, pointer.size)
+            yaw = math.degrees(angle) - 90 if metres > AIM_DEAD_ZONE_METRES else yaw
             controls.aim(yaw, 0)
-            line = plan.under(me.atlas, pointer.x, pointer.y, pointer.size)
-            self._pointed = line.point if line.hit else None
+            line = map_camera.pick(me.atlas, pointer.x, pointer.y, pointer.size)
+            self._cursor_point = line.point if line.hit else None
         else:
-            rays = int(cone.angle / MINIMAP_DEGREES) + 2
+            rays = int(cone.angle / MINIMAP_RAY_DEGREES) + 2
         fans = fans_of(regions, yaw, cone.angle, rays)
         if self._session.replica.round.holds(self._session.name):
             fans = [fans[0]._replace(far=fans[0].near, walled=fans[0].walled & False)]
         self._cone = ViewCone(fans, yaw, cone.angle)
-        return replace(scene, cone=self._cone, plan=plan)
+        return replace(scene, cone=self._cone, map_camera=map_camera)
 
-    def _squared(self, bearing: float) -> float:
+    def _aligned_bearing(self, bearing: float) -> float:
         """The nearest bearing that shows a room square. On a planet any will do."""
         axes = self._session.replica.zone.shape.axes
         if axes is None:

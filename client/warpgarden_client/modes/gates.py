@@ -8,7 +8,7 @@ from warpgarden_shared.zones.player_zones import planet_of
 from warpgarden_shared.zones.zone import Item
 
 from ..session.session import Session
-from ..ui.board import Board
+from ..ui.gui import Gui
 from ..ui.theme import CARD
 from .mode import Mode, Submit
 from .panel import Panel
@@ -21,18 +21,18 @@ class GatePanel(Panel):
         super().__init__(back)
         self._session, self._submit, self._gate = session, submit, gate
         self._choices: list[Choice] | None = None
-        submit(self._find_choices(), then=self._offer)
+        submit(self._find_choices(), on_result=self._offer)
 
-    def declare(self, board: Board) -> None:
-        inside = self.sheet.frame(board, "Where should this gate lead?", 520, 380, self.leave)
-        for (label, work), row in self.sheet.rows(board, self._choices or [], inside, 36):
-            board.card(row, CARD, partial(self._choose, work))
-            board.line(label, row)
+    def declare(self, gui: Gui) -> None:
+        inside = self.dialog.frame(gui, "Where should this gate lead?", 520, 380, self.leave)
+        for (label, work), row in self.dialog.rows(gui, self._choices or [], inside, 36):
+            gui.card(row, CARD, partial(self._choose, work))
+            gui.line(label, row)
         if self._choices == []:
             hint = (
                 "Place a second gate, in any zone, and choose this one then. On your planet, it can lead to a friend's."
             )
-            board.text(hint, inside.x, inside.top, above=1, width=inside.width)
+            gui.text(hint, inside.x, inside.top, anchor_y=1, width=inside.width)
 
     async def _find_choices(self) -> list[Choice]:
         session, gate = self._session, self._gate

@@ -14,19 +14,19 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted, plain
 from warpgarden_shared.zones.zone import Item
 
-from ..render.thumbnails import Studio
+from ..render.thumbnails import Thumbnails
 from ..session import layout_files
 from ..session.saves import MAX_NAME_LENGTH
 from ..session.session import Session
-from ..ui.board import Board
 from ..ui.canvas import Area
+from ..ui.gui import Gui
 from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
 from .mode import Mode, Submit
 from .panel import Panel
 
-THUMBNAIL = (84, 56)
-LAWN: Colour = (190, 222, 180, 255)
+THUMBNAIL_SIZE = (84, 56)
+PREVIEW_BACKGROUND: Colour = (190, 222, 180, 255)
 
 
 @dataclass
@@ -39,11 +39,16 @@ class _File:
 
 class LayoutPanel(Panel):
     def __init__(
-        self, session: Session, submit: Submit, studio: Studio, back: Mode, stamp: Callable[[Path, Blueprint], None]
+        self,
+        session: Session,
+        submit: Submit,
+        thumbnails: Thumbnails,
+        back: Mode,
+        stamp: Callable[[Path, Blueprint], None],
     ) -> None:
         super().__init__(back)
         self.selected: list[int] = []  # what to save, if not the whole zone
-        self._session, self._submit, self._studio, self._stamp = session, submit, studio, stamp
+        self._session, self._submit, self._thumbnails, self._stamp = session, submit, thumbnails, stamp
         self._name = TextInput(MAX_NAME_LENGTH)
         self._warned: str | None = None  # the name that a second Enter overwrites
         self._paths: list[Path] = []
@@ -52,7 +57,7 @@ class LayoutPanel(Panel):
         self._reports: dict[bool, tuple[str, bool]] = {}  # by whether it merges: what it would do, and whether it can
 
     @property
-    def entry(self) -> TextInput | None:
+    def text_input(self) -> TextInput | None:
         return self._name if self._name.is_open else None
 
     @property
@@ -65,7 +70,7 @@ class LayoutPanel(Panel):
         if self.selected or not self._paths:
             self._name.open()
 
-    def end_entry(self, *, confirmed: bool) -> None:
+    def end_text_input(self, *, confirmed: bool) -> None:
         if not confirmed:
             self._name.close()
             return
@@ -73,61 +78,59 @@ class LayoutPanel(Panel):
             self._save()
         self._warned = self._name.text
 
-    def declare(self, board: Board) -> None:
-        inside = self.sheet.frame(board, "Layouts", 860, 560, self.leave)
+    def declare(self, gui: Gui) -> None:
+        inside = self.dialog.frame(gui, "Layouts", 860, 560, self.leave)
         what = counted(len(self.selected), "selected item") if self.selected else "this zone"
         taken, name = self._name_is_taken, Area(inside.x, inside.y, min(280, inside.width * 0.45), 24)
-        board.field(self._name, name, "Name it…")
-        board.chip(f"{'Overwrite it with' if taken else 'Save'} {what}", name.right + MARGIN, inside.y, self._save)
+        gui.field(self._name, name, "Name it…")
+        gui.chip(f"{'Overwrite it with' if taken else 'Save'} {what}", name.right + MARGIN, inside.y, self._save)
 
         upper = Area(inside.x, inside.y + 36, inside.width, inside.height - 36)
         listing = upper._replace(width=name.width)
-        for path, row in self.sheet.rows(board, self._paths, listing, THUMBNAIL[1] + 12):
+        for path, row in self.dialog.rows(gui, self._paths, listing, THUMBNAIL_SIZE[1] + 12):
             file, chosen = self._file(path), path == self._chosen
-            board.card(row, GOLD if chosen else CARD, partial(self._choose, path))
-            self._declare_picture(board, file, Area(row.x + 4, row.y + 4, *THUMBNAIL))
-            line = Area(row.x + THUMBNAIL[0], row.middle[1], row.width - THUMBNAIL[0], 20)
+            gui.card(row, GOLD if chosen else CARD, partial(self._choose, path))
+            self._declare_picture(gui, file, Area(row.x + 4, row.y + 4, *THUMBNAIL_SIZE))
+            line = Area(row.x + THUMBNAIL_SIZE[0], row.middle[1], row.width - THUMBNAIL_SIZE[0], 20)
             ink = INK if chosen else PAPER
-            board.line("• " * chosen + plain(path.stem), line, ink=ink)
-            board.line(
-                counted(len(file.items), "item") * bool(file.items), line._replace(y=line.y - 20), size=9, ink=ink
-            )
+            gui.line("• " * chosen + plain(path.stem), line, ink=ink)
+            gui.line(counted(len(file.items), "item") * bool(file.items), line._replace(y=line.y - 20), size=9, ink=ink)
         pane = Area(listing.right + MARGIN, upper.y, upper.width - listing.width - MARGIN, upper.height)
         if self._chosen:
-            self._declare_preview(board, self._chosen, pane)
+            self._declare_preview(gui, self._chosen, pane)
         else:
             hint = "Choose a layout to see what loading it would do." if self._paths else "You have saved none yet."
-            board.text(hint, pane.x, pane.top, above=1, width=pane.width)
+            gui.text(hint, pane.x, pane.top, anchor_y=1, width=pane.width)
         if taken and self._warned == self._name.text:
-            board.raise_layer()
-            board.text("That name is taken. Enter again overwrites it.", name.x, name.top + 4, plate=ALARM)
+            gui.raise_layer()
+            gui.text("That name is taken. Enter again overwrites it.", name.x, name.top + 4, background=ALARM)
 
-    def _declare_preview(self, board: Board, path: Path, pane: Area) -> None:
+    def _declare_preview(self, gui: Gui, path: Path, pane: Area) -> None:
         file, y = self._file(path), pane.y
         stamp = (file.note, file.blueprint is not None)
-        for label, (report, can), action in (
+        for label, (report, can), callback in (
             ("Stamp", stamp, partial(self._take, path)),
             ("Merge", self._reports.get(True, ("…", False)), partial(self._load, path, merge=True)),
             ("Replace", self._reports.get(False, ("…", False)), partial(self._load, path, merge=False)),
         ):
-            text = board.text(report, pane.x + 76, y, size=10, width=pane.width - 76)
+            text = gui.text(report, pane.x + 76, y, size=10, width=pane.width - 76)
             if can:
-                board.chip(label, pane.x, text.top - 24, action)
+                gui.chip(label, pane.x, text.top - 24, callback)
             else:
-                board.text(label, pane.x, text.top, above=1, size=10, ink=(*PAPER[:3], 120))
+                gui.text(label, pane.x, text.top, anchor_y=1, size=10, ink=(*PAPER[:3], 120))
             y = text.top + 6
         if (height := int(pane.top - y) // 20 * 20) >= 60:
-            board.plate(lawn := Area(pane.x, pane.top - height, pane.width, height), LAWN)
-            self._declare_picture(board, file, lawn)
+            gui.rect(preview := Area(pane.x, pane.top - height, pane.width, height), PREVIEW_BACKGROUND)
+            self._declare_picture(gui, file, preview)
 
-    def _declare_picture(self, board: Board, file: _File, area: Area) -> None:
+    def _declare_picture(self, gui: Gui, file: _File, area: Area) -> None:
         def paint(size: tuple[int, int]) -> Image.Image:
             if size not in file.pictures:
-                file.pictures[size] = self._studio.still_life(self._session.replica.catalogue, file.items, size)
+                file.pictures[size] = self._thumbnails.items_image(self._session.replica.catalogue, file.items, size)
             return file.pictures[size]
 
         if file.items:
-            board.picture(paint, area)
+            gui.picture(paint, area)
 
     def _file(self, path: Path) -> _File:
         """What is known of a file so far. It is read once it is first shown, off this thread."""
@@ -142,7 +145,7 @@ class LayoutPanel(Panel):
                     cost = sum(builder.bought(zone, item).paid for item in file.items)
                     file.note = f"Put it down anywhere, as one thing{f', for {cost:,} coins' if cost else ''}."
                 except Refused as refusal:
-                    file.note = _without(path, refusal.message)
+                    file.note = _without_path(path, refusal.message)
 
             self._submit(asyncio.to_thread(read))
         return self._files[path]
@@ -152,14 +155,14 @@ class LayoutPanel(Panel):
         self._chosen, self._reports = path, {}
         reports = self._reports
 
-        async def try_out(merge: bool) -> None:
+        async def dry_run(merge: bool) -> None:
             try:
                 reports[merge] = (str(await self._session.load_layout(path, merge, dry_run=True)), True)
             except Refused as refusal:
-                reports[merge] = (_without(path, refusal.message), False)
+                reports[merge] = (_without_path(path, refusal.message), False)
 
         for merge in (False, True):
-            self._submit(try_out(merge))
+            self._submit(dry_run(merge))
 
     def _load(self, path: Path, *, merge: bool) -> None:
         async def load() -> str:
@@ -190,8 +193,8 @@ class LayoutPanel(Panel):
             self._files.pop(path, None)
             self._choose(path)
 
-        self._submit(save(), then=show)
+        self._submit(save(), on_result=show)
 
 
-def _without(path: Path, message: str) -> str:
+def _without_path(path: Path, message: str) -> str:
     return message.removeprefix(plain(f"{path}: "))

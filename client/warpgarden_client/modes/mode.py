@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
 from ..settings.bindings import Context
-from ..ui.board import Board
+from ..ui.gui import Gui
 from ..ui.text_input import TextInput
 
 T = TypeVar("T")
@@ -16,8 +16,8 @@ class Submit(Protocol):
     def __call__(
         self,
         work: Coroutine[Any, Any, T],
-        warn: Callable[[str], None] | None = None,
-        then: Callable[[T], None] | None = None,
+        on_error: Callable[[str], None] | None = None,
+        on_result: Callable[[T], None] | None = None,
     ) -> None:
         """Run a call of the session. Its refusal goes to `warn` and its result to `then`, or else into the chat."""
 
@@ -39,20 +39,20 @@ class Mode:
     context: Context = "walking"
     captures_mouse = False
     aims = False  # whether the avatar faces where the player looks
-    successor: "Mode | None" = None  # set this to hand over to another mode
+    next_mode: "Mode | None" = None  # set this to hand over to another mode
 
     @property
-    def keys(self) -> str:
+    def key_hints(self) -> str:
         """A line about the keys that apply now, each as its {action}."""
         raise NotImplementedError
 
     @property
-    def floor(self) -> int:
+    def bottom_margin(self) -> int:
         """How much of the window's bottom it covers."""
         return 0
 
     @property
-    def entry(self) -> TextInput | None:
+    def text_input(self) -> TextInput | None:
         """The text box that has the keyboard, if one does."""
         return None
 
@@ -63,7 +63,7 @@ class Mode:
         """Take what a key stands for, and say whether it meant something here."""
         return False
 
-    def end_entry(self, *, confirmed: bool) -> None:
+    def end_text_input(self, *, confirmed: bool) -> None:
         """Take Enter or Esc in its text box."""
 
     def click(self) -> None:
@@ -72,9 +72,9 @@ class Mode:
     def scroll(self, notches: float) -> None:
         """Take a turn of the wheel."""
 
-    def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
+    def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         """Add to the scene before it is drawn."""
         return scene
 
-    def declare(self, board: Board) -> None:
+    def declare(self, gui: Gui) -> None:
         """Put its widgets over the scene."""

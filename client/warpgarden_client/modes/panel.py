@@ -1,16 +1,16 @@
 """A mode that is a sheet over the scene."""
 
-from ..ui.sheet import Sheet
+from ..ui.dialog import Dialog
 from .mode import Mode
 
 
 class Panel(Mode):
     def __init__(self, back: Mode) -> None:
-        self.sheet, self.context = Sheet(), back.context
+        self.dialog, self.context = Dialog(), back.context
         self._back = back
 
     @property
-    def keys(self) -> str:
+    def key_hints(self) -> str:
         return "Wheel pages · {menu} back"
 
     def act(self, action: str) -> bool:
@@ -19,7 +19,7 @@ class Panel(Mode):
         return action == "menu"
 
     def scroll(self, notches: float) -> None:
-        self.sheet.turn(-round(notches))
+        self.dialog.turn_page(-round(notches))
 
     def leave(self) -> None:
-        self.successor = self._back
+        self.next_mode = self._back

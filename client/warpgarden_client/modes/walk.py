@@ -13,36 +13,36 @@ from ..render.scene import Scene
 from ..session.session import Session, clock
 from ..session.viewpoint import Viewpoint
 from ..settings.settings import Preferences
-from ..ui.board import Board
 from ..ui.crosshair import declare_crosshair
+from ..ui.gui import Gui
 from ..ui.theme import ALARM, MARGIN, SHADE
-from .camera_control import Cameras
+from .camera_control import CameraControl
 from .mode import Mode, Pointer, Submit
 from .people import PeoplePanel
 
 GRAB_COSINE = math.cos(math.radians(40))  # how far off the aim a prop may be
-ALARM_SECONDS = 2.5
+WARNING_SECONDS = 2.5
 AIMING_SECONDS = 0.5  # that the avatar faces a shot
 
 
 class WalkMode(Mode):
-    def __init__(self, session: Session, submit: Submit, cameras: Cameras, preferences: Preferences) -> None:
-        self._session, self._submit, self._cameras, self._preferences = session, submit, cameras, preferences
+    def __init__(self, session: Session, submit: Submit, camera: CameraControl, preferences: Preferences) -> None:
+        self._session, self._submit, self._camera, self._preferences = (session, submit, camera, preferences)
         self._aiming_until = 0.0
         self._pointer = Pointer()
         self._prop: int | None = None  # the one in reach
         self._seat: int | None = None  # or else the item to sit on
-        self._alarm = ("", 0.0)  # and until when
+        self._warning = ("", 0.0)  # and until when
 
     @property
-    def keys(self) -> str:
+    def key_hints(self) -> str:
         if self._session.carrying:
             hands = "{first_portal} throw · {use} drop"
         else:
             hands = "{first_portal}, {second_portal} portals"
         if self._session.replica.appearance.seat:
             return "{use} stand up · {chat} chat · {people} people · {help} keys"
-        if self._cameras.in_plan:
+        if self._camera.in_map:
             hands += ", with {fine} on the floor" * (not self._session.carrying)
             return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
         if self._preferences.settings.drag_to_look:
@@ -60,7 +60,7 @@ class WalkMode(Mode):
         elif action in GESTURE_SECONDS:
             self._submit(session.emote(action))
         elif action == "people":
-            self.successor = PeoplePanel(session, self._submit, self)
+            self.next_mode = PeoplePanel(session, self._submit, self)
         elif action != "use":
             return False
         elif session.carrying:
@@ -72,49 +72,51 @@ class WalkMode(Mode):
         return True
 
     def scroll(self, notches: float) -> None:
-        self._cameras.zoom(notches)
+        self._camera.zoom(notches)
 
-    def dress(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
+    def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         self._pointer = pointer
         is_busy = self._session.carrying or self._session.replica.appearance.seat
         places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
         self.aims = bool(self._session.carrying) or clock() < self._aiming_until
         offsets = {} if is_busy else within_reach(me.atlas, me.body, places)
-        ahead = gaze(me.body, *((offsets and self._cameras.aim(me)) or (me.yaw, me.pitch))) * FORWARD
+        ahead = gaze(me.body, *((offsets and self._camera.aim(me)) or (me.yaw, me.pitch))) * FORWARD
         cosines = {id: glm.dot(ahead, offset) / max(glm.length(offset), 1e-9) for id, offset in offsets.items()}
         self._prop = max((id for id in cosines if cosines[id] > GRAB_COSINE), key=cosines.__getitem__, default=None)
         seats = seats_in_reach(me.atlas[me.body.zone], me.body) if me.body.grounded and not is_busy else []
-        taken = {figure.appearance.seat for figure in scene.figures if figure.appearance} if seats else ()
+        taken = {avatar.appearance.seat for avatar in scene.avatars if avatar.appearance} if seats else ()
         self._seat = next((seat.item for seat in seats if seat not in taken), None)
         return scene
 
-    def declare(self, board: Board) -> None:
-        x, y = self._pointer[:2] if self._cameras.in_plan else (board.size[0] / 2, board.size[1] / 2)
+    def declare(self, gui: Gui) -> None:
+        x, y = self._pointer[:2] if self._camera.in_map else (gui.size[0] / 2, gui.size[1] / 2)
         assert self._session.welcome.colours
-        declare_crosshair(board, x, y, self._session.welcome.colours, frozenset(self._placed))
-        (remark, until), plate, use = self._alarm, ALARM, self._preferences.keys.label("use")
+        declare_crosshair(gui, x, y, self._session.welcome.colours, frozenset(self._own_portals))
+        (prompt, until), background, use = self._warning, ALARM, self._preferences.keys.label("use")
         if clock() > until:
             prop, seat = self._session.props.get(self._prop or 0), self._session.items.get(self._seat or 0)
-            remark = f"{use} picks up the {prop.kind}" if prop else f"{use} sits on the {seat.kind}" if seat else ""
-            plate = SHADE
-        board.text(remark, x, y + 30, across=0.5, width=board.size[0] - 2 * MARGIN, plate=plate, inside=True)
+            prompt = f"{use} picks up the {prop.kind}" if prop else f"{use} sits on the {seat.kind}" if seat else ""
+            background = SHADE
+        gui.text(
+            prompt, x, y + 30, anchor_x=0.5, width=gui.size[0] - 2 * MARGIN, background=background, keep_on_screen=True
+        )
 
     def _shoot(self, slot: int) -> None:
-        session, me, self._alarm = self._session, self._cameras.viewpoint(clock(), 0), ("", 0.0)
+        session, me, self._warning = self._session, self._camera.viewpoint(clock(), 0), ("", 0.0)
         self._aiming_until = clock() + AIMING_SECONDS
         if slot == 0 and session.carrying:
-            self._submit(session.throw(aim=self._cameras.aim(me)))
-        elif (aim := self._cameras.shot(me, self._placed.get(slot), at_ground=self._pointer.control)) is None:
+            self._submit(session.throw(aim=self._camera.aim(me)))
+        elif (aim := self._camera.shot_aim(me, self._own_portals.get(slot), at_ground=self._pointer.control)) is None:
             # The eye is lower than the camera, so its shot might land where the crosshair is not.
             self._warn("There is nothing under the crosshair.")
         else:
             self._submit(session.fire_portal(slot, aim=aim), self._warn)
 
     @property
-    def _placed(self) -> dict[int, int]:
+    def _own_portals(self) -> dict[int, int]:
         """The ids of my portals, by slot."""
         portals, name = self._session.portals.values(), self._session.name
         return {it.slot: it.id for it in portals if it.owner == name and it.slot is not None}
 
     def _warn(self, message: str) -> None:
-        self._alarm = (message, clock() + ALARM_SECONDS)
+        self._warning = (message, clock() + WARNING_SECONDS)

@@ -7,8 +7,8 @@ from pyglm import glm
 
 from warpgarden_shared.geometry import Pose, Quat, Vec, aim_along, aimed, xyz
 
-FIELD_OF_VIEW = 60.0  # degrees, from top to bottom
-NEAR, FAR = 0.06, 2000.0
+FIELD_OF_VIEW_DEGREES = 60.0  # degrees, from top to bottom
+NEAR_METRES, FAR_METRES = 0.06, 2000.0
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,12 @@ class Camera:
     rotation: Quat
     frame: Quat  # the viewer's own, in which sky and sun are drawn
     anchor: Vec  # the point whose sky it sees: the eye, unless that is behind a portal's exit
-    field_of_view: float = FIELD_OF_VIEW
+    field_of_view: float = FIELD_OF_VIEW_DEGREES
 
     @classmethod
-    def looking(cls, zone: str, eye: Vec, target: Vec, frame: Quat, field_of_view: float = FIELD_OF_VIEW) -> "Camera":
+    def looking(
+        cls, zone: str, eye: Vec, target: Vec, frame: Quat, field_of_view: float = FIELD_OF_VIEW_DEGREES
+    ) -> "Camera":
         """A camera at `eye` that looks at `target`, with its horizon level in `frame`."""
         return cls(
             zone, eye, frame * aimed(*aim_along(glm.conjugate(frame) * (target - eye))), frame, eye, field_of_view
@@ -31,9 +33,9 @@ class Camera:
     def pose(self) -> Pose:
         return Pose(self.eye, self.rotation)
 
-    def lens(self, aspect: float, clip: tuple[float, ...]) -> dict[str, object]:
+    def uniforms(self, aspect: float, clip: tuple[float, ...]) -> dict[str, object]:
         """What the shaders need to take a point to the screen."""
-        projection = glm.perspective(math.radians(self.field_of_view), aspect, NEAR, FAR)
+        projection = glm.perspective(math.radians(self.field_of_view), aspect, NEAR_METRES, FAR_METRES)
         columns = (projection * glm.mat4(glm.mat4_cast(glm.conjugate(self.rotation)))).to_list()
         return {"projection": [it for column in columns for it in column], "eye": xyz(self.eye), "view_clip": clip}
 
@@ -45,7 +47,7 @@ class Camera:
     def project(self, point: Vec, size: tuple[int, int]) -> tuple[float, float] | None:
         """The pixel that shows a point, unless it is behind the camera."""
         seen = glm.conjugate(self.rotation) * (point - self.eye)
-        if seen.z > -NEAR:
+        if seen.z > -NEAR_METRES:
             return None
         scale = self._focal_length(size) / -seen.z
         return (size[0] / 2 + seen.x * scale, size[1] / 2 + seen.y * scale)

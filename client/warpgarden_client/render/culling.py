@@ -11,15 +11,15 @@ from warpgarden_shared.geometry import Quat, Vec
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 
-from .view_tree import MAX_VIEWS, Plane, View
+from .view_tree import MAX_VIEWS, Plane, RenderView
 
-_OPENING_REACH = math.hypot(HALF_WIDTH, HALF_HEIGHT)
-_WIDEST = 1.0  # radians past a horizon, beyond which a thing counts as never under one
+_OPENING_RADIUS_METRES = math.hypot(HALF_WIDTH, HALF_HEIGHT)
+_MAX_HORIZON_RADIANS = 1.0  # radians past a horizon, beyond which a thing counts as never under one
 
-Chosen = NDArray[np.bool]
+Mask = NDArray[np.bool]
 
 
-class Spheres:
+class BoundingSpheres:
     """Bounding spheres, on a planet of some curvature. Those of the `ground` itself never rise over a horizon."""
 
     def __init__(self, centres: Floats, radii: Floats, curvature: float = 0.0, *, ground: bool = False) -> None:
@@ -29,7 +29,7 @@ class Spheres:
         beyond = 1.1 * radii * curvature
         if not ground:
             beyond = beyond + np.arccos(1 / np.maximum((distances + radii) * curvature, 1))
-        sinks = beyond < _WIDEST
+        sinks = beyond < _MAX_HORIZON_RADIANS
         beyond = np.where(sinks, beyond, math.pi / 2)
         directions = centres.T * (sinks / distances)
         self._table = np.array([*centres.T, np.ones(len(radii)), radii, *directions, np.cos(beyond), np.sin(beyond)])
@@ -37,36 +37,36 @@ class Spheres:
     def __len__(self) -> int:
         return len(self._squares)
 
-    def near(self, point: Vec, reach: float) -> Chosen:
+    def near(self, point: Vec, reach: float) -> Mask:
         squares = self._squares - tuple(2 * point) @ self._table[:3] + glm.length2(point)
-        near: Chosen = squares < (reach + self._table[4]) ** 2
+        near: Mask = squares < (reach + self._table[4]) ** 2
         return near
 
-    def seen_in(self, view: View) -> Chosen:
+    def seen_in(self, view: RenderView) -> Mask:
         return self._passing(_tests(view))
 
-    def seen_in_sky(self, view: View, frame: Quat) -> Chosen:
+    def seen_in_sky(self, view: RenderView, frame: Quat) -> Mask:
         """For spheres that lie around the eye, in that frame."""
-        return self._passing(np.array([_within(Plane(it.normal * frame, 0)) for it in view.bounds[:4]]))
+        return self._passing(np.array([_plane_test(Plane(it.normal * frame, 0)) for it in view.frustum[:4]]))
 
-    def shading(self, view: View, sun: Vec) -> Chosen:
+    def shadow_casters(self, view: RenderView, sun: Vec) -> Mask:
         """Those that may throw a shadow on something that a view shows."""
-        return self._passing(_shading_tests(view, tuple(sun)))
+        return self._passing(_shadow_caster_tests(view, tuple(sun)))
 
-    def _passing(self, tests: Floats) -> Chosen:
-        passing: Chosen = (tests @ self._table).min(axis=0, initial=1) > 0
+    def _passing(self, tests: Floats) -> Mask:
+        passing: Mask = (tests @ self._table).min(axis=0, initial=1) > 0
         return passing
 
 
-def _within(plane: Plane) -> tuple[float, ...]:
+def _plane_test(plane: Plane) -> tuple[float, ...]:
     return (*plane.normal, plane.offset, 1, 0, 0, 0, 0, 0)
 
 
 @lru_cache(MAX_VIEWS + 1)
-def _tests(view: View) -> Floats:
-    tests, curvature = [*map(_within, view.bounds)], view.zone.shape.curvature
+def _tests(view: RenderView) -> Floats:
+    tests, curvature = [*map(_plane_test, view.frustum)], view.zone.shape.curvature
     # Whatever a portal shows is seen from some point of its exit.
-    point, spread = (view.via.exit_pose.position, _OPENING_REACH) if view.via else (view.camera.eye, 0.0)
+    point, spread = (view.via.exit_pose.position, _OPENING_RADIUS_METRES) if view.via else (view.camera.eye, 0.0)
     if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon
         horizon = math.acos(1 / height) + 1.1 * spread * curvature + 0.05
         # The angle to a thing is less than horizon + beyond: in cosines, and with that sum multiplied out.
@@ -75,13 +75,13 @@ def _tests(view: View) -> Floats:
 
 
 @lru_cache(1)
-def _shading_tests(view: View, toward_sun: tuple[float, ...]) -> Floats:
+def _shadow_caster_tests(view: RenderView, toward_sun: tuple[float, ...]) -> Floats:
     """The planes around a view, once that has been swept toward the sun."""
-    sun, sides = Vec(*toward_sun), [plane.normal for plane in view.bounds[:4]]
-    planes = [plane for plane in view.bounds if glm.dot(plane.normal, sun) >= 0]
+    sun, sides = Vec(*toward_sun), [plane.normal for plane in view.frustum[:4]]
+    planes = [plane for plane in view.frustum if glm.dot(plane.normal, sun) >= 0]
     for first in sides[:2]:
         for second in sides[2:]:  # the edge between a side that faces the sun and one that does not is swept
             a, b = glm.dot(first, sun), glm.dot(second, sun)
             if a * b < 0:
                 planes.append(Plane.through(view.camera.eye, glm.normalize(first * abs(b) + second * abs(a))))
-    return np.array([*map(_within, planes)]).reshape(-1, 10)
+    return np.array([*map(_plane_test, planes)]).reshape(-1, 10)

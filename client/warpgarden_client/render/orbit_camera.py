@@ -12,16 +12,19 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from ..session.viewpoint import Viewpoint
 from .camera import Camera
 
-WALL_MARGIN = 0.11  # metres; less than the room that an eye always has around it
-PLANE_MARGIN = 0.003  # a camera exactly in a portal's plane would see neither side of it
-THREADING_GAP = 0.25  # metres from a portal's plane within which the camera is never beside the opening
-MIN_ORBIT, MAX_ORBIT = 2.0, 14.0
-RISE, ASIDE = 0.185, 0.4  # of the boom, for each metre back: so that the crosshair clears the head, and a prop the body
-DIVE_SECONDS = 0.1
+WALL_MARGIN_METRES = 0.11  # metres; less than the room that an eye always has around it
+PLANE_MARGIN_METRES = 0.003  # a camera exactly in a portal's plane would see neither side of it
+RIM_GAP_METRES = 0.25  # metres from a portal's plane within which the camera is never beside the opening
+MIN_BOOM_METRES, MAX_BOOM_METRES = 2.0, 14.0
+BOOM_RISE, BOOM_SIDE_OFFSET = (
+    0.185,
+    0.4,
+)  # of the boom, for each metre back: so that the crosshair clears the head, and a prop the body
+PULL_IN_SECONDS = 0.1
 RETURN_SECONDS = 0.25  # for the camera to ease back out once a wall no longer holds it in
 
 
-class Orbit:
+class OrbitCamera:
     def __init__(self) -> None:
         self.first_person = False
         self._wanted = 6.0
@@ -29,27 +32,31 @@ class Orbit:
         self._aside = 0.0
 
     def zoom(self, notches: float) -> None:
-        self._wanted = min(max(self._wanted * 0.88**notches, MIN_ORBIT), MAX_ORBIT)
+        self._wanted = min(max(self._wanted * 0.88**notches, MIN_BOOM_METRES), MAX_BOOM_METRES)
 
     def follow(self, me: Viewpoint, seconds: float, *, aside: bool = False) -> Camera:
         """The camera of this frame. It moves `aside` to show what is carried."""
-        self._aside = _eased(self._aside, ASIDE * aside, seconds / RETURN_SECONDS)
+        self._aside = _eased(self._aside, BOOM_SIDE_OFFSET * aside, seconds / RETURN_SECONDS)
         eye, boom = me.eye, me.rotation * self._boom(me)
-        wanted = self._longest(me, boom)
-        eased = _eased(self._distance, wanted, seconds / (RETURN_SECONDS if wanted == self._wanted else DIVE_SECONDS))
-        threaded = (_threading(it, eye.point, eye.warp.rotation * boom) for it in eye.zone.open_portals)
-        end = trace(me.atlas, eye, boom * min([0 if self.first_person else eased, *threaded]), margin=WALL_MARGIN)
+        wanted = self._max_boom(me, boom)
+        eased = _eased(
+            self._distance, wanted, seconds / (RETURN_SECONDS if wanted == self._wanted else PULL_IN_SECONDS)
+        )
+        rim_limits = (_boom_limit_at_rim(it, eye.point, eye.warp.rotation * boom) for it in eye.zone.open_portals)
+        end = trace(
+            me.atlas, eye, boom * min([0 if self.first_person else eased, *rim_limits]), margin=WALL_MARGIN_METRES
+        )
         self._distance = end.distance
         point = end.point
         for mouth in end.zone.mouths(point):
-            point = point + mouth.normal * max(PLANE_MARGIN - mouth.local(point).z, 0)
+            point = point + mouth.normal * max(PLANE_MARGIN_METRES - mouth.local(point).z, 0)
         return Camera(end.zone.name, point, end.warp.rotation * me.rotation, end.frame(me.shown.frame, me.atlas), point)
 
     def aim(self, me: Viewpoint) -> tuple[float, float] | None:
         """The yaw and pitch at which the eye sees what the crosshair is on, unless that is nothing."""
         ahead = me.rotation * FORWARD
         across = flattened(me.rotation * self._boom(me), ahead)
-        abreast = trace(me.atlas, me.eye, across * self._distance, margin=WALL_MARGIN)
+        abreast = trace(me.atlas, me.eye, across * self._distance, margin=WALL_MARGIN_METRES)
         line = trace(me.atlas, abreast, ahead * RANGE)
         if line.hit is None and not line.passed:
             return None
@@ -61,16 +68,16 @@ class Orbit:
     def _boom(self, me: Viewpoint) -> Vec:
         """The way from the eye to the camera. Looking straight up or down it is in line, so that a loop lines up."""
         level = math.cos(math.radians(me.pitch))
-        return glm.normalize(Vec(self._aside * level, RISE * level, 1))
+        return glm.normalize(Vec(self._aside * level, BOOM_RISE * level, 1))
 
-    def _longest(self, me: Viewpoint, boom: Vec) -> float:
+    def _max_boom(self, me: Viewpoint, boom: Vec) -> float:
         """Through a portal that tips things over the camera follows closely, or it would be left upside down."""
 
         def tips(opening: Opening) -> bool:
             return opening.tips(me.atlas[opening.exit.zone].shape)
 
         if not me.body.grounded and any(map(tips, me.centre.zone.mouths(me.centre.point))):
-            return min(self._wanted, MIN_ORBIT / 2)
+            return min(self._wanted, MIN_BOOM_METRES / 2)
         passed = trace(me.atlas, me.eye._replace(passed=()), boom * self._wanted).passed
         if passed and tips(passed[0][0]):
             return max(glm.distance(me.eye.point, passed[0][1]) - 0.3, 0)
@@ -81,20 +88,22 @@ def _eased(value: float, wanted: float, time_constants: float) -> float:
     return wanted + (value - wanted) * math.exp(-time_constants)
 
 
-def _threading(opening: Opening, eye: Vec, boom: Vec) -> float:
+def _boom_limit_at_rim(opening: Opening, eye: Vec, boom: Vec) -> float:
     """How long a boom may be near a portal.
 
     Where it passes close by the rim, on either side of the plane, it is drawn in. So the camera slips through the
     opening after the player, instead of jumping from one side of the wall to the other.
     """
-    start, way = opening.local(eye), glm.conjugate(opening.pose.rotation) * boom
+    start, direction = opening.local(eye), glm.conjugate(opening.pose.rotation) * boom
     enter, leave = -math.inf, math.inf
     for axis, half in enumerate((HALF_WIDTH - 0.15, HALF_HEIGHT - 0.15)):
-        slope = way[axis] or 1e-12
+        slope = direction[axis] or 1e-12
         near, far = sorted(((-half - start[axis]) / slope, (half - start[axis]) / slope))
         enter, leave = max(enter, near), min(leave, far)
     if start.z < -1e-6 or enter > leave:
         return math.inf
-    steepness = 2 + 250 * (1 - abs(way.z)) ** 4  # steep along a wall, so that walking past a portal pulls nothing in
-    gaps = ((edge, abs(start.z + way.z * edge)) for edge in (enter, leave) if edge > 0)
-    return min((edge + steepness * max(gap - THREADING_GAP, 0) ** 2 for edge, gap in gaps), default=math.inf)
+    steepness = (
+        2 + 250 * (1 - abs(direction.z)) ** 4
+    )  # steep along a wall, so that walking past a portal pulls nothing in
+    gaps = ((edge, abs(start.z + direction.z * edge)) for edge in (enter, leave) if edge > 0)
+    return min((edge + steepness * max(gap - RIM_GAP_METRES, 0) ** 2 for edge, gap in gaps), default=math.inf)

@@ -14,12 +14,12 @@ from warpgarden_shared.zones.zone import Atlas, Item
 from ..session.interpolation import Motion
 from ..session.session import Session
 from .camera import Camera
-from .map_camera import PlanCamera
+from .map_camera import MapCamera
 
-POINTING_REACH = 80.0  # metres
+PICK_RANGE_METRES = 80.0  # metres
 
 
-class Figure(NamedTuple):
+class SceneAvatar(NamedTuple):
     name: str
     motion: Motion
     own: bool = False  # it has no tag, and fades where a camera comes close
@@ -31,7 +31,7 @@ class Figure(NamedTuple):
         return self.appearance.look if self.appearance else look_of(self.name)
 
 
-class PropShown(NamedTuple):
+class SceneProp(NamedTuple):
     kind: str
     motion: Motion
 
@@ -55,28 +55,29 @@ class ViewCone(NamedTuple):
 class Scene:
     atlas: Atlas
     camera: Camera
-    figures: tuple[Figure, ...] = ()
-    props: Mapping[int, PropShown] = field(default_factory=dict)
+    avatars: tuple[SceneAvatar, ...] = ()
+    props: Mapping[int, SceneProp] = field(default_factory=dict)
     skies: Mapping[str, Sky] = field(default_factory=dict)  # by zone; a clear noon where there is none
     cone: ViewCone | None = None
-    plan: PlanCamera | None = None  # with one, the picture is the 2D view
+    map_camera: MapCamera | None = None  # with one, the picture is the 2D view
     ghost: Ghost | None = None
     hovered: Item | None = None
     selected: tuple[Item, ...] = ()
 
-    def under(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
+    def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """The line to what a pixel shows, in this or another state of the zones."""
-        if self.plan:
-            return self.plan.under(atlas, x, y, size)
+        if self.map_camera:
+            return self.map_camera.pick(atlas, x, y, size)
         return trace(
-            atlas, Trace(atlas[self.camera.zone], self.camera.eye), self.camera.ray(x, y, size) * POINTING_REACH
+            atlas, Trace(atlas[self.camera.zone], self.camera.eye), self.camera.ray(x, y, size) * PICK_RANGE_METRES
         )
 
     @classmethod
-    def watched_by(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
+    def from_session(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
         """What a session holds, apart from its own avatar."""
-        figures = tuple(
-            Figure(name, it.motion, False, it.track.carrying, it.appearance) for name, it in session.players.items()
+        avatars = tuple(
+            SceneAvatar(name, it.motion, False, it.track.carrying, it.appearance)
+            for name, it in session.players.items()
         )
-        props = {id: PropShown(prop.kind, prop.motion) for id, prop in session.props.items()}
-        return cls(atlas, camera, figures, props, {zone: session.replica.skies[zone] for zone in atlas})
+        props = {id: SceneProp(prop.kind, prop.motion) for id, prop in session.props.items()}
+        return cls(atlas, camera, avatars, props, {zone: session.replica.skies[zone] for zone in atlas})

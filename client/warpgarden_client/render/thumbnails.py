@@ -16,55 +16,60 @@ from warpgarden_shared.zones.zone import Item
 
 from ..session.interpolation import Motion
 from .camera import Camera
-from .gl.gpu import clear, picture, solid_drawing
+from .gl.gpu import clear, render_to_image, solid_drawing
 from .gl.instances import instance
-from .lights.daylight import STUDIO
-from .meshes.avatars import Gait
+from .lights.daylight import NEUTRAL_LIGHT
+from .meshes.avatars import Animator
 from .meshes.mesh import kind_mesh, matrix_of, sphere
-from .passes.solids import UNWASHED, Solids
-from .scene import Figure
-from .view_tree import EVERYWHERE
+from .passes.solids import NO_OVERLAY, Solids
+from .scene import SceneAvatar
+from .view_tree import NO_CLIP
 
-FIELD_OF_VIEW = 20.0  # degrees
+FIELD_OF_VIEW_DEGREES = 20.0  # degrees
 
 
-class Studio:
+class Thumbnails:
     def __init__(self, solids: Solids) -> None:
         self._solids = solids
 
-    def portrait(self, kind: Kind, side: int) -> Image.Image:
+    def kind_image(self, kind: Kind, side: int) -> Image.Image:
         """A picture of a kind on a clear background."""
         slopes = kind.snap is not None and all(kind.snap.size)  # it rises away from whoever places it
         item = Item(0, kind.name, "", xyz(ZERO), xyzw(turned(180 * slopes)))
-        return self.still_life(Catalogue([kind]), [item], (side, side))
+        return self.items_image(Catalogue([kind]), [item], (side, side))
 
-    def still_life(self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int]) -> Image.Image:
+    def items_image(self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int]) -> Image.Image:
         """A picture of some items on level ground, on a clear background."""
-        rotation, slope = aimed(149, -21 - 14 * (len(items) > 1)), math.tan(math.radians(FIELD_OF_VIEW / 2))
+        rotation, slope = aimed(149, -21 - 14 * (len(items) > 1)), math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
         corners = np.concatenate([_outline(catalogue[item.kind], item, glm.conjugate(rotation)) for item in items])
         middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
         across, up, near = (corners - middle).T
         back = (near + np.maximum(abs(across) * size[1] / size[0], abs(up)) / slope * 1.06).max()
         eye = rotation * (Vec(*middle) + Vec(0, 0, back))
-        return self._picture(eye, rotation, size, lambda: self._solids.draw_items(catalogue, items))
+        return self._render(eye, rotation, size, lambda: self._solids.draw_items(catalogue, items))
 
-    def avatar(self, look: Look, size: tuple[int, int]) -> Image.Image:
+    def avatar_image(self, look: Look, size: tuple[int, int]) -> Image.Image:
         """A picture of a player who waves."""
-        figure = Figure("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), appearance=Appearance(look, "wave"))
-        pieces, rotation = [(mesh, instance(pose, tint)) for mesh, pose, tint in Gait().limbs(figure)], aimed(165, -6)
-        return self._picture(rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_pieces(pieces))
+        avatar = SceneAvatar("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), appearance=Appearance(look, "wave"))
+        instances, rotation = (
+            [(mesh, instance(pose, tint)) for mesh, pose, tint in Animator().posed_meshes(avatar)],
+            aimed(165, -6),
+        )
+        return self._render(
+            rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_instances(instances)
+        )
 
-    def _picture(self, eye: Vec, rotation: Quat, size: tuple[int, int], subject: Callable[[], None]) -> Image.Image:
+    def _render(self, eye: Vec, rotation: Quat, size: tuple[int, int], subject: Callable[[], None]) -> Image.Image:
         def draw() -> None:
             with solid_drawing():
                 clear(size)
-                camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW)
-                lens = camera.lens(size[0] / size[1], EVERYWHERE.numbers())
-                self._solids.plain.use(**lens, **STUDIO._asdict(), **UNWASHED, curvature=0)
+                camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW_DEGREES)
+                camera_uniforms = camera.uniforms(size[0] / size[1], NO_CLIP.as_vec4())
+                self._solids.plain.use(**camera_uniforms, **NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
                 subject()
 
         # Smoothed edges come out multiplied by their coverage.
-        return Image.frombytes("RGBa", size, picture(size, draw).tobytes()).convert("RGBA")
+        return Image.frombytes("RGBa", size, render_to_image(size, draw).tobytes()).convert("RGBA")
 
 
 def _outline(kind: Kind, item: Item, view: Quat) -> Floats:

@@ -17,7 +17,7 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 from .camera import Camera
 
 MAX_VIEWS = 24  # through portals, in one picture
-CLIP_GAP = 0.001  # metres before its exit at which a view starts, so that no edge of the exit's wall shows
+CLIP_GAP_METRES = 0.001  # metres before its exit at which a view starts, so that no edge of the exit's wall shows
 
 
 class Rect(NamedTuple):
@@ -41,24 +41,24 @@ class Plane(NamedTuple):
     def through(cls, point: Vec, normal: Vec) -> "Plane":
         return cls(normal, -glm.dot(point, normal))
 
-    def height(self, point: Vec) -> float:
+    def signed_distance(self, point: Vec) -> float:
         return glm.dot(point, self.normal) + self.offset
 
-    def numbers(self) -> tuple[float, ...]:
+    def as_vec4(self) -> tuple[float, ...]:
         return (*self.normal, self.offset)
 
 
-EVERYWHERE = Plane(Vec(), 1.0)
+NO_CLIP = Plane(Vec(), 1.0)
 
 
 @dataclass(eq=False)
-class View:
+class RenderView:
     zone: Zone
     camera: Camera
     aspect: float
     rect: Rect = field(default_factory=Rect)
     path: tuple[Opening, ...] = ()  # the portals that it is seen through
-    portals: dict[Opening, "View | None"] = field(default_factory=dict)  # those in sight, and what each shows
+    portals: dict[Opening, "RenderView | None"] = field(default_factory=dict)  # those in sight, and what each shows
 
     @property
     def via(self) -> Opening | None:
@@ -72,23 +72,23 @@ class View:
     def clip(self) -> Plane:
         """Keeps out whatever is behind the exit."""
         if self.via is None:
-            return EVERYWHERE
+            return NO_CLIP
         normal = Vec(*self.via.exit.normal)
-        return Plane.through(self.via.exit_pose.position + normal * CLIP_GAP, normal)
+        return Plane.through(self.via.exit_pose.position + normal * CLIP_GAP_METRES, normal)
 
     @cached_property
-    def bounds(self) -> list[Plane]:
+    def frustum(self) -> list[Plane]:
         """The planes that enclose what it can show: left, right, bottom, top and its clip."""
         camera, (left, bottom, right, top) = self.camera, self.rect
         x, y = self._spread
         normals = (Vec(1, 0, left * x), Vec(-1, 0, -right * x), Vec(0, 1, bottom * y), Vec(0, -1, -top * y))
         return [*(Plane.through(camera.eye, camera.rotation * glm.normalize(it)) for it in normals), self.clip]
 
-    def tree(self) -> Iterator["View"]:
+    def walk(self) -> Iterator["RenderView"]:
         """This view, and all that are seen through it."""
         yield self
         for view in filter(None, self.portals.values()):
-            yield from view.tree()
+            yield from view.walk()
 
     def rect_of(self, opening: Opening) -> Rect | None:
         """The part of this view that a portal may cover."""
@@ -99,8 +99,8 @@ class View:
         outline = [opening.point(Vec(x * HALF_WIDTH, y * HALF_HEIGHT, 0)) for x, y in signs]
         if self.via is None and all(map(self._under_horizon, outline)):
             return None
-        for plane in self.bounds:
-            outline = _cut(outline, plane)
+        for plane in self.frustum:
+            outline = _clip_polygon(outline, plane)
         if not outline:
             return None
         x, y = self._spread
@@ -121,32 +121,32 @@ class View:
         return hit is not None and hit.distance < distance - 0.5
 
 
-def plan(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS) -> View:
+def build_view_tree(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS) -> RenderView:
     """The camera's own view, with those through portals under it."""
-    root = View(atlas[camera.zone], camera, aspect)
-    waiting: list[tuple[float, int, View, Opening, Rect]] = []
+    root = RenderView(atlas[camera.zone], camera, aspect)
+    queue: list[tuple[float, int, RenderView, Opening, Rect]] = []
     order = count()
 
-    def look_around(view: View) -> None:
+    def queue_portals(view: RenderView) -> None:
         for opening in view.zone.openings:
             if rect := view.rect_of(opening):
                 view.portals[opening] = None
                 if opening.is_open and view.depth < depth:
-                    heapq.heappush(waiting, (-rect.area, next(order), view, opening, rect))
+                    heapq.heappush(queue, (-rect.area, next(order), view, opening, rect))
 
-    look_around(root)
+    queue_portals(root)
     for _ in range(budget):
-        if not waiting:
+        if not queue:
             break
-        _, _, parent, opening, rect = heapq.heappop(waiting)
+        _, _, parent, opening, rect = heapq.heappop(queue)
         far = atlas[opening.exit.zone]
-        view = View(far, _beyond(parent.camera, opening, far), aspect, rect, (*parent.path, opening))
+        view = RenderView(far, _camera_through(parent.camera, opening, far), aspect, rect, (*parent.path, opening))
         parent.portals[opening] = view
-        look_around(view)
+        queue_portals(view)
     return root
 
 
-def _beyond(camera: Camera, opening: Opening, far: Zone) -> Camera:
+def _camera_through(camera: Camera, opening: Opening, far: Zone) -> Camera:
     """The camera behind the exit that sees what this one sees through a portal."""
     # Its sky is that of the nearest point of the opening, which is where it will be if it goes through.
     nearest = opening.nearest(camera.eye)
@@ -155,14 +155,14 @@ def _beyond(camera: Camera, opening: Opening, far: Zone) -> Camera:
     return replace(camera, zone=far.name, eye=eye, rotation=rotation, frame=frame, anchor=opening.warp.point(nearest))
 
 
-def _cut(outline: list[Vec], plane: Plane) -> list[Vec]:
+def _clip_polygon(outline: list[Vec], plane: Plane) -> list[Vec]:
     """The part of a convex polygon that a plane keeps."""
-    heights = [plane.height(corner) for corner in outline]
+    distances = [plane.signed_distance(corner) for corner in outline]
     kept = []
-    for index, (corner, height) in enumerate(zip(outline, heights, strict=True)):
-        earlier = heights[index - 1]
-        if (earlier >= 0) != (height >= 0):
-            kept.append(glm.mix(outline[index - 1], corner, earlier / (earlier - height)))
-        if height >= 0:
+    for index, (corner, distance) in enumerate(zip(outline, distances, strict=True)):
+        earlier = distances[index - 1]
+        if (earlier >= 0) != (distance >= 0):
+            kept.append(glm.mix(outline[index - 1], corner, earlier / (earlier - distance)))
+        if distance >= 0:
             kept.append(corner)
     return kept

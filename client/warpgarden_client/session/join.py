@@ -18,7 +18,7 @@ class OwnWorld(NamedTuple):
     name: str | None = None  # for one that is yet to be made
 
 
-class Elsewhere(NamedTuple):
+class RemoteWorld(NamedTuple):
     address: str
     moved: bool = False
 
@@ -32,23 +32,23 @@ class Hosted(NamedTuple):
 Host = Callable[[OwnWorld, str], AbstractAsyncContextManager[Hosted]]
 
 
-class Journey:
+class JoinAttempt:
     """It runs on the session's thread, so the window stays alive meanwhile. Closing the thread ends all of it."""
 
-    def __init__(self, goal: OwnWorld | Elsewhere, name: str, look: Look, host: Host) -> None:
-        self.goal = goal
+    def __init__(self, destination: OwnWorld | RemoteWorld, name: str, look: Look, host: Host) -> None:
+        self.destination = destination
         self.progress = ""
         self.for_friends: list[str] = []
-        self.thread = SessionThread(self._travel(name, look, host))
+        self.thread = SessionThread(self._join(name, look, host))
 
     @asynccontextmanager
-    async def _travel(self, name: str, look: Look, host: Host) -> AsyncIterator[Session]:
+    async def _join(self, name: str, look: Look, host: Host) -> AsyncIterator[Session]:
         async with AsyncExitStack() as stack:
-            if isinstance(self.goal, OwnWorld):
-                self.progress = f"Starting {self.goal.folder.name}"
-                address, self.for_friends = await stack.enter_async_context(host(self.goal, name))
+            if isinstance(self.destination, OwnWorld):
+                self.progress = f"Starting {self.destination.folder.name}"
+                address, self.for_friends = await stack.enter_async_context(host(self.destination, name))
                 moved = True  # the address came from the world's own folder
             else:
-                address, moved = self.goal
+                address, moved = self.destination
             self.progress = f"Joining {address} as {name}"
             yield await stack.enter_async_context(connect(address, name=name, moved=moved, look=look))

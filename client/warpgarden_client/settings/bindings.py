@@ -40,7 +40,7 @@ ACTIONS = {
         menu=("Menu", "ESCAPE"),
         help=("List the keys", "F1"),
         screenshot=("Screenshot", "F2"),
-        figures=("Frame time, ping", "F3"),
+        avatars=("Frame time, ping", "F3"),
         camera=("Camera", "F5"),
         full_screen=("Full screen", "F11"),
     ),
@@ -114,7 +114,7 @@ class Bindings:
         key = next(iter(self._keys[action]), "none")
         return _LABELS.get(key) or key.replace("_", " ").capitalize()
 
-    def filled(self, text: str) -> str:
+    def format_keys(self, text: str) -> str:
         """A text whose {action}s are replaced by their keys."""
         labels = {name: self.label(name) for name in ACTIONS if f"{{{name}}}" in text}
         return text.format(**labels, walk=" ".join(map(self.label, ("forward", "left", "back", "right"))))

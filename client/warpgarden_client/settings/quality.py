@@ -11,11 +11,11 @@ class Quality(NamedTuple):
     samples: int  # for each pixel of a window, which smooth its edges
     shadow_views: int  # that get a shadow map, largest first
     shadow_texels: int  # along its side
-    shadow_reach: float  # metres
+    shadow_metres: float  # metres
     shadow_taps: int  # each way
     lamps: int  # that light one view
-    fine_lamps: bool  # whether they light each pixel, or only each vertex
-    grass_reach: float
+    per_pixel_lamps: bool  # whether they light each pixel, or only each vertex
+    grass_metres: float
     drops: int
 
 

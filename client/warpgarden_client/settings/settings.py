@@ -24,22 +24,22 @@ from .quality import Preset
 _ALIASES = {"RETURN": "ENTER", "ESC": "ESCAPE", "SHIFT": "LSHIFT", "CTRL": "LCTRL", "ALT": "LALT", "/": "SLASH"}
 
 
-class OwnPanorama(ConfigModel):
+class PanoramaSetting(ConfigModel):
     file: str
     exposure: Annotated[float, Field(strict=True, gt=0, le=100)] = 1.0
 
 
-_Panorama = Annotated[OwnPanorama | None, BeforeValidator(lambda it: it if isinstance(it, dict) else {"file": it})]
+_Panorama = Annotated[PanoramaSetting | None, BeforeValidator(lambda it: it if isinstance(it, dict) else {"file": it})]
 
 
-class OwnSky(ConfigModel):
+class SkySettings(ConfigModel):
     clear_day: _Panorama = None
     clear_night: _Panorama = None
     cloudy_day: _Panorama = None
     cloudy_night: _Panorama = None
 
 
-class OwnCone(Cone):
+class ConeSettings(Cone):
     rays: Rays | None = None  # one a degree
 
 
@@ -71,10 +71,10 @@ class Settings(ConfigModel):
     interface_scale: Annotated[float, Field(strict=True, ge=0.5, le=2)] = 1.0
     reduced_motion: StrictBool = False
     volume: Annotated[float, Field(strict=True, ge=0, le=1)] = 0.7
-    cone: OwnCone = OwnCone()
+    cone: ConeSettings = ConeSettings()
     minimap: StrictBool = True
     quality: Preset = "auto"
-    sky: OwnSky = OwnSky()
+    sky: SkySettings = SkySettings()
     portal_depth: Annotated[int, Field(strict=True, ge=1, le=16)] = 7  # portals seen within portals
     hints_done: tuple[str, ...] = ()
     recent_servers: tuple[str, ...] = ()
@@ -89,7 +89,7 @@ class Preferences:
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.keys = settings, Bindings(settings.keys)
-        self.trouble: str | None = None  # why the latest change could not be written
+        self.save_error: str | None = None  # why the latest change could not be written
 
     def change(self, **changes: object) -> None:
         self.settings = Settings.model_validate(self.settings.model_dump(exclude_none=True) | changes)
@@ -97,12 +97,12 @@ class Preferences:
         values = self.settings.model_dump(mode="json", include=set(changes), exclude_none=True)
         try:
             # Read afresh, so that comments and another window's changes stay.
-            with _about_the_file():
-                document = tomlkit.parse(_text())
+            with _file_errors_as_refusals():
+                document = tomlkit.parse(_read_text())
             document.update(values)
             write_whole(settings_path(), tomlkit.dumps(document).encode())
         except (Refused, OSError) as error:
-            self.trouble = f"That is not kept for next time. {error}"
+            self.save_error = f"That is not kept for next time. {error}"
 
 
 def settings_path() -> Path:
@@ -110,16 +110,16 @@ def settings_path() -> Path:
 
 
 def read_settings() -> Settings:
-    with _about_the_file():
-        return Settings.model_validate(tomllib.loads(_text()))
+    with _file_errors_as_refusals():
+        return Settings.model_validate(tomllib.loads(_read_text()))
 
 
-def _text() -> str:
+def _read_text() -> str:
     return settings_path().read_text(encoding="utf-8-sig") if settings_path().exists() else ""
 
 
 @contextmanager
-def _about_the_file() -> Iterator[None]:
+def _file_errors_as_refusals() -> Iterator[None]:
     path = settings_path()
     try:
         yield

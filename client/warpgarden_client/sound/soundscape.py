@@ -11,43 +11,43 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..render.meshes.avatars import strides_per_second
 from ..render.scene import Scene
-from .hearing import Ears, heard, openings_to, toward
+from .spatialization import StereoGain, openings_to, pan, spatialize
 
-IN_THE_HEAD = Ears(0.7, 0.7)
-QUIETEST = 0.03
-MAX_STEPPERS = 4  # the nearest; a crowd would be a roar
+CENTRED = StereoGain(0.7, 0.7)
+MIN_GAIN = 0.03
+MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
 
 
 class Sound(NamedTuple):
     name: str
-    ears: Ears
+    gains: StereoGain
 
 
 class Soundscape:
     def __init__(self) -> None:
         self._before: Scene | None = None
         self._warps = 0
-        self._paces: dict[str, float] = {}  # how far each figure is to its next footfall, from 0 to 1
+        self._step_phases: dict[str, float] = {}  # how far each figure is to its next footfall, from 0 to 1
 
-    def follow(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], Ears]:
+    def update(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], StereoGain]:
         """The sounds that start now, and how loud the rain is."""
         before, self._before = self._before, scene
         placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
-        sounds = [Sound(name, heard(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
+        sounds = [Sound(name, spatialize(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
         if before and warps != self._warps:
-            sounds.append(Sound("warp", IN_THE_HEAD))
+            sounds.append(Sound("warp", CENTRED))
         self._warps = warps
-        sounds += [_voice(scene, line) for line in said if line.name][:1]
-        return [sound for sound in sounds if max(sound.ears) > QUIETEST], _rain(scene)
+        sounds += [_chat_sound(scene, line) for line in said if line.name][:1]
+        return [sound for sound in sounds if max(sound.gains) > MIN_GAIN], _rain(scene)
 
     def _steps(self, scene: Scene, seconds: float) -> Iterator[tuple[str, str, Vec]]:
-        walkers = [it for it in scene.figures if it.motion.grounded and glm.length2(it.motion.velocity) > 0.25]
+        walkers = [it for it in scene.avatars if it.motion.grounded and glm.length2(it.motion.velocity) > 0.25]
         walkers.sort(key=lambda it: (not it.own, glm.distance(it.motion.pose.position, scene.camera.eye)))
-        before, self._paces = self._paces, {}
-        for name, (zone, (centre, _), velocity, _), *_ in walkers[:MAX_STEPPERS]:
-            pace = before.get(name, 0.7) + 2 * strides_per_second(glm.length(velocity)) * seconds
-            self._paces[name] = pace % 1
-            if pace >= 1 and zone in scene.atlas:
+        before, self._step_phases = self._step_phases, {}
+        for name, (zone, (centre, _), velocity, _), *_ in walkers[:MAX_FOOTSTEP_SOURCES]:
+            phase = before.get(name, 0.7) + 2 * strides_per_second(glm.length(velocity)) * seconds
+            self._step_phases[name] = phase % 1
+            if phase >= 1 and zone in scene.atlas:
                 yield "step_grass" if scene.atlas[zone].shape.curvature else "step_floor", zone, centre
 
 
@@ -67,23 +67,27 @@ def _zone_changes(was: Zone, zone: Zone) -> Iterator[tuple[str, Vec]]:
             yield change[0], Vec(*change[1].position)
 
 
-def _voice(scene: Scene, line: Chat) -> Sound:
+def _chat_sound(scene: Scene, line: Chat) -> Sound:
     """Chat reaches everyone, so it never fades out. It comes from the speaker's side if they are about."""
-    speaker = next((it.motion for it in scene.figures if it.name == line.name), None)
-    ears = heard(scene.atlas, scene.camera, speaker.zone, speaker.pose.position) if speaker and not line.to else Ears()
+    speaker = next((it.motion for it in scene.avatars if it.name == line.name), None)
+    gains = (
+        spatialize(scene.atlas, scene.camera, speaker.zone, speaker.pose.position)
+        if speaker and not line.to
+        else StereoGain()
+    )
     return Sound(
-        "whisper" if line.to else "chat", Ears(*(ear / sum(ears) for ear in ears)) if sum(ears) else IN_THE_HEAD
+        "whisper" if line.to else "chat", StereoGain(*(gain / sum(gains) for gain in gains)) if sum(gains) else CENTRED
     )
 
 
-def _rain(scene: Scene) -> Ears:
-    camera, ways = scene.camera, [Ears()]
+def _rain(scene: Scene) -> StereoGain:
+    camera, routes = scene.camera, [StereoGain()]
     for name, sky in scene.skies.items():
         if not sky.rain or not (zone := scene.atlas[name]).shape.curvature:
             continue
         if name == camera.zone:
             gain = sky.rain * (0.35 if zone.ray(camera.eye, zone.shape.up(camera.eye), 8) else 0.7)  # under a roof
-            ways.append(Ears(gain, gain))
+            routes.append(StereoGain(gain, gain))
         for _, mouth, muffling in openings_to(scene.atlas, camera, name):
-            ways.append(toward(camera, mouth, 2 * glm.distance(camera.eye, mouth), 0.6 * sky.rain * muffling))
-    return max(ways, key=sum)
+            routes.append(pan(camera, mouth, 2 * glm.distance(camera.eye, mouth), 0.6 * sky.rain * muffling))
+    return max(routes, key=sum)

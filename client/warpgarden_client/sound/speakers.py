@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 import warpgarden_assets
 
-from .hearing import Ears
 from .soundscape import Sound
+from .spatialization import StereoGain
 
 
 @contextmanager
-def _unheard_complaints() -> Iterator[None]:
+def _silenced_stderr() -> Iterator[None]:
     """pyglet opens the device as it is imported. Where there is none, ALSA prints a page about that."""
     kept = os.dup(2)
     with Path(os.devnull).open("w") as nowhere:
@@ -31,7 +31,7 @@ def _unheard_complaints() -> Iterator[None]:
         os.close(kept)
 
 
-with _unheard_complaints():
+with _silenced_stderr():
     from pyglet import media
     from pyglet.media.codecs.base import AudioFormat, StaticMemorySource
     from pyglet.media.drivers.silent.adaptation import SilentDriver
@@ -53,7 +53,7 @@ class Speakers:
         self._voices: list[media.Player] = []
         self._rain: list[media.Player] = []  # a loop for each ear
 
-    def play(self, sounds: Iterable[Sound], rain: Ears) -> None:
+    def play(self, sounds: Iterable[Sound], rain: StereoGain) -> None:
         if not self.works:
             return
         try:
@@ -67,26 +67,29 @@ class Speakers:
         for voice in [voice for voice in self._voices if voice.source is None]:
             self._voices.remove(voice)
             voice.delete()
-        for name, ears in sounds:
+        for name, gains in sounds:
             if self.volume and len(self._voices) < MAX_VOICES:
                 pitch = random.uniform(0.88, 1.12) if name.startswith("step") else 1.0  # so that no two are alike
-                self._voices.append(_playing(name, Ears(*(ear * self.volume for ear in ears)), pitch))
+                self._voices.append(_start_player(name, StereoGain(*(gain * self.volume for gain in gains)), pitch))
 
-    def _set_rain(self, ears: Ears) -> None:
-        volumes = [round(ear * self.volume, 2) for ear in ears]
+    def _set_rain(self, gains: StereoGain) -> None:
+        volumes = [round(gain * self.volume, 2) for gain in gains]
         if not any(volumes):
             while self._rain:
                 self._rain.pop().delete()
             return
-        self._rain = self._rain or [_playing("rain", Ears(1, 0), 1.0, 0), _playing("rain", Ears(0, 1), 0.93, 0)]
+        self._rain = self._rain or [
+            _start_player("rain", StereoGain(1, 0), 1.0, 0),
+            _start_player("rain", StereoGain(0, 1), 0.93, 0),
+        ]
         for player, volume in zip(self._rain, volumes, strict=True):
             if player.volume != volume:
                 player.volume, player.loop = volume, True
 
 
-def _playing(name: str, ears: Ears, pitch: float, volume: float = 1.0) -> media.Player:
-    samples, rate = _recording(name)
-    stereo = np.outer(samples[np.arange(0, len(samples) - 1, pitch).astype(int)], ears).astype("<i2")
+def _start_player(name: str, gains: StereoGain, pitch: float, volume: float = 1.0) -> media.Player:
+    samples, rate = _load_samples(name)
+    stereo = np.outer(samples[np.arange(0, len(samples) - 1, pitch).astype(int)], gains).astype("<i2")
     player = media.Player()
     player.queue(_Clip(stereo.tobytes(), AudioFormat(2, 16, rate)))
     player.volume = volume
@@ -95,6 +98,6 @@ def _playing(name: str, ears: Ears, pitch: float, volume: float = 1.0) -> media.
 
 
 @cache
-def _recording(name: str) -> tuple[NDArray[np.int16], int]:
+def _load_samples(name: str) -> tuple[NDArray[np.int16], int]:
     with wave.open(str(warpgarden_assets.SOUNDS / f"{name}.wav")) as file:
         return np.frombuffer(file.readframes(file.getnframes()), "<i2"), file.getframerate()

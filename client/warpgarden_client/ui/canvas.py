@@ -17,11 +17,11 @@ from pyglet.window import BaseWindow
 from . import typeface
 from .theme import PAPER, Colour
 
-Part = TypeVar("Part", Label, RoundedRectangle, Sprite)
+Drawable = TypeVar("Drawable", Label, RoundedRectangle, Sprite)
 Painter = Callable[[tuple[int, int]], Image.Image]  # given a size in pixels; it returns the same picture each time
 
 PADDING = (10, 4)
-SMALLEST = (480, 360)
+MIN_WINDOW_SIZE = (480, 360)
 _UNDER, _BACK, _FRONT = range(3)
 
 
@@ -45,7 +45,7 @@ class Area(NamedTuple):
     def middle(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
 
-    def holds(self, x: float, y: float) -> bool:
+    def contains(self, x: float, y: float) -> bool:
         return self.x <= x <= self.right and self.y <= y <= self.top
 
     def grown(self, by: float) -> "Area":
@@ -60,8 +60,8 @@ class Canvas:
         self._window = window
         self._batch, self._group = Batch(), cache(Group)
         self._layer = 0
-        self._kept: dict[Hashable, list[Any]] = {}
-        self._used: dict[Hashable, list[Any]] = {}
+        self._previous_frame: dict[Hashable, list[Any]] = {}
+        self._this_frame: dict[Hashable, list[Any]] = {}
 
     @property
     def size(self) -> tuple[int, int]:
@@ -71,25 +71,27 @@ class Canvas:
         """Grow with the screen's density or the window, but never leave less room than the screens need."""
         width, height = self.pixels = pixels
         natural = max(min(width / 1440, height / 810) * 4 // 1 / 4, density, 1)
-        self.scale = max(min(natural * wanted, width / SMALLEST[0], height / SMALLEST[1]) * 20 // 1 / 20, 0.5)
+        self.scale = max(
+            min(natural * wanted, width / MIN_WINDOW_SIZE[0], height / MIN_WINDOW_SIZE[1]) * 20 // 1 / 20, 0.5
+        )
 
     def raise_layer(self) -> None:
         """What is declared from now on covers what has been."""
         self._layer += 3
 
-    def plate(self, area: Area, colour: Colour, *, under: bool = False, over: bool = False, radius: float = 9) -> None:
+    def rect(self, area: Area, colour: Colour, *, under: bool = False, over: bool = False, radius: float = 9) -> None:
         x, y, width, height = (round(it * self.scale) for it in area)
         order = self._layer + (_UNDER if under else _FRONT if over else _BACK)
         corner = min(radius * self.scale, min(width, height) / 2 - 0.1)
         group, batch = self._group(order), self._batch
-        plate = self._part(
+        background = self._reuse_or_make(
             (width, height, corner, order),
             lambda: RoundedRectangle(x, y, width, height, max(corner, 0.1), 6, colour, batch=batch, group=group),
         )
-        if plate.position != (x, y):
-            plate.position = (x, y)
-        if plate.color != colour:
-            plate.color = colour
+        if background.position != (x, y):
+            background.position = (x, y)
+        if background.color != colour:
+            background.color = colour
 
     def picture(self, paint: Painter, area: Area) -> None:
         x, y, width, height = (round(it * self.scale) for it in area)
@@ -99,7 +101,7 @@ class Canvas:
             pixels = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
             return Sprite(ImageData(*image.size, "RGBA", pixels), batch=self._batch, group=self._group(order))
 
-        if (sprite := self._part((_Same(image), order), make)).position != (x, y, 0):
+        if (sprite := self._reuse_or_make((_IdentityKey(image), order), make)).position != (x, y, 0):
             sprite.position = (x, y, 0)
 
     def text(
@@ -108,14 +110,14 @@ class Canvas:
         x: float,
         y: float,
         *,
-        across: float = 0.0,
-        above: float = 0.0,
+        anchor_x: float = 0.0,
+        anchor_y: float = 0.0,
         size: int = 11,
         width: float = 2000,
         ink: Colour = PAPER,
-        plate: Colour | None = None,
-        inside: bool = False,
-        highest: float | None = None,
+        background: Colour | None = None,
+        keep_on_screen: bool = False,
+        max_top: float | None = None,
         over: Sequence[Area] = (),
     ) -> Area:
         """Plain text that wraps at `width`, with (x, y) that share of the way across it and up it.
@@ -133,49 +135,54 @@ class Canvas:
             looks: dict[str, Any] = {"font_name": typeface.FONTS, "font_size": size * scale, "color": ink}
             return Label(typeface.breakable(text), width=wrap, anchor_y="bottom", **looks, **options)
 
-        label = self._part((text, size * scale, wrap, ink, order), make)
-        wide, tall = label.content_width / scale + 2 * PADDING[0], label.content_height / scale + 2 * PADDING[1]
-        area = Area(x - wide * across, y - tall * above, wide, tall)
-        if inside:
-            area = area._replace(x=min(max(area.x, 0), self.size[0] - wide))
+        label = self._reuse_or_make((text, size * scale, wrap, ink, order), make)
+        box_width, box_height = (
+            label.content_width / scale + 2 * PADDING[0],
+            label.content_height / scale + 2 * PADDING[1],
+        )
+        area = Area(x - box_width * anchor_x, y - box_height * anchor_y, box_width, box_height)
+        if keep_on_screen:
+            area = area._replace(x=min(max(area.x, 0), self.size[0] - box_width))
         for other in sorted(over, key=lambda it: it.y):
             if other.x < area.right and area.x < other.right and other.y < area.top and area.y < other.top:
                 area = area._replace(y=other.top + 2)
-        shows = highest is None or area.top <= highest
+        shows = max_top is None or area.top <= max_top
         position = (round((area.x + PADDING[0]) * scale), round((area.y + PADDING[1]) * scale) if shows else -9999, 0)
         if label.position != position:
             label.position = position
-        if plate and shows:
-            self.plate(area, plate)
+        if background and shows:
+            self.rect(area, background)
         return area
 
-    def line(self, text: str, area: Area, *, across: float = 0.0, size: int = 11, ink: Colour = PAPER) -> None:
+    def line(self, text: str, area: Area, *, anchor_x: float = 0.0, size: int = 11, ink: Colour = PAPER) -> None:
         """One line of text in an area, cut short if it does not fit."""
         fitting = typeface.clipped(text, size * self.scale, (area.width - PADDING[0]) * self.scale)
-        self.text(fitting, area.x + area.width * across, area.middle[1], across=across, above=0.5, size=size, ink=ink)
+        self.text(
+            fitting, area.x + area.width * anchor_x, area.middle[1], anchor_x=anchor_x, anchor_y=0.5, size=size, ink=ink
+        )
 
     def width_of(self, text: str, size: int = 11) -> float:
         return typeface.offsets(text, size * self.scale)[-1] / self.scale + 2 * PADDING[0]
 
     def draw(self) -> None:
         """Draw what has been declared since the last time."""
-        for parts in self._kept.values():
-            for part in parts:
-                part.delete()
-        self._kept, self._used, self._layer = self._used, {}, 0
+        for drawables in self._previous_frame.values():
+            for drawable in drawables:
+                drawable.delete()
+        self._previous_frame, self._this_frame, self._layer = self._this_frame, {}, 0
         gl.glViewport(0, 0, *self.pixels)
         projection = Mat4.orthogonal_projection(0, self.pixels[0], 0, self.pixels[1], -1, 1)
         if self._window.projection != projection:
             self._window.projection = projection
         self._batch.draw()
 
-    def _part(self, key: Hashable, make: Callable[[], Part]) -> Part:
-        part = spare.pop(0) if (spare := self._kept.get(key)) else make()
-        self._used.setdefault(key, []).append(part)
-        return cast(Part, part)
+    def _reuse_or_make(self, key: Hashable, make: Callable[[], Drawable]) -> Drawable:
+        drawable = spare.pop(0) if (spare := self._previous_frame.get(key)) else make()
+        self._this_frame.setdefault(key, []).append(drawable)
+        return cast(Drawable, drawable)
 
 
-class _Same:
+class _IdentityKey:
     """A key that is equal only for the very same picture, and keeps it alive meanwhile."""
 
     def __init__(self, image: Image.Image) -> None:
@@ -185,4 +192,4 @@ class _Same:
         return id(self._image)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other._image is self._image
+        return isinstance(other, _IdentityKey) and other._image is self._image

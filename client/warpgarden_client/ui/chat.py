@@ -7,24 +7,24 @@ from typing import NamedTuple
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.text import MAX_LINE_LENGTH
 
-from .board import Board
 from .canvas import Area
 from .completion import Suggestion, Vocabulary, suggestions
+from .gui import Gui
 from .text_input import TextInput
 from .theme import ALARM, BACKDROP, GOLD, LILAC, MARGIN, MUTED, PAPER, SHADE, Colour
 
 KEPT_LINES = 500
-SHOWN_LINES, SHOWN_WHILE_OPEN = 7, 16
+SHOWN_LINES, SHOWN_LINES_WHILE_OPEN = 7, 16
 SHOWN_SECONDS = 12.0
-BUBBLE_LENGTH = 120
-SUGGESTIONS = 6
+MAX_BUBBLE_CHARACTERS = 120
+MAX_SUGGESTIONS = 6
 WIDTH = 560
 
 
 class _Line(NamedTuple):
     text: str
     ink: Colour
-    plate: Colour
+    background: Colour
     until: float
 
 
@@ -38,7 +38,7 @@ class ChatBox:
         self._sent: deque[str] = deque(maxlen=100)  # the latest first
         self._recalled, self._unsent = -1, ""
         self._offered: list[Suggestion] = []  # while Tab goes through them
-        self._back = 0  # lines that it is scrolled back by
+        self._scrollback = 0  # lines that it is scrolled back by
         self._time = 0.0
 
     @property
@@ -46,7 +46,7 @@ class ChatBox:
         self._bubbles = {name: it for name, it in self._bubbles.items() if self._time < it[1]}
         return {name: text for name, (text, _) in self._bubbles.items()}
 
-    def hear(self, line: Chat) -> None:
+    def receive(self, line: Chat) -> None:
         if line.name is None:
             self.add(line.text)
         elif line.to:
@@ -54,7 +54,7 @@ class ChatBox:
             self._add(f"{who}: {line.text}", LILAC, SHADE)
         else:
             self._add(f"{line.name}: {line.text}", PAPER, SHADE)
-            shown = line.text if len(line.text) <= BUBBLE_LENGTH else line.text[:BUBBLE_LENGTH] + "…"
+            shown = line.text if len(line.text) <= MAX_BUBBLE_CHARACTERS else line.text[:MAX_BUBBLE_CHARACTERS] + "…"
             self._bubbles[line.name] = (shown, self._time + 4 + len(shown) / 15)
 
     def add(self, text: str) -> None:
@@ -66,13 +66,13 @@ class ChatBox:
         self._add(f"! {text}", PAPER, ALARM)
 
     def open(self, text: str = "") -> None:
-        self.draft.become(text)
+        self.draft.set_text(text)
         self.draft.open()
-        self._recalled, self._back = -1, 0
+        self._recalled, self._scrollback = -1, 0
 
     def close(self) -> str:
         """Returns what had been typed."""
-        line, self._back = self.draft.text.strip(), 0
+        line, self._scrollback = self.draft.text.strip(), 0
         self.draft.close(clear=True)
         return line
 
@@ -80,47 +80,52 @@ class ChatBox:
         if not self._sent or self._sent[0] != line:
             self._sent.appendleft(line)
 
-    def recall(self, way: int) -> None:
+    def recall(self, step: int) -> None:
         """Bring back an earlier line that was sent or, with -1, a later one."""
         self._unsent = self.draft.text if self._recalled < 0 else self._unsent
-        self._recalled = min(max(self._recalled + way, -1), len(self._sent) - 1)
-        self.draft.become(self._sent[self._recalled] if self._recalled >= 0 else self._unsent)
+        self._recalled = min(max(self._recalled + step, -1), len(self._sent) - 1)
+        self.draft.set_text(self._sent[self._recalled] if self._recalled >= 0 else self._unsent)
 
     def complete(self) -> None:
         found = self._suggestions()
         if lines := [it.line for it in found]:
             self._offered = found if len(lines) > 1 else []
             at = lines.index(self.draft.text) + 1 if self.draft.text in lines else 0
-            self.draft.become(lines[at % len(lines)])
+            self.draft.set_text(lines[at % len(lines)])
 
     def scroll(self, lines: int) -> None:
-        self._back = min(max(self._back + lines, 0), max(len(self._lines) - 3, 0))
+        self._scrollback = min(max(self._scrollback + lines, 0), max(len(self._lines) - 3, 0))
 
-    def declare(self, board: Board, bottom: float, top: float, seconds: float) -> None:
+    def declare(self, gui: Gui, bottom: float, top: float, seconds: float) -> None:
         self._time += seconds
-        width, y, is_open = min(WIDTH, board.size[0] - 2 * MARGIN), bottom, self.draft.is_open
+        width, y, is_open = min(WIDTH, gui.size[0] - 2 * MARGIN), bottom, self.draft.is_open
         if is_open:
-            board.field(self.draft, Area(MARGIN, y, width, 28), "Say something, or type / for commands")
-            y = self._declare_suggestions(board, y + 32, width)
-            if self._back:
-                y = board.remark(f"↓ {self._back} newer", MARGIN, y, size=9, ink=MUTED).top + 2
-        lines = islice(reversed(self._lines), self._back, None)
+            gui.field(self.draft, Area(MARGIN, y, width, 28), "Say something, or type / for commands")
+            y = self._declare_suggestions(gui, y + 32, width)
+            if self._scrollback:
+                y = gui.caption(f"↓ {self._scrollback} newer", MARGIN, y, size=9, ink=MUTED).top + 2
+        lines = islice(reversed(self._lines), self._scrollback, None)
         due = list(lines if is_open else takewhile(lambda line: self._time < line.until, lines))
-        for count, (text, ink, plate, _) in enumerate(due):
+        for count, (text, ink, background, _) in enumerate(due):
             if y > top:
                 break
-            if count == (SHOWN_WHILE_OPEN if is_open else SHOWN_LINES):
+            if count == (SHOWN_LINES_WHILE_OPEN if is_open else SHOWN_LINES):
                 how = "Page Up or the wheel scrolls" if is_open else "open the chat, and scroll"
-                board.remark(f"↑ {len(due) - count} more: {how}", MARGIN, y, size=9, ink=MUTED, highest=top)
+                gui.caption(f"↑ {len(due) - count} more: {how}", MARGIN, y, size=9, ink=MUTED, max_top=top)
                 break
-            y = board.text(text, MARGIN, y, width=width, ink=ink, plate=plate, highest=top if count else None).top + 2
+            y = (
+                gui.text(
+                    text, MARGIN, y, width=width, ink=ink, background=background, max_top=top if count else None
+                ).top
+                + 2
+            )
 
-    def _declare_suggestions(self, board: Board, y: float, width: float) -> float:
+    def _declare_suggestions(self, gui: Gui, y: float, width: float) -> float:
         found = self._suggestions()
         at = next((at for at, it in enumerate(found) if it.line == self.draft.text), 0)
-        for it in reversed(found[max(at - SUGGESTIONS + 1, 0) :][:SUGGESTIONS]):
-            board.plate(row := Area(MARGIN, y, width, 22), BACKDROP, radius=4)
-            board.line(
+        for it in reversed(found[max(at - MAX_SUGGESTIONS + 1, 0) :][:MAX_SUGGESTIONS]):
+            gui.rect(row := Area(MARGIN, y, width, 22), BACKDROP, radius=4)
+            gui.line(
                 f"› {it.shown}" if it is found[at] else it.shown, row, size=10, ink=GOLD if it is found[at] else MUTED
             )
             y = row.top
@@ -130,6 +135,6 @@ class ChatBox:
         is_cycling = any(it.line == self.draft.text for it in self._offered)
         return self._offered if is_cycling else suggestions(self.draft.text, self.vocabulary)
 
-    def _add(self, text: str, ink: Colour, plate: Colour) -> None:
-        self._lines.append(_Line(text, ink, plate, self._time + SHOWN_SECONDS))
-        self.scroll(bool(self._back))
+    def _add(self, text: str, ink: Colour, background: Colour) -> None:
+        self._lines.append(_Line(text, ink, background, self._time + SHOWN_SECONDS))
+        self.scroll(bool(self._scrollback))

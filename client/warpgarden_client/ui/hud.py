@@ -4,11 +4,11 @@ import math
 
 from warpgarden_shared.gameplay.hide_and_seek import Round
 
-from .board import Board
+from .gui import Gui
 from .theme import ALARM, GOLD, INK, MARGIN, Colour
 
 
-def round_line(game: Round, me: str) -> str:
+def round_status_text(game: Round, me: str) -> str:
     if game.seeker is None:
         return ""
     minutes, seconds = divmod(math.ceil(game.seconds), 60)
@@ -19,20 +19,24 @@ def round_line(game: Round, me: str) -> str:
     )
 
 
-def declare_hud(board: Board, place: str, keys: str, hint: str, seeking: str, figures: str) -> float:
+def declare_hud(gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str) -> float:
     """Returns how far down the left side it reaches."""
-    width, height = board.size
-    corner = board.remark(place, MARGIN, height - MARGIN, above=1, size=13, width=width // 2)
+    width, height = gui.size
+    corner = gui.caption(zone, MARGIN, height - MARGIN, anchor_y=1, size=13, width=width // 2)
     room = width - corner.width - 3 * MARGIN
-    keys = " · ".join(it.replace(" ", "\u00a0") for it in keys.split(" · "))  # so that a key stays with its word
-    line = board.remark(keys, width - MARGIN, height - MARGIN, across=1, above=1, size=10, width=room)
+    key_hints = " · ".join(
+        it.replace(" ", "\u00a0") for it in key_hints.split(" · ")
+    )  # so that a key stays with its word
+    line = gui.caption(key_hints, width - MARGIN, height - MARGIN, anchor_x=1, anchor_y=1, size=10, width=room)
     under = min(corner.y, line.y) - 6
-    board.remark(figures, width - MARGIN, under, across=1, above=1, size=10)
-    if seeking:
-        return board.remark(seeking, width / 2, under, across=0.5, above=1, size=14, width=width, ink=GOLD).y
-    return board.text(hint, MARGIN, under, above=1, size=12, width=min(380, width * 0.6), ink=INK, plate=GOLD).y
+    gui.caption(frame_stats, width - MARGIN, under, anchor_x=1, anchor_y=1, size=10)
+    if round_status:
+        return gui.caption(round_status, width / 2, under, anchor_x=0.5, anchor_y=1, size=14, width=width, ink=GOLD).y
+    return gui.text(hint, MARGIN, under, anchor_y=1, size=12, width=min(380, width * 0.6), ink=INK, background=GOLD).y
 
 
-def declare_banner(board: Board, text: str, plate: Colour = ALARM) -> None:
-    width, height = board.size
-    board.text(text, width / 2, height * 0.7, across=0.5, size=14, width=min(width - 2 * MARGIN, 900), plate=plate)
+def declare_banner(gui: Gui, text: str, background: Colour = ALARM) -> None:
+    width, height = gui.size
+    gui.text(
+        text, width / 2, height * 0.7, anchor_x=0.5, size=14, width=min(width - 2 * MARGIN, 900), background=background
+    )

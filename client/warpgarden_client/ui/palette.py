@@ -9,14 +9,14 @@ from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Kind
 
 from ..settings.bindings import Bindings
-from .board import SWATCH, Board
 from .canvas import Area
+from .gui import SWATCH_SIDE, Gui
 from .text_input import TextInput
 from .theme import GOLD, INK, MARGIN, PAPER
 
-PORTRAIT = 56
-TILE_WIDTH, TILE_HEIGHT, GAP, ARROW = 88, 90, 6, 34
-NARROW, MAX_WIDTH = 760, 1200
+THUMBNAIL_SIDE = 56
+TILE_WIDTH, TILE_HEIGHT, GAP, ARROW_WIDTH = 88, 90, 6, 34
+NARROW_WIDTH, MAX_WIDTH = 760, 1200
 TINTS = ("#fff3dc", "#ef6f61", "#f2994a", "#f2c94c", "#6cbf55", "#3fbfb0", "#56aee8", "#9b7ede", "#ee86ae", "#6b5a52")
 ALL = "all"
 
@@ -25,14 +25,14 @@ class Palette:
     def __init__(
         self,
         kinds: Iterable[Kind],
-        portrait: Callable[[Kind, int], Image.Image],
+        kind_image: Callable[[Kind, int], Image.Image],
         choose: Callable[[Kind], None],
         paint: Callable[[str | None], None],
     ) -> None:
         self.search = TextInput(30)
         self.top = 0
         self._kinds = [kind for kind in kinds if not kind.fixture]
-        self._portrait, self._choose, self._paint = cache(lambda kind, size: portrait(kind, size[0])), choose, paint
+        self._kind_image, self._choose, self._paint = cache(lambda kind, size: kind_image(kind, size[0])), choose, paint
         self._category, self._categories = ALL, [ALL, *dict.fromkeys(kind.category for kind in self._kinds)]
         self._page, self._columns = 0, 9
 
@@ -47,7 +47,7 @@ class Palette:
         self._page = min(self._page, max(len(self.listed) - 1, 0) // self._columns)
         return self.listed[self._page * self._columns :][: self._columns]
 
-    def seek(self) -> None:
+    def start_search(self) -> None:
         """Start a new search."""
         self.search.close(clear=True)
         self.search.open()
@@ -61,52 +61,55 @@ class Palette:
             self._page = place // self._columns
             self._choose(listed[place])
 
-    def declare(self, board: Board, keys: Bindings, chosen: Kind | None, tint: str | None, coins: int | None) -> None:
+    def declare(self, gui: Gui, keys: Bindings, chosen: Kind | None, tint: str | None, coins: int | None) -> None:
         """`coins` is the balance, unless this world has none."""
-        width = board.size[0]
-        self._columns = max((min(width, MAX_WIDTH) - 2 * (ARROW + GAP)) // (TILE_WIDTH + GAP), 1)
+        width = gui.size[0]
+        self._columns = max((min(width, MAX_WIDTH) - 2 * (ARROW_WIDTH + GAP)) // (TILE_WIDTH + GAP), 1)
         row = self._columns * (TILE_WIDTH + GAP) - GAP
         left, right = (width - row) // 2, (width + row) // 2
         for number, kind in enumerate(self.shown):
             tile = Area(left + number * (TILE_WIDTH + GAP), MARGIN, TILE_WIDTH, TILE_HEIGHT)
             key = keys.label(f"kind_{number + 1}") if number < 9 else ""
-            self._declare_tile(board, tile, kind, key, kind is chosen, coins is not None)
+            self._declare_tile(gui, tile, kind, key, kind is chosen, coins is not None)
         if not self.listed:
-            board.remark("No kind has that in its name.", width / 2, MARGIN + 30, across=0.5)
+            gui.caption("No kind has that in its name.", width / 2, MARGIN + 30, anchor_x=0.5)
         if len(self.listed) > self._columns:
-            board.chip("‹", left - GAP, MARGIN + 32, partial(self.turn_page, -1), across=1)
-            board.chip("›", right + GAP, MARGIN + 32, partial(self.turn_page, 1))
+            gui.chip("‹", left - GAP, MARGIN + 32, partial(self.turn_page, -1), anchor_x=1)
+            gui.chip("›", right + GAP, MARGIN + 32, partial(self.turn_page, 1))
 
         x, y = float(left), MARGIN + TILE_HEIGHT + GAP
-        if width < NARROW:  # one button goes through them, so that some of the world is left to see
+        if width < NARROW_WIDTH:  # one button goes through them, so that some of the world is left to see
             after = self._categories[(self._categories.index(self._category) + 1) % len(self._categories)]
-            x = board.chip(f"{self._category} ›", x, y, partial(self._show, after)).right + GAP
-        for category in self._categories * (width >= NARROW):
+            x = gui.chip(f"{self._category} ›", x, y, partial(self._show, after)).right + GAP
+        for category in self._categories * (width >= NARROW_WIDTH):
             x, y = (x, y) if x < right - 70 else (left, y + 30)
             on = category == self._category and not self.search.text
-            x = board.chip(category, x, y, partial(self._show, category), chosen=on).right + GAP
+            x = gui.chip(category, x, y, partial(self._show, category), chosen=on).right + GAP
         x, y = (x, y) if x < right - 110 else (left, y + 30)
-        board.field(self.search, Area(x, y, 104, 24), keys.filled("{search} search"), self.seek)
-        paints = (len(TINTS) + 1) * (SWATCH + 4) - 4
+        gui.field(self.search, Area(x, y, 104, 24), keys.format_keys("{search} search"), self.start_search)
+        paints = (len(TINTS) + 1) * (SWATCH_SIDE + 4) - 4
         y += 30 * (right - x < paints + 230)
         if coins is not None:
-            purse = (right, y - 30) if width < NARROW and right - left < paints + 130 else (right - paints - GAP, y)
-            board.remark(counted(coins, "coin"), *purse, across=1, size=10, ink=GOLD)
-        board.swatches((None, *TINTS), right - paints, y, tint, self._paint)
+            balance_at = (
+                (right, y - 30) if width < NARROW_WIDTH and right - left < paints + 130 else (right - paints - GAP, y)
+            )
+            gui.caption(counted(coins, "coin"), *balance_at, anchor_x=1, size=10, ink=GOLD)
+        gui.swatches((None, *TINTS), right - paints, y, tint, self._paint)
         self.top = round(y) + 26
 
-    def _declare_tile(self, board: Board, tile: Area, kind: Kind, key: str, chosen: bool, priced: bool) -> None:
+    def _declare_tile(self, gui: Gui, tile: Area, kind: Kind, key: str, chosen: bool, priced: bool) -> None:
         if chosen:  # it stands out by its place too
             tile = tile._replace(y=tile.y + 4)
-        board.card(tile, GOLD if chosen else PAPER, partial(self._choose, kind), under=True)
-        board.picture(
-            partial(self._portrait, kind), Area(tile.middle[0] - PORTRAIT / 2, tile.y + 20, PORTRAIT, PORTRAIT)
+        gui.card(tile, GOLD if chosen else PAPER, partial(self._choose, kind), under=True)
+        gui.picture(
+            partial(self._kind_image, kind),
+            Area(tile.middle[0] - THUMBNAIL_SIDE / 2, tile.y + 20, THUMBNAIL_SIDE, THUMBNAIL_SIDE),
         )
-        board.line("• " * chosen + kind.name.replace("_", " "), tile._replace(height=22), across=0.5, size=8, ink=INK)
-        board.text(key, tile.x - 4, tile.top + 1, above=1, size=8, ink=(*INK[:3], 140))
+        gui.line("• " * chosen + kind.name.replace("_", " "), tile._replace(height=22), anchor_x=0.5, size=8, ink=INK)
+        gui.text(key, tile.x - 4, tile.top + 1, anchor_y=1, size=8, ink=(*INK[:3], 140))
         if priced:
-            board.text(
-                f"{kind.price:,}¢", tile.right + 4, tile.top + 1, across=1, above=1, size=8, ink=(140, 90, 10, 255)
+            gui.text(
+                f"{kind.price:,}¢", tile.right + 4, tile.top + 1, anchor_x=1, anchor_y=1, size=8, ink=(140, 90, 10, 255)
             )
 
     def _show(self, category: str) -> None:

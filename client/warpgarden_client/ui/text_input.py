@@ -17,9 +17,9 @@ class TextInput:
     def close(self, *, clear: bool = False) -> None:
         self.is_open = False
         if clear:
-            self.become("")
+            self.set_text("")
 
-    def become(self, text: str) -> None:
+    def set_text(self, text: str) -> None:
         self.text = text[: self._max_length]
         self.caret = len(self.text)
 

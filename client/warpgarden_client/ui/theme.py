@@ -12,7 +12,7 @@ GOLD: Colour = (255, 214, 110, 255)
 LILAC: Colour = (226, 200, 255, 255)
 ALARM: Colour = (190, 48, 48, 235)
 MARGIN = 12  # between widgets, and to the window's edge
-ROW = 32  # the height of a button in a menu
+ROW_HEIGHT = 32  # the height of a button in a menu
 
 
 def rgba(colour: str) -> Colour:

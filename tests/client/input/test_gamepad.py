@@ -4,7 +4,7 @@ import sys
 import pytest
 from pytest import approx
 
-from warpgarden_client.input.move_look import Steering
+from warpgarden_client.input.move_look import MoveLook
 from warpgarden_client.session.controls import Controls
 from warpgarden_client.settings.settings import Preferences, Settings
 
@@ -32,11 +32,11 @@ def pad(context):
 
 def test_the_sticks_walk_and_look_past_a_dead_zone(pad):
     gamepads, sticks, _ = pad
-    steering = Steering(controls := Controls(), Preferences(Settings()))
+    move_look = MoveLook(controls := Controls(), Preferences(Settings()))
     sticks["x"].value = 10
     assert gamepads.walking == (0, 0)
     sticks["x"].value, sticks["y"].value, sticks["rx"].value = 0, -100, 100  # up is negative
-    steering.update(0.1, gamepads.walking, gamepads.looking)
+    move_look.update(0.1, gamepads.walking, gamepads.looking)
     assert controls.command()[:3] == approx((1, 0, -20))
 
 

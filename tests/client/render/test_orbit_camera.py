@@ -5,8 +5,8 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import atlas_of, direction, end, linked, path, planet, room, with_item
-from warpgarden_client.render.camera import NEAR, Camera
-from warpgarden_client.render.orbit_camera import Orbit
+from warpgarden_client.render.camera import NEAR_METRES, Camera
+from warpgarden_client.render.orbit_camera import OrbitCamera
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.portal_gun import shoot
 from warpgarden_shared.geometry import RIGHT, Quat, Vec, xyz
@@ -20,7 +20,7 @@ def viewpoint(zone, body, yaw, pitch):
 
 
 def test_the_near_plane_stays_out_of_walls_and_furniture():
-    random, zone, orbit = Random(1), room(size=(10, 5, 10)), Orbit()
+    random, zone, orbit = Random(1), room(size=(10, 5, 10)), OrbitCamera()
     for kind, position in [("wall", (0, 0, 2)), ("tree", (-3, 0, -2)), ("crate", (2, 0, -2))]:
         zone = with_item(zone, kind, position)
     boxes = [box for item in zone.items.values() for box in zone.boxes(item)]
@@ -29,7 +29,7 @@ def test_the_near_plane_stays_out_of_walls_and_furniture():
         body = path(body, zone, 0.3, forward=1, yaw=random.uniform(-180, 180), jump=random.random() < 0.3)[-1]
         camera = orbit.follow(viewpoint(zone, body, random.uniform(-180, 180), random.uniform(-90, 90)), 1)
         for x, y in product((-1.03, 1.03), (-0.58, 0.58)):
-            corner = camera.eye + camera.rotation * Vec(x, y, -1) * NEAR
+            corner = camera.eye + camera.rotation * Vec(x, y, -1) * NEAR_METRES
             assert abs(corner.x) < 5 and 0 < corner.y < 5 and abs(corner.z) < 5
             assert all(glm.distance(box.closest(corner), corner) > 1e-6 for box in boxes)
 
@@ -38,14 +38,14 @@ def test_the_horizon_is_level_and_the_view_is_alike_all_over_a_planet():
     random, zone = Random(2), planet()
     heights = set()
     for up in [Vec(0, 1, 0), Vec(0, -1, 0), *(direction(random) for _ in range(20))]:
-        camera = Orbit().follow(viewpoint(zone, standing(zone, up * 20), random.uniform(-180, 180), -25), 1)
+        camera = OrbitCamera().follow(viewpoint(zone, standing(zone, up * 20), random.uniform(-180, 180), -25), 1)
         assert glm.dot(camera.rotation * RIGHT, up) == approx(0, abs=1e-9)
         heights.add(round(glm.length(camera.eye), 6))
     assert len(heights) == 1
 
 
 def test_first_person_is_at_the_eye():
-    orbit = Orbit()
+    orbit = OrbitCamera()
     orbit.first_person = True
     assert xyz(orbit.follow(viewpoint(room(), standing(room(), Vec(1, 0, 2)), 40, 10), 0).eye) == approx((1, 1.6, 2))
 
@@ -53,7 +53,7 @@ def test_first_person_is_at_the_eye():
 def test_cursor_rays_and_tags_agree_with_the_matrix_that_gl_gets():
     camera = Camera.looking("lab", Vec(3, 4, 5), Vec(-1, 0, 0), Quat())
     point = camera.eye + camera.ray(200, 600, SIZE) * 7
-    clip = glm.mat4(*camera.lens(1280 / 720, ())["projection"]) * glm.vec4(*(point - camera.eye), 1)
+    clip = glm.mat4(*camera.uniforms(1280 / 720, ())["projection"]) * glm.vec4(*(point - camera.eye), 1)
     assert ((clip.x / clip.w + 1) * 640, (clip.y / clip.w + 1) * 360) == approx((200, 600), abs=0.01)
     assert camera.project(point, SIZE) == approx((200, 600))
     assert camera.project(Vec(-1, 0, 0), SIZE) == approx((640, 360))
@@ -63,14 +63,14 @@ def test_cursor_rays_and_tags_agree_with_the_matrix_that_gl_gets():
 def test_the_camera_is_not_left_upside_down_beyond_a_portal_in_the_floor():
     zone = room()
     atlas = linked(zone, end(zone, (0, 0, 2), (0, 1, 0), (0, 0, -1)), end(zone, (9, 0, 0), (0, 1, 0), (0, 0, -1)))
-    body, orbit = standing(zone, Vec(0, 0, -0.5)), Orbit()
+    body, orbit = standing(zone, Vec(0, 0, -0.5)), OrbitCamera()
     for _ in range(60):
         camera = orbit.follow(Viewpoint(atlas, body, body, 0, 45), 1 / 60)
     assert (camera.rotation * Vec(0, 1, 0)).y > 0.5 and abs(camera.eye.x) < 1
 
 
 def test_a_third_person_shot_lands_under_the_crosshair_and_straight_up_and_down_line_up():
-    zone, orbit = room(), Orbit()
+    zone, orbit = room(), OrbitCamera()
     body = standing(zone, Vec(3, 0, 2))
     for yaw, pitch in [(20, -30), (-70, 10), (0, 90), (0, -90)]:
         camera = orbit.follow(me := viewpoint(zone, body, yaw, pitch), 10)

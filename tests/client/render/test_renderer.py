@@ -9,8 +9,8 @@ from pyglm import glm
 
 from tests.client.pictures import SIZE, differing, looking
 from tests.scenes import SPEEDS, direction, end, linked, planet, room, with_item
-from warpgarden_client.render.orbit_camera import Orbit
-from warpgarden_client.render.scene import Figure, Ghost, PropShown, Scene
+from warpgarden_client.render.orbit_camera import OrbitCamera
+from warpgarden_client.render.scene import Ghost, Scene, SceneAvatar, SceneProp
 from warpgarden_client.session.controls import Controls, Keys
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.session.prediction import Prediction
@@ -36,7 +36,7 @@ def frames_across(draw, atlas, feet, keys, aim, first_person):
     prediction, controls, orbit = (
         Prediction(Own.of(0, 0, standing(atlas[feet[0]], Vec(*feet[1:]))), SPEEDS),
         Controls(),
-        Orbit(),
+        OrbitCamera(),
     )
     orbit.first_person = first_person
     controls.aim(*aim)
@@ -58,7 +58,9 @@ def frames_across(draw, atlas, feet, keys, aim, first_person):
                 frames.append(
                     draw(
                         Scene(
-                            atlas, camera, (Figure("me", me.motion._replace(velocity=ZERO, grounded=True), own=True),)
+                            atlas,
+                            camera,
+                            (SceneAvatar("me", me.motion._replace(velocity=ZERO, grounded=True), own=True),),
                         )
                     )
                 )
@@ -99,7 +101,7 @@ def test_a_portal_shows_exactly_what_a_camera_behind_its_exit_would(draw):
 
 def test_nothing_behind_the_exit_leaks_in(draw):
     cluttered = with_item(with_item(MOON, "wall", (0, 19.9, -1)), "tree", (0.5, 19.8, -2.6))
-    hidden = {1: PropShown("ball", Motion("moon", Pose(Vec(0, 21.6, -0.6), Quat()), ZERO, False))}
+    hidden = {1: SceneProp("ball", Motion("moon", Pose(Vec(0, 21.6, -0.6), Quat()), ZERO, False))}
     camera = looking("lab", (0, 1.6, -4), (0, 1.6, -8))
     bare = draw(Scene(linked(ZONES, NORTH, MOON_WALL), camera))
     assert (
@@ -115,7 +117,7 @@ def test_the_recursion_ends_in_the_portals_colour_and_one_can_see_oneself(draw):
     colour = list(bytes.fromhex(atlas["lab"].openings[0].portal.colour[1:]))
     empty = draw(Scene(atlas, camera), (640, 360))
     assert list(empty[182, 320]) == pytest.approx(colour, abs=8)
-    me = Figure("me", Motion("lab", Pose(Vec(0, 2.3, -7), Quat()), ZERO, True), own=True)
+    me = SceneAvatar("me", Motion("lab", Pose(Vec(0, 2.3, -7), Quat()), ZERO, True), own=True)
     changed = abs(draw(Scene(atlas, camera, (me,)), (640, 360)) - empty).max(axis=2) > 24
     assert 100 < changed.sum() == changed[150:260, 290:350].sum()
 
@@ -123,8 +125,12 @@ def test_the_recursion_ends_in_the_portals_colour_and_one_can_see_oneself(draw):
 @pytest.mark.parametrize("depth", [0.25, 0.1, 0.0])
 def test_what_is_halfway_through_is_drawn_at_both_ends_and_not_behind_its_wall(draw, depth):
     atlas = linked(ZONES, MOON_WALL, NORTH)
-    cube = {1: PropShown("cube", Motion("moon", Pose(Vec(0, 22, 0.2 + depth), Quat()), ZERO, False))}
-    me = (Figure("bob", Motion("moon", Pose(Vec(0, 22, 0.2 + depth), glm.angleAxis(1.57, Vec(1, 0, 0))), ZERO, False)),)
+    cube = {1: SceneProp("cube", Motion("moon", Pose(Vec(0, 22, 0.2 + depth), Quat()), ZERO, False))}
+    me = (
+        SceneAvatar(
+            "bob", Motion("moon", Pose(Vec(0, 22, 0.2 + depth), glm.angleAxis(1.57, Vec(1, 0, 0))), ZERO, False)
+        ),
+    )
 
     def area(camera, **things):
         return differing(draw(Scene(atlas, camera, **things)), draw(Scene(atlas, camera)), 14) * SIZE[0] * SIZE[1]
@@ -136,11 +142,11 @@ def test_what_is_halfway_through_is_drawn_at_both_ends_and_not_behind_its_wall(d
     assert area(looking("lab", (2, 2, -7.996), (0, 2, -7.996)), props=cube) == pytest.approx(
         (0.3 - depth) * 0.6 * metre**2, rel=0.3, abs=40
     )
-    assert area(looking("moon", (0, 22, -3), (0, 22, 0)), figures=me) == 0
+    assert area(looking("moon", (0, 22, -3), (0, 22, 0)), avatars=me) == 0
 
 
-def test_a_ghost_is_lit_the_same_whatever_was_drawn_before(painter):
-    draw, ghost = painter(quality="low"), Ghost("lab", (LAB.items[2],), allowed=True)
+def test_a_ghost_is_lit_the_same_whatever_was_drawn_before(make_draw):
+    draw, ghost = make_draw(quality="low"), Ghost("lab", (LAB.items[2],), allowed=True)
     building = Scene(ZONES, looking("lab", (0, 4, 2), (-4, 2, -4)), ghost=ghost)
     before, afar = draw(building), looking("lab", (0, 1.6, 7), (0, 1.6, -8))
     draw(Scene(linked(ZONES, NORTH, MOON_WALL), afar, skies={"moon": Sky(cloud=1)}))
@@ -152,10 +158,14 @@ def test_culling_changes_no_picture(draw, monkeypatch):
     for _ in range(150):
         moon = with_item(moon, random.choice(["tree", "pine", "lamp", "rock"]), direction(random) * 20)
     atlas = linked(ZONES | {"moon": moon}, MOON_WALL, MOON_GROUND)
-    cameras = [looking("moon", direction(random) * random.uniform(21, 30), direction(random) * 20) for _ in range(25)]
-    cameras += [looking("moon", Vec(0, 22, 3) + direction(random) * 2, (0, 21.5, 0)) for _ in range(10)]
-    culled = [draw(Scene(atlas, camera)) for camera in cameras]
+    camera_control = [
+        looking("moon", direction(random) * random.uniform(21, 30), direction(random) * 20) for _ in range(25)
+    ]
+    camera_control += [looking("moon", Vec(0, 22, 3) + direction(random) * 2, (0, 21.5, 0)) for _ in range(10)]
+    culled = [draw(Scene(atlas, camera)) for camera in camera_control]
     monkeypatch.setattr(
-        "warpgarden_client.render.culling.Spheres._passing", lambda self, tests: np.ones(len(self), bool)
+        "warpgarden_client.render.culling.BoundingSpheres._passing", lambda self, tests: np.ones(len(self), bool)
     )
-    assert all(differing(picture, draw(Scene(atlas, it))) == 0 for picture, it in zip(culled, cameras, strict=True))
+    assert all(
+        differing(picture, draw(Scene(atlas, it))) == 0 for picture, it in zip(culled, camera_control, strict=True)
+    )

@@ -7,19 +7,19 @@ import warpgarden_assets
 from scripts.sounds import sounds
 from tests.worlds import fire_at, teleport
 from warpgarden_client.render.camera import Camera
-from warpgarden_client.render.scene import Figure, Scene
+from warpgarden_client.render.scene import Scene, SceneAvatar
 from warpgarden_client.session.interpolation import Motion
-from warpgarden_client.sound.hearing import Ears, heard
 from warpgarden_client.sound.soundscape import Sound, Soundscape
+from warpgarden_client.sound.spatialization import StereoGain, spatialize
 from warpgarden_shared.geometry import NO_TURN, Pose, Vec
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.zones.climate import Sky
 
-EARS = Camera("lab", Vec(15, 1.6, 0), NO_TURN, NO_TURN, Vec(15, 1.6, 0))  # facing -Z, so +X is on the right
+LISTENER = Camera("lab", Vec(15, 1.6, 0), NO_TURN, NO_TURN, Vec(15, 1.6, 0))  # facing -Z, so +X is on the right
 
 
 def scene_of(session):
-    return Scene(session.replica.atlas, EARS)
+    return Scene(session.replica.atlas, LISTENER)
 
 
 @pytest.fixture
@@ -35,19 +35,22 @@ async def ada(world):
 
 async def test_a_sound_comes_from_its_side_fades_and_comes_through_a_portal(ada):
     atlas = ada.replica.atlas
-    near, far = (heard(atlas, EARS, "lab", Vec(x, 1.6, 0)) for x in (10, -15))
+    near, far = (spatialize(atlas, LISTENER, "lab", Vec(x, 1.6, 0)) for x in (10, -15))
     assert near.left > 2 * near.right and 0 < far.left < near.left / 4
-    through, beyond = heard(atlas, EARS, "moon", Vec(0, 21, -3)), heard(atlas, EARS, "moon", Vec(0, -21, 0))
+    through, beyond = (
+        spatialize(atlas, LISTENER, "moon", Vec(0, 21, -3)),
+        spatialize(atlas, LISTENER, "moon", Vec(0, -21, 0)),
+    )
     assert through.right > 2 * through.left > 0 and sum(beyond) < sum(through) / 20
     await ada.clear_portals()
-    assert sum(heard(ada.replica.atlas, EARS, "moon", Vec(0, 21, -3))) == 0
+    assert sum(spatialize(ada.replica.atlas, LISTENER, "moon", Vec(0, 21, -3))) == 0
 
 
 async def test_each_event_sounds_once(ada):
     soundscape = Soundscape()
 
     def names(*said):
-        return [sound.name for sound in soundscape.follow(scene_of(ada), ada.warps, said, 0.1)[0]]
+        return [sound.name for sound in soundscape.update(scene_of(ada), ada.warps, said, 0.1)[0]]
 
     assert names() == []
     chair = await ada.place("chair", (12, 0, 3))
@@ -55,16 +58,16 @@ async def test_each_event_sounds_once(ada):
     await ada.remove(chair.id)
     await fire_at(ada, 1, (20, 2, 5))
     assert sorted(names(Chat("bob", "hi"), Chat(None, "eve joined."))) == ["chat", "portal", "remove"]
-    walker = Figure("bob", Motion("lab", Pose(Vec(15, 0.9, -3), NO_TURN), Vec(5, 0, 0), True))
-    walking = replace(scene_of(ada), figures=(walker,))
-    assert sum(len(soundscape.follow(walking, 0, [], 0.05)[0]) for _ in range(20)) == 5
+    walker = SceneAvatar("bob", Motion("lab", Pose(Vec(15, 0.9, -3), NO_TURN), Vec(5, 0, 0), True))
+    walking = replace(scene_of(ada), avatars=(walker,))
+    assert sum(len(soundscape.update(walking, 0, [], 0.05)[0]) for _ in range(20)) == 5
 
 
 async def test_rain_is_heard_indoors_only_through_a_portal(ada):
     skies = {"lab": Sky(rain=1), "moon": Sky(rain=1)}
-    _, rain = Soundscape().follow(replace(scene_of(ada), skies=skies), 0, [], 0)
+    _, rain = Soundscape().update(replace(scene_of(ada), skies=skies), 0, [], 0)
     assert rain.right > 2 * rain.left > 0
-    assert sum(Soundscape().follow(replace(scene_of(ada), skies={"lab": Sky(rain=1)}), 0, [], 0)[1]) == 0
+    assert sum(Soundscape().update(replace(scene_of(ada), skies={"lab": Sky(rain=1)}), 0, [], 0)[1]) == 0
 
 
 def test_every_sound_that_the_script_makes_ships():
@@ -78,6 +81,6 @@ def test_sounds_go_through_pyglets_player(context, caplog):
 
     speakers = Speakers()
     speakers.works, speakers.volume = True, 0.01  # with no device, its silent driver takes them
-    speakers.play([Sound(name, Ears(1, 0.5)) for name in sounds()], Ears(1, 1))
-    speakers.play([], Ears())
+    speakers.play([Sound(name, StereoGain(1, 0.5)) for name in sounds()], StereoGain(1, 1))
+    speakers.play([], StereoGain())
     assert speakers.works, caplog.text

@@ -6,7 +6,7 @@ import pytest
 
 from tests.worlds import fire_at, refused
 from warpgarden_client.game.hints import HINTS, Hints
-from warpgarden_client.input.move_look import Steering
+from warpgarden_client.input.move_look import MoveLook
 from warpgarden_client.session.controls import Controls
 from warpgarden_client.settings.bindings import ACTIONS, PRESETS, Bindings
 from warpgarden_client.settings.settings import Preferences, Settings, read_settings
@@ -55,7 +55,7 @@ def test_a_change_keeps_the_rest_of_the_file_and_a_broken_file_is_not_overwritte
     assert (preferences.settings.cone.angle, preferences.keys.action("J", "walking")) == (45, "jump")
     file.write_text("volume = ")
     preferences.change(volume=0.5)
-    assert (preferences.settings.volume, file.read_text()) == (0.5, "volume = ") and "TOML" in preferences.trouble
+    assert (preferences.settings.volume, file.read_text()) == (0.5, "volume = ") and "TOML" in preferences.save_error
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,9 @@ def test_a_wrong_binding_is_named(saves, text, cause):
 
 def test_sensitivity_and_inverted_y_apply_to_the_mouse():
     def turn(**settings):
-        steering = Steering(controls := Controls(), Preferences(Settings(**settings)))
+        move_look = MoveLook(controls := Controls(), Preferences(Settings(**settings)))
         controls.aim(0, 0)
-        steering.move_mouse(100, 100)
+        move_look.move_mouse(100, 100)
         return controls.yaw, controls.pitch
 
     assert (turn(), turn(sensitivity=2.0, invert_y=True)) == ((-15, 15), (-30, -30))
@@ -98,14 +98,14 @@ def test_commands_and_their_words_are_completed(typed, lines):
 
 
 def test_an_entry_edits_at_its_caret_composes_accents_and_keeps_its_length():
-    entry = TextInput(6, "caf!")
-    entry.move(-1)
+    text_input = TextInput(6, "caf!")
+    text_input.move(-1)
     for piece in ("e", "\u0301", "\r", "s and more"):
-        entry.type(piece)
-    assert entry.text == "cafés!"
-    entry.erase(-1)
-    entry.erase(1)
-    assert (entry.text, entry.caret) == ("café", 4)
+        text_input.type(piece)
+    assert text_input.text == "cafés!"
+    text_input.erase(-1)
+    text_input.erase(1)
+    assert (text_input.text, text_input.caret) == ("café", 4)
 
 
 async def test_each_hint_goes_once_it_is_done_and_stays_gone(world):

@@ -15,7 +15,7 @@ from ..meshes.mesh import VERTEX_LAYOUT
 from .instances import INSTANCE_LAYOUT, Instance
 from .program import TEXTURE_UNITS
 
-_SWITCHES = (
+_CAPABILITIES = (
     gl.GL_DEPTH_TEST,
     gl.GL_DEPTH_CLAMP,  # so that neither a portal nor its wall vanishes inside the near plane
     gl.GL_CULL_FACE,
@@ -27,22 +27,22 @@ _SWITCHES = (
 @contextmanager
 def solid_drawing() -> Iterator[None]:
     """Set GL up for 3D, and leave it as pyglet's own drawing expects it."""
-    for switch in _SWITCHES:
-        gl.glEnable(switch)
+    for capability in _CAPABILITIES:
+        gl.glEnable(capability)
     gl.glDisable(gl.GL_BLEND)
     gl.glDepthFunc(gl.GL_LEQUAL)
     yield
-    for switch in (*_SWITCHES, gl.GL_STENCIL_TEST, gl.GL_SCISSOR_TEST):
-        gl.glDisable(switch)
+    for capability in (*_CAPABILITIES, gl.GL_STENCIL_TEST, gl.GL_SCISSOR_TEST):
+        gl.glDisable(capability)
     gl.glBindVertexArray(0)
     gl.glActiveTexture(gl.GL_TEXTURE0)
 
 
 @contextmanager
-def blending(*, adds: bool = False, writes_depth: bool = False) -> Iterator[None]:
+def blending(*, additive: bool = False, writes_depth: bool = False) -> Iterator[None]:
     """With `adds`, a colour is taken as already multiplied by its alpha, so one with none only brightens."""
     gl.glEnable(gl.GL_BLEND)
-    gl.glBlendFunc(gl.GL_ONE if adds else gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+    gl.glBlendFunc(gl.GL_ONE if additive else gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
     gl.glDepthMask(writes_depth)
     yield
     gl.glDepthMask(gl.GL_TRUE)
@@ -87,7 +87,7 @@ class Model:
     """A mesh on the GPU, drawn once for each of its instances."""
 
     def __init__(self, mesh: Floats, instances: Sequence[Instance] = ()) -> None:
-        self._array, self._placed = gl.GLuint(), b""
+        self._array, self._uploaded_instances = gl.GLuint(), b""
         self._buffers = (gl.GLuint * 2)()
         gl.glGenVertexArrays(1, self._array)
         gl.glGenBuffers(2, self._buffers)
@@ -100,17 +100,17 @@ class Model:
                 gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, 0, 4 * sum(layout), 4 * sum(layout[:column]))
                 gl.glVertexAttribDivisor(location, divisor)
                 location += 1
-        self.shape(mesh)
-        self.place(instances)
+        self.set_mesh(mesh)
+        self.set_instances(instances)
 
-    def shape(self, mesh: Floats) -> None:
+    def set_mesh(self, mesh: Floats) -> None:
         self._vertex_count = len(mesh)
         self._upload(0, np.asarray(mesh, np.float32).tobytes(), gl.GL_STATIC_DRAW)
 
-    def place(self, instances: Sequence[Instance] | Floats) -> None:
+    def set_instances(self, instances: Sequence[Instance] | Floats) -> None:
         self._instance_count = len(instances)
-        if self._instance_count and (data := np.asarray(instances, np.float32).tobytes()) != self._placed:
-            self._placed = data
+        if self._instance_count and (data := np.asarray(instances, np.float32).tobytes()) != self._uploaded_instances:
+            self._uploaded_instances = data
             self._upload(1, data, gl.GL_DYNAMIC_DRAW)
 
     def draw(self) -> None:
@@ -133,7 +133,7 @@ class Model:
         gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, usage)
 
 
-def picture(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:
+def render_to_image(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:
     """What `draw` draws, offscreen and with smooth edges."""
     width, height = size
     with _framebuffer(size, samples=0) as flat, _framebuffer(size, samples=4):
@@ -141,10 +141,10 @@ def picture(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, flat)
         gl.glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, flat)
-        return read_back(size)
+        return read_pixels(size)
 
 
-def read_back(size: tuple[int, int]) -> Image.Image:
+def read_pixels(size: tuple[int, int]) -> Image.Image:
     """What has been drawn."""
     pixels = ctypes.create_string_buffer(size[0] * size[1] * 4)
     gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)

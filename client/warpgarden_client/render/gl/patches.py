@@ -4,7 +4,7 @@ import numpy as np
 
 from warpgarden_shared.visibility.projection import Floats
 
-from ..culling import Chosen, Spheres
+from ..culling import BoundingSpheres, Mask
 from .gpu import Model
 from .instances import AT_ORIGIN
 
@@ -21,7 +21,7 @@ class Patches:
         _, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
         low, high = (extreme.reduceat(mesh[:, :3], firsts * 3) for extreme in (np.minimum, np.maximum))
         self.model, self._ranges = Model(mesh, [AT_ORIGIN]), np.array([firsts, counts]) * 3
-        self.spheres = Spheres((low + high) / 2, np.linalg.norm(high - low, axis=1) / 2, curvature, ground=True)
+        self.spheres = BoundingSpheres((low + high) / 2, np.linalg.norm(high - low, axis=1) / 2, curvature, ground=True)
 
-    def draw(self, chosen: Chosen) -> None:
-        self.model.draw_ranges(self._ranges[:, chosen])
+    def draw(self, mask: Mask) -> None:
+        self.model.draw_ranges(self._ranges[:, mask])

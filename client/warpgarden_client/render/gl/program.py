@@ -26,17 +26,17 @@ class Program:
     def __init__(self, name: str, fragment: str | None = None, **defines: int) -> None:
         head = "#version 330 core\n" + "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
         shaders = (
-            Shader(head + _source("common.glsl", "placed.glsl", f"{name}.vert"), "vertex"),
+            Shader(head + _source("common.glsl", "instancing.glsl", f"{name}.vert"), "vertex"),
             Shader(head + _source("common.glsl", f"{fragment or name}.frag"), "fragment"),
         )
         self._id = gl.glCreateProgram()
         for shader in shaders:
             gl.glAttachShader(self._id, shader.id)
         gl.glLinkProgram(self._id)
-        if not self._number(gl.GL_LINK_STATUS):
+        if not self._parameter(gl.GL_LINK_STATUS):
             gl.glGetProgramInfoLog(self._id, 1000, None, log := ctypes.create_string_buffer(1000))
             raise RuntimeError(f"Cannot link {name}: {log.value!r}")
-        self._setters = dict(map(self._setter, range(self._number(gl.GL_ACTIVE_UNIFORMS))))
+        self._setters = dict(map(self._setter, range(self._parameter(gl.GL_ACTIVE_UNIFORMS))))
         self._values: dict[str, object] = {}
         self.use(**TEXTURE_UNITS)
 
@@ -48,23 +48,23 @@ class Program:
                 self._values[name] = value
                 self._setters[name](value)
 
-    def _number(self, question: int) -> int:
-        gl.glGetProgramiv(self._id, question, answer := gl.GLint())
+    def _parameter(self, key: int) -> int:
+        gl.glGetProgramiv(self._id, key, answer := gl.GLint())
         return answer.value
 
     def _setter(self, index: int) -> tuple[str, Callable[[Any], None]]:
         name, kind = ctypes.create_string_buffer(64), gl.GLenum()
         gl.glGetActiveUniform(self._id, index, 64, None, gl.GLint(), kind, name)
-        place = gl.glGetUniformLocation(self._id, name)
+        location = gl.glGetUniformLocation(self._id, name)
 
         key = name.value.decode()
         if kind.value in _MATRICES:
             set_matrix = _MATRICES[kind.value]
-            return key, lambda value: set_matrix(place, 1, 0, _floats(value))
+            return key, lambda value: set_matrix(location, 1, 0, _floats(value))
         if kind.value not in _VECTORS:
-            return key, partial(gl.glUniform1f if kind.value == gl.GL_FLOAT else gl.glUniform1i, place)
+            return key, partial(gl.glUniform1f if kind.value == gl.GL_FLOAT else gl.glUniform1i, location)
         set_vectors, width = _VECTORS[kind.value]
-        return key.removesuffix("[0]"), lambda value: set_vectors(place, len(value) // width, _floats(value))
+        return key.removesuffix("[0]"), lambda value: set_vectors(location, len(value) // width, _floats(value))
 
 
 def _floats(values: Sequence[float]) -> Any:

@@ -12,9 +12,9 @@ from warpgarden_shared.zones.climate import DAWN, DUSK, NOON, Sky
 from ..meshes.mesh import linear
 from .panoramas import Panorama, weights
 
-LOWEST_LIGHT = 24.0  # degrees; any lower, and most of a small planet would be in its own shadow
-HANDOVER = 0.8  # the night weight at which the sun has faded, and the moon starts to light
-TWILIGHT_HOURS = 0.09  # on either side of dawn and dusk
+MIN_LIGHT_DEGREES = 24.0  # degrees; any lower, and most of a small planet would be in its own shadow
+MOONLIGHT_FROM = 0.8  # the night weight at which the sun has faded, and the moon starts to light
+TWILIGHT_DAY_FRACTION = 0.09  # on either side of dawn and dusk
 
 # For each panorama: its hue comes from the picture, but its strength is set, so that any night stays playable.
 _AMBIENT = (Vec(0.66, 0.62, 0.6), Vec(0.13, 0.17, 0.29), Vec(0.74, 0.75, 0.76), Vec(0.16, 0.195, 0.3))
@@ -31,9 +31,9 @@ class Light(NamedTuple):
     sky_light: XYZ
     ground_light: XYZ
     haze: XYZ
-    hazy: float
-    dark: float  # how far lamps and windows are lit
-    wet: float = 0.0
+    max_haze: float
+    darkness: float  # how far lamps and windows are lit
+    wetness: float = 0.0
     snow: float = 0.0
 
 
@@ -42,7 +42,9 @@ INDOORS = Light(xyz(UP), _OVERHEAD, (0.42, 0.35, 0.25), (0.7, 0.65, 0.6), (0.8, 
 DARKNESS = Light(
     xyz(UP), _OVERHEAD, (0.004, 0.005, 0.008), (0.012, 0.016, 0.036), (0.008, 0.01, 0.022), (0, 0, 0), 0.6, 1
 )
-STUDIO = Light(xyz(UP), (0.55, 0.78, -0.3), (0.62, 0.56, 0.44), (0.5, 0.56, 0.66), (0.4, 0.42, 0.36), (0, 0, 0), 0, 0)
+NEUTRAL_LIGHT = Light(
+    xyz(UP), (0.55, 0.78, -0.3), (0.62, 0.56, 0.44), (0.5, 0.56, 0.66), (0.4, 0.42, 0.36), (0, 0, 0), 0, 0
+)
 
 
 def sun_at(hour: float) -> Vec:
@@ -58,7 +60,7 @@ def moon_at(hour: float) -> Vec:
 
 def twilight(sky: Sky) -> float:
     """How warm dawn or dusk makes the sky."""
-    away = abs(abs(sky.hour - NOON) - (DUSK - NOON)) / TWILIGHT_HOURS
+    away = abs(abs(sky.hour - NOON) - (DUSK - NOON)) / TWILIGHT_DAY_FRACTION
     return (1 - glm.smoothstep(0.1, 1.0, away)) * (1 - glm.smoothstep(0.5, 1.0, sky.night)) * (1 - 0.6 * sky.cloud)
 
 
@@ -69,26 +71,26 @@ def outdoors(sky: Sky, panoramas: Sequence[Panorama], frame: Quat) -> Light:
         ambient = ambient + strength * glm.mix(Vec(1), hue, 0.22) * weight
         haze = haze + panorama.horizon * weight
     warmth = twilight(sky)
-    ambient = glm.mix(ambient, _DUSK_AMBIENT, 0.7 * warmth) * gloom(sky)
-    if sky.night < HANDOVER:
-        way, direct = sun_at(sky.hour), glm.mix(_SUN, _LOW_SUN, warmth) * (1 - (sky.night / HANDOVER) ** 3)
+    ambient = glm.mix(ambient, _DUSK_AMBIENT, 0.7 * warmth) * rain_dimming(sky)
+    if sky.night < MOONLIGHT_FROM:
+        direction, direct = sun_at(sky.hour), glm.mix(_SUN, _LOW_SUN, warmth) * (1 - (sky.night / MOONLIGHT_FROM) ** 3)
     else:
-        way, direct = moon_at(sky.hour), _MOON * (sky.night - HANDOVER) / (1 - HANDOVER)
-    yaw, pitch = aim_along(way)
+        direction, direct = moon_at(sky.hour), _MOON * (sky.night - MOONLIGHT_FROM) / (1 - MOONLIGHT_FROM)
+    yaw, pitch = aim_along(direction)
     return Light(
         up=xyz(frame * UP),
-        sun=xyz(frame * aimed(yaw, math.hypot(max(pitch, 0) * 0.85, LOWEST_LIGHT)) * FORWARD),
+        sun=xyz(frame * aimed(yaw, math.hypot(max(pitch, 0) * 0.85, MIN_LIGHT_DEGREES)) * FORWARD),
         sun_light=xyz(direct * (1 - 0.74 * sky.cloud - 0.08 * sky.rain)),
         sky_light=xyz(ambient),
         ground_light=xyz(ambient * Vec(0.98, 0.86, 0.66)),
-        haze=xyz(glm.mix(haze, _DUSK_HAZE, warmth) * gloom(sky)),
-        hazy=0.5 + 0.2 * sky.cloud,
-        dark=max(glm.smoothstep(0.0, 0.7, sky.night), 0.45 * sky.rain, 0.3 * sky.snow),
-        wet=sky.rain,
+        haze=xyz(glm.mix(haze, _DUSK_HAZE, warmth) * rain_dimming(sky)),
+        max_haze=0.5 + 0.2 * sky.cloud,
+        darkness=max(glm.smoothstep(0.0, 0.7, sky.night), 0.45 * sky.rain, 0.3 * sky.snow),
+        wetness=sky.rain,
         snow=sky.snow,
     )
 
 
-def gloom(sky: Sky) -> float:
+def rain_dimming(sky: Sky) -> float:
     """The share of the light that rain clouds let through."""
     return 1 - 0.3 * sky.rain * (1 - sky.night)

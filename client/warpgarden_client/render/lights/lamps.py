@@ -11,12 +11,12 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..meshes.mesh import linear
 
-SIGHT = 45.0  # metres from which a lamp's light is seen
-STRENGTH, PORTAL_REACH = 3.0, 4.5
+VISIBLE_METRES = 45.0  # metres from which a lamp's light is seen
+STRENGTH, PORTAL_LIGHT_METRES = 3.0, 4.5
 MAX_HALOS = 100
 
 
-class Lit(NamedTuple):
+class ChosenLamps(NamedTuple):
     uniforms: dict[str, object]
     halos: Floats  # as instances
 
@@ -32,30 +32,38 @@ class Lamps:
 
     def add_portals(self, zone: Zone) -> None:
         rows = [
-            (*it.pose.position + it.normal * 0.7, *(0.3 * Vec(*linear(it.portal.colour))), PORTAL_REACH, 0, False)
+            (
+                *it.pose.position + it.normal * 0.7,
+                *(0.3 * Vec(*linear(it.portal.colour))),
+                PORTAL_LIGHT_METRES,
+                0,
+                False,
+            )
             for it in zone.openings
         ]
         self._rows = np.concatenate((self._of_items, np.array(rows).reshape(-1, 9)))
 
-    def lighting(self, eye: Vec, focus: Vec, most: int, strength: float, time: float) -> Lit | None:
+    def choose(self, eye: Vec, focus: Vec, max_count: int, strength: float, time: float) -> ChosenLamps | None:
         """The lamps nearest to `focus`. The farthest of them fade, so that none pops as another takes its place."""
         if not strength:
             return None
         distances = np.linalg.norm(self._rows[:, :3] - xyz(focus), axis=1)
         order = np.argsort(distances)[:MAX_HALOS]
-        if not len(order := order[distances[order] < SIGHT]):
+        if not len(order := order[distances[order] < VISIBLE_METRES]):
             return None
         rows, distances = self._rows[order], distances[order]
         flicker = 1 + 0.07 * rows[:, 8] * (np.sin(11 * time + rows[:, 0]) + math.sin(17 * time))
         colours = rows[:, 3:6] * (strength * flicker)[:, None]
-        limit = distances[most] if len(rows) > most else SIGHT
-        fades = np.clip((limit - distances[:most]) / 4, 0, 1)
+        limit = distances[max_count] if len(rows) > max_count else VISIBLE_METRES
+        fades = np.clip((limit - distances[:max_count]) / 4, 0, 1)
         uniforms: dict[str, object] = {
             "lamp_count": len(fades),
-            "lamp_places": np.column_stack((rows[:most, :3] - xyz(eye), rows[:most, 6] ** -2)).ravel().tolist(),
-            "lamp_colours": (colours[:most] * fades[:, None] * STRENGTH).ravel().tolist(),
+            "lamp_positions": np.column_stack((rows[:max_count, :3] - xyz(eye), rows[:max_count, 6] ** -2))
+            .ravel()
+            .tolist(),
+            "lamp_colours": (colours[:max_count] * fades[:, None] * STRENGTH).ravel().tolist(),
         }
         halos = np.zeros((len(rows), 14))
         halos[:, :3], halos[:, 6], halos[:, 13] = rows[:, :3], 1, rows[:, 7]
-        halos[:, 7:10] = 0.75 * colours * np.clip((SIGHT - distances) / 10, 0, 1)[:, None]
-        return Lit(uniforms, halos[rows[:, 7] > 0])
+        halos[:, 7:10] = 0.75 * colours * np.clip((VISIBLE_METRES - distances) / 10, 0, 1)[:, None]
+        return ChosenLamps(uniforms, halos[rows[:, 7] > 0])

@@ -15,37 +15,39 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 from ..meshes.mesh import linear, mesh_of, part_meshes, quads, vertices
 from ..meshes.prop_meshes import BLUE, CREAM, RED
 
-EDGE = 0.035  # metres of darker line round a shape
-LEAST_AREA = 0.004  # m² of a part that is worth showing
+OUTLINE_METRES = 0.035  # metres of darker line round a shape
+MIN_PART_SQUARE_METRES = 0.004  # m² of a part that is worth showing
 NIGHT, GLOW, INK, PAPER = (np.array(linear(it)) for it in ("#171b30", "#ffe9a0", "#33303d", "#fff8ea"))
-FADING = np.array((0, 0.55, 0.7, 0.85, 1))  # shares of the reach
+FADE_RADII = np.array((0, 0.55, 0.7, 0.85, 1))  # shares of the reach
 _CORNERS = np.array(((1, 1), (-1, 1), (-1, -1), (1, -1)))
-_FADED = np.array((0, 0, 0.2, 0.65, 1))
+_FADE_OPACITIES = np.array((0, 0, 0.2, 0.65, 1))
 
 
 @cache
-def kind_plan(kind: Kind) -> Floats:
+def kind_map_mesh(kind: Kind) -> Floats:
     """Each part's outline from above, the highest first. Its bottom, top and area go where a normal would."""
     shapes = []
     for mesh in sorted(part_meshes(kind.parts), key=lambda mesh: -mesh[:, 1].max()):
         hull = pymunk.Poly(None, mesh[:, (0, 2)].tolist())
-        if hull.area > LEAST_AREA:
+        if hull.area > MIN_PART_SQUARE_METRES:
             corners = np.array(hull.get_vertices())[::-1]
             heights = np.array((mesh[:, 1].min(), mesh[:, 1].max(), hull.area))
-            for shade, outline in ((1, corners), (0.45, _grown(corners)))[: 1 + (hull.area > 12 * LEAST_AREA)]:
+            for shade, outline in ((1, corners), (0.45, _grown(corners)))[
+                : 1 + (hull.area > 12 * MIN_PART_SQUARE_METRES)
+            ]:
                 triangles = np.insert(_filled(outline), 1, np.clip(heights[0], 0, 1), axis=2)
                 lower = (0, 0.002 * (shade < 1), 0)
                 shapes.append(vertices(triangles, heights - lower, mesh[0, 6:9] * shade, (mesh[0, 9] * shade, 0)))
     return np.concatenate(shapes) if shapes else vertices(np.zeros((0, 3, 3)), np.zeros(3), np.zeros(3))
 
 
-def walls_plan(room: Box) -> Floats:
+def walls_map_mesh(room: Box) -> Floats:
     """A rectangle that lies under a room's floor, and shows round it."""
     corners = _CORNERS * (room.half.x + 0.4, room.half.z + 0.4)
     return vertices(np.insert(_filled(corners), 1, 0, axis=2), np.array((0, -200, 0)), np.array(linear("#efdfc3")))
 
 
-def portal_plan() -> Floats:
+def portal_map_mesh() -> Floats:
     """A thick opening: from above, a bar on a wall and a slab on the floor."""
     size = (2 * HALF_WIDTH, 2 * HALF_HEIGHT, 0.36)
     rim, core = (mesh_of([Part(at=(0, 0, 0), size=xyz(Vec(size) - it), colour="#ffffff")]) for it in (0, 0.22))
@@ -53,7 +55,7 @@ def portal_plan() -> Floats:
     return np.concatenate((rim, core))
 
 
-def tokens() -> dict[str, Floats]:
+def marker_meshes() -> dict[str, Floats]:
     """A player's points along X."""
     nose = np.array(((0.78, 0), (0.2, 0.38), (0.2, -0.38)))
     square = _CORNERS * 0.3
@@ -69,17 +71,17 @@ def tokens() -> dict[str, Floats]:
     }
     return {
         name: np.concatenate(
-            [sketch(outline, None if colour is None else np.array(colour)) for outline, colour in shapes]
+            [flat_shape(outline, None if colour is None else np.array(colour)) for outline, colour in shapes]
         )
         for name, shapes in layers.items()
     }
 
 
 def disc(radius: float, sides: int = 24) -> Floats:
-    return _ways(np.arange(sides) * math.tau / sides)[:, :2] * radius
+    return _directions(np.arange(sides) * math.tau / sides)[:, :2] * radius
 
 
-def sketch(outline: Floats, colour: Floats | None, opacity: float = 1.0) -> Floats:
+def flat_shape(outline: Floats, colour: Floats | None, opacity: float = 1.0) -> Floats:
     """A convex shape. With no colour, it takes its instance's."""
     triangles = np.insert(_filled(outline), 2, 0, axis=2)
     return vertices(triangles, np.zeros(3), NIGHT if colour is None else colour, (colour is None, 1 - opacity))
@@ -88,14 +90,14 @@ def sketch(outline: Floats, colour: Floats | None, opacity: float = 1.0) -> Floa
 def fan_mesh(fan: Fan) -> Floats:
     """What a fan covers, in the colour of the night."""
     return vertices(
-        quads(_ways(fan.angles)[:, None] * np.column_stack((fan.far, fan.near))[..., None]), np.zeros(3), NIGHT
+        quads(_directions(fan.angles)[:, None] * np.column_stack((fan.far, fan.near))[..., None]), np.zeros(3), NIGHT
     )
 
 
 def shade_mesh(reach: float, dimness: float) -> Floats:
     """A disc that is a little warm in its middle, and as dim at its rim as all that is outside the cone."""
-    rings = _ways(np.linspace(0, math.tau, 49))[:, None] * FADING[:, None] * reach * 1.01
-    faded = quads(np.broadcast_to(_FADED[:, None], rings.shape))
+    rings = _directions(np.linspace(0, math.tau, 49))[:, None] * FADE_RADII[:, None] * reach * 1.01
+    faded = quads(np.broadcast_to(_FADE_OPACITIES[:, None], rings.shape))
     mesh = vertices(quads(rings), np.zeros(3), np.where(faded > 0, NIGHT, GLOW))
     mesh[:, -1] = (
         1 - np.where(faded > 0, dimness * faded, 0.12 * (quads(rings) == 0).all(axis=2, keepdims=True))[..., 0].ravel()
@@ -105,7 +107,7 @@ def shade_mesh(reach: float, dimness: float) -> Floats:
 
 def edges_mesh(fan: Fan, width: float) -> Floats:
     """A line along each wall that a fan touches."""
-    points = _ways(fan.angles) * fan.far[:, None]
+    points = _directions(fan.angles) * fan.far[:, None]
     chosen = fan.walled[:-1] & fan.walled[1:] & (np.diff(fan.angles) > 3 * HAIR)
     starts, ends = points[:-1][chosen], points[1:][chosen]
     aside = np.cross(ends - starts, (0, 0, 1))
@@ -114,7 +116,7 @@ def edges_mesh(fan: Fan, width: float) -> Floats:
     return vertices(np.stack(corners, axis=1).reshape(-1, 3, 3), np.zeros(3), GLOW)
 
 
-def _ways(angles: Floats) -> Floats:
+def _directions(angles: Floats) -> Floats:
     return np.column_stack((np.cos(angles), np.sin(angles), 0 * angles))
 
 
@@ -125,7 +127,9 @@ def _filled(outline: Floats) -> Floats:
 def _grown(outline: Floats) -> Floats:
     """A convex outline, with each side moved out by `EDGE`."""
     toward = [np.roll(outline, step, axis=0) - outline for step in (1, -1)]
-    before, after = (way / np.maximum(np.linalg.norm(way, axis=1, keepdims=True), 1e-9) for way in toward)
+    before, after = (
+        direction / np.maximum(np.linalg.norm(direction, axis=1, keepdims=True), 1e-9) for direction in toward
+    )
     sines = np.maximum(abs(before[:, :1] * after[:, 1:] - before[:, 1:] * after[:, :1]), 0.3)
-    grown: Floats = outline - (before + after) * EDGE / sines
+    grown: Floats = outline - (before + after) * OUTLINE_METRES / sines
     return grown

@@ -15,8 +15,8 @@ from ..meshes.mesh import linear
 from ..scene import Scene, ViewCone
 
 
-class Sighting(NamedTuple):
-    token: str
+class Marker(NamedTuple):
+    kind: str
     name: str  # for its tag
     angle: float
     metres: float
@@ -24,11 +24,11 @@ class Sighting(NamedTuple):
     tint: XYZ
 
 
-def sightings(scene: Scene, cone: ViewCone) -> list[Sighting]:
+def visible_markers(scene: Scene, cone: ViewCone) -> list[Marker]:
     """Props, then the players who are in the cone, then the viewer."""
     things = [(kind, "", motion, UNTINTED) for kind, motion in scene.props.values()]
-    things += [("player", it.name, it.motion, linear(it.look.clothes)) for it in scene.figures]
-    me, found = next((it for it in scene.figures if it.own), None), []
+    things += [("player", it.name, it.motion, linear(it.look.clothes)) for it in scene.avatars]
+    me, found = next((it for it in scene.avatars if it.own), None), []
     own = me and me.name
     for fan in cone.fans:
         projection, zone = fan.region.projection, fan.region.zone.name
@@ -36,13 +36,13 @@ def sightings(scene: Scene, cone: ViewCone) -> list[Sighting]:
         if not here or not fan.far.any():
             continue
         points = np.array([xyz(motion.pose.position) for _, _, motion, _ in here])
-        seen = fan.region.sees(points, (RADIUS + HALF_SIZE) / 2, cone.yaw, cone.angle)
-        for (token, name, motion, tint), shows, angle, metres in zip(
-            here, seen, *projection.polar(points), strict=True
+        visible = fan.region.sees(points, (RADIUS + HALF_SIZE) / 2, cone.yaw, cone.angle)
+        for (kind, name, motion, tint), shows, angle, metres in zip(
+            here, visible, *projection.polar(points), strict=True
         ):
             if shows:
                 ahead = glm.conjugate(projection.moved(angle, metres).frame) * (motion.pose.rotation * FORWARD)
-                found.append(Sighting(token, name, angle, metres, math.atan2(-ahead.z, ahead.x), tint))
+                found.append(Marker(kind, name, angle, metres, math.atan2(-ahead.z, ahead.x), tint))
     if me:
-        found.append(Sighting("player", "", 0.0, 0.0, math.radians(cone.yaw + 90), linear(me.look.clothes)))
+        found.append(Marker("player", "", 0.0, 0.0, math.radians(cone.yaw + 90), linear(me.look.clothes)))
     return found

@@ -11,16 +11,16 @@ from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Part
 
-from ..scene import Figure
+from ..scene import SceneAvatar
 from .mesh import linear, mesh_of
 
-MITTEN = "#fff3dc"
-STRIDE = 2.2  # metres for a left and a right step
+MITTEN_COLOUR = "#fff3dc"
+STRIDE_METRES = 2.2  # metres for a left and a right step
 MAX_STRIDES_PER_SECOND = 3.5
-BLINK_EVERY, BLINK_SECONDS = 3.7, 0.13
+BLINK_INTERVAL_SECONDS, BLINK_SECONDS = 3.7, 0.13
 HIP, SHOULDER = Vec(0.15, 0.42, 0), Vec(0.25, 0.9, 0)
 
-Piece = tuple[str, Pose, XYZ]  # a mesh's name, where it goes, and its tint
+PosedMesh = tuple[str, Pose, XYZ]  # a mesh's name, where it goes, and its tint
 
 
 def _ball(at: XYZ, size: XYZ, colour: str, *, pair: bool = False, roll: float = 0, tint: bool = False) -> Part:
@@ -55,7 +55,7 @@ def meshes(*, fine: bool) -> dict[str, Floats]:
         "shut eyes": [face, _ball((0.13, 1.32, -0.335), (0.1, 0.025, 0.05), "#33303d", pair=True)],
         "arm": [
             _ball((0, -0.15, 0), (0.18, 0.39, 0.18), "#ffffff", tint=True),
-            _ball((0, -0.36, 0), (0.16, 0.17, 0.16), MITTEN),
+            _ball((0, -0.36, 0), (0.16, 0.17, 0.16), MITTEN_COLOUR),
         ],
         "leg": [
             _ball((0, -0.13, 0), (0.2, 0.39, 0.2), "#4d5675"),
@@ -74,10 +74,10 @@ def _painted(mesh: Floats, takes_tint: bool) -> Floats:
 
 
 def strides_per_second(speed: float) -> float:
-    return min(speed / STRIDE, MAX_STRIDES_PER_SECOND)
+    return min(speed / STRIDE_METRES, MAX_STRIDES_PER_SECOND)
 
 
-class _Bearing(NamedTuple):
+class _AnimationState(NamedTuple):
     """From `walking` on, each is from 0 to 1, and eases from one picture to the next."""
 
     age: float = 0.0  # seconds
@@ -85,13 +85,13 @@ class _Bearing(NamedTuple):
     gesture: Gesture | None = None  # the latest
     walking: float = 0.0
     running: float = 0.0
-    aloft: float = 0.0
+    airborne: float = 0.0
     carrying: float = 0.0
     sitting: float = 0.0
     gesturing: float = 0.0
 
 
-class _Stance(NamedTuple):
+class _BodyPose(NamedTuple):
     """In metres and degrees. An arm is raised forward, and then sideways."""
 
     rise: float = 0.0
@@ -103,36 +103,36 @@ class _Stance(NamedTuple):
     right_out: float = 28.0
 
 
-class Gait:
+class Animator:
     """Remembers how far through a stride each figure of the latest picture was."""
 
     def __init__(self) -> None:
         self.bobs = True
         self._seconds = 0.0
-        self._before: dict[str, _Bearing] = {}
-        self._bearings: dict[str, _Bearing] = {}
+        self._before: dict[str, _AnimationState] = {}
+        self._states: dict[str, _AnimationState] = {}
 
-    def begin_picture(self, seconds: float) -> None:
-        self._before, self._bearings, self._seconds = self._bearings, {}, seconds
+    def begin_frame(self, seconds: float) -> None:
+        self._before, self._states, self._seconds = self._states, {}, seconds
 
-    def limbs(self, figure: Figure) -> list[Piece]:
+    def posed_meshes(self, avatar: SceneAvatar) -> list[PosedMesh]:
         seconds, ease = self._seconds, 1 - math.exp(-self._seconds / 0.08)
-        _, (_, rotation), velocity, grounded = figure.motion
-        _, gesture, seat = figure.appearance or (None, None, None)
+        _, (_, rotation), velocity, grounded = avatar.motion
+        _, gesture, seat = avatar.appearance or (None, None, None)
         speed = glm.length(flattened(velocity, rotation * UP))
         moving = (min(speed / 3, 1) * grounded, glm.smoothstep(6.0, 12.0, speed), not grounded)
-        wanted = (*moving, figure.carrying, bool(seat), bool(gesture))
-        was = self._before.get(figure.name) or _Bearing(0.5 + len(figure.name) % 3, 1.2, gesture, *wanted)
+        wanted = (*moving, avatar.carrying, bool(seat), bool(gesture))
+        was = self._before.get(avatar.name) or _AnimationState(0.5 + len(avatar.name) % 3, 1.2, gesture, *wanted)
         phase = was.phase + math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was[3:], wanted, strict=True)]
-        bearing = self._bearings[figure.name] = _Bearing(was.age + seconds, phase, gesture or was.gesture, *eased)
-        return _pieces(figure, bearing, self.bobs)
+        state = self._states[avatar.name] = _AnimationState(was.age + seconds, phase, gesture or was.gesture, *eased)
+        return _posed_meshes(avatar, state, self.bobs)
 
 
-def _pieces(figure: Figure, bearing: _Bearing, bobs: bool) -> list[Piece]:
-    age, phase, gesture, walking, running, aloft, carrying, sitting, gesturing = bearing
-    swing, out = math.sin(phase) * walking * (40 + 25 * running), (28 + 85 * aloft) * (1 - 0.8 * carrying)
-    stance = _Stance(
+def _posed_meshes(avatar: SceneAvatar, state: _AnimationState, bobs: bool) -> list[PosedMesh]:
+    age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing = state
+    swing, out = math.sin(phase) * walking * (40 + 25 * running), (28 + 85 * airborne) * (1 - 0.8 * carrying)
+    body_pose = _BodyPose(
         0.05 * abs(math.cos(phase)) * walking + 0.008 * math.sin(2 * age),
         5 * math.sin(phase) * walking,
         (4 + 12 * running) * walking,
@@ -140,31 +140,33 @@ def _pieces(figure: Figure, bearing: _Bearing, bobs: bool) -> list[Piece]:
         *(glm.mix(25 * sitting - swing, 100.0, carrying), out),
     )
     if gesture and gesturing > 0.01:
-        stance = _Stance(*(glm.mix(*it, gesturing) for it in zip(stance, _gesturing(gesture, age), strict=True)))
-    (centre, rotation), (clothes, skin) = figure.motion.pose, map(linear, figure.look)
-    hips = centre + rotation * UP * (stance.rise * bobs * (1 - sitting) + HIP.y - HEIGHT / 2)
-    lean = rotation * aimed(stance.twist, -stance.stoop)
+        body_pose = _BodyPose(
+            *(glm.mix(*it, gesturing) for it in zip(body_pose, _gesture_pose(gesture, age), strict=True))
+        )
+    (centre, rotation), (clothes, skin) = avatar.motion.pose, map(linear, avatar.look)
+    hips = centre + rotation * UP * (body_pose.rise * bobs * (1 - sitting) + HIP.y - HEIGHT / 2)
+    lean = rotation * aimed(body_pose.twist, -body_pose.stoop)
     trunk = Pose(hips - lean * UP * HIP.y, lean)
     pieces = [
         ("body", trunk, clothes),
-        ("shut eyes" if age % BLINK_EVERY < BLINK_SECONDS else "open eyes", trunk, skin),
+        ("shut eyes" if age % BLINK_INTERVAL_SECONDS < BLINK_SECONDS else "open eyes", trunk, skin),
     ]
-    for side, forward, sideways in ((-1, *stance[3:5]), (1, *stance[5:])):
+    for side, forward, sideways in ((-1, *body_pose[3:5]), (1, *body_pose[5:])):
         mirror, arm = Vec(side, 1, 1), aimed(0, forward) * rolled(side * sideways)
-        leg = aimed(0, side * (swing + 32 * aloft) + 75 * sitting)
+        leg = aimed(0, side * (swing + 32 * airborne) + 75 * sitting)
         pieces.append(("arm", Pose(trunk.position + lean * (SHOULDER * mirror), lean * arm), clothes))
         pieces.append(("leg", Pose(trunk.position + lean * (HIP * mirror), rotation * leg), clothes))
     return pieces
 
 
-def _gesturing(gesture: Gesture, age: float) -> _Stance:
+def _gesture_pose(gesture: Gesture, age: float) -> _BodyPose:
     beat = math.sin(9 * age)
     match gesture:
         case "wave":
-            return _Stance(twist=8.0, right_forward=-25.0, right_out=112 + 22 * math.sin(13 * age))
+            return _BodyPose(twist=8.0, right_forward=-25.0, right_out=112 + 22 * math.sin(13 * age))
         case "cheer":
-            return _Stance(0.22 * abs(beat), 0.0, -8.0, -20.0, 122 + 10 * beat, -20.0, 122 + 10 * beat)
+            return _BodyPose(0.22 * abs(beat), 0.0, -8.0, -20.0, 122 + 10 * beat, -20.0, 122 + 10 * beat)
         case "bow":
-            return _Stance(stoop=48.0, left_forward=-20.0, right_forward=70.0, right_out=-30.0)
+            return _BodyPose(stoop=48.0, left_forward=-20.0, right_forward=70.0, right_out=-30.0)
     sway = math.sin(4.5 * age)
-    return _Stance(0.1 * abs(beat), 45 * sway, 5.0, 20.0, 75 + 45 * sway, 20.0, 75 - 45 * sway)
+    return _BodyPose(0.1 * abs(beat), 45 * sway, 5.0, 20.0, 75 + 45 * sway, 20.0, 75 - 45 * sway)

@@ -10,11 +10,11 @@ from warpgarden_shared.geometry import Box, xyz
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme
 
-from .mesh import copies, linear, matrix_of, sphere, vertices
+from .mesh import linear, matrix_of, particle_mesh, sphere, vertices
 
-CELL = 8.0  # metres along the side of a cube of space, whose plants are one mesh
-PLANTS = 2.3  # to the square metre, where they grow best
-PETALS = ("#fffaf0", "#fffaf0", "#ffd66e", "#ffb3c7", "#c9b3f5")
+CELL_METRES = 8.0  # metres along the side of a cube of space, whose plants are one mesh
+PLANTS_PER_SQUARE_METRE = 2.3  # to the square metre, where they grow best
+PETAL_COLOURS = ("#fffaf0", "#fffaf0", "#ffd66e", "#ffb3c7", "#c9b3f5")
 
 
 def ground_mesh(radius: float, theme: Theme, cuts: int | None = None) -> Floats:
@@ -28,7 +28,7 @@ def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Seque
     """What grows in a cell, apart from under those boxes. A vertex is a root, with the way from there as its normal."""
     random = np.random.default_rng([index + 1000 for index in cell])
     # The points of the cell that are in a shape 1 m thick lie evenly on the sphere, however it cuts the cell.
-    points = (cell + random.random((round(PLANTS * CELL**3), 3))) * CELL
+    points = (cell + random.random((round(PLANTS_PER_SQUARE_METRE * CELL_METRES**3), 3))) * CELL_METRES
     points = points[abs(np.linalg.norm(points, axis=1) - radius) < 0.5]
     ups = points / np.linalg.norm(points, axis=1, keepdims=True)
     roots = ups * (radius - 0.015)
@@ -36,19 +36,21 @@ def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Seque
     sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
     axes = np.stack((sideways, ups, np.cross(sideways, ups)), axis=1) * random.uniform(0.7, 1.25, (len(ups), 1, 1))
     chance, bloom = random.random((2, len(roots)))
-    grows = chance < (0.55 + 0.4 * _patches(roots, 3, 5)) * (1 - _bareness(roots))
+    grows = chance < (0.55 + 0.4 * _noise(roots, 3, 5)) * (1 - _bareness(roots))
     for box in paved:
         local = (roots + 0.12 * ups - xyz(box.centre)) @ matrix_of(box.rotation).T
         grows &= (abs(local) > xyz(box.half + 0.2)).any(axis=1)
-    flowers = bloom < 0.07 + 0.3 * np.clip(_patches(roots, 2.5, 6) - 0.8, 0, 1)
+    flowers = bloom < 0.07 + 0.3 * np.clip(_noise(roots, 2.5, 6) - 0.8, 0, 1)
 
     def planted(chosen: Floats, shape: Floats, colours: Floats) -> Floats:
         growth = np.einsum("tvc,pcx->ptvx", shape, axes[chosen])
-        return copies(roots[chosen][:, None, None], growth, colours)
+        return particle_mesh(roots[chosen][:, None, None], growth, colours)
 
     tufts, flowers = grows & ~flowers, grows & flowers
     greens = _colours(roots, theme)[:, None, None]
-    petals = np.array([linear(it) for it in PETALS])[(_patches(roots[flowers], 6, 8) * 2).astype(int) % len(PETALS)]
+    petals = np.array([linear(it) for it in PETAL_COLOURS])[
+        (_noise(roots[flowers], 6, 8) * 2).astype(int) % len(PETAL_COLOURS)
+    ]
     return np.concatenate(
         [
             planted(tufts, _TUFT, greens[tufts] * np.array([[0.55, 0.66, 0.62], [0.55, 0.66, 0.62], [1.35, 1.25, 1]])),
@@ -59,7 +61,7 @@ def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Seque
     )
 
 
-def _patches(points: Floats, wavelength: float, seed: int) -> Floats:
+def _noise(points: Floats, wavelength: float, seed: int) -> Floats:
     waves, phases = _waves(wavelength, seed)
     field: Floats = np.sin(points.reshape(-1, 3).astype(np.float32) @ waves + phases) @ np.full(8, 0.5, np.float32)
     return field.reshape(points.shape[:-1])
@@ -74,12 +76,12 @@ def _waves(wavelength: float, seed: int) -> tuple[Floats, Floats]:
 
 
 def _bareness(points: Floats) -> Floats:
-    return np.clip((_patches(points, 9, 2) - 1.35) * 3.5, 0, 1)
+    return np.clip((_noise(points, 9, 2) - 1.35) * 3.5, 0, 1)
 
 
 def _colours(points: Floats, theme: Theme) -> Floats:
     lush, dry, bare = (np.array(linear(colour)) for colour in theme.ground)
-    dryness = np.clip(0.4 + 0.3 * _patches(points, 5, 1) + 0.17 * _patches(points, 1.8, 3), 0, 1)
+    dryness = np.clip(0.4 + 0.3 * _noise(points, 5, 1) + 0.17 * _noise(points, 1.8, 3), 0, 1)
     green = lush + (dry - lush) * dryness[..., None]
     colours: Floats = green + (bare - green) * _bareness(points)[..., None]
     return colours

@@ -15,11 +15,11 @@ from warpgarden_shared.geometry import XYZ, Quat
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Kind, Part
 
-Look = Callable[[Kind], Floats]  # how kinds are drawn
+KindMesher = Callable[[Kind], Floats]  # how kinds are drawn
 
 VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
-TRIFLE = 0.25  # metres
+MIN_SHADOW_PART_METRES = 0.25  # metres
 SQUARE = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0)], [(-1, -1, 0), (1, 1, 0), (-1, 1, 0)]])
 
 
@@ -41,7 +41,7 @@ def part_meshes(parts: Iterable[Part], *, smooth: bool = False, fine: bool = Fal
     painted = [part for part in shades if part.tint] or [part for part in shades if not part.glow]
     lightest = max((shades[part] for part in painted), default=1)
     shares = {part: (shades[part] / lightest) ** 0.6 for part in painted}
-    return (mesh for part in shades for mesh in _images(part, smooth, fine, shares.get(part, 0)))
+    return (mesh for part in shades for mesh in _mirrored_meshes(part, smooth, fine, shares.get(part, 0)))
 
 
 @cache
@@ -50,9 +50,9 @@ def kind_mesh(kind: Kind) -> Floats:
 
 
 @cache
-def kind_bulk(kind: Kind) -> Floats:
+def kind_shadow_mesh(kind: Kind) -> Floats:
     """Without the parts that are too small to throw a shadow of their own."""
-    return mesh_of([part for part in kind.parts if max(part.size) > TRIFLE] or kind.parts)
+    return mesh_of([part for part in kind.parts if max(part.size) > MIN_SHADOW_PART_METRES] or kind.parts)
 
 
 def square_mesh() -> Floats:
@@ -64,7 +64,7 @@ def matrix_of(rotation: Quat) -> Floats:
     return np.array(glm.mat3_cast(rotation).to_list())
 
 
-def turned_mesh(mesh: Floats, rotation: Quat, place: XYZ, scale: float) -> Floats:
+def transformed_mesh(mesh: Floats, rotation: Quat, place: XYZ, scale: float) -> Floats:
     matrix = matrix_of(rotation)
     return np.column_stack((mesh[:, :3] @ matrix * scale + place, mesh[:, 3:6] @ matrix, mesh[:, 6:]))
 
@@ -76,7 +76,7 @@ def vertices(triangles: Floats, normals: Floats, colours: Floats, material: tupl
     return np.concatenate(spread, axis=2).reshape(-1, sum(VERTEX_LAYOUT)).astype(np.float32)
 
 
-def copies(places: Floats, shapes: Floats, colours: Floats) -> Floats:
+def particle_mesh(places: Floats, shapes: Floats, colours: Floats) -> Floats:
     """A mesh of many small things, for a shader that shapes each at its place. Shapes go where normals would."""
     places, shapes, colours = (np.broadcast_to(it, shapes.shape).reshape(-1, 3, 3) for it in (places, shapes, colours))
     return vertices(places, shapes, colours)
@@ -124,7 +124,7 @@ _SQUARE = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
 _CIRCLE = [(math.sin(angle), math.cos(angle)) for angle in np.arange(CYLINDER_SIDES) * math.tau / CYLINDER_SIDES]
 
 
-def _images(part: Part, smooth: bool, fine: bool, tint_share: float) -> Iterable[Floats]:
+def _mirrored_meshes(part: Part, smooth: bool, fine: bool, tint_share: float) -> Iterable[Floats]:
     if part.shape == "ball":
         unit = sphere((2 if fine else 1) * (2 if max(part.size) > 0.4 else 1))
     elif part.shape == "wedge":

@@ -10,20 +10,20 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, skirt_foot
 
 from .mesh import face_normals, linear, quads, vertices
 
-CORNER_RADIUS = 0.3  # metres; a camera keeps farther from the rim than the rounding takes off
-GLOW_INSIDE, GLOW_OUTSIDE = 0.16, 0.22
-BORDER = 0.14  # of a skirt, that is flat
+CORNER_RADIUS_METRES = 0.3  # metres; a camera keeps farther from the rim than the rounding takes off
+GLOW_INSIDE_METRES, GLOW_OUTSIDE_METRES = 0.16, 0.22
+BORDER_METRES = 0.14  # of a skirt, that is flat
 
 
 def _outline(grown: float) -> tuple[Floats, Floats]:
     """The points of the opening's edge, anticlockwise and moved out by `grown`, and the outward direction at each."""
-    points, ways = [], []
+    points, directions = [], []
     for quarter, (x, y) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1))):
-        middle = np.array((x * (HALF_WIDTH - CORNER_RADIUS), y * (HALF_HEIGHT - CORNER_RADIUS), 0))
+        middle = np.array((x * (HALF_WIDTH - CORNER_RADIUS_METRES), y * (HALF_HEIGHT - CORNER_RADIUS_METRES), 0))
         for angle in np.linspace(quarter, quarter + 1, 6) * math.pi / 2:
-            ways.append(np.array((math.cos(angle), math.sin(angle), 0)))
-            points.append(middle + ways[-1] * (CORNER_RADIUS + grown))
-    return np.array(points), np.array(ways)
+            directions.append(np.array((math.cos(angle), math.sin(angle), 0)))
+            points.append(middle + directions[-1] * (CORNER_RADIUS_METRES + grown))
+    return np.array(points), np.array(directions)
 
 
 def _band(inner: Floats, outer: Floats) -> Floats:
@@ -36,15 +36,18 @@ def opening_mesh() -> Floats:
 
 
 def glow_mesh() -> Floats:
-    return vertices(_band(_outline(-GLOW_INSIDE)[0], _outline(GLOW_OUTSIDE)[0]), np.zeros(3), np.zeros(3))
+    return vertices(_band(_outline(-GLOW_INSIDE_METRES)[0], _outline(GLOW_OUTSIDE_METRES)[0]), np.zeros(3), np.zeros(3))
 
 
 def skirt_mesh(radius: float) -> Floats:
     """A stone border around a portal on a planet's ground, and the slope from it down into the grass."""
-    edge, (border, ways) = _outline(0)[0], _outline(BORDER)
+    edge, (border, directions) = _outline(0)[0], _outline(BORDER_METRES)
     core = np.array((0, 0, -radius))
     foot = np.array(
-        [skirt_foot(Vec(*point), Vec(*way), radius).to_tuple() for point, way in zip(border, ways, strict=True)]
+        [
+            skirt_foot(Vec(*point), Vec(*direction), radius).to_tuple()
+            for point, direction in zip(border, directions, strict=True)
+        ]
     )
     # Sunk, so that a straight side's foot stays under the ground's curve.
     foot = core + (foot - core) * (1 - 0.03 / radius)

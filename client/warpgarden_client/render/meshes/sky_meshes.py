@@ -11,12 +11,12 @@ from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.player_zones import THEMES
 
 from .ground import ground_mesh
-from .mesh import SQUARE, copies, kind_mesh, linear, quads, turned_mesh, vertices
+from .mesh import SQUARE, kind_mesh, linear, particle_mesh, quads, transformed_mesh, vertices
 
-EYE_HEIGHT = 3.0  # metres from which the sky's horizon meets the planet's
-STARS = 1500
-PLANET_DISTANCE = 1300.0  # metres
-MODEL_RADIUS = 7.0  # so small that trees stand out from afar
+HORIZON_EYE_METRES = 3.0  # metres from which the sky's horizon meets the planet's
+STAR_COUNT = 1500
+PLANET_DISTANCE_METRES = 1300.0  # metres
+MODEL_RADIUS_METRES = 7.0  # so small that trees stand out from afar
 # Bearing and elevation, size, all in degrees; and whether it has a ring.
 _PLANETS = (
     (-38, 21, 4.2, 0),
@@ -30,49 +30,51 @@ _PLANETS = (
 
 def horizon_of(curvature: float) -> float:
     """The sine of the angle at which a planet's horizon is seen, which is under level."""
-    return -math.sqrt(1 - (1 + EYE_HEIGHT * curvature) ** -2)
+    return -math.sqrt(1 - (1 + HORIZON_EYE_METRES * curvature) ** -2)
 
 
-def lowered(ways: Floats, horizon: float) -> Floats:
+def lowered(directions: Floats, horizon: float) -> Floats:
     """Directions in the panoramas, where they are shown. This brings their horizon down, yet keeps every shape."""
-    heights = ways[..., 1:2]
-    level = ways * math.sqrt(1 - horizon**2)
+    heights = directions[..., 1:2]
+    level = directions * math.sqrt(1 - horizon**2)
     shown: Floats = np.concatenate((level[..., :1], heights + horizon, level[..., 2:]), axis=-1) / (
         1 + horizon * heights
     )
     return shown
 
 
-def lowered_way(way: Vec, horizon: float) -> Vec:
+def lowered_direction(direction: Vec, horizon: float) -> Vec:
     """As `lowered`, for one."""
-    level = way * math.sqrt(1 - horizon**2)
-    return Vec(level.x, way.y + horizon, level.z) / (1 + horizon * way.y)
+    level = direction * math.sqrt(1 - horizon**2)
+    return Vec(level.x, direction.y + horizon, level.z) / (1 + horizon * direction.y)
 
 
 def dome_mesh(horizon: float) -> Floats:
     """A vertex has its place in the panoramas as its colour."""
     across, down = np.meshgrid(np.linspace(0, 1, 57), np.linspace(0, 1, 33), indexing="ij")
     bearing, level = (across - 0.5) * math.tau, np.sin(down * math.pi)
-    ways = np.stack((level * np.sin(bearing), np.cos(down * math.pi), -level * np.cos(bearing)), axis=2)
-    grids = (lowered(ways, horizon), ways, np.stack((across, down, 0 * down), axis=2))
-    shown, ways, places = (quads(grid[:, ::-1]) for grid in grids)
-    return vertices(shown, ways, places)
+    directions = np.stack((level * np.sin(bearing), np.cos(down * math.pi), -level * np.cos(bearing)), axis=2)
+    grids = (lowered(directions, horizon), directions, np.stack((across, down, 0 * down), axis=2))
+    shown, directions, places = (quads(grid[:, ::-1]) for grid in grids)
+    return vertices(shown, directions, places)
 
 
 def star_mesh() -> Floats:
     random = np.random.default_rng(3)
-    ways = random.normal(size=(STARS, 1, 1, 3))
-    ways /= np.linalg.norm(ways, axis=3, keepdims=True)
-    brightness = random.random((STARS, 1, 1, 1)) ** 5
+    directions = random.normal(size=(STAR_COUNT, 1, 1, 3))
+    directions /= np.linalg.norm(directions, axis=3, keepdims=True)
+    brightness = random.random((STAR_COUNT, 1, 1, 1)) ** 5
     corners = SQUARE + (0, 0, 1) * (0.0045 + 0.011 * brightness)
-    colours = random.choice([(1, 0.95, 0.8), (0.8, 0.9, 1), (1, 1, 1)], (STARS, 1, 1)) * (0.5 + 0.5 * brightness**0.3)
-    return copies(ways, corners, colours)
+    colours = random.choice([(1, 0.95, 0.8), (0.8, 0.9, 1), (1, 1, 1)], (STAR_COUNT, 1, 1)) * (
+        0.5 + 0.5 * brightness**0.3
+    )
+    return particle_mesh(directions, corners, colours)
 
 
 def planets_mesh(catalogue: Catalogue, horizon: float) -> Floats:
     random, meshes = Random(2), []
     for (bearing, elevation, size, ringed), theme in zip(_PLANETS, THEMES, strict=False):
-        parts = [ground_mesh(MODEL_RADIUS, theme, cuts=4)]
+        parts = [ground_mesh(MODEL_RADIUS_METRES, theme, cuts=4)]
         for number in range(0 if ringed or size < 2 else 6):
             up = (
                 aimed(bearing, 0)
@@ -80,12 +82,18 @@ def planets_mesh(catalogue: Catalogue, horizon: float) -> Floats:
                 * FORWARD
             )
             kind = catalogue["cottage" if number == 0 and size > 3 else random.choice(theme.trees)]
-            parts.append(turned_mesh(kind_mesh(kind), smallest_rotation(UP, up), xyz(up * (MODEL_RADIUS - 0.4)), 0.75))
+            parts.append(
+                transformed_mesh(
+                    kind_mesh(kind), smallest_rotation(UP, up), xyz(up * (MODEL_RADIUS_METRES - 0.4)), 0.75
+                )
+            )
         if ringed:
-            parts.append(turned_mesh(_ring(theme.ground[2]), aimed(bearing + 55, 28), (0, 0, 0), MODEL_RADIUS))
-        place: XYZ = xyz(lowered_way(aimed(bearing, elevation) * FORWARD, horizon) * PLANET_DISTANCE)
-        scale = PLANET_DISTANCE * math.radians(size) / MODEL_RADIUS
-        meshes.append(turned_mesh(np.concatenate(parts), aimed(0, 0), place, scale))
+            parts.append(
+                transformed_mesh(_ring(theme.ground[2]), aimed(bearing + 55, 28), (0, 0, 0), MODEL_RADIUS_METRES)
+            )
+        place: XYZ = xyz(lowered_direction(aimed(bearing, elevation) * FORWARD, horizon) * PLANET_DISTANCE_METRES)
+        scale = PLANET_DISTANCE_METRES * math.radians(size) / MODEL_RADIUS_METRES
+        meshes.append(transformed_mesh(np.concatenate(parts), aimed(0, 0), place, scale))
     return np.concatenate(meshes)
 
 

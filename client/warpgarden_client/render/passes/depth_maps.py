@@ -9,15 +9,15 @@ from pyglm import glm
 
 from warpgarden_shared.geometry import FORWARD, Vec, smallest_rotation, xyz
 
-from ..actors import Cast
+from ..actors import ActorSet
 from ..gl.gpu import drawing_into, new_texture
 from ..gl.program import Program, flat
-from ..view_tree import EVERYWHERE, View
-from ..zone_batch import Stage
+from ..view_tree import NO_CLIP, RenderView
+from ..zone_batch import ZoneBatch
 from .solids import Solids
 
-COVER_TEXELS, COVER_REACH, COVER_HEIGHT = 512, 30.0, 60.0  # and metres
-COVER_SLACK = 6.0  # metres that a viewer may stray from its middle before it is drawn anew
+COVER_TEXELS, COVER_RADIUS_METRES, COVER_HEIGHT_METRES = 512, 30.0, 60.0  # and metres
+COVER_REDRAW_METRES = 6.0  # metres that a viewer may stray from its middle before it is drawn anew
 
 _TO_TEXTURE = glm.scale(glm.translate(glm.dmat4(), Vec(0.5)), Vec(0.5))
 
@@ -50,7 +50,7 @@ class _DepthMap:
         with drawing_into(self._framebuffer):
             gl.glViewport(0, 0, self._texels, self._texels)
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-            self._program.use(projection=flat(matrix), eye=xyz(middle), view_clip=EVERYWHERE.numbers())
+            self._program.use(projection=flat(matrix), eye=xyz(middle), view_clip=NO_CLIP.as_vec4())
             yield
 
 
@@ -61,15 +61,17 @@ class ShadowMap(_DepthMap):
         super().__init__("shadow_map", texels, program)
         self.reach, self.texel = reach, 2 * reach / texels
 
-    def draw(self, stage: Stage, solids: Solids, cast: Cast, view: View, middle: Vec, sun: Vec) -> None:
+    def draw(
+        self, batch: ZoneBatch, solids: Solids, actor_set: ActorSet, view: RenderView, middle: Vec, sun: Vec
+    ) -> None:
         turn, reach = smallest_rotation(sun, Vec(0, 0, 1)), self.reach
         # On whole texels, so that edges hold still as the camera turns.
         middle = glm.conjugate(turn) * Vec(*map(round, turn * middle / self.texel)) * self.texel
         with self._drawing(middle, glm.scale(glm.dmat4(), Vec(1, 1, -1) / reach) * glm.mat4_cast(turn)):
             gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
             gl.glPolygonOffset(2, 24)
-            stage.draw_shading(view, sun, middle, reach)
-            solids.draw_actors(cast.shading(view, sun, middle, reach), fine=False)
+            batch.draw_shadow_casters(view, sun, middle, reach)
+            solids.draw_actors(actor_set.shadow_casters(view, sun, middle, reach), fine=False)
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 
@@ -80,15 +82,15 @@ class CoverMap(_DepthMap):
         super().__init__("cover_map", COVER_TEXELS, program)
         self._items: object = None
 
-    def serves(self, stage: Stage, ground: Vec) -> bool:
-        return self._items is stage.zone.items and glm.distance(ground, self._middle) < COVER_SLACK
+    def is_valid_for(self, batch: ZoneBatch, ground: Vec) -> bool:
+        return self._items is batch.zone.items and glm.distance(ground, self._middle) < COVER_REDRAW_METRES
 
-    def draw(self, stage: Stage, ground: Vec) -> None:
-        self._items, radius = stage.zone.items, 1 / stage.shape.curvature
-        angle = 2 * math.atan(min(COVER_REACH / radius, 1.7))
-        lens = glm.dmat4(glm.perspective(angle, 1, radius + COVER_HEIGHT, radius * 0.4))
-        turn = smallest_rotation(stage.shape.up(ground), FORWARD)
-        with self._drawing(ground, glm.translate(lens * glm.mat4_cast(turn), ground)):
+    def draw(self, batch: ZoneBatch, ground: Vec) -> None:
+        self._items, radius = batch.zone.items, 1 / batch.shape.curvature
+        angle = 2 * math.atan(min(COVER_RADIUS_METRES / radius, 1.7))
+        projection = glm.dmat4(glm.perspective(angle, 1, radius + COVER_HEIGHT_METRES, radius * 0.4))
+        turn = smallest_rotation(batch.shape.up(ground), FORWARD)
+        with self._drawing(ground, glm.translate(projection * glm.mat4_cast(turn), ground)):
             gl.glDisable(gl.GL_CULL_FACE)
-            stage.draw_items_near(ground, COVER_REACH * 1.5)
+            batch.draw_items_near(ground, COVER_RADIUS_METRES * 1.5)
             gl.glEnable(gl.GL_CULL_FACE)

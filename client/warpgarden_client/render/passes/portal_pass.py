@@ -12,8 +12,8 @@ from ..gl.gpu import Model, blending
 from ..gl.instances import Instance, instance
 from ..gl.program import Program
 from ..meshes.mesh import linear
-from ..meshes.portal_meshes import CORNER_RADIUS, glow_mesh, opening_mesh
-from ..view_tree import Rect, View
+from ..meshes.portal_meshes import CORNER_RADIUS_METRES, glow_mesh, opening_mesh
+from ..view_tree import Rect, RenderView
 
 FLAT, SWIRL, GLOW = range(3)  # as in portal.frag
 
@@ -23,15 +23,19 @@ class PortalPass:
 
     def __init__(self) -> None:
         self._program = Program("portal")
-        self._program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS))
+        self._program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS_METRES))
         self._opening, self._glow = Model(opening_mesh()), Model(glow_mesh())
 
-    def confine_to(self, view: View, size: tuple[int, int]) -> None:
+    def confine_to(self, view: RenderView, size: tuple[int, int]) -> None:
         gl.glStencilFunc(gl.GL_EQUAL, view.depth, 0xFF)
         _scissor(view.rect, size)
 
     def draw(
-        self, view: View, size: tuple[int, int], uniforms: dict[str, object], draw_view: Callable[[View], None]
+        self,
+        view: RenderView,
+        size: tuple[int, int],
+        uniforms: dict[str, object],
+        draw_view: Callable[[RenderView], None],
     ) -> None:
         """Draw a view's portals over its solids."""
         if not view.portals:
@@ -39,9 +43,9 @@ class PortalPass:
         for opening, beyond in view.portals.items():
             if beyond:
                 _scissor(beyond.rect, size)
-                self._cut_open(opening, view.depth, uniforms)
+                self._open_stencil(opening, view.depth, uniforms)
                 draw_view(beyond)
-                self._seal(opening, view.depth, uniforms)
+                self._close_stencil(opening, view.depth, uniforms)
         self.confine_to(view, size)
         closed = [opening for opening, beyond in view.portals.items() if beyond is None]
         self._program.use(**uniforms)
@@ -50,18 +54,18 @@ class PortalPass:
         with blending():
             self._paint(self._glow, list(view.portals), GLOW)
 
-    def _cut_open(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
+    def _open_stencil(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
         """Give the next level the pixels where the opening is in sight, with nothing in them yet."""
-        self._mark(opening, depth, gl.GL_INCR, gl.GL_LEQUAL, uniforms)
+        self._write_stencil(opening, depth, gl.GL_INCR, gl.GL_LEQUAL, uniforms)
         gl.glDepthRange(1, 1)
-        self._mark(opening, depth + 1, gl.GL_KEEP, gl.GL_ALWAYS, {})
+        self._write_stencil(opening, depth + 1, gl.GL_KEEP, gl.GL_ALWAYS, {})
         gl.glDepthRange(0, 1)
 
-    def _seal(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
+    def _close_stencil(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
         """Take those pixels back, at the depth of the opening itself."""
-        self._mark(opening, depth + 1, gl.GL_DECR, gl.GL_ALWAYS, uniforms)
+        self._write_stencil(opening, depth + 1, gl.GL_DECR, gl.GL_ALWAYS, uniforms)
 
-    def _mark(self, opening: Opening, level: int, change: int, test: int, uniforms: dict[str, object]) -> None:
+    def _write_stencil(self, opening: Opening, level: int, change: int, test: int, uniforms: dict[str, object]) -> None:
         self._program.use(**uniforms)
         gl.glColorMask(0, 0, 0, 0)
         gl.glStencilFunc(gl.GL_EQUAL, level, 0xFF)
@@ -73,19 +77,19 @@ class PortalPass:
         gl.glStencilFunc(gl.GL_EQUAL, level + (change == gl.GL_INCR) - (change == gl.GL_DECR), 0xFF)
         gl.glColorMask(1, 1, 1, 1)
 
-    def _paint(self, model: Model, openings: list[Opening], look: int) -> None:
+    def _paint(self, model: Model, openings: list[Opening], style: int) -> None:
         if openings:
-            self._program.use(look=look)
-            model.place([_placed(opening) for opening in openings])
+            self._program.use(style=style)
+            model.set_instances([_instance_of(opening) for opening in openings])
             # A portal lies in its wall, and its glow in the portal: each must win.
             gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
-            gl.glPolygonOffset(*((-2, -8) if look == GLOW else (-1, -4)))
+            gl.glPolygonOffset(*((-2, -8) if style == GLOW else (-1, -4)))
             model.draw()
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 
 @lru_cache(256)
-def _placed(opening: Opening) -> Instance:
+def _instance_of(opening: Opening) -> Instance:
     return instance(opening.pose, linear(opening.portal.colour))
 
 

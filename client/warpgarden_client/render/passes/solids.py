@@ -13,9 +13,9 @@ from ..gl.gpu import Model
 from ..gl.instances import Instance, item_instance
 from ..gl.program import Program
 from ..meshes import avatars, prop_meshes
-from ..meshes.mesh import Look, kind_mesh
+from ..meshes.mesh import KindMesher, kind_mesh
 
-UNWASHED = {"wash": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
+NO_OVERLAY = {"overlay": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
 
 
 class Variant(NamedTuple):
@@ -23,7 +23,7 @@ class Variant(NamedTuple):
 
     shadow_taps: int = 0
     lamps: int = 0
-    fine_lamps: bool = False
+    per_pixel_lamps: bool = False
     snow: bool = False
     room: bool = False
     torch: bool = False
@@ -33,31 +33,31 @@ class Solids:
     def __init__(self) -> None:
         self.program = cache(_program)
         self.plain = self.program("solid", Variant())
-        self._pieces = {
+        self._actor_models = {
             fine: {name: Model(mesh) for name, mesh in (avatars.meshes(fine=fine) | prop_meshes.meshes()).items()}
             for fine in (False, True)
         }
-        self._kinds: dict[tuple[Kind, Look], Model] = {}
+        self._kinds: dict[tuple[Kind, KindMesher], Model] = {}
 
     def draw_actors(self, actors: Iterable[Actor], *, fine: bool = True) -> None:
-        self.draw_pieces((piece for actor in actors for piece in actor.pieces), fine=fine)
+        self.draw_instances((it for actor in actors for it in actor.instances), fine=fine)
 
-    def draw_pieces(self, pieces: Iterable[tuple[str, Instance]], *, fine: bool = True) -> None:
+    def draw_instances(self, named_instances: Iterable[tuple[str, Instance]], *, fine: bool = True) -> None:
         placed: defaultdict[str, list[Instance]] = defaultdict(list)
-        for mesh, where in pieces:
+        for mesh, where in named_instances:
             placed[mesh].append(where)
         for mesh, instances in placed.items():
-            (model := self._pieces[fine][mesh]).place(instances)
+            (model := self._actor_models[fine][mesh]).set_instances(instances)
             model.draw()
 
-    def draw_items(self, catalogue: Catalogue, items: Iterable[Item], look: Look = kind_mesh) -> None:
+    def draw_items(self, catalogue: Catalogue, items: Iterable[Item], mesher: KindMesher = kind_mesh) -> None:
         placed: defaultdict[Kind, list[Instance]] = defaultdict(list)
         for item in items:
             placed[catalogue[item.kind]].append(item_instance(item))
         for kind, instances in placed.items():
-            if (model := self._kinds.get((kind, look))) is None:
-                model = self._kinds[kind, look] = Model(look(kind))
-            model.place(instances)
+            if (model := self._kinds.get((kind, mesher))) is None:
+                model = self._kinds[kind, mesher] = Model(mesher(kind))
+            model.set_instances(instances)
             model.draw()
 
 

@@ -33,6 +33,6 @@ class Torch:
         edge = math.cos(math.radians(cone.angle / 2)) if cone.angle < 360 else -2
         return {
             "to_torch": np.column_stack((from_eye, np.zeros(4))).ravel().tolist(),
-            "torch_place": xyz(projection.origin + projection.frame * UP * fan.region.level - eye),
+            "torch_position": xyz(projection.origin + projection.frame * UP * fan.region.level - eye),
             "torch": (math.cos(aim), math.sin(aim), edge, projection.flat(fan.region.reach)),
         }

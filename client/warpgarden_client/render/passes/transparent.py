@@ -13,28 +13,28 @@ from ..gl.program import Program
 from ..scene import Scene
 from .solids import Solids
 
-WHITE_WASH = (1.3, 1.3, 1.3, 0.8)
-RED_WASH = (1.2, 0.03, 0.03, 0.92)
-HOVERED_WASH = (1.6, 1.4, 0.5, 1.0)
-SELECTED_WASH = (0.3, 1.1, 1.8, 1.0)
+ALLOWED_OVERLAY = (1.3, 1.3, 1.3, 0.8)
+BLOCKED_OVERLAY = (1.2, 0.03, 0.03, 0.92)
+HOVERED_OVERLAY = (1.6, 1.4, 0.5, 1.0)
+SELECTED_OVERLAY = (0.3, 1.1, 1.8, 1.0)
 
 
-def draw_faint(solids: Solids, program: Program, actor: Actor, opacity: float) -> None:
+def draw_faded_actor(solids: Solids, program: Program, actor: Actor, opacity: float) -> None:
     _draw_nearest_faces(program, partial(solids.draw_actors, [actor]), opacity)
 
 
-def draw_building(solids: Solids, program: Program, scene: Scene, zone: Zone) -> None:
+def draw_build_overlays(solids: Solids, program: Program, scene: Scene, zone: Zone) -> None:
     gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)  # so that it wins against a neighbour's part in the same place
     gl.glPolygonOffset(-1, -4)
-    for items, wash in ((scene.selected, SELECTED_WASH), (filter(None, [scene.hovered]), HOVERED_WASH)):
-        program.use(wash=wash, opacity=0.45)
+    for items, overlay in ((scene.selected, SELECTED_OVERLAY), (filter(None, [scene.hovered]), HOVERED_OVERLAY)):
+        program.use(overlay=overlay, opacity=0.45)
         with blending():
             solids.draw_items(zone.catalogue, (item for item in items if item.zone == zone.name))
     if (ghost := scene.ghost) and ghost.zone == zone.name:
         draw = partial(solids.draw_items, zone.catalogue, ghost.items)
         # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
         gl.glDepthFunc(gl.GL_GREATER)
-        program.use(wash=WHITE_WASH if ghost.allowed else RED_WASH, opacity=0.18)
+        program.use(overlay=ALLOWED_OVERLAY if ghost.allowed else BLOCKED_OVERLAY, opacity=0.18)
         with blending():
             draw()
         gl.glDepthFunc(gl.GL_LEQUAL)

@@ -11,25 +11,25 @@ from ..gl.gpu import Model, blending
 from ..gl.instances import AT_ORIGIN
 from ..gl.program import Program
 from ..lights.daylight import Light
-from ..meshes.mesh import SQUARE, copies
+from ..meshes.mesh import SQUARE, particle_mesh
 
-SIDE = 22.0  # metres, of the cube that the drops fill
-RAIN, SNOW = (14.0, 0.011, 0.3, 0.0), (1.3, 0.05, 0.05, 0.3)  # as `drop` in drop.vert
+BOX_SIDE_METRES = 22.0  # metres, of the cube that the drops fill
+RAIN, SNOW = (14.0, 0.011, 0.3, 0.0), (1.3, 0.05, 0.05, 0.3)  # as `drop` in weather.vert
 
 
 class WeatherPass:
     def __init__(self, drops: int) -> None:
         random = np.random.default_rng(5)
         corners = SQUARE + (0, 0, 1) * random.random((drops, 1, 1, 1))
-        self._drops = Model(copies(random.random((drops, 1, 1, 3)), corners, np.zeros(3)), [AT_ORIGIN])
-        self._program = Program("drop")
+        self._drops = Model(particle_mesh(random.random((drops, 1, 1, 3)), corners, np.zeros(3)), [AT_ORIGIN])
+        self._program = Program("weather")
 
     def draw(self, camera: Camera, sky: Sky, light: Light, uniforms: dict[str, object]) -> None:
-        middle = camera.anchor + camera.rotation * FORWARD * (SIDE * 0.33)
+        middle = camera.anchor + camera.rotation * FORWARD * (BOX_SIDE_METRES * 0.33)
         colour = Vec(*light.sky_light) * 1.2 + 0.2
         with blending():
             for weight, drop, opacity in ((sky.rain, RAIN, 0.6), (sky.snow, SNOW, 0.95)):
                 if amount := glm.smoothstep(0.35, 1.0, weight):  # the clouds come first
-                    looks = {"amount": amount, "drop": drop, "drop_colour": (*colour, opacity)}
-                    self._program.use(**uniforms, **looks, shower=(*middle, SIDE))
+                    drop_uniforms = {"amount": amount, "drop": drop, "drop_colour": (*colour, opacity)}
+                    self._program.use(**uniforms, **drop_uniforms, drop_box=(*middle, BOX_SIDE_METRES))
                     self._drops.draw()

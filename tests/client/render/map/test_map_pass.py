@@ -10,9 +10,9 @@ from pytest import approx
 
 from tests.client.pictures import differing, looking
 from tests.scenes import at, atlas_of, end, linked, path, planet, room, with_item
-from warpgarden_client.render.map.markers import sightings
-from warpgarden_client.render.map_camera import PlanCamera
-from warpgarden_client.render.scene import Figure, Scene, ViewCone
+from warpgarden_client.render.map.markers import visible_markers
+from warpgarden_client.render.map_camera import MapCamera
+from warpgarden_client.render.scene import Scene, SceneAvatar, ViewCone
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.settings.settings import Settings
 from warpgarden_shared.geometry import UP, ZERO, Pose, Quat, Vec, xyz
@@ -24,15 +24,15 @@ SIZE, SPAN = (240, 240), 24
 LAB = with_item(room((22, 6, 22)), "wall", (-3, 0, -4))
 
 
-def scene_of(zones, body, figures=(), yaw=0, bearing=0):
+def scene_of(zones, body, avatars=(), yaw=0, bearing=0):
     atlas = atlas_of(zones)
     regions = LineOfSight().regions(atlas, atlas[body.zone], body.eye, body.frame, 10)
     cone, camera = ViewCone(fans_of(regions, yaw, 90), yaw, 90), looking(body.zone, (0, 5.5, -2.9), (0, 0, -3))
-    return Scene(atlas, camera, figures, cone=cone, plan=PlanCamera(regions[0], bearing, SPAN))
+    return Scene(atlas, camera, avatars, cone=cone, map_camera=MapCamera(regions[0], bearing, SPAN))
 
 
-def figure(name, zone, *centre):
-    return Figure(name, Motion(zone, Pose(Vec(*centre), Quat()), ZERO, True))
+def avatar(name, zone, *centre):
+    return SceneAvatar(name, Motion(zone, Pose(Vec(*centre), Quat()), ZERO, True))
 
 
 def at_metres(picture, right, ahead):
@@ -41,11 +41,13 @@ def at_metres(picture, right, ahead):
 
 @pytest.fixture(scope="module")
 def from_above(context):
-    from warpgarden_client.render.gl.gpu import picture
+    from warpgarden_client.render.gl.gpu import render_to_image
     from warpgarden_client.render.renderer import Renderer
 
     renderer = Renderer(Settings())
-    return lambda it: np.asarray(picture(SIZE, lambda: renderer.draw_plan(it, it.plan, SIZE)))[..., :3].astype(int)
+    return lambda it: np.asarray(render_to_image(SIZE, lambda: renderer.draw_map(it, it.map_camera, SIZE)))[
+        ..., :3
+    ].astype(int)
 
 
 def test_the_cone_is_lit_with_a_soft_end_and_a_wall_shades_it_and_is_outlined(from_above):
@@ -66,11 +68,11 @@ def test_only_those_in_the_cone_are_shown_also_beyond_a_portal(from_above):
         ("beyond", "moon", 0, 20.8, 2.3),
         ("aside", "moon", 5, 20.3, 1),
     ]
-    scene = scene_of(linked({"lab": LAB, "moon": moon}, *pair), at(LAB, 0, 0, -8), tuple(figure(*it) for it in crowd))
-    assert {it.name: it.metres for it in sightings(scene, scene.cone)} == approx(
+    scene = scene_of(linked({"lab": LAB, "moon": moon}, *pair), at(LAB, 0, 0, -8), tuple(avatar(*it) for it in crowd))
+    assert {it.name: it.metres for it in visible_markers(scene, scene.cone)} == approx(
         {"near": 5**0.5, "beyond": 5}, abs=0.05
     )
-    picture, bare = from_above(scene), from_above(replace(scene, figures=()))
+    picture, bare = from_above(scene), from_above(replace(scene, avatars=()))
     red, green, _ = at_metres(bare, 0, 5)
     assert green > red + 30  # the far planet's grass
     assert abs(at_metres(picture - bare, 0, 5)).max() > 40 and not at_metres(picture - bare, 0, -2).any()
@@ -79,9 +81,9 @@ def test_only_those_in_the_cone_are_shown_also_beyond_a_portal(from_above):
 def test_a_planet_scrolls_over_both_poles_without_a_jump_or_a_spin(from_above):
     moon = with_item(planet(8), "table", (2, -7.75, 0))
     bodies = path(at(moon, 0, 8, 0), moon, 10.2, forward=1)
-    charts = [scene_of(moon, body).plan.region.projection for body in bodies]
+    projections = [scene_of(moon, body).map_camera.region.projection for body in bodies]
     # Whoever walks a great circle has its axis at their side all the way.
-    assert all(projection.polar_of(Vec(8, 0, 0)) == approx((0, 4 * math.pi), abs=1e-6) for projection in charts)
+    assert all(projection.polar_of(Vec(8, 0, 0)) == approx((0, 4 * math.pi), abs=1e-6) for projection in projections)
     pictures = [from_above(scene_of(moon, body)) for body in bodies if body.position.y < -7.9]
     assert len(pictures) > 10 and max(differing(a, b) for a, b in pairwise(pictures)) < 0.01
 
@@ -89,16 +91,16 @@ def test_a_planet_scrolls_over_both_poles_without_a_jump_or_a_spin(from_above):
 def test_a_pixel_points_at_what_is_drawn_there(from_above):
     moon = with_item(planet(), "crate", Vec(6, 18, -4) * (20 / math.hypot(6, 18, 4)))
     scene = scene_of(moon, at(moon, 0, 20, 0), bearing=40)
-    x, y = scene.plan.pixel(*scene.plan.region.projection.polar_of(moon.items[1].pose.position), SIZE)
+    x, y = scene.map_camera.pixel(*scene.map_camera.region.projection.polar_of(moon.items[1].pose.position), SIZE)
     red, green, _ = from_above(scene)[round(240 - y), round(x)]
-    assert red > green and scene.under(scene.atlas, x, y, SIZE).hit.item == 1
-    ground = scene.under(scene.atlas, x + 30, y, SIZE)
+    assert red > green and scene.pick(scene.atlas, x, y, SIZE).hit.item == 1
+    ground = scene.pick(scene.atlas, x + 30, y, SIZE)
     assert ground.hit.item is None and math.hypot(*xyz(ground.point)) == approx(20)
 
 
 def test_in_3d_a_dark_zone_is_lit_only_where_the_cone_gets(draw):
     dark = replace(with_item(room((22, 6, 22)), "pillar", (-1, 0, -2)), cone=Cone())
-    scene = replace(scene_of(dark, at(dark, 0, 0, 0)), plan=None)
+    scene = replace(scene_of(dark, at(dark, 0, 0, 0)), map_camera=None)
     picture, size = draw(scene, (320, 320)), (320, 320)
     pixels = (scene.camera.project(Vec(x, 0, z), size) for x, z in ((1, -4), (-2.3, -4.8), (2.8, -1.5)))
     lit, shaded, beside = (picture[round(320 - y), round(x)][0] for x, y in pixels)

@@ -12,8 +12,8 @@ from tests.client.pictures import differing, looking
 from tests.scenes import end, linked, planet, room, with_item
 from tests.worlds import refused
 from warpgarden_client.render.camera import Camera
-from warpgarden_client.render.meshes.avatars import Gait
-from warpgarden_client.render.scene import Figure, Scene
+from warpgarden_client.render.meshes.avatars import Animator
+from warpgarden_client.render.scene import Scene, SceneAvatar
 from warpgarden_client.session.interpolation import Motion
 from warpgarden_client.settings.quality import quality_of
 from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Quat, Vec, aimed
@@ -31,15 +31,15 @@ def under(sky, camera, zone=MOON, **things):
     return Scene({zone.name: zone}, camera, skies={zone.name: sky}, **things)
 
 
-def figure(velocity=ZERO, grounded=True, **options):
-    return Figure("bob", Motion("moon", Pose(Vec(0, 20.9, 0), Quat()), velocity, grounded), **options)
+def avatar(velocity=ZERO, grounded=True, **options):
+    return SceneAvatar("bob", Motion("moon", Pose(Vec(0, 20.9, 0), Quat()), velocity, grounded), **options)
 
 
-def test_the_drawn_sky_follows_the_weights_of_generated_schedules(painter, tmp_path):
+def test_the_drawn_sky_follows_the_weights_of_generated_schedules(make_draw, tmp_path):
     for name, colour in PAINTS.items():
         Image.new("RGB", (64, 32), colour).save(tmp_path / f"{name}.png")
     own = {name: str(tmp_path / f"{name}.png") for name in PAINTS}
-    draw = painter(sky=own | {"clear_night": {"file": own["clear_night"], "exposure": 0.5}})
+    draw = make_draw(sky=own | {"clear_night": {"file": own["clear_night"], "exposure": 0.5}})
     random, pace, mixed = Random(1), Pace(), 0
     for _ in range(40):
         schedule = Schedule.steady(random.random(), "clear").ordered("cloudy", 0, pace)
@@ -69,22 +69,22 @@ def test_a_panorama_has_no_seam_and_no_pinch(name):
     assert np.ptp(pixels[[0, -1]], axis=1).max() <= 4
 
 
-def test_the_dome_adds_no_seam_or_pinch(painter, tmp_path):
+def test_the_dome_adds_no_seam_or_pinch(make_draw, tmp_path):
     down, across = np.meshgrid((np.arange(256) + 0.5) / 256, (np.arange(512) + 0.5) / 256, indexing="ij")
     ways = [np.sin(down * np.pi) * np.sin(across * np.pi), np.sin(down * np.pi) * np.cos(across * np.pi), 0 * down]
     Image.fromarray((np.stack(ways, axis=2) * 100 + 128).astype(np.uint8)).save(tmp_path / "smooth.png")
-    draw = painter(sky={"cloudy_day": str(tmp_path / "smooth.png")})
+    draw = make_draw(sky={"cloudy_day": str(tmp_path / "smooth.png")})
     for way in [*(aimed(yaw, 25) * FORWARD for yaw in range(0, 360, 60)), aimed(0, 89) * FORWARD]:
         picture = draw(under(Sky(cloud=1), looking("moon", (0, 22, 0), Vec(0, 22, 0) + way)))
         assert max(abs(np.diff(picture, axis=axis)).max() for axis in (0, 1)) <= 4 < np.ptp(picture[..., 0])
 
 
-def test_a_panorama_that_cannot_be_used_is_refused_by_its_setting(painter, tmp_path):
+def test_a_panorama_that_cannot_be_used_is_refused_by_its_setting(make_draw, tmp_path):
     Image.new("RGB", (64, 64)).save(tmp_path / "square.png")
     (tmp_path / "text.png").write_text("no picture")
     Image.new("I;16", (64, 32)).save(tmp_path / "deep.png")
     with refused("invalid", "No such file"):
-        painter(sky={"clear_day": "~skies/a.png"})
+        make_draw(sky={"clear_day": "~skies/a.png"})
     for file, cause in (
         ("square", "twice as wide"),
         ("deep", "8 bits"),
@@ -92,7 +92,7 @@ def test_a_panorama_that_cannot_be_used_is_refused_by_its_setting(painter, tmp_p
         ("missing", "No such file"),
     ):
         with refused("invalid", f"{cause}.*sky.clear_night"):
-            painter(sky={"clear_night": str(tmp_path / f"{file}.png")})
+            make_draw(sky={"clear_night": str(tmp_path / f"{file}.png")})
 
 
 def test_a_portal_shows_the_sky_of_the_zone_beyond(draw):
@@ -106,12 +106,12 @@ def test_a_portal_shows_the_sky_of_the_zone_beyond(draw):
 
 
 @pytest.mark.parametrize("quality", ["low", "high"])
-def test_items_and_players_cast_shadows_and_lamps_light_the_night(painter, quality):
-    draw, evening = painter(quality=quality), Sky(0.76)
+def test_items_and_players_cast_shadows_and_lamps_light_the_night(make_draw, quality):
+    draw, evening = make_draw(quality=quality), Sky(0.76)
     bare = draw(under(evening, DOWNWARD))
     for scene in (
         under(evening, DOWNWARD, with_item(MOON, "pillar", (0, 20, 0))),
-        under(evening, DOWNWARD, figures=(figure(),)),
+        under(evening, DOWNWARD, avatars=(avatar(),)),
     ):
         rows, columns = np.nonzero((bare - draw(scene)).mean(axis=2) > 14)
         assert (np.hypot(rows - 54, columns - 96) > 20).sum() > 40  # well beyond itself and the blot at its foot
@@ -145,14 +145,14 @@ def test_rain_and_snow_fall_in_the_open_but_not_under_a_roof_or_in_a_room(draw, 
 
 def test_an_avatar_stands_walks_runs_jumps_and_carries_each_in_its_own_way():
     def hands(it):
-        pieces = Gait().limbs(it)
+        pieces = Animator().posed_meshes(it)
         return [pose.position + pose.rotation * Vec(0, -0.36, 0) for mesh, pose, _ in pieces if mesh == "arm"]
 
-    standing, walking, running = (hands(figure(FORWARD * speed)) for speed in (0, 5, 15))
+    standing, walking, running = (hands(avatar(FORWARD * speed)) for speed in (0, 5, 15))
     swings = [abs(left.z - right.z) for left, right in (standing, walking, running)]
     assert swings[0] < 0.01 < 0.3 < swings[1] < swings[2] - 0.1
-    assert all(hand.y > standing[0].y + 0.3 for hand in hands(figure(grounded=False)))
-    assert all(hand.z < -0.3 for hand in hands(figure(carrying=True)))
+    assert all(hand.y > standing[0].y + 0.3 for hand in hands(avatar(grounded=False)))
+    assert all(hand.z < -0.3 for hand in hands(avatar(carrying=True)))
 
 
 def test_a_software_renderer_gets_the_low_preset_unless_another_is_chosen():

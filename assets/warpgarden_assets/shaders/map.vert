@@ -6,29 +6,29 @@ layout(location = 2) in vec3 colour;
 layout(location = 3) in vec2 material;
 layout(location = 6) in vec3 tint;
 
-uniform mat3 chart;  // its right, ahead and up; `eye` is its origin
+uniform mat3 map_axes;  // its right, ahead and up; `eye` is its origin
 uniform float curvature;
-uniform vec4 onto_screen;
-uniform vec2 bottoms;  // only shapes that start between these heights are drawn
-uniform float least_area;
-uniform vec4 wash;
+uniform vec4 map_to_screen;
+uniform vec2 bottom_range;  // only shapes that start between these heights are drawn
+uniform float min_area;
+uniform vec4 overlay;
 uniform float opacity;
 
-out vec4 paint;
+out vec4 vertex_colour;
 
 float height(float over_base) {
-    vec3 point = place + rotate(rotation, vec3(0.0, over_base, 0.0));
+    vec3 point = instance_position + rotate(instance_rotation, vec3(0.0, over_base, 0.0));
     return curvature > 0.0 ? length(point) - 1.0 / curvature : point.y;
 }
 
 void main() {
-    vec3 local = (place - eye + rotate(rotation, position)) * chart;
+    vec3 local = (instance_position - eye + rotate(instance_rotation, position)) * map_axes;
     float away = max(length(local.xy), 1e-6), around = atan(away * curvature, 1.0 + local.z * curvature);
-    vec2 at = curvature > 0.0 ? local.xy / away * around / curvature : local.xy;
-    gl_Position = vec4(mat2(onto_screen) * at, SHAPES > 0 ? -height(span.y) / 300.0 : 0.5, 1.0);
+    vec2 coord = curvature > 0.0 ? local.xy / away * around / curvature : local.xy;
+    gl_Position = vec4(mat2(map_to_screen) * coord, SHAPES > 0 ? -height(span.y) / 300.0 : 0.5, 1.0);
     gl_ClipDistance[0] = 2.9 - around;  // the point opposite the viewer would be smeared round the whole rim
     float bottom = height(span.x);
-    gl_ClipDistance[1] = SHAPES > 0 ? min(min(bottom - bottoms.x, bottoms.y - bottom), span.z - least_area) : 1.0;
+    gl_ClipDistance[1] = SHAPES > 0 ? min(min(bottom - bottom_range.x, bottom_range.y - bottom), span.z - min_area) : 1.0;
     vec3 painted = material.x > 0.0 && tint.r >= 0.0 ? tint * material.x : colour;
-    paint = vec4(to_screen(mix(painted, wash.rgb, wash.a)), opacity);
+    vertex_colour = vec4(to_srgb(mix(painted, overlay.rgb, overlay.a)), opacity);
 }

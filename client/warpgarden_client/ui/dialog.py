@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
-from .board import Action, Board
 from .canvas import Area
+from .gui import Callback, Gui
 from .theme import BACKDROP, GOLD, MARGIN
 
 T = TypeVar("T")
@@ -13,25 +13,25 @@ T = TypeVar("T")
 GAP = 4  # between rows
 
 
-class Sheet:
+class Dialog:
     def __init__(self) -> None:
         self._page = 0
 
-    def turn(self, pages: int) -> None:
+    def turn_page(self, pages: int) -> None:
         self._page += pages
 
-    def frame(self, board: Board, title: str, width: int, height: int, close: Action | None) -> Area:
+    def frame(self, gui: Gui, title: str, width: int, height: int, close: Callback | None) -> Area:
         """Declare the sheet itself, over all else, and return the room inside it."""
-        board.shut_off()
-        width, height = min(width, board.size[0] - MARGIN), min(height, board.size[1] - MARGIN)
-        area = Area((board.size[0] - width) // 2, (board.size[1] - height) // 2, width, height)
-        board.card(area, BACKDROP, under=True)
-        board.line(title, Area(area.x + 4, area.top - 42, width - 90, 36), size=14, ink=GOLD)
+        gui.begin_modal()
+        width, height = min(width, gui.size[0] - MARGIN), min(height, gui.size[1] - MARGIN)
+        area = Area((gui.size[0] - width) // 2, (gui.size[1] - height) // 2, width, height)
+        gui.card(area, BACKDROP, under=True)
+        gui.line(title, Area(area.x + 4, area.top - 42, width - 90, 36), size=14, ink=GOLD)
         if close:
-            board.chip("Close", area.right - MARGIN, area.top - 36, close, across=1, last=True)
+            gui.chip("Close", area.right - MARGIN, area.top - 36, close, anchor_x=1, last=True)
         return Area(area.x + MARGIN, area.y + MARGIN, width - 2 * MARGIN, height - 2 * MARGIN - 36)
 
-    def rows(self, board: Board, things: Sequence[T], area: Area, pitch: int, columns: int = 1) -> list[tuple[T, Area]]:
+    def rows(self, gui: Gui, things: Sequence[T], area: Area, pitch: int, columns: int = 1) -> list[tuple[T, Area]]:
         """Those of the current page, each with its place. Declares the buttons that turn the pages."""
         down = max(int((area.height + GAP) // pitch), 1)
         if len(things) > down * columns:
@@ -39,9 +39,9 @@ class Sheet:
         pages = max(-(-len(things) // (down * columns)), 1)
         self._page = min(max(self._page, 0), pages - 1)
         if pages > 1:
-            board.chip("‹", area.x, area.y, partial(self.turn, -1), last=True)
-            board.text(f"{self._page + 1} of {pages}", area.middle[0], area.y, across=0.5, size=10)
-            board.chip("›", area.right, area.y, partial(self.turn, 1), across=1, last=True)
+            gui.chip("‹", area.x, area.y, partial(self.turn_page, -1), last=True)
+            gui.text(f"{self._page + 1} of {pages}", area.middle[0], area.y, anchor_x=0.5, size=10)
+            gui.chip("›", area.right, area.y, partial(self.turn_page, 1), anchor_x=1, last=True)
         shown, stride = things[self._page * down * columns :][: down * columns], (area.width + 2 * GAP) / columns
         down = min(down, -(-len(things) // columns))
         first = Area(area.x, area.top - pitch + GAP, stride - 2 * GAP, pitch - GAP)

@@ -1,0 +1,16 @@
+layout(location = 0) in vec3 position;
+layout(location = 6) in vec3 blob_shadow;  // half width, half depth and darkness
+
+uniform float curvature;
+uniform float blob_shadow_strength;
+
+out vec2 offset;
+out float darkness;
+
+void main() {
+    offset = position.xz;
+    darkness = blob_shadow.z * blob_shadow_strength;
+    vec2 level = offset * blob_shadow.xy;
+    float height = 0.015 - 0.5 * curvature * dot(level, level);  // bent to lie on a planet
+    place_vertex(vec3(level.x, height, level.y));
+}

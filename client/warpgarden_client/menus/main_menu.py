@@ -1,0 +1,68 @@
+"""The first menu, and the pause menu."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ..ui.canvas import Area
+from ..ui.gui import Callback, Gui
+from ..ui.theme import ALARM, BACKDROP, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
+from .menu import Menu, Menus
+
+WIDTH = 260
+
+
+class MainMenu(Menu):
+    def __init__(self, menus: Menus, choices: dict[str, Callback], profile: Callback, error: str) -> None:
+        super().__init__(menus)
+        self._choices, self._profile, self._error = choices, profile, error
+
+    def declare(self, gui: Gui) -> None:
+        width, height = gui.size
+        tall = 48 * len(self._choices) + 142
+        panel = Area(max(width * 0.09, MARGIN), (height - tall) / 2, WIDTH + 40, tall)
+        gui.card(panel, BACKDROP, under=True)
+        gui.line("Warpgarden", Area(panel.x, panel.top - 62, panel.width, 50), anchor_x=0.5, size=28, ink=GOLD)
+        tagline = Area(panel.x, panel.top - 82, panel.width, 20)
+        gui.line("Tiny planets, and portals between them", tagline, anchor_x=0.5, size=10, ink=MUTED)
+        for number, (label, callback) in enumerate(self._choices.items()):
+            gui.button(label, Area(panel.x + 20, panel.top - 136 - 48 * number, WIDTH, 40), callback, size=14)
+        gui.card(you := Area(panel.x + 20, panel.y + 14, WIDTH, 28), CARD, self._profile)
+        gui.line(f"You are {self.menus.preferences.settings.name}. Change…", you, anchor_x=0.5, size=10)
+        gui.raise_layer()
+        gui.text(
+            self._error, width / 2, height - MARGIN, anchor_x=0.5, anchor_y=1, width=min(width, 900), background=ALARM
+        )
+
+    def back(self) -> None:
+        self._error = ""
+
+    def confirm(self) -> None:
+        next(iter(self._choices.values()))()
+
+
+class PauseMenu(Menu):
+    def __init__(
+        self,
+        menus: Menus,
+        title: str,
+        choices: dict[str, Callback],
+        addresses: Sequence[str],
+        copy: Callable[[str], None],
+    ) -> None:
+        super().__init__(menus)
+        self._title, self._choices, self._addresses, self._copy = title, choices, addresses[:3], copy
+
+    def declare(self, gui: Gui) -> None:
+        more = 28 * (len(self._addresses) + bool(self._addresses))
+        inside = self.dialog.frame(gui, self._title, 380, 58 + (ROW_HEIGHT + 6) * len(self._choices) + more, None)
+        y = inside.top
+        for label, callback in self._choices.items():
+            y = gui.button(label, Area(inside.x, y - ROW_HEIGHT, inside.width, ROW_HEIGHT), callback).y - 6
+        if self._addresses:
+            gui.line("Give your friends this address:", Area(inside.x, y := y - 26, inside.width, 24), ink=MUTED)
+        for address in self._addresses:
+            copy = gui.chip("Copy", inside.right, y := y - 28, partial(self._copy, address), anchor_x=1)
+            gui.line(address, Area(inside.x, y, copy.x - inside.x, 24), ink=GOLD)
+
+    def confirm(self) -> None:
+        self.back()

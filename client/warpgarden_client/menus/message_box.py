@@ -1,0 +1,41 @@
+"""A menu that tells something and offers a few ways on: progress, a failure or a question."""
+
+from collections.abc import Callable
+
+from ..ui.canvas import Area
+from ..ui.gui import Callback, Gui
+from ..ui.theme import MARGIN, ROW_HEIGHT
+from .menu import Menu, Menus
+
+
+class MessageBox(Menu):
+    """Esc takes the last choice, and so does Enter. A choice's first letter takes it too."""
+
+    def __init__(self, menus: Menus, title: str, text: Callable[[], str], choices: dict[str, Callback]) -> None:
+        super().__init__(menus)
+        self._title, self._text, self._choices = title, text, choices
+        self._height = ROW_HEIGHT * 1.0  # of the text, when it was last drawn
+
+    def declare(self, gui: Gui) -> None:
+        inside = self.dialog.frame(gui, self._title, 560, round(self._height) + ROW_HEIGHT + 72, None)
+        self._height = gui.text(self._text(), inside.x - 8, inside.top, anchor_y=1, width=inside.width + 8).height
+        stride = (inside.width + MARGIN) / len(self._choices)
+        for number, (label, callback) in enumerate(self._choices.items()):
+            gui.button(label, Area(inside.x + number * stride, inside.y, stride - MARGIN, ROW_HEIGHT), callback)
+
+    def press(self, key: str) -> None:
+        if callback := next((callback for label, callback in self._choices.items() if label[0] == key), None):
+            callback()
+        else:
+            super().press(key)
+
+    def back(self) -> None:
+        list(self._choices.values())[-1]()
+
+    def confirm(self) -> None:
+        self.back()
+
+
+class ProgressBox(MessageBox):
+    def confirm(self) -> None:
+        """The Enter that began it may come twice."""

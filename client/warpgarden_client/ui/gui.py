@@ -1,0 +1,170 @@
+"""The widgets of every screen. They are declared anew each frame, so that a screen is one function of its state."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+from pyglet.window import BaseWindow
+
+from . import typeface
+from .canvas import PADDING, Area, Canvas
+from .text_input import TextInput
+from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, rgba
+
+Callback = Callable[[], object]
+SWATCH_SIDE = 24
+
+
+class _HitBox(NamedTuple):
+    area: Area
+    on_click: Callback | None = None
+    adjust: Callable[[int], object] | None = None  # by the left and right keys
+    takes_focus: bool = True
+    last: bool = False  # in the order of the focus
+
+
+class Gui(Canvas):
+    def __init__(self, window: BaseWindow) -> None:
+        super().__init__(window)
+        self.pointer: tuple[float, float] | None = None  # unless the mouse is captured
+        self.focus: int | None = None  # which widget has the keyboard, in the order of declaration
+        self._hit_boxes: list[_HitBox] = []
+        self._drawn: list[_HitBox] = []
+
+    def covers(self, x: float, y: float) -> bool:
+        return any(hit_box.area.contains(x, y) for hit_box in self._drawn)
+
+    def click(self, x: float, y: float) -> bool:
+        """Do what the topmost widget there does. Says whether there is one."""
+        covered, self.focus = self.covers(x, y), None
+        if on_click := next(
+            (it.on_click for it in reversed(self._drawn) if it.on_click and it.area.contains(x, y)), None
+        ):
+            on_click()
+        return covered
+
+    def navigate(self, key: str) -> bool:
+        """Work the widgets by keyboard or gamepad. Says whether the key meant something."""
+        hit_boxes = _focusable(self._drawn)
+        hit_box = hit_boxes[self.focus] if self.focus is not None and self.focus < len(hit_boxes) else None
+        step = -1 if key in ("UP", "LEFT") else 1
+        if hit_box and hit_box.adjust and key in ("LEFT", "RIGHT"):
+            hit_box.adjust(step)
+        elif hit_boxes and key in ("UP", "DOWN", "LEFT", "RIGHT", "TAB"):
+            self.focus = (min(step, 0) if self.focus is None else self.focus + step) % len(hit_boxes)
+        elif hit_box and hit_box.on_click and key == "ENTER":
+            hit_box.on_click()
+        else:
+            return False
+        return True
+
+    def begin_modal(self) -> None:
+        """What has been declared so far takes no more clicks."""
+        self._hit_boxes = []
+        self.raise_layer()
+
+    def card(self, area: Area, colour: Colour, on_click: Callback | None = None, *, under: bool = False) -> None:
+        """A plate that takes clicks."""
+        self._hit_boxes.append(_HitBox(area, on_click))
+        self.rect(area, self._with_hover(colour, area) if on_click else colour, under=under)
+
+    def button(self, text: str, area: Area, on_click: Callback, *, chosen: bool = False, size: int = 11) -> Area:
+        """A chosen one is marked by a dot as well as by its colour."""
+        self.card(area, GOLD if chosen else PAPER, on_click)
+        self.line(f"• {text}" if chosen else text, area, anchor_x=0.5, size=size, ink=INK)
+        return area
+
+    def chip(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        on_click: Callback,
+        *,
+        anchor_x: float = 0.0,
+        chosen: bool = False,
+        last: bool = False,
+    ) -> Area:
+        """A button that is as small as its text. The keyboard comes to a `last` one after the others."""
+        width = self.width_of(f"• {text}" if chosen else text, 10)
+        area = self.button(text, Area(x - width * anchor_x, y, width, 24), on_click, chosen=chosen, size=10)
+        self._hit_boxes[-1] = self._hit_boxes[-1]._replace(last=last)
+        return area
+
+    def field(self, text_input: TextInput, area: Area, hint: str, on_click: Callback | None = None) -> None:
+        self.card(area, PAPER, on_click or text_input.open)
+        ends, room = typeface.offsets(text_input.text, 11 * self.scale), (area.width - 2 * PADDING[0]) * self.scale
+        start = bisect_left(ends, ends[text_input.caret] - room)
+        shown = text_input.text[start : bisect_right(ends, ends[start] + room) - 1]
+        self.line(shown or hint, area, ink=INK if shown else (*INK[:3], 130))
+        if text_input.is_open:
+            x = area.x + PADDING[0] + (ends[text_input.caret] - ends[start]) / self.scale
+            self.rect(Area(x, area.middle[1] - 9, 1.5, 18), INK, radius=0, over=True)
+
+    def stepper(self, label: str, value: str, area: Area, adjust: Callable[[int], object]) -> None:
+        """A setting, and its value between two arrows."""
+        self._hit_boxes.append(_HitBox(area, partial(adjust, 1), adjust))
+        self.rect(area, CARD)
+        wide = min(170, area.width * 0.45)
+        self.line(label, area._replace(width=area.width - wide))
+        self.line(
+            value,
+            Area(area.right - wide + ROW_HEIGHT - 8, area.y, wide - 2 * ROW_HEIGHT + 16, area.height),
+            anchor_x=0.5,
+            ink=GOLD,
+        )
+        for sign, step, x in (("‹", -1, area.right - wide), ("›", 1, area.right - ROW_HEIGHT)):
+            arrow = Area(x, area.y, ROW_HEIGHT, area.height)
+            self._hit_boxes.append(_HitBox(arrow, partial(adjust, step), takes_focus=False))
+            self.line(sign, arrow, anchor_x=0.5, size=15, ink=PAPER if self._is_hovered(arrow) else MUTED)
+
+    def swatches(
+        self,
+        colours: Iterable[str | None],
+        x: float,
+        y: float,
+        chosen: str | None,
+        choose: Callable[[str | None], object],
+    ) -> None:
+        """None stands for no colour."""
+        for number, colour in enumerate(colours):
+            area = Area(x + number * (SWATCH_SIDE + 4), y, SWATCH_SIDE, SWATCH_SIDE)
+            self.rect(area.grown(2), SHADE, under=True)
+            self.card(area, rgba(colour) if colour else PAPER, partial(choose, colour))
+            if colour == chosen or colour is None:
+                is_dark = colour is not None and sum(rgba(colour)[:3]) < 330
+                self.line("✓" if colour == chosen else "×", area.grown(6), anchor_x=0.5, ink=PAPER if is_dark else INK)
+
+    def caption(self, text: str, x: float, y: float, **options: Any) -> Area:
+        """Text over the scene."""
+        return self.text(text, x, y, background=SHADE, **options)
+
+    def draw(self) -> None:
+        self._drawn, self._hit_boxes = self._hit_boxes, []
+        if self.focus is not None and (hit_boxes := _focusable(self._drawn)):
+            x, y, width, height = hit_boxes[min(self.focus, len(hit_boxes) - 1)].area.grown(3)
+            self.raise_layer()
+            for edge in (
+                (x, y, width, 2),
+                (x, y + height - 2, width, 2),
+                (x, y, 2, height),
+                (x + width - 2, y, 2, height),
+            ):
+                self.rect(Area(*edge), GOLD, radius=0)
+        super().draw()
+
+    def _is_hovered(self, area: Area) -> bool:
+        return self.pointer is not None and area.contains(*self.pointer)
+
+    def _with_hover(self, colour: Colour, area: Area) -> Colour:
+        if not self._is_hovered(area):
+            return colour
+        red, green, blue = (round(own * 0.75 + gold * 0.25) for own, gold in zip(colour[:3], GOLD, strict=False))
+        return (red, green, blue, colour[3])
+
+
+def _focusable(hit_boxes: list[_HitBox]) -> list[_HitBox]:
+    return sorted(
+        (hit_box for hit_box in hit_boxes if hit_box.on_click and hit_box.takes_focus), key=lambda hit_box: hit_box.last
+    )
