@@ -8,7 +8,7 @@ out vec3 shade;
 
 void main() {
     vec3 direction = instance_position - eye;
-    float radius = instance_clip.w;  // which also keeps all of it
+    float radius = instance_clip.w;  // packed into the clip plane, where a positive w clips nothing
     coord = position.xy;
     shade = colour * smoothstep(1.0, 3.0, length(direction));
     // Drawn nearer than it is, so that its own lamp does not cut it.

@@ -1,5 +1,5 @@
 uniform int lamp_count;
-uniform vec4 lamp_positions[LAMPS];  // from the eye, and one over the reach squared
+uniform vec4 lamp_positions[LAMPS];  // xyz: the offset from the eye; w: one over the range squared
 uniform vec3 lamp_colours[LAMPS];
 
 vec3 lamplight(vec3 from_eye, vec3 normal) {

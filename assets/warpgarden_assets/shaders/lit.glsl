@@ -1,7 +1,7 @@
 // The part of lighting that is done for each vertex. solid.frag does the rest.
 
-uniform vec3 up;  // the viewer's
-uniform vec3 sun;  // or the moon
+uniform vec3 up;  // the viewer's up
+uniform vec3 sun;  // the direction to the sun or, by night, the moon
 uniform vec3 sun_light;
 uniform vec3 sky_light;
 uniform vec3 ground_light;
@@ -26,11 +26,11 @@ out vec3 shadow_coord;
 #include lamps.glsl
 #endif
 
-// Snow `settles` on it by that share.
+// Sets the outputs above. `settles` is how much snow can cover the surface, from 0 to 1.
 void light(vec3 from_eye, vec3 normal, vec3 colour, float glow, float settles) {
     vec3 point = eye + from_eye, local_up = curvature > 0.0 ? normalize(point) : up;
     float sunward = max(dot(normal, sun) * 0.85 + 0.15, 0.0);
-    if (curvature > 0.0) {  // the planet's own shadow, which what is tall stands out of
+    if (curvature > 0.0) {  // the planet's own shadow; tall things rise out of it
         float dip = sqrt(max(1.0 - 1.0 / (dot(point, point) * curvature * curvature), 0.0));
         sunward *= smoothstep(-0.3, 0.0, dot(local_up, sun) + dip);
     }

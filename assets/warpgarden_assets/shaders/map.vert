@@ -6,7 +6,7 @@ layout(location = 2) in vec3 colour;
 layout(location = 3) in vec2 material;
 layout(location = 6) in vec3 tint;
 
-uniform mat3 map_axes;  // its right, ahead and up; `eye` is its origin
+uniform mat3 map_axes;  // right, ahead and up at the map's centre, which is `eye`
 uniform float curvature;
 uniform vec4 map_to_screen;
 uniform vec2 bottom_range;  // only shapes that start between these heights are drawn

@@ -1,4 +1,4 @@
-// What is drawn straight onto the 2D view, in metres from the viewer: the cone, tokens and the frame.
+// Shapes that are already in map coordinates, metres from the viewer: the view cone, markers and the minimap's rim.
 
 layout(location = 0) in vec3 position;
 layout(location = 2) in vec3 colour;

@@ -1,7 +1,7 @@
 in vec2 coord;  // metres from the centre
 in vec3 colour;
 
-uniform int style;  // 0 flat, 1 the swirl of a lone portal, 2 the glow around the edge
+uniform int style;  // 0 flat, 1 the swirl of an unpaired portal, 2 the glow around the edge
 uniform vec3 shape;  // half width, half height and corner radius
 uniform float time;
 

@@ -46,7 +46,7 @@ float openness() {
 #endif
 
 #if TORCH
-uniform sampler2D torch_map;  // how far the cone gets at each angle, in its chart's flat scale
+uniform sampler2D torch_map;  // the view cone's ray length at each angle, in the flat projection's units
 uniform mat4 to_torch;  // from an offset from the eye
 uniform vec3 torch_position;
 uniform vec4 torch;  // the way that it points, the cosine of its half angle, and its reach

@@ -1,5 +1,5 @@
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 corner;  // and its half size, in radians
+layout(location = 1) in vec3 corner;  // xy: the quad's corner; z: its half size, in radians
 layout(location = 2) in vec3 colour;
 
 uniform mat3 star_frame;

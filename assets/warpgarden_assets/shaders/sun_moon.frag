@@ -1,7 +1,7 @@
 in vec2 coord;
 
-uniform vec4 sun_moon_colour;  // as on the screen, and how much of it shows
-uniform float craters;
+uniform vec4 sun_moon_colour;  // sRGB, and opacity
+uniform float craters;  // 1 for the moon, 0 for the sun
 
 out vec4 frag_colour;
 

@@ -1,9 +1,9 @@
 layout(location = 0) in vec3 position;
 
-uniform vec3 sun_moon_direction;  // its direction
+uniform vec3 sun_moon_direction;
 uniform vec3 up;
 
-out vec2 coord;  // in its own radii
+out vec2 coord;  // from the disc's centre, in its radii
 
 const float RADIUS = 0.055, HALO = 4.5;
 

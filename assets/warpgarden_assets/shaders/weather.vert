@@ -1,7 +1,7 @@
 // Rain and snow. The drops keep their places in the world, and wrap round a cube that goes with the viewer.
 
 layout(location = 0) in vec3 seed;  // from 0 to 1
-layout(location = 1) in vec3 corner;  // and its rank, from 0 to 1: the higher, the later it sets in
+layout(location = 1) in vec3 corner;  // xy: the quad's corner; z: the `amount` at which this drop appears
 
 uniform vec4 drop_box;  // the cube's middle, and its side
 uniform vec4 drop;  // speed, half width, half length, and how far it drifts
@@ -13,7 +13,7 @@ uniform sampler2DShadow cover_map;
 out vec2 coord;
 out float shown;
 
-const float FALL_METRES = 7.0;  // metres, after which a drop starts again
+const float FALL_METRES = 7.0;  // after which a drop starts again
 
 void main() {
     vec3 column = (fract(seed - drop_box.xyz / drop_box.w) - 0.5) * drop_box.w;

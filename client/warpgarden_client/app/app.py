@@ -1,4 +1,4 @@
-"""The window's life: from the menus into a world, and back."""
+"""The window's main loop, and the moves between the menus and a world."""
 
 import signal
 from contextlib import closing
@@ -33,14 +33,17 @@ from ..ui.gui import Callback, Gui
 from .event_router import EventRouter
 from .hotkeys import Hotkeys
 
-FRAME_SECONDS = 1 / 120  # the screen's own rate, where it is lower, sets the pace
+FRAME_SECONDS = 1 / 120  # the shortest frame; vsync slows it to the screen's rate
 RECENT_SERVERS = 6
 
 
 def run(
     window: BaseWindow, settings: Settings, name: str, host: Host, destination: OwnWorld | RemoteWorld | None = None
 ) -> None:
-    """Until the window is closed. With a `goal` it goes straight there, and raises if that fails or is ended."""
+    """Run until the window is closed.
+
+    With a `destination`, skip the menus and join it; a failure to join, or a disconnection, is then raised.
+    """
     with closing(window):
         check_names(settings.keys)
         _App(window, Preferences(settings), name, host).run(destination)
@@ -54,7 +57,7 @@ class _App:
         self._hotkeys = Hotkeys(window, self._gui, preferences, lambda: self._menus.push(KeysMenu(self._menus)))
         self._router = EventRouter(window, self._menus, self._hotkeys)
         self._attempt: JoinAttempt | None = None
-        self._is_from_command_line = False  # whether the command named the world, so that a failure is the command's
+        self._is_from_command_line = False  # if so, errors are raised to the command line, not shown in a menu
         self._drawn_at, self._scale = clock(), preferences.settings.interface_scale
 
     def run(self, destination: OwnWorld | RemoteWorld | None) -> None:
@@ -83,8 +86,9 @@ class _App:
         return Backdrop()
 
     def _apply_settings(self) -> None:
+        """Bring the interface's scale, the renderer and the volume up to date. Called every frame."""
         window, settings = self._window, self._preferences.settings
-        if not isinstance(self._menus.top, OptionsMenu):  # or its control would move from under the mouse
+        if not isinstance(self._menus.top, OptionsMenu):  # rescaling there would move the stepper under the mouse
             self._scale = settings.interface_scale
         self._gui.fit(window.get_framebuffer_size(), window.scale, self._scale)
         self._renderer.apply_settings(settings)
@@ -151,6 +155,7 @@ class _App:
         self._menus.close(ProgressBox)
 
     def _enter_world(self, attempt: JoinAttempt) -> None:
+        """Start the game once a join attempt has finished, or say why it failed."""
         if error := attempt.thread.opened.exception():
             self._cancel_joining()
             self._explain_failure(attempt.destination, error)
@@ -190,6 +195,7 @@ class _App:
             menus.push(MessageBox(menus, "That did not work", lambda: str(error), {"Back": menus.pop}))
 
     def _pause(self) -> None:
+        """Open the pause menu or, if the session has ended, leave the world."""
         menus, game, attempt = self._menus, self._router.game, self._attempt
         assert game and attempt
         if why := game.session.ended:

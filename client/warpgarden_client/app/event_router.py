@@ -1,4 +1,4 @@
-"""From the window's and the gamepads' events to the top menu, or else to the game."""
+"""Routes the window's and the gamepads' events to the hotkeys, the top menu or the game, in that order."""
 
 from pyglet.window import BaseWindow, key, mouse
 
@@ -9,7 +9,7 @@ from ..menus.menu import Menus
 from ..ui.text_input import TextInput
 from .hotkeys import Hotkeys
 
-_WHOLE_LINE = 10**6  # characters
+_WHOLE_LINE = 10**6  # characters; more than any text input holds
 _MOVES = {
     key.MOTION_LEFT: -1,
     key.MOTION_RIGHT: 1,
@@ -22,7 +22,7 @@ _ARROWS |= {key.MOTION_PREVIOUS_PAGE: "PAGEUP", key.MOTION_NEXT_PAGE: "PAGEDOWN"
 
 
 class EventRouter:
-    """A set of pyglet's event handlers."""
+    """pyglet's event handlers for the window."""
 
     def __init__(self, window: BaseWindow, menus: Menus, hotkeys: Hotkeys) -> None:
         self.game: Game | None = None
@@ -30,10 +30,11 @@ class EventRouter:
         self._window, self._menus, self._hotkeys, self._gui = window, menus, hotkeys, menus.gui
         self._captured = False
         self._typing: bool | None = None
-        self._is_key_consumed = False  # whether the latest key has done its work, so that its text or motion must not
+        # pyglet follows a key press with a text event. The T that opens the chat must not also be typed into it.
+        self._is_key_consumed = False
 
     def update_capture(self) -> None:
-        """Give the mouse and the input method to whoever needs them now."""
+        """Capture or free the mouse, and switch the input method, as the current screen needs."""
         game = self._active_game
         if (wanted := bool(game and game.captures_mouse)) != self._captured:
             self._captured = wanted
@@ -117,6 +118,7 @@ class EventRouter:
 
     @property
     def _active_game(self) -> Game | None:
+        """The game, unless a menu is open over it."""
         return None if self._menus.top else self.game
 
     @property
@@ -138,6 +140,7 @@ class EventRouter:
             self.game.press(name)
 
     def _run_hotkey(self, name: str) -> bool:
+        """Return whether the key was a hotkey."""
         menu, action = self._menus.top, self._menus.preferences.keys.action(name, "always")
         is_free = not (menu and (menu.is_rebinding or (action == "help" and isinstance(menu, KeysMenu))))
         if (taken := is_free and self._hotkeys.act(action)) and self.game and self._menus.top:

@@ -1,4 +1,4 @@
-"""What works on every screen: the list of keys, screenshots, the frame time and full screen."""
+"""The keys that work on every screen: the list of keys, screenshots, frame statistics and full screen."""
 
 import io
 import time
@@ -18,7 +18,7 @@ from ..ui.gui import Gui
 from ..ui.theme import BACKDROP, MARGIN
 
 TOAST_SECONDS = 4.0
-STATS_INTERVAL_SECONDS = 0.5  # between changes of the figures, so that they can be read
+STATS_INTERVAL_SECONDS = 0.5  # between updates of the frame statistics, so that they can be read
 
 
 class Hotkeys:
@@ -27,10 +27,10 @@ class Hotkeys:
         self._wants_screenshot = self._wants_full_screen_toggle = self._shows_frame_stats = False
         self._frame_times: deque[float] = deque()
         self._frame_stats = ""
-        self._toast = ("", 0.0)  # and until when
+        self._toast = ("", 0.0)  # a short message, and the time at which it disappears
 
     def act(self, action: str | None) -> bool:
-        """Says whether the action is one of these."""
+        """Perform an action if it is a hotkey's, and return whether it was."""
         if action == "help":
             self._list_keys()
         self._wants_screenshot |= action == "screenshot"
@@ -43,6 +43,7 @@ class Hotkeys:
         self._show_toast(f"Copied {text}")
 
     def frame_stats(self, session: Session, seconds: float) -> str:
+        """Record a frame's duration. Return the text of the statistics, which is empty while they are hidden."""
         self._frame_times.append(seconds)
         if (total := sum(self._frame_times)) >= STATS_INTERVAL_SECONDS:
             mean, worst = total / len(self._frame_times), max(self._frame_times)
@@ -52,6 +53,7 @@ class Hotkeys:
         return self._frame_stats * self._shows_frame_stats
 
     def finish_frame(self) -> None:
+        """Draw the interface, then take any screenshot and toggle full screen if that was asked for."""
         gui, (toast, until) = self._gui, self._toast
         if error := self._preferences.save_error:
             self._preferences.save_error = None
@@ -63,9 +65,8 @@ class Hotkeys:
         gui.draw()
         if self._wants_screenshot:
             self._save_screenshot()
-        if (
-            self._wants_full_screen_toggle
-        ):  # here, since X11 makes a new window for it, which an event's handler must not see
+        # On X11 this replaces the native window, which is not safe inside an event handler.
+        if self._wants_full_screen_toggle:
             self._window.set_fullscreen(not self._window.fullscreen)
         self._wants_screenshot = self._wants_full_screen_toggle = False
 

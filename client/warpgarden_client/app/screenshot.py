@@ -1,4 +1,4 @@
-"""One picture of a zone, by the real renderer."""
+"""Draws one zone offscreen with the game's renderer, for the `screenshot` command."""
 
 import math
 from dataclasses import replace
@@ -27,7 +27,7 @@ from ..ui.gui import Gui
 
 
 def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
-    """A level camera. What is not given is chosen to show the spawn point."""
+    """Return a level camera. A missing `eye` or `look` is chosen so that the spawn point shows."""
     shape = zone.shape
     if zone.cone and eye is None:  # the torch is at the spawn point, and lights nothing that shows from afar
         eye = (spawn := spawn_point(zone)) + shape.up(spawn) * EYE_HEIGHT
@@ -43,7 +43,7 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
 
 
 def with_view_cone(scene: Scene, settings: Settings, *, as_map: bool, at_camera: bool) -> Scene:
-    """The scene with the cone of a viewer at its camera or, unless that was `placed`, at the spawn point."""
+    """Add the view cone of a viewer who stands under the camera if `at_camera`, or else at the spawn point."""
     camera, zone = scene.camera, scene.atlas[scene.camera.zone]
     feet = zone.shape.ground(camera.eye) if at_camera else spawn_point(zone)
     cone, frame = zone.cone or settings.cone, zone.shape.upright(feet)

@@ -1,1 +1,1 @@
-"""Playing in a world: one frame, and the input that it handles."""
+"""Playing in a world: drawing each frame, and handling the player's input."""

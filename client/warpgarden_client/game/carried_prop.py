@@ -1,4 +1,4 @@
-"""The prop in one's own hands, drawn where it will be rather than where the server last had it."""
+"""Prediction for the prop that the local player carries: it is drawn in their hands, without the network's delay."""
 
 import math
 from dataclasses import replace
@@ -12,16 +12,17 @@ from ..render.scene import Scene
 from ..session.interpolation import Motion
 from ..session.viewpoint import Viewpoint
 
-BLEND_SECONDS = 0.08  # for the picture to go from the one place to the other, to within 1/e
-MAX_BLEND_METRES = 5.0  # metres; farther, there is a portal between them
+BLEND_SECONDS = 0.08  # time constant of the blend between the replicated pose and the predicted one
+MAX_BLEND_METRES = 5.0  # poses farther apart than this have a portal between them, and are not blended
 
 
 class CarriedProp:
     def __init__(self) -> None:
-        self._prop: int | None = None  # the last one in hand
-        self._blend = 0.0  # how much of its place is the hands'
+        self._prop: int | None = None  # the id of the prop that was carried last
+        self._blend = 0.0  # 0 draws the replicated pose, and 1 the predicted one
 
     def update_scene(self, scene: Scene, me: Viewpoint, carried: int | None, seconds: float) -> Scene:
+        """Return the scene with the carried prop moved. After a drop, it eases back to the replicated pose."""
         if carried not in (None, self._prop):
             self._prop, self._blend = carried, 0.0
         wanted = float(carried is not None)

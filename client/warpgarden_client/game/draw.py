@@ -1,4 +1,4 @@
-"""A scene as the player is shown it: in 3D with its minimap, or from above; and with names over it."""
+"""Draws a scene, in 3D or as the map, with its name tags and the minimap."""
 
 from ..render.renderer import Renderer
 from ..render.scene import Scene
@@ -19,6 +19,7 @@ def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, secon
 
 
 def draw_minimap(renderer: Renderer, gui: Gui, scene: Scene, bottom_margin: int, *, redraw: bool) -> None:
+    """Show the minimap at the bottom right, unless the map fills the window."""
     if not scene.map_camera:
         side = round(min(gui.pixels) * MINIMAP_SHARE)
         left, bottom = round(gui.pixels[0] - side - MARGIN * gui.scale), round((bottom_margin + MARGIN) * gui.scale)

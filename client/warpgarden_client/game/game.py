@@ -1,4 +1,4 @@
-"""Playing: it hands the player's input to the chat or the current mode, and draws a frame from the session."""
+"""The game screen: passes input to the chat or the current mode, and draws each frame from the session."""
 
 from collections.abc import Callable, Iterable
 
@@ -29,9 +29,9 @@ from .draw import draw_minimap, draw_scene
 from .hints import Hints
 from .pending_calls import PendingCalls
 
-OUTCOME_SECONDS = 6.0  # that the end of a round is shown for
+OUTCOME_SECONDS = 6.0  # how long the result of a hide-and-seek round is shown
 DRAG_BUTTONS = ("MOUSE_LEFT", "MOUSE_RIGHT")
-MAX_CLICK_PIXELS = 4  # that a click may move by, and not be a drag
+MAX_CLICK_PIXELS = 4  # a press that moves farther than this is a drag
 
 
 class Game:
@@ -54,13 +54,15 @@ class Game:
         self._walk = WalkMode(session, self._calls.submit, self._camera, preferences)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
-        self._chat_seen = 0
-        self._dragged: float | None = None  # pixels since a button went down that may yet be a click
-        self._in_round, self._outcome = False, ("", 0.0)  # and until when
+        self._chat_seen = 0  # the number of the last chat line that has been shown
+        self._dragged: float | None = None  # pixels moved since a button went down, with drag_to_look
+        self._in_round = False
+        self._outcome = ("", 0.0)  # the last round's result, and the time at which it disappears
         self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
 
     @property
     def text_input(self) -> TextInput | None:
+        """The text input that has the keyboard, if any."""
         return self.chat.draft if self.chat.draft.is_open else self._mode.text_input
 
     @property
@@ -71,6 +73,7 @@ class Game:
         return self._mode.captures_mouse and not is_free
 
     def draw(self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool) -> None:
+        """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks."""
         now, gui, session, keys = clock(), self._gui, self.session, self._preferences.keys
         self._calls.poll()
         self._sync_mode()
@@ -102,6 +105,7 @@ class Game:
             declare_banner(gui, self._outcome[0], BACKDROP)
 
     def press(self, key: str) -> None:
+        """Handle a key, given by its name."""
         if self.chat.draft.is_open:
             self._press_in_chat(key)
         elif self._mode.text_input:
@@ -112,6 +116,7 @@ class Game:
         self._sync_mode()
 
     def act(self, key: str, action: str) -> None:
+        """Perform the action that a key or a gamepad's button is bound to."""
         self._build_scene(clock(), 0)  # a key is for what is under the cursor now, not at the last frame
         if self.session.ended and action == "menu":
             self._pause()
@@ -133,6 +138,7 @@ class Game:
             self.move_look.press(key, action)
 
     def press_button(self, key: str) -> None:
+        """Handle a mouse button. Widgets come first, then the mode, then the button's binding."""
         self._build_scene(clock(), 0)
         is_walking = self._mode is self._walk
         if (
@@ -163,7 +169,7 @@ class Game:
             self.move_look.move_mouse(dx, dy)
 
     def navigate(self, motion: str) -> None:
-        """Take an arrow or a page key, which repeat."""
+        """Handle an arrow or a page key. Unlike other keys, these repeat while held."""
         if self.chat.draft.is_open and motion in ("UP", "DOWN"):
             self.chat.recall(1 if motion == "UP" else -1)
         elif self.chat.draft.is_open and motion in ("PAGEUP", "PAGEDOWN"):
@@ -177,15 +183,16 @@ class Game:
             self._mode.scroll(notches)
 
     def lose_focus(self) -> None:
-        """The window has lost the keyboard."""
+        """Release the keys and the mouse, since the window has lost the keyboard's focus."""
         self.move_look.release_all()
         self._walk.captures_mouse = False
 
     def send_colours(self) -> None:
-        """Take up the colours in the settings."""
+        """Ask the server to give the avatar the colours in the settings."""
         self._calls.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
 
     def _build_scene(self, now: float, seconds: float) -> Scene:
+        """Return the scene at this instant. The mode also learns from it what is under the cursor."""
         session, gui, me = self.session, self._gui, self._camera.viewpoint(now, seconds)
         is_held = self.move_look.is_held
         pointer = Pointer(*self.cursor, gui.size, is_held("run"), is_held("fine"), gui.covers(*self.cursor))
@@ -202,12 +209,12 @@ class Game:
         self._chat_seen = lines[-1][0] if lines else 0
         for line in new:
             self.chat.receive(line)
-        if was_in_round and not self._in_round and replica.zone.cone:  # how it ended was the server's latest line
+        if was_in_round and not self._in_round and replica.zone.cone:  # the server's latest line has the result
             self._outcome = (next((it.text for _, it in lines[::-1] if it.name is None), ""), now + OUTCOME_SECONDS)
         return new
 
     def _sync_mode(self) -> None:
-        """Hand over if the mode asks to, and let go of the keys if a text box has them."""
+        """Switch modes if the current one asks to, and release the movement keys while the player types."""
         if next_mode := self._mode.next_mode:
             self._mode.next_mode = None
             self._switch(next_mode)

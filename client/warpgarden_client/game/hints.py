@@ -1,4 +1,4 @@
-"""The hints of the first minutes. Each is gone for good once it is done, in whatever order."""
+"""The tutorial's hints. Each disappears for good once the player has done what it says, in any order."""
 
 from warpgarden_shared.geometry import ZERO
 from warpgarden_shared.zones.player_zones import home_of
@@ -25,7 +25,7 @@ class Hints:
         self._zone, self._warps = session.replica.zone, session.warps
 
     def text(self, seconds: float) -> str:
-        """The first that is still to do."""
+        """Record what the player has done since the last frame, and return the first hint that remains."""
         if not (left := [name for name in HINTS if name not in self._preferences.settings.hints_done]):
             return ""
         if done := [name for name, is_done in self._progress(seconds).items() if is_done and name in left]:

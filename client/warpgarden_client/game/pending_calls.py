@@ -1,4 +1,4 @@
-"""Calls of the session that the window has made, and is waiting to hear of."""
+"""Runs the window's calls on the session's thread, and brings their results back to the window's thread."""
 
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
@@ -22,10 +22,11 @@ class PendingCalls:
         on_error: Callable[[str], None] | None = None,
         on_result: Callable[[Any], None] | None = None,
     ) -> None:
+        """Start a call. Without callbacks, a refusal or a reply in text is shown in the chat."""
         self._pending[self._thread.submit(work)] = (on_error or self._chat.warn, on_result or self._show_reply)
 
     def poll(self) -> None:
-        """Hand on the replies and refusals that have come."""
+        """Run the callbacks of the calls that have finished. Called every frame."""
         for future in [future for future in self._pending if future.done()]:
             on_error, on_result = self._pending.pop(future)
             try:

@@ -1,4 +1,4 @@
-"""Gamepads, as two sticks and some buttons."""
+"""Reads every connected gamepad as one pair of sticks and one set of buttons."""
 
 import math
 from collections.abc import Callable
@@ -10,8 +10,8 @@ from pyglet.input import Controller
 
 from .move_look import Stick
 
-DEAD_ZONE = 0.18
-TRIGGER_DOWN, TRIGGER_UP = 0.6, 0.4
+DEAD_ZONE = 0.18  # share of a stick's travel that is ignored
+TRIGGER_DOWN, TRIGGER_UP = 0.6, 0.4  # shares of a trigger's travel; the gap stops a half pull from repeating
 
 GAME_ACTIONS = {
     **{"righttrigger": "first_portal", "lefttrigger": "second_portal", "b": "clear_portals", "a": "jump", "x": "use"},
@@ -26,7 +26,7 @@ MENU_KEYS = {
 
 
 class Gamepads:
-    """A set of pyglet's event handlers. `change` is told of each button that goes down or up."""
+    """pyglet's event handlers for controllers. `on_button` gets a button's name and whether it is now down."""
 
     def __init__(self, on_button: Callable[[str, bool], None]) -> None:
         self.walking: Stick = (0.0, 0.0)
@@ -36,6 +36,7 @@ class Gamepads:
         self._manager: Any = None
 
     def watch(self) -> None:
+        """Open the gamepads that are connected now, and those that are plugged in later."""
         with suppress(OSError):  # a system with no input devices at all
             self._manager = pyglet.input.ControllerManager()
             self._manager.push_handlers(on_connect=self.on_connect, on_disconnect=self.on_disconnect)

@@ -1,4 +1,4 @@
-"""From what the system says of a key to its name, whatever the layout; and the input method for typing."""
+"""Names for keys that hold in any keyboard layout, and control of the system's input method."""
 
 import ctypes
 import sys
@@ -14,7 +14,7 @@ from ..settings.settings import settings_path
 BUTTONS = {mouse.LEFT: "MOUSE_LEFT", mouse.RIGHT: "MOUSE_RIGHT", mouse.MIDDLE: "MOUSE_MIDDLE"}
 BUTTONS |= {mouse.MOUSE4: "MOUSE_4", mouse.MOUSE5: "MOUSE_5"}
 
-# X11 gives only the place of a key whose letter is not Latin. These are the US letters of each row, by its first place.
+# For a non-Latin letter, X11 gives only a keycode. These are the US letters of each row, by the row's first keycode.
 _X11_ROWS = {10: "1234567890", 24: "QWERTYUIOP", 38: "ASDFGHJKL", 52: "ZXCVBNM"}
 _BY_KEYCODE = {key.user_key(first + at): name for first, row in _X11_ROWS.items() for at, name in enumerate(row)}
 _BY_KEYCODE = _BY_KEYCODE if sys.platform == "linux" else {}
@@ -27,6 +27,7 @@ def name_of(symbol: int) -> str:
 
 
 def check_names(keymap: Keymap) -> None:
+    """Raise `Refused` if the settings bind a key that does not exist."""
     for action, names in keymap.items():
         for name in set(names) - {*_NAMES.values(), *BUTTONS.values()}:
             if not name.startswith("KEY_"):
@@ -35,7 +36,7 @@ def check_names(keymap: Keymap) -> None:
 
 
 def allow_input_method(window: BaseWindow, allowed: bool) -> None:
-    """An input method, such as Korean's, would take the keys that walk. So it gets them only while one types."""
+    """Switch the input method on or off. Left on, one such as Korean's would swallow the movement keys."""
     native: Any = window
     if sys.platform == "win32":
         ctypes.windll.imm32.ImmAssociateContextEx(native._hwnd, None, 0x10 * allowed)  # IACE_DEFAULT

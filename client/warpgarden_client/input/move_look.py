@@ -1,4 +1,4 @@
-"""From held keys, the mouse and a gamepad's sticks to the session's controls."""
+"""Turns held keys, mouse motion and a gamepad's sticks into the session's movement and aim."""
 
 import math
 
@@ -11,7 +11,7 @@ STICK_DEGREES_PER_SECOND = 200.0
 START_PITCH_DEGREES = -23.0
 LEVELLING_SECONDS = 0.9
 
-Stick = tuple[float, float]  # right and up
+Stick = tuple[float, float]  # right and up, each from -1 to 1
 
 
 class MoveLook:
@@ -40,7 +40,7 @@ class MoveLook:
         self._look(dx * MOUSE_DEGREES_PER_PIXEL, dy * MOUSE_DEGREES_PER_PIXEL)
 
     def update(self, seconds: float, walking: Stick, looking: Stick) -> None:
-        """Follow the sticks, and the keys that turn where the mouse cannot be captured."""
+        """Apply one frame of the sticks and of the keys that turn the view."""
         self._walking = walking
         self._send_held_keys()
         keys, stick = KEY_DEGREES_PER_SECOND * seconds, STICK_DEGREES_PER_SECOND * seconds * math.hypot(*looking)
@@ -48,7 +48,7 @@ class MoveLook:
         self._look(looking[0] * stick, looking[1] * stick / 2)
 
     def level_after_portal(self, now: float, seconds: float) -> None:
-        """After a portal that tipped the view, bring a camera that follows from behind back over the shoulder."""
+        """Ease the third-person camera back to a comfortable pitch after a portal has tipped it."""
         controls = self._controls
         if now < controls.tipped_at + LEVELLING_SECONDS:
             comfortable = min(max(controls.pitch, 2 * START_PITCH_DEGREES), START_PITCH_DEGREES / 2)

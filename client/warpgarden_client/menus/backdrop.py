@@ -1,4 +1,4 @@
-"""The planet that turns behind the menus."""
+"""The planet that turns behind the menus. It is built locally, with no server."""
 
 import warpgarden_assets
 from warpgarden_shared.building import layout_file, layout_import

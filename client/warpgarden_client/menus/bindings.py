@@ -1,4 +1,4 @@
-"""The list of every key, where each can be changed."""
+"""The menu that lists the key bindings and changes them."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from ..ui.gui import Gui
 from ..ui.theme import CARD, GOLD, INK, MUTED, PAPER
 from .menu import Menu, Menus
 
-MIN_COLUMN_WIDTH = 270  # its width, at least
+MIN_COLUMN_WIDTH = 270
 DOUBLE_CLICK_SECONDS = 0.5
 INSTRUCTIONS = "Click one to change its key. The wheel zooms, and a right-drag looks around."
 
@@ -17,7 +17,7 @@ INSTRUCTIONS = "Click one to change its key. The wheel zooms, and a right-drag l
 class KeysMenu(Menu):
     def __init__(self, menus: Menus) -> None:
         super().__init__(menus)
-        self._rebinding: str | None = None  # the action whose new key is awaited
+        self._rebinding: str | None = None  # the action that the next key will be bound to
         self._rebinding_since, self._rebinding_row, self._note = 0.0, Area(0, 0, 0, 0), INSTRUCTIONS
 
     @property
@@ -66,5 +66,6 @@ class KeysMenu(Menu):
 
 
 def _changes(before: Bindings, after: Bindings) -> str:
+    """Describe each binding that differs, since taking a key from another action changes that one too."""
     changed = (name for name in ACTIONS if before.label(name) != after.label(name))
     return " ".join(f"{ACTIONS[name].label} is now {after.label(name)}." for name in changed)

@@ -1,4 +1,4 @@
-"""The first menu, and the pause menu."""
+"""The main menu and the pause menu."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""What the menus have in common: a stack of them, of which the top one shows."""
+"""The base class of menus, and the stack of open ones."""
 
 from itertools import takewhile
 
@@ -9,6 +9,8 @@ from ..ui.text_input import TextInput
 
 
 class Menus:
+    """The open menus. Only the top one is drawn and gets input."""
+
     def __init__(self, gui: Gui, preferences: Preferences) -> None:
         self.gui, self.preferences = gui, preferences
         self._stack: list[Menu] = []
@@ -18,7 +20,7 @@ class Menus:
         return self._stack[-1] if self._stack else None
 
     def show(self, *menus: "Menu") -> None:
-        """These alone."""
+        """Replace the whole stack. With no arguments, close every menu."""
         self._stack, self.gui.focus = list(menus), None
 
     def push(self, menu: "Menu") -> None:
@@ -28,7 +30,7 @@ class Menus:
         self.show(*self._stack[:-1])
 
     def close(self, kind: "type[Menu]") -> None:
-        """Wherever in the stack it is, with all that was opened over it."""
+        """Close the menu of that class, and all that were opened over it."""
         self.show(*takewhile(lambda menu: not isinstance(menu, kind), self._stack))
 
 
@@ -40,9 +42,11 @@ class Menu:
 
     @property
     def is_rebinding(self) -> bool:
+        """Whether it waits for a key to bind, and so takes hotkeys and mouse buttons too."""
         return False
 
     def declare(self, gui: Gui) -> None:
+        """Declare this frame's widgets."""
         raise NotImplementedError
 
     def press(self, key: str) -> None:
@@ -55,4 +59,4 @@ class Menu:
         self.menus.pop()
 
     def confirm(self) -> None:
-        """Take Enter while no widget has the keyboard."""
+        """Handle Enter while no widget has the focus."""

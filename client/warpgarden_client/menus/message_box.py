@@ -1,4 +1,4 @@
-"""A menu that tells something and offers a few ways on: progress, a failure or a question."""
+"""A message with a few buttons: progress, a failure or a question."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from .menu import Menu, Menus
 
 
 class MessageBox(Menu):
-    """Esc takes the last choice, and so does Enter. A choice's first letter takes it too."""
+    """Esc and Enter pick the last choice. A choice's first letter picks that choice."""
 
     def __init__(self, menus: Menus, title: str, text: Callable[[], str], choices: dict[str, Callback]) -> None:
         super().__init__(menus)
@@ -38,4 +38,4 @@ class MessageBox(Menu):
 
 class ProgressBox(MessageBox):
     def confirm(self) -> None:
-        """The Enter that began it may come twice."""
+        """Ignore Enter, so that a double press on the previous menu does not cancel."""

@@ -1,4 +1,4 @@
-"""The menu of settings."""
+"""The settings menu."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,7 +15,7 @@ from .menu import Menu
 
 class _Option(NamedTuple):
     label: str
-    key: str  # of the settings
+    key: str  # the setting's dotted path, such as "cone.angle"
     values: Sequence[Any]
     shown: Callable[[Any], str]
 

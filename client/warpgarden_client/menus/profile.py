@@ -16,11 +16,11 @@ from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, MARGIN, MUTED, ROW_HEIGHT
 from .menu import Menu, Menus
 
-FORM_WIDTH = 256  # its width
+FORM_WIDTH = 256
 
 
 class ProfileMenu(Menu):
-    """In a world, only the colours can change."""
+    """Edits the name and the colours. While `in_world`, the name is fixed."""
 
     def __init__(
         self, menus: Menus, thumbnails: Thumbnails, name: str, done: Callable[[], None], *, in_world: bool

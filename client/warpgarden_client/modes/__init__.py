@@ -1,1 +1,1 @@
-"""Ways to play, one of which has the mouse and the keys at a time."""
+"""The game's modes, such as walking and building. One at a time gets the mouse and the keys."""

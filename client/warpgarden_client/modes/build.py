@@ -1,4 +1,4 @@
-"""Building: the hand holds something to put down, a paint, or nothing and points at what is there."""
+"""Build mode. The cursor places what is in hand, paints, or selects what is already there."""
 
 import math
 from dataclasses import replace
@@ -29,7 +29,7 @@ from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit
 
 FINE_TURN_DEGREES = 1.0  # degrees
-SETTLE_PIXELS = 12
+SETTLE_PIXELS = 12  # after placing, a blocked ghost stays hidden until the cursor has moved this far
 
 
 class BuildMode(Mode):
@@ -49,8 +49,8 @@ class BuildMode(Mode):
         self._selected: list[int] = []
         self._hovered: Item | None = None
         self._pointer = Pointer()
-        self._placed_at: tuple[float, float] | None = None  # the cursor at the last click, until it moves on
-        self._tooltip = ("", False)  # and whether it is a refusal
+        self._placed_at: tuple[float, float] | None = None  # where the cursor was when something was last placed
+        self._tooltip = ("", False)  # the text by the cursor, and whether it is an error
 
     @property
     def key_hints(self) -> str:
@@ -120,7 +120,7 @@ class BuildMode(Mode):
             if is_gate or hand.selection(self._session.replica.zone).moved:
                 self._hold(None)
         elif hand:
-            self._placed_at = None  # so that it says why
+            self._placed_at = None  # so that the blocked ghost and its reason show
         elif item and self._painting:
             self._submit(self._session.paint(item.id, self._tint))
         elif item and (pointer.shift or pointer.control):
@@ -150,7 +150,7 @@ class BuildMode(Mode):
         self._selected = [id for id in self._selected if id in zone.items]
         try:
             selection = self._hand.selection(zone) if self._hand else None
-        except Refused:  # someone has removed it, or we have left
+        except Refused:  # someone has removed the held items, or the player has left the zone
             selection = self._hand = None
         if self._hand:
             self._hand.target = None
@@ -159,7 +159,7 @@ class BuildMode(Mode):
         )
         if pointer.is_covered:
             return scene
-        # What is being moved stays where it is for now, but the cursor sees through it.
+        # Items that are being moved are still in the zone, but must not block the cursor's ray.
         atlas = {**me.atlas, zone.name: selection.rest} if selection else me.atlas
         line = scene.pick(atlas, pointer.x, pointer.y, pointer.size)
         gates = (it.portal.host for it, _ in line.passed[:1] if it.portal.slot is None and it.portal.host in zone.items)
@@ -213,7 +213,7 @@ class BuildMode(Mode):
             )
 
     def _target_items(self) -> list[int]:
-        """The items that a key applies to. The one under the cursor comes first, since it is the handle."""
+        """The ids that a key applies to. The hovered one comes first, since a group is held by its first item."""
         hovered = [self._hovered.id] if self._hovered else []
         return sorted(self._selected, key=lambda id: id not in hovered) or hovered
 
@@ -270,9 +270,11 @@ class BuildMode(Mode):
             self._painting = True
 
     def _offer_link(self, gate: object) -> None:
+        """Open the panel that links a gate, if `gate` is one that players may link."""
         if isinstance(gate, Item) and not self._session.replica.catalogue[gate.kind].fixture:
             self.next_mode = GatePanel(self._session, self._submit, gate, self)
 
 
 async def _refused(refusal: Refused) -> None:
+    """Raise as a call would, so that a local refusal is shown like one from the server."""
     raise refusal

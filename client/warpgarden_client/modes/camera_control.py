@@ -1,4 +1,4 @@
-"""How the player sees the world: from behind, from their eyes, or from above with the mouse aiming."""
+"""Chooses the camera: third person, first person, or the map, in which the mouse aims."""
 
 import math
 from dataclasses import replace
@@ -22,12 +22,12 @@ from ..settings.settings import Preferences
 from .mode import Pointer
 from .seated import SeatedPoses
 
-MIN_SPAN_METRES, MAX_SPAN_METRES = 8.0, 140.0  # metres from the bottom of the 2D view to its top
-AIM_DEAD_ZONE_METRES = 0.4  # metres within which the cursor leaves the aim as it is
-MAP_ALIGN_SECONDS = 0.25
-MINIMAP_RAY_DEGREES = 3  # between its rays
-MINIMAP_INTERVAL_SECONDS = 1 / 30  # between its pictures
-WALL_AIM_METRES = 15.0  # metres within which a shot along a planet's ground is aimed at what stands there
+MIN_SPAN_METRES, MAX_SPAN_METRES = 8.0, 140.0  # from the bottom of the map to its top
+AIM_DEAD_ZONE_METRES = 0.4  # a cursor this close to the player does not change the aim
+MAP_ALIGN_SECONDS = 0.25  # time constant for turning the map square to a room's walls
+MINIMAP_RAY_DEGREES = 3  # between the rays of the minimap's view cone
+MINIMAP_INTERVAL_SECONDS = 1 / 30  # between redraws of the minimap
+WALL_AIM_METRES = 15.0  # how far a shot in the map looks for a wall to aim at
 
 
 class CameraControl:
@@ -39,8 +39,8 @@ class CameraControl:
         self._span = 24.0
         self._cone: ViewCone | None = None
         self.minimap_is_due, self._minimap_age = False, MINIMAP_INTERVAL_SECONDS
-        self._last_map = ("", 0.0)  # the zone and bearing of the last 2D view, so that a room's map keeps its way up
-        self._cursor_point: Vec | None = None  # what is under the cursor in the 2D view
+        self._last_map = ("", 0.0)  # its zone and bearing, so that a room's map reopens the same way up
+        self._cursor_point: Vec | None = None  # the point under the cursor in the map
 
     @property
     def in_map(self) -> bool:
@@ -63,6 +63,7 @@ class CameraControl:
             self.orbit.zoom(notches)
 
     def viewpoint(self, now: float, seconds: float) -> Viewpoint:
+        """Return the local player's viewpoint, adjusted for reduced motion and for sitting."""
         session = self._session
         me = session.viewpoint(now)
         if self._preferences.settings.reduced_motion:  # upright at once, whatever a portal did
@@ -70,6 +71,7 @@ class CameraControl:
         return self._seated_poses.viewpoint(me, session.name, session.replica.appearance.seat, seconds)
 
     def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
+        """Advance the camera by `seconds`, and return the scene that it sees."""
         session, settings = self._session, self._preferences.settings
         camera = self.orbit.follow(me, seconds, aside=bool(session.carrying))
         scene = Scene.from_session(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
@@ -77,9 +79,9 @@ class CameraControl:
         scene = replace(scene, avatars=(*(self._seated_poses.avatar(it, seconds) for it in scene.avatars), own))
         self._minimap_age += min(seconds, MINIMAP_INTERVAL_SECONDS / 2.5)  # so slow frames draw it every third time
         self.minimap_is_due = self._minimap_age >= MINIMAP_INTERVAL_SECONDS
-        if self.minimap_is_due and seconds and not self.in_map:  # a scene for a key, or from above, draws none
+        if self.minimap_is_due and seconds and not self.in_map:  # otherwise no minimap is drawn
             self._minimap_age = 0
-        # The cone also lights a dark zone. One that is only seen through a portal can make do with the minimap's.
+        # The view cone also lights a dark zone. If that is only seen through a portal, the minimap's rate will do.
         is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
         was_dark = self._cone and self._cone.fans[0].region.zone.cone
         if self.in_map or me.centre.zone.cone or was_dark or (is_wanted and self.minimap_is_due):
@@ -91,7 +93,7 @@ class CameraControl:
         return (me.yaw, 0.0) if self.in_map else self.orbit.aim(me)
 
     def shot_aim(self, me: Viewpoint, replacing: int | None, *, at_ground: bool) -> tuple[float, float] | None:
-        """The yaw and pitch of a shot. In the 2D view it goes to the first wall that way, or else under the cursor."""
+        """The yaw and pitch of a portal shot. In the map it goes to the first wall that way, or else to the cursor."""
         if not self.in_map:
             return self.orbit.aim(me)
         body = me.body
@@ -108,11 +110,11 @@ class CameraControl:
                 return level
             except Refused:
                 if self._cursor_point is None or own.projection.polar_of(self._cursor_point)[1] >= ray.far[0]:
-                    return level  # for the server to say why not
+                    return level  # the server will refuse it, and say why
         return toward(self._cursor_point)
 
     def _with_cone(self, scene: Scene, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
-        """In the 2D view, this also aims at the cursor."""
+        """Add the view cone to a scene. In the map, also add the map's camera and aim at the cursor."""
         eye, controls, own_cone = me.centre, self._session.controls, self._preferences.settings.cone
         cone, rays, yaw, map_camera = eye.zone.cone or own_cone, own_cone.rays, me.yaw, None
         frame = eye.frame(me.shown.frame, me.atlas)
@@ -134,7 +136,7 @@ class CameraControl:
         return replace(scene, cone=self._cone, map_camera=map_camera)
 
     def _aligned_bearing(self, bearing: float) -> float:
-        """The nearest bearing that shows a room square. On a planet any will do."""
+        """The nearest bearing at which a room's walls are square to the screen. On a planet any will do."""
         axes = self._session.replica.zone.shape.axes
         if axes is None:
             return bearing

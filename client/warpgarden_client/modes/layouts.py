@@ -1,4 +1,4 @@
-"""The panel of one's saved layouts: pictures of them, what loading one would do, and saving another."""
+"""The panel of saved layouts: previewing, loading and saving them."""
 
 import asyncio
 from collections.abc import Callable
@@ -32,7 +32,7 @@ PREVIEW_BACKGROUND: Colour = (190, 222, 180, 255)
 @dataclass
 class _File:
     blueprint: Blueprint | None = None
-    items: list[Item] = field(default_factory=list)  # laid out flat, for pictures
+    items: list[Item] = field(default_factory=list)  # laid out on level ground, for the thumbnails
     pictures: dict[tuple[int, int], Image.Image] = field(default_factory=dict)
     note: str = "…"
 
@@ -54,7 +54,8 @@ class LayoutPanel(Panel):
         self._paths: list[Path] = []
         self._files: dict[Path, _File] = {}
         self._chosen: Path | None = None
-        self._reports: dict[bool, tuple[str, bool]] = {}  # by whether it merges: what it would do, and whether it can
+        # The dry runs of merging (True) and replacing (False): the server's report, and whether it would succeed.
+        self._reports: dict[bool, tuple[str, bool]] = {}
 
     @property
     def text_input(self) -> TextInput | None:
@@ -133,7 +134,7 @@ class LayoutPanel(Panel):
             gui.picture(paint, area)
 
     def _file(self, path: Path) -> _File:
-        """What is known of a file so far. It is read once it is first shown, off this thread."""
+        """Return what is known of a file so far. The first call starts reading it on another thread."""
         if path not in self._files:
             file = self._files[path] = _File()
             zone, builder = self._session.replica.zone, self._session.builder

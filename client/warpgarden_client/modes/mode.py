@@ -1,4 +1,4 @@
-"""What the game asks of a mode, and what it gives one."""
+"""The base class of modes, and what the game passes to them."""
 
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -19,7 +19,7 @@ class Submit(Protocol):
         on_error: Callable[[str], None] | None = None,
         on_result: Callable[[T], None] | None = None,
     ) -> None:
-        """Run a call of the session. Its refusal goes to `warn` and its result to `then`, or else into the chat."""
+        """Start a call on the session's thread. Without callbacks, its refusal or reply is shown in the chat."""
 
 
 class Pointer(NamedTuple):
@@ -30,25 +30,25 @@ class Pointer(NamedTuple):
     size: tuple[int, int] = (1, 1)
     shift: bool = False
     control: bool = False
-    is_covered: bool = False  # by a widget
+    is_covered: bool = False  # whether the cursor is over a widget
 
 
 class Mode:
-    """Walking and chat work in every mode; a mode gets the rest."""
+    """Gets each action first. Movement and chat are handled by the game, so they work in every mode."""
 
     context: Context = "walking"
     captures_mouse = False
     aims = False  # whether the avatar faces where the player looks
-    next_mode: "Mode | None" = None  # set this to hand over to another mode
+    next_mode: "Mode | None" = None  # set this to switch to another mode
 
     @property
     def key_hints(self) -> str:
-        """A line about the keys that apply now, each as its {action}."""
+        """The line of help on the HUD. Each {action} in it is replaced by its key."""
         raise NotImplementedError
 
     @property
     def bottom_margin(self) -> int:
-        """How much of the window's bottom it covers."""
+        """The height that its widgets take at the bottom of the window, which the chat and the minimap avoid."""
         return 0
 
     @property
@@ -57,24 +57,24 @@ class Mode:
         return None
 
     def enter(self) -> None:
-        """It has become the current mode."""
+        """Called when it becomes the current mode."""
 
     def act(self, action: str) -> bool:
-        """Take what a key stands for, and say whether it meant something here."""
+        """Handle an action, and return whether this mode used it."""
         return False
 
     def end_text_input(self, *, confirmed: bool) -> None:
-        """Take Enter or Esc in its text box."""
+        """Handle Enter (`confirmed`) or Esc in its text input."""
 
     def click(self) -> None:
-        """Take a left click that is on no widget."""
+        """Handle a left click that is on no widget."""
 
     def scroll(self, notches: float) -> None:
-        """Take a turn of the wheel."""
+        """Handle a turn of the mouse wheel."""
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
-        """Add to the scene before it is drawn."""
+        """Note what is under the pointer, and return the scene with this mode's additions, such as a ghost."""
         return scene
 
     def declare(self, gui: Gui) -> None:
-        """Put its widgets over the scene."""
+        """Declare this frame's widgets."""

@@ -1,4 +1,4 @@
-"""A mode that is a sheet over the scene."""
+"""The base class of modes that are a dialog over the scene, and return to the previous mode when closed."""
 
 from ..ui.dialog import Dialog
 from .mode import Mode

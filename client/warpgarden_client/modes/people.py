@@ -1,4 +1,4 @@
-"""The panel of who is where."""
+"""The panel that lists the players, with their zones and pings."""
 
 import math
 from functools import partial

@@ -1,4 +1,4 @@
-"""Those who sit are drawn on their seats, and glide there from where their bodies stand."""
+"""Draws seated players on their seats. Their bodies stay where they stood, so the drawn pose blends between the two."""
 
 import math
 from dataclasses import replace
@@ -12,16 +12,17 @@ from warpgarden_shared.movement.collision import HEIGHT
 from ..render.scene import SceneAvatar
 from ..session.viewpoint import Viewpoint
 
-SEAT_DROP_METRES = 0.33  # metres under the seat that the feet would be at, were the legs straight
-BLEND_SECONDS = 0.09
-MAX_BLEND_METRES = 4.0  # metres; farther, they have been teleported
+SEAT_DROP_METRES = 0.33  # how far below the seat the avatar's origin goes, so that its hips rest on it
+BLEND_SECONDS = 0.09  # time constant of sitting down and standing up
+MAX_BLEND_METRES = 4.0  # a body farther than this from its seat has been teleported
 
 
 class SeatedPoses:
     def __init__(self) -> None:
-        self._blends: dict[str, tuple[Seat, float]] = {}  # by name: the latest seat, and how much of the way to it
+        self._blends: dict[str, tuple[Seat, float]] = {}  # by player: the latest seat, and the blend from 0 to 1
 
     def viewpoint(self, me: Viewpoint, name: str, seat: Seat | None, seconds: float) -> Viewpoint:
+        """Move the local player's viewpoint toward their seat."""
         shown = me.shown
         pose = self._blended_pose(name, seat, shown.pose, seconds)
         if name not in self._blends:
@@ -30,6 +31,7 @@ class SeatedPoses:
         return replace(me, shown=replace(shown, position=feet, facing=facing))
 
     def avatar(self, avatar: SceneAvatar, seconds: float) -> SceneAvatar:
+        """Move another player's avatar toward their seat."""
         seat = avatar.appearance.seat if avatar.appearance else None
         if not (seat or avatar.name in self._blends):
             return avatar

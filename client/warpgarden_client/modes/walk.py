@@ -22,7 +22,7 @@ from .people import PeoplePanel
 
 GRAB_COSINE = math.cos(math.radians(40))  # how far off the aim a prop may be
 WARNING_SECONDS = 2.5
-AIMING_SECONDS = 0.5  # that the avatar faces a shot
+AIMING_SECONDS = 0.5  # how long the avatar faces the way it has fired
 
 
 class WalkMode(Mode):
@@ -30,9 +30,9 @@ class WalkMode(Mode):
         self._session, self._submit, self._camera, self._preferences = (session, submit, camera, preferences)
         self._aiming_until = 0.0
         self._pointer = Pointer()
-        self._prop: int | None = None  # the one in reach
-        self._seat: int | None = None  # or else the item to sit on
-        self._warning = ("", 0.0)  # and until when
+        self._prop: int | None = None  # the prop that the use key would pick up
+        self._seat: int | None = None  # the item that it would sit on, if there is no such prop
+        self._warning = ("", 0.0)  # the text by the crosshair, and the time at which it disappears
 
     @property
     def key_hints(self) -> str:
@@ -114,7 +114,7 @@ class WalkMode(Mode):
 
     @property
     def _own_portals(self) -> dict[int, int]:
-        """The ids of my portals, by slot."""
+        """The ids of the local player's portals, by slot."""
         portals, name = self._session.portals.values(), self._session.name
         return {it.slot: it.id for it in portals if it.owner == name and it.slot is not None}
 

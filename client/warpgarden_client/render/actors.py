@@ -1,4 +1,4 @@
-"""The players and props of one picture, as instances. What is halfway through a portal is at both ends. No GL here."""
+"""The moving things of one frame, players and props, as mesh instances. No GL here."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -21,14 +21,17 @@ from .meshes.avatars import PosedMesh
 from .scene import Scene
 from .view_tree import NO_CLIP, Plane, RenderView
 
-AVATAR_RADIUS_METRES, PROP_REACH = 1.15, 0.55  # metres from the centre
-BLOB_SHADOW_FADE_METRES = 8.0  # metres to the floor at which a blot has faded
-SEAM_METRES = 0.01  # metres by which the two halves overlap
+AVATAR_RADIUS_METRES, PROP_REACH = 1.15, 0.55  # of their bounding spheres
+BLOB_SHADOW_FADE_METRES = 8.0  # the height over the floor at which a blob shadow has faded out
+SEAM_METRES = 0.01  # the overlap of the two halves of an actor that is in a portal
 
 
 @dataclass(eq=False)
 class Actor:
-    """A player or a prop, or the half of one that is at one end of a portal. It is posed only if it is seen."""
+    """A player or a prop. One that is partway through a portal is two actors, each clipped at its end's plane.
+
+    Its meshes are posed lazily, so one that is culled costs little.
+    """
 
     zone: Zone
     motion: Motion
@@ -38,7 +41,7 @@ class Actor:
     warp: Warp
     clip: Plane
     centre: Vec
-    own_eye: Vec | None
+    own_eye: Vec | None  # set for the local player, whose avatar fades when a camera is near this point
 
     @cached_property
     def instances(self) -> list[tuple[str, Instance]]:
@@ -50,11 +53,12 @@ class Actor:
 
     @cached_property
     def blob_shadow(self) -> Instance | None:
+        """The soft dark patch on the floor under it, unless the floor is too far down."""
         centre, rotation = self.warp.pose(self.motion.pose)
         up, clip, half_height = self.zone.shape.up(centre), self.clip, self.half_height
         if self.motion.grounded and clip is NO_CLIP and self.zone.shape.height(centre) < half_height + 0.02:
             distance = self.zone.shape.height(centre)
-        # From just before the plane, since the half that is at an exit has its centre in the wall.
+        # The ray starts in front of the clip plane, since the half at a portal's exit has its centre in the wall.
         elif hit := self.zone.ray(
             centre + clip.normal * max(0.02 - clip.signed_distance(centre), 0), -up, BLOB_SHADOW_FADE_METRES
         ):
@@ -68,6 +72,8 @@ class Actor:
 
 
 class ActorSet:
+    """All the actors of one frame, by zone, ready to be culled for each render view."""
+
     def __init__(self, scene: Scene, animator: avatars.Animator, seconds: float) -> None:
         self._atlas = scene.atlas
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
@@ -114,6 +120,7 @@ class ActorSet:
 
 
 def _halves(atlas: Atlas, motion: Motion, bounding_radius: float) -> Iterator[tuple[Zone, Warp, Plane]]:
+    """Yield the zone, transform and clip plane of each half of something in a portal, or else of the whole."""
     if (zone := atlas.get(motion.zone)) is None:
         return
     centre = motion.pose.position

@@ -16,8 +16,8 @@ class Camera:
     zone: str
     eye: Vec
     rotation: Quat
-    frame: Quat  # the viewer's own, in which sky and sun are drawn
-    anchor: Vec  # the point whose sky it sees: the eye, unless that is behind a portal's exit
+    frame: Quat  # the viewer's local up and heading, in which the sky and the sun are drawn
+    anchor: Vec  # where its sky and weather are centred: the eye or, for a view through a portal, the exit
     field_of_view: float = FIELD_OF_VIEW_DEGREES
 
     @classmethod
@@ -34,7 +34,7 @@ class Camera:
         return Pose(self.eye, self.rotation)
 
     def uniforms(self, aspect: float, clip: tuple[float, ...]) -> dict[str, object]:
-        """What the shaders need to take a point to the screen."""
+        """The shader uniforms that take a point to the screen. `clip` is a plane, as a vec4."""
         projection = glm.perspective(math.radians(self.field_of_view), aspect, NEAR_METRES, FAR_METRES)
         columns = (projection * glm.mat4(glm.mat4_cast(glm.conjugate(self.rotation)))).to_list()
         return {"projection": [it for column in columns for it in column], "eye": xyz(self.eye), "view_clip": clip}

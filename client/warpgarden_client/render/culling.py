@@ -1,4 +1,7 @@
-"""Which of many things a view can show, by one matrix product: a row for each test, and a column for each thing."""
+"""Frustum and horizon culling of many bounding spheres at once.
+
+Each test is a row and each sphere a column, so that one matrix product runs them all.
+"""
 
 import math
 from functools import lru_cache
@@ -14,18 +17,18 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 from .view_tree import MAX_VIEWS, Plane, RenderView
 
 _OPENING_RADIUS_METRES = math.hypot(HALF_WIDTH, HALF_HEIGHT)
-_MAX_HORIZON_RADIANS = 1.0  # radians past a horizon, beyond which a thing counts as never under one
+_MAX_HORIZON_RADIANS = 1.0  # something that shows from this far past the horizon is never culled by it
 
-Mask = NDArray[np.bool]
+Mask = NDArray[np.bool]  # one flag for each sphere
 
 
 class BoundingSpheres:
-    """Bounding spheres, on a planet of some curvature. Those of the `ground` itself never rise over a horizon."""
+    """Spheres in a zone of that curvature. Pass `ground` for pieces of the ground, which never rise over a horizon."""
 
     def __init__(self, centres: Floats, radii: Floats, curvature: float = 0.0, *, ground: bool = False) -> None:
         self._squares = (centres * centres).sum(axis=1)
         distances = np.maximum(np.sqrt(self._squares), 1e-6)
-        # The angle, at a planet's centre, by which each shows past a horizon.
+        # How far past the horizon each can be and still show, as an angle at the planet's centre.
         beyond = 1.1 * radii * curvature
         if not ground:
             beyond = beyond + np.arccos(1 / np.maximum((distances + radii) * curvature, 1))
@@ -46,11 +49,11 @@ class BoundingSpheres:
         return self._passing(_tests(view))
 
     def seen_in_sky(self, view: RenderView, frame: Quat) -> Mask:
-        """For spheres that lie around the eye, in that frame."""
+        """As `seen_in`, for spheres whose centres are relative to the eye and rotated by `frame`."""
         return self._passing(np.array([_plane_test(Plane(it.normal * frame, 0)) for it in view.frustum[:4]]))
 
     def shadow_casters(self, view: RenderView, sun: Vec) -> Mask:
-        """Those that may throw a shadow on something that a view shows."""
+        """Those that may cast a shadow on something that a view shows."""
         return self._passing(_shadow_caster_tests(view, tuple(sun)))
 
     def _passing(self, tests: Floats) -> Mask:
@@ -69,14 +72,14 @@ def _tests(view: RenderView) -> Floats:
     point, spread = (view.via.exit_pose.position, _OPENING_RADIUS_METRES) if view.via else (view.camera.eye, 0.0)
     if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon
         horizon = math.acos(1 / height) + 1.1 * spread * curvature + 0.05
-        # The angle to a thing is less than horizon + beyond: in cosines, and with that sum multiplied out.
+        # Tests cos(angle to the sphere) > cos(horizon + beyond), with the right side expanded so that it is linear.
         tests.append((0, 0, 0, 0, 0, *glm.normalize(point), -math.cos(horizon), math.sin(horizon)))
     return np.array(tests)
 
 
 @lru_cache(1)
 def _shadow_caster_tests(view: RenderView, toward_sun: tuple[float, ...]) -> Floats:
-    """The planes around a view, once that has been swept toward the sun."""
+    """The planes around a view's frustum after it has been swept toward the sun."""
     sun, sides = Vec(*toward_sun), [plane.normal for plane in view.frustum[:4]]
     planes = [plane for plane in view.frustum if glm.dot(plane.normal, sun) >= 0]
     for first in sides[:2]:

@@ -1,4 +1,4 @@
-"""The plants near a viewer, on the GPU. They are grown cell by cell, so a planet of any size costs the same."""
+"""The grass and flowers near a viewer. Their meshes are built cell by cell, so a planet of any size costs the same."""
 
 from functools import lru_cache
 
@@ -16,13 +16,13 @@ from .meshes.ground import CELL_METRES, plants_mesh
 from .view_tree import RenderView
 
 MAX_CACHED_CELLS = 400
-RESELECT_METRES = 1.0  # metres that a viewer may move before the cells are chosen anew
-_CELL_RADIUS_METRES = CELL_METRES * 0.87 + 0.5  # metres from a cell's centre to the farthest of its plants
+RESELECT_METRES = 1.0  # how far a viewer may move before the nearby cells are listed again
+_CELL_RADIUS_METRES = CELL_METRES * 0.87 + 0.5  # from a cell's centre to its farthest plant
 
 
 class Grass:
     def __init__(self) -> None:
-        self._cells: dict[tuple[int, ...], tuple[Zone, list[Box], Model]] = {}  # the longest unseen first
+        self._cells: dict[tuple[int, ...], tuple[Zone, list[Box], Model]] = {}  # least recently drawn first
 
     def draw(self, view: RenderView, middle: Vec, reach: float) -> None:
         cells, spheres = _cells_near(
@@ -38,6 +38,7 @@ class Grass:
             model.delete()
 
     def _cell_model(self, zone: Zone, cell: tuple[int, ...]) -> Model:
+        """Return a cell's plants, rebuilt if the items or portals that cover its ground have changed."""
         was, paved, model = self._cells.pop(cell, (None, [], None))
         if was is not zone or model is None:
             centre, before = (Vec(*cell) + 0.5) * CELL_METRES, paved
@@ -54,7 +55,7 @@ class Grass:
 
 @lru_cache(8)
 def _cells_near(curvature: float, spot: tuple[int, ...], reach: float) -> tuple[NDArray[np.int64], BoundingSpheres]:
-    """Those on the ground that a viewer at about that spot may see plants of."""
+    """The cells that touch the ground within `reach` of a viewer. `spot` is in units of `RESELECT_METRES`."""
     middle, reach = np.multiply(spot, RESELECT_METRES), reach + RESELECT_METRES * 0.87
     span = int(reach // CELL_METRES) + 1
     cells = np.indices((2 * span + 1,) * 3).reshape(3, -1).T - span + np.floor_divide(middle, CELL_METRES).astype(int)

@@ -1,4 +1,7 @@
-"""The player's camera: behind them or in their eyes, out of the walls, and through the portals. No GL here."""
+"""The first- and third-person camera. It stays out of walls and follows the player through portals. No GL here.
+
+The boom is the line from the player's eye back to the camera.
+"""
 
 import math
 
@@ -12,16 +15,14 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from ..session.viewpoint import Viewpoint
 from .camera import Camera
 
-WALL_MARGIN_METRES = 0.11  # metres; less than the room that an eye always has around it
+WALL_MARGIN_METRES = 0.11  # less than the room that an eye always has around it
 PLANE_MARGIN_METRES = 0.003  # a camera exactly in a portal's plane would see neither side of it
-RIM_GAP_METRES = 0.25  # metres from a portal's plane within which the camera is never beside the opening
+RIM_GAP_METRES = 0.25  # this close to a portal's plane, the camera is kept within the opening
 MIN_BOOM_METRES, MAX_BOOM_METRES = 2.0, 14.0
-BOOM_RISE, BOOM_SIDE_OFFSET = (
-    0.185,
-    0.4,
-)  # of the boom, for each metre back: so that the crosshair clears the head, and a prop the body
-PULL_IN_SECONDS = 0.1
-RETURN_SECONDS = 0.25  # for the camera to ease back out once a wall no longer holds it in
+BOOM_RISE = 0.185  # metres for each metre back, so that the crosshair clears the head
+BOOM_SIDE_OFFSET = 0.4  # likewise while carrying, so that the body does not hide the prop
+PULL_IN_SECONDS = 0.1  # time constant for shortening the boom at a portal that tips the player over
+RETURN_SECONDS = 0.25  # time constant for easing back out once nothing holds the camera in
 
 
 class OrbitCamera:
@@ -35,7 +36,7 @@ class OrbitCamera:
         self._wanted = min(max(self._wanted * 0.88**notches, MIN_BOOM_METRES), MAX_BOOM_METRES)
 
     def follow(self, me: Viewpoint, seconds: float, *, aside: bool = False) -> Camera:
-        """The camera of this frame. It moves `aside` to show what is carried."""
+        """Advance by `seconds` and return this frame's camera. `aside` shifts it sideways to show a carried prop."""
         self._aside = _eased(self._aside, BOOM_SIDE_OFFSET * aside, seconds / RETURN_SECONDS)
         eye, boom = me.eye, me.rotation * self._boom(me)
         wanted = self._max_boom(me, boom)
@@ -53,7 +54,7 @@ class OrbitCamera:
         return Camera(end.zone.name, point, end.warp.rotation * me.rotation, end.frame(me.shown.frame, me.atlas), point)
 
     def aim(self, me: Viewpoint) -> tuple[float, float] | None:
-        """The yaw and pitch at which the eye sees what the crosshair is on, unless that is nothing."""
+        """The yaw and pitch from the player's eye to what is under the crosshair, or None if nothing is."""
         ahead = me.rotation * FORWARD
         across = flattened(me.rotation * self._boom(me), ahead)
         abreast = trace(me.atlas, me.eye, across * self._distance, margin=WALL_MARGIN_METRES)
@@ -66,12 +67,12 @@ class OrbitCamera:
         return (me.yaw, pitch) if abs(pitch) > 75 and abs(wrapped(yaw - me.yaw)) > 90 else (yaw, pitch)
 
     def _boom(self, me: Viewpoint) -> Vec:
-        """The way from the eye to the camera. Looking straight up or down it is in line, so that a loop lines up."""
+        """The boom's direction. It has no offset when looking straight up or down, so that two portals line up."""
         level = math.cos(math.radians(me.pitch))
         return glm.normalize(Vec(self._aside * level, BOOM_RISE * level, 1))
 
     def _max_boom(self, me: Viewpoint, boom: Vec) -> float:
-        """Through a portal that tips things over the camera follows closely, or it would be left upside down."""
+        """The boom's length. It is short at a portal that tips the player over, or the camera would be upside down."""
 
         def tips(opening: Opening) -> bool:
             return opening.tips(me.atlas[opening.exit.zone].shape)
@@ -102,8 +103,7 @@ def _boom_limit_at_rim(opening: Opening, eye: Vec, boom: Vec) -> float:
         enter, leave = max(enter, near), min(leave, far)
     if start.z < -1e-6 or enter > leave:
         return math.inf
-    steepness = (
-        2 + 250 * (1 - abs(direction.z)) ** 4
-    )  # steep along a wall, so that walking past a portal pulls nothing in
+    # Steep for a boom that lies along the wall, so that walking past a portal does not pull the camera in.
+    steepness = 2 + 250 * (1 - abs(direction.z)) ** 4
     gaps = ((edge, abs(start.z + direction.z * edge)) for edge in (enter, leave) if edge > 0)
     return min((edge + steepness * max(gap - RIM_GAP_METRES, 0) ** 2 for edge, gap in gaps), default=math.inf)

@@ -1,4 +1,4 @@
-"""Drawing a scene: each view of its plan, through the stencil of the one before."""
+"""Draws a scene: the camera's own view and, recursively through the stencil buffer, the view through each portal."""
 
 import math
 from functools import cache, partial
@@ -33,14 +33,16 @@ from .thumbnails import Thumbnails
 from .view_tree import RenderView, build_view_tree
 from .zone_batch import ZoneBatch, blob_shadow_mesh
 
-OWN_FADE_METRES = (0.8, 2.0)  # metres from the camera to one's own eye, between which the avatar fades in
-FINE_MESH_METRES = 12.0  # metres from the camera, beyond which an avatar has a quarter of its facets
-MAX_DETAIL_DEPTH = 1  # portals through which grass and drops are still drawn
+OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their avatar fades in between these
+FINE_MESH_METRES = 12.0  # farther from the camera, an avatar has a quarter of its triangles
+MAX_DETAIL_DEPTH = 1  # grass, rain and snow are drawn through at most this many portals
 
-_NO_SNOW = {"snow": 0.0}  # none settles on what moves
+_NO_SNOW = {"snow": 0.0}  # snow does not settle on actors
 
 
 class _DrawContext(NamedTuple):
+    """What all the render views of one frame share."""
+
     scene: Scene
     actor_set: ActorSet
     lit: dict[RenderView, LitView]
@@ -68,7 +70,7 @@ class Renderer:
         self._lighting, self._weather = self._passes(self._quality)
 
     def draw(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> RenderView:
-        """Fill the current framebuffer, and return the plan. `seconds` have passed since the last picture."""
+        """Draw in 3D into the current framebuffer, and return the view tree. `seconds` is the time since the last."""
         self._time = (self._time + seconds) % (1000 * math.tau)
         self._free_unused_batches(scene.atlas)
         root = build_view_tree(scene.atlas, scene.camera, size[0] / size[1], self._portal_depth)
@@ -83,7 +85,7 @@ class Renderer:
         return root
 
     def draw_map(self, scene: Scene, camera: MapCamera, size: tuple[int, int], *, inset: bool = False) -> list[Marker]:
-        """Fill the current framebuffer with the 2D view, and return whom it shows."""
+        """Draw the map into the current framebuffer, and return the markers that it shows."""
         assert scene.cone
         self._free_unused_batches(scene.atlas)
         markers = visible_markers(scene, scene.cone)
@@ -93,10 +95,10 @@ class Renderer:
         return markers
 
     def draw_minimap(self, scene: Scene, span: float, area: tuple[int, ...], *, redraw: bool) -> None:
-        """Show the 2D view in the circle in an area: drawn `anew`, or as it was."""
+        """Show the round minimap in `area` (x, y, width, height). Without `redraw`, its last image is used again."""
         if redraw and scene.cone:
             camera = MapCamera(scene.cone.fans[0].region, scene.cone.yaw, span)
-            side = area[2] * (2 if self._quality.samples else 1)  # which smooths its edges as the window's are
+            side = area[2] * (2 if self._quality.samples else 1)  # supersampled if the window is multisampled
             with self._inset.drawing(side):
                 self.draw_map(scene, camera, (side, side), inset=True)
         self._inset.show(area)
@@ -128,7 +130,7 @@ class Renderer:
                 gl.glDisable(gl.GL_CULL_FACE)
                 batch.grass.draw(view, middle, reach)
                 gl.glEnable(gl.GL_CULL_FACE)
-            self._sky.draw(view, lit.sky, uniforms)  # last, so that it fills only what is left
+            self._sky.draw(view, lit.sky, uniforms)  # last, so that it shades only the uncovered pixels
         with blending():
             self._blob_shadow_program.use(
                 **lit.camera_uniforms,
@@ -152,7 +154,7 @@ class Renderer:
             if 0 < (opacity := _opacity(actor, view.camera)) < 1:
                 (program := self._lighting.program("solid", lit)).use(**lit.bind() | _NO_SNOW)
                 transparent.draw_faded_actor(self._solids, program, actor, opacity)
-        if scene.ghost or scene.hovered or scene.selected:  # in a light of their own, to be as clear by night
+        if scene.ghost or scene.hovered or scene.selected:  # in a fixed light, to be as clear by night
             light = NEUTRAL_LIGHT._replace(up=lit.light.up, sun=lit.light.sun)
             self._solids.plain.use(**lit.camera_uniforms, **light._asdict(), curvature=0)
             transparent.draw_build_overlays(self._solids, self._solids.plain, scene, view.zone)
@@ -164,7 +166,7 @@ class Renderer:
         return self._batches[zone.name]
 
     def _free_unused_batches(self, atlas: Atlas) -> None:
-        """Free the stages of zones that are no longer held."""
+        """Free the GPU data of zones that have left the atlas, or whose shape or catalogue has changed."""
         for name, batch in list(self._batches.items()):
             zone = atlas.get(name)
             if not zone or zone.catalogue is not batch.zone.catalogue or zone.shape != batch.shape:

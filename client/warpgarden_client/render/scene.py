@@ -1,4 +1,4 @@
-"""Everything that one picture shows, as a value."""
+"""Everything that one frame shows, as an immutable value."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,7 +22,7 @@ PICK_RANGE_METRES = 80.0  # metres
 class SceneAvatar(NamedTuple):
     name: str
     motion: Motion
-    own: bool = False  # it has no tag, and fades where a camera comes close
+    own: bool = False  # the local player's has no name tag, and fades when a camera comes close
     carrying: bool = False
     appearance: Appearance | None = None
 
@@ -37,13 +37,17 @@ class SceneProp(NamedTuple):
 
 
 class Ghost(NamedTuple):
+    """The preview of items that a builder is about to place."""
+
     zone: str
     items: tuple[Item, ...]
     allowed: bool
 
 
 class ViewCone(NamedTuple):
-    fans: list[Fan]  # the viewer's own first
+    """What the local player can see. It lights the map and, in a dark zone, the 3D view."""
+
+    fans: list[Fan]  # one for the viewer's own zone, then one for each region seen through a portal
     yaw: float
     angle: float
 
@@ -59,13 +63,13 @@ class Scene:
     props: Mapping[int, SceneProp] = field(default_factory=dict)
     skies: Mapping[str, Sky] = field(default_factory=dict)  # by zone; a clear noon where there is none
     cone: ViewCone | None = None
-    map_camera: MapCamera | None = None  # with one, the picture is the 2D view
+    map_camera: MapCamera | None = None  # if set, the map is drawn instead of the 3D view
     ghost: Ghost | None = None
     hovered: Item | None = None
     selected: tuple[Item, ...] = ()
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
-        """The line to what a pixel shows, in this or another state of the zones."""
+        """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""
         if self.map_camera:
             return self.map_camera.pick(atlas, x, y, size)
         return trace(
@@ -74,7 +78,7 @@ class Scene:
 
     @classmethod
     def from_session(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
-        """What a session holds, apart from its own avatar."""
+        """The other players, props and skies that a session knows of. The caller adds the local avatar."""
         avatars = tuple(
             SceneAvatar(name, it.motion, False, it.track.carrying, it.appearance)
             for name, it in session.players.items()

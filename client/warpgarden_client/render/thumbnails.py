@@ -1,4 +1,4 @@
-"""Pictures of items and avatars by themselves, for the interface."""
+"""Offscreen images of items and avatars for the interface, each on a transparent background."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -33,13 +33,13 @@ class Thumbnails:
         self._solids = solids
 
     def kind_image(self, kind: Kind, side: int) -> Image.Image:
-        """A picture of a kind on a clear background."""
-        slopes = kind.snap is not None and all(kind.snap.size)  # it rises away from whoever places it
+        """A square image of one kind."""
+        slopes = kind.snap is not None and all(kind.snap.size)  # a slope is turned round to face the camera
         item = Item(0, kind.name, "", xyz(ZERO), xyzw(turned(180 * slopes)))
         return self.items_image(Catalogue([kind]), [item], (side, side))
 
     def items_image(self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int]) -> Image.Image:
-        """A picture of some items on level ground, on a clear background."""
+        """An image of some items on level ground, framed so that all of them show."""
         rotation, slope = aimed(149, -21 - 14 * (len(items) > 1)), math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
         corners = np.concatenate([_outline(catalogue[item.kind], item, glm.conjugate(rotation)) for item in items])
         middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
@@ -49,7 +49,7 @@ class Thumbnails:
         return self._render(eye, rotation, size, lambda: self._solids.draw_items(catalogue, items))
 
     def avatar_image(self, look: Look, size: tuple[int, int]) -> Image.Image:
-        """A picture of a player who waves."""
+        """An image of a waving avatar."""
         avatar = SceneAvatar("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), appearance=Appearance(look, "wave"))
         instances, rotation = (
             [(mesh, instance(pose, tint)) for mesh, pose, tint in Animator().posed_meshes(avatar)],
@@ -68,12 +68,12 @@ class Thumbnails:
                 self._solids.plain.use(**camera_uniforms, **NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
                 subject()
 
-        # Smoothed edges come out multiplied by their coverage.
+        # Multisampled edges come out with premultiplied alpha, which Pillow calls RGBa.
         return Image.frombytes("RGBa", size, render_to_image(size, draw).tobytes()).convert("RGBA")
 
 
 def _outline(kind: Kind, item: Item, view: Quat) -> Floats:
-    """Some points that enclose an item's looks, in a camera's axes."""
+    """Points that enclose an item's mesh, in a camera's axes."""
     points: Floats = _extremes(kind) @ matrix_of(view * item.pose.rotation) + (view * item.pose.position).to_tuple()
     return points
 

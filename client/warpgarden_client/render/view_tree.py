@@ -1,4 +1,4 @@
-"""From a camera to the views that one picture needs: a bounded tree, largest on screen first. No GL here."""
+"""Works out the views that one frame needs: the camera's own, and one through each visible portal. No GL here."""
 
 import heapq
 import math
@@ -16,8 +16,8 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 
 from .camera import Camera
 
-MAX_VIEWS = 24  # through portals, in one picture
-CLIP_GAP_METRES = 0.001  # metres before its exit at which a view starts, so that no edge of the exit's wall shows
+MAX_VIEWS = 24  # through portals, in one frame
+CLIP_GAP_METRES = 0.001  # a view is clipped this far in front of its exit, so that the exit's wall never shows
 
 
 class Rect(NamedTuple):
@@ -48,20 +48,24 @@ class Plane(NamedTuple):
         return (*self.normal, self.offset)
 
 
-NO_CLIP = Plane(Vec(), 1.0)
+NO_CLIP = Plane(Vec(), 1.0)  # a clip plane that keeps everything
 
 
 @dataclass(eq=False)
 class RenderView:
+    """One zone, seen by one camera, in one part of the screen. It is a node of the view tree."""
+
     zone: Zone
     camera: Camera
     aspect: float
     rect: Rect = field(default_factory=Rect)
     path: tuple[Opening, ...] = ()  # the portals that it is seen through
-    portals: dict[Opening, "RenderView | None"] = field(default_factory=dict)  # those in sight, and what each shows
+    # Each visible portal and the view through it, or None if it is closed, too deep or over the budget.
+    portals: dict[Opening, "RenderView | None"] = field(default_factory=dict)
 
     @property
     def via(self) -> Opening | None:
+        """The last portal that it is seen through, or None for the root."""
         return self.path[-1] if self.path else None
 
     @property
@@ -70,7 +74,7 @@ class RenderView:
 
     @cached_property
     def clip(self) -> Plane:
-        """Keeps out whatever is behind the exit."""
+        """The plane that cuts away whatever is behind the exit portal."""
         if self.via is None:
             return NO_CLIP
         normal = Vec(*self.via.exit.normal)
@@ -91,7 +95,7 @@ class RenderView:
             yield from view.walk()
 
     def rect_of(self, opening: Opening) -> Rect | None:
-        """The part of this view that a portal may cover."""
+        """The bounding rectangle of a portal on the screen, or None if this view cannot see it."""
         camera = self.camera
         if opening.local(camera.eye).z <= 0:
             return None
@@ -122,7 +126,7 @@ class RenderView:
 
 
 def build_view_tree(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS) -> RenderView:
-    """The camera's own view, with those through portals under it."""
+    """Return the root view, with portal views at most `depth` deep. The largest on screen get the `budget`."""
     root = RenderView(atlas[camera.zone], camera, aspect)
     queue: list[tuple[float, int, RenderView, Opening, Rect]] = []
     order = count()

@@ -1,4 +1,4 @@
-"""A zone on the GPU: its scenery, its items, their lamps, and the dark blot that grounds each."""
+"""The static geometry of one zone on the GPU: its ground or walls, its items, their lamps and their blob shadows."""
 
 from functools import cache
 from itertools import groupby, pairwise
@@ -23,10 +23,12 @@ from .meshes.portal_meshes import skirt_mesh
 from .meshes.scenery import scenery_of
 from .view_tree import RenderView
 
-PATCHES_ACROSS = 12  # of the ground, each of which is culled by itself
+PATCHES_ACROSS = 12  # the ground is cut into a grid this wide, and each patch is culled by itself
 
 
 class ZoneBatch:
+    """Items are sorted by kind, so that each kind is one instanced draw call."""
+
     def __init__(self, zone: Zone) -> None:
         self.shape = shape = zone.shape
         self.scenery = scenery_of(shape, theme_of(zone.name))
@@ -41,6 +43,7 @@ class ZoneBatch:
         self._place_portals(zone)
 
     def update(self, zone: Zone) -> None:
+        """Catch up with a newer value of the same zone, rebuilding only what has changed."""
         was, self.zone = self.zone, zone
         if zone.items is not was.items:
             self._place_items(zone)
@@ -68,11 +71,11 @@ class ZoneBatch:
         self._spheres = BoundingSpheres(self._instances[:, :3], radii, self.shape.curvature)
 
     def draw(self, view: RenderView) -> None:
-        """Draw what a view shows, and make ready its blots."""
+        """Draw what a view shows, and keep those items for `draw_blob_shadows`."""
         self._blob_shadow.set_instances(self._blob_shadows[self._draw_items(self._spheres.seen_in(view))])
         if self._skirts:
             self._skirts.draw()
-        self._ground.draw(self._ground.spheres.seen_in(view))  # last, since items hide some
+        self._ground.draw(self._ground.spheres.seen_in(view))  # last, so that the depth test skips what items cover
 
     def draw_items_near(self, point: Vec, reach: float, mesher: KindMesher = kind_mesh) -> None:
         self._draw_items(self._spheres.near(point, reach), mesher)
@@ -87,7 +90,7 @@ class ZoneBatch:
         self._blob_shadow.draw()
 
     def _draw_items(self, mask: Mask, mesher: KindMesher = kind_mesh) -> NDArray[np.intp]:
-        """Returns their indices."""
+        """Draw the items that a mask selects, and return their indices."""
         (indices,) = mask.nonzero()
         instances, cuts = self._instances[indices], indices.searchsorted(self._starts).tolist()
         for kind, (start, end) in zip(self._kinds, pairwise(cuts), strict=True):
@@ -108,7 +111,7 @@ _EXTRA = slice(sum(INSTANCE_LAYOUT[:2]), sum(INSTANCE_LAYOUT[:3]))
 
 
 def blob_shadow_mesh() -> Floats:
-    """A square from -1 to 1, cut up so that it can bend."""
+    """A square from -1 to 1, subdivided so that it can bend with a planet."""
     corners = np.array([(0, 0, 0), (0, 0, 1), (1, 0, 1), (0, 0, 0), (1, 0, 1), (1, 0, 0)])
     cells = np.array([(x, 0, z) for x in range(-2, 2) for z in range(-2, 2)])
     return vertices((cells[:, None] + corners).reshape(-1, 3, 3) / 2, np.zeros(3), np.zeros(3))
@@ -116,7 +119,7 @@ def blob_shadow_mesh() -> Floats:
 
 @cache
 def _shadow_and_radius(kind: Kind) -> tuple[XYZ, float]:
-    """Its blot's shape, and a radius that holds both."""
+    """A kind's blob shadow (half width, half depth, darkness), and a radius that bounds its mesh and shadow."""
     width, depth = (1.3 * max(abs(it.at[axis]) + it.size[axis] / 2 for it in kind.solids) + 0.25 for axis in (0, 2))
     radius = max(np.linalg.norm(kind_mesh(kind)[:, :3], axis=1).max(), np.hypot(width, depth))
     return (width, depth, 0.3 * kind.casts_shadow), radius

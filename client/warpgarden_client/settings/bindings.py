@@ -6,10 +6,12 @@ from typing import Literal, NamedTuple
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 Context = Literal["always", "walking", "building"]
-Keymap = Mapping[str, tuple[str, ...]]  # by action
+Keymap = Mapping[str, tuple[str, ...]]  # the names of the keys, by action
 
 
 class Action(NamedTuple):
+    """Something that a key can be bound to, with its default keys."""
+
     context: Context
     label: str
     keys: tuple[str, ...]
@@ -70,7 +72,7 @@ ACTIONS = {
     ),
 }
 
-# Without Shift, its top row has no digits. Its accented keys have no name, so they go by their place.
+# AZERTY's top row gives these symbols without Shift. Its accented letters are named by keycode, so need no entry.
 _AZERTY_DIGITS = {
     "1": "AMPERSAND",
     "3": "DOUBLEQUOTE",
@@ -97,6 +99,8 @@ _LABELS = {
 
 
 class Bindings:
+    """The default keys, with the player's changes applied."""
+
     def __init__(self, changed: Keymap) -> None:
         # A key that the player has chosen is taken from whatever had it by default.
         self._keys = {
@@ -107,20 +111,25 @@ class Bindings:
         }
 
     def action(self, key: str, context: Context) -> str | None:
+        """Return the action that a key performs in that context, if any."""
         found = (name for name, keys in self._keys.items() if key in keys)
         return next((name for name in found if ACTIONS[name].context in ("always", context)), None)
 
     def label(self, action: str) -> str:
+        """Return an action's first key, as it is shown to the player."""
         key = next(iter(self._keys[action]), "none")
         return _LABELS.get(key) or key.replace("_", " ").capitalize()
 
     def format_keys(self, text: str) -> str:
-        """A text whose {action}s are replaced by their keys."""
+        """Replace each {action} in a text by the label of its key."""
         labels = {name: self.label(name) for name in ACTIONS if f"{{{name}}}" in text}
         return text.format(**labels, walk=" ".join(map(self.label, ("forward", "left", "back", "right"))))
 
     def rebound(self, action: str, key: str) -> Keymap:
-        """What differs from the defaults once an action has that key. Whatever had only that key gets the old one."""
+        """Return the changes from the defaults after binding `key` to `action`.
+
+        Another action that loses its only key gets the one that `action` had.
+        """
         keys, spare = self._keys | {action: (key,)}, list(self._keys[action])
         for name in [name for name in ACTIONS if name != action and key in keys[name] and _clash(name, action)]:
             free = (it for it in spare if not any(it in keys[other] and _clash(name, other) for other in ACTIONS))
@@ -129,5 +138,6 @@ class Bindings:
 
 
 def _clash(first: str, second: str) -> bool:
+    """Whether two actions can apply at the same time, and so cannot share a key."""
     contexts = {ACTIONS[first].context, ACTIONS[second].context}
     return len(contexts) == 1 or "always" in contexts

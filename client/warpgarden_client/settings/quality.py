@@ -8,15 +8,15 @@ _SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software", "basic
 
 
 class Quality(NamedTuple):
-    samples: int  # for each pixel of a window, which smooth its edges
-    shadow_views: int  # that get a shadow map, largest first
-    shadow_texels: int  # along its side
-    shadow_metres: float  # metres
-    shadow_taps: int  # each way
-    lamps: int  # that light one view
-    per_pixel_lamps: bool  # whether they light each pixel, or only each vertex
-    grass_metres: float
-    drops: int
+    samples: int  # multisampling of the window; 0 for none
+    shadow_views: int  # how many render views get a shadow map, largest first
+    shadow_texels: int  # the side of a shadow map
+    shadow_metres: float  # the radius that a shadow map covers
+    shadow_taps: int  # samples along each axis of the filter that softens shadows
+    lamps: int  # the most that light one render view
+    per_pixel_lamps: bool  # if not, they light each vertex
+    grass_metres: float  # how far from the viewer grass is drawn
+    drops: int  # particles of rain or snow
 
 
 _PRESETS = {
@@ -27,7 +27,7 @@ _PRESETS = {
 
 
 def quality_of(preset: Preset, renderer: str) -> Quality:
-    """`renderer` is the name that the driver gives."""
+    """Return a preset's values. "auto" chooses by `renderer`, the name that the GL driver reports."""
     if preset == "auto":
         preset = "low" if any(name in renderer.lower() for name in _SOFTWARE_RENDERERS) else "medium"
     return _PRESETS[preset]

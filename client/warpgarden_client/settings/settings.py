@@ -40,7 +40,7 @@ class SkySettings(ConfigModel):
 
 
 class ConeSettings(Cone):
-    rays: Rays | None = None  # one a degree
+    rays: Rays | None = None  # by default, one for each degree
 
 
 def _key_names(typed: object) -> object:
@@ -80,6 +80,7 @@ class Settings(ConfigModel):
     recent_servers: tuple[str, ...] = ()
 
     def look(self, name: str) -> Look:
+        """Return the chosen colours, or else the defaults for that player's name."""
         clothes, skin = look_of(name)
         return Look(self.clothes or clothes, self.skin or skin)
 

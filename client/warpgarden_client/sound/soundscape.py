@@ -14,7 +14,7 @@ from ..render.scene import Scene
 from .spatialization import StereoGain, openings_to, pan, spatialize
 
 CENTRED = StereoGain(0.7, 0.7)
-MIN_GAIN = 0.03
+MIN_GAIN = 0.03  # quieter sounds are not played
 MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
 
 
@@ -27,10 +27,10 @@ class Soundscape:
     def __init__(self) -> None:
         self._before: Scene | None = None
         self._warps = 0
-        self._step_phases: dict[str, float] = {}  # how far each figure is to its next footfall, from 0 to 1
+        self._step_phases: dict[str, float] = {}  # by player: progress to the next footstep, from 0 to 1
 
     def update(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], StereoGain]:
-        """The sounds that start now, and how loud the rain is."""
+        """Return the sounds that start in this frame, and the gains of the rain. `warps` counts the player's own."""
         before, self._before = self._before, scene
         placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
         sounds = [Sound(name, spatialize(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
@@ -68,7 +68,7 @@ def _zone_changes(was: Zone, zone: Zone) -> Iterator[tuple[str, Vec]]:
 
 
 def _chat_sound(scene: Scene, line: Chat) -> Sound:
-    """Chat reaches everyone, so it never fades out. It comes from the speaker's side if they are about."""
+    """Chat reaches everyone, so it is panned toward a nearby speaker but never fades with distance."""
     speaker = next((it.motion for it in scene.avatars if it.name == line.name), None)
     gains = (
         spatialize(scene.atlas, scene.camera, speaker.zone, speaker.pose.position)

@@ -1,4 +1,4 @@
-"""How loud something is in each ear, by the direct way or through a portal."""
+"""Spatialization: a sound's gain in each ear, by the direct route or through one portal."""
 
 import math
 from collections.abc import Iterator
@@ -12,10 +12,10 @@ from warpgarden_shared.zones.zone import Atlas
 
 from ..render.camera import Camera
 
-FULL_VOLUME_METRES = 6.0  # metres; the camera is about this far behind one's own steps
+FULL_VOLUME_METRES = 6.0  # the camera is about this far behind the player's own footsteps
 SILENT_METRES = 45.0
-STEREO_WIDTH = 0.8  # of the stereo picture; with 1, one ear would get nothing
-BEHIND_PORTAL_GAIN = 0.3  # of the loudness, for whatever is behind a portal's plane
+STEREO_WIDTH = 0.8  # with 1, a sound from the side would be silent in the other ear
+BEHIND_PORTAL_GAIN = 0.3  # for a source or a listener behind a portal's plane
 
 
 class StereoGain(NamedTuple):
@@ -24,7 +24,7 @@ class StereoGain(NamedTuple):
 
 
 def spatialize(atlas: Atlas, camera: Camera, zone: str, point: Vec) -> StereoGain:
-    """By whichever way is the loudest."""
+    """Return the gains of a sound at a point of a zone, by its loudest route to the camera."""
     routes = [pan(camera, point, glm.distance(camera.eye, point))] if zone == camera.zone else []
     for opening, mouth, muffling in openings_to(atlas, camera, zone):
         metres = glm.distance(camera.eye, mouth) + glm.distance(opening.warp.point(mouth), point)
@@ -34,14 +34,14 @@ def spatialize(atlas: Atlas, camera: Camera, zone: str, point: Vec) -> StereoGai
 
 
 def openings_to(atlas: Atlas, camera: Camera, zone: str) -> Iterator[tuple[Opening, Vec, float]]:
-    """Each portal from the camera's zone to that one, its nearest point, and how much of its sound gets round."""
+    """Yield each portal from the camera's zone to `zone`, its point nearest the camera, and its gain."""
     for opening in atlas[camera.zone].open_portals:
         if opening.exit.zone == zone:
             yield opening, opening.nearest(camera.eye), 1 if opening.local(camera.eye).z >= 0 else BEHIND_PORTAL_GAIN
 
 
 def pan(camera: Camera, point: Vec, metres: float, gain: float = 1.0) -> StereoGain:
-    """A sound from the direction of a point, that has come that far."""
+    """Return the gains of a sound that arrives from the direction of `point` after travelling `metres`."""
     gain *= FULL_VOLUME_METRES / max(metres, FULL_VOLUME_METRES) * max(1 - (metres / SILENT_METRES) ** 2, 0)
     offset = point - camera.eye
     side = STEREO_WIDTH * glm.dot(offset, camera.rotation * RIGHT) / max(glm.length(offset), 1.0)

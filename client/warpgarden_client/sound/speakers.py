@@ -20,7 +20,7 @@ from .spatialization import StereoGain
 
 @contextmanager
 def _silenced_stderr() -> Iterator[None]:
-    """pyglet opens the device as it is imported. Where there is none, ALSA prints a page about that."""
+    """pyglet opens the audio device on import. Where there is none, ALSA prints a page of errors."""
     kept = os.dup(2)
     with Path(os.devnull).open("w") as nowhere:
         os.dup2(nowhere.fileno(), 2)
@@ -54,6 +54,7 @@ class Speakers:
         self._rain: list[media.Player] = []  # a loop for each ear
 
     def play(self, sounds: Iterable[Sound], rain: StereoGain) -> None:
+        """Start these sounds and set the rain's volume. If the device fails, the game goes on in silence."""
         if not self.works:
             return
         try:

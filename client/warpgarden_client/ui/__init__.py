@@ -1,1 +1,1 @@
-"""What is drawn over the scene."""
+"""The 2D interface: widgets, the HUD and the chat."""

@@ -1,4 +1,7 @@
-"""Plates, text and pictures that are declared anew each frame, and kept while the same is asked for."""
+"""Immediate-mode drawing of rectangles, text and images.
+
+pyglet's objects are slow to make, so each is reused for as long as every frame asks for the same thing.
+"""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
@@ -18,7 +21,7 @@ from . import typeface
 from .theme import PAPER, Colour
 
 Drawable = TypeVar("Drawable", Label, RoundedRectangle, Sprite)
-Painter = Callable[[tuple[int, int]], Image.Image]  # given a size in pixels; it returns the same picture each time
+Painter = Callable[[tuple[int, int]], Image.Image]  # takes a size in pixels; must cache the image that it returns
 
 PADDING = (10, 4)
 MIN_WINDOW_SIZE = (480, 360)
@@ -26,7 +29,7 @@ _UNDER, _BACK, _FRONT = range(3)
 
 
 class Area(NamedTuple):
-    """From the bottom left."""
+    """A rectangle in the interface's units, measured from the window's bottom left."""
 
     x: float
     y: float
@@ -68,7 +71,7 @@ class Canvas:
         return round(self.pixels[0] / self.scale), round(self.pixels[1] / self.scale)
 
     def fit(self, pixels: tuple[int, int], density: float = 1.0, wanted: float = 1.0) -> None:
-        """Grow with the screen's density or the window, but never leave less room than the screens need."""
+        """Choose the scale from the screen's density and the player's `wanted` factor, keeping `MIN_WINDOW_SIZE`."""
         width, height = self.pixels = pixels
         natural = max(min(width / 1440, height / 810) * 4 // 1 / 4, density, 1)
         self.scale = max(
@@ -120,10 +123,10 @@ class Canvas:
         max_top: float | None = None,
         over: Sequence[Area] = (),
     ) -> Area:
-        """Plain text that wraps at `width`, with (x, y) that share of the way across it and up it.
+        """Declare text that wraps at `width`, and return its area.
 
-        It is left out if it would reach past `highest`; with `inside`, it is kept within the window's sides. It
-        moves up until it is clear of the areas that it is `over`.
+        The anchors say where (x, y) is in it, from 0 (left, bottom) to 1 (right, top). It moves up until it is clear
+        of the areas in `over`, and is hidden if it would reach past `max_top`.
         """
         if not text:
             return Area(x, y, 0, 0)
@@ -183,7 +186,7 @@ class Canvas:
 
 
 class _IdentityKey:
-    """A key that is equal only for the very same picture, and keeps it alive meanwhile."""
+    """A key that compares an image by identity, and keeps it alive so that its id is not reused."""
 
     def __init__(self, image: Image.Image) -> None:
         self._image = image

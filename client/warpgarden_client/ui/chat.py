@@ -1,4 +1,4 @@
-"""The lines of chat, what each player has just said, and the line being typed."""
+"""The chat box: its history, the speech bubbles' text, and the line being typed."""
 
 from collections import deque
 from itertools import islice, takewhile
@@ -34,15 +34,16 @@ class ChatBox:
         self.vocabulary = Vocabulary()
         self._me = me
         self._lines: deque[_Line] = deque(maxlen=KEPT_LINES)
-        self._bubbles: dict[str, tuple[str, float]] = {}  # and until when
+        self._bubbles: dict[str, tuple[str, float]] = {}  # by player: the text, and the time at which it disappears
         self._sent: deque[str] = deque(maxlen=100)  # the latest first
-        self._recalled, self._unsent = -1, ""
-        self._offered: list[Suggestion] = []  # while Tab goes through them
-        self._scrollback = 0  # lines that it is scrolled back by
+        self._recalled, self._unsent = -1, ""  # the index in `_sent` being shown, and the draft that it replaced
+        self._offered: list[Suggestion] = []  # the suggestions that Tab is cycling through
+        self._scrollback = 0  # lines
         self._time = 0.0
 
     @property
     def speech(self) -> dict[str, str]:
+        """The text of each player's speech bubble."""
         self._bubbles = {name: it for name, it in self._bubbles.items() if self._time < it[1]}
         return {name: text for name, (text, _) in self._bubbles.items()}
 
@@ -58,7 +59,7 @@ class ChatBox:
             self._bubbles[line.name] = (shown, self._time + 4 + len(shown) / 15)
 
     def add(self, text: str) -> None:
-        """The game's own words. They are marked, so that no player's line can pass for them."""
+        """Show a message from the game. It is marked, so that no player's line can pass for one."""
         for line in text.splitlines():
             self._add(f"· {line}", GOLD, SHADE)
 
@@ -71,7 +72,7 @@ class ChatBox:
         self._recalled, self._scrollback = -1, 0
 
     def close(self) -> str:
-        """Returns what had been typed."""
+        """Close the text input, and return what had been typed."""
         line, self._scrollback = self.draft.text.strip(), 0
         self.draft.close(clear=True)
         return line
@@ -81,7 +82,7 @@ class ChatBox:
             self._sent.appendleft(line)
 
     def recall(self, step: int) -> None:
-        """Bring back an earlier line that was sent or, with -1, a later one."""
+        """Step through the lines that were sent: 1 for an earlier one, -1 for a later one."""
         self._unsent = self.draft.text if self._recalled < 0 else self._unsent
         self._recalled = min(max(self._recalled + step, -1), len(self._sent) - 1)
         self.draft.set_text(self._sent[self._recalled] if self._recalled >= 0 else self._unsent)

@@ -1,4 +1,4 @@
-"""What a half-typed slash command could become."""
+"""Tab completion of slash commands and their arguments."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The crosshair, which shows the ends of one's pair that are placed."""
+"""The crosshair. Each half is thick while that portal is placed."""
 
 from functools import cache, partial
 
@@ -10,7 +10,7 @@ from .theme import INK, PAPER, SHADE, rgba
 
 HALF_SIDE = 20
 RADIUS = 15
-PLACED_THICKNESS, UNPLACED_THICKNESS = 6, 2  # its thickness, so that the state is not told by colour alone
+PLACED_THICKNESS, UNPLACED_THICKNESS = 6, 2  # so that colour is not the only cue
 SUPERSAMPLING = 4
 
 

@@ -1,4 +1,4 @@
-"""The frame of a panel or a menu, and its list in pages."""
+"""The modal box that a panel or a menu is drawn in, with a paged list."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,7 +21,7 @@ class Dialog:
         self._page += pages
 
     def frame(self, gui: Gui, title: str, width: int, height: int, close: Callback | None) -> Area:
-        """Declare the sheet itself, over all else, and return the room inside it."""
+        """Declare the box and its title over everything else, and return the area inside it."""
         gui.begin_modal()
         width, height = min(width, gui.size[0] - MARGIN), min(height, gui.size[1] - MARGIN)
         area = Area((gui.size[0] - width) // 2, (gui.size[1] - height) // 2, width, height)
@@ -32,7 +32,7 @@ class Dialog:
         return Area(area.x + MARGIN, area.y + MARGIN, width - 2 * MARGIN, height - 2 * MARGIN - 36)
 
     def rows(self, gui: Gui, things: Sequence[T], area: Area, pitch: int, columns: int = 1) -> list[tuple[T, Area]]:
-        """Those of the current page, each with its place. Declares the buttons that turn the pages."""
+        """Return the current page's things, each with its area, and declare the buttons that turn the pages."""
         down = max(int((area.height + GAP) // pitch), 1)
         if len(things) > down * columns:
             down = max(int((area.height - 26) // pitch), 1)

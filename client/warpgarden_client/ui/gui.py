@@ -1,4 +1,4 @@
-"""The widgets of every screen. They are declared anew each frame, so that a screen is one function of its state."""
+"""An immediate-mode GUI. Each screen declares its widgets every frame, so it is one function of its state."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
@@ -17,17 +17,21 @@ SWATCH_SIDE = 24
 
 
 class _HitBox(NamedTuple):
+    """An area that takes clicks."""
+
     area: Area
     on_click: Callback | None = None
-    adjust: Callable[[int], object] | None = None  # by the left and right keys
+    adjust: Callable[[int], object] | None = None  # called with -1 or 1 for the left and right keys
     takes_focus: bool = True
-    last: bool = False  # in the order of the focus
+    last: bool = False  # whether it comes after the others in the focus order
 
 
 class Gui(Canvas):
+    """Widgets on a canvas. Input is tested against the widgets of the last frame that was drawn."""
+
     def __init__(self, window: BaseWindow) -> None:
         super().__init__(window)
-        self.pointer: tuple[float, float] | None = None  # unless the mouse is captured
+        self.pointer: tuple[float, float] | None = None  # None while the mouse is captured
         self.focus: int | None = None  # which widget has the keyboard, in the order of declaration
         self._hit_boxes: list[_HitBox] = []
         self._drawn: list[_HitBox] = []
@@ -36,7 +40,7 @@ class Gui(Canvas):
         return any(hit_box.area.contains(x, y) for hit_box in self._drawn)
 
     def click(self, x: float, y: float) -> bool:
-        """Do what the topmost widget there does. Says whether there is one."""
+        """Click the topmost widget at a point, and return whether there is one."""
         covered, self.focus = self.covers(x, y), None
         if on_click := next(
             (it.on_click for it in reversed(self._drawn) if it.on_click and it.area.contains(x, y)), None
@@ -45,7 +49,7 @@ class Gui(Canvas):
         return covered
 
     def navigate(self, key: str) -> bool:
-        """Work the widgets by keyboard or gamepad. Says whether the key meant something."""
+        """Move the focus or work the focused widget, and return whether the key was used."""
         hit_boxes = _focusable(self._drawn)
         hit_box = hit_boxes[self.focus] if self.focus is not None and self.focus < len(hit_boxes) else None
         step = -1 if key in ("UP", "LEFT") else 1
@@ -60,12 +64,12 @@ class Gui(Canvas):
         return True
 
     def begin_modal(self) -> None:
-        """What has been declared so far takes no more clicks."""
+        """Start a layer over everything declared so far, which then takes no more clicks."""
         self._hit_boxes = []
         self.raise_layer()
 
     def card(self, area: Area, colour: Colour, on_click: Callback | None = None, *, under: bool = False) -> None:
-        """A plate that takes clicks."""
+        """A rectangle that takes clicks."""
         self._hit_boxes.append(_HitBox(area, on_click))
         self.rect(area, self._with_hover(colour, area) if on_click else colour, under=under)
 
@@ -86,13 +90,14 @@ class Gui(Canvas):
         chosen: bool = False,
         last: bool = False,
     ) -> Area:
-        """A button that is as small as its text. The keyboard comes to a `last` one after the others."""
+        """A button that is as small as its text. A `last` one comes after the others in the focus order."""
         width = self.width_of(f"• {text}" if chosen else text, 10)
         area = self.button(text, Area(x - width * anchor_x, y, width, 24), on_click, chosen=chosen, size=10)
         self._hit_boxes[-1] = self._hit_boxes[-1]._replace(last=last)
         return area
 
     def field(self, text_input: TextInput, area: Area, hint: str, on_click: Callback | None = None) -> None:
+        """A text field that scrolls to keep its caret in view, and shows `hint` while it is empty."""
         self.card(area, PAPER, on_click or text_input.open)
         ends, room = typeface.offsets(text_input.text, 11 * self.scale), (area.width - 2 * PADDING[0]) * self.scale
         start = bisect_left(ends, ends[text_input.caret] - room)
@@ -127,7 +132,7 @@ class Gui(Canvas):
         chosen: str | None,
         choose: Callable[[str | None], object],
     ) -> None:
-        """None stands for no colour."""
+        """A row of colours to choose from. None stands for no colour."""
         for number, colour in enumerate(colours):
             area = Area(x + number * (SWATCH_SIDE + 4), y, SWATCH_SIDE, SWATCH_SIDE)
             self.rect(area.grown(2), SHADE, under=True)
@@ -137,7 +142,7 @@ class Gui(Canvas):
                 self.line("✓" if colour == chosen else "×", area.grown(6), anchor_x=0.5, ink=PAPER if is_dark else INK)
 
     def caption(self, text: str, x: float, y: float, **options: Any) -> Area:
-        """Text over the scene."""
+        """Text on a dark background, to be readable over the scene."""
         return self.text(text, x, y, background=SHADE, **options)
 
     def draw(self) -> None:

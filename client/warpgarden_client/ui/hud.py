@@ -1,4 +1,4 @@
-"""Where you are, which keys apply, and news that cannot wait."""
+"""The HUD: the zone's name, key hints, the tutorial or the round's status, and banners."""
 
 import math
 
@@ -20,13 +20,12 @@ def round_status_text(game: Round, me: str) -> str:
 
 
 def declare_hud(gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str) -> float:
-    """Returns how far down the left side it reaches."""
+    """Declare the top of the HUD, and return the y of its lower edge on the left, where the chat must stop."""
     width, height = gui.size
     corner = gui.caption(zone, MARGIN, height - MARGIN, anchor_y=1, size=13, width=width // 2)
     room = width - corner.width - 3 * MARGIN
-    key_hints = " · ".join(
-        it.replace(" ", "\u00a0") for it in key_hints.split(" · ")
-    )  # so that a key stays with its word
+    # No-break spaces keep each key on the same line as its word.
+    key_hints = " · ".join(it.replace(" ", "\u00a0") for it in key_hints.split(" · "))
     line = gui.caption(key_hints, width - MARGIN, height - MARGIN, anchor_x=1, anchor_y=1, size=10, width=room)
     under = min(corner.y, line.y) - 6
     gui.caption(frame_stats, width - MARGIN, under, anchor_x=1, anchor_y=1, size=10)

@@ -1,4 +1,4 @@
-"""The kinds to build with: by category or by search, with their prices, and the paints."""
+"""Build mode's palette: the kinds by category or by search, with their prices, and the paints."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
@@ -38,12 +38,14 @@ class Palette:
 
     @property
     def listed(self) -> list[Kind]:
+        """The kinds that match the search, or else the category."""
         if words := self.search.text.casefold().split():
             return [it for it in self._kinds if all(word in f"{it.name} {it.category}" for word in words)]
         return [kind for kind in self._kinds if self._category in (ALL, kind.category)]
 
     @property
     def shown(self) -> list[Kind]:
+        """The listed kinds that are on the current page."""
         self._page = min(self._page, max(len(self.listed) - 1, 0) // self._columns)
         return self.listed[self._page * self._columns :][: self._columns]
 
@@ -62,7 +64,7 @@ class Palette:
             self._choose(listed[place])
 
     def declare(self, gui: Gui, keys: Bindings, chosen: Kind | None, tint: str | None, coins: int | None) -> None:
-        """`coins` is the balance, unless this world has none."""
+        """`coins` is the player's balance, or None in a world without coins."""
         width = gui.size[0]
         self._columns = max((min(width, MAX_WIDTH) - 2 * (ARROW_WIDTH + GAP)) // (TILE_WIDTH + GAP), 1)
         row = self._columns * (TILE_WIDTH + GAP) - GAP
@@ -98,7 +100,7 @@ class Palette:
         self.top = round(y) + 26
 
     def _declare_tile(self, gui: Gui, tile: Area, kind: Kind, key: str, chosen: bool, priced: bool) -> None:
-        if chosen:  # it stands out by its place too
+        if chosen:  # raised, so that colour is not the only cue
             tile = tile._replace(y=tile.y + 4)
         gui.card(tile, GOLD if chosen else PAPER, partial(self._choose, kind), under=True)
         gui.picture(

@@ -1,4 +1,4 @@
-"""Names and speech over heads, also of those who are seen through one portal; and over gates, where they lead."""
+"""Name tags and speech bubbles over players, also through one portal, and the signs that say where gates lead."""
 
 from collections.abc import Mapping
 
@@ -17,8 +17,8 @@ from .canvas import Area
 from .gui import Gui
 from .theme import INK, PAPER, SHADE, faded
 
-FADE_METRES = (16.0, 40.0)  # metres between which a name fades out
-FADE_STEPS = 6  # since each takes a new label
+FADE_METRES = (16.0, 40.0)  # a name fades out between these distances
+FADE_STEPS = 6  # few, since each opacity needs a new label
 SIGN_RANGE_METRES = 25.0
 MAX_TAGS = 12  # the nearest; more could not be read
 BUBBLE_WIDTH = 240

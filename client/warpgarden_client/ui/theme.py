@@ -1,4 +1,4 @@
-"""The one theme. Sizes are in the interface's units, which are pixels in a window of 1280 x 720."""
+"""The interface's colours and sizes. Sizes are in its own units, which are pixels in a window of 1280 x 720."""
 
 Colour = tuple[int, int, int, int]
 

@@ -31,18 +31,20 @@ def font(points: float) -> Font:
 
 
 def breakable(text: str) -> str:
+    """Insert zero-width spaces where a line without spaces may wrap."""
     return _LONG_RUN.sub("\\g<0>\u200b", _UNSPACED.sub("\\g<0>\u200b", text))
 
 
 @lru_cache(maxsize=512)
 def offsets(text: str, points: float) -> list[int]:
-    """The pixels before each character, and then the whole width."""
+    """The x offset in pixels of each character, and then the whole width."""
     glyphs, shifts = font(points).get_glyphs(text) if text else ([], [])
     ends = [0, *accumulate(glyph.advance + shift.x_advance for glyph, shift in zip(glyphs, shifts, strict=False))]
     return (ends + ends[-1:] * len(text))[: len(text) + 1]
 
 
 def clipped(text: str, points: float, pixels: float) -> str:
+    """Shorten a text with an ellipsis until it fits in that many pixels."""
     if (ends := offsets(text, points))[-1] <= pixels:
         return text
     return text[: max(bisect_right(ends, pixels - offsets("…", points)[-1]) - 1, 0)] + "…"

@@ -25,7 +25,10 @@ class TypingWindow(XlibWindow):
         super()._recreate(changes)
 
     def _event_text_symbol(self, ev: Any) -> tuple[str | None, int]:
-        """pyglet asks the input method only while the pointer is outside, and reports the keys that it takes."""
+        """Give the input method every key while typing, and hide from the game the keys that it takes.
+
+        pyglet alone asks it only while the pointer is outside the window, and reports those keys as well.
+        """
         self.pressed_keys.discard(self._overtaken)
         ev.xany.window, is_press = self._window, ev.type == xlib.KeyPress
         if self.is_typing and is_press and xlib.XFilterEvent(ev, self._window):

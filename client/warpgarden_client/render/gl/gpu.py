@@ -1,4 +1,4 @@
-"""The thin layer over GL: its state, textures, instanced meshes and pictures."""
+"""The thin layer over GL: its state, textures, instanced meshes and offscreen rendering."""
 
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
@@ -40,7 +40,7 @@ def solid_drawing() -> Iterator[None]:
 
 @contextmanager
 def blending(*, additive: bool = False, writes_depth: bool = False) -> Iterator[None]:
-    """With `adds`, a colour is taken as already multiplied by its alpha, so one with none only brightens."""
+    """Blend by alpha. With `additive`, colours are premultiplied, so that one with no alpha only brightens."""
     gl.glEnable(gl.GL_BLEND)
     gl.glBlendFunc(gl.GL_ONE if additive else gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
     gl.glDepthMask(writes_depth)
@@ -74,7 +74,7 @@ class Texture(NamedTuple):
 
 
 def new_texture(sampler: str, target: int, wraps: tuple[int, ...]) -> Texture:
-    """A smooth texture for the shaders' sampler of that name. It is bound, for the caller to fill."""
+    """Make a linearly filtered texture for the sampler of that name, and leave it bound for the caller to fill."""
     gl.glGenTextures(1, id := gl.GLuint())
     (texture := Texture(id.value, target, TEXTURE_UNITS[sampler])).bind()
     keys = (gl.GL_TEXTURE_MIN_FILTER, gl.GL_TEXTURE_MAG_FILTER, gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T)
@@ -119,7 +119,7 @@ class Model:
             gl.glDrawArraysInstanced(gl.GL_TRIANGLES, 0, self._vertex_count, self._instance_count)
 
     def draw_ranges(self, ranges: Floats) -> None:
-        """Draw some of the first instance, given a row of first vertices and a row of counts."""
+        """Draw parts of the first instance. `ranges` has a row of first vertices and a row of counts."""
         firsts, counts = ((gl.GLint * len(row))(*row) for row in ranges.tolist())
         gl.glBindVertexArray(self._array)
         gl.glMultiDrawArrays(gl.GL_TRIANGLES, firsts, counts, len(firsts))
@@ -134,7 +134,7 @@ class Model:
 
 
 def render_to_image(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:
-    """What `draw` draws, offscreen and with smooth edges."""
+    """Call `draw` with a multisampled offscreen framebuffer bound, and return the result."""
     width, height = size
     with _framebuffer(size, samples=0) as flat, _framebuffer(size, samples=4):
         draw()
@@ -145,7 +145,7 @@ def render_to_image(size: tuple[int, int], draw: Callable[[], object]) -> Image.
 
 
 def read_pixels(size: tuple[int, int]) -> Image.Image:
-    """What has been drawn."""
+    """Return the contents of the current framebuffer."""
     pixels = ctypes.create_string_buffer(size[0] * size[1] * 4)
     gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
     return Image.frombytes("RGBA", size, pixels.raw).transpose(Image.Transpose.FLIP_TOP_BOTTOM)

@@ -1,4 +1,4 @@
-"""A round picture that is kept, so that it need not be drawn for every frame that shows it."""
+"""A render target that is shown as a circle. The minimap is kept in one, so that it need not be drawn every frame."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

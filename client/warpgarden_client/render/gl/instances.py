@@ -1,4 +1,4 @@
-"""Where one copy of a mesh goes, as the shaders take it. No GL here."""
+"""The per-instance vertex data: where one copy of a mesh goes. No GL here."""
 
 from warpgarden_shared.geometry import NO_TURN, XYZ, ZERO, Pose
 from warpgarden_shared.zones.zone import Item
@@ -7,12 +7,12 @@ from ..meshes.mesh import linear
 from ..view_tree import NO_CLIP, Plane
 
 Instance = tuple[float, ...]
-INSTANCE_LAYOUT = (3, 4, 3, 4)
+INSTANCE_LAYOUT = (3, 4, 3, 4)  # floats of position, rotation, tint and clip plane
 UNTINTED = (-1.0, -1.0, -1.0)
 
 
 def instance(pose: Pose, extra: XYZ = UNTINTED, clip: Plane = NO_CLIP) -> Instance:
-    """`extra` is its tint, or the shape of a blot. What is behind `clip` is not drawn."""
+    """Pack one instance. `extra` is its tint or, for a blob shadow, its size. What is behind `clip` is not drawn."""
     position, (w, x, y, z) = pose
     return (*position, x, y, z, w, *extra, *clip.normal, clip.offset)
 

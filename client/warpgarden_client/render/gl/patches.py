@@ -11,7 +11,7 @@ from .instances import AT_ORIGIN
 
 class Patches:
     def __init__(self, mesh: Floats, across: int, curvature: float = 0.0) -> None:
-        """With a `curvature`, it is a planet's ground."""
+        """Cut a mesh by a grid that is `across` cells wide. Pass a `curvature` for a planet's ground."""
         triangles = mesh.reshape(-1, 3, mesh.shape[1])
         middles = triangles[:, :, :3].mean(axis=1)
         cells = ((middles - middles.min(axis=0)) * (across - 0.01) / np.ptp(middles)).astype(int)

@@ -1,4 +1,4 @@
-"""A pair of shaders from the assets. pyglet's own programs cannot take shadow samplers."""
+"""Compiles and links the shaders in the assets. pyglet's own class cannot take shadow samplers."""
 
 import ctypes
 import re
@@ -41,7 +41,7 @@ class Program:
         self.use(**TEXTURE_UNITS)
 
     def use(self, **uniforms: object) -> None:
-        """Draw with this from now on, setting those of the uniforms that it has. Arrays and matrices are flat."""
+        """Bind the program and set uniforms, ignoring those that it lacks. Arrays and matrices are flat sequences."""
         gl.glUseProgram(self._id)
         for name in uniforms.keys() & self._setters.keys():
             if (value := uniforms[name]) != self._values.get(name):

@@ -12,7 +12,7 @@ from warpgarden_shared.zones.climate import DAWN, DUSK, NOON, Sky
 from ..meshes.mesh import linear
 from .panoramas import Panorama, weights
 
-MIN_LIGHT_DEGREES = 24.0  # degrees; any lower, and most of a small planet would be in its own shadow
+MIN_LIGHT_DEGREES = 24.0  # of elevation; any lower, and most of a small planet would be in its own shadow
 MOONLIGHT_FROM = 0.8  # the night weight at which the sun has faded, and the moon starts to light
 TWILIGHT_DAY_FRACTION = 0.09  # on either side of dawn and dusk
 
@@ -23,7 +23,7 @@ _DUSK_AMBIENT, _DUSK_HAZE = Vec(0.58, 0.39, 0.46), Vec(0.95, 0.45, 0.33)
 
 
 class Light(NamedTuple):
-    """Named as in the shaders. Colours are linear."""
+    """The sun and ambient light of one view. Each field is the shader uniform of that name. Colours are linear."""
 
     up: XYZ
     sun: XYZ
@@ -32,7 +32,7 @@ class Light(NamedTuple):
     ground_light: XYZ
     haze: XYZ
     max_haze: float
-    darkness: float  # how far lamps and windows are lit
+    darkness: float  # from 0 to 1: how strongly lamps and windows glow
     wetness: float = 0.0
     snow: float = 0.0
 
@@ -48,7 +48,7 @@ NEUTRAL_LIGHT = Light(
 
 
 def sun_at(hour: float) -> Vec:
-    """In the sky's own frame. It rises and sets ahead, where it is seen, and lights noon from behind the viewer."""
+    """The sun's direction in the sky's frame. It rises and sets ahead of the viewer, and is behind them at noon."""
     share = (hour - DAWN) / (DUSK - DAWN)
     return aimed(-25 - 310 * share, 3 + 58 * math.sin(math.pi * share)) * FORWARD
 

@@ -1,4 +1,4 @@
-"""The lights of a zone's items and portals, and which of them light a view. No GL here."""
+"""The point lights of a zone's items and portals, and the choice of those that light a view. No GL here."""
 
 import math
 from typing import NamedTuple
@@ -11,17 +11,19 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..meshes.mesh import linear
 
-VISIBLE_METRES = 45.0  # metres from which a lamp's light is seen
+VISIBLE_METRES = 45.0  # lamps farther than this are left out
 STRENGTH, PORTAL_LIGHT_METRES = 3.0, 4.5
 MAX_HALOS = 100
 
 
 class ChosenLamps(NamedTuple):
     uniforms: dict[str, object]
-    halos: Floats  # as instances
+    halos: Floats  # instances of the glow around each lamp
 
 
 class Lamps:
+    """Each row is a lamp: position (3), colour (3), range, halo radius, and whether it flickers."""
+
     def __init__(self, zone: Zone) -> None:
         rows = [
             (*item.pose.position + item.pose.rotation * Vec(*it.at), *linear(it.colour), it.reach, it.halo, it.flickers)
@@ -44,7 +46,7 @@ class Lamps:
         self._rows = np.concatenate((self._of_items, np.array(rows).reshape(-1, 9)))
 
     def choose(self, eye: Vec, focus: Vec, max_count: int, strength: float, time: float) -> ChosenLamps | None:
-        """The lamps nearest to `focus`. The farthest of them fade, so that none pops as another takes its place."""
+        """Choose the lamps nearest to `focus`. The farthest fade, so that none pops as another takes its place."""
         if not strength:
             return None
         distances = np.linalg.norm(self._rows[:, :3] - xyz(focus), axis=1)

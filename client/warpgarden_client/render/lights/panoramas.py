@@ -1,4 +1,4 @@
-"""The four pictures of the sky, and the colours that they lend to the light. No GL here."""
+"""Loads the sky's four panoramas, and measures the colours that they give the light. No GL here."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -20,12 +20,12 @@ EXPOSURES = {"clear_day": 1.0, "clear_night": 0.34, "cloudy_day": 0.86, "cloudy_
 
 class Panorama(NamedTuple):
     exposure: float
-    overhead: Vec  # its mean colours, exposed
+    overhead: Vec  # mean colours of the upper sky and of the horizon, after exposure
     horizon: Vec
 
 
 def weights(sky: Sky) -> list[float]:
-    """The share of each panorama."""
+    """The weight of each panorama in the blend, in the order of `EXPOSURES`."""
     return [cloud * night for cloud in (1 - sky.cloud, sky.cloud) for night in (1 - sky.night, sky.night)]
 
 
@@ -36,7 +36,7 @@ def read_panoramas(settings: Settings) -> list[tuple[Panorama, Image.Image]]:
             image, exposure = _read(saves_folder() / _expanded(own.file), name), own.exposure
         else:
             image = _read(warpgarden_assets.SKIES / f"{name}.jpg", name)
-        rows = ((np.asarray(image.reduce(32)) / 255) ** 2.2).mean(axis=1) * exposure  # 48, from the top
+        rows = ((np.asarray(image.reduce(32)) / 255) ** 2.2).mean(axis=1) * exposure  # 48 rows, from the top
         found.append((Panorama(exposure, Vec(*rows[4:20].mean(axis=0)), Vec(*rows[21:24].mean(axis=0))), image))
     return found
 

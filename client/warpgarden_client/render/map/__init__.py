@@ -1,1 +1,1 @@
-"""The 2D view and the minimap."""
+"""The map, which is the 2D view from above, and the minimap."""

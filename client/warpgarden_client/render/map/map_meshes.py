@@ -1,4 +1,4 @@
-"""The flat shapes of the 2D view. No GL here."""
+"""The flat shapes that the map is drawn with. No GL here."""
 
 import math
 from functools import cache
@@ -15,17 +15,17 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 from ..meshes.mesh import linear, mesh_of, part_meshes, quads, vertices
 from ..meshes.prop_meshes import BLUE, CREAM, RED
 
-OUTLINE_METRES = 0.035  # metres of darker line round a shape
-MIN_PART_SQUARE_METRES = 0.004  # m² of a part that is worth showing
+OUTLINE_METRES = 0.035  # the width of the darker line around a shape
+MIN_PART_SQUARE_METRES = 0.004  # smaller parts of an item are left out
 NIGHT, GLOW, INK, PAPER = (np.array(linear(it)) for it in ("#171b30", "#ffe9a0", "#33303d", "#fff8ea"))
-FADE_RADII = np.array((0, 0.55, 0.7, 0.85, 1))  # shares of the reach
+FADE_RADII = np.array((0, 0.55, 0.7, 0.85, 1))  # the rings of `shade_mesh`, as shares of the view cone's range
 _CORNERS = np.array(((1, 1), (-1, 1), (-1, -1), (1, -1)))
 _FADE_OPACITIES = np.array((0, 0, 0.2, 0.65, 1))
 
 
 @cache
 def kind_map_mesh(kind: Kind) -> Floats:
-    """Each part's outline from above, the highest first. Its bottom, top and area go where a normal would."""
+    """Each part's outline from above, highest first. The normal attribute holds its bottom, top and area."""
     shapes = []
     for mesh in sorted(part_meshes(kind.parts), key=lambda mesh: -mesh[:, 1].max()):
         hull = pymunk.Poly(None, mesh[:, (0, 2)].tolist())
@@ -56,7 +56,7 @@ def portal_map_mesh() -> Floats:
 
 
 def marker_meshes() -> dict[str, Floats]:
-    """A player's points along X."""
+    """The marker for each kind of actor. A player's points along X."""
     nose = np.array(((0.78, 0), (0.2, 0.38), (0.2, -0.38)))
     square = _CORNERS * 0.3
     layers: dict[str, list[tuple[Floats, Floats | XYZ | None]]] = {
@@ -82,7 +82,7 @@ def disc(radius: float, sides: int = 24) -> Floats:
 
 
 def flat_shape(outline: Floats, colour: Floats | None, opacity: float = 1.0) -> Floats:
-    """A convex shape. With no colour, it takes its instance's."""
+    """Fill a convex outline. With no colour, it takes its instance's tint."""
     triangles = np.insert(_filled(outline), 2, 0, axis=2)
     return vertices(triangles, np.zeros(3), NIGHT if colour is None else colour, (colour is None, 1 - opacity))
 
@@ -95,7 +95,7 @@ def fan_mesh(fan: Fan) -> Floats:
 
 
 def shade_mesh(reach: float, dimness: float) -> Floats:
-    """A disc that is a little warm in its middle, and as dim at its rim as all that is outside the cone."""
+    """The view cone's falloff: a disc that is warm in the middle, and at its rim as dim as the rest of the map."""
     rings = _directions(np.linspace(0, math.tau, 49))[:, None] * FADE_RADII[:, None] * reach * 1.01
     faded = quads(np.broadcast_to(_FADE_OPACITIES[:, None], rings.shape))
     mesh = vertices(quads(rings), np.zeros(3), np.where(faded > 0, NIGHT, GLOW))
@@ -125,7 +125,7 @@ def _filled(outline: Floats) -> Floats:
 
 
 def _grown(outline: Floats) -> Floats:
-    """A convex outline, with each side moved out by `EDGE`."""
+    """A convex outline, with each side moved out by `OUTLINE_METRES`."""
     toward = [np.roll(outline, step, axis=0) - outline for step in (1, -1)]
     before, after = (
         direction / np.maximum(np.linalg.norm(direction, axis=1, keepdims=True), 1e-9) for direction in toward

@@ -1,6 +1,6 @@
-"""Drawing the 2D view, as the whole picture or as a minimap.
+"""Draws the map, over the whole window or as the minimap.
 
-The stencil's high bit marks the picture's frame, and the rest holds the number of the fan that lights a pixel.
+The stencil's high bit marks the map's area, and the other bits hold the number of the fan that lights a pixel.
 """
 
 import math
@@ -29,16 +29,11 @@ from .map_meshes import NIGHT, PAPER, disc, flat_shape, kind_map_mesh
 from .markers import Marker
 
 FRAME_BIT = 0x80
-OPEN_ZONE_DIMMING, DARK_ZONE_DIMMING = (
-    0.48,
-    0.68,
-)  # how much of the night lies over the map, in an open zone and in a dark one
-MIN_MARKER_PIXELS_PER_METRE = 12  # for each metre, so that a token stays readable from far above
-GROUND_FLATTENING = 0.5  # how much of the ground's own pattern is taken out
-MIN_OVERHEAD_SQUARE_METRES = (
-    1.7  # m² from which something overhead is shown, so that crowns and roofs are, but beams not
-)
-RIM_SHARE = 0.04  # of a minimap's radius
+OPEN_ZONE_DIMMING, DARK_ZONE_DIMMING = 0.48, 0.68  # opacity of the shade outside the view cone
+MIN_MARKER_PIXELS_PER_METRE = 12  # so that markers stay readable when zoomed out
+GROUND_FLATTENING = 0.5  # how far the ground's colours are mixed toward their mean
+MIN_OVERHEAD_SQUARE_METRES = 1.7  # so that treetops and roofs are shown, but not beams
+RIM_SHARE = 0.04  # of the minimap's radius
 ANY_HEIGHT = (-1e6, 1e6)
 
 
@@ -85,7 +80,7 @@ class MapPass:
     def _draw_cone(self, cone: ViewCone, reach: float, pixel: float) -> None:
         dimness = DARK_ZONE_DIMMING if cone.fans[0].region.zone.cone else OPEN_ZONE_DIMMING
         for number, fan in enumerate(cone.fans, start=FRAME_BIT + 1):
-            gl.glColorMask(*[fan.region.parent is not None] * 4)  # beyond a portal, another map takes this one's place
+            gl.glColorMask(*[fan.region.parent is not None] * 4)  # blanks what the far zone will replace
             self._write_stencil(map_meshes.fan_mesh(fan), number, within=FRAME_BIT)
             gl.glColorMask(1, 1, 1, 1)
             if fan.region.parent:
@@ -136,7 +131,7 @@ class MapPass:
                 self._solids.draw_items(zone.catalogue, (it for it in items if it.zone == zone.name), kind_map_mesh)
 
     def _write_stencil(self, mesh: Floats, number: int, within: int) -> None:
-        """Give the pixels of a shape a number and no depth, and draw only on those from now on."""
+        """Draw a shape, set its stencil to `number` and reset its depth, and confine later drawing to it."""
         gl.glDepthFunc(gl.GL_ALWAYS)
         gl.glStencilFunc(gl.GL_EQUAL, number, within)
         gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_REPLACE)

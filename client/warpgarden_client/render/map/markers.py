@@ -1,4 +1,4 @@
-"""Which players and props the 2D view shows, and where. No GL here."""
+"""Which players and props the map shows, and where. No GL here."""
 
 import math
 from typing import NamedTuple
@@ -16,16 +16,18 @@ from ..scene import Scene, ViewCone
 
 
 class Marker(NamedTuple):
-    kind: str
-    name: str  # for its tag
-    angle: float
+    """A player or a prop on the map, in polar coordinates around the viewer."""
+
+    kind: str  # "player", or a kind of prop
+    name: str  # for the name tag; empty for a prop and for the viewer
+    angle: float  # radians
     metres: float
-    facing: float  # as an angle
+    facing: float  # radians
     tint: XYZ
 
 
 def visible_markers(scene: Scene, cone: ViewCone) -> list[Marker]:
-    """Props, then the players who are in the cone, then the viewer."""
+    """The props and players that are in the view cone, and last the viewer."""
     things = [(kind, "", motion, UNTINTED) for kind, motion in scene.props.values()]
     things += [("player", it.name, it.motion, linear(it.look.clothes)) for it in scene.avatars]
     me, found = next((it for it in scene.avatars if it.own), None), []

@@ -15,7 +15,7 @@ from ..scene import SceneAvatar
 from .mesh import linear, mesh_of
 
 MITTEN_COLOUR = "#fff3dc"
-STRIDE_METRES = 2.2  # metres for a left and a right step
+STRIDE_METRES = 2.2  # covered by a left and a right step
 MAX_STRIDES_PER_SECOND = 3.5
 BLINK_INTERVAL_SECONDS, BLINK_SECONDS = 3.7, 0.13
 HIP, SHOULDER = Vec(0.15, 0.42, 0), Vec(0.25, 0.9, 0)
@@ -29,7 +29,7 @@ def _ball(at: XYZ, size: XYZ, colour: str, *, pair: bool = False, roll: float = 
 
 
 def meshes(*, fine: bool) -> dict[str, Floats]:
-    """An arm and a leg hang from their joints."""
+    """The avatar's meshes by name. The origin of an arm or a leg is its joint."""
     face = _ball((0, 1.31, -0.05), (0.68, 0.6, 0.64), "#ffffff", tint=True)
     parts = {
         "body": [
@@ -78,7 +78,7 @@ def strides_per_second(speed: float) -> float:
 
 
 class _AnimationState(NamedTuple):
-    """From `walking` on, each is from 0 to 1, and eases from one picture to the next."""
+    """`walking` and the fields after it are blend weights from 0 to 1, which ease from frame to frame."""
 
     age: float = 0.0  # seconds
     phase: float = 0.0  # of a stride, in radians
@@ -92,7 +92,7 @@ class _AnimationState(NamedTuple):
 
 
 class _BodyPose(NamedTuple):
-    """In metres and degrees. An arm is raised forward, and then sideways."""
+    """`rise` is in metres, and the rest are joint angles in degrees. An arm is raised forward, then sideways."""
 
     rise: float = 0.0
     twist: float = 0.0
@@ -104,7 +104,7 @@ class _BodyPose(NamedTuple):
 
 
 class Animator:
-    """Remembers how far through a stride each figure of the latest picture was."""
+    """Animates avatars procedurally. It keeps state only for those that were posed in the last frame."""
 
     def __init__(self) -> None:
         self.bobs = True
@@ -116,6 +116,7 @@ class Animator:
         self._before, self._states, self._seconds = self._states, {}, seconds
 
     def posed_meshes(self, avatar: SceneAvatar) -> list[PosedMesh]:
+        """Advance an avatar's animation by this frame's time, and return its body parts in place."""
         seconds, ease = self._seconds, 1 - math.exp(-self._seconds / 0.08)
         _, (_, rotation), velocity, grounded = avatar.motion
         _, gesture, seat = avatar.appearance or (None, None, None)

@@ -12,8 +12,8 @@ from warpgarden_shared.zones.player_zones import Theme
 
 from .mesh import linear, matrix_of, particle_mesh, sphere, vertices
 
-CELL_METRES = 8.0  # metres along the side of a cube of space, whose plants are one mesh
-PLANTS_PER_SQUARE_METRE = 2.3  # to the square metre, where they grow best
+CELL_METRES = 8.0  # the side of a cube of space whose plants are one mesh
+PLANTS_PER_SQUARE_METRE = 2.3  # where they grow best
 PETAL_COLOURS = ("#fffaf0", "#fffaf0", "#ffd66e", "#ffb3c7", "#c9b3f5")
 
 
@@ -25,9 +25,9 @@ def ground_mesh(radius: float, theme: Theme, cuts: int | None = None) -> Floats:
 
 
 def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Sequence[Box]) -> Floats:
-    """What grows in a cell, apart from under those boxes. A vertex is a root, with the way from there as its normal."""
+    """The plants of one cell, except under `paved`. A vertex's position is its root, and its normal the offset."""
     random = np.random.default_rng([index + 1000 for index in cell])
-    # The points of the cell that are in a shape 1 m thick lie evenly on the sphere, however it cuts the cell.
+    # The points of the cell that are in a shell 1 m thick lie evenly on the sphere, however it cuts the cell.
     points = (cell + random.random((round(PLANTS_PER_SQUARE_METRE * CELL_METRES**3), 3))) * CELL_METRES
     points = points[abs(np.linalg.norm(points, axis=1) - radius) < 0.5]
     ups = points / np.linalg.norm(points, axis=1, keepdims=True)
@@ -62,6 +62,7 @@ def plants_mesh(radius: float, theme: Theme, cell: tuple[int, ...], paved: Seque
 
 
 def _noise(points: Floats, wavelength: float, seed: int) -> Floats:
+    """Smooth noise around 0, as a sum of sine waves in random directions."""
     waves, phases = _waves(wavelength, seed)
     field: Floats = np.sin(points.reshape(-1, 3).astype(np.float32) @ waves + phases) @ np.full(8, 0.5, np.float32)
     return field.reshape(points.shape[:-1])

@@ -15,16 +15,17 @@ from warpgarden_shared.geometry import XYZ, Quat
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Kind, Part
 
-KindMesher = Callable[[Kind], Floats]  # how kinds are drawn
+KindMesher = Callable[[Kind], Floats]  # makes a kind's mesh for one purpose: the 3D view, shadows or the map
 
 VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
-MIN_SHADOW_PART_METRES = 0.25  # metres
+MIN_SHADOW_PART_METRES = 0.25  # smaller parts are left out of shadow maps
 SQUARE = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0)], [(-1, -1, 0), (1, 1, 0), (-1, 1, 0)]])
 
 
 @lru_cache(maxsize=4096)
 def linear(colour: str) -> tuple[float, float, float]:
+    """Convert "#rrggbb" to linear RGB."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
     return (red, green, blue)
 
@@ -35,7 +36,7 @@ def mesh_of(parts: Iterable[Part], *, smooth: bool = False, fine: bool = False) 
 
 
 def part_meshes(parts: Iterable[Part], *, smooth: bool = False, fine: bool = False) -> Iterator[Floats]:
-    """One for each part, and for each mirror image."""
+    """Yield a mesh for each part, and for each of its mirror images."""
     shades = {part: sum(linear(part.colour)) + 0.01 for part in parts}
     # Painted parts keep their shading: the lightest takes the tint as it is, and the others are darker.
     painted = [part for part in shades if part.tint] or [part for part in shades if not part.glow]
@@ -51,7 +52,7 @@ def kind_mesh(kind: Kind) -> Floats:
 
 @cache
 def kind_shadow_mesh(kind: Kind) -> Floats:
-    """Without the parts that are too small to throw a shadow of their own."""
+    """A kind's mesh without the parts that are too small to cast a shadow of their own."""
     return mesh_of([part for part in kind.parts if max(part.size) > MIN_SHADOW_PART_METRES] or kind.parts)
 
 
@@ -60,7 +61,7 @@ def square_mesh() -> Floats:
 
 
 def matrix_of(rotation: Quat) -> Floats:
-    """For vectors in rows, which go on its left."""
+    """A rotation's matrix for row vectors: `vectors @ matrix`."""
     return np.array(glm.mat3_cast(rotation).to_list())
 
 
@@ -77,7 +78,7 @@ def vertices(triangles: Floats, normals: Floats, colours: Floats, material: tupl
 
 
 def particle_mesh(places: Floats, shapes: Floats, colours: Floats) -> Floats:
-    """A mesh of many small things, for a shader that shapes each at its place. Shapes go where normals would."""
+    """One mesh of many small things. A vertex's position is its particle's, and its normal the offset from there."""
     places, shapes, colours = (np.broadcast_to(it, shapes.shape).reshape(-1, 3, 3) for it in (places, shapes, colours))
     return vertices(places, shapes, colours)
 

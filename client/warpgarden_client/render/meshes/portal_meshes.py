@@ -10,9 +10,9 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, skirt_foot
 
 from .mesh import face_normals, linear, quads, vertices
 
-CORNER_RADIUS_METRES = 0.3  # metres; a camera keeps farther from the rim than the rounding takes off
+CORNER_RADIUS_METRES = 0.3  # less than the distance that a camera keeps from the rim
 GLOW_INSIDE_METRES, GLOW_OUTSIDE_METRES = 0.16, 0.22
-BORDER_METRES = 0.14  # of a skirt, that is flat
+BORDER_METRES = 0.14  # the width of a skirt's flat top
 
 
 def _outline(grown: float) -> tuple[Floats, Floats]:

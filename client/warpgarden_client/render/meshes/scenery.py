@@ -16,7 +16,7 @@ from .mesh import face_normals, linear, quads, vertices
 
 class Scenery(NamedTuple):
     mesh: Floats
-    room: Box | None  # its inside, unless it is under the sky
+    room: Box | None  # the room's interior, or None on a planet
 
 
 def scenery_of(shape: Shape, theme: Theme) -> Scenery:

@@ -13,9 +13,9 @@ from warpgarden_shared.zones.player_zones import THEMES
 from .ground import ground_mesh
 from .mesh import SQUARE, kind_mesh, linear, particle_mesh, quads, transformed_mesh, vertices
 
-HORIZON_EYE_METRES = 3.0  # metres from which the sky's horizon meets the planet's
+HORIZON_EYE_METRES = 3.0  # from this height, the sky's horizon meets the planet's
 STAR_COUNT = 1500
-PLANET_DISTANCE_METRES = 1300.0  # metres
+PLANET_DISTANCE_METRES = 1300.0  # to the planets in the sky
 MODEL_RADIUS_METRES = 7.0  # so small that trees stand out from afar
 # Bearing and elevation, size, all in degrees; and whether it has a ring.
 _PLANETS = (
@@ -34,7 +34,7 @@ def horizon_of(curvature: float) -> float:
 
 
 def lowered(directions: Floats, horizon: float) -> Floats:
-    """Directions in the panoramas, where they are shown. This brings their horizon down, yet keeps every shape."""
+    """Map directions in the panoramas to where they are shown, lowering their horizon without distorting shapes."""
     heights = directions[..., 1:2]
     level = directions * math.sqrt(1 - horizon**2)
     shown: Floats = np.concatenate((level[..., :1], heights + horizon, level[..., 2:]), axis=-1) / (
@@ -44,13 +44,13 @@ def lowered(directions: Floats, horizon: float) -> Floats:
 
 
 def lowered_direction(direction: Vec, horizon: float) -> Vec:
-    """As `lowered`, for one."""
+    """As `lowered`, for one direction."""
     level = direction * math.sqrt(1 - horizon**2)
     return Vec(level.x, direction.y + horizon, level.z) / (1 + horizon * direction.y)
 
 
 def dome_mesh(horizon: float) -> Floats:
-    """A vertex has its place in the panoramas as its colour."""
+    """The sky dome. A vertex's colour attribute holds its texture coordinates."""
     across, down = np.meshgrid(np.linspace(0, 1, 57), np.linspace(0, 1, 33), indexing="ij")
     bearing, level = (across - 0.5) * math.tau, np.sin(down * math.pi)
     directions = np.stack((level * np.sin(bearing), np.cos(down * math.pi), -level * np.cos(bearing)), axis=2)

@@ -1,4 +1,4 @@
-"""A zone as the sun sees it, which gives its shadows; and as the rain does, which tells what is under cover."""
+"""Depth maps: the shadow map, seen from the sun, and the cover map, which tells where rain and snow reach."""
 
 import math
 from collections.abc import Iterator
@@ -16,8 +16,8 @@ from ..view_tree import NO_CLIP, RenderView
 from ..zone_batch import ZoneBatch
 from .solids import Solids
 
-COVER_TEXELS, COVER_RADIUS_METRES, COVER_HEIGHT_METRES = 512, 30.0, 60.0  # and metres
-COVER_REDRAW_METRES = 6.0  # metres that a viewer may stray from its middle before it is drawn anew
+COVER_TEXELS, COVER_RADIUS_METRES, COVER_HEIGHT_METRES = 512, 30.0, 60.0
+COVER_REDRAW_METRES = 6.0  # how far a viewer may move from the cover map's middle before it is redrawn
 
 _TO_TEXTURE = glm.scale(glm.translate(glm.dmat4(), Vec(0.5)), Vec(0.5))
 
@@ -40,7 +40,7 @@ class _DepthMap:
             gl.glReadBuffer(gl.GL_NONE)
 
     def bind(self, eye: Vec) -> tuple[float, ...]:
-        """Returns the matrix that takes an offset from `eye` into it."""
+        """Bind the texture, and return the matrix from an offset from `eye` to texture coordinates."""
         self._texture.bind()
         return flat(glm.translate(_TO_TEXTURE * self._matrix, eye - self._middle))
 
@@ -55,7 +55,7 @@ class _DepthMap:
 
 
 class ShadowMap(_DepthMap):
-    """It is drawn for every picture, since the sun goes round a planet with the viewer."""
+    """Redrawn every frame, since the sun moves round a planet with the viewer."""
 
     def __init__(self, texels: int, reach: float, program: Program) -> None:
         super().__init__("shadow_map", texels, program)

@@ -1,4 +1,4 @@
-"""Lighting each view of a plan: its sun or its room's light, its lamps, its shadows and its cover from the weather."""
+"""Chooses the light of each render view: sun or indoor light, lamps, shadow map, and cover from the weather."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,14 +24,16 @@ from .depth_maps import CoverMap, ShadowMap
 from .solids import NO_OVERLAY, Solids, Variant
 from .torch import Torch
 
-SHADOW_FADE_AREAS = (0.1, 0.3)  # of the screen's 4, between which a view's shadows fade in
+SHADOW_FADE_AREAS = (0.1, 0.3)  # a view's shadows fade in between these areas; the whole screen is 4
 COVER_MAPS = 4
-FOCUS_METRES = 6.0  # metres before the camera, around which lamps and grass are chosen
-INDOOR_LAMP_STRENGTH = 0.3  # their strength where there is other light
+FOCUS_METRES = 6.0  # lamps and grass are chosen around the point this far ahead of the camera
+INDOOR_LAMP_STRENGTH = 0.3  # weak, since a room has light of its own
 
 
 @dataclass
 class LitView:
+    """A render view with everything that lights it."""
+
     view: RenderView
     batch: ZoneBatch
     sky: Sky
@@ -48,7 +50,7 @@ class LitView:
         return self.view.camera.uniforms(self.view.aspect, self.view.clip.as_vec4()) | {"time": self.time}
 
     def bind(self) -> dict[str, object]:
-        """Bind its maps, and give all its uniforms."""
+        """Bind its textures, and return all its uniforms."""
         eye, shape = self.view.camera.eye, self.batch.shape
         uniforms = {**self.camera_uniforms, **self.light._asdict(), **NO_OVERLAY, "curvature": shape.curvature}
         if room := self.batch.scenery.room:
@@ -73,12 +75,12 @@ class Lighting:
         self._shadows = [
             ShadowMap(quality.shadow_texels, quality.shadow_metres, depth) for _ in range(quality.shadow_views)
         ]
-        self._covers = [CoverMap(depth) for _ in range(COVER_MAPS)]  # the longest unused first
+        self._covers = [CoverMap(depth) for _ in range(COVER_MAPS)]  # least recently used first
 
     def light(
         self, root: RenderView, scene: Scene, actor_set: ActorSet, batch_for: Callable[[Zone], ZoneBatch], time: float
     ) -> dict[RenderView, LitView]:
-        """Draws the maps that the largest views get."""
+        """Light every view of a tree. This draws the depth maps, which go to the largest views first."""
         lit, shadows, covers = {}, list(self._shadows), list[CoverMap]()
         for view in sorted(root.walk(), key=lambda view: (-view.rect.area, view.depth)):
             batch, sky, camera = batch_for(view.zone), scene.skies.get(view.zone.name, Sky()), view.camera
@@ -102,6 +104,7 @@ class Lighting:
         return lit
 
     def program(self, vertex: str, lit: LitView) -> Program:
+        """The shader variant with just the features that this view needs."""
         taps, lamps = self._quality.shadow_taps * bool(lit.shadows), self._quality.lamps * bool(lit.lamps)
         has = (lit.light.snow, lit.batch.scenery.room, lit.torch)
         variant = Variant(taps, lamps, self._quality.per_pixel_lamps, *map(bool, has))
@@ -109,7 +112,7 @@ class Lighting:
 
     def _cover(self, batch: ZoneBatch, ground: Vec, in_use: list[CoverMap]) -> CoverMap:
         cover = next((it for it in self._covers if it.is_valid_for(batch, ground)), self._covers[0])
-        if cover not in in_use:  # with more views in the wet than maps, the smallest make do with another's
+        if cover not in in_use:  # if the maps run out, the smallest views share another's
             if not cover.is_valid_for(batch, ground):
                 cover.draw(batch, ground)
             in_use.append(cover)
@@ -118,5 +121,6 @@ class Lighting:
 
 
 def focus(view: RenderView, metres: float = FOCUS_METRES) -> Vec:
+    """The point that far ahead of a view's camera, measured level with the ground."""
     camera = view.camera
     return camera.anchor + flattened(camera.rotation * FORWARD, view.zone.shape.up(camera.anchor)) * metres

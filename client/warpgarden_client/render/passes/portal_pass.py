@@ -1,4 +1,4 @@
-"""Drawing portals: the stencil that confines the view through each, the swirl of a lone one, and the glow."""
+"""Draws portals: the stencil that confines the view through each, the swirl of an unpaired one, and the rim's glow."""
 
 import math
 from collections.abc import Callable
@@ -19,7 +19,7 @@ FLAT, SWIRL, GLOW = range(3)  # as in portal.frag
 
 
 class PortalPass:
-    """The stencil holds, for each pixel, the depth in the plan of the view that owns it."""
+    """For each pixel, the stencil holds the depth in the view tree of the view that owns it."""
 
     def __init__(self) -> None:
         self._program = Program("portal")
@@ -37,7 +37,7 @@ class PortalPass:
         uniforms: dict[str, object],
         draw_view: Callable[[RenderView], None],
     ) -> None:
-        """Draw a view's portals over its solids."""
+        """Draw a view's portals over its solids, calling `draw_view` for the view through each."""
         if not view.portals:
             return
         for opening, beyond in view.portals.items():
@@ -55,14 +55,14 @@ class PortalPass:
             self._paint(self._glow, list(view.portals), GLOW)
 
     def _open_stencil(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
-        """Give the next level the pixels where the opening is in sight, with nothing in them yet."""
+        """Increment the stencil where the opening is visible, and clear the depth buffer there."""
         self._write_stencil(opening, depth, gl.GL_INCR, gl.GL_LEQUAL, uniforms)
         gl.glDepthRange(1, 1)
         self._write_stencil(opening, depth + 1, gl.GL_KEEP, gl.GL_ALWAYS, {})
         gl.glDepthRange(0, 1)
 
     def _close_stencil(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
-        """Take those pixels back, at the depth of the opening itself."""
+        """Decrement the stencil again, and write the opening's own depth."""
         self._write_stencil(opening, depth + 1, gl.GL_DECR, gl.GL_ALWAYS, uniforms)
 
     def _write_stencil(self, opening: Opening, level: int, change: int, test: int, uniforms: dict[str, object]) -> None:
@@ -81,7 +81,7 @@ class PortalPass:
         if openings:
             self._program.use(style=style)
             model.set_instances([_instance_of(opening) for opening in openings])
-            # A portal lies in its wall, and its glow in the portal: each must win.
+            # The wall, the portal and its glow are coplanar, so offsets put them in that order.
             gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
             gl.glPolygonOffset(*((-2, -8) if style == GLOW else (-1, -4)))
             model.draw()

@@ -21,11 +21,11 @@ from ..meshes.mesh import square_mesh
 from ..view_tree import NO_CLIP, RenderView
 from .solids import Solids
 
-_SUN, _LOW_SUN, _MOON = Vec(1, 0.93, 0.66), Vec(1, 0.66, 0.3), Vec(0.86, 0.9, 1)  # as on the screen
+_SUN, _LOW_SUN, _MOON = Vec(1, 0.93, 0.66), Vec(1, 0.66, 0.3), Vec(0.86, 0.9, 1)  # sRGB
 
 PATCHES_ACROSS = 7
-GLOW_RADIANS = 0.4  # radians from the sun's middle to the corners of its glow
-_FAR_SUN = Vec(0.7, 0.62, 0.5)  # which lights the other planets by night too
+GLOW_RADIANS = 0.4  # from the sun's centre to the corners of its glow
+_FAR_SUN = Vec(0.7, 0.62, 0.5)  # lights the other planets, even by night
 
 
 class SkyPass:
@@ -87,7 +87,7 @@ class SkyPass:
                     self._square.draw()
 
     def _planet_lighting(self, sky: Sky, warmth: float) -> dict[str, object]:
-        """How the other planets are lit."""
+        """The uniforms that light the planets in the sky."""
         air = sum((it.overhead * share for share, it in zip(weights(sky), self.panoramas, strict=True)), Vec())
         return {
             "sun_light": xyz(_FAR_SUN * (1 - 0.55 * sky.night)),

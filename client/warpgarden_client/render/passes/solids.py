@@ -1,4 +1,4 @@
-"""The programs that light solid things, and the drawing of what is not on a stage: actors and loose items."""
+"""The shader variants for opaque geometry, and the drawing of what is in no zone batch: actors and loose items."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ NO_OVERLAY = {"overlay": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
 
 
 class Variant(NamedTuple):
-    """The switches of lit.glsl and solid.frag."""
+    """The preprocessor switches of lit.glsl and solid.frag."""
 
     shadow_taps: int = 0
     lamps: int = 0

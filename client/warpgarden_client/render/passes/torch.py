@@ -1,4 +1,4 @@
-"""In a dark zone, the view cone is the light."""
+"""The torch: in a dark zone, the view cone is the only light. Its ray lengths serve as a 1D shadow map."""
 
 import math
 
@@ -12,7 +12,7 @@ from warpgarden_shared.visibility.view_cone import Fan
 from ..gl.gpu import new_texture
 from ..scene import ViewCone
 
-TEXELS = 2048  # once round
+TEXELS = 2048  # for a full circle
 
 
 class Torch:
@@ -21,7 +21,7 @@ class Torch:
         self._angles = (np.arange(TEXELS) + 0.5) * math.tau / TEXELS
 
     def bind(self, cone: ViewCone, fan: Fan, eye: Vec) -> dict[str, object]:
-        """Returns its uniforms."""
+        """Upload a fan's ray lengths, and return the torch's uniforms."""
         projection, aim = fan.region.projection, angle_of(cone.yaw)
         metres = np.interp(self._angles, fan.angles, fan.far * (fan.far > fan.near), period=math.tau)
         flat = np.tan(metres * projection.curvature) / projection.curvature if projection.curvature else metres

@@ -1,4 +1,4 @@
-"""Drawing what is see-through: highlights, a builder's ghost, and one's own avatar close up."""
+"""Draws what is transparent: highlights, a builder's ghost, and the local avatar when the camera is close."""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,6 +44,6 @@ def draw_build_overlays(solids: Solids, program: Program, scene: Scene, zone: Zo
 
 def _draw_nearest_faces(program: Program, draw: Callable[[], None], opacity: float) -> None:
     with blending(writes_depth=True):
-        for share in (0, opacity):  # its depth first
+        for share in (0, opacity):  # a depth pre-pass, so that only the nearest faces blend
             program.use(opacity=share)
             draw()

@@ -13,7 +13,7 @@ from ..gl.program import Program
 from ..lights.daylight import Light
 from ..meshes.mesh import SQUARE, particle_mesh
 
-BOX_SIDE_METRES = 22.0  # metres, of the cube that the drops fill
+BOX_SIDE_METRES = 22.0  # of the cube around the viewer that the drops fill
 RAIN, SNOW = (14.0, 0.011, 0.3, 0.0), (1.3, 0.05, 0.05, 0.3)  # as `drop` in weather.vert
 
 
