@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from warpgarden_shared.gameplay.props import HALF_SIZE
+from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE
 from warpgarden_shared.geometry import NO_WARP, UP, Pose, Vec, Warp, levelled
 from warpgarden_shared.movement.collision import EYE_HEIGHT, HEIGHT
 from warpgarden_shared.zones.zone import Atlas, Zone
@@ -21,7 +21,7 @@ from .meshes.avatars import PosedMesh
 from .scene import Scene
 from .view_tree import NO_CLIP, Plane, RenderView
 
-AVATAR_RADIUS_METRES, PROP_REACH = 1.15, 0.55  # of their bounding spheres
+AVATAR_RADIUS_METRES = 1.15  # of its bounding sphere
 BLOB_SHADOW_FADE_METRES = 8.0  # the height over the floor at which a blob shadow has faded out
 SEAM_METRES = 0.01  # the overlap of the two halves of an actor that is in a portal
 
@@ -84,7 +84,7 @@ class ActorSet:
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own else None
             self._add(avatar.motion, partial(animator.posed_meshes, avatar), AVATAR_RADIUS_METRES, HEIGHT / 2, eye)
         for kind, motion in scene.props.values():
-            self._add(motion, [(kind, motion.pose, UNTINTED)].copy, PROP_REACH, HALF_SIZE, None)
+            self._add(motion, [(kind, motion.pose, UNTINTED)].copy, BOUNDING_RADIUS, HALF_SIZE, None)
 
     def seen_in(self, view: RenderView) -> list[Actor]:
         return self._select(view.zone, lambda spheres: spheres.seen_in(view))

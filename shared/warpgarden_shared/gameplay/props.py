@@ -17,6 +17,7 @@ from ..zones.zone import Atlas, Zone
 PropKind = Literal["cube", "ball"]
 
 HALF_SIZE = 0.3  # metres
+BOUNDING_RADIUS = 0.55  # metres from a prop's centre to its farthest corner, with a small margin
 MAX_PROPS = 100  # that start in one zone
 REACH = 4.0  # metres from the eye
 HOLD_DISTANCE = 1.7
