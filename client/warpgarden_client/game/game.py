@@ -117,7 +117,7 @@ class Game:
 
     def act(self, key: str, action: str) -> None:
         """Perform the action that a key or a gamepad's button is bound to."""
-        self._build_scene(clock(), 0)  # a key is for what is under the cursor now, not at the last frame
+        self._refresh_pointer()
         if self.session.ended and action == "menu":
             self._pause()
         elif self._mode.act(action):
@@ -139,13 +139,13 @@ class Game:
 
     def press_button(self, key: str) -> None:
         """Handle a mouse button. Widgets come first, then the mode, then the button's binding."""
-        self._build_scene(clock(), 0)
         is_walking = self._mode is self._walk
         if (
             not self.captures_mouse and key == "MOUSE_LEFT" and self._gui.click(*self.cursor)
         ) or self.chat.draft.is_open:
             pass
         elif not is_walking and key == "MOUSE_LEFT":
+            self._refresh_pointer()
             self._mode.click()
         elif not is_walking or self.captures_mouse or self._camera.in_map or key not in DRAG_BUTTONS:
             self.press(key)
@@ -179,7 +179,7 @@ class Game:
         if self.chat.draft.is_open:
             self.chat.scroll(round(2 * notches))
         else:
-            self._build_scene(clock(), 0)
+            self._refresh_pointer()
             self._mode.scroll(notches)
 
     def lose_focus(self) -> None:
@@ -190,6 +190,10 @@ class Game:
     def send_colours(self) -> None:
         """Ask the server to give the avatar the colours in the settings."""
         self._calls.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
+
+    def _refresh_pointer(self) -> None:
+        """Make the next input apply to what is under the cursor now, since it may have moved since the last frame."""
+        self._build_scene(clock(), 0)
 
     def _build_scene(self, now: float, seconds: float) -> Scene:
         """Return the scene at this instant. The mode also learns from it what is under the cursor."""

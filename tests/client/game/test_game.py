@@ -1,0 +1,40 @@
+import asyncio
+from unittest.mock import Mock, patch
+
+import pytest
+
+from tests.worlds import until
+from warpgarden_client.settings.settings import Preferences, Settings
+
+
+@pytest.fixture
+async def game(context, world):
+    """The game with no window of its own. Its session runs in the test's loop instead of on a thread."""
+    from warpgarden_client.game.game import Game
+    from warpgarden_client.ui.gui import Gui
+
+    thread, gui = Mock(submit=asyncio.ensure_future), Gui(context)
+    thread.opened.result.return_value = await world.join("ada")
+    gui.fit((1280, 720))
+    return Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock())
+
+
+def scenes_built_by_a_click(game):
+    with patch.object(game, "_build_scene", wraps=game._build_scene) as build_scene:
+        game.press_button("MOUSE_LEFT")
+        game.release_button("MOUSE_LEFT")
+    return build_scene.call_count
+
+
+async def test_a_click_that_fires_a_portal_builds_one_scene(game):
+    game.press_button("MOUSE_LEFT")  # captures the mouse
+    assert scenes_built_by_a_click(game) == 1
+    await until(lambda: game.session.portals)
+
+
+async def test_a_click_builds_one_scene_and_places_where_the_cursor_has_just_moved(game):
+    game.press("B")
+    game.cursor = (300, 300)  # left of the middle, with no frame drawn since
+    assert scenes_built_by_a_click(game) == 1
+    (item,) = (await until(lambda: game.session.items)).values()
+    assert item.position[0] < -2
