@@ -1,7 +1,7 @@
 """Who sees what, along the ground. It draws the client's cone, and decides whom the server tells of."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -14,13 +14,13 @@ from ..geometry import UP, Quat, Vec, xyz
 from ..zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from ..zones.shape import ALIKE
 from ..zones.zone import Atlas, Zone
+from .occluder_cache import OccluderCache
 from .occluders import Occluders
 from .projection import Floats, Projection, angle_of
+from .ray_casting import RayCaster, pushed_clear
 
 LEVEL_STEP = 0.4  # metres to which the eye's height is rounded down, so that occluders can be kept
 PERCHED = 0.79  # metres over the eye at which a body's centre has its feet at the eye's height
-CELL = 8.0  # metres that a viewer may walk with the same occluders
-KEPT_OCCLUDERS = 100
 MAX_REGIONS = 12
 PORTAL_GAP = 0.02  # metres before its wall at which a portal takes a ray, and after its exit at which that goes on
 NO_SPAN = -1
@@ -49,7 +49,7 @@ class Rays(NamedTuple):
 
     near: Floats
     far: Floats
-    lines: Floats  # of what ends each, as `Occluders.cast` gives them
+    lines: Floats  # of what ends each, as `RayCaster.cast` gives them
     spans: NDArray[np.int_]  # which one each goes through
 
 
@@ -60,7 +60,7 @@ class SightRegion:
     So a ray has one angle, and one count of metres, in every region that it passes through.
     """
 
-    line_of_sight: "LineOfSight"
+    find_occluders: Callable[["SightRegion"], Occluders | None]  # gives None while they are not ready
     zone: Zone
     projection: Projection
     level: float  # the eye's height
@@ -83,8 +83,14 @@ class SightRegion:
         return min(self.distance, 1 / self.projection.curvature) if self.projection.curvature else self.distance
 
     @cached_property
-    def occluders(self) -> Occluders:
-        return self.line_of_sight.occluders(self.zone, self.projection.origin, self.level, self.reach)
+    def occluders(self) -> Occluders | None:
+        return self.find_occluders(self)
+
+    @cached_property
+    def caster(self) -> RayCaster | None:
+        if self.occluders is None:
+            return None
+        return RayCaster(self.occluders, self.projection, self.projection.flat(self.reach))
 
     @cached_property
     def _threshold(self) -> PortalSpan | None:
@@ -105,7 +111,8 @@ class SightRegion:
         near = np.minimum(self._threshold.distances(ways), reach) if self._threshold else np.zeros(len(angles))
         far, lines, spans = near.copy(), np.zeros((len(angles), 3)), np.full(len(angles), NO_SPAN)
         cast = (near < reach) & (self.parent.cast(angles).spans == self.span) if self.parent else slice(None)
-        far[cast], lines[cast] = self.occluders.cast(self.projection, ways[cast], near[cast], reach)
+        if len(near[cast]) and self.caster:
+            far[cast], lines[cast] = self.caster.cast(ways[cast], near[cast])
         for number, span in enumerate(self.spans):
             distances = span.distances(ways)
             through = span.covers(ways) & (near < distances) & (distances < far)
@@ -140,12 +147,31 @@ class LineOfSight:
     """Finds what a viewer has before them. It keeps the occluders of the places that it was lately asked about."""
 
     def __init__(self) -> None:
-        self._kept: dict[object, tuple[object, Occluders]] = {}  # the longest unused first
+        self._cache = OccluderCache()
 
     def regions(self, atlas: Atlas, zone: Zone, eye: Vec, frame: Quat, distance: float) -> list[SightRegion]:
-        """The viewer's own, then those through portals."""
-        own = SightRegion(self, zone, Projection.under(zone.shape, eye, frame), _level(zone, eye), distance)
-        own.projection = own.occluders.cleared(own.projection)
+        """The viewer's own region, then those through portals. It builds whatever occluders they need at once."""
+        regions = self.regions_if_ready(atlas, zone, eye, frame, distance, lambda: True)
+        assert regions
+        return regions
+
+    def regions_if_ready(
+        self, atlas: Atlas, zone: Zone, eye: Vec, frame: Quat, distance: float, may_work: Callable[[], bool]
+    ) -> list[SightRegion] | None:
+        """Like `regions`, for a caller with a deadline: it asks `may_work` before each millisecond or so of building.
+
+        It returns None until the occluders around the viewer are ready, and the next call goes on where this one
+        stopped. The regions ask `may_work` too, when rays first need more occluders (beyond a portal, or under
+        someone who stands high). They see nothing there until those are ready, so ask for new regions on each tick.
+        """
+
+        def find_occluders(region: SightRegion) -> Occluders | None:
+            return self._cache.around(region.zone, region.projection.origin, region.level, region.reach, may_work)
+
+        own = SightRegion(find_occluders, zone, Projection.under(zone.shape, eye, frame), _level(zone, eye), distance)
+        if own.occluders is None:
+            return None
+        own.projection = pushed_clear(own.occluders, own.projection)
         regions = [own]
         for region in regions:  # which grows
             for span, beyond in _portal_spans(atlas, region):
@@ -153,18 +179,6 @@ class LineOfSight:
                     regions.append(beyond)
                     region.spans.append(span)
         return regions
-
-    def occluders(self, zone: Zone, point: Vec, level: float, reach: float) -> Occluders:
-        step = min(CELL, 0.2 / zone.shape.curvature) if zone.shape.curvature else CELL
-        middle = zone.shape.on_grid(point, step)
-        key = (zone.name, tuple(round(it, 3) for it in middle), level, reach)
-        items, occluders = self._kept.pop(key, (None, None))
-        if occluders is None or items is not zone.items:
-            occluders = Occluders(zone, middle, level, reach + step)
-        self._kept[key] = (zone.items, occluders)
-        if len(self._kept) > KEPT_OCCLUDERS:
-            del self._kept[next(iter(self._kept))]
-        return occluders
 
 
 def _level(zone: Zone, eye: Vec) -> float:
@@ -196,6 +210,6 @@ def _portal_spans(atlas: Atlas, region: SightRegion) -> Iterator[tuple[PortalSpa
             yield (
                 span,
                 SightRegion(
-                    region.line_of_sight, far, behind, _level(far, exit), region.distance, region, len(region.spans)
+                    region.find_occluders, far, behind, _level(far, exit), region.distance, region, len(region.spans)
                 ),
             )

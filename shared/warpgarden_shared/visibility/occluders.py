@@ -1,118 +1,125 @@
-"""What blocks sight near a point: the cut through every solid at the height of the eye, in a pymunk space."""
+"""Occluders, the polygons that block sight: the cross-sections of solid boxes at the height of the eye."""
 
-import math
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import combinations
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
 
 import numpy as np
-import pymunk
 from numpy.typing import NDArray
-from pyglm import glm
-from pymunk._chipmunk_cffi import ffi, lib
 
-from ..geometry import UP, Box, Vec, xyz
-from ..zones.zone import Zone
-from .projection import Floats, Projection
+from ..geometry import Box, xyz, xyzw
+from ..zones.shape import Shape
+from .projection import Floats
 
-SEAL = 0.002  # metres added to every solid, so that no ray slips between two that touch
-CLEARANCE = 0.05  # metres that an eye keeps from them
-LEAST_WEIGHT = 0.2  # the flat scale has no end, so what is over 78° round a planet is cut off
+PADDING = 0.002  # metres added to every box, so that no ray slips between two that touch
+MIN_EDGE = 1e-7  # metres; a shorter edge has no reliable direction
 
-_EDGES = [(a, b) for a, b in combinations(range(8), 2) if (a ^ b).bit_count() == 1]  # of `Box.corners`
-_ANYTHING = pymunk.ShapeFilter()
-_HIT = np.dtype([("shape", np.uintp), ("point", float, 2), ("normal", float, 2), ("alpha", float)], align=True)
+Ints = NDArray[np.int_]
+Bools = NDArray[np.bool]
+
+_BOX_CORNERS = np.array([*product((-1, 1), repeat=3)])
+_BOX_EDGES = np.array([(a, b) for a, b in combinations(range(8), 2) if (a ^ b).bit_count() == 1])
 
 
+@dataclass(frozen=True, eq=False)
 class Occluders:
-    """It serves any viewer near its middle, since a straight line in one projection is straight in every other."""
+    """Convex polygons in a zone's own coordinates, so that they serve any viewer.
 
-    def __init__(self, zone: Zone, middle: Vec, level: float, reach: float) -> None:
-        self.projection = projection = Projection.under(zone.shape, middle, zone.shape.upright(middle))
-        self._space = space = pymunk.Space()
-        corners: list[tuple[float, ...]] = []  # each, then the one before it, then the one after
-        for box in _solids(
-            zone, projection.origin + projection.frame * UP * level, reach * (1 + level * projection.curvature)
-        ):
-            if len(outline := _outline(zone, projection, box, level)) > 2:
-                space.add(shape := pymunk.Poly(space.static_body, outline))
-                hull = [(x, y, 1.0) for x, y in shape.get_vertices()]
-                corners += [(*hull[at - 1], *hull[at - 2], *hull[at]) for at in range(len(hull))]
-        self._corners = np.array(corners).reshape(-1, 3, 3)
+    Their corners are in one array, polygon after polygon, each anticlockwise from above. Edge N starts at corner N.
+    """
 
-    def cleared(self, projection: Projection) -> Projection:
-        """A viewer's projection, moved a little if they touch a solid: a ray from inside one would see nothing."""
-        for _ in range(2):
-            x, y, weight = projection.into(self.projection)[2]
-            nearest = self._space.point_query_nearest((x / weight, y / weight), CLEARANCE * 0.9, _ANYTHING)
-            if nearest is None:
-                break
-            away = nearest.gradient * (CLEARANCE - nearest.distance)
-            free = np.array((x / weight + away.x, y / weight + away.y, 1)) @ self.projection.into(projection)
-            projection = projection.moved(math.atan2(free[1], free[0]), math.hypot(free[0], free[1]) / free[2])
-        return projection
+    corners: Floats
+    planes: Floats  # the upright plane through each edge, as (a, b, c, d): ax + by + cz + d is the metres outside it
+    sizes: Ints  # each polygon's number of corners
+    items: Ints  # the id of each polygon's item, or 0 for a room's wall
 
-    def cast(self, projection: Projection, ways: Floats, near: Floats, far: float) -> tuple[Floats, Floats]:
-        """Cast rays from a projection's origin along unit `ways`, between two flat distances.
+    @classmethod
+    def joined(cls, parts: Sequence["Occluders"]) -> "Occluders":
+        columns = zip(*((it.corners, it.planes, it.sizes, it.items) for it in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
 
-        Returns where each ends, and the line of the edge that ends it as (a, b, c) with ax + by + c = 0, or zeros.
+    def only(self, polygons: Bools) -> "Occluders":
+        edges = polygons.repeat(self.sizes)
+        return Occluders(self.corners[edges], self.planes[edges], self.sizes[polygons], self.items[polygons])
+
+    @cached_property
+    def first_edges(self) -> Ints:
+        firsts: Ints = self.sizes.cumsum() - self.sizes
+        return firsts
+
+    @cached_property
+    def next_edges(self) -> Ints:
+        return _next_in_polygon(self.sizes)
+
+    def edges_of(self, polygon: int) -> slice:
+        return slice(self.first_edges[polygon], self.first_edges[polygon] + self.sizes[polygon])
+
+    def gaps(self, distances: Floats) -> Floats:
+        """How far a point is outside each polygon, given how far it is outside each edge's plane.
+
+        It is negative inside. Off a corner it is less than the true distance.
         """
-        matrix = projection.into(self.projection)
-        along = ways @ matrix[:2]
-        starts, ends = matrix[2] + along * near[:, None], matrix[2] + along * far
-        hits = _first_hits(self._space, starts[:, :2] / starts[:, 2:], ends[:, :2] / ends[:, 2:])
-        share, normals = hits["alpha"], hits["normal"]
-        offsets = -(normals * hits["point"]).sum(axis=1)
-        # A share of the ray in our projection is another share in theirs, as in perspective.
-        share = share * starts[:, 2] / (share * starts[:, 2] + (1 - share) * ends[:, 2])
-        return near + (far - near) * share, np.column_stack((normals, offsets)) @ matrix.T
-
-    def silhouettes(self, projection: Projection) -> Floats:
-        """The corners that a shadow starts from, as seen from a projection's origin, in its flat scale."""
-        corners = (self._corners.reshape(-1, 3) @ self.projection.into(projection)).reshape(-1, 3, 3)
-        sides = corners[:, :1, 0] * corners[:, 1:, 1] - corners[:, :1, 1] * corners[:, 1:, 0]
-        chosen = corners[(sides[:, 0] * sides[:, 1] >= 0) & (corners[:, 0, 2] > 1e-6), 0]
-        flat: Floats = chosen[:, :2] / chosen[:, 2:]
-        return flat
+        return np.maximum.reduceat(distances, self.first_edges)
 
 
-def _first_hits(space: pymunk.Space, starts: Floats, ends: Floats) -> NDArray[np.void]:
-    """`Space.segment_query_first` for many rays. It goes under that method, whose wrapping takes most of its time."""
-    hits = np.zeros(len(starts), _HIT)
-    firsts, lasts = (ffi.from_buffer("cpVect[]", np.ascontiguousarray(it, dtype=float)) for it in (starts, ends))
-    infos, anything = ffi.from_buffer("cpSegmentQueryInfo[]", hits), ffi.new("cpShapeFilter *", _ANYTHING)
-    query, handle, shapes = lib.cpSpaceSegmentQueryFirst, space._space, anything[0]
-    for ray in range(len(hits)):
-        query(handle, firsts[ray], lasts[ray], 0.0, shapes, infos + ray)
-    return hits
-
-
-def _solids(zone: Zone, point: Vec, reach: float) -> Iterator[Box]:
-    yield from zone.shape.slabs
-    place = xyz(point)
-    for item in zone.items.values():
-        if math.dist(item.position, place) < reach + zone.catalogue[item.kind].reach:
-            yield from zone.boxes(item)
-
-
-def _outline(zone: Zone, projection: Projection, box: Box, level: float) -> list[tuple[float, float]]:
-    """Points whose hull is the cut through a box at a height, in the flat scale."""
-    up, rise = zone.shape.up(box.centre), zone.shape.height(box.centre) - level
-    if abs(rise) > box.reach(up) + SEAL:
-        return []
-    corners = replace(box, half=box.half + SEAL).corners()
-    cut = _crossings(corners, [glm.dot(corner - box.centre, up) + rise for corner in corners], _EDGES)
-    points = [Vec(*it) for it in projection.weighted(np.array([*map(xyz, cut)]).reshape(-1, 3)).tolist()]
-    if any(point.z < LEAST_WEIGHT for point in points):
-        rim = _crossings(points, [point.z - LEAST_WEIGHT for point in points], combinations(range(len(points)), 2))
-        points = [point for point in points if point.z >= LEAST_WEIGHT] + rim
-    return [(point.x / point.z, point.y / point.z) for point in points]
-
-
-def _crossings(points: list[Vec], heights: list[float], pairs: Iterable[tuple[int, int]]) -> list[Vec]:
-    """Where the height is 0, between pairs of points."""
-    return [
-        glm.mix(points[a], points[b], heights[a] / (heights[a] - heights[b]))
-        for a, b in pairs
-        if (heights[a] < 0) != (heights[b] < 0)
+def cross_sections(shape: Shape, boxes: Sequence[Box], level: float) -> Occluders:
+    """Cut each box with the horizontal plane that is `level` metres over the ground at the box's centre."""
+    rows = [
+        (*xyz(it.centre), *xyz(it.half), *xyzw(it.rotation), *xyz(shape.up(it.centre)), shape.height(it.centre))
+        for it in boxes
     ]
+    centres, halves, rotations, ups, heights = np.split(np.array(rows).reshape(-1, 14), (3, 6, 10, 13), axis=1)
+    offsets = (_BOX_CORNERS * (halves[:, None] + PADDING)) @ _axes(rotations)
+    rises = (offsets @ ups[..., None])[..., 0] + heights - level
+
+    # A polygon has a corner wherever an edge of its box passes through the plane.
+    below = (rises < 0)[:, _BOX_EDGES]
+    box, edge = np.nonzero(below[..., 0] != below[..., 1])
+    a, b = _BOX_EDGES[edge].T
+    share = rises[box, a] / (rises[box, a] - rises[box, b])
+    corners = centres[box] + offsets[box, a] + (offsets[box, b] - offsets[box, a]) * share[:, None]
+    corners = corners[_anticlockwise(corners, ups[box], box)]
+
+    # A plane through a corner of a box meets several of its edges at one point, and may only touch the box.
+    distinct = np.linalg.norm(corners[_next_in_polygon(_counts(box))] - corners, axis=1) > MIN_EDGE
+    wanted = distinct & (np.bincount(box, distinct)[box] >= 3)
+    corners, box = corners[wanted], box[wanted]
+
+    # On a planet, an upright plane goes through the centre, which is the origin.
+    sizes = _counts(box)
+    normals = np.cross(corners[_next_in_polygon(sizes)] - corners, corners if shape.curvature else ups[box])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    planes = np.column_stack((normals, -np.vecdot(normals, corners)))
+    return Occluders(corners, planes, sizes, np.array([it.item for it in boxes], int)[np.unique(box)])
+
+
+def _axes(rotations: Floats) -> Floats:
+    """For each quaternion, the X, Y and Z axes as it turns them."""
+    vector, scalar = rotations[:, None, :3], rotations[:, None, 3:]
+    axes: Floats = np.eye(3) + 2 * np.cross(vector, np.cross(vector, np.eye(3)) + scalar * np.eye(3))
+    return axes
+
+
+def _anticlockwise(corners: Floats, ups: Floats, box: Ints) -> Ints:
+    """The order that sorts each box's corners by their angle around their mean."""
+    sizes = _counts(box)
+    firsts = sizes.cumsum() - sizes
+    spokes = corners - (np.add.reduceat(corners, firsts) / sizes[:, None]).repeat(sizes, axis=0)
+    first_spokes = spokes[firsts.repeat(sizes)]
+    angles = np.arctan2(np.vecdot(np.cross(first_spokes, spokes), ups), np.vecdot(first_spokes, spokes))
+    order: Ints = np.lexsort((angles, box))
+    return order
+
+
+def _counts(box: Ints) -> Ints:
+    """How many corners each box has, leaving out those that have none."""
+    counts = np.bincount(box)
+    return counts[counts > 0]
+
+
+def _next_in_polygon(sizes: Ints) -> Ints:
+    """The index of the corner after each. After a polygon's last comes its first."""
+    following = np.arange(sizes.sum()) + 1
+    following[sizes.cumsum() - 1] -= sizes
+    return following

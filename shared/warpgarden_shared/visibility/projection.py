@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
-from ..geometry import FORWARD, RIGHT, UP, Quat, Vec, levelled
+from ..geometry import FORWARD, RIGHT, UP, Quat, Vec, levelled, xyz
 from ..zones.shape import Shape
 
 Floats = NDArray[np.floating]
@@ -46,10 +46,10 @@ class Projection:
         weighted: Floats = points @ self.matrix[:3] + self.matrix[3]
         return weighted
 
-    def into(self, other: "Projection") -> Floats:
-        """The matrix that takes weighted points of this projection to those of another."""
-        outward: Floats = np.array([(*self.frame * RIGHT, 0), (*self.frame * FORWARD, 0), (*self.origin, 1)])
-        return outward @ other.matrix
+    @cached_property
+    def unproject(self) -> Floats:
+        """Takes a flat (X, Y, 1) to the zone's (x, y, z, 1), on the plane that touches the ground at the origin."""
+        return np.array([(*xyz(self.frame * RIGHT), 0), (*xyz(self.frame * FORWARD), 0), (*xyz(self.origin), 1)])
 
     def polar(self, points: Floats) -> tuple[Floats, Floats]:
         """The angle of each point, and its metres."""

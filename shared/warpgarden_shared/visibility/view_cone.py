@@ -53,7 +53,8 @@ def _outline(region: SightRegion, angles: Floats) -> tuple[Floats, Rays]:
 
 def _at_silhouettes(region: SightRegion, angles: Floats, rays: Rays) -> Floats:
     """On both sides of each corner that casts a shadow, and of each door's ends."""
-    corners = np.concatenate([region.occluders.silhouettes(region.projection), *(span.ends for span in region.spans)])
+    silhouettes = region.caster.silhouettes() if region.caster else np.empty((0, 2))
+    corners = np.concatenate([silhouettes, *(span.ends for span in region.spans)])
     away = np.hypot(*corners.T)
     bearings = angles[0] + (np.arctan2(corners[:, 1], corners[:, 0]) - angles[0]) % math.tau
     wanted = (

@@ -1,4 +1,4 @@
-"""The cone, against a brute-force test that knows nothing of charts or pymunk."""
+"""The view cone, against a brute-force march that knows nothing of projections or occluders."""
 
 import math
 from random import Random
@@ -143,3 +143,18 @@ def test_it_passes_no_floor_portal_and_runs_down_a_corridor_of_two():
     assert len(cone(linked(lab, north, end(lab, (5, 0, 0), UP, FORWARD)), at(lab, 0, 0, 0))) == 1
     fans = cone(linked(lab, north, south), at(lab, 0, 0, 0), angle=90, distance=11)
     assert [depth(fan, 0) for fan in fans] == approx([2, 6, 10, 11], abs=0.03)
+
+
+def test_a_solid_that_covers_a_portals_exit_blocks_the_view_through_it():
+    lab = room_of_blocks(((7.8, 0, -0.75), (1, 3, 1.5)))  # one half of the exit is inside it
+    size = lab.shape.size[2] / 2
+    atlas = linked(lab, end(lab, (0, 2, -size), (0, 0, 1), UP), end(lab, (8, 2, 0), (-1, 0, 0), UP))
+    _, beyond = cone(atlas, at(lab, 0, 0, 4 - size), angle=90)
+    rays = beyond.region.cast(np.radians([85, 95]))
+    assert rays.far.tolist() == [rays.near[0], 10]
+
+
+def test_no_ray_slips_through_the_corner_that_it_is_aimed_at():
+    lab = room_of_blocks(*(((x, 0, z), (1, 3, 1)) for x in (-3, 3) for z in (-3, 3)))
+    (fan,) = cone(lab, at(lab, 0, 0, 0))
+    assert fan.region.cast(np.radians([45, 135, 225, 315])).far == approx(2.5 * math.sqrt(2), abs=0.01)

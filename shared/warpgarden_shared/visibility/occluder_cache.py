@@ -1,0 +1,127 @@
+"""Builds the occluders around a viewer in small steps, and keeps them while the viewer stays near."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..geometry import NO_TURN, UP, Box, Vec, xyz
+from ..zones.zone import CELL_SIZE, Item, Zone
+from .occluders import PADDING, Occluders, cross_sections
+
+AREA_SPACING = 8.0  # metres that a viewer may walk with the same occluders
+MAX_AREAS = 100
+# Each of these takes about a millisecond.
+ITEMS_PER_STEP = 400
+BOXES_PER_STEP = 50
+
+T = TypeVar("T")
+
+
+class _Built(NamedTuple):
+    zone_items: Mapping[int, Item]  # an edit replaces a zone's, so this tells whether there has been one
+    cut: Mapping[int, Item]  # those of them that are in the area
+    occluders: Occluders
+
+
+@dataclass
+class _Area:
+    """A disc at the height of the eye."""
+
+    centre: Vec
+    radius: float
+    built: _Built | None = None
+    steps: Iterator[_Built | None] | None = None  # of a build that is under way
+
+
+class OccluderCache:
+    """The occluders of the areas that were last asked for. Viewers who are near each other share them."""
+
+    def __init__(self) -> None:
+        self._areas: dict[object, _Area] = {}  # the least recently used first
+
+    def around(
+        self, zone: Zone, point: Vec, level: float, reach: float, may_work: Callable[[], bool]
+    ) -> Occluders | None:
+        """All the occluders at a height within `reach` of a point of the ground, and some that are farther.
+
+        It asks `may_work` before each step of building them. If that refuses, it returns None and keeps its progress.
+        """
+        shape = zone.shape
+        spacing = min(AREA_SPACING, 0.2 / shape.curvature) if shape.curvature else AREA_SPACING
+        middle = shape.on_grid(point, spacing)
+        key = (zone.name, tuple(round(it, 3) for it in middle), level, reach)
+        if area := self._areas.pop(key, None):
+            self._areas[key] = area
+        while not (area and area.built and area.built.zone_items is zone.items):
+            if not may_work():
+                return None
+            if area is None:  # only now, so that areas that wait their turn push out none that is in use
+                radius = (reach + spacing) * (1 + level * shape.curvature)
+                area = self._areas[key] = _Area(middle + shape.up(middle) * level, radius)
+                if len(self._areas) > MAX_AREAS:
+                    del self._areas[next(iter(self._areas))]
+            # A build that an edit overtakes is finished all the same, since the next one reuses most of it.
+            area.steps = area.steps or _build(zone, area, level)
+            if built := next(area.steps):
+                area.built, area.steps = built, None
+        return area.built.occluders
+
+
+def _build(zone: Zone, area: _Area, level: float) -> Iterator[_Built | None]:
+    """Yields None after each step, and last the result. Only items that the area's last build lacks are cut."""
+    cut_before = area.built.cut if area.built else {}
+    unchanged: dict[int, Item] = {}
+    new: dict[int, Item] = {}
+    for items in _candidates(zone, area):
+        for item in items:
+            if cut_before.get(item.id) is item:
+                unchanged[item.id] = item
+            elif item.id not in new and _may_cross(zone, item, area, level):
+                new[item.id] = item
+        yield None
+    parts = [cross_sections(zone.shape, zone.shape.slabs, level)]
+    yield None
+    for boxes in _batches((box for item in new.values() for box in zone.boxes(item)), BOXES_PER_STEP):
+        parts.append(cross_sections(zone.shape, boxes, level))
+        yield None
+    if area.built:
+        before = area.built.occluders
+        parts.append(before.only(np.isin(before.items, list(unchanged))))
+        yield None
+    yield _Built(zone.items, unchanged | new, Occluders.joined(parts))
+
+
+def _candidates(zone: Zone, area: _Area) -> Iterator[list[Item]]:
+    """Batches that hold every item in an area, among others and with repeats."""
+    shape, radius = zone.shape, area.radius
+    sag = min(radius**2 * shape.curvature / 2, 2 * radius)  # how far the rim curves down on a planet
+    upright = shape.upright(area.centre)
+    bounds = Box(area.centre - upright * UP * (sag / 2), Vec(radius, sag / 2, radius), upright)
+    half = bounds.extent()
+    if math.prod(2 * half / CELL_SIZE + 1) > len(zone.items):  # the grid has more cells there than the zone has items
+        yield from _batches(zone.items.values(), ITEMS_PER_STEP)
+        return
+    for x in range(
+        math.floor((bounds.centre.x - half.x) / CELL_SIZE), math.ceil((bounds.centre.x + half.x) / CELL_SIZE)
+    ):
+        strip = Box(Vec((x + 0.5) * CELL_SIZE, bounds.centre.y, bounds.centre.z), Vec(0, half.y, half.z), NO_TURN)
+        yield from _batches(map(zone.items.__getitem__, {box.item for box in zone.around(strip)}), ITEMS_PER_STEP)
+
+
+def _may_cross(zone: Zone, item: Item, area: _Area, level: float) -> bool:
+    """Whether the sphere around an item reaches an area."""
+    size = zone.catalogue[item.kind].reach + PADDING
+    return (
+        math.dist(item.position, xyz(area.centre)) < area.radius + size
+        and abs(zone.shape.height(Vec(*item.position)) - level) < size
+    )
+
+
+def _batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(things)
+    while batch := list(islice(rest, size)):
+        yield batch
