@@ -14,7 +14,7 @@ from .occluders import PADDING, Occluders, cross_sections
 
 AREA_SPACING = 8.0  # metres that a viewer may walk with the same occluders
 MAX_AREAS = 100
-# Each of these takes about a millisecond.
+# So that a step takes under a millisecond:
 ITEMS_PER_STEP = 400
 BOXES_PER_STEP = 50
 
@@ -90,7 +90,7 @@ def _build(zone: Zone, area: _Area, level: float) -> Iterator[_Built | None]:
         yield None
     if area.built:
         before = area.built.occluders
-        parts.append(before.only(np.isin(before.items, list(unchanged))))
+        parts.append(before.only(np.array([it in unchanged for it in before.items.tolist()], bool)))
         yield None
     yield _Built(zone.items, unchanged | new, Occluders.joined(parts))
 

@@ -91,7 +91,7 @@ def cross_sections(shape: Shape, boxes: Sequence[Box], level: float) -> Occluder
     normals = np.cross(corners[_next_in_polygon(sizes)] - corners, corners if shape.curvature else ups[box])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     planes = np.column_stack((normals, -np.vecdot(normals, corners)))
-    return Occluders(corners, planes, sizes, np.array([it.item for it in boxes], int)[np.unique(box)])
+    return Occluders(corners, planes, sizes, np.array([it.item for it in boxes], int)[np.bincount(box).nonzero()])
 
 
 def _axes(rotations: Floats) -> Floats:
