@@ -13,10 +13,17 @@ async def game(context, world):
     from warpgarden_client.game.game import Game
     from warpgarden_client.ui.gui import Gui
 
-    thread, gui = Mock(submit=asyncio.ensure_future), Gui(context)
+    calls = []
+
+    def submit(call):
+        calls.append(asyncio.ensure_future(call))
+        return calls[-1]
+
+    thread, gui = Mock(submit=submit), Gui(context)
     thread.opened.result.return_value = await world.join("ada")
     gui.fit((1280, 720))
-    return Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock())
+    yield Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock())
+    await until(lambda: all(call.done() for call in calls))
 
 
 def scenes_built_by_a_click(game):

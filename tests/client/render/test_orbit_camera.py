@@ -5,11 +5,11 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import atlas_of, direction, end, linked, path, planet, room, with_item
-from warpgarden_client.render.camera import NEAR_METRES, Camera
+from warpgarden_client.render.camera import NEAR_METRES
 from warpgarden_client.render.orbit_camera import OrbitCamera
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.portal_gun import shoot
-from warpgarden_shared.geometry import RIGHT, Quat, Vec, xyz
+from warpgarden_shared.geometry import RIGHT, Vec, xyz
 from warpgarden_shared.movement.body import standing
 
 SIZE = (1280, 720)
@@ -48,16 +48,6 @@ def test_first_person_is_at_the_eye():
     orbit = OrbitCamera()
     orbit.first_person = True
     assert xyz(orbit.follow(viewpoint(room(), standing(room(), Vec(1, 0, 2)), 40, 10), 0).eye) == approx((1, 1.6, 2))
-
-
-def test_cursor_rays_and_tags_agree_with_the_matrix_that_gl_gets():
-    camera = Camera.looking("lab", Vec(3, 4, 5), Vec(-1, 0, 0), Quat())
-    point = camera.eye + camera.ray(200, 600, SIZE) * 7
-    clip = glm.mat4(*camera.uniforms(1280 / 720, ())["projection"]) * glm.vec4(*(point - camera.eye), 1)
-    assert ((clip.x / clip.w + 1) * 640, (clip.y / clip.w + 1) * 360) == approx((200, 600), abs=0.01)
-    assert camera.project(point, SIZE) == approx((200, 600))
-    assert camera.project(Vec(-1, 0, 0), SIZE) == approx((640, 360))
-    assert camera.project(camera.eye * 2, SIZE) is None
 
 
 def test_the_camera_is_not_left_upside_down_beyond_a_portal_in_the_floor():

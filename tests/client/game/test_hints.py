@@ -1,0 +1,20 @@
+from tests.worlds import fire_at
+from warpgarden_client.game.hints import HINTS, Hints
+from warpgarden_client.settings.settings import Preferences, read_settings
+
+
+async def test_each_hint_goes_once_it_is_done_and_stays_gone(world):
+    ada = await world.join("ada")
+    hints = Hints(ada, Preferences(read_settings()))
+    assert "W A S D" in hints.text(0)
+    await ada.walk(0.2)
+    seen = [hints.text(2), hints.text(0)][1:]
+    await fire_at(ada, 1, (20, 2, 0))
+    await fire_at(ada, 0, (0, 2, -20))
+    for deed in (ada.call("ping"), ada.walk(1.6, run=True), ada.command("/home"), ada.place("chair", (2, 0, 2))):
+        await deed
+        seen += [hints.text(0), hints.text(0)][1:]
+    await ada.command("/save snug")
+    hints.text(0)
+    assert [text.split()[0] for text in seen] == ["2/6", "3/6", "4/6", "5/6", "6/6"]
+    assert read_settings().hints_done == tuple(HINTS) and Hints(ada, Preferences(read_settings())).text(0) == ""

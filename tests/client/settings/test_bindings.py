@@ -1,0 +1,35 @@
+from random import Random
+
+import pytest
+
+from warpgarden_client.settings.bindings import ACTIONS, PRESETS, Bindings
+
+
+def keys_of(keymap):
+    return {name: keymap.get(name, action.keys) for name, action in ACTIONS.items()}
+
+
+def is_unambiguous(keymap):
+    bindings = Bindings(keymap)
+    return all(
+        bindings.action(key, context) == name
+        for name, keys in keys_of(keymap).items()
+        for key in keys
+        for context in ("walking", "building")
+        if ACTIONS[name].context in ("always", context)
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_no_key_ever_does_two_things(preset):
+    random, keymap = Random(1), PRESETS[preset]
+    used = sorted({key for keys in keys_of(keymap).values() for key in keys})
+    for _ in range(100):
+        assert is_unambiguous(keymap)
+        action, key = random.choice(list(ACTIONS)), random.choice(used)
+        keymap = Bindings(keymap).rebound(action, key)
+        assert keys_of(keymap)[action] == (key,)
+
+
+def test_taking_anothers_key_swaps_the_two():
+    assert Bindings({}).rebound("jump", "B") == {"jump": ("B",), "build": ("SPACE",)}
