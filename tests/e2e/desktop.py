@@ -1,5 +1,6 @@
 """A virtual screen with a keyboard and a mouse."""
 
+import select
 import subprocess
 from contextlib import contextmanager
 
@@ -62,6 +63,7 @@ def desktop(width=WIDTH, height=HEIGHT):
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
+            assert select.select([server.stdout], [], [], PATIENCE)[0], "Xvfb never started"
             yield Desktop(f":{server.stdout.readline().strip()}")
         finally:
             server.terminate()

@@ -11,7 +11,7 @@ from pytest import approx
 
 from tests.e2e.desktop import HEIGHT, WIDTH, desktop
 from tests.e2e.watching import around, hue_pixels, pixel_of, resting, save_shot, watching
-from tests.processes import fail, hosting, succeed, wait_for
+from tests.processes import PATIENCE, fail, hosting, succeed, wait_for
 from warpgarden_client import connect
 from warpgarden_server.folder import WorldFolder
 from warpgarden_shared.geometry import FORWARD, Vec, xyz
@@ -61,7 +61,7 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             banner = (WIDTH // 2 - 150, int(HEIGHT * 0.3) - 15)
             assert around(bob, *banner)[0] < 1.5 * around(bob, *banner)[1]
             server.terminate()
-            assert server.wait() == 0
+            assert server.wait(PATIENCE) == 0
             wait_for(lambda: (colour := around(bob, *banner))[0] > 1.5 * colour[1])
             save_shot(bob, "5-server-stopped")
             with hosting(world, address.rpartition(":")[2]):
@@ -70,7 +70,7 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
                 succeed("console", "/kick bob bedtime", "--world", world)
                 save_shot(bob, "6-kicked")
                 bob.do("key", "Escape")
-                assert (bobs_game.wait(), bobs_game.stderr.read()) == (
+                assert (bobs_game.wait(PATIENCE), bobs_game.stderr.read()) == (
                     1,
                     "warpgarden: An admin kicked you out: bedtime\n",
                 )
@@ -162,7 +162,7 @@ def test_play_joins_as_admin_and_leaves_no_server_behind(folder, ending):
     with desktop() as ada, ada.running("play", "--world", folder, "--name", "ada") as game:
         assert succeed("console", "/who", "--world", folder) == "ada (admin) in lab\n"
         getattr(game, ending)()
-        assert game.communicate()[1] == ""
+        assert game.communicate(timeout=PATIENCE)[1] == ""
         wait_for(lambda: WorldFolder(folder).console_access() is None)
 
 

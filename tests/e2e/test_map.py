@@ -1,4 +1,4 @@
-"""Playing in the 2D view, through a real window."""
+"""Playing in the map, through a real window."""
 
 import pytest
 from pytest import approx
@@ -31,10 +31,10 @@ def test_walk_by_the_screen_aim_fire_go_through_and_build(folder):
         ada.click(640 - 4 * METRE, 360 - 3 * METRE)
         (crate,) = wait_for(lambda: watcher.items).values()
         assert crate.position == approx((-4, 0, -3), abs=0.1)
-        save_shot(ada, "plan-building")
+        save_shot(ada, "map-building")
 
         ada.do("key", "b", "mousemove", 300, 500, "keydown", "d")  # she looks the other way
         wait_for(lambda: watcher.players["ada"].position[2] < -2)
         ada.do("keyup", "d")
         assert resting(watcher, "ada")[0] == approx(0, abs=0.1)
-        save_shot(ada, "plan-through")
+        save_shot(ada, "map-through")

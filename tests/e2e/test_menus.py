@@ -9,7 +9,7 @@ from PIL import Image
 
 from tests.e2e.desktop import desktop
 from tests.e2e.watching import joined, resting, save_shot, watching
-from tests.processes import environment, hosting, wait_for
+from tests.processes import PATIENCE, environment, hosting, wait_for
 from warpgarden_server.folder import WorldFolder
 
 pytestmark = pytest.mark.usefixtures("has_windows")
@@ -65,7 +65,7 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
         with Image.open(wait_for(lambda: next(saves.glob("screenshots/*.png"), None))) as picture:
             assert picture.size == (1280, 720) and len(picture.getcolors(2**24)) > 100
         ada.press("Escape", "Up", "Return")  # Quit
-        assert (game.wait(), game.stderr.read()) == (0, "")
+        assert (game.wait(PATIENCE), game.stderr.read()) == (0, "")
 
 
 def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wave_and_a_seat(folder):
@@ -91,11 +91,13 @@ def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wa
         command, text = ["xclip", "-selection", "clipboard", "-quiet"], "안녕 你好\nПривет café"
         pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         with subprocess.Popen(command, env=environment(DISPLAY=ada.display), **pipes) as clipboard:
-            clipboard.stdin.write(text.encode())
-            clipboard.stdin.close()
-            ada.press("Return", "ctrl+v", "Return")
-            says(text.replace("\n", " "))
-            clipboard.terminate()
+            try:
+                clipboard.stdin.write(text.encode())
+                clipboard.stdin.close()
+                ada.press("Return", "ctrl+v", "Return")
+                says(text.replace("\n", " "))
+            finally:
+                clipboard.kill()  # xclip never ends by itself, and the block waits for it
 
         run(bob.command("/visit moon"))
         ada.press("Tab")
@@ -129,7 +131,7 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
             assert [walks(ada, watcher, key) for key in "wi"] == [False, True]
         assert (saves / "settings.toml").read_text().startswith("# mine\nminimap = false\n")
 
-        subprocess.run(["setxkbmap", "ru"], env=environment(DISPLAY=ada.display), check=True)
+        subprocess.run(["setxkbmap", "ru"], env=environment(DISPLAY=ada.display), check=True, timeout=PATIENCE)
         with ada.running("join", address, "--name", "ada", LANG="C.UTF-8"):
             assert walks(ada, watcher, "Cyrillic_sha")  # where I is
             ada.press("Return", "Cyrillic_de", "Cyrillic_a", "Return")
@@ -139,7 +141,7 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
             ada.press("Escape")
             assert walks(ada, watcher, "Cyrillic_ya")  # where Z is
 
-        subprocess.run(["setxkbmap", "fr"], env=environment(DISPLAY=ada.display), check=True)
+        subprocess.run(["setxkbmap", "fr"], env=environment(DISPLAY=ada.display), check=True, timeout=PATIENCE)
         with ada.running("join", address, "--name", "ada", LANG="C.UTF-8", XMODIFIERS=None):
             ada.do("key", "Return", "sleep", 0.3, "key", "dead_circumflex", "e", "eacute", "Return")
             wait_for(lambda: ("ada", "êé") in watcher.chat)

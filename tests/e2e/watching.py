@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.e2e.desktop import HEIGHT, WIDTH
-from tests.processes import wait_for
+from tests.processes import PATIENCE, wait_for
 from tests.scenes import at, atlas_of, room
 from warpgarden_client import connect
 from warpgarden_client.render.orbit_camera import OrbitCamera
@@ -25,7 +25,7 @@ def joined(address, name, **options):
     """A scripted player, and a function that runs one of their calls."""
     thread = SessionThread(connect(address, name=name, **options))
     try:
-        yield thread.opened.result(), lambda call: thread.submit(call).result()
+        yield thread.opened.result(PATIENCE), lambda call: thread.submit(call).result(PATIENCE)
     finally:
         thread.close()
 
