@@ -33,7 +33,7 @@ def bots(
         if refusal.code != "limit":
             raise
         raise Refused(
-            "limit", f"{refusal} For bots, its host sets limits.per_address = 0, and limits.players."
+            "limit", refusal.cause, "For bots, the world's host sets limits.per_address = 0, and limits.players."
         ) from None
     words = f"Each got {means.snapshots_per_second:g} snapshots and {means.bytes_per_second:,.0f} bytes a second."
     print(json.dumps(means._asdict()) if as_json else words)

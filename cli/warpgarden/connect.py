@@ -39,7 +39,7 @@ async def watching(
     if server is not None and world is not None:
         raise Refused("invalid", "Give either --world or --server, not both.")
     if server is None and name is not None:
-        raise Refused("invalid", "--name goes with --server. With --world, you act as the host.")
+        raise Refused("invalid", "--name goes with --server.", "With --world, you act as the host.")
     connection = (
         as_console(world_folder(world))
         if server is None

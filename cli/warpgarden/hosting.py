@@ -14,6 +14,7 @@ import typer
 
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host as serve
+from warpgarden_server.net.bind import PortInUse
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
 
@@ -35,7 +36,12 @@ def host(
         logger.setLevel(logging.INFO)
     gc.freeze()  # the modules stay for good, so no collection need walk them during a tick
     gc.set_threshold(5_000, 2, 2)  # rarely while players only walk, yet soon enough for what closed connections leave
-    run(_host(options.world_folder(world), bind, port, child))
+    try:
+        run(_host(options.world_folder(world), bind, port, child))
+    except PortInUse as refusal:
+        if child:  # started by `play`, which has no --port
+            raise
+        raise Refused(refusal.code, refusal.cause, "Stop what is using it, or choose another with --port.") from None
 
 
 def console(

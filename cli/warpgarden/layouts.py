@@ -35,7 +35,9 @@ def save(
     """Write a zone's layout."""
     folder = options.world_folder(world)
     if server is None and file.exists() and not (folder.database.exists() or folder.config.exists()):
-        raise Refused("not_found", f"There is no world in {folder.path}, so {file} was left as it is. Check --world.")
+        raise Refused(
+            "not_found", f"There is no world in {folder.path}, so {file} was left as it is.", "Check --world."
+        )
 
     async def run() -> None:
         async with watching(zone, world, server, name, moved) as session:

@@ -51,7 +51,7 @@ async def _child(world: OwnWorld) -> AsyncIterator[list[str]]:
     try:
         if not (addresses := (await child.stdout.read(65536)).decode().split()):  # they are written all at once
             *_, why = "The server did not start.", *(await child.stderr.read()).decode(errors="replace").splitlines()
-            raise Refused("invalid", why.removeprefix("warpgarden: ").replace(", or choose another with --port", ""))
+            raise Refused("invalid", why.removeprefix("warpgarden: "))
         relay = asyncio.create_task(_relay(child.stderr))
         yield addresses
     finally:

@@ -34,7 +34,7 @@ def screenshot(
 ) -> None:
     """Draw a zone into a PNG file. Needs no display."""
     if view not in ("3d", "plan"):
-        raise Refused("invalid", f"There is no view {view!r}. Use --view 3d or --view plan.")
+        raise Refused("invalid", f"There is no view {view!r}.", "Use --view 3d or --view plan.")
     pixels, eye_point, look_point = _size(size), _point("--eye", eye), _point("--look", look)
     settings, context = read_settings(), open_offscreen()
     from warpgarden_client.app import screenshot as drawing

@@ -28,7 +28,7 @@ def show(address: options.Address, name: options.Name = None) -> None:
     where, player = Address.parse(address), options.chosen_name(name)
 
     if (secret := Secrets().stored(asyncio.run(world_at(where)), player)) is None:
-        raise Refused("not_found", f"This machine has no secret for {player} in that world. Check --name.")
+        raise Refused("not_found", f"This machine has no secret for {player} in that world.", "Check --name.")
     print(secret)
 
 
@@ -46,7 +46,9 @@ def store(address: options.Address, name: options.Name = None) -> None:
             except Refused as refusal:
                 if refusal.code not in ("invalid", "name_taken"):
                     raise
-                raise Refused("invalid", f"That is not {player}'s secret. Check that you copied all of it.") from None
+                raise Refused(
+                    "invalid", f"That is not {player}'s secret.", "Check that you copied all of it."
+                ) from None
         Secrets().store(world_id, player, where, secret)
         print(f"You can now join {plain(welcome.world)} as {player} from this machine.")
 

@@ -96,7 +96,7 @@ class ZoneConfig(ConfigModel):
             try:
                 starting_state(self.shape, Vec(*prop.position))
             except Refused as refusal:
-                raise ValueError(f"props[{number}]: {refusal.message.removesuffix('.')}") from None
+                raise ValueError(f"props[{number}]: {refusal.cause.removesuffix('.')}") from None
         return self
 
 
@@ -135,8 +135,8 @@ def read_config(path: Path) -> WorldConfig:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig") if path.exists() else DEFAULT_TEXT)
         return WorldConfig.model_validate(table)
     except ValidationError as error:
-        raise Refused("invalid", f"{path}: {first_problem(error)}. Mend the file and start again.") from None
+        raise Refused("invalid", f"{path}: {first_problem(error)}.", "Mend the file and start again.") from None
     except UnicodeDecodeError:
-        raise Refused("invalid", f"{path} is not UTF-8 text. Save it as UTF-8 and start again.") from None
+        raise Refused("invalid", f"{path} is not UTF-8 text.", "Save it as UTF-8 and start again.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Refused("invalid", f"{path} is not valid TOML: {error}. Mend the file and start again.") from None
+        raise Refused("invalid", f"{path} is not valid TOML: {error}.", "Mend the file and start again.") from None

@@ -46,7 +46,8 @@ class WorldFolder:
                     raise
                 raise AlreadyHosted(
                     "blocked",
-                    f"A server is already running on {self.path}. Stop it, or choose another --world.",
+                    f"A server is already running on {self.path}.",
+                    "Stop it, or choose another --world.",
                 ) from None
             self._console.unlink(missing_ok=True)  # left by a server that was killed
             yield

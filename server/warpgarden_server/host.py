@@ -46,7 +46,7 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
         # What is most likely to fail comes before anything is written.
         if find_spec("rapier3d") is None:
             raise Refused(
-                "invalid", "Hosting needs rapier3d, which has no build for Intel Macs. Host on another machine."
+                "invalid", "Hosting needs rapier3d, which has no build for Intel Macs.", "Host on another machine."
             )
         config = read_config(folder.config)
         network, tls = config.network, None
@@ -62,7 +62,7 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
             file = stack.enter_context(closing(SqliteFile(folder)))
         except sqlite3.Error as error:
             remedy = "Check its permissions and the disk's free space, and close any program that has it open."
-            raise Refused("storage", f"Cannot open {folder.database}: {error}. {remedy}") from None
+            raise Refused("storage", f"Cannot open {folder.database}: {error}.", remedy) from None
         database = Database(file)
         define_zones(config, folder, database, catalogue)
         if not folder.config.exists():

@@ -157,7 +157,7 @@ class World:
 
     def player_named(self, name: str) -> Player:
         if (player := self.playing.get(name_key(name))) is None:
-            raise Refused("not_found", f"Nobody called {name!r} is playing. /who lists who is.")
+            raise Refused("not_found", f"Nobody called {name!r} is playing.", "/who lists who is.")
         return player
 
     def sessions_of(self, name: str) -> list[Player]:

@@ -1,4 +1,4 @@
-"""The one way to say no, from the rules through the wire to the user."""
+"""`Refused`, the error that carries a refusal from the rules over the connection to the user."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -22,12 +22,21 @@ Code = Literal[
 
 
 class Refused(Exception):
-    """Something was not done, and nothing changed. `message` is one line for a person."""
+    """Something was not done, and nothing changed. `cause` says why, and `remedy` what to do about it, if anything."""
 
-    def __init__(self, code: Code, message: str) -> None:
-        super().__init__(code, message)
+    def __init__(self, code: Code, cause: str, remedy: str = "") -> None:
+        super().__init__(code, cause, remedy)
         self.code = code
-        self.message = plain(message)
+        self.cause, self.remedy = plain(cause), plain(remedy)
+
+    @property
+    def message(self) -> str:
+        """The cause and the remedy, as one line for a person."""
+        return f"{self.cause} {self.remedy}" if self.remedy else self.cause
+
+    def about(self, subject: object) -> "Refused":
+        """The same refusal, with the name of the file or the key that it concerns in front."""
+        return Refused(self.code, f"{subject}: {self.cause}", self.remedy)
 
     def __str__(self) -> str:
         return self.message

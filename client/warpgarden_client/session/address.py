@@ -29,7 +29,7 @@ class Address(NamedTuple):
                 secure = parts.scheme == "wss"
                 port = parts.port or (443 if secure else 80 if is_url else DEFAULT_PORT)
                 return cls(secure, host, port, parts.path + (f"?{parts.query}" if parts.query else ""))
-        raise Refused("invalid", f"{text!r} is not an address. Give host, host:port, or a ws:// or wss:// URL.")
+        raise Refused("invalid", f"{text!r} is not an address.", "Give host, host:port, or a ws:// or wss:// URL.")
 
     @property
     def is_loopback(self) -> bool:

@@ -25,7 +25,7 @@ def about(path: Path) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        raise Refused(refusal.code, f"{path}: {refusal}") from None
+        raise refusal.about(path) from None
 
 
 def read(path: Path) -> layout_file.Layout:
@@ -33,8 +33,8 @@ def read(path: Path) -> layout_file.Layout:
         with path.open("rb") as file:
             data = file.read(layout_file.MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise Refused("not_found", f"There is no layout {path}. Check its name.") from None
+        raise Refused("not_found", f"There is no layout {path}.", "Check its name.") from None
     except OSError as error:
-        raise Refused("storage", f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise Refused("storage", f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
     with about(path):
         return layout_file.parse(data)

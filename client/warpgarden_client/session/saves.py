@@ -41,5 +41,5 @@ def write_whole(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise Refused(
-            "storage", f"Cannot write {path}: {error.strerror}. Check the path and its permissions."
+            "storage", f"Cannot write {path}: {error.strerror}.", "Check the path and its permissions."
         ) from None

@@ -57,5 +57,5 @@ class Secrets:
                 db.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
                 yield db
         except (OSError, sqlite3.Error) as error:
-            message = f"Cannot use {self._path}: {error}. Check its permissions, or put back a copy."
-            raise Refused("storage", message) from None
+            remedy = "Check its permissions, or put back a copy."
+            raise Refused("storage", f"Cannot use {self._path}: {error}.", remedy) from None

@@ -88,7 +88,7 @@ class Building:
             why = f"You can no longer build in {entry.zone}"
         if why:  # for good, so it must not hold up the edits before it
             await asyncio.to_thread(database.forget_edit, entry)
-            raise Refused("blocked", f"Cannot {stack} {entry.record}. {why}; {stack} again for the one before.")
+            raise Refused("blocked", f"Cannot {stack} {entry.record}.", f"{why}; {stack} again for the one before.")
         return f"{stack.capitalize()}ne: {entry.record} in {entry.zone}."
 
     async def roll_back(self, moderator: Builder, name: str, minutes: float) -> str:

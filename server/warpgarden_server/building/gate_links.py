@@ -28,7 +28,7 @@ class Linking:
 
     async def link(self, builder: Builder, gate: int, other: int) -> None:
         if gate == other:
-            raise Refused("invalid", "A gate cannot lead to itself. Choose another.")
+            raise Refused("invalid", "A gate cannot lead to itself.", "Choose another.")
         zones = [await self._zone_of(builder, id) for id in (gate, other)]
         await asyncio.to_thread(self._database.link, gate, other, builder.name)
         await self._network.relink(zones)
@@ -101,4 +101,6 @@ def _new_gate(builder: Builder, zone: Zone, players: placement.Players) -> Edit:
     builder.check_may_build(zone)
     if edit := placement.near_arrival(placement.new(zone, "gate"), builder, players):
         return edit
-    raise Refused("blocked", f"There is no room for a gate near where players arrive on {zone.name}. Place one first.")
+    raise Refused(
+        "blocked", f"There is no room for a gate near where players arrive on {zone.name}.", "Place one first."
+    )

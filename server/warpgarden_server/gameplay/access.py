@@ -51,7 +51,7 @@ class Estates:
             friends = set(await asyncio.to_thread(self._roster.trusted_by, owner))
             friends = friends | {friend} if trusted else friends - {friend}
             if len(friends) > MAX_TRUSTED:
-                raise Refused("limit", f"You can trust at most {MAX_TRUSTED} players. /untrust someone first.")
+                raise Refused("limit", f"You can trust at most {MAX_TRUSTED} players.", "/untrust someone first.")
             await asyncio.to_thread(self._roster.set_trust, owner, friend, trusted)
             for live in self._loaded(owner):
                 live.set_builders((owner, *sorted(friends)))

@@ -49,11 +49,11 @@ class Rounds:
         if live.zone.cone is None or seeker.avatar is None:
             dark = [name for name, config in self._configs.items() if config.sight == "cone"]
             way = f"/visit {dark[0]} with a friend first." if dark else "This world has none."
-            raise Refused("invalid", f"Hide-and-seek is for players in a dark zone. {way}")
+            raise Refused("invalid", "Hide-and-seek is for players in a dark zone.", way)
         if live.in_round:
-            raise Refused("blocked", "A round is on here already. Wait for its end.")
+            raise Refused("blocked", "A round is on here already.", "Wait for its end.")
         if not hiders:
-            raise Refused("invalid", f"There is nobody to seek. Have a friend /visit {live.name}.")
+            raise Refused("invalid", "There is nobody to seek.", f"Have a friend /visit {live.name}.")
         times = self._configs[live.name].seek
         game = _Game(live, seeker, hiders, round(times.count * TICK_RATE), round(times.seconds * TICK_RATE))
         self._games.append(game)

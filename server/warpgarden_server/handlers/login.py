@@ -63,7 +63,7 @@ def _check_room(world: World, hello: Hello, account: Account | None) -> None:
     if account and account.admin:  # or a full world could not be moderated
         return
     if hello.avatar and len(world.playing) >= limit and name_key(hello.name) not in world.playing:
-        raise Refused("limit", f"This world is full: it takes {limit} at a time. Try again later.")
+        raise Refused("limit", f"This world is full: it takes {limit} at a time.", "Try again later.")
 
 
 def _place(world: World, account: Account) -> LastPosition | None:

@@ -158,7 +158,7 @@ def _upload(player: Player, upload: requests.Upload) -> None:
     if upload.offset == 0:
         player.upload = []
     elif player.upload is None or upload.offset != len(player.upload):
-        raise Refused("invalid", "That chunk does not follow the last one. Start again from offset 0.")
+        raise Refused("invalid", "That chunk does not follow the last one.", "Start again from offset 0.")
     if upload.offset + len(upload.entries) > MAX_ITEMS:
         player.upload = None
         raise Refused("limit", f"A layout has at most {MAX_ITEMS:,} items.")

@@ -12,6 +12,10 @@ import ifaddr
 from warpgarden_shared.errors import Refused
 
 
+class PortInUse(Refused):
+    """Another program listens on the port."""
+
+
 def listen(bind: str | None, port: int) -> socket.socket:
     try:
         if not bind and socket.has_dualstack_ipv6():
@@ -20,10 +24,9 @@ def listen(bind: str | None, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:  # a host name that cannot be encoded is a TypeError
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            message = f"Port {port} is already in use. Stop what is using it, or choose another with --port."
-        else:
-            message = f"Cannot listen on {bind or 'any address'}, port {port}: {error}. Check --bind and --port."
-        raise Refused("blocked", message) from None
+            raise PortInUse("blocked", f"Port {port} is already in use.", "Stop what is using it.") from None
+        cause = f"Cannot listen on {bind or 'any address'}, port {port}: {error}."
+        raise Refused("blocked", cause, "Check --bind and --port.") from None
 
 
 def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
@@ -33,7 +36,7 @@ def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
     except OSError as error:
         files = f"{certificate} with {key}" if key else certificate
         remedy = "They must be readable PEM files that belong together, with no passphrase."
-        raise Refused("invalid", f"Cannot use {files}: {error.strerror}. {remedy}") from None
+        raise Refused("invalid", f"Cannot use {files}: {error.strerror}.", remedy) from None
     return context
 
 

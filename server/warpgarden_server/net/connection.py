@@ -88,7 +88,7 @@ class Connection:
     def _enqueue(self, call: codec.Call, in_time: bool) -> None:
         """Rates are judged as a request arrives, so that a slow disk counts against nobody."""
         if self._waiting.qsize() >= MAX_WAITING_REQUESTS:
-            too_many = Refused("limit", f"At most {MAX_WAITING_REQUESTS} requests may wait. Wait for an answer.")
+            too_many = Refused("limit", f"At most {MAX_WAITING_REQUESTS} requests may wait.", "Wait for an answer.")
             self._outbox.send(self._refusal(call, too_many))
             return
         refusal = None
@@ -115,7 +115,7 @@ class Connection:
                 self._outbox.send(self._refusal(call, error))
             except Exception:
                 logger.exception("%s from %s failed", call.method, self._player and self._player.name)
-                failure = Refused("invalid", "The server failed at that. The host's log has the cause.")
+                failure = Refused("invalid", "The server failed at that.", "The host's log has the cause.")
                 self._outbox.send(self._refusal(call, failure))
             await asyncio.sleep(0)  # a long line of quick ones must let the tick in
 

@@ -27,9 +27,9 @@ class ConnectionLimits:
 
     def let_in(self, connection: object, address: str) -> None:
         if self._limit and self._inside.count(address) >= self._limit:
-            raise Refused("limit", f"This world takes {self._limit} connections from one address. Close one first.")
+            raise Refused("limit", f"This world takes {self._limit} connections from one address.", "Close one first.")
         if len(self._inside) >= self._most:
-            raise Refused("limit", "This world has all the connections that it takes. Try again later.")
+            raise Refused("limit", "This world has all the connections that it takes.", "Try again later.")
         self._knocking.discard(connection)
         self._inside.add(connection, address)
 

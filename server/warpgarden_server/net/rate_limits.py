@@ -42,4 +42,4 @@ class RateLimits:
 
 
 def _too_many(rate: int, what: str) -> Refused:
-    return Refused("limit", f"Too many {what}: this world takes {rate} a second. Slow down.")
+    return Refused("limit", f"Too many {what}: this world takes {rate} a second.", "Slow down.")

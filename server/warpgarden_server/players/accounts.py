@@ -35,20 +35,20 @@ class Accounts:
         needs_invitation = self._config.invite_only and not (account and account.admin)
         if (needs_invitation or not account) and not await asyncio.to_thread(roster.is_invited, name):
             if needs_invitation:
-                raise Refused("forbidden", f"This world is by invitation. Ask its host to /invite {name}.")
+                raise Refused("forbidden", "This world is by invitation.", f"Ask its host to /invite {name}.")
             self._bans.check_newcomer(address)
             self._count_new_name(address)
         if account is None or account.coins is None:
             account = await asyncio.to_thread(roster.claim, name, _hashed(secret), self._config.coins.start)
         if not hmac.compare_digest(account.secret_hash, _hashed(secret)):
             remedy = "Choose another name or, if it is yours, see `warpgarden secret --help`."
-            raise Refused("name_taken", f"The name {name} is taken in this world. {remedy}")
+            raise Refused("name_taken", f"The name {name} is taken in this world.", remedy)
         return account
 
     async def named(self, name: str) -> Account:
         account = await asyncio.to_thread(self._roster.account, name)
         if account is None:
-            raise Refused("not_found", f"Nobody called {name!r} has joined this world. Have them join first.")
+            raise Refused("not_found", f"Nobody called {name!r} has joined this world.", "Have them join first.")
         return account
 
     async def reset_secret(self, name: str) -> str:
@@ -61,7 +61,7 @@ class Accounts:
         limits = self._config.limits
         if limits.per_address and not self._new_names.take(household(address), time.monotonic()):
             most = limits.new_names_per_hour
-            raise Refused("limit", f"This world takes {most} new names an hour from one address. Try again later.")
+            raise Refused("limit", f"This world takes {most} new names an hour from one address.", "Try again later.")
 
 
 def _hashed(secret: str) -> bytes:

@@ -51,7 +51,7 @@ class Bans:
 
     async def lift(self, who: str) -> None:
         if who not in self.all:
-            raise Refused("not_found", f"{who} is not banned. /bans lists who is.")
+            raise Refused("not_found", f"{who} is not banned.", "/bans lists who is.")
         await asyncio.to_thread(self._roster.unban, who)
         self._become({other: ban for other, ban in self.all.items() if other != who})
 

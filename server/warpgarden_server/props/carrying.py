@@ -36,7 +36,7 @@ class Hands:
         if prop.holder is None:
             if not within_reach(self._zones, body, {prop.id: (prop.zone, prop.state.pose.position)}):
                 raise Refused(
-                    "blocked", f"That {prop.kind} is out of reach. Get within {REACH:g} m and in sight of it."
+                    "blocked", f"That {prop.kind} is out of reach.", f"Get within {REACH:g} m and in sight of it."
                 )
             self.drop(player)
             prop.holder, self._carried[player] = player.name, prop
@@ -44,7 +44,7 @@ class Hands:
 
     def throw(self, player: Player, body: Body, yaw: float, pitch: float) -> None:
         if player not in self._carried:
-            raise Refused("invalid", "You are carrying nothing. Pick up a prop first.")
+            raise Refused("invalid", "You are carrying nothing.", "Pick up a prop first.")
         self._release(player, body, yaw, pitch, THROW_SPEED)
 
     def drop(self, player: Player) -> None:

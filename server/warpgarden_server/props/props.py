@@ -69,7 +69,9 @@ class Props:
 
     def make(self, zone: Zone, kind: PropKind, position: Vec, velocity: Vec = ZERO) -> Prop:
         if len(self._from(zone.name)) >= MAX_PROPS:
-            raise Refused("limit", f"At most {MAX_PROPS} props start in one zone. /resetprops {zone.name} makes room.")
+            raise Refused(
+                "limit", f"At most {MAX_PROPS} props start in one zone.", f"/resetprops {zone.name} makes room."
+            )
         return self._made(zone.name, zone.shape, kind, position, velocity)
 
     def move(self, prop: Prop, zone: str, state: State) -> None:

@@ -49,15 +49,15 @@ def check_before_start(folder: WorldFolder) -> None:
 def back_up(folder: WorldFolder, target: Path) -> None:
     """Copy a world as it is at one instant, whether or not it is running."""
     if not folder.database.exists():
-        raise Refused("not_found", f"There is no world in {folder.path}. Check --world.")
+        raise Refused("not_found", f"There is no world in {folder.path}.", "Check --world.")
     if target.is_dir() or (target.exists() and target.stat().st_size and not _is_backup(target)):
-        raise Refused("blocked", f"{target} is there already, and is no backup. Choose another name.")
+        raise Refused("blocked", f"{target} is there already, and is no backup.", "Choose another name.")
     try:
         _write(folder, target)
     except Damaged as damage:
         raise damage_report(folder, damage) from None
     except sqlite3.Error as error:
-        raise Refused("storage", f"Cannot copy {folder.database}: {error}. Check the disk's free space.") from None
+        raise Refused("storage", f"Cannot copy {folder.database}: {error}.", "Check the disk's free space.") from None
 
 
 def restore(folder: WorldFolder, source: Path) -> Path | None:
@@ -70,7 +70,7 @@ def restore(folder: WorldFolder, source: Path) -> Path | None:
             if not (draft.database.exists() and checked_version(draft.database, thoroughly=True)):
                 raise Damaged("it holds no world")
         except (zipfile.BadZipFile, zlib.error, EOFError, Damaged) as error:
-            raise Refused("invalid", f"{source} is not a whole backup ({error}). Choose another.") from None
+            raise Refused("invalid", f"{source} is not a whole backup ({error}).", "Choose another.") from None
         with folder.locked():
             incoming = list(draft.path.iterdir())
             names = {"world.db", "world.db-wal", "world.db-shm", "world.toml", "catalogue"}

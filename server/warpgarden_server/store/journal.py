@@ -113,7 +113,7 @@ def since(db: sqlite3.Connection, player: str, moment: float) -> list[JournalEnt
 
 def drop(db: sqlite3.Connection, entry: JournalEntry) -> None:
     if not db.execute("DELETE FROM journal WHERE id = ?", (entry.id,)).rowcount:
-        raise Refused("blocked", "Another session of yours has changed your history meanwhile. Try again.")
+        raise Refused("blocked", "Another session of yours has changed your history meanwhile.", "Try again.")
 
 
 def _entry_of(row: tuple[Any, ...]) -> JournalEntry:
@@ -128,7 +128,7 @@ def _check_history_fits(db: sqlite3.Connection, player: str, total: int) -> None
     (latest_lost,) = db.execute(query, (player, total - KEPT_BYTES)).fetchone()
     if latest_lost and (wait := latest_lost + SURE_SECONDS - time.time()) > 0:
         raise Refused(
-            "limit", f"You have changed more than this world takes in an hour. Wait {wait // 60 + 1:g} minutes."
+            "limit", "You have changed more than this world takes in an hour.", f"Wait {wait // 60 + 1:g} minutes."
         )
 
 

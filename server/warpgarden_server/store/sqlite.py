@@ -44,7 +44,7 @@ def checked_version(path: Path, *, thoroughly: bool) -> int:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
         if version > len(MIGRATIONS):
-            raise Refused("version", f"{path} was written by a newer Warpgarden. Update this one.")
+            raise Refused("version", f"{path} was written by a newer Warpgarden.", "Update this one.")
         if not ({"world", "players", "zones", "items"} <= tables if version > 0 else not tables):
             raise Damaged("it holds no world")
         if thoroughly and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
@@ -59,7 +59,7 @@ def damage_report(folder: WorldFolder, what: object) -> Refused:
     remedy = "It has no automatic backup; put back one of your own with `warpgarden restore`."
     if newest:
         remedy = f'The newest backup is put back by: warpgarden restore "{newest}" --world "{folder.path}"'
-    return Refused("storage", f"{folder.database} is damaged ({what}), and has been left as it is. {remedy}")
+    return Refused("storage", f"{folder.database} is damaged ({what}), and has been left as it is.", remedy)
 
 
 class SqliteFile:
@@ -142,7 +142,7 @@ class SqliteFile:
 
 
 def _refusal(trouble: str) -> Refused:
-    return Refused("storage", f"Nothing was changed: the world's database {trouble}. Tell the host.")
+    return Refused("storage", f"Nothing was changed: the world's database {trouble}.", "Tell the host.")
 
 
 def _code(error: sqlite3.Error) -> int:

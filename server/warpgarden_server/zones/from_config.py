@@ -35,7 +35,7 @@ def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, c
             elif stored != shape:
                 changes.append(ZoneChange(name, shape, _reseated(database.items(name), stored, shape, catalogue)))
         except Refused as refusal:
-            raise Refused(refusal.code, f"{folder.config}: zones.{name}: {refusal}") from None
+            raise refusal.about(f"{folder.config}: zones.{name}") from None
     if changes:
         database.change_zones(changes)
 
@@ -53,28 +53,32 @@ def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, c
 def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.Loading:
     starters = warpgarden_assets.STARTER_LAYOUTS
     if Path(file_name).anchor or ".." in Path(file_name).parts:
-        raise Refused("invalid", f"the layout {file_name!r} is outside the world's folder. Copy it beside this file.")
+        raise Refused(
+            "invalid", f"the layout {file_name!r} is outside the world's folder.", "Copy it beside this file."
+        )
     path = next((it for it in (folder / file_name, starters / file_name) if it.is_file()), None)
     if path is None:
         names = ", ".join(sorted(it.name for it in starters.iterdir()))
-        raise Refused("not_found", f"there is no layout {file_name!r}. Put it beside this file, or use {names}.")
+        raise Refused("not_found", f"there is no layout {file_name!r}.", f"Put it beside this file, or use {names}.")
     try:
         with path.open("rb") as file:
             parsed = layout_file.parse(file.read(layout_file.MAX_FILE_BYTES + 1))
         return layout_import.load(zone, Builder(None, admin=True), parsed)
     except Refused as refusal:
-        raise Refused(refusal.code, f"{file_name}: {refusal}") from None
+        raise refusal.about(file_name) from None
 
 
 def _reseated(items: tuple[Item, ...], old: Shape, new: Shape, catalogue: Catalogue) -> Edit:
     if old.kind != new.kind:
-        raise Refused("invalid", f"it is a {old.kind} and cannot become a {new.kind}. Give the new zone another name.")
+        raise Refused(
+            "invalid", f"it is a {old.kind} and cannot become a {new.kind}.", "Give the new zone another name."
+        )
     moved = tuple(adopted(new, old, catalogue, items))
     if outside := [item for item in moved if not new.contains(Vec(*item.position))]:
         where = "({:.1f}, {:.1f}, {:.1f})".format(*outside[0].position)
         raise Refused(
             "blocked",
-            f"a {new} would leave {counted(len(outside), 'item')} outside, such as the {outside[0].kind} "
-            f"at {where}. Keep it a {old} until they are moved.",
+            f"a {new} would leave {counted(len(outside), 'item')} outside, such as the {outside[0].kind} at {where}.",
+            f"Keep it a {old} until they are moved.",
         )
     return Edit(tuple(item.id for item in items), moved)

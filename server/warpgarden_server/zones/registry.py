@@ -64,7 +64,7 @@ class Zones(Mapping[str, Zone]):
         if place in ("", PLANET, HOME) and (account := await asyncio.to_thread(self._database.roster.account, owner)):
             return f"{place or PLANET}:{account.name}"
         known = f"The zones are {', '.join(self.names)}, and each player's planet:NAME and home:NAME."
-        raise Refused("not_found", f"There is no zone {typed!r}. {known}")
+        raise Refused("not_found", f"There is no zone {typed!r}.", known)
 
     async def open(self, typed: str) -> LiveZone:
         return await self.named(typed if typed in self.loaded else await self.name_of(typed))

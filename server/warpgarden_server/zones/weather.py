@@ -67,7 +67,7 @@ class Climates:
 
     async def _order(self, live: LiveZone, what: str, change: Callable[[], Schedule]) -> None:
         if getattr(self._config(live.name), what) is not None:
-            raise Refused("forbidden", f"world.toml fixes the {what} of {live.name}. The host can take that out.")
+            raise Refused("forbidden", f"world.toml fixes the {what} of {live.name}.", "The host can take that out.")
         async with self._changing:
             await asyncio.to_thread(self._database.set_schedule, live.name, change())
             self._become(live, change())  # anew, so that the time that the disk took is no jump

@@ -137,9 +137,9 @@ class _File(BaseModel):
             raise ValueError('expected an object with a "savePlace" list')
         version, places, surface = file.get("format"), file.get("savePlace"), file.get("surface")
         if isinstance(version, int | float) and version > FORMAT:
-            raise Refused("version", f"it is in format {version}, and this Warpgarden reads {FORMAT}. Update it.")
+            raise Refused("version", f"it is in format {version}, and this Warpgarden reads {FORMAT}.", "Update it.")
         if isinstance(places, list) and len(places) > MAX_ITEMS:
-            raise Refused("limit", f"it has {len(places):,} items, and the most is {MAX_ITEMS:,}. Split it.")
+            raise Refused("limit", f"it has {len(places):,} items, and the most is {MAX_ITEMS:,}.", "Split it.")
         if isinstance(surface, dict) and surface.get("kind") == "planet" and "radius" not in surface:
             raise ValueError("surface: a planet needs its radius")
         return file
@@ -148,13 +148,13 @@ class _File(BaseModel):
 def parse(data: bytes) -> Layout:
     """Read a layout file. A refusal's message reads on from the file's name."""
     if len(data) > MAX_FILE_BYTES:
-        raise Refused("limit", f"it is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
+        raise Refused("limit", f"it is over {MAX_FILE_BYTES // 10**6} MB.", "Split it.")
     try:
         file = _File.model_validate(json.loads(data))
     except ValidationError as error:
-        raise Refused("invalid", f"{first_problem(error)}. Mend it and try again.") from None
+        raise Refused("invalid", f"{first_problem(error)}.", "Mend it and try again.") from None
     except (ValueError, RecursionError) as error:
-        raise Refused("invalid", f"it is not valid JSON in UTF-8: {error}. Mend it and try again.") from None
+        raise Refused("invalid", f"it is not valid JSON in UTF-8: {error}.", "Mend it and try again.") from None
     return Layout(file.surface, tuple(place.entry() for place in file.savePlace))
 
 

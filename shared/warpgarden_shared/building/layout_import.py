@@ -58,7 +58,7 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
     if layout.surface and layout.surface.kind != zone.shape.kind:
         raise Refused(
             "invalid",
-            f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shape.kind}. "
+            f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shape.kind}.",
             f"Stamp it here, or load it into a {layout.surface.kind}.",
         )
     wanted = _in_bounds(zone, adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, layout, zone.shape)))
@@ -137,7 +137,8 @@ def _in_bounds(zone: Zone, items: list[Item]) -> list[Item]:
         if not zone.shape.contains(Vec(*item.position)):
             raise Refused(
                 "invalid",
-                f"savePlace[{number}], a {item.kind}, is out of bounds in {zone.name}, a {zone.shape}. Mend its pos.",
+                f"savePlace[{number}], a {item.kind}, is out of bounds in {zone.name}, a {zone.shape}.",
+                "Mend its pos.",
             )
     return [item._replace(position=xyz(zone.shape.confine(Vec(*item.position)))) for item in items]
 

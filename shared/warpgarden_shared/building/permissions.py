@@ -57,5 +57,5 @@ def costs(removed: Iterable[Item], added: Iterable[Item]) -> dict[str, int]:
 def check_affords(name: str, cost: int, balance: int) -> None:
     if cost > max(balance, 0):
         raise Refused(
-            "no_coins", f"That costs {counted(cost, 'coin')}, and {name} has {balance:,}. Remove something first."
+            "no_coins", f"That costs {counted(cost, 'coin')}, and {name} has {balance:,}.", "Remove something first."
         )

@@ -93,7 +93,7 @@ def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
     gone = {item.id: item for item in _taken(zone, builder, ids)}
     for item in gone.values():
         if zone.catalogue[item.kind].fixture:
-            raise Refused("forbidden", f"The {item.kind} is the way home. It can be moved, but not removed.")
+            raise Refused("forbidden", f"The {item.kind} is the way home.", "It can be moved, but not removed.")
     landed = dropped(zone.edited(Edit(tuple(gone))), gone.values())
     return Edit((*gone, *landed), tuple(landed.values()))
 

@@ -100,7 +100,9 @@ def validated(call: Call) -> Any:
     match call:
         case Call(method="hello", params=(int(version), *_)) if version != VERSION:
             older = "your Warpgarden" if version < VERSION else "the server"
-            raise Refused("version", f"The server speaks protocol {VERSION} and you speak {version}. Update {older}.")
+            raise Refused(
+                "version", f"The server speaks protocol {VERSION} and you speak {version}.", f"Update {older}."
+            )
     try:
         return _adapter(call.method).validate_python(call.params)
     except ValidationError as error:

@@ -40,7 +40,7 @@ def player_name(typed: str) -> str:
             raise ValueError("a name cannot be an address")  # /ban takes either
         return name
     except ValueError as error:
-        raise Refused("invalid", f"{typed!r} will not do: {error}. Choose another name.") from None
+        raise Refused("invalid", f"{typed!r} will not do: {error}.", "Choose another name.") from None
 
 
 class Resume(NamedTuple):

@@ -137,13 +137,13 @@ class Catalogue:
     def from_toml(cls, files: Mapping[str, bytes]) -> "Catalogue":
         """Read entries, each given with the name of its file. A refusal names the first that is wrong."""
         if len(files) > MAX_KINDS:
-            raise Refused("limit", f"A catalogue has at most {MAX_KINDS:,} kinds, not {len(files):,}. Remove some.")
+            raise Refused("limit", f"A catalogue has at most {MAX_KINDS:,} kinds, not {len(files):,}.", "Remove some.")
         kinds, taken = [], dict[str, str]()
         for file, entry in files.items():
             kinds.append(kind := _kind(file, entry))
             for key in [f"name {kind.name!r}", f"index {kind.index}"][: 1 + (kind.index >= 0)]:
                 if taken.setdefault(key, file) != file:
-                    raise Refused("invalid", f"{file}: the {key} belongs to {taken[key]}. Choose another.")
+                    raise Refused("invalid", f"{file}: the {key} belongs to {taken[key]}.", "Choose another.")
         return cls(kinds)
 
     def __iter__(self) -> Iterator[Kind]:
@@ -162,7 +162,7 @@ class Catalogue:
     def require(self, name: str) -> Kind:
         if name not in self:
             like = get_close_matches(name, self._by_name, cutoff=0)
-            raise Refused("not_found", f"There is no kind {name!r}. The nearest are {', '.join(like)}.")
+            raise Refused("not_found", f"There is no kind {name!r}.", f"The nearest are {', '.join(like)}.")
         return self[name]
 
 
@@ -170,7 +170,9 @@ def _kind(file: str, entry: bytes) -> Kind:
     try:
         kind = Kind.model_validate(tomllib.loads(entry.decode("utf-8-sig")))
     except ValidationError as error:
-        raise Refused("invalid", f"{file}: {first_problem(error)}. Mend the file or remove it.") from None
+        raise Refused("invalid", f"{file}: {first_problem(error)}.", "Mend the file or remove it.") from None
     except (ValueError, RecursionError) as error:
-        raise Refused("invalid", f"{file} is not valid TOML in UTF-8: {error}. Mend the file or remove it.") from None
+        raise Refused(
+            "invalid", f"{file} is not valid TOML in UTF-8: {error}.", "Mend the file or remove it."
+        ) from None
     return kind.model_copy(update={"name": name_key(kind.name)})  # as layouts compare them

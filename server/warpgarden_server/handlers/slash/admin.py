@@ -28,7 +28,7 @@ async def op(world: World, player: Player, name: str, *, admin: bool) -> str:
 async def kick(world: World, player: Player, name: str, reason: str = "") -> str:
     name = await _other(world, player, name)
     if not _expel(world, name, f"An admin kicked you out{': ' + plain(reason) if reason else '.'}"):
-        raise Refused("not_found", f"{name} is not here. /who lists who is.")
+        raise Refused("not_found", f"{name} is not here.", "/who lists who is.")
     return f"{name} has been kicked out, and may join again."
 
 
@@ -44,7 +44,7 @@ async def mute(world: World, player: Player, name: str, *, muted: bool) -> str:
 async def ban(world: World, player: Player, who: str, reason: str = "") -> str:
     if network := network_of(who):
         if player.name != CONSOLE_NAME and is_among(player.address, [network]):
-            raise Refused("invalid", "That is your own address. Only the console can ban it.")
+            raise Refused("invalid", "That is your own address.", "Only the console can ban it.")
         words = notice(await world.bans.add(str(network), plain(reason)))
         for other in [it for it in world.connected if it.name != CONSOLE_NAME and is_among(it.address, [network])]:
             world.expel(other, words)
@@ -85,7 +85,7 @@ async def invite(world: World, player: Player, name: str, *, invited: bool) -> s
 
 async def roll_back(world: World, player: Player, name: str, minutes: str) -> str:
     if not 0 < (span := number_of(minutes)) < math.inf:
-        raise Refused("invalid", f"{minutes!r} is no number of minutes. Give one such as 30.")
+        raise Refused("invalid", f"{minutes!r} is no number of minutes.", "Give one such as 30.")
     return await world.building.roll_back(player.builder, (await world.accounts.named(name)).name, span)
 
 

@@ -19,7 +19,7 @@ async def whisper(world: World, player: Player, name: str, text: str) -> str:
 async def block(world: World, player: Player, name: str, *, blocked: bool) -> str:
     name = await someone_else(world, player, name)
     if blocked and len(player.blocked) >= MAX_BLOCKED:
-        raise Refused("limit", f"You can block at most {MAX_BLOCKED} players. /unblock someone first.")
+        raise Refused("limit", f"You can block at most {MAX_BLOCKED} players.", "/unblock someone first.")
     await asyncio.to_thread(world.roster.set_block, player.name, name, blocked)
     for session in world.sessions_of(player.name):
         (session.blocked.add if blocked else session.blocked.discard)(name)

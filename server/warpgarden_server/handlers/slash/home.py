@@ -11,7 +11,7 @@ from ...world import World
 
 def owner(player: Player) -> str:
     if player.builder.name is None:
-        raise Refused("invalid", "The console has no planet or home. Join as a player.")
+        raise Refused("invalid", "The console has no planet or home.", "Join as a player.")
     return player.name
 
 
@@ -63,7 +63,7 @@ async def link(world: World, player: Player, name: str) -> str:
         world.talk.mention(player, offer, other)
         return f"You have asked {friend}. The gates open when they type /link {player.name}.{cost}"
     else:
-        raise Refused("forbidden", f"{friend} is away. Ask when they are here, or have them /trust you.")
+        raise Refused("forbidden", f"{friend} is away.", "Ask when they are here, or have them /trust you.")
     await world.linking.join_planets((planet_of(player.name), player.builder), (theirs.name, their_builder))
     if other:
         other.offers.discard(player.name)
@@ -82,5 +82,5 @@ def _linked(world: World, player: Player, friend: str) -> str:
 async def someone_else(world: World, player: Player, name: str) -> str:
     account = await world.accounts.named(name)
     if account.name == owner(player):
-        raise Refused("invalid", "That is you. Name someone else.")
+        raise Refused("invalid", "That is you.", "Name someone else.")
     return account.name

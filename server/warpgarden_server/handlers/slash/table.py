@@ -45,7 +45,7 @@ async def run(world: World, player: Player, line: str) -> str:
     name, rest = _split(line)
     command = _COMMANDS.get(name)
     if command is None:
-        raise Refused("not_found", f"There is no command /{name}. /help lists them.")
+        raise Refused("not_found", f"There is no command /{name}.", "/help lists them.")
     if command.admin and not player.admin:
         raise Refused("forbidden", f"Only admins may use /{name}.")
     least, most = (len(usage.split()) - 1 for usage in (re.sub(r"\[.*]", "", command.usage), command.usage))
@@ -116,10 +116,10 @@ async def _seek(world: World, player: Player) -> str:
 
 async def _prop(world: World, player: Player, zone: str, kind: str, *numbers: str) -> str:
     if (kind := kind.lower()) not in get_args(PropKind):
-        raise Refused("invalid", f"There is no prop {kind!r}. A prop is a {' or a '.join(get_args(PropKind))}.")
+        raise Refused("invalid", f"There is no prop {kind!r}.", f"A prop is a {' or a '.join(get_args(PropKind))}.")
     position, velocity = Vec(*map(_coordinate, numbers[:3])), Vec(*map(_coordinate, numbers[3:]))
     if math.hypot(*velocity) > SPEED_CAP + 0.01:
-        raise Refused("invalid", f"Nothing moves faster than {SPEED_CAP:g} m/s. Give a lower speed.")
+        raise Refused("invalid", f"Nothing moves faster than {SPEED_CAP:g} m/s.", "Give a lower speed.")
     prop = world.props.make((await world.zones.open(zone)).zone, cast(PropKind, kind), position, velocity)
     world.refresh(player)
     return f"Made {prop.kind} {prop.id} in {prop.zone}."
@@ -135,7 +135,7 @@ async def _reset_props(world: World, player: Player, zone: str) -> str:
 
 def _coordinate(word: str) -> float:
     if not abs(value := number_of(word)) <= MAX_COORDINATE:
-        raise Refused("invalid", f"{word!r} is not a coordinate. Give a number of metres, such as -2.5.")
+        raise Refused("invalid", f"{word!r} is not a coordinate.", "Give a number of metres, such as -2.5.")
     return value
 
 

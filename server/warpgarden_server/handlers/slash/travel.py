@@ -31,7 +31,7 @@ async def meet(world: World, player: Player, name: str) -> str:
     other = world.player_named(name)
     assert other.avatar
     if other is player:
-        raise Refused("invalid", "That is you. Name someone else.")
+        raise Refused("invalid", "That is you.", "Name someone else.")
     live, body = other.zone, other.avatar.body
     # Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone.
     if live.zone.cone or player.name in other.blocked or not body.grounded:

@@ -18,7 +18,7 @@ async def time(world: World, player: Player, *words: str) -> str:
     live, word = await _zone(world, player, words), words[-1].lower()
     hour = _NAMED_HOURS.get(word, number_of(word))
     if not 0 <= hour <= 1:
-        raise Refused("invalid", f"{word!r} is no hour. Give a number from 0 to 1, or dawn, noon, dusk or night.")
+        raise Refused("invalid", f"{word!r} is no hour.", "Give a number from 0 to 1, or dawn, noon, dusk or night.")
     await world.climates.set_hour(live, hour)
     return f"The hour in {live.name} is {hour:g}.{_unseen(live)}"
 
@@ -26,7 +26,7 @@ async def time(world: World, player: Player, *words: str) -> str:
 async def weather(world: World, player: Player, *words: str) -> str:
     live, word = await _zone(world, player, words), words[-1].lower()
     if word not in get_args(Weather):
-        raise Refused("invalid", f"There is no weather {word!r}. Choose from {', '.join(get_args(Weather))}.")
+        raise Refused("invalid", f"There is no weather {word!r}.", f"Choose from {', '.join(get_args(Weather))}.")
     await world.climates.set_weather(live, cast(Weather, word))
     return (
         f"The weather in {live.name} turns to {word} over {world.config.climate.transition_seconds:g} s.{_unseen(live)}"
