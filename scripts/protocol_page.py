@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from warpgarden_shared.geometry import XYZ, XYZW
-from warpgarden_shared.protocol import notifications, requests
+from warpgarden_shared.geometry import XYZ, XYZW, Quat, Vec
+from warpgarden_shared.protocol import notifications, records, requests
+from warpgarden_shared.protocol.results import Welcome
 
 PAGE = Path(__file__).parent.parent / "docs" / "protocol.md"
 MARK = "<!-- scripts/protocol_page.py writes the rest of this page. -->\n"
@@ -22,17 +23,18 @@ CALLERS = {"stranger": "before `hello` has succeeded", "anyone": "after `hello`"
 
 class Reference:
     def __init__(self) -> None:
-        self._records: list[type] = [notifications.Welcome]
+        self._records: list[type] = [Welcome]
 
     def lines(self) -> Iterator[str]:
         yield "\n## From the client"
         for name, method in requests.METHODS.items():
-            shape = f"A request, answered with {method.result}" if method.result else "A notification"
+            result = self._type(method.result or type(None))
+            shape = "A notification" if method.params is requests.Step else f"A request, answered with {result}"
             rate = f", within `{method.budget}_per_second`" if method.budget else ""
             yield from self._section(f"`{name}`", method.params, f"{shape}. Allowed {CALLERS[method.caller]}{rate}.")
         yield "\n## From the server\n\nAll are notifications."
-        for name, notice in notifications.NOTIFICATIONS.items():
-            yield from self._section(f"`{name}`", notice)
+        for name, notification in notifications.NOTIFICATIONS.items():
+            yield from self._section(f"`{name}`", notification)
         yield "\n## Types"
         for record in self._records:  # which grows as types name others
             shape = "A map." if issubclass(record, BaseModel) else "An array, in this order."
@@ -41,8 +43,8 @@ class Reference:
     def _section(self, title: str, record: type, shape: str = "") -> Iterator[str]:
         summary = " ".join(inspect.cleandoc(vars(record).get("__doc__") or "").split())
         yield f"\n### {title}\n\n" + f"{summary} {shape}".strip()
-        hints = typing.get_type_hints(record, include_extras=True)
-        names = record.model_fields if issubclass(record, BaseModel) else hints
+        hints = typing.get_type_hints(record, include_extras=True) | records.field_types(record)
+        names = record.model_fields if issubclass(record, BaseModel) else records.field_names(record)
         optional = getattr(record, "_field_defaults", {}) if title.startswith("`") else {}
         if names:
             yield "\n| Field | Type |\n|---|---|"
@@ -56,6 +58,7 @@ class Reference:
 
     def _type(self, hint: Any) -> str:
         origin, arguments = get_origin(hint), get_args(hint)
+        hint = {Vec: XYZ, Quat: XYZW}.get(hint, hint)
         if hint in (XYZ, XYZW):
             return "`[x, y, z]`" if hint == XYZ else "`[x, y, z, w]`"
         if origin is Annotated:

@@ -3,7 +3,18 @@ import os
 import pytest
 
 from tests import graphics
+from tests.packed_channel import PackedChannel
 from tests.worlds import WORLD_TOML, running
+
+
+def pytest_addoption(parser):
+    parser.addoption("--packed-keepers", action="store_true", help="pass all keepers' messages through MessagePack")
+
+
+@pytest.fixture(autouse=True)
+def packed_keepers(request, monkeypatch):
+    if request.config.getoption("--packed-keepers"):
+        monkeypatch.setattr("warpgarden_server.server.KeeperChannel", PackedChannel)
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """The real command, in processes of its own."""
 
 import os
+import select
 import subprocess
 import sys
 import time
@@ -51,6 +52,7 @@ def started(*arguments, **env):
 def hosting(world, port=0):
     """A server process, and its address."""
     with started("host", "--world", world, "--bind", "127.0.0.1", "--port", port) as process:
+        assert select.select([process.stdout], [], [], PATIENCE)[0], "the server printed no address"
         address = process.stdout.readline().strip()
         assert address.startswith("ws://127.0.0.1:"), process.stderr.read()
         yield process, address

@@ -9,6 +9,7 @@ from tests.processes import PATIENCE
 from warpgarden_client import Refused, connect
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
+from warpgarden_shared.movement.step import TICK
 
 WORLD_TOML = """
 spawn = "lab"
@@ -31,11 +32,16 @@ kind = "room"
 class RunningWorld:
     def __init__(self, hosted, stack):
         self.address = hosted.addresses[0]
-        self.state = hosted.world
+        self.server = hosted.server
         self._console = hosted.console
         self._stack = stack
         self._own_console = None
         self.port = int(self.address.rpartition(":")[2])
+
+    def tick(self, seconds=TICK):
+        """Run the world's own tick ahead of its clock."""
+        for _ in range(round(seconds / TICK)):
+            self.server.world.tick()
 
     async def join(self, name, **options):
         """A session that stays open as long as the world does."""

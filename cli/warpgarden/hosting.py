@@ -59,7 +59,7 @@ async def _host(folder: WorldFolder, bind: str | None, port: int, child: bool) -
     if child:  # its input ends when `play` does, even if that crashes
         _read_lines(lambda line: stop.set() if line is None else None)
     async with serve(folder, bind, port) as hosted:
-        logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.world.config.name, folder.path)
+        logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.server.config.name, folder.path)
         print("\n".join(hosted.addresses), flush=True)
         await stop.wait()
     logger.info("Stopped.")

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from warpgarden_client.session.address import Address
-from warpgarden_client.session.login import greet, open_socket, world_at
+from warpgarden_client.session.login import greet, open_connection, world_at
 from warpgarden_client.session.secrets import Secrets
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import VERSION, Hello, Resume
@@ -39,10 +39,10 @@ def store(address: options.Address, name: options.Name = None) -> None:
     secret = (getpass.getpass("Secret: ") if sys.stdin.isatty() else sys.stdin.readline()).strip()
 
     async def run() -> None:
-        websocket, world_id = await open_socket(where)
-        async with websocket:
+        connection, world_id = await open_connection(where)
+        async with connection.websocket:
             try:
-                _, welcome = await greet(websocket, where, Hello(VERSION, player, secret, False, Resume(0, 0)))
+                welcome = await greet(connection, where, Hello(VERSION, player, secret, False, Resume(0, 0)))
             except Refused as refusal:
                 if refusal.code not in ("invalid", "name_taken"):
                     raise

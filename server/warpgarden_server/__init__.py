@@ -1,1 +1,1 @@
-"""The authoritative server: `net` talks, `world` decides, `store` remembers."""
+"""The authoritative server. `server.py` puts its parts together, and `world.py` runs the tick."""

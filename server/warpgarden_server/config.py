@@ -17,7 +17,7 @@ from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.text import clean_name, name_key, plain
 from warpgarden_shared.zones.climate import Hour, Pace, Weather
 from warpgarden_shared.zones.cone import Cone
-from warpgarden_shared.zones.shape import SHAPE, Radius, Shape, Side
+from warpgarden_shared.zones.shape import SHAPE, AnyShape, Radius, Side
 
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 
@@ -84,7 +84,7 @@ class ZoneConfig(ConfigModel):
     props: list[PropConfig] = Field(default_factory=list, max_length=MAX_PROPS)
 
     @property
-    def shape(self) -> Shape:
+    def shape(self) -> AnyShape:
         given = self.model_dump(include={"kind", "radius", "size"}, exclude_none=True)
         return SHAPE.validate_python({"kind": "room" if self.size else "planet"} | given)
 

@@ -1,37 +1,33 @@
 """Starting a world's server, and ending it cleanly."""
 
 import asyncio
-import logging
 import secrets
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
-from datetime import datetime
-from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
 import warpgarden_assets
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.text import plain
 from warpgarden_shared.zones.catalogue import Catalogue
 
+from .audit import AuditLog
 from .config import DEFAULT_TEXT, read_config
 from .folder import ConsoleAccess, WorldFolder
 from .net.bind import addresses_of, listen, tls_context
 from .net.connection_limits import ConnectionLimits
 from .net.listener import accepting
+from .server import Server
 from .store.backups import check_before_start, keep_backups
+from .store.players import PlayerStore
 from .store.sqlite import SqliteFile
-from .store.zones import Database
-from .world import World
+from .store.zones import ZoneStore
 from .zones.from_config import define_zones
-
-logger = logging.getLogger(__name__)
 
 
 class Hosted(NamedTuple):
-    world: World
+    server: Server
     addresses: list[str]
     console: ConsoleAccess
 
@@ -63,33 +59,24 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
         except sqlite3.Error as error:
             remedy = "Check its permissions and the disk's free space, and close any program that has it open."
             raise Refused("storage", f"Cannot open {folder.database}: {error}.", remedy) from None
-        database = Database(file)
-        define_zones(config, folder, database, catalogue)
+        zone_store = ZoneStore(file)
+        define_zones(config, folder, zone_store, catalogue)
         if not folder.config.exists():
             folder.config.write_text(DEFAULT_TEXT, encoding="utf-8")
 
-        secret, door = secrets.token_hex(32), ConnectionLimits(config)
-        world = World(config, database, catalogue, secret, partial(_audit, folder))
-        stack.push_async_callback(world.whereabouts.save)
-        stack.callback(asyncio.create_task(world.run()).cancel)
-        stack.callback(asyncio.create_task(world.whereabouts.keep_saving()).cancel)
+        secret, limits = secrets.token_hex(32), ConnectionLimits(config)
+        server = Server(config, catalogue, zone_store, PlayerStore(file), AuditLog(folder.admin_log), secret)
+        stack.callback(server.close)
+        stack.push_async_callback(server.positions.save)
+        stack.callback(asyncio.create_task(server.world.run(server.metrics)).cancel)
+        stack.callback(asyncio.create_task(server.positions.keep_saving()).cancel)
         if not briefly:
             stack.callback(asyncio.create_task(keep_backups(folder, file, config.backups, is_new=is_new)).cancel)
-        await stack.enter_async_context(accepting(socket, world, door, tls))
+        await stack.enter_async_context(accepting(socket, server, limits, tls))
         addresses = addresses_of(socket, "wss" if tls else "ws")
         if tls:  # the certificate is not for this machine's own address, so the host has a plain way in
             socket = stack.enter_context(listen("127.0.0.1", 0))
-            await stack.enter_async_context(accepting(socket, world, door))
+            await stack.enter_async_context(accepting(socket, server, limits))
         console = ConsoleAccess(addresses_of(socket)[0], secret)
         stack.enter_context(folder.offering(console))
-        yield Hosted(world, addresses, console)
-
-
-def _audit(folder: WorldFolder, action: str) -> None:
-    line = plain(action)
-    logger.info("Admin: %s", line)
-    try:
-        with folder.admin_log.open("a", encoding="utf-8") as log:
-            print(datetime.now().astimezone().isoformat(" ", "seconds"), line, file=log)
-    except OSError as error:  # moderating matters more than its record
-        logger.error("Cannot write %s: %s", folder.admin_log, error.strerror)
+        yield Hosted(server, addresses, console)

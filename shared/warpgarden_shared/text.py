@@ -37,6 +37,12 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
+def split_slash(line: str) -> tuple[str, str]:
+    """A slash command's name, in lower case, and the rest of its line. The slash itself may be left out."""
+    name, *rest = line.strip().removeprefix("/").split(maxsplit=1) or [""]
+    return name.lower(), "".join(rest)
+
+
 def number_of(word: str) -> float:
     """NaN if it is none, which then fails any check of its range."""
     try:

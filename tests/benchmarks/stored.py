@@ -7,7 +7,7 @@ from statistics import median
 
 from tests.benchmarks.rig import furnished, serving, verdict, world_of
 from tests.benchmarks.server import under_bots
-from warpgarden_server.zones.generation import estate
+from warpgarden_server.zones.generation import planet_and_home
 
 STARTS = 7
 
@@ -17,7 +17,7 @@ def settle(folder, count):
     with serving(folder):
         pass
     with closing(sqlite3.connect(folder / "world.db")) as db, db:
-        zones = estate("owner")
+        zones = planet_and_home("owner")
         for name in (f"owner{number}" for number in range(count)):
             db.execute("INSERT INTO players (key, name, secret_hash) VALUES (?, ?, ?)", (name, name, b"none"))
             for zone, shape, edit in zones:

@@ -38,7 +38,7 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
     if eye is None:
         eye = shape.confine(look + shape.upright(look) * (UP * 4.5 + Vec(0, 0, 11)), side=0.5, headroom=0.5)
     if eye == look:
-        raise Refused("invalid", "The eye is at the point that it should look at. Move one of them.")
+        raise Refused("invalid", "The eye is at the point that it should look at.", "Move one of them.")
     return Camera.looking(zone.name, eye, look, shape.upright(eye))
 
 

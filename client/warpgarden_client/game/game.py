@@ -238,9 +238,7 @@ class Game:
 
     def _open_chat(self, text: str) -> None:
         session, chat = self.session, self.chat
-        commands = [
-            (usage, summary) for usage, summary, admin in session.welcome.commands if session.builder.admin >= admin
-        ]
+        commands = [(it.usage, it.summary) for it in session.welcome.commands if session.builder.admin >= it.admin]
         layouts = [path.stem for path in layout_files.saved()]
 
         def add_players(people: Iterable[tuple[str, str, int]]) -> None:

@@ -32,7 +32,7 @@ def check_names(keymap: Keymap) -> None:
         for name in set(names) - {*_NAMES.values(), *BUTTONS.values()}:
             if not name.startswith("KEY_"):
                 remedy = 'Give one such as "W", "LSHIFT" or "MOUSE_LEFT".'
-                raise Refused("invalid", f"{settings_path()}: keys.{action}: there is no key {name!r}. {remedy}")
+                raise Refused("invalid", f"{settings_path()}: keys.{action}: there is no key {name!r}.", remedy)
 
 
 def allow_input_method(window: BaseWindow, allowed: bool) -> None:

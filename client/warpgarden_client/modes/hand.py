@@ -12,7 +12,6 @@ from warpgarden_shared.building.blueprints import Blueprint, Target
 from warpgarden_shared.building.permissions import check_affords, costs
 from warpgarden_shared.building.placement import Proposal, Selection
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.hide_and_seek import not_during_round
 from warpgarden_shared.geometry import FORWARD, Vec, levelled, turn_between, turned, xyz
 from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.zone import Zone
@@ -93,11 +92,9 @@ class Hand:
         items, self.joined = proposal.edit.added, proposal.placements[0].joined
         players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
         try:
+            session.replica.round.check_allows_changes(zone.name)
             builder.check_may_build(zone)
-            if session.replica.round.seeker:
-                raise not_during_round(zone.name)
-            if not selection.moved:
-                check_affords(session.name, costs((), items).get(session.name, 0), session.coins)
+            check_affords(costs((zone.items[id] for id in selection.moved), items), {session.name: session.coins})
             if len(items) <= MAX_CHECKED:
                 proposal.checked(builder, players | {session.name: session.body.position})
             self.target, self.remark = target, ""

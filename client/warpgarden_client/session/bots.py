@@ -22,7 +22,7 @@ from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
 from .address import Address
 from .connection import Disconnected
-from .login import open_socket, world_at
+from .login import open_connection, world_at
 from .secrets import Secrets
 
 JOINING_AT_ONCE = 10
@@ -106,15 +106,15 @@ async def run_bots(
     joined: Callable[[], None] = lambda: None,
 ) -> Means:
     """Join, and then count for that long. `joined` is called in between."""
-    where, bots, door = Address.parse(address), list[Bot](), asyncio.Semaphore(JOINING_AT_ONCE)
+    where, bots, joining = Address.parse(address), list[Bot](), asyncio.Semaphore(JOINING_AT_ONCE)
     world_id = await world_at(where)
     secret = await asyncio.to_thread(Secrets().for_world, world_id, f"bots at {where.place}", where, moved=False)
     family = hashlib.sha256(secret.encode()).hexdigest()[:4]  # so that two machines' bots take no names from each other
 
     async def join(number: int) -> None:
-        async with door:
-            websocket, _ = await open_socket(where, pings=False)
-            bots.append(bot := Bot(websocket, number * GOLDEN_ANGLE))
+        async with joining:
+            connection, _ = await open_connection(where, pings=False)
+            bots.append(bot := Bot(connection.websocket, number * GOLDEN_ANGLE))
             await bot.ask("hello", *Hello(VERSION, f"bot{number + 1}-{family}", secret))
             if zones:
                 await bot.ask("slash", f"/visit {zones[number % len(zones)]}")

@@ -1,19 +1,20 @@
-"""The client's end of the RPC: calls that wait for their answers, and the notices between them."""
+"""One WebSocket to the server: calls that wait for their answers, and the notifications between them."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from warpgarden_shared.errors import Refused
+from warpgarden_shared.errors import Code, Refused
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.notifications import NOTIFICATIONS, Welcome
-from warpgarden_shared.protocol.requests import MAX_CLIENT_MESSAGE_BYTES
+from warpgarden_shared.protocol.notifications import Closing, Notification, WorldId
+from warpgarden_shared.protocol.requests import MAX_CLIENT_MESSAGE_BYTES, Hello
+from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.text import plain
 
 
@@ -23,39 +24,45 @@ class Disconnected(ConnectionError):
 
 class Connection:
     def __init__(self, websocket: ClientConnection) -> None:
+        self.websocket = websocket
         self.ended: str | None = None  # why, once it has
-        self.for_good = False  # whether the server has said not to come back
-        self._websocket = websocket
+        self.for_good = False  # whether there is no point in coming back
+        self._refusal: Refused | None = None  # the server's reason for closing
         self._ids = count(1)
         self._answers: dict[int, asyncio.Future[codec.Response | None]] = {}
 
     @property
     def latency(self) -> float:
-        return self._websocket.latency
+        return self.websocket.latency
 
-    async def greet(self, hello: tuple[Any, ...]) -> Welcome:
-        """Make the first call. It precedes `listen`, since notices cannot be read without its result."""
+    async def world_id(self) -> str:
+        """Read the server's first message. It refuses here if it will not even hear a hello."""
+        while not isinstance(message := await self._receive(), WorldId):
+            if self._refusal:
+                raise self._refusal
+        return message.id
+
+    async def greet(self, hello: Hello) -> Welcome:
+        """Make the first call. It precedes `listen`, since notifications cannot be applied without its result."""
         await self._send(_encoded(codec.Call(0, "hello", hello)))
-        answer = await self._receive()
-        if not isinstance(answer, codec.Response):
-            raise self._end("The server did not answer hello.")
-        if answer.error:
-            raise answer.error
-        return Welcome.model_validate(answer.result)
+        while not isinstance(answer := await self._receive(), codec.Response):
+            if self._refusal:
+                raise self._refusal
+        return cast(Welcome, self._result("hello", answer))
 
-    async def listen(self, on_notice: Callable[[Any], None]) -> None:
+    async def listen(self, apply: Callable[[Notification], None]) -> None:
         """Read until the connection ends."""
         try:
             with suppress(ConnectionClosed):
-                await self._websocket.ping()  # so that the latency is known at once
+                await self.websocket.ping()  # so that the latency is known at once
             with suppress(Disconnected):
                 while True:
                     message = await self._receive()
                     if isinstance(message, codec.Response):
                         if (answer := self._answers.get(message.id)) and not answer.done():
                             answer.set_result(message)
-                    elif notice := NOTIFICATIONS.get(message.method):
-                        on_notice(notice(*message.params))
+                    elif message is not None:
+                        apply(message)
         finally:
             self._end("The session has ended.")
 
@@ -69,35 +76,50 @@ class Connection:
             del self._answers[request]
         if response is None:
             raise Disconnected(self.ended)
-        if response.error:
-            raise response.error
-        return response.result
+        return self._result(method, response)
 
     async def close(self) -> None:
-        await self._websocket.close()
+        await self.websocket.close()
 
     async def notify(self, message: tuple[Any, ...]) -> None:
         await self._send(codec.notification(message))
+
+    def _result(self, method: str, response: codec.Response) -> Any:
+        if response.error:
+            raise response.error
+        try:
+            return codec.as_result(method, response.result)
+        except codec.Malformed as error:
+            raise self._nonsense(error) from None
 
     async def _send(self, data: bytes) -> None:
         if self.ended:
             raise Disconnected(self.ended)
         try:
-            await self._websocket.send(data)
+            await self.websocket.send(data)
         except ConnectionClosed as closed:
             raise self._closed(closed) from None
 
-    async def _receive(self) -> codec.Call | codec.Response:
+    async def _receive(self) -> codec.Response | Notification | None:
+        """None stands for a notification that only a later version knows."""
         try:
-            return codec.decode(await self._websocket.recv())
+            frame = codec.decode(await self.websocket.recv())
+            message = frame if isinstance(frame, codec.Response) else codec.as_notification(frame)
         except ConnectionClosed as closed:
             raise self._closed(closed) from None
         except codec.Malformed as error:
-            raise self._end(f"The server sent nonsense: {error}.") from None
+            raise self._nonsense(error) from None
+        if isinstance(message, Closing):
+            self._refusal = Refused(cast(Code, message.code), message.cause, message.remedy)
+        return message
+
+    def _nonsense(self, error: object) -> Disconnected:
+        return self._end(f"The server sent nonsense: {error}.")
 
     def _closed(self, closed: ConnectionClosed) -> Disconnected:
         self.for_good = closed.rcvd is not None and closed.rcvd.code == CloseCode.POLICY_VIOLATION
-        return self._end(plain(closed.rcvd.reason if closed.rcvd else "") or "The connection to the server was lost.")
+        reason = self._refusal.message if self._refusal else plain(closed.rcvd.reason if closed.rcvd else "")
+        return self._end(reason or "The connection to the server was lost.")
 
     def _end(self, reason: str) -> Disconnected:
         self.ended = self.ended or reason

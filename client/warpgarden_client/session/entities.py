@@ -63,30 +63,28 @@ class Entities:
         self.players: Mapping[str, RemotePlayer] = {}
         self.props: Mapping[int, Prop] = {}
         self._clock = clock
-        self._numbered: dict[int, RemotePlayer | Prop] = {}
+        self._by_id: dict[int, RemotePlayer | Prop] = {}
         self._shapes: dict[str, Shape] = {}  # also of zones let go, where someone may be shown a little longer
 
     def apply(self, snapshot: Snapshot, atlas: Atlas) -> None:
         clock, now = self._clock, self._clock()
-        entered = {
-            number: (name, appearance and Appearance.of(appearance)) for number, name, appearance in snapshot.entered
-        }
-        for number in snapshot.left:
-            del self._numbered[number]
+        entered = {it.id: it for it in snapshot.entered}
+        for id in snapshot.left:
+            del self._by_id[id]
         for zone, players, props in snapshot.rows:
             shape = self._shapes[zone] = atlas[zone].shape
             for row in (*unpack_players(players, shape), *unpack_props(props, shape)):
-                known = self._numbered.get(row.number)
+                known = self._by_id.get(row.id)
                 if known:
                     known.track.add(zone, row, now, atlas)
-                if row.number not in entered:
+                if row.id not in entered:
                     continue
-                name, appearance = entered[row.number]
+                _, name, appearance = entered[row.id]
                 if appearance is None:
-                    self._numbered[row.number] = Prop(Track(zone, row, now, upright=False), clock, row.number, name)
+                    self._by_id[row.id] = Prop(Track(zone, row, now, upright=False), clock, row.id, name)
                 else:
                     track = known.track if known else Track(zone, row, now)
-                    self._numbered[row.number] = RemotePlayer(track, clock, name, appearance, self._shapes)
+                    self._by_id[row.id] = RemotePlayer(track, clock, name, appearance, self._shapes)
         if entered or snapshot.left:
-            self.players = {it.name: it for it in self._numbered.values() if isinstance(it, RemotePlayer)}
-            self.props = {it.id: it for it in self._numbered.values() if isinstance(it, Prop)}
+            self.players = {it.name: it for it in self._by_id.values() if isinstance(it, RemotePlayer)}
+            self.props = {it.id: it for it in self._by_id.values() if isinstance(it, Prop)}

@@ -3,16 +3,17 @@
 import asyncio
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 
 from websockets.asyncio import client
 from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketException
+from websockets.typing import Subprotocol
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Look
-from warpgarden_shared.protocol.notifications import Welcome
-from warpgarden_shared.protocol.requests import VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
+from warpgarden_shared.protocol.requests import SUBPROTOCOL, VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
+from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.text import CONSOLE_NAME, plain
 
 from .address import Address
@@ -47,49 +48,47 @@ async def connect(
     """
     where, name = Address.parse(address), player_name(name)
     bearer = secret if name == CONSOLE_NAME else None
-    websocket, world_id = await open_socket(where, bearer)
-    async with websocket:
+    connection, world_id = await open_connection(where, bearer)
+    async with connection.websocket:
         if secret is None:
             secret = await asyncio.to_thread(Secrets().for_world, world_id, name, where, moved=moved)
         hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None)
 
         async def redial(resume: Resume, look: Look) -> tuple[Connection, Welcome]:
-            websocket, found = await open_socket(where, bearer)
+            connection, found = await open_connection(where, bearer)
             try:
                 if found != world_id:
                     raise Refused("moved", f"Another world is now at {where}.")
-                return await greet(websocket, where, hello._replace(resumes=resume, look=look))
+                return connection, await greet(connection, where, hello._replace(resumes=resume, look=look))
             except BaseException:
-                await websocket.close()
+                await connection.close()
                 raise
 
-        session = Session(Reconnector(*await greet(websocket, where, hello), redial if reconnect else None))
+        session = Session(Reconnector(connection, await greet(connection, where, hello), redial if reconnect else None))
         async with session.running():
             yield session
 
 
-async def greet(websocket: client.ClientConnection, where: Address, hello: Hello) -> tuple[Connection, Welcome]:
-    connection = Connection(websocket)
+async def greet(connection: Connection, where: Address, hello: Hello) -> Welcome:
     try:
-        return connection, await asyncio.wait_for(connection.greet(hello), CONNECT_SECONDS)
+        return await asyncio.wait_for(connection.greet(hello), CONNECT_SECONDS)
     except TimeoutError:
         raise Disconnected(f"{where} did not answer hello. Try again later.") from None
 
 
 async def world_at(where: Address) -> str:
     """Its id, without joining."""
-    websocket, world_id = await open_socket(where)
-    await websocket.close()
+    connection, world_id = await open_connection(where)
+    await connection.close()
     return world_id
 
 
-async def open_socket(
-    where: Address, bearer: str | None = None, *, pings: bool = True
-) -> tuple[client.ClientConnection, str]:
-    """A WebSocket to a world, and that world's id."""
+async def open_connection(where: Address, bearer: str | None = None, *, pings: bool = True) -> tuple[Connection, str]:
+    """A connection to a world, and that world's id."""
     try:
         websocket = await client.connect(
             str(where),
+            subprotocols=[Subprotocol(SUBPROTOCOL)],
             additional_headers={"Authorization": f"Bearer {bearer}"} if bearer else None,
             proxy=None,
             compression=None,
@@ -101,10 +100,17 @@ async def open_socket(
         )
     except (OSError, WebSocketException) as error:
         raise _failure(where, error) from None
-    if websocket.response and (ids := websocket.response.headers.get_all(WORLD_ID_HEADER)):
-        return websocket, ids[0]
-    await websocket.close()
-    raise Disconnected(f"{where} is not a Warpgarden server. Check the address and the port.")
+    connection = Connection(websocket)
+    try:
+        if websocket.subprotocol:
+            with suppress(TimeoutError):
+                return connection, await asyncio.wait_for(connection.world_id(), CONNECT_SECONDS)
+        elif websocket.response and WORLD_ID_HEADER in websocket.response.headers:
+            raise Refused("version", f"{where} runs an older Warpgarden than yours.", "Its host must update it.")
+        raise Disconnected(f"{where} is not a Warpgarden server. Check the address and the port.")
+    except BaseException:
+        await connection.close()
+        raise
 
 
 def _failure(where: Address, error: Exception) -> Exception:

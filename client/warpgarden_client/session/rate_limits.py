@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from warpgarden_shared.protocol.rate_limits import Budget, Rates
+from warpgarden_shared.protocol.rate_limits import Budget
 from warpgarden_shared.protocol.requests import MAX_WAITING_REQUESTS, METHODS
+from warpgarden_shared.protocol.results import Welcome
+from warpgarden_shared.text import split_slash
 
 PACED: tuple[Budget, ...] = ("edits", "commands")  # a late shot or line of chat would be worse than a refused one
 
@@ -13,16 +15,21 @@ PACED: tuple[Budget, ...] = ("edits", "commands")  # a late shot or line of chat
 class RateLimiter:
     """A permit comes back a second after its answer, so the server never sees too many, however they bunch up."""
 
-    def __init__(self, rates: Rates | None) -> None:
+    def __init__(self, welcome: Welcome) -> None:
+        rates = welcome.rates
+        self._slash_budgets = {split_slash(it.usage)[0]: it.budget for it in welcome.commands}
         self._waiting = asyncio.Semaphore(MAX_WAITING_REQUESTS // 2)
         self._all = asyncio.Semaphore(rates.messages_per_second // 2) if rates else None  # the rest is for steps
-        self._budgets: dict[Budget | None, asyncio.Semaphore] = {
+        self._budgets: dict[str | None, asyncio.Semaphore] = {
             budget: asyncio.Semaphore(rates.of(budget)) for budget in PACED if rates
         }
 
     @asynccontextmanager
-    async def turn(self, method: str) -> AsyncIterator[None]:
-        own = self._budgets.get(METHODS[method].budget) if method in METHODS else None
+    async def turn(self, method: str, params: tuple[object, ...]) -> AsyncIterator[None]:
+        budget: str | None = METHODS[method].budget if method in METHODS else None
+        if method == "slash" and params and isinstance(line := params[0], str):
+            budget = self._slash_budgets.get(split_slash(line)[0], budget)
+        own = self._budgets.get(budget)
         async with AsyncExitStack() as stack:
             for permits in filter(None, (own, self._all)):
                 await permits.acquire()

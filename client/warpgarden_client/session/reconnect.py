@@ -1,4 +1,4 @@
-"""The way to a world, which outlasts any one connection."""
+"""Keeping a session connected: after a cut, it dials again until it is back or is refused."""
 
 import asyncio
 import random
@@ -9,8 +9,8 @@ from typing import Any
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Look
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.notifications import Welcome
 from warpgarden_shared.protocol.requests import Resume
+from warpgarden_shared.protocol.results import Welcome
 
 from .connection import Connection, Disconnected
 from .rate_limits import RateLimiter
@@ -25,10 +25,10 @@ Redial = Callable[[Resume, Look], Awaitable[tuple[Connection, Welcome]]]
 class Reconnector:
     def __init__(self, connection: Connection, welcome: Welcome, redial: Redial | None) -> None:
         self.welcome = welcome
-        self.interrupted: str | None = "Joining."  # why, while there is no connection and yet hope of one
+        self.interrupted: str | None = "Joining."  # why there is no connection, while it is trying to get one
         self.ended: str | None = None
         self._connection, self._redial = connection, redial
-        self._rate_limiter = RateLimiter(welcome.rates)
+        self._rate_limiter = RateLimiter(welcome)
         self._has_joined = False
         self._settled = asyncio.Event()  # set while it is connected, and once it has ended
 
@@ -64,11 +64,11 @@ class Reconnector:
     async def call(self, method: str, params: tuple[Any, ...]) -> Any:
         """One that is cut off is never sent again, since the server may have done it."""
         await self.ready()
-        async with self._rate_limiter.turn(method):
+        async with self._rate_limiter.turn(method, params):
             return await self._connection.call(method, params)
 
     async def request(self, message: tuple[Any, ...]) -> Any:
-        return await self.call(codec.name_of(message), message)
+        return await self.call(codec.name_of(type(message)), message)
 
     async def notify(self, message: tuple[Any, ...]) -> None:
         with suppress(Disconnected):
@@ -91,7 +91,7 @@ class Reconnector:
     async def _come_back(self, redial: Redial, resume: Resume, look: Look) -> None:
         delay = FIRST_RETRY_SECONDS
         while True:
-            await asyncio.sleep(delay * random.uniform(0.5, 1))  # so that not everyone knocks at once
+            await asyncio.sleep(delay * random.uniform(0.5, 1))  # so that not everyone comes back at once
             delay = min(delay * 1.5, LAST_RETRY_SECONDS)
             try:
                 self._connection, self.welcome = await redial(resume, look)
@@ -102,5 +102,5 @@ class Reconnector:
                     raise
                 self.interrupted = refusal.message
             else:
-                self._rate_limiter = RateLimiter(self.welcome.rates)
+                self._rate_limiter = RateLimiter(self.welcome)
                 return

@@ -1,15 +1,15 @@
-"""The client's copy of the world, kept up by the server's notices.
+"""The client's copy of the world, kept up by the server's notifications.
 
 Every public attribute is replaced rather than changed, so the window's thread may read them at any time.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from warpgarden_shared.gameplay.appearance import Appearance, look_of
 from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
 from warpgarden_shared.protocol.notifications import (
+    Balance,
     Builders,
     Carrying,
     Chat,
@@ -19,17 +19,14 @@ from warpgarden_shared.protocol.notifications import (
     Items,
     Own,
     Portals,
-    Purse,
     Role,
     Snapshot,
     Watch,
-    Welcome,
 )
 from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.zones.catalogue import Catalogue
-from warpgarden_shared.zones.cone import Cone
-from warpgarden_shared.zones.portals import Exit, Portal
-from warpgarden_shared.zones.shape import SHAPE
+from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Atlas, Edit, Item, Zone
 
 from .controls import Controls
@@ -38,11 +35,6 @@ from .prediction import Prediction
 from .skies import Skies
 
 KEPT_CHAT_LINES = 200
-
-
-def portal_of(row: Any) -> Portal:
-    portal = Portal(*row)
-    return portal._replace(exit=portal.exit and Exit(*portal.exit))
 
 
 class Replica:
@@ -65,8 +57,9 @@ class Replica:
         self._welcome, self._name, self._controls, self._clock = welcome, welcome.name, controls, clock
         self._is_stale = False  # whether what shows is from an earlier connection
         self._watched = ""
-        self._round = (Round(), 0.0)  # and when it was told
+        self._round = (Round(), 0.0)  # with the time at which it arrived
         self._zones: dict[str, Zone] = {}
+        self._partial: dict[str, Zone] = {}  # zones, and edits of zones, whose last chunk is yet to come
         self._portals: dict[int, Portal] = {}
         self._changed = False
         self._items: tuple[Atlas, Mapping[int, Item]] = (self.atlas, {})
@@ -94,7 +87,7 @@ class Replica:
             self.catalogue = Catalogue(welcome.catalogue)
         self._welcome = welcome
         self.skies.start_over(welcome.pace)
-        self._zones, self._portals, self._is_stale = {}, {}, True
+        self._zones, self._partial, self._portals, self._is_stale = {}, {}, {}, True
         self.others, self.carrying, self._round = Entities(self._clock), None, (Round(), 0.0)
 
     def advance(self, now: float) -> Step | None:
@@ -110,55 +103,61 @@ class Replica:
                 self._controls.carry(passage, now)
         return step
 
-    def apply(self, notice: object) -> None:
-        match notice:
+    def apply(self, notification: object) -> None:
+        match notification:
             case Snapshot():
-                self.others.apply(notice, self._zones)
+                self.others.apply(notification, self._zones)
             case Own() | Watch():
-                self._take_effect(notice)
+                self._take_effect(notification)
             case Hold() | Builders() | Forget() | Items() | Portals():
-                self._gather(notice)
+                self._gather(notification)
             case Climate():
-                self.skies.apply(notice)
+                self.skies.apply(notification)
             case Carrying(prop):
                 self.carrying = prop
             case Chat():
-                self.heard = max(self.heard, notice.number)
+                self.heard = max(self.heard, notification.number)
                 number = self.chat[-1][0] + 1 if self.chat else 1
-                self.chat = (*self.chat, (number, notice))[-KEPT_CHAT_LINES:]
+                self.chat = (*self.chat, (number, notification))[-KEPT_CHAT_LINES:]
             case Round():
-                self._round = (notice, self._clock())
+                self._round = (notification, self._clock())
             case Appearance():
-                self.appearance = Appearance.of(notice)
-            case Purse(coins):
+                self.appearance = notification
+            case Balance(coins):
                 self.coins = coins
             case Role(admin):
                 self.admin = admin
 
-    def _gather(self, notice: Hold | Builders | Forget | Items | Portals) -> None:
+    def _gather(self, notification: Hold | Builders | Forget | Items | Portals) -> None:
+        if isinstance(notification, Hold):
+            rules = notification.open_to_all, notification.builders, notification.cone
+            self._partial[notification.zone] = Zone(notification.zone, notification.shape, self.catalogue, *rules)
+            return
+        if isinstance(notification, Items):
+            name, removed, added, more = notification
+            zone = (self._partial.pop(name, None) or self._zones[name]).edited(Edit(removed, added))
+            (self._partial if more else self._zones)[name] = zone
+            self._changed |= not more
+            return
         self._changed = True
-        match notice:
-            case Hold(name, shape, open_to_all, builders, cone):
-                rules = open_to_all, builders, Cone(**cone) if cone else None
-                self._zones[name] = Zone(name, SHAPE.validate_python(shape), self.catalogue, *rules)
+        match notification:
             case Builders(name, builders):
                 self._zones[name] = replace(self._zones[name], builders=builders)
             case Forget(name):
-                del self._zones[name]
+                self._zones.pop(name, None)
+                self._partial.pop(name, None)
                 mine = self._name if self.prediction else None
                 self._portals = {
                     id: it
                     for id, it in self._portals.items()
                     if it.zone != name or (it.slot is not None and mine and it.owner == mine)
                 }
-            case Items(name, removed, added):
-                self._zones[name] = self._zones[name].edited(Edit(removed, tuple(Item(*row) for row in added)))
             case Portals(removed, portals):
                 for id in removed:
                     self._portals.pop(id, None)
-                self._portals |= {portal.id: portal for portal in map(portal_of, portals)}
+                self._portals |= {portal.id: portal for portal in portals}
 
-    def _take_effect(self, notice: Own | Watch) -> None:
+    def _take_effect(self, notification: Own | Watch) -> None:
         changed, self._changed = self._changed, False
         if changed:
             # A portal to a zone that we do not hold is solid, and shows its swirl.
@@ -171,15 +170,15 @@ class Replica:
         with self._controls.lock:
             if changed:
                 self.atlas, self.portals = dict(self._zones), dict(self._portals)
-                self.skies.keep_only(self.atlas)
-            if isinstance(notice, Watch):
-                self._watched = notice.zone
+                self.skies.keep_only(self._zones | self._partial)
+            if isinstance(notification, Watch):
+                self._watched = notification.zone
             elif self.prediction is None:
-                self.prediction = Prediction(notice, self._welcome.speeds)
-                self._controls.aim(notice.facing, self._controls.pitch)
+                self.prediction = Prediction(notification, self._welcome.speeds)
+                self._controls.aim(notification.body.facing, self._controls.pitch)
             elif self._is_stale:
-                earlier, self.prediction = self.prediction, Prediction(notice, self._welcome.speeds)
+                earlier, self.prediction = self.prediction, Prediction(notification, self._welcome.speeds)
                 self.prediction.corrections, self._is_stale = earlier.corrections, False
                 self.earlier_warps += earlier.body.warps
-            elif missed := self.prediction.reconcile(notice, self.atlas, self._clock(), changed=changed):
+            elif missed := self.prediction.reconcile(notification, self.atlas, self._clock(), changed=changed):
                 self._controls.carry(missed, self._clock())

@@ -7,12 +7,11 @@ from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pyglm import glm
 
 from warpgarden_shared.building import layout_file
-from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
@@ -22,11 +21,12 @@ from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
 from warpgarden_shared.protocol import requests
-from warpgarden_shared.protocol.notifications import Welcome
-from warpgarden_shared.text import counted
+from warpgarden_shared.protocol.results import Welcome
+from warpgarden_shared.text import counted, split_slash
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Portal
+from warpgarden_shared.zones.shape import AnyShape
 from warpgarden_shared.zones.zone import Item
 
 from . import layout_files
@@ -34,7 +34,7 @@ from .controls import Controls, Keys
 from .entities import Prop, RemotePlayer
 from .prediction import Prediction
 from .reconnect import Reconnector
-from .replica import Replica, portal_of
+from .replica import Replica
 from .saves import write_whole
 from .viewpoint import Viewpoint, cone_outline
 
@@ -51,12 +51,12 @@ class Said(NamedTuple):
 class Session:
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
 
-    def __init__(self, line: Reconnector) -> None:
-        self.name = line.welcome.name
+    def __init__(self, server: Reconnector) -> None:
+        self.name = server.welcome.name
         self.controls = Controls()
-        self.replica = Replica(line.welcome, self.controls, clock)
+        self.replica = Replica(server.welcome, self.controls, clock)
         self.layouts_saved = 0
-        self._server = line
+        self._server = server
         self._line_of_sight = LineOfSight()
         self._ticks = 0
         self._ticked = asyncio.Event()
@@ -186,18 +186,18 @@ class Session:
 
     async def fire_portal(self, slot: int, *, aim: tuple[float, float] | None = None) -> Portal:
         """Shoot end 0 or 1 of my pair where I look, or at that yaw and pitch."""
-        return portal_of(await self._server.request(requests.Fire(slot, *await self._moment(aim))))
+        return cast(Portal, await self._server.request(requests.Fire(slot, *await self._latest_step(aim))))
 
     async def clear_portals(self) -> None:
         await self._server.request(requests.ClearPortals())
 
     async def grab(self, id: int) -> None:
         """Pick up a prop that is within reach and sight."""
-        number, _, _ = await self._moment(None)
+        number, _, _ = await self._latest_step(None)
         await self._server.request(requests.Grab(id, number))
 
     async def throw(self, *, aim: tuple[float, float] | None = None) -> None:
-        await self._server.request(requests.Throw(*await self._moment(aim)))
+        await self._server.request(requests.Throw(*await self._latest_step(aim)))
 
     async def drop(self) -> None:
         await self._server.request(requests.Drop())
@@ -213,11 +213,11 @@ class Session:
         self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
     ) -> Item:
         """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
-        return Item(*await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint)))
+        return cast(Item, await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint)))
 
     async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
         """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""
-        return Item(*await self._server.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
+        return cast(Item, await self._server.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
 
     async def copy(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> list[int]:
         return list(await self._server.request(requests.Copy(_ids(id), _point(position), float(turn), snap)))
@@ -244,7 +244,7 @@ class Session:
         """Write my zone's items, or `only` some of them, to a file. Returns how many there are."""
         name = self.zone
         # By its answer, every edit that was acknowledged to anyone has arrived as well.
-        links = [GateLink(*link) for link in await self._server.request(requests.Links())]
+        links = await self._server.request(requests.Links())
         if (zone := self.replica.zone).name != name:
             raise Refused("invalid", f"You are no longer in {name}.")
         ids = zone.items.keys() if only is None else zone.items.keys() & only
@@ -263,7 +263,7 @@ class Session:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
         zone = self.zone
         async with self._uploaded(Path(path), rename) as surface:
-            return LoadReport(*await self._server.request(requests.Load(zone, surface, merge, dry_run)))
+            return cast(LoadReport, await self._server.request(requests.Load(zone, surface, merge, dry_run)))
 
     async def stamp_layout(
         self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
@@ -277,11 +277,11 @@ class Session:
 
     async def command(self, line: str) -> str:
         """Run a slash command as if typed, and return its reply."""
-        verb, _, name = line.strip().removeprefix("/").partition(" ")
-        if verb.lower() == "save":
+        verb, name = split_slash(line)
+        if verb == "save":
             path = layout_files.named(name)
             return f"Saved {counted(await self.save_layout(path), 'item')} to {path}."
-        if verb.lower() == "load":
+        if verb == "load":
             return f"Loaded {name.strip()}: {await self.load_layout(layout_files.named(name))}"
         return str(await self._server.request(requests.Slash(line)))
 
@@ -323,18 +323,20 @@ class Session:
         return self.replica.prediction
 
     @asynccontextmanager
-    async def _uploaded(self, path: Path, rename: Mapping[str, str] | None = None) -> AsyncIterator[Any]:
+    async def _uploaded(self, path: Path, rename: Mapping[str, str] | None = None) -> AsyncIterator[AnyShape | None]:
         """Send a layout for the block to use, and give its surface. A refusal names the file."""
         parsed = await asyncio.to_thread(layout_files.read, path)
         if rename:
             parsed = parsed.renamed(rename, self.replica.catalogue)
         async with self._uploading:
             with layout_files.about(path):
-                for offset in range(0, max(len(parsed.entries), 1), requests.CHUNK_ITEMS):
-                    await self._server.request(requests.Upload(offset, parsed.entries[offset:][: requests.CHUNK_ITEMS]))
-                yield parsed.surface and parsed.surface.model_dump()
+                for offset in range(0, max(len(parsed.entries), 1), requests.UPLOAD_ENTRIES):
+                    await self._server.request(
+                        requests.Upload(offset, parsed.entries[offset:][: requests.UPLOAD_ENTRIES])
+                    )
+                yield parsed.surface
 
-    async def _moment(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
+    async def _latest_step(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
         """The number of the latest command, and the aim."""
         await self._server.ready()
         prediction, looking = self._prediction, (self.controls.yaw, self.controls.pitch)
@@ -372,5 +374,5 @@ def _point(point: Iterable[float]) -> XYZ:
     return (x, y, z)
 
 
-def _ids(ids: Ids) -> int | tuple[int, ...]:
-    return tuple(ids) if isinstance(ids, Iterable) else ids
+def _ids(ids: Ids) -> tuple[int, ...]:
+    return tuple(ids) if isinstance(ids, Iterable) else (ids,)

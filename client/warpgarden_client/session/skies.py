@@ -21,11 +21,11 @@ class Skies:
         """The server's clock may have fallen behind meanwhile, as when its machine has slept."""
         self._pace, self._is_timed = pace, False
 
-    def apply(self, notice: Climate) -> None:
-        # A notice is only ever late, so the one that was least so tells the time best.
-        ahead = notice.time - self._clock()
+    def apply(self, notification: Climate) -> None:
+        # A notification is only ever late, so the one that was least so tells the time best.
+        ahead = notification.time - self._clock()
         self._ahead, self._is_timed = max(self._ahead, ahead) if self._is_timed else ahead, True
-        self._schedules = {**self._schedules, notice.zone: Schedule.of(notice.schedule)}
+        self._schedules = {**self._schedules, notification.zone: notification.schedule}
 
     def keep_only(self, zones: Mapping[str, object]) -> None:
         self._schedules = {zone: schedule for zone, schedule in self._schedules.items() if zone in zones}

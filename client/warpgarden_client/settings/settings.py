@@ -125,6 +125,8 @@ def _file_errors_as_refusals() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise Refused("invalid", f"{path}: {first_problem(error)}. Mend the file or remove it.") from None
+        raise Refused("invalid", f"{path}: {first_problem(error)}.", "Mend the file or remove it.") from None
     except (ValueError, RecursionError) as error:
-        raise Refused("invalid", f"{path} is not valid TOML in UTF-8: {error}. Mend the file or remove it.") from None
+        raise Refused(
+            "invalid", f"{path} is not valid TOML in UTF-8: {error}.", "Mend the file or remove it."
+        ) from None

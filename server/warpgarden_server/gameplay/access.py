@@ -1,85 +1,95 @@
 """What owners decide about their planet and home: whom they trust, and whether visitors may come."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Iterable
 
-from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
+from warpgarden_shared.zones.player_zones import home_of, planet_of
 
-from ..players.player import Player
+from ..players.chat import ChatRoom
+from ..players.registry import Players
 from ..portals.graph import PortalGraph
-from ..portals.guns import Guns
 from ..store.players import PlayerStore
-from ..zones.live_zone import LiveZone
+from ..zones.channel import KeeperChannel
+from ..zones.keeper_requests import CloseShots, SetBuilders
+from ..zones.privacy import Privacy
 from ..zones.registry import Zones
+from .teleports import Teleports
 
 MAX_TRUSTED = 100
 
 
-class Estates:
+class Access:
     def __init__(
-        self,
-        zones: Zones,
-        network: PortalGraph,
-        guns: Guns,
-        roster: PlayerStore,
-        closed: set[str],
-        without_portals: set[str],
+        self, zones: Zones, privacy: Privacy, graph: PortalGraph, channel: KeeperChannel, store: PlayerStore
     ) -> None:
-        self._zones, self._network, self._guns, self._roster = zones, network, guns, roster
-        self._closed, self._without_portals = closed, without_portals
-
-    def admits(self, live: LiveZone, builder: Builder) -> bool:
-        """The owner, those whom they trust, and admins are never visitors."""
-        return owner_of(live.name) not in self._closed or builder.may_build(live.zone)
-
-    def is_closed(self, owner: str) -> bool:
-        return owner in self._closed
-
-    def check_admits(self, live: LiveZone, player: Player) -> None:
-        if not self.admits(live, player.builder):
-            raise Refused("forbidden", f"{owner_of(live.name)} has closed their planet and home to visitors.")
-
-    def unwelcome(self, owner: str) -> list[Player]:
-        return [
-            player for live in self._loaded(owner) for player in live.players if not self.admits(live, player.builder)
-        ]
+        self._zones, self._privacy, self._graph, self._channel, self._store = zones, privacy, graph, channel, store
+        self._lock = asyncio.Lock()  # each change reads whom the owner trusts, and then acts on that
 
     async def set_trust(self, owner: str, friend: str, trusted: bool) -> None:
-        async with self._zones.reading:
-            friends = set(await asyncio.to_thread(self._roster.trusted_by, owner))
+        async with self._lock:
+            friends = await self._friends(owner)
             friends = friends | {friend} if trusted else friends - {friend}
             if len(friends) > MAX_TRUSTED:
                 raise Refused("limit", f"You can trust at most {MAX_TRUSTED} players.", "/untrust someone first.")
-            await asyncio.to_thread(self._roster.set_trust, owner, friend, trusted)
-            for live in self._loaded(owner):
-                live.set_builders((owner, *sorted(friends)))
-        self._close_visitors_portals(owner, friends)
+            await asyncio.to_thread(self._store.set_trust, owner, friend, trusted)
+            for zone in _zones_of(owner):
+                self._channel.tell(zone, SetBuilders((owner, *sorted(friends))))
+            await self._close_visitors_portals(owner, friends)
 
     async def set_closed(self, owner: str, closed: bool) -> None:
-        await asyncio.to_thread(self._roster.set_flag, owner, "closed", closed)
-        friends = set(await asyncio.to_thread(self._roster.trusted_by, owner))
-        (self._closed.add if closed else self._closed.discard)(owner)
-        self._close_visitors_portals(owner, friends)
-        # The other end of a portal may be loaded though this one is not, so every zone is looked at.
-        self._network.update(self._zones.loaded)
+        async with self._lock:
+            friends = await self._friends(owner)
+            await asyncio.to_thread(self._store.set_flag, owner, "closed", closed)
+            (self._privacy.closed.add if closed else self._privacy.closed.discard)(owner)
+            await self._close_visitors_portals(owner, friends)
+            # The other end of a portal may be loaded though the owner's is not.
+            own = _zones_of(owner)
+            leading_in = (
+                live.name
+                for live in self._zones.all()
+                if any(it.zone in own for it in live.links) or any(it.leads_to in own for it in live.shots)
+            )
+            self._graph.update([*own, *leading_in])
 
     async def forbid_portals(self, owner: str, forbidden: bool) -> None:
-        await asyncio.to_thread(self._roster.set_flag, owner, "no_portals", forbidden)
-        friends = set(await asyncio.to_thread(self._roster.trusted_by, owner))
-        (self._without_portals.add if forbidden else self._without_portals.discard)(owner)
-        self._close_visitors_portals(owner, friends)
+        async with self._lock:
+            friends = await self._friends(owner)
+            await asyncio.to_thread(self._store.set_flag, owner, "no_portals", forbidden)
+            (self._privacy.without_portals.add if forbidden else self._privacy.without_portals.discard)(owner)
+            await self._close_visitors_portals(owner, friends)
 
-    def clear_portals(self, owner: str, but: Collection[str] = ()) -> int:
-        """Close the portals that others have in an owner's place."""
-        shots = (it for zone in (planet_of(owner), home_of(owner)) for it in self._network.shots_in(zone))
-        self._guns.close(others := [it for it in shots if it.owner != owner and it.owner not in but])
-        return len(others)
+    async def clear_portals(self, owner: str, but: Iterable[str] = ()) -> int:
+        """Close the portals that others have fired on an owner's planet and in their home."""
+        return sum([await self._channel.ask(zone, CloseShots((owner, *but)), int) for zone in _zones_of(owner)])
 
-    def _close_visitors_portals(self, owner: str, friends: set[str]) -> None:
-        if owner in self._closed or owner in self._without_portals:
-            self.clear_portals(owner, but=friends)
+    async def _close_visitors_portals(self, owner: str, friends: set[str]) -> None:
+        if owner in self._privacy.closed or owner in self._privacy.without_portals:
+            await self.clear_portals(owner, but=friends)
 
-    def _loaded(self, owner: str) -> list[LiveZone]:
-        return list(filter(None, map(self._zones.loaded.get, (planet_of(owner), home_of(owner)))))
+    async def _friends(self, owner: str) -> set[str]:
+        return set(await asyncio.to_thread(self._store.trusted_by, owner))
+
+
+class Evictions:
+    """Takes visitors who are no longer welcome to where players arrive."""
+
+    def __init__(
+        self, zones: Zones, privacy: Privacy, players: Players, teleports: Teleports, chat: ChatRoom, spawn: str
+    ) -> None:
+        self._zones, self._privacy, self._players = zones, privacy, players
+        self._teleports, self._chat, self._spawn = teleports, chat, spawn
+
+    async def evict_from(self, owner: str) -> None:
+        if owner not in self._privacy.closed:
+            return
+        spawn = await self._zones.open(self._spawn)
+        for live in filter(None, map(self._zones.find, _zones_of(owner))):
+            for player in self._players.in_zone(live.name):
+                if not self._privacy.admits(live.zone, player.builder):
+                    self._teleports.send(player, spawn.arrival())
+                    self._chat.tell(player, self._privacy.closed_message(live.zone))
+
+
+def _zones_of(owner: str) -> tuple[str, str]:
+    return planet_of(owner), home_of(owner)

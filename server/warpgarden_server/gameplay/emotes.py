@@ -1,33 +1,41 @@
-"""What a player does with their avatar besides moving it."""
+"""What a player does with their avatar besides moving it: colours, gestures and sitting."""
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture, Look, free_seat
+from warpgarden_shared.zones.zone import Zone
 
 from ..players.avatar import Avatar
-from ..players.player import Player
+from ..zones.avatars import Avatars
+from ..zones.changes import RoundChanged
+from ..zones.live_zone import LiveZone
+from ..zones.registry import Event, Zones
 
 
-def dress(player: Player, look: Look) -> None:
-    avatar = _avatar(player)
-    avatar.appearance = avatar.appearance._replace(look=look)
-    player.zone.show(player)
+class Emotes:
+    """Nobody sits during hide-and-seek, since the seeker finds the body and not the picture of it on the seat."""
 
+    def __init__(self, zones: Zones, avatars: Avatars) -> None:
+        self._zones, self._avatars = zones, avatars
+        zones.listeners.append(self._follow)
 
-def emote(player: Player, gesture: Gesture) -> None:
-    _avatar(player).emote(gesture)
-    player.zone.show(player)
+    def set_look(self, avatar: Avatar, look: Look) -> None:
+        avatar.appearance = avatar.appearance._replace(look=look)
+        self._avatars.show(avatar)
 
+    def emote(self, avatar: Avatar, gesture: Gesture) -> None:
+        avatar.emote(gesture)
+        self._avatars.show(avatar)
 
-def sit(player: Player, item: int | None) -> None:
-    avatar, live = _avatar(player), player.zone
-    if item is not None and live.in_round:  # a seeker finds the body, not the picture of it
-        raise Refused("forbidden", "There is no sitting during hide-and-seek.")
-    taken = {other.avatar.appearance.seat for other in live.players if other.avatar and other is not player}
-    avatar.sit(None if item is None else free_seat(live.zone, avatar.body, item, taken))
-    live.show(player)
+    def sit(self, avatar: Avatar, item: int | None) -> None:
+        live = self._zones.live(avatar.body.zone)
+        if item is not None and live.round.seeker:
+            raise Refused("forbidden", "There is no sitting during hide-and-seek.")
+        taken = {other.appearance.seat for other in self._avatars.in_zone(live.name) if other is not avatar}
+        avatar.sit(None if item is None else free_seat(live.zone, avatar.body, item, taken))
+        self._avatars.show(avatar)
 
-
-def _avatar(player: Player) -> Avatar:
-    if player.avatar is None:
-        raise Refused("forbidden", "You joined with no avatar.")
-    return player.avatar
+    def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
+        if isinstance(event, RoundChanged) and event.round.seeker:
+            for avatar in self._avatars.in_zone(live.name):
+                if avatar.appearance.seat:
+                    self.sit(avatar, None)

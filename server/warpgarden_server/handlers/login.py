@@ -1,6 +1,5 @@
-"""From a hello to a player who stands where they last stood."""
+"""`hello`: from a name and a secret to a player who stands where they last stood."""
 
-import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,80 +9,100 @@ from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec, levelled, quat
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import free_spot
-from warpgarden_shared.protocol.requests import Hello
-from warpgarden_shared.text import CONSOLE_NAME, name_key
+from warpgarden_shared.protocol.requests import Hello, player_name
+from warpgarden_shared.protocol.results import Welcome
 
-from ..players.avatar import Avatar
-from ..players.player import Outbox, Player
-from ..replication.client_view import MAX_FAR_ZONES
+from ..config import WorldConfig
+from ..players.accounts import Accounts
+from ..players.chat import Member
+from ..players.last_position import LastPositions
+from ..players.player import Peer, Player, Role
+from ..players.registry import Players
+from ..portals.guns import Gun
+from ..replication.outbox import Outbox
 from ..store.players import Account, LastPosition
-from ..world import World
 from ..zones.live_zone import LiveZone
+from ..zones.privacy import Privacy
+from ..zones.registry import Zones
+from .dispatch import handles
+from .sessions import Sessions
 
 ELSEWHERE = "You joined this world from somewhere else."
 
 
-async def admit(world: World, hello: Hello, outbox: Outbox, address: str) -> Player:
-    """Check a hello. The player must `join` before the next await."""
-    known = await asyncio.to_thread(world.roster.account, hello.name)
-    if hello.resumes and not known and name_key(hello.name) != CONSOLE_NAME:
-        raise Refused("not_found", f"Nobody called {hello.name!r} has joined this world.")
-    _check_room(world, hello, known)  # also before logging in, so that a refusal claims no name
-    account = await world.accounts.log_in(hello.name, hello.secret, address)
-    noted = _place(world, account) if hello.avatar else None
-    blocked = await asyncio.to_thread(world.roster.blocked_by, account.name)
-    live = await _zone(world, account, noted)
-    for way in live.ways[:MAX_FAR_ZONES]:
-        with suppress(Refused):
-            await world.zones.open(way.zone)  # so that the first picture has them
-    live = await _zone(world, account, noted)
+class StartingPoints:
+    """Where a player who logs in appears."""
 
-    _check_room(world, hello, account)
-    if account.name != CONSOLE_NAME:
-        world.bans.check_address(address)
-        world.bans.check_name(account.name)
-    session, avatar = hello.resumes.session if hello.resumes else world.talk.next_number(), None
-    if hello.avatar:
-        if older := world.playing.get(name_key(account.name)):
+    def __init__(self, zones: Zones, privacy: Privacy, positions: LastPositions, spawn: str) -> None:
+        self._zones, self._privacy, self._positions, self._spawn = zones, privacy, positions, spawn
+
+    async def body(self, account: Account, *, where_they_were: bool) -> Body:
+        """Where they last stood, unless that zone has been closed or taken out of world.toml."""
+        if where_they_were and (last := self._positions.position_of(account)):
+            with suppress(Refused):
+                live = await self._zones.open(last.zone)
+                if self._privacy.admits(live.zone, Builder(account.name, account.admin)):
+                    return _body_at(live, last)
+        return (await self._zones.open(self._spawn)).arrival()
+
+
+def _body_at(live: LiveZone, last: LastPosition) -> Body:
+    body = standing(live.zone, free_spot(live.zone, Vec(*last.feet), firm=True))
+    return replace(body, frame=levelled(quat(last.frame), body.up), facing=last.yaw)
+
+
+class Login:
+    def __init__(
+        self,
+        config: WorldConfig,
+        accounts: Accounts,
+        players: Players,
+        starting_points: StartingPoints,
+        sessions: Sessions,
+        welcome: Welcome,
+    ) -> None:
+        """`welcome` has what is the same for every player."""
+        self._config, self._accounts, self._players = config, accounts, players
+        self._starting_points, self._sessions, self._welcome = starting_points, sessions, welcome
+
+    async def log_in(self, hello: Hello, peer: Peer, outbox: Outbox) -> tuple[Player, Welcome]:
+        """Nothing is sent to the player until the caller next awaits, so the welcome can go first."""
+        name = player_name(hello.name)
+        known = await self._accounts.find(name)
+        if hello.resumes and not known:
+            raise Refused("not_found", f"Nobody called {name!r} has joined this world.")
+        self._check_room(hello, name, known)  # also before authenticating, so that a refusal claims no name
+        account = await self._accounts.authenticate(name, known, hello.secret, peer.address)
+        blocked = await self._accounts.blocked_by(account)
+        body = await self._starting_points.body(account, where_they_were=hello.avatar)
+
+        self._check_room(hello, name, account)
+        role = self._accounts.admit(account, peer.address)
+        session = hello.resumes.session if hello.resumes else self._sessions.next_number()
+        if hello.avatar and (older := self._players.find(account.name)):
             if hello.resumes and older.session > session:
                 raise Refused("forbidden", ELSEWHERE)
-            world.expel(older, ELSEWHERE, quietly=True)
-        avatar = Avatar(world.numbers.take(), _body(live, noted), hello.look or look_of(account.name))
-    pays = world.config.coins.enabled and account.name != CONSOLE_NAME
-    player = Player(account.name, account.admin, outbox, live, avatar, pays, account.coins or 0, session, address)
-    player.muted, player.blocked = account.muted, set(blocked)
-    world.whereabouts.note_address(account, address)
-    if avatar:
-        world.guns.issue(player)
-    return player
+            self._sessions.expel(older, Refused("forbidden", ELSEWHERE), quietly=True)
+        avatar = (
+            self._sessions.new_avatar(account.name, body, hello.look or look_of(account.name)) if hello.avatar else None
+        )
+        pays = self._config.coins.enabled and role is not Role.CONSOLE
+        player = Player(account.name, role, peer, session, avatar, body.zone, pays, account.coins or 0)
+        heard = max(hello.resumes) if hello.resumes else None
+        gun = self._sessions.join(player, Member(account.muted, blocked), heard, outbox)
+        return player, self._welcome_for(player, gun)
 
+    @handles(Hello)
+    async def hello_again(self, player: Player, request: Hello) -> None:
+        raise Refused("forbidden", "You have said hello already.")
 
-def _check_room(world: World, hello: Hello, account: Account | None) -> None:
-    limit = world.config.limits.players
-    if account and account.admin:  # or a full world could not be moderated
-        return
-    if hello.avatar and len(world.playing) >= limit and name_key(hello.name) not in world.playing:
-        raise Refused("limit", f"This world is full: it takes {limit} at a time.", "Try again later.")
+    def _check_room(self, hello: Hello, name: str, account: Account | None) -> None:
+        limit = self._config.limits.players
+        if account and account.admin:  # or a full world could not be moderated
+            return
+        if hello.avatar and len(self._players.playing) >= limit and not self._players.find(name):
+            raise Refused("limit", f"This world is full: it takes {limit} at a time.", "Try again later.")
 
-
-def _place(world: World, account: Account) -> LastPosition | None:
-    if older := world.playing.get(name_key(account.name)):
-        world.whereabouts.note(older, leaving=True)
-    return world.whereabouts.place_of(account)
-
-
-async def _zone(world: World, account: Account, place: LastPosition | None) -> LiveZone:
-    """The zone of that place, unless it has been closed or taken out of world.toml."""
-    if place:
-        with suppress(Refused):
-            live = await world.zones.named(place.zone)
-            if world.estates.admits(live, Builder(account.name, account.admin)):
-                return live
-    return await world.zones.open(world.config.spawn_zone)
-
-
-def _body(live: LiveZone, place: LastPosition | None) -> Body:
-    if place is None or place.zone != live.name:
-        return live.arrival()
-    body = standing(live.zone, free_spot(live.zone, Vec(*place.feet), firm=True))
-    return replace(body, frame=levelled(quat(place.frame), body.up), facing=place.yaw)
+    def _welcome_for(self, player: Player, gun: Gun | None) -> Welcome:
+        own = {"name": player.name, "session": player.session, "pays": player.pays, "colours": gun and gun.colours}
+        return self._welcome.model_copy(update=own | ({"rates": None} if player.is_console else {}))

@@ -3,18 +3,28 @@
 import asyncio
 import logging
 from time import monotonic
-from typing import Any
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.requests import MAX_CLIENT_MESSAGE_BYTES, MAX_WAITING_REQUESTS, METHODS
-from warpgarden_shared.text import CONSOLE_NAME
+from warpgarden_shared.protocol.notifications import WorldId
+from warpgarden_shared.protocol.rate_limits import Budget
+from warpgarden_shared.protocol.requests import (
+    MAX_CLIENT_MESSAGE_BYTES,
+    MAX_WAITING_REQUESTS,
+    METHODS,
+    VERSION,
+    Hello,
+    Request,
+    Step,
+)
 
-from ..handlers import login, requests
 from ..players.player import Player
-from ..world import World
+from ..players.step_validation import StepQueue
+from ..server import Server
+from . import protocol1
+from .flow_control import FlowControl
+from .outbox import SocketOutbox
 from .rate_limits import Flood, RateLimits
-from .send_queue import SendQueue
 from .websocket import WebSocket
 
 logger = logging.getLogger(__name__)
@@ -23,21 +33,37 @@ HELLO_SECONDS = 10.0
 
 
 class Connection:
-    def __init__(self, wire: WebSocket, world: World) -> None:
-        self._wire, self._world = wire, world
-        self._outbox = SendQueue(wire)
-        self._allowance: RateLimits | None = RateLimits(world.config.limits, monotonic())
+    def __init__(self, websocket: WebSocket, server: Server) -> None:
+        self.address = websocket.address
+        self._websocket, self._server = websocket, server
+        self._flow = FlowControl(websocket)
+        self._version = 0
+        self._outbox = self._speak(VERSION if websocket.subprotocol else 1)  # until its hello says
+        self._limits: RateLimits | None = RateLimits(server.config.limits, monotonic())
         self._waiting: asyncio.Queue[tuple[codec.Call, Refused | None] | None] = asyncio.Queue()
         self._player: Player | None = None
+        self._steps: StepQueue | None = None  # its avatar's
         self._open = True
 
+    @property
+    def latency(self) -> float:
+        return self._websocket.latency
+
+    def close(self, reason: Refused) -> None:
+        self._outbox.close(reason)
+
     async def run(self) -> None:
+        if refusal := self._websocket.refusal:
+            self._outbox.close(refusal)
+            await self._websocket.wait_closed()
+            return
+        self._outbox.send(WorldId(self._server.id))
         deadline = asyncio.get_running_loop().call_later(HELLO_SECONDS, self._check_greeted)
         # Requests wait for the disk, so they get a task of their own and never hold up a step.
-        answering, watching = asyncio.create_task(self._answer_all()), asyncio.create_task(self._wire.watch())
+        answering, watching = asyncio.create_task(self._answer_all()), asyncio.create_task(self._websocket.watch())
         try:
-            self._wire.deliver_to(self._receive)
-            await self._wire.wait_closed()
+            self._websocket.deliver_to(self._receive)
+            await self._websocket.wait_closed()
         finally:
             deadline.cancel()
             watching.cancel()
@@ -46,61 +72,70 @@ class Connection:
             self._waiting.put_nowait(None)
             await answering
 
+    def _speak(self, version: int) -> SocketOutbox:
+        self._version = version
+        return (protocol1.Protocol1Outbox if version == 1 else SocketOutbox)(self._websocket, self._flow)
+
     def _check_greeted(self) -> None:
         if self._player is None:
-            self._end(f"No hello within {HELLO_SECONDS:g} s.")
+            self._end(Refused("invalid", f"No hello within {HELLO_SECONDS:g} s."))
 
     def _leave(self) -> None:
         self._open = False
         if self._player:
-            self._world.leave(self._player)
+            self._server.sessions.leave(self._player)
 
-    def _end(self, reason: str, *, flooded: bool = False) -> None:
-        self._world.metrics.refusals.labels("limit" if flooded else "invalid").inc()
-        self._wire.end(reason, deaf=flooded)
+    def _end(self, reason: Refused) -> None:
+        self._server.metrics.refusals.labels(reason.code).inc()
+        self._outbox.close(reason, deaf=isinstance(reason, Flood))
         self._leave()
 
     def _receive(self, message: bytes | str | None) -> None:
         try:
-            in_time = not self._allowance or self._allowance.takes_message(monotonic(), len(message or b""))
+            in_time = not self._limits or self._limits.takes_message(monotonic(), len(message or b""))
             if message is None:
                 return
-            if in_time and (avatar := self._player and self._player.avatar) and (step := codec.as_step(message)):
-                avatar.receive(step)
-                return
-            call = codec.decode(message)
-            if not isinstance(call, codec.Call):
-                raise codec.Malformed("the server asks nothing, so it takes no responses")
-            if call.id is not None:
-                self._enqueue(call, in_time)
-            elif in_time:
-                self._step(call)
-        except (codec.Malformed, Refused) as error:
-            self._end(f"Bad message: {error}")
+            if self._steps is None or (step := codec.as_step(message)) is None:
+                step = self._take_call(codec.decode(message), in_time)
+            if step and self._steps and in_time:
+                self._steps.receive(step)
         except Flood as flood:
-            self._end(str(flood), flooded=True)
+            self._end(flood)
+        except (codec.Malformed, Refused) as error:
+            self._end(Refused("invalid", f"Bad message: {error}"))
 
-    def _step(self, call: codec.Call) -> None:
-        step = self._allowed(call)
-        assert self._player and self._player.avatar
-        self._player.avatar.receive(step)
+    def _take_call(self, call: codec.Call | codec.Response, in_time: bool) -> Step | None:
+        """Queue a request, or return a step that the fast path did not know."""
+        if not isinstance(call, codec.Call):
+            raise codec.Malformed("the server asks nothing, so it takes no responses")
+        if call.id is not None:
+            self._enqueue(call, in_time)
+        elif in_time and (call.method in METHODS or self._version == 1):  # a later client's are ignored
+            return step if isinstance(step := self._checked(call), Step) else None
+        return None
 
     def _enqueue(self, call: codec.Call, in_time: bool) -> None:
         """Rates are judged as a request arrives, so that a slow disk counts against nobody."""
         if self._waiting.qsize() >= MAX_WAITING_REQUESTS:
             too_many = Refused("limit", f"At most {MAX_WAITING_REQUESTS} requests may wait.", "Wait for an answer.")
-            self._outbox.send(self._refusal(call, too_many))
+            self._refuse(call, too_many)
             return
         refusal = None
-        if allowance := self._allowance:
+        if limits := self._limits:
             try:
                 if not in_time:
-                    raise allowance.too_fast
-                if budget := requests.budget_of(call):
-                    allowance.spend(budget, monotonic())
+                    raise limits.too_fast
+                if budget := self._budget_of(call):
+                    limits.spend(budget, monotonic())
             except Refused as error:
                 refusal = error
         self._waiting.put_nowait((call, refusal))
+
+    def _budget_of(self, call: codec.Call) -> Budget | None:
+        match call:
+            case codec.Call(method="slash", params=(str(line), *_)):
+                return self._server.slash.budget_of(line)
+        return METHODS[call.method].budget if call.method in METHODS else None
 
     async def _answer_all(self) -> None:
         while waiting := await self._waiting.get():
@@ -112,39 +147,52 @@ class Connection:
                     raise refusal
                 await self._answer(call)
             except Refused as error:
-                self._outbox.send(self._refusal(call, error))
+                self._refuse(call, error)
             except Exception:
                 logger.exception("%s from %s failed", call.method, self._player and self._player.name)
-                failure = Refused("invalid", "The server failed at that.", "The host's log has the cause.")
-                self._outbox.send(self._refusal(call, failure))
+                self._refuse(call, Refused("invalid", "The server failed at that.", "The host's log has the cause."))
             await asyncio.sleep(0)  # a long line of quick ones must let the tick in
 
     async def _answer(self, call: codec.Call) -> None:
-        assert call.id is not None
-        world, request = self._world, self._allowed(call)
         if self._player:
-            result = await requests.handle(world, self._player, request)
-            self._outbox.send(codec.encode(codec.Response(call.id, None, result)))
+            self._respond(call, await self._server.dispatcher.answer(self._player, self._checked(call)))
             return
-        self._player = player = await login.admit(world, request, self._outbox, self._wire.address)
-        self._wire.allow(MAX_CLIENT_MESSAGE_BYTES)
-        if player.name == CONSOLE_NAME:
-            self._allowance = None
-        self._outbox.send(codec.encode(codec.Response(call.id, None, requests.welcome(world, player))))
-        world.join(player, request.resumes)
-        if not self._open:  # it closed while the disk was read
-            world.leave(player)
+        # Another version may greet with other parameters, so its number is read first.
+        match call:
+            case codec.Call(method="hello", params=(int(version), *_)):
+                self._outbox = self._speak(min(max(version, 1), VERSION))
+                if version != self._version:
+                    cause = f"The server speaks protocol {VERSION} and you speak {version}."
+                    raise Refused("version", cause, f"Update {'your Warpgarden' if version < 1 else 'the server'}.")
+        if isinstance(hello := self._checked(call), Hello):
+            await self._log_in(call, hello)
 
-    def _allowed(self, call: codec.Call) -> Any:
-        message, caller = codec.validated(call), METHODS[call.method].caller
+    async def _log_in(self, call: codec.Call, hello: Hello) -> None:
+        player, welcome = await self._server.login.log_in(hello, self, self._outbox)
+        self._player, self._steps = player, player.avatar.steps if player.avatar else None
+        self._websocket.allow(MAX_CLIENT_MESSAGE_BYTES)
+        if player.is_console:
+            self._limits = None
+        self._respond(call, welcome)
+        if self._version == 1 and hello.avatar and not hello.resumes:
+            self._server.chat.tell(player, protocol1.UPDATE_NOTICE)
+        if not self._open:  # it closed while the disk was read
+            self._leave()
+
+    def _checked(self, call: codec.Call) -> Request:
+        if self._version == 1:
+            protocol1.check_call(call)
+        request, caller = codec.as_request(call), METHODS[call.method].caller
         if self._player is None:
             if caller != "stranger":
                 raise Refused("forbidden", "Call hello first.")
-        elif caller == "avatar" and self._player.avatar is None:
-            raise Refused("forbidden", "You joined with no avatar.")
-        return message
+        elif caller == "avatar":
+            self._player.require_avatar()
+        return request
 
-    def _refusal(self, call: codec.Call, refusal: Refused) -> bytes:
-        assert call.id is not None
-        self._world.metrics.refusals.labels(refusal.code).inc()
-        return codec.encode(codec.Response(call.id, refusal, None))
+    def _respond(self, call: codec.Call, result: object) -> None:
+        self._outbox.respond(codec.Response(call.id or 0, None, result))
+
+    def _refuse(self, call: codec.Call, refusal: Refused) -> None:
+        self._server.metrics.refusals.labels(refusal.code).inc()
+        self._outbox.respond(codec.Response(call.id or 0, refusal, None))

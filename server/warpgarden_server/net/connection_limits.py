@@ -11,31 +11,31 @@ SPARE_CONNECTIONS = 64  # besides two for each player: those of tools, and of pe
 
 
 class ConnectionLimits:
-    """A connection counts against its peer while it knocks, and against its real address once it is let in."""
+    """A connection counts against its peer during its handshake, and against its real address once it is admitted."""
 
     def __init__(self, config: WorldConfig) -> None:
         self._limit, self._proxies = config.limits.per_address, config.network.proxies
         self._most = 2 * config.limits.players + SPARE_CONNECTIONS
-        self._knocking, self._inside = _Tally(), _Tally()
+        self._handshaking, self._admitted = _Tally(), _Tally()
 
-    def lets_knock(self, connection: object, peer: str) -> bool:
+    def accepts(self, connection: object, peer: str) -> bool:
         """Generous, so that most who are over the limit get as far as being told why."""
-        if self._limit and not is_among(peer, self._proxies) and self._knocking.count(peer) >= 4 * self._limit:
+        if self._limit and not is_among(peer, self._proxies) and self._handshaking.count(peer) >= 4 * self._limit:
             return False
-        self._knocking.add(connection, peer)
+        self._handshaking.add(connection, peer)
         return True
 
-    def let_in(self, connection: object, address: str) -> None:
-        if self._limit and self._inside.count(address) >= self._limit:
+    def admit(self, connection: object, address: str) -> None:
+        if self._limit and self._admitted.count(address) >= self._limit:
             raise Refused("limit", f"This world takes {self._limit} connections from one address.", "Close one first.")
-        if len(self._inside) >= self._most:
+        if len(self._admitted) >= self._most:
             raise Refused("limit", "This world has all the connections that it takes.", "Try again later.")
-        self._knocking.discard(connection)
-        self._inside.add(connection, address)
+        self._handshaking.discard(connection)
+        self._admitted.add(connection, address)
 
     def forget(self, connection: object) -> None:
-        self._knocking.discard(connection)
-        self._inside.discard(connection)
+        self._handshaking.discard(connection)
+        self._admitted.discard(connection)
 
 
 class _Tally:

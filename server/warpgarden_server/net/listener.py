@@ -12,12 +12,13 @@ from typing import Any, cast
 
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
+from websockets.typing import Subprotocol
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, WORLD_ID_HEADER
+from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, SUBPROTOCOL, WORLD_ID_HEADER
 
 from ..ip_addresses import client_address, is_among
-from ..world import World
+from ..server import Server
 from .connection import Connection
 from .connection_limits import ConnectionLimits
 from .websocket import CLOSE_SECONDS, WebSocket
@@ -30,19 +31,20 @@ _QUIET = logging.Logger("websockets", logging.CRITICAL)
 
 @asynccontextmanager
 async def accepting(
-    listener: socket.socket, world: World, door: ConnectionLimits, tls: ssl.SSLContext | None = None
+    listener: socket.socket, server: Server, limits: ConnectionLimits, tls: ssl.SSLContext | None = None
 ) -> AsyncIterator[None]:
     def name_world(websocket: ServerConnection, request: Request, response: Response) -> None:
-        response.headers[WORLD_ID_HEADER] = world.id
+        response.headers[WORLD_ID_HEADER] = server.id
 
-    server = await serve(
-        lambda wire: Connection(cast(WebSocket, wire), world).run(),
+    serving = await serve(
+        lambda websocket: Connection(cast(WebSocket, websocket), server).run(),
         sock=listener,
         backlog=1024,  # everyone comes back at once after a restart
         ssl=tls,
-        create_connection=cast(Any, partial(WebSocket, door=door, traffic=world.metrics.traffic)),
-        process_request=lambda wire, request: _answer(world, door, cast(WebSocket, wire), request),
+        create_connection=cast(Any, partial(WebSocket, limits=limits, traffic=server.metrics.traffic)),
+        process_request=lambda websocket, request: _answer(server, limits, cast(WebSocket, websocket), request),
         process_response=name_world,
+        select_subprotocol=lambda websocket, offered: Subprotocol(SUBPROTOCOL) if SUBPROTOCOL in offered else None,
         server_header="Warpgarden",
         compression=None,
         open_timeout=HANDSHAKE_SECONDS,
@@ -54,40 +56,54 @@ async def accepting(
     try:
         yield
     finally:
-        server.close(reason="The server has stopped.")
+        serving.close(reason="The server has stopped.")
         with suppress(TimeoutError):
-            await asyncio.wait_for(server.wait_closed(), CLOSE_SECONDS)
-        for websocket in server.all_connections:
+            await asyncio.wait_for(serving.wait_closed(), CLOSE_SECONDS)
+        for websocket in serving.all_connections:
             websocket.transport.abort()  # a client that has stopped reading would never let go
 
 
-def _answer(world: World, door: ConnectionLimits, wire: WebSocket, request: Request) -> Response | None:
+def _answer(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
     """The response to a request that is not to become a WebSocket."""
-    network, headers = world.config.network, request.headers
+    network, headers = server.config.network, request.headers
     forwarded = headers.get_all("X-Forwarded-For")
-    wire.address = client_address(wire.peer, forwarded, network.proxies)
+    websocket.address = client_address(websocket.peer, forwarded, network.proxies)
     page = request.path.partition("?")[0].rpartition("/")[2]  # a proxy may leave its own path in front
     if page == "healthz":
-        healthy = world.is_ticking
-        return wire.respond(*(HTTPStatus.OK, "ok\n") if healthy else (HTTPStatus.SERVICE_UNAVAILABLE, "stalled\n"))
+        healthy = server.world.is_ticking
+        return websocket.respond(*(HTTPStatus.OK, "ok\n") if healthy else (HTTPStatus.SERVICE_UNAVAILABLE, "stalled\n"))
     if page == "metrics":
         # A proxy that is not listed would lend its own address to everyone.
-        if is_among(wire.address, network.metrics) and (not forwarded or is_among(wire.peer, network.proxies)):
-            return wire.respond(HTTPStatus.OK, world.metrics.page())
-        return wire.respond(HTTPStatus.FORBIDDEN, "Only the addresses in network.metrics may read this.\n")
+        if is_among(websocket.address, network.metrics) and (
+            not forwarded or is_among(websocket.peer, network.proxies)
+        ):
+            return websocket.respond(HTTPStatus.OK, server.metrics.page())
+        return websocket.respond(HTTPStatus.FORBIDDEN, "Only the addresses in network.metrics may read this.\n")
     if "Upgrade" not in headers:
-        return wire.respond(HTTPStatus.UPGRADE_REQUIRED, "This is a Warpgarden world. Run: warpgarden join ADDRESS\n")
+        return websocket.respond(
+            HTTPStatus.UPGRADE_REQUIRED, "This is a Warpgarden world. Run: warpgarden join ADDRESS\n"
+        )
     # The host gets in however many share its address, and whoever is banned there.
-    if any(world.accounts.is_console(it.removeprefix("Bearer ")) for it in headers.get_all("Authorization")):
-        door.forget(wire)
+    if any(server.accounts.is_console_secret(it.removeprefix("Bearer ")) for it in headers.get_all("Authorization")):
+        limits.forget(websocket)
         return None
+    if any(origin.lower() not in network.origins for origin in headers.get_all("Origin")):
+        refusal = Refused("forbidden", "Web pages may connect only from the origins in network.origins.")
+        return _refuse(server, websocket, refusal, inside=False)
     try:
-        if any(origin.lower() not in network.origins for origin in headers.get_all("Origin")):
-            raise Refused("forbidden", "Web pages may connect only from the origins in network.origins.")
-        world.bans.check_address(wire.address)
-        door.let_in(wire, wire.address)
+        server.bans.check_address(websocket.address)
+        limits.admit(websocket, websocket.address)
     except Refused as refusal:
-        world.metrics.refusals.labels(refusal.code).inc()
-        status = HTTPStatus.TOO_MANY_REQUESTS if refusal.code == "limit" else HTTPStatus.FORBIDDEN
-        return wire.respond(status, f"{refusal}\n")
+        offered = (it.strip() for header in headers.get_all("Sec-WebSocket-Protocol") for it in header.split(","))
+        return _refuse(server, websocket, refusal, inside=SUBPROTOCOL in offered)
     return None
+
+
+def _refuse(server: Server, websocket: WebSocket, refusal: Refused, *, inside: bool) -> Response | None:
+    """A web page cannot read an HTTP error's body, so a client that can take it is told `inside` the WebSocket."""
+    server.metrics.refusals.labels(refusal.code).inc()
+    if inside:
+        websocket.refusal = refusal
+        return None
+    status = HTTPStatus.TOO_MANY_REQUESTS if refusal.code == "limit" else HTTPStatus.FORBIDDEN
+    return websocket.respond(status, f"{refusal}\n")

@@ -9,7 +9,7 @@ BYTES_PER_MESSAGE = 32 * 1024  # a larger one counts as several
 _WHAT = {"chat": "lines of chat", "commands": "commands", "edits": "edits", "shots": "shots"}
 
 
-class Flood(Exception):
+class Flood(Refused):
     """A client goes on sending too fast, though it has been refused."""
 
 
@@ -34,7 +34,7 @@ class RateLimits:
             return True
         if self._patience.take(now, weight):
             return False
-        raise Flood(self.too_fast.message)
+        raise Flood("limit", self.too_fast.cause, self.too_fast.remedy)
 
     def spend(self, budget: Budget, now: float) -> None:
         if not self._budgets[budget].take(now):

@@ -7,6 +7,7 @@ task for every step of every player.
 import asyncio
 import socket
 import struct
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -16,27 +17,34 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import Event, State
 
+from warpgarden_shared.errors import Refused
+
 from ..metrics import Traffic
 from .connection_limits import ConnectionLimits
 
 CLOSE_SECONDS = 2.0
 FIRST_PING_SECONDS, PING_SECONDS = 0.25, 4.0
 PONG_SECONDS = 9.0
+MAX_UNREAD_BYTES = 16 * 1024 * 1024
 SEND_BUFFER_BYTES = 128 * 1024  # or the kernel would take megabytes for a client that does not read
 
 _SHORT_HEADERS = [bytes((0x82, size)) for size in range(126)]
+_PING_HEADER = bytes((0x89, 8))
 _MEDIUM_HEADER, _LONG_HEADER = struct.Struct("!BBH"), struct.Struct("!BBQ")
 
 Receiver = Callable[[bytes | str | None], None]  # None stands for a frame that completes no message
 
 
 class WebSocket(ServerConnection):
-    def __init__(self, *arguments: Any, door: ConnectionLimits, traffic: Traffic, **options: Any) -> None:
+    def __init__(self, *arguments: Any, limits: ConnectionLimits, traffic: Traffic, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.address = ""  # the client's own, once the handshake has told it
         self.peer = ""
+        self.refusal: Refused | None = None  # for a client that is let in only to be told why it cannot stay
+        self._arrivals: deque[tuple[bytes, Callable[[], None]]] = deque()  # the pings that `on_arrival` has sent
+        self._pings = 0
         self._unsent: list[bytes] = []
-        self._door, self._traffic = door, traffic
+        self._limits, self._traffic = limits, traffic
         self._early: list[bytes | str | None] = []
         self._receiver: Receiver = self._early.append
         self._parts: list[bytes] = []
@@ -60,9 +68,14 @@ class WebSocket(ServerConnection):
         else:
             header = _MEDIUM_HEADER.pack(0x82, 126, size) if size < 2**16 else _LONG_HEADER.pack(0x82, 127, size)
         self._traffic.sent += size
-        if not self._unsent:
-            self.loop.call_soon(self._flush)
-        self._unsent += (header, message)
+        self._write_frame(header, message)
+
+    def on_arrival(self, callback: Callable[[], None]) -> None:
+        """Call back once the client has read all that has been written so far."""
+        self._pings += 1
+        payload = self._pings.to_bytes(8)  # the library's own pings have four bytes
+        self._arrivals.append((payload, callback))
+        self._write_frame(_PING_HEADER, payload)
 
     def end(self, reason: str, *, deaf: bool = False) -> None:
         """Close for good: the code tells the client not to come back by itself."""
@@ -86,7 +99,7 @@ class WebSocket(ServerConnection):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self.peer = (self.remote_address or ("0.0.0.0",))[0]
-        if self._door.lets_knock(self, self.peer):
+        if self._limits.accepts(self, self.peer):
             with suppress(OSError):  # it may be gone already
                 transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         else:
@@ -94,7 +107,7 @@ class WebSocket(ServerConnection):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._door.forget(self)
+        self._limits.forget(self)
 
     def process_event(self, event: Event) -> None:
         if not isinstance(event, Frame):
@@ -105,7 +118,8 @@ class WebSocket(ServerConnection):
             self._receiver(bytes(event.data))
         elif event.opcode > Opcode.BINARY:
             super().process_event(event)
-            self._receiver(None)
+            if not (event.opcode is Opcode.PONG and self._note_arrivals(bytes(event.data))):
+                self._receiver(None)
         else:
             self._parts.append(bytes(event.data))
             self._is_text = self._is_text or event.opcode is Opcode.TEXT
@@ -117,10 +131,25 @@ class WebSocket(ServerConnection):
         if len(self._early) > 8:  # an honest client waits for the handshake's answer
             self.transport.abort()
 
+    def _write_frame(self, header: bytes, payload: bytes) -> None:
+        if not self._unsent:
+            self.loop.call_soon(self._flush)
+        self._unsent += (header, payload)
+
+    def _note_arrivals(self, pong: bytes) -> bool:
+        """A client may answer only the latest of several pings."""
+        if not any(payload == pong for payload, _ in self._arrivals):
+            return False
+        while self._arrivals and self._arrivals[0][0] <= pong:
+            self._arrivals.popleft()[1]()
+        return True
+
     def _flush(self) -> None:
         data, self._unsent = b"".join(self._unsent), []
         if self.protocol.state is State.OPEN and not self.transport.is_closing():
             self.transport.write(data)
+            if self.transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
+                self.transport.abort()
 
     async def _end(self, reason: str) -> None:
         fitting = reason.encode()[:123].decode(errors="ignore")  # all that a close frame holds

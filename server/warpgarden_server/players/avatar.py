@@ -1,4 +1,4 @@
-"""A player's body on the server: one step for each command, in order, no faster than real time."""
+"""A player's body on the server."""
 
 from collections import deque
 from dataclasses import replace
@@ -7,48 +7,35 @@ from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Appearance, G
 from warpgarden_shared.gameplay.hide_and_seek import held_still
 from warpgarden_shared.movement.body import Body, checked_footing, standing
 from warpgarden_shared.movement.collision import dug_out, is_free
-from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, MoveCommand, Speeds, step
-from warpgarden_shared.protocol.notifications import Own
-from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, Speeds, step
 from warpgarden_shared.protocol.snapshot import pack_player
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Atlas, Zone
 
-REPORT_TICKS = 6  # between reports of a moving body to its own player
+from .step_validation import UNSENT, StepQueue
 
 
 class Avatar:
-    def __init__(self, number: int, body: Body, look: Look) -> None:
-        self.number = number
-        self.appearance = Appearance(look)
+    def __init__(self, id: int, name: str, body: Body, look: Look) -> None:
+        self.id, self.name = id, name
         self.body = body
+        self.appearance = Appearance(look)
         self.aim = (body.facing, 0.0)  # the latest yaw and pitch
-        self.received = 0  # the number of the latest command
-        self.done = 0  # and of the latest that has been run
+        self.carried: int | None = None  # a prop's id
         self.teleports = 0
-        self.carrying = False
-        self.owes_report = False  # to its own player
-        self.held = False  # while a seeker counts
-        self._commands: deque[Step] = deque(maxlen=2 * BURST_STEPS)  # a flood pushes out its own oldest
+        self.steps = StepQueue()
+        self.steps_run = 0
+        self._steps_moved = 0  # those that changed the body: the clock that other clients play its rows back by
         self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
-        self._budget = BURST_STEPS
-        self._silent_ticks = 0
-        self._step_count = 0
-        self._gesture_ticks = 0  # that are left
-        self._is_unreported = False
-        self._turn = number  # so that not everyone's report falls in one tick
+        self._gesture_ticks = 0  # until the gesture ends
 
     def row(self, shape: Shape) -> bytes:
-        return pack_player(self.number, self.body, self._step_count, self.teleports, self.carrying, shape)
+        return pack_player(self.id, self.body, self._steps_moved, self.teleports, self.carried is not None, shape)
 
-    def body_after(self, number: int) -> Body:
-        """The body as that command left it, if it has moved on since; never more than half a second ago."""
-        return next((body for done, body in self._history if done == number < self.done), self.body)
-
-    def receive(self, command: Step) -> None:
-        if command.number > self.received:
-            self.received = command.number
-            self._commands.append(command)
+    def body_after(self, number: int, atlas: Atlas) -> Body:
+        """The body as that movement command left it, if that was within half a second; or else as it is now."""
+        earlier = (body for done, body in self._history if done == number < self.steps.done and body.zone in atlas)
+        return next(earlier, self.body)
 
     def emote(self, gesture: Gesture) -> None:
         self.appearance = self.appearance._replace(gesture=gesture)
@@ -57,58 +44,43 @@ class Avatar:
     def sit(self, seat: Seat | None) -> None:
         self.appearance = self.appearance._replace(seat=seat)
 
-    def put(self, body: Body) -> None:
-        """Teleport it. The caller reports that."""
+    def teleport(self, body: Body) -> None:
         self.body = replace(body, warps=self.body.warps)
         self.teleports += 1
         self.sit(None)
-        self.done = self.received
-        self._commands.clear()  # they were meant for the old place
+        self.steps.clear()  # they were meant for the old place
         self._history.clear()
-        self._silent_ticks = 0
 
-    def unsettle(self, zone: Zone, was: Zone) -> None:
-        """Dig out a body that a change to its zone has buried, or drop one whose floor it took."""
+    def follow_change(self, zone: Zone, was: Zone) -> None:
+        """Dig out a body that a change to its zone has buried, or let one fall whose floor it took."""
         body = self.body
         if (seat := self.appearance.seat) and seat not in seats_of(zone, seat.item):
             self.sit(None)
         if is_free(zone, body.position):
             self.body = checked_footing(body, zone)
         else:
-            self.put(standing(zone, dug_out(zone, body.position, was), body))
+            self.teleport(standing(zone, dug_out(zone, body.position, was), body))
 
-    def tick(self, atlas: Atlas, speeds: Speeds) -> None:
-        """Run the commands that the budget allows."""
-        commands = self._commands
-        if self._budget < BURST_STEPS:
-            self._budget += 1
+    def tick(self, atlas: Atlas, speeds: Speeds, held: bool) -> bool:
+        """Run this tick's steps, standing still if it is `held`. Returns whether others would see a difference."""
+        body, appearance = self.body, self.appearance
         if self._gesture_ticks:
             self._gesture_ticks -= 1
             if not self._gesture_ticks:
-                self.appearance = self.appearance._replace(gesture=None)
-        self._silent_ticks = 0 if commands or self.body.at_rest else self._silent_ticks + 1
-        if self._silent_ticks > BURST_STEPS:
-            self._step(MoveCommand(), atlas, speeds)  # so that nobody hangs in the air
-        if self._history and not commands:
+                self.appearance = appearance._replace(gesture=None)
+        steps = self.steps.take(body.at_rest)
+        if self._history and (not steps or steps[0] is UNSENT):
             self._history.popleft()  # it ages by the clock, so that nobody can act from where they were long ago
-        while commands and self._budget > 0:
-            self.done, command = commands.popleft()
-            self.aim = (command.yaw, command.pitch)
-            self._step(command, atlas, speeds)
-            self._history.append((self.done, self.body))
-        self._turn += 1
-        self.owes_report = self._is_unreported and self._turn % REPORT_TICKS == 0
-
-    def report(self) -> Own:
-        self._is_unreported = self.owes_report = False
-        return Own.of(self.done, self.teleports, self.body)
-
-    def _step(self, command: MoveCommand, atlas: Atlas, speeds: Speeds) -> None:
-        self._budget -= 1
-        before, self.body = self.body, step(self.body, held_still(command) if self.held else command, atlas, speeds)
-        self._step_count += self.body.position != before.position or self.body != before
-        if self.appearance.seat and (command.forward or command.right or not self.body.grounded):
-            self.sit(None)
-        self._is_unreported = True
-        if passage := self.body.passage:  # as the client does, whose next command will say so
-            self.aim = passage.aim(*self.aim)[:2]
+        for sent in steps:
+            number, command = sent
+            before, self.body = self.body, step(self.body, held_still(command) if held else command, atlas, speeds)
+            self.steps_run += 1
+            self._steps_moved += self.body.position != before.position or self.body != before
+            if sent is not UNSENT:
+                self.aim = (command.yaw, command.pitch)
+                self._history.append((number, self.body))
+            if self.appearance.seat and (command.forward or command.right or not self.body.grounded):
+                self.sit(None)
+            if passage := self.body.passage:  # as the client does, whose next command will say so
+                self.aim = passage.aim(*self.aim)[:2]
+        return self.body is not body or self.appearance is not appearance

@@ -17,25 +17,25 @@ def network_of(word: str) -> IPNetwork | None:
     return None
 
 
-def notice(ban: Ban) -> str:
-    return f"You are banned from this world{': ' + ban.reason if ban.reason else '.'}"
+def refusal_of(ban: Ban) -> Refused:
+    return Refused("forbidden", f"You are banned from this world{': ' + ban.reason if ban.reason else '.'}")
 
 
 class Bans:
-    def __init__(self, roster: PlayerStore) -> None:
-        self._roster = roster
+    def __init__(self, store: PlayerStore) -> None:
+        self._store = store
         self.all: dict[str, Ban] = {}
         self._networks: dict[IPNetwork, Ban] = {}
-        self._become({ban.who: ban for ban in roster.bans()})
+        self._become({ban.who: ban for ban in store.bans()})
 
     def check_address(self, address: str) -> None:
         for network, ban in self._networks.items():
             if is_among(address, [network]):
-                raise Refused("forbidden", notice(ban))
+                raise refusal_of(ban)
 
     def check_name(self, name: str) -> None:
         if ban := self.all.get(name):
-            raise Refused("forbidden", notice(ban))
+            raise refusal_of(ban)
 
     def check_newcomer(self, address: str) -> None:
         """Whoever is banned by name could otherwise take another."""
@@ -45,14 +45,14 @@ class Bans:
     async def add(self, who: str, reason: str, address: str | None = None) -> Ban:
         # Behind a proxy that is not listed, loopback is everyone.
         ban = Ban(who, reason, None if address and parsed(address).is_loopback else address)
-        await asyncio.to_thread(self._roster.ban, ban)
+        await asyncio.to_thread(self._store.ban, ban)
         self._become(self.all | {who: ban})
         return ban
 
     async def lift(self, who: str) -> None:
         if who not in self.all:
             raise Refused("not_found", f"{who} is not banned.", "/bans lists who is.")
-        await asyncio.to_thread(self._roster.unban, who)
+        await asyncio.to_thread(self._store.unban, who)
         self._become({other: ban for other, ban in self.all.items() if other != who})
 
     def _become(self, bans: dict[str, Ban]) -> None:

@@ -3,27 +3,44 @@
 import logging
 import time
 from collections import deque
+from dataclasses import dataclass, field
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
 from warpgarden_shared.text import plain
 
 from .player import Player
+from .registry import Players
 
 logger = logging.getLogger(__name__)
 
 KEPT_LINES = 100
-MENTIONS = (0.1, 8)  # a second, and at once
+MENTIONS_PER_SECOND, MENTIONS_AT_ONCE = 0.1, 8
 
 
-class Talk:
-    def __init__(self, connected: list[Player]) -> None:
-        self._connected = connected
+@dataclass
+class Member:
+    """What chat keeps about one session."""
+
+    muted: bool
+    blocked: set[str]  # the players whom they do not hear
+    inbox: list[Chat] = field(default_factory=list)  # the sync phase empties it
+
+
+class ChatRoom:
+    def __init__(self, players: Players) -> None:
+        self.members: dict[Player, Member] = {}
         self._lines: deque[Chat] = deque(maxlen=KEPT_LINES)
         self._number = 0
-        self._mentions = TokenBuckets(*MENTIONS)
+        self._mentions = TokenBuckets(MENTIONS_PER_SECOND, MENTIONS_AT_ONCE)
+        players.on_leave.append(self.members.pop)
+
+    def join(self, player: Player, member: Member, heard: int | None) -> None:
+        """A session that resumes gets the lines after the one that it last `heard`."""
+        self.members[player] = member
+        if heard is not None:
+            member.inbox += (line for line in self._lines if line.number > heard and _hears(player, member, line))
 
     def next_number(self) -> int:
         """For a line or a session. They follow the calendar, so that they also rise across a restart."""
@@ -31,35 +48,42 @@ class Talk:
         return self._number
 
     def say(self, player: Player, text: str, to: str | None = None) -> None:
-        if player.muted:
+        player.check_present()
+        if self.members[player].muted:
             raise Refused("forbidden", "An admin has muted you.")
         if not (text := plain(text).strip()):
             raise Refused("invalid", "There is nothing to say.")
         if to is None:
             logger.info("<%s> %s", player.name, text)
-        self._spread(Chat(player.name, text, to, self.next_number()))
+        self._broadcast(Chat(player.name, text, to, self.next_number()))
+
+    def tell(self, player: Player, text: str) -> None:
+        """A line of the server's own, for one player."""
+        if member := self.members.get(player):
+            member.inbox.append(Chat(None, text))
 
     def mention(self, player: Player, text: str, to: Player | None = None) -> None:
-        """The server's words about what a player did. They could be used to pester, so too many are left out."""
-        if player.muted or not self._mentions.take(player.name, time.monotonic()):
+        """The server's words about what a player did, for everyone else or for one.
+
+        A player could pester others by causing them, so they are limited like that player's own chat.
+        """
+        member = self.members.get(player)
+        if member is None or member.muted or not self._mentions.take(player.name, time.monotonic()):
             return
         if to is None:
-            self._spread(Chat(None, text, None, self.next_number()))
-        elif player.name not in to.blocked:
-            to.tell(Chat(None, text))
+            self._broadcast(Chat(None, text, None, self.next_number()), but=player)
+        elif not self.has_blocked(to, player.name):
+            self.tell(to, text)
 
-    def repeat(self, player: Player, heard: int) -> None:
-        for line in self._lines:
-            if line.number > heard and _hears(player, line):
-                player.tell(line)
+    def has_blocked(self, player: Player, name: str) -> bool:
+        return player in self.members and name in self.members[player].blocked
 
-    def _spread(self, line: Chat) -> None:
+    def _broadcast(self, line: Chat, but: Player | None = None) -> None:
         self._lines.append(line)
-        message = codec.notification(line)
-        for player in self._connected:
-            if _hears(player, line):
-                player.outbox.send(message)
+        for player, member in self.members.items():
+            if player is not but and _hears(player, member, line):
+                member.inbox.append(line)
 
 
-def _hears(player: Player, line: Chat) -> bool:
-    return line.name not in player.blocked and (line.to is None or player.name in (line.name, line.to))
+def _hears(player: Player, member: Member, line: Chat) -> bool:
+    return line.name not in member.blocked and (line.to is None or player.name in (line.name, line.to))

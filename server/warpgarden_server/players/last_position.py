@@ -1,44 +1,39 @@
-"""Where each player was, and from which address: noted in memory, and stored every few seconds."""
+"""Where each player last stood, and their latest address: noted in memory, and stored every few seconds."""
 
 import asyncio
-from collections.abc import Mapping
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import xyz, xyzw
 
 from ..store.players import Account, LastPosition, PlayerStore
+from .avatar import Avatar
 from .player import Player
+from .registry import Players
 
 SAVE_SECONDS = 2.0
 
 
 class LastPositions:
-    def __init__(self, roster: PlayerStore, playing: Mapping[str, Player]) -> None:
-        self._roster, self._playing = roster, playing
-        # What is yet to be stored.
-        self._places: dict[str, LastPosition] = {}
-        self._addresses: dict[str, str] = {}
+    def __init__(self, store: PlayerStore, players: Players) -> None:
+        self._store, self._players = store, players
+        self._noted: dict[Player, LastPosition] = {}  # so that someone who stands still is not stored again
+        self._unsaved: dict[str, LastPosition] = {}
+        self._unsaved_addresses: dict[str, str] = {}
         self._due = asyncio.Event()
+        players.on_leave.append(self._note_leaving)
 
-    def place_of(self, account: Account) -> LastPosition | None:
-        return self._places.get(account.name, account.place)
+    def position_of(self, account: Account) -> LastPosition | None:
+        if (player := self._players.find(account.name)) and player.avatar:
+            return _position(player.avatar)
+        return self._unsaved.get(account.name, account.position)
 
     def address_of(self, account: Account) -> str | None:
-        return self._addresses.get(account.name, account.address)
+        return self._unsaved_addresses.get(account.name, account.address)
 
     def note_address(self, account: Account, address: str) -> None:
         if address != self.address_of(account):
-            self._addresses[account.name] = address
-
-    def note(self, player: Player, *, leaving: bool = False) -> None:
-        if avatar := player.avatar:
-            body = avatar.body
-            place = LastPosition(body.zone, xyz(body.position), xyzw(body.frame), avatar.aim[0])
-            if leaving or place != player.noted:
-                self._places[player.name] = player.noted = place
-            if leaving:
-                self._due.set()
+            self._unsaved_addresses[account.name] = address
 
     async def keep_saving(self) -> None:
         while True:
@@ -49,11 +44,25 @@ class LastPositions:
             await self.save()
 
     async def save(self) -> None:
-        for player in self._playing.values():
-            self.note(player)
-        places, addresses = dict(self._places), dict(self._addresses)
-        if places or addresses:
+        for player in self._players.playing.values():
+            if player.avatar and (position := _position(player.avatar)) != self._noted.get(player):
+                self._unsaved[player.name] = self._noted[player] = position
+        positions, addresses = dict(self._unsaved), dict(self._unsaved_addresses)
+        if positions or addresses:
             with suppress(Refused):  # the store has logged why, and they are kept for the next try
-                await asyncio.to_thread(self._roster.set_whereabouts, places, addresses)
-                self._places = {name: it for name, it in self._places.items() if it is not places.get(name)}
-                self._addresses = {name: it for name, it in self._addresses.items() if it is not addresses.get(name)}
+                await asyncio.to_thread(self._store.set_last_positions, positions, addresses)
+                self._unsaved = {name: it for name, it in self._unsaved.items() if it is not positions.get(name)}
+                self._unsaved_addresses = {
+                    name: it for name, it in self._unsaved_addresses.items() if it is not addresses.get(name)
+                }
+
+    def _note_leaving(self, player: Player) -> None:
+        self._noted.pop(player, None)
+        if player.avatar:
+            self._unsaved[player.name] = _position(player.avatar)
+            self._due.set()
+
+
+def _position(avatar: Avatar) -> LastPosition:
+    body = avatar.body
+    return LastPosition(body.zone, xyz(body.position), xyzw(body.frame), avatar.aim[0])

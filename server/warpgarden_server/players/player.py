@@ -1,83 +1,69 @@
-"""Someone who is connected: with an avatar, or only to watch and edit."""
+"""Someone who is logged in: with an avatar, or only to watch and edit."""
 
-import math
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
 
-from warpgarden_shared.building.layout_file import LayoutEntry
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.gameplay.appearance import Appearance
-from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.notifications import Watch
-from warpgarden_shared.text import CONSOLE_NAME
+from warpgarden_shared.errors import Refused
 
-from ..replication.client_view import ClientView
-from ..store.players import LastPosition
-from ..zones.live_zone import LiveZone
 from .avatar import Avatar
 
 
-class Outbox(Protocol):
-    """The way to a client. Nothing here waits."""
+class Role(Enum):
+    PLAYER = auto()
+    ADMIN = auto()
+    CONSOLE = auto()  # the host: an admin who has no account, no planet, no coins and no limits
+
+
+class Peer(Protocol):
+    """What the rules may know of a player's connection. Only replication sends on it."""
 
     @property
-    def congested(self) -> bool:
-        """Whether the client is behind with reading."""
-
-    @property
-    def drained(self) -> bool:
-        """Whether everything given to `send` has gone out."""
+    def address(self) -> str: ...
 
     @property
     def latency(self) -> float:
         """Seconds there and back, at the latest ping."""
 
-    def send(self, message: bytes) -> None:
-        """Queue a message, in order. A long queue goes out over several ticks."""
-
-    def send_ahead(self, message: bytes) -> None:
-        """Send a message past the queue."""
-
-    def tick(self) -> None: ...
-
-    def close(self, reason: str) -> None: ...
+    def close(self, reason: Refused) -> None:
+        """End the connection, and tell the client not to come back by itself."""
 
 
 @dataclass(eq=False)
 class Player:
     name: str
-    admin: bool
-    outbox: Outbox
-    zone: LiveZone
+    role: Role
+    peer: Peer
+    session: int  # the later the login, the higher
     avatar: Avatar | None
+    watched: str  # the zone of a player who has no avatar
     pays: bool
-    coins: int  # when they joined
-    session: int  # the later, the higher
-    address: str
-    muted: bool = False
-    blocked: set[str] = field(default_factory=set)  # those whose chat they do not get
-    shown_appearance: Appearance | None = None
-    noted: LastPosition | None = None
-    unstuck_at: float = -math.inf
+    coins: int
     present: bool = False
-    upload: list[LayoutEntry] | None = None
-    offers: set[str] = field(default_factory=set)  # the players whose planet they have asked to link to theirs
-    view: ClientView = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.view = ClientView(self)
+    @property
+    def zone(self) -> str:
+        return self.avatar.body.zone if self.avatar else self.watched
+
+    @property
+    def admin(self) -> bool:
+        return self.role is not Role.PLAYER
+
+    @property
+    def is_console(self) -> bool:
+        return self.role is Role.CONSOLE
 
     @property
     def builder(self) -> Builder:
-        return Builder(None if self.name == CONSOLE_NAME else self.name, self.admin, self.pays)
+        return Builder(None if self.is_console else self.name, self.admin, self.pays)
 
-    def tell(self, notice: tuple[Any, ...]) -> None:
-        self.outbox.send(codec.notification(notice))
+    def require_avatar(self) -> Avatar:
+        if self.avatar is None:
+            raise Refused("forbidden", "You joined with no avatar.")
+        return self.avatar
 
-    def send(self, *messages: bytes) -> None:
-        for message in messages:
-            self.outbox.send(message)
-
-    def confirm(self) -> None:
-        """End a run of changes to what they hold. The client shows them together with its own body."""
-        self.tell(self.avatar.report() if self.avatar else Watch(self.zone.name))
+    def check_present(self) -> None:
+        """For after an `await`, during which the player may have left."""
+        if not self.present:
+            raise Refused("not_found", f"{self.name} has left.")

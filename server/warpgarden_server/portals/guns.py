@@ -1,61 +1,55 @@
-"""Everyone's pair of portals: firing, linking and closing them."""
+"""Each player's portal gun, which pairs its two ends across whichever zones they are in."""
 
-import math
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import count
+from types import NoneType
 
-from warpgarden_shared.building.overlap import first_overlap
-from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import portal_gun
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.step import TICK_RATE
-from warpgarden_shared.protocol.notifications import Portals
-from warpgarden_shared.zones.player_zones import owner_of
-from warpgarden_shared.zones.portals import Opening, Portal
-from warpgarden_shared.zones.zone import Edit, Zone
+from warpgarden_shared.zones.portals import Portal
 
-from ..players.player import Player
-from ..zones.live_zone import LiveZone
+from ..zones.changes import ShotsChanged
+from ..zones.channel import KeeperChannel, Published
+from ..zones.keeper_requests import AddShot, RelinkShots
+from ..zones.privacy import Privacy
 from ..zones.registry import Zones
-from .graph import PortalGraph
 
-LINGER_TICKS = 60 * TICK_RATE  # that a pair outlasts its owner
-BLOCK_WITHIN = 30.0  # metres; no item reaches a portal from farther
-
-Ends = dict[int, Portal]  # by slot
+LINGER_TICKS = 60 * TICK_RATE  # that a pair stays open after its owner has left
 
 
 @dataclass
-class _Gun:
+class Gun:
+    owner: str
     number: int  # gives it its colours
-    owner: Player | None = None  # while they play
-    ends: Ends = field(default_factory=dict)
+    ends: tuple[Portal, ...] = ()
+
+    @property
+    def colours(self) -> tuple[str, str]:
+        return portal_gun.colours(self.number)
 
 
 class Guns:
-    def __init__(self, zones: Zones, network: PortalGraph, without_portals: set[str]) -> None:
-        self._without_portals = without_portals  # the owners who forbid visitors' portals
-        self._zones, self._network = zones, network
-        self._guns: dict[str, _Gun] = {}
-        self._abandoned: dict[str, int] = {}  # ticks that each has left
+    def __init__(self, zones: Zones, privacy: Privacy, channel: KeeperChannel) -> None:
+        self._zones, self._privacy, self._channel = zones, privacy, channel
+        self._guns: dict[str, Gun] = {}
+        self._abandoned: dict[str, int] = {}  # the ticks until each is put away
         self._ids = count(1)
+        channel.subscribers.append(self._follow)
 
-    def colours(self, name: str) -> tuple[str, str] | None:
-        return portal_gun.colours(self._guns[name].number) if name in self._guns else None
+    def find(self, name: str) -> Gun | None:
+        return self._guns.get(name)
 
-    def issue(self, player: Player) -> None:
+    def issue(self, name: str) -> Gun:
         """Give a player a gun, or the one that they left."""
-        if player.name not in self._guns:
-            in_use = {it.number for it in self._guns.values()}
-            self._guns[player.name] = _Gun(next(number for number in count() if number not in in_use))
-        self._guns[player.name].owner = player
-        self._abandoned.pop(player.name, None)
-
-    def portals_of(self, name: str) -> tuple[Portal, ...]:
-        return tuple(self._guns[name].ends.values()) if name in self._guns else ()
+        if name not in self._guns:
+            in_use = {gun.number for gun in self._guns.values()}
+            self._guns[name] = Gun(name, next(number for number in count() if number not in in_use))
+        self._abandoned.pop(name, None)
+        return self._guns[name]
 
     def abandon(self, name: str) -> None:
-        self._guns[name].owner = None
         self._abandoned[name] = LINGER_TICKS if self._guns[name].ends else 1
 
     def tick(self) -> None:
@@ -65,50 +59,45 @@ class Guns:
                 self.clear(name)
                 del self._abandoned[name], self._guns[name]
 
-    def fire(self, name: str, slot: int, body: Body, yaw: float, pitch: float) -> Portal:
-        mine = self._guns[name]
-        old = mine.ends.get(slot)
-        self._zones.loaded[body.zone].check_no_round()
-        place, host = portal_gun.shoot(self._zones, body, yaw, pitch, replacing=old.id if old else None)
-        self._zones.loaded[place.zone].check_no_round()
-        owner = owner_of(place.zone)
-        if owner in self._without_portals and name not in self._zones[place.zone].builders:
-            raise Refused("forbidden", f"{owner} allows no visitors' portals in {place.zone}.")
-        portal = Portal(next(self._ids), name, slot, portal_gun.colours(mine.number)[slot], *place, host)
-        self._set(mine, mine.ends | {slot: portal})
-        return mine.ends[slot]
+    async def fire(self, name: str, slot: int, body: Body, yaw: float, pitch: float) -> Portal:
+        gun = self._guns[name]
+        replacing = next((end.id for end in gun.ends if end.slot == slot), None)
+        self._zones.live(body.zone).round.check_allows_changes(body.zone)
+        spot = portal_gun.shoot(self._zones, body, yaw, pitch, replacing)
+        self._privacy.check_may_fire(self._zones[spot.place.zone], name)
+        return await self.open_at(gun, slot, spot)
+
+    async def open_at(self, gun: Gun, slot: int, spot: portal_gun.Spot) -> Portal:
+        portal = Portal(next(self._ids), gun.owner, slot, gun.colours[slot], *spot.place, spot.host)
+
+        def pair() -> tuple[Portal, ...]:
+            return _linked([portal, *(end for end in gun.ends if end.slot != slot)])
+
+        await self._channel.ask(portal.zone, AddShot(pair()[0]), NoneType)
+        self._set(gun, ends := pair())
+        return ends[0]
 
     def clear(self, name: str) -> None:
-        if name in self._guns:
-            self._set(self._guns[name], {})
+        if gun := self._guns.get(name):
+            self._set(gun, ())
 
-    def close(self, portals: list[Portal]) -> None:
-        for portal in portals:
-            owners = self._guns[portal.owner or ""]
-            self._set(owners, {slot: end for slot, end in owners.ends.items() if slot != portal.slot})
+    def _follow(self, published: Published) -> None:
+        """When a keeper closes one end of a pair, the other no longer leads anywhere."""
+        if isinstance(published.change, ShotsChanged):
+            closed = {portal.id for portal in published.change.closed}
+            for owner in {portal.owner for portal in published.change.closed}:
+                if gun := self._guns.get(owner or ""):
+                    self._set(gun, _linked(end for end in gun.ends if end.id not in closed))
 
-    def after_edit(self, live: LiveZone, was: Zone, edit: Edit) -> None:
-        """Close the portals whose wall an edit took or moved, and those that it blocked."""
-        zone = live.zone
-        moved = {id for id in edit.removed if id not in zone.items or zone.items[id].pose != was.items[id].pose}
+    def _set(self, gun: Gun, ends: tuple[Portal, ...]) -> None:
+        before, gun.ends = gun.ends, ends
+        for zone in dict.fromkeys(end.zone for end in (*before, *ends)):
+            self._channel.tell(zone, RelinkShots(gun.owner, tuple(end for end in ends if end.zone == zone)))
 
-        def is_lost(opening: Opening) -> bool:
-            position, space = opening.portal.position, opening.clearance
-            near = len(edit.added) > 20 or any(math.dist(position, it.position) < BLOCK_WITHIN for it in edit.added)
-            return opening.portal.host in moved or (near and first_overlap(space, zone.around(space)) is not None)
 
-        self.close([it.portal for it in zone.openings if it.portal.slot is not None and is_lost(it)])
-
-    def _set(self, changed: _Gun, ends: Ends) -> None:
-        """Give a gun these ends, linked if there are two."""
-        before = list(changed.ends.values())
-        changed.ends = {}
-        for slot, end in ends.items():
-            other = ends.get(1 - slot)
-            changed.ends[slot] = end._replace(exit=other and other.as_exit, leads_to=other and other.zone)
-        after = list(changed.ends.values())
-        self._network.replace_shots(before, after)
-        if (owner := changed.owner) and before != after:  # who knows of their own even in zones that they do not hold
-            unseen = tuple(portal for portal in after if not owner.view.holds(portal.zone))
-            owner.tell(Portals(tuple({it.id for it in before} - {it.id for it in after}), unseen))
-            owner.confirm()
+def _linked(portals: Iterable[Portal]) -> tuple[Portal, ...]:
+    """Two portals that lead to each other, or one that leads nowhere."""
+    ends = tuple(portals)
+    if len(ends) < 2:
+        return tuple(end._replace(exit=None, leads_to=None) for end in ends)
+    return tuple(end._replace(exit=far.as_exit, leads_to=far.zone) for end, far in (ends, ends[::-1]))

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 import rapier3d as rapier
 from pyglm import glm
 
-from warpgarden_shared.gameplay.props import HALF_SIZE, PropKind, State, unburied
+from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE, PropKind, PropState, unburied
 from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, xyz
 from warpgarden_shared.movement.step import GRAVITY, SPEED_CAP, capped
 from warpgarden_shared.zones.portals import Opening
@@ -16,7 +16,6 @@ from warpgarden_shared.zones.shape import ALIKE
 from warpgarden_shared.zones.zone import Item, Zone
 
 STEP = 1 / 60  # seconds
-PROP_REACH = 0.55  # metres from a prop's centre to its farthest corner, and a little
 CORNER_RADIUS = 0.03
 WAKE_WITHIN = 10.0  # metres of a change
 RIM_SETBACK = 0.03  # metres; flush with a floor, a sill would trip a sliding cube
@@ -72,7 +71,7 @@ class Physics:
                 woken.append(prop)
         return woken
 
-    def add(self, prop: int, kind: PropKind, state: State) -> None:
+    def add(self, prop: int, kind: PropKind, state: PropState) -> None:
         body = rapier.RigidBody.dynamic().user_data(prop).ccd_enabled(True).allow_fast_rotation(True)
         if kind == "ball":
             body = body.angular_damping(1.5)  # or it would roll round a planet for ever
@@ -90,13 +89,13 @@ class Physics:
         self._filter.mouths.pop(prop, None)
         self._world.remove_body(self._bodies.pop(prop))
 
-    def state(self, prop: int) -> State:
+    def state(self, prop: int) -> PropState:
         body = self._body(prop)
         turn = body.rotation
         pose = Pose(_vector(body.translation), Quat(turn.w, turn.i, turn.j, turn.k))
-        return State(pose, _vector(body.linvel), _vector(body.angvel))
+        return PropState(pose, _vector(body.linvel), _vector(body.angvel))
 
-    def put(self, prop: int, state: State) -> None:
+    def put(self, prop: int, state: PropState) -> None:
         self._body(prop).position = _isometry(state.pose)
         self.propel(prop, state.velocity, state.spin)
 
@@ -130,7 +129,7 @@ class Physics:
             (prop, mouth)
             for prop, start in starts.items()
             for mouth in self._filter.mouths[prop]
-            if mouth.crossing(start, _vector(self._body(prop).translation), inset=-PROP_REACH) is not None
+            if mouth.crossing(start, _vector(self._body(prop).translation), inset=-BOUNDING_RADIUS) is not None
         ]
 
     def _enter_mouths(self, prop: int, start: Vec, end: Vec) -> bool:
@@ -141,8 +140,8 @@ class Physics:
             if opening.is_open
             and opening.local(start).z >= -1e-6
             and (
-                opening.holds(start, PROP_REACH)
-                or opening.holds(end, PROP_REACH)
+                opening.holds(start, BOUNDING_RADIUS)
+                or opening.holds(end, BOUNDING_RADIUS)
                 or opening.crossing(start, end) is not None
             )
         ]

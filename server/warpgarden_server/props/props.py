@@ -1,197 +1,225 @@
-"""The world's props: where each is, and its way from zone to zone."""
+"""The keeper's part for the props that are in a zone. They rest as plain values while it is not loaded."""
 
-from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 from pyglm import glm
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.props import HALF_SIZE, MAX_PROPS, PropKind, State, pushed, starting_state
-from warpgarden_shared.geometry import ZERO, Pose, Vec
+from warpgarden_shared.gameplay.props import (
+    HALF_SIZE,
+    MAX_PROPS,
+    REACH,
+    PropKind,
+    PropState,
+    pushed,
+    starting_state,
+    within_reach,
+)
+from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.movement.step import TICK
 from warpgarden_shared.protocol.snapshot import Row, pack_prop
 from warpgarden_shared.zones.portals import CLEARANCE, Opening
 from warpgarden_shared.zones.shape import Shape
-from warpgarden_shared.zones.zone import Zone
 
-from ..config import ZoneConfig
-from ..faults import contained
-from ..zones.entities import EntityState
+from ..zones.changes import PropLeft, PropRow, PropsMoved
 from ..zones.entity_ids import EntityIds
-from ..zones.live_zone import LiveZone
-from ..zones.registry import Zones
+from ..zones.keeper_requests import AvatarState, HoldProp, Prop, ReceiveProp
+from ..zones.kept_zone import KeptZone
 
 if TYPE_CHECKING:
     from .physics import Physics
 
-STEPS_PER_TICK = 2
 LOST_BEYOND = 1.5  # metres outside the zone
 PUSH_RANGE = 2.0  # metres between centres, beyond which no player touches a prop
+LEASH = 1.2  # metres from its place, beyond which a carried prop is put there instead of drawn there
+TURN_SECONDS = 0.1  # in which a carried prop turns to face as its holder does
+
+Crossing = tuple[int, Opening]  # a prop, and the portal that it went into
 
 
-@dataclass(eq=False)
-class Prop:
-    id: int
-    kind: PropKind
-    home: str  # the zone that it started in
-    start: Pose
-    zone: str
-    state: State
-    holder: str | None = None
-    moving: bool = True
-    step_count: int = 0
-    warps: int = 0
-    teleports: int = 0
+class ZoneProps:
+    def __init__(self, zone: KeptZone, ids: EntityIds) -> None:
+        self.props: dict[int, Prop] = {}
+        self.shape: Shape | None = None  # known once the zone has been read
+        self._zone, self._ids = zone, ids
+        self._started_here = 0  # wherever they are now
+        self._physics: Physics | None = None  # while the zone is loaded and has props
+        self._stepped: set[int] = set()  # in this tick
+        self._stock()
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.props or self._started_here)
 
-class Props:
-    """A zone's props are plain values, which rest while it is not loaded. While it is, they have bodies too."""
+    @property
+    def is_active(self) -> bool:
+        """Whether a tick has anything to do here."""
+        return bool(self._physics or (self.props and self._zone.live))
 
-    def __init__(self, zones: Zones, configs: Mapping[str, ZoneConfig], numbers: EntityIds) -> None:
-        self.all: dict[int, Prop] = {}
-        self._zones, self._configs, self._numbers = zones, configs, numbers
-        self._by_zone: defaultdict[str, dict[int, Prop]] = defaultdict(dict)
-        self._physics: dict[LiveZone, Physics] = {}
-        for name in configs:
-            self._stock(name)
-        zones.watchers.append(self._wake)
+    def rows(self, ids: Iterable[int], shape: Shape) -> tuple[PropRow, ...]:
+        def packed(prop: Prop) -> bytes:
+            row = Row(prop.id, prop.state.pose, prop.step_count, prop.warps, prop.teleports, False, prop.moving)
+            return pack_prop(row, shape)
 
-    def reset(self, zone: str) -> None:
-        """Leave, of the props that started in a zone, only those of world.toml, and put them at their start."""
-        for prop in self._from(zone):
+        return tuple(
+            PropRow(it.id, it.kind, it.state.pose.position, packed(it)) for it in (self.props[id] for id in ids)
+        )
+
+    def spawn(self, kind: PropKind, state: PropState) -> int:
+        name = self._zone.name
+        if self._started_here >= MAX_PROPS:
+            raise Refused("limit", f"At most {MAX_PROPS} props start in one zone.", f"/resetprops {name} makes room.")
+        prop = Prop(self._ids.take(), kind, name, state.pose, state)
+        self._started_here += 1
+        self.receive(prop)
+        return prop.id
+
+    def receive(self, prop: Prop) -> None:
+        self.props[prop.id] = prop._replace(moving=True)
+        if self._follow_zone() and self._physics:
+            self._physics.add(prop.id, prop.kind, prop.state)
+        self._publish([prop.id])
+
+    def reset(self, home: str) -> None:
+        for prop in [prop for prop in self.props.values() if prop.home == home]:
             self._take_out(prop)
-            self._numbers.give_back(self.all.pop(prop.id).id)
-        self._stock(zone)
+            self._zone.publish(PropLeft(prop.id, None))
+            self._ids.give_back(prop.id)
+        if home == self._zone.name:
+            self._started_here = 0
+            self._stock()
 
-    def make(self, zone: Zone, kind: PropKind, position: Vec, velocity: Vec = ZERO) -> Prop:
-        if len(self._from(zone.name)) >= MAX_PROPS:
-            raise Refused(
-                "limit", f"At most {MAX_PROPS} props start in one zone.", f"/resetprops {zone.name} makes room."
-            )
-        return self._made(zone.name, zone.shape, kind, position, velocity)
+    def move(self, prop: Prop, zone: str) -> None:
+        """Put a prop that has a new state in any zone. Another zone's keeper gets it as a value."""
+        self._take_out(self.props[prop.id])
+        if zone == self._zone.name:
+            self.receive(prop)
+        else:
+            self._zone.publish(PropLeft(prop.id, zone))
+            self._zone.channel.tell(zone, ReceiveProp(prop))
 
-    def move(self, prop: Prop, zone: str, state: State) -> None:
-        """Put a prop somewhere else, in any zone."""
-        self._take_out(prop)
-        prop.zone, prop.state, prop.moving = zone, state, True
-        self._put_in(prop)
+    def propel(self, id: int, velocity: Vec, spin: Vec | None = None) -> None:
+        prop = self.props[id]
+        state = prop.state._replace(velocity=velocity, spin=prop.state.spin if spin is None else spin)
+        self.props[id] = prop._replace(state=state, moving=True)
+        if self._physics:
+            self._physics.propel(id, velocity, spin)
 
-    def propel(self, prop: Prop, velocity: Vec, spin: Vec | None = None) -> None:
-        prop.moving = True
-        self._physics[self._zones.loaded[prop.zone]].propel(prop.id, velocity, spin)
+    def grab(self, id: int, holder: str, body: Body) -> None:
+        if (prop := self.props.get(id)) is None:
+            raise Refused("not_found", f"There is no prop {id}.")
+        if prop.holder not in (None, holder):
+            raise Refused("blocked", f"{prop.holder} is holding that {prop.kind}.")
+        if not (prop.holder or within_reach(self._zone.atlas, body, {id: (self._zone.name, prop.state.pose.position)})):
+            remedy = f"Get within {REACH:g} m and in sight of it."
+            raise Refused("blocked", f"That {prop.kind} is out of reach.", remedy)
+        self.props[id] = prop._replace(holder=holder)
 
-    def _wake(self, live: LiveZone) -> None:
-        """Give bodies to the props of a zone that has been loaded, or take them from one that has been unloaded."""
-        if live.name not in self._zones:
-            self._physics.pop(live, None)
-        elif self._by_zone.get(live.name):
+    def hold(self, order: HoldProp) -> None:
+        """A carried prop stays a rigid body, so that it is stopped by walls and can be stacked."""
+        id, zone, place, release = order
+        if (prop := self.props.get(id)) is None:
+            return
+        if release is not None:
+            prop = self.props[id] = prop._replace(holder=None)
+        position, rotation = prop.state.pose
+        if zone != self._zone.name or glm.distance(position, place.position) > LEASH:
+            # It counts as a warp, since most often its holder has taken it through a portal.
+            state = PropState(place, ZERO if release is None else release)
+            self.move(prop._replace(state=state, warps=prop.warps + 1), zone)
+        elif release is None:
+            spin = _turn_vector(place.rotation * glm.conjugate(rotation)) / TURN_SECONDS
+            self.propel(id, (place.position - position) / TICK, spin)
+        else:
+            self.propel(id, release, ZERO)
+
+    def begin_tick(self, avatars: Sequence[AvatarState]) -> None:
+        """Bring the physics up to date with the zone, and let players push."""
+        if not self._follow_zone() and (live := self._zone.live) and self.props:
             from .physics import Physics  # here, so that a machine with no Rapier can still join worlds
 
-            self._physics[live] = physics = Physics(live.zone)
-            for prop in self._by_zone[live.name].values():
-                physics.add(prop.id, prop.kind, prop.state)
-                self._show(live, prop)
+            self._physics = Physics(live.zone)
+            for prop in self.props.values():
+                self._physics.add(prop.id, prop.kind, prop.state)
+        if self._physics:
+            self._push([avatar.body for avatar in avatars])
 
-    def tick(self) -> None:
-        for live in self._physics:
-            contained(self._follow, live)
-            contained(self._push, live)
-        moved: dict[int, Prop] = {}
-        for _ in range(STEPS_PER_TICK):
-            # All zones step before any prop changes zone, so that none is stepped twice.
-            crossings = [it for live in self._physics for it in contained(self._step, live, moved) or ()]
-            for prop, mouth in dict(crossings).items():
-                contained(self._warp, prop, mouth)
-        for prop in moved.values():
-            contained(self._finish, prop)
-
-    def _stock(self, zone: str) -> None:
-        if config := self._configs.get(zone):
-            for wanted in config.props:
-                self._made(zone, config.shape, wanted.kind, Vec(*wanted.position), ZERO)
-
-    def _made(self, zone: str, shape: Shape, kind: PropKind, position: Vec, velocity: Vec) -> Prop:
-        state = starting_state(shape, position, velocity)
-        prop = Prop(self._numbers.take(), kind, zone, state.pose, zone, state)
-        self.all[prop.id] = prop
-        self._put_in(prop)
-        return prop
-
-    def _follow(self, live: LiveZone) -> None:
-        for id in self._physics[live].update(live.zone):
-            self.all[id].moving = True
-
-    def _step(self, live: LiveZone, moved: dict[int, Prop]) -> list[tuple[Prop, Opening]]:
-        props, physics = self._by_zone[live.name], self._physics[live]
-        if not (awake := [prop.id for prop in props.values() if prop.moving]):
+    def step(self, first_of_tick: bool) -> list[Crossing]:
+        physics, props = self._physics, self.props
+        if physics is None or not (awake := [prop.id for prop in props.values() if prop.moving]):
             return []
         crossings = physics.step(awake, weightless=(id for id in awake if props[id].holder))
         still_awake = set(physics.awake())
         for id in still_awake.union(awake):
-            moved[id] = prop = props[id]
-            prop.state, prop.moving = physics.state(id), id in still_awake
-        return [(props[id], mouth) for id, mouth in crossings]
+            count = props[id].step_count + first_of_tick
+            props[id] = props[id]._replace(state=physics.state(id), moving=id in still_awake, step_count=count)
+            self._stepped.add(id)
+        return list(dict(crossings).items())
 
-    def _warp(self, prop: Prop, mouth: Opening) -> None:
+    def warp(self, id: int, mouth: Opening) -> None:
+        prop, warp = self.props[id], mouth.warp
         (position, rotation), velocity, spin = prop.state
         # Only so much is kept free before the exit.
         too_deep = max(-mouth.local(position).z - (CLEARANCE - HALF_SIZE), 0)
-        warp = mouth.warp
         pose = warp.pose(Pose(position + mouth.normal * too_deep, rotation))
-        prop.warps += 1
-        self.move(prop, mouth.exit.zone, State(pose, warp.rotation * velocity, warp.rotation * spin))
+        state = PropState(pose, warp.rotation * velocity, warp.rotation * spin)
+        self.move(prop._replace(state=state, warps=prop.warps + 1), mouth.exit.zone)
 
-    def _finish(self, prop: Prop) -> None:
-        live, position = self._zones.loaded[prop.zone], prop.state.pose.position
-        prop.step_count += 1
-        if glm.distance(live.zone.shape.confine(position), position) <= LOST_BEYOND:
-            self._show(live, prop)
+    def end_tick(self) -> None:
+        """Publish what moved, and send what has left the zone's bounds back to its start."""
+        stepped, self._stepped = self._stepped & self.props.keys(), set()
+        for id in list(stepped):
+            prop = self.props[id]
+            position = prop.state.pose.position
+            if self.shape and glm.distance(self.shape.confine(position), position) > LOST_BEYOND:
+                stepped.remove(id)
+                self.move(prop._replace(state=PropState(prop.start), teleports=prop.teleports + 1), prop.home)
+        if stepped:
+            self._publish(stepped)
+
+    def _stock(self) -> None:
+        config = self._zone.config
+        for wanted in config.props:
+            self.spawn(wanted.kind, starting_state(config.shape, Vec(*wanted.position)))
+
+    def _follow_zone(self) -> bool:
+        """Keep the physics, if there is any, in step with the zone. Returns whether there still is."""
+        if self._physics and (live := self._zone.live):
+            for id in self._physics.update(live.zone):
+                self.props[id] = self.props[id]._replace(moving=True)
         else:
-            prop.teleports += 1
-            self.move(prop, prop.home, State(prop.start))
+            self._physics = None
+        return self._physics is not None
 
-    def _push(self, live: LiveZone) -> None:
-        props = self._by_zone[live.name]
-        bodies = [player.avatar.body for player in live.players if player.avatar]
-        if not any(prop.moving for prop in props.values()):
+    def _push(self, bodies: list[Body]) -> None:
+        if not any(prop.moving for prop in self.props.values()):
             bodies = [body for body in bodies if not body.at_rest]
-        if not (bodies and props):
+        if not (bodies and (live := self._zone.live) and live.props):
             return
         ids, positions = live.props.arrays
         offsets = np.array([tuple(body.centre) for body in bodies])[:, None] - positions
         for body, near in np.argwhere(np.einsum("ijk,ijk->ij", offsets, offsets) < PUSH_RANGE**2).tolist():
-            prop = props[int(ids[near])]
+            prop = self.props[int(ids[near])]
             if prop.holder is None and (velocity := pushed(prop.state, bodies[body])) is not None:
-                self.propel(prop, velocity)
-
-    def _from(self, zone: str) -> list[Prop]:
-        return [prop for prop in self.all.values() if prop.home == zone]
+                self.propel(prop.id, velocity)
 
     def _take_out(self, prop: Prop) -> None:
-        del self._by_zone[prop.zone][prop.id]
-        if (live := self._zones.loaded.get(prop.zone)) and live in self._physics:
-            self._physics[live].remove(prop.id)
-            live.props.hide(prop.id)
-            for other in self._by_zone[prop.zone].values():  # what rested on it
-                if (
-                    not other.moving
-                    and glm.distance(other.state.pose.position, prop.state.pose.position) < 4 * HALF_SIZE
-                ):
-                    self.propel(other, ZERO)
+        del self.props[prop.id]
+        if self._physics:
+            self._physics.remove(prop.id)
+            for other in list(self.props.values()):  # wake what rested on it
+                near = glm.distance(other.state.pose.position, prop.state.pose.position) < 4 * HALF_SIZE
+                if near and not other.moving:
+                    self.propel(other.id, ZERO)
 
-    def _put_in(self, prop: Prop) -> None:
-        self._by_zone[prop.zone][prop.id] = prop
-        if (live := self._zones.loaded.get(prop.zone)) and live in self._physics:
-            self._follow(live)
-            self._physics[live].add(prop.id, prop.kind, prop.state)
-            self._show(live, prop)
-        elif live:
-            self._wake(live)
+    def _publish(self, ids: Iterable[int]) -> None:
+        if self.shape:  # or else nobody follows the zone yet
+            self._zone.publish(PropsMoved(self.rows(ids, self.shape)))
 
-    def _show(self, live: LiveZone, prop: Prop) -> None:
-        row = Row(prop.id, prop.state.pose, prop.step_count, prop.warps, prop.teleports, False, prop.moving)
-        live.props.show(prop.id, EntityState(prop.kind, row.pose.position, pack_prop(row, live.zone.shape)))
+
+def _turn_vector(rotation: Quat) -> Vec:
+    """About the axis of a rotation times its angle in radians, the short way round."""
+    return Vec(rotation.x, rotation.y, rotation.z) * (2 if rotation.w >= 0 else -2)

@@ -1,137 +1,162 @@
-"""What one client holds of the world: its own zone, and the nearest that are one open portal away."""
+"""What one client has been told, and bringing that up to date with the world."""
 
-from __future__ import annotations
+from collections.abc import Mapping
 
-from typing import TYPE_CHECKING
+from warpgarden_shared.gameplay.appearance import Appearance
+from warpgarden_shared.gameplay.hide_and_seek import Round
+from warpgarden_shared.movement.step import BURST_STEPS
+from warpgarden_shared.protocol.notifications import Balance, Carrying, Chat, Own, Portals, Role, Watch
+from warpgarden_shared.zones.portals import Portal
 
-from pyglm import glm
-
-from warpgarden_shared.geometry import Vec
-from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.notifications import Forget, Hold, Portals
-from warpgarden_shared.zones.zone import Edit
-
-from ..zones.live_zone import LiveZone, PortalRoute, chunks
-from ..zones.registry import Zones
+from ..players.player import Player
+from ..portals.guns import Gun
+from ..zones.live_zone import LiveZone
+from ..zones.sight import Sight
+from .held_zones import HeldZones
 from .interest import Interest, ZoneInterest
 from .occlusion import Occlusion
+from .outbox import Outbox
+from .zone_feed import ZoneFeed
 
-if TYPE_CHECKING:
-    from ..players.player import Player
-
-MAX_FAR_ZONES = 8
-STICKINESS = 5.0  # metres by which a zone that is held counts as nearer, so that it is not sent again and again
+REPORT_TICKS = 6  # between reports of a moving body to its own player
+CHOICE_TICKS = 15  # between choices of the nearest zones and entities, as a player walks
 
 
 class ClientView:
-    def __init__(self, player: Player) -> None:
-        self._player = player
-        self._held: dict[str, LiveZone] = {}
-        self._coming: set[str] = set()  # zones that are still on their way, which no snapshot may overtake
-        self._in_line = False  # whether a snapshot is waiting among the other messages
-        self._sights: list[ZoneInterest] = []
-        self._interest = Interest(player.avatar.number if player.avatar else None)
-        self._darkness: Occlusion | None = None  # while any zone that is held is dark
-        self._ways: list[PortalRoute] | None = None  # the zone's at the latest update, if all beyond them was loaded
+    def __init__(
+        self,
+        player: Player,
+        inbox: list[Chat],
+        gun: Gun | None,
+        outbox: Outbox,
+        feeds: Mapping[str, ZoneFeed],
+        sight: Sight,
+    ) -> None:
+        self.held = HeldZones(feeds, outbox)
+        self._player, self._inbox, self._gun = player, inbox, gun
+        self._outbox, self._feeds, self._sight = outbox, feeds, sight
+        self._interest = Interest(player.avatar.id if player.avatar else None)
+        self._occlusion: Occlusion | None = None  # while any zone that is held is dark
+        self._owes_report = False
+        self._report_delay = 0  # ticks for which a report has waited for an edit's last chunks
+        # What the client was last told, or what the latest choice of zones was based on.
+        self._status: object = None
+        self._place: object = None
+        self._entities: object = None
+        self._admin: bool | None = None
+        self._coins: int | None = None
+        self._carried: int | None = None
+        self._appearance: Appearance | None = None
+        self._round = Round()
+        self._portals: tuple[Portal, ...] = ()
+        self._steps_run = 0
 
-    def needs_update(self, *, routinely: bool) -> bool:
-        """Once the portals have changed; and routinely, where walking changes what is nearest."""
-        ways = self._player.zone.ways
-        return ways is not self._ways or (routinely and (bool(ways) or self._interest.is_crowded))
+    def tick(self, ticks: int) -> None:
+        turn, avatar = ticks + self._player.session, self._player.avatar  # so that clients take different ticks
+        here = self._feeds[self._player.zone].live
+        if turn % CHOICE_TICKS == 0 and (here.routes or self._interest.is_crowded):
+            self._choose(here)
+            self._status = None
+        if turn % REPORT_TICKS == 0 and avatar and avatar.steps_run != self._steps_run:
+            self._owes_report = True
+        self._send_changes(here)
+        if self._owes_report:
+            self._report_delay += 1
+            # On a quick line, the body and an edit to the ground under it arrive together.
+            if self._report_delay > BURST_STEPS or not any(it.is_complete for it in self.held.backlog):
+                self._send_report()
+        self._send_snapshot()
 
-    def update(self, zones: Zones) -> bool:
-        """Take up and let go of zones, and choose what to follow in them. Says whether the zones changed."""
-        player = self._player
-        here = player.zone
-        self._ways = here.ways
-        self._sights = [ZoneInterest(here.name, here.avatars, here.props, self._point)]
-        for way, distance in self.nearest_ways():
-            if far := zones.loaded.get(way.zone):
-                self._sights.append(
-                    ZoneInterest(far.name, far.avatars, far.props, Vec(*way.exit or way.entry), distance)
-                )
-            else:
-                zones.want(way.zone)
-                self._ways = None
-        wanted = {sight.zone: zones.loaded[sight.zone] for sight in self._sights}
-        changed = wanted.keys() != self._held.keys()
-        for name in self._held.keys() - wanted.keys():
-            self._held[name].viewers.remove(player)
-            player.tell(Forget(name))
-        for name in wanted.keys() - self._held.keys():
-            self._hold(wanted[name], zones.climates.notice(wanted[name]))
-        self._held = wanted
-        sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
-        is_dark = not sees_all and any(live.zone.cone for live in wanted.values())
-        self._darkness = (self._darkness or Occlusion()) if is_dark else None
-        self._interest.choose(self._sights)
-        return changed
+    def flush(self) -> None:
+        """Send at once what the next tick would, but for a snapshot."""
+        here = self._feeds[self._player.zone].live
+        self._send_changes(here)
+        if self._owes_report and self.held.subscriptions[here.name] not in self.held.backlog:
+            self._send_report()
 
-    def nearest_ways(self) -> list[tuple[PortalRoute, float]]:
-        """The nearest way into each zone that is worth holding, and how far it is."""
-        point, nearest = self._point, dict[str, tuple[PortalRoute, float]]()
-        for way in self._player.zone.ways:
-            distance = glm.distance(point, Vec(*way.entry))
-            if way.zone not in nearest or distance < nearest[way.zone][1]:
-                nearest[way.zone] = (way, distance)
-        return sorted(nearest.values(), key=lambda it: it[1] - STICKINESS * (it[0].zone in self._held))[:MAX_FAR_ZONES]
+    def flush_entities(self) -> None:
+        """Also send a snapshot, if any entity has entered or left since this was last called."""
+        self.flush()
+        entities = (self._place, [(it.zone, it.players.turnover, it.props.turnover) for it in self._complete()])
+        if entities != self._entities:
+            self._entities = entities
+            self._interest.choose(self.held.interests)
+            self._send_snapshot()
 
-    def holds(self, zone: str) -> bool:
-        return zone in self._held
-
-    def close(self) -> None:
-        for live in self._held.values():
-            live.viewers.remove(self._player)
-        self._held, self._sights = {}, []
-
-    def tick(self, zones: Zones) -> None:
-        """Send a snapshot ahead of the other messages, unless the client is behind."""
-        outbox = self._player.outbox
-        outbox.tick()
-        if (self._in_line or self._coming) and outbox.drained:
-            self._in_line = False
-            self._coming.clear()
-        if self._in_line or outbox.congested or self._player.zone.name in self._coming:
+    def _send_changes(self, here: LiveZone) -> None:
+        player, avatar = self._player, self._player.avatar
+        # In most ticks nothing here has changed, and one comparison shows that.
+        own = avatar and self._gun and (avatar.teleports, avatar.carried, avatar.appearance, self._gun.ends)
+        status = (here, here.routes, here.round, player.role, player.coins, own)
+        if status == self._status and not (self._inbox or self.held.backlog):
             return
-        sights = self._seen(zones)
-        if self._coming:
-            sights = [it for it in sights if it.zone not in self._coming]
-        if snapshot := self._interest.snapshot(sights):
-            outbox.send_ahead(codec.notification(snapshot))
+        self._status = status
+        self._send_status(here)
+        place = (here, player.role, avatar and avatar.teleports)
+        if self._place != (place, here.routes):
+            self._place, self._owes_report = (place, here.routes), True
+            self._choose(here)
+        self._send_own_portals()
+        self._owes_report |= self.held.send()
 
-    def catch_up(self, zones: Zones) -> None:
-        """Send a snapshot in line with the other messages, so that it arrives before an answer that follows."""
-        if snapshot := self._interest.snapshot(self._seen(zones)):
-            self._in_line = True
-            self._player.tell(snapshot)
+    def _send_status(self, here: LiveZone) -> None:
+        player, avatar, send = self._player, self._player.avatar, self._outbox.send
+        if player.admin != self._admin:
+            self._admin = player.admin
+            send(Role(player.admin))
+        if player.coins != self._coins:
+            self._coins = player.coins
+            send(Balance(player.coins))
+        if avatar and avatar.carried != self._carried:
+            self._carried = avatar.carried
+            send(Carrying(avatar.carried))
+        if avatar and avatar.appearance != self._appearance:
+            self._appearance = avatar.appearance
+            send(avatar.appearance)
+        for line in self._inbox:
+            send(line)
+        self._inbox.clear()
+        if (round := here.round._replace(seconds=0.0)) != self._round:  # clients count the seconds down themselves
+            self._round = round
+            send(here.round)
 
-    def _seen(self, zones: Zones) -> list[ZoneInterest]:
-        if self._darkness is None:
-            return self._sights
-        avatar = self._player.avatar
-        sights = self._darkness.narrowed(self._sights, zones, avatar, blind=bool(avatar and avatar.held))
-        if sights is not self._sights:
-            self._interest.choose(sights)
-        return sights
+    def _send_own_portals(self) -> None:
+        """A player knows of their own portals even in zones that they do not hold."""
+        if self._gun and (ends := self._gun.ends) != self._portals:
+            removed = tuple({end.id for end in self._portals} - {end.id for end in ends})
+            self._portals, self._owes_report = ends, True
+            self._outbox.send(Portals(removed, tuple(end for end in ends if end.zone not in self.held.subscriptions)))
 
-    def _hold(self, live: LiveZone, climate: bytes) -> None:
-        player, zone = self._player, live.zone
-        live.viewers.append(player)
-        self._coming.add(zone.name)
-        player.tell(
-            Hold(
-                zone.name,
-                zone.shape.model_dump(),
-                zone.open_to_all,
-                zone.builders,
-                zone.cone.model_dump() if zone.cone else None,
-            )
-        )
-        player.send(climate, *chunks(zone.name, Edit(added=tuple(zone.items.values()))))
-        if zone.openings:
-            player.tell(Portals((), tuple(opening.portal for opening in zone.openings)))
+    def _choose(self, here: LiveZone) -> None:
+        player, held = self._player, self.held
+        held.choose(here, player.avatar.body.position if player.avatar else here.zone.shape.home)
+        sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
+        is_dark = not sees_all and any(it.feed.live.zone.cone for it in held.subscriptions.values())
+        self._occlusion = (self._occlusion or Occlusion(self._sight)) if is_dark else None
+        self._interest.choose(held.interests)
 
-    @property
-    def _point(self) -> Vec:
-        player = self._player
-        return player.avatar.body.position if player.avatar else player.zone.zone.shape.home
+    def _send_report(self) -> None:
+        """It ends a run of changes: the client applies them together with its own body."""
+        player, avatar = self._player, self._player.avatar
+        if self.held.subscriptions[player.zone].is_complete:
+            self._outbox.send(Own(avatar.steps.done, avatar.teleports, avatar.body) if avatar else Watch(player.zone))
+            self._owes_report, self._report_delay, self._steps_run = False, 0, avatar.steps_run if avatar else 0
+
+    def _send_snapshot(self) -> None:
+        if self._outbox.congested or not (interests := self._complete()):
+            return
+        if self._occlusion:
+            avatar = self._player.avatar
+            blind = bool(avatar and self._round.holds(avatar.name))
+            if (narrowed := self._occlusion.narrowed(interests, None if blind else avatar)) is not interests:
+                self._interest.choose(interests := narrowed)
+        if snapshot := self._interest.snapshot(interests):
+            self._outbox.send(snapshot)
+
+    def _complete(self) -> list[ZoneInterest]:
+        """The zones that snapshots may speak of. There are none until the client has its own."""
+        held = self.held
+        if not held.backlog:
+            return held.interests
+        complete = [it for it in held.interests if held.subscriptions[it.zone].is_complete]
+        return complete if complete and complete[0] is held.interests[0] else []

@@ -6,11 +6,10 @@ import time
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-import msgpack
-
 from warpgarden_shared.building.permissions import Builder, check_affords, costs
 from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol import records
 from warpgarden_shared.text import name_key
 from warpgarden_shared.zones.zone import Edit, Item
 
@@ -32,6 +31,7 @@ class JournalEntry(NamedTuple):
 
 
 class Receipt(NamedTuple):
+    entry: int
     added: tuple[Item, ...]  # with ids
     balances: dict[str, int]  # of those who paid or were paid
 
@@ -68,7 +68,7 @@ def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str 
     return added
 
 
-def record(
+def commit(
     db: sqlite3.Connection,
     zone: str,
     builder: Builder,
@@ -92,12 +92,12 @@ def record(
     insert = "INSERT INTO journal (player, stack, zone, time) VALUES (?, ?, ?, ?)"
     entry = db.execute(insert, (player, stack, zone, time.time())).lastrowid or 0
     added = write_items(db, Edit(tuple(item.id for item in record.removed), record.added), entry, builder.name)
-    packed = msgpack.packb(record._replace(added=added))
+    packed = records.pack(record._replace(added=added))
     db.execute("UPDATE journal SET done = ?, total = ? WHERE id = ?", (packed, total + len(packed), entry))
     if not builder.admin:
         _check_history_fits(db, player, total + len(packed))
     _trim(db, player, total + len(packed))
-    return Receipt(added, balances)
+    return Receipt(entry, added, balances)
 
 
 def latest(db: sqlite3.Connection, player: str | None, stack: Stack) -> JournalEntry | None:
@@ -118,9 +118,7 @@ def drop(db: sqlite3.Connection, entry: JournalEntry) -> None:
 
 def _entry_of(row: tuple[Any, ...]) -> JournalEntry:
     id, stack, zone, packed = row
-    record = EditRecord(*msgpack.unpackb(packed, use_list=False))
-    removed, added = (tuple(Item(*it) for it in items) for items in (record.removed, record.added))
-    return JournalEntry(id, stack, zone, record._replace(removed=removed, added=added))
+    return JournalEntry(id, stack, zone, records.decode(EditRecord, records.unpack(packed)))
 
 
 def _check_history_fits(db: sqlite3.Connection, player: str, total: int) -> None:
@@ -144,6 +142,6 @@ def _trim(db: sqlite3.Connection, player: str, total: int) -> None:
 def _charge(db: sqlite3.Connection, name: str, cost: int, *, on_credit: bool) -> int:
     (balance,) = db.execute("SELECT coins FROM players WHERE key = ?", (name_key(name),)).fetchone()
     if not on_credit:
-        check_affords(name, cost, balance)
+        check_affords({name: cost}, {name: balance})
     db.execute("UPDATE players SET coins = ? WHERE key = ?", (balance - cost, name_key(name)))
     return int(balance - cost)

@@ -1,7 +1,7 @@
 """What is stored about people: accounts, whom they trust and block, and who is kept out."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from warpgarden_shared.geometry import XYZ, XYZW
@@ -26,7 +26,7 @@ class Account(NamedTuple):
     coins: int | None = 0
     muted: bool = False
     address: str | None = None
-    place: LastPosition | None = None
+    position: LastPosition | None = None
 
 
 class Ban(NamedTuple):
@@ -56,6 +56,9 @@ class PlayerStore:
                 db.execute("UPDATE players SET coins = coalesce(coins, ?) WHERE key = ?", (coins, name_key(name)))
         return account
 
+    def balances(self, names: Iterable[str]) -> dict[str, int]:
+        return {account.name: account.coins or 0 for account in map(self.account, names) if account}
+
     def set_secret(self, name: str, secret_hash: bytes) -> None:
         self._file.write("UPDATE players SET secret_hash = ? WHERE key = ?", secret_hash, name_key(name))
 
@@ -65,7 +68,7 @@ class PlayerStore:
     def set_flag(self, name: str, flag: Flag, value: bool) -> None:
         self._file.write(f"UPDATE players SET {flag} = ? WHERE key = ?", value, name_key(name))
 
-    def set_whereabouts(self, places: Mapping[str, LastPosition], addresses: Mapping[str, str]) -> None:
+    def set_last_positions(self, places: Mapping[str, LastPosition], addresses: Mapping[str, str]) -> None:
         with self._file.transaction() as db:
             rows = [(json.dumps(place), name_key(name)) for name, place in places.items()]
             db.executemany("UPDATE players SET place = ? WHERE key = ?", rows)

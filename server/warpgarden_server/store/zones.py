@@ -9,13 +9,13 @@ from typing import NamedTuple
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.building.undo import EditRecord
+from warpgarden_shared.protocol import records
 from warpgarden_shared.zones.climate import Schedule
-from warpgarden_shared.zones.shape import SHAPE, Shape
+from warpgarden_shared.zones.shape import SHAPE, AnyShape, Shape
 from warpgarden_shared.zones.zone import Edit, Item
 
 from . import journal
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
-from .players import PlayerStore
 from .sqlite import SqliteFile
 
 # Each item, with the gate that it is linked to as `far`.
@@ -26,28 +26,27 @@ _LINKED = """
 """
 
 
-class ZoneChange(NamedTuple):
+class ZoneSetup(NamedTuple):
     name: str
     shape: Shape
     edit: Edit
 
 
-class Database:
+class ZoneStore:
     def __init__(self, file: SqliteFile) -> None:
         self._file = file
-        self.roster = PlayerStore(file)
         while not (rows := file.read("SELECT id FROM world")):
             file.write("INSERT INTO world VALUES (?)", secrets.token_hex(16))
         self.world_id: str = rows[0][0]
 
-    def shape(self, zone: str) -> Shape | None:
+    def shape(self, zone: str) -> AnyShape | None:
         return next(
             (SHAPE.validate_json(it) for (it,) in self._file.read("SELECT shell FROM zones WHERE name = ?", zone)), None
         )
 
     def schedule(self, zone: str) -> Schedule | None:
         rows = self._file.read("SELECT schedule FROM climates WHERE zone = ?", zone)
-        return next((Schedule.of(json.loads(row)) for (row,) in rows), None)
+        return next((records.decode(Schedule, json.loads(row)) for (row,) in rows), None)
 
     def set_schedule(self, zone: str, schedule: Schedule) -> None:
         self._file.write("INSERT OR REPLACE INTO climates VALUES (?, ?)", zone, json.dumps(schedule))
@@ -60,15 +59,17 @@ class Database:
     def item(self, id: int) -> Item | None:
         return next(map(item_of, self._file.read(f"SELECT {ITEM_COLUMNS} FROM items WHERE id = ?", id)), None)
 
-    def change_zones(self, changes: Iterable[ZoneChange], *, link_first_items: bool = False) -> None:
+    def set_up(self, zones: Iterable[ZoneSetup]) -> None:
+        """Make or reshape some zones: all of them, or none."""
         with self._file.transaction() as db:
-            firsts = []
-            for name, shape, edit in changes:
-                db.execute("INSERT OR REPLACE INTO zones VALUES (?, ?)", (name, shape.model_dump_json()))
-                db.execute("DELETE FROM journal WHERE zone = ?", (name,))  # its poses are those of the old shape
-                firsts += [item.id for item in write_items(db, edit)[:1]]
-            if link_first_items:
-                _link(db, *firsts)
+            for zone in zones:
+                _set_up(db, zone)
+
+    def create_linked_pair(self, pair: tuple[ZoneSetup, ZoneSetup]) -> None:
+        """Make two zones whose first items are gates that lead to each other, unless they are there already."""
+        with self._file.transaction() as db:
+            if not db.execute("SELECT 1 FROM zones WHERE name = ?", (pair[0].name,)).fetchone():
+                _link(db, *(_set_up(db, zone)[0].id for zone in pair))
 
     def links(self, zone: str) -> list[GateLink]:
         query = f"SELECT items.id, far.id, far.zone, far.x, far.y, far.z FROM {_LINKED} WHERE items.zone = ? AND far.id"
@@ -107,7 +108,7 @@ class Database:
     ) -> Receipt:
         """Store an edit for good, if everyone whom it charges can pay."""
         with self._file.transaction() as db:
-            return journal.record(db, zone, builder, record, reversing, erasing)
+            return journal.commit(db, zone, builder, record, reversing, erasing)
 
     def latest_edit(self, player: str | None, stack: Stack) -> JournalEntry | None:
         with self._file.transaction(writes=False) as db:
@@ -125,6 +126,13 @@ class Database:
         """The items of an entry's zone that have been written since, by anyone but that player or for them."""
         query = "SELECT id FROM items WHERE zone = ? AND changed_at > ? AND (changed_by IS NOT ? OR owner != ?)"
         return [id for (id,) in self._file.read(query, entry.zone, entry.id, player, player)]
+
+
+def _set_up(db: sqlite3.Connection, zone: ZoneSetup) -> tuple[Item, ...]:
+    upsert = "INSERT INTO zones VALUES (?, ?) ON CONFLICT DO UPDATE SET shell = excluded.shell"
+    db.execute(upsert, (zone.name, zone.shape.model_dump_json()))
+    db.execute("DELETE FROM journal WHERE zone = ?", (zone.name,))  # its poses are those of the old shape
+    return write_items(db, zone.edit)
 
 
 def _link(db: sqlite3.Connection, gate: int, other: int) -> None:

@@ -1,4 +1,4 @@
-"""A zone's avatars or props as others get them. What changed among them is worked out once, for all who watch."""
+"""A zone's avatars or props, as snapshots show them. Clients with the same baseline share one delta."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -16,69 +16,73 @@ _serials = count()
 @dataclass(slots=True)
 class EntityState:
     name: str  # a prop's is its kind
-    position: Vec
+    position: Vec  # the centre
     row: bytes
     appearance: Appearance | None = None
 
 
-class News(NamedTuple):
-    rows: dict[int, bytes]  # of every figure, and empty for one that is as it was
-    recast: bool  # whether any came, went or changed their appearance
+class Delta(NamedTuple):
+    rows: dict[int, bytes]  # of every entity, and empty for one that has not changed
+    structural: bool  # whether any entered, left or changed its appearance
 
 
 class Frame:
-    """Figures as they were at one time."""
+    """The entities at one instant."""
 
     def __init__(self, entities: dict[int, EntityState]) -> None:
         self.entities = entities
         self._serial = next(_serials)
-        self._news: dict[int, News] = {}  # by serial, or each moment would keep all the earlier ones alive
+        self._deltas: dict[int, Delta] = {}  # by serial, or each frame would keep all the earlier ones alive
 
-    def since(self, earlier: "Frame") -> News:
-        if (news := self._news.get(earlier._serial)) is None:
-            before, rows = earlier.entities, {}
-            recast = before.keys() != self.entities.keys()
-            for number, entity in self.entities.items():
-                was = before.get(number)
-                rows[number] = b"" if was and was.row == entity.row else entity.row
+    def since(self, baseline: "Frame") -> Delta:
+        if (delta := self._deltas.get(baseline._serial)) is None:
+            before, rows = baseline.entities, {}
+            structural = before.keys() != self.entities.keys()
+            for id, entity in self.entities.items():
+                was = before.get(id)
+                rows[id] = b"" if was and was.row == entity.row else entity.row
                 if was and was.appearance is not entity.appearance:
-                    rows[number], recast = entity.row, True
-            news = self._news[earlier._serial] = News(rows, recast)
-        return news
+                    rows[id], structural = entity.row, True
+            delta = self._deltas[baseline._serial] = Delta(rows, structural)
+        return delta
 
 
 class Entities(dict[int, EntityState]):
-    """By number."""
+    """By id."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._moment: Frame | None = None
+        self.turnover = 0  # how often one has entered or left
+        self._frame: Frame | None = None
         self._arrays: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
 
-    def show(self, number: int, entity: EntityState) -> None:
-        self[number] = entity
-        self._moment = self._arrays = None
+    def show(self, id: int, entity: EntityState) -> None:
+        if id not in self:
+            self.turnover += 1
+        self[id] = entity
+        self._frame = self._arrays = None
 
-    def hide(self, number: int) -> None:
-        del self[number]
-        self._moment = self._arrays = None
+    def hide(self, id: int) -> None:
+        if self.pop(id, None):
+            self.turnover += 1
+            self._frame = self._arrays = None
 
     @property
-    def now(self) -> Frame:
+    def frame(self) -> Frame:
         """The same object, until something changes."""
-        if self._moment is None:
-            self._moment = Frame(self.copy())
-        return self._moment
+        if self._frame is None:
+            self._frame = Frame(self.copy())
+        return self._frame
 
     @property
     def arrays(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """Their numbers, and their positions."""
+        """Their ids, and their positions."""
         if self._arrays is None:
             positions = np.array([entity.position.to_tuple() for entity in self.values()]).reshape(-1, 3)
             self._arrays = np.fromiter(self, dtype=np.int64), positions
         return self._arrays
 
     def distances(self, point: Vec) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        numbers, positions = self.arrays
+        ids, positions = self.arrays
         offsets = positions - point.to_tuple()
-        return numbers, np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        return ids, np.sqrt(np.einsum("ij,ij->i", offsets, offsets))

@@ -17,37 +17,37 @@ from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..config import WorldConfig
 from ..folder import WorldFolder
-from ..store.zones import Database, ZoneChange
+from ..store.zones import ZoneSetup, ZoneStore
 
 
-def define_zones(config: WorldConfig, folder: WorldFolder, database: Database, catalogue: Catalogue) -> None:
+def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, catalogue: Catalogue) -> None:
     """Make the new zones and reshape the changed ones: all of them, or none."""
     changes, links = [], dict[str, tuple[tuple[XYZ, str, XYZ], ...]]()
     for name, wanted in config.zones.items():
-        shape, stored = wanted.shape, database.shape(name)
+        shape, stored = wanted.shape, store.shape(name)
         try:
             if stored is None:
                 zone = Zone(name, shape, catalogue)
                 edit = Edit()
                 if wanted.layout:
                     edit, _, links[name] = _starting_items(zone, wanted.layout, folder.path)
-                changes.append(ZoneChange(name, shape, edit))
+                changes.append(ZoneSetup(name, shape, edit))
             elif stored != shape:
-                changes.append(ZoneChange(name, shape, _reseated(database.items(name), stored, shape, catalogue)))
+                changes.append(ZoneSetup(name, shape, _reseated(store.items(name), stored, shape, catalogue)))
         except Refused as refusal:
             raise refusal.about(f"{folder.config}: zones.{name}") from None
     if changes:
-        database.change_zones(changes)
+        store.set_up(changes)
 
     @cache
     def stored_zone(name: str) -> Zone:
-        return Zone(name, config.zones[name].shape, catalogue).edited(Edit(added=database.items(name)))
+        return Zone(name, config.zones[name].shape, catalogue).edited(Edit(added=store.items(name)))
 
     for name, wanted_links in links.items():
         for here, other_zone, there in (link for link in wanted_links if link[1] in config.zones):
             gate, other = gate_at(stored_zone(name), here), gate_at(stored_zone(other_zone), there)
-            if gate and other and gate != other and other.id not in {it.gate for it in database.links(other_zone)}:
-                database.link(gate.id, other.id)
+            if gate and other and gate != other and other.id not in {it.gate for it in store.links(other_zone)}:
+                store.link(gate.id, other.id)
 
 
 def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.Loading:

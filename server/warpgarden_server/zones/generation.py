@@ -8,7 +8,7 @@ from warpgarden_shared.zones.player_zones import home_of, planet_of, seed_of, sh
 from warpgarden_shared.zones.shape import Planet, Room
 from warpgarden_shared.zones.zone import Edit, Item
 
-from ..store.zones import ZoneChange
+from ..store.zones import ZoneSetup
 
 HOME_SIZE = (14.0, 6.0, 14.0)
 LAWN = 9.0  # metres around the point of arrival that are left bare, for the owner's own plans
@@ -29,7 +29,7 @@ _HOME = (
 )
 
 
-def estate(name: str) -> tuple[ZoneChange, ZoneChange]:
+def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
     """The planet and the home. The first item of each is its end of the door between them."""
     random, planet, home = Random(seed_of(name)), planet_of(name), home_of(name)
     theme, shape = theme_of(planet), Planet(radius=float(random.randint(16, 20)))
@@ -55,6 +55,6 @@ def estate(name: str) -> tuple[ZoneChange, ZoneChange]:
         )
         for kind, x, y, z, turn in _HOME
     )
-    return ZoneChange(planet, shape, Edit(added=tuple(garden))), ZoneChange(
+    return ZoneSetup(planet, shape, Edit(added=tuple(garden))), ZoneSetup(
         home, Room(size=HOME_SIZE), Edit(added=tuple(furniture))
     )

@@ -9,6 +9,7 @@ from ..zones.zone import Item, Zone
 from .overlap import first_overlap
 
 MAX_GATES = 64  # in one zone
+DEFAULT_GATE = "gate"  # the kind that is bought when a link needs a new one
 GATE_COLOUR = "#ffd66e"
 SAME_PLACE = 0.05  # metres within which a layout's link finds its gate
 
@@ -20,6 +21,11 @@ class GateLink(NamedTuple):
     other: int
     zone: str  # of the other
     position: XYZ
+
+
+def is_linkable(kind: Kind) -> bool:
+    """Whether players choose where it leads. A front door always leads between a planet and its home."""
+    return kind.gate is not None and not kind.fixture
 
 
 def opening_of(kind: Kind, item: Item) -> Exit:

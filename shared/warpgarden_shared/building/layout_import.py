@@ -43,10 +43,13 @@ def unknown_kinds(kinds: tuple[str, ...]) -> str:
     return f"Unknown kinds, shown as placeholders: {', '.join(kinds[:10])}{more}."
 
 
+LayoutLink = tuple[XYZ, str, XYZ]  # a gate's position in the zone, and the zone and position of the other gate
+
+
 class Loading(NamedTuple):
     edit: Edit
     report: LoadReport
-    links: tuple[tuple[XYZ, str, XYZ], ...]  # to restore: a gate's place here, and the zone and place of the other
+    links: tuple[LayoutLink, ...]
 
 
 def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -> Loading:
@@ -143,7 +146,7 @@ def _in_bounds(zone: Zone, items: list[Item]) -> list[Item]:
     return [item._replace(position=xyz(zone.shape.confine(Vec(*item.position)))) for item in items]
 
 
-def _links(zone: Zone, layout: Layout, items: list[Item]) -> tuple[tuple[XYZ, str, XYZ], ...]:
+def _links(zone: Zone, layout: Layout, items: list[Item]) -> tuple[LayoutLink, ...]:
     gates = [(entry, item) for entry, item in zip(layout.entries, items, strict=True) if zone.catalogue[item.kind].gate]
     here = {entry.position: item.position for entry, item in gates}
     links = []

@@ -1,7 +1,7 @@
 """Who may build where, and what it costs them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ..errors import Refused
@@ -54,8 +54,9 @@ def costs(removed: Iterable[Item], added: Iterable[Item]) -> dict[str, int]:
     return {name: cost for name, cost in owed.items() if cost}
 
 
-def check_affords(name: str, cost: int, balance: int) -> None:
-    if cost > max(balance, 0):
-        raise Refused(
-            "no_coins", f"That costs {counted(cost, 'coin')}, and {name} has {balance:,}.", "Remove something first."
-        )
+def check_affords(owed: Mapping[str, int], balances: Mapping[str, int]) -> None:
+    """Refuse `costs` that one of the players in `balances` cannot pay."""
+    for name, balance in balances.items():
+        if (cost := owed.get(name, 0)) > max(balance, 0):
+            cause = f"That costs {counted(cost, 'coin')}, and {name} has {balance:,}."
+            raise Refused("no_coins", cause, "Remove something first.")

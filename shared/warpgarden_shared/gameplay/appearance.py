@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Container, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pyglm import glm
 
@@ -39,16 +39,11 @@ class Seat(NamedTuple):
 
 
 class Appearance(NamedTuple):
-    """How an avatar shows. As a notice, it is your own."""
+    """How an avatar looks, and its gesture or seat. As a notification, it is your own."""
 
     look: Look
     gesture: Gesture | None = None
     seat: Seat | None = None
-
-    @classmethod
-    def of(cls, row: Any) -> "Appearance":
-        look, gesture, seat, *_ = row
-        return cls(Look(*look), gesture, seat and Seat(*seat))
 
 
 def look_of(name: str) -> Look:

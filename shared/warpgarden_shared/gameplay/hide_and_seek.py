@@ -11,15 +11,17 @@ class Round(NamedTuple):
 
     seeker: str | None = None
     counting: bool = False
-    seconds: float = 0.0  # that are left of the count, or of the search
+    seconds: float = 0.0  # until the count ends, or else the search
     hiding: int = 0  # how many are yet to be found
 
     def holds(self, name: str) -> bool:
+        """Whether that player must stand still."""
         return self.counting and name == self.seeker
 
-
-def not_during_round(zone: str) -> Refused:
-    return Refused("forbidden", f"Shots and building are off in {zone} during hide-and-seek.")
+    def check_allows_changes(self, zone: str) -> None:
+        """Refuse an edit or a portal shot in a zone where this round is on."""
+        if self.seeker is not None:
+            raise Refused("forbidden", f"Shots and building are off in {zone} during hide-and-seek.")
 
 
 def held_still(command: MoveCommand) -> MoveCommand:

@@ -26,19 +26,19 @@ THROW_SPEED = 14.0  # m/s
 SHOVE_SECONDS = 0.1  # in which a prop is moved out of a player
 
 
-class State(NamedTuple):
+class PropState(NamedTuple):
     pose: Pose  # by the centre
     velocity: Vec = ZERO
     spin: Vec = ZERO  # radians a second
 
 
-def starting_state(shape: Shape, position: Vec, velocity: Vec = ZERO) -> State:
+def starting_state(shape: Shape, position: Vec, velocity: Vec = ZERO) -> PropState:
     """A prop whose centre is at `position`, or just far enough from the ground and the walls."""
     if not shape.contains(position + shape.up(position) * HALF_SIZE) and not shape.contains(position):
         raise Refused("invalid", "({:g}, {:g}, {:g})".format(*position) + f" is outside the {shape}.")
     lift = shape.up(position) * HALF_SIZE
     position = shape.confine(position - lift, HALF_SIZE, 2 * HALF_SIZE) + lift
-    return State(Pose(position, shape.upright(position)), velocity)
+    return PropState(Pose(position, shape.upright(position)), velocity)
 
 
 def unburied(zone: Zone, centre: Vec) -> Vec:
@@ -52,7 +52,7 @@ def unburied(zone: Zone, centre: Vec) -> Vec:
     return centre
 
 
-def pushed(prop: State, body: Body) -> Vec | None:
+def pushed(prop: PropState, body: Body) -> Vec | None:
     """The velocity that a player gives a prop, if they touch it. The push is level, and only ever on the prop."""
     offset = prop.pose.position - body.centre
     away = flattened(offset, body.up)

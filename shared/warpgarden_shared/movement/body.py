@@ -26,7 +26,10 @@ class Passage(NamedTuple):
 
 @dataclass(slots=True)  # Final rather than frozen, which would make one four times as slow to build
 class Body:
-    """It always collides upright. A portal that tips it over leaves a `lean`, which shows until it wears off."""
+    """A player's body. `position` is the feet. `frame` turns +Y to its up; yaw, pitch and `facing` are measured in it.
+
+    It always collides upright. A portal that tips it over leaves a `lean`, which shows until it wears off.
+    """
 
     zone: Final[str]
     position: Final[Vec]  # the feet

@@ -1,27 +1,27 @@
-"""Messages to bytes and back, in MessagePack-RPC's shapes."""
+"""Messages to frames and back, in MessagePack-RPC's shapes."""
 
-from functools import cache
 from types import GenericAlias
 from typing import Any, NamedTuple
 
-import msgpack
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import Refused, first_problem
 from ..movement.step import MoveCommand
-from .notifications import NOTIFICATIONS
-from .requests import METHODS, VERSION, Step
+from . import records
+from .notifications import NOTIFICATIONS, Notification
+from .requests import METHODS, Method, Request, Step
 
 _REQUEST, _RESPONSE, _NOTIFICATION = 0, 1, 2
+_METHODS_BY_TYPE = {method.params: method for method in METHODS.values()}
 _NAMES = {method.params: name for name, method in METHODS.items()} | {it: name for name, it in NOTIFICATIONS.items()}
 
 
 class Malformed(Exception):
-    """A frame that is not a message at all, so that there is nothing to answer."""
+    """A frame that is no message, or a message from the server that is not as it is declared."""
 
 
 class Call(NamedTuple):
-    """A request or, with no id, a notification."""
+    """A request or, with no id, a notification. Its parameters are yet to be checked."""
 
     id: int | None
     method: str
@@ -34,13 +34,16 @@ class Response(NamedTuple):
     result: Any
 
 
-def name_of(message: tuple[Any, ...]) -> str:
-    return _NAMES[type(message)]
+def name_of(message: type) -> str:
+    return _NAMES[message]
 
 
-def notification(message: tuple[Any, ...]) -> bytes:
-    data: bytes = msgpack.packb((_NOTIFICATION, _NAMES[type(message)], message))
-    return data
+def method_of(request: Request) -> Method:
+    return _METHODS_BY_TYPE[type(request)]
+
+
+def notification(message: Notification | Step) -> bytes:
+    return records.pack((_NOTIFICATION, _NAMES[type(message)], message))
 
 
 def prefix(message: type) -> bytes:
@@ -49,22 +52,18 @@ def prefix(message: type) -> bytes:
 
 
 def encode(message: Call | Response) -> bytes:
-    frame: tuple[object, ...]
     if isinstance(message, Response):
-        error = message.error and (message.error.code, message.error.message)
-        frame = (_RESPONSE, message.id, error, message.result)
-    elif message.id is None:
-        frame = (_NOTIFICATION, message.method, message.params)
-    else:
-        frame = (_REQUEST, *message)
-    data: bytes = msgpack.packb(frame)
-    return data
+        error = message.error and (message.error.code, message.error.cause, message.error.remedy)
+        return records.pack((_RESPONSE, message.id, error, message.result))
+    if message.id is None:
+        return records.pack((_NOTIFICATION, message.method, message.params))
+    return records.pack((_REQUEST, *message))
 
 
 def decode(data: bytes | str) -> Call | Response:
     try:
-        frame = msgpack.unpackb(data, use_list=False)
-    except (ValueError, TypeError, OverflowError):
+        frame = records.unpack(data)
+    except ValueError:
         raise Malformed("a message must be a binary frame of MessagePack") from None
     match frame:
         case (2, str(method), tuple(params)):
@@ -73,45 +72,52 @@ def decode(data: bytes | str) -> Call | Response:
             return Call(request, method, params)
         case (1, int(request), None, result):
             return Response(request, None, result)
-        case (1, int(request), (code, str(text)), _):
-            return Response(request, Refused(code, text), None)
+        case (1, int(request), (str(code), str(cause), str(remedy), *_), _):
+            return Response(request, Refused(code, cause, remedy), None)  # type: ignore[arg-type]
     raise Malformed("a message must be [0, id, method, params] or [2, method, params]")
 
 
 def as_step(data: bytes | str) -> Step | None:
-    """A short cut for the one message that comes 30 times a second. All else is left to `decode` and `validated`."""
+    """A fast path for the one message that comes 30 times a second. It gives None for anything else."""
     if not isinstance(data, bytes) or not data.startswith(_STEP_PREFIX):
         return None
     try:
-        number, command = _check_step(msgpack.unpackb(data[len(_STEP_PREFIX) :], use_list=False))
-    except (ValueError, TypeError, OverflowError):
+        number, command = _check_step(records.unpack(data[len(_STEP_PREFIX) :]))
+    except ValueError:
         return None
     return Step(number, MoveCommand(*command))
 
 
-def validated(call: Call) -> Any:
+def as_request(call: Call) -> Request:
     """A client's call as its declared message, with every type and range checked."""
     method = METHODS.get(call.method)
     if method is None:
         raise Refused("not_found", f"There is no method {call.method[:40]!r}.")
-    if (call.id is None) != (method.result is None):
-        raise Refused("invalid", f"{call.method} must be sent as a {'request' if method.result else 'notification'}.")
-    # Another version may greet with other parameters, so its number is read first.
-    match call:
-        case Call(method="hello", params=(int(version), *_)) if version != VERSION:
-            older = "your Warpgarden" if version < VERSION else "the server"
-            raise Refused(
-                "version", f"The server speaks protocol {VERSION} and you speak {version}.", f"Update {older}."
-            )
+    if (call.id is None) != (method.params is Step):
+        raise Refused("invalid", f"{call.method} must be sent as a {'request' if call.id is None else 'notification'}.")
     try:
-        return _adapter(call.method).validate_python(call.params)
+        request: Request = records.decode(method.params, call.params)
     except ValidationError as error:
         raise Refused("invalid", f"{call.method}: {first_problem(error, method.params._fields)}.") from None
+    return request
 
 
-@cache
-def _adapter(method: str) -> TypeAdapter[Any]:
-    return TypeAdapter(METHODS[method].params)
+def as_notification(call: Call) -> Notification | None:
+    """The server's notification as its declared message, or None if it is of a later version."""
+    declared = NOTIFICATIONS.get(call.method)
+    return _from_server(call.method, declared, call.params) if declared else None
+
+
+def as_result(method: str, result: object) -> Any:
+    """The result of a request, as its declared type."""
+    return _from_server(method, METHODS[method].result, result) if method in METHODS else result
+
+
+def _from_server(name: str, hint: Any, plain: object) -> Any:
+    try:
+        return records.decode(hint, plain)
+    except ValidationError as error:
+        raise Malformed(f"{name}: {first_problem(error, records.field_names(hint))}") from None
 
 
 _STEP_PREFIX = prefix(Step)

@@ -1,59 +1,67 @@
-"""What the server sends. A message's fields are its `params`; docs/protocol.md is made from here."""
+"""What the server sends unasked. A message's fields are its `params`; the protocol's reference is made from here."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple
-
-from pydantic import BaseModel
+from typing import Any, NamedTuple, TypeVar
 
 from ..gameplay.appearance import Appearance
 from ..gameplay.hide_and_seek import Round
-from ..geometry import XYZ, XYZW, Vec, quat, xyz, xyzw
 from ..movement.body import Body
-from ..movement.step import Speeds
-from ..zones.catalogue import Kind
-from ..zones.climate import Pace, Schedule
+from ..zones.climate import Schedule
+from ..zones.cone import Cone
 from ..zones.portals import Portal
+from ..zones.shape import AnyShape
 from ..zones.zone import Item
-from .rate_limits import Rates
+
+Notification = tuple[Any, ...]
+
+N = TypeVar("N", bound=Notification)
+
+_declared: dict[str, type[Any]] = {}
+NOTIFICATIONS: Mapping[str, type[Any]] = MappingProxyType(_declared)
 
 
-class Welcome(BaseModel):
-    """The result of `hello`: the world's name, and yours as it is written there.
+def notification(name: str) -> Callable[[type[N]], type[N]]:
+    """Declare a notification. Its name on the wire is written out, so that renaming the class changes nothing."""
 
-    `session` is for a later `resumes`. `colours` are those of your two portals, and `pays` says whether building costs
-    you coins. The console has no `rates`. `zones` are those that are no player's own. `commands` has each slash
-    command's usage, its summary, and whether it is for admins.
-    """
+    def declare(message: type[N]) -> type[N]:
+        _declared[name] = message
+        return message
 
-    world: str
-    name: str
-    session: int
-    speeds: Speeds
-    pace: Pace
-    rates: Rates | None
-    catalogue: tuple[Kind, ...]
-    colours: tuple[str, str] | None
-    pays: bool
-    zones: tuple[str, ...]
-    commands: tuple[tuple[str, str, bool], ...]
+    return declare
 
 
+@notification("world")
+class WorldId(NamedTuple):
+    """The world's id. It is the first message to a client that asked for the subprotocol."""
+
+    id: str
+
+
+@notification("closing")
+class Closing(NamedTuple):
+    """Why the server is about to close the connection, as in a refusal. A close frame holds only 123 bytes of that."""
+
+    code: str
+    cause: str
+    remedy: str = ""
+
+
+@notification("hold")
 class Hold(NamedTuple):
-    """You now hold a zone. Its items and portals follow.
+    """You are being sent a zone. Its climate, items and portals follow.
 
-    Its shape is `{"kind": "planet", "radius": r}` or `{"kind": "room", "size": [x, height, z]}`.
-
-    In one with a `cone`, of an `angle` and a `distance`, you are told only of the players and props that you can see.
+    In a zone with a `cone`, you are told only of the players and props that you can see.
     """
 
     zone: str
-    shape: dict[str, Any]
+    shape: AnyShape
     open_to_all: bool
     builders: tuple[str, ...]
-    cone: dict[str, float] | None = None
+    cone: Cone | None = None
 
 
+@notification("climate")
 class Climate(NamedTuple):
     """A zone's schedule, and the time on the server's clock, in seconds. It follows `hold`, and each change."""
 
@@ -62,27 +70,32 @@ class Climate(NamedTuple):
     schedule: Schedule
 
 
+@notification("builders")
 class Builders(NamedTuple):
-    """Who may build in a player's place has changed: its owner, then those whom they trust."""
+    """Who may build in a player's zone has changed: its owner, then those whom they trust."""
 
     zone: str
     builders: tuple[str, ...]
 
 
+@notification("forget")
 class Forget(NamedTuple):
     """You no longer hold a zone. Drop its items, and its portals unless they are yours."""
 
     zone: str
 
 
+@notification("items")
 class Items(NamedTuple):
-    """A chunk of a zone's state, or of an edit."""
+    """A chunk of a zone's items, or of an edit. While `more` is true, the zone or the edit is not yet complete."""
 
     zone: str
     removed: tuple[int, ...]
     added: tuple[Item, ...]
+    more: bool = False
 
 
+@notification("portals")
 class Portals(NamedTuple):
     """Portals that closed, and portals that are new or have another exit: your own, and those of zones you hold."""
 
@@ -90,37 +103,18 @@ class Portals(NamedTuple):
     added: tuple[Portal, ...]
 
 
+@notification("own")
 class Own(NamedTuple):
-    """Your own body, unrounded, after the command of that number. `teleports` rises when it was put there.
-
-    `position` is the feet. `frame` turns +Y to your up, and is what yaw, pitch and `facing` are measured in. `lean` is
-    what a portal has tipped you by, and wears off.
-    """
+    """Your own body, unrounded, after the movement command of that number. `teleports` rises when it was put there."""
 
     number: int
     teleports: int
-    zone: str
-    position: XYZ
-    velocity: XYZ
-    frame: XYZW
-    facing: float
-    grounded: bool
-    lean: XYZW
-    warps: int
-
-    @classmethod
-    def of(cls, number: int, teleports: int, body: Body) -> "Own":
-        vectors = xyz(body.position), xyz(body.velocity), xyzw(body.frame)
-        return cls(number, teleports, body.zone, *vectors, body.facing, body.grounded, xyzw(body.lean), body.warps)
-
-    @property
-    def body(self) -> Body:
-        vectors = Vec(*self.position), Vec(*self.velocity), quat(self.frame)
-        return Body(self.zone, *vectors, self.facing, self.grounded, quat(self.lean), self.warps)
+    body: Body
 
 
+@notification("watch")
 class Watch(NamedTuple):
-    """What you get for `own` when you have no avatar: the zone that you are in."""
+    """What you get in place of `own` when you have no avatar: the zone that you are in."""
 
     zone: str
 
@@ -133,29 +127,41 @@ class Rows(NamedTuple):
     props: bytes
 
 
+class Entered(NamedTuple):
+    """An entity that came into view: a player, with a name and an appearance, or a prop, with its kind as the name."""
+
+    id: int
+    name: str
+    appearance: Appearance | None
+
+
+@notification("snapshot")
 class Snapshot(NamedTuple):
-    """What moved; the numbers that came into view, with a player's name or a prop's kind; and those that left.
+    """What moved, which entities came into view, and the ids of those that left it.
 
     A player who is in view is in `entered` again whenever their appearance changes.
     """
 
     rows: tuple[Rows, ...]
-    entered: tuple[tuple[int, str, Appearance | None], ...]
+    entered: tuple[Entered, ...]
     left: tuple[int, ...]
 
 
+@notification("carrying")
 class Carrying(NamedTuple):
     """The prop that you carry now, if any."""
 
     prop: int | None
 
 
-class Purse(NamedTuple):
-    """Your balance."""
+@notification("purse")
+class Balance(NamedTuple):
+    """How many coins you have."""
 
     coins: int
 
 
+@notification("chat")
 class Chat(NamedTuple):
     """A line of chat; with no name, the server's own. A whisper says whom it is `to`. Numbers rise, or are 0."""
 
@@ -165,31 +171,12 @@ class Chat(NamedTuple):
     number: int = 0
 
 
+@notification("role")
 class Role(NamedTuple):
     """Whether you are an admin."""
 
     admin: bool
 
 
-NOTIFICATIONS: Mapping[str, type[Any]] = MappingProxyType(
-    {
-        it.__name__.lower(): it
-        for it in (
-            Hold,
-            Climate,
-            Builders,
-            Forget,
-            Items,
-            Portals,
-            Own,
-            Watch,
-            Snapshot,
-            Carrying,
-            Purse,
-            Chat,
-            Role,
-            Round,
-            Appearance,
-        )
-    }
-)
+notification("round")(Round)
+notification("manner")(Appearance)

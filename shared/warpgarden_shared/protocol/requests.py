@@ -1,27 +1,32 @@
-"""What a client may send, declared once. A message's fields are its `params`; docs/protocol.md is made from here."""
+"""What a client may send, declared once. A message's fields are its `params`; the reference page is made from here."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from pydantic import Field, StrictBool
+from pydantic import BeforeValidator, Field, StrictBool
 
+from ..building.gates import GateLink
 from ..building.layout_file import LayoutEntry
+from ..building.layout_import import LoadReport
 from ..errors import Refused
 from ..gameplay.appearance import Gesture, Look
 from ..geometry import XYZ, Coordinate
 from ..movement.step import MoveCommand, Pitch, Yaw
 from ..text import MAX_LINE_LENGTH, clean_name
 from ..zones.catalogue import Colour
+from ..zones.portals import Portal
 from ..zones.shape import AnyShape
-from ..zones.zone import MAX_ITEMS
+from ..zones.zone import MAX_ITEMS, Item
 from .rate_limits import Budget
+from .results import GateChoice, Presence, Welcome
 
-VERSION = 1
+VERSION = 2
+SUBPROTOCOL = "warpgarden"
 DEFAULT_PORT = 7470
 WORLD_ID_HEADER = "Warpgarden-World"
-CHUNK_ITEMS = 250
+UPLOAD_ENTRIES = 250
 MAX_CLIENT_MESSAGE_BYTES = 256 * 1024
 MAX_HELLO_BYTES = 2 * 1024
 MAX_WAITING_REQUESTS = 64
@@ -29,7 +34,6 @@ MAX_WAITING_REQUESTS = 64
 Natural = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 Word = Annotated[str, Field(strict=True, max_length=100)]
 TextLine = Annotated[str, Field(strict=True, max_length=MAX_LINE_LENGTH)]
-Ids = Annotated[tuple[Natural, ...], Field(min_length=1, max_length=MAX_ITEMS)]
 Secret = Annotated[str, Field(strict=True, min_length=32, max_length=128)]
 
 
@@ -43,6 +47,44 @@ def player_name(typed: str) -> str:
         raise Refused("invalid", f"{typed!r} will not do: {error}.", "Choose another name.") from None
 
 
+def _as_ids(ids: object) -> object:
+    if isinstance(ids, tuple) and len(ids) > MAX_ITEMS:
+        raise Refused("limit", f"An edit takes at most {MAX_ITEMS:,} items, not {len(ids):,}.")
+    return (ids,) if isinstance(ids, int) else ids
+
+
+Ids = Annotated[tuple[Natural, ...], Field(min_length=1, max_length=MAX_ITEMS), BeforeValidator(_as_ids)]
+
+Request = tuple[Any, ...]
+Caller = Literal["stranger", "anyone", "avatar"]  # before hello, after it, or after it with an avatar
+
+R = TypeVar("R", bound=Request)
+
+
+class Method(NamedTuple):
+    params: type[Any]
+    result: Any  # the type of what the response holds
+    caller: Caller
+    budget: Budget | None  # the rate that it counts against, besides that of all messages
+    acts: bool  # whether it acts in the world, and so waits for the movement commands that were sent before it
+
+
+_declared: dict[str, Method] = {}
+METHODS: Mapping[str, Method] = MappingProxyType(_declared)
+
+
+def request(
+    name: str, result: Any = None, *, caller: Caller = "anyone", budget: Budget | None = None, acts: bool = True
+) -> Callable[[type[R]], type[R]]:
+    """Declare a request. Its name on the wire is written out, so that renaming the class changes nothing."""
+
+    def declare(params: type[R]) -> type[R]:
+        _declared[name] = Method(params, result, caller, budget, acts)
+        return params
+
+    return declare
+
+
 class Resume(NamedTuple):
     """What a client that was cut off remembers: its `session`, and the number of the last chat that it heard."""
 
@@ -50,6 +92,7 @@ class Resume(NamedTuple):
     heard: Natural
 
 
+@request("hello", Welcome, caller="stranger", acts=False)
 class Hello(NamedTuple):
     """Log in. The first use of a name claims it for that secret. With no avatar, one only watches and edits.
 
@@ -64,33 +107,39 @@ class Hello(NamedTuple):
     look: Look | None = None
 
 
+@request("ping", acts=False)
 class Ping(NamedTuple):
     """Answered after everything that the server has queued for this client."""
 
 
+@request("step", caller="avatar", acts=False)
 class Step(NamedTuple):
-    """One numbered command, for one step of 1/30 s. Numbers start at 1 and rise."""
+    """One numbered movement command, for one step of 1/30 s. Numbers start at 1 and rise."""
 
     number: Natural
     command: MoveCommand
 
 
+@request("say", budget="chat", acts=False)
 class Say(NamedTuple):
     """Chat to the whole world."""
 
     text: TextLine
 
 
+@request("who", tuple[Presence, ...], budget="commands", acts=False)
 class Who(NamedTuple):
     """Ask who is playing."""
 
 
+@request("slash", str, budget="commands")
 class Slash(NamedTuple):
-    """Run a slash command."""
+    """Run a slash command, and answer with its reply."""
 
     line: TextLine
 
 
+@request("place", Item, budget="edits")
 class Place(NamedTuple):
     """Stand a new item on the first surface at or below a point of my zone, or `snap` it to a grid or a neighbour."""
 
@@ -101,45 +150,52 @@ class Place(NamedTuple):
     tint: Colour | None = None
 
 
+@request("move", Item, budget="edits")
 class Move(NamedTuple):
-    """Seat items of my zone anew, held by the first, with what stands on them. The turn is added to their own."""
+    """Move items of my zone, with what stands on them. The first goes to the point, and `turn` is added to its own."""
 
-    items: Natural | Ids
+    items: Ids
     position: XYZ
     turn: Coordinate = 0.0
     snap: StrictBool = False
 
 
+@request("copy", tuple[int, ...], budget="edits")
 class Copy(NamedTuple):
-    """Like `move`, but it puts down copies."""
+    """Like `move`, but it puts down copies, and answers with their ids."""
 
-    items: Natural | Ids
+    items: Ids
     position: XYZ
     turn: Coordinate = 0.0
     snap: StrictBool = False
 
 
+@request("remove", budget="edits")
 class Remove(NamedTuple):
     """Remove items of my zone. What stood on them drops."""
 
-    items: Natural | Ids
+    items: Ids
 
 
+@request("paint", budget="edits")
 class Paint(NamedTuple):
     """Tint items of my zone, or with nil give them their own colours back."""
 
-    items: Natural | Ids
+    items: Ids
     tint: Colour | None
 
 
+@request("undo", str, budget="edits")
 class Undo(NamedTuple):
-    """Take back my latest edit, in any zone."""
+    """Take back my latest edit, in any zone, and answer with what was done."""
 
 
+@request("redo", str, budget="edits")
 class Redo(NamedTuple):
     """Take back my latest undo."""
 
 
+@request("link", budget="edits")
 class LinkGates(NamedTuple):
     """Join two gates that I may change, in any zones. Their earlier links end."""
 
@@ -147,27 +203,32 @@ class LinkGates(NamedTuple):
     other: Natural
 
 
+@request("unlink", budget="edits")
 class Unlink(NamedTuple):
     """End the link of a gate that I may change."""
 
     gate: Natural
 
 
+@request("links", tuple[GateLink, ...], acts=False)
 class Links(NamedTuple):
     """Ask for the links of my zone's gates."""
 
 
+@request("gates", tuple[GateChoice, ...], budget="commands", acts=False)
 class Gates(NamedTuple):
     """Ask for up to 200 gates that I may link, those with no link first."""
 
 
+@request("upload", acts=False)
 class Upload(NamedTuple):
     """Send a layout's entries from `offset` on. Offset 0 starts a new layout."""
 
     offset: Natural
-    entries: Annotated[tuple[LayoutEntry, ...], Field(max_length=CHUNK_ITEMS)]
+    entries: Annotated[tuple[LayoutEntry, ...], Field(max_length=UPLOAD_ENTRIES)]
 
 
+@request("load", LoadReport, budget="edits")
 class Load(NamedTuple):
     """Load what was uploaded, as one edit. It is refused if I am no longer in that zone."""
 
@@ -177,8 +238,9 @@ class Load(NamedTuple):
     dry_run: StrictBool = False
 
 
+@request("stamp", tuple[int, ...], budget="edits")
 class Stamp(NamedTuple):
-    """Put what was uploaded down at a point of my zone, as `place` would."""
+    """Put what was uploaded down at a point of my zone, as `place` would, and answer with the new ids."""
 
     surface: AnyShape | None
     position: XYZ
@@ -186,8 +248,9 @@ class Stamp(NamedTuple):
     snap: StrictBool = False
 
 
+@request("fire", Portal, caller="avatar", budget="shots")
 class Fire(NamedTuple):
-    """Shoot one end of my pair, from where the command of that number left me. A refusal leaves the old one."""
+    """Shoot one end of my pair, from where the step of that number left me. A refusal leaves the old one."""
 
     slot: Annotated[int, Field(strict=True, ge=0, le=1)]
     number: Natural
@@ -195,83 +258,49 @@ class Fire(NamedTuple):
     pitch: Pitch
 
 
+@request("clear_portals", budget="shots")
 class ClearPortals(NamedTuple):
     """Close both ends of my pair."""
 
 
+@request("grab", caller="avatar")
 class Grab(NamedTuple):
-    """Pick up a prop that was within my reach and sight after the command of that number."""
+    """Pick up a prop that was within my reach and sight after the step of that number."""
 
     prop: Natural
     number: Natural
 
 
+@request("throw", caller="avatar")
 class Throw(NamedTuple):
-    """Throw what I carry along that aim, as of the command of that number."""
+    """Throw what I carry along that aim, as of the step of that number."""
 
     number: Natural
     yaw: Yaw
     pitch: Pitch
 
 
+@request("drop", caller="avatar")
 class Drop(NamedTuple):
     """Let go of what I carry."""
 
 
+@request("dress", caller="avatar", budget="commands")
 class Dress(NamedTuple):
     """Change my avatar's colours."""
 
     look: Look
 
 
+@request("emote", caller="avatar", budget="commands")
 class Emote(NamedTuple):
     """Make a gesture, which ends by itself."""
 
     gesture: Gesture
 
 
+@request("sit", caller="avatar", budget="commands")
 class Sit(NamedTuple):
     """Sit on an item beside me or, with nil, stand up. A step that walks or jumps also stands up."""
 
     item: Natural | None
-
-
-class Method(NamedTuple):
-    params: type[Any]
-    result: str | None  # what the response holds; None for a notification, which has no response
-    caller: Literal["stranger", "anyone", "avatar"] = "anyone"  # before hello, after it, or with an avatar
-    budget: Budget | None = None  # the rate that it counts against, besides that of all messages
-
-
-METHODS: Mapping[str, Method] = MappingProxyType(
-    {
-        "hello": Method(Hello, "a [Welcome](#welcome)", "stranger"),
-        "ping": Method(Ping, "nil"),
-        "step": Method(Step, None, "avatar"),
-        "say": Method(Say, "nil", budget="chat"),
-        "who": Method(Who, "an array of `[name, zone, ping in ms]`", budget="commands"),
-        "slash": Method(Slash, "the reply, as text", budget="commands"),
-        "place": Method(Place, "the Item", budget="edits"),
-        "move": Method(Move, "the first Item", budget="edits"),
-        "copy": Method(Copy, "the new ids", budget="edits"),
-        "remove": Method(Remove, "nil", budget="edits"),
-        "paint": Method(Paint, "nil", budget="edits"),
-        "undo": Method(Undo, "what was done, as text", budget="edits"),
-        "redo": Method(Redo, "what was done, as text", budget="edits"),
-        "link": Method(LinkGates, "nil", budget="edits"),
-        "unlink": Method(Unlink, "nil", budget="edits"),
-        "links": Method(Links, "an array of `[gate, other, its zone, its position]`"),
-        "gates": Method(Gates, "an array of `[gate, zone, the zone that it leads to or nil]`", budget="commands"),
-        "upload": Method(Upload, "nil"),
-        "load": Method(Load, "`[added, removed, kept, unknown kinds, cost, painted or moved]`", budget="edits"),
-        "stamp": Method(Stamp, "the new ids", budget="edits"),
-        "fire": Method(Fire, "the Portal", "avatar", "shots"),
-        "clear_portals": Method(ClearPortals, "nil", budget="shots"),
-        "grab": Method(Grab, "nil", "avatar"),
-        "throw": Method(Throw, "nil", "avatar"),
-        "drop": Method(Drop, "nil", "avatar"),
-        "dress": Method(Dress, "nil", "avatar", "commands"),
-        "emote": Method(Emote, "nil", "avatar", "commands"),
-        "sit": Method(Sit, "nil", "avatar", "commands"),
-    }
-)

@@ -22,7 +22,7 @@ _WARPS_SHIFT, _WARPS, _TELEPORTS_SHIFT, _TELEPORTS = 2, 8, 5, 4
 
 
 class Row(NamedTuple):
-    number: int  # a prop's id, or a player's for as long as they stay connected
+    id: int  # a player keeps theirs for as long as they stay connected
     pose: Pose  # by the centre; a player's is upright
     step_count: int  # how many steps have moved it, modulo 256: the clock that it is played back by
     warps: int  # modulo 8; a change means that it came through a portal
@@ -32,7 +32,7 @@ class Row(NamedTuple):
     carrying: bool = False
 
 
-def pack_player(number: int, body: Body, step_count: int, teleports: int, carrying: bool, shape: Shape) -> bytes:
+def pack_player(id: int, body: Body, step_count: int, teleports: int, carrying: bool, shape: Shape) -> bytes:
     x, y, z = place = _quantised(body.centre, shape)
     frame = body.frame
     if abs(frame.w) + abs(frame.y) < 0.1:  # turn 0 swings wildly around the south pole: measure as the receiver will
@@ -40,24 +40,24 @@ def pack_player(number: int, body: Body, step_count: int, teleports: int, carryi
         frame = glm.conjugate(shape.upright(received)) * levelled(frame, shape.up(received))
     turn = math.atan2(frame.y, frame.w) / math.pi + body.facing / 360  # the frame's twist about its own up
     flags = _flags(body.warps, teleports, body.grounded, not body.at_rest, carrying)
-    return _PLAYER.pack(number, x, y, z, round(turn * 256) % 256, step_count % 256, flags)
+    return _PLAYER.pack(id, x, y, z, round(turn * 256) % 256, step_count % 256, flags)
 
 
 def pack_prop(row: Row, shape: Shape) -> bytes:
     rotation = (round(value * _FULL_SCALE) for value in xyzw(glm.normalize(row.pose.rotation)))
     flags = _flags(row.warps, row.teleports, row.grounded, row.moving, row.carrying)
-    return _PROP.pack(row.number, *_quantised(row.pose.position, shape), *rotation, row.step_count % 256, flags)
+    return _PROP.pack(row.id, *_quantised(row.pose.position, shape), *rotation, row.step_count % 256, flags)
 
 
 def unpack_players(rows: bytes, shape: Shape) -> Iterator[Row]:
-    for number, *place, turn, step_count, flags in _PLAYER.iter_unpack(rows):
+    for id, *place, turn, step_count, flags in _PLAYER.iter_unpack(rows):
         position = _position(place, shape)
-        yield _row(number, Pose(position, shape.upright(position) * turned(turn * 360 / 256)), step_count, flags)
+        yield _row(id, Pose(position, shape.upright(position) * turned(turn * 360 / 256)), step_count, flags)
 
 
 def unpack_props(rows: bytes, shape: Shape) -> Iterator[Row]:
-    for number, *place, x, y, z, w, step_count, flags in _PROP.iter_unpack(rows):
-        yield _row(number, Pose(_position(place, shape), glm.normalize(quat((x, y, z, w)))), step_count, flags)
+    for id, *place, x, y, z, w, step_count, flags in _PROP.iter_unpack(rows):
+        yield _row(id, Pose(_position(place, shape), glm.normalize(quat((x, y, z, w)))), step_count, flags)
 
 
 def _quantised(position: Vec, shape: Shape) -> Sequence[int]:
@@ -74,8 +74,6 @@ def _flags(warps: int, teleports: int, grounded: bool, moving: bool, carrying: b
     return grounded * _GROUNDED | moving * _MOVING | carrying * _CARRYING | counts
 
 
-def _row(number: int, pose: Pose, step_count: int, flags: int) -> Row:
+def _row(id: int, pose: Pose, step_count: int, flags: int) -> Row:
     warps, teleports = (flags >> _WARPS_SHIFT) % _WARPS, (flags >> _TELEPORTS_SHIFT) % _TELEPORTS
-    return Row(
-        number, pose, step_count, warps, teleports, *(bool(flags & it) for it in (_GROUNDED, _MOVING, _CARRYING))
-    )
+    return Row(id, pose, step_count, warps, teleports, *(bool(flags & it) for it in (_GROUNDED, _MOVING, _CARRYING)))

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property, reduce
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 from pyglm import glm
@@ -87,6 +87,11 @@ class Kind(ConfigModel):
     def is_structure(self) -> bool:
         """Whether it is held up by the pieces that it joins, rather than standing on one."""
         return self.snap is not None and self.snap.lift is not None
+
+    @cached_property
+    def compact(self) -> dict[str, Any]:
+        """Its keys, without those that have their default. It is kept, since every login sends it."""
+        return self.model_dump(exclude_defaults=True)
 
     @cached_property
     def reach(self) -> float:

@@ -1,8 +1,8 @@
 """A zone's hour and weather, as pure functions of the server's clock and the zone's schedule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Annotated, Any, Literal, NamedTuple, Protocol
+from typing import Annotated, Literal, NamedTuple, Protocol
 
 from pydantic import Field
 
@@ -79,12 +79,6 @@ class Schedule(NamedTuple):
     @classmethod
     def steady(cls, hour: float, weather: Weather) -> "Schedule":
         return cls(hour, False, weather, _WEIGHTS[weather])
-
-    @classmethod
-    def of(cls, row: Sequence[Any]) -> "Schedule":
-        """From plain arrays, as it is sent and stored."""
-        hour, runs, weather, weights, changes = row
-        return cls(hour, runs, weather, Weights(*weights), tuple(Change(*change) for change in changes))
 
     def sky(self, now: float, pace: Pace) -> Sky:
         hour = (self.hour + now / pace.day_seconds * self.runs) % 1

@@ -34,7 +34,7 @@ ZONES = {"lab": LAB, "moon": MOON}
 def frames_across(draw, atlas, feet, keys, aim, first_person):
     """What a player sees at each centimetre, from 25 before a portal's plane to 25 after it."""
     prediction, controls, orbit = (
-        Prediction(Own.of(0, 0, standing(atlas[feet[0]], Vec(*feet[1:]))), SPEEDS),
+        Prediction(Own(0, 0, standing(atlas[feet[0]], Vec(*feet[1:]))), SPEEDS),
         Controls(),
         OrbitCamera(),
     )

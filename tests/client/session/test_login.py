@@ -91,7 +91,7 @@ async def test_a_full_world_refuses_and_claims_no_name(folder):
         async with connect(world.address, name="ada"):
             with refused("limit", "full"):
                 await world.join("bob", secret="x" * 32)
-        await until(lambda: not world.state.playing)
+        await until(lambda: not world.server.players.playing)
         await world.join("bob", secret="y" * 32)
         await world.order("/op ada")
         await world.join("ada")

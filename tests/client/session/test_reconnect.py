@@ -13,7 +13,7 @@ from warpgarden_server.host import host
 
 
 def cut(world, name):
-    world.state.playing[name].outbox._wire.transport.abort()
+    world.server.players.named(name).peer._websocket.transport.abort()
 
 
 async def test_after_a_cut_a_player_is_back_where_they_were_and_sees_what_they_missed(world):
@@ -48,13 +48,13 @@ async def test_a_session_outlasts_a_restart_but_gives_its_secret_to_no_other_wor
                 assert (await ada.place("chair", (20, 0, 0))).zone == "moon"
             else:
                 assert "Another world" in await until(lambda: ada.ended)
-                assert world.state.roster.account("ada") is None
+                assert await world.server.accounts.find("ada") is None
 
 
 async def test_after_a_cut_the_sky_follows_a_server_whose_machine_has_slept(world, monkeypatch):
     ada = await world.join("ada")
     await ada.command("/visit moon")
-    monkeypatch.setattr("warpgarden_server.zones.weather.Climates.now", lambda self: time.time() - 300)
+    monkeypatch.setattr("warpgarden_server.clock.Clock.now", lambda self: time.time() - 300)
     cut(world, "ada")
     await until(lambda: ada.interrupted)
     bob = await world.join("bob")

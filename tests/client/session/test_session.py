@@ -103,12 +103,6 @@ async def test_a_placed_item_is_solid_and_its_removal_drops_whoever_stood_on_it(
     await until(lambda: ada.position == approx((0, 0, -2)))
 
 
-async def test_of_two_who_place_on_one_spot_exactly_one_succeeds(world):
-    players = [await world.join("ada"), await world.join("bob")]
-    outcomes = await asyncio.gather(*(it.place("crate", (5, 0, 5)) for it in players), return_exceptions=True)
-    assert [it.code for it in outcomes if isinstance(it, Exception)] == ["blocked"]
-
-
 async def test_saving_or_loading_twice_never_duplicates_and_the_removed_stay_removed(world, saves):
     ada = await world.join("ada")
     chair, _ = await ada.place("chair", (4, 0, 0)), await ada.place("table", (-4, 0, 0))

@@ -129,13 +129,17 @@ async def test_reshaping_an_empty_zone_ends_its_history(folder):
 
 async def test_no_layout_shuts_the_way_home(world, layout):
     ada = await world.join("ada")
-    for file in (layout(((0, 0, 6.2), {"name": "chair"})), *EXAMPLES.glob("*.json")):
+    blocking, moved_for = layout(((0, 0, 6.2), {"name": "chair"})), []
+    for file in (blocking, *EXAMPLES.glob("*.json")):
         on_planet = json.loads(file.read_text()).get("surface", {}).get("kind") == "planet"
         await ada.command("/visit ada" if on_planet else "/home")
+        before, (door,) = ada.items, ada.replica.zone.gates.values()
         report = await ada.load_layout(file)
         assert open_portals(ada), file
-        assert report.changed == 1 or file.parent == EXAMPLES
+        assert report.changed == sum(ada.items.get(id, item) != item for id, item in before.items()), file
+        moved_for += [file] * (ada.items[door.id].position != door.position)
         await ada.undo()
+    assert blocking in moved_for
 
 
 async def test_a_flat_file_with_no_surface_is_stamped_on_a_planet_as_it_lies(world, layout):

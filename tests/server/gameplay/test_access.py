@@ -31,8 +31,8 @@ def gate_in(session):
 
 def test_each_name_gets_its_own_planet_and_always_the_same():
     names = ["ada", "bob", "cy", "di", "eve", "민수"]
-    assert generation.estate("ada") == generation.estate("ada")
-    assert len({generation.estate(name)[0].edit.added[6].position for name in names}) == len(names)
+    assert generation.planet_and_home("ada") == generation.planet_and_home("ada")
+    assert len({generation.planet_and_home(name)[0].edit.added[6].position for name in names}) == len(names)
     assert len({theme_of(f"planet:{name}").ground for name in names}) == len(names)
 
 
@@ -153,8 +153,8 @@ async def test_zones_that_nobody_can_see_are_unloaded_and_seeing_into_one_loads_
     for zone, loaded in [("lab", {"lab", "planet:ada"}), ("vault", {"vault"})]:
         await ada.command(f"/visit {zone}")
         for _ in range(100):
-            world.state.tick()
-        assert set(world.state.zones) == loaded
+            world.tick()
+        assert set(world.server.zones) == loaded
 
 
 async def test_a_layout_keeps_the_door_and_restores_links_only_where_the_loader_may_build(world, tmp_path):
@@ -185,7 +185,7 @@ async def test_the_default_commons_has_a_gate_to_each_public_zone(tmp_path):
     async with running(tmp_path / "new") as world:
         ada = await world.join("ada")
         gates = [it for it in ada.portals.values() if it.zone == "commons"]
-        assert sorted(it.leads_to for it in gates) == sorted(set(world.state.zones.names) - {"commons"})
+        assert sorted(it.leads_to for it in gates) == sorted(set(world.server.config.zones) - {"commons"})
         for gate in gates:
             await go_through(world, ada, gate)
             assert ada.zone == gate.leads_to and math.hypot(*ada.velocity) > 4

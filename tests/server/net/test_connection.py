@@ -1,4 +1,4 @@
-"""The server as a client written from docs/protocol.md meets it."""
+"""The server as a client written from the protocol's page meets it."""
 
 import asyncio
 import math
@@ -11,18 +11,14 @@ from websockets.frames import Frame, Opcode
 
 from tests.raw import SECRET, call, errors, raw
 from tests.worlds import configure, running, until
-from warpgarden_server.handlers.slash.table import _COMMANDS
-from warpgarden_server.net.bind import urls, worth_giving
 from warpgarden_server.net.websocket import FIRST_PING_SECONDS
-from warpgarden_server.replication.interest import Interest, ZoneInterest
-from warpgarden_server.zones.entities import Entities, EntityState
-from warpgarden_shared.geometry import Vec
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import METHODS
 
 
 async def test_the_handshake_names_the_world_and_hello_comes_first(world):
     async with raw(world) as websocket:
-        assert websocket.response.headers["Warpgarden-World"] == world.state.id
+        assert websocket.response.headers["Warpgarden-World"] == world.server.id
         assert (await call(websocket, "say", "hi"))[0][0] == "forbidden"
         assert (await call(websocket, "hello", 1, "ada", "short"))[0][0] == "invalid"
         error, welcome = await call(websocket, "hello", 1, "ada", SECRET)
@@ -30,11 +26,11 @@ async def test_the_handshake_names_the_world_and_hello_comes_first(world):
         assert (await call(websocket, "hello", 1, "bob", SECRET))[0][0] == "forbidden"
 
 
-@pytest.mark.parametrize(("hello", "remedy"), [((0, "ada", SECRET), "your Warpgarden"), ((2, {}), "the server")])
+@pytest.mark.parametrize(("hello", "remedy"), [((0, "ada", SECRET), "your Warpgarden"), ((3, {}), "the server")])
 async def test_another_protocol_version_is_told_which_side_to_update(world, hello, remedy):
     async with raw(world) as websocket:
-        (code, message), _ = await call(websocket, "hello", *hello)
-        assert code == "version" and f"Update {remedy}" in message
+        (code, *words), _ = await call(websocket, "hello", *hello)
+        assert code == "version" and words[-1].endswith(f"Update {remedy}.")
 
 
 @pytest.mark.parametrize("name", [None, "mallory"])
@@ -63,7 +59,7 @@ async def test_a_malformed_message_costs_only_its_sender(world, caplog, name, fr
             await websocket.send(frame)
             while True:
                 await websocket.recv()
-    await until(lambda: list(world.state.playing) == ["ada"])
+    await until(lambda: list(world.server.players.playing) == ["ada"])
     assert (await ada.place("chair", (5, 0, 5))).id in ada.items
     assert not errors(caplog)
 
@@ -166,7 +162,7 @@ async def test_generated_slash_commands_fail_only_with_a_reason(folder, caplog):
     async with running(folder) as world, raw(world, "mallory") as websocket:
         await world.join("bob", reconnect=False)
         await world.order("/op mallory")
-        for name, command in list(_COMMANDS.items()) * 12:
+        for name, command in list(world.server.slash.commands.items()) * 12:
             count = random.choice([len(command.usage.split()) - 1, random.randrange(6)])
             await call(websocket, "slash", " ".join([name, *random.choices(words, k=count)]))
     assert not errors(caplog)
@@ -206,9 +202,9 @@ async def test_messages_may_come_split_fragmented_and_between_control_frames(wor
 async def test_what_is_sent_just_before_a_close_arrives(world):
     async with raw(world, "bob") as websocket:
         await call(websocket, "ping")  # or the zone would still be queued ahead of it
-        bob, received = world.state.player_named("bob"), []
-        bob.send(b"last words")
-        world.state.expel(bob, "Goodbye.")
+        bob, received = world.server.players.named("bob"), []
+        bob.peer._websocket.write(b"last words")
+        world.server.sessions.expel(bob, Refused("forbidden", "Goodbye."))
         with pytest.raises(ConnectionClosed, match="Goodbye"):
             while True:
                 received.append(await websocket.recv())
@@ -221,57 +217,3 @@ async def test_a_still_world_sends_nothing(world):
         await call(websocket, "ping")
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(websocket.recv(), 0.5)
-
-
-def test_a_snapshot_holds_the_nearest_64_then_only_changes_and_names_who_left():
-    here, beyond, interest = Entities(), Entities(), Interest(own=0)
-    for number in range(100):
-        here.show(number, EntityState(f"p{number}", Vec(number, 0, 0), bytes([number])))
-    sights = [
-        ZoneInterest("here", here, Entities(), Vec()),
-        ZoneInterest("beyond", beyond, Entities(), Vec(900, 0, 0), distance=30),
-    ]
-    interest.choose(sights)
-    assert sorted(interest.snapshot(sights).rows[0].players) == list(range(1, 65))
-    assert interest.snapshot(sights) is None
-    here.show(3, EntityState("p3", Vec(500, 0, 0), b"far"))
-    here.show(4, EntityState("p4", Vec(4, 0, 1), b"\xff"))
-    beyond.show(200, EntityState("near the exit", Vec(930, 0, 0), b"a"))
-    beyond.show(201, EntityState("far from it", Vec(940, 0, 0), b"b"))
-    interest.choose(sights)
-    rows = (("here", b"\xff", b""), ("beyond", b"a", b""))
-    assert interest.snapshot(sights) == (rows, ((200, "near the exit", None),), (3,))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_clients_that_hear_at_different_times_each_end_with_what_is_there(seed):
-    random, zones = Random(seed), {"here": Entities(), "beyond": Entities()}
-    sights = [ZoneInterest(name, entities, Entities(), Vec()) for name, entities in zones.items()]
-    clients = [(Interest(own), {}, {}) for own in (0, 1, None)]
-    for _ in range(1500):
-        number, entities = random.randrange(12), random.choice([*zones.values(), None])
-        if (home := next((it for it in zones.values() if number in it), None)) and random.random() < 0.8:
-            appearance = home[number].appearance if random.random() < 0.9 else random.choice("ab")
-            home.show(number, EntityState("p", Vec(), bytes([number, random.randrange(3)]), appearance))
-        else:
-            if home:
-                home.hide(number)
-            if entities is not None:
-                entities.show(number, EntityState("p", Vec(), bytes([number, 0]), "a"))
-        for own, (interest, rows, appearances) in zip((0, 1, None), clients, strict=True):
-            if random.random() < 0.5:
-                continue
-            if snapshot := interest.snapshot(sights):
-                appearances |= {number: appearance for number, _, appearance in snapshot.entered}
-                for zone, data, _ in snapshot.rows:
-                    rows |= {data[at]: (zone, data[at : at + 2]) for at in range(0, len(data), 2)}
-                for number in snapshot.left:
-                    del rows[number], appearances[number]
-            there = {n: ((zone, it.row), it.appearance) for zone in zones for n, it in zones[zone].items() if n != own}
-            assert {number: (rows[number], appearances[number]) for number in appearances} == there
-
-
-def test_friends_are_given_the_addresses_that_another_machine_could_use():
-    found = ["fe80::1", "2001:db8::5", "127.0.0.1", "::1", "192.0.2.7", "169.254.3.3"]
-    assert urls(worth_giving(found, {4, 6}), 7) == ["ws://127.0.0.1:7", "ws://192.0.2.7:7", "ws://[2001:db8::5]:7"]
-    assert worth_giving(found, {4}) == ["127.0.0.1", "192.0.2.7"]

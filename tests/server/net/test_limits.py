@@ -1,11 +1,11 @@
 import asyncio
-from contextlib import suppress
 
 import msgpack
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.raw import SECRET, call, errors, raw
+from tests.processes import PATIENCE
+from tests.raw import SECRET, call, raw
 from tests.worlds import configure, refused, running, until
 from warpgarden_client import connect
 from warpgarden_server.net import connection
@@ -74,7 +74,7 @@ async def test_one_address_gets_so_many_connections_and_new_names(folder):
             with refused("limit", "2 connections"):
                 await world.join("eve")
             assert "bob" in await world.order("/who")
-        await until(lambda: len(world.state.playing) == 1)
+        await until(lambda: len(world.server.players.playing) == 1)
         with refused("limit", "2 new names"):
             await world.join("eve")
         await world.join("bob")
@@ -85,37 +85,20 @@ async def test_a_client_that_stops_reading_is_dropped_and_nobody_else_notices(wo
     ada = await world.join("ada")
     monkeypatch.setattr(wire, "PING_SECONDS", 0.1)
     monkeypatch.setattr(wire, "PONG_SECONDS", 0.5)
-    async with raw(world, "eve", close_timeout=0) as websocket:
+    async with raw(world, "eve", close_timeout=0) as websocket, asyncio.timeout(PATIENCE):
         websocket.transport.pause_reading()
-        while "eve" in world.state.playing:
+        while "eve" in world.server.players.playing:
             await ada.walk(0.1)
         assert (ada.corrections, ada.interrupted) == (0, None)
 
 
-async def test_what_waits_for_a_client_is_bounded(world):
+async def test_what_waits_for_a_client_is_bounded(world, monkeypatch):
+    monkeypatch.setattr(wire, "PONG_SECONDS", 3600)  # so that only the bound can drop it
     async with raw(world, "eve", close_timeout=0) as websocket:
         websocket.transport.pause_reading()
-        outbox = world.state.playing["eve"].outbox
-        for _ in range(300):
-            outbox.send(bytes(60_000))
-        await asyncio.sleep(0.05)
-        assert not world.state.playing
-
-
-async def test_a_failing_handler_or_zone_does_not_stop_the_tick(world, monkeypatch, caplog):
-    def fail(*arguments):
-        raise RuntimeError("broken on purpose")
-
-    ada, bob = await world.join("ada"), await world.join("bob")
-    eve = await world.join("eve")
-    await eve.command("/visit vault")
-    monkeypatch.setattr(world.state.zones.loaded["vault"], "show", fail)
-    monkeypatch.setattr(world.state.guns, "tick", fail)
-    monkeypatch.setattr(world.state.talk, "say", fail)
-    with refused("invalid", "server failed"):
-        await ada.say("hi")
-    start = bob.players["ada"].position
-    with suppress(ConnectionError):
-        await asyncio.gather(ada.walk(0.5), eve.walk(0.5))
-    await until(lambda: bob.players["ada"].position[2] < start[2] - 1)
-    assert 1 <= len(errors(caplog)) <= 3  # each cause once, not once a tick
+        eve = world.server.players.named("eve")
+        eve.peer._websocket.write(bytes(15 * 2**20))
+        await asyncio.sleep(0.2)
+        assert eve.present
+        eve.peer._websocket.write(bytes(3 * 2**20))
+        await until(lambda: not eve.present)

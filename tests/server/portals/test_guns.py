@@ -107,9 +107,9 @@ async def test_a_pair_closes_a_minute_after_its_owner_leaves_unless_they_come_ba
     bob = await world.join("bob")
 
     async def wait(seconds):
-        await until(lambda: "ada" not in world.state.playing)
+        await until(lambda: "ada" not in world.server.players.playing)
         for _ in range(seconds * TICK_RATE):
-            world.state.tick()
+            world.tick()
         await bob.call("ping")
 
     async with connect(world.address, name="ada") as ada:

@@ -7,23 +7,43 @@ import pytest
 from pyglm import glm
 from pytest import approx
 
-from tests.scenes import CATALOGUE, direction
+from tests.scenes import direction
 from tests.worlds import fire_at, refused, running, teleport, until
-from warpgarden_shared.gameplay.props import State
+from warpgarden_server.zones.keeper_requests import ResetProps
+from warpgarden_shared.gameplay.props import PropState, starting_state
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.movement.step import TICK_RATE
-from warpgarden_shared.zones.zone import Zone
 
 
 def run(world, seconds):
-    for _ in range(round(seconds * TICK_RATE)):
-        world.state.tick()
+    world.tick(seconds)
+
+
+class Followed:
+    """A prop, whichever zone's keeper has it now."""
+
+    def __init__(self, world, id):
+        self.id, self._keepers, self._zones = id, world.server.keepers, world.server.config.zones
+
+    @property
+    def zone(self):
+        (zone,) = (name for name in self._zones if self.id in self._keepers[name].props.props)
+        return zone
+
+    @property
+    def keeper(self):
+        return self._keepers[self.zone].props
+
+    def __getattr__(self, field):
+        return getattr(self.keeper.props[self.id], field)
+
+    def move(self, zone, state):
+        self.keeper.move(self.keeper.props[self.id]._replace(state=state), zone)
 
 
 def make(world, zone, kind, position, velocity=(0, 0, 0)):
-    return world.state.props.make(
-        Zone(zone, world.state.config.zones[zone].shape, CATALOGUE), kind, Vec(*position), Vec(*velocity)
-    )
+    state = starting_state(world.server.config.zones[zone].shape, Vec(*position), Vec(*velocity))
+    return Followed(world, world.server.keepers[zone].props.spawn(kind, state))
 
 
 def where(prop):
@@ -34,7 +54,7 @@ def until_it_warps(world, prop):
     """Its state just after."""
     warps = prop.warps
     for _ in range(5 * TICK_RATE):
-        world.state.tick()
+        world.tick()
         if prop.warps > warps:
             return prop.state
     pytest.fail("it never went through")
@@ -82,11 +102,11 @@ async def test_nothing_tunnels_at_the_speed_cap(world, ada, kind):
     random = Random(1)
     await ada.place("wall", (10, 0, -10))
     for _ in range(20):
-        world.state.props.reset("lab")
+        world.server.channel.tell(None, ResetProps("lab"))
         at_wall = make(world, "lab", kind, (random.uniform(9, 11), 2.5, random.uniform(-9, -5)), (0, 0, -60))
         anywhere = make(world, "lab", kind, (-12, 5, 12), direction(random) * 60)
         for _ in range(12):
-            world.state.tick()
+            world.tick()
             assert where(at_wall)[2] > -9.8
             assert max(map(abs, where(anywhere))) < 20 and 0 < where(anywhere)[1] < 10
 
@@ -99,7 +119,7 @@ async def test_a_prop_goes_through_with_its_velocity_and_spin(world, ada, kind, 
     await fire_at(ada, 0, (0, 2, -4.8))
     await fire_at(ada, 1, (20, 6, 0))
     prop = make(world, "lab", kind, (0.2, 1.1, -3))
-    world.state.props.propel(prop, Vec(0, 0, -speed), Vec(0, 0, 3))
+    prop.keeper.propel(prop.id, Vec(0, 0, -speed), Vec(0, 0, 3))
     after = until_it_warps(world, prop)
     assert (after.velocity.x, after.velocity.z) == approx((-speed, 0), abs=0.05)
     assert xyz(after.spin) == approx((3, 0, 0), abs=0.9 if kind == "ball" else 0.01)  # a ball's is damped
@@ -157,7 +177,7 @@ async def test_a_prop_halfway_through_a_portal_that_closes_is_put_before_it(worl
 async def test_a_lost_prop_returns_to_its_start(world, ada):
     await ada.command("/visit moon")
     ball = make(world, "vault", "ball", (1, 0.3, 2))
-    world.state.props.move(ball, "moon", State(ball.state.pose._replace(position=Vec(0, 250, 0)), Vec(0, 60, 0)))
+    ball.move("moon", PropState(ball.state.pose._replace(position=Vec(0, 250, 0)), Vec(0, 60, 0)))
     run(world, 1)
     await ada.command("/visit vault")
     assert ada.props[ball.id].position == approx((1, 0.3, 2), abs=0.02)
@@ -275,7 +295,7 @@ async def test_a_prop_is_never_left_inside_an_item(world, ada, kind):
 async def test_a_stack_falls_when_its_base_leaves_the_zone(world, ada):
     base, top = make(world, "lab", "cube", (5, 0.3, 5)), make(world, "lab", "cube", (5, 0.95, 5))
     run(world, 5)
-    world.state.props.move(base, "vault", base.state)
+    base.move("vault", base.state)
     run(world, 2)
     assert where(top)[1] == approx(0.3, abs=0.02)
 

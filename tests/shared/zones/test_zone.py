@@ -76,7 +76,7 @@ def test_a_row_takes_eleven_bytes_and_keeps_the_pose_even_at_the_south_pole(radi
 
 def test_bodies_and_items_cross_the_wire_with_every_digit():
     body = Body("moon", Vec(0.1, 200.2, 0.3), Vec(0.4, 0.5, 0.6), turned(1), 0.7, True, turned(2), 3)
-    assert Own(*codec.decode(codec.notification(Own.of(1, 0, body))).params).body == body
+    assert codec.as_notification(codec.decode(codec.notification(Own(1, 0, body)))).body == body
     assert xyz(with_item(room(), "chair", (0.1, 0, 0.3)).items[1].pose.position) == (0.1, 0, 0.3)
 
 

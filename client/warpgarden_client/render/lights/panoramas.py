@@ -56,4 +56,6 @@ def _read(path: Path, name: str) -> Image.Image:
             return image.convert("RGB").resize(SIZE)
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise Refused("invalid", f"Cannot use {path} as a sky: {cause}. Mend sky.{name} in settings.toml.") from None
+        raise Refused(
+            "invalid", f"Cannot use {path} as a sky: {cause}.", f"Mend sky.{name} in settings.toml."
+        ) from None

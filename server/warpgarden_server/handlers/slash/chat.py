@@ -1,26 +1,38 @@
-"""The slash commands about whom one talks to."""
+"""The slash commands about whom one talks to: /who, /w and /block."""
 
 import asyncio
 
 from warpgarden_shared.errors import Refused
 
+from ...players.accounts import Accounts
+from ...players.chat import ChatRoom
 from ...players.player import Player
-from ...world import World
-from .home import someone_else
+from ...players.registry import Players
+from ...store.players import PlayerStore
+from .arguments import owner
 
 MAX_BLOCKED = 200
 
 
-async def whisper(world: World, player: Player, name: str, text: str) -> str:
-    world.talk.say(player, text, to=world.player_named(name).name)
-    return ""
+class ChatCommands:
+    def __init__(self, players: Players, chat: ChatRoom, accounts: Accounts, store: PlayerStore) -> None:
+        self._players, self._chat, self._accounts, self._store = players, chat, accounts, store
 
+    async def who(self, player: Player) -> str:
+        lines = (f"{it.name}{' (admin)' if it.admin else ''} in {it.zone}" for it in self._players.by_name())
+        return "\n".join(lines) or "Nobody is playing."
 
-async def block(world: World, player: Player, name: str, *, blocked: bool) -> str:
-    name = await someone_else(world, player, name)
-    if blocked and len(player.blocked) >= MAX_BLOCKED:
-        raise Refused("limit", f"You can block at most {MAX_BLOCKED} players.", "/unblock someone first.")
-    await asyncio.to_thread(world.roster.set_block, player.name, name, blocked)
-    for session in world.sessions_of(player.name):
-        (session.blocked.add if blocked else session.blocked.discard)(name)
-    return f"You no longer hear {name}. /unblock {name} ends that." if blocked else f"You hear {name} again."
+    async def whisper(self, player: Player, name: str, text: str) -> str:
+        self._chat.say(player, text, to=self._players.named(name).name)
+        return ""
+
+    async def block(self, player: Player, name: str, *, blocked: bool) -> str:
+        me, member = owner(player), self._chat.members[player]
+        name = (await self._accounts.other_than(player, name)).name
+        if blocked and len(member.blocked) >= MAX_BLOCKED:
+            raise Refused("limit", f"You can block at most {MAX_BLOCKED} players.", "/unblock someone first.")
+        await asyncio.to_thread(self._store.set_block, me, name, blocked)
+        for session in self._players.sessions_of(me):
+            theirs = self._chat.members[session].blocked
+            (theirs.add if blocked else theirs.discard)(name)
+        return f"You no longer hear {name}. /unblock {name} ends that." if blocked else f"You hear {name} again."

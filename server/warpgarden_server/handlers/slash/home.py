@@ -1,86 +1,94 @@
-"""The slash commands about one's own planet and home."""
+"""The slash commands about one's own planet and home: /trust, /close, /portals and /link."""
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol.notifications import Chat
-from warpgarden_shared.text import counted, name_key
+from warpgarden_shared.text import counted
 from warpgarden_shared.zones.player_zones import planet_of
 
+from ...building.gate_links import GateLinks
+from ...gameplay.access import Access, Evictions
+from ...players.accounts import Accounts
+from ...players.chat import ChatRoom
 from ...players.player import Player
-from ...world import World
+from ...players.registry import Players
+from ...zones.privacy import Privacy
+from ...zones.registry import Zones
+from .arguments import owner
 
 
-def owner(player: Player) -> str:
-    if player.builder.name is None:
-        raise Refused("invalid", "The console has no planet or home.", "Join as a player.")
-    return player.name
+class HomeCommands:
+    def __init__(
+        self, players: Players, chat: ChatRoom, accounts: Accounts, access: Access, evictions: Evictions
+    ) -> None:
+        self._players, self._chat, self._accounts = players, chat, accounts
+        self._access, self._evictions = access, evictions
+
+    async def trust(self, player: Player, name: str, *, trusted: bool) -> str:
+        me, friend = owner(player), (await self._accounts.other_than(player, name)).name
+        await self._access.set_trust(me, friend, trusted)
+        await self._evictions.evict_from(me)
+        if trusted and (other := self._players.find(friend)):
+            self._chat.mention(player, f"{me} trusts you to build on their planet. /visit {planet_of(me)}", other)
+        return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
+
+    async def close(self, player: Player, *, closed: bool) -> str:
+        await self._access.set_closed(owner(player), closed)
+        await self._evictions.evict_from(player.name)
+        return f"Your planet and home are {'closed to all but those whom you trust' if closed else 'open to visitors'}."
+
+    async def portals(self, player: Player, what: str) -> str:
+        match what.lower():
+            case "clear":
+                return f"Closed {counted(await self._access.clear_portals(owner(player)), 'portal')} of others."
+            case "forbid":
+                await self._access.forbid_portals(owner(player), True)
+                return "Only you and those whom you trust may fire portals on your planet and in your home."
+            case "allow":
+                await self._access.forbid_portals(owner(player), False)
+                return "Visitors may fire portals on your planet and in your home."
+        raise Refused("invalid", "Usage: /portals clear|forbid|allow")
 
 
-async def trust(world: World, player: Player, name: str, *, trusted: bool) -> str:
-    friend = await someone_else(world, player, name)
-    await world.estates.set_trust(player.name, friend, trusted)
-    await world.send_out_visitors(player.name)
-    if trusted and (other := world.playing.get(name_key(friend))):
-        world.talk.mention(
-            player, f"{player.name} trusts you to build on their planet. /visit {planet_of(player.name)}", other
-        )
-    return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
+class LinkCommand:
+    def __init__(
+        self, players: Players, chat: ChatRoom, accounts: Accounts, zones: Zones, privacy: Privacy, links: GateLinks
+    ) -> None:
+        self._players, self._chat, self._accounts = players, chat, accounts
+        self._zones, self._privacy, self._links = zones, privacy, links
+        self._offers: dict[Player, set[str]] = {}  # the names whose planet each has asked to link to theirs
+        players.on_leave.append(lambda player: self._offers.pop(player, None))
 
+    async def link(self, player: Player, name: str) -> str:
+        """Link at once if they trust me or have asked for it; otherwise ask them."""
+        me, friend = owner(player), (await self._accounts.other_than(player, name)).name
+        theirs = await self._zones.open(planet_of(friend))
+        other = self._players.find(friend)
+        if any(link.zone == planet_of(me) for link in theirs.links):
+            return f"They are linked already. {self._linked(player, friend)}"
+        if other and me in self._offers.get(other, ()):
+            their_builder = other.builder
+        elif player.builder.may_build(theirs.zone):
+            their_builder = player.builder
+        elif other:
+            return self._offer(player, other)
+        else:
+            raise Refused("forbidden", f"{friend} is away.", "Ask when they are here, or have them /trust you.")
+        await self._links.join_planets({planet_of(me): player.builder, theirs.name: their_builder})
+        if other:
+            self._offers.get(other, set()).discard(me)
+            self._chat.tell(other, self._linked(other, me))
+        return self._linked(player, friend)
 
-async def close(world: World, player: Player, *, closed: bool) -> str:
-    await world.estates.set_closed(owner(player), closed)
-    await world.send_out_visitors(player.name)
-    await world.load_view(player)
-    return f"Your planet and home are {'closed to all but those whom you trust' if closed else 'open to visitors'}."
-
-
-async def portals(world: World, player: Player, what: str) -> str:
-    match what.lower():
-        case "clear":
-            return f"Closed {counted(world.estates.clear_portals(owner(player)), 'portal')} of others."
-        case "forbid":
-            await world.estates.forbid_portals(owner(player), True)
-            return "Only you and those whom you trust may fire portals on your planet and in your home."
-        case "allow":
-            await world.estates.forbid_portals(owner(player), False)
-            return "Visitors may fire portals on your planet and in your home."
-    raise Refused("invalid", "Usage: /portals clear|forbid|allow")
-
-
-async def link(world: World, player: Player, name: str) -> str:
-    """Link at once if they trust me or have asked for it; otherwise ask them."""
-    friend = await someone_else(world, player, name)
-    other, theirs = world.playing.get(name_key(friend)), await world.zones.open(planet_of(friend))
-    if any(link.zone == planet_of(player.name) for link in theirs.links):
-        return f"They are linked already. {_linked(world, player, friend)}"
-    if other and player.name in other.offers:
-        their_builder = other.builder
-    elif player.builder.may_build(theirs.zone):
-        their_builder = player.builder
-    elif other:
-        player.offers.add(friend)
+    def _offer(self, player: Player, other: Player) -> str:
+        player.check_present()
+        self._offers.setdefault(player, set()).add(other.name)
         cost = " Whoever has no spare gate buys one." if player.pays else ""
         offer = f"{player.name} would like to link planets. Type /link {player.name} to agree.{cost}"
-        world.talk.mention(player, offer, other)
-        return f"You have asked {friend}. The gates open when they type /link {player.name}.{cost}"
-    else:
-        raise Refused("forbidden", f"{friend} is away.", "Ask when they are here, or have them /trust you.")
-    await world.linking.join_planets((planet_of(player.name), player.builder), (theirs.name, their_builder))
-    if other:
-        other.offers.discard(player.name)
-        other.tell(Chat(None, _linked(world, other, player.name)))
-    await world.load_view(player)
-    return _linked(world, player, friend)
+        self._chat.mention(player, offer, other)
+        return f"You have asked {other.name}. The gates open when they type /link {player.name}.{cost}"
 
-
-def _linked(world: World, player: Player, friend: str) -> str:
-    if closed := [name for name in (player.name, friend) if world.estates.is_closed(name)]:
-        return f"Your planet is linked to {friend}'s. The gates stay shut while {closed[0]}'s is closed."
-    way = "" if player.zone.name == planet_of(player.name) else f" /visit {planet_of(player.name)} takes you there."
-    return f"A gate on your planet leads to {friend}'s.{way}"
-
-
-async def someone_else(world: World, player: Player, name: str) -> str:
-    account = await world.accounts.named(name)
-    if account.name == owner(player):
-        raise Refused("invalid", "That is you.", "Name someone else.")
-    return account.name
+    def _linked(self, player: Player, friend: str) -> str:
+        if closed := [name for name in (player.name, friend) if name in self._privacy.closed]:
+            return f"Your planet is linked to {friend}'s. The gates stay shut while {closed[0]}'s is closed."
+        planet = planet_of(player.name)
+        way = "" if player.zone == planet else f" /visit {planet} takes you there."
+        return f"A gate on your planet leads to {friend}'s.{way}"

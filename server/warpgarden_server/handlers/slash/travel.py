@@ -1,4 +1,4 @@
-"""The slash commands that take a player somewhere."""
+"""The slash commands that take a player somewhere: /visit, /meet, /home, /unstuck and /tp."""
 
 import math
 import time
@@ -11,52 +11,75 @@ from warpgarden_shared.movement.body import standing
 from warpgarden_shared.movement.collision import RADIUS, free_spot
 from warpgarden_shared.zones.player_zones import home_of
 
+from ...gameplay.teleports import Teleports
+from ...players.chat import ChatRoom
 from ...players.player import Player
-from ...world import World
-from .home import owner
+from ...players.registry import Players
+from ...zones.names import ZoneNames
+from ...zones.privacy import Privacy
+from ...zones.registry import Zones
+from .arguments import owner, vector
 
 STILL_STUCK_SECONDS = 30.0
-MEETING = 2.5  # metres
+MEETING_DISTANCE = 2.5  # metres
 
 
-async def visit(world: World, player: Player, zone: str) -> str:
-    live = await world.zones.open(zone)
-    world.estates.check_admits(live, player)
-    world.send(player, live, replace(live.arrival(), facing=player.avatar.aim[0] if player.avatar else 0.0))
-    await world.load_view(player)
-    return f"You are in {live.name}."
+class TravelCommands:
+    def __init__(
+        self, players: Players, chat: ChatRoom, zones: Zones, names: ZoneNames, privacy: Privacy, teleports: Teleports
+    ) -> None:
+        self._players, self._chat, self._zones, self._names = players, chat, zones, names
+        self._privacy, self._teleports = privacy, teleports
+        self._unstuck_at: dict[Player, float] = {}
+        players.on_leave.append(lambda player: self._unstuck_at.pop(player, None))
+
+    async def visit(self, player: Player, zone: str) -> str:
+        live = await self._zones.open(await self._names.resolve(zone))
+        self._privacy.check_admits(live.zone, player.builder)
+        self._teleports.send(player, replace(live.arrival(), facing=_yaw(player)))
+        return f"You are in {live.name}."
+
+    async def meet(self, player: Player, name: str) -> str:
+        other = self._players.named(name)
+        if other is player:
+            raise Refused("invalid", "That is you.", "Name someone else.")
+        zone, body = self._zones[other.zone], other.require_avatar().body
+        # Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone.
+        if zone.cone or self._chat.has_blocked(other, player.name) or not body.grounded:
+            return await self.visit(player, zone.name)
+        self._privacy.check_admits(zone, player.builder)
+        way = body.frame * turned(_yaw(player) + 25) * -FORWARD  # so that they are in view, not behind one's own head
+        hit = zone.ray(body.centre, way, MEETING_DISTANCE + RADIUS)
+        feet = free_spot(zone, body.position + way * (hit.distance - RADIUS if hit else MEETING_DISTANCE), firm=True)
+        self._teleports.send(player, replace(standing(zone, feet, body), facing=_yaw(player)))
+        return f"You are with {other.name} in {zone.name}."
+
+    async def home(self, player: Player) -> str:
+        return await self.visit(player, home_of(owner(player)))
+
+    async def unstuck(self, player: Player) -> str:
+        """It needs no disk and no rights. Someone may have walled in the point of arrival, so it has a second step."""
+        now, live = time.monotonic(), await self._zones.open(player.zone)
+        again = now < self._unstuck_at.get(player, -math.inf) + STILL_STUCK_SECONDS
+        self._unstuck_at[player], arrival = now, live.arrival()
+        if again and player.avatar and math.dist(player.avatar.body.position, arrival.position) < 5:
+            with suppress(Refused):
+                at_home = live.name == home_of(player.name)
+                return await self.visit(player, self._names.spawn if at_home else home_of(player.name))
+            arrival = (await self._zones.open(player.zone)).arrival()
+        self._teleports.send(player, arrival)
+        return f"You are where players arrive in {player.zone}. If you are still stuck, type /unstuck again."
+
+    async def teleport(self, player: Player, name: str, typed: str, *coordinates: str) -> str:
+        point = vector(coordinates)
+        zone = (await self._zones.open(await self._names.resolve(typed))).zone
+        target, shape = self._players.named(name), zone.shape
+        if not shape.contains(point if shape.height(point) > 0 else shape.ground(point)):
+            raise Refused("invalid", f"That point is outside {zone.name}, a {shape}.")
+        was = target.require_avatar().body if target.zone == zone.name else None
+        self._teleports.send(target, standing(zone, free_spot(zone, point), was))
+        return f"{target.name} is in {zone.name}."
 
 
-async def meet(world: World, player: Player, name: str) -> str:
-    other = world.player_named(name)
-    assert other.avatar
-    if other is player:
-        raise Refused("invalid", "That is you.", "Name someone else.")
-    live, body = other.zone, other.avatar.body
-    # Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone.
-    if live.zone.cone or player.name in other.blocked or not body.grounded:
-        return await visit(world, player, live.name)
-    world.estates.check_admits(live, player)
-    yaw = player.avatar.aim[0] if player.avatar else 0.0
-    way = body.frame * turned(yaw + 25) * -FORWARD  # so that they are in view, and not behind one's own head
-    room = hit.distance - RADIUS if (hit := live.zone.ray(body.centre, way, MEETING + RADIUS)) else MEETING
-    feet = free_spot(live.zone, body.position + way * room, firm=True)
-    world.send(player, live, replace(standing(live.zone, feet, body), facing=yaw))
-    await world.load_view(player)
-    return f"You are with {other.name} in {live.name}."
-
-
-async def home(world: World, player: Player) -> str:
-    return await visit(world, player, home_of(owner(player)))
-
-
-async def unstuck(world: World, player: Player) -> str:
-    """It needs no disk and no rights. But someone may have walled in the point of arrival, so it has a second step."""
-    now, live = time.monotonic(), player.zone
-    again, player.unstuck_at = now < player.unstuck_at + STILL_STUCK_SECONDS, now
-    if again and player.avatar and math.dist(player.avatar.body.position, live.arrival().position) < 5:
-        with suppress(Refused):
-            at_home = live.name == home_of(player.name)
-            return await visit(world, player, world.config.spawn_zone if at_home else home_of(player.name))
-    world.send(player, player.zone, player.zone.arrival())
-    return f"You are where players arrive in {player.zone.name}. If you are still stuck, type /unstuck again."
+def _yaw(player: Player) -> float:
+    return player.avatar.aim[0] if player.avatar else 0.0

@@ -13,7 +13,7 @@ async def test_visiting_swaps_the_items_and_the_players_that_i_know_of(world):
     assert await bob.command("who") == "ada in moon\nbob in lab"
     await ada.command("/visit lab")
     assert len(ada.items) == 1 and set(ada.players) == {"bob"}
-    await until(lambda: set(world.state.zones.loaded) == {"lab"} and "ada" in bob.players)
+    await until(lambda: set(world.server.zones) == {"lab"} and "ada" in bob.players)
 
 
 async def test_an_admin_builds_anywhere_teleports_and_stays_an_admin(folder):

@@ -1,0 +1,22 @@
+"""Putting a player somewhere else."""
+
+from warpgarden_shared.movement.body import Body
+
+from ..players.player import Player
+from ..props.carrying import Carrying
+from ..zones.avatars import Avatars
+
+
+class Teleports:
+    def __init__(self, avatars: Avatars, carrying: Carrying) -> None:
+        self._avatars, self._carrying = avatars, carrying
+
+    def send(self, player: Player, body: Body) -> None:
+        """The body's zone must be loaded. A player with no avatar only changes the zone that they watch."""
+        player.check_present()
+        if (avatar := player.avatar) is None:
+            player.watched = body.zone
+            return
+        if body.zone != player.zone:
+            self._carrying.drop(avatar)  # props leave their zone only through portals
+        self._avatars.teleport(avatar, body)

@@ -1,0 +1,57 @@
+"""From a request to its one handler, and from the handler's result to the moment when it may be answered."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from inspect import getmembers
+from typing import Any, TypeVar
+
+from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.requests import Ping, Request
+
+from ..clock import Clock
+from ..players.player import Player
+from ..replication.sync import Replication
+
+Handler = Callable[[Player, Any], Awaitable[object]]
+
+H = TypeVar("H", bound=Callable[..., Awaitable[object]])
+
+
+def handles(request: type) -> Callable[[H], H]:
+    """Mark a method as the handler of a request. It takes the player and the request, and returns the result."""
+
+    def mark(method: H) -> H:
+        method.__dict__["request"] = request
+        return method
+
+    return mark
+
+
+class Dispatcher:
+    def __init__(self, groups: Iterable[object], replication: Replication, clock: Clock) -> None:
+        self.handlers: dict[type, Handler] = {}
+        self._replication, self._clock = replication, clock
+        for group in groups:
+            for name, method in getmembers(type(group), lambda member: hasattr(member, "request")):
+                if method.request in self.handlers:
+                    raise TypeError(f"{method.request.__name__} has two handlers")
+                self.handlers[method.request] = getattr(group, name)
+
+    async def answer(self, player: Player, request: Request) -> object:
+        method = codec.method_of(request)
+        if method.acts:
+            await self._wait_for_steps(player)
+        # Only a ping waits for zones that were on their way already.
+        earlier = () if isinstance(request, Ping) else self._replication.transfers(player)
+        result = await self.handlers[type(request)](player, request)
+        if method.acts or method.budget == "chat":
+            self._replication.sync_early()
+        await self._replication.deliver(player, but=earlier)
+        return result
+
+    async def _wait_for_steps(self, player: Player) -> None:
+        """Wait until the movement commands that a player has sent so far have been run, so that they act from there."""
+        if avatar := player.avatar:
+            latest = avatar.steps.received
+            while player.present and avatar.steps.done < latest:
+                await self._clock.next_tick()
+        player.check_present()

@@ -1,0 +1,130 @@
+"""The requests that edit a zone. Its keeper checks and commits each, in `building/edits.py`."""
+
+from warpgarden_shared.building.blueprints import Target
+from warpgarden_shared.building.gates import GateLink
+from warpgarden_shared.building.layout_file import Layout, LayoutEntry
+from warpgarden_shared.building.layout_import import LoadReport
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.protocol.results import GateChoice
+from warpgarden_shared.zones.shape import AnyShape
+from warpgarden_shared.zones.zone import MAX_ITEMS, Item
+
+from ..audit import AuditLog
+from ..building.gate_links import GateLinks
+from ..building.history import History
+from ..players.player import Player
+from ..players.registry import Players
+from ..zones import keeper_requests
+from ..zones.channel import KeeperChannel
+from ..zones.keeper_requests import EditRequest, EditResult
+from ..zones.registry import Zones
+from .dispatch import handles
+
+
+class EditHandlers:
+    def __init__(self, channel: KeeperChannel, history: History) -> None:
+        self._channel, self._history = channel, history
+
+    @handles(requests.Place)
+    async def place(self, player: Player, request: requests.Place) -> Item:
+        edit = keeper_requests.PlaceItem(player.builder, request.kind, request.tint, _target(request))
+        return (await self._added(player, edit))[0]
+
+    @handles(requests.Move)
+    async def move(self, player: Player, request: requests.Move) -> Item:
+        moved = await self._added(player, keeper_requests.MoveItems(player.builder, request.items, _target(request)))
+        return next(item for item in moved if item.id == request.items[0])
+
+    @handles(requests.Copy)
+    async def copy(self, player: Player, request: requests.Copy) -> list[int]:
+        copies = await self._added(player, keeper_requests.CopyItems(player.builder, request.items, _target(request)))
+        return [item.id for item in copies]
+
+    @handles(requests.Remove)
+    async def remove(self, player: Player, request: requests.Remove) -> None:
+        await self._added(player, keeper_requests.RemoveItems(player.builder, request.items))
+
+    @handles(requests.Paint)
+    async def paint(self, player: Player, request: requests.Paint) -> None:
+        await self._added(player, keeper_requests.PaintItems(player.builder, request.items, request.tint))
+
+    @handles(requests.Undo)
+    async def undo(self, player: Player, request: requests.Undo) -> str:
+        return await self._history.take_back(player.builder, "undo")
+
+    @handles(requests.Redo)
+    async def redo(self, player: Player, request: requests.Redo) -> str:
+        return await self._history.take_back(player.builder, "redo")
+
+    async def _added(self, player: Player, request: EditRequest) -> tuple[Item, ...]:
+        return (await self._channel.ask(player.zone, request, EditResult)).edit.added
+
+
+class LayoutHandlers:
+    """A layout is uploaded in chunks, and then loaded or stamped."""
+
+    def __init__(self, players: Players, channel: KeeperChannel, links: GateLinks, audit: AuditLog) -> None:
+        self._channel, self._links, self._audit = channel, links, audit
+        self._uploads: dict[Player, list[LayoutEntry]] = {}
+        players.on_leave.append(lambda player: self._uploads.pop(player, None))
+
+    @handles(requests.Upload)
+    async def upload(self, player: Player, request: requests.Upload) -> None:
+        entries = [] if request.offset == 0 else self._uploads.get(player)
+        if entries is None or request.offset != len(entries):
+            raise Refused("invalid", "That chunk does not follow the last one.", "Start again from offset 0.")
+        if request.offset + len(request.entries) > MAX_ITEMS:
+            del self._uploads[player]
+            raise Refused("limit", f"A layout has at most {MAX_ITEMS:,} items.")
+        entries += request.entries
+        self._uploads[player] = entries
+
+    @handles(requests.Load)
+    async def load(self, player: Player, request: requests.Load) -> LoadReport | None:
+        zone, builder, layout = player.zone, player.builder, self._uploaded(player, request.surface)
+        if request.zone != zone:
+            raise Refused("invalid", f"You are no longer in {request.zone}.")
+        load = keeper_requests.LoadLayout(builder, layout, request.merge, request.dry_run)
+        result = await self._channel.ask(zone, load, EditResult)
+        if player.admin and not request.dry_run:
+            self._audit.write(f"{player.name} loaded a layout in {zone}")
+        await self._links.restore(zone, builder, result.links)
+        return result.report
+
+    @handles(requests.Stamp)
+    async def stamp(self, player: Player, request: requests.Stamp) -> list[int]:
+        stamp = keeper_requests.StampLayout(player.builder, self._uploaded(player, request.surface), _target(request))
+        return [item.id for item in (await self._channel.ask(player.zone, stamp, EditResult)).edit.added]
+
+    def _uploaded(self, player: Player, surface: AnyShape | None) -> Layout:
+        entries = self._uploads.pop(player, None)
+        if entries is None:  # never taken for an empty layout, which would clear the zone
+            raise Refused("invalid", "Upload a layout first.")
+        return Layout(surface, tuple(entries))
+
+
+class GateHandlers:
+    def __init__(self, zones: Zones, links: GateLinks) -> None:
+        self._zones, self._links = zones, links
+
+    @handles(requests.LinkGates)
+    async def link(self, player: Player, request: requests.LinkGates) -> None:
+        await self._links.link(player.builder, request.gate, request.other)
+
+    @handles(requests.Unlink)
+    async def unlink(self, player: Player, request: requests.Unlink) -> None:
+        await self._links.unlink(player.builder, request.gate)
+
+    @handles(requests.Links)
+    async def links(self, player: Player, request: requests.Links) -> tuple[GateLink, ...]:
+        return (await self._zones.open(player.zone)).links
+
+    @handles(requests.Gates)
+    async def gates(self, player: Player, request: requests.Gates) -> list[GateChoice]:
+        return await self._links.linkable(player.builder, player.zone)
+
+
+def _target(request: requests.Place | requests.Move | requests.Copy | requests.Stamp) -> Target:
+    return Target(Vec(*request.position), request.turn, request.snap)

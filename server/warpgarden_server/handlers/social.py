@@ -1,0 +1,26 @@
+"""The requests that need no zone: chat, and who is here."""
+
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.protocol.results import Presence
+
+from ..players.chat import ChatRoom
+from ..players.player import Player
+from ..players.registry import Players
+from .dispatch import handles
+
+
+class SocialHandlers:
+    def __init__(self, players: Players, chat: ChatRoom) -> None:
+        self._players, self._chat = players, chat
+
+    @handles(requests.Ping)
+    async def ping(self, player: Player, request: requests.Ping) -> None:
+        """There is nothing to do: every answer follows what the client is owed."""
+
+    @handles(requests.Say)
+    async def say(self, player: Player, request: requests.Say) -> None:
+        self._chat.say(player, request.text)
+
+    @handles(requests.Who)
+    async def who(self, player: Player, request: requests.Who) -> list[Presence]:
+        return [Presence(it.name, it.zone, round(1000 * it.peer.latency)) for it in self._players.by_name()]

@@ -1,0 +1,170 @@
+"""Each zone's keeper: the one place where its edits, portals, props, games and weather are put in order."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, assert_never
+
+from warpgarden_shared.gameplay.props import starting_state
+from warpgarden_shared.zones.climate import Pace
+
+from .building.edits import ZoneEdits
+from .clock import Clock
+from .config import ZoneConfig
+from .faults import contained, contained_for_each
+from .gameplay.hide_and_seek import HideAndSeek
+from .portals.shots import ZoneShots
+from .props.props import ZoneProps
+from .store.zones import ZoneStore
+from .workers import Workers
+from .zones import keeper_requests as requests
+from .zones.changes import BuildersChanged, LinksChanged
+from .zones.channel import KeeperChannel
+from .zones.entity_ids import EntityIds
+from .zones.keeper_requests import AvatarState, Order, Question, ZoneState
+from .zones.kept_zone import KeptZone
+from .zones.links import LinkUpdates
+from .zones.reader import ZoneReader
+from .zones.registry import Zones
+from .zones.sight import Sight
+from .zones.weather import ZoneWeather
+
+PHYSICS_STEPS_PER_TICK = 2
+
+
+class KeeperServices(NamedTuple):
+    """What all the keepers of one server use."""
+
+    zones: Zones
+    channel: KeeperChannel
+    reader: ZoneReader
+    store: ZoneStore
+    links: LinkUpdates
+    entity_ids: EntityIds
+    sight: Sight
+    clock: Clock
+    pace: Pace
+    loading: Workers
+    editing: Workers
+
+
+class ZoneKeeper:
+    def __init__(self, name: str, config: ZoneConfig, services: KeeperServices) -> None:
+        self.name = name
+        self.avatars: tuple[AvatarState, ...] = ()  # as reported for this tick
+        self.questions = 0  # that it is still answering
+        self._services = services
+        self._zone = zone = KeptZone(name, config, services.zones, services.channel)
+        self._shots = ZoneShots(zone)
+        self._edits = ZoneEdits(zone, self._shots, services.store, services.links, services.editing)
+        self._weather = ZoneWeather(zone, services.pace, services.clock, services.store)
+        self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
+        self.props = ZoneProps(zone, services.entity_ids)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether the store has all that there is to it, and nobody follows it."""
+        in_use = self._services.zones.is_followed(self.name) or self.questions or self._shots.portals
+        return not in_use and self.props.is_empty
+
+    async def answer(self, question: Question) -> object:
+        match question:
+            case requests.Follow():
+                return await self._state()
+            case requests.SetHour(hour):
+                await self._weather.set_hour(hour)
+            case requests.SetWeather(weather):
+                await self._weather.set_weather(weather)
+            case requests.AddShot(portal):
+                self._shots.add(portal)
+            case requests.CloseShots(but):
+                return self._shots.close(lambda portal: portal.owner not in but)
+            case requests.SpawnProp(kind, position, velocity):
+                return self.props.spawn(kind, starting_state((await self._zone.open()).zone.shape, position, velocity))
+            case requests.GrabProp(prop, holder, body):
+                self.props.grab(prop, holder, body)
+            case requests.StartRound(seeker, hiders):
+                return self._hide_and_seek.start(seeker, hiders)
+            case _:
+                return await self._edits.edit(question)
+        return None
+
+    def obey(self, order: Order) -> None:
+        match order:
+            case requests.ReportAvatars(avatars):
+                self.avatars = avatars
+            case requests.HoldProp():
+                self.props.hold(order)
+            case requests.ReceiveProp(prop):
+                self.props.receive(prop)
+            case requests.ResetProps(home):
+                self.props.reset(home)
+            case requests.RelinkShots(owner, portals):
+                self._shots.relink(owner, portals)
+            case requests.SetBuilders(builders):
+                self._zone.publish(BuildersChanged(builders))
+            case requests.SetLinks(links):
+                self._zone.publish(LinksChanged(links))
+            case _:
+                assert_never(order)
+
+    def tick_games(self) -> None:
+        avatars, self.avatars = self.avatars, ()
+        if live := self._zone.live:
+            self._hide_and_seek.tick(live, avatars)
+            self._weather.tick(live)
+
+    async def _state(self) -> ZoneState:
+        zone, reader = self._zone, self._services.reader
+        reader.check_exists(zone.name)
+        async with zone.edit_lock:
+            # Changes may be published during the read. They are numbered after this one, and are safe to repeat.
+            number = zone.number
+            state = await self._services.loading.run(
+                lambda: reader.state(zone.name, zone.config, number, self._weather.read())
+            )
+        self.props.shape = state.shape
+        return state._replace(shots=self._shots.portals, props=self.props.rows(self.props.props, state.shape))
+
+
+class Keepers:
+    """A keeper is made when it is first needed, and dropped once it is idle."""
+
+    def __init__(self, configs: Mapping[str, ZoneConfig], services: KeeperServices) -> None:
+        self._configs, self._services = configs, services
+        self._keepers = {name: ZoneKeeper(name, config, services) for name, config in configs.items() if config.props}
+        services.channel.keepers = self
+
+    def __getitem__(self, zone: str) -> ZoneKeeper:
+        if zone not in self._keepers:
+            self._keepers[zone] = ZoneKeeper(zone, self._configs.get(zone) or ZoneConfig(), self._services)
+        return self._keepers[zone]
+
+    async def answer(self, zone: str, question: Question) -> object:
+        keeper = self[zone]
+        keeper.questions += 1
+        try:
+            return await keeper.answer(question)
+        finally:
+            keeper.questions -= 1
+
+    def obey(self, zone: str | None, order: Order) -> None:
+        for keeper in list(self._keepers.values()) if zone is None else [self[zone]]:
+            keeper.obey(order)
+
+    def tick_props(self) -> None:
+        keepers = [keeper for keeper in self._keepers.values() if keeper.props.is_active]
+        for keeper in keepers:
+            contained(keeper.props.begin_tick, keeper.avatars)
+        for step in range(PHYSICS_STEPS_PER_TICK):
+            # All zones step before any prop changes zone, so that none is stepped twice.
+            for keeper, crossings in [(keeper, contained(keeper.props.step, step == 0)) for keeper in keepers]:
+                for prop, mouth in crossings or ():
+                    contained(keeper.props.warp, prop, mouth)
+        for keeper in keepers:
+            contained(keeper.props.end_tick)
+
+    def tick_games(self) -> None:
+        contained_for_each(ZoneKeeper.tick_games, list(self._keepers.values()))
+
+    def drop_idle(self) -> None:
+        for keeper in [keeper for keeper in self._keepers.values() if keeper.is_idle]:
+            del self._keepers[keeper.name]

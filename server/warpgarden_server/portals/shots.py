@@ -1,0 +1,50 @@
+"""The keeper's part for the portals that players have fired in a zone. They last while it is not loaded."""
+
+from collections.abc import Callable
+
+from warpgarden_shared.building.overlap import first_overlap
+from warpgarden_shared.zones.portals import Opening, Portal
+from warpgarden_shared.zones.zone import Edit, Zone
+
+from ..zones.changes import ShotsChanged
+from ..zones.kept_zone import KeptZone
+
+
+class ZoneShots:
+    def __init__(self, zone: KeptZone) -> None:
+        self.portals: tuple[Portal, ...] = ()
+        self._zone = zone
+
+    def add(self, portal: Portal) -> None:
+        if live := self._zone.live:
+            live.round.check_allows_changes(live.name)
+        others = (it for it in self.portals if (it.owner, it.slot) != (portal.owner, portal.slot))
+        self._become((*others, portal))
+
+    def relink(self, owner: str, portals: tuple[Portal, ...]) -> None:
+        """It adds none, so a portal that has been closed meanwhile stays closed."""
+        wanted = {portal.id: portal for portal in portals}
+        self._become(tuple(wanted.get(it.id, it) for it in self.portals if it.owner != owner or it.id in wanted))
+
+    def close(self, which: Callable[[Portal], bool]) -> int:
+        closed = tuple(filter(which, self.portals))
+        self._become(tuple(it for it in self.portals if it not in closed), closed)
+        return len(closed)
+
+    def _become(self, portals: tuple[Portal, ...], closed: tuple[Portal, ...] = ()) -> None:
+        if portals != self.portals:
+            self.portals = portals
+            self._zone.publish(ShotsChanged(portals, closed))
+
+
+def lost_portals(was: Zone, zone: Zone, edit: Edit) -> set[int]:
+    """The fired portals whose wall an edit took or moved, and those that it blocked."""
+    removed, added = set(edit.removed), {item.id for item in edit.added}
+
+    def is_lost(opening: Opening) -> bool:
+        host, space = opening.portal.host, opening.clearance
+        if host in removed and (host not in zone.items or zone.items[host].pose != was.items[host].pose):
+            return True
+        return first_overlap(space, (box for box in zone.around(space) if box.item in added)) is not None
+
+    return {it.portal.id for it in zone.openings if it.portal.slot is not None and is_lost(it)}

@@ -1,0 +1,28 @@
+"""What replication needs of a connection."""
+
+from typing import NamedTuple, Protocol
+
+from warpgarden_shared.protocol.notifications import Notification
+
+Encodings = dict[type, bytes]  # of one message, by the class of outbox that made each
+
+
+class Queued(NamedTuple):
+    """A message about a zone, which is encoded once however many clients get it."""
+
+    message: Notification
+    encodings: Encodings
+
+
+class Outbox(Protocol):
+    """Nothing here waits, and messages go out in the order in which they are sent."""
+
+    @property
+    def congested(self) -> bool:
+        """Whether the client is so far behind with reading that snapshots should be skipped."""
+
+    @property
+    def takes_bulk(self) -> bool:
+        """Whether the line has room now for another chunk of items."""
+
+    def send(self, message: Notification, encodings: Encodings | None = None) -> None: ...

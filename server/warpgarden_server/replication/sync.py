@@ -1,0 +1,78 @@
+"""The sync phase. The rules only change state; this is the one place that tells clients about it."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.notifications import Chat
+from warpgarden_shared.zones.zone import Zone
+
+from ..clock import Clock
+from ..faults import contained_for_each
+from ..players.player import Player
+from ..players.registry import Players
+from ..portals.guns import Gun
+from ..zones.live_zone import LiveZone
+from ..zones.registry import Event, Loaded, Unloaded, Zones
+from ..zones.sight import Sight
+from .client_view import ClientView
+from .outbox import Outbox
+from .zone_feed import Subscription, ZoneFeed
+
+
+class Replication:
+    def __init__(self, players: Players, zones: Zones, sight: Sight, clock: Clock) -> None:
+        self._zones, self._sight, self._clock = zones, sight, clock
+        self._views: dict[Player, ClientView] = {}
+        self._feeds: dict[str, ZoneFeed] = {}  # one for each loaded zone
+        zones.listeners.append(self._record)
+        players.on_leave.append(lambda player: self._views.pop(player).held.close())
+
+    def add(self, player: Player, inbox: list[Chat], gun: Gun | None, outbox: Outbox) -> None:
+        self._views[player] = ClientView(player, inbox, gun, outbox, self._feeds, self._sight)
+
+    def sync(self) -> None:
+        contained_for_each(self._sync, self._views.values())
+
+    def sync_early(self) -> None:
+        """Send what a request has changed now, so that others hear of it no later than whoever asked."""
+        contained_for_each(ClientView.flush, self._views.values())
+
+    def transfers(self, player: Player) -> list[Subscription]:
+        """The far zones that are on their way to a client."""
+        backlog = self._views[player].held.backlog
+        return [it for it in backlog if not it.is_complete and it.feed.live.name != player.zone]
+
+    async def deliver(self, player: Player, but: Collection[Subscription] = ()) -> None:
+        """Sync one client now, and wait until it has been sent all that it should hold, apart from some `transfers`.
+
+        A request is answered after this, so its effects arrive first without waiting for the tick's end.
+        """
+        if (view := self._views.get(player)) is None:
+            return
+        view.flush_entities()
+        if not (view.held.missing or view.held.backlog):
+            return
+        for name in view.held.missing:
+            with suppress(Refused):  # the request itself is done, and the zone is tried again later
+                await self._zones.open(name)
+        if player.present:
+            view.flush()
+        due = {it: it.sent + len(it.queue) for it in view.held.backlog if it not in but}
+        while any(it.is_open and it.sent < count for it, count in due.items()):
+            await self._clock.next_tick()
+        if player.present:
+            view.flush_entities()
+
+    def _sync(self, view: ClientView) -> None:
+        view.tick(self._clock.ticks)
+        for name in view.held.missing:
+            self._zones.prefetch(name)
+
+    def _record(self, live: LiveZone, event: Event, was: Zone) -> None:
+        if isinstance(event, Loaded):
+            self._feeds[live.name] = ZoneFeed(live, self._clock)
+        elif isinstance(event, Unloaded):
+            del self._feeds[live.name]
+        else:
+            self._feeds[live.name].record(event)

@@ -1,0 +1,99 @@
+"""A zone's changes as messages, which are made once and queued for each client that holds the zone."""
+
+from collections import deque
+
+from warpgarden_shared.protocol.notifications import Builders, Climate, Hold, Items, Notification, Portals
+from warpgarden_shared.zones.zone import Edit
+
+from ..clock import Clock
+from ..zones.changes import BuildersChanged, ItemsChanged, ScheduleChanged
+from ..zones.live_zone import LiveZone
+from ..zones.registry import Event, PortalsUpdated
+from .outbox import Queued
+
+CHUNK_ITEMS = 100  # about 10 kB, which even a slow line carries between two other messages
+
+
+class Subscription:
+    """One client's hold on one zone, with the messages that it has yet to be sent."""
+
+    def __init__(self, feed: "ZoneFeed", first: list[Queued], backlog: set["Subscription"]) -> None:
+        self.feed = feed
+        self.queue = deque(first)
+        self.sent = 0
+        self.is_open = True
+        self._first = len(first)
+        self._backlog = backlog  # the client's subscriptions that have anything in their queue
+        backlog.add(self)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the client has been sent the whole zone, though perhaps not its latest changes."""
+        return self.sent >= self._first
+
+    def push(self, messages: list[Queued]) -> None:
+        self.queue += messages
+        self._backlog.add(self)
+
+    def pop(self) -> Queued:
+        self.sent += 1
+        if len(self.queue) == 1:
+            self._backlog.discard(self)
+        return self.queue.popleft()
+
+    def close(self) -> None:
+        self.is_open = False
+        self._backlog.discard(self)
+        self.feed.subscriptions.remove(self)
+        self.feed.live.users -= 1
+
+
+class ZoneFeed:
+    def __init__(self, live: LiveZone, clock: Clock) -> None:
+        self.live = live
+        self.subscriptions: set[Subscription] = set()
+        self._clock = clock
+        self._all_items: list[Queued] | None = None  # kept until the next edit
+
+    def subscribe(self, backlog: set[Subscription]) -> Subscription:
+        zone = self.live.zone
+        if self._all_items is None:
+            self._all_items = self._chunks(Edit(added=tuple(zone.items.values())))
+        hold = Hold(zone.name, zone.shape, zone.open_to_all, zone.builders, zone.cone)  # type: ignore[arg-type]
+        first = [Queued(hold, {}), Queued(self._climate(), {}), *self._all_items]
+        if zone.openings:
+            first.append(Queued(Portals((), tuple(opening.portal for opening in zone.openings)), {}))
+        self.subscriptions.add(subscription := Subscription(self, first, backlog))
+        self.live.users += 1
+        return subscription
+
+    def record(self, event: Event) -> None:
+        match event:
+            case ItemsChanged(edit):
+                self._all_items = None
+                self._push(self._chunks(edit))
+            case PortalsUpdated(removed, added):
+                self._push_one(Portals(removed, added))
+            case BuildersChanged(builders):
+                self._push_one(Builders(self.live.name, builders))
+            case ScheduleChanged():
+                self._push_one(self._climate())
+
+    def _push_one(self, message: Notification) -> None:
+        self._push([Queued(message, {})])
+
+    def _push(self, messages: list[Queued]) -> None:
+        for subscription in self.subscriptions:
+            subscription.push(messages)
+
+    def _climate(self) -> Climate:
+        return Climate(self.live.name, self._clock.now(), self.live.schedule)
+
+    def _chunks(self, edit: Edit) -> list[Queued]:
+        """All that an edit removes goes in the first chunk, since a moved item comes back under its id."""
+        removed, added = edit
+        chunks = ((start, start + CHUNK_ITEMS) for start in range(0, max(len(added), 1), CHUNK_ITEMS))
+        return [
+            Queued(Items(self.live.name, () if start else removed, added[start:end], end < len(added)), {})
+            for start, end in chunks
+        ]

@@ -1,0 +1,148 @@
+"""Putting a server's parts together. Each is handed only the others that it uses."""
+
+from warpgarden_shared.protocol.results import Welcome
+from warpgarden_shared.zones.catalogue import Catalogue
+
+from .audit import AuditLog
+from .building.coins import follow_balances
+from .building.gate_links import GateLinks
+from .building.history import History
+from .clock import Clock
+from .config import WorldConfig
+from .gameplay.access import Access, Evictions
+from .gameplay.announcements import relay_announcements
+from .gameplay.emotes import Emotes
+from .gameplay.teleports import Teleports
+from .handlers.actions import ActionHandlers
+from .handlers.dispatch import Dispatcher
+from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
+from .handlers.login import Login, StartingPoints
+from .handlers.sessions import Sessions
+from .handlers.slash.admin import AdminCommands
+from .handlers.slash.building import BuildingCommands
+from .handlers.slash.chat import ChatCommands
+from .handlers.slash.home import HomeCommands, LinkCommand
+from .handlers.slash.play import PlayCommands
+from .handlers.slash.runner import SlashRunner
+from .handlers.slash.table import slash_commands
+from .handlers.slash.travel import TravelCommands
+from .handlers.slash.weather import WeatherCommands
+from .handlers.social import SocialHandlers
+from .keeper import Keepers, KeeperServices
+from .metrics import Metrics
+from .players.accounts import Accounts
+from .players.bans import Bans
+from .players.chat import ChatRoom
+from .players.last_position import LastPositions
+from .players.registry import Players
+from .portals.graph import PortalGraph
+from .portals.guns import Guns
+from .props.carrying import Carrying
+from .replication.sync import Replication
+from .store.players import PlayerStore
+from .store.zones import ZoneStore
+from .workers import Workers
+from .world import World
+from .zones.avatars import Avatars
+from .zones.channel import KeeperChannel
+from .zones.entity_ids import EntityIds
+from .zones.links import LinkUpdates
+from .zones.names import ZoneNames
+from .zones.privacy import Privacy
+from .zones.reader import ZoneReader
+from .zones.registry import Zones
+from .zones.sight import Sight
+
+
+class Server:
+    """Only the host and the connections hold this whole."""
+
+    def __init__(
+        self,
+        config: WorldConfig,
+        catalogue: Catalogue,
+        zone_store: ZoneStore,
+        player_store: PlayerStore,
+        audit: AuditLog,
+        console_secret: str,
+    ) -> None:
+        self.id, self.config = zone_store.world_id, config
+        clock = self.clock = Clock()
+        self._workers = loading, editing = Workers("loading"), Workers("editing")
+
+        players = self.players = Players()
+        chat = self.chat = ChatRoom(players)
+        bans = self.bans = Bans(player_store)
+        positions = self.positions = LastPositions(player_store, players)
+        accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
+
+        channel = self.channel = KeeperChannel()
+        names, privacy, entity_ids = ZoneNames(config, player_store), Privacy(player_store), EntityIds()
+        zones = self.zones = Zones(catalogue, channel, loading)
+        reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones)
+        link_updates = LinkUpdates(zones, reader, channel)
+        avatars = self.avatars = Avatars(zones, channel, entity_ids, config.movement)
+        replication = Replication(players, zones, sight, clock)
+        graph = PortalGraph(zones, privacy)  # after those two, which must hear of an edit before its portals change
+        services = KeeperServices(
+            zones, channel, reader, zone_store, link_updates, entity_ids, sight, clock, config.climate, loading, editing
+        )
+        self.keepers = Keepers(config.zones, services)
+
+        guns = self.guns = Guns(zones, privacy, channel)
+        carrying, emotes = Carrying(zones, avatars, channel), Emotes(zones, avatars)
+        teleports = self.teleports = Teleports(avatars, carrying)
+        access = Access(zones, privacy, graph, channel, player_store)
+        evictions = Evictions(zones, privacy, players, teleports, chat, names.spawn)
+        history = History(zones, names, zone_store, channel, editing)
+        links = GateLinks(zones, names, link_updates, channel, zone_store, player_store)
+        follow_balances(channel, players)
+        relay_announcements(channel, players, chat)
+        self.world = World(clock, avatars, guns, carrying, self.keepers, zones, replication)
+        self.metrics = Metrics(players.playing, players.connected, zones)
+
+        sessions = self.sessions = Sessions(players, chat, avatars, guns, carrying, replication)
+        commands = slash_commands(
+            TravelCommands(players, chat, zones, names, privacy, teleports),
+            ChatCommands(players, chat, accounts, player_store),
+            HomeCommands(players, chat, accounts, access, evictions),
+            LinkCommand(players, chat, accounts, zones, privacy, links),
+            BuildingCommands(history, accounts),
+            PlayCommands(names, channel, avatars, emotes, guns),
+            WeatherCommands(zones, names, channel, config.climate),
+            AdminCommands(players, sessions, chat, accounts, bans, player_store),
+        )
+        self.slash = SlashRunner(commands, names.configured, audit)
+        starting_points = StartingPoints(zones, privacy, positions, names.spawn)
+        self.login = Login(config, accounts, players, starting_points, sessions, self._welcome(catalogue))
+        handlers = (
+            self.login,
+            self.slash,
+            SocialHandlers(players, chat),
+            ActionHandlers(zones, guns, carrying, emotes),
+            EditHandlers(channel, history),
+            LayoutHandlers(players, channel, links, audit),
+            GateHandlers(zones, links),
+        )
+        self.dispatcher = Dispatcher(handlers, replication, clock)
+
+    def close(self) -> None:
+        for workers in self._workers:
+            workers.close()
+
+    def _welcome(self, catalogue: Catalogue) -> Welcome:
+        """The part of the answer to `hello` that is the same for everyone."""
+        config = self.config
+        return Welcome(
+            world=config.name,
+            name="",
+            session=0,
+            speeds=config.movement,
+            pace=config.climate,
+            rates=config.limits,
+            catalogue=tuple(catalogue),
+            colours=None,
+            pays=False,
+            zones=tuple(config.zones),
+            commands=self.slash.listing(),
+        )

@@ -1,0 +1,83 @@
+"""What a zone's keeper publishes. Every field is a plain value, so that a change can cross a network."""
+
+from typing import NamedTuple
+
+from warpgarden_shared.building.gates import GateLink
+from warpgarden_shared.gameplay.hide_and_seek import Round
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.zones.climate import Schedule
+from warpgarden_shared.zones.portals import Portal
+from warpgarden_shared.zones.zone import Edit
+
+
+class ItemsChanged(NamedTuple):
+    edit: Edit
+
+
+class CoinsChanged(NamedTuple):
+    """The balances that an edit left. Two zones may charge one player at once, so the higher `entry` counts."""
+
+    entry: int
+    balances: dict[str, int]
+
+
+class BuildersChanged(NamedTuple):
+    builders: tuple[str, ...]
+
+
+class LinksChanged(NamedTuple):
+    links: tuple[GateLink, ...]
+
+
+class ScheduleChanged(NamedTuple):
+    schedule: Schedule
+
+
+class ShotsChanged(NamedTuple):
+    """All the fired portals that there are now, and those that the keeper closed without their owner's asking."""
+
+    shots: tuple[Portal, ...]
+    closed: tuple[Portal, ...] = ()
+
+
+class PropRow(NamedTuple):
+    """A prop as snapshots show it."""
+
+    id: int
+    kind: str
+    position: Vec
+    row: bytes
+
+
+class PropsMoved(NamedTuple):
+    props: tuple[PropRow, ...]
+
+
+class PropLeft(NamedTuple):
+    id: int
+    to: str | None  # None if it was removed
+
+
+class RoundChanged(NamedTuple):
+    round: Round
+
+
+class Announcement(NamedTuple):
+    """A line of chat for everyone in the zone, except the player that `but` names."""
+
+    text: str
+    but: str | None = None
+
+
+Change = (
+    ItemsChanged
+    | CoinsChanged
+    | BuildersChanged
+    | LinksChanged
+    | ScheduleChanged
+    | ShotsChanged
+    | PropsMoved
+    | PropLeft
+    | RoundChanged
+    | Announcement
+)

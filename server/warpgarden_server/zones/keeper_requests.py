@@ -1,0 +1,232 @@
+"""What can be asked of a zone's keeper. Every field is a plain value, so that a request can cross a network."""
+
+from typing import NamedTuple
+
+from warpgarden_shared.building.blueprints import Target
+from warpgarden_shared.building.gates import GateLink
+from warpgarden_shared.building.layout_file import Layout
+from warpgarden_shared.building.layout_import import LayoutLink, LoadReport
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.gameplay.props import PropKind, PropState
+from warpgarden_shared.geometry import Pose, Vec
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.zones.climate import Schedule, Weather
+from warpgarden_shared.zones.cone import Cone
+from warpgarden_shared.zones.portals import Portal
+from warpgarden_shared.zones.shape import AnyShape
+from warpgarden_shared.zones.zone import Edit, Item
+
+from ..store.journal import JournalEntry
+from .changes import PropRow
+
+
+class Follow(NamedTuple):
+    """Ask for the `ZoneState`, in order to follow the changes after it."""
+
+
+class ZoneState(NamedTuple):
+    """A whole zone, as it is after the change of that number."""
+
+    number: int
+    shape: AnyShape
+    open_to_all: bool
+    builders: tuple[str, ...]
+    cone: Cone | None
+    items: tuple[Item, ...]
+    links: tuple[GateLink, ...]
+    schedule: Schedule
+    shots: tuple[Portal, ...]
+    props: tuple[PropRow, ...]
+
+
+class SetBuilders(NamedTuple):
+    builders: tuple[str, ...]
+
+
+class SetLinks(NamedTuple):
+    links: tuple[GateLink, ...]
+
+
+class PlaceItem(NamedTuple):
+    builder: Builder
+    kind: str
+    tint: str | None
+    target: Target
+
+
+class MoveItems(NamedTuple):
+    builder: Builder
+    ids: tuple[int, ...]
+    target: Target
+
+
+class CopyItems(NamedTuple):
+    builder: Builder
+    ids: tuple[int, ...]
+    target: Target
+
+
+class RemoveItems(NamedTuple):
+    builder: Builder
+    ids: tuple[int, ...]
+
+
+class PaintItems(NamedTuple):
+    builder: Builder
+    ids: tuple[int, ...]
+    tint: str | None
+
+
+class StampLayout(NamedTuple):
+    builder: Builder
+    layout: Layout
+    target: Target
+
+
+class LoadLayout(NamedTuple):
+    builder: Builder
+    layout: Layout
+    merge: bool
+    dry_run: bool
+
+
+class PlaceGate(NamedTuple):
+    """Put a new gate wherever there is room near the point of arrival."""
+
+    builder: Builder
+    dry_run: bool = False
+
+
+class TakeBack(NamedTuple):
+    """Undo or redo one entry of the builder's journal."""
+
+    builder: Builder
+    entry: JournalEntry
+
+
+class RollBack(NamedTuple):
+    """Take back some of another player's entries, oldest first, as one edit."""
+
+    builder: Builder
+    entries: tuple[JournalEntry, ...]
+
+
+EditRequest = (
+    PlaceItem
+    | MoveItems
+    | CopyItems
+    | RemoveItems
+    | PaintItems
+    | StampLayout
+    | LoadLayout
+    | PlaceGate
+    | TakeBack
+    | RollBack
+)
+
+
+class EditResult(NamedTuple):
+    edit: Edit  # with ids for its new items, unless it was a dry run
+    report: LoadReport | None = None  # for a load
+    links: tuple[LayoutLink, ...] = ()  # those that a loaded layout asks for
+
+
+class SetHour(NamedTuple):
+    hour: float
+
+
+class SetWeather(NamedTuple):
+    weather: Weather
+
+
+class AddShot(NamedTuple):
+    """Open a portal that a player fired, in place of their earlier one of that slot here."""
+
+    portal: Portal
+
+
+class RelinkShots(NamedTuple):
+    """Give a player's portals here these exits, and close those of theirs that are not listed."""
+
+    owner: str
+    portals: tuple[Portal, ...]
+
+
+class CloseShots(NamedTuple):
+    """Close every fired portal here but those of some players. The answer is how many were closed."""
+
+    but: tuple[str, ...] = ()
+
+
+class Prop(NamedTuple):
+    id: int
+    kind: PropKind
+    home: str  # the zone that it started in
+    start: Pose
+    state: PropState
+    holder: str | None = None
+    moving: bool = True
+    step_count: int = 0
+    warps: int = 0
+    teleports: int = 0
+
+
+class SpawnProp(NamedTuple):
+    """The answer is its id."""
+
+    kind: PropKind
+    position: Vec
+    velocity: Vec
+
+
+class ReceiveProp(NamedTuple):
+    """Take over a prop from another keeper."""
+
+    prop: Prop
+
+
+class ResetProps(NamedTuple):
+    """For every keeper: remove the props that started in `home`, whose keeper makes those of world.toml anew."""
+
+    home: str
+
+
+class GrabProp(NamedTuple):
+    prop: int
+    holder: str
+    body: Body
+
+
+class HoldProp(NamedTuple):
+    """Draw a carried prop toward a pose in any zone or, with a `velocity`, let go of it there."""
+
+    prop: int
+    zone: str
+    pose: Pose
+    velocity: Vec | None = None
+
+
+class AvatarState(NamedTuple):
+    id: int
+    name: str
+    body: Body
+    yaw: float
+    teleports: int
+
+
+class ReportAvatars(NamedTuple):
+    """The avatars in the zone. It is sent each tick, but only while there are props to push or a round to judge."""
+
+    avatars: tuple[AvatarState, ...]
+
+
+class StartRound(NamedTuple):
+    """Start hide-and-seek. The answer is what to tell the seeker."""
+
+    seeker: AvatarState
+    hiders: tuple[AvatarState, ...]
+
+
+# A question is answered, or refused. An order is neither, so it can be sent from within the tick.
+Question = Follow | EditRequest | SetHour | SetWeather | AddShot | CloseShots | SpawnProp | GrabProp | StartRound
+Order = SetBuilders | SetLinks | RelinkShots | ReceiveProp | ResetProps | HoldProp | ReportAvatars

@@ -1,0 +1,32 @@
+"""What the parts of one zone's keeper share."""
+
+import asyncio
+
+from ..config import ZoneConfig
+from .changes import Change
+from .channel import Built, KeeperChannel, Published
+from .live_zone import LiveZone
+from .registry import Zones
+
+
+class KeptZone:
+    """A keeper reads its zone from the same copy as everyone else, and alters that copy only by publishing."""
+
+    def __init__(self, name: str, config: ZoneConfig, zones: Zones, channel: KeeperChannel) -> None:
+        self.name = name
+        self.config = config  # the defaults, for a player's zone
+        self.atlas = zones
+        self.channel = channel
+        self.number = 0  # of the latest change
+        self.edit_lock = asyncio.Lock()
+
+    @property
+    def live(self) -> LiveZone | None:
+        return self.atlas.find(self.name)
+
+    async def open(self) -> LiveZone:
+        return await self.atlas.open(self.name)
+
+    def publish(self, change: Change, built: Built | None = None) -> None:
+        self.number += 1
+        self.channel.publish(Published(self.name, self.number, change, built))

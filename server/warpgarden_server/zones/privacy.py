@@ -1,0 +1,36 @@
+"""Which owners have shut visitors, or visitors' portals, out of their planet and home."""
+
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.zones.player_zones import owner_of
+from warpgarden_shared.zones.zone import Zone
+
+from ..store.players import PlayerStore
+
+
+class Privacy:
+    """It is all in memory, since it also decides about portals into zones that are not loaded."""
+
+    def __init__(self, store: PlayerStore) -> None:
+        self.closed = store.flagged("closed")
+        self.without_portals = store.flagged("no_portals")
+
+    def admits(self, zone: Zone, builder: Builder) -> bool:
+        """The owner, those whom they trust, and admins are never visitors."""
+        return owner_of(zone.name) not in self.closed or builder.may_build(zone)
+
+    def check_admits(self, zone: Zone, builder: Builder) -> None:
+        if not self.admits(zone, builder):
+            raise Refused("forbidden", self.closed_message(zone))
+
+    def closed_message(self, zone: Zone) -> str:
+        return f"{owner_of(zone.name)} has closed their planet and home to visitors."
+
+    def check_may_fire(self, zone: Zone, name: str) -> None:
+        if (owner := owner_of(zone.name)) in self.without_portals and name not in zone.builders:
+            raise Refused("forbidden", f"{owner} allows no visitors' portals in {zone.name}.")
+
+    def shuts(self, zone: str, other: str) -> bool:
+        """Whether portals between two zones are shut."""
+        owners = {owner_of(zone), owner_of(other)}
+        return len(owners) > 1 and not owners.isdisjoint(self.closed)

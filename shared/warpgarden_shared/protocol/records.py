@@ -1,0 +1,108 @@
+"""Values to MessagePack and back, driven by their type annotations.
+
+A record is a named tuple or a dataclass, and travels as an array of its fields in order. A pydantic model travels as a
+map. Decoding ignores trailing fields and unknown keys at every depth, and fills in fields that have a default, so
+either side can add one without breaking the other.
+"""
+
+import dataclasses
+from collections.abc import Callable
+from functools import cache, reduce
+from operator import or_
+from types import GenericAlias, UnionType
+from typing import Annotated, Any, Final, Union, get_args, get_origin, get_type_hints
+
+import msgpack
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, TypeAdapter
+
+from ..geometry import XYZ, XYZW, Quat, Vec, quat, xyz, xyzw
+
+
+def pack(value: object) -> bytes:
+    data: bytes = msgpack.packb(value, default=_packable)
+    return data
+
+
+def unpack(data: bytes | str) -> Any:
+    """Plain tuples, maps and scalars. Raises `ValueError` if the data is not one MessagePack value."""
+    try:
+        return msgpack.unpackb(data, use_list=False)
+    except (TypeError, OverflowError) as error:
+        raise ValueError(str(error)) from None
+
+
+def decode(hint: Any, plain: object) -> Any:
+    """The value of that type, from what `unpack` gave. Raises pydantic's `ValidationError` at the first fault."""
+    return _adapter(hint).validate_python(plain, extra="ignore")
+
+
+def field_names(record: Any) -> tuple[str, ...]:
+    """The fields that a record's type sends, in order; none for any other type."""
+    if dataclasses.is_dataclass(record):
+        return tuple(field.name for field in dataclasses.fields(record) if field.compare)
+    return tuple(getattr(record, "_fields", ()))
+
+
+def field_types(record: Any) -> dict[str, Any]:
+    hints = get_type_hints(record, include_extras=True)
+    return {
+        name: get_args(hints[name])[0] if get_origin(hints[name]) is Final else hints[name]
+        for name in field_names(record)
+    }
+
+
+_sent_fields = cache(field_names)
+
+
+def _packable(value: object) -> object:
+    if type(value) is Vec:
+        return xyz(value)
+    if type(value) is Quat:
+        return xyzw(value)
+    if dataclasses.is_dataclass(value):
+        return [getattr(value, name) for name in _sent_fields(value.__class__)]
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    raise TypeError(f"cannot send a {type(value).__name__}")
+
+
+@cache
+def _adapter(hint: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(_on_the_wire(hint))
+
+
+def _on_the_wire(hint: Any) -> Any:
+    """An annotation that validates the plain form of `hint`, and builds the value from it."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if hint is float:
+        return FiniteFloat
+    if hint is Vec:
+        return Annotated[XYZ, AfterValidator(lambda point: Vec(*point))]
+    if hint is Quat:
+        return Annotated[XYZW, AfterValidator(quat)]
+    if origin is Annotated:
+        return Annotated[_on_the_wire(arguments[0]), *arguments[1:]]
+    if origin in (Union, UnionType):
+        return reduce(or_, map(_on_the_wire, arguments))
+    if origin is tuple and arguments[-1] is Ellipsis:
+        return Annotated[GenericAlias(tuple, (_on_the_wire(arguments[0]), ...)), Field(fail_fast=True)]
+    if origin is tuple:
+        return GenericAlias(tuple, tuple(map(_on_the_wire, arguments)))
+    if dataclasses.is_dataclass(hint) or hasattr(hint, "_fields"):
+        array = GenericAlias(tuple, tuple(map(_on_the_wire, field_types(hint).values())))
+        return Annotated[array, BeforeValidator(_fitter(hint)), AfterValidator(lambda values: hint(*values))]
+    return hint
+
+
+def _fitter(record: Any) -> Callable[[object], object]:
+    """A function that cuts an array to a record's fields, or pads it with their defaults."""
+    names, defaults = field_names(record), getattr(record, "_field_defaults", {})
+    count, required = len(names), len(names) - len(defaults)
+    padding = tuple(defaults.values())
+
+    def fit(values: object) -> object:
+        if not isinstance(values, tuple | list) or len(values) == count or len(values) < required:
+            return values
+        return (*values[:count], *padding[len(values) - required :])
+
+    return fit

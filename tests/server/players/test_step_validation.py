@@ -1,0 +1,45 @@
+from tests.scenes import SPEEDS, atlas_of, room
+from warpgarden_server.players.avatar import Avatar
+from warpgarden_shared.gameplay.appearance import look_of
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.step import MoveCommand
+from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.protocol.snapshot import unpack_players
+
+ZONE = room(size=(200, 10, 200))
+FORWARD = MoveCommand(forward=1)
+
+
+def avatar_at(*feet):
+    return Avatar(0, "ada", standing(ZONE, Vec(*feet)), look_of("ada"))
+
+
+def tick(avatar):
+    avatar.tick(atlas_of(ZONE), SPEEDS, held=False)
+
+
+def test_flooding_commands_gains_no_more_than_the_burst():
+    avatar = avatar_at()
+    for number in range(3000):
+        avatar.steps.receive(Step(number + 1, FORWARD))
+        if number % 10 == 9:
+            tick(avatar)
+    assert 5 * 10 <= -avatar.body.position.z <= 5 * 10.5
+
+
+def test_a_repeated_command_is_run_once():
+    avatar = avatar_at()
+    for _ in range(5):
+        avatar.steps.receive(Step(1, FORWARD))
+    tick(avatar)
+    assert next(unpack_players(avatar.row(ZONE.shape), ZONE.shape)).step_count == 1
+
+
+def test_a_silent_player_falls_only_after_half_a_second():
+    avatar, heights = avatar_at(0, 5, 0), []
+    for _ in range(60):
+        tick(avatar)
+        heights.append(avatar.body.position.y)
+    assert heights[14] == 5 > heights[15]
+    assert heights[-1] == 0

@@ -1,0 +1,117 @@
+"""A keeper takes plain values and publishes numbered changes, so it could be in another process."""
+
+import asyncio
+import threading
+from typing import get_args
+
+import pytest
+from pytest import approx
+
+from tests.packed_channel import PackedChannel
+from tests.raw import errors
+from tests.worlds import WORLD_TOML, fire_at, heard, refused, running, teleport, until
+from warpgarden_server.zones.changes import Change
+from warpgarden_server.zones.keeper_requests import Order, Question
+from warpgarden_server.zones.registry import Zones
+
+DARK = '\n[zones.cellar]\nkind = "room"\nsight = "cone"\nseek = { count = 0.1, seconds = 0.2 }\n'
+
+
+@pytest.fixture
+async def packed(folder, monkeypatch):
+    monkeypatch.setattr("warpgarden_server.server.KeeperChannel", PackedChannel)
+    (folder / "world.toml").write_text(WORLD_TOML + DARK)
+    async with running(folder) as world:
+        yield world
+
+
+async def build(world, ada, bob, file):
+    coins, chair = ada.coins, await ada.place("chair", (5, 0, 5))
+    assert (await ada.move(chair.id, (7, 0, 5))).position == (7, 0, 5)
+    (copy,) = await ada.copy(chair.id, (9, 0, 5))
+    await ada.paint(copy, "#102030")
+    await ada.save_layout(file)
+    await ada.remove(chair.id)
+    assert (await ada.load_layout(file)).added == 1
+    assert len(await ada.stamp_layout(file, (-9, 0, 9))) == 2
+    await ada.undo()
+    await bob.call("ping")
+    assert {(it.position[0], it.tint) for it in bob.items.values()} == {(7, None), (9, "#102030")}
+    assert ada.coins == coins - 2 * chair.paid
+    with refused("blocked", "chair is in the way"):
+        await bob.place("table", (7.3, 0, 5))
+    await world.order("/rollback ada 5")
+    await ada.call("ping")
+    assert (ada.items, ada.coins) == ({}, coins)
+
+
+async def carry_a_cube_to_another_zone(world, ada):
+    await ada.command("/visit vault")
+    await fire_at(ada, 0, (0, 2, -8))
+    await teleport(world, ada, "lab", 0, 0, -16)
+    await fire_at(ada, 1, (0, 2, -20))
+    cube = int((await world.order("/prop lab cube 0 0.3 -17.5")).split()[2])
+    await ada.grab(cube)
+    await ada.walk(1.5)
+    await ada.throw()
+    await until(lambda: ada.props[cube].zone == "vault")
+    assert (ada.zone, ada.warps, ada.corrections) == ("vault", 1, 0)
+    await world.order("/resetprops lab")
+    await until(lambda: not ada.props)
+
+
+async def visit_a_planet(ada, bob):
+    await ada.command("/trust bob")
+    await bob.command("/link ada")
+    await bob.command("/visit ada")
+    assert bob.replica.zone.builders == ("ada", "bob") and "planet:bob" in {it.leads_to for it in bob.portals.values()}
+    await ada.command("/time planet:ada dusk")
+    await ada.command("/weather planet:ada snow")
+    await bob.call("ping")
+    assert bob.sky.hour == approx(0.8, abs=0.02)
+    await bob.command("/home")
+    await bob.command("/visit home:ada")
+    shot = await fire_at(bob, 0, (0, 6, 0.1))
+    assert "1 portal" in await ada.command("/portals clear")
+    await until(lambda: shot.id not in bob.portals)
+
+
+async def test_every_request_and_change_can_pass_through_msgpack(packed, tmp_path, caplog):
+    ada, bob = await packed.join("ada"), await packed.join("bob")
+    await build(packed, ada, bob, tmp_path / "two.json")
+    await carry_a_cube_to_another_zone(packed, ada)
+    await visit_a_planet(ada, bob)
+    for player in (ada, bob):
+        await player.command("/visit cellar")
+    await ada.command("/seek")
+    await until(lambda: any(" win" in line for line in heard(bob)))
+    assert packed.server.channel.carried == {*get_args(Question), *get_args(Order), *get_args(Change)}
+    assert not errors(caplog)
+
+
+async def test_a_change_made_while_a_zone_loads_is_in_it(world, monkeypatch):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    building, go_on, build = threading.Event(), threading.Event(), Zones._build
+
+    def slowly(*arguments):
+        building.set()
+        go_on.wait(30)
+        return build(*arguments)
+
+    monkeypatch.setattr(Zones, "_build", slowly)
+    visiting = asyncio.create_task(bob.command("/visit ada"))
+    await until(building.is_set)
+    await ada.command("/trust bob")
+    go_on.set()
+    await visiting
+    assert bob.replica.zone.builders == ("ada", "bob")
+
+
+async def test_a_keeper_is_dropped_with_its_zone_unless_it_holds_something(world):
+    ada = await world.join("ada")
+    await ada.command("/visit vault")
+    await fire_at(ada, 0, (0, 2, -8))
+    for zone in ("moon", "lab"):
+        await ada.command(f"/visit {zone}")
+    world.tick(3)
+    assert (set(world.server.zones), set(world.server.keepers._keepers)) == ({"lab"}, {"lab", "vault"})
