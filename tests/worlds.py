@@ -1,7 +1,10 @@
 """A real server on loopback, in the test's own event loop."""
 
 import asyncio
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+import json
+import math
+import sqlite3
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 
 import pytest
 
@@ -33,7 +36,7 @@ class RunningWorld:
     def __init__(self, hosted, stack):
         self.address = hosted.addresses[0]
         self.server = hosted.server
-        self._console = hosted.console
+        self._console, self.console_secret = hosted.console, hosted.console.secret
         self._stack = stack
         self._own_console = None
         self.port = int(self.address.rpartition(":")[2])
@@ -94,3 +97,24 @@ async def fire_at(session, slot, point):
 async def teleport(world, session, zone, *feet):
     await world.order(f"/tp {session.name} {zone} {' '.join(map(str, feet))}")
     await session.call("ping")
+
+
+def layout_at(path, points, name="candle"):
+    """A layout file with an item at each point of a room."""
+    places = [{"name": name, "pos": {"x": x, "y": y, "z": -z}} for x, y, z in points]
+    path.write_text(json.dumps({"savePlace": places}))
+    return path
+
+
+def spread(count, spacing=1.0):
+    """Points of a square grid on a room's floor, clear of its middle."""
+    side = math.isqrt(count + 50) + 1
+    points = (((it % side - side // 2) * spacing, 0, (it // side - side // 2) * spacing) for it in range(side**2))
+    return [it for it in points if math.hypot(*it) > 2][:count]
+
+
+def store_items(folder, zone, kinds_and_points):
+    """Put items straight into a stopped world's database, as an earlier version might have left them."""
+    insert = "INSERT INTO items (kind, zone, x, y, z, qx, qy, qz, qw) VALUES (?, ?, ?, ?, ?, 0, 0, 0, 1)"
+    with closing(sqlite3.connect(folder / "world.db")) as db, db:
+        db.executemany(insert, [(kind, zone, *point) for kind, point in kinds_and_points])

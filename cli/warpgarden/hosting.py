@@ -34,6 +34,7 @@ def host(
     """Run a server, until Ctrl-C."""
     if not child:
         logger.setLevel(logging.INFO)
+    sys.setswitchinterval(0.001)  # so that the tick soon gets the interpreter back from a worker
     gc.freeze()  # the modules stay for good, so no collection need walk them during a tick
     gc.set_threshold(5_000, 2, 2)  # rarely while players only walk, yet soon enough for what closed connections leave
     try:

@@ -1,53 +1,89 @@
-"""Keeping one part's failure from stopping the tick."""
+"""Keeping one part's failure from stopping the rest, and making sure that the host hears of it."""
 
+import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterable
+import traceback
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable
 from typing import ParamSpec, TypeVar
 
 logger = logging.getLogger(__name__)
 
-QUIET_SECONDS = 60.0
+QUIET_SECONDS = 60.0  # for which the same fault is not logged again: what fails in one tick is likely to fail in each
+MAX_VARIANTS = 5  # of the faults at one line of code that are logged in that time, for other players or other values
+RESTART_SECONDS = 5.0
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+counts: Counter[str] = Counter()  # of all faults, logged or not, by the part that failed
+_logged: dict[tuple[object, ...], tuple[float, set[tuple[str, str]]]] = {}
+
+
+def report(part: str, failure: BaseException, subject: str = "") -> None:
+    """Count a fault, and log it unless it has just been logged. `subject` is the player or the zone concerned."""
+    if isinstance(failure, KeyboardInterrupt | SystemExit):
+        raise failure
+    counts[part] += 1
+    now, lines = time.monotonic(), [(frame.f_code, line) for frame, line in traceback.walk_tb(failure.__traceback__)]
+    place, variant = (part, type(failure), *lines[-1:]), (subject, str(failure))
+    if place not in _logged or now > _logged[place][0] + QUIET_SECONDS:
+        _logged[place] = (now, set())
+    if variant not in (variants := _logged[place][1]) and len(variants) < MAX_VARIANTS:
+        variants.add(variant)
+        logger.error("%s failed%s; the rest goes on", part, subject and f" for {subject}", exc_info=failure)
+
 
 def contained(part: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T | None:
+    """Gives None if the part fails."""
     try:
         return part(*arguments, **options)
     except BaseException as failure:  # a panic in Rapier is no Exception
-        _log(part, failure)
+        report(part.__qualname__, failure, _subject(getattr(part, "__self__", None), *arguments))
         return None
 
 
-def contained_for_each(part: Callable[[T], None], things: Iterable[T]) -> None:
+def contained_for_each(part: Callable[[T], None], things: Iterable[T]) -> list[T]:
+    """Returns the things that it failed for."""
+    failed = []
     for thing in things:
         try:
             part(thing)
         except BaseException as failure:
-            _log(part, failure)
+            report(part.__qualname__, failure, _subject(thing))
+            failed.append(thing)
+    return failed
 
 
-def _log(part: object, failure: BaseException) -> None:
-    if isinstance(failure, KeyboardInterrupt | SystemExit):
-        raise failure
-    logger.error("%s failed; the rest of the tick goes on", getattr(part, "__qualname__", part), exc_info=failure)
+def _subject(*things: object) -> str:
+    return next((name for thing in things if isinstance(name := getattr(thing, "name", None), str)), "")
 
 
-class _Once(logging.Filter):
-    """What fails in one tick is likely to fail in each, which would fill the log."""
+class Supervisor:
+    """Runs the jobs that last as long as the server does, and starts one again if it fails."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self._logged: dict[str, float] = {}
+        self._tasks: list[asyncio.Task[None]] = []
+        self._failed_at: dict[str, float] = {}
 
-    def filter(self, record: logging.LogRecord) -> bool:
-        now, message = time.monotonic(), record.getMessage()
-        if now < self._logged.get(message, now - QUIET_SECONDS) + QUIET_SECONDS:
-            return False
-        self._logged[message] = now
-        return True
+    @property
+    def failing(self) -> list[str]:
+        """The jobs that have failed lately."""
+        return [name for name, then in self._failed_at.items() if time.monotonic() < then + QUIET_SECONDS]
 
+    def start(self, name: str, job: Callable[[], Awaitable[None]]) -> None:
+        self._tasks.append(asyncio.create_task(self._keep_running(name, job)))
 
-logger.addFilter(_Once())
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    async def _keep_running(self, name: str, job: Callable[[], Awaitable[None]]) -> None:
+        while True:
+            try:
+                return await job()
+            except Exception as failure:
+                self._failed_at[name] = time.monotonic()
+                report(name, failure)
+            await asyncio.sleep(RESTART_SECONDS)

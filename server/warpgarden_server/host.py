@@ -1,10 +1,10 @@
 """Starting a world's server, and ending it cleanly."""
 
-import asyncio
 import secrets
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from .folder import ConsoleAccess, WorldFolder
 from .net.bind import addresses_of, listen, tls_context
 from .net.connection_limits import ConnectionLimits
 from .net.listener import accepting
+from .net.rate_limits import AllPlayerLimits
 from .server import Server
 from .store.backups import check_before_start, keep_backups
 from .store.players import PlayerStore
@@ -64,19 +65,19 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
         if not folder.config.exists():
             folder.config.write_text(DEFAULT_TEXT, encoding="utf-8")
 
-        secret, limits = secrets.token_hex(32), ConnectionLimits(config)
+        secret, limits, rates = secrets.token_hex(32), ConnectionLimits(config), AllPlayerLimits(config.limits)
         server = Server(config, catalogue, zone_store, PlayerStore(file), AuditLog(folder.admin_log), secret)
         stack.callback(server.close)
         stack.push_async_callback(server.positions.save)
-        stack.callback(asyncio.create_task(server.world.run(server.metrics)).cancel)
-        stack.callback(asyncio.create_task(server.positions.keep_saving()).cancel)
+        server.start()
         if not briefly:
-            stack.callback(asyncio.create_task(keep_backups(folder, file, config.backups, is_new=is_new)).cancel)
-        await stack.enter_async_context(accepting(socket, server, limits, tls))
+            server.jobs.start("backing up", partial(keep_backups, folder, file, config.backups, is_new=is_new))
+        await stack.enter_async_context(accepting(socket, server, limits, rates, tls))
         addresses = addresses_of(socket, "wss" if tls else "ws")
         if tls:  # the certificate is not for this machine's own address, so the host has a plain way in
             socket = stack.enter_context(listen("127.0.0.1", 0))
-            await stack.enter_async_context(accepting(socket, server, limits))
+            await stack.enter_async_context(accepting(socket, server, limits, rates))
         console = ConsoleAccess(addresses_of(socket)[0], secret)
         stack.enter_context(folder.offering(console))
+        stack.callback(server.stop_editing)
         yield Hosted(server, addresses, console)

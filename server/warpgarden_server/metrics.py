@@ -7,6 +7,8 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessColl
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from . import faults
+
 TICK_BUCKETS = (0.001, 0.002, 0.005, 0.01, 0.015, 0.02, 0.025, 0.033, 0.05, 0.1, 0.25, 1.0)  # seconds
 
 
@@ -39,3 +41,7 @@ class Metrics(Collector):
         yield GaugeMetricFamily("warpgarden_zones", "Zones that are loaded", len(self._zones))
         yield CounterMetricFamily("warpgarden_sent_bytes", "Bytes of messages sent", self.traffic.sent)
         yield CounterMetricFamily("warpgarden_received_bytes", "Bytes of messages received", self.traffic.received)
+        failed = CounterMetricFamily("warpgarden_faults", "Faults inside the server", labels=["part"])
+        for part, count in faults.counts.items():
+            failed.add_metric([part], count)
+        yield failed

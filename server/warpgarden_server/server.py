@@ -1,14 +1,19 @@
 """Putting a server's parts together. Each is handed only the others that it uses."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.zones.catalogue import Catalogue
 
+from . import housekeeping
 from .audit import AuditLog
 from .building.coins import follow_balances
 from .building.gate_links import GateLinks
 from .building.history import History
 from .clock import Clock
 from .config import WorldConfig
+from .faults import Supervisor
 from .gameplay.access import Access, Evictions
 from .gameplay.announcements import relay_announcements
 from .gameplay.emotes import Emotes
@@ -35,6 +40,7 @@ from .players.bans import Bans
 from .players.chat import ChatRoom
 from .players.last_position import LastPositions
 from .players.registry import Players
+from .players.unsaved import UnsavedWrites
 from .portals.graph import PortalGraph
 from .portals.guns import Guns
 from .props.carrying import Carrying
@@ -73,13 +79,14 @@ class Server:
         players = self.players = Players()
         chat = self.chat = ChatRoom(players)
         bans = self.bans = Bans(player_store)
+        unsaved = UnsavedWrites()
         positions = self.positions = LastPositions(player_store, players)
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
         channel = self.channel = KeeperChannel()
         names, privacy, entity_ids = ZoneNames(config, player_store), Privacy(player_store), EntityIds()
         zones = self.zones = Zones(catalogue, channel, loading)
-        reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones)
+        reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
         link_updates = LinkUpdates(zones, reader, channel)
         avatars = self.avatars = Avatars(zones, channel, entity_ids, config.movement)
         replication = Replication(players, zones, sight, clock)
@@ -110,7 +117,7 @@ class Server:
             BuildingCommands(history, accounts),
             PlayCommands(names, channel, avatars, emotes, guns),
             WeatherCommands(zones, names, channel, config.climate),
-            AdminCommands(players, sessions, chat, accounts, bans, player_store),
+            AdminCommands(players, sessions, chat, accounts, bans, player_store, unsaved),
         )
         self.slash = SlashRunner(commands, names.configured, audit)
         starting_points = StartingPoints(zones, privacy, positions, names.spawn)
@@ -125,8 +132,25 @@ class Server:
             GateHandlers(zones, links),
         )
         self.dispatcher = Dispatcher(handlers, replication, clock)
+        self.jobs = Supervisor()
+        self._jobs: dict[str, Callable[[], Awaitable[None]]] = {
+            "ticking": partial(self.world.run, self.metrics),
+            "saving positions": positions.keep_saving,
+            "retrying": partial(housekeeping.keep_retrying, unsaved, link_updates),
+            "tidying": partial(housekeeping.keep_tidying, zone_store),
+        }
+
+    def start(self) -> None:
+        for name, job in self._jobs.items():
+            self.jobs.start(name, job)
+
+    def stop_editing(self) -> None:
+        """Make the edits that are being checked give up, so that stopping need not wait for them."""
+        for workers in self._workers:
+            workers.stopping = True
 
     def close(self) -> None:
+        self.jobs.close()
         for workers in self._workers:
             workers.close()
 

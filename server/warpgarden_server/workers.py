@@ -1,10 +1,12 @@
 """Threads for the work that grows with a zone's size, which must stay off the tick."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import ParamSpec, TypeVar
+
+from .usage import current_usage
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -16,10 +18,27 @@ class Workers:
     """A pool for one kind of job. Short reads and writes of the store use asyncio's own, so they never wait here."""
 
     def __init__(self, name: str) -> None:
+        self.stopping = False  # a long job looks at this, and gives up
         self._pool = ThreadPoolExecutor(THREADS, name)
 
     async def run(self, job: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, partial(job, *arguments, **options))
+        """The time that it takes is charged to the player whose request this is."""
+        seconds = 0.0
+
+        def timed() -> T:
+            nonlocal seconds
+            start = time.thread_time()
+            try:
+                return job(*arguments, **options)
+            finally:
+                seconds = time.thread_time() - start
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, timed)
+        finally:
+            if usage := current_usage.get():
+                usage.workers.borrow(time.monotonic(), seconds)
 
     def close(self) -> None:
+        self.stopping = True
         self._pool.shutdown(cancel_futures=True)

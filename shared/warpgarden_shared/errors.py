@@ -18,6 +18,7 @@ Code = Literal[
     "moved",
     "version",
     "storage",
+    "internal",
 ]
 
 
@@ -40,6 +41,14 @@ class Refused(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class TooFast(Refused):
+    """A request came faster than its rate, and would be taken after that many seconds."""
+
+    def __init__(self, cause: str, remedy: str, seconds: float) -> None:
+        super().__init__("limit", cause, remedy)
+        self.seconds = seconds
 
 
 def first_problem(error: ValidationError, positions: Sequence[str] = ()) -> str:

@@ -186,8 +186,8 @@ class Box:
 
     def extent(self) -> Vec:
         """Half the size of the axis-aligned box around this one."""
-        x, y, z = (glm.abs(self.rotation * axis) for axis in (RIGHT, UP, FORWARD))
-        return x * self.half.x + y * self.half.y + z * self.half.z
+        rotation, (x, y, z) = self.rotation, self.half
+        return glm.abs(rotation * RIGHT) * x + glm.abs(rotation * UP) * y + glm.abs(rotation * FORWARD) * z
 
     def ray(self, origin: Vec, direction: Vec, reach: float, margin: float = 0.0) -> Hit | None:
         """Cast a ray at the box grown by `margin`. A ray that starts inside the box itself misses."""

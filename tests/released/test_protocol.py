@@ -13,6 +13,7 @@ from websockets.exceptions import InvalidStatus
 from tests.processes import PATIENCE
 from tests.released.wire import TRANSCRIPT, decoded, facts, is_welcome, name_of, readable, staged
 from tests.worlds import configure, running
+from warpgarden_shared.zones.catalogue import PLACEHOLDER
 
 STEPS = json.loads(TRANSCRIPT.read_text(encoding="utf-8"))
 
@@ -74,7 +75,8 @@ def test_the_decoded_form_of_each_frame_is_what_its_bytes_say():
             assert json.loads(readable(message_of(entry))) == entry["decoded"]
 
 
-async def test_the_server_answers_the_recorded_requests_with_the_recorded_bytes(tmp_path):
+async def test_the_server_answers_the_recorded_requests_with_the_recorded_bytes(tmp_path, monkeypatch):
+    monkeypatch.setitem(vars(PLACEHOLDER), "price", 0)  # as in the release; a price is no part of the protocol
     async with staged(tmp_path / "world") as stage:
         for number, step in enumerate(STEPS):
             what = f"step {number}: {step['sends'][-1]['decoded'] if 'sends' in step else step}"

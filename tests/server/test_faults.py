@@ -1,7 +1,18 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 
-from tests.raw import errors
-from tests.worlds import refused, until
+import pytest
+
+from tests.raw import errors, get
+from tests.worlds import WORLD_TOML, configure, heard, refused, running, until
+from warpgarden_server import faults, housekeeping
+from warpgarden_server.gameplay.hide_and_seek import HideAndSeek
+from warpgarden_server.players import last_position
+from warpgarden_server.store import backups
+from warpgarden_server.store.players import PlayerStore
+from warpgarden_server.store.zones import ZoneStore
+from warpgarden_shared.errors import Refused
 
 
 def failing(cause):
@@ -17,10 +28,99 @@ async def test_a_failing_handler_avatar_or_keeper_does_not_stop_the_tick(world, 
     monkeypatch.setattr(world.server.players.named("eve").avatar, "tick", failing("broken avatar"))
     monkeypatch.setattr(world.server.keepers["vault"]._weather, "tick", failing("broken weather"))
     monkeypatch.setattr(world.server.chat, "say", failing("broken chat"))
-    with refused("invalid", "server failed"):
+    with refused("internal", "server failed"):
         await ada.say("hi")
     start = bob.players["ada"].position
     await asyncio.gather(ada.walk(0.5), eve.walk(0.5))
     await until(lambda: bob.players["ada"].position[2] < start[2] - 1)
     logged = sorted(error.splitlines()[-1] for error in errors(caplog))
     assert logged == [f"RuntimeError: broken {it}" for it in ("avatar", "chat", "weather")]
+    assert sorted(it.message.split(";")[0].split()[-1] for it in caplog.records) == ["ada", "eve", "vault"]
+
+
+def test_a_second_fault_in_one_part_is_logged_too_and_every_fault_is_counted(caplog):
+    def part(number):
+        return {0: 1 / number}[number]
+
+    for number in (0, 1, 0, 1, *range(2, 50)):
+        faults.contained(part, number)
+    causes = [error.splitlines()[-1] for error in errors(caplog)]
+    assert causes == ["ZeroDivisionError: division by zero", *(f"KeyError: {it}" for it in range(1, 6))]
+    assert faults.counts[part.__qualname__] == 52
+
+
+@pytest.mark.parametrize(
+    ("job", "owner", "step"),
+    [("saving positions", PlayerStore, "set_last_positions"), ("backing up", backups, "_rotate")],
+)
+async def test_a_job_that_fails_is_logged_shows_in_health_and_goes_on(folder, monkeypatch, caplog, job, owner, step):
+    configure(folder, 'backups.minutes = 0.001\nnetwork.metrics = ["127.0.0.1"]')
+    monkeypatch.setattr(faults, "RESTART_SECONDS", 0.01)
+    monkeypatch.setattr(last_position, "SAVE_SECONDS", 0.01)
+    calls = []
+
+    def fail_once(*arguments):
+        calls.append(arguments)
+        if len(calls) == 1:
+            raise RuntimeError("broken on purpose")
+
+    monkeypatch.setattr(owner, step, fail_once)
+    async with running(folder) as world:
+        await world.join("ada")
+        await until(lambda: len(calls) > 1)
+        assert await get(f"{world.address}/healthz") == (503, f"{job} failing\n")
+        assert f'warpgarden_faults_total{{part="{job}"}}' in (await get(f"{world.address}/metrics"))[1]
+    assert [error.splitlines()[-1] for error in errors(caplog)] == ["RuntimeError: broken on purpose"]
+
+
+async def test_a_round_that_fails_ends_and_building_goes_on(folder, monkeypatch):
+    (folder / "world.toml").write_text(WORLD_TOML.replace("[zones.lab]", '[zones.lab]\nsight = "cone"'))
+    monkeypatch.setattr(HideAndSeek, "_play", failing("broken round"))
+    async with running(folder) as world:
+        ada, bob = await world.join("ada"), await world.join("bob")
+        await ada.command("/seek")
+        await until(lambda: any("round is over" in line for line in heard(bob)))
+        assert await bob.place("chair", (5, 0, 5))
+
+
+async def test_a_client_that_cannot_be_kept_up_to_date_is_told(world, monkeypatch):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    views = world.server.dispatcher._replication._views
+    monkeypatch.setattr(views[world.server.players.named("ada")], "tick", failing("broken view"))
+    assert "keep you up to date" in await until(lambda: ada.ended)
+    assert await bob.place("chair", (5, 0, 5))
+
+
+async def test_a_read_that_fails_after_a_commit_is_no_refusal_and_is_made_up_for(folder, monkeypatch):
+    def unreadable(*arguments):
+        raise Refused("storage", "Nothing was changed.")
+
+    monkeypatch.setattr(housekeeping, "RETRY_SECONDS", 0.05)
+    async with running(folder) as world:
+        ada = await world.join("ada")
+        coins = ada.coins
+        with monkeypatch.context() as broken:
+            broken.setattr(ZoneStore, "links", unreadable)
+            broken.setattr(PlayerStore, "account", unreadable)
+            gates = [await ada.place("gate", (x, 0, 9)) for x in (-6, 6)]
+            await ada.link(*(gate.id for gate in gates))
+            assert (len(ada.items), ada.coins, ada.portals) == (2, coins - 2 * gates[0].paid, {})
+        await until(lambda: len(ada.portals) == 2)
+
+
+async def test_a_ban_and_a_mute_hold_while_nothing_can_be_stored_and_are_stored_later(folder, monkeypatch):
+    monkeypatch.setattr(housekeeping, "RETRY_SECONDS", 0.05)
+    async with running(folder) as world:
+        eve, _ = await world.join("eve"), await world.join("bob")
+        with closing(sqlite3.connect(folder / "world.db", isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            for line in ("/ban eve", "/mute bob"):
+                assert "cannot store it yet" in await world.order(line)
+            assert "banned" in await until(lambda: eve.ended)
+            with refused("forbidden", "banned"):
+                await world.join("eve")
+            with refused("forbidden", "muted"):
+                await (await world.join("bob")).say("hi")
+            other.execute("ROLLBACK")
+            stored = "SELECT (SELECT count(*) FROM bans), (SELECT sum(muted) FROM players)"
+            await until(lambda: other.execute(stored).fetchone() == (1, 1))

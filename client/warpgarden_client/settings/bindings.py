@@ -42,7 +42,7 @@ ACTIONS = {
         menu=("Menu", "ESCAPE"),
         help=("List the keys", "F1"),
         screenshot=("Screenshot", "F2"),
-        avatars=("Frame time, ping", "F3"),
+        figures=("Frame time, ping", "F3"),
         camera=("Camera", "F5"),
         full_screen=("Full screen", "F11"),
     ),

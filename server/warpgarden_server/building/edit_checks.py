@@ -4,6 +4,7 @@ from typing import assert_never
 
 from warpgarden_shared.building import layout_import, placement, undo
 from warpgarden_shared.building.gates import DEFAULT_GATE
+from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import Players, Selection
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.zone import Edit, Zone
@@ -34,6 +35,9 @@ def checked(request: EditRequest, zone: Zone, players: Players, store: ZoneStore
             return "paint", EditResult(placement.paint(zone, builder, ids, tint))
         case requests.LoadLayout(_, layout, merge, dry_run):
             edit, report, links = layout_import.load(zone, builder, layout, merge=merge)
+            if dry_run:  # a preview says what the load would, and that includes this refusal
+                numbered = (item._replace(id=item.id or -number) for number, item in enumerate(edit.added, 1))
+                check_density(zone.edited(edit._replace(added=tuple(numbered))), zone)
             return "load", EditResult(Edit(), report) if dry_run else EditResult(edit, report, links)
         case requests.PlaceGate():
             if gate := placement.near_arrival(placement.new(zone, DEFAULT_GATE), builder, players):

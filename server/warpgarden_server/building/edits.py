@@ -1,5 +1,7 @@
 """The keeper's part for edits. A zone's edits go one at a time: lock, check, commit, apply."""
 
+from warpgarden_shared.building.limits import check_density
+from warpgarden_shared.building.placement import Players
 from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.zones.zone import Edit, Zone
 
@@ -13,6 +15,7 @@ from ..zones.keeper_requests import EditRequest, EditResult, PlaceGate, RollBack
 from ..zones.kept_zone import KeptZone
 from ..zones.links import LinkUpdates
 from .edit_checks import checked
+from .time_budget import TimeBudget
 
 
 class ZoneEdits:
@@ -28,24 +31,31 @@ class ZoneEdits:
             async with self._zone.edit_lock:
                 live.round.check_allows_changes(live.name)
                 was = live.zone
-                verb, result = await self._workers.run(checked, request, was, live.feet(), self._store)
-                if result.edit == Edit() or (isinstance(request, PlaceGate) and request.dry_run):
+                result, outcome = await self._workers.run(self._check_and_commit, request, was, live.feet())
+                if outcome is None:
                     return result
-
-                receipt, built = await self._workers.run(self._commit, request, verb, was, result.edit)
-
-                edit = result.edit._replace(added=receipt.added)
-                self._zone.publish(ItemsChanged(edit), built)
+                receipt, built = outcome
+                self._zone.publish(ItemsChanged(result.edit), built)
                 self._zone.publish(CoinsChanged(receipt.entry, receipt.balances))
-                lost = lost_portals(was, live.zone, edit)
+                lost = lost_portals(was, live.zone, result.edit)
                 self._shots.close(lambda portal: portal.id in lost)
             if live.zone.gates != was.gates:
                 await self._links.refresh([live.name])
-        return result._replace(edit=edit)
+        return result
 
-    def _commit(self, request: EditRequest, verb: str, zone: Zone, edit: Edit) -> tuple[Receipt, Built]:
-        """Store the items, the coins and the journal's entry in one transaction, and work out the new zone."""
-        reversing = request.entry if isinstance(request, TakeBack) else None
-        erasing = request.entries if isinstance(request, RollBack) else ()
-        receipt = self._store.commit(zone.name, request.builder, EditRecord.of(verb, zone, edit), reversing, erasing)
-        return receipt, Built.of(zone.edited(edit._replace(added=receipt.added)))
+    def _check_and_commit(
+        self, request: EditRequest, was: Zone, players: Players
+    ) -> tuple[EditResult, tuple[Receipt, Built] | None]:
+        """On a worker's thread. All that can refuse comes before the commit, which is one transaction."""
+        zone = TimeBudget(self._workers, self._store.give_way).watch(was)
+        verb, result = checked(request, zone, players, self._store)
+        if result.edit == Edit() or (isinstance(request, PlaceGate) and request.dry_run):
+            return result, None
+        with self._store.numbered(result.edit) as edit:
+            built = Built.of(zone.edited(edit))
+            if not (request.builder.admin and isinstance(request, TakeBack | RollBack)):  # which only put back
+                check_density(built.zone, zone)
+            reversing = request.entry if isinstance(request, TakeBack) else None
+            erasing = request.entries if isinstance(request, RollBack) else ()
+            receipt = self._store.commit(was.name, request.builder, EditRecord.of(verb, zone, edit), reversing, erasing)
+        return result._replace(edit=edit), (receipt, built)

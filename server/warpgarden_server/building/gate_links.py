@@ -83,11 +83,18 @@ class GateLinks:
         ]
         owed = costs((), (item for trial in trials for item in trial.edit.added))
         check_affords(owed, await asyncio.to_thread(self._players.balances, owed))
-        gate, other = [
-            spare[zone] or (await self._channel.ask(zone, PlaceGate(builder), EditResult)).edit.added[0].id
-            for zone, builder in ends.items()
-        ]
-        await self.link(Builder(None, admin=True), gate, other)
+        bought = []
+        try:
+            for zone, builder in ends.items():
+                if not spare[zone]:
+                    spare[zone] = (await self._channel.ask(zone, PlaceGate(builder), EditResult)).edit.added[0].id
+                    bought.append(zone)
+            await self.link(Builder(None, admin=True), *(gate or 0 for gate in spare.values()))
+        except Refused as refusal:
+            if not bought:
+                raise
+            cause = f"A gate was bought on {' and on '.join(bought)}, but the link could not be finished."
+            raise Refused(refusal.code, cause, "/link again uses it, or says what is wrong.") from None
 
     async def _spare_gate(self, zone: str) -> int | None:
         """A zone's newest gate that leads nowhere."""

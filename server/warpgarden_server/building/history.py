@@ -37,13 +37,13 @@ class History:
             why = "Someone has changed what it did"
         else:
             why = f"You can no longer build in {entry.zone}"
-        await asyncio.to_thread(self._store.forget_edit, entry)  # so that it does not hold up the edits before it
+        await asyncio.to_thread(self._store.skip_edit, entry)  # so that it does not hold up the edits before it
         raise Refused("blocked", f"Cannot {stack} {entry.record}.", f"{why}; {stack} again for the one before.")
 
     async def roll_back(self, moderator: Builder, name: str, minutes: float) -> str:
         """Take back a player's recent edits, as one edit of the moderator's in each zone."""
         by_zone: defaultdict[str, list[JournalEntry]] = defaultdict(list)
-        for entry in await asyncio.to_thread(self._store.edits_since, name, time.time() - minutes * 60):
+        for entry in await self._workers.run(self._store.edits_since, name, time.time() - minutes * 60):
             by_zone[entry.zone].append(entry)
         lines: list[str] = []
         for zone, entries in by_zone.items():

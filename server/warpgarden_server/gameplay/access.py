@@ -1,12 +1,14 @@
 """What owners decide about their planet and home: whom they trust, and whether visitors may come."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.player_zones import home_of, planet_of
 
 from ..players.chat import ChatRoom
+from ..players.player import Player
 from ..players.registry import Players
 from ..portals.graph import PortalGraph
 from ..store.players import PlayerStore
@@ -14,6 +16,7 @@ from ..zones.channel import KeeperChannel
 from ..zones.keeper_requests import CloseShots, SetBuilders
 from ..zones.privacy import Privacy
 from ..zones.registry import Zones
+from ..zones.spots import arrival
 from .teleports import Teleports
 
 MAX_TRUSTED = 100
@@ -80,15 +83,21 @@ class Evictions:
         self._zones, self._privacy, self._players = zones, privacy, players
         self._teleports, self._chat, self._spawn = teleports, chat, spawn
 
-    async def evict_from(self, owner: str) -> None:
-        if owner not in self._privacy.closed:
-            return
-        spawn = await self._zones.open(self._spawn)
-        for live in filter(None, map(self._zones.find, _zones_of(owner))):
-            for player in self._players.in_zone(live.name):
-                if not self._privacy.admits(live.zone, player.builder):
-                    self._teleports.send(player, spawn.arrival())
-                    self._chat.tell(player, self._privacy.closed_message(live.zone))
+    @asynccontextmanager
+    async def after_changing(self, owner: str) -> AsyncIterator[None]:
+        """Around a change of who is welcome. What could fail comes first, so that a refusal has changed nothing."""
+        with (spawn := await self._zones.open(self._spawn)).kept_loaded():
+            yield
+            for player in [player for zone in _zones_of(owner) for player in self._players.in_zone(zone)]:
+                if self._is_unwelcome(player):
+                    body = await arrival(spawn)
+                    if self._is_unwelcome(player):
+                        self._chat.tell(player, self._privacy.closed_message(self._zones[player.zone]))
+                        self._teleports.send(player, body)
+
+    def _is_unwelcome(self, player: Player) -> bool:
+        live = self._zones.find(player.zone)
+        return player.present and live is not None and not self._privacy.admits(live.zone, player.builder)
 
 
 def _zones_of(owner: str) -> tuple[str, str]:

@@ -48,10 +48,14 @@ class HideAndSeek:
 
     def tick(self, live: LiveZone, avatars: Sequence[AvatarState]) -> None:
         if game := self._game:
-            if outcome := self._play(game, live, {avatar.id: avatar for avatar in avatars}):
-                self._game = None
-                self._announce(outcome)
-            self._publish()
+            outcome: str | None = "The round is over, because of a fault in the server."
+            try:
+                outcome = self._play(game, live, {avatar.id: avatar for avatar in avatars})
+            finally:  # a round that could not end would stop building here for good
+                if outcome:
+                    self._game = None
+                    self._announce(outcome)
+                self._publish()
 
     def _play(self, game: _Game, live: LiveZone, here: dict[int, AvatarState]) -> str | None:
         """Returns how it ended, once it has."""

@@ -15,7 +15,7 @@ class Teleports:
         """The body's zone must be loaded. A player with no avatar only changes the zone that they watch."""
         player.check_present()
         if (avatar := player.avatar) is None:
-            player.watched = body.zone
+            player.watched, player.holds_zones = body.zone, True
             return
         if body.zone != player.zone:
             self._carrying.drop(avatar)  # props leave their zone only through portals

@@ -8,7 +8,6 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec, levelled, quat
 from warpgarden_shared.movement.body import Body, standing
-from warpgarden_shared.movement.collision import free_spot
 from warpgarden_shared.protocol.requests import Hello, player_name
 from warpgarden_shared.protocol.results import Welcome
 
@@ -20,10 +19,11 @@ from ..players.player import Peer, Player, Role
 from ..players.registry import Players
 from ..portals.guns import Gun
 from ..replication.outbox import Outbox
-from ..store.players import Account, LastPosition
+from ..store.players import Account
 from ..zones.live_zone import LiveZone
 from ..zones.privacy import Privacy
 from ..zones.registry import Zones
+from ..zones.spots import arrival, find_spot
 from .dispatch import handles
 from .sessions import Sessions
 
@@ -34,21 +34,21 @@ class StartingPoints:
     """Where a player who logs in appears."""
 
     def __init__(self, zones: Zones, privacy: Privacy, positions: LastPositions, spawn: str) -> None:
-        self._zones, self._privacy, self._positions, self._spawn = zones, privacy, positions, spawn
+        self._zones, self._privacy, self._positions, self.spawn = zones, privacy, positions, spawn
 
-    async def body(self, account: Account, *, where_they_were: bool) -> Body:
+    async def find(self, account: Account, *, where_they_were: bool) -> tuple[LiveZone, Body]:
         """Where they last stood, unless that zone has been closed or taken out of world.toml."""
         if where_they_were and (last := self._positions.position_of(account)):
             with suppress(Refused):
-                live = await self._zones.open(last.zone)
-                if self._privacy.admits(live.zone, Builder(account.name, account.admin)):
-                    return _body_at(live, last)
-        return (await self._zones.open(self._spawn)).arrival()
+                if self.admits(live := await self._zones.open(last.zone), account):
+                    feet = await find_spot(live, Vec(*last.feet), firm=True)
+                    body = standing(live.zone, feet)
+                    return live, replace(body, frame=levelled(quat(last.frame), body.up), facing=last.yaw)
+        live = await self._zones.open(self.spawn)
+        return live, await arrival(live)
 
-
-def _body_at(live: LiveZone, last: LastPosition) -> Body:
-    body = standing(live.zone, free_spot(live.zone, Vec(*last.feet), firm=True))
-    return replace(body, frame=levelled(quat(last.frame), body.up), facing=last.yaw)
+    def admits(self, live: LiveZone, account: Account) -> bool:
+        return self._privacy.admits(live.zone, Builder(account.name, account.admin))
 
 
 class Login:
@@ -68,26 +68,41 @@ class Login:
     async def log_in(self, hello: Hello, peer: Peer, outbox: Outbox) -> tuple[Player, Welcome]:
         """Nothing is sent to the player until the caller next awaits, so the welcome can go first."""
         name = player_name(hello.name)
+        if hello.avatar and not hello.zones:
+            raise Refused("invalid", "hello: an avatar needs its zones.")
         known = await self._accounts.find(name)
         if hello.resumes and not known:
             raise Refused("not_found", f"Nobody called {name!r} has joined this world.")
         self._check_room(hello, name, known)  # also before authenticating, so that a refusal claims no name
         account = await self._accounts.authenticate(name, known, hello.secret, peer.address)
-        blocked = await self._accounts.blocked_by(account)
-        body = await self._starting_points.body(account, where_they_were=hello.avatar)
+        live, body = None, None
+        while hello.zones and not (live and self._starting_points.admits(live, account)):
+            live, body = await self._starting_points.find(account, where_they_were=hello.avatar)
+            with live.kept_loaded():
+                account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)
+        if not hello.zones:
+            account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)
 
         self._check_room(hello, name, account)
-        role = self._accounts.admit(account, peer.address)
         session = hello.resumes.session if hello.resumes else self._sessions.next_number()
         if hello.avatar and (older := self._players.find(account.name)):
             if hello.resumes and older.session > session:
                 raise Refused("forbidden", ELSEWHERE)
             self._sessions.expel(older, Refused("forbidden", ELSEWHERE), quietly=True)
-        avatar = (
-            self._sessions.new_avatar(account.name, body, hello.look or look_of(account.name)) if hello.avatar else None
-        )
+        look = hello.look or look_of(account.name)
+        avatar = self._sessions.new_avatar(account.name, body, look) if body and hello.avatar else None
         pays = self._config.coins.enabled and role is not Role.CONSOLE
-        player = Player(account.name, role, peer, session, avatar, body.zone, pays, account.coins or 0)
+        player = Player(
+            account.name,
+            role,
+            peer,
+            session,
+            avatar,
+            self._starting_points.spawn,
+            pays,
+            account.coins or 0,
+            hello.zones,
+        )
         heard = max(hello.resumes) if hello.resumes else None
         gun = self._sessions.join(player, Member(account.muted, blocked), heard, outbox)
         return player, self._welcome_for(player, gun)

@@ -1,8 +1,8 @@
 """One client's connection: hello first, then its steps at once and its requests in order."""
 
 import asyncio
-import logging
-from time import monotonic
+from contextlib import nullcontext
+from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
@@ -18,29 +18,35 @@ from warpgarden_shared.protocol.requests import (
     Step,
 )
 
+from ..faults import report
 from ..players.player import Player
 from ..players.step_validation import StepQueue
 from ..server import Server
 from . import protocol1
 from .flow_control import FlowControl
 from .outbox import SocketOutbox
-from .rate_limits import Flood, RateLimits
+from .rate_limits import AllPlayerLimits, Flood, MessageLimit, PlayerLimits
 from .websocket import WebSocket
-
-logger = logging.getLogger(__name__)
 
 HELLO_SECONDS = 10.0
 
 
+class _Waiting(NamedTuple):
+    call: codec.Call
+    refusal: Refused | None
+    counted: bool  # against the player's rates; one that came before the login was not
+
+
 class Connection:
-    def __init__(self, websocket: WebSocket, server: Server) -> None:
+    def __init__(self, websocket: WebSocket, server: Server, limits: AllPlayerLimits) -> None:
         self.address = websocket.address
-        self._websocket, self._server = websocket, server
+        self._websocket, self._server, self._all_limits = websocket, server, limits
         self._flow = FlowControl(websocket)
         self._version = 0
         self._outbox = self._speak(VERSION if websocket.subprotocol else 1)  # until its hello says
-        self._limits: RateLimits | None = RateLimits(server.config.limits, monotonic())
-        self._waiting: asyncio.Queue[tuple[codec.Call, Refused | None] | None] = asyncio.Queue()
+        self._messages: MessageLimit | None = MessageLimit(server.config.limits)
+        self._limits: PlayerLimits | None = None  # from the login on, and never for the console
+        self._waiting: asyncio.Queue[_Waiting | None] = asyncio.Queue()
         self._player: Player | None = None
         self._steps: StepQueue | None = None  # its avatar's
         self._open = True
@@ -71,6 +77,8 @@ class Connection:
             # Not cancelled: an edit that is being committed must also be applied.
             self._waiting.put_nowait(None)
             await answering
+            if self._player and self._limits:
+                self._all_limits.give_back(self._player.name)
 
     def _speak(self, version: int) -> SocketOutbox:
         self._version = version
@@ -92,7 +100,7 @@ class Connection:
 
     def _receive(self, message: bytes | str | None) -> None:
         try:
-            in_time = not self._limits or self._limits.takes_message(monotonic(), len(message or b""))
+            in_time = not self._messages or self._messages.takes(len(message or b""))
             if message is None:
                 return
             if self._steps is None or (step := codec.as_step(message)) is None:
@@ -121,15 +129,14 @@ class Connection:
             self._refuse(call, too_many)
             return
         refusal = None
-        if limits := self._limits:
+        if self._messages and not in_time:
+            refusal = self._messages.too_fast
+        elif self._limits and (budget := self._budget_of(call)):
             try:
-                if not in_time:
-                    raise limits.too_fast
-                if budget := self._budget_of(call):
-                    limits.spend(budget, monotonic())
+                self._limits.spend(budget)
             except Refused as error:
                 refusal = error
-        self._waiting.put_nowait((call, refusal))
+        self._waiting.put_nowait(_Waiting(call, refusal, counted=self._limits is not None))
 
     def _budget_of(self, call: codec.Call) -> Budget | None:
         match call:
@@ -139,19 +146,41 @@ class Connection:
 
     async def _answer_all(self) -> None:
         while waiting := await self._waiting.get():
-            call, refusal = waiting
-            if not self._open or (self._player and not self._player.present):
-                continue
+            call = waiting.call
             try:
-                if refusal:
-                    raise refusal
-                await self._answer(call)
+                if waiting.refusal:
+                    raise waiting.refusal
+                await self._answer_in_turn(call, waiting.counted)
             except Refused as error:
                 self._refuse(call, error)
-            except Exception:
-                logger.exception("%s from %s failed", call.method, self._player and self._player.name)
-                self._refuse(call, Refused("invalid", "The server failed at that.", "The host's log has the cause."))
+            except Exception as failure:
+                report(
+                    call.method if call.method in METHODS else "request",
+                    failure,
+                    self._player.name if self._player else "",
+                )
+                cause = "The server failed at that, and may have done part of it."
+                self._refuse(call, Refused("internal", cause, "The host's log says why."))
             await asyncio.sleep(0)  # a long line of quick ones must let the tick in
+
+    async def _answer_in_turn(self, call: codec.Call, counted: bool) -> None:
+        """Once the player's share of the processor allows it."""
+        if (limits := self._limits) is None:
+            if self._is_wanted:
+                await self._answer(call)
+            return
+        usage, budget = limits.usage, self._budget_of(call)
+        if budget and not counted:
+            limits.spend(budget)
+        async with usage.editing if budget == "edits" else nullcontext():
+            while self._is_wanted and (wait := usage.seconds_to_wait(workers=budget in ("edits", "commands"))):
+                await asyncio.sleep(min(wait, 0.25))
+            if self._is_wanted:
+                await usage.charge(self._answer(call))
+
+    @property
+    def _is_wanted(self) -> bool:
+        return self._open and (self._player is None or self._player.present)
 
     async def _answer(self, call: codec.Call) -> None:
         if self._player:
@@ -172,7 +201,9 @@ class Connection:
         self._player, self._steps = player, player.avatar.steps if player.avatar else None
         self._websocket.allow(MAX_CLIENT_MESSAGE_BYTES)
         if player.is_console:
-            self._limits = None
+            self._messages = None
+        else:
+            self._limits = self._all_limits.take(player.name)
         self._respond(call, welcome)
         if self._version == 1 and hello.avatar and not hello.resumes:
             self._server.chat.tell(player, protocol1.UPDATE_NOTICE)

@@ -21,6 +21,7 @@ from ..ip_addresses import client_address, is_among
 from ..server import Server
 from .connection import Connection
 from .connection_limits import ConnectionLimits
+from .rate_limits import AllPlayerLimits
 from .websocket import CLOSE_SECONDS, WebSocket
 
 HANDSHAKE_SECONDS = 5.0
@@ -31,13 +32,17 @@ _QUIET = logging.Logger("websockets", logging.CRITICAL)
 
 @asynccontextmanager
 async def accepting(
-    listener: socket.socket, server: Server, limits: ConnectionLimits, tls: ssl.SSLContext | None = None
+    listener: socket.socket,
+    server: Server,
+    limits: ConnectionLimits,
+    rates: AllPlayerLimits,
+    tls: ssl.SSLContext | None = None,
 ) -> AsyncIterator[None]:
     def name_world(websocket: ServerConnection, request: Request, response: Response) -> None:
         response.headers[WORLD_ID_HEADER] = server.id
 
     serving = await serve(
-        lambda websocket: Connection(cast(WebSocket, websocket), server).run(),
+        lambda websocket: Connection(cast(WebSocket, websocket), server, rates).run(),
         sock=listener,
         backlog=1024,  # everyone comes back at once after a restart
         ssl=tls,
@@ -70,8 +75,9 @@ def _answer(server: Server, limits: ConnectionLimits, websocket: WebSocket, requ
     websocket.address = client_address(websocket.peer, forwarded, network.proxies)
     page = request.path.partition("?")[0].rpartition("/")[2]  # a proxy may leave its own path in front
     if page == "healthz":
-        healthy = server.world.is_ticking
-        return websocket.respond(*(HTTPStatus.OK, "ok\n") if healthy else (HTTPStatus.SERVICE_UNAVAILABLE, "stalled\n"))
+        trouble = [*(() if server.world.is_ticking else ["stalled"]), *(f"{it} failing" for it in server.jobs.failing)]
+        status = HTTPStatus.SERVICE_UNAVAILABLE if trouble else HTTPStatus.OK
+        return websocket.respond(status, f"{', '.join(trouble) or 'ok'}\n")
     if page == "metrics":
         # A proxy that is not listed would lend its own address to everyone.
         if is_among(websocket.address, network.metrics) and (

@@ -43,6 +43,7 @@ class WebSocket(ServerConnection):
         self.refusal: Refused | None = None  # for a client that is let in only to be told why it cannot stay
         self._arrivals: deque[tuple[bytes, Callable[[], None]]] = deque()  # the pings that `on_arrival` has sent
         self._pings = 0
+        self._patience: asyncio.Timeout | None = None  # while a keepalive waits for its answer
         self._unsent: list[bytes] = []
         self._limits, self._traffic = limits, traffic
         self._early: list[bytes | str | None] = []
@@ -90,11 +91,14 @@ class WebSocket(ServerConnection):
             with suppress(ConnectionClosed):
                 await asyncio.sleep(FIRST_PING_SECONDS)
                 while True:
-                    async with asyncio.timeout(PONG_SECONDS):
+                    async with asyncio.timeout(PONG_SECONDS) as self._patience:
                         await (await self.ping())
+                    self._patience = None
                     await asyncio.sleep(PING_SECONDS)
         except TimeoutError:
             self.transport.abort()
+        finally:
+            self._patience = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -142,6 +146,8 @@ class WebSocket(ServerConnection):
             return False
         while self._arrivals and self._arrivals[0][0] <= pong:
             self._arrivals.popleft()[1]()
+        if self._patience and not self._patience.expired():  # progress is life
+            self._patience.reschedule(self.loop.time() + PONG_SECONDS)
         return True
 
     def _flush(self) -> None:

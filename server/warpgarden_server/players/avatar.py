@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Appearance, Gesture, Look, Seat, seats_of
 from warpgarden_shared.gameplay.hide_and_seek import held_still
-from warpgarden_shared.movement.body import Body, checked_footing, standing
-from warpgarden_shared.movement.collision import dug_out, is_free
+from warpgarden_shared.movement.body import Body, checked_footing
+from warpgarden_shared.movement.collision import is_free
 from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, Speeds, step
 from warpgarden_shared.protocol.snapshot import pack_player
 from warpgarden_shared.zones.shape import Shape
@@ -25,9 +25,15 @@ class Avatar:
         self.teleports = 0
         self.steps = StepQueue()
         self.steps_run = 0
+        self.overtime = 0.0  # seconds by which its steps have taken longer than its share of the ticks
         self._steps_moved = 0  # those that changed the body: the clock that other clients play its rows back by
         self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
         self._gesture_ticks = 0  # until the gesture ends
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether a tick would change nothing."""
+        return self.steps.is_idle and not (self._history or self._gesture_ticks) and self.body.at_rest
 
     def row(self, shape: Shape) -> bytes:
         return pack_player(self.id, self.body, self._steps_moved, self.teleports, self.carried is not None, shape)
@@ -51,15 +57,17 @@ class Avatar:
         self.steps.clear()  # they were meant for the old place
         self._history.clear()
 
-    def follow_change(self, zone: Zone, was: Zone) -> None:
-        """Dig out a body that a change to its zone has buried, or let one fall whose floor it took."""
-        body = self.body
+    def follow_change(self, zone: Zone, was: Zone) -> bool:
+        """Let a body fall whose floor a change to its zone took. Returns whether the change has buried it."""
+        body, centre = self.body, self.body.centre
         if (seat := self.appearance.seat) and seat not in seats_of(zone, seat.item):
             self.sit(None)
-        if is_free(zone, body.position):
-            self.body = checked_footing(body, zone)
-        else:
-            self.teleport(standing(zone, dug_out(zone, body.position, was), body))
+        if zone.near(centre) is was.near(centre) and zone.portals_near(centre) is was.portals_near(centre):
+            return False
+        if not is_free(zone, body.position):
+            return True
+        self.body = checked_footing(body, zone)
+        return False
 
     def tick(self, atlas: Atlas, speeds: Speeds, held: bool) -> bool:
         """Run this tick's steps, standing still if it is `held`. Returns whether others would see a difference."""

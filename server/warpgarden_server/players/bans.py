@@ -1,6 +1,5 @@
 """Who is kept out, by name or by address."""
 
-import asyncio
 import ipaddress
 from contextlib import suppress
 
@@ -23,7 +22,6 @@ def refusal_of(ban: Ban) -> Refused:
 
 class Bans:
     def __init__(self, store: PlayerStore) -> None:
-        self._store = store
         self.all: dict[str, Ban] = {}
         self._networks: dict[IPNetwork, Ban] = {}
         self._become({ban.who: ban for ban in store.bans()})
@@ -42,17 +40,16 @@ class Bans:
         if any(ban.address and household(ban.address) == household(address) for ban in self.all.values()):
             raise Refused("forbidden", "Someone at your address is banned, so this world takes no new name from it.")
 
-    async def add(self, who: str, reason: str, address: str | None = None) -> Ban:
+    def add(self, who: str, reason: str, address: str | None = None) -> Ban:
+        """In memory. The caller stores it."""
         # Behind a proxy that is not listed, loopback is everyone.
         ban = Ban(who, reason, None if address and parsed(address).is_loopback else address)
-        await asyncio.to_thread(self._store.ban, ban)
         self._become(self.all | {who: ban})
         return ban
 
-    async def lift(self, who: str) -> None:
+    def lift(self, who: str) -> None:
         if who not in self.all:
             raise Refused("not_found", f"{who} is not banned.", "/bans lists who is.")
-        await asyncio.to_thread(self._store.unban, who)
         self._become({other: ban for other, ban in self.all.items() if other != who})
 
     def _become(self, bans: dict[str, Ban]) -> None:

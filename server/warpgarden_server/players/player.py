@@ -40,6 +40,7 @@ class Player:
     watched: str  # the zone of a player who has no avatar
     pays: bool
     coins: int
+    holds_zones: bool = True  # or else it only runs commands, and no zone can keep it out
     present: bool = False
 
     @property

@@ -5,8 +5,10 @@ The range of each field is declared on `MoveCommand`, and checked as the message
 
 from collections import deque
 
-from warpgarden_shared.movement.step import BURST_STEPS, MoveCommand
+from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, MoveCommand
 from warpgarden_shared.protocol.requests import Step
+
+BACKLOG_TICKS = TICK_RATE  # for which commands may be left waiting without a break
 
 
 class StepQueue:
@@ -18,6 +20,11 @@ class StepQueue:
         self._waiting: deque[Step] = deque(maxlen=2 * BURST_STEPS)  # a flood pushes out its own oldest
         self._credit = BURST_STEPS
         self._silent_ticks = 0
+        self._left_over: list[int] = []  # how many waited after each of the latest ticks, while any did
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._waiting or self._silent_ticks) and self._credit == BURST_STEPS
 
     def receive(self, step: Step) -> None:
         if step.number > self.received:
@@ -27,6 +34,7 @@ class StepQueue:
     def clear(self) -> None:
         self.done, self._silent_ticks = self.received, 0
         self._waiting.clear()
+        self._left_over.clear()
 
     def take(self, at_rest: bool) -> list[Step]:
         """The commands to run in this tick. Call it once a tick."""
@@ -44,7 +52,22 @@ class StepQueue:
             self._credit -= 1
             steps.append(waiting.popleft())
             self.done = steps[-1].number
+        if waiting:
+            self._drop_backlog()
+        elif self._left_over:
+            self._left_over.clear()
         return steps
+
+    def _drop_backlog(self) -> None:
+        """Drop the commands that never drain, since running them would be a way to gain speed.
+
+        After a long stall more come than there is credit for, and a client that keeps moving would stay behind.
+        """
+        self._left_over.append(len(self._waiting))
+        if len(self._left_over) == BACKLOG_TICKS:
+            for _ in range(min(self._left_over)):
+                self.done = self._waiting.popleft().number
+            self._left_over.clear()
 
 
 UNSENT = Step(0, MoveCommand())  # a step that the server takes by itself

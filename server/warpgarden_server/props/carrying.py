@@ -24,6 +24,10 @@ class _Grip:
     avatar: Avatar
     zone: str  # the prop's, which may be a portal away from the avatar's
 
+    @property
+    def name(self) -> str:
+        return self.avatar.name
+
 
 class Carrying:
     def __init__(self, zones: Zones, avatars: Avatars, channel: KeeperChannel) -> None:

@@ -1,5 +1,6 @@
 """One zone's rigid bodies. This is the only module that knows Rapier."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
@@ -13,7 +14,7 @@ from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, xyz
 from warpgarden_shared.movement.step import GRAVITY, SPEED_CAP, capped
 from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.shape import ALIKE
-from warpgarden_shared.zones.zone import Item, Zone
+from warpgarden_shared.zones.zone import Zone
 
 STEP = 1 / 60  # seconds
 CORNER_RADIUS = 0.03
@@ -32,13 +33,18 @@ class _Static(NamedTuple):
 
 
 class Physics:
+    """An item has colliders only while a prop is near it, so the cost does not grow with the zone."""
+
     def __init__(self, zone: Zone) -> None:
         self._world = rapier.PhysicsWorld()
         self._world.integration_parameters.dt = STEP
         self._filter = _ContactFilter()
         self._world.physics_hooks = cast(rapier.PhysicsHooks, self._filter)  # its other hooks are optional
         self._bodies: dict[int, rapier.RigidBodyHandle] = {}
-        self._solids: dict[Item | Opening, list[rapier.ColliderHandle]] = {}
+        self._portal_solids: dict[Opening, list[rapier.ColliderHandle]] = {}
+        self._near: dict[int, tuple[tuple[Box, ...], ...]] = {}  # the cells of the zone's grid that each prop is in
+        self._item_solids: dict[int, rapier.ColliderHandle] = {}  # by the `id` of their box
+        self._uses: Counter[int] = Counter()  # how many props are near each of those
         self._zone = Zone(zone.name, zone.shape, zone.catalogue)
         for slab in zone.shape.slabs:
             self._add_box(_Static(slab))
@@ -51,22 +57,19 @@ class Physics:
         was, self._zone = self._zone, zone
         if zone is was:
             return []
-        gone: set[Item | Opening] = {*set(was.openings).difference(zone.openings)}
-        new: set[Item | Opening] = {*set(zone.openings).difference(was.openings)}
-        if zone.items is not was.items:
-            gone |= {item for id, item in was.items.items() if zone.items.get(id) is not item}
-            new |= {item for id, item in zone.items.items() if was.items.get(id) is not item}
-        for handle in (handle for thing in gone for handle in self._solids.pop(thing)):
-            del self._filter.statics[handle]
-            self._world.remove_collider(handle)
-        for thing in new:
-            self._solids[thing] = [self._add_box(static) for static in _statics(thing, zone)]
+        gone, new = set(was.openings).difference(zone.openings), set(zone.openings).difference(was.openings)
+        for handle in (handle for opening in gone for handle in self._portal_solids.pop(opening)):
+            self._remove_static(handle)
+        for opening in new:
+            self._portal_solids[opening] = [self._add_box(static) for static in _statics(opening)]
         # Their floor may have gone or opened, or something may have been put on them.
         changed = [it.pose.position for it in gone | new]
         woken = []
         for prop in self._bodies:
             state = self.state(prop)
-            if len(changed) > 20 or any(glm.distance(state.pose.position, it) < WAKE_WITHIN for it in changed):
+            position = state.pose.position
+            is_near = any(glm.distance(position, it) < WAKE_WITHIN for it in changed)
+            if is_near or zone.near(position) is not was.near(position):
                 self.put(prop, state._replace(pose=_freed(state.pose, was, zone)))
                 woken.append(prop)
         return woken
@@ -88,6 +91,8 @@ class Physics:
     def remove(self, prop: int) -> None:
         self._filter.mouths.pop(prop, None)
         self._world.remove_body(self._bodies.pop(prop))
+        self._surround(prop)
+        del self._near[prop]
 
     def state(self, prop: int) -> PropState:
         body = self._body(prop)
@@ -97,6 +102,7 @@ class Physics:
 
     def put(self, prop: int, state: PropState) -> None:
         self._body(prop).position = _isometry(state.pose)
+        self._surround(prop, state.pose.position)
         self.propel(prop, state.velocity, state.spin)
 
     def propel(self, prop: int, velocity: Vec, spin: Vec | None = None) -> None:
@@ -122,6 +128,7 @@ class Physics:
             # Neither call may wake it, or nothing would ever sleep.
             body.reset_forces(False)
             body.add_force(xyz(pull * body.mass), False)
+            self._surround(prop, position, position + velocity * STEP)
             if self._enter_mouths(prop, position, position + velocity * STEP):
                 starts[prop] = position
         self._world.step()
@@ -131,6 +138,26 @@ class Physics:
             for mouth in self._filter.mouths[prop]
             if mouth.crossing(start, _vector(self._body(prop).translation), inset=-BOUNDING_RADIUS) is not None
         ]
+
+    def _surround(self, prop: int, *points: Vec) -> None:
+        """Give colliders to the items around some points of a prop's way, and drop those that no prop is near."""
+        before, cells = self._near.get(prop, ()), tuple(map(self._zone.near, points))
+        if set(map(id, cells)) != set(map(id, before)):
+            had, boxes = ({id(box): box for cell in some for box in cell} for some in (before, cells))
+            for key in (key for key in boxes if key not in had):  # in order, so that runs repeat
+                if not self._uses[key]:
+                    self._item_solids[key] = self._add_box(_Static(boxes[key]))
+                self._uses[key] += 1
+            for key in (key for key in had if key not in boxes):
+                self._uses[key] -= 1
+                if not self._uses[key]:
+                    del self._uses[key]
+                    self._remove_static(self._item_solids.pop(key))
+        self._near[prop] = cells
+
+    def _remove_static(self, handle: rapier.ColliderHandle) -> None:
+        del self._filter.statics[handle]
+        self._world.remove_collider(handle)
 
     def _enter_mouths(self, prop: int, start: Vec, end: Vec) -> bool:
         """Note the portals that a prop is about to touch or pass. Only then are its contacts looked at in Python."""
@@ -193,13 +220,10 @@ class _ContactFilter:
         return None if any(glm.dot(it.normal, it.shape.up(it.pose.position)) > ALIKE for it in mouths) else _KEEP
 
 
-def _statics(thing: Item | Opening, zone: Zone) -> Iterator[_Static]:
-    if isinstance(thing, Item):
-        yield from map(_Static, zone.boxes(thing))
-        return
-    yield from (_Static(box, is_plinth=True) for box in thing.plinth)
-    for box in thing.rim if thing.is_open else ():
-        yield _Static(replace(box, half=box.half - Vec(RIM_SETBACK, RIM_SETBACK, 0)), rim_of=thing)
+def _statics(opening: Opening) -> Iterator[_Static]:
+    yield from (_Static(box, is_plinth=True) for box in opening.plinth)
+    for box in opening.rim if opening.is_open else ():
+        yield _Static(replace(box, half=box.half - Vec(RIM_SETBACK, RIM_SETBACK, 0)), rim_of=opening)
 
 
 def _freed(pose: Pose, was: Zone, zone: Zone) -> Pose:

@@ -42,6 +42,7 @@ Crossing = tuple[int, Opening]  # a prop, and the portal that it went into
 
 class ZoneProps:
     def __init__(self, zone: KeptZone, ids: EntityIds) -> None:
+        self.name = zone.name
         self.props: dict[int, Prop] = {}
         self.shape: Shape | None = None  # known once the zone has been read
         self._zone, self._ids = zone, ids
@@ -151,7 +152,9 @@ class ZoneProps:
         physics, props = self._physics, self.props
         if physics is None or not (awake := [prop.id for prop in props.values() if prop.moving]):
             return []
+        self._physics = None  # so that if the engine fails, the next tick starts it afresh
         crossings = physics.step(awake, weightless=(id for id in awake if props[id].holder))
+        self._physics = physics
         still_awake = set(physics.awake())
         for id in still_awake.union(awake):
             count = props[id].step_count + first_of_tick

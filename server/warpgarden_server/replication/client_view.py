@@ -32,6 +32,7 @@ class ClientView:
         feeds: Mapping[str, ZoneFeed],
         sight: Sight,
     ) -> None:
+        self.name = player.name
         self.held = HeldZones(feeds, outbox)
         self._player, self._inbox, self._gun = player, inbox, gun
         self._outbox, self._feeds, self._sight = outbox, feeds, sight
@@ -52,23 +53,24 @@ class ClientView:
         self._steps_run = 0
 
     def tick(self, ticks: int) -> None:
-        turn, avatar = ticks + self._player.session, self._player.avatar  # so that clients take different ticks
-        here = self._feeds[self._player.zone].live
-        if turn % CHOICE_TICKS == 0 and (here.routes or self._interest.is_crowded):
-            self._choose(here)
-            self._status = None
-        if turn % REPORT_TICKS == 0 and avatar and avatar.steps_run != self._steps_run:
-            self._owes_report = True
-        self._send_changes(here)
-        if self._owes_report:
-            self._report_delay += 1
+        player, avatar, held = self._player, self._player.avatar, self.held
+        if not player.holds_zones:
+            self.flush()
+            return
+        here, turn = self._feeds[player.zone].live, ticks + player.session  # so that clients take different ticks
+        self._send_changes(here, choose=turn % CHOICE_TICKS == 0 and (bool(here.routes) or self._interest.is_crowded))
+        if self._owes_report or (turn % REPORT_TICKS == 0 and avatar and avatar.steps_run != self._steps_run):
+            self._owes_report, self._report_delay = True, self._report_delay + 1
             # On a quick line, the body and an edit to the ground under it arrive together.
-            if self._report_delay > BURST_STEPS or not any(it.is_complete for it in self.held.backlog):
+            if not held.backlog or self._report_delay > BURST_STEPS or not any(it.is_complete for it in held.backlog):
                 self._send_report()
         self._send_snapshot()
 
     def flush(self) -> None:
         """Send at once what the next tick would, but for a snapshot."""
+        if not self._player.holds_zones:
+            self._send_status(Round())
+            return
         here = self._feeds[self._player.zone].live
         self._send_changes(here)
         if self._owes_report and self.held.subscriptions[here.name] not in self.held.backlog:
@@ -83,23 +85,24 @@ class ClientView:
             self._interest.choose(self.held.interests)
             self._send_snapshot()
 
-    def _send_changes(self, here: LiveZone) -> None:
-        player, avatar = self._player, self._player.avatar
+    def _send_changes(self, here: LiveZone, *, choose: bool = False) -> None:
+        player, avatar, gun = self._player, self._player.avatar, self._gun
         # In most ticks nothing here has changed, and one comparison shows that.
-        own = avatar and self._gun and (avatar.teleports, avatar.carried, avatar.appearance, self._gun.ends)
+        own = avatar and gun and (avatar.teleports, avatar.carried, avatar.appearance, gun.ends)
         status = (here, here.routes, here.round, player.role, player.coins, own)
-        if status == self._status and not (self._inbox or self.held.backlog):
+        if status != self._status or self._inbox:
+            self._status = status
+            self._send_status(here.round)
+            if (place := (here, here.routes, player.role, avatar and avatar.teleports)) != self._place:
+                self._place, self._owes_report, choose = place, True, True
+        elif not (choose or self.held.backlog):
             return
-        self._status = status
-        self._send_status(here)
-        place = (here, player.role, avatar and avatar.teleports)
-        if self._place != (place, here.routes):
-            self._place, self._owes_report = (place, here.routes), True
+        if choose:
             self._choose(here)
         self._send_own_portals()
         self._owes_report |= self.held.send()
 
-    def _send_status(self, here: LiveZone) -> None:
+    def _send_status(self, round: Round) -> None:
         player, avatar, send = self._player, self._player.avatar, self._outbox.send
         if player.admin != self._admin:
             self._admin = player.admin
@@ -116,9 +119,9 @@ class ClientView:
         for line in self._inbox:
             send(line)
         self._inbox.clear()
-        if (round := here.round._replace(seconds=0.0)) != self._round:  # clients count the seconds down themselves
-            self._round = round
-            send(here.round)
+        if (untimed := round._replace(seconds=0.0)) != self._round:  # clients count the seconds down themselves
+            self._round = untimed
+            send(round)
 
     def _send_own_portals(self) -> None:
         """A player knows of their own portals even in zones that they do not hold."""
@@ -143,7 +146,8 @@ class ClientView:
             self._owes_report, self._report_delay, self._steps_run = False, 0, avatar.steps_run if avatar else 0
 
     def _send_snapshot(self) -> None:
-        if self._outbox.congested or not (interests := self._complete()):
+        interests = self._complete() if self.held.backlog else self.held.interests
+        if not interests or self._outbox.congested:
             return
         if self._occlusion:
             avatar = self._player.avatar
@@ -156,7 +160,5 @@ class ClientView:
     def _complete(self) -> list[ZoneInterest]:
         """The zones that snapshots may speak of. There are none until the client has its own."""
         held = self.held
-        if not held.backlog:
-            return held.interests
         complete = [it for it in held.interests if held.subscriptions[it.zone].is_complete]
         return complete if complete and complete[0] is held.interests[0] else []

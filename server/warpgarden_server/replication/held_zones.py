@@ -14,7 +14,7 @@ from .zone_feed import Subscription, ZoneFeed
 
 MAX_FAR_ZONES = 8
 STICKINESS = 5.0  # metres by which a zone that is held counts as nearer, so that it is not sent again and again
-MAX_QUEUED = 2_000  # messages for one zone; a client that is farther behind is sent the zone afresh
+MAX_QUEUED = 2_000  # changes to one zone; a client that is farther behind is sent the zone afresh
 
 
 class HeldZones:
@@ -46,7 +46,7 @@ class HeldZones:
         """Send what is queued, as far as the line has room for items. Returns whether what the client holds changed."""
         changed, self._has_forgotten = self._has_forgotten, False
         for name, subscription in self.subscriptions.items() if self.backlog else ():
-            if len(subscription.queue) > MAX_QUEUED:
+            if subscription.changes_queued > MAX_QUEUED:
                 self._forget(name, subscription)
                 subscription = self.subscriptions[name] = subscription.feed.subscribe(self.backlog)
             queue = subscription.queue

@@ -1,6 +1,7 @@
 """A zone's changes as messages, which are made once and queued for each client that holds the zone."""
 
 from collections import deque
+from operator import attrgetter
 
 from warpgarden_shared.protocol.notifications import Builders, Climate, Hold, Items, Notification, Portals
 from warpgarden_shared.zones.zone import Edit
@@ -12,6 +13,7 @@ from ..zones.registry import Event, PortalsUpdated
 from .outbox import Queued
 
 CHUNK_ITEMS = 100  # about 10 kB, which even a slow line carries between two other messages
+CHUNK_NAME_CHARACTERS = 4_000
 
 
 class Subscription:
@@ -30,6 +32,10 @@ class Subscription:
     def is_complete(self) -> bool:
         """Whether the client has been sent the whole zone, though perhaps not its latest changes."""
         return self.sent >= self._first
+
+    @property
+    def changes_queued(self) -> int:
+        return len(self.queue) - max(self._first - self.sent, 0)
 
     def push(self, messages: list[Queued]) -> None:
         self.queue += messages
@@ -92,7 +98,9 @@ class ZoneFeed:
     def _chunks(self, edit: Edit) -> list[Queued]:
         """All that an edit removes goes in the first chunk, since a moved item comes back under its id."""
         removed, added = edit
-        chunks = ((start, start + CHUNK_ITEMS) for start in range(0, max(len(added), 1), CHUNK_ITEMS))
+        longest = max(map(len, map(attrgetter("kind"), added)), default=0)  # a placeholder's name can be long
+        size = min(CHUNK_ITEMS, max(CHUNK_NAME_CHARACTERS // (longest + 1), 1))
+        chunks = ((start, start + size) for start in range(0, max(len(added), 1), size))
         return [
             Queued(Items(self.live.name, () if start else removed, added[start:end], end < len(added)), {})
             for start, end in chunks

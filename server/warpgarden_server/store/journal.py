@@ -10,7 +10,7 @@ from warpgarden_shared.building.permissions import Builder, check_affords, costs
 from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import records
-from warpgarden_shared.text import name_key
+from warpgarden_shared.text import counted, name_key
 from warpgarden_shared.zones.zone import Edit, Item
 
 # Each player's latest entries are kept, and those of the last day, for as long as they fit.
@@ -18,6 +18,8 @@ KEPT_ENTRIES = 100
 KEPT_SECONDS = 24 * 3600
 KEPT_BYTES = 32 * 1024 * 1024
 SURE_SECONDS = 3600  # that a rollback is sure to reach back, for anyone but an admin
+MAX_OLD_BYTES = 256 * 1024 * 1024  # of all players' entries that are over a day old
+ROWS_PER_INSERT = 250
 ITEM_COLUMNS = "id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid"
 
 Stack = Literal["undo", "redo"]
@@ -32,7 +34,6 @@ class JournalEntry(NamedTuple):
 
 class Receipt(NamedTuple):
     entry: int
-    added: tuple[Item, ...]  # with ids
     balances: dict[str, int]  # of those who paid or were paid
 
 
@@ -43,11 +44,11 @@ def item_of(row: tuple[Any, ...]) -> Item:
     )
 
 
-def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str | None = None) -> tuple[Item, ...]:
-    db.executemany("DELETE FROM items WHERE id = ?", ((item_id,) for item_id in edit.removed))
-    # Ids are counted here so that all rows go in one call: each call has to win the interpreter back from the tick.
-    (last,) = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'").fetchone()
-    added = tuple(item if item.id else item._replace(id=(last := last + 1)) for item in edit.added)
+def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str | None = None) -> None:
+    """Its items must have their ids."""
+    removed = json.dumps(edit.removed)
+    db.execute("DELETE FROM items WHERE id IN (SELECT value FROM json_each(?))", (removed,))
+    db.execute("UPDATE links SET removed_by = ? WHERE gate IN (SELECT value FROM json_each(?))", (entry, removed))
     rows = [
         (
             it.id,
@@ -62,10 +63,14 @@ def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str 
             entry,
             author,
         )
-        for it in added
+        for it in edit.added
     ]
-    db.executemany(f"INSERT INTO items ({ITEM_COLUMNS}, changed_at, changed_by) VALUES ({', '.join('?' * 16)})", rows)
-    return added
+    # Many rows to a statement, since each statement has to win the interpreter back from the tick.
+    for start in range(0, len(rows), ROWS_PER_INSERT):
+        some = rows[start : start + ROWS_PER_INSERT]
+        places = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(some))
+        values = [value for row in some for value in row]
+        db.execute(f"INSERT INTO items ({ITEM_COLUMNS}, changed_at, changed_by) VALUES {places}", values)
 
 
 def commit(
@@ -91,24 +96,37 @@ def commit(
     stack = "redo" if reversing and reversing.stack == "undo" else "undo"
     insert = "INSERT INTO journal (player, stack, zone, time) VALUES (?, ?, ?, ?)"
     entry = db.execute(insert, (player, stack, zone, time.time())).lastrowid or 0
-    added = write_items(db, Edit(tuple(item.id for item in record.removed), record.added), entry, builder.name)
-    packed = records.pack(record._replace(added=added))
+    write_items(db, Edit(tuple(item.id for item in record.removed), record.added), entry, builder.name)
+    packed = records.pack(record)
     db.execute("UPDATE journal SET done = ?, total = ? WHERE id = ?", (packed, total + len(packed), entry))
     if not builder.admin:
         _check_history_fits(db, player, total + len(packed))
+        _count_against_the_hour(db, player, len(packed))
     _trim(db, player, total + len(packed))
-    return Receipt(entry, added, balances)
+    return Receipt(entry, balances)
 
 
-def latest(db: sqlite3.Connection, player: str | None, stack: Stack) -> JournalEntry | None:
-    query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = ? ORDER BY id DESC LIMIT 1"
-    return next(map(_entry_of, db.execute(query, (player or "", stack)).fetchall()), None)
+def skip(db: sqlite3.Connection, entry: JournalEntry) -> None:
+    """Take an entry off its stack. An edit that still stands is kept for a rollback."""
+    if entry.stack == "redo":
+        drop(db, entry)
+    else:
+        db.execute("UPDATE journal SET stack = 'skipped' WHERE id = ?", (entry.id,))
 
 
-def since(db: sqlite3.Connection, player: str, moment: float) -> list[JournalEntry]:
-    """A player's edits that have not been undone, oldest first."""
-    query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = 'undo' AND time >= ? ORDER BY id"
-    return list(map(_entry_of, db.execute(query, (player, moment)).fetchall()))
+def tidy(db: sqlite3.Connection) -> None:
+    """Trim the entries of players who have not edited since, and drop the links that no undo could bring back."""
+    for player, total in db.execute("SELECT player, max(total) FROM journal GROUP BY player").fetchall():
+        _trim(db, player, total)
+    newest_first = "SELECT id, sum(length(done)) OVER (ORDER BY id DESC) AS size FROM journal WHERE time < ?"
+    db.execute(
+        f"DELETE FROM journal WHERE id IN (SELECT id FROM ({newest_first}) WHERE size > ?)",
+        (time.time() - KEPT_SECONDS, MAX_OLD_BYTES),
+    )
+    gone = (
+        "gate NOT IN (SELECT id FROM items) AND removed_by IS NOT NULL AND removed_by NOT IN (SELECT id FROM journal)"
+    )
+    db.execute(f"DELETE FROM links WHERE {gone}")
 
 
 def drop(db: sqlite3.Connection, entry: JournalEntry) -> None:
@@ -116,7 +134,7 @@ def drop(db: sqlite3.Connection, entry: JournalEntry) -> None:
         raise Refused("blocked", "Another session of yours has changed your history meanwhile.", "Try again.")
 
 
-def _entry_of(row: tuple[Any, ...]) -> JournalEntry:
+def entry_of(row: tuple[Any, ...]) -> JournalEntry:
     id, stack, zone, packed = row
     return JournalEntry(id, stack, zone, records.decode(EditRecord, records.unpack(packed)))
 
@@ -125,9 +143,22 @@ def _check_history_fits(db: sqlite3.Connection, player: str, total: int) -> None
     query = "SELECT max(time) FROM journal INDEXED BY journal_by_total WHERE player = ? AND total < ?"
     (latest_lost,) = db.execute(query, (player, total - KEPT_BYTES)).fetchone()
     if latest_lost and (wait := latest_lost + SURE_SECONDS - time.time()) > 0:
-        raise Refused(
-            "limit", "You have changed more than this world takes in an hour.", f"Wait {wait // 60 + 1:g} minutes."
-        )
+        raise _too_much(wait)
+
+
+def _count_against_the_hour(db: sqlite3.Connection, player: str, size: int) -> None:
+    """Undo and redo leave the journal no larger, so the bytes that were written are counted apart from it."""
+    key, now, rate = name_key(player), time.time(), KEPT_BYTES / SURE_SECONDS
+    edited, then = db.execute("SELECT edited_bytes, edited_at FROM players WHERE key = ?", (key,)).fetchone()
+    edited = max(edited - max(now - then, 0) * rate, 0) + size
+    if edited > KEPT_BYTES:
+        raise _too_much((edited - KEPT_BYTES) / rate)
+    db.execute("UPDATE players SET edited_bytes = ?, edited_at = ? WHERE key = ?", (edited, now, key))
+
+
+def _too_much(wait: float) -> Refused:
+    remedy = f"Wait {counted(int(wait // 60) + 1, 'minute')}."
+    return Refused("limit", "You have changed more than this world takes in an hour.", remedy)
 
 
 def _trim(db: sqlite3.Connection, player: str, total: int) -> None:

@@ -1,12 +1,15 @@
 """What is stored about people: accounts, whom they trust and block, and who is kept out."""
 
 import json
+import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, XYZW
-from warpgarden_shared.text import name_key
+from warpgarden_shared.text import CONSOLE_NAME, name_key
 
+from .confusables import skeletons
 from .sqlite import SqliteFile
 
 Flag = Literal["admin", "muted", "closed", "no_portals"]
@@ -41,7 +44,7 @@ class PlayerStore:
 
     def account(self, name: str) -> Account | None:
         query = "SELECT name, secret_hash, admin, coins, muted, address, place FROM players WHERE key = ?"
-        for own, secret, admin, coins, muted, address, place in self._file.read(query, name_key(name)):
+        for own, secret, admin, coins, muted, address, place in self._file.look_up(query, name_key(name)):
             return Account(
                 own, secret, bool(admin), coins, bool(muted), address, place and LastPosition(*json.loads(place))
             )
@@ -51,6 +54,8 @@ class PlayerStore:
         """The account of that name, made with this secret and these coins if the name is free."""
         while (account := self.account(name)) is None or account.coins is None:
             with self._file.transaction() as db:
+                if account is None:
+                    _check_unlike_others(db, name)
                 insert = "INSERT OR IGNORE INTO players (key, name, secret_hash) VALUES (?, ?, ?)"
                 db.execute(insert, (name_key(name), name, secret_hash))
                 db.execute("UPDATE players SET coins = coalesce(coins, ?) WHERE key = ?", (coins, name_key(name)))
@@ -109,4 +114,17 @@ class PlayerStore:
         self._file.write("DELETE FROM bans WHERE who = ?", who)
 
     def _names(self, query: str, value: str) -> tuple[str, ...]:
-        return tuple(name for (name,) in self._file.read(query, value))
+        return tuple(name for (name,) in self._file.look_up(query, value))
+
+
+def _check_unlike_others(db: sqlite3.Connection, name: str) -> None:
+    """Refuse a new name that could pass for another. Accounts that exist already are never refused."""
+    unfilled = db.execute("SELECT key, name FROM players WHERE skeleton IS NULL").fetchall()
+    fill = "UPDATE players SET skeleton = ?, folded_skeleton = ? WHERE key = ?"
+    db.executemany(fill, [(*skeletons(other), key) for key, other in unfilled])
+    query = "SELECT name FROM players WHERE (skeleton IN (?1, ?2) OR folded_skeleton IN (?1, ?2)) AND key != ?3"
+    alike = [other for (other,) in db.execute(query, (*skeletons(name), name_key(name)))]
+    if set(skeletons(name)) & set(skeletons(CONSOLE_NAME)):
+        alike.append(CONSOLE_NAME)
+    if alike:
+        raise Refused("name_taken", f"The name {name} looks like {alike[0]}, which is taken.", "Choose another name.")

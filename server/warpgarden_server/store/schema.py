@@ -58,4 +58,15 @@ MIGRATIONS = (
     CREATE INDEX journal_by_stack ON journal (player, stack, id);
     CREATE INDEX journal_by_zone ON journal (zone);
     """,
+    """
+    -- The two forms in which names that look alike are equal. NULL until a new name is next claimed.
+    ALTER TABLE players ADD skeleton TEXT;
+    ALTER TABLE players ADD folded_skeleton TEXT;
+    CREATE INDEX players_by_skeleton ON players (skeleton);
+    CREATE INDEX players_by_folded_skeleton ON players (folded_skeleton);
+    -- Bytes of edits that count against the hourly limit, as of a time.
+    ALTER TABLE players ADD edited_bytes REAL NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD edited_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE links ADD removed_by INTEGER;  -- the journal's entry that last took the gate out
+    """,
 )

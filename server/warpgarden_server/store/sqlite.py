@@ -24,7 +24,11 @@ class Damaged(Exception):
 
 
 def _reader(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
+    return closing(sqlite3.connect(_read_only(path), uri=True))
+
+
+def _read_only(path: Path) -> str:
+    return f"{path.absolute().as_uri()}?mode=ro"
 
 
 @contextmanager
@@ -63,11 +67,11 @@ def damage_report(folder: WorldFolder, what: object) -> Refused:
 
 
 class SqliteFile:
-    """One connection, for any thread."""
+    """One connection for any thread, and a second for look-ups that must not wait while a large edit is written."""
 
     def __init__(self, folder: WorldFolder) -> None:
         self._folder = folder
-        self._lock = threading.Lock()
+        self._lock, self._lookup_lock = threading.Lock(), threading.Lock()
         self._trouble: str | None = None  # why the latest write failed
         self._damaged = False
         self._db = db = sqlite3.connect(folder.database, WAIT_MS / 1000, isolation_level=None, check_same_thread=False)
@@ -77,6 +81,10 @@ class SqliteFile:
             db.execute("PRAGMA synchronous = FULL")
             for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
                 db.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+            db.execute("PRAGMA foreign_keys = ON")
+            self._lookups = sqlite3.connect(
+                _read_only(folder.database), WAIT_MS / 1000, check_same_thread=False, uri=True
+            )
         except BaseException:
             db.close()
             raise
@@ -88,7 +96,8 @@ class SqliteFile:
             return self._db.total_changes
 
     def close(self) -> None:
-        with self._lock, ExitStack() as stack:
+        with self._lock, self._lookup_lock, ExitStack() as stack:
+            self._lookups.close()
             if self._damaged:  # the last connection to close would move the log into the file, unless it only reads
                 with suppress(sqlite3.Error):
                     stack.enter_context(_reader(self._folder.database)).execute("PRAGMA user_version")
@@ -103,6 +112,23 @@ class SqliteFile:
     def read(self, query: str, *values: object) -> list[Any]:
         with self.transaction(writes=False) as db:
             return db.execute(query, values).fetchall()
+
+    def look_up(self, query: str, *values: object) -> list[Any]:
+        """A read of a few rows."""
+        with self._lookup_lock:
+            try:
+                return self._lookups.execute(query, values).fetchall()
+            except sqlite3.Error:
+                pass
+        return self.read(query, *values)  # which says what is wrong, if it fails too
+
+    def give_way(self) -> None:
+        """Wait for the transaction that is under way, if any. A long computation calls this often.
+
+        SQLite lets go of the interpreter at each row, and beside a busy thread would wait for it again at each.
+        """
+        with self._lock:
+            pass
 
     def write(self, statement: str, *values: object) -> int:
         """Returns how many rows it changed."""

@@ -3,12 +3,16 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
 from typing import NamedTuple
 
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.building.undo import EditRecord
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import records
 from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.shape import SHAPE, AnyShape, Shape
@@ -38,6 +42,23 @@ class ZoneStore:
         while not (rows := file.read("SELECT id FROM world")):
             file.write("INSERT INTO world VALUES (?)", secrets.token_hex(16))
         self.world_id: str = rows[0][0]
+        self.give_way = file.give_way
+        self._ids_lock = threading.Lock()
+        ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")
+
+    @contextmanager
+    def numbered(self, edit: Edit) -> Iterator[Edit]:
+        """The edit with ids for its new items, for the block to commit. If that fails, they are handed out again."""
+        with self._ids_lock:
+            ids = count((first := self._last_id) + 1)
+            added = tuple(item if item.id else item._replace(id=next(ids)) for item in edit.added)
+            self._last_id = last = next(ids) - 1
+        try:
+            yield edit._replace(added=added)
+        except Refused:
+            with self._ids_lock:
+                self._last_id = first if self._last_id == last else self._last_id
+            raise
 
     def shape(self, zone: str) -> AnyShape | None:
         return next(
@@ -63,13 +84,13 @@ class ZoneStore:
         """Make or reshape some zones: all of them, or none."""
         with self._file.transaction() as db:
             for zone in zones:
-                _set_up(db, zone)
+                self._set_up(db, zone)
 
     def create_linked_pair(self, pair: tuple[ZoneSetup, ZoneSetup]) -> None:
         """Make two zones whose first items are gates that lead to each other, unless they are there already."""
         with self._file.transaction() as db:
             if not db.execute("SELECT 1 FROM zones WHERE name = ?", (pair[0].name,)).fetchone():
-                _link(db, *(_set_up(db, zone)[0].id for zone in pair))
+                _link(db, *(self._set_up(db, zone)[0].id for zone in pair))
 
     def links(self, zone: str) -> list[GateLink]:
         query = f"SELECT items.id, far.id, far.zone, far.x, far.y, far.z FROM {_LINKED} WHERE items.zone = ? AND far.id"
@@ -111,29 +132,37 @@ class ZoneStore:
             return journal.commit(db, zone, builder, record, reversing, erasing)
 
     def latest_edit(self, player: str | None, stack: Stack) -> JournalEntry | None:
-        with self._file.transaction(writes=False) as db:
-            return journal.latest(db, player, stack)
+        query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = ? ORDER BY id DESC LIMIT 1"
+        return next(map(journal.entry_of, self._file.read(query, player or "", stack)), None)
 
     def edits_since(self, player: str, moment: float) -> list[JournalEntry]:
-        with self._file.transaction(writes=False) as db:
-            return journal.since(db, player, moment)
+        """A player's edits that have not been undone, oldest first."""
+        query = (
+            "SELECT id, 'undo', zone, done FROM journal WHERE player = ? AND stack != 'redo' AND time >= ? ORDER BY id"
+        )
+        return list(map(journal.entry_of, self._file.read(query, player, moment)))
 
-    def forget_edit(self, entry: JournalEntry) -> None:
+    def skip_edit(self, entry: JournalEntry) -> None:
         with self._file.transaction() as db:
-            journal.drop(db, entry)
+            journal.skip(db, entry)
+
+    def tidy(self) -> None:
+        with self._file.transaction() as db:
+            journal.tidy(db)
 
     def changed_by_others(self, entry: JournalEntry, player: str | None) -> list[int]:
         """The items of an entry's zone that have been written since, by anyone but that player or for them."""
         query = "SELECT id FROM items WHERE zone = ? AND changed_at > ? AND (changed_by IS NOT ? OR owner != ?)"
         return [id for (id,) in self._file.read(query, entry.zone, entry.id, player, player)]
 
-
-def _set_up(db: sqlite3.Connection, zone: ZoneSetup) -> tuple[Item, ...]:
-    upsert = "INSERT INTO zones VALUES (?, ?) ON CONFLICT DO UPDATE SET shell = excluded.shell"
-    db.execute(upsert, (zone.name, zone.shape.model_dump_json()))
-    db.execute("DELETE FROM journal WHERE zone = ?", (zone.name,))  # its poses are those of the old shape
-    return write_items(db, zone.edit)
+    def _set_up(self, db: sqlite3.Connection, zone: ZoneSetup) -> tuple[Item, ...]:
+        upsert = "INSERT INTO zones VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET shell = excluded.shell"
+        db.execute(upsert, (zone.name, zone.shape.model_dump_json()))
+        db.execute("DELETE FROM journal WHERE zone = ?", (zone.name,))  # its poses are those of the old shape
+        with self.numbered(zone.edit) as edit:
+            write_items(db, edit)
+        return edit.added
 
 
 def _link(db: sqlite3.Connection, gate: int, other: int) -> None:
-    db.executemany("INSERT OR REPLACE INTO links VALUES (?, ?)", [(gate, other), (other, gate)])
+    db.executemany("INSERT OR REPLACE INTO links (gate, other) VALUES (?, ?)", [(gate, other), (other, gate)])

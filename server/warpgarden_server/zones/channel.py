@@ -10,6 +10,7 @@ from warpgarden_shared.building.gates import usable_gates
 from warpgarden_shared.zones.portals import Exit
 from warpgarden_shared.zones.zone import Zone
 
+from ..faults import contained
 from .changes import Change
 from .keeper_requests import Order, Question
 
@@ -56,4 +57,4 @@ class KeeperChannel:
 
     def publish(self, published: Published) -> None:
         for subscriber in self.subscribers:
-            subscriber(published)
+            contained(subscriber, published)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable
 
 from warpgarden_shared.building.gates import GateLink
+from warpgarden_shared.errors import Refused
 
 from .channel import KeeperChannel
 from .keeper_requests import SetLinks
@@ -15,13 +16,23 @@ class LinkUpdates:
     def __init__(self, zones: Zones, reader: ZoneReader, channel: KeeperChannel) -> None:
         self._zones, self._reader, self._channel = zones, reader, channel
         self._lock = asyncio.Lock()  # so that an older reading never follows a newer one
+        self._stale: set[str] = set()
 
     async def refresh(self, names: Iterable[str]) -> None:
-        """Read the links of some zones again, and of those that they led or now lead to."""
+        """Read the links of some zones again, and of those that they led or now lead to.
+
+        It follows a change that has been stored, so it never refuses: what cannot be read now is tried again later.
+        """
+        self._stale.update(names)
         async with self._lock:
-            touched = set(names)
+            touched, self._stale = self._stale, set()
             touched |= {link.zone for live in map(self._zones.find, touched) if live for link in live.links}
-            for name, links in (await asyncio.to_thread(self._read, touched)).items():
+            try:
+                read = await asyncio.to_thread(self._read, touched) if touched else {}
+            except Refused:  # the store has logged why
+                self._stale |= touched
+                return
+            for name, links in read.items():
                 self._channel.tell(name, SetLinks(links))
 
     def _read(self, names: set[str]) -> dict[str, tuple[GateLink, ...]]:

@@ -5,11 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from warpgarden_shared.building.placement import spawn_point
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.geometry import XYZ, Vec
-from warpgarden_shared.movement.body import Body, standing
-from warpgarden_shared.movement.collision import HEIGHT, free_spot
+from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.zones.portals import Portal
 
 from . import changes
@@ -51,10 +49,6 @@ class LiveZone:
         """Where each player stands."""
         up = self.zone.shape.up
         return {it.name: it.position - up(it.position) * (HEIGHT / 2) for it in self.avatars.values()}
-
-    def arrival(self) -> Body:
-        """A body at the spawn point, or beside whoever stands on it or the portal that is there."""
-        return standing(self.zone, free_spot(self.zone, spawn_point(self.zone), self.feet().values(), firm=True))
 
     def follow(self, published: Published) -> None:
         if published.number != self.number + 1:

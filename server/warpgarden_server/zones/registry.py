@@ -11,6 +11,7 @@ from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Edit, Zone
 
+from ..faults import contained, report
 from ..workers import Workers
 from .changes import Change
 from .channel import Built, KeeperChannel, Published
@@ -89,8 +90,11 @@ class Zones(Mapping[str, Zone]):
         async def load() -> None:
             try:
                 await self.open(name)
-            except Refused as refusal:
-                logger.warning("Cannot load %s: %s", name, refusal)
+            except Exception as failure:
+                if isinstance(failure, Refused):
+                    logger.warning("Cannot load %s: %s", name, failure)
+                else:
+                    report("Zones.open", failure, name)
                 await asyncio.sleep(RETRY_SECONDS)
             finally:
                 del self._prefetching[name]
@@ -106,7 +110,7 @@ class Zones(Mapping[str, Zone]):
 
     def announce(self, live: LiveZone, event: Event, was: Zone) -> None:
         for listener in self.listeners:
-            listener(live, event, was)
+            contained(listener, live, event, was)  # the change has happened, so the others must still hear of it
 
     async def _load(self, name: str) -> None:
         missed = self._missed[name] = []

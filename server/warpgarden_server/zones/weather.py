@@ -47,7 +47,9 @@ class ZoneWeather:
         """Book the next change once the last has passed its midpoint."""
         changes = live.schedule.changes
         if changes and changes[-1].time <= self._clock.now() and (self._booking is None or self._booking.done()):
-            self._booking = asyncio.create_task(self._book(live))
+            ended, self._booking = self._booking, asyncio.create_task(self._book(live))
+            if ended:
+                ended.result()  # so that its fault, if it had one, is reported
 
     async def set_hour(self, hour: float) -> None:
         await self._change("hour", lambda schedule: schedule.with_hour(hour, self._clock.now(), self._pace))

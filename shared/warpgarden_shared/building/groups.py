@@ -41,10 +41,12 @@ def adopted(shape: Shape, source: Shape | None, catalogue: Catalogue, items: Seq
 
 def riders(zone: Zone, item: Item) -> Iterator[Item]:
     """The items that stand on this one, which need not be in the zone."""
+    is_structure = zone.catalogue[item.kind].is_structure
     for box in zone.boxes(item):
         for other in sorted({near.item for near in zone.around(box)} - {item.id}):
-            if _stands_on(zone, zone.items[other], item, box):
-                yield zone.items[other]
+            base = Vec(*(rider := zone.items[other]).position)
+            if _is_on_top(base, box) and zone.shape.height(base) >= SLACK and _can_ride(zone, rider, is_structure):
+                yield rider
 
 
 def supports(zone: Zone, item: Item) -> set[int]:
@@ -52,7 +54,7 @@ def supports(zone: Zone, item: Item) -> set[int]:
     base = Vec(*item.position)
     if zone.shape.height(base) < SLACK:
         return set()
-    return {box.item for box in zone.near(base) if _stands_on(zone, item, zone.items[box.item], box)}
+    return {box.item for box in zone.near(base) if _is_on_top(base, box) and _holds_up(zone, box.item, item)}
 
 
 def with_riders(zone: Zone, items: Iterable[Item]) -> list[Item]:
@@ -66,17 +68,18 @@ def with_riders(zone: Zone, items: Iterable[Item]) -> list[Item]:
     return queue
 
 
-def _stands_on(zone: Zone, rider: Item, item: Item, box: Box) -> bool:
+def _is_on_top(point: Vec, box: Box) -> bool:
+    (x, y, z), half = box.local(point), box.half
+    return abs(y - half.y) < SLACK and abs(x) <= half.x and abs(z) <= half.z
+
+
+def _holds_up(zone: Zone, id: int, rider: Item) -> bool:
+    return id != rider.id and _can_ride(zone, rider, zone.catalogue[zone.items[id].kind].is_structure)
+
+
+def _can_ride(zone: Zone, rider: Item, on_structure: bool) -> bool:
     """The pieces of a building hold each other, so none stands on another."""
-    point = Vec(*rider.position)
-    base = box.local(point)
-    return (
-        abs(base.y - box.half.y) < SLACK
-        and max(abs(base.x) - box.half.x, abs(base.z) - box.half.z) <= 0
-        and zone.shape.height(point) >= SLACK
-        and rider.id != item.id
-        and not (zone.catalogue[item.kind].is_structure and zone.catalogue[rider.kind].is_structure)
-    )
+    return not (on_structure and zone.catalogue[rider.kind].is_structure)
 
 
 def _touching(catalogue: Catalogue, items: list[Item]) -> list[list[Item]]:

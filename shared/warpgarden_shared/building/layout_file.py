@@ -18,8 +18,9 @@ from .gates import GateLink
 
 FORMAT = 1
 MAX_FILE_BYTES = 8_000_000
+MAX_KIND_NAME = 100  # characters
 
-KindName = Annotated[str, Field(strict=True, max_length=100)]
+KindName = Annotated[str, Field(strict=True, max_length=MAX_KIND_NAME)]
 Whole = BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
 KindIndex = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), Whole]
 
@@ -80,7 +81,8 @@ def recognised(item: Item, catalogue: Catalogue) -> Item:
 
 
 def _kind_name(name: str) -> str:
-    return _UNITY_SUFFIXES.sub("", plain(name_key(name)).strip())
+    # Cut after normalising, which can make one character into eighteen.
+    return _UNITY_SUFFIXES.sub("", plain(name_key(name)[:MAX_KIND_NAME]).strip())
 
 
 class _Position(BaseModel):

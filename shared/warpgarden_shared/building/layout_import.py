@@ -15,8 +15,9 @@ from .blueprints import Blueprint
 from .gates import MAX_GATES, usable_gates
 from .groups import adopted
 from .layout_file import Layout
+from .limits import check_limits
 from .permissions import Builder, costs
-from .placement import Selection, check_limits, near_arrival
+from .placement import Selection, near_arrival
 
 SAME_POSE = 0.01  # the grain, in metres and radians, at which two poses count as one
 
@@ -88,7 +89,7 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
         latest = [item for id, item in {it.id: it for it in updates}.items() if item != zone.items[id]]
         return Edit(tuple(item.id for item in (*gone, *latest)), (*new, *latest))
 
-    check_limits(zone, edit := edit_with(changed))
+    check_limits(zone, builder, edit := edit_with(changed))
     edit = edit_with([*changed, *_unblocked_fixtures(zone, edit)])
     unknown = tuple(dict.fromkeys(item.kind for item in wanted if item.saved_as))
     cost = costs(gone, new).get(builder.name or "", 0)

@@ -3,10 +3,9 @@
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
-import pymunk
 from pyglm import glm
 
-from ..geometry import UP, Box, Pose, Vec
+from ..geometry import FORWARD, RIGHT, UP, Box, Pose, Vec
 from ..zones.catalogue import Kind
 from ..zones.zone import Item, Zone
 
@@ -22,32 +21,35 @@ def item_in_the_way(
         others = [it for it in zone.around(box) if among is None or it.item in among]
         pieces = [it for it in others if zone.catalogue[zone.items[it.item].kind].snap] if joined and kind.snap else []
         core = replace(box, half=glm.max(box.half - JOINT, glm.min(box.half, Vec(0.02))))
-        solid = (it for it in others if all(it is not piece for piece in pieces))
+        joints = set(map(id, pieces))
+        solid = (it for it in others if id(it) not in joints)
         if other := first_overlap(box, solid) or first_overlap(core, pieces):
             return zone.items[other.item]
     return None
 
 
 def first_overlap(box: Box, others: Iterable[Box]) -> Box | None:
-    """One of `others` that overlaps `box`, as seen from above it."""
+    """The first of `others` that overlaps `box`, as seen from above it."""
     half = glm.max(box.half - TOUCH, box.half / 2)
     up, reach, flat = box.rotation * UP, glm.length(half), 2 * box.half.y <= FLAT
-    level_with_it = [
-        other
-        for other in others
-        if glm.distance(other.closest(box.centre), box.centre) < reach
-        and abs(glm.dot(other.centre - box.centre, up)) < half.y + other.reach(up)
-        and flat == (2 * other.half.y <= FLAT)
-    ]
-    if not level_with_it:
-        return None
-    space = pymunk.Space()
-    footprints: dict[pymunk.Shape, Box] = {}
-    for other in level_with_it:
-        corners = map(box.local, other.corners())
-        footprint = pymunk.Poly(space.static_body, [(corner.x, corner.z) for corner in corners])
-        footprints[footprint] = other
-        space.add(footprint)
-    body = pymunk.Body()  # a shape holds its body only weakly
-    hits = space.shape_query(pymunk.Poly.create_box(body, (2 * half.x, 2 * half.z)))
-    return next((footprints[hit.shape] for hit in hits if hit.shape), None)
+    for other in others:
+        if (
+            glm.distance(other.centre, box.centre) < reach + other.radius
+            and flat == (2 * other.half.y <= FLAT)
+            and glm.distance(other.closest(box.centre), box.centre) < reach
+            and abs(glm.dot(other.centre - box.centre, up)) < half.y + other.reach(up)
+            and _footprints_overlap(box, half, other)
+        ):
+            return other
+    return None
+
+
+def _footprints_overlap(box: Box, half: Vec, other: Box) -> bool:
+    """By separating axes. From above, the other box is an outline whose sides run along its three edges."""
+    turn, centre = glm.conjugate(box.rotation) * other.rotation, box.local(other.centre)
+    edges = [turn * (axis * other.half) for axis in (RIGHT, UP, FORWARD)]
+    for x, z in ((1.0, 0.0), (0.0, 1.0), *((edge.z, -edge.x) for edge in edges)):
+        extent = half.x * abs(x) + half.z * abs(z) + sum(abs(edge.x * x + edge.z * z) for edge in edges)
+        if abs(centre.x * x + centre.z * z) > extent + 1e-12:
+            return False
+    return True

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from ..errors import Refused
 from ..geometry import FORWARD, NO_TURN, Box, Vec, turned, xyz, xyzw
 from ..movement.collision import BURIED_DEPTH, HEIGHT, contact, free_spot
-from ..zones.zone import MAX_ITEMS, Edit, Item, Zone
+from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint, Target, carried
-from .gates import MAX_GATES, mouth_of
+from .gates import mouth_of
 from .groups import riders, supports, with_riders
+from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .snapping import Placement, place_on_surface
@@ -44,7 +45,8 @@ class Proposal(NamedTuple):
     def checked(self, builder: Builder, players: Players) -> Edit:
         zone, items = self.rest, self.edit.added
         builder.check_may_build(zone)
-        check_limits(zone, Edit(added=items))
+        if not self.edit.removed:  # moving changes no count
+            check_limits(zone, builder, self.edit)
         for on in filter(None, (it.on for it in self.placements)):
             if not zone.catalogue[on.kind].holds_items:
                 raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
@@ -130,14 +132,6 @@ def near_arrival(selection: Selection, builder: Builder, players: Players) -> Ed
                 builder, players
             )
     return None
-
-
-def check_limits(zone: Zone, edit: Edit) -> None:
-    if len(zone.items) + len(edit.added) - len(edit.removed) > MAX_ITEMS:
-        raise Refused("limit", f"A zone holds at most {MAX_ITEMS:,} items; remove some from {zone.name} first.")
-    new_gates = sum(zone.catalogue[item.kind].gate is not None for item in edit.added)
-    if new_gates and len(zone.gates.keys() - edit.removed) + new_gates > MAX_GATES:
-        raise Refused("limit", f"A zone holds at most {MAX_GATES} gates; remove some from {zone.name} first.")
 
 
 def check_nobody_is_under(zone: Zone, builder: Builder, item: Item, players: Players) -> None:

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ..errors import Refused
+from ..geometry import Vec
 from ..text import counted
-from ..zones.zone import Edit, Item, Zone
+from ..zones.zone import MAX_CELL_BOXES, Edit, Item, Zone
 from .gates import mouth_of
-from .groups import supports
+from .groups import riders, supports
+from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
-from .placement import Players, check_limits, check_nobody_is_under, dropped
+from .placement import Players, check_nobody_is_under, dropped
 
 
 class EditRecord(NamedTuple):
@@ -25,7 +27,9 @@ class EditRecord(NamedTuple):
     @classmethod
     def of(cls, verb: str, zone: Zone, edit: Edit) -> "EditRecord":
         removed = tuple(zone.items[id] for id in edit.removed)
-        return cls(verb, removed, edit.added, tuple(item.id for item in removed if supports(zone, item)))
+        # In a heap from before there was a limit, asking would take quadratic time, and the heap could never go.
+        loose = (item for item in removed if len(zone.near(Vec(*item.position))) <= MAX_CELL_BOXES)
+        return cls(verb, removed, edit.added, tuple(item.id for item in loose if supports(zone, item)))
 
     def __str__(self) -> str:
         items = max(self.removed, self.added, key=len)
@@ -45,7 +49,7 @@ def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collect
     altered = {item.id for item in record.added} - intact
     back = tuple(it for it in record.removed if it.id in intact or (it.id not in altered and it.id not in zone.items))
     edit = _without_floating(zone, Edit(tuple(sorted(intact)), back), set(record.propped))
-    check_limits(zone, edit)
+    check_limits(zone, builder, edit)
 
     going = set(edit.removed)
     stays_put = {item.id for item in edit.added if item.id in going and item.pose == zone.items[item.id].pose}
@@ -64,9 +68,9 @@ def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collect
 
 def _without_floating(zone: Zone, edit: Edit, propped: set[int]) -> Edit:
     """An edit that leaves as they are the items whose old support is gone."""
-    while riders := [item for item in edit.added if item.id in propped]:
+    while raised := [item for item in edit.added if item.id in propped]:
         after = zone.edited(edit)
-        if not (floating := {item.id for item in riders if not supports(after, item)}):
+        if not (floating := {item.id for item in raised if not supports(after, item)}):
             break
         removed = tuple(id for id in edit.removed if id not in floating)
         edit = Edit(removed, tuple(item for item in edit.added if item.id not in floating))
@@ -74,9 +78,11 @@ def _without_floating(zone: Zone, edit: Edit, propped: set[int]) -> Edit:
 
 
 def _check_nothing_falls(zone: Zone, going: set[int]) -> None:
-    for item in (it for it in zone.items.values() if it.id not in going) if going else ():
-        if (under := supports(zone, item)) and under <= going:
-            raise Refused("blocked", f"Someone has since put a {item.kind} on the {zone.items[min(under)].kind}.")
+    rest = zone.edited(Edit(tuple(going))) if going else zone
+    for id in sorted(going):
+        for rider in riders(rest, zone.items[id]):
+            if not supports(rest, rider):
+                raise Refused("blocked", f"Someone has since put a {rider.kind} on the {zone.items[id].kind}.")
 
 
 def rolled_back(zone: Zone, edits: Iterable[EditRecord]) -> Edit:
@@ -94,7 +100,7 @@ def rolled_back(zone: Zone, edits: Iterable[EditRecord]) -> Edit:
     added = {id: item for id in ids if (item := before[id]) and (after[id] or not _is_rebuilt(zone, item, after))}
     landed = dropped(zone.edited(Edit(tuple(going), tuple(added.values()))), (zone.items[id] for id in going))
     edit = Edit((*going, *(landed.keys() - added.keys())), tuple((added | landed).values()))
-    check_limits(zone, edit)
+    check_limits(zone, Builder(None, admin=True), edit)
     return edit
 
 

@@ -1,5 +1,6 @@
 """A player's shape against boxes: a capsule that meets walls, on a flat foot that finds floors."""
 
+import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -18,6 +19,7 @@ STEP_HEIGHT = 0.4
 KNEE = STEP_HEIGHT + 0.02  # a step of exactly STEP_HEIGHT is a little higher on a curved planet
 WALKABLE = 0.65  # the least cosine of a slope that can be stood on, about 50°
 BURIED_DEPTH = 0.05  # a deeper overlap is more than rounding
+MAX_TOUCHED = 48  # boxes that a body is held against at once: in a heap, the nearest. It bounds the cost of a step
 LEEWAY = 0.45  # metres that a body may be pushed while it is held against the same few boxes
 
 
@@ -50,6 +52,8 @@ def surroundings(zone: Zone, feet: Vec, up: Vec, mouths: tuple[Opening, ...] | N
     """What is around a body. One that is moving gives the `mouths` that it set out in."""
     centre = feet + up * (HEIGHT / 2)
     boxes = _within_reach(zone.near(centre), feet, up, RADIUS + LEEWAY)
+    if len(boxes) > MAX_TOUCHED:
+        boxes = heapq.nsmallest(MAX_TOUCHED, boxes, key=lambda box: glm.distance(box.closest(centre), centre))
     if not (portals := zone.portals_near(centre)):
         return Surroundings(zone.shape, boxes, ())
     mouths = zone.mouths(centre) if mouths is None else mouths
@@ -148,13 +152,13 @@ def is_free(zone: Zone, feet: Vec) -> bool:
     return inside and all(overlap([box], feet, up) <= BURIED_DEPTH for box in around.boxes)
 
 
-def dug_out(zone: Zone, feet: Vec, was: Zone) -> Vec:
-    """The nearest free place for a body that a change to its zone has buried: out of the front of a portal first."""
-    up = zone.shape.up(feet)
+def out_of_portals(feet: Vec, was: Zone) -> Vec:
+    """Feet that were partway into a portal of a zone, moved out of its front, for when that portal has closed."""
+    up = was.shape.up(feet)
     centre = feet + up * (HEIGHT / 2)
     for mouth in was.mouths(centre):
         feet = feet + mouth.normal * max(capsule_reach(mouth.normal, up) - mouth.local(centre).z, 0)
-    return free_spot(zone, feet)
+    return feet
 
 
 def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = False) -> Vec:
@@ -162,6 +166,11 @@ def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = 
 
     A `firm` one is over no portal in the floor.
     """
+    return next(spot for spot in spot_search(zone, feet, avoid, firm=firm) if spot is not None)
+
+
+def spot_search(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = False) -> Iterator[Vec | None]:
+    """`free_spot` in steps, for a caller that must not wait long: None for each place tried, and last the result."""
     others = list(avoid)
     feet = zone.shape.confine(feet, RADIUS, HEIGHT)
     crowded = None
@@ -170,9 +179,11 @@ def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = 
             break
         if is_free(zone, spot) and not (firm and _over_a_portal(zone, spot)):
             if all(glm.distance(spot, other) > 2 * RADIUS for other in others):
-                return spot
+                yield spot
+                return
             crowded = spot if crowded is None else crowded
-    return feet if crowded is None else crowded
+        yield None
+    yield feet if crowded is None else crowded
 
 
 def _over_a_portal(zone: Zone, feet: Vec) -> bool:

@@ -97,6 +97,7 @@ class Hello(NamedTuple):
     """Log in. The first use of a name claims it for that secret. With no avatar, one only watches and edits.
 
     One that `resumes` claims no name, gets the chat that it missed, and is refused if a later session has the avatar.
+    With no avatar and no `zones`, nothing of any zone is sent until a slash command takes the client to one.
     """
 
     version: Natural
@@ -105,6 +106,7 @@ class Hello(NamedTuple):
     avatar: StrictBool = True
     resumes: Resume | None = None
     look: Look | None = None
+    zones: StrictBool = True
 
 
 @request("ping", acts=False)

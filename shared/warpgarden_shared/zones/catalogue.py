@@ -110,16 +110,17 @@ class Kind(ConfigModel):
 
     def boxes(self, pose: Pose, item: int = 0) -> list[Box]:
         """The collider of one of these at `pose`."""
-        return [
-            Box(pose.position + pose.rotation * Vec(*solid.at), Vec(*solid.size) / 2, pose.rotation, item)
-            for solid in self.solids
-        ]
+        position, rotation = pose
+        return [Box(position + rotation * centre, half, rotation, item) for centre, half in self._centres_and_halves]
+
+    @cached_property
+    def _centres_and_halves(self) -> list[tuple[Vec, Vec]]:
+        return [(Vec(*solid.at), Vec(*solid.size) / 2) for solid in self.solids]
 
 
 # What stands in for a kind that the catalogue lacks: a wrapped parcel.
 PLACEHOLDER = Kind(
     name="placeholder",
-    price=0,
     solids=(Solid(at=(0, 0.35, 0), size=(0.7, 0.7, 0.7)),),
     parts=(
         Part(at=(0, 0.34, 0), size=(0.68, 0.68, 0.68), colour="#c9a0e8"),

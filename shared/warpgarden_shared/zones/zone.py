@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import ceil, floor
+from operator import attrgetter
 from typing import NamedTuple
 
 from pyglm import glm
@@ -19,11 +20,14 @@ from .portals import MOUTH_DEPTH, Opening, Portal
 from .shape import Shape
 
 MAX_ITEMS = 10_000
+MAX_CELL_BOXES = 1_000  # that an edit may leave in one cell of the grid; a furnished house has up to about 300
 CELL_SIZE = 4.0  # metres
 # A box is listed in every cell that it comes this near to, so that one cell answers for a whole body.
 NEAR = 1.5
 
 Cell = tuple[int, ...]
+
+_ITEM_OF = attrgetter("item")
 
 
 class Item(NamedTuple):
@@ -115,10 +119,18 @@ class Zone:
             boxes.extend(box for box in grid.pop(cell, ()) if box.item not in removed)
             if boxes:
                 # In the order of ids, so that collisions resolve alike whatever edits led here.
-                grid[cell] = tuple(sorted(boxes, key=lambda box: box.item))
+                grid[cell] = tuple(sorted(boxes, key=_ITEM_OF))
         gates = {id: gate for id, gate in self.gates.items() if id not in removed}
         gates |= {item.id: item for item in edit.added if self.catalogue[item.kind].gate}
         return replace(self, items=items, gates=gates, _grid=grid)
+
+    def overcrowding(self, was: "Zone") -> Vec | None:
+        """The middle of a cell that has gained boxes since `was`, and now holds too many."""
+        if max(map(len, self._grid.values()), default=0) > MAX_CELL_BOXES:
+            for cell, boxes in self._grid.items():
+                if len(boxes) > max(MAX_CELL_BOXES, len(was._grid.get(cell, ()))):
+                    return (Vec(*cell) + 0.5) * CELL_SIZE
+        return None
 
     def with_items_of(self, other: "Zone") -> "Zone":
         return replace(self, items=other.items, gates=other.gates, _grid=other._grid)
@@ -166,5 +178,5 @@ def _cell(point: Vec) -> Cell:
 
 def _cells(box: Box, padding: float) -> Iterator[Cell]:
     extent = box.extent() + padding
-    low, high = _cell(box.centre - extent), _cell(box.centre + extent)
-    return product(*(range(first, last + 1) for first, last in zip(low, high, strict=True)))
+    (x, y, z), (last_x, last_y, last_z) = _cell(box.centre - extent), _cell(box.centre + extent)
+    return product(range(x, last_x + 1), range(y, last_y + 1), range(z, last_z + 1))

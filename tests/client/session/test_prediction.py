@@ -51,6 +51,7 @@ class Client(Line):
 
     async def log_in(self, server, name, avatar):
         self.player, welcome = await server.login.log_in(Hello(VERSION, name, SECRET, avatar), self, self)
+        self.player.session = 0  # which follows the calendar, and decides in which ticks reports fall
         self.replica = Replica(welcome, Controls(), self.clock)
 
     def listen(self):
@@ -228,3 +229,15 @@ async def test_a_watcher_sees_a_flung_player_come_out_lying_down_and_right_thems
     ups = [(motion.pose.rotation * Vec(0, 1, 0)).y for motion in match.seen if motion.pose.position.x < -1]
     assert ups[0] < 0.25 and ups[-1] == approx(1)
     assert all(-1e-6 < b - a < 0.1 for a, b in pairwise(ups))
+
+
+async def test_the_backlog_after_a_stall_is_gone_within_three_seconds_and_gains_no_ground(start):
+    match = await start([room((200, 10, 200))], jitter=0)
+    match.hold(FORWARD, 1)
+    usual = match.me.number - match.avatar.steps.done
+    match.up.queue[0] = (match.now + 1, match.up.queue[0][1])  # all that follows waits behind it
+    match.hold(FORWARD, 1.2)
+    assert match.me.number - match.avatar.steps.done > usual + 10
+    match.hold(FORWARD, 2.8)
+    assert match.me.number - match.avatar.steps.done <= usual
+    assert -match.avatar.body.position.z <= 5 * 5

@@ -1,12 +1,11 @@
 import asyncio
 import json
 import math
-from contextlib import asynccontextmanager
-from random import Random
 
 import pytest
 from pytest import approx
 
+from tests.lines import slow_line
 from tests.worlds import refused, running, until
 from warpgarden_client import connect
 
@@ -19,26 +18,6 @@ def crates(path, positions):
     places = [{"name": "crate", "pos": {"x": x, "y": y, "z": -z}} for x, y, z in positions]
     path.write_text(json.dumps({"savePlace": places}))
     return path
-
-
-@asynccontextmanager
-async def slow_line(address):
-    """A loopback proxy that adds 200 ms of round trip, give or take 60."""
-    random, loop = Random(1), asyncio.get_running_loop()
-
-    async def carry(reader, writer):
-        due = 0
-        while data := await reader.read(65536):
-            due = max(due + 1e-6, loop.time() + random.uniform(0.07, 0.13))
-            loop.call_at(due, writer.write, data)
-        loop.call_at(due + 1e-6, writer.close)
-
-    async def relay(reader, writer):
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", address.rpartition(":")[2])
-        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
-
-    async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
-        yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
 
 
 async def test_walking_goes_where_i_look_and_others_see_it(world):

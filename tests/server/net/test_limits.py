@@ -1,4 +1,7 @@
 import asyncio
+import time
+from collections import Counter, defaultdict
+from types import SimpleNamespace
 
 import msgpack
 import pytest
@@ -8,8 +11,10 @@ from tests.processes import PATIENCE
 from tests.raw import SECRET, call, raw
 from tests.worlds import configure, refused, running, until
 from warpgarden_client import connect
-from warpgarden_server.net import connection
+from warpgarden_server.net import connection, rate_limits
 from warpgarden_server.net import websocket as wire
+from warpgarden_server.usage import Usage
+from warpgarden_server.workers import Workers
 from warpgarden_shared.protocol.rate_limits import TokenBucket
 
 
@@ -28,7 +33,7 @@ def test_a_bucket_gives_its_burst_and_then_its_rate():
         ("commands", ("slash", "/who")),
     ],
 )
-async def test_what_comes_too_fast_is_refused_with_the_rate_but_unstuck_never_is(folder, budget, request_):
+async def test_what_comes_too_fast_is_refused_with_the_rate_and_unstuck_still_works(folder, budget, request_):
     configure(folder, f"limits.{budget}_per_second = 1")
     async with running(folder) as world, raw(world, "eve") as websocket:
         refusals = [(await call(websocket, *request_))[0] for _ in range(8)]
@@ -102,3 +107,54 @@ async def test_what_waits_for_a_client_is_bounded(world, monkeypatch):
         assert eve.present
         eve.peer._websocket.write(bytes(3 * 2**20))
         await until(lambda: not eve.present)
+
+
+@pytest.mark.parametrize(
+    ("request_", "burst"), [(("say", "hi"), 2), (("slash", "/undo"), 2), (("slash", "/unstuck"), 4)]
+)
+async def test_rates_are_for_each_player_over_all_their_connections(folder, monkeypatch, request_, burst):
+    configure(folder, "limits = { chat_per_second = 1, edits_per_second = 1 }")
+    monkeypatch.setattr(rate_limits, "monotonic", lambda: 1000.0)
+    async with running(folder) as world:
+        taken = Counter()
+        for name in ["eve"] * 6 + ["ada"]:
+            async with raw(world, name) as websocket:
+                error, _ = await call(websocket, *request_)
+                taken[name] += error is None or error[0] != "limit"
+    assert taken == {"eve": burst, "ada": 1}
+
+
+async def test_whoever_has_used_up_their_share_of_the_processor_waits_and_nobody_else_does(world):
+    eve, ada = await world.join("eve"), await world.join("ada")
+    usage = world.server.players.named("eve").peer._limits.usage
+    usage.loop.borrow(time.monotonic(), 1000)
+    waiting = asyncio.create_task(eve.say("late"))
+    for _ in range(5):
+        await ada.say("early")
+    assert not waiting.done()
+    usage.loop.borrow(time.monotonic(), -1000)
+    await waiting
+
+
+async def test_a_request_is_charged_for_its_time_on_the_loop_and_on_a_worker_but_not_for_waiting():
+    def spin():
+        start = time.thread_time()
+        while time.thread_time() < start + 0.05:
+            pass
+
+    async def request():
+        spin()
+        await asyncio.sleep(0.3)
+        await workers.run(spin)
+        return "done"
+
+    usage, workers, charges = Usage(), Workers("test"), defaultdict(float)
+    for name in ("loop", "workers"):
+        setattr(
+            usage,
+            name,
+            SimpleNamespace(borrow=lambda now, seconds, name=name: charges.update({name: charges[name] + seconds})),
+        )
+    assert await usage.charge(request()) == "done"
+    workers.close()
+    assert charges == pytest.approx({"loop": 0.06, "workers": 0.06}, abs=0.02)

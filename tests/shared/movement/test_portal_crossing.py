@@ -13,7 +13,7 @@ from warpgarden_shared.gameplay.portal_gun import shoot
 from warpgarden_shared.gameplay.props import hold
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec, aimed, turned, xyz, xyzw
 from warpgarden_shared.movement.body import checked_footing, standing
-from warpgarden_shared.movement.collision import dug_out, free_spot, is_free
+from warpgarden_shared.movement.collision import free_spot, is_free, out_of_portals
 from warpgarden_shared.movement.step import MoveCommand, Speeds, step
 from warpgarden_shared.zones.portals import warp_between
 
@@ -158,7 +158,7 @@ def test_walls_on_a_planet_are_walked_through_without_losing_pace(radius):
 def test_whoever_is_in_a_portal_that_closes_is_put_before_it(spot, feet, freed):
     was = linked(LAB, spot, EAST)["lab"]
     assert is_free(was, Vec(*feet)) and not is_free(LAB, Vec(*feet))
-    assert xyz(dug_out(LAB, Vec(*feet), was)) == approx(freed)
+    assert xyz(free_spot(LAB, out_of_portals(Vec(*feet), was))) == approx(freed)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -187,7 +187,7 @@ def test_random_walks_and_shots_never_leave_a_body_inside_a_solid_or_outside_its
         was, atlas = atlas[body.zone], linked(bare, *spots)
         zone = atlas[body.zone]
         if not is_free(zone, body.position):
-            body = replace(standing(zone, dug_out(zone, body.position, was), body), warps=body.warps)
+            body = replace(standing(zone, free_spot(zone, out_of_portals(body.position, was)), body), warps=body.warps)
         body = checked_footing(body, zone)
         for _ in range(4):
             goal = next((Vec(*it.place.position) for it in spots if it.place.zone == body.zone), Vec())

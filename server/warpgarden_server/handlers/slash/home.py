@@ -24,15 +24,15 @@ class HomeCommands:
 
     async def trust(self, player: Player, name: str, *, trusted: bool) -> str:
         me, friend = owner(player), (await self._accounts.other_than(player, name)).name
-        await self._access.set_trust(me, friend, trusted)
-        await self._evictions.evict_from(me)
+        async with self._evictions.after_changing(me):
+            await self._access.set_trust(me, friend, trusted)
         if trusted and (other := self._players.find(friend)):
             self._chat.mention(player, f"{me} trusts you to build on their planet. /visit {planet_of(me)}", other)
         return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
 
     async def close(self, player: Player, *, closed: bool) -> str:
-        await self._access.set_closed(owner(player), closed)
-        await self._evictions.evict_from(player.name)
+        async with self._evictions.after_changing(owner(player)):
+            await self._access.set_closed(player.name, closed)
         return f"Your planet and home are {'closed to all but those whom you trust' if closed else 'open to visitors'}."
 
     async def portals(self, player: Player, what: str) -> str:

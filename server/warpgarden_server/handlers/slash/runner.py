@@ -22,7 +22,7 @@ class SlashCommand(NamedTuple):
     summary: str
     handler: Callable[..., Awaitable[str]]  # takes the player, and one word for each in `usage`
     admin: bool = False
-    budget: Budget | None = "commands"
+    budget: Budget = "commands"
     audited: bool = False  # when an admin runs it; those for admins always are
 
     @property
@@ -42,7 +42,7 @@ class SlashRunner:
             for it in self.commands.values()
         )
 
-    def budget_of(self, line: str) -> Budget | None:
+    def budget_of(self, line: str) -> Budget:
         command = self.commands.get(split_slash(line)[0])
         return command.budget if command else "commands"
 

@@ -31,7 +31,7 @@ def slash_commands(
         SlashCommand("/visit ZONE", "go to a zone, or by a player's name to their planet", travel.visit),
         SlashCommand("/meet NAME", "go to where a player is", travel.meet),
         SlashCommand("/home", "go to your home", travel.home),
-        SlashCommand("/unstuck", "get out of wherever you are", travel.unstuck, budget=None),
+        SlashCommand("/unstuck", "get out of wherever you are", travel.unstuck, budget="unstuck"),
         SlashCommand("/w NAME TEXT...", "whisper", chat.whisper, budget="chat"),
         *(SlashCommand(f"/{it}", "make that gesture", partial(play.emote, gesture=it)) for it in GESTURE_SECONDS),
         SlashCommand("/block NAME", "stop hearing someone's chat", partial(chat.block, blocked=True)),

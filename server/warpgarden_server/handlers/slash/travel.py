@@ -8,7 +8,7 @@ from dataclasses import replace
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import FORWARD, turned
 from warpgarden_shared.movement.body import standing
-from warpgarden_shared.movement.collision import RADIUS, free_spot
+from warpgarden_shared.movement.collision import RADIUS
 from warpgarden_shared.zones.player_zones import home_of
 
 from ...gameplay.teleports import Teleports
@@ -18,6 +18,7 @@ from ...players.registry import Players
 from ...zones.names import ZoneNames
 from ...zones.privacy import Privacy
 from ...zones.registry import Zones
+from ...zones.spots import arrival, find_spot
 from .arguments import owner, vector
 
 STILL_STUCK_SECONDS = 30.0
@@ -35,22 +36,25 @@ class TravelCommands:
 
     async def visit(self, player: Player, zone: str) -> str:
         live = await self._zones.open(await self._names.resolve(zone))
+        body = await arrival(live)
         self._privacy.check_admits(live.zone, player.builder)
-        self._teleports.send(player, replace(live.arrival(), facing=_yaw(player)))
+        self._teleports.send(player, replace(body, facing=_yaw(player)))
         return f"You are in {live.name}."
 
     async def meet(self, player: Player, name: str) -> str:
         other = self._players.named(name)
         if other is player:
             raise Refused("invalid", "That is you.", "Name someone else.")
-        zone, body = self._zones[other.zone], other.require_avatar().body
+        live, body = self._zones.live(other.zone), other.require_avatar().body
+        zone = live.zone
         # Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone.
         if zone.cone or self._chat.has_blocked(other, player.name) or not body.grounded:
             return await self.visit(player, zone.name)
-        self._privacy.check_admits(zone, player.builder)
         way = body.frame * turned(_yaw(player) + 25) * -FORWARD  # so that they are in view, not behind one's own head
         hit = zone.ray(body.centre, way, MEETING_DISTANCE + RADIUS)
-        feet = free_spot(zone, body.position + way * (hit.distance - RADIUS if hit else MEETING_DISTANCE), firm=True)
+        room = hit.distance - RADIUS if hit else MEETING_DISTANCE
+        feet = await find_spot(live, body.position + way * room, firm=True)
+        self._privacy.check_admits(live.zone, player.builder)
         self._teleports.send(player, replace(standing(zone, feet, body), facing=_yaw(player)))
         return f"You are with {other.name} in {zone.name}."
 
@@ -59,25 +63,27 @@ class TravelCommands:
 
     async def unstuck(self, player: Player) -> str:
         """It needs no disk and no rights. Someone may have walled in the point of arrival, so it has a second step."""
-        now, live = time.monotonic(), await self._zones.open(player.zone)
-        again = now < self._unstuck_at.get(player, -math.inf) + STILL_STUCK_SECONDS
-        self._unstuck_at[player], arrival = now, live.arrival()
-        if again and player.avatar and math.dist(player.avatar.body.position, arrival.position) < 5:
-            with suppress(Refused):
-                at_home = live.name == home_of(player.name)
-                return await self.visit(player, self._names.spawn if at_home else home_of(player.name))
-            arrival = (await self._zones.open(player.zone)).arrival()
-        self._teleports.send(player, arrival)
+        now = time.monotonic()
+        again, self._unstuck_at[player] = now < self._unstuck_at.get(player, -math.inf) + STILL_STUCK_SECONDS, now
+        live = await self._zones.open(player.zone)
+        with live.kept_loaded():
+            body = await arrival(live)
+            if again and player.avatar and math.dist(player.avatar.body.position, body.position) < 5:
+                with suppress(Refused):
+                    at_home = live.name == home_of(player.name)
+                    return await self.visit(player, self._names.spawn if at_home else home_of(player.name))
+        if player.zone == live.name:  # or they were sent elsewhere meanwhile
+            self._teleports.send(player, body)
         return f"You are where players arrive in {player.zone}. If you are still stuck, type /unstuck again."
 
     async def teleport(self, player: Player, name: str, typed: str, *coordinates: str) -> str:
         point = vector(coordinates)
-        zone = (await self._zones.open(await self._names.resolve(typed))).zone
-        target, shape = self._players.named(name), zone.shape
+        live = await self._zones.open(await self._names.resolve(typed))
+        target, zone, shape = self._players.named(name), live.zone, live.zone.shape
         if not shape.contains(point if shape.height(point) > 0 else shape.ground(point)):
             raise Refused("invalid", f"That point is outside {zone.name}, a {shape}.")
         was = target.require_avatar().body if target.zone == zone.name else None
-        self._teleports.send(target, standing(zone, free_spot(zone, point), was))
+        self._teleports.send(target, standing(zone, await find_spot(live, point), was))
         return f"{target.name} is in {zone.name}."
 
 

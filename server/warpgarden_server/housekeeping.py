@@ -1,0 +1,28 @@
+"""The chores that keep a server's store in order while it runs."""
+
+import asyncio
+from contextlib import suppress
+
+from warpgarden_shared.errors import Refused
+
+from .players.unsaved import UnsavedWrites
+from .store.zones import ZoneStore
+from .zones.links import LinkUpdates
+
+RETRY_SECONDS = 2.0
+TIDY_SECONDS = 3600.0
+
+
+async def keep_retrying(unsaved: UnsavedWrites, links: LinkUpdates) -> None:
+    """Finish what a full disk or a failed read has left undone."""
+    while True:
+        await asyncio.sleep(RETRY_SECONDS)
+        await unsaved.retry()
+        await links.refresh(())
+
+
+async def keep_tidying(store: ZoneStore) -> None:
+    while True:
+        with suppress(Refused):  # the store has logged why
+            await asyncio.to_thread(store.tidy)
+        await asyncio.sleep(TIDY_SECONDS)

@@ -1,0 +1,42 @@
+"""Proxies on loopback that make a connection behave like a real line."""
+
+import asyncio
+from contextlib import asynccontextmanager, suppress
+from random import Random
+
+
+@asynccontextmanager
+async def _proxy(address, up, down):
+    async def relay(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", address.rpartition(":")[2])
+        with suppress(ConnectionError):
+            await asyncio.gather(up(reader, far_writer), down(far_reader, writer))
+
+    async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
+        yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+
+
+def slow_line(address):
+    """It adds 200 ms of round trip, give or take 60."""
+    random, loop = Random(1), asyncio.get_running_loop()
+
+    async def carry(reader, writer):
+        due = 0
+        while data := await reader.read(65536):
+            due = max(due + 1e-6, loop.time() + random.uniform(0.07, 0.13))
+            loop.call_at(due, writer.write, data)
+        loop.call_at(due + 1e-6, writer.close)
+
+    return _proxy(address, carry, carry)
+
+
+def narrow_line(address, bytes_per_second):
+    """It lets so many bytes through to the client, and its buffers take in far more than that."""
+
+    async def carry(reader, writer, rate=10**9):
+        while data := await reader.read(1024):
+            writer.write(data)
+            await asyncio.sleep(len(data) / rate)
+        writer.close()
+
+    return _proxy(address, carry, lambda reader, writer: carry(reader, writer, bytes_per_second))

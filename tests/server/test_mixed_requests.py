@@ -1,0 +1,169 @@
+"""Three players send every request and slash command in a seeded mix, and what must always hold is checked.
+
+WARPGARDEN_FUZZ_SECONDS makes it go on for that long with further seeds, which start at WARPGARDEN_FUZZ_SEED.
+"""
+
+import asyncio
+import os
+import sqlite3
+import time
+from collections import Counter
+from contextlib import closing
+from itertools import count
+from random import Random
+
+import pytest
+
+from tests.raw import errors
+from tests.worlds import running, until
+from warpgarden_client import Refused
+from warpgarden_shared.protocol.requests import METHODS
+
+SECONDS = float(os.environ.get("WARPGARDEN_FUZZ_SECONDS", 0))
+FIRST_SEED = int(os.environ.get("WARPGARDEN_FUZZ_SEED", 0))
+ROUNDS, COINS = 250, 3000
+NAMES = ("ada", "bob", "eve")
+ZONES = ("lab", "lab", "moon", "cellar", "planet:ada", "home:ada", "planet:bob")
+KINDS = ("chair", "table", "crate", "gate", "gate", "wall", "floor", "rug", "teapot", "platform")
+WORLD = f"""
+spawn = "lab"
+coins.start = {COINS}
+limits = {{ {", ".join(f"{it}_per_second = 9999" for it in ("messages", "edits", "commands", "shots", "chat"))} }}
+zones.lab = {{ size = [16, 8, 16], build = "everyone", props = [{{ kind = "cube", position = [1, 0.3, -2] }}] }}
+zones.moon = {{ radius = 8, build = "everyone" }}
+zones.cellar = {{ size = [12, 5, 12], build = "everyone", sight = "cone", seek = {{ count = 0.1, seconds = 0.3 }} }}
+"""
+
+
+class Actor:
+    def __init__(self, world, name, random, file, done):
+        self.world, self.name, self.random, self.file, self.done = world, name, random, file, done
+
+    async def join(self):
+        self.me = await self.world.join(self.name, reconnect=False)
+
+    def point(self):
+        return [value + self.random.uniform(-5, 5) for value in self.me.position]
+
+    def ids(self, gates=False):
+        zone = self.me.replica.zone
+        ids = [id for id, it in self.me.items.items() if it.kind == "gate"] if gates else list(zone.items)
+        return self.random.sample([*ids, 99999], min(len(ids) + 1, 2 if gates else self.random.choice([1, 1, 3])))
+
+    def slash(self):
+        choose, other = self.random.choice, self.random.choice(NAMES)
+        usage = choose(
+            [it.usage for it in self.me.welcome.commands if it.admin == (self.random.random() < 0.1)] or ["/who"]
+        )
+        words = {"NAME": other, "NAME|ADDRESS": "nobody", "ZONE": choose(ZONES), "HOUR": "dusk", "MINUTES": "1"}
+        words |= {axis: str(self.random.randrange(4)) for axis in "XYZ"}
+        line = " ".join(
+            words.get(it) or choose(it.split("|")) for it in usage.split() if "[" not in it and "]" not in it
+        )
+        return line.replace("/kick", "/whois")  # coming back is an action of its own
+
+    def actions(self):
+        me, random, target = self.me, self.random, (self.point(), self.random.uniform(0, 360))
+        snap = random.random() < 0.4
+        return {
+            "hello": self.join,
+            "step": lambda: me.walk(random.uniform(0, 0.15), run=True, jump=snap),
+            "ping": lambda: me.call("ping"),
+            "say": lambda: me.say("hi"),
+            "who": lambda: me.call("who"),
+            "slash": lambda: me.command(self.slash()),
+            "place": lambda: me.place(random.choice(KINDS), *target, snap=snap),
+            "move": lambda: me.move(self.ids(), *target, snap=snap),
+            "copy": lambda: me.copy(self.ids(), *target, snap=snap),
+            "remove": lambda: me.remove(self.ids()),
+            "paint": lambda: me.paint(self.ids(), random.choice([None, "#ff0000"])),
+            "undo": me.undo,
+            "redo": me.redo,
+            "link": lambda: me.link(*[*self.ids(gates=True), 0][:2]),
+            "unlink": lambda: me.unlink(self.ids(gates=True)[0]),
+            "links": lambda: me.save_layout(self.file, only=random.choice([None, self.ids()])),
+            "gates": lambda: me.call("gates"),
+            "upload": lambda: me.call("upload", random.randrange(2), [["piano", None, self.point(), None]]),
+            "load": lambda: me.load_layout(self.file, merge=not snap),
+            "stamp": lambda: me.stamp_layout(self.file, *target),
+            "fire": lambda: me.fire_portal(random.randrange(2)),
+            "clear_portals": me.clear_portals,
+            "grab": lambda: me.grab(random.choice([*me.props, 0])),
+            "throw": me.throw,
+            "drop": me.drop,
+            "dress": lambda: me.call("dress", ["#102030", "#405060"]),
+            "emote": lambda: me.emote("wave"),
+            "sit": lambda: me.sit(random.choice([None, *self.ids()])),
+        }
+
+    async def act(self):
+        self.me.look_at(self.point())
+        actions = self.actions()
+        assert actions.keys() == METHODS.keys()
+        name = self.random.choice([*actions, *["place", "slash"] * 5, *["fire", "undo", "step", "link"] * 2])
+        try:
+            await actions[name]()
+            self.done[name] += 1
+        except Refused as refusal:
+            assert refusal.code not in ("internal", "storage"), refusal
+
+
+async def check(world, actors, folder):
+    for actor in actors:
+        await actor.me.call("ping")
+    with closing(sqlite3.connect(folder / "world.db")) as db:
+        for actor in actors:
+            me = actor.me
+            paid = "SELECT coins, (SELECT total(paid) FROM items WHERE owner = name) FROM players WHERE name = ?"
+            coins, in_items = db.execute(paid, (me.name,)).fetchone()
+            assert (me.coins, coins + in_items, me.ended) == (coins, COINS, None)
+            for name, zone in me.replica.atlas.items():
+                stored = db.execute("SELECT id, kind, x, y, z, tint FROM items WHERE zone = ?", (name,))
+                assert {(it.id, it.kind, *it.position, it.tint) for it in zone.items.values()} == set(stored)
+    server = world.server
+    for live in server.zones.all():
+        assert set(live.avatars) == {it.avatar.id for it in server.players.in_zone(live.name) if it.avatar}
+        assert set(live.props) == set(server.keepers[live.name].props.props)
+        for opening in live.zone.open_portals:
+            far = server.zones[opening.exit.zone].open_portals
+            assert any((it.portal.as_exit, it.exit) == (opening.exit, opening.portal.as_exit) for it in far)
+
+    def portals_agree():
+        held = ((me, name) for me in (actor.me for actor in actors) for name in me.replica.atlas)
+        return all(
+            name in server.zones
+            and {it for it in me.portals.values() if it.zone == name}
+            == {it.portal for it in server.zones[name].openings}
+            for me, name in held
+        )
+
+    await until(portals_agree)
+
+
+async def play(folder, seed, done):
+    folder.mkdir()
+    (folder / "world.toml").write_text(WORLD)
+    async with running(folder) as world:
+        actors = [Actor(world, name, Random(f"{seed} {name}"), folder / "shared.layout", done) for name in NAMES]
+        for actor in actors:
+            await actor.join()
+        await actors[0].me.save_layout(actors[0].file)
+        for round in range(ROUNDS):
+            if round % 50 == 0:
+                await world.order("/op ada")
+            await asyncio.gather(*(actor.act() for actor in actors))
+            if round % 5 == 0:
+                await check(world, actors, folder)
+
+
+@pytest.mark.timeout(SECONDS + 200)
+async def test_no_mix_of_requests_breaks_the_world_or_parts_a_client_from_it(tmp_path, caplog):
+    deadline, done = time.monotonic() + SECONDS, Counter()
+    for seed in count(FIRST_SEED):
+        print(f"seed {seed}")
+        await play(tmp_path / str(seed), seed, done)
+        assert not errors(caplog)
+        if time.monotonic() > deadline:
+            break
+    print(f"{done.total():,} requests were done: {dict(done)}")
+    assert len(done) > 0.75 * len(METHODS)
