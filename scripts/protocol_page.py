@@ -1,4 +1,4 @@
-"""Rewrite the reference half of docs/protocol.md from the table of messages."""
+"""Rewrite the reference half of docs/reference/protocol.md from the table of messages."""
 
 import inspect
 import types
@@ -13,7 +13,7 @@ from warpgarden_shared.geometry import XYZ, XYZW, Quat, Vec
 from warpgarden_shared.protocol import notifications, records, requests
 from warpgarden_shared.protocol.results import Welcome
 
-PAGE = Path(__file__).parent.parent / "docs" / "protocol.md"
+PAGE = Path(__file__).parent.parent / "docs" / "reference" / "protocol.md"
 MARK = "<!-- scripts/protocol_page.py writes the rest of this page. -->\n"
 
 PLAIN = {bool: "bool", int: "int", float: "number", str: "text", bytes: "bin", type(None): "nil", Any: "any"}

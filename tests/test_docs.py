@@ -10,14 +10,14 @@ from scripts import protocol_page
 from tests.worlds import running
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_protocol_page_is_current():
     assert protocol_page.PAGE.read_text(encoding="utf-8") == protocol_page.page(), "run scripts/protocol_page.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / file if file else page
@@ -28,7 +28,8 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 
 
 async def test_the_scripting_example_runs(tmp_path):
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/scripting.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    page = (ROOT / "docs/reference/scripting.md").read_text(encoding="utf-8")
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     async with running(tmp_path / "new") as world:
         script = example.replace("ws://127.0.0.1:7470", world.address)
         printed = await asyncio.to_thread(subprocess.check_output, [sys.executable, "-c", script], text=True)

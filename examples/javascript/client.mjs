@@ -1,4 +1,4 @@
-// A small Warpgarden client that follows docs/protocol.md. It joins, walks, looks around, chats and places a chair.
+// A small Warpgarden client that follows docs/reference/protocol.md. It joins, walks, looks around, chats and places a chair.
 import { setTimeout as sleep } from "node:timers/promises";
 import { decode, encode } from "@msgpack/msgpack";
 import WebSocket from "ws";

@@ -1,4 +1,4 @@
-"""Uses every name of the released docs/scripting.md: `python script.py ADDRESS SECRET`.
+"""Uses every name of the released docs/reference/scripting.md: `python script.py ADDRESS SECRET`.
 
 It needs a new default world in which ada, whose secret that is, is an admin. It also runs on the released client, so
 add nothing that came later.

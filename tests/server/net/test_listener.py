@@ -45,7 +45,8 @@ async def test_tls_from_a_certificate_and_its_key(folder, monkeypatch):
 @contextmanager
 def nginx(folder, world):
     """The manual's own `location`, on loopback."""
-    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    page = (ROOT / "docs/howto/hosting.md").read_text(encoding="utf-8")
+    location = re.search(r"```nginx\n(.*?)```", page, re.DOTALL)[1]
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     temporary = "".join(f"{it}_temp_path {folder};" for it in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
