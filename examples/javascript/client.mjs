@@ -1,9 +1,11 @@
-// A small Warpgarden client that follows docs/reference/protocol.md. It joins, walks, looks around, chats and places a chair.
+// A short script that speaks protocol 2, as docs/reference/protocol.md describes it.
+// It joins, walks, looks around, chats and places a chair. It does not predict, draw or reconnect.
 import { setTimeout as sleep } from "node:timers/promises";
 import { decode, encode } from "@msgpack/msgpack";
 import WebSocket from "ws";
 
 const [REQUEST, RESPONSE, NOTIFICATION] = [0, 1, 2];
+const VERSION = 2;
 const STEPS_PER_SECOND = 30;
 const PLAYER_ROW_BYTES = 11;
 
@@ -11,28 +13,34 @@ function fail(reason) {
   console.error(reason);
   process.exit(1);
 }
-process.on("uncaughtException", (error) => fail(error.message)); // Refusals and socket errors both end up here.
+process.on("uncaughtException", (error) => fail(error.message)); // Socket errors end up here.
 
 const [address, name, secret] = process.argv.slice(2);
 if (!secret) fail("Usage: node client.mjs ws://HOST:PORT NAME SECRET (a secret has 32 to 128 characters)");
 
-const shells = new Map(); // By zone: rows are scaled to their zone's size.
-const names = new Map(); // By number: a row has no name, and `entered` gives it only once.
-const centres = new Map(); // By number: a player who stands still sends no more rows.
+const shapes = new Map(); // By zone: rows are scaled to their zone's size.
+const names = new Map(); // By id: a row has no name, and `entered` gives it only once.
+const centres = new Map(); // By id: a player who stands still sends no more rows.
 let body;
 
+const refusal = (code, cause, remedy) => Object.assign(new Error(`${cause} ${remedy}`.trim()), { code });
+
+// Each takes only the fields that it knows, so a newer server may add more at the end.
 const notifications = {
-  hold: (zone, shell) => shells.set(zone, shell),
-  forget: (zone) => shells.delete(zone),
-  own(number, _teleports, zone, feet, velocity, _frame, _facing, grounded) {
+  // A client that stores secrets would look this id up. Here the secret is given, so it only starts the session.
+  world: (_id) => play().catch((error) => fail(error.message)),
+  closing: (code, cause, remedy) => fail(refusal(code, cause, remedy).message),
+  hold: (zone, shape) => shapes.set(zone, shape),
+  forget: (zone) => shapes.delete(zone),
+  own(number, _teleports, [zone, feet, velocity, _frame, _facing, grounded]) {
     body = { number, zone, feet, resting: grounded && Math.hypot(...velocity) < 0.01 };
   },
   snapshot(rows, entered, left) {
-    for (const number of left) for (const map of [names, centres]) map.delete(number);
-    for (const [number, label] of entered) names.set(number, label);
+    for (const id of left) for (const map of [names, centres]) map.delete(id);
+    for (const [id, label] of entered) names.set(id, label);
     for (const [zone, players] of rows) {
-      const shell = shells.get(zone);
-      const unit = (shell.kind === "planet" ? shell.radius + 250 : Math.max(...shell.size)) / 32767;
+      const shape = shapes.get(zone);
+      const unit = (shape.kind === "planet" ? shape.radius + 250 : Math.max(...shape.size)) / 32767;
       // The bytes are a slice of the whole frame, so the view needs their offset.
       const view = new DataView(players.buffer, players.byteOffset, players.byteLength);
       for (let row = 0; row < view.byteLength; row += PLAYER_ROW_BYTES) {
@@ -42,7 +50,8 @@ const notifications = {
   },
 };
 
-const socket = new WebSocket(address, { perMessageDeflate: false });
+// The library answers the server's pings by itself, which the server needs in order to go on sending a zone.
+const socket = new WebSocket(address, "warpgarden", { perMessageDeflate: false });
 const pending = new Map();
 let lastId = 0;
 let finished = false;
@@ -56,7 +65,7 @@ socket.on("message", (data) => {
     const [id, error, result] = fields;
     const { resolve, reject } = pending.get(id);
     pending.delete(id);
-    if (error) reject(Object.assign(new Error(error[1]), { code: error[0] }));
+    if (error) reject(refusal(...error));
     else resolve(result);
   } else if (type === NOTIFICATION) {
     const [method, params] = fields;
@@ -81,12 +90,12 @@ async function walk(steps) {
 }
 
 // Points just over the ground, nearest first. `place` seats an item at or below its point, so these miss table tops.
-function spotsNear(feet, shell) {
+function spotsNear(feet, shape) {
   const range = [-3, -2, -1, 0, 1, 2, 3];
   // Offsets along all three axes, because on a planet any of them may be up.
   const points = range.flatMap((x) => range.flatMap((y) => range.map((z) => [feet[0] + x, feet[1] + y, feet[2] + z])));
   const ground = (point) =>
-    shell.kind === "planet" ? point.map((v) => (v * (shell.radius + 0.1)) / Math.hypot(...point)) : point.with(1, 0.1);
+    shape.kind === "planet" ? point.map((v) => (v * (shape.radius + 0.1)) / Math.hypot(...point)) : point.with(1, 0.1);
   const distance = (spot) => Math.hypot(...spot.map((v, i) => v - feet[i]));
   // Many points drop to about the same spot, so keep one for each metre.
   const spots = new Map(points.map(ground).map((spot) => [spot.map(Math.round).join(), spot]));
@@ -95,7 +104,7 @@ function spotsNear(feet, shell) {
 
 async function placeChair() {
   // The server knows what is free, and a refusal changes nothing, so asking is simpler than testing for overlaps.
-  for (const spot of spotsNear(body.feet, shells.get(body.zone))) {
+  for (const spot of spotsNear(body.feet, shapes.get(body.zone))) {
     try {
       return await call("place", "chair", spot);
     } catch (error) {
@@ -108,18 +117,19 @@ async function placeChair() {
 // Rounding first keeps a tiny negative number from printing as -0.00.
 const metres = (point) => point.map((v) => (Math.round(v * 100) / 100).toFixed(2)).join(" ");
 
-await new Promise((resolve) => socket.once("open", resolve));
-const welcome = await call("hello", 1, name, secret);
-console.log(`joined ${welcome.world} as ${welcome.name}`);
-await call("ping"); // The zones and `own` come after the answer to `hello`, and a ping is answered after them.
+async function play() {
+  const welcome = await call("hello", VERSION, name, secret);
+  console.log(`joined ${welcome.world} as ${welcome.name}`);
+  await call("ping"); // The zones and `own` come after the answer to `hello`, and a ping is answered after them.
 
-await walk(STEPS_PER_SECOND);
-console.log(`walked to ${metres(body.feet)}`);
-for (const [number, centre] of centres) console.log(`saw ${names.get(number)} at ${metres(centre)}`);
+  await walk(STEPS_PER_SECOND);
+  console.log(`walked to ${metres(body.feet)}`);
+  for (const [id, centre] of centres) console.log(`saw ${names.get(id)} at ${metres(centre)}`);
 
-await call("say", "Hello from JavaScript");
-const [id, , , position] = await placeChair();
-console.log(`placed chair ${id} at ${metres(position)}`);
+  await call("say", "Hello from JavaScript");
+  const [id, , , position] = await placeChair();
+  console.log(`placed chair ${id} at ${metres(position)}`);
 
-finished = true;
-socket.close(1000);
+  finished = true;
+  socket.close(1000);
+}
