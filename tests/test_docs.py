@@ -27,6 +27,26 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page for page in PAGES[1:] if f"]({page.relative_to(ROOT).as_posix()})" not in readme] == []
+
+
+@pytest.mark.parametrize("name", ["architecture.md", "contributing.md"])
+def test_every_source_path_that_a_page_names_exists(name):
+    def exists(top, rest):
+        return any((folder / rest).exists() for folder in (ROOT / top, *(ROOT / top).glob("warpgarden*")))
+
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    paths = re.findall(r"`(cli|client|server|shared|scripts|tests|docs)/([\w/.]*)`", page)
+    assert paths and [path for path in paths if not exists(*path)] == []
+
+
+async def test_every_slash_command_is_in_the_reference(world):
+    page = (ROOT / "docs/reference/commands.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`/(\w+)", page)) == set(world.server.slash.commands)
+
+
 async def test_the_scripting_example_runs(tmp_path):
     page = (ROOT / "docs/reference/scripting.md").read_text(encoding="utf-8")
     example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
