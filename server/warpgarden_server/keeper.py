@@ -15,7 +15,7 @@ from .portals.shots import ZoneShots
 from .props.props import ZoneProps
 from .store.zones import ZoneStore
 from .workers import Workers
-from .zones import keeper_requests as requests
+from .zones import keeper_requests
 from .zones.changes import BuildersChanged, LinksChanged
 from .zones.channel import KeeperChannel
 from .zones.entity_ids import EntityIds
@@ -67,21 +67,21 @@ class ZoneKeeper:
 
     async def answer(self, question: Question) -> object:
         match question:
-            case requests.Follow():
+            case keeper_requests.Follow():
                 return await self._state()
-            case requests.SetHour(hour):
+            case keeper_requests.SetHour(hour):
                 await self._weather.set_hour(hour)
-            case requests.SetWeather(weather):
+            case keeper_requests.SetWeather(weather):
                 await self._weather.set_weather(weather)
-            case requests.AddShot(portal):
+            case keeper_requests.AddShot(portal):
                 self._shots.add(portal)
-            case requests.CloseShots(but):
+            case keeper_requests.CloseShots(but):
                 return self._shots.close(lambda portal: portal.owner not in but)
-            case requests.SpawnProp(kind, position, velocity):
+            case keeper_requests.SpawnProp(kind, position, velocity):
                 return self.props.spawn(kind, starting_state((await self._zone.open()).zone.shape, position, velocity))
-            case requests.GrabProp(prop, holder, body):
+            case keeper_requests.GrabProp(prop, holder, body):
                 self.props.grab(prop, holder, body)
-            case requests.StartRound(seeker, hiders):
+            case keeper_requests.StartRound(seeker, hiders):
                 return self._hide_and_seek.start(seeker, hiders)
             case _:
                 return await self._edits.edit(question)
@@ -89,19 +89,19 @@ class ZoneKeeper:
 
     def obey(self, order: Order) -> None:
         match order:
-            case requests.ReportAvatars(avatars):
+            case keeper_requests.ReportAvatars(avatars):
                 self.avatars = avatars
-            case requests.HoldProp():
+            case keeper_requests.HoldProp():
                 self.props.hold(order)
-            case requests.ReceiveProp(prop):
+            case keeper_requests.ReceiveProp(prop):
                 self.props.receive(prop)
-            case requests.ResetProps(home):
+            case keeper_requests.ResetProps(home):
                 self.props.reset(home)
-            case requests.RelinkShots(owner, portals):
+            case keeper_requests.RelinkShots(owner, portals):
                 self._shots.relink(owner, portals)
-            case requests.SetBuilders(builders):
+            case keeper_requests.SetBuilders(builders):
                 self._zone.publish(BuildersChanged(builders))
-            case requests.SetLinks(links):
+            case keeper_requests.SetLinks(links):
                 self._zone.publish(LinksChanged(links))
             case _:
                 assert_never(order)

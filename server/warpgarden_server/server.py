@@ -43,7 +43,7 @@ from .players.registry import Players
 from .players.unsaved import UnsavedWrites
 from .portals.graph import PortalGraph
 from .portals.guns import Guns
-from .props.carrying import Carrying
+from .props.carrying import Carriers
 from .replication.sync import Replication
 from .store.players import PlayerStore
 from .store.zones import ZoneStore
@@ -97,18 +97,18 @@ class Server:
         self.keepers = Keepers(config.zones, services)
 
         guns = self.guns = Guns(zones, privacy, channel)
-        carrying, emotes = Carrying(zones, avatars, channel), Emotes(zones, avatars)
-        teleports = self.teleports = Teleports(avatars, carrying)
+        carriers, emotes = Carriers(zones, avatars, channel), Emotes(zones, avatars)
+        teleports = self.teleports = Teleports(avatars, carriers)
         access = Access(zones, privacy, graph, channel, player_store)
         evictions = Evictions(zones, privacy, players, teleports, chat, names.spawn)
         history = History(zones, names, zone_store, channel, editing)
         links = GateLinks(zones, names, link_updates, channel, zone_store, player_store)
         follow_balances(channel, players)
         relay_announcements(channel, players, chat)
-        self.world = World(clock, avatars, guns, carrying, self.keepers, zones, replication)
+        self.world = World(clock, avatars, guns, carriers, self.keepers, zones, replication)
         self.metrics = Metrics(players.playing, players.connected, zones)
 
-        sessions = self.sessions = Sessions(players, chat, avatars, guns, carrying, replication)
+        sessions = self.sessions = Sessions(players, chat, avatars, guns, carriers, replication)
         commands = slash_commands(
             TravelCommands(players, chat, zones, names, privacy, teleports),
             ChatCommands(players, chat, accounts, player_store),
@@ -126,7 +126,7 @@ class Server:
             self.login,
             self.slash,
             SocialHandlers(players, chat),
-            ActionHandlers(zones, guns, carrying, emotes),
+            ActionHandlers(zones, guns, carriers, emotes),
             EditHandlers(channel, history),
             LayoutHandlers(players, channel, links, audit),
             GateHandlers(zones, links),

@@ -10,7 +10,7 @@ from .faults import contained
 from .keeper import Keepers
 from .metrics import Metrics
 from .portals.guns import Guns
-from .props.carrying import Carrying
+from .props.carrying import Carriers
 from .replication.sync import Replication
 from .zones.avatars import Avatars
 from .zones.registry import Zones
@@ -25,7 +25,7 @@ class World:
         clock: Clock,
         avatars: Avatars,
         guns: Guns,
-        carrying: Carrying,
+        carriers: Carriers,
         keepers: Keepers,
         zones: Zones,
         replication: Replication,
@@ -34,7 +34,7 @@ class World:
         self._phases = (
             avatars.tick,  # run the movement commands that have come in
             guns.tick,
-            carrying.tick,
+            carriers.tick,
             avatars.report_to_keepers,
             keepers.tick_props,
             keepers.tick_games,

@@ -191,13 +191,13 @@ def attack(address, console, name, form, pipe):
     asyncio.run(send_form(address, console, name, *forms(full_zone())[form], pipe))
 
 
-async def walk(websocket, arrivals):
+async def walk(websocket, arrivals, phase=0.0):
     async def read():
         async for frame in websocket:
             if frame.startswith(b"\x93\x02\xa8snapshot"):
                 arrivals.append(time.perf_counter())
 
-    reading, start = asyncio.create_task(read()), time.perf_counter()
+    reading, start = asyncio.create_task(read()), time.perf_counter() + phase / 30
     try:
         for number in itertools.count(1):
             await websocket.send(step(number))
@@ -244,13 +244,14 @@ async def during(form, number, address, console, arrivals):
 async def measure(address, console, only):
     every, arrivals, results = forms(full_zone()), [], []
     async with AsyncExitStack() as stack:
-        walker, other, victim = [
-            await stack.enter_async_context(client(address, it)) for it in ("walker", "other", "victim")
-        ]
+        names = ("walker", "victim", "left", "middle", "right")
+        walker, *others = [await stack.enter_async_context(client(address, name)) for name in names]
         sent = {request[0] for _, requests in every.values() for request in requests}
         typed = {it[1].split()[0] for _, requests in every.values() for it in requests if it[0] == "slash"}
         assert sent == set(METHODS) and typed == {it["usage"].split()[0] for it in walker.welcome["commands"]}
-        tasks = [asyncio.create_task(walk(it, seen)) for it, seen in ((walker, arrivals), (other, []), (victim, []))]
+        # The others step at different moments, so that in every tick there is something to tell the walker.
+        tasks = [asyncio.create_task(walk(it, [], number / 3)) for number, it in enumerate(others)]
+        tasks.append(asyncio.create_task(walk(walker, arrivals)))
         for number, form in enumerate(only or every):
             await order(console, "/tp victim full 30 0 -50")
             results.append(await during(form, number, address, console, arrivals))

@@ -13,6 +13,7 @@ from pytest import approx
 from tests.processes import PATIENCE, succeed
 from tests.raw import SECRET, call, get, raw
 from tests.worlds import heard, refused, running, until
+from warpgarden_client.settings.bindings import ACTIONS
 from warpgarden_client.settings.settings import read_settings
 
 FILES = Path(__file__).parent / "data/files"
@@ -145,3 +146,11 @@ def test_every_setting_is_read():
             assert (list(value) if isinstance(released, list) else value) == released
 
     check(read_settings(), FACTS["settings"])
+
+
+def test_every_released_action_can_still_be_bound_in_the_settings():
+    released = """forward left back right run jump look_left look_right look_up look_down chat command build map
+    fine menu help screenshot figures camera full_screen first_portal second_portal clear_portals
+    use people wave cheer bow dance next_kind search empty_hand grid joined copy delete link undo
+    redo layouts kind_1 kind_2 kind_3 kind_4 kind_5 kind_6 kind_7 kind_8 kind_9"""
+    assert set(released.split()) <= ACTIONS.keys()

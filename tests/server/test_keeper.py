@@ -10,7 +10,7 @@ from pytest import approx
 from tests.packed_channel import PackedChannel
 from tests.raw import errors
 from tests.worlds import WORLD_TOML, fire_at, heard, refused, running, teleport, until
-from warpgarden_server.zones.changes import Change
+from warpgarden_server.zones.changes import ZoneChange
 from warpgarden_server.zones.keeper_requests import Order, Question
 from warpgarden_server.zones.registry import Zones
 
@@ -85,7 +85,7 @@ async def test_every_request_and_change_can_pass_through_msgpack(packed, tmp_pat
         await player.command("/visit cellar")
     await ada.command("/seek")
     await until(lambda: any(" win" in line for line in heard(bob)))
-    assert packed.server.channel.carried == {*get_args(Question), *get_args(Order), *get_args(Change)}
+    assert packed.server.channel.carried == {*get_args(Question), *get_args(Order), *get_args(ZoneChange)}
     assert not errors(caplog)
 
 

@@ -5,49 +5,49 @@ from typing import assert_never
 from warpgarden_shared.building import layout_import, placement, undo
 from warpgarden_shared.building.gates import DEFAULT_GATE
 from warpgarden_shared.building.limits import check_density
-from warpgarden_shared.building.placement import Players, Selection
+from warpgarden_shared.building.placement import PlayerFeet, Selection
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..store.zones import ZoneStore
-from ..zones import keeper_requests as requests
+from ..zones import keeper_requests
 from ..zones.keeper_requests import EditRequest, EditResult
 
 
-def checked(request: EditRequest, zone: Zone, players: Players, store: ZoneStore) -> tuple[str, EditResult]:
+def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneStore) -> tuple[str, EditResult]:
     """The verb that the journal keeps for it, and the edit; or a refusal."""
     builder = request.builder
     builder.check_may_build(zone)
     match request:
-        case requests.PlaceItem(_, kind, tint, target):
+        case keeper_requests.PlaceItem(_, kind, tint, target):
             return "place", EditResult(placement.new(zone, kind, tint).at(builder, target).checked(builder, players))
-        case requests.MoveItems(_, ids, target):
+        case keeper_requests.MoveItems(_, ids, target):
             selection = placement.picked_up(zone, builder, ids)
             return "move", EditResult(selection.at(builder, target).checked(builder, players))
-        case requests.CopyItems(_, ids, target):
+        case keeper_requests.CopyItems(_, ids, target):
             return "copy", EditResult(placement.copied(zone, ids).at(builder, target).checked(builder, players))
-        case requests.StampLayout(_, layout, target):
+        case keeper_requests.StampLayout(_, layout, target):
             selection = Selection(layout_import.blueprint_of(zone, layout), zone)
             return "stamp", EditResult(selection.at(builder, target).checked(builder, players))
-        case requests.RemoveItems(_, ids):
+        case keeper_requests.RemoveItems(_, ids):
             return "remove", EditResult(placement.remove(zone, builder, ids))
-        case requests.PaintItems(_, ids, tint):
+        case keeper_requests.PaintItems(_, ids, tint):
             return "paint", EditResult(placement.paint(zone, builder, ids, tint))
-        case requests.LoadLayout(_, layout, merge, dry_run):
+        case keeper_requests.LoadLayout(_, layout, merge, dry_run):
             edit, report, links = layout_import.load(zone, builder, layout, merge=merge)
             if dry_run:  # a preview says what the load would, and that includes this refusal
                 numbered = (item._replace(id=item.id or -number) for number, item in enumerate(edit.added, 1))
                 check_density(zone.edited(edit._replace(added=tuple(numbered))), zone)
             return "load", EditResult(Edit(), report) if dry_run else EditResult(edit, report, links)
-        case requests.PlaceGate():
+        case keeper_requests.PlaceGate():
             if gate := placement.near_arrival(placement.new(zone, DEFAULT_GATE), builder, players):
                 return "place", EditResult(gate)
             cause = f"There is no room for a gate near where players arrive on {zone.name}."
             raise Refused("blocked", cause, "Place one first.")
-        case requests.TakeBack(_, entry):
+        case keeper_requests.TakeBack(_, entry):
             by_others = store.changed_by_others(entry, builder.name)
             return entry.record.verb, EditResult(undo.reverse(zone, builder, entry.record, by_others, players))
-        case requests.RollBack(_, entries):
+        case keeper_requests.RollBack(_, entries):
             return "restore", EditResult(undo.rolled_back(zone, (entry.record for entry in entries)))
         case _:
             assert_never(request)

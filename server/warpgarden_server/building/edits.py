@@ -1,7 +1,7 @@
 """The keeper's part for edits. A zone's edits go one at a time: lock, check, commit, apply."""
 
 from warpgarden_shared.building.limits import check_density
-from warpgarden_shared.building.placement import Players
+from warpgarden_shared.building.placement import PlayerFeet
 from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.zones.zone import Edit, Zone
 
@@ -44,7 +44,7 @@ class ZoneEdits:
         return result
 
     def _check_and_commit(
-        self, request: EditRequest, was: Zone, players: Players
+        self, request: EditRequest, was: Zone, players: PlayerFeet
     ) -> tuple[EditResult, tuple[Receipt, Built] | None]:
         """On a worker's thread. All that can refuse comes before the commit, which is one transaction."""
         zone = TimeBudget(self._workers, self._store.give_way).watch(was)

@@ -3,13 +3,13 @@
 from warpgarden_shared.movement.body import Body
 
 from ..players.player import Player
-from ..props.carrying import Carrying
+from ..props.carrying import Carriers
 from ..zones.avatars import Avatars
 
 
 class Teleports:
-    def __init__(self, avatars: Avatars, carrying: Carrying) -> None:
-        self._avatars, self._carrying = avatars, carrying
+    def __init__(self, avatars: Avatars, carriers: Carriers) -> None:
+        self._avatars, self._carriers = avatars, carriers
 
     def send(self, player: Player, body: Body) -> None:
         """The body's zone must be loaded. A player with no avatar only changes the zone that they watch."""
@@ -18,5 +18,5 @@ class Teleports:
             player.watched, player.holds_zones = body.zone, True
             return
         if body.zone != player.zone:
-            self._carrying.drop(avatar)  # props leave their zone only through portals
+            self._carriers.drop(avatar)  # props leave their zone only through portals
         self._avatars.teleport(avatar, body)

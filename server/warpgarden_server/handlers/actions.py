@@ -7,13 +7,13 @@ from warpgarden_shared.zones.zone import Atlas
 from ..gameplay.emotes import Emotes
 from ..players.player import Player
 from ..portals.guns import Guns
-from ..props.carrying import Carrying
+from ..props.carrying import Carriers
 from .dispatch import handles
 
 
 class ActionHandlers:
-    def __init__(self, atlas: Atlas, guns: Guns, carrying: Carrying, emotes: Emotes) -> None:
-        self._atlas, self._guns, self._carrying, self._emotes = atlas, guns, carrying, emotes
+    def __init__(self, atlas: Atlas, guns: Guns, carriers: Carriers, emotes: Emotes) -> None:
+        self._atlas, self._guns, self._carriers, self._emotes = atlas, guns, carriers, emotes
 
     @handles(requests.Fire)
     async def fire(self, player: Player, request: requests.Fire) -> Portal:
@@ -27,16 +27,16 @@ class ActionHandlers:
     @handles(requests.Grab)
     async def grab(self, player: Player, request: requests.Grab) -> None:
         avatar = player.require_avatar()
-        await self._carrying.grab(avatar, avatar.body_after(request.number, self._atlas), request.prop)
+        await self._carriers.grab(avatar, avatar.body_after(request.number, self._atlas), request.prop)
 
     @handles(requests.Throw)
     async def throw(self, player: Player, request: requests.Throw) -> None:
         avatar = player.require_avatar()
-        self._carrying.throw(avatar, avatar.body_after(request.number, self._atlas), request.yaw, request.pitch)
+        self._carriers.throw(avatar, avatar.body_after(request.number, self._atlas), request.yaw, request.pitch)
 
     @handles(requests.Drop)
     async def drop(self, player: Player, request: requests.Drop) -> None:
-        self._carrying.drop(player.require_avatar())
+        self._carriers.drop(player.require_avatar())
 
     @handles(requests.Dress)
     async def dress(self, player: Player, request: requests.Dress) -> None:

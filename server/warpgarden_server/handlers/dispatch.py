@@ -5,7 +5,7 @@ from inspect import getmembers
 from typing import Any, TypeVar
 
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.requests import Ping, Request
+from warpgarden_shared.protocol.requests import Ping, Request, Say
 
 from ..clock import Clock
 from ..players.player import Player
@@ -43,7 +43,7 @@ class Dispatcher:
         # Only a ping waits for zones that were on their way already.
         earlier = () if isinstance(request, Ping) else self._replication.transfers(player)
         result = await self.handlers[type(request)](player, request)
-        if method.acts or method.budget == "chat":
+        if method.acts or isinstance(request, Say):
             self._replication.sync_early()
         await self._replication.deliver(player, but=earlier)
         return result

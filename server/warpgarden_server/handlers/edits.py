@@ -30,25 +30,25 @@ class EditHandlers:
     @handles(requests.Place)
     async def place(self, player: Player, request: requests.Place) -> Item:
         edit = keeper_requests.PlaceItem(player.builder, request.kind, request.tint, _target(request))
-        return (await self._added(player, edit))[0]
+        return (await self._edit(player, edit))[0]
 
     @handles(requests.Move)
     async def move(self, player: Player, request: requests.Move) -> Item:
-        moved = await self._added(player, keeper_requests.MoveItems(player.builder, request.items, _target(request)))
+        moved = await self._edit(player, keeper_requests.MoveItems(player.builder, request.items, _target(request)))
         return next(item for item in moved if item.id == request.items[0])
 
     @handles(requests.Copy)
     async def copy(self, player: Player, request: requests.Copy) -> list[int]:
-        copies = await self._added(player, keeper_requests.CopyItems(player.builder, request.items, _target(request)))
+        copies = await self._edit(player, keeper_requests.CopyItems(player.builder, request.items, _target(request)))
         return [item.id for item in copies]
 
     @handles(requests.Remove)
     async def remove(self, player: Player, request: requests.Remove) -> None:
-        await self._added(player, keeper_requests.RemoveItems(player.builder, request.items))
+        await self._edit(player, keeper_requests.RemoveItems(player.builder, request.items))
 
     @handles(requests.Paint)
     async def paint(self, player: Player, request: requests.Paint) -> None:
-        await self._added(player, keeper_requests.PaintItems(player.builder, request.items, request.tint))
+        await self._edit(player, keeper_requests.PaintItems(player.builder, request.items, request.tint))
 
     @handles(requests.Undo)
     async def undo(self, player: Player, request: requests.Undo) -> str:
@@ -58,7 +58,8 @@ class EditHandlers:
     async def redo(self, player: Player, request: requests.Redo) -> str:
         return await self._history.take_back(player.builder, "redo")
 
-    async def _added(self, player: Player, request: EditRequest) -> tuple[Item, ...]:
+    async def _edit(self, player: Player, request: EditRequest) -> tuple[Item, ...]:
+        """Returns the items that it added or changed."""
         return (await self._channel.ask(player.zone, request, EditResult)).edit.added
 
 

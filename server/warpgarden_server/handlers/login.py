@@ -15,7 +15,7 @@ from ..config import WorldConfig
 from ..players.accounts import Accounts
 from ..players.chat import Member
 from ..players.last_position import LastPositions
-from ..players.player import Peer, Player, Role
+from ..players.player import Peer, Player, PlayerRole
 from ..players.registry import Players
 from ..portals.guns import Gun
 from ..replication.outbox import Outbox
@@ -91,7 +91,7 @@ class Login:
             self._sessions.expel(older, Refused("forbidden", ELSEWHERE), quietly=True)
         look = hello.look or look_of(account.name)
         avatar = self._sessions.new_avatar(account.name, body, look) if body and hello.avatar else None
-        pays = self._config.coins.enabled and role is not Role.CONSOLE
+        pays = self._config.coins.enabled and role is not PlayerRole.CONSOLE
         player = Player(
             account.name,
             role,

@@ -12,7 +12,7 @@ from ..players.chat import ChatRoom, Member
 from ..players.player import Player
 from ..players.registry import Players
 from ..portals.guns import Gun, Guns
-from ..props.carrying import Carrying
+from ..props.carrying import Carriers
 from ..replication.outbox import Outbox
 from ..replication.sync import Replication
 from ..zones.avatars import Avatars
@@ -27,11 +27,11 @@ class Sessions:
         chat: ChatRoom,
         avatars: Avatars,
         guns: Guns,
-        carrying: Carrying,
+        carriers: Carriers,
         replication: Replication,
     ) -> None:
         self._players, self._chat, self._avatars = players, chat, avatars
-        self._guns, self._carrying, self._replication = guns, carrying, replication
+        self._guns, self._carriers, self._replication = guns, carriers, replication
 
     def next_number(self) -> int:
         """Sessions and lines of chat are numbered from one series."""
@@ -56,7 +56,7 @@ class Sessions:
         if not player.present:
             return
         if avatar := player.avatar:
-            contained(self._carrying.drop, avatar)
+            contained(self._carriers.drop, avatar)
             self._avatars.remove(avatar)
             self._guns.abandon(player.name)
             if not quietly:

@@ -24,8 +24,8 @@ from ..players.step_validation import StepQueue
 from ..server import Server
 from . import protocol1
 from .flow_control import FlowControl
-from .outbox import SocketOutbox
 from .rate_limits import AllPlayerLimits, Flood, MessageLimit, PlayerLimits
+from .socket_outbox import SocketOutbox
 from .websocket import WebSocket
 
 HELLO_SECONDS = 10.0

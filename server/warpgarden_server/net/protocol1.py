@@ -1,4 +1,4 @@
-"""The adapter for clients that speak protocol 1. No other code knows that there is more than one version.
+"""The adapter for clients that speak protocol 1. A connection chooses it, and no rule knows of versions.
 
 Those clients fail on any field or key that they do not know, so protocol 1 is frozen, byte for byte. The tables here
 name what it has. Whatever is added to the messages later is not in them, and so is left out.
@@ -29,7 +29,7 @@ from warpgarden_shared.zones.zone import Item
 
 from ..replication.outbox import Encodings
 from .flow_control import FlowControl
-from .outbox import SocketOutbox
+from .socket_outbox import SocketOutbox
 from .websocket import WebSocket
 
 UPDATE_NOTICE = "This world runs a newer Warpgarden than yours. You can play on, and an update brings what is new."

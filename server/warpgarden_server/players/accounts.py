@@ -17,7 +17,7 @@ from ..ip_addresses import household
 from ..store.players import Account, PlayerStore
 from .bans import Bans
 from .last_position import LastPositions
-from .player import Player, Role
+from .player import Player, PlayerRole
 
 
 class Accounts:
@@ -69,13 +69,13 @@ class Accounts:
         _check_secret(account := self.current(account), secret)
         return account
 
-    async def finish(self, known: Account, secret: str, address: str) -> tuple[Account, Role, set[str]]:
+    async def finish(self, known: Account, secret: str, address: str) -> tuple[Account, PlayerRole, set[str]]:
         """The last step of a login: the account as it is now, its role, and whom it blocks.
 
         The caller must not await before the player has joined, or an admin's decision could slip between.
         """
         if known is self._console:
-            return known, Role.CONSOLE, set()
+            return known, PlayerRole.CONSOLE, set()
         name, store = known.name, self._store
         stored, invited, blocked = await asyncio.to_thread(
             lambda: (store.account(name), store.is_invited(name), store.blocked_by(name))
@@ -86,7 +86,7 @@ class Accounts:
         if self.invite_only and not (account.admin or self._invitations.get(name_key(name), invited)):
             raise _not_invited(name)
         self._positions.note_address(account, address)
-        return account, Role.ADMIN if account.admin else Role.PLAYER, set(blocked)
+        return account, PlayerRole.ADMIN if account.admin else PlayerRole.PLAYER, set(blocked)
 
     def address_of(self, account: Account) -> str | None:
         return self._positions.address_of(account)

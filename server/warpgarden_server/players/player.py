@@ -10,7 +10,7 @@ from warpgarden_shared.errors import Refused
 from .avatar import Avatar
 
 
-class Role(Enum):
+class PlayerRole(Enum):
     PLAYER = auto()
     ADMIN = auto()
     CONSOLE = auto()  # the host: an admin who has no account, no planet, no coins and no limits
@@ -33,7 +33,7 @@ class Peer(Protocol):
 @dataclass(eq=False)
 class Player:
     name: str
-    role: Role
+    role: PlayerRole
     peer: Peer
     session: int  # the later the login, the higher
     avatar: Avatar | None
@@ -49,11 +49,11 @@ class Player:
 
     @property
     def admin(self) -> bool:
-        return self.role is not Role.PLAYER
+        return self.role is not PlayerRole.PLAYER
 
     @property
     def is_console(self) -> bool:
-        return self.role is Role.CONSOLE
+        return self.role is PlayerRole.CONSOLE
 
     @property
     def builder(self) -> Builder:

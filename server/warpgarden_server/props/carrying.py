@@ -29,7 +29,7 @@ class _Grip:
         return self.avatar.name
 
 
-class Carrying:
+class Carriers:
     def __init__(self, zones: Zones, avatars: Avatars, channel: KeeperChannel) -> None:
         self._zones, self._avatars, self._channel = zones, avatars, channel
         self._grips: dict[int, _Grip] = {}  # by prop

@@ -69,7 +69,7 @@ class Announcement(NamedTuple):
     but: str | None = None
 
 
-Change = (
+ZoneChange = (
     ItemsChanged
     | CoinsChanged
     | BuildersChanged

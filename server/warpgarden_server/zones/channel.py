@@ -11,7 +11,7 @@ from warpgarden_shared.zones.portals import Exit
 from warpgarden_shared.zones.zone import Zone
 
 from ..faults import contained
-from .changes import Change
+from .changes import ZoneChange
 from .keeper_requests import Order, Question
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Built(NamedTuple):
 class Published(NamedTuple):
     zone: str
     number: int
-    change: Change
+    change: ZoneChange
     built: Built | None = None  # an edit's outcome, which a follower in the keeper's process need not work out again
 
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from ..config import ZoneConfig
-from .changes import Change
+from .changes import ZoneChange
 from .channel import Built, KeeperChannel, Published
 from .live_zone import LiveZone
 from .registry import Zones
@@ -27,6 +27,6 @@ class KeptZone:
     async def open(self) -> LiveZone:
         return await self.atlas.open(self.name)
 
-    def publish(self, change: Change, built: Built | None = None) -> None:
+    def publish(self, change: ZoneChange, built: Built | None = None) -> None:
         self.number += 1
         self.channel.publish(Published(self.name, self.number, change, built))

@@ -13,7 +13,7 @@ from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..faults import contained, report
 from ..workers import Workers
-from .changes import Change
+from .changes import ZoneChange
 from .channel import Built, KeeperChannel, Published
 from .keeper_requests import Follow, ZoneState
 from .live_zone import LiveZone
@@ -39,7 +39,7 @@ class PortalsUpdated(NamedTuple):
     added: tuple[Portal, ...]
 
 
-Event = Change | Loaded | Unloaded | PortalsUpdated
+Event = ZoneChange | Loaded | Unloaded | PortalsUpdated
 Listener = Callable[[LiveZone, Event, Zone], None]  # the last is the zone as it was before
 
 

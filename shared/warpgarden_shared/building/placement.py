@@ -18,7 +18,7 @@ from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .snapping import Placement, place_on_surface
 
-Players = Mapping[str, Vec]  # their feet, by name
+PlayerFeet = Mapping[str, Vec]  # their feet, by name
 
 
 class Selection(NamedTuple):
@@ -42,7 +42,7 @@ class Proposal(NamedTuple):
     rest: Zone
     placements: Sequence[Placement]
 
-    def checked(self, builder: Builder, players: Players) -> Edit:
+    def checked(self, builder: Builder, players: PlayerFeet) -> Edit:
         zone, items = self.rest, self.edit.added
         builder.check_may_build(zone)
         if not self.edit.removed:  # moving changes no count
@@ -122,7 +122,7 @@ def paint(zone: Zone, builder: Builder, ids: Iterable[int], tint: str | None) ->
     return Edit(tuple(item.id for item in painted), painted)
 
 
-def near_arrival(selection: Selection, builder: Builder, players: Players) -> Edit | None:
+def near_arrival(selection: Selection, builder: Builder, players: PlayerFeet) -> Edit | None:
     """The edit that puts a gate down somewhere free, facing the point where players arrive."""
     shape = selection.rest.shape
     for metres, bearing in product((6, 9, 13, 18, 25), (-70, 70, -110, 110, -150, 150, -40, 40, 180, 0, 90, -90)):
@@ -134,7 +134,7 @@ def near_arrival(selection: Selection, builder: Builder, players: Players) -> Ed
     return None
 
 
-def check_nobody_is_under(zone: Zone, builder: Builder, item: Item, players: Players) -> None:
+def check_nobody_is_under(zone: Zone, builder: Builder, item: Item, players: PlayerFeet) -> None:
     for name, feet in players.items():
         if _covers(zone, item, feet):
             raise Refused(

@@ -13,7 +13,7 @@ from .groups import riders, supports
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
-from .placement import Players, check_nobody_is_under, dropped
+from .placement import PlayerFeet, check_nobody_is_under, dropped
 
 
 class EditRecord(NamedTuple):
@@ -37,7 +37,7 @@ class EditRecord(NamedTuple):
         return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"
 
 
-def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collection[int], players: Players) -> Edit:
+def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collection[int], players: PlayerFeet) -> Edit:
     """The edit that takes back what is left of one. `by_others` are the items that others have changed since.
 
     Taking back a taking-back is a redo. The edit is empty if nothing of it is left.

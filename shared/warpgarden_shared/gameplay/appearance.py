@@ -22,6 +22,8 @@ GESTURE_SECONDS: dict[Gesture, float] = {"wave": 2.5, "cheer": 2.5, "bow": 1.6, 
 
 
 class Look(NamedTuple):
+    """An avatar's colours."""
+
     clothes: Colour
     skin: Colour
 

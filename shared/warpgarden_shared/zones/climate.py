@@ -24,6 +24,8 @@ class Dice(Protocol):
 
 
 class Pace(ConfigModel):
+    """How long a day takes, and a change of light or weather."""
+
     day_seconds: Annotated[float, Field(strict=True, ge=1, le=31_536_000)] = 1200.0
     transition_seconds: Annotated[float, Field(strict=True, ge=0.01, le=86_400)] = 60.0
 

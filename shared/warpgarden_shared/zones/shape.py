@@ -1,4 +1,4 @@
-"""The two shapes that a zone can have, behind one interface. No rule asks which one it has."""
+"""The two shapes that a zone can have, behind one interface. Rules that need more ask for its `curvature`."""
 
 import math
 from abc import ABC, abstractmethod
@@ -98,6 +98,8 @@ class Shape(BaseModel, ABC):
 
 
 class Planet(Shape):
+    """A sphere around the origin, whose gravity points to its centre."""
+
     kind: Literal["planet"] = "planet"
     radius: Radius = 20.0
 
@@ -168,6 +170,8 @@ class Planet(Shape):
 
 
 class Room(Shape):
+    """A box whose floor is centred on the origin. Its size is width, height and depth."""
+
     kind: Literal["room"] = "room"
     size: tuple[Side, Side, Side] = (16.0, 6.0, 16.0)
 

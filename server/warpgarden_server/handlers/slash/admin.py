@@ -11,7 +11,7 @@ from ...ip_addresses import is_among
 from ...players.accounts import Accounts
 from ...players.bans import Bans, network_of, refusal_of
 from ...players.chat import ChatRoom
-from ...players.player import Player, Role
+from ...players.player import Player, PlayerRole
 from ...players.registry import Players
 from ...players.unsaved import UnsavedWrites
 from ...store.players import Ban, PlayerStore
@@ -38,7 +38,7 @@ class AdminCommands:
         name = (await self._accounts.named(name)).name
         self._accounts.decide(name, admin=admin)
         for other in self._players.sessions_of(name):
-            other.role = Role.ADMIN if admin else Role.PLAYER
+            other.role = PlayerRole.ADMIN if admin else PlayerRole.PLAYER
         warning = await self._unsaved.write(("admin", name), partial(self._store.set_flag, name, "admin", admin))
         return f"{name} is {'an' if admin else 'no longer an'} admin.{warning}"
 
