@@ -1,6 +1,11 @@
 """The files that ship with Warpgarden."""
 
+import logging
 from pathlib import Path
+
+from .lookup import with_extension
+
+logger = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parent
 STARTER_LAYOUTS = FOLDER / "layouts"
@@ -15,4 +20,6 @@ def read(name: str) -> str:
 def catalogue_entries(*more_folders: Path) -> dict[str, bytes]:
     """The files of the built-in kinds, and of those in other folders, by path."""
     folders = (FOLDER / "catalogue", *more_folders)
-    return {str(path): path.read_bytes() for folder in folders for path in sorted(folder.glob("[!.]*.toml"))}
+    for path in (it for folder in more_folders for it in with_extension(folder, ".toml.txt")):  # Notepad's doing
+        logger.warning("%s is not read. Take the .txt off its name.", path)
+    return {str(path): path.read_bytes() for folder in folders for path in with_extension(folder, ".toml")}

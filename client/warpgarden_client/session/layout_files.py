@@ -1,9 +1,11 @@
 """Layout files on the player's own machine."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from warpgarden_assets.lookup import in_any_case, with_extension
 from warpgarden_shared.building import layout_file
 from warpgarden_shared.errors import Refused
 
@@ -11,12 +13,17 @@ from .saves import file_name, saves_folder
 
 
 def named(name: str) -> Path:
-    """The file of `/save NAME`, which can never be outside the layouts folder."""
-    return saves_folder() / "layouts" / f"{file_name(name.strip().removesuffix('.json'), 'layout')}.json"
+    """The file of `/save NAME`, in whatever case it has. It can never be outside the layouts folder."""
+    return in_any_case(saves_folder() / "layouts" / f"{file_name(stem(name), 'layout')}.json")
+
+
+def stem(typed: str) -> str:
+    """A layout's name without the extension, which may have been typed too."""
+    return re.sub(r"(?i)\.json$", "", typed.strip())
 
 
 def saved() -> list[Path]:
-    return sorted((saves_folder() / "layouts").glob("[!.]*.json"), key=lambda path: path.name.casefold())
+    return sorted(with_extension(saves_folder() / "layouts", ".json"), key=lambda path: path.name.casefold())
 
 
 @contextmanager
