@@ -5,16 +5,17 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, IPvAnyNetwork, StrictBool, ValidationError, model_validator
+from pydantic import AfterValidator, Field, IPvAnyNetwork, StrictBool, field_validator, model_validator
 
 import warpgarden_assets
 from warpgarden_shared.config_model import ConfigModel
-from warpgarden_shared.errors import Refused, first_problem
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.props import MAX_PROPS, PropKind, starting_state
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement.step import Speeds
 from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.text import clean_name, name_key, plain
+from warpgarden_shared.text_files.reading import BadKey, read_toml
 from warpgarden_shared.zones.climate import Hour, Pace, Weather
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.shape import SHAPE, AnyShape, Radius, Side
@@ -46,7 +47,7 @@ class NetworkConfig(ConfigModel):
     @model_validator(mode="after")
     def _has_a_certificate_for_its_key(self) -> Self:
         if self.key and not self.certificate:
-            raise ValueError("a key needs its certificate")
+            raise BadKey(("key",), "a key needs its certificate")
         return self
 
 
@@ -96,7 +97,7 @@ class ZoneConfig(ConfigModel):
             try:
                 starting_state(self.shape, Vec(*prop.position))
             except Refused as refusal:
-                raise ValueError(f"props[{number}]: {refusal.cause.removesuffix('.')}") from None
+                raise BadKey(("props", number), refusal.cause) from None
         return self
 
 
@@ -120,23 +121,30 @@ class WorldConfig(ConfigModel):
     def spawn_zone(self) -> str:
         return self.spawn or ("commons" if "commons" in self.zones else next(iter(self.zones)))
 
+    @field_validator("zones", mode="before")
+    @classmethod
+    def _names_differ(cls, zones: object) -> object:
+        """Before the names are cleaned, which would let one zone take another's place."""
+        first: dict[str, str] = {}
+        for name in zones if isinstance(zones, dict) else ():
+            try:
+                key = name_key(clean_name(name))
+            except ValueError as error:
+                raise BadKey((name,), str(error)) from None
+            if first.setdefault(key, name) != name:
+                raise BadKey((name,), f"this name and {first[key]!r} differ only by case or by how they are typed")
+        return zones
+
     @model_validator(mode="after")
-    def _names_agree(self) -> Self:
-        if len({name_key(name) for name in self.zones}) < len(self.zones):
-            raise ValueError("zones: two names differ only by case")
+    def _has_its_spawn(self) -> Self:
         if name_key(self.spawn_zone) not in map(name_key, self.zones):
-            raise ValueError(f"spawn: there is no zone {self.spawn!r}; the zones are {', '.join(self.zones)}")
+            raise BadKey(("spawn",), f"there is no zone {self.spawn!r}; the zones are {', '.join(self.zones)}")
         return self
 
 
 def read_config(path: Path) -> WorldConfig:
     """Read world.toml, or give the defaults if there is none."""
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig") if path.exists() else DEFAULT_TEXT)
-        return WorldConfig.model_validate(table)
-    except ValidationError as error:
-        raise Refused("invalid", f"{path}: {first_problem(error)}.", "Mend the file and start again.") from None
-    except UnicodeDecodeError:
-        raise Refused("invalid", f"{path} is not UTF-8 text.", "Save it as UTF-8 and start again.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Refused("invalid", f"{path} is not valid TOML: {error}.", "Mend the file and start again.") from None
+        return read_toml(WorldConfig, path.read_bytes() if path.exists() else DEFAULT_TEXT.encode())
+    except Refused as refusal:
+        raise refusal.about(path) from None

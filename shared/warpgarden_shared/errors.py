@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from .text import plain
 
@@ -57,9 +58,17 @@ def first_problem(error: ValidationError, positions: Sequence[str] = ()) -> str:
     path = list(problem["loc"])
     if path and isinstance(path[0], int) and path[0] < len(positions):
         path[0] = positions[path[0]]
-    where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path if part != "[key]")
-    why = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
+    where = dotted([part for part in path if part != "[key]"])
+    return f"{where}: {reason(problem)}" if where else reason(problem)
+
+
+def dotted(path: Sequence[str | int]) -> str:
+    """Such as `parts[2].colour`. A key is cut short, since it may be anything that was typed."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in path).removeprefix(".")
+
+
+def reason(problem: ErrorDetails) -> str:
     if problem["type"] == "extra_forbidden":
-        why = "there is no such key; check its spelling or remove it"
-    why = why[0].lower() + why[1:]
-    return f"{where.removeprefix('.')}: {why}" if where else why
+        return "there is no such key; check its spelling or remove it"
+    why = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
+    return why[0].lower() + why[1:]

@@ -1,19 +1,19 @@
 """A player's settings.toml."""
 
-import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
 import tomlkit
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
+from tomlkit.exceptions import TOMLKitError
 
+from warpgarden_assets.lookup import in_any_case
 from warpgarden_shared.config_model import ConfigModel
-from warpgarden_shared.errors import Refused, first_problem
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Look, look_of
 from warpgarden_shared.text import clean_name
+from warpgarden_shared.text_files.reading import BadKey, parse_toml, read_toml, text_of
 from warpgarden_shared.zones.catalogue import Colour
 from warpgarden_shared.zones.cone import Cone, Rays
 
@@ -52,7 +52,8 @@ def _key_names(typed: object) -> object:
 
 def _known_actions(keys: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     for action in keys.keys() - ACTIONS.keys():
-        raise ValueError(f"there is no action {action!r}; the nearest is {get_close_matches(action, ACTIONS, 1, 0)[0]}")
+        nearest = get_close_matches(action, ACTIONS, 1, 0)[0]
+        raise BadKey((action,), f"there is no action {action!r}; the nearest is {nearest}")
     return keys
 
 
@@ -98,35 +99,31 @@ class Preferences:
         values = self.settings.model_dump(mode="json", include=set(changes), exclude_none=True)
         try:
             # Read afresh, so that comments and another window's changes stay.
-            with _file_errors_as_refusals():
-                document = tomlkit.parse(_read_text())
+            document = _read_document()
             document.update(values)
             write_whole(settings_path(), tomlkit.dumps(document).encode())
-        except (Refused, OSError) as error:
+        except (Refused, OSError, TOMLKitError) as error:
             self.save_error = f"That is not kept for next time. {error}"
 
 
 def settings_path() -> Path:
-    return saves_folder() / "settings.toml"
+    return in_any_case(saves_folder() / "settings.toml")
 
 
 def read_settings() -> Settings:
-    with _file_errors_as_refusals():
-        return Settings.model_validate(tomllib.loads(_read_text()))
-
-
-def _read_text() -> str:
-    return settings_path().read_text(encoding="utf-8-sig") if settings_path().exists() else ""
-
-
-@contextmanager
-def _file_errors_as_refusals() -> Iterator[None]:
-    path = settings_path()
     try:
-        yield
-    except ValidationError as error:
-        raise Refused("invalid", f"{path}: {first_problem(error)}.", "Mend the file or remove it.") from None
-    except (ValueError, RecursionError) as error:
-        raise Refused(
-            "invalid", f"{path} is not valid TOML in UTF-8: {error}.", "Mend the file or remove it."
-        ) from None
+        return read_toml(Settings, _read_bytes())
+    except Refused as refusal:
+        raise refusal.about(settings_path()) from None
+
+
+def _read_document() -> tomlkit.TOMLDocument:
+    try:
+        parse_toml(text := text_of(_read_bytes()))  # for its account of a fault
+        return tomlkit.parse(text)
+    except Refused as refusal:
+        raise refusal.about(settings_path()) from None
+
+
+def _read_bytes() -> bytes:
+    return settings_path().read_bytes() if settings_path().exists() else b""

@@ -1,24 +1,24 @@
 """Kinds of item. One entry gives a kind its mesh, its collider and its footprint."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property, reduce
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 from pyglm import glm
 
-from ..config_model import ConfigModel
-from ..errors import Refused, first_problem
+from ..config_model import ConfigModel, in_words
+from ..errors import Refused
 from ..geometry import XYZ, Box, Pose, Vec
 from ..text import name_key
+from ..text_files.reading import at_toml_key, read_toml
 
 LATTICE = 2  # metres between the lines that building pieces join on
 MAX_KINDS = 1000
 MAX_SIZE = 16.0  # metres
 
-Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), in_words('a colour is written like "#ef6f61"')]
 Offset = Annotated[float, Field(strict=True, ge=-MAX_SIZE, le=MAX_SIZE)]
 Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
 Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=LATTICE)]
@@ -43,7 +43,7 @@ class Part(_Block):
     taper: Annotated[float, Field(ge=0, le=4)] = 1.0  # the width of the top against the bottom; 0 makes a cone
     rotate: XYZ = (0, 0, 0)  # degrees about X, then Y, then Z
     mirror: Literal["", "x", "z", "xz"] = ""  # adds the mirror images across these axes
-    glow: bool | Literal["night"] = False  # a window is glass by day
+    glow: Annotated[bool | Literal["night"], in_words('it is true, false or "night"')] = False  # windows: glass by day
     tint: bool = False  # whether painting the item colours it; if no part says so, all do
 
 
@@ -66,9 +66,15 @@ class Snap(ConfigModel):
 
 
 class Kind(ConfigModel):
-    name: Annotated[str, Field(pattern=r"^\w([\w -]{0,38}\w)?$")]
+    name: Annotated[
+        str,
+        Field(pattern=r"^\w([\w -]{0,38}\w)?$"),
+        in_words("a kind's name is 1 to 40 letters, digits or _, with only spaces or - between them"),
+    ]
     index: Annotated[int, Field(strict=True, ge=-1, lt=2**31)] = -1  # permanent, since layouts may name a kind by it
-    category: Annotated[str, Field(pattern=r"^\w[\w -]{0,15}$")] = "other"
+    category: Annotated[
+        str, Field(pattern=r"^\w[\w -]{0,15}$"), in_words("a category is 1 to 16 letters, digits, spaces, _ or -")
+    ] = "other"
     price: Annotated[int, Field(strict=True, ge=0, le=1_000_000)] = 10
     holds_items: bool = False
     casts_shadow: bool = True  # a soft spot around its base, which would hang in the air around a raised floor
@@ -147,9 +153,10 @@ class Catalogue:
         kinds, taken = [], dict[str, str]()
         for file, entry in files.items():
             kinds.append(kind := _kind(file, entry))
-            for key in [f"name {kind.name!r}", f"index {kind.index}"][: 1 + (kind.index >= 0)]:
-                if taken.setdefault(key, file) != file:
-                    raise Refused("invalid", f"{file}: the {key} belongs to {taken[key]}.", "Choose another.")
+            for key, value in [("name", kind.name), ("index", kind.index)][: 1 + (kind.index >= 0)]:
+                if (other := taken.setdefault(f"{key} {value}", file)) != file:
+                    refusal = Refused("invalid", f"the {key} {value!r} belongs to {other}.", "Choose another.")
+                    raise at_toml_key(refusal, entry, key).about(file)
         return cls(kinds)
 
     def __iter__(self) -> Iterator[Kind]:
@@ -174,11 +181,7 @@ class Catalogue:
 
 def _kind(file: str, entry: bytes) -> Kind:
     try:
-        kind = Kind.model_validate(tomllib.loads(entry.decode("utf-8-sig")))
-    except ValidationError as error:
-        raise Refused("invalid", f"{file}: {first_problem(error)}.", "Mend the file or remove it.") from None
-    except (ValueError, RecursionError) as error:
-        raise Refused(
-            "invalid", f"{file} is not valid TOML in UTF-8: {error}.", "Mend the file or remove it."
-        ) from None
+        kind = read_toml(Kind, entry)
+    except Refused as refusal:
+        raise refusal.about(file) from None
     return kind.model_copy(update={"name": name_key(kind.name)})  # as layouts compare them

@@ -19,7 +19,7 @@ def test_a_change_keeps_the_rest_of_the_file_and_a_broken_file_is_not_overwritte
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [('keys.forwards = "W"', "nearest is forward"), ("keys.jump = 3", "keys.jump")]
+    ("text", "cause"), [('keys.forwards = "W"', "nearest is forward"), ("keys.jump = 3", "keys.jump.*`keys.jump = ▶3`")]
 )
 def test_a_wrong_binding_is_named(saves, text, cause):
     saves.mkdir()

@@ -199,7 +199,7 @@ async def test_a_hosts_kind_reaches_clients_and_its_items_outlast_its_file(folde
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (LANTERN.replace("Lantern", "chair"), "name 'chair' belongs to"),
+        (LANTERN.replace("Lantern", "chair"), "name 'chair' belongs to.*name = ▶"),
         (LANTERN.replace("price", "index"), "index 7 belongs to"),
         (LANTERN.replace("price", "prize"), "prize: there is no such key"),
         (LANTERN.replace("1, 0.4] }", "nan, 0.4] }"), r"solids\[0\].size\[1\]"),
