@@ -149,7 +149,9 @@ def _taken(zone: Zone, builder: Builder, ids: Iterable[int]) -> list[Item]:
 def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> None:
     kind = zone.catalogue[item.kind]
     boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
-    if not all(zone.shape.contains(corner) for box in (*boxes, *own_mouth) for corner in box.corners()):
+    corners = (corner for box in (*boxes, *own_mouth) for corner in box.corners())
+    # Its origin too, which may lie outside its solids: a layout with that out of bounds would not load again.
+    if not all(map(zone.shape.contains, (item.pose.position, *corners))):
         raise Refused("blocked", f"It would not fit inside the {zone.shape.kind}.")
     if other := item_in_the_way(zone, kind, item.pose, joined):
         raise Refused("blocked", f"The {other.kind} is in the way.")
