@@ -9,7 +9,7 @@ import typer
 
 import warpgarden_assets
 from warpgarden_client.session import layout_files
-from warpgarden_shared.building.layout_import import unknown_kinds
+from warpgarden_shared.building.layout_import import ignored_keys, repeats, unknown_kinds
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Catalogue
@@ -60,7 +60,9 @@ def load(
 ) -> None:
     """Replace a zone's items with a layout's."""
     renames = dict(map(_rename, rename or ()))
-    layout_files.read(file)  # a bad file is refused before any world is opened or made
+    layout = layout_files.read(file)  # a bad file is refused before any world is opened or made
+    if layout.ignored:
+        print(ignored_keys(layout.ignored))
 
     async def run() -> None:
         async with watching(zone, world, server, name, moved) as session:
@@ -80,12 +82,14 @@ def check(
     """Read a layout file, with no server."""
     layout = layout_files.read(file)
     items = layout.describe(Catalogue.from_toml(warpgarden_assets.catalogue_entries()))
+    repeated = len(layout.entries) - len(items)
     if as_json:
-        print(json.dumps({"items": items}))
+        print(json.dumps({"items": items, "repeated": repeated}))
         return
     unknown = tuple(dict.fromkeys(str(item["kind"]) for item in items if not item["known"]))
     surface = f", saved on a {layout.surface}" if layout.surface else ""
-    print(f"{file} holds {counted(len(items), 'item')}{surface}. {unknown_kinds(unknown)}".strip())
+    notes = filter(None, (repeats(repeated), unknown_kinds(unknown), ignored_keys(layout.ignored)))
+    print(f"{file} holds {counted(len(items), 'item')}{surface}.", *notes)
 
 
 def _rename(text: str) -> tuple[str, str]:

@@ -80,6 +80,13 @@ def test_check_prints_the_items_in_our_axes(tmp_path):
     assert (second["kind"], second["known"]) == ("harp", False)
 
 
+def test_check_names_repeats_and_ignored_keys(tmp_path):
+    chair = {"name": "chair", "pos": {"x": 0, "y": 0, "z": 0}, "scale": 2}
+    (file := tmp_path / "a.json").write_text(json.dumps({"savePlace": [chair, chair]}))
+    printed = succeed("layout", "check", file)
+    assert "holds 1 item. Left out 1 repeat" in printed and "mean nothing here: scale" in printed
+
+
 def test_the_example_layout_loads_into_the_default_world():
     assert "0 already" in succeed("layout", "load", ROOT / "saves/layouts/picnic.json", "--zone", "commons")
 

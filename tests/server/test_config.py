@@ -64,7 +64,7 @@ async def test_items_are_seated_anew_when_the_radius_changes(built):
     [
         ("[zones.moon]\nradius = 30\n[zones.lab]\nsize = [10, 10, 10]", "zones.lab: .* 1 item outside.* chair"),
         ("[zones.moon]\nkind = 'room'", "zones.moon: it is a planet and cannot become a room"),
-        ("[zones.moon]\nradius = 30\n[zones.new]\nlayout = 'lost.json'", "zones.new: there is no layout 'lost.json'"),
+        ("[zones.moon]\nradius = 30\n[zones.new]\nlayout = 'lost.json'", "zones.new: there is no layout.*▶'lost.json'"),
         ("[zones.new]\nlayout = 'world.toml'", "zones.new: world.toml: it is not valid JSON"),
         ("name = 'open", "not valid TOML"),
         ("[zones.moon]\nradious = 30", "zones.moon.radious: there is no such key"),

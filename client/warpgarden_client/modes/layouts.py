@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from warpgarden_shared.building.blueprints import Blueprint
-from warpgarden_shared.building.layout_import import blueprint_of
+from warpgarden_shared.building.layout_import import blueprint_of, repeats
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted, plain
 from warpgarden_shared.zones.zone import Item
@@ -63,7 +63,7 @@ class LayoutPanel(Panel):
 
     @property
     def _name_is_taken(self) -> bool:
-        name = self._name.text.strip().removesuffix(".json").casefold()
+        name = layout_files.stem(self._name.text).casefold()
         return any(path.stem.casefold() == name for path in self._paths)
 
     def enter(self) -> None:
@@ -141,10 +141,12 @@ class LayoutPanel(Panel):
 
             def read() -> None:
                 try:
-                    blueprint = blueprint_of(zone, layout_files.read(path))
+                    blueprint = blueprint_of(zone, layout := layout_files.read(path))
                     file.items, file.blueprint = blueprint.flattened(), blueprint
                     cost = sum(builder.bought(zone, item).paid for item in file.items)
                     file.note = f"Put it down anywhere, as one thing{f', for {cost:,} coins' if cost else ''}."
+                    if repeated := len(layout.entries) - len(layout.distinct(zone.catalogue)):
+                        file.note += f" {repeats(repeated)}"
                 except Refused as refusal:
                     file.note = _without_path(path, refusal.message)
 

@@ -1,9 +1,11 @@
 """Bringing the stored zones in line with world.toml, without ever losing a build."""
 
+import logging
 from functools import cache
 from pathlib import Path
 
 import warpgarden_assets
+from warpgarden_assets.lookup import in_any_case
 from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.gates import gate_at
 from warpgarden_shared.building.groups import adopted
@@ -11,6 +13,7 @@ from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.text import counted
+from warpgarden_shared.text_files.reading import at_toml_key
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Item, Zone
@@ -18,6 +21,8 @@ from warpgarden_shared.zones.zone import Edit, Item, Zone
 from ..config import WorldConfig
 from ..folder import WorldFolder
 from ..store.zones import ZoneSetup, ZoneStore
+
+logger = logging.getLogger(__name__)
 
 
 def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, catalogue: Catalogue) -> None:
@@ -30,11 +35,17 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
                 zone = Zone(name, shape, catalogue)
                 edit = Edit()
                 if wanted.layout:
-                    edit, _, links[name] = _starting_items(zone, wanted.layout, folder.path)
+                    edit, report, links[name] = _starting_items(zone, wanted.layout, folder.path)
+                    if report.repeated or report.unknown:
+                        logger.warning("%s, from %s: %s", name, wanted.layout, report)
                 changes.append(ZoneSetup(name, shape, edit))
             elif stored != shape:
                 changes.append(ZoneSetup(name, shape, _reseated(store.items(name), stored, shape, catalogue)))
         except Refused as refusal:
+            # A fault inside a layout shows that file's line instead.
+            if folder.config.exists() and (stored or refusal.code == "not_found"):
+                key = ("zones", name) if stored else ("zones", name, "layout")
+                refusal = at_toml_key(refusal, folder.config.read_bytes(), *key)
             raise refusal.about(f"{folder.config}: zones.{name}") from None
     if changes:
         store.set_up(changes)
@@ -56,7 +67,7 @@ def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.L
         raise Refused(
             "invalid", f"the layout {file_name!r} is outside the world's folder.", "Copy it beside this file."
         )
-    path = next((it for it in (folder / file_name, starters / file_name) if it.is_file()), None)
+    path = next((it for place in (folder, starters) if (it := in_any_case(place / file_name)).is_file()), None)
     if path is None:
         names = ", ".join(sorted(it.name for it in starters.iterdir()))
         raise Refused("not_found", f"there is no layout {file_name!r}.", f"Put it beside this file, or use {names}.")

@@ -3,22 +3,25 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 from pyglm import glm
 
-from ..errors import Refused, first_problem
+from ..errors import Refused
 from ..geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
 from ..text import name_key, plain
+from ..text_files.open_model import OpenModel
+from ..text_files.reading import read_json
 from ..zones.catalogue import Catalogue, Colour
-from ..zones.shape import AnyShape, Shape
+from ..zones.shape import SHAPE, AnyShape, Radius, Shape, Side
 from ..zones.zone import MAX_ITEMS, Item, Zone
 from .gates import GateLink
 
 FORMAT = 1
 MAX_FILE_BYTES = 8_000_000
 MAX_KIND_NAME = 100  # characters
+LEAST_DEGREES = 10  # a part of a `rot` that is this large, beside a `w` of at most 1, was meant as an angle
 
 KindName = Annotated[str, Field(strict=True, max_length=MAX_KIND_NAME)]
 Whole = BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
@@ -54,12 +57,26 @@ class LayoutEntry(NamedTuple):
 class Layout(NamedTuple):
     surface: AnyShape | None
     entries: tuple[LayoutEntry, ...]
+    ignored: tuple[str, ...] = ()  # the file's keys that mean nothing here
+
+    def distinct(self, catalogue: Catalogue) -> dict[int, LayoutEntry]:
+        """Its entries by their place in the list, without those that say the same as an earlier one.
+
+        They must agree exactly, since items of a real zone can be a hair apart.
+        """
+        first: dict[object, int] = {}
+        for number, entry in enumerate(self.entries):
+            rotation = xyzw(entry.rotation_on(self.surface))
+            either_sign = max(rotation, tuple(-part for part in rotation))
+            tint = entry.tint and entry.tint.lower()
+            first.setdefault((entry.kind(catalogue), entry.position, either_sign, tint, entry.link), number)
+        return {number: self.entries[number] for number in first.values()}
 
     def renamed(self, renames: Mapping[str, str], catalogue: Catalogue) -> "Layout":
         """The same layout with some kinds swapped for others."""
         new_names = {_kind_name(old): new for old, new in renames.items()}
         entries = (entry._replace(name=new_names.get(entry.kind(catalogue), entry.name)) for entry in self.entries)
-        return Layout(self.surface, tuple(entries))
+        return self._replace(entries=tuple(entries))
 
     def describe(self, catalogue: Catalogue) -> list[dict[str, object]]:
         return [
@@ -69,7 +86,7 @@ class Layout(NamedTuple):
                 "position": entry.position,
                 "rotation": xyzw(entry.rotation_on(self.surface)),
             }
-            for entry in self.entries
+            for entry in self.distinct(catalogue).values()
         ]
 
 
@@ -85,7 +102,7 @@ def _kind_name(name: str) -> str:
     return _UNITY_SUFFIXES.sub("", plain(name_key(name)[:MAX_KIND_NAME]).strip())
 
 
-class _Position(BaseModel):
+class _Position(OpenModel):
     x: Coordinate
     y: Coordinate
     z: Coordinate
@@ -98,13 +115,24 @@ class _Position(BaseModel):
 class _Rotation(_Position):
     w: Coordinate
 
+    @model_validator(mode="after")
+    def _is_not_in_degrees(self) -> Self:
+        if abs(self.w) <= 1 and max(abs(self.x), abs(self.y), abs(self.z)) >= LEAST_DEGREES:
+            raise ValueError("it is a quaternion, not degrees; a quarter turn has 0.707 for both y and w")
+        return self
 
-class _Link(BaseModel):
+
+class _Link(OpenModel):
+    long_forms: ClassVar = {"position": "pos"}
+
     zone: KindName | None = None
     pos: _Position
 
 
-class _Place(BaseModel):
+class _Place(OpenModel):
+    long_forms: ClassVar = {"position": "pos", "rotation": "rot"}
+    synonyms: ClassVar = {"color": "tint", "colour": "tint", "paint": "tint", "quaternion": "rot"}
+
     index: KindIndex | None = None
     name: KindName | None = None
     pos: _Position
@@ -126,9 +154,25 @@ class _Place(BaseModel):
         )
 
 
-class _File(BaseModel):
+class _Surface(OpenModel):
+    kind: Literal["planet", "room"]
+    radius: Radius | None = None
+    size: tuple[Side, Side, Side] | None = None
+
+    @model_validator(mode="after")
+    def _has_its_radius(self) -> Self:
+        if self.kind == "planet" and self.radius is None:
+            raise ValueError("a planet needs its radius")
+        return self
+
+    @property
+    def shape(self) -> AnyShape:
+        return SHAPE.validate_python(self.model_dump(include={"kind", "radius", "size"}, exclude_none=True))
+
+
+class _File(OpenModel):
     format: Annotated[int, Field(strict=True, ge=1), Whole] = FORMAT
-    surface: AnyShape | None = None
+    surface: _Surface | None = None
     savePlace: Annotated[list[_Place], Field(fail_fast=True)]
 
     @model_validator(mode="before")
@@ -137,13 +181,13 @@ class _File(BaseModel):
         """Refuse for the version or the size first: they explain whatever else is wrong."""
         if not isinstance(file, dict):
             raise ValueError('expected an object with a "savePlace" list')
-        version, places, surface = file.get("format"), file.get("savePlace"), file.get("surface")
+        version, places = file.get("format"), file.get("savePlace")
         if isinstance(version, int | float) and version > FORMAT:
-            raise Refused("version", f"it is in format {version}, and this Warpgarden reads {FORMAT}.", "Update it.")
+            raise Refused(
+                "version", f"it is in format {version!s:.20}, and this Warpgarden reads {FORMAT}.", "Update it."
+            )
         if isinstance(places, list) and len(places) > MAX_ITEMS:
             raise Refused("limit", f"it has {len(places):,} items, and the most is {MAX_ITEMS:,}.", "Split it.")
-        if isinstance(surface, dict) and surface.get("kind") == "planet" and "radius" not in surface:
-            raise ValueError("surface: a planet needs its radius")
         return file
 
 
@@ -151,13 +195,10 @@ def parse(data: bytes) -> Layout:
     """Read a layout file. A refusal's message reads on from the file's name."""
     if len(data) > MAX_FILE_BYTES:
         raise Refused("limit", f"it is over {MAX_FILE_BYTES // 10**6} MB.", "Split it.")
-    try:
-        file = _File.model_validate(json.loads(data))
-    except ValidationError as error:
-        raise Refused("invalid", f"{first_problem(error)}.", "Mend it and try again.") from None
-    except (ValueError, RecursionError) as error:
-        raise Refused("invalid", f"it is not valid JSON in UTF-8: {error}.", "Mend it and try again.") from None
-    return Layout(file.surface, tuple(place.entry() for place in file.savePlace))
+    file = read_json(_File, data)
+    ignored = dict.fromkeys(plain(key[:40]) for table in (file, *file.savePlace) for key in table.model_extra or ())
+    surface = file.surface.shape if file.surface else None
+    return Layout(surface, tuple(place.entry() for place in file.savePlace), tuple(ignored))
 
 
 def dump(zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None = None) -> bytes:

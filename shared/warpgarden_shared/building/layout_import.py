@@ -14,7 +14,7 @@ from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint
 from .gates import MAX_GATES, usable_gates
 from .groups import adopted
-from .layout_file import Layout
+from .layout_file import Layout, LayoutEntry
 from .limits import check_limits
 from .permissions import Builder, costs
 from .placement import Selection, near_arrival
@@ -29,19 +29,29 @@ class LoadReport(NamedTuple):
     unknown: tuple[str, ...]  # kinds that become placeholders
     cost: int  # to the loader, less what they get back
     changed: int = 0  # items that stay, but are painted or moved
+    repeated: int = 0  # entries that say the same as an earlier one, and are left out
 
     def __str__(self) -> str:
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
         coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
         changed = f"{self.changed:,} painted or moved." if self.changed else ""
-        return " ".join(filter(None, (counts, changed, coins, unknown_kinds(self.unknown))))
+        return " ".join(filter(None, (counts, changed, coins, repeats(self.repeated), unknown_kinds(self.unknown))))
+
+
+def repeats(count: int) -> str:
+    return f"Left out {counted(count, 'repeat')} of an item that is listed already." if count else ""
 
 
 def unknown_kinds(kinds: tuple[str, ...]) -> str:
-    if not kinds:
-        return ""
-    more = f" and {len(kinds) - 10:,} more" if len(kinds) > 10 else ""
-    return f"Unknown kinds, shown as placeholders: {', '.join(kinds[:10])}{more}."
+    return f"Unknown kinds, shown as placeholders: {_first_few(kinds)}." if kinds else ""
+
+
+def ignored_keys(keys: tuple[str, ...]) -> str:
+    return f"Keys that mean nothing here: {_first_few(keys)}." if keys else ""
+
+
+def _first_few(names: tuple[str, ...]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
 
 
 LayoutLink = tuple[XYZ, str, XYZ]  # a gate's position in the zone, and the zone and position of the other gate
@@ -65,7 +75,9 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
             f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shape.kind}.",
             f"Stamp it here, or load it into a {layout.surface.kind}.",
         )
-    wanted = _in_bounds(zone, adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, layout, zone.shape)))
+    entries = layout.distinct(zone.catalogue)
+    items = adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, entries.values(), zone.shape))
+    wanted = _in_bounds(zone, dict(zip(entries, items, strict=True)))
     fixtures = {item.kind: item for item in zone.gates.values() if zone.catalogue[item.kind].fixture}
     # Items that would stay anyway are matched first, so that the builder's copy never doubles a friend's.
     unmatched = _Poses(sorted(zone.items.values(), key=lambda it: builder.may_change(zone, it), reverse=True))
@@ -93,14 +105,17 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
     edit = edit_with([*changed, *_unblocked_fixtures(zone, edit)])
     unknown = tuple(dict.fromkeys(item.kind for item in wanted if item.saved_as))
     cost = costs(gone, new).get(builder.name or "", 0)
-    report = LoadReport(len(new), len(gone), kept, unknown, cost, len(edit.added) - len(new))
-    return Loading(edit, report, _links(zone, layout, wanted))
+    repeated = len(layout.entries) - len(entries)
+    report = LoadReport(len(new), len(gone), kept, unknown, cost, len(edit.added) - len(new), repeated)
+    return Loading(edit, report, _links(zone, entries.values(), wanted))
 
 
 def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
     """A layout as one thing to stamp in a zone, whatever it was saved on."""
     shape = layout.surface or (zone.shape if _is_round(layout) else Room())
-    items = adopted(shape, layout.surface, zone.catalogue, _items(zone, layout, shape))
+    items = adopted(
+        shape, layout.surface, zone.catalogue, _items(zone, layout.distinct(zone.catalogue).values(), shape)
+    )
     if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
         raise Refused("invalid", "There is nothing in it to stamp.")
     return Blueprint.of(shape, zone.catalogue, items)
@@ -124,9 +139,9 @@ def _unblocked_fixtures(zone: Zone, edit: Edit) -> Iterator[Item]:
             yield moved.added[0]
 
 
-def _items(zone: Zone, layout: Layout, shape: Shape) -> list[Item]:
+def _items(zone: Zone, entries: Iterable[LayoutEntry], shape: Shape) -> list[Item]:
     items = []
-    for entry in layout.entries:
+    for entry in entries:
         kind = entry.kind(zone.catalogue)
         saved_as = None if kind in zone.catalogue else (entry.name, entry.number)
         items.append(
@@ -135,20 +150,20 @@ def _items(zone: Zone, layout: Layout, shape: Shape) -> list[Item]:
     return items
 
 
-def _in_bounds(zone: Zone, items: list[Item]) -> list[Item]:
-    """The same items with the rounding of their file taken out, or a refusal."""
-    for number, item in enumerate(items):
+def _in_bounds(zone: Zone, items: dict[int, Item]) -> list[Item]:
+    """Items, given by their place in the file, with its rounding taken out; or a refusal."""
+    for number, item in items.items():
         if not zone.shape.contains(Vec(*item.position)):
             raise Refused(
                 "invalid",
                 f"savePlace[{number}], a {item.kind}, is out of bounds in {zone.name}, a {zone.shape}.",
                 "Mend its pos.",
             )
-    return [item._replace(position=xyz(zone.shape.confine(Vec(*item.position)))) for item in items]
+    return [item._replace(position=xyz(zone.shape.confine(Vec(*item.position)))) for item in items.values()]
 
 
-def _links(zone: Zone, layout: Layout, items: list[Item]) -> tuple[LayoutLink, ...]:
-    gates = [(entry, item) for entry, item in zip(layout.entries, items, strict=True) if zone.catalogue[item.kind].gate]
+def _links(zone: Zone, entries: Iterable[LayoutEntry], items: list[Item]) -> tuple[LayoutLink, ...]:
+    gates = [(entry, item) for entry, item in zip(entries, items, strict=True) if zone.catalogue[item.kind].gate]
     here = {entry.position: item.position for entry, item in gates}
     links = []
     for entry, item in gates[:MAX_GATES]:

@@ -4,10 +4,11 @@ from random import Random
 import pytest
 from pytest import approx
 
-from tests.scenes import CATALOGUE, applied, direction, planet, room, with_item
+from tests.scenes import CATALOGUE, applied, direction, planet, put_down, room, with_item
 from tests.worlds import refused
 from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.geometry import FORWARD, UP, turned, xyz, xyzw
 
 ADA, ADMIN = Builder("ada", False), Builder(None, True)
@@ -98,15 +99,45 @@ def test_loading_what_is_there_changes_nothing(merge, radius):
     zone = furnished_planet(radius)
     edit, report, _ = layout_import.load(zone, ADMIN, layout_file.parse(layout_file.dump(zone)), merge=merge)
     assert edit == ((), ())
-    assert report == (0, 0, 40, (), 0, 0)
+    assert report == (0, 0, 40, (), 0, 0, 0)
 
 
 def test_whatever_was_saved_loads_back_whole_even_if_it_overlaps():
-    zone = with_item(with_item(furnished_planet(), "crate", (20, 0, 0)), "crate", (20, 0, 0))
+    zone = with_item(with_item(furnished_planet(), "crate", (20, 0, 0)), "crate", (20, 0.00001, 0))
     loaded, _ = load(planet(), layout_file.dump(zone))
     for ours, theirs in zip(loaded.items.values(), zone.items.values(), strict=True):
         assert ours.kind == theirs.kind
         assert (*ours.position, *ours.rotation) == approx((*theirs.position, *theirs.rotation), abs=1e-5)
+
+
+def test_an_entry_that_is_listed_twice_gives_one_item_and_is_reported():
+    upright = {"x": 0, "y": 0, "z": 0, "w": -1}
+    data = file(entry(), entry("table", x=4), entry(), entry("Chair (1)", rot=upright), entry(None, index=0))
+    zone, report = load(room(), data, ADA)
+    assert [item.kind for item in zone.items.values()] == ["chair", "table"]
+    assert (report.added, report.repeated) == (2, 3)
+    assert "3 repeats" in str(report) and load(zone, data, merge=True)[1].added == 0
+    assert len(layout_import.blueprint_of(zone, layout_file.parse(data)).flattened()) == 2
+
+
+def test_entries_on_one_spot_that_differ_in_anything_all_load():
+    turned_round = {"x": 0, "y": 1, "z": 0, "w": 0}
+    _, report = load(room(), file(entry(), entry("stool"), entry(rot=turned_round), entry(tint="#112233")))
+    assert (report.added, report.repeated) == (4, 0)
+
+
+def test_other_programs_keys_are_passed_over_and_listed():
+    unitys = {"scale": {"x": 1}, "color": {"r": 1}, "root": {"instanceID": 0}, "tag": "Untagged", "links": []}
+    data = file(entry(**unitys), entry("lamp", rot=None, rotation=[0, 90, 0]), version=7)
+    layout = layout_file.parse(data.replace(b'"version"', b'"//": "a", "//": "b", "version"'))
+    assert layout.entries == layout_file.parse(file(entry(), entry("lamp"))).entries
+    assert layout.ignored == ("//", "version", *unitys, "rotation")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_a_file_in_another_form_of_unicode_is_read(encoding):
+    text = json.dumps({"savePlace": [entry("Рояль")]}, ensure_ascii=False)
+    assert layout_file.parse(text.encode(encoding)).entries[0].name == "Рояль"
 
 
 def test_a_pose_rounded_the_other_way_is_still_the_same_pose():
@@ -133,7 +164,7 @@ def test_replacing_spares_a_friends_work_and_never_doubles_it():
         (b"[" * 100_000, "invalid", "not valid JSON"),
         (b'{"savePlace": [{"name": "caf\xe9"}]}', "invalid", "UTF-8"),
         (b"[]", "invalid", "savePlace"),
-        (b"{}", "invalid", "savePlace: field required"),
+        (b"{}", "invalid", "savePlace: it is missing"),
         (file(entry(), entry(x=float("nan"))), "invalid", r"savePlace\[1\].pos.x: .*finite"),
         (file(entry(y="1,5")), "invalid", r"savePlace\[0\].pos.y: .*number"),
         (file(entry(z=True)), "invalid", r"savePlace\[0\].pos.z"),
@@ -142,6 +173,7 @@ def test_replacing_spares_a_friends_work_and_never_doubles_it():
         (file(entry(name=None)), "invalid", r"savePlace\[0\]: needs a name or an index"),
         (file({"name": "chair"}), "invalid", r"savePlace\[0\].pos"),
         (file(entry(), entry("lamp", x=30)), "invalid", r"savePlace\[1\], a lamp, is out of bounds in lab"),
+        (file(entry(), entry(), entry(x=30)), "invalid", r"savePlace\[2\], a chair, is out of bounds"),
         (file(entry(y=-1)), "invalid", "out of bounds"),
         (file(entry(), surface={"kind": "planet", "radius": 20}), "invalid", "of a planet, and lab is a room"),
         (file(entry(), surface={"kind": "planet"}), "invalid", "needs its radius"),
@@ -154,6 +186,15 @@ def test_replacing_spares_a_friends_work_and_never_doubles_it():
 def test_a_bad_file_is_refused_with_the_entry_and_the_cause(data, code, cause):
     with refused(code, cause):
         load(room(), data)
+
+
+def test_a_stamp_never_leaves_an_origin_under_the_ground_where_no_load_would_take_it():
+    tilted = {"x": 1, "y": 0, "z": 0.93, "w": 0}
+    entries = entry("platform", x=0, y=4.6, z=-1.97), entry("bush", x=0, y=5, z=0, rot=tilted)
+    layout = layout_file.parse(file(*entries, surface={"kind": "room"}))
+    zone = planet(5)
+    with refused("blocked", "would not fit"):
+        put_down(Selection(layout_import.blueprint_of(zone, layout), zone), (5, 0, 0))
 
 
 def test_kinds_can_be_renamed():
