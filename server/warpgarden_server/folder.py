@@ -2,13 +2,40 @@
 
 import json
 import os
+import re
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from warpgarden_assets.lookup import in_any_case, with_extension
 from warpgarden_shared.errors import Refused
+
+AUTOMATIC_NAME = "world-%Y%m%d-%H%M%S"  # of a backup, in UTC
+CLOCK_SLACK = 60  # seconds by which a file server's clock may be ahead of ours
+
+
+class Backup(NamedTuple):
+    path: Path
+    made_at: float
+    is_automatic: bool
+
+    @classmethod
+    def at(cls, path: Path) -> "Backup":
+        """An automatic one is dated by its name, which outlasts copying."""
+        with suppress(ValueError):
+            if re.fullmatch(r"world-\d{8}-\d{6}", path.stem):
+                return cls(path, datetime.strptime(path.stem, AUTOMATIC_NAME).replace(tzinfo=UTC).timestamp(), True)
+        return cls(path, path.stat().st_mtime, False)
+
+    @property
+    def age(self) -> float | None:
+        """In seconds. It is unknown if its date is still to come, since some clock was wrong."""
+        age = time.time() - self.made_at
+        return max(age, 0) if age > -CLOCK_SLACK else None
 
 
 class ConsoleAccess(NamedTuple):
@@ -20,10 +47,22 @@ class AlreadyHosted(Refused):
     """Another server holds the folder."""
 
 
+@contextmanager
+def holding(lock: Path, wait: float) -> Iterator[None]:
+    """Lock a file, or raise `BlockingIOError`. SQLite's lock works on every system and dies with its process."""
+    with closing(sqlite3.connect(lock, timeout=wait, isolation_level=None)) as db:
+        try:
+            db.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise BlockingIOError(f"{lock} is locked") from None
+        yield
+
+
 class WorldFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.config = path / "world.toml"
         self.database = path / "world.db"
         self.catalogue = path / "catalogue"
         self.backups = path / "backups"
@@ -32,18 +71,25 @@ class WorldFolder:
         self._lock = path / "server.lock"
         self._console = path / "console.json"
 
+    @property
+    def config(self) -> Path:
+        return in_any_case(self.path / "world.toml")
+
+    def backups_by_age(self) -> list[Backup]:
+        """The newest first. Those of unknown age come last, or they would pass for the newest until their date."""
+        backups = (Backup.at(path) for path in with_extension(self.backups, ".zip") if path.exists())
+        return sorted(backups, key=lambda it: (it.age is None, -it.made_at))
+
     def newest_backup(self) -> Path | None:
-        return max(self.backups.glob("*.zip"), key=lambda path: path.stat().st_mtime, default=None)
+        return next((backup.path for backup in self.backups_by_age()), None)
 
     @contextmanager
     def locked(self, wait: float = 0.5) -> Iterator[None]:
-        """Be the folder's only server. SQLite's lock works on every system and dies with its process."""
-        with closing(sqlite3.connect(self._lock, timeout=wait, isolation_level=None)) as lock:
+        """Be the folder's only server."""
+        with ExitStack() as stack:
             try:
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
+                stack.enter_context(holding(self._lock, wait))
+            except BlockingIOError:
                 raise AlreadyHosted(
                     "blocked",
                     f"A server is already running on {self.path}.",

@@ -22,6 +22,7 @@ from .net.rate_limits import AllPlayerLimits
 from .server import Server
 from .store.backups import check_before_start, keep_backups
 from .store.players import PlayerStore
+from .store.restore import finish_restore
 from .store.sqlite import SqliteFile
 from .store.zones import ZoneStore
 from .zones.from_config import define_zones
@@ -45,6 +46,7 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
             raise Refused(
                 "invalid", "Hosting needs rapier3d, which has no build for Intel Macs.", "Host on another machine."
             )
+        finish_restore(folder)
         config = read_config(folder.config)
         network, tls = config.network, None
         if network.certificate and not briefly:

@@ -15,6 +15,7 @@ from tests.worlds import configure, refused, running, teleport, until
 from warpgarden_client import connect
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store import backups
+from warpgarden_server.store.restore import restore
 
 
 async def test_a_killed_server_keeps_every_acknowledged_edit_whole(folder):
@@ -79,7 +80,7 @@ async def test_a_damaged_database_is_left_alone_and_the_newest_backup_is_named(f
         async with running(folder):
             pass
     assert (folder / "world.db").read_bytes() == damaged
-    assert (backups.restore(WorldFolder(folder), backup) / "world.db").read_bytes() == damaged
+    assert (restore(WorldFolder(folder), backup) / "world.db").read_bytes() == damaged
     async with running(folder) as world:
         assert [item.kind for item in (await world.join("ada")).items.values()] == ["chair"]
 
@@ -107,7 +108,7 @@ async def test_what_is_no_backup_is_neither_restored_nor_overwritten(folder, tmp
         archive.writestr("../escaped.json", "{}")
     for file in (notes, other):
         with refused("invalid", "not a whole backup"):
-            backups.restore(WorldFolder(folder), file)
+            restore(WorldFolder(folder), file)
         with refused("blocked", "no backup"):
             backups.back_up(WorldFolder(folder), file)
     assert (notes.read_text(), (folder / "world.db").read_bytes()) == ("mine", before)
