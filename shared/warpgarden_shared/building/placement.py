@@ -150,7 +150,7 @@ def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> No
     kind = zone.catalogue[item.kind]
     boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
     corners = (corner for box in (*boxes, *own_mouth) for corner in box.corners())
-    # Its origin too, which may lie outside its solids: a layout with that out of bounds would not load again.
+    # Its origin too, by which a load judges it: on a small planet that can be buried while every corner is clear.
     if not all(map(zone.shape.contains, (item.pose.position, *corners))):
         raise Refused("blocked", f"It would not fit inside the {zone.shape.kind}.")
     if other := item_in_the_way(zone, kind, item.pose, joined):

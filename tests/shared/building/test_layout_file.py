@@ -189,8 +189,8 @@ def test_a_bad_file_is_refused_with_the_entry_and_the_cause(data, code, cause):
 
 
 def test_a_stamp_never_leaves_an_origin_under_the_ground_where_no_load_would_take_it():
-    tilted = {"x": 1, "y": 0, "z": 0.93, "w": 0}
-    entries = entry("platform", x=0, y=4.6, z=-1.97), entry("bush", x=0, y=5, z=0, rot=tilted)
+    tilted = {"x": 1, "y": 0, "z": 1, "w": 0}
+    entries = entry("platform", x=0, y=4.55, z=-2), entry("bush", x=0, y=5, z=0, rot=tilted)
     layout = layout_file.parse(file(*entries, surface={"kind": "room"}))
     zone = planet(5)
     with refused("blocked", "would not fit"):
