@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from pyglm import glm
 
 from ..errors import Refused
-from ..geometry import UP, XYZ, XYZW, Pose, Vec, quat, xyz, xyzw
+from ..geometry import UP, XYZ, Pose, Vec, quat, xyz, xyzw
 from ..movement.body import Body
+from ..ranges import Rotation
 from ..zones.catalogue import Colour
 from ..zones.zone import Zone
 
@@ -33,7 +34,7 @@ class Seat(NamedTuple):
 
     item: int
     position: XYZ
-    rotation: XYZW
+    rotation: Rotation
 
     @property
     def pose(self) -> Pose:

@@ -1,18 +1,21 @@
 """A round of hide-and-seek, as everyone in its zone knows it."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from ..errors import Refused
 from ..movement.step import MoveCommand
+from ..ranges import Count, Name
 
 
 class Round(NamedTuple):
     """Hide-and-seek in your zone. The seeker stands still while `counting`. With no seeker, there is no round."""
 
-    seeker: str | None = None
+    seeker: Name | None = None
     counting: bool = False
-    seconds: float = 0.0  # until the count ends, or else the search
-    hiding: int = 0  # how many are yet to be found
+    seconds: Annotated[float, Field(ge=0, le=86_400)] = 0.0  # until the count ends, or else the search
+    hiding: Count = 0  # how many are yet to be found
 
     def holds(self, name: str) -> bool:
         """Whether that player must stand still."""

@@ -1,9 +1,12 @@
 """A player's body, as a value."""
 
 from dataclasses import dataclass, field, replace
-from typing import Final, NamedTuple
+from typing import Annotated, Final, NamedTuple
+
+from pydantic import Field
 
 from ..geometry import NO_TURN, UP, ZERO, Pose, Quat, Vec, Warp, aim_of, aimed, levelled, turned
+from ..ranges import Count, Name, UnitQuat
 from ..zones.zone import Zone
 from .collision import BURIED_DEPTH, EYE_HEIGHT, HEIGHT, floor_height, surroundings
 
@@ -31,14 +34,14 @@ class Body:
     It always collides upright. A portal that tips it over leaves a `lean`, which shows until it wears off.
     """
 
-    zone: Final[str]
+    zone: Final[Name]
     position: Final[Vec]  # the feet
     velocity: Final[Vec]
-    frame: Final[Quat]  # level, and carried along the ground without twisting, so that a pole is like anywhere else
-    facing: Final[float]  # the avatar's yaw in that frame
+    frame: Final[UnitQuat]  # level, and carried along the ground without twisting, so that a pole is like anywhere else
+    facing: Final[Annotated[float, Field(ge=-360, le=360)]]  # the avatar's yaw in that frame
     grounded: Final[bool]
-    lean: Final[Quat] = field(default_factory=Quat)  # in that frame, about the centre
-    warps: Final[int] = 0
+    lean: Final[UnitQuat] = field(default_factory=Quat)  # in that frame, about the centre
+    warps: Final[Count] = 0
     passage: Final[Passage | None] = field(default=None, compare=False)  # of the step that led here
 
     @property

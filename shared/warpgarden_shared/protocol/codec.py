@@ -1,15 +1,16 @@
 """Messages to frames and back, in MessagePack-RPC's shapes."""
 
 from types import GenericAlias
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..errors import Refused, first_problem
+from ..errors import Code, Refused, first_problem
 from ..movement.step import MoveCommand
 from . import records
 from .notifications import NOTIFICATIONS, Notification
 from .requests import METHODS, Method, Request, Step
+from .server_text import clean_line, clean_reply, clean_value
 
 _REQUEST, _RESPONSE, _NOTIFICATION = 0, 1, 2
 _METHODS_BY_TYPE = {method.params: method for method in METHODS.values()}
@@ -17,7 +18,7 @@ _NAMES = {method.params: name for name, method in METHODS.items()} | {it: name f
 
 
 class Malformed(Exception):
-    """A frame that is no message, or a message from the server that is not as it is declared."""
+    """A frame that is no message, or a message from the server that is not as declared or defies earlier ones."""
 
 
 class Call(NamedTuple):
@@ -73,8 +74,14 @@ def decode(data: bytes | str) -> Call | Response:
         case (1, int(request), None, result):
             return Response(request, None, result)
         case (1, int(request), (str(code), str(cause), str(remedy), *_), _):
-            return Response(request, Refused(code, cause, remedy), None)  # type: ignore[arg-type]
+            return Response(request, as_refusal(code, cause, remedy), None)
     raise Malformed("a message must be [0, id, method, params] or [2, method, params]")
+
+
+def as_refusal(code: str, cause: str, remedy: str) -> Refused:
+    """The server's refusal. Its code may be one that only a later version knows."""
+    cause = clean_line(cause).strip() or "The server gave no reason."
+    return Refused(cast(Code, clean_line(code)), cause, clean_line(remedy))
 
 
 def as_step(data: bytes | str) -> Step | None:
@@ -98,7 +105,7 @@ def as_request(call: Call) -> Request:
     try:
         request: Request = records.decode(method.params, call.params)
     except ValidationError as error:
-        raise Refused("invalid", f"{call.method}: {first_problem(error, method.params._fields)}.") from None
+        raise Refused("invalid", f"{_problem(call.method, method.params, error)}.") from None
     return request
 
 
@@ -110,14 +117,25 @@ def as_notification(call: Call) -> Notification | None:
 
 def as_result(method: str, result: object) -> Any:
     """The result of a request, as its declared type."""
-    return _from_server(method, METHODS[method].result, result) if method in METHODS else result
+    if method not in METHODS:
+        try:
+            return clean_value(result)
+        except RecursionError:
+            raise Malformed(f"{method}: its result is nested too deeply") from None
+    if METHODS[method].result is str and isinstance(result, str):
+        return clean_reply(result)
+    return _from_server(method, METHODS[method].result, result)
 
 
 def _from_server(name: str, hint: Any, plain: object) -> Any:
     try:
-        return records.decode(hint, plain)
+        return records.decode(hint, plain, from_server=True)
     except ValidationError as error:
-        raise Malformed(f"{name}: {first_problem(error, records.field_names(hint))}") from None
+        raise Malformed(_problem(name, hint, error)) from None
+
+
+def _problem(name: str, hint: Any, error: ValidationError) -> str:
+    return clean_line(f"{name}: {first_problem(error, records.field_names(hint))}")  # it may quote what was sent
 
 
 _STEP_PREFIX = prefix(Step)

@@ -2,16 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from pydantic import AfterValidator, Field
+from pyglm import glm
 
 from ..gameplay.appearance import Appearance
 from ..gameplay.hide_and_seek import Round
+from ..geometry import Vec
 from ..movement.body import Body
-from ..zones.climate import Schedule
+from ..movement.step import SPEED_CAP
+from ..ranges import Count, Name
+from ..zones.climate import Schedule, Time
 from ..zones.cone import Cone
 from ..zones.portals import Portal
 from ..zones.shape import AnyShape
-from ..zones.zone import Item
+from ..zones.zone import MAX_ITEMS, Item
+
+MAX_SNAPSHOT_ZONES = 32
+MAX_ROWS_BYTES = 32 * 1024
 
 Notification = tuple[Any, ...]
 
@@ -31,11 +40,23 @@ def notification(name: str) -> Callable[[type[N]], type[N]]:
     return declare
 
 
+def _within_speed_cap(body: Body) -> Body:
+    if glm.length(body.velocity) > SPEED_CAP + 1:  # the leap out of a floor can add a little
+        raise ValueError(f"it moves faster than {SPEED_CAP:g} m/s")
+    return body
+
+
+def _square(portal: Portal) -> Portal:
+    if any(abs(glm.dot(Vec(*end.normal), Vec(*end.up))) > 0.01 for end in (portal, portal.exit) if end):
+        raise ValueError("its up must be square to its normal")
+    return portal
+
+
 @notification("world")
 class WorldId(NamedTuple):
     """The world's id. It is the first message to a client that asked for the subprotocol."""
 
-    id: str
+    id: Name
 
 
 @notification("closing")
@@ -54,10 +75,10 @@ class Hold(NamedTuple):
     In a zone with a `cone`, you are told only of the players and props that you can see.
     """
 
-    zone: str
+    zone: Name
     shape: AnyShape
     open_to_all: bool
-    builders: tuple[str, ...]
+    builders: tuple[Name, ...]
     cone: Cone | None = None
 
 
@@ -65,8 +86,8 @@ class Hold(NamedTuple):
 class Climate(NamedTuple):
     """A zone's schedule, and the time on the server's clock, in seconds. It follows `hold`, and each change."""
 
-    zone: str
-    time: float
+    zone: Name
+    time: Time
     schedule: Schedule
 
 
@@ -74,24 +95,24 @@ class Climate(NamedTuple):
 class Builders(NamedTuple):
     """Who may build in a player's zone has changed: its owner, then those whom they trust."""
 
-    zone: str
-    builders: tuple[str, ...]
+    zone: Name
+    builders: tuple[Name, ...]
 
 
 @notification("forget")
 class Forget(NamedTuple):
     """You no longer hold a zone. Drop its items, and its portals unless they are yours."""
 
-    zone: str
+    zone: Name
 
 
 @notification("items")
 class Items(NamedTuple):
     """A chunk of a zone's items, or of an edit. While `more` is true, the zone or the edit is not yet complete."""
 
-    zone: str
+    zone: Name
     removed: tuple[int, ...]
-    added: tuple[Item, ...]
+    added: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)]
     more: bool = False
 
 
@@ -100,38 +121,38 @@ class Portals(NamedTuple):
     """Portals that closed, and portals that are new or have another exit: your own, and those of zones you hold."""
 
     removed: tuple[int, ...]
-    added: tuple[Portal, ...]
+    added: tuple[Annotated[Portal, AfterValidator(_square)], ...]
 
 
 @notification("own")
 class Own(NamedTuple):
     """Your own body, unrounded, after the movement command of that number. `teleports` rises when it was put there."""
 
-    number: int
-    teleports: int
-    body: Body
+    number: Count
+    teleports: Count
+    body: Annotated[Body, AfterValidator(_within_speed_cap)]
 
 
 @notification("watch")
 class Watch(NamedTuple):
     """What you get in place of `own` when you have no avatar: the zone that you are in."""
 
-    zone: str
+    zone: Name
 
 
 class Rows(NamedTuple):
     """The rows that changed in one zone."""
 
-    zone: str
-    players: bytes
-    props: bytes
+    zone: Name
+    players: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
+    props: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
 
 
 class Entered(NamedTuple):
     """An entity that came into view: a player, with a name and an appearance, or a prop, with its kind as the name."""
 
     id: int
-    name: str
+    name: Name
     appearance: Appearance | None
 
 
@@ -142,7 +163,7 @@ class Snapshot(NamedTuple):
     A player who is in view is in `entered` again whenever their appearance changes.
     """
 
-    rows: tuple[Rows, ...]
+    rows: Annotated[tuple[Rows, ...], Field(max_length=MAX_SNAPSHOT_ZONES)]
     entered: tuple[Entered, ...]
     left: tuple[int, ...]
 
@@ -165,10 +186,10 @@ class Balance(NamedTuple):
 class Chat(NamedTuple):
     """A line of chat; with no name, the server's own. A whisper says whom it is `to`. Numbers rise, or are 0."""
 
-    name: str | None
+    name: Name | None
     text: str
-    to: str | None = None
-    number: int = 0
+    to: Name | None = None
+    number: Count = 0
 
 
 @notification("role")

@@ -7,7 +7,7 @@ either side can add one without breaking the other.
 
 import dataclasses
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from operator import or_
 from types import GenericAlias, UnionType
 from typing import Annotated, Any, Final, Union, get_args, get_origin, get_type_hints
@@ -16,6 +16,9 @@ import msgpack
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, TypeAdapter
 
 from ..geometry import XYZ, XYZW, Quat, Vec, quat, xyz, xyzw
+from .server_text import Line, clean_line
+
+MAX_SERVER_ARRAY = 100_000  # elements
 
 
 def pack(value: object) -> bytes:
@@ -31,9 +34,12 @@ def unpack(data: bytes | str) -> Any:
         raise ValueError(str(error)) from None
 
 
-def decode(hint: Any, plain: object) -> Any:
-    """The value of that type, from what `unpack` gave. Raises pydantic's `ValidationError` at the first fault."""
-    return _adapter(hint).validate_python(plain, extra="ignore")
+def decode(hint: Any, plain: object, *, from_server: bool = False) -> Any:
+    """The value of that type, from what `unpack` gave. Raises pydantic's `ValidationError` at the first fault.
+
+    What comes `from_server` has all its text cleaned, and is bounded even where it declares no range.
+    """
+    return _adapter(hint, from_server).validate_python(plain, extra="ignore")
 
 
 def field_names(record: Any) -> tuple[str, ...]:
@@ -67,29 +73,37 @@ def _packable(value: object) -> object:
 
 
 @cache
-def _adapter(hint: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(_on_the_wire(hint))
+def _adapter(hint: Any, from_server: bool) -> TypeAdapter[Any]:
+    return TypeAdapter(_on_the_wire(hint, from_server))
 
 
-def _on_the_wire(hint: Any) -> Any:
+def _on_the_wire(hint: Any, from_server: bool) -> Any:
     """An annotation that validates the plain form of `hint`, and builds the value from it."""
     origin, arguments = get_origin(hint), get_args(hint)
+    inner = partial(_on_the_wire, from_server=from_server)
     if hint is float:
         return FiniteFloat
+    if hint is int and from_server:  # it could come as text, with any number of digits
+        return Annotated[int, Field(ge=-(2**63), lt=2**63)]
+    if hint is str and from_server:
+        return Line
     if hint is Vec:
         return Annotated[XYZ, AfterValidator(lambda point: Vec(*point))]
     if hint is Quat:
         return Annotated[XYZW, AfterValidator(quat)]
+    if origin is Annotated and arguments[0] is str and from_server:  # its range is that of the text as it came
+        return Annotated[hint, AfterValidator(clean_line)]
     if origin is Annotated:
-        return Annotated[_on_the_wire(arguments[0]), *arguments[1:]]
+        return Annotated[inner(arguments[0]), *arguments[1:]]
     if origin in (Union, UnionType):
-        return reduce(or_, map(_on_the_wire, arguments))
+        return reduce(or_, map(inner, arguments))
     if origin is tuple and arguments[-1] is Ellipsis:
-        return Annotated[GenericAlias(tuple, (_on_the_wire(arguments[0]), ...)), Field(fail_fast=True)]
+        rules = Field(fail_fast=True, max_length=MAX_SERVER_ARRAY) if from_server else Field(fail_fast=True)
+        return Annotated[GenericAlias(tuple, (inner(arguments[0]), ...)), rules]
     if origin is tuple:
-        return GenericAlias(tuple, tuple(map(_on_the_wire, arguments)))
+        return GenericAlias(tuple, tuple(map(inner, arguments)))
     if dataclasses.is_dataclass(hint) or hasattr(hint, "_fields"):
-        array = GenericAlias(tuple, tuple(map(_on_the_wire, field_types(hint).values())))
+        array = GenericAlias(tuple, tuple(map(inner, field_types(hint).values())))
         return Annotated[array, BeforeValidator(_fitter(hint)), AfterValidator(lambda values: hint(*values))]
     return hint
 

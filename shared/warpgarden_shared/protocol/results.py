@@ -1,22 +1,27 @@
 """The results of requests that are not already types of the rules."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, field_serializer
+from pydantic import AfterValidator, BaseModel, Field, field_serializer
 
 from ..movement.step import Speeds
-from ..zones.catalogue import Kind
+from ..ranges import Count, Name
+from ..zones.catalogue import MAX_KINDS, Colour, Kind
 from ..zones.climate import Pace
 from .rate_limits import Rates
+from .server_text import Line, clean_line
+
+# A model checks its own fields, so it asks for the cleaning that `records` gives to those of a record.
+CleanName = Annotated[Name, AfterValidator(clean_line)]
 
 
 class SlashHelp(BaseModel):
     """A slash command: how it is typed, what it does, whether it is for admins, and the rate that it counts against."""
 
-    usage: str
-    summary: str
+    usage: Line
+    summary: Line
     admin: bool
-    budget: str | None = None
+    budget: CleanName | None = None
 
 
 class Welcome(BaseModel):
@@ -26,17 +31,17 @@ class Welcome(BaseModel):
     you coins. The console has no `rates`. `zones` are those that are no player's own.
     """
 
-    world: str
-    name: str
-    session: int
+    world: Line
+    name: CleanName
+    session: Count
     speeds: Speeds
     pace: Pace
     rates: Rates | None
-    catalogue: tuple[Kind, ...]
-    colours: tuple[str, str] | None
+    catalogue: Annotated[tuple[Kind, ...], Field(min_length=1, max_length=MAX_KINDS, fail_fast=True)]
+    colours: tuple[Colour, Colour] | None
     pays: bool
-    zones: tuple[str, ...]
-    commands: tuple[SlashHelp, ...]
+    zones: Annotated[tuple[CleanName, ...], Field(max_length=100_000, fail_fast=True)]
+    commands: Annotated[tuple[SlashHelp, ...], Field(max_length=1_000, fail_fast=True)]
 
     @field_serializer("catalogue")
     def _without_defaults(self, kinds: tuple[Kind, ...]) -> list[dict[str, Any]]:
@@ -46,8 +51,8 @@ class Welcome(BaseModel):
 class Presence(NamedTuple):
     """A player who is online."""
 
-    name: str
-    zone: str
+    name: Name
+    zone: Name
     ping_ms: int
 
 
@@ -55,5 +60,5 @@ class GateChoice(NamedTuple):
     """A gate that can be linked, and the zone that it leads to now."""
 
     gate: int
-    zone: str
-    leads_to: str | None
+    zone: Name
+    leads_to: Name | None

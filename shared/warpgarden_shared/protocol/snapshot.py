@@ -10,6 +10,7 @@ from pyglm import glm
 from ..geometry import Pose, Vec, levelled, quat, turned, xyzw
 from ..movement.body import Body
 from ..zones.shape import Shape
+from .codec import Malformed
 
 MAX_PLAYER_ROWS = 64
 MAX_PROP_ROWS = 128
@@ -50,14 +51,22 @@ def pack_prop(row: Row, shape: Shape) -> bytes:
 
 
 def unpack_players(rows: bytes, shape: Shape) -> Iterator[Row]:
-    for id, *place, turn, step_count, flags in _PLAYER.iter_unpack(rows):
+    for id, *place, turn, step_count, flags in _split(rows, _PLAYER):
         position = _position(place, shape)
         yield _row(id, Pose(position, shape.upright(position) * turned(turn * 360 / 256)), step_count, flags)
 
 
 def unpack_props(rows: bytes, shape: Shape) -> Iterator[Row]:
-    for id, *place, x, y, z, w, step_count, flags in _PROP.iter_unpack(rows):
+    for id, *place, x, y, z, w, step_count, flags in _split(rows, _PROP):
+        if not (w or x or y or z):
+            raise Malformed(f"prop {id} has no rotation")
         yield _row(id, Pose(_position(place, shape), glm.normalize(quat((x, y, z, w)))), step_count, flags)
+
+
+def _split(rows: bytes, layout: struct.Struct) -> Iterator[tuple[int, ...]]:
+    if len(rows) % layout.size:
+        raise Malformed(f"{len(rows)} bytes are no whole number of rows of {layout.size}")
+    return layout.iter_unpack(rows)
 
 
 def _quantised(position: Vec, shape: Shape) -> Sequence[int]:

@@ -13,6 +13,8 @@ SPELL_DAYS = (0.15, 0.35)  # that a weather lasts once it has set in; a clear on
 
 Weather = Literal["clear", "cloudy", "rain", "snow"]
 Hour = Annotated[float, Field(strict=True, ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0, le=1)]
+Time = Annotated[float, Field(ge=-1e12, le=1e12)]  # seconds on the server's clock
 
 
 class Dice(Protocol):
@@ -33,9 +35,9 @@ class Pace(ConfigModel):
 class Weights(NamedTuple):
     """Each from 0 to 1."""
 
-    cloud: float
-    rain: float
-    snow: float
+    cloud: Weight
+    rain: Weight
+    snow: Weight
 
 
 _WEIGHTS: Mapping[Weather, Weights] = MappingProxyType(
@@ -65,18 +67,18 @@ class Sky(NamedTuple):
 class Change(NamedTuple):
     """The weather's name flips at this time, in the middle of a blend."""
 
-    time: float
+    time: Time
     weather: Weather
 
 
 class Schedule(NamedTuple):
     """`hour` is that of time 0, or of all time unless it `runs`. `weather` and `weights` hold before the changes."""
 
-    hour: float
+    hour: Hour
     runs: bool
     weather: Weather
     weights: Weights
-    changes: tuple[Change, ...] = ()
+    changes: Annotated[tuple[Change, ...], Field(max_length=16)] = ()
 
     @classmethod
     def steady(cls, hour: float, weather: Weather) -> "Schedule":

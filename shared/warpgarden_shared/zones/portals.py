@@ -6,11 +6,13 @@ In an opening's own axes X is to the right, Y is its up, and Z is its normal, ou
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import Field
 from pyglm import glm
 
 from ..geometry import RIGHT, UP, XYZ, Box, Pose, Quat, Vec, Warp, levelled, oriented, smallest_rotation, turned
+from ..ranges import Direction, Name
 from .catalogue import Colour
 from .shape import ALIKE, Shape
 
@@ -24,26 +26,26 @@ SKIRT_RUN = 2.5  # how much longer a skirt is than it is high
 class Exit(NamedTuple):
     """Where a portal's other end is."""
 
-    zone: str
+    zone: Name
     position: XYZ
-    normal: XYZ
-    up: XYZ
+    normal: Direction
+    up: Direction
 
 
 class Portal(NamedTuple):
     """A 2 by 4 m opening, by its centre. With no exit it is solid. A gate's has no slot, and minus its item's id."""
 
     id: int
-    owner: str | None
-    slot: int | None
+    owner: Name | None
+    slot: Annotated[int, Field(ge=0, le=1)] | None
     colour: Colour
-    zone: str
+    zone: Name
     position: XYZ
-    normal: XYZ
-    up: XYZ
+    normal: Direction
+    up: Direction
     host: int | None  # the item that it is on, or None for the shape
     exit: Exit | None = None
-    leads_to: str | None = None  # the zone of its other end, even while that is not loaded; None if it is shut
+    leads_to: Name | None = None  # the zone of its other end, even while that is not loaded; None if it is shut
 
     @property
     def as_exit(self) -> Exit:

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from ..geometry import XYZ, XYZW, Box, Hit, Pose, Vec, quat
-from .catalogue import Catalogue
+from ..geometry import XYZ, Box, Hit, Pose, Vec, quat
+from ..ranges import Name, Rotation
+from .catalogue import Catalogue, Colour
 from .cone import Cone
 from .portals import MOUTH_DEPTH, Opening, Portal
 from .shape import Shape
@@ -35,12 +36,12 @@ class Item(NamedTuple):
 
     id: int  # 0 until the store has given it one
     kind: str
-    zone: str
+    zone: Name
     position: XYZ
-    rotation: XYZW
-    owner: str | None = None  # None for what the world or the console made
+    rotation: Rotation
+    owner: Name | None = None  # None for what the world or the console made
     saved_as: tuple[str | None, int | None] | None = None  # an unknown kind's name and index in its file
-    tint: str | None = None
+    tint: Colour | None = None
     paid: int = 0  # by its owner, who gets it back when the item is removed
 
     @property
