@@ -9,7 +9,7 @@ import hashlib
 import math
 import time
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from websockets.asyncio.client import ClientConnection
 from websockets.frames import Frame, Opcode
@@ -17,18 +17,18 @@ from websockets.frames import Frame, Opcode
 from warpgarden_shared.geometry import wrapped
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, MoveCommand
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.notifications import Snapshot
+from warpgarden_shared.protocol.notifications import Items, Snapshot
 from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
 from .address import Address
-from .connection import Disconnected
-from .login import open_connection, world_at
+from .connection import JOIN_SECONDS, Disconnected
+from .login import MAX_SERVER_MESSAGE_BYTES, open_connection, world_at
 from .secrets import Secrets
 
 JOINING_AT_ONCE = 10
 GOLDEN_ANGLE = 137.5  # degrees between the headings of one bot and the next, which spreads them evenly
 
-_SNAPSHOT = codec.prefix(Snapshot)
+_SNAPSHOT, _ITEMS = codec.prefix(Snapshot), codec.prefix(Items)
 
 
 class Means(NamedTuple):
@@ -45,13 +45,20 @@ class Bot(asyncio.Protocol):
         self.is_lost = False
         self._websocket, self._transport, self._heading = websocket, websocket.transport, heading
         self._unread = b""
+        self._bulk = 0  # how often items or part of a long message have come, which on a slow line is progress
         self._answer: asyncio.Future[codec.Response] | None = None
         self._transport.set_protocol(self)
 
     async def ask(self, method: str, *params: object) -> object:
         self._answer = asyncio.get_running_loop().create_future()
         self._write(Opcode.BINARY, codec.encode(codec.Call(1, method, params)))
-        _, error, result = await self._answer
+        answer, received = self._answer, -1
+        while not answer.done():
+            if self.is_lost or received == self._bulk:
+                raise Disconnected("The server did not answer a bot. Try again later.")
+            received = self._bulk
+            await asyncio.wait([answer], timeout=JOIN_SECONDS)
+        _, error, result = answer.result()
         if error:
             raise error
         return result
@@ -73,15 +80,20 @@ class Bot(asyncio.Protocol):
             if size >= 126:
                 start += 2 if size == 126 else 8
                 size = int.from_bytes(data[at + 2 : start])
+            if size > MAX_SERVER_MESSAGE_BYTES:
+                self._transport.abort()
+                return
             if len(data) < start + size:
+                self._bulk += 1
                 break
             if data.startswith(_SNAPSHOT, start):
                 self.snapshots += 1
             elif data[at] & 0xF == Opcode.PING:
-                self._write(Opcode.PONG, data[start : start + size])
-            elif self._answer and data[at] & 0xF == Opcode.BINARY and data[start + 1] == 1:  # a response
-                self._answer.set_result(cast(codec.Response, codec.decode(data[start : start + size])))
-                self._answer = None
+                self._write(Opcode.PONG, data[start : start + min(size, 125)])
+            elif data.startswith(_ITEMS, start):
+                self._bulk += 1
+            elif self._answer and data[at] & 0xF == Opcode.BINARY:
+                self._read(data[start : start + size], self._answer)
             at = start + size
         self._unread = data[at:]
 
@@ -90,6 +102,15 @@ class Bot(asyncio.Protocol):
         self._websocket.connection_lost(exc)
         if self._answer and not self._answer.done():
             self._answer.set_exception(Disconnected("The server hung up on a bot."))
+
+    def _read(self, data: bytes, answer: asyncio.Future[codec.Response]) -> None:
+        try:
+            if not isinstance(message := codec.decode(data), codec.Response):
+                return
+            answer.set_result(message)
+        except codec.Malformed as error:
+            answer.set_exception(Disconnected(f"The server sent nonsense: {error}. Tell its host."))
+        self._answer = None
 
     def _write(self, opcode: Opcode, data: bytes) -> None:
         if not self._transport.is_closing():

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import get_args
 
 from warpgarden_shared.gameplay.appearance import Appearance
+from warpgarden_shared.gameplay.props import PropKind
 from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.protocol.notifications import Snapshot
@@ -11,6 +13,7 @@ from warpgarden_shared.protocol.snapshot import unpack_players, unpack_props
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Atlas
 
+from .consistency import MAX_ENTITIES, check_count, held
 from .interpolation import Motion, Track
 
 
@@ -70,9 +73,9 @@ class Entities:
         clock, now = self._clock, self._clock()
         entered = {it.id: it for it in snapshot.entered}
         for id in snapshot.left:
-            del self._by_id[id]
+            self._by_id.pop(id, None)
         for zone, players, props in snapshot.rows:
-            shape = self._shapes[zone] = atlas[zone].shape
+            shape = self._shapes[zone] = held(atlas, zone).shape
             for row in (*unpack_players(players, shape), *unpack_props(props, shape)):
                 known = self._by_id.get(row.id)
                 if known:
@@ -81,10 +84,12 @@ class Entities:
                     continue
                 _, name, appearance = entered[row.id]
                 if appearance is None:
-                    self._by_id[row.id] = Prop(Track(zone, row, now, upright=False), clock, row.id, name)
+                    kind = name if name in get_args(PropKind) else "cube"  # a later version may have more
+                    self._by_id[row.id] = Prop(Track(zone, row, now, upright=False), clock, row.id, kind)
                 else:
                     track = known.track if known else Track(zone, row, now)
                     self._by_id[row.id] = RemotePlayer(track, clock, name, appearance, self._shapes)
         if entered or snapshot.left:
+            check_count(self._by_id, MAX_ENTITIES, "players and props")
             self.players = {it.name: it for it in self._by_id.values() if isinstance(it, RemotePlayer)}
             self.props = {it.id: it for it in self._by_id.values() if isinstance(it, Prop)}

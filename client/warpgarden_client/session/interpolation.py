@@ -22,6 +22,7 @@ MAX_DELAY = 0.3
 SAFETY = 0.06  # seconds kept in hand beyond the worst lateness seen
 EASING = 0.0001  # seconds by which a raised delay comes back down with each row
 STEERING = 0.025  # the share of the gap to the wanted delay that each row closes
+MAX_SAMPLES = 600  # that wait to be shown; after a longer burst of rows, it jumps to the latest
 
 
 class Motion(NamedTuple):
@@ -62,7 +63,7 @@ class Track:
         last = self._samples[-1]
         steps = max((row.step_count - last.row.step_count) % 256, 1)
         sample = self._following(last, _Sample(now, zone, row), steps, atlas)
-        if sample is None:
+        if sample is None or len(self._samples) > MAX_SAMPLES:
             self._samples = (_Sample(now, zone, row),)
             return
         span = steps * TICK

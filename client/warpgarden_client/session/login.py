@@ -5,6 +5,7 @@ import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
+from typing import cast
 
 from websockets.asyncio import client
 from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketException
@@ -12,18 +13,21 @@ from websockets.typing import Subprotocol
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import SUBPROTOCOL, VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
 from warpgarden_shared.protocol.results import Welcome
-from warpgarden_shared.text import CONSOLE_NAME, plain
+from warpgarden_shared.protocol.server_text import clean_line
+from warpgarden_shared.text import CONSOLE_NAME
 
 from .address import Address
 from .connection import Connection, Disconnected
 from .reconnect import Reconnector
 from .secrets import Secrets
 from .session import Session
+from .websocket import WebSocket
 
 CONNECT_SECONDS = 8.0
-PING_SECONDS, PONG_SECONDS = 3.0, 8.0
+PING_SECONDS = 3.0
 MAX_SERVER_MESSAGE_BYTES = 8 * 1024 * 1024
 
 
@@ -71,9 +75,9 @@ async def connect(
 
 async def greet(connection: Connection, where: Address, hello: Hello) -> Welcome:
     try:
-        return await asyncio.wait_for(connection.greet(hello), CONNECT_SECONDS)
-    except TimeoutError:
-        raise Disconnected(f"{where} did not answer hello. Try again later.") from None
+        return await connection.greet(hello)
+    except Disconnected as error:
+        raise Disconnected(f"Cannot join {where}: {error}", for_good=error.for_good) from None
 
 
 async def world_at(where: Address) -> str:
@@ -94,13 +98,14 @@ async def open_connection(where: Address, bearer: str | None = None, *, pings: b
             compression=None,
             open_timeout=CONNECT_SECONDS,
             ping_interval=PING_SECONDS if pings else None,
-            ping_timeout=PONG_SECONDS,
+            ping_timeout=None,  # a pong can wait behind a zone, so the connection keeps its own deadlines
             close_timeout=1,
             max_size=MAX_SERVER_MESSAGE_BYTES,
+            create_connection=WebSocket,
         )
-    except (OSError, WebSocketException) as error:
+    except (OSError, ValueError, WebSocketException) as error:  # a redirect may lead to what is no URL
         raise _failure(where, error) from None
-    connection = Connection(websocket)
+    connection = Connection(cast(WebSocket, websocket))
     try:
         if websocket.subprotocol:
             with suppress(TimeoutError):
@@ -114,20 +119,24 @@ async def open_connection(where: Address, bearer: str | None = None, *, pings: b
 
 
 def _failure(where: Address, error: Exception) -> Exception:
-    why, remedy = plain(str(error)) or "no answer", "Check the address, and that the server is running."
+    why, remedy = clean_line(str(error)) or "no answer", "Check the address, and that the server is running."
+    other_scheme = f"Check the address, and whether it starts with {'ws' if where.secure else 'wss'}://."
     match error:
         case InvalidStatus(response=response) if WORLD_ID_HEADER in response.headers:
             words = response.body.decode(errors="replace").strip()
             if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-                return Refused("limit", words)
+                return codec.as_refusal("limit", words, "")
             if response.status_code == HTTPStatus.FORBIDDEN:
-                return Refused("forbidden", words)
+                return codec.as_refusal("forbidden", words, "")
         case ConnectionRefusedError():
             why = "nothing is listening there"
         case ssl.SSLCertVerificationError():
             why = f"its certificate is not trusted ({error.verify_message})"
             remedy = "If its host made it, get a copy from them, and set SSL_CERT_FILE to that."
         case ssl.SSLError() | InvalidMessage():
-            why = "it answers in another protocol"
-            remedy = f"Check the address, and whether it starts with {'ws' if where.secure else 'wss'}://."
+            why, remedy = "it answers in another protocol", other_scheme
+        case ConnectionResetError() | ConnectionAbortedError() if where.secure:
+            why, remedy = "it hung up when asked for TLS, as a server without TLS does", other_scheme
+        case TimeoutError() if where.secure:  # a server without TLS may wait for the end of a line
+            why, remedy = "no answer", f"{other_scheme} Check too that the server is running."
     return Disconnected(f"Cannot reach {where}: {why}. {remedy}")

@@ -17,12 +17,17 @@ class RateLimiter:
 
     def __init__(self, welcome: Welcome) -> None:
         rates = welcome.rates
+        self._pause_seconds = 1.0
         self._slash_budgets = {split_slash(it.usage)[0]: it.budget for it in welcome.commands}
         self._waiting = asyncio.Semaphore(MAX_WAITING_REQUESTS // 2)
         self._all = asyncio.Semaphore(rates.messages_per_second // 2) if rates else None  # the rest is for steps
         self._budgets: dict[str | None, asyncio.Semaphore] = {
             budget: asyncio.Semaphore(rates.of(budget)) for budget in PACED if rates
         }
+
+    def lift(self) -> None:
+        """Let the calls that wait for their turn through, to learn that the session has ended."""
+        self._pause_seconds = 0.0
 
     @asynccontextmanager
     async def turn(self, method: str, params: tuple[object, ...]) -> AsyncIterator[None]:
@@ -33,6 +38,6 @@ class RateLimiter:
         async with AsyncExitStack() as stack:
             for permits in filter(None, (own, self._all)):
                 await permits.acquire()
-                stack.callback(asyncio.get_running_loop().call_later, 1.0, permits.release)
+                stack.callback(asyncio.get_running_loop().call_later, self._pause_seconds, permits.release)
             async with self._waiting:
                 yield

@@ -9,10 +9,11 @@ from typing import Any
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Look
 from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol.notifications import Notification
 from warpgarden_shared.protocol.requests import Resume
 from warpgarden_shared.protocol.results import Welcome
 
-from .connection import Connection, Disconnected
+from .connection import Connection, Disconnected, fault
 from .rate_limits import RateLimiter
 from .replica import Replica
 
@@ -25,12 +26,25 @@ Redial = Callable[[Resume, Look], Awaitable[tuple[Connection, Welcome]]]
 class Reconnector:
     def __init__(self, connection: Connection, welcome: Welcome, redial: Redial | None) -> None:
         self.welcome = welcome
-        self.interrupted: str | None = "Joining."  # why there is no connection, while it is trying to get one
-        self.ended: str | None = None
+        self._interrupted: str | None = "Joining."
+        self._ended: str | None = None
         self._connection, self._redial = connection, redial
         self._rate_limiter = RateLimiter(welcome)
         self._has_joined = False
+        self._retry_seconds = FIRST_RETRY_SECONDS  # it grows until a connection gets as far as the first zone
         self._settled = asyncio.Event()  # set while it is connected, and once it has ended
+
+    @property
+    def ended(self) -> str | None:
+        """Why, once it has. It is known by the time that any call fails for that reason."""
+        connection = self._connection
+        is_last = connection.for_good or self._redial is None or not self._has_joined
+        return self._ended or (connection.ended if is_last else None)
+
+    @property
+    def interrupted(self) -> str | None:
+        """Why there is no connection, while it is trying to get one."""
+        return None if self.ended else self._interrupted
 
     @property
     def latency(self) -> float:
@@ -40,19 +54,31 @@ class Reconnector:
         try:
             while True:
                 await self._listen(replica)
-                self._settled.clear()
-                self.interrupted = self._connection.ended
-                if self._connection.for_good or self._redial is None or not self._has_joined:
+                if self.ended or self._redial is None:
                     return
+                self._settled.clear()
+                self._interrupted = self._connection.ended
                 await self._come_back(
                     self._redial, Resume(self.welcome.session, replica.heard), replica.appearance.look
                 )
                 replica.start_over(self.welcome)
-        except Refused as refusal:
-            self.ended = refusal.message
+        except (Refused, Disconnected) as error:
+            self.end(str(error))
+        except Exception as error:
+            self.fail(error)
         finally:
-            self.ended, self.interrupted = self.ended or self._connection.ended or "The session has ended.", None
-            self._settled.set()
+            self.end(self._connection.ended)
+
+    def end(self, reason: str | None = None) -> None:
+        """For good. The first reason stays."""
+        self._ended = self.ended or reason or "The session has ended."
+        self._settled.set()
+        self._rate_limiter.lift()
+
+    def fail(self, error: Exception) -> None:
+        """End after a fault in the client itself."""
+        self.end(reason := fault(error))
+        self._connection.give_up(reason)
 
     async def ready(self, patience: float | None = PATIENCE_SECONDS) -> None:
         with suppress(TimeoutError):
@@ -75,32 +101,46 @@ class Reconnector:
             await self._connection.notify(message)
 
     async def _listen(self, replica: Replica) -> None:
+        connection, placed = self._connection, asyncio.Event()
+
+        def apply(notification: Notification) -> None:
+            replica.apply(notification)
+            if replica.is_placed:
+                placed.set()
+
         async def catch_up() -> None:
-            with suppress(Disconnected):
-                await self._connection.call("ping", ())  # answered after the first zone
-                self.interrupted, self._has_joined = None, True
-                self._settled.set()
+            try:
+                await connection.call("ping", ())  # answered after the first zone
+            except Disconnected:
+                return
+            except Refused as refusal:
+                connection.give_up(refusal.message)
+                return
+            await placed.wait()  # which can come later, if the zone is being edited
+            self._interrupted, self._has_joined, connection.is_joining = None, True, False
+            self._retry_seconds = FIRST_RETRY_SECONDS
+            self._settled.set()
 
         catching_up = asyncio.create_task(catch_up())
         try:
-            await self._connection.listen(replica.apply)
+            await connection.listen(apply)
         finally:
             catching_up.cancel()
-            await self._connection.close()
+            await connection.close()
 
     async def _come_back(self, redial: Redial, resume: Resume, look: Look) -> None:
-        delay = FIRST_RETRY_SECONDS
         while True:
-            await asyncio.sleep(delay * random.uniform(0.5, 1))  # so that not everyone comes back at once
-            delay = min(delay * 1.5, LAST_RETRY_SECONDS)
+            await asyncio.sleep(self._retry_seconds * random.uniform(0.5, 1))  # so that not everyone comes back at once
+            self._retry_seconds = min(self._retry_seconds * 1.5, LAST_RETRY_SECONDS)
             try:
                 self._connection, self.welcome = await redial(resume, look)
-            except Disconnected:
-                continue
+            except Disconnected as error:
+                if error.for_good:
+                    raise
             except Refused as refusal:
                 if refusal.code not in ("limit", "storage"):
                     raise
-                self.interrupted = refusal.message
+                self._interrupted = refusal.message
             else:
                 self._rate_limiter = RateLimiter(self.welcome)
                 return

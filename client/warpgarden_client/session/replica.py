@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from warpgarden_shared.gameplay.appearance import Appearance, look_of
 from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
+from warpgarden_shared.protocol.codec import Malformed
 from warpgarden_shared.protocol.notifications import (
     Balance,
     Builders,
@@ -29,6 +30,8 @@ from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Atlas, Edit, Item, Zone
 
+from . import consistency
+from .consistency import held
 from .controls import Controls
 from .entities import Entities
 from .prediction import Prediction
@@ -53,6 +56,7 @@ class Replica:
         self.coins = 0
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
         self.heard = 0  # the server's number of the latest
+        self.is_placed = False  # whether this connection has said where we are
         self.earlier_warps = 0  # in connections before this one
         self._welcome, self._name, self._controls, self._clock = welcome, welcome.name, controls, clock
         self._is_stale = False  # whether what shows is from an earlier connection
@@ -85,7 +89,7 @@ class Replica:
         """Follow a new connection. The old picture stays until the new one is whole."""
         if welcome.catalogue != self._welcome.catalogue:
             self.catalogue = Catalogue(welcome.catalogue)
-        self._welcome = welcome
+        self._welcome, self.is_placed = welcome, False
         self.skies.start_over(welcome.pace)
         self._zones, self._partial, self._portals, self._is_stale = {}, {}, {}, True
         self.others, self.carrying, self._round = Entities(self._clock), None, (Round(), 0.0)
@@ -104,6 +108,7 @@ class Replica:
         return step
 
     def apply(self, notification: object) -> None:
+        """Raises `Malformed` if it cannot follow those before it. What shows is then still whole."""
         match notification:
             case Snapshot():
                 self.others.apply(notification, self._zones)
@@ -112,6 +117,7 @@ class Replica:
             case Hold() | Builders() | Forget() | Items() | Portals():
                 self._gather(notification)
             case Climate():
+                held(self._zones | self._partial, notification.zone)
                 self.skies.apply(notification)
             case Carrying(prop):
                 self.carrying = prop
@@ -132,17 +138,19 @@ class Replica:
         if isinstance(notification, Hold):
             rules = notification.open_to_all, notification.builders, notification.cone
             self._partial[notification.zone] = Zone(notification.zone, notification.shape, self.catalogue, *rules)
+            consistency.check_count(self._zones | self._partial, consistency.MAX_ZONES, "zones")
             return
         if isinstance(notification, Items):
             name, removed, added, more = notification
-            zone = (self._partial.pop(name, None) or self._zones[name]).edited(Edit(removed, added))
-            (self._partial if more else self._zones)[name] = zone
+            zone, edit = self._partial.pop(name, None) or held(self._zones, name), Edit(removed, added)
+            consistency.check_edit(zone, edit)
+            (self._partial if more else self._zones)[name] = zone.edited(edit)
             self._changed |= not more
             return
         self._changed = True
         match notification:
             case Builders(name, builders):
-                self._zones[name] = replace(self._zones[name], builders=builders)
+                self._zones[name] = replace(held(self._zones, name), builders=builders)
             case Forget(name):
                 self._zones.pop(name, None)
                 self._partial.pop(name, None)
@@ -156,10 +164,13 @@ class Replica:
                 for id in removed:
                     self._portals.pop(id, None)
                 self._portals |= {portal.id: portal for portal in portals}
+                consistency.check_count(self._portals, consistency.MAX_PORTALS, "portals")
 
     def _take_effect(self, notification: Own | Watch) -> None:
+        self._check_place(notification)
         changed, self._changed = self._changed, False
         if changed:
+            consistency.check_portals(self._portals.values(), self._zones)
             # A portal to a zone that we do not hold is solid, and shows its swirl.
             usable = [
                 it if it.exit and it.exit.zone in self._zones else it._replace(exit=None)
@@ -182,3 +193,14 @@ class Replica:
                 self.earlier_warps += earlier.body.warps
             elif missed := self.prediction.reconcile(notification, self.atlas, self._clock(), changed=changed):
                 self._controls.carry(missed, self._clock())
+        self.is_placed = True
+
+    def _check_place(self, notification: Own | Watch) -> None:
+        has_avatar = self._welcome.colours is not None
+        if isinstance(notification, Own) != has_avatar:
+            raise Malformed("watch to a session with an avatar" if has_avatar else "own to a session with no avatar")
+        if isinstance(notification, Watch):
+            held(self._zones, notification.zone)
+        else:
+            body = notification.body
+            consistency.check_inside(held(self._zones, body.zone), body.position, "your body")

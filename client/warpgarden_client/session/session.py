@@ -360,7 +360,10 @@ class Session:
                 self._ticked.clear()
                 due = max(due + TICK, clock() - BURST_STEPS * TICK)
                 await asyncio.sleep(due - clock())
+        except Exception as error:
+            self._server.fail(error)
         finally:
+            self._server.end()  # or a walk would wait for ticks that never come
             self._ticked.set()
 
 
