@@ -32,10 +32,10 @@ from warpgarden_shared.zones.zone import Item
 from . import layout_files
 from .controls import Controls, Keys
 from .entities import Prop, RemotePlayer
+from .layout_backup import Backup, write_with_backup
 from .prediction import Prediction
 from .reconnect import Reconnector
 from .replica import Replica
-from .saves import write_whole
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
@@ -241,16 +241,12 @@ class Session:
         await self._server.request(requests.Unlink(gate_id))
 
     async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
-        """Write my zone's items, or `only` some of them, to a file. Returns how many there are."""
-        name = self.zone
-        # By its answer, every edit that was acknowledged to anyone has arrived as well.
-        links = await self._server.request(requests.Links())
-        if (zone := self.replica.zone).name != name:
-            raise Refused("invalid", f"You are no longer in {name}.")
-        ids = zone.items.keys() if only is None else zone.items.keys() & only
-        await asyncio.to_thread(lambda: write_whole(Path(path), layout_file.dump(zone, links, ids)))
-        self.layouts_saved += 1
-        return len(ids)
+        """Write my zone's items, or `only` some of them, to a file. Returns how many there are.
+
+        A different file that was there is kept beside it, with `.bak` added to its name.
+        """
+        count, _ = await self._save(Path(path), only)
+        return count
 
     async def load_layout(
         self,
@@ -280,7 +276,8 @@ class Session:
         verb, name = split_slash(line)
         if verb == "save":
             path = layout_files.named(name)
-            return f"Saved {counted(await self.save_layout(path), 'item')} to {path}."
+            count, backup = await self._save(path)
+            return f"Saved {counted(count, 'item')} to {path}." + (f" {backup}" if backup else "")
         if verb == "load":
             return f"Loaded {name.strip()}: {await self.load_layout(layout_files.named(name))}"
         return str(await self._server.request(requests.Slash(line)))
@@ -321,6 +318,17 @@ class Session:
         if self.replica.prediction is None:
             raise Refused("forbidden", "This session has no avatar.")
         return self.replica.prediction
+
+    async def _save(self, path: Path, only: Iterable[int] | None = None) -> tuple[int, Backup | None]:
+        name = self.zone
+        # By its answer, every edit that was acknowledged to anyone has arrived as well.
+        links = await self._server.request(requests.Links())
+        if (zone := self.replica.zone).name != name:
+            raise Refused("invalid", f"You are no longer in {name}.")
+        ids = zone.items.keys() if only is None else zone.items.keys() & only
+        backup = await asyncio.to_thread(lambda: write_with_backup(path, layout_file.dump(zone, links, ids)))
+        self.layouts_saved += 1
+        return len(ids), backup
 
     @asynccontextmanager
     async def _uploaded(self, path: Path, rename: Mapping[str, str] | None = None) -> AsyncIterator[AnyShape | None]:

@@ -93,7 +93,7 @@ async def test_saving_or_loading_twice_never_duplicates_and_the_removed_stay_rem
     for _ in range(2):
         await ada.command("/load my room")
         assert kinds(ada) == ["table"]
-    assert [file.name for file in (saves / "layouts").iterdir()] == ["my room.json"]
+    assert {file.name for file in (saves / "layouts").iterdir()} == {"my room.json", "my room.json.bak"}
 
 
 @pytest.mark.parametrize("name", ["", "../out", "/tmp/out", "..", "a\\b", "C:out", "a\x00b", "x" * 61])
