@@ -1,0 +1,96 @@
+"""Record the session that the fuzzes mutate: `python -m tests.fuzz.record_traffic`. Do so when the protocol grows."""
+
+import asyncio
+import os
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
+
+import msgpack
+
+from tests.fuzz.mutations import RECORDING
+from tests.worlds import WORLD_TOML, fire_at, running, teleport
+from warpgarden_client.session.websocket import WebSocket
+
+MORE_TOML = """
+sight = "cone"
+
+[[zones.lab.props]]
+kind = "cube"
+position = [1, 1, -2]
+"""
+
+
+async def play(world, ada, folder):
+    bob = await world.join("bob")
+    await world.order("/op ada")
+    await asyncio.gather(ada.walk(0.2, jump=True), bob.walk(0.3, right=1))
+    await ada.grab(next(iter(ada.props)))
+    await ada.throw()
+    await ada.drop()
+    await teleport(world, ada, "lab", 0, 0, -16)
+    chair = await ada.place("chair", (1.5, 0, -16), tint="#aabbcc")
+    await ada.sit(chair.id)
+    await ada.emote("wave")
+    await ada.call("dress", ("#112233", "#445566"))
+    await ada.copy(chair.id, (9, 0, 9))
+    await ada.move(chair.id, (5, 0, 5), 30)
+    await ada.paint(chair.id, None)
+    await ada.remove(chair.id)
+    await ada.undo()
+    await ada.redo()
+    gates = [(await ada.place("gate", (x, 0, 12))).id for x in (-12, 12)]
+    await ada.link(*gates)
+    await ada.call("gates")
+    await ada.save_layout(folder / "all.json")
+    await ada.save_layout(folder / "one.json", only=gates[:1])
+    await ada.load_layout(folder / "all.json")
+    await ada.stamp_layout(folder / "one.json", (-12, 0, 0))
+    await ada.unlink(gates[0])
+    await fire_at(ada, 0, (0, 2, -20))
+    await teleport(world, ada, "moon", 0, 20, 0)
+    await ada.command("/weather rain")
+    await fire_at(ada, 1, (0, 19, -6))
+    await teleport(world, ada, "lab", 0, 0, -18)
+    await teleport(world, bob, "lab", 0, 0, -17)
+    for player in (ada, bob):
+        player.look_at((0, 1.6, -20))
+    await asyncio.gather(ada.walk(1.2), bob.walk(1.2))
+    await ada.clear_portals()
+    await ada.say("Hello.")
+    await ada.call("who")
+    await ada.command("/visit home:ada")
+    await ada.command("/trust bob")
+    for player in (bob, ada):
+        await player.command("/visit vault")
+    await ada.command("/seek")
+    await ada.walk(0.2)
+
+
+async def record(folder):
+    frames, first = {"sent": [], "received": []}, []
+    send, recv = WebSocket.send, WebSocket.recv
+
+    def note(websocket, way, data):
+        first.append(websocket)
+        if websocket is first[0]:
+            frames[way].append(data)
+        return data
+
+    async def sending(websocket, data):
+        await send(websocket, note(websocket, "sent", data))
+
+    async def receiving(websocket):
+        return note(websocket, "received", await recv(websocket))
+
+    os.environ["WARPGARDEN_SAVES"] = str(folder / "saves")
+    (folder / "world.toml").write_text(WORLD_TOML + MORE_TOML)
+    with patch.multiple(WebSocket, send=sending, recv=receiving):
+        async with running(folder) as world:
+            await play(world, await world.join("ada", secret="x" * 32), folder)
+    RECORDING.write_bytes(msgpack.packb(frames))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(record(Path(folder)))
