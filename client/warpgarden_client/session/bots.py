@@ -53,11 +53,15 @@ class Bot(asyncio.Protocol):
         self._answer = asyncio.get_running_loop().create_future()
         self._write(Opcode.BINARY, codec.encode(codec.Call(1, method, params)))
         answer, received = self._answer, -1
-        while not answer.done():
-            if self.is_lost or received == self._bulk:
-                raise Disconnected("The server did not answer a bot. Try again later.")
-            received = self._bulk
-            await asyncio.wait([answer], timeout=JOIN_SECONDS)
+        try:
+            while not answer.done():
+                if self.is_lost or received == self._bulk:
+                    raise Disconnected("The server did not answer a bot. Try again later.")
+                received = self._bulk
+                await asyncio.wait([answer], timeout=JOIN_SECONDS)
+        finally:
+            self._answer = None
+            answer.cancel()  # or asyncio would log an error that nobody waits for any more
         _, error, result = answer.result()
         if error:
             raise error
