@@ -19,13 +19,16 @@ STARTING_TRIES = 10
 
 
 @asynccontextmanager
-async def as_console(folder: WorldFolder) -> AsyncIterator[Session]:
-    """Use the world's running server, or run one on loopback for as long as the block does."""
+async def as_console(folder: WorldFolder, *, zones: bool = False) -> AsyncIterator[Session]:
+    """Use the world's running server, or run one on loopback for as long as the block does.
+
+    Unless it asks for `zones` it starts in none, so that the host gets in whatever state they are in.
+    """
     is_new = not folder.database.exists()
     async with AsyncExitStack() as stack:
         access = await _access(folder, stack)
         yield await stack.enter_async_context(
-            connect(access.address, name=CONSOLE_NAME, secret=access.secret, avatar=False, reconnect=False)
+            connect(access.address, name=CONSOLE_NAME, secret=access.secret, avatar=False, reconnect=False, zones=zones)
         )
     if is_new:  # its name may have been mistyped
         print(f"There was no world in {folder.path}, so one was made.", file=sys.stderr)
@@ -41,9 +44,9 @@ async def watching(
     if server is None and name is not None:
         raise Refused("invalid", "--name goes with --server.", "With --world, you act as the host.")
     connection = (
-        as_console(world_folder(world))
+        as_console(world_folder(world), zones=zone is None)
         if server is None
-        else connect(server, name=chosen_name(name), moved=moved, avatar=False, reconnect=False)
+        else connect(server, name=chosen_name(name), moved=moved, avatar=False, reconnect=False, zones=zone is None)
     )
     async with connection as session:
         if zone is not None:

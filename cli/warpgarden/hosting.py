@@ -12,11 +12,14 @@ from typing import Annotated
 
 import typer
 
+from warpgarden_client import Session
+from warpgarden_server.config import read_config
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host as serve
 from warpgarden_server.net.bind import PortInUse
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
+from warpgarden_shared.text import split_slash
 
 from . import options
 from .connect import as_console
@@ -69,7 +72,7 @@ async def _host(folder: WorldFolder, bind: str | None, port: int, child: bool) -
 async def _console(folder: WorldFolder, command: str) -> None:
     async with as_console(folder) as session:
         if command:
-            print(await session.command(command))
+            print(await _command(session, folder, command))
             return
         lines: asyncio.Queue[str | None] = asyncio.Queue()
         _read_lines(lines.put_nowait)
@@ -84,10 +87,16 @@ async def _console(folder: WorldFolder, command: str) -> None:
                 raise typer.Exit(int(failed and not prompt))
             try:
                 if line.strip():
-                    print(await session.command(line), flush=True)
+                    print(await _command(session, folder, line), flush=True)
             except Refused as refusal:
                 print(refusal, file=sys.stderr)
                 failed = True
+
+
+async def _command(session: Session, folder: WorldFolder, line: str) -> str:
+    if split_slash(line)[0] in ("save", "load") and not session.replica.is_placed:  # the two that need a zone's items
+        await session.command(f"/visit {read_config(folder.config).spawn_zone}")
+    return await session.command(line)
 
 
 def _read_lines(take: Callable[[str | None], object]) -> None:

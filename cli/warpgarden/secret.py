@@ -42,7 +42,9 @@ def store(address: options.Address, name: options.Name = None) -> None:
         connection, world_id = await open_connection(where)
         async with connection.websocket:
             try:
-                welcome = await greet(connection, where, Hello(VERSION, player, secret, False, Resume(0, 0)))
+                welcome = await greet(
+                    connection, where, Hello(VERSION, player, secret, False, Resume(0, 0), zones=False)
+                )
             except Refused as refusal:
                 if refusal.code not in ("invalid", "name_taken"):
                     raise

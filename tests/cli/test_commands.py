@@ -2,10 +2,12 @@ import asyncio
 import json
 import signal
 import socket
+import sqlite3
 import stat
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -183,3 +185,10 @@ async def test_bots_spread_over_the_zones_walk_and_report_their_means(folder):
         assert means["bytes_per_second"] > 11 * means["snapshots_per_second"] > 0
         assert "nowhere" in fail("bots", address, "--count", 2, "--seconds", 1, "--zones", "nowhere")
         assert "limits.per_address = 0" in fail("bots", address, "--count", 20, "--seconds", 1)
+
+
+def test_the_console_gets_in_when_no_zone_can_be_read_and_still_saves_where_players_arrive(folder, saves):
+    assert "Saved 0 items" in succeed("console", "/save empty", "--world", folder)
+    with closing(sqlite3.connect(folder / "world.db")) as db, db:
+        db.execute("UPDATE climates SET schedule = 'unreadable'")
+    assert "is banned" in succeed("console", "/ban 192.0.2.1", "--world", folder)

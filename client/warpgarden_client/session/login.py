@@ -41,12 +41,14 @@ async def connect(
     avatar: bool = True,
     reconnect: bool = True,
     look: tuple[str, str] | None = None,
+    zones: bool = True,
 ) -> AsyncIterator[Session]:
     """Join a world, and keep the session ticking while the block runs.
 
     `secret` overrides the one stored for this world and name. `moved` agrees to send the stored one to a new
     address. With no `avatar`, the session only watches and edits, and the player's window stays connected. After a
     cut it comes back by itself, unless `reconnect` is false. `look` is the colours of the clothes and the skin.
+    With no avatar and no `zones`, the session only runs commands, until a `/visit` takes it to a zone.
 
     Raises `Refused` if the server says no, and `Disconnected` if it cannot be reached.
     """
@@ -56,7 +58,7 @@ async def connect(
     async with connection.websocket:
         if secret is None:
             secret = await asyncio.to_thread(Secrets().for_world, world_id, name, where, moved=moved)
-        hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None)
+        hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None, zones)
 
         async def redial(resume: Resume, look: Look) -> tuple[Connection, Welcome]:
             connection, found = await open_connection(where, bearer)
@@ -68,7 +70,8 @@ async def connect(
                 await connection.close()
                 raise
 
-        session = Session(Reconnector(connection, await greet(connection, where, hello), redial if reconnect else None))
+        welcome = await greet(connection, where, hello)
+        session = Session(Reconnector(connection, welcome, redial if reconnect else None, zones=zones))
         async with session.running():
             yield session
 

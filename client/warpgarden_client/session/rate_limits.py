@@ -1,15 +1,21 @@
 """Slowing a script down to the world's rates, so that it is never refused for its speed."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+import random
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from typing import TypeVar
 
+from warpgarden_shared.errors import TooFast
 from warpgarden_shared.protocol.rate_limits import Budget
 from warpgarden_shared.protocol.requests import MAX_WAITING_REQUESTS, METHODS
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.text import split_slash
 
-PACED: tuple[Budget, ...] = ("edits", "commands")  # a late shot or line of chat would be worse than a refused one
+PACED: tuple[Budget, ...] = ("edits", "commands", "unstuck")  # a late shot or line of chat is worse than none
+MAX_RETRIES, RETRY_SPREAD_SECONDS = 100, 0.5
+
+T = TypeVar("T")
 
 
 class RateLimiter:
@@ -29,8 +35,8 @@ class RateLimiter:
         """Let the calls that wait for their turn through, to learn that the session has ended."""
         self._pause_seconds = 0.0
 
-    @asynccontextmanager
-    async def turn(self, method: str, params: tuple[object, ...]) -> AsyncIterator[None]:
+    async def send(self, method: str, params: tuple[object, ...], call: Callable[[], Awaitable[T]]) -> T:
+        """Make a call in its turn. The player's other sessions share the rates, so it may have to be tried again."""
         budget: str | None = METHODS[method].budget if method in METHODS else None
         if method == "slash" and params and isinstance(line := params[0], str):
             budget = self._slash_budgets.get(split_slash(line)[0], budget)
@@ -40,4 +46,9 @@ class RateLimiter:
                 await permits.acquire()
                 stack.callback(asyncio.get_running_loop().call_later, self._pause_seconds, permits.release)
             async with self._waiting:
-                yield
+                for _ in range(MAX_RETRIES if own else 0):
+                    try:
+                        return await call()
+                    except TooFast as refusal:
+                        await asyncio.sleep(refusal.seconds + random.uniform(0, RETRY_SPREAD_SECONDS))
+                return await call()

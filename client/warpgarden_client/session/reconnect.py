@@ -24,13 +24,13 @@ Redial = Callable[[Resume, Look], Awaitable[tuple[Connection, Welcome]]]
 
 
 class Reconnector:
-    def __init__(self, connection: Connection, welcome: Welcome, redial: Redial | None) -> None:
+    def __init__(self, connection: Connection, welcome: Welcome, redial: Redial | None, *, zones: bool = True) -> None:
         self.welcome = welcome
         self._interrupted: str | None = "Joining."
         self._ended: str | None = None
         self._connection, self._redial = connection, redial
         self._rate_limiter = RateLimiter(welcome)
-        self._has_joined = False
+        self._has_joined, self._wants_zones = False, zones
         self._retry_seconds = FIRST_RETRY_SECONDS  # it grows until a connection gets as far as the first zone
         self._settled = asyncio.Event()  # set while it is connected, and once it has ended
 
@@ -90,8 +90,7 @@ class Reconnector:
     async def call(self, method: str, params: tuple[Any, ...]) -> Any:
         """One that is cut off is never sent again, since the server may have done it."""
         await self.ready()
-        async with self._rate_limiter.turn(method, params):
-            return await self._connection.call(method, params)
+        return await self._rate_limiter.send(method, params, lambda: self._connection.call(method, params))
 
     async def request(self, message: tuple[Any, ...]) -> Any:
         return await self.call(codec.name_of(type(message)), message)
@@ -116,7 +115,8 @@ class Reconnector:
             except Refused as refusal:
                 connection.give_up(refusal.message)
                 return
-            await placed.wait()  # which can come later, if the zone is being edited
+            if self._wants_zones:
+                await placed.wait()  # which can come later, if the zone is being edited
             self._interrupted, self._has_joined, connection.is_joining = None, True, False
             self._retry_seconds = FIRST_RETRY_SECONDS
             self._settled.set()

@@ -40,7 +40,7 @@ class Body:
     frame: Final[UnitQuat]  # level, and carried along the ground without twisting, so that a pole is like anywhere else
     facing: Final[Annotated[float, Field(ge=-360, le=360)]]  # the avatar's yaw in that frame
     grounded: Final[bool]
-    lean: Final[UnitQuat] = field(default_factory=Quat)  # in that frame, about the centre
+    lean: Final[UnitQuat] = NO_TURN  # in that frame, about the centre
     warps: Final[Count] = 0
     passage: Final[Passage | None] = field(default=None, compare=False)  # of the step that led here
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..errors import Code, Refused, first_problem
+from ..errors import Code, Refused, TooFast, first_problem
 from ..movement.step import MoveCommand
 from . import records
 from .notifications import NOTIFICATIONS, Notification
@@ -54,7 +54,9 @@ def prefix(message: type) -> bytes:
 
 def encode(message: Call | Response) -> bytes:
     if isinstance(message, Response):
-        error = message.error and (message.error.code, message.error.cause, message.error.remedy)
+        refusal = message.error
+        wait = (refusal.seconds,) if isinstance(refusal, TooFast) else ()
+        error = refusal and (refusal.code, refusal.cause, refusal.remedy, *wait)
         return records.pack((_RESPONSE, message.id, error, message.result))
     if message.id is None:
         return records.pack((_NOTIFICATION, message.method, message.params))
@@ -73,6 +75,8 @@ def decode(data: bytes | str) -> Call | Response:
             return Call(request, method, params)
         case (1, int(request), None, result):
             return Response(request, None, result)
+        case (1, int(request), ("limit", str(cause), str(remedy), float(seconds), *_), _) if 0 <= seconds <= 1:
+            return Response(request, TooFast(clean_line(cause), clean_line(remedy), seconds), None)
         case (1, int(request), (str(code), str(cause), str(remedy), *_), _):
             return Response(request, as_refusal(code, cause, remedy), None)
     raise Malformed("a message must be [0, id, method, params] or [2, method, params]")

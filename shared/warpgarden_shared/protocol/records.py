@@ -8,6 +8,7 @@ either side can add one without breaking the other.
 import dataclasses
 from collections.abc import Callable
 from functools import cache, partial, reduce
+from inspect import Parameter, signature
 from operator import or_
 from types import GenericAlias, UnionType
 from typing import Annotated, Any, Final, Union, get_args, get_origin, get_type_hints
@@ -110,9 +111,9 @@ def _on_the_wire(hint: Any, from_server: bool) -> Any:
 
 def _fitter(record: Any) -> Callable[[object], object]:
     """A function that cuts an array to a record's fields, or pads it with their defaults."""
-    names, defaults = field_names(record), getattr(record, "_field_defaults", {})
-    count, required = len(names), len(names) - len(defaults)
-    padding = tuple(defaults.values())
+    names, parameters = field_names(record), signature(record).parameters
+    defaults = [parameters[name].default for name in names if parameters[name].default is not Parameter.empty]
+    count, required, padding = len(names), len(names) - len(defaults), unpack(pack(defaults))
 
     def fit(values: object) -> object:
         if not isinstance(values, tuple | list) or len(values) == count or len(values) < required:

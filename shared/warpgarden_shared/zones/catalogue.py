@@ -184,4 +184,6 @@ def _kind(file: str, entry: bytes) -> Kind:
         kind = read_toml(Kind, entry)
     except Refused as refusal:
         raise refusal.about(file) from None
-    return kind.model_copy(update={"name": name_key(kind.name)})  # as layouts compare them
+    if len(name := name_key(kind.name)) > 40:  # as layouts compare them, which may be longer
+        raise Refused("invalid", f"{file}: name: in lower case it has over 40 characters.", "Choose a shorter one.")
+    return kind.model_copy(update={"name": name})

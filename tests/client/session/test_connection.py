@@ -71,7 +71,7 @@ NONSENSE = {  # the words that the error must have, and what is sent
     "an item far outside": ("outside lab", items(item(position=(0, 0, 500)))),
     "a stretched item": ("length 1", items(item(rotation=(900, 0, 0, 900)))),
     "an item twice": ("item 1", items(item()), items(item())),
-    "a tint that is no colour": ("pattern", items(item(tint="red"))),
+    "a tint that is no colour": ("a colour is written", items(item(tint="red"))),
     "an unknown item removed": ("item 5", items(removed=[5])),
     "an item removed twice": ("item 1", items(item()), items(removed=[1, 1])),
     "too many items": ("items", *(items(*(item(n * 7000 + i + 1) for i in range(7000)), more=True) for n in range(3))),

@@ -158,3 +158,14 @@ async def test_a_request_is_charged_for_its_time_on_the_loop_and_on_a_worker_but
     assert await usage.charge(request()) == "done"
     workers.close()
     assert charges == pytest.approx({"loop": 0.06, "workers": 0.06}, abs=0.02)
+
+
+async def test_two_sessions_of_one_player_share_its_rates_and_neither_is_refused(folder):
+    configure(folder, "limits.edits_per_second = 10")
+    async with running(folder) as world:
+        sessions = [await world.join("ada", avatar=False) for _ in range(3)]
+        await asyncio.gather(
+            *(me.place("chair", (x, 0, 3 + 3 * z)) for x in range(10) for z, me in enumerate(sessions))
+        )
+        await sessions[0].call("ping")
+        assert len(sessions[0].items) == 30
