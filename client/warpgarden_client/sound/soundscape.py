@@ -1,5 +1,6 @@
 """The sounds of a scene, found by comparing it with the one before. It needs no audio device."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -16,6 +17,10 @@ from .spatialization import StereoGain, openings_to, pan, spatialize
 CENTRED = StereoGain(0.7, 0.7)
 MIN_GAIN = 0.03  # quieter sounds are not played
 MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
+OPEN_RAIN_GAIN, SHELTERED_RAIN_GAIN = 0.7, 0.35
+ROOF_METRES = 8.0  # what is higher overhead gives no shelter
+BEYOND_PORTAL_METRES = 0.5  # so that a gate's own lintel is no roof
+RAIN_FADE_SECONDS = 0.25  # time constant, so that neither a roof's edge nor a teleport is heard as a step
 
 
 class Sound(NamedTuple):
@@ -27,6 +32,7 @@ class Soundscape:
     def __init__(self) -> None:
         self._before: Scene | None = None
         self._warps = 0
+        self._rain = StereoGain()
         self._step_phases: dict[str, float] = {}  # by player: progress to the next footstep, from 0 to 1
 
     def update(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], StereoGain]:
@@ -38,7 +44,9 @@ class Soundscape:
             sounds.append(Sound("warp", CENTRED))
         self._warps = warps
         sounds += [_chat_sound(scene, line) for line in said if line.name][:1]
-        return [sound for sound in sounds if max(sound.gains) > MIN_GAIN], _rain(scene)
+        share = 1 - math.exp(-seconds / RAIN_FADE_SECONDS) if before else 1.0
+        self._rain = StereoGain(*(was + (now - was) * share for was, now in zip(self._rain, _rain(scene), strict=True)))
+        return [sound for sound in sounds if max(sound.gains) > MIN_GAIN], self._rain
 
     def _steps(self, scene: Scene, seconds: float) -> Iterator[tuple[str, str, Vec]]:
         walkers = [it for it in scene.avatars if it.motion.grounded and glm.length2(it.motion.velocity) > 0.25]
@@ -86,8 +94,15 @@ def _rain(scene: Scene) -> StereoGain:
         if not sky.rain or not (zone := scene.atlas[name]).shape.curvature:
             continue
         if name == camera.zone:
-            gain = sky.rain * (0.35 if zone.ray(camera.eye, zone.shape.up(camera.eye), 8) else 0.7)  # under a roof
+            gain = sky.rain * _rain_gain_at(zone, camera.eye)
             routes.append(StereoGain(gain, gain))
-        for _, mouth, muffling in openings_to(scene.atlas, camera, name):
-            routes.append(pan(camera, mouth, 2 * glm.distance(camera.eye, mouth), 0.6 * sky.rain * muffling))
+        for opening, mouth, muffling in openings_to(scene.atlas, camera, name):
+            # In its mouth, a portal is as loud as its far side. `pan` shares the power between two ears.
+            beyond = opening.warp.point(mouth) + Vec(*opening.exit.normal) * BEYOND_PORTAL_METRES
+            gain = sky.rain * _rain_gain_at(zone, beyond) * math.sqrt(2)
+            routes.append(pan(camera, mouth, 2 * glm.distance(camera.eye, mouth), gain * muffling))
     return max(routes, key=sum)
+
+
+def _rain_gain_at(zone: Zone, point: Vec) -> float:
+    return SHELTERED_RAIN_GAIN if zone.ray(point, zone.shape.up(point), ROOF_METRES) else OPEN_RAIN_GAIN
