@@ -57,7 +57,7 @@ class ZoneBatch:
 
     def _place_items(self, zone: Zone) -> None:
         self.lamps = Lamps(zone)
-        items = sorted(zone.items.values(), key=lambda item: zone.catalogue[item.kind].index)
+        items = sorted(zone.items.values(), key=lambda item: zone.catalogue[item.kind].name)
         self._instances = np.array([*map(item_instance, items)], dtype=np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
         self._blob_shadows = self._instances.copy()
         self._kinds: list[Kind] = []
