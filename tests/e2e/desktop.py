@@ -1,5 +1,6 @@
 """A virtual screen with a keyboard and a mouse."""
 
+import ctypes
 import select
 import subprocess
 from contextlib import contextmanager
@@ -56,6 +57,61 @@ class Desktop:
 
     def picture(self):
         return ImageGrab.grab(xdisplay=self.display).convert("RGB")
+
+    @contextmanager
+    def clipboard(self, data, target="UTF8_STRING"):
+        """The process that owns the clipboard, once it does."""
+        command = ["xclip", "-selection", "clipboard", "-quiet", "-target", target]
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with self._connection() as (xlib, display, _):
+            atom = xlib.XInternAtom(display, b"CLIPBOARD", False)
+            earlier = xlib.XGetSelectionOwner(display, atom)
+            with subprocess.Popen(command, env=environment(DISPLAY=self.display), **pipes) as owner:
+                try:
+                    owner.stdin.write(data)
+                    owner.stdin.close()
+                    wait_for(lambda: xlib.XGetSelectionOwner(display, atom) not in (0, earlier))
+                    yield owner
+                finally:
+                    owner.kill()  # xclip never ends by itself, and the block waits for it
+            wait_for(lambda: not xlib.XGetSelectionOwner(display, atom))
+
+    def set_layout(self, name):
+        subprocess.run(["setxkbmap", name], env=environment(DISPLAY=self.display), check=True, timeout=PATIENCE)
+
+    def set_resources(self, text):
+        """As `xrdb` does."""
+        with self._connection() as (xlib, display, root):
+            name, kind = (xlib.XInternAtom(display, it, False) for it in (b"RESOURCE_MANAGER", b"STRING"))
+            data = (ctypes.c_ubyte * len(text))(*text)
+            xlib.XChangeProperty(display, root, name, kind, 8, xlib.PropModeReplace, data, len(text))
+
+    def press_close_button(self):
+        with self._connection() as (xlib, display, _):
+            event = xlib.XEvent()
+            message = event.xclient
+            message.type, message.window, message.format = xlib.ClientMessage, int(self.window), 32
+            message.message_type = xlib.XInternAtom(display, b"WM_PROTOCOLS", False)
+            message.data.l[0] = xlib.XInternAtom(display, b"WM_DELETE_WINDOW", False)
+            xlib.XSendEvent(display, message.window, False, 0, event)
+
+    @contextmanager
+    def stuck_window_manager(self):
+        """One that is asked to show each new window, and never does."""
+        with self._connection() as (xlib, display, root):
+            xlib.XSelectInput(display, root, xlib.SubstructureRedirectMask)
+            xlib.XSync(display, False)
+            yield
+
+    @contextmanager
+    def _connection(self):
+        from pyglet.libs.x11 import xlib  # here, since a machine with no X11 must still collect the tests
+
+        display = xlib.XOpenDisplay(self.display.encode())
+        try:
+            yield xlib, display, xlib.XDefaultRootWindow(display)
+        finally:
+            xlib.XCloseDisplay(display)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """The menus, chat and keys, through a real window."""
 
 import math
-import subprocess
 import tomllib
 
 import pytest
@@ -9,7 +8,7 @@ from PIL import Image
 
 from tests.e2e.desktop import desktop
 from tests.e2e.watching import joined, resting, save_shot, watching
-from tests.processes import PATIENCE, environment, hosting, wait_for
+from tests.processes import PATIENCE, hosting, wait_for
 from warpgarden_server.folder import WorldFolder
 
 pytestmark = pytest.mark.usefixtures("has_windows")
@@ -88,16 +87,9 @@ def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wa
         ada.submit("psst")
         says("psst")
         assert bob.replica.chat[-1][1].to == "bobbin"
-        command, text = ["xclip", "-selection", "clipboard", "-quiet"], "안녕 你好\nПривет café"
-        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(command, env=environment(DISPLAY=ada.display), **pipes) as clipboard:
-            try:
-                clipboard.stdin.write(text.encode())
-                clipboard.stdin.close()
-                ada.press("Return", "ctrl+v", "Return")
-                says(text.replace("\n", " "))
-            finally:
-                clipboard.kill()  # xclip never ends by itself, and the block waits for it
+        with ada.clipboard("안녕 你好\nПривет café".encode()):
+            ada.press("Return", "ctrl+v", "Return")
+            says("안녕 你好 Привет café")
 
         run(bob.command("/visit moon"))
         ada.press("Tab")
@@ -131,7 +123,7 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
             assert [walks(ada, watcher, key) for key in "wi"] == [False, True]
         assert (saves / "settings.toml").read_text().startswith("# mine\nminimap = false\n")
 
-        subprocess.run(["setxkbmap", "ru"], env=environment(DISPLAY=ada.display), check=True, timeout=PATIENCE)
+        ada.set_layout("ru")
         with ada.running("join", address, "--name", "ada", LANG="C.UTF-8"):
             assert walks(ada, watcher, "Cyrillic_sha")  # where I is
             ada.press("Return", "Cyrillic_de", "Cyrillic_a", "Return")
@@ -141,7 +133,7 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
             ada.press("Escape")
             assert walks(ada, watcher, "Cyrillic_ya")  # where Z is
 
-        subprocess.run(["setxkbmap", "fr"], env=environment(DISPLAY=ada.display), check=True, timeout=PATIENCE)
+        ada.set_layout("fr")
         with ada.running("join", address, "--name", "ada", LANG="C.UTF-8", XMODIFIERS=None):
             ada.do("key", "Return", "sleep", 0.3, "key", "dead_circumflex", "e", "eacute", "Return")
             wait_for(lambda: ("ada", "êé") in watcher.chat)

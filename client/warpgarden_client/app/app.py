@@ -28,7 +28,7 @@ from ..session.session import clock
 from ..settings.settings import Preferences, Settings
 from ..sound.spatialization import StereoGain
 from ..sound.speakers import Speakers
-from ..ui.canvas import MIN_WINDOW_SIZE
+from ..ui.canvas import MIN_SCALE, MIN_WINDOW_SIZE
 from ..ui.gui import Callback, Gui
 from .event_router import EventRouter
 from .hotkeys import Hotkeys
@@ -57,6 +57,7 @@ class _App:
         self._hotkeys = Hotkeys(window, self._gui, preferences, lambda: self._menus.push(KeysMenu(self._menus)))
         self._router = EventRouter(window, self._menus, self._hotkeys)
         self._attempt: JoinAttempt | None = None
+        self._is_quitting = False
         self._is_from_command_line = False  # if so, errors are raised to the command line, not shown in a menu
         self._drawn_at, self._scale = clock(), preferences.settings.interface_scale
 
@@ -90,11 +91,15 @@ class _App:
         window, settings = self._window, self._preferences.settings
         if not isinstance(self._menus.top, OptionsMenu):  # rescaling there would move the stepper under the mouse
             self._scale = settings.interface_scale
-        self._gui.fit(window.get_framebuffer_size(), window.scale, self._scale)
+        # A window manager may ignore the minimum size. A window that is too small to lay out shows a corner.
+        width, height = map(max, window.get_framebuffer_size(), (round(it * MIN_SCALE) for it in MIN_WINDOW_SIZE))
+        self._gui.fit((width, height), window.scale, self._scale)
         self._renderer.apply_settings(settings)
         self._speakers.volume = settings.volume
 
     def _draw(self) -> None:
+        if self._is_quitting:
+            pyglet.app.exit()
         now = clock()
         seconds, self._drawn_at = now - self._drawn_at, now
         if self._attempt and not self._router.game and self._attempt.thread.opened.done():
@@ -221,5 +226,5 @@ class _App:
         self._show_main_menu(error)
 
     def _quit(self) -> bool:
-        pyglet.app.exit()
+        self._is_quitting = True  # pyglet forgets an exit that comes before its loop has started, as a signal may
         return True

@@ -48,7 +48,7 @@ class EventRouter:
         if text_input and (
             (name == "V" and modifiers & key.MOD_ACCEL) or (name == "INSERT" and modifiers & key.MOD_SHIFT)
         ):
-            text_input.type(self._window.get_clipboard_text())
+            self._hotkeys.paste(text_input)
         else:
             self._press(name)
         self._is_key_consumed = is_bound or self._text_input is not text_input
@@ -155,7 +155,7 @@ class EventRouter:
             self.game.navigate(arrow)
 
     def _move_cursor(self, x: float, y: float) -> None:
-        scale = self._gui.size[0] / max(self._window.width, 1)
+        scale = self._window.get_framebuffer_size()[0] / max(self._window.width, 1) / self._gui.scale
         self._gui.pointer = None if self._captured else (x * scale, y * scale)
         if self.game:
             self.game.cursor = (x * scale, y * scale)

@@ -15,6 +15,7 @@ from ..session.saves import saves_folder, write_whole
 from ..session.session import Session, clock
 from ..settings.settings import Preferences
 from ..ui.gui import Gui
+from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 
 TOAST_SECONDS = 4.0
@@ -41,6 +42,12 @@ class Hotkeys:
     def copy(self, text: str) -> None:
         self._window.set_clipboard_text(text)
         self._show_toast(f"Copied {text}")
+
+    def paste(self, text_input: TextInput) -> None:
+        try:
+            text_input.type(self._window.get_clipboard_text())
+        except Refused as refusal:
+            self._show_toast(refusal.message)
 
     def frame_stats(self, session: Session, seconds: float) -> str:
         """Record a frame's duration. Return the text of the statistics, which is empty while they are hidden."""

@@ -37,7 +37,7 @@ class Gamepads:
 
     def watch(self) -> None:
         """Open the gamepads that are connected now, and those that are plugged in later."""
-        with suppress(OSError):  # a system with no input devices at all
+        with suppress(Exception):  # no input devices at all, or one that pyglet cannot read; the keyboard still works
             self._manager = pyglet.input.ControllerManager()
             self._manager.push_handlers(on_connect=self.on_connect, on_disconnect=self.on_disconnect)
             for controller in self._manager.get_controllers():

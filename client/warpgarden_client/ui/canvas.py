@@ -25,6 +25,7 @@ Painter = Callable[[tuple[int, int]], Image.Image]  # takes a size in pixels; mu
 
 PADDING = (10, 4)
 MIN_WINDOW_SIZE = (480, 360)
+MIN_SCALE = 0.5
 _UNDER, _BACK, _FRONT = range(3)
 
 
@@ -75,7 +76,7 @@ class Canvas:
         width, height = self.pixels = pixels
         natural = max(min(width / 1440, height / 810) * 4 // 1 / 4, density, 1)
         self.scale = max(
-            min(natural * wanted, width / MIN_WINDOW_SIZE[0], height / MIN_WINDOW_SIZE[1]) * 20 // 1 / 20, 0.5
+            min(natural * wanted, width / MIN_WINDOW_SIZE[0], height / MIN_WINDOW_SIZE[1]) * 20 // 1 / 20, MIN_SCALE
         )
 
     def raise_layer(self) -> None:

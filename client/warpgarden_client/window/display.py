@@ -5,7 +5,9 @@ pyglet touches the display when its modules are imported, so that happens here, 
 
 from __future__ import annotations
 
+import locale
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import pyglet
@@ -17,7 +19,7 @@ from ..settings.quality import Preset, quality_of
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
 
-_DEBIAN_PACKAGES = "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libfontconfig1"
+_DEBIAN_GL_PACKAGES = "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
 
 
 class NoDisplay(OSError):
@@ -42,18 +44,11 @@ def open_offscreen(width: int = 16, height: int = 16) -> BaseWindow:
     return _open(width, height, samples=0)
 
 
-def _window_class() -> Any:
-    if sys.platform != "linux" or pyglet.options.headless:
-        return pyglet.window.Window
-    from .x11 import TypingWindow
-
-    return TypingWindow
-
-
 def _open(width: int, height: int, samples: int) -> BaseWindow:
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
     try:
+        window_class = _window_class()
         config = pyglet.gl.Config(  # type: ignore[abstract]
             major_version=3,
             minor_version=3,
@@ -64,16 +59,52 @@ def _open(width: int, height: int, samples: int) -> BaseWindow:
             sample_buffers=int(samples > 0),
             samples=samples,
         )
-        window: BaseWindow = _window_class()(width, height, "Warpgarden", resizable=True, visible=False, config=config)
-        pyglet.font.load(None)  # loads the system's font libraries, which may be missing too
+        window: BaseWindow = window_class(width, height, "Warpgarden", resizable=True, visible=False, config=config)
     except Exception as error:  # each platform has exceptions of its own, which cannot be imported on the others
-        if type(error).__name__ == "NoSuchDisplayException":
-            raise NoDisplay(
-                "There is no display to open a window on. Run this on a desktop, or set DISPLAY; "
-                "`host` and `screenshot` need none."
-            ) from None
+        raise NoDisplay(_explanation(error)) from None
+    try:
+        pyglet.font.load(None).get_glyphs("a")
+    except Exception as error:
+        window.close()
         raise NoDisplay(
-            f"Warpgarden needs OpenGL 3.3 and could not get it ({plain(str(error)) or type(error).__name__}). "
-            f"Update your graphics driver; on Debian, install {_DEBIAN_PACKAGES}."
+            f"Warpgarden found no font that it can use ({_words(error)}). "
+            "Install one; on Debian, libfontconfig1 and fonts-dejavu-core."
         ) from None
     return window
+
+
+def _window_class() -> Any:
+    if sys.platform != "linux" or pyglet.options.headless:
+        return pyglet.window.Window
+    _use_utf8_locale()
+    from .x11 import X11Window
+
+    return X11Window
+
+
+def _use_utf8_locale() -> None:
+    """pyglet looks at the locale on import, and in any but a UTF-8 one it takes only ASCII from the keyboard."""
+    with suppress(ValueError):  # a name that Python does not know
+        if locale.getlocale()[1] == "UTF-8":
+            return
+    with suppress(locale.Error):
+        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
+
+
+def _explanation(error: Exception) -> str:
+    kind = type(error)
+    if kind.__name__ == "NoSuchDisplayException":
+        return (
+            "There is no display to open a window on. Run this on a desktop, or set DISPLAY; "
+            "`host` and `screenshot` need none."
+        )
+    if kind.__module__.startswith("pyglet.gl") or kind.__name__ == "NoSuchConfigException" or "GL" in str(error):
+        return (
+            f"Warpgarden needs OpenGL 3.3 and could not get it ({_words(error)}). "
+            f"Update your graphics driver; on Debian, install {_DEBIAN_GL_PACKAGES}."
+        )
+    return f"Warpgarden could not open a window ({_words(error)})."
+
+
+def _words(error: Exception) -> str:
+    return plain(str(error)) or type(error).__name__
