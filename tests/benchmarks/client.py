@@ -41,7 +41,7 @@ class Window:
         self.preferences, self.gui = Preferences(Settings(quality="low")), Gui(window)
         self.gui.fit(SIZE)
         self.renderer = Renderer(self.preferences.settings)
-        self.game = Game(thread, self.gui, self.renderer, Speakers(), self.preferences, lambda: None)
+        self.game = Game(thread, self.gui, self.renderer, Speakers(), self.preferences, lambda: None, print)
         self.stick, self._drawn_at = (0, 0), time.perf_counter()
 
     def frame(self):

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.e2e.desktop import desktop
-from tests.e2e.watching import joined, pixel_of, save_shot, watching
+from tests.e2e.watching import REPLACE_BUTTON, joined, pixel_of, save_shot, shows_dialog, watching
 from tests.processes import hosting, wait_for
 
 pytestmark = pytest.mark.usefixtures("has_windows")
@@ -14,6 +14,7 @@ pytestmark = pytest.mark.usefixtures("has_windows")
 RED_PAINT = (918, 600)
 STAMP_BUTTON = (535, 581)
 FIRST_CHOICE = (640, 245)
+NAME_FIELD = (340, 616)
 
 
 def search(screen, words):
@@ -82,3 +83,47 @@ def test_two_friends_link_their_planets_and_one_walks_over(folder):
         save_shot(ada, "link-open")
         ada.do("sleep", 0.5, "keydown", "w")
         wait_for(lambda: bob.players["ada"].zone == "planet:bob")
+
+
+def test_saving_over_a_file_and_loading_one_change_nothing_until_confirmed(folder, saves):
+    def saved():
+        return len(json.loads(file.read_text())["savePlace"])
+
+    def catch_up(mark):
+        ada.enter(mark)
+        wait_for(lambda: ("ada", mark) in builder.chat)
+
+    file = saves / "layouts" / "house.json"
+    with (
+        desktop() as ada,
+        hosting(folder) as (_, address),
+        ada.running("join", address, "--name", "ada"),
+        joined(address, "ada", avatar=False) as (builder, run),
+    ):
+        chairs = [run(builder.place("chair", (x, 0, -6))).id for x in (-3, 0, 3)]
+        ada.enter("/save house")
+        wait_for(file.exists)
+        run(builder.remove(chairs[0]))
+        ada.enter("/SAVE house.json")
+        wait_for(lambda: shows_dialog(ada))
+        save_shot(ada, "save-over")
+        ada.press("Return")  # Cancel
+        catch_up("kept")
+        assert saved() == 3
+
+        ada.enter("/load house")
+        catch_up("previewed")
+        save_shot(ada, "load-preview")
+        assert len(builder.items) == 2
+        wait_for(lambda: ada.click(*REPLACE_BUTTON) or len(builder.items) == 3)
+
+        run(builder.remove(list(builder.items)[:2]))
+        wait_for(lambda: not shows_dialog(ada))
+        ada.press("b", "o")
+        wait_for(lambda: shows_dialog(ada))
+        ada.click(*NAME_FIELD)
+        ada.submit("house")
+        save_shot(ada, "save-over-from-panel")
+        assert saved() == 3
+        wait_for(lambda: ada.press("r") or saved() == 1)
+        save_shot(ada, "saved-over")

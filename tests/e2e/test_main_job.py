@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from tests.e2e.desktop import HEIGHT, WIDTH, desktop
-from tests.e2e.watching import around, hue_pixels, pixel_of, resting, save_shot, watching
+from tests.e2e.watching import REPLACE_BUTTON, around, hue_pixels, pixel_of, resting, save_shot, watching
 from tests.processes import PATIENCE, fail, hosting, succeed, wait_for
 from warpgarden_client import connect
 from warpgarden_server.folder import WorldFolder
@@ -82,7 +82,7 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             wait_for(lambda: not watcher.replica.zone.items)
             with ada.running("join", address, "--name", "ada"):
                 ada.enter("/load picnic")
-                ada.enter("/load picnic")
+                wait_for(lambda: ada.click(*REPLACE_BUTTON) or watcher.replica.zone.items)
                 ada.enter("done")
                 wait_for(lambda: ("ada", "done") in watcher.chat and len(watcher.replica.zone.items) >= planted + 2)
                 save_shot(ada, "6-loaded")

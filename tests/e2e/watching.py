@@ -18,6 +18,7 @@ from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec
 
 START_PITCH_DEGREES = -23
+REPLACE_BUTTON = (540, 520)  # in the panel of layouts
 
 
 @contextmanager
@@ -55,6 +56,12 @@ def hue_pixels(screen, name=None, colour=None):
 def around(screen, x, y):
     """The mean colour near a pixel."""
     return np.asarray(screen.picture().crop((x - 8, y - 8, x + 8, y + 8))).mean(axis=(0, 1))
+
+
+def shows_dialog(screen):
+    """Whether a menu or a panel has been drawn, and so takes keys and clicks. They are dark blue."""
+    red, _, blue = around(screen, WIDTH // 2 + 150, HEIGHT // 2 - 55)
+    return red < blue < 100
 
 
 def resting(watcher, name):

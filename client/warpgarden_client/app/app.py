@@ -16,7 +16,7 @@ from ..menus.backdrop import Backdrop
 from ..menus.bindings import KeysMenu
 from ..menus.main_menu import MainMenu, PauseMenu
 from ..menus.menu import Menus
-from ..menus.message_box import MessageBox, ProgressBox
+from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
 from ..menus.options import OptionsMenu
 from ..menus.profile import ProfileMenu
 from ..menus.worlds import JoinMenu, PlayMenu
@@ -165,7 +165,7 @@ class _App:
             self._cancel_joining()
             self._explain_failure(attempt.destination, error)
             return
-        game = Game(attempt.thread, self._gui, self._renderer, self._speakers, self._preferences, self._pause)
+        game = Game(attempt.thread, self._gui, self._renderer, self._speakers, self._preferences, self._pause, self._ask)
         self._router.game = game
         self._menus.show()
         self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
@@ -217,6 +217,12 @@ class _App:
             "Quit": self._quit,
         }
         menus.show(PauseMenu(menus, game.session.welcome.world, choices, attempt.for_friends, self._hotkeys.copy))
+
+    def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
+        if game := self._router.game:
+            game.move_look.release_all()
+        self._menus.close(QuestionBox)  # one at a time, however often the close button is pressed
+        self._menus.push(QuestionBox(self._menus, title, question, choices))
 
     def _leave(self, error: str = "") -> None:
         self._router.game, self._is_from_command_line = None, False

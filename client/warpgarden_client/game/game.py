@@ -1,14 +1,18 @@
 """The game screen: passes input to the chat or the current mode, and draws each frame from the session."""
 
+import asyncio
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.requests import Dress
+from warpgarden_shared.text import counted, split_slash
 
 from ..input.move_look import MoveLook, Stick
 from ..modes.build import BuildMode
 from ..modes.camera_control import CameraControl
-from ..modes.mode import Mode, Pointer
+from ..modes.layout_saver import LayoutSaver
+from ..modes.mode import Ask, Mode, Pointer
 from ..modes.walk import WalkMode
 from ..render.renderer import Renderer
 from ..render.scene import Scene
@@ -43,6 +47,7 @@ class Game:
         speakers: Speakers,
         preferences: Preferences,
         pause: Callable[[], None],
+        ask: Ask,
     ) -> None:
         self.session = session = thread.opened.result()
         self.chat, self.move_look = ChatBox(session.name), MoveLook(session.controls, preferences)
@@ -52,6 +57,7 @@ class Game:
         self._calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
         self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
         self._walk = WalkMode(session, self._calls.submit, self._camera, preferences)
+        self._saver = LayoutSaver(session, self._calls.submit, ask)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
@@ -129,9 +135,10 @@ class Game:
         elif action == "map":
             self._camera.toggle_map()
         elif action in ("build", "menu") and self._mode is not self._walk:
-            self._switch(self._walk)
+            self._mode = self._walk
         elif action == "build":
-            self._begin_building()
+            self._mode = build = self._build_mode()
+            build.begin()
         elif action == "menu":
             self._pause()
         else:
@@ -221,20 +228,15 @@ class Game:
         """Switch modes if the current one asks to, and release the movement keys while the player types."""
         if next_mode := self._mode.next_mode:
             self._mode.next_mode = None
-            self._switch(next_mode)
+            self._mode = next_mode
         if self.text_input:
             self.move_look.release_all()
 
-    def _switch(self, mode: Mode) -> None:
-        self._mode = mode
-        mode.enter()
-
-    def _begin_building(self) -> None:
+    def _build_mode(self) -> BuildMode:
         if self._build is None or self._build.catalogue is not self.session.replica.catalogue:
-            thumbnails = self._renderer.thumbnails
-            self._build = BuildMode(self.session, self._calls.submit, thumbnails, self._camera, self._preferences)
-        self._build.begin()
-        self._switch(self._build)
+            submit, thumbnails = self._calls.submit, self._renderer.thumbnails
+            self._build = BuildMode(self.session, submit, thumbnails, self._saver, self._camera, self._preferences)
+        return self._build
 
     def _open_chat(self, text: str) -> None:
         session, chat = self.session, self.chat
@@ -253,4 +255,30 @@ class Game:
             self.chat.complete()
         elif key in ("ENTER", "ESCAPE") and (line := self.chat.close()) and key == "ENTER":
             self.chat.remember(line)
-            self._calls.submit(self.session.command(line) if line.startswith("/") else self.session.say(line))
+            if line.startswith("/"):
+                self._run_command(line)
+            else:
+                self._calls.submit(self.session.say(line))
+
+    def _run_command(self, line: str) -> None:
+        """A script's /save and /load act at once. Typed here, they first show what would be lost."""
+        verb, name = split_slash(line)
+        if verb == "save":
+            self._saver.save(
+                name, None, lambda path, count: self.chat.add(f"Saved {counted(count, 'item')} to {path}.")
+            )
+        elif verb == "load":
+            self._calls.submit(asyncio.to_thread(_readable_layout, name), on_result=self._preview_layout)
+        else:
+            self._calls.submit(self.session.command(line))
+
+    def _preview_layout(self, path: Path) -> None:
+        build = self._build_mode()
+        panel = build.layout_panel(build if self._mode is build else self._walk, selected=[])
+        panel.choose(path)
+        self._mode = panel
+
+
+def _readable_layout(name: str) -> Path:
+    layout_files.read(path := layout_files.named(name))
+    return path

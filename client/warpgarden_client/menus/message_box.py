@@ -1,6 +1,7 @@
 """A message with a few buttons: progress, a failure or a question."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui
@@ -34,6 +35,17 @@ class MessageBox(Menu):
 
     def confirm(self) -> None:
         self.back()
+
+
+class QuestionBox(MessageBox):
+    """Any choice closes it."""
+
+    def __init__(self, menus: Menus, title: str, question: str, choices: dict[str, Callback]) -> None:
+        super().__init__(menus, title, lambda: question, {it: partial(self._choose, choices[it]) for it in choices})
+
+    def _choose(self, callback: Callback) -> None:
+        self.menus.pop()
+        callback()
 
 
 class ProgressBox(MessageBox):

@@ -25,6 +25,7 @@ from ..ui.theme import ALARM, MARGIN, SHADE
 from .camera_control import CameraControl
 from .gates import GatePanel
 from .hand import Hand
+from .layout_saver import LayoutSaver
 from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit
 
@@ -36,12 +37,18 @@ class BuildMode(Mode):
     context = "building"
 
     def __init__(
-        self, session: Session, submit: Submit, thumbnails: Thumbnails, camera: CameraControl, preferences: Preferences
+        self,
+        session: Session,
+        submit: Submit,
+        thumbnails: Thumbnails,
+        saver: LayoutSaver,
+        camera: CameraControl,
+        preferences: Preferences,
     ) -> None:
         self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.catalogue, preferences
         self._palette = Palette(session.replica.catalogue, thumbnails.kind_image, self._choose, self._paint)
-        self._layouts = LayoutPanel(session, submit, thumbnails, self, self._take_layout)
+        self._thumbnails, self._saver = thumbnails, saver
         self._last_kind = self._palette.listed[0]
         self._hand: Hand | None = None
         self._tint: str | None = None
@@ -81,6 +88,11 @@ class BuildMode(Mode):
         self._selected = []
         self._choose(self._last_kind)
 
+    def layout_panel(self, back: Mode, selected: list[int]) -> LayoutPanel:
+        return LayoutPanel(
+            self._session, self._submit, self._thumbnails, self._saver, back, self._take_layout, selected
+        )
+
     def act(self, action: str) -> bool:
         session, palette, hand = self._session, self._palette, self._hand
         if action.startswith("kind_"):
@@ -100,7 +112,7 @@ class BuildMode(Mode):
         elif action in ("undo", "redo"):
             self._submit(session.redo() if action == "redo" or self._pointer.shift else session.undo())
         elif action == "layouts":
-            self._layouts.selected, self.next_mode = self._selected, self._layouts
+            self.next_mode = self.layout_panel(self, self._selected)
         else:
             return self._act_on_items(action)
         return True
@@ -254,9 +266,10 @@ class BuildMode(Mode):
         except Refused as refusal:
             self._submit(_refused(refusal))
 
-    def _take_layout(self, path: Path, blueprint: Blueprint) -> None:
+    def _take_layout(self, path: Path, blueprint: Blueprint) -> Mode:
         self._selected = []
         self._hold(Hand.of_layout(self._session, path, blueprint))
+        return self
 
     def _paint(self, tint: str | None) -> None:
         """Paint the kind in hand, or else the selection, or else whatever is clicked next."""

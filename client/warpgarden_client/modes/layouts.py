@@ -21,7 +21,8 @@ from ..session.session import Session
 from ..ui.canvas import Area
 from ..ui.gui import Gui
 from ..ui.text_input import TextInput
-from ..ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
+from ..ui.theme import CARD, GOLD, INK, MARGIN, PAPER, Colour
+from .layout_saver import LayoutSaver
 from .mode import Mode, Submit
 from .panel import Panel
 
@@ -43,54 +44,66 @@ class LayoutPanel(Panel):
         session: Session,
         submit: Submit,
         thumbnails: Thumbnails,
+        saver: LayoutSaver,
         back: Mode,
-        stamp: Callable[[Path, Blueprint], None],
+        stamp: Callable[[Path, Blueprint], Mode],
+        selected: list[int],
     ) -> None:
+        """`stamp` returns the mode that puts a layout down. `selected` is what to save, if not the whole zone."""
         super().__init__(back)
-        self.selected: list[int] = []  # what to save, if not the whole zone
-        self._session, self._submit, self._thumbnails, self._stamp = session, submit, thumbnails, stamp
+        self._session, self._submit, self._thumbnails, self._saver = session, submit, thumbnails, saver
+        self._stamp, self._selected = stamp, selected
         self._name = TextInput(MAX_NAME_LENGTH)
-        self._warned: str | None = None  # the name that a second Enter overwrites
-        self._paths: list[Path] = []
+        self._paths = layout_files.saved()
         self._files: dict[Path, _File] = {}
         self._chosen: Path | None = None
         # The dry runs of merging (True) and replacing (False): the server's report, and whether it would succeed.
         self._reports: dict[bool, tuple[str, bool]] = {}
+        self._reported_zone = session.zone
+        if selected or not self._paths:
+            self._name.open()
 
     @property
     def text_input(self) -> TextInput | None:
         return self._name if self._name.is_open else None
 
-    @property
-    def _name_is_taken(self) -> bool:
-        name = layout_files.stem(self._name.text).casefold()
-        return any(path.stem.casefold() == name for path in self._paths)
+    def choose(self, path: Path) -> None:
+        """Preview what loading a file would do."""
+        self._name.close()
+        self._chosen, self._reports, self._reported_zone = path, {}, self._session.zone
+        reports = self._reports
 
-    def enter(self) -> None:
-        self._paths, self._files, self._chosen = layout_files.saved(), {}, None
-        if self.selected or not self._paths:
-            self._name.open()
+        async def dry_run(merge: bool) -> None:
+            try:
+                reports[merge] = (str(await self._session.load_layout(path, merge, dry_run=True)), True)
+            except Refused as refusal:
+                reports[merge] = (_without_path(path, refusal.message), False)
+
+        for merge in (False, True):
+            self._submit(dry_run(merge))
 
     def end_text_input(self, *, confirmed: bool) -> None:
-        if not confirmed:
-            self._name.close()
-            return
-        if self._warned == self._name.text or not self._name_is_taken:
+        if confirmed:
             self._save()
-        self._warned = self._name.text
+        else:
+            self._name.close()
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Layouts", 860, 560, self.leave)
-        what = counted(len(self.selected), "selected item") if self.selected else "this zone"
-        taken, name = self._name_is_taken, Area(inside.x, inside.y, min(280, inside.width * 0.45), 24)
+        if self._chosen and self._reported_zone != self._session.zone:  # one can walk on with the panel open
+            self._files = {}
+            self.choose(self._chosen)
+        title = f"Layouts: {plain(self._chosen.stem)}" if self._chosen else "Layouts"
+        inside = self.dialog.frame(gui, title, 860, 560, self.leave)
+        what = counted(len(self._selected), "selected item") if self._selected else "this zone"
+        name = Area(inside.x, inside.y, min(280, inside.width * 0.45), 24)
         gui.field(self._name, name, "Name it…")
-        gui.chip(f"{'Overwrite it with' if taken else 'Save'} {what}", name.right + MARGIN, inside.y, self._save)
+        gui.chip(f"Save {what}", name.right + MARGIN, inside.y, self._save)
 
         upper = Area(inside.x, inside.y + 36, inside.width, inside.height - 36)
         listing = upper._replace(width=name.width)
         for path, row in self.dialog.rows(gui, self._paths, listing, THUMBNAIL_SIZE[1] + 12):
             file, chosen = self._file(path), path == self._chosen
-            gui.card(row, GOLD if chosen else CARD, partial(self._choose, path))
+            gui.card(row, GOLD if chosen else CARD, partial(self.choose, path))
             self._declare_picture(gui, file, Area(row.x + 4, row.y + 4, *THUMBNAIL_SIZE))
             line = Area(row.x + THUMBNAIL_SIZE[0], row.middle[1], row.width - THUMBNAIL_SIZE[0], 20)
             ink = INK if chosen else PAPER
@@ -102,9 +115,6 @@ class LayoutPanel(Panel):
         else:
             hint = "Choose a layout to see what loading it would do." if self._paths else "You have saved none yet."
             gui.text(hint, pane.x, pane.top, anchor_y=1, width=pane.width)
-        if taken and self._warned == self._name.text:
-            gui.raise_layer()
-            gui.text("That name is taken. Enter again overwrites it.", name.x, name.top + 4, background=ALARM)
 
     def _declare_preview(self, gui: Gui, path: Path, pane: Area) -> None:
         file, y = self._file(path), pane.y
@@ -153,20 +163,6 @@ class LayoutPanel(Panel):
             self._submit(asyncio.to_thread(read))
         return self._files[path]
 
-    def _choose(self, path: Path) -> None:
-        self._name.close()
-        self._chosen, self._reports = path, {}
-        reports = self._reports
-
-        async def dry_run(merge: bool) -> None:
-            try:
-                reports[merge] = (str(await self._session.load_layout(path, merge, dry_run=True)), True)
-            except Refused as refusal:
-                reports[merge] = (_without_path(path, refusal.message), False)
-
-        for merge in (False, True):
-            self._submit(dry_run(merge))
-
     def _load(self, path: Path, *, merge: bool) -> None:
         async def load() -> str:
             return f"Loaded {plain(path.stem)}: {await self._session.load_layout(path, merge)} /undo takes it back."
@@ -176,27 +172,19 @@ class LayoutPanel(Panel):
 
     def _take(self, path: Path) -> None:
         if blueprint := self._files[path].blueprint:
-            self._stamp(path, blueprint)
-            self.leave()
+            self.next_mode = self._stamp(path, blueprint)
 
     def _save(self) -> None:
-        name, only = self._name.text, self.selected or None
-        if not name.strip():
-            self._name.open()
-            return
-
-        async def save() -> Path:
-            await self._session.save_layout(path := layout_files.named(name), only=only)
-            return path
-
-        def show(path: Path) -> None:
+        def show(path: Path, count: int) -> None:
             self._name.close(clear=True)
-            self._warned = None
             self._paths = layout_files.saved()
             self._files.pop(path, None)
-            self._choose(path)
+            self.choose(path)
 
-        self._submit(save(), on_result=show)
+        if self._name.text.strip():
+            self._saver.save(self._name.text, self._selected or None, show)
+        else:
+            self._name.open()
 
 
 def _without_path(path: Path, message: str) -> str:

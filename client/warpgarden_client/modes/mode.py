@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
 from ..settings.bindings import Context
-from ..ui.gui import Gui
+from ..ui.gui import Callback, Gui
 from ..ui.text_input import TextInput
 
 T = TypeVar("T")
@@ -20,6 +20,10 @@ class Submit(Protocol):
         on_result: Callable[[T], None] | None = None,
     ) -> None:
         """Start a call on the session's thread. Without callbacks, its refusal or reply is shown in the chat."""
+
+
+# Shows a title, a question and its answers over the game. The last answer is the one that changes nothing.
+Ask = Callable[[str, str, dict[str, Callback]], None]
 
 
 class Pointer(NamedTuple):
@@ -55,9 +59,6 @@ class Mode:
     def text_input(self) -> TextInput | None:
         """The text box that has the keyboard, if one does."""
         return None
-
-    def enter(self) -> None:
-        """Called when it becomes the current mode."""
 
     def act(self, action: str) -> bool:
         """Handle an action, and return whether this mode used it."""

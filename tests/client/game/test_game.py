@@ -8,7 +8,12 @@ from warpgarden_client.settings.settings import Preferences, Settings
 
 
 @pytest.fixture
-async def game(context, world):
+def ask():
+    return Mock()
+
+
+@pytest.fixture
+async def game(context, world, ask):
     """The game with no window of its own. Its session runs in the test's loop instead of on a thread."""
     from warpgarden_client.game.game import Game
     from warpgarden_client.ui.gui import Gui
@@ -22,7 +27,7 @@ async def game(context, world):
     thread, gui = Mock(submit=submit), Gui(context)
     thread.opened.result.return_value = await world.join("ada")
     gui.fit((1280, 720))
-    yield Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock())
+    yield Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock(), ask)
     await until(lambda: all(call.done() for call in calls))
 
 
@@ -45,3 +50,31 @@ async def test_a_click_builds_one_scene_and_places_where_the_cursor_has_just_mov
     assert scenes_built_by_a_click(game) == 1
     (item,) = (await until(lambda: game.session.items)).values()
     assert item.position[0] < -2
+
+
+async def enter(game, line, done):
+    game.press("ENTER")
+    game.text_input.type(line)
+    game.press("ENTER")
+    await until(lambda: game._calls.poll() or done())
+
+
+async def test_the_question_about_a_file_says_how_many_items_each_has(game, ask, saves):
+    for x in (-3, 3):
+        chair = await game.session.place("chair", (x, 0, -6))
+    await enter(game, "/save house", lambda: game.session.layouts_saved)
+    await game.session.remove(chair.id)
+    (saves / "layouts" / "notes.json").write_text("not a layout")
+    for name, contents in (("house", "has 2 items"), ("notes", "cannot be read as a layout")):
+        ask.reset_mock()
+        await enter(game, f"/save {name}", lambda: ask.called)
+        assert ask.call_args.args[1].startswith(f"“{name}” {contents}. Replace it with the 1 item of lab?")
+    assert game.session.layouts_saved == 1
+
+
+@pytest.mark.parametrize("line", ["/load nothing", "/load", "/save ../outside"])
+async def test_a_bad_name_is_explained_in_the_chat(game, line):
+    mode = game._mode
+    with patch.object(game.chat, "_add") as add:
+        await enter(game, line, lambda: add.called)
+    assert "name" in add.call_args.args[0] and game._mode is mode
