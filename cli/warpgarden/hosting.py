@@ -17,6 +17,7 @@ from warpgarden_server.config import read_config
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host as serve
 from warpgarden_server.net.bind import PortInUse
+from warpgarden_server.net.listener import STOPPED
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
 from warpgarden_shared.text import split_slash
@@ -26,6 +27,8 @@ from .connect import as_console
 from .loop import run
 
 logger = logging.getLogger("warpgarden_server")
+
+HOST_LEFT = "The host has left, and the world has stopped until they come back."
 
 
 def host(
@@ -62,7 +65,7 @@ async def _host(folder: WorldFolder, bind: str | None, port: int, child: bool) -
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     if child:  # its input ends when `play` does, even if that crashes
         _read_lines(lambda line: stop.set() if line is None else None)
-    async with serve(folder, bind, port) as hosted:
+    async with serve(folder, bind, port, stop_reason=HOST_LEFT if child else STOPPED) as hosted:
         logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.server.config.name, folder.path)
         print("\n".join(hosted.addresses), flush=True)
         await stop.wait()

@@ -17,7 +17,7 @@ from .config import DEFAULT_TEXT, read_config
 from .folder import ConsoleAccess, WorldFolder
 from .net.bind import addresses_of, listen, tls_context
 from .net.connection_limits import ConnectionLimits
-from .net.listener import accepting
+from .net.listener import STOPPED, accepting
 from .net.rate_limits import AllPlayerLimits
 from .server import Server
 from .store.backups import check_before_start, keep_backups
@@ -35,10 +35,13 @@ class Hosted(NamedTuple):
 
 
 @asynccontextmanager
-async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: bool = False) -> AsyncIterator[Hosted]:
+async def host(
+    folder: WorldFolder, bind: str | None, port: int, *, briefly: bool = False, stop_reason: str = STOPPED
+) -> AsyncIterator[Hosted]:
     """Serve a world while the block runs. With no `bind`, on every interface.
 
-    One that runs `briefly`, for a command, needs no certificate and makes no backups.
+    One that runs `briefly`, for a command, needs no certificate and makes no backups. Players who are still
+    connected at the end are told `stop_reason`.
     """
     async with AsyncExitStack() as stack:
         # What is most likely to fail comes before anything is written.
@@ -74,11 +77,11 @@ async def host(folder: WorldFolder, bind: str | None, port: int, *, briefly: boo
         server.start()
         if not briefly:
             server.jobs.start("backing up", partial(keep_backups, folder, file, config.backups, is_new=is_new))
-        await stack.enter_async_context(accepting(socket, server, limits, rates, tls))
+        await stack.enter_async_context(accepting(socket, server, limits, rates, stop_reason, tls))
         addresses = addresses_of(socket, "wss" if tls else "ws")
         if tls:  # the certificate is not for this machine's own address, so the host has a plain way in
             socket = stack.enter_context(listen("127.0.0.1", 0))
-            await stack.enter_async_context(accepting(socket, server, limits, rates))
+            await stack.enter_async_context(accepting(socket, server, limits, rates, stop_reason))
         console = ConsoleAccess(addresses_of(socket)[0], secret)
         stack.enter_context(folder.offering(console))
         stack.callback(server.stop_editing)

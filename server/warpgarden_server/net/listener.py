@@ -25,6 +25,7 @@ from .rate_limits import AllPlayerLimits
 from .websocket import CLOSE_SECONDS, WebSocket
 
 HANDSHAKE_SECONDS = 5.0
+STOPPED = "The server has stopped."
 
 # The library logs a traceback for each stray HTTP request and port scan.
 _QUIET = logging.Logger("websockets", logging.CRITICAL)
@@ -36,6 +37,7 @@ async def accepting(
     server: Server,
     limits: ConnectionLimits,
     rates: AllPlayerLimits,
+    stop_reason: str,
     tls: ssl.SSLContext | None = None,
 ) -> AsyncIterator[None]:
     def name_world(websocket: ServerConnection, request: Request, response: Response) -> None:
@@ -61,7 +63,7 @@ async def accepting(
     try:
         yield
     finally:
-        serving.close(reason="The server has stopped.")
+        serving.close(reason=stop_reason)
         with suppress(TimeoutError):
             await asyncio.wait_for(serving.wait_closed(), CLOSE_SECONDS)
         for websocket in serving.all_connections:
