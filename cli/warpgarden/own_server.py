@@ -8,22 +8,23 @@ from contextlib import asynccontextmanager
 
 import tomlkit
 
-from warpgarden_client import connect
+from warpgarden_client.app.hosting import Hosting
 from warpgarden_client.session.join import Hosted, OwnWorld
-from warpgarden_server.config import DEFAULT_TEXT, read_config
+from warpgarden_server.config import DEFAULT_TEXT
 from warpgarden_server.folder import WorldFolder
 from warpgarden_shared.errors import Refused
 
-from .connect import LOOPBACK, as_console
+from .connect import LOOPBACK
+from .own_account import let_in
 
 
 @asynccontextmanager
-async def own_server(world: OwnWorld, name: str) -> AsyncIterator[Hosted]:
+async def own_server(hosting: Hosting, world: OwnWorld, name: str) -> AsyncIterator[Hosted]:
     """One that is running already, or else a child that ends with the block."""
     folder = WorldFolder(world.folder)
     if access := folder.console_access():
         print(f"This world is already being hosted, at {access.address}. Joining it as it is.")
-        await _make_admin(folder, access.address, name)
+        await _let_in(hosting, folder, access.address, name)
         yield Hosted(access.address, [])
         return
     if world.name and not world.folder.exists():
@@ -35,8 +36,15 @@ async def own_server(world: OwnWorld, name: str) -> AsyncIterator[Hosted]:
         if for_friends := addresses[1:]:  # the first is loopback
             print("Friends can join at:", *for_friends, sep="\n", flush=True)
         address = access.address if (access := folder.console_access()) else addresses[0]
-        await _make_admin(folder, address, name)
+        hosting.owns_server = True
+        await _let_in(hosting, folder, address, name)
         yield Hosted(address, for_friends)
+
+
+async def _let_in(hosting: Hosting, folder: WorldFolder, address: str, name: str) -> None:
+    hosting.notices = await let_in(folder, address, name)
+    for notice in hosting.notices:
+        print(notice, flush=True)
 
 
 @asynccontextmanager
@@ -63,12 +71,3 @@ async def _child(world: OwnWorld) -> AsyncIterator[list[str]]:
 async def _relay(log: asyncio.StreamReader) -> None:
     async for line in log:
         print(line.decode(errors="replace"), end="", file=sys.stderr)
-
-
-async def _make_admin(folder: WorldFolder, address: str, name: str) -> None:
-    async with as_console(folder) as console:
-        if read_config(folder.config).invite_only:
-            await console.command(f"/invite {name}")
-        async with connect(address, name=name, moved=True, avatar=False) as me:
-            if not me.builder.admin:
-                await console.command(f"/op {me.name}")

@@ -2,7 +2,7 @@
 
 import signal
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 
 import pyglet
 from pyglet.window import BaseWindow
@@ -23,7 +23,7 @@ from ..menus.worlds import JoinMenu, PlayMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
 from ..session.connection import Disconnected
-from ..session.join import Host, JoinAttempt, OwnWorld, RemoteWorld
+from ..session.join import JoinAttempt, OwnWorld, RemoteWorld
 from ..session.session import clock
 from ..settings.settings import Preferences, Settings
 from ..sound.spatialization import StereoGain
@@ -31,6 +31,7 @@ from ..sound.speakers import Speakers
 from ..ui.canvas import MIN_SCALE, MIN_WINDOW_SIZE
 from ..ui.gui import Callback, Gui
 from .event_router import EventRouter
+from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
 
 FRAME_SECONDS = 1 / 120  # the shortest frame; vsync slows it to the screen's rate
@@ -38,7 +39,11 @@ RECENT_SERVERS = 6
 
 
 def run(
-    window: BaseWindow, settings: Settings, name: str, host: Host, destination: OwnWorld | RemoteWorld | None = None
+    window: BaseWindow,
+    settings: Settings,
+    name: str,
+    host: StartServer,
+    destination: OwnWorld | RemoteWorld | None = None,
 ) -> None:
     """Run until the window is closed.
 
@@ -50,21 +55,21 @@ def run(
 
 
 class _App:
-    def __init__(self, window: BaseWindow, preferences: Preferences, name: str, host: Host) -> None:
+    def __init__(self, window: BaseWindow, preferences: Preferences, name: str, host: StartServer) -> None:
         self._window, self._preferences, self._name, self._host = window, preferences, name, host
         self._gui, self._renderer, self._speakers = Gui(window), Renderer(preferences.settings), Speakers()
         self._menus = Menus(self._gui, preferences)
         self._hotkeys = Hotkeys(window, self._gui, preferences, lambda: self._menus.push(KeysMenu(self._menus)))
         self._router = EventRouter(window, self._menus, self._hotkeys)
         self._attempt: JoinAttempt | None = None
-        self._is_quitting = False
+        self._hosting, self._is_quitting = Hosting(), False
         self._is_from_command_line = False  # if so, errors are raised to the command line, not shown in a menu
         self._drawn_at, self._scale = clock(), preferences.settings.interface_scale
 
     def run(self, destination: OwnWorld | RemoteWorld | None) -> None:
         window = self._window
         window.push_handlers(self._router)
-        window.push_handlers(on_draw=self._draw, on_close=self._quit)
+        window.push_handlers(on_draw=self._draw, on_close=self._on_close)
         window.set_minimum_size(*MIN_WINDOW_SIZE)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self._quit())
@@ -142,8 +147,9 @@ class _App:
 
     def _start_joining(self, destination: OwnWorld | RemoteWorld) -> None:
         self._name = self._name if self._is_from_command_line else self._preferences.settings.name or self._name
+        self._hosting = Hosting()
         self._attempt = attempt = JoinAttempt(
-            destination, self._name, self._preferences.settings.look(self._name), self._host
+            destination, self._name, self._preferences.settings.look(self._name), partial(self._host, self._hosting)
         )
         since = clock()
 
@@ -165,10 +171,14 @@ class _App:
             self._cancel_joining()
             self._explain_failure(attempt.destination, error)
             return
-        game = Game(attempt.thread, self._gui, self._renderer, self._speakers, self._preferences, self._pause, self._ask)
+        game = Game(
+            attempt.thread, self._gui, self._renderer, self._speakers, self._preferences, self._pause, self._ask
+        )
         self._router.game = game
         self._menus.show()
         self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
+        for notice in self._hosting.notices:
+            game.chat.warn(notice)
         if attempt.for_friends:
             game.chat.add(f"Friends can join at {attempt.for_friends[0]}. The menu has that to copy.")
         elif isinstance(attempt.destination, OwnWorld) and attempt.destination.open_to_friends:
@@ -209,12 +219,13 @@ class _App:
             self._leave(why)
             return
         game.move_look.release_all()
+        leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
         choices: dict[str, Callback] = {
             "Resume": menus.pop,
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Your colours": self._open_profile,
-            "Leave, and stop this world" if isinstance(attempt.destination, OwnWorld) else "Leave": self._leave,
-            "Quit": self._quit,
+            leave: partial(self._warn_then, "Leave", self._leave),
+            "Quit": partial(self._warn_then, "Quit", self._quit),
         }
         menus.show(PauseMenu(menus, game.session.welcome.world, choices, attempt.for_friends, self._hotkeys.copy))
 
@@ -224,6 +235,18 @@ class _App:
         self._menus.close(QuestionBox)  # one at a time, however often the close button is pressed
         self._menus.push(QuestionBox(self._menus, title, question, choices))
 
+    def _warn_then(self, verb: str, go: Callback) -> None:
+        """Leave or quit, but ask first if that would stop the world under other players."""
+        game, attempt = self._router.game, self._attempt
+        if game and attempt and self._hosting.owns_server and (guests := guests_of(attempt.thread)):
+            self._ask("Stop this world?", leaving_warning(guests), {f"{verb}, and stop it": go, "Stay": lambda: None})
+        else:
+            go()
+
+    def _on_close(self) -> bool:
+        self._warn_then("Quit", self._quit)
+        return True  # or pyglet would close the window
+
     def _leave(self, error: str = "") -> None:
         self._router.game, self._is_from_command_line = None, False
         self._speakers.play((), StereoGain())
@@ -231,6 +254,5 @@ class _App:
         self._window.set_caption("Warpgarden")
         self._show_main_menu(error)
 
-    def _quit(self) -> bool:
+    def _quit(self) -> None:
         self._is_quitting = True  # pyglet forgets an exit that comes before its loop has started, as a signal may
-        return True
