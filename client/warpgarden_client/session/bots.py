@@ -96,7 +96,7 @@ class Bot(asyncio.Protocol):
                 self._write(Opcode.PONG, data[start : start + min(size, 125)])
             elif data.startswith(_ITEMS, start):
                 self._bulk += 1
-            elif self._answer and data[at] & 0xF == Opcode.BINARY:
+            elif self._answer and not self._answer.done() and data[at] & 0xF == Opcode.BINARY:
                 self._read(data[start : start + size], self._answer)
             at = start + size
         self._unread = data[at:]

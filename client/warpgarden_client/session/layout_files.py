@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, Self
 
 from warpgarden_assets.lookup import in_any_case, with_extension
 from warpgarden_shared.building import layout_file
+from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.errors import Refused
 
 from .saves import file_name, saves_folder
@@ -45,3 +47,23 @@ def read(path: Path) -> layout_file.Layout:
         raise Refused("storage", f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
     with about(path):
         return layout_file.parse(data)
+
+
+class LoadResult(tuple[Any, ...]):
+    """A `LoadReport` for scripts. Some unpack its first six fields, so those that came later are only attributes."""
+
+    _report: LoadReport
+
+    def __new__(cls, report: LoadReport) -> Self:
+        result = super().__new__(cls, report[:6])
+        result._report = report
+        return result
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self)["_report"], name)
+
+    def __repr__(self) -> str:
+        return repr(self._report)
+
+    def __str__(self) -> str:
+        return str(self._report)

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, cast
 from pyglm import glm
 
 from warpgarden_shared.building import layout_file
-from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
@@ -255,11 +254,11 @@ class Session:
         *,
         dry_run: bool = False,
         rename: Mapping[str, str] | None = None,
-    ) -> LoadReport:
+    ) -> layout_files.LoadResult:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
         zone = self.zone
         async with self._uploaded(Path(path), rename) as surface:
-            return cast(LoadReport, await self._server.request(requests.Load(zone, surface, merge, dry_run)))
+            return layout_files.LoadResult(await self._server.request(requests.Load(zone, surface, merge, dry_run)))
 
     async def stamp_layout(
         self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
