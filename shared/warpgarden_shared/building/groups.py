@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import product
 
 from pyglm import glm
@@ -60,12 +61,23 @@ def supports(zone: Zone, item: Item) -> set[int]:
 def with_riders(zone: Zone, items: Iterable[Item]) -> list[Item]:
     """Some items, then all that only they hold up, however high."""
     found = {item.id: item for item in items}
+    supports_of = cache(partial(supports, zone))  # in a heap, each rider is met many times
     for item in (queue := list(found.values())):
         for rider in riders(zone, item):
-            if rider.id not in found and supports(zone, rider) <= found.keys():
+            if rider.id not in found and supports_of(rider) <= found.keys():
                 found[rider.id] = rider
                 queue.append(rider)
     return queue
+
+
+def left_in_the_air(rest: Zone, gone: Iterable[Item]) -> Iterator[tuple[Item, Item]]:
+    """Each item that stood only on some that a zone no longer has, with one of those."""
+    seen = set()
+    for item in gone:
+        for rider in riders(rest, item):
+            if rider.id not in seen and not supports(rest, rider):
+                yield rider, item
+            seen.add(rider.id)
 
 
 def _is_on_top(point: Vec, box: Box) -> bool:

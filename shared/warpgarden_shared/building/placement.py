@@ -12,7 +12,7 @@ from ..movement.collision import BURIED_DEPTH, HEIGHT, contact, free_spot
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint, Target, carried
 from .gates import mouth_of
-from .groups import riders, supports, with_riders
+from .groups import left_in_the_air, with_riders
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
@@ -102,10 +102,8 @@ def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
 
 def dropped(rest: Zone, gone: Iterable[Item]) -> dict[int, Item]:
     """What stood on some items that a zone no longer has, where it lands."""
-    falling = {it.id: it for item in gone for it in riders(rest, item) if not supports(rest, it)}
-    stacks = [
-        with_riders(rest, [it]) for it in sorted(falling.values(), key=lambda it: rest.shape.height(it.pose.position))
-    ]
+    falling = sorted((it for it, _ in left_in_the_air(rest, gone)), key=lambda it: rest.shape.height(it.pose.position))
+    stacks = [with_riders(rest, [it]) for it in falling]
     rest = rest.edited(Edit(tuple({item.id: None for stack in stacks for item in stack})))
     landed: dict[int, Item] = {}
     for stack in stacks:  # the lowest first, since another may land on it

@@ -9,7 +9,7 @@ from ..geometry import Vec
 from ..text import counted
 from ..zones.zone import MAX_CELL_BOXES, Edit, Item, Zone
 from .gates import mouth_of
-from .groups import riders, supports
+from .groups import left_in_the_air, supports
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
@@ -79,10 +79,8 @@ def _without_floating(zone: Zone, edit: Edit, propped: set[int]) -> Edit:
 
 def _check_nothing_falls(zone: Zone, going: set[int]) -> None:
     rest = zone.edited(Edit(tuple(going))) if going else zone
-    for id in sorted(going):
-        for rider in riders(rest, zone.items[id]):
-            if not supports(rest, rider):
-                raise Refused("blocked", f"Someone has since put a {rider.kind} on the {zone.items[id].kind}.")
+    for rider, under in left_in_the_air(rest, (zone.items[id] for id in sorted(going))):
+        raise Refused("blocked", f"Someone has since put a {rider.kind} on the {under.kind}.")
 
 
 def rolled_back(zone: Zone, edits: Iterable[EditRecord]) -> Edit:

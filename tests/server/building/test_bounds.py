@@ -9,11 +9,15 @@ import msgpack
 import pytest
 
 from tests.raw import call, raw
+from tests.scenes import UPRIGHT, applied, room
 from tests.worlds import layout_at, refused, running, spread, store_items, until
 from warpgarden_server import audit
 from warpgarden_server.building import edits, time_budget
 from warpgarden_server.store import journal
 from warpgarden_server.store.zones import ZoneStore
+from warpgarden_shared.building import groups, placement
+from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.zones.zone import Edit, Item
 
 
 async def test_a_placeholder_has_a_price_and_a_name_that_is_bounded_after_normalising(world, tmp_path):
@@ -63,6 +67,14 @@ async def test_a_stored_heap_opens_whole_can_be_walked_on_and_can_be_removed_and
         await until(lambda: not ada.items)
         await console.undo()
         assert len(console.items) == 4000
+
+
+def test_removing_the_lower_half_of_a_heap_looks_for_each_riders_support_once(monkeypatch):
+    rugs = [Item(0, "rug", "lab", (5 + it / 999, 0.03 * (it % 2), 5), UPRIGHT) for it in range(100)]
+    zone, asked, supports = applied(room(), Edit(added=tuple(rugs))), [], groups.supports
+    monkeypatch.setattr(groups, "supports", lambda zone, item: asked.append(item) or supports(zone, item))
+    edit = placement.remove(zone, Builder(None, admin=True), list(zone.items)[::2])
+    assert len(edit.added) == len(asked) == 50
 
 
 async def test_an_edit_that_takes_too_long_is_given_up(world, tmp_path, monkeypatch):
