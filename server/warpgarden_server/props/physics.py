@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from heapq import nsmallest
 from itertools import product
 from typing import NamedTuple, cast
 
 import rapier3d as rapier
 from pyglm import glm
 
-from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE, PropKind, PropState, unburied
+from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE, PropKind, PropState, is_buried, unburied
 from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, xyz
 from warpgarden_shared.movement.step import GRAVITY, SPEED_CAP, capped
 from warpgarden_shared.zones.portals import Opening
@@ -19,6 +20,11 @@ from warpgarden_shared.zones.zone import Zone
 STEP = 1 / 60  # seconds
 CORNER_RADIUS = 0.03
 WAKE_WITHIN = 10.0  # metres of a change
+BOXES_PER_UPDATE = 20_000  # that are tested against props, which takes a few milliseconds
+BURIED_COST = 200  # how many times as many of them a prop that is buried takes
+CROWDED_BOXES, NEAREST_BOXES = 100, 40  # in a cell of more than the one, a prop meets only the other
+CROWDED_GRID = 0.25  # metres between the spots for which the nearest are found
+KEPT_SPOTS = 2000
 RIM_SETBACK = 0.03  # metres; flush with a floor, a sill would trip a sliding cube
 
 _KEEP = rapier.SolverFlags.COMPUTE_IMPULSES
@@ -42,9 +48,11 @@ class Physics:
         self._world.physics_hooks = cast(rapier.PhysicsHooks, self._filter)  # its other hooks are optional
         self._bodies: dict[int, rapier.RigidBodyHandle] = {}
         self._portal_solids: dict[Opening, list[rapier.ColliderHandle]] = {}
-        self._near: dict[int, tuple[tuple[Box, ...], ...]] = {}  # the cells of the zone's grid that each prop is in
+        self._near: dict[int, tuple[tuple[Box, ...], ...]] = {}  # the boxes round each point of a prop's way
         self._item_solids: dict[int, rapier.ColliderHandle] = {}  # by the `id` of their box
         self._uses: Counter[int] = Counter()  # how many props are near each of those
+        self._nearest: dict[tuple[float, float, float], tuple[Box, ...]] = {}  # to the spots of crowded cells
+        self._disturbed: dict[int, Zone] = {}  # props that are yet to be woken, each with the zone that it lay in
         self._zone = Zone(zone.name, zone.shape, zone.catalogue)
         for slab in zone.shape.slabs:
             self._add_box(_Static(slab))
@@ -53,10 +61,25 @@ class Physics:
         self.update(zone)
 
     def update(self, zone: Zone) -> list[int]:
-        """Follow any change to the zone's items or portals. Returns the props that it woke."""
+        """Follow any change to the zone's items or portals. Returns the props that it woke.
+
+        Digging a prop out of a dense build is slow, so after a large change some props wait for a later call.
+        """
+        if zone is not self._zone:
+            self._take(zone)
+        woken: list[int] = []
+        work = 0
+        while self._disturbed and work < BOXES_PER_UPDATE:
+            state, was = self.state(prop := next(iter(self._disturbed))), self._disturbed.pop(prop)
+            position = state.pose.position
+            work += len(zone.near(position)) * (BURIED_COST if is_buried(zone, position) else 1)
+            self.put(prop, state._replace(pose=_freed(state.pose, was, zone)))
+            woken.append(prop)
+        return woken
+
+    def _take(self, zone: Zone) -> None:
         was, self._zone = self._zone, zone
-        if zone is was:
-            return []
+        self._nearest.clear()
         gone, new = set(was.openings).difference(zone.openings), set(zone.openings).difference(was.openings)
         for handle in (handle for opening in gone for handle in self._portal_solids.pop(opening)):
             self._remove_static(handle)
@@ -64,15 +87,11 @@ class Physics:
             self._portal_solids[opening] = [self._add_box(static) for static in _statics(opening)]
         # Their floor may have gone or opened, or something may have been put on them.
         changed = [it.pose.position for it in gone | new]
-        woken = []
         for prop in self._bodies:
-            state = self.state(prop)
-            position = state.pose.position
+            position = self.state(prop).pose.position
             is_near = any(glm.distance(position, it) < WAKE_WITHIN for it in changed)
             if is_near or zone.near(position) is not was.near(position):
-                self.put(prop, state._replace(pose=_freed(state.pose, was, zone)))
-                woken.append(prop)
-        return woken
+                self._disturbed.setdefault(prop, was)
 
     def add(self, prop: int, kind: PropKind, state: PropState) -> None:
         body = rapier.RigidBody.dynamic().user_data(prop).ccd_enabled(True).allow_fast_rotation(True)
@@ -90,6 +109,7 @@ class Physics:
 
     def remove(self, prop: int) -> None:
         self._filter.mouths.pop(prop, None)
+        self._disturbed.pop(prop, None)
         self._world.remove_body(self._bodies.pop(prop))
         self._surround(prop)
         del self._near[prop]
@@ -141,7 +161,7 @@ class Physics:
 
     def _surround(self, prop: int, *points: Vec) -> None:
         """Give colliders to the items around some points of a prop's way, and drop those that no prop is near."""
-        before, cells = self._near.get(prop, ()), tuple(map(self._zone.near, points))
+        before, cells = self._near.get(prop, ()), tuple(map(self._solids_near, points))
         if set(map(id, cells)) != set(map(id, before)):
             had, boxes = ({id(box): box for cell in some for box in cell} for some in (before, cells))
             for key in (key for key in boxes if key not in had):  # in order, so that runs repeat
@@ -154,6 +174,18 @@ class Physics:
                     del self._uses[key]
                     self._remove_static(self._item_solids.pop(key))
         self._near[prop] = cells
+
+    def _solids_near(self, point: Vec) -> tuple[Box, ...]:
+        """In a heap only the nearest, since the engine would work out a contact with every one."""
+        if len(boxes := self._zone.near(point)) <= CROWDED_BOXES:
+            return boxes
+        spot = glm.round(point / CROWDED_GRID) * CROWDED_GRID
+        if (key := xyz(spot)) not in self._nearest:
+            if len(self._nearest) > KEPT_SPOTS:
+                self._nearest.clear()
+            nearest = nsmallest(NEAREST_BOXES, boxes, key=lambda box: glm.distance(box.closest(spot), spot))
+            self._nearest[key] = tuple(nearest)
+        return self._nearest[key]
 
     def _remove_static(self, handle: rapier.ColliderHandle) -> None:
         del self._filter.statics[handle]

@@ -1,6 +1,7 @@
 """The keeper's part for the props that are in a zone. They rest as plain values while it is not loaded."""
 
 from collections.abc import Iterable, Sequence
+from time import thread_time
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,6 +37,8 @@ LOST_BEYOND = 1.5  # metres outside the zone
 PUSH_RANGE = 2.0  # metres between centres, beyond which no player touches a prop
 LEASH = 1.2  # metres from its place, beyond which a carried prop is put there instead of drawn there
 TURN_SECONDS = 0.1  # in which a carried prop turns to face as its holder does
+# A zone whose physics keeps taking more than this much a step sits some steps out, so that it slows no other.
+STEP_SECONDS, MAX_OVERTIME_SECONDS = 0.005, 0.5
 
 Crossing = tuple[int, Opening]  # a prop, and the portal that it went into
 
@@ -49,6 +52,7 @@ class ZoneProps:
         self._started_here = 0  # wherever they are now
         self._physics: Physics | None = None  # while the zone is loaded and has props
         self._stepped: set[int] = set()  # in this tick
+        self._overtime = 0.0  # seconds by which its steps have taken longer than their share
         self._stock()
 
     @property
@@ -152,7 +156,10 @@ class ZoneProps:
         physics, props = self._physics, self.props
         if physics is None or not (awake := [prop.id for prop in props.values() if prop.moving]):
             return []
-        self._physics = None  # so that if the engine fails, the next tick starts it afresh
+        if self._overtime > MAX_OVERTIME_SECONDS:
+            self._overtime -= STEP_SECONDS
+            return []
+        start, self._physics = thread_time(), None  # so that if the engine fails, the next tick starts it afresh
         crossings = physics.step(awake, weightless=(id for id in awake if props[id].holder))
         self._physics = physics
         still_awake = set(physics.awake())
@@ -160,6 +167,7 @@ class ZoneProps:
             count = props[id].step_count + first_of_tick
             props[id] = props[id]._replace(state=physics.state(id), moving=id in still_awake, step_count=count)
             self._stepped.add(id)
+        self._overtime = max(self._overtime + thread_time() - start - STEP_SECONDS, 0.0)
         return list(dict(crossings).items())
 
     def warp(self, id: int, mouth: Opening) -> None:

@@ -46,10 +46,14 @@ def unburied(zone: Zone, centre: Vec) -> Vec:
     up = zone.shape.up(centre)
     ways = [up, *(zone.shape.upright(centre) * turned(turn) * FORWARD for turn in range(0, 360, 45))]
     for spot in (centre + way * (0.25 * steps) for steps in range(40) for way in ways):
-        clear = all(glm.distance(box.closest(spot), spot) > HALF_SIZE - 0.05 for box in zone.near(spot))
-        if clear and zone.shape.contains(spot):
+        if zone.shape.contains(spot) and not is_buried(zone, spot):
             return spot
     return centre
+
+
+def is_buried(zone: Zone, centre: Vec) -> bool:
+    near = (box for box in zone.near(centre) if glm.distance(box.centre, centre) < box.radius + HALF_SIZE)
+    return any(glm.distance(box.closest(centre), centre) <= HALF_SIZE - 0.05 for box in near)
 
 
 def pushed(prop: PropState, body: Body) -> Vec | None:

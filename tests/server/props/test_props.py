@@ -1,5 +1,6 @@
 """Rigid props, in a real world whose tick the test runs."""
 
+import itertools
 import math
 from random import Random
 
@@ -8,9 +9,10 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import direction
-from tests.worlds import fire_at, refused, running, teleport, until
+from tests.worlds import fire_at, layout_at, refused, running, teleport, until
+from warpgarden_server.props import props
 from warpgarden_server.zones.keeper_requests import ResetProps
-from warpgarden_shared.gameplay.props import PropState, starting_state
+from warpgarden_shared.gameplay.props import PropState, is_buried, starting_state
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.movement.step import TICK_RATE
 
@@ -290,6 +292,38 @@ async def test_a_prop_is_never_left_inside_an_item(world, ada, kind):
     run(world, 10)
     for prop in (before, after):
         assert glm.distance(box.closest(prop.state.pose.position), prop.state.pose.position) > 0.28 and not prop.moving
+
+
+async def test_props_that_one_edit_buries_are_all_dug_out_though_only_some_in_each_tick(world, ada, tmp_path):
+    points = [(x + 4, 0, z + 4) for x in range(5) for z in range(5)]
+    balls = [make(world, "lab", "ball", (x, 0.3, z)) for x, _, z in points]
+    run(world, 3)
+    await ada.load_layout(layout_at(tmp_path / "a.json", points, "crate"))
+    buried = []
+    for _ in balls:
+        buried.append(sum(is_buried(ada.replica.zone, ball.state.pose.position) for ball in balls))
+        run(world, 1 / TICK_RATE)
+    assert buried[-1] == 0 and any(0 < count < len(balls) for count in buried)
+
+
+async def test_a_prop_rests_on_a_heap_without_meeting_all_of_it_and_a_wall_there_still_stops_it(world, ada, tmp_path):
+    await ada.place("wall", (5, 0, 3))
+    rugs = layout_at(tmp_path / "a.json", [(5 + it / 999, 0, 5) for it in range(300)], "rug")
+    await ada.load_layout(rugs, merge=True)
+    ball = make(world, "lab", "ball", (5, 0.4, 5.5), (0, 0, -12))
+    run(world, 6)
+    assert where(ball)[2] > 3 and where(ball)[1] > 0.29
+    ball.move("lab", PropState(ball.state.pose._replace(position=Vec(5, 1, 5))))
+    run(world, 6)
+    assert where(ball)[1] == approx(0.33, abs=0.01) and len(ball.keeper._physics._item_solids) < 100
+
+
+async def test_a_zone_whose_physics_is_slow_sits_steps_out(world, ada, monkeypatch):
+    monkeypatch.setattr(props, "thread_time", itertools.count(step=10 * props.STEP_SECONDS).__next__)
+    await ada.command("/visit moon")
+    ball = make(world, "moon", "ball", (0, 200, 0))
+    run(world, 2)
+    assert ball.moving and 5 < ball.step_count < TICK_RATE
 
 
 async def test_a_stack_falls_when_its_base_leaves_the_zone(world, ada):
