@@ -1,7 +1,6 @@
 """`host` and `console`."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -13,6 +12,7 @@ from typing import Annotated
 import typer
 
 from warpgarden_client import Session
+from warpgarden_server import interpreter
 from warpgarden_server.config import read_config
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host as serve
@@ -40,9 +40,7 @@ def host(
     """Run a server, until Ctrl-C."""
     if not child:
         logger.setLevel(logging.INFO)
-    sys.setswitchinterval(0.001)  # so that the tick soon gets the interpreter back from a worker
-    gc.freeze()  # the modules stay for good, so no collection need walk them during a tick
-    gc.set_threshold(5_000, 2, 2)  # rarely while players only walk, yet soon enough for what closed connections leave
+    interpreter.tune()
     try:
         run(_host(options.world_folder(world), bind, port, child))
     except PortInUse as refusal:
