@@ -1,13 +1,15 @@
 """How a walker, a login and a ban fare while one connection sends the costliest form of each request at its rate."""
 
 import asyncio
+import gc
 import itertools
 import multiprocessing
 import os
+import sqlite3
 import sys
 import tempfile
 import time
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 
 import msgpack
@@ -25,6 +27,7 @@ from warpgarden_shared.protocol.requests import METHODS
 from warpgarden_shared.zones.zone import Edit, Item
 
 SECONDS = 3  # for each form, by a player who is new, so that no earlier form has used up their bursts
+DRAIN_SECONDS = 12
 SIZE = (120, 12, 120)
 PROPS = ", ".join(f'{{ kind = "cube", position = [{it % 10 + 8}, 9, {it // 10 + 8}] }}' for it in range(99))
 WORLD = f"""spawn = "yard"
@@ -124,7 +127,7 @@ def forms(zone):
         | {
             "/seek": ("dark 36 0 -50", each("/tp victim dark 30 0 -50", "/seek")),
             "/undo": (centre, [("paint", ids, "#708090"), *each("/undo", "/redo") * 99]),
-            "/rollback": (centre, [("remove", ids), *each("/rollback {name} 999")]),
+            "/rollback": (centre, [("remove", ids), *each("/rollback {name} 999") * 99]),
         }
     )
 
@@ -182,16 +185,19 @@ async def send_form(address, console, name, where, requests, pipe):
                     sent += 1
                     messages = (1 + len(frame) // 32768) / rates.messages_per_second
                     await asyncio.sleep(max(messages, 1 / rates.of(budget) if budget else 0))
-        while not answers and sent and not reading.done():  # so that the costliest is seen through to its end
-            await asyncio.sleep(0.1)
-    pipe.send((len(answers), sum(error is not None for error in answers)))
+        with suppress(TimeoutError):  # the costliest are seen through to their end, unless their sender is held back
+            async with asyncio.timeout(DRAIN_SECONDS):
+                while len(answers) < sent and not reading.done():
+                    await asyncio.sleep(0.1)
+    refusals = [error[1] for error in answers if error]
+    pipe.send((len(answers), f"{len(refusals)} refused, such as: {refusals[0][:60]}" if refusals else "none refused"))
 
 
 def attack(address, console, name, form, pipe):
     asyncio.run(send_form(address, console, name, *forms(full_zone())[form], pipe))
 
 
-async def walk(websocket, arrivals, phase=0.0):
+async def walk(websocket, arrivals, phase=0.0, forward=1):
     async def read():
         async for frame in websocket:
             if frame.startswith(b"\x93\x02\xa8snapshot"):
@@ -200,7 +206,7 @@ async def walk(websocket, arrivals, phase=0.0):
     reading, start = asyncio.create_task(read()), time.perf_counter() + phase / 30
     try:
         for number in itertools.count(1):
-            await websocket.send(step(number))
+            await websocket.send(step(number, forward))
             await asyncio.sleep(start + number / 30 - time.perf_counter())
     finally:
         reading.cancel()
@@ -235,27 +241,40 @@ async def during(form, number, address, console, arrivals):
         await asyncio.sleep(0.2)
     times = [start, *(it for it in arrivals if it > start), end := time.perf_counter()]
     figures = (len(times) - 2) / (end - start), max(b - a for a, b in itertools.pairwise(times)), max(logins), max(bans)
-    line = "{:<24} {:4.1f} snapshots/s, gap {:.2f} s, login {:.2f} s, ban {:.2f} s; {} answered, {} of them refused"
+    line = "{:<24} {:4.1f} snapshots/s, gap {:.2f} s, login {:.2f} s, ban {:.2f} s; {} answered, {}"
     print("     " + line.format(form, *figures, *ending.result()), flush=True)
     await asyncio.to_thread(sender.join)
     return figures
 
 
-async def measure(address, console, only):
+async def restore(console, name, database):
+    """Put the full zone back as it was, with the same ids, or the next form would find nothing to work on."""
+    async with client(console.address, "console", console.secret, False, None, None, False) as websocket:
+        await call(websocket, "slash", "/visit full")
+        await call(websocket, "remove", 0)  # it waits for the zone's lock, and so for the sender's last edit
+    await order(console, f"/rollback {name} 99")
+    with closing(sqlite3.connect(database)) as db:
+        assert db.execute("SELECT count(*), max(id) FROM items WHERE zone = 'full'").fetchone() == (9000, 9000)
+
+
+async def measure(address, console, database, only):
     every, arrivals, results = forms(full_zone()), [], []
+    gc.disable()  # or a pause of this process would be taken for one of the server
     async with AsyncExitStack() as stack:
         names = ("walker", "victim", "left", "middle", "right")
-        walker, *others = [await stack.enter_async_context(client(address, name)) for name in names]
+        walker, victim, *others = [await stack.enter_async_context(client(address, name)) for name in names]
         sent = {request[0] for _, requests in every.values() for request in requests}
         typed = {it[1].split()[0] for _, requests in every.values() for it in requests if it[0] == "slash"}
         assert sent == set(METHODS) and typed == {it["usage"].split()[0] for it in walker.welcome["commands"]}
         # The others step at different moments, so that in every tick there is something to tell the walker.
         tasks = [asyncio.create_task(walk(it, [], number / 3)) for number, it in enumerate(others)]
+        tasks.append(asyncio.create_task(walk(victim, [], forward=0)))  # or it would stand where an undo puts an item
         tasks.append(asyncio.create_task(walk(walker, arrivals)))
         for number, form in enumerate(only or every):
+            if number:
+                await restore(console, f"eve{number - 1}", database)
             await order(console, "/tp victim full 30 0 -50")
             results.append(await during(form, number, address, console, arrivals))
-            await order(console, f"/rollback eve{number} 99")  # which puts the zone back with the same ids
         for task in tasks:
             task.cancel()
     rate, gap, login, ban = (
@@ -273,7 +292,7 @@ def main(only=()):
         (folder / "world.toml").write_text(WORLD)
         (folder / "full.json").write_bytes(layout_file.dump(full_zone()))
         with serving(folder) as (_, address), pinned(BOTS_CORE):
-            asyncio.run(measure(address, WorldFolder(folder).console_access(), only))
+            asyncio.run(measure(address, WorldFolder(folder).console_access(), folder / "world.db", only))
 
 
 if __name__ == "__main__":
