@@ -179,7 +179,7 @@ class Physics:
         """In a heap only the nearest, since the engine would work out a contact with every one."""
         if len(boxes := self._zone.near(point)) <= CROWDED_BOXES:
             return boxes
-        spot = glm.round(point / CROWDED_GRID) * CROWDED_GRID
+        spot = Vec(*map(round, point / CROWDED_GRID)) * CROWDED_GRID
         if (key := xyz(spot)) not in self._nearest:
             if len(self._nearest) > KEPT_SPOTS:
                 self._nearest.clear()
