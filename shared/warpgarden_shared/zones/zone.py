@@ -106,16 +106,16 @@ class Zone:
     def edited(self, edit: Edit) -> "Zone":
         items, grid = dict(self.items), dict(self._grid)
         changed: defaultdict[Cell, list[Box]] = defaultdict(list)
-        for item_id in edit.removed:
-            for box in self.boxes(items.pop(item_id)):
-                for cell in _cells(box, NEAR):
-                    changed.setdefault(cell, [])
+        removed, gone = set(edit.removed), [items.pop(id) for id in edit.removed]
+        if len(gone) * 20 > len(items):  # then it is quicker to look through every cell than to work out theirs
+            changed.update((cell, []) for cell, boxes in grid.items() if not removed.isdisjoint(map(_ITEM_OF, boxes)))
+        else:
+            changed.update((cell, []) for item in gone for box in self.boxes(item) for cell in _cells(box, NEAR))
         for item in edit.added:
             items[item.id] = item
             for box in self.boxes(item):
                 for cell in _cells(box, NEAR):
                     changed[cell].append(box)
-        removed = set(edit.removed)
         for cell, boxes in changed.items():
             boxes.extend(box for box in grid.pop(cell, ()) if box.item not in removed)
             if boxes:
