@@ -20,7 +20,8 @@ class SocketOutbox:
 
     @property
     def congested(self) -> bool:
-        return self._websocket.transport.get_write_buffer_size() > CONGESTED_BYTES
+        websocket = self._websocket  # asking the transport is slow, and its buffer only grows at a write
+        return websocket.buffered > CONGESTED_BYTES and websocket.transport.get_write_buffer_size() > CONGESTED_BYTES
 
     @property
     def takes_bulk(self) -> bool:

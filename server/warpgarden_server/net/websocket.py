@@ -44,6 +44,7 @@ class WebSocket(ServerConnection):
         self._arrivals: deque[tuple[bytes, Callable[[], None]]] = deque()  # the pings that `on_arrival` has sent
         self._pings = 0
         self._patience: asyncio.Timeout | None = None  # while a keepalive waits for its answer
+        self.buffered = 0  # bytes that the socket had not taken, just after the latest write
         self._unsent: list[bytes] = []
         self._limits, self._traffic = limits, traffic
         self._early: list[bytes | str | None] = []
@@ -154,7 +155,8 @@ class WebSocket(ServerConnection):
         data, self._unsent = b"".join(self._unsent), []
         if self.protocol.state is State.OPEN and not self.transport.is_closing():
             self.transport.write(data)
-            if self.transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
+            self.buffered = self.transport.get_write_buffer_size()
+            if self.buffered > MAX_UNREAD_BYTES:
                 self.transport.abort()
 
     async def _end(self, reason: str) -> None:

@@ -147,7 +147,7 @@ class ClientView:
 
     def _send_snapshot(self) -> None:
         interests = self._complete() if self.held.backlog else self.held.interests
-        if not interests or self._outbox.congested:
+        if not interests or (not self._occlusion and self._interest.is_current(interests)) or self._outbox.congested:
             return
         if self._occlusion:
             avatar = self._player.avatar

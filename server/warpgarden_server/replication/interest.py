@@ -57,6 +57,7 @@ class Interest:
         self._wanted: set[int] = set()
         self._zones: list[ZoneInterest] | None = None  # of the latest snapshot, while its choice holds
         self._baselines: dict[str, tuple[_Baseline, _Baseline]] = {}
+        self._followed: list[tuple[_Baseline, Entities]] = []  # each of those, with what it is the baseline of
         self._appearances: dict[int, Appearance | None] = {}  # of every entity that the client knows
 
     def choose(self, zones: list[ZoneInterest]) -> None:
@@ -66,6 +67,13 @@ class Interest:
         self.is_crowded = len(players) + len(props) < sum(len(it.players) + len(it.props) for it in zones)
         if (wanted := (players - {self._own}) | props) != self._wanted:
             self._wanted, self._zones = wanted, None
+
+    def is_current(self, zones: list[ZoneInterest]) -> bool:
+        """Whether nothing has changed since the last snapshot."""
+        for baseline, entities in self._followed:
+            if entities.frame is not baseline.frame:
+                return False
+        return zones is self._zones
 
     def snapshot(self, zones: list[ZoneInterest]) -> Snapshot | None:
         """What has changed since the last one, however many ticks ago that was."""
@@ -93,6 +101,9 @@ class Interest:
             self.choose(zones)
         self._zones, before, self._appearances = zones, self._appearances, {}
         self._baselines = {it.zone: self._baselines.get(it.zone) or (_Baseline(), _Baseline()) for it in zones}
+        self._followed = [
+            pair for it in zones for pair in zip(self._baselines[it.zone], (it.players, it.props), strict=True)
+        ]
         entered: list[Entered] = []
 
         def rows_of(baseline: _Baseline, entities: Entities) -> bytes:
