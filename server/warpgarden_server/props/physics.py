@@ -52,6 +52,7 @@ class Physics:
         self._item_solids: dict[int, rapier.ColliderHandle] = {}  # by the `id` of their box
         self._uses: Counter[int] = Counter()  # how many props are near each of those
         self._nearest: dict[tuple[float, float, float], tuple[Box, ...]] = {}  # to the spots of crowded cells
+        self._work = 0  # boxes tested since the latest update began
         self._disturbed: dict[int, Zone] = {}  # props that are yet to be woken, each with the zone that it lay in
         self._zone = Zone(zone.name, zone.shape, zone.catalogue)
         for slab in zone.shape.slabs:
@@ -67,15 +68,16 @@ class Physics:
         """
         if zone is not self._zone:
             self._take(zone)
-        woken: list[int] = []
-        work = 0
-        while self._disturbed and work < BOXES_PER_UPDATE:
-            state, was = self.state(prop := next(iter(self._disturbed))), self._disturbed.pop(prop)
-            position = state.pose.position
-            work += len(zone.near(position)) * (BURIED_COST if is_buried(zone, position) else 1)
-            self.put(prop, state._replace(pose=_freed(state.pose, was, zone)))
-            woken.append(prop)
+        self._work, woken = 0, list[int]()
+        while self._disturbed and self._work < BOXES_PER_UPDATE:
+            woken.append(prop := next(iter(self._disturbed)))
+            self._put_free(prop, self.state(prop), self._disturbed.pop(prop))
         return woken
+
+    def _put_free(self, prop: int, state: PropState, was: Zone) -> None:
+        zone, position = self._zone, state.pose.position
+        self._work += len(zone.near(position)) * (BURIED_COST if is_buried(zone, position) else 1)
+        self.put(prop, state._replace(pose=_freed(state.pose, was, zone)))
 
     def _take(self, zone: Zone) -> None:
         was, self._zone = self._zone, zone
@@ -105,7 +107,11 @@ class Physics:
             for corner in product((CORNER_RADIUS - HALF_SIZE, HALF_SIZE - CORNER_RADIUS), repeat=3):
                 colliders.append(rapier.Collider.ball(CORNER_RADIUS + 0.005).translation(list(corner)).friction(0.7))
         self._bodies[prop] = self._world.add_body(body, list(colliders))
-        self.put(prop, state._replace(pose=_freed(state.pose, self._zone, self._zone)))
+        if self._work < BOXES_PER_UPDATE:
+            self._put_free(prop, state, self._zone)
+        else:
+            self.put(prop, state)
+            self._disturbed[prop] = self._zone
 
     def remove(self, prop: int) -> None:
         self._filter.mouths.pop(prop, None)
