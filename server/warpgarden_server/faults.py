@@ -66,11 +66,19 @@ class Supervisor:
     def __init__(self) -> None:
         self._tasks: list[asyncio.Task[None]] = []
         self._failed_at: dict[str, float] = {}
+        self._works: dict[str, bool] = {}
 
     @property
     def failing(self) -> list[str]:
-        """The jobs that have failed lately."""
-        return [name for name, then in self._failed_at.items() if time.monotonic() < then + QUIET_SECONDS]
+        """The jobs that have failed lately, and what does not work now."""
+        lately = {name for name, then in self._failed_at.items() if time.monotonic() < then + QUIET_SECONDS}
+        return sorted(lately | {name for name, works in self._works.copy().items() if not works})
+
+    def note(self, name: str, works: bool) -> None:
+        """For a part that logs its own trouble and goes on, as with a full disk. Any thread may call this."""
+        self._works[name] = works
+        if not works:
+            counts[name] += 1
 
     def start(self, name: str, job: Callable[[], Awaitable[None]]) -> None:
         self._tasks.append(asyncio.create_task(self._keep_running(name, job)))

@@ -73,10 +73,12 @@ async def host(
         secret, limits, rates = secrets.token_hex(32), ConnectionLimits(config), AllPlayerLimits(config.limits)
         server = Server(config, catalogue, zone_store, PlayerStore(file), AuditLog(folder.admin_log), secret)
         stack.callback(server.close)
-        stack.push_async_callback(server.positions.save)
+        stack.push_async_callback(server.save)
+        file.on_health = partial(server.jobs.note, "storing")
         server.start()
         if not briefly:
-            server.jobs.start("backing up", partial(keep_backups, folder, file, config.backups, is_new=is_new))
+            note = partial(server.jobs.note, "backing up")
+            server.jobs.start("backing up", partial(keep_backups, folder, file, config.backups, note, is_new=is_new))
         await stack.enter_async_context(accepting(socket, server, limits, rates, stop_reason, tls))
         addresses = addresses_of(socket, "wss" if tls else "ws")
         if tls:  # the certificate is not for this machine's own address, so the host has a plain way in

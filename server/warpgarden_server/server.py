@@ -79,7 +79,7 @@ class Server:
         players = self.players = Players()
         chat = self.chat = ChatRoom(players)
         bans = self.bans = Bans(player_store)
-        unsaved = UnsavedWrites()
+        unsaved = self._unsaved = UnsavedWrites()
         positions = self.positions = LastPositions(player_store, players)
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
@@ -148,6 +148,11 @@ class Server:
         """Make the edits that are being checked give up, so that stopping need not wait for them."""
         for workers in self._workers:
             workers.stopping = True
+
+    async def save(self) -> None:
+        """Store what is still only in memory, before stopping."""
+        await self._unsaved.retry()
+        await self.positions.save()
 
     def close(self) -> None:
         self.jobs.close()

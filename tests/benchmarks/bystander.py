@@ -64,7 +64,7 @@ def forms(zone):
         return [("slash", line) for line in lines]
 
     requests = {
-        "hello": (centre, [("hello", 2, long, SECRET)]),
+        "hello": (centre, [("hello",)]),
         "ping": (centre, [("ping",)]),
         "step": (heap, [("step", 1), ("step", -1)]),
         "step, in the dark": ("dark 36 0 -50", [("step", 1)]),
@@ -177,6 +177,9 @@ async def send_form(address, console, name, where, requests, pipe):
                     if method == "step":
                         await websocket.send(step(number, params[0] * (-1) ** (number // 4)))
                         await asyncio.sleep(1 / 30)
+                        continue
+                    if method == "hello":  # which a connection may say only once
+                        answers.append(await log_in(address, name))
                         continue
                     params = [params[0].replace("{name}", name)] if method == "slash" else params
                     budget = budgets[params[0].split()[0]] if method == "slash" else METHODS[method].budget

@@ -73,6 +73,53 @@ async def test_a_job_that_fails_is_logged_shows_in_health_and_goes_on(folder, mo
     assert [error.splitlines()[-1] for error in errors(caplog)] == ["RuntimeError: broken on purpose"]
 
 
+async def test_health_is_bad_while_a_backup_cannot_be_written_or_the_database_takes_no_changes(folder):
+    async def becomes(*answer):
+        async with asyncio.timeout(10):
+            while await get(f"{world.address}/healthz") != answer:
+                await asyncio.sleep(0.02)
+
+    configure(folder, "backups.minutes = 0.001")
+    (folder / "backups").write_text("a file where the folder should be")
+    async with running(folder) as world:
+        ada = await world.join("ada")
+        await becomes(503, "backing up failing\n")
+        (folder / "backups").unlink()
+        await becomes(200, "ok\n")
+        with closing(sqlite3.connect(folder / "world.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with refused("storage"):
+                await ada.place("chair", (5, 0, 5))
+            await becomes(503, "storing failing\n")
+        await ada.place("chair", (5, 0, 5))
+        await becomes(200, "ok\n")
+
+
+async def test_a_panic_in_a_request_is_answered_and_so_is_the_next_request(world, monkeypatch):
+    class Panic(BaseException):
+        pass
+
+    def panic(*arguments):
+        raise Panic
+
+    ada = await world.join("ada")
+    monkeypatch.setattr(world.server.chat, "say", panic)
+    with refused("internal"):
+        await ada.say("hi")
+    assert "ada" in await ada.command("/who")
+
+
+async def test_a_ban_that_had_to_wait_is_stored_when_the_server_stops(folder, monkeypatch):
+    monkeypatch.setattr(housekeeping, "RETRY_SECONDS", 1000)
+    async with running(folder) as world:
+        await world.join("eve")
+        with closing(sqlite3.connect(folder / "world.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            assert "cannot store it yet" in await world.order("/ban eve")
+    async with running(folder) as world:
+        assert "eve" in await world.order("/bans")
+
+
 async def test_a_round_that_fails_ends_and_building_goes_on(folder, monkeypatch):
     (folder / "world.toml").write_text(WORLD_TOML.replace("[zones.lab]", '[zones.lab]\nsight = "cone"'))
     monkeypatch.setattr(HideAndSeek, "_play", failing("broken round"))

@@ -24,7 +24,7 @@ from ..players.step_validation import StepQueue
 from ..server import Server
 from . import protocol1
 from .flow_control import FlowControl
-from .rate_limits import AllPlayerLimits, Flood, MessageLimit, PlayerLimits
+from .rate_limits import SMALL_MESSAGE_BYTES, AllPlayerLimits, Flood, MessageLimit, PlayerLimits
 from .socket_outbox import SocketOutbox
 from .websocket import WebSocket
 
@@ -100,7 +100,9 @@ class Connection:
 
     def _receive(self, message: bytes | str | None) -> None:
         try:
-            in_time = not self._messages or self._messages.takes(len(message or b""))
+            size = len(message or b"")
+            limit = self._limits.large_messages if size > SMALL_MESSAGE_BYTES and self._limits else self._messages
+            in_time = not limit or limit.takes(size)
             if message is None:
                 return
             if self._steps is None or (step := codec.as_step(message)) is None:
@@ -153,7 +155,9 @@ class Connection:
                 await self._answer_in_turn(call, waiting.counted)
             except Refused as error:
                 self._refuse(call, error)
-            except Exception as failure:
+            except (asyncio.CancelledError, GeneratorExit):
+                raise
+            except BaseException as failure:  # a panic in Rapier is no Exception
                 report(
                     call.method if call.method in METHODS else "request",
                     failure,
@@ -172,8 +176,10 @@ class Connection:
         usage, budget = limits.usage, self._budget_of(call)
         if budget and not counted:
             limits.spend(budget)
+        # A command can load a zone. But an admin who has just built a lot must still be able to ban.
+        workers = budget == "edits" or (budget == "commands" and not (self._player and self._player.admin))
         async with usage.editing if budget == "edits" else nullcontext():
-            while self._is_wanted and (wait := usage.seconds_to_wait(workers=budget in ("edits", "commands"))):
+            while self._is_wanted and (wait := usage.seconds_to_wait(workers=workers)):
                 await asyncio.sleep(min(wait, 0.25))
             if self._is_wanted:
                 await usage.charge(self._answer(call))

@@ -9,6 +9,7 @@ from warpgarden_shared.protocol.rate_limits import BURST_SECONDS, Budget, Rates,
 from ..usage import Usage
 
 BYTES_PER_MESSAGE = 32 * 1024  # a larger one counts as several
+SMALL_MESSAGE_BYTES = 1024  # larger ones are slow to decode, so all of a player's connections share their rate
 _WHAT = {"chat": "lines of chat", "commands": "commands", "edits": "edits", "shots": "shots", "unstuck": "/unstuck"}
 
 
@@ -36,12 +37,16 @@ class MessageLimit:
             return False
         raise Flood("limit", *_too_many(self._rate, "messages"))
 
+    def is_fresh(self, now: float) -> bool:
+        return self._messages.is_full(now) and self._patience.is_full(now)
+
 
 class PlayerLimits:
     """Shared by all of a player's connections, and kept across them, so that opening more gains nothing."""
 
     def __init__(self, rates: Rates) -> None:
         self.usage = Usage()
+        self.large_messages = MessageLimit(rates)
         self.connections = 0
         self._rates = rates
         self._budgets = {budget: _bucket(rates.of(budget)) for budget in get_args(Budget)}
@@ -52,7 +57,11 @@ class PlayerLimits:
             raise TooFast(*_too_many(self._rates.of(budget), _WHAT[budget]), bucket.seconds_until(now))
 
     def is_fresh(self, now: float) -> bool:
-        return self.usage.is_fresh(now) and all(bucket.is_full(now) for bucket in self._budgets.values())
+        return (
+            self.usage.is_fresh(now)
+            and self.large_messages.is_fresh(now)
+            and all(bucket.is_full(now) for bucket in self._budgets.values())
+        )
 
 
 class AllPlayerLimits:

@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import time
 import zipfile
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -60,7 +61,9 @@ def back_up(folder: WorldFolder, target: Path) -> None:
         raise Refused("storage", f"Cannot copy {folder.database}: {error}.", "Check the disk's free space.") from None
 
 
-async def keep_backups(folder: WorldFolder, file: SqliteFile, config: Backups, *, is_new: bool) -> None:
+async def keep_backups(
+    folder: WorldFolder, file: SqliteFile, config: Backups, on_health: Callable[[bool], None], *, is_new: bool
+) -> None:
     """Back up when the newest is due, and from then on whenever it is due and something has changed.
 
     Trouble with the disk is logged, and it tries again when the next is due. Any other error is raised.
@@ -76,11 +79,13 @@ async def keep_backups(folder: WorldFolder, file: SqliteFile, config: Backups, *
         try:
             await asyncio.to_thread(_rotate, folder, config.keep)
             saved = changes
+            on_health(True)
         except Damaged as damage:
             file.give_up(damage)
             return
         except (OSError, sqlite3.Error) as error:
             logger.error("No backup was made: %s", error)
+            on_health(False)
 
 
 def _rotate(folder: WorldFolder, keep: int) -> None:

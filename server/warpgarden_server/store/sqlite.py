@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,7 @@ class SqliteFile:
     """One connection for any thread, and a second for look-ups that must not wait while a large edit is written."""
 
     def __init__(self, folder: WorldFolder) -> None:
+        self.on_health: Callable[[bool], None] = lambda works: None  # told of each failure, and when they end
         self._folder = folder
         self._lock, self._lookup_lock = threading.Lock(), threading.Lock()
         self._trouble: str | None = None  # why the latest write failed
@@ -107,6 +108,7 @@ class SqliteFile:
         """Write no more, since that could make damage worse."""
         if not self._damaged:
             self._damaged = True
+            self.on_health(False)
             logger.error("%s", damage_report(self._folder, what))
 
     def read(self, query: str, *values: object) -> list[Any]:
@@ -148,6 +150,7 @@ class SqliteFile:
                 raise _refusal(self._note(error)) from None
             if writes and self._trouble:
                 self._trouble = None
+                self.on_health(True)
                 self._db.execute(f"PRAGMA busy_timeout = {WAIT_MS}")
                 logger.warning("%s takes changes again.", self._folder.database)
 
@@ -164,6 +167,7 @@ class SqliteFile:
         if trouble != self._trouble:
             logger.error("%s %s. Changes are refused until that is mended.", self._folder.database, trouble)
         self._trouble = trouble
+        self.on_health(False)
         return trouble
 
 

@@ -124,6 +124,16 @@ async def test_rates_are_for_each_player_over_all_their_connections(folder, monk
     assert taken == {"eve": burst, "ada": 1}
 
 
+async def test_large_messages_are_counted_over_all_of_a_players_connections(world, monkeypatch):
+    monkeypatch.setattr(rate_limits, "monotonic", lambda: 1000.0)
+    codes = []
+    for _ in range(2):
+        async with raw(world, "eve") as websocket:
+            codes += [(await call(websocket, "nothing", bytes(250_000)))[0][0] for _ in range(30)]
+            assert (await call(websocket, "ping"))[0] is None
+    assert codes == ["not_found"] * 50 + ["limit"] * 10
+
+
 async def test_whoever_has_used_up_their_share_of_the_processor_waits_and_nobody_else_does(world):
     eve, ada = await world.join("eve"), await world.join("ada")
     usage = world.server.players.named("eve").peer._limits.usage

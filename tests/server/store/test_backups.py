@@ -70,10 +70,12 @@ async def test_a_full_disk_is_logged_and_tried_again_and_any_other_error_is_rais
         raise errors.pop(0)
 
     monkeypatch.setattr(backups, "_write", fail)
-    file = type("File", (), {"changes": 1})
+    file, health = type("File", (), {"changes": 1}), []
     with pytest.raises(ZeroDivisionError):
-        await asyncio.wait_for(backups.keep_backups(stopped, file, Backups(minutes=0.0001), is_new=False), PATIENCE)
-    assert "No backup was made: disk full" in caplog.text
+        await asyncio.wait_for(
+            backups.keep_backups(stopped, file, Backups(minutes=0.0001), health.append, is_new=False), PATIENCE
+        )
+    assert "No backup was made: disk full" in caplog.text and health == [False]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signals")
