@@ -22,7 +22,7 @@ from ..server import Server
 from .connection import Connection
 from .connection_limits import ConnectionLimits
 from .rate_limits import AllPlayerLimits
-from .websocket import CLOSE_SECONDS, WebSocket
+from .websocket import CLOSE_SECONDS, WebSocket, WriteBatch
 
 HANDSHAKE_SECONDS = 5.0
 STOPPED = "The server has stopped."
@@ -48,7 +48,9 @@ async def accepting(
         sock=listener,
         backlog=1024,  # everyone comes back at once after a restart
         ssl=tls,
-        create_connection=cast(Any, partial(WebSocket, limits=limits, traffic=server.metrics.traffic)),
+        create_connection=cast(
+            Any, partial(WebSocket, limits=limits, traffic=server.metrics.traffic, batch=WriteBatch())
+        ),
         process_request=lambda websocket, request: _answer(server, limits, cast(WebSocket, websocket), request),
         process_response=name_world,
         select_subprotocol=lambda websocket, offered: Subprotocol(SUBPROTOCOL) if SUBPROTOCOL in offered else None,

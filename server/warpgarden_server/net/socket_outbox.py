@@ -1,7 +1,7 @@
 """Encoding what is sent to one client, and sending it without ever waiting."""
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol import codec
+from warpgarden_shared.protocol import codec, records
 from warpgarden_shared.protocol.notifications import Closing, Items, Notification
 
 from ..replication.outbox import Encodings
@@ -10,6 +10,8 @@ from .websocket import WebSocket
 
 CONGESTED_BYTES = 128 * 1024
 SMALL_BYTES = 1024  # a chunk of items that is no larger is not worth pacing
+
+_pack = records.packer()
 
 
 class SocketOutbox:
@@ -48,4 +50,4 @@ class SocketOutbox:
         self._websocket.end(reason.message, deaf=deaf)
 
     def _encode(self, message: Notification) -> bytes:
-        return codec.notification(message)
+        return codec.notification(message, _pack)

@@ -19,6 +19,7 @@ from websockets.protocol import Event, State
 
 from warpgarden_shared.errors import Refused
 
+from ..faults import contained_for_each
 from ..metrics import Traffic
 from .connection_limits import ConnectionLimits
 
@@ -35,8 +36,32 @@ _MEDIUM_HEADER, _LONG_HEADER = struct.Struct("!BBH"), struct.Struct("!BBQ")
 Receiver = Callable[[bytes | str | None], None]  # None stands for a frame that completes no message
 
 
+class WriteBatch:
+    """The sockets that have been written to in this turn of the event loop. One callback flushes them all."""
+
+    def __init__(self) -> None:
+        self._waiting: list[WebSocket] = []
+
+    def add(self, websocket: "WebSocket") -> None:
+        if not self._waiting:
+            websocket.loop.call_soon(self._flush)
+        self._waiting.append(websocket)
+
+    def _flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        contained_for_each(WebSocket.flush, waiting)
+
+
 class WebSocket(ServerConnection):
-    def __init__(self, *arguments: Any, limits: ConnectionLimits, traffic: Traffic, **options: Any) -> None:
+    # These are used for every message, and a slot is quicker to reach than an entry in the library's large dict.
+    __slots__ = (
+        "_arrivals", "_batch", "_closing", "_early", "_is_text", "_limits", "_parts", "_patience", "_pings",
+        "_receiver", "_traffic", "_unsent", "address", "buffered", "peer", "refusal",
+    )  # fmt: skip
+
+    def __init__(
+        self, *arguments: Any, limits: ConnectionLimits, traffic: Traffic, batch: WriteBatch, **options: Any
+    ) -> None:
         super().__init__(*arguments, **options)
         self.address = ""  # the client's own, once the handshake has told it
         self.peer = ""
@@ -46,7 +71,7 @@ class WebSocket(ServerConnection):
         self._patience: asyncio.Timeout | None = None  # while a keepalive waits for its answer
         self.buffered = 0  # bytes that the socket had not taken, just after the latest write
         self._unsent: list[bytes] = []
-        self._limits, self._traffic = limits, traffic
+        self._limits, self._traffic, self._batch = limits, traffic, batch
         self._early: list[bytes | str | None] = []
         self._receiver: Receiver = self._early.append
         self._parts: list[bytes] = []
@@ -138,7 +163,7 @@ class WebSocket(ServerConnection):
 
     def _write_frame(self, header: bytes, payload: bytes) -> None:
         if not self._unsent:
-            self.loop.call_soon(self._flush)
+            self._batch.add(self)
         self._unsent += (header, payload)
 
     def _note_arrivals(self, pong: bytes) -> bool:
@@ -151,7 +176,7 @@ class WebSocket(ServerConnection):
             self._patience.reschedule(self.loop.time() + PONG_SECONDS)
         return True
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         data, self._unsent = b"".join(self._unsent), []
         if self.protocol.state is State.OPEN and not self.transport.is_closing():
             self.transport.write(data)

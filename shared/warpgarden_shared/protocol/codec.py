@@ -1,5 +1,6 @@
 """Messages to frames and back, in MessagePack-RPC's shapes."""
 
+from collections.abc import Callable
 from types import GenericAlias
 from typing import Any, NamedTuple, cast
 
@@ -43,8 +44,8 @@ def method_of(request: Request) -> Method:
     return _METHODS_BY_TYPE[type(request)]
 
 
-def notification(message: Notification | Step) -> bytes:
-    return records.pack((_NOTIFICATION, _NAMES[type(message)], message))
+def notification(message: Notification | Step, pack: Callable[[object], bytes] = records.pack) -> bytes:
+    return pack((_NOTIFICATION, _NAMES[type(message)], message))
 
 
 def prefix(message: type) -> bytes:

@@ -11,7 +11,7 @@ from functools import cache, partial, reduce
 from inspect import Parameter, signature
 from operator import or_
 from types import GenericAlias, UnionType
-from typing import Annotated, Any, Final, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Final, Union, cast, get_args, get_origin, get_type_hints
 
 import msgpack
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, TypeAdapter
@@ -25,6 +25,11 @@ MAX_SERVER_ARRAY = 100_000  # elements
 def pack(value: object) -> bytes:
     data: bytes = msgpack.packb(value, default=_packable)
     return data
+
+
+def packer() -> Callable[[object], bytes]:
+    """Like `pack`, but quicker since it keeps its buffer. So only one thread may use it."""
+    return cast(Callable[[object], bytes], msgpack.Packer(default=_packable).pack)
 
 
 def unpack(data: bytes | str) -> Any:
