@@ -5,7 +5,7 @@ import sys
 import time
 from typing import Any
 
-SLOW_COLLECTION_SECONDS = 0.015
+SLOW_COLLECTION_SECONDS = 0.06  # more than ordinary play takes, since each freeze also keeps some garbage
 THAW_SECONDS = 3600.0
 
 
