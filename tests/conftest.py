@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests import graphics
+from tests import graphics, machines
 from tests.packed_channel import PackedChannel
 from tests.worlds import WORLD_TOML, running
 
@@ -52,3 +52,15 @@ def has_gl():
 @pytest.fixture(scope="session")
 def has_windows():
     require(graphics.missing(windows=True))
+
+
+@pytest.fixture(scope="session")
+def isolated():
+    """For any test that starts iroh or zeroconf, which reach out by themselves."""
+    if not machines.is_isolated():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("it needs scripts/isolated, which scripts/test uses")
+
+
+@pytest.fixture(scope="session")
+def has_machines(isolated):
+    require(machines.missing(), machines.PACKAGES)

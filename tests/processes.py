@@ -16,8 +16,9 @@ def environment(**changes):
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
-def run(*arguments, input="", **env):
-    command = [*COMMAND, *map(str, arguments)]
+def run(*arguments, input="", on=None, **env):
+    """`on` is one of `tests.machines`."""
+    command = [*(on.prefix if on else ()), *COMMAND, *map(str, arguments)]
     return subprocess.run(
         command, input=input, capture_output=True, text=True, env=environment(**env), timeout=PATIENCE
     )
@@ -38,8 +39,8 @@ def fail(*arguments, **options):
 
 
 @contextmanager
-def started(*arguments, **env):
-    command = [*COMMAND, *map(str, arguments)]
+def started(*arguments, on=None, **env):
+    command = [*(on.prefix if on else ()), *COMMAND, *map(str, arguments)]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, env=environment(**env)) as process:
         try:

@@ -35,6 +35,8 @@ async def test_a_stored_world_its_layout_and_its_players_files_open_whole(saves,
         if version >= 2:
             assert "crate" in await zoe.undo()
             assert "bob" in zoe.replica.zone.builders
+        if version >= 6:
+            assert world.server.invitations.inviter_of(facts["token"]) == "Zoë"
         await zoe.command("/visit moon")
         assert len([it for it in zoe.portals.values() if it.zone == "moon"]) == (version >= 2)
         await zoe.remove([it.id for it in here(zoe)])

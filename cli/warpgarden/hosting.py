@@ -20,7 +20,7 @@ from warpgarden_server.net.bind import PortInUse
 from warpgarden_server.net.listener import STOPPED
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
-from warpgarden_shared.text import split_slash
+from warpgarden_shared.text import CONSOLE_NAME, split_slash
 
 from . import options
 from .connect import as_console
@@ -35,6 +35,7 @@ def host(
     world: options.World = None,
     bind: Annotated[str | None, typer.Option(metavar="ADDR", help="Listen here only. By default everywhere.")] = None,
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    invite: Annotated[bool, typer.Option("--invite", help="Also print a link that works from anywhere.")] = False,
     child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
 ) -> None:
     """Run a server, until Ctrl-C."""
@@ -42,7 +43,7 @@ def host(
         logger.setLevel(logging.INFO)
     interpreter.tune()
     try:
-        run(_host(options.world_folder(world), bind, port, child))
+        run(_host(options.world_folder(world), bind, port, invite, child))
     except PortInUse as refusal:
         if child:  # started by `play`, which has no --port
             raise
@@ -57,15 +58,22 @@ def console(
     asyncio.run(_console(options.world_folder(world), " ".join(command or ())))
 
 
-async def _host(folder: WorldFolder, bind: str | None, port: int, child: bool) -> None:
+async def _host(folder: WorldFolder, bind: str | None, port: int, invite: bool, child: bool) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     if child:  # its input ends when `play` does, even if that crashes
         _read_lines(lambda line: stop.set() if line is None else None)
-    async with serve(folder, bind, port, stop_reason=HOST_LEFT if child else STOPPED) as hosted:
+    stop_reason = HOST_LEFT if child else STOPPED
+    async with serve(folder, bind, port, announce=child and not bind, stop_reason=stop_reason) as hosted:
         logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.server.config.name, folder.path)
         print("\n".join(hosted.addresses), flush=True)
+        if invite:
+            await hosted.server.invitations.open(lastingly=False)
+            link, warnings, _ = await hosted.server.inviting.status(CONSOLE_NAME)
+            print(link, flush=True)
+            for warning in warnings:
+                logger.warning("%s", warning)
         await stop.wait()
     logger.info("Stopped.")
 

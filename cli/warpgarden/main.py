@@ -11,9 +11,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import typer
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.invitation_link import SCHEME
 from warpgarden_shared.text import plain
 
-from . import backups, bots, hosting, layouts, playing, screenshots, secret
+from . import backups, bots, finding, hosting, layouts, playing, screenshots, secret
 
 app = typer.Typer(
     help="Tiny planets to walk and furnish together. With no command, it opens the menu.",
@@ -27,6 +28,7 @@ for command in (
     playing.play,
     hosting.host,
     playing.join,
+    finding.find,
     screenshots.screenshot,
     backups.backup,
     backups.restore,
@@ -44,7 +46,11 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # names come in any script, and terminals do not
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     try:
-        app(prog_name="warpgarden")
+        # The system hands over a link as it finds it. What a quote in it splits off must never pass for an option.
+        if sys.argv[1:] and sys.argv[1].lower().startswith(SCHEME):
+            playing.offer_link(sys.argv[1])
+        else:
+            app(prog_name="warpgarden")
     except Refused as refusal:
         remedy = " If its host has told you that it moved, add --moved." if refusal.code == "moved" else ""
         sys.exit(f"warpgarden: {refusal}{remedy}")

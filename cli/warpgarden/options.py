@@ -17,11 +17,13 @@ World = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The world's folder. By default worlds/default in the saves folder."),
 ]
-Address = Annotated[str, typer.Argument(help="host, host:port, [::1]:port, or a ws:// or wss:// URL.")]
+Address = Annotated[str, typer.Argument(help="An invitation, host, host:port, [::1]:port, or a URL.")]
 Name = Annotated[
     str | None, typer.Option(metavar="N", help="Your name in the world. By default the one from the menu.")
 ]
-Server = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this server as --name, instead of --world.")]
+Server = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Use this address or invitation as --name, instead of --world.")
+]
 Moved = Annotated[bool, typer.Option("--moved", help="The world has a new address: send your secret there.")]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from warpgarden_client.session.address import Address
+from warpgarden_client.session.address import read_address
 from warpgarden_client.session.join import OwnWorld, RemoteWorld
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_client.window.display import open_window
@@ -20,10 +20,17 @@ def menu(context: typer.Context) -> None:
         _open(None, None)
 
 
+def offer_link(link: str) -> None:
+    """A web page can make the system open a link, so the player gets it in the Join box, and decides."""
+    _open(None, None, link)
+
+
 def play(
     world: options.World = None,
     name: options.Name = None,
-    open_to_friends: Annotated[bool, typer.Option("--open", help="Let other machines join, on port 7470.")] = False,
+    open_to_friends: Annotated[
+        bool, typer.Option("--open", help="Let this network find and join it, on port 7470.")
+    ] = False,
 ) -> None:
     """Start a world's server, and join it as its admin."""
     _open(OwnWorld(options.world_folder(world).path, open_to_friends), name)
@@ -31,13 +38,13 @@ def play(
 
 def join(address: options.Address, name: options.Name = None, moved: options.Moved = False) -> None:
     """Join someone's world."""
-    Address.parse(address)
+    read_address(address)
     _open(RemoteWorld(address, moved), name)
 
 
-def _open(destination: OwnWorld | RemoteWorld | None, name: str | None) -> None:
+def _open(destination: OwnWorld | RemoteWorld | None, name: str | None, offered_link: str = "") -> None:
     settings, name = read_settings(), options.chosen_name(name)
     window = open_window(*WINDOW_SIZE, settings.quality)  # first, so that no world is made if it fails
     from warpgarden_client.app import app
 
-    app.run(window, settings, name, own_server, destination)
+    app.run(window, settings, name, own_server, destination, offered_link)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from warpgarden_client.session.address import Address
+from warpgarden_client.session.address import read_address
 from warpgarden_client.session.login import greet, open_connection, world_at
 from warpgarden_client.session.secrets import Secrets
 from warpgarden_shared.errors import Refused
@@ -25,7 +25,7 @@ app = typer.Typer(
 @app.command()
 def show(address: options.Address, name: options.Name = None) -> None:
     """Print the secret of your name in a world. Whoever has it can play as you."""
-    where, player = Address.parse(address), options.chosen_name(name)
+    where, player = read_address(address), options.chosen_name(name)
 
     if (secret := Secrets().stored(asyncio.run(world_at(where)), player)) is None:
         raise Refused("not_found", f"This machine has no secret for {player} in that world.", "Check --name.")
@@ -35,7 +35,7 @@ def show(address: options.Address, name: options.Name = None) -> None:
 @app.command("set")
 def store(address: options.Address, name: options.Name = None) -> None:
     """Read a secret from the input, and keep it if the world takes it."""
-    where, player = Address.parse(address), options.chosen_name(name)
+    where, player = read_address(address), options.chosen_name(name)
     secret = (getpass.getpass("Secret: ") if sys.stdin.isatty() else sys.stdin.readline()).strip()
 
     async def run() -> None:

@@ -13,6 +13,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.props import MAX_PROPS, PropKind, starting_state
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement.step import Speeds
+from warpgarden_shared.protocol.invitation_link import MAX_RELAY_LENGTH
 from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.text import clean_name, name_key, plain
 from warpgarden_shared.text_files.reading import BadKey, read_toml
@@ -31,6 +32,12 @@ def _origin(typed: str) -> str:
     return origin
 
 
+def _relay(typed: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s]+(/\S*)?", url := typed.strip()) or len(url.encode()) > MAX_RELAY_LENGTH:
+        raise ValueError('a relay is a URL, such as "https://relay.example"')
+    return url
+
+
 class Limits(Rates):
     players: Annotated[int, Field(strict=True, ge=1, le=10_000)] = 200
     per_address: Annotated[int, Field(strict=True, ge=0, le=100_000)] = 16  # 0 turns the next one off too
@@ -43,6 +50,8 @@ class NetworkConfig(ConfigModel):
     proxies: tuple[IPvAnyNetwork, ...] = ()
     origins: tuple[Annotated[str, AfterValidator(_origin)], ...] = ()
     metrics: tuple[IPvAnyNetwork, ...] = ()
+    relays: tuple[Annotated[str, AfterValidator(_relay)], ...] | None = None  # by default, iroh's public ones
+    announce: StrictBool | None = None  # by default, only a world that the window opens to its network
 
     @model_validator(mode="after")
     def _has_a_certificate_for_its_key(self) -> Self:

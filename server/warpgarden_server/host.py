@@ -1,5 +1,6 @@
 """Starting a world's server, and ending it cleanly."""
 
+import logging
 import secrets
 import sqlite3
 from collections.abc import AsyncIterator
@@ -15,17 +16,21 @@ from warpgarden_shared.zones.catalogue import Catalogue
 from .audit import AuditLog
 from .config import DEFAULT_TEXT, read_config
 from .folder import ConsoleAccess, WorldFolder
-from .net.bind import addresses_of, listen, tls_context
+from .invitations.invitations import Entrance
+from .net.bind import hosts_of, listen, tls_context, urls_of
 from .net.connection_limits import ConnectionLimits
 from .net.listener import STOPPED, accepting
 from .net.rate_limits import AllPlayerLimits
 from .server import Server
 from .store.backups import check_before_start, keep_backups
+from .store.invitations import InvitationStore
 from .store.players import PlayerStore
 from .store.restore import finish_restore
 from .store.sqlite import SqliteFile
 from .store.zones import ZoneStore
 from .zones.from_config import define_zones
+
+logger = logging.getLogger(__name__)
 
 
 class Hosted(NamedTuple):
@@ -36,12 +41,18 @@ class Hosted(NamedTuple):
 
 @asynccontextmanager
 async def host(
-    folder: WorldFolder, bind: str | None, port: int, *, briefly: bool = False, stop_reason: str = STOPPED
+    folder: WorldFolder,
+    bind: str | None,
+    port: int,
+    *,
+    briefly: bool = False,
+    announce: bool = False,
+    stop_reason: str = STOPPED,
 ) -> AsyncIterator[Hosted]:
     """Serve a world while the block runs. With no `bind`, on every interface.
 
-    One that runs `briefly`, for a command, needs no certificate and makes no backups. Players who are still
-    connected at the end are told `stop_reason`.
+    One that runs `briefly`, for a command, needs no certificate, makes no backups and takes no guests. `announce`
+    counts if world.toml does not say. Players who are still connected at the end are told `stop_reason`.
     """
     async with AsyncExitStack() as stack:
         # What is most likely to fail comes before anything is written.
@@ -71,7 +82,9 @@ async def host(
             folder.config.write_text(DEFAULT_TEXT, encoding="utf-8")
 
         secret, limits, rates = secrets.token_hex(32), ConnectionLimits(config), AllPlayerLimits(config.limits)
-        server = Server(config, catalogue, zone_store, PlayerStore(file), AuditLog(folder.admin_log), secret)
+        server = Server(
+            config, catalogue, zone_store, PlayerStore(file), InvitationStore(file), AuditLog(folder.admin_log), secret
+        )
         stack.callback(server.close)
         stack.push_async_callback(server.save)
         file.on_health = partial(server.jobs.note, "storing")
@@ -80,11 +93,43 @@ async def host(
             note = partial(server.jobs.note, "backing up")
             server.jobs.start("backing up", partial(keep_backups, folder, file, config.backups, note, is_new=is_new))
         await stack.enter_async_context(accepting(socket, server, limits, rates, stop_reason, tls))
-        addresses = addresses_of(socket, "wss" if tls else "ws")
+        addresses = urls_of(socket, "wss" if tls else "ws")
+
+        @asynccontextmanager
+        async def taking_guests() -> AsyncIterator[int]:
+            with listen("127.0.0.1", 0) as inner:
+                async with accepting(inner, server, limits, rates, stop_reason, for_guests=True):
+                    yield inner.getsockname()[1]
+
+        if not briefly:
+            own_port = socket.getsockname()[1]
+            server.invitations.entrance = Entrance(taking_guests, own_port, is_port_fixed=port != 0)
+            stack.push_async_callback(server.invitations.close, lastingly=False)
+            if server.invitations.was_left_open:
+                server.jobs.start("inviting", partial(_open_invitation_again, server))
+            if announce if network.announce is None else network.announce:
+                server.jobs.start("announcing", partial(_announce, server, hosts_of(socket), own_port, bool(tls)))
         if tls:  # the certificate is not for this machine's own address, so the host has a plain way in
             socket = stack.enter_context(listen("127.0.0.1", 0))
             await stack.enter_async_context(accepting(socket, server, limits, rates, stop_reason))
-        console = ConsoleAccess(addresses_of(socket)[0], secret)
+        console = ConsoleAccess(urls_of(socket)[0], secret)
         stack.enter_context(folder.offering(console))
         stack.callback(server.stop_editing)
         yield Hosted(server, addresses, console)
+
+
+async def _open_invitation_again(server: Server) -> None:
+    """The world runs without it, if need be."""
+    try:
+        await server.invitations.open(lastingly=False)
+    except Refused as refusal:
+        logger.warning("The invitation stays closed. %s", refusal)
+
+
+async def _announce(server: Server, hosts: list[str], port: int, is_secure: bool) -> None:
+    from warpgarden_network.discovery import keep_announcing  # here, since it is slow to import
+
+    if hosts := [it for it in hosts[1:] or hosts if ":" not in it]:  # loopback only if there is nothing else
+        await keep_announcing(server.config.name, hosts, port, is_secure, lambda: len(server.players.playing))
+    else:
+        logger.warning("The world is not announced on this network, since that needs an IPv4 address.")

@@ -21,6 +21,7 @@ from .gameplay.teleports import Teleports
 from .handlers.actions import ActionHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
+from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
 from .handlers.sessions import Sessions
 from .handlers.slash.admin import AdminCommands
@@ -33,6 +34,7 @@ from .handlers.slash.table import slash_commands
 from .handlers.slash.travel import TravelCommands
 from .handlers.slash.weather import WeatherCommands
 from .handlers.social import SocialHandlers
+from .invitations.invitations import Invitations
 from .keeper import Keepers, KeeperServices
 from .metrics import Metrics
 from .players.accounts import Accounts
@@ -45,6 +47,7 @@ from .portals.graph import PortalGraph
 from .portals.guns import Guns
 from .props.carrying import Carriers
 from .replication.sync import Replication
+from .store.invitations import InvitationStore
 from .store.players import PlayerStore
 from .store.zones import ZoneStore
 from .workers import Workers
@@ -69,6 +72,7 @@ class Server:
         catalogue: Catalogue,
         zone_store: ZoneStore,
         player_store: PlayerStore,
+        invitation_store: InvitationStore,
         audit: AuditLog,
         console_secret: str,
     ) -> None:
@@ -109,6 +113,10 @@ class Server:
         self.metrics = Metrics(players.playing, players.connected, zones)
 
         sessions = self.sessions = Sessions(players, chat, avatars, guns, carriers, replication)
+        invitations = self.invitations = Invitations(invitation_store, config.network.relays)
+        inviting = self.inviting = InvitationHandlers(
+            invitations, players, sessions, bans, audit, invite_only=config.invite_only
+        )
         commands = slash_commands(
             TravelCommands(players, chat, zones, names, privacy, teleports),
             ChatCommands(players, chat, accounts, player_store),
@@ -118,13 +126,15 @@ class Server:
             PlayCommands(names, channel, avatars, emotes, guns),
             WeatherCommands(zones, names, channel, config.climate),
             AdminCommands(players, sessions, chat, accounts, bans, player_store, unsaved),
+            inviting,
         )
         self.slash = SlashRunner(commands, names.configured, audit)
-        starting_points = StartingPoints(zones, privacy, positions, names.spawn)
-        self.login = Login(config, accounts, players, starting_points, sessions, self._welcome(catalogue))
+        starting_points = StartingPoints(zones, privacy, positions, chat, names.spawn)
+        self.login = Login(config, accounts, players, starting_points, sessions, invitations, self._welcome(catalogue))
         handlers = (
             self.login,
             self.slash,
+            inviting,
             SocialHandlers(players, chat),
             ActionHandlers(zones, guns, carriers, emotes),
             EditHandlers(channel, history),

@@ -70,6 +70,7 @@ def forms(zone):
         "step, in the dark": ("dark 36 0 -50", [("step", 1)]),
         "say": (centre, [("say", long * 3)]),
         "who": (centre, [("who",)]),
+        "invitation": (centre, [("invitation", "look")]),  # opening it would reach out
         "place": (heap, [("place", "stairs", (-40, 3, 40), 0, True), ("place", "x" * 100, (0, 0, 0))]),
         "move": (edge, [("move", ids, (0, 0, 1)), ("move", ids[:900], (40, 0, 44))]),
         "copy": (edge, [("copy", ids[:900], (50, 0, -40)), ("undo",), ("copy", ids, (0, 0, 0))]),
@@ -112,6 +113,7 @@ def forms(zone):
         "/op": ["/op victim", "/deop victim"],
         "/mute": ["/mute victim", "/unmute victim"],
         "/ban": ["/ban 192.0.2.0/24", "/unban 192.0.2.0/24"],
+        "/invitation": ["/invitation off"],
         "/invite": ["/invite victim", "/uninvite victim"],
         "/tp": ["/tp victim full 0 0 0", "/tp victim dark 0 0 0"],
         "/prop": ["/prop full cube 40 1 40 0 -60 0", "/resetprops full"],

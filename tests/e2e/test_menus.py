@@ -29,7 +29,7 @@ def walks(screen, watcher, key):
     return math.dist(resting(watcher, "ada"), start) > 0.5
 
 
-def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends(folder, saves):
+def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends(folder, saves, isolated):
     own = WorldFolder(saves / "worlds" / "my garden")
     with desktop() as ada, hosting(folder) as (_, address), ada.running(title="Warpgarden") as game:
         ada.do("key", "--repeat", 30, "--delay", 1, "BackSpace", "type", "ada b")

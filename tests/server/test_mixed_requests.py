@@ -60,7 +60,8 @@ class Actor:
         line = " ".join(
             words.get(it) or choose(it.split("|")) for it in usage.split() if "[" not in it and "]" not in it
         )
-        return line.replace("/kick", "/whois")  # coming back is an action of its own
+        # Coming back is an action of its own, and an open invitation would reach out.
+        return line.replace("/kick", "/whois").replace("/invitation", "/invitation off")
 
     def actions(self):
         me, random, target = self.me, self.random, (self.point(), self.random.uniform(0, 360))
@@ -71,6 +72,7 @@ class Actor:
             "ping": lambda: me.call("ping"),
             "say": lambda: me.say("hi"),
             "who": lambda: me.call("who"),
+            "invitation": lambda: me.call("invitation", random.choice(["look", "close"])),
             "slash": lambda: me.command(self.slash()),
             "place": lambda: me.place(random.choice(KINDS), *target, snap=snap),
             "move": lambda: me.move(self.ids(), *target, snap=snap),

@@ -14,17 +14,21 @@ from ..game.game import Game
 from ..input.keyboard import check_names
 from ..menus.backdrop import Backdrop
 from ..menus.bindings import KeysMenu
+from ..menus.invite import InviteMenu, PassOnMenu
+from ..menus.join import JoinMenu
 from ..menus.main_menu import MainMenu, PauseMenu
 from ..menus.menu import Menus
 from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
 from ..menus.options import OptionsMenu
+from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
-from ..menus.worlds import JoinMenu, PlayMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
+from ..session.address import read_address, tidied
 from ..session.connection import Disconnected
 from ..session.join import JoinAttempt, OwnWorld, RemoteWorld
 from ..session.session import clock
+from ..settings.recent_worlds import remember_world
 from ..settings.settings import Preferences, Settings
 from ..sound.spatialization import StereoGain
 from ..sound.speakers import Speakers
@@ -35,7 +39,6 @@ from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
 
 FRAME_SECONDS = 1 / 120  # the shortest frame; vsync slows it to the screen's rate
-RECENT_SERVERS = 6
 
 
 def run(
@@ -44,14 +47,16 @@ def run(
     name: str,
     host: StartServer,
     destination: OwnWorld | RemoteWorld | None = None,
+    offered_link: str = "",
 ) -> None:
     """Run until the window is closed.
 
-    With a `destination`, skip the menus and join it; a failure to join, or a disconnection, is then raised.
+    With a `destination`, skip the menus and join it; a failure to join, or a disconnection, is then raised. With an
+    `offered_link`, start in the Join menu, with that in its box.
     """
     with closing(window):
         check_names(settings.keys)
-        _App(window, Preferences(settings), name, host).run(destination)
+        _App(window, Preferences(settings), name, host).run(destination, offered_link)
 
 
 class _App:
@@ -66,7 +71,7 @@ class _App:
         self._is_from_command_line = False  # if so, errors are raised to the command line, not shown in a menu
         self._drawn_at, self._scale = clock(), preferences.settings.interface_scale
 
-    def run(self, destination: OwnWorld | RemoteWorld | None) -> None:
+    def run(self, destination: OwnWorld | RemoteWorld | None, offered_link: str) -> None:
         window = self._window
         window.push_handlers(self._router)
         window.push_handlers(on_draw=self._draw, on_close=self._on_close)
@@ -79,7 +84,7 @@ class _App:
                 self._is_from_command_line = True
                 self._start_joining(destination)
             else:
-                self._show_main_menu()
+                self._show_main_menu(offered_link=offered_link)
             window.set_visible()
             self._router.gamepads.watch()
             pyglet.app.run(FRAME_SECONDS)
@@ -128,17 +133,32 @@ class _App:
             menu.declare(gui)
         self._hotkeys.finish_frame()
 
-    def _show_main_menu(self, error: str = "") -> None:
+    def _show_main_menu(self, error: str = "", offered_link: str = "") -> None:
         menus = self._menus
         choices: dict[str, Callback] = {
             "Play": lambda: menus.push(PlayMenu(menus, self._start_joining)),
-            "Join": lambda: menus.push(JoinMenu(menus, lambda address: self._start_joining(RemoteWorld(address)))),
+            "Join": self._open_join_menu,
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Quit": self._quit,
         }
         menus.show(MainMenu(menus, choices, self._open_profile, error))
+        if offered_link:
+            self._open_join_menu(offered_link)
         if self._preferences.settings.name is None:
             self._open_profile()
+
+    def _open_join_menu(self, text: str = "") -> None:
+        def join(address: str) -> None:
+            self._start_joining(RemoteWorld(address))
+
+        self._menus.push(JoinMenu(self._menus, join, self._window.get_clipboard_text, text))
+
+    def _open_invite_menu(self, game: Game, destination: OwnWorld | RemoteWorld) -> None:
+        menus, copy = self._menus, self._window.set_clipboard_text
+        if isinstance(destination, RemoteWorld) and not game.session.builder.admin:
+            menus.push(PassOnMenu(menus, tidied(destination.address), copy))
+        else:
+            menus.push(InviteMenu(menus, game, copy))
 
     def _open_profile(self) -> None:
         game, name = self._router.game, self._preferences.settings.name or self._name
@@ -180,14 +200,17 @@ class _App:
         for notice in self._hosting.notices:
             game.chat.warn(notice)
         if attempt.for_friends:
-            game.chat.add(f"Friends can join at {attempt.for_friends[0]}. The menu has that to copy.")
+            game.chat.add(f"Friends on this network find this world in Join, or at {attempt.for_friends[0]}.")
         elif isinstance(attempt.destination, OwnWorld) and attempt.destination.open_to_friends:
             game.chat.warn(
                 "There is no address to give to friends: this machine is on no network, or was hosting already."
             )
         if isinstance(attempt.destination, RemoteWorld):
-            recent = dict.fromkeys([attempt.destination.address, *self._preferences.settings.recent_servers])
-            self._preferences.change(recent_servers=list(recent)[:RECENT_SERVERS])
+            remember_world(self._preferences, attempt.destination.address, game.session.welcome.world)
+        else:
+            game.chat.add(
+                self._preferences.keys.format_keys("To play together, press {menu} and choose Invite friends.")
+            )
 
     def _explain_failure(self, destination: OwnWorld | RemoteWorld, error: BaseException) -> None:
         menus = self._menus
@@ -200,7 +223,7 @@ class _App:
             def keep() -> None:
                 menus.pop()
                 if self._is_from_command_line:
-                    raise Refused("moved", f"Your secret was not sent to {destination.address}.")
+                    raise Refused("moved", f"Your secret was not sent to {read_address(destination.address)}.")
 
             words = f"{error}\n\nHas its host told you that it moved? Whoever gets your secret can play as you."
             menus.push(MessageBox(menus, "A new address", lambda: words, {"Yes, send my secret": send, "No": keep}))
@@ -222,6 +245,7 @@ class _App:
         leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
         choices: dict[str, Callback] = {
             "Resume": menus.pop,
+            "Invite friends": partial(self._open_invite_menu, game, attempt.destination),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Your colours": self._open_profile,
             leave: partial(self._warn_then, "Leave", self._leave),

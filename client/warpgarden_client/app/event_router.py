@@ -110,6 +110,10 @@ class EventRouter:
         elif self.game:
             self.game.scroll(scroll_y)
 
+    def on_activate(self) -> None:
+        if menu := self._menus.top:
+            menu.on_activate()
+
     def on_deactivate(self) -> None:
         if self.game:
             self.game.lose_focus()

@@ -54,10 +54,10 @@ class Game:
         self.cursor = (gui.size[0] / 2, gui.size[1] / 2)
         self._gui, self._renderer, self._speakers = gui, renderer, speakers
         self._preferences, self._pause = preferences, pause
-        self._calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
+        self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
         self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
-        self._walk = WalkMode(session, self._calls.submit, self._camera, preferences)
-        self._saver = LayoutSaver(session, self._calls.submit, ask)
+        self._walk = WalkMode(session, self.calls.submit, self._camera, preferences)
+        self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
@@ -81,7 +81,7 @@ class Game:
     def draw(self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool) -> None:
         """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks."""
         now, gui, session, keys = clock(), self._gui, self.session, self._preferences.keys
-        self._calls.poll()
+        self.calls.poll()
         self._sync_mode()
         if not (paused or self.text_input):
             self.move_look.update(seconds, walking, looking)
@@ -196,7 +196,7 @@ class Game:
 
     def send_colours(self) -> None:
         """Ask the server to give the avatar the colours in the settings."""
-        self._calls.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
+        self.calls.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
 
     def _refresh_pointer(self) -> None:
         """Make the next input apply to what is under the cursor now, since it may have moved since the last frame."""
@@ -234,7 +234,7 @@ class Game:
 
     def _build_mode(self) -> BuildMode:
         if self._build is None or self._build.catalogue is not self.session.replica.catalogue:
-            submit, thumbnails = self._calls.submit, self._renderer.thumbnails
+            submit, thumbnails = self.calls.submit, self._renderer.thumbnails
             self._build = BuildMode(self.session, submit, thumbnails, self._saver, self._camera, self._preferences)
         return self._build
 
@@ -247,7 +247,7 @@ class Game:
             chat.vocabulary = chat.vocabulary._replace(players=[name for name, *_ in people])
 
         chat.vocabulary = Vocabulary(commands, list(session.players), session.welcome.zones, layouts)
-        self._calls.submit(session.call("who"), lambda why: None, add_players)
+        self.calls.submit(session.call("who"), lambda why: None, add_players)
         chat.open(text)
 
     def _press_in_chat(self, key: str) -> None:
@@ -258,7 +258,7 @@ class Game:
             if line.startswith("/"):
                 self._run_command(line)
             else:
-                self._calls.submit(self.session.say(line))
+                self.calls.submit(self.session.say(line))
 
     def _run_command(self, line: str) -> None:
         """A script's /save and /load act at once. Typed here, they first show what would be lost."""
@@ -268,9 +268,9 @@ class Game:
                 name, None, lambda path, count: self.chat.add(f"Saved {counted(count, 'item')} to {path}.")
             )
         elif verb == "load":
-            self._calls.submit(asyncio.to_thread(_readable_layout, name), on_result=self._preview_layout)
+            self.calls.submit(asyncio.to_thread(_readable_layout, name), on_result=self._preview_layout)
         else:
-            self._calls.submit(self.session.command(line))
+            self.calls.submit(self.session.command(line))
 
     def _preview_layout(self, path: Path) -> None:
         build = self._build_mode()

@@ -59,7 +59,7 @@ class PauseMenu(Menu):
         for label, callback in self._choices.items():
             y = gui.button(label, Area(inside.x, y - ROW_HEIGHT, inside.width, ROW_HEIGHT), callback).y - 6
         if self._addresses:
-            gui.line("Give your friends this address:", Area(inside.x, y := y - 26, inside.width, 24), ink=MUTED)
+            gui.line("On this network, it is also at:", Area(inside.x, y := y - 26, inside.width, 24), ink=MUTED)
         for address in self._addresses:
             copy = gui.chip("Copy", inside.right, y := y - 28, partial(self._copy, address), anchor_x=1)
             gui.line(address, Area(inside.x, y, copy.x - inside.x, 24), ink=GOLD)

@@ -21,7 +21,9 @@ class Menus:
 
     def show(self, *menus: "Menu") -> None:
         """Replace the whole stack. With no arguments, close every menu."""
-        self._stack, self.gui.focus = list(menus), None
+        closed, self._stack, self.gui.focus = [it for it in self._stack if it not in menus], list(menus), None
+        for menu in closed:
+            menu.on_close()
 
     def push(self, menu: "Menu") -> None:
         self.show(*self._stack, menu)
@@ -54,6 +56,12 @@ class Menu:
             self.back()
         elif key in ("ENTER", "TAB") and not self.menus.gui.navigate(key) and key == "ENTER":
             self.confirm()
+
+    def on_activate(self) -> None:
+        """The window has the keyboard again."""
+
+    def on_close(self) -> None:
+        """It has been taken off the stack."""
 
     def back(self) -> None:
         self.menus.pop()

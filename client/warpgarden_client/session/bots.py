@@ -20,7 +20,7 @@ from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Items, Snapshot
 from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
-from .address import Address
+from .address import read_address
 from .connection import JOIN_SECONDS, Disconnected
 from .login import MAX_SERVER_MESSAGE_BYTES, open_connection, world_at
 from .secrets import Secrets
@@ -131,7 +131,7 @@ async def run_bots(
     joined: Callable[[], None] = lambda: None,
 ) -> Means:
     """Join, and then count for that long. `joined` is called in between."""
-    where, bots, joining = Address.parse(address), list[Bot](), asyncio.Semaphore(JOINING_AT_ONCE)
+    where, bots, joining = read_address(address), list[Bot](), asyncio.Semaphore(JOINING_AT_ONCE)
     world_id = await world_at(where)
     secret = await asyncio.to_thread(Secrets().for_world, world_id, f"bots at {where.place}", where, moved=False)
     family = hashlib.sha256(secret.encode()).hexdigest()[:4]  # so that two machines' bots take no names from each other

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.protocol.invitation_link import link_in
 
 from .login import connect
 from .session import Session
@@ -50,5 +51,5 @@ class JoinAttempt:
                 moved = True  # the address came from the world's own folder
             else:
                 address, moved = self.destination
-            self.progress = f"Joining {address} as {name}"
+            self.progress = f"Joining {'by the invitation' if link_in(address) else address} as {name}"
             yield await stack.enter_async_context(connect(address, name=name, moved=moved, look=look))

@@ -19,8 +19,9 @@ from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.protocol.server_text import clean_line
 from warpgarden_shared.text import CONSOLE_NAME
 
-from .address import Address
+from .address import Address, AnyAddress, LinkAddress, read_address
 from .connection import Connection, Disconnected
+from .guest import open_tunnel
 from .reconnect import Reconnector
 from .secrets import Secrets
 from .session import Session
@@ -45,6 +46,8 @@ async def connect(
 ) -> AsyncIterator[Session]:
     """Join a world, and keep the session ticking while the block runs.
 
+    `address` may be an invitation's link.
+
     `secret` overrides the one stored for this world and name. `moved` agrees to send the stored one to a new
     address. With no `avatar`, the session only watches and edits, and the player's window stays connected. After a
     cut it comes back by itself, unless `reconnect` is false. `look` is the colours of the clothes and the skin.
@@ -52,7 +55,7 @@ async def connect(
 
     Raises `Refused` if the server says no, and `Disconnected` if it cannot be reached.
     """
-    where, name = Address.parse(address), player_name(name)
+    where, name = read_address(address), player_name(name)
     bearer = secret if name == CONSOLE_NAME else None
     connection, world_id = await open_connection(where, bearer)
     async with connection.websocket:
@@ -76,27 +79,33 @@ async def connect(
             yield session
 
 
-async def greet(connection: Connection, where: Address, hello: Hello) -> Welcome:
+async def greet(connection: Connection, where: AnyAddress, hello: Hello) -> Welcome:
     try:
         return await connection.greet(hello)
     except Disconnected as error:
         raise Disconnected(f"Cannot join {where}: {error}", for_good=error.for_good) from None
 
 
-async def world_at(where: Address) -> str:
+async def world_at(where: AnyAddress) -> str:
     """Its id, without joining."""
     connection, world_id = await open_connection(where)
     await connection.close()
     return world_id
 
 
-async def open_connection(where: Address, bearer: str | None = None, *, pings: bool = True) -> tuple[Connection, str]:
+async def open_connection(
+    where: AnyAddress, bearer: str | None = None, *, pings: bool = True
+) -> tuple[Connection, str]:
     """A connection to a world, and that world's id."""
+    url, tunnel, headers = str(where), None, {"Authorization": f"Bearer {bearer}"} if bearer else {}
+    if isinstance(where, LinkAddress):
+        url, (tunnel, headers) = "ws://invitation", await open_tunnel(where)
     try:
         websocket = await client.connect(
-            str(where),
+            url,
+            sock=tunnel,
             subprotocols=[Subprotocol(SUBPROTOCOL)],
-            additional_headers={"Authorization": f"Bearer {bearer}"} if bearer else None,
+            additional_headers=headers,
             proxy=None,
             compression=None,
             open_timeout=CONNECT_SECONDS,
@@ -107,6 +116,8 @@ async def open_connection(where: Address, bearer: str | None = None, *, pings: b
             create_connection=WebSocket,
         )
     except (OSError, ValueError, WebSocketException) as error:  # a redirect may lead to what is no URL
+        if isinstance(where, LinkAddress):
+            raise Disconnected("The host's machine answers, but its world does not. Try again later.") from None
         raise _failure(where, error) from None
     connection = Connection(cast(WebSocket, websocket))
     try:

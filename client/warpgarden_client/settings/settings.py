@@ -79,6 +79,7 @@ class Settings(ConfigModel):
     portal_depth: Annotated[int, Field(strict=True, ge=1, le=16)] = 7  # portals seen within portals
     hints_done: tuple[str, ...] = ()
     recent_servers: tuple[str, ...] = ()
+    world_names: dict[str, str] = Field(default_factory=dict)  # of the recent servers
 
     def look(self, name: str) -> Look:
         """Return the chosen colours, or else the defaults for that player's name."""

@@ -6,14 +6,17 @@ from dataclasses import replace
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import look_of
-from warpgarden_shared.geometry import Vec, levelled, quat
+from warpgarden_shared.geometry import Vec, levelled, quat, wrapped
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.protocol.requests import Hello, player_name
 from warpgarden_shared.protocol.results import Welcome
+from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig
-from ..players.accounts import Accounts
-from ..players.chat import Member
+from ..gameplay.meeting import beside, may_come_near
+from ..invitations.invitations import Invitations
+from ..players.accounts import Accounts, has_secret
+from ..players.chat import ChatRoom, Member
 from ..players.last_position import LastPositions
 from ..players.player import Peer, Player, PlayerRole
 from ..players.registry import Players
@@ -33,11 +36,17 @@ ELSEWHERE = "You joined this world from somewhere else."
 class StartingPoints:
     """Where a player who logs in appears."""
 
-    def __init__(self, zones: Zones, privacy: Privacy, positions: LastPositions, spawn: str) -> None:
-        self._zones, self._privacy, self._positions, self.spawn = zones, privacy, positions, spawn
+    def __init__(self, zones: Zones, privacy: Privacy, positions: LastPositions, chat: ChatRoom, spawn: str) -> None:
+        self._zones, self._privacy, self._positions, self._chat, self.spawn = zones, privacy, positions, chat, spawn
 
-    async def find(self, account: Account, *, where_they_were: bool) -> tuple[LiveZone, Body]:
-        """Where they last stood, unless that zone has been closed or taken out of world.toml."""
+    async def find(self, account: Account, inviter: Player | None, *, where_they_were: bool) -> tuple[LiveZone, Body]:
+        """Beside their inviter or where they last stood, unless that zone is closed or gone from world.toml."""
+        if inviter and inviter.avatar and inviter.name != account.name:
+            live, avatar = self._zones.live(inviter.zone), inviter.avatar
+            if self.admits(live, account):
+                if not may_come_near(account.name, inviter, live, self._chat):
+                    return live, await arrival(live)
+                return live, await beside(live, avatar.body, wrapped(avatar.aim[0] + 180), live.feet().values())
         if where_they_were and (last := self._positions.position_of(account)):
             with suppress(Refused):
                 if self.admits(live := await self._zones.open(last.zone), account):
@@ -59,10 +68,11 @@ class Login:
         players: Players,
         starting_points: StartingPoints,
         sessions: Sessions,
+        invitations: Invitations,
         welcome: Welcome,
     ) -> None:
         """`welcome` has what is the same for every player."""
-        self._config, self._accounts, self._players = config, accounts, players
+        self._config, self._accounts, self._players, self._invitations = config, accounts, players, invitations
         self._starting_points, self._sessions, self._welcome = starting_points, sessions, welcome
 
     async def log_in(self, hello: Hello, peer: Peer, outbox: Outbox) -> tuple[Player, Welcome]:
@@ -71,13 +81,15 @@ class Login:
         if hello.avatar and not hello.zones:
             raise Refused("invalid", "hello: an avatar needs its zones.")
         known = await self._accounts.find(name)
+        inviter = self._inviter_of(peer, name, known, hello.secret)
         if hello.resumes and not known:
             raise Refused("not_found", f"Nobody called {name!r} has joined this world.")
         self._check_room(hello, name, known)  # also before authenticating, so that a refusal claims no name
         account = await self._accounts.authenticate(name, known, hello.secret, peer.address)
         live, body = None, None
         while hello.zones and not (live and self._starting_points.admits(live, account)):
-            live, body = await self._starting_points.find(account, where_they_were=hello.avatar)
+            to_meet = self._players.find(inviter) if inviter and hello.avatar and not hello.resumes else None
+            live, body = await self._starting_points.find(account, to_meet, where_they_were=hello.avatar)
             with live.kept_loaded():
                 account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)
         if not hello.zones:
@@ -110,6 +122,17 @@ class Login:
     @handles(Hello)
     async def hello_again(self, player: Player, request: Hello) -> None:
         raise Refused("forbidden", "You have said hello already.")
+
+    def _inviter_of(self, peer: Peer, name: str, known: Account | None, secret: str) -> str | None:
+        """Whose link a guest has come by. One that has been withdrawn is good only with a name that is theirs."""
+        if peer.guest is None:
+            return None
+        if name_key(name) == CONSOLE_NAME:
+            raise Refused("forbidden", "The console cannot be reached by an invitation.", "Choose another name.")
+        inviter = self._invitations.inviter_of(peer.guest.token)
+        if inviter is None and not (known and has_secret(known, secret)):
+            raise Refused("forbidden", "That invitation has been withdrawn.", "Ask your friend for a new one.")
+        return inviter
 
     def _check_room(self, hello: Hello, name: str, account: Account | None) -> None:
         limit = self._config.limits.players

@@ -4,12 +4,11 @@ import errno
 import ipaddress
 import socket
 import ssl
-from collections.abc import Iterable
 from pathlib import Path
 
-import ifaddr
-
+from warpgarden_network.interfaces import own_interfaces
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.host_and_port import with_port
 
 
 class PortInUse(Refused):
@@ -40,25 +39,16 @@ def tls_context(certificate: Path, key: Path | None) -> ssl.SSLContext:
     return context
 
 
-def addresses_of(listener: socket.socket, scheme: str = "ws") -> list[str]:
-    """The URLs that reach a socket, read from the local interfaces without sending anything."""
-    host, port = listener.getsockname()[:2]
+def hosts_of(listener: socket.socket) -> list[str]:
+    """The IP addresses that reach a socket: loopback, and then those for other machines, the likeliest first."""
+    host = listener.getsockname()[0]
     if not ipaddress.ip_address(host).is_unspecified:
-        return urls([host], port, scheme)
+        return [host]
     versions = {4}
     if listener.family == socket.AF_INET6:
         versions = {6} if listener.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY) else {4, 6}
-    found = (ip.ip if isinstance(ip.ip, str) else ip.ip[0] for nic in ifaddr.get_adapters() for ip in nic.ips)
-    return urls(worth_giving(found, versions), port, scheme)
+    return ["127.0.0.1" if 4 in versions else "::1", *(str(it.ip) for it in own_interfaces() if it.version in versions)]
 
 
-def worth_giving(interface_addresses: Iterable[str], versions: set[int]) -> list[str]:
-    """Loopback, then the addresses that another machine could use, IPv4 first."""
-    addresses = {ipaddress.ip_address(text) for text in interface_addresses}
-    usable = (it for it in addresses if it.version in versions and not (it.is_loopback or it.is_link_local))
-    ordered = sorted(usable, key=lambda it: (it.version, int(it)))
-    return ["127.0.0.1" if 4 in versions else "::1", *map(str, ordered)]
-
-
-def urls(hosts: Iterable[str], port: int, scheme: str = "ws") -> list[str]:
-    return [f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}" for host in hosts]
+def urls_of(listener: socket.socket, scheme: str = "ws") -> list[str]:
+    return [f"{scheme}://{with_port(host, listener.getsockname()[1])}" for host in hosts_of(listener)]

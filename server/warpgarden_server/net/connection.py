@@ -39,7 +39,7 @@ class _Waiting(NamedTuple):
 
 class Connection:
     def __init__(self, websocket: WebSocket, server: Server, limits: AllPlayerLimits) -> None:
-        self.address = websocket.address
+        self.address, self.guest = websocket.address, websocket.guest
         self._websocket, self._server, self._all_limits = websocket, server, limits
         self._flow = FlowControl(websocket)
         self._version = 0

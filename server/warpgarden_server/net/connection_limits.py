@@ -5,9 +5,10 @@ from collections import Counter
 from warpgarden_shared.errors import Refused
 
 from ..config import WorldConfig
-from ..ip_addresses import IPNetwork, household, is_among
+from ..ip_addresses import Network, household, is_among, is_guest
 
 SPARE_CONNECTIONS = 64  # besides two for each player: those of tools, and of people who are to be told that it is full
+MAX_GUESTS = 64  # a guest's key costs nothing to make, so guests also have a limit together
 
 
 class ConnectionLimits:
@@ -17,6 +18,7 @@ class ConnectionLimits:
         self._limit, self._proxies = config.limits.per_address, config.network.proxies
         self._most = 2 * config.limits.players + SPARE_CONNECTIONS
         self._handshaking, self._admitted = _Tally(), _Tally()
+        self._guests: set[object] = set()
 
     def accepts(self, connection: object, peer: str) -> bool:
         """Generous, so that most who are over the limit get as far as being told why."""
@@ -30,18 +32,23 @@ class ConnectionLimits:
             raise Refused("limit", f"This world takes {self._limit} connections from one address.", "Close one first.")
         if len(self._admitted) >= self._most:
             raise Refused("limit", "This world has all the connections that it takes.", "Try again later.")
+        if is_guest(address):
+            if len(self._guests) >= MAX_GUESTS:
+                raise Refused("limit", f"An invitation takes {MAX_GUESTS} guests at a time.", "Try again later.")
+            self._guests.add(connection)
         self._handshaking.discard(connection)
         self._admitted.add(connection, address)
 
     def forget(self, connection: object) -> None:
         self._handshaking.discard(connection)
         self._admitted.discard(connection)
+        self._guests.discard(connection)
 
 
 class _Tally:
     def __init__(self) -> None:
-        self._households: dict[object, IPNetwork] = {}
-        self._counts: Counter[IPNetwork] = Counter()
+        self._households: dict[object, Network] = {}
+        self._counts: Counter[Network] = Counter()
 
     def __len__(self) -> int:
         return len(self._households)

@@ -1,4 +1,4 @@
-"""Accepting connections for a world: WebSockets, and the two pages that watch over it."""
+"""Accepting connections for a world, and deciding which of them become WebSockets."""
 
 import asyncio
 import logging
@@ -15,12 +15,15 @@ from websockets.http11 import Request, Response
 from websockets.typing import Subprotocol
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.invitation_link import GUEST_KEY_HEADER, TOKEN_HEADER
 from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, SUBPROTOCOL, WORLD_ID_HEADER
 
-from ..ip_addresses import client_address, is_among
+from ..ip_addresses import client_address, guest_address
+from ..players.player import GuestPass, addresses_of
 from ..server import Server
 from .connection import Connection
 from .connection_limits import ConnectionLimits
+from .pages import page_for
 from .rate_limits import AllPlayerLimits
 from .websocket import CLOSE_SECONDS, WebSocket, WriteBatch
 
@@ -39,7 +42,11 @@ async def accepting(
     rates: AllPlayerLimits,
     stop_reason: str,
     tls: ssl.SSLContext | None = None,
+    *,
+    for_guests: bool = False,
 ) -> AsyncIterator[None]:
+    answer = _answer_guest if for_guests else _answer
+
     def name_world(websocket: ServerConnection, request: Request, response: Response) -> None:
         response.headers[WORLD_ID_HEADER] = server.id
 
@@ -49,9 +56,10 @@ async def accepting(
         backlog=1024,  # everyone comes back at once after a restart
         ssl=tls,
         create_connection=cast(
-            Any, partial(WebSocket, limits=limits, traffic=server.metrics.traffic, batch=WriteBatch())
+            Any,
+            partial(WebSocket, limits=limits, traffic=server.metrics.traffic, batch=WriteBatch(), tunnel=for_guests),
         ),
-        process_request=lambda websocket, request: _answer(server, limits, cast(WebSocket, websocket), request),
+        process_request=lambda websocket, request: answer(server, limits, cast(WebSocket, websocket), request),
         process_response=name_world,
         select_subprotocol=lambda websocket, offered: Subprotocol(SUBPROTOCOL) if SUBPROTOCOL in offered else None,
         server_header="Warpgarden",
@@ -75,33 +83,33 @@ async def accepting(
 def _answer(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
     """The response to a request that is not to become a WebSocket."""
     network, headers = server.config.network, request.headers
-    forwarded = headers.get_all("X-Forwarded-For")
-    websocket.address = client_address(websocket.peer, forwarded, network.proxies)
-    page = request.path.partition("?")[0].rpartition("/")[2]  # a proxy may leave its own path in front
-    if page == "healthz":
-        trouble = [*(() if server.world.is_ticking else ["stalled"]), *(f"{it} failing" for it in server.jobs.failing)]
-        status = HTTPStatus.SERVICE_UNAVAILABLE if trouble else HTTPStatus.OK
-        return websocket.respond(status, f"{', '.join(trouble) or 'ok'}\n")
-    if page == "metrics":
-        # A proxy that is not listed would lend its own address to everyone.
-        if is_among(websocket.address, network.metrics) and (
-            not forwarded or is_among(websocket.peer, network.proxies)
-        ):
-            return websocket.respond(HTTPStatus.OK, server.metrics.page())
-        return websocket.respond(HTTPStatus.FORBIDDEN, "Only the addresses in network.metrics may read this.\n")
-    if "Upgrade" not in headers:
-        return websocket.respond(
-            HTTPStatus.UPGRADE_REQUIRED, "This is a Warpgarden world. Run: warpgarden join ADDRESS\n"
-        )
+    websocket.address = client_address(websocket.peer, headers.get_all("X-Forwarded-For"), network.proxies)
+    if page := page_for(server, websocket, request):
+        return page
     # The host gets in however many share its address, and whoever is banned there.
     if any(server.accounts.is_console_secret(it.removeprefix("Bearer ")) for it in headers.get_all("Authorization")):
         limits.forget(websocket)
         return None
-    if any(origin.lower() not in network.origins for origin in headers.get_all("Origin")):
+    return _admit(server, limits, websocket, request)
+
+
+def _answer_guest(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
+    """It comes from the tunnel, on loopback, and gets nothing for that: no page, no console and no proxy's trust."""
+    keys, tokens = (request.headers.get_all(it) for it in (GUEST_KEY_HEADER, TOKEN_HEADER))
+    if not (keys and tokens and "Upgrade" in request.headers):
+        return websocket.respond(HTTPStatus.FORBIDDEN, "An invitation is only for joining.\n")
+    websocket.address = guest_address(keys[0])
+    websocket.guest = GuestPass(tokens[0], partial(server.invitations.ip_address_at, websocket.peer_port))
+    return _admit(server, limits, websocket, request)
+
+
+def _admit(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
+    headers = request.headers
+    if any(origin.lower() not in server.config.network.origins for origin in headers.get_all("Origin")):
         refusal = Refused("forbidden", "Web pages may connect only from the origins in network.origins.")
         return _refuse(server, websocket, refusal, inside=False)
     try:
-        server.bans.check_address(websocket.address)
+        server.bans.check_address(*addresses_of(websocket.address, websocket.guest))
         limits.admit(websocket, websocket.address)
     except Refused as refusal:
         offered = (it.strip() for header in headers.get_all("Sec-WebSocket-Protocol") for it in header.split(","))

@@ -21,6 +21,7 @@ from warpgarden_shared.errors import Refused
 
 from ..faults import contained_for_each
 from ..metrics import Traffic
+from ..players.player import GuestPass
 from .connection_limits import ConnectionLimits
 
 CLOSE_SECONDS = 2.0
@@ -56,22 +57,29 @@ class WebSocket(ServerConnection):
     # These are used for every message, and a slot is quicker to reach than an entry in the library's large dict.
     __slots__ = (
         "_arrivals", "_batch", "_closing", "_early", "_is_text", "_limits", "_parts", "_patience", "_pings",
-        "_receiver", "_traffic", "_unsent", "address", "buffered", "peer", "refusal",
+        "_receiver", "_traffic", "_unsent", "address", "buffered", "guest", "peer", "refusal",
     )  # fmt: skip
 
     def __init__(
-        self, *arguments: Any, limits: ConnectionLimits, traffic: Traffic, batch: WriteBatch, **options: Any
+        self,
+        *arguments: Any,
+        limits: ConnectionLimits,
+        traffic: Traffic,
+        batch: WriteBatch,
+        tunnel: bool,
+        **options: Any,
     ) -> None:
         super().__init__(*arguments, **options)
         self.address = ""  # the client's own, once the handshake has told it
-        self.peer = ""
+        self.peer, self.peer_port = "", 0
+        self.guest: GuestPass | None = None
         self.refusal: Refused | None = None  # for a client that is let in only to be told why it cannot stay
         self._arrivals: deque[tuple[bytes, Callable[[], None]]] = deque()  # the pings that `on_arrival` has sent
         self._pings = 0
         self._patience: asyncio.Timeout | None = None  # while a keepalive waits for its answer
         self.buffered = 0  # bytes that the socket had not taken, just after the latest write
         self._unsent: list[bytes] = []
-        self._limits, self._traffic, self._batch = limits, traffic, batch
+        self._limits, self._traffic, self._batch, self._is_from_tunnel = limits, traffic, batch, tunnel
         self._early: list[bytes | str | None] = []
         self._receiver: Receiver = self._early.append
         self._parts: list[bytes] = []
@@ -128,8 +136,9 @@ class WebSocket(ServerConnection):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        self.peer = (self.remote_address or ("0.0.0.0",))[0]
-        if self._limits.accepts(self, self.peer):
+        self.peer, self.peer_port = (self.remote_address or ("0.0.0.0", 0))[:2]
+        # The tunnel bounds its own connections, and they must not use up the handshakes of the host's own address.
+        if self._is_from_tunnel or self._limits.accepts(self, self.peer):
             with suppress(OSError):  # it may be gone already
                 transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         else:

@@ -34,7 +34,7 @@ class Accounts:
         self._new_names = TokenBuckets(config.limits.new_names_per_hour / 3600, config.limits.new_names_per_hour)
 
     def is_console_secret(self, secret: str) -> bool:
-        return hmac.compare_digest(self._console.secret_hash, _hashed(secret))
+        return has_secret(self._console, secret)
 
     async def find(self, name: str) -> Account | None:
         """The account that a login with that name means."""
@@ -126,8 +126,12 @@ def _not_invited(name: str) -> Refused:
     return Refused("forbidden", "This world is by invitation.", f"Ask its host to /invite {name}.")
 
 
+def has_secret(account: Account, secret: str) -> bool:
+    return hmac.compare_digest(account.secret_hash, _hashed(secret))
+
+
 def _check_secret(account: Account, secret: str) -> None:
-    if not hmac.compare_digest(account.secret_hash, _hashed(secret)):
+    if not has_secret(account, secret):
         remedy = "Choose another name or, if it is yours, see `warpgarden secret --help`."
         raise Refused("name_taken", f"The name {account.name} is taken in this world.", remedy)
 

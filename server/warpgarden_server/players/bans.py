@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
 
-from ..ip_addresses import IPNetwork, household, is_among, parsed
+from ..ip_addresses import Network, household, is_among, is_guest, parsed
 from ..store.players import Ban, PlayerStore
 
 
-def network_of(word: str) -> IPNetwork | None:
+def network_of(word: str) -> Network | None:
     """The addresses that a word of a command means, unless it is a name."""
     with suppress(ValueError):
         return ipaddress.ip_network(word, strict=False) if "/" in word else household(word.strip("[]"))
@@ -23,12 +23,12 @@ def refusal_of(ban: Ban) -> Refused:
 class Bans:
     def __init__(self, store: PlayerStore) -> None:
         self.all: dict[str, Ban] = {}
-        self._networks: dict[IPNetwork, Ban] = {}
+        self._networks: dict[Network, Ban] = {}
         self._become({ban.who: ban for ban in store.bans()})
 
-    def check_address(self, address: str) -> None:
+    def check_address(self, *addresses: str) -> None:
         for network, ban in self._networks.items():
-            if is_among(address, [network]):
+            if any(is_among(address, [network]) for address in addresses):
                 raise refusal_of(ban)
 
     def check_name(self, name: str) -> None:
@@ -43,7 +43,7 @@ class Bans:
     def add(self, who: str, reason: str, address: str | None = None) -> Ban:
         """In memory. The caller stores it."""
         # Behind a proxy that is not listed, loopback is everyone.
-        ban = Ban(who, reason, None if address and parsed(address).is_loopback else address)
+        ban = Ban(who, reason, None if address and not is_guest(address) and parsed(address).is_loopback else address)
         self._become(self.all | {who: ban})
         return ban
 

@@ -1,8 +1,9 @@
 """Someone who is logged in: with an avatar, or only to watch and edit."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
@@ -16,11 +17,22 @@ class PlayerRole(Enum):
     CONSOLE = auto()  # the host: an admin who has no account, no planet, no coins and no limits
 
 
+class GuestPass(NamedTuple):
+    """What is known of a connection that has come through the invitation's tunnel."""
+
+    token: str  # of their link
+    ip_address: Callable[[], str | None]  # None while they come by a relay
+
+
 class Peer(Protocol):
     """What the rules may know of a player's connection. Only replication sends on it."""
 
     @property
-    def address(self) -> str: ...
+    def address(self) -> str:
+        """An IP address or, for a guest, their key."""
+
+    @property
+    def guest(self) -> GuestPass | None: ...
 
     @property
     def latency(self) -> float:
@@ -28,6 +40,11 @@ class Peer(Protocol):
 
     def close(self, reason: Refused) -> None:
         """End the connection, and tell the client not to come back by itself."""
+
+
+def addresses_of(address: str, guest: GuestPass | None) -> list[str]:
+    """All that a ban of an address can name a connection by."""
+    return [address, ip] if guest and (ip := guest.ip_address()) else [address]
 
 
 @dataclass(eq=False)

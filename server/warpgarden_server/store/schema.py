@@ -69,4 +69,9 @@ MIGRATIONS = (
     ALTER TABLE players ADD edited_at REAL NOT NULL DEFAULT 0;
     ALTER TABLE links ADD removed_by INTEGER;  -- the journal's entry that last took the gate out
     """,
+    """
+    -- One row, from the first invitation on. `port` is the UDP port that it last had.
+    CREATE TABLE tunnel (secret_key BLOB NOT NULL, port INTEGER, is_open INTEGER NOT NULL);
+    CREATE TABLE link_tokens (inviter TEXT PRIMARY KEY, token BLOB NOT NULL);
+    """,
 )

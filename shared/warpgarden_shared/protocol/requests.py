@@ -20,7 +20,7 @@ from ..zones.portals import Portal
 from ..zones.shape import AnyShape
 from ..zones.zone import MAX_ITEMS, Item
 from .rate_limits import Budget
-from .results import GateChoice, Presence, Welcome
+from .results import GateChoice, InvitationStatus, Presence, Welcome
 
 VERSION = 2
 SUBPROTOCOL = "warpgarden"
@@ -132,6 +132,13 @@ class Say(NamedTuple):
 @request("who", tuple[Presence, ...], budget="commands", acts=False)
 class Who(NamedTuple):
     """Ask who is playing."""
+
+
+@request("invitation", InvitationStatus, budget="commands", acts=False)
+class Invitation(NamedTuple):
+    """For admins: look at the world's invitation, or first open it, renew its links or close it."""
+
+    action: Literal["look", "open", "renew", "close"] = "look"
 
 
 @request("slash", str, budget="commands")

@@ -56,6 +56,21 @@ class Presence(NamedTuple):
     ping_ms: int
 
 
+class Guest(NamedTuple):
+    """A player who has come by an invitation, and whether their line is direct or goes through a relay."""
+
+    name: Name
+    is_direct: bool
+
+
+class InvitationStatus(NamedTuple):
+    """Your link, unless the invitation is closed; what would keep a friend from using it; and who has come."""
+
+    link: str | None
+    warnings: tuple[str, ...]
+    guests: tuple[Guest, ...]
+
+
 class GateChoice(NamedTuple):
     """A gate that can be linked, and the zone that it leads to now."""
 

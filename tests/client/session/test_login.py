@@ -3,7 +3,7 @@ from websockets.asyncio.server import serve
 
 from tests.worlds import refused, running, until
 from warpgarden_client import Disconnected, connect
-from warpgarden_client.session.address import Address
+from warpgarden_client.session.address import Address, read_address
 from warpgarden_client.session.secrets import Secrets
 
 
@@ -15,17 +15,20 @@ from warpgarden_client.session.secrets import Secrets
         ("[::1]:99", "ws://[::1]:99"),
         ("::1", "ws://[::1]:7470"),
         ("ws://garden.example/world/", "ws://garden.example:80/world/"),
+        ("http://garden.example:7470/", "ws://garden.example:7470/"),
+        ("HTTPS://garden.example/world/", "wss://garden.example:443/world/"),
+        ("warpgarden:7470", "ws://warpgarden:7470"),
         ("wss://garden.example/world/", "wss://garden.example:443/world/"),
     ],
 )
 def test_addresses_are_read_as_people_type_them(typed, url):
-    assert str(Address.parse(typed)) == url
+    assert str(read_address(typed)) == url
 
 
-@pytest.mark.parametrize("typed", ["", "a:b", "a:99999", "a:0", "http://a", "[::1", "a b", "a..b"])
+@pytest.mark.parametrize("typed", ["", "a:b", "a:99999", "a:0", "ftp://a", "[::1", "a b", "a..b"])
 def test_what_is_no_address_is_refused(typed):
     with refused("invalid", "not an address"):
-        Address.parse(typed)
+        read_address(typed)
 
 
 def test_a_secret_goes_to_a_new_address_only_once_the_world_is_said_to_have_moved(tmp_path):

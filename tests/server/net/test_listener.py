@@ -132,3 +132,12 @@ async def test_the_javascript_example_joins_walks_sees_chats_and_builds(world):
     assert "walked to" in printed and "saw ada at" in printed
     await until(lambda: "Hello from JavaScript" in heard(ada) and ada.items)
     assert [(item.kind, item.owner) for item in ada.items.values()] == [("chair", "js")]
+
+
+async def test_a_browser_gets_a_page_that_names_the_world_as_text_and_its_address_can_be_joined(folder):
+    configure(folder, 'name = "<b>Zoë</b> & {players}"')
+    async with running(folder) as world:
+        status, page = await get(world.address + "/")
+        assert status == 200 and "<h1>&lt;b&gt;Zoë&lt;/b&gt; &amp; {players}</h1>" in page and "0 players" in page
+        async with connect(world.address.replace("ws://", "http://") + "/", name="ada"):
+            assert "1 player in" in (await get(world.address))[1]

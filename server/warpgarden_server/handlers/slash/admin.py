@@ -7,11 +7,11 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import name_key, plain
 
-from ...ip_addresses import is_among
+from ...ip_addresses import is_among, is_guest
 from ...players.accounts import Accounts
 from ...players.bans import Bans, network_of, refusal_of
 from ...players.chat import ChatRoom
-from ...players.player import Player, PlayerRole
+from ...players.player import Player, PlayerRole, addresses_of
 from ...players.registry import Players
 from ...players.unsaved import UnsavedWrites
 from ...store.players import Ban, PlayerStore
@@ -62,7 +62,8 @@ class AdminCommands:
         if network := network_of(who):
 
             def is_there(other: Player) -> bool:
-                return not other.is_console and is_among(other.peer.address, [network])
+                addresses = addresses_of(other.peer.address, other.peer.guest)
+                return not other.is_console and any(is_among(it, [network]) for it in addresses)
 
             if is_there(player):
                 raise Refused("invalid", "That is your own address.", "Only the console can ban it.")
@@ -73,6 +74,8 @@ class AdminCommands:
         ban = self._bans.add(account.name, plain(reason), self._accounts.address_of(account))
         self._expel(self._players.sessions_of(account.name), refusal_of(ban))
         more = f", and no new name is taken from {ban.address}. /ban {ban.address} bans everyone there"
+        if ban.address and is_guest(ban.address):
+            more = ". From another machine their link still gets them a new name, until /invitation new"
         return f"{account.name} is banned{more if ban.address else ''}.{await self._store_ban(ban)}"
 
     async def unban(self, player: Player, who: str) -> str:

@@ -4,6 +4,7 @@ from functools import partial
 
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
+from ..invitations import InvitationHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands
 from .chat import ChatCommands
@@ -25,6 +26,7 @@ def slash_commands(
     play: PlayCommands,
     weather: WeatherCommands,
     admin: AdminCommands,
+    invitations: InvitationHandlers,
 ) -> list[SlashCommand]:
     return [
         SlashCommand("/who", "list who is playing, and where", chat.who),
@@ -56,6 +58,7 @@ def slash_commands(
         SlashCommand(
             "/weather [ZONE] clear|cloudy|rain|snow", "change your planet's weather", weather.weather, audited=True
         ),
+        _for_admins("/invitation [new|off]", "get a link for friends, renew it or close it", invitations.slash),
         _for_admins("/op NAME", "make a player an admin", partial(admin.op, admin=True)),
         _for_admins("/deop NAME", "take that back", partial(admin.op, admin=False)),
         _for_admins("/kick NAME [REASON...]", "end their session", admin.kick),

@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.geometry import FORWARD, turned
 from warpgarden_shared.movement.body import standing
-from warpgarden_shared.movement.collision import RADIUS
 from warpgarden_shared.zones.player_zones import home_of
 
+from ...gameplay.meeting import beside, may_come_near
 from ...gameplay.teleports import Teleports
 from ...players.chat import ChatRoom
 from ...players.player import Player
@@ -22,7 +21,6 @@ from ...zones.spots import arrival, find_spot
 from .arguments import owner, vector
 
 STILL_STUCK_SECONDS = 30.0
-MEETING_DISTANCE = 2.5  # metres
 
 
 class TravelCommands:
@@ -46,17 +44,12 @@ class TravelCommands:
         if other is player:
             raise Refused("invalid", "That is you.", "Name someone else.")
         live, body = self._zones.live(other.zone), other.require_avatar().body
-        zone = live.zone
-        # Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone.
-        if zone.cone or self._chat.has_blocked(other, player.name) or not body.grounded:
-            return await self.visit(player, zone.name)
-        way = body.frame * turned(_yaw(player) + 25) * -FORWARD  # so that they are in view, not behind one's own head
-        hit = zone.ray(body.centre, way, MEETING_DISTANCE + RADIUS)
-        room = hit.distance - RADIUS if hit else MEETING_DISTANCE
-        feet = await find_spot(live, body.position + way * room, firm=True)
+        if not (may_come_near(player.name, other, live, self._chat) and body.grounded):
+            return await self.visit(player, live.name)
+        body = await beside(live, body, _yaw(player))
         self._privacy.check_admits(live.zone, player.builder)
-        self._teleports.send(player, replace(standing(zone, feet, body), facing=_yaw(player)))
-        return f"You are with {other.name} in {zone.name}."
+        self._teleports.send(player, body)
+        return f"You are with {other.name} in {live.name}."
 
     async def home(self, player: Player) -> str:
         return await self.visit(player, home_of(owner(player)))

@@ -1,4 +1,4 @@
-"""Choosing where to play: a world of one's own, or someone else's."""
+"""Choosing a world of one's own to play in."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,6 @@ from functools import partial
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
-from ..session.address import Address
 from ..session.join import OwnWorld
 from ..session.saves import file_name, saves_folder
 from ..ui.canvas import Area
@@ -42,9 +41,12 @@ class PlayMenu(Menu):
             gui.text(words, listing.x, listing.top, anchor_y=1, width=listing.width, ink=MUTED)
         gui.field(self._new, row._replace(y=row.y + 2 * ROW_HEIGHT + 36), "Name a new world…")
         gui.stepper(
-            "Open to friends", "Yes" if self._is_open else "No", row._replace(y=row.y + ROW_HEIGHT + 30), self._toggle
+            "Open on this network",
+            "Yes" if self._is_open else "No",
+            row._replace(y=row.y + ROW_HEIGHT + 30),
+            self._toggle,
         )
-        note = "Friends on your network can join. You get the address next." if self._is_open else "Only you can join."
+        note = "Anyone on your network finds it in Join." if self._is_open else "Only those whom you invite can join."
         gui.line(note, Area(row.x, row.y + ROW_HEIGHT + 6, row.width, 22), size=9, ink=MUTED)
         is_new = (new or self._chosen) not in self._worlds
         gui.button(f"{'Make and start' if is_new else 'Start'} “{plain(new or self._chosen)}”", row, self.confirm)
@@ -66,41 +68,3 @@ class PlayMenu(Menu):
 
     def _toggle(self, step: int) -> None:
         self._is_open = not self._is_open
-
-
-class JoinMenu(Menu):
-    def __init__(self, menus: Menus, join: Callable[[str], None]) -> None:
-        super().__init__(menus)
-        self._join, self._error = join, ""
-        self._address = self.text_input = TextInput(200)
-        self._address.open()
-
-    def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Join", 480, 340, self.back)
-        recent = self.menus.preferences.settings.recent_servers
-        row = Area(inside.x, inside.top - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
-        gui.field(self._address, row, "The address that your friend gave you")
-        gui.button("Join", Area(row.right + 8, row.y, 80, ROW_HEIGHT), self.confirm)
-        gui.line(
-            "Recent" if recent else "Such as 192.168.1.20. Ctrl-V pastes.",
-            row._replace(y=row.y - 34),
-            size=10,
-            ink=MUTED,
-        )
-        for address, world_row in self.dialog.rows(
-            gui, recent, inside._replace(height=inside.height - 66), ROW_HEIGHT + 4
-        ):
-            gui.card(world_row, CARD, partial(self._join, address))
-            gui.line(plain(address), world_row)
-        gui.raise_layer()
-        gui.text(self._error, row.x, row.y - 4, anchor_y=1, size=10, width=inside.width, background=ALARM)
-
-    def confirm(self) -> None:
-        address = self._address.text.strip() or next(iter(self.menus.preferences.settings.recent_servers), "")
-        try:
-            Address.parse(address)
-        except Refused as refusal:
-            self._error = refusal.message if address else "Type the address that your friend gave you."
-        else:
-            self._error = ""
-            self._join(address)

@@ -1,0 +1,104 @@
+"""Choosing someone else's world: by a link or an address, on this network, or from those that were joined before."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.invitation_link import link_in
+from warpgarden_shared.text import counted, plain
+
+from ..session.address import read_address
+from ..session.nearby import NearbyWorlds
+from ..settings.recent_worlds import recent_worlds
+from ..ui.canvas import Area
+from ..ui.gui import Gui
+from ..ui.text_input import TextInput
+from ..ui.theme import ALARM, CARD, GOLD, INK, MUTED, PAPER, ROW_HEIGHT
+from .menu import Menu, Menus
+
+MAX_TYPED = 1000  # characters: a link, and what a chat has put round it
+
+
+class _Choice(NamedTuple):
+    address: str
+    name: str
+    note: str
+    is_offered: bool = False
+
+
+class JoinMenu(Menu):
+    def __init__(
+        self, menus: Menus, join: Callable[[str], None], read_clipboard: Callable[[], str], text: str = ""
+    ) -> None:
+        super().__init__(menus)
+        self._join, self._read_clipboard = join, read_clipboard
+        self._address = self.text_input = TextInput(MAX_TYPED)
+        self._address.open()
+        self._address.type(text)
+        self._error = ("", "")  # what is wrong, and the text that it is wrong with
+        self._copied = ""
+        self._nearby = NearbyWorlds()
+        self.on_activate()
+
+    def on_activate(self) -> None:
+        """The player may have gone to their chat to copy the link."""
+        self._copied = ""
+        with suppress(Refused):  # they did not ask for it, so whatever else is there is none of our business
+            self._copied = str(link_in(self._read_clipboard()) or "")
+
+    def on_close(self) -> None:
+        self._nearby.close()
+
+    def declare(self, gui: Gui) -> None:
+        inside = self.dialog.frame(gui, "Join", 520, 400, self.back)
+        row = Area(inside.x, inside.top - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
+        gui.field(self._address, row, "Paste your friend's invitation, or type an address")
+        gui.button("Join", Area(row.right + 8, row.y, 80, ROW_HEIGHT), self.confirm)
+        listing = Area(inside.x, inside.y + 34, inside.width, inside.height - ROW_HEIGHT - 46)
+        for choice, area in self.dialog.rows(gui, choices := self._choices(), listing, ROW_HEIGHT + 4):
+            gui.card(area, GOLD if choice.is_offered else CARD, partial(self._join, choice.address))
+            wide = min(gui.width_of(choice.note, 10), area.width / 2)
+            gui.line(
+                plain(choice.name), area._replace(width=area.width - wide), ink=INK if choice.is_offered else PAPER
+            )
+            note = Area(area.right - wide, area.y, wide, area.height)
+            gui.line(plain(choice.note), note, anchor_x=1, size=10, ink=INK if choice.is_offered else MUTED)
+        if not choices:
+            words = (
+                "Your friend gets a link with Esc, then Invite friends. Copy it, and it appears here.\n"
+                "So do the worlds that are open on your network."
+            )
+            gui.text(words, listing.x, listing.top, anchor_y=1, size=10, width=listing.width, ink=MUTED)
+        gui.raise_layer()
+        if (error := self._error)[1] == self._address.text:
+            gui.text(error[0], row.x, row.y - 4, anchor_y=1, size=10, width=inside.width, background=ALARM)
+
+    def confirm(self) -> None:
+        typed = self._address.text.strip()
+        # A world that has merely turned up on the network is never joined by Enter alone.
+        address = typed or self._copied or next(iter(self.menus.preferences.settings.recent_servers), "")
+        try:
+            read_address(address)
+        except Refused as refusal:
+            self._error = (refusal.message if address else "Paste what your friend gave you.", self._address.text)
+        else:
+            self._error = ("", "")
+            self._join(address)
+
+    def _choices(self) -> list[_Choice]:
+        copied = (
+            [_Choice(self._copied, "Join by the invitation that you copied", "Enter", True)] if self._copied else []
+        )
+        nearby = [
+            _Choice(it.address, it.name, f"On this network · {counted(it.players, 'player')}")
+            for it in self._nearby.worlds()
+        ]
+        shown = {it.address for it in nearby}
+        recent = (
+            _Choice(it.address, it.name or it.origin, it.origin if it.name else "")
+            for it in recent_worlds(self.menus.preferences.settings)
+            if it.address not in shown
+        )
+        return [*copied, *nearby, *recent]

@@ -1,0 +1,1 @@
+"""Letting guests in by a link, through a tunnel."""
