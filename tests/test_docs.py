@@ -38,7 +38,7 @@ def test_every_source_path_that_a_page_names_exists(name):
         return any((folder / rest).exists() for folder in (ROOT / top, *(ROOT / top).glob("warpgarden*")))
 
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
-    paths = re.findall(r"`(cli|client|server|shared|scripts|tests|docs)/([\w/.]*)`", page)
+    paths = re.findall(r"`(cli|client|network|server|shared|scripts|tests|docs)/([\w/.]*)`", page)
     assert paths and [path for path in paths if not exists(*path)] == []
 
 

@@ -28,7 +28,7 @@ def bots(
 
     names = [name.strip() for name in zones.split(",") if name.strip()]
     try:
-        means = run(run_bots(address, count, seconds, names, still=still, joined=joined))
+        means, fewest = run(run_bots(address, count, seconds, names, still=still, joined=joined))
     except Refused as refusal:
         if refusal.code != "limit":
             raise
@@ -36,4 +36,5 @@ def bots(
             "limit", refusal.cause, "For bots, the world's host sets limits.per_address = 0, and limits.players."
         ) from None
     words = f"Each got {means.snapshots_per_second:g} snapshots and {means.bytes_per_second:,.0f} bytes a second."
+    print(f"The worst off got {fewest:g} snapshots a second.", file=sys.stderr)
     print(json.dumps(means._asdict()) if as_json else words)

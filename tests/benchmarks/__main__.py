@@ -4,7 +4,7 @@ import argparse
 import platform
 from importlib import import_module
 
-NAMES = ("server", "bystander", "stored", "client", "layouts", "cone", "churn")
+NAMES = ("server", "tunnel", "bystander", "stored", "client", "layouts", "cone", "churn")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)

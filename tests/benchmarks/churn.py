@@ -41,7 +41,7 @@ async def churn(server, address):
             group.create_task(come_and_go())
         for _ in range(MINUTES):
             await asyncio.sleep(60)
-            sizes.append(megabytes(server))
+            sizes.append(megabytes(server.pid))
     assert done["warps"]
     print(f"     {done['visits']:,} visits, {done['warps']:,} warps. MB by minute:", *(f"{it:.1f}" for it in sizes))
     return sizes

@@ -42,10 +42,10 @@ class Load(NamedTuple):
 
 def measured(server, bots, count, address=None):
     time.sleep(WARM_UP)
-    before, cpu, start = address and ticks(address), cpu_seconds(server), time.perf_counter()
+    before, cpu, start = address and ticks(address), cpu_seconds(server.pid), time.perf_counter()
     time.sleep(WINDOW)
-    cpu = (cpu_seconds(server) - cpu) / (time.perf_counter() - start) / count * 1e6
-    memory, tick = megabytes(server), ()
+    cpu = (cpu_seconds(server.pid) - cpu) / (time.perf_counter() - start) / count * 1e6
+    memory, tick = megabytes(server.pid), ()
     if address:
         counts = {key: value - before[key] for key, value in ticks(address).items()}
         total, count = counts.pop("sum"), counts.pop("count")

@@ -9,6 +9,7 @@ import hashlib
 import math
 import time
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from websockets.asyncio.client import ClientConnection
@@ -129,8 +130,8 @@ async def run_bots(
     *,
     still: bool = False,
     joined: Callable[[], None] = lambda: None,
-) -> Means:
-    """Join, and then count for that long. `joined` is called in between."""
+) -> tuple[Means, float]:
+    """Join, and then count for that long. `joined` is called in between. Also gives the slowest bot's snapshot rate."""
     where, bots, joining = read_address(address), list[Bot](), asyncio.Semaphore(JOINING_AT_ONCE)
     world_id = await world_at(where)
     secret = await asyncio.to_thread(Secrets().for_world, world_id, f"bots at {where.place}", where, moved=False)
@@ -158,7 +159,7 @@ async def run_bots(
             bot.leave()
 
 
-async def _count(bots: list[Bot], seconds: float, still: bool) -> Means:
+async def _count(bots: list[Bot], seconds: float, still: bool) -> tuple[Means, float]:
     for bot in bots:
         bot.snapshots = bot.bytes = 0
     start, turns = time.perf_counter(), 0
@@ -170,7 +171,5 @@ async def _count(bots: list[Bot], seconds: float, still: bool) -> Means:
         await asyncio.sleep(0.1 if still else 0.001)
     if lost := sum(bot.is_lost for bot in bots):
         raise Disconnected(f"The server hung up on {lost} of the bots. Its log may say why.")
-    share = 1 / (len(bots) * elapsed)
-    return Means(
-        len(bots), *(round(sum(it) * share, 1) for it in zip(*((it.snapshots, it.bytes) for it in bots), strict=True))
-    )
+    snapshots, received = [it.snapshots / elapsed for it in bots], [it.bytes / elapsed for it in bots]
+    return Means(len(bots), round(fmean(snapshots), 1), round(fmean(received), 1)), round(min(snapshots), 1)
