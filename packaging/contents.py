@@ -13,14 +13,16 @@ IMPORTED_BY_C = ["_cffi_backend"]
 # Under the LGPL, so they stay as plain files that anyone can swap.
 REPLACEABLE = ("zeroconf",)
 
-_TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools _distutils_hack distutils"
-_UNUSED_STANDARD = "_bz2 _lzma _uuid _zstd curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
+_TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools sitecustomize _distutils_hack distutils"
+_UNUSED_STANDARD = "_uuid curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
 _UNUSED_EXTRAS = """PIL._avif PIL.AvifImagePlugin PIL._imagingtk PIL.ImageQt PIL.ImageTk cffi confusable_homoglyphs.cli
-    markdown_it numpy.f2py numpy.testing pydantic.mypy pydantic.v1 pyglet.experimental pygments rich"""
+    markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pygments rich"""
 LEFT_OUT = f"{_TOOLS} {_UNUSED_STANDARD} {_UNUSED_EXTRAS}".split()
 
 # The bundle's libraries shadow the system's, and a graphics or sound driver that is newer than ours would fail on them.
-_LINUX_HAS = r"lib(stdc\+\+|gcc_s|z|zstd|expat|tinfo|E?GL\w*|OpenGL|gbm|drm|X\w+|xcb[a-z0-9-]*?|fontconfig|freetype)\.so.*"
+_LINUX_HAS = (
+    r"lib(stdc\+\+|gcc_s|z|zstd|lzma|expat|tinfo|E?GL\w*|OpenGL|gbm|drm|X\w+|xcb[a-z0-9-]*?|fontconfig|freetype)\.so.*"
+)
 # Part of Windows since version 10.
 _WINDOWS_HAS = r"(api-ms-win-.*|ucrtbase|bcryptprimitives)\.dll"
 _FOR_DEVELOPERS = (".c", ".h", ".md", ".pxd", ".pyc", ".pyi", ".pyx", ".typed")
@@ -43,7 +45,7 @@ def data() -> list[tuple[str, str]]:
 
 
 def is_left_to_the_system(place: str) -> bool:
-    """Takes a library's place in the bundle. A wheel's own copies have a hash in their names, so they shadow nothing."""
+    """Takes a library's place in the bundle. A wheel's copies have a hash in their names, and shadow nothing."""
     name = PurePath(place).name
     if sys.platform == "win32":
         return bool(re.fullmatch(_WINDOWS_HAS, name, re.IGNORECASE))

@@ -26,7 +26,7 @@ PYTHONS_OWN = r".*\.(py|pyd)|.*\.cpython-.*\.so|(lib)?python[\d.]*(\.dll|\.dylib
 # python.org's licence for Windows has these libraries' terms appended.
 IN_PYTHONS_LICENCE_ON_WINDOWS = r"(libffi-\d+|zlib1)\.dll"
 
-REPLACING = """{name} is under the GNU Lesser General Public License, whose text is beside this note. It is used unchanged.
+REPLACING = """{name} is under the GNU Lesser General Public License, whose text is here. It is used unchanged.
 
 You may replace it. Its Python source and its compiled modules are ordinary files, in the folder _internal/{name}; on a
 Mac they are in the app's Contents/Resources/{name} and Contents/Frameworks/{name}. Put another version for Python
@@ -63,7 +63,7 @@ class Origins:
 
     @cached_property
     def _packaged(self) -> dict[Path, Component]:
-        found = {}
+        found: dict[Path, Component] = {}
         for component, files in (*self._conda_packages(), *map(_from_distribution, self._distributions)):
             found |= {file.resolve(): component for file in files}
         return found
@@ -117,7 +117,9 @@ def _write(component: Component, folder: Path) -> None:
 def _parts_in(bill: Path) -> Iterator[str]:
     """A line for each part in a CycloneDX bill of materials, which is all that wheels tell of their Rust crates."""
     for part in json.loads(bill.read_bytes()).get("components", ()):
-        terms = [it.get("expression") or it["license"].get("id") or it["license"]["name"] for it in part.get("licenses", ())]
+        terms = [
+            it.get("expression") or it["license"].get("id") or it["license"]["name"] for it in part.get("licenses", ())
+        ]
         links = [it["url"] for it in part.get("externalReferences", ()) if it["type"] == "vcs"]
         yield "; ".join(filter(None, [f"{part['name']} {part.get('version', '')}", *terms, part.get("author"), *links]))
 
@@ -150,7 +152,9 @@ def _debian_component(package: str) -> Component:
     notice = Path("/usr/share/doc", package, "copyright")
     if not notice.exists():
         return Component(package, "", ())
-    cited = {Path(it) for it in re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text("utf-8", "replace"))}
+    cited = {
+        Path(it) for it in re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text("utf-8", "replace"))
+    }
     return Component(package, "", (notice, *sorted(it for it in cited if it.exists())))
 
 

@@ -1,4 +1,4 @@
-"""Runs PyInstaller, and makes the folder and its archive. scripts/package runs this in the environment to be bundled."""
+"""Runs PyInstaller, and makes the folder and its archive. scripts/package runs this in its new environment."""
 
 import os
 import platform
