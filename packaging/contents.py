@@ -13,7 +13,7 @@ IMPORTED_BY_C = ["_cffi_backend"]
 # Under the LGPL, so they stay as plain files that anyone can swap.
 REPLACEABLE = ("zeroconf",)
 
-_TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools sitecustomize _distutils_hack distutils"
+_TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools _distutils_hack distutils"
 _UNUSED_STANDARD = "_uuid curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
 _UNUSED_EXTRAS = """PIL._avif PIL.AvifImagePlugin PIL._imagingtk PIL.ImageQt PIL.ImageTk cffi confusable_homoglyphs.cli
     markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pygments rich"""

@@ -136,3 +136,36 @@ def test_macos_is_refused(monkeypatch):
     assert not url_scheme.is_available() and not url_scheme.is_registered()
     with pytest.raises(Refused, match="cannot be made to open links"):
         url_scheme.register()
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="the registry is Windows'")
+@pytest.mark.parametrize("folder", ["games", "Zoë's games, 100% fun & %1 more"])
+def test_windows_opens_a_link_with_the_program_until_it_is_unregistered(tmp_path, monkeypatch, folder):
+    import winreg
+
+    from pip._vendor.distlib.scripts import ScriptMaker  # it makes an .exe with no compiler
+
+    # Another scheme, so that whoever runs the tests keeps their own registration.
+    key, link = r"Software\Classes\warpgarden-test", "warpgarden-test://abc/d?e=f&g"
+    monkeypatch.setattr(url_scheme, "_COMMAND_KEY", url_scheme._COMMAND_KEY.replace(url_scheme._REGISTRY_KEY, key))
+    monkeypatch.setattr(url_scheme, "_REGISTRY_KEY", key)
+    record = tmp_path / "ran"
+    script = f"#!python\nimport sys\nprint(*sys.argv[1:], sep='\\n', file=open({str(record)!a}, 'w'), flush=True)"
+    (tmp_path / "Warpgarden.py").write_text(script)
+    (program,) = ScriptMaker(str(tmp_path), str(tmp_path / folder)).make("Warpgarden.py")
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "executable", program)
+
+    assert url_scheme.is_available() and not url_scheme.is_registered()
+    url_scheme.register()
+    try:
+        assert url_scheme.is_registered()
+        os.startfile(link)
+        assert wait_for(lambda: record.exists() and record.read_text()).splitlines() == [link]
+        monkeypatch.setattr(sys, "executable", shutil.copyfile(program, tmp_path / "Moved.exe"))
+        assert not url_scheme.is_registered()
+    finally:
+        url_scheme.unregister()
+    url_scheme.unregister()
+    with pytest.raises(FileNotFoundError):
+        winreg.OpenKey(winreg.HKEY_CURRENT_USER, key)
