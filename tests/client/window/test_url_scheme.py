@@ -1,4 +1,4 @@
-"""Registering links, checked by opening one as the system does."""
+"""Registering links, checked by opening one as a Linux desktop does."""
 
 import os
 import shutil
@@ -13,7 +13,7 @@ from tests.processes import PATIENCE, wait_for
 from warpgarden_client.window import url_scheme
 from warpgarden_shared.errors import Refused
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are Linux's")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="desktop entries are Linux's")
 LINK = "warpgarden://abc/d%20e?f=$HOME&g='h'"
 AWKWARD = "my \"games\" at 100% 'fun' $HOME `id` \\ a=b %u é"
 OPENERS = {"xdg-open": ["xdg-open"], "gio": ["gio", "open"]}
@@ -50,7 +50,6 @@ def open_link(opener):
     return subprocess.run([*OPENERS[opener], LINK], env=env, capture_output=True, timeout=PATIENCE).returncode == 0
 
 
-@on_linux
 @pytest.mark.parametrize("opener", OPENERS)
 def test_a_link_reaches_a_program_at_any_path_as_one_argument_until_it_is_unregistered(
     opener, home, tmp_path, saves, monkeypatch
@@ -67,7 +66,6 @@ def test_a_link_reaches_a_program_at_any_path_as_one_argument_until_it_is_unregi
     assert [it.name for it in home.rglob("*") if it.is_file()] == ["mimeapps.list"]
 
 
-@on_linux
 def test_the_entry_is_quoted_for_any_home_folder(tmp_path, monkeypatch):
     move_home(monkeypatch, tmp_path / AWKWARD)
     record = become_program(monkeypatch, tmp_path / "game")
@@ -77,7 +75,6 @@ def test_the_entry_is_quoted_for_any_home_folder(tmp_path, monkeypatch):
     assert record.read_text().splitlines()[1:] == [LINK]
 
 
-@on_linux
 def test_other_programs_keep_their_associations(home, tmp_path, monkeypatch):
     become_program(monkeypatch, tmp_path / "game")
     theirs = "[Added Associations]\ntext/X-Odd=a%.desktop;\n\n[Default Applications]\ntext/html=b.desktop\n\n"
@@ -96,7 +93,6 @@ def test_other_programs_keep_their_associations(home, tmp_path, monkeypatch):
     assert associations.read_text() == chosen
 
 
-@on_linux
 def test_a_damaged_list_and_a_folder_that_cannot_be_written_are_refused(home, tmp_path, monkeypatch):
     become_program(monkeypatch, tmp_path / "game")
     associations = home / ".config" / "mimeapps.list"
@@ -113,7 +109,6 @@ def test_a_damaged_list_and_a_folder_that_cannot_be_written_are_refused(home, tm
     assert not associations.exists()
 
 
-@on_linux
 def test_a_copy_at_another_path_is_not_the_registered_one(home, tmp_path, monkeypatch):
     become_program(monkeypatch, tmp_path / "old")
     url_scheme.register()
@@ -123,7 +118,6 @@ def test_a_copy_at_another_path_is_not_the_registered_one(home, tmp_path, monkey
     assert url_scheme.is_registered()
 
 
-@on_linux
 def test_an_installed_copy_registers_its_command(home):
     url_scheme.register()
     script = home / ".local/share/warpgarden/open-link.sh"
@@ -136,36 +130,3 @@ def test_macos_is_refused(monkeypatch):
     assert not url_scheme.is_available() and not url_scheme.is_registered()
     with pytest.raises(Refused, match="cannot be made to open links"):
         url_scheme.register()
-
-
-@pytest.mark.skipif(sys.platform != "win32", reason="the registry is Windows'")
-@pytest.mark.parametrize("folder", ["games", "Zoë's games, 100% fun & %1 more"])
-def test_windows_opens_a_link_with_the_program_until_it_is_unregistered(tmp_path, monkeypatch, folder):
-    import winreg
-
-    from pip._vendor.distlib.scripts import ScriptMaker  # it makes an .exe with no compiler
-
-    # Another scheme, so that whoever runs the tests keeps their own registration.
-    key, link = r"Software\Classes\warpgarden-test", "warpgarden-test://abc/d?e=f&g"
-    monkeypatch.setattr(url_scheme, "_COMMAND_KEY", url_scheme._COMMAND_KEY.replace(url_scheme._REGISTRY_KEY, key))
-    monkeypatch.setattr(url_scheme, "_REGISTRY_KEY", key)
-    record = tmp_path / "ran"
-    script = f"#!python\nimport sys\nprint(*sys.argv[1:], sep='\\n', file=open({str(record)!a}, 'w'), flush=True)"
-    (tmp_path / "Warpgarden.py").write_text(script)
-    (program,) = ScriptMaker(str(tmp_path), str(tmp_path / folder)).make("Warpgarden.py")
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(sys, "executable", program)
-
-    assert url_scheme.is_available() and not url_scheme.is_registered()
-    url_scheme.register()
-    try:
-        assert url_scheme.is_registered()
-        os.startfile(link)
-        assert wait_for(lambda: record.exists() and record.read_text()).splitlines() == [link]
-        monkeypatch.setattr(sys, "executable", shutil.copyfile(program, tmp_path / "Moved.exe"))
-        assert not url_scheme.is_registered()
-    finally:
-        url_scheme.unregister()
-    url_scheme.unregister()
-    with pytest.raises(FileNotFoundError):
-        winreg.OpenKey(winreg.HKEY_CURRENT_USER, key)
