@@ -82,16 +82,20 @@ ensure_wine() {
     # Named for what it holds, so that checkouts which differ in their dependencies never spoil each other's.
     export wine_home="$wine_cache/python-$version-$(echo "$requirements" | cksum | cut -d' ' -f1)"
     (flock 9 && make_wine_home "$version" "$requirements" 9>&-) 9>"$wine_cache/lock" >&2
+    export WINEPATH="$(windows_path "$wine_home");$(windows_path "$wine_home/Library/bin")"
     make_wine_prefix >&2
 }
 
-wine_python() {
-    sources=$(project_list tool hatch build targets wheel packages | while read -r package; do
+# Prints this checkout's source folders, as Windows' PYTHONPATH.
+windows_sources() {
+    project_list tool hatch build targets wheel packages | while read -r package; do
         windows_path "$root/$(dirname "$package")"
-    done | paste -sd';')
-    # Python fails to start under Wine if a standard stream is a file, so redirect through a pipe.
-    LANG=C.UTF-8 LC_ALL=C.UTF-8 PYTHONPATH="$sources" \
-        WINEPATH="$(windows_path "$wine_home");$(windows_path "$wine_home/Library/bin")" wine "$wine_home/python.exe" "$@"
+    done | paste -sd';'
+}
+
+# Python fails to start under Wine if a standard stream is a file, so redirect through a pipe.
+wine_python() {
+    LC_ALL=C.UTF-8 PYTHONPATH=$(windows_sources) wine "$wine_home/python.exe" "$@"
 }
 
 stop_wine() {

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import signal
 import sys
 import threading
@@ -22,7 +21,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
 from warpgarden_shared.text import split_slash
 
-from . import options
+from . import options, terminal
 from .connect import as_console
 from .loop import run
 
@@ -38,7 +37,9 @@ def host(
     child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
 ) -> None:
     """Run a server, until Ctrl-C."""
-    if not child:
+    if child:
+        terminal.set_up_output(utf8=True)
+    else:
         logger.setLevel(logging.INFO)
     interpreter.tune()
     try:
@@ -79,7 +80,7 @@ async def _console(folder: WorldFolder, command: str) -> None:
         _read_lines(lines.put_nowait)
         prompt = "warpgarden> " if sys.stdin.isatty() else ""
         if prompt:
-            print("/help lists the commands. Ctrl-D or Ctrl-C leaves.")
+            print(f"/help lists the commands. To leave, press {terminal.END_OF_INPUT}, or Ctrl-C.")
         failed = False
         while True:
             print(prompt, end="", flush=True)
@@ -106,7 +107,7 @@ def _read_lines(take: Callable[[str | None], object]) -> None:
 
     def read() -> None:
         # A file of its own: Python aborts if it exits while a thread is blocked in `sys.stdin`.
-        with os.fdopen(os.dup(0), errors="replace") as lines:
+        with terminal.open_input() as lines:
             for line in lines:
                 loop.call_soon_threadsafe(take, line)
         if not loop.is_closed():

@@ -1,6 +1,5 @@
 """The command's entry point, which turns every expected failure into one line."""
 
-import io
 import logging
 import os
 import sys
@@ -10,10 +9,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import typer
 
+from warpgarden_server.store.restore import SHARING_VIOLATION
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
-from . import backups, bots, hosting, layouts, playing, screenshots, secret
+from . import backups, bots, hosting, layouts, playing, screenshots, secret, terminal
 
 app = typer.Typer(
     help="Tiny planets to walk and furnish together. With no command, it opens the menu.",
@@ -39,9 +39,7 @@ app.add_typer(secret.app, name="secret")
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # names come in any script, and terminals do not
+    terminal.set_up_output()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     try:
         app(prog_name="warpgarden")
@@ -49,5 +47,6 @@ def main() -> None:
         remedy = " If its host has told you that it moved, add --moved." if refusal.code == "moved" else ""
         sys.exit(f"warpgarden: {refusal}{remedy}")
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}. Check the path." if error.filename else str(error)
+        remedy = "Close that program" if getattr(error, "winerror", 0) == SHARING_VIOLATION else "Check the path"
+        message = f"{error.filename}: {error.strerror}. {remedy}." if error.filename else str(error)
         sys.exit(f"warpgarden: {plain(message)}")

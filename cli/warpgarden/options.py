@@ -10,6 +10,7 @@ import typer
 from warpgarden_client.session.saves import saves_folder
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_server.folder import WorldFolder
+from warpgarden_shared.file_names import refuse_devices
 from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import clean_name
 
@@ -26,6 +27,7 @@ Moved = Annotated[bool, typer.Option("--moved", help="The world has a new addres
 
 
 def world_folder(path: Path | None) -> WorldFolder:
+    refuse_devices(*(path.parts if path else ()))
     return WorldFolder(path or saves_folder() / "worlds" / "default")
 
 

@@ -16,6 +16,7 @@ from warpgarden_shared.errors import Refused
 
 from .connect import LOOPBACK
 from .own_account import let_in
+from .terminal import OWN_CONSOLE
 
 
 @asynccontextmanager
@@ -53,7 +54,9 @@ async def _child(world: OwnWorld) -> AsyncIterator[list[str]]:
     command = [sys.executable, "-P", "-m", "warpgarden", "host", "--child", "--world", str(world.folder)]
     command += [] if world.open_to_friends else ["--bind", LOOPBACK, "--port", "0"]
     # In a session of its own, so that Ctrl-C closes the window first.
-    child = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
+    child = await asyncio.create_subprocess_exec(
+        *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True, creationflags=OWN_CONSOLE
+    )
     assert child.stdin and child.stdout and child.stderr
     relay = None
     try:

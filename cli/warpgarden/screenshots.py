@@ -12,6 +12,7 @@ from warpgarden_client.render.scene import Scene
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_client.window.display import open_offscreen
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.file_names import refuse_devices
 from warpgarden_shared.geometry import MAX_COORDINATE, Vec
 
 from . import options
@@ -46,6 +47,7 @@ def screenshot(
 
     scene = drawing.with_view_cone(asyncio.run(fetch()), settings, as_map=view == "plan", at_camera=eye is not None)
     image = drawing.screenshot(context, scene, pixels, settings)
+    refuse_devices(*file.parts)
     file.parent.mkdir(parents=True, exist_ok=True)
     image.save(file, "PNG")
     print(f"Saved a picture of {scene.camera.zone} to {file}.")

@@ -13,7 +13,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import VERSION, Hello, Resume
 from warpgarden_shared.text import plain
 
-from . import options
+from . import options, terminal
 
 app = typer.Typer(
     help="Carry your name to another machine: `show` its secret here, and `set` it there. If it is lost, the "
@@ -36,7 +36,7 @@ def show(address: options.Address, name: options.Name = None) -> None:
 def store(address: options.Address, name: options.Name = None) -> None:
     """Read a secret from the input, and keep it if the world takes it."""
     where, player = Address.parse(address), options.chosen_name(name)
-    secret = (getpass.getpass("Secret: ") if sys.stdin.isatty() else sys.stdin.readline()).strip()
+    secret = (getpass.getpass("Secret: ") if sys.stdin.isatty() else terminal.open_input().readline()).strip()
 
     async def run() -> None:
         connection, world_id = await open_connection(where)

@@ -46,9 +46,8 @@ async def host(
     async with AsyncExitStack() as stack:
         # What is most likely to fail comes before anything is written.
         if find_spec("rapier3d") is None:
-            raise Refused(
-                "invalid", "Hosting needs rapier3d, which has no build for Intel Macs.", "Host on another machine."
-            )
+            cause = "Hosting needs rapier3d, which has no build for Intel Macs or for Windows on ARM."
+            raise Refused("invalid", cause, "Host on another machine. This one can join.")
         finish_restore(folder)
         config = read_config(folder.config)
         network, tls = config.network, None

@@ -1,8 +1,12 @@
+import asyncio
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
 from tests.client.pictures import SIZE
-from warpgarden_client.settings.settings import Settings
+from tests.worlds import until
+from warpgarden_client.settings.settings import Preferences, Settings
 from warpgarden_client.window.display import open_offscreen
 
 
@@ -31,3 +35,27 @@ def make_draw(context):
 @pytest.fixture(scope="session")
 def draw(make_draw):
     return make_draw()
+
+
+@pytest.fixture
+def ask():
+    return Mock()
+
+
+@pytest.fixture
+async def game(context, world, ask):
+    """The game with no window of its own. Its session runs in the test's loop instead of on a thread."""
+    from warpgarden_client.game.game import Game
+    from warpgarden_client.ui.gui import Gui
+
+    calls = []
+
+    def submit(call):
+        calls.append(asyncio.ensure_future(call))
+        return calls[-1]
+
+    thread, gui = Mock(submit=submit), Gui(context)
+    thread.opened.result.return_value = await world.join("ada")
+    gui.fit((1280, 720))
+    yield Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock(), ask)
+    await until(lambda: all(call.done() for call in calls))

@@ -134,3 +134,14 @@ def test_a_machine_with_no_font_is_told_so(tmp_path):
         for command in (["play"], ["screenshot", tmp_path / "shot.png"]):
             line = fail(*command, DISPLAY=screen.display, FONTCONFIG_FILE=fonts)
             assert "no font" in line and "OpenGL" not in line
+
+
+@pytest.mark.parametrize(
+    ("screen_size", "dpi", "size"),
+    [((2560, 1440), 144, (1920, 1080)), ((1920, 1080), 192, (1632, 918)), ((1024, 768), 96, (1024, 576))],
+)
+def test_the_first_window_follows_the_displays_scale_and_fits_the_screen(screen_size, dpi, size):
+    with desktop(*screen_size) as ada:
+        ada.set_resources(f"Xft.dpi:\t{dpi}\n".encode())
+        with ada.running(title="Warpgarden"):
+            assert "Geometry: {}x{}".format(*size) in ada.do("getwindowgeometry", ada.window)

@@ -30,6 +30,7 @@ from ..sound.spatialization import StereoGain
 from ..sound.speakers import Speakers
 from ..ui.canvas import MIN_SCALE, MIN_WINDOW_SIZE
 from ..ui.gui import Callback, Gui
+from ..window.main_loop import run_main_loop
 from .event_router import EventRouter
 from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
@@ -82,7 +83,7 @@ class _App:
                 self._show_main_menu()
             window.set_visible()
             self._router.gamepads.watch()
-            pyglet.app.run(FRAME_SECONDS)
+            run_main_loop(window, FRAME_SECONDS)
         finally:
             if self._attempt:
                 self._attempt.thread.close()

@@ -4,6 +4,7 @@ from pyglet.window import BaseWindow, key, mouse
 
 from ..game.game import Game
 from ..input import gamepad, keyboard
+from ..input.wheel import Wheel
 from ..menus.bindings import KeysMenu
 from ..menus.menu import Menus
 from ..ui.text_input import TextInput
@@ -28,7 +29,7 @@ class EventRouter:
         self.game: Game | None = None
         self.gamepads = gamepad.Gamepads(self._on_gamepad_button)
         self._window, self._menus, self._hotkeys, self._gui = window, menus, hotkeys, menus.gui
-        self._captured = False
+        self._captured, self._wheel = False, Wheel()
         self._typing: bool | None = None
         # pyglet follows a key press with a text event. The T that opens the chat must not also be typed into it.
         self._is_key_consumed = False
@@ -105,10 +106,16 @@ class EventRouter:
             game.release_button(keyboard.BUTTONS.get(button, ""))
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        scroll = self._wheel.turn(scroll_y)
         if menu := self._menus.top:
-            menu.dialog.turn_page(-round(scroll_y))
+            menu.dialog.turn_page(-scroll.notches)
         elif self.game:
-            self.game.scroll(scroll_y)
+            self.game.scroll(scroll)
+
+    def on_activate(self) -> None:
+        # On macOS pyglet has just taken the mouse again, if it was captured when the window lost the focus.
+        if not self._captured:
+            self._window.set_exclusive_mouse(False)
 
     def on_deactivate(self) -> None:
         if self.game:

@@ -9,6 +9,7 @@ from warpgarden_shared.protocol.requests import Dress
 from warpgarden_shared.text import counted, split_slash
 
 from ..input.move_look import MoveLook, Stick
+from ..input.wheel import Scroll
 from ..modes.build import BuildMode
 from ..modes.camera_control import CameraControl
 from ..modes.layout_saver import LayoutSaver
@@ -182,12 +183,12 @@ class Game:
         elif self.chat.draft.is_open and motion in ("PAGEUP", "PAGEDOWN"):
             self.chat.scroll(6 if motion == "PAGEUP" else -6)
 
-    def scroll(self, notches: float) -> None:
+    def scroll(self, scroll: Scroll) -> None:
         if self.chat.draft.is_open:
-            self.chat.scroll(round(2 * notches))
+            self.chat.scroll(2 * scroll.notches)
         else:
             self._refresh_pointer()
-            self._mode.scroll(notches)
+            self._mode.scroll(scroll)
 
     def lose_focus(self) -> None:
         """Release the keys and the mouse, since the window has lost the keyboard's focus."""

@@ -13,6 +13,7 @@ from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.zone import Item, Zone
 
+from ..input.wheel import Scroll
 from ..render.scene import Scene
 from ..render.thumbnails import Thumbnails
 from ..session.session import Session
@@ -145,16 +146,17 @@ class BuildMode(Mode):
         else:
             self._selected = []
 
-    def scroll(self, notches: float) -> None:
+    def scroll(self, scroll: Scroll) -> None:
         pointer = self._pointer
         if pointer.is_covered:
-            self._palette.turn_page(-1 if notches > 0 else 1)
+            self._palette.turn_page(-scroll.notches)
         elif self._hand:
             fine = pointer.control or pointer.shift
-            self._hand.yaw += notches * (90 if self._hand.joined else FINE_TURN_DEGREES if fine else TURN_STEP)
-            self._hand.turned_by_hand = self._hand.joined
+            self._hand.yaw += scroll.notches * (90 if self._hand.joined else FINE_TURN_DEGREES if fine else TURN_STEP)
+            if scroll.notches:
+                self._hand.turned_by_hand = self._hand.joined
         else:
-            self._camera.zoom(notches)
+            self._camera.zoom(scroll.amount)
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         zone = me.atlas[me.body.zone]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from ..input.wheel import Scroll
 from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
 from ..settings.bindings import Context
@@ -70,7 +71,7 @@ class Mode:
     def click(self) -> None:
         """Handle a left click that is on no widget."""
 
-    def scroll(self, notches: float) -> None:
+    def scroll(self, scroll: Scroll) -> None:
         """Handle a turn of the mouse wheel."""
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:

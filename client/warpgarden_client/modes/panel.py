@@ -1,5 +1,6 @@
 """The base class of modes that are a dialog over the scene, and return to the previous mode when closed."""
 
+from ..input.wheel import Scroll
 from ..ui.dialog import Dialog
 from .mode import Mode
 
@@ -18,8 +19,8 @@ class Panel(Mode):
             self.leave()
         return action == "menu"
 
-    def scroll(self, notches: float) -> None:
-        self.dialog.turn_page(-round(notches))
+    def scroll(self, scroll: Scroll) -> None:
+        self.dialog.turn_page(-scroll.notches)
 
     def leave(self) -> None:
         self.next_mode = self._back

@@ -9,6 +9,7 @@ from warpgarden_shared.gameplay.props import within_reach
 from warpgarden_shared.geometry import FORWARD
 from warpgarden_shared.movement.raycast import gaze
 
+from ..input.wheel import Scroll
 from ..render.scene import Scene
 from ..session.session import Session, clock
 from ..session.viewpoint import Viewpoint
@@ -71,8 +72,8 @@ class WalkMode(Mode):
             self._submit(session.sit(self._seat), self._warn)
         return True
 
-    def scroll(self, notches: float) -> None:
-        self._camera.zoom(notches)
+    def scroll(self, scroll: Scroll) -> None:
+        self._camera.zoom(scroll.amount)
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         self._pointer = pointer

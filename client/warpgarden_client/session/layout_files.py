@@ -10,6 +10,7 @@ from warpgarden_assets.lookup import in_any_case, with_extension
 from warpgarden_shared.building import layout_file
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.file_names import refuse_devices
 
 from .saves import file_name, saves_folder
 
@@ -38,6 +39,7 @@ def about(path: Path) -> Iterator[None]:
 
 
 def read(path: Path) -> layout_file.Layout:
+    refuse_devices(*path.parts)
     try:
         with path.open("rb") as file:
             data = file.read(layout_file.MAX_FILE_BYTES + 1)

@@ -22,6 +22,7 @@ from warpgarden_shared.text import CONSOLE_NAME
 from .address import Address
 from .connection import Connection, Disconnected
 from .reconnect import Reconnector
+from .route import Route
 from .secrets import Secrets
 from .session import Session
 from .websocket import WebSocket
@@ -92,12 +93,12 @@ async def world_at(where: Address) -> str:
 
 async def open_connection(where: Address, bearer: str | None = None, *, pings: bool = True) -> tuple[Connection, str]:
     """A connection to a world, and that world's id."""
+    route = await asyncio.to_thread(Route.to, where)
     try:
         websocket = await client.connect(
             str(where),
             subprotocols=[Subprotocol(SUBPROTOCOL)],
             additional_headers={"Authorization": f"Bearer {bearer}"} if bearer else None,
-            proxy=None,
             compression=None,
             open_timeout=CONNECT_SECONDS,
             ping_interval=PING_SECONDS if pings else None,
@@ -105,9 +106,10 @@ async def open_connection(where: Address, bearer: str | None = None, *, pings: b
             close_timeout=1,
             max_size=MAX_SERVER_MESSAGE_BYTES,
             create_connection=WebSocket,
+            **route.options,
         )
     except (OSError, ValueError, WebSocketException) as error:  # a redirect may lead to what is no URL
-        raise _failure(where, error) from None
+        raise route.failure(error) or _failure(where, error) from None
     connection = Connection(cast(WebSocket, websocket))
     try:
         if websocket.subprotocol:

@@ -54,7 +54,7 @@ class Secrets:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._path.touch(mode=0o600)
             with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db, db:
-                db.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
+                db.executescript(f"PRAGMA fullfsync = ON; BEGIN IMMEDIATE; {_SCHEMA}")
                 yield db
         except (OSError, sqlite3.Error) as error:
             remedy = "Check its permissions, or put back a copy."

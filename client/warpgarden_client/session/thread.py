@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any, TypeVar
 
+from .event_loop import new_event_loop
 from .session import Session
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ class SessionThread:
     def __init__(self, connection: AbstractAsyncContextManager[Session]) -> None:
         sys.setswitchinterval(SWITCH_SECONDS)
         self.opened: Future[Session] = Future()
-        self._loop = asyncio.new_event_loop()
+        self._loop = new_event_loop()
         self._task = self._loop.create_task(self._stay(connection))
         self._thread = threading.Thread(target=self._run, name="session", daemon=True)
         self._thread.start()

@@ -5,9 +5,10 @@ import sys
 from bisect import bisect_right
 from functools import cache, lru_cache
 from itertools import accumulate
+from typing import Any
 
 import pyglet
-from pyglet.font.base import Font
+from pyglet.font.base import Font, Glyph, GlyphPosition
 from pyglet.text import Label
 
 FONTS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
@@ -18,6 +19,7 @@ _FALLBACKS += ["DejaVu Sans", "Noto Sans Devanagari", "Noto Sans Thai", "Unifont
 # A label wraps only at spaces, so these get one with no width: after each ideograph or kana, and in a long run.
 _UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef](?![、。，！？）」』])|[\uac00-\ud7af]{6}")
 _LONG_RUN = re.compile(r"[^\s\u200b]{20}")
+_WORD_OR_BREAK = re.compile(r"[^\s\u200b]+|.", re.DOTALL)
 
 
 @cache
@@ -27,6 +29,8 @@ def font(points: float) -> Font:
     for name in _fallbacks():
         if name != found.name:
             found.add_fallback(pyglet.font.load(name, points, dpi=96))
+    if sys.platform == "win32":
+        _shape_by_word(found)
     return found
 
 
@@ -48,6 +52,27 @@ def clipped(text: str, points: float, pixels: float) -> str:
     if (ends := offsets(text, points))[-1] <= pixels:
         return text
     return text[: max(bisect_right(ends, pixels - offsets("…", points)[-1]) - 1, 0)] + "…"
+
+
+def _shape_by_word(found: Any) -> None:
+    """A label pairs characters with glyphs by their index, to see where it may wrap.
+
+    On Windows pyglet makes up for a ligature's missing glyph only at the end of the text, which shifts all the rest.
+    """
+    whole_text = found.get_glyphs
+
+    @lru_cache(maxsize=4096)
+    def shaped(word: str) -> list[tuple[Glyph, GlyphPosition]]:
+        return list(zip(*whole_text(word), strict=True))
+
+    def get_glyphs(text: str) -> tuple[list[Glyph], list[GlyphPosition]]:
+        pairs: list[tuple[Glyph, GlyphPosition]] = []
+        for word in _WORD_OR_BREAK.finditer(text):
+            pairs += shaped(word[0])
+            pairs += [(found._zero_glyph, GlyphPosition(0, 0, 0, 0))] * (word.end() - len(pairs))
+        return [glyph for glyph, _ in pairs], [position for _, position in pairs]
+
+    found.get_glyphs = get_glyphs
 
 
 @cache

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import locale
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
 import pyglet
@@ -19,6 +19,7 @@ from ..settings.quality import Preset, quality_of
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
 
+MAX_SHARE_OF_SCREEN = 0.85  # of its width and height, which leaves room for the title and a taskbar
 _DEBIAN_GL_PACKAGES = "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
 
 
@@ -27,21 +28,42 @@ class NoDisplay(OSError):
 
 
 def open_window(width: int, height: int, preset: Preset) -> BaseWindow:
-    """A game window, hidden until the caller shows it."""
+    """A game window, hidden until the caller shows it. Its size follows the display's scale, and fits the screen."""
     window = _open(width, height, samples=0)
-    if not (samples := quality_of(preset, window.context.get_info().get_renderer()).samples):
-        return window
-    window.close()
-    try:
-        return _open(width, height, samples)
-    except NoDisplay:
-        return _open(width, height, samples=0)
+    size = _first_size(window, width, height)
+    samples = quality_of(preset, window.context.get_info().get_renderer()).samples
+    if sys.platform == "win32":  # which offers multisampling and a core profile only through a context that is open
+        with closing(window):
+            window = _open_best(*size, samples)
+        screen = window.screen  # it would cascade the window, perhaps over the screen's edge
+        window.set_location(screen.x + (screen.width - size[0]) // 2, screen.y + (screen.height - size[1]) // 2)
+    elif samples or size != (width, height):
+        window.close()
+        window = _open_best(*size, samples)
+    return window
 
 
 def open_offscreen(width: int = 16, height: int = 16) -> BaseWindow:
     """A context that shows nothing. On Linux it needs no display."""
     pyglet.options.headless = sys.platform == "linux"
     return _open(width, height, samples=0)
+
+
+def _first_size(window: BaseWindow, width: int, height: int) -> tuple[int, int]:
+    scale = 1 if sys.platform == "darwin" else window.scale  # macOS measures windows and screens in points
+    whole = min(window.screen.width / width, window.screen.height / height)
+    most = whole * MAX_SHARE_OF_SCREEN
+    if sys.platform == "linux":  # where a window manager trims a window to the room that there is
+        most = max(most, min(whole, 1))
+    return round(width * min(scale, most)), round(height * min(scale, most))
+
+
+def _open_best(width: int, height: int, samples: int) -> BaseWindow:
+    """With multisampling, if the driver has it."""
+    try:
+        return _open(width, height, samples)
+    except NoDisplay:
+        return _open(width, height, samples=0)
 
 
 def _open(width: int, height: int, samples: int) -> BaseWindow:
@@ -74,6 +96,14 @@ def _open(width: int, height: int, samples: int) -> BaseWindow:
 
 
 def _window_class() -> Any:
+    if sys.platform == "win32":
+        from .win32 import WindowsWindow
+
+        return WindowsWindow
+    if sys.platform == "darwin":
+        from .cocoa import MacWindow
+
+        return MacWindow
     if sys.platform != "linux" or pyglet.options.headless:
         return pyglet.window.Window
     _use_utf8_locale()

@@ -6,7 +6,7 @@ followed by a WebSocket ping, whose answer says that the burst has arrived, and 
 
 import asyncio
 import math
-from time import monotonic
+from time import perf_counter  # `monotonic` moves in steps of 16 ms on Windows
 
 from .websocket import WebSocket
 
@@ -35,8 +35,8 @@ class FlowControl:
         self._under_way += size
 
     def _end_burst(self) -> None:
-        size, self._burst, sent_at = self._burst, 0, monotonic()
-        self._websocket.on_arrival(lambda: self._arrived(size, monotonic() - sent_at))
+        size, self._burst, sent_at = self._burst, 0, perf_counter()
+        self._websocket.on_arrival(lambda: self._arrived(size, perf_counter() - sent_at))
 
     def _arrived(self, size: int, seconds: float) -> None:
         self._under_way -= size

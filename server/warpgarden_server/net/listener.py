@@ -23,6 +23,7 @@ from .connection import Connection
 from .connection_limits import ConnectionLimits
 from .rate_limits import AllPlayerLimits
 from .websocket import CLOSE_SECONDS, WebSocket, WriteBatch
+from .windows_accept import keep_accepting
 
 HANDSHAKE_SECONDS = 5.0
 STOPPED = "The server has stopped."
@@ -43,6 +44,7 @@ async def accepting(
     def name_world(websocket: ServerConnection, request: Request, response: Response) -> None:
         response.headers[WORLD_ID_HEADER] = server.id
 
+    keep_accepting()
     serving = await serve(
         lambda websocket: Connection(cast(WebSocket, websocket), server, rates).run(),
         sock=listener,

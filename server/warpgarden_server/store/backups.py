@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import shutil
 import sqlite3
 import time
@@ -13,9 +12,11 @@ from pathlib import Path
 
 from warpgarden_assets.lookup import with_extension
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.file_names import refuse_devices
 
 from ..config import Backups
 from ..folder import AUTOMATIC_NAME, WorldFolder
+from .disk import flush_to_disk
 from .drafts import clear_drafts, draft_in
 from .restore import MEMBER, finish_restore
 from .schema import MIGRATIONS
@@ -48,6 +49,7 @@ def check_before_start(folder: WorldFolder) -> None:
 
 def back_up(folder: WorldFolder, target: Path) -> None:
     """Copy a world as it is at one instant, whether or not it is running."""
+    refuse_devices(*target.parts)
     finish_restore(folder)
     if not folder.database.exists():
         raise Refused("not_found", f"There is no world in {folder.path}.", "Check --world.")
@@ -111,7 +113,7 @@ def _write(folder: WorldFolder, target: Path) -> None:
                 if path.is_file() and MEMBER.fullmatch(name := path.relative_to(folder.path).as_posix()):
                     archive.write(path, name)
         with draft.open("r+b") as file:
-            os.fsync(file.fileno())
+            flush_to_disk(file)
         draft.replace(target)
 
 

@@ -10,6 +10,7 @@ import re
 import secrets
 import shutil
 import sqlite3
+import sys
 import time
 import zipfile
 import zlib
@@ -18,9 +19,11 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.file_names import refuse_devices
 
 from ..config import DEFAULT_TEXT
 from ..folder import WorldFolder
+from .disk import flush_to_disk
 from .drafts import draft_in
 from .sqlite import Damaged, checked_version
 
@@ -29,6 +32,7 @@ MEMBER = re.compile(
     r"(?P<own>world\.(db|db-wal|toml))|catalogue/[^./\\:][^/\\:]*\.toml|(?!console\.json)[^./\\:][^/\\:]*\.json",
     re.IGNORECASE,
 )
+SHARING_VIOLATION = 32  # Windows' error for a file that another program has open
 _COMMITTED = "restoring-"
 # `zipfile` has no error of its own for a password or for a method of compression that it lacks.
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeDecodeError)
@@ -36,6 +40,7 @@ _BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeErr
 
 def restore(folder: WorldFolder, source: Path) -> Path | None:
     """Restore a backup, or a zip of a world's folder. Returns where what it replaced has been moved."""
+    refuse_devices(*source.parts)
     with source.open("rb") as file, draft_in(folder.path) as draft:
         try:
             _unpack(file, WorldFolder(draft))
@@ -44,6 +49,7 @@ def restore(folder: WorldFolder, source: Path) -> Path | None:
             raise Refused("invalid", f"{source} is not a whole backup ({cause}).", "Choose another.") from None
         with folder.locked():
             _finish_any(folder)
+            _check_closed(folder, draft)
             name = f"{_COMMITTED}{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
             return _move_in(folder, draft.rename(folder.path / name))
 
@@ -70,10 +76,10 @@ def _unpack(file: BinaryIO, draft: WorldFolder) -> None:
     draft.config.write_text(DEFAULT_TEXT, encoding="utf-8")
     with zipfile.ZipFile(file) as archive:
         for name, member in _members(archive).items():
+            refuse_devices(*name.split("/"))
             with archive.open(member) as packed, (draft.path / name).open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
-                unpacked.flush()
-                os.fsync(unpacked.fileno())
+                flush_to_disk(unpacked)
     # The latest edits of a server that was running, or was killed, are still in its log. This moves them in.
     with closing(sqlite3.connect(draft.database)) as db:
         db.execute("PRAGMA journal_mode = DELETE")
@@ -95,14 +101,31 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     return members
 
 
+def _replaced_by(folder: WorldFolder, new: Path) -> list[Path]:
+    olds = [folder.config if new.name == "world.toml" else folder.path / new.name]
+    if new.name == "world.db":
+        olds += [folder.path / f"world.db{log}" for log in ("-wal", "-shm", "-journal")]
+    return list(filter(os.path.lexists, olds))
+
+
+def _check_closed(folder: WorldFolder, incoming: Path) -> None:
+    """Windows moves no file that is open, not even to its own name, so that finds out before anything has changed."""
+    if sys.platform == "win32":
+        for old in (it for new in incoming.iterdir() for it in _replaced_by(folder, new)):
+            for path in (old, *old.glob("*")):
+                try:
+                    path.rename(path)
+                except PermissionError as error:
+                    if error.winerror != SHARING_VIOLATION:
+                        raise
+                    raise Refused("blocked", f"Another program has {path} open.", "Close it, and try again.") from None
+
+
 def _move_in(folder: WorldFolder, incoming: Path) -> Path | None:
     """Can be run again from any point: while a file is still in `incoming`, its namesake outside is the old one."""
     aside = incoming.with_name(incoming.name.replace(_COMMITTED, "replaced-"))
     for new in sorted(incoming.iterdir()):
-        olds = [folder.config if new.name == "world.toml" else folder.path / new.name]
-        if new.name == "world.db":
-            olds += [folder.path / f"world.db{log}" for log in ("-wal", "-shm", "-journal")]
-        for old in filter(os.path.lexists, olds):
+        for old in _replaced_by(folder, new):
             aside.mkdir(mode=0o700, exist_ok=True)
             old.rename(aside / old.name)
         new.rename(folder.path / new.name)

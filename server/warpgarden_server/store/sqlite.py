@@ -1,6 +1,7 @@
 """The database's file: checking it, bringing it up to date, and what is said when it fails."""
 
 import logging
+import re
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -28,7 +29,8 @@ def _reader(path: Path) -> closing[sqlite3.Connection]:
 
 
 def _read_only(path: Path) -> str:
-    return f"{path.absolute().as_uri()}?mode=ro"
+    # SQLite takes no host in a URI, so that of a Windows share goes into the path.
+    return re.sub("^file://(?!/)", "file:////", path.absolute().as_uri()) + "?mode=ro"
 
 
 @contextmanager
@@ -78,6 +80,7 @@ class SqliteFile:
         self._db = db = sqlite3.connect(folder.database, WAIT_MS / 1000, isolation_level=None, check_same_thread=False)
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
+            db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync leaves an edit in the drive's cache
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
             for number, script in enumerate(MIGRATIONS[version:], start=version + 1):

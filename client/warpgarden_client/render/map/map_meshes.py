@@ -4,7 +4,6 @@ import math
 from functools import cache
 
 import numpy as np
-import pymunk
 
 from warpgarden_shared.geometry import XYZ, Box, Vec, xyz
 from warpgarden_shared.visibility.projection import Floats
@@ -14,6 +13,7 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 
 from ..meshes.mesh import linear, mesh_of, part_meshes, quads, vertices
 from ..meshes.prop_meshes import BLUE, CREAM, RED
+from .convex_hull import convex_hull
 
 OUTLINE_METRES = 0.035  # the width of the darker line around a shape
 MIN_PART_SQUARE_METRES = 0.004  # smaller parts of an item are left out
@@ -28,13 +28,10 @@ def kind_map_mesh(kind: Kind) -> Floats:
     """Each part's outline from above, highest first. The normal attribute holds its bottom, top and area."""
     shapes = []
     for mesh in sorted(part_meshes(kind.parts), key=lambda mesh: -mesh[:, 1].max()):
-        hull = pymunk.Poly(None, mesh[:, (0, 2)].tolist())
-        if hull.area > MIN_PART_SQUARE_METRES:
-            corners = np.array(hull.get_vertices())[::-1]
-            heights = np.array((mesh[:, 1].min(), mesh[:, 1].max(), hull.area))
-            for shade, outline in ((1, corners), (0.45, _grown(corners)))[
-                : 1 + (hull.area > 12 * MIN_PART_SQUARE_METRES)
-            ]:
+        corners, area = convex_hull(mesh[:, (0, 2)])
+        if area > MIN_PART_SQUARE_METRES:
+            heights = np.array((mesh[:, 1].min(), mesh[:, 1].max(), area))
+            for shade, outline in ((1, corners), (0.45, _grown(corners)))[: 1 + (area > 12 * MIN_PART_SQUARE_METRES)]:
                 triangles = np.insert(_filled(outline), 1, np.clip(heights[0], 0, 1), axis=2)
                 lower = (0, 0.002 * (shade < 1), 0)
                 shapes.append(vertices(triangles, heights - lower, mesh[0, 6:9] * shade, (mesh[0, 9] * shade, 0)))
