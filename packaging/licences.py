@@ -76,7 +76,8 @@ class Origins:
     def _conda_packages(self) -> Iterator[tuple[Component, list[Path]]]:
         for path in self._python_home.glob("conda-meta/*.json"):
             record = json.loads(path.read_bytes())
-            texts = tuple(it for it in Path(record["link"]["source"], "info", "licenses").rglob("*") if it.is_file())
+            unpacked = self._python_home / record["link"]["source"]  # under Wine it is absolute, but has no drive
+            texts = tuple(it for it in (unpacked / "info" / "licenses").rglob("*") if it.is_file())
             if texts:
                 files = [self._python_home / it for it in record["files"]]
                 yield Component(record["name"], record["version"], texts), files
