@@ -9,13 +9,12 @@ from pathlib import PurePath
 
 # These import by name, from compiled code or on first use, or keep files beside their modules.
 TAKEN_WHOLE = ("warpgarden", "confusable_homoglyphs", "iroh", "pyglet", "pyglm", "rapier3d", "truststore", "zeroconf")
-IMPORTED_BY_C = ["_cffi_backend"]
 # Under the LGPL, so they stay as plain files that anyone can swap.
 REPLACEABLE = ("zeroconf",)
 
 _TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools _distutils_hack distutils"
 _UNUSED_STANDARD = "_uuid curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
-_UNUSED_EXTRAS = """PIL._avif PIL.AvifImagePlugin PIL._imagingtk PIL.ImageQt PIL.ImageTk cffi confusable_homoglyphs.cli
+_UNUSED_EXTRAS = """PIL._avif PIL.AvifImagePlugin PIL._imagingtk PIL.ImageQt PIL.ImageTk confusable_homoglyphs.cli
     markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pygments rich"""
 LEFT_OUT = f"{_TOOLS} {_UNUSED_STANDARD} {_UNUSED_EXTRAS}".split()
 
@@ -30,8 +29,7 @@ _FOR_DEVELOPERS = (".c", ".h", ".md", ".pxd", ".pyc", ".pyi", ".pyx", ".typed")
 
 def modules() -> list[str]:
     found = (_module_of(file) for file in _files_taken_whole())
-    kept = [it for it in found if it and not any(f"{it}.".startswith(f"{out}.") for out in LEFT_OUT)]
-    return [*kept, *IMPORTED_BY_C]
+    return [it for it in found if it and not any(f"{it}.".startswith(f"{out}.") for out in LEFT_OUT)]
 
 
 def data() -> list[tuple[str, str]]:

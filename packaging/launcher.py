@@ -53,7 +53,7 @@ def _run_without_terminal() -> None:
             return
         words = ending.code.removeprefix("warpgarden: ") if isinstance(ending.code, str) else "Warpgarden has failed."
         print(words, file=sys.stderr)
-    except Exception as error:
+    except BaseException as error:  # pyglet's ShaderException, which an old driver causes, is no Exception
         words = f"Warpgarden has failed, with {type(error).__name__}: {error}"
         if log:
             traceback.print_exc()

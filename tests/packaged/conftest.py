@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.desktop import desktop
+from tests.e2e.desktop import Desktop, desktop
 from tests.packaged.bundle import SYSTEM, UNDER_WINE, Friend, stop_wine
 
 DIST = Path(__file__).parents[2] / "dist"
@@ -52,8 +52,12 @@ def friend(bundle, tmp_path):
     """Makes a `Friend` of that name."""
     with ExitStack() as stack:
 
+        shared = stack.enter_context(desktop()) if UNDER_WINE else None  # Wine keeps to the first display that it meets
+
         def friend(name, *, has_screen=True):
-            screen = stack.enter_context(desktop()) if has_screen else None
+            screen = None
+            if has_screen:
+                screen = Desktop(shared.display) if shared else stack.enter_context(desktop())
             return Friend(bundle, tmp_path / name, screen)
 
         yield friend

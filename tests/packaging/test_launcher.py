@@ -54,12 +54,15 @@ def test_a_link_that_breaks_out_of_its_quotes_is_still_the_first_argument(launch
 def test_output_goes_to_a_log_that_does_not_grow_for_ever(launch, saves, dialogs):
     log = saves / "warpgarden.log"
     launch("Warpgarden.exe", does=lambda: print("Zoë"))
-    with_status_0 = lambda: (print("again", file=sys.stderr), sys.exit(0))  # noqa: E731
-    launch("Warpgarden.exe", does=with_status_0)
+    launch("Warpgarden.exe", does=lambda: (print("again", file=sys.stderr), sys.exit(0)))
     assert (log.read_text("utf-8"), dialogs) == ("Zoë\nagain\n", [])
     log.write_bytes(b"x" * 2_000_000)
     launch("Warpgarden.exe", does=lambda: print("new"))
     assert log.read_text() == "new\n"
+
+
+def fail_as_a_shader_does():
+    raise BaseException("no main")
 
 
 @pytest.mark.parametrize(
@@ -67,6 +70,7 @@ def test_output_goes_to_a_log_that_does_not_grow_for_ever(launch, saves, dialogs
     [
         (lambda: sys.exit("warpgarden: No OpenGL."), "No OpenGL.", "No OpenGL."),
         (lambda: 1 / 0, "ZeroDivisionError", "Traceback"),
+        (fail_as_a_shader_does, "no main", "Traceback"),
         (lambda: sys.exit(2), "has failed", "has failed"),
     ],
 )
