@@ -70,8 +70,7 @@ class Friend:
 
     def focus(self, title):
         self.screen.window = wait_for(lambda: self.screen.titled(title))
-        self.screen.do("windowmove", self.screen.window, 0, 0, "windowraise", self.screen.window)
-        self.screen.do("windowfocus", "--sync", self.screen.window)
+        self.screen.do("windowmove", self.screen.window, 0, 0, "windowfocus", "--sync", self.screen.window)
 
     def picture(self, name):
         """What F2 saves, since under Wine the screen stays black. It also shows that the window takes keys by now."""

@@ -46,6 +46,8 @@ def test_one_copy_hosts_from_its_menu_and_another_joins_walks_and_talks(friend):
     ada, bob = friend("ada"), friend("bob")
     with ada.double_clicked() as game:
         world = host_from_the_menu(ada, "ada")
+        # Finish with this window first: with no window manager, Wine gives the keyboard only to the newest.
+        assert len(ada.picture("ada-playing").getcolors(2**24)) > 1000
         address = world.console_access().address
         with bob.double_clicked() as guest, joined(address, "watcher") as (watcher, _):
             join_from_the_menu(bob, "bob", address)
@@ -58,9 +60,6 @@ def test_one_copy_hosts_from_its_menu_and_another_joins_walks_and_talks(friend):
             bob.screen.submit("hello from a zip")
             wait_for(lambda: ("bob", "hello from a zip") in watcher.chat)
             assert len(bob.picture("bob-playing").getcolors(2**24)) > 1000
-            ada.focus("Warpgarden: ada in ")
-            ada.screen.click(5, 300)  # Wine takes the keyboard back for nothing less
-            assert len(ada.picture("ada-playing").getcolors(2**24)) > 1000
             assert "ada (admin)" in ada.succeed("console", "/who", "--world", world.path)
             bob.screen.press_close_button()
             assert guest.wait(PATIENCE) == 0
