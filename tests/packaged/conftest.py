@@ -51,7 +51,6 @@ def bundle(unpacked):
 def friend(bundle, tmp_path):
     """Makes a `Friend` of that name."""
     with ExitStack() as stack:
-
         shared = stack.enter_context(desktop()) if UNDER_WINE else None  # Wine keeps to the first display that it meets
 
         def friend(name, *, has_screen=True):
