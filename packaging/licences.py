@@ -22,7 +22,7 @@ LIBRARIES_WITHOUT_TEXT = {
     r"(lib)?sqlite3\..*": ("SQLite", "SQLite.txt"),
     r"(vcruntime|msvcp)140.*\.dll": ("Visual-C++", "Visual-C++.txt"),
 }
-PYTHONS_OWN = r".*\.(py|pyd)|.*\.cpython-.*\.so|(lib)?python[\d.]*(\.dll|\.dylib|\.so[\d.]*)?"
+PYTHONS_OWN = r".*\.(py|pyd)|.*\.cpython-.*\.so|(lib)?python[\d.]*(\.dll|\.dylib|\.so[\d.]*)?|Info\.plist"
 # python.org's licence for Windows has these libraries' terms appended.
 IN_PYTHONS_LICENCE_ON_WINDOWS = r"(libffi-\d+|zlib1)\.dll"
 
