@@ -14,7 +14,7 @@ from warpgarden_server.folder import WorldFolder
 
 pytestmark = pytest.mark.usefixtures("has_windows", "isolated")
 
-INVITE_FRIENDS, RENEW = (640, 318), (500, 542)
+INVITE_FRIENDS, RENEW, OPEN_LINKS = (640, 318), (500, 542), (500, 532)
 
 
 def copied(screen):
@@ -68,13 +68,17 @@ def test_a_link_from_the_system_is_only_put_in_the_join_box_whatever_follows_it(
     configure(folder, "network.relays = []")
     saves.mkdir()
     (saves / "settings.toml").write_text('name = "bob"\n')
+    folders = {"XDG_DATA_HOME": tmp_path / "data", "XDG_CONFIG_HOME": tmp_path / "config"}
+    associations = tmp_path / "config/mimeapps.list"
     with (
         inviting(folder, "--port", 0) as (_, link),
         desktop() as bob,
-        bob.running(f"{link}/", "--name", "eve", "--world", tmp_path / "made", title="Warpgarden"),
+        bob.running(f"{link}/", "--name", "eve", "--world", tmp_path / "made", title="Warpgarden", **folders),
     ):
         wait_for(lambda: shows_dialog(bob))
-        assert not bob.titled("Warpgarden: ")
+        assert not bob.titled("Warpgarden: ") and not associations.exists()
+        bob.click(*OPEN_LINKS)
+        wait_for(lambda: associations.exists() and "x-scheme-handler/warpgarden" in associations.read_text())
         bob.press("Return")
         wait_for(lambda: bob.titled("Warpgarden: bob in"))
     assert not (tmp_path / "made").exists()

@@ -16,6 +16,7 @@ from ..ui.canvas import Area
 from ..ui.gui import Gui
 from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, GOLD, INK, MUTED, PAPER, ROW_HEIGHT
+from ..window import url_scheme
 from .menu import Menu, Menus
 
 MAX_TYPED = 1000  # characters: a link, and what a chat has put round it
@@ -40,6 +41,7 @@ class JoinMenu(Menu):
         self._error = ("", "")  # what is wrong, and the text that it is wrong with
         self._copied = ""
         self._nearby = NearbyWorlds()
+        self._opens_links = url_scheme.is_registered() if url_scheme.is_available() else None
         self.on_activate()
 
     def on_activate(self) -> None:
@@ -56,7 +58,7 @@ class JoinMenu(Menu):
         row = Area(inside.x, inside.top - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
         gui.field(self._address, row, "Paste your friend's invitation, or type an address")
         gui.button("Join", Area(row.right + 8, row.y, 80, ROW_HEIGHT), self.confirm)
-        listing = Area(inside.x, inside.y + 34, inside.width, inside.height - ROW_HEIGHT - 46)
+        listing = Area(inside.x, inside.y + ROW_HEIGHT + 8, inside.width, inside.height - 2 * ROW_HEIGHT - 20)
         for choice, area in self.dialog.rows(gui, choices := self._choices(), listing, ROW_HEIGHT + 4):
             gui.card(area, GOLD if choice.is_offered else CARD, partial(self._join, choice.address))
             wide = min(gui.width_of(choice.note, 10), area.width / 2)
@@ -71,6 +73,11 @@ class JoinMenu(Menu):
                 "So do the worlds that are open on your network."
             )
             gui.text(words, listing.x, listing.top, anchor_y=1, size=10, width=listing.width, ink=MUTED)
+        if self._opens_links is not None:
+            value = "Yes" if self._opens_links else "No"
+            gui.stepper(
+                "Let a clicked link open the game", value, inside._replace(height=ROW_HEIGHT), self._toggle_links
+            )
         gui.raise_layer()
         if (error := self._error)[1] == self._address.text:
             gui.text(error[0], row.x, row.y - 4, anchor_y=1, size=10, width=inside.width, background=ALARM)
@@ -86,6 +93,13 @@ class JoinMenu(Menu):
         else:
             self._error = ("", "")
             self._join(address)
+
+    def _toggle_links(self, step: int) -> None:
+        try:
+            url_scheme.unregister() if self._opens_links else url_scheme.register()
+        except Refused as refusal:
+            self._error = (refusal.message, self._address.text)
+        self._opens_links = url_scheme.is_registered()
 
     def _choices(self) -> list[_Choice]:
         copied = (

@@ -5,7 +5,7 @@ import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
-from typing import cast
+from typing import Any, cast
 
 from websockets.asyncio import client
 from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketException
@@ -23,6 +23,7 @@ from .address import Address, AnyAddress, LinkAddress, read_address
 from .connection import Connection, Disconnected
 from .guest import open_tunnel
 from .reconnect import Reconnector
+from .route import Route
 from .secrets import Secrets
 from .session import Session
 from .websocket import WebSocket
@@ -97,16 +98,20 @@ async def open_connection(
     where: AnyAddress, bearer: str | None = None, *, pings: bool = True
 ) -> tuple[Connection, str]:
     """A connection to a world, and that world's id."""
-    url, tunnel, headers = str(where), None, {"Authorization": f"Bearer {bearer}"} if bearer else {}
     if isinstance(where, LinkAddress):
-        url, (tunnel, headers) = "ws://invitation", await open_tunnel(where)
+        tunnel, headers = await open_tunnel(where)
+        url, route, options = "ws://invitation", None, dict[str, Any](sock=tunnel, proxy=None)
+    else:
+        route, headers = (
+            await asyncio.to_thread(Route.to, where),
+            {"Authorization": f"Bearer {bearer}"} if bearer else {},
+        )
+        url, options = str(where), route.options
     try:
         websocket = await client.connect(
             url,
-            sock=tunnel,
             subprotocols=[Subprotocol(SUBPROTOCOL)],
             additional_headers=headers,
-            proxy=None,
             compression=None,
             open_timeout=CONNECT_SECONDS,
             ping_interval=PING_SECONDS if pings else None,
@@ -114,11 +119,12 @@ async def open_connection(
             close_timeout=1,
             max_size=MAX_SERVER_MESSAGE_BYTES,
             create_connection=WebSocket,
+            **options,
         )
     except (OSError, ValueError, WebSocketException) as error:  # a redirect may lead to what is no URL
-        if isinstance(where, LinkAddress):
+        if route is None:
             raise Disconnected("The host's machine answers, but its world does not. Try again later.") from None
-        raise _failure(where, error) from None
+        raise route.failure(error) or _failure(route.where, error) from None
     connection = Connection(cast(WebSocket, websocket))
     try:
         if websocket.subprotocol:

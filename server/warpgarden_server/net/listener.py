@@ -26,6 +26,7 @@ from .connection_limits import ConnectionLimits
 from .pages import page_for
 from .rate_limits import AllPlayerLimits
 from .websocket import CLOSE_SECONDS, WebSocket, WriteBatch
+from .windows_accept import keep_accepting
 
 HANDSHAKE_SECONDS = 5.0
 STOPPED = "The server has stopped."
@@ -50,6 +51,7 @@ async def accepting(
     def name_world(websocket: ServerConnection, request: Request, response: Response) -> None:
         response.headers[WORLD_ID_HEADER] = server.id
 
+    keep_accepting()
     serving = await serve(
         lambda websocket: Connection(cast(WebSocket, websocket), server, rates).run(),
         sock=listener,
