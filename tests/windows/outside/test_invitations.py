@@ -11,13 +11,16 @@ from tests.worlds import configure
 
 def test_a_window_joins_a_server_by_its_link_and_ctrl_c_says_goodbye_through_the_tunnel(screen, folder):
     configure(folder, "network.relays = []")
-    with inviting(folder) as (server, link), screen.running("join", f"<{link}>", "--name", "ada"):
-        with joined(link, "bob") as (bob, _):
-            screen.enter("hello from Windows")
-            wait_for(lambda: ("ada", "hello from Windows") in bob.chat)
-            server.send_signal(signal.SIGINT)
-            assert server.wait(PATIENCE) == 0
-            assert "stopped" in wait_for(lambda: bob.interrupted)
+    with (
+        inviting(folder) as (server, link),
+        screen.running("join", f"<{link}>", "--name", "ada"),
+        joined(link, "bob") as (bob, _),
+    ):
+        screen.enter("hello from Windows")
+        wait_for(lambda: ("ada", "hello from Windows") in bob.chat)
+        server.send_signal(signal.SIGINT)
+        assert server.wait(PATIENCE) == 0
+        assert "stopped" in wait_for(lambda: bob.interrupted)
 
 
 def test_a_window_invites_in_mid_game_and_its_tunnel_ends_with_it(screen, folder):
