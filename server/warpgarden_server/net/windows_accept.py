@@ -13,7 +13,9 @@ from typing import Any
 
 logger = logging.getLogger(__name__)
 
-RETRY_SECONDS = 0.5  # after an error that is no peer's doing, such as a lack of buffers
+# A reset has many codes. So many failures in a row mean trouble of our own, such as a lack of buffers.
+FAILURES_BEFORE_PAUSE = 1000
+PAUSE_SECONDS = 0.5
 
 
 def keep_accepting() -> None:
@@ -25,9 +27,6 @@ def keep_accepting() -> None:
 if sys.platform == "win32":
     import _overlapped
 
-    # ERROR_NETNAME_DELETED, ERROR_SEM_TIMEOUT and WSAENOTCONN, which Python does not count as a `ConnectionError`.
-    _PEER_HAS_GONE = (64, 121, 10057)
-
     class _Accepted(socket.socket):
         def shutdown(self, how: int, /) -> None:
             """After a reset this fails, and asyncio would then neither close the socket nor count it as gone."""
@@ -35,17 +34,18 @@ if sys.platform == "win32":
                 super().shutdown(how)
 
     async def _next_connection(proactor: Any, listener: socket.socket) -> tuple[socket.socket, Any]:
+        failures = 0
         while True:
             try:
                 return await _accept(proactor, listener)
             except OSError as error:
                 if listener.fileno() == -1:
                     raise
-                if isinstance(error, ConnectionError) or error.winerror in _PEER_HAS_GONE:
+                if (failures := failures + 1) % FAILURES_BEFORE_PAUSE:
                     await asyncio.sleep(0)
                 else:
                     logger.error("Cannot accept a connection: %s", error)
-                    await asyncio.sleep(RETRY_SECONDS)
+                    await asyncio.sleep(PAUSE_SECONDS)
 
     async def _accept(proactor: Any, listener: socket.socket) -> tuple[socket.socket, Any]:
         """In place of the proactor's own, which logs a traceback for each failure and leaves its socket open."""

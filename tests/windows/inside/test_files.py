@@ -1,10 +1,14 @@
+import os
+import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.worlds import configure, refused, running
+from warpgarden.options import world_folder
 from warpgarden_client.session.saves import file_name
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store.backups import back_up
@@ -16,6 +20,23 @@ async def backup(folder, tmp_path):
     async with running(folder):
         back_up(WorldFolder(folder), tmp_path / "backup.zip")
     return tmp_path / "backup.zip"
+
+
+@pytest.fixture
+def share():
+    """Wine takes a share for a folder of its own."""
+    place = Path("Z:" + os.environ["WINEPREFIX"], "dosdevices/unc/nas/share")
+    shutil.rmtree(place, ignore_errors=True)
+    place.mkdir(parents=True)
+    return Path(r"\\nas\share")
+
+
+async def test_a_backup_and_a_world_may_be_on_a_network_share(world, folder, share):
+    await (await world.join("ada")).place("chair", (5, 0, 5))
+    back_up(WorldFolder(folder), share / "b #1.zip")
+    restore(WorldFolder(share / "world"), share / "b #1.zip")
+    async with running(share / "world") as copy:
+        assert [item.kind for item in (await copy.console()).items.values()] == ["chair"]
 
 
 @pytest.mark.parametrize("name", ["con", "NUL", "aux.old", "com1", "lpt² .x"])
@@ -30,6 +51,13 @@ async def test_a_layout_is_neither_saved_to_a_device_nor_read_from_one(world, tm
     for call, argument in ((ada.command, "/save nul"), (ada.save_layout, device), (ada.load_layout, device)):
         with refused("invalid", "Windows keeps"):
             await call(argument)
+
+
+def test_the_commands_take_no_device_for_a_file(folder):
+    with refused("invalid", "Windows keeps"):
+        back_up(WorldFolder(folder), Path("nul"))
+    with refused("invalid", "Windows keeps"):
+        world_folder(folder / "aux")
 
 
 def test_a_backup_that_holds_a_devices_name_is_refused(folder, backup):

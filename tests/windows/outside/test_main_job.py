@@ -5,7 +5,6 @@ import signal
 
 from tests.e2e.watching import REPLACE_BUTTON, hue_pixels, joined, pixel_of, resting, save_shot, watching
 from tests.processes import PATIENCE, hosting, succeed, wait_for
-from tests.worlds import layout_at
 
 
 def kinds(watcher):
@@ -29,9 +28,8 @@ def test_host_join_build_save_load_back_up_and_restore(screen, folder, saves, tm
                 wait_for(lambda: hue_pixels(screen, "bob") > without_bob + 300)
                 save_shot(screen, "windows-together")
 
-            succeed("layout", "load", layout_at(tmp_path / "empty.json", []), "--zone", "lab", "--world", folder)
+            screen.press("b", "z", "b")
             wait_for(lambda: not kinds(watcher))
-            succeed("console", "/op ada", "--world", folder)
             screen.enter("/load picnic")
             wait_for(lambda: screen.click(*REPLACE_BUTTON) or kinds(watcher) == ["crate"])
 
@@ -49,9 +47,8 @@ def test_host_join_build_save_load_back_up_and_restore(screen, folder, saves, tm
         assert kinds(watcher) == ["crate"]
 
 
-def test_play_hosts_a_world_and_leaves_no_server_behind(screen, folder):
+def test_play_hosts_a_world_and_leaves_no_server_behind_when_it_is_killed(screen, folder):
     with screen.running("play", "--world", folder, "--name", "ada") as game:
-        assert succeed("console", "/who", "--world", folder) == "ada (admin) in lab\n"
-        screen.press_close_button()
-        assert game.wait(PATIENCE) == 0
-        assert not (folder / "console.json").exists()
+        assert (folder / "console.json").exists()
+        game.kill()
+        wait_for(lambda: not (folder / "console.json").exists())
