@@ -60,6 +60,8 @@ def _shape_by_word(found: Any) -> None:
     On Windows pyglet makes up for a ligature's missing glyph only at the end of the text, which shifts all the rest.
     """
     whole_text = found.get_glyphs
+    whole_text(" ")  # so that it has made the empty glyph with which it pads
+    found._zero_glyph.advance = 0  # from -1, which would narrow the space after the word
 
     @lru_cache(maxsize=4096)
     def shaped(word: str) -> list[tuple[Glyph, GlyphPosition]]:

@@ -77,7 +77,9 @@ class SqliteFile:
         self._lock, self._lookup_lock = threading.Lock(), threading.Lock()
         self._trouble: str | None = None  # why the latest write failed
         self._damaged = False
-        self._db = db = sqlite3.connect(folder.database, WAIT_MS / 1000, isolation_level=None, check_same_thread=False)
+        self._db = db = sqlite3.connect(
+            folder.database, timeout=WAIT_MS / 1000, isolation_level=None, check_same_thread=False
+        )
         try:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync leaves an edit in the drive's cache
@@ -87,7 +89,7 @@ class SqliteFile:
                 db.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
             db.execute("PRAGMA foreign_keys = ON")
             self._lookups = sqlite3.connect(
-                _read_only(folder.database), WAIT_MS / 1000, check_same_thread=False, uri=True
+                _read_only(folder.database), timeout=WAIT_MS / 1000, check_same_thread=False, uri=True
             )
         except BaseException:
             db.close()

@@ -26,8 +26,27 @@ def test_the_window_has_multisampling_and_a_core_profile(window):
     assert (integer("GL_SAMPLES") >= 2, integer("GL_CONTEXT_PROFILE_MASK")) == (True, 1)
 
 
-def test_a_window_waits_for_the_screen(window):
+def test_an_edge_is_smoothed(window):
+    """Mesa's software renderer blends the samples when they are copied, but not when they are read as F2 does."""
+    from pyglet import gl, shapes
+
+    from warpgarden_client.render.gl.gpu import _framebuffer, read_pixels
+
+    size = window.get_size()
+    window.set_visible()
+    window.dispatch_events()
+    window.clear()
+    shapes.Triangle(0, 0, 600, 50, 100, 400).draw()
+    with _framebuffer(size, samples=0) as copy:
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
+        gl.glBlitFramebuffer(0, 0, *size, 0, 0, *size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, copy)
+        assert len(read_pixels(size).convert("L").getcolors()) > 2
+
+
+def test_a_window_waits_for_the_screen(window, monkeypatch):
     """Wine's software renderer reports the same whatever it is told, so this looks at what it is told."""
+    monkeypatch.setattr(window, "_always_dwm", True)  # as from Windows 8 on, whichever version Wine claims to be
     with patch.object(window.context, "set_vsync", wraps=window.context.set_vsync) as set_vsync:
         window.set_fullscreen(True)
         window.set_fullscreen(False)
@@ -71,6 +90,13 @@ def test_each_space_keeps_its_glyph_after_a_ligature(window, text):
     glyphs, _ = font.get_glyphs(text)
     assert len(glyphs) == len(text)
     assert [glyph is space for glyph, char in zip(glyphs, text, strict=True) if char == " "] == [True] * text.count(" ")
+
+
+def test_a_ligature_takes_nothing_from_the_space_after_it(window):
+    from warpgarden_client.ui import typeface
+
+    ends = typeface.offsets("office two", 11)
+    assert ends == sorted(ends)
 
 
 def test_letters_still_join_up(window):
