@@ -117,6 +117,10 @@ class EventRouter:
         if not self._captured:
             self._window.set_exclusive_mouse(False)
 
+    def on_activate(self) -> None:
+        if menu := self._menus.top:
+            menu.on_activate()
+
     def on_deactivate(self) -> None:
         if self.game:
             self.game.lose_focus()
