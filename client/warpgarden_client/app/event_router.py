@@ -116,8 +116,6 @@ class EventRouter:
         # On macOS pyglet has just taken the mouse again, if it was captured when the window lost the focus.
         if not self._captured:
             self._window.set_exclusive_mouse(False)
-
-    def on_activate(self) -> None:
         if menu := self._menus.top:
             menu.on_activate()
 

@@ -44,9 +44,9 @@ def test_an_edge_is_smoothed(window):
         assert len(read_pixels(size).convert("L").getcolors()) > 2
 
 
-def test_a_window_waits_for_the_screen(window, monkeypatch):
+def test_a_window_waits_for_the_screen(window):
     """Wine's software renderer reports the same whatever it is told, so this looks at what it is told."""
-    monkeypatch.setattr(window, "_always_dwm", True)  # as from Windows 8 on, whichever version Wine claims to be
+    assert window._always_dwm  # as from Windows 8 on; before that, pyglet's own way works
     with patch.object(window.context, "set_vsync", wraps=window.context.set_vsync) as set_vsync:
         window.set_fullscreen(True)
         window.set_fullscreen(False)
