@@ -98,15 +98,13 @@ async def open_connection(
     where: AnyAddress, bearer: str | None = None, *, pings: bool = True
 ) -> tuple[Connection, str]:
     """A connection to a world, and that world's id."""
+    url, headers = str(where), {"Authorization": f"Bearer {bearer}"} if bearer else {}
     if isinstance(where, LinkAddress):
-        tunnel, headers = await open_tunnel(where)
-        url, route, options = "ws://invitation", None, dict[str, Any](sock=tunnel, proxy=None)
+        url, (tunnel, headers) = "ws://invitation", await open_tunnel(where)
+        options: dict[str, Any] = {"sock": tunnel, "proxy": None}
     else:
-        route, headers = (
-            await asyncio.to_thread(Route.to, where),
-            {"Authorization": f"Bearer {bearer}"} if bearer else {},
-        )
-        url, options = str(where), route.options
+        route = await asyncio.to_thread(Route.to, where)
+        options = route.options
     try:
         websocket = await client.connect(
             url,
@@ -122,9 +120,9 @@ async def open_connection(
             **options,
         )
     except (OSError, ValueError, WebSocketException) as error:  # a redirect may lead to what is no URL
-        if route is None:
+        if isinstance(where, LinkAddress):
             raise Disconnected("The host's machine answers, but its world does not. Try again later.") from None
-        raise route.failure(error) or _failure(route.where, error) from None
+        raise route.failure(error) or _failure(where, error) from None
     connection = Connection(cast(WebSocket, websocket))
     try:
         if websocket.subprotocol:
