@@ -1,4 +1,4 @@
-# Sourced by the scripts beside it, once $root is set: runs this checkout on Windows' Python, under Wine.
+# Sourced by the scripts beside it, after environment.sh: runs this checkout on Windows' Python, under Wine.
 #
 #   ensure_wine [REQUIREMENT...]   sets up what is missing, with the project's dependencies and any that are named
 #   wine_python ARGUMENT...        runs that Python, and needs no network
@@ -23,7 +23,7 @@ windows_path() {
 
 # Prints, one to a line, the list that these keys lead to in pyproject.toml.
 project_list() {
-    "$wine_cache/tools/bin/python" -c '
+    "$venv/bin/python" -c '
 import functools, sys, tomllib
 print(*functools.reduce(dict.get, sys.argv[1:], tomllib.load(sys.stdin.buffer)), sep="\n")' "$@" <"$root/pyproject.toml"
 }
