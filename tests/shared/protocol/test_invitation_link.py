@@ -32,6 +32,10 @@ def test_a_link_is_one_plain_word_and_its_form_stays():
         TEXT.upper(),
         f"[21:04] ada: come over! {TEXT}. See you there",
         f"{TEXT}\nsee you",
+        f"Come and play Warpgarden: {TEXT}",
+        f"{TEXT} is my world in Warpgarden: come!",
+        f"{TEXT[:60]}{TEXT}",
+        f"{LINK._replace(token=b'an old one')}\nsorry, take this: {TEXT}",
         f"[{TEXT}]({TEXT})",
         "\r\n".join(textwrap.wrap(TEXT, 72)),
         "\n".join(f"> {line}" for line in textwrap.wrap(TEXT, 14)),
@@ -49,6 +53,11 @@ def test_a_link_that_ends_early_is_said_to_be_cut_off(after):
             link_in(TEXT[:length] + after)
     with refused("invalid", "cut off"):
         link_in(TEXT[:-1])
+
+
+def test_the_games_name_beside_a_link_does_not_change_what_is_wrong_with_it():
+    with refused("invalid", "cut off"):
+        link_in(f"Warpgarden: {TEXT[:60]}")
 
 
 def test_a_link_that_starts_late_is_said_to_be_cut_off():
