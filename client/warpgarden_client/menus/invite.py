@@ -8,6 +8,8 @@ from warpgarden_shared.protocol.results import InvitationStatus
 from warpgarden_shared.text import counted
 
 from ..game.game import Game
+from ..session.address import LinkAddress, read_address
+from ..session.route import is_nearby
 from ..session.session import clock
 from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui
@@ -17,6 +19,8 @@ from .message_box import QuestionBox
 
 TITLE, WIDTH, HEIGHT = "Invite friends", 560, 420
 REFRESH_SECONDS = 1.0
+COPIED, NOT_COPIED = "Copied! Paste it into any chat.", "Copy this, and paste it into any chat."
+RENEWED = "The new link is copied. Paste it into any chat."  # what shows of it is the same as of the old one
 
 
 class InviteMenu(Menu):
@@ -28,6 +32,7 @@ class InviteMenu(Menu):
         self._status = InvitationStatus(None, (), ())
         self._asked_at = math.inf  # while an answer is awaited
         self._doing, self._error, self._copied = "", "", ""
+        self._is_renewed = False
         self._open()
 
     def declare(self, gui: Gui) -> None:
@@ -42,10 +47,11 @@ class InviteMenu(Menu):
             if not self._doing:
                 gui.button("Open it", inside._replace(height=ROW_HEIGHT), self._open)
             return
-        y = declare_link(gui, inside, link, self._copied == link, self._copy)
+        words = NOT_COPIED if self._copied != link else RENEWED if self._is_renewed else COPIED
+        y = declare_link(gui, inside, link, words, self._copy)
         for warning in (*warnings, self._error):
             y = gui.text(warning, inside.x - 8, y, anchor_y=1, size=10, width=inside.width + 16, ink=LILAC).y
-        heading = f"Here by invitation: {len(guests)}" if guests else "Nobody has come by it yet."
+        heading = f"Here by invitation: {len(guests)}" if guests else "Friends who come by it are listed here."
         gui.line(heading, Area(inside.x - 8, y := y - 30, inside.width, 26), size=10, ink=MUTED)
         listing = Area(inside.x, floor := inside.y + ROW_HEIGHT + MARGIN, inside.width, y - floor)
         for (name, is_direct), row in self.dialog.rows(gui, guests, listing, ROW_HEIGHT, columns=2):
@@ -89,7 +95,7 @@ class InviteMenu(Menu):
         def show(status: InvitationStatus, error: str = "") -> None:
             self._status, self._asked_at = status, clock()
             if doing:
-                self._doing, self._error = "", error
+                self._doing, self._error, self._is_renewed = "", error, action == "renew" and not error
                 if status.link and not error:
                     self._copy()
 
@@ -106,24 +112,30 @@ class PassOnMenu(Menu):
         super().__init__(menus)
         self._address, self._copy = address, partial(copy, address)
         self._copy()
+        where = read_address(address)
+        if isinstance(where, LinkAddress):
+            self._note = "It is the link that you came by. If it is withdrawn, ask an admin for the new one."
+        elif is_nearby(where.host):
+            reach = "on this machine" if where.is_loopback else "on this network"
+            self._note = f"This address works only {reach}. An admin can make a link that works from anywhere."
+        else:
+            self._note = "It is the address that you came by."
 
     def declare(self, gui: Gui) -> None:
         inside = self.dialog.frame(gui, TITLE, WIDTH, 220, self.back)
-        y = declare_link(gui, inside, self._address, True, self._copy)
-        words = "It is the way that you came by. Only this world's admins can make a new link."
-        gui.text(words, inside.x - 8, y, anchor_y=1, size=10, width=inside.width, ink=MUTED)
+        y = declare_link(gui, inside, self._address, COPIED, self._copy)
+        gui.text(self._note, inside.x - 8, y, anchor_y=1, size=10, width=inside.width, ink=MUTED)
 
     def confirm(self) -> None:
         self.back()
 
 
-def declare_link(gui: Gui, inside: Area, link: str, is_copied: bool, copy: Callable[[], None]) -> float:
+def declare_link(gui: Gui, inside: Area, link: str, heading: str, copy: Callable[[], None]) -> float:
     """At the top of `inside`. Returns the height at which the next thing starts."""
-    words = "Copied! Paste it into any chat." if is_copied else "Copy this, and paste it into any chat."
-    gui.line(words, Area(inside.x - 8, inside.top - 26, inside.width, 26), size=13, ink=GOLD)
+    gui.line(heading, Area(inside.x - 8, inside.top - 26, inside.width, 26), size=13, ink=GOLD)
     row = Area(inside.x, inside.top - 32 - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
     gui.rect(row, PAPER)
-    gui.line(link, row, size=10, ink=INK)
+    gui.line(link, row._replace(width=row.width - 8), size=10, ink=INK)
     gui.button("Copy", Area(row.right + 8, row.y, 80, ROW_HEIGHT), copy)
     words = "Your friend starts Warpgarden, chooses Join and pastes it."
     return gui.text(words, inside.x - 8, row.y - 4, anchor_y=1, size=10, width=inside.width, ink=MUTED).y

@@ -1,12 +1,11 @@
 """Choosing someone else's world: by a link or an address, on this network, or from those that were joined before."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol.invitation_link import link_in
+from warpgarden_shared.protocol.invitation_link import SCHEME, link_in
 from warpgarden_shared.text import counted, plain
 
 from ..session.address import read_address
@@ -29,26 +28,40 @@ class _Choice(NamedTuple):
     is_offered: bool = False
 
 
+class _AddressInput(TextInput):
+    def type(self, text: str) -> None:
+        """A pasted link takes the place of what was there, which would be slow to erase."""
+        if _names_a_link(text):
+            self.set_text("")
+        super().type(text)
+
+
 class JoinMenu(Menu):
     def __init__(
         self, menus: Menus, join: Callable[[str], None], read_clipboard: Callable[[], str], text: str = ""
     ) -> None:
         super().__init__(menus)
         self._join, self._read_clipboard = join, read_clipboard
-        self._address = self.text_input = TextInput(MAX_TYPED)
+        self._address = self.text_input = _AddressInput(MAX_TYPED)
         self._address.open()
         self._address.type(text)
         self._error = ("", "")  # what is wrong, and the text that it is wrong with
-        self._copied = ""
+        self._copied, self._copied_fault = "", ""  # the clipboard's link, or what is wrong with it
         self._nearby = NearbyWorlds()
         self._opens_links = url_scheme.is_registered() if url_scheme.is_available() else None
         self.on_activate()
 
     def on_activate(self) -> None:
         """The player may have gone to their chat to copy the link."""
-        self._copied = ""
-        with suppress(Refused):  # they did not ask for it, so whatever else is there is none of our business
-            self._copied = str(link_in(self._read_clipboard()) or "")
+        earlier, text, self._copied, self._copied_fault = self._copied, "", "", ""
+        try:
+            self._copied = str(link_in(text := self._read_clipboard()) or "")
+        except Refused as refusal:
+            if _names_a_link(text):  # they did not ask for it, so whatever else is there is none of our business
+                self._copied_fault = f"You have copied a link. {refusal}"
+        if self._copied not in ("", earlier) and self._fault:
+            self._address.set_text("")
+            self._error = ("", "")
 
     def on_close(self) -> None:
         self._nearby.close()
@@ -58,7 +71,8 @@ class JoinMenu(Menu):
         row = Area(inside.x, inside.top - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
         gui.field(self._address, row, "Paste your friend's invitation, or type an address")
         gui.button("Join", Area(row.right + 8, row.y, 80, ROW_HEIGHT), self.confirm)
-        listing = Area(inside.x, inside.y + ROW_HEIGHT + 8, inside.width, inside.height - 2 * ROW_HEIGHT - 20)
+        fault = gui.text(self._fault, row.x, row.y - 6, anchor_y=1, size=10, width=inside.width, background=ALARM)
+        listing = Area(inside.x, floor := inside.y + ROW_HEIGHT + 8, inside.width, fault.y - 6 - floor)
         for choice, area in self.dialog.rows(gui, choices := self._choices(), listing, ROW_HEIGHT + 4):
             gui.card(area, GOLD if choice.is_offered else CARD, partial(self._join, choice.address))
             wide = min(gui.width_of(choice.note, 10), area.width / 2)
@@ -78,12 +92,11 @@ class JoinMenu(Menu):
             gui.stepper(
                 "Let a clicked link open the game", value, inside._replace(height=ROW_HEIGHT), self._toggle_links
             )
-        gui.raise_layer()
-        if (error := self._error)[1] == self._address.text:
-            gui.text(error[0], row.x, row.y - 4, anchor_y=1, size=10, width=inside.width, background=ALARM)
 
     def confirm(self) -> None:
         typed = self._address.text.strip()
+        if self._copied_fault and not typed:
+            return
         # A world that has merely turned up on the network is never joined by Enter alone.
         address = typed or self._copied or next(iter(self.menus.preferences.settings.recent_servers), "")
         try:
@@ -94,6 +107,14 @@ class JoinMenu(Menu):
             self._error = ("", "")
             self._join(address)
 
+    @property
+    def _fault(self) -> str:
+        """What is wrong with the text in the box or, if there is none, with the link on the clipboard."""
+        words, text = self._error
+        if words and text == self._address.text:
+            return words
+        return "" if self._address.text.strip() else self._copied_fault
+
     def _toggle_links(self, step: int) -> None:
         try:
             url_scheme.unregister() if self._opens_links else url_scheme.register()
@@ -102,9 +123,8 @@ class JoinMenu(Menu):
         self._opens_links = url_scheme.is_registered()
 
     def _choices(self) -> list[_Choice]:
-        copied = (
-            [_Choice(self._copied, "Join by the invitation that you copied", "Enter", True)] if self._copied else []
-        )
+        key = "" if self._address.text.strip() else "Enter"
+        copied = [_Choice(self._copied, "Join by the invitation that you copied", key, True)] if self._copied else []
         nearby = [
             _Choice(it.address, it.name, f"On this network · {counted(it.players, 'player')}")
             for it in self._nearby.worlds()
@@ -116,3 +136,7 @@ class JoinMenu(Menu):
             if it.address not in shown
         )
         return [*copied, *nearby, *recent]
+
+
+def _names_a_link(text: str) -> bool:
+    return f"{SCHEME}//" in text.lower()
