@@ -24,7 +24,7 @@ from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
-from ..session.address import read_address, tidied
+from ..session.address import LinkAddress, read_address, tidied
 from ..session.connection import Disconnected
 from ..session.join import JoinAttempt, OwnWorld, RemoteWorld
 from ..session.session import clock
@@ -226,7 +226,9 @@ class _App:
                 if self._is_from_command_line:
                     raise Refused("moved", f"Your secret was not sent to {read_address(destination.address)}.")
 
-            words = f"{error}\n\nHas its host told you that it moved? Whoever gets your secret can play as you."
+            is_link = isinstance(read_address(destination.address), LinkAddress)
+            question = "Did its host give you this link?" if is_link else "Has its host told you that it moved?"
+            words = f"{error}\n\n{question} Whoever gets your secret can play as you."
             menus.push(MessageBox(menus, "A new address", lambda: words, {"Yes, send my secret": send, "No": keep}))
         elif self._is_from_command_line or not isinstance(error, Refused | OSError):
             raise error

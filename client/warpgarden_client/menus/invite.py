@@ -21,6 +21,7 @@ TITLE, WIDTH, HEIGHT = "Invite friends", 560, 420
 REFRESH_SECONDS = 1.0
 COPIED, NOT_COPIED = "Copied! Paste it into any chat.", "Copy this, and paste it into any chat."
 RENEWED = "The new link is copied. Paste it into any chat."  # what shows of it is the same as of the old one
+HOW_TO_JOIN = "Your friend starts Warpgarden, chooses Join and pastes it."
 
 
 class InviteMenu(Menu):
@@ -48,7 +49,9 @@ class InviteMenu(Menu):
                 gui.button("Open it", inside._replace(height=ROW_HEIGHT), self._open)
             return
         words = NOT_COPIED if self._copied != link else RENEWED if self._is_renewed else COPIED
-        y = declare_link(gui, inside, link, words, self._copy)
+        y = _declare_link(gui, inside, link, words, self._copy)
+        if not guests:  # who need the room in a small window
+            y = _declare_note(gui, inside, y, HOW_TO_JOIN)
         for warning in (*warnings, self._error):
             y = gui.text(warning, inside.x - 8, y, anchor_y=1, size=10, width=inside.width + 16, ink=LILAC).y
         heading = f"Here by invitation: {len(guests)}" if guests else "Friends who come by it are listed here."
@@ -123,19 +126,22 @@ class PassOnMenu(Menu):
 
     def declare(self, gui: Gui) -> None:
         inside = self.dialog.frame(gui, TITLE, WIDTH, 220, self.back)
-        y = declare_link(gui, inside, self._address, COPIED, self._copy)
-        gui.text(self._note, inside.x - 8, y, anchor_y=1, size=10, width=inside.width, ink=MUTED)
+        y = _declare_link(gui, inside, self._address, COPIED, self._copy)
+        _declare_note(gui, inside, _declare_note(gui, inside, y, HOW_TO_JOIN), self._note)
 
     def confirm(self) -> None:
         self.back()
 
 
-def declare_link(gui: Gui, inside: Area, link: str, heading: str, copy: Callable[[], None]) -> float:
+def _declare_link(gui: Gui, inside: Area, link: str, heading: str, copy: Callable[[], None]) -> float:
     """At the top of `inside`. Returns the height at which the next thing starts."""
     gui.line(heading, Area(inside.x - 8, inside.top - 26, inside.width, 26), size=13, ink=GOLD)
     row = Area(inside.x, inside.top - 32 - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
     gui.rect(row, PAPER)
     gui.line(link, row._replace(width=row.width - 8), size=10, ink=INK)
     gui.button("Copy", Area(row.right + 8, row.y, 80, ROW_HEIGHT), copy)
-    words = "Your friend starts Warpgarden, chooses Join and pastes it."
-    return gui.text(words, inside.x - 8, row.y - 4, anchor_y=1, size=10, width=inside.width, ink=MUTED).y
+    return row.y - 4
+
+
+def _declare_note(gui: Gui, inside: Area, top: float, words: str) -> float:
+    return gui.text(words, inside.x - 8, top, anchor_y=1, size=10, width=inside.width, ink=MUTED).y

@@ -60,7 +60,7 @@ class PauseMenu(Menu):
             y = gui.button(label, Area(inside.x, y - ROW_HEIGHT, inside.width, ROW_HEIGHT), callback).y - 6
         if self._addresses:
             gui.line("On this network, it is also at:", Area(inside.x, y := y - 26, inside.width, 24), ink=MUTED)
-        for address in self._addresses:
+        for address in self._addresses[: max(int((y - inside.y + MARGIN) // 28), 1)]:  # those that a small window holds
             copy = gui.chip("Copy", inside.right, y := y - 28, partial(self._copy, address), anchor_x=1)
             gui.line(address, Area(inside.x, y, copy.x - inside.x, 24), ink=GOLD)
 
