@@ -58,6 +58,11 @@ class Desktop:
     def picture(self):
         return ImageGrab.grab(xdisplay=self.display).convert("RGB")
 
+    def copied(self):
+        """The clipboard's text."""
+        command, env = ["xclip", "-selection", "clipboard", "-out"], environment(DISPLAY=self.display)
+        return subprocess.run(command, env=env, capture_output=True, text=True, timeout=PATIENCE).stdout
+
     @contextmanager
     def clipboard(self, data, target="UTF8_STRING"):
         """The process that owns the clipboard, once it does."""

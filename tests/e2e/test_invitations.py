@@ -1,6 +1,5 @@
 """From Invite friends in one window to standing beside each other in two."""
 
-import subprocess
 import tomllib
 
 import pytest
@@ -8,19 +7,13 @@ import pytest
 from tests.e2e.desktop import desktop
 from tests.e2e.watching import hue_pixels, save_shot, shows_dialog, watching
 from tests.invitations import LINK, inviting
-from tests.processes import PATIENCE, environment, wait_for
+from tests.processes import wait_for
 from tests.worlds import configure
 from warpgarden_server.folder import WorldFolder
 
 pytestmark = pytest.mark.usefixtures("has_windows", "isolated")
 
 INVITE_FRIENDS, RENEW, OPEN_LINKS = (640, 318), (500, 542), (500, 532)
-
-
-def copied(screen):
-    command = ["xclip", "-selection", "clipboard", "-out"]
-    env = environment(DISPLAY=screen.display)
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=PATIENCE).stdout
 
 
 def test_a_friend_joins_by_the_link_that_invite_copies_and_finds_the_world_again_by_name(folder, tmp_path):
@@ -35,7 +28,7 @@ def test_a_friend_joins_by_the_link_that_invite_copies_and_finds_the_world_again
     with desktop() as ada, desktop() as bob, ada.running("play", "--world", folder, "--name", "ada"):
         ada.enter("/visit moon")
         ada.press("Escape")
-        link = wait_for(lambda: ada.click(*INVITE_FRIENDS) or LINK.fullmatch(copied(ada)))[0]
+        link = wait_for(lambda: ada.click(*INVITE_FRIENDS) or LINK.fullmatch(ada.copied()))[0]
         with (
             bob.clipboard(f'ada: come over! "{link}"\n'.encode()),
             bob.running(title="Warpgarden", WARPGARDEN_SAVES=bobs),
@@ -54,7 +47,7 @@ def test_a_friend_joins_by_the_link_that_invite_copies_and_finds_the_world_again
 
             ada.click(*RENEW)
             ada.do("sleep", 0.5, "key", "r")
-            wait_for(lambda: LINK.fullmatch(text := copied(ada)) and text != link)
+            wait_for(lambda: LINK.fullmatch(text := ada.copied()) and text != link)
             bob.press("Escape", "Up", "Up", "Return")  # Leave
             wait_for(lambda: not bob.titled("Warpgarden: "))
         with bob.running(title="Warpgarden", WARPGARDEN_SAVES=bobs):

@@ -50,7 +50,7 @@ class Friend:
 
     def started(self, *arguments, program=CONSOLE):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return self._process(self.command(program, *arguments), encoding="utf-8", **pipes)
+        return self.process(self.command(program, *arguments), encoding="utf-8", **pipes)
 
     @contextmanager
     def double_clicked(self, *arguments, title="^Warpgarden$"):
@@ -58,7 +58,7 @@ class Friend:
         command = self.command(WINDOWED, *arguments)
         if UNDER_WINE:  # `start` hands on no standard streams
             command[1:1] = ["start", "/wait", "/unix"]
-        with self._process(command, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)) as process:
+        with self.process(command, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)) as process:
 
             def has_window():
                 assert process.poll() is None, self.log()
@@ -88,8 +88,8 @@ class Friend:
         return log.read_text(encoding="utf-8") if log.exists() else ""
 
     @contextmanager
-    def _process(self, command, **options):
-        with subprocess.Popen(command, env=self.environment, cwd=self.bundle, **options) as process:
+    def process(self, command, env=None, **options):
+        with subprocess.Popen(command, env=env or self.environment, cwd=self.bundle, **options) as process:
             try:
                 yield process
             finally:
