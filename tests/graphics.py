@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 PACKAGES = "libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri libfontconfig1 fonts-dejavu-core xvfb xdotool"
-PACKAGES += " x11-xkb-utils xclip"
+PACKAGES += " x11-xkb-utils xclip xdg-utils libglib2.0-bin"
 
 
 @cache
@@ -15,7 +15,7 @@ def missing(*, windows):
     needs = {name: ctypes.util.find_library(name) for name in ("GL", "EGL", "EGL_mesa", "fontconfig")}
     needs["a font"] = any(Path("/usr/share/fonts").rglob("*.ttf"))
     if windows:
-        needs |= {name: shutil.which(name) for name in ("Xvfb", "xdotool", "setxkbmap", "xclip")}
+        needs |= {name: shutil.which(name) for name in ("Xvfb", "xdotool", "setxkbmap", "xclip", "xdg-open", "gio")}
     return [name for name, found in needs.items() if not found]
 
 

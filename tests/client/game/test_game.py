@@ -30,7 +30,7 @@ async def enter(game, line, done):
     game.press("ENTER")
     game.text_input.type(line)
     game.press("ENTER")
-    await until(lambda: game._calls.poll() or done())
+    await until(lambda: game.calls.poll() or done())
 
 
 async def test_the_question_about_a_file_says_how_many_items_each_has(game, ask, saves):

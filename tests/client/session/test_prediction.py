@@ -17,6 +17,7 @@ from warpgarden_server.audit import AuditLog
 from warpgarden_server.config import WorldConfig
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.server import Server
+from warpgarden_server.store.invitations import InvitationStore
 from warpgarden_server.store.players import PlayerStore
 from warpgarden_server.store.sqlite import SqliteFile
 from warpgarden_server.store.zones import ZoneSetup, ZoneStore
@@ -109,7 +110,8 @@ def start(tmp_path, caplog):
         config = WorldConfig(zones={zone.name: zone.shape.model_dump() for zone in zones})
         store = ZoneStore(file := stack.enter_context(closing(SqliteFile(WorldFolder(tmp_path)))))
         store.set_up(ZoneSetup(zone.name, zone.shape, Edit(added=tuple(zone.items.values()))) for zone in zones)
-        server = Server(config, CATALOGUE, store, PlayerStore(file), AuditLog(tmp_path / "admin.log"), SECRET)
+        stores = store, PlayerStore(file), InvitationStore(file)
+        server = Server(config, CATALOGUE, *stores, AuditLog(tmp_path / "admin.log"), SECRET)
         match = Match(stack.enter_context(closing(server)), seed, jitter)
         await match.join(zones, ends)
         return match

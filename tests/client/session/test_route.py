@@ -6,7 +6,6 @@ import shutil
 import socket
 import subprocess
 from contextlib import asynccontextmanager, suppress
-from types import SimpleNamespace
 
 import ifaddr
 import pytest
@@ -124,7 +123,7 @@ async def test_a_failure_names_the_proxy_and_never_its_password(world, monkeypat
 def test_which_addresses_go_without_the_proxy(monkeypatch):
     monkeypatch.setenv("https_proxy", "http://127.0.0.1:1")
     monkeypatch.setenv("no_proxy", "office.example")
-    adapter = SimpleNamespace(ips=[ifaddr.IP(("2600:1:2:3::9", 0, 0), 64, "eth0")])
+    adapter = ifaddr.Adapter("eth0", "eth0", [ifaddr.IP(("2600:1:2:3::9", 0, 0), 64, "eth0")])
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
     near = ["localhost", "::1", "192.168.1.20", "100.64.0.1", "fe80::1", "2600:1:2:3::4", "den", "den.local."]
     far = ["garden.example", "11.0.0.1", "2600:1:2:4::4", "local.example"]

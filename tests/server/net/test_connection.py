@@ -94,6 +94,7 @@ def honest_params(item, gate, prop):
         "hello": [1, "ada", SECRET, True, [1, 1]],
         "step": [1, [0, 0, 0, 0, False, False]],
         "say": ["hi"],
+        "invitation": ["look"],
         "slash": ["/visit lab"],
         "place": ["crate", point, 0, False, "#ff0000"],
         "move": [[item], point, 0, True],
