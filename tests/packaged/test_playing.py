@@ -49,7 +49,7 @@ def test_a_failure_to_start_is_shown_in_a_dialog_and_logged(friend):
         dialog = shutil.which("zenity") or shutil.which("xmessage") or pytest.fail("sudo apt-get install x11-utils")
         (ada.programs / Path(dialog).name).symlink_to(dialog)
     with ada.double_clicked() as game:
-        assert "needs OpenGL 3.3" in ada.log() or (UNDER_WINE and "ShaderException" in ada.log())
+        assert "needs OpenGL 3.3" in ada.log() and ("Debian" in ada.log()) != UNDER_WINE
         wait_for(lambda: ada.screen.picture().getbbox())
         save_shot(ada.screen, f"packaged-no-opengl-{'windows' if UNDER_WINE else 'linux'}")
         ada.screen.press_close_button()

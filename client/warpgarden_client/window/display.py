@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_SHARE_OF_SCREEN = 0.85  # of its width and height, which leaves room for the title and a taskbar
 _DEBIAN_GL_PACKAGES = "libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"
+_GL_FAILURES = ("NoSuchConfigException", "ShaderException")  # Windows hands over an old context, whose shaders fail
 
 
 class NoDisplay(OSError):
@@ -82,7 +83,9 @@ def _open(width: int, height: int, samples: int) -> BaseWindow:
             samples=samples,
         )
         window: BaseWindow = window_class(width, height, "Warpgarden", resizable=True, visible=False, config=config)
-    except Exception as error:  # each platform has exceptions of its own, which cannot be imported on the others
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # each platform has exceptions of its own, and ShaderException is no Exception
         raise NoDisplay(_explanation(error)) from None
     try:
         pyglet.font.load(None).get_glyphs("a")
@@ -121,20 +124,19 @@ def _use_utf8_locale() -> None:
         locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
 
 
-def _explanation(error: Exception) -> str:
+def _explanation(error: BaseException) -> str:
     kind = type(error)
     if kind.__name__ == "NoSuchDisplayException":
         return (
             "There is no display to open a window on. Run this on a desktop, or set DISPLAY; "
             "`host` and `screenshot` need none."
         )
-    if kind.__module__.startswith("pyglet.gl") or kind.__name__ == "NoSuchConfigException" or "GL" in str(error):
-        return (
-            f"Warpgarden needs OpenGL 3.3 and could not get it ({_words(error)}). "
-            f"Update your graphics driver; on Debian, install {_DEBIAN_GL_PACKAGES}."
-        )
+    if kind.__module__.startswith("pyglet.gl") or kind.__name__ in _GL_FAILURES or "GL" in str(error):
+        packages = f"; on Debian, install {_DEBIAN_GL_PACKAGES}" * (sys.platform == "linux")
+        remedy = f"Update your graphics driver{packages}."
+        return f"Warpgarden needs OpenGL 3.3 and could not get it ({_words(error)}). {remedy}"
     return f"Warpgarden could not open a window ({_words(error)})."
 
 
-def _words(error: Exception) -> str:
+def _words(error: BaseException) -> str:
     return plain(str(error)) or type(error).__name__
