@@ -45,6 +45,7 @@ class JoinMenu(Menu):
         self._address = self.text_input = _AddressInput(MAX_TYPED)
         self._address.open()
         self._address.type(text)
+        self._clicked = self._address.text  # the link with which the system has opened the game
         self._error = ("", "")  # what is wrong, and the text that it is wrong with
         self._copied, self._copied_fault = "", ""  # the clipboard's link, or what is wrong with it
         self._nearby = NearbyWorlds()
@@ -123,8 +124,12 @@ class JoinMenu(Menu):
         self._opens_links = url_scheme.is_registered()
 
     def _choices(self) -> list[_Choice]:
-        key = "" if self._address.text.strip() else "Enter"
-        copied = [_Choice(self._copied, "Join by the invitation that you copied", key, True)] if self._copied else []
+        typed, offered = self._address.text, []
+        if typed and typed == self._clicked and not self._fault:
+            offered = [_Choice(typed, "Join by the invitation that you clicked", "Enter", True)]
+        elif self._copied:
+            key = "" if typed.strip() else "Enter"
+            offered = [_Choice(self._copied, "Join by the invitation that you copied", key, True)]
         nearby = [
             _Choice(it.address, it.name, f"On this network · {counted(it.players, 'player')}")
             for it in self._nearby.worlds()
@@ -135,7 +140,7 @@ class JoinMenu(Menu):
             for it in recent_worlds(self.menus.preferences.settings)
             if it.address not in shown
         )
-        return [*copied, *nearby, *recent]
+        return [*offered, *nearby, *recent]
 
 
 def _names_a_link(text: str) -> bool:

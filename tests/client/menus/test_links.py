@@ -2,7 +2,7 @@ from unittest.mock import Mock, patch
 
 import pytest
 
-from tests.shared.protocol.test_invitation_link import TEXT
+from tests.shared.protocol.test_invitation_link import LINK, TEXT
 from warpgarden_client.settings.settings import Preferences, Settings
 
 
@@ -21,10 +21,10 @@ def open_join(menus):
     """Takes the clipboard's text. Gives the menu, its clipboard, and what it joins with."""
     from warpgarden_client.menus.join import JoinMenu
 
-    def open_join(copied):
+    def open_join(copied, clicked=""):
         clipboard, join = Mock(return_value=copied), Mock()
         with patch("warpgarden_client.menus.join.NearbyWorlds", return_value=Mock(worlds=list)):
-            return JoinMenu(menus, join, clipboard), clipboard, join
+            return JoinMenu(menus, join, clipboard, clicked), clipboard, join
 
     return open_join
 
@@ -69,6 +69,14 @@ def test_a_whole_link_takes_the_place_of_one_that_was_refused(open_join, is_past
         menu.on_activate()
     menu.confirm()
     join.assert_called_once_with(TEXT)
+
+
+def test_a_link_that_was_clicked_is_offered_before_one_that_was_copied(open_join):
+    clicked = str(LINK._replace(token=b"newer link"))
+    menu, _, join = open_join(TEXT, clicked)
+    assert "you clicked" in words_in(menu) and "you copied" not in words_in(menu) and not join.called
+    menu.confirm()
+    join.assert_called_once_with(clicked)
 
 
 @pytest.mark.parametrize(
