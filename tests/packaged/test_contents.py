@@ -17,7 +17,7 @@ def test_everything_has_its_licence_and_no_tool_came_along(bundle):
     folders = [it for it in (bundle / "licences").iterdir() if it.is_dir()]
     licensed = {it.name.lower().replace("_", "-") for it in folders if any(it.iterdir())}
     needed = {re.match(r"[\w-]+", it)[0] for it in PROJECT["dependencies"] if ";" not in it}
-    assert needed | {"warpgarden", "python", "pyinstaller", "rapier3d", "pydantic-core"} <= licensed
+    assert needed | {"warpgarden", "python", "pyinstaller", "iroh", "rapier3d", "pydantic-core"} <= licensed
     assert not licensed & {"mypy", "pytest", "pip", "setuptools", "rich", "tk"}
     assert not list(bundle.rglob("*tkinter*"))
     if "zeroconf" in needed:

@@ -4,7 +4,6 @@ import json
 import math
 import os
 import subprocess
-import time
 from contextlib import nullcontext
 
 import pytest
@@ -37,7 +36,6 @@ def test_one_copy_invites_and_another_joins_by_the_link_and_stands_beside_it(fri
         ada.screen.press("Escape", "Down", "Down", "Return")  # Invite friends
         link = wait_for(lambda: LINK.fullmatch(ada.screen.copied()))[0]
         ada.picture("ada-invites")
-        start = time.monotonic()
         with (
             nullcontext() if UNDER_WINE else bob.screen.clipboard(f"come over! <{link}>".encode()),  # Wine has one
             bob.double_clicked() as guest,
@@ -48,7 +46,6 @@ def test_one_copy_invites_and_another_joins_by_the_link_and_stands_beside_it(fri
             bob.picture("bob-is-offered-the-link")
             bob.screen.press("Return")
             bob.focus("Warpgarden: bob in my garden")
-            print(f"From the double click to the world: {time.monotonic() - start:.0f} s")
             wait_for(lambda: "bob" in watcher.players)
             assert math.dist(resting(watcher, "bob"), resting(watcher, "ada")) < 4
             bob.picture("bob-beside-ada")
@@ -62,7 +59,7 @@ def test_one_copy_invites_and_another_joins_by_the_link_and_stands_beside_it(fri
 
 
 def test_a_server_is_found_and_its_link_opens_the_game_once_the_player_agrees(friend, folder):
-    ada, bob = friend("ada", has_screen=False), friend("bob")
+    ada, bob = friend("ada"), friend("bob")
     configure(folder, 'name = "Fernhill"\nnetwork.announce = true')
     with ada.started("host", "--invite", "--world", folder, "--bind", "127.0.0.1", "--port", 0) as server:
         address, link = (server.stdout.readline().strip() for _ in range(2))

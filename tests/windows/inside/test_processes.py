@@ -3,13 +3,19 @@ import subprocess
 import sys
 import time
 from contextlib import closing, nullcontext
+from unittest.mock import Mock
+
+import pytest
+import typer
 
 from tests.worlds import refused
+from warpgarden import hosting
 from warpgarden.loop import run
 from warpgarden.own_server import own_server
 from warpgarden_client.app.hosting import Hosting
 from warpgarden_client.session.join import OwnWorld
 from warpgarden_client.session.thread import SessionThread
+from warpgarden_server.folder import WorldFolder
 
 PRESSES_CTRL_C = """
 import asyncio, ctypes, pathlib, signal, sys
@@ -47,6 +53,14 @@ async def test_what_the_games_server_says_arrives_in_any_script(folder):
     with refused("invalid", "Zoë Зоя"):
         async with own_server(Hosting(), OwnWorld(folder, False), "ada"):
             pass
+
+
+async def test_the_console_names_the_keys_that_end_input_on_windows(world, folder, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", Mock(isatty=lambda: True))
+    monkeypatch.setattr(hosting, "_read_lines", lambda take: take(None))
+    with pytest.raises(typer.Exit):
+        await hosting._console(WorldFolder(folder), "")
+    assert "press Ctrl-Z and Enter" in capsys.readouterr().out
 
 
 async def repeated_readings():
