@@ -11,6 +11,8 @@ from pathlib import PurePath
 TAKEN_WHOLE = ("warpgarden", "confusable_homoglyphs", "iroh", "pyglet", "pyglm", "rapier3d", "truststore", "zeroconf")
 # Under the LGPL, so they stay as plain files that anyone can swap.
 REPLACEABLE = ("zeroconf",)
+# The core stays as plain files too, since it checks its compiled modules against its sources.
+CORE = "warpgarden_shared.core"
 
 _TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools _distutils_hack distutils"
 _UNUSED_STANDARD = "_uuid curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
@@ -58,6 +60,8 @@ def _files_taken_whole() -> Iterator[PackagePath]:
 
 def _module_of(file: PackagePath) -> str | None:
     is_plain_library = file.name.startswith("lib") and file.suffixes == [".so"]
+    if file.parent.as_posix() == f"{CORE.replace('.', '/')}/compiled":
+        return None
     if file.suffix == ".pyc" or is_plain_library or not (name := inspect.getmodulename(file.name)):
         return None
     return ".".join((*file.parent.parts, name)).removesuffix(".__init__")

@@ -21,7 +21,7 @@ found = Analysis(
     hiddenimports=contents.modules(),
     datas=contents.data(),
     excludes=contents.LEFT_OUT,
-    module_collection_mode=dict.fromkeys(contents.REPLACEABLE, "py"),
+    module_collection_mode=dict.fromkeys((*contents.REPLACEABLE, contents.CORE), "py"),
 )
 binaries = [entry for entry in found.binaries if not contents.is_left_to_the_system(entry[0])]
 

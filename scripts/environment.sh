@@ -13,10 +13,13 @@ find_python() {
     exit 1
 }
 
-# Takes "run" or "dev"; dev adds the test tools.
+# Takes "run" or "dev"; dev adds the test tools. Installing also compiles the core, so a change there installs anew.
 ensure_installed() {
     wanted="$root $(cksum <"$root/pyproject.toml")"
-    if [ "$(cat "$venv/installed-$1" 2>/dev/null)" = "$wanted" ] && [ -x "$venv/bin/python" ]; then
+    core=$(cat "$root"/shared/warpgarden_shared/core/*.py | cksum)
+    case "${WARPGARDEN_PLAIN:-0}" in 0) ;; *) core=$(cat "$venv/compiled" 2>/dev/null || true) ;; esac
+    if [ "$(cat "$venv/installed-$1" 2>/dev/null)" = "$wanted" ] && [ -x "$venv/bin/python" ] &&
+        [ "$(cat "$venv/compiled" 2>/dev/null)" = "$core" ]; then
         return
     fi
     if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
@@ -31,4 +34,5 @@ ensure_installed() {
     if [ "$1" = dev ]; then target='.[dev]'; fi
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$target") >&2
     echo "$wanted" | tee "$venv/installed-run" >"$venv/installed-$1"
+    echo "$core" >"$venv/compiled"
 }

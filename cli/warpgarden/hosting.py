@@ -17,6 +17,7 @@ from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host as serve
 from warpgarden_server.net.bind import PortInUse
 from warpgarden_server.net.listener import STOPPED
+from warpgarden_shared.core import IS_COMPILED
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
 from warpgarden_shared.text import CONSOLE_NAME, split_slash
@@ -67,6 +68,8 @@ async def _host(folder: WorldFolder, bind: str | None, port: int, invite: bool, 
         _read_lines(lambda line: stop.set() if line is None else None)
     stop_reason = HOST_LEFT if child else STOPPED
     async with serve(folder, bind, port, announce=child and not bind, stop_reason=stop_reason) as hosted:
+        if not IS_COMPILED:
+            logger.info("The core runs as plain Python, so each player costs about twice the processor time.")
         logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.server.config.name, folder.path)
         print("\n".join(hosted.addresses), flush=True)
         if invite:

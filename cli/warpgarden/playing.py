@@ -1,5 +1,6 @@
 """The commands that open the window: the menu, `play` and `join`."""
 
+from importlib import metadata
 from typing import Annotated
 
 import typer
@@ -8,6 +9,7 @@ from warpgarden_client.session.address import read_address
 from warpgarden_client.session.join import OwnWorld, RemoteWorld
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_client.window.display import open_window
+from warpgarden_shared.core import BUILD
 
 from . import options
 from .own_server import own_server
@@ -15,7 +17,13 @@ from .own_server import own_server
 WINDOW_SIZE = (1280, 720)
 
 
-def menu(context: typer.Context) -> None:
+def menu(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version, and whether it is compiled.")] = False,
+) -> None:
+    if version:
+        typer.echo(f"Warpgarden {metadata.version('warpgarden')} ({BUILD})")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         _open(None, None)
 

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Coroutine, Generator
 from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
-from warpgarden_shared.protocol.rate_limits import TokenBucket
+from warpgarden_shared.core.token_bucket import TokenBucket
 
 T = TypeVar("T")
 

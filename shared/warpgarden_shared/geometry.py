@@ -2,7 +2,8 @@
 
 PyGLM values are mutable and freely shared here, so never use `+=` on one. Write `Vec(*xyz)`: given a
 tuple, PyGLM rounds it to single precision, and prediction would part from the server. `rotation * vector` turns a
-vector, and `vector * rotation` turns it back.
+vector, and `vector * rotation` turns it back. The compiled core has vectors of its own, which `to_core` and
+`from_core` convert.
 """
 
 import math
@@ -15,7 +16,11 @@ from pyglm import glm
 from pyglm.glm import dquat as Quat
 from pyglm.glm import dvec3 as Vec
 
-__all__ = ["Quat", "Vec"]
+from .core import vectors
+from .core.solids import RayHit, Solid
+from .core.vectors import Quat4, Vec3, wrapped
+
+__all__ = ["Quat", "Vec", "wrapped"]
 
 MAX_COORDINATE = 100_000.0
 
@@ -42,6 +47,22 @@ def xyzw(rotation: Quat) -> XYZW:
 def quat(rotation: XYZW) -> Quat:
     x, y, z, w = rotation
     return Quat(w, x, y, z)
+
+
+def to_core(vector: Vec) -> Vec3:
+    return Vec3(vector.x, vector.y, vector.z)
+
+
+def from_core(vector: Vec3) -> Vec:
+    return Vec(vector.x, vector.y, vector.z)
+
+
+def quat_to_core(rotation: Quat) -> Quat4:
+    return Quat4(rotation.x, rotation.y, rotation.z, rotation.w)
+
+
+def quat_from_core(rotation: Quat4) -> Quat:
+    return Quat(rotation.w, rotation.x, rotation.y, rotation.z)
 
 
 def turned(degrees: float) -> Quat:
@@ -87,21 +108,11 @@ def turn_between(base: Quat, rotation: Quat) -> float:
     return yaw_of(glm.conjugate(base) * (rotation * FORWARD))
 
 
-def wrapped(degrees: float) -> float:
-    """The same angle, from -180 up to 180."""
-    return (degrees + 180) % 360 - 180
-
-
 def smallest_rotation(start: Vec, end: Vec) -> Quat:
     """The rotation that takes one unit vector to another. Between +Y and -Y it is a half turn about X."""
     if glm.dot(start, end) > 0:
         return Quat(start, end)  # type: ignore[call-overload, no-any-return]
-    halfway = start + end
-    if glm.length2(halfway) < 1e-18:
-        return glm.angleAxis(math.pi, glm.normalize(flattened(RIGHT if abs(start.x) < 0.9 else UP, start)))
-    # |halfway|²/2 equals 1 + start·end, and keeps its precision when the two are nearly opposite.
-    axis = glm.cross(start, end)
-    return glm.normalize(Quat(glm.length2(halfway) / 2, axis.x, axis.y, axis.z))
+    return quat_from_core(vectors.smallest_rotation(to_core(start), to_core(end)))  # PyGLM's loses precision here
 
 
 def levelled(frame: Quat, up: Vec) -> Quat:
@@ -155,6 +166,10 @@ class Hit(NamedTuple):
     normal: Vec
     item: int | None = None
 
+    @staticmethod
+    def of(hit: RayHit | None) -> "Hit | None":
+        return None if hit is None else Hit(hit.distance, from_core(hit.normal), hit.item)
+
 
 @dataclass(frozen=True, slots=True)
 class Box:
@@ -165,17 +180,24 @@ class Box:
     rotation: Quat
     item: int = 0
     radius: float = field(init=False, compare=False)  # of the sphere around it
+    _solid: Solid | None = field(default=None, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "radius", glm.length(self.half))
 
+    @property
+    def solid(self) -> Solid:
+        """The core's form of it. It is made when first needed, since nothing comes near most boxes."""
+        if (solid := self._solid) is None:
+            solid = Solid(to_core(self.centre), to_core(self.half), quat_to_core(self.rotation), self.item)
+            object.__setattr__(self, "_solid", solid)
+        return solid
+
     def local(self, point: Vec) -> Vec:
         return (point - self.centre) * self.rotation
 
-    def closest(self, point: Vec, inset: float = 0.0) -> Vec:
-        """The nearest point of the box, or of the box made `inset` smaller on every side."""
-        half = self.half - inset if inset else self.half
-        return self.centre + self.rotation * glm.clamp((point - self.centre) * self.rotation, -half, half)
+    def closest(self, point: Vec) -> Vec:
+        return self.centre + self.rotation * glm.clamp(self.local(point), -self.half, self.half)
 
     def corners(self) -> list[Vec]:
         return [self.centre + self.rotation * (self.half * Vec(*signs)) for signs in product((-1, 1), repeat=3)]
@@ -191,23 +213,4 @@ class Box:
 
     def ray(self, origin: Vec, direction: Vec, reach: float, margin: float = 0.0) -> Hit | None:
         """Cast a ray at the box grown by `margin`. A ray that starts inside the box itself misses."""
-        start, heading = self.local(origin), glm.conjugate(self.rotation) * direction
-        enter, leave, face = -math.inf, reach, 0
-        for axis in range(3):
-            half = self.half[axis] + margin
-            if abs(heading[axis]) < 1e-12:
-                if abs(start[axis]) > half:
-                    return None
-                continue
-            middle, spread = -start[axis] / heading[axis], half / abs(heading[axis])
-            if middle - spread > enter:
-                enter, face = middle - spread, axis
-            leave = min(leave, middle + spread)
-        if margin and enter < 0 <= leave:  # within the margin already
-            hit = self.ray(origin, direction, reach + margin)
-            return hit and hit._replace(distance=max(hit.distance - margin, 0))
-        if not 0 <= enter <= leave:
-            return None
-        normal = Vec()
-        normal[face] = -math.copysign(1, heading[face])
-        return Hit(enter, self.rotation * normal, self.item)
+        return Hit.of(self.solid.ray(to_core(origin), to_core(direction), reach, margin))

@@ -3,13 +3,15 @@
 from collections import defaultdict
 
 from tests.fuzz.mutations import deadline, fuzz, mutated, recording
+from warpgarden_shared.core.step_message import read_step
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.movement.step import MoveCommand
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.requests import METHODS
+from warpgarden_shared.protocol.requests import METHODS, Step
 
 
 def outcome_of(frame):
-    step = codec.as_step(frame)
+    step = read_step(frame)
     try:
         if not isinstance(call := codec.decode(frame), codec.Call):
             return "response"
@@ -18,7 +20,7 @@ def outcome_of(frame):
         assert step is None
         assert len(str(error)) < 2100 and "\x1b" not in str(error)
         return type(error).__name__
-    assert step in (None, request)  # the fast path agrees with the slow one
+    assert step is None or request == Step(step.number, MoveCommand.of(step))  # the fast path agrees with the slow one
     return "request"
 
 

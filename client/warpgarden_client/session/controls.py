@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from pyglm import glm
 
+from warpgarden_shared.core.surfaces import ALIKE
 from warpgarden_shared.geometry import FORWARD, UP, Vec, aimed, turned, wrapped
 from warpgarden_shared.movement.body import Passage
 from warpgarden_shared.movement.step import MAX_PITCH, MoveCommand
-from warpgarden_shared.zones.shape import ALIKE
 
 RIGHTING_SECONDS = 0.7  # for a view that a portal has rolled to come level again
 

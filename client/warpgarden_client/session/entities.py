@@ -9,7 +9,7 @@ from warpgarden_shared.gameplay.props import PropKind
 from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.protocol.notifications import Snapshot
-from warpgarden_shared.protocol.snapshot import unpack_players, unpack_props
+from warpgarden_shared.protocol.snapshot import LatestRows, unpack_players, unpack_props
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Atlas
 
@@ -67,6 +67,7 @@ class Entities:
         self.props: Mapping[int, Prop] = {}
         self._clock = clock
         self._by_id: dict[int, RemotePlayer | Prop] = {}
+        self._latest = LatestRows()
         self._shapes: dict[str, Shape] = {}  # also of zones let go, where someone may be shown a little longer
 
     def apply(self, snapshot: Snapshot, atlas: Atlas) -> None:
@@ -74,8 +75,11 @@ class Entities:
         entered = {it.id: it for it in snapshot.entered}
         for id in snapshot.left:
             self._by_id.pop(id, None)
-        for zone, players, props in snapshot.rows:
+        if snapshot.left:
+            self._latest.forget(set(snapshot.left))
+        for zone, players, props, moves in snapshot.rows:
             shape = self._shapes[zone] = held(atlas, zone).shape
+            players = self._latest.whole(zone, players, moves, lambda id: id in self._by_id or id in entered)
             for row in (*unpack_players(players, shape), *unpack_props(props, shape)):
                 known = self._by_id.get(row.id)
                 if known:

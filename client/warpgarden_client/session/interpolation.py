@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec
-from warpgarden_shared.movement.portal_crossing import righted
+from warpgarden_shared.core.portal_crossing import righted
+from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec, quat_from_core, quat_to_core
 from warpgarden_shared.movement.step import SPEED_CAP, TICK
 from warpgarden_shared.protocol.snapshot import Row
 from warpgarden_shared.zones.portals import Opening
@@ -116,8 +116,8 @@ class Track:
                 return None
             if via and self._upright:
                 lean = glm.conjugate(sample.row.pose.rotation) * via.warp.rotation * last.pose.rotation
-        for _ in range(steps):
-            lean = righted(lean)
+        for _ in range(steps if lean != NO_TURN else 0):
+            lean = quat_from_core(righted(quat_to_core(lean)))
         return sample._replace(lean=lean if sample.row.moving else NO_TURN, via=via)
 
 

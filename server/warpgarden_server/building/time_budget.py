@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.geometry import Box, Vec
+from warpgarden_shared.geometry import Box, Hit, Vec
 from warpgarden_shared.zones.zone import Item, Zone
 
 from ..workers import Workers
@@ -57,3 +57,9 @@ class _WatchedZone(Zone):
     def around(self, box: Box) -> list[Box]:
         self.check()
         return super().around(box)
+
+    def ray(
+        self, origin: Vec, direction: Vec, reach: float, *, margin: float = 0.0, ignore: int | None = None
+    ) -> Hit | None:
+        self.check()
+        return super().ray(origin, direction, reach, margin=margin, ignore=ignore)

@@ -4,6 +4,9 @@ import asyncio
 from contextlib import nullcontext
 from typing import NamedTuple
 
+from warpgarden_shared.core.state import Command
+from warpgarden_shared.core.step_message import read_step
+from warpgarden_shared.core.step_validation import StepQueue
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import WorldId
@@ -20,7 +23,6 @@ from warpgarden_shared.protocol.requests import (
 
 from ..faults import report
 from ..players.player import Player
-from ..players.step_validation import StepQueue
 from ..server import Server
 from . import protocol1
 from .flow_control import FlowControl
@@ -105,7 +107,7 @@ class Connection:
             in_time = not limit or limit.takes(size)
             if message is None:
                 return
-            if self._steps is None or (step := codec.as_step(message)) is None:
+            if self._steps is None or type(message) is not bytes or (step := read_step(message)) is None:
                 step = self._take_call(codec.decode(message), in_time)
             if step and self._steps and in_time:
                 self._steps.receive(step)
@@ -114,14 +116,14 @@ class Connection:
         except (codec.Malformed, Refused) as error:
             self._end(Refused("invalid", f"Bad message: {error}"))
 
-    def _take_call(self, call: codec.Call | codec.Response, in_time: bool) -> Step | None:
+    def _take_call(self, call: codec.Call | codec.Response, in_time: bool) -> Command | None:
         """Queue a request, or return a step that the fast path did not know."""
         if not isinstance(call, codec.Call):
             raise codec.Malformed("the server asks nothing, so it takes no responses")
         if call.id is not None:
             self._enqueue(call, in_time)
         elif in_time and (call.method in METHODS or self._version == 1):  # a later client's are ignored
-            return step if isinstance(step := self._checked(call), Step) else None
+            return step.command.numbered(step.number) if isinstance(step := self._checked(call), Step) else None
         return None
 
     def _enqueue(self, call: codec.Call, in_time: bool) -> None:

@@ -108,6 +108,8 @@ class Protocol1Outbox(SocketOutbox):
     So while a zone or an edit is only partly sent, those are dropped, and responses wait for the one that follows it.
     """
 
+    takes_moves = False
+
     def __init__(self, websocket: WebSocket, flow: FlowControl) -> None:
         super().__init__(websocket, flow)
         self._partly_sent: set[str] = set()

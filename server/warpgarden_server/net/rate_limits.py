@@ -3,8 +3,9 @@
 from time import monotonic
 from typing import get_args
 
+from warpgarden_shared.core.token_bucket import TokenBucket
 from warpgarden_shared.errors import Refused, TooFast
-from warpgarden_shared.protocol.rate_limits import BURST_SECONDS, Budget, Rates, TokenBucket
+from warpgarden_shared.protocol.rate_limits import BURST_SECONDS, Budget, Rates
 
 from ..usage import Usage
 

@@ -17,6 +17,8 @@ _pack = records.packer()
 class SocketOutbox:
     """An `Outbox` on a WebSocket, in today's protocol."""
 
+    takes_moves = True
+
     def __init__(self, websocket: WebSocket, flow: FlowControl) -> None:
         self._websocket, self._flow = websocket, flow
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import Event, State
 
 from warpgarden_shared.errors import Refused
@@ -30,7 +30,9 @@ PONG_SECONDS = 9.0
 MAX_UNREAD_BYTES = 16 * 1024 * 1024
 SEND_BUFFER_BYTES = 128 * 1024  # or the kernel would take megabytes for a client that does not read
 
-_SHORT_HEADERS = [bytes((0x82, size)) for size in range(126)]
+_BINARY = 0x82  # the first byte of a frame that is a whole binary message
+_HELD_BACK = 2**40  # counted as unparsed until there is a receiver, so that all goes through the library
+_SHORT_HEADERS = [bytes((_BINARY, size)) for size in range(126)]
 _PING_HEADER = bytes((0x89, 8))
 _MEDIUM_HEADER, _LONG_HEADER = struct.Struct("!BBH"), struct.Struct("!BBQ")
 
@@ -57,7 +59,7 @@ class WebSocket(ServerConnection):
     # These are used for every message, and a slot is quicker to reach than an entry in the library's large dict.
     __slots__ = (
         "_arrivals", "_batch", "_closing", "_early", "_is_text", "_limits", "_parts", "_patience", "_pings",
-        "_receiver", "_traffic", "_unsent", "address", "buffered", "guest", "peer", "refusal",
+        "_receiver", "_traffic", "_unparsed", "_unsent", "address", "buffered", "guest", "peer", "refusal",
     )  # fmt: skip
 
     def __init__(
@@ -82,12 +84,14 @@ class WebSocket(ServerConnection):
         self._limits, self._traffic, self._batch, self._is_from_tunnel = limits, traffic, batch, tunnel
         self._early: list[bytes | str | None] = []
         self._receiver: Receiver = self._early.append
+        self._unparsed = _HELD_BACK  # bytes that the library holds of frames, so 0 when it is between two
         self._parts: list[bytes] = []
         self._is_text = False
         self._closing: asyncio.Task[None] | None = None
 
     def deliver_to(self, receiver: Receiver) -> None:
         self._receiver = receiver
+        self._unparsed -= _HELD_BACK
         for message in self._early:
             self._receiver(message)
         self._early.clear()
@@ -101,7 +105,7 @@ class WebSocket(ServerConnection):
         if size < 126:
             header = _SHORT_HEADERS[size]
         else:
-            header = _MEDIUM_HEADER.pack(0x82, 126, size) if size < 2**16 else _LONG_HEADER.pack(0x82, 127, size)
+            header = _MEDIUM_HEADER.pack(_BINARY, 126, size) if size < 2**16 else _LONG_HEADER.pack(_BINARY, 127, size)
         self._traffic.sent += size
         self._write_frame(header, message)
 
@@ -148,11 +152,29 @@ class WebSocket(ServerConnection):
         super().connection_lost(exc)
         self._limits.forget(self)
 
+    def data_received(self, data: bytes) -> None:
+        """A small binary message that has come whole is unmasked here, which is far quicker than the library."""
+        at, size = 0, len(data)
+        while not (self._unparsed or self._parts) and (start := at + 6) <= size and data[at] == _BINARY:
+            length = data[at + 1] - 0x80  # without the bit that says that it is masked
+            if not 0 <= length < 126 or (end := start + length) > size:
+                break
+            self._traffic.received += length
+            self._receiver(apply_mask(data[start:end], data[at + 2 : start]))
+            at = end
+        if at < size:
+            self._unparsed += size - at
+            super().data_received(data[at:])
+
     def process_event(self, event: Event) -> None:
         if not isinstance(event, Frame):
+            self._unparsed = _HELD_BACK
             super().process_event(event)
             return
-        self._traffic.received += len(event.data)
+        size = len(event.data)
+        self._traffic.received += size
+        if event.opcode is not Opcode.CLOSE:  # after which the library must have all that comes
+            self._unparsed -= size + (6 if size < 126 else 8 if size < 2**16 else 14)
         if event.opcode is Opcode.BINARY and event.fin:
             self._receiver(bytes(event.data))
         elif event.opcode > Opcode.BINARY:

@@ -1,47 +1,56 @@
-"""A player's body on the server."""
+"""A player's avatar on the server: its appearance, and the core's `Mover` as the other rules see it."""
 
-from collections import deque
 from dataclasses import replace
 
+from warpgarden_shared.core.mover import Mover
+from warpgarden_shared.core.space import Space
+from warpgarden_shared.core.state import BodyState
+from warpgarden_shared.core.step import TICK_RATE, StepWorld
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Appearance, Gesture, Look, Seat, seats_of
-from warpgarden_shared.gameplay.hide_and_seek import held_still
-from warpgarden_shared.movement.body import Body, checked_footing
+from warpgarden_shared.movement.body import Body, Passage, checked_footing
 from warpgarden_shared.movement.collision import is_free
-from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, Speeds, step
-from warpgarden_shared.protocol.snapshot import pack_player
-from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Atlas, Zone
-
-from .step_validation import UNSENT, StepQueue
 
 
 class Avatar:
     def __init__(self, id: int, name: str, body: Body, look: Look) -> None:
         self.id, self.name = id, name
-        self.body = body
+        self.mover = Mover(id, body.state)
+        self.steps = self.mover.steps
         self.appearance = Appearance(look)
-        self.aim = (body.facing, 0.0)  # the latest yaw and pitch
         self.carried: int | None = None  # a prop's id
-        self.teleports = 0
-        self.steps = StepQueue()
-        self.steps_run = 0
         self.overtime = 0.0  # seconds by which its steps have taken longer than its share of the ticks
-        self._steps_moved = 0  # those that changed the body: the clock that other clients play its rows back by
-        self._history: deque[tuple[int, Body]] = deque(maxlen=BURST_STEPS)
+        self._converted: tuple[BodyState, Body] = (self.mover.body, body)
         self._gesture_ticks = 0  # until the gesture ends
+
+    @property
+    def body(self) -> Body:
+        """It is made only when asked for, which in most ticks it is not."""
+        if (state := self.mover.body) is not self._converted[0]:
+            self._converted = (state, Body.of(state))
+        return self._converted[1]
+
+    @property
+    def teleports(self) -> int:
+        return self.mover.teleports
+
+    @property
+    def aim(self) -> tuple[float, float]:
+        """The latest yaw and pitch. They go through portals as the client's do, whose next command will say so."""
+        aim = self.mover.yaw, self.mover.pitch
+        for crossing in self.mover.crossings:
+            aim = Passage.of(crossing).aim(*aim)[:2]
+        return aim
 
     @property
     def is_idle(self) -> bool:
         """Whether a tick would change nothing."""
-        return self.steps.is_idle and not (self._history or self._gesture_ticks) and self.body.at_rest
-
-    def row(self, shape: Shape) -> bytes:
-        return pack_player(self.id, self.body, self._steps_moved, self.teleports, self.carried is not None, shape)
+        return self.mover.is_idle() and not self._gesture_ticks
 
     def body_after(self, number: int, atlas: Atlas) -> Body:
         """The body as that movement command left it, if that was within half a second; or else as it is now."""
-        earlier = (body for done, body in self._history if done == number < self.steps.done and body.zone in atlas)
-        return next(earlier, self.body)
+        earlier = self.mover.body_after(number)
+        return Body.of(earlier) if earlier.zone in atlas else self.body
 
     def emote(self, gesture: Gesture) -> None:
         self.appearance = self.appearance._replace(gesture=gesture)
@@ -51,11 +60,8 @@ class Avatar:
         self.appearance = self.appearance._replace(seat=seat)
 
     def teleport(self, body: Body) -> None:
-        self.body = replace(body, warps=self.body.warps)
-        self.teleports += 1
+        self.mover.teleport(replace(body, warps=self.mover.body.warps).state)
         self.sit(None)
-        self.steps.clear()  # they were meant for the old place
-        self._history.clear()
 
     def follow_change(self, zone: Zone, was: Zone) -> bool:
         """Let a body fall whose floor a change to its zone took. Returns whether the change has buried it."""
@@ -66,29 +72,18 @@ class Avatar:
             return False
         if not is_free(zone, body.position):
             return True
-        self.body = checked_footing(body, zone)
+        if (falling := checked_footing(body, zone)) is not body:
+            self.mover.body = falling.state
         return False
 
-    def tick(self, atlas: Atlas, speeds: Speeds, held: bool) -> bool:
+    def tick(self, space: Space, world: StepWorld, held: bool) -> bool:
         """Run this tick's steps, standing still if it is `held`. Returns whether others would see a difference."""
-        body, appearance = self.body, self.appearance
+        appearance = self.appearance
         if self._gesture_ticks:
             self._gesture_ticks -= 1
             if not self._gesture_ticks:
                 self.appearance = appearance._replace(gesture=None)
-        steps = self.steps.take(body.at_rest)
-        if self._history and (not steps or steps[0] is UNSENT):
-            self._history.popleft()  # it ages by the clock, so that nobody can act from where they were long ago
-        for sent in steps:
-            number, command = sent
-            before, self.body = self.body, step(self.body, held_still(command) if held else command, atlas, speeds)
-            self.steps_run += 1
-            self._steps_moved += self.body.position != before.position or self.body != before
-            if sent is not UNSENT:
-                self.aim = (command.yaw, command.pitch)
-                self._history.append((number, self.body))
-            if self.appearance.seat and (command.forward or command.right or not self.body.grounded):
-                self.sit(None)
-            if passage := self.body.passage:  # as the client does, whose next command will say so
-                self.aim = passage.aim(*self.aim)[:2]
-        return self.body is not body or self.appearance is not appearance
+        has_moved = self.mover.tick(space, world, held)
+        if appearance.seat and self.mover.has_left:
+            self.sit(None)
+        return has_moved or self.appearance is not appearance

@@ -62,7 +62,7 @@ class Player:
 
     @property
     def zone(self) -> str:
-        return self.avatar.body.zone if self.avatar else self.watched
+        return self.avatar.mover.body.zone if self.avatar else self.watched
 
     @property
     def admin(self) -> bool:

@@ -10,11 +10,11 @@ from typing import NamedTuple, cast
 import rapier3d as rapier
 from pyglm import glm
 
+from warpgarden_shared.core.step import GRAVITY, SPEED_CAP, capped
+from warpgarden_shared.core.surfaces import ALIKE
 from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE, PropKind, PropState, is_buried, unburied
-from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, xyz
-from warpgarden_shared.movement.step import GRAVITY, SPEED_CAP, capped
+from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, from_core, to_core, xyz
 from warpgarden_shared.zones.portals import Opening
-from warpgarden_shared.zones.shape import ALIKE
 from warpgarden_shared.zones.zone import Zone
 
 STEP = 1 / 60  # seconds
@@ -133,7 +133,7 @@ class Physics:
 
     def propel(self, prop: int, velocity: Vec, spin: Vec | None = None) -> None:
         body = self._body(prop)
-        body.linvel = rapier.Vec3(*capped(velocity))
+        body.linvel = rapier.Vec3(*_capped(velocity))
         if spin is not None:
             body.angvel = rapier.Vec3(*spin)
         body.wake_up()
@@ -150,7 +150,7 @@ class Physics:
             position, velocity = _vector(body.translation), _vector(body.linvel)
             pull = ZERO if prop in floating else zone.shape.up(position) * -GRAVITY
             if glm.length(pulled := velocity + pull * STEP) > SPEED_CAP:
-                body.linvel = rapier.Vec3(*(capped(pulled) - pull * STEP))
+                body.linvel = rapier.Vec3(*(_capped(pulled) - pull * STEP))
             # Neither call may wake it, or nothing would ever sleep.
             body.reset_forces(False)
             body.add_force(xyz(pull * body.mass), False)
@@ -282,3 +282,7 @@ def _vector(vector: rapier.Vec3) -> Vec:
 def _isometry(pose: Pose) -> rapier.Isometry3:
     turn = glm.normalize(pose.rotation)
     return rapier.Isometry3(xyz(pose.position), rapier.Rotation3(turn.w, turn.x, turn.y, turn.z))
+
+
+def _capped(velocity: Vec) -> Vec:
+    return from_core(capped(to_core(velocity)))

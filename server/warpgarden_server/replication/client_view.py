@@ -58,8 +58,9 @@ class ClientView:
             self.flush()
             return
         here, turn = self._feeds[player.zone].live, ticks + player.session  # so that clients take different ticks
-        self._send_changes(here, choose=turn % CHOICE_TICKS == 0 and (bool(here.routes) or self._interest.is_crowded))
-        if self._owes_report or (turn % REPORT_TICKS == 0 and avatar and avatar.steps_run != self._steps_run):
+        choose = turn % CHOICE_TICKS == 0 and bool(here.routes or here.zone.open_portals or self._interest.is_crowded)
+        self._send_changes(here, choose=choose)
+        if self._owes_report or (turn % REPORT_TICKS == 0 and avatar and avatar.mover.steps_run != self._steps_run):
             self._owes_report, self._report_delay = True, self._report_delay + 1
             # On a quick line, the body and an edit to the ground under it arrive together.
             if not held.backlog or self._report_delay > BURST_STEPS or not any(it.is_complete for it in held.backlog):
@@ -77,7 +78,7 @@ class ClientView:
             self._send_report()
 
     def flush_entities(self) -> None:
-        """Also send a snapshot, if any entity has entered or left since this was last called."""
+        """Also send a snapshot, if any entity has come, gone or changed its appearance since this was last called."""
         self.flush()
         entities = (self._place, [(it.zone, it.players.turnover, it.props.turnover) for it in self._complete()])
         if entities != self._entities:
@@ -88,7 +89,7 @@ class ClientView:
     def _send_changes(self, here: LiveZone, *, choose: bool = False) -> None:
         player, avatar, gun = self._player, self._player.avatar, self._gun
         # In most ticks nothing here has changed, and one comparison shows that.
-        own = avatar and gun and (avatar.teleports, avatar.carried, avatar.appearance, gun.ends)
+        own = avatar and gun and (avatar.mover.teleports, avatar.carried, avatar.appearance, gun.ends)
         status = (here, here.routes, here.round, player.role, player.coins, own)
         if status != self._status or self._inbox:
             self._status = status
@@ -143,18 +144,19 @@ class ClientView:
         player, avatar = self._player, self._player.avatar
         if self.held.subscriptions[player.zone].is_complete:
             self._outbox.send(Own(avatar.steps.done, avatar.teleports, avatar.body) if avatar else Watch(player.zone))
-            self._owes_report, self._report_delay, self._steps_run = False, 0, avatar.steps_run if avatar else 0
+            self._owes_report, self._report_delay, self._steps_run = False, 0, avatar.mover.steps_run if avatar else 0
 
     def _send_snapshot(self) -> None:
         interests = self._complete() if self.held.backlog else self.held.interests
         if not interests or (not self._occlusion and self._interest.is_current(interests)) or self._outbox.congested:
             return
+        avatar = self._player.avatar
         if self._occlusion:
-            avatar = self._player.avatar
             blind = bool(avatar and self._round.holds(avatar.name))
             if (narrowed := self._occlusion.narrowed(interests, None if blind else avatar)) is not interests:
                 self._interest.choose(interests := narrowed)
-        if snapshot := self._interest.snapshot(interests):
+        viewer = avatar.mover.body.centre() if avatar else None
+        if snapshot := self._interest.snapshot(interests, viewer, moves=self._outbox.takes_moves):
             self._outbox.send(snapshot)
 
     def _complete(self) -> list[ZoneInterest]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from pyglm import glm
 
+from warpgarden_shared.core.baseline import FULL_RATE_METRES
+from warpgarden_shared.core.vectors import Vec3
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol.notifications import Climate, Forget, Items, Portals
 
@@ -14,6 +16,8 @@ from .zone_feed import Subscription, ZoneFeed
 
 MAX_FAR_ZONES = 8
 STICKINESS = 5.0  # metres by which a zone that is held counts as nearer, so that it is not sent again and again
+# Players beside the exit of a portal that is this near get the full rate. It allows for running until the next choice.
+NEAR_PORTAL_METRES, MAX_NEAR_PORTALS = 2 * FULL_RATE_METRES, 16
 MAX_QUEUED = 2_000  # changes to one zone; a client that is farther behind is sent the zone afresh
 
 
@@ -28,11 +32,17 @@ class HeldZones:
 
     def choose(self, here: LiveZone, point: Vec) -> None:
         """Take up and let go of zones, for a viewer at that point."""
-        self.interests, self.missing = [ZoneInterest(here.name, here.avatars, here.props, point)], []
+        near = [it for it in here.zone.open_portals if glm.distance(it.pose.position, point) < NEAR_PORTAL_METRES]
+        near.sort(key=lambda it: glm.distance(it.pose.position, point))
+
+        def exits(live: LiveZone) -> tuple[Vec3, ...]:
+            return tuple(it.aperture.far.pose.offset for it in near[:MAX_NEAR_PORTALS] if it.exit.zone == live.name)
+
+        self.interests, self.missing = [ZoneInterest(here.name, here.avatars, here.props, point, 0.0, exits(here))], []
         for route, distance in self._nearest_routes(here, point):
             if feed := self._feeds.get(route.zone):
                 far, exit = feed.live, Vec(*route.exit or route.entry)
-                self.interests.append(ZoneInterest(far.name, far.avatars, far.props, exit, distance))
+                self.interests.append(ZoneInterest(far.name, far.avatars, far.props, exit, distance, exits(far)))
             else:
                 self.missing.append(route.zone)
         wanted = [interest.zone for interest in self.interests]

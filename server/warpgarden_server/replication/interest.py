@@ -1,19 +1,17 @@
 """Interest management: which entities' rows go into one client's snapshots."""
 
-from collections.abc import Callable, Iterable
-from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
+from warpgarden_shared.core.baseline import Baseline
+from warpgarden_shared.core.vectors import Vec3
 from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol.notifications import Entered, Rows, Snapshot
 from warpgarden_shared.protocol.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
 
-from ..zones.entities import Entities, Frame
-
-_EMPTY = Frame({})
+from ..zones.entities import Entities
 
 
 class ZoneInterest(NamedTuple):
@@ -24,30 +22,20 @@ class ZoneInterest(NamedTuple):
     props: Entities
     point: Vec
     distance: float = 0.0
+    exits: tuple[Vec3, ...] = ()  # in that zone, of the portals near the client's body
 
 
-class _Baseline:
-    """What one client was last told of a zone's players, or of its props."""
+class _Followed:
+    """One zone, and what the client was last told of it."""
 
-    __slots__ = ("_pick", "frame", "ids")
+    __slots__ = ("changes", "exits", "name", "player_baseline", "players", "prop_baseline", "props", "turnover")
 
-    def __init__(self) -> None:
-        self.frame = _EMPTY
-        self.ids: set[int] = set()
-        self._pick: Callable[[dict[int, bytes]], Iterable[bytes]] = lambda rows: ()
-
-    def moved(self, frame: Frame) -> bytes | None:
-        """The rows that changed, or None if more has happened than movement."""
-        rows, structural = frame.since(self.frame)
-        return None if structural else b"".join(self._pick(rows))
-
-    def advance(self, frame: Frame, wanted: set[int]) -> bytes:
-        """The rows that changed, and those that are new to the client."""
-        rows, known, ids = frame.since(self.frame).rows, self.ids, wanted & frame.entities.keys()
-        self.frame, self.ids = frame, ids
-        # With one key or none, an itemgetter gives no tuple.
-        self._pick = itemgetter(*ids) if len(ids) > 1 else lambda rows: [rows[it] for it in ids]
-        return b"".join([rows[id] if id in known else frame.entities[id].row for id in ids])
+    def __init__(self, zone: ZoneInterest, was: "_Followed | None") -> None:
+        self.name, self.players, self.props, self.exits = zone.zone, zone.players, zone.props, list(zone.exits)
+        self.player_baseline: Baseline = was.player_baseline if was else Baseline()
+        self.prop_baseline: Baseline = was.prop_baseline if was else Baseline()
+        self.turnover = zone.players.turnover + zone.props.turnover
+        self.changes = -1  # the count of them that the client is up to date with
 
 
 class Interest:
@@ -56,9 +44,9 @@ class Interest:
         self._own = own
         self._wanted: set[int] = set()
         self._zones: list[ZoneInterest] | None = None  # of the latest snapshot, while its choice holds
-        self._baselines: dict[str, tuple[_Baseline, _Baseline]] = {}
-        self._followed: list[tuple[_Baseline, Entities]] = []  # each of those, with what it is the baseline of
-        self._appearances: dict[int, Appearance | None] = {}  # of every entity that the client knows
+        self._followed: list[_Followed] = []
+        self._appearances: dict[int, object] = {}  # of every entity that the client knows
+        self._is_odd = False  # whose turn it is, of the far players
 
     def choose(self, zones: list[ZoneInterest]) -> None:
         """Choose the nearest players and props, those seen through portals included."""
@@ -70,54 +58,63 @@ class Interest:
 
     def is_current(self, zones: list[ZoneInterest]) -> bool:
         """Whether nothing has changed since the last snapshot."""
-        for baseline, entities in self._followed:
-            if entities.frame is not baseline.frame:
+        for it in self._followed:
+            if it.players.changes + it.props.changes != it.changes:
                 return False
         return zones is self._zones
 
-    def snapshot(self, zones: list[ZoneInterest]) -> Snapshot | None:
-        """What has changed since the last one, however many ticks ago that was."""
-        if zones is not self._zones:
-            return self._rebuild(zones)
-        # In most ticks the same entities have only moved, and their rows need only be picked and joined.
-        changed, frames = [], []
-        for zone in zones:
-            players, props = self._baselines[zone.zone]
-            players_now, props_now = zone.players.frame, zone.props.frame
-            player_rows = b"" if players_now is players.frame else players.moved(players_now)
-            prop_rows = b"" if props_now is props.frame else props.moved(props_now)
-            if player_rows is None or prop_rows is None:
-                return self._rebuild(zones)
-            if player_rows or prop_rows:
-                changed.append(Rows(zone.zone, player_rows, prop_rows))
-            frames.append((players, players_now, props, props_now))
-        for players, players_now, props, props_now in frames:
-            players.frame, props.frame = players_now, props_now
-        return Snapshot(tuple(changed), (), ()) if changed else None
+    def snapshot(self, zones: list[ZoneInterest], viewer: Vec3 | None, *, moves: bool) -> Snapshot | None:
+        """What has changed since the last one, however many ticks ago that was. The viewer is in the first zone.
 
-    def _rebuild(self, zones: list[ZoneInterest]) -> Snapshot | None:
-        """The slow way, which also finds who entered and who left."""
+        A client that takes `moves` is told less often of the players who are far from its viewer, if it has one.
+        """
+        entered: tuple[Entered, ...] = ()
+        left: tuple[int, ...] = ()
+        for it in self._followed:
+            if it.players.turnover + it.props.turnover != it.turnover:
+                self._zones = None
+        if zones is not self._zones:
+            entered, left = self._follow(zones)
+        self._is_odd = not self._is_odd
+        # Far players need not wait for their turn if the snapshot would be empty without them.
+        rows = self._rows(viewer, moves) or self._rows(None, moves)
+        return Snapshot(rows, entered, left) if rows or left else None
+
+    def _rows(self, viewer: Vec3 | None, takes_moves: bool) -> tuple[Rows, ...]:
+        rows: tuple[Rows, ...] = ()
+        for it in self._followed:
+            if (changes := it.players.changes + it.props.changes) == it.changes:
+                continue
+            if takes_moves:
+                near = viewer and ([viewer, *it.exits] if it is self._followed[0] else it.exits)
+                players, moves = it.player_baseline.changes(it.players, near, self._is_odd)
+            else:
+                players, moves = it.player_baseline.rows(it.players), b""
+            props = it.prop_baseline.rows(it.props) if it.props else b""
+            if not it.player_baseline.is_behind:
+                it.changes = changes
+            if players or props or moves:
+                rows += (Rows(it.name, players, props, moves),)
+        return rows
+
+    def _follow(self, zones: list[ZoneInterest]) -> tuple[tuple[Entered, ...], tuple[int, ...]]:
+        """Take up the latest choice. Returns who entered and who left."""
         if not self.is_crowded:  # among few, a newcomer need not wait for the next choice
             self.choose(zones)
-        self._zones, before, self._appearances = zones, self._appearances, {}
-        self._baselines = {it.zone: self._baselines.get(it.zone) or (_Baseline(), _Baseline()) for it in zones}
-        self._followed = [
-            pair for it in zones for pair in zip(self._baselines[it.zone], (it.players, it.props), strict=True)
-        ]
+        was, before = {it.name: it for it in self._followed}, self._appearances
+        self._zones, self._appearances = zones, {}
+        self._followed = [_Followed(it, was.get(it.zone)) for it in zones]
         entered: list[Entered] = []
-
-        def rows_of(baseline: _Baseline, entities: Entities) -> bytes:
-            rows = baseline.advance(entities.frame, self._wanted)
-            for id in baseline.ids:
-                appearance = self._appearances[id] = entities[id].appearance
-                if id not in before or (before[id] is not appearance and before[id] != appearance):
-                    entered.append(Entered(id, entities[id].name, appearance))
-            return rows
-
-        rows = (Rows(it.zone, *map(rows_of, self._baselines[it.zone], (it.players, it.props))) for it in zones)
-        changed = tuple(it for it in rows if it.players or it.props)
-        left = tuple(before.keys() - self._appearances.keys())
-        return Snapshot(changed, tuple(entered), left) if changed or left else None
+        for it in self._followed:
+            for baseline, entities in ((it.player_baseline, it.players), (it.prop_baseline, it.props)):
+                ids, fresh = self._wanted & entities.keys(), set()
+                for id in ids:
+                    appearance = self._appearances[id] = entities[id].appearance
+                    if id not in before or (before[id] is not appearance and before[id] != appearance):
+                        entered.append(Entered(id, entities[id].name, cast(Appearance | None, appearance)))
+                        fresh.add(id)
+                baseline.follow(ids, fresh)
+        return tuple(entered), tuple(before.keys() - self._appearances.keys())
 
 
 def _nearest(crowds: list[tuple[Entities, ZoneInterest]], count: int) -> set[int]:

@@ -1,12 +1,13 @@
 """In and into a dark zone, a client is told only of what its player can see."""
 
+from warpgarden_shared.core.baseline import EntityState
 from warpgarden_shared.gameplay.props import HALF_SIZE
 from warpgarden_shared.movement.collision import RADIUS
 from warpgarden_shared.visibility.line_of_sight import SightRegion
 from warpgarden_shared.zones.cone import Cone
 
 from ..players.avatar import Avatar
-from ..zones.entities import Entities, EntityState
+from ..zones.entities import Entities
 from ..zones.sight import Sight, in_sight
 from .interest import ZoneInterest
 

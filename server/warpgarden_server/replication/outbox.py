@@ -25,4 +25,8 @@ class Outbox(Protocol):
     def takes_bulk(self) -> bool:
         """Whether the line has room now for another chunk of items."""
 
+    @property
+    def takes_moves(self) -> bool:
+        """Whether the client reads moves, and keeps a player gliding whose rows come at half the rate."""
+
     def send(self, message: Notification, encodings: Encodings | None = None) -> None: ...

@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 from time import perf_counter
 
+from warpgarden_shared.core.baseline import EntityState
 from warpgarden_shared.gameplay.appearance import Look
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import out_of_portals, spot_search
-from warpgarden_shared.movement.step import TICK, Speeds
+from warpgarden_shared.movement.step import TICK, Speeds, step_world
 from warpgarden_shared.zones.zone import Zone
 
 from ..faults import contained_for_each
 from ..players.avatar import Avatar
 from .changes import ItemsChanged
 from .channel import KeeperChannel
-from .entities import EntityState
 from .entity_ids import EntityIds
 from .keeper_requests import AvatarState, ReportAvatars
 from .live_zone import LiveZone
 from .registry import Event, PortalsUpdated, Zones
 from .spots import advance
 
-# A step takes a few hundredths of a millisecond, and in a heap of items a hundred times that. An avatar that keeps
+# A step takes microseconds, and in a heap of items a hundred times that. An avatar that keeps
 # taking more than this much a tick sits some ticks out, so that it slows nobody else.
 STEP_SECONDS, MAX_OVERTIME_SECONDS = 0.0015, 0.5
 DIG_OUTS_PER_TICK = 3
@@ -31,7 +31,8 @@ class Avatars:
     """A body is stepped against this server's copy of the zones, so going through a portal asks no keeper."""
 
     def __init__(self, zones: Zones, channel: KeeperChannel, ids: EntityIds, speeds: Speeds) -> None:
-        self._zones, self._channel, self._ids, self._speeds = zones, channel, ids, speeds
+        self._zones, self._channel, self._ids = zones, channel, ids
+        self._world = step_world(zones, speeds)
         self._all: dict[int, Avatar] = {}
         self._buried: dict[Avatar, Iterator[Vec | None]] = {}  # each with the search for a free place
         zones.listeners.append(self._follow)
@@ -57,8 +58,9 @@ class Avatars:
         self._show(avatar, self._zones.live(avatar.body.zone))
 
     def _show(self, avatar: Avatar, live: LiveZone) -> None:
-        entity = EntityState(avatar.name, avatar.body.centre, avatar.row(live.zone.shape), avatar.appearance)
-        live.avatars.show(avatar.id, entity)
+        mover = avatar.mover
+        row = mover.row(avatar.carried is not None, live.zone.space.surface)
+        live.avatars.show(avatar.id, EntityState(avatar.name, mover.body.centre(), row, avatar.appearance))
 
     def teleport(self, avatar: Avatar, body: Body) -> None:
         self._zones.live(avatar.body.zone).avatars.hide(avatar.id)
@@ -80,11 +82,13 @@ class Avatars:
         if avatar.overtime > MAX_OVERTIME_SECONDS:
             avatar.overtime -= STEP_SECONDS
             return
-        live, start = self._zones.live(avatar.body.zone), perf_counter()
-        if avatar.tick(self._zones, self._speeds, live.round.counting and live.round.holds(avatar.name)):
-            if avatar.body.zone != live.name:
+        mover = avatar.mover
+        live, start = self._zones.live(mover.body.zone), perf_counter()
+        if avatar.tick(live.zone.space, self._world, live.round.counting and live.round.holds(avatar.name)):
+            if mover.body.zone != live.name:
                 live.avatars.hide(avatar.id)
-            self._show(avatar, live if avatar.body.zone == live.name else self._zones.live(avatar.body.zone))
+                live = self._zones.live(mover.body.zone)
+            self._show(avatar, live)
         overtime = avatar.overtime + min(perf_counter() - start, TICK) - STEP_SECONDS  # one pause is not its fault
         avatar.overtime = overtime if overtime > 0 else 0.0
 

@@ -5,14 +5,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+from warpgarden_shared.core.baseline import EntityState
 from warpgarden_shared.gameplay.hide_and_seek import Round
-from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.geometry import XYZ, Vec, from_core, to_core
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.zones.portals import Portal
 
 from . import changes
 from .channel import Built, Published
-from .entities import Entities, EntityState
+from .entities import Entities
 from .keeper_requests import ZoneState
 
 
@@ -47,8 +48,8 @@ class LiveZone:
 
     def feet(self) -> dict[str, Vec]:
         """Where each player stands."""
-        up = self.zone.shape.up
-        return {it.name: it.position - up(it.position) * (HEIGHT / 2) for it in self.avatars.values()}
+        up = self.zone.shape.surface.up
+        return {it.name: from_core(it.position.along(up(it.position), -HEIGHT / 2)) for it in self.avatars.values()}
 
     def follow(self, published: Published) -> None:
         if published.number != self.number + 1:
@@ -84,4 +85,4 @@ class LiveZone:
 
     def _show(self, props: Iterable[changes.PropRow]) -> None:
         for id, kind, position, row in props:
-            self.props.show(id, EntityState(kind, position, row))
+            self.props.show(id, EntityState(kind, to_core(position), row))

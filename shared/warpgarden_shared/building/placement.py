@@ -6,9 +6,10 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
+from ..core.collision import BURIED_DEPTH, HEIGHT, contact
 from ..errors import Refused
-from ..geometry import FORWARD, NO_TURN, Box, Vec, turned, xyz, xyzw
-from ..movement.collision import BURIED_DEPTH, HEIGHT, contact, free_spot
+from ..geometry import FORWARD, NO_TURN, Box, Vec, to_core, turned, xyz, xyzw
+from ..movement.collision import free_spot
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint, Target, carried
 from .gates import mouth_of
@@ -164,5 +165,5 @@ def _covers(zone: Zone, item: Item, feet: Vec) -> bool:
     kind = zone.catalogue[item.kind]
     if math.dist(item.position, feet) > kind.reach + HEIGHT:
         return False
-    contacts = (contact(box, feet, zone.shape.up(feet)) for box in zone.boxes(item))
+    contacts = (contact(box.solid, to_core(feet), to_core(zone.shape.up(feet))) for box in zone.boxes(item))
     return any(it and it.depth > BURIED_DEPTH for it in contacts)

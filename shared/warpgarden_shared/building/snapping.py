@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pyglm import glm
 
+from ..core.collision import KNEE, WALKABLE
 from ..geometry import RIGHT, UP, Box, Pose, Quat, Vec, levelled, turn_between, turned
-from ..movement.collision import KNEE, WALKABLE
 from ..zones.catalogue import LATTICE, Kind, Snap
 from ..zones.shape import SLACK
 from ..zones.zone import Item, Zone

@@ -28,4 +28,4 @@ class Round(NamedTuple):
 
 
 def held_still(command: MoveCommand) -> MoveCommand:
-    return command._replace(forward=0.0, right=0.0, jump=False)
+    return MoveCommand.of(command.numbered(0).held_still())

@@ -1,1 +1,1 @@
-"""Moving a body by one fixed step, with collision and portals."""
+"""Bodies, free places and lines of sight, on PyGLM's vectors. The step and its collision are in `core`."""

@@ -5,10 +5,28 @@ from typing import Annotated, Final, NamedTuple
 
 from pydantic import Field
 
-from ..geometry import NO_TURN, UP, ZERO, Pose, Quat, Vec, Warp, aim_of, aimed, levelled, turned
+from ..core.collision import has_floor
+from ..core.state import BodyState, Crossing
+from ..geometry import (
+    NO_TURN,
+    UP,
+    ZERO,
+    Pose,
+    Quat,
+    Vec,
+    Warp,
+    aim_of,
+    aimed,
+    from_core,
+    levelled,
+    quat_from_core,
+    quat_to_core,
+    to_core,
+    turned,
+)
 from ..ranges import Count, Name, UnitQuat
 from ..zones.zone import Zone
-from .collision import BURIED_DEPTH, EYE_HEIGHT, HEIGHT, floor_height, surroundings
+from .collision import EYE_HEIGHT, HEIGHT
 
 _TO_CENTRE = UP * (HEIGHT / 2)
 
@@ -18,6 +36,11 @@ class Passage(NamedTuple):
 
     warp: Warp
     turn: Quat  # what became of a rotation that is given in the body's own frame, such as its aim
+
+    @staticmethod
+    def of(crossing: Crossing) -> "Passage":
+        warp = crossing.warp
+        return Passage(Warp(quat_from_core(warp.rotation), from_core(warp.offset)), quat_from_core(crossing.turn))
 
     def aim(self, yaw: float, pitch: float) -> tuple[float, float, float]:
         """The yaw and pitch that look on along the same line, and the roll that the view is left with."""
@@ -44,6 +67,35 @@ class Body:
     warps: Final[Count] = 0
     passage: Final[Passage | None] = field(default=None, compare=False)  # of the step that led here
 
+    @staticmethod
+    def of(state: BodyState) -> "Body":
+        return Body(
+            state.zone,
+            from_core(state.position),
+            from_core(state.velocity),
+            quat_from_core(state.frame),
+            state.facing,
+            state.grounded,
+            quat_from_core(state.lean),
+            state.warps,
+            None if state.crossing is None else Passage.of(state.crossing),
+        )
+
+    @property
+    def state(self) -> BodyState:
+        """The core's form of it, without its passage."""
+        return BodyState(
+            self.zone,
+            to_core(self.position),
+            to_core(self.velocity),
+            quat_to_core(self.frame),
+            self.facing,
+            self.grounded,
+            quat_to_core(self.lean),
+            self.warps,
+            None,
+        )
+
     @property
     def up(self) -> Vec:
         """Against gravity."""
@@ -65,7 +117,7 @@ class Body:
     @property
     def at_rest(self) -> bool:
         """Whether a step with no key held would leave it as it is."""
-        return self.grounded and self.velocity == ZERO and self.lean == NO_TURN
+        return self.state.is_at_rest()
 
 
 def standing(zone: Zone, feet: Vec, was: Body | None = None) -> Body:
@@ -76,7 +128,6 @@ def standing(zone: Zone, feet: Vec, was: Body | None = None) -> Body:
 
 def checked_footing(body: Body, zone: Zone) -> Body:
     """The same body, but airborne if it has no floor under it any more."""
-    feet, up = body.position, body.up
-    if body.grounded and abs(floor_height(surroundings(zone, feet, up), feet, up)) > BURIED_DEPTH:
+    if body.grounded and not has_floor(zone.space, to_core(body.position), to_core(body.up)):
         return replace(body, grounded=False)
     return body

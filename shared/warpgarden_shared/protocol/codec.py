@@ -1,13 +1,11 @@
 """Messages to frames and back, in MessagePack-RPC's shapes."""
 
 from collections.abc import Callable
-from types import GenericAlias
 from typing import Any, NamedTuple, cast
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from ..errors import Code, Refused, TooFast, first_problem
-from ..movement.step import MoveCommand
 from . import records
 from .notifications import NOTIFICATIONS, Notification
 from .requests import METHODS, Method, Request, Step
@@ -89,17 +87,6 @@ def as_refusal(code: str, cause: str, remedy: str) -> Refused:
     return Refused(cast(Code, clean_line(code)), cause, clean_line(remedy))
 
 
-def as_step(data: bytes | str) -> Step | None:
-    """A fast path for the one message that comes 30 times a second. It gives None for anything else."""
-    if not isinstance(data, bytes) or not data.startswith(_STEP_PREFIX):
-        return None
-    try:
-        number, command = _check_step(records.unpack(data[len(_STEP_PREFIX) :]))
-    except ValueError:
-        return None
-    return Step(number, MoveCommand(*command))
-
-
 def as_request(call: Call) -> Request:
     """A client's call as its declared message, with every type and range checked."""
     method = METHODS.get(call.method)
@@ -141,10 +128,3 @@ def _from_server(name: str, hint: Any, plain: object) -> Any:
 
 def _problem(name: str, hint: Any, error: ValidationError) -> str:
     return clean_line(f"{name}: {first_problem(error, records.field_names(hint))}")  # it may quote what was sent
-
-
-_STEP_PREFIX = prefix(Step)
-# A step's own annotations, as plain tuples: checking those takes half the time.
-_PLAIN_COMMAND = GenericAlias(tuple, tuple(MoveCommand.__annotations__.values()))
-_PLAIN_STEP: Any = GenericAlias(tuple, (Step.__annotations__["number"], _PLAIN_COMMAND))
-_check_step = TypeAdapter(_PLAIN_STEP).validator.validate_python

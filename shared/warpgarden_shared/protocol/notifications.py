@@ -141,11 +141,12 @@ class Watch(NamedTuple):
 
 
 class Rows(NamedTuple):
-    """The rows that changed in one zone."""
+    """What changed in one zone: whole rows of players and props, and players' moves from their latest row there."""
 
     zone: Name
     players: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
     props: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
+    moves: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)] = b""
 
 
 class Entered(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..config_model import ConfigModel
+from ..core.token_bucket import TokenBucket
 
 BURST_SECONDS = 2  # of a rate, that may come at once
 
@@ -26,35 +27,6 @@ class Rates(ConfigModel):
 
     def of(self, budget: Budget) -> int:
         return UNSTUCK_PER_SECOND if budget == "unstuck" else int(getattr(self, f"{budget}_per_second"))
-
-
-class TokenBucket:
-    """Tokens that accrue at a steady rate, up to a capacity."""
-
-    __slots__ = ("_capacity", "_rate", "_then", "_tokens")
-
-    def __init__(self, rate: float, capacity: float, now: float) -> None:
-        self._rate, self._capacity, self._tokens, self._then = rate, capacity, capacity, now
-
-    def take(self, now: float, count: float = 1.0) -> bool:
-        tokens = self._tokens + (now - self._then) * self._rate
-        if tokens > self._capacity:
-            tokens = self._capacity
-        enough = tokens >= count
-        self._tokens, self._then = tokens - count if enough else tokens, now
-        return enough
-
-    def borrow(self, now: float, count: float) -> None:
-        """Take tokens whether or not there are any, for what has been used already."""
-        self.take(now, 0)
-        self._tokens -= count
-
-    def seconds_until(self, now: float, count: float = 1.0) -> float:
-        """How long until that many can be taken."""
-        return max((count - self._tokens) / self._rate - (now - self._then), 0.0)
-
-    def is_full(self, now: float) -> bool:
-        return self._tokens + (now - self._then) * self._rate >= self._capacity
 
 
 class TokenBuckets:

@@ -1,25 +1,21 @@
-"""How what moves is packed into a snapshot's rows: 11 bytes for a player, 18 for a prop."""
+"""Reading a snapshot's rows, and packing a prop's 18 bytes. A player's are packed in `core/rows.py`."""
 
-import math
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from pyglm import glm
 
-from ..geometry import Pose, Vec, levelled, quat, turned, xyzw
-from ..movement.body import Body
+from ..core import rows as packing
+from ..core.rows import FULL_SCALE, PLAYER
+from ..geometry import Pose, Vec, quat, to_core, turned, xyzw
 from ..zones.shape import Shape
 from .codec import Malformed
 
 MAX_PLAYER_ROWS = 64
 MAX_PROP_ROWS = 128
 
-_PLAYER = struct.Struct("<H3hBBB")
 _PROP = struct.Struct("<H3h4hBB")
-_FULL_SCALE = 32767
-_GROUNDED, _MOVING, _CARRYING = 1, 2, 128
-_WARPS_SHIFT, _WARPS, _TELEPORTS_SHIFT, _TELEPORTS = 2, 8, 5, 4
 
 
 class Row(NamedTuple):
@@ -33,25 +29,38 @@ class Row(NamedTuple):
     carrying: bool = False
 
 
-def pack_player(id: int, body: Body, step_count: int, teleports: int, carrying: bool, shape: Shape) -> bytes:
-    x, y, z = place = _quantised(body.centre, shape)
-    frame = body.frame
-    if abs(frame.w) + abs(frame.y) < 0.1:  # turn 0 swings wildly around the south pole: measure as the receiver will
-        received = _position(place, shape)
-        frame = glm.conjugate(shape.upright(received)) * levelled(frame, shape.up(received))
-    turn = math.atan2(frame.y, frame.w) / math.pi + body.facing / 360  # the frame's twist about its own up
-    flags = _flags(body.warps, teleports, body.grounded, not body.at_rest, carrying)
-    return _PLAYER.pack(id, x, y, z, round(turn * 256) % 256, step_count % 256, flags)
-
-
 def pack_prop(row: Row, shape: Shape) -> bytes:
-    rotation = (round(value * _FULL_SCALE) for value in xyzw(glm.normalize(row.pose.rotation)))
-    flags = _flags(row.warps, row.teleports, row.grounded, row.moving, row.carrying)
-    return _PROP.pack(row.id, *_quantised(row.pose.position, shape), *rotation, row.step_count % 256, flags)
+    rotation = (round(value * FULL_SCALE) for value in xyzw(glm.normalize(row.pose.rotation)))
+    flags = packing.flags_of(row.warps, row.teleports, row.grounded, row.moving, row.carrying)
+    place = packing.quantised(to_core(row.pose.position), shape.extent)
+    return _PROP.pack(row.id, *place, *rotation, row.step_count % 256, flags)
+
+
+class LatestRows:
+    """The latest row of each player in each zone, which is what their next move there starts from."""
+
+    def __init__(self) -> None:
+        self._zones: dict[str, dict[int, bytes]] = {}
+
+    def whole(self, zone: str, rows: bytes, moves: bytes, is_known: Callable[[int], bool]) -> bytes:
+        """The rows, and after them those that the moves lead to. Those of known players become the latest."""
+        latest = self._zones.setdefault(zone, {})
+        try:
+            rows += packing.apply_moves(moves, latest)
+        except ValueError as error:
+            raise Malformed(str(error)) from None
+        for at, (id, *_) in enumerate(_split(rows, PLAYER)):
+            if is_known(id):
+                latest[id] = rows[at * PLAYER.size : (at + 1) * PLAYER.size]
+        return rows
+
+    def forget(self, ids: set[int]) -> None:
+        kept = ((zone, {id: row for id, row in it.items() if id not in ids}) for zone, it in self._zones.items())
+        self._zones = {zone: latest for zone, latest in kept if latest}
 
 
 def unpack_players(rows: bytes, shape: Shape) -> Iterator[Row]:
-    for id, *place, turn, step_count, flags in _split(rows, _PLAYER):
+    for id, *place, turn, step_count, flags in _split(rows, PLAYER):
         position = _position(place, shape)
         yield _row(id, Pose(position, shape.upright(position) * turned(turn * 360 / 256)), step_count, flags)
 
@@ -69,20 +78,12 @@ def _split(rows: bytes, layout: struct.Struct) -> Iterator[tuple[int, ...]]:
     return layout.iter_unpack(rows)
 
 
-def _quantised(position: Vec, shape: Shape) -> Sequence[int]:
-    x, y, z = glm.clamp(position / shape.extent, -1.0, 1.0) * _FULL_SCALE
-    return round(x), round(y), round(z)
-
-
 def _position(place: Sequence[int], shape: Shape) -> Vec:
-    return Vec(*place) * (shape.extent / _FULL_SCALE)
-
-
-def _flags(warps: int, teleports: int, grounded: bool, moving: bool, carrying: bool) -> int:
-    counts = warps % _WARPS << _WARPS_SHIFT | teleports % _TELEPORTS << _TELEPORTS_SHIFT
-    return grounded * _GROUNDED | moving * _MOVING | carrying * _CARRYING | counts
+    return Vec(*place) * (shape.extent / FULL_SCALE)
 
 
 def _row(id: int, pose: Pose, step_count: int, flags: int) -> Row:
-    warps, teleports = (flags >> _WARPS_SHIFT) % _WARPS, (flags >> _TELEPORTS_SHIFT) % _TELEPORTS
-    return Row(id, pose, step_count, warps, teleports, *(bool(flags & it) for it in (_GROUNDED, _MOVING, _CARRYING)))
+    warps = (flags >> packing.WARPS_SHIFT) % packing.WARPS
+    teleports = (flags >> packing.TELEPORTS_SHIFT) % packing.TELEPORTS
+    grounded, moving, carrying = flags & packing.GROUNDED, flags & packing.MOVING, flags & packing.CARRYING
+    return Row(id, pose, step_count, warps, teleports, bool(grounded), bool(moving), bool(carrying))

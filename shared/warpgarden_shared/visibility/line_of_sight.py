@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
 
+from ..core.surfaces import ALIKE
 from ..geometry import UP, Quat, Vec, xyz
 from ..zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
-from ..zones.shape import ALIKE
 from ..zones.zone import Atlas, Zone
 from .occluder_cache import OccluderCache
 from .occluders import Occluders

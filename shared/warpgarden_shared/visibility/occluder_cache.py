@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ..core.space import CELL_SIZE
 from ..geometry import NO_TURN, UP, Box, Vec, xyz
-from ..zones.zone import CELL_SIZE, Item, Zone
+from ..zones.zone import Item, Zone
 from .occluders import PADDING, Occluders, cross_sections
 
 AREA_SPACING = 8.0  # metres that a viewer may walk with the same occluders

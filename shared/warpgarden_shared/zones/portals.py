@@ -11,15 +11,31 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 from pyglm import glm
 
-from ..geometry import RIGHT, UP, XYZ, Box, Pose, Quat, Vec, Warp, levelled, oriented, smallest_rotation, turned
+from ..core.apertures import HALF_HEIGHT, HALF_WIDTH, MOUTH_DEPTH, RIM, Aperture, FarEnd, Transform
+from ..core.surfaces import ALIKE
+from ..core.vectors import Vec3
+from ..geometry import (
+    RIGHT,
+    UP,
+    XYZ,
+    Box,
+    Pose,
+    Quat,
+    Vec,
+    Warp,
+    oriented,
+    quat_from_core,
+    quat_to_core,
+    to_core,
+    turned,
+)
 from ..ranges import Direction, Name
 from .catalogue import Colour
-from .shape import ALIKE, Shape
+from .shape import Shape
 
-HALF_WIDTH, HALF_HEIGHT = 1.0, 2.0
+__all__ = ["HALF_HEIGHT", "HALF_WIDTH"]
+
 CLEARANCE = 1.0  # metres kept free before an opening: more than half a body, which is what arrives at once
-MOUTH_DEPTH = 1.5  # metres before an opening in which it takes the place of the surface that it is on
-RIM = 1.5  # metres that the rim is wide and deep: more than a body in the mouth can reach
 SKIRT_RUN = 2.5  # how much longer a skirt is than it is high
 
 
@@ -147,6 +163,17 @@ class Opening:
             )
         return tuple(boxes)
 
+    @cached_property
+    def aperture(self) -> Aperture:
+        """The core's form of it."""
+        far = None
+        if exit := self.portal.exit:
+            position, rotation = self.exit_pose
+            far = FarEnd(exit.zone, _transform(rotation, position), Vec3(*exit.normal), _transform(*self.warp))
+        pose, normal = _transform(self.pose.rotation, self.pose.position), Vec3(*self.portal.normal)
+        rim, plinth = [box.solid for box in (self.rim if exit else ())], [box.solid for box in self.plinth]
+        return Aperture(self.shape.surface, pose, normal, rim, plinth, far)
+
     def point(self, local: Vec) -> Vec:
         return self.pose.position + self.pose.rotation * local
 
@@ -161,20 +188,15 @@ class Opening:
 
     def holds(self, point: Vec, depth: float = MOUTH_DEPTH, inset: float = 0.0) -> bool:
         """Whether a point is straight before the opening, and no farther than `depth`."""
-        at = self.local(point)
-        return -1e-6 <= at.z <= depth and _within(at, inset)
+        return self.aperture.holds(to_core(point), depth, inset)
 
     def hides(self, box: Box) -> bool:
         """Whether a box is wholly behind the plane, where what goes through never meets it."""
-        return glm.dot(box.centre - self.pose.position, self.normal) + box.reach(self.normal) < 0.01
+        return self.aperture.hides(box.solid)
 
     def crossing(self, start: Vec, end: Vec, inset: float = 0.0) -> float | None:
         """The share of the way from `start` to `end` at which it goes in through the opening."""
-        before, after = self.local(start), self.local(end)
-        if not (before.z >= -1e-6 and after.z < min(before.z, 0)):
-            return None
-        share = max(before.z, 0) / (before.z - after.z)
-        return share if _within(glm.mix(before, after, share), inset) else None
+        return self.aperture.crossing(to_core(start), to_core(end), inset)
 
     def tips(self, far: Shape) -> bool:
         """Whether what goes through upright comes out on its side or its head."""
@@ -182,14 +204,8 @@ class Opening:
 
     def carried(self, frame: Quat, point: Vec, far: Shape) -> Quat:
         """A level frame that goes in at `point`, as it comes out: level again, by a turn that is the pair's own."""
-        exit_position, exit_rotation = self.exit_pose
-        up, far_up = self.warp.rotation * self.shape.up(self.pose.position), far.up(exit_position)
-        # Upside down, every way to turn is as short. This one is undone by going back.
-        flips = glm.dot(up, far_up) < -0.99
-        righting = glm.angleAxis(math.pi, exit_rotation * UP) if flips else smallest_rotation(up, far_up)
-        turned_over = righting * self.warp.rotation * levelled(frame, self.shape.up(point))
-        return levelled(turned_over, far.up(self.warp.point(point)))
+        return quat_from_core(self.aperture.carried(quat_to_core(frame), to_core(point), far.surface))
 
 
-def _within(local: Vec, inset: float) -> bool:
-    return abs(local.x) <= HALF_WIDTH - inset and abs(local.y) <= HALF_HEIGHT - inset
+def _transform(rotation: Quat, offset: Vec) -> Transform:
+    return Transform(quat_to_core(rotation), to_core(offset))

@@ -4,29 +4,26 @@ Since a zone never changes, one thread can draw it or check an edit against it w
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import product
-from math import ceil, floor
+from functools import cached_property
+from math import ceil
 from operator import attrgetter
 from typing import NamedTuple
 
-from pyglm import glm
-
-from ..geometry import XYZ, Box, Hit, Pose, Vec, quat
+from ..core.apertures import MOUTH_DEPTH
+from ..core.space import NEAR, Space, cell_at, cells_between, middle_of
+from ..geometry import XYZ, Box, Hit, Pose, Vec, from_core, quat, to_core
 from ..ranges import Name, Rotation
 from .catalogue import Catalogue, Colour
 from .cone import Cone
-from .portals import MOUTH_DEPTH, Opening, Portal
+from .portals import Opening, Portal
 from .shape import Shape
 
 MAX_ITEMS = 10_000
 MAX_CELL_BOXES = 1_000  # that an edit may leave in one cell of the grid; a furnished house has up to about 300
-CELL_SIZE = 4.0  # metres
-# A box is listed in every cell that it comes this near to, so that one cell answers for a whole body.
-NEAR = 1.5
 
-Cell = tuple[int, ...]
+Cell = int  # a key of the grid
 
 _ITEM_OF = attrgetter("item")
 
@@ -70,6 +67,19 @@ class Zone:
     openings: tuple[Opening, ...] = ()
     open_portals: tuple[Opening, ...] = ()
     _portal_grid: Mapping[Cell, tuple[Opening, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def space(self) -> Space:
+        """The core's form of it. That does not refer back to the zone, which is thus freed with no collection."""
+        boxes, openings = self._grid, self._portal_grid
+        return Space(
+            self.name,
+            self.shape.surface,
+            boxes,
+            lambda cell: [box.solid for box in boxes[cell]],
+            openings,
+            lambda cell: [opening.aperture for opening in openings[cell]],
+        )
 
     def with_portals(self, portals: Iterable[Portal]) -> "Zone":
         """The same zone with exactly these portals."""
@@ -130,7 +140,7 @@ class Zone:
         if max(map(len, self._grid.values()), default=0) > MAX_CELL_BOXES:
             for cell, boxes in self._grid.items():
                 if len(boxes) > max(MAX_CELL_BOXES, len(was._grid.get(cell, ()))):
-                    return (Vec(*cell) + 0.5) * CELL_SIZE
+                    return from_core(middle_of(cell))
         return None
 
     def with_items_of(self, other: "Zone") -> "Zone":
@@ -151,33 +161,16 @@ class Zone:
         self, origin: Vec, direction: Vec, reach: float, *, margin: float = 0.0, ignore: int | None = None
     ) -> Hit | None:
         """The first surface along a unit `direction`, with every solid grown by `margin` (under 0.4 m)."""
-        best = self.shape.ray(origin, direction, margin)
-        if best and best.distance > reach:
-            best = None
-        tested = set()
-        stride = 1.5  # each point of the ray is then well within NEAR of a sample
-        for count in range(ceil(reach / stride) + 1):
-            limit = best.distance if best else reach
-            if (count - 1) * stride > limit:
-                break
-            for box in self.near(origin + direction * (count * stride)):
-                is_near = glm.length(glm.cross(box.centre - origin, direction)) < box.radius + 2 * margin + 1e-6
-                if is_near and box.item != ignore and id(box) not in tested:
-                    tested.add(id(box))
-                    if hit := box.ray(origin, direction, limit, margin):
-                        best, limit = hit, hit.distance
-        return best
+        return Hit.of(self.space.ray(to_core(origin), to_core(direction), reach, margin, ignore))
 
 
 Atlas = Mapping[str, Zone]  # by name; it holds every zone that an open portal of its zones leads to
 
 
 def _cell(point: Vec) -> Cell:
-    x, y, z = point / CELL_SIZE
-    return (floor(x), floor(y), floor(z))
+    return cell_at(point.x, point.y, point.z)
 
 
-def _cells(box: Box, padding: float) -> Iterator[Cell]:
+def _cells(box: Box, padding: float) -> list[Cell]:
     extent = box.extent() + padding
-    (x, y, z), (last_x, last_y, last_z) = _cell(box.centre - extent), _cell(box.centre + extent)
-    return product(range(x, last_x + 1), range(y, last_y + 1), range(z, last_z + 1))
+    return cells_between(to_core(box.centre - extent), to_core(box.centre + extent))

@@ -48,7 +48,7 @@ class Line:
 class Client(Line):
     """The server's peer and outbox, and the replica at the line's other end."""
 
-    address, latency, congested, takes_bulk = "127.0.0.1", 0.2, False, True
+    address, guest, latency, congested, takes_bulk, takes_moves = "127.0.0.1", None, 0.2, False, True, True
 
     async def log_in(self, server, name, avatar):
         self.player, welcome = await server.login.log_in(Hello(VERSION, name, SECRET, avatar), self, self)
@@ -88,7 +88,7 @@ class Match:
                 self.up.send(step)
                 self.sent += 1
             for step in self.up.receive():
-                self.avatar.steps.receive(step)
+                self.avatar.steps.receive(step.command.numbered(step.number))
             self.server.world.tick()
             for _ in range(FRAMES_PER_TICK):
                 self.frame()

@@ -15,7 +15,7 @@ from warpgarden_server.net import connection, rate_limits
 from warpgarden_server.net import websocket as wire
 from warpgarden_server.usage import Usage
 from warpgarden_server.workers import Workers
-from warpgarden_shared.protocol.rate_limits import TokenBucket
+from warpgarden_shared.core.token_bucket import TokenBucket
 
 
 def test_a_bucket_gives_its_burst_and_then_its_rate():

@@ -3,8 +3,7 @@ from warpgarden_server.players.avatar import Avatar
 from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import standing
-from warpgarden_shared.movement.step import MoveCommand
-from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.movement.step import MoveCommand, step_world
 from warpgarden_shared.protocol.snapshot import unpack_players
 
 ZONE = room(size=(200, 10, 200))
@@ -16,13 +15,13 @@ def avatar_at(*feet):
 
 
 def tick(avatar):
-    avatar.tick(atlas_of(ZONE), SPEEDS, held=False)
+    avatar.tick(ZONE.space, step_world(atlas_of(ZONE), SPEEDS), held=False)
 
 
 def test_flooding_commands_gains_no_more_than_the_burst():
     avatar = avatar_at()
     for number in range(3000):
-        avatar.steps.receive(Step(number + 1, FORWARD))
+        avatar.steps.receive(FORWARD.numbered(number + 1))
         if number % 10 == 9:
             tick(avatar)
     assert 5 * 10 <= -avatar.body.position.z <= 5 * 10.5
@@ -31,9 +30,9 @@ def test_flooding_commands_gains_no_more_than_the_burst():
 def test_a_repeated_command_is_run_once():
     avatar = avatar_at()
     for _ in range(5):
-        avatar.steps.receive(Step(1, FORWARD))
+        avatar.steps.receive(FORWARD.numbered(1))
     tick(avatar)
-    assert next(unpack_players(avatar.row(ZONE.shape), ZONE.shape)).step_count == 1
+    assert next(unpack_players(avatar.mover.row(False, ZONE.shape.surface), ZONE.shape)).step_count == 1
 
 
 def test_a_silent_player_falls_only_after_half_a_second():

@@ -8,6 +8,7 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import CATALOGUE, SPEEDS, at, atlas_of, direction, path, planet, room, room_of_blocks, with_item
+from warpgarden_shared.core import IS_COMPILED
 from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Vec, turned, xyz, xyzw
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.movement.collision import free_spot
@@ -177,6 +178,7 @@ def test_an_avatar_that_aims_turns_on_the_spot():
     assert body.facing == approx(120, abs=1) and body.position == Vec()
 
 
+@pytest.mark.skipif(IS_COMPILED, reason="compiled functions cannot be patched")
 @pytest.mark.parametrize("zone", [room((16, 6, 16)), planet(6)], ids=["room", "planet"])
 def test_the_short_cuts_of_collision_change_no_step(zone, monkeypatch):
     random, kinds = Random(1), [kind.name for kind in CATALOGUE]
@@ -189,8 +191,8 @@ def test_the_short_cuts_of_collision_change_no_step(zone, monkeypatch):
         command = MoveCommand(1, 0, random.uniform(-180, 180), run=random.random() < 0.5, jump=random.random() < 0.2)
         for _ in range(12):
             steps.append((body, command, body := step(body, command, atlas_of(zone), SPEEDS)))
-    monkeypatch.setattr("warpgarden_shared.movement.step.is_clear", lambda *_: False)
-    monkeypatch.setattr("warpgarden_shared.movement.collision._within_reach", lambda boxes, *_: list(boxes))
+    monkeypatch.setattr("warpgarden_shared.core.step.is_clear", lambda *_: False)
+    monkeypatch.setattr("warpgarden_shared.core.collision._may_touch", lambda *_: True)
     for before, command, after in steps:
         thorough = step(before, command, atlas_of(zone), SPEEDS)
         assert thorough.grounded == after.grounded and math.dist(thorough.position, after.position) < 1e-6

@@ -5,12 +5,13 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import CATALOGUE, direction, planet, room, with_item
+from warpgarden_shared.core.rows import pack_player
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec, turned, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.collision import free_spot
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Own
-from warpgarden_shared.protocol.snapshot import pack_player, unpack_players
+from warpgarden_shared.protocol.snapshot import unpack_players
 from warpgarden_shared.zones.zone import Edit
 
 
@@ -66,7 +67,7 @@ def test_a_row_takes_eleven_bytes_and_keeps_the_pose_even_at_the_south_pole(radi
         body = Body(
             "moon", position - pose.rotation * UP * 0.9, Vec(), pose.rotation * turned(-facing), facing, True, warps=15
         )
-        packed = pack_player(65535, body, 300, 17, False, shape)
+        packed = pack_player(65535, body.state, 300, 17, False, shape.surface)
         (row,) = unpack_players(packed, shape)
         assert len(packed) == 11
         assert row._replace(pose=None) == (65535, None, 300 - 256, 7, 1, True, False, False)

@@ -1,58 +1,60 @@
-"""Which of a client's movement commands are run, and when: in order, once each, and no faster than real time.
+"""Which of a client's movement commands are run, and when: in order, once each, and no faster than real time."""
 
-The range of each field is declared on `MoveCommand`, and checked as the message is decoded.
-"""
+from typing import Final, final
 
-from collections import deque
+from .state import Command
+from .step import TICK_RATE
 
-from warpgarden_shared.movement.step import BURST_STEPS, TICK_RATE, MoveCommand
-from warpgarden_shared.protocol.requests import Step
+BURST_STEPS: Final = TICK_RATE // 2  # how many late commands may be made up at once
+BACKLOG_TICKS: Final = TICK_RATE  # for which commands may be left waiting without a break
 
-BACKLOG_TICKS = TICK_RATE  # for which commands may be left waiting without a break
+UNSENT: Final = Command(0, 0.0, 0.0, 0.0, 0.0, False, False, False)  # a step that the server takes by itself
 
 
+@final
 class StepQueue:
     """Each tick earns one step, and half a second's worth can be saved up for commands that come late."""
 
     def __init__(self) -> None:
         self.received = 0  # the number of the latest command
         self.done = 0  # the number of the latest that has been run
-        self._waiting: deque[Step] = deque(maxlen=2 * BURST_STEPS)  # a flood pushes out its own oldest
+        self._waiting: list[Command] = []
         self._credit = BURST_STEPS
         self._silent_ticks = 0
         self._left_over: list[int] = []  # how many waited after each of the latest ticks, while any did
 
-    @property
     def is_idle(self) -> bool:
         return not (self._waiting or self._silent_ticks) and self._credit == BURST_STEPS
 
-    def receive(self, step: Step) -> None:
-        if step.number > self.received:
-            self.received = step.number
-            self._waiting.append(step)
+    def receive(self, command: Command) -> None:
+        if command.number > self.received:
+            self.received = command.number
+            self._waiting.append(command)
+            if len(self._waiting) > 2 * BURST_STEPS:  # a flood pushes out its own oldest
+                del self._waiting[0]
 
     def clear(self) -> None:
         self.done, self._silent_ticks = self.received, 0
         self._waiting.clear()
         self._left_over.clear()
 
-    def take(self, at_rest: bool) -> list[Step]:
+    def take(self, at_rest: bool) -> list[Command]:
         """The commands to run in this tick. Call it once a tick."""
         if self._credit < BURST_STEPS:
             self._credit += 1
-        waiting, steps = self._waiting, list[Step]()
-        if not waiting:
+        if not (waiting := self._waiting):
             self._silent_ticks = 0 if at_rest else self._silent_ticks + 1
-            if self._silent_ticks > BURST_STEPS:  # so that a client that sends nothing does not hang in the air
-                self._credit -= 1
-                steps.append(UNSENT)
-            return steps
-        self._silent_ticks = 0
-        while waiting and self._credit > 0:
+            if self._silent_ticks <= BURST_STEPS:
+                return []
             self._credit -= 1
-            steps.append(waiting.popleft())
+            return [UNSENT]  # so that a client that sends nothing does not hang in the air
+        self._silent_ticks = 0
+        count = min(len(waiting), self._credit)
+        steps, self._waiting = waiting[:count], waiting[count:]
+        self._credit -= count
+        if steps:
             self.done = steps[-1].number
-        if waiting:
+        if self._waiting:
             self._drop_backlog()
         elif self._left_over:
             self._left_over.clear()
@@ -66,8 +68,5 @@ class StepQueue:
         self._left_over.append(len(self._waiting))
         if len(self._left_over) == BACKLOG_TICKS:
             for _ in range(min(self._left_over)):
-                self.done = self._waiting.popleft().number
+                self.done = self._waiting.pop(0).number
             self._left_over.clear()
-
-
-UNSENT = Step(0, MoveCommand())  # a step that the server takes by itself
