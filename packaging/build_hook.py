@@ -23,10 +23,11 @@ import sys
 from mypyc.build import mypycify
 from setuptools import setup
 
-extensions = mypycify(sys.argv[1:], group_name="{PACKAGE.replace("/", ".")}.all", opt_level="2", debug_level="0")
+extensions = mypycify(sys.argv[1:], group_name="{PACKAGE.replace("/", ".")}.all", opt_level="3", debug_level="0")
 for extension in extensions if sys.platform != "win32" else ():
     # On ARM a compiler would fuse a multiplication with an addition, and get other numbers than Python does.
-    extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+    # Hidden functions can be inlined, which those that another library might replace cannot.
+    extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off", "-fvisibility=hidden"]
 setup(name="core", packages=[], ext_modules=extensions, script_args=["build_ext", "--inplace", "--parallel", "2"])
 """
 

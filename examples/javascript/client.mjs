@@ -7,7 +7,7 @@ import WebSocket from "ws";
 const [REQUEST, RESPONSE, NOTIFICATION] = [0, 1, 2];
 const VERSION = 2;
 const STEPS_PER_SECOND = 30;
-const PLAYER_ROW_BYTES = 11;
+const [PLAYER_ROW_BYTES, MOVE_BYTES] = [11, 8];
 
 function fail(reason) {
   console.error(reason);
@@ -25,6 +25,10 @@ let body;
 
 const refusal = (code, cause, remedy) => Object.assign(new Error(`${cause} ${remedy}`.trim()), { code });
 
+// The bytes are a slice of the whole frame, so each view needs their offset.
+const split = (bytes, size) =>
+  Array.from({ length: bytes.length / size }, (_, count) => new DataView(bytes.buffer, bytes.byteOffset + count * size, size));
+
 // Each takes only the fields that it knows, so a newer server may add more at the end.
 const notifications = {
   // A client that stores secrets would look this id up. Here the secret is given, so it only starts the session.
@@ -38,13 +42,16 @@ const notifications = {
   snapshot(rows, entered, left) {
     for (const id of left) for (const map of [names, centres]) map.delete(id);
     for (const [id, label] of entered) names.set(id, label);
-    for (const [zone, players] of rows) {
+    for (const [zone, players, _props, moves] of rows) {
       const shape = shapes.get(zone);
       const unit = (shape.kind === "planet" ? shape.radius + 250 : Math.max(...shape.size)) / 32767;
-      // The bytes are a slice of the whole frame, so the view needs their offset.
-      const view = new DataView(players.buffer, players.byteOffset, players.byteLength);
-      for (let row = 0; row < view.byteLength; row += PLAYER_ROW_BYTES) {
-        centres.set(view.getUint16(row, true), [2, 4, 6].map((at) => view.getInt16(row + at, true) * unit));
+      for (const row of split(players, PLAYER_ROW_BYTES)) {
+        centres.set(row.getUint16(0, true), [2, 4, 6].map((at) => row.getInt16(at, true) * unit));
+      }
+      for (const move of split(moves, MOVE_BYTES)) {
+        const id = move.getUint16(0, true);
+        const offsets = [2, 4, 6].map((at) => (move.getUint16(at, true) >> 4) - 2048);
+        centres.set(id, centres.get(id).map((value, axis) => value + offsets[axis] * unit));
       }
     }
   },

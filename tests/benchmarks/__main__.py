@@ -4,15 +4,17 @@ import argparse
 import platform
 from importlib import import_module
 
-NAMES = ("server", "tunnel", "bystander", "stored", "client", "layouts", "cone", "churn")
+from warpgarden_shared.core import BUILD
+
+NAMES = ("server", "step", "smoothness", "tunnel", "bystander", "stored", "client", "layouts", "cone", "churn")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(("quick", *NAMES)))
     names = parser.parse_args().names or NAMES
-    if unknown := set(names) - set(NAMES):
-        parser.error(f"there is no benchmark {unknown.pop()!r}; choose from {', '.join(NAMES)}")
-    print(f"Python {platform.python_version()} on {platform.system()}")
+    if unknown := set(names) - {"quick", *NAMES}:
+        parser.error(f"there is no benchmark {unknown.pop()!r}; choose from quick, {', '.join(NAMES)}")
+    print(f"Python {platform.python_version()} on {platform.system()} ({BUILD})")
     for name in names:
         module = import_module(f"tests.benchmarks.{name}")
         print(f"\n{module.__doc__}", flush=True)

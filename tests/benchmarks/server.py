@@ -1,12 +1,15 @@
 """The server under bots, against Colyseus. The server has one core, and the bots another."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from tests.benchmarks.rig import (
     BOTS_CORE,
@@ -21,6 +24,7 @@ from tests.benchmarks.rig import (
     verdict,
     world_of,
 )
+from tests.released.source import unpacked
 
 WARM_UP, WINDOW = 5, 10  # seconds
 ROUNDS = 3  # by turns, since a shared machine's speed drifts
@@ -96,19 +100,41 @@ def middling(loads):
     return sorted(loads)[len(loads) // 2]
 
 
+def against_colyseus(peer, load):
+    verdict("CPU against Colyseus", f"{load.cpu / peer.cpu:.2f}×", "1.0×", load.cpu <= peer.cpu)
+    verdict("Bytes against Colyseus", f"{load.bytes / peer.bytes:.2f}×", "0.35×", load.bytes <= 0.35 * peer.bytes)
+
+
+def with_environment(label, **environment):
+    print(f"     {label}:")
+    with patch.dict(os.environ, environment):
+        return ours(300, 6)
+
+
+def plain_against_the_release():
+    with tempfile.TemporaryDirectory() as folder:
+        release = unpacked(Path(folder), "assets", "cli", "client", "server", "shared")
+        rounds = (
+            (
+                with_environment("Plain Python", WARPGARDEN_PLAIN="1"),
+                with_environment("The release", PYTHONPATH=release),
+            )
+            for _ in range(ROUNDS)
+        )
+        plain, released = map(middling, zip(*rounds, strict=True))
+    ratio = plain.cpu / released.cpu
+    verdict("Plain Python against the first release", f"{ratio:.2f}×", "1.6×", ratio <= 1.6)
+
+
 def main():
     peers, firsts = zip(*((colyseus(), ours(300, 6)) for _ in range(ROUNDS)), strict=True)
-    peer, first = peers[0] and middling(peers), middling(firsts)
-    if peer:
-        verdict("CPU against Colyseus", f"{first.cpu / peer.cpu:.2f}×", "1.0×", first.cpu <= peer.cpu)
-        verdict("Bytes against Colyseus", f"{first.bytes / peer.bytes:.2f}×", "0.6×", first.bytes <= 0.6 * peer.bytes)
-    more = ours(400, 8)
-    verdict(
-        "400 bots",
-        more,
-        "29 snapshots/s, 33 ms, 250 MB",
-        more.snapshots >= 29 and more.tick_p99 <= 33 and more.megabytes < 250,
-    )
+    first = middling(firsts)
+    if peers[0]:
+        against_colyseus(middling(peers), first)
+    more = ours(800, 16)
+    met = more.snapshots >= 29 and more.tick_p99 <= 33 and more.megabytes < 250
+    verdict("800 bots", more, "29 snapshots/s, 33 ms, 250 MB", met)
+    plain_against_the_release()
     packed = ours(300, 1)
     ratio = packed.cpu / first.cpu
     verdict(

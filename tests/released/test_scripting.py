@@ -1,21 +1,15 @@
 """One script of the released interface against today's server: on today's client, and on the released one."""
 
 import asyncio
-import shutil
 import subprocess
 import sys
-import zipfile
-from io import BytesIO
-from os import pathsep
 from pathlib import Path
 
-from tests.conftest import require
 from tests.processes import PATIENCE, environment
+from tests.released.source import unpacked
 from tests.worlds import running
 from warpgarden_client import connect
 
-RELEASE = "2a044bfb6bd8c30ead9abe0f16a690aa9b18e04b"
-FOLDERS = ("client", "shared", "assets")
 HERE = Path(__file__).parent
 
 # Afterwards, so that whatever was imported on the way is listed too.
@@ -46,12 +40,7 @@ async def test_every_released_name_of_the_python_interface_works(tmp_path):
 
 
 async def test_the_released_client_plays_on_todays_server(tmp_path):
-    require([] if shutil.which("git") else ["git"], "git")
-    command = ["git", "archive", "--format=zip", RELEASE, *FOLDERS]
-    archive = subprocess.run(command, cwd=HERE.parent.parent, capture_output=True, timeout=PATIENCE)
-    require([f"commit {RELEASE}"] if archive.returncode else [], "git, and git fetch --unshallow")
     release = tmp_path.resolve() / "release"
-    zipfile.ZipFile(BytesIO(archive.stdout)).extractall(release)
-    files = await run_script(tmp_path, PYTHONPATH=pathsep.join(str(release / it) for it in FOLDERS))
+    files = await run_script(tmp_path, PYTHONPATH=unpacked(release, "client", "shared", "assets"))
     assert [file for file in files if not file.is_relative_to(release)] == []
     assert {file.relative_to(release).parts[0] for file in files} >= {"client", "shared"}

@@ -1,4 +1,5 @@
 import asyncio
+import math
 import sqlite3
 from contextlib import closing
 
@@ -13,6 +14,7 @@ from warpgarden_server.store import backups
 from warpgarden_server.store.players import PlayerStore
 from warpgarden_server.store.zones import ZoneStore
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.movement.step import MoveCommand
 
 
 def failing(cause):
@@ -25,7 +27,7 @@ def failing(cause):
 async def test_a_failing_handler_avatar_or_keeper_does_not_stop_the_tick(world, monkeypatch, caplog):
     ada, bob, eve = [await world.join(name) for name in ("ada", "bob", "eve")]
     await eve.command("/visit vault")
-    monkeypatch.setattr(world.server.players.named("eve").avatar, "tick", failing("broken avatar"))
+    world.server.players.named("eve").avatar.steps.receive(MoveCommand(forward=math.nan).numbered(1))
     monkeypatch.setattr(world.server.keepers["vault"]._weather, "tick", failing("broken weather"))
     monkeypatch.setattr(world.server.chat, "say", failing("broken chat"))
     with refused("internal", "server failed"):
@@ -34,7 +36,11 @@ async def test_a_failing_handler_avatar_or_keeper_does_not_stop_the_tick(world, 
     await asyncio.gather(ada.walk(0.5), eve.walk(0.5))
     await until(lambda: bob.players["ada"].position[2] < start[2] - 1)
     logged = sorted(error.splitlines()[-1] for error in errors(caplog))
-    assert logged == [f"RuntimeError: broken {it}" for it in ("avatar", "chat", "weather")]
+    assert logged == [
+        "RuntimeError: broken chat",
+        "RuntimeError: broken weather",
+        "ValueError: cannot convert float NaN to integer",
+    ]
     assert sorted(it.message.split(";")[0].split()[-1] for it in caplog.records) == ["ada", "eve", "vault"]
 
 

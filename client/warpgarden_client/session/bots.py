@@ -7,17 +7,18 @@ interpolate would measure the bots' machine, and not the server.
 import asyncio
 import hashlib
 import math
+import random
 import time
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from websockets.asyncio.client import ClientConnection
-from websockets.frames import Frame, Opcode
+from websockets.frames import Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 
 from warpgarden_shared.geometry import wrapped
-from warpgarden_shared.movement.step import BURST_STEPS, TICK, MoveCommand
-from warpgarden_shared.protocol import codec
+from warpgarden_shared.movement.step import BURST_STEPS, TICK
+from warpgarden_shared.protocol import codec, records
 from warpgarden_shared.protocol.notifications import Items, Snapshot
 from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
@@ -29,7 +30,8 @@ from .secrets import Secrets
 JOINING_AT_ONCE = 10
 GOLDEN_ANGLE = 137.5  # degrees between the headings of one bot and the next, which spreads them evenly
 
-_SNAPSHOT, _ITEMS = codec.prefix(Snapshot), codec.prefix(Items)
+_SNAPSHOT, _ITEMS, _STEP = map(codec.prefix, (Snapshot, Items, Step))
+_pack = records.packer()
 
 
 class Means(NamedTuple):
@@ -72,7 +74,7 @@ class Bot(asyncio.Protocol):
         """It weaves, so that it gets round what it walks into."""
         self.steps += 1
         yaw = wrapped(self._heading + 30 * math.sin(self.steps / 10) + 80 * math.sin(self.steps / 70 + self._heading))
-        self._write(Opcode.BINARY, codec.notification(Step(self.steps, MoveCommand(1.0, 0.0, yaw))))
+        self._write(Opcode.BINARY, _STEP + _pack((self.steps, (1.0, 0.0, yaw, 0.0, False, False, False))))
 
     def leave(self) -> None:
         self._transport.close()
@@ -118,7 +120,12 @@ class Bot(asyncio.Protocol):
         self._answer = None
 
     def _write(self, opcode: Opcode, data: bytes) -> None:
-        if not self._transport.is_closing():
+        if self._transport.is_closing():
+            return
+        if len(data) < 126:  # framed here, since the library would make the bots slower than the server
+            mask = random.randbytes(4)
+            self._transport.write(bytes((0x80 | opcode, 0x80 | len(data))) + mask + apply_mask(data, mask))
+        else:
             self._transport.write(Frame(opcode, data).serialize(mask=True))
 
 

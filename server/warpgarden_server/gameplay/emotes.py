@@ -23,8 +23,7 @@ class Emotes:
         self._avatars.show(avatar)
 
     def emote(self, avatar: Avatar, gesture: Gesture) -> None:
-        avatar.emote(gesture)
-        self._avatars.show(avatar)
+        self._avatars.gesture(avatar, gesture)
 
     def sit(self, avatar: Avatar, item: int | None) -> None:
         live = self._zones.live(avatar.body.zone)

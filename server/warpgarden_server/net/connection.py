@@ -4,8 +4,6 @@ import asyncio
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from warpgarden_shared.core.state import Command
-from warpgarden_shared.core.step_message import read_step
 from warpgarden_shared.core.step_validation import StepQueue
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
@@ -105,26 +103,23 @@ class Connection:
             size = len(message or b"")
             limit = self._limits.large_messages if size > SMALL_MESSAGE_BYTES and self._limits else self._messages
             in_time = not limit or limit.takes(size)
-            if message is None:
-                return
-            if self._steps is None or type(message) is not bytes or (step := read_step(message)) is None:
-                step = self._take_call(codec.decode(message), in_time)
-            if step and self._steps and in_time:
-                self._steps.receive(step)
+            if message is not None:
+                self._take_call(codec.decode(message), in_time)
         except Flood as flood:
             self._end(flood)
         except (codec.Malformed, Refused) as error:
             self._end(Refused("invalid", f"Bad message: {error}"))
 
-    def _take_call(self, call: codec.Call | codec.Response, in_time: bool) -> Command | None:
-        """Queue a request, or return a step that the fast path did not know."""
+    def _take_call(self, call: codec.Call | codec.Response, in_time: bool) -> None:
+        """Queue a request, or a step that the socket's own reader did not take."""
         if not isinstance(call, codec.Call):
             raise codec.Malformed("the server asks nothing, so it takes no responses")
         if call.id is not None:
             self._enqueue(call, in_time)
         elif in_time and (call.method in METHODS or self._version == 1):  # a later client's are ignored
-            return step.command.numbered(step.number) if isinstance(step := self._checked(call), Step) else None
-        return None
+            step = self._checked(call)
+            if isinstance(step, Step) and self._steps:
+                self._steps.receive(step.command.numbered(step.number))
 
     def _enqueue(self, call: codec.Call, in_time: bool) -> None:
         """Rates are judged as a request arrives, so that a slow disk counts against nobody."""
@@ -212,6 +207,8 @@ class Connection:
             self._messages = None
         else:
             self._limits = self._all_limits.take(player.name)
+        if self._steps and self._messages and self._open:
+            self._websocket.take_steps(self._steps, self._messages.messages)
         self._respond(call, welcome)
         if self._version == 1 and hello.avatar and not hello.resumes:
             self._server.chat.tell(player, protocol1.UPDATE_NOTICE)

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.layout_import import LoadReport
+from warpgarden_shared.core.baseline import PlainRows
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Appearance, Look, Seat
 from warpgarden_shared.gameplay.hide_and_seek import Round
@@ -129,6 +130,9 @@ class Protocol1Outbox(SocketOutbox):
                     self._release()
                 return
         super().send(message, encodings)
+
+    def send_rows(self, rows: list[PlainRows]) -> None:
+        self.send(sent.Snapshot(tuple(map(sent.Rows._make, rows)), (), ()))
 
     def respond(self, response: codec.Response) -> None:
         error = response.error and (response.error.code, response.error.message)

@@ -23,7 +23,7 @@ class MessageLimit:
 
     def __init__(self, rates: Rates) -> None:
         self._rate = rate = rates.messages_per_second
-        self._messages = _bucket(rate)
+        self.messages = _bucket(rate)
         self._patience = TokenBucket(rate / 10, rate, monotonic())
 
     @property
@@ -32,14 +32,14 @@ class MessageLimit:
 
     def takes(self, size: int) -> bool:
         now, weight = monotonic(), 1 + size // BYTES_PER_MESSAGE
-        if self._messages.take(now, weight):
+        if self.messages.take(now, weight):
             return True
         if self._patience.take(now, weight):
             return False
         raise Flood("limit", *_too_many(self._rate, "messages"))
 
     def is_fresh(self, now: float) -> bool:
-        return self._messages.is_full(now) and self._patience.is_full(now)
+        return self.messages.is_full(now) and self._patience.is_full(now)
 
 
 class PlayerLimits:

@@ -1,8 +1,9 @@
 """Encoding what is sent to one client, and sending it without ever waiting."""
 
+from warpgarden_shared.core.baseline import PlainRows
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec, records
-from warpgarden_shared.protocol.notifications import Closing, Items, Notification
+from warpgarden_shared.protocol.notifications import Closing, Items, Notification, Snapshot
 
 from ..replication.outbox import Encodings
 from .flow_control import FlowControl
@@ -11,12 +12,14 @@ from .websocket import WebSocket
 CONGESTED_BYTES = 128 * 1024
 SMALL_BYTES = 1024  # a chunk of items that is no larger is not worth pacing
 
+_SNAPSHOT = codec.prefix(Snapshot)
 _pack = records.packer()
 
 
 class SocketOutbox:
     """An `Outbox` on a WebSocket, in today's protocol."""
 
+    __slots__ = ("_flow", "_websocket")
     takes_moves = True
 
     def __init__(self, websocket: WebSocket, flow: FlowControl) -> None:
@@ -42,6 +45,9 @@ class SocketOutbox:
             self._websocket.write(data)
             if type(message) is Items and len(data) > SMALL_BYTES:
                 self._flow.count(len(data))
+
+    def send_rows(self, rows: list[PlainRows]) -> None:
+        self._websocket.write_last(_SNAPSHOT + _pack((rows, (), ())))
 
     def respond(self, response: codec.Response) -> None:
         self._websocket.write(codec.encode(response))

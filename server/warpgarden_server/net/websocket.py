@@ -10,6 +10,8 @@ import struct
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection
@@ -17,6 +19,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import Event, State
 
+from warpgarden_shared.core.step_message import StepReader
+from warpgarden_shared.core.step_validation import StepQueue
+from warpgarden_shared.core.token_bucket import TokenBucket
 from warpgarden_shared.errors import Refused
 
 from ..faults import contained_for_each
@@ -31,10 +36,7 @@ MAX_UNREAD_BYTES = 16 * 1024 * 1024
 SEND_BUFFER_BYTES = 128 * 1024  # or the kernel would take megabytes for a client that does not read
 
 _BINARY = 0x82  # the first byte of a frame that is a whole binary message
-_HELD_BACK = 2**40  # counted as unparsed until there is a receiver, so that all goes through the library
-_SHORT_HEADERS = [bytes((_BINARY, size)) for size in range(126)]
 _PING_HEADER = bytes((0x89, 8))
-_MEDIUM_HEADER, _LONG_HEADER = struct.Struct("!BBH"), struct.Struct("!BBQ")
 
 Receiver = Callable[[bytes | str | None], None]  # None stands for a frame that completes no message
 
@@ -58,8 +60,7 @@ class WriteBatch:
 class WebSocket(ServerConnection):
     # These are used for every message, and a slot is quicker to reach than an entry in the library's large dict.
     __slots__ = (
-        "_arrivals", "_batch", "_closing", "_early", "_is_text", "_limits", "_parts", "_patience", "_pings",
-        "_receiver", "_traffic", "_unparsed", "_unsent", "address", "buffered", "guest", "peer", "refusal",
+        "_batch", "_is_in_parts", "_steps", "_traffic", "_unparsed", "_unsent", "buffered", "transport",
     )  # fmt: skip
 
     def __init__(
@@ -84,30 +85,35 @@ class WebSocket(ServerConnection):
         self._limits, self._traffic, self._batch, self._is_from_tunnel = limits, traffic, batch, tunnel
         self._early: list[bytes | str | None] = []
         self._receiver: Receiver = self._early.append
-        self._unparsed = _HELD_BACK  # bytes that the library holds of frames, so 0 when it is between two
+        self._steps: StepReader | None = None
+        self._unparsed = 0  # bytes of frames that the library has been given, and has not handed back
         self._parts: list[bytes] = []
-        self._is_text = False
+        self._is_text = self._is_in_parts = False
         self._closing: asyncio.Task[None] | None = None
 
     def deliver_to(self, receiver: Receiver) -> None:
         self._receiver = receiver
-        self._unparsed -= _HELD_BACK
         for message in self._early:
             self._receiver(message)
         self._early.clear()
+
+    def take_steps(self, queue: StepQueue, messages: TokenBucket) -> None:
+        """From now on, steps pass by the library's parser and the receiver, which would take ten times as long."""
+        self._steps = StepReader(queue, messages, apply_mask)
 
     def allow(self, message_bytes: int) -> None:
         self.protocol.max_message_size = message_bytes
 
     def write(self, message: bytes) -> None:
         """All that one turn of the loop writes goes out after it, in one system call."""
-        size = len(message)
-        if size < 126:
-            header = _SHORT_HEADERS[size]
-        else:
-            header = _MEDIUM_HEADER.pack(_BINARY, 126, size) if size < 2**16 else _LONG_HEADER.pack(_BINARY, 127, size)
-        self._traffic.sent += size
-        self._write_frame(header, message)
+        self._traffic.sent += len(message)
+        self._write_frame(_header(len(message)), message)
+
+    def write_last(self, message: bytes) -> None:
+        """For a message that no other is likely to follow in this turn: it goes out now."""
+        self._traffic.sent += len(message)
+        self._unsent += (_header(len(message)), message)
+        self.flush()
 
     def on_arrival(self, callback: Callable[[], None]) -> None:
         """Call back once the client has read all that has been written so far."""
@@ -118,7 +124,7 @@ class WebSocket(ServerConnection):
 
     def end(self, reason: str, *, deaf: bool = False) -> None:
         """Close for good: the code tells the client not to come back by itself."""
-        self._receiver = lambda message: None
+        self._receiver, self._steps = lambda message: None, None
         self._closing = self._closing or asyncio.create_task(self._end(reason))
         if deaf:
             self.transport.pause_reading()
@@ -153,22 +159,18 @@ class WebSocket(ServerConnection):
         self._limits.forget(self)
 
     def data_received(self, data: bytes) -> None:
-        """A small binary message that has come whole is unmasked here, which is far quicker than the library."""
-        at, size = 0, len(data)
-        while not (self._unparsed or self._parts) and (start := at + 6) <= size and data[at] == _BINARY:
-            length = data[at + 1] - 0x80  # without the bit that says that it is masked
-            if not 0 <= length < 126 or (end := start + length) > size:
-                break
-            self._traffic.received += length
-            self._receiver(apply_mask(data[start:end], data[at + 2 : start]))
-            at = end
-        if at < size:
-            self._unparsed += size - at
-            super().data_received(data[at:])
+        if self._steps is not None and not (self._unparsed or self._is_in_parts):
+            taken = self._steps.read(data, monotonic())
+            self._traffic.received += self._steps.payload_bytes
+            if taken == len(data):
+                return
+            data = data[taken:]
+        self._unparsed += len(data)
+        super().data_received(data)
 
     def process_event(self, event: Event) -> None:
         if not isinstance(event, Frame):
-            self._unparsed = _HELD_BACK
+            self._unparsed = 0
             super().process_event(event)
             return
         size = len(event.data)
@@ -183,6 +185,7 @@ class WebSocket(ServerConnection):
                 self._receiver(None)
         else:
             self._parts.append(bytes(event.data))
+            self._is_in_parts = not event.fin
             self._is_text = self._is_text or event.opcode is Opcode.TEXT
             if event.fin:
                 message, self._parts = b"".join(self._parts), []
@@ -208,12 +211,12 @@ class WebSocket(ServerConnection):
         return True
 
     def flush(self) -> None:
-        data, self._unsent = b"".join(self._unsent), []
-        if self.protocol.state is State.OPEN and not self.transport.is_closing():
-            self.transport.write(data)
-            self.buffered = self.transport.get_write_buffer_size()
+        data, self._unsent, transport = b"".join(self._unsent), [], self.transport
+        if data and self.protocol._state is State.OPEN and not transport.is_closing():
+            transport.write(data)
+            self.buffered = transport.get_write_buffer_size()
             if self.buffered > MAX_UNREAD_BYTES:
-                self.transport.abort()
+                transport.abort()
 
     async def _end(self, reason: str) -> None:
         fitting = reason.encode()[:123].decode(errors="ignore")  # all that a close frame holds
@@ -221,3 +224,10 @@ class WebSocket(ServerConnection):
             await asyncio.wait_for(self.close(CloseCode.POLICY_VIOLATION, fitting), CLOSE_SECONDS)
         except TimeoutError:
             self.transport.abort()
+
+
+@lru_cache(2048)
+def _header(size: int) -> bytes:
+    if size < 126:
+        return bytes((_BINARY, size))
+    return struct.pack("!BBH", _BINARY, 126, size) if size < 2**16 else struct.pack("!BBQ", _BINARY, 127, size)

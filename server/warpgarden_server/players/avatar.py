@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 from warpgarden_shared.core.mover import Mover
-from warpgarden_shared.core.space import Space
 from warpgarden_shared.core.state import BodyState
-from warpgarden_shared.core.step import TICK_RATE, StepWorld
-from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Appearance, Gesture, Look, Seat, seats_of
+from warpgarden_shared.gameplay.appearance import Appearance, Look, Seat, seats_of
 from warpgarden_shared.movement.body import Body, Passage, checked_footing
 from warpgarden_shared.movement.collision import is_free
 from warpgarden_shared.zones.zone import Atlas, Zone
@@ -15,13 +13,11 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 class Avatar:
     def __init__(self, id: int, name: str, body: Body, look: Look) -> None:
         self.id, self.name = id, name
-        self.mover = Mover(id, body.state)
+        self.mover = Mover(id, name, body.state)
         self.steps = self.mover.steps
         self.appearance = Appearance(look)
         self.carried: int | None = None  # a prop's id
-        self.overtime = 0.0  # seconds by which its steps have taken longer than its share of the ticks
         self._converted: tuple[BodyState, Body] = (self.mover.body, body)
-        self._gesture_ticks = 0  # until the gesture ends
 
     @property
     def body(self) -> Body:
@@ -42,22 +38,14 @@ class Avatar:
             aim = Passage.of(crossing).aim(*aim)[:2]
         return aim
 
-    @property
-    def is_idle(self) -> bool:
-        """Whether a tick would change nothing."""
-        return self.mover.is_idle() and not self._gesture_ticks
-
     def body_after(self, number: int, atlas: Atlas) -> Body:
         """The body as that movement command left it, if that was within half a second; or else as it is now."""
         earlier = self.mover.body_after(number)
         return Body.of(earlier) if earlier.zone in atlas else self.body
 
-    def emote(self, gesture: Gesture) -> None:
-        self.appearance = self.appearance._replace(gesture=gesture)
-        self._gesture_ticks = round(GESTURE_SECONDS[gesture] * TICK_RATE)
-
     def sit(self, seat: Seat | None) -> None:
         self.appearance = self.appearance._replace(seat=seat)
+        self.mover.is_seated = seat is not None
 
     def teleport(self, body: Body) -> None:
         self.mover.teleport(replace(body, warps=self.mover.body.warps).state)
@@ -75,15 +63,3 @@ class Avatar:
         if (falling := checked_footing(body, zone)) is not body:
             self.mover.body = falling.state
         return False
-
-    def tick(self, space: Space, world: StepWorld, held: bool) -> bool:
-        """Run this tick's steps, standing still if it is `held`. Returns whether others would see a difference."""
-        appearance = self.appearance
-        if self._gesture_ticks:
-            self._gesture_ticks -= 1
-            if not self._gesture_ticks:
-                self.appearance = appearance._replace(gesture=None)
-        has_moved = self.mover.tick(space, world, held)
-        if appearance.seat and self.mover.has_left:
-            self.sit(None)
-        return has_moved or self.appearance is not appearance

@@ -36,7 +36,11 @@ class ClientView:
         self.held = HeldZones(feeds, outbox)
         self._player, self._inbox, self._gun = player, inbox, gun
         self._outbox, self._feeds, self._sight = outbox, feeds, sight
-        self._interest = Interest(player.avatar.id if player.avatar else None)
+        self._interest = Interest(player.avatar.id if player.avatar else None, takes_moves=outbox.takes_moves)
+        self._avatar, self._backlog, self._baselines = player.avatar, self.held.backlog, self._interest.baselines
+        self._here: LiveZone | None = None
+        self._is_steady = False  # whether the latest snapshot was of just the zones that it holds now
+        self._keeps_choosing = False  # whether what is nearest can change as the player walks
         self._occlusion: Occlusion | None = None  # while any zone that is held is dark
         self._owes_report = False
         self._report_delay = 0  # ticks for which a report has waited for an edit's last chunks
@@ -53,51 +57,71 @@ class ClientView:
         self._steps_run = 0
 
     def tick(self, ticks: int) -> None:
-        player, avatar, held = self._player, self._player.avatar, self.held
-        if not player.holds_zones:
-            self.flush()
-            return
-        here, turn = self._feeds[player.zone].live, ticks + player.session  # so that clients take different ticks
-        choose = turn % CHOICE_TICKS == 0 and bool(here.routes or here.zone.open_portals or self._interest.is_crowded)
-        self._send_changes(here, choose=choose)
+        """In most ticks the entities have only moved. That case touches as few objects as it can."""
+        avatar, turn = self._avatar, ticks + self._player.session  # so that clients take different ticks
+        chooses = self._keeps_choosing and turn % CHOICE_TICKS == 0
+        if chooses or self._inbox or self._backlog or self._status != self._status_now():
+            self._send_changes(choose=chooses)
         if self._owes_report or (turn % REPORT_TICKS == 0 and avatar and avatar.mover.steps_run != self._steps_run):
             self._owes_report, self._report_delay = True, self._report_delay + 1
             # On a quick line, the body and an edit to the ground under it arrive together.
-            if not held.backlog or self._report_delay > BURST_STEPS or not any(it.is_complete for it in held.backlog):
+            backlog = self._backlog
+            if not backlog or self._report_delay > BURST_STEPS or not any(it.is_complete for it in backlog):
                 self._send_report()
-        self._send_snapshot()
+        if self._outbox.congested:
+            return
+        if not self._is_steady or self._baselines.is_stale():
+            self._send_snapshot()
+        elif rows := self._baselines.changes(avatar.mover.body if avatar else None):
+            self._outbox.send_rows(rows)
 
     def flush(self) -> None:
         """Send at once what the next tick would, but for a snapshot."""
-        if not self._player.holds_zones:
-            self._send_status(Round())
-            return
-        here = self._feeds[self._player.zone].live
-        self._send_changes(here)
-        if self._owes_report and self.held.subscriptions[here.name] not in self.held.backlog:
+        if self._inbox or self._backlog or self._status != self._status_now():
+            self._send_changes()
+        if self._owes_report and self.held.subscriptions[self._player.zone] not in self._backlog:
             self._send_report()
 
     def flush_entities(self) -> None:
         """Also send a snapshot, if any entity has come, gone or changed its appearance since this was last called."""
         self.flush()
-        entities = (self._place, [(it.zone, it.players.turnover, it.props.turnover) for it in self._complete()])
+        entities = (
+            self._place,
+            [(it.zone, it.players.turnover.count, it.props.turnover.count) for it in self._complete()],
+        )
         if entities != self._entities:
             self._entities = entities
+            self._is_steady = False
             self._interest.choose(self.held.interests)
             self._send_snapshot()
 
-    def _send_changes(self, here: LiveZone, *, choose: bool = False) -> None:
-        player, avatar, gun = self._player, self._player.avatar, self._gun
-        # In most ticks nothing here has changed, and one comparison shows that.
-        own = avatar and gun and (avatar.mover.teleports, avatar.carried, avatar.appearance, gun.ends)
-        status = (here, here.routes, here.round, player.role, player.coins, own)
-        if status != self._status or self._inbox:
-            self._status = status
-            self._send_status(here.round)
-            if (place := (here, here.routes, player.role, avatar and avatar.teleports)) != self._place:
-                self._place, self._owes_report, choose = place, True, True
-        elif not (choose or self.held.backlog):
+    def _status_now(self) -> object:
+        """One comparison of this shows whether there is anything to tell but movement."""
+        player, avatar, gun, here = self._player, self._avatar, self._gun, self._here
+        place = here and (here.routes, here.round, bool(here.zone.open_portals))
+        if avatar and gun:
+            mover = avatar.mover
+            return (
+                place,
+                player.role,
+                player.coins,
+                mover.body.zone,
+                mover.teleports,
+                avatar.carried,
+                avatar.appearance,
+                gun.ends,
+            )
+        return place, player.role, player.coins, player.zone
+
+    def _send_changes(self, *, choose: bool = False) -> None:
+        player, avatar = self._player, self._avatar
+        here = self._here = self._feeds[player.zone].live if player.holds_zones else None
+        self._status, self._is_steady = self._status_now(), False
+        self._send_status(here.round if here else Round())
+        if here is None:
             return
+        if (place := (here, here.routes, player.role, avatar and avatar.teleports)) != self._place:
+            self._place, self._owes_report, choose = place, True, True
         if choose:
             self._choose(here)
         self._send_own_portals()
@@ -147,17 +171,19 @@ class ClientView:
             self._owes_report, self._report_delay, self._steps_run = False, 0, avatar.mover.steps_run if avatar else 0
 
     def _send_snapshot(self) -> None:
-        interests = self._complete() if self.held.backlog else self.held.interests
-        if not interests or (not self._occlusion and self._interest.is_current(interests)) or self._outbox.congested:
+        interests = self._complete() if self._backlog else self.held.interests
+        if not interests or self._outbox.congested:
             return
         avatar = self._player.avatar
         if self._occlusion:
             blind = bool(avatar and self._round.holds(avatar.name))
             if (narrowed := self._occlusion.narrowed(interests, None if blind else avatar)) is not interests:
                 self._interest.choose(interests := narrowed)
-        viewer = avatar.mover.body.centre() if avatar else None
-        if snapshot := self._interest.snapshot(interests, viewer, moves=self._outbox.takes_moves):
+        if snapshot := self._interest.snapshot(interests, avatar.mover.body if avatar else None):
             self._outbox.send(snapshot)
+        self._is_steady = not (self._backlog or self._occlusion)
+        here = self._here
+        self._keeps_choosing = bool(self._interest.is_crowded or (here and (here.routes or here.zone.open_portals)))
 
     def _complete(self) -> list[ZoneInterest]:
         """The zones that snapshots may speak of. There are none until the client has its own."""

@@ -1,6 +1,6 @@
 """In and into a dark zone, a client is told only of what its player can see."""
 
-from warpgarden_shared.core.baseline import EntityState
+from warpgarden_shared.core.entity import Entity
 from warpgarden_shared.gameplay.props import HALF_SIZE
 from warpgarden_shared.movement.collision import RADIUS
 from warpgarden_shared.visibility.line_of_sight import SightRegion
@@ -16,7 +16,7 @@ NEARBY = 2.0  # metres within which someone is noticed outside the cone
 SPARE_DEGREES, SPARE_METRES, SPARE_WIDTH = 16.0, 0.6, 0.15
 LINGER_TICKS = 5  # for which what went out of sight stays at its last place: clients draw others a little in the past
 
-_Seen = dict[tuple[str, int], tuple[EntityState, int]]  # by zone and id, with the ticks for which each lingers
+_Seen = dict[tuple[str, int], tuple[Entity, int]]  # by zone and id, with the ticks for which each lingers
 
 
 class Occlusion:
@@ -52,8 +52,8 @@ class Occlusion:
     def _lingering(self, zone: str, entities: Entities, seen: set[int], before: _Seen) -> Entities:
         kept = Entities()
         for id, now in entities.items():
-            entity, ticks = (now, LINGER_TICKS) if id in seen else before.get((zone, id), (now, 0))
+            entity, ticks = (now.frozen(), LINGER_TICKS) if id in seen else before.get((zone, id), (now, 0))
             if ticks:
-                kept.show(id, entity)
+                kept.add(id, entity)
                 self._seen[zone, id] = (entity, ticks - 1)
         return kept

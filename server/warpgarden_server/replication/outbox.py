@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
+from warpgarden_shared.core.baseline import PlainRows
 from warpgarden_shared.protocol.notifications import Notification
 
 Encodings = dict[type, bytes]  # of one message, by the class of outbox that made each
@@ -30,3 +31,6 @@ class Outbox(Protocol):
         """Whether the client reads moves, and keeps a player gliding whose rows come at half the rate."""
 
     def send(self, message: Notification, encodings: Encodings | None = None) -> None: ...
+
+    def send_rows(self, rows: list[PlainRows]) -> None:
+        """A quicker way to send a snapshot in which nobody enters or leaves, as the last message of a tick."""

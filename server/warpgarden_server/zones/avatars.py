@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from time import perf_counter
 
-from warpgarden_shared.core.baseline import EntityState
-from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture, Look
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import out_of_portals, spot_search
-from warpgarden_shared.movement.step import TICK, Speeds, step_world
+from warpgarden_shared.movement.step import TICK_RATE, Speeds, step_world
 from warpgarden_shared.zones.zone import Zone
 
-from ..faults import contained_for_each
+from ..faults import contained_for_each, report
 from ..players.avatar import Avatar
 from .changes import ItemsChanged
 from .channel import KeeperChannel
@@ -21,9 +20,6 @@ from .live_zone import LiveZone
 from .registry import Event, PortalsUpdated, Zones
 from .spots import advance
 
-# A step takes microseconds, and in a heap of items a hundred times that. An avatar that keeps
-# taking more than this much a tick sits some ticks out, so that it slows nobody else.
-STEP_SECONDS, MAX_OVERTIME_SECONDS = 0.0015, 0.5
 DIG_OUTS_PER_TICK = 3
 
 
@@ -35,6 +31,7 @@ class Avatars:
         self._world = step_world(zones, speeds)
         self._all: dict[int, Avatar] = {}
         self._buried: dict[Avatar, Iterator[Vec | None]] = {}  # each with the search for a free place
+        self._gesturing: dict[Avatar, int] = {}  # each with the ticks until its gesture ends
         zones.listeners.append(self._follow)
 
     def add(self, name: str, body: Body, look: Look) -> Avatar:
@@ -47,6 +44,7 @@ class Avatars:
     def remove(self, avatar: Avatar) -> None:
         del self._all[avatar.id]
         self._buried.pop(avatar, None)
+        self._gesturing.pop(avatar, None)
         self._ids.give_back(avatar.id)
         self._zones.live(avatar.body.zone).avatars.hide(avatar.id)
 
@@ -55,12 +53,18 @@ class Avatars:
 
     def show(self, avatar: Avatar) -> None:
         """Pack an avatar's row, once for all who will get it. Call this after changing one."""
-        self._show(avatar, self._zones.live(avatar.body.zone))
+        mover, live = avatar.mover, self._zones.live(avatar.mover.body.zone)
+        mover.is_carrying = avatar.carried is not None
+        mover.show(live.zone.shape.surface)
+        live.avatars.note_movement()
+        if avatar.id not in live.avatars or mover.entity.appearance is not avatar.appearance:
+            mover.entity.appearance = avatar.appearance
+            live.avatars.add(avatar.id, mover.entity)
 
-    def _show(self, avatar: Avatar, live: LiveZone) -> None:
-        mover = avatar.mover
-        row = mover.row(avatar.carried is not None, live.zone.space.surface)
-        live.avatars.show(avatar.id, EntityState(avatar.name, mover.body.centre(), row, avatar.appearance))
+    def gesture(self, avatar: Avatar, gesture: Gesture) -> None:
+        avatar.appearance = avatar.appearance._replace(gesture=gesture)
+        self._gesturing[avatar] = round(GESTURE_SECONDS[gesture] * TICK_RATE)
+        self.show(avatar)
 
     def teleport(self, avatar: Avatar, body: Body) -> None:
         self._zones.live(avatar.body.zone).avatars.hide(avatar.id)
@@ -69,28 +73,45 @@ class Avatars:
         self.show(avatar)
 
     def tick(self) -> None:
-        moving = [it for it in self._all.values() if not (it.is_idle or it in self._buried)]
+        contained_for_each(self._go_on_gesturing, list(self._gesturing))
+        changed = [(avatar, live) for live in self._zones.all() if live.avatars for avatar in self._move_all(live)]
+        contained_for_each(self._settle, changed)  # only now, or one who changed zones might move twice
         contained_for_each(self._dig_out, list(self._buried)[:DIG_OUTS_PER_TICK])
-        contained_for_each(self._move, moving)
 
     def report_to_keepers(self) -> None:
         for live in self._zones.all():
             if live.props or live.round.seeker:
                 self._channel.tell(live.name, ReportAvatars(tuple(map(state_of, self.in_zone(live.name)))))
 
-    def _move(self, avatar: Avatar) -> None:
-        if avatar.overtime > MAX_OVERTIME_SECONDS:
-            avatar.overtime -= STEP_SECONDS
-            return
-        mover = avatar.mover
-        live, start = self._zones.live(mover.body.zone), perf_counter()
-        if avatar.tick(live.zone.space, self._world, live.round.counting and live.round.holds(avatar.name)):
-            if mover.body.zone != live.name:
-                live.avatars.hide(avatar.id)
-                live = self._zones.live(mover.body.zone)
-            self._show(avatar, live)
-        overtime = avatar.overtime + min(perf_counter() - start, TICK) - STEP_SECONDS  # one pause is not its fault
-        avatar.overtime = overtime if overtime > 0 else 0.0
+    def _move_all(self, live: LiveZone) -> list[Avatar]:
+        """Returns those that have left the zone or their seat. This loop is the hottest that is not compiled."""
+        space, world, buried, changed = live.zone.space, self._world, self._buried, []
+        counts = live.round.counting
+        for avatar in map(self._all.__getitem__, live.avatars):
+            try:
+                held = counts and live.round.holds(avatar.name)
+                if avatar not in buried and avatar.mover.tick(space, world, held, perf_counter):
+                    changed.append(avatar)
+            except Exception as failure:
+                report("Avatars.tick", failure, avatar.name)
+                changed.append(avatar)  # it may have taken some steps first
+        live.avatars.note_movement()
+        return changed
+
+    def _settle(self, change: tuple[Avatar, LiveZone]) -> None:
+        avatar, was_in = change
+        if avatar.mover.body.zone != was_in.name:
+            was_in.avatars.hide(avatar.id)
+        if avatar.appearance.seat and not avatar.mover.is_seated:
+            avatar.sit(None)
+        self.show(avatar)
+
+    def _go_on_gesturing(self, avatar: Avatar) -> None:
+        self._gesturing[avatar] -= 1
+        if self._gesturing[avatar] <= 0:
+            del self._gesturing[avatar]
+            avatar.appearance = avatar.appearance._replace(gesture=None)
+            self.show(avatar)
 
     def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
         if isinstance(event, ItemsChanged | PortalsUpdated):

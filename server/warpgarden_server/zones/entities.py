@@ -3,33 +3,33 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from warpgarden_shared.core.baseline import EntityState
+from warpgarden_shared.core.entity import Entity, Turnover
 from warpgarden_shared.geometry import Vec
 
 
-class Entities(dict[int, EntityState]):
+class Entities(dict[int, Entity]):
     """By id."""
 
-    __slots__ = ("_arrays", "changes", "turnover")
+    __slots__ = ("_arrays", "turnover")
 
     def __init__(self) -> None:
         super().__init__()
-        self.changes = 0  # how often one has been shown or hidden
-        self.turnover = 0  # how often one has entered, left or changed its appearance
+        self.turnover = Turnover()
         self._arrays: tuple[NDArray[np.int64], NDArray[np.float64]] | None = None
 
-    def show(self, id: int, entity: EntityState) -> None:
-        if (was := self.get(id)) is None or was.appearance is not entity.appearance:
-            self.turnover += 1
+    def add(self, id: int, entity: Entity) -> None:
+        """Also for one that is here already, when its appearance has changed."""
         self[id] = entity
-        self.changes += 1
+        self.turnover.count += 1
         self._arrays = None
 
     def hide(self, id: int) -> None:
         if self.pop(id, None):
-            self.turnover += 1
-            self.changes += 1
+            self.turnover.count += 1
             self._arrays = None
+
+    def note_movement(self) -> None:
+        self._arrays = None
 
     @property
     def arrays(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from warpgarden_shared.core.baseline import EntityState
+from warpgarden_shared.core.entity import Entity
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.geometry import XYZ, Vec, from_core, to_core
 from warpgarden_shared.movement.collision import HEIGHT
@@ -85,4 +85,8 @@ class LiveZone:
 
     def _show(self, props: Iterable[changes.PropRow]) -> None:
         for id, kind, position, row in props:
-            self.props.show(id, EntityState(kind, to_core(position), row))
+            if id in self.props:
+                self.props[id].update_prop(to_core(position), row)
+            else:
+                self.props.add(id, Entity(kind, to_core(position), row))
+        self.props.note_movement()

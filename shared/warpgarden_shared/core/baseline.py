@@ -1,95 +1,104 @@
-"""What one client was last told of a zone's players or props, and the rows that bring it up to date."""
+"""What one client was last told of a zone's players and props, and the rows that bring it up to date."""
 
 from typing import Final, final
 
-from .rows import has_same_flags, pack_move
+from .entity import Entity, Turnover
+from .state import BodyState
 from .vectors import Vec3
 
 FULL_RATE_METRES: Final = 10.0  # players who are farther are sent in every second snapshot
 
-
-@final
-class EntityState:
-    """A player or a prop at one instant. It is packed once, for all the clients that get it."""
-
-    __slots__ = ("_moves", "appearance", "name", "position", "row")
-
-    def __init__(self, name: str, position: Vec3, row: bytes, appearance: object = None) -> None:
-        self.name = name  # a prop's is its kind
-        self.position = position  # the centre
-        self.row = row
-        self.appearance = appearance
-        self._moves: dict[bytes, bytes] = {}
-
-    def move_from(self, row: bytes) -> bytes:
-        if (move := self._moves.get(row)) is None:
-            move = self._moves[row] = pack_move(row, self.row)
-        return move
-
-
-@final
-class _Known:
-    __slots__ = ("id", "is_odd", "row")
-
-    def __init__(self, id: int, row: bytes) -> None:
-        self.id: object = id  # only ever a key: a compiled `int` would be boxed anew for each look-up
-        self.is_odd = id % 2 == 1
-        self.row = row  # empty until the client has had one
+PlainRows = tuple[str, bytes, bytes, bytes]  # a zone, the rows of its players and of its props, and the moves
 
 
 @final
 class Baseline:
-    def __init__(self) -> None:
-        self.is_behind = False  # whether the latest `changes` left a far player for the next
-        self._known: list[_Known] = []
+    """Rows are told apart by identity: an entity keeps the same `bytes` until it changes."""
 
-    def follow(self, ids: set[int], fresh: set[int]) -> None:
-        """From now on, tell of these. Those that are new here, or `fresh`, get a whole row."""
-        rows = {it.id: it.row for it in self._known}
-        self._known = [_Known(id, b"" if id in fresh else rows.get(id, b"")) for id in ids]
+    def __init__(self, zone: str, exits: list[Vec3], turnovers: tuple[Turnover, Turnover]) -> None:
+        self.zone = zone
+        self.turnovers = turnovers  # of its players and its props
+        self.turnover = self.turnover_now()
+        self.exits = exits  # of the portals near the client's body
+        self.players: list[Entity] = []
+        self.player_rows: list[bytes] = []  # the latest that the client has of each, or else empty
+        self.props: list[Entity] = []
+        self.prop_rows: list[bytes] = []
 
-    def rows(self, entities: dict[int, EntityState]) -> bytes:
-        """The whole row of each that has changed."""
-        rows: list[bytes] = []
-        for known in self._known:
-            row = _state(entities, known).row
-            if row != known.row:
-                known.row = row
-                rows.append(row)
-        return b"".join(rows)
+    def turnover_now(self) -> int:
+        return self.turnovers[0].count + self.turnovers[1].count
 
-    def changes(self, entities: dict[int, EntityState], near: list[Vec3] | None, is_odd: bool) -> tuple[bytes, bytes]:
-        """The rows and the moves of players. Of those who are `near` no point, half are left for the next time.
+    def changes(self, viewer: Vec3 | None, turn: int) -> tuple[bytes, bytes]:
+        """The players' rows and moves. With a `turn` of 0 or 1, one half of the far players wait for the next.
 
-        One who starts, stops, lands or warps is never left, so that others see that when they would at the full rate.
+        Nobody waits twice, and nor does one who starts, stops, lands or warps.
         """
         rows: list[bytes] = []
         moves: list[bytes] = []
-        self.is_behind = False
-        for known in self._known:
-            state, before = _state(entities, known), known.row
-            if state.row is before:
+        players, known = self.players, self.player_rows
+        for index, player in enumerate(players):
+            if (row := known[index]) is player.row:
                 continue
-            if not before or not has_same_flags(before, state.row):
-                rows.append(state.row)
-            elif known.is_odd != is_odd and near is not None and not _is_near(state.position, near):
-                self.is_behind = True
+            if index & 1 == turn and row is player.last_row and self._is_far(player.position, viewer):
                 continue
-            elif state.row != before:
-                if move := state.move_from(before):
-                    moves.append(move)
-                else:
-                    rows.append(state.row)
-            known.row = state.row
+            if move := player.move_from(row):
+                moves.append(move)
+            elif row != player.row:
+                rows.append(player.row)
+            known[index] = player.row
         return b"".join(rows), b"".join(moves)
 
+    def _is_far(self, position: Vec3, viewer: Vec3 | None) -> bool:
+        if viewer is not None and position.distance(viewer) <= FULL_RATE_METRES:
+            return False
+        for exit in self.exits:  # noqa: SIM110
+            if position.distance(exit) <= FULL_RATE_METRES:
+                return False
+        return True
 
-def _state(entities: dict[int, EntityState], known: _Known) -> EntityState:
-    return entities[known.id]  # type: ignore[index]
+
+@final
+class Baselines:
+    """Those of all the zones that a client sees into. Its body is in the first."""
+
+    def __init__(self, takes_moves: bool) -> None:
+        self.zones: list[Baseline] = []
+        self._takes_moves = takes_moves
+        self._turn = 0
+
+    def is_stale(self) -> bool:
+        """Whether any entity has come, gone or changed its appearance since they were made."""
+        for it in self.zones:  # noqa: SIM110
+            if it.turnover_now() != it.turnover:
+                return True
+        return False
+
+    def changes(self, body: BodyState | None) -> list[PlainRows]:
+        if body is not None and self._takes_moves:
+            self._turn ^= 1
+            if changes := self._changes(body.centre(), self._turn):
+                return changes
+        return self._changes(None, -1)  # nobody need wait if the snapshot would be empty without them
+
+    def _changes(self, viewer: Vec3 | None, turn: int) -> list[PlainRows]:
+        changes: list[PlainRows] = []
+        for it in self.zones:
+            if self._takes_moves:
+                players, moves = it.changes(viewer, turn)
+            else:
+                players, moves = _whole_rows(it.players, it.player_rows), b""
+            props = _whole_rows(it.props, it.prop_rows) if it.props else b""
+            if players or props or moves:
+                changes.append((it.zone, players, props, moves))
+            viewer = None
+        return changes
 
 
-def _is_near(position: Vec3, points: list[Vec3]) -> bool:
-    for point in points:  # noqa: SIM110
-        if position.distance(point) <= FULL_RATE_METRES:
-            return True
-    return False
+def _whole_rows(entities: list[Entity], known: list[bytes]) -> bytes:
+    rows: list[bytes] = []
+    for index, entity in enumerate(entities):
+        if known[index] is not entity.row:
+            if known[index] != entity.row:
+                rows.append(entity.row)
+            known[index] = entity.row
+    return b"".join(rows)

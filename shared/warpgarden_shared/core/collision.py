@@ -4,6 +4,8 @@ import heapq
 import math
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 from .apertures import Aperture
 from .solids import Solid
 from .space import NO_APERTURES, Space
@@ -21,6 +23,7 @@ LEEWAY: Final = 0.45  # metres that a body may be pushed while it is held agains
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Contact:
     __slots__ = ("depth", "normal")
 
@@ -30,6 +33,7 @@ class Contact:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Surroundings:
     """What a body can touch. In a portal's mouth, the rim takes the place of all that is behind the plane."""
 
@@ -90,7 +94,7 @@ def _may_touch(solid: Solid, feet: Vec3, up: Vec3, reach: float) -> bool:
     half, centre = (HEIGHT - RADIUS) / 2, solid.centre
     x, y, z = feet.x + up.x * half - centre.x, feet.y + up.y * half - centre.y, feet.z + up.z * half - centre.z
     rise, most = x * up.x + y * up.y + z * up.z, solid.radius + reach
-    if x * x + y * y + z * z - rise * rise >= most * most:
+    if x * x + y * y + z * z - rise * rise >= most * most or abs(rise) >= most + half:
         return False
     x, y, z = solid.inverse.turn_xyz(x, y, z)
     up_x, up_y, up_z = solid.inverse.turn_xyz(up.x, up.y, up.z)
@@ -157,7 +161,7 @@ def floor_height(around: Surroundings, feet: Vec3, up: Vec3) -> float:
     highest = around.ground_height(feet, up)
     knee, down = feet.along(up, KNEE), -up
     for solid in around.solids:
-        if (solid.closest(knee) - knee).cross(up).length() > RADIUS:
+        if solid.centre.off_line(knee, up) > solid.radius + RADIUS or solid.closest(knee).off_line(knee, up) > RADIUS:
             continue
         # Straight down if that meets the box, or else at its nearest edge.
         hit = solid.ray(knee, down, 2 * KNEE)

@@ -1,37 +1,45 @@
 """A player's body on the server: it runs their commands, and remembers where the latest ones led."""
 
-from typing import final
+from collections.abc import Callable
+from typing import Final, final
 
-from .rows import pack_player
+from .entity import Entity
+from .rows import PLAYER, pack_player
 from .space import Space
 from .state import BodyState, Crossing
-from .step import StepWorld, step
+from .step import TICK, StepWorld, step
 from .step_validation import BURST_STEPS, UNSENT, StepQueue
 from .surfaces import Surface
+
+# A step takes microseconds, and in a heap of items a hundred times that. A body that keeps taking more than this much a
+# tick sits some ticks out, so that it slows nobody else.
+STEP_SECONDS: Final = 0.0015
+MAX_OVERTIME_SECONDS: Final = 0.5
 
 
 @final
 class Mover:
-    def __init__(self, id: int, body: BodyState) -> None:
+    def __init__(self, id: int, name: str, body: BodyState) -> None:
         self.id = id
         self.body = body
+        self.entity = Entity(name, body.centre(), bytes(PLAYER.size))
+        self.is_carrying = False
+        self.is_seated = False  # until it walks, jumps or falls
         self.yaw = body.facing  # with `pitch`, the aim of the latest command
         self.pitch = 0.0
         self.crossings: list[Crossing] = []  # since that command, which its aim has yet to go through
-        self.has_left = False  # whether the latest tick walked, jumped or fell
         self.teleports = 0
         self.steps = StepQueue()
         self.steps_run = 0
+        self._overtime = 0.0  # seconds by which its steps have taken longer than its share of the ticks
         self._steps_moved = 0  # those that changed the body: the clock that other clients play its rows back by
         self._numbers: list[int] = []  # of the commands of the last half second
         self._bodies: list[BodyState] = []  # after each of those
 
-    def is_idle(self) -> bool:
-        """Whether a tick would change nothing."""
-        return self.steps.is_idle() and not self._numbers and self.body.is_at_rest()
-
-    def row(self, carrying: bool, surface: Surface) -> bytes:
-        return pack_player(self.id, self.body, self._steps_moved, self.teleports, carrying, surface)
+    def show(self, surface: Surface) -> None:
+        """Bring its entity up to date."""
+        row = pack_player(self.id, self.body, self._steps_moved, self.teleports, self.is_carrying, surface)
+        self.entity.update_player(self.body.centre(), row)
 
     def body_after(self, number: int) -> BodyState:
         """The body as that command left it, if that was within half a second; or else as it is now."""
@@ -46,13 +54,26 @@ class Mover:
         self._numbers.clear()
         self._bodies.clear()
 
-    def tick(self, space: Space, world: StepWorld, held: bool) -> bool:
-        """Run this tick's steps from `space`, standing still if it is `held`. Returns whether the body changed."""
-        start = self.body
-        commands = self.steps.take(start.is_at_rest())
+    def tick(self, space: Space, world: StepWorld, held: bool, clock: Callable[[], float]) -> bool:
+        """Run this tick's steps from `space`, on the spot if it is `held`. Returns whether it left its zone or seat."""
+        start, was_seated = self.body, self.is_seated
+        if self.steps.is_idle() and not self._numbers and start.is_at_rest():
+            return False
+        if self._overtime > MAX_OVERTIME_SECONDS:
+            self._overtime -= STEP_SECONDS
+            return False
+        began = clock()
+        end = self._run(space, world, held)
+        if self.body is not start:
+            self.show(end.surface)
+        self._overtime = max(self._overtime + min(clock() - began, TICK) - STEP_SECONDS, 0.0)  # a pause counts little
+        return end is not space or self.is_seated != was_seated
+
+    def _run(self, space: Space, world: StepWorld, held: bool) -> Space:
+        """Returns where the steps end."""
+        commands = self.steps.take(self.body.is_at_rest())
         if self._numbers and (not commands or commands[0] is UNSENT):
             self._forget_oldest()  # by the clock, so that nobody can act from where they were long ago
-        self.has_left = False
         for command in commands:
             before = self.body
             body = self.body = step(before, command.held_still() if held else command, space, world)
@@ -60,7 +81,7 @@ class Mover:
             if not body.equals(before):
                 self._steps_moved += 1
             if command.forward != 0 or command.right != 0 or not body.grounded:
-                self.has_left = True
+                self.is_seated = False
             if command is not UNSENT:
                 self._remember(command.number)
                 self.yaw, self.pitch = command.yaw, command.pitch
@@ -70,7 +91,7 @@ class Mover:
                 space = world.space_of(body.zone)
                 self.crossings.append(body.crossing)
                 del self.crossings[:-BURST_STEPS]  # a silent player can fall through portals for ever
-        return self.body is not start
+        return space
 
     def _remember(self, number: int) -> None:
         self._numbers.append(number)

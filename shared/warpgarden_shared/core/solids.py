@@ -3,10 +3,13 @@
 import math
 from typing import final
 
+from mypy_extensions import mypyc_attr
+
 from .vectors import Quat4, Vec3, clamped, on_axis
 
 
 @final
+@mypyc_attr(acyclic=True)
 class RayHit:
     __slots__ = ("distance", "item", "normal")
 
@@ -17,6 +20,7 @@ class RayHit:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Solid:
     __slots__ = ("centre", "half", "inverse", "item", "radius", "rotation")
 
@@ -29,7 +33,9 @@ class Solid:
         self.radius = half.length()  # of the sphere around it
 
     def local(self, point: Vec3) -> Vec3:
-        return self.inverse.turn(point - self.centre)
+        centre = self.centre
+        x, y, z = self.inverse.turn_xyz(point.x - centre.x, point.y - centre.y, point.z - centre.z)
+        return Vec3(x, y, z)
 
     def closest(self, point: Vec3, inset: float = 0.0) -> Vec3:
         """The nearest point of the box, or of the box made `inset` smaller on every side."""
@@ -42,12 +48,12 @@ class Solid:
 
     def reach(self, direction: Vec3) -> float:
         """How far it extends from its centre along a unit direction."""
-        own = self.rotation.conjugate().turn(direction)
+        own = self.inverse.turn(direction)
         return abs(own.x) * self.half.x + abs(own.y) * self.half.y + abs(own.z) * self.half.z
 
     def ray(self, origin: Vec3, direction: Vec3, reach: float, margin: float = 0.0) -> RayHit | None:
         """Cast a ray at the box grown by `margin`. A ray that starts inside the box itself misses."""
-        starts, headings = self.local(origin), self.rotation.conjugate().turn(direction)
+        starts, headings = self.local(origin), self.inverse.turn(direction)
         enter, leave, face = -math.inf, reach, 0
         for axis in range(3):
             start, heading, half = starts.axis(axis), headings.axis(axis), self.half.axis(axis) + margin

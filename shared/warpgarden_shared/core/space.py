@@ -99,7 +99,7 @@ class Space:
             if (count - 1) * NEAR > limit:
                 break
             for solid in self.solids_near(origin.along(direction, count * NEAR)):
-                is_near = (solid.centre - origin).cross(direction).length() < solid.radius + 2 * margin + 1e-6
+                is_near = solid.centre.off_line(origin, direction) < solid.radius + 2 * margin + 1e-6
                 if is_near and solid.item != ignore and solid not in tested:
                     tested.add(solid)
                     if (hit := solid.ray(origin, direction, limit, margin)) is not None:

@@ -2,6 +2,8 @@
 
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 from .apertures import Transform
 from .collision import HEIGHT
 from .vectors import NO_TURN, UP, ZERO, Quat4, Vec3, wrapped
@@ -24,6 +26,7 @@ class Crossing:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class BodyState:
     """The fields of a `Body`, which says what each means."""
 
@@ -80,6 +83,7 @@ class BodyState:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Command:
     """The fields of a `MoveCommand`, after the number that its client gave it."""
 

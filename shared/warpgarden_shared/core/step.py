@@ -129,22 +129,23 @@ def _advance(body: BodyState, space: Space, mouths: list[Aperture], seconds: flo
         if grounded:
             feet, velocity = feet.along(up, floor), velocity.flattened(up)
 
-    feet, velocity = _push_out(around, feet, velocity, up, grounded)
-    depth = _depth(around, feet, up)
+    feet, velocity, is_out = _push_out(around, feet, velocity, up, grounded)
+    depth = around.ground_height(feet, up) if is_out else _depth(around, feet, up)
     if depth > BURIED_DEPTH and depth > _depth(around, body.position, old_up):
         # A gap too narrow or too low. Wedged in it counts as standing, so that one can jump out.
         return body.moved(body.position, ZERO, body.frame, body.grounded or rising <= 0)
     return body.moved(feet, velocity, levelled(body.frame, surface.up(feet)), grounded)
 
 
-def _push_out(around: Surroundings, feet: Vec3, velocity: Vec3, up: Vec3, grounded: bool) -> tuple[Vec3, Vec3]:
-    """Slide the capsule out of what it overlaps, as far as it can be. Returns its feet and velocity."""
+def _push_out(around: Surroundings, feet: Vec3, velocity: Vec3, up: Vec3, grounded: bool) -> tuple[Vec3, Vec3, bool]:
+    """Slide the capsule out of what it overlaps. Returns its feet and velocity, and whether it is sure to be out."""
     for _ in range(3):
-        start = feet
+        start, deepest = feet, 0.0
         for solid in around.solids:
             if (touch := contact(solid, feet, up)) is None:
                 continue
             normal, depth = touch.normal, touch.depth
+            deepest = max(deepest, depth)
             if grounded:
                 if abs(normal.dot(up)) >= WALKABLE:
                     continue
@@ -157,8 +158,8 @@ def _push_out(around: Surroundings, feet: Vec3, velocity: Vec3, up: Vec3, ground
             velocity = _slid(velocity, (confined - feet).normalised(), up)
         feet = confined
         if feet.distance(start) < ROUNDING:
-            break
-    return feet, velocity
+            return feet, velocity, deepest < ROUNDING
+    return feet, velocity, False
 
 
 def _depth(around: Surroundings, feet: Vec3, up: Vec3) -> float:

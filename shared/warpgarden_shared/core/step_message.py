@@ -5,10 +5,15 @@ so is a value that is out of range, since the codec says what is wrong with it.
 """
 
 import struct
-from typing import Final
+from collections.abc import Callable
+from typing import Final, final
 
 from .state import MAX_PITCH, MAX_YAW, Command
+from .step_validation import StepQueue
+from .token_bucket import TokenBucket
 
+_WHOLE_BINARY: Final = 0x82  # the first byte of a WebSocket frame
+_MASKED: Final = 0x80  # in the second, with a length of up to 125. A mask of four bytes follows
 _START: Final = b"\x93\x02\xa4step\x92"  # [2, "step", [number, command]]
 _NUMBER_AT: Final = len(_START)
 _UINT8: Final = 0xCC  # followed by the markers of 16, 32 and 64 bits
@@ -17,6 +22,34 @@ _DOUBLE: Final = 0xCB
 _FALSE: Final = 0xC2  # followed by that of true
 _COMMAND_SIZE: Final = 1 + 4 * 9 + 3
 _unpack_axes: Final = struct.Struct(">xxdxdxdxd").unpack_from
+
+
+@final
+class StepReader:
+    """Takes the steps straight out of what a player's socket has read, within the rate of their messages."""
+
+    __slots__ = ("_messages", "_queue", "_unmask", "payload_bytes")
+
+    def __init__(self, queue: StepQueue, messages: TokenBucket, unmask: Callable[[bytes, bytes], bytes]) -> None:
+        self.payload_bytes = 0  # of the frames that the latest call took
+        self._queue = queue
+        self._messages = messages
+        self._unmask = unmask
+
+    def read(self, data: bytes, now: float) -> int:
+        """`data` must start with a frame. Returns where the first frame starts that is not a whole step."""
+        at = self.payload_bytes = 0
+        while (start := at + 6) < len(data) and data[at] == _WHOLE_BINARY:
+            length = data[at + 1] - _MASKED
+            if not 0 < length < 126 or start + length > len(data):
+                break
+            command = read_step(self._unmask(data[start : start + length], data[at + 2 : start]))
+            if command is None or not self._messages.take(now):
+                break
+            self._queue.receive(command)
+            self.payload_bytes += length
+            at = start + length
+        return at
 
 
 def read_step(data: bytes) -> Command | None:

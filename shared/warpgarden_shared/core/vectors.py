@@ -6,12 +6,15 @@ Each formula adds and multiplies in PyGLM's order. The first release moves with 
 import math
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 RADIANS: Final = math.pi / 180  # in a degree
 DEGREES: Final = 180 / math.pi  # in a radian
 _EPSILON: Final = 2.220446049250313e-16
 
 
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Vec3:
     __slots__ = ("x", "y", "z")
 
@@ -59,6 +62,16 @@ class Vec3:
         x, y, z = other.x - self.x, other.y - self.y, other.z - self.z
         return math.sqrt(x * x + y * y + z * z)
 
+    def off_line(self, start: "Vec3", direction: "Vec3") -> float:
+        """How far it is from the line through `start` along a unit direction."""
+        x, y, z = self.x - start.x, self.y - start.y, self.z - start.z
+        x, y, z = (
+            y * direction.z - direction.y * z,
+            z * direction.x - direction.z * x,
+            x * direction.y - direction.x * y,
+        )
+        return math.sqrt(x * x + y * y + z * z)
+
     def normalised(self) -> "Vec3":
         return self * (1 / self.length())
 
@@ -71,6 +84,7 @@ class Vec3:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Quat4:
     """A rotation. `a @ b` is b and then a."""
 

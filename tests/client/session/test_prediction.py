@@ -1,7 +1,7 @@
-"""Real replicas and the server's real tick, joined by simulated lines and stepped by a passed clock."""
+"""Predicting one's own body and showing others, over lines of 200 ms."""
 
-from collections import deque
-from contextlib import ExitStack, closing
+import math
+from contextlib import AsyncExitStack
 from itertools import pairwise
 from random import Random
 
@@ -9,120 +9,20 @@ import pytest
 from pyglm import glm
 from pytest import approx
 
-from tests.raw import SECRET
-from tests.scenes import CATALOGUE, atlas_of, direction, end, planet, room, with_item
-from warpgarden_client.session.controls import Controls
-from warpgarden_client.session.replica import Replica
-from warpgarden_server.audit import AuditLog
-from warpgarden_server.config import WorldConfig
-from warpgarden_server.folder import WorldFolder
-from warpgarden_server.server import Server
-from warpgarden_server.store.invitations import InvitationStore
-from warpgarden_server.store.players import PlayerStore
-from warpgarden_server.store.sqlite import SqliteFile
-from warpgarden_server.store.zones import ZoneSetup, ZoneStore
+from tests.scenes import atlas_of, direction, end, planet, room, with_item
+from tests.simulated import FRAMES_PER_TICK, match_in, speeds
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.movement.step import TICK, MoveCommand
-from warpgarden_shared.protocol.requests import VERSION, Hello
-from warpgarden_shared.zones.zone import Edit
 
-FRAMES_PER_TICK = 4
 FORWARD = MoveCommand(forward=1)
 
 
-class Line:
-    """One direction of a connection: late and uneven, but in order."""
-
-    def __init__(self, random, jitter, clock):
-        self.random, self.jitter, self.clock, self.queue = random, jitter, clock, deque()
-
-    def send(self, message, encodings=None):
-        self.queue.append((self.clock() + 0.1 + self.random.uniform(-self.jitter, self.jitter), message))
-
-    def receive(self):
-        while self.queue and self.queue[0][0] <= self.clock():
-            yield self.queue.popleft()[1]
-
-
-class Client(Line):
-    """The server's peer and outbox, and the replica at the line's other end."""
-
-    address, guest, latency, congested, takes_bulk, takes_moves = "127.0.0.1", None, 0.2, False, True, True
-
-    async def log_in(self, server, name, avatar):
-        self.player, welcome = await server.login.log_in(Hello(VERSION, name, SECRET, avatar), self, self)
-        self.player.session = 0  # which follows the calendar, and decides in which ticks reports fall
-        self.replica = Replica(welcome, Controls(), self.clock)
-
-    def listen(self):
-        for message in self.receive():
-            self.replica.apply(message)
-
-
-class Match:
-    """A player, the server and a watcher, each 200 ms of round trip apart."""
-
-    def __init__(self, server, seed, jitter):
-        self.server, self.now, self.sent = server, 0.0, 0
-        line = Random(seed), jitter, lambda: self.now
-        self.up, self.player, self.watcher = Line(*line), Client(*line), Client(*line)
-        self.seen, self.watched, self.drawn = [], [], []
-
-    async def join(self, zones, ends):
-        await self.player.log_in(self.server, "ada", avatar=True)
-        await self.watcher.log_in(self.server, "bob", avatar=False)
-        for zone in zones:
-            await self.server.zones.open(zone.name)
-        for slot, spot in enumerate(ends):
-            await self.server.guns.open_at(self.server.guns.find("ada"), slot, spot)
-        self.server.world.tick()
-        self.now = 1.0
-        self.player.listen()
-        self.watcher.listen()
-        self.avatar, self.me = self.player.player.avatar, self.player.replica.prediction
-
-    def hold(self, command, seconds):
-        for _ in range(round(seconds / TICK)):
-            if step := self.me.advance(command, self.player.replica.atlas, self.now):
-                self.up.send(step)
-                self.sent += 1
-            for step in self.up.receive():
-                self.avatar.steps.receive(step.command.numbered(step.number))
-            self.server.world.tick()
-            for _ in range(FRAMES_PER_TICK):
-                self.frame()
-
-    def frame(self):
-        self.player.listen()
-        self.watcher.listen()
-        self.seen.append(self.watcher.replica.others.players["ada"].motion)
-        self.watched.append(self.seen[-1].pose.position)
-        self.drawn.append(self.me.smoothing.at(self.now).position)
-        self.now += TICK / FRAMES_PER_TICK
-
-
 @pytest.fixture
-def start(tmp_path, caplog):
-    """Starts a match in the first of some zones, with a pair of portals at `ends`."""
-
-    async def start(zones, ends=(), seed=0, jitter=0.04):
-        config = WorldConfig(zones={zone.name: zone.shape.model_dump() for zone in zones})
-        store = ZoneStore(file := stack.enter_context(closing(SqliteFile(WorldFolder(tmp_path)))))
-        store.set_up(ZoneSetup(zone.name, zone.shape, Edit(added=tuple(zone.items.values()))) for zone in zones)
-        stores = store, PlayerStore(file), InvitationStore(file)
-        server = Server(config, CATALOGUE, *stores, AuditLog(tmp_path / "admin.log"), SECRET)
-        match = Match(stack.enter_context(closing(server)), seed, jitter)
-        await match.join(zones, ends)
-        return match
-
-    with ExitStack() as stack:
-        yield start
+async def start(tmp_path, caplog):
+    async with AsyncExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_async_context(match_in(tmp_path, *arguments, **options))
     assert not caplog.get_records("call")
-
-
-def speeds(positions):
-    return [glm.distance(a, b) * FRAMES_PER_TICK / TICK for a, b in pairwise(positions)]
 
 
 async def test_my_movement_answers_in_the_very_step_that_the_key_goes_down(start):
@@ -156,6 +56,40 @@ async def test_others_glide_through_jitter_on_both_connections(start, seed):
     assert max(seen) < 5 * 1.4
     assert min(seen[3 * 30 * FRAMES_PER_TICK :]) > 5 * 0.75
     assert glm.distance(match.watched[-1], match.me.body.centre) < 5 * 0.5
+
+
+@pytest.mark.parametrize("seed", range(5))
+async def test_a_far_player_who_comes_at_half_the_rate_glides_along_their_true_path(start, seed):
+    match = await start([room((200, 10, 200))], seed=seed, watcher_at=Vec(30, 0, 0))
+    await match.add_passer_by(Vec(30, 0, 3))
+    match.hold(MoveCommand(), 1)
+    before = match.watcher.told_of[match.avatar.id]
+    for count in range(360):
+        match.hold(MoveCommand(1, 0, 40 * math.sin(count / 10)), TICK)
+    assert match.watcher.told_of[match.avatar.id] - before == approx(180, abs=20)
+    seen = speeds(match.watched)
+    assert max(seen) < 5 * 1.4 and min(seen[3 * 30 * FRAMES_PER_TICK :]) > 5 * 0.75
+    assert max(match.errors()[2 * 30 * FRAMES_PER_TICK :]) < 0.05
+    match.hold(MoveCommand(), 1)
+    assert glm.distance(match.watched[-1], match.me.body.centre) < 0.01
+
+
+@pytest.mark.parametrize("through_a_portal", [False, True])
+async def test_a_player_within_ten_metres_comes_at_the_full_rate(start, through_a_portal):
+    hall = room((60, 10, 12))
+    ends = (
+        [end(hall, (4, 2, -6), (0, 0, 1), (0, 1, 0)), end(hall, (27, 2, -6), (0, 0, 1), (0, 1, 0))]
+        if through_a_portal
+        else []
+    )
+    feet = Vec(27 if through_a_portal else 7, 0, -3)
+    match = await start([hall], ends, jitter=0, watcher_at=feet)
+    await match.add_passer_by(feet + Vec(0, 0, 5))
+    match.hold(FORWARD, 0.3)
+    before = match.watcher.told_of[match.avatar.id]
+    for count in range(60):
+        match.hold(MoveCommand(1, 0, count * 15 % 360 - 180), TICK)
+    assert match.watcher.told_of[match.avatar.id] - before == 60
 
 
 async def test_on_a_steady_line_others_are_about_a_tenth_of_a_second_behind_their_rows(start):

@@ -1,3 +1,5 @@
+import itertools
+
 from tests.scenes import SPEEDS, atlas_of, room
 from warpgarden_server.players.avatar import Avatar
 from warpgarden_shared.gameplay.appearance import look_of
@@ -14,8 +16,8 @@ def avatar_at(*feet):
     return Avatar(0, "ada", standing(ZONE, Vec(*feet)), look_of("ada"))
 
 
-def tick(avatar):
-    avatar.tick(ZONE.space, step_world(atlas_of(ZONE), SPEEDS), held=False)
+def tick(avatar, clock=lambda: 0.0):
+    avatar.mover.tick(ZONE.space, step_world(atlas_of(ZONE), SPEEDS), False, clock)
 
 
 def test_flooding_commands_gains_no_more_than_the_burst():
@@ -32,7 +34,7 @@ def test_a_repeated_command_is_run_once():
     for _ in range(5):
         avatar.steps.receive(FORWARD.numbered(1))
     tick(avatar)
-    assert next(unpack_players(avatar.mover.row(False, ZONE.shape.surface), ZONE.shape)).step_count == 1
+    assert next(unpack_players(avatar.mover.entity.row, ZONE.shape)).step_count == 1
 
 
 def test_a_silent_player_falls_only_after_half_a_second():
@@ -42,3 +44,11 @@ def test_a_silent_player_falls_only_after_half_a_second():
         heights.append(avatar.body.position.y)
     assert heights[14] == 5 > heights[15]
     assert heights[-1] == 0
+
+
+def test_a_body_whose_steps_keep_taking_long_sits_most_ticks_out():
+    avatar, clock = avatar_at(), itertools.count(step=0.015).__next__
+    for number in range(1000):
+        avatar.steps.receive(FORWARD.numbered(number + 1))
+        tick(avatar, clock)
+    assert 100 < avatar.mover.steps_run < 300
