@@ -21,9 +21,9 @@ from warpgarden_server.store.players import PlayerStore
 from warpgarden_server.store.sqlite import SqliteFile
 from warpgarden_server.store.zones import ZoneSetup, ZoneStore
 from warpgarden_shared.core.rows import MOVE, PLAYER
-from warpgarden_shared.movement.body import standing
+from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.step import TICK, MoveCommand
-from warpgarden_shared.protocol.notifications import Snapshot
+from warpgarden_shared.protocol.notifications import Own, Snapshot
 from warpgarden_shared.protocol.requests import VERSION, Hello
 from warpgarden_shared.zones.zone import Edit
 
@@ -60,6 +60,9 @@ class Client(Line):
 
     def send_rows(self, rows):
         self.send(Snapshot(tuple(rows), (), ()))
+
+    def send_own(self, number, teleports, body):
+        self.send(Own(number, teleports, Body.of(body)))
 
     def listen(self):
         for message in self.receive():

@@ -12,9 +12,11 @@ from pydantic import BaseModel
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.core.baseline import PlainRows
+from warpgarden_shared.core.state import BodyState
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Appearance, Look, Seat
 from warpgarden_shared.gameplay.hide_and_seek import Round
+from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.step import Speeds
 from warpgarden_shared.protocol import codec, records
 from warpgarden_shared.protocol import notifications as sent
@@ -133,6 +135,9 @@ class Protocol1Outbox(SocketOutbox):
 
     def send_rows(self, rows: list[PlainRows]) -> None:
         self.send(sent.Snapshot(tuple(map(sent.Rows._make, rows)), (), ()))
+
+    def send_own(self, number: int, teleports: int, body: BodyState) -> None:
+        self.send(sent.Own(number, teleports, Body.of(body)))
 
     def respond(self, response: codec.Response) -> None:
         error = response.error and (response.error.code, response.error.message)

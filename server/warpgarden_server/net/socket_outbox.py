@@ -1,9 +1,10 @@
 """Encoding what is sent to one client, and sending it without ever waiting."""
 
 from warpgarden_shared.core.baseline import PlainRows
+from warpgarden_shared.core.state import BodyState
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec, records
-from warpgarden_shared.protocol.notifications import Closing, Items, Notification, Snapshot
+from warpgarden_shared.protocol.notifications import Closing, Items, Notification, Own, Snapshot
 
 from ..replication.outbox import Encodings
 from .flow_control import FlowControl
@@ -12,7 +13,7 @@ from .websocket import WebSocket
 CONGESTED_BYTES = 128 * 1024
 SMALL_BYTES = 1024  # a chunk of items that is no larger is not worth pacing
 
-_SNAPSHOT = codec.prefix(Snapshot)
+_SNAPSHOT, _OWN = codec.prefix(Snapshot), codec.prefix(Own)
 _pack = records.packer()
 
 
@@ -47,7 +48,10 @@ class SocketOutbox:
                 self._flow.count(len(data))
 
     def send_rows(self, rows: list[PlainRows]) -> None:
-        self._websocket.write_last(_SNAPSHOT + _pack((rows, (), ())))
+        self._websocket.write(_SNAPSHOT + _pack((rows, (), ())))
+
+    def send_own(self, number: int, teleports: int, body: BodyState) -> None:
+        self._websocket.write(_OWN + _pack((number, teleports, body.plain())))
 
     def respond(self, response: codec.Response) -> None:
         self._websocket.write(codec.encode(response))

@@ -60,7 +60,7 @@ class WriteBatch:
 class WebSocket(ServerConnection):
     # These are used for every message, and a slot is quicker to reach than an entry in the library's large dict.
     __slots__ = (
-        "_batch", "_is_in_parts", "_steps", "_traffic", "_unparsed", "_unsent", "buffered", "transport",
+        "_batch", "_is_in_parts", "_is_open", "_steps", "_traffic", "_unparsed", "_unsent", "buffered", "transport",
     )  # fmt: skip
 
     def __init__(
@@ -88,7 +88,7 @@ class WebSocket(ServerConnection):
         self._steps: StepReader | None = None
         self._unparsed = 0  # bytes of frames that the library has been given, and has not handed back
         self._parts: list[bytes] = []
-        self._is_text = self._is_in_parts = False
+        self._is_open = self._is_text = self._is_in_parts = False
         self._closing: asyncio.Task[None] | None = None
 
     def deliver_to(self, receiver: Receiver) -> None:
@@ -108,12 +108,6 @@ class WebSocket(ServerConnection):
         """All that one turn of the loop writes goes out after it, in one system call."""
         self._traffic.sent += len(message)
         self._write_frame(_header(len(message)), message)
-
-    def write_last(self, message: bytes) -> None:
-        """For a message that no other is likely to follow in this turn: it goes out now."""
-        self._traffic.sent += len(message)
-        self._unsent += (_header(len(message)), message)
-        self.flush()
 
     def on_arrival(self, callback: Callable[[], None]) -> None:
         """Call back once the client has read all that has been written so far."""
@@ -168,6 +162,11 @@ class WebSocket(ServerConnection):
         self._unparsed += len(data)
         super().data_received(data)
 
+    def send_data(self) -> None:
+        """The library calls this after each step of opening or closing."""
+        super().send_data()
+        self._is_open = self.protocol.state is State.OPEN
+
     def process_event(self, event: Event) -> None:
         if not isinstance(event, Frame):
             self._unparsed = 0
@@ -212,7 +211,7 @@ class WebSocket(ServerConnection):
 
     def flush(self) -> None:
         data, self._unsent, transport = b"".join(self._unsent), [], self.transport
-        if data and self.protocol._state is State.OPEN and not transport.is_closing():
+        if self._is_open and not transport.is_closing():
             transport.write(data)
             self.buffered = transport.get_write_buffer_size()
             if self.buffered > MAX_UNREAD_BYTES:

@@ -11,6 +11,8 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 
 
 class Avatar:
+    __slots__ = ("_converted", "appearance", "carried", "id", "mover", "name", "steps")
+
     def __init__(self, id: int, name: str, body: Body, look: Look) -> None:
         self.id, self.name = id, name
         self.mover = Mover(id, name, body.state)

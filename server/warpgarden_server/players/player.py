@@ -47,7 +47,7 @@ def addresses_of(address: str, guest: GuestPass | None) -> list[str]:
     return [address, ip] if guest and (ip := guest.ip_address()) else [address]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Player:
     name: str
     role: PlayerRole

@@ -19,7 +19,7 @@ from ..zones.registry import Zones
 LINGER_TICKS = 60 * TICK_RATE  # that a pair stays open after its owner has left
 
 
-@dataclass
+@dataclass(slots=True)
 class Gun:
     owner: str
     number: int  # gives it its colours

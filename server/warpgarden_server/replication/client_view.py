@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.movement.step import BURST_STEPS
-from warpgarden_shared.protocol.notifications import Balance, Carrying, Chat, Own, Portals, Role, Watch
+from warpgarden_shared.protocol.notifications import Balance, Carrying, Chat, Portals, Role, Watch
 from warpgarden_shared.zones.portals import Portal
 
 from ..players.player import Player
@@ -23,6 +23,14 @@ CHOICE_TICKS = 15  # between choices of the nearest zones and entities, as a pla
 
 
 class ClientView:
+    # With hundreds of clients a tick mostly waits for memory, and slots keep an object's attributes in one piece.
+    __slots__ = (
+        "_admin", "_appearance", "_avatar", "_backlog", "_baselines", "_carried", "_coins", "_entities", "_feeds",
+        "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_occlusion", "_outbox", "_owes_report", "_place",
+        "_player", "_portals", "_report_delay", "_round", "_sight", "_status", "_steps_run", "held", "is_steady",
+        "name",
+    )  # fmt: skip
+
     def __init__(
         self,
         player: Player,
@@ -39,7 +47,7 @@ class ClientView:
         self._interest = Interest(player.avatar.id if player.avatar else None, takes_moves=outbox.takes_moves)
         self._avatar, self._backlog, self._baselines = player.avatar, self.held.backlog, self._interest.baselines
         self._here: LiveZone | None = None
-        self._is_steady = False  # whether the latest snapshot was of just the zones that it holds now
+        self.is_steady = False  # whether the latest snapshot was of just the zones that it should hold
         self._keeps_choosing = False  # whether what is nearest can change as the player walks
         self._occlusion: Occlusion | None = None  # while any zone that is held is dark
         self._owes_report = False
@@ -70,7 +78,7 @@ class ClientView:
                 self._send_report()
         if self._outbox.congested:
             return
-        if not self._is_steady or self._baselines.is_stale():
+        if not self.is_steady or self._baselines.is_stale():
             self._send_snapshot()
         elif rows := self._baselines.changes(avatar.mover.body if avatar else None):
             self._outbox.send_rows(rows)
@@ -91,7 +99,7 @@ class ClientView:
         )
         if entities != self._entities:
             self._entities = entities
-            self._is_steady = False
+            self.is_steady = False
             self._interest.choose(self.held.interests)
             self._send_snapshot()
 
@@ -116,7 +124,7 @@ class ClientView:
     def _send_changes(self, *, choose: bool = False) -> None:
         player, avatar = self._player, self._avatar
         here = self._here = self._feeds[player.zone].live if player.holds_zones else None
-        self._status, self._is_steady = self._status_now(), False
+        self._status, self.is_steady = self._status_now(), False
         self._send_status(here.round if here else Round())
         if here is None:
             return
@@ -165,10 +173,15 @@ class ClientView:
 
     def _send_report(self) -> None:
         """It ends a run of changes: the client applies them together with its own body."""
-        player, avatar = self._player, self._player.avatar
-        if self.held.subscriptions[player.zone].is_complete:
-            self._outbox.send(Own(avatar.steps.done, avatar.teleports, avatar.body) if avatar else Watch(player.zone))
-            self._owes_report, self._report_delay, self._steps_run = False, 0, avatar.mover.steps_run if avatar else 0
+        if self._backlog and not self.held.subscriptions[self._player.zone].is_complete:
+            return
+        self._owes_report, self._report_delay = False, 0
+        if self._avatar:
+            mover = self._avatar.mover
+            self._outbox.send_own(mover.steps.done, mover.teleports, mover.body)
+            self._steps_run = mover.steps_run
+        else:
+            self._outbox.send(Watch(self._player.zone))
 
     def _send_snapshot(self) -> None:
         interests = self._complete() if self._backlog else self.held.interests
@@ -181,7 +194,7 @@ class ClientView:
                 self._interest.choose(interests := narrowed)
         if snapshot := self._interest.snapshot(interests, avatar.mover.body if avatar else None):
             self._outbox.send(snapshot)
-        self._is_steady = not (self._backlog or self._occlusion)
+        self.is_steady = not (self._backlog or self._occlusion or self.held.missing)
         here = self._here
         self._keeps_choosing = bool(self._interest.is_crowded or (here and (here.routes or here.zone.open_portals)))
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from warpgarden_shared.core.baseline import PlainRows
+from warpgarden_shared.core.state import BodyState
 from warpgarden_shared.protocol.notifications import Notification
 
 Encodings = dict[type, bytes]  # of one message, by the class of outbox that made each
@@ -33,4 +34,7 @@ class Outbox(Protocol):
     def send(self, message: Notification, encodings: Encodings | None = None) -> None: ...
 
     def send_rows(self, rows: list[PlainRows]) -> None:
-        """A quicker way to send a snapshot in which nobody enters or leaves, as the last message of a tick."""
+        """A quicker way to send a snapshot in which nobody enters or leaves."""
+
+    def send_own(self, number: int, teleports: int, body: BodyState) -> None:
+        """A quicker way to send `Own`."""

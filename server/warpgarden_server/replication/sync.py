@@ -69,7 +69,7 @@ class Replication:
 
     def _sync(self, view: ClientView) -> None:
         view.tick(self._clock.ticks)
-        for name in view.held.missing:
+        for name in () if view.is_steady else view.held.missing:
             self._zones.prefetch(name)
 
     def _record(self, live: LiveZone, event: Event, was: Zone) -> None:

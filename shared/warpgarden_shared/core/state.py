@@ -69,6 +69,20 @@ class BodyState:
             self.zone, position, velocity, frame, self.facing, grounded, self.lean, self.warps, self.crossing
         )
 
+    def plain(self) -> tuple[object, ...]:
+        """As a `Body` is sent."""
+        at, velocity, frame, lean = self.position, self.velocity, self.frame, self.lean
+        return (
+            self.zone,
+            (at.x, at.y, at.z),
+            (velocity.x, velocity.y, velocity.z),
+            (frame.x, frame.y, frame.z, frame.w),
+            self.facing,
+            self.grounded,
+            (lean.x, lean.y, lean.z, lean.w),
+            self.warps,
+        )
+
     def equals(self, other: "BodyState") -> bool:
         return (
             self.position.equals(other.position)

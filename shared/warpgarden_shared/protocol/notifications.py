@@ -146,7 +146,7 @@ class Rows(NamedTuple):
     zone: Name
     players: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
     props: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
-    moves: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)] = b""
+    moves: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
 
 
 class Entered(NamedTuple):

@@ -9,14 +9,14 @@ import dataclasses
 from collections.abc import Callable
 from functools import cache, partial, reduce
 from inspect import Parameter, signature
-from operator import attrgetter, or_
+from operator import or_
 from types import GenericAlias, UnionType
 from typing import Annotated, Any, Final, Union, cast, get_args, get_origin, get_type_hints
 
 import msgpack
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, TypeAdapter
 
-from ..geometry import XYZ, XYZW, Quat, Vec, quat
+from ..geometry import XYZ, XYZW, Quat, Vec, quat, xyz, xyzw
 from .server_text import Line, clean_line
 
 MAX_SERVER_ARRAY = 100_000  # elements
@@ -63,24 +63,19 @@ def field_types(record: Any) -> dict[str, Any]:
     }
 
 
+_sent_fields = cache(field_names)
+
+
 def _packable(value: object) -> object:
-    kind: type = type(value)
-    return _flattener(kind)(value)
-
-
-@cache
-def _flattener(kind: type) -> Callable[[Any], object]:
-    """It is a builtin where it can be, since each moving player's body is sent five times a second."""
-    if kind is Vec:
-        return attrgetter("x", "y", "z")
-    if kind is Quat:
-        return attrgetter("x", "y", "z", "w")
-    if dataclasses.is_dataclass(kind):
-        names = field_names(kind)
-        return attrgetter(*names) if len(names) > 1 else lambda value: [getattr(value, name) for name in names]
-    if issubclass(kind, BaseModel):
-        return kind.model_dump
-    raise TypeError(f"cannot send a {kind.__name__}")
+    if type(value) is Vec:
+        return xyz(value)
+    if type(value) is Quat:
+        return xyzw(value)
+    if dataclasses.is_dataclass(value):
+        return [getattr(value, name) for name in _sent_fields(value.__class__)]
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    raise TypeError(f"cannot send a {type(value).__name__}")
 
 
 @cache

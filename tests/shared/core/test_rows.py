@@ -1,6 +1,9 @@
 import pytest
 
 from warpgarden_shared.core.rows import PLAYER, pack_move
+from warpgarden_shared.geometry import Vec, rolled, turned
+from warpgarden_shared.movement.body import Body
+from warpgarden_shared.protocol import records
 from warpgarden_shared.protocol.codec import Malformed
 from warpgarden_shared.protocol.snapshot import LatestRows
 
@@ -33,3 +36,9 @@ def test_a_move_that_does_not_fit_is_malformed(zone, moves, cause):
     (latest := LatestRows()).whole("lab", BEFORE, b"", bool)
     with pytest.raises(Malformed, match=cause):
         latest.whole(zone, b"", moves, bool)
+
+
+def test_a_body_is_sent_the_same_from_the_core():
+    body = Body("lab", Vec(1, 2, 3), Vec(4, 5, 6), turned(7), 8.0, True, rolled(9), 10)
+    assert records.pack(body.state.plain()) == records.pack(body)
+    assert Body.of(body.state) == body
