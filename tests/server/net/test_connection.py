@@ -218,3 +218,32 @@ async def test_a_still_world_sends_nothing(world):
         await call(websocket, "ping")
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(websocket.recv(), 0.5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_steps_are_all_run_however_they_are_cut_up_and_mixed_with_other_frames(world, seed):
+    def frame(opcode, data, fin=True):
+        return Frame(opcode, data, fin).serialize(mask=True)
+
+    def step(number):
+        return msgpack.packb([2, "step", [number, [0.0, 0.0, float(number), 0.0, False, False, True]]])
+
+    random, stream = Random(seed), b""
+    for number in range(1, 13):
+        whole = frame(Opcode.BINARY, step(number))
+        halves = frame(Opcode.BINARY, step(number)[:9], False) + frame(Opcode.CONT, step(number)[9:])
+        decoy = frame(Opcode.BINARY, step(99))  # inside another frame, where it is no step
+        ping = b"\x89" + bytes([0x80 | len(decoy)]) + bytes(4)
+        stream += random.choice([whole, halves]) + random.choice([b"", ping + b"|cut|" + decoy + b"|cut|"])
+    async with raw(world, "ada") as websocket:
+        websocket.transport.pause_reading()  # or its answer to a ping might land in the middle of a frame
+        for part in stream.split(b"|cut|"):
+            middle = random.choice([0, random.randrange(len(part) + 1)])
+            for piece in (part[:middle], part[middle:]):
+                websocket.transport.write(piece)
+                await asyncio.sleep(0.01)
+        websocket.transport.resume_reading()
+        assert (await call(websocket, "ping"))[0] is None
+        mover = world.server.players.named("ada").avatar.mover
+        await until(lambda: mover.steps.done >= 12)
+        assert (mover.steps.done, mover.steps_run, mover.yaw) == (12, 12, 12)
