@@ -1,6 +1,8 @@
 import asyncio
+import math
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +15,7 @@ from warpgarden_server.store import backups
 from warpgarden_server.store.players import PlayerStore
 from warpgarden_server.store.zones import ZoneStore
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.movement.step import MoveCommand
 
 
 def failing(cause):
@@ -25,7 +28,7 @@ def failing(cause):
 async def test_a_failing_handler_avatar_or_keeper_does_not_stop_the_tick(world, monkeypatch, caplog):
     ada, bob, eve = [await world.join(name) for name in ("ada", "bob", "eve")]
     await eve.command("/visit vault")
-    monkeypatch.setattr(world.server.players.named("eve").avatar, "tick", failing("broken avatar"))
+    world.server.players.named("eve").avatar.steps.receive(MoveCommand(forward=math.nan).numbered(1))
     monkeypatch.setattr(world.server.keepers["vault"]._weather, "tick", failing("broken weather"))
     monkeypatch.setattr(world.server.chat, "say", failing("broken chat"))
     with refused("internal", "server failed"):
@@ -34,7 +37,11 @@ async def test_a_failing_handler_avatar_or_keeper_does_not_stop_the_tick(world, 
     await asyncio.gather(ada.walk(0.5), eve.walk(0.5))
     await until(lambda: bob.players["ada"].position[2] < start[2] - 1)
     logged = sorted(error.splitlines()[-1] for error in errors(caplog))
-    assert logged == [f"RuntimeError: broken {it}" for it in ("avatar", "chat", "weather")]
+    assert logged == [
+        "RuntimeError: broken chat",
+        "RuntimeError: broken weather",
+        "ValueError: cannot convert float NaN to integer",
+    ]
     assert sorted(it.message.split(";")[0].split()[-1] for it in caplog.records) == ["ada", "eve", "vault"]
 
 
@@ -133,7 +140,7 @@ async def test_a_round_that_fails_ends_and_building_goes_on(folder, monkeypatch)
 async def test_a_client_that_cannot_be_kept_up_to_date_is_told(world, monkeypatch):
     ada, bob = await world.join("ada"), await world.join("bob")
     views = world.server.dispatcher._replication._views
-    monkeypatch.setattr(views[world.server.players.named("ada")], "tick", failing("broken view"))
+    views[world.server.players.named("ada")]._baselines = SimpleNamespace(is_stale=failing("broken view"))
     assert "keep you up to date" in await until(lambda: ada.ended)
     assert await bob.place("chair", (5, 0, 5))
 

@@ -47,7 +47,7 @@ def addresses_of(address: str, guest: GuestPass | None) -> list[str]:
     return [address, ip] if guest and (ip := guest.ip_address()) else [address]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Player:
     name: str
     role: PlayerRole
@@ -62,7 +62,7 @@ class Player:
 
     @property
     def zone(self) -> str:
-        return self.avatar.body.zone if self.avatar else self.watched
+        return self.avatar.mover.body.zone if self.avatar else self.watched
 
     @property
     def admin(self) -> bool:

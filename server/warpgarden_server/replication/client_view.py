@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.movement.step import BURST_STEPS
-from warpgarden_shared.protocol.notifications import Balance, Carrying, Chat, Own, Portals, Role, Watch
+from warpgarden_shared.protocol.notifications import Balance, Carrying, Chat, Portals, Role, Watch
 from warpgarden_shared.zones.portals import Portal
 
 from ..players.player import Player
@@ -23,6 +23,14 @@ CHOICE_TICKS = 15  # between choices of the nearest zones and entities, as a pla
 
 
 class ClientView:
+    # With hundreds of clients a tick mostly waits for memory, and slots keep an object's attributes in one piece.
+    __slots__ = (
+        "_admin", "_appearance", "_avatar", "_backlog", "_baselines", "_carried", "_coins", "_entities", "_feeds",
+        "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_occlusion", "_outbox", "_owes_report", "_place",
+        "_player", "_portals", "_report_delay", "_round", "_sight", "_status", "_steps_run", "held", "is_steady",
+        "name",
+    )  # fmt: skip
+
     def __init__(
         self,
         player: Player,
@@ -36,7 +44,11 @@ class ClientView:
         self.held = HeldZones(feeds, outbox)
         self._player, self._inbox, self._gun = player, inbox, gun
         self._outbox, self._feeds, self._sight = outbox, feeds, sight
-        self._interest = Interest(player.avatar.id if player.avatar else None)
+        self._interest = Interest(player.avatar.id if player.avatar else None, takes_moves=outbox.takes_moves)
+        self._avatar, self._backlog, self._baselines = player.avatar, self.held.backlog, self._interest.baselines
+        self._here: LiveZone | None = None
+        self.is_steady = False  # whether the latest snapshot was of just the zones that it should hold
+        self._keeps_choosing = False  # whether what is nearest can change as the player walks
         self._occlusion: Occlusion | None = None  # while any zone that is held is dark
         self._owes_report = False
         self._report_delay = 0  # ticks for which a report has waited for an edit's last chunks
@@ -53,50 +65,71 @@ class ClientView:
         self._steps_run = 0
 
     def tick(self, ticks: int) -> None:
-        player, avatar, held = self._player, self._player.avatar, self.held
-        if not player.holds_zones:
-            self.flush()
-            return
-        here, turn = self._feeds[player.zone].live, ticks + player.session  # so that clients take different ticks
-        self._send_changes(here, choose=turn % CHOICE_TICKS == 0 and (bool(here.routes) or self._interest.is_crowded))
-        if self._owes_report or (turn % REPORT_TICKS == 0 and avatar and avatar.steps_run != self._steps_run):
+        """In most ticks the entities have only moved. That case touches as few objects as it can."""
+        avatar, turn = self._avatar, ticks + self._player.session  # so that clients take different ticks
+        chooses = self._keeps_choosing and turn % CHOICE_TICKS == 0
+        if chooses or self._inbox or self._backlog or self._status != self._status_now():
+            self._send_changes(choose=chooses)
+        if self._owes_report or (turn % REPORT_TICKS == 0 and avatar and avatar.mover.steps_run != self._steps_run):
             self._owes_report, self._report_delay = True, self._report_delay + 1
             # On a quick line, the body and an edit to the ground under it arrive together.
-            if not held.backlog or self._report_delay > BURST_STEPS or not any(it.is_complete for it in held.backlog):
+            backlog = self._backlog
+            if not backlog or self._report_delay > BURST_STEPS or not any(it.is_complete for it in backlog):
                 self._send_report()
-        self._send_snapshot()
+        if self._outbox.congested:
+            return
+        if not self.is_steady or self._baselines.is_stale():
+            self._send_snapshot()
+        elif rows := self._baselines.changes(avatar.mover.body if avatar else None):
+            self._outbox.send_rows(rows)
 
     def flush(self) -> None:
         """Send at once what the next tick would, but for a snapshot."""
-        if not self._player.holds_zones:
-            self._send_status(Round())
-            return
-        here = self._feeds[self._player.zone].live
-        self._send_changes(here)
-        if self._owes_report and self.held.subscriptions[here.name] not in self.held.backlog:
+        if self._inbox or self._backlog or self._status != self._status_now():
+            self._send_changes()
+        if self._owes_report and self.held.subscriptions[self._player.zone] not in self._backlog:
             self._send_report()
 
     def flush_entities(self) -> None:
-        """Also send a snapshot, if any entity has entered or left since this was last called."""
+        """Also send a snapshot, if any entity has come, gone or changed its appearance since this was last called."""
         self.flush()
-        entities = (self._place, [(it.zone, it.players.turnover, it.props.turnover) for it in self._complete()])
+        entities = (
+            self._place,
+            [(it.zone, it.players.turnover.count, it.props.turnover.count) for it in self._complete()],
+        )
         if entities != self._entities:
             self._entities = entities
+            self.is_steady = False
             self._interest.choose(self.held.interests)
             self._send_snapshot()
 
-    def _send_changes(self, here: LiveZone, *, choose: bool = False) -> None:
-        player, avatar, gun = self._player, self._player.avatar, self._gun
-        # In most ticks nothing here has changed, and one comparison shows that.
-        own = avatar and gun and (avatar.teleports, avatar.carried, avatar.appearance, gun.ends)
-        status = (here, here.routes, here.round, player.role, player.coins, own)
-        if status != self._status or self._inbox:
-            self._status = status
-            self._send_status(here.round)
-            if (place := (here, here.routes, player.role, avatar and avatar.teleports)) != self._place:
-                self._place, self._owes_report, choose = place, True, True
-        elif not (choose or self.held.backlog):
+    def _status_now(self) -> object:
+        """One comparison of this shows whether there is anything to tell but movement."""
+        player, avatar, gun, here = self._player, self._avatar, self._gun, self._here
+        place = here and (here.routes, here.round, bool(here.zone.open_portals))
+        if avatar and gun:
+            mover = avatar.mover
+            return (
+                place,
+                player.role,
+                player.coins,
+                mover.body.zone,
+                mover.teleports,
+                avatar.carried,
+                avatar.appearance,
+                gun.ends,
+            )
+        return place, player.role, player.coins, player.zone
+
+    def _send_changes(self, *, choose: bool = False) -> None:
+        player, avatar = self._player, self._avatar
+        here = self._here = self._feeds[player.zone].live if player.holds_zones else None
+        self._status, self.is_steady = self._status_now(), False
+        self._send_status(here.round if here else Round())
+        if here is None:
             return
+        if (place := (here, here.routes, player.role, avatar and avatar.teleports)) != self._place:
+            self._place, self._owes_report, choose = place, True, True
         if choose:
             self._choose(here)
         self._send_own_portals()
@@ -140,22 +173,30 @@ class ClientView:
 
     def _send_report(self) -> None:
         """It ends a run of changes: the client applies them together with its own body."""
-        player, avatar = self._player, self._player.avatar
-        if self.held.subscriptions[player.zone].is_complete:
-            self._outbox.send(Own(avatar.steps.done, avatar.teleports, avatar.body) if avatar else Watch(player.zone))
-            self._owes_report, self._report_delay, self._steps_run = False, 0, avatar.steps_run if avatar else 0
+        if self._backlog and not self.held.subscriptions[self._player.zone].is_complete:
+            return
+        self._owes_report, self._report_delay = False, 0
+        if self._avatar:
+            mover = self._avatar.mover
+            self._outbox.send_own(mover.steps.done, mover.teleports, mover.body)
+            self._steps_run = mover.steps_run
+        else:
+            self._outbox.send(Watch(self._player.zone))
 
     def _send_snapshot(self) -> None:
-        interests = self._complete() if self.held.backlog else self.held.interests
-        if not interests or (not self._occlusion and self._interest.is_current(interests)) or self._outbox.congested:
+        interests = self._complete() if self._backlog else self.held.interests
+        if not interests or self._outbox.congested:
             return
+        avatar = self._player.avatar
         if self._occlusion:
-            avatar = self._player.avatar
             blind = bool(avatar and self._round.holds(avatar.name))
             if (narrowed := self._occlusion.narrowed(interests, None if blind else avatar)) is not interests:
                 self._interest.choose(interests := narrowed)
-        if snapshot := self._interest.snapshot(interests):
+        if snapshot := self._interest.snapshot(interests, avatar.mover.body if avatar else None):
             self._outbox.send(snapshot)
+        self.is_steady = not (self._backlog or self._occlusion or self.held.missing)
+        here = self._here
+        self._keeps_choosing = bool(self._interest.is_crowded or (here and (here.routes or here.zone.open_portals)))
 
     def _complete(self) -> list[ZoneInterest]:
         """The zones that snapshots may speak of. There are none until the client has its own."""

@@ -1,19 +1,18 @@
 """Interest management: which entities' rows go into one client's snapshots."""
 
-from collections.abc import Callable, Iterable
-from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
+from warpgarden_shared.core.baseline import Baseline, Baselines
+from warpgarden_shared.core.state import BodyState
+from warpgarden_shared.core.vectors import Vec3
 from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol.notifications import Entered, Rows, Snapshot
 from warpgarden_shared.protocol.snapshot import MAX_PLAYER_ROWS, MAX_PROP_ROWS
 
-from ..zones.entities import Entities, Frame
-
-_EMPTY = Frame({})
+from ..zones.entities import Entities
 
 
 class ZoneInterest(NamedTuple):
@@ -24,41 +23,19 @@ class ZoneInterest(NamedTuple):
     props: Entities
     point: Vec
     distance: float = 0.0
-
-
-class _Baseline:
-    """What one client was last told of a zone's players, or of its props."""
-
-    __slots__ = ("_pick", "frame", "ids")
-
-    def __init__(self) -> None:
-        self.frame = _EMPTY
-        self.ids: set[int] = set()
-        self._pick: Callable[[dict[int, bytes]], Iterable[bytes]] = lambda rows: ()
-
-    def moved(self, frame: Frame) -> bytes | None:
-        """The rows that changed, or None if more has happened than movement."""
-        rows, structural = frame.since(self.frame)
-        return None if structural else b"".join(self._pick(rows))
-
-    def advance(self, frame: Frame, wanted: set[int]) -> bytes:
-        """The rows that changed, and those that are new to the client."""
-        rows, known, ids = frame.since(self.frame).rows, self.ids, wanted & frame.entities.keys()
-        self.frame, self.ids = frame, ids
-        # With one key or none, an itemgetter gives no tuple.
-        self._pick = itemgetter(*ids) if len(ids) > 1 else lambda rows: [rows[it] for it in ids]
-        return b"".join([rows[id] if id in known else frame.entities[id].row for id in ids])
+    exits: tuple[Vec3, ...] = ()  # in that zone, of the portals near the client's body
 
 
 class Interest:
-    def __init__(self, own: int | None) -> None:
+    def __init__(self, own: int | None, *, takes_moves: bool) -> None:
+        """A client that `takes_moves` also gets the players who are far from its own at half the rate."""
         self.is_crowded = False  # whether there were more entities than a snapshot holds
         self._own = own
         self._wanted: set[int] = set()
         self._zones: list[ZoneInterest] | None = None  # of the latest snapshot, while its choice holds
-        self._baselines: dict[str, tuple[_Baseline, _Baseline]] = {}
-        self._followed: list[tuple[_Baseline, Entities]] = []  # each of those, with what it is the baseline of
-        self._appearances: dict[int, Appearance | None] = {}  # of every entity that the client knows
+        self.baselines = Baselines(takes_moves)
+        self._ids: list[list[int]] = []  # for each baseline: of its players, and then of its props
+        self._appearances: dict[int, object] = {}  # of every entity that the client knows
 
     def choose(self, zones: list[ZoneInterest]) -> None:
         """Choose the nearest players and props, those seen through portals included."""
@@ -68,56 +45,37 @@ class Interest:
         if (wanted := (players - {self._own}) | props) != self._wanted:
             self._wanted, self._zones = wanted, None
 
-    def is_current(self, zones: list[ZoneInterest]) -> bool:
-        """Whether nothing has changed since the last snapshot."""
-        for baseline, entities in self._followed:
-            if entities.frame is not baseline.frame:
-                return False
-        return zones is self._zones
+    def snapshot(self, zones: list[ZoneInterest], body: BodyState | None) -> Snapshot | None:
+        """What has changed since the last one, however many ticks ago that was. The body is in the first zone."""
+        entered, left = ((), ()) if zones is self._zones and not self.baselines.is_stale() else self._follow(zones)
+        rows = tuple(map(Rows._make, self.baselines.changes(body)))
+        return Snapshot(rows, entered, left) if rows or left else None
 
-    def snapshot(self, zones: list[ZoneInterest]) -> Snapshot | None:
-        """What has changed since the last one, however many ticks ago that was."""
-        if zones is not self._zones:
-            return self._rebuild(zones)
-        # In most ticks the same entities have only moved, and their rows need only be picked and joined.
-        changed, frames = [], []
-        for zone in zones:
-            players, props = self._baselines[zone.zone]
-            players_now, props_now = zone.players.frame, zone.props.frame
-            player_rows = b"" if players_now is players.frame else players.moved(players_now)
-            prop_rows = b"" if props_now is props.frame else props.moved(props_now)
-            if player_rows is None or prop_rows is None:
-                return self._rebuild(zones)
-            if player_rows or prop_rows:
-                changed.append(Rows(zone.zone, player_rows, prop_rows))
-            frames.append((players, players_now, props, props_now))
-        for players, players_now, props, props_now in frames:
-            players.frame, props.frame = players_now, props_now
-        return Snapshot(tuple(changed), (), ()) if changed else None
-
-    def _rebuild(self, zones: list[ZoneInterest]) -> Snapshot | None:
-        """The slow way, which also finds who entered and who left."""
+    def _follow(self, zones: list[ZoneInterest]) -> tuple[tuple[Entered, ...], tuple[int, ...]]:
+        """Take up the latest choice. Returns who entered and who left."""
         if not self.is_crowded:  # among few, a newcomer need not wait for the next choice
             self.choose(zones)
-        self._zones, before, self._appearances = zones, self._appearances, {}
-        self._baselines = {it.zone: self._baselines.get(it.zone) or (_Baseline(), _Baseline()) for it in zones}
-        self._followed = [
-            pair for it in zones for pair in zip(self._baselines[it.zone], (it.players, it.props), strict=True)
-        ]
-        entered: list[Entered] = []
-
-        def rows_of(baseline: _Baseline, entities: Entities) -> bytes:
-            rows = baseline.advance(entities.frame, self._wanted)
-            for id in baseline.ids:
-                appearance = self._appearances[id] = entities[id].appearance
+        known = {
+            it.zone: dict(zip(ids, it.player_rows + it.prop_rows, strict=True))
+            for it, ids in zip(self.baselines.zones, self._ids, strict=True)
+        }
+        before, entered = self._appearances, list[Entered]()
+        self._zones, self._appearances, self._ids, self.baselines.zones = zones, {}, [], []
+        for zone in zones:
+            baseline = Baseline(zone.zone, list(zone.exits), (zone.players.turnover, zone.props.turnover))
+            rows = known.get(zone.zone, {})
+            players, props = self._wanted & zone.players.keys(), self._wanted & zone.props.keys()
+            baseline.players, baseline.props = [zone.players[id] for id in players], [zone.props[id] for id in props]
+            for id, entity in zip(ids := [*players, *props], baseline.players + baseline.props, strict=True):
+                appearance = self._appearances[id] = entity.appearance
                 if id not in before or (before[id] is not appearance and before[id] != appearance):
-                    entered.append(Entered(id, entities[id].name, appearance))
-            return rows
-
-        rows = (Rows(it.zone, *map(rows_of, self._baselines[it.zone], (it.players, it.props))) for it in zones)
-        changed = tuple(it for it in rows if it.players or it.props)
-        left = tuple(before.keys() - self._appearances.keys())
-        return Snapshot(changed, tuple(entered), left) if changed or left else None
+                    entered.append(Entered(id, entity.name, cast(Appearance | None, appearance)))
+                    rows.pop(id, None)  # a row must come with it
+            baseline.player_rows = [rows.get(id, b"") for id in players]
+            baseline.prop_rows = [rows.get(id, b"") for id in props]
+            self.baselines.zones.append(baseline)
+            self._ids.append(ids)
+        return tuple(entered), tuple(before.keys() - self._appearances.keys())
 
 
 def _nearest(crowds: list[tuple[Entities, ZoneInterest]], count: int) -> set[int]:
