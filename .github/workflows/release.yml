@@ -31,12 +31,12 @@ jobs:
         with:
           python-version: "3.13"
       - run: python scripts/package
-      - name: Check that the bundle starts
+      - name: Check that the bundle starts, with its core compiled
         env:
           PROGRAM: ${{ matrix.program }}
         run: |
           cd dist/*/
-          "./$PROGRAM" --help
+          "./$PROGRAM" --version | grep --fixed-strings '(compiled)'
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

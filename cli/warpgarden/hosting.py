@@ -69,7 +69,7 @@ async def _host(folder: WorldFolder, bind: str | None, port: int, invite: bool, 
     stop_reason = HOST_LEFT if child else STOPPED
     async with serve(folder, bind, port, announce=child and not bind, stop_reason=stop_reason) as hosted:
         if not IS_COMPILED:
-            logger.info("The core runs as plain Python, so each player costs about twice the processor time.")
+            logger.info("The core runs as plain Python, so each player costs about three times the processor time.")
         logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.server.config.name, folder.path)
         print("\n".join(hosted.addresses), flush=True)
         if invite:

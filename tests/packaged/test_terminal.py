@@ -15,6 +15,10 @@ def ada(friend):
     return friend("ada", has_screen=False)
 
 
+def test_the_core_is_compiled_if_there_was_a_compiler(ada):
+    assert ada.succeed("--version").strip().endswith("(plain Python)" if UNDER_WINE else "(compiled)")  # Wine has none
+
+
 def test_help_and_mistakes_are_printed(ada):
     assert "restore" in ada.succeed("--help") and "save" in ada.succeed("layout", "--help")
     mistake = ada.run("host", "--prot", 1)
