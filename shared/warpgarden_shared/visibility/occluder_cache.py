@@ -10,13 +10,13 @@ import numpy as np
 
 from ..geometry import NO_TURN, UP, Box, Vec, xyz
 from ..zones.zone import CELL_SIZE, Item, Zone
-from .occluders import PADDING, Occluders, cross_sections
+from .occluders import PADDING, Occluders, box_row, cross_sections, item_rows
 
 AREA_SPACING = 8.0  # metres that a viewer may walk with the same occluders
 MAX_AREAS = 100
 # So that a step takes under a millisecond:
 ITEMS_PER_STEP = 400
-BOXES_PER_STEP = 50
+BOXES_PER_STEP = 200
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class OccluderCache:
     """The occluders of the areas that were last asked for. Viewers who are near each other share them."""
 
     def __init__(self) -> None:
-        self._areas: dict[object, _Area] = {}  # the least recently used first
+        self._areas: dict[tuple[object, ...], _Area] = {}  # the least recently used first
 
     def around(
         self, zone: Zone, point: Vec, level: float, reach: float, may_work: Callable[[], bool]
@@ -53,7 +53,7 @@ class OccluderCache:
         shape = zone.shape
         spacing = min(AREA_SPACING, 0.2 / shape.curvature) if shape.curvature else AREA_SPACING
         middle = shape.on_grid(point, spacing)
-        key = (zone.name, tuple(round(it, 3) for it in middle), level, reach)
+        key = (zone.name, level, reach, tuple(round(it, 3) for it in middle))
         if area := self._areas.pop(key, None):
             self._areas[key] = area
         while not (area and area.built and area.built.zone_items is zone.items):
@@ -65,31 +65,35 @@ class OccluderCache:
                 if len(self._areas) > MAX_AREAS:
                     del self._areas[next(iter(self._areas))]
             # A build that an edit overtakes is finished all the same, since the next one reuses most of it.
-            area.steps = area.steps or _build(zone, area, level)
+            area.steps = area.steps or _build(zone, area, level, area.built or self._latest_build(key[:2], zone))
             if built := next(area.steps):
                 area.built, area.steps = built, None
         return area.built.occluders
 
+    def _latest_build(self, layer: tuple[object, ...], zone: Zone) -> _Built | None:
+        """That of the area last used at the same height of a zone. A walker's next area shares most of its items."""
+        builds = (area.built for key, area in reversed(self._areas.items()) if key[:2] == layer)
+        return next((it for it in builds if it and it.zone_items is zone.items), None)
 
-def _build(zone: Zone, area: _Area, level: float) -> Iterator[_Built | None]:
-    """Yields None after each step, and last the result. Only items that the area's last build lacks are cut."""
-    cut_before = area.built.cut if area.built else {}
+
+def _build(zone: Zone, area: _Area, level: float, earlier: _Built | None) -> Iterator[_Built | None]:
+    """Yields None after each step, and last the result. Only items that an `earlier` build lacks are cut."""
+    cut_before = earlier.cut if earlier else {}
     unchanged: dict[int, Item] = {}
     new: dict[int, Item] = {}
     for items in _candidates(zone, area):
         for item in items:
-            if cut_before.get(item.id) is item:
-                unchanged[item.id] = item
-            elif item.id not in new and _may_cross(zone, item, area, level):
-                new[item.id] = item
+            if item.id not in new and item.id not in unchanged and _may_cross(zone, item, area, level):
+                (unchanged if cut_before.get(item.id) is item else new)[item.id] = item
         yield None
-    parts = [cross_sections(zone.shape, zone.shape.slabs, level)]
+    parts = [cross_sections(zone.shape, [*map(box_row, zone.shape.slabs)], level)]
     yield None
-    for boxes in _batches((box for item in new.values() for box in zone.boxes(item)), BOXES_PER_STEP):
+    rows = (row for item in new.values() for row in item_rows(zone.catalogue[item.kind], item))
+    for boxes in _batches(rows, BOXES_PER_STEP):
         parts.append(cross_sections(zone.shape, boxes, level))
         yield None
-    if area.built:
-        before = area.built.occluders
+    if earlier:
+        before = earlier.occluders
         parts.append(before.only(np.array([it in unchanged for it in before.items.tolist()], bool)))
         yield None
     yield _Built(zone.items, unchanged | new, Occluders.joined(parts))

@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry import Box, xyz, xyzw
+from ..zones.catalogue import Kind
 from ..zones.shape import Shape
+from ..zones.zone import Item
+from .arrays import axes_of, cross
 from .projection import Floats
 
 PADDING = 0.002  # metres added to every box, so that no ray slips between two that touch
@@ -17,6 +20,7 @@ MIN_EDGE = 1e-7  # metres; a shorter edge has no reliable direction
 
 Ints = NDArray[np.int_]
 Bools = NDArray[np.bool]
+BoxRow = tuple[float, ...]  # a position and a rotation, a box's centre from there and its size, and its item's id
 
 _BOX_CORNERS = np.array([*product((-1, 1), repeat=3)])
 _BOX_EDGES = np.array([(a, b) for a, b in combinations(range(8), 2) if (a ^ b).bit_count() == 1])
@@ -63,14 +67,22 @@ class Occluders:
         return np.maximum.reduceat(distances, self.first_edges)
 
 
-def cross_sections(shape: Shape, boxes: Sequence[Box], level: float) -> Occluders:
+def item_rows(kind: Kind, item: Item) -> list[BoxRow]:
+    """An item's solids. These are several times as quick to make as its `Box`es."""
+    return [(*item.position, *item.rotation, *solid.at, *solid.size, item.id) for solid in kind.solids]
+
+
+def box_row(box: Box) -> BoxRow:
+    return (*xyz(box.centre), *xyzw(box.rotation), 0, 0, 0, *xyz(2 * box.half), box.item)
+
+
+def cross_sections(shape: Shape, boxes: Sequence[BoxRow], level: float) -> Occluders:
     """Cut each box with the horizontal plane that is `level` metres over the ground at the box's centre."""
-    rows = [
-        (*xyz(it.centre), *xyz(it.half), *xyzw(it.rotation), *xyz(shape.up(it.centre)), shape.height(it.centre))
-        for it in boxes
-    ]
-    centres, halves, rotations, ups, heights = np.split(np.array(rows).reshape(-1, 14), (3, 6, 10, 13), axis=1)
-    offsets = (_BOX_CORNERS * (halves[:, None] + PADDING)) @ _axes(rotations)
+    rows = np.array(boxes, float).reshape(-1, 14)
+    axes = axes_of(rows[:, 3:7])
+    centres = rows[:, :3] + (rows[:, None, 7:10] @ axes)[:, 0]
+    ups, heights = _ups_and_heights(shape, centres)
+    offsets = (_BOX_CORNERS * (rows[:, None, 10:13] / 2 + PADDING)) @ axes
     rises = (offsets @ ups[..., None])[..., 0] + heights - level
 
     # A polygon has a corner wherever an edge of its box passes through the plane.
@@ -88,17 +100,18 @@ def cross_sections(shape: Shape, boxes: Sequence[Box], level: float) -> Occluder
 
     # On a planet, an upright plane goes through the centre, which is the origin.
     sizes = _counts(box)
-    normals = np.cross(corners[_next_in_polygon(sizes)] - corners, corners if shape.curvature else ups[box])
+    normals = cross(corners[_next_in_polygon(sizes)] - corners, corners if shape.curvature else ups[box])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     planes = np.column_stack((normals, -np.vecdot(normals, corners)))
-    return Occluders(corners, planes, sizes, np.array([it.item for it in boxes], int)[np.bincount(box).nonzero()])
+    return Occluders(corners, planes, sizes, rows[np.bincount(box).nonzero()[0], 13].astype(int))
 
 
-def _axes(rotations: Floats) -> Floats:
-    """For each quaternion, the X, Y and Z axes as it turns them."""
-    vector, scalar = rotations[:, None, :3], rotations[:, None, 3:]
-    axes: Floats = np.eye(3) + 2 * np.cross(vector, np.cross(vector, np.eye(3)) + scalar * np.eye(3))
-    return axes
+def _ups_and_heights(shape: Shape, points: Floats) -> tuple[Floats, Floats]:
+    """As `Shape.up` and `Shape.height`, with a row for each point."""
+    if not shape.curvature:
+        return np.broadcast_to((0.0, 1.0, 0.0), points.shape), points[:, 1:2]
+    distances = np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
+    return points / distances, distances - 1 / shape.curvature
 
 
 def _anticlockwise(corners: Floats, ups: Floats, box: Ints) -> Ints:
@@ -107,7 +120,7 @@ def _anticlockwise(corners: Floats, ups: Floats, box: Ints) -> Ints:
     firsts = sizes.cumsum() - sizes
     spokes = corners - (np.add.reduceat(corners, firsts) / sizes[:, None]).repeat(sizes, axis=0)
     first_spokes = spokes[firsts.repeat(sizes)]
-    angles = np.arctan2(np.vecdot(np.cross(first_spokes, spokes), ups), np.vecdot(first_spokes, spokes))
+    angles = np.arctan2(np.vecdot(cross(first_spokes, spokes), ups), np.vecdot(first_spokes, spokes))
     order: Ints = np.lexsort((angles, box))
     return order
 

@@ -53,6 +53,8 @@ def _refined_cast(region: SightRegion, angles: Floats) -> tuple[Floats, Rays]:
             order = np.argsort(angles := np.concatenate((angles, added)), kind="stable")
             pairs = zip(rays, region.cast(added), strict=True)
             angles, rays = angles[order], Rays._make(np.concatenate(pair)[order] for pair in pairs)
+        elif more is _angles_at_intersections:  # another round would find none either
+            break
     return angles, rays
 
 

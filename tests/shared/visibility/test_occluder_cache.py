@@ -44,7 +44,7 @@ def cuts(monkeypatch):
     batches = []
 
     def recorded(shape, boxes, level):
-        batches.append([box.item for box in boxes if box.item])
+        batches.append([item for *_, item in boxes if item])
         return cross_sections(shape, boxes, level)
 
     monkeypatch.setattr(occluder_cache, "cross_sections", recorded)
@@ -73,6 +73,15 @@ def test_after_an_edit_only_what_changed_is_cut_and_nothing_stale_is_given_out(c
     after = depths(line_of_sight, edited)
     assert [item for batch in cuts for item in batch] == [1]
     assert after == approx(depths(LineOfSight(), edited)) and after != before
+
+
+def test_a_walker_s_next_area_cuts_only_what_the_last_one_lacked(cuts):
+    lab, cache = with_lamps(room((99, 6, 99)), 1000, 45), OccluderCache()
+    first = set(cache.around(lab, Vec(), 1.6, 10, lambda: True).items.tolist())
+    cuts.clear()
+    second = cache.around(lab, Vec(8, 0, 0), 1.6, 10, lambda: True).items.tolist()
+    assert {item for batch in cuts for item in batch} == set(second) - first != set(second) - {0}
+    assert sorted(second) == sorted(OccluderCache().around(lab, Vec(8, 0, 0), 1.6, 10, lambda: True).items.tolist())
 
 
 def test_a_zone_that_is_edited_between_all_calls_still_gets_ready():
