@@ -131,6 +131,7 @@ def unculled():
 @contextmanager
 def whole():
     """No stencil either: each level fills the screen, deepest first, and the next keeps what is in its portal."""
+    from warpgarden_client.render.gl.camera_block import packed_camera
     from warpgarden_client.render.passes.portal_pass import PortalPass
     from warpgarden_client.render.renderer import Renderer
 
@@ -142,7 +143,8 @@ def whole():
             if beyond:
                 deepest_first(renderer, frame, beyond)
                 gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-                renderer._portals._close_stencil(opening, 0, frame.lit[view].camera_uniforms)
+                renderer._camera.set(packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip))
+                renderer._portals._close_stencil(opening, 0)
         with (
             patch.multiple(PortalPass, _open_stencil=Mock(), _close_stencil=Mock()),
             patch.object(Renderer, "_draw_view", Mock()),
@@ -211,9 +213,11 @@ def hitches(it):
 def drawing_nothing(window):
     """Every GL call is still made, but for no triangles."""
     gl = pyglet.gl
-    instanced, ranges, clear = gl.glDrawArraysInstanced, gl.glMultiDrawArrays, gl.glClear
+    instanced, indexed = gl.glDrawArraysInstanced, gl.glDrawElementsInstanced
+    ranges, clear = gl.glMultiDrawArrays, gl.glClear
     with (
         patch.object(gl, "glDrawArraysInstanced", lambda *given: instanced(*given[:3], 0)),
+        patch.object(gl, "glDrawElementsInstanced", lambda *given: indexed(*given[:4], 0)),
         patch.object(gl, "glMultiDrawArrays", lambda *given: ranges(*given[:3], 0)),
         patch.object(gl, "glClear", lambda mask: clear(0)),
         patch.object(window, "flip", gl.glFlush),

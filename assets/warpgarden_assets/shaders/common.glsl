@@ -3,7 +3,7 @@
 // Gamma conversion: powers of 1 / 2.2 and of 2.2, to within two levels in 255. `pow` costs a software renderer much more.
 vec3 to_srgb(vec3 linear) {
     vec3 root = sqrt(max(linear, 0.0));  // multisampling shades points outside a triangle, where colours overshoot
-    return root * (1.0 + 0.188 * (inversesqrt(root + 0.098) - 0.954));
+    return root * (1.215 + root * (0.15 * root - 0.365));
 }
 
 vec3 from_srgb(vec3 shown) {

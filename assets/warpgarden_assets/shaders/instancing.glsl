@@ -4,9 +4,11 @@ layout(location = 4) in vec3 instance_position;
 layout(location = 5) in vec4 instance_rotation;
 layout(location = 7) in vec4 instance_clip;  // keeps the half that is on this side of a portal
 
-uniform mat4 projection;  // of an offset from the eye, which keeps its precision far from the origin
-uniform vec3 eye;
-uniform vec4 view_clip;  // cuts away what is behind the exit portal of this view
+layout(std140) uniform Camera {
+    mat4 projection;  // of an offset from the eye, which keeps its precision far from the origin
+    vec3 eye;
+    vec4 view_clip;  // cuts away what is behind the exit portal of this view
+};
 
 vec3 rotate(vec4 q, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);

@@ -6,7 +6,8 @@ layout(location = 2) in vec3 colour;
 layout(location = 3) in vec2 material;
 layout(location = 6) in vec3 tint;
 
-uniform mat3 map_axes;  // right, ahead and up at the map's centre, which is `eye`
+uniform vec3 map_centre;
+uniform mat3 map_axes;  // right, ahead and up there
 uniform float curvature;
 uniform vec4 map_to_screen;
 uniform vec2 bottom_range;  // only shapes that start between these heights are drawn
@@ -22,7 +23,7 @@ float height(float over_base) {
 }
 
 void main() {
-    vec3 local = (instance_position - eye + rotate(instance_rotation, position)) * map_axes;
+    vec3 local = (instance_position - map_centre + rotate(instance_rotation, position)) * map_axes;
     float away = max(length(local.xy), 1e-6), around = atan(away * curvature, 1.0 + local.z * curvature);
     vec2 coord = curvature > 0.0 ? local.xy / away * around / curvature : local.xy;
     gl_Position = vec4(mat2(map_to_screen) * coord, SHAPES > 0 ? -height(span.y) / 300.0 : 0.5, 1.0);

@@ -1,7 +1,8 @@
+// STYLE is 0 for flat, 1 for the swirl of an unpaired portal, and 2 for the glow around the edge.
+
 in vec2 coord;  // metres from the centre
 in vec3 colour;
 
-uniform int style;  // 0 flat, 1 the swirl of an unpaired portal, 2 the glow around the edge
 uniform vec3 shape;  // half width, half height and corner radius
 uniform float time;
 
@@ -13,13 +14,13 @@ float outside() {
 }
 
 void main() {
-    if (style == 0) {
+    if (STYLE == 0) {
         frag_colour = vec4(to_srgb(colour), 1.0);
         return;
     }
     vec2 even = coord / shape.xy;
     float angle = atan(even.y, even.x);
-    if (style == 1) {
+    if (STYLE == 1) {
         float radius = length(even);
         float arms = 0.5 + 0.5 * sin(3.0 * angle + 9.0 * radius + 3.0 * time);
         float fine = 0.5 + 0.5 * sin(7.0 * angle + 17.0 * radius + 4.0 * time);

@@ -15,7 +15,7 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
 from .culling import BoundingSpheres, Mask
-from .gl.instances import UNTINTED, Instance, instance
+from .gl.instances import UNTINTED, Instances, instance
 from .meshes import avatars
 from .meshes.avatars import PosedMesh
 from .scene import Scene
@@ -44,7 +44,7 @@ class Actor:
     own_eye: Vec | None  # set for the local player, whose avatar fades when a camera is near this point
 
     @cached_property
-    def instances(self) -> list[tuple[str, Instance]]:
+    def instances(self) -> list[tuple[str, Instances]]:
         warp, clip = self.warp, self.clip
         return [
             (mesh, instance(it if warp is NO_WARP else warp.pose(it), tint, clip))
@@ -52,7 +52,7 @@ class Actor:
         ]
 
     @cached_property
-    def blob_shadow(self) -> Instance | None:
+    def blob_shadow(self) -> Instances:
         """The soft dark patch on the floor under it, unless the floor is too far down."""
         centre, rotation = self.warp.pose(self.motion.pose)
         up, clip, half_height = self.zone.shape.up(centre), self.clip, self.half_height
@@ -64,7 +64,7 @@ class Actor:
         ):
             distance = hit.distance
         else:
-            return None
+            return b""
         drop = max(distance - half_height, 0)
         darkness = 0.38 * (1 - drop / (BLOB_SHADOW_FADE_METRES - half_height))
         radius = (self.bounding_radius / 2 + 0.1) * (0.45 + 0.55 / (1 + 2 * drop))
@@ -98,7 +98,7 @@ class ActorSet:
         if not (actors := self._actors.get(zone.name)):
             return []
         if zone.name not in self._spheres:
-            centres = np.array([tuple(actor.centre) for actor in actors])
+            centres = np.array([actor.centre.to_tuple() for actor in actors])
             self._spheres[zone.name] = BoundingSpheres(
                 centres, np.full(len(actors), 2 * AVATAR_RADIUS_METRES), zone.shape.curvature
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import Pose, Quat, Vec, aim_along, aimed, xyz
+from warpgarden_shared.geometry import Pose, Quat, Vec, aim_along, aimed
 
 FIELD_OF_VIEW_DEGREES = 60.0  # degrees, from top to bottom
 NEAR_METRES, FAR_METRES = 0.06, 2000.0
@@ -33,11 +33,11 @@ class Camera:
     def pose(self) -> Pose:
         return Pose(self.eye, self.rotation)
 
-    def uniforms(self, aspect: float, clip: tuple[float, ...]) -> dict[str, object]:
-        """The shader uniforms that take a point to the screen. `clip` is a plane, as a vec4."""
-        projection = glm.perspective(math.radians(self.field_of_view), aspect, NEAR_METRES, FAR_METRES)
-        columns = (projection * glm.mat4(glm.mat4_cast(glm.conjugate(self.rotation)))).to_list()
-        return {"projection": [it for column in columns for it in column], "eye": xyz(self.eye), "view_clip": clip}
+    def projection(self, aspect: float) -> glm.mat4x4:
+        """The matrix that takes an offset from the eye to the screen."""
+        perspective = glm.perspective(math.radians(self.field_of_view), aspect, NEAR_METRES, FAR_METRES)
+        matrix: glm.mat4x4 = perspective * glm.mat4(glm.mat4_cast(glm.conjugate(self.rotation)))
+        return matrix
 
     def ray(self, x: float, y: float, size: tuple[int, int]) -> Vec:
         """The direction through a pixel, counted from the bottom left."""

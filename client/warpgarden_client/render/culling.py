@@ -4,6 +4,7 @@ Each test is a row and each sphere a column, so that one matrix product runs the
 """
 
 import math
+import struct
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +19,7 @@ from .view_tree import MAX_VIEWS, Plane, RenderView
 
 _OPENING_RADIUS_METRES = math.hypot(HALF_WIDTH, HALF_HEIGHT)
 _MAX_HORIZON_RADIANS = 1.0  # something that shows from this far past the horizon is never culled by it
+_pack_row = struct.Struct("10f").pack  # several times as quick as making an array from tuples
 
 Mask = NDArray[np.bool]  # one flag for each sphere
 
@@ -26,8 +28,9 @@ class BoundingSpheres:
     """Spheres in a zone of that curvature. Pass `ground` for pieces of the ground, which never rise over a horizon."""
 
     def __init__(self, centres: Floats, radii: Floats, curvature: float = 0.0, *, ground: bool = False) -> None:
-        self._squares = (centres * centres).sum(axis=1)
-        distances = np.maximum(np.sqrt(self._squares), 1e-6)
+        squares = np.vecdot(centres, centres)
+        self._squares = (squares - radii**2).astype(np.float32)
+        distances = np.maximum(np.sqrt(squares), 1e-6)
         # How far past the horizon each can be and still show, as an angle at the planet's centre.
         beyond = 1.1 * radii * curvature
         if not ground:
@@ -35,14 +38,17 @@ class BoundingSpheres:
         sinks = beyond < _MAX_HORIZON_RADIANS
         beyond = np.where(sinks, beyond, math.pi / 2)
         directions = centres.T * (sinks / distances)
-        self._table = np.array([*centres.T, np.ones(len(radii)), radii, *directions, np.cos(beyond), np.sin(beyond)])
+        self._table = np.array(
+            [*centres.T, np.ones(len(radii)), radii, *directions, np.cos(beyond), np.sin(beyond)], np.float32
+        )
 
     def __len__(self) -> int:
         return len(self._squares)
 
     def near(self, point: Vec, reach: float) -> Mask:
-        squares = self._squares - tuple(2 * point) @ self._table[:3] + glm.length2(point)
-        near: Mask = squares < (reach + self._table[4]) ** 2
+        # |centre - point|² < (reach + radius)², expanded so that it is one product.
+        row = np.array((*(2 * point).to_tuple(), reach**2 - glm.length2(point), 2 * reach), np.float32)
+        near: Mask = row @ self._table[:5] > self._squares
         return near
 
     def seen_in(self, view: RenderView) -> Mask:
@@ -50,31 +56,35 @@ class BoundingSpheres:
 
     def seen_in_sky(self, view: RenderView, frame: Quat) -> Mask:
         """As `seen_in`, for spheres whose centres are relative to the eye and rotated by `frame`."""
-        return self._passing(np.array([_plane_test(Plane(it.normal * frame, 0)) for it in view.frustum[:4]]))
+        return self._passing(_rows([_plane_test(it.normal * frame, 0) for it in view.frustum[:4]]))
 
     def shadow_casters(self, view: RenderView, sun: Vec) -> Mask:
         """Those that may cast a shadow on something that a view shows."""
         return self._passing(_shadow_caster_tests(view, tuple(sun)))
 
     def _passing(self, tests: Floats) -> Mask:
-        passing: Mask = (tests @ self._table).min(axis=0, initial=1) > 0
+        passing: Mask = np.minimum.reduce(tests.dot(self._table), initial=1) > 0
         return passing
 
 
-def _plane_test(plane: Plane) -> tuple[float, ...]:
-    return (*plane.normal, plane.offset, 1, 0, 0, 0, 0, 0)
+def _plane_test(normal: Vec, offset: float) -> bytes:
+    return _pack_row(*normal.to_tuple(), offset, 1, 0, 0, 0, 0, 0)
+
+
+def _rows(tests: list[bytes]) -> Floats:
+    return np.frombuffer(b"".join(tests), np.float32).reshape(-1, 10)
 
 
 @lru_cache(MAX_VIEWS + 1)
 def _tests(view: RenderView) -> Floats:
-    tests, curvature = [*map(_plane_test, view.frustum)], view.zone.shape.curvature
+    tests, curvature = [_plane_test(*it) for it in view.frustum], view.zone.shape.curvature
     # Whatever a portal shows is seen from some point of its exit.
     point, spread = (view.via.exit_pose.position, _OPENING_RADIUS_METRES) if view.via else (view.camera.eye, 0.0)
     if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon
         horizon = math.acos(1 / height) + 1.1 * spread * curvature + 0.05
         # Tests cos(angle to the sphere) > cos(horizon + beyond), with the right side expanded so that it is linear.
-        tests.append((0, 0, 0, 0, 0, *glm.normalize(point), -math.cos(horizon), math.sin(horizon)))
-    return np.array(tests)
+        tests.append(_pack_row(0, 0, 0, 0, 0, *glm.normalize(point), -math.cos(horizon), math.sin(horizon)))
+    return _rows(tests)
 
 
 @lru_cache(1)
@@ -87,4 +97,4 @@ def _shadow_caster_tests(view: RenderView, toward_sun: tuple[float, ...]) -> Flo
             a, b = glm.dot(first, sun), glm.dot(second, sun)
             if a * b < 0:
                 planes.append(Plane.through(view.camera.eye, glm.normalize(first * abs(b) + second * abs(a))))
-    return np.array([*map(_plane_test, planes)]).reshape(-1, 10)
+    return _rows([_plane_test(*it) for it in planes])

@@ -1,18 +1,19 @@
 """The grass and flowers near a viewer. Their meshes are built cell by cell, so a planet of any size costs the same."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from warpgarden_shared.geometry import NO_TURN, Box, Vec
 from warpgarden_shared.zones.player_zones import theme_of
-from warpgarden_shared.zones.zone import Zone
+from warpgarden_shared.zones.zone import Cell, Zone
 
 from .culling import BoundingSpheres
-from .gl.gpu import Model
 from .gl.instances import AT_ORIGIN
-from .meshes.ground import CELL_METRES, plants_mesh
+from .gl.model import Model
+from .meshes.plants import CELL_METRES, plants_meshes
 from .view_tree import RenderView
 
 MAX_CACHED_CELLS = 400
@@ -20,37 +21,57 @@ RESELECT_METRES = 1.0  # how far a viewer may move before the nearby cells are l
 _CELL_RADIUS_METRES = CELL_METRES * 0.87 + 0.5  # from a cell's centre to its farthest plant
 
 
+class _Plants(NamedTuple):
+    """Those of one cell."""
+
+    zone: Zone  # the latest that they are known to fit
+    paved: list[Box]
+    model: Model
+
+
 class Grass:
     def __init__(self) -> None:
-        self._cells: dict[tuple[int, ...], tuple[Zone, list[Box], Model]] = {}  # least recently drawn first
+        self._cells: dict[Cell, _Plants] = {}  # least recently drawn first
 
     def draw(self, view: RenderView, middle: Vec, reach: float) -> None:
-        cells, spheres = _cells_near(
+        near, spheres = _cells_near(
             view.zone.shape.curvature, tuple(round(it / RESELECT_METRES) for it in middle), reach
         )
-        for cell in cells[spheres.seen_in(view)].tolist():
-            self._cell_model(view.zone, tuple(cell)).draw()
+        cells = [*map(tuple, near[spheres.seen_in(view)].tolist())]
+        self._update(view.zone, cells)
+        for cell in cells:
+            plants = self._cells[cell] = self._cells.pop(cell)
+            plants.model.draw()
         while len(self._cells) > MAX_CACHED_CELLS:
-            self._cells.pop(next(iter(self._cells)))[2].delete()
+            self._cells.pop(next(iter(self._cells))).model.delete()
 
     def delete(self) -> None:
-        for _, _, model in self._cells.values():
-            model.delete()
+        for plants in self._cells.values():
+            plants.model.delete()
 
-    def _cell_model(self, zone: Zone, cell: tuple[int, ...]) -> Model:
-        """Return a cell's plants, rebuilt if the items or portals that cover its ground have changed."""
-        was, paved, model = self._cells.pop(cell, (None, [], None))
-        if was is not zone or model is None:
-            centre, before = (Vec(*cell) + 0.5) * CELL_METRES, paved
-            paved = zone.around(Box(centre, Vec(CELL_METRES / 2 - 0.01), NO_TURN))
-            plinths = (box for it in zone.openings for box in it.plinth)
-            paved += [box for box in plinths if max(abs(box.centre - centre)) < CELL_METRES]
-            if model is None or paved != before:
-                if model:
-                    model.delete()
-                model = Model(plants_mesh(1 / zone.shape.curvature, theme_of(zone.name), cell, paved), [AT_ORIGIN])
-        self._cells[cell] = (zone, paved, model)
-        return model
+    def _update(self, zone: Zone, cells: list[Cell]) -> None:
+        """Build the cells that are new, and those in which the items or portals that cover the ground have changed."""
+        stale = {}
+        for cell in cells:
+            if (plants := self._cells.get(cell)) and plants.zone is zone:
+                continue
+            paved = _paved(zone, cell)
+            if plants and plants.paved == paved:
+                self._cells[cell] = plants._replace(zone=zone)
+            else:
+                stale[cell] = paved
+        meshes = plants_meshes(1 / zone.shape.curvature, theme_of(zone.name), stale) if stale else []
+        for (cell, paved), mesh in zip(stale.items(), meshes, strict=True):
+            if plants := self._cells.get(cell):
+                plants.model.delete()
+            self._cells[cell] = _Plants(zone, paved, Model(mesh, AT_ORIGIN))
+
+
+def _paved(zone: Zone, cell: Cell) -> list[Box]:
+    """The boxes that may cover some of a cell's ground."""
+    centre = (Vec(*cell) + 0.5) * CELL_METRES
+    plinths = (box for it in zone.openings for box in it.plinth if max(abs(box.centre - centre)) < CELL_METRES)
+    return [*zone.around(Box(centre, Vec(CELL_METRES / 2 - 0.01), NO_TURN)), *plinths]
 
 
 @lru_cache(8)

@@ -1,7 +1,7 @@
 """Draws a scene: the camera's own view and, recursively through the stencil buffer, the view through each portal."""
 
 import math
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from pyglet import gl
@@ -13,15 +13,17 @@ from ..settings.quality import quality_of
 from ..settings.settings import Settings
 from .actors import Actor, ActorSet
 from .camera import Camera
-from .gl.gpu import Model, blending, clear, solid_drawing
+from .gl.camera_block import CameraBlock, packed_camera
+from .gl.gpu import blending, clear, solid_drawing
 from .gl.inset import Inset
+from .gl.model import IndexedModel, Model
 from .gl.program import Program
 from .lights.daylight import NEUTRAL_LIGHT
 from .map.map_pass import MapPass
 from .map.markers import Marker, visible_markers
 from .map_camera import MapCamera
 from .meshes import avatars
-from .meshes.mesh import square_mesh
+from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
 from .passes.lighting import Lighting, LitView, focus
 from .passes.portal_pass import PortalPass
@@ -52,10 +54,14 @@ class _DrawContext(NamedTuple):
 class Renderer:
     def __init__(self, settings: Settings) -> None:
         self._solids = solids = Solids()
+        self._camera = CameraBlock()
         self.thumbnails = Thumbnails(solids)
-        self._sky, self._portals = SkyPass(settings, solids), PortalPass()
+        self._sky, self._portals = SkyPass(settings), PortalPass()
         self._passes = cache(lambda it: (Lighting(it, solids, self._sky.panoramas), WeatherPass(it.drops)))
-        self._blob_shadow_program, self._actor_blob_shadows = Program("blob_shadow"), Model(blob_shadow_mesh())
+        self._blob_shadow_program, self._blob_shadows = (
+            Program("blob_shadow"),
+            IndexedModel(indexed(blob_shadow_mesh())),
+        )
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
         self._map_pass = MapPass(solids, self._batch_for)
         self._inset = Inset()
@@ -105,22 +111,35 @@ class Renderer:
 
     def _draw_view(self, context: _DrawContext, view: RenderView) -> None:
         lit, actors = context.lit[view], context.actor_set.seen_in(view)
+        camera = packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip)
+
+        def draw_beyond(beyond: RenderView) -> None:
+            self._draw_view(context, beyond)
+            self._camera.set(camera)
+
+        self._camera.set(camera)
         self._portals.confine_to(view, context.size)
+        if not view.via:  # in smaller views it would cost more than it saves
+            self._portals.mask(view)
         self._draw_solids(lit, actors)
         if view.depth <= MAX_DETAIL_DEPTH:
             gl.glFlush()  # so that the driver fills these pixels while Python gets on with the rest
-        self._portals.draw(view, context.size, lit.camera_uniforms, partial(self._draw_view, context))
+        self._portals.draw(view, context.size, lit.time, draw_beyond)
         self._draw_transparent(context.scene, lit, actors)
 
     def _draw_solids(self, lit: LitView, actors: list[Actor]) -> None:
         view, batch, uniforms = lit.view, lit.batch, lit.bind()
         (program := self._lighting.program("solid", lit)).use(**uniforms | _NO_SNOW)
-        opaque = [actor for actor in actors if _opacity(actor, view.camera) == 1]
-        near = [actor for actor in opaque if glm.distance(actor.centre, view.camera.eye) < FINE_MESH_METRES]
+        near: list[Actor] = []
+        far: list[Actor] = []
+        for actor in actors:
+            if _opacity(actor, view.camera) == 1:
+                (near if glm.distance(actor.centre, view.camera.eye) < FINE_MESH_METRES else far).append(actor)
         self._solids.draw_actors(near)
-        self._solids.draw_actors((actor for actor in opaque if actor not in near), fine=False)
-        program.use(snow=lit.light.snow)
-        batch.draw(view)
+        self._solids.draw_actors(far, fine=False)
+        if lit.light.snow:
+            program.use(snow=lit.light.snow)
+        blob_shadows = batch.draw(view) + b"".join([actor.blob_shadow for actor in actors])
         if not view.via:
             gl.glFlush()
         if not batch.scenery.room:
@@ -131,23 +150,18 @@ class Renderer:
                 batch.grass.draw(view, middle, reach)
                 gl.glEnable(gl.GL_CULL_FACE)
             self._sky.draw(view, lit.sky, uniforms)  # last, so that it shades only the uncovered pixels
-        with blending():
-            self._blob_shadow_program.use(
-                **lit.camera_uniforms,
-                curvature=batch.shape.curvature,
-                blob_shadow_strength=1 - 0.6 * lit.shadow_strength,
-            )
-            batch.draw_blob_shadows()
-            self._actor_blob_shadows.set_instances([actor.blob_shadow for actor in actors if actor.blob_shadow])
-            self._actor_blob_shadows.draw()
+        if blob_shadows:
+            strength = 1 - 0.6 * lit.shadow_strength
+            self._blob_shadow_program.use(curvature=batch.shape.curvature, blob_shadow_strength=strength)
+            with blending():
+                self._blob_shadows.draw(blob_shadows)
 
     def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor]) -> None:
         view = lit.view
-        if lit.lamps:
-            self._halo_program.use(**lit.camera_uniforms, up=lit.light.up)
-            self._halos.set_instances(lit.lamps.halos)
+        if lit.lamps and lit.lamps.halos:
+            self._halo_program.use(up=lit.light.up)
             with blending(additive=True):
-                self._halos.draw()
+                self._halos.draw(lit.lamps.halos)
         if lit.cover and view.depth <= MAX_DETAIL_DEPTH:
             self._weather.draw(view.camera, lit.sky, lit.light, lit.bind())
         for actor in actors:
@@ -156,7 +170,7 @@ class Renderer:
                 transparent.draw_faded_actor(self._solids, program, actor, opacity)
         if scene.ghost or scene.hovered or scene.selected:  # in a fixed light, to be as clear by night
             light = NEUTRAL_LIGHT._replace(up=lit.light.up, sun=lit.light.sun)
-            self._solids.plain.use(**lit.camera_uniforms, **light._asdict(), curvature=0)
+            self._solids.plain.use(**light._asdict(), curvature=0)
             transparent.draw_build_overlays(self._solids, self._solids.plain, scene, view.zone)
 
     def _batch_for(self, zone: Zone) -> ZoneBatch:

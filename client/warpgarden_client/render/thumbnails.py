@@ -16,6 +16,7 @@ from warpgarden_shared.zones.zone import Item
 
 from ..session.interpolation import Motion
 from .camera import Camera
+from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import clear, render_to_image, solid_drawing
 from .gl.instances import instance
 from .lights.daylight import NEUTRAL_LIGHT
@@ -23,14 +24,13 @@ from .meshes.avatars import Animator
 from .meshes.mesh import kind_mesh, matrix_of, sphere
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
-from .view_tree import NO_CLIP
 
 FIELD_OF_VIEW_DEGREES = 20.0  # degrees
 
 
 class Thumbnails:
     def __init__(self, solids: Solids) -> None:
-        self._solids = solids
+        self._solids, self._camera = solids, CameraBlock()
 
     def kind_image(self, kind: Kind, side: int) -> Image.Image:
         """A square image of one kind."""
@@ -64,8 +64,8 @@ class Thumbnails:
             with solid_drawing():
                 clear(size)
                 camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW_DEGREES)
-                camera_uniforms = camera.uniforms(size[0] / size[1], NO_CLIP.as_vec4())
-                self._solids.plain.use(**camera_uniforms, **NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+                self._camera.set(packed_camera(camera.projection(size[0] / size[1]), eye))
+                self._solids.plain.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
                 subject()
 
         # Multisampled edges come out with premultiplied alpha, which Pillow calls RGBa.

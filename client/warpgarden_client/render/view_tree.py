@@ -3,8 +3,8 @@
 import heapq
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ class Plane(NamedTuple):
         return glm.dot(point, self.normal) + self.offset
 
     def as_vec4(self) -> tuple[float, ...]:
-        return (*self.normal, self.offset)
+        return (*self.normal.to_tuple(), self.offset)
 
 
 NO_CLIP = Plane(Vec(), 1.0)  # a clip plane that keeps everything
@@ -88,6 +88,10 @@ class RenderView:
         normals = (Vec(1, 0, left * x), Vec(-1, 0, -right * x), Vec(0, 1, bottom * y), Vec(0, -1, -top * y))
         return [*(Plane.through(camera.eye, camera.rotation * glm.normalize(it)) for it in normals), self.clip]
 
+    def faces(self, direction: Vec, radians: float) -> bool:
+        """Whether it may show anything infinitely far away, within that angle of a unit direction."""
+        return all(glm.dot(side.normal, direction) > -radians for side in self.frustum[:4])
+
     def walk(self) -> Iterator["RenderView"]:
         """This view, and all that are seen through it."""
         yield self
@@ -99,8 +103,7 @@ class RenderView:
         camera = self.camera
         if opening.local(camera.eye).z <= 0:
             return None
-        signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-        outline = [opening.point(Vec(x * HALF_WIDTH, y * HALF_HEIGHT, 0)) for x, y in signs]
+        outline = _outline(opening)
         if self.via is None and all(map(self._under_horizon, outline)):
             return None
         for plane in self.frustum:
@@ -108,7 +111,7 @@ class RenderView:
         if not outline:
             return None
         x, y = self._spread
-        seen = [glm.conjugate(camera.rotation) * (corner - camera.eye) for corner in outline]
+        seen = [(corner - camera.eye) * camera.rotation for corner in outline]
         xs = [corner.x / max(-corner.z, 1e-9) / x for corner in seen]
         ys = [corner.y / max(-corner.z, 1e-9) / y for corner in seen]
         return Rect(min(xs), min(ys), max(xs), max(ys))
@@ -156,12 +159,20 @@ def _camera_through(camera: Camera, opening: Opening, far: Zone) -> Camera:
     nearest = opening.nearest(camera.eye)
     eye, rotation = opening.warp.pose(camera.pose)
     frame = opening.carried(camera.frame, nearest, far.shape)
-    return replace(camera, zone=far.name, eye=eye, rotation=rotation, frame=frame, anchor=opening.warp.point(nearest))
+    return Camera(far.name, eye, rotation, frame, opening.warp.point(nearest), camera.field_of_view)
+
+
+@lru_cache(256)
+def _outline(opening: Opening) -> list[Vec]:
+    return [opening.point(Vec(x * HALF_WIDTH, y * HALF_HEIGHT, 0)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
 
 
 def _clip_polygon(outline: list[Vec], plane: Plane) -> list[Vec]:
     """The part of a convex polygon that a plane keeps."""
-    distances = [plane.signed_distance(corner) for corner in outline]
+    normal, offset = plane
+    distances = [glm.dot(corner, normal) + offset for corner in outline]
+    if min(distances, default=0) >= 0:
+        return outline
     kept = []
     for index, (corner, distance) in enumerate(zip(outline, distances, strict=True)):
         earlier = distances[index - 1]

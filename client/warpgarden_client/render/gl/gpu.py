@@ -1,18 +1,13 @@
-"""The thin layer over GL: its state, textures, instanced meshes and offscreen rendering."""
+"""The thin layer over GL: its state, textures and offscreen rendering."""
 
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import numpy as np
 from PIL import Image
 from pyglet import gl
 
-from warpgarden_shared.visibility.projection import Floats
-
-from ..meshes.mesh import VERTEX_LAYOUT
-from .instances import INSTANCE_LAYOUT, Instance
 from .program import TEXTURE_UNITS
 
 _CAPABILITIES = (
@@ -81,56 +76,6 @@ def new_texture(sampler: str, target: int, wraps: tuple[int, ...]) -> Texture:
     for key, value in zip(keys, (gl.GL_LINEAR, gl.GL_LINEAR, *wraps), strict=True):
         gl.glTexParameteri(target, key, value)
     return texture
-
-
-class Model:
-    """A mesh on the GPU, drawn once for each of its instances."""
-
-    def __init__(self, mesh: Floats, instances: Sequence[Instance] = ()) -> None:
-        self._array, self._uploaded_instances = gl.GLuint(), b""
-        self._buffers = (gl.GLuint * 2)()
-        gl.glGenVertexArrays(1, self._array)
-        gl.glGenBuffers(2, self._buffers)
-        gl.glBindVertexArray(self._array)
-        location = 0
-        for divisor, layout in enumerate((VERTEX_LAYOUT, INSTANCE_LAYOUT)):
-            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[divisor])
-            for column, width in enumerate(layout):
-                gl.glEnableVertexAttribArray(location)
-                gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, 0, 4 * sum(layout), 4 * sum(layout[:column]))
-                gl.glVertexAttribDivisor(location, divisor)
-                location += 1
-        self.set_mesh(mesh)
-        self.set_instances(instances)
-
-    def set_mesh(self, mesh: Floats) -> None:
-        self._vertex_count = len(mesh)
-        self._upload(0, np.asarray(mesh, np.float32).tobytes(), gl.GL_STATIC_DRAW)
-
-    def set_instances(self, instances: Sequence[Instance] | Floats) -> None:
-        self._instance_count = len(instances)
-        if self._instance_count and (data := np.asarray(instances, np.float32).tobytes()) != self._uploaded_instances:
-            self._uploaded_instances = data
-            self._upload(1, data, gl.GL_DYNAMIC_DRAW)
-
-    def draw(self) -> None:
-        if self._instance_count and self._vertex_count:
-            gl.glBindVertexArray(self._array)
-            gl.glDrawArraysInstanced(gl.GL_TRIANGLES, 0, self._vertex_count, self._instance_count)
-
-    def draw_ranges(self, ranges: Floats) -> None:
-        """Draw parts of the first instance. `ranges` has a row of first vertices and a row of counts."""
-        firsts, counts = ((gl.GLint * len(row))(*row) for row in ranges.tolist())
-        gl.glBindVertexArray(self._array)
-        gl.glMultiDrawArrays(gl.GL_TRIANGLES, firsts, counts, len(firsts))
-
-    def delete(self) -> None:
-        gl.glDeleteVertexArrays(1, self._array)
-        gl.glDeleteBuffers(2, self._buffers)
-
-    def _upload(self, buffer: int, data: bytes, usage: int) -> None:
-        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[buffer])
-        gl.glBufferData(gl.GL_ARRAY_BUFFER, len(data), data, usage)
 
 
 def render_to_image(size: tuple[int, int], draw: Callable[[], object]) -> Image.Image:

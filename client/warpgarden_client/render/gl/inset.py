@@ -6,14 +6,15 @@ from contextlib import contextmanager
 from pyglet import gl
 
 from ..meshes.mesh import square_mesh
-from .gpu import Model, blending, drawing_into, new_texture
+from .gpu import blending, drawing_into, new_texture
 from .instances import AT_ORIGIN
+from .model import Model
 from .program import Program
 
 
 class Inset:
     def __init__(self) -> None:
-        self._program, self._square, self._side = Program("inset"), Model(square_mesh(), [AT_ORIGIN]), 0
+        self._program, self._square, self._side = Program("inset"), Model(square_mesh(), AT_ORIGIN), 0
         self._texture = new_texture("inset", gl.GL_TEXTURE_2D, (gl.GL_CLAMP_TO_EDGE,) * 2)
         self._framebuffer, self._depth = gl.GLuint(), gl.GLuint()
         gl.glGenFramebuffers(1, self._framebuffer)

@@ -1,25 +1,30 @@
 """The per-instance vertex data: where one copy of a mesh goes. No GL here."""
 
+import struct
+
 from warpgarden_shared.geometry import NO_TURN, XYZ, ZERO, Pose
 from warpgarden_shared.zones.zone import Item
 
 from ..meshes.mesh import linear
 from ..view_tree import NO_CLIP, Plane
 
-Instance = tuple[float, ...]
+Instances = bytes  # any number of them, packed as the GPU takes them, so they are put together by joining
 INSTANCE_LAYOUT = (3, 4, 3, 4)  # floats of position, rotation, tint and clip plane
+INSTANCE_BYTES = 4 * sum(INSTANCE_LAYOUT)
 UNTINTED = (-1.0, -1.0, -1.0)
 
-
-def instance(pose: Pose, extra: XYZ = UNTINTED, clip: Plane = NO_CLIP) -> Instance:
-    """Pack one instance. `extra` is its tint or, for a blob shadow, its size. What is behind `clip` is not drawn."""
-    position, (w, x, y, z) = pose
-    return (*position, x, y, z, w, *extra, *clip.normal, clip.offset)
-
-
-def item_instance(item: Item) -> Instance:
-    return (*item.position, *item.rotation, *(linear(item.tint) if item.tint else UNTINTED), *_UNCLIPPED)
-
-
+_pack = struct.Struct(f"{sum(INSTANCE_LAYOUT)}f").pack
 _UNCLIPPED = NO_CLIP.as_vec4()
+
+
+def instance(pose: Pose, extra: XYZ = UNTINTED, clip: Plane = NO_CLIP) -> Instances:
+    """Pack one instance. `extra` is its tint or, for a blob shadow, its size. What is behind `clip` is not drawn."""
+    w, x, y, z = pose.rotation.to_tuple()
+    return _pack(*pose.position.to_tuple(), x, y, z, w, *extra, *(_UNCLIPPED if clip is NO_CLIP else clip.as_vec4()))
+
+
+def item_instance(item: Item) -> Instances:
+    return _pack(*item.position, *item.rotation, *(linear(item.tint) if item.tint else UNTINTED), *_UNCLIPPED)
+
+
 AT_ORIGIN = instance(Pose(ZERO, NO_TURN))

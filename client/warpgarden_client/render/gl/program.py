@@ -12,12 +12,14 @@ from pyglet.graphics.shader import Shader
 
 import warpgarden_assets
 
+from . import camera_block
+
 TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3, "torch_map": 4, "inset": 5}  # 0 is pyglet's
 
-_VECTORS = {
-    gl.GL_FLOAT_VEC2: (gl.glUniform2fv, 2),
-    gl.GL_FLOAT_VEC3: (gl.glUniform3fv, 3),
-    gl.GL_FLOAT_VEC4: (gl.glUniform4fv, 4),
+_VECTORS: dict[int, tuple[Any, Any, int]] = {  # how to set one, how to set an array, and its number of floats
+    gl.GL_FLOAT_VEC2: (gl.glUniform2f, gl.glUniform2fv, 2),
+    gl.GL_FLOAT_VEC3: (gl.glUniform3f, gl.glUniform3fv, 3),
+    gl.GL_FLOAT_VEC4: (gl.glUniform4f, gl.glUniform4fv, 4),
 }
 _MATRICES = {gl.GL_FLOAT_MAT3: gl.glUniformMatrix3fv, gl.GL_FLOAT_MAT4: gl.glUniformMatrix4fv}
 
@@ -36,7 +38,9 @@ class Program:
         if not self._parameter(gl.GL_LINK_STATUS):
             gl.glGetProgramInfoLog(self._id, 1000, None, log := ctypes.create_string_buffer(1000))
             raise RuntimeError(f"Cannot link {name}: {log.value!r}")
-        self._setters = dict(map(self._setter, range(self._parameter(gl.GL_ACTIVE_UNIFORMS))))
+        if (block := gl.glGetUniformBlockIndex(self._id, b"Camera")) != gl.GL_INVALID_INDEX:
+            gl.glUniformBlockBinding(self._id, block, camera_block.BINDING)
+        self._setters = dict(filter(None, map(self._setter, range(self._parameter(gl.GL_ACTIVE_UNIFORMS)))))
         self._values: dict[str, object] = {}
         self.use(**TEXTURE_UNITS)
 
@@ -52,19 +56,21 @@ class Program:
         gl.glGetProgramiv(self._id, key, answer := gl.GLint())
         return answer.value
 
-    def _setter(self, index: int) -> tuple[str, Callable[[Any], None]]:
+    def _setter(self, index: int) -> tuple[str, Callable[[Any], None]] | None:
         name, kind = ctypes.create_string_buffer(64), gl.GLenum()
-        gl.glGetActiveUniform(self._id, index, 64, None, gl.GLint(), kind, name)
-        location = gl.glGetUniformLocation(self._id, name)
-
-        key = name.value.decode()
+        gl.glGetActiveUniform(self._id, index, 64, None, length := gl.GLint(), kind, name)
+        if (location := gl.glGetUniformLocation(self._id, name)) < 0:  # it is in a block
+            return None
+        key = name.value.decode().removesuffix("[0]")
         if kind.value in _MATRICES:
             set_matrix = _MATRICES[kind.value]
             return key, lambda value: set_matrix(location, 1, 0, _floats(value))
         if kind.value not in _VECTORS:
             return key, partial(gl.glUniform1f if kind.value == gl.GL_FLOAT else gl.glUniform1i, location)
-        set_vectors, width = _VECTORS[kind.value]
-        return key.removesuffix("[0]"), lambda value: set_vectors(location, len(value) // width, _floats(value))
+        set_vector, set_vectors, width = _VECTORS[kind.value]
+        if length.value == 1:
+            return key, lambda value: set_vector(location, *value)
+        return key, lambda value: set_vectors(location, len(value) // width, _floats(value))
 
 
 def _floats(values: Sequence[float]) -> Any:
@@ -72,7 +78,7 @@ def _floats(values: Sequence[float]) -> Any:
 
 
 def flat(matrix: Any) -> tuple[float, ...]:
-    return tuple(value for column in matrix.to_list() for value in column)
+    return sum(matrix.to_tuple(), ())
 
 
 def _source(*files: str) -> str:

@@ -36,6 +36,9 @@ class Light(NamedTuple):
     wetness: float = 0.0
     snow: float = 0.0
 
+    def turned(self, frame: Quat) -> "Light":
+        return self._replace(up=xyz(frame * Vec(*self.up)), sun=xyz(frame * Vec(*self.sun)))
+
 
 _OVERHEAD = xyz(glm.normalize(Vec(0.25, 0.9, 0.4)))
 INDOORS = Light(xyz(UP), _OVERHEAD, (0.42, 0.35, 0.25), (0.7, 0.65, 0.6), (0.8, 0.7, 0.6), linear("#f6dcb8"), 0.3, 1)
@@ -64,7 +67,8 @@ def twilight(sky: Sky) -> float:
     return (1 - glm.smoothstep(0.1, 1.0, away)) * (1 - glm.smoothstep(0.5, 1.0, sky.night)) * (1 - 0.6 * sky.cloud)
 
 
-def outdoors(sky: Sky, panoramas: Sequence[Panorama], frame: Quat) -> Light:
+def outdoors(sky: Sky, panoramas: Sequence[Panorama]) -> Light:
+    """The light in the sky's own frame."""
     ambient = haze = Vec()
     for weight, panorama, strength in zip(weights(sky), panoramas, _AMBIENT, strict=True):
         hue = (panorama.overhead + 1e-4) / (sum(panorama.overhead) / 3 + 1e-4)
@@ -78,8 +82,8 @@ def outdoors(sky: Sky, panoramas: Sequence[Panorama], frame: Quat) -> Light:
         direction, direct = moon_at(sky.hour), _MOON * (sky.night - MOONLIGHT_FROM) / (1 - MOONLIGHT_FROM)
     yaw, pitch = aim_along(direction)
     return Light(
-        up=xyz(frame * UP),
-        sun=xyz(frame * aimed(yaw, math.hypot(max(pitch, 0) * 0.85, MIN_LIGHT_DEGREES)) * FORWARD),
+        up=xyz(UP),
+        sun=xyz(aimed(yaw, math.hypot(max(pitch, 0) * 0.85, MIN_LIGHT_DEGREES)) * FORWARD),
         sun_light=xyz(direct * (1 - 0.74 * sky.cloud - 0.08 * sky.rain)),
         sky_light=xyz(ambient),
         ground_light=xyz(ambient * Vec(0.98, 0.86, 0.66)),

@@ -1,13 +1,14 @@
 """The point lights of a zone's items and portals, and the choice of those that light a view. No GL here."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from warpgarden_shared.geometry import Vec, xyz
-from warpgarden_shared.visibility.projection import Floats
-from warpgarden_shared.zones.zone import Zone
+from warpgarden_shared.zones.catalogue import Kind
+from warpgarden_shared.zones.zone import Item, Zone
 
 from ..meshes.mesh import linear
 
@@ -18,17 +19,18 @@ MAX_HALOS = 100
 
 class ChosenLamps(NamedTuple):
     uniforms: dict[str, object]
-    halos: Floats  # instances of the glow around each lamp
+    halos: bytes  # packed instances of the glow around each lamp
 
 
 class Lamps:
     """Each row is a lamp: position (3), colour (3), range, halo radius, and whether it flickers."""
 
-    def __init__(self, zone: Zone) -> None:
+    def __init__(self, items_by_kind: Iterable[tuple[Kind, list[Item]]]) -> None:
         rows = [
-            (*item.pose.position + item.pose.rotation * Vec(*it.at), *linear(it.colour), it.reach, it.halo, it.flickers)
-            for item in zone.items.values()
-            for it in zone.catalogue[item.kind].lights
+            (*xyz(position + rotation * Vec(*it.at)), *linear(it.colour), it.reach, it.halo, it.flickers)
+            for kind, items in items_by_kind
+            for it in kind.lights
+            for position, rotation in (item.pose for item in items)
         ]
         self._of_items = self._rows = np.array(rows).reshape(-1, 9)
 
@@ -47,8 +49,6 @@ class Lamps:
 
     def choose(self, eye: Vec, focus: Vec, max_count: int, strength: float, time: float) -> ChosenLamps | None:
         """Choose the lamps nearest to `focus`. The farthest fade, so that none pops as another takes its place."""
-        if not strength:
-            return None
         distances = np.linalg.norm(self._rows[:, :3] - xyz(focus), axis=1)
         order = np.argsort(distances)[:MAX_HALOS]
         if not len(order := order[distances[order] < VISIBLE_METRES]):
@@ -65,7 +65,7 @@ class Lamps:
             .tolist(),
             "lamp_colours": (colours[:max_count] * fades[:, None] * STRENGTH).ravel().tolist(),
         }
-        halos = np.zeros((len(rows), 14))
+        halos = np.zeros((len(rows), 14), np.float32)
         halos[:, :3], halos[:, 6], halos[:, 13] = rows[:, :3], 1, rows[:, 7]
         halos[:, 7:10] = 0.75 * colours * np.clip((VISIBLE_METRES - distances) / 10, 0, 1)[:, None]
-        return ChosenLamps(uniforms, halos[rows[:, 7] > 0])
+        return ChosenLamps(uniforms, halos[rows[:, 7] > 0].tobytes())

@@ -1,6 +1,7 @@
 """The flat shapes that the map is drawn with. No GL here."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -20,6 +21,7 @@ MIN_PART_SQUARE_METRES = 0.004  # smaller parts of an item are left out
 NIGHT, GLOW, INK, PAPER = (np.array(linear(it)) for it in ("#171b30", "#ffe9a0", "#33303d", "#fff8ea"))
 FADE_RADII = np.array((0, 0.55, 0.7, 0.85, 1))  # the rings of `shade_mesh`, as shares of the view cone's range
 _CORNERS = np.array(((1, 1), (-1, 1), (-1, -1), (1, -1)))
+_QUARTER_TURN = np.array(((0.0, -1, 0), (1, 0, 0), (0, 0, 0)))
 _FADE_OPACITIES = np.array((0, 0, 0.2, 0.65, 1))
 
 
@@ -91,9 +93,9 @@ def fan_mesh(fan: Fan) -> Floats:
     )
 
 
-def shade_mesh(reach: float, dimness: float) -> Floats:
-    """The view cone's falloff: a disc that is warm in the middle, and at its rim as dim as the rest of the map."""
-    rings = _directions(np.linspace(0, math.tau, 49))[:, None] * FADE_RADII[:, None] * reach * 1.01
+def shade_mesh(dimness: float) -> Floats:
+    """The view cone's falloff: a unit disc that is warm in the middle, and at its rim as dim as the rest of the map."""
+    rings = _directions(np.linspace(0, math.tau, 49))[:, None] * FADE_RADII[:, None] * 1.01
     faded = quads(np.broadcast_to(_FADE_OPACITIES[:, None], rings.shape))
     mesh = vertices(quads(rings), np.zeros(3), np.where(faded > 0, NIGHT, GLOW))
     mesh[:, -1] = (
@@ -102,15 +104,19 @@ def shade_mesh(reach: float, dimness: float) -> Floats:
     return mesh
 
 
-def edges_mesh(fan: Fan, width: float) -> Floats:
+def edges_mesh(fans: Sequence[Fan], width: float) -> Floats:
     """A line along each wall that a fan touches."""
-    points = _directions(fan.angles) * fan.far[:, None]
-    chosen = fan.walled[:-1] & fan.walled[1:] & (np.diff(fan.angles) > 3 * HAIR)
+    angles, far, walled = (
+        np.concatenate(it) for it in zip(*((it.angles, it.far, it.walled) for it in fans), strict=True)
+    )
+    chosen = walled[:-1] & walled[1:] & (angles[1:] - angles[:-1] > 3 * HAIR)
+    chosen[np.cumsum([len(it.angles) for it in fans[:-1]], dtype=int) - 1] = False  # no line joins one fan to the next
+    points = _directions(angles) * far[:, None]
     starts, ends = points[:-1][chosen], points[1:][chosen]
-    aside = np.cross(ends - starts, (0, 0, 1))
-    aside *= width / 2 / np.maximum(np.linalg.norm(aside, axis=1, keepdims=True), 1e-9)
+    aside = (ends - starts) @ _QUARTER_TURN
+    aside *= width / 2 / np.maximum(np.hypot(aside[:, :1], aside[:, 1:2]), 1e-9)
     corners = (starts - aside, starts + aside, ends + aside, starts - aside, ends + aside, ends - aside)
-    return vertices(np.stack(corners, axis=1).reshape(-1, 3, 3), np.zeros(3), GLOW)
+    return vertices(np.concatenate(corners, axis=1).reshape(-1, 3, 3), np.zeros(3), GLOW)
 
 
 def _directions(angles: Floats) -> Floats:

@@ -7,16 +7,15 @@ import math
 from collections.abc import Callable
 from functools import cache
 
-import numpy as np
 from pyglet import gl
 
 from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Pose, Vec, rolled, xyz
 from warpgarden_shared.visibility.line_of_sight import SightRegion
-from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.zone import Zone
 
-from ..gl.gpu import Model, blending
+from ..gl.gpu import blending
 from ..gl.instances import AT_ORIGIN, instance
+from ..gl.model import Model
 from ..gl.program import Program
 from ..map_camera import HEADROOM_METRES, MapCamera
 from ..meshes.mesh import linear
@@ -41,9 +40,13 @@ class MapPass:
     def __init__(self, solids: Solids, batch_for: Callable[[Zone], ZoneBatch]) -> None:
         self._solids, self._batch_for = solids, batch_for
         self._ground_program, self._shapes_program = Program("map", SHAPES=0), Program("map", SHAPES=1)
-        self._flat_program, self._scratch = Program("map_flat", "map"), Model(flat_shape(disc(1), None), [AT_ORIGIN])
+        self._flat_program, self._scratch = Program("map_flat", "map"), Model(flat_shape(disc(1), None), AT_ORIGIN)
         self._marker_models = {name: Model(mesh) for name, mesh in map_meshes.marker_meshes().items()}
-        self._portal, self._shade = Model(map_meshes.portal_map_mesh()), cache(map_meshes.shade_mesh)
+        self._portal = Model(map_meshes.portal_map_mesh())
+        # These have a radius of 1, and are scaled as they are drawn.
+        self._rim = Model(flat_shape(disc(1), PAPER), AT_ORIGIN)
+        self._night = cache(lambda opacity: Model(flat_shape(disc(1, 64), NIGHT, opacity), AT_ORIGIN))
+        self._shade = cache(lambda dimness: Model(map_meshes.shade_mesh(dimness), AT_ORIGIN))
 
     def draw(
         self, scene: Scene, camera: MapCamera, markers: list[Marker], size: tuple[int, int], *, inset: bool
@@ -55,42 +58,43 @@ class MapPass:
         gl.glViewport(0, 0, *size)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
         for program in (self._ground_program, self._shapes_program, self._flat_program):
-            program.use(map_to_screen=camera.map_to_screen(size), marker_scale=1.0)
+            program.use(map_to_screen=camera.map_to_screen(size))
         gl.glDisable(gl.GL_CULL_FACE)
         if inset:
-            self._write_stencil(flat_shape(disc(2 * reach), PAPER), 0, within=0)
+            self._write_stencil(self._rim, 0, within=0, scale=2 * reach)
             reach *= 1 - RIM_SHARE
-        self._write_stencil(flat_shape(disc(reach, 64), NIGHT), FRAME_BIT, within=0)
+        self._write_stencil(self._night(1.0), FRAME_BIT, within=0, scale=reach)
         self._draw_region(camera.region, reach)
         self._draw_cone(scene.cone, reach, pixel)
         gl.glStencilFunc(gl.GL_EQUAL, FRAME_BIT, FRAME_BIT)
         self._draw_portals(camera.region)
         if not inset:
             self._draw_build_overlays(scene, camera.region)
-        self._flat_program.use(marker_scale=max(MIN_MARKER_PIXELS_PER_METRE * pixel, 1.0))
+        self._flat_program.use(scale=max(MIN_MARKER_PIXELS_PER_METRE * pixel, 1.0))
         for name, model in reversed(self._marker_models.items()):
             places = (
                 (Vec(math.cos(it.angle), math.sin(it.angle), 0) * it.metres, it) for it in markers if it.kind == name
             )
-            model.set_instances(
-                [instance(Pose(place, rolled(math.degrees(it.facing))), it.tint) for place, it in places]
+            model.draw(
+                b"".join(instance(Pose(place, rolled(math.degrees(it.facing))), it.tint) for place, it in places)
             )
-            model.draw()
 
     def _draw_cone(self, cone: ViewCone, reach: float, pixel: float) -> None:
         dimness = DARK_ZONE_DIMMING if cone.fans[0].region.zone.cone else OPEN_ZONE_DIMMING
         for number, fan in enumerate(cone.fans, start=FRAME_BIT + 1):
             gl.glColorMask(*[fan.region.parent is not None] * 4)  # blanks what the far zone will replace
-            self._write_stencil(map_meshes.fan_mesh(fan), number, within=FRAME_BIT)
+            self._scratch.set_mesh(map_meshes.fan_mesh(fan))
+            self._write_stencil(self._scratch, number, within=FRAME_BIT)
             gl.glColorMask(1, 1, 1, 1)
             if fan.region.parent:
                 self._draw_region(fan.region, fan.region.reach)
                 self._draw_portals(fan.region)
-            self._paint(self._shade(fan.region.reach, dimness))
+            self._paint(self._shade(dimness), fan.region.reach)
         gl.glStencilFunc(gl.GL_EQUAL, FRAME_BIT, 0xFF)
-        self._paint(flat_shape(disc(reach, 64), NIGHT, dimness))
+        self._paint(self._night(dimness), reach)
         gl.glStencilFunc(gl.GL_EQUAL, FRAME_BIT, FRAME_BIT)
-        self._paint(np.concatenate([map_meshes.edges_mesh(fan, max(0.07, 1.5 * pixel)) for fan in cone.fans]))
+        self._scratch.set_mesh(map_meshes.edges_mesh(cone.fans, max(0.07, 1.5 * pixel)))
+        self._paint(self._scratch)
 
     def _draw_region(self, region: SightRegion, reach: float) -> None:
         batch, origin, overhead = self._batch_for(region.zone), region.projection.origin, region.level + HEADROOM_METRES
@@ -100,7 +104,9 @@ class MapPass:
         if batch.scenery.room:
             self._scratch.set_mesh(map_meshes.walls_map_mesh(batch.scenery.room))
             self._scratch.draw()
-        self._ground_program.use(**_region_uniforms(region) | {"overlay": (*batch.ground_colour, GROUND_FLATTENING)})
+        self._ground_program.use(
+            **_region_uniforms(region) | {"overlay": (*batch.scenery.ground_colour, GROUND_FLATTENING)}
+        )
         gl.glEnable(gl.GL_CULL_FACE)  # which leaves out a room's ceiling
         batch.draw_ground_near(origin, reach)
         gl.glDisable(gl.GL_CULL_FACE)
@@ -113,8 +119,7 @@ class MapPass:
 
     def _draw_portals(self, region: SightRegion) -> None:
         self._shapes_program.use(**_region_uniforms(region), bottom_range=ANY_HEIGHT)
-        self._portal.set_instances([instance(it.pose, linear(it.portal.colour)) for it in region.zone.openings])
-        self._portal.draw()
+        self._portal.draw(b"".join(instance(it.pose, linear(it.portal.colour)) for it in region.zone.openings))
 
     def _draw_build_overlays(self, scene: Scene, region: SightRegion) -> None:
         zone, ghost = region.zone, scene.ghost
@@ -130,22 +135,20 @@ class MapPass:
             with blending():
                 self._solids.draw_items(zone.catalogue, (it for it in items if it.zone == zone.name), kind_map_mesh)
 
-    def _write_stencil(self, mesh: Floats, number: int, within: int) -> None:
+    def _write_stencil(self, model: Model, number: int, within: int, scale: float = 1.0) -> None:
         """Draw a shape, set its stencil to `number` and reset its depth, and confine later drawing to it."""
         gl.glDepthFunc(gl.GL_ALWAYS)
         gl.glStencilFunc(gl.GL_EQUAL, number, within)
         gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_REPLACE)
-        self._flat_program.use()
-        self._scratch.set_mesh(mesh)
-        self._scratch.draw()
+        self._flat_program.use(scale=scale)
+        model.draw()
         gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_KEEP)
         gl.glStencilFunc(gl.GL_EQUAL, number, 0xFF)
 
-    def _paint(self, mesh: Floats) -> None:
-        self._flat_program.use()
-        self._scratch.set_mesh(mesh)
+    def _paint(self, model: Model, scale: float = 1.0) -> None:
+        self._flat_program.use(scale=scale)
         with blending():
-            self._scratch.draw()
+            model.draw()
 
 
 def _region_uniforms(region: SightRegion) -> dict[str, object]:
@@ -155,6 +158,6 @@ def _region_uniforms(region: SightRegion) -> dict[str, object]:
         **NO_OVERLAY,
         "min_area": -1.0,
         "map_axes": axes,
-        "eye": xyz(projection.origin),
+        "map_centre": xyz(projection.origin),
         "curvature": projection.curvature,
     }

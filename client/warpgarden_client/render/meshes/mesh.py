@@ -7,8 +7,10 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from pyglm import glm
 
 from warpgarden_shared.geometry import XYZ, Quat
@@ -21,6 +23,11 @@ VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
 MIN_SHADOW_PART_METRES = 0.25  # smaller parts are left out of shadow maps
 SQUARE = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0)], [(-1, -1, 0), (1, 1, 0), (-1, 1, 0)]])
+
+
+class IndexedMesh(NamedTuple):
+    vertices: Floats
+    indices: NDArray[np.uint32]  # three to a triangle
 
 
 @lru_cache(maxsize=4096)
@@ -53,7 +60,9 @@ def kind_mesh(kind: Kind) -> Floats:
 @cache
 def kind_shadow_mesh(kind: Kind) -> Floats:
     """A kind's mesh without the parts that are too small to cast a shadow of their own."""
-    return mesh_of([part for part in kind.parts if max(part.size) > MIN_SHADOW_PART_METRES] or kind.parts)
+    mesh = mesh_of([part for part in kind.parts if max(part.size) > MIN_SHADOW_PART_METRES] or kind.parts)
+    mesh[:, 3:] = 0  # with only their positions, all the faces at a corner share its vertex
+    return mesh
 
 
 def square_mesh() -> Floats:
@@ -72,15 +81,28 @@ def transformed_mesh(mesh: Floats, rotation: Quat, place: XYZ, scale: float) -> 
 
 def vertices(triangles: Floats, normals: Floats, colours: Floats, material: tuple[float, float] = (0, 0)) -> Floats:
     """Interleave a mesh. The other arrays are broadcast over the triangles' corners."""
-    columns = (triangles, normals, colours, np.array(material))
-    spread = [np.broadcast_to(column, (len(triangles), 3, column.shape[-1])) for column in columns]
-    return np.concatenate(spread, axis=2).reshape(-1, sum(VERTEX_LAYOUT)).astype(np.float32)
+    mesh = np.empty((*triangles.shape[:-1], sum(VERTEX_LAYOUT)), np.float32)
+    mesh[..., :3], mesh[..., 3:6], mesh[..., 6:9], mesh[..., 9:] = triangles, normals, colours, material
+    return mesh.reshape(-1, sum(VERTEX_LAYOUT))
+
+
+def indexed(mesh: Floats) -> IndexedMesh:
+    """The same triangles, with each distinct vertex once. They stay in order of use, which suits a vertex cache."""
+    rows = np.ascontiguousarray(mesh, np.float32) + np.float32(0)  # which turns -0 into 0
+    numbers: dict[bytes, int] = {}
+    indices = [numbers.setdefault(row, len(numbers)) for row in rows.view(f"V{4 * rows.shape[1]}").ravel().tolist()]
+    distinct = np.frombuffer(b"".join(numbers), np.float32).reshape(-1, rows.shape[1])
+    return IndexedMesh(distinct, np.array(indices, np.uint32))
+
+
+@cache
+def indexed_kind_mesh(kind: Kind, mesher: KindMesher) -> IndexedMesh:
+    return indexed(mesher(kind))
 
 
 def particle_mesh(places: Floats, shapes: Floats, colours: Floats) -> Floats:
     """One mesh of many small things. A vertex's position is its particle's, and its normal the offset from there."""
-    places, shapes, colours = (np.broadcast_to(it, shapes.shape).reshape(-1, 3, 3) for it in (places, shapes, colours))
-    return vertices(places, shapes, colours)
+    return vertices(np.broadcast_to(places, shapes.shape), shapes, colours)
 
 
 def quads(grid: Floats) -> Floats:
@@ -90,12 +112,17 @@ def quads(grid: Floats) -> Floats:
 
 
 def face_normals(triangles: Floats) -> Floats:
-    return _unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))[:, None]
+    return unit(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))[:, None]
 
 
 @lru_cache(maxsize=8)
 def sphere(cuts: int) -> Floats:
     """A unit sphere: an icosahedron with each edge cut into that many parts."""
+    return unit((face_pieces(cuts) @ icosahedron()[:, None]).reshape(-1, 3, 3))
+
+
+@cache
+def icosahedron() -> Floats:
     golden = (1 + math.sqrt(5)) / 2
     corners = [np.roll((0, a, b), shift) for a, b, shift in product((-1, 1), (-golden, golden), range(3))]
     faces = [
@@ -103,10 +130,16 @@ def sphere(cuts: int) -> Floats:
         for a, b, c in combinations(corners, 3)
         if max(math.dist(a, b), math.dist(b, c), math.dist(a, c)) < 2.1
     ]
-    pieces = [((i, j), (i + 1, j), (i, j + 1)) for i in range(cuts) for j in range(cuts - i)]
-    pieces += [((i + 1, j), (i + 1, j + 1), (i, j + 1)) for i in range(cuts) for j in range(cuts - i - 1)]
-    weights = np.array([[(cuts - i - j, i, j) for i, j in piece] for piece in pieces])
-    return _unit(np.einsum("pvc,fcx->fpvx", weights, np.array(faces)).reshape(-1, 3, 3))
+    return np.array(faces)
+
+
+def face_pieces(cuts: int) -> Floats:
+    """The triangles that a face is cut into. Each of their corners is three weights, of the face's own corners."""
+    places = np.indices((cuts, cuts), float).reshape(2, -1).T
+    upright = places[places.sum(axis=1) < cuts, None] + ((0, 0), (1, 0), (0, 1))
+    inverted = places[places.sum(axis=1) < cuts - 1, None] + ((1, 0), (1, 1), (0, 1))
+    pieces = np.concatenate((upright, inverted))
+    return np.concatenate((cuts - pieces[..., :1] - pieces[..., 1:], pieces), axis=2)
 
 
 def _prism(ring: list[tuple[float, float]], taper: float) -> Floats:
@@ -127,22 +160,22 @@ _CIRCLE = [(math.sin(angle), math.cos(angle)) for angle in np.arange(CYLINDER_SI
 
 def _mirrored_meshes(part: Part, smooth: bool, fine: bool, tint_share: float) -> Iterable[Floats]:
     if part.shape == "ball":
-        unit = sphere((2 if fine else 1) * (2 if max(part.size) > 0.4 else 1))
+        model = sphere((2 if fine else 1) * (2 if max(part.size) > 0.4 else 1))
     elif part.shape == "wedge":
-        unit = _prism([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)], 1)[:, :, [1, 0, 2]] * (1, -1, 1)
+        model = _prism([(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)], 1)[:, :, [1, 0, 2]] * (1, -1, 1)
     else:
-        unit = _prism(_SQUARE if part.shape == "box" else _CIRCLE, part.taper)
+        model = _prism(_SQUARE if part.shape == "box" else _CIRCLE, part.taper)
     glow = -1 if part.glow == "night" else float(part.glow)
     half = np.array(part.size) / 2
     rotation = matrix_of(glm.dquat(glm.radians(glm.dvec3(part.rotate))))
-    triangles = (unit * half) @ rotation + part.at
-    normals = _unit(unit / half) @ rotation if smooth and part.shape == "ball" else face_normals(triangles)
+    triangles = (model * half) @ rotation + part.at
+    normals = unit(model / half) @ rotation if smooth and part.shape == "ball" else face_normals(triangles)
     for x, z in product(*((1, -1) if axis in part.mirror else (1,) for axis in "xz")):
         order = slice(None, None, x * z)  # a mirror image winds the other way
         mirrored = (array[:, order] * (x, 1, z) for array in (triangles, normals))
         yield vertices(next(mirrored), next(mirrored), np.array(linear(part.colour)), (tint_share, glow))
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors / lengths

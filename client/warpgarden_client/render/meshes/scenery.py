@@ -10,21 +10,29 @@ from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme, shifted
 from warpgarden_shared.zones.shape import Planet, Room, Shape
 
-from .ground import ground_mesh
+from .ground import ground_mesh, patched_ground
 from .mesh import face_normals, linear, quads, vertices
+from .patched_mesh import PatchedMesh, cut_by_grid
+
+ROOM_PATCHES_ACROSS = 12
 
 
 class Scenery(NamedTuple):
-    mesh: Floats
+    mesh: PatchedMesh
+    ground_colour: list[float]  # its mean
     room: Box | None  # the room's interior, or None on a planet
 
 
 def scenery_of(shape: Shape, theme: Theme) -> Scenery:
     if isinstance(shape, Planet):
-        return Scenery(ground_mesh(shape.radius, theme), None)
+        return Scenery(patched_ground(shape.radius, theme), _upward_colour(ground_mesh(shape.radius, theme, 8)), None)
     assert isinstance(shape, Room)
-    half = Vec(*shape.size) / 2
-    return Scenery(_interior(*shape.size, theme.accent), Box(UP * half.y, half, NO_TURN))
+    half, mesh = Vec(*shape.size) / 2, _interior(*shape.size, theme.accent)
+    return Scenery(cut_by_grid(mesh, ROOM_PATCHES_ACROSS), _upward_colour(mesh), Box(UP * half.y, half, NO_TURN))
+
+
+def _upward_colour(mesh: Floats) -> list[float]:
+    return list(map(float, mesh[mesh[:, 4] > 0.5, 6:9].mean(axis=0)))
 
 
 def _interior(width: float, height: float, depth: float, panelling: str) -> Floats:

@@ -1,11 +1,12 @@
 """The shapes in a planet's sky: the dome, the stars and the other planets. No GL here."""
 
 import math
+from functools import cache
 from random import Random
 
 import numpy as np
 
-from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aimed, smallest_rotation, xyz
+from warpgarden_shared.geometry import FORWARD, UP, Vec, aimed, smallest_rotation, xyz
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.player_zones import THEMES
@@ -71,9 +72,15 @@ def star_mesh() -> Floats:
     return particle_mesh(directions, corners, colours)
 
 
-def planets_mesh(catalogue: Catalogue, horizon: float) -> Floats:
+@cache
+def planet_directions(horizon: float) -> list[Vec]:
+    return [lowered_direction(aimed(bearing, elevation) * FORWARD, horizon) for bearing, elevation, *_ in _PLANETS]
+
+
+def planet_meshes(catalogue: Catalogue) -> list[Floats]:
+    """Each planet in the sky, around its own centre, and as large as it must be at `PLANET_DISTANCE_METRES`."""
     random, meshes = Random(2), []
-    for (bearing, elevation, size, ringed), theme in zip(_PLANETS, THEMES, strict=False):
+    for (bearing, _, size, ringed), theme in zip(_PLANETS, THEMES, strict=False):
         parts = [ground_mesh(MODEL_RADIUS_METRES, theme, cuts=4)]
         for number in range(0 if ringed or size < 2 else 6):
             up = (
@@ -91,10 +98,9 @@ def planets_mesh(catalogue: Catalogue, horizon: float) -> Floats:
             parts.append(
                 transformed_mesh(_ring(theme.ground[2]), aimed(bearing + 55, 28), (0, 0, 0), MODEL_RADIUS_METRES)
             )
-        place: XYZ = xyz(lowered_direction(aimed(bearing, elevation) * FORWARD, horizon) * PLANET_DISTANCE_METRES)
         scale = PLANET_DISTANCE_METRES * math.radians(size) / MODEL_RADIUS_METRES
-        meshes.append(transformed_mesh(np.concatenate(parts), aimed(0, 0), place, scale))
-    return np.concatenate(meshes)
+        meshes.append(transformed_mesh(np.concatenate(parts), aimed(0, 0), (0, 0, 0), scale))
+    return meshes
 
 
 def _ring(colour: str) -> Floats:

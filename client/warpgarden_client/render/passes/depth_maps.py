@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from pyglet import gl
 from pyglm import glm
 
-from warpgarden_shared.geometry import FORWARD, Vec, smallest_rotation, xyz
+from warpgarden_shared.geometry import FORWARD, Vec, smallest_rotation
 
 from ..actors import ActorSet
+from ..gl.camera_block import CameraBlock, packed_camera
 from ..gl.gpu import drawing_into, new_texture
 from ..gl.program import Program, flat
-from ..view_tree import NO_CLIP, RenderView
+from ..view_tree import RenderView
 from ..zone_batch import ZoneBatch
 from .solids import Solids
 
@@ -24,7 +25,7 @@ _TO_TEXTURE = glm.scale(glm.translate(glm.dmat4(), Vec(0.5)), Vec(0.5))
 
 class _DepthMap:
     def __init__(self, sampler: str, texels: int, program: Program) -> None:
-        self._texels, self._program = texels, program
+        self._texels, self._program, self._camera = texels, program, CameraBlock()
         self._middle, self._matrix = Vec(), glm.dmat4()
         self._texture = new_texture(sampler, gl.GL_TEXTURE_2D, (gl.GL_CLAMP_TO_BORDER,) * 2)
         gl.glTexImage2D(
@@ -50,7 +51,8 @@ class _DepthMap:
         with drawing_into(self._framebuffer):
             gl.glViewport(0, 0, self._texels, self._texels)
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-            self._program.use(projection=flat(matrix), eye=xyz(middle), view_clip=NO_CLIP.as_vec4())
+            self._camera.set(packed_camera(glm.mat4(matrix), middle))
+            self._program.use()
             yield
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import lru_cache, partial
 
 from pyglm import glm
 
@@ -45,14 +45,10 @@ class LitView:
     cover: CoverMap | None = None
     torch: Callable[[Vec], dict[str, object]] | None = None
 
-    @cached_property
-    def camera_uniforms(self) -> dict[str, object]:
-        return self.view.camera.uniforms(self.view.aspect, self.view.clip.as_vec4()) | {"time": self.time}
-
     def bind(self) -> dict[str, object]:
         """Bind its textures, and return all its uniforms."""
         eye, shape = self.view.camera.eye, self.batch.shape
-        uniforms = {**self.camera_uniforms, **self.light._asdict(), **NO_OVERLAY, "curvature": shape.curvature}
+        uniforms = {**self.light._asdict(), **NO_OVERLAY, "curvature": shape.curvature, "time": self.time}
         if room := self.batch.scenery.room:
             uniforms |= {"room_middle": tuple(room.centre - eye), "room_half": tuple(room.half)}
         if self.lamps:
@@ -69,7 +65,8 @@ class LitView:
 
 class Lighting:
     def __init__(self, quality: Quality, solids: Solids, panoramas: Sequence[Panorama]) -> None:
-        self._quality, self._solids, self._panoramas = quality, solids, panoramas
+        self._quality, self._solids = quality, solids
+        self._daylight = lru_cache(8)(partial(daylight.outdoors, panoramas=panoramas))  # many views share a sky
         self._torch = Torch()
         depth = Program("depth")
         self._shadows = [
@@ -83,14 +80,16 @@ class Lighting:
         """Light every view of a tree. This draws the depth maps, which go to the largest views first."""
         lit, shadows, covers = {}, list(self._shadows), list[CoverMap]()
         for view in sorted(root.walk(), key=lambda view: (-view.rect.area, view.depth)):
-            batch, sky, camera = batch_for(view.zone), scene.skies.get(view.zone.name, Sky()), view.camera
+            batch, sky, camera = batch_for(view.zone), scene.skies.get(view.zone.name) or Sky(), view.camera
             indoors = batch.scenery.room is not None
-            light = daylight.INDOORS if indoors else daylight.outdoors(sky, self._panoramas, camera.frame)
+            light = daylight.INDOORS if indoors else self._daylight(sky).turned(camera.frame)
             strength = INDOOR_LAMP_STRENGTH if indoors else light.darkness**2
             if view.zone.cone:
                 sky, strength = sky._replace(hour=0.0, night=1.0), INDOOR_LAMP_STRENGTH
                 light = daylight.DARKNESS._replace(up=light.up, wetness=light.wetness, snow=light.snow)
-            lamps = batch.lamps.choose(camera.eye, focus(view), self._quality.lamps, strength, time)
+            lamps = (
+                batch.lamps.choose(camera.eye, focus(view), self._quality.lamps, strength, time) if strength else None
+            )
             it = lit[view] = LitView(view, batch, sky, light, time, lamps)
             if view.zone.cone:
                 if scene.cone and (fan := scene.cone.fan_through(view.path)):

@@ -1,99 +1,114 @@
 """Draws portals: the stencil that confines the view through each, the swirl of an unpaired one, and the rim's glow."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from pyglet import gl
 
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 
-from ..gl.gpu import Model, blending
-from ..gl.instances import Instance, instance
+from ..gl.gpu import blending
+from ..gl.instances import Instances, instance
+from ..gl.model import Model
 from ..gl.program import Program
 from ..meshes.mesh import linear
 from ..meshes.portal_meshes import CORNER_RADIUS_METRES, glow_mesh, opening_mesh
 from ..view_tree import Rect, RenderView
 
-FLAT, SWIRL, GLOW = range(3)  # as in portal.frag
+# A wall, its portal and the portal's glow are coplanar, so polygon offsets put them in that order.
+_MASK_OFFSET, _OPENING_OFFSET, _GLOW_OFFSET = (-0.5, -2), (-1, -4), (-2, -8)
 
 
 class PortalPass:
     """For each pixel, the stencil holds the depth in the view tree of the view that owns it."""
 
     def __init__(self) -> None:
-        self._program = Program("portal")
-        self._program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS_METRES))
-        self._opening, self._glow = Model(opening_mesh()), Model(glow_mesh())
+        self._flat, self._swirl, self._glow = programs = [Program("portal", STYLE=it) for it in range(3)]
+        for program in programs:
+            program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS_METRES))
+        self._opening, self._rim = Model(opening_mesh()), Model(glow_mesh())
 
     def confine_to(self, view: RenderView, size: tuple[int, int]) -> None:
         gl.glStencilFunc(gl.GL_EQUAL, view.depth, 0xFF)
         _scissor(view.rect, size)
 
+    def mask(self, view: RenderView) -> None:
+        """Write the depth of a view's portals before its solids are drawn, so that what they cover is not shaded."""
+        self._flat.use()
+        gl.glColorMask(0, 0, 0, 0)
+        _paint(self._opening, view.portals, _MASK_OFFSET)
+        gl.glColorMask(1, 1, 1, 1)
+
     def draw(
-        self,
-        view: RenderView,
-        size: tuple[int, int],
-        uniforms: dict[str, object],
-        draw_view: Callable[[RenderView], None],
+        self, view: RenderView, size: tuple[int, int], time: float, draw_view: Callable[[RenderView], None]
     ) -> None:
-        """Draw a view's portals over its solids, calling `draw_view` for the view through each."""
+        """Draw a view's portals over its solids.
+
+        It calls `draw_view` for the view through each, which must leave the camera as it found it.
+        """
         if not view.portals:
             return
         for opening, beyond in view.portals.items():
             if beyond:
                 _scissor(beyond.rect, size)
-                self._open_stencil(opening, view.depth, uniforms)
+                self._open_stencil(opening, view.depth)
                 draw_view(beyond)
-                self._close_stencil(opening, view.depth, uniforms)
+                self._close_stencil(opening, view.depth)
         self.confine_to(view, size)
-        closed = [opening for opening, beyond in view.portals.items() if beyond is None]
-        self._program.use(**uniforms)
-        self._paint(self._opening, [opening for opening in closed if opening.is_open], FLAT)
-        self._paint(self._opening, [opening for opening in closed if not opening.is_open], SWIRL)
+        for opening, beyond in view.portals.items():
+            if beyond is None:
+                (self._flat if opening.is_open else self._swirl).use(time=time)
+                _paint(self._opening, [opening], _OPENING_OFFSET)
+        self._glow.use(time=time)
         with blending():
-            self._paint(self._glow, list(view.portals), GLOW)
+            _paint(self._rim, view.portals, _GLOW_OFFSET)
 
-    def _open_stencil(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
+    def _open_stencil(self, opening: Opening, depth: int) -> None:
         """Increment the stencil where the opening is visible, and clear the depth buffer there."""
-        self._write_stencil(opening, depth, gl.GL_INCR, gl.GL_LEQUAL, uniforms)
+        self._begin_stencil(depth, gl.GL_INCR)
+        _paint(self._opening, [opening], _OPENING_OFFSET)
+        gl.glStencilFunc(gl.GL_EQUAL, depth + 1, 0xFF)
+        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_KEEP)
+        gl.glDepthFunc(gl.GL_ALWAYS)
         gl.glDepthRange(1, 1)
-        self._write_stencil(opening, depth + 1, gl.GL_KEEP, gl.GL_ALWAYS, {})
+        self._opening.draw()
         gl.glDepthRange(0, 1)
+        self._end_stencil()
 
-    def _close_stencil(self, opening: Opening, depth: int, uniforms: dict[str, object]) -> None:
+    def _close_stencil(self, opening: Opening, depth: int) -> None:
         """Decrement the stencil again, and write the opening's own depth."""
-        self._write_stencil(opening, depth + 1, gl.GL_DECR, gl.GL_ALWAYS, uniforms)
+        self._begin_stencil(depth + 1, gl.GL_DECR)
+        gl.glDepthFunc(gl.GL_ALWAYS)
+        _paint(self._opening, [opening], _OPENING_OFFSET)
+        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_KEEP)
+        self._end_stencil()
 
-    def _write_stencil(self, opening: Opening, level: int, change: int, test: int, uniforms: dict[str, object]) -> None:
-        self._program.use(**uniforms)
+    def _begin_stencil(self, level: int, change: int) -> None:
+        self._flat.use()
         gl.glColorMask(0, 0, 0, 0)
         gl.glStencilFunc(gl.GL_EQUAL, level, 0xFF)
         gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, change)
-        gl.glDepthFunc(test)
-        self._paint(self._opening, [opening], FLAT)
+
+    def _end_stencil(self) -> None:
         gl.glDepthFunc(gl.GL_LEQUAL)
-        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_KEEP)
-        gl.glStencilFunc(gl.GL_EQUAL, level + (change == gl.GL_INCR) - (change == gl.GL_DECR), 0xFF)
         gl.glColorMask(1, 1, 1, 1)
 
-    def _paint(self, model: Model, openings: list[Opening], style: int) -> None:
-        if openings:
-            self._program.use(style=style)
-            model.set_instances([_instance_of(opening) for opening in openings])
-            # The wall, the portal and its glow are coplanar, so offsets put them in that order.
-            gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
-            gl.glPolygonOffset(*((-2, -8) if style == GLOW else (-1, -4)))
-            model.draw()
-            gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
+
+def _paint(model: Model, openings: Iterable[Opening], offset: tuple[float, float]) -> None:
+    gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
+    gl.glPolygonOffset(*offset)
+    model.draw(b"".join(map(_instance_of, openings)))
+    gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 
 @lru_cache(256)
-def _instance_of(opening: Opening) -> Instance:
+def _instance_of(opening: Opening) -> Instances:
     return instance(opening.pose, linear(opening.portal.colour))
 
 
 def _scissor(rect: Rect, size: tuple[int, int]) -> None:
-    left, bottom = (math.floor((edge + 1) * side / 2) - 1 for edge, side in zip(rect[:2], size, strict=True))
-    right, top = (math.ceil((edge + 1) * side / 2) + 1 for edge, side in zip(rect[2:], size, strict=True))
+    half_width, half_height = size[0] / 2, size[1] / 2
+    left, right = math.floor((rect.left + 1) * half_width) - 1, math.ceil((rect.right + 1) * half_width) + 1
+    bottom, top = math.floor((rect.bottom + 1) * half_height) - 1, math.ceil((rect.top + 1) * half_height) + 1
     gl.glScissor(left, bottom, right - left, top - bottom)

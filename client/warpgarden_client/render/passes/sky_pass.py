@@ -1,25 +1,29 @@
 """Drawing a planet's sky, behind whatever has been drawn: panoramas, other planets, stars, sun and moon."""
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+import numpy as np
 from pyglet import gl
 from pyglm import glm
 
-from warpgarden_shared.geometry import FORWARD, ZERO, Pose, Vec, aimed, turned, xyz
+from warpgarden_shared.geometry import FORWARD, Pose, Quat, Vec, aimed, turned, xyz
+from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Sky
-from warpgarden_shared.zones.zone import Zone
 
 from ...settings.settings import Settings
-from ..gl.gpu import Model, blending, new_texture
+from ..gl.gpu import blending, new_texture
 from ..gl.instances import AT_ORIGIN, instance
+from ..gl.model import IndexedModel, Model
 from ..gl.patches import Patches
 from ..gl.program import Program, flat
 from ..lights import daylight
 from ..lights.panoramas import SIZE, read_panoramas, weights
 from ..meshes import sky_meshes
-from ..meshes.mesh import square_mesh
-from ..view_tree import NO_CLIP, RenderView
-from .solids import Solids
+from ..meshes.mesh import indexed, square_mesh
+from ..meshes.patched_mesh import cut_by_grid
+from ..view_tree import RenderView
+from .solids import Variant, solid_program
 
 _SUN, _LOW_SUN, _MOON = Vec(1, 0.93, 0.66), Vec(1, 0.66, 0.3), Vec(0.86, 0.9, 1)  # sRGB
 
@@ -28,80 +32,106 @@ GLOW_RADIANS = 0.4  # from the sun's centre to the corners of its glow
 _FAR_SUN = Vec(0.7, 0.62, 0.5)  # lights the other planets, even by night
 
 
+class _Look(NamedTuple):
+    """What all the views of one sky have in common. Directions are in the sky's frame."""
+
+    horizon: float
+    drift: Quat  # of the panoramas
+    dome_program: Program
+    dome_uniforms: dict[str, object]
+    clear: float  # how well what is beyond the clouds shows
+    planet_uniforms: dict[str, object]
+    sun_and_moon: list[tuple[Vec, dict[str, object]]]  # the direction and the uniforms of each that is up
+
+
 class SkyPass:
-    def __init__(self, settings: Settings, solids: Solids) -> None:
+    def __init__(self, settings: Settings) -> None:
         read = read_panoramas(settings)
         self.panoramas = [panorama for panorama, _ in read]
         self._texture = new_texture("panoramas", gl.GL_TEXTURE_2D_ARRAY, (gl.GL_REPEAT, gl.GL_CLAMP_TO_EDGE))
         pixels = b"".join(image.tobytes("raw", "RGBX") for _, image in read)
         gl.glTexImage3D(gl.GL_TEXTURE_2D_ARRAY, 0, gl.GL_RGBA8, *SIZE, 4, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
-        self._solids, self._star, self._sun_moon = solids, Program("star"), Program("sun_moon")
-        self._dome_program = cache(lambda layers: Program("sky", LAYERS=layers))
-        self._stars, self._square = Model(sky_meshes.star_mesh(), [AT_ORIGIN]), Model(square_mesh(), [AT_ORIGIN])
-        self._models: dict[float, tuple[Patches, Patches]] = {}  # the dome and the planets, by horizon
+        self._star, self._sun_moon = Program("star"), Program("sun_moon")
+        self._planet_program = solid_program("solid", Variant())  # its own, so that its uniforms stay set
+        self._dome_program = cache(lambda layers, blended: Program("sky", LAYERS=layers, BLENDED=blended))
+        self._stars, self._square = Model(sky_meshes.star_mesh(), AT_ORIGIN), Model(square_mesh(), AT_ORIGIN)
+        self._dome = cache(lambda horizon: Patches(cut_by_grid(sky_meshes.dome_mesh(horizon), PATCHES_ACROSS)))
+        self._planets: list[tuple[Model, float]] = []
+        self._look = lru_cache(8)(self._look_of)
 
     def draw(self, view: RenderView, sky: Sky, uniforms: dict[str, object]) -> None:
         self._texture.bind()
-        frame, horizon = view.camera.frame, round(sky_meshes.horizon_of(view.zone.shape.curvature) * 20) / 20
-        dome, planets = self._models_for(view.zone, horizon)
+        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature)
+        dome, drifted = self._dome(look.horizon), frame * look.drift
+        look.dome_program.use(**look.dome_uniforms, sky_frame=flat(glm.mat3_cast(drifted)))
+        dome.draw(dome.spheres.seen_in_sky(view, drifted))
+        if not look.clear:
+            return
+        self._draw_planets(view, look, uniforms)
+        if starlight := look.clear * glm.smoothstep(0.35, 1.0, sky.night):
+            wheel = flat(glm.mat3_cast(frame * glm.angleAxis(sky.hour * glm.two_pi(), aimed(0, 40) * FORWARD)))
+            self._star.use(**uniforms, star_frame=wheel, horizon=look.horizon, starlight=starlight)
+            with blending(additive=True):
+                self._stars.draw()
+        for in_sky, own_uniforms in look.sun_and_moon:
+            if view.faces(direction := frame * in_sky, GLOW_RADIANS):
+                self._sun_moon.use(**uniforms, **own_uniforms, sun_moon_direction=xyz(direction))
+                with blending(additive=True):
+                    self._square.draw()
+
+    def _draw_planets(self, view: RenderView, look: _Look, uniforms: dict[str, object]) -> None:
+        self._planets = self._planets or _planet_models(view.zone.catalogue)
+        eye, frame = view.camera.eye, view.camera.frame
+        for (model, radians), in_sky in zip(self._planets, sky_meshes.planet_directions(look.horizon), strict=True):
+            if view.faces(direction := frame * in_sky, radians):
+                self._planet_program.use(**uniforms | look.planet_uniforms)
+                with blending(writes_depth=True):
+                    model.draw(instance(Pose(eye + direction * sky_meshes.PLANET_DISTANCE_METRES, frame)))
+
+    def _look_of(self, sky: Sky, curvature: float) -> _Look:
+        horizon = round(sky_meshes.horizon_of(curvature) * 20) / 20
         drift, warmth, clear = turned(360 * sky.hour), daylight.twilight(sky), (1 - sky.cloud) ** 2
         sun, moon = daylight.sun_at(sky.hour), daylight.moon_at(sky.hour)
-        shares = zip(weights(sky), self.panoramas, strict=True)
+        shares = list(zip(weights(sky), self.panoramas, strict=True))
         layers = [
             (layer, share * it.exposure * daylight.rain_dimming(sky))
             for layer, (share, it) in enumerate(shares)
             if share
         ]
-        self._dome_program(len(layers)).use(
-            **uniforms,
-            layers=sum(layers, ()),
-            sky_frame=flat(glm.mat3_cast(frame * drift)),
-            sun_in_sky=xyz(glm.conjugate(drift) * sun),
-            twilight=warmth,
-        )
-        dome.draw(dome.spheres.seen_in_sky(view, frame * drift))
-        if not clear:
-            return
-        if (seen := planets.spheres.seen_in_sky(view, frame)).any():
-            planets.model.set_instances([instance(Pose(ZERO, frame))])
-            self._solids.plain.use(**uniforms | self._planet_lighting(sky, warmth) | {"opacity": clear})
-            with blending(writes_depth=True):
-                planets.draw(seen)
-        with blending(additive=True):
-            if starlight := clear * glm.smoothstep(0.35, 1.0, sky.night):
-                wheel = frame * glm.angleAxis(sky.hour * glm.two_pi(), aimed(0, 40) * FORWARD)
-                self._star.use(**uniforms, star_frame=flat(glm.mat3_cast(wheel)), horizon=horizon, starlight=starlight)
-                self._stars.draw()
-            for direction, colour, craters in ((sun, glm.mix(_SUN, _LOW_SUN, warmth), 0), (moon, _MOON, 1)):
-                shown, sun_moon_direction = (
-                    clear * glm.smoothstep(-0.2, -0.05, direction.y),
-                    frame * sky_meshes.lowered_direction(direction, horizon),
-                )
-                if shown and all(glm.dot(side.normal, sun_moon_direction) > -GLOW_RADIANS for side in view.frustum[:4]):
-                    self._sun_moon.use(
-                        **uniforms,
-                        sun_moon_direction=xyz(sun_moon_direction),
-                        sun_moon_colour=(*colour, shown),
-                        craters=craters,
-                    )
-                    self._square.draw()
-
-    def _planet_lighting(self, sky: Sky, warmth: float) -> dict[str, object]:
-        """The uniforms that light the planets in the sky."""
-        air = sum((it.overhead * share for share, it in zip(weights(sky), self.panoramas, strict=True)), Vec())
-        return {
+        dome_uniforms: dict[str, object] = {
+            "layers": sum(layers, ()),
+            "shown_exposure": layers[0][1] ** (1 / 2.2),
+            "sun_in_sky": xyz(glm.conjugate(drift) * sun),
+            "twilight": warmth,
+        }
+        air = sum((it.overhead * share for share, it in shares), Vec())
+        planet_uniforms: dict[str, object] = {
             "sun_light": xyz(_FAR_SUN * (1 - 0.55 * sky.night)),
             "haze": xyz(glm.mix(air, Vec(0.7, 0.3, 0.45), warmth)),
             "max_haze": 0.15,
-            "eye": xyz(ZERO),
-            "view_clip": NO_CLIP.as_vec4(),
+            "opacity": clear,
             "curvature": 0,
             "snow": 0,
             "wetness": 0,
         }
+        sun_and_moon: list[tuple[Vec, dict[str, object]]] = [
+            (
+                sky_meshes.lowered_direction(direction, horizon),
+                {"sun_moon_colour": (*colour, shown), "craters": craters},
+            )
+            for direction, colour, craters in ((sun, glm.mix(_SUN, _LOW_SUN, warmth), 0), (moon, _MOON, 1))
+            if (shown := clear * glm.smoothstep(-0.2, -0.05, direction.y))
+        ]
+        dome_program = self._dome_program(len(layers), len(layers) > 1 or warmth > 0)
+        return _Look(horizon, drift, dome_program, dome_uniforms, clear, planet_uniforms, sun_and_moon)
 
-    def _models_for(self, zone: Zone, horizon: float) -> tuple[Patches, Patches]:
-        if horizon not in self._models:
-            dome = Patches(sky_meshes.dome_mesh(horizon), PATCHES_ACROSS)
-            self._models[horizon] = dome, Patches(sky_meshes.planets_mesh(zone.catalogue, horizon), PATCHES_ACROSS)
-        return self._models[horizon]
+
+def _planet_models(catalogue: Catalogue) -> list[tuple[Model, float]]:
+    """Each with the angle from its centre to its farthest point."""
+    return [
+        (
+            IndexedModel(indexed(mesh)),
+            np.linalg.norm(mesh[:, :3], axis=1).max().item() / sky_meshes.PLANET_DISTANCE_METRES,
+        )
+        for mesh in sky_meshes.planet_meshes(catalogue)
+    ]
