@@ -22,6 +22,7 @@ from .scene import Scene
 from .view_tree import NO_CLIP, Plane, RenderView
 
 AVATAR_RADIUS_METRES = 1.15  # of its bounding sphere
+CULLING_METRES = (1.4, 2.3)  # an actor's radius with its blob shadow, on the ground and high over it
 BLOB_SHADOW_FADE_METRES = 8.0  # the height over the floor at which a blob shadow has faded out
 SEAM_METRES = 0.01  # the overlap of the two halves of an actor that is in a portal
 
@@ -99,9 +100,10 @@ class ActorSet:
             return []
         if zone.name not in self._spheres:
             centres = np.array([actor.centre.to_tuple() for actor in actors])
-            self._spheres[zone.name] = BoundingSpheres(
-                centres, np.full(len(actors), 2 * AVATAR_RADIUS_METRES), zone.shape.curvature
-            )
+            curvature = zone.shape.curvature
+            heights = np.linalg.norm(centres, axis=1) - 1 / curvature if curvature else centres[:, 1]
+            radii = np.clip(heights + 0.5, *CULLING_METRES)
+            self._spheres[zone.name] = BoundingSpheres(centres, radii, curvature)
         return list(compress(actors, choose(self._spheres[zone.name]).tolist()))
 
     def _add(

@@ -19,6 +19,7 @@ from .view_tree import MAX_VIEWS, Plane, RenderView
 
 _OPENING_RADIUS_METRES = math.hypot(HALF_WIDTH, HALF_HEIGHT)
 _MAX_HORIZON_RADIANS = 1.0  # something that shows from this far past the horizon is never culled by it
+_SAG_METRES = 0.1  # more than the ground's facets are under its true sphere
 _pack_row = struct.Struct("10f").pack  # several times as quick as making an array from tuples
 
 Mask = NDArray[np.bool]  # one flag for each sphere
@@ -55,8 +56,13 @@ class BoundingSpheres:
         return self._passing(_tests(view))
 
     def seen_in_sky(self, view: RenderView, frame: Quat) -> Mask:
-        """As `seen_in`, for spheres whose centres are relative to the eye and rotated by `frame`."""
-        return self._passing(_rows([_plane_test(it.normal * frame, 0) for it in view.frustum[:4]]))
+        """As `seen_in`, for pieces of a unit sphere around the eye, which is rotated by `frame`."""
+        tests = [_plane_test(it.normal * frame, 0) for it in view.frustum[:4]]
+        eye, curvature = view.camera.eye, view.zone.shape.curvature
+        if not view.via and (height := glm.length(eye) * curvature) > 1:
+            below = math.sqrt(1 - ((1 - _SAG_METRES * curvature) / height) ** 2)  # the sine of the horizon's dip
+            tests.append(_plane_test(glm.normalize(eye) * frame, below))
+        return self._passing(_rows(tests))
 
     def shadow_casters(self, view: RenderView, sun: Vec) -> Mask:
         """Those that may cast a shadow on something that a view shows."""

@@ -84,8 +84,6 @@ class Renderer:
         with solid_drawing():
             lit = self._lighting.light(root, scene, actor_set, self._batch_for, self._time)
             clear(size)
-            gl.glEnable(gl.GL_STENCIL_TEST)
-            gl.glEnable(gl.GL_SCISSOR_TEST)
             self._draw_view(_DrawContext(scene, actor_set, lit, size), root)
         gl.glFlush()
         return root
@@ -118,7 +116,6 @@ class Renderer:
             self._camera.set(camera)
 
         self._camera.set(camera)
-        self._portals.confine_to(view, context.size)
         if not view.via:  # in smaller views it would cost more than it saves
             self._portals.mask(view)
         self._draw_solids(lit, actors)

@@ -1,6 +1,7 @@
 """What each key does. Keys go by name, such as "W", "LSHIFT" or "MOUSE_LEFT"."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
@@ -122,8 +123,12 @@ class Bindings:
 
     def format_keys(self, text: str) -> str:
         """Replace each {action} in a text by the label of its key."""
-        labels = {name: self.label(name) for name in ACTIONS if f"{{{name}}}" in text}
-        return text.format(**labels, walk=" ".join(map(self.label, ("forward", "left", "back", "right"))))
+        return text.format_map(self._labels)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        walk = " ".join(map(self.label, ("forward", "left", "back", "right")))
+        return {name: self.label(name) for name in ACTIONS} | {"walk": walk}
 
     def rebound(self, action: str, key: str) -> Keymap:
         """Return the changes from the defaults after binding `key` to `action`.

@@ -1,6 +1,6 @@
 """Name tags and speech bubbles over players, also through one portal, and the signs that say where gates lead."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from pyglm import glm
 
@@ -35,15 +35,16 @@ def declare_tags(gui: Gui, scene: Scene, root: RenderView, speech: Speech) -> No
         if place and _in_sight(scene, root, root, lintel):
             taken.append(gui.caption(_sign(portal), *place, anchor_x=0.5, over=taken))
     heads: list[tuple[float, SceneAvatar, RenderView, Vec, tuple[float, float]]] = []
+    size = gui.size
     for view in (root, *filter(None, root.portals.values())):
-        for avatar in scene.avatars:
-            zone, (centre, rotation), _, _ = avatar.motion
-            if zone != view.zone.name or (avatar.own and (view.via or avatar.name not in speech)):
+        for avatar in _maybe_tagged(scene, view):
+            if avatar.own and (view.via or avatar.name not in speech):
                 continue
+            centre, rotation = avatar.motion.pose
             head = centre + rotation * UP * (HEIGHT / 2 - 0.1)
             distance = glm.distance(head, view.camera.eye)
-            place = view.camera.project(head + rotation * UP * 0.3, gui.size) if 1 < distance < FADE_METRES[1] else None
-            if place and place[1] > 0 and view.rect.left < 2 * place[0] / gui.size[0] - 1 < view.rect.right:
+            place = view.camera.project(head + rotation * UP * 0.3, size) if 1 < distance < FADE_METRES[1] else None
+            if place and place[1] > 0 and view.rect.left < 2 * place[0] / size[0] - 1 < view.rect.right:
                 heads.append((distance, avatar, view, head, place))
     for distance, avatar, view, head, place in sorted(heads, key=lambda it: it[0])[:MAX_TAGS]:
         opacity = round((1 - glm.smoothstep(*FADE_METRES, distance)) * FADE_STEPS) / FADE_STEPS
@@ -62,6 +63,20 @@ def declare_map_tags(gui: Gui, camera: MapCamera, markers: list[Marker], speech:
         if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_RANGE_METRES:
             x, y = camera.pixel(angle, metres, gui.size)
             gui.caption(_sign(opening.portal), x, y + rise, anchor_x=0.5, over=taken)
+
+
+def _maybe_tagged(scene: Scene, view: RenderView) -> Iterator[SceneAvatar]:
+    """A quick first choice: those who are near enough, and not well to one side of a view."""
+    eye, zone, (left, right, *_) = view.camera.eye, view.zone.name, view.frustum
+    for avatar in scene.avatars:
+        offset = avatar.motion.pose.position - eye
+        if (
+            glm.length(offset) < FADE_METRES[1] + HEIGHT
+            and glm.dot(offset, left.normal) > -HEIGHT
+            and glm.dot(offset, right.normal) > -HEIGHT
+            and avatar.motion.zone == zone
+        ):
+            yield avatar
 
 
 def _declare_tag(gui: Gui, taken: list[Area], name: str, said: str, x: float, y: float, opacity: float) -> None:

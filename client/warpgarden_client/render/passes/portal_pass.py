@@ -29,10 +29,6 @@ class PortalPass:
             program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS_METRES))
         self._opening, self._rim = Model(opening_mesh()), Model(glow_mesh())
 
-    def confine_to(self, view: RenderView, size: tuple[int, int]) -> None:
-        gl.glStencilFunc(gl.GL_EQUAL, view.depth, 0xFF)
-        _scissor(view.rect, size)
-
     def mask(self, view: RenderView) -> None:
         """Write the depth of a view's portals before its solids are drawn, so that what they cover is not shaded."""
         self._flat.use()
@@ -45,17 +41,22 @@ class PortalPass:
     ) -> None:
         """Draw a view's portals over its solids.
 
-        It calls `draw_view` for the view through each, which must leave the camera as it found it.
+        It calls `draw_view` for the view through each, with drawing confined to the opening. That must leave the
+        camera as it found it.
         """
         if not view.portals:
             return
+        if not view.via:  # until now, all the pixels have been its own
+            gl.glEnable(gl.GL_STENCIL_TEST)
+            gl.glEnable(gl.GL_SCISSOR_TEST)
         for opening, beyond in view.portals.items():
             if beyond:
                 _scissor(beyond.rect, size)
                 self._open_stencil(opening, view.depth)
                 draw_view(beyond)
                 self._close_stencil(opening, view.depth)
-        self.confine_to(view, size)
+        gl.glStencilFunc(gl.GL_EQUAL, view.depth, 0xFF)
+        _scissor(view.rect, size)
         for opening, beyond in view.portals.items():
             if beyond is None:
                 (self._flat if opening.is_open else self._swirl).use(time=time)
