@@ -19,12 +19,16 @@ from tests.processes import hosting
 from tests.scenes import applied
 from warpgarden_client import connect
 from warpgarden_client.session.thread import SessionThread
+from warpgarden_client.settings.resolution import SCALES
 from warpgarden_client.settings.settings import Preferences, Settings
 from warpgarden_client.window.display import open_window
+from warpgarden_shared.building import layout_file
 from warpgarden_shared.zones.zone import Edit, Item
 
 SIZE = (1280, 720)
 RADIUS, ITEMS, PLAYERS = 40, 2000, 50
+LARGE_RADIUS = 200
+NOON = ', hour = 0.5, weather = "clear"'
 WALL = 6.0  # metres to either wall, from which a portal covers a tenth of the screen
 
 
@@ -32,6 +36,7 @@ class Window:
     """The game, a frame at a time."""
 
     def __init__(self, window, thread):
+        from warpgarden_client.app.garbage import freeze_what_lasts
         from warpgarden_client.game.game import Game
         from warpgarden_client.render.renderer import Renderer
         from warpgarden_client.sound.speakers import Speakers
@@ -42,6 +47,7 @@ class Window:
         self.gui.fit(SIZE)
         self.renderer = Renderer(self.preferences.settings)
         self.game = Game(thread, self.gui, self.renderer, Speakers(), self.preferences, lambda: None, print)
+        freeze_what_lasts()
         self.stick, self._drawn_at = (0, 0), time.perf_counter()
 
     def frame(self):
@@ -100,12 +106,18 @@ async def fire(session, slot):
 
 
 @contextmanager
+def three_planets():
+    """The folder of a world with two corridors, and a large planet that has as many items."""
+    with world_of(corridor(), planets=2, settings=NOON) as folder:
+        (folder / "large.json").write_bytes(layout_file.dump(furnished(LARGE_RADIUS, ITEMS)))
+        with (folder / "world.toml").open("a") as file:
+            file.write(f'zones.large = {{ radius = {LARGE_RADIUS}, layout = "large.json"{NOON} }}\n')
+        yield folder
+
+
+@contextmanager
 def between_portals():
-    with (
-        world_of(corridor(), planets=2, settings=', hour = 0.5, weather = "clear"') as folder,
-        hosting(folder) as (_, address),
-        playing(address) as it,
-    ):
+    with three_planets() as folder, hosting(folder) as (_, address), playing(address) as it:
         it.game.act("F5", "camera")
         with crowd(address, PLAYERS, 1, 600):
             it.frames(6)  # they spread out
@@ -135,10 +147,9 @@ def whole():
     from warpgarden_client.render.passes.portal_pass import PortalPass
     from warpgarden_client.render.renderer import Renderer
 
-    gl, draw_view = pyglet.gl, Renderer._draw_view
+    gl, draw_view, enable = pyglet.gl, Renderer._draw_view, pyglet.gl.glEnable
 
     def deepest_first(renderer, frame, view):
-        gl.glDisable(gl.GL_STENCIL_TEST)
         for opening, beyond in view.portals.items():
             if beyond:
                 deepest_first(renderer, frame, beyond)
@@ -146,6 +157,7 @@ def whole():
                 renderer._camera.set(packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip))
                 renderer._portals._close_stencil(opening, 0)
         with (
+            patch.object(gl, "glEnable", lambda it: it == gl.GL_STENCIL_TEST or enable(it)),
             patch.multiple(PortalPass, _open_stencil=Mock(), _close_stencil=Mock()),
             patch.object(Renderer, "_draw_view", Mock()),
         ):
@@ -164,7 +176,7 @@ def levels(it):
     views = list(it.renderer.draw(scene := it.scene(), SIZE).walk())
     assert max(view.depth for view in views) == 7 and len(scene.avatars) == PLAYERS + 1
     figure = f"{deep:.1f} against {none:.1f} ms, {deep / none:.2f}×, on {views[1].rect.area / 4:.0%} of the screen"
-    verdict("7 portal levels against none", figure, "1.6×", deep <= 1.6 * none)
+    verdict("7 portal levels against none", figure, "1.27×", deep <= 1.27 * none)
 
 
 def culling(it):
@@ -193,8 +205,9 @@ def hitches(it):
 
     def judge(name, work):
         usual = median(it.frames(1.5))
-        worst = max(it.frames(1, work))
-        verdict(f"Worst frame {name}", f"{worst:.0f} ms, {worst / usual:.1f}× the median", "3×", worst <= 3 * usual)
+        worst = max(times := it.frames(1, work))
+        figure = f"{worst:.0f} ms, {worst / usual:.1f}× the median before, {worst / median(times):.1f}× that around it"
+        verdict(f"Worst frame {name}", figure, "2×", worst <= 2 * usual)
 
     async def edit():
         for _ in range(5):
@@ -207,6 +220,42 @@ def hitches(it):
         it.frames(0.5, work)
     judge("crossing into another zone", it.walk(1.8))
     assert session.zone == "p1"
+    it.frames(0, session.clear_portals())
+    judge(f"on a first visit to a planet of radius {LARGE_RADIUS}", session.command("/visit large"))
+    assert session.zone == "large"
+
+
+def cone_in_map(it):
+    """The view cone's part of each frame of the 2D view, with its widest angle, on a walk among the items."""
+    from warpgarden_client.modes.camera_control import CameraControl
+
+    with_cone, times = CameraControl._with_cone, []
+
+    def timed(*arguments):
+        start = time.thread_time()
+        scene = with_cone(*arguments)
+        times.append(1000 * (time.thread_time() - start))
+        return scene
+
+    settings = it.preferences.settings
+    it.preferences.settings = Settings(quality="low", cone={"angle": 360})
+    it.game.act("M", "map")
+    with patch.object(CameraControl, "_with_cone", timed):
+        frames = it.frames(0, it.walk(6, (0.7, 0.7)))
+    it.game.act("M", "map")
+    it.preferences.settings = settings
+    print(f"     A frame of the 2D view: median {median(frames):.0f} ms, worst {max(frames):.0f} ms")
+    verdict("Its view cone", f"median {median(times):.1f} ms, worst {max(times):.1f} ms", "10 ms", max(times) <= 10)
+
+
+def resolution(it):
+    """What each scale of the "auto" quality gives, by turns. All the other figures are at full resolution."""
+    times = {scale: [] for scale in SCALES}
+    for scale in SCALES * 3:
+        it.renderer.resolution_scale = scale
+        times[scale] += it.frames(0.5)
+    it.renderer.resolution_scale = 1.0
+    print("     By resolution scale:", ", ".join(f"{median(them):.0f} ms at {at:.0%}" for at, them in times.items()))
 
 
 @contextmanager
@@ -239,7 +288,7 @@ def python_alone(it):
             time.sleep(max(1000 / 120 - it.frame(), 0) / 1000)
         window, session = 1000 * (spent() - before) / count
     figure = f"{window + session:.1f} ms, of which the session's thread {session:.1f}"
-    verdict("Python's time a frame", figure, "8 ms", window + session < 8)
+    verdict("Python's time a frame", figure, "6 ms", window + session <= 6)
 
 
 def default_world():
@@ -256,7 +305,8 @@ def default_world():
 
 
 def main():
-    with desktop(*SIZE) as screen, patch.dict(os.environ, DISPLAY=screen.display):
+    # As the command does, it keeps numpy to one thread.
+    with desktop(*SIZE) as screen, patch.dict(os.environ, DISPLAY=screen.display, OPENBLAS_NUM_THREADS="1"):
         process = multiprocessing.get_context("spawn").Process(target=_measure)  # it must end before its display does
         process.start()
         process.join()
@@ -266,6 +316,8 @@ def main():
 def _measure():
     with between_portals() as it:
         print(f"     {it.window.context.get_info().get_renderer()}")
-        for part in (levels, culling, python_alone, hitches):
+        for part in (levels, resolution, culling, python_alone, hitches):
             part(it)
+        it.frames(1, it.session.command("/visit p0"))
+        cone_in_map(it)
     default_world()

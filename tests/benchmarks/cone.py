@@ -5,6 +5,7 @@ import statistics
 import time
 from random import Random
 
+from tests.benchmarks.rig import verdict
 from tests.scenes import applied, at, planet, room
 from warpgarden_shared.geometry import Vec, turned, xyz, xyzw
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
@@ -14,10 +15,10 @@ from warpgarden_shared.zones.zone import Edit, Item
 
 def main():
     for name, zone, spread in (
-        ("a room, over 60 × 60 m", room((62, 6, 62)), 30),
-        ("a room, over 30 × 30 m", room((62, 6, 62)), 15),
-        ("a room, over 20 × 20 m", room((62, 6, 62)), 10),
-        ("a planet, over 30 × 30 m", planet(30), 15),
+        ("A room, over 60 × 60 m", room((62, 6, 62)), 30),
+        ("A room, over 30 × 30 m", room((62, 6, 62)), 15),
+        ("A room, over 20 × 20 m", room((62, 6, 62)), 10),
+        ("A planet, over 30 × 30 m", planet(30), 15),
     ):
         random, shape, items = Random(0), zone.shape, []
         while len(items) < 500:
@@ -32,4 +33,5 @@ def main():
             start = time.perf_counter()
             fans_of(line_of_sight.regions({}, zone, body.eye, body.frame, 10), frame * 0.37, 360)
             times.append((time.perf_counter() - start) * 1000)
-        print(f"{name}: median {statistics.median(times):.1f} ms, worst {max(times):.0f} ms")
+        figure = f"median {statistics.median(times):.1f} ms, worst {max(times):.1f} ms"
+        verdict(name, figure, "10 ms", max(times) <= 10)

@@ -29,6 +29,7 @@ from ..session.connection import Disconnected
 from ..session.join import JoinAttempt, OwnWorld, RemoteWorld
 from ..session.session import clock
 from ..settings.recent_worlds import remember_world
+from ..settings.resolution import ResolutionScale
 from ..settings.settings import Preferences, Settings
 from ..sound.spatialization import StereoGain
 from ..sound.speakers import Speakers
@@ -36,6 +37,7 @@ from ..ui.canvas import MIN_SCALE, MIN_WINDOW_SIZE
 from ..ui.gui import Callback, Gui
 from ..window.main_loop import run_main_loop
 from .event_router import EventRouter
+from .garbage import freeze_what_lasts
 from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
 
@@ -71,6 +73,7 @@ class _App:
         self._hosting, self._is_quitting = Hosting(), False
         self._is_from_command_line = False  # if so, errors are raised to the command line, not shown in a menu
         self._drawn_at, self._scale = clock(), preferences.settings.interface_scale
+        self._resolution = ResolutionScale(clock)
 
     def run(self, destination: OwnWorld | RemoteWorld | None, offered_link: str) -> None:
         window = self._window
@@ -106,6 +109,8 @@ class _App:
         width, height = map(max, window.get_framebuffer_size(), (round(it * MIN_SCALE) for it in MIN_WINDOW_SIZE))
         self._gui.fit((width, height), window.scale, self._scale)
         self._renderer.apply_settings(settings)
+        scale = self._resolution.next_frame() if settings.quality == "auto" else 1.0
+        self._renderer.resolution_scale = 1.0 if self._hotkeys.wants_screenshot else scale
         self._speakers.volume = settings.volume
 
     def _draw(self) -> None:
@@ -121,9 +126,8 @@ class _App:
         gui, game, menu, pads = self._gui, self._router.game, self._menus.top, self._router.gamepads
         self._router.update_capture()
         if game:
-            game.draw(
-                seconds, pads.walking, pads.looking, self._hotkeys.frame_stats(game.session, seconds), paused=bool(menu)
-            )
+            stats = self._hotkeys.frame_stats(game.session, seconds, self._renderer.resolution_scale)
+            game.draw(seconds, pads.walking, pads.looking, stats, paused=bool(menu))
         elif self._is_from_command_line:
             clear(gui.pixels, (0.45, 0.68, 0.92, 1))
         else:
@@ -196,6 +200,7 @@ class _App:
             attempt.thread, self._gui, self._renderer, self._speakers, self._preferences, self._pause, self._ask
         )
         self._router.game = game
+        freeze_what_lasts()
         self._menus.show()
         self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
         for notice in self._hosting.notices:

@@ -25,7 +25,7 @@ STATS_INTERVAL_SECONDS = 0.5  # between updates of the frame statistics, so that
 class Hotkeys:
     def __init__(self, window: BaseWindow, gui: Gui, preferences: Preferences, list_keys: Callable[[], None]) -> None:
         self._window, self._gui, self._preferences, self._list_keys = window, gui, preferences, list_keys
-        self._wants_screenshot = self._wants_full_screen_toggle = self._shows_frame_stats = False
+        self.wants_screenshot = self._wants_full_screen_toggle = self._shows_frame_stats = False
         self._frame_times: deque[float] = deque()
         self._frame_stats = ""
         self._toast = ("", 0.0)  # a short message, and the time at which it disappears
@@ -34,7 +34,7 @@ class Hotkeys:
         """Perform an action if it is a hotkey's, and return whether it was."""
         if action == "help":
             self._list_keys()
-        self._wants_screenshot |= action == "screenshot"
+        self.wants_screenshot |= action == "screenshot"
         self._wants_full_screen_toggle |= action == "full_screen"
         self._shows_frame_stats ^= action == "figures"
         return action in ("help", "screenshot", "full_screen", "figures")
@@ -49,12 +49,13 @@ class Hotkeys:
         except Refused as refusal:
             self._show_toast(refusal.message)
 
-    def frame_stats(self, session: Session, seconds: float) -> str:
+    def frame_stats(self, session: Session, seconds: float, resolution_scale: float) -> str:
         """Record a frame's duration. Return the text of the statistics, which is empty while they are hidden."""
         self._frame_times.append(seconds)
         if (total := sum(self._frame_times)) >= STATS_INTERVAL_SECONDS:
             mean, worst = total / len(self._frame_times), max(self._frame_times)
             frames = f"Frame {1000 * mean:.1f} ms ({1 / mean:.0f} a second), worst {1000 * worst:.0f} ms"
+            frames += f"\nResolution {resolution_scale:.0%}" * (resolution_scale < 1)
             self._frame_stats = f"{frames}\nPing {1000 * session.ping:.0f} ms\nCorrections {session.corrections}"
             self._frame_times.clear()
         return self._frame_stats * self._shows_frame_stats
@@ -65,17 +66,17 @@ class Hotkeys:
         if error := self._preferences.save_error:
             self._preferences.save_error = None
             self._show_toast(error)
-        if clock() < until and not self._wants_screenshot:
+        if clock() < until and not self.wants_screenshot:
             gui.raise_layer()
             width, height = gui.size
             gui.text(toast, width / 2, height * 0.8, anchor_x=0.5, width=width - 2 * MARGIN, background=BACKDROP)
         gui.draw()
-        if self._wants_screenshot:
+        if self.wants_screenshot:
             self._save_screenshot()
         # On X11 this replaces the native window, which is not safe inside an event handler.
         if self._wants_full_screen_toggle:
             self._window.set_fullscreen(not self._window.fullscreen)
-        self._wants_screenshot = self._wants_full_screen_toggle = False
+        self.wants_screenshot = self._wants_full_screen_toggle = False
 
     def _save_screenshot(self) -> None:
         stem, file = time.strftime("%Y-%m-%d-%H%M%S"), io.BytesIO()

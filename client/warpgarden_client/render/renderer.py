@@ -18,6 +18,7 @@ from .gl.gpu import blending, clear, solid_drawing
 from .gl.inset import Inset
 from .gl.model import IndexedModel, Model
 from .gl.program import Program
+from .gl.upscaler import Upscaler
 from .lights.daylight import NEUTRAL_LIGHT
 from .map.map_pass import MapPass
 from .map.markers import Marker, visible_markers
@@ -64,7 +65,8 @@ class Renderer:
         )
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
         self._map_pass = MapPass(solids, self._batch_for)
-        self._inset = Inset()
+        self._inset, self._upscaler = Inset(), Upscaler()
+        self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
         self._animator = avatars.Animator()
         self._batches: dict[str, ZoneBatch] = {}
         self._time = 0.0
@@ -81,10 +83,10 @@ class Renderer:
         self._free_unused_batches(scene.atlas)
         root = build_view_tree(scene.atlas, scene.camera, size[0] / size[1], self._portal_depth)
         actor_set = ActorSet(scene, self._animator, seconds)
-        with solid_drawing():
+        with self._upscaler.drawing(size, self.resolution_scale) as pixels, solid_drawing():
             lit = self._lighting.light(root, scene, actor_set, self._batch_for, self._time)
-            clear(size)
-            self._draw_view(_DrawContext(scene, actor_set, lit, size), root)
+            clear(pixels)
+            self._draw_view(_DrawContext(scene, actor_set, lit, pixels), root)
         gl.glFlush()
         return root
 
@@ -93,7 +95,8 @@ class Renderer:
         assert scene.cone
         self._free_unused_batches(scene.atlas)
         markers = visible_markers(scene, scene.cone)
-        with solid_drawing():
+        with self._upscaler.drawing(size, 1 if inset else self.resolution_scale) as pixels, solid_drawing():
+            gl.glViewport(0, 0, *pixels)
             gl.glEnable(gl.GL_STENCIL_TEST)
             self._map_pass.draw(scene, camera, markers, size, inset=inset)
         return markers

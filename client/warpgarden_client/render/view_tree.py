@@ -90,7 +90,7 @@ class RenderView:
 
     def faces(self, direction: Vec, radians: float) -> bool:
         """Whether it may show anything infinitely far away, within that angle of a unit direction."""
-        return min((direction * self._sides).to_tuple()) > -radians
+        return min([glm.dot(normal, direction) for normal, _ in self.frustum[:4]]) > -radians
 
     def walk(self) -> Iterator["RenderView"]:
         """This view, and all that are seen through it."""
@@ -115,11 +115,6 @@ class RenderView:
         xs = [corner.x / max(-corner.z, 1e-9) / x for corner in seen]
         ys = [corner.y / max(-corner.z, 1e-9) / y for corner in seen]
         return Rect(min(xs), min(ys), max(xs), max(ys))
-
-    @cached_property
-    def _sides(self) -> glm.dmat4x3:
-        """The normals of the frustum's sides, as columns."""
-        return glm.dmat4x3(*(side.normal for side in self.frustum[:4]))
 
     @property
     def _spread(self) -> tuple[float, float]:

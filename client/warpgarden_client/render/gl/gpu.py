@@ -29,6 +29,11 @@ def solid_drawing() -> Iterator[None]:
     yield
     for capability in (*_CAPABILITIES, gl.GL_STENCIL_TEST, gl.GL_SCISSOR_TEST):
         gl.glDisable(capability)
+    release_bindings()
+
+
+def release_bindings() -> None:
+    """Leave them as pyglet's own drawing expects."""
     gl.glBindVertexArray(0)
     gl.glActiveTexture(gl.GL_TEXTURE0)
 

@@ -51,11 +51,13 @@ class MapPass:
     def draw(
         self, scene: Scene, camera: MapCamera, markers: list[Marker], size: tuple[int, int], *, inset: bool
     ) -> None:
-        """An `inset` is round, with a rim, and leaves out what a builder holds or points at."""
+        """Fill the viewport, which is shown at `size`.
+
+        An `inset` is round, with a rim, and leaves out what a builder holds or points at.
+        """
         assert scene.cone
         pixel = camera.span / size[1]
         reach = camera.span / 2 if inset else math.hypot(*size) * pixel * 0.51
-        gl.glViewport(0, 0, *size)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
         for program in (self._ground_program, self._shapes_program, self._flat_program):
             program.use(map_to_screen=camera.map_to_screen(size))
