@@ -84,13 +84,24 @@ def _rows(tests: list[bytes]) -> Floats:
 @lru_cache(MAX_VIEWS + 1)
 def _tests(view: RenderView) -> Floats:
     tests, curvature = [_plane_test(*it) for it in view.frustum], view.zone.shape.curvature
-    # Whatever a portal shows is seen from some point of its exit.
-    point, spread = (view.via.exit_pose.position, _OPENING_RADIUS_METRES) if view.via else (view.camera.eye, 0.0)
+    point, spread = _horizon_seen_from(view)
     if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon
         horizon = math.acos(1 / height) + 1.1 * spread * curvature + 0.05
         # Tests cos(angle to the sphere) > cos(horizon + beyond), with the right side expanded so that it is linear.
         tests.append(_pack_row(0, 0, 0, 0, 0, *glm.normalize(point), -math.cos(horizon), math.sin(horizon)))
     return _rows(tests)
+
+
+def _horizon_seen_from(view: RenderView) -> tuple[Vec, float]:
+    """A sphere such that a planet hides from the view whatever it hides from all of that."""
+    eye, curvature = view.camera.eye, view.zone.shape.curvature
+    if not (view.via and curvature):
+        return eye, 0.0
+    # The ground behind a portal's exit is not drawn, so the eye's own horizon holds only if it lies beyond the exit.
+    exit = view.via.exit_pose.position
+    if (glm.distance(eye, exit) + _OPENING_RADIUS_METRES) ** 2 < glm.length2(eye) - curvature**-2:
+        return eye, 0.0
+    return exit, _OPENING_RADIUS_METRES
 
 
 @lru_cache(1)

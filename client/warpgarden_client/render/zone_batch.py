@@ -1,5 +1,6 @@
 """The static geometry of one zone on the GPU: its ground or walls, its items, their lamps and their blob shadows."""
 
+import math
 from collections import defaultdict
 from functools import cache
 from itertools import pairwise
@@ -135,8 +136,9 @@ class _Extent(NamedTuple):
 @cache
 def _extent(kind: Kind) -> _Extent:
     width, depth = (1.3 * max(abs(it.at[axis]) + it.size[axis] / 2 for it in kind.solids) + 0.25 for axis in (0, 2))
-    shadow = [(x * width, 0, z * depth) for x in (-1, 1) for z in (-1, 1)]
-    points = np.concatenate((kind_mesh(kind)[:, :3], shadow))
+    mesh, turns = kind_mesh(kind)[:, :3], np.linspace(0, math.tau, 33)
+    points = np.concatenate((mesh, np.column_stack((np.cos(turns) * width, 0 * turns, np.sin(turns) * depth))))
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    radius, reach = (np.linalg.norm(it, axis=1).max() for it in (points - middle, points))
+    radius = np.linalg.norm(points - middle, axis=1).max()
+    reach = max(np.linalg.norm(mesh, axis=1).max(), math.hypot(width, depth))
     return _Extent((width, depth, 0.3 * kind.casts_shadow), middle, radius, reach)

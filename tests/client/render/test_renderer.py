@@ -153,6 +153,26 @@ def test_a_ghost_is_lit_the_same_whatever_was_drawn_before(make_draw):
     assert (draw(building) == before).all()
 
 
+def test_culling_beyond_a_portal_on_a_planet_changes_no_picture(draw, monkeypatch):
+    random, moon, walkers = Random(5), MOON, []
+    for number in range(250):
+        if (up := direction(random)).y < 0.97:
+            moon = with_item(moon, random.choice(["tree", "chair", "lamp", "rock"]), up * 20)
+        if number < 60:
+            centre = direction(random) * random.choice([20.9, 22])
+            walkers.append(
+                SceneAvatar(f"w{number}", Motion("moon", Pose(centre, moon.shape.upright(centre)), ZERO, True))
+            )
+    atlas = linked(ZONES | {"moon": moon}, NORTH, MOON_WALL)
+    eyes = [(random.uniform(-2, 2), random.uniform(0.3, 5), -8 + 14 * random.random() ** 2) for _ in range(25)]
+    scenes = [Scene(atlas, looking("lab", eye, (0, 1.5, -8.1)), tuple(walkers)) for eye in eyes]
+    culled = [draw(scene) for scene in scenes]
+    monkeypatch.setattr(
+        "warpgarden_client.render.culling.BoundingSpheres._passing", lambda self, tests: np.ones(len(self), bool)
+    )
+    assert max(differing(picture, draw(scene)) for picture, scene in zip(culled, scenes, strict=True)) == 0
+
+
 def test_culling_changes_no_picture(draw, monkeypatch):
     random, moon = Random(4), MOON
     for _ in range(150):
