@@ -86,10 +86,10 @@ def test_a_walker_s_next_area_cuts_only_what_the_last_one_lacked(cuts):
 
 def test_a_zone_that_is_edited_between_all_calls_still_gets_ready():
     lab, line_of_sight = with_lamps(room(), 1500, 12), LineOfSight()
-    assert depths(line_of_sight, lab, steps(15)) is None
+    assert depths(line_of_sight, lab, steps(20)) is None
     for number in range(10):
         lab = with_item(lab, "pillar", (number - 5, 0, 2))
-        result = depths(line_of_sight, lab, steps(15))
+        result = depths(line_of_sight, lab, steps(20))
     assert result == approx(depths(LineOfSight(), lab))
 
 
