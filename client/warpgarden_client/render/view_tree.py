@@ -90,7 +90,9 @@ class RenderView:
 
     def faces(self, direction: Vec, radians: float) -> bool:
         """Whether it may show anything infinitely far away, within that angle of a unit direction."""
-        return min([glm.dot(normal, direction) for normal, _ in self.frustum[:4]]) > -radians
+        (left, _), (right, _), (bottom, _), (top, _), _ = self.frustum
+        dot = glm.dot
+        return min(dot(left, direction), dot(right, direction), dot(bottom, direction), dot(top, direction)) > -radians
 
     def walk(self) -> Iterator["RenderView"]:
         """This view, and all that are seen through it."""

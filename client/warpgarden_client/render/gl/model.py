@@ -77,18 +77,21 @@ class IndexedModel(Model):
 class PiecewiseModel(Model):
     """One instance of a mesh that is uploaded piece by piece, and of which any pieces can be drawn."""
 
-    def __init__(self, vertex_count: int, instance: Instances) -> None:
+    def __init__(self, instance: Instances) -> None:
         super().__init__(np.empty(0), instance)
-        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[_VERTICES])
-        gl.glBufferData(gl.GL_ARRAY_BUFFER, vertex_count * _VERTEX_BYTES, None, gl.GL_STATIC_DRAW)
+        self._data, self._capacity = bytearray(), 0
 
     def append(self, mesh: Floats) -> int:
         """Add vertices, and return the number of the first."""
-        first, data = self._vertex_count, np.asarray(mesh, np.float32).tobytes()
-        self._vertex_count += len(mesh)
+        end = len(self._data)
+        self._data += np.asarray(mesh, np.float32).tobytes()
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[_VERTICES])
-        gl.glBufferSubData(gl.GL_ARRAY_BUFFER, first * _VERTEX_BYTES, len(data), data)
-        return first
+        if outgrown := len(self._data) > self._capacity:
+            self._capacity = 2 * len(self._data)
+            gl.glBufferData(gl.GL_ARRAY_BUFFER, self._capacity, None, gl.GL_STATIC_DRAW)
+        start = 0 if outgrown else end
+        gl.glBufferSubData(gl.GL_ARRAY_BUFFER, start, len(self._data) - start, bytes(self._data[start:]))
+        return end // _VERTEX_BYTES
 
     def draw_ranges(self, firsts: NDArray[np.int32], counts: NDArray[np.int32]) -> None:
         if len(firsts):

@@ -14,7 +14,7 @@ class Patches:
         self.spheres = BoundingSpheres(mesh.centres, mesh.radii, curvature, ground=True)
         self._build, self._counts = mesh.build, mesh.vertex_counts.astype(np.int32)
         self._firsts, self._unbuilt = np.zeros_like(self._counts), np.ones(len(self._counts), bool)
-        self._model = PiecewiseModel(int(self._counts.sum()), AT_ORIGIN)
+        self._model = PiecewiseModel(AT_ORIGIN)
 
     def draw(self, mask: Mask) -> None:
         (new,) = (mask & self._unbuilt).nonzero()

@@ -10,7 +10,7 @@ from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme
 
 from .mesh import face_pieces, icosahedron, linear, sphere, unit, vertices
-from .patched_mesh import PatchedMesh, grouped
+from .patched_mesh import PatchedMesh, grouped, pieces_of
 
 PATCH_CUTS = 6  # facets along the side of a patch
 MAX_PATCHES_ACROSS = 10  # along an edge of the icosahedron
@@ -35,7 +35,7 @@ def patched_ground(radius: float, theme: Theme) -> PatchedMesh:
     centres = unit(np.add.reduceat(middles[order], firsts) @ faces)
     spokes = unit(pieces[order].reshape(-1, 3) @ faces[0]) - centres[0].repeat(3 * counts, axis=0)
     radii = np.sqrt(np.maximum.reduceat(np.vecdot(spokes, spokes), 3 * firsts))
-    patches = np.split(order, firsts[1:])
+    patches = pieces_of(order, firsts)
 
     def build(chosen: Ints) -> Floats:
         face, patch = np.divmod(chosen, len(patches))

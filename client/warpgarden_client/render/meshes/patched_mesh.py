@@ -1,12 +1,16 @@
 """A large mesh, described as patches that can be built one by one. No GL here."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warpgarden_shared.visibility.occluders import Ints
 from warpgarden_shared.visibility.projection import Floats
+
+Number = TypeVar("Number", bound=np.generic)
 
 
 class PatchedMesh(NamedTuple):
@@ -14,6 +18,11 @@ class PatchedMesh(NamedTuple):
     radii: Floats
     vertex_counts: Ints
     build: Callable[[Ints], Floats]  # the vertices of the patches with those numbers, one patch after another
+
+
+def pieces_of(array: NDArray[Number], firsts: Ints) -> list[NDArray[Number]]:
+    """Cut an array into pieces that start at those rows. It is several times as quick as `np.split`."""
+    return [array[start:end] for start, end in pairwise([*firsts.tolist(), len(array)])]
 
 
 def grouped(keys: Ints) -> tuple[Ints, Ints, Ints]:
@@ -31,7 +40,7 @@ def cut_by_grid(mesh: Floats, across: int) -> PatchedMesh:
     order, firsts, counts = grouped(np.ravel_multi_index(tuple(cells.T), (across,) * 3))
     mesh = triangles[order].reshape(mesh.shape)
     low, high = (extreme.reduceat(mesh[:, :3], firsts * 3) for extreme in (np.minimum, np.maximum))
-    patches = np.split(mesh, firsts[1:] * 3)
+    patches = pieces_of(mesh, firsts * 3)
     radii = np.linalg.norm(high - low, axis=1) / 2
     return PatchedMesh(
         (low + high) / 2, radii, counts * 3, lambda chosen: np.concatenate([patches[it] for it in chosen])

@@ -14,6 +14,7 @@ from warpgarden_shared.zones.zone import Cell
 
 from .ground import bareness, ground_colours, noise
 from .mesh import linear, particle_mesh, unit
+from .patched_mesh import pieces_of
 
 CELL_METRES = 8.0  # the side of a cube of space whose plants are one mesh
 PLANTS_PER_SQUARE_METRE = 2.3  # where they grow best
@@ -37,7 +38,7 @@ def plants_meshes(radius: float, theme: Theme, paved: Mapping[Cell, Sequence[Box
     def planted(chosen: Bools, shape: Floats, colours: Floats) -> list[Floats]:
         growth = (shape.reshape(-1, 3) @ axes[chosen]).reshape(-1, *shape.shape)
         mesh = particle_mesh(roots[chosen][:, None, None], growth, colours)
-        return np.split(mesh, cell_of[chosen].searchsorted(np.arange(1, len(seeds))) * 3 * len(shape))
+        return pieces_of(mesh, cell_of[chosen].searchsorted(np.arange(len(seeds))) * 3 * len(shape))
 
     tufts, flowers = grows & ~blooms, grows & blooms
     greens = ground_colours(roots, theme)[:, None, None]

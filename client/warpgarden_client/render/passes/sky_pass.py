@@ -82,11 +82,12 @@ class SkyPass:
     def _draw_planets(self, view: RenderView, look: _Look, uniforms: dict[str, object]) -> None:
         self._planets = self._planets or _planet_models(view.zone.catalogue)
         eye, frame = view.camera.eye, view.camera.frame
-        for (model, radians), in_sky in zip(self._planets, sky_meshes.planet_directions(look.horizon), strict=True):
-            if view.faces(direction := frame * in_sky, radians):
-                self._planet_program.use(**uniforms | look.planet_uniforms)
-                with blending(writes_depth=True):
-                    model.draw(instance(Pose(eye + direction * sky_meshes.PLANET_DISTANCE_METRES, frame)))
+        planets = zip(self._planets, sky_meshes.planet_directions(look.horizon), strict=True)
+        if seen := [(model, way) for (model, radians), it in planets if view.faces(way := frame * it, radians)]:
+            self._planet_program.use(**uniforms | look.planet_uniforms)
+            with blending(writes_depth=True):
+                for model, way in seen:
+                    model.draw(instance(Pose(eye + way * sky_meshes.PLANET_DISTANCE_METRES, frame)))
 
     def _look_of(self, sky: Sky, curvature: float) -> _Look:
         horizon = round(sky_meshes.horizon_of(curvature) * 20) / 20

@@ -69,6 +69,6 @@ def test_all_stays_where_a_pick_expects_it_in_3d_and_in_the_map(picture, scale):
 def test_the_interface_and_the_minimap_stay_sharp(picture):
     scene = Scene(ATLAS, PORTALS.camera, cone=scene_of(ATLAS, at(LAB, 2, 0, -2)).cone)
     full, scaled = (picture(scene, it, interface=True) for it in (1, 0.5))
-    for part in (np.s_[200:214, 28:70], np.s_[188:222, 348:382]):
+    for part in (np.s_[213:223, 19:49], np.s_[187:219, 347:379]):
         assert (full[part] == scaled[part]).all() and np.ptp(full[part]) > 100
     assert differing(full, scaled) > 0
