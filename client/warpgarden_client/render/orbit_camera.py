@@ -39,7 +39,7 @@ class OrbitCamera:
         """Advance by `seconds` and return this frame's camera. `aside` shifts it sideways to show a carried prop."""
         self._aside = _eased(self._aside, BOOM_SIDE_OFFSET * aside, seconds / RETURN_SECONDS)
         eye, boom = me.eye, me.rotation * self._boom(me)
-        wanted = self._max_boom(me, boom)
+        wanted = 0 if self.first_person else self._max_boom(me, boom)
         eased = _eased(
             self._distance, wanted, seconds / (RETURN_SECONDS if wanted == self._wanted else PULL_IN_SECONDS)
         )
