@@ -46,8 +46,7 @@ def room_of_blocks(*blocks, rotation=UPRIGHT):
 def applied(zone, edit):
     """The zone after an edit, whose new items get ids as the store would give them."""
     first = max(zone.items, default=0) + 1
-    added = tuple(item._replace(id=item.id or first + number) for number, item in enumerate(edit.added))
-    return zone.edited(Edit(edit.removed, added))
+    return zone.edited(edit.numbered(first + number for number, item in enumerate(edit.added) if not item.id))
 
 
 def with_item(zone, kind, position, rotation=None, owner=None):

@@ -24,7 +24,7 @@ from warpgarden_shared.core.rows import MOVE, PLAYER
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.step import TICK, MoveCommand
 from warpgarden_shared.protocol.notifications import Own, Snapshot
-from warpgarden_shared.protocol.requests import VERSION, Hello
+from warpgarden_shared.protocol.requests import VERSION, Hello, Seen
 from warpgarden_shared.zones.zone import Edit
 
 FRAMES_PER_TICK = 4
@@ -97,12 +97,17 @@ class Match:
 
     def hold(self, command, seconds):
         for _ in range(round(seconds / TICK)):
+            if seen := self.player.replica.take_seen():
+                self.up.send(seen)
             if step := self.me.advance(command, self.player.replica.atlas, self.now):
                 self.up.send(step)
                 self.sent += 1
                 self.truth.append(self.me.body.centre)
-            for step in self.up.receive():
-                self.avatar.steps.receive(step.command.numbered(step.number))
+            for message in self.up.receive():
+                if isinstance(message, Seen):
+                    self.avatar.note_seen(*message)
+                else:
+                    self.avatar.steps.receive(message.command.numbered(message.number))
             if other := self.passer_by:
                 number = other.steps.received + 1
                 other.steps.receive(MoveCommand(1.0, 0.0, number * 15 % 360 - 180.0).numbered(number))

@@ -1,6 +1,7 @@
 """The chores that keep a server's store in order while it runs."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
@@ -10,6 +11,7 @@ from .store.zones import ZoneStore
 from .zones.links import LinkUpdates
 
 RETRY_SECONDS = 2.0
+SAVE_SECONDS = 10.0
 TIDY_SECONDS = 3600.0
 
 
@@ -19,6 +21,12 @@ async def keep_retrying(unsaved: UnsavedWrites, links: LinkUpdates) -> None:
         await asyncio.sleep(RETRY_SECONDS)
         await unsaved.retry()
         await links.refresh(())
+
+
+async def keep_saving(save: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(SAVE_SECONDS)
+        await save()
 
 
 async def keep_tidying(store: ZoneStore) -> None:

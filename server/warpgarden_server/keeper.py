@@ -3,27 +3,31 @@
 from collections.abc import Mapping
 from typing import NamedTuple, assert_never
 
+from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.props import starting_state
 from warpgarden_shared.zones.climate import Pace
+from warpgarden_shared.zones.zone import Zone
 
 from .building.edits import ZoneEdits
 from .clock import Clock
 from .config import ZoneConfig
 from .faults import contained, contained_for_each
 from .gameplay.hide_and_seek import HideAndSeek
+from .mechanisms.zone_mechanisms import ZoneMechanisms
 from .portals.shots import ZoneShots
 from .props.props import ZoneProps
 from .store.zones import ZoneStore
 from .workers import Workers
 from .zones import keeper_requests
-from .zones.changes import BuildersChanged, LinksChanged
+from .zones.changes import BuildersChanged, ItemsChanged, LinksChanged
 from .zones.channel import KeeperChannel
 from .zones.entity_ids import EntityIds
 from .zones.keeper_requests import AvatarState, Order, Question, ZoneState
 from .zones.kept_zone import KeptZone
 from .zones.links import LinkUpdates
+from .zones.live_zone import LiveZone
 from .zones.reader import ZoneReader
-from .zones.registry import Zones
+from .zones.registry import Event, Loaded, Unloaded, Zones
 from .zones.sight import Sight
 from .zones.weather import ZoneWeather
 
@@ -58,12 +62,13 @@ class ZoneKeeper:
         self._weather = ZoneWeather(zone, services.pace, services.clock, services.store)
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
         self.props = ZoneProps(zone, services.entity_ids)
+        self.mechanisms = ZoneMechanisms(zone, self.props, services.clock, None if is_copy(name) else services.store)
 
     @property
     def is_idle(self) -> bool:
         """Whether the store has all that there is to it, and nobody follows it."""
         in_use = self._services.zones.is_followed(self.name) or self.questions or self._shots.portals
-        return not in_use and self.props.is_empty
+        return not in_use and self.props.is_empty and self.mechanisms.is_saved
 
     async def answer(self, question: Question) -> object:
         match question:
@@ -83,6 +88,8 @@ class ZoneKeeper:
                 self.props.grab(prop, holder, body)
             case keeper_requests.StartRound(seeker, hiders):
                 return self._hide_and_seek.start(seeker, hiders)
+            case keeper_requests.UseItem(id):
+                await self.mechanisms.use(id)
             case _:
                 return await self._edits.edit(question)
         return None
@@ -97,6 +104,14 @@ class ZoneKeeper:
                 self.props.receive(prop)
             case keeper_requests.ResetProps(home):
                 self.props.reset(home)
+                if home == self.name:
+                    self.mechanisms.refill()
+            case keeper_requests.ReturnProp(id):
+                self.props.send_home(id)
+            case keeper_requests.RemoveProp(id):
+                self.props.remove(id)
+            case keeper_requests.Touch(player, items):
+                self.mechanisms.touch(player, items)
             case keeper_requests.RelinkShots(owner, portals):
                 self._shots.relink(owner, portals)
             case keeper_requests.SetBuilders(builders):
@@ -118,11 +133,14 @@ class ZoneKeeper:
         async with zone.edit_lock:
             # Changes may be published during the read. They are numbered after this one, and are safe to repeat.
             number = zone.number
-            state = await self._services.loading.run(
-                lambda: reader.state(zone.name, zone.config, number, self._weather.read())
-            )
+            state = await self._services.loading.run(self._read, number)
         self.props.shape = state.shape
-        return state._replace(shots=self._shots.portals, props=self.props.rows(self.props.props, state.shape))
+        props = self.props.rows(self.props.props, state.shape)
+        return state._replace(shots=self._shots.portals, props=props, cubes=self.props.cubes)
+
+    def _read(self, number: int) -> ZoneState:
+        self.mechanisms.read()
+        return self._services.reader.state(self.name, self._zone.config, number, self._weather.read())
 
 
 class Keepers:
@@ -132,6 +150,7 @@ class Keepers:
         self._configs, self._services = configs, services
         self._keepers = {name: ZoneKeeper(name, config, services) for name, config in configs.items() if config.props}
         services.channel.keepers = self
+        services.zones.listeners.append(self._follow)
 
     def __getitem__(self, zone: str) -> ZoneKeeper:
         if zone not in self._keepers:
@@ -161,6 +180,22 @@ class Keepers:
                     contained(keeper.props.warp, prop, mouth)
         for keeper in keepers:
             contained(keeper.props.end_tick)
+
+    def tick_mechanisms(self) -> None:
+        contained_for_each(ZoneMechanisms.tick, [keeper.mechanisms for keeper in self._keepers.values()])
+
+    async def save(self) -> None:
+        for keeper in list(self._keepers.values()):
+            await keeper.mechanisms.save()
+
+    def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
+        match event:
+            case Loaded():
+                self[live.name].mechanisms.start(live.zone)
+            case ItemsChanged(edit):
+                self[live.name].mechanisms.follow(live.zone, was, edit)
+            case Unloaded():
+                self[live.name].mechanisms.stop()
 
     def tick_games(self) -> None:
         contained_for_each(ZoneKeeper.tick_games, list(self._keepers.values()))

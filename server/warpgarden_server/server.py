@@ -34,8 +34,11 @@ from .handlers.slash.table import slash_commands
 from .handlers.slash.travel import TravelCommands
 from .handlers.slash.weather import WeatherCommands
 from .handlers.social import SocialHandlers
+from .handlers.using import UseHandler
 from .invitations.invitations import Invitations
 from .keeper import Keepers, KeeperServices
+from .mechanisms.state_lag import StateLag
+from .mechanisms.touches import Touches
 from .metrics import Metrics
 from .players.accounts import Accounts
 from .players.bans import Bans
@@ -109,7 +112,8 @@ class Server:
         links = GateLinks(zones, names, link_updates, channel, zone_store, player_store)
         follow_balances(channel, players)
         relay_announcements(channel, players, chat)
-        self.world = World(clock, avatars, guns, carriers, self.keepers, zones, replication)
+        state_lag, touches = StateLag(zones, avatars, clock), Touches(zones, avatars, guns, carriers, channel, clock)
+        self.world = World(clock, avatars, state_lag, touches, guns, carriers, self.keepers, zones, replication)
         self.metrics = Metrics(players.playing, players.connected, zones)
 
         sessions = self.sessions = Sessions(players, chat, avatars, guns, carriers, replication)
@@ -137,8 +141,9 @@ class Server:
             inviting,
             SocialHandlers(players, chat),
             ActionHandlers(zones, guns, carriers, emotes),
-            EditHandlers(channel, history),
-            LayoutHandlers(players, channel, links, audit),
+            UseHandler(zones, channel, player_store),
+            EditHandlers(zones, channel, history),
+            LayoutHandlers(players, chat, channel, links, audit),
             GateHandlers(zones, links),
         )
         self.dispatcher = Dispatcher(handlers, replication, clock)
@@ -146,6 +151,7 @@ class Server:
         self._jobs: dict[str, Callable[[], Awaitable[None]]] = {
             "ticking": partial(self.world.run, self.metrics),
             "saving positions": positions.keep_saving,
+            "saving mechanisms": partial(housekeeping.keep_saving, self.keepers.save),
             "retrying": partial(housekeeping.keep_retrying, unsaved, link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),
         }
@@ -163,6 +169,7 @@ class Server:
         """Store what is still only in memory, before stopping."""
         await self._unsaved.retry()
         await self.positions.save()
+        await self.keepers.save()
 
     def close(self) -> None:
         self.jobs.close()

@@ -8,6 +8,8 @@ from warpgarden_shared.movement.step import TICK
 from .clock import Clock
 from .faults import contained
 from .keeper import Keepers
+from .mechanisms.state_lag import StateLag
+from .mechanisms.touches import Touches
 from .metrics import Metrics
 from .portals.guns import Guns
 from .props.carrying import Carriers
@@ -24,6 +26,8 @@ class World:
         self,
         clock: Clock,
         avatars: Avatars,
+        state_lag: StateLag,
+        touches: Touches,
         guns: Guns,
         carriers: Carriers,
         keepers: Keepers,
@@ -32,11 +36,14 @@ class World:
     ) -> None:
         self._clock = clock
         self._phases = (
+            state_lag.tick,
             avatars.tick,  # run the movement commands that have come in
+            touches.tick,
             guns.tick,
             carriers.tick,
             avatars.report_to_keepers,
             keepers.tick_props,
+            keepers.tick_mechanisms,
             keepers.tick_games,
             zones.unload_unused,
             keepers.drop_idle,

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from warpgarden_shared.geometry import NO_TURN, Box, Vec
 from warpgarden_shared.zones.player_zones import theme_of
-from warpgarden_shared.zones.zone import Cell, Zone
+from warpgarden_shared.zones.zone import Zone
 
 from .culling import BoundingSpheres
 from .gl.instances import AT_ORIGIN
 from .gl.model import Model
-from .meshes.plants import CELL_METRES, plants_meshes
+from .meshes.plants import CELL_METRES, Cell, plants_meshes
 from .view_tree import RenderView
 
 MAX_CACHED_CELLS = 400

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.geometry import FORWARD, NO_WARP, UP, ZERO, Vec, wrapped
-from warpgarden_shared.movement.body import Body, Passage
+from warpgarden_shared.movement.body import Body, Passage, checked_footing
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.movement.step import TICK, TICK_RATE, MoveCommand, Speeds, step
 from warpgarden_shared.protocol.notifications import Own
@@ -84,6 +84,11 @@ class Prediction:
             stair = after.up * (rise if before.grounded else max(rise, 0))
         self.smoothing = Smoothing(replace(before, position=before.position + stair), after, now, error - stair)
         return numbered
+
+    def check_footing(self, atlas: Atlas) -> None:
+        """A body at rest takes no step that would find its floor gone, or its launch pad on."""
+        if (body := self.body).at_rest:
+            self.smoothing = self.smoothing._replace(end=checked_footing(body, atlas[body.zone]))
 
     def reconcile(self, own: Own, atlas: Atlas, now: float, *, changed: bool = False) -> Passage | None:
         """Take the server's word. If it disagrees or the world has `changed`, replay the commands it has yet to run.

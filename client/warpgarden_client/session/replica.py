@@ -15,6 +15,7 @@ from warpgarden_shared.protocol.notifications import (
     Carrying,
     Chat,
     Climate,
+    Cubes,
     Forget,
     Hold,
     Items,
@@ -22,9 +23,10 @@ from warpgarden_shared.protocol.notifications import (
     Portals,
     Role,
     Snapshot,
+    States,
     Watch,
 )
-from warpgarden_shared.protocol.requests import Step
+from warpgarden_shared.protocol.requests import Seen, Step
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.portals import Portal
@@ -65,6 +67,8 @@ class Replica:
         self._zones: dict[str, Zone] = {}
         self._partial: dict[str, Zone] = {}  # zones, and edits of zones, whose last chunk is yet to come
         self._portals: dict[int, Portal] = {}
+        self._serials: dict[str, int] = {}  # of the latest states of each zone that had one
+        self._seen: Seen | None = None
         self._changed = False
         self._items: tuple[Atlas, Mapping[int, Item]] = (self.atlas, {})
 
@@ -77,7 +81,11 @@ class Replica:
     def items(self) -> Mapping[int, Item]:
         """Those of every zone that is held."""
         if (atlas := self.atlas) is not self._items[0]:
-            self._items = (atlas, {id: item for zone in atlas.values() for id, item in zone.items.items()})
+            items: dict[int, Item] = {}
+            for zone in atlas.values():
+                items.update(zone.items)
+                items.update((id, described(zone, item)) for id, item in zone.mechanisms.items.items())
+            self._items = (atlas, items)
         return self._items[1]
 
     @property
@@ -89,10 +97,18 @@ class Replica:
         """Follow a new connection. The old picture stays until the new one is whole."""
         if welcome.catalogue != self._welcome.catalogue:
             self.catalogue = Catalogue(welcome.catalogue)
-        self._welcome, self.is_placed = welcome, False
+        self._welcome, self.is_placed, self._serials, self._seen = welcome, False, {}, None
         self.skies.start_over(welcome.pace)
         self._zones, self._partial, self._portals, self._is_stale = {}, {}, {}, True
         self.others, self.carrying, self._round = Entities(self._clock), None, (Round(), 0.0)
+
+    def take_seen(self) -> Seen | None:
+        """What to send before the next step, if my zone has states that the server waits to hear that I have."""
+        zone = self.prediction.body.zone if self.prediction else ""
+        if zone not in self._serials or (seen := Seen(zone, self._serials[zone])) == self._seen:
+            return None
+        self._seen = seen
+        return seen
 
     def advance(self, now: float) -> Step | None:
         """Predict one step. Returns what to send, if anything."""
@@ -116,6 +132,14 @@ class Replica:
                 self._take_effect(notification)
             case Hold() | Builders() | Forget() | Items() | Portals():
                 self._gather(notification)
+            case States(name, flipped, resting, serial):
+                now = held(self._zones, name).flipped.union(flipped).difference(resting)
+                consistency.check_count(now, consistency.MAX_ZONE_ITEMS, f"states in {name}")
+                self._change_at_once(name, lambda zone: zone.with_flipped(now))
+                if serial:
+                    self._serials[name] = serial
+            case Cubes(name, cubes):
+                self._change_at_once(name, lambda zone: replace(zone, cubes=tuple(it.box for it in cubes)))
             case Climate():
                 held(self._zones | self._partial, notification.zone)
                 self.skies.apply(notification)
@@ -134,8 +158,19 @@ class Replica:
             case Role(admin):
                 self.admin = admin
 
+    def _change_at_once(self, name: str, change: Callable[[Zone], Zone]) -> None:
+        """No command is replayed, since the server runs those that are under way on the zone as it was."""
+        gathered = held(self._zones, name)
+        self._zones[name] = change(gathered)
+        if (shown := self.atlas.get(name)) is not None:
+            with self._controls.lock:
+                self.atlas = {**self.atlas, name: self._zones[name] if shown is gathered else change(shown)}
+                if self.prediction:
+                    self.prediction.check_footing(self.atlas)
+
     def _gather(self, notification: Hold | Builders | Forget | Items | Portals) -> None:
         if isinstance(notification, Hold):
+            self._serials.pop(notification.zone, None)
             rules = notification.open_to_all, notification.builders, notification.cone
             self._partial[notification.zone] = Zone(notification.zone, notification.shape, self.catalogue, *rules)
             consistency.check_count(self._zones | self._partial, consistency.MAX_ZONES, "zones")
@@ -154,6 +189,7 @@ class Replica:
             case Forget(name):
                 self._zones.pop(name, None)
                 self._partial.pop(name, None)
+                self._serials.pop(name, None)
                 mine = self._name if self.prediction else None
                 self._portals = {
                     id: it
@@ -204,3 +240,10 @@ class Replica:
         else:
             body = notification.body
             consistency.check_inside(held(self._zones, body.zone), body.position, "your body")
+
+
+def described(zone: Zone, item: Item) -> Item:
+    """An item as scripts get it: with all its settings, the wires whose sources exist, and its state."""
+    if zone.catalogue[item.kind].behaviour is None:
+        return item
+    return item._replace(chosen=tuple(zone.settings(item).items()), wires=zone.sources(item), on=zone.is_on(item))

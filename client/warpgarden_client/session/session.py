@@ -23,6 +23,7 @@ from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.text import counted, split_slash
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
+from warpgarden_shared.zones.behaviours import Value
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import AnyShape
@@ -34,7 +35,7 @@ from .entities import Prop, RemotePlayer
 from .layout_backup import Backup, write_with_backup
 from .prediction import Prediction
 from .reconnect import Reconnector
-from .replica import Replica
+from .replica import Replica, described
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
@@ -201,6 +202,10 @@ class Session:
     async def drop(self) -> None:
         await self._server.request(requests.Drop())
 
+    async def use(self, id: int) -> None:
+        """Use an item that is in sight within 3 m, such as a door or a button."""
+        await self._server.request(requests.Use(id))
+
     async def emote(self, gesture: Gesture) -> None:
         await self._server.request(requests.Emote(gesture))
 
@@ -212,11 +217,13 @@ class Session:
         self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
     ) -> Item:
         """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
-        return cast(Item, await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint)))
+        return self._described(
+            await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint))
+        )
 
     async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
         """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""
-        return cast(Item, await self._server.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
+        return self._described(await self._server.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
 
     async def copy(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> list[int]:
         return list(await self._server.request(requests.Copy(_ids(id), _point(position), float(turn), snap)))
@@ -226,6 +233,19 @@ class Session:
 
     async def paint(self, id: Ids, tint: str | None) -> None:
         await self._server.request(requests.Paint(_ids(id), tint))
+
+    async def configure(self, id: int, **settings: Value) -> Item:
+        """Change some of an item's settings, as an edit."""
+        for name, value in settings.items():
+            if not isinstance(value, bool | int | float | str):
+                raise Refused("invalid", f"The setting {name!r} cannot be {value!r:.40}.")
+        return self._described(await self._server.request(requests.Configure(id, tuple(settings.items()))))
+
+    async def wire(self, source: int, target: int) -> None:
+        await self._server.request(requests.Wire(source, target))
+
+    async def unwire(self, source: int, target: int) -> None:
+        await self._server.request(requests.Unwire(source, target))
 
     async def undo(self) -> str:
         return str(await self._server.request(requests.Undo()))
@@ -318,6 +338,10 @@ class Session:
             raise Refused("forbidden", "This session has no avatar.")
         return self.replica.prediction
 
+    def _described(self, item: Item) -> Item:
+        zone = self.replica.atlas.get(item.zone)
+        return described(zone, item) if zone else item
+
     async def _save(self, path: Path, only: Iterable[int] | None = None) -> tuple[int, Backup | None]:
         name = self.zone
         # By its answer, every edit that was acknowledged to anyone has arrived as well.
@@ -337,10 +361,10 @@ class Session:
             parsed = parsed.renamed(rename, self.replica.catalogue)
         async with self._uploading:
             with layout_files.about(path):
-                for offset in range(0, max(len(parsed.entries), 1), requests.UPLOAD_ENTRIES):
-                    await self._server.request(
-                        requests.Upload(offset, parsed.entries[offset:][: requests.UPLOAD_ENTRIES])
-                    )
+                # Settings can make an entry several times as long.
+                size = requests.UPLOAD_ENTRIES // (5 if any(entry.settings for entry in parsed.entries) else 1)
+                for offset in range(0, max(len(parsed.entries), 1), size):
+                    await self._server.request(requests.Upload(offset, parsed.entries[offset : offset + size]))
                 yield parsed.surface
 
     async def _latest_step(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
@@ -357,8 +381,8 @@ class Session:
         try:
             while not self.ended:
                 if not self.interrupted:
-                    if step := self.replica.advance(due):
-                        await self._server.notify(step)
+                    for message in filter(None, (self.replica.take_seen(), self.replica.advance(due))):
+                        await self._server.notify(message)
                     self._ticks += 1
                 if self._ticks == self._release_at:  # here, so that a late script cannot walk too far
                     self._release_at = None

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from warpgarden_shared.building import layout_import, placement, undo
+from warpgarden_shared.building import layout_import, placement, undo, wiring
 from warpgarden_shared.building.gates import DEFAULT_GATE
 from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import PlayerFeet, Selection
@@ -33,6 +33,11 @@ def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneSt
             return "remove", EditResult(placement.remove(zone, builder, ids))
         case keeper_requests.PaintItems(_, ids, tint):
             return "paint", EditResult(placement.paint(zone, builder, ids, tint))
+        case keeper_requests.ConfigureItem(_, id, settings):
+            return "configure", EditResult(wiring.configure(zone, builder, id, settings))
+        case keeper_requests.WireItems(_, source, target_id, is_wired):
+            verb, change = ("wire", wiring.wire) if is_wired else ("unwire", wiring.unwire)
+            return verb, EditResult(change(zone, builder, source, target_id))
         case keeper_requests.LoadLayout(_, layout, merge, dry_run):
             edit, report, links = layout_import.load(zone, builder, layout, merge=merge)
             if dry_run:  # a preview says what the load would, and that includes this refusal

@@ -3,7 +3,7 @@
 from warpgarden_shared.building.blueprints import Target
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.layout_file import Layout, LayoutEntry
-from warpgarden_shared.building.layout_import import LoadReport
+from warpgarden_shared.building.layout_import import LoadReport, dropped_wires, lost_wires
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol import requests
@@ -14,6 +14,7 @@ from warpgarden_shared.zones.zone import MAX_ITEMS, Item
 from ..audit import AuditLog
 from ..building.gate_links import GateLinks
 from ..building.history import History
+from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..players.registry import Players
 from ..zones import keeper_requests
@@ -24,8 +25,8 @@ from .dispatch import handles
 
 
 class EditHandlers:
-    def __init__(self, channel: KeeperChannel, history: History) -> None:
-        self._channel, self._history = channel, history
+    def __init__(self, zones: Zones, channel: KeeperChannel, history: History) -> None:
+        self._zones, self._channel, self._history = zones, channel, history
 
     @handles(requests.Place)
     async def place(self, player: Player, request: requests.Place) -> Item:
@@ -50,6 +51,20 @@ class EditHandlers:
     async def paint(self, player: Player, request: requests.Paint) -> None:
         await self._edit(player, keeper_requests.PaintItems(player.builder, request.items, request.tint))
 
+    @handles(requests.Configure)
+    async def configure(self, player: Player, request: requests.Configure) -> Item:
+        zone = player.zone
+        changed = await self._edit(player, keeper_requests.ConfigureItem(player.builder, *request))
+        return changed[0] if changed else player.builder.take((await self._zones.open(zone)).zone, request.item)
+
+    @handles(requests.Wire)
+    async def wire(self, player: Player, request: requests.Wire) -> None:
+        await self._edit(player, keeper_requests.WireItems(player.builder, *request, is_wired=True))
+
+    @handles(requests.Unwire)
+    async def unwire(self, player: Player, request: requests.Unwire) -> None:
+        await self._edit(player, keeper_requests.WireItems(player.builder, *request, is_wired=False))
+
     @handles(requests.Undo)
     async def undo(self, player: Player, request: requests.Undo) -> str:
         return await self._history.take_back(player.builder, "undo")
@@ -66,8 +81,10 @@ class EditHandlers:
 class LayoutHandlers:
     """A layout is uploaded in chunks, and then loaded or stamped."""
 
-    def __init__(self, players: Players, channel: KeeperChannel, links: GateLinks, audit: AuditLog) -> None:
-        self._channel, self._links, self._audit = channel, links, audit
+    def __init__(
+        self, players: Players, chat: ChatRoom, channel: KeeperChannel, links: GateLinks, audit: AuditLog
+    ) -> None:
+        self._chat, self._channel, self._links, self._audit = chat, channel, links, audit
         self._uploads: dict[Player, list[LayoutEntry]] = {}
         players.on_leave.append(lambda player: self._uploads.pop(player, None))
 
@@ -97,7 +114,10 @@ class LayoutHandlers:
     @handles(requests.Stamp)
     async def stamp(self, player: Player, request: requests.Stamp) -> list[int]:
         stamp = keeper_requests.StampLayout(player.builder, self._uploaded(player, request.surface), _target(request))
-        return [item.id for item in (await self._channel.ask(player.zone, stamp, EditResult)).edit.added]
+        added = (await self._channel.ask(player.zone, stamp, EditResult)).edit.added
+        if (note := dropped_wires(lost_wires(stamp.layout.entries))) and player.present:
+            self._chat.tell(player, note)
+        return [item.id for item in added]
 
     def _uploaded(self, player: Player, surface: AnyShape | None) -> Layout:
         entries = self._uploads.pop(player, None)

@@ -16,6 +16,7 @@ from warpgarden_shared.protocol.requests import (
     VERSION,
     Hello,
     Request,
+    Seen,
     Step,
 )
 
@@ -117,9 +118,11 @@ class Connection:
         if call.id is not None:
             self._enqueue(call, in_time)
         elif in_time and (call.method in METHODS or self._version == 1):  # a later client's are ignored
-            step = self._checked(call)
-            if isinstance(step, Step) and self._steps:
-                self._steps.receive(step.command.numbered(step.number))
+            match self._checked(call):
+                case Step(number, command) if self._steps:
+                    self._steps.receive(command.numbered(number))
+                case Seen(zone, serial) if self._player:
+                    self._player.require_avatar().note_seen(zone, serial)
 
     def _enqueue(self, call: codec.Call, in_time: bool) -> None:
         """Rates are judged as a request arrives, so that a slow disk counts against nobody."""

@@ -1,17 +1,27 @@
 """A player's avatar on the server: its appearance, and the core's `Mover` as the other rules see it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from warpgarden_shared.core.mover import Mover
 from warpgarden_shared.core.state import BodyState
+from warpgarden_shared.core.step_validation import BURST_STEPS
 from warpgarden_shared.gameplay.appearance import Appearance, Look, Seat, seats_of
 from warpgarden_shared.movement.body import Body, Passage, checked_footing
 from warpgarden_shared.movement.collision import is_free
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 
+class Seen(NamedTuple):
+    """The commands `after` that number were predicted with a zone's states up to that serial."""
+
+    zone: str
+    serial: int
+    after: int
+
+
 class Avatar:
-    __slots__ = ("_converted", "appearance", "carried", "id", "mover", "name", "steps")
+    __slots__ = ("_converted", "appearance", "carried", "id", "mover", "name", "seen", "steps")
 
     def __init__(self, id: int, name: str, body: Body, look: Look) -> None:
         self.id, self.name = id, name
@@ -19,6 +29,7 @@ class Avatar:
         self.steps = self.mover.steps
         self.appearance = Appearance(look)
         self.carried: int | None = None  # a prop's id
+        self.seen: tuple[Seen, ...] = ()  # the latest, in order
         self._converted: tuple[BodyState, Body] = (self.mover.body, body)
 
     @property
@@ -44,6 +55,9 @@ class Avatar:
         """The body as that movement command left it, if that was within half a second; or else as it is now."""
         earlier = self.mover.body_after(number)
         return Body.of(earlier) if earlier.zone in atlas else self.body
+
+    def note_seen(self, zone: str, serial: int) -> None:
+        self.seen = (*self.seen[-2 * BURST_STEPS :], Seen(zone, serial, self.steps.received))
 
     def sit(self, seat: Seat | None) -> None:
         self.appearance = self.appearance._replace(seat=seat)

@@ -14,7 +14,7 @@ from ..players.avatar import Avatar
 from ..zones.avatars import Avatars
 from ..zones.changes import PropLeft
 from ..zones.channel import KeeperChannel, Published
-from ..zones.keeper_requests import GrabProp, HoldProp
+from ..zones.keeper_requests import GrabProp, HoldProp, ReturnProp
 from ..zones.registry import Zones
 
 
@@ -51,6 +51,11 @@ class Carriers:
     def drop(self, avatar: Avatar) -> None:
         if avatar.carried is not None:
             self._release(avatar.carried, avatar.body, *avatar.aim, speed=0)
+
+    def confiscate(self, avatar: Avatar) -> None:
+        """Send what they carry back to where it started."""
+        if avatar.carried is not None:
+            self._channel.tell(self._grips[avatar.carried].zone, ReturnProp(avatar.carried))
 
     def tick(self) -> None:
         contained_for_each(self._hold, list(self._grips.values()))

@@ -81,6 +81,8 @@ class Physics:
 
     def _take(self, zone: Zone) -> None:
         was, self._zone = self._zone, zone
+        if zone.items is was.items and zone.openings is was.openings and zone.passable == was.passable:
+            return
         self._nearest.clear()
         gone, new = set(was.openings).difference(zone.openings), set(zone.openings).difference(was.openings)
         for handle in (handle for opening in gone for handle in self._portal_solids.pop(opening)):
@@ -92,7 +94,7 @@ class Physics:
         for prop in self._bodies:
             position = self.state(prop).pose.position
             is_near = any(glm.distance(position, it) < WAKE_WITHIN for it in changed)
-            if is_near or zone.near(position) is not was.near(position):
+            if is_near or zone.solid_near(position) != was.solid_near(position):
                 self._disturbed.setdefault(prop, was)
 
     def add(self, prop: int, kind: PropKind, state: PropState) -> None:
@@ -183,7 +185,7 @@ class Physics:
 
     def _solids_near(self, point: Vec) -> tuple[Box, ...]:
         """In a heap only the nearest, since the engine would work out a contact with every one."""
-        if len(boxes := self._zone.near(point)) <= CROWDED_BOXES:
+        if len(boxes := self._zone.solid_near(point)) <= CROWDED_BOXES:
             return boxes
         spot = Vec(*map(round, point / CROWDED_GRID)) * CROWDED_GRID
         if (key := xyz(spot)) not in self._nearest:

@@ -10,22 +10,24 @@ from pyglm import glm
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.props import (
     HALF_SIZE,
+    MAX_CUBES,
     MAX_PROPS,
     REACH,
+    Cube,
     PropKind,
     PropState,
     pushed,
     starting_state,
     within_reach,
 )
-from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
+from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec, xyz, xyzw
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.step import TICK
 from warpgarden_shared.protocol.snapshot import Row, pack_prop
 from warpgarden_shared.zones.portals import CLEARANCE, Opening
 from warpgarden_shared.zones.shape import Shape
 
-from ..zones.changes import PropLeft, PropRow, PropsMoved
+from ..zones.changes import CubesChanged, PropLeft, PropRow, PropsMoved
 from ..zones.entity_ids import EntityIds
 from ..zones.keeper_requests import AvatarState, HoldProp, Prop, ReceiveProp
 from ..zones.kept_zone import KeptZone
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 LOST_BEYOND = 1.5  # metres outside the zone
 PUSH_RANGE = 2.0  # metres between centres, beyond which no player touches a prop
 LEASH = 1.2  # metres from its place, beyond which a carried prop is put there instead of drawn there
+STILL_SPEED, STILL_METRES = 0.1, 0.02  # under which a cube can be stood on, and by which it may creep meanwhile
 TURN_SECONDS = 0.1  # in which a carried prop turns to face as its holder does
 # A zone whose physics keeps taking more than this much a step sits some steps out, so that it slows no other.
 STEP_SECONDS, MAX_OVERTIME_SECONDS = 0.005, 0.5
@@ -49,11 +52,22 @@ class ZoneProps:
         self.props: dict[int, Prop] = {}
         self.shape: Shape | None = None  # known once the zone has been read
         self._zone, self._ids = zone, ids
-        self._started_here = 0  # wherever they are now
+        self._started_here: set[int] = set()  # wherever they are now
         self._physics: Physics | None = None  # while the zone is loaded and has props
         self._stepped: set[int] = set()  # in this tick
         self._overtime = 0.0  # seconds by which its steps have taken longer than their share
+        self._moved: dict[int, Vec | None] = {}
+        self._cubes: dict[int, Cube] = {}  # those that can be stood on
         self._stock()
+
+    @property
+    def cubes(self) -> tuple[Cube, ...]:
+        return tuple(self._cubes.values())
+
+    def take_moved(self) -> dict[int, Vec | None]:
+        """The props that have moved, come or gone since the last call, each with where it was, if it was here."""
+        moved, self._moved = self._moved, {}
+        return moved
 
     @property
     def is_empty(self) -> bool:
@@ -75,27 +89,40 @@ class ZoneProps:
 
     def spawn(self, kind: PropKind, state: PropState) -> int:
         name = self._zone.name
-        if self._started_here >= MAX_PROPS:
+        if len(self._started_here) >= MAX_PROPS:
             raise Refused("limit", f"At most {MAX_PROPS} props start in one zone.", f"/resetprops {name} makes room.")
         prop = Prop(self._ids.take(), kind, name, state.pose, state)
-        self._started_here += 1
+        self._started_here.add(prop.id)
         self.receive(prop)
         return prop.id
 
     def receive(self, prop: Prop) -> None:
         self.props[prop.id] = prop._replace(moving=True)
+        self._moved[prop.id] = None
         if self._follow_zone() and self._physics:
             self._physics.add(prop.id, prop.kind, prop.state)
         self._publish([prop.id])
 
     def reset(self, home: str) -> None:
         for prop in [prop for prop in self.props.values() if prop.home == home]:
-            self._take_out(prop)
-            self._zone.publish(PropLeft(prop.id, None))
-            self._ids.give_back(prop.id)
+            self.remove(prop.id)
         if home == self._zone.name:
-            self._started_here = 0
+            self._started_here.clear()
             self._stock()
+
+    def remove(self, id: int) -> None:
+        """For every keeper, since the one that made the prop counts it."""
+        self._started_here.discard(id)
+        if prop := self.props.get(id):
+            self._take_out(prop)
+            self._zone.publish(PropLeft(id, None))
+            self._ids.give_back(id)
+
+    def send_home(self, id: int) -> None:
+        if prop := self.props.get(id):
+            if prop.holder:
+                self._zone.publish(PropLeft(id, None))  # which is how its carrier hears of it
+            self.move(prop._replace(state=PropState(prop.start), holder=None, teleports=prop.teleports + 1), prop.home)
 
     def move(self, prop: Prop, zone: str) -> None:
         """Put a prop that has a new state in any zone. Another zone's keeper gets it as a value."""
@@ -164,6 +191,7 @@ class ZoneProps:
         self._physics = physics
         still_awake = set(physics.awake())
         for id in still_awake.union(awake):
+            self._moved.setdefault(id, props[id].state.pose.position)
             count = props[id].step_count + first_of_tick
             props[id] = props[id]._replace(state=physics.state(id), moving=id in still_awake, step_count=count)
             self._stepped.add(id)
@@ -190,6 +218,25 @@ class ZoneProps:
                 self.move(prop._replace(state=PropState(prop.start), teleports=prop.teleports + 1), prop.home)
         if stepped:
             self._publish(stepped)
+            self._find_cubes(stepped)
+
+    def _find_cubes(self, ids: Iterable[int]) -> None:
+        """The engine takes seconds to put a cube to sleep, so one counts as soon as it hardly moves."""
+        before = dict(self._cubes)
+        for prop in (self.props[id] for id in ids):
+            (position, rotation), velocity, spin = prop.state
+            known, was = self._cubes.get(prop.id), self._moved.get(prop.id)
+            speed = max(
+                glm.length(velocity),
+                glm.length(spin) * HALF_SIZE,
+                glm.distance(position, position if was is None else was) / TICK,
+            )
+            if prop.kind != "cube" or prop.holder or speed > STILL_SPEED:
+                self._cubes.pop(prop.id, None)
+            elif glm.distance(position, Vec(*known.position)) > STILL_METRES if known else len(self._cubes) < MAX_CUBES:
+                self._cubes[prop.id] = Cube(xyz(position), xyzw(glm.normalize(rotation)))
+        if self._cubes != before:
+            self._zone.publish(CubesChanged(self.cubes))
 
     def _stock(self) -> None:
         config = self._zone.config
@@ -219,6 +266,9 @@ class ZoneProps:
 
     def _take_out(self, prop: Prop) -> None:
         del self.props[prop.id]
+        self._moved[prop.id] = None
+        if self._cubes.pop(prop.id, None):
+            self._zone.publish(CubesChanged(self.cubes))
         if self._physics:
             self._physics.remove(prop.id)
             for other in list(self.props.values()):  # wake what rested on it

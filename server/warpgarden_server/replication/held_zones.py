@@ -7,7 +7,7 @@ from pyglm import glm
 from warpgarden_shared.core.baseline import FULL_RATE_METRES
 from warpgarden_shared.core.vectors import Vec3
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.protocol.notifications import Climate, Forget, Items, Portals
+from warpgarden_shared.protocol.notifications import Climate, Cubes, Forget, Items, Portals, States
 
 from ..zones.live_zone import LiveZone, PortalRoute
 from .interest import ZoneInterest
@@ -63,7 +63,8 @@ class HeldZones:
             while queue and (self._outbox.takes_bulk or not _is_bulk(queue[0].message)):
                 message, encodings = subscription.pop()
                 self._outbox.send(message, encodings)
-                changed = changed or not (isinstance(message, Climate) or (isinstance(message, Items) and message.more))
+                needs_no_report = isinstance(message, Climate | States | Cubes)
+                changed = changed or not (needs_no_report or (isinstance(message, Items) and message.more))
         return changed
 
     def close(self) -> None:

@@ -3,11 +3,20 @@
 from collections import deque
 from operator import attrgetter
 
-from warpgarden_shared.protocol.notifications import Builders, Climate, Hold, Items, Notification, Portals
+from warpgarden_shared.protocol.notifications import (
+    Builders,
+    Climate,
+    Cubes,
+    Hold,
+    Items,
+    Notification,
+    Portals,
+    States,
+)
 from warpgarden_shared.zones.zone import Edit
 
 from ..clock import Clock
-from ..zones.changes import BuildersChanged, ItemsChanged, ScheduleChanged
+from ..zones.changes import BuildersChanged, CubesChanged, ItemsChanged, ScheduleChanged, StatesChanged
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, PortalsUpdated
 from .outbox import Queued
@@ -67,6 +76,10 @@ class ZoneFeed:
             self._all_items = self._chunks(Edit(added=tuple(zone.items.values())))
         hold = Hold(zone.name, zone.shape, zone.open_to_all, zone.builders, zone.cone)  # type: ignore[arg-type]
         first = [Queued(hold, {}), Queued(self._climate(), {}), *self._all_items]
+        if zone.flipped or self.live.serial:
+            first.append(Queued(States(zone.name, tuple(zone.flipped), (), self.live.serial), {}))
+        if self.live.cubes:
+            first.append(Queued(Cubes(zone.name, self.live.cubes), {}))
         if zone.openings:
             first.append(Queued(Portals((), tuple(opening.portal for opening in zone.openings)), {}))
         self.subscriptions.add(subscription := Subscription(self, first, backlog))
@@ -82,6 +95,10 @@ class ZoneFeed:
                 self._push_one(Portals(removed, added))
             case BuildersChanged(builders):
                 self._push_one(Builders(self.live.name, builders))
+            case StatesChanged():
+                self._push_one(States(self.live.name, *event))
+            case CubesChanged(cubes):
+                self._push_one(Cubes(self.live.name, cubes))
             case ScheduleChanged():
                 self._push_one(self._climate())
 
@@ -99,6 +116,7 @@ class ZoneFeed:
         """All that an edit removes goes in the first chunk, since a moved item comes back under its id."""
         removed, added = edit
         longest = max(map(len, map(attrgetter("kind"), added)), default=0)  # a placeholder's name can be long
+        longest += max((len(it) for item in added for _, it in item.chosen if isinstance(it, str)), default=0)
         size = min(CHUNK_ITEMS, max(CHUNK_NAME_CHARACTERS // (longest + 1), 1))
         chunks = ((start, start + size) for start in range(0, max(len(added), 1), size))
         return [

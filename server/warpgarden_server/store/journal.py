@@ -20,7 +20,7 @@ KEPT_BYTES = 32 * 1024 * 1024
 SURE_SECONDS = 3600  # that a rollback is sure to reach back, for anyone but an admin
 MAX_OLD_BYTES = 256 * 1024 * 1024  # of all players' entries that are over a day old
 ROWS_PER_INSERT = 250
-ITEM_COLUMNS = "id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid"
+ITEM_COLUMNS = "id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid, settings, wires"
 
 Stack = Literal["undo", "redo"]
 
@@ -38,10 +38,10 @@ class Receipt(NamedTuple):
 
 
 def item_of(row: tuple[Any, ...]) -> Item:
-    id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid = row
-    return Item(
-        id, kind, zone, (x, y, z), (qx, qy, qz, qw), owner, saved_as and tuple(json.loads(saved_as)), tint, paid
-    )
+    id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid, settings, wires = row
+    saved_as, wires = saved_as and tuple(json.loads(saved_as)), tuple(json.loads(wires)) if wires else ()
+    chosen = tuple(json.loads(settings).items()) if settings else ()
+    return Item(id, kind, zone, (x, y, z), (qx, qy, qz, qw), owner, saved_as, tint, paid, chosen, wires)
 
 
 def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str | None = None) -> None:
@@ -60,6 +60,8 @@ def write_items(db: sqlite3.Connection, edit: Edit, entry: int = 0, author: str 
             it.saved_as and json.dumps(it.saved_as),
             it.tint,
             it.paid,
+            json.dumps(dict(it.chosen)) if it.chosen else None,
+            json.dumps(it.wires) if it.wires else None,
             entry,
             author,
         )

@@ -74,4 +74,27 @@ MIGRATIONS = (
     CREATE TABLE tunnel (secret_key BLOB NOT NULL, port INTEGER, is_open INTEGER NOT NULL);
     CREATE TABLE link_tokens (inviter TEXT PRIMARY KEY, token BLOB NOT NULL);
     """,
+    """
+    ALTER TABLE items ADD settings TEXT;
+    ALTER TABLE items ADD wires TEXT;
+    CREATE TABLE latches (zone TEXT PRIMARY KEY, items TEXT NOT NULL);  -- what has been left switched over by hand
+    CREATE TABLE courses (
+        zone TEXT PRIMARY KEY,
+        title TEXT NOT NULL,
+        author TEXT,  -- NULL for one that comes with the game
+        is_listed INTEGER NOT NULL,
+        plays INTEGER NOT NULL DEFAULT 0,
+        fingerprint TEXT NOT NULL,
+        ghost BLOB,
+        content BLOB NOT NULL  -- the zone as it was published
+    );
+    CREATE TABLE best_times (
+        zone TEXT NOT NULL REFERENCES courses ON UPDATE CASCADE ON DELETE CASCADE,
+        player TEXT NOT NULL,
+        ticks INTEGER NOT NULL,
+        PRIMARY KEY (zone, player)
+    );
+    CREATE INDEX best_times_in_order ON best_times (zone, ticks);
+    CREATE TABLE rewards (player TEXT NOT NULL, zone TEXT NOT NULL, coins INTEGER NOT NULL, PRIMARY KEY (player, zone));
+    """,
 )

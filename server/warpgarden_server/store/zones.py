@@ -51,10 +51,10 @@ class ZoneStore:
         """The edit with ids for its new items, for the block to commit. If that fails, they are handed out again."""
         with self._ids_lock:
             ids = count((first := self._last_id) + 1)
-            added = tuple(item if item.id else item._replace(id=next(ids)) for item in edit.added)
+            edit = edit.numbered(ids)
             self._last_id = last = next(ids) - 1
         try:
-            yield edit._replace(added=added)
+            yield edit
         except Refused:
             with self._ids_lock:
                 self._last_id = first if self._last_id == last else self._last_id
@@ -71,6 +71,14 @@ class ZoneStore:
 
     def set_schedule(self, zone: str, schedule: Schedule) -> None:
         self._file.write("INSERT OR REPLACE INTO climates VALUES (?, ?)", zone, json.dumps(schedule))
+
+    def latched(self, zone: str) -> frozenset[int]:
+        return frozenset(
+            id for (ids,) in self._file.read("SELECT items FROM latches WHERE zone = ?", zone) for id in json.loads(ids)
+        )
+
+    def set_latched(self, zone: str, ids: Iterable[int]) -> None:
+        self._file.write("INSERT OR REPLACE INTO latches VALUES (?, ?)", zone, json.dumps(sorted(ids)))
 
     def items(self, zone: str) -> tuple[Item, ...]:
         return tuple(

@@ -12,7 +12,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..faults import contained_for_each, report
 from ..players.avatar import Avatar
-from .changes import ItemsChanged
+from .changes import CubesChanged, ItemsChanged
 from .channel import KeeperChannel
 from .entity_ids import EntityIds
 from .keeper_requests import AvatarState, ReportAvatars
@@ -72,6 +72,11 @@ class Avatars:
         avatar.teleport(body)
         self.show(avatar)
 
+    def put_near(self, avatar: Avatar, feet: Vec) -> None:
+        """Teleport it to the nearest free place in its own zone, as soon as one has been found."""
+        self._buried[avatar] = spot_search(self._zones[avatar.mover.body.zone], feet)
+        self._dig_out(avatar)
+
     def tick(self) -> None:
         contained_for_each(self._go_on_gesturing, list(self._gesturing))
         changed = [(avatar, live) for live in self._zones.all() if live.avatars for avatar in self._move_all(live)]
@@ -118,10 +123,13 @@ class Avatars:
             for avatar in self.in_zone(live.name):
                 body, appearance = avatar.body, avatar.appearance
                 if avatar.follow_change(live.zone, was):
-                    self._buried[avatar] = spot_search(live.zone, out_of_portals(body.position, was))
-                    self._dig_out(avatar)
+                    self.put_near(avatar, out_of_portals(body.position, was))
                 elif avatar.body is not body or avatar.appearance is not appearance:
                     self.show(avatar)
+        elif isinstance(event, CubesChanged):
+            for avatar in self.in_zone(live.name):
+                if avatar.mover.body.is_at_rest():
+                    avatar.mover.check_footing(live.zone.space)
 
     def _dig_out(self, avatar: Avatar) -> None:
         """Nearly always this takes one slice. In a crowded place, the avatar waits for some ticks."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.gameplay.hide_and_seek import Round
+from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.portals import Portal
@@ -58,6 +59,18 @@ class PropLeft(NamedTuple):
     to: str | None  # None if it was removed
 
 
+class CubesChanged(NamedTuple):
+    """All that can be stood on now."""
+
+    cubes: tuple[Cube, ...]
+
+
+class StatesChanged(NamedTuple):
+    flipped: tuple[int, ...]
+    resting: tuple[int, ...]
+    serial: int  # rises with each change that clients must say that they have seen; 0 for any other
+
+
 class RoundChanged(NamedTuple):
     round: Round
 
@@ -78,6 +91,8 @@ ZoneChange = (
     | ShotsChanged
     | PropsMoved
     | PropLeft
+    | CubesChanged
+    | StatesChanged
     | RoundChanged
     | Announcement
 )

@@ -7,9 +7,10 @@ from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.layout_file import Layout
 from warpgarden_shared.building.layout_import import LayoutLink, LoadReport
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.gameplay.props import PropKind, PropState
+from warpgarden_shared.gameplay.props import Cube, PropKind, PropState
 from warpgarden_shared.geometry import Pose, Vec
 from warpgarden_shared.movement.body import Body
+from warpgarden_shared.zones.behaviours import Chosen
 from warpgarden_shared.zones.climate import Schedule, Weather
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Portal
@@ -37,6 +38,7 @@ class ZoneState(NamedTuple):
     schedule: Schedule
     shots: tuple[Portal, ...]
     props: tuple[PropRow, ...]
+    cubes: tuple[Cube, ...] = ()
 
 
 class SetBuilders(NamedTuple):
@@ -75,6 +77,19 @@ class PaintItems(NamedTuple):
     builder: Builder
     ids: tuple[int, ...]
     tint: str | None
+
+
+class ConfigureItem(NamedTuple):
+    builder: Builder
+    id: int
+    settings: Chosen
+
+
+class WireItems(NamedTuple):
+    builder: Builder
+    source: int
+    target: int
+    is_wired: bool
 
 
 class StampLayout(NamedTuple):
@@ -117,6 +132,8 @@ EditRequest = (
     | CopyItems
     | RemoveItems
     | PaintItems
+    | ConfigureItem
+    | WireItems
     | StampLayout
     | LoadLayout
     | PlaceGate
@@ -158,6 +175,19 @@ class CloseShots(NamedTuple):
     but: tuple[str, ...] = ()
 
 
+class UseItem(NamedTuple):
+    """For a player who has been found to be in reach of it, and to be let through its lock."""
+
+    id: int
+
+
+class Touch(NamedTuple):
+    """All the sensors of the zone that a player now touches."""
+
+    player: str
+    items: frozenset[int]
+
+
 class Prop(NamedTuple):
     id: int
     kind: PropKind
@@ -189,6 +219,18 @@ class ResetProps(NamedTuple):
     """For every keeper: remove the props that started in `home`, whose keeper makes those of world.toml anew."""
 
     home: str
+
+
+class ReturnProp(NamedTuple):
+    """Take a prop from whoever holds it, and put it back where it started."""
+
+    prop: int
+
+
+class RemoveProp(NamedTuple):
+    """For every keeper."""
+
+    prop: int
 
 
 class GrabProp(NamedTuple):
@@ -228,5 +270,18 @@ class StartRound(NamedTuple):
 
 
 # A question is answered, or refused. An order is neither, so it can be sent from within the tick.
-Question = Follow | EditRequest | SetHour | SetWeather | AddShot | CloseShots | SpawnProp | GrabProp | StartRound
-Order = SetBuilders | SetLinks | RelinkShots | ReceiveProp | ResetProps | HoldProp | ReportAvatars
+Question = (
+    Follow | EditRequest | SetHour | SetWeather | AddShot | CloseShots | SpawnProp | GrabProp | StartRound | UseItem
+)
+Order = (
+    SetBuilders
+    | SetLinks
+    | RelinkShots
+    | ReceiveProp
+    | ResetProps
+    | ReturnProp
+    | RemoveProp
+    | HoldProp
+    | ReportAvatars
+    | Touch
+)

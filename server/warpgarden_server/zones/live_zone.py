@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.core.entity import Entity
 from warpgarden_shared.gameplay.hide_and_seek import Round
+from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import XYZ, Vec, from_core, to_core
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.zones.portals import Portal
@@ -36,7 +37,11 @@ class LiveZone:
         self.avatars, self.props = Entities(), Entities()
         self.users = 0  # the clients that hold it and the edits that wait for it, which keep it loaded
         self.unused_ticks = 0
+        self.serial = 0  # of the latest `StatesChanged` that had one
+        self.cubes: tuple[Cube, ...] = ()
         self._show(state.props)
+        if state.cubes:
+            self._set_cubes(state.cubes)
 
     @contextmanager
     def kept_loaded(self) -> Iterator[None]:
@@ -65,6 +70,11 @@ class LiveZone:
                 self.zone = self.zone.with_items_of(edited)  # portals may have been fired while the edit was checked
             case changes.BuildersChanged(builders):
                 self.zone = replace(self.zone, builders=builders)
+            case changes.StatesChanged(flipped, resting, serial):
+                self.zone = self.zone.with_flipped(self.zone.flipped.union(flipped).difference(resting))
+                self.serial = serial or self.serial
+            case changes.CubesChanged(cubes):
+                self._set_cubes(cubes)
             case changes.LinksChanged(links):
                 self.links = links
             case changes.ScheduleChanged(schedule):
@@ -82,6 +92,9 @@ class LiveZone:
             for it in (opening.portal for opening in self.zone.openings)
             if it.leads_to and it.leads_to != self.name
         )
+
+    def _set_cubes(self, cubes: tuple[Cube, ...]) -> None:
+        self.cubes, self.zone = cubes, replace(self.zone, cubes=tuple(it.box for it in cubes))
 
     def _show(self, props: Iterable[changes.PropRow]) -> None:
         for id, kind, position, row in props:

@@ -26,6 +26,7 @@ from ..geometry import (
 from ..zones.catalogue import Catalogue
 from ..zones.shape import Shape
 from ..zones.zone import Item, Zone
+from .covering import covering
 from .groups import JOINED_WITHIN, groups
 from .snapping import Placement, place_on_surface, snapped
 
@@ -68,6 +69,7 @@ class Blueprint(NamedTuple):
             )
         found.sort(
             key=lambda it: (
+                glm.dot(it[0].pose.rotation * UP, shape.up(it[0].pose.position)) < 0.5,  # as a wall's panel is
                 all(item is not handle for item in it),
                 shape.height(it[0].pose.position) > 1,
                 -len(it),
@@ -92,16 +94,18 @@ class Blueprint(NamedTuple):
         shape, (first, *others) = zone.shape, self.groups
         rotation = shape.upright(target.point) * turned(self.turn + target.turn)
         kind = zone.catalogue[self.handle.kind]
-        placements = [
-            snapped(zone, kind, target.point, rotation)
-            if target.snap
-            else place_on_surface(zone, target.point, rotation)
-        ]
+        if kind.covers and (not others or (first.flat.rotation * UP).y < 0.5):
+            placements = [covering(zone, kind, target.point, rotation, target.snap)]
+        elif target.snap:
+            placements = [snapped(zone, kind, target.point, rotation)]
+        else:
+            placements = [place_on_surface(zone, target.point, rotation)]
         base = _ground_under(shape, placements[0].pose)
         lift = UP * (shape.height(placements[0].pose.position) - first.flat.position.y)
         for (position, rotation), _ in others:
             pose = _rolled(shape, base, Pose(position + lift, rotation))
-            if min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
+            is_upright = (rotation * UP).y > 0.5
+            if is_upright and min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
                 placements.append(
                     place_on_surface(zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation)
                 )

@@ -13,6 +13,7 @@ from ..geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
 from ..text import name_key, plain
 from ..text_files.open_model import OpenModel
 from ..text_files.reading import read_json
+from ..zones.behaviours import MAX_ITEM_WIRES, Chosen, Value
 from ..zones.catalogue import Catalogue, Colour
 from ..zones.shape import SHAPE, AnyShape, Radius, Shape, Side
 from ..zones.zone import MAX_ITEMS, Item, Zone
@@ -26,6 +27,7 @@ LEAST_DEGREES = 10  # a part of a `rot` that is this large, beside a `w` of at m
 KindName = Annotated[str, Field(strict=True, max_length=MAX_KIND_NAME)]
 Whole = BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
 KindIndex = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), Whole]
+WireId = Annotated[int, Field(strict=True, ge=0, lt=2**31), Whole]
 
 _UNITY_SUFFIXES = re.compile(r"(\s*\((clone|\d+)\))+$")
 
@@ -39,6 +41,9 @@ class LayoutEntry(NamedTuple):
     rotation: XYZW | None  # None means upright
     tint: Colour | None = None
     link: tuple[KindName | None, XYZ] | None = None  # a gate's other end: its zone, or None for this one, and place
+    settings: Chosen = ()
+    wire_id: WireId | None = None  # what the file's wires call it
+    wires: Annotated[tuple[WireId, ...], Field(max_length=MAX_ITEM_WIRES)] = ()  # the `wire_id` of each source
 
     def kind(self, catalogue: Catalogue) -> str:
         """The name of its kind, which need not be in the catalogue."""
@@ -69,7 +74,7 @@ class Layout(NamedTuple):
             rotation = xyzw(entry.rotation_on(self.surface))
             either_sign = max(rotation, tuple(-part for part in rotation))
             tint = entry.tint and entry.tint.lower()
-            first.setdefault((entry.kind(catalogue), entry.position, either_sign, tint, entry.link), number)
+            first.setdefault((entry.kind(catalogue), entry.position, either_sign, tint, entry[5:]), number)
         return {number: self.entries[number] for number in first.values()}
 
     def renamed(self, renames: Mapping[str, str], catalogue: Catalogue) -> "Layout":
@@ -139,6 +144,9 @@ class _Place(OpenModel):
     rot: _Rotation | None = None
     tint: Colour | None = None
     link: _Link | None = None
+    settings: Annotated[dict[Annotated[str, Field(max_length=40)], Value], Field(max_length=16)] | None = None
+    wire_id: WireId | None = None
+    wires: Annotated[list[WireId], Field(max_length=MAX_ITEM_WIRES)] | None = None
 
     @model_validator(mode="after")
     def _has_kind(self) -> Self:
@@ -149,9 +157,9 @@ class _Place(OpenModel):
     def entry(self) -> LayoutEntry:
         rot, link = self.rot, self.link
         rotation = _mirror_rotation((rot.x, rot.y, rot.z, rot.w)) if rot else None
-        return LayoutEntry(
-            self.name, self.index, self.pos.ours, rotation, self.tint, (link.zone, link.pos.ours) if link else None
-        )
+        far = (link.zone, link.pos.ours) if link else None
+        mechanism = tuple((self.settings or {}).items()), self.wire_id, tuple(self.wires or ())
+        return LayoutEntry(self.name, self.index, self.pos.ours, rotation, self.tint, far, *mechanism)
 
 
 class _Surface(OpenModel):
@@ -205,13 +213,16 @@ def dump(zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None 
     """Write a zone's items, or `only` some, one to a line so that two layouts compare well."""
     ends = {link.gate: link for link in links}
     ids = sorted(zone.items if only is None else zone.items.keys() & only)
-    lines = (json.dumps(_place(zone.items[id], zone.catalogue, ends.get(id)), ensure_ascii=False) for id in ids)
+    # A wire from an item that is left out is kept too, so that loading can say that it is dropped.
+    sources = sorted({source for id in ids for source in zone.items[id].wires if source in zone.items})
+    wire_ids = {source: number for number, source in enumerate(sources, 1)}
+    places = (_place(zone.items[id], zone.catalogue, ends.get(id), wire_ids) for id in ids)
+    lines = ",".join(f"\n  {json.dumps(place, ensure_ascii=False)}" for place in places)
     surface = json.dumps(zone.shape.model_dump())
-    places = ",".join(f"\n  {line}" for line in lines)
-    return f'{{"format": {FORMAT}, "surface": {surface}, "savePlace": [{places}\n]}}\n'.encode()
+    return f'{{"format": {FORMAT}, "surface": {surface}, "savePlace": [{lines}\n]}}\n'.encode()
 
 
-def _place(item: Item, catalogue: Catalogue, link: GateLink | None) -> dict[str, object]:
+def _place(item: Item, catalogue: Catalogue, link: GateLink | None, wire_ids: Mapping[int, int]) -> dict[str, object]:
     name, index = item.saved_as or (item.kind, catalogue[item.kind].index)
     place: dict[str, object] = {
         "index": index,
@@ -219,6 +230,9 @@ def _place(item: Item, catalogue: Catalogue, link: GateLink | None) -> dict[str,
         "pos": _rounded("xyz", _mirror(item.position), digits=6),
         "rot": _rounded("xyzw", _mirror_rotation(item.rotation), digits=8),
         "tint": item.tint,
+        "settings": dict(item.chosen) or None,
+        "wire_id": wire_ids.get(item.id),
+        "wires": [wire_ids[source] for source in item.wires if source in wire_ids] or None,
     }
     if link:
         elsewhere: dict[str, object] = {} if link.zone == item.zone else {"zone": link.zone}

@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count, product
 from typing import NamedTuple
 
 from ..errors import Refused
 from ..geometry import FORWARD, UP, XYZ, Vec, xyz, xyzw
 from ..text import counted
+from ..zones import behaviours
+from ..zones.behaviours import Chosen
 from ..zones.shape import Room, Shape
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint
@@ -30,12 +32,18 @@ class LoadReport(NamedTuple):
     cost: int  # to the loader, less what they get back
     changed: int = 0  # items that stay, but are painted or moved
     repeated: int = 0  # entries that say the same as an earlier one, and are left out
+    lost_wires: int = 0  # that lead from an item which the layout does not have
 
     def __str__(self) -> str:
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
         coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
         changed = f"{self.changed:,} painted or moved." if self.changed else ""
-        return " ".join(filter(None, (counts, changed, coins, repeats(self.repeated), unknown_kinds(self.unknown))))
+        notes = repeats(self.repeated), dropped_wires(self.lost_wires), unknown_kinds(self.unknown)
+        return " ".join(filter(None, (counts, changed, coins, *notes)))
+
+
+def dropped_wires(count: int) -> str:
+    return f"Dropped {counted(count, 'wire')} from an item that is not in the layout." if count else ""
 
 
 def repeats(count: int) -> str:
@@ -76,24 +84,25 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
             f"Stamp it here, or load it into a {layout.surface.kind}.",
         )
     entries = layout.distinct(zone.catalogue)
-    items = adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, entries.values(), zone.shape))
+    items = adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, entries, zone.shape))
     wanted = _in_bounds(zone, dict(zip(entries, items, strict=True)))
     fixtures = {item.kind: item for item in zone.gates.values() if zone.catalogue[item.kind].fixture}
     # Items that would stay anyway are matched first, so that the builder's copy never doubles a friend's.
     unmatched = _Poses(sorted(zone.items.values(), key=lambda it: builder.may_change(zone, it), reverse=True))
-    new, changed, kept = [], [], 0
+    new, updates = list[Item](), list[Item]()
+    ids: dict[int, int] = {}  # what a wire from each of the wanted items is in the edit
     for item in wanted:
         there, own_fixture = unmatched.take(item), fixtures.pop(item.kind, None)
-        if there:
-            update = there._replace(tint=item.tint)
-        elif own_fixture:  # there is only ever the one, so it moves
-            update = own_fixture._replace(position=item.position, rotation=item.rotation, tint=item.tint)
-        else:
-            new += [] if zone.catalogue[item.kind].fixture else [builder.bought(zone, item)]
-            continue
-        kept += 1
-        if not merge and update != zone.items[update.id] and builder.may_change(zone, update):
-            changed.append(update)
+        if stays := there or own_fixture:
+            if there is None:  # there is only ever the one, so it moves
+                stays = stays._replace(position=item.position, rotation=item.rotation)
+            updates.append(stays._replace(tint=item.tint, chosen=item.chosen, wires=item.wires))
+            ids[item.id] = stays.id
+        elif not zone.catalogue[item.kind].fixture:
+            new.append(builder.bought(zone, item))
+            ids[item.id] = -len(new)
+    new, updates = ([_rewired(item, ids) for item in some] for some in (new, updates))
+    changed = [it for it in updates if not merge and it != zone.items[it.id] and builder.may_change(zone, it)]
     left = [] if merge else unmatched.left()
     gone = [item for item in left if builder.may_change(zone, item) and not zone.catalogue[item.kind].fixture]
 
@@ -106,16 +115,15 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
     unknown = tuple(dict.fromkeys(item.kind for item in wanted if item.saved_as))
     cost = costs(gone, new).get(builder.name or "", 0)
     repeated = len(layout.entries) - len(entries)
-    report = LoadReport(len(new), len(gone), kept, unknown, cost, len(edit.added) - len(new), repeated)
+    counts = len(edit.added) - len(new), repeated, lost_wires(entries.values())
+    report = LoadReport(len(new), len(gone), len(updates), unknown, cost, *counts)
     return Loading(edit, report, _links(zone, entries.values(), wanted))
 
 
 def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
     """A layout as one thing to stamp in a zone, whatever it was saved on."""
     shape = layout.surface or (zone.shape if _is_round(layout) else Room())
-    items = adopted(
-        shape, layout.surface, zone.catalogue, _items(zone, layout.distinct(zone.catalogue).values(), shape)
-    )
+    items = adopted(shape, layout.surface, zone.catalogue, _items(zone, layout.distinct(zone.catalogue), shape))
     if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
         raise Refused("invalid", "There is nothing in it to stamp.")
     return Blueprint.of(shape, zone.catalogue, items)
@@ -139,15 +147,46 @@ def _unblocked_fixtures(zone: Zone, edit: Edit) -> Iterator[Item]:
             yield moved.added[0]
 
 
-def _items(zone: Zone, entries: Iterable[LayoutEntry], shape: Shape) -> list[Item]:
+def lost_wires(entries: Collection[LayoutEntry]) -> int:
+    known = {entry.wire_id for entry in entries}
+    return sum(source not in known for entry in entries for source in entry.wires)
+
+
+def _items(zone: Zone, entries: Mapping[int, LayoutEntry], shape: Shape) -> list[Item]:
+    """Entries, given by their place in the file. Each gets an id under 0, which only their wires use."""
+    used, ids = {source for entry in entries.values() for source in entry.wires}, dict[int, int]()
+    for number, entry in entries.items():
+        if entry.wire_id is not None and entry.wire_id in used and ids.setdefault(entry.wire_id, ~number) != ~number:
+            cause = f"savePlace[{number}] has the wire_id {entry.wire_id}, and so has savePlace[{~ids[entry.wire_id]}]."
+            raise Refused("invalid", cause, "Give it another, or none.")
     items = []
-    for entry in entries:
+    for number, entry in entries.items():
         kind = entry.kind(zone.catalogue)
         saved_as = None if kind in zone.catalogue else (entry.name, entry.number)
-        items.append(
-            Item(0, kind, zone.name, entry.position, xyzw(entry.rotation_on(shape)), None, saved_as, entry.tint)
+        item = Item(
+            ~number, kind, zone.name, entry.position, xyzw(entry.rotation_on(shape)), None, saved_as, entry.tint
         )
+        if entry.settings or entry.wires:
+            wires = tuple(dict.fromkeys(ids[source] for source in entry.wires if source in ids))
+            item = item._replace(chosen=_chosen(zone, item, entry, number), wires=wires)
+        items.append(item)
     return items
+
+
+def _chosen(zone: Zone, item: Item, entry: LayoutEntry, number: int) -> Chosen:
+    if item.saved_as:  # a placeholder keeps them for when its kind comes
+        return entry.settings
+    traits = zone.catalogue[item.kind].traits
+    try:
+        if entry.wires and not traits.takes_wires:
+            raise Refused("invalid", f"A {item.kind} takes no wires.", "Remove them.")
+        return behaviours.chosen(item.kind, traits, entry.settings)
+    except Refused as refusal:
+        raise Refused("invalid", f"savePlace[{number}]: {refusal.cause}", refusal.remedy) from None
+
+
+def _rewired(item: Item, ids: Mapping[int, int]) -> Item:
+    return item._replace(wires=tuple(ids[source] for source in item.wires if source in ids)) if item.wires else item
 
 
 def _in_bounds(zone: Zone, items: dict[int, Item]) -> list[Item]:

@@ -19,6 +19,8 @@ def item_in_the_way(
 ) -> Item | None:
     for box in kind.boxes(pose):
         others = [it for it in zone.around(box) if among is None or it.item in among]
+        if kind.covers:
+            others = [it for it in others if not meets_at_a_corner(zone, it, box.rotation * UP)]
         pieces = [it for it in others if zone.catalogue[zone.items[it.item].kind].snap] if joined and kind.snap else []
         core = replace(box, half=glm.max(box.half - JOINT, glm.min(box.half, Vec(0.02))))
         joints = set(map(id, pieces))
@@ -26,6 +28,12 @@ def item_in_the_way(
         if other := first_overlap(box, solid) or first_overlap(core, pieces):
             return zone.items[other.item]
     return None
+
+
+def meets_at_a_corner(zone: Zone, box: Box, normal: Vec) -> bool:
+    """Whether a box is a panel's that stands square to a surface. Its thickness is in the way of nothing there."""
+    item = zone.items.get(box.item)
+    return item is not None and zone.catalogue[item.kind].covers and abs(glm.dot(box.rotation * UP, normal)) < 0.3
 
 
 def first_overlap(box: Box, others: Iterable[Box]) -> Box | None:

@@ -6,9 +6,12 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from ..core.collision import BURIED_DEPTH, HEIGHT, contact
+from pyglm import glm
+
+from ..core.collision import BURIED_DEPTH, HEIGHT, ON_TOP, contact
+from ..core.surfaces import ALIKE
 from ..errors import Refused
-from ..geometry import FORWARD, NO_TURN, Box, Vec, to_core, turned, xyz, xyzw
+from ..geometry import FORWARD, NO_TURN, UP, Box, Vec, to_core, turned, xyz, xyzw
 from ..movement.collision import free_spot
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint, Target, carried
@@ -18,6 +21,7 @@ from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .snapping import Placement, place_on_surface
+from .wiring import among_copies
 
 PlayerFeet = Mapping[str, Vec]  # their feet, by name
 
@@ -32,7 +36,7 @@ class Selection(NamedTuple):
     def at(self, builder: Builder, target: Target) -> "Proposal":
         items, placements = self.blueprint.put_down(self.rest, target)
         if not self.moved:
-            items = [builder.bought(self.rest, item) for item in items]
+            items = [builder.bought(self.rest, item) for item in among_copies(items, self.rest)]
         return Proposal(Edit(self.moved, tuple(items)), self.rest, placements)
 
 
@@ -63,7 +67,7 @@ class Proposal(NamedTuple):
 
 
 def spawn_point(zone: Zone) -> Vec:
-    return free_spot(zone, zone.shape.home)
+    return free_spot(zone.as_built, zone.shape.home)
 
 
 def new(zone: Zone, kind: str, tint: str | None = None) -> Selection:
@@ -163,7 +167,15 @@ def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> No
 
 def _covers(zone: Zone, item: Item, feet: Vec) -> bool:
     kind = zone.catalogue[item.kind]
-    if math.dist(item.position, feet) > kind.reach + HEIGHT:
+    if math.dist(item.position, feet) > kind.reach + HEIGHT or _is_harmless_floor(zone, item):
         return False
     contacts = (contact(box.solid, to_core(feet), to_core(zone.shape.up(feet))) for box in zone.boxes(item))
     return any(it and it.depth > BURIED_DEPTH for it in contacts)
+
+
+def _is_harmless_floor(zone: Zone, item: Item) -> bool:
+    """Whoever stands where it goes is only lifted onto it."""
+    kind = zone.catalogue[item.kind]
+    is_floor = kind.covers or kind.behaviour in ("plate", "start", "checkpoint", "finish")
+    is_level = glm.dot(item.pose.rotation * UP, zone.shape.up(item.pose.position)) > ALIKE
+    return is_floor and is_level and kind.bounds(item.pose).half.y <= ON_TOP / 2

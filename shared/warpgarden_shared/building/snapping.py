@@ -30,7 +30,7 @@ def place_on_surface(zone: Zone, point: Vec, rotation: Quat) -> Placement:
     shape = zone.shape
     up, ground = shape.up(point), shape.ground(point)
     height = shape.height(shape.confine(point)) + SLACK
-    hit = zone.ray(ground + up * height, -up, height)
+    hit = zone.as_built.ray(ground + up * height, -up, height)
     if hit is None or hit.item is None:
         return Placement(Pose(ground, levelled(rotation, up)))
     square = hit.normal if glm.dot(hit.normal, up) >= WALKABLE else up  # with what it stands on
@@ -78,7 +78,7 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> P
         position = origin + frame * place
         if snap.lift is None or not all(snap.size) or (height := zone.shape.height(position)) < snap.rise - KNEE:
             return False
-        hit = zone.ray(position, frame * -UP, height + 1)
+        hit = zone.as_built.ray(position, frame * -UP, height + 1)
         return hit is None or hit.item is None
 
     first = None

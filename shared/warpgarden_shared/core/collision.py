@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 from .apertures import Aperture
 from .solids import Solid
 from .space import NO_APERTURES, Space
-from .surfaces import ALIKE, Surface
+from .surfaces import ALIKE
 from .vectors import Vec3, on_axis
 
 HEIGHT: Final = 1.8
@@ -18,6 +18,7 @@ STEP_HEIGHT: Final = 0.4
 KNEE: Final = STEP_HEIGHT + 0.02  # a step of exactly STEP_HEIGHT is a little higher on a curved planet
 WALKABLE: Final = 0.65  # the least cosine of a slope that can be stood on, about 50°
 BURIED_DEPTH: Final = 0.05  # a deeper overlap is more than rounding
+ON_TOP: Final = 0.15  # metres within which feet count as on a box
 MAX_TOUCHED: Final = 48  # boxes that a body is held against at once: in a heap, the nearest. It bounds a step's cost
 LEEWAY: Final = 0.45  # metres that a body may be pushed while it is held against the same few boxes
 
@@ -37,10 +38,11 @@ class Contact:
 class Surroundings:
     """What a body can touch. In a portal's mouth, the rim takes the place of all that is behind the plane."""
 
-    __slots__ = ("mouths", "solids", "surface")
+    __slots__ = ("mouths", "solids", "space", "surface")
 
-    def __init__(self, surface: Surface, solids: list[Solid], mouths: list[Aperture]) -> None:
-        self.surface = surface
+    def __init__(self, space: Space, solids: list[Solid], mouths: list[Aperture]) -> None:
+        self.space = space
+        self.surface = space.surface
         self.solids = solids
         self.mouths = mouths
 
@@ -65,7 +67,7 @@ def surroundings(space: Space, feet: Vec3, up: Vec3, mouths: list[Aperture] | No
     if len(solids) > MAX_TOUCHED:
         solids = _nearest(solids, centre)
     if not (apertures := space.apertures_near(centre)):
-        return Surroundings(space.surface, solids, NO_APERTURES)
+        return Surroundings(space, solids, NO_APERTURES)
     mouths = space.mouths(centre) if mouths is None else mouths
     if not any(mouth.plinth for mouth in mouths):  # or a neighbour's skirt would stick into the opening
         for aperture in apertures:
@@ -73,7 +75,7 @@ def surroundings(space: Space, feet: Vec3, up: Vec3, mouths: list[Aperture] | No
     solids = [it for it in solids if not any(mouth.hides(it) for mouth in mouths)]
     for mouth in mouths:
         solids += mouth.rim
-    return Surroundings(space.surface, solids, mouths)
+    return Surroundings(space, solids, mouths)
 
 
 def _nearest(solids: list[Solid], centre: Vec3) -> list[Solid]:
@@ -158,9 +160,13 @@ def overlap(solids: list[Solid], feet: Vec3, up: Vec3) -> float:
 
 def floor_height(around: Surroundings, feet: Vec3, up: Vec3) -> float:
     """How far over the feet the highest floor within a step is; negative if it is under them."""
-    highest = around.ground_height(feet, up)
+    highest = _highest_top(around.solids, feet, up, around.ground_height(feet, up))
+    return _highest_top(around.space.cubes, feet, up, highest) if around.space.cubes else highest
+
+
+def _highest_top(solids: list[Solid], feet: Vec3, up: Vec3, highest: float) -> float:
     knee, down = feet.along(up, KNEE), -up
-    for solid in around.solids:
+    for solid in solids:
         if solid.centre.off_line(knee, up) > solid.radius + RADIUS or solid.closest(knee).off_line(knee, up) > RADIUS:
             continue
         # Straight down if that meets the box, or else at its nearest edge.
@@ -172,8 +178,24 @@ def floor_height(around: Surroundings, feet: Vec3, up: Vec3) -> float:
     return highest
 
 
+def is_on_top(solid: Solid, feet: Vec3) -> bool:
+    """Whether feet are on a low box, as on a plate."""
+    at = solid.local(feet)
+    return abs(at.x) <= solid.half.x and abs(at.z) <= solid.half.z and abs(at.y - solid.half.y) <= ON_TOP
+
+
+def launch(around: Surroundings, feet: Vec3) -> Vec3 | None:
+    """The velocity of the launch pad that a body stands on, if any."""
+    for solid in around.solids:
+        if (velocity := around.space.launches.get(solid.item)) is not None and is_on_top(solid, feet):
+            return velocity
+    return None
+
+
 def has_floor(space: Space, feet: Vec3, up: Vec3) -> bool:
-    return abs(floor_height(surroundings(space, feet, up), feet, up)) <= BURIED_DEPTH
+    """Whether a body can rest there."""
+    around = surroundings(space, feet, up)
+    return abs(floor_height(around, feet, up)) <= BURIED_DEPTH and launch(around, feet) is None
 
 
 def is_free(space: Space, feet: Vec3) -> bool:

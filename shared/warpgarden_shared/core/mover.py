@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Final, final
 
+from .collision import has_floor
 from .entity import Entity
 from .rows import PLAYER, pack_player
 from .space import Space
-from .state import BodyState, Crossing
+from .state import BodyState, Command, Crossing
 from .step import TICK, StepWorld, step
 from .step_validation import BURST_STEPS, UNSENT, StepQueue
 from .surfaces import Surface
@@ -28,6 +29,8 @@ class Mover:
         self.yaw = body.facing  # with `pitch`, the aim of the latest command
         self.pitch = 0.0
         self.crossings: list[Crossing] = []  # since that command, which its aim has yet to go through
+        # Where its client has not yet seen a door open, its commands up to some number meet the zone as it was.
+        self.earlier_spaces: list[tuple[int, Space]] = []
         self.teleports = 0
         self.steps = StepQueue()
         self.steps_run = 0
@@ -46,6 +49,18 @@ class Mover:
         if number < self.steps.done and number in self._numbers:
             return self._bodies[self._numbers.index(number)]
         return self.body
+
+    def latest_bodies(self, count: int) -> list[BodyState]:
+        """After each of its latest steps, as far as it remembers them. The last is the body as it is now."""
+        return [*self._bodies[-count:-1], self.body]
+
+    def check_footing(self, space: Space) -> None:
+        """Let it fall, or fly, if it can no longer rest where it stands."""
+        body = self.body
+        if body.grounded and not has_floor(space, body.position, body.up()):
+            self.body = body.moved(body.position, body.velocity, body.frame, False)
+            self.steps_run += 1  # so that its client is told
+            self.show(space.surface)
 
     def teleport(self, body: BodyState) -> None:
         self.body = body
@@ -76,7 +91,8 @@ class Mover:
             self._forget_oldest()  # by the clock, so that nobody can act from where they were long ago
         for command in commands:
             before = self.body
-            body = self.body = step(before, command.held_still() if held else command, space, world)
+            met = self._space_for(command, space) if self.earlier_spaces else space
+            body = self.body = step(before, command.held_still() if held else command, met, world)
             self.steps_run += 1
             if not body.equals(before):
                 self._steps_moved += 1
@@ -91,6 +107,12 @@ class Mover:
                 space = world.space_of(body.zone)
                 self.crossings.append(body.crossing)
                 del self.crossings[:-BURST_STEPS]  # a silent player can fall through portals for ever
+        return space
+
+    def _space_for(self, command: Command, space: Space) -> Space:
+        for last, earlier in self.earlier_spaces:
+            if command.number <= last and earlier.name == space.name:
+                return earlier
         return space
 
     def _remember(self, number: int) -> None:

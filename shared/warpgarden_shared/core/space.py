@@ -55,7 +55,11 @@ class Space:
         solids_in: Callable[[int], list[Solid]],
         portal_cells: Container[int],
         apertures_in: Callable[[int], list[Aperture]],
+        launches: dict[int, Vec3],
+        cubes: list[Solid],
     ) -> None:
+        self.launches = launches  # the velocity that each launch pad gives that is on, by its item
+        self.cubes = cubes  # props at rest. They are only floors: a body that walks into one pushes it
         self.name = name
         self.surface = surface
         self.has_portals = bool(portal_cells)

@@ -13,6 +13,7 @@ from .collision import (
     contact,
     floor_height,
     is_clear,
+    launch,
     overlap,
     surroundings,
 )
@@ -134,6 +135,8 @@ def _advance(body: BodyState, space: Space, mouths: list[Aperture], seconds: flo
     if depth > BURIED_DEPTH and depth > _depth(around, body.position, old_up):
         # A gap too narrow or too low. Wedged in it counts as standing, so that one can jump out.
         return body.moved(body.position, ZERO, body.frame, body.grounded or rising <= 0)
+    if grounded and space.launches and (thrown := launch(around, feet)) is not None:
+        velocity, grounded = thrown, False
     return body.moved(feet, velocity, levelled(body.frame, surface.up(feet)), grounded)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from ..building.overlap import first_overlap
+from ..building.overlap import first_overlap, meets_at_a_corner
 from ..errors import Refused
 from ..geometry import FORWARD, RIGHT, UP, XYZ, Box, Hit, Pose, Quat, Vec, flattened, squared, xyz
 from ..movement.body import Body
@@ -69,7 +69,10 @@ class _Surface(NamedTuple):
 def _surface(zone: Zone, point: Vec, hit: Hit, aim: Quat) -> _Surface:
     normal, shape = hit.normal, zone.shape
     face = None if hit.item is None else _face(zone, hit.item, point, normal)
-    up = face.rotation * UP if face else shape.up(point)
+    is_panel = hit.item is not None and zone.catalogue[zone.items[hit.item].kind].covers  # whose own up is its normal
+    up = face.rotation * UP if face and not is_panel else shape.up(point)
+    if face and is_panel and abs(glm.dot(up, normal)) <= 0.5:
+        up = squared(flattened(up, normal), face.rotation)
     if abs(glm.dot(up, normal)) > 0.5:
         # Straight up or down, a shot has no heading but that of the head which aimed it.
         heading = flattened(aim * FORWARD, normal) + flattened(aim * UP, normal) * glm.dot(up, normal) * 1e-4
@@ -100,7 +103,7 @@ def _face(zone: Zone, item_id: int, point: Vec, normal: Vec) -> Box:
         if on_it and any(glm.dot(box.rotation * _FACES[face], normal) > 0.99 for face in solid.portal_faces):
             return box
     part = "That side of the" if any(solid.portal_faces for solid in solids) else "The"
-    raise Refused("blocked", f"{part} {item.kind} takes no portals.")
+    raise Refused("blocked", f"{part} {item.kind.replace('_', ' ')} takes no portals.")
 
 
 class _Fitting:
@@ -143,7 +146,8 @@ class _Fitting:
     def _obstacle(self, pose: Pose) -> Box | None:
         space = clearance(pose)
         portals = (opening.clearance for opening in self._portals.values())
-        return first_overlap(space, [*self._zone.shape.slabs, *self._zone.around(space), *portals])
+        items = (it for it in self._zone.around(space) if not meets_at_a_corner(self._zone, it, space.rotation * UP))
+        return first_overlap(space, [*self._zone.shape.slabs, *items, *portals])
 
     def _in_sight(self, pose: Pose) -> bool:
         """Whether it is on the shot's own side of whatever it dodged."""

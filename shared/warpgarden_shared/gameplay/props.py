@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple
 from pyglm import glm
 
 from ..errors import Refused
-from ..geometry import FORWARD, NO_WARP, ZERO, Pose, Vec, flattened, turned
+from ..geometry import FORWARD, NO_WARP, XYZ, ZERO, Box, Pose, Vec, flattened, quat, turned
 from ..movement.body import Body
 from ..movement.collision import HEIGHT, RADIUS
 from ..movement.raycast import Trace, gaze, to_eye, trace
 from ..movement.step import MAX_PITCH
+from ..ranges import Rotation
 from ..zones.shape import Shape
 from ..zones.zone import Atlas, Zone
 
@@ -19,6 +20,7 @@ PropKind = Literal["cube", "ball"]
 HALF_SIZE = 0.3  # metres
 BOUNDING_RADIUS = 0.55  # metres from a prop's centre to its farthest corner, with a small margin
 MAX_PROPS = 100  # that start in one zone
+MAX_CUBES = 128  # of one zone, that can be stood on
 REACH = 4.0  # metres from the eye
 HOLD_DISTANCE = 1.7
 HOLD_DIP = 14.0  # degrees under the aim, so that it does not fill the view
@@ -30,6 +32,17 @@ class PropState(NamedTuple):
     pose: Pose  # by the centre
     velocity: Vec = ZERO
     spin: Vec = ZERO  # radians a second
+
+
+class Cube(NamedTuple):
+    """A cube at rest, by its centre."""
+
+    position: XYZ
+    rotation: Rotation
+
+    @property
+    def box(self) -> Box:
+        return Box(Vec(*self.position), Vec(HALF_SIZE), quat(self.rotation))
 
 
 def starting_state(shape: Shape, position: Vec, velocity: Vec = ZERO) -> PropState:
@@ -52,7 +65,7 @@ def unburied(zone: Zone, centre: Vec) -> Vec:
 
 
 def is_buried(zone: Zone, centre: Vec) -> bool:
-    near = (box for box in zone.near(centre) if glm.distance(box.centre, centre) < box.radius + HALF_SIZE)
+    near = (box for box in zone.solid_near(centre) if glm.distance(box.centre, centre) < box.radius + HALF_SIZE)
     return any(glm.distance(box.closest(centre), centre) <= HALF_SIZE - 0.05 for box in near)
 
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from ..errors import Code, Refused, TooFast, first_problem
 from . import records
 from .notifications import NOTIFICATIONS, Notification
-from .requests import METHODS, Method, Request, Step
+from .requests import METHODS, NOTIFYING, Method, Request, Step
 from .server_text import clean_line, clean_reply, clean_value
 
 _REQUEST, _RESPONSE, _NOTIFICATION = 0, 1, 2
@@ -92,7 +92,7 @@ def as_request(call: Call) -> Request:
     method = METHODS.get(call.method)
     if method is None:
         raise Refused("not_found", f"There is no method {call.method[:40]!r}.")
-    if (call.id is None) != (method.params is Step):
+    if (call.id is None) != (method.params in NOTIFYING):
         raise Refused("invalid", f"{call.method} must be sent as a {'request' if call.id is None else 'notification'}.")
     try:
         request: Request = records.decode(method.params, call.params)

@@ -9,6 +9,7 @@ from pyglm import glm
 
 from ..gameplay.appearance import Appearance
 from ..gameplay.hide_and_seek import Round
+from ..gameplay.props import MAX_CUBES, Cube
 from ..geometry import Vec
 from ..movement.body import Body
 from ..movement.step import SPEED_CAP
@@ -122,6 +123,27 @@ class Portals(NamedTuple):
 
     removed: tuple[int, ...]
     added: tuple[Annotated[Portal, AfterValidator(_square)], ...]
+
+
+@notification("states")
+class States(NamedTuple):
+    """Items of a zone that have left their resting state, and those that have come back to it. It holds at once.
+
+    If it has a `serial` and is of your own zone, answer with `seen` before your next `step`.
+    """
+
+    zone: Name
+    flipped: Annotated[tuple[int, ...], Field(max_length=MAX_ITEMS)]
+    resting: Annotated[tuple[int, ...], Field(max_length=MAX_ITEMS)]
+    serial: Count = 0
+
+
+@notification("cubes")
+class Cubes(NamedTuple):
+    """All the cubes of a zone that can be stood on now. It holds at once."""
+
+    zone: Name
+    cubes: Annotated[tuple[Cube, ...], Field(max_length=MAX_CUBES)]
 
 
 @notification("own")

@@ -15,6 +15,7 @@ from ..gameplay.appearance import Gesture, Look
 from ..geometry import XYZ, Coordinate
 from ..movement.step import MoveCommand, Pitch, Yaw
 from ..text import MAX_LINE_LENGTH, clean_name
+from ..zones.behaviours import Chosen
 from ..zones.catalogue import Colour
 from ..zones.portals import Portal
 from ..zones.shape import AnyShape
@@ -122,6 +123,17 @@ class Step(NamedTuple):
     command: MoveCommand
 
 
+@request("seen", caller="avatar", acts=False)
+class Seen(NamedTuple):
+    """My later movement commands are predicted with the `states` of my zone up to that serial number."""
+
+    zone: Word
+    serial: Natural
+
+
+NOTIFYING = (Step, Seen)  # these are sent with no id, and never answered
+
+
 @request("say", budget="chat", acts=False)
 class Say(NamedTuple):
     """Chat to the whole world."""
@@ -192,6 +204,30 @@ class Paint(NamedTuple):
 
     items: Ids
     tint: Colour | None
+
+
+@request("configure", Item, budget="edits")
+class Configure(NamedTuple):
+    """Change some settings of an item of my zone."""
+
+    item: Natural
+    settings: Chosen
+
+
+@request("wire", budget="edits")
+class Wire(NamedTuple):
+    """Lead a wire from any item of my zone to one that I may change."""
+
+    source: Natural
+    target: Natural
+
+
+@request("unwire", budget="edits")
+class Unwire(NamedTuple):
+    """Take such a wire away."""
+
+    source: Natural
+    target: Natural
 
 
 @request("undo", str, budget="edits")
@@ -292,6 +328,13 @@ class Throw(NamedTuple):
 @request("drop", caller="avatar")
 class Drop(NamedTuple):
     """Let go of what I carry."""
+
+
+@request("use", caller="avatar", budget="commands")
+class Use(NamedTuple):
+    """Use an item that is in my sight within 3 m, such as a door or a button."""
+
+    item: Natural
 
 
 @request("dress", caller="avatar", budget="commands")

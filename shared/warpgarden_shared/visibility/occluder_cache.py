@@ -36,6 +36,7 @@ class _Area:
     radius: float
     built: _Built | None = None
     steps: Iterator[_Built | None] | None = None  # of a build that is under way
+    shown: tuple[_Built, frozenset[int], Occluders] | None = None  # a build without the items that are passable
 
 
 class OccluderCache:
@@ -69,7 +70,13 @@ class OccluderCache:
             area.steps = area.steps or _build(zone, area, level, area.built or self._latest_build(key[:2], zone))
             if built := next(area.steps):
                 area.built, area.steps = built, None
-        return area.built.occluders
+        if not zone.passable:
+            return area.built.occluders
+        # Every door is cut once, and those that are open are only left out.
+        if area.shown is None or area.shown[0] is not area.built or area.shown[1] != zone.passable:
+            occluders = area.built.occluders
+            area.shown = area.built, zone.passable, occluders.only(~np.isin(occluders.items, list(zone.passable)))
+        return area.shown[2]
 
     def _latest_build(self, layer: tuple[object, ...], zone: Zone) -> _Built | None:
         """That of the area last used at the same height of a zone. A walker's next area shares most of its items."""

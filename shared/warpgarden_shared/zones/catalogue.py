@@ -13,6 +13,7 @@ from ..errors import Refused
 from ..geometry import XYZ, Box, Pose, Vec
 from ..text import name_key
 from ..text_files.reading import at_toml_key, read_toml
+from .behaviours import BEHAVIOURS, NO_BEHAVIOUR, Behaviour
 
 LATTICE = 2  # metres between the lines that building pieces join on
 MAX_KINDS = 1000
@@ -82,12 +83,19 @@ class Kind(ConfigModel):
     gate: tuple[Offset, Offset, Offset] | None = None  # the centre of its opening, which faces -Z
     seats: Annotated[tuple[tuple[Offset, Offset, Offset], ...], Field(max_length=8)] = ()  # one sits facing -Z
     fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
+    covers: bool = False  # it lies flat on a wall, a floor or a ceiling, with its Y out of that surface
+    behaviour: Annotated[str | None, Field(max_length=40)] = None
     solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
     parts: Annotated[tuple[Part, ...], Field(max_length=100)]
     lights: Annotated[tuple[Light, ...], Field(max_length=4)] = ()
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    @cached_property
+    def traits(self) -> Behaviour:
+        """Those of its behaviour. One that only a later version knows has none."""
+        return BEHAVIOURS.get(self.behaviour or "", NO_BEHAVIOUR)
 
     @property
     def is_structure(self) -> bool:
@@ -186,4 +194,7 @@ def _kind(file: str, entry: bytes) -> Kind:
         raise refusal.about(file) from None
     if len(name := name_key(kind.name)) > 40:  # as layouts compare them, which may be longer
         raise Refused("invalid", f"{file}: name: in lower case it has over 40 characters.", "Choose a shorter one.")
+    if kind.behaviour is not None and kind.behaviour not in BEHAVIOURS:
+        unknown = Refused("invalid", f"there is no behaviour {kind.behaviour!r}.", f"Use {', '.join(BEHAVIOURS)}.")
+        raise at_toml_key(unknown, entry, "behaviour").about(file)
     return kind.model_copy(update={"name": name})

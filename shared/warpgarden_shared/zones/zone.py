@@ -1,4 +1,6 @@
-"""A zone's static world: its shape, items and portals, as a value that an edit replaces.
+"""A zone's world: its shape, items and portals, as a value that an edit replaces.
+
+What changes often lies over that, and is small: which mechanisms are flipped, and the cubes that can be stood on.
 
 Since a zone never changes, one thread can draw it or check an edit against it while another moves on.
 """
@@ -9,16 +11,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil
 from operator import attrgetter
-from typing import NamedTuple
 
 from ..core.apertures import MOUTH_DEPTH
 from ..core.space import NEAR, Space, cell_at, cells_between, middle_of
-from ..geometry import XYZ, Box, Hit, Pose, Vec, from_core, quat, to_core
-from ..ranges import Name, Rotation
-from .catalogue import Catalogue, Colour
+from ..geometry import Box, Hit, Vec, from_core, to_core
+from .behaviours import Value, settings_of
+from .catalogue import Catalogue
 from .cone import Cone
+from .item import Edit, Item
+from .mechanisms import Mechanisms
 from .portals import Opening, Portal
 from .shape import Shape
+
+__all__ = ["Edit", "Item"]
 
 MAX_ITEMS = 10_000
 MAX_CELL_BOXES = 1_000  # that an edit may leave in one cell of the grid; a furnished house has up to about 300
@@ -26,31 +31,6 @@ MAX_CELL_BOXES = 1_000  # that an edit may leave in one cell of the grid; a furn
 Cell = int  # a key of the grid
 
 _ITEM_OF = attrgetter("item")
-
-
-class Item(NamedTuple):
-    """A placed piece of furniture."""
-
-    id: int  # 0 until the store has given it one
-    kind: str
-    zone: Name
-    position: XYZ
-    rotation: Rotation
-    owner: Name | None = None  # None for what the world or the console made
-    saved_as: tuple[str | None, int | None] | None = None  # an unknown kind's name and index in its file
-    tint: Colour | None = None
-    paid: int = 0  # by its owner, who gets it back when the item is removed
-
-    @property
-    def pose(self) -> Pose:
-        return Pose(Vec(*self.position), quat(self.rotation))
-
-
-class Edit(NamedTuple):
-    """Every change to a zone: these items out, these items in. A moved item is in both."""
-
-    removed: tuple[int, ...] = ()
-    added: tuple[Item, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,19 +47,58 @@ class Zone:
     openings: tuple[Opening, ...] = ()
     open_portals: tuple[Opening, ...] = ()
     _portal_grid: Mapping[Cell, tuple[Opening, ...]] = field(default_factory=dict)
+    mechanisms: Mechanisms = field(default_factory=Mechanisms)
+    flipped: frozenset[int] = frozenset()  # the items that are not in their resting state
+    cubes: tuple[Box, ...] = ()  # props at rest, whose tops are floors
+
+    @cached_property
+    def passable(self) -> frozenset[int]:
+        """The items that nothing meets now, such as open doors."""
+        return self.flipped & self.mechanisms.switched | self.mechanisms.intangible
+
+    @property
+    def as_built(self) -> "Zone":
+        """The same zone with every item solid, as a builder meets it whatever its mechanisms do."""
+        return self._all_solid if self.passable else self
+
+    @cached_property
+    def _all_solid(self) -> "Zone":
+        return replace(self, mechanisms=Mechanisms(self.mechanisms.items))
 
     @cached_property
     def space(self) -> Space:
         """The core's form of it. That does not refer back to the zone, which is thus freed with no collection."""
-        boxes, openings = self._grid, self._portal_grid
+        boxes, openings, passable = self._grid, self._portal_grid, self.passable
+        launches = {id: it for id, it in self.mechanisms.launches.items() if id not in self.flipped}
         return Space(
             self.name,
             self.shape.surface,
             boxes,
-            lambda cell: [box.solid for box in boxes[cell]],
+            lambda cell: [box.solid for box in boxes[cell] if box.item not in passable],
             openings,
             lambda cell: [opening.aperture for opening in openings[cell]],
+            launches,
+            [box.solid for box in self.cubes],
         )
+
+    def is_on(self, item: Item) -> bool:
+        traits = self.catalogue[item.kind].traits
+        return traits.has_state and traits.rests_on != (item.id in self.flipped)
+
+    def settings(self, item: Item) -> dict[str, Value]:
+        """All of an item's settings, with the defaults."""
+        return settings_of(self.catalogue[item.kind].traits, item.chosen)
+
+    def sources(self, item: Item) -> tuple[int, ...]:
+        """A wire stays in its target when its source is removed, so that it comes back with an undo."""
+        return tuple(id for id in item.wires if id in self.mechanisms.items)
+
+    def with_flipped(self, flipped: frozenset[int]) -> "Zone":
+        zone, changed = replace(self, flipped=flipped), flipped ^ self.flipped
+        if changed.isdisjoint(self.mechanisms.switched) and changed.isdisjoint(self.mechanisms.launches):
+            # Bodies meet it as before, so what has been worked out for them still holds.
+            zone.__dict__.update({it: self.__dict__[it] for it in ("passable", "space") if it in self.__dict__})
+        return zone
 
     def with_portals(self, portals: Iterable[Portal]) -> "Zone":
         """The same zone with exactly these portals."""
@@ -133,7 +152,8 @@ class Zone:
                 grid[cell] = tuple(sorted(boxes, key=_ITEM_OF))
         gates = {id: gate for id, gate in self.gates.items() if id not in removed}
         gates |= {item.id: item for item in edit.added if self.catalogue[item.kind].gate}
-        return replace(self, items=items, gates=gates, _grid=grid)
+        mechanisms = self.mechanisms.edited(edit, self.catalogue)
+        return replace(self, items=items, gates=gates, _grid=grid, mechanisms=mechanisms)
 
     def overcrowding(self, was: "Zone") -> Vec | None:
         """The middle of a cell that has gained boxes since `was`, and now holds too many."""
@@ -144,7 +164,7 @@ class Zone:
         return None
 
     def with_items_of(self, other: "Zone") -> "Zone":
-        return replace(self, items=other.items, gates=other.gates, _grid=other._grid)
+        return replace(self, items=other.items, gates=other.gates, _grid=other._grid, mechanisms=other.mechanisms)
 
     def boxes(self, item: Item) -> list[Box]:
         return self.catalogue[item.kind].boxes(item.pose, item.id)
@@ -152,6 +172,13 @@ class Zone:
     def near(self, point: Vec) -> tuple[Box, ...]:
         """Every box within `NEAR` of a point, and some that are farther."""
         return self._grid.get(_cell(point), ())
+
+    def solid_near(self, point: Vec) -> tuple[Box, ...]:
+        """Those of them that are not passable now."""
+        near, passable = self.near(point), self.passable
+        if passable and not passable.isdisjoint(map(_ITEM_OF, near)):
+            return tuple(box for box in near if box.item not in passable)
+        return near
 
     def around(self, box: Box) -> list[Box]:
         """Every box that could touch this one."""

@@ -10,7 +10,6 @@ from warpgarden_shared.visibility.arrays import axes_of, cross
 from warpgarden_shared.visibility.occluders import Bools
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme
-from warpgarden_shared.zones.zone import Cell
 
 from .ground import bareness, ground_colours, noise
 from .mesh import linear, particle_mesh, unit
@@ -20,6 +19,8 @@ CELL_METRES = 8.0  # the side of a cube of space whose plants are one mesh
 PLANTS_PER_SQUARE_METRE = 2.3  # where they grow best
 PETAL_COLOURS = ("#fffaf0", "#fffaf0", "#ffd66e", "#ffb3c7", "#c9b3f5")
 ROOT_DEPTH_METRES = 0.015
+
+Cell = tuple[int, ...]
 
 
 def plants_meshes(radius: float, theme: Theme, paved: Mapping[Cell, Sequence[Box]]) -> list[Floats]:

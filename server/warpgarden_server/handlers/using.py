@@ -1,0 +1,42 @@
+"""The request to use an item."""
+
+import asyncio
+from types import NoneType
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay import using
+from warpgarden_shared.gameplay.courses import is_copy
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.zones.zone import Atlas, Item, Zone
+
+from ..players.player import Player
+from ..store.players import PlayerStore
+from ..zones.channel import KeeperChannel
+from ..zones.keeper_requests import UseItem
+from .dispatch import handles
+
+
+class UseHandler:
+    """Anyone may use an item, whether or not they may change it."""
+
+    def __init__(self, atlas: Atlas, channel: KeeperChannel, store: PlayerStore) -> None:
+        self._atlas, self._channel, self._store = atlas, channel, store
+
+    @handles(requests.Use)
+    async def use(self, player: Player, request: requests.Use) -> None:
+        zone, item = using.reached(self._atlas, player.require_avatar().body, request.item)
+        if using.is_locked(zone, item) and not await self._has_key(player, zone, item):
+            owner = zone.builders[0] if zone.builders else item.owner
+            remedy = f"Ask {owner} to /trust you." if owner else ""
+            raise Refused("forbidden", f"That {item.kind.replace('_', ' ')} is locked.", remedy)
+        await self._channel.ask(zone.name, UseItem(item.id), NoneType)
+
+    async def _has_key(self, player: Player, zone: Zone, item: Item) -> bool:
+        """In the copy of a course nobody has, or its author could take a short cut."""
+        if is_copy(zone.name):
+            return False
+        if player.builder.may_change(zone, item):
+            return True
+        if zone.builders or not item.owner:
+            return False
+        return player.name in await asyncio.to_thread(self._store.trusted_by, item.owner)

@@ -1,0 +1,1 @@
+"""Running a zone's mechanisms, and what they do to players."""
