@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, assert_never
 
-from warpgarden_shared.gameplay.courses import is_copy
+from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.gameplay.props import starting_state
 from warpgarden_shared.zones.climate import Pace
 from warpgarden_shared.zones.zone import Zone
@@ -19,10 +19,11 @@ from .props.props import ZoneProps
 from .store.zones import ZoneStore
 from .workers import Workers
 from .zones import keeper_requests
-from .zones.changes import BuildersChanged, ItemsChanged, LinksChanged
+from .zones.changes import AttemptChanged, BuildersChanged, CoinsChanged, ItemsChanged, LinksChanged
 from .zones.channel import KeeperChannel
 from .zones.entity_ids import EntityIds
 from .zones.keeper_requests import AvatarState, Order, Question, ZoneState
+from .zones.kept_copy import KeptCopy
 from .zones.kept_zone import KeptZone
 from .zones.links import LinkUpdates
 from .zones.live_zone import LiveZone
@@ -63,6 +64,7 @@ class ZoneKeeper:
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
         self.props = ZoneProps(zone, services.entity_ids)
         self.mechanisms = ZoneMechanisms(zone, self.props, services.clock, None if is_copy(name) else services.store)
+        self._copy = KeptCopy(zone) if is_copy(name) else None
 
     @property
     def is_idle(self) -> bool:
@@ -71,6 +73,8 @@ class ZoneKeeper:
         return not in_use and self.props.is_empty and self.mechanisms.is_saved
 
     async def answer(self, question: Question) -> object:
+        if self._copy:
+            self._copy.check_allows(question)
         match question:
             case keeper_requests.Follow():
                 return await self._state()
@@ -88,6 +92,10 @@ class ZoneKeeper:
                 self.props.grab(prop, holder, body)
             case keeper_requests.StartRound(seeker, hiders):
                 return self._hide_and_seek.start(seeker, hiders)
+            case keeper_requests.OpenCopy():
+                assert self._copy
+                self._copy.open(question)
+                await self._zone.open()  # now, since a keeper is dropped while nobody follows it
             case keeper_requests.UseItem(id):
                 await self.mechanisms.use(id)
             case _:
@@ -110,6 +118,10 @@ class ZoneKeeper:
                 self.props.send_home(id)
             case keeper_requests.RemoveProp(id):
                 self.props.remove(id)
+            case keeper_requests.SetAttempt(attempt):
+                self._zone.publish(AttemptChanged(attempt))
+            case keeper_requests.PayOut(entry, balances):
+                self._zone.publish(CoinsChanged(entry, balances))
             case keeper_requests.Touch(player, items):
                 self.mechanisms.touch(player, items)
             case keeper_requests.RelinkShots(owner, portals):
@@ -121,6 +133,11 @@ class ZoneKeeper:
             case _:
                 assert_never(order)
 
+    def unload(self) -> None:
+        self.mechanisms.stop()
+        for id in list(self.props.props) if self._copy else ():
+            self.props.remove(id)
+
     def tick_games(self) -> None:
         avatars, self.avatars = self.avatars, ()
         if live := self._zone.live:
@@ -128,8 +145,9 @@ class ZoneKeeper:
             self._weather.tick(live)
 
     async def _state(self) -> ZoneState:
-        zone, reader = self._zone, self._services.reader
-        reader.check_exists(zone.name)
+        zone = self._zone
+        if not self._copy:
+            self._services.reader.check_exists(zone.name)
         async with zone.edit_lock:
             # Changes may be published during the read. They are numbered after this one, and are safe to repeat.
             number = zone.number
@@ -140,6 +158,8 @@ class ZoneKeeper:
 
     def _read(self, number: int) -> ZoneState:
         self.mechanisms.read()
+        if self._copy:
+            return self._copy.state(number)
         return self._services.reader.state(self.name, self._zone.config, number, self._weather.read())
 
 
@@ -154,7 +174,8 @@ class Keepers:
 
     def __getitem__(self, zone: str) -> ZoneKeeper:
         if zone not in self._keepers:
-            self._keepers[zone] = ZoneKeeper(zone, self._configs.get(zone) or ZoneConfig(), self._services)
+            config = self._configs.get(original_of(zone))
+            self._keepers[zone] = ZoneKeeper(zone, config or ZoneConfig(), self._services)
         return self._keepers[zone]
 
     async def answer(self, zone: str, question: Question) -> object:
@@ -195,7 +216,7 @@ class Keepers:
             case ItemsChanged(edit):
                 self[live.name].mechanisms.follow(live.zone, was, edit)
             case Unloaded():
-                self[live.name].mechanisms.stop()
+                self[live.name].unload()
 
     def tick_games(self) -> None:
         contained_for_each(ZoneKeeper.tick_games, list(self._keepers.values()))

@@ -13,12 +13,15 @@ from .building.gate_links import GateLinks
 from .building.history import History
 from .clock import Clock
 from .config import WorldConfig
+from .courses.attempts import Attempts
+from .courses.publishing import Publishing
 from .faults import Supervisor
 from .gameplay.access import Access, Evictions
 from .gameplay.announcements import relay_announcements
 from .gameplay.emotes import Emotes
 from .gameplay.teleports import Teleports
 from .handlers.actions import ActionHandlers
+from .handlers.courses import CourseHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.invitations import InvitationHandlers
@@ -113,7 +116,13 @@ class Server:
         follow_balances(channel, players)
         relay_announcements(channel, players, chat)
         state_lag, touches = StateLag(zones, avatars, clock), Touches(zones, avatars, guns, carriers, channel, clock)
-        self.world = World(clock, avatars, state_lag, touches, guns, carriers, self.keepers, zones, replication)
+        courses = zone_store.courses
+        publishing = self._publishing = Publishing(zones, privacy, courses, loading)
+        attempts = Attempts(zones, channel, players, chat, teleports, guns, touches, publishing, courses, clock)
+        self._attempts = attempts
+        self.world = World(
+            clock, avatars, state_lag, touches, attempts, guns, carriers, self.keepers, zones, replication
+        )
         self.metrics = Metrics(players.playing, players.connected, zones)
 
         sessions = self.sessions = Sessions(players, chat, avatars, guns, carriers, replication)
@@ -121,6 +130,7 @@ class Server:
         inviting = self.inviting = InvitationHandlers(
             invitations, players, sessions, bans, audit, invite_only=config.invite_only
         )
+        playing = CourseHandlers(attempts, publishing, players, zones, names, privacy, teleports, courses, loading)
         commands = slash_commands(
             TravelCommands(players, chat, zones, names, privacy, teleports),
             ChatCommands(players, chat, accounts, player_store),
@@ -128,6 +138,7 @@ class Server:
             LinkCommand(players, chat, accounts, zones, privacy, links),
             BuildingCommands(history, accounts),
             PlayCommands(names, channel, avatars, emotes, guns),
+            playing,
             WeatherCommands(zones, names, channel, config.climate),
             AdminCommands(players, sessions, chat, accounts, bans, player_store, unsaved),
             inviting,
@@ -141,6 +152,7 @@ class Server:
             inviting,
             SocialHandlers(players, chat),
             ActionHandlers(zones, guns, carriers, emotes),
+            playing,
             UseHandler(zones, channel, player_store),
             EditHandlers(zones, channel, history),
             LayoutHandlers(players, chat, channel, links, audit),
@@ -152,6 +164,7 @@ class Server:
             "ticking": partial(self.world.run, self.metrics),
             "saving positions": positions.keep_saving,
             "saving mechanisms": partial(housekeeping.keep_saving, self.keepers.save),
+            "counting plays": partial(housekeeping.keep_saving, publishing.save),
             "retrying": partial(housekeeping.keep_retrying, unsaved, link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),
         }
@@ -170,6 +183,8 @@ class Server:
         await self._unsaved.retry()
         await self.positions.save()
         await self.keepers.save()
+        await self._attempts.finish_recording()
+        await self._publishing.save()
 
     def close(self) -> None:
         self.jobs.close()

@@ -6,6 +6,7 @@ import time
 from warpgarden_shared.movement.step import TICK
 
 from .clock import Clock
+from .courses.attempts import Attempts
 from .faults import contained
 from .keeper import Keepers
 from .mechanisms.state_lag import StateLag
@@ -28,6 +29,7 @@ class World:
         avatars: Avatars,
         state_lag: StateLag,
         touches: Touches,
+        attempts: Attempts,
         guns: Guns,
         carriers: Carriers,
         keepers: Keepers,
@@ -39,6 +41,7 @@ class World:
             state_lag.tick,
             avatars.tick,  # run the movement commands that have come in
             touches.tick,
+            attempts.tick,
             guns.tick,
             carriers.tick,
             avatars.report_to_keepers,

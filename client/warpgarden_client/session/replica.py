@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from warpgarden_shared.gameplay.appearance import Appearance, look_of
+from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
 from warpgarden_shared.protocol.codec import Malformed
 from warpgarden_shared.protocol.notifications import (
@@ -17,6 +18,7 @@ from warpgarden_shared.protocol.notifications import (
     Climate,
     Cubes,
     Forget,
+    Ghost,
     Hold,
     Items,
     Own,
@@ -28,6 +30,7 @@ from warpgarden_shared.protocol.notifications import (
 )
 from warpgarden_shared.protocol.requests import Seen, Step
 from warpgarden_shared.protocol.results import Welcome
+from warpgarden_shared.protocol.snapshot import unpack_players
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Atlas, Edit, Item, Zone
@@ -36,6 +39,7 @@ from . import consistency
 from .consistency import held
 from .controls import Controls
 from .entities import Entities
+from .ghost import GhostRun
 from .prediction import Prediction
 from .skies import Skies
 
@@ -54,6 +58,7 @@ class Replica:
         self.skies = Skies(welcome.pace, clock)
         self.carrying: int | None = None
         self.appearance = Appearance(look_of(welcome.name))
+        self.ghost: GhostRun | None = None  # of the latest copy of a course that had one
         self.admin = False
         self.coins = 0
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
@@ -64,6 +69,7 @@ class Replica:
         self._is_stale = False  # whether what shows is from an earlier connection
         self._watched = ""
         self._round = (Round(), 0.0)  # with the time at which it arrived
+        self._attempt = (Attempt(), 0.0)  # likewise
         self._zones: dict[str, Zone] = {}
         self._partial: dict[str, Zone] = {}  # zones, and edits of zones, whose last chunk is yet to come
         self._portals: dict[int, Portal] = {}
@@ -93,11 +99,19 @@ class Replica:
         told, then = self._round
         return told._replace(seconds=max(told.seconds - (self._clock() - then), 0))
 
+    @property
+    def attempt(self) -> Attempt | None:
+        told, then = self._attempt
+        if told.zone is None:
+            return None
+        return told if told.finished else told._replace(seconds=told.seconds + self._clock() - then)
+
     def start_over(self, welcome: Welcome) -> None:
         """Follow a new connection. The old picture stays until the new one is whole."""
         if welcome.catalogue != self._welcome.catalogue:
             self.catalogue = Catalogue(welcome.catalogue)
         self._welcome, self.is_placed, self._serials, self._seen = welcome, False, {}, None
+        self._attempt, self.ghost = (Attempt(), 0.0), None
         self.skies.start_over(welcome.pace)
         self._zones, self._partial, self._portals, self._is_stale = {}, {}, {}, True
         self.others, self.carrying, self._round = Entities(self._clock), None, (Round(), 0.0)
@@ -151,6 +165,10 @@ class Replica:
                 self.chat = (*self.chat, (number, notification))[-KEPT_CHAT_LINES:]
             case Round():
                 self._round = (notification, self._clock())
+            case Attempt():
+                self._attempt = (notification, self._clock())
+            case Ghost(zone, name, rows):
+                self.ghost = GhostRun(zone, name, tuple(unpack_players(rows, held(self._zones, zone).shape)))
             case Appearance():
                 self.appearance = notification
             case Balance(coins):

@@ -15,12 +15,13 @@ from warpgarden_shared.building import layout_file
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
+from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
 from warpgarden_shared.protocol import requests
-from warpgarden_shared.protocol.results import Welcome
+from warpgarden_shared.protocol.results import BestTime, Welcome
 from warpgarden_shared.text import counted, split_slash
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.zones.behaviours import Value
@@ -141,6 +142,11 @@ class Session:
     def carrying(self) -> int | None:
         """The id of the prop that I hold."""
         return self.replica.carrying
+
+    @property
+    def course(self) -> Attempt | None:
+        """My attempt at a course, while I am in one."""
+        return self.replica.attempt
 
     @property
     def chat(self) -> list[Said]:
@@ -286,6 +292,10 @@ class Session:
         """Put a file's items down at a point, as one thing. Returns their ids."""
         async with self._uploaded(Path(path)) as surface:
             return list(await self._server.request(requests.Stamp(surface, _point(position), float(turn), snap)))
+
+    async def best_times(self, zone: str) -> list[BestTime]:
+        """Each player's name and seconds for a course, best first."""
+        return list(await self._server.request(requests.BestTimes(zone)))
 
     async def say(self, text: str) -> None:
         await self._server.request(requests.Say(text))

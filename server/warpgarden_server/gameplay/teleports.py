@@ -1,5 +1,7 @@
 """Putting a player somewhere else."""
 
+from collections.abc import Callable
+
 from warpgarden_shared.movement.body import Body
 
 from ..players.player import Player
@@ -10,6 +12,7 @@ from ..zones.avatars import Avatars
 class Teleports:
     def __init__(self, avatars: Avatars, carriers: Carriers) -> None:
         self._avatars, self._carriers = avatars, carriers
+        self.on_send: list[Callable[[Player, Body], None]] = []  # called before an avatar is moved
 
     def send(self, player: Player, body: Body) -> None:
         """The body's zone must be loaded. A player with no avatar only changes the zone that they watch."""
@@ -17,6 +20,8 @@ class Teleports:
         if (avatar := player.avatar) is None:
             player.watched, player.holds_zones = body.zone, True
             return
+        for listener in self.on_send:
+            listener(player, body)
         if body.zone != player.zone:
             self._carriers.drop(avatar)  # props leave their zone only through portals
         self._avatars.teleport(avatar, body)

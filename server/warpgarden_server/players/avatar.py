@@ -21,7 +21,7 @@ class Seen(NamedTuple):
 
 
 class Avatar:
-    __slots__ = ("_converted", "appearance", "carried", "id", "mover", "name", "seen", "steps")
+    __slots__ = ("_converted", "appearance", "came_from", "carried", "id", "mover", "name", "seen", "steps")
 
     def __init__(self, id: int, name: str, body: Body, look: Look) -> None:
         self.id, self.name = id, name
@@ -29,6 +29,7 @@ class Avatar:
         self.steps = self.mover.steps
         self.appearance = Appearance(look)
         self.carried: int | None = None  # a prop's id
+        self.came_from: Body | None = None  # before it last went into the copy of a course
         self.seen: tuple[Seen, ...] = ()  # the latest, in order
         self._converted: tuple[BodyState, Body] = (self.mover.body, body)
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.geometry import xyz, xyzw
 
 from ..store.players import Account, LastPosition, PlayerStore
@@ -64,5 +65,5 @@ class LastPositions:
 
 
 def _position(avatar: Avatar) -> LastPosition:
-    body = avatar.body
+    body = avatar.came_from if avatar.came_from and is_copy(avatar.body.zone) else avatar.body
     return LastPosition(body.zone, xyz(body.position), xyzw(body.frame), avatar.aim[0])

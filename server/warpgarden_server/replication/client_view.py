@@ -25,10 +25,10 @@ CHOICE_TICKS = 15  # between choices of the nearest zones and entities, as a pla
 class ClientView:
     # With hundreds of clients a tick mostly waits for memory, and slots keep an object's attributes in one piece.
     __slots__ = (
-        "_admin", "_appearance", "_avatar", "_backlog", "_baselines", "_carried", "_coins", "_entities", "_feeds",
-        "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_occlusion", "_outbox", "_owes_report", "_place",
-        "_player", "_portals", "_report_delay", "_round", "_sight", "_status", "_steps_run", "held", "is_steady",
-        "name",
+        "_admin", "_appearance", "_attempt", "_avatar", "_backlog", "_baselines", "_carried", "_coins", "_entities",
+        "_feeds", "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_occlusion", "_outbox", "_owes_report",
+        "_place", "_player", "_portals", "_report_delay", "_round", "_sight", "_status", "_steps_run", "held",
+        "is_steady", "name",
     )  # fmt: skip
 
     def __init__(
@@ -61,6 +61,7 @@ class ClientView:
         self._carried: int | None = None
         self._appearance: Appearance | None = None
         self._round = Round()
+        self._attempt: object = None
         self._portals: tuple[Portal, ...] = ()
         self._steps_run = 0
 
@@ -106,7 +107,7 @@ class ClientView:
     def _status_now(self) -> object:
         """One comparison of this shows whether there is anything to tell but movement."""
         player, avatar, gun, here = self._player, self._avatar, self._gun, self._here
-        place = here and (here.routes, here.round, bool(here.zone.open_portals))
+        place = here and (here.routes, here.round, here.attempt, bool(here.zone.open_portals))
         if avatar and gun:
             mover = avatar.mover
             return (
@@ -128,6 +129,10 @@ class ClientView:
         self._send_status(here.round if here else Round())
         if here is None:
             return
+        # Each attempt has its own copy, so a restart is told although it looks the same.
+        if (attempt := (here.name, here.attempt) if here.attempt.zone else None) != self._attempt:
+            self._attempt = attempt
+            self._outbox.send(here.attempt)
         if (place := (here, here.routes, player.role, avatar and avatar.teleports)) != self._place:
             self._place, self._owes_report, choose = place, True, True
         if choose:

@@ -80,6 +80,8 @@ class ZoneFeed:
             first.append(Queued(States(zone.name, tuple(zone.flipped), (), self.live.serial), {}))
         if self.live.cubes:
             first.append(Queued(Cubes(zone.name, self.live.cubes), {}))
+        if self.live.ghost:
+            first.append(Queued(self.live.ghost, {}))
         if zone.openings:
             first.append(Queued(Portals((), tuple(opening.portal for opening in zone.openings)), {}))
         self.subscriptions.add(subscription := Subscription(self, first, backlog))

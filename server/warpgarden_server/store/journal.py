@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from warpgarden_shared.building.permissions import Builder, check_affords, costs
@@ -105,6 +105,15 @@ def commit(
         _check_history_fits(db, player, total + len(packed))
         _count_against_the_hour(db, player, len(packed))
     _trim(db, player, total + len(packed))
+    return Receipt(entry, balances)
+
+
+def pay(db: sqlite3.Connection, coins: Mapping[str, int]) -> Receipt:
+    """Give players coins outside any edit."""
+    balances = {name: _charge(db, name, -amount, on_credit=True) for name, amount in coins.items()}
+    # The entry is only for its number, which puts these balances in order with those of edits.
+    entry = db.execute("INSERT INTO journal (player, stack, zone, time) VALUES ('', 'skipped', '', 0)").lastrowid or 0
+    db.execute("DELETE FROM journal WHERE id = ?", (entry,))
     return Receipt(entry, balances)
 
 

@@ -19,6 +19,7 @@ from warpgarden_shared.zones.shape import SHAPE, AnyShape, Shape
 from warpgarden_shared.zones.zone import Edit, Item
 
 from . import journal
+from .courses import CourseStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .sqlite import SqliteFile
 
@@ -43,6 +44,7 @@ class ZoneStore:
             file.write("INSERT INTO world VALUES (?)", secrets.token_hex(16))
         self.world_id: str = rows[0][0]
         self.give_way = file.give_way
+        self.courses = CourseStore(file)
         self._ids_lock = threading.Lock()
         ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from warpgarden_shared.building.gates import GateLink
+from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import Vec
@@ -71,6 +72,10 @@ class StatesChanged(NamedTuple):
     serial: int  # rises with each change that clients must say that they have seen; 0 for any other
 
 
+class AttemptChanged(NamedTuple):
+    attempt: Attempt
+
+
 class RoundChanged(NamedTuple):
     round: Round
 
@@ -93,6 +98,7 @@ ZoneChange = (
     | PropLeft
     | CubesChanged
     | StatesChanged
+    | AttemptChanged
     | RoundChanged
     | Announcement
 )

@@ -7,15 +7,17 @@ from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.layout_file import Layout
 from warpgarden_shared.building.layout_import import LayoutLink, LoadReport
 from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.props import Cube, PropKind, PropState
 from warpgarden_shared.geometry import Pose, Vec
 from warpgarden_shared.movement.body import Body
+from warpgarden_shared.protocol.notifications import Ghost
 from warpgarden_shared.zones.behaviours import Chosen
 from warpgarden_shared.zones.climate import Schedule, Weather
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import AnyShape
-from warpgarden_shared.zones.zone import Edit, Item
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..store.journal import JournalEntry
 from .changes import PropRow
@@ -39,6 +41,8 @@ class ZoneState(NamedTuple):
     shots: tuple[Portal, ...]
     props: tuple[PropRow, ...]
     cubes: tuple[Cube, ...] = ()
+    built: Zone | None = None  # in place of `items`, for a follower that can share its grid
+    ghost: Ghost | None = None
 
 
 class SetBuilders(NamedTuple):
@@ -175,6 +179,24 @@ class CloseShots(NamedTuple):
     but: tuple[str, ...] = ()
 
 
+class OpenCopy(NamedTuple):
+    """Make this zone a copy of a course."""
+
+    course: Zone
+    ghost: Ghost | None
+
+
+class SetAttempt(NamedTuple):
+    attempt: Attempt
+
+
+class PayOut(NamedTuple):
+    """Publish the balances that a reward has left."""
+
+    entry: int
+    balances: dict[str, int]
+
+
 class UseItem(NamedTuple):
     """For a player who has been found to be in reach of it, and to be let through its lock."""
 
@@ -271,7 +293,17 @@ class StartRound(NamedTuple):
 
 # A question is answered, or refused. An order is neither, so it can be sent from within the tick.
 Question = (
-    Follow | EditRequest | SetHour | SetWeather | AddShot | CloseShots | SpawnProp | GrabProp | StartRound | UseItem
+    Follow
+    | EditRequest
+    | SetHour
+    | SetWeather
+    | AddShot
+    | CloseShots
+    | SpawnProp
+    | GrabProp
+    | StartRound
+    | UseItem
+    | OpenCopy
 )
 Order = (
     SetBuilders
@@ -284,4 +316,6 @@ Order = (
     | HoldProp
     | ReportAvatars
     | Touch
+    | SetAttempt
+    | PayOut
 )

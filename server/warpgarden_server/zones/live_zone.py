@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from warpgarden_shared.core.entity import Entity
+from warpgarden_shared.core.step import TICK_RATE
+from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import XYZ, Vec, from_core, to_core
@@ -16,6 +18,8 @@ from . import changes
 from .channel import Built, Published
 from .entities import Entities
 from .keeper_requests import ZoneState
+
+GRACE_TICKS = 2 * TICK_RATE  # that an unused zone stays loaded, so that whoever asked for it has time to go in
 
 
 class PortalRoute(NamedTuple):
@@ -32,11 +36,11 @@ class LiveZone:
         self.number = state.number  # of the latest change that it has followed
         self.zone, self.gate_openings = built
         self.links, self.shots, self.schedule = state.links, state.shots, state.schedule
-        self.round = Round()
+        self.round, self.attempt, self.ghost = Round(), Attempt(), state.ghost
         self.routes: tuple[PortalRoute, ...] = ()
         self.avatars, self.props = Entities(), Entities()
         self.users = 0  # the clients that hold it and the edits that wait for it, which keep it loaded
-        self.unused_ticks = 0
+        self.unused_ticks, self.grace_ticks = 0, GRACE_TICKS
         self.serial = 0  # of the latest `StatesChanged` that had one
         self.cubes: tuple[Cube, ...] = ()
         self._show(state.props)
@@ -81,6 +85,8 @@ class LiveZone:
                 self.schedule = schedule
             case changes.ShotsChanged(shots):
                 self.shots = shots
+            case changes.AttemptChanged(attempt):
+                self.attempt = attempt
             case changes.RoundChanged(round):
                 self.round = round
 

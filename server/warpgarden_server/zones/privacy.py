@@ -2,6 +2,7 @@
 
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.zones.player_zones import owner_of
 from warpgarden_shared.zones.zone import Zone
 
@@ -16,7 +17,9 @@ class Privacy:
         self.without_portals = store.flagged("no_portals")
 
     def admits(self, zone: Zone, builder: Builder) -> bool:
-        """The owner, those whom they trust, and admins are never visitors."""
+        """The owner, those whom they trust, and admins are never visitors. A copy is entered only by playing."""
+        if is_copy(zone.name):
+            return False
         return owner_of(zone.name) not in self.closed or builder.may_build(zone)
 
     def check_admits(self, zone: Zone, builder: Builder) -> None:

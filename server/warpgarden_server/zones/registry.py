@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.movement.step import TICK_RATE
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Edit, Zone
@@ -20,7 +19,6 @@ from .live_zone import LiveZone
 
 logger = logging.getLogger(__name__)
 
-GRACE_TICKS = 2 * TICK_RATE  # that an unused zone stays loaded, so that whoever asked for it has time to go in
 RETRY_SECONDS = 5.0  # before `prefetch` tries a zone again that could not be loaded
 
 
@@ -105,8 +103,13 @@ class Zones(Mapping[str, Zone]):
     def unload_unused(self) -> None:
         for live in list(self._loaded.values()):
             live.unused_ticks = 0 if live.users or live.avatars else live.unused_ticks + 1
-            if live.unused_ticks > GRACE_TICKS:
+            if live.unused_ticks > live.grace_ticks:
                 self.announce(self._loaded.pop(live.name), Unloaded(), live.zone)
+
+    def unload_soon(self, name: str) -> None:
+        """As soon as nobody uses it, since nobody will come back."""
+        if live := self._loaded.get(name):
+            live.grace_ticks = 0
 
     def announce(self, live: LiveZone, event: Event, was: Zone) -> None:
         for listener in self.listeners:
@@ -126,6 +129,8 @@ class Zones(Mapping[str, Zone]):
         self.announce(live, Loaded(), live.zone)
 
     def _build(self, name: str, state: ZoneState) -> Built:
+        if state.built:
+            return Built(state.built, {})
         zone = Zone(name, state.shape, self.catalogue, state.open_to_all, state.builders, state.cone)
         return Built.of(zone.edited(Edit(added=state.items)))
 

@@ -7,7 +7,9 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from pydantic import AfterValidator, Field
 from pyglm import glm
 
+from ..core.rows import PLAYER
 from ..gameplay.appearance import Appearance
+from ..gameplay.courses import MAX_GHOST_ROWS, Attempt
 from ..gameplay.hide_and_seek import Round
 from ..gameplay.props import MAX_CUBES, Cube
 from ..geometry import Vec
@@ -146,6 +148,15 @@ class Cubes(NamedTuple):
     cubes: Annotated[tuple[Cube, ...], Field(max_length=MAX_CUBES)]
 
 
+@notification("ghost")
+class Ghost(NamedTuple):
+    """The best run of the course that a zone is a copy of: a player's row for every third tick from its start."""
+
+    zone: Name
+    name: Name
+    rows: Annotated[bytes, Field(max_length=MAX_GHOST_ROWS * PLAYER.size)]
+
+
 @notification("own")
 class Own(NamedTuple):
     """Your own body, unrounded, after the movement command of that number. `teleports` rises when it was put there."""
@@ -224,3 +235,4 @@ class Role(NamedTuple):
 
 notification("round")(Round)
 notification("manner")(Appearance)
+notification("attempt")(Attempt)

@@ -4,12 +4,17 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, field_serializer
 
+from ..gameplay.courses import Seconds
 from ..movement.step import Speeds
 from ..ranges import Count, Name
 from ..zones.catalogue import MAX_KINDS, Colour, Kind
 from ..zones.climate import Pace
+from ..zones.shape import AnyShape
+from ..zones.zone import Item
 from .rate_limits import Rates
 from .server_text import Line, clean_line
+
+MAX_PREVIEW_ITEMS = 400
 
 # A model checks its own fields, so it asks for the cleaning that `records` gives to those of a record.
 CleanName = Annotated[Name, AfterValidator(clean_line)]
@@ -77,3 +82,35 @@ class GateChoice(NamedTuple):
     gate: int
     zone: Name
     leads_to: Name | None
+
+
+class BestTime(NamedTuple):
+    name: Name
+    seconds: Seconds
+
+
+class CourseInfo(NamedTuple):
+    """A published course."""
+
+    zone: Name
+    title: str
+    author: Name | None  # None for one that comes with the game
+    plays: Count
+    best: BestTime | None
+    own: Seconds | None  # my best time
+    reward: Count  # the coins that finishing it would pay me
+
+
+class CoursePreview(NamedTuple):
+    """Enough of a course to draw its picture: its largest items."""
+
+    shape: AnyShape
+    items: Annotated[tuple[Item, ...], Field(max_length=MAX_PREVIEW_ITEMS)]
+
+
+class Party(NamedTuple):
+    """A player who has asked me to play a course with them."""
+
+    name: Name
+    zone: Name
+    title: str

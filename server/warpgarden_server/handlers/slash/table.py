@@ -4,6 +4,7 @@ from functools import partial
 
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
+from ..courses import CourseHandlers
 from ..invitations import InvitationHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands
@@ -24,6 +25,7 @@ def slash_commands(
     link: LinkCommand,
     building: BuildingCommands,
     play: PlayCommands,
+    courses: CourseHandlers,
     weather: WeatherCommands,
     admin: AdminCommands,
     invitations: InvitationHandlers,
@@ -51,6 +53,13 @@ def slash_commands(
         SlashCommand("/save NAME", "save this zone as a layout on your machine", building.on_client),
         SlashCommand("/load NAME", "replace what you may change here with a layout", building.on_client),
         SlashCommand("/clearportals", "close both of your portals", play.clear_portals, budget="shots"),
+        SlashCommand("/play ZONE [NAME]", "start a course, or ask a friend to play it with you", courses.play),
+        SlashCommand("/restart", "start your course anew", courses.restart),
+        SlashCommand("/giveup", "leave your course, and go back to where you were", courses.give_up),
+        SlashCommand(
+            "/publish [TITLE...]", "list the course that you are in, once you have finished it", courses.publish
+        ),
+        SlashCommand("/unpublish", "take it off the list", courses.unpublish),
         SlashCommand("/seek", "start hide-and-seek in a dark zone, as the seeker", play.seek),
         SlashCommand(
             "/time [ZONE] HOUR", "set your planet's hour, from 0 to 1; 0.5 is noon", weather.time, audited=True

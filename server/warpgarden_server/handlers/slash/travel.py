@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.zones.player_zones import home_of
 
@@ -43,6 +44,11 @@ class TravelCommands:
         other = self._players.named(name)
         if other is player:
             raise Refused("invalid", "That is you.", "Name someone else.")
+        if is_copy(other.zone):
+            course = original_of(other.zone)
+            raise Refused(
+                "forbidden", f"{other.name} is playing a course.", f"/play {course} {other.name} asks them in."
+            )
         live, body = self._zones.live(other.zone), other.require_avatar().body
         if not (may_come_near(player.name, other, live, self._chat) and body.grounded):
             return await self.visit(player, live.name)

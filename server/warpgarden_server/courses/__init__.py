@@ -1,0 +1,1 @@
+"""Publishing courses, and playing private copies of them against the clock."""

@@ -1,0 +1,34 @@
+"""The keeper's part for the copy of a course, which is made from a value and never stored."""
+
+from dataclasses import replace
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.zones.climate import NOON, Schedule
+
+from .keeper_requests import AddShot, CloseShots, Follow, GrabProp, OpenCopy, Question, UseItem, ZoneState
+from .kept_zone import KeptZone
+
+
+class KeptCopy:
+    def __init__(self, zone: KeptZone) -> None:
+        self._zone = zone
+        self._opened: OpenCopy | None = None
+
+    def open(self, order: OpenCopy) -> None:
+        self._opened = order
+
+    def check_allows(self, question: Question) -> None:
+        """Nobody changes a copy, not even an admin, so that a time is always that of the course."""
+        if not isinstance(question, OpenCopy | Follow | AddShot | CloseShots | GrabProp | UseItem):
+            raise Refused("forbidden", "A course cannot be changed while it is played.", "Leave it first.")
+
+    def state(self, number: int) -> ZoneState:
+        """It can be had only once, so nobody comes back into a copy that has been left. Not for the tick's thread."""
+        opened, self._opened, name, config = self._opened, None, self._zone.name, self._zone.config
+        if opened is None:
+            raise Refused("not_found", "That attempt is over.")
+        items = {id: item._replace(zone=name) for id, item in opened.course.items.items()}
+        zone = replace(opened.course, name=name, items=items)
+        schedule = Schedule.steady(NOON if config.hour is None else config.hour, config.weather or "clear")
+        rules = False, (), zone.cone
+        return ZoneState(number, zone.shape, *rules, (), (), schedule, (), (), (), zone, opened.ghost)  # type: ignore[arg-type]
