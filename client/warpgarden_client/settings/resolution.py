@@ -10,7 +10,7 @@ QUICK_SECONDS = 1 / 32  # what a frame must be expected to take at a higher scal
 PERIOD_SECONDS = 1.5  # frames are judged by their median over this long, so that a hitch changes nothing
 PAUSE_SECONDS = 2.0  # a longer gap is no frame: the window was minimised, or the machine slept
 MIN_GAIN = 0.1  # the share of a frame's time that the lowest scale must save, to be worth its blur
-RETRY_FACTOR = 1.5  # how much slower frames must get before scales that were not worth it are tried again
+RETRY_FACTOR = 1.25  # how much slower than at that scale frames must then be, for it to be tried again
 FIRST_WAIT_SECONDS, MAX_WAIT_SECONDS = 4.0, 240.0  # from a change of scale until it may rise
 REGRET_SECONDS = 30.0  # a fall this soon after a rise doubles that wait
 

@@ -61,6 +61,12 @@ def test_the_picture_is_not_left_blurred_where_the_pixels_are_not_what_is_slow()
     assert machine.play(10, 60, 100) == list(SCALES)
 
 
+def test_a_load_that_grows_while_the_scale_falls_does_not_make_it_give_up():
+    machine = Machine()
+    machine.play(1.6, 30, 7)
+    assert machine.play(60, 30, 22)[-1] == SCALES[-1]
+
+
 def test_a_load_that_keeps_changing_moves_it_less_and_less_often():
     machine = Machine()
     changes = [sum(len(machine.play(6, 4, pixels)) - 1 for pixels in (40, 12) * 20) for _ in range(4)]
