@@ -49,10 +49,11 @@ def test_no_steady_load_makes_it_oscillate(vsync, fixed):
         assert len(later) == len(set(later)) <= 2, pixels
 
 
-def test_it_rises_again_when_the_scene_gets_lighter():
+@pytest.mark.parametrize(("fixed", "pixels"), [(5, 12), (19, 5)])
+def test_it_rises_again_when_the_scene_gets_lighter(fixed, pixels):
     machine = Machine()
     assert machine.play(10, 5, 200)[-1] == SCALES[-1]
-    assert machine.play(20, 5, 12) == list(reversed(SCALES))
+    assert machine.play(20, fixed, pixels) == list(reversed(SCALES))
 
 
 def test_the_picture_is_not_left_blurred_where_the_pixels_are_not_what_is_slow():
