@@ -81,11 +81,13 @@ class Renderer:
         """Draw in 3D into the current framebuffer, and return the view tree. `seconds` is the time since the last."""
         self._time = (self._time + seconds) % (1000 * math.tau)
         self._free_unused_batches(scene.atlas)
-        root = build_view_tree(scene.atlas, scene.camera, size[0] / size[1], self._portal_depth)
-        actor_set = ActorSet(scene, self._animator, seconds)
         with self._upscaler.drawing(size, self.resolution_scale) as pixels, solid_drawing():
-            lit = self._lighting.light(root, scene, actor_set, self._batch_for, self._time)
             clear(pixels)
+            gl.glFlush()  # so that a software renderer's threads have work while Python plans the frame
+            root = build_view_tree(scene.atlas, scene.camera, size[0] / size[1], self._portal_depth)
+            actor_set = ActorSet(scene, self._animator, seconds)
+            lit = self._lighting.light(root, scene, actor_set, self._batch_for, self._time)
+            gl.glViewport(0, 0, *pixels)
             self._draw_view(_DrawContext(scene, actor_set, lit, pixels), root)
         gl.glFlush()
         return root
