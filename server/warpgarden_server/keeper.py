@@ -13,6 +13,7 @@ from .faults import contained, contained_for_each
 from .gameplay.hide_and_seek import HideAndSeek
 from .portals.shots import ZoneShots
 from .props.props import ZoneProps
+from .rooms.keeping import KeptRoom
 from .store.zones import ZoneStore
 from .workers import Workers
 from .zones import keeper_requests
@@ -58,6 +59,7 @@ class ZoneKeeper:
         self._weather = ZoneWeather(zone, services.pace, services.clock, services.store)
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
         self.props = ZoneProps(zone, services.entity_ids)
+        self._room = KeptRoom(zone, self._shots, self.props, services.store, services.editing)
 
     @property
     def is_idle(self) -> bool:
@@ -73,6 +75,8 @@ class ZoneKeeper:
                 await self._weather.set_hour(hour)
             case keeper_requests.SetWeather(weather):
                 await self._weather.set_weather(weather)
+            case keeper_requests.ResizeRoom() | keeper_requests.RenameRoom() | keeper_requests.DeleteRoom():
+                return await self._room.answer(question)
             case keeper_requests.AddShot(portal):
                 self._shots.add(portal)
             case keeper_requests.CloseShots(but):
@@ -97,6 +101,10 @@ class ZoneKeeper:
                 self.props.receive(prop)
             case keeper_requests.ResetProps(home):
                 self.props.reset(home)
+            case keeper_requests.RehomeProps(room, successor):
+                self.props.rehome(room, successor)
+            case keeper_requests.AdoptProps(started):
+                self.props.adopt(started)
             case keeper_requests.RelinkShots(owner, portals):
                 self._shots.relink(owner, portals)
             case keeper_requests.SetBuilders(builders):

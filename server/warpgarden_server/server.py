@@ -23,6 +23,7 @@ from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
+from .handlers.rooms import RoomHandlers
 from .handlers.sessions import Sessions
 from .handlers.slash.admin import AdminCommands
 from .handlers.slash.building import BuildingCommands
@@ -47,6 +48,7 @@ from .portals.graph import PortalGraph
 from .portals.guns import Guns
 from .props.carrying import Carriers
 from .replication.sync import Replication
+from .rooms.rooms import Rooms
 from .store.invitations import InvitationStore
 from .store.players import PlayerStore
 from .store.zones import ZoneStore
@@ -88,7 +90,8 @@ class Server:
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
         channel = self.channel = KeeperChannel()
-        names, privacy, entity_ids = ZoneNames(config, player_store), Privacy(player_store), EntityIds()
+        names = ZoneNames(config, player_store, zone_store.rooms)
+        privacy, entity_ids = Privacy(player_store), EntityIds()
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
         link_updates = LinkUpdates(zones, reader, channel)
@@ -102,11 +105,12 @@ class Server:
 
         guns = self.guns = Guns(zones, privacy, channel)
         carriers, emotes = Carriers(zones, avatars, channel), Emotes(zones, avatars)
-        teleports = self.teleports = Teleports(avatars, carriers)
-        access = Access(zones, privacy, graph, channel, player_store)
+        teleports = self.teleports = Teleports(zones, avatars, carriers)
+        access = Access(zones, privacy, graph, channel, player_store, zone_store.rooms)
         evictions = Evictions(zones, privacy, players, teleports, chat, names.spawn)
         history = History(zones, names, zone_store, channel, editing)
         links = GateLinks(zones, names, link_updates, channel, zone_store, player_store)
+        rooms = Rooms(zones, channel, link_updates, players, positions, teleports, chat, zone_store.rooms, editing)
         follow_balances(channel, players)
         relay_announcements(channel, players, chat)
         self.world = World(clock, avatars, guns, carriers, self.keepers, zones, replication)
@@ -117,11 +121,14 @@ class Server:
         inviting = self.inviting = InvitationHandlers(
             invitations, players, sessions, bans, audit, invite_only=config.invite_only
         )
+        travel = TravelCommands(players, chat, zones, names, privacy, teleports)
+        room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
         commands = slash_commands(
-            TravelCommands(players, chat, zones, names, privacy, teleports),
+            travel,
             ChatCommands(players, chat, accounts, player_store),
             HomeCommands(players, chat, accounts, access, evictions),
             LinkCommand(players, chat, accounts, zones, privacy, links),
+            room_handlers,
             BuildingCommands(history, accounts),
             PlayCommands(names, channel, avatars, emotes, guns),
             WeatherCommands(zones, names, channel, config.climate),
@@ -140,6 +147,7 @@ class Server:
             EditHandlers(channel, history),
             LayoutHandlers(players, channel, links, audit),
             GateHandlers(zones, links),
+            room_handlers,
         )
         self.dispatcher = Dispatcher(handlers, replication, clock)
         self.jobs = Supervisor()

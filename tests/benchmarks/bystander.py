@@ -63,6 +63,10 @@ def forms(zone):
     def each(*lines):
         return [("slash", line) for line in lines]
 
+    # The ceiling is so low that a resize must look at the corners of every item.
+    in_a_room = [["stairs", None, point, None] for point in spread(900, 1.9)]
+    furnish = [*each("/room big 64 5 64"), *upload(in_a_room), ("load", "room:{name}/big", None)]
+
     requests = {
         "hello": (centre, [("hello",)]),
         "ping": (centre, [("ping",)]),
@@ -84,6 +88,8 @@ def forms(zone):
         "unlink": (edge, [("link", *gates[:2]), ("unlink", gates[0])]),
         "links": (edge, [("links",)]),
         "gates": (edge, [("gates",)]),
+        "rooms": (centre, [*furnish, *[("rooms",)] * 99]),
+        "make_room": (centre, [("make_room", f"r{it}", (64, 64, 64)) for it in range(21)]),
         "upload": (centre, upload(entries)),
         "load": (centre, [*upload(entries), ("load", "full", surface), ("undo",)]),
         "stamp": (edge, [*upload(stairs), ("stamp", surface, (0, 8, 0)), ("undo",)]),
@@ -128,6 +134,10 @@ def forms(zone):
         | {name: (centre, each(*some)) for name, some in lines.items()}
         | {
             "/seek": ("dark 36 0 -50", each("/tp victim dark 30 0 -50", "/seek")),
+            "/room": (centre, [*furnish, *each("/room big 63 5 63", "/room big 64 5 64") * 99]),
+            "/renameroom": (centre, [*furnish, *each("/renameroom big vast", "/renameroom vast big") * 99]),
+            "/deleteroom": (centre, [*furnish, *each("/rooms", "/deleteroom big confirm")]),
+            "/roomgate": (centre, [*furnish, *each("/tp {name} full 0 0 0", *["/roomgate big"] * 99)]),
             "/undo": (centre, [("paint", ids, "#708090"), *each("/undo", "/redo") * 99]),
             "/rollback": (centre, [("remove", ids), *each("/rollback {name} 999") * 99]),
         }
@@ -183,7 +193,7 @@ async def send_form(address, console, name, where, requests, pipe):
                     if method == "hello":  # which a connection may say only once
                         answers.append(await log_in(address, name))
                         continue
-                    params = [params[0].replace("{name}", name)] if method == "slash" else params
+                    params = [it.replace("{name}", name) if isinstance(it, str) else it for it in params]
                     budget = budgets[params[0].split()[0]] if method == "slash" else METHODS[method].budget
                     await room_to_wait.acquire()
                     await websocket.send(frame := msgpack.packb([0, number, method, params]))

@@ -61,6 +61,8 @@ async def play(world, ada, folder):
     await ada.call("who")
     await ada.command("/visit home:ada")
     await ada.command("/trust bob")
+    await ada.call("make_room", "den", (8, 5, 8))
+    await ada.call("rooms")
     for player in (bob, ada):
         await player.command("/visit vault")
     await ada.command("/seek")

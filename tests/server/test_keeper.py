@@ -76,11 +76,23 @@ async def visit_a_planet(ada, bob):
     await until(lambda: shot.id not in bob.portals)
 
 
+async def keep_a_room(world, ada):
+    await ada.command("/room den")
+    cube = int((await world.order("/prop room:ada/den cube 2 0.3 2")).split()[2])
+    await ada.command("/room den 8 5 8")
+    await ada.command("/renameroom den nook")
+    await until(lambda: ada.props[cube].zone == "room:ada/nook")
+    await ada.command("/home")
+    await ada.command("/roomgate nook")
+    assert "25 coins" in await ada.command("/deleteroom nook confirm")
+
+
 async def test_every_request_and_change_can_pass_through_msgpack(packed, tmp_path, caplog):
     ada, bob = await packed.join("ada"), await packed.join("bob")
     await build(packed, ada, bob, tmp_path / "two.json")
     await carry_a_cube_to_another_zone(packed, ada)
     await visit_a_planet(ada, bob)
+    await keep_a_room(packed, ada)
     for player in (ada, bob):
         await player.command("/visit cellar")
     await ada.command("/seek")

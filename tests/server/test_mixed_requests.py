@@ -23,7 +23,8 @@ SECONDS = float(os.environ.get("WARPGARDEN_FUZZ_SECONDS", 0))
 FIRST_SEED = int(os.environ.get("WARPGARDEN_FUZZ_SEED", 0))
 ROUNDS, COINS = 250, 3000
 NAMES = ("ada", "bob", "eve")
-ZONES = ("lab", "lab", "moon", "cellar", "planet:ada", "home:ada", "planet:bob")
+ZONES = ("lab", "lab", "moon", "cellar", "planet:ada", "home:ada", "planet:bob", "room:ada/den", "room:bob/nook")
+ROOMS = ("den", "den", "nook")
 KINDS = ("chair", "table", "crate", "gate", "gate", "wall", "floor", "rug", "teapot", "platform")
 WORLD = f"""
 spawn = "lab"
@@ -57,11 +58,21 @@ class Actor:
         )
         words = {"NAME": other, "NAME|ADDRESS": "nobody", "ZONE": choose(ZONES), "HOUR": "dusk", "MINUTES": "1"}
         words |= {axis: str(self.random.randrange(4)) for axis in "XYZ"}
+        if "room" in usage.split()[0]:
+            return self.room_command(usage.split()[0])
         line = " ".join(
             words.get(it) or choose(it.split("|")) for it in usage.split() if "[" not in it and "]" not in it
         )
         # Coming back is an action of its own, and an open invitation would reach out.
         return line.replace("/kick", "/whois").replace("/invitation", "/invitation off")
+
+    def size(self):
+        return [self.random.randint(4, 20) for _ in range(3)]
+
+    def room_command(self, command):
+        choose = self.random.choice
+        rest = {"/room": choose([[], self.size()]), "/renameroom": [choose(ROOMS)], "/deleteroom": ["confirm"]}
+        return " ".join(map(str, [command, choose(ROOMS), *rest.get(command, [])])) if command != "/rooms" else command
 
     def actions(self):
         me, random, target = self.me, self.random, (self.point(), self.random.uniform(0, 360))
@@ -85,6 +96,8 @@ class Actor:
             "unlink": lambda: me.unlink(self.ids(gates=True)[0]),
             "links": lambda: me.save_layout(self.file, only=random.choice([None, self.ids()])),
             "gates": lambda: me.call("gates"),
+            "rooms": lambda: me.call("rooms"),
+            "make_room": lambda: me.call("make_room", random.choice(ROOMS), self.size()),
             "upload": lambda: me.call("upload", random.randrange(2), [["piano", None, self.point(), None]]),
             "load": lambda: me.load_layout(self.file, merge=not snap),
             "stamp": lambda: me.stamp_layout(self.file, *target),
@@ -103,6 +116,9 @@ class Actor:
         actions = self.actions()
         assert actions.keys() == METHODS.keys()
         name = self.random.choice([*actions, *["place", "slash"] * 5, *["fire", "undo", "step", "link"] * 2])
+        if self.random.random() < 0.12:  # or a room would seldom change with anyone in it
+            command = self.random.choice(["/room", "/room", "/room", "/roomgate", "/renameroom", "/deleteroom"])
+            name, actions = "slash", {"slash": lambda: self.me.command(self.room_command(command))}
         try:
             await actions[name]()
             self.done[name] += 1
@@ -120,6 +136,9 @@ async def check(world, actors, folder):
             coins, in_items = db.execute(paid, (me.name,)).fetchone()
             assert (me.coins, coins + in_items, me.ended) == (coins, COINS, None)
             for name, zone in me.replica.atlas.items():
+                if name.startswith("room:"):
+                    (shape,) = db.execute("SELECT shell FROM zones WHERE name = ?", (name,)).fetchone()
+                    assert zone.shape.model_dump_json() == shape
                 stored = db.execute("SELECT id, kind, x, y, z, tint FROM items WHERE zone = ?", (name,))
                 assert {(it.id, it.kind, *it.position, it.tint) for it in zone.items.values()} == set(stored)
     server = world.server

@@ -3,10 +3,9 @@
 from typing import assert_never
 
 from warpgarden_shared.building import layout_import, placement, undo
-from warpgarden_shared.building.gates import DEFAULT_GATE
+from warpgarden_shared.building.gate_spots import new_gate
 from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import PlayerFeet, Selection
-from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..store.zones import ZoneStore
@@ -40,10 +39,7 @@ def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneSt
                 check_density(zone.edited(edit._replace(added=tuple(numbered))), zone)
             return "load", EditResult(Edit(), report) if dry_run else EditResult(edit, report, links)
         case keeper_requests.PlaceGate():
-            if gate := placement.near_arrival(placement.new(zone, DEFAULT_GATE), builder, players):
-                return "place", EditResult(gate)
-            cause = f"There is no room for a gate near where players arrive on {zone.name}."
-            raise Refused("blocked", cause, "Place one first.")
+            return "place", EditResult(new_gate(zone, builder, players, request.near))
         case keeper_requests.TakeBack(_, entry):
             by_others = store.changed_by_others(entry, builder.name)
             return entry.record.verb, EditResult(undo.reverse(zone, builder, entry.record, by_others, players))

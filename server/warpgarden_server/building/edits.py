@@ -29,6 +29,7 @@ class ZoneEdits:
         live = await self._zone.open()
         with live.kept_loaded():
             async with self._zone.edit_lock:
+                live.check_exists()
                 live.round.check_allows_changes(live.name)
                 was = live.zone
                 result, outcome = await self._workers.run(self._check_and_commit, request, was, live.feet())

@@ -1,4 +1,4 @@
-"""Linking gates: any two by hand, those that a layout remembers, and two friends' planets at a word."""
+"""Linking gates: any two by hand, those that a layout remembers, and two zones at a word."""
 
 import asyncio
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from warpgarden_shared.building.gates import gate_at, is_linkable
 from warpgarden_shared.building.layout_import import LayoutLink
 from warpgarden_shared.building.permissions import Builder, check_affords, costs
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.geometry import Pose
 from warpgarden_shared.protocol.results import GateChoice
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
 
@@ -59,10 +60,11 @@ class GateLinks:
     async def linkable(self, builder: Builder, here: str) -> list[GateChoice]:
         """The gates that someone may link, those that lead nowhere first."""
         kinds = [kind.name for kind in self._zones.catalogue if is_linkable(kind)]
+        rooms = self._store.rooms
 
         def read() -> list[GateChoice]:
             owners = [builder.name, *self._players.trusting(builder.name)] if builder.name else []
-            own = [zone for owner in owners for zone in (planet_of(owner), home_of(owner))]
+            own = [zone for owner in owners for zone in (planet_of(owner), home_of(owner), *rooms.of(owner))]
             return [
                 GateChoice(id, zone, leads_to)
                 for zone in dict.fromkeys([here, *own, *self._names.configured])
@@ -74,27 +76,35 @@ class GateLinks:
 
     async def join_planets(self, ends: dict[str, Builder]) -> None:
         """Link two planets, each given with who builds on it, through a spare gate or else a new one."""
-        spare = {zone: await self._spare_gate(zone) for zone in ends}
+        places = {zone: PlaceGate(builder) for zone, builder in ends.items()}
+        await self._join(places, Builder(None, admin=True), "/link again")
+
+    async def join_room(self, builder: Builder, room: str, here: str, feet: Pose) -> None:
+        """Link a spare or new gate in a room to a new one before someone's feet in another zone."""
+        await self._join({room: PlaceGate(builder), here: PlaceGate(builder, near=feet)}, builder, "Trying again")
+
+    async def _join(self, ends: dict[str, PlaceGate], linker: Builder, retrying: str) -> None:
+        spare = {zone: None if place.near else await self._spare_gate(zone) for zone, place in ends.items()}
         # Both are tried first, so that nobody is left with a gate that leads nowhere.
         trials = [
-            await self._channel.ask(zone, PlaceGate(builder, dry_run=True), EditResult)
-            for zone, builder in ends.items()
+            await self._channel.ask(zone, place._replace(dry_run=True), EditResult)
+            for zone, place in ends.items()
             if not spare[zone]
         ]
         owed = costs((), (item for trial in trials for item in trial.edit.added))
         check_affords(owed, await asyncio.to_thread(self._players.balances, owed))
         bought = []
         try:
-            for zone, builder in ends.items():
+            for zone, place in ends.items():
                 if not spare[zone]:
-                    spare[zone] = (await self._channel.ask(zone, PlaceGate(builder), EditResult)).edit.added[0].id
+                    spare[zone] = (await self._channel.ask(zone, place, EditResult)).edit.added[0].id
                     bought.append(zone)
-            await self.link(Builder(None, admin=True), *(gate or 0 for gate in spare.values()))
+            await self.link(linker, *(gate or 0 for gate in spare.values()))
         except Refused as refusal:
             if not bought:
                 raise
             cause = f"A gate was bought on {' and on '.join(bought)}, but the link could not be finished."
-            raise Refused(refusal.code, cause, "/link again uses it, or says what is wrong.") from None
+            raise Refused(refusal.code, cause, f"{retrying} uses it, or says what is wrong.") from None
 
     async def _spare_gate(self, zone: str) -> int | None:
         """A zone's newest gate that leads nowhere."""

@@ -1,19 +1,23 @@
 """Putting a player somewhere else."""
 
+from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.movement.body import Body
 
 from ..players.player import Player
 from ..props.carrying import Carriers
 from ..zones.avatars import Avatars
+from ..zones.registry import Zones
 
 
 class Teleports:
-    def __init__(self, avatars: Avatars, carriers: Carriers) -> None:
-        self._avatars, self._carriers = avatars, carriers
+    def __init__(self, zones: Zones, avatars: Avatars, carriers: Carriers) -> None:
+        self._zones, self._avatars, self._carriers = zones, avatars, carriers
 
     def send(self, player: Player, body: Body) -> None:
         """The body's zone must be loaded. A player with no avatar only changes the zone that they watch."""
         player.check_present()
+        if not (live := self._zones.find(body.zone)) or live.is_gone:  # a room can go while a spot is looked for
+            raise no_room(body.zone)
         if (avatar := player.avatar) is None:
             player.watched, player.holds_zones = body.zone, True
             return

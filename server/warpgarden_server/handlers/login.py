@@ -57,7 +57,7 @@ class StartingPoints:
         return live, await arrival(live)
 
     def admits(self, live: LiveZone, account: Account) -> bool:
-        return self._privacy.admits(live.zone, Builder(account.name, account.admin))
+        return not live.is_gone and self._privacy.admits(live.zone, Builder(account.name, account.admin))
 
 
 class Login:

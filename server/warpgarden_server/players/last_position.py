@@ -1,7 +1,8 @@
 """Where each player last stood, and their latest address: noted in memory, and stored every few seconds."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import xyz, xyzw
@@ -20,6 +21,7 @@ class LastPositions:
         self._noted: dict[Player, LastPosition] = {}  # so that someone who stands still is not stored again
         self._unsaved: dict[str, LastPosition] = {}
         self._unsaved_addresses: dict[str, str] = {}
+        self._held_back: set[str] = set()
         self._due = asyncio.Event()
         players.on_leave.append(self._note_leaving)
 
@@ -35,6 +37,18 @@ class LastPositions:
         if address != self.address_of(account):
             self._unsaved_addresses[account.name] = address
 
+    @contextmanager
+    def holding_back(self, room: str) -> Iterator[None]:
+        """While a room is renamed or deleted, positions there stay in memory, where `relocate` finds them."""
+        self._held_back.add(room)
+        try:
+            yield
+        finally:
+            self._held_back.discard(room)
+
+    def relocate(self, room: str, moved: Callable[[LastPosition], LastPosition]) -> None:
+        self._unsaved = {name: moved(it) if it.zone == room else it for name, it in self._unsaved.items()}
+
     async def keep_saving(self) -> None:
         while True:
             with suppress(TimeoutError):
@@ -47,11 +61,16 @@ class LastPositions:
         for player in self._players.playing.values():
             if player.avatar and (position := _position(player.avatar)) != self._noted.get(player):
                 self._unsaved[player.name] = self._noted[player] = position
-        positions, addresses = dict(self._unsaved), dict(self._unsaved_addresses)
+        positions = {name: it for name, it in self._unsaved.items() if it.zone not in self._held_back}
+        addresses = dict(self._unsaved_addresses)
         if positions or addresses:
             with suppress(Refused):  # the store has logged why, and they are kept for the next try
                 await asyncio.to_thread(self._store.set_last_positions, positions, addresses)
-                self._unsaved = {name: it for name, it in self._unsaved.items() if it is not positions.get(name)}
+                self._unsaved = {
+                    name: it
+                    for name, it in self._unsaved.items()
+                    if it is not positions.get(name) or it.zone in self._held_back
+                }
                 self._unsaved_addresses = {
                     name: it for name, it in self._unsaved_addresses.items() if it is not addresses.get(name)
                 }

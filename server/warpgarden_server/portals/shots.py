@@ -17,6 +17,7 @@ class ZoneShots:
 
     def add(self, portal: Portal) -> None:
         if live := self._zone.live:
+            live.check_exists()
             live.round.check_allows_changes(live.name)
         others = (it for it in self.portals if (it.owner, it.slot) != (portal.owner, portal.slot))
         self._become((*others, portal))

@@ -23,11 +23,11 @@ from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.step import TICK
 from warpgarden_shared.protocol.snapshot import Row, pack_prop
 from warpgarden_shared.zones.portals import CLEARANCE, Opening
-from warpgarden_shared.zones.shape import Shape
+from warpgarden_shared.zones.shape import SLACK, Shape
 
 from ..zones.changes import PropLeft, PropRow, PropsMoved
 from ..zones.entity_ids import EntityIds
-from ..zones.keeper_requests import AvatarState, HoldProp, Prop, ReceiveProp
+from ..zones.keeper_requests import AdoptProps, AvatarState, HoldProp, Prop, ReceiveProp
 from ..zones.kept_zone import KeptZone
 
 if TYPE_CHECKING:
@@ -96,6 +96,32 @@ class ZoneProps:
         if home == self._zone.name:
             self._started_here = 0
             self._stock()
+
+    def rehome(self, room: str, successor: str | None) -> None:
+        """With no successor, a room's own props go with it, and those that were brought in go back to their start."""
+        if successor is None:
+            self.reset(room)
+        for prop in list(self.props.values()):
+            if successor and prop.home == room:
+                prop = self.props[prop.id] = prop._replace(home=successor)
+            if self.name == room:
+                state = prop.state if successor else PropState(prop.start)
+                self.move(prop._replace(state=state, teleports=prop.teleports + 1), successor or prop.home)
+        if successor and self.name == room:
+            started, self._started_here = self._started_here, 0
+            self._zone.channel.tell(successor, AdoptProps(started))
+
+    def adopt(self, count: int) -> None:
+        self._started_here += count
+
+    def reshape(self, shape: Shape) -> None:
+        """Bring every prop inside the new walls. The physics starts afresh in the next tick."""
+        self.shape, self._physics = shape, None
+        for prop in list(self.props.values()):
+            pose = _inside(shape, prop.state.pose)
+            teleports = prop.teleports + (pose is not prop.state.pose)
+            self.props[prop.id] = prop._replace(state=prop.state._replace(pose=pose), moving=True, teleports=teleports)
+        self._publish(self.props)
 
     def move(self, prop: Prop, zone: str) -> None:
         """Put a prop that has a new state in any zone. Another zone's keeper gets it as a value."""
@@ -187,7 +213,8 @@ class ZoneProps:
             position = prop.state.pose.position
             if self.shape and glm.distance(self.shape.confine(position), position) > LOST_BEYOND:
                 stepped.remove(id)
-                self.move(prop._replace(state=PropState(prop.start), teleports=prop.teleports + 1), prop.home)
+                start = _inside(self.shape, prop.start) if prop.home == self.name else prop.start  # a room may shrink
+                self.move(prop._replace(state=PropState(start), teleports=prop.teleports + 1), prop.home)
         if stepped:
             self._publish(stepped)
 
@@ -229,6 +256,13 @@ class ZoneProps:
     def _publish(self, ids: Iterable[int]) -> None:
         if self.shape:  # or else nobody follows the zone yet
             self._zone.publish(PropsMoved(self.rows(ids, self.shape)))
+
+
+def _inside(shape: Shape, pose: Pose) -> Pose:
+    """The same pose, unless a prop there would be in a wall or beyond it."""
+    lift = shape.up(pose.position) * HALF_SIZE
+    position = shape.confine(pose.position - lift, HALF_SIZE, 2 * HALF_SIZE) + lift
+    return pose if glm.distance(position, pose.position) <= SLACK else Pose(position, pose.rotation)
 
 
 def _turn_vector(rotation: Quat) -> Vec:

@@ -56,7 +56,7 @@ class HeldZones:
         """Send what is queued, as far as the line has room for items. Returns whether what the client holds changed."""
         changed, self._has_forgotten = self._has_forgotten, False
         for name, subscription in self.subscriptions.items() if self.backlog else ():
-            if subscription.changes_queued > MAX_QUEUED:
+            if subscription.is_outdated or subscription.changes_queued > MAX_QUEUED:
                 self._forget(name, subscription)
                 subscription = self.subscriptions[name] = subscription.feed.subscribe(self.backlog)
             queue = subscription.queue

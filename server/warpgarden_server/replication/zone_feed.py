@@ -7,7 +7,7 @@ from warpgarden_shared.protocol.notifications import Builders, Climate, Hold, It
 from warpgarden_shared.zones.zone import Edit
 
 from ..clock import Clock
-from ..zones.changes import BuildersChanged, ItemsChanged, ScheduleChanged
+from ..zones.changes import BuildersChanged, ItemsChanged, RoomResized, ScheduleChanged
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, PortalsUpdated
 from .outbox import Queued
@@ -24,6 +24,7 @@ class Subscription:
         self.queue = deque(first)
         self.sent = 0
         self.is_open = True
+        self.is_outdated = False  # whether the zone must be sent afresh
         self._first = len(first)
         self._backlog = backlog  # the client's subscriptions that have anything in their queue
         backlog.add(self)
@@ -82,6 +83,10 @@ class ZoneFeed:
                 self._push_one(Portals(removed, added))
             case BuildersChanged(builders):
                 self._push_one(Builders(self.live.name, builders))
+            case RoomResized():  # only `hold` tells of a shape, in either protocol
+                for subscription in self.subscriptions:
+                    subscription.is_outdated = True
+                    subscription.push([])
             case ScheduleChanged():
                 self._push_one(self._climate())
 

@@ -106,6 +106,15 @@ def commit(
     return Receipt(entry, balances)
 
 
+def pay_back(db: sqlite3.Connection, zone: str) -> Receipt:
+    """Give their owners what all the items of a zone cost, as the zone is deleted with its entries."""
+    query = "SELECT owner, sum(paid) FROM items WHERE zone = ? AND owner IS NOT NULL AND paid GROUP BY owner"
+    balances = {name: _charge(db, name, -paid, on_credit=True) for name, paid in db.execute(query, (zone,)).fetchall()}
+    # The entry is only for its number, which puts these balances in order with those of edits.
+    insert = "INSERT INTO journal (player, stack, zone, time) VALUES ('', 'skipped', ?, 0)"
+    return Receipt(db.execute(insert, (zone,)).lastrowid or 0, balances)
+
+
 def skip(db: sqlite3.Connection, entry: JournalEntry) -> None:
     """Take an entry off its stack. An edit that still stands is kept for a rollback."""
     if entry.stack == "redo":
@@ -136,7 +145,11 @@ def drop(db: sqlite3.Connection, entry: JournalEntry) -> None:
 
 def entry_of(row: tuple[Any, ...]) -> JournalEntry:
     id, stack, zone, packed = row
-    return JournalEntry(id, stack, zone, records.decode(EditRecord, records.unpack(packed)))
+    record = records.decode(EditRecord, records.unpack(packed))
+    if any(item.zone != zone for item in (*record.removed[:1], *record.added[:1])):  # a room that has been renamed
+        removed, added = (tuple(it._replace(zone=zone) for it in items) for items in (record.removed, record.added))
+        record = record._replace(removed=removed, added=added)
+    return JournalEntry(id, stack, zone, record)
 
 
 def _check_history_fits(db: sqlite3.Connection, player: str, total: int) -> None:

@@ -20,6 +20,7 @@ from warpgarden_shared.zones.zone import Edit, Item
 
 from . import journal
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
+from .rooms import RoomStore
 from .sqlite import SqliteFile
 
 # Each item, with the gate that it is linked to as `far`.
@@ -43,6 +44,7 @@ class ZoneStore:
             file.write("INSERT INTO world VALUES (?)", secrets.token_hex(16))
         self.world_id: str = rows[0][0]
         self.give_way = file.give_way
+        self.rooms = RoomStore(file)
         self._ids_lock = threading.Lock()
         ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")
 

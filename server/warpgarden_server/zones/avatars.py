@@ -6,13 +6,13 @@ from time import perf_counter
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture, Look
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import Body, standing
-from warpgarden_shared.movement.collision import out_of_portals, spot_search
+from warpgarden_shared.movement.collision import is_free, out_of_portals, spot_search
 from warpgarden_shared.movement.step import TICK_RATE, Speeds, step_world
 from warpgarden_shared.zones.zone import Zone
 
 from ..faults import contained_for_each, report
 from ..players.avatar import Avatar
-from .changes import ItemsChanged
+from .changes import ItemsChanged, RoomResized
 from .channel import KeeperChannel
 from .entity_ids import EntityIds
 from .keeper_requests import AvatarState, ReportAvatars
@@ -122,6 +122,12 @@ class Avatars:
                     self._dig_out(avatar)
                 elif avatar.body is not body or avatar.appearance is not appearance:
                     self.show(avatar)
+        elif isinstance(event, RoomResized):
+            for avatar in self.in_zone(live.name):
+                self.show(avatar)  # a row's position is a share of the zone's size
+                if not is_free(live.zone, avatar.body.position):
+                    self._buried[avatar] = spot_search(live.zone, avatar.body.position)
+                    self._dig_out(avatar)
 
     def _dig_out(self, avatar: Avatar) -> None:
         """Nearly always this takes one slice. In a crowded place, the avatar waits for some ticks."""

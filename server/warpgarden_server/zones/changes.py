@@ -7,6 +7,7 @@ from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.portals import Portal
+from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Edit
 
 
@@ -23,6 +24,14 @@ class CoinsChanged(NamedTuple):
 
 class BuildersChanged(NamedTuple):
     builders: tuple[str, ...]
+
+
+class RoomResized(NamedTuple):
+    shape: Room
+
+
+class RoomGone(NamedTuple):
+    """The store no longer has a room of this name. Its copy takes no more edits, and is about to be unloaded."""
 
 
 class LinksChanged(NamedTuple):
@@ -73,6 +82,8 @@ ZoneChange = (
     ItemsChanged
     | CoinsChanged
     | BuildersChanged
+    | RoomResized
+    | RoomGone
     | LinksChanged
     | ScheduleChanged
     | ShotsChanged

@@ -13,7 +13,7 @@ from warpgarden_shared.movement.body import Body
 from warpgarden_shared.zones.climate import Schedule, Weather
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Portal
-from warpgarden_shared.zones.shape import AnyShape
+from warpgarden_shared.zones.shape import AnyShape, Room
 from warpgarden_shared.zones.zone import Edit, Item
 
 from ..store.journal import JournalEntry
@@ -91,10 +91,11 @@ class LoadLayout(NamedTuple):
 
 
 class PlaceGate(NamedTuple):
-    """Put a new gate wherever there is room near the point of arrival."""
+    """Put a new gate wherever there is room near the point of arrival, or `near` someone's feet."""
 
     builder: Builder
     dry_run: bool = False
+    near: Pose | None = None
 
 
 class TakeBack(NamedTuple):
@@ -129,6 +130,23 @@ class EditResult(NamedTuple):
     edit: Edit  # with ids for its new items, unless it was a dry run
     report: LoadReport | None = None  # for a load
     links: tuple[LayoutLink, ...] = ()  # those that a loaded layout asks for
+
+
+class ResizeRoom(NamedTuple):
+    shape: Room
+
+
+class RenameRoom(NamedTuple):
+    zone: str  # its new name, in full
+
+
+class DeleteRoom(NamedTuple):
+    """Unless it is `confirmed`, only an empty room is deleted. The answer is how many coins were paid back."""
+
+    confirmed: bool
+
+
+RoomRequest = ResizeRoom | RenameRoom | DeleteRoom
 
 
 class SetHour(NamedTuple):
@@ -191,6 +209,19 @@ class ResetProps(NamedTuple):
     home: str
 
 
+class RehomeProps(NamedTuple):
+    """For every keeper: a room is gone. The props that are in it or started there go to its `successor`, if any."""
+
+    room: str
+    successor: str | None
+
+
+class AdoptProps(NamedTuple):
+    """That many props started in this room under its earlier name, and count against its limit."""
+
+    started: int
+
+
 class GrabProp(NamedTuple):
     prop: int
     holder: str
@@ -228,5 +259,17 @@ class StartRound(NamedTuple):
 
 
 # A question is answered, or refused. An order is neither, so it can be sent from within the tick.
-Question = Follow | EditRequest | SetHour | SetWeather | AddShot | CloseShots | SpawnProp | GrabProp | StartRound
-Order = SetBuilders | SetLinks | RelinkShots | ReceiveProp | ResetProps | HoldProp | ReportAvatars
+Question = (
+    Follow | EditRequest | RoomRequest | SetHour | SetWeather | AddShot | CloseShots | SpawnProp | GrabProp | StartRound
+)
+Order = (
+    SetBuilders
+    | SetLinks
+    | RelinkShots
+    | ReceiveProp
+    | ResetProps
+    | RehomeProps
+    | AdoptProps
+    | HoldProp
+    | ReportAvatars
+)

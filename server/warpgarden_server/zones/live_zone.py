@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.core.entity import Entity
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.geometry import XYZ, Vec, from_core, to_core
@@ -36,6 +37,7 @@ class LiveZone:
         self.avatars, self.props = Entities(), Entities()
         self.users = 0  # the clients that hold it and the edits that wait for it, which keep it loaded
         self.unused_ticks = 0
+        self.is_gone = False  # a room that has been renamed or deleted
         self._show(state.props)
 
     @contextmanager
@@ -45,6 +47,11 @@ class LiveZone:
             yield
         finally:
             self.users -= 1
+
+    def check_exists(self) -> None:
+        """For after an `await`, during which a room may have been renamed or deleted."""
+        if self.is_gone:
+            raise no_room(self.name)
 
     def feet(self) -> dict[str, Vec]:
         """Where each player stands."""
@@ -65,6 +72,11 @@ class LiveZone:
                 self.zone = self.zone.with_items_of(edited)  # portals may have been fired while the edit was checked
             case changes.BuildersChanged(builders):
                 self.zone = replace(self.zone, builders=builders)
+            case changes.RoomResized(shape):
+                self.zone = self.zone.reshaped(shape)
+                self.gate_openings = (published.built or Built.of(self.zone)).gate_openings
+            case changes.RoomGone():
+                self.is_gone = True
             case changes.LinksChanged(links):
                 self.links = links
             case changes.ScheduleChanged(schedule):

@@ -2,21 +2,23 @@
 
 import asyncio
 
+from warpgarden_shared.building.rooms import checked_name
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
-from warpgarden_shared.zones.player_zones import HOME, PLANET, owner_of
+from warpgarden_shared.zones.player_zones import HOME, PLANET, ROOM, owner_of
 
 from ..config import WorldConfig
 from ..store.players import PlayerStore
+from ..store.rooms import RoomStore
 
 
 class ZoneNames:
-    def __init__(self, config: WorldConfig, players: PlayerStore) -> None:
+    def __init__(self, config: WorldConfig, players: PlayerStore, rooms: RoomStore) -> None:
         self.configured = tuple(config.zones)  # those of world.toml
         self.dark = tuple(name for name, zone in config.zones.items() if zone.sight == "cone")
         self._by_key = {name_key(name): name for name in self.configured}
         self.spawn = self._by_key[name_key(config.spawn_zone)]
-        self._players = players
+        self._players, self._rooms = players, rooms
 
     def exists(self, name: str) -> bool:
         """False for a stored zone that has since been taken out of world.toml."""
@@ -26,8 +28,21 @@ class ZoneNames:
         """The zone's exact name. A player's name means their planet, unless a zone has it."""
         if name := self._by_key.get(name_key(typed)):
             return name
+        if room := await self.parse_room(typed):
+            if zone := await asyncio.to_thread(self._rooms.find, *room):
+                return zone
+            raise Refused("not_found", "{} has no room called {}.".format(*room))
         place, _, owner = name_key(typed).rpartition(":")
         if place in ("", PLANET, HOME) and (account := await asyncio.to_thread(self._players.account, owner)):
             return f"{place or PLANET}:{account.name}"
-        known = f"The zones are {', '.join(self.configured)}, and each player's planet:NAME and home:NAME."
+        own = "planet:NAME, home:NAME and room:NAME/ROOM"
+        known = f"The zones are {', '.join(self.configured)}, and each player's {own}."
         raise Refused("not_found", f"There is no zone {typed!r}.", known)
+
+    async def parse_room(self, typed: str) -> tuple[str, str] | None:
+        """The owner and the name in `room:OWNER/NAME`, whether or not there is such a room."""
+        place, _, rest = typed.partition(":")
+        owner, slash, name = rest.partition("/")
+        if name_key(place) == ROOM and slash and (account := await asyncio.to_thread(self._players.account, owner)):
+            return account.name, checked_name(name)
+        return None

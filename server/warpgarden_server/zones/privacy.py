@@ -1,8 +1,8 @@
-"""Which owners have shut visitors, or visitors' portals, out of their planet and home."""
+"""Which owners have shut visitors, or visitors' portals, out of their planet, home and rooms."""
 
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.zones.player_zones import owner_of
+from warpgarden_shared.zones.player_zones import owner_of, room_name
 from warpgarden_shared.zones.zone import Zone
 
 from ..store.players import PlayerStore
@@ -24,7 +24,8 @@ class Privacy:
             raise Refused("forbidden", self.closed_message(zone))
 
     def closed_message(self, zone: Zone) -> str:
-        return f"{owner_of(zone.name)} has closed their planet and home to visitors."
+        what = "rooms" if room_name(zone.name) else "planet and home"
+        return f"{owner_of(zone.name)} has closed their {what} to visitors."
 
     def check_may_fire(self, zone: Zone, name: str) -> None:
         if (owner := owner_of(zone.name)) in self.without_portals and name not in zone.builders:

@@ -2,10 +2,11 @@
 
 from warpgarden_shared.building import layout_file
 from warpgarden_shared.building.gates import GateLink
+from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Schedule
-from warpgarden_shared.zones.player_zones import owner_of
+from warpgarden_shared.zones.player_zones import owner_of, room_name
 
 from ..config import ZoneConfig
 from ..store.players import PlayerStore
@@ -30,6 +31,8 @@ class ZoneReader:
         shape, builders = config.shape, tuple[str, ...]()
         if owner := owner_of(name):
             while (stored := self._zones.shape(name)) is None:
+                if room_name(name):
+                    raise no_room(name)
                 self._zones.create_linked_pair(generation.planet_and_home(owner))
             shape, builders = stored, (owner, *self._players.trusted_by(owner))
         items = tuple(layout_file.recognised(item, self._catalogue) for item in self._zones.items(name))

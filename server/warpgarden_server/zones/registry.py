@@ -106,7 +106,11 @@ class Zones(Mapping[str, Zone]):
         for live in list(self._loaded.values()):
             live.unused_ticks = 0 if live.users or live.avatars else live.unused_ticks + 1
             if live.unused_ticks > GRACE_TICKS:
-                self.announce(self._loaded.pop(live.name), Unloaded(), live.zone)
+                self.unload(live)
+
+    def unload(self, live: LiveZone) -> None:
+        """No player may be in it. Clients that see into it let go of it when they are next synced."""
+        self.announce(self._loaded.pop(live.name), Unloaded(), live.zone)
 
     def announce(self, live: LiveZone, event: Event, was: Zone) -> None:
         for listener in self.listeners:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..errors import Refused
 from ..geometry import Vec
 from ..text import counted
+from ..zones.player_zones import room_name
 from ..zones.zone import MAX_CELL_BOXES, Edit, Item, Zone
 from .gates import mouth_of
 from .groups import left_in_the_air, supports
@@ -14,6 +15,7 @@ from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .placement import PlayerFeet, check_nobody_is_under, dropped
+from .rooms import fits
 
 
 class EditRecord(NamedTuple):
@@ -57,6 +59,8 @@ def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collect
     theirs = set(by_others) - going
     mouths = [mouth_of(zone.catalogue[gate.kind], gate) for id, gate in zone.gates.items() if id in theirs]
     for item in (item for item in edit.added if item.id not in stays_put):
+        if _is_walled_out(zone, item, wholly=record.verb == "load"):
+            raise Refused("blocked", f"The {item.kind} no longer fits inside the room.", "Make the room larger first.")
         if theirs and (other := item_in_the_way(zone, zone.catalogue[item.kind], item.pose, True, theirs)):
             raise Refused("blocked", f"Someone has since put a {other.kind} where the {item.kind} was.")
         if any(first_overlap(mouth, zone.boxes(item)) for mouth in mouths):
@@ -64,6 +68,13 @@ def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collect
         if record.verb != "load":  # as when it was loaded, players make way
             check_nobody_is_under(zone, builder, item, players)
     return edit
+
+
+def _is_walled_out(zone: Zone, item: Item, *, wholly: bool = False) -> bool:
+    """Whether its place is beyond the walls of a room that has since shrunk. A load judges only by the origin."""
+    if room_name(zone.name) is None or (item.id in zone.items and zone.items[item.id].pose == item.pose):
+        return False
+    return not (zone.shape.contains(item.pose.position) if wholly else fits(zone, item))
 
 
 def _without_floating(zone: Zone, edit: Edit, propped: set[int]) -> Edit:
@@ -94,6 +105,7 @@ def rolled_back(zone: Zone, edits: Iterable[EditRecord]) -> Edit:
                 before[id] = removed.get(id)
             after[id] = added.get(id)
     ids = [id for id in sorted(after) if zone.items.get(id) == after[id] != before[id]]
+    ids = [id for id in ids if not ((item := before[id]) and _is_walled_out(zone, item))]
     going = [id for id in ids if after[id]]
     added = {id: item for id in ids if (item := before[id]) and (after[id] or not _is_rebuilt(zone, item, after))}
     landed = dropped(zone.edited(Edit(tuple(going), tuple(added.values()))), (zone.items[id] for id in going))

@@ -20,7 +20,7 @@ from ..zones.portals import Portal
 from ..zones.shape import AnyShape
 from ..zones.zone import MAX_ITEMS, Item
 from .rate_limits import Budget
-from .results import GateChoice, InvitationStatus, Presence, Welcome
+from .results import GateChoice, InvitationStatus, Presence, RoomSummary, Welcome
 
 VERSION = 2
 SUBPROTOCOL = "warpgarden"
@@ -227,6 +227,19 @@ class Links(NamedTuple):
 @request("gates", tuple[GateChoice, ...], budget="commands", acts=False)
 class Gates(NamedTuple):
     """Ask for up to 200 gates that I may link, those with no link first."""
+
+
+@request("rooms", tuple[RoomSummary, ...], budget="commands", acts=False)
+class Rooms(NamedTuple):
+    """Ask for my rooms, in the order of their names."""
+
+
+@request("make_room", str, budget="commands")
+class MakeRoom(NamedTuple):
+    """Make an empty room of mine, of that width, height and depth, and answer with its zone. I stay where I am."""
+
+    name: Word
+    size: XYZ
 
 
 @request("upload", acts=False)

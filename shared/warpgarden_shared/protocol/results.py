@@ -8,6 +8,7 @@ from ..movement.step import Speeds
 from ..ranges import Count, Name
 from ..zones.catalogue import MAX_KINDS, Colour, Kind
 from ..zones.climate import Pace
+from ..zones.shape import Side
 from .rate_limits import Rates
 from .server_text import Line, clean_line
 
@@ -77,3 +78,12 @@ class GateChoice(NamedTuple):
     gate: int
     zone: Name
     leads_to: Name | None
+
+
+class RoomSummary(NamedTuple):
+    """One of a player's rooms: its zone, its width, height and depth, and how many items and players are in it."""
+
+    zone: Name
+    size: tuple[Side, Side, Side]
+    items: Count
+    players: Count

@@ -54,7 +54,7 @@ class OccluderCache:
         shape = zone.shape
         spacing = min(AREA_SPACING, 0.2 / shape.curvature) if shape.curvature else AREA_SPACING
         middle = shape.on_grid(point, spacing)
-        key = (zone.name, tuple(round(it, 3) for it in middle), level, reach)
+        key = (zone.name, shape, tuple(round(it, 3) for it in middle), level, reach)
         if area := self._areas.pop(key, None):
             self._areas[key] = area
         while not (area and area.built and area.built.zone_items is zone.items):

@@ -1,4 +1,4 @@
-"""A player's own place: a planet and a home, whose looks follow from their name."""
+"""A player's own place: a planet, a home and rooms, whose looks follow from their name."""
 
 import colorsys
 import hashlib
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..text import name_key
 
-PLANET, HOME = "planet", "home"
+PLANET, HOME, ROOM = "planet", "home", "room"
 
 
 class Theme(NamedTuple):
@@ -36,9 +36,20 @@ def home_of(name: str) -> str:
     return f"{HOME}:{name}"
 
 
+def room_of(owner: str, name: str) -> str:
+    return f"{ROOM}:{owner}/{name}"
+
+
+def room_name(zone: str) -> str | None:
+    """What its owner calls a zone, if it is one of their rooms."""
+    place, _, rest = zone.partition(":")
+    return rest.partition("/")[2] if place == ROOM and rest else None
+
+
 def owner_of(zone: str) -> str | None:
-    """Whose place a zone is. No other zone has a colon in its name."""
-    return zone.partition(":")[2] or None
+    """Whose place a zone is. No name of a player, a room or a zone of world.toml has a colon or a slash."""
+    place, _, rest = zone.partition(":")
+    return rest.partition("/")[0] if place in (PLANET, HOME, ROOM) and rest else None
 
 
 def seed_of(name: str) -> int:

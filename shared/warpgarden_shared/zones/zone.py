@@ -143,6 +143,10 @@ class Zone:
                     return from_core(middle_of(cell))
         return None
 
+    def reshaped(self, shape: Shape) -> "Zone":
+        """The same items and portals, between other walls."""
+        return replace(self.with_portals(()), shape=shape).with_portals(opening.portal for opening in self.openings)
+
     def with_items_of(self, other: "Zone") -> "Zone":
         return replace(self, items=other.items, gates=other.gates, _grid=other._grid)
 

@@ -15,9 +15,9 @@ def vector(words: Iterable[str]) -> Vec:
 
 
 def owner(player: Player) -> str:
-    """The name under which a player has a planet and a home."""
+    """The name under which a player has a planet, a home and rooms."""
     if player.is_console:
-        raise Refused("invalid", "The console has no planet or home.", "Join as a player.")
+        raise Refused("invalid", "The console has no planet, home or rooms.", "Join as a player.")
     return player.name
 
 

@@ -1,4 +1,4 @@
-"""The slash commands about one's own planet and home: /trust, /close, /portals and /link."""
+"""The slash commands about one's own place: /trust, /close, /portals and /link."""
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
@@ -33,7 +33,8 @@ class HomeCommands:
     async def close(self, player: Player, *, closed: bool) -> str:
         async with self._evictions.after_changing(owner(player)):
             await self._access.set_closed(player.name, closed)
-        return f"Your planet and home are {'closed to all but those whom you trust' if closed else 'open to visitors'}."
+        state = "closed to all but those whom you trust" if closed else "open to visitors"
+        return f"Your planet, home and rooms are {state}."
 
     async def portals(self, player: Player, what: str) -> str:
         match what.lower():
@@ -41,10 +42,10 @@ class HomeCommands:
                 return f"Closed {counted(await self._access.clear_portals(owner(player)), 'portal')} of others."
             case "forbid":
                 await self._access.forbid_portals(owner(player), True)
-                return "Only you and those whom you trust may fire portals on your planet and in your home."
+                return "Only you and those whom you trust may fire portals on your planet and in your home and rooms."
             case "allow":
                 await self._access.forbid_portals(owner(player), False)
-                return "Visitors may fire portals on your planet and in your home."
+                return "Visitors may fire portals on your planet and in your home and rooms."
         raise Refused("invalid", "Usage: /portals clear|forbid|allow")
 
 

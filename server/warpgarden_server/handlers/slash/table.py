@@ -5,6 +5,7 @@ from functools import partial
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 from ..invitations import InvitationHandlers
+from ..rooms import RoomHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands
 from .chat import ChatCommands
@@ -22,6 +23,7 @@ def slash_commands(
     chat: ChatCommands,
     home: HomeCommands,
     link: LinkCommand,
+    rooms: RoomHandlers,
     building: BuildingCommands,
     play: PlayCommands,
     weather: WeatherCommands,
@@ -39,13 +41,16 @@ def slash_commands(
         SlashCommand("/block NAME", "stop hearing someone's chat", partial(chat.block, blocked=True)),
         SlashCommand("/unblock NAME", "hear it again", partial(chat.block, blocked=False)),
         SlashCommand("/link NAME", "join your planet to theirs with gates", link.link),
-        SlashCommand(
-            "/trust NAME", "let them build on your planet and in your home", partial(home.trust, trusted=True)
-        ),
+        SlashCommand("/trust NAME", "let them build in all of your place", partial(home.trust, trusted=True)),
         SlashCommand("/untrust NAME", "take that back", partial(home.trust, trusted=False)),
-        SlashCommand("/close", "close your planet and home to visitors", partial(home.close, closed=True)),
+        SlashCommand("/close", "close your planet, home and rooms to visitors", partial(home.close, closed=True)),
         SlashCommand("/open", "open them again", partial(home.close, closed=False)),
         SlashCommand("/portals clear|forbid|allow", "decide about others' portals in your place", home.portals),
+        SlashCommand("/room NAME [X Y Z]", "make a room, go to it, or resize it", rooms.room, audited=True),
+        SlashCommand("/rooms [NAME]", "list your rooms", rooms.rooms),
+        SlashCommand("/roomgate NAME", "join where you stand to a room of yours with gates", rooms.gate),
+        SlashCommand("/renameroom NAME NEW", "rename a room", rooms.rename, audited=True),
+        SlashCommand("/deleteroom NAME [confirm]", "delete a room, and get its coins back", rooms.delete, audited=True),
         SlashCommand("/undo", "take back your latest edit", building.undo, budget="edits"),
         SlashCommand("/redo", "take back your latest undo", building.redo, budget="edits"),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", building.on_client),

@@ -1,0 +1,1 @@
+"""The rooms that players make."""

@@ -1,0 +1,67 @@
+"""The keeper's part for resizing, renaming and deleting a room. Each takes its turn among the room's edits."""
+
+from warpgarden_shared.building.rooms import check_nothing_is_cut_off, keeps_its_place
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.geometry import NO_TURN, xyzw
+from warpgarden_shared.text import counted
+from warpgarden_shared.zones.player_zones import home_of, owner_of
+from warpgarden_shared.zones.shape import Room
+from warpgarden_shared.zones.zone import Zone
+
+from ..building.time_budget import TimeBudget
+from ..portals.shots import ZoneShots
+from ..props.props import ZoneProps
+from ..store.players import LastPosition
+from ..store.zones import ZoneStore
+from ..workers import Workers
+from ..zones.changes import CoinsChanged, RoomGone, RoomResized
+from ..zones.channel import Built
+from ..zones.keeper_requests import DeleteRoom, RenameRoom, ResizeRoom, RoomRequest
+from ..zones.kept_zone import KeptZone
+
+
+class KeptRoom:
+    def __init__(self, zone: KeptZone, shots: ZoneShots, props: ZoneProps, store: ZoneStore, workers: Workers) -> None:
+        self._zone, self._shots, self._props, self._store, self._workers = zone, shots, props, store, workers
+
+    async def answer(self, request: RoomRequest) -> int | None:
+        """As with an edit, nobody sees the change before it is on the disk."""
+        with (live := await self._zone.open()).kept_loaded():
+            async with self._zone.edit_lock:
+                live.check_exists()
+                match request:
+                    case ResizeRoom(shape):
+                        await self._resize(live.zone, shape)
+                    case RenameRoom(new):
+                        await self._workers.run(self._store.rooms.rename, live.name, new)
+                        self._zone.publish(RoomGone())
+                    case DeleteRoom(confirmed):
+                        return await self._delete(live.zone, confirmed)
+        return None
+
+    async def _resize(self, was: Zone, shape: Room) -> None:
+        if shape != was.shape:
+            built = await self._workers.run(self._check_and_resize, was, shape)
+            self._shots.close(lambda portal: not keeps_its_place(portal, shape))
+            self._zone.publish(RoomResized(shape), built)
+            self._props.reshape(shape)
+
+    def _check_and_resize(self, was: Zone, shape: Room) -> Built:
+        check_nothing_is_cut_off(TimeBudget(self._workers, self._store.give_way).watch(was), shape)
+        built = Built.of(was.reshaped(shape))
+        self._store.rooms.resize(was.name, shape)
+        return built
+
+    async def _delete(self, zone: Zone, confirmed: bool) -> int:
+        if zone.items and not confirmed:
+            cause = f"{zone.name} holds {counted(len(zone.items), 'item')}, and deleting it cannot be undone."
+            raise Refused("blocked", cause, f"To go ahead, type /deleteroom {zone.name} confirm")
+        receipt = await self._workers.run(self._store.rooms.delete, zone.name, refuge_from(zone.name))
+        self._zone.publish(RoomGone())
+        self._zone.publish(CoinsChanged(receipt.entry, receipt.balances))
+        return sum(item.paid for item in zone.items.values() if item.owner)
+
+
+def refuge_from(room: str) -> LastPosition:
+    """Where players go whose room has been deleted: the middle of its owner's home."""
+    return LastPosition(home_of(owner_of(room) or ""), (0.0, 0.0, 0.0), xyzw(NO_TURN), 0.0)

@@ -1,0 +1,89 @@
+"""Players' rooms in SQLite. Each method is one transaction and may be called from any thread."""
+
+import json
+import sqlite3
+
+from warpgarden_shared.building.rooms import MAX_ROOMS, no_room
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.text import name_key
+from warpgarden_shared.zones.player_zones import owner_of, room_name, room_of
+from warpgarden_shared.zones.shape import Room
+
+from . import journal
+from .journal import Receipt
+from .players import LastPosition
+from .sqlite import SqliteFile
+
+# Every table that names a zone, with the column that does. Its rows follow a renamed room, and go with a deleted one.
+ZONE_COLUMNS = (("items", "zone"), ("journal", "zone"), ("climates", "zone"), ("zones", "name"))
+
+_OWNED = "FROM zones WHERE name > ?1 AND name < ?1 || char(0x10FFFF)"  # the names that start with a prefix
+_LAST_IN = "json_extract(place, '$[0]') = ?"
+
+
+class RoomStore:
+    def __init__(self, file: SqliteFile) -> None:
+        self._file = file
+
+    def of(self, owner: str) -> list[str]:
+        """The zones of a player's rooms."""
+        return [zone for (zone,) in self._file.look_up(f"SELECT name {_OWNED}", room_of(owner, ""))]
+
+    def find(self, owner: str, name: str) -> str | None:
+        """The zone of the room that has that name, in any case."""
+        return _same_name(self.of(owner), room_of(owner, name))
+
+    def summaries(self, owner: str) -> list[tuple[str, Room, int]]:
+        """Each of a player's rooms, with its shape and its count of items."""
+        query = f"SELECT name, shell, (SELECT count(*) FROM items WHERE zone = name) {_OWNED}"
+        rows = sorted(self._file.read(query, room_of(owner, "")), key=lambda row: name_key(row[0]))
+        return [(zone, Room.model_validate_json(shape), items) for zone, shape, items in rows]
+
+    def create(self, zone: str, shape: Room) -> None:
+        with self._file.transaction() as db:
+            others = _siblings(db, zone)
+            _check_is_free(zone, others)
+            if len(others) >= MAX_ROOMS:
+                raise Refused("limit", f"A player has at most {MAX_ROOMS} rooms.", "Delete one first.")
+            db.execute("INSERT INTO zones (name, shell) VALUES (?, ?)", (zone, shape.model_dump_json()))
+
+    def resize(self, zone: str, shape: Room) -> None:
+        if not self._file.write("UPDATE zones SET shell = ? WHERE name = ?", shape.model_dump_json(), zone):
+            raise no_room(zone)
+
+    def rename(self, zone: str, new: str) -> None:
+        """Links are between items' ids, so they hold."""
+        with self._file.transaction() as db:
+            _check_is_free(new, [other for other in _siblings(db, zone) if other != zone])
+            db.execute("PRAGMA defer_foreign_keys = ON")  # until the commit, by when all the rows agree again
+            for table, column in ZONE_COLUMNS:
+                db.execute(f"UPDATE OR REPLACE {table} SET {column} = ? WHERE {column} = ?", (new, zone))
+            db.execute(f"UPDATE players SET place = json_set(place, '$[0]', ?) WHERE {_LAST_IN}", (new, zone))
+
+    def delete(self, zone: str, refuge: LastPosition) -> Receipt:
+        """Pay back what its items cost. Those who left the world from there will come back at the `refuge`."""
+        with self._file.transaction() as db:
+            db.execute("PRAGMA defer_foreign_keys = ON")
+            receipt = journal.pay_back(db, zone)
+            inside = "(SELECT id FROM items WHERE zone = ?1)"
+            db.execute(f"DELETE FROM links WHERE gate IN {inside} OR other IN {inside}", (zone,))
+            for table, column in ZONE_COLUMNS:
+                db.execute(f"DELETE FROM {table} WHERE {column} = ?", (zone,))
+            db.execute(f"UPDATE players SET place = ? WHERE {_LAST_IN}", (json.dumps(refuge), zone))
+        return receipt
+
+
+def _siblings(db: sqlite3.Connection, zone: str) -> list[str]:
+    """All the rooms of that zone's owner."""
+    prefix = room_of(owner_of(zone) or "", "")
+    return [other for (other,) in db.execute(f"SELECT name {_OWNED}", (prefix,))]
+
+
+def _same_name(zones: list[str], zone: str) -> str | None:
+    return next((other for other in zones if name_key(other) == name_key(zone)), None)
+
+
+def _check_is_free(zone: str, others: list[str]) -> None:
+    if taken := _same_name(others, zone):
+        cause = f"{owner_of(zone)} has a room called {room_name(taken)} already."
+        raise Refused("name_taken", cause, "Choose another name.")
