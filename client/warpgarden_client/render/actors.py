@@ -15,13 +15,14 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
 from .culling import BoundingSpheres, Mask
-from .gl.instances import UNTINTED, Instance, instance
+from .gl.instances import UNTINTED, Instances, instance
 from .meshes import avatars
 from .meshes.avatars import PosedMesh
 from .scene import Scene
 from .view_tree import NO_CLIP, Plane, RenderView
 
 AVATAR_RADIUS_METRES = 1.15  # of its bounding sphere
+CULLING_METRES = (1.4, 2.3)  # an actor's radius with its blob shadow, on the ground and high over it
 BLOB_SHADOW_FADE_METRES = 8.0  # the height over the floor at which a blob shadow has faded out
 SEAM_METRES = 0.01  # the overlap of the two halves of an actor that is in a portal
 
@@ -44,7 +45,7 @@ class Actor:
     own_eye: Vec | None  # set for the local player, whose avatar fades when a camera is near this point
 
     @cached_property
-    def instances(self) -> list[tuple[str, Instance]]:
+    def instances(self) -> list[tuple[str, Instances]]:
         warp, clip = self.warp, self.clip
         return [
             (mesh, instance(it if warp is NO_WARP else warp.pose(it), tint, clip))
@@ -52,7 +53,7 @@ class Actor:
         ]
 
     @cached_property
-    def blob_shadow(self) -> Instance | None:
+    def blob_shadow(self) -> Instances:
         """The soft dark patch on the floor under it, unless the floor is too far down."""
         centre, rotation = self.warp.pose(self.motion.pose)
         up, clip, half_height = self.zone.shape.up(centre), self.clip, self.half_height
@@ -64,7 +65,7 @@ class Actor:
         ):
             distance = hit.distance
         else:
-            return None
+            return b""
         drop = max(distance - half_height, 0)
         darkness = 0.38 * (1 - drop / (BLOB_SHADOW_FADE_METRES - half_height))
         radius = (self.bounding_radius / 2 + 0.1) * (0.45 + 0.55 / (1 + 2 * drop))
@@ -98,10 +99,11 @@ class ActorSet:
         if not (actors := self._actors.get(zone.name)):
             return []
         if zone.name not in self._spheres:
-            centres = np.array([tuple(actor.centre) for actor in actors])
-            self._spheres[zone.name] = BoundingSpheres(
-                centres, np.full(len(actors), 2 * AVATAR_RADIUS_METRES), zone.shape.curvature
-            )
+            centres = np.array([actor.centre.to_tuple() for actor in actors])
+            curvature = zone.shape.curvature
+            heights = np.linalg.norm(centres, axis=1) - 1 / curvature if curvature else centres[:, 1]
+            radii = np.clip(heights + 0.5, *CULLING_METRES)
+            self._spheres[zone.name] = BoundingSpheres(centres, radii, curvature)
         return list(compress(actors, choose(self._spheres[zone.name]).tolist()))
 
     def _add(

@@ -9,6 +9,7 @@ from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Zone
 
 from ..building.time_budget import TimeBudget
+from ..mechanisms.zone_mechanisms import ZoneMechanisms
 from ..portals.shots import ZoneShots
 from ..props.props import ZoneProps
 from ..store.players import LastPosition
@@ -21,8 +22,17 @@ from ..zones.kept_zone import KeptZone
 
 
 class KeptRoom:
-    def __init__(self, zone: KeptZone, shots: ZoneShots, props: ZoneProps, store: ZoneStore, workers: Workers) -> None:
-        self._zone, self._shots, self._props, self._store, self._workers = zone, shots, props, store, workers
+    def __init__(
+        self,
+        zone: KeptZone,
+        shots: ZoneShots,
+        props: ZoneProps,
+        mechanisms: ZoneMechanisms,
+        store: ZoneStore,
+        workers: Workers,
+    ) -> None:
+        self._zone, self._shots, self._props, self._mechanisms = zone, shots, props, mechanisms
+        self._store, self._workers = store, workers
 
     async def answer(self, request: RoomRequest) -> int | None:
         """As with an edit, nobody sees the change before it is on the disk."""
@@ -33,8 +43,9 @@ class KeptRoom:
                     case ResizeRoom(shape):
                         await self._resize(live.zone, shape)
                     case RenameRoom(new):
+                        await self._mechanisms.save()
                         await self._workers.run(self._store.rooms.rename, live.name, new)
-                        self._zone.publish(RoomGone())
+                        self._end()
                     case DeleteRoom(confirmed):
                         return await self._delete(live.zone, confirmed)
         return None
@@ -57,9 +68,13 @@ class KeptRoom:
             cause = f"{zone.name} holds {counted(len(zone.items), 'item')}, and deleting it cannot be undone."
             raise Refused("blocked", cause, f"To go ahead, type /deleteroom {zone.name} confirm")
         receipt = await self._workers.run(self._store.rooms.delete, zone.name, refuge_from(zone.name))
-        self._zone.publish(RoomGone())
+        self._end()
         self._zone.publish(CoinsChanged(receipt.entry, receipt.balances))
         return sum(item.paid for item in zone.items.values() if item.owner)
+
+    def _end(self) -> None:
+        self._zone.publish(RoomGone())
+        self._mechanisms.end()
 
 
 def refuge_from(room: str) -> LastPosition:

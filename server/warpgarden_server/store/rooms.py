@@ -14,8 +14,15 @@ from .journal import Receipt
 from .players import LastPosition
 from .sqlite import SqliteFile
 
-# Every table that names a zone, with the column that does. Its rows follow a renamed room, and go with a deleted one.
-ZONE_COLUMNS = (("items", "zone"), ("journal", "zone"), ("climates", "zone"), ("zones", "name"))
+# Every table that can name a room, with that column. Its rows follow a renamed room, and go with a deleted one.
+ZONE_COLUMNS = (
+    ("items", "zone"),
+    ("journal", "zone"),
+    ("climates", "zone"),
+    ("latches", "zone"),
+    ("courses", "zone"),  # which `best_times` follows by its foreign key
+    ("zones", "name"),
+)
 
 _OWNED = "FROM zones WHERE name > ?1 AND name < ?1 || char(0x10FFFF)"  # the names that start with a prefix
 _LAST_IN = "json_extract(place, '$[0]') = ?"

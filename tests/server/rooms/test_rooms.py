@@ -316,7 +316,23 @@ async def test_deleting_asks_first_pays_everyone_back_and_leaves_nothing_behind(
 
 async def test_every_table_that_names_a_zone_follows_a_room(world, folder):
     columns = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'zone'"
-    assert {(table, "zone") for (table,) in query(folder, columns)} <= set(ZONE_COLUMNS)
+    left_out = {table for (table,) in query(folder, columns)} - {table for table, _ in ZONE_COLUMNS}
+    assert left_out == {"best_times", "rewards"}  # the one cascades, and the other is of courses that nobody owns
+
+
+async def test_mechanisms_keep_their_state_through_a_resize_and_a_rename(world):
+    ada = await world.join("ada")
+    await ada.command("/room den")
+    lever, door = await ada.place("lever", (0, 0, -2)), await ada.place("door", (4, 0, 0))
+    await ada.wire(lever.id, door.id)
+    await ada.place("dispenser", (-4, 0, 0))
+    await ada.use(lever.id)
+    for line in ("/room den 20 6 20", "/renameroom den nook", "/renameroom nook den"):
+        await until(lambda: ada.items[door.id].on)
+        await ada.command(line)
+    await until(lambda: ada.items[door.id].on and [it.zone for it in ada.props.values()] == [DEN])
+    await ada.command("/deleteroom den confirm")
+    assert not any(keeper.props.props for keeper in world.server.keepers._keepers.values())
 
 
 @pytest.mark.parametrize("stored", [False, True], ids=["in memory", "stored"])
