@@ -16,6 +16,7 @@ from .gameplay.hide_and_seek import HideAndSeek
 from .mechanisms.zone_mechanisms import ZoneMechanisms
 from .portals.shots import ZoneShots
 from .props.props import ZoneProps
+from .rooms.keeping import KeptRoom
 from .store.zones import ZoneStore
 from .workers import Workers
 from .zones import keeper_requests
@@ -65,6 +66,7 @@ class ZoneKeeper:
         self.props = ZoneProps(zone, services.entity_ids)
         self.mechanisms = ZoneMechanisms(zone, self.props, services.clock, None if is_copy(name) else services.store)
         self._copy = KeptCopy(zone) if is_copy(name) else None
+        self._room = KeptRoom(zone, self._shots, self.props, self.mechanisms, services.store, services.editing)
 
     @property
     def is_idle(self) -> bool:
@@ -82,6 +84,8 @@ class ZoneKeeper:
                 await self._weather.set_hour(hour)
             case keeper_requests.SetWeather(weather):
                 await self._weather.set_weather(weather)
+            case keeper_requests.ResizeRoom() | keeper_requests.RenameRoom() | keeper_requests.DeleteRoom():
+                return await self._room.answer(question)
             case keeper_requests.AddShot(portal):
                 self._shots.add(portal)
             case keeper_requests.CloseShots(but):
@@ -124,6 +128,10 @@ class ZoneKeeper:
                 self._zone.publish(CoinsChanged(entry, balances))
             case keeper_requests.Touch(player, items):
                 self.mechanisms.touch(player, items)
+            case keeper_requests.RehomeProps(room, successor):
+                self.props.rehome(room, successor)
+            case keeper_requests.AdoptProps(ids):
+                self.props.adopt(ids)
             case keeper_requests.RelinkShots(owner, portals):
                 self._shots.relink(owner, portals)
             case keeper_requests.SetBuilders(builders):

@@ -26,6 +26,7 @@ from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
+from .handlers.rooms import RoomHandlers
 from .handlers.sessions import Sessions
 from .handlers.slash.admin import AdminCommands
 from .handlers.slash.building import BuildingCommands
@@ -53,6 +54,7 @@ from .portals.graph import PortalGraph
 from .portals.guns import Guns
 from .props.carrying import Carriers
 from .replication.sync import Replication
+from .rooms.rooms import Rooms
 from .store.invitations import InvitationStore
 from .store.players import PlayerStore
 from .store.zones import ZoneStore
@@ -94,7 +96,8 @@ class Server:
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
         channel = self.channel = KeeperChannel()
-        names, privacy, entity_ids = ZoneNames(config, player_store), Privacy(player_store), EntityIds()
+        names = ZoneNames(config, player_store, zone_store.rooms)
+        privacy, entity_ids = Privacy(player_store), EntityIds()
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
         link_updates = LinkUpdates(zones, reader, channel)
@@ -108,11 +111,12 @@ class Server:
 
         guns = self.guns = Guns(zones, privacy, channel)
         carriers, emotes = Carriers(zones, avatars, channel), Emotes(zones, avatars)
-        teleports = self.teleports = Teleports(avatars, carriers)
-        access = Access(zones, privacy, graph, channel, player_store)
+        teleports = self.teleports = Teleports(zones, avatars, carriers)
+        access = Access(zones, privacy, graph, channel, player_store, zone_store.rooms)
         evictions = Evictions(zones, privacy, players, teleports, chat, names.spawn)
         history = History(zones, names, zone_store, channel, editing)
         links = GateLinks(zones, names, link_updates, channel, zone_store, player_store)
+        rooms = Rooms(zones, channel, link_updates, players, positions, teleports, chat, zone_store.rooms, editing)
         follow_balances(channel, players)
         relay_announcements(channel, players, chat)
         state_lag, touches = StateLag(zones, avatars, clock), Touches(zones, avatars, guns, carriers, channel, clock)
@@ -131,11 +135,14 @@ class Server:
             invitations, players, sessions, bans, audit, invite_only=config.invite_only
         )
         playing = CourseHandlers(attempts, publishing, players, zones, names, privacy, teleports, courses, loading)
+        travel = TravelCommands(players, chat, zones, names, privacy, teleports)
+        room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
         commands = slash_commands(
-            TravelCommands(players, chat, zones, names, privacy, teleports),
+            travel,
             ChatCommands(players, chat, accounts, player_store),
             HomeCommands(players, chat, accounts, access, evictions),
             LinkCommand(players, chat, accounts, zones, privacy, links),
+            room_handlers,
             BuildingCommands(history, accounts),
             PlayCommands(names, channel, avatars, emotes, guns),
             playing,
@@ -157,6 +164,7 @@ class Server:
             EditHandlers(zones, channel, history),
             LayoutHandlers(players, chat, channel, links, audit),
             GateHandlers(zones, links),
+            room_handlers,
         )
         self.dispatcher = Dispatcher(handlers, replication, clock)
         self.jobs = Supervisor()

@@ -72,13 +72,8 @@ class Attempts:
         clock: Clock,
     ) -> None:
         self._zones, self._channel, self._players, self._chat = zones, channel, players, chat
-        self._teleports, self._guns, self._publishing, self._store, self._clock = (
-            teleports,
-            guns,
-            publishing,
-            store,
-            clock,
-        )
+        self._teleports, self._guns, self._publishing = teleports, guns, publishing
+        self._store, self._clock = store, clock
         self._runs: dict[Player, _Run] = {}
         self._opening = 0  # copies that are being made
         self._numbers = count(1)
@@ -109,8 +104,9 @@ class Attempts:
     async def restart(self, player: Player) -> str:
         run = self._run_of(player)
         name = run.offer.version.zone.name
-        # A friend may be here only by the maker's invitation, and the maker may have changed it since.
-        offer = run.offer if len(run.steps_run) > 1 else await self._publishing.offer(player, name)
+        # Alone in a published course, they get its latest times and ghost.
+        is_kept = len(run.steps_run) > 1 or run.offer.published is None
+        offer = run.offer if is_kept else await self._publishing.offer(player, name)
         await self._start(offer, list(run.steps_run), run.invited)
         return ""
 

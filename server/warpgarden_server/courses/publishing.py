@@ -41,7 +41,9 @@ class Publishing:
         published = await asyncio.to_thread(self._store.course, name)
         listed = published if published and published.is_listed else None
         title = published.title if published else _default_title(name)
-        if player.admin or not listed or not is_built_in(name):  # or there is no need to load the original
+        owner = owner_of(name)
+        # In any other case there is no need to load the original.
+        if not listed or self._zones.find(name) or owner == player.name or owner in self._privacy.closed:
             live = (await self._zones.open(name)).zone
             self._privacy.check_admits(live, player.builder)
             if may_publish(player, live) and is_course(live):

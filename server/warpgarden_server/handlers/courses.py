@@ -41,13 +41,8 @@ class CourseHandlers:
         workers: Workers,
     ) -> None:
         self._attempts, self._publishing, self._players, self._zones = attempts, publishing, players, zones
-        self._names, self._privacy, self._teleports, self._store, self._workers = (
-            names,
-            privacy,
-            teleports,
-            store,
-            workers,
-        )
+        self._names, self._privacy, self._teleports = names, privacy, teleports
+        self._store, self._workers = store, workers
 
     async def play(self, player: Player, typed: str, name: str | None = None) -> str:
         friend = self._players.named(name) if name else None

@@ -70,6 +70,13 @@ class ZoneMechanisms:
         for id in [id for id, (prop, _) in self._dispensed.items() if prop in self._props.props]:
             self._props.remove(self._dispensed.pop(id)[0])
 
+    def end(self) -> None:
+        """For a room that has been renamed or deleted. Under its new name, its dispensers make new props."""
+        self.stop()
+        for prop, _ in self._dispensed.values():
+            self._zone.channel.tell(None, RemoveProp(prop))
+        self._dispensed, self._latched, self._unsaved = {}, None, None
+
     def follow(self, zone: Zone, was: Zone, edit: Edit) -> None:
         if (circuit := self._circuit) is None or zone.mechanisms is was.mechanisms:
             return

@@ -16,7 +16,7 @@ from warpgarden_shared.protocol.notifications import (
 from warpgarden_shared.zones.zone import Edit
 
 from ..clock import Clock
-from ..zones.changes import BuildersChanged, CubesChanged, ItemsChanged, ScheduleChanged, StatesChanged
+from ..zones.changes import BuildersChanged, CubesChanged, ItemsChanged, RoomResized, ScheduleChanged, StatesChanged
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, PortalsUpdated
 from .outbox import Queued
@@ -33,6 +33,7 @@ class Subscription:
         self.queue = deque(first)
         self.sent = 0
         self.is_open = True
+        self.is_outdated = False  # whether the zone must be sent afresh
         self._first = len(first)
         self._backlog = backlog  # the client's subscriptions that have anything in their queue
         backlog.add(self)
@@ -101,6 +102,10 @@ class ZoneFeed:
                 self._push_one(States(self.live.name, *event))
             case CubesChanged(cubes):
                 self._push_one(Cubes(self.live.name, cubes))
+            case RoomResized():  # only `hold` tells of a shape, in either protocol
+                for subscription in self.subscriptions:
+                    subscription.is_outdated = True
+                    subscription.push([])
             case ScheduleChanged():
                 self._push_one(self._climate())
 

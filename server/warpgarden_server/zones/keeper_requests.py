@@ -16,7 +16,7 @@ from warpgarden_shared.zones.behaviours import Chosen
 from warpgarden_shared.zones.climate import Schedule, Weather
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Portal
-from warpgarden_shared.zones.shape import AnyShape
+from warpgarden_shared.zones.shape import AnyShape, Room
 from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..store.journal import JournalEntry
@@ -110,10 +110,11 @@ class LoadLayout(NamedTuple):
 
 
 class PlaceGate(NamedTuple):
-    """Put a new gate wherever there is room near the point of arrival."""
+    """Put a new gate wherever there is room near the point of arrival, or `near` someone's feet."""
 
     builder: Builder
     dry_run: bool = False
+    near: Pose | None = None
 
 
 class TakeBack(NamedTuple):
@@ -150,6 +151,23 @@ class EditResult(NamedTuple):
     edit: Edit  # with ids for its new items, unless it was a dry run
     report: LoadReport | None = None  # for a load
     links: tuple[LayoutLink, ...] = ()  # those that a loaded layout asks for
+
+
+class ResizeRoom(NamedTuple):
+    shape: Room
+
+
+class RenameRoom(NamedTuple):
+    zone: str  # its new name, in full
+
+
+class DeleteRoom(NamedTuple):
+    """Unless it is `confirmed`, only an empty room is deleted. The answer is how many coins were paid back."""
+
+    confirmed: bool
+
+
+RoomRequest = ResizeRoom | RenameRoom | DeleteRoom
 
 
 class SetHour(NamedTuple):
@@ -255,6 +273,19 @@ class RemoveProp(NamedTuple):
     prop: int
 
 
+class RehomeProps(NamedTuple):
+    """For every keeper: a room is gone. The props that are in it or started there go to its `successor`, if any."""
+
+    room: str
+    successor: str | None
+
+
+class AdoptProps(NamedTuple):
+    """These props started in this room under its earlier name, and count against its limit."""
+
+    props: tuple[int, ...]
+
+
 class GrabProp(NamedTuple):
     prop: int
     holder: str
@@ -304,6 +335,7 @@ Question = (
     | StartRound
     | UseItem
     | OpenCopy
+    | RoomRequest
 )
 Order = (
     SetBuilders
@@ -318,4 +350,6 @@ Order = (
     | Touch
     | SetAttempt
     | PayOut
+    | RehomeProps
+    | AdoptProps
 )

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
+from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.core.entity import Entity
 from warpgarden_shared.core.step import TICK_RATE
 from warpgarden_shared.gameplay.courses import Attempt
@@ -43,6 +44,7 @@ class LiveZone:
         self.unused_ticks, self.grace_ticks = 0, GRACE_TICKS
         self.serial = 0  # of the latest `StatesChanged` that had one
         self.cubes: tuple[Cube, ...] = ()
+        self.is_gone = False  # a room that has been renamed or deleted
         self._show(state.props)
         if state.cubes:
             self._set_cubes(state.cubes)
@@ -54,6 +56,11 @@ class LiveZone:
             yield
         finally:
             self.users -= 1
+
+    def check_exists(self) -> None:
+        """For after an `await`, during which a room may have been renamed or deleted."""
+        if self.is_gone:
+            raise no_room(self.name)
 
     def feet(self) -> dict[str, Vec]:
         """Where each player stands."""
@@ -79,6 +86,11 @@ class LiveZone:
                 self.serial = serial or self.serial
             case changes.CubesChanged(cubes):
                 self._set_cubes(cubes)
+            case changes.RoomResized(shape):
+                self.zone = self.zone.reshaped(shape)
+                self.gate_openings = (published.built or Built.of(self.zone)).gate_openings
+            case changes.RoomGone():
+                self.is_gone = True
             case changes.LinksChanged(links):
                 self.links = links
             case changes.ScheduleChanged(schedule):

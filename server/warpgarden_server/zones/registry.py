@@ -104,7 +104,11 @@ class Zones(Mapping[str, Zone]):
         for live in list(self._loaded.values()):
             live.unused_ticks = 0 if live.users or live.avatars else live.unused_ticks + 1
             if live.unused_ticks > live.grace_ticks:
-                self.announce(self._loaded.pop(live.name), Unloaded(), live.zone)
+                self.unload(live)
+
+    def unload(self, live: LiveZone) -> None:
+        """No player may be in it. Clients that see into it let go of it when they are next synced."""
+        self.announce(self._loaded.pop(live.name), Unloaded(), live.zone)
 
     def unload_soon(self, name: str) -> None:
         """As soon as nobody uses it, since nobody will come back."""

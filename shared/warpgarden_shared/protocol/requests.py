@@ -21,7 +21,17 @@ from ..zones.portals import Portal
 from ..zones.shape import AnyShape
 from ..zones.zone import MAX_ITEMS, Item
 from .rate_limits import Budget
-from .results import BestTime, CourseInfo, CoursePreview, GateChoice, InvitationStatus, Party, Presence, Welcome
+from .results import (
+    BestTime,
+    CourseInfo,
+    CoursePreview,
+    GateChoice,
+    InvitationStatus,
+    Party,
+    Presence,
+    RoomSummary,
+    Welcome,
+)
 
 VERSION = 2
 SUBPROTOCOL = "warpgarden"
@@ -263,6 +273,19 @@ class Links(NamedTuple):
 @request("gates", tuple[GateChoice, ...], budget="commands", acts=False)
 class Gates(NamedTuple):
     """Ask for up to 200 gates that I may link, those with no link first."""
+
+
+@request("rooms", tuple[RoomSummary, ...], budget="commands", acts=False)
+class Rooms(NamedTuple):
+    """Ask for my rooms, in the order of their names."""
+
+
+@request("make_room", str, budget="commands")
+class MakeRoom(NamedTuple):
+    """Make an empty room of mine, of that width, height and depth, and answer with its zone. I stay where I am."""
+
+    name: Word
+    size: XYZ
 
 
 @request("upload", acts=False)

@@ -9,7 +9,7 @@ from ..movement.step import Speeds
 from ..ranges import Count, Name
 from ..zones.catalogue import MAX_KINDS, Colour, Kind
 from ..zones.climate import Pace
-from ..zones.shape import AnyShape
+from ..zones.shape import AnyShape, Side
 from ..zones.zone import Item
 from .rate_limits import Rates
 from .server_text import Line, clean_line
@@ -114,3 +114,12 @@ class Party(NamedTuple):
     name: Name
     zone: Name
     title: str
+
+
+class RoomSummary(NamedTuple):
+    """One of a player's rooms: its zone, its width, height and depth, and how many items and players are in it."""
+
+    zone: Name
+    size: tuple[Side, Side, Side]
+    items: Count
+    players: Count
