@@ -22,6 +22,7 @@ from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
 from ..menus.options import OptionsMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
+from ..menus.rooms import RoomsMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
 from ..session.address import LinkAddress, read_address, tidied
@@ -254,6 +255,7 @@ class _App:
         choices: dict[str, Callback] = {
             "Resume": menus.pop,
             "Invite friends": partial(self._open_invite_menu, game, attempt.destination),
+            "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Your colours": self._open_profile,
             leave: partial(self._warn_then, "Leave", self._leave),

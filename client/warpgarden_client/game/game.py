@@ -6,6 +6,7 @@ from pathlib import Path
 
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.requests import Dress
+from warpgarden_shared.protocol.results import RoomSummary
 from warpgarden_shared.text import counted, split_slash
 
 from ..input.move_look import MoveLook, Stick
@@ -247,8 +248,12 @@ class Game:
         def add_players(people: Iterable[tuple[str, str, int]]) -> None:
             chat.vocabulary = chat.vocabulary._replace(players=[name for name, *_ in people])
 
+        def add_rooms(rooms: Iterable[RoomSummary]) -> None:
+            chat.vocabulary = chat.vocabulary._replace(rooms=[room.zone for room in rooms])
+
         chat.vocabulary = Vocabulary(commands, list(session.players), session.welcome.zones, layouts)
         self.calls.submit(session.call("who"), lambda why: None, add_players)
+        self.calls.submit(session.call("rooms"), lambda why: None, add_rooms)
         chat.open(text)
 
     def _press_in_chat(self, key: str) -> None:

@@ -54,10 +54,12 @@ class PauseMenu(Menu):
 
     def declare(self, gui: Gui) -> None:
         more = 28 * (len(self._addresses) + bool(self._addresses))
-        inside = self.dialog.frame(gui, self._title, 380, 58 + (ROW_HEIGHT + 6) * len(self._choices) + more, None)
+        # A small window has lower buttons, which leaves room for one address.
+        pitch = min(ROW_HEIGHT + 6, (gui.size[1] - MARGIN - 58 - min(more, 56)) // len(self._choices))
+        inside = self.dialog.frame(gui, self._title, 380, 58 + pitch * len(self._choices) + more, None)
         y = inside.top
         for label, callback in self._choices.items():
-            y = gui.button(label, Area(inside.x, y - ROW_HEIGHT, inside.width, ROW_HEIGHT), callback).y - 6
+            y = gui.button(label, Area(inside.x, y - pitch + 6, inside.width, pitch - 6), callback).y - 6
         if self._addresses:
             gui.line("On this network, it is also at:", Area(inside.x, y := y - 26, inside.width, 24), ink=MUTED)
         for address in self._addresses[: max(int((y - inside.y + MARGIN) // 28), 1)]:  # those that a small window holds

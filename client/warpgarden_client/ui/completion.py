@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from warpgarden_shared.text import name_key
+from warpgarden_shared.zones.player_zones import room_name
+
+ROOM_COMMANDS = ("/room", "/roomgate", "/renameroom", "/deleteroom")  # whose NAME is a room's
 
 
 class Vocabulary(NamedTuple):
@@ -11,6 +14,7 @@ class Vocabulary(NamedTuple):
     players: Iterable[str] = ()
     zones: Iterable[str] = ()
     layouts: Iterable[str] = ()
+    rooms: Iterable[str] = ()  # the zones of the player's own
 
 
 class Suggestion(NamedTuple):
@@ -36,7 +40,12 @@ def suggestions(line: str, words: Vocabulary) -> list[Suggestion]:
     slots = slots[len(typed) :][: 1 + "".join(slots[len(typed) : len(typed) + 1]).startswith("[")]
     choices: list[str] = []
     for word in (word for slot in slots for word in slot.strip("[]").split("|")):
-        named = {"NAME": words.layouts if is_layout else words.players, "ZONE": (*words.zones, *words.players)}
+        named = {
+            "NAME": words.layouts if is_layout else words.players,
+            "ZONE": (*words.zones, *words.players, *words.rooms),
+        }
+        if head.lower() in ROOM_COMMANDS:
+            named["NAME"] = [room_name(zone) or zone for zone in words.rooms]
         choices += named.get(word, [word] if word.islower() else [])
     fitting = [it for it in dict.fromkeys(choices) if name_key(it).startswith(name_key(last))]
     found = [Suggestion(" ".join([*typed, it]) + " " * (not is_layout), it) for it in fitting]

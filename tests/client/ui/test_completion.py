@@ -14,9 +14,11 @@ from warpgarden_client.ui.completion import Vocabulary, suggestions
         ("/w Mina ho", ["/w Mina ho"]),
         ("/weather c", ["/weather clear ", "/weather cloudy "]),
         ("/load my p", ["/load my porch"]),
+        ("/room ", ["/room den "]),
+        ("/visit r", ["/visit room:ada/den "]),
     ],
 )
 def test_commands_and_their_words_are_completed(typed, lines):
-    usages = ["/visit ZONE", "/weather [ZONE] clear|cloudy", "/w NAME TEXT...", "/load NAME"]
-    words = Vocabulary([(usage, "") for usage in usages], ["Mina", "민지"], ["moon"], ["my porch"])
+    usages = ["/visit ZONE", "/weather [ZONE] clear|cloudy", "/w NAME TEXT...", "/load NAME", "/room NAME [X Y Z]"]
+    words = Vocabulary([(usage, "") for usage in usages], ["Mina", "민지"], ["moon"], ["my porch"], ["room:ada/den"])
     assert [it.line for it in suggestions(typed, words)] == lines
