@@ -64,7 +64,7 @@ def forms(zone):
         return [("slash", line) for line in lines]
 
     # The ceiling is so low that a resize must look at the corners of every item.
-    in_a_room = [["stairs", None, point, None] for point in spread(900, 1.9)]
+    in_a_room = [["stairs", None, point, None] for point in spread(600, 2.2)]  # nearly all that its coins buy
     furnish = [*each("/room big 64 5 64"), *upload(in_a_room), ("load", "room:{name}/big", None)]
 
     requests = {
