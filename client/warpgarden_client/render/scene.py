@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from warpgarden_shared.gameplay.appearance import Appearance, Look, look_of
+from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.visibility.view_cone import Fan
 from warpgarden_shared.zones.climate import Sky
@@ -44,6 +45,15 @@ class Ghost(NamedTuple):
     allowed: bool
 
 
+class PendingWire(NamedTuple):
+    """The wire that a builder is drawing, from its source to a point in the same zone."""
+
+    zone: str
+    source: Item
+    end: Vec
+    allowed: bool
+
+
 class ViewCone(NamedTuple):
     """What the local player can see. It lights the map and, in a dark zone, the 3D view."""
 
@@ -67,6 +77,8 @@ class Scene:
     ghost: Ghost | None = None
     hovered: Item | None = None
     selected: tuple[Item, ...] = ()
+    show_wires: bool = False  # as arcs from each source to its targets, for a builder
+    pending_wire: PendingWire | None = None
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""
