@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.courses import MAX_TITLE_CHARACTERS, is_built_in, is_course, original_of, start_of
+from warpgarden_shared.gameplay.courses import MAX_TITLE_CHARACTERS, is_built_in, is_course, may_test, original_of
 from warpgarden_shared.text import plain
 from warpgarden_shared.zones.player_zones import owner_of, room_name
 from warpgarden_shared.zones.zone import Zone
@@ -46,7 +46,7 @@ class Publishing:
         if not listed or self._zones.find(name) or owner == player.name or owner in self._privacy.closed:
             live = (await self._zones.open(name)).zone
             self._privacy.check_admits(live, player.builder)
-            if may_publish(player, live) and is_course(live):
+            if may_test(live, player.builder) and is_course(live):
                 version = await self._workers.run(version_of, live)
                 return Offer(version, title, listed if listed and listed.fingerprint == version.fingerprint else None)
             if not listed:
@@ -86,8 +86,7 @@ class Publishing:
         cleared = await asyncio.to_thread(self._store.publish, name, title, author, fingerprint, content)
         return f"Published {title}. Anyone can /play {name}." + (" It has changed, so its times begin anew." * cleared)
 
-    async def unpublish(self, player: Player) -> str:
-        name = original_of(player.zone)
+    async def unpublish(self, player: Player, name: str) -> str:
         _check_may_publish(player, (await self._zones.open(name)).zone)
         if not await asyncio.to_thread(self._store.unlist, name):
             raise Refused("not_found", f"{name} is not published.")
@@ -108,19 +107,13 @@ class Publishing:
             del self._versions[next(iter(self._versions))]
 
 
-def may_publish(player: Player, zone: Zone) -> bool:
-    """In a zone that everyone builds in, the course belongs to whoever put its start there."""
-    start = start_of(zone)
-    return player.admin or player.name in zone.builders or bool(start and player.builder.may_change(zone, start))
-
-
 def check_is_course(zone: Zone) -> None:
     if not is_course(zone):
         raise Refused("invalid", f"{zone.name} is not a course.", "A course has a start and a finish.")
 
 
 def _check_may_publish(player: Player, zone: Zone) -> None:
-    if not may_publish(player, zone):
+    if not may_test(zone, player.builder):
         raise Refused("forbidden", f"Only the makers of {zone.name} may publish it, or take it back.")
 
 

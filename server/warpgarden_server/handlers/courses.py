@@ -66,8 +66,9 @@ class CourseHandlers:
     async def publish(self, player: Player, title: str = "") -> str:
         return await self._publishing.publish(player, title)
 
-    async def unpublish(self, player: Player) -> str:
-        return await self._publishing.unpublish(player)
+    async def unpublish(self, player: Player, typed: str | None = None) -> str:
+        zone = await self._resolve(typed) if typed else original_of(player.zone)
+        return await self._publishing.unpublish(player, zone)
 
     @handles(requests.Courses)
     async def courses(self, player: Player, request: requests.Courses) -> list[CourseInfo]:

@@ -5,7 +5,6 @@ from types import NoneType
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import using
-from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.zones.zone import Atlas, Item, Zone
 
@@ -32,11 +31,7 @@ class UseHandler:
         await self._channel.ask(zone.name, UseItem(item.id), NoneType)
 
     async def _has_key(self, player: Player, zone: Zone, item: Item) -> bool:
-        """In the copy of a course nobody has, or its author could take a short cut."""
-        if is_copy(zone.name):
-            return False
-        if player.builder.may_change(zone, item):
-            return True
-        if zone.builders or not item.owner:
-            return False
+        if (has_key := using.has_key(zone, item, player.builder)) is not None:
+            return has_key
+        assert item.owner
         return player.name in await asyncio.to_thread(self._store.trusted_by, item.owner)

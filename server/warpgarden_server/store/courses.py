@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from warpgarden_shared.core.step import TICK
-from warpgarden_shared.gameplay.courses import REWARD, is_built_in
+from warpgarden_shared.gameplay.courses import LISTED_AT_ONCE, REWARD, is_built_in
 from warpgarden_shared.protocol.results import BestTime, CourseInfo
 
 from . import journal
 from .journal import Receipt
 from .sqlite import SqliteFile
 
-PAGE = 50  # courses
 LISTED_TIMES = 100
 
 _BEST = "FROM best_times WHERE zone = {} ORDER BY ticks, rowid"
@@ -55,7 +54,7 @@ class CourseStore:
                 (SELECT ticks FROM best_times WHERE zone = courses.zone AND player = ?1),
                 EXISTS (SELECT 1 FROM rewards WHERE zone = courses.zone AND player = ?1)
             FROM courses WHERE is_listed AND (?2 IS NULL OR zone = ?2)
-            ORDER BY author IS NOT NULL, iif(author IS NULL, rowid, -plays), zone LIMIT {PAGE} OFFSET ?3
+            ORDER BY author IS NOT NULL, iif(author IS NULL, rowid, -plays), zone LIMIT {LISTED_AT_ONCE} OFFSET ?3
         """
         rows = self._file.look_up(query, player, zone, offset)
         return [

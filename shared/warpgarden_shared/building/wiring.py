@@ -26,13 +26,17 @@ def can_be_target(zone: Zone, item: Item) -> bool:
     return zone.catalogue[item.kind].traits.takes_wires
 
 
+def check_source(zone: Zone, item: Item) -> None:
+    if not can_be_source(zone, item):
+        raise Refused("invalid", f"A {item.label} gives no signal.", "Start at a button, a lever, a plate or a relay.")
+
+
 def wire(zone: Zone, builder: Builder, source_id: int, target_id: int) -> Edit:
     """A wire is part of its target, so it may start at anyone's item."""
     target, source = builder.take(zone, target_id), Builder(None, admin=True).take(zone, source_id)
-    if not can_be_source(zone, source):
-        raise Refused("invalid", f"A {source.kind} gives no signal.", "Start at a button, a lever, a plate or a relay.")
+    check_source(zone, source)
     if not can_be_target(zone, target):
-        raise Refused("invalid", f"A {target.kind} takes no wires.", "End at a door, a lamp, a relay or the like.")
+        raise Refused("invalid", f"A {target.label} takes no wires.", "End at a door, a lamp, a relay or the like.")
     if source_id in (sources := zone.sources(target)):
         return Edit()
     if len(sources) >= MAX_ITEM_WIRES:

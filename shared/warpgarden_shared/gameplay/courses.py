@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from ..building.permissions import Builder
 from ..geometry import UP, Vec
 from ..ranges import Name
 from ..zones.zone import Item, Zone
@@ -12,6 +13,7 @@ COPY_PREFIX = "copy:"
 BUILT_IN_PREFIX = "course:"
 MAX_TITLE_CHARACTERS = 60
 MAX_PARTY = 4
+LISTED_AT_ONCE = 50  # courses in one answer
 REWARD = 250  # coins, for finishing a built-in course for the first time
 GHOST_TICKS = 3  # between two rows of a ghost
 MAX_GHOST_ROWS = 3_000  # five minutes
@@ -40,6 +42,12 @@ def start_of(zone: Zone) -> Item | None:
 
 def is_course(zone: Zone) -> bool:
     return bool(start_of(zone) and _first(zone, "finish"))
+
+
+def may_test(zone: Zone, builder: Builder) -> bool:
+    """And publish. In a zone that everyone builds in, the course belongs to whoever put its start there."""
+    start = start_of(zone)
+    return builder.admin or builder.name in zone.builders or bool(start and builder.may_change(zone, start))
 
 
 def top_of(zone: Zone, item: Item) -> Vec:

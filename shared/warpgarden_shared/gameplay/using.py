@@ -2,11 +2,13 @@
 
 from pyglm import glm
 
+from ..building.permissions import Builder
 from ..errors import Refused
 from ..geometry import NO_WARP
 from ..movement.body import Body
 from ..movement.raycast import to_eye, trace
 from ..zones.zone import Atlas, Item, Zone
+from .courses import is_copy
 
 USE_REACH = 3.0  # metres from the eye
 _VERBS = {  # while it is off, and while it is on
@@ -33,6 +35,15 @@ def check_by_hand(zone: Zone, item: Item) -> None:
 
 def is_locked(zone: Zone, item: Item) -> bool:
     return bool(zone.settings(item).get("locked"))
+
+
+def has_key(zone: Zone, item: Item, builder: Builder) -> bool | None:
+    """None if that depends on whom the item's owner trusts. In a copy nobody has, or its author had a short cut."""
+    if is_copy(zone.name):
+        return False
+    if builder.may_change(zone, item):
+        return True
+    return False if zone.builders or not item.owner else None
 
 
 def prompt(zone: Zone, item: Item) -> str:

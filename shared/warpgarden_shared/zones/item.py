@@ -32,6 +32,11 @@ class Item(NamedTuple):
         return dict(self.chosen)
 
     @property
+    def label(self) -> str:
+        """Its kind, as it is written in a sentence."""
+        return self.kind.replace("_", " ")
+
+    @property
     def pose(self) -> Pose:
         return Pose(Vec(*self.position), quat(self.rotation))
 

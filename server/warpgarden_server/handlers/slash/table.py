@@ -64,7 +64,7 @@ def slash_commands(
         SlashCommand(
             "/publish [TITLE...]", "list the course that you are in, once you have finished it", courses.publish
         ),
-        SlashCommand("/unpublish", "take it off the list", courses.unpublish),
+        SlashCommand("/unpublish [ZONE]", "take it, or another of yours, off the list", courses.unpublish),
         SlashCommand("/seek", "start hide-and-seek in a dark zone, as the seeker", play.seek),
         SlashCommand(
             "/time [ZONE] HOUR", "set your planet's hour, from 0 to 1; 0.5 is noon", weather.time, audited=True
