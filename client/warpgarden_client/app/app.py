@@ -255,6 +255,7 @@ class _App:
         choices: dict[str, Callback] = {
             "Resume": menus.pop,
             "Invite friends": partial(self._open_invite_menu, game, attempt.destination),
+            "Courses": partial(self._list_courses, game),
             "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Your colours": self._open_profile,
@@ -262,6 +263,10 @@ class _App:
             "Quit": partial(self._warn_then, "Quit", self._quit),
         }
         menus.show(PauseMenu(menus, game.session.welcome.world, choices, attempt.for_friends, self._hotkeys.copy))
+
+    def _list_courses(self, game: Game) -> None:
+        self._menus.show()
+        game.course_controls.list_courses()
 
     def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
         if game := self._router.game:

@@ -7,6 +7,7 @@ from ..input import gamepad, keyboard
 from ..input.wheel import Wheel
 from ..menus.bindings import KeysMenu
 from ..menus.menu import Menus
+from ..settings.pad_bindings import MENU_KEYS
 from ..ui.text_input import TextInput
 from .hotkeys import Hotkeys
 
@@ -45,6 +46,7 @@ class EventRouter:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name, text_input, menu = keyboard.name_of(symbol), self._text_input, self._menus.top
+        self._menus.preferences.on_pad = False
         is_bound = bool(menu and menu.is_rebinding)
         if text_input and (
             (name == "V" and modifiers & key.MOD_ACCEL) or (name == "INSERT" and modifiers & key.MOD_SHIFT)
@@ -71,7 +73,7 @@ class EventRouter:
             pass
         elif text_input and motion in _DELETIONS:
             text_input.erase(_DELETIONS[motion])
-        elif text_input and motion in _MOVES and self._gui.focus is None:
+        elif text_input and motion in _MOVES and (self._gui.focus is None or self._active_game):
             text_input.move(_MOVES[motion])
         elif motion in _ARROWS:
             self._navigate(_ARROWS[motion])
@@ -79,6 +81,7 @@ class EventRouter:
     on_text_motion_select = on_text_motion  # with Shift held
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._menus.preferences.on_pad &= not (dx or dy)
         if self._captured and self.game:
             self.game.move_look.move_mouse(dx, dy)
         else:
@@ -90,6 +93,7 @@ class EventRouter:
             game.drag(dx, dy, with_right=bool(buttons & mouse.RIGHT))
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._menus.preferences.on_pad = False
         self.on_mouse_motion(x, y, 0, 0)
         name, menu = keyboard.BUTTONS.get(button, ""), self._menus.top
         if menu and menu.is_rebinding and name:
@@ -170,9 +174,10 @@ class EventRouter:
             self.game.cursor = (x * scale, y * scale)
 
     def _on_gamepad_button(self, button: str, is_down: bool) -> None:
+        self._menus.preferences.on_pad = True
         if self.game and not is_down:
             self.game.move_look.release(button)
-        elif self._menus.top and is_down and (name := gamepad.MENU_KEYS.get(button)):
+        elif self._menus.top and is_down and (name := MENU_KEYS.get(button)):
             self._navigate(name) if name in _ARROWS.values() else self._menus.top.press(name)
-        elif (game := self._active_game) and is_down and button in gamepad.GAME_ACTIONS:
-            game.act(button, gamepad.GAME_ACTIONS[button])
+        elif (game := self._active_game) and is_down:
+            game.press_pad(button)

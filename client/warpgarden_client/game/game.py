@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.requests import Dress
 from warpgarden_shared.protocol.results import RoomSummary
@@ -13,14 +14,17 @@ from ..input.move_look import MoveLook, Stick
 from ..input.wheel import Scroll
 from ..modes.build import BuildMode
 from ..modes.camera_control import CameraControl
+from ..modes.course_list import CourseList
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
+from ..modes.panel import Panel
 from ..modes.walk import WalkMode
 from ..render.renderer import Renderer
 from ..render.scene import Scene
 from ..session import layout_files
 from ..session.session import clock
 from ..session.thread import SessionThread
+from ..settings.pad_bindings import MENU_KEYS, PAD_ACTIONS
 from ..settings.settings import Preferences
 from ..sound.soundscape import Soundscape
 from ..sound.speakers import Speakers
@@ -31,6 +35,7 @@ from ..ui.hud import declare_banner, declare_hud, round_status_text
 from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
+from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene
 from .hints import Hints
 from .pending_calls import PendingCalls
@@ -38,6 +43,8 @@ from .pending_calls import PendingCalls
 OUTCOME_SECONDS = 6.0  # how long the result of a hide-and-seek round is shown
 DRAG_BUTTONS = ("MOUSE_LEFT", "MOUSE_RIGHT")
 MAX_CLICK_PIXELS = 4  # a press that moves farther than this is a drag
+ARROWS = ("UP", "DOWN", "LEFT", "RIGHT")
+NO_BUILDING = "A course cannot be changed while it is played. {give_up} leaves it."
 
 
 class Game:
@@ -58,12 +65,18 @@ class Game:
         self._preferences, self._pause = preferences, pause
         self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
         self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
-        self._walk = WalkMode(session, self.calls.submit, self._camera, preferences)
+        self.courses = CourseList(session, self.calls.submit)
+        self.chat.reword = self.courses.with_titles
+        self._walk = WalkMode(session, self.calls.submit, self._camera, self.courses, preferences)
+        self.course_controls = CourseControls(
+            session, self.calls.submit, ask, renderer.thumbnails, self.courses, self._walk, self._switch
+        )
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
         self._dragged: float | None = None  # pixels moved since a button went down, with drag_to_look
+        self._is_clicking = False  # whether the left button is down, and went down on no widget
         self._in_round = False
         self._outcome = ("", 0.0)  # the last round's result, and the time at which it disappears
         self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
@@ -82,7 +95,8 @@ class Game:
 
     def draw(self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool) -> None:
         """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks."""
-        now, gui, session, keys = clock(), self._gui, self.session, self._preferences.keys
+        self._preferences.on_pad |= any(looking)
+        now, gui, session, keys = clock(), self._gui, self.session, self._preferences.shown_keys
         self.calls.poll()
         self._sync_mode()
         if not (paused or self.text_input):
@@ -90,6 +104,7 @@ class Game:
         if not self._camera.orbit.first_person:
             self.move_look.level_after_portal(now, seconds)
         scene, said = self._build_scene(now, seconds), self._receive_chat(now)
+        self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
         hint = self._hints.text(seconds)
@@ -99,9 +114,11 @@ class Game:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
         line = line if self.chat.draft.is_open else keys.format_keys(self._mode.key_hints)
-        top = declare_hud(
-            gui, session.zone, line, hint, round_status_text(session.replica.round, session.name), frame_stats
-        )
+        hint = "" if self.course_controls.has_something_to_show else hint
+        place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
+        top = declare_hud(gui, place, line, hint, status, frame_stats)
+        if not isinstance(self._mode, Panel):
+            top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         gui.raise_layer()
         self._mode.declare(gui)
@@ -119,8 +136,24 @@ class Game:
         elif self._mode.text_input:
             if key in ("ENTER", "ESCAPE"):
                 self._mode.end_text_input(confirmed=key == "ENTER")
+        elif isinstance(self._mode, Panel) and (key in ARROWS or (key == "ENTER" and self._gui.navigate(key))):
+            pass  # the arrows come to `navigate` too
         elif action := self._preferences.keys.action(key, self._mode.context):
             self.act(key, action)
+        self._sync_mode()
+
+    def press_pad(self, button: str) -> None:
+        """Handle a gamepad's button. In a panel it does what it would in a menu."""
+        key = MENU_KEYS.get(button)
+        if self.text_input and key in ("ENTER", "ESCAPE"):
+            self.press(key)
+        elif not isinstance(self._mode, Panel):
+            if action := PAD_ACTIONS[self._mode.context].get(button):
+                self.act(button, action)
+        elif key == "ESCAPE":
+            self.act(button, "menu")
+        elif key and not self.text_input:
+            self._gui.navigate(key)
         self._sync_mode()
 
     def act(self, key: str, action: str) -> None:
@@ -128,7 +161,7 @@ class Game:
         self._refresh_pointer()
         if self.session.ended and action == "menu":
             self._pause()
-        elif self._mode.act(action):
+        elif self._mode.act(action) or self.course_controls.act(action):
             pass
         elif action in ("chat", "command"):
             self._open_chat("/" * (action == "command"))
@@ -137,9 +170,11 @@ class Game:
         elif action == "map":
             self._camera.toggle_map()
         elif action in ("build", "menu") and self._mode is not self._walk:
-            self._mode = self._walk
+            self._switch(self._walk)
+        elif action == "build" and is_copy(self.session.zone):
+            self.chat.warn(self._preferences.shown_keys.format_keys(NO_BUILDING))
         elif action == "build":
-            self._mode = build = self._build_mode()
+            self._switch(build := self._build_mode())
             build.begin()
         elif action == "menu":
             self._pause()
@@ -148,7 +183,7 @@ class Game:
 
     def press_button(self, key: str) -> None:
         """Handle a mouse button. Widgets come first, then the mode, then the button's binding."""
-        is_walking = self._mode is self._walk
+        is_walking, self._is_clicking = self._mode is self._walk, False
         if (
             not self.captures_mouse and key == "MOUSE_LEFT" and self._gui.click(*self.cursor)
         ) or self.chat.draft.is_open:
@@ -156,6 +191,7 @@ class Game:
         elif not is_walking and key == "MOUSE_LEFT":
             self._refresh_pointer()
             self._mode.click()
+            self._is_clicking = True
         elif not is_walking or self.captures_mouse or self._camera.in_map or key not in DRAG_BUTTONS:
             self.press(key)
         elif self._preferences.settings.drag_to_look:
@@ -168,7 +204,7 @@ class Game:
         if key in DRAG_BUTTONS:
             if self._dragged is not None and self._dragged <= MAX_CLICK_PIXELS:
                 self.press(key)
-            self._dragged = None
+            self._dragged, self._is_clicking = None, False
         self.move_look.release(key)
 
     def drag(self, dx: float, dy: float, *, with_right: bool) -> None:
@@ -176,6 +212,8 @@ class Game:
             self._dragged += abs(dx) + abs(dy)
         if with_right or self._dragged is not None:
             self.move_look.move_mouse(dx, dy)
+        elif self._is_clicking:
+            self._mode.drag()
 
     def navigate(self, motion: str) -> None:
         """Handle an arrow or a page key. Unlike other keys, these repeat while held."""
@@ -183,6 +221,9 @@ class Game:
             self.chat.recall(1 if motion == "UP" else -1)
         elif self.chat.draft.is_open and motion in ("PAGEUP", "PAGEDOWN"):
             self.chat.scroll(6 if motion == "PAGEUP" else -6)
+        elif isinstance(self._mode, Panel) and not self.text_input:
+            self._gui.navigate(motion)
+            self._mode.dialog.turn_page((motion == "PAGEDOWN") - (motion == "PAGEUP"))
 
     def scroll(self, scroll: Scroll) -> None:
         if self.chat.draft.is_open:
@@ -208,7 +249,10 @@ class Game:
         """Return the scene at this instant. The mode also learns from it what is under the cursor."""
         session, gui, me = self.session, self._gui, self._camera.viewpoint(now, seconds)
         is_held = self.move_look.is_held
-        pointer = Pointer(*self.cursor, gui.size, is_held("run"), is_held("fine"), gui.covers(*self.cursor))
+        if self._preferences.on_pad and not self._camera.in_map:
+            pointer = Pointer(gui.size[0] / 2, gui.size[1] / 2, gui.size)
+        else:
+            pointer = Pointer(*self.cursor, gui.size, is_held("run"), is_held("fine"), gui.covers(*self.cursor))
         scene = self._carried_prop.update_scene(self._camera.scene(me, pointer, seconds), me, session.carrying, seconds)
         scene = self._mode.update_scene(scene, me, pointer)
         session.controls.aiming = self._mode.aims or self._camera.in_map or bool(me.centre.zone.cone)
@@ -230,14 +274,22 @@ class Game:
         """Switch modes if the current one asks to, and release the movement keys while the player types."""
         if next_mode := self._mode.next_mode:
             self._mode.next_mode = None
-            self._mode = next_mode
+            self._switch(next_mode)
         if self.text_input:
             self.move_look.release_all()
+
+    def _switch(self, mode: Mode) -> None:
+        if mode is not self._mode:
+            self._mode.end()
+            is_focused = isinstance(mode, Panel) and (mode.starts_focused or self._preferences.on_pad)
+            self._mode, self._gui.focus = mode, 0 if is_focused and not mode.text_input else None
 
     def _build_mode(self) -> BuildMode:
         if self._build is None or self._build.catalogue is not self.session.replica.catalogue:
             submit, thumbnails = self.calls.submit, self._renderer.thumbnails
-            self._build = BuildMode(self.session, submit, thumbnails, self._saver, self._camera, self._preferences)
+            self._build = BuildMode(
+                self.session, submit, thumbnails, self._saver, self._camera, self.courses, self._preferences
+            )
         return self._build
 
     def _open_chat(self, text: str) -> None:
@@ -273,6 +325,8 @@ class Game:
             self._saver.save(
                 name, None, lambda path, count: self.chat.add(f"Saved {counted(count, 'item')} to {path}.")
             )
+        elif verb == "load" and is_copy(self.session.zone):
+            self.chat.warn(self._preferences.keys.format_keys(NO_BUILDING))
         elif verb == "load":
             self.calls.submit(asyncio.to_thread(_readable_layout, name), on_result=self._preview_layout)
         else:
@@ -282,7 +336,7 @@ class Game:
         build = self._build_mode()
         panel = build.layout_panel(build if self._mode is build else self._walk, selected=[])
         panel.choose(path)
-        self._mode = panel
+        self._switch(panel)
 
 
 def _readable_layout(name: str) -> Path:

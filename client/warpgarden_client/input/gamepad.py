@@ -13,17 +13,6 @@ from .move_look import Stick
 DEAD_ZONE = 0.18  # share of a stick's travel that is ignored
 TRIGGER_DOWN, TRIGGER_UP = 0.6, 0.4  # shares of a trigger's travel; the gap stops a half pull from repeating
 
-GAME_ACTIONS = {
-    **{"righttrigger": "first_portal", "lefttrigger": "second_portal", "b": "clear_portals", "a": "jump", "x": "use"},
-    **{"y": "camera", "leftshoulder": "run", "leftstick": "run", "rightshoulder": "wave", "start": "menu"},
-}
-MENU_KEYS = {
-    "a": "ENTER",
-    "b": "ESCAPE",
-    "start": "ESCAPE",
-    **{it: it.upper() for it in ("up", "down", "left", "right")},
-}
-
 
 class Gamepads:
     """pyglet's event handlers for controllers. `on_button` gets a button's name and whether it is now down."""

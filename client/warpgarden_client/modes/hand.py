@@ -18,6 +18,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..render.scene import Ghost
 from ..session.session import Session
+from .tiling import tiled
 
 MAX_CHECKED = 200  # items; more are left to the server, or the ghost would not keep up with the cursor
 STEADY = 0.1  # metres by which the other turn must fit better, so that a wall does not flicker between the two
@@ -33,6 +34,7 @@ class Hand:
     target: Target | None = None  # where a click would put it
     remark: str = ""  # why it cannot go there
     joined: bool = False
+    is_tiled: bool = False  # whether it is a panel that continues a row of others
     turned_by_hand: bool = False
     _taken: tuple[Zone, Selection] | None = field(default=None, repr=False)
     _proposed: tuple[Selection, Target, Proposal] | None = field(default=None, repr=False)
@@ -74,10 +76,13 @@ class Hand:
         return self._taken[1]
 
     def ghost(self, zone: Zone, point: Vec, *, grid: bool, free: bool) -> Ghost:
-        """Aim it at a point. Building pieces join their neighbours unless it is `free`."""
+        """Aim it at a point. Building pieces and panels join their neighbours unless it is `free`."""
         session, selection = self.session, self.selection(zone)
         blueprint, builder = selection.blueprint, session.builder
-        snap = not free and (grid or zone.catalogue[blueprint.handle.kind].snap is not None)
+        kind = zone.catalogue[blueprint.handle.kind]
+        tile = tiled(selection.rest, kind, point) if kind.covers and not free else None
+        point, self.is_tiled = point if tile is None else tile, tile is not None
+        snap = not (free or self.is_tiled) and (grid or kind.covers or kind.snap is not None)
 
         def aimed(yaw: float) -> Target:
             facing = levelled(session.body.frame, zone.shape.up(point)) * turned(yaw)

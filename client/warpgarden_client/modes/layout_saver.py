@@ -28,9 +28,10 @@ class LayoutSaver:
                 write(path)
                 return
             new = counted(len(only or self._session.replica.zone.items), "item")
+            place = attempt.title if (attempt := self._session.course) else self._session.zone
             question = (
                 f"“{plain(path.stem)}” {contents}. Replace it with the {new} of "
-                f"{'your selection' if only else self._session.zone}?\n\n"
+                f"{'your selection' if only else place}?\n\n"
                 f"The earlier file is kept beside it, as {plain(path.name)}.bak."
             )
             self._ask("That name is taken", question, {"Replace": lambda: write(path), "Cancel": lambda: None})

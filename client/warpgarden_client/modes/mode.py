@@ -3,6 +3,8 @@
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from warpgarden_shared.errors import Refused
+
 from ..input.wheel import Scroll
 from ..render.scene import Scene
 from ..session.viewpoint import Viewpoint
@@ -23,6 +25,11 @@ class Submit(Protocol):
         """Start a call on the session's thread. Without callbacks, its refusal or reply is shown in the chat."""
 
 
+async def refused(refusal: Refused) -> None:
+    """Raise as a call would, so that a local refusal is shown like one from the server."""
+    raise refusal
+
+
 # Shows a title, a question and its answers over the game. The last answer is the one that changes nothing.
 Ask = Callable[[str, str, dict[str, Callback]], None]
 
@@ -36,6 +43,13 @@ class Pointer(NamedTuple):
     shift: bool = False
     control: bool = False
     is_covered: bool = False  # whether the cursor is over a widget
+
+
+class Tooltip(NamedTuple):
+    """The text by the cursor."""
+
+    text: str = ""
+    is_error: bool = False
 
 
 class Mode:
@@ -70,6 +84,12 @@ class Mode:
 
     def click(self) -> None:
         """Handle a left click that is on no widget."""
+
+    def drag(self) -> None:
+        """Handle a move of the mouse with that button still down."""
+
+    def end(self) -> None:
+        """Another mode is about to take over."""
 
     def scroll(self, scroll: Scroll) -> None:
         """Handle a turn of the mouse wheel."""

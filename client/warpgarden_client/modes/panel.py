@@ -6,6 +6,10 @@ from .mode import Mode
 
 
 class Panel(Mode):
+    """The arrows and Enter, or a gamepad, work its widgets as they do a menu's."""
+
+    starts_focused = False  # whether Enter at once works its first widget
+
     def __init__(self, back: Mode) -> None:
         self.dialog, self.context = Dialog(), back.context
         self._back = back

@@ -7,6 +7,7 @@ from ..session.session import Session, clock
 from ..ui.canvas import Area
 from ..ui.gui import Gui
 from ..ui.theme import CARD, MUTED
+from .course_list import CourseList
 from .mode import Mode, Submit
 from .panel import Panel
 
@@ -14,9 +15,9 @@ REFRESH_SECONDS = 1.5
 
 
 class PeoplePanel(Panel):
-    def __init__(self, session: Session, submit: Submit, back: Mode) -> None:
+    def __init__(self, session: Session, submit: Submit, courses: CourseList, back: Mode) -> None:
         super().__init__(back)
-        self._session, self._submit = session, submit
+        self._session, self._submit, self._courses = session, submit, courses
         self._people: list[tuple[str, str, int]] = []
         self._asked_at = -math.inf
 
@@ -37,7 +38,7 @@ class PeoplePanel(Panel):
             is_me, share = name == self._session.name, (row.width - 80) / 2
             gui.card(row, CARD, None if is_me else partial(self._meet, name))
             gui.line(f"{name} (you)" if is_me else name, row._replace(width=share))
-            gui.line(zone, Area(row.x + share, row.y, share, row.height), ink=MUTED)
+            gui.line(self._courses.with_titles(zone), Area(row.x + share, row.y, share, row.height), ink=MUTED)
             gui.line(f"{ping} ms", Area(row.right - 80, row.y, 80, row.height), anchor_x=1, size=10, ink=MUTED)
 
     def _receive(self, people: list[tuple[str, str, int]]) -> None:

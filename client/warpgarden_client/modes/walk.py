@@ -1,13 +1,8 @@
-"""Walking about: firing portals, carrying props, sitting and gesturing."""
+"""Walking about: firing portals, using things and gesturing."""
 
-import math
+from dataclasses import replace
 
-from pyglm import glm
-
-from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, seats_in_reach
-from warpgarden_shared.gameplay.props import within_reach
-from warpgarden_shared.geometry import FORWARD
-from warpgarden_shared.movement.raycast import gaze
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 from ..input.wheel import Scroll
 from ..render.scene import Scene
@@ -18,21 +13,24 @@ from ..ui.crosshair import declare_crosshair
 from ..ui.gui import Gui
 from ..ui.theme import ALARM, MARGIN, SHADE
 from .camera_control import CameraControl
+from .course_list import CourseList
 from .mode import Mode, Pointer, Submit
 from .people import PeoplePanel
+from .use_key import Use, UseKey
 
-GRAB_COSINE = math.cos(math.radians(40))  # how far off the aim a prop may be
 WARNING_SECONDS = 2.5
 AIMING_SECONDS = 0.5  # how long the avatar faces the way it has fired
 
 
 class WalkMode(Mode):
-    def __init__(self, session: Session, submit: Submit, camera: CameraControl, preferences: Preferences) -> None:
+    def __init__(
+        self, session: Session, submit: Submit, camera: CameraControl, courses: CourseList, preferences: Preferences
+    ) -> None:
         self._session, self._submit, self._camera, self._preferences = (session, submit, camera, preferences)
         self._aiming_until = 0.0
         self._pointer = Pointer()
-        self._prop: int | None = None  # the prop that the use key would pick up
-        self._seat: int | None = None  # the item that it would sit on, if there is no such prop
+        self._courses, self._use_key = courses, UseKey(session, camera, courses)
+        self._use: Use | None = None
         self._warning = ("", 0.0)  # the text by the crosshair, and the time at which it disappears
 
     @property
@@ -46,11 +44,14 @@ class WalkMode(Mode):
         if self._camera.in_map:
             hands += ", with {fine} on the floor" * (not self._session.carrying)
             return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
+        more = "{courses} courses" if self._session.course else "{build} build · {courses} courses"
+        if self._preferences.on_pad:
+            return f"{hands} · {more} · {{menu}} menu"
         if self._preferences.settings.drag_to_look:
             hands = f"Drag to look · {hands}"
         elif not self.captures_mouse:
             hands = "Click to look around"
-        return "{walk} walk · " + hands + " · {build} build · {map} map · {chat} chat · {people} people · {help} keys"
+        return "{walk} walk · " + hands + f" · {more}" + " · {map} map · {chat} chat · {people} people · {help} keys"
 
     def act(self, action: str) -> bool:
         session = self._session
@@ -61,15 +62,14 @@ class WalkMode(Mode):
         elif action in GESTURE_SECONDS:
             self._submit(session.emote(action))
         elif action == "people":
-            self.next_mode = PeoplePanel(session, self._submit, self)
+            self.next_mode = PeoplePanel(session, self._submit, self._courses, self)
         elif action != "use":
             return False
-        elif session.carrying:
-            self._submit(session.drop())
-        elif self._prop:
-            self._submit(session.grab(self._prop), self._warn)
-        elif self._seat or session.replica.appearance.seat:
-            self._submit(session.sit(self._seat), self._warn)
+        elif self._use and self._use.call:
+            self._warning = ("", 0.0)
+            self._submit(self._use.call(), self._warn)
+        elif self._use:
+            self._warn(self._use.words)
         return True
 
     def scroll(self, scroll: Scroll) -> None:
@@ -77,27 +77,18 @@ class WalkMode(Mode):
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         self._pointer = pointer
-        is_busy = self._session.carrying or self._session.replica.appearance.seat
-        places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
         self.aims = bool(self._session.carrying) or clock() < self._aiming_until
-        offsets = {} if is_busy else within_reach(me.atlas, me.body, places)
-        ahead = gaze(me.body, *((offsets and self._camera.aim(me)) or (me.yaw, me.pitch))) * FORWARD
-        cosines = {id: glm.dot(ahead, offset) / max(glm.length(offset), 1e-9) for id, offset in offsets.items()}
-        self._prop = max((id for id in cosines if cosines[id] > GRAB_COSINE), key=cosines.__getitem__, default=None)
-        seats = seats_in_reach(me.atlas[me.body.zone], me.body) if me.body.grounded and not is_busy else []
-        taken = {avatar.appearance.seat for avatar in scene.avatars if avatar.appearance} if seats else ()
-        self._seat = next((seat.item for seat in seats if seat not in taken), None)
-        return scene
+        self._use = use = self._use_key.find(scene, me, pointer)
+        return replace(scene, hovered=use.item) if use and use.item else scene
 
     def declare(self, gui: Gui) -> None:
         x, y = self._pointer[:2] if self._camera.in_map else (gui.size[0] / 2, gui.size[1] / 2)
         assert self._session.welcome.colours
         declare_crosshair(gui, x, y, self._session.welcome.colours, frozenset(self._own_portals))
-        (prompt, until), background, use = self._warning, ALARM, self._preferences.keys.label("use")
+        (prompt, until), background, use = self._warning, ALARM, self._use
         if clock() > until:
-            prop, seat = self._session.props.get(self._prop or 0), self._session.items.get(self._seat or 0)
-            prompt = f"{use} picks up the {prop.kind}" if prop else f"{use} sits on the {seat.kind}" if seat else ""
-            background = SHADE
+            key = f"{self._preferences.shown_keys.label('use')}  " if use and use.call else ""
+            prompt, background = key + use.words if use and use.words else "", SHADE
         gui.text(
             prompt, x, y + 30, anchor_x=0.5, width=gui.size[0] - 2 * MARGIN, background=background, keep_on_screen=True
         )
@@ -120,4 +111,4 @@ class WalkMode(Mode):
         return {it.slot: it.id for it in portals if it.owner == name and it.slot is not None}
 
     def _warn(self, message: str) -> None:
-        self._warning = (message, clock() + WARNING_SECONDS)
+        self._warning = (self._courses.with_titles(message), clock() + WARNING_SECONDS)

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
+from .pad_bindings import PAD_LABELS
+
 Context = Literal["always", "walking", "building"]
 Keymap = Mapping[str, tuple[str, ...]]  # the names of the keys, by action
 
@@ -39,6 +41,8 @@ ACTIONS = {
         command=("Command", "SLASH"),
         build=("Build", "B"),
         map=("Map", "M"),
+        play=("Test or play a course", "P"),
+        join=("Join a friend's course", "J"),
         fine=("Fine and free", "LCTRL RCTRL"),
         menu=("Menu", "ESCAPE"),
         help=("List the keys", "F1"),
@@ -52,8 +56,11 @@ ACTIONS = {
         first_portal=("First portal, throw", "MOUSE_LEFT"),
         second_portal=("Second portal", "MOUSE_RIGHT"),
         clear_portals=("Close my portals", "R"),
-        use=("Pick up, sit", "E"),
+        use=("Use, pick up, sit", "E"),
         people=("Who is where", "TAB"),
+        courses=("Courses", "C"),
+        restart=("Restart the course", "G"),
+        give_up=("Give up the course", "L"),
         **{it: (it.capitalize(), str(number)) for number, it in enumerate(GESTURE_SECONDS, start=1)},
     ),
     **_actions(
@@ -66,12 +73,18 @@ ACTIONS = {
         copy=("Copy", "C"),
         delete=("Delete", "DELETE BACKSPACE X"),
         link=("Link a gate", "L"),
+        wire=("Wire tool", "R"),
+        configure=("An item's settings", "E"),
         undo=("Undo", "Z"),
         redo=("Redo", "Y"),
         layouts=("Layouts", "O"),
         **{f"kind_{number}": (f"Kind {number}", str(number)) for number in range(1, 10)},
     ),
 }
+
+# Settings that are older than these actions may use their keys for something else. They then get a spare one.
+_LATER_ACTIONS = ("play", "join", "courses", "restart", "give_up", "wire", "configure")
+_SPARE_KEYS = ("H", "N", "U", "K", "I", "F6", "F7", "F8", "F9", "F10")
 
 # AZERTY's top row gives these symbols without Shift. Its accented letters are named by keycode, so need no entry.
 _AZERTY_DIGITS = {
@@ -100,9 +113,10 @@ _LABELS = {
 
 
 class Bindings:
-    """The default keys, with the player's changes applied."""
+    """The default keys, with the player's changes applied. With `on_pad`, labels name a gamepad's buttons."""
 
-    def __init__(self, changed: Keymap) -> None:
+    def __init__(self, changed: Keymap, *, on_pad: bool = False) -> None:
+        self.on_pad = on_pad
         # A key that the player has chosen is taken from whatever had it by default.
         self._keys = {
             name: changed[name]
@@ -110,6 +124,10 @@ class Bindings:
             else tuple(key for key in action.keys if not any(key in changed[it] and _clash(name, it) for it in changed))
             for name, action in ACTIONS.items()
         }
+        spare = [key for key in _SPARE_KEYS if not any(key in keys for keys in self._keys.values())]
+        for name in _LATER_ACTIONS:
+            if name not in changed and not self._keys[name] and spare:
+                self._keys[name] = (spare.pop(0),)
 
     def action(self, key: str, context: Context) -> str | None:
         """Return the action that a key performs in that context, if any."""
@@ -118,6 +136,8 @@ class Bindings:
 
     def label(self, action: str) -> str:
         """Return an action's first key, as it is shown to the player."""
+        if self.on_pad and action in PAD_LABELS:
+            return PAD_LABELS[action]
         key = next(iter(self._keys[action]), "none")
         return _LABELS.get(key) or key.replace("_", " ").capitalize()
 
@@ -128,7 +148,7 @@ class Bindings:
     @cached_property
     def _labels(self) -> dict[str, str]:
         walk = " ".join(map(self.label, ("forward", "left", "back", "right")))
-        return {name: self.label(name) for name in ACTIONS} | {"walk": walk}
+        return {name: self.label(name) for name in ACTIONS} | {"walk": walk} | (PAD_LABELS if self.on_pad else {})
 
     def rebound(self, action: str, key: str) -> Keymap:
         """Return the changes from the defaults after binding `key` to `action`.

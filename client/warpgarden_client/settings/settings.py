@@ -93,10 +93,17 @@ class Preferences:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.keys = settings, Bindings(settings.keys)
         self.save_error: str | None = None  # why the latest change could not be written
+        self.on_pad = False  # whether the latest input came from a gamepad
+        self._pad_keys = Bindings(settings.keys, on_pad=True)
+
+    @property
+    def shown_keys(self) -> Bindings:
+        """The bindings whose labels suit what the player has in their hands."""
+        return self._pad_keys if self.on_pad else self.keys
 
     def change(self, **changes: object) -> None:
         self.settings = Settings.model_validate(self.settings.model_dump(exclude_none=True) | changes)
-        self.keys = Bindings(self.settings.keys)
+        self.keys, self._pad_keys = Bindings(self.settings.keys), Bindings(self.settings.keys, on_pad=True)
         values = self.settings.model_dump(mode="json", include=set(changes), exclude_none=True)
         try:
             # Read afresh, so that comments and another window's changes stay.

@@ -1,6 +1,7 @@
 """The chat box: its history, the speech bubbles' text, and the line being typed."""
 
 from collections import deque
+from collections.abc import Callable
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class ChatBox:
     def __init__(self, me: str) -> None:
         self.draft = TextInput(MAX_LINE_LENGTH)
         self.vocabulary = Vocabulary()
+        self.reword: Callable[[str], str] = str  # for the game's messages, and never for a player's line
         self._me = me
         self._lines: deque[_Line] = deque(maxlen=KEPT_LINES)
         self._bubbles: dict[str, tuple[str, float]] = {}  # by player: the text, and the time at which it disappears
@@ -60,11 +62,11 @@ class ChatBox:
 
     def add(self, text: str) -> None:
         """Show a message from the game. It is marked, so that no player's line can pass for one."""
-        for line in text.splitlines():
+        for line in self.reword(text).splitlines():
             self._add(f"· {line}", GOLD, SHADE)
 
     def warn(self, text: str) -> None:
-        self._add(f"! {text}", PAPER, ALARM)
+        self._add(f"! {self.reword(text)}", PAPER, ALARM)
 
     def open(self, text: str = "") -> None:
         self.draft.set_text(text)

@@ -18,6 +18,12 @@ def declare_crosshair(gui: Gui, x: float, y: float, colours: tuple[str, str], pl
     gui.picture(partial(_crosshair, colours, placed), Area(x - HALF_SIDE, y - HALF_SIDE, 2 * HALF_SIDE, 2 * HALF_SIDE))
 
 
+def declare_dot(gui: Gui, x: float, y: float) -> None:
+    """In place of the cursor, for a gamepad."""
+    gui.rect(dot := Area(x - 3, y - 3, 6, 6), PAPER, over=True)
+    gui.rect(dot.grown(2), INK)
+
+
 @cache
 def _crosshair(colours: tuple[str, str], placed: frozenset[int], size: tuple[int, int]) -> Image.Image:
     side = size[0] * SUPERSAMPLING

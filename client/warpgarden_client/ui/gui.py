@@ -107,19 +107,25 @@ class Gui(Canvas):
             x = area.x + PADDING[0] + (ends[text_input.caret] - ends[start]) / self.scale
             self.rect(Area(x, area.middle[1] - 9, 1.5, 18), INK, radius=0, over=True)
 
-    def stepper(self, label: str, value: str, area: Area, adjust: Callable[[int], object]) -> None:
-        """A setting, and its value between two arrows."""
+    def stepper(
+        self,
+        label: str,
+        value: str,
+        area: Area,
+        adjust: Callable[[int], object],
+        on_value_click: Callback | None = None,
+        *,
+        wide: bool = False,
+    ) -> None:
+        """A setting, and its value between two arrows. A `wide` one has more room for the value."""
         self._hit_boxes.append(_HitBox(area, partial(adjust, 1), adjust))
         self.rect(area, CARD)
-        wide = min(170, area.width * 0.45)
-        self.line(label, area._replace(width=area.width - wide))
-        self.line(
-            value,
-            Area(area.right - wide + ROW_HEIGHT - 8, area.y, wide - 2 * ROW_HEIGHT + 16, area.height),
-            anchor_x=0.5,
-            ink=GOLD,
-        )
-        for sign, step, x in (("‹", -1, area.right - wide), ("›", 1, area.right - ROW_HEIGHT)):
+        room = area.width * 0.75 if wide else min(170, area.width * 0.45)
+        self.line(label, area._replace(width=area.width - room))
+        middle = Area(area.right - room + ROW_HEIGHT - 8, area.y, room - 2 * ROW_HEIGHT + 16, area.height)
+        self._hit_boxes.append(_HitBox(middle, on_value_click, takes_focus=False))
+        self.line(value, middle, anchor_x=0.5, ink=GOLD)
+        for sign, step, x in (("‹", -1, area.right - room), ("›", 1, area.right - ROW_HEIGHT)):
             arrow = Area(x, area.y, ROW_HEIGHT, area.height)
             self._hit_boxes.append(_HitBox(arrow, partial(adjust, step), takes_focus=False))
             self.line(sign, arrow, anchor_x=0.5, size=15, ink=PAPER if self._is_hovered(arrow) else MUTED)

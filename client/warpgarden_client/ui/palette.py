@@ -1,7 +1,8 @@
-"""Build mode's palette: the kinds by category or by search, with their prices, and the paints."""
+"""Build mode's palette: the kinds by category or by search, with their prices, the tools and the paints."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -10,7 +11,7 @@ from warpgarden_shared.zones.catalogue import Kind
 
 from ..settings.bindings import Bindings
 from .canvas import Area
-from .gui import SWATCH_SIDE, Gui
+from .gui import SWATCH_SIDE, Callback, Gui
 from .text_input import TextInput
 from .theme import GOLD, INK, MARGIN, PAPER
 
@@ -19,6 +20,12 @@ TILE_WIDTH, TILE_HEIGHT, GAP, ARROW_WIDTH = 88, 90, 6, 34
 NARROW_WIDTH, MAX_WIDTH = 760, 1200
 TINTS = ("#fff3dc", "#ef6f61", "#f2994a", "#f2c94c", "#6cbf55", "#3fbfb0", "#56aee8", "#9b7ede", "#ee86ae", "#6b5a52")
 ALL = "all"
+
+
+class ToolButton(NamedTuple):
+    label: str
+    on_click: Callback
+    is_chosen: bool
 
 
 class Palette:
@@ -57,13 +64,24 @@ class Palette:
     def turn_page(self, pages: int) -> None:
         self._page = (self._page + pages) % max(-(-len(self.listed) // self._columns), 1)
 
-    def choose_after(self, kind: Kind | None) -> None:
+    def choose_after(self, kind: Kind | None, step: int = 1) -> None:
         if listed := self.listed:
-            place = (listed.index(kind) + 1) % len(listed) if kind in listed else 0
+            place = (listed.index(kind) + step) % len(listed) if kind in listed else 0
             self._page = place // self._columns
             self._choose(listed[place])
 
-    def declare(self, gui: Gui, keys: Bindings, chosen: Kind | None, tint: str | None, coins: int | None) -> None:
+    def show_next_category(self) -> None:
+        self._show(self._categories[(self._categories.index(self._category) + 1) % len(self._categories)])
+
+    def declare(
+        self,
+        gui: Gui,
+        keys: Bindings,
+        chosen: Kind | None,
+        tint: str | None,
+        coins: int | None,
+        tools: Sequence[ToolButton],
+    ) -> None:
         """`coins` is the player's balance, or None in a world without coins."""
         width = gui.size[0]
         self._columns = max((min(width, MAX_WIDTH) - 2 * (ARROW_WIDTH + GAP)) // (TILE_WIDTH + GAP), 1)
@@ -71,7 +89,7 @@ class Palette:
         left, right = (width - row) // 2, (width + row) // 2
         for number, kind in enumerate(self.shown):
             tile = Area(left + number * (TILE_WIDTH + GAP), MARGIN, TILE_WIDTH, TILE_HEIGHT)
-            key = keys.label(f"kind_{number + 1}") if number < 9 else ""
+            key = keys.label(f"kind_{number + 1}") if number < 9 and not keys.on_pad else ""
             self._declare_tile(gui, tile, kind, key, kind is chosen, coins is not None)
         if not self.listed:
             gui.caption("No kind has that in its name.", width / 2, MARGIN + 30, anchor_x=0.5)
@@ -81,21 +99,22 @@ class Palette:
 
         x, y = float(left), MARGIN + TILE_HEIGHT + GAP
         if width < NARROW_WIDTH:  # one button goes through them, so that some of the world is left to see
-            after = self._categories[(self._categories.index(self._category) + 1) % len(self._categories)]
-            x = gui.chip(f"{self._category} ›", x, y, partial(self._show, after)).right + GAP
+            x = gui.chip(f"{self._category} ›", x, y, self.show_next_category).right + GAP
         for category in self._categories * (width >= NARROW_WIDTH):
             x, y = (x, y) if x < right - 70 else (left, y + 30)
             on = category == self._category and not self.search.text
             x = gui.chip(category, x, y, partial(self._show, category), chosen=on).right + GAP
         x, y = (x, y) if x < right - 110 else (left, y + 30)
         gui.field(self.search, Area(x, y, 104, 24), keys.format_keys("{search} search"), self.start_search)
+        # The tools go beside the paints or, in a narrow window, beside the search.
+        x, tools_y, y = (left, y + 30, y + 30) if width >= NARROW_WIDTH else (x + 104 + GAP, y, y + 30)
+        for label, on_click, is_chosen in tools:
+            x = gui.chip(label, x, tools_y, on_click, chosen=is_chosen).right + GAP
         paints = (len(TINTS) + 1) * (SWATCH_SIDE + 4) - 4
-        y += 30 * (right - x < paints + 230)
         if coins is not None:
-            balance_at = (
-                (right, y - 30) if width < NARROW_WIDTH and right - left < paints + 130 else (right - paints - GAP, y)
+            gui.caption(
+                counted(coins, "coin"), right - paints - GAP, y, anchor_x=1, size=10, ink=GOLD, keep_on_screen=True
             )
-            gui.caption(counted(coins, "coin"), *balance_at, anchor_x=1, size=10, ink=GOLD)
         gui.swatches((None, *TINTS), right - paints, y, tint, self._paint)
         self.top = round(y) + 26
 

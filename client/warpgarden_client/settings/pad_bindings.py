@@ -1,0 +1,36 @@
+"""What each of a gamepad's buttons does. They go by pyglet's names."""
+
+_ALWAYS = {"a": "jump", "leftstick": "run", "start": "menu", "back": "build", "up": "play"}
+
+# A pad has no cursor and no wheel, so building has some actions that no key has.
+PAD_ACTIONS = {
+    "walking": {
+        **_ALWAYS,
+        **{"righttrigger": "first_portal", "lefttrigger": "second_portal", "b": "clear_portals", "x": "use"},
+        **{"y": "camera", "leftshoulder": "run", "rightshoulder": "wave"},
+        **{"down": "give_up", "left": "courses", "right": "join"},
+    },
+    "building": {
+        **_ALWAYS,
+        **{"righttrigger": "click", "lefttrigger": "empty_hand", "b": "undo", "x": "configure", "y": "wire"},
+        **{"leftshoulder": "turn_left", "rightshoulder": "turn_right", "rightstick": "delete"},
+        **{"left": "previous_kind", "right": "next_kind", "down": "next_category"},
+    },
+}
+MENU_KEYS = {
+    "a": "ENTER",
+    "b": "ESCAPE",
+    "start": "ESCAPE",
+    **{it: it.upper() for it in ("up", "down", "left", "right")},
+}
+
+_BUTTON_LABELS = {
+    **{"righttrigger": "RT", "lefttrigger": "LT", "rightshoulder": "RB", "leftshoulder": "LB"},
+    **{"rightstick": "R3", "leftstick": "L3", "up": "Pad ↑", "down": "Pad ↓", "left": "Pad ←", "right": "Pad →"},
+}
+PAD_LABELS = {
+    action: _BUTTON_LABELS.get(button, button.capitalize())
+    for actions in PAD_ACTIONS.values()
+    for button, action in actions.items()
+}
+PAD_LABELS |= {"walk": "Left stick", "restart": PAD_LABELS["play"]}  # playing a course that one is in restarts it
