@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tests.client.pictures import SIZE
+from tests.client.playing import Player
 from tests.worlds import until
 from warpgarden_client.settings.settings import Preferences, Settings
 from warpgarden_client.window.display import open_offscreen
@@ -59,3 +60,8 @@ async def game(context, world, ask):
     gui.fit((1280, 720))
     yield Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock(), ask)
     await until(lambda: all(call.done() for call in calls))
+
+
+@pytest.fixture
+async def player(game):
+    return Player(game)

@@ -152,7 +152,9 @@ class Game:
                 self.act(button, action)
         elif key == "ESCAPE":
             self.act(button, "menu")
-        elif key and not self.text_input:
+        elif key:
+            if self._mode.text_input:
+                self._mode.end_text_input(confirmed=False)
             self._gui.navigate(key)
         self._sync_mode()
 

@@ -7,13 +7,15 @@ from warpgarden_shared.gameplay.courses import MAX_TITLE_CHARACTERS, Attempt, ti
 from warpgarden_shared.protocol.results import BestTime
 from warpgarden_shared.text import counted
 
+from ..render.scene import Scene
 from ..session.session import Session
+from ..session.viewpoint import Viewpoint
 from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui
 from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, GOLD, MUTED, PAPER, ROW_HEIGHT
 from .course_list import CourseList
-from .mode import Mode, Submit
+from .mode import Mode, Pointer, Submit
 from .panel import Panel
 
 WIDTH = 440
@@ -113,9 +115,9 @@ class FinishCard(_Card):
 class PublishCard(_Card):
     def __init__(self, session: Session, submit: Submit, courses: CourseList, attempt: Attempt, back: Mode) -> None:
         super().__init__(session, submit, courses, attempt, back)
-        # It starts closed, or the keys that are still held from the run would be typed into it.
         self._title = TextInput(MAX_TITLE_CHARACTERS)
-        self._is_published, self._error = False, ""
+        self._has_stopped = self._is_published = False
+        self._error = ""
 
     @property
     def text_input(self) -> TextInput | None:
@@ -129,6 +131,13 @@ class PublishCard(_Card):
         self._title.close()
         if confirmed:
             self._publish()
+
+    def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
+        # Any sooner, and the keys that are still held from the run would be typed into the title.
+        if me.body.at_rest and not self._has_stopped:
+            self._has_stopped = True
+            self._title.open()
+        return scene
 
     def declare(self, gui: Gui) -> None:
         leave = partial(self._run, "/giveup")
@@ -156,4 +165,5 @@ class PublishCard(_Card):
             self._courses.refresh()
 
         self._title.close()
+        self._has_stopped = True
         self._submit(self._session.command(f"/publish {title}"), refused, published)

@@ -89,8 +89,9 @@ class UseKey:
             if glm.distance(line.point, me.body.eye) > BOARD_REACH:
                 return None
         else:
-            aim = self._camera.aim(replace(me, atlas=atlas)) or (me.yaw, me.pitch)
-            line = trace(atlas, me.eye, gaze(me.body, *aim) * FORWARD * BOARD_REACH)
+            as_built = replace(me, atlas=atlas)
+            aim = self._camera.aim(as_built) or (me.yaw, me.pitch)
+            line = trace(atlas, as_built.eye, gaze(me.body, *aim) * FORWARD * BOARD_REACH)
         zone = me.atlas[line.zone.name]
         item = zone.mechanisms.items.get(line.hit.item or 0) if line.hit else None
         return self._use_of(me, zone, item, is_aimed_at=True) if item else None

@@ -31,5 +31,13 @@ def test_no_key_ever_does_two_things(preset):
         assert keys_of(keymap)[action] == (key,)
 
 
+def test_older_settings_keep_their_keys_and_the_actions_that_lose_theirs_get_spare_ones():
+    older = {"forward": ("I",), "left": ("J",), "back": ("K",), "right": ("L",), "undo": ("P",), "wave": ("H",)}
+    keys = Bindings(older)
+    assert [keys.action(key, "building") for key in "JLP"] == ["left", "right", "undo"]
+    assert [keys.label(it) for it in ("play", "join", "give_up", "restart")] == ["N", "U", "F6", "G"]
+    assert keys.action("F6", "walking") == "give_up"
+
+
 def test_taking_anothers_key_swaps_the_two():
     assert Bindings({}).rebound("jump", "B") == {"jump": ("B",), "build": ("SPACE",)}
