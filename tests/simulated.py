@@ -150,6 +150,7 @@ async def match_in(folder, zones, ends=(), seed=0, jitter=0.04, watcher_at=None)
         stores = store, PlayerStore(file), InvitationStore(file)
         with closing(Server(config, CATALOGUE, *stores, AuditLog(folder / "admin.log"), SECRET)) as server:
             match = Match(server, seed, jitter)
+            match.file = file
             await match.join(zones, ends, watcher_at)
             yield match
 

@@ -9,7 +9,7 @@ import typer
 
 import warpgarden_assets
 from warpgarden_client.session import layout_files
-from warpgarden_shared.building.layout_import import ignored_keys, repeats, unknown_kinds
+from warpgarden_shared.building.layout_import import dropped_wires, lost_wires, ignored_keys, repeats, unknown_kinds
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Catalogue
@@ -88,7 +88,8 @@ def check(
         return
     unknown = tuple(dict.fromkeys(str(item["kind"]) for item in items if not item["known"]))
     surface = f", saved on a {layout.surface}" if layout.surface else ""
-    notes = filter(None, (repeats(repeated), unknown_kinds(unknown), ignored_keys(layout.ignored)))
+    wires = dropped_wires(lost_wires(layout.entries))
+    notes = filter(None, (repeats(repeated), wires, unknown_kinds(unknown), ignored_keys(layout.ignored)))
     print(f"{file} holds {counted(len(items), 'item')}{surface}.", *notes)
 
 

@@ -127,7 +127,7 @@ class ZoneKeeper:
             case keeper_requests.PayOut(entry, balances):
                 self._zone.publish(CoinsChanged(entry, balances))
             case keeper_requests.Touch(player, items):
-                self.mechanisms.touch(player, items)
+                self.mechanisms.touch(player, frozenset(items))
             case keeper_requests.RehomeProps(room, successor):
                 self.props.rehome(room, successor)
             case keeper_requests.AdoptProps(ids):

@@ -67,7 +67,23 @@ def forms(zone):
     in_a_room = [["stairs", None, point, None] for point in spread(900, 1.9)]
     furnish = [*each("/room big 64 5 64"), *upload(in_a_room), ("load", "room:{name}/big", None)]
 
+    # As many wires as a zone takes, in loops that blink in every tick. The first item of a load has the next id.
+    blink = [["seconds", 0.0], ["invert", True]]
+    loops = [["relay", None, at, None, None, None, blink, it, [it]] for it, at in enumerate(spread(1000, 0.7))]
+    signs = [["sign", None, (x, 3, z), None, None, None, [["text", long * 2]]] for x, _, z in spread(1000, 1.6)]
+    ends = [[kind, None, (0, 0, 0), None] for kind in ("start", "finish")]
+    course = [*each("/room big 64 8 64"), *upload(loops + signs + ends), ("load", "room:{name}/big", None)]
+    play = ("slash", "/play room:{name}/big")
+
     requests = {
+        "configure": (centre, [*course, *[("configure", ids[0], [["text", long]])] * 99]),
+        "wire": (centre, [("wire", *ids[:2]), ("unwire", *ids[:2]), ("use", ids[0])]),
+        "seen": (centre, [("seen", "full", 1)]),
+        "courses": (
+            centre,
+            [*course, play, *[("parties",), ("slash", "/publish"), ("courses",), ("best_times", "room:{name}/big")] * 9]
+            + [("course_preview", "room:{name}/big")] * 99,
+        ),
         "hello": (centre, [("hello",)]),
         "ping": (centre, [("ping",)]),
         "step": (heap, [("step", 1), ("step", -1)]),
@@ -138,6 +154,7 @@ def forms(zone):
             "/renameroom": (centre, [*furnish, *each("/renameroom big vast", "/renameroom vast big") * 99]),
             "/deleteroom": (centre, [*furnish, *each("/rooms", "/deleteroom big confirm")]),
             "/roomgate": (centre, [*furnish, *each("/tp {name} full 0 0 0", *["/roomgate big"] * 99)]),
+            "/play": (centre, [*course, play, *each("/restart") * 99, *each("/giveup", "/unpublish")]),
             "/undo": (centre, [("paint", ids, "#708090"), *each("/undo", "/redo") * 99]),
             "/rollback": (centre, [("remove", ids), *each("/rollback {name} 999") * 99]),
         }
@@ -189,6 +206,10 @@ async def send_form(address, console, name, where, requests, pipe):
                     if method == "step":
                         await websocket.send(step(number, params[0] * (-1) ** (number // 4)))
                         await asyncio.sleep(1 / 30)
+                        continue
+                    if method == "seen":
+                        await websocket.send(msgpack.packb([2, method, params]))
+                        await asyncio.sleep(1 / rates.messages_per_second)
                         continue
                     if method == "hello":  # which a connection may say only once
                         answers.append(await log_in(address, name))

@@ -116,11 +116,11 @@ def three_planets():
 
 
 @contextmanager
-def between_portals():
+def between_portals(spreading=6):
     with three_planets() as folder, hosting(folder) as (_, address), playing(address) as it:
         it.game.act("F5", "camera")
         with crowd(address, PLAYERS, 1, 600):
-            it.frames(6)  # they spread out
+            it.frames(spreading)
             for slot in (1, 0):
                 it.frames(0.5, fire(it.session, slot))
             it.frames(2)
@@ -167,9 +167,9 @@ def whole():
         yield
 
 
-def levels(it):
+def levels(it, rounds=5):
     times = {0: [], 7: []}
-    for depth in [0, 7] * 5:
+    for depth in [0, 7] * rounds:
         it.set_depth(depth)
         times[depth] += it.frames(1)
     none, deep = map(median, times.values())
@@ -278,39 +278,50 @@ async def thread_time():
     return time.thread_time()
 
 
-def python_alone(it):
+def python_alone(it, frames=1000):
     def spent():
         return np.array([time.thread_time(), it.thread.submit(thread_time()).result()])
 
     with drawing_nothing(it.window):
-        before, count = spent(), 1000
-        for _ in range(count):
+        before = spent()
+        for _ in range(frames):
             time.sleep(max(1000 / 120 - it.frame(), 0) / 1000)
-        window, session = 1000 * (spent() - before) / count
+        window, session = 1000 * (spent() - before) / frames
     figure = f"{window + session:.1f} ms, of which the session's thread {session:.1f}"
     verdict("Python's time a frame", figure, "6 ms", window + session <= 6)
 
 
-def default_world():
+def default_world(walking=True):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["WARPGARDEN_SAVES"] = folder
         with hosting(Path(folder) / "world") as (_, address), playing(address) as it:
-            it.frames(3)
-            for name, times in (
-                ("on arrival", it.frames(5)),
-                ("walking", it.frames(0, it.walk(15, (0.7, 0.7)))),
-            ):
+            it.frames(3 if walking else 2)
+            views = {"on arrival": it.frames(5 if walking else 3)}
+            if walking:
+                views["walking"] = it.frames(0, it.walk(15, (0.7, 0.7)))
+            for name, times in views.items():
                 rate = 1000 * len(times) / sum(times)
                 verdict(f"The default world, {name}", f"{rate:.0f} frames a second", "30", rate >= 30)
 
 
 def main():
+    in_a_window(_measure)
+
+
+def in_a_window(measure):
     # As the command does, it keeps numpy to one thread.
     with desktop(*SIZE) as screen, patch.dict(os.environ, DISPLAY=screen.display, OPENBLAS_NUM_THREADS="1"):
-        process = multiprocessing.get_context("spawn").Process(target=_measure)  # it must end before its display does
+        process = multiprocessing.get_context("spawn").Process(target=measure)  # it must end before its display does
         process.start()
         process.join()
     assert process.exitcode == 0
+
+
+def headlines():
+    with between_portals(spreading=3) as it:
+        levels(it, rounds=2)
+        python_alone(it, frames=300)
+    default_world(walking=False)
 
 
 def _measure():

@@ -9,7 +9,7 @@ from unittest.mock import patch
 import msgpack
 
 from tests.fuzz.mutations import RECORDING
-from tests.worlds import WORLD_TOML, fire_at, running, teleport
+from tests.worlds import WORLD_TOML, fire_at, running, teleport, until
 from warpgarden_client.session.websocket import WebSocket
 
 MORE_TOML = """
@@ -63,6 +63,21 @@ async def play(world, ada, folder):
     await ada.command("/trust bob")
     await ada.call("make_room", "den", (8, 5, 8))
     await ada.call("rooms")
+    await ada.command("/room den")
+    kinds = {"start": (0, 0, 0), "finish": (0, 0, -2), "lever": (1.5, 0, 0), "door": (-2, 0, 2)}
+    lever, door = [(await ada.place(kind, point)).id for kind, point in kinds.items()][2:]
+    await ada.configure(door, locked=True, needs="all")
+    await ada.wire(lever, door)
+    await ada.use(lever)
+    for _ in range(3):  # a test, the first time, and a race against its ghost
+        await ada.command("/play room:ada/den")
+        await ada.walk(0.4)
+        await until(lambda: ada.course.finished)
+        await ada.command("/publish")
+    for request in (["courses"], ["parties"], ["best_times", "room:ada/den"], ["course_preview", "room:ada/den"]):
+        await ada.call(*request)
+    await ada.command("/giveup")
+    await ada.unwire(lever, door)
     for player in (bob, ada):
         await player.command("/visit vault")
     await ada.command("/seek")

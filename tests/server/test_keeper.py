@@ -11,7 +11,7 @@ from tests.packed_channel import PackedChannel
 from tests.raw import errors
 from tests.worlds import WORLD_TOML, fire_at, heard, refused, running, teleport, until
 from warpgarden_server.zones.changes import ZoneChange
-from warpgarden_server.zones.keeper_requests import Order, Question
+from warpgarden_server.zones.keeper_requests import Order, PayOut, Question
 from warpgarden_server.zones.registry import Zones
 
 DARK = '\n[zones.cellar]\nkind = "room"\nsight = "cone"\nseek = { count = 0.1, seconds = 0.2 }\n'
@@ -87,12 +87,32 @@ async def keep_a_room(world, ada):
     assert "25 coins" in await ada.command("/deleteroom nook confirm")
 
 
+async def play_a_course(world, ada):
+    await ada.command("/room run")
+    kinds = {"start": (0, 0, 0), "field": (0, 0, -1.5), "finish": (0, 0, -3), "dispenser": (2, 0, 1), "lever": (-2, 0, 0)}
+    dispenser, lever = [(await ada.place(kind, point)).id for kind, point in kinds.items()][-2:]
+    await ada.configure(dispenser, invert=False)
+    await ada.wire(lever, dispenser)
+    await ada.use(lever)
+    for _ in range(2):
+        await ada.command("/play room:ada/run")
+        await until(lambda: ada.replica.zone.cubes)
+        await ada.grab(next(iter(ada.props)))
+        await ada.walk(0.6)
+        await until(lambda: ada.course.finished)
+        await ada.command("/publish")
+    await ada.command("/giveup")
+    await ada.remove(dispenser)
+    world.server.channel.tell("lab", PayOut(0, {}))  # only a built-in course pays
+
+
 async def test_every_request_and_change_can_pass_through_msgpack(packed, tmp_path, caplog):
     ada, bob = await packed.join("ada"), await packed.join("bob")
     await build(packed, ada, bob, tmp_path / "two.json")
     await carry_a_cube_to_another_zone(packed, ada)
     await visit_a_planet(ada, bob)
     await keep_a_room(packed, ada)
+    await play_a_course(packed, ada)
     for player in (ada, bob):
         await player.command("/visit cellar")
     await ada.command("/seek")

@@ -4,6 +4,7 @@ WARPGARDEN_FUZZ_SECONDS makes it go on for that long with further seeds, which s
 """
 
 import asyncio
+import math
 import os
 import sqlite3
 import time
@@ -17,7 +18,7 @@ import pytest
 from tests.raw import errors
 from tests.worlds import running, until
 from warpgarden_client import Refused
-from warpgarden_shared.protocol.requests import METHODS
+from warpgarden_shared.protocol.requests import METHODS, Seen
 
 SECONDS = float(os.environ.get("WARPGARDEN_FUZZ_SECONDS", 0))
 FIRST_SEED = int(os.environ.get("WARPGARDEN_FUZZ_SEED", 0))
@@ -26,6 +27,7 @@ NAMES = ("ada", "bob", "eve")
 ZONES = ("lab", "lab", "moon", "cellar", "planet:ada", "home:ada", "planet:bob", "room:ada/den", "room:bob/nook")
 ROOMS = ("den", "den", "nook")
 KINDS = ("chair", "table", "crate", "gate", "gate", "wall", "floor", "rug", "teapot", "platform")
+KINDS += ("door", "lever", "plate", "relay", "dispenser", "bridge", "launch_pad", "field", "hazard", "start", "finish")
 WORLD = f"""
 spawn = "lab"
 coins.start = {COINS}
@@ -50,6 +52,17 @@ class Actor:
         zone = self.me.replica.zone
         ids = [id for id, it in self.me.items.items() if it.kind == "gate"] if gates else list(zone.items)
         return self.random.sample([*ids, 99999], min(len(ids) + 1, 2 if gates else self.random.choice([1, 1, 3])))
+
+    def mechanism(self):
+        return self.random.choice([*self.me.replica.zone.mechanisms.items] or [99999])
+
+    async def unwire(self):
+        await self.me.wire(*(ends := (self.mechanism(), self.mechanism())))
+        await self.me.unwire(*ends)
+
+    async def use(self):
+        items = self.me.replica.zone.mechanisms.items.values()
+        await self.me.use(min(items, key=lambda it: math.dist(it.position, self.me.position)).id if items else 99999)
 
     def slash(self):
         choose, other = self.random.choice, self.random.choice(NAMES)
@@ -90,6 +103,15 @@ class Actor:
             "copy": lambda: me.copy(self.ids(), *target, snap=snap),
             "remove": lambda: me.remove(self.ids()),
             "paint": lambda: me.paint(self.ids(), random.choice([None, "#ff0000"])),
+            "configure": lambda: me.configure(self.mechanism(), invert=snap),
+            "wire": lambda: me.wire(self.mechanism(), self.mechanism()),
+            "unwire": self.unwire,
+            "use": self.use,
+            "seen": lambda: me._server.notify(Seen(me.zone, random.randrange(99))),
+            "courses": lambda: me.call("courses"),
+            "best_times": lambda: me.best_times(random.choice(ZONES)),
+            "course_preview": lambda: me.call("course_preview", random.choice(ZONES)),
+            "parties": lambda: me.call("parties"),
             "undo": me.undo,
             "redo": me.redo,
             "link": lambda: me.link(*[*self.ids(gates=True), 0][:2]),
@@ -135,7 +157,7 @@ async def check(world, actors, folder):
             paid = "SELECT coins, (SELECT total(paid) FROM items WHERE owner = name) FROM players WHERE name = ?"
             coins, in_items = db.execute(paid, (me.name,)).fetchone()
             assert (me.coins, coins + in_items, me.ended) == (coins, COINS, None)
-            for name, zone in me.replica.atlas.items():
+            for name, zone in (it for it in me.replica.atlas.items() if not it[0].startswith("copy:")):
                 if name.startswith("room:"):
                     (shape,) = db.execute("SELECT shell FROM zones WHERE name = ?", (name,)).fetchone()
                     assert zone.shape.model_dump_json() == shape

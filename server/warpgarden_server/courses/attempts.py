@@ -172,7 +172,8 @@ class Attempts:
         course, ghost = offer.published, None
         if course and course.best and course.ghost:
             ghost = Ghost(name, course.best.name, course.ghost)
-        await self._channel.ask(name, OpenCopy(offer.version.zone, ghost), NoneType)
+        with self._zones.copying(name, zone := offer.version.zone):
+            await self._channel.ask(name, OpenCopy(zone.shape, zone.cone, tuple(zone.items.values()), ghost), NoneType)  # type: ignore[arg-type]
         return await self._zones.open(name)
 
     def _note_teleport(self, player: Player, body: Body) -> None:

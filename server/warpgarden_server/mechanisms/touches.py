@@ -51,7 +51,7 @@ class Touches:
         present = {avatar: zone for zone in sensing for avatar in self._avatars.in_zone(zone)}
         for avatar in [avatar for avatar, visit in self._visits.items() if present.get(avatar) != visit.zone]:
             if (visit := self._visits.pop(avatar)).touching:
-                self._channel.tell(visit.zone, Touch(avatar.name, frozenset()))
+                self._channel.tell(visit.zone, Touch(avatar.name, ()))
         contained_for_each(self._sense, present)
 
     def _sense(self, avatar: Avatar) -> None:
@@ -66,7 +66,7 @@ class Touches:
             visit.body, visit.steps_run, visit.teleports = mover.body, mover.steps_run, mover.teleports
             if on_the_way != visit.touching:
                 visit.touching = frozenset(on_the_way)
-                self._channel.tell(zone.name, Touch(avatar.name, visit.touching))
+                self._channel.tell(zone.name, Touch(avatar.name, tuple(on_the_way)))
         if visit.touching:
             self._act(zone, avatar, visit)
 

@@ -41,7 +41,6 @@ class ZoneState(NamedTuple):
     shots: tuple[Portal, ...]
     props: tuple[PropRow, ...]
     cubes: tuple[Cube, ...] = ()
-    built: Zone | None = None  # in place of `items`, for a follower that can share its grid
     ghost: Ghost | None = None
 
 
@@ -200,7 +199,9 @@ class CloseShots(NamedTuple):
 class OpenCopy(NamedTuple):
     """Make this zone a copy of a course."""
 
-    course: Zone
+    shape: AnyShape
+    cone: Cone | None
+    items: tuple[Item, ...]
     ghost: Ghost | None
 
 
@@ -225,7 +226,7 @@ class Touch(NamedTuple):
     """All the sensors of the zone that a player now touches."""
 
     player: str
-    items: frozenset[int]
+    items: tuple[int, ...]
 
 
 class Prop(NamedTuple):

@@ -27,8 +27,6 @@ class KeptCopy:
         opened, self._opened, name, config = self._opened, None, self._zone.name, self._zone.config
         if opened is None:
             raise Refused("not_found", "That attempt is over.")
-        items = {id: item._replace(zone=name) for id, item in opened.course.items.items()}
-        zone = replace(opened.course, name=name, items=items)
+        items = tuple(item._replace(zone=name) for item in opened.items)
         schedule = Schedule.steady(NOON if config.hour is None else config.hour, config.weather or "clear")
-        rules = False, (), zone.cone
-        return ZoneState(number, zone.shape, *rules, (), (), schedule, (), (), (), zone, opened.ghost)  # type: ignore[arg-type]
+        return ZoneState(number, opened.shape, False, (), opened.cone, items, (), schedule, (), (), ghost=opened.ghost)

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
@@ -51,6 +53,7 @@ class Zones(Mapping[str, Zone]):
         self._loaded: dict[str, LiveZone] = {}
         self._loading: dict[str, asyncio.Task[None]] = {}
         self._missed: dict[str, list[Published]] = {}  # changes that came while their zone was loading
+        self._originals: dict[str, Zone] = {}
         self._prefetching: dict[str, asyncio.Task[None]] = {}
         channel.subscribers.append(self._follow)
 
@@ -81,6 +84,15 @@ class Zones(Mapping[str, Zone]):
             await asyncio.shield(self._loading[name])
         self._loaded[name].unused_ticks = 0
         return self._loaded[name]
+
+    @contextmanager
+    def copying(self, name: str, original: Zone) -> Iterator[None]:
+        """While a zone is loaded that has just the items of another, whose grid it can therefore share."""
+        self._originals[name] = original
+        try:
+            yield
+        finally:
+            del self._originals[name]
 
     def prefetch(self, name: str) -> None:
         """Start to load a zone, without waiting."""
@@ -133,8 +145,8 @@ class Zones(Mapping[str, Zone]):
         self.announce(live, Loaded(), live.zone)
 
     def _build(self, name: str, state: ZoneState) -> Built:
-        if state.built:
-            return Built(state.built, {})
+        if (original := self._originals.get(name)) is not None:
+            return Built(replace(original, name=name, items={item.id: item for item in state.items}), {})
         zone = Zone(name, state.shape, self.catalogue, state.open_to_all, state.builders, state.cone)
         return Built.of(zone.edited(Edit(added=state.items)))
 

@@ -7,7 +7,7 @@ from typing import Final, final
 from .apertures import MOUTH_DEPTH, Aperture
 from .solids import RayHit, Solid
 from .surfaces import Surface
-from .vectors import Vec3
+from .vectors import RIGHT, UP, Quat4, Vec3
 
 CELL_SIZE: Final = 4.0  # metres
 NEAR: Final = 1.5  # a solid is listed in every cell that it comes this near to, so that one answers for a whole body
@@ -26,13 +26,20 @@ def cell_at(x: float, y: float, z: float) -> int:
     return cell_key(math.floor(x / CELL_SIZE), math.floor(y / CELL_SIZE), math.floor(z / CELL_SIZE))
 
 
-def cells_between(low: Vec3, high: Vec3) -> list[int]:
-    """Those that an axis-aligned box reaches into."""
+def cells_around(centre: Vec3, half: Vec3, rotation: Quat4, padding: float) -> list[int]:
+    """Those that the axis-aligned box around a box reaches into, once that is grown by `padding`."""
+    x, y, z = rotation.turn(RIGHT), rotation.turn(UP), rotation.turn(Vec3(0.0, 0.0, 1.0))
+    extent = Vec3(
+        abs(x.x) * half.x + abs(y.x) * half.y + abs(z.x) * half.z + padding,
+        abs(x.y) * half.x + abs(y.y) * half.y + abs(z.y) * half.z + padding,
+        abs(x.z) * half.x + abs(y.z) * half.y + abs(z.z) * half.z + padding,
+    )
+    low, high = centre - extent, centre + extent
     return [
-        cell_key(x, y, z)
-        for x in range(math.floor(low.x / CELL_SIZE), math.floor(high.x / CELL_SIZE) + 1)
-        for y in range(math.floor(low.y / CELL_SIZE), math.floor(high.y / CELL_SIZE) + 1)
-        for z in range(math.floor(low.z / CELL_SIZE), math.floor(high.z / CELL_SIZE) + 1)
+        cell_key(i, j, k)
+        for i in range(math.floor(low.x / CELL_SIZE), math.floor(high.x / CELL_SIZE) + 1)
+        for j in range(math.floor(low.y / CELL_SIZE), math.floor(high.y / CELL_SIZE) + 1)
+        for k in range(math.floor(low.z / CELL_SIZE), math.floor(high.z / CELL_SIZE) + 1)
     ]
 
 

@@ -13,8 +13,8 @@ from math import ceil
 from operator import attrgetter
 
 from ..core.apertures import MOUTH_DEPTH
-from ..core.space import NEAR, Space, cell_at, cells_between, middle_of
-from ..geometry import Box, Hit, Vec, from_core, to_core
+from ..core.space import NEAR, Space, cell_at, cells_around, middle_of
+from ..geometry import Box, Hit, Vec, from_core, quat_to_core, to_core
 from .behaviours import Value, settings_of
 from .catalogue import Catalogue
 from .cone import Cone
@@ -140,16 +140,19 @@ class Zone:
             changed.update((cell, []) for cell, boxes in grid.items() if not removed.isdisjoint(map(_ITEM_OF, boxes)))
         else:
             changed.update((cell, []) for item in gone for box in self.boxes(item) for cell in _cells(box, NEAR))
-        for item in edit.added:
-            items[item.id] = item
+        items.update((item.id, item) for item in edit.added)
+        for item in sorted(edit.added, key=attrgetter("id")):
             for box in self.boxes(item):
                 for cell in _cells(box, NEAR):
                     changed[cell].append(box)
+        # A cell is in the order of ids, so that collisions resolve alike whatever edits led here.
         for cell, boxes in changed.items():
-            boxes.extend(box for box in grid.pop(cell, ()) if box.item not in removed)
-            if boxes:
-                # In the order of ids, so that collisions resolve alike whatever edits led here.
-                grid[cell] = tuple(sorted(boxes, key=_ITEM_OF))
+            kept = grid.pop(cell, ())
+            kept = tuple(box for box in kept if box.item not in removed) if removed else kept
+            if kept and boxes and kept[-1].item > boxes[0].item:
+                grid[cell] = tuple(sorted((*boxes, *kept), key=_ITEM_OF))
+            elif kept or boxes:
+                grid[cell] = (*kept, *boxes)
         gates = {id: gate for id, gate in self.gates.items() if id not in removed}
         gates |= {item.id: item for item in edit.added if self.catalogue[item.kind].gate}
         mechanisms = self.mechanisms.edited(edit, self.catalogue)
@@ -203,5 +206,4 @@ def _cell(point: Vec) -> Cell:
 
 
 def _cells(box: Box, padding: float) -> list[Cell]:
-    extent = box.extent() + padding
-    return cells_between(to_core(box.centre - extent), to_core(box.centre + extent))
+    return cells_around(to_core(box.centre), to_core(box.half), quat_to_core(box.rotation), padding)
