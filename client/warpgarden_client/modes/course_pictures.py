@@ -1,14 +1,15 @@
 """The pictures of courses. Each is fetched and drawn when it is first shown."""
 
-from functools import cache
+from functools import cache, reduce
 
 from PIL import Image
+from pyglm import glm
 
 from warpgarden_shared.geometry import NO_TURN, UP, ZERO, xyz, xyzw
 from warpgarden_shared.protocol.results import CoursePreview
 from warpgarden_shared.zones.catalogue import PLACEHOLDER, Catalogue, Kind, Part
 from warpgarden_shared.zones.player_zones import MEADOW
-from warpgarden_shared.zones.shape import AnyShape, Planet
+from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.zone import Item
 
 from ..render.thumbnails import Thumbnails
@@ -19,7 +20,8 @@ from ..ui.theme import Colour
 from .mode import Submit
 
 BACKGROUND: Colour = (150, 190, 222, 255)
-FLOOR_COLOUR = "#e6dcc8"
+FLOOR_COLOUR = "#b98d68"
+FLOOR_MARGIN_METRES = 3.0
 
 
 class CoursePictures:
@@ -40,17 +42,23 @@ class CoursePictures:
     def _draw(self, zone: str, size: tuple[int, int]) -> Image.Image:
         preview = self._previews[zone]
         assert preview
-        catalogue, ground = self._session.replica.catalogue, _ground(preview.shape)
+        catalogue, ground = self._session.replica.catalogue, _ground(preview)
         # What covers a ceiling would hide the rest.
         items = [it for it in preview.items if not (catalogue[it.kind].covers and (it.pose.rotation * UP).y < -0.5)]
         items.append(Item(0, ground.name, zone, xyz(ZERO), xyzw(NO_TURN)))
         return self._thumbnails.items_image(Catalogue([*catalogue, ground]), items, size)
 
 
-def _ground(shape: AnyShape) -> Kind:
-    """A room's floor or a planet, as a kind. It skips validation, since no real kind may be so large."""
+def _ground(preview: CoursePreview) -> Kind:
+    """A planet, or the part of a room's floor that is built on. It skips validation: no real kind may be so large."""
+    shape, items = preview
     if isinstance(shape, Planet):
-        part = Part.model_construct(shape="ball", at=(0, 0, 0), size=(2 * shape.radius,) * 3, colour=MEADOW.ground[0])
+        side = 2 * shape.radius
+        part = Part.model_construct(shape="ball", at=(0, 0, 0), size=(side, side, side), colour=MEADOW.ground[0])
     else:
-        part = Part.model_construct(at=(0, -0.25, 0), size=(shape.size[0], 0.5, shape.size[2]), colour=FLOOR_COLOUR)
-    return Kind.model_construct(name=f"ground: {shape}", solids=PLACEHOLDER.solids, parts=(part,))
+        points = [item.pose.position for item in items] or [shape.home]
+        low = shape.confine(reduce(glm.min, points) - FLOOR_MARGIN_METRES)
+        high = shape.confine(reduce(glm.max, points) + FLOOR_MARGIN_METRES)
+        middle, size = (low + high) / 2, high - low
+        part = Part.model_construct(at=(middle.x, -0.25, middle.z), size=(size.x, 0.5, size.z), colour=FLOOR_COLOUR)
+    return Kind.model_construct(name=f"ground: {part.at} {part.size}", solids=PLACEHOLDER.solids, parts=(part,))

@@ -51,6 +51,8 @@ class WalkMode(Mode):
             hands = f"Drag to look · {hands}"
         elif not self.captures_mouse:
             hands = "Click to look around"
+        if self._session.course:  # fewer, to leave room for the clock
+            return f"{hands} · {more} · {{map}} map · {{help}} keys"
         return "{walk} walk · " + hands + f" · {more}" + " · {map} map · {chat} chat · {people} people · {help} keys"
 
     def act(self, action: str) -> bool:

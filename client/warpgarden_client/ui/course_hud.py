@@ -9,14 +9,14 @@ from .canvas import Area
 from .gui import Callback, Gui
 from .theme import ALARM, GOLD, INK, MARGIN, MUTED, PAPER, SHADE, Colour
 
-CLOCK_WIDTH, CLOCK_HEIGHT, LINE_HEIGHT = 170, 42, 18
+CLOCK_WIDTH, CLOCK_HEIGHT, LINE_HEIGHT = 140, 42, 18
 NOTICE_WIDTH = 340
 
 
 def declare_clock(gui: Gui, top: float, attempt: Attempt, buttons: Mapping[str, Callback]) -> float:
     """Declare it at the left, under `top`, and return the y of its lower edge."""
     best = "Test run" if attempt.is_test else f"Best {time_text(attempt.best)}" if attempt.best else "No best time yet"
-    lines = [(best, GOLD) if attempt.is_timed else ("Teleported: no time", PAPER)]
+    lines = [(best, GOLD) if attempt.is_timed else ("No time: teleport", PAPER)]
     if len(attempt.party) > 1:
         lines += [(f"✓ {it}", GOLD) if it in attempt.arrived else (f"… {it}", MUTED) for it in attempt.party]
     height = CLOCK_HEIGHT + LINE_HEIGHT * len(lines) + 6

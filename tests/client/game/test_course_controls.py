@@ -71,7 +71,7 @@ async def test_a_gamepad_plays_restarts_goes_on_to_the_next_course_and_gives_up(
     player.press_pad("a")
     await player.shows("Pad ↑  Restart")
     await me.command("/unstuck")
-    await player.shows("Teleported: no time")
+    await player.shows("No time: teleport")
     player.press_pad("up")
     await player.shows("No best time yet")
     await finish(me)
