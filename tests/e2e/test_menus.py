@@ -14,7 +14,7 @@ from warpgarden_server.folder import WorldFolder
 pytestmark = pytest.mark.usefixtures("has_windows")
 
 PURPLE, DARKEST_SKIN = (812, 338), (784, 398)
-FORWARD_KEY, AZERTY = (200, 192), (195, 596)
+FORWARD_KEY, AZERTY = (200, 172), (195, 616)
 SECOND_PERSON = (640, 362)
 
 

@@ -25,7 +25,7 @@ class KeysMenu(Menu):
         return self._rebinding is not None
 
     def declare(self, gui: Gui) -> None:
-        preferences, inside = self.menus.preferences, self.dialog.frame(gui, "Keys", 1180, 520, self.back)
+        preferences, inside = self.menus.preferences, self.dialog.frame(gui, "Keys", 1180, 560, self.back)
         listing = Area(inside.x, inside.y + 32, inside.width, inside.height - 32)
         rows, context = list[str](), None
         for name, action in ACTIONS.items():

@@ -95,7 +95,7 @@ class BuildMode(Mode):
                 f"Click put down · Wheel turn · {{fine}} fine and free · {{grid}} grid ({grid}) · {{menu}} empty hand"
             )
         elif self._tool == "wire":
-            keys = "Click a source, then a target · Again removes the wire · {run} keeps the source · {menu} stop"
+            keys = "Click a source, then a target · Again removes · {run} keep source · {menu} stop"
         elif self._tool != "move":
             keys = f"Click {'paint' if self._tool == 'paint' else 'an item for its settings'} · {{menu}} stop"
         else:

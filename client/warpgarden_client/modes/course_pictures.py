@@ -5,7 +5,7 @@ from functools import cache, reduce
 from PIL import Image
 from pyglm import glm
 
-from warpgarden_shared.geometry import NO_TURN, UP, ZERO, xyz, xyzw
+from warpgarden_shared.geometry import NO_TURN, UP, ZERO, Vec, xyz, xyzw
 from warpgarden_shared.protocol.results import CoursePreview
 from warpgarden_shared.zones.catalogue import PLACEHOLDER, Catalogue, Kind, Part
 from warpgarden_shared.zones.player_zones import MEADOW
@@ -22,6 +22,7 @@ from .mode import Submit
 BACKGROUND: Colour = (150, 190, 222, 255)
 FLOOR_COLOUR = "#b98d68"
 FLOOR_MARGIN_METRES = 3.0
+VIEW = Vec(-0.4, -0.6, 0.7)  # roughly the way that a thumbnail's camera looks
 
 
 class CoursePictures:
@@ -43,10 +44,14 @@ class CoursePictures:
         preview = self._previews[zone]
         assert preview
         catalogue, ground = self._session.replica.catalogue, _ground(preview)
-        # What covers a ceiling would hide the rest.
-        items = [it for it in preview.items if not (catalogue[it.kind].covers and (it.pose.rotation * UP).y < -0.5)]
+        # Panels that are seen from behind, on the ceiling and the near walls, would hide the rest.
+        items = [it for it in preview.items if not (catalogue[it.kind].covers and _faces_away(it))]
         items.append(Item(0, ground.name, zone, xyz(ZERO), xyzw(NO_TURN)))
         return self._thumbnails.items_image(Catalogue([*catalogue, ground]), items, size)
+
+
+def _faces_away(item: Item) -> bool:
+    return glm.dot(item.pose.rotation * UP, VIEW) > 0
 
 
 def _ground(preview: CoursePreview) -> Kind:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pyglm import glm
@@ -51,6 +52,8 @@ class UseKey:
         prop, cosine = self._prop(scene, me)
         if cosine > AIMED_COSINE:
             return prop
+        if not _may_reach_a_mechanism(me):
+            return prop or self._seat(scene, me)
         aimed = self._aimed_item(scene, me, pointer)
         if aimed and aimed.call:
             return aimed
@@ -81,8 +84,6 @@ class UseKey:
         return None
 
     def _aimed_item(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Use | None:
-        if not any(zone.mechanisms.items for zone in me.atlas.values()):
-            return None
         atlas = {name: zone.as_built for name, zone in me.atlas.items()}  # so that an open door can be aimed at
         if self._camera.in_map:
             line = scene.pick(atlas, pointer.x, pointer.y, pointer.size)
@@ -126,6 +127,16 @@ class UseKey:
         return Use("That course is not published.")
 
 
+def _may_reach_a_mechanism(me: Viewpoint) -> bool:
+    """A quick first test, which spares most frames the rays."""
+    zone, eye = me.eye.zone, me.eye.point
+    distances = chain(
+        (math.dist(it.position, eye) - zone.catalogue[it.kind].reach for it in zone.mechanisms.items.values()),
+        (glm.distance(it.nearest(eye), eye) for it in zone.open_portals),
+    )
+    return any(distance < BOARD_REACH for distance in distances)
+
+
 def _items_ahead(me: Viewpoint) -> list[tuple[Zone, Item]]:
     """The mechanisms before the player or under them, at any height. The one most nearly ahead comes first."""
     return [(zone, zone.items[id]) for _, zone, id in sorted(_bearings(me), key=lambda it: -it[0])]
@@ -140,7 +151,9 @@ def _bearings(me: Viewpoint) -> Iterator[tuple[float, Zone, int]]:
         for box in zone.around(Box(there, Vec(reach), NO_TURN)) if zone.mechanisms.items else ():
             if box.item in zone.mechanisms.items and glm.length(nearest := box.closest(there) - there) <= reach:
                 cosine = _cosine(ahead, flattened(back * (box.centre - there), up))
-                if cosine > AHEAD_COSINE or glm.length(flattened(back * nearest, up)) < 0.1:
+                # Lamps stand everywhere, and should not prompt whoever walks past.
+                least = AIMED_COSINE if zone.catalogue[zone.items[box.item].kind].behaviour == "lamp" else AHEAD_COSINE
+                if cosine > least or glm.length(flattened(back * nearest, up)) < 0.1:
                     yield cosine, zone, box.item
 
 
