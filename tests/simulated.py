@@ -55,7 +55,9 @@ class Client(Line):
 
     async def log_in(self, server, name, avatar):
         self.player, welcome = await server.login.log_in(Hello(VERSION, name, SECRET, avatar), self, self)
-        self.player.session = 0  # which follows the calendar, and decides in which ticks reports fall
+        server.dispatcher._replication._views[
+            self.player
+        ]._phase = 0  # which follows the calendar, and decides in which ticks reports fall
         self.replica = Replica(welcome, Controls(), self.clock)
 
     def send_rows(self, rows):

@@ -37,6 +37,13 @@ async def test_a_stored_world_its_layout_and_its_players_files_open_whole(saves,
             assert "bob" in zoe.replica.zone.builders
         if version >= 6:
             assert world.server.invitations.inviter_of(facts["token"]) == "Zoë"
+        if version >= 7:
+            await zoe.command("/visit room:cy/run")
+            items = {it.kind: it for it in zoe.items.values()}
+            assert items["sign"].settings["text"] == "Läuft!" and items["door"].wires == (items["lever"].id,)
+            assert items["door"].on and await zoe.best_times("room:cy/run") == [("cy", facts["seconds"])]
+            await zoe.command("/play room:cy/run")
+            assert not zoe.course.is_test and zoe.replica.ghost.name == "cy"
         await zoe.command("/visit moon")
         assert len([it for it in zoe.portals.values() if it.zone == "moon"]) == (version >= 2)
         await zoe.remove([it.id for it in here(zoe)])

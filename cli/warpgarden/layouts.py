@@ -9,7 +9,7 @@ import typer
 
 import warpgarden_assets
 from warpgarden_client.session import layout_files
-from warpgarden_shared.building.layout_import import dropped_wires, lost_wires, ignored_keys, repeats, unknown_kinds
+from warpgarden_shared.building.layout_import import dropped_wires, ignored_keys, lost_wires, repeats, unknown_kinds
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Catalogue

@@ -102,7 +102,7 @@ class Server:
         reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
         link_updates = LinkUpdates(zones, reader, channel)
         avatars = self.avatars = Avatars(zones, channel, entity_ids, config.movement)
-        replication = Replication(players, zones, sight, clock)
+        replication = Replication(players, zones, avatars, sight, clock)
         graph = PortalGraph(zones, privacy)  # after those two, which must hear of an edit before its portals change
         services = KeeperServices(
             zones, channel, reader, zone_store, link_updates, entity_ids, sight, clock, config.climate, loading, editing

@@ -1,4 +1,4 @@
-"""The headline ratios in about a minute, each from one short run. They are rougher than the full benchmarks' figures."""
+"""The headline ratios in about a minute, each from one short run, and so rougher than the full benchmarks'."""
 
 from unittest.mock import patch
 

@@ -140,7 +140,7 @@ async def test_a_round_that_fails_ends_and_building_goes_on(folder, monkeypatch)
 async def test_a_client_that_cannot_be_kept_up_to_date_is_told(world, monkeypatch):
     ada, bob = await world.join("ada"), await world.join("bob")
     views = world.server.dispatcher._replication._views
-    views[world.server.players.named("ada")]._baselines = SimpleNamespace(is_stale=failing("broken view"))
+    views[world.server.players.named("ada")]._baselines = SimpleNamespace(changes=failing("broken view"))
     assert "keep you up to date" in await until(lambda: ada.ended)
     assert await bob.place("chair", (5, 0, 5))
 

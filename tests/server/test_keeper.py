@@ -89,16 +89,23 @@ async def keep_a_room(world, ada):
 
 async def play_a_course(world, ada):
     await ada.command("/room run")
-    kinds = {"start": (0, 0, 0), "field": (0, 0, -1.5), "finish": (0, 0, -3), "dispenser": (2, 0, 1), "lever": (-2, 0, 0)}
+    kinds = {
+        "start": (0, 0, 0),
+        "field": (0, 0, -1.5),
+        "finish": (0, 0, -3),
+        "dispenser": (2, 0, 1),
+        "lever": (-2, 0, 0),
+    }
     dispenser, lever = [(await ada.place(kind, point)).id for kind, point in kinds.items()][-2:]
-    await ada.configure(dispenser, invert=False)
+    await ada.configure(dispenser, needs="all")
     await ada.wire(lever, dispenser)
     await ada.use(lever)
     for _ in range(2):
         await ada.command("/play room:ada/run")
         await until(lambda: ada.replica.zone.cubes)
+        ada.look_at((0, 1.6, 9))  # so that she is in the field before her cube is
         await ada.grab(next(iter(ada.props)))
-        await ada.walk(0.6)
+        await ada.walk(0.6, forward=-1)
         await until(lambda: ada.course.finished)
         await ada.command("/publish")
     await ada.command("/giveup")

@@ -53,7 +53,7 @@ class _Run:
     invited: set[str]
     arrived: set[str] = field(default_factory=set)
     is_timed: bool = True
-    ticks: int | None = None  # once all have arrived
+    ticks: int | None = None  # once it is over
     rows: list[bytes] = field(default_factory=list)  # of the first of the party, for a ghost
 
 
@@ -155,6 +155,8 @@ class Attempts:
         coming = {it: body for it, body in bodies.items() if it.present and self._runs.get(it) is before[it]}
         if not coming:
             raise Refused("blocked", "The attempt was started anew meanwhile.")
+        for earlier in filter(None, (before[player] for player in coming)):
+            earlier.ticks = earlier.ticks or 0  # or the leaving of one would finish it for the others
         for player, body in coming.items():
             avatar = player.require_avatar()
             avatar.came_from = avatar.came_from if is_copy(player.zone) else avatar.body
@@ -192,6 +194,7 @@ class Attempts:
         if not run.steps_run:
             self._zones.unload_soon(run.copy)
         elif run.ticks is None:
+            run.is_timed = run.is_timed and player.name in run.arrived  # or a friend could help, and then vanish
             self._check_all_arrived(run)
 
     def _arrive(self, avatar: Avatar) -> None:
@@ -212,7 +215,7 @@ class Attempts:
 
     async def _record(self, run: _Run, ticks: int, party: list[Player]) -> None:
         """The attempt shows as finished only once its time is stored."""
-        outcome, note = Outcome(), "" if run.is_timed else " It earns no time, since someone was teleported."
+        outcome, note = Outcome(), "" if run.is_timed else " It earns no time, since someone left or was teleported."
         try:
             if run.is_timed:
                 for player in party:

@@ -39,7 +39,7 @@ class StateLag:
     def tick(self) -> None:
         """Before the avatars move."""
         for avatar in self._lagging:
-            avatar.mover.earlier_spaces = []
+            avatar.mover.earlier_spaces = None
         self._lagging = []
         for name, changes in list(self._changes.items()):
             while changes and changes[0].tick < self._clock.ticks - MAX_LAG_TICKS:
@@ -62,12 +62,13 @@ class StateLag:
         mover = avatar.mover
         seen = [(it.after, it.serial) for it in avatar.seen if it.zone == zone.name]
         serial = max((serial for after, serial in seen if after <= mover.steps.done), default=0)
+        earlier = mover.earlier_spaces = list[tuple[int, Space]]()
         for after, later in (*(it for it in seen if it[0] > mover.steps.done), (EVERY_COMMAND, 0)):
-            mover.earlier_spaces.append((after, space_at(serial)))
+            earlier.append((after, space_at(serial)))
             serial = later
         self._lagging.append(avatar)
         if mover.body.is_at_rest():
-            mover.check_footing(mover.earlier_spaces[0][1])
+            mover.check_footing(earlier[0][1])
 
     def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
         if isinstance(event, StatesChanged) and event.serial:

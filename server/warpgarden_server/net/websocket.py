@@ -45,15 +45,10 @@ class WriteBatch:
     """The sockets that have been written to in this turn of the event loop. One callback flushes them all."""
 
     def __init__(self) -> None:
-        self._waiting: list[WebSocket] = []
+        self.waiting: list[WebSocket] = []
 
-    def add(self, websocket: "WebSocket") -> None:
-        if not self._waiting:
-            websocket.loop.call_soon(self._flush)
-        self._waiting.append(websocket)
-
-    def _flush(self) -> None:
-        waiting, self._waiting = self._waiting, []
+    def flush(self) -> None:
+        waiting, self.waiting = self.waiting, []
         contained_for_each(WebSocket.flush, waiting)
 
 
@@ -81,7 +76,7 @@ class WebSocket(ServerConnection):
         self._pings = 0
         self._patience: asyncio.Timeout | None = None  # while a keepalive waits for its answer
         self.buffered = 0  # bytes that the socket had not taken, just after the latest write
-        self._unsent: list[bytes] = []
+        self._unsent: list[bytes] | None = None
         self._limits, self._traffic, self._batch, self._is_from_tunnel = limits, traffic, batch, tunnel
         self._early: list[bytes | str | None] = []
         self._receiver: Receiver = self._early.append
@@ -104,17 +99,23 @@ class WebSocket(ServerConnection):
     def allow(self, message_bytes: int) -> None:
         self.protocol.max_message_size = message_bytes
 
-    def write(self, message: bytes) -> None:
-        """All that one turn of the loop writes goes out after it, in one system call."""
+    def write(self, message: bytes, header: bytes = b"") -> None:
+        """All that one turn of the loop writes goes out after it, in one system call. It is binary by default."""
         self._traffic.sent += len(message)
-        self._write_frame(_header(len(message)), message)
+        if self._unsent is not None:
+            self._unsent += (header or _header(len(message)), message)
+            return
+        self._unsent = [header or _header(len(message)), message]
+        if not (waiting := self._batch.waiting):
+            self.loop.call_soon(self._batch.flush)
+        waiting.append(self)
 
     def on_arrival(self, callback: Callable[[], None]) -> None:
         """Call back once the client has read all that has been written so far."""
         self._pings += 1
         payload = self._pings.to_bytes(8)  # the library's own pings have four bytes
         self._arrivals.append((payload, callback))
-        self._write_frame(_PING_HEADER, payload)
+        self.write(payload, _PING_HEADER)
 
     def end(self, reason: str, *, deaf: bool = False) -> None:
         """Close for good: the code tells the client not to come back by itself."""
@@ -194,11 +195,6 @@ class WebSocket(ServerConnection):
         if len(self._early) > 8:  # an honest client waits for the handshake's answer
             self.transport.abort()
 
-    def _write_frame(self, header: bytes, payload: bytes) -> None:
-        if not self._unsent:
-            self._batch.add(self)
-        self._unsent += (header, payload)
-
     def _note_arrivals(self, pong: bytes) -> bool:
         """A client may answer only the latest of several pings."""
         if not any(payload == pong for payload, _ in self._arrivals):
@@ -210,7 +206,7 @@ class WebSocket(ServerConnection):
         return True
 
     def flush(self) -> None:
-        data, self._unsent, transport = b"".join(self._unsent), [], self.transport
+        data, self._unsent, transport = b"".join(self._unsent or ()), None, self.transport
         if self._is_open and not transport.is_closing():
             transport.write(data)
             self.buffered = transport.get_write_buffer_size()

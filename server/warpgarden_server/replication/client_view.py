@@ -26,9 +26,9 @@ class ClientView:
     # With hundreds of clients a tick mostly waits for memory, and slots keep an object's attributes in one piece.
     __slots__ = (
         "_admin", "_appearance", "_attempt", "_avatar", "_backlog", "_baselines", "_carried", "_coins", "_entities",
-        "_feeds", "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_occlusion", "_outbox", "_owes_report",
-        "_place", "_player", "_portals", "_report_delay", "_round", "_sight", "_status", "_steps_run", "held",
-        "is_steady", "name",
+        "_feeds", "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_mover", "_occlusion", "_outbox",
+        "_owes_report", "_phase", "_place", "_player", "_portals", "_report_delay", "_round", "_sight", "_status",
+        "_steps_run", "held", "is_steady", "name",
     )  # fmt: skip
 
     def __init__(
@@ -46,6 +46,8 @@ class ClientView:
         self._outbox, self._feeds, self._sight = outbox, feeds, sight
         self._interest = Interest(player.avatar.id if player.avatar else None, takes_moves=outbox.takes_moves)
         self._avatar, self._backlog, self._baselines = player.avatar, self.held.backlog, self._interest.baselines
+        self._mover = player.avatar.mover if player.avatar else None
+        self._phase = player.session % (REPORT_TICKS * CHOICE_TICKS)  # so that clients take different ticks
         self._here: LiveZone | None = None
         self.is_steady = False  # whether the latest snapshot was of just the zones that it should hold
         self._keeps_choosing = False  # whether what is nearest can change as the player walks
@@ -65,13 +67,14 @@ class ClientView:
         self._portals: tuple[Portal, ...] = ()
         self._steps_run = 0
 
-    def tick(self, ticks: int) -> None:
+    def tick(self, ticks: int, is_eventful: bool) -> None:
         """In most ticks the entities have only moved. That case touches as few objects as it can."""
-        avatar, turn = self._avatar, ticks + self._player.session  # so that clients take different ticks
+        mover, turn = self._mover, ticks + self._phase
         chooses = self._keeps_choosing and turn % CHOICE_TICKS == 0
-        if chooses or self._inbox or self._backlog or self._status != self._status_now():
+        checks = is_eventful or not self.is_steady or turn % REPORT_TICKS == 0
+        if chooses or self._inbox or self._backlog or (checks and self._status != self._status_now()):
             self._send_changes(choose=chooses)
-        if self._owes_report or (turn % REPORT_TICKS == 0 and avatar and avatar.mover.steps_run != self._steps_run):
+        if self._owes_report or (turn % REPORT_TICKS == 0 and mover and mover.steps_run != self._steps_run):
             self._owes_report, self._report_delay = True, self._report_delay + 1
             # On a quick line, the body and an edit to the ground under it arrive together.
             backlog = self._backlog
@@ -79,10 +82,11 @@ class ClientView:
                 self._send_report()
         if self._outbox.congested:
             return
-        if not self.is_steady or self._baselines.is_stale():
-            self._send_snapshot()
-        elif rows := self._baselines.changes(avatar.mover.body if avatar else None):
+        rows = self._baselines.changes(mover.body if mover else None) if self.is_steady else None
+        if rows:
             self._outbox.send_rows(rows)
+        elif rows is None:
+            self._send_snapshot()
 
     def flush(self) -> None:
         """Send at once what the next tick would, but for a snapshot."""
@@ -120,7 +124,7 @@ class ClientView:
                 avatar.appearance,
                 gun.ends,
             )
-        return place, player.role, player.coins, player.zone
+        return place, player.role, player.coins, player.zone, player.holds_zones
 
     def _send_changes(self, *, choose: bool = False) -> None:
         player, avatar = self._player, self._avatar

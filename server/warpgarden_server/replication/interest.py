@@ -48,7 +48,7 @@ class Interest:
     def snapshot(self, zones: list[ZoneInterest], body: BodyState | None) -> Snapshot | None:
         """What has changed since the last one, however many ticks ago that was. The body is in the first zone."""
         entered, left = ((), ()) if zones is self._zones and not self.baselines.is_stale() else self._follow(zones)
-        rows = tuple(map(Rows._make, self.baselines.changes(body)))
+        rows = tuple(map(Rows._make, self.baselines.changes(body) or ()))
         return Snapshot(rows, entered, left) if rows or left else None
 
     def _follow(self, zones: list[ZoneInterest]) -> tuple[tuple[Entered, ...], tuple[int, ...]]:
@@ -62,7 +62,7 @@ class Interest:
         before, entered = self._appearances, list[Entered]()
         self._zones, self._appearances, self._ids, self.baselines.zones = zones, {}, [], []
         for zone in zones:
-            baseline = Baseline(zone.zone, list(zone.exits), (zone.players.turnover, zone.props.turnover))
+            baseline = Baseline(zone.zone, list(zone.exits) or None, (zone.players.turnover, zone.props.turnover))
             rows = known.get(zone.zone, {})
             players, props = self._wanted & zone.players.keys(), self._wanted & zone.props.keys()
             baseline.players, baseline.props = [zone.players[id] for id in players], [zone.props[id] for id in props]
@@ -71,6 +71,7 @@ class Interest:
                 if id not in before or (before[id] is not appearance and before[id] != appearance):
                     entered.append(Entered(id, entity.name, cast(Appearance | None, appearance)))
                     rows.pop(id, None)  # a row must come with it
+            baseline.has_props = bool(props)
             baseline.player_rows = [rows.get(id, b"") for id in players]
             baseline.prop_rows = [rows.get(id, b"") for id in props]
             self.baselines.zones.append(baseline)

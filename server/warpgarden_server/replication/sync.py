@@ -12,6 +12,8 @@ from ..faults import contained_for_each
 from ..players.player import Player
 from ..players.registry import Players
 from ..portals.guns import Gun
+from ..zones.avatars import Avatars
+from ..zones.changes import CubesChanged, PropsMoved, StatesChanged
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, Loaded, Unloaded, Zones
 from ..zones.sight import Sight
@@ -21,17 +23,21 @@ from .zone_feed import Subscription, ZoneFeed
 
 
 class Replication:
-    def __init__(self, players: Players, zones: Zones, sight: Sight, clock: Clock) -> None:
+    def __init__(self, players: Players, zones: Zones, avatars: Avatars, sight: Sight, clock: Clock) -> None:
         self._zones, self._sight, self._clock = zones, sight, clock
         self._views: dict[Player, ClientView] = {}
         self._feeds: dict[str, ZoneFeed] = {}  # one for each loaded zone
+        # Whether anything but movement has happened since the latest tick. If not, few views look for other news.
+        self._is_eventful = self._was_eventful = False
         zones.listeners.append(self._record)
+        avatars.on_show.append(self._note_event)
         players.on_leave.append(lambda player: self._views.pop(player).held.close())
 
     def add(self, player: Player, inbox: list[Chat], gun: Gun | None, outbox: Outbox) -> None:
         self._views[player] = ClientView(player, inbox, gun, outbox, self._feeds, self._sight)
 
     def sync(self) -> None:
+        self._is_eventful, self._was_eventful = False, self._is_eventful
         failed = contained_for_each(self._sync, self._views.values())
         for player in (player for player, view in self._views.items() if view in failed) if failed else ():
             # What that client holds is no longer known, and it would otherwise wait in silence.
@@ -68,11 +74,15 @@ class Replication:
             view.flush_entities()
 
     def _sync(self, view: ClientView) -> None:
-        view.tick(self._clock.ticks)
+        view.tick(self._clock.ticks, self._was_eventful)
         for name in () if view.is_steady else view.held.missing:
             self._zones.prefetch(name)
 
+    def _note_event(self) -> None:
+        self._is_eventful = True
+
     def _record(self, live: LiveZone, event: Event, was: Zone) -> None:
+        self._is_eventful = self._is_eventful or not isinstance(event, PropsMoved | StatesChanged | CubesChanged)
         if isinstance(event, Loaded):
             self._feeds[live.name] = ZoneFeed(live, self._clock)
         elif isinstance(event, Unloaded):

@@ -1,8 +1,9 @@
 """The avatars in each zone: moving them each tick, and showing them as entities."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import perf_counter
 
+from warpgarden_shared.core.mover import Mover
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture, Look
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import Body, standing
@@ -29,7 +30,9 @@ class Avatars:
     def __init__(self, zones: Zones, channel: KeeperChannel, ids: EntityIds, speeds: Speeds) -> None:
         self._zones, self._channel, self._ids = zones, channel, ids
         self._world = step_world(zones, speeds)
+        self.on_show: list[Callable[[], None]] = []  # called at any change to an avatar but a step within its zone
         self._all: dict[int, Avatar] = {}
+        self._movers: dict[int, Mover] = {}  # theirs, so that a tick need not touch the avatars themselves
         self._buried: dict[Avatar, Iterator[Vec | None]] = {}  # each with the search for a free place
         self._gesturing: dict[Avatar, int] = {}  # each with the ticks until its gesture ends
         zones.listeners.append(self._follow)
@@ -37,12 +40,12 @@ class Avatars:
     def add(self, name: str, body: Body, look: Look) -> Avatar:
         """The body's zone must be loaded."""
         avatar = Avatar(self._ids.take(), name, body, look)
-        self._all[avatar.id] = avatar
+        self._all[avatar.id], self._movers[avatar.id] = avatar, avatar.mover
         self.show(avatar)
         return avatar
 
     def remove(self, avatar: Avatar) -> None:
-        del self._all[avatar.id]
+        del self._all[avatar.id], self._movers[avatar.id]
         self._buried.pop(avatar, None)
         self._gesturing.pop(avatar, None)
         self._ids.give_back(avatar.id)
@@ -57,6 +60,8 @@ class Avatars:
         mover.is_carrying = avatar.carried is not None
         mover.show(live.zone.shape.surface)
         live.avatars.note_movement()
+        for listener in self.on_show:
+            listener()
         if avatar.id not in live.avatars or mover.entity.appearance is not avatar.appearance:
             mover.entity.appearance = avatar.appearance
             live.avatars.add(avatar.id, mover.entity)
@@ -91,15 +96,15 @@ class Avatars:
     def _move_all(self, live: LiveZone) -> list[Avatar]:
         """Returns those that have left the zone or their seat. This loop is the hottest that is not compiled."""
         space, world, buried, changed = live.zone.space, self._world, self._buried, []
-        counts = live.round.counting
-        for avatar in map(self._all.__getitem__, live.avatars):
+        counts, movers = live.round.counting, self._movers
+        for id in live.avatars:
             try:
-                held = counts and live.round.holds(avatar.name)
-                if avatar not in buried and avatar.mover.tick(space, world, held, perf_counter):
-                    changed.append(avatar)
+                held = counts and live.round.holds(self._all[id].name)
+                if not (buried and self._all[id] in buried) and movers[id].tick(space, world, held, perf_counter):
+                    changed.append(self._all[id])
             except Exception as failure:
-                report("Avatars.tick", failure, avatar.name)
-                changed.append(avatar)  # it may have taken some steps first
+                report("Avatars.tick", failure, self._all[id].name)
+                changed.append(self._all[id])  # it may have taken some steps first
         live.avatars.note_movement()
         return changed
 

@@ -17,7 +17,7 @@ from warpgarden_shared.zones.climate import Schedule, Weather
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import AnyShape, Room
-from warpgarden_shared.zones.zone import Edit, Item, Zone
+from warpgarden_shared.zones.zone import Edit, Item
 
 from ..store.journal import JournalEntry
 from .changes import PropRow

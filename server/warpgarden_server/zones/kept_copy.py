@@ -1,7 +1,5 @@
 """The keeper's part for the copy of a course, which is made from a value and never stored."""
 
-from dataclasses import replace
-
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.climate import NOON, Schedule
 

@@ -15,13 +15,15 @@ PlainRows = tuple[str, bytes, bytes, bytes]  # a zone, the rows of its players a
 class Baseline:
     """Rows are told apart by identity: an entity keeps the same `bytes` until it changes."""
 
-    def __init__(self, zone: str, exits: list[Vec3], turnovers: tuple[Turnover, Turnover]) -> None:
+    def __init__(self, zone: str, exits: list[Vec3] | None, turnovers: tuple[Turnover, Turnover]) -> None:
         self.zone = zone
         self.turnovers = turnovers  # of its players and its props
         self.turnover = self.turnover_now()
-        self.exits = exits  # of the portals near the client's body
+        self.exits = exits  # of the portals near the client's body, if there are any
         self.players: list[Entity] = []
         self.player_rows: list[bytes] = []  # the latest that the client has of each, or else empty
+        self.has_left_any = False  # for their next turn, in the latest call
+        self.has_props = False
         self.props: list[Entity] = []
         self.prop_rows: list[bytes] = []
 
@@ -35,11 +37,13 @@ class Baseline:
         """
         rows: list[bytes] = []
         moves: list[bytes] = []
+        self.has_left_any = False
         players, known = self.players, self.player_rows
         for index, player in enumerate(players):
             if (row := known[index]) is player.row:
                 continue
             if index & 1 == turn and row is player.last_row and self._is_far(player.position, viewer):
+                self.has_left_any = True
                 continue
             if move := player.move_from(row):
                 moves.append(move)
@@ -51,9 +55,10 @@ class Baseline:
     def _is_far(self, position: Vec3, viewer: Vec3 | None) -> bool:
         if viewer is not None and position.distance(viewer) <= FULL_RATE_METRES:
             return False
-        for exit in self.exits:  # noqa: SIM110
-            if position.distance(exit) <= FULL_RATE_METRES:
-                return False
+        if self.exits is not None:
+            for exit in self.exits:
+                if position.distance(exit) <= FULL_RATE_METRES:
+                    return False
         return True
 
 
@@ -73,10 +78,14 @@ class Baselines:
                 return True
         return False
 
-    def changes(self, body: BodyState | None) -> list[PlainRows]:
+    def changes(self, body: BodyState | None) -> list[PlainRows] | None:
+        """None if they are stale."""
+        if self.is_stale():
+            return None
         if body is not None and self._takes_moves:
             self._turn ^= 1
-            if changes := self._changes(body.centre(), self._turn):
+            changes = self._changes(body.centre(), self._turn)
+            if changes or not any(it.has_left_any for it in self.zones):
                 return changes
         return self._changes(None, -1)  # nobody need wait if the snapshot would be empty without them
 
@@ -87,7 +96,7 @@ class Baselines:
                 players, moves = it.changes(viewer, turn)
             else:
                 players, moves = _whole_rows(it.players, it.player_rows), b""
-            props = _whole_rows(it.props, it.prop_rows) if it.props else b""
+            props = _whole_rows(it.props, it.prop_rows) if it.has_props else b""
             if players or props or moves:
                 changes.append((it.zone, players, props, moves))
             viewer = None

@@ -28,9 +28,9 @@ class Mover:
         self.is_seated = False  # until it walks, jumps or falls
         self.yaw = body.facing  # with `pitch`, the aim of the latest command
         self.pitch = 0.0
-        self.crossings: list[Crossing] = []  # since that command, which its aim has yet to go through
+        self.crossings: tuple[Crossing, ...] = ()  # since that command, which its aim has yet to go through
         # Where its client has not yet seen a door open, its commands up to some number meet the zone as it was.
-        self.earlier_spaces: list[tuple[int, Space]] = []
+        self.earlier_spaces: list[tuple[int, Space]] | None = None
         self.teleports = 0
         self.steps = StepQueue()
         self.steps_run = 0
@@ -91,7 +91,7 @@ class Mover:
             self._forget_oldest()  # by the clock, so that nobody can act from where they were long ago
         for command in commands:
             before = self.body
-            met = self._space_for(command, space) if self.earlier_spaces else space
+            met = space if self.earlier_spaces is None else _space_for(command, self.earlier_spaces, space)
             body = self.body = step(before, command.held_still() if held else command, met, world)
             self.steps_run += 1
             if not body.equals(before):
@@ -100,19 +100,10 @@ class Mover:
                 self.is_seated = False
             if command is not UNSENT:
                 self._remember(command.number)
-                self.yaw, self.pitch = command.yaw, command.pitch
-                if self.crossings:
-                    self.crossings.clear()
+                self.yaw, self.pitch, self.crossings = command.yaw, command.pitch, ()
             if body.crossing is not None:
                 space = world.space_of(body.zone)
-                self.crossings.append(body.crossing)
-                del self.crossings[:-BURST_STEPS]  # a silent player can fall through portals for ever
-        return space
-
-    def _space_for(self, command: Command, space: Space) -> Space:
-        for last, earlier in self.earlier_spaces:
-            if command.number <= last and earlier.name == space.name:
-                return earlier
+                self.crossings = (*self.crossings[-BURST_STEPS:], body.crossing)  # a silent player can fall for ever
         return space
 
     def _remember(self, number: int) -> None:
@@ -124,3 +115,10 @@ class Mover:
     def _forget_oldest(self) -> None:
         self._numbers.pop(0)
         self._bodies.pop(0)
+
+
+def _space_for(command: Command, earlier_spaces: list[tuple[int, Space]], space: Space) -> Space:
+    for last, earlier in earlier_spaces:
+        if command.number <= last and earlier.name == space.name:
+            return earlier
+    return space

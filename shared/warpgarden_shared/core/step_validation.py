@@ -21,7 +21,8 @@ class StepQueue:
         self._waiting: list[Command] = []
         self._credit = BURST_STEPS
         self._silent_ticks = 0
-        self._left_over: list[int] = []  # how many waited after each of the latest ticks, while any did
+        self._backlog_ticks = 0  # for which some have been left waiting without a break
+        self._least_backlog = 0  # the fewest that were left in that time
 
     def is_idle(self) -> bool:
         return not (self._waiting or self._silent_ticks) and self._credit == BURST_STEPS
@@ -36,7 +37,7 @@ class StepQueue:
     def clear(self) -> None:
         self.done, self._silent_ticks = self.received, 0
         self._waiting.clear()
-        self._left_over.clear()
+        self._backlog_ticks = 0
 
     def take(self, at_rest: bool) -> list[Command]:
         """The commands to run in this tick. Call it once a tick."""
@@ -50,14 +51,14 @@ class StepQueue:
             return [UNSENT]  # so that a client that sends nothing does not hang in the air
         self._silent_ticks = 0
         count = min(len(waiting), self._credit)
-        steps, self._waiting = waiting[:count], waiting[count:]
+        steps, self._waiting = (waiting, []) if count == len(waiting) else (waiting[:count], waiting[count:])
         self._credit -= count
         if steps:
             self.done = steps[-1].number
         if self._waiting:
             self._drop_backlog()
-        elif self._left_over:
-            self._left_over.clear()
+        else:
+            self._backlog_ticks = 0
         return steps
 
     def _drop_backlog(self) -> None:
@@ -65,8 +66,10 @@ class StepQueue:
 
         After a long stall more come than there is credit for, and a client that keeps moving would stay behind.
         """
-        self._left_over.append(len(self._waiting))
-        if len(self._left_over) == BACKLOG_TICKS:
-            for _ in range(min(self._left_over)):
+        left = len(self._waiting)
+        self._least_backlog = min(self._least_backlog, left) if self._backlog_ticks else left
+        self._backlog_ticks += 1
+        if self._backlog_ticks == BACKLOG_TICKS:
+            for _ in range(self._least_backlog):
                 self.done = self._waiting.pop(0).number
-            self._left_over.clear()
+            self._backlog_ticks = 0

@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
     title: str = ""
     seconds: Seconds = 0.0
     finished: bool = False
-    is_timed: bool = True  # or else someone has been teleported, and it earns nothing
+    is_timed: bool = True  # or else someone has left or been teleported, and it earns nothing
     is_test: bool = False  # of a course as it has not been published
     party: Annotated[tuple[Name, ...], Field(max_length=MAX_PARTY)] = ()
     arrived: Annotated[tuple[Name, ...], Field(max_length=MAX_PARTY)] = ()  # at the finish, which all must reach

@@ -16,7 +16,8 @@ from ..text_files.reading import at_toml_key, read_toml
 from .behaviours import BEHAVIOURS, NO_BEHAVIOUR, Behaviour
 
 LATTICE = 2  # metres between the lines that building pieces join on
-MAX_KINDS = 1000
+MAX_KINDS = 1100  # of which the first release let a host add 940
+STANDARD_PREFIX = "standard_"  # of a built-in kind that has given way
 MAX_SIZE = 16.0  # metres
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), in_words('a colour is written like "#ef6f61"')]
@@ -73,6 +74,7 @@ class Kind(ConfigModel):
         in_words("a kind's name is 1 to 40 letters, digits or _, with only spaces or - between them"),
     ]
     index: Annotated[int, Field(strict=True, ge=-1, lt=2**31)] = -1  # permanent, since layouts may name a kind by it
+    gives_way: bool = False  # to a host's own kind of its name or index, which may be older than this built-in one
     category: Annotated[
         str, Field(pattern=r"^\w[\w -]{0,15}$"), in_words("a category is 1 to 16 letters, digits, spaces, _ or -")
     ] = "other"
@@ -158,14 +160,19 @@ class Catalogue:
         """Read entries, each given with the name of its file. A refusal names the first that is wrong."""
         if len(files) > MAX_KINDS:
             raise Refused("limit", f"A catalogue has at most {MAX_KINDS:,} kinds, not {len(files):,}.", "Remove some.")
-        kinds, taken = [], dict[str, str]()
+        kinds, taken = {file: _kind(file, entry) for file, entry in files.items()}, dict[str, str]()
+        firm = [kind for kind in kinds.values() if not kind.gives_way]
+        names, indexes = {kind.name for kind in firm}, {kind.index for kind in firm}
         for file, entry in files.items():
-            kinds.append(kind := _kind(file, entry))
+            if (kind := kinds[file]).gives_way:
+                name = f"{STANDARD_PREFIX}{kind.name}" if kind.name in names else kind.name
+                index = -1 if kind.index in indexes else kind.index
+                kind = kinds[file] = kind.model_copy(update={"name": name, "index": index})
             for key, value in [("name", kind.name), ("index", kind.index)][: 1 + (kind.index >= 0)]:
                 if (other := taken.setdefault(f"{key} {value}", file)) != file:
                     refusal = Refused("invalid", f"the {key} {value!r} belongs to {other}.", "Choose another.")
                     raise at_toml_key(refusal, entry, key).about(file)
-        return cls(kinds)
+        return cls(kinds.values())
 
     def __iter__(self) -> Iterator[Kind]:
         return iter(self._by_name.values())

@@ -52,7 +52,7 @@ def climate(zone="lab", time=0, hour=0.5, weights=(0, 0, 0)):
 
 
 def snapshot(zone="lab", players=b"", props=b"", entered=(), left=()):
-    return ("snapshot", [(zone, players, props)], entered, left)
+    return ("snapshot", [(zone, players, props, b"")], entered, left)
 
 
 NONSENSE = {  # the words that the error must have, and what is sent
@@ -175,7 +175,10 @@ async def test_what_an_honest_or_a_later_server_may_send_is_taken(mock):
     long_kind = "\u0635" * 1800
     mock.answers["hello"] = (None, WELCOME | {"later": 1})
     mock.opening += [
-        items(item(1, long_kind, position=(20, 10, -20), saved_as=("\ufdfa" * 100, None)), (*item(2), 0, "later")),
+        items(
+            item(1, long_kind, position=(20, 10, -20), saved_as=("\ufdfa" * 100, None)),
+            (*item(2), 0, (), (), False, "later"),
+        ),
         ("later", {"any": "thing"}),
         ("purse", -5, "later"),
         own(velocity=(60, 0, 0)),

@@ -223,3 +223,12 @@ async def test_a_database_of_the_first_version_opens_whole(folder):
         ada = await world.join("ada")
         await ada.remove(7)
         assert ada.coins == 10_000 and (await ada.place("chair", (5, 0, 5))).id == 8
+
+
+async def test_a_hosts_kind_keeps_a_name_and_an_index_that_a_later_built_in_kind_has(folder):
+    (folder / "catalogue").mkdir()
+    (folder / "catalogue/own.toml").write_text("index = 61\n" + LANTERN.replace("Lantern", "Door"))
+    async with running(folder) as world:
+        catalogue = (await world.join("ada")).replica.catalogue
+    assert (catalogue["door"].behaviour, catalogue["standard_door"].behaviour) == (None, "door")
+    assert catalogue.numbered(61).name == "door" and "button" in catalogue

@@ -179,3 +179,16 @@ async def test_a_closed_place_keeps_its_courses_and_copies_have_a_limit(world, m
     await ada.command("/close")
     with refused("forbidden", "closed"):
         await eve.command(f"/play {COURSE}")
+
+
+@pytest.mark.parametrize("leaving", ["/giveup", "/restart"])
+async def test_a_party_earns_no_time_by_losing_whoever_has_not_arrived(world, leaving):
+    ada, bob = await published(world), await world.join("bob")
+    await ada.command(f"/play {COURSE} bob")
+    await bob.command(f"/play {COURSE} ada")
+    await until(lambda: ada.zone == bob.zone)
+    await ada.walk(0.8)
+    await until(lambda: bob.course.arrived)
+    await bob.command(leaving)
+    await until(lambda: ada.course.finished if leaving == "/giveup" else not ada.course.arrived)
+    assert await ada.best_times(COURSE) == []

@@ -95,6 +95,7 @@ def honest_params(item, gate, prop):
         "step": [1, [0, 0, 0, 0, False, False]],
         "say": ["hi"],
         "invitation": ["look"],
+        "make_room": ["den", [8, 5, 8]],
         "seen": ["lab", 1],
         "configure": [item, [["invert", True]]],
         "wire": [gate, item],

@@ -69,7 +69,7 @@ def test_a_file_from_notepad_reads_like_a_clean_one():
     assert layout_file.parse(typed.encode()) == layout_file.parse(clean)
 
 
-@pytest.mark.parametrize("fields", [{"name": "Рояль(Clone)", "index": 31}, {"name": "Harp"}, {"index": 77}])
+@pytest.mark.parametrize("fields", [{"name": "Рояль(Clone)", "index": 31}, {"name": "Harp"}, {"index": 777}])
 def test_an_unknown_kind_is_reported_and_saved_again_as_it_came(fields):
     zone, report = load(room(), file({"pos": {"x": 3, "y": 0, "z": 0}, **fields}))
     (saved,) = json.loads(layout_file.dump(zone))["savePlace"]
@@ -99,7 +99,7 @@ def test_loading_what_is_there_changes_nothing(merge, radius):
     zone = furnished_planet(radius)
     edit, report, _ = layout_import.load(zone, ADMIN, layout_file.parse(layout_file.dump(zone)), merge=merge)
     assert edit == ((), ())
-    assert report == (0, 0, 40, (), 0, 0, 0)
+    assert report == (0, 0, 40, (), 0, 0, 0, 0)
 
 
 def test_whatever_was_saved_loads_back_whole_even_if_it_overlaps():

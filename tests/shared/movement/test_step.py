@@ -149,7 +149,7 @@ def test_random_walks_never_end_inside_furniture_or_outside_the_zone(seed):
         point = zone.shape.ground(direction(random) * random.uniform(1, 8))
         rotation = zone.shape.upright(point) * turned(random.uniform(0, 360))
         zone = with_item(zone, random.choice(list(CATALOGUE)).name, point, xyzw(rotation))
-    boxes = [box for item in zone.items.values() for box in zone.boxes(item)]
+    boxes = [box for item in zone.items.values() if item.id not in zone.passable for box in zone.boxes(item)]
     body, travelled = standing(zone, free_spot(zone, zone.shape.home)), 0
     for _ in range(50):
         keys = {"yaw": random.uniform(-180, 180), "run": random.random() < 0.5, "jump": random.random() < 0.3}
