@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from warpgarden_client.game.scoreboards import with_scores
 from warpgarden_client.render.scene import Scene
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_client.window.display import open_offscreen
@@ -43,7 +44,7 @@ def screenshot(
     async def fetch() -> Scene:
         async with watching(zone, world, server, name, moved) as session:
             camera = drawing.camera_in(session.replica.zone, eye_point, look_point)
-            return Scene.from_session(session, session.replica.atlas, camera)
+            return await with_scores(session, Scene.from_session(session, session.replica.atlas, camera))
 
     scene = drawing.with_view_cone(asyncio.run(fetch()), settings, as_map=view == "plan", at_camera=eye is not None)
     image = drawing.screenshot(context, scene, pixels, settings)

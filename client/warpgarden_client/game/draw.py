@@ -12,7 +12,8 @@ MINIMAP_SPAN_METRES = 24.0  # metres
 
 def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
     if scene.map_camera:
-        declare_map_tags(gui, scene.map_camera, renderer.draw_map(scene, scene.map_camera, gui.pixels), speech)
+        markers = renderer.draw_map(scene, scene.map_camera, gui.pixels, seconds)
+        declare_map_tags(gui, scene.map_camera, markers, speech)
     else:
         declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech)
     gui.raise_layer()

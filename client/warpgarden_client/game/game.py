@@ -33,6 +33,7 @@ from .carried_prop import CarriedProp
 from .draw import draw_minimap, draw_scene
 from .hints import Hints
 from .pending_calls import PendingCalls
+from .scoreboards import Scoreboards
 
 OUTCOME_SECONDS = 6.0  # how long the result of a hide-and-seek round is shown
 DRAG_BUTTONS = ("MOUSE_LEFT", "MOUSE_RIGHT")
@@ -59,6 +60,7 @@ class Game:
         self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
         self._walk = WalkMode(session, self.calls.submit, self._camera, preferences)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
+        self._scoreboards = Scoreboards(session, self.calls.submit)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
@@ -89,6 +91,7 @@ class Game:
         if not self._camera.orbit.first_person:
             self.move_look.level_after_portal(now, seconds)
         scene, said = self._build_scene(now, seconds), self._receive_chat(now)
+        scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
         hint = self._hints.text(seconds)

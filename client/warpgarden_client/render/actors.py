@@ -42,7 +42,8 @@ class Actor:
     warp: Warp
     clip: Plane
     centre: Vec
-    own_eye: Vec | None  # set for the local player, whose avatar fades when a camera is near this point
+    own_eye: Vec | None  # set for the local player and a replay, whose avatars fade when a camera is near this point
+    is_replay: bool
 
     @cached_property
     def instances(self) -> list[tuple[str, Instances]]:
@@ -55,6 +56,8 @@ class Actor:
     @cached_property
     def blob_shadow(self) -> Instances:
         """The soft dark patch on the floor under it, unless the floor is too far down."""
+        if self.is_replay:
+            return b""
         centre, rotation = self.warp.pose(self.motion.pose)
         up, clip, half_height = self.zone.shape.up(centre), self.clip, self.half_height
         if self.motion.grounded and clip is NO_CLIP and self.zone.shape.height(centre) < half_height + 0.02:
@@ -82,8 +85,9 @@ class ActorSet:
         animator.begin_frame(seconds)
         for avatar in scene.avatars:
             centre, rotation = avatar.motion.pose
-            eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own else None
-            self._add(avatar.motion, partial(animator.posed_meshes, avatar), AVATAR_RADIUS_METRES, HEIGHT / 2, eye)
+            eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own or avatar.is_replay else None
+            posed_meshes = partial(animator.posed_meshes, avatar)
+            self._add(avatar.motion, posed_meshes, AVATAR_RADIUS_METRES, HEIGHT / 2, eye, is_replay=avatar.is_replay)
         for kind, motion in scene.props.values():
             self._add(motion, [(kind, motion.pose, UNTINTED)].copy, BOUNDING_RADIUS, HALF_SIZE, None)
 
@@ -91,9 +95,10 @@ class ActorSet:
         return self._select(view.zone, lambda spheres: spheres.seen_in(view))
 
     def shadow_casters(self, view: RenderView, sun: Vec, point: Vec, bounding_radius: float) -> list[Actor]:
-        return self._select(
+        near = self._select(
             view.zone, lambda spheres: spheres.near(point, bounding_radius) & spheres.shadow_casters(view, sun)
         )
+        return [actor for actor in near if not actor.is_replay]
 
     def _select(self, zone: Zone, choose: Callable[[BoundingSpheres], Mask]) -> list[Actor]:
         if not (actors := self._actors.get(zone.name)):
@@ -113,11 +118,13 @@ class ActorSet:
         bounding_radius: float,
         half_height: float,
         eye: Vec | None,
+        *,
+        is_replay: bool = False,
     ) -> None:
         for zone, warp, clip in _halves(self._atlas, motion, bounding_radius):
             centre, own_eye = warp.point(motion.pose.position), None if eye is None else warp.point(eye)
             self._actors[zone.name].append(
-                Actor(zone, motion, posed_meshes, bounding_radius, half_height, warp, clip, centre, own_eye)
+                Actor(zone, motion, posed_meshes, bounding_radius, half_height, warp, clip, centre, own_eye, is_replay)
             )
 
 

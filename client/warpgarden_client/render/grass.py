@@ -53,7 +53,11 @@ class Grass:
         """Build the cells that are new, and those in which the items or portals that cover the ground have changed."""
         stale = {}
         for cell in cells:
-            if (plants := self._cells.get(cell)) and plants.zone is zone:
+            if (
+                (plants := self._cells.get(cell))
+                and plants.zone.items is zone.items
+                and plants.zone.openings is zone.openings
+            ):
                 continue
             paved = _paved(zone, cell)
             if plants and plants.paved == paved:

@@ -12,6 +12,7 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 from ..settings.quality import quality_of
 from ..settings.settings import Settings
 from .actors import Actor, ActorSet
+from .budget import Budget
 from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import blending, clear, solid_drawing
@@ -19,6 +20,7 @@ from .gl.inset import Inset
 from .gl.model import IndexedModel, Model
 from .gl.program import Program
 from .gl.upscaler import Upscaler
+from .launches import launching
 from .lights.daylight import NEUTRAL_LIGHT
 from .map.map_pass import MapPass
 from .map.markers import Marker, visible_markers
@@ -26,11 +28,13 @@ from .map_camera import MapCamera
 from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
+from .passes.board_pass import BoardPass
 from .passes.lighting import Lighting, LitView, focus
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
 from .passes.solids import Solids
 from .passes.weather_pass import WeatherPass
+from .passes.wire_pass import WirePass
 from .scene import Scene
 from .thumbnails import Thumbnails
 from .view_tree import RenderView, build_view_tree
@@ -39,6 +43,8 @@ from .zone_batch import ZoneBatch, blob_shadow_mesh
 OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their avatar fades in between these
 FINE_MESH_METRES = 12.0  # farther from the camera, an avatar has a quarter of its triangles
 MAX_DETAIL_DEPTH = 1  # grass, rain and snow are drawn through at most this many portals
+REPLAY_OPACITY, REPLAY_OVERLAY = 0.6, (0.6, 1.3, 1.9, 0.55)
+STILL_SECONDS = 10.0  # a still picture is drawn as if this long had passed, so that all has come to rest
 
 _NO_SNOW = {"snow": 0.0}  # snow does not settle on actors
 
@@ -64,12 +70,15 @@ class Renderer:
             IndexedModel(indexed(blob_shadow_mesh())),
         )
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
-        self._map_pass = MapPass(solids, self._batch_for)
+        self._budget = Budget()
+        self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
+        self._map_pass = MapPass(solids, self._wires, self._batch_for)
         self._inset, self._upscaler = Inset(), Upscaler()
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
         self._animator = avatars.Animator()
         self._batches: dict[str, ZoneBatch] = {}
-        self._time = 0.0
+        self._time = 0.0  # of the shaders, which wraps round
+        self._clock = 0.0  # by which the parts of items move
         self.apply_settings(settings)
 
     def apply_settings(self, settings: Settings) -> None:
@@ -78,9 +87,11 @@ class Renderer:
         self._lighting, self._weather = self._passes(self._quality)
 
     def draw(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> RenderView:
-        """Draw in 3D into the current framebuffer, and return the view tree. `seconds` is the time since the last."""
-        self._time = (self._time + seconds) % (1000 * math.tau)
-        self._free_unused_batches(scene.atlas)
+        """Draw in 3D into the current framebuffer, and return the view tree.
+
+        `seconds` is the time since the last frame. With none it is a still, in which nothing is left for later.
+        """
+        self._begin_frame(scene, seconds)
         with self._upscaler.drawing(size, self.resolution_scale) as pixels, solid_drawing():
             clear(pixels)
             gl.glFlush()  # so that a software renderer's threads have work while Python plans the frame
@@ -92,10 +103,15 @@ class Renderer:
         gl.glFlush()
         return root
 
-    def draw_map(self, scene: Scene, camera: MapCamera, size: tuple[int, int], *, inset: bool = False) -> list[Marker]:
+    def draw_map(
+        self, scene: Scene, camera: MapCamera, size: tuple[int, int], seconds: float = 0.0, *, inset: bool = False
+    ) -> list[Marker]:
         """Draw the map into the current framebuffer, and return the markers that it shows."""
         assert scene.cone
-        self._free_unused_batches(scene.atlas)
+        if inset:
+            self._free_unused_batches(scene.atlas)
+        else:
+            self._begin_frame(scene, seconds)
         markers = visible_markers(scene, scene.cone)
         with self._upscaler.drawing(size, 1 if inset else self.resolution_scale) as pixels, solid_drawing():
             gl.glViewport(0, 0, *pixels)
@@ -111,6 +127,16 @@ class Renderer:
             with self._inset.drawing(side):
                 self.draw_map(scene, camera, (side, side), inset=True)
         self._inset.show(area)
+
+    def _begin_frame(self, scene: Scene, seconds: float) -> None:
+        self._time = (self._time + seconds) % (1000 * math.tau)
+        self._clock += seconds or STILL_SECONDS
+        self._budget.begin_frame(seconds)
+        self._boards.begin_frame()
+        self._free_unused_batches(scene.atlas)
+        for zone, pad in launching(scene):
+            if zone in self._batches:
+                self._batch_for(scene.atlas[zone]).states.kick(pad)
 
     def _draw_view(self, context: _DrawContext, view: RenderView) -> None:
         lit, actors = context.lit[view], context.actor_set.seen_in(view)
@@ -159,7 +185,12 @@ class Renderer:
                 self._blob_shadows.draw(blob_shadows)
 
     def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor]) -> None:
-        view = lit.view
+        view, batch = lit.view, lit.batch
+        if view.zone.mechanisms.items:
+            self._boards.draw(scene, view, batch.boards)
+            self._wires.draw(scene, view, batch.wires, lit.light, lit.time)
+            if see_through := batch.see_through(view):
+                self._solids.draw_see_through(see_through, lit.time)
         if lit.lamps and lit.lamps.halos:
             self._halo_program.use(up=lit.light.up)
             with blending(additive=True):
@@ -168,18 +199,26 @@ class Renderer:
             self._weather.draw(view.camera, lit.sky, lit.light, lit.bind())
         for actor in actors:
             if 0 < (opacity := _opacity(actor, view.camera)) < 1:
-                (program := self._lighting.program("solid", lit)).use(**lit.bind() | _NO_SNOW)
+                if actor.is_replay:
+                    program = self._in_fixed_light(lit, overlay=REPLAY_OVERLAY)
+                else:
+                    (program := self._lighting.program("solid", lit)).use(**lit.bind() | _NO_SNOW)
                 transparent.draw_faded_actor(self._solids, program, actor, opacity)
-        if scene.ghost or scene.hovered or scene.selected:  # in a fixed light, to be as clear by night
-            light = NEUTRAL_LIGHT._replace(up=lit.light.up, sun=lit.light.sun)
-            self._solids.plain.use(**light._asdict(), curvature=0)
-            transparent.draw_build_overlays(self._solids, self._solids.plain, scene, view.zone)
+        if scene.ghost or scene.hovered or scene.selected:
+            transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view.zone)
+
+    def _in_fixed_light(self, lit: LitView, **uniforms: object) -> Program:
+        """For what must be as clear by night as by day."""
+        light = NEUTRAL_LIGHT._replace(up=lit.light.up, sun=lit.light.sun)
+        self._solids.plain.use(**light._asdict(), curvature=0, **uniforms)
+        return self._solids.plain
 
     def _batch_for(self, zone: Zone) -> ZoneBatch:
         if zone.name not in self._batches:
             self._batches[zone.name] = ZoneBatch(zone)
-        self._batches[zone.name].update(zone)
-        return self._batches[zone.name]
+        (batch := self._batches[zone.name]).update(zone)
+        batch.states.advance(self._clock)
+        return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:
         """Free the GPU data of zones that have left the atlas, or whose shape or catalogue has changed."""
@@ -190,4 +229,7 @@ class Renderer:
 
 
 def _opacity(actor: Actor, camera: Camera) -> float:
-    return 1.0 if actor.own_eye is None else glm.smoothstep(*OWN_FADE_METRES, glm.distance(actor.own_eye, camera.eye))
+    if actor.own_eye is None:
+        return 1.0
+    fade: float = glm.smoothstep(*OWN_FADE_METRES, glm.distance(actor.own_eye, camera.eye))
+    return fade * REPLAY_OPACITY if actor.is_replay else fade

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from warpgarden_shared.gameplay.appearance import Appearance, Look, look_of
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.raycast import Trace, trace
+from warpgarden_shared.protocol.results import BestTime
 from warpgarden_shared.visibility.view_cone import Fan
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Opening
@@ -26,6 +27,7 @@ class SceneAvatar(NamedTuple):
     own: bool = False  # the local player's has no name tag, and fades when a camera comes close
     carrying: bool = False
     appearance: Appearance | None = None
+    is_replay: bool = False  # of a course's best run: it is see-through, with no shadow and no footsteps
 
     @property
     def look(self) -> Look:
@@ -54,6 +56,14 @@ class PendingWire(NamedTuple):
     allowed: bool
 
 
+class Scores(NamedTuple):
+    """What a scoreboard shows."""
+
+    title: str
+    times: tuple[BestTime, ...] = ()
+    note: str = "No times yet"  # in place of times
+
+
 class ViewCone(NamedTuple):
     """What the local player can see. It lights the map and, in a dark zone, the 3D view."""
 
@@ -79,6 +89,7 @@ class Scene:
     selected: tuple[Item, ...] = ()
     show_wires: bool = False  # as arcs from each source to its targets, for a builder
     pending_wire: PendingWire | None = None
+    scores: Mapping[str, Scores] = field(default_factory=dict)  # by course, as scoreboards name it
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""
@@ -95,5 +106,9 @@ class Scene:
             SceneAvatar(name, it.motion, False, it.track.carrying, it.appearance)
             for name, it in session.players.items()
         )
+        attempt, run = session.course, session.replica.ghost
+        if attempt and not attempt.finished and run and run.zone in atlas and (motion := run.at(attempt.seconds)):
+            look = Appearance(look_of(run.name))
+            avatars += (SceneAvatar(f"{run.name} (best run)", motion, appearance=look, is_replay=True),)
         props = {id: SceneProp(prop.kind, prop.motion) for id, prop in session.props.items()}
         return cls(atlas, camera, avatars, props, {zone: session.replica.skies[zone] for zone in atlas})

@@ -19,9 +19,11 @@ from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import clear, render_to_image, solid_drawing
 from .gl.instances import instance
+from .item_states import placed_pieces
 from .lights.daylight import NEUTRAL_LIGHT
 from .meshes.avatars import Animator
-from .meshes.mesh import kind_mesh, matrix_of, sphere
+from .meshes.mesh import matrix_of, sphere
+from .meshes.pieces import kind_mesh
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
 
@@ -46,7 +48,13 @@ class Thumbnails:
         across, up, near = (corners - middle).T
         back = (near + np.maximum(abs(across) * size[1] / size[0], abs(up)) / slope * 1.06).max()
         eye = rotation * (Vec(*middle) + Vec(0, 0, back))
-        return self._render(eye, rotation, size, lambda: self._solids.draw_items(catalogue, items))
+        placed = placed_pieces(catalogue, items)
+
+        def draw() -> None:
+            self._solids.draw_pieces((piece, where) for piece, where in placed if piece.opacity == 1)
+            self._solids.draw_see_through(((piece, where) for piece, where in placed if piece.opacity < 1), 0)
+
+        return self._render(eye, rotation, size, draw)
 
     def avatar_image(self, look: Look, size: tuple[int, int]) -> Image.Image:
         """An image of a waving avatar."""

@@ -1,4 +1,4 @@
-"""The static geometry of one zone on the GPU: its ground or walls, its items, their lamps and their blob shadows."""
+"""One zone on the GPU: its ground or walls, and its items with their lamps, blob shadows, wires and boards."""
 
 import math
 from collections import defaultdict
@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.visibility.arrays import axes_of
@@ -16,29 +15,34 @@ from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.zone import Item, Zone
 
+from .boards import Boards
 from .culling import BoundingSpheres, Mask
-from .gl.instances import INSTANCE_BYTES, INSTANCE_LAYOUT, Instances, instance, item_instance
+from .gl.instances import INSTANCE_BYTES, Instances, instance
 from .gl.model import IndexedModel, Model
 from .gl.patches import Patches
 from .grass import Grass
+from .item_states import ItemStates, PlacedPiece, runs_of
 from .lights.lamps import Lamps
-from .meshes.mesh import KindMesher, indexed_kind_mesh, kind_mesh, kind_shadow_mesh, vertices
+from .meshes.mesh import vertices
+from .meshes.pieces import Mesher, Piece, indexed_piece_mesh, piece_mesh, piece_shadow_mesh, swept_points
 from .meshes.portal_meshes import skirt_mesh
 from .meshes.scenery import scenery_of
 from .view_tree import RenderView
+from .wires import Wires
 
 _POSITION, _ROTATION, _EXTRA = slice(0, 3), slice(3, 7), slice(7, 10)  # of an instance's floats
 
 
 class ZoneBatch:
-    """Items are sorted by kind, so that each kind is one instanced draw call."""
+    """It has a row for each piece of each item. They are sorted by piece, so that each is one instanced draw call."""
 
     def __init__(self, zone: Zone) -> None:
         self.shape = shape = zone.shape
         self.scenery, self.grass = scenery_of(shape, theme_of(zone.name)), Grass()
+        self.wires, self.boards = Wires(zone), Boards(zone)
         self._ground = Patches(self.scenery.mesh, shape.curvature)
         self._skirts: Model | None = None
-        self._models: dict[tuple[str, KindMesher], Model] = {}
+        self._models: dict[tuple[Piece, Mesher], Model] = {}
         self.zone = zone
         self._place_items(zone)
         self._place_portals(zone)
@@ -46,10 +50,18 @@ class ZoneBatch:
     def update(self, zone: Zone) -> None:
         """Catch up with a newer value of the same zone, rebuilding only what has changed."""
         was, self.zone = self.zone, zone
+        if zone is was:
+            return
         if zone.items is not was.items:
             self._place_items(zone)
-        if zone is not was:
+            self.wires.update(zone)
+        if zone.items is not was.items or zone.openings is not was.openings:
             self._place_portals(zone)
+        if zone.mechanisms is not was.mechanisms:
+            self.boards = Boards(zone)
+        if zone.flipped is not was.flipped:
+            self.states.switch(zone.flipped)
+            self.lamps.switch(zone)
 
     def _place_portals(self, zone: Zone) -> None:
         self.lamps.add_portals(zone)
@@ -62,53 +74,70 @@ class ZoneBatch:
         by_kind: defaultdict[str, list[Item]] = defaultdict(list)
         for item in zone.items.values():
             by_kind[zone.catalogue[item.kind].name].append(item)
-        runs = [(zone.catalogue[name], items) for name, items in sorted(by_kind.items())]
-        self.lamps, self._kinds = Lamps(runs), [kind for kind, _ in runs]
-        self._starts = np.cumsum([0, *(len(items) for _, items in runs)])
-        packed = b"".join([item_instance(item) for _, items in runs for item in items])
-        self._instances = np.frombuffer(packed, np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
+        kinds = [(zone.catalogue[name], items) for name, items in sorted(by_kind.items())]
+        self.lamps = Lamps(kinds)
+        self.lamps.switch(zone)
+        runs = [run for kind, items in kinds for run in runs_of(kind, items)]
+        self.states, self._pieces = ItemStates(runs, zone.flipped), [piece for piece, _ in runs]
+        lengths, resting = [len(items) for _, items in runs], self.states.resting
+        self._starts = np.cumsum([0, *lengths])
 
-        count = len(self._instances)
-        self._blob_shadows, middles, (radii, reaches) = (
-            self._instances.copy(),
-            np.zeros((count, 1, 3)),
-            np.zeros((2, count)),
-        )
-        for kind, (start, end) in zip(self._kinds, pairwise(self._starts), strict=True):
+        self._blob_shadows, middles = resting.copy(), np.zeros((len(resting), 1, 3))
+        radii, reaches = np.zeros((2, len(resting)))
+        for piece, (start, end) in zip(self._pieces, pairwise(self._starts), strict=True):
             run = slice(start, end)
-            self._blob_shadows[run, _EXTRA], middles[run], radii[run], reaches[run] = _extent(kind)
-        origins = self._instances[:, _POSITION]
-        centres = origins + (middles @ axes_of(self._instances[:, _ROTATION]))[:, 0]
+            self._blob_shadows[run, _EXTRA], middles[run], radii[run], reaches[run] = _extent(piece.kind)
+        self._has_blob_shadow = np.repeat(
+            np.array([it.is_body and it.kind.casts_shadow for it in self._pieces], np.bool), lengths
+        )
+        self._is_opaque = np.repeat(np.array([it.opacity == 1 for it in self._pieces], np.bool), lengths)
+        self._has_see_through = not self._is_opaque.all()
+        origins = resting[:, _POSITION]
+        centres = origins + (middles @ axes_of(resting[:, _ROTATION]))[:, 0]
         self._spheres = BoundingSpheres(centres, radii, self.shape.curvature)
         self._reaches = BoundingSpheres(origins, reaches)
 
     def draw(self, view: RenderView) -> Instances:
-        """Draw what a view shows, and return the blob shadows of those items."""
-        indices = self._draw_items(self._spheres.seen_in(view))
+        """Draw what is opaque of what a view shows, and return the blob shadows of those items."""
+        seen = self._spheres.seen_in(view)
+        self._draw_items(seen & self._is_opaque)
         if self._skirts:
             self._skirts.draw()
         self._ground.draw(self._ground.spheres.seen_in(view))  # last, so that the depth test skips what items cover
-        return self._blob_shadows.take(indices, axis=0).tobytes()
+        return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
 
-    def draw_items_near(self, point: Vec, reach: float, mesher: KindMesher = kind_mesh) -> None:
+    def see_through(self, view: RenderView) -> list[PlacedPiece]:
+        return self._placed(self._spheres.seen_in(view) & ~self._is_opaque) if self._has_see_through else []
+
+    def draw_items_near(self, point: Vec, reach: float, mesher: Mesher) -> None:
         self._draw_items(self._reaches.near(point, reach), mesher)
 
+    def draw_shelter_near(self, point: Vec, reach: float) -> None:
+        self._draw_items(self._reaches.near(point, reach) & self._is_opaque)
+
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:
-        self._draw_items(self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun), kind_shadow_mesh)
+        casters = self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun)
+        self._draw_items(casters & self._is_opaque, piece_shadow_mesh)
 
     def draw_ground_near(self, point: Vec, reach: float) -> None:
         self._ground.draw(self._ground.spheres.near(point, reach))
 
-    def _draw_items(self, mask: Mask, mesher: KindMesher = kind_mesh) -> NDArray[np.intp]:
-        """Draw the items that a mask selects, and return their indices."""
-        (indices,) = mask.nonzero()
-        instances, cuts = self._instances.take(indices, axis=0).tobytes(), indices.searchsorted(self._starts).tolist()
-        for kind, (start, end) in zip(self._kinds, pairwise(cuts), strict=True):
-            if start < end:
-                if (model := self._models.get((kind.name, mesher))) is None:
-                    model = self._models[kind.name, mesher] = IndexedModel(indexed_kind_mesh(kind, mesher))
-                model.draw(instances[start * INSTANCE_BYTES : end * INSTANCE_BYTES])
-        return indices
+    def _draw_items(self, mask: Mask, mesher: Mesher = piece_mesh) -> None:
+        for piece, instances in self._placed(mask):
+            if (model := self._models.get((piece, mesher))) is None:
+                model = self._models[piece, mesher] = IndexedModel(indexed_piece_mesh(piece, mesher))
+            model.draw(instances)
+
+    def _placed(self, mask: Mask) -> list[PlacedPiece]:
+        """The rows that a mask selects, without those that their item's state hides."""
+        (indices,) = (mask & self.states.shown).nonzero()
+        instances = self.states.instances.take(indices, axis=0).tobytes()
+        cuts = (indices.searchsorted(self._starts) * INSTANCE_BYTES).tolist()
+        return [
+            (piece, instances[start:end])
+            for piece, (start, end) in zip(self._pieces, pairwise(cuts), strict=True)
+            if start < end
+        ]
 
     def delete(self) -> None:
         self.grass.delete()
@@ -125,7 +154,7 @@ def blob_shadow_mesh() -> Floats:
 
 
 class _Extent(NamedTuple):
-    """The room that a kind's mesh and its blob shadow take."""
+    """The room that a kind's mesh, wherever it moves, and its blob shadow take."""
 
     blob_shadow: XYZ  # half width, half depth and darkness
     middle: Floats
@@ -136,9 +165,9 @@ class _Extent(NamedTuple):
 @cache
 def _extent(kind: Kind) -> _Extent:
     width, depth = (1.3 * max(abs(it.at[axis]) + it.size[axis] / 2 for it in kind.solids) + 0.25 for axis in (0, 2))
-    mesh, turns = kind_mesh(kind)[:, :3], np.linspace(0, math.tau, 33)
+    mesh, turns = swept_points(kind), np.linspace(0, math.tau, 33)
     points = np.concatenate((mesh, np.column_stack((np.cos(turns) * width, 0 * turns, np.sin(turns) * depth))))
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
     radius = np.linalg.norm(points - middle, axis=1).max()
     reach = max(np.linalg.norm(mesh, axis=1).max(), math.hypot(width, depth))
-    return _Extent((width, depth, 0.3 * kind.casts_shadow), middle, radius, reach)
+    return _Extent((width, depth, 0.3), middle, radius, reach)

@@ -162,7 +162,9 @@ def _frozen(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return value if not value or isinstance(value[0], float | int) else [_frozen(it) for it in value]
     if isinstance(value, Kind):
-        return _kind_keys(value.compact, "")
+        at_rest = ("", "blank", "on" if value.traits.rests_on else "off")  # it would draw the parts of every state
+        parts = [it for it in value.compact["parts"] if it.get("when", "") in at_rest]
+        return _kind_keys(value.compact | {"parts": parts or value.compact["parts"]}, "")
     if isinstance(value, BaseModel):
         names = next(names for model, names in _MAPS.items() if isinstance(value, model))
         return {name: _frozen(getattr(value, name)) for name in names.split()}

@@ -22,6 +22,7 @@ MAX_SIZE = 16.0  # metres
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), in_words('a colour is written like "#ef6f61"')]
 Offset = Annotated[float, Field(strict=True, ge=-MAX_SIZE, le=MAX_SIZE)]
 Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
+Angle = Annotated[float, Field(strict=True, ge=-360, le=360)]
 Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=LATTICE)]
 
 
@@ -46,10 +47,22 @@ class Part(_Block):
     mirror: Literal["", "x", "z", "xz"] = ""  # adds the mirror images across these axes
     glow: Annotated[bool | Literal["night"], in_words('it is true, false or "night"')] = False  # windows: glass by day
     tint: bool = False  # whether painting the item colours it; if no part says so, all do
+    opacity: Annotated[float, Field(strict=True, gt=0, le=1)] = 1.0  # under 1, it is a shimmer with no shadow
+    when: Literal["", "on", "off", "locked", "blank"] = ""  # it shows only while its item is so
+    off_colour: Colour | None = None  # while its item is off, it has this colour and no glow
+    slide: tuple[Offset, Offset, Offset] = (0, 0, 0)  # how far it moves as its item comes on
+    swing: tuple[Angle, Angle, Angle] = (0, 0, 0)  # how far it turns then, about an axis through `hinge`
+    hinge: tuple[Offset, Offset, Offset] = (0, 0, 0)
+
+
+class Board(_Block):
+    """The box on whose front and back a sign or a scoreboard is written."""
+
+    ink: Colour = "#fff6dc"
 
 
 class Light(ConfigModel):
-    """What an item sheds in the dark."""
+    """What an item sheds in the dark, unless it is off."""
 
     at: tuple[Offset, Offset, Offset]
     colour: Colour = "#ffcf8a"
@@ -88,6 +101,7 @@ class Kind(ConfigModel):
     solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
     parts: Annotated[tuple[Part, ...], Field(max_length=100)]
     lights: Annotated[tuple[Light, ...], Field(max_length=4)] = ()
+    board: Board | None = None
 
     def __hash__(self) -> int:
         return hash(self.name)

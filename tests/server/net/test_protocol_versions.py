@@ -10,6 +10,7 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
 from tests.raw import SECRET, call, raw
+from tests.scenes import CATALOGUE
 from tests.worlds import configure, fire_at, heard, refused, running, until
 from warpgarden_client import connect
 from warpgarden_server.net.protocol1 import UPDATE_NOTICE
@@ -147,3 +148,10 @@ async def test_protocol_1_is_told_once_of_an_update_and_gets_nothing_that_was_ad
             frames.append(frame)
     assert [Chat(*params).text for _, name, params in frames if name == "chat"] == [UPDATE_NOTICE, "hi"]
     assert "closing" not in [name for _, name, _ in frames]
+
+
+async def test_protocol_1_gets_only_the_parts_that_show_at_rest(world):
+    async with raw(world) as websocket:
+        _, welcome = await call(websocket, "hello", 1, "ada", SECRET)
+    (bridge,) = (kind for kind in welcome["catalogue"] if kind["name"] == "bridge")
+    assert len(bridge["parts"]) == sum(part.when != "off" for part in CATALOGUE["bridge"].parts) > 1

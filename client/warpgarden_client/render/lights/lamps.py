@@ -26,13 +26,26 @@ class Lamps:
     """Each row is a lamp: position (3), colour (3), range, halo radius, and whether it flickers."""
 
     def __init__(self, items_by_kind: Iterable[tuple[Kind, list[Item]]]) -> None:
+        lit = [(kind, items) for kind, items in items_by_kind if kind.lights]
         rows = [
             (*xyz(position + rotation * Vec(*it.at)), *linear(it.colour), it.reach, it.halo, it.flickers)
-            for kind, items in items_by_kind
+            for kind, items in lit
             for it in kind.lights
             for position, rotation in (item.pose for item in items)
         ]
         self._of_items = self._rows = np.array(rows).reshape(-1, 9)
+        self._of_portals = self._of_items[:0]
+        owners = [(item.id, kind.traits) for kind, items in lit for _ in kind.lights for item in items]
+        self._ids = np.array([id for id, _ in owners], np.int64)
+        self._is_lit = self._rests_lit = np.array([it.rests_on or not it.has_state for _, it in owners], np.bool)
+        self._switched = frozenset(id for id, it in owners if it.has_state)
+        self._flipped: frozenset[int] | None = None
+
+    def switch(self, zone: Zone) -> None:
+        """Leave out the lamps of the items that are off."""
+        if (flipped := self._switched & zone.flipped) != self._flipped:
+            self._flipped, self._is_lit = flipped, self._rests_lit ^ np.isin(self._ids, list(flipped))
+            self._rows = np.concatenate((self._of_items[self._is_lit], self._of_portals))
 
     def add_portals(self, zone: Zone) -> None:
         rows = [
@@ -45,7 +58,8 @@ class Lamps:
             )
             for it in zone.openings
         ]
-        self._rows = np.concatenate((self._of_items, np.array(rows).reshape(-1, 9)))
+        self._of_portals = np.array(rows).reshape(-1, 9)
+        self._rows = np.concatenate((self._of_items[self._is_lit], self._of_portals))
 
     def choose(self, eye: Vec, focus: Vec, max_count: int, strength: float, time: float) -> ChosenLamps | None:
         """Choose the lamps nearest to `focus`. The farthest fade, so that none pops as another takes its place."""

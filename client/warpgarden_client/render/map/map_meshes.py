@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from warpgarden_shared.geometry import XYZ, Box, Vec, xyz
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.visibility.view_cone import HAIR, Fan
-from warpgarden_shared.zones.catalogue import Kind, Part
+from warpgarden_shared.zones.catalogue import Part
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 
-from ..meshes.mesh import linear, mesh_of, part_meshes, quads, vertices
+from ..meshes.mesh import linear, mesh_of, quads, vertices
+from ..meshes.pieces import Piece
 from ..meshes.prop_meshes import BLUE, CREAM, RED
 from .convex_hull import convex_hull
 
@@ -25,11 +25,10 @@ _QUARTER_TURN = np.array(((0.0, -1, 0), (1, 0, 0), (0, 0, 0)))
 _FADE_OPACITIES = np.array((0, 0, 0.2, 0.65, 1))
 
 
-@cache
-def kind_map_mesh(kind: Kind) -> Floats:
+def piece_map_mesh(piece: Piece) -> Floats:
     """Each part's outline from above, highest first. The normal attribute holds its bottom, top and area."""
     shapes = []
-    for mesh in sorted(part_meshes(kind.parts), key=lambda mesh: -mesh[:, 1].max()):
+    for mesh in sorted(piece.meshes, key=lambda mesh: -mesh[:, 1].max()):
         corners, area = convex_hull(mesh[:, (0, 2)])
         if area > MIN_PART_SQUARE_METRES:
             heights = np.array((mesh[:, 1].min(), mesh[:, 1].max(), area))

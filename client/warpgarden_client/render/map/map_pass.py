@@ -21,10 +21,11 @@ from ..map_camera import HEADROOM_METRES, MapCamera
 from ..meshes.mesh import linear
 from ..passes import transparent
 from ..passes.solids import NO_OVERLAY, Solids
+from ..passes.wire_pass import WirePass
 from ..scene import Scene, ViewCone
 from ..zone_batch import ZoneBatch
 from . import map_meshes
-from .map_meshes import NIGHT, PAPER, disc, flat_shape, kind_map_mesh
+from .map_meshes import NIGHT, PAPER, disc, flat_shape, piece_map_mesh
 from .markers import Marker
 
 FRAME_BIT = 0x80
@@ -37,8 +38,8 @@ ANY_HEIGHT = (-1e6, 1e6)
 
 
 class MapPass:
-    def __init__(self, solids: Solids, batch_for: Callable[[Zone], ZoneBatch]) -> None:
-        self._solids, self._batch_for = solids, batch_for
+    def __init__(self, solids: Solids, wires: WirePass, batch_for: Callable[[Zone], ZoneBatch]) -> None:
+        self._solids, self._wires, self._batch_for = solids, wires, batch_for
         self._ground_program, self._shapes_program = Program("map", SHAPES=0), Program("map", SHAPES=1)
         self._flat_program, self._scratch = Program("map_flat", "map"), Model(flat_shape(disc(1), None), AT_ORIGIN)
         self._marker_models = {name: Model(mesh) for name, mesh in map_meshes.marker_meshes().items()}
@@ -53,7 +54,7 @@ class MapPass:
     ) -> None:
         """Fill the viewport, which is shown at `size`.
 
-        An `inset` is round, with a rim, and leaves out what a builder holds or points at.
+        An `inset` is round, with a rim, and leaves out wires, and what a builder holds or points at.
         """
         assert scene.cone
         pixel = camera.span / size[1]
@@ -67,6 +68,10 @@ class MapPass:
             reach *= 1 - RIM_SHARE
         self._write_stencil(self._night(1.0), FRAME_BIT, within=0, scale=reach)
         self._draw_region(camera.region, reach)
+        if not inset:
+            uniforms = _region_uniforms(camera.region) | {"map_to_screen": camera.map_to_screen(size)}
+            wires = self._batch_for(camera.region.zone).wires
+            self._wires.draw_on_map(scene, camera.region.zone, wires, camera.region.projection.origin, reach, uniforms)
         self._draw_cone(scene.cone, reach, pixel)
         gl.glStencilFunc(gl.GL_EQUAL, FRAME_BIT, FRAME_BIT)
         self._draw_portals(camera.region)
@@ -102,7 +107,7 @@ class MapPass:
         batch, origin, overhead = self._batch_for(region.zone), region.projection.origin, region.level + HEADROOM_METRES
         gl.glDepthFunc(gl.GL_LESS)
         self._shapes_program.use(**_region_uniforms(region), bottom_range=(ANY_HEIGHT[0], overhead))
-        batch.draw_items_near(origin, reach + region.level, kind_map_mesh)
+        batch.draw_items_near(origin, reach + region.level, piece_map_mesh)
         if batch.scenery.room:
             self._scratch.set_mesh(map_meshes.walls_map_mesh(batch.scenery.room))
             self._scratch.draw()
@@ -116,7 +121,7 @@ class MapPass:
             bottom_range=(overhead, ANY_HEIGHT[1]), min_area=MIN_OVERHEAD_SQUARE_METRES, opacity=0.45
         )
         with blending(writes_depth=True):
-            batch.draw_items_near(origin, reach + region.level, kind_map_mesh)
+            batch.draw_items_near(origin, reach + region.level, piece_map_mesh)
         gl.glDepthFunc(gl.GL_ALWAYS)
 
     def _draw_portals(self, region: SightRegion) -> None:
@@ -135,7 +140,7 @@ class MapPass:
         ):
             self._shapes_program.use(overlay=(*overlay[:3], 0.6), opacity=0.6)
             with blending():
-                self._solids.draw_items(zone.catalogue, (it for it in items if it.zone == zone.name), kind_map_mesh)
+                self._solids.draw_items(zone, items, piece_map_mesh)
 
     def _write_stencil(self, model: Model, number: int, within: int, scale: float = 1.0) -> None:
         """Draw a shape, set its stencil to `number` and reset its depth, and confine later drawing to it."""

@@ -4,7 +4,7 @@ A mesh is an array of vertices, three to a triangle: position, normal, linear co
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
@@ -15,13 +15,10 @@ from pyglm import glm
 
 from warpgarden_shared.geometry import XYZ, Quat
 from warpgarden_shared.visibility.projection import Floats
-from warpgarden_shared.zones.catalogue import Kind, Part
-
-KindMesher = Callable[[Kind], Floats]  # makes a kind's mesh for one purpose: the 3D view, shadows or the map
+from warpgarden_shared.zones.catalogue import Part
 
 VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
-MIN_SHADOW_PART_METRES = 0.25  # smaller parts are left out of shadow maps
 SQUARE = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0)], [(-1, -1, 0), (1, 1, 0), (-1, 1, 0)]])
 
 
@@ -44,25 +41,16 @@ def mesh_of(parts: Iterable[Part], *, smooth: bool = False, fine: bool = False) 
 
 def part_meshes(parts: Iterable[Part], *, smooth: bool = False, fine: bool = False) -> Iterator[Floats]:
     """Yield a mesh for each part, and for each of its mirror images."""
+    shares = tint_shares(parts)
+    return (mesh for part, share in shares.items() for mesh in mirrored_meshes(part, share, smooth=smooth, fine=fine))
+
+
+def tint_shares(parts: Iterable[Part]) -> dict[Part, float]:
+    """Painted parts keep their shading: the lightest takes the tint as it is, and the others are darker."""
     shades = {part: sum(linear(part.colour)) + 0.01 for part in parts}
-    # Painted parts keep their shading: the lightest takes the tint as it is, and the others are darker.
     painted = [part for part in shades if part.tint] or [part for part in shades if not part.glow]
     lightest = max((shades[part] for part in painted), default=1)
-    shares = {part: (shades[part] / lightest) ** 0.6 for part in painted}
-    return (mesh for part in shades for mesh in _mirrored_meshes(part, smooth, fine, shares.get(part, 0)))
-
-
-@cache
-def kind_mesh(kind: Kind) -> Floats:
-    return mesh_of(kind.parts)
-
-
-@cache
-def kind_shadow_mesh(kind: Kind) -> Floats:
-    """A kind's mesh without the parts that are too small to cast a shadow of their own."""
-    mesh = mesh_of([part for part in kind.parts if max(part.size) > MIN_SHADOW_PART_METRES] or kind.parts)
-    mesh[:, 3:] = 0  # with only their positions, all the faces at a corner share its vertex
-    return mesh
+    return dict.fromkeys(shades, 0.0) | {part: (shades[part] / lightest) ** 0.6 for part in painted}
 
 
 def square_mesh() -> Floats:
@@ -93,11 +81,6 @@ def indexed(mesh: Floats) -> IndexedMesh:
     indices = [numbers.setdefault(row, len(numbers)) for row in rows.view(f"V{4 * rows.shape[1]}").ravel().tolist()]
     distinct = np.frombuffer(b"".join(numbers), np.float32).reshape(-1, rows.shape[1])
     return IndexedMesh(distinct, np.array(indices, np.uint32))
-
-
-@cache
-def indexed_kind_mesh(kind: Kind, mesher: KindMesher) -> IndexedMesh:
-    return indexed(mesher(kind))
 
 
 def particle_mesh(places: Floats, shapes: Floats, colours: Floats) -> Floats:
@@ -158,7 +141,12 @@ _SQUARE = [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)]
 _CIRCLE = [(math.sin(angle), math.cos(angle)) for angle in np.arange(CYLINDER_SIDES) * math.tau / CYLINDER_SIDES]
 
 
-def _mirrored_meshes(part: Part, smooth: bool, fine: bool, tint_share: float) -> Iterable[Floats]:
+def mirror_signs(part: Part) -> Iterable[tuple[int, ...]]:
+    """What X and Z are multiplied by, for a part and for each of its mirror images."""
+    return product(*((1, -1) if axis in part.mirror else (1,) for axis in "xz"))
+
+
+def mirrored_meshes(part: Part, tint_share: float, *, smooth: bool = False, fine: bool = False) -> Iterator[Floats]:
     if part.shape == "ball":
         model = sphere((2 if fine else 1) * (2 if max(part.size) > 0.4 else 1))
     elif part.shape == "wedge":
@@ -170,7 +158,7 @@ def _mirrored_meshes(part: Part, smooth: bool, fine: bool, tint_share: float) ->
     rotation = matrix_of(glm.dquat(glm.radians(glm.dvec3(part.rotate))))
     triangles = (model * half) @ rotation + part.at
     normals = unit(model / half) @ rotation if smooth and part.shape == "ball" else face_normals(triangles)
-    for x, z in product(*((1, -1) if axis in part.mirror else (1,) for axis in "xz")):
+    for x, z in mirror_signs(part):
         order = slice(None, None, x * z)  # a mirror image winds the other way
         mirrored = (array[:, order] * (x, 1, z) for array in (triangles, normals))
         yield vertices(next(mirrored), next(mirrored), np.array(linear(part.colour)), (tint_share, glow))

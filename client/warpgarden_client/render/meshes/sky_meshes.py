@@ -12,7 +12,8 @@ from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.player_zones import THEMES
 
 from .ground import ground_mesh
-from .mesh import SQUARE, kind_mesh, linear, particle_mesh, quads, transformed_mesh, vertices
+from .mesh import SQUARE, linear, particle_mesh, quads, transformed_mesh, vertices
+from .pieces import kind_mesh
 
 HORIZON_EYE_METRES = 3.0  # from this height, the sky's horizon meets the planet's
 STAR_COUNT = 1500

@@ -82,17 +82,17 @@ class CoverMap(_DepthMap):
 
     def __init__(self, program: Program) -> None:
         super().__init__("cover_map", COVER_TEXELS, program)
-        self._items: object = None
+        self._shelter: object = None
 
     def is_valid_for(self, batch: ZoneBatch, ground: Vec) -> bool:
-        return self._items is batch.zone.items and glm.distance(ground, self._middle) < COVER_REDRAW_METRES
+        return self._shelter is batch.states.shelter and glm.distance(ground, self._middle) < COVER_REDRAW_METRES
 
     def draw(self, batch: ZoneBatch, ground: Vec) -> None:
-        self._items, radius = batch.zone.items, 1 / batch.shape.curvature
+        self._shelter, radius = batch.states.shelter, 1 / batch.shape.curvature
         angle = 2 * math.atan(min(COVER_RADIUS_METRES / radius, 1.7))
         projection = glm.dmat4(glm.perspective(angle, 1, radius + COVER_HEIGHT_METRES, radius * 0.4))
         turn = smallest_rotation(batch.shape.up(ground), FORWARD)
         with self._drawing(ground, glm.translate(projection * glm.mat4_cast(turn), ground)):
             gl.glDisable(gl.GL_CULL_FACE)
-            batch.draw_items_near(ground, COVER_RADIUS_METRES * 1.5)
+            batch.draw_shelter_near(ground, COVER_RADIUS_METRES * 1.5)
             gl.glEnable(gl.GL_CULL_FACE)

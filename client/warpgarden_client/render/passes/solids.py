@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from warpgarden_shared.zones.catalogue import Catalogue, Kind
-from warpgarden_shared.zones.zone import Item
+from warpgarden_shared.zones.zone import Item, Zone
 
 from ..actors import Actor
-from ..gl.instances import Instances, item_instance
+from ..gl.gpu import blending
+from ..gl.instances import Instances
 from ..gl.model import IndexedModel
 from ..gl.program import Program
+from ..item_states import PlacedPiece, placed_pieces
 from ..meshes import avatars, prop_meshes
-from ..meshes.mesh import KindMesher, indexed, indexed_kind_mesh, kind_mesh
+from ..meshes.mesh import indexed
+from ..meshes.pieces import Mesher, indexed_piece_mesh, piece_mesh
 
 NO_OVERLAY = {"overlay": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
 
@@ -40,7 +42,8 @@ class Solids:
             }
             for fine in (False, True)
         }
-        self._kind_model = cache(lambda kind, mesher: IndexedModel(indexed_kind_mesh(kind, mesher)))
+        self._piece_model = cache(lambda piece, mesher: IndexedModel(indexed_piece_mesh(piece, mesher)))
+        self._see_through = cache(lambda: Program("see_through"))
 
     def draw_actors(self, actors: Iterable[Actor], *, fine: bool = True) -> None:
         self.draw_instances([it for actor in actors for it in actor.instances], fine=fine)
@@ -52,12 +55,21 @@ class Solids:
         for mesh, instances in placed.items():
             self._actor_models[fine][mesh].draw(b"".join(instances))
 
-    def draw_items(self, catalogue: Catalogue, items: Iterable[Item], mesher: KindMesher = kind_mesh) -> None:
-        placed: defaultdict[Kind, list[Instances]] = defaultdict(list)
-        for item in items:
-            placed[catalogue[item.kind]].append(item_instance(item))
-        for kind, instances in placed.items():
-            self._kind_model(kind, mesher).draw(b"".join(instances))
+    def draw_items(self, zone: Zone, items: Iterable[Item], mesher: Mesher = piece_mesh) -> None:
+        """Draw those of some items that belong to a zone, each in its state."""
+        self.draw_pieces(
+            placed_pieces(zone.catalogue, (it for it in items if it.zone == zone.name), zone.flipped), mesher
+        )
+
+    def draw_pieces(self, placed: Iterable[PlacedPiece], mesher: Mesher = piece_mesh) -> None:
+        for piece, instances in placed:
+            self._piece_model(piece, mesher).draw(instances)
+
+    def draw_see_through(self, placed: Iterable[PlacedPiece], time: float) -> None:
+        with blending(additive=True):
+            for piece, instances in placed:
+                self._see_through().use(opacity=piece.opacity, time=time)
+                self._piece_model(piece, piece_mesh).draw(instances)
 
 
 def solid_program(vertex: str, variant: Variant) -> Program:

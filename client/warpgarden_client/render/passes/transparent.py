@@ -1,4 +1,4 @@
-"""Draws what is transparent: highlights, a builder's ghost, and the local avatar when the camera is close."""
+"""Draws what is transparent: highlights, a builder's ghost, and faded avatars."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from warpgarden_shared.zones.zone import Zone
 from ..actors import Actor
 from ..gl.gpu import blending
 from ..gl.program import Program
+from ..item_states import placed_pieces
 from ..scene import Scene
 from .solids import Solids
 
@@ -29,9 +30,9 @@ def draw_build_overlays(solids: Solids, program: Program, scene: Scene, zone: Zo
     for items, overlay in ((scene.selected, SELECTED_OVERLAY), (filter(None, [scene.hovered]), HOVERED_OVERLAY)):
         program.use(overlay=overlay, opacity=0.45)
         with blending():
-            solids.draw_items(zone.catalogue, (item for item in items if item.zone == zone.name))
+            solids.draw_items(zone, items)
     if (ghost := scene.ghost) and ghost.zone == zone.name:
-        draw = partial(solids.draw_items, zone.catalogue, ghost.items)
+        draw = partial(solids.draw_pieces, placed_pieces(zone.catalogue, ghost.items))
         # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
         gl.glDepthFunc(gl.GL_GREATER)
         program.use(overlay=ALLOWED_OVERLAY if ghost.allowed else BLOCKED_OVERLAY, opacity=0.18)

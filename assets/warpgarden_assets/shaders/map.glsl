@@ -1,0 +1,13 @@
+// The map's projection, which keeps true distances from the viewer.
+
+uniform vec3 map_centre;
+uniform mat3 map_axes;  // right, ahead and up there
+uniform float curvature;
+uniform vec4 map_to_screen;
+
+// Metres right and ahead, and a clip distance: the point opposite the viewer would be smeared round the whole rim.
+vec3 on_map(vec3 from_centre) {
+    vec3 local = from_centre * map_axes;
+    float away = max(length(local.xy), 1e-6), around = atan(away * curvature, 1.0 + local.z * curvature);
+    return vec3(curvature > 0.0 ? local.xy / away * around / curvature : local.xy, 2.9 - around);
+}

@@ -1,0 +1,131 @@
+"""A kind's parts, sorted into pieces: the sets of them that show together and move as one. No GL here.
+
+Most kinds are a single piece. A lamp is two, one for on and one for off. A door has more, for its leaves and its lock.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from warpgarden_shared.geometry import XYZ
+from warpgarden_shared.visibility.arrays import cross
+from warpgarden_shared.visibility.projection import Floats
+from warpgarden_shared.zones.catalogue import Kind, Part
+
+from .mesh import VERTEX_LAYOUT, IndexedMesh, indexed, mirror_signs, mirrored_meshes, tint_shares
+
+MIN_SHADOW_PART_METRES = 0.25  # smaller parts are left out of shadow maps
+
+
+class Movement(NamedTuple):
+    slide: XYZ
+    swing: XYZ  # along its axis, and as long as its angle in degrees
+    hinge: XYZ
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    kind: Kind
+    parts: tuple[Part, ...]  # a part is here once for each of its mirror images
+    meshes: tuple[Floats, ...]  # one for each of those
+    on: bool | None  # the state that it shows in, or None for both
+    needs: str  # "locked" or "blank", if it shows only on such an item
+    movement: Movement | None
+    opacity: float
+
+    @property
+    def is_body(self) -> bool:
+        """Whether it is the plain, fixed rest of its kind. Only one such shows at a time."""
+        return not self.needs and not self.movement and self.opacity == 1
+
+
+Mesher = Callable[[Piece], Floats]  # makes a piece's mesh for one purpose: the 3D view, shadows or the map
+
+
+@cache
+def pieces_of(kind: Kind) -> tuple[Piece, ...]:
+    groups: defaultdict[tuple[str, Movement | None, float], list[tuple[Part, Floats, Floats]]] = defaultdict(list)
+    for part, share in tint_shares(kind.parts).items():
+        lit = unlit = list(mirrored_meshes(part, share))
+        if part.off_colour:
+            unlit = list(mirrored_meshes(part.model_copy(update={"colour": part.off_colour, "glow": False}), share))
+        needs = "" if part.when in ("on", "off") else part.when
+        for (x, z), on_mesh, off_mesh in zip(mirror_signs(part), lit, unlit, strict=True):
+            groups[needs, _movement(part, x, z), part.opacity].append((part, on_mesh, off_mesh))
+    pieces = []
+    for key, members in groups.items():
+        changes = any(part.off_colour or part.when in ("on", "off") for part, _, _ in members)
+        for on in (True, False) if changes else (None,):
+            hidden = "off" if on else "on"
+            if shown := [(part, on_mesh if on else off) for part, on_mesh, off in members if part.when != hidden]:
+                parts, meshes = zip(*shown, strict=True)
+                pieces.append(Piece(kind, parts, meshes, on, *key))
+    return tuple(pieces)
+
+
+def piece_mesh(piece: Piece) -> Floats:
+    return _joined(piece.meshes)
+
+
+def piece_shadow_mesh(piece: Piece) -> Floats:
+    """A piece's mesh without the parts that are too small to cast a shadow of their own, unless its kind's all are."""
+    least = MIN_SHADOW_PART_METRES * any(max(part.size) > MIN_SHADOW_PART_METRES for part in piece.kind.parts)
+    mesh = _joined(mesh for part, mesh in zip(piece.parts, piece.meshes, strict=True) if max(part.size) > least)
+    mesh[:, 3:] = 0  # with only their positions, all the faces at a corner share its vertex
+    return mesh
+
+
+@cache
+def indexed_piece_mesh(piece: Piece, mesher: Mesher) -> IndexedMesh:
+    return indexed(mesher(piece))
+
+
+@cache
+def kind_mesh(kind: Kind) -> Floats:
+    """All that shows of a kind at rest, as one mesh."""
+    return _joined(mesh for it in pieces_of(kind) if it.on in (None, kind.traits.rests_on) for mesh in it.meshes)
+
+
+def swept_points(kind: Kind) -> Floats:
+    """The corners of all a kind's pieces, at several points of their movement."""
+    points: list[Floats] = [np.zeros((1, 3))]
+    for piece in pieces_of(kind):
+        points.append(corners := piece_mesh(piece)[:, :3])
+        for share in np.linspace(0.125, 1, 8) if piece.movement else ():
+            offset, turn = displacement(np.array([piece.movement], float), np.array([share]))
+            points.append(rotated(turn, corners) + offset)
+    return np.concatenate(points)
+
+
+def displacement(movements: Floats, shares: Floats) -> tuple[Floats, Floats]:
+    """For each of some movements that has gone that share of its way, its offset and its rotation (x, y, z, w)."""
+    slide, hinge = movements[:, 0], movements[:, 2]
+    half_swing = np.radians(movements[:, 1]) * shares[:, None] / 2
+    half_angle = np.linalg.norm(half_swing, axis=1, keepdims=True)
+    turn = np.hstack((half_swing * np.sinc(half_angle / np.pi), np.cos(half_angle)))
+    return slide * shares[:, None] + hinge - rotated(turn, hinge), turn
+
+
+def rotated(rotations: Floats, vectors: Floats) -> Floats:
+    axes, scalars = rotations[:, :3], rotations[:, 3:]
+    return vectors + 2 * cross(axes, cross(axes, vectors) + scalars * vectors)
+
+
+def _movement(part: Part, x: int, z: int) -> Movement | None:
+    """That of one of a part's mirror images, which moves as the part's reflection would."""
+    if not any(part.slide + part.swing):
+        return None
+    slide, swing, hinge = part.slide, part.swing, part.hinge
+    return Movement(
+        (slide[0] * x, slide[1], slide[2] * z),
+        (swing[0] * z, swing[1] * x * z, swing[2] * x),
+        (hinge[0] * x, hinge[1], hinge[2] * z),
+    )
+
+
+def _joined(meshes: Iterable[Floats]) -> Floats:
+    return np.concatenate((np.zeros((0, sum(VERTEX_LAYOUT)), np.float32), *meshes))
