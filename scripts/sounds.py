@@ -54,6 +54,68 @@ def rain(seconds: float) -> Samples:
     return samples
 
 
+def mixed(*layers: tuple[float, Samples]) -> Samples:
+    """Each layer comes after the seconds at which it starts."""
+    samples = np.zeros(max(round(start * RATE) + len(layer) for start, layer in layers))
+    for start, layer in layers:
+        samples[round(start * RATE) :][: len(layer)] += layer
+    return samples
+
+
+def knock(hertz: float, seconds: float = 0.12) -> Samples:
+    """Wood if it is low, and a latch if it is high."""
+    body = tone(seconds, hertz, 0.7 * hertz) * struck(seconds, seconds / 5, 0.001)
+    return body + 0.7 * noise(seconds, min(5 * hertz, 5000), 1) * struck(seconds, seconds / 16, 0.001)
+
+
+def bell(hertz: float, seconds: float) -> Samples:
+    """Its higher partials die away first."""
+    partials = ((1, 1.0), (2, 0.4), (3.01, 0.18), (4.2, 0.07))
+    return mixed(*((0, gain * tone(seconds, hertz * it) * struck(seconds, seconds / it / 2)) for it, gain in partials))
+
+
+def sweep(seconds: float, start: float, end: float, ratios: tuple[float, ...], tremolo: float = 0.0) -> Samples:
+    """A gliding chord, which trembles that many times a second."""
+    chord = np.sum([tone(seconds, start * it, end * it) / it for it in ratios], 0)
+    trembling = 1 + 0.5 * np.sin(2 * np.pi * tremolo * times(seconds))
+    return np.asarray(chord * trembling * struck(seconds, seconds, 0.03))
+
+
+def hiss(seconds: float, hertz: float, attack: float) -> Samples:
+    return noise(seconds, hertz, 1.1) * struck(seconds, seconds / 2, attack)
+
+
+def mechanism_sounds() -> dict[str, tuple[Samples, float]]:
+    c, e, g = 523.25, 659.26, 783.99
+    creak = sweep(0.3, 150, 230, (1, 2, 3, 4, 5), 42)
+    spring = sweep(0.45, 130, 520, (1, 2), 26)
+    fanfare = [(0.11 * number, bell(hertz, 0.4)) for number, hertz in enumerate((c, e, g))]
+    return {
+        "door_open": (mixed((0, knock(700, 0.06)), (0.04, 0.3 * creak), (0.04, 0.4 * hiss(0.32, 450, 0.1))), 0.5),
+        "door_shut": (mixed((0, 0.3 * hiss(0.28, 400, 0.15)), (0.25, knock(105, 0.3)), (0.3, 0.4 * knock(800))), 0.65),
+        "button": (mixed((0, knock(520, 0.06)), (0.03, 0.6 * tone(0.16, 880) * struck(0.16, 0.06))), 0.45),
+        "lever": (mixed(*((0.045 * it, 0.4 * knock(900, 0.04)) for it in range(4)), (0.2, knock(190, 0.16))), 0.55),
+        "plate": (mixed((0, knock(130, 0.2)), (0.05, 0.4 * bell(392, 0.3))), 0.55),
+        "relay": (knock(1300, 0.04), 0.16),
+        "lamp": (mixed((0, knock(1000, 0.03)), (0.04, 0.7 * knock(750, 0.04))), 0.3),
+        "flame": (hiss(0.4, 380, 0.06) + 0.25 * hiss(0.4, 3000, 0.01), 0.35),
+        "launch_pad": (mixed((0, knock(300, 0.08)), (0.03, 0.5 * sweep(0.22, 260, 420, (1, 2)))), 0.35),
+        "launch": (mixed((0, knock(110, 0.15)), (0.01, 0.6 * spring), (0.03, 0.8 * hiss(0.55, 1100, 0.12))), 0.7),
+        "dispenser": (mixed((0, hiss(0.2, 2400, 0.02)), (0.15, tone(0.14, 240, 760) * struck(0.14, 0.05))), 0.5),
+        "bridge_on": (sweep(0.4, 196, 392, (1, 1.5, 2)), 0.4),
+        "bridge_off": (sweep(0.4, 392, 165, (1, 1.5, 2)), 0.35),
+        "field_on": (sweep(0.45, 440, 990, (1, 1.01, 2.02), 19), 0.3),
+        "field_off": (sweep(0.45, 990, 330, (1, 1.01, 2.02), 19), 0.26),
+        "hazard_on": (hiss(0.45, 3600, 0.01) + 0.6 * sweep(0.45, 70, 110, (1, 2, 3, 5), 31), 0.42),
+        "hazard_off": (0.6 * hiss(0.45, 1500, 0.05) + 0.6 * sweep(0.45, 110, 55, (1, 2, 3)), 0.32),
+        "caught": (mixed((0, hiss(0.3, 3200, 0.005)), (0.04, 0.7 * sweep(0.5, 520, 130, (1, 2, 3), 13))), 0.6),
+        "chime": (bell(c, 1.0), 0.5),
+        "start": (bell(392, 0.25), 0.3),
+        "checkpoint": (mixed((0, bell(g, 0.3)), (0.1, bell(2 * c, 0.55))), 0.45),
+        "finish": (mixed(*fanfare, *((0.36, 0.6 * bell(hertz, 1.1)) for hertz in (c, g, 2 * c, 2 * e))), 0.65),
+    }
+
+
 def sounds() -> dict[str, tuple[Samples, float]]:
     """Each with its peak."""
     shimmer = sum(tone(0.55, 220 * ratio, 700 * ratio) / ratio for ratio in (1, 1.5, 2.01))
@@ -70,6 +132,7 @@ def sounds() -> dict[str, tuple[Samples, float]]:
         "chat": (chime(660, 880), 0.35),
         "whisper": (chime(880, 1109, 1319), 0.3),
         "rain": (rain(4), 0.55),
+        **mechanism_sounds(),
     }
 
 

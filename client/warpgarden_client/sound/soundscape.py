@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from pyglm import glm
 
@@ -12,10 +11,10 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..render.meshes.avatars import strides_per_second
 from ..render.scene import Scene
-from .spatialization import StereoGain, openings_to, pan, spatialize
+from .mechanisms import MechanismSounds
+from .spatialization import MIN_GAIN, Sound, StereoGain, openings_to, pan, spatialize
 
 CENTRED = StereoGain(0.7, 0.7)
-MIN_GAIN = 0.03  # quieter sounds are not played
 MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
 OPEN_RAIN_GAIN, SHELTERED_RAIN_GAIN = 0.7, 0.35
 ROOF_METRES = 8.0  # what is higher overhead gives no shelter
@@ -23,15 +22,11 @@ BEYOND_PORTAL_METRES = 0.5  # so that a gate's own lintel is no roof
 RAIN_FADE_SECONDS = 0.25  # time constant, so that neither a roof's edge nor a teleport is heard as a step
 
 
-class Sound(NamedTuple):
-    name: str
-    gains: StereoGain
-
-
 class Soundscape:
     def __init__(self) -> None:
         self._before: Scene | None = None
         self._warps = 0
+        self._mechanisms = MechanismSounds()
         self._rain = StereoGain()
         self._step_phases: dict[str, float] = {}  # by player: progress to the next footstep, from 0 to 1
 
@@ -40,6 +35,8 @@ class Soundscape:
         before, self._before = self._before, scene
         placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
         sounds = [Sound(name, spatialize(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
+        if before:
+            sounds += self._mechanisms.update(before, scene, seconds)
         if before and warps != self._warps:
             sounds.append(Sound("warp", CENTRED))
         self._warps = warps
@@ -50,6 +47,7 @@ class Soundscape:
 
     def _steps(self, scene: Scene, seconds: float) -> Iterator[tuple[str, str, Vec]]:
         walkers = [it for it in scene.avatars if it.motion.grounded and glm.length2(it.motion.velocity) > 0.25]
+        walkers = [it for it in walkers if not it.is_replay]
         walkers.sort(key=lambda it: (not it.own, glm.distance(it.motion.pose.position, scene.camera.eye)))
         before, self._step_phases = self._step_phases, {}
         for name, (zone, (centre, _), velocity, _), *_ in walkers[:MAX_FOOTSTEP_SOURCES]:

@@ -14,6 +14,7 @@ from ..render.camera import Camera
 
 FULL_VOLUME_METRES = 6.0  # the camera is about this far behind the player's own footsteps
 SILENT_METRES = 45.0
+MIN_GAIN = 0.03  # quieter sounds are not played
 STEREO_WIDTH = 0.8  # with 1, a sound from the side would be silent in the other ear
 BEHIND_PORTAL_GAIN = 0.3  # for a source or a listener behind a portal's plane
 
@@ -21,6 +22,12 @@ BEHIND_PORTAL_GAIN = 0.3  # for a source or a listener behind a portal's plane
 class StereoGain(NamedTuple):
     left: float = 0.0
     right: float = 0.0
+
+
+class Sound(NamedTuple):
+    name: str
+    gains: StereoGain
+    pitch: float = 1.0
 
 
 def spatialize(atlas: Atlas, camera: Camera, zone: str, point: Vec) -> StereoGain:

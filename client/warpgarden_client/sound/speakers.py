@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 import warpgarden_assets
 
-from .soundscape import Sound
-from .spatialization import StereoGain
+from .spatialization import Sound, StereoGain
 
 
 @contextmanager
@@ -68,10 +67,11 @@ class Speakers:
         for voice in [voice for voice in self._voices if voice.source is None]:
             self._voices.remove(voice)
             voice.delete()
-        for name, gains in sounds:
+        for name, gains, pitch in sounds:
             if self.volume and len(self._voices) < MAX_VOICES:
-                pitch = random.uniform(0.88, 1.12) if name.startswith("step") else 1.0  # so that no two are alike
-                self._voices.append(_start_player(name, StereoGain(*(gain * self.volume for gain in gains)), pitch))
+                variation = random.uniform(0.88, 1.12) if name.startswith("step") else 1.0  # so that no two are alike
+                scaled = StereoGain(*(gain * self.volume for gain in gains))
+                self._voices.append(_start_player(name, scaled, pitch * variation))
 
     def _set_rain(self, gains: StereoGain) -> None:
         volumes = [round(gain * self.volume, 2) for gain in gains]
@@ -90,7 +90,8 @@ class Speakers:
 
 def _start_player(name: str, gains: StereoGain, pitch: float, volume: float = 1.0) -> media.Player:
     samples, rate = _load_samples(name)
-    stereo = np.outer(samples[np.arange(0, len(samples) - 1, pitch).astype(int)], gains).astype("<i2")
+    resampled = np.interp(np.arange(0, len(samples) - 1, pitch), np.arange(len(samples)), samples)
+    stereo = np.outer(resampled, gains).astype("<i2")
     player = media.Player()
     player.queue(_Clip(stereo.tobytes(), AudioFormat(2, 16, rate)))
     player.volume = volume

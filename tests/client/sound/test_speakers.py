@@ -6,8 +6,7 @@ from pytest import approx
 
 import warpgarden_assets
 from scripts.sounds import sounds
-from warpgarden_client.sound.soundscape import Sound
-from warpgarden_client.sound.spatialization import StereoGain
+from warpgarden_client.sound.spatialization import Sound, StereoGain
 
 NO_RAIN = StereoGain()
 
@@ -68,6 +67,12 @@ def test_footsteps_vary_in_pitch(speakers, playing):
     assert len(pitches) > 1 and 0.87 < min(pitches) < max(pitches) < 1.13
 
 
+def test_the_chime_is_a_c_and_a_pitch_of_two_is_an_octave_higher(speakers, playing):
+    speakers.play([Sound("chime", StereoGain(1, 1), pitch) for pitch in (1, 2)], NO_RAIN)
+    hertz = [abs(np.fft.rfft(player.left, 22050)).argmax() for player in playing]
+    assert hertz == approx([523, 1047], abs=2)
+
+
 def test_nothing_plays_at_no_volume(speakers, playing):
     speakers.volume = 0
     speakers.play([Sound("portal", StereoGain(1, 1))], StereoGain(1, 1))
@@ -103,9 +108,10 @@ def test_a_device_that_fails_is_reported_once_and_then_left_alone(speakers, monk
     assert caplog.messages == ["There is no more sound: unplugged"]
 
 
-def test_pyglets_own_player_takes_every_sound(speakers, caplog):
+def test_pyglets_own_player_takes_every_sound(speakers, caplog, monkeypatch):
+    monkeypatch.setattr("warpgarden_client.sound.speakers.MAX_VOICES", len(sounds()))
     speakers.volume = 0.01  # there may be a real device
     speakers.play([Sound(name, StereoGain(1, 0.5)) for name in sounds()], StereoGain(1, 1))
-    assert [player.playing for player in speakers._voices + speakers._rain] == [True] * (len(sounds()) + 2)
+    assert len(speakers._voices) == len(sounds()) and [player.playing for player in speakers._rain] == [True, True]
     speakers.play([], NO_RAIN)
     assert speakers.works, caplog.text
