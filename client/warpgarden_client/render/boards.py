@@ -17,7 +17,7 @@ from .view_tree import RenderView
 
 READ_METRES = 32.0  # from farther away, a board is blank
 MAX_DRAWN = 16  # in one view: the nearest
-TEXELS = 640  # along a board's longer side
+TEXELS, MIN_TEXELS = 640, 16  # along a board's longer side, and its shorter
 GAP_METRES = 0.004  # between a board and its writing
 
 
@@ -71,6 +71,5 @@ def _board_of(kind: Kind) -> Board:
 
 
 def _texels(board: Board) -> tuple[int, int]:
-    """In fours, since GL takes the rows of a texture so."""
-    width, height = (max(round(TEXELS * side / max(board.size[:2]) / 4), 4) * 4 for side in board.size[:2])
+    width, height = (max(round(TEXELS * side / max(board.size[:2])), MIN_TEXELS) for side in board.size[:2])
     return width, height

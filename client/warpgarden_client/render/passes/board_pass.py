@@ -77,8 +77,13 @@ class BoardPass:
 
 
 def _uploaded(image: Image.Image) -> Texture:
+    """Pillow makes the mipmaps, since a software renderer stalls on the first that it is asked for."""
     texture = new_texture("picture", gl.GL_TEXTURE_2D, (gl.GL_CLAMP_TO_EDGE,) * 2)
-    gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_R8, *image.size, 0, gl.GL_RED, gl.GL_UNSIGNED_BYTE, image.tobytes())
-    gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
     gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_LINEAR)
+    gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
+    for level in range(max(image.size).bit_length()):
+        size, pixels = image.size, image.tobytes()
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, level, gl.GL_R8, *size, 0, gl.GL_RED, gl.GL_UNSIGNED_BYTE, pixels)
+        image = image.resize((max(image.width // 2, 1), max(image.height // 2, 1)), Image.Resampling.BOX)
+    gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 4)
     return texture

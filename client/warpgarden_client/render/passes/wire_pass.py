@@ -21,6 +21,7 @@ from ..wires import Wires, arc, terminal
 
 TRAIL_REACH_METRES, ARC_REACH_METRES = 45.0, 90.0
 ON, OFF, ALLOWED, BLOCKED = map(linear, ("#ffcf4d", "#58b4ea", "#7dff8c", "#ff4a3d"))
+MIN_TRAIL_LIGHT = 0.12  # a trail that is off dims with the sky, but no further
 HIDDEN_ARC_OPACITY = 0.3  # behind a wall
 
 _Ribbon = tuple[Instances, XYZ, bool]  # with its colour, and whether it carries a signal
@@ -36,8 +37,7 @@ class WirePass:
             return
         arcs, eye = _shows_arcs(scene), view.camera.eye
         reach = ARC_REACH_METRES if arcs else TRAIL_REACH_METRES
-        # A trail that is off gives no light of its own.
-        off = OFF if arcs else xyz(Vec(*OFF) * Vec(*light.sky_light))
+        off = OFF if arcs else xyz(Vec(*OFF) * max(*light.sky_light, MIN_TRAIL_LIGHT))
         mask = wires.spheres.seen_in(view) & wires.spheres.near(eye, reach)
         ribbons = self._ribbons(scene, view.zone, wires, mask, eye, off)
         (program := self._program(arcs, False)).use(reach=reach)
