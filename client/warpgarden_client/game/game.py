@@ -39,6 +39,7 @@ from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene
 from .hints import Hints
 from .pending_calls import PendingCalls
+from .scoreboards import Scoreboards
 
 OUTCOME_SECONDS = 6.0  # how long the result of a hide-and-seek round is shown
 DRAG_BUTTONS = ("MOUSE_LEFT", "MOUSE_RIGHT")
@@ -72,6 +73,7 @@ class Game:
             session, self.calls.submit, ask, renderer.thumbnails, self.courses, self._walk, self._switch
         )
         self._saver = LayoutSaver(session, self.calls.submit, ask)
+        self._scoreboards = Scoreboards(session, self.calls.submit)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
@@ -105,6 +107,7 @@ class Game:
             self.move_look.level_after_portal(now, seconds)
         scene, said = self._build_scene(now, seconds), self._receive_chat(now)
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
+        scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
         hint = self._hints.text(seconds)
