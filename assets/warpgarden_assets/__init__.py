@@ -9,6 +9,7 @@ logger = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parent
 STARTER_LAYOUTS = FOLDER / "layouts"
+COURSE_LAYOUTS = STARTER_LAYOUTS / "courses"
 SKIES = FOLDER / "skies"
 SOUNDS = FOLDER / "sounds"
 

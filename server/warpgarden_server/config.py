@@ -118,6 +118,7 @@ class WorldConfig(ConfigModel):
     name: Annotated[str, Field(max_length=100), AfterValidator(plain)] = "Warpgarden"
     spawn: ZoneName | None = None
     invite_only: StrictBool = False
+    courses: StrictBool = False  # whether a new world starts with the built-in courses
     network: NetworkConfig = NetworkConfig()
     backups: Backups = Backups()
     movement: Speeds = Speeds()
@@ -128,7 +129,9 @@ class WorldConfig(ConfigModel):
 
     @property
     def spawn_zone(self) -> str:
-        return self.spawn or ("commons" if "commons" in self.zones else next(iter(self.zones)))
+        """Its exact name, however `spawn` has it."""
+        typed = self.spawn or ("commons" if "commons" in self.zones else next(iter(self.zones)))
+        return next((name for name in self.zones if name_key(name) == name_key(typed)), typed)
 
     @field_validator("zones", mode="before")
     @classmethod
@@ -146,7 +149,7 @@ class WorldConfig(ConfigModel):
 
     @model_validator(mode="after")
     def _has_its_spawn(self) -> Self:
-        if name_key(self.spawn_zone) not in map(name_key, self.zones):
+        if self.spawn_zone not in self.zones:
             raise BadKey(("spawn",), f"there is no zone {self.spawn!r}; the zones are {', '.join(self.zones)}")
         return self
 

@@ -15,6 +15,7 @@ from warpgarden_shared.zones.catalogue import Catalogue
 
 from .audit import AuditLog
 from .config import DEFAULT_TEXT, read_config
+from .courses.built_in import add_to_new_world
 from .folder import ConsoleAccess, WorldFolder
 from .invitations.invitations import Entrance
 from .net.bind import hosts_of, listen, tls_context, urls_of
@@ -76,7 +77,10 @@ async def host(
             remedy = "Check its permissions and the disk's free space, and close any program that has it open."
             raise Refused("storage", f"Cannot open {folder.database}: {error}.", remedy) from None
         zone_store = ZoneStore(file)
+        is_empty = zone_store.is_empty()  # unlike `is_new`, also after a first start that world.toml made fail
         define_zones(config, folder, zone_store, catalogue)
+        if is_empty and config.courses:
+            add_to_new_world(zone_store, catalogue, config.spawn_zone)
         if not folder.config.exists():
             folder.config.write_text(DEFAULT_TEXT, encoding="utf-8")
 

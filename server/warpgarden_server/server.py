@@ -14,6 +14,7 @@ from .building.history import History
 from .clock import Clock
 from .config import WorldConfig
 from .courses.attempts import Attempts
+from .courses.installer import CourseInstaller
 from .courses.publishing import Publishing
 from .faults import Supervisor
 from .gameplay.access import Access, Evictions
@@ -96,7 +97,7 @@ class Server:
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
         channel = self.channel = KeeperChannel()
-        names = ZoneNames(config, player_store, zone_store.rooms)
+        names = ZoneNames(config, player_store, zone_store)
         privacy, entity_ids = Privacy(player_store), EntityIds()
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
@@ -146,6 +147,7 @@ class Server:
             BuildingCommands(history, accounts),
             PlayCommands(names, channel, avatars, emotes, guns),
             playing,
+            CourseInstaller(zones, channel, links, zone_store, names.spawn, editing),
             WeatherCommands(zones, names, channel, config.climate),
             AdminCommands(players, sessions, chat, accounts, bans, player_store, unsaved),
             inviting,

@@ -128,6 +128,7 @@ def forms(zone):
             *("/save x", "/load x", "/kick nobody", "/resetsecret victim", "/home"),
         ],
         "/unstuck": ["/unstuck"],
+        "/addcourses": ["/addcourses"],
     }
     return (
         requests

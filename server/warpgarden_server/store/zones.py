@@ -64,6 +64,9 @@ class ZoneStore:
                 self._last_id = first if self._last_id == last else self._last_id
             raise
 
+    def is_empty(self) -> bool:
+        return not self._file.read("SELECT 1 FROM zones LIMIT 1")
+
     def shape(self, zone: str) -> AnyShape | None:
         return next(
             (SHAPE.validate_json(it) for (it,) in self._file.read("SELECT shell FROM zones WHERE name = ?", zone)), None

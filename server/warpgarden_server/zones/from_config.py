@@ -69,7 +69,7 @@ def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.L
         )
     path = next((it for place in (folder, starters) if (it := in_any_case(place / file_name)).is_file()), None)
     if path is None:
-        names = ", ".join(sorted(it.name for it in starters.iterdir()))
+        names = ", ".join(sorted(it.name for it in starters.glob("*.json")))
         raise Refused("not_found", f"there is no layout {file_name!r}.", f"Put it beside this file, or use {names}.")
     try:
         with path.open("rb") as file:

@@ -185,7 +185,7 @@ async def test_the_default_commons_has_a_gate_to_each_public_zone(tmp_path):
     async with running(tmp_path / "new") as world:
         ada = await world.join("ada")
         gates = [it for it in ada.portals.values() if it.zone == "commons"]
-        assert sorted(it.leads_to for it in gates) == sorted(set(world.server.config.zones) - {"commons"})
+        assert sorted(it.leads_to for it in gates) == sorted({*world.server.config.zones, "course:hall"} - {"commons"})
         for gate in gates:
             await go_through(world, ada, gate)
             assert ada.zone == gate.leads_to and math.hypot(*ada.velocity) > 4

@@ -4,6 +4,7 @@ from functools import partial
 
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
+from ...courses.installer import CourseInstaller
 from ..courses import CourseHandlers
 from ..invitations import InvitationHandlers
 from ..rooms import RoomHandlers
@@ -28,6 +29,7 @@ def slash_commands(
     building: BuildingCommands,
     play: PlayCommands,
     courses: CourseHandlers,
+    installer: CourseInstaller,
     weather: WeatherCommands,
     admin: AdminCommands,
     invitations: InvitationHandlers,
@@ -89,4 +91,5 @@ def slash_commands(
         _for_admins("/tp NAME ZONE X Y Z", "put a player's feet at a point", travel.teleport),
         _for_admins("/prop ZONE cube|ball X Y Z [VX VY VZ]", "make a prop", play.prop),
         _for_admins("/resetprops ZONE", "put a zone's props back as world.toml has them", play.reset_props),
+        _for_admins("/addcourses", "add the eight built-in courses, and a gate to their hall", installer.add_courses),
     ]
