@@ -1,6 +1,7 @@
 """How each built-in course is solved through a session. They steer by what it reports, and never by the clock."""
 
 import asyncio
+import math
 
 from pyglm import glm
 
@@ -109,7 +110,7 @@ async def dark(me):
 
 async def fling(me):
     far, near = every(me, "panel")
-    await walk_to(me, place_of(one(me, "start"), ahead=1.6), within=0.2)
+    await walk_to(me, place_of(one(me, "start"), ahead=2.5), within=0.2)
     await fire_pair(me, near.position, far.position)
     await finish(me)
 
@@ -144,9 +145,10 @@ async def planet(me):
     stones = iter(every(me, "path"))
 
     async def follow_the_path(goal, within):
-        while glm.distance(me.body.position, goal.pose.position) > within:
-            stone = next(stones).pose.position
-            await head_for(me, stone, lambda stone=stone: glm.distance(me.body.position, stone) < 1.2, run=True)
+        for stone in stones:
+            await head_for(me, stone.position, lambda it=stone: math.dist(me.position, it.position) < 1.2, run=True)
+            if math.dist(me.position, goal.position) < within:
+                return
 
     await follow_the_path(first, 2.8)
     await pull(me, first)

@@ -89,9 +89,9 @@ def fling() -> Site:
     pave(site, "### ~~~ ~o~ ~#~ ~#~ ~o~ ~~~ ###", TEAL)
     line(site, tint=TEAL)
     with site.at(0, 14, y=balcony(site, 14, pillars=3)):
-        site.put("start", 0, 0)
+        site.put("start", 0, 0.9)
         text = "As fast as you fall into a portal, you fly out of the other. If you miss, the pool brings you back."
-        site.put("sign", 3.2, -0.9, 125, text=text)
+        site.put("sign", 2.4, -1.6, 168, text=text)
         site.put("lamp", -5.3, 1.3)
         site.put("potted_plant", -4.2, 1.3)
         railings(site, -1.9, (-4, -2))
@@ -134,7 +134,7 @@ def peek() -> Site:
     site = room_for_lining(9, 36)
     pave(site, "~~~ ~~~ ~~~ ~~~ ### ~~~ ~~~ ### ###", MOSS)
     line(site, light=[(0, 2.5, -18)], tint=MOSS)
-    with site.at(1.2, 14.5):
+    with site.at(1.2, 15):
         start(
             site, "A shot goes through a portal, just as you do. The finish is on the bridge. What is behind its wall?"
         )
@@ -197,8 +197,7 @@ def together() -> Site:
         indoors = site.put("plate", 2, 1)
     with site.at(-8, -4, y=balcony(site, -4, [-8])):
         outdoors = site.put("plate", 0.6, 0)
-        site.put("floor_lamp", 1.5, -1.5)
-        site.put("signpost", 1.2, 1.6, 200, text="A plate is up here.")
+        site.put("signpost", 1.3, -1.5, 210, text="A plate is up here.")
         site.put("panel", -2, 0, y=2)
     site.put("panel", -10, 3, y=2)
     lamps = [site.put("lamp", x, -8.4) for x in (-0.8, 6.8)]

@@ -61,7 +61,7 @@ def pave(site: Site, plan: str, tint: str | None = None) -> None:
 def start(site: Site, text: str) -> None:
     """The start, with its sign ahead and to the right."""
     site.put("start", 0, 0)
-    site.put("sign", 3.4, -3, 145, text=text)
+    site.put("sign", 2.9, -3.9, 150, text=text)
 
 
 def pairs(site: Site, kind: str, x: float, rows: Iterable[float], tint: str | None = None) -> list[Item]:

@@ -67,7 +67,7 @@ def test_from_the_start_no_shot_opens_a_portal_near_the_finish_but_on_the_intend
     zone = DESIGNS[name]().zone
     (finish,) = (it for it in zone.items.values() if it.kind == "finish")
     start, hosts = top_of(zone, start_of(zone)), set()
-    for feet, yaw, pitch in product((start, start + Vec(0, 0, -1.8)), range(-60, 61, 3), range(-66, 45, 2)):
+    for feet, yaw, pitch in product((start, start + Vec(0, 0, -2.6)), range(-60, 61, 3), range(-66, 45, 2)):
         with suppress(Refused):
             spot = shoot({zone.name: zone}, standing(zone, feet), yaw, pitch)
             if abs(spot.place.position[2] - finish.position[2]) < metres:
@@ -91,7 +91,7 @@ def reaches_the_finish(zone, body, **keys):
 def test_the_fling_forgives_a_shot_and_a_walk_that_are_out_of_line(aside, miss):
     zone = DESIGNS["fling"]().zone
     far, near = (it.pose.position for it in zone.items.values() if it.kind == "panel")
-    body = standing(zone, top_of(zone, start_of(zone)) + Vec(aside, 0, -1.7))
+    body = standing(zone, top_of(zone, start_of(zone)) + Vec(aside, 0, -2.6))
     ends = (shot(zone, body, it + Vec(0, 0.06, miss)) for it in (near, far))
     assert reaches_the_finish(linked(zone, *ends)[zone.name], body)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 
 from tests import solutions
-from tests.solutions import face, level_distance, one
+from tests.solutions import face, level_distance, one, walk_to
 from tests.worlds import running, until
 from warpgarden_server.config import DEFAULT_TEXT
 from warpgarden_server.courses.built_in import COURSES
@@ -18,7 +18,7 @@ from warpgarden_shared.movement.step import TICK, TICK_RATE
 
 START_COINS = 10_000
 PATIENCE = 80  # seconds for one course; only a failing test waits this long
-GAITS = ((6, {}), (4, {"run": True}), (5, {"run": True, "jump": True}))  # seconds, and keys
+GAITS = ((6, {}), (6, {"run": True}), (6, {"run": True, "jump": True}))  # seconds, and keys
 
 
 class Played(NamedTuple):
@@ -51,6 +51,9 @@ async def try_on_foot(me, name):
     for seconds, keys in GAITS:
         await me.command(f"/play {name}")
         start, goal, farthest = one(me, "start").position, one(me, "finish").position, 0
+        if name == "cube":  # standing in for the cube, and then making a dash for it
+            await walk_to(me, one(me, "plate").position)
+            await until(lambda: one(me, "door").on)
         for _ in range(seconds * TICK_RATE):
             # On the planet the door faces away, so the way to it is straight on.
             is_far_round = name == "planet" and me.position[2] < 8
