@@ -44,6 +44,16 @@ async def walk_to(me, point, within=0.4):
     await head_for(me, point, lambda: me.grounded and level_distance(me, point) < within)
 
 
+async def wait_at(me, point, is_over):
+    """A busy server may drop some steps, and put us back, so we keep to the spot."""
+    while not is_over():
+        if level_distance(me, point) < 0.5:
+            await asyncio.sleep(TICK)
+        else:
+            face(me, point)
+            await me.walk(TICK)
+
+
 async def go_through(me, portal):
     """One on a wall."""
     warps, centre = me.warps, Vec(*portal.position)
@@ -86,7 +96,7 @@ async def go_indoors(me):
 
 
 async def finish(me):
-    await walk_to(me, one(me, "finish").position)
+    await wait_at(me, one(me, "finish").position, lambda: me.name in me.course.arrived)
 
 
 async def portal(me):
@@ -172,15 +182,15 @@ async def together(me, friend):
 
     async def hold_the_door_then_follow():
         await go_through(me, await fire_pair(me, low.position, place_of(high) + UP))
-        await walk_to(me, outdoors.position)
-        await until(lambda: me.items[indoors.id].on)
+        await wait_at(me, outdoors.position, lambda: me.items[indoors.id].on)
         await go_indoors(me)
         await finish(me)
 
     async def go_in_then_hold_it():
         await go_indoors(friend)
-        await walk_to(friend, indoors.position)
-        await until(lambda: me.name in friend.course.arrived)
+        await wait_at(friend, indoors.position, lambda: me.name in friend.course.arrived)
         await finish(friend)
 
-    await asyncio.gather(hold_the_door_then_follow(), go_in_then_hold_it())
+    async with asyncio.TaskGroup() as both:
+        both.create_task(hold_the_door_then_follow())
+        both.create_task(go_in_then_hold_it())

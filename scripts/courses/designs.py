@@ -20,7 +20,7 @@ INDIGO, TEAL, PLUM, MOSS = "#4d5a8c", "#3d7078", "#6b4d7a", "#4a6e55"  # deep, s
 def portal() -> Site:
     site = room(12, 8, 24)
     with site.at(0, 7):
-        start(site, "The left and the right mouse button each fire a portal. Walk into one, and you leave the other.")
+        start(site, "The left and the right mouse button each fire a portal. Walk into one to come out of the other.")
     top = balcony(site, -10)
     site.put("panel", -6, -1, y=2)
     site.put("panel", 0, -12, y=top + 2)
@@ -90,7 +90,7 @@ def fling() -> Site:
     line(site, tint=TEAL)
     with site.at(0, 14, y=balcony(site, 14, pillars=3)):
         site.put("start", 0, 0.9)
-        text = "As fast as you fall into a portal, you fly out of the other. If you miss, the pool brings you back."
+        text = "As fast as you fall into a portal, you fly out of the other. If you miss, the lava sends you back."
         site.put("sign", 2.4, -1.6, 168, text=text)
         site.put("lamp", -5.3, 1.3)
         site.put("potted_plant", -4.2, 1.3)
@@ -116,7 +116,7 @@ def launch() -> Site:
     site.put("launch_pad", 0, 21.2, speed=21, angle=45)
     second = site.put("launch_pad", 0, -3, speed=23, angle=55)
     site.wire(site.put("plate", -3.4, -1), second, *pairs(site, "lamp", 1.8, [-3.5]))
-    site.put("signpost", 3, -2.4, 150, text="Left something behind? The pool takes you back.")
+    site.put("signpost", 3, -2.4, 150, text="Left something behind? The lava sends you back.")
     balcony(site, -22)
     with site.at(0, -24, y=balcony(site, -26)):
         site.put("finish", 0, -1)
@@ -190,7 +190,7 @@ def planet() -> Site:
 def together() -> Site:
     """There is no cube, so each holds the door for the other."""
     site = room(20, 8, 28)
-    with site.at(0, 9):
+    with site.at(2, 9):
         start(site, "This one takes two, and both must finish. Either plate holds the door, and there is no cube.")
     with site.at(3, -10, 180):
         door = summerhouse(site, SKY)
@@ -199,7 +199,7 @@ def together() -> Site:
         outdoors = site.put("plate", 0.6, 0)
         site.put("signpost", 1.3, -1.5, 210, text="A plate is up here.")
         site.put("panel", -2, 0, y=2)
-    site.put("panel", -10, 3, y=2)
+    site.put("panel", -10, 1, y=2)
     lamps = [site.put("lamp", x, -8.4) for x in (-0.8, 6.8)]
     for plate in (indoors, outdoors):
         site.wire(plate, door, *lamps)
@@ -223,7 +223,7 @@ BLURBS = {
     "cube": "A cube, a plate and a door.",
     "dark": "Not every wall will have you.",
     "fling": "What falls in, flies out.",
-    "launch": "Two pools and two pads.",
+    "launch": "Two pads and a parcel.",
     "peek": "Aim where you cannot stand.",
     "planet": "A short walk round the world.",
     "together": "For two. Ask a friend with /play together NAME",

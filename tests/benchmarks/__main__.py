@@ -6,7 +6,19 @@ from importlib import import_module
 
 from warpgarden_shared.core import BUILD
 
-NAMES = ("server", "step", "smoothness", "mechanisms", "tunnel", "bystander", "stored", "client", "layouts", "cone", "churn")
+NAMES = (
+    "server",
+    "step",
+    "smoothness",
+    "mechanisms",
+    "tunnel",
+    "bystander",
+    "stored",
+    "client",
+    "layouts",
+    "cone",
+    "churn",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)

@@ -33,7 +33,9 @@ def lab(things):
 
 def pairs(count):
     kinds = [("lever", "door"), ("plate", "lamp"), ("button", "bridge"), ("lever", "relay")]
-    return [it for at in range(count // 2) for it in ((kinds[at % 4][0], (), ()), (kinds[at % 4][1], (), (2 * at + 1,)))]
+    return [
+        it for at in range(count // 2) for it in ((kinds[at % 4][0], (), ()), (kinds[at % 4][1], (), (2 * at + 1,)))
+    ]
 
 
 class Encoding(Client):

@@ -89,7 +89,13 @@ async def keep_a_room(world, ada):
 
 async def play_a_course(world, ada):
     await ada.command("/room run")
-    kinds = {"start": (0, 0, 0), "field": (0, 0, -1.5), "finish": (0, 0, -3), "dispenser": (2, 0, 1), "lever": (-2, 0, 0)}
+    kinds = {
+        "start": (0, 0, 0),
+        "field": (0, 0, -1.5),
+        "finish": (0, 0, -3),
+        "dispenser": (2, 0, 1),
+        "lever": (-2, 0, 0),
+    }
     dispenser, lever = [(await ada.place(kind, point)).id for kind, point in kinds.items()][-2:]
     await ada.configure(dispenser, invert=False)
     await ada.wire(lever, dispenser)

@@ -17,7 +17,7 @@ from warpgarden_shared.geometry import FORWARD
 from warpgarden_shared.movement.step import TICK, TICK_RATE
 
 START_COINS = 10_000
-PATIENCE = 80  # seconds for one course; only a failing test waits this long
+PATIENCE, TRIES = 35, 3  # seconds for one try at a course; only one that fails takes this long
 GAITS = ((6, {}), (6, {"run": True}), (6, {"run": True, "jump": True}))  # seconds, and keys
 
 
@@ -36,13 +36,20 @@ async def solve(party, name):
         await me.command(f"/play {name} {friend.name}")
         await friend.command(f"/play {name} {me.name}")
         await me.call("ping")
-    try:
-        async with asyncio.timeout(PATIENCE):
-            await getattr(solutions, name)(*party)
-            await until(lambda: all(it.course.finished for it in party))
-    except Exception as failure:
-        failure.add_note(f"They were at {[it.position for it in party]}.")
-        raise
+    for tries_left in reversed(range(TRIES)):
+        corrections = [it.corrections for it in party]
+        try:
+            async with asyncio.timeout(PATIENCE):
+                await getattr(solutions, name)(*party)
+                await until(lambda: all(it.course.finished for it in party))
+            break
+        except Exception as failure:
+            # Only a stall is excused: the server then drops steps, which can spoil a leap or an aim.
+            if not tries_left or corrections == [it.corrections for it in party]:
+                failure.add_note(f"They were at {[it.position for it in party]}.")
+                raise
+        await me.command("/restart")
+        await asyncio.gather(*(it.call("ping") for it in party))
     return [(it.name, it.course, it.coins) for it in party]
 
 
