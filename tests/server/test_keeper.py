@@ -97,14 +97,15 @@ async def play_a_course(world, ada):
         "lever": (-2, 0, 0),
     }
     dispenser, lever = [(await ada.place(kind, point)).id for kind, point in kinds.items()][-2:]
-    await ada.configure(dispenser, invert=False)
+    await ada.configure(dispenser, needs="all")
     await ada.wire(lever, dispenser)
     await ada.use(lever)
     for _ in range(2):
         await ada.command("/play room:ada/run")
         await until(lambda: ada.replica.zone.cubes)
+        ada.look_at((0, 1.6, 9))  # so that she is in the field before her cube is
         await ada.grab(next(iter(ada.props)))
-        await ada.walk(0.6)
+        await ada.walk(0.6, forward=-1)
         await until(lambda: ada.course.finished)
         await ada.command("/publish")
     await ada.command("/giveup")
