@@ -4,6 +4,7 @@ from functools import partial
 
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
+from ...courses.installer import CourseInstaller
 from ..courses import CourseHandlers
 from ..invitations import InvitationHandlers
 from ..rooms import RoomHandlers
@@ -28,6 +29,7 @@ def slash_commands(
     building: BuildingCommands,
     play: PlayCommands,
     courses: CourseHandlers,
+    installer: CourseInstaller,
     weather: WeatherCommands,
     admin: AdminCommands,
     invitations: InvitationHandlers,
@@ -64,7 +66,7 @@ def slash_commands(
         SlashCommand(
             "/publish [TITLE...]", "list the course that you are in, once you have finished it", courses.publish
         ),
-        SlashCommand("/unpublish", "take it off the list", courses.unpublish),
+        SlashCommand("/unpublish [ZONE]", "take it, or another of yours, off the list", courses.unpublish),
         SlashCommand("/seek", "start hide-and-seek in a dark zone, as the seeker", play.seek),
         SlashCommand(
             "/time [ZONE] HOUR", "set your planet's hour, from 0 to 1; 0.5 is noon", weather.time, audited=True
@@ -89,4 +91,5 @@ def slash_commands(
         _for_admins("/tp NAME ZONE X Y Z", "put a player's feet at a point", travel.teleport),
         _for_admins("/prop ZONE cube|ball X Y Z [VX VY VZ]", "make a prop", play.prop),
         _for_admins("/resetprops ZONE", "put a zone's props back as world.toml has them", play.reset_props),
+        _for_admins("/addcourses", "add the eight built-in courses, and a gate to their hall", installer.add_courses),
     ]
