@@ -90,7 +90,10 @@ async def copies():
             server, maker = match.server, match.player.player
             maker.role = type(maker.role).ADMIN
             await server.slash.run(maker, Slash("/play lab"))
-            match.hold(MoveCommand(), 0.5)
+            for _ in range(15):  # onto the finish
+                maker.avatar.steps.receive(MoveCommand(1.0).numbered(maker.avatar.steps.received + 1))
+                server.world.tick()
+            await asyncio.sleep(0.2)  # for the time to be noted
             await server.slash.run(maker, Slash("/publish"))
             clients, times = [Encoding() for _ in range(COPIES)], []
             for number, client in enumerate(clients):

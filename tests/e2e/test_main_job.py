@@ -110,11 +110,11 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
         assert crate.position[0] < -2 and crate.position[1] == 0
 
         def is_red():
-            red, green, _ = around(ada, *pixel_of(0.42, 0.3, 0.5))
+            red, green, _ = around(ada, *pixel_of(0.75, 0.5, -0.3))
             return red > 2 * green
 
         assert not is_red()
-        ada.do("mousemove", *pixel_of(0, 0, 0))  # at her own feet
+        ada.do("mousemove", *pixel_of(0.45, 0, -0.45))  # at her own feet
         wait_for(is_red)
         save_shot(ada, "ghost-red")
 

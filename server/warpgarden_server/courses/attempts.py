@@ -127,7 +127,7 @@ class Attempts:
 
     def tick(self) -> None:
         for run in dict.fromkeys(self._runs.values()):
-            is_due = (self._clock.ticks - run.started) % GHOST_TICKS == 0
+            is_due = self._clock.ticks - run.started >= len(run.rows) * GHOST_TICKS
             if is_due and run.ticks is None and len(run.rows) < MAX_GHOST_ROWS:
                 run.rows.append(next(iter(run.steps_run)).require_avatar().mover.entity.row)
 
@@ -164,6 +164,7 @@ class Attempts:
             self._teleports.send(player, body)
         steps_run = {player: player.require_avatar().mover.steps_run for player in coming}
         run = _Run(live.name, offer, self._clock.ticks, steps_run, invited)
+        run.rows.append(next(iter(coming)).require_avatar().mover.entity.row)
         self._runs |= dict.fromkeys(coming, run)
         self._publishing.count_play(offer)
         self._show(run)
