@@ -97,6 +97,7 @@ async def copies():
             await server.slash.run(maker, Slash("/publish"))
             clients, times = [Encoding() for _ in range(COPIES)], []
             for number, client in enumerate(clients):
+                client.address = f"127.0.1.{number}"  # each address may bring only so many new names
                 await client.log_in(server, f"runner{number}", avatar=True)
             server.world.tick()
             before = megabytes(os.getpid())
@@ -105,6 +106,7 @@ async def copies():
                 await server.slash.run(client.player, Slash("/play lab"))
                 server.world.tick()  # which encodes its items
                 times.append(1000 * (time.perf_counter() - start))
+            await asyncio.sleep(0.5)  # for the plays to be counted
             assert len({client.player.zone for client in clients}) == COPIES
             return times, megabytes(os.getpid()) - before
 

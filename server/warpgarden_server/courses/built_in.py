@@ -63,7 +63,7 @@ def entrance_targets(shape: Shape) -> Iterator[Target]:
     Those behind a player who arrives come first, since a view through a portal would slow their first frames.
     Those straight ahead and behind come last, since they would stop a walk round the planet.
     """
-    for bearings in ((-155, 155, -140, 140, -120, 120), (-90, 90, -60, 60, -30, 30, 180, 0)):
+    for bearings in ((-140, 140, -120, 120), (-90, 90, -60, 60, -30, 30, 180, 0)):
         for metres, bearing in product((11, 8, 14, 5, 19, 26), bearings):
             point = shape.ground(shape.home + turned(bearing) * FORWARD * metres)
             if shape.contains(point):
