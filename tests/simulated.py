@@ -145,7 +145,7 @@ class Match:
 @asynccontextmanager
 async def match_in(folder, zones, ends=(), seed=0, jitter=0.04, watcher_at=None):
     """In the first of some zones, with a pair of portals at `ends`. The watcher has a body only if it is given feet."""
-    config = WorldConfig(zones={zone.name: zone.shape.model_dump() for zone in zones})
+    config = WorldConfig(zones={zone.name: zone.shape.model_dump(include={"kind", "radius", "size"}) for zone in zones})
     with closing(SqliteFile(WorldFolder(folder))) as file:
         store = ZoneStore(file)
         store.set_up(ZoneSetup(zone.name, zone.shape, Edit(added=tuple(zone.items.values()))) for zone in zones)

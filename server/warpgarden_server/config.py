@@ -86,6 +86,7 @@ class ZoneConfig(ConfigModel):
     size: tuple[Side, Side, Side] | None = None
     build: Literal["everyone", "admins"] = "admins"
     layout: str | None = None
+    hills: StrictBool = False  # whether a planet is first made with gentle hills and a pond
     hour: Hour | None = None
     weather: Weather | None = None
     sight: Literal["open", "cone"] = "open"
@@ -102,6 +103,8 @@ class ZoneConfig(ConfigModel):
     def _has_one_shape(self) -> Self:
         if self.size if self.shape.kind == "planet" else self.radius:
             raise ValueError("a planet has a radius and a room has a size; remove the one that does not belong")
+        if self.hills and self.shape.kind != "planet":
+            raise BadKey(("hills",), "only a planet has hills; remove this line")
         for number, prop in enumerate(self.props):
             try:
                 starting_state(self.shape, Vec(*prop.position))

@@ -60,10 +60,12 @@ class ZoneKeeper:
         self._services = services
         self._zone = zone = KeptZone(name, config, services.zones, services.channel)
         self._shots = ZoneShots(zone)
-        self._edits = ZoneEdits(zone, self._shots, services.store, services.links, services.editing)
         self._weather = ZoneWeather(zone, services.pace, services.clock, services.store)
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
         self.props = ZoneProps(zone, services.entity_ids)
+        self._edits = ZoneEdits(
+            zone, self._shots, services.store, services.links, services.editing, self.props.follow_ground
+        )
         self.mechanisms = ZoneMechanisms(zone, self.props, services.clock, None if is_copy(name) else services.store)
         self._copy = KeptCopy(zone) if is_copy(name) else None
         self._room = KeptRoom(zone, self._shots, self.props, self.mechanisms, services.store, services.editing)

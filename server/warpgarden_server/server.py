@@ -25,6 +25,7 @@ from .handlers.actions import ActionHandlers
 from .handlers.courses import CourseHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
+from .handlers.ground import GroundHandlers
 from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
 from .handlers.rooms import RoomHandlers
@@ -138,6 +139,7 @@ class Server:
         playing = CourseHandlers(attempts, publishing, players, zones, names, privacy, teleports, courses, loading)
         travel = TravelCommands(players, chat, zones, names, privacy, teleports)
         room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
+        ground = GroundHandlers(zones, channel)
         commands = slash_commands(
             travel,
             ChatCommands(players, chat, accounts, player_store),
@@ -145,6 +147,7 @@ class Server:
             LinkCommand(players, chat, accounts, zones, privacy, links),
             room_handlers,
             BuildingCommands(history, accounts),
+            ground,
             PlayCommands(names, channel, avatars, emotes, guns),
             playing,
             CourseInstaller(zones, channel, links, zone_store, names.spawn, editing),
@@ -166,6 +169,7 @@ class Server:
             EditHandlers(zones, channel, history),
             LayoutHandlers(players, chat, channel, links, audit),
             GateHandlers(zones, links),
+            ground,
             room_handlers,
         )
         self.dispatcher = Dispatcher(handlers, replication, clock)

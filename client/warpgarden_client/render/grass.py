@@ -64,7 +64,7 @@ class Grass:
                 self._cells[cell] = plants._replace(zone=zone)
             else:
                 stale[cell] = paved
-        meshes = plants_meshes(1 / zone.shape.curvature, theme_of(zone.name), stale) if stale else []
+        meshes = plants_meshes(1 / zone.shape.curvature, theme_of(zone.name, zone.shape), stale) if stale else []
         for (cell, paved), mesh in zip(stale.items(), meshes, strict=True):
             if plants := self._cells.get(cell):
                 plants.model.delete()

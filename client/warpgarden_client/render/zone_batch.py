@@ -38,7 +38,7 @@ class ZoneBatch:
 
     def __init__(self, zone: Zone) -> None:
         self.shape = shape = zone.shape
-        self.scenery, self.grass = scenery_of(shape, theme_of(zone.name)), Grass()
+        self.scenery, self.grass = scenery_of(shape, theme_of(zone.name, shape)), Grass()
         self.wires, self.boards = Wires(zone), Boards(zone)
         self._ground = Patches(self.scenery.mesh, shape.curvature)
         self._skirts: Model | None = None

@@ -5,6 +5,7 @@ Each check raises `Malformed`. The limits are well above what a server of this v
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 from pyglm import glm
@@ -42,6 +43,10 @@ def check_inside(zone: Zone, point: Vec, what: str) -> None:
 
 
 def check_edit(zone: Zone, edit: Edit) -> None:
+    if edit.reshaping:
+        if not edit.reshaping.fits(zone.shape) or edit.reshaping.shape.extent != zone.shape.extent:
+            raise Malformed(f"{zone.name} is given a shape that does not fit it")
+        zone = replace(zone, shape=edit.reshaping.applied(zone.shape))
     ids = set(zone.items)
     for id in edit.removed:
         if id not in ids:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import FORWARD, NO_WARP, UP, ZERO, Vec, wrapped
+from warpgarden_shared.geometry import FORWARD, NO_WARP, UP, ZERO, Vec, flattened, wrapped
 from warpgarden_shared.movement.body import Body, Passage, checked_footing
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.movement.step import TICK, TICK_RATE, MoveCommand, Speeds, step
@@ -16,6 +16,7 @@ from warpgarden_shared.protocol.requests import Step
 from warpgarden_shared.zones.zone import Atlas
 
 AGREEMENT = 1e-4  # two machines' sines may differ in the last digit
+CARRIED_WITHIN = 0.05  # metres along the ground
 FADE_SECONDS = 0.08  # for a correction or a stair to shrink to 1/e
 MAX_UNCONFIRMED = 5 * TICK_RATE
 
@@ -80,7 +81,8 @@ class Prediction:
         # A stair is taken in one step; the picture follows softly.
         stair, shape = ZERO, atlas[after.zone].shape
         if after.grounded:
-            rise = shape.height(after.position) - shape.height(before.position)
+            # On a hill only the altitude changes, and on a floor over one only the height.
+            rise = min((of(after.position) - of(before.position) for of in (shape.height, shape.altitude)), key=abs)
             stair = after.up * (rise if before.grounded else max(rise, 0))
         self.smoothing = Smoothing(replace(before, position=before.position + stair), after, now, error - stair)
         return numbered
@@ -90,7 +92,9 @@ class Prediction:
         if (body := self.body).at_rest:
             self.smoothing = self.smoothing._replace(end=checked_footing(body, atlas[body.zone]))
 
-    def reconcile(self, own: Own, atlas: Atlas, now: float, *, changed: bool = False) -> Passage | None:
+    def reconcile(
+        self, own: Own, atlas: Atlas, now: float, *, changed: bool = False, reshaped: bool = False
+    ) -> Passage | None:
         """Take the server's word. If it disagrees or the world has `changed`, replay the commands it has yet to run.
 
         Returns what the aim must go through, if the server knows of a warp that we did not foresee.
@@ -113,7 +117,9 @@ class Prediction:
         if not teleported and _agree(replace(shown, grounded=body.grounded), body):
             self.smoothing = self.smoothing._replace(end=body)
             return None
-        self.corrections += not teleported
+        # So is being lifted or lowered by someone's brush.
+        is_carried = reshaped and glm.length(flattened(body.position - shown.position, body.up)) < CARRIED_WITHIN
+        self.corrections += not (teleported or is_carried)
         same_side = not teleported and (body.zone, body.warps) == (shown.zone, shown.warps)
         self.smoothing = Smoothing(
             body, body, now, self.smoothing.at(now).position - body.position if same_side else ZERO

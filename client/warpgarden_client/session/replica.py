@@ -194,8 +194,8 @@ class Replica:
             consistency.check_count(self._zones | self._partial, consistency.MAX_ZONES, "zones")
             return
         if isinstance(notification, Items):
-            name, removed, added, more = notification
-            zone, edit = self._partial.pop(name, None) or held(self._zones, name), Edit(removed, added)
+            name, removed, added, more, reshaping = notification
+            zone, edit = self._partial.pop(name, None) or held(self._zones, name), Edit(removed, added, reshaping)
             consistency.check_edit(zone, edit)
             (self._partial if more else self._zones)[name] = zone.edited(edit)
             self._changed |= not more
@@ -233,6 +233,8 @@ class Replica:
             for name, zone in self._zones.items():
                 self._zones[name] = zone.with_portals(portal for portal in usable if portal.zone == name)
         with self._controls.lock:
+            here = notification.body.zone if isinstance(notification, Own) else ""
+            reshaped = changed and here in self.atlas and self.atlas[here].shape is not self._zones[here].shape
             if changed:
                 self.atlas, self.portals = dict(self._zones), dict(self._portals)
                 self.skies.keep_only(self._zones | self._partial)
@@ -245,7 +247,9 @@ class Replica:
                 earlier, self.prediction = self.prediction, Prediction(notification, self._welcome.speeds)
                 self.prediction.corrections, self._is_stale = earlier.corrections, False
                 self.earlier_warps += earlier.body.warps
-            elif missed := self.prediction.reconcile(notification, self.atlas, self._clock(), changed=changed):
+            elif missed := self.prediction.reconcile(
+                notification, self.atlas, self._clock(), changed=changed, reshaped=reshaped
+            ):
                 self._controls.carry(missed, self._clock())
         self.is_placed = True
 

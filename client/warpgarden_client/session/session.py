@@ -7,11 +7,12 @@ from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from pyglm import glm
 
 from warpgarden_shared.building import layout_file
+from warpgarden_shared.building.brushes import SculptTool
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
@@ -27,7 +28,9 @@ from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.zones.behaviours import Value
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Portal
+from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import AnyShape
+from warpgarden_shared.zones.terrain import GroundSurface
 from warpgarden_shared.zones.zone import Item
 
 from . import layout_files
@@ -169,6 +172,10 @@ class Session:
         to = glm.conjugate(body.frame) * (Vec(*_point(point)) - body.eye)
         self.controls.aim(*aim_along(to, self.controls.yaw))
 
+    def ground_height(self, point: Iterable[float]) -> float:
+        """Metres above the planet's radius, in that point's direction. In a room it is 0."""
+        return self.replica.zone.shape.ground_altitude(Vec(*_point(point)))
+
     def view_cone(self, angle: float = 90, distance: float = 10) -> list[XYZ]:
         """The outline of what I see on this side of any portal, as points on the ground in order."""
         return cone_outline(self._line_of_sight, self.viewpoint(clock()), angle, distance)
@@ -253,6 +260,30 @@ class Session:
     async def unwire(self, source: int, target: int) -> None:
         await self._server.request(requests.Unwire(source, target))
 
+    async def sculpt(
+        self,
+        point: Iterable[float],
+        tool: SculptTool,
+        radius: float = 3,
+        amount: float = 1,
+        *,
+        stroke: int = 0,
+        altitude: float | None = None,
+    ) -> None:
+        """Raise, lower, flatten or smooth the ground. Calls in a row with one `stroke`, other than 0, are one undo."""
+        await self._server.request(requests.Sculpt(_point(point), tool, radius, amount, stroke, altitude))
+
+    async def paint_ground(
+        self, point: Iterable[float], surface: GroundSurface, radius: float = 2, *, stroke: int = 0
+    ) -> None:
+        await self._server.request(requests.PaintGround(_point(point), surface, radius, stroke))
+
+    async def set_planet(
+        self, *, theme: str | None = None, radius: float | None = None, water: float | Literal["off"] | None = None
+    ) -> None:
+        """Change any of those, as one edit."""
+        await self._server.request(requests.SetPlanet(theme, radius, water))
+
     async def undo(self) -> str:
         return str(await self._server.request(requests.Undo()))
 
@@ -266,7 +297,7 @@ class Session:
         await self._server.request(requests.Unlink(gate_id))
 
     async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
-        """Write my zone's items, or `only` some of them, to a file. Returns how many there are.
+        """Write my zone's ground and items, or `only` some items, to a file. Returns how many there are.
 
         A different file that was there is kept beside it, with `.bak` added to its name.
         """
@@ -359,7 +390,9 @@ class Session:
         if (zone := self.replica.zone).name != name:
             raise Refused("invalid", f"You are no longer in {name}.")
         ids = zone.items.keys() if only is None else zone.items.keys() & only
-        backup = await asyncio.to_thread(lambda: write_with_backup(path, layout_file.dump(zone, links, ids)))
+        backup = await asyncio.to_thread(
+            lambda: write_with_backup(path, layout_file.dump(zone, links, None if only is None else ids))
+        )
         self.layouts_saved += 1
         return len(ids), backup
 
@@ -375,7 +408,10 @@ class Session:
                 size = requests.UPLOAD_ENTRIES // (5 if any(entry.settings for entry in parsed.entries) else 1)
                 for offset in range(0, max(len(parsed.entries), 1), size):
                     await self._server.request(requests.Upload(offset, parsed.entries[offset : offset + size]))
-                yield parsed.surface
+                surface, patches = Reshaping.between(None, parsed.surface) if parsed.surface else (None, ())
+                for start in range(0, len(patches), requests.UPLOAD_PATCHES):
+                    await self._server.request(requests.UploadTerrain(patches[start : start + requests.UPLOAD_PATCHES]))
+                yield surface
 
     async def _latest_step(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
         """The number of the latest command, and the aim."""

@@ -53,5 +53,6 @@ def cone_outline(line_of_sight: LineOfSight, me: Viewpoint, angle: float, distan
         raise Refused("invalid", f"view_cone: {first_problem(error)}.") from None
     own, *_ = line_of_sight.regions(me.atlas, me.atlas[me.body.zone], me.body.eye, me.body.frame, cone.distance)
     (fan,) = fans_of([own], me.yaw, cone.angle)
-    rim = [xyz(own.projection.point(*ray)) for ray in zip(fan.angles.tolist(), fan.far.tolist(), strict=True)]
-    return rim[:-1] if cone.angle == 360 else [xyz(own.projection.origin), *rim]
+    rim = [own.projection.point(*ray) for ray in zip(fan.angles.tolist(), fan.far.tolist(), strict=True)]
+    outline = rim[:-1] if cone.angle == 360 else [own.projection.origin, *rim]
+    return [xyz(own.zone.shape.ground(point)) for point in outline]

@@ -2,10 +2,11 @@
 
 from typing import assert_never
 
-from warpgarden_shared.building import layout_import, placement, undo, wiring
+from warpgarden_shared.building import ground, layout_import, placement, undo, wiring
 from warpgarden_shared.building.gate_spots import new_gate
 from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import PlayerFeet, Selection
+from warpgarden_shared.zones.terrain import SURFACES
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..store.zones import ZoneStore
@@ -37,6 +38,10 @@ def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneSt
         case keeper_requests.WireItems(_, source, target_id, is_wired):
             verb, change = ("wire", wiring.wire) if is_wired else ("unwire", wiring.unwire)
             return verb, EditResult(change(zone, builder, source, target_id))
+        case keeper_requests.DabGround(_, dab):
+            return "surface" if dab.tool in SURFACES else "sculpt", EditResult(ground.sculpt(zone, builder, dab))
+        case keeper_requests.SetPlanet(_, planet):
+            return "planet", EditResult(ground.set_planet(zone, builder, planet))
         case keeper_requests.LoadLayout(_, layout, merge, dry_run):
             edit, report, links = layout_import.load(zone, builder, layout, merge=merge)
             if dry_run:  # a preview says what the load would, and that includes this refusal
@@ -49,6 +54,6 @@ def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneSt
             by_others = store.changed_by_others(entry, builder.name)
             return entry.record.verb, EditResult(undo.reverse(zone, builder, entry.record, by_others, players))
         case keeper_requests.RollBack(_, entries):
-            return "restore", EditResult(undo.rolled_back(zone, (entry.record for entry in entries)))
+            return "restore", EditResult(undo.rolled_back(zone, [entry.record for entry in entries]))
         case _:
             assert_never(request)

@@ -1,17 +1,20 @@
 """The keeper's part for edits. A zone's edits go one at a time: lock, check, commit, apply."""
 
+from collections.abc import Callable
+
 from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import PlayerFeet
 from warpgarden_shared.building.undo import EditRecord
+from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..portals.shots import ZoneShots, lost_portals
-from ..store.journal import Receipt
+from ..store.journal import JournalEntry, Receipt
 from ..store.zones import ZoneStore
 from ..workers import Workers
 from ..zones.changes import CoinsChanged, ItemsChanged
 from ..zones.channel import Built
-from ..zones.keeper_requests import EditRequest, EditResult, PlaceGate, RollBack, TakeBack
+from ..zones.keeper_requests import DabGround, EditRequest, EditResult, PlaceGate, RollBack, TakeBack
 from ..zones.kept_zone import KeptZone
 from ..zones.links import LinkUpdates
 from .edit_checks import checked
@@ -20,8 +23,15 @@ from .time_budget import TimeBudget
 
 class ZoneEdits:
     def __init__(
-        self, zone: KeptZone, shots: ZoneShots, store: ZoneStore, links: LinkUpdates, workers: Workers
+        self,
+        zone: KeptZone,
+        shots: ZoneShots,
+        store: ZoneStore,
+        links: LinkUpdates,
+        workers: Workers,
+        on_reshaped: Callable[[Shape], None],
     ) -> None:
+        self._on_reshaped = on_reshaped
         self._zone, self._shots, self._store, self._links, self._workers = zone, shots, store, links, workers
 
     async def edit(self, request: EditRequest) -> EditResult:
@@ -38,6 +48,8 @@ class ZoneEdits:
                 receipt, built = outcome
                 self._zone.publish(ItemsChanged(result.edit), built)
                 self._zone.publish(CoinsChanged(receipt.entry, receipt.balances))
+                if result.edit.reshaping:
+                    self._on_reshaped(live.zone.shape)
                 lost = lost_portals(was, live.zone, result.edit)
                 self._shots.close(lambda portal: portal.id in lost)
             if live.zone.gates != was.gates:
@@ -58,5 +70,16 @@ class ZoneEdits:
                 check_density(built.zone, zone)
             reversing = request.entry if isinstance(request, TakeBack) else None
             erasing = request.entries if isinstance(request, RollBack) else ()
-            receipt = self._store.commit(was.name, request.builder, EditRecord.of(verb, zone, edit), reversing, erasing)
+            record, stroke = EditRecord.of(verb, zone, edit), None
+            if isinstance(request, DabGround) and request.stroke:
+                record = record._replace(stroke=request.stroke)
+                stroke = self._stroke_with(record, request, was)
+            receipt = self._store.commit(was.name, request.builder, record, reversing, erasing, stroke)
         return result._replace(edit=edit), (receipt, built)
+
+    def _stroke_with(self, dab: EditRecord, request: DabGround, was: Zone) -> JournalEntry | None:
+        """The builder's latest entry with a dab added, if that entry is of the same stroke."""
+        entry = self._store.latest_edit(request.builder.name, "undo")
+        if entry is None or (entry.zone, entry.record.stroke) != (was.name, dab.stroke):
+            return None
+        return entry._replace(record=dab.after(entry.record, was))

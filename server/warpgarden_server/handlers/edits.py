@@ -8,6 +8,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import GateChoice
+from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import AnyShape
 from warpgarden_shared.zones.zone import MAX_ITEMS, Item
 
@@ -86,7 +87,9 @@ class LayoutHandlers:
     ) -> None:
         self._chat, self._channel, self._links, self._audit = chat, channel, links, audit
         self._uploads: dict[Player, list[LayoutEntry]] = {}
+        self._terrains: dict[Player, dict[int, bytes]] = {}
         players.on_leave.append(lambda player: self._uploads.pop(player, None))
+        players.on_leave.append(lambda player: self._terrains.pop(player, None))
 
     @handles(requests.Upload)
     async def upload(self, player: Player, request: requests.Upload) -> None:
@@ -98,6 +101,13 @@ class LayoutHandlers:
             raise Refused("limit", f"A layout has at most {MAX_ITEMS:,} items.")
         entries += request.entries
         self._uploads[player] = entries
+        self._terrains[player] = {}
+
+    @handles(requests.UploadTerrain)
+    async def upload_terrain(self, player: Player, request: requests.UploadTerrain) -> None:
+        if player not in self._uploads:
+            raise Refused("invalid", "Upload a layout's entries first.")
+        self._terrains[player].update(request.patches)
 
     @handles(requests.Load)
     async def load(self, player: Player, request: requests.Load) -> LoadReport | None:
@@ -123,6 +133,10 @@ class LayoutHandlers:
         entries = self._uploads.pop(player, None)
         if entries is None:  # never taken for an empty layout, which would clear the zone
             raise Refused("invalid", "Upload a layout first.")
+        if (patches := self._terrains.pop(player, None)) and surface:
+            if not (ground := Reshaping(surface, tuple(patches.items()))).fits(surface):
+                raise Refused("invalid", f"That terrain has patches that a {surface} does not.")
+            surface = ground.applied(None)
         return Layout(surface, tuple(entries))
 
 

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 
 from warpgarden_shared.building.overlap import first_overlap
+from warpgarden_shared.core.collision import KNEE
+from warpgarden_shared.gameplay.ground_portals import ground_fault
 from warpgarden_shared.zones.portals import Opening, Portal
+from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..zones.changes import ShotsChanged
@@ -39,13 +42,23 @@ class ZoneShots:
 
 
 def lost_portals(was: Zone, zone: Zone, edit: Edit) -> set[int]:
-    """The fired portals whose wall an edit took or moved, and those that it blocked."""
+    """The fired portals whose wall or ground an edit took or moved, and those that it blocked."""
     removed, added = set(edit.removed), {item.id for item in edit.added}
 
     def is_lost(opening: Opening) -> bool:
         host, space = opening.portal.host, opening.clearance
+        if edit.reshaping and _is_off_its_ground(opening, was.shape, zone.shape):
+            return True
         if host in removed and (host not in zone.items or zone.items[host].pose != was.items[host].pose):
             return True
         return first_overlap(space, (box for box in zone.around(space) if box.item in added)) is not None
 
     return {it.portal.id for it in zone.openings if it.portal.slot is not None and is_lost(it)}
+
+
+def _is_off_its_ground(opening: Opening, was: Shape, shape: Shape) -> bool:
+    if not shape.curvature:
+        return False
+    if opening.portal.host is None:
+        return was.curvature != shape.curvature or ground_fault(shape, opening.pose) is not None
+    return any(shape.height(it) < min(was.height(it), -KNEE) for it in opening.clearance.corners())

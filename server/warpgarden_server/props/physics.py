@@ -7,14 +7,26 @@ from heapq import nsmallest
 from itertools import product
 from typing import NamedTuple, cast
 
+import numpy as np
 import rapier3d as rapier
 from pyglm import glm
 
 from warpgarden_shared.core.step import GRAVITY, SPEED_CAP, capped
 from warpgarden_shared.core.surfaces import ALIKE
-from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE, PropKind, PropState, is_buried, unburied
+from warpgarden_shared.core.terrain import TerrainSurface
+from warpgarden_shared.gameplay.props import (
+    BOUNDING_RADIUS,
+    HALF_SIZE,
+    PropKind,
+    PropState,
+    buoyancy,
+    is_buried,
+    unburied,
+)
 from warpgarden_shared.geometry import ZERO, Box, Pose, Quat, Vec, from_core, to_core, xyz
+from warpgarden_shared.zones import terrain
 from warpgarden_shared.zones.portals import Opening
+from warpgarden_shared.zones.shape import Planet, Shape
 from warpgarden_shared.zones.zone import Zone
 
 STEP = 1 / 60  # seconds
@@ -27,13 +39,14 @@ CROWDED_GRID = 0.25  # metres between the spots for which the nearest are found
 KEPT_SPOTS = 2000
 RIM_SETBACK = 0.03  # metres; flush with a floor, a sill would trip a sliding cube
 
+_AROUND = [Vec(*corner) for corner in product((-0.8, 0.8), repeat=3)]
 _KEEP = rapier.SolverFlags.COMPUTE_IMPULSES
 
 
 class _Static(NamedTuple):
     """What a fixed collider stands for."""
 
-    box: Box | None  # None for a planet's ball
+    box: Box | None  # None for a planet's ground
     rim_of: Opening | None = None
     is_plinth: bool = False
 
@@ -57,8 +70,9 @@ class Physics:
         self._zone = Zone(zone.name, zone.shape, zone.catalogue)
         for slab in zone.shape.slabs:
             self._add_box(_Static(slab))
-        if curvature := zone.shape.curvature:
-            self._add_static(rapier.Collider.ball(1 / curvature), _Static(None))
+        self._ball: rapier.ColliderHandle | None = None
+        self._patches: dict[int, rapier.ColliderHandle] = {}  # of terrain, made as props come near them
+        self._lay_ground(zone.shape, zone.shape)
         self.update(zone)
 
     def update(self, zone: Zone) -> list[int]:
@@ -81,6 +95,11 @@ class Physics:
 
     def _take(self, zone: Zone) -> None:
         was, self._zone = self._zone, zone
+        if zone.shape is not was.shape:
+            self._lay_ground(was.shape, zone.shape)
+            for prop in self._bodies:
+                if _is_unsettled(self.state(prop).pose.position, was.shape, zone.shape):
+                    self._disturbed.setdefault(prop, was)
         if zone.items is was.items and zone.openings is was.openings and zone.passable == was.passable:
             return
         self._nearest.clear()
@@ -96,6 +115,28 @@ class Physics:
             is_near = any(glm.distance(position, it) < WAKE_WITHIN for it in changed)
             if is_near or zone.solid_near(position) != was.solid_near(position):
                 self._disturbed.setdefault(prop, was)
+
+    def _lay_ground(self, was: Shape, shape: Shape) -> None:
+        if not (isinstance(was, Planet) and isinstance(shape, Planet)):
+            return
+        if self._ball and shape.terrain:
+            self._remove_static(self._ball)
+            self._ball = None
+        elif not (self._ball or shape.terrain):
+            self._ball = self._add_static(rapier.Collider.ball(shape.radius), _Static(None))
+        is_same_grid = bool(shape.terrain) and was.radius == shape.radius
+        for patch in [it for it in self._patches if not is_same_grid or was.patches[it] != shape.patches[it]]:
+            self._remove_static(self._patches.pop(patch))
+
+    def _lay_patches(self, planet: Planet, point: Vec) -> None:
+        """Those that a prop there could touch in this step."""
+        surface = planet.surface
+        assert isinstance(surface, TerrainSurface)
+        for patch in {surface.patch_at(to_core(point + it)) for it in _AROUND} - self._patches.keys():
+            corners = planet.ground_points(np.array([patch])).reshape(-1, 3).astype(np.float32)
+            triangles = np.ascontiguousarray(terrain.triangles(planet.across, patch), np.uint32)
+            mesh = rapier.Collider.trimesh(corners, triangles, rapier.TriMeshFlags.FIX_INTERNAL_EDGES)
+            self._patches[patch] = self._add_static(mesh, _Static(None))
 
     def add(self, prop: int, kind: PropKind, state: PropState) -> None:
         body = rapier.RigidBody.dynamic().user_data(prop).ccd_enabled(True).allow_fast_rotation(True)
@@ -151,6 +192,13 @@ class Physics:
             body = self._body(prop)
             position, velocity = _vector(body.translation), _vector(body.linvel)
             pull = ZERO if prop in floating else zone.shape.up(position) * -GRAVITY
+            if zone.shape.is_uneven and prop not in floating:
+                lift, drag = buoyancy(zone.shape, position, velocity)
+                pull = pull + lift
+                if drag:
+                    body.apply_torque_impulse(
+                        xyz(_vector(body.angvel) * (-drag * STEP * body.mass * HALF_SIZE**2)), False
+                    )
             if glm.length(pulled := velocity + pull * STEP) > SPEED_CAP:
                 body.linvel = rapier.Vec3(*(_capped(pulled) - pull * STEP))
             # Neither call may wake it, or nothing would ever sleep.
@@ -169,6 +217,8 @@ class Physics:
 
     def _surround(self, prop: int, *points: Vec) -> None:
         """Give colliders to the items around some points of a prop's way, and drop those that no prop is near."""
+        if points and isinstance(planet := self._zone.shape, Planet) and planet.terrain:
+            self._lay_patches(planet, points[-1])
         before, cells = self._near.get(prop, ()), tuple(map(self._solids_near, points))
         if set(map(id, cells)) != set(map(id, before)):
             had, boxes = ({id(box): box for cell in some for box in cell} for some in (before, cells))
@@ -264,6 +314,12 @@ def _statics(opening: Opening) -> Iterator[_Static]:
     yield from (_Static(box, is_plinth=True) for box in opening.plinth)
     for box in opening.rim if opening.is_open else ():
         yield _Static(replace(box, half=box.half - Vec(RIM_SETBACK, RIM_SETBACK, 0)), rim_of=opening)
+
+
+def _is_unsettled(centre: Vec, was: Shape, shape: Shape) -> bool:
+    """Whether the ground or the water has changed around a prop."""
+    points = (centre + it for it in _AROUND)
+    return any((was.height(it), was.depth(it)) != (shape.height(it), shape.depth(it)) for it in points)
 
 
 def _freed(pose: Pose, was: Zone, zone: Zone) -> Pose:

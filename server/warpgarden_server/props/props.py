@@ -151,6 +151,15 @@ class ZoneProps:
             self._moved[prop.id] = None
         self._publish(self.props)
 
+    def follow_ground(self, shape: Shape) -> None:
+        """The physics follows a brush by itself. On a planet of another radius, every prop keeps its place."""
+        old, self.shape = self.shape, shape
+        if old and old.extent != shape.extent:
+            for prop in list(self.props.values()):
+                pose = Pose(shape.adopt(prop.state.pose.position, old), prop.state.pose.rotation)
+                self.props[prop.id] = prop._replace(state=PropState(pose), teleports=prop.teleports + 1)
+            self.reshape(shape)
+
     def move(self, prop: Prop, zone: str) -> None:
         """Put a prop that has a new state in any zone. Another zone's keeper gets it as a value."""
         self._take_out(self.props[prop.id])

@@ -13,6 +13,7 @@ from warpgarden_shared.protocol.notifications import (
     Portals,
     States,
 )
+from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.zone import Edit
 
 from ..clock import Clock
@@ -22,6 +23,7 @@ from ..zones.registry import Event, PortalsUpdated
 from .outbox import Queued
 
 CHUNK_ITEMS = 100  # about 10 kB, which even a slow line carries between two other messages
+CHUNK_PATCHES = 16
 CHUNK_NAME_CHARACTERS = 4_000
 
 
@@ -69,13 +71,15 @@ class ZoneFeed:
         self.live = live
         self.subscriptions: set[Subscription] = set()
         self._clock = clock
+        self._extent = live.zone.shape.extent
         self._all_items: list[Queued] | None = None  # kept until the next edit
 
     def subscribe(self, backlog: set[Subscription]) -> Subscription:
         zone = self.live.zone
         if self._all_items is None:
-            self._all_items = self._chunks(Edit(added=tuple(zone.items.values())))
-        hold = Hold(zone.name, zone.shape, zone.open_to_all, zone.builders, zone.cone)  # type: ignore[arg-type]
+            ground = Reshaping.between(None, zone.shape)
+            self._all_items = self._chunks(Edit((), tuple(zone.items.values()), ground if ground.patches else None))
+        hold = Hold(zone.name, zone.shape.without_terrain, zone.open_to_all, zone.builders, zone.cone)  # type: ignore[arg-type]
         first = [Queued(hold, {}), Queued(self._climate(), {}), *self._all_items]
         if zone.flipped or self.live.serial:
             first.append(Queued(States(zone.name, tuple(zone.flipped), (), self.live.serial), {}))
@@ -91,6 +95,14 @@ class ZoneFeed:
 
     def record(self, event: Event) -> None:
         match event:
+            case ItemsChanged() | RoomResized() if (
+                isinstance(event, RoomResized) or self._extent != self.live.zone.shape.extent
+            ):
+                # Rows are scaled to a zone's size, and only `hold` tells protocol 1 of that.
+                self._extent, self._all_items = self.live.zone.shape.extent, None
+                for subscription in self.subscriptions:
+                    subscription.is_outdated = True
+                    subscription.push([])
             case ItemsChanged(edit):
                 self._all_items = None
                 self._push(self._chunks(edit))
@@ -102,10 +114,6 @@ class ZoneFeed:
                 self._push_one(States(self.live.name, *event))
             case CubesChanged(cubes):
                 self._push_one(Cubes(self.live.name, cubes))
-            case RoomResized():  # only `hold` tells of a shape, in either protocol
-                for subscription in self.subscriptions:
-                    subscription.is_outdated = True
-                    subscription.push([])
             case ScheduleChanged():
                 self._push_one(self._climate())
 
@@ -121,12 +129,17 @@ class ZoneFeed:
 
     def _chunks(self, edit: Edit) -> list[Queued]:
         """All that an edit removes goes in the first chunk, since a moved item comes back under its id."""
-        removed, added = edit
+        removed, added, reshaping = edit
         longest = max(map(len, map(attrgetter("kind"), added)), default=0)  # a placeholder's name can be long
         longest += max((len(it) for item in added for _, it in item.chosen if isinstance(it, str)), default=0)
         size = min(CHUNK_ITEMS, max(CHUNK_NAME_CHARACTERS // (longest + 1), 1))
         chunks = ((start, start + size) for start in range(0, max(len(added), 1), size))
-        return [
-            Queued(Items(self.live.name, () if start else removed, added[start:end], end < len(added)), {})
-            for start, end in chunks
-        ]
+        name, messages = self.live.name, []
+        if reshaping:
+            for start in range(0, max(len(reshaping.patches), 1), CHUNK_PATCHES):
+                some = reshaping._replace(patches=reshaping.patches[start : start + CHUNK_PATCHES])
+                messages.append(Items(name, (), (), True, some))
+        if removed or added or not messages:
+            messages += [Items(name, () if start else removed, added[start:end], True) for start, end in chunks]
+        messages[-1] = messages[-1]._replace(more=False)
+        return [Queued(message, {}) for message in messages]

@@ -11,7 +11,10 @@ from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import records
 from warpgarden_shared.text import counted, name_key
+from warpgarden_shared.zones.player_zones import owner_of
 from warpgarden_shared.zones.zone import Edit, Item
+
+from . import shapes
 
 # Each player's latest entries are kept, and those of the last day, for as long as they fit.
 KEPT_ENTRIES = 100
@@ -19,6 +22,7 @@ KEPT_SECONDS = 24 * 3600
 KEPT_BYTES = 32 * 1024 * 1024
 SURE_SECONDS = 3600  # that a rollback is sure to reach back, for anyone but an admin
 MAX_OLD_BYTES = 256 * 1024 * 1024  # of all players' entries that are over a day old
+MAX_STROKE_BYTES = 256 * 1024  # each dab writes its stroke's entry again, so a longer one goes on in a new entry
 ROWS_PER_INSERT = 250
 ITEM_COLUMNS = "id, kind, zone, x, y, z, qx, qy, qz, qw, owner, saved_as, tint, paid, settings, wires"
 
@@ -82,12 +86,23 @@ def commit(
     record: EditRecord,
     reversing: JournalEntry | None,
     erasing: Sequence[JournalEntry],
+    stroke: JournalEntry | None,
 ) -> Receipt:
     """Store an edit. One that is `reversing` an entry takes that off its stack, and goes on the other.
 
-    One that is `erasing` entries is a rollback, which no empty purse may hold up.
+    One that is `erasing` entries is a rollback, which no empty purse may hold up. One that goes on with a `stroke`
+    takes the place of that entry, whose record already includes it.
     """
     player, owed = builder.name or "", costs(record.removed, record.added)
+    if record.reshaped:
+        shapes.write(db, zone, record.reshaped.forth, record.reshaped.back.shape)
+        if record.reshaped.cost and (owner := owner_of(zone)):
+            owed[owner] = owed.get(owner, 0) + record.reshaped.cost
+    packed, counted_before = records.pack(record), 0
+    if stroke and len(whole := records.pack(stroke.record)) <= MAX_STROKE_BYTES:
+        for (size,) in db.execute("SELECT length(done) FROM journal WHERE id = ?", (stroke.id,)).fetchall():
+            packed, counted_before = whole, size
+            drop(db, stroke)
     balances = {name: _charge(db, name, cost, on_credit=bool(erasing)) for name, cost in owed.items()}
     db.executemany("DELETE FROM journal WHERE id = ?", [(entry.id,) for entry in erasing])
     if reversing:
@@ -99,11 +114,10 @@ def commit(
     insert = "INSERT INTO journal (player, stack, zone, time) VALUES (?, ?, ?, ?)"
     entry = db.execute(insert, (player, stack, zone, time.time())).lastrowid or 0
     write_items(db, Edit(tuple(item.id for item in record.removed), record.added), entry, builder.name)
-    packed = records.pack(record)
     db.execute("UPDATE journal SET done = ?, total = ? WHERE id = ?", (packed, total + len(packed), entry))
     if not builder.admin:
         _check_history_fits(db, player, total + len(packed))
-        _count_against_the_hour(db, player, len(packed))
+        _count_against_the_hour(db, player, max(len(packed) - counted_before, 0))
     _trim(db, player, total + len(packed))
     return Receipt(entry, balances)
 

@@ -96,5 +96,9 @@ MIGRATIONS = (
     );
     CREATE INDEX best_times_in_order ON best_times (zone, ticks);
     CREATE TABLE rewards (player TEXT NOT NULL, zone TEXT NOT NULL, coins INTEGER NOT NULL, PRIMARY KEY (player, zone));
+    -- Only the patches that have been touched. The rest of a zone's shape is its `shell`.
+    CREATE TABLE terrain (
+        zone TEXT NOT NULL REFERENCES zones, patch INTEGER NOT NULL, corners BLOB NOT NULL, PRIMARY KEY (zone, patch)
+    );
     """,
 )

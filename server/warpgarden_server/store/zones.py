@@ -15,10 +15,11 @@ from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import records
 from warpgarden_shared.zones.climate import Schedule
-from warpgarden_shared.zones.shape import SHAPE, AnyShape, Shape
+from warpgarden_shared.zones.reshaping import Reshaping
+from warpgarden_shared.zones.shape import AnyShape, Shape
 from warpgarden_shared.zones.zone import Edit, Item
 
-from . import journal
+from . import journal, shapes
 from .courses import CourseStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .rooms import RoomStore
@@ -68,9 +69,7 @@ class ZoneStore:
         return not self._file.read("SELECT 1 FROM zones LIMIT 1")
 
     def shape(self, zone: str) -> AnyShape | None:
-        return next(
-            (SHAPE.validate_json(it) for (it,) in self._file.read("SELECT shell FROM zones WHERE name = ?", zone)), None
-        )
+        return shapes.shape_of(self._file.read(shapes.READ, zone))
 
     def schedule(self, zone: str) -> Schedule | None:
         rows = self._file.read("SELECT schedule FROM climates WHERE zone = ?", zone)
@@ -141,10 +140,11 @@ class ZoneStore:
         record: EditRecord,
         reversing: JournalEntry | None = None,
         erasing: Sequence[JournalEntry] = (),
+        stroke: JournalEntry | None = None,
     ) -> Receipt:
         """Store an edit for good, if everyone whom it charges can pay."""
         with self._file.transaction() as db:
-            return journal.commit(db, zone, builder, record, reversing, erasing)
+            return journal.commit(db, zone, builder, record, reversing, erasing, stroke)
 
     def latest_edit(self, player: str | None, stack: Stack) -> JournalEntry | None:
         query = "SELECT id, stack, zone, done FROM journal WHERE player = ? AND stack = ? ORDER BY id DESC LIMIT 1"
@@ -171,8 +171,8 @@ class ZoneStore:
         return [id for (id,) in self._file.read(query, entry.zone, entry.id, player, player)]
 
     def _set_up(self, db: sqlite3.Connection, zone: ZoneSetup) -> tuple[Item, ...]:
-        upsert = "INSERT INTO zones VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET shell = excluded.shell"
-        db.execute(upsert, (zone.name, zone.shape.model_dump_json()))
+        shape = zone.edit.reshaping.applied(zone.shape) if zone.edit.reshaping else zone.shape
+        shapes.write(db, zone.name, Reshaping.between(None, shape), None)
         db.execute("DELETE FROM journal WHERE zone = ?", (zone.name,))  # its poses are those of the old shape
         with self.numbered(zone.edit) as edit:
             write_items(db, edit)

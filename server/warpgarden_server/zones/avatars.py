@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator
 from time import perf_counter
 
+from pyglm import glm
+
+from warpgarden_shared.building.seating import STILL, carried_feet
 from warpgarden_shared.core.mover import Mover
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture, Look
-from warpgarden_shared.geometry import Vec
+from warpgarden_shared.geometry import Vec, to_core
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import is_free, out_of_portals, spot_search
 from warpgarden_shared.movement.step import TICK_RATE, Speeds, step_world
@@ -124,6 +127,9 @@ class Avatars:
             self.show(avatar)
 
     def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
+        if isinstance(event, ItemsChanged) and event.edit.reshaping:
+            for avatar in self.in_zone(live.name):
+                self._follow_ground(avatar, live.zone, was)
         if isinstance(event, ItemsChanged | PortalsUpdated):
             for avatar in self.in_zone(live.name):
                 body, appearance = avatar.body, avatar.appearance
@@ -140,6 +146,17 @@ class Avatars:
                 self.show(avatar)  # a row's position is a share of the zone's size
                 if not is_free(live.zone, avatar.body.position):
                     self.put_near(avatar, avatar.body.position)
+
+    def _follow_ground(self, avatar: Avatar, zone: Zone, was: Zone) -> None:
+        feet = carried_feet(was, zone, avatar.body.position)
+        if zone.shape.extent != was.shape.extent:
+            self.put_near(avatar, feet)
+        elif glm.distance(feet, avatar.body.position) > STILL:
+            avatar.mover.shift(to_core(feet), zone.shape.surface)
+            if not is_free(zone, feet):
+                self.put_near(avatar, feet)
+        avatar.mover.check_footing(zone.space)
+        self.show(avatar)
 
     def _dig_out(self, avatar: Avatar) -> None:
         """Nearly always this takes one slice. In a crowded place, the avatar waits for some ticks."""

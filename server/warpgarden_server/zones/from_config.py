@@ -8,19 +8,24 @@ import warpgarden_assets
 from warpgarden_assets.lookup import in_any_case
 from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.gates import gate_at
-from warpgarden_shared.building.groups import adopted
+from warpgarden_shared.building.ground import planet_in
 from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.seating import adopted
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.text import counted
 from warpgarden_shared.text_files.reading import at_toml_key
 from warpgarden_shared.zones.catalogue import Catalogue
-from warpgarden_shared.zones.shape import Shape
+from warpgarden_shared.zones.player_zones import seed_of
+from warpgarden_shared.zones.shape import AnyShape, Planet, Room, Shape
 from warpgarden_shared.zones.zone import Edit, Item, Zone
 
-from ..config import WorldConfig
+from ..config import WorldConfig, ZoneConfig
 from ..folder import WorldFolder
 from ..store.zones import ZoneSetup, ZoneStore
+from .landscape import Clearing, landscaped
+
+LAWN = 11.0  # metres around the point of arrival that stay level
 
 logger = logging.getLogger(__name__)
 
@@ -38,8 +43,10 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
                     edit, report, links[name] = _starting_items(zone, wanted.layout, folder.path)
                     if report.repeated or report.unknown:
                         logger.warning("%s, from %s: %s", name, wanted.layout, report)
+                if wanted.hills:
+                    shape, edit = _with_hills(zone, edit, wanted)
                 changes.append(ZoneSetup(name, shape, edit))
-            elif stored != shape:
+            elif (shape := _resized(stored, shape)) != stored:
                 changes.append(ZoneSetup(name, shape, _reseated(store.items(name), stored, shape, catalogue)))
         except Refused as refusal:
             # A fault inside a layout shows that file's line instead.
@@ -52,13 +59,37 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
 
     @cache
     def stored_zone(name: str) -> Zone:
-        return Zone(name, config.zones[name].shape, catalogue).edited(Edit(added=store.items(name)))
+        return Zone(name, store.shape(name) or config.zones[name].shape, catalogue).edited(
+            Edit(added=store.items(name))
+        )
 
     for name, wanted_links in links.items():
         for here, other_zone, there in (link for link in wanted_links if link[1] in config.zones):
             gate, other = gate_at(stored_zone(name), here), gate_at(stored_zone(other_zone), there)
             if gate and other and gate != other and other.id not in {it.gate for it in store.links(other_zone)}:
                 store.link(gate.id, other.id)
+
+
+def _resized(stored: AnyShape, wanted: AnyShape) -> AnyShape:
+    """The file says only how large a zone is. Its ground and its looks are the players' to change."""
+    if isinstance(stored, Planet) and isinstance(wanted, Planet):
+        return stored if stored.radius == wanted.radius else stored.resized(wanted.radius)
+    return stored.changed(size=wanted.size) if isinstance(stored, Room) and isinstance(wanted, Room) else wanted
+
+
+def _with_hills(zone: Zone, edit: Edit, config: ZoneConfig) -> tuple[AnyShape, Edit]:
+    """Whatever is wide stays on level ground, and so do gates, which links find by their places."""
+    if edit.reshaping:  # the layout brings its own
+        return config.shape, edit
+    kinds = [(Vec(*item.position), zone.catalogue[item.kind]) for item in edit.added]
+    level = [
+        Clearing(point, kind.reach)
+        for point, kind in kinds
+        if kind.gate or kind.snap or any(it.portal_faces for it in kind.solids)
+    ]
+    level += [Clearing(Vec(*prop.position), 1.0) for prop in config.props]
+    planet = landscaped(planet_in(zone), seed_of(zone.name), LAWN, level, [point for point, _ in kinds])
+    return planet, Edit(added=tuple(adopted(planet, zone.shape, zone.catalogue, edit.added)))
 
 
 def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.Loading:

@@ -9,9 +9,10 @@ from warpgarden_shared.zones.shape import Planet, Room
 from warpgarden_shared.zones.zone import Edit, Item
 
 from ..store.zones import ZoneSetup
+from .landscape import Clearing, landscaped
 
 HOME_SIZE = (14.0, 6.0, 14.0)
-LAWN = 9.0  # metres around the point of arrival that are left bare, for the owner's own plans
+LAWN = 9.0  # metres around the point of arrival that are left bare and level, for the owner's own plans
 SPACING = 3.6  # metres between plants
 
 # Kind, then x, height and z, then turn.
@@ -33,10 +34,12 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
     """The planet and the home. The first item of each is its end of the door between them."""
     random, planet, home = Random(seed_of(name)), planet_of(name), home_of(name)
     theme, shape = theme_of(planet), Planet(radius=float(random.randint(16, 20)))
+    cottage = Clearing(shape.ground(UP * shape.radius + FORWARD * 10), 4.0)
+    shape = landscaped(shape, seed_of(name), LAWN, [cottage])
 
     def planted(kind: str, bearing: float, metres: float, turn: float, tint: str | None = None) -> Item:
         angle = metres / shape.radius
-        point = (UP * math.cos(angle) + turned(bearing) * FORWARD * math.sin(angle)) * shape.radius
+        point = shape.adopt(UP * math.cos(angle) + turned(bearing) * FORWARD * math.sin(angle), None)
         return Item(0, kind, planet, xyz(point), xyzw(shape.upright(point) * turned(turn)), tint=tint)
 
     garden = [planted("cottage", 0, 9, 180, theme.accent), planted("mailbox", -24, 6.2, 180, theme.accent)]
@@ -46,7 +49,10 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
         tint = shifted("#f2879b", random.uniform(-0.3, 0.2)) if kind == "flowers" else None
         metres = math.acos(random.uniform(-1, math.cos(LAWN / shape.radius))) * shape.radius
         item = planted(kind, random.uniform(0, 360), metres, random.uniform(0, 360), tint)
-        if all(math.dist(item.position, it.position) > SPACING + 2 * (it.kind == "cottage") for it in garden):
+        is_dry = shape.ground_altitude(Vec(*item.position)) >= 0
+        if is_dry and all(
+            math.dist(item.position, it.position) > SPACING + 2 * (it.kind == "cottage") for it in garden
+        ):
             garden.append(item)
 
     furniture = (

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from warpgarden_shared.building.blueprints import Target
+from warpgarden_shared.building.brushes import Dab
 from warpgarden_shared.building.gates import GateLink
+from warpgarden_shared.building.ground import PlanetSettings
 from warpgarden_shared.building.layout_file import Layout
 from warpgarden_shared.building.layout_import import LayoutLink, LoadReport
 from warpgarden_shared.building.permissions import Builder
@@ -95,6 +97,17 @@ class WireItems(NamedTuple):
     is_wired: bool
 
 
+class DabGround(NamedTuple):
+    builder: Builder
+    dab: Dab
+    stroke: int
+
+
+class SetPlanet(NamedTuple):
+    builder: Builder
+    settings: PlanetSettings
+
+
 class StampLayout(NamedTuple):
     builder: Builder
     layout: Layout
@@ -138,6 +151,8 @@ EditRequest = (
     | PaintItems
     | ConfigureItem
     | WireItems
+    | DabGround
+    | SetPlanet
     | StampLayout
     | LoadLayout
     | PlaceGate

@@ -79,6 +79,8 @@ class LiveZone:
             case changes.ItemsChanged(edit):
                 edited, self.gate_openings = published.built or Built.of(self.zone.edited(edit))
                 self.zone = self.zone.with_items_of(edited)  # portals may have been fired while the edit was checked
+                if edit.reshaping:
+                    self.zone = self.zone.reshaped(edited.shape)
             case changes.BuildersChanged(builders):
                 self.zone = replace(self.zone, builders=builders)
             case changes.StatesChanged(flipped, resting, serial):

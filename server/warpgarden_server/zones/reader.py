@@ -4,7 +4,6 @@ from warpgarden_shared.building import layout_file
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.courses import is_built_in
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.player_zones import owner_of, room_name
@@ -29,17 +28,17 @@ class ZoneReader:
 
     def state(self, name: str, config: ZoneConfig, number: int, schedule: Schedule) -> ZoneState:
         """What is stored of a zone, which leaves out its fired portals and its props."""
-        shape, builders = config.shape, tuple[str, ...]()
+        builders: tuple[str, ...]
         if owner := owner_of(name):
             while (stored := self._zones.shape(name)) is None:
                 if room_name(name):
                     raise no_room(name)
                 self._zones.create_linked_pair(generation.planet_and_home(owner))
             shape, builders = stored, (owner, *self._players.trusted_by(owner))
-        elif is_built_in(name):
-            if (stored := self._zones.shape(name)) is None:
-                raise Refused("not_found", f"There is no zone {name!r}.")
-            shape = stored
+        elif (stored := self._zones.shape(name)) is None:
+            raise Refused("not_found", f"There is no zone {name!r}.")
+        else:
+            shape, builders = stored, ()
         items = tuple(layout_file.recognised(item, self._catalogue) for item in self._zones.items(name))
         rules = config.build == "everyone", builders, config.cone if config.sight == "cone" else None
         return ZoneState(number, shape, *rules, items, self.links(name), schedule, (), ())

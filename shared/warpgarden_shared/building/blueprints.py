@@ -28,6 +28,7 @@ from ..zones.shape import Shape
 from ..zones.zone import Item, Zone
 from .covering import covering
 from .groups import JOINED_WITHIN, groups
+from .seating import footprint, lift_to
 from .snapping import Placement, place_on_surface, snapped
 
 LEVEL_WITHIN = 0.3  # metres of the ground or of the first group's height, within which another is seated by itself
@@ -100,15 +101,15 @@ class Blueprint(NamedTuple):
             placements = [snapped(zone, kind, target.point, rotation)]
         else:
             placements = [place_on_surface(zone, target.point, rotation)]
+        placements[0] = _clear_of_the_ground(zone, first.items, placements[0])
         base = _ground_under(shape, placements[0].pose)
         lift = UP * (shape.height(placements[0].pose.position) - first.flat.position.y)
-        for (position, rotation), _ in others:
+        for (position, rotation), items in others:
             pose = _rolled(shape, base, Pose(position + lift, rotation))
             is_upright = (rotation * UP).y > 0.5
             if is_upright and min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
-                placements.append(
-                    place_on_surface(zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation)
-                )
+                seat = place_on_surface(zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation)
+                placements.append(_clear_of_the_ground(zone, items, seat))
             else:
                 placements.append(Placement(pose))
         moved = (
@@ -126,6 +127,17 @@ def carried(items: Sequence[Item], to: Pose) -> list[Item]:
         item._replace(position=xyz(pose.position), rotation=xyzw(glm.normalize(pose.rotation)))
         for item, pose in zip(items, poses, strict=True)
     ]
+
+
+def _clear_of_the_ground(zone: Zone, items: Sequence[Item], seat: Placement) -> Placement:
+    """A group is lifted until it rests on the highest ground under it or, if it floats, on the water."""
+    if not zone.shape.is_uneven or seat.joined:
+        return seat
+    (position, rotation), floats = seat.pose, zone.catalogue[items[0].kind].floats
+    points, up = footprint(zone.catalogue, carried(items, seat.pose)), rotation * UP
+    if glm.dot(up, zone.shape.up(position)) < 0.5 or (lift := lift_to(zone.shape, points, up, 0, floats=floats)) <= 0:
+        return seat
+    return Placement(Pose(position + up * lift, rotation))
 
 
 def _ground_under(shape: Shape, pose: Pose) -> Pose:
@@ -147,4 +159,5 @@ def _rolled(shape: Shape, base: Pose, flat: Pose) -> Pose:
     if not (shape.curvature and glm.length(level) > 1e-9):
         return Pose(base.position + level + up * flat.position.y, base.rotation * flat.rotation)
     tilt = glm.angleAxis(glm.length(level) * shape.curvature, glm.normalize(glm.cross(up, level)))
-    return Pose(tilt * (base.position + up * flat.position.y), tilt * base.rotation * flat.rotation)
+    climb = shape.ground_altitude(tilt * base.position) - shape.ground_altitude(base.position)
+    return Pose(tilt * (base.position + up * (flat.position.y + climb)), tilt * base.rotation * flat.rotation)

@@ -1,43 +1,33 @@
 """Which items belong together. It is found from where they are, so nothing about it is stored or can go stale."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import product
 
 from pyglm import glm
 
-from ..geometry import UP, Box, Pose, Vec, smallest_rotation, xyz
+from ..geometry import UP, Box, Pose, Vec, quat, smallest_rotation
 from ..zones.catalogue import Catalogue
-from ..zones.shape import SLACK, Shape
+from ..zones.shape import SLACK
 from ..zones.zone import Item, Zone
 
 JOINED_WITHIN = 0.12  # metres
 SAME_UP = 0.0005  # radians; two things that each stand upright on a planet differ by more, or overlap
 CELL_SIZE = 4.0
-MAX_OFF_AXIS = 8.0  # metres from the point where a group's floor touches its planet, to its nearest piece
 
 
 def groups(catalogue: Catalogue, items: Iterable[Item]) -> list[list[Item]]:
     """Split items into those that share a frame and touch each other, such as the pieces of a house."""
     by_up: defaultdict[tuple[int, ...], list[Item]] = defaultdict(list)
     for item in items:
-        by_up[tuple(round(value / SAME_UP) for value in item.pose.rotation * UP)].append(item)
+        by_up[up_key(item)].append(item)
     return [group for same in by_up.values() for group in (_touching(catalogue, same) if len(same) > 1 else [same])]
 
 
-def adopted(shape: Shape, source: Shape | None, catalogue: Catalogue, items: Sequence[Item]) -> list[Item]:
-    """Items of another shape of this kind, where they belong on this one. A group moves as one rigid thing."""
-    if source == shape:
-        return list(items)
-    places = {id(item): shape.adopt(Vec(*item.position), source) for item in items}
-    if source and source.curvature:
-        for group in groups(catalogue, items):
-            axis = (group[0].pose.rotation * UP) / source.curvature
-            grounds = (source.ground(item.pose.position) for item in group)
-            if len(group) > 1 and any(glm.distance(ground, axis) < MAX_OFF_AXIS for ground in grounds):
-                places |= {id(item): Vec(*item.position) + shape.ground(axis) - axis for item in group}
-    return [item._replace(position=xyz(places[id(item)])) for item in items]
+def up_key(item: Item) -> tuple[int, ...]:
+    """What all the items of a group have in common."""
+    return tuple(round(value / SAME_UP) for value in quat(item.rotation) * UP)
 
 
 def riders(zone: Zone, item: Item) -> Iterator[Item]:

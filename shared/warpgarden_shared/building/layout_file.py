@@ -1,23 +1,29 @@
 """The layout file: what Unity's JsonUtility writes for a `savePlace` list, in Unity's left-handed axes."""
 
 import json
+import math
 import re
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pyglm import glm
 
+from ..core.terrain import RELIEF
 from ..errors import Refused
 from ..geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
 from ..text import name_key, plain
 from ..text_files.open_model import OpenModel
 from ..text_files.reading import read_json
+from ..zones import terrain
 from ..zones.behaviours import MAX_ITEM_WIRES, Chosen, Value
 from ..zones.catalogue import Catalogue, Colour
-from ..zones.shape import SHAPE, AnyShape, Radius, Shape, Side
+from ..zones.shape import SHAPE, AnyShape, Planet, Radius, Shape, Side, ThemeName, Water
 from ..zones.zone import MAX_ITEMS, Item, Zone
 from .gates import GateLink
+from .seating import adopted
 
 FORMAT = 1
 MAX_FILE_BYTES = 8_000_000
@@ -162,20 +168,38 @@ class _Place(OpenModel):
         return LayoutEntry(self.name, self.index, self.pos.ours, rotation, self.tint, far, *mechanism)
 
 
+def _is_patch(text: str) -> str:
+    with suppress(ValueError):
+        if len(b64decode(text, validate=True)) in (0, terrain.PATCH_BYTES):
+            return text
+    raise ValueError(f"a patch of terrain is {terrain.PATCH_BYTES} bytes in base64, or empty; copy it again whole")
+
+
 class _Surface(OpenModel):
     kind: Literal["planet", "room"]
     radius: Radius | None = None
     size: tuple[Side, Side, Side] | None = None
+    theme: ThemeName | None = None
+    water: Water | None = None
+    terrain: Annotated[list[Annotated[str, AfterValidator(_is_patch)]], Field(fail_fast=True)] | None = None
 
     @model_validator(mode="after")
     def _has_its_radius(self) -> Self:
         if self.kind == "planet" and self.radius is None:
             raise ValueError("a planet needs its radius")
+        if abs(self.water or 0) > (self.radius or math.inf) * RELIEF + 0.001:
+            raise ValueError("its water must be within a third of its radius from the ground")
+        if self.terrain and len(self.terrain) not in (6 * it**2 for it in range(1, terrain.MAX_ACROSS + 1)):
+            raise ValueError(f"its terrain has {len(self.terrain)} patches, which do not cover a cube; one may be lost")
         return self
 
     @property
     def shape(self) -> AnyShape:
-        return SHAPE.validate_python(self.model_dump(include={"kind", "radius", "size"}, exclude_none=True))
+        shape = SHAPE.validate_python(self.model_dump(include={"kind", "radius", "size"}, exclude_none=True))
+        if not isinstance(shape, Planet):
+            return shape
+        patches = terrain.resampled(tuple(map(b64decode, self.terrain or ())), shape.across)
+        return shape.changed(theme=self.theme, water=self.water, terrain=patches)
 
 
 class _File(OpenModel):
@@ -210,15 +234,19 @@ def parse(data: bytes) -> Layout:
 
 
 def dump(zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None = None) -> bytes:
-    """Write a zone's items, or `only` some, one to a line so that two layouts compare well."""
+    """Write a zone's ground and items, or `only` some items, one to a line so that two layouts compare well."""
     ends = {link.gate: link for link in links}
     ids = sorted(zone.items if only is None else zone.items.keys() & only)
     # A wire from an item that is left out is kept too, so that loading can say that it is dropped.
     sources = sorted({source for id in ids for source in zone.items[id].wires if source in zone.items})
     wire_ids = {source: number for number, source in enumerate(sources, 1)}
-    places = (_place(zone.items[id], zone.catalogue, ends.get(id), wire_ids) for id in ids)
+    shape, items = zone.shape, [zone.items[id] for id in ids]
+    if only is not None and isinstance(shape, Planet):
+        shape = Planet(radius=shape.radius)
+        items = adopted(shape, zone.shape, zone.catalogue, items) if zone.shape.is_uneven else items
+    places = (_place(item, zone.catalogue, ends.get(item.id), wire_ids) for item in items)
     lines = ",".join(f"\n  {json.dumps(place, ensure_ascii=False)}" for place in places)
-    surface = json.dumps(zone.shape.model_dump())
+    surface = json.dumps(shape.model_dump(exclude={"paid"}), default=lambda patch: b64encode(patch).decode())
     return f'{{"format": {FORMAT}, "surface": {surface}, "savePlace": [{lines}\n]}}\n'.encode()
 
 

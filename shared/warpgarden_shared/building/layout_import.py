@@ -11,15 +11,17 @@ from ..geometry import FORWARD, UP, XYZ, Vec, xyz, xyzw
 from ..text import counted
 from ..zones import behaviours
 from ..zones.behaviours import Chosen
-from ..zones.shape import Room, Shape
+from ..zones.shape import Planet, Room, Shape
+from ..zones.terrain import resampled
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint
 from .gates import MAX_GATES, usable_gates
-from .groups import adopted
+from .ground import with_shape
 from .layout_file import Layout, LayoutEntry
 from .limits import check_limits
 from .permissions import Builder, costs
 from .placement import Selection, near_arrival
+from .seating import adopted
 
 SAME_POSE = 0.01  # the grain, in metres and radians, at which two poses count as one
 
@@ -33,12 +35,14 @@ class LoadReport(NamedTuple):
     changed: int = 0  # items that stay, but are painted or moved
     repeated: int = 0  # entries that say the same as an earlier one, and are left out
     lost_wires: int = 0  # that lead from an item which the layout does not have
+    reshaped: bool = False  # whether the layout's ground takes the place of the zone's
 
     def __str__(self) -> str:
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
         coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
         changed = f"{self.changed:,} painted or moved." if self.changed else ""
-        notes = repeats(self.repeated), dropped_wires(self.lost_wires), unknown_kinds(self.unknown)
+        ground = "The ground becomes the layout's." * self.reshaped
+        notes = ground, repeats(self.repeated), dropped_wires(self.lost_wires), unknown_kinds(self.unknown)
         return " ".join(filter(None, (counts, changed, coins, *notes)))
 
 
@@ -74,7 +78,8 @@ class Loading(NamedTuple):
 def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -> Loading:
     """Add a layout to a zone and, unless merging, remove whatever else the builder may.
 
-    Overlap is not checked, so whatever was saved loads back whole.
+    Unless merging, its ground comes too, in a place that is the builder's. Overlap is not checked, so
+    whatever was saved loads back whole.
     """
     builder.check_may_build(zone)
     if layout.surface and layout.surface.kind != zone.shape.kind:
@@ -83,6 +88,30 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
             f"It is the layout of a {layout.surface.kind}, and {zone.name} is a {zone.shape.kind}.",
             f"Stamp it here, or load it into a {layout.surface.kind}.",
         )
+    is_theirs = builder.admin or builder.name in zone.builders
+    shape = _loaded_shape(zone.shape, layout.surface) if is_theirs and not merge else zone.shape
+    seated = zone.edited(ground := with_shape(zone, shape)) if shape != zone.shape else zone
+    edit, report, links = _load_items(seated, builder, layout, merge=merge)
+    if seated is zone:
+        return Loading(edit, report, links)
+    taken = set(edit.removed)
+    moved = [item for item in ground.added if item.id not in taken]
+    edit = Edit((*edit.removed, *(item.id for item in moved)), (*edit.added, *moved), ground.reshaping)
+    return Loading(edit, report._replace(reshaped=True), links)
+
+
+def _loaded_shape(shape: Shape, saved: Shape | None) -> Shape:
+    """A layout that says nothing of the ground, as none of the first release does, leaves it as it is."""
+    if not (isinstance(shape, Planet) and isinstance(saved, Planet)):
+        return shape
+    shape = shape.changed(theme=saved.theme or shape.theme)
+    if not saved.is_uneven:
+        return shape
+    water = None if saved.water is None else saved.water * (shape.radius / saved.radius)
+    return shape.changed(water=water, terrain=resampled(saved.terrain, shape.across))
+
+
+def _load_items(zone: Zone, builder: Builder, layout: Layout, *, merge: bool) -> Loading:
     entries = layout.distinct(zone.catalogue)
     items = adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, entries, zone.shape))
     wanted = _in_bounds(zone, dict(zip(entries, items, strict=True)))
@@ -122,7 +151,7 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
 
 def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
     """A layout as one thing to stamp in a zone, whatever it was saved on."""
-    shape = layout.surface or (zone.shape if _is_round(layout) else Room())
+    shape = layout.surface or (zone.shape.without_terrain if _is_round(layout) else Room())
     items = adopted(shape, layout.surface, zone.catalogue, _items(zone, layout.distinct(zone.catalogue), shape))
     if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
         raise Refused("invalid", "There is nothing in it to stamp.")

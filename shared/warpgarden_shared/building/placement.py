@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from ..core.collision import BURIED_DEPTH, HEIGHT, ON_TOP, contact
+from ..core.collision import BURIED_DEPTH, HEIGHT, KNEE, ON_TOP, contact
 from ..core.surfaces import ALIKE
 from ..errors import Refused
 from ..geometry import FORWARD, NO_TURN, UP, Box, Vec, to_core, turned, xyz, xyzw
@@ -16,12 +16,15 @@ from ..movement.collision import free_spot
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint, Target, carried
 from .gates import mouth_of
+from .ground import burial
 from .groups import left_in_the_air, with_riders
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .snapping import Placement, place_on_surface
 from .wiring import among_copies
+
+MAX_SUNK = 0.7  # metres
 
 PlayerFeet = Mapping[str, Vec]  # their feet, by name
 
@@ -152,7 +155,13 @@ def _taken(zone: Zone, builder: Builder, ids: Iterable[int]) -> list[Item]:
 def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> None:
     kind = zone.catalogue[item.kind]
     boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
-    corners = (corner for box in (*boxes, *own_mouth) for corner in box.corners())
+    corners = [corner for box in (*boxes, *own_mouth) for corner in box.corners()]
+    if (shape := zone.shape).is_uneven:  # an upright thing on a slope has its uphill side in the ground
+        if min(map(shape.height, corners)) < -MAX_SUNK or not shape.contains(item.pose.position):
+            raise Refused("blocked", "The ground is in the way.", "Flatten it first.")
+        if kind.gate and burial(zone, item) > KNEE:
+            raise Refused("blocked", "A gate needs flat, dry ground before it.")
+        corners = [it for it in corners if shape.height(it) > 0]
     # Its origin too, by which a load judges it: on a small planet that can be buried while every corner is clear.
     if not all(map(zone.shape.contains, (item.pose.position, *corners))):
         raise Refused("blocked", f"It would not fit inside the {zone.shape.kind}.")

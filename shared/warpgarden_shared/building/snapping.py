@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pyglm import glm
 
-from ..core.collision import KNEE, WALKABLE
+from ..core.collision import KNEE
+from ..core.surfaces import WALKABLE
 from ..geometry import RIGHT, UP, Box, Pose, Quat, Vec, levelled, turn_between, turned
 from ..zones.catalogue import LATTICE, Kind, Snap
 from ..zones.shape import SLACK

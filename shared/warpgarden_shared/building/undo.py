@@ -1,21 +1,27 @@
 """Taking an edit back, without touching what anyone else has done since."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ..errors import Refused
-from ..geometry import Vec
+from ..geometry import Vec, xyz
 from ..text import counted
 from ..zones.player_zones import room_name
+from ..zones.reshaping import Reshaped
+from ..zones.shape import SLACK
 from ..zones.zone import MAX_CELL_BOXES, Edit, Item, Zone
 from .gates import mouth_of
-from .groups import left_in_the_air, supports
+from .ground import checked_reshaping, with_shape
+from .groups import groups, left_in_the_air, supports
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .placement import PlayerFeet, check_nobody_is_under, dropped
 from .rooms import fits
+from .seating import adopted, lift_to
+
+RESHAPINGS = {"sculpt": "shaping the ground", "surface": "painting the ground", "planet": "changing the planet"}
 
 
 class EditRecord(NamedTuple):
@@ -25,15 +31,31 @@ class EditRecord(NamedTuple):
     removed: tuple[Item, ...]
     added: tuple[Item, ...]
     propped: tuple[int, ...] = ()  # those of the removed that stood on an item
+    reshaped: Reshaped | None = None
+    stroke: int = 0  # the client's number for the drag that it is, if any
 
     @classmethod
     def of(cls, verb: str, zone: Zone, edit: Edit) -> "EditRecord":
         removed = tuple(zone.items[id] for id in edit.removed)
         # In a heap from before there was a limit, asking would take quadratic time, and the heap could never go.
         loose = (item for item in removed if len(zone.near(Vec(*item.position))) <= MAX_CELL_BOXES)
-        return cls(verb, removed, edit.added, tuple(item.id for item in loose if supports(zone, item)))
+        reshaped = edit.reshaping and Reshaped.between(zone.shape, edit.reshaping.applied(zone.shape))
+        return cls(verb, removed, edit.added, tuple(item.id for item in loose if supports(zone, item)), reshaped)
+
+    def after(self, earlier: "EditRecord", was: Zone) -> "EditRecord":
+        """This dab and the `earlier` part of its stroke as one record, given the zone as it was between them."""
+        assert self.reshaped and earlier.reshaped
+        first = {item.id: item for item in self.removed}
+        first |= {
+            old.id: old for old, new in zip(earlier.removed, earlier.added, strict=True) if was.items.get(old.id) == new
+        }
+        last = {id: was.items[id] for id in first} | {item.id: item for item in self.added}
+        reshaped = Reshaped.between(earlier.reshaped.taken_back(was.shape), self.reshaped.forth.applied(was.shape))
+        return EditRecord(self.verb, tuple(first.values()), tuple(last.values()), (), reshaped, self.stroke)
 
     def __str__(self) -> str:
+        if self.reshaped and self.verb != "load":
+            return RESHAPINGS.get(self.verb, "restoring the ground")
         items = max(self.removed, self.added, key=len)
         what = f"a {items[0].kind.replace('_', ' ')}" if len(items) == 1 else counted(len(items), "item")
         return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"
@@ -45,11 +67,33 @@ def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collect
     Taking back a taking-back is a redo. The edit is empty if nothing of it is left.
     """
     builder.check_may_build(zone)
+    if not (reshaped := record.reshaped):
+        return _reverse_items(zone, builder, record, by_others, players)
+    shape = reshaped.taken_back(zone.shape)
+    edit = _reverse_items(zone.reshaped(shape), builder, record, by_others, {})
+    if not reshaped.is_intact(zone.shape):  # then the places that its items had are on other ground
+        source = reshaped.back.applied(zone.shape)
+        edit = edit._replace(added=tuple(adopted(shape, source, zone.catalogue, edit.added)))
+    return checked_reshaping(zone, builder, shape, edit)
+
+
+def _reverse_items(
+    zone: Zone,
+    builder: Builder,
+    record: EditRecord,
+    by_others: Collection[int],
+    players: PlayerFeet,
+) -> Edit:
     # A link leaves a gate as it was, yet a friend's is their work.
     linked = {id for id in by_others if id in zone.gates and zone.gates[id].owner == builder.name}
     intact = {item.id for item in record.added if zone.items.get(item.id) == item} - linked
     altered = {item.id for item in record.added} - intact
     back = tuple(it for it in record.removed if it.id in intact or (it.id not in altered and it.id not in zone.items))
+    if record.verb in RESHAPINGS:  # it only moved them with the ground, and all the others follow that too
+        back = tuple(item for item in back if item.id in intact)
+        return Edit(tuple(item.id for item in back), back)
+    if not record.reshaped:
+        back = _on_todays_ground(zone, back, set(record.propped))
     edit = _without_floating(zone, Edit(tuple(sorted(intact)), back), set(record.propped))
     check_limits(zone, builder, edit)
 
@@ -68,6 +112,26 @@ def reverse(zone: Zone, builder: Builder, record: EditRecord, by_others: Collect
         if record.verb != "load":  # as when it was loaded, players make way
             check_nobody_is_under(zone, builder, item, players)
     return edit
+
+
+def _on_todays_ground(zone: Zone, items: tuple[Item, ...], propped: Collection[int]) -> tuple[Item, ...]:
+    """Items that come back to a planet, though someone else may have reshaped it since they left."""
+    if not zone.shape.curvature:
+        return items
+    seated = []
+    for group in groups(zone.catalogue, items):
+        is_held = any(item.id in propped or _is_joined(zone, item) for item in group)
+        up, floats = zone.shape.up(group[0].pose.position), any(zone.catalogue[it.kind].floats for it in group)
+        lift = lift_to(zone.shape, [item.pose.position for item in group], up, 0, floats=floats)
+        is_off = lift > SLACK or (lift < -SLACK and zone.shape.is_uneven and not is_held)
+        seated += [it._replace(position=xyz(it.pose.position + up * lift)) for it in group] if is_off else group
+    return tuple(seated)
+
+
+def _is_joined(zone: Zone, item: Item) -> bool:
+    """Whether it may be meant to be off the ground, as a floor or a wall's panel is."""
+    kind = zone.catalogue[item.kind]
+    return kind.is_structure or kind.covers or bool(zone.near(item.pose.position))
 
 
 def _is_walled_out(zone: Zone, item: Item, *, wholly: bool = False) -> bool:
@@ -94,8 +158,18 @@ def _check_nothing_falls(zone: Zone, going: set[int]) -> None:
         raise Refused("blocked", f"Someone has since put a {rider.kind} on the {under.kind}.")
 
 
-def rolled_back(zone: Zone, edits: Iterable[EditRecord]) -> Edit:
+def rolled_back(zone: Zone, edits: Sequence[EditRecord]) -> Edit:
     """The edit that takes back a run of one player's, oldest first. What anyone else has changed stays."""
+    shape = zone.shape
+    for reshaped in filter(None, (record.reshaped for record in reversed(edits))):
+        shape = reshaped.taken_back(shape)
+    edit = _rolled_back_items(zone.reshaped(shape), edits)
+    return with_shape(
+        zone, shape, edit._replace(added=_on_todays_ground(zone.reshaped(shape), edit.added, edit.removed))
+    )
+
+
+def _rolled_back_items(zone: Zone, edits: Sequence[EditRecord]) -> Edit:
     before: dict[int, Item | None] = {}
     after: dict[int, Item | None] = {}
     for record in edits:

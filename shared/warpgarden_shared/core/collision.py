@@ -9,14 +9,13 @@ from mypy_extensions import mypyc_attr
 from .apertures import Aperture
 from .solids import Solid
 from .space import NO_APERTURES, Space
-from .surfaces import ALIKE
+from .surfaces import ALIKE, WALKABLE
 from .vectors import Vec3, on_axis
 
 HEIGHT: Final = 1.8
 RADIUS: Final = 0.4
 STEP_HEIGHT: Final = 0.4
 KNEE: Final = STEP_HEIGHT + 0.02  # a step of exactly STEP_HEIGHT is a little higher on a curved planet
-WALKABLE: Final = 0.65  # the least cosine of a slope that can be stood on, about 50°
 BURIED_DEPTH: Final = 0.05  # a deeper overlap is more than rounding
 ON_TOP: Final = 0.15  # metres within which feet count as on a box
 MAX_TOUCHED: Final = 48  # boxes that a body is held against at once: in a heap, the nearest. It bounds a step's cost
@@ -47,7 +46,7 @@ class Surroundings:
         self.mouths = mouths
 
     def confine(self, feet: Vec3) -> Vec3:
-        confined = self.surface.confine(feet, RADIUS, HEIGHT)
+        confined = self.surface.confine_body(feet, RADIUS, HEIGHT)
         for mouth in self.mouths:
             confined = self.surface.opened(feet, confined, mouth.normal)
         return confined
@@ -57,7 +56,7 @@ class Surroundings:
         for mouth in self.mouths:
             if mouth.normal.dot(up) > ALIKE:
                 return -math.inf
-        return -self.surface.height(feet)
+        return -self.surface.floor_height(feet)
 
 
 def surroundings(space: Space, feet: Vec3, up: Vec3, mouths: list[Aperture] | None = None) -> Surroundings:
@@ -160,7 +159,8 @@ def overlap(solids: list[Solid], feet: Vec3, up: Vec3) -> float:
 
 def floor_height(around: Surroundings, feet: Vec3, up: Vec3) -> float:
     """How far over the feet the highest floor within a step is; negative if it is under them."""
-    highest = _highest_top(around.solids, feet, up, around.ground_height(feet, up))
+    ground = -math.inf if around.surface.is_steep(feet) else around.ground_height(feet, up)
+    highest = _highest_top(around.solids, feet, up, ground)
     return _highest_top(around.space.cubes, feet, up, highest) if around.space.cubes else highest
 
 

@@ -11,6 +11,7 @@ from .state import BodyState, Command, Crossing
 from .step import TICK, StepWorld, step
 from .step_validation import BURST_STEPS, UNSENT, StepQueue
 from .surfaces import Surface
+from .vectors import Vec3, levelled
 
 # A step takes microseconds, and in a heap of items a hundred times that. A body that keeps taking more than this much a
 # tick sits some ticks out, so that it slows nobody else.
@@ -61,6 +62,13 @@ class Mover:
             self.body = body.moved(body.position, body.velocity, body.frame, False)
             self.steps_run += 1  # so that its client is told
             self.show(space.surface)
+
+    def shift(self, feet: Vec3, surface: Surface) -> None:
+        """Go with ground that has moved. To those who watch, it is one more step."""
+        body = self.body
+        self.body = body.moved(feet, body.velocity, levelled(body.frame, surface.up(feet)), body.grounded)
+        self.steps_run += 1
+        self._steps_moved += 1
 
     def teleport(self, body: BodyState) -> None:
         self.body = body

@@ -101,7 +101,7 @@ class Space:
 
     def ray(self, origin: Vec3, direction: Vec3, reach: float, margin: float, ignore: int | None) -> RayHit | None:
         """The first surface along a unit `direction`, with every solid grown by `margin` (under 0.4 m)."""
-        best = self.surface.ray(origin, direction, margin)
+        best = self.surface.ray(origin, direction, reach, margin)
         if best is not None and best.distance > reach:
             best = None
         tested: set[Solid] = set()

@@ -8,7 +8,6 @@ from .apertures import RIM, Aperture
 from .collision import (
     BURIED_DEPTH,
     KNEE,
-    WALKABLE,
     Surroundings,
     contact,
     floor_height,
@@ -20,6 +19,7 @@ from .collision import (
 from .portal_crossing import funnelled, righted, warped
 from .space import NO_APERTURES, Space
 from .state import BodyState, Command
+from .surfaces import ROUNDING, WALKABLE, Surface
 from .vectors import DEGREES, RADIANS, UP, ZERO, Vec3, about, levelled, smallest_rotation, wrapped
 
 TICK_RATE: Final = 30
@@ -32,7 +32,8 @@ SUBSTEP: Final = 0.3  # metres; less than RADIUS, so that nothing tunnels
 GROUND_RESPONSE: Final = 0.1  # seconds to reach full speed, or to lose it
 AIR_RESPONSE: Final = 0.5  # seconds to gain or lose a walking speed
 TURN_EASE: Final = 0.35  # the share of the remaining turn that an avatar makes each step
-ROUNDING: Final = 1e-9  # metres
+EASY_RISE: Final = 0.3  # metres up or down, within which a walker on open ground just follows it
+CLIFF_GAP: Final = 0.02  # metres at a time by which a cliff pushes a walker back, who thus glides along its foot
 
 
 @final
@@ -61,6 +62,8 @@ def step(body: BodyState, command: Command, space: Space, world: StepWorld) -> B
         facing = wrapped(facing + wrapped(heading - facing) * TURN_EASE)
 
     up, speed = body.up(), world.run if command.run else world.walk
+    if space.surface.is_uneven:
+        speed *= space.surface.pace(body.position)
     velocity = body.velocity.flattened(up)
     target = body.frame.turn(wish) * (speed / effort if effort > 1 else speed)
     if body.grounded:
@@ -114,14 +117,24 @@ def _advance(body: BodyState, space: Space, mouths: list[Aperture], seconds: flo
     old_up = body.up()
     rising = body.velocity.dot(old_up)
     feet = body.position.along(body.velocity, seconds)
-    up, height = surface.up(feet), surface.height(body.position) + rising * seconds
-    # Path and velocity bend with the ground, or a runner would fly off a small planet.
-    feet, bend = feet.along(up, height - surface.height(feet)), smallest_rotation(old_up, up)
+    up, altitude = surface.up(feet), surface.altitude(body.position) + rising * seconds
+    # Path and velocity bend with the planet, or a runner would fly off a small planet.
+    feet, bend = feet.along(up, altitude - surface.altitude(feet)), smallest_rotation(old_up, up)
     velocity = bend.turn(body.velocity)
 
     # Most steps are on open ground, where nothing below would change anything.
-    if body.grounded and abs(height) < ROUNDING and not mouths and is_clear(space, feet, up):
-        return body.moved(feet, velocity, (bend @ body.frame).normalised(), True)
+    if body.grounded and not mouths:
+        if abs(rise := surface.easy_rise(feet, altitude)) < EASY_RISE:
+            on_ground = feet.along(up, rise) if rise else feet
+            if is_clear(space, on_ground, up):
+                return body.moved(on_ground, velocity, (bend @ body.frame).normalised(), True)
+        elif _meets_cliff(surface, feet):
+            if velocity.dot(surface.normal(feet)) < 0:
+                away = surface.downhill(feet)
+                velocity = _slid(velocity, away, up)
+                feet = _off_cliff(surface, feet, away)
+                if _meets_cliff(surface, feet):
+                    return body.moved(body.position, ZERO, body.frame, True)
 
     around, grounded = surroundings(space, feet, up, mouths), False
     if body.grounded or rising <= 0:
@@ -138,6 +151,18 @@ def _advance(body: BodyState, space: Space, mouths: list[Aperture], seconds: flo
     if grounded and space.launches and (thrown := launch(around, feet)) is not None:
         velocity, grounded = thrown, False
     return body.moved(feet, velocity, levelled(body.frame, surface.up(feet)), grounded)
+
+
+def _meets_cliff(surface: Surface, feet: Vec3) -> bool:
+    return surface.is_steep(feet) and surface.height(feet) < BURIED_DEPTH
+
+
+def _off_cliff(surface: Surface, feet: Vec3, away: Vec3) -> Vec3:
+    for _ in range(round(SUBSTEP / CLIFF_GAP)):
+        feet = feet.along(away, CLIFF_GAP)
+        if not _meets_cliff(surface, feet):
+            break
+    return feet
 
 
 def _push_out(around: Surroundings, feet: Vec3, velocity: Vec3, up: Vec3, grounded: bool) -> tuple[Vec3, Vec3, bool]:

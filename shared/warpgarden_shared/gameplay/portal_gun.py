@@ -2,18 +2,20 @@
 
 import colorsys
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from pyglm import glm
 
 from ..building.overlap import first_overlap, meets_at_a_corner
+from ..core.collision import KNEE
 from ..errors import Refused
 from ..geometry import FORWARD, RIGHT, UP, XYZ, Box, Hit, Pose, Quat, Vec, flattened, squared, xyz
 from ..movement.body import Body
 from ..movement.raycast import gaze, to_eye, trace
 from ..zones.portals import HALF_HEIGHT, HALF_WIDTH, Exit, clearance, pose_of
 from ..zones.zone import Atlas, Zone
+from .ground_portals import ground_fault, tilted
 
 RANGE = 250.0  # metres
 MAX_NUDGE = 2.5  # metres; enough for a shot into the very corner of a wall
@@ -64,10 +66,13 @@ class _Surface(NamedTuple):
     pose_at: Callable[[float, float], Pose]
     low: tuple[float, float] = (-MAX_NUDGE, -MAX_NUDGE)
     high: tuple[float, float] = (MAX_NUDGE, MAX_NUDGE)
+    is_hillside: bool = False
 
 
 def _surface(zone: Zone, point: Vec, hit: Hit, aim: Quat) -> _Surface:
-    normal, shape = hit.normal, zone.shape
+    shape = zone.shape
+    is_hillside = hit.item is None and shape.is_uneven
+    normal = shape.up(point) if is_hillside else hit.normal
     face = None if hit.item is None else _face(zone, hit.item, point, normal)
     is_panel = hit.item is not None and zone.catalogue[zone.items[hit.item].kind].covers  # whose own up is its normal
     up = face.rotation * UP if face and not is_panel else shape.up(point)
@@ -82,10 +87,10 @@ def _surface(zone: Zone, point: Vec, hit: Hit, aim: Quat) -> _Surface:
 
     def pose_at(x: float, y: float) -> Pose:
         flat = Pose(point + start.rotation * Vec(x, y, 0), start.rotation)
-        return flat if face else shape.lay(flat)
+        return flat if face else tilted(shape, shape.lay(flat)) if is_hillside else shape.lay(flat)
 
     if face is None:
-        return _Surface(pose_at)
+        return _Surface(pose_at, is_hillside=is_hillside)
     middle = glm.conjugate(start.rotation) * (face.centre - point)
     spare_x = face.reach(start.rotation * RIGHT) - HALF_WIDTH
     spare_y = face.reach(start.rotation * UP) - HALF_HEIGHT
@@ -126,13 +131,16 @@ class _Fitting:
                 break
             _, (x, y) = heapq.heappop(queue)
             pose = self._surface.pose_at(x, y)
-            if (obstacle := self._obstacle(pose)) is None:
-                if all(map(self._zone.shape.contains, clearance(pose).corners())) and self._in_sight(pose):
-                    return self._dropped(x, y)
+            if self._surface.is_hillside and (fault := ground_fault(self._zone.shape, pose)):
+                dodges: Iterable[tuple[float, float]] = ((1, 0), (-1, 0), (0, 1), (0, -1))
+            elif obstacle := self._obstacle(pose):
+                fault, dodges = self._blame(obstacle), _dodges(pose, obstacle)
+            elif self._is_inside(pose) and self._in_sight(pose):
+                return self._dropped(x, y)
+            else:
                 continue
-            if reason == _NO_ROOM:
-                reason = self._blame(obstacle)
-            for right, up in _dodges(pose, obstacle):
+            reason = fault if reason == _NO_ROOM else reason
+            for right, up in dodges:
                 place = self._bounded(x + right, y + up)
                 if place not in seen and (nudge := glm.length(glm.dvec2(*place))) <= MAX_NUDGE:
                     seen.add(place)
@@ -140,7 +148,7 @@ class _Fitting:
         raise Refused("blocked", reason)
 
     def _bounded(self, x: float, y: float) -> tuple[float, float]:
-        _, low, high = self._surface
+        _, low, high, _ = self._surface
         return round(min(max(x, low[0]), high[0]), 11), round(min(max(y, low[1]), high[1]), 11)
 
     def _obstacle(self, pose: Pose) -> Box | None:
@@ -148,6 +156,11 @@ class _Fitting:
         portals = (opening.clearance for opening in self._portals.values())
         items = (it for it in self._zone.around(space) if not meets_at_a_corner(self._zone, it, space.rotation * UP))
         return first_overlap(space, [*self._zone.shape.slabs, *items, *portals])
+
+    def _is_inside(self, pose: Pose) -> bool:
+        """On a slope, the ground before a wall may come up a little way over the sill."""
+        shape = self._zone.shape
+        return all(shape.contains(it + shape.up(it) * KNEE * shape.is_uneven) for it in clearance(pose).corners())
 
     def _in_sight(self, pose: Pose) -> bool:
         """Whether it is on the shot's own side of whatever it dodged."""

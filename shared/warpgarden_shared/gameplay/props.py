@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from pyglm import glm
 
+from ..core.step import GRAVITY
 from ..errors import Refused
 from ..geometry import FORWARD, NO_WARP, XYZ, ZERO, Box, Pose, Vec, flattened, quat, turned
 from ..movement.body import Body
@@ -25,6 +26,8 @@ REACH = 4.0  # metres from the eye
 HOLD_DISTANCE = 1.7
 HOLD_DIP = 14.0  # degrees under the aim, so that it does not fill the view
 THROW_SPEED = 14.0  # m/s
+DENSITY = 0.5  # against water's
+WATER_DRAG = 5.0  # a second, for a prop that is wholly under water
 SHOVE_SECONDS = 0.1  # in which a prop is moved out of a player
 
 
@@ -55,8 +58,10 @@ def starting_state(shape: Shape, position: Vec, velocity: Vec = ZERO) -> PropSta
 
 
 def unburied(zone: Zone, centre: Vec) -> Vec:
-    """A prop's centre if it is not inside an item, or else the nearest free place: over it first."""
+    """A prop's centre if it is not in an item or a hill, or else the nearest free place: over it first."""
     up = zone.shape.up(centre)
+    if zone.shape.is_uneven and (height := zone.shape.height(centre)) < HALF_SIZE - 0.05:
+        centre = centre + up * (HALF_SIZE - height)
     ways = [up, *(zone.shape.upright(centre) * turned(turn) * FORWARD for turn in range(0, 360, 45))]
     for spot in (centre + way * (0.25 * steps) for steps in range(40) for way in ways):
         if zone.shape.contains(spot) and not is_buried(zone, spot):
@@ -67,6 +72,13 @@ def unburied(zone: Zone, centre: Vec) -> Vec:
 def is_buried(zone: Zone, centre: Vec) -> bool:
     near = (box for box in zone.solid_near(centre) if glm.distance(box.centre, centre) < box.radius + HALF_SIZE)
     return any(glm.distance(box.closest(centre), centre) <= HALF_SIZE - 0.05 for box in near)
+
+
+def buoyancy(shape: Shape, centre: Vec, velocity: Vec) -> tuple[Vec, float]:
+    """The acceleration that water gives a prop, and the share of its speed and spin that it takes in a second."""
+    under = shape.depth(centre) + HALF_SIZE - shape.height(centre) if shape.depth(centre) else 0.0
+    share = min(max(under / (2 * HALF_SIZE), 0.0), 1.0)
+    return shape.up(centre) * (GRAVITY * share / DENSITY) - velocity * (WATER_DRAG * share), WATER_DRAG * share
 
 
 def pushed(prop: PropState, body: Body) -> Vec | None:

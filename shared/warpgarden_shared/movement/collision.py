@@ -41,7 +41,7 @@ def free_spot(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = 
 def spot_search(zone: Zone, feet: Vec, avoid: Iterable[Vec] = (), *, firm: bool = False) -> Iterator[Vec | None]:
     """`free_spot` in steps, for a caller that must not wait long: None for each place tried, and last the result."""
     others = list(avoid)
-    feet = zone.shape.confine(feet, RADIUS, HEIGHT)
+    feet = zone.shape.afloat(zone.shape.confine(feet, RADIUS, HEIGHT))
     crowded = None
     for spot in _spots_around(zone, feet):
         if crowded is not None and glm.distance(spot, crowded) > 4:
@@ -69,6 +69,6 @@ def _spots_around(zone: Zone, feet: Vec) -> Iterator[Vec]:
     for distance in (1, 2, 3, 4, 6, 8, 12, 16, 24):
         for turn in range(-90, 270, 30):
             ground = shape.ground(feet + upright * turned(turn) * FORWARD * distance)
-            yield shape.confine(ground, RADIUS, HEIGHT)
+            yield shape.afloat(shape.confine(ground, RADIUS, HEIGHT))
     for height in range(1, 20):
         yield feet + shape.up(feet) * height

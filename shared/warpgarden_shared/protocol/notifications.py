@@ -19,6 +19,7 @@ from ..ranges import Count, Name
 from ..zones.climate import Schedule, Time
 from ..zones.cone import Cone
 from ..zones.portals import Portal
+from ..zones.reshaping import Reshaping
 from ..zones.shape import AnyShape
 from ..zones.zone import MAX_ITEMS, Item
 
@@ -111,12 +112,16 @@ class Forget(NamedTuple):
 
 @notification("items")
 class Items(NamedTuple):
-    """A chunk of a zone's items, or of an edit. While `more` is true, the zone or the edit is not yet complete."""
+    """A chunk of a zone's items, or of an edit. While `more` is true, the zone or the edit is not yet complete.
+
+    A planet's terrain comes in these chunks too, and not in `hold`. Apply a chunk's `reshaping` before its items.
+    """
 
     zone: Name
     removed: tuple[int, ...]
     added: Annotated[tuple[Item, ...], Field(max_length=MAX_ITEMS)]
     more: bool = False
+    reshaping: Reshaping | None = None
 
 
 @notification("portals")

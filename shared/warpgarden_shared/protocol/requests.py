@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BeforeValidator, Field, StrictBool
 
+from ..building.brushes import Amount, BrushRadius, SculptTool
 from ..building.gates import GateLink
 from ..building.layout_file import LayoutEntry
 from ..building.layout_import import LoadReport
@@ -18,7 +19,9 @@ from ..text import MAX_LINE_LENGTH, clean_name
 from ..zones.behaviours import Chosen
 from ..zones.catalogue import Colour
 from ..zones.portals import Portal
+from ..zones.reshaping import SomePatches
 from ..zones.shape import AnyShape
+from ..zones.terrain import GroundSurface
 from ..zones.zone import MAX_ITEMS, Item
 from .rate_limits import Budget
 from .results import (
@@ -38,6 +41,7 @@ SUBPROTOCOL = "warpgarden"
 DEFAULT_PORT = 7470
 WORLD_ID_HEADER = "Warpgarden-World"
 UPLOAD_ENTRIES = 250
+UPLOAD_PATCHES = 100
 MAX_CLIENT_MESSAGE_BYTES = 256 * 1024
 MAX_HELLO_BYTES = 2 * 1024
 MAX_WAITING_REQUESTS = 64
@@ -216,6 +220,41 @@ class Paint(NamedTuple):
     tint: Colour | None
 
 
+@request("sculpt", budget="edits")
+class Sculpt(NamedTuple):
+    """Dab the ground of my planet with a brush. `amount` is metres at the centre or, to flatten or smooth, a share.
+
+    Dabs that follow each other with the same `stroke`, other than 0, are undone as one. `altitude` is that to flatten
+    to, if not the ground's at that position.
+    """
+
+    position: XYZ
+    tool: SculptTool
+    radius: BrushRadius = 3.0
+    amount: Amount = 1.0
+    stroke: Natural = 0
+    altitude: Coordinate | None = None
+
+
+@request("paint_ground", budget="edits")
+class PaintGround(NamedTuple):
+    """Give the ground around a position another surface. `stroke` is as for `sculpt`."""
+
+    position: XYZ
+    surface: GroundSurface
+    radius: BrushRadius = 2.0
+    stroke: Natural = 0
+
+
+@request("set_planet", budget="commands")
+class SetPlanet(NamedTuple):
+    """Change the planet that I am on or, from my home or a room, my own. It is one edit, and what is nil stays."""
+
+    theme: Word | None = None
+    radius: Coordinate | None = None
+    water: Coordinate | Literal["off"] | None = None
+
+
 @request("configure", Item, budget="edits")
 class Configure(NamedTuple):
     """Change some settings of an item of my zone."""
@@ -294,6 +333,13 @@ class Upload(NamedTuple):
 
     offset: Natural
     entries: Annotated[tuple[LayoutEntry, ...], Field(max_length=UPLOAD_ENTRIES)]
+
+
+@request("upload_terrain", acts=False)
+class UploadTerrain(NamedTuple):
+    """After a layout's entries, send the patches of its `surface`, which may be too many for one message."""
+
+    patches: SomePatches
 
 
 @request("load", LoadReport, budget="edits")

@@ -202,7 +202,7 @@ def _portal_spans(atlas: Atlas, region: SightRegion) -> Iterator[tuple[PortalSpa
     near = [
         it
         for it in region.zone.open_portals
-        if glm.distance(shape.ground(it.pose.position), projection.origin) < region.reach + 1
+        if glm.distance(shape.base(it.pose.position), projection.origin) < region.reach + 1
     ]
     for opening in sorted(near, key=lambda it: glm.distance(it.pose.position, projection.origin)):
         far_zone, (position, rotation) = atlas[opening.exit.zone], opening.pose

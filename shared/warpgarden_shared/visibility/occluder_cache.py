@@ -10,8 +10,10 @@ import numpy as np
 
 from ..core.space import CELL_SIZE
 from ..geometry import NO_TURN, UP, Box, Vec, xyz
+from ..zones.shape import Planet
+from ..zones.terrain import patches_near
 from ..zones.zone import Item, Zone
-from .occluders import PADDING, Occluders, box_row, cross_sections, item_rows
+from .occluders import PADDING, Occluders, box_row, cliffs, cross_sections, item_rows
 
 AREA_SPACING = 8.0  # metres that a viewer may walk with the same occluders
 MAX_AREAS = 100
@@ -55,6 +57,7 @@ class OccluderCache:
         shape = zone.shape
         spacing = min(AREA_SPACING, 0.2 / shape.curvature) if shape.curvature else AREA_SPACING
         middle = shape.on_grid(point, spacing)
+        middle = shape.base(middle) if shape.is_uneven else middle
         key = (zone.name, level, reach, tuple(round(it, 3) for it in middle), shape)
         if area := self._areas.pop(key, None):
             self._areas[key] = area
@@ -96,6 +99,12 @@ def _build(zone: Zone, area: _Area, level: float, earlier: _Built | None) -> Ite
         yield None
     parts = [cross_sections(zone.shape, [*map(box_row, zone.shape.slabs)], level)]
     yield None
+    if isinstance(planet := zone.shape, Planet) and planet.terrain:
+        up = np.array(xyz(planet.up(area.centre)))
+        for patch in patches_near(planet.across, up, area.radius / planet.radius).tolist():
+            if planet.terrain[patch]:
+                parts.append(cliffs(planet, patch, up * planet.radius, area.radius))
+                yield None
     rows = (row for item in new.values() for row in item_rows(zone.catalogue[item.kind], item))
     for boxes in _batches(rows, BOXES_PER_STEP):
         parts.append(cross_sections(zone.shape, boxes, level))
@@ -112,7 +121,8 @@ def _candidates(zone: Zone, area: _Area) -> Iterator[list[Item]]:
     shape, radius = zone.shape, area.radius
     sag = min(radius**2 * shape.curvature / 2, 2 * radius)  # how far the rim curves down on a planet
     upright = shape.upright(area.centre)
-    bounds = Box(area.centre - upright * UP * (sag / 2), Vec(radius, sag / 2, radius), upright)
+    relief = max(map(abs, shape.relief))
+    bounds = Box(area.centre - upright * UP * (sag / 2), Vec(radius, sag / 2, radius) + relief, upright)
     half = bounds.extent()
     if math.prod(2 * half / CELL_SIZE + 1) > len(zone.items):  # the grid has more cells there than the zone has items
         yield from _batches(zone.items.values(), ITEMS_PER_STEP)
@@ -127,9 +137,13 @@ def _candidates(zone: Zone, area: _Area) -> Iterator[list[Item]]:
 def _may_cross(zone: Zone, item: Item, area: _Area, level: float) -> bool:
     """Whether the sphere around an item reaches an area."""
     size = zone.catalogue[item.kind].reach + PADDING
+    position, shape = item.position, zone.shape
+    if shape.is_uneven:  # the area lies where the ground would be with no hills
+        point = Vec(*position)
+        position = xyz(point - shape.up(point) * shape.ground_altitude(point))
     return (
-        math.dist(item.position, xyz(area.centre)) < area.radius + size
-        and abs(zone.shape.height(Vec(*item.position)) - level) < size
+        math.dist(position, xyz(area.centre)) < area.radius + size
+        and abs(shape.height(Vec(*item.position)) - level) < size
     )
 
 

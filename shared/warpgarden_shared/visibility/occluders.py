@@ -1,4 +1,4 @@
-"""Occluders, the polygons that block sight: the cross-sections of solid boxes at the height of the eye."""
+"""Occluders, the polygons that block sight: the cross-sections of solid boxes at the height of the eye, and cliffs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,9 +8,12 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.surfaces import WALKABLE
+from ..core.terrain import SWIM_DEPTH
 from ..geometry import Box, xyz, xyzw
+from ..zones import terrain
 from ..zones.catalogue import Kind
-from ..zones.shape import Shape
+from ..zones.shape import Planet, Shape
 from ..zones.zone import Item
 from .arrays import axes_of, cross
 from .projection import Floats
@@ -36,7 +39,7 @@ class Occluders:
     corners: Floats
     planes: Floats  # the upright plane through each edge, as (a, b, c, d): ax + by + cz + d is the metres outside it
     sizes: Ints  # each polygon's number of corners
-    items: Ints  # the id of each polygon's item, or 0 for a room's wall
+    items: Ints  # the id of each polygon's item, or 0 for a room's wall or a cliff
 
     @classmethod
     def joined(cls, parts: Sequence["Occluders"]) -> "Occluders":
@@ -106,12 +109,30 @@ def cross_sections(shape: Shape, boxes: Sequence[BoxRow], level: float) -> Occlu
     return Occluders(corners, planes, sizes, rows[np.bincount(box).nonzero()[0], 13].astype(int))
 
 
+def cliffs(planet: Planet, patch: int, centre: Floats, radius: float) -> Occluders:
+    """The triangles of a patch of terrain that are too steep to walk on, within a radius of a point at altitude 0."""
+    corners = planet.ground_points(np.array([patch])).reshape(-1, 3)[terrain.triangles(planet.across, patch)]
+    distances = np.linalg.norm(corners, axis=2, keepdims=True)
+    bases = corners / distances * planet.radius
+    normals = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    is_steep = np.vecdot(normals, bases[:, 0]) < WALKABLE * planet.radius * np.linalg.norm(normals, axis=1)
+    is_steep &= np.linalg.norm(bases[:, 0] - centre, axis=1) < radius + 2 * terrain.cell_metres(planet.radius)
+    if planet.water is not None:
+        is_steep &= distances.max(axis=(1, 2)) > planet.radius + planet.water - SWIM_DEPTH
+    bases = bases[is_steep]
+    bases = (bases + (bases - bases.mean(axis=1, keepdims=True)) * PADDING).reshape(-1, 3)
+    sizes = np.full(len(bases) // 3, 3)
+    outward = cross(bases[_next_in_polygon(sizes)] - bases, bases)
+    outward /= np.linalg.norm(outward, axis=1, keepdims=True)
+    return Occluders(bases, np.column_stack((outward, np.zeros(len(bases)))), sizes, np.zeros(len(sizes), int))
+
+
 def _ups_and_heights(shape: Shape, points: Floats) -> tuple[Floats, Floats]:
     """As `Shape.up` and `Shape.height`, with a row for each point."""
     if not shape.curvature:
         return np.broadcast_to((0.0, 1.0, 0.0), points.shape), points[:, 1:2]
     distances = np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
-    return points / distances, distances - 1 / shape.curvature
+    return points / distances, distances - 1 / shape.curvature - shape.ground_altitudes(points)[:, None]
 
 
 def _anticlockwise(corners: Floats, ups: Floats, box: Ints) -> Ints:

@@ -28,14 +28,14 @@ def angle_of(yaw: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    origin: Vec  # on the ground
+    origin: Vec  # on the ground as it would be with no hills
     frame: Quat  # its up is the ground's
     curvature: float  # one over the planet's radius, or 0 in a room
 
     @classmethod
     def under(cls, shape: Shape, point: Vec, frame: Quat) -> "Projection":
         """The projection from the ground under a point, facing as `frame` does."""
-        return cls(shape.ground(point), levelled(frame, shape.up(point)), shape.curvature)
+        return cls(shape.base(point), levelled(frame, shape.up(point)), shape.curvature)
 
     @cached_property
     def matrix(self) -> Floats:
@@ -83,6 +83,6 @@ class Projection:
         return Projection(roll * self.origin, roll * self.frame, self.curvature)
 
     def point(self, angle: float, metres: float, height: float = 0.0) -> Vec:
-        """The point of the zone at some polar coordinates, and a height over the ground."""
+        """The point of the zone at some polar coordinates, and an altitude."""
         there = self.moved(angle, metres)
         return there.origin + there.frame * UP * height

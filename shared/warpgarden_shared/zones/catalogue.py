@@ -99,6 +99,7 @@ class Kind(ConfigModel):
     seats: Annotated[tuple[tuple[Offset, Offset, Offset], ...], Field(max_length=8)] = ()  # one sits facing -Z
     fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
     covers: bool = False  # it lies flat on a wall, a floor or a ceiling, with its Y out of that surface
+    floats: bool = False  # where there is water, it stands on that instead of on the ground
     behaviour: Annotated[str | None, Field(max_length=40)] = None
     solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
     parts: Annotated[tuple[Part, ...], Field(max_length=100)]

@@ -9,6 +9,7 @@ from ..geometry import XYZ, Pose, Vec, quat
 from ..ranges import Name, Rotation
 from .behaviours import MAX_ITEM_WIRES, Chosen, Value
 from .catalogue import Colour
+from .reshaping import Reshaping
 
 
 class Item(NamedTuple):
@@ -42,13 +43,14 @@ class Item(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Every change to a zone: these items out, these items in. A moved item is in both.
+    """Every change to a zone: these items out, these items in, and perhaps another shape. A moved item is in both.
 
     A new item has no id yet, so a wire from one is given as minus its place in `added`, counted from 1.
     """
 
     removed: tuple[int, ...] = ()
     added: tuple[Item, ...] = ()
+    reshaping: Reshaping | None = None
 
     def numbered(self, ids: Iterator[int]) -> "Edit":
         """With ids for its new items, and for the wires from them."""

@@ -1,10 +1,11 @@
-"""A player's own place: a planet, a home and rooms, whose looks follow from their name."""
+"""A player's own place: a planet, a home and rooms, whose looks follow from their name until they choose."""
 
 import colorsys
 import hashlib
 from typing import NamedTuple
 
 from ..text import name_key
+from .shape import Planet, Shape
 
 PLANET, HOME, ROOM = "planet", "home", "room"
 
@@ -17,15 +18,17 @@ class Theme(NamedTuple):
 
 
 MEADOW = Theme(("#68b85a", "#a3d168", "#e3d49a"), ("tree", "birch"), ("flowers", "flowers", "bush", "sunflower"))
-THEMES = (
-    MEADOW,
-    Theme(("#8fcf8a", "#c9e09a", "#f6cfdc"), ("cherry_tree", "cherry_tree", "birch"), ("flowers", "bush", "rock")),
-    Theme(("#c9b24e", "#e0a04f", "#c77b45"), ("birch", "tree"), ("pumpkin", "mushroom", "log", "stump")),
-    Theme(("#e8cf92", "#f2dfae", "#8fcf8a"), ("palm",), ("cactus", "rock", "flowers")),
-    Theme(("#3f9668", "#68ab66", "#a08a62"), ("pine", "pine", "birch"), ("mushroom", "stump", "bush", "log")),
-    Theme(("#dcebf2", "#f4f7f5", "#a9cbb7"), ("pine",), ("rock", "stump", "bush")),
-    Theme(("#9d93d6", "#bfaee0", "#8fcfae"), ("birch", "cherry_tree"), ("flowers", "mushroom", "rock")),
-)
+THEMES = {
+    "meadow": MEADOW,
+    "blossom": Theme(
+        ("#8fcf8a", "#c9e09a", "#f6cfdc"), ("cherry_tree", "cherry_tree", "birch"), ("flowers", "bush", "rock")
+    ),
+    "autumn": Theme(("#c9b24e", "#e0a04f", "#c77b45"), ("birch", "tree"), ("pumpkin", "mushroom", "log", "stump")),
+    "desert": Theme(("#e8cf92", "#f2dfae", "#8fcf8a"), ("palm",), ("cactus", "rock", "flowers")),
+    "forest": Theme(("#3f9668", "#68ab66", "#a08a62"), ("pine", "pine", "birch"), ("mushroom", "stump", "bush", "log")),
+    "snow": Theme(("#dcebf2", "#f4f7f5", "#a9cbb7"), ("pine",), ("rock", "stump", "bush")),
+    "lavender": Theme(("#9d93d6", "#bfaee0", "#8fcfae"), ("birch", "cherry_tree"), ("flowers", "mushroom", "rock")),
+}
 
 
 def planet_of(name: str) -> str:
@@ -56,11 +59,20 @@ def seed_of(name: str) -> int:
     return int.from_bytes(hashlib.sha256(name_key(name).encode()).digest()[:8])
 
 
-def theme_of(zone: str) -> Theme:
+def theme_name(zone: str, shape: Shape | None = None) -> str:
+    """The one that was chosen for a planet, or else the one that follows from its owner's name."""
+    if isinstance(shape, Planet) and shape.theme in THEMES:
+        return shape.theme
+    owner = owner_of(zone)
+    return list(THEMES)[0 if owner is None else seed_of(owner) // 997 % len(THEMES)]
+
+
+def theme_of(zone: str, shape: Shape | None = None) -> Theme:
+    """In hues of its owner's own."""
+    theme = THEMES[theme_name(zone, shape)]
     if (owner := owner_of(zone)) is None:
-        return MEADOW
+        return theme
     choice, number = divmod(seed_of(owner), 997)
-    theme = THEMES[choice % len(THEMES)]
     lush, dry, bare = (shifted(colour, (number / 997 - 0.5) * 0.1) for colour in theme.ground)
     return theme._replace(ground=(lush, dry, bare), accent=shifted("#d9806f", choice % 97 / 97))
 

@@ -156,7 +156,8 @@ class Zone:
         gates = {id: gate for id, gate in self.gates.items() if id not in removed}
         gates |= {item.id: item for item in edit.added if self.catalogue[item.kind].gate}
         mechanisms = self.mechanisms.edited(edit, self.catalogue)
-        return replace(self, items=items, gates=gates, _grid=grid, mechanisms=mechanisms)
+        zone = replace(self, items=items, gates=gates, _grid=grid, mechanisms=mechanisms)
+        return zone.reshaped(edit.reshaping.applied(self.shape)) if edit.reshaping else zone
 
     def overcrowding(self, was: "Zone") -> Vec | None:
         """The middle of a cell that has gained boxes since `was`, and now holds too many."""
@@ -167,7 +168,7 @@ class Zone:
         return None
 
     def reshaped(self, shape: Shape) -> "Zone":
-        """The same items and portals, between other walls."""
+        """The same items and portals, on other ground or between other walls."""
         return replace(self.with_portals(()), shape=shape).with_portals(opening.portal for opening in self.openings)
 
     def with_items_of(self, other: "Zone") -> "Zone":

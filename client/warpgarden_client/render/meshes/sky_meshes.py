@@ -81,7 +81,7 @@ def planet_directions(horizon: float) -> list[Vec]:
 def planet_meshes(catalogue: Catalogue) -> list[Floats]:
     """Each planet in the sky, around its own centre, and as large as it must be at `PLANET_DISTANCE_METRES`."""
     random, meshes = Random(2), []
-    for (bearing, _, size, ringed), theme in zip(_PLANETS, THEMES, strict=False):
+    for (bearing, _, size, ringed), theme in zip(_PLANETS, THEMES.values(), strict=False):
         parts = [ground_mesh(MODEL_RADIUS_METRES, theme, cuts=4)]
         for number in range(0 if ringed or size < 2 else 6):
             up = (

@@ -6,6 +6,7 @@ from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 from ...courses.installer import CourseInstaller
 from ..courses import CourseHandlers
+from ..ground import GroundHandlers
 from ..invitations import InvitationHandlers
 from ..rooms import RoomHandlers
 from .admin import AdminCommands
@@ -27,6 +28,7 @@ def slash_commands(
     link: LinkCommand,
     rooms: RoomHandlers,
     building: BuildingCommands,
+    ground: GroundHandlers,
     play: PlayCommands,
     courses: CourseHandlers,
     installer: CourseInstaller,
@@ -55,6 +57,7 @@ def slash_commands(
         SlashCommand("/roomgate NAME", "join where you stand to a room of yours with gates", rooms.gate),
         SlashCommand("/renameroom NAME NEW", "rename a room", rooms.rename, audited=True),
         SlashCommand("/deleteroom NAME [confirm]", "delete a room, and get its coins back", rooms.delete, audited=True),
+        SlashCommand("/planet [theme|radius|water] [VALUE]", "change your planet, or tell how it is", ground.slash),
         SlashCommand("/undo", "take back your latest edit", building.undo, budget="edits"),
         SlashCommand("/redo", "take back your latest undo", building.redo, budget="edits"),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", building.on_client),
