@@ -116,6 +116,27 @@ def mechanism_sounds() -> dict[str, tuple[Samples, float]]:
     }
 
 
+def splash(seconds: float, hertz: float, attack: float, bubbles: int) -> Samples:
+    """A wash of noise, and bubbles, whose notes rise as they burst."""
+    layers = [(0.0, hiss(seconds, hertz, attack) + 0.4 * hiss(seconds, 3.5 * hertz, attack))]
+    for note in random.uniform(350, 1100, bubbles):
+        bubble = tone(0.07, note, 1.8 * note) * struck(0.07, 0.02) * random.uniform(0.2, 0.6)
+        layers.append((random.uniform(0.05, 0.7) * seconds, bubble))
+    return mixed(*layers)
+
+
+def ground_sounds() -> dict[str, tuple[Samples, float]]:
+    crunch = ((0.022 * it, noise(0.06, 1100 + 150 * it, 0.7) * struck(0.06, 0.012) / (1 + it / 3)) for it in range(7))
+    return {
+        "step_sand": (noise(0.2, 3400, 1.1) * struck(0.2, 0.06, 0.035) + 0.6 * hiss(0.2, 250, 0.02), 0.14),
+        "step_stone": (knock(420, 0.08) + 0.3 * noise(0.08, 4200, 0.7) * struck(0.08, 0.01), 0.24),
+        "step_snow": (mixed(*crunch), 0.2),
+        "step_water": (splash(0.3, 1300, 0.015, 4), 0.3),
+        "step_swim": (splash(0.6, 650, 0.16, 6), 0.26),
+        "splash": (mixed((0, 0.8 * tone(0.2, 190, 70) * struck(0.2, 0.06)), (0.01, splash(0.8, 900, 0.02, 14))), 0.6),
+    }
+
+
 def sounds() -> dict[str, tuple[Samples, float]]:
     """Each with its peak."""
     shimmer = sum(tone(0.55, 220 * ratio, 700 * ratio) / ratio for ratio in (1, 1.5, 2.01))
@@ -133,6 +154,7 @@ def sounds() -> dict[str, tuple[Samples, float]]:
         "whisper": (chime(880, 1109, 1319), 0.3),
         "rain": (rain(4), 0.55),
         **mechanism_sounds(),
+        **ground_sounds(),
     }
 
 

@@ -3,6 +3,7 @@ layout(location = 6) in vec3 blob_shadow;  // half width, half depth and darknes
 
 uniform float curvature;
 uniform float blob_shadow_strength;
+uniform float bias;  // metres by which it is drawn nearer than it is
 
 out vec2 offset;
 out float darkness;
@@ -12,5 +13,6 @@ void main() {
     darkness = blob_shadow.z * blob_shadow_strength;
     vec2 level = offset * blob_shadow.xy;
     float height = 0.015 - 0.5 * curvature * dot(level, level);  // bent to lie on a planet
-    place_vertex(vec3(level.x, height, level.y));
+    vec3 from_eye = place_vertex(vec3(level.x, height, level.y));
+    gl_Position = projection * vec4(from_eye * max(1.0 - bias / length(from_eye), 0.5), 1.0);
 }

@@ -14,6 +14,8 @@ uniform sampler2DShadow cover_map;
 uniform vec3 haze;
 uniform float wetness;
 uniform float snow;
+uniform float sea_radius;  // from the planet's centre to its water, or 0
+uniform float coarse_radius;  // that of a large bare planet, whose facets are too coarse to follow a roof; or 0
 
 out vec3 ambient_term;  // its colour where no sun reaches
 out vec3 sun_term;  // what the sun adds
@@ -38,8 +40,8 @@ void light(vec3 from_eye, vec3 normal, vec3 colour, float glow, float settles) {
 #if SNOW
     vec4 mapped = to_cover_map * vec4(from_eye + 0.15 * (normal + local_up), 1.0);
     float open = textureLod(cover_map, mapped.xyz / max(mapped.w, 0.01), 0.0);
-    // A large planet's facets are too coarse to follow a roof.
-    bool from_ground = curvature < 0.025 && length(point) * curvature < 1.0001;
+    bool from_ground = length(point) < 1.0001 * coarse_radius;
+    settles *= smoothstep(-0.1, 0.1, length(point) - sea_radius);
     float drifts = 0.5 + 0.25 * (sin(dot(point, vec3(1.1, 0.5, 0.6))) + sin(dot(point, vec3(-0.4, 0.9, 1.3))));
     vec3 white = mix(vec3(0.72, 0.86, 1.12), vec3(1.12, 1.12, 1.14), drifts);
     colour = mix(colour, white, snow * smoothstep(0.3, 0.6, dot(normal, local_up)) * settles * max(open, float(from_ground)));

@@ -7,6 +7,7 @@ uniform vec4 drop_box;  // the cube's middle, and its side
 uniform vec4 drop;  // speed, half width, half length, and how far it drifts
 uniform float amount;
 uniform float time;
+uniform float sea_radius;  // from the planet's centre to its water, or 0
 uniform mat4 to_cover_map;
 uniform sampler2DShadow cover_map;
 
@@ -23,7 +24,7 @@ void main() {
     vec3 point = drop_box.xyz + column + cross(aside, local_up) + local_up * FALL_METRES * (0.5 - life);
 
     vec4 mapped = to_cover_map * vec4(point - local_up * drop.z - eye, 1.0);
-    float open = step(0.9, textureLod(cover_map, mapped.xyz / max(mapped.w, 0.01), 0.0));
+    float open = step(0.9, textureLod(cover_map, mapped.xyz / max(mapped.w, 0.01), 0.0)) * step(sea_radius, length(point));
     shown = open * clamp((amount - corner.z) * 10.0, 0.0, 1.0) * smoothstep(0.0, 0.1, 0.5 - abs(life - 0.5));
     shown *= smoothstep(0.0, 0.1, 0.5 - length(column) / drop_box.w) * smoothstep(1.0, 3.0, distance(point, eye));
 

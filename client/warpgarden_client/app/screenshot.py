@@ -37,6 +37,8 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
         look = spawn + shape.up(spawn)
     if eye is None:
         eye = shape.confine(look + shape.upright(look) * (UP * 4.5 + Vec(0, 0, 11)), side=0.5, headroom=0.5)
+        if shape.is_uneven:  # neither in a hillside nor under water
+            eye = eye + shape.up(eye) * max(shape.depth(eye) + 4.5 - shape.height(eye), 0)
     if eye == look:
         raise Refused("invalid", "The eye is at the point that it should look at.", "Move one of them.")
     return Camera.looking(zone.name, eye, look, shape.upright(eye))
@@ -45,7 +47,7 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
 def with_view_cone(scene: Scene, settings: Settings, *, as_map: bool, at_camera: bool) -> Scene:
     """Add the view cone of a viewer who stands under the camera if `at_camera`, or else at the spawn point."""
     camera, zone = scene.camera, scene.atlas[scene.camera.zone]
-    feet = zone.shape.ground(camera.eye) if at_camera else spawn_point(zone)
+    feet = zone.shape.afloat(zone.shape.ground(camera.eye)) if at_camera else spawn_point(zone)
     cone, frame = zone.cone or settings.cone, zone.shape.upright(feet)
     regions = LineOfSight().regions(scene.atlas, zone, feet + frame * UP * EYE_HEIGHT, frame, cone.distance)
     yaw = yaw_of(glm.conjugate(frame) * (camera.rotation * FORWARD))

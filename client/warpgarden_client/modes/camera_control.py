@@ -103,7 +103,8 @@ class CameraControl:
 
         own, *_ = self._line_of_sight.regions(me.atlas, me.atlas[body.zone], body.eye, body.frame, WALL_AIM_METRES)
         (ray,) = fans_of([own], me.yaw, 0, rays=1)
-        level = toward(own.projection.point(angle_of(me.yaw), max(float(ray.far[0]), 0.1), own.level))
+        wall = own.projection.point(angle_of(me.yaw), max(float(ray.far[0]), 0.1), own.level)
+        level = toward(wall + own.zone.shape.up(wall) * own.zone.shape.ground_altitude(wall))
         if self._cursor_point is None or not at_ground:
             try:
                 portal_gun.shoot(me.atlas, body, *level, replacing=replacing)

@@ -8,10 +8,11 @@ from pyglm import glm
 from warpgarden_shared.geometry import NO_TURN, UP, ZERO, Vec, xyz, xyzw
 from warpgarden_shared.protocol.results import CoursePreview
 from warpgarden_shared.zones.catalogue import PLACEHOLDER, Catalogue, Kind, Part
-from warpgarden_shared.zones.player_zones import MEADOW
+from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.zone import Item
 
+from ..render.meshes.terrain import whole_planet_mesh
 from ..render.thumbnails import Thumbnails
 from ..session.session import Session
 from ..ui.canvas import Area
@@ -43,9 +44,13 @@ class CoursePictures:
     def _draw(self, zone: str, size: tuple[int, int]) -> Image.Image:
         preview = self._previews[zone]
         assert preview
-        catalogue, ground = self._session.replica.catalogue, _ground(preview)
+        catalogue, shape = self._session.replica.catalogue, preview.shape
         # Panels that are seen from behind, on the ceiling and the near walls, would hide the rest.
         items = [it for it in preview.items if not (catalogue[it.kind].covers and _faces_away(it))]
+        if isinstance(shape, Planet):
+            mesh = whole_planet_mesh(shape, theme_of(zone, shape))
+            return self._thumbnails.items_image(catalogue, items, size, mesh)
+        ground = _floor(preview)
         items.append(Item(0, ground.name, zone, xyz(ZERO), xyzw(NO_TURN)))
         return self._thumbnails.items_image(Catalogue([*catalogue, ground]), items, size)
 
@@ -54,16 +59,12 @@ def _faces_away(item: Item) -> bool:
     return glm.dot(item.pose.rotation * UP, VIEW) > 0
 
 
-def _ground(preview: CoursePreview) -> Kind:
-    """A planet, or the part of a room's floor that is built on. It skips validation: no real kind may be so large."""
+def _floor(preview: CoursePreview) -> Kind:
+    """The part of a room's floor that is built on. It skips validation: no real kind may be so large."""
     shape, items = preview
-    if isinstance(shape, Planet):
-        side = 2 * shape.radius
-        part = Part.model_construct(shape="ball", at=(0, 0, 0), size=(side, side, side), colour=MEADOW.ground[0])
-    else:
-        points = [item.pose.position for item in items] or [shape.home]
-        low = shape.confine(reduce(glm.min, points) - FLOOR_MARGIN_METRES)
-        high = shape.confine(reduce(glm.max, points) + FLOOR_MARGIN_METRES)
-        middle, size = (low + high) / 2, high - low
-        part = Part.model_construct(at=(middle.x, -0.25, middle.z), size=(size.x, 0.5, size.z), colour=FLOOR_COLOUR)
+    points = [item.pose.position for item in items] or [shape.home]
+    low = shape.confine(reduce(glm.min, points) - FLOOR_MARGIN_METRES)
+    high = shape.confine(reduce(glm.max, points) + FLOOR_MARGIN_METRES)
+    middle, size = (low + high) / 2, high - low
+    part = Part.model_construct(at=(middle.x, -0.25, middle.z), size=(size.x, 0.5, size.z), colour=FLOOR_COLOUR)
     return Kind.model_construct(name=f"ground: {part.at} {part.size}", solids=PLACEHOLDER.solids, parts=(part,))

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import compress
 
 import numpy as np
+from pyglm import glm
 
 from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE
 from warpgarden_shared.geometry import NO_WARP, UP, Pose, Vec, Warp, levelled
@@ -14,16 +15,18 @@ from warpgarden_shared.movement.collision import EYE_HEIGHT, HEIGHT
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
-from .culling import BoundingSpheres, Mask
+from .culling import BoundingSpheres, Mask, horizon_curvature
 from .gl.instances import UNTINTED, Instances, instance
 from .meshes import avatars
 from .meshes.avatars import PosedMesh
-from .scene import Scene
+from .scene import Scene, SceneAvatar
 from .view_tree import NO_CLIP, Plane, RenderView
+from .water import is_swimming, submersion
 
 AVATAR_RADIUS_METRES = 1.15  # of its bounding sphere
 CULLING_METRES = (1.4, 2.3)  # an actor's radius with its blob shadow, on the ground and high over it
 BLOB_SHADOW_FADE_METRES = 8.0  # the height over the floor at which a blob shadow has faded out
+RING_METRES = (0.9, 1.5)  # how far rings spread on the water, from what is still and from what moves
 SEAM_METRES = 0.01  # the overlap of the two halves of an actor that is in a portal
 
 
@@ -72,7 +75,23 @@ class Actor:
         drop = max(distance - half_height, 0)
         darkness = 0.38 * (1 - drop / (BLOB_SHADOW_FADE_METRES - half_height))
         radius = (self.bounding_radius / 2 + 0.1) * (0.45 + 0.55 / (1 + 2 * drop))
-        return instance(Pose(centre - up * distance, levelled(rotation, up)), (radius, radius, darkness), clip)
+        shape, spot = self.zone.shape, centre - up * distance
+        if shape.is_uneven and shape.height(spot) < 0.02:
+            up = shape.normal(spot)
+        return instance(Pose(spot, levelled(rotation, up)), (radius, radius, darkness), clip)
+
+    @cached_property
+    def rings(self) -> Instances:
+        """Those on the water around it, if it breaks the surface."""
+        shape, up = self.zone.shape, self.zone.shape.up(self.centre)
+        bottom = self.centre - up * self.half_height
+        depth = submersion(shape, bottom)
+        if self.is_replay or not 0 < depth < 2 * self.half_height:
+            return b""
+        pace = min(glm.length(self.motion.velocity) / 2, 1)
+        spread, strength = glm.mix(*RING_METRES, pace), min(depth * 8, 1) * (0.5 + 0.3 * pace)
+        surface = shape.ground(bottom) + up * (shape.depth(bottom) + 0.01)
+        return instance(Pose(surface, shape.upright(surface)), (spread, strength, 0.33 / spread), self.clip)
 
 
 class ActorSet:
@@ -86,7 +105,7 @@ class ActorSet:
         for avatar in scene.avatars:
             centre, rotation = avatar.motion.pose
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own or avatar.is_replay else None
-            posed_meshes = partial(animator.posed_meshes, avatar)
+            posed_meshes = partial(_posed_in, scene.atlas, animator, avatar)
             self._add(avatar.motion, posed_meshes, AVATAR_RADIUS_METRES, HEIGHT / 2, eye, is_replay=avatar.is_replay)
         for kind, motion in scene.props.values():
             self._add(motion, [(kind, motion.pose, UNTINTED)].copy, BOUNDING_RADIUS, HALF_SIZE, None)
@@ -105,10 +124,9 @@ class ActorSet:
             return []
         if zone.name not in self._spheres:
             centres = np.array([actor.centre.to_tuple() for actor in actors])
-            curvature = zone.shape.curvature
-            heights = np.linalg.norm(centres, axis=1) - 1 / curvature if curvature else centres[:, 1]
+            heights = np.array([zone.shape.height(actor.centre) for actor in actors])
             radii = np.clip(heights + 0.5, *CULLING_METRES)
-            self._spheres[zone.name] = BoundingSpheres(centres, radii, curvature)
+            self._spheres[zone.name] = BoundingSpheres(centres, radii, horizon_curvature(zone.shape))
         return list(compress(actors, choose(self._spheres[zone.name]).tolist()))
 
     def _add(
@@ -126,6 +144,11 @@ class ActorSet:
             self._actors[zone.name].append(
                 Actor(zone, motion, posed_meshes, bounding_radius, half_height, warp, clip, centre, own_eye, is_replay)
             )
+
+
+def _posed_in(atlas: Atlas, animator: avatars.Animator, avatar: SceneAvatar) -> list[PosedMesh]:
+    swims = is_swimming(atlas[avatar.motion.zone].shape, avatar.motion.pose.position)
+    return animator.posed_meshes(avatar, swims=swims)
 
 
 def _halves(atlas: Atlas, motion: Motion, bounding_radius: float) -> Iterator[tuple[Zone, Warp, Plane]]:

@@ -10,7 +10,7 @@ from warpgarden_shared.geometry import XYZ, Pose, Vec, xyz
 from warpgarden_shared.zones.catalogue import Board, Kind
 from warpgarden_shared.zones.zone import Item, Zone
 
-from .culling import BoundingSpheres
+from .culling import BoundingSpheres, horizon_curvature
 from .gl.instances import Instances, instance
 from .meshes.mesh import linear
 from .view_tree import RenderView
@@ -46,7 +46,7 @@ class Boards:
                 centres.append(xyz(centre))
                 radii.append(glm.length(half))
         self._centres = np.array(centres).reshape(-1, 3)
-        self._spheres = BoundingSpheres(self._centres, np.array(radii), zone.shape.curvature)
+        self._spheres = BoundingSpheres(self._centres, np.array(radii), horizon_curvature(zone.shape))
 
     def seen_in(self, view: RenderView) -> list[Writing]:
         """Those that are near enough to read, nearest first."""

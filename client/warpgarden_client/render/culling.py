@@ -14,8 +14,10 @@ from pyglm import glm
 from warpgarden_shared.geometry import Quat, Vec
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
+from warpgarden_shared.zones.shape import Shape
 
 from .view_tree import MAX_VIEWS, Plane, RenderView
+from .water import sea_radius
 
 _OPENING_RADIUS_METRES = math.hypot(HALF_WIDTH, HALF_HEIGHT)
 _MAX_HORIZON_RADIANS = 1.0  # something that shows from this far past the horizon is never culled by it
@@ -25,17 +27,28 @@ _pack_row = struct.Struct("10f").pack  # several times as quick as making an arr
 Mask = NDArray[np.bool]  # one flag for each sphere
 
 
-class BoundingSpheres:
-    """Spheres in a zone of that curvature. Pass `ground` for pieces of the ground, which never rise over a horizon."""
+def horizon_curvature(shape: Shape) -> float:
+    """That of the largest ball that surely hides what is behind it: a planet up to its deepest hollow, or its water."""
+    if not shape.is_uneven:
+        return shape.curvature
+    return 1 / max(1 / shape.curvature + shape.relief[0], sea_radius(shape))
 
-    def __init__(self, centres: Floats, radii: Floats, curvature: float = 0.0, *, ground: bool = False) -> None:
+
+class BoundingSpheres:
+    """Spheres in a zone with that `horizon_curvature`.
+
+    A piece of the ground is much flatter than its sphere. So pass `tops`: how far each is, at most, from the centre.
+    """
+
+    def __init__(
+        self, centres: Floats, radii: Floats, curvature: float = 0.0, *, tops: Floats | float | None = None
+    ) -> None:
         squares = np.vecdot(centres, centres)
         self._squares = (squares - radii**2).astype(np.float32)
         distances = np.maximum(np.sqrt(squares), 1e-6)
         # How far past the horizon each can be and still show, as an angle at the planet's centre.
-        beyond = 1.1 * radii * curvature
-        if not ground:
-            beyond = beyond + np.arccos(1 / np.maximum((distances + radii) * curvature, 1))
+        rises = np.maximum((distances + radii if tops is None else tops) * curvature, 1)
+        beyond = 1.1 * radii * curvature + np.arccos(1 / rises)
         sinks = beyond < _MAX_HORIZON_RADIANS
         beyond = np.where(sinks, beyond, math.pi / 2)
         directions = centres.T * (sinks / distances)
@@ -58,7 +71,7 @@ class BoundingSpheres:
     def seen_in_sky(self, view: RenderView, frame: Quat) -> Mask:
         """As `seen_in`, for pieces of a unit sphere around the eye, which is rotated by `frame`."""
         tests = [_plane_test(it.normal * frame, 0) for it in view.frustum[:4]]
-        eye, curvature = view.camera.eye, view.zone.shape.curvature
+        eye, curvature = view.camera.eye, horizon_curvature(view.zone.shape)
         if not view.via and (height := glm.length(eye) * curvature) > 1:
             below = math.sqrt(1 - ((1 - _SAG_METRES * curvature) / height) ** 2)  # the sine of the horizon's dip
             tests.append(_plane_test(glm.normalize(eye) * frame, below))
@@ -83,7 +96,7 @@ def _rows(tests: list[bytes]) -> Floats:
 
 @lru_cache(MAX_VIEWS + 1)
 def _tests(view: RenderView) -> Floats:
-    tests, curvature = [_plane_test(*it) for it in view.frustum], view.zone.shape.curvature
+    tests, curvature = [_plane_test(*it) for it in view.frustum], horizon_curvature(view.zone.shape)
     point, spread = _horizon_seen_from(view)
     if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon
         horizon = math.acos(1 / height) + 1.1 * spread * curvature + 0.05
@@ -94,7 +107,7 @@ def _tests(view: RenderView) -> Floats:
 
 def _horizon_seen_from(view: RenderView) -> tuple[Vec, float]:
     """A sphere such that a planet hides from the view whatever it hides from all of that."""
-    eye, curvature = view.camera.eye, view.zone.shape.curvature
+    eye, curvature = view.camera.eye, horizon_curvature(view.zone.shape)
     if not (view.via and curvature):
         return eye, 0.0
     # The ground behind a portal's exit is not drawn, so the eye's own horizon holds only if it lies beyond the exit.

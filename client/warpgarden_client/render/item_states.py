@@ -1,7 +1,7 @@
 """Which pieces of items show, and where, as those items go on and off. No GL here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from warpgarden_shared.zones.catalogue import Catalogue, Kind
 from warpgarden_shared.zones.zone import Item
 
 from .gl.instances import INSTANCE_LAYOUT, Instances, item_instance
-from .meshes.pieces import Piece, displacement, pieces_of, rotated
+from .meshes.pieces import Piece, displacement, pieces_of, product, rotated
 
 MOVE_SECONDS = 0.3
 MIN_ROOF_SQUARE_METRES = 1.0  # a bridge keeps the rain off, and a door does not
@@ -26,7 +26,7 @@ class ItemStates:
 
     def __init__(self, runs: Sequence[Run], flipped: frozenset[int]) -> None:
         packed = b"".join([item_instance(item) for _, items in runs for item in items])
-        self.resting = np.frombuffer(packed, np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
+        self.resting = _rows(packed).copy()
         self.instances, self.shown = self.resting.copy(), np.ones(len(self.resting), np.bool)
         self.shelter = object()  # replaced whenever something that keeps the rain off comes, goes or moves
         self._flipped, self._clock = flipped, 0.0
@@ -68,6 +68,14 @@ class ItemStates:
         if not self._roofs.isdisjoint(changed):
             self.shelter = object()
 
+    def move(self, moved: Mapping[int, Item]) -> None:
+        """Give some rows the new places of their items."""
+        rows = list(moved)
+        self.resting[rows] = self.instances[rows] = _rows(b"".join(map(item_instance, moved.values())))
+        self.shelter = object()
+        if len(movers := np.isin(self._rows, rows).nonzero()[0]):
+            self._pose(movers)
+
     def kick(self, pad: int) -> None:
         """Throw a launch pad's moving pieces all the way out, from where they sink back."""
         if kickers := self._kickers.get(pad):
@@ -89,7 +97,7 @@ class ItemStates:
         offsets, turns = displacement(self._movements[movers], progress * progress * (3 - 2 * progress))
         resting = self.resting[rows]
         self.instances[rows, :3] = resting[:, :3] + rotated(resting[:, 3:7], offsets)
-        self.instances[rows, 3:7] = _product(resting[:, 3:7], turns)
+        self.instances[rows, 3:7] = product(resting[:, 3:7], turns)
         if self._is_roof[movers].any():
             self.shelter = object()
 
@@ -115,6 +123,10 @@ def placed_pieces(
     return placed
 
 
+def _rows(packed: Instances) -> Floats:
+    return np.frombuffer(packed, np.float32).reshape(-1, sum(INSTANCE_LAYOUT))
+
+
 def _changing(runs: Sequence[Run]) -> Iterator[tuple[int, Piece, Sequence[Item]]]:
     """The runs that depend on a state, each after the number of its first row."""
     first = 0
@@ -132,9 +144,3 @@ def _is(item: Item, condition: str) -> bool:
 def _is_roof(kind: Kind) -> bool:
     area = max(solid.size[0] * solid.size[2] for solid in kind.solids)
     return kind.traits.passable == "flipped" and area > MIN_ROOF_SQUARE_METRES
-
-
-def _product(first: Floats, second: Floats) -> Floats:
-    """Of quaternions, as rows of (x, y, z, w)."""
-    a, a_scalar, b, b_scalar = first[:, :3], first[:, 3:], second[:, :3], second[:, 3:]
-    return np.hstack((a_scalar * b + b_scalar * a + cross(a, b), a_scalar * b_scalar - np.vecdot(a, b)[:, None]))

@@ -35,10 +35,11 @@ class MapCamera(NamedTuple):
         """Trace down at a pixel to the highest thing that is not overhead."""
         zone, (angle, metres) = atlas[self.region.zone.name], self.polar(x, y, size)
         there = self.region.projection.moved(angle, metres)
-        if not zone.shape.contains(there.origin) or metres * there.curvature > math.pi:
-            return Trace(zone, there.origin)
+        ground = zone.shape.ground(there.origin)
+        if not zone.shape.contains(ground) or metres * there.curvature > math.pi:
+            return Trace(zone, ground)
         up, height = there.frame * UP, self.region.level + HEADROOM_METRES
-        start = there.origin + up * height
+        start = ground + up * height
         if tall := next((box for box in zone.near(start) if max(abs(box.local(start)) - box.half) <= 0), None):
             return Trace(zone, start - up * HEADROOM_METRES, hit=Hit(0, up, tall.item))
         hit = zone.ray(start, -up, height + 1)

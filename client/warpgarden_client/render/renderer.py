@@ -33,6 +33,7 @@ from .passes.lighting import Lighting, LitView, focus
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
 from .passes.solids import Solids
+from .passes.water_pass import WaterPass
 from .passes.weather_pass import WeatherPass
 from .passes.wire_pass import WirePass
 from .scene import Scene
@@ -44,6 +45,7 @@ OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their
 FINE_MESH_METRES = 12.0  # farther from the camera, an avatar has a quarter of its triangles
 MAX_DETAIL_DEPTH = 1  # grass, rain and snow are drawn through at most this many portals
 REPLAY_OPACITY, REPLAY_OVERLAY = 0.6, (0.6, 1.3, 1.9, 0.55)
+BLOB_BIAS_METRES = 0.12  # toward the eye, so that uneven ground does not cut into a blob shadow
 STILL_SECONDS = 10.0  # a still picture is drawn as if this long had passed, so that all has come to rest
 
 _NO_SNOW = {"snow": 0.0}  # snow does not settle on actors
@@ -64,6 +66,7 @@ class Renderer:
         self._camera = CameraBlock()
         self.thumbnails = Thumbnails(solids)
         self._sky, self._portals = SkyPass(settings), PortalPass()
+        self._water = WaterPass(self._sky)
         self._passes = cache(lambda it: (Lighting(it, solids, self._sky.panoramas), WeatherPass(it.drops)))
         self._blob_shadow_program, self._blob_shadows = (
             Program("blob_shadow"),
@@ -180,12 +183,14 @@ class Renderer:
             self._sky.draw(view, lit.sky, uniforms)  # last, so that it shades only the uncovered pixels
         if blob_shadows:
             strength = 1 - 0.6 * lit.shadow_strength
-            self._blob_shadow_program.use(curvature=batch.shape.curvature, blob_shadow_strength=strength)
+            bias = BLOB_BIAS_METRES * bool(batch.terrain)
+            self._blob_shadow_program.use(curvature=batch.shape.curvature, blob_shadow_strength=strength, bias=bias)
             with blending():
                 self._blob_shadows.draw(blob_shadows)
 
     def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor]) -> None:
         view, batch = lit.view, lit.batch
+        self._water.draw(lit, actors)
         if view.zone.mechanisms.items:
             self._boards.draw(scene, view, batch.boards)
             self._wires.draw(scene, view, batch.wires, lit.light, lit.time)
@@ -215,16 +220,16 @@ class Renderer:
 
     def _batch_for(self, zone: Zone) -> ZoneBatch:
         if zone.name not in self._batches:
-            self._batches[zone.name] = ZoneBatch(zone)
+            self._batches[zone.name] = ZoneBatch(zone, self._budget)
         (batch := self._batches[zone.name]).update(zone)
         batch.states.advance(self._clock)
         return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:
-        """Free the GPU data of zones that have left the atlas, or whose shape or catalogue has changed."""
+        """Free the GPU data of zones that have left the atlas, or whose size or catalogue has changed."""
         for name, batch in list(self._batches.items()):
             zone = atlas.get(name)
-            if not zone or zone.catalogue is not batch.zone.catalogue or zone.shape != batch.shape:
+            if not zone or zone.catalogue is not batch.zone.catalogue or not batch.can_follow(zone.shape):
                 self._batches.pop(name).delete()
 
 

@@ -18,7 +18,8 @@ from ..session.interpolation import Motion
 from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import clear, render_to_image, solid_drawing
-from .gl.instances import instance
+from .gl.instances import AT_ORIGIN, instance
+from .gl.model import Model
 from .item_states import placed_pieces
 from .lights.daylight import NEUTRAL_LIGHT
 from .meshes.avatars import Animator
@@ -40,10 +41,13 @@ class Thumbnails:
         item = Item(0, kind.name, "", xyz(ZERO), xyzw(turned(180 * slopes)))
         return self.items_image(Catalogue([kind]), [item], (side, side))
 
-    def items_image(self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int]) -> Image.Image:
-        """An image of some items on level ground, framed so that all of them show."""
+    def items_image(
+        self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int], ground: Floats | None = None
+    ) -> Image.Image:
+        """An image of some items on level ground, or on that mesh, framed so that all of them show."""
         rotation, slope = aimed(149, -21 - 14 * (len(items) > 1)), math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
-        corners = np.concatenate([_outline(catalogue[item.kind], item, glm.conjugate(rotation)) for item in items])
+        outlines = [_outline(catalogue[item.kind], item, glm.conjugate(rotation)) for item in items]
+        corners = np.concatenate(outlines + ([] if ground is None else [ground[:, :3] @ matrix_of(rotation).T]))
         middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
         across, up, near = (corners - middle).T
         back = (near + np.maximum(abs(across) * size[1] / size[0], abs(up)) / slope * 1.06).max()
@@ -51,6 +55,9 @@ class Thumbnails:
         placed = placed_pieces(catalogue, items)
 
         def draw() -> None:
+            if ground is not None:
+                (model := Model(ground, AT_ORIGIN)).draw()
+                model.delete()
             self._solids.draw_pieces((piece, where) for piece, where in placed if piece.opacity == 1)
             self._solids.draw_see_through(((piece, where) for piece, where in placed if piece.opacity < 1), 0)
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from pyglm import glm
@@ -106,7 +106,7 @@ class RenderView:
         if opening.local(camera.eye).z <= 0:
             return None
         outline = _outline(opening)
-        if self.via is None and all(map(self._under_horizon, outline)):
+        if self.via is None and self._is_hidden(outline):
             return None
         for plane in self.frustum:
             outline = _clip_polygon(outline, plane)
@@ -122,6 +122,11 @@ class RenderView:
     def _spread(self) -> tuple[float, float]:
         slope = math.tan(math.radians(self.camera.field_of_view / 2))
         return slope * self.aspect, slope
+
+    def _is_hidden(self, outline: list[Vec]) -> bool:
+        """Whether the ground is before a portal. Between two hills, only the middle of an edge may show."""
+        middles = (glm.mix(it, outline[number - 1], 0.5) for number, it in enumerate(outline))
+        return all(map(self._under_horizon, chain(outline, middles if self.zone.shape.is_uneven else ())))
 
     def _under_horizon(self, point: Vec) -> bool:
         eye = self.camera.eye

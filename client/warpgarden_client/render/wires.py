@@ -25,6 +25,7 @@ MAX_DRAWN = 200  # in one view: the nearest
 PROBE_METRES, MAX_PROBES = 0.5, 64  # a trail looks for the floor this often, but no more often than that
 STEP_METRES = 0.45  # a trail climbs what is this low, and goes under or through what is higher
 LIFT_METRES = 0.025  # over the floor
+HILL_LIFT_METRES = 0.06  # since a trail is level from side to side, and straight between its probes
 ARC_STRETCHES, MAX_ARC_METRES = 16, 2.5
 
 _pack_stretch = struct.Struct("10f16x").pack  # as wire.vert reads an instance
@@ -43,6 +44,7 @@ class Wires:
     def __init__(self, zone: Zone) -> None:
         self._wires: list[_Wire] = []
         self._mechanisms: Mechanisms | None = None
+        self._shape = zone.shape
         self.update(zone)
 
     def __bool__(self) -> bool:
@@ -50,14 +52,17 @@ class Wires:
 
     def update(self, zone: Zone) -> None:
         """Catch up with an edit. A trail keeps its old way until there is time to find its new one."""
-        if zone.mechanisms is not self._mechanisms:
+        if is_reshaped := zone.shape is not self._shape:
+            self._shape, self._wires = zone.shape, [replace(it, arc=None) for it in self._wires]
+        if is_reshaped or zone.mechanisms is not self._mechanisms:
             self._mechanisms, items = zone.mechanisms, zone.mechanisms.items
             known = {(it.source, it.target): it for it in self._wires}
             ends = [(items[id], it) for it in items.values() if it.wires for id in zone.sources(it) if id != it.id]
             self._wires = [known.get(it) or _Wire(*it) for it in ends]
             points = np.array([(source.position, target.position) for source, target in ends]).reshape(-1, 2, 3)
             self._ends, lengths = points, np.linalg.norm(points[:, 0] - points[:, 1], axis=1)
-            radii = lengths * (0.75 if zone.shape.curvature else 0.5) + 2 * MAX_ARC_METRES
+            low, high = zone.shape.relief
+            radii = lengths * (0.75 if zone.shape.curvature else 0.5) + 2 * MAX_ARC_METRES + (high - low)
             self.spheres = BoundingSpheres(points.mean(axis=1), radii)
         # A trail lies on no mechanism, since that may move or vanish.
         self._floors = replace(zone, mechanisms=Mechanisms(intangible=frozenset(zone.mechanisms.items)), cubes=())
@@ -105,7 +110,8 @@ def trail_points(zone: Zone, start: Vec, end: Vec) -> list[Vec]:
         return trail_points(zone, end, start)[::-1]
     ground, length = _ground_line(shape, start, end)
     corners = _profile(zone, ground, length, shape.height(start), shape.height(end))
-    return [_over(shape, ground(share), height + LIFT_METRES) for share, height in corners]
+    lift = HILL_LIFT_METRES if shape.is_uneven else LIFT_METRES
+    return [_over(shape, ground(share), height + lift) for share, height in corners]
 
 
 def _profile(
@@ -143,7 +149,7 @@ def _ground_line(shape: Shape, start: Vec, end: Vec) -> tuple[Callable[[float], 
         return lambda share: glm.mix(first, last, share), glm.distance(first, last)
     turn = smallest_rotation(shape.up(start), shape.up(end))
     angle = 2 * math.acos(min(abs(turn.w), 1))
-    return lambda share: glm.slerp(NO_TURN, turn, share) * first, angle / shape.curvature
+    return lambda share: shape.ground(glm.slerp(NO_TURN, turn, share) * first), angle / shape.curvature
 
 
 def _over(shape: Shape, ground: Vec, height: float) -> Vec:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from functools import cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,20 +14,24 @@ from warpgarden_shared.visibility.arrays import axes_of
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.player_zones import theme_of
+from warpgarden_shared.zones.shape import Planet, Shape
 from warpgarden_shared.zones.zone import Item, Zone
 
+from .blob_shadows import laid_on_slopes
 from .boards import Boards
-from .culling import BoundingSpheres, Mask
+from .budget import Budget
+from .culling import BoundingSpheres, Mask, horizon_curvature
 from .gl.instances import INSTANCE_BYTES, Instances, instance
 from .gl.model import IndexedModel, Model
 from .gl.patches import Patches
 from .grass import Grass
-from .item_states import ItemStates, PlacedPiece, runs_of
+from .item_states import ItemStates, PlacedPiece, Run, runs_of
 from .lights.lamps import Lamps
-from .meshes.mesh import vertices
+from .meshes.mesh import unit, vertices
 from .meshes.pieces import Mesher, Piece, indexed_piece_mesh, piece_mesh, piece_shadow_mesh, swept_points
 from .meshes.portal_meshes import skirt_mesh
 from .meshes.scenery import scenery_of
+from .terrain_patches import TerrainPatches
 from .view_tree import RenderView
 from .wires import Wires
 
@@ -36,32 +41,56 @@ _POSITION, _ROTATION, _EXTRA = slice(0, 3), slice(3, 7), slice(7, 10)  # of an i
 class ZoneBatch:
     """It has a row for each piece of each item. They are sorted by piece, so that each is one instanced draw call."""
 
-    def __init__(self, zone: Zone) -> None:
-        self.shape = shape = zone.shape
-        self.scenery, self.grass = scenery_of(shape, theme_of(zone.name, shape)), Grass()
-        self.wires, self.boards = Wires(zone), Boards(zone)
-        self._ground = Patches(self.scenery.mesh, shape.curvature)
+    def __init__(self, zone: Zone, budget: Budget | None = None) -> None:
+        self.shape, self._budget = zone.shape, budget or Budget()
+        self.terrain: TerrainPatches | None = None  # which is drawn instead of the bare ground
+        self.wires, self.boards, self.grass = Wires(zone), Boards(zone), Grass()
+        self._lay_ground(zone)
+        self._lay_terrain(zone)
+        self._runs: list[Run] | None = None
         self._skirts: Model | None = None
         self._models: dict[tuple[Piece, Mesher], Model] = {}
         self.zone = zone
         self._place_items(zone)
         self._place_portals(zone)
 
+    def can_follow(self, shape: Shape) -> bool:
+        """Whether `update` can take it to that shape: a planet may change in all but its size."""
+        return shape.curvature == self.shape.curvature if shape.curvature else shape == self.shape
+
     def update(self, zone: Zone) -> None:
         """Catch up with a newer value of the same zone, rebuilding only what has changed."""
         was, self.zone = self.zone, zone
         if zone is was:
             return
-        if zone.items is not was.items:
+        self.shape, is_reshaped = zone.shape, zone.shape is not was.shape
+        if is_reshaped:
+            if theme_of(zone.name, zone.shape) != theme_of(zone.name, was.shape):
+                self._ground.delete()
+                self._lay_ground(zone)
+            self._lay_terrain(zone)
+        if is_edited := is_reshaped or zone.items is not was.items:
             self._place_items(zone)
             self.wires.update(zone)
-        if zone.items is not was.items or zone.openings is not was.openings:
+        if is_edited or zone.openings is not was.openings:
             self._place_portals(zone)
-        if zone.mechanisms is not was.mechanisms:
+        if is_reshaped or zone.mechanisms is not was.mechanisms:
             self.boards = Boards(zone)
         if zone.flipped is not was.flipped:
             self.states.switch(zone.flipped)
             self.lamps.switch(zone)
+
+    def _lay_ground(self, zone: Zone) -> None:
+        self.scenery = scenery_of(zone.shape, theme_of(zone.name, zone.shape))
+        self._ground = Patches(self.scenery.mesh, zone.shape.curvature)
+
+    def _lay_terrain(self, zone: Zone) -> None:
+        if isinstance(planet := zone.shape, Planet) and planet.is_uneven:
+            self.terrain = self.terrain or TerrainPatches(planet, theme_of(zone.name, planet), self._budget)
+            self.terrain.update(planet, theme_of(zone.name, planet))
+        elif self.terrain:
+            self.terrain.delete()
+            self.terrain = None
 
     def _place_portals(self, zone: Zone) -> None:
         self.lamps.add_portals(zone)
@@ -72,30 +101,48 @@ class ZoneBatch:
 
     def _place_items(self, zone: Zone) -> None:
         by_kind: defaultdict[str, list[Item]] = defaultdict(list)
-        for item in zone.items.values():
+        for item in sorted(zone.items.values(), key=attrgetter("id")):
             by_kind[zone.catalogue[item.kind].name].append(item)
         kinds = [(zone.catalogue[name], items) for name, items in sorted(by_kind.items())]
         self.lamps = Lamps(kinds)
         self.lamps.switch(zone)
         runs = [run for kind, items in kinds for run in runs_of(kind, items)]
+        if (moved := _moved(self._runs, runs)) is None:
+            self._make_rows(zone, runs)
+        elif moved:
+            self.states.move(moved)
+        self._runs = runs
+        self._find_bounds()
+
+    def _make_rows(self, zone: Zone, runs: list[Run]) -> None:
         self.states, self._pieces = ItemStates(runs, zone.flipped), [piece for piece, _ in runs]
         lengths, resting = [len(items) for _, items in runs], self.states.resting
         self._starts = np.cumsum([0, *lengths])
 
-        self._blob_shadows, middles = resting.copy(), np.zeros((len(resting), 1, 3))
+        blobs, middles = np.zeros((len(resting), 3)), np.zeros((len(resting), 1, 3))
         radii, reaches = np.zeros((2, len(resting)))
         for piece, (start, end) in zip(self._pieces, pairwise(self._starts), strict=True):
             run = slice(start, end)
-            self._blob_shadows[run, _EXTRA], middles[run], radii[run], reaches[run] = _extent(piece.kind)
+            blobs[run], middles[run], radii[run], reaches[run] = _extent(piece.kind)
+        self._extents = blobs, middles, radii, reaches
         self._has_blob_shadow = np.repeat(
             np.array([it.is_body and it.kind.casts_shadow for it in self._pieces], np.bool), lengths
         )
         self._is_opaque = np.repeat(np.array([it.opacity == 1 for it in self._pieces], np.bool), lengths)
         self._has_see_through = not self._is_opaque.all()
-        origins = resting[:, _POSITION]
+
+    def _find_bounds(self) -> None:
+        resting, (blobs, middles, radii, reaches) = self.states.resting, self._extents
+        origins, self._blob_shadows = resting[:, _POSITION], resting.copy()
+        self._blob_shadows[:, _EXTRA] = blobs
         centres = origins + (middles @ axes_of(resting[:, _ROTATION]))[:, 0]
-        self._spheres = BoundingSpheres(centres, radii, self.shape.curvature)
-        self._reaches = BoundingSpheres(origins, reaches)
+        self._spheres = BoundingSpheres(centres, radii, horizon_curvature(self.shape))
+        self._reaches = self._on_map = BoundingSpheres(origins, reaches)
+        self._ground_altitudes = self.shape.ground_altitudes(origins)
+        if self.terrain:
+            shadows = self._has_blob_shadow
+            self._blob_shadows[shadows] = laid_on_slopes(self.shape, self._blob_shadows[shadows])
+            self._on_map = BoundingSpheres(origins - unit(origins) * self._ground_altitudes[:, None], reaches)
 
     def draw(self, view: RenderView) -> Instances:
         """Draw what is opaque of what a view shows, and return the blob shadows of those items."""
@@ -103,14 +150,20 @@ class ZoneBatch:
         self._draw_items(seen & self._is_opaque)
         if self._skirts:
             self._skirts.draw()
-        self._ground.draw(self._ground.spheres.seen_in(view))  # last, so that the depth test skips what items cover
+        if self.terrain:  # the ground is last, so that the depth test skips what items cover
+            self.terrain.draw(view)
+        else:
+            self._ground.draw(self._ground.spheres.seen_in(view))
         return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
 
     def see_through(self, view: RenderView) -> list[PlacedPiece]:
         return self._placed(self._spheres.seen_in(view) & ~self._is_opaque) if self._has_see_through else []
 
     def draw_items_near(self, point: Vec, reach: float, mesher: Mesher) -> None:
-        self._draw_items(self._reaches.near(point, reach), mesher)
+        """For the map, whose `point` is at altitude 0. It reads the ground under each item from its clip plane."""
+        rows = self.states.instances.copy()
+        rows[:, -1] += self._ground_altitudes
+        self._draw_placed(self._placed(self._on_map.near(point, reach), rows), mesher)
 
     def draw_shelter_near(self, point: Vec, reach: float) -> None:
         self._draw_items(self._reaches.near(point, reach) & self._is_opaque)
@@ -123,15 +176,18 @@ class ZoneBatch:
         self._ground.draw(self._ground.spheres.near(point, reach))
 
     def _draw_items(self, mask: Mask, mesher: Mesher = piece_mesh) -> None:
-        for piece, instances in self._placed(mask):
+        self._draw_placed(self._placed(mask), mesher)
+
+    def _draw_placed(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> None:
+        for piece, instances in placed:
             if (model := self._models.get((piece, mesher))) is None:
                 model = self._models[piece, mesher] = IndexedModel(indexed_piece_mesh(piece, mesher))
             model.draw(instances)
 
-    def _placed(self, mask: Mask) -> list[PlacedPiece]:
+    def _placed(self, mask: Mask, rows: Floats | None = None) -> list[PlacedPiece]:
         """The rows that a mask selects, without those that their item's state hides."""
         (indices,) = (mask & self.states.shown).nonzero()
-        instances = self.states.instances.take(indices, axis=0).tobytes()
+        instances = (self.states.instances if rows is None else rows).take(indices, axis=0).tobytes()
         cuts = (indices.searchsorted(self._starts) * INSTANCE_BYTES).tolist()
         return [
             (piece, instances[start:end])
@@ -142,8 +198,19 @@ class ZoneBatch:
     def delete(self) -> None:
         self.grass.delete()
         self._ground.delete()
-        for model in filter(None, (*self._models.values(), self._skirts)):
+        for model in filter(None, (*self._models.values(), self._skirts, self.terrain)):
             model.delete()
+
+
+def _moved(was: list[Run] | None, runs: list[Run]) -> dict[int, Item] | None:
+    """The rows whose items are somewhere else, as after a stroke of the brush; or None, if more has changed."""
+    if was is None or [(piece, len(items)) for piece, items in was] != [(piece, len(items)) for piece, items in runs]:
+        return None
+    pairs = zip(*((item for _, items in it for item in items) for it in (was, runs)), strict=True)
+    changed = {row: (old, new) for row, (old, new) in enumerate(pairs) if old is not new and old != new}
+    if any(old._replace(position=new.position, rotation=new.rotation) != new for old, new in changed.values()):
+        return None
+    return {row: new for row, (_, new) in changed.items()}
 
 
 def blob_shadow_mesh() -> Floats:

@@ -11,11 +11,13 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..render.meshes.avatars import strides_per_second
 from ..render.scene import Scene
+from .ground import splashes, step_sound
 from .mechanisms import MechanismSounds
 from .spatialization import MIN_GAIN, Sound, StereoGain, openings_to, pan, spatialize
 
 CENTRED = StereoGain(0.7, 0.7)
 MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
+STROKE_STEPS = 1.8  # by which a swimmer's stroke is longer than a step
 OPEN_RAIN_GAIN, SHELTERED_RAIN_GAIN = 0.7, 0.35
 ROOF_METRES = 8.0  # what is higher overhead gives no shelter
 BEYOND_PORTAL_METRES = 0.5  # so that a gate's own lintel is no roof
@@ -52,12 +54,15 @@ class Soundscape:
         before, self._step_phases = self._step_phases, {}
         for name, (zone, (centre, _), velocity, _), *_ in walkers[:MAX_FOOTSTEP_SOURCES]:
             phase = before.get(name, 0.7) + 2 * strides_per_second(glm.length(velocity)) * seconds
-            self._step_phases[name] = phase % 1
+            self._step_phases[name] = phase % 1 if phase >= 1 else phase
             if phase >= 1 and zone in scene.atlas:
-                yield "step_grass" if scene.atlas[zone].shape.curvature else "step_floor", zone, centre
+                sound = step_sound(scene.atlas[zone].shape, centre)
+                self._step_phases[name] -= STROKE_STEPS * (sound == "step_swim")
+                yield sound, zone, centre
 
 
 def _changes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
+    yield from splashes(before, scene)
     for name, zone in scene.atlas.items():
         if (was := before.atlas.get(name, zone)) is not zone:
             yield from ((sound, name, point) for sound, point in _zone_changes(was, zone))

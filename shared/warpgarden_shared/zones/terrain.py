@@ -73,9 +73,9 @@ def patched(terrain: Terrain, count: int, patches: Iterable[tuple[int, bytes]]) 
     return tuple(result) if any(result) else ()
 
 
-def directions(across: int, patches: Ints) -> Floats:
-    """The unit vector to each corner of some patches, shaped (patch, row, column, 3)."""
-    return _directions(across, patches, np.arange(PATCH_SIDE))
+def directions(across: int, patches: Ints, step: int = 1) -> Floats:
+    """The unit vector to each corner of some patches, or to every `step`th, shaped (patch, row, column, 3)."""
+    return _directions(across, patches, np.arange(0, PATCH_SIDE, step))
 
 
 def triangles(across: int, patch: int) -> Ints:

@@ -93,6 +93,13 @@ class PiecewiseModel(Model):
         gl.glBufferSubData(gl.GL_ARRAY_BUFFER, start, len(self._data) - start, bytes(self._data[start:]))
         return end // _VERTEX_BYTES
 
+    def overwrite(self, first: int, mesh: Floats) -> None:
+        """Replace vertices, from the one with that number."""
+        start, data = first * _VERTEX_BYTES, np.asarray(mesh, np.float32).tobytes()
+        self._data[start : start + len(data)] = data
+        gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[_VERTICES])
+        gl.glBufferSubData(gl.GL_ARRAY_BUFFER, start, len(data), data)
+
     def draw_ranges(self, firsts: NDArray[np.int32], counts: NDArray[np.int32]) -> None:
         if len(firsts):
             gl.glBindVertexArray(self._array)

@@ -11,7 +11,7 @@ from .model import PiecewiseModel
 class Patches:
     def __init__(self, mesh: PatchedMesh, curvature: float = 0.0) -> None:
         """Pass a `curvature` for a planet's ground."""
-        self.spheres = BoundingSpheres(mesh.centres, mesh.radii, curvature, ground=True)
+        self.spheres = BoundingSpheres(mesh.centres, mesh.radii, curvature, tops=0.0)
         self._build, self._counts = mesh.build, mesh.vertex_counts.astype(np.int32)
         self._firsts, self._unbuilt = np.zeros_like(self._counts), np.ones(len(self._counts), bool)
         self._model = PiecewiseModel(AT_ORIGIN)

@@ -19,6 +19,7 @@ from ..gl.model import Model
 from ..gl.program import Program
 from ..map_camera import HEADROOM_METRES, MapCamera
 from ..meshes.mesh import linear
+from ..meshes.terrain import MIN_DEPTH_METRES
 from ..passes import transparent
 from ..passes.solids import NO_OVERLAY, Solids
 from ..passes.wire_pass import WirePass
@@ -32,6 +33,9 @@ FRAME_BIT = 0x80
 OPEN_ZONE_DIMMING, DARK_ZONE_DIMMING = 0.48, 0.68  # opacity of the shade outside the view cone
 MIN_MARKER_PIXELS_PER_METRE = 12  # so that markers stay readable when zoomed out
 GROUND_FLATTENING = 0.5  # how far the ground's colours are mixed toward their mean
+TERRAIN_FLATTENING = 0.1  # less, so that its surfaces can be told apart
+CONTOUR_METRES = 0.5  # of altitude, between the lines on a hill
+WATER = (0.27, 0.66, 0.86)  # sRGB
 MIN_OVERHEAD_SQUARE_METRES = 1.7  # so that treetops and roofs are shown, but not beams
 RIM_SHARE = 0.04  # of the minimap's radius
 ANY_HEIGHT = (-1e6, 1e6)
@@ -41,6 +45,7 @@ class MapPass:
     def __init__(self, solids: Solids, wires: WirePass, batch_for: Callable[[Zone], ZoneBatch]) -> None:
         self._solids, self._wires, self._batch_for = solids, wires, batch_for
         self._ground_program, self._shapes_program = Program("map", SHAPES=0), Program("map", SHAPES=1)
+        self._terrain_program = Program("map_terrain")
         self._flat_program, self._scratch = Program("map_flat", "map"), Model(flat_shape(disc(1), None), AT_ORIGIN)
         self._marker_models = {name: Model(mesh) for name, mesh in map_meshes.marker_meshes().items()}
         self._portal = Model(map_meshes.portal_map_mesh())
@@ -60,7 +65,7 @@ class MapPass:
         pixel = camera.span / size[1]
         reach = camera.span / 2 if inset else math.hypot(*size) * pixel * 0.51
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
-        for program in (self._ground_program, self._shapes_program, self._flat_program):
+        for program in (self._ground_program, self._terrain_program, self._shapes_program, self._flat_program):
             program.use(map_to_screen=camera.map_to_screen(size))
         gl.glDisable(gl.GL_CULL_FACE)
         if inset:
@@ -111,11 +116,8 @@ class MapPass:
         if batch.scenery.room:
             self._scratch.set_mesh(map_meshes.walls_map_mesh(batch.scenery.room))
             self._scratch.draw()
-        self._ground_program.use(
-            **_region_uniforms(region) | {"overlay": (*batch.scenery.ground_colour, GROUND_FLATTENING)}
-        )
         gl.glEnable(gl.GL_CULL_FACE)  # which leaves out a room's ceiling
-        batch.draw_ground_near(origin, reach)
+        self._draw_ground(batch, region, reach)
         gl.glDisable(gl.GL_CULL_FACE)
         self._shapes_program.use(
             bottom_range=(overhead, ANY_HEIGHT[1]), min_area=MIN_OVERHEAD_SQUARE_METRES, opacity=0.45
@@ -123,6 +125,17 @@ class MapPass:
         with blending(writes_depth=True):
             batch.draw_items_near(origin, reach + region.level, piece_map_mesh)
         gl.glDepthFunc(gl.GL_ALWAYS)
+
+    def _draw_ground(self, batch: ZoneBatch, region: SightRegion, reach: float) -> None:
+        flattening = TERRAIN_FLATTENING if batch.terrain else GROUND_FLATTENING
+        uniforms = _region_uniforms(region) | {"overlay": (*batch.scenery.ground_colour, flattening)}
+        if terrain := batch.terrain:
+            water = ANY_HEIGHT[0] if terrain.planet.water is None else terrain.planet.water - MIN_DEPTH_METRES
+            self._terrain_program.use(**uniforms, water=water, water_colour=WATER, contour_metres=CONTOUR_METRES)
+            terrain.draw_near(region.projection.origin, reach)
+        else:
+            self._ground_program.use(**uniforms)
+            batch.draw_ground_near(region.projection.origin, reach)
 
     def _draw_portals(self, region: SightRegion) -> None:
         self._shapes_program.use(**_region_uniforms(region), bottom_range=ANY_HEIGHT)

@@ -1,4 +1,4 @@
-"""The avatar: a round gardener with a sprout, and how it walks, jumps, carries, sits and gestures. No GL here."""
+"""The avatar: a round gardener with a sprout, and how it walks, jumps, swims, carries, sits and gestures. No GL here."""
 
 import math
 from typing import Literal, NamedTuple
@@ -89,6 +89,7 @@ class _AnimationState(NamedTuple):
     carrying: float = 0.0
     sitting: float = 0.0
     gesturing: float = 0.0
+    swimming: float = 0.0
 
 
 class _BodyPose(NamedTuple):
@@ -115,14 +116,14 @@ class Animator:
     def begin_frame(self, seconds: float) -> None:
         self._before, self._states, self._seconds = self._states, {}, seconds
 
-    def posed_meshes(self, avatar: SceneAvatar) -> list[PosedMesh]:
+    def posed_meshes(self, avatar: SceneAvatar, *, swims: bool = False) -> list[PosedMesh]:
         """Advance an avatar's animation by this frame's time, and return its body parts in place."""
         seconds, ease = self._seconds, 1 - math.exp(-self._seconds / 0.08)
         _, (_, rotation), velocity, grounded = avatar.motion
         _, gesture, seat = avatar.appearance or (None, None, None)
         speed = glm.length(flattened(velocity, rotation * UP))
         moving = (min(speed / 3, 1) * grounded, glm.smoothstep(6.0, 12.0, speed), not grounded)
-        wanted = (*moving, avatar.carrying, bool(seat), bool(gesture))
+        wanted = (*moving, avatar.carrying, bool(seat), bool(gesture), swims and not seat)
         was = self._before.get(avatar.name) or _AnimationState(0.5 + len(avatar.name) % 3, 1.2, gesture, *wanted)
         phase = was.phase + math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was[3:], wanted, strict=True)]
@@ -131,7 +132,7 @@ class Animator:
 
 
 def _posed_meshes(avatar: SceneAvatar, state: _AnimationState, bobs: bool) -> list[PosedMesh]:
-    age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing = state
+    age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming = state
     swing, out = math.sin(phase) * walking * (40 + 25 * running), (28 + 85 * airborne) * (1 - 0.8 * carrying)
     body_pose = _BodyPose(
         0.05 * abs(math.cos(phase)) * walking + 0.008 * math.sin(2 * age),
@@ -140,12 +141,15 @@ def _posed_meshes(avatar: SceneAvatar, state: _AnimationState, bobs: bool) -> li
         *(glm.mix(swing + 25 * sitting, 100.0, carrying), out),
         *(glm.mix(25 * sitting - swing, 100.0, carrying), out),
     )
+    if swimming > 0.01:
+        body_pose = _blended(body_pose, _swimming_pose(age, walking, carrying), swimming)
+        swing = glm.mix(swing, 22 * math.sin(9 * age), swimming)
     if gesture and gesturing > 0.01:
-        body_pose = _BodyPose(
-            *(glm.mix(*it, gesturing) for it in zip(body_pose, _gesture_pose(gesture, age), strict=True))
-        )
+        body_pose = _blended(body_pose, _gesture_pose(gesture, age), gesturing)
     (centre, rotation), (clothes, skin) = avatar.motion.pose, map(linear, avatar.look)
-    hips = centre + rotation * UP * (body_pose.rise * bobs * (1 - sitting) + HIP.y - HEIGHT / 2)
+    # A swimmer who lies forward comes up, and back, so that their head stays out of the water and over their place.
+    afloat = Vec(0, 0.12 + 0.55 * body_pose.stoop / 90, 0.7 * body_pose.stoop / 90) * swimming
+    hips = centre + rotation * (UP * (body_pose.rise * bobs * (1 - sitting) + HIP.y - HEIGHT / 2) + afloat)
     lean = rotation * aimed(body_pose.twist, -body_pose.stoop)
     trunk = Pose(hips - lean * UP * HIP.y, lean)
     pieces = [
@@ -154,10 +158,22 @@ def _posed_meshes(avatar: SceneAvatar, state: _AnimationState, bobs: bool) -> li
     ]
     for side, forward, sideways in ((-1, *body_pose[3:5]), (1, *body_pose[5:])):
         mirror, arm = Vec(side, 1, 1), aimed(0, forward) * rolled(side * sideways)
-        leg = aimed(0, side * (swing + 32 * airborne) + 75 * sitting)
+        leg = aimed(0, side * (swing + 32 * airborne) + 75 * sitting - body_pose.stoop * swimming)
         pieces.append(("arm", Pose(trunk.position + lean * (SHOULDER * mirror), lean * arm), clothes))
         pieces.append(("leg", Pose(trunk.position + lean * (HIP * mirror), rotation * leg), clothes))
     return pieces
+
+
+def _blended(first: _BodyPose, second: _BodyPose, share: float) -> _BodyPose:
+    return _BodyPose(*(glm.mix(*it, share) for it in zip(first, second, strict=True)))
+
+
+def _swimming_pose(age: float, moving: float, carrying: float) -> _BodyPose:
+    """From treading water to a breaststroke."""
+    stroke = 5 * age
+    forward = glm.mix(55 + 60 * moving + (10 + 30 * moving) * math.cos(stroke), 130.0, carrying)
+    out = (50 + (18 + 20 * moving) * math.sin(stroke)) * (1 - 0.8 * carrying)
+    return _BodyPose(0.03 * math.sin(stroke), 0.0, 8 + 55 * moving, forward, out, forward, out)
 
 
 def _gesture_pose(gesture: Gesture, age: float) -> _BodyPose:

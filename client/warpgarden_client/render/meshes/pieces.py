@@ -129,3 +129,9 @@ def _movement(part: Part, x: int, z: int) -> Movement | None:
 
 def _joined(meshes: Iterable[Floats]) -> Floats:
     return np.concatenate((np.zeros((0, sum(VERTEX_LAYOUT)), np.float32), *meshes))
+
+
+def product(first: Floats, second: Floats) -> Floats:
+    """Of quaternions, as rows of (x, y, z, w)."""
+    a, a_scalar, b, b_scalar = first[:, :3], first[:, 3:], second[:, :3], second[:, 3:]
+    return np.hstack((a_scalar * b + b_scalar * a + cross(a, b), a_scalar * b_scalar - np.vecdot(a, b)[:, None]))

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from warpgarden_shared.geometry import Box, xyzw
 from warpgarden_shared.visibility.arrays import axes_of, cross
-from warpgarden_shared.visibility.occluders import Bools
+from warpgarden_shared.visibility.occluders import Bools, Ints
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme
+from warpgarden_shared.zones.shape import Planet
 
-from .ground import bareness, ground_colours, noise
+from . import surfaces
+from .ground import bareness, noise
 from .mesh import linear, particle_mesh, unit
 from .patched_mesh import pieces_of
 
@@ -19,22 +22,30 @@ CELL_METRES = 8.0  # the side of a cube of space whose plants are one mesh
 PLANTS_PER_SQUARE_METRE = 2.3  # where they grow best
 PETAL_COLOURS = ("#fffaf0", "#fffaf0", "#ffd66e", "#ffb3c7", "#c9b3f5")
 ROOT_DEPTH_METRES = 0.015
+VERGE_METRES = 0.3  # that plants keep from water and from ground that is not theirs
+MAX_CACHED_SEEDS = 64  # cells, since a brush has the same few replanted again and again
+MAX_SLOPE = 0.8  # rise over run
 
 Cell = tuple[int, ...]
 
 
-def plants_meshes(radius: float, theme: Theme, paved: Mapping[Cell, Sequence[Box]]) -> list[Floats]:
+def plants_meshes(planet: Planet, theme: Theme, paved: Mapping[Cell, Sequence[Box]]) -> list[Floats]:
     """The plants of each cell, except under its boxes. A vertex's position is its root, and its normal the offset.
 
-    Many cells at once take much less time than one by one.
+    Cells are those of the planet as it would be with no hills. Many at once take much less time than one by one.
     """
-    seeds = [_seeds(radius, cell, boxes) for cell, boxes in paved.items()]
+    seeds = [_seeds(planet.radius, cell) for cell in paved]
     cell_of = np.arange(len(seeds)).repeat([len(it) for it in seeds])
     ups, headings, sizes, chance, bloom = np.split(np.concatenate(seeds), (3, 6, 7, 8), axis=1)
-    roots, sideways = ups * (radius - ROOT_DEPTH_METRES), unit(cross(ups, headings))
-    axes = np.stack((sideways, ups, cross(sideways, ups)), axis=1) * sizes[..., None]
-    grows = chance[:, 0] < (0.55 + 0.4 * noise(roots, 3, 5)) * (1 - bareness(roots))
-    blooms = bloom[:, 0] < 0.07 + 0.3 * np.clip(noise(roots, 2.5, 6) - 0.8, 0, 1)
+    bases, sideways = ups * (planet.radius - ROOT_DEPTH_METRES), unit(cross(ups, headings))
+    axes = np.stack((sideways, ups, cross(sideways, ups)), axis=1)
+    altitudes, covers, grows = _soil(planet, bases, axes)
+    roots, axes = bases + ups * altitudes[:, None], axes * sizes[..., None]
+    grows &= chance[:, 0] < (0.55 + 0.4 * noise(bases, 3, 5)) * (1 - bareness(bases) * (covers == surfaces.NATURAL))
+    for number, boxes in enumerate(paved.values()):
+        if boxes and len(here := np.flatnonzero(grows & (cell_of == number))):
+            grows[here] = _are_clear(roots[here] + ups[here] * 0.12, boxes)
+    blooms = bloom[:, 0] < 0.07 + 0.3 * np.clip(noise(bases, 2.5, 6) - 0.8, 0, 1)
 
     def planted(chosen: Bools, shape: Floats, colours: Floats) -> list[Floats]:
         growth = (shape.reshape(-1, 3) @ axes[chosen]).reshape(-1, *shape.shape)
@@ -42,9 +53,9 @@ def plants_meshes(radius: float, theme: Theme, paved: Mapping[Cell, Sequence[Box
         return pieces_of(mesh, cell_of[chosen].searchsorted(np.arange(len(seeds))) * 3 * len(shape))
 
     tufts, flowers = grows & ~blooms, grows & blooms
-    greens = ground_colours(roots, theme)[:, None, None]
+    greens = surfaces.surface_colours(planet, theme, roots[:, None], covers)[:, None]
     petals = np.array([linear(it) for it in PETAL_COLOURS])[
-        (noise(roots[flowers], 6, 8) * 2).astype(int) % len(PETAL_COLOURS)
+        (noise(bases[flowers], 6, 8) * 2).astype(int) % len(PETAL_COLOURS)
     ]
     parts = (
         planted(tufts, _TUFT, greens[tufts] * np.array([[0.55, 0.66, 0.62], [0.55, 0.66, 0.62], [1.35, 1.25, 1]])),
@@ -55,16 +66,30 @@ def plants_meshes(radius: float, theme: Theme, paved: Mapping[Cell, Sequence[Box
     return [np.concatenate(of_cell) for of_cell in zip(*parts, strict=True)]
 
 
-def _seeds(radius: float, cell: Cell, paved: Sequence[Box]) -> Floats:
+def _soil(planet: Planet, bases: Floats, axes: Floats) -> tuple[Floats, Ints, Bools]:
+    """The ground's altitude and its surface at each place, and whether anything can grow there."""
+    if not planet.is_uneven:
+        return np.zeros(len(bases)), np.full(len(bases), surfaces.NATURAL), np.ones(len(bases), bool)
+    aside = axes[:, ::2] * VERGE_METRES
+    altitudes, covers = surfaces.ground_under(planet, bases[:, None] + np.hstack((0 * aside[:, :1], aside, -aside)))
+    run = 2 * VERGE_METRES * (1 + altitudes[:, 0] / planet.radius)
+    is_fertile = np.hypot(*(altitudes[:, 1:3] - altitudes[:, 3:]).T) < MAX_SLOPE * run
+    is_fertile &= ((covers == surfaces.NATURAL) | (covers == surfaces.GRASS)).all(axis=1)
+    if planet.water is not None:
+        is_fertile &= altitudes.min(axis=1) >= planet.water
+    return altitudes[:, 0], covers[:, 0], is_fertile
+
+
+@lru_cache(MAX_CACHED_SEEDS)
+def _seeds(radius: float, cell: Cell) -> Floats:
     """A row for each place in a cell where a plant may grow: its up, a random direction, its size, and two chances."""
     random = np.random.default_rng([index + 1000 for index in cell])
     # The points of the cell that are in a shell 1 m thick lie evenly on the sphere, however it cuts the cell.
     points = (cell + random.random((round(PLANTS_PER_SQUARE_METRE * CELL_METRES**3), 3))) * CELL_METRES
     ups = unit(points[abs(np.sqrt(np.vecdot(points, points)) - radius) < 0.5])
-    seeds = np.column_stack(
+    return np.column_stack(
         (ups, random.normal(size=ups.shape), random.uniform(0.7, 1.25, len(ups)), *random.random((2, len(ups))))
     )
-    return seeds[_are_clear(ups * (radius - ROOT_DEPTH_METRES + 0.12), paved)] if paved and len(ups) else seeds
 
 
 def _are_clear(points: Floats, boxes: Sequence[Box]) -> Bools:

@@ -13,6 +13,7 @@ from .mesh import face_normals, linear, quads, vertices
 CORNER_RADIUS_METRES = 0.3  # less than the distance that a camera keeps from the rim
 GLOW_INSIDE_METRES, GLOW_OUTSIDE_METRES = 0.16, 0.22
 BORDER_METRES = 0.14  # the width of a skirt's flat top
+FOOTING_METRES = 0.4  # by which a skirt goes on under the ground, for where a hillside falls away from it
 
 
 def _outline(grown: float) -> tuple[Floats, Floats]:
@@ -51,5 +52,6 @@ def skirt_mesh(radius: float) -> Floats:
     )
     # Sunk, so that a straight side's foot stays under the ground's curve.
     foot = core + (foot - core) * (1 - 0.03 / radius)
-    parts = ((_band(edge, border), "#f3e9d6"), (_band(border, foot), "#c9bba4"))
+    footing = foot + (directions - (0, 0, 1.2)) * FOOTING_METRES
+    parts = ((_band(edge, border), "#f3e9d6"), (_band(border, foot), "#c9bba4"), (_band(foot, footing), "#b3a590"))
     return np.concatenate([vertices(it, face_normals(it), np.array(linear(colour))) for it, colour in parts])

@@ -73,6 +73,10 @@ class ShadowMap(_DepthMap):
             gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
             gl.glPolygonOffset(2, 24)
             batch.draw_shadow_casters(view, sun, middle, reach)
+            if batch.terrain:  # the far side of a hill is enough, and cannot shade the side in the sun
+                gl.glCullFace(gl.GL_FRONT)
+                batch.terrain.draw_shadow_casters(view, sun, middle, reach)
+                gl.glCullFace(gl.GL_BACK)
             solids.draw_actors(actor_set.shadow_casters(view, sun, middle, reach), fine=False)
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
@@ -88,7 +92,7 @@ class CoverMap(_DepthMap):
         return self._shelter is batch.states.shelter and glm.distance(ground, self._middle) < COVER_REDRAW_METRES
 
     def draw(self, batch: ZoneBatch, ground: Vec) -> None:
-        self._shelter, radius = batch.states.shelter, 1 / batch.shape.curvature
+        self._shelter, radius = batch.states.shelter, glm.length(ground)
         angle = 2 * math.atan(min(COVER_RADIUS_METRES / radius, 1.7))
         projection = glm.dmat4(glm.perspective(angle, 1, radius + COVER_HEIGHT_METRES, radius * 0.4))
         turn = smallest_rotation(batch.shape.up(ground), FORWARD)

@@ -8,6 +8,7 @@ from pyglm import glm
 
 from warpgarden_shared.geometry import FORWARD, Vec, flattened
 from warpgarden_shared.zones.climate import Sky
+from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Zone
 
 from ...settings.quality import Quality
@@ -19,6 +20,7 @@ from ..lights.lamps import ChosenLamps
 from ..lights.panoramas import Panorama
 from ..scene import Scene
 from ..view_tree import RenderView
+from ..water import sea_radius
 from ..zone_batch import ZoneBatch
 from .depth_maps import CoverMap, ShadowMap
 from .solids import NO_OVERLAY, Solids, Variant
@@ -26,6 +28,7 @@ from .torch import Torch
 
 SHADOW_FADE_AREAS = (0.1, 0.3)  # a view's shadows fade in between these areas; the whole screen is 4
 COVER_MAPS = 4
+COARSE_CURVATURE = 1 / 40  # a bare planet with less has facets that are too large to follow a roof
 FOCUS_METRES = 6.0  # lamps and grass are chosen around the point this far ahead of the camera
 INDOOR_LAMP_STRENGTH = 0.3  # weak, since a room has light of its own
 
@@ -49,6 +52,8 @@ class LitView:
         """Bind its textures, and return all its uniforms."""
         eye, shape = self.view.camera.eye, self.batch.shape
         uniforms = {**self.light._asdict(), **NO_OVERLAY, "curvature": shape.curvature, "time": self.time}
+        is_coarse = 0 < shape.curvature < COARSE_CURVATURE and not shape.is_uneven
+        uniforms |= {"sea_radius": sea_radius(shape), "coarse_radius": 1 / shape.curvature if is_coarse else 0}
         if room := self.batch.scenery.room:
             uniforms |= {"room_middle": tuple(room.centre - eye), "room_half": tuple(room.half)}
         if self.lamps:
@@ -96,10 +101,10 @@ class Lighting:
                     it.torch = partial(self._torch.bind, scene.cone, fan)
             elif shadows and view.rect.area > SHADOW_FADE_AREAS[0]:
                 it.shadows, it.shadow_strength = shadows.pop(), glm.smoothstep(*SHADOW_FADE_AREAS, view.rect.area)
-                middle = batch.shape.ground(focus(view, it.shadows.reach * 0.42))
+                middle = _surface(batch.shape, focus(view, it.shadows.reach * 0.42))
                 it.shadows.draw(batch, self._solids, actor_set, view, middle, Vec(*light.sun))
             if not indoors and (sky.rain or sky.snow):
-                it.cover = self._cover(batch, batch.shape.ground(focus(view)), covers)
+                it.cover = self._cover(batch, _surface(batch.shape, focus(view)), covers)
         return lit
 
     def program(self, vertex: str, lit: LitView) -> Program:
@@ -117,6 +122,11 @@ class Lighting:
             in_use.append(cover)
             self._covers.sort(key=lambda it: it is cover)
         return cover
+
+
+def _surface(shape: Shape, point: Vec) -> Vec:
+    """The ground under a point, or the water on that."""
+    return shape.ground(point) + shape.up(point) * shape.depth(point)
 
 
 def focus(view: RenderView, metres: float = FOCUS_METRES) -> Vec:

@@ -1,6 +1,6 @@
 """Drawing a planet's sky, behind whatever has been drawn: panoramas, other planets, stars, sun and moon."""
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -37,11 +37,12 @@ class _Look(NamedTuple):
 
     horizon: float
     drift: Quat  # of the panoramas
-    dome_program: Program
+    switches: dict[str, int]  # of panoramas.glsl
     dome_uniforms: dict[str, object]
     clear: float  # how well what is beyond the clouds shows
     planet_uniforms: dict[str, object]
     sun_and_moon: list[tuple[Vec, dict[str, object]]]  # the direction and the uniforms of each that is up
+    glint: tuple[Vec, Vec]  # the direction of the one that water mirrors, and its colour
 
 
 class SkyPass:
@@ -53,7 +54,7 @@ class SkyPass:
         gl.glTexImage3D(gl.GL_TEXTURE_2D_ARRAY, 0, gl.GL_RGBA8, *SIZE, 4, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
         self._star, self._sun_moon = Program("star"), Program("sun_moon")
         self._planet_program = solid_program("solid", Variant())  # its own, so that its uniforms stay set
-        self._dome_program = cache(lambda layers, blended: Program("sky", LAYERS=layers, BLENDED=blended))
+        self._dome_program = cache(partial(Program, "sky"))
         self._stars, self._square = Model(sky_meshes.star_mesh(), AT_ORIGIN), Model(square_mesh(), AT_ORIGIN)
         self._dome = cache(lambda horizon: Patches(cut_by_grid(sky_meshes.dome_mesh(horizon), PATCHES_ACROSS)))
         self._planets: list[tuple[Model, float]] = []
@@ -63,7 +64,7 @@ class SkyPass:
         self._texture.bind()
         frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature)
         dome, drifted = self._dome(look.horizon), frame * look.drift
-        look.dome_program.use(**look.dome_uniforms, sky_frame=flat(glm.mat3_cast(drifted)))
+        self._dome_program(**look.switches).use(**look.dome_uniforms, sky_frame=flat(glm.mat3_cast(drifted)))
         dome.draw(dome.spheres.seen_in_sky(view, drifted))
         if not look.clear:
             return
@@ -78,6 +79,18 @@ class SkyPass:
                 self._sun_moon.use(**uniforms, **own_uniforms, sun_moon_direction=xyz(direction))
                 with blending(additive=True):
                     self._square.draw()
+
+    def reflected(self, view: RenderView, sky: Sky) -> tuple[dict[str, int], dict[str, object]]:
+        """Bind the panoramas for a shader that mirrors them, and return its switches and its uniforms."""
+        self._texture.bind()
+        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature)
+        direction, strength = look.glint
+        return look.switches, look.dome_uniforms | {
+            "sky_frame": flat(glm.mat3_cast(frame * look.drift)),
+            "horizon": look.horizon,
+            "glint_direction": xyz(frame * direction),
+            "glint_colour": xyz(strength),
+        }
 
     def _draw_planets(self, view: RenderView, look: _Look, uniforms: dict[str, object]) -> None:
         self._planets = self._planets or _planet_models(view.zone.catalogue)
@@ -123,8 +136,10 @@ class SkyPass:
             for direction, colour, craters in ((sun, glm.mix(_SUN, _LOW_SUN, warmth), 0), (moon, _MOON, 1))
             if (shown := clear * glm.smoothstep(-0.2, -0.05, direction.y))
         ]
-        dome_program = self._dome_program(len(layers), len(layers) > 1 or warmth > 0)
-        return _Look(horizon, drift, dome_program, dome_uniforms, clear, planet_uniforms, sun_and_moon)
+        switches = {"LAYERS": len(layers), "BLENDED": int(len(layers) > 1 or warmth > 0)}
+        direction, colour = (sun, glm.mix(_SUN, _LOW_SUN, warmth)) if sun.y > -0.2 else (moon, _MOON * 0.6)
+        glint = sky_meshes.lowered_direction(direction, horizon), colour * clear * glm.smoothstep(-0.2, 0, direction.y)
+        return _Look(horizon, drift, switches, dome_uniforms, clear, planet_uniforms, sun_and_moon, glint)
 
 
 def _planet_models(catalogue: Catalogue) -> list[tuple[Model, float]]:

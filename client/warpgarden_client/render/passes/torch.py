@@ -31,8 +31,9 @@ class Torch:
         )
         from_eye = np.vstack((projection.matrix[:3], projection.weighted(np.array(xyz(eye)))))
         edge = math.cos(math.radians(cone.angle / 2)) if cone.angle < 360 else -2
+        altitude = fan.region.zone.shape.ground_altitude(projection.origin) + fan.region.level
         return {
             "to_torch": np.column_stack((from_eye, np.zeros(4))).ravel().tolist(),
-            "torch_position": xyz(projection.origin + projection.frame * UP * fan.region.level - eye),
+            "torch_position": xyz(projection.origin + projection.frame * UP * altitude - eye),
             "torch": (math.cos(aim), math.sin(aim), edge, projection.flat(fan.region.reach)),
         }
