@@ -11,6 +11,7 @@ NAMES = (
     "step",
     "smoothness",
     "mechanisms",
+    "ground",
     "tunnel",
     "bystander",
     "stored",

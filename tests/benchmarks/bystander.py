@@ -33,6 +33,7 @@ PROPS = ", ".join(f'{{ kind = "cube", position = [{it % 10 + 8}, 9, {it // 10 + 
 WORLD = f"""spawn = "yard"
 {OPEN_DOOR}
 zones.yard = {{ radius = 30 }}
+zones.large = {{ radius = 200 }}
 zones.full = {{ size = {list(SIZE)}, layout = "full.json", build = "everyone", props = [{PROPS}] }}
 zones.dark = {{ size = {list(SIZE)}, layout = "full.json", sight = "cone", seek = {{ count = 0, seconds = 0.5 }} }}
 """
@@ -75,7 +76,21 @@ def forms(zone):
     course = [*each("/room big 64 8 64"), *upload(loops + signs + ends), ("load", "room:{name}/big", None)]
     play = ("slash", "/play room:{name}/big")
 
+    # The largest planet, with thousands of items, under the widest brush.
+    trees = [["bush", None, (x, 200, z), None] for x, _, z in spread(1500, 1.6)]
+    patches = [[it, bytes(range(2, 36)) * 17] for it in range(1536)]
+    terrain = [("upload_terrain", patches[at : at + 400]) for at in range(0, len(patches), 400)]
+    large = [*upload(trees), *terrain, ("load", "large", {"kind": "planet", "radius": 200.0})]
+
     requests = {
+        "upload_terrain": ("large 0 200 0", [*large, ("undo",)]),
+        "sculpt": (
+            "large 0 200 0",
+            [*large, *[("sculpt", (0, 1, 0), it, 40, 1, 1) for it in ("raise", "smooth")] * 99],
+        ),
+        "paint_ground": ("large 0 200 0", [("paint_ground", (0, 1, 0), it, 40) for it in ("sand", "snow")]),
+        "set_planet": (centre, [*each("/visit {name}"), *[("set_planet", None, it) for it in (45, 21)] * 99]),
+        "/planet": (centre, each("/visit {name}", "/planet theme snow", "/planet water off", "/planet theme desert")),
         "configure": (centre, [*course, *[("configure", ids[0], [["text", long]])] * 99]),
         "wire": (centre, [("wire", *ids[:2]), ("unwire", *ids[:2]), ("use", ids[0])]),
         "seen": (centre, [("seen", "full", 1)]),

@@ -5,6 +5,7 @@ import time
 
 from tests.benchmarks.rig import furnished, verdict
 from tests.scenes import SPEEDS, atlas_of
+from warpgarden_shared.building.ground import with_shape
 from warpgarden_shared.core import BUILD
 from warpgarden_shared.core.step import step
 from warpgarden_shared.geometry import Vec, wrapped
@@ -15,9 +16,10 @@ from warpgarden_shared.movement.step import MoveCommand, step_world
 WALKERS, STEPS = 30, 300
 
 
-def walks(items):
+def walks(items, shape=None):
     """Gives a function that times the steps of some walkers who weave as the bots do, in µs for each."""
     zone = furnished(30, items)
+    zone = zone.edited(with_shape(zone, shape)) if shape else zone
     space, world, paths = zone.space, step_world(atlas_of(zone), SPEEDS), []
     for number in range(WALKERS):
         feet = zone.shape.ground(Vec(math.sin(number), math.cos(number * 2.4), math.cos(number)))

@@ -43,6 +43,11 @@ async def build(world, ada, bob, file):
     await world.order("/rollback ada 5")
     await ada.call("ping")
     assert (ada.items, ada.coins) == ({}, coins)
+    await ada.command("/visit ada")
+    await ada.sculpt((0, -1, 0), "raise")
+    await ada.set_planet(water="off")
+    assert ada.replica.zone.shape.water is None
+    await ada.command("/visit lab")
 
 
 async def carry_a_cube_to_another_zone(world, ada):

@@ -4,6 +4,7 @@ WARPGARDEN_FUZZ_SECONDS makes it go on for that long with further seeds, which s
 """
 
 import asyncio
+import json
 import math
 import os
 import sqlite3
@@ -18,6 +19,7 @@ import pytest
 from tests.raw import errors
 from tests.worlds import running, until
 from warpgarden_client import Refused
+from warpgarden_server.store import shapes
 from warpgarden_shared.protocol.requests import METHODS, Seen
 
 SECONDS = float(os.environ.get("WARPGARDEN_FUZZ_SECONDS", 0))
@@ -28,6 +30,7 @@ ZONES = ("lab", "lab", "moon", "cellar", "planet:ada", "home:ada", "planet:bob",
 ROOMS = ("den", "den", "nook")
 KINDS = ("chair", "table", "crate", "gate", "gate", "wall", "floor", "rug", "teapot", "platform")
 KINDS += ("door", "lever", "plate", "relay", "dispenser", "bridge", "launch_pad", "field", "hazard", "start", "finish")
+TOOLS = ("raise", "lower", "flatten", "smooth")
 WORLD = f"""
 spawn = "lab"
 coins.start = {COINS}
@@ -59,6 +62,16 @@ class Actor:
     async def unwire(self):
         await self.me.wire(*(ends := (self.mechanism(), self.mechanism())))
         await self.me.unwire(*ends)
+
+    async def set_planet(self):
+        choose = self.random.choice
+        await self.me.command(f"/visit {self.name}")
+        await self.me.set_planet(theme=choose([None, "snow"]), radius=choose([None, 18, 22]), water=choose(["off", -1]))
+
+    async def upload_terrain(self):
+        await self.me.call("upload", 0, [])
+        await self.me.call("upload_terrain", [[self.random.randrange(9), self.random.randbytes(578)]])
+        await self.me.call("load", self.me.zone, {"kind": "planet", "radius": 10.0})
 
     async def use(self):
         items = self.me.replica.zone.mechanisms.items.values()
@@ -103,6 +116,10 @@ class Actor:
             "copy": lambda: me.copy(self.ids(), *target, snap=snap),
             "remove": lambda: me.remove(self.ids()),
             "paint": lambda: me.paint(self.ids(), random.choice([None, "#ff0000"])),
+            "sculpt": lambda: me.sculpt(target[0], random.choice(TOOLS), 4, random.uniform(0.1, 3), stroke=int(snap)),
+            "paint_ground": lambda: me.paint_ground(target[0], "sand", stroke=2),
+            "set_planet": self.set_planet,
+            "upload_terrain": self.upload_terrain,
             "configure": lambda: me.configure(self.mechanism(), invert=snap),
             "wire": lambda: me.wire(self.mechanism(), self.mechanism()),
             "unwire": self.unwire,
@@ -156,11 +173,11 @@ async def check(world, actors, folder):
             me = actor.me
             paid = "SELECT coins, (SELECT total(paid) FROM items WHERE owner = name) FROM players WHERE name = ?"
             coins, in_items = db.execute(paid, (me.name,)).fetchone()
+            shell = db.execute("SELECT shell FROM zones WHERE name = ?", (f"planet:{me.name}",)).fetchone()
+            in_items += json.loads(shell[0]).get("paid", 0) if shell else 0
             assert (me.coins, coins + in_items, me.ended) == (coins, COINS, None)
             for name, zone in (it for it in me.replica.atlas.items() if not it[0].startswith("copy:")):
-                if name.startswith("room:"):
-                    (shape,) = db.execute("SELECT shell FROM zones WHERE name = ?", (name,)).fetchone()
-                    assert zone.shape.model_dump_json() == shape
+                assert zone.shape == shapes.shape_of(db.execute(shapes.READ, (name,)).fetchall())
                 stored = db.execute("SELECT id, kind, x, y, z, tint FROM items WHERE zone = ?", (name,))
                 assert {(it.id, it.kind, *it.position, it.tint) for it in zone.items.values()} == set(stored)
     server = world.server

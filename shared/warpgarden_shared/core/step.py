@@ -128,13 +128,11 @@ def _advance(body: BodyState, space: Space, mouths: list[Aperture], seconds: flo
             on_ground = feet.along(up, rise) if rise else feet
             if is_clear(space, on_ground, up):
                 return body.moved(on_ground, velocity, (bend @ body.frame).normalised(), True)
-        elif _meets_cliff(surface, feet):
-            if velocity.dot(surface.normal(feet)) < 0:
-                away = surface.downhill(feet)
-                velocity = _slid(velocity, away, up)
-                feet = _off_cliff(surface, feet, away)
-                if _meets_cliff(surface, feet):
-                    return body.moved(body.position, ZERO, body.frame, True)
+        elif _meets_cliff(surface, feet) and velocity.dot(surface.normal(feet)) < 0:
+            away = surface.downhill(feet)
+            feet, velocity = _off_cliff(surface, feet, away), _slid(velocity, away, up)
+            if _meets_cliff(surface, feet):
+                return body.moved(body.position, ZERO, body.frame, True)
 
     around, grounded = surroundings(space, feet, up, mouths), False
     if body.grounded or rising <= 0:

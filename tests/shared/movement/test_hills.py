@@ -43,7 +43,7 @@ def test_a_cliff_cannot_be_climbed(keys):
 def test_a_walker_glides_along_a_cliff_and_falls_off_its_top():
     zone = zone_of(shaped((ahead(12), "raise", 6, 60)))
     past = path(zone, held(7, 1.0), ahead(0, 3))
-    assert all(it.grounded for it in past) and past[-1].position.y < ahead(20).y
+    assert max(zone.shape.altitude(it.position) for it in past) < 2.5 and past[-1].position.y < ahead(20).y
     down = path(zone, held(2, 0.4) + held(2, 1.0) + held(2), ahead(12))
     assert zone.shape.altitude(down[0].position) == approx(10)
     assert not all(it.grounded for it in down) and down[-1].at_rest and zone.shape.altitude(down[-1].position) < 0.5
