@@ -9,7 +9,7 @@ from warpgarden_client.window.display import open_offscreen
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
 
 SHEET = Path(__file__).parent.parent / "docs" / "pictures" / "catalogue.png"
-COLUMNS, CELL, SIDE, HEADING, MARGIN = 9, 162, 128, 52, 22  # all but the first in pixels
+COLUMNS, CELL, SIDE, HEADING, MARGIN = 12, 162, 128, 52, 22  # all but the first in pixels
 PAPER, CARD, INK = "#fff8ea", "#d5e8dc", "#33303d"
 
 

@@ -28,6 +28,7 @@ from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
 
 FIELD_OF_VIEW_DEGREES = 20.0  # degrees
+MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's piles are, may run out of the picture
 
 
 class Thumbnails:
@@ -88,5 +89,5 @@ def _outline(kind: Kind, item: Item, view: Quat) -> Floats:
 
 @cache
 def _extremes(kind: Kind) -> Floats:
-    points = kind_mesh(kind)[:, :3]
+    points = np.maximum(kind_mesh(kind)[:, :3], (-np.inf, -MAX_DEPTH_METRES, -np.inf))
     return points.take(np.unique((points @ sphere(2).reshape(-1, 3).T).argmax(axis=0)), axis=0)

@@ -1,12 +1,12 @@
 """The keeper's part for resizing, renaming and deleting a room. Each takes its turn among the room's edits."""
 
-from warpgarden_shared.building.rooms import check_nothing_is_cut_off, keeps_its_place
+from warpgarden_shared.building.rooms import keeps_its_place, resizing
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import NO_TURN, xyzw
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.player_zones import home_of, owner_of
 from warpgarden_shared.zones.shape import Room
-from warpgarden_shared.zones.zone import Zone
+from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..building.time_budget import TimeBudget
 from ..mechanisms.zone_mechanisms import ZoneMechanisms
@@ -15,7 +15,7 @@ from ..props.props import ZoneProps
 from ..store.players import LastPosition
 from ..store.zones import ZoneStore
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, RoomGone, RoomResized
+from ..zones.changes import CoinsChanged, ItemsChanged, RoomGone, RoomResized
 from ..zones.channel import Built
 from ..zones.keeper_requests import DeleteRoom, RenameRoom, ResizeRoom, RoomRequest
 from ..zones.kept_zone import KeptZone
@@ -52,16 +52,19 @@ class KeptRoom:
 
     async def _resize(self, was: Zone, shape: Room) -> None:
         if shape != was.shape:
-            built = await self._workers.run(self._check_and_resize, was, shape)
+            edit, resized, edited = await self._workers.run(self._check_and_resize, was, shape)
             self._shots.close(lambda portal: not keeps_its_place(portal, shape))
-            self._zone.publish(RoomResized(shape), built)
+            self._zone.publish(RoomResized(shape), resized)
+            if edit.added:
+                self._zone.publish(ItemsChanged(edit), edited)
             self._props.reshape(shape)
 
-    def _check_and_resize(self, was: Zone, shape: Room) -> Built:
-        check_nothing_is_cut_off(TimeBudget(self._workers, self._store.give_way).watch(was), shape)
-        built = Built.of(was.reshaped(shape))
-        self._store.rooms.resize(was.name, shape)
-        return built
+    def _check_and_resize(self, was: Zone, shape: Room) -> tuple[Edit, Built, Built]:
+        edit = resizing(TimeBudget(self._workers, self._store.give_way).watch(was), shape)
+        resized = Built.of(was.reshaped(shape))
+        edited = Built.of(resized.zone.edited(edit)) if edit.added else resized
+        self._store.rooms.resize(was.name, shape, edit.added)
+        return edit, resized, edited
 
     async def _delete(self, zone: Zone, confirmed: bool) -> int:
         if zone.items and not confirmed:

@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 
 from warpgarden_shared.building.rooms import MAX_ROOMS, no_room
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
 from warpgarden_shared.zones.player_zones import owner_of, room_name, room_of
 from warpgarden_shared.zones.shape import Room
+from warpgarden_shared.zones.zone import Item
 
 from . import journal
 from .journal import Receipt
@@ -54,9 +56,11 @@ class RoomStore:
                 raise Refused("limit", f"A player has at most {MAX_ROOMS} rooms.", "Delete one first.")
             db.execute("INSERT INTO zones (name, shell) VALUES (?, ?)", (zone, shape.model_dump_json()))
 
-    def resize(self, zone: str, shape: Room) -> None:
-        if not self._file.write("UPDATE zones SET shell = ? WHERE name = ?", shape.model_dump_json(), zone):
-            raise no_room(zone)
+    def resize(self, zone: str, shape: Room, moved: Iterable[Item]) -> None:
+        with self._file.transaction() as db:
+            if not db.execute("UPDATE zones SET shell = ? WHERE name = ?", (shape.model_dump_json(), zone)).rowcount:
+                raise no_room(zone)
+            db.executemany("UPDATE items SET x = ?, y = ?, z = ? WHERE id = ?", [(*it.position, it.id) for it in moved])
 
     def rename(self, zone: str, new: str) -> None:
         """Links are between items' ids, so they hold."""

@@ -9,6 +9,7 @@ from warpgarden_assets.lookup import in_any_case
 from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.gates import gate_at
 from warpgarden_shared.building.groups import adopted
+from warpgarden_shared.building.hanging import hangers_among, kept_on_walls
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
@@ -84,7 +85,8 @@ def _reseated(items: tuple[Item, ...], old: Shape, new: Shape, catalogue: Catalo
         raise Refused(
             "invalid", f"it is a {old.kind} and cannot become a {new.kind}.", "Give the new zone another name."
         )
-    moved = tuple(adopted(new, old, catalogue, items))
+    hanging = kept_on_walls(hangers_among(Zone("", old, catalogue), old, items), new) if old.kind == "room" else {}
+    moved = tuple(hanging.get(item.id, item) for item in adopted(new, old, catalogue, items))
     if outside := [item for item in moved if not new.contains(Vec(*item.position))]:
         where = "({:.1f}, {:.1f}, {:.1f})".format(*outside[0].position)
         raise Refused(

@@ -28,6 +28,7 @@ from ..zones.shape import Shape
 from ..zones.zone import Item, Zone
 from .covering import covering
 from .groups import JOINED_WITHIN, groups
+from .hanging import hung
 from .snapping import Placement, place_on_surface, snapped
 
 LEVEL_WITHIN = 0.3  # metres of the ground or of the first group's height, within which another is seated by itself
@@ -51,10 +52,21 @@ class Blueprint(NamedTuple):
     turn: float  # of the item that goes where the target is
 
     @classmethod
-    def of(cls, shape: Shape, catalogue: Catalogue, items: Sequence[Item], handle: Item | None = None) -> "Blueprint":
-        """Some items of a shape. They are held by one of the lowest of a group: that of `handle`, if given."""
+    def of(
+        cls,
+        shape: Shape,
+        catalogue: Catalogue,
+        items: Sequence[Item],
+        handle: Item | None = None,
+        loose: Sequence[list[Item]] = (),
+    ) -> "Blueprint":
+        """Some items of a shape. They are held by one of the lowest of a group: that of `handle`, if given.
+
+        The `loose` ones have come off their walls. Each is a group whatever it touches, since it must find another.
+        """
         middle = sum((item.pose.position for item in items), Vec()) / len(items)
-        found = groups(catalogue, items)
+        apart = {item.id for stack in loose for item in stack}
+        found = groups(catalogue, (item for item in items if item.id not in apart))
         for group in found:
             up = group[0].pose.rotation * UP
             centre = sum((item.pose.position for item in group), Vec()) / len(group)
@@ -62,13 +74,16 @@ class Blueprint(NamedTuple):
             group.sort(
                 key=lambda it: (
                     round((glm.dot(it.pose.position, up) - lowest) / JOINED_WITHIN),
+                    catalogue[it.kind].hangs,
                     it is not handle,
                     round(shape.height(it.pose.position), 2),
                     glm.distance(it.pose.position, centre),
                 )
             )
+        found += loose
         found.sort(
             key=lambda it: (
+                catalogue[it[0].kind].hangs,
                 glm.dot(it[0].pose.rotation * UP, shape.up(it[0].pose.position)) < 0.5,  # as a wall's panel is
                 all(item is not handle for item in it),
                 shape.height(it[0].pose.position) > 1,
@@ -96,16 +111,21 @@ class Blueprint(NamedTuple):
         kind = zone.catalogue[self.handle.kind]
         if kind.covers and (not others or (first.flat.rotation * UP).y < 0.5):
             placements = [covering(zone, kind, target.point, rotation, target.snap)]
+        elif kind.hangs and (on_wall := hung(zone, kind, target.point, target.snap)):
+            placements = [on_wall]
         elif target.snap:
             placements = [snapped(zone, kind, target.point, rotation)]
         else:
             placements = [place_on_surface(zone, target.point, rotation)]
         base = _ground_under(shape, placements[0].pose)
         lift = UP * (shape.height(placements[0].pose.position) - first.flat.position.y)
-        for (position, rotation), _ in others:
+        for (position, rotation), items in others:
             pose = _rolled(shape, base, Pose(position + lift, rotation))
             is_upright = (rotation * UP).y > 0.5
-            if is_upright and min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
+            if (kind := zone.catalogue[items[0].kind]).hangs:
+                on_wall = hung(zone, kind, kind.bounds(pose).centre, snap=False)
+                placements.append(on_wall or place_on_surface(zone, *pose))
+            elif is_upright and min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
                 placements.append(
                     place_on_surface(zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation)
                 )

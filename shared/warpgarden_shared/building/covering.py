@@ -30,7 +30,7 @@ def covering(zone: Zone, kind: Kind, point: Vec, rotation: Quat, snap: bool) -> 
     size = kind.bounds(pose)
     for axis in (pose.rotation * RIGHT, ahead):
         half, along = size.reach(axis), glm.dot(pose.position - box.centre, axis)
-        low, high = _span(zone, box, axis)
+        low, high = span(zone, box, axis)
         wanted = low + half + round((along - low - half) / GRID) * GRID if snap else along
         wanted = min(max(wanted, low + half), high - half) if high - low >= 2 * half else wanted
         pose = pose._replace(position=pose.position + axis * (wanted - along))
@@ -52,7 +52,7 @@ def _faces_near(box: Box, point: Vec) -> list[tuple[float, Box, Vec]]:
     return faces
 
 
-def _span(zone: Zone, box: Box, axis: Vec) -> tuple[float, float]:
+def span(zone: Zone, box: Box, axis: Vec) -> tuple[float, float]:
     """A face's ends along an axis, from the middle of its box. A room's slabs reach beyond the room."""
     if box.item:
         return -box.reach(axis), box.reach(axis)

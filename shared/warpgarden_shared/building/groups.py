@@ -7,7 +7,7 @@ from itertools import product
 
 from pyglm import glm
 
-from ..geometry import UP, Box, Pose, Vec, smallest_rotation, xyz
+from ..geometry import FORWARD, UP, Box, Pose, Vec, smallest_rotation, xyz
 from ..zones.catalogue import Catalogue
 from ..zones.shape import SLACK, Shape
 from ..zones.zone import Item, Zone
@@ -16,6 +16,7 @@ JOINED_WITHIN = 0.12  # metres
 SAME_UP = 0.0005  # radians; two things that each stand upright on a planet differ by more, or overlap
 CELL_SIZE = 4.0
 MAX_OFF_AXIS = 8.0  # metres from the point where a group's floor touches its planet, to its nearest piece
+ROOM_WALL = 0  # in place of an item's id, as in a room's slabs
 
 
 def groups(catalogue: Catalogue, items: Iterable[Item]) -> list[list[Item]]:
@@ -41,21 +42,33 @@ def adopted(shape: Shape, source: Shape | None, catalogue: Catalogue, items: Seq
 
 
 def riders(zone: Zone, item: Item) -> Iterator[Item]:
-    """The items that stand on this one, which need not be in the zone."""
-    is_structure = zone.catalogue[item.kind].is_structure
+    """The items that stand or hang on this one, which need not be in the zone."""
+    is_structure, is_wall = zone.catalogue[item.kind].is_structure, zone.catalogue[item.kind].is_wall
     for box in zone.boxes(item):
         for other in sorted({near.item for near in zone.around(box)} - {item.id}):
             base = Vec(*(rider := zone.items[other]).position)
-            if _is_on_top(base, box) and zone.shape.height(base) >= SLACK and _can_ride(zone, rider, is_structure):
+            if (
+                _is_on_top(base, box) and zone.shape.height(base) >= SLACK and _can_ride(zone, rider, is_structure)
+            ) or (is_wall and _hangs_on(zone, rider, box)):
                 yield rider
 
 
 def supports(zone: Zone, item: Item) -> set[int]:
-    """The items that this one stands on."""
+    """The items that this one hangs on, or else those that it stands on."""
+    if walls := walls_behind(zone, item):
+        return walls
     base = Vec(*item.position)
     if zone.shape.height(base) < SLACK:
         return set()
     return {box.item for box in zone.near(base) if _is_on_top(base, box) and _holds_up(zone, box.item, item)}
+
+
+def walls_behind(zone: Zone, item: Item) -> set[int]:
+    """The items that this one hangs on, or `ROOM_WALL`."""
+    if not (kind := zone.catalogue[item.kind]).hangs:
+        return set()
+    pieces = (it for it in zone.around(kind.bounds(item.pose)) if zone.catalogue[zone.items[it.item].kind].is_wall)
+    return {box.item for box in (*zone.shape.slabs, *pieces) if _hangs_on(zone, item, box)}
 
 
 def with_riders(zone: Zone, items: Iterable[Item]) -> list[Item]:
@@ -83,6 +96,15 @@ def left_in_the_air(rest: Zone, gone: Iterable[Item]) -> Iterator[tuple[Item, It
 def _is_on_top(point: Vec, box: Box) -> bool:
     (x, y, z), half = box.local(point), box.half
     return abs(y - half.y) < SLACK and abs(x) <= half.x and abs(z) <= half.z
+
+
+def _hangs_on(zone: Zone, item: Item, wall: Box) -> bool:
+    """Whether the middle of its back is against a box."""
+    if not (kind := zone.catalogue[item.kind]).hangs:
+        return False
+    bounds = kind.bounds(item.pose)
+    back = bounds.centre - bounds.rotation * FORWARD * bounds.half.z
+    return glm.distance(wall.closest(back), back) < SLACK
 
 
 def _holds_up(zone: Zone, id: int, rider: Item) -> bool:

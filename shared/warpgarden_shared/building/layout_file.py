@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 from pydantic import BeforeValidator, Field, model_validator
 from pyglm import glm
 
+from ..config_model import in_words
 from ..errors import Refused
 from ..geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
 from ..text import name_key, plain
@@ -28,6 +29,7 @@ KindName = Annotated[str, Field(strict=True, max_length=MAX_KIND_NAME)]
 Whole = BeforeValidator(lambda value: int(value) if isinstance(value, float) and value.is_integer() else value)
 KindIndex = Annotated[int, Field(strict=True, ge=-(2**31), lt=2**31), Whole]
 WireId = Annotated[int, Field(strict=True, ge=0, lt=2**31), Whole]
+_Setting = Annotated[Value, in_words("a setting is a number, true, false or a text of up to 1,000 characters")]
 
 _UNITY_SUFFIXES = re.compile(r"(\s*\((clone|\d+)\))+$")
 
@@ -144,7 +146,7 @@ class _Place(OpenModel):
     rot: _Rotation | None = None
     tint: Colour | None = None
     link: _Link | None = None
-    settings: Annotated[dict[Annotated[str, Field(max_length=40)], Value], Field(max_length=16)] | None = None
+    settings: Annotated[dict[Annotated[str, Field(max_length=40)], _Setting], Field(max_length=16)] | None = None
     wire_id: WireId | None = None
     wires: Annotated[list[WireId], Field(max_length=MAX_ITEM_WIRES)] | None = None
 

@@ -16,6 +16,7 @@ from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint
 from .gates import MAX_GATES, usable_gates
 from .groups import adopted
+from .hanging import hangers_among, kept_on_walls, off_their_walls
 from .layout_file import Layout, LayoutEntry
 from .limits import check_limits
 from .permissions import Builder, costs
@@ -85,6 +86,9 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
         )
     entries = layout.distinct(zone.catalogue)
     items = adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, entries, zone.shape))
+    if isinstance(layout.surface, Room) and layout.surface != zone.shape:
+        moved = kept_on_walls(hangers_among(zone, layout.surface, items), zone.shape)
+        items = [moved.get(item.id, item) for item in items]
     wanted = _in_bounds(zone, dict(zip(entries, items, strict=True)))
     fixtures = {item.kind: item for item in zone.gates.values() if zone.catalogue[item.kind].fixture}
     # Items that would stay anyway are matched first, so that the builder's copy never doubles a friend's.
@@ -126,7 +130,8 @@ def blueprint_of(zone: Zone, layout: Layout) -> Blueprint:
     items = adopted(shape, layout.surface, zone.catalogue, _items(zone, layout.distinct(zone.catalogue), shape))
     if not (items := [item for item in items if not zone.catalogue[item.kind].fixture]):
         raise Refused("invalid", "There is nothing in it to stamp.")
-    return Blueprint.of(shape, zone.catalogue, items)
+    loose = off_their_walls(hangers_among(zone, shape, items), items)
+    return Blueprint.of(shape, zone.catalogue, items, loose=loose)
 
 
 def _is_round(layout: Layout) -> bool:

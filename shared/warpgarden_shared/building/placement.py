@@ -17,6 +17,7 @@ from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint, Target, carried
 from .gates import mouth_of
 from .groups import left_in_the_air, with_riders
+from .hanging import check_has_wall, off_their_walls
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
@@ -52,6 +53,7 @@ class Proposal(NamedTuple):
         builder.check_may_build(zone)
         if not self.edit.removed:  # moving changes no count
             check_limits(zone, builder, self.edit)
+        check_has_wall(zone, items[0])
         for on in filter(None, (it.on for it in self.placements)):
             if not zone.catalogue[on.kind].holds_items:
                 raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
@@ -83,20 +85,20 @@ def stamp(zone: Zone, blueprint: Blueprint) -> Selection:
 
 
 def picked_up(zone: Zone, builder: Builder, ids: Iterable[int]) -> Selection:
-    """Some items, held by the first, with all that stands on them."""
+    """Some items, held by the first, with all that stands or hangs on them."""
     items = with_riders(zone, _taken(zone, builder, ids))
     moved = tuple(item.id for item in items)
-    return Selection(Blueprint.of(zone.shape, zone.catalogue, items, items[0]), zone.edited(Edit(moved)), moved)
+    return Selection(_held(zone, items), zone.edited(Edit(moved)), moved)
 
 
 def copied(zone: Zone, ids: Iterable[int]) -> Selection:
-    """Copies of anyone's items, held by the first, with all that stands on them."""
+    """Copies of anyone's items, held by the first, with all that stands or hangs on them."""
     items = with_riders(zone, _taken(zone, Builder(None, admin=True), ids))
-    return stamp(zone, Blueprint.of(zone.shape, zone.catalogue, items, items[0]))
+    return stamp(zone, _held(zone, items))
 
 
 def remove(zone: Zone, builder: Builder, ids: Iterable[int]) -> Edit:
-    """The edit that removes items. What stood on them drops to the surface below."""
+    """The edit that removes items. What stood or hung on them drops to the surface below."""
     gone = {item.id: item for item in _taken(zone, builder, ids)}
     for item in gone.values():
         if zone.catalogue[item.kind].fixture:
@@ -143,6 +145,10 @@ def check_nobody_is_under(zone: Zone, builder: Builder, item: Item, players: Pla
             raise Refused(
                 "blocked", "You are standing there." if name == builder.name else f"{name} is standing there."
             )
+
+
+def _held(zone: Zone, items: Sequence[Item]) -> Blueprint:
+    return Blueprint.of(zone.shape, zone.catalogue, items, items[0], off_their_walls(zone, items))
 
 
 def _taken(zone: Zone, builder: Builder, ids: Iterable[int]) -> list[Item]:

@@ -9,8 +9,10 @@ from ..geometry import XYZ, Vec
 from ..text import clean_name, counted
 from ..zones.portals import Portal, clearance, pose_of
 from ..zones.shape import SLACK, Room, Shape
-from ..zones.zone import Item, Zone
+from ..zones.zone import Edit, Item, Zone
 from .gates import mouth_of
+from .hanging import kept_on_walls
+from .overlap import item_in_the_way
 
 MAX_ROOMS = 20  # of one player
 MIN_SIDE, MAX_SIDE = 4, 64  # metres
@@ -41,7 +43,21 @@ def fits(zone: Zone, item: Item) -> bool:
     return all(map(zone.shape.contains, _outline(zone, item)))
 
 
-def check_nothing_is_cut_off(zone: Zone, shape: Shape) -> None:
+def resizing(zone: Zone, shape: Shape) -> Edit:
+    """The edit that goes with a new size, in which what hangs on a wall follows it; or a refusal."""
+    moved = kept_on_walls(zone, shape)
+    edit = Edit(tuple(moved), tuple(moved.values()))
+    _check_nothing_is_cut_off(zone.edited(edit), shape)
+    staying = zone.items.keys() - moved.keys()
+    for item in edit.added:
+        if other := item_in_the_way(zone, zone.catalogue[item.kind], item.pose, among=staying):
+            raise Refused(
+                "blocked", f"A {shape} would push the {item.label} into the {other.label}.", "Move one first."
+            )
+    return edit
+
+
+def _check_nothing_is_cut_off(zone: Zone, shape: Shape) -> None:
     if cut := [item for item in zone.items.values() if _is_cut_off(zone, item, shape)]:
         first, others = cut[0], f" and {counted(len(cut) - 1, 'other item')}" if len(cut) > 1 else ""
         where = "({:.1f}, {:.1f}, {:.1f})".format(*(round(value, 1) + 0.0 for value in first.position))

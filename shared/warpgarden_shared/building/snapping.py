@@ -91,7 +91,7 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> P
             sunk = -KNEE < zone.shape.height(position) < -SLACK
             option = Placement(Pose(position + frame * UP * (theirs.lift or 0) * sunk, rotation))
         bounds = kind.bounds(option.pose)
-        if not any(_touch(bounds, box) for _, box, _, _ in near) or _covers_its_like(kind, option.pose, near):
+        if not any(_touch(bounds, box) for _, box, _, _ in near) or _covers_its_like(zone, kind, option.pose, near):
             continue
         first = first or option
         holds = option.on is None or zone.catalogue[option.on.kind].holds_items
@@ -121,10 +121,11 @@ def _touch(a: Box, b: Box) -> bool:
     return all(abs(glm.dot(b.centre - a.centre, it)) <= a.reach(it) + b.reach(it) + 2 * JOINED_WITHIN for it in axes)
 
 
-def _covers_its_like(kind: Kind, pose: Pose, near: list[tuple[float, Box, Item, Snap]]) -> bool:
+def _covers_its_like(zone: Zone, kind: Kind, pose: Pose, near: list[tuple[float, Box, Item, Snap]]) -> bool:
     """Whether it is a roof across a roof, or straight on top of one."""
-    if not (kind.snap and all(kind.snap.size) and kind.snap.lift is not None):
+    if not (kind.snap and all(kind.snap.size) and kind.snap.lift is not None) or kind.holds_items:
         return False
     under = pose.position - pose.rotation * UP * kind.snap.rise
-    likes = (item.pose.position for _, _, item, _ in near if item.kind == kind.name and not kind.holds_items)
+    alike = (item for _, _, item, theirs in near if theirs == kind.snap)
+    likes = (item.pose.position for item in alike if not zone.catalogue[item.kind].holds_items)
     return any(min(glm.distance(it, under), glm.distance(it, pose.position)) < SLACK for it in likes)

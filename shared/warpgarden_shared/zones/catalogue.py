@@ -99,6 +99,7 @@ class Kind(ConfigModel):
     seats: Annotated[tuple[tuple[Offset, Offset, Offset], ...], Field(max_length=8)] = ()  # one sits facing -Z
     fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
     covers: bool = False  # it lies flat on a wall, a floor or a ceiling, with its Y out of that surface
+    hangs: bool = False  # it goes upright on a wall and nowhere else, with the back of its solids against that
     behaviour: Annotated[str | None, Field(max_length=40)] = None
     solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
     parts: Annotated[tuple[Part, ...], Field(max_length=100)]
@@ -117,6 +118,11 @@ class Kind(ConfigModel):
     def is_structure(self) -> bool:
         """Whether it is held up by the pieces that it joins, rather than standing on one."""
         return self.snap is not None and self.snap.lift is not None
+
+    @property
+    def is_wall(self) -> bool:
+        """Whether things can hang on it: it is a building piece that runs along a line, and never opens."""
+        return self.snap is not None and any(self.snap.size) and not all(self.snap.size) and self.behaviour is None
 
     @cached_property
     def compact(self) -> dict[str, Any]:

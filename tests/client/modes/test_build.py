@@ -93,3 +93,15 @@ async def test_a_gamepad_places_a_mechanism_and_changes_its_setting(player):
     (id,) = await player.until(lambda: me.items)
     player.press_pad("x", "left", "left", "b")
     await player.until(lambda: me.items[id].settings["speed"] == 13)
+
+
+async def test_a_picture_says_that_it_needs_a_wall_and_hangs_where_one_is_pointed_at(player):
+    player.press("B", "F")
+    player.game.text_input.type("picture")
+    player.press("ENTER")
+    player.point_at(0, 0, -8)
+    await player.shows("The picture hangs on a wall. Point at one that has room for it.")
+    player.point_at(2, 3, -20)
+    player.click()
+    (picture,) = await player.until(lambda: list(player.session.items.values()))
+    assert picture.position == approx((2, 2.6, -19.96), abs=0.05)

@@ -209,6 +209,19 @@ async def test_an_item_that_a_layout_left_in_a_wall_holds_up_only_that_wall(worl
         await ada.command("/room den 15.9 5 8")
 
 
+async def test_what_hangs_follows_its_wall_through_a_resize_and_is_stored_there(world):
+    ada = await world.join("ada")
+    await ada.command("/room den")
+    sconce = await ada.place("sconce", (8, 2, 1))
+    await ada.place("wardrobe", (4.6, 0, 1), 90)
+    with refused("blocked", "push the sconce into the wardrobe"):
+        await ada.command("/room den 10 6 16")
+    for line in ("/room den 30 6 16", "/renameroom den nook"):  # which loads it anew
+        await ada.command(line)
+        await until(lambda: sconce.id in ada.items)
+        assert ada.items[sconce.id].position == approx((sconce.position[0] + 7, *sconce.position[1:]))
+
+
 async def test_a_resize_brings_everyone_and_everything_inside_and_is_seen_through_a_gate(world):
     ada, bob, cy = [await world.join(name) for name in ("ada", "bob", "cy")]
     outer = await ada.place("gate", (0, 0, -8), 180)

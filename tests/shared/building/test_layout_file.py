@@ -88,6 +88,12 @@ def test_with_no_surface_or_rotation_items_stand_upright_on_the_ground(rot):
     assert [item["rotation"] for item in layout_file.parse(data).describe(CATALOGUE)] == [(0, 0, 0, 1)] * 2
 
 
+@pytest.mark.parametrize("value", [None, ["hello"], "x" * 1001], ids=["null", "a list", "too long"])
+def test_a_setting_of_no_known_type_is_told_all_the_types(value):
+    with refused("invalid", "settings.text: a setting is a number, true, false or a text"):
+        layout_file.parse(file(entry("sign", settings={"text": value})))
+
+
 def test_items_keep_direction_and_height_on_another_planet():
     zone, _ = load(planet(50), file(entry(x=21, y=0, z=0), surface={"kind": "planet", "radius": 20}))
     assert zone.items[1].position == approx((51, 0, 0))
