@@ -213,6 +213,7 @@ class Connection:
         if self._steps and self._messages and self._open:
             self._websocket.take_steps(self._steps, self._messages.messages)
         self._respond(call, welcome)
+        self._websocket.wait_for_reader()  # the catalogue makes it by far the longest message
         if self._version == 1 and hello.avatar and not hello.resumes:
             self._server.chat.tell(player, protocol1.UPDATE_NOTICE)
         if not self._open:  # it closed while the disk was read

@@ -32,6 +32,7 @@ from .connection_limits import ConnectionLimits
 CLOSE_SECONDS = 2.0
 FIRST_PING_SECONDS, PING_SECONDS = 0.25, 4.0
 PONG_SECONDS = 9.0
+SLOWEST_LINE = 16_000  # bytes a second, at which a client still has time to read its welcome
 MAX_UNREAD_BYTES = 16 * 1024 * 1024
 SEND_BUFFER_BYTES = 128 * 1024  # or the kernel would take megabytes for a client that does not read
 
@@ -75,6 +76,7 @@ class WebSocket(ServerConnection):
         self._arrivals: deque[tuple[bytes, Callable[[], None]]] = deque()  # the pings that `on_arrival` has sent
         self._pings = 0
         self._patience: asyncio.Timeout | None = None  # while a keepalive waits for its answer
+        self._grace = 0.0  # seconds that it waits longer, while a long message is on its way
         self.buffered = 0  # bytes that the socket had not taken, just after the latest write
         self._unsent: list[bytes] | None = None
         self._limits, self._traffic, self._batch, self._is_from_tunnel = limits, traffic, batch, tunnel
@@ -117,6 +119,12 @@ class WebSocket(ServerConnection):
         self._arrivals.append((payload, callback))
         self.write(payload, _PING_HEADER)
 
+    def wait_for_reader(self) -> None:
+        """Give the client the time to read what this turn has written, since a ping cannot overtake that."""
+        self._grace = sum(map(len, self._unsent or ())) / SLOWEST_LINE
+        self._renew_patience()
+        self.on_arrival(self._end_grace)
+
     def end(self, reason: str, *, deaf: bool = False) -> None:
         """Close for good: the code tells the client not to come back by itself."""
         self._receiver, self._steps = lambda message: None, None
@@ -130,7 +138,7 @@ class WebSocket(ServerConnection):
             with suppress(ConnectionClosed):
                 await asyncio.sleep(FIRST_PING_SECONDS)
                 while True:
-                    async with asyncio.timeout(PONG_SECONDS) as self._patience:
+                    async with asyncio.timeout(PONG_SECONDS + self._grace) as self._patience:
                         await (await self.ping())
                     self._patience = None
                     await asyncio.sleep(PING_SECONDS)
@@ -201,9 +209,15 @@ class WebSocket(ServerConnection):
             return False
         while self._arrivals and self._arrivals[0][0] <= pong:
             self._arrivals.popleft()[1]()
-        if self._patience and not self._patience.expired():  # progress is life
-            self._patience.reschedule(self.loop.time() + PONG_SECONDS)
+        self._renew_patience()  # progress is life
         return True
+
+    def _renew_patience(self) -> None:
+        if self._patience and not self._patience.expired():
+            self._patience.reschedule(self.loop.time() + PONG_SECONDS + self._grace)
+
+    def _end_grace(self) -> None:
+        self._grace = 0.0
 
     def flush(self) -> None:
         data, self._unsent, transport = b"".join(self._unsent or ()), None, self.transport

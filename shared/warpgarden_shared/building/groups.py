@@ -47,9 +47,8 @@ def riders(zone: Zone, item: Item) -> Iterator[Item]:
     for box in zone.boxes(item):
         for other in sorted({near.item for near in zone.around(box)} - {item.id}):
             base = Vec(*(rider := zone.items[other]).position)
-            if (
-                _is_on_top(base, box) and zone.shape.height(base) >= SLACK and _can_ride(zone, rider, is_structure)
-            ) or (is_wall and _hangs_on(zone, rider, box)):
+            stands = _is_on_top(base, box) and zone.shape.height(base) >= SLACK and _can_ride(zone, rider, is_structure)
+            if stands or (is_wall and _hangs_on(zone, rider, box)):
                 yield rider
 
 

@@ -51,9 +51,8 @@ def resizing(zone: Zone, shape: Shape) -> Edit:
     staying = zone.items.keys() - moved.keys()
     for item in edit.added:
         if other := item_in_the_way(zone, zone.catalogue[item.kind], item.pose, among=staying):
-            raise Refused(
-                "blocked", f"A {shape} would push the {item.label} into the {other.label}.", "Move one first."
-            )
+            cause = f"A {shape} would push the {item.label} into the {other.label}."
+            raise Refused("blocked", cause, "Move one of them first.")
     return edit
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -214,6 +214,7 @@ class Catalogue:
         return self[name]
 
 
+@lru_cache(maxsize=MAX_KINDS)  # a process may read the built-in kinds several times, and TOML is slow to read
 def _kind(file: str, entry: bytes) -> Kind:
     try:
         kind = read_toml(Kind, entry)

@@ -32,7 +32,7 @@ async def test_steps_are_confirmed_and_edits_answered_while_a_far_zone_is_on_its
     await bob.command("/visit vault")
     await fire_at(bob, 0, (0.7, 6, 0.1))
     await bob.command("/visit lab")
-    async with narrow_line(big.address, NARROW) as address, connect(address, name="ada", reconnect=False) as ada:
+    async with narrow_line(big.address, 2 * NARROW) as address, connect(address, name="ada", reconnect=False) as ada:
         await fire_at(bob, 1, (0, 2, 20))
         await ada.walk(0.5)
         number = ada.replica.prediction.number

@@ -11,7 +11,7 @@ from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.geometry import FORWARD, UP, Vec, xyz
 
 DEN = room((10, 4, 10))
-# A picture is 1.1 × 0.8 × 0.08 m, a shelf 1.4 × 0.26 × 0.44 m, and a house wall 2 × 3 × 0.2 m.
+# A picture is 1.1 by 0.8 by 0.08 m, a shelf 1.4 by 0.26 by 0.44 m, and a house wall 2 by 3 by 0.2 m.
 
 
 def seen_from(wall, item):
