@@ -43,7 +43,7 @@ def adopted(shape: Shape, source: Shape | None, catalogue: Catalogue, items: Seq
 
 def riders(zone: Zone, item: Item) -> Iterator[Item]:
     """The items that stand or hang on this one, which need not be in the zone."""
-    is_structure, is_wall = zone.catalogue[item.kind].is_structure, zone.catalogue[item.kind].is_wall
+    is_structure, is_wall = (kind := zone.catalogue[item.kind]).is_structure, kind.takes_hangings
     for box in zone.boxes(item):
         for other in sorted({near.item for near in zone.around(box)} - {item.id}):
             base = Vec(*(rider := zone.items[other]).position)
@@ -66,7 +66,9 @@ def walls_behind(zone: Zone, item: Item) -> set[int]:
     """The items that this one hangs on, or `ROOM_WALL`."""
     if not (kind := zone.catalogue[item.kind]).hangs:
         return set()
-    pieces = (it for it in zone.around(kind.bounds(item.pose)) if zone.catalogue[zone.items[it.item].kind].is_wall)
+    pieces = (
+        it for it in zone.around(kind.bounds(item.pose)) if zone.catalogue[zone.items[it.item].kind].takes_hangings
+    )
     return {box.item for box in (*zone.shape.slabs, *pieces) if _hangs_on(zone, item, box)}
 
 

@@ -26,7 +26,7 @@ def hung(zone: Zone, kind: Kind, point: Vec, snap: bool) -> Placement | None:
     The foot of a wall stands for eye level, since that is all that the 2D view can point at.
     """
     pieces = zone.around(Box(point, Vec(REACH), NO_TURN))
-    walls = (*zone.shape.slabs, *(it for it in pieces if zone.catalogue[zone.items[it.item].kind].is_wall))
+    walls = (*zone.shape.slabs, *(it for it in pieces if zone.catalogue[zone.items[it.item].kind].takes_hangings))
     faces = sorted((face for box in walls for face in _faces_near(box, point)), key=lambda face: face[0])
     for _, box, rotation in faces:
         if pose := _on_face(zone, kind, box, rotation, point, snap):

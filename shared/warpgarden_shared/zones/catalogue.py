@@ -120,8 +120,8 @@ class Kind(ConfigModel):
         return self.snap is not None and self.snap.lift is not None
 
     @property
-    def is_wall(self) -> bool:
-        """Whether things can hang on it: it is a building piece that runs along a line, and never opens."""
+    def takes_hangings(self) -> bool:
+        """Whether it is a building piece that runs along a line, as a wall or a fence does, and never opens."""
         return self.snap is not None and any(self.snap.size) and not all(self.snap.size) and self.behaviour is None
 
     @cached_property
