@@ -40,7 +40,7 @@ def place_on_surface(zone: Zone, point: Vec, rotation: Quat) -> Placement:
 
 def snapped(zone: Zone, kind: Kind, point: Vec, rotation: Quat) -> Placement:
     """Like `place_on_surface`, but joined to the nearest building piece if this is one, or else on a grid."""
-    if kind.snap and (joint := _joined(zone, kind, kind.snap, point, rotation)):
+    if kind.snap and (joint := _joined(zone, kind, kind.snap, _afloat(zone, kind, point), rotation)):
         return joint
     (position, rotation), on, _ = place_on_surface(zone, point, rotation)
     if on:
@@ -87,6 +87,8 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> P
         position = origin + frame * place
         if snap.lift is None:
             option = place_on_surface(zone, position + zone.shape.up(position) * KNEE, rotation)
+            if (surfaced := _afloat(zone, kind, option.pose.position)) != option.pose.position:
+                option = Placement(Pose(surfaced, option.pose.rotation))
         else:
             # A floor for walls that stand on the bare ground lies on that ground too.
             sunk = -KNEE < zone.shape.height(position) < -SLACK
@@ -99,6 +101,12 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> P
         if holds and zone.shape.contains(option.pose.position) and not item_in_the_way(zone, kind, option.pose, True):
             return option._replace(joined=True)
     return first and first._replace(joined=True)
+
+
+def _afloat(zone: Zone, kind: Kind, point: Vec) -> Vec:
+    """A point under water, brought to the surface if the kind floats."""
+    sunk = zone.shape.depth(point) - zone.shape.height(point) if kind.floats else 0
+    return point + zone.shape.up(point) * sunk if sunk > SLACK else point
 
 
 def _lattice_places(snap: Snap, local: Vec, quarters: int, overhangs: Callable[[Vec], bool]) -> list[Vec]:

@@ -1,5 +1,8 @@
 """What the catalogue's kinds promise: that they can be placed, sat on and walked over, and that the roofs join."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import pytest
 from pyglm import glm
 from pytest import approx
@@ -65,3 +68,13 @@ def test_docks_and_bridges_are_crossed_without_jumping(kinds, height):
     bodies = path(at(zone, 0, 20, 0), zone, 3.5, forward=1)
     assert max(zone.shape.height(it.position) for it in bodies) == approx(height, abs=0.1)
     assert bodies[-1].position.z < -12.5
+
+
+def test_docks_join_on_the_water_though_its_bed_is_pointed_at():
+    zone = planet(20)
+    zone = replace(zone, shape=zone.shape.changed(water=3.0))
+    for number in range(4):
+        zone, dock = placed(zone, "dock", zone.shape.ground(Vec(20, 0.2 * number, 1.8 * number)), snap=True)
+        assert glm.length(dock.pose.position) == approx(23)
+    steps = [glm.distance(a.pose.position, b.pose.position) for a, b in pairwise(zone.items.values())]
+    assert steps == approx([2, 2, 2], abs=0.02)
