@@ -40,7 +40,7 @@ def place_on_surface(zone: Zone, point: Vec, rotation: Quat) -> Placement:
 
 def snapped(zone: Zone, kind: Kind, point: Vec, rotation: Quat) -> Placement:
     """Like `place_on_surface`, but joined to the nearest building piece if this is one, or else on a grid."""
-    if kind.snap and (joint := _joined(zone, kind, kind.snap, point, rotation)):
+    if kind.snap and (joint := _joined(zone, kind, kind.snap, _afloat(zone, kind, point), rotation)):
         return joint
     (position, rotation), on, _ = place_on_surface(zone, point, rotation)
     if on:
@@ -87,18 +87,26 @@ def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> P
         position = origin + frame * place
         if snap.lift is None:
             option = place_on_surface(zone, position + zone.shape.up(position) * KNEE, rotation)
+            if (surfaced := _afloat(zone, kind, option.pose.position)) != option.pose.position:
+                option = Placement(Pose(surfaced, option.pose.rotation))
         else:
             # A floor for walls that stand on the bare ground lies on that ground too.
             sunk = -KNEE < zone.shape.height(position) < -SLACK
             option = Placement(Pose(position + frame * UP * (theirs.lift or 0) * sunk, rotation))
         bounds = kind.bounds(option.pose)
-        if not any(_touch(bounds, box) for _, box, _, _ in near) or _covers_its_like(kind, option.pose, near):
+        if not any(_touch(bounds, box) for _, box, _, _ in near) or _covers_its_like(zone, kind, option.pose, near):
             continue
         first = first or option
         holds = option.on is None or zone.catalogue[option.on.kind].holds_items
         if holds and zone.shape.contains(option.pose.position) and not item_in_the_way(zone, kind, option.pose, True):
             return option._replace(joined=True)
     return first and first._replace(joined=True)
+
+
+def _afloat(zone: Zone, kind: Kind, point: Vec) -> Vec:
+    """A point under water, brought to the surface if the kind floats."""
+    sunk = zone.shape.depth(point) - zone.shape.height(point) if kind.floats else 0
+    return point + zone.shape.up(point) * sunk if sunk > SLACK else point
 
 
 def _lattice_places(snap: Snap, local: Vec, quarters: int, overhangs: Callable[[Vec], bool]) -> list[Vec]:
@@ -122,10 +130,11 @@ def _touch(a: Box, b: Box) -> bool:
     return all(abs(glm.dot(b.centre - a.centre, it)) <= a.reach(it) + b.reach(it) + 2 * JOINED_WITHIN for it in axes)
 
 
-def _covers_its_like(kind: Kind, pose: Pose, near: list[tuple[float, Box, Item, Snap]]) -> bool:
+def _covers_its_like(zone: Zone, kind: Kind, pose: Pose, near: list[tuple[float, Box, Item, Snap]]) -> bool:
     """Whether it is a roof across a roof, or straight on top of one."""
-    if not (kind.snap and all(kind.snap.size) and kind.snap.lift is not None):
+    if not (kind.snap and all(kind.snap.size) and kind.snap.lift is not None) or kind.holds_items:
         return False
     under = pose.position - pose.rotation * UP * kind.snap.rise
-    likes = (item.pose.position for _, _, item, _ in near if item.kind == kind.name and not kind.holds_items)
+    alike = (item for _, _, item, theirs in near if theirs == kind.snap)
+    likes = (item.pose.position for item in alike if not zone.catalogue[item.kind].holds_items)
     return any(min(glm.distance(it, under), glm.distance(it, pose.position)) < SLACK for it in likes)

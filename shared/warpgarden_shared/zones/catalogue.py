@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -99,6 +99,7 @@ class Kind(ConfigModel):
     seats: Annotated[tuple[tuple[Offset, Offset, Offset], ...], Field(max_length=8)] = ()  # one sits facing -Z
     fixture: bool = False  # it comes with a player's place: it can be moved, but not made or removed
     covers: bool = False  # it lies flat on a wall, a floor or a ceiling, with its Y out of that surface
+    hangs: bool = False  # it goes upright on a wall and nowhere else, with the back of its solids against that
     floats: bool = False  # where there is water, it stands on that instead of on the ground
     behaviour: Annotated[str | None, Field(max_length=40)] = None
     solids: Annotated[tuple[Solid, ...], Field(min_length=1, max_length=16)]
@@ -118,6 +119,11 @@ class Kind(ConfigModel):
     def is_structure(self) -> bool:
         """Whether it is held up by the pieces that it joins, rather than standing on one."""
         return self.snap is not None and self.snap.lift is not None
+
+    @property
+    def takes_hangings(self) -> bool:
+        """Whether it is a building piece that runs along a line, as a wall or a fence does, and never opens."""
+        return self.snap is not None and any(self.snap.size) and not all(self.snap.size) and self.behaviour is None
 
     @cached_property
     def compact(self) -> dict[str, Any]:
@@ -209,6 +215,7 @@ class Catalogue:
         return self[name]
 
 
+@lru_cache(maxsize=MAX_KINDS)  # a process may read the built-in kinds several times, and TOML is slow to read
 def _kind(file: str, entry: bytes) -> Kind:
     try:
         kind = read_toml(Kind, entry)
