@@ -1,8 +1,9 @@
 """The courses that come with the game, and putting them in the store. Nothing here is for the tick's thread."""
 
 import logging
-from collections.abc import Iterator
 from itertools import product
+
+from pyglm import glm
 
 from warpgarden_assets import COURSE_LAYOUTS
 from warpgarden_shared.building import layout_file, layout_import
@@ -13,6 +14,7 @@ from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import BUILT_IN_PREFIX
 from warpgarden_shared.geometry import FORWARD, turned
+from warpgarden_shared.movement.collision import EYE_HEIGHT
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.mechanisms import Mechanisms
 from warpgarden_shared.zones.shape import Shape
@@ -57,17 +59,24 @@ def store_courses(store: ZoneStore, catalogue: Catalogue) -> int:
     return len(unpublished)
 
 
-def entrance_targets(shape: Shape) -> Iterator[Target]:
-    """Where the gate to the hall could stand, facing the point of arrival.
+def entrance_targets(zone: Zone) -> list[Target]:
+    """Where the gate to the hall could stand, facing the point of arrival. Those in plain sight of it come first.
 
-    Those behind a player who arrives come first, since a view through a portal would slow their first frames.
-    Those straight ahead and behind come last, since they would stop a walk round the planet.
+    Among them, those behind a player who arrives come first, since a view through a portal would slow their first
+    frames. Those straight ahead and behind come last, since they would stop a walk round the planet.
     """
-    for bearings in ((-140, 140, -120, 120), (-90, 90, -60, 60, -30, 30, 180, 0)):
-        for metres, bearing in product((11, 8, 14, 5, 19, 26), bearings):
-            point = shape.ground(shape.home + turned(bearing) * FORWARD * metres)
-            if shape.contains(point):
-                yield Target(point, bearing + 180)
+    shape = zone.shape
+    targets = (
+        Target(shape.ground(shape.home + turned(bearing) * FORWARD * metres), bearing + 180)
+        for bearings in ((-140, 140, -130, 130, -120, 120, -105, 105), (-90, 90, -60, 60, -30, 30, 180, 0))
+        for metres, bearing in product((11, 8, 14, 5, 19, 26), bearings)
+    )
+
+    def is_hidden(target: Target) -> bool:
+        start, end = (it + shape.up(it) * EYE_HEIGHT for it in (shape.home, target.point))
+        return zone.ray(start, glm.normalize(end - start), glm.distance(start, end), margin=0.39) is not None
+
+    return sorted((it for it in targets if shape.contains(it.point)), key=is_hidden)
 
 
 def is_entrance(item: Item, catalogue: Catalogue) -> bool:
@@ -79,7 +88,7 @@ def add_to_new_world(store: ZoneStore, catalogue: Catalogue, spawn: str) -> None
     store_courses(store, catalogue)
     zone = Zone(spawn, _shape(store, spawn), catalogue).edited(Edit(added=store.items(spawn)))
     entrance = Selection(layout_import.blueprint_of(zone, read_layout("entrance")), zone)
-    for target in entrance_targets(zone.shape):
+    for target in entrance_targets(zone):
         try:
             edit = entrance.at(WORLD, target).checked(WORLD, {})
         except Refused:

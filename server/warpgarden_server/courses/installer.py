@@ -56,7 +56,7 @@ class CourseInstaller:
         layout = await self._workers.run(read_layout, "entrance")
         live = await self._zones.open(self._spawn)
         live.round.check_allows_changes(live.name)
-        for target in entrance_targets(live.zone.shape):
+        for target in entrance_targets(live.zone):
             try:
                 result = await self._channel.ask(self._spawn, StampLayout(WORLD, layout, target), EditResult)
             except Refused as refusal:

@@ -22,6 +22,7 @@ ZONE_COLUMNS = (
     ("journal", "zone"),
     ("climates", "zone"),
     ("latches", "zone"),
+    ("terrain", "zone"),
     ("courses", "zone"),  # which `best_times` follows by its foreign key
     ("zones", "name"),
 )

@@ -105,7 +105,7 @@ def test_with_the_second_pad_awake_both_throws_land_well_whether_one_walks_or_ru
 async def test_a_new_default_world_has_a_gate_behind_the_arrival_to_a_hall_with_a_station_for_each(tmp_path):
     async with running(tmp_path / "new") as world:
         ada, gate = await check_has_it_all(world)
-        assert gate.position[2] > 4 and abs(gate.position[0]) > 4 and ada.look[2] < 0
+        assert gate.position[2] > 1 and abs(gate.position[0]) > 3 and ada.look[2] < 0
         assert {(it.author, it.reward) for it in await ada.call("courses")} == {(None, REWARD)}
         await until(lambda: ada.portals[gate.id].exit)
         await go_through(ada, gate)

@@ -104,7 +104,7 @@ def test_items_keep_direction_and_height_on_another_planet():
 def test_loading_what_is_there_changes_nothing(merge, radius):
     zone = furnished_planet(radius)
     edit, report, _ = layout_import.load(zone, ADMIN, layout_file.parse(layout_file.dump(zone)), merge=merge)
-    assert edit == ((), ())
+    assert edit == Edit()
     assert report == (0, 0, 40, (), 0, 0, 0, 0)
 
 
