@@ -90,7 +90,10 @@ class EventRouter:
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
         if (game := self._active_game) and not self._captured:
-            game.drag(dx, dy, with_right=bool(buttons & mouse.RIGHT))
+            if buttons & mouse.MIDDLE or (buttons & mouse.RIGHT and modifiers & key.MOD_SHIFT and game.has_build_camera):
+                game.pan(dx / self._window.height, dy / self._window.height)
+            else:
+                game.drag(dx, dy, with_right=bool(buttons & mouse.RIGHT))
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._menus.preferences.on_pad = False

@@ -13,6 +13,7 @@ from warpgarden_shared.text import counted, split_slash
 from ..input.move_look import MoveLook, Stick
 from ..input.wheel import Scroll
 from ..modes.build import BuildMode
+from ..modes.build_view import PAD_VIEW_HINTS, VIEW_HINTS
 from ..modes.camera_control import CameraControl
 from ..modes.course_list import CourseList
 from ..modes.layout_saver import LayoutSaver
@@ -24,7 +25,7 @@ from ..render.scene import Scene
 from ..session import layout_files
 from ..session.session import clock
 from ..session.thread import SessionThread
-from ..settings.pad_bindings import MENU_KEYS, PAD_ACTIONS
+from ..settings.pad_bindings import MENU_KEYS, PAD_ACTIONS, PAD_VIEW_ACTIONS
 from ..settings.settings import Preferences
 from ..sound.soundscape import Soundscape
 from ..sound.speakers import Speakers
@@ -36,7 +37,7 @@ from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
 from .course_controls import CourseControls
-from .draw import draw_minimap, draw_scene
+from .draw import beside_minimap, draw_minimap, draw_scene
 from .hints import Hints
 from .pending_calls import PendingCalls
 from .scoreboards import Scoreboards
@@ -79,6 +80,7 @@ class Game:
         self._chat_seen = 0  # the number of the last chat line that has been shown
         self._dragged: float | None = None  # pixels moved since a button went down, with drag_to_look
         self._is_clicking = False  # whether the left button is down, and went down on no widget
+        self._is_orbiting = False  # whether the right button is down
         self._in_round = False
         self._outcome = ("", 0.0)  # the last round's result, and the time at which it disappears
         self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
@@ -94,6 +96,10 @@ class Game:
             self.text_input or self.session.ended or self._camera.in_map or self._preferences.settings.drag_to_look
         )
         return self._mode.captures_mouse and not is_free
+
+    @property
+    def has_build_camera(self) -> bool:
+        return self._camera.has_build_camera
 
     def draw(self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool) -> None:
         """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks."""
@@ -116,13 +122,16 @@ class Game:
         if self._preferences.settings.minimap:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
-        line = line if self.chat.draft.is_open else keys.format_keys(self._mode.key_hints)
+        line = line if self.chat.draft.is_open else keys.format_keys(self._key_hints)
         hint = "" if self.course_controls.has_something_to_show else hint
         place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
         top = declare_hud(gui, place, line, hint, status, frame_stats)
         if not isinstance(self._mode, Panel):
             top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
+        if self.has_build_camera and not isinstance(self._mode, Panel):
+            corner = beside_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
+            self._camera.build_view.declare(gui, keys, *corner)
         gui.raise_layer()
         self._mode.declare(gui)
         gui.raise_layer()
@@ -151,7 +160,8 @@ class Game:
         if self.text_input and key in ("ENTER", "ESCAPE"):
             self.press(key)
         elif not isinstance(self._mode, Panel):
-            if action := PAD_ACTIONS[self._mode.context].get(button):
+            is_shifted = self.has_build_camera and self.move_look.is_held("jump")
+            if action := (PAD_VIEW_ACTIONS if is_shifted else PAD_ACTIONS[self._mode.context]).get(button):
                 self.act(button, action)
         elif key == "ESCAPE":
             self.act(button, "menu")
@@ -168,10 +178,12 @@ class Game:
             self._pause()
         elif self._mode.act(action) or self.course_controls.act(action):
             pass
+        elif self.has_build_camera and self._camera.build_view.act(action):
+            pass
         elif action in ("chat", "command"):
             self._open_chat("/" * (action == "command"))
         elif action == "camera":
-            self._camera.orbit.first_person = not self._camera.orbit.first_person
+            self._camera.toggle_camera()
         elif action == "map":
             self._camera.toggle_map()
         elif action in ("build", "menu") and self._mode is not self._walk:
@@ -189,6 +201,7 @@ class Game:
     def press_button(self, key: str) -> None:
         """Handle a mouse button. Widgets come first, then the mode, then the button's binding."""
         is_walking, self._is_clicking = self._mode is self._walk, False
+        self._is_orbiting |= key == "MOUSE_RIGHT"
         if (
             not self.captures_mouse and key == "MOUSE_LEFT" and self._gui.click(*self.cursor)
         ) or self.chat.draft.is_open:
@@ -206,6 +219,7 @@ class Game:
         self._sync_mode()
 
     def release_button(self, key: str) -> None:
+        self._is_orbiting &= key != "MOUSE_RIGHT"
         if key in DRAG_BUTTONS:
             if self._dragged is not None and self._dragged <= MAX_CLICK_PIXELS:
                 self.press(key)
@@ -220,6 +234,11 @@ class Game:
         elif self._is_clicking:
             self._mode.drag()
 
+    def pan(self, right: float, up: float) -> None:
+        """Handle a drag that pulls the ground along, by shares of the window's height."""
+        if self.has_build_camera:
+            self._camera.build_view.camera.drag(right, up, self._preferences.settings.field_of_view)
+
     def navigate(self, motion: str) -> None:
         """Handle an arrow or a page key. Unlike other keys, these repeat while held."""
         if self.chat.draft.is_open and motion in ("UP", "DOWN"):
@@ -233,6 +252,8 @@ class Game:
     def scroll(self, scroll: Scroll) -> None:
         if self.chat.draft.is_open:
             self.chat.scroll(2 * scroll.notches)
+        elif self._is_orbiting and self.has_build_camera:  # the wheel alone would turn what is in hand
+            self._camera.zoom(scroll.amount)
         else:
             self._refresh_pointer()
             self._mode.scroll(scroll)
@@ -240,11 +261,17 @@ class Game:
     def lose_focus(self) -> None:
         """Release the keys and the mouse, since the window has lost the keyboard's focus."""
         self.move_look.release_all()
-        self._walk.captures_mouse = False
+        self._walk.captures_mouse = self._is_orbiting = False
 
     def send_colours(self) -> None:
         """Ask the server to give the avatar the colours in the settings."""
         self.calls.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
+
+    @property
+    def _key_hints(self) -> str:
+        if not self.has_build_camera or self.text_input or isinstance(self._mode, Panel):
+            return self._mode.key_hints
+        return f"{self._mode.key_hints} · {PAD_VIEW_HINTS if self._preferences.on_pad else VIEW_HINTS}"
 
     def _refresh_pointer(self) -> None:
         """Make the next input apply to what is under the cursor now, since it may have moved since the last frame."""
@@ -280,6 +307,8 @@ class Game:
         if next_mode := self._mode.next_mode:
             self._mode.next_mode = None
             self._switch(next_mode)
+        self._camera.is_building = self._mode.context == "building"
+        self.move_look.steered = self._camera.build_view if self.has_build_camera else None
         if self.text_input:
             self.move_look.release_all()
 

@@ -1,6 +1,7 @@
 """Turns held keys, mouse motion and a gamepad's sticks into the session's movement and aim."""
 
 import math
+from typing import Protocol
 
 from ..session.controls import Controls, Keys
 from ..settings.settings import Preferences
@@ -14,9 +15,18 @@ LEVELLING_SECONDS = 0.9
 Stick = tuple[float, float]  # right and up, each from -1 to 1
 
 
+class Steered(Protocol):
+    """A camera that moves in the avatar's stead. It shares the player's yaw."""
+
+    def steer(self, pan: Stick, zoom: float, seconds: float, *, is_fast: bool) -> None: ...
+
+    def tilt(self, degrees: float) -> None: ...
+
+
 class MoveLook:
     def __init__(self, controls: Controls, preferences: Preferences) -> None:
         self._controls, self._preferences = controls, preferences
+        self.steered: Steered | None = None
         self._held: dict[str, str] = {}  # the action of each key that is down
         self._walking: Stick = (0.0, 0.0)
         controls.aim(controls.yaw, START_PITCH_DEGREES)
@@ -43,6 +53,8 @@ class MoveLook:
         """Apply one frame of the sticks and of the keys that turn the view."""
         self._walking = walking
         self._send_held_keys()
+        if self.steered:
+            self.steered.steer(self._way, self._axis("zoom_in", "zoom_out"), seconds, is_fast=self.is_held("run"))
         keys, stick = KEY_DEGREES_PER_SECOND * seconds, STICK_DEGREES_PER_SECOND * seconds * math.hypot(*looking)
         self._turn(self._axis("look_left", "look_right") * keys, self._axis("look_up", "look_down") * keys / 2)
         self._look(looking[0] * stick, looking[1] * stick / 2)
@@ -50,15 +62,19 @@ class MoveLook:
     def level_after_portal(self, now: float, seconds: float) -> None:
         """Ease the third-person camera back to a comfortable pitch after a portal has tipped it."""
         controls = self._controls
-        if now < controls.tipped_at + LEVELLING_SECONDS:
+        if now < controls.tipped_at + LEVELLING_SECONDS and not self.steered:
             comfortable = min(max(controls.pitch, 2 * START_PITCH_DEGREES), START_PITCH_DEGREES / 2)
             share = 1 if self._preferences.settings.reduced_motion else 1 - math.exp(-4 * seconds / LEVELLING_SECONDS)
             self._turn(0, (comfortable - controls.pitch) * share)
 
-    def _send_held_keys(self) -> None:
+    @property
+    def _way(self) -> Stick:
         right, forward = self._axis("right", "left"), self._axis("forward", "back")
-        right, forward = (right, forward) if right or forward else self._walking
-        self._controls.hold(Keys(forward, right, self.is_held("run"), self.is_held("jump")))
+        return (right, forward) if right or forward else self._walking
+
+    def _send_held_keys(self) -> None:
+        right, forward = self._way
+        self._controls.hold(Keys() if self.steered else Keys(forward, right, self.is_held("run"), self.is_held("jump")))
 
     def _axis(self, plus: str, minus: str) -> float:
         return self.is_held(plus) - self.is_held(minus)
@@ -68,5 +84,8 @@ class MoveLook:
         self._turn(-right * settings.sensitivity, up * settings.sensitivity * (-1 if settings.invert_y else 1))
 
     def _turn(self, yaw: float, pitch: float) -> None:
+        if self.steered:
+            self.steered.tilt(pitch)
+            pitch = 0
         if yaw or pitch:
             self._controls.turn(yaw, pitch)

@@ -1,4 +1,4 @@
-"""Chooses the camera: third person, first person, or the map, in which the mouse aims."""
+"""Chooses the camera: third person, first person, the builder's, or the map, in which the mouse aims."""
 
 import math
 from dataclasses import replace
@@ -13,12 +13,17 @@ from warpgarden_shared.visibility.projection import angle_of
 from warpgarden_shared.visibility.view_cone import fans_of
 
 from ..input.move_look import START_PITCH_DEGREES
+from ..render.camera import Camera
+from ..render.cutaway import NO_CUTAWAY, Cutaway
+from ..render.glide import Glide
 from ..render.map_camera import MapCamera
 from ..render.orbit_camera import OrbitCamera
 from ..render.scene import Scene, SceneAvatar, ViewCone
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
 from ..settings.settings import Preferences
+from .build_view import BuildView
+from .cutting.cutter import Cutter
 from .mode import Pointer
 from .seated import SeatedPoses
 
@@ -27,12 +32,19 @@ AIM_DEAD_ZONE_METRES = 0.4  # a cursor this close to the player does not change 
 MAP_ALIGN_SECONDS = 0.25  # time constant for turning the map square to a room's walls
 MINIMAP_RAY_DEGREES = 3  # between the rays of the minimap's view cone
 MINIMAP_INTERVAL_SECONDS = 1 / 30  # between redraws of the minimap
+AT_ONCE_SECONDS = 60.0  # with reduced motion, the build camera eases as if each frame took this long
 WALL_AIM_METRES = 15.0  # how far a shot in the map looks for a wall to aim at
 
 
 class CameraControl:
     def __init__(self, session: Session, preferences: Preferences) -> None:
         self.orbit = OrbitCamera()
+        self._cutter, self._glide = Cutter(), Glide()
+        self.build_view = BuildView(self._cutter)
+        self.is_building = False  # whether the mode is one for building
+        self._builds_on_foot = False  # whether the player would rather build with the walking camera
+        self._shown: Camera | None = None  # the latest camera, unless that was the walking one
+        self._had_build_camera = False
         self._session, self._preferences = session, preferences
         self._seated_poses = SeatedPoses()
         self._line_of_sight = LineOfSight()
@@ -45,6 +57,17 @@ class CameraControl:
     @property
     def in_map(self) -> bool:
         return self._session.controls.bearing is not None
+
+    @property
+    def has_build_camera(self) -> bool:
+        """A dark zone has none, since its dim light would give away the plan of a maze."""
+        return self.is_building and not (self._builds_on_foot or self.in_map or self._session.replica.zone.cone)
+
+    def toggle_camera(self) -> None:
+        if self.is_building and not self._session.replica.zone.cone:
+            self._builds_on_foot = not self._builds_on_foot
+        else:
+            self.orbit.first_person = not self.orbit.first_person
 
     def toggle_map(self) -> None:
         controls = self._session.controls
@@ -59,6 +82,8 @@ class CameraControl:
     def zoom(self, notches: float) -> None:
         if self.in_map:
             self._span = min(max(self._span * 0.88**notches, MIN_SPAN_METRES), MAX_SPAN_METRES)
+        elif self.has_build_camera:
+            self.build_view.camera.zoom(notches)
         else:
             self.orbit.zoom(notches)
 
@@ -73,10 +98,11 @@ class CameraControl:
     def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         """Advance the camera by `seconds`, and return the scene that it sees."""
         session, settings = self._session, self._preferences.settings
-        camera = self.orbit.follow(me, seconds, aside=bool(session.carrying))
+        camera, cutaway = self._camera_and_cutaway(me, seconds)
         scene = Scene.from_session(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
         own = SceneAvatar(session.name, me.motion, True, bool(session.carrying), session.replica.appearance)
-        scene = replace(scene, avatars=(*(self._seated_poses.avatar(it, seconds) for it in scene.avatars), own))
+        avatars = (*(self._seated_poses.avatar(it, seconds) for it in scene.avatars), own)
+        scene = replace(scene, avatars=avatars, cutaway=cutaway)
         self._minimap_age += min(seconds, MINIMAP_INTERVAL_SECONDS / 2.5)  # so slow frames draw it every third time
         self.minimap_is_due = self._minimap_age >= MINIMAP_INTERVAL_SECONDS
         if self.minimap_is_due and seconds and not self.in_map:  # otherwise no minimap is drawn
@@ -90,12 +116,12 @@ class CameraControl:
 
     def aim(self, me: Viewpoint) -> tuple[float, float] | None:
         """The yaw and pitch of a throw or a grab."""
-        return (me.yaw, 0.0) if self.in_map else self.orbit.aim(me)
+        return (me.yaw, 0.0) if self.in_map else self.orbit.aim(me, self._cutter.cutaway)
 
     def shot_aim(self, me: Viewpoint, replacing: int | None, *, at_ground: bool) -> tuple[float, float] | None:
         """The yaw and pitch of a portal shot. In the map it goes to the first wall that way, or else to the cursor."""
         if not self.in_map:
-            return self.orbit.aim(me)
+            return self.orbit.aim(me, self._cutter.cutaway)
         body = me.body
 
         def toward(point: Vec) -> tuple[float, float]:
@@ -112,6 +138,25 @@ class CameraControl:
                 if self._cursor_point is None or own.projection.polar_of(self._cursor_point)[1] >= ray.far[0]:
                     return level  # the server will refuse it, and say why
         return toward(self._cursor_point)
+
+    def _camera_and_cutaway(self, me: Viewpoint, seconds: float) -> tuple[Camera, Cutaway]:
+        view, zone, is_still = self.build_view, me.atlas[me.body.zone], self._preferences.settings.reduced_motion
+        walking = self.orbit.follow(me, seconds, aside=bool(self._session.carrying))
+        is_free, was_free = self.has_build_camera, self._had_build_camera
+        view.wants_centring |= is_free and not was_free
+        if is_free != was_free or (is_free and view.wants_centring):
+            self._glide.begin(None if is_still else self._shown or self.orbit.unwarped(me))
+        self._had_build_camera = is_free
+        if is_free:
+            easing = AT_ONCE_SECONDS if is_still else seconds
+            self._shown = self._glide.toward(view.follow(me, self._session.name, easing), zone.shape, seconds)
+            return self._shown, self._cutter.for_building(zone, self._shown, view.cut_storey, easing)
+        if self._glide.is_under_way:
+            self._shown = self._glide.toward(self.orbit.unwarped(me), zone.shape, seconds)
+            # What was cut stays so until the camera has landed, since the way back may be long.
+            return self._shown, self._cutter.cutaway if self._cutter.cutaway.zone == zone.name else NO_CUTAWAY
+        self._shown = None
+        return walking, self._cutter.for_playing(walking, self.orbit.seen(me), seconds)
 
     def _with_cone(self, scene: Scene, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         """Add the view cone to a scene. In the map, also add the map's camera and aim at the cursor."""

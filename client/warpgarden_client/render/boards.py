@@ -32,6 +32,7 @@ class Writing(NamedTuple):
 class Boards:
     def __init__(self, zone: Zone) -> None:
         self._writings: list[Writing] = []
+        self._ids: list[int] = []
         centres, radii = [], []
         for item in zone.mechanisms.items.values():
             kind = zone.catalogue[item.kind]
@@ -43,6 +44,7 @@ class Boards:
                 centre, half = position + rotation * Vec(*board.at), Vec(*board.size) / 2 + Vec(0, 0, GAP_METRES)
                 place = instance(Pose(centre, rotation), xyz(half))
                 self._writings.append(Writing(text, is_scores, _texels(board), linear(board.ink), place))
+                self._ids.append(item.id)
                 centres.append(xyz(centre))
                 radii.append(glm.length(half))
         self._centres = np.array(centres).reshape(-1, 3)
@@ -55,7 +57,8 @@ class Boards:
         eye = view.camera.eye
         (indices,) = (self._spheres.seen_in(view) & self._spheres.near(eye, READ_METRES)).nonzero()
         order = np.linalg.norm(self._centres[indices] - eye.to_tuple(), axis=1).argsort()
-        return [self._writings[index] for index in indices[order[:MAX_DRAWN]].tolist()]
+        nearest = indices[order[:MAX_DRAWN]].tolist()
+        return [self._writings[index] for index in nearest if self._ids[index] not in view.cutaway.items]
 
 
 def course_of(zone: Zone, scoreboard: Item) -> str:

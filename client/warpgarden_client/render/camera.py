@@ -1,14 +1,17 @@
 """Where the scene is seen from. No GL here."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import Pose, Quat, Vec, aim_along, aimed
+from warpgarden_shared.geometry import FORWARD, UP, Pose, Quat, Vec, aim_along, aimed, flattened
+from warpgarden_shared.zones.shape import Shape
 
 FIELD_OF_VIEW_DEGREES = 60.0  # degrees, from top to bottom
 NEAR_METRES, FAR_METRES = 0.06, 2000.0
+FOCUS_METRES = 6.0  # about how far behind the player the camera is
+CLEARANCE_METRES = 0.8  # that a free camera keeps over the ground
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Camera:
     frame: Quat  # the viewer's local up and heading, in which the sky and the sun are drawn
     anchor: Vec  # where its sky and weather are centred: the eye or, for a view through a portal, the exit
     field_of_view: float = FIELD_OF_VIEW_DEGREES
+    focus: Vec | None = None  # what a builder's camera looks at, which may be far from it
 
     @classmethod
     def looking(
@@ -32,6 +36,19 @@ class Camera:
     @property
     def pose(self) -> Pose:
         return Pose(self.eye, self.rotation)
+
+    @property
+    def looked_at(self) -> Vec:
+        """Its focus or, for a camera that has none, about where the player is."""
+        ahead = flattened(self.rotation * FORWARD, self.frame * UP)
+        return self.anchor + ahead * FOCUS_METRES if self.focus is None else self.focus
+
+    @property
+    def listener(self) -> "Camera":
+        """Where sounds are heard from: near to what is looked at, however far out the camera is zoomed."""
+        if self.focus is None:
+            return self
+        return replace(self, eye=self.focus - self.rotation * FORWARD * FOCUS_METRES)
 
     def projection(self, aspect: float) -> glm.mat4x4:
         """The matrix that takes an offset from the eye to the screen."""
@@ -54,3 +71,8 @@ class Camera:
 
     def _focal_length(self, size: tuple[int, int]) -> float:
         return size[1] / 2 / math.tan(math.radians(self.field_of_view / 2))
+
+
+def over_ground(shape: Shape, point: Vec, clearance: float = CLEARANCE_METRES) -> Vec:
+    """A point, raised if need be to that height over the ground."""
+    return point + shape.up(point) * max(clearance - shape.height(point), 0)

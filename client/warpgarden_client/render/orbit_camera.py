@@ -1,4 +1,4 @@
-"""The first- and third-person camera. It stays out of walls and follows the player through portals. No GL here.
+"""The first- and third-person camera. It follows the player through portals. No GL here.
 
 The boom is the line from the player's eye back to the camera.
 """
@@ -9,15 +9,18 @@ from pyglm import glm
 
 from warpgarden_shared.gameplay.portal_gun import RANGE
 from warpgarden_shared.geometry import FORWARD, Vec, aim_along, flattened, wrapped
-from warpgarden_shared.movement.raycast import trace
+from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 
 from ..session.viewpoint import Viewpoint
+from .boom import MARGIN_METRES, extended
 from .camera import Camera
+from .cutaway import NO_CUTAWAY, Cutaway
 
-WALL_MARGIN_METRES = 0.11  # less than the room that an eye always has around it
 PLANE_MARGIN_METRES = 0.003  # a camera exactly in a portal's plane would see neither side of it
 RIM_GAP_METRES = 0.25  # this close to a portal's plane, the camera is kept within the opening
+RIM_INSET_METRES = 0.15  # and this far inside its rim
+BESIDE_RIM_STEEPNESS = 8.0  # metres of boom through a wall, for each square metre that it misses a portal by
 MIN_BOOM_METRES, MAX_BOOM_METRES = 2.0, 14.0
 BOOM_RISE = 0.185  # metres for each metre back, so that the crosshair clears the head
 BOOM_SIDE_OFFSET = 0.4  # likewise while carrying, so that the body does not hide the prop
@@ -31,34 +34,51 @@ class OrbitCamera:
         self._wanted = 6.0
         self._distance = self._wanted
         self._aside = 0.0
+        self._end: Trace | None = None  # of the latest boom
 
     def zoom(self, notches: float) -> None:
         self._wanted = min(max(self._wanted * 0.88**notches, MIN_BOOM_METRES), MAX_BOOM_METRES)
 
     def follow(self, me: Viewpoint, seconds: float, *, aside: bool = False) -> Camera:
         """Advance by `seconds` and return this frame's camera. `aside` shifts it sideways to show a carried prop."""
-        self._aside = _eased(self._aside, BOOM_SIDE_OFFSET * aside, seconds / RETURN_SECONDS)
+        self._aside = eased(self._aside, BOOM_SIDE_OFFSET * aside, seconds / RETURN_SECONDS)
         eye, boom = me.eye, me.rotation * self._boom(me)
         wanted = 0 if self.first_person else self._max_boom(me, boom)
-        eased = _eased(
+        length = eased(
             self._distance, wanted, seconds / (RETURN_SECONDS if wanted == self._wanted else PULL_IN_SECONDS)
         )
-        rim_limits = (_boom_limit_at_rim(it, eye.point, eye.warp.rotation * boom) for it in eye.zone.open_portals)
-        end = trace(
-            me.atlas, eye, boom * min([0 if self.first_person else eased, *rim_limits]), margin=WALL_MARGIN_METRES
+        rim_limits = (
+            limit(opening, eye.point, eye.warp.rotation * boom)
+            for opening in eye.zone.open_portals
+            for limit in (_boom_limit_at_rim, _boom_limit_beside)
         )
+        end = self._end = extended(me.atlas, eye, boom * min([0 if self.first_person else length, *rim_limits]))
         self._distance = end.distance
         point = end.point
         for mouth in end.zone.mouths(point):
             point = point + mouth.normal * max(PLANE_MARGIN_METRES - mouth.local(point).z, 0)
         return Camera(end.zone.name, point, end.warp.rotation * me.rotation, end.frame(me.shown.frame, me.atlas), point)
 
-    def aim(self, me: Viewpoint) -> tuple[float, float] | None:
+    def seen(self, me: Viewpoint) -> Trace:
+        """What the latest camera must have a clear view of: the eye, or the portal that the boom came out of."""
+        end = self._end
+        if end is None or len(end.passed) == len(me.eye.passed):
+            return me.eye._replace(passed=())
+        opening, entry = end.passed[-1]
+        return end._replace(point=opening.warp.point(entry))
+
+    def unwarped(self, me: Viewpoint) -> Camera:
+        """Where the latest camera would be if no portal lay between it and the body."""
+        eye = me.shown.eye + me.rotation * self._boom(me) * self._distance
+        return Camera(me.body.zone, eye, me.rotation, me.shown.frame, eye)
+
+    def aim(self, me: Viewpoint, cutaway: Cutaway = NO_CUTAWAY) -> tuple[float, float] | None:
         """The yaw and pitch from the player's eye to what is under the crosshair, or None if nothing is."""
         ahead = me.rotation * FORWARD
         across = flattened(me.rotation * self._boom(me), ahead)
-        abreast = trace(me.atlas, me.eye, across * self._distance, margin=WALL_MARGIN_METRES)
-        line = trace(me.atlas, abreast, ahead * RANGE)
+        abreast = trace(me.atlas, me.eye, across * self._distance, solid=False)
+        atlas = cutaway.applied(me.atlas)
+        line = trace(atlas, abreast._replace(zone=atlas[abreast.zone.name]), ahead * RANGE)
         if line.hit is None and not line.passed:
             return None
         target = me.shown.eye + ahead * line.distance + across * (abreast.distance / (glm.length(across) or 1))
@@ -85,7 +105,7 @@ class OrbitCamera:
         return self._wanted
 
 
-def _eased(value: float, wanted: float, time_constants: float) -> float:
+def eased(value: float, wanted: float, time_constants: float) -> float:
     return wanted + (value - wanted) * math.exp(-time_constants)
 
 
@@ -97,7 +117,7 @@ def _boom_limit_at_rim(opening: Opening, eye: Vec, boom: Vec) -> float:
     """
     start, direction = opening.local(eye), glm.conjugate(opening.pose.rotation) * boom
     enter, leave = -math.inf, math.inf
-    for axis, half in enumerate((HALF_WIDTH - 0.15, HALF_HEIGHT - 0.15)):
+    for axis, half in enumerate((HALF_WIDTH - RIM_INSET_METRES, HALF_HEIGHT - RIM_INSET_METRES)):
         slope = direction[axis] or 1e-12
         near, far = sorted(((-half - start[axis]) / slope, (half - start[axis]) / slope))
         enter, leave = max(enter, near), min(leave, far)
@@ -107,3 +127,20 @@ def _boom_limit_at_rim(opening: Opening, eye: Vec, boom: Vec) -> float:
     steepness = 2 + 250 * (1 - abs(direction.z)) ** 4
     gaps = ((edge, abs(start.z + direction.z * edge)) for edge in (enter, leave) if edge > 0)
     return min((edge + steepness * max(gap - RIM_GAP_METRES, 0) ** 2 for edge, gap in gaps), default=math.inf)
+
+
+def _boom_limit_beside(opening: Opening, eye: Vec, boom: Vec) -> float:
+    """How long a boom may be that goes through the wall beside a portal.
+
+    The nearer it comes to the opening, the less it reaches beyond the wall. So the camera is at the wall by the time
+    that it must change from one side of the portal to the other.
+    """
+    start, direction = opening.local(eye), glm.conjugate(opening.pose.rotation) * boom
+    if start.z < -1e-6 or direction.z > -1e-6:
+        return math.inf
+    distance = start.z / -direction.z
+    crossing = start + direction * distance
+    beside = max(abs(crossing.x) - HALF_WIDTH, abs(crossing.y) - HALF_HEIGHT) + RIM_INSET_METRES
+    if beside <= 0:
+        return math.inf
+    return max(distance - MARGIN_METRES, 0) + BESIDE_RIM_STEEPNESS * max(beside - RIM_GAP_METRES, 0) ** 2

@@ -44,6 +44,7 @@ OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their
 FINE_MESH_METRES = 12.0  # farther from the camera, an avatar has a quarter of its triangles
 MAX_DETAIL_DEPTH = 1  # grass, rain and snow are drawn through at most this many portals
 REPLAY_OPACITY, REPLAY_OVERLAY = 0.6, (0.6, 1.3, 1.9, 0.55)
+OUTSIDE_COLOUR = (0.17, 0.2, 0.28, 1.0)  # around a room, for a camera that is beyond its walls
 STILL_SECONDS = 10.0  # a still picture is drawn as if this long had passed, so that all has come to rest
 
 _NO_SNOW = {"snow": 0.0}  # snow does not settle on actors
@@ -93,9 +94,10 @@ class Renderer:
         """
         self._begin_frame(scene, seconds)
         with self._upscaler.drawing(size, self.resolution_scale) as pixels, solid_drawing():
-            clear(pixels)
+            clear(pixels, OUTSIDE_COLOUR)
             gl.glFlush()  # so that a software renderer's threads have work while Python plans the frame
-            root = build_view_tree(scene.atlas, scene.camera, size[0] / size[1], self._portal_depth)
+            aspect = size[0] / size[1]
+            root = build_view_tree(scene.atlas, scene.camera, aspect, self._portal_depth, cutaway=scene.cutaway)
             actor_set = ActorSet(scene, self._animator, seconds)
             lit = self._lighting.light(root, scene, actor_set, self._batch_for, self._time)
             gl.glViewport(0, 0, *pixels)
@@ -167,6 +169,10 @@ class Renderer:
         self._solids.draw_actors(far, fine=False)
         if lit.light.snow:
             program.use(snow=lit.light.snow)
+        if view.cutaway.stubs:
+            gl.glDisable(gl.GL_CULL_FACE)  # a cut leaves a wall open at the top, and its inside then looks like a lid
+            batch.draw_stubs(view)
+            gl.glEnable(gl.GL_CULL_FACE)
         blob_shadows = batch.draw(view) + b"".join([actor.blob_shadow for actor in actors])
         if not view.via:
             gl.glFlush()
@@ -204,6 +210,9 @@ class Renderer:
                 else:
                     (program := self._lighting.program("solid", lit)).use(**lit.bind() | _NO_SNOW)
                 transparent.draw_faded_actor(self._solids, program, actor, opacity)
+        if any(view.cutaway.opacities.values()):
+            (program := self._lighting.program("solid", lit)).use(**lit.bind())
+            transparent.draw_fading_items(batch, program, view)
         if scene.ghost or scene.hovered or scene.selected:
             transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view.zone)
 

@@ -16,6 +16,7 @@ from warpgarden_shared.zones.zone import Atlas, Item
 from ..session.interpolation import Motion
 from ..session.session import Session
 from .camera import Camera
+from .cutaway import NO_CUTAWAY, Cutaway
 from .map_camera import MapCamera
 
 PICK_RANGE_METRES = 80.0  # metres
@@ -90,14 +91,17 @@ class Scene:
     show_wires: bool = False  # as arcs from each source to its targets, for a builder
     pending_wire: PendingWire | None = None
     scores: Mapping[str, Scores] = field(default_factory=dict)  # by course, as scoreboards name it
+    cutaway: Cutaway = NO_CUTAWAY
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""
         if self.map_camera:
             return self.map_camera.pick(atlas, x, y, size)
-        return trace(
-            atlas, Trace(atlas[self.camera.zone], self.camera.eye), self.camera.ray(x, y, size) * PICK_RANGE_METRES
-        )
+        atlas, camera = self.cutaway.applied(atlas), self.camera
+        line = trace(atlas, Trace(atlas[camera.zone], camera.eye), camera.ray(x, y, size) * PICK_RANGE_METRES)
+        # From outside a room, a ray may miss it altogether.
+        misses = line.hit and line.hit.item is None and not line.zone.shape.contains(line.point)
+        return line._replace(hit=None) if misses and not line.zone.shape.curvature else line
 
     @classmethod
     def from_session(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":

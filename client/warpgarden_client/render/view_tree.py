@@ -15,6 +15,7 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 from .camera import Camera
+from .cutaway import NO_CUTAWAY, Cutaway
 
 MAX_VIEWS = 24  # through portals, in one frame
 CLIP_GAP_METRES = 0.001  # a view is clipped this far in front of its exit, so that the exit's wall never shows
@@ -62,6 +63,7 @@ class RenderView:
     path: tuple[Opening, ...] = ()  # the portals that it is seen through
     # Each visible portal and the view through it, or None if it is closed, too deep or over the budget.
     portals: dict[Opening, "RenderView | None"] = field(default_factory=dict)
+    cutaway: Cutaway = NO_CUTAWAY
 
     @property
     def via(self) -> Opening | None:
@@ -103,7 +105,7 @@ class RenderView:
     def rect_of(self, opening: Opening) -> Rect | None:
         """The bounding rectangle of a portal on the screen, or None if this view cannot see it."""
         camera = self.camera
-        if opening.local(camera.eye).z <= 0:
+        if opening.local(camera.eye).z <= 0 or opening.portal.host in self.cutaway.items:
             return None
         outline = _outline(opening)
         if self.via is None and all(map(self._under_horizon, outline)):
@@ -130,9 +132,9 @@ class RenderView:
         return hit is not None and hit.distance < distance - 0.5
 
 
-def build_view_tree(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS) -> RenderView:
+def build_view_tree(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS, cutaway: Cutaway = NO_CUTAWAY) -> RenderView:
     """Return the root view, with portal views at most `depth` deep. The largest on screen get the `budget`."""
-    root = RenderView(atlas[camera.zone], camera, aspect)
+    root = RenderView(atlas[camera.zone], camera, aspect, cutaway=cutaway)
     queue: list[tuple[float, int, RenderView, Opening, Rect]] = []
     order = count()
 

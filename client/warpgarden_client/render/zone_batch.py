@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from warpgarden_shared.zones.zone import Item, Zone
 
 from .boards import Boards
 from .culling import BoundingSpheres, Mask
+from .cutaway import STUB_METRES
 from .gl.instances import INSTANCE_BYTES, Instances, instance
 from .gl.model import IndexedModel, Model
 from .gl.patches import Patches
@@ -30,7 +32,7 @@ from .meshes.scenery import scenery_of
 from .view_tree import RenderView
 from .wires import Wires
 
-_POSITION, _ROTATION, _EXTRA = slice(0, 3), slice(3, 7), slice(7, 10)  # of an instance's floats
+_POSITION, _ROTATION, _EXTRA, _CLIP = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 14)  # of an instance's floats
 
 
 class ZoneBatch:
@@ -81,6 +83,7 @@ class ZoneBatch:
         self.states, self._pieces = ItemStates(runs, zone.flipped), [piece for piece, _ in runs]
         lengths, resting = [len(items) for _, items in runs], self.states.resting
         self._starts = np.cumsum([0, *lengths])
+        self._ids = np.array([item.id for _, items in runs for item in items], np.int64)
 
         self._blob_shadows, middles = resting.copy(), np.zeros((len(resting), 1, 3))
         radii, reaches = np.zeros((2, len(resting)))
@@ -99,7 +102,7 @@ class ZoneBatch:
 
     def draw(self, view: RenderView) -> Instances:
         """Draw what is opaque of what a view shows, and return the blob shadows of those items."""
-        seen = self._spheres.seen_in(view)
+        seen = self._uncut(self._spheres.seen_in(view), view)
         self._draw_items(seen & self._is_opaque)
         if self._skirts:
             self._skirts.draw()
@@ -107,7 +110,21 @@ class ZoneBatch:
         return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
 
     def see_through(self, view: RenderView) -> list[PlacedPiece]:
-        return self._placed(self._spheres.seen_in(view) & ~self._is_opaque) if self._has_see_through else []
+        if not self._has_see_through:
+            return []
+        return self._placed(self._uncut(self._spheres.seen_in(view), view) & ~self._is_opaque)
+
+    def draw_some(self, view: RenderView, items: Iterable[int]) -> None:
+        """Draw what is opaque of some items, even if they are cut away."""
+        self._draw_items(self._rows_of(items) & self._spheres.seen_in(view) & self._is_opaque)
+
+    def draw_stubs(self, view: RenderView) -> None:
+        """Draw the feet of the walls that are cut away."""
+        rows = self._rows_of(view.cutaway.stubs) & self._spheres.seen_in(view) & self._is_opaque
+        instances, resting = self.states.instances.copy(), self.states.resting[rows]
+        ups = axes_of(resting[:, _ROTATION])[:, 1]
+        instances[rows, _CLIP] = np.column_stack((-ups, np.vecdot(ups, resting[:, _POSITION]) + STUB_METRES))
+        self._draw_placed(self._placed(rows, instances))
 
     def draw_items_near(self, point: Vec, reach: float, mesher: Mesher) -> None:
         self._draw_items(self._reaches.near(point, reach), mesher)
@@ -117,21 +134,31 @@ class ZoneBatch:
 
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:
         casters = self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun)
+        casters = casters if view.cutaway.casts_shadows else self._uncut(casters, view)
         self._draw_items(casters & self._is_opaque, piece_shadow_mesh)
 
     def draw_ground_near(self, point: Vec, reach: float) -> None:
         self._ground.draw(self._ground.spheres.near(point, reach))
 
+    def _rows_of(self, items: Iterable[int]) -> Mask:
+        return np.isin(self._ids, list(items))
+
+    def _uncut(self, mask: Mask, view: RenderView) -> Mask:
+        return mask & ~self._rows_of(view.cutaway.items) if view.cutaway.items else mask
+
     def _draw_items(self, mask: Mask, mesher: Mesher = piece_mesh) -> None:
-        for piece, instances in self._placed(mask):
+        self._draw_placed(self._placed(mask), mesher)
+
+    def _draw_placed(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> None:
+        for piece, instances in placed:
             if (model := self._models.get((piece, mesher))) is None:
                 model = self._models[piece, mesher] = IndexedModel(indexed_piece_mesh(piece, mesher))
             model.draw(instances)
 
-    def _placed(self, mask: Mask) -> list[PlacedPiece]:
+    def _placed(self, mask: Mask, rows: Floats | None = None) -> list[PlacedPiece]:
         """The rows that a mask selects, without those that their item's state hides."""
         (indices,) = (mask & self.states.shown).nonzero()
-        instances = self.states.instances.take(indices, axis=0).tobytes()
+        instances = (self.states.instances if rows is None else rows).take(indices, axis=0).tobytes()
         cuts = (indices.searchsorted(self._starts) * INSTANCE_BYTES).tolist()
         return [
             (piece, instances[start:end])

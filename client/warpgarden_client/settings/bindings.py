@@ -78,6 +78,12 @@ ACTIONS = {
         undo=("Undo", "Z"),
         redo=("Redo", "Y"),
         layouts=("Layouts", "O"),
+        zoom_in=("Zoom in", "EQUAL PLUS NUM_ADD"),
+        zoom_out=("Zoom out", "MINUS NUM_SUBTRACT"),
+        back_to_me=("Camera back to me", "HOME"),
+        storey_up=("A storey up", "PAGEUP"),
+        storey_down=("A storey down", "PAGEDOWN"),
+        cut_away=("Cut-away on, off", "END"),
         **{f"kind_{number}": (f"Kind {number}", str(number)) for number in range(1, 10)},
     ),
 }
@@ -102,6 +108,7 @@ PRESETS: dict[str, Keymap] = {
             name: (*it.keys, _AZERTY_DIGITS[it.keys[0]]) for name, it in ACTIONS.items() if it.keys[0] in _AZERTY_DIGITS
         },
         **{"forward": ("Z",), "left": ("Q",), "undo": ("W",), "empty_hand": ("A",), "command": ("SLASH", "COLON")},
+        "zoom_out": ("PARENRIGHT", "NUM_SUBTRACT"),
     },
 }
 
@@ -109,6 +116,7 @@ _LABELS = {
     **{"ESCAPE": "Esc", "SLASH": "/", "LSHIFT": "Shift", "RSHIFT": "Right Shift", "LCTRL": "Ctrl"},
     **{"RCTRL": "Right Ctrl", "MOUSE_LEFT": "Left click", "MOUSE_RIGHT": "Right click", "MOUSE_MIDDLE": "Middle click"},
     **{"LEFT": "←", "RIGHT": "→", "UP": "↑", "DOWN": "↓"},
+    **{"EQUAL": "+", "MINUS": "−", "PARENRIGHT": ")", "PAGEUP": "PgUp", "PAGEDOWN": "PgDn"},
 }
 
 

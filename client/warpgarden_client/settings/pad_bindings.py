@@ -17,6 +17,11 @@ PAD_ACTIONS = {
         **{"left": "previous_kind", "right": "next_kind", "down": "next_category"},
     },
 }
+# While the build camera is in use nobody jumps, and holding that button gives these instead.
+PAD_VIEW_ACTIONS = {
+    **{"rightshoulder": "zoom_in", "leftshoulder": "zoom_out"},
+    **{"up": "storey_up", "down": "storey_down", "left": "cut_away", "right": "back_to_me"},
+}
 MENU_KEYS = {
     "a": "ENTER",
     "b": "ESCAPE",
@@ -33,4 +38,5 @@ PAD_LABELS = {
     for actions in PAD_ACTIONS.values()
     for button, action in actions.items()
 }
+PAD_LABELS |= {action: f"A + {_BUTTON_LABELS[button]}" for button, action in PAD_VIEW_ACTIONS.items()}
 PAD_LABELS |= {"walk": "Left stick", "restart": PAD_LABELS["play"]}  # playing a course that one is in restarts it

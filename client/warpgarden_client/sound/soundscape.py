@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pyglm import glm
 
@@ -32,6 +33,7 @@ class Soundscape:
 
     def update(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], StereoGain]:
         """Return the sounds that start in this frame, and the gains of the rain. `warps` counts the player's own."""
+        scene = replace(scene, camera=scene.camera.listener)
         before, self._before = self._before, scene
         placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
         sounds = [Sound(name, spatialize(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]

@@ -94,5 +94,6 @@ def _sign(gate: Portal) -> str:
 
 def _in_sight(scene: Scene, root: RenderView, view: RenderView, point: Vec) -> bool:
     offset = root.camera.rotation * (glm.conjugate(view.camera.rotation) * (point - view.camera.eye))
-    line = trace(scene.atlas, Trace(root.zone, root.camera.eye), offset)
+    atlas = scene.cutaway.applied(scene.atlas)
+    line = trace(atlas, Trace(atlas[root.zone.name], root.camera.eye), offset)
     return line.hit is None and [opening for opening, _ in line.passed] == [*filter(None, [view.via])]

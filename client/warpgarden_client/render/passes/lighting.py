@@ -12,6 +12,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ...settings.quality import Quality
 from ..actors import ActorSet
+from ..camera import FOCUS_METRES
 from ..gl.program import Program
 from ..lights import daylight
 from ..lights.daylight import Light
@@ -26,7 +27,6 @@ from .torch import Torch
 
 SHADOW_FADE_AREAS = (0.1, 0.3)  # a view's shadows fade in between these areas; the whole screen is 4
 COVER_MAPS = 4
-FOCUS_METRES = 6.0  # lamps and grass are chosen around the point this far ahead of the camera
 INDOOR_LAMP_STRENGTH = 0.3  # weak, since a room has light of its own
 
 
@@ -120,6 +120,8 @@ class Lighting:
 
 
 def focus(view: RenderView, metres: float = FOCUS_METRES) -> Vec:
-    """The point that far ahead of a view's camera, measured level with the ground."""
+    """The middle of a view's lamps, grass and shadows: what a builder looks at, or else the point that far ahead."""
     camera = view.camera
+    if camera.focus is not None:
+        return camera.focus
     return camera.anchor + flattened(camera.rotation * FORWARD, view.zone.shape.up(camera.anchor)) * metres

@@ -1,5 +1,6 @@
-"""Draws what is transparent: highlights, a builder's ghost, and faded avatars."""
+"""Draws what is transparent: highlights, a builder's ghost, faded avatars, and what is being cut away."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
@@ -12,6 +13,8 @@ from ..gl.gpu import blending
 from ..gl.program import Program
 from ..item_states import placed_pieces
 from ..scene import Scene
+from ..view_tree import RenderView
+from ..zone_batch import ZoneBatch
 from .solids import Solids
 
 ALLOWED_OVERLAY = (1.3, 1.3, 1.3, 0.8)
@@ -22,6 +25,15 @@ SELECTED_OVERLAY = (0.3, 1.1, 1.8, 1.0)
 
 def draw_faded_actor(solids: Solids, program: Program, actor: Actor, opacity: float) -> None:
     _draw_nearest_faces(program, partial(solids.draw_actors, [actor]), opacity)
+
+
+def draw_fading_items(batch: ZoneBatch, program: Program, view: RenderView) -> None:
+    by_opacity: defaultdict[float, list[int]] = defaultdict(list)
+    for item, opacity in view.cutaway.opacities.items():
+        if opacity:
+            by_opacity[opacity].append(item)
+    for opacity, items in by_opacity.items():
+        _draw_nearest_faces(program, partial(batch.draw_some, view, items), opacity)
 
 
 def draw_build_overlays(solids: Solids, program: Program, scene: Scene, zone: Zone) -> None:
