@@ -38,6 +38,13 @@ async def world(folder):
         yield world
 
 
+@pytest.fixture
+def still_camera(saves):
+    """Has the build camera in its place at once, so that a test's first click need not wait for it."""
+    saves.mkdir(exist_ok=True)
+    (saves / "settings.toml").write_text("reduced_motion = true")
+
+
 def require(missing, packages=graphics.PACKAGES):
     if missing:
         problem = f"missing {', '.join(missing)}: sudo apt-get install {packages}"

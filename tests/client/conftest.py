@@ -58,7 +58,7 @@ async def game(context, world, ask):
     thread, gui = Mock(submit=submit), Gui(context)
     thread.opened.result.return_value = await world.join("ada")
     gui.fit((1280, 720))
-    yield Game(thread, gui, Mock(), Mock(), Preferences(Settings()), Mock(), ask)
+    yield Game(thread, gui, Mock(), Mock(), Preferences(Settings(reduced_motion=True)), Mock(), ask)
     await until(lambda: all(call.done() for call in calls))
 
 

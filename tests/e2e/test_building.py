@@ -9,7 +9,7 @@ from tests.e2e.desktop import desktop
 from tests.e2e.watching import REPLACE_BUTTON, joined, pixel_of, save_shot, shows_dialog, watching
 from tests.processes import hosting, wait_for
 
-pytestmark = pytest.mark.usefixtures("has_windows")
+pytestmark = pytest.mark.usefixtures("has_windows", "still_camera")
 
 RED_PAINT = (922, 570)
 STAMP_BUTTON = (535, 581)
@@ -57,7 +57,7 @@ def test_join_pieces_select_paint_copy_undo_and_save_and_stamp_them(folder, save
         wait_for((file := saves / "layouts" / "my porch.json").exists)
         assert [place["name"] for place in json.loads(file.read_text())["savePlace"]] == ["floor", "floor", "doorway"]
         save_shot(ada, "build-panel")
-        wait_for(lambda: ada.click(*STAMP_BUTTON) or ada.click(*pixel_of(7, 0, -12)) or len(watcher.items) == 6)
+        wait_for(lambda: ada.click(*STAMP_BUTTON) or ada.click(*pixel_of(0, 0, -8)) or len(watcher.items) == 6)
         assert {item.tint for item in watcher.items.values()} == {"#ef6f61"}
 
 
@@ -74,7 +74,7 @@ def test_two_friends_link_their_planets_and_one_walks_over(folder):
         ada.do("mousemove", 1240, 300, "mousedown", 3, "mousemove", 40, 300, "mouseup", 3)  # her back to the cottage
         ada.do("key", "b")
         search(ada, "gate")
-        ada.click(640, 410)
+        ada.click(640, 330)
         save_shot(ada, "link-panel")
         wait_for(lambda: ada.click(*FIRST_CHOICE) or any("/link ada" in line.text for line in bob.chat))
         run(bob.command("/link ada"))

@@ -23,7 +23,7 @@ def built_by(watcher, name):
     return {item.kind: item for item in watcher.items.values() if item.owner == name}
 
 
-def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
+def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves, still_camera):
     world = tmp_path / "world"
     with desktop() as ada, desktop() as bob:
         with hosting(world) as (server, address), watching(address) as watcher, ExitStack() as windows:
@@ -47,10 +47,10 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
             assert resting(watcher, "ada")[0] == approx(0, abs=0.01)
 
             ada.do("key", "b", "key", "2")
-            ada.click(480, 520)
+            ada.click(540, 420)
             wait_for(lambda: "table" in built_by(watcher, "ada"))
             ada.do("key", "1")
-            ada.click(760, 550)
+            ada.click(730, 440)
             wait_for(lambda: "chair" in built_by(watcher, "ada"))
             save_shot(ada, "3-building")
             save_shot(bob, "4-seen-by-the-other")
@@ -91,7 +91,7 @@ def test_host_join_walk_round_build_save_restart_and_load(tmp_path, saves):
                     assert any(math.dist(it.position, item.position) < 1e-4 for it in watcher.items.values())
 
 
-def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
+def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder, still_camera):
     left, right = pixel_of(-3, 0, -1), pixel_of(3, 0, -1)
     with (
         desktop() as ada,
@@ -99,9 +99,9 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder):
         watching(address) as watcher,
         ada.running("join", address, "--name", "ada"),
     ):
-        assert min(around(ada, left[0], left[1] - 25)) < 150
+        assert min(around(ada, left[0], left[1] - 15)) < 150
         ada.do("key", "b", "key", "5", "mousemove", *left)
-        wait_for(lambda: min(around(ada, left[0], left[1] - 25)) > 150)  # white over the brown floor
+        wait_for(lambda: min(around(ada, left[0], left[1] - 15)) > 150)  # white over the brown floor
         save_shot(ada, "ghost-white")
         ada.do("click", "--repeat", 6, 4)
         ada.click(*left)

@@ -24,6 +24,7 @@ def sharpness(picture):
     return (np.diff(np.asarray(picture.crop((400, 500, 880, 640)).convert("L")).astype(int), axis=1) ** 2).mean()
 
 
+@pytest.mark.usefixtures("still_camera")
 def test_at_half_scale_clicks_land_screenshots_are_sharp_and_a_resized_window_is_filled(folder, saves, monkeypatch):
     with desktop() as ada, hosting(folder) as (_, address), watching(address) as watcher:
         monkeypatch.setattr(processes, "COMMAND", [sys.executable, "-c", AT_HALF_SCALE])

@@ -11,13 +11,12 @@ from tests.e2e.desktop import HEIGHT, WIDTH
 from tests.processes import PATIENCE, wait_for
 from tests.scenes import at, atlas_of, room
 from warpgarden_client import connect
-from warpgarden_client.render.orbit_camera import OrbitCamera
+from warpgarden_client.render.build_camera import BuildCamera
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.session.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec
 
-START_PITCH_DEGREES = -23
 REPLACE_BUTTON = (540, 520)  # in the panel of layouts
 
 
@@ -76,11 +75,11 @@ def resting(watcher, name):
 
 
 def pixel_of(*point):
-    """Where a point of a room is on the screen of a player who has just arrived in it."""
-    body = at(room(), 0, 0, 0)
-    x, y = (
-        OrbitCamera()
-        .follow(Viewpoint(atlas_of(room()), body, body, 0, START_PITCH_DEGREES), 0)
-        .project(Vec(*point), (WIDTH, HEIGHT))
-    )
+    """Where a point of a room is on the screen of a player who has arrived in it and begun to build.
+
+    The fixture `still_camera` spares a test the wait for that camera.
+    """
+    body, camera = at(room(), 0, 0, 0), BuildCamera()
+    camera.centre_on(me := Viewpoint(atlas_of(room()), body, body, 0, 0))
+    x, y = camera.follow(me, 0).project(Vec(*point), (WIDTH, HEIGHT))
     return round(x), round(HEIGHT - y)

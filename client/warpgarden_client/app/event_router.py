@@ -90,7 +90,9 @@ class EventRouter:
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
         if (game := self._active_game) and not self._captured:
-            if buttons & mouse.MIDDLE or (buttons & mouse.RIGHT and modifiers & key.MOD_SHIFT and game.has_build_camera):
+            if buttons & mouse.MIDDLE or (
+                buttons & mouse.RIGHT and modifiers & key.MOD_SHIFT and game.has_build_camera
+            ):
                 game.pan(dx / self._window.height, dy / self._window.height)
             else:
                 game.drag(dx, dy, with_right=bool(buttons & mouse.RIGHT))

@@ -8,7 +8,7 @@ from ..ui.theme import MARGIN
 
 MINIMAP_SHARE = 0.24  # of the window's shorter side
 MINIMAP_SPAN_METRES = 24.0  # metres
-OVER_MINIMAP_ROOM = 120  # for two rows of buttons, and the keys' hints at the top
+OVER_MINIMAP_ROOM = 170  # for two rows of buttons, and the keys' hints at the top
 
 
 def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
@@ -20,11 +20,10 @@ def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, secon
     gui.raise_layer()
 
 
-def beside_minimap(gui: Gui, bottom_margin: int, *, is_shown: bool) -> tuple[float, float]:
-    """The bottom right corner of some buttons that go over the minimap or, in a low window, to its left."""
-    side = (min(gui.size) * MINIMAP_SHARE + MARGIN) * is_shown
-    right, bottom = gui.size[0] - MARGIN, bottom_margin + MARGIN
-    return (right, bottom + side) if bottom + side + OVER_MINIMAP_ROOM < gui.size[1] else (right - side, bottom)
+def over_minimap(gui: Gui, bottom_margin: int, *, is_shown: bool) -> tuple[float, float] | None:
+    """The bottom right corner of some buttons that go over the minimap, unless the window is too low for them."""
+    bottom = bottom_margin + MARGIN + (min(gui.size) * MINIMAP_SHARE + MARGIN) * is_shown
+    return (gui.size[0] - MARGIN, bottom) if bottom + OVER_MINIMAP_ROOM < gui.size[1] else None
 
 
 def draw_minimap(renderer: Renderer, gui: Gui, scene: Scene, bottom_margin: int, *, redraw: bool) -> None:

@@ -37,7 +37,7 @@ from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
 from .course_controls import CourseControls
-from .draw import beside_minimap, draw_minimap, draw_scene
+from .draw import draw_minimap, draw_scene, over_minimap
 from .hints import Hints
 from .pending_calls import PendingCalls
 from .scoreboards import Scoreboards
@@ -129,8 +129,8 @@ class Game:
         if not isinstance(self._mode, Panel):
             top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
-        if self.has_build_camera and not isinstance(self._mode, Panel):
-            corner = beside_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
+        corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
+        if corner and self.has_build_camera and not isinstance(self._mode, Panel):
             self._camera.build_view.declare(gui, keys, *corner)
         gui.raise_layer()
         self._mode.declare(gui)
@@ -176,9 +176,11 @@ class Game:
         self._refresh_pointer()
         if self.session.ended and action == "menu":
             self._pause()
-        elif self._mode.act(action) or self.course_controls.act(action):
-            pass
-        elif self.has_build_camera and self._camera.build_view.act(action):
+        elif (
+            self._mode.act(action)
+            or self.course_controls.act(action)
+            or (self.has_build_camera and self._camera.build_view.act(action))
+        ):
             pass
         elif action in ("chat", "command"):
             self._open_chat("/" * (action == "command"))

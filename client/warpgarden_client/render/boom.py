@@ -55,7 +55,7 @@ def underfoot_item(eye: Trace) -> int | None:
 def is_footing(zone: Zone, hit: Hit, point: Vec, underfoot: int | None) -> bool:
     """Whether a line has met the ground, the top of a floor, or the stairs that the player is on."""
     faces_up = glm.dot(hit.normal, zone.shape.up(point)) > UPWARD_COSINE
-    if hit.item not in zone.items:
+    if hit.item is None or hit.item not in zone.items:
         return faces_up or bool(zone.shape.curvature)
     kind = zone.catalogue[zone.items[hit.item].kind]
     is_floor = (kind.snap and all(kind.snap.size)) or (kind.holds_items and kind.reach > PLATFORM_REACH_METRES)

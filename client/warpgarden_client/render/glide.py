@@ -10,6 +10,7 @@ from warpgarden_shared.zones.shape import Shape
 from .camera import Camera, over_ground
 
 GLIDE_SECONDS = 0.45
+MAX_STEP_SECONDS = 0.1  # or the slow frame that first draws the palette would skip the flight
 
 
 class Glide:
@@ -26,7 +27,7 @@ class Glide:
 
     def toward(self, end: Camera, shape: Shape, seconds: float) -> Camera:
         """Advance by `seconds`. The end may move meanwhile. On a planet the way leads round it, and never through."""
-        self._progress += seconds / GLIDE_SECONDS
+        self._progress += min(seconds, MAX_STEP_SECONDS) / GLIDE_SECONDS
         if (start := self._start) is None or start.zone != end.zone or self._progress >= 1:
             self._start = None
             return end

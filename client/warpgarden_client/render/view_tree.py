@@ -132,7 +132,9 @@ class RenderView:
         return hit is not None and hit.distance < distance - 0.5
 
 
-def build_view_tree(atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS, cutaway: Cutaway = NO_CUTAWAY) -> RenderView:
+def build_view_tree(
+    atlas: Atlas, camera: Camera, aspect: float, depth: int, budget: int = MAX_VIEWS, cutaway: Cutaway = NO_CUTAWAY
+) -> RenderView:
     """Return the root view, with portal views at most `depth` deep. The largest on screen get the `budget`."""
     root = RenderView(atlas[camera.zone], camera, aspect, cutaway=cutaway)
     queue: list[tuple[float, int, RenderView, Opening, Rect]] = []

@@ -6,17 +6,17 @@ from pytest import approx
 async def test_two_clicks_make_a_wire_and_two_more_remove_it_even_from_an_open_door(player):
     me = player.session
     door, lever = await me.place("door", (2, 0, -2)), await me.place("lever", (-3, 0, -6))
-    await me.place("crate", (0, 0, -9))
+    await me.place("crate", (0, 0, -5))
     await me.use(door.id)
     await player.until(lambda: me.items[door.id].on)
     player.press("B")
     await player.click_on("R  Wire")
-    player.point_at(0, 0.5, -9)
+    player.point_at(0, 0.5, -5)
     await player.shows("A crate gives no signal.")
     for words, wires in (("Wire the lever to the door", (lever.id,)), ("Remove the wire", ())):
         player.point_at(-3, 0.7, -6)
         player.click()
-        player.point_at(0, 0.5, -9)
+        player.point_at(0, 0.5, -5)
         await player.shows("A crate takes no wires.")
         assert not player.scene.pending_wire.allowed
         player.point_at(2, 2, -2)

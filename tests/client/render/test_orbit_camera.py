@@ -19,19 +19,18 @@ def viewpoint(zone, body, yaw, pitch):
     return Viewpoint(atlas_of(zone), body, body, yaw, pitch)
 
 
-def test_the_near_plane_stays_out_of_walls_and_furniture():
+def test_the_near_plane_stays_over_the_floor_and_walls_never_push_the_camera_in():
     random, zone, orbit = Random(1), room(size=(10, 5, 10)), OrbitCamera()
     for kind, position in [("wall", (0, 0, 2)), ("tree", (-3, 0, -2)), ("crate", (2, 0, -2))]:
         zone = with_item(zone, kind, position)
-    boxes = [box for item in zone.items.values() for box in zone.boxes(item)]
     body = standing(zone, Vec())
     for _ in range(400):
         body = path(body, zone, 0.3, forward=1, yaw=random.uniform(-180, 180), jump=random.random() < 0.3)[-1]
-        camera = orbit.follow(viewpoint(zone, body, random.uniform(-180, 180), random.uniform(-90, 90)), 1)
+        camera = orbit.follow(viewpoint(zone, body, random.uniform(-180, 180), pitch := random.uniform(-90, 90)), 1)
+        assert pitch > 0 or glm.distance(camera.eye, body.eye) > 3.9
         for x, y in product((-1.03, 1.03), (-0.58, 0.58)):
             corner = camera.eye + camera.rotation * Vec(x, y, -1) * NEAR_METRES
-            assert abs(corner.x) < 5 and 0 < corner.y < 5 and abs(corner.z) < 5
-            assert all(glm.distance(box.closest(corner), corner) > 1e-6 for box in boxes)
+            assert corner.y > 0
 
 
 def test_the_horizon_is_level_and_the_view_is_alike_all_over_a_planet():
@@ -68,3 +67,15 @@ def test_a_third_person_shot_lands_under_the_crosshair_and_straight_up_and_down_
         assert camera.project(Vec(*place.position), SIZE) == approx((640, 360), abs=0.1)
         if abs(pitch) == 90:
             assert (place.position[::2], place.up) == ((3, 2), (0, 0, -1))
+
+
+def test_the_camera_comes_in_smoothly_from_behind_a_wall_to_slip_through_its_portal():
+    zone = room()
+    atlas = linked(zone, end(zone, (0, 2, 20), (0, 0, -1), (0, 1, 0)), end(zone, (-20, 2, 0), (1, 0, 0), (0, 1, 0)))
+    orbit, eyes = OrbitCamera(), []
+    for step in range(150):
+        body = standing(zone, Vec(3 - step * 0.02, 0, 19))
+        camera = orbit.follow(me := Viewpoint(atlas, body, body, 0, -23), 1 / 100)
+        eyes.append(orbit.unwarped(me).eye)
+    assert eyes[0].z > 22 and camera.eye.x < -16
+    assert max(map(glm.distance, eyes, eyes[1:])) < 0.25

@@ -11,7 +11,7 @@ def kinds(watcher):
     return [item.kind for item in watcher.items.values()]
 
 
-def test_host_join_build_save_load_back_up_and_restore(screen, folder, saves, tmp_path):
+def test_host_join_build_save_load_back_up_and_restore(screen, folder, saves, tmp_path, still_camera):
     backup = tmp_path / "backup.zip"
     with hosting(folder) as (server, address), watching(address) as watcher:
         with screen.running("join", address, "--name", "ada"):

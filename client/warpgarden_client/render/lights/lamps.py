@@ -61,7 +61,9 @@ class Lamps:
         self._of_portals = np.array(rows).reshape(-1, 9)
         self._rows = np.concatenate((self._of_items[self._is_lit], self._of_portals))
 
-    def choose(self, eye: Vec, focus: Vec, max_count: int, strength: float, time: float) -> ChosenLamps | None:
+    def choose(
+        self, eye: Vec, focus: Vec, max_count: int, strength: float, time: float, cut: frozenset[int] = frozenset()
+    ) -> ChosenLamps | None:
         """Choose the lamps nearest to `focus`. The farthest fade, so that none pops as another takes its place."""
         distances = np.linalg.norm(self._rows[:, :3] - xyz(focus), axis=1)
         order = np.argsort(distances)[:MAX_HALOS]
@@ -82,4 +84,7 @@ class Lamps:
         halos = np.zeros((len(rows), 14), np.float32)
         halos[:, :3], halos[:, 6], halos[:, 13] = rows[:, :3], 1, rows[:, 7]
         halos[:, 7:10] = 0.75 * colours * np.clip((VISIBLE_METRES - distances) / 10, 0, 1)[:, None]
-        return ChosenLamps(uniforms, halos[rows[:, 7] > 0].tobytes())
+        has_halo = rows[:, 7] > 0
+        if cut:  # a lamp that is cut away would leave its glow hanging in the air
+            has_halo &= ~np.isin(order, np.isin(self._ids[self._is_lit], list(cut)).nonzero()[0])
+        return ChosenLamps(uniforms, halos[has_halo].tobytes())

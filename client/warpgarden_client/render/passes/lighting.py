@@ -88,7 +88,9 @@ class Lighting:
                 sky, strength = sky._replace(hour=0.0, night=1.0), INDOOR_LAMP_STRENGTH
                 light = daylight.DARKNESS._replace(up=light.up, wetness=light.wetness, snow=light.snow)
             lamps = (
-                batch.lamps.choose(camera.eye, focus(view), self._quality.lamps, strength, time) if strength else None
+                batch.lamps.choose(camera.eye, focus(view), self._quality.lamps, strength, time, view.cutaway.items)
+                if strength
+                else None
             )
             it = lit[view] = LitView(view, batch, sky, light, time, lamps)
             if view.zone.cone:

@@ -1,0 +1,45 @@
+from pyglm import glm
+from pytest import approx
+
+from tests.scenes import at, atlas_of, planet, room
+from warpgarden_client.render.build_camera import BuildCamera
+from warpgarden_client.render.glide import Glide
+from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_shared.geometry import RIGHT, xyz
+
+
+def centred(zone, *feet):
+    body, camera = at(zone, *feet), BuildCamera()
+    camera.centre_on(me := Viewpoint(atlas_of(zone), body, body, 0, -23))
+    return camera, me
+
+
+def test_it_pans_all_the_way_round_a_planet_level_and_alike():
+    camera, me = centred(zone := planet(), 0, 20, 0)
+    start, lowest = camera.follow(me, 0), 20
+    for _ in range(100):
+        camera.pan(0, glm.two_pi() * 20 / 12 / 100)  # it starts 12 m from its pivot
+        seen = camera.follow(me, 1 / 30)
+        assert glm.length(seen.eye) == approx(glm.length(start.eye))
+        assert glm.dot(seen.rotation * RIGHT, zone.shape.up(seen.focus)) == approx(0, abs=1e-9)
+        lowest = min(lowest, seen.focus.y)
+    assert lowest < -19.9 and xyz(seen.eye) == approx(xyz(start.eye), abs=1e-3)
+
+
+def test_it_stays_over_the_ground_and_looks_at_a_point_of_its_room():
+    camera, me = centred(room(size=(8, 5, 8)), 0, 0, 0)
+    camera.pan(50, 0)
+    camera.tilt(180)
+    camera.zoom(100)
+    seen = camera.follow(me, 10)
+    assert xyz(seen.focus) == approx((4, 0, -2)) and seen.eye.y >= 0.8
+    assert seen.project(seen.focus, (100, 100)) == approx((50, 50))
+
+
+def test_a_glide_from_the_far_side_goes_round_the_planet():
+    zone, glide = planet(), Glide()
+    start, end = (camera.follow(me, 0) for camera, me in (centred(zone, 0, -20, 0), centred(zone, 0, 20, 0)))
+    glide.begin(start)
+    way = [glide.toward(end, zone.shape, 1 / 60) for _ in range(30)]
+    assert all(zone.shape.height(it.eye) > 8 for it in way)
+    assert glm.distance(way[0].eye, start.eye) < 1 and way[-1] is end
