@@ -99,7 +99,7 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder, stil
         watching(address) as watcher,
         ada.running("join", address, "--name", "ada"),
     ):
-        assert min(around(ada, left[0], left[1] - 15)) < 150
+        wait_for(lambda: min(around(ada, left[0], left[1] - 15)) < 150)
         ada.do("key", "b", "key", "5", "mousemove", *left)
         wait_for(lambda: min(around(ada, left[0], left[1] - 15)) > 150)  # white over the brown floor
         save_shot(ada, "ghost-white")
@@ -127,6 +127,10 @@ def test_the_ghost_turns_and_tells_and_an_item_is_moved_and_deleted(folder, stil
         ada.do("mousemove", right[0], right[1] - 20)
         save_shot(ada, "hover")
         wait_for(lambda: ada.do("key", "Delete") or not watcher.items)
+
+        ada.do("mousemove", *left, "mousedown", 2, "mousemove", *right, "mouseup", 2, "key", "5")  # pulls the floor
+        wait_for(lambda: ada.click(*right) or watcher.items)
+        assert next(iter(watcher.items.values())).position == approx((-3, 0, -1), abs=0.5)
 
 
 def test_keys_follow_the_camera_and_are_released_by_chat_and_by_losing_focus(folder):

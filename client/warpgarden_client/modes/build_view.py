@@ -5,16 +5,18 @@ from functools import partial
 from pyglm import glm
 
 from warpgarden_shared.geometry import ZERO
+from warpgarden_shared.movement.raycast import Trace
 from warpgarden_shared.zones.zone import Zone
 
 from ..input.move_look import Stick
+from ..render.boom import underfoot_item
 from ..render.build_camera import BuildCamera
 from ..render.camera import Camera
 from ..session.viewpoint import Viewpoint
 from ..settings.bindings import Bindings
 from ..ui.gui import Gui
 from .cutting.cutter import Cutter
-from .cutting.survey import STOREY_METRES, storey_at
+from .cutting.survey import STOREY_METRES
 
 PAN_PER_SECOND, RUNNING_PAN_PER_SECOND = 0.9, 2.2  # shares of the camera's distance
 ZOOM_NOTCHES_PER_SECOND, ZOOM_NOTCHES_PER_PRESS = 7.0, 1.5
@@ -91,7 +93,8 @@ class BuildView:
         ceiling = zone.ray(body.eye, body.up, 2 * STOREY_METRES)
         # In a room, what is high up is more likely a course than a roof, so all of it shows.
         shows_all = not zone.shape.curvature and not (ceiling and ceiling.item)
-        self.storey = max(storey_at(zone.shape.height(body.position)), self._top_storey * shows_all)
+        own = self._cutter.survey(zone).lowest_storey({underfoot_item(Trace(zone, body.eye)) or 0})
+        self.storey = self._top_storey if shows_all else own
 
     def _climb(self, storeys: int) -> None:
         """With the roofs on, the first step opens the storey that was last open."""
@@ -100,9 +103,12 @@ class BuildView:
 
     def _show_new_items(self, was: Zone, zone: Zone, name: str) -> None:
         """Go up to what the player has just put down, if all of it would be cut away."""
-        new = (it for id, it in zone.items.items() if it.owner == name and was.items.get(id) != it)
-        lowest = min((storey_at(zone.shape.height(it.pose.position)) for it in new), default=1)
-        self.storey = max(self.storey, lowest)
+        new = {
+            id
+            for id, it in zone.items.items()
+            if it.owner == name and (id not in was.items or was.items[id].position != it.position)
+        }
+        self.storey = max(self.storey, self._cutter.survey(zone).lowest_storey(new))
 
     @property
     def _top_storey(self) -> int:

@@ -14,6 +14,7 @@ from .orbit_camera import eased
 START_PITCH_DEGREES, MIN_PITCH_DEGREES, MAX_PITCH_DEGREES = -50.0, -89.0, -8.0
 START_METRES, MIN_METRES, MAX_METRES = 12.0, 3.0, 45.0  # from the pivot
 AHEAD_METRES = 2.0  # the pivot starts this far before the avatar, so that a gamepad's cursor is on free ground
+CLEARANCE_METRES = 0.8  # that it keeps over the ground and the water
 ZOOM_SECONDS, CLIMB_SECONDS = 0.08, 0.25  # time constants
 
 
@@ -21,7 +22,7 @@ class BuildCamera:
     """Its yaw is the player's own, in a frame that it carries along the ground. So no place is a pole."""
 
     def __init__(self) -> None:
-        self.lift = 0.0  # how far over the ground the pivot belongs
+        self.lift = 0.0  # how far over the ground, or the water, the pivot belongs
         self._pivot, self._frame = ZERO, NO_TURN
         self._pitch = START_PITCH_DEGREES
         self._wanted = self._distance = START_METRES
@@ -33,8 +34,14 @@ class BuildCamera:
         self._distance = self._wanted
         body, shape = me.body, me.atlas[me.body.zone].shape
         self._pivot = body.position + body.frame * turned(me.yaw) * FORWARD * AHEAD_METRES
-        self._frame, self._panned, self.lift = body.frame, ZERO, max(shape.height(body.position), 0)
-        self._pivot = shape.ground(shape.confine(self._pivot)) + shape.up(self._pivot) * self.lift
+        self._frame, self._panned, self.lift = (
+            body.frame,
+            ZERO,
+            max(shape.height(body.position) - shape.depth(body.position), 0),
+        )
+        self._pivot = shape.ground(shape.confine(self._pivot)) + shape.up(self._pivot) * (
+            self.lift + shape.depth(self._pivot)
+        )
 
     def tilt(self, degrees: float) -> None:
         self._pitch = min(max(self._pitch + degrees, MIN_PITCH_DEGREES), MAX_PITCH_DEGREES)
@@ -57,12 +64,14 @@ class BuildCamera:
         shape, step, self._panned = zone.shape, self._frame * turned(me.yaw) * self._panned, ZERO
         pivot = _moved(shape, self._pivot, step)
         up, height = shape.up(pivot), shape.height(pivot)
-        self._pivot = pivot + up * (eased(height, self.lift, seconds / CLIMB_SECONDS) - height)
+        self._pivot = pivot + up * (eased(height, self.lift + shape.depth(pivot), seconds / CLIMB_SECONDS) - height)
         self._frame = levelled(self._frame, up)
         self._distance = eased(self._distance, self._wanted, seconds / ZOOM_SECONDS)
         rotation = self._frame * aimed(me.yaw, self._pitch)
         eye = self._pivot - rotation * FORWARD * self._distance
-        if (raised := over_ground(shape, eye)) != eye:  # a hill is in the way, so it looks down from there
+        if (
+            raised := over_ground(shape, eye, CLEARANCE_METRES + shape.depth(eye))
+        ) != eye:  # a hill is in the way, so it looks down from there
             rotation = Camera.looking(zone.name, raised, self._pivot, self._frame).rotation
         return Camera(zone.name, raised, rotation, self._frame, raised, focus=self._pivot)
 

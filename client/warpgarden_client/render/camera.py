@@ -11,7 +11,6 @@ from warpgarden_shared.zones.shape import Shape
 FIELD_OF_VIEW_DEGREES = 60.0  # degrees, from top to bottom
 NEAR_METRES, FAR_METRES = 0.06, 2000.0
 FOCUS_METRES = 6.0  # about how far behind the player the camera is
-CLEARANCE_METRES = 0.8  # that a free camera keeps over the ground
 
 
 @dataclass(frozen=True)
@@ -73,6 +72,6 @@ class Camera:
         return size[1] / 2 / math.tan(math.radians(self.field_of_view / 2))
 
 
-def over_ground(shape: Shape, point: Vec, clearance: float = CLEARANCE_METRES) -> Vec:
+def over_ground(shape: Shape, point: Vec, clearance: float) -> Vec:
     """A point, raised if need be to that height over the ground."""
     return point + shape.up(point) * max(clearance - shape.height(point), 0)

@@ -5,6 +5,7 @@ from itertools import pairwise, product
 from pyglm import glm
 from pytest import approx
 
+from tests.hills import shaped, zone_of
 from tests.scenes import applied, at, atlas_of, planet, room, with_item
 from warpgarden_client.modes.cutting.cutter import Cutter
 from warpgarden_client.render.camera import Camera
@@ -55,6 +56,12 @@ def test_a_builder_points_into_each_storey_past_the_near_walls_and_at_the_roof_w
         assert {zone.items[id].position for id in scene.cutaway.stubs} == {(-1, floor, 2), (1, floor, 2)}
     scene = builders_scene(zone, (0, 32, 8), (0, 20, 0), None)
     assert not scene.cutaway.items and zone.items[picked(scene, 1, 27, 1).hit.item].kind == "roof"
+
+
+def test_a_house_high_over_a_hollow_has_the_same_storeys_as_one_on_level_ground():
+    hollow = with_house(zone_of(shaped((Vec(0, 30, 0), "lower", 10, 5))), 30)
+    assert hollow.shape.height(Vec(0, 30, 0)) > 4
+    assert Cutter().survey(hollow).storeys.tolist() == Cutter().survey(with_house(room())).storeys.tolist()
 
 
 def test_a_wall_that_hides_no_room_stays_up():

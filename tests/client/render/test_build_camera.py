@@ -1,6 +1,7 @@
 from pyglm import glm
 from pytest import approx
 
+from tests.hills import rolling, zone_of
 from tests.scenes import at, atlas_of, planet, room
 from warpgarden_client.render.build_camera import BuildCamera
 from warpgarden_client.render.glide import Glide
@@ -34,6 +35,18 @@ def test_it_stays_over_the_ground_and_looks_at_a_point_of_its_room():
     seen = camera.follow(me, 10)
     assert xyz(seen.focus) == approx((4, 0, -2)) and seen.eye.y >= 0.8
     assert seen.project(seen.focus, (100, 100)) == approx((50, 50))
+
+
+def test_low_and_close_it_follows_hills_and_is_never_under_them_or_the_water():
+    shape = (zone := zone_of(rolling(steepness=0.6, water=-1))).shape
+    camera, me = centred(zone, *shape.home)
+    camera.tilt(90)
+    camera.zoom(6)
+    for _ in range(150):
+        camera.pan(0.1, 0.2)
+        seen = camera.follow(me, 2)
+        assert shape.height(seen.eye) > shape.depth(seen.eye) + 0.79
+        assert shape.height(seen.focus) == approx(shape.depth(seen.focus), abs=0.01)
 
 
 def test_a_glide_from_the_far_side_goes_round_the_planet():

@@ -1,5 +1,7 @@
 """A zone's items as arrays, with what the cut-away needs to know of each."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from pyglm import glm
@@ -13,12 +15,14 @@ from warpgarden_shared.zones.zone import Item, Zone
 from ...render.culling import Mask
 
 STOREY_METRES = 3.2
-STOREY_SLACK_METRES = 0.3  # what is this little below a storey's level belongs to it
+STOREY_SLACK_METRES = 0.45  # what is this little below a storey's level belongs to it
 MIN_WALL_METRES = 2.0  # a lower one, such as a railing, hides nothing
 HUNG_METRES = 0.4  # over the foot of a wall; what is lower stands on the floor
 TOUCH_METRES, GATE_TOUCH_METRES = 0.03, 0.5
 ROOM_METRES = 8.0  # walls that are this close enclose a room, even with no floor
+HOUSE_METRES = 5.0  # along the ground; pieces that are this close belong to one house
 
+_ROWS_AT_ONCE = 256
 _NO_HOST = 0
 
 
@@ -33,10 +37,11 @@ class Survey:
         axes = axes_of(np.array([it.rotation for it in items], float).reshape(-1, 4))
         self.ups, self.backs = axes[:, 1], axes[:, 2]
         self.heights = np.array([zone.shape.height(Vec(*it.position)) for it in items], float)
-        self.storeys = np.maximum((self.heights + STOREY_SLACK_METRES) // STOREY_METRES, 0).astype(int) + 1
         traits = {name: _traits(zone.catalogue[name]) for name in {it.kind for it in items}}
         table = np.array([traits[it.kind] for it in items], np.bool).reshape(-1, 4)
         self.is_wall, self.is_structure, self.covers, is_gate = table.T
+        heights = self._over_ground_floors() if zone.shape.is_uneven else self.heights
+        self.storeys = np.maximum((heights + STOREY_SLACK_METRES) // STOREY_METRES, 0).astype(int) + 1
         self._may_hang = ~self.is_structure & (self.covers | is_gate | (self.heights > HUNG_METRES))
         self._walls = frozenset(self.ids[self.is_wall].tolist())
         self._faces = zone.shape.slabs
@@ -45,6 +50,10 @@ class Survey:
 
     def among(self, ids: set[int]) -> Mask:
         return np.isin(self.ids, list(ids))
+
+    def lowest_storey(self, ids: set[int]) -> int:
+        """Of some items. The ground's is 1."""
+        return int(min(self.storeys[self.among(ids)], default=1))
 
     def near(self, point: Vec, reach: float) -> Mask:
         offsets = self.origins - xyz(point)
@@ -69,6 +78,20 @@ class Survey:
         inside = self.zone.shape.confine(eye)
         faces = [~number for number, face in enumerate(self._faces) if _is_beyond(face, eye, inside)]
         return np.isin(self._hosts, [*self.ids[cut].tolist(), *faces]) & rows
+
+    def _over_ground_floors(self) -> Floats:
+        """Each item's height over the lowest piece near it, if that is less than over the ground.
+
+        A ground floor may be high over a slope or a pond's bed.
+        """
+        heights, radii = self.heights.copy(), np.linalg.norm(self.origins, axis=1)
+        ups, least = self.origins / radii[:, None], math.cos(HOUSE_METRES * self.zone.shape.curvature)
+        (high,) = (heights + STOREY_SLACK_METRES >= STOREY_METRES).nonzero()
+        for rows in np.array_split(high, len(high) // _ROWS_AT_ONCE + 1):
+            is_near = ups[rows] @ ups[self.is_structure].T > least
+            lowest = np.where(is_near, radii[self.is_structure], np.inf).min(axis=1, initial=np.inf)
+            heights[rows] = np.where(lowest < np.inf, np.minimum(heights[rows], radii[rows] - lowest), heights[rows])
+        return heights
 
     def _rooms_beside(self, wall: Item) -> list[bool]:
         zone, (base, rotation) = self.zone.as_built, wall.pose
@@ -96,11 +119,6 @@ class Survey:
     def _is_up(wall: Item, point: Vec) -> bool:
         base, rotation = wall.pose
         return glm.dot(point - base, rotation * UP) > HUNG_METRES
-
-
-def storey_at(height: float) -> int:
-    """Counted from 1, on the ground."""
-    return max(int((height + STOREY_SLACK_METRES) // STOREY_METRES), 0) + 1
 
 
 def _traits(kind: Kind) -> tuple[bool, ...]:
