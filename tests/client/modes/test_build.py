@@ -6,17 +6,17 @@ from pytest import approx
 async def test_two_clicks_make_a_wire_and_two_more_remove_it_even_from_an_open_door(player):
     me = player.session
     door, lever = await me.place("door", (2, 0, -2)), await me.place("lever", (-3, 0, -6))
-    await me.place("crate", (0, 0, -9))
+    await me.place("crate", (0, 0, -5))
     await me.use(door.id)
     await player.until(lambda: me.items[door.id].on)
     player.press("B")
     await player.click_on("R  Wire")
-    player.point_at(0, 0.5, -9)
+    player.point_at(0, 0.5, -5)
     await player.shows("A crate gives no signal.")
     for words, wires in (("Wire the lever to the door", (lever.id,)), ("Remove the wire", ())):
         player.point_at(-3, 0.7, -6)
         player.click()
-        player.point_at(0, 0.5, -9)
+        player.point_at(0, 0.5, -5)
         await player.shows("A crate takes no wires.")
         assert not player.scene.pending_wire.allowed
         player.point_at(2, 2, -2)
@@ -93,3 +93,15 @@ async def test_a_gamepad_places_a_mechanism_and_changes_its_setting(player):
     (id,) = await player.until(lambda: me.items)
     player.press_pad("x", "left", "left", "b")
     await player.until(lambda: me.items[id].settings["speed"] == 13)
+
+
+async def test_a_picture_says_that_it_needs_a_wall_and_hangs_where_one_is_pointed_at(player):
+    player.press("B", "F")
+    player.game.text_input.type("picture")
+    player.press("ENTER")
+    player.point_at(0, 0, -8)
+    await player.shows("The picture hangs on a wall. Point at one that has room for it.")
+    player.point_at(2, 3, -20)
+    player.click()
+    (picture,) = await player.until(lambda: list(player.session.items.values()))
+    assert picture.position == approx((2, 2.6, -19.96), abs=0.05)

@@ -13,6 +13,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ...settings.quality import Quality
 from ..actors import ActorSet
+from ..camera import FOCUS_METRES
 from ..gl.program import Program
 from ..lights import daylight
 from ..lights.daylight import Light
@@ -29,7 +30,6 @@ from .torch import Torch
 SHADOW_FADE_AREAS = (0.1, 0.3)  # a view's shadows fade in between these areas; the whole screen is 4
 COVER_MAPS = 4
 COARSE_CURVATURE = 1 / 40  # a bare planet with less has facets that are too large to follow a roof
-FOCUS_METRES = 6.0  # lamps and grass are chosen around the point this far ahead of the camera
 INDOOR_LAMP_STRENGTH = 0.3  # weak, since a room has light of its own
 
 
@@ -93,7 +93,9 @@ class Lighting:
                 sky, strength = sky._replace(hour=0.0, night=1.0), INDOOR_LAMP_STRENGTH
                 light = daylight.DARKNESS._replace(up=light.up, wetness=light.wetness, snow=light.snow)
             lamps = (
-                batch.lamps.choose(camera.eye, focus(view), self._quality.lamps, strength, time) if strength else None
+                batch.lamps.choose(camera.eye, focus(view), self._quality.lamps, strength, time, view.cutaway.items)
+                if strength
+                else None
             )
             it = lit[view] = LitView(view, batch, sky, light, time, lamps)
             if view.zone.cone:
@@ -130,6 +132,8 @@ def _surface(shape: Shape, point: Vec) -> Vec:
 
 
 def focus(view: RenderView, metres: float = FOCUS_METRES) -> Vec:
-    """The point that far ahead of a view's camera, measured level with the ground."""
+    """The middle of a view's lamps, grass and shadows: what a builder looks at, or else the point that far ahead."""
     camera = view.camera
+    if camera.focus is not None:
+        return camera.focus
     return camera.anchor + flattened(camera.rotation * FORWARD, view.zone.shape.up(camera.anchor)) * metres
