@@ -52,7 +52,8 @@ class Grass:
         self._planet: Planet | None = None
 
     def draw(self, view: RenderView, middle: Vec, reach: float) -> None:
-        assert isinstance(planet := view.zone.shape, Planet)
+        planet = view.zone.shape
+        assert isinstance(planet, Planet)
         if planet is not self._planet:
             self._follow(planet)
         spot = tuple(round(it / RESELECT_METRES) for it in middle)

@@ -1,4 +1,4 @@
-"""A shaped planet's ground and water on the GPU. A patch is built when it is first seen, and more coarsely from afar."""
+"""A shaped planet's ground and water on the GPU. A patch is built when it is first seen, coarsely if from afar."""
 
 import math
 

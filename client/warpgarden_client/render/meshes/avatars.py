@@ -1,4 +1,4 @@
-"""The avatar: a round gardener with a sprout, and how it walks, jumps, swims, carries, sits and gestures. No GL here."""
+"""The avatar: a round gardener with a sprout, who walks, jumps, swims, carries, sits and gestures. No GL here."""
 
 import math
 from typing import Literal, NamedTuple

@@ -8,10 +8,11 @@ import numpy as np
 
 from warpgarden_shared.geometry import Box, xyzw
 from warpgarden_shared.visibility.arrays import axes_of, cross
-from warpgarden_shared.visibility.occluders import Bools, Ints
+from warpgarden_shared.visibility.occluders import Bools
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme
 from warpgarden_shared.zones.shape import Planet
+from warpgarden_shared.zones.terrain import Ints
 
 from . import surfaces
 from .ground import bareness, noise

@@ -57,7 +57,8 @@ def surface_colours(planet: Planet, theme: Theme, points: Floats, surfaces: Ints
         paints, spots = _PAINT_COLOURS[surfaces[is_painted], None], bases[is_painted]
         lightness = np.clip(0.5 + 0.25 * noise(spots, 4, 1) + 0.2 * noise(spots, 1.5, 3), 0, 1)
         colours[is_painted] = _mixed(paints[:, :, 0], paints[:, :, 1], lightness[..., None])
-    return colours * (1 + np.tanh(altitudes / (2 + planet.radius / 12)) * (0.3, 0.2, 0.06) * (1 - colours))
+    paling: Floats = np.tanh(altitudes / (2 + planet.radius / 12)) * (0.3, 0.2, 0.06)
+    return _mixed(colours, colours * (2 - colours), paling)
 
 
 def with_rock(colours: Floats, altitudes: Floats, cosines: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 
 from warpgarden_shared.core.terrain import PATCH_CELLS
 from warpgarden_shared.visibility.arrays import cross
+from warpgarden_shared.visibility.occluders import Bools
 from warpgarden_shared.zones import terrain
 from warpgarden_shared.zones.player_zones import Theme
 from warpgarden_shared.zones.shape import Planet
@@ -21,7 +22,7 @@ from .mesh import unit, vertices
 
 SLOPE_EMPHASIS = 1.2  # a facet is lit as if it were this much steeper again, or a gentle hill would look flat
 MIN_DEPTH_METRES = 0.005  # shallower water is not drawn, since it would flicker with the ground
-_STRAIGHT_BORDER = 0.25  # the weight of a corner beside a straight border between two surfaces
+BORDER_SMOOTHING_CELLS = 1.5
 
 
 class BlockMesh(NamedTuple):
@@ -106,7 +107,8 @@ def _cut_at_borders(planet: Planet, corners: _Corners, facets: Ints, side: int) 
     if len(mixed):
         starts, shown, is_cut = facets[mixed], shown[mixed], is_cut[mixed]
         ends, weights = np.roll(starts, -1, axis=1), _weights(corners.shown.reshape(-1, side, side))
-        near, far = weights[starts], weights[ends]
+        is_shared = _on_rim(starts, ends, side)  # the neighbour must cut those alike, so they are cut in half
+        near, far = np.where(is_shared, 1, weights[starts]), np.where(is_shared, 1, weights[ends])
         if (is_beach := is_cut & (corners.painted[starts] == corners.painted[ends])).any():  # it follows a contour
             rises = abs(corners.altitudes - surfaces.beach_altitude(planet))
             near, far = np.where(is_beach, rises[starts], near), np.where(is_beach, rises[ends], far)
@@ -120,22 +122,35 @@ def _cut_at_borders(planet: Planet, corners: _Corners, facets: Ints, side: int) 
 
 def _weights(shown: Ints) -> Floats:
     """How far each corner pushes a border away: more, the more of its neighbours are like it. That rounds the steps."""
-    side, weights = shown.shape[1], np.full(shown.shape, _STRAIGHT_BORDER)  # on its rim, a patch knows no better
-    alike = sum(
-        (shown[:, row : side - 2 + row, column : side - 2 + column] == shown[:, 1:-1, 1:-1]) * (share * other)
-        for row, share in enumerate((0.3, 0.4, 0.3))
-        for column, other in enumerate((0.3, 0.4, 0.3))
+    kinds = shown == np.unique(shown)[:, None, None, None]
+    blur = _blur(shown.shape[1])
+    alike: Floats = (blur @ kinds.astype(float) @ blur.T * kinds).sum(axis=0)
+    return np.maximum(alike - 0.5, 0.02).ravel()
+
+
+@cache
+def _blur(side: int) -> Floats:
+    """The matrix that takes a row of corners to the means around each."""
+    places = np.arange(side)
+    shares = np.exp(-(((places[:, None] - places) / BORDER_SMOOTHING_CELLS) ** 2))
+    blur: Floats = shares / shares.sum(axis=1, keepdims=True)
+    return blur
+
+
+def _on_rim(starts: Ints, ends: Ints, side: int) -> Bools:
+    """Which edges a patch shares with its neighbours."""
+    row, column = (
+        (start == end) & (start % (side - 1) == 0)
+        for start, end in ((starts // side % side, ends // side % side), (starts % side, ends % side))
     )
-    weights[:, 1:-1, 1:-1] = np.maximum(alike - 0.5, 0.06)
-    return weights.ravel()
+    on_rim: Bools = row | column
+    return on_rim
 
 
 def _skirts(corners: _Corners, facets: Ints, side: int, metres: float) -> list[_Pieces]:
     """A strip that hangs from a coarse patch's rim, and closes the gap to a finer neighbour."""
     ends = np.roll(facets, -1, axis=1)
-    is_rim = np.zeros(facets.shape, bool)
-    for start, end in ((facets % side, ends % side), (facets // side % side, ends // side % side)):
-        is_rim |= (start == end) & (start % (side - 1) == 0)
+    is_rim = _on_rim(facets, ends, side)
     starts, ends, owners = facets[is_rim], ends[is_rim], is_rim.nonzero()[0]
     high, low = corners.points, corners.points - corners.ups * metres
     halves = ((high[ends], high[starts], low[starts]), (high[ends], low[starts], low[ends]))
