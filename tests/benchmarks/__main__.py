@@ -16,6 +16,7 @@ NAMES = (
     "bystander",
     "stored",
     "client",
+    "ground_drawing",
     "layouts",
     "cone",
     "churn",

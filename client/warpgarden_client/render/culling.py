@@ -22,6 +22,7 @@ from .water import sea_radius
 _OPENING_RADIUS_METRES = math.hypot(HALF_WIDTH, HALF_HEIGHT)
 _MAX_HORIZON_RADIANS = 1.0  # something that shows from this far past the horizon is never culled by it
 _SAG_METRES = 0.1  # more than the ground's facets are under its true sphere
+_SAG_RADIANS = 0.045  # by which that lets level ground show past the horizon
 _pack_row = struct.Struct("10f").pack  # several times as quick as making an array from tuples
 
 Mask = NDArray[np.bool]  # one flag for each sphere
@@ -47,8 +48,13 @@ class BoundingSpheres:
         self._squares = (squares - radii**2).astype(np.float32)
         distances = np.maximum(np.sqrt(squares), 1e-6)
         # How far past the horizon each can be and still show, as an angle at the planet's centre.
-        rises = np.maximum((distances + radii if tops is None else tops) * curvature, 1)
-        beyond = 1.1 * radii * curvature + np.arccos(1 / rises)
+        # It shows while it reaches over the plane that touches the planet at the horizon.
+        beyond = np.full(len(radii), math.pi)
+        if curvature:
+            beyond = np.arccos(np.clip((1 / curvature - _SAG_METRES - radii) / distances, -1, 1))
+        if curvature and tops is not None:
+            rises = np.arccos(1 / np.maximum(tops * curvature, 1)) + _SAG_RADIANS
+            beyond = np.minimum(beyond, 1.1 * radii * curvature + rises)
         sinks = beyond < _MAX_HORIZON_RADIANS
         beyond = np.where(sinks, beyond, math.pi / 2)
         directions = centres.T * (sinks / distances)
@@ -96,13 +102,23 @@ def _rows(tests: list[bytes]) -> Floats:
 
 @lru_cache(MAX_VIEWS + 1)
 def _tests(view: RenderView) -> Floats:
-    tests, curvature = [_plane_test(*it) for it in view.frustum], horizon_curvature(view.zone.shape)
-    point, spread = _horizon_seen_from(view)
-    if (height := (glm.length(point) + spread) * curvature) >= 1:  # from under the ground there is no horizon
-        horizon = math.acos(1 / height) + 1.1 * spread * curvature + 0.05
-        # Tests cos(angle to the sphere) > cos(horizon + beyond), with the right side expanded so that it is linear.
-        tests.append(_pack_row(0, 0, 0, 0, 0, *glm.normalize(point), -math.cos(horizon), math.sin(horizon)))
+    tests = [_plane_test(*it) for it in view.frustum]
+    if horizon := _horizon(view):
+        tests.append(_horizon_test(*horizon))
     return _rows(tests)
+
+
+def _horizon(view: RenderView) -> tuple[Vec, float] | None:
+    """The view's up, and the angle from there to its horizon. From under the ground there is none."""
+    (point, spread), curvature = _horizon_seen_from(view), horizon_curvature(view.zone.shape)
+    if (height := (glm.length(point) + spread) * curvature) < 1:
+        return None
+    return glm.normalize(point), math.acos((1 - _SAG_METRES * curvature) / height) + 1.1 * spread * curvature
+
+
+def _horizon_test(up: Vec, horizon: float) -> bytes:
+    """Tests cos(angle to the sphere) > cos(horizon + beyond), with the right side expanded so that it is linear."""
+    return _pack_row(0, 0, 0, 0, 0, *up.to_tuple(), -math.cos(horizon), math.sin(horizon))
 
 
 def _horizon_seen_from(view: RenderView) -> tuple[Vec, float]:
@@ -127,4 +143,8 @@ def _shadow_caster_tests(view: RenderView, toward_sun: tuple[float, ...]) -> Flo
             a, b = glm.dot(first, sun), glm.dot(second, sun)
             if a * b < 0:
                 planes.append(Plane.through(view.camera.eye, glm.normalize(first * abs(b) + second * abs(a))))
-    return _rows([_plane_test(*it) for it in planes])
+    tests = [_plane_test(*it) for it in planes]
+    # Under a sun that is higher than the horizon dips, what is behind the planet has its shadow there too.
+    if not view.via and (horizon := _horizon(view)) and glm.dot(sun, horizon[0]) > math.sin(horizon[1]):
+        tests.append(_horizon_test(*horizon))
+    return _rows(tests)
