@@ -92,6 +92,7 @@ def forms(zone):
         "who": (centre, [("who",)]),
         "invitation": (centre, [("invitation", "look")]),  # opening it would reach out
         "place": (heap, [("place", "stairs", (-40, 3, 40), 0, True), ("place", "x" * 100, (0, 0, 0))]),
+        "fill": (edge, [("fill", "floor", (-55, 0, 25), (-28, 0, 52)), ("fill", "flowers", (0, 0, 0), (9, 0, 0))]),
         "move": (edge, [("move", ids, (0, 0, 1)), ("move", ids[:900], (40, 0, 44))]),
         "copy": (edge, [("copy", ids[:900], (50, 0, -40)), ("undo",), ("copy", ids, (0, 0, 0))]),
         "remove": (heap, [("remove", ids[:900:2]), ("undo",), ("remove", ids), ("undo",)]),

@@ -65,12 +65,29 @@ class Player:
 
     def point_at(self, *point):
         self.frame()
-        self.game.cursor = self.scene.camera.project(Vec(*point), SIZE)
+        self.game.cursor = self.scene.pixel_of(Vec(*point), SIZE)
 
     def click(self):
         self.frame()
         self.game.press_button("MOUSE_LEFT")
         self.game.release_button("MOUSE_LEFT")
+
+    def drag(self, start, end):
+        """Press at one point and move to another. The button stays down."""
+        self.point_at(*start)
+        self.frame()
+        self.game.press_button("MOUSE_LEFT")
+        self.point_at(*end)
+        self.game.drag(1, 1, with_right=False)
+        self.frame()
+
+    def release(self):
+        self.game.release_button("MOUSE_LEFT")
+
+    def choose(self, words):
+        self.press("F")
+        self.game.text_input.type(words)
+        self.press("ENTER")
 
     async def click_on(self, words):
         self.game.cursor = (await self.shows(words)).middle

@@ -26,6 +26,7 @@ async def packed(folder, monkeypatch):
 
 
 async def build(world, ada, bob, file):
+    await ada.remove(await ada.fill("fence", (-9, 0, 9), (-5, 0, 9)))
     coins, chair = ada.coins, await ada.place("chair", (5, 0, 5))
     assert (await ada.move(chair.id, (7, 0, 5))).position == (7, 0, 5)
     (copy,) = await ada.copy(chair.id, (9, 0, 5))

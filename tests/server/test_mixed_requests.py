@@ -98,7 +98,12 @@ class Actor:
             "who": lambda: me.call("who"),
             "invitation": lambda: me.call("invitation", random.choice(["look", "close"])),
             "slash": lambda: me.command(self.slash()),
-            "place": lambda: me.place(random.choice(KINDS), *target, snap=snap),
+            "place": lambda: me.place(random.choice(KINDS), *target, snap=snap, fit=random.random() < 0.5),
+            "fill": lambda: me.fill(
+                random.choice(["floor", "house_wall", "doorway", "roof", "fence", "tree", "chair"]),
+                target[0],
+                [it + random.uniform(-3, 3) for it in target[0]],
+            ),
             "move": lambda: me.move(self.ids(), *target, snap=snap),
             "copy": lambda: me.copy(self.ids(), *target, snap=snap),
             "remove": lambda: me.remove(self.ids()),

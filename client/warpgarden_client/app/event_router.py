@@ -176,7 +176,7 @@ class EventRouter:
     def _on_gamepad_button(self, button: str, is_down: bool) -> None:
         self._menus.preferences.on_pad = True
         if self.game and not is_down:
-            self.game.move_look.release(button)
+            self.game.release_button(button)
         elif self._menus.top and is_down and (name := MENU_KEYS.get(button)):
             self._navigate(name) if name in _ARROWS.values() else self._menus.top.press(name)
         elif (game := self._active_game) and is_down:

@@ -206,10 +206,15 @@ class Game:
         self._sync_mode()
 
     def release_button(self, key: str) -> None:
+        """Handle the release of a mouse's or a gamepad's button."""
+        if key == "MOUSE_LEFT" or PAD_ACTIONS[self._mode.context].get(key) == "click":
+            if self._mode is self._build:
+                self._refresh_pointer()
+            self._mode.release()
         if key in DRAG_BUTTONS:
             if self._dragged is not None and self._dragged <= MAX_CLICK_PIXELS:
                 self.press(key)
-            self._dragged, self._is_clicking = None, False
+            self._dragged, self._is_clicking = None, self._is_clicking and key != "MOUSE_LEFT"
         self.move_look.release(key)
 
     def drag(self, dx: float, dy: float, *, with_right: bool) -> None:
@@ -240,6 +245,7 @@ class Game:
     def lose_focus(self) -> None:
         """Release the keys and the mouse, since the window has lost the keyboard's focus."""
         self.move_look.release_all()
+        self._mode.interrupt()
         self._walk.captures_mouse = False
 
     def send_colours(self) -> None:

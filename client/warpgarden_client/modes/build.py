@@ -4,17 +4,16 @@ import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from pyglm import glm
 
 from warpgarden_shared.building.blueprints import Blueprint, Target
 from warpgarden_shared.building.groups import groups
+from warpgarden_shared.building.patterns import pattern_of
 from warpgarden_shared.building.snapping import TURN_STEP
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import UP, Vec
 from warpgarden_shared.movement.raycast import Trace
-from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.zone import Item, Zone
 
@@ -29,8 +28,10 @@ from ..ui.gui import Gui
 from ..ui.palette import Palette, ToolButton
 from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, MARGIN, SHADE
+from .build_hints import PAD_HINTS, SEARCH_HINTS, Tool, drag_hints, item_tooltip, key_hints
 from .camera_control import CameraControl
 from .course_list import CourseList
+from .drags import Drag, FillDrag, SelectDrag
 from .gates import GatePanel
 from .hand import Hand
 from .item_settings import SettingsPanel, has_settings
@@ -41,12 +42,6 @@ from .wire_tool import WireTool
 
 FINE_TURN_DEGREES = 1.0  # degrees
 SETTLE_PIXELS = 12  # after placing, a blocked ghost stays hidden until the cursor has moved this far
-PAD_HINTS = (
-    "{click} click · {previous_kind}, {next_kind} kind · {next_category} category · {turn_left}, {turn_right} turn · "
-    "{empty_hand} empty hand · {delete} remove · {wire} wire · {configure} settings · {undo} undo · {build} done"
-)
-
-Tool = Literal["move", "paint", "wire", "configure"]  # what a click with an empty hand does
 
 
 class BuildMode(Mode):
@@ -77,6 +72,8 @@ class BuildMode(Mode):
         self._pointed: Item | None = None  # under the cursor, even while something is in hand
         self._laying_on: Vec | None = None  # the normal of the panel that was laid last, once the server has it
         self._is_dragged = False
+        self._drag: Drag | None = None  # while the button is down, if a move would make a drag of the click
+        self._ground: Vec | None = None  # the point under the cursor
         self._pointer = Pointer()
         self._placed_at: tuple[float, float] | None = None  # where the cursor was when something was last placed
         self._tooltip = Tooltip()
@@ -84,25 +81,12 @@ class BuildMode(Mode):
     @property
     def key_hints(self) -> str:
         if self.text_input:
-            return "Type a name · Enter takes the first · Esc cancel"
+            return SEARCH_HINTS
+        if self._drag and self._drag.is_under_way:
+            return drag_hints(on_pad=self._preferences.on_pad)
         if self._preferences.on_pad:
             return PAD_HINTS
-        if self._hand and self._hand.kind and self._hand.kind.covers:
-            keys = "Click or drag lay panels · {fine} free · {menu} empty hand"
-        elif self._hand:
-            grid = "on" if self._grid else "off"
-            keys = (
-                f"Click put down · Wheel turn · {{fine}} fine and free · {{grid}} grid ({grid}) · {{menu}} empty hand"
-            )
-        elif self._tool == "wire":
-            keys = "Click a source, then a target · Again removes · {run} keep source · {menu} stop"
-        elif self._tool != "move":
-            keys = f"Click {'paint' if self._tool == 'paint' else 'an item for its settings'} · {{menu}} stop"
-        else:
-            keys = "Click move · {run}-click select · {joined} joined · {copy} copy · {delete} remove · {link} link"
-        keys += " · {wire} wire · {configure} settings" * (self._tool == "move")
-        view = "{map} 3D" if self._camera.in_map else "Right-drag look"
-        return keys + " · {undo} undo · {redo} redo · {layouts} layouts · " + view + " · {build} done"
+        return key_hints(self._hand, self._tool, grid=self._grid, in_map=self._camera.in_map)
 
     @property
     def bottom_margin(self) -> int:
@@ -124,7 +108,9 @@ class BuildMode(Mode):
 
     def act(self, action: str) -> bool:
         session, palette, hand = self._session, self._palette, self._hand
-        if action.startswith("kind_"):
+        if action in ("empty_hand", "menu") and self._drag:
+            self._drag = None
+        elif action.startswith("kind_"):
             for kind in palette.shown[int(action[-1]) - 1 :][:1]:
                 self._choose(kind)
         elif action in ("next_kind", "previous_kind"):
@@ -145,6 +131,8 @@ class BuildMode(Mode):
         elif action in ("empty_hand", "menu") and (hand or self._tool != "move" or self._selected):
             self._selected = self._selected if hand else []
             self._hold(None)
+        elif action == "pick" or (action == "empty_hand" and self._preferences.on_pad and self._pointed):
+            self._pick()
         elif action == "empty_hand":
             self._choose(self._last_kind)
         elif action == "search":
@@ -167,7 +155,11 @@ class BuildMode(Mode):
     def click(self) -> None:
         pointer, hand, item = self._pointer, self._hand, self._hovered
         self._palette.search.close()
-        if hand and hand.target:
+        self._drag = None
+        if hand and hand.kind and hand.aim and pattern_of(hand.kind):
+            self._drag = FillDrag(self._session, hand, partial(self._put, hand, hand.target) if hand.target else None)
+            self._placed_at = None
+        elif hand and hand.target:
             self._put(hand, hand.target)
         elif hand:
             self._placed_at = None  # so that the blocked ghost and its reason show
@@ -177,24 +169,47 @@ class BuildMode(Mode):
             self._open_settings(item)
         elif item and self._tool == "paint":
             self._submit(self._session.paint(item.id, self._tint))
-        elif item and (pointer.shift or pointer.control):
+        elif self._tool == "move":
+            adds = pointer.shift or pointer.control
+            on_click = partial(self._click_item, item, adds=adds)
+            self._drag = SelectDrag(self._session, pointer, self._ground, self._selected * adds, on_click)
+
+    def drag(self) -> None:
+        self._is_dragged = True
+
+    def release(self) -> None:
+        drag, self._drag = self._drag, None
+        if drag and not drag.is_under_way:
+            drag.click()
+        elif isinstance(drag, SelectDrag):
+            self._selected = drag.ids
+        elif isinstance(drag, FillDrag):
+            self._submit(drag.put())
+            self._placed_at = (self._pointer.x, self._pointer.y)
+
+    def interrupt(self) -> None:
+        self._drag = None
+
+    def end(self) -> None:
+        self._drag = None
+
+    def _click_item(self, item: Item | None, *, adds: bool) -> None:
+        if item and adds:
             self._selected = [id for id in self._selected if id != item.id] + [item.id] * (
                 item.id not in self._selected
             )
         elif item:
             self._selected = self._selected if item.id in self._selected else []
+            self._hovered = item
             self._take_items(copy=False)
         else:
             self._selected = []
-
-    def drag(self) -> None:
-        self._is_dragged = True
 
     def scroll(self, scroll: Scroll) -> None:
         pointer = self._pointer
         if pointer.is_covered:
             self._palette.turn_page(-scroll.notches)
-        elif self._hand:
+        elif self._hand and not self._drag:
             fine = pointer.control or pointer.shift
             self._hand.yaw += scroll.notches * (90 if self._hand.joined else FINE_TURN_DEGREES if fine else TURN_STEP)
             if scroll.notches:
@@ -212,16 +227,23 @@ class BuildMode(Mode):
         except Refused:  # someone has removed the held items, or the player has left the zone
             selection = self._hand = None
         if self._hand:
-            self._hand.target = None
+            self._hand.target = self._hand.aim = None
+        if self._drag and self._drag.zone != zone.name:
+            self._drag = None
         selected = tuple(zone.items[id] for id in (selection and selection.moved) or self._selected)
         scene = replace(scene, selected=selected, show_wires=True)
-        if pointer.is_covered:
+        if pointer.is_covered and not self._drag:
             return scene
         # Items that are being moved are still in the zone, but must not block the cursor's ray. Open doors must.
         atlas = {**me.atlas, zone.name: (selection.rest if selection else zone).as_built}
         line = scene.pick(atlas, pointer.x, pointer.y, pointer.size)
         if line.hit and not line.passed:
             self._pointed = zone.items.get(line.hit.item or 0)
+        self._ground = line.point if line.hit and not line.passed else None
+        may_start = is_dragged or self._preferences.on_pad  # walking moves the ground under a mouse that is still
+        if self._drag and self._drag.follow(scene, zone, line, pointer, may_start=may_start):
+            self._tooltip = self._drag.tooltip
+            return self._drag.shown_in(scene, zone)
         gates = (it.portal.host for it, _ in line.passed[:1] if it.portal.slot is None and it.portal.host in zone.items)
         if self._tool == "wire":
             end = line.passed[0][1] if line.passed else line.point
@@ -250,6 +272,8 @@ class BuildMode(Mode):
         self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])
+        if isinstance(self._drag, SelectDrag) and self._drag.is_under_way:
+            self._drag.declare(gui)
         if tooltip:
             gui.raise_layer()
             x, y = self._pointer.x, self._pointer.y
@@ -271,8 +295,8 @@ class BuildMode(Mode):
             is_new = self._pointed and hand.kind and self._pointed.kind == hand.kind.name
             if is_new or not self._preferences.on_pad:
                 return scene
-        self._tooltip = Tooltip(hand.remark, is_error=True)
-        return replace(scene, ghost=ghost)
+        self._tooltip = Tooltip(hand.remark, is_error=not ghost.allowed)
+        return replace(scene, ghost=ghost, selected=hand.replaced or scene.selected)
 
     def _put(self, hand: Hand, target: Target) -> None:
         kind = hand.kind
@@ -293,27 +317,9 @@ class BuildMode(Mode):
             self._laying_on = item.pose.rotation * UP
 
     def _hover(self, zone: Zone, item_id: int | None) -> None:
-        if item_id is None:
-            self._tooltip = Tooltip("Click a sign, a door or another mechanism." * (self._tool == "configure"))
-            return
-        self._hovered = item = zone.items[item_id]
-        kind, keys = zone.catalogue[item.kind], self._preferences.shown_keys
-        try:
-            self._session.builder.take(zone, item_id)
-        except Refused as refusal:
-            self._tooltip = Tooltip(refusal.message, is_error=True)
-            return
-        if self._tool == "configure":
-            is_error = not has_settings(zone, item)
-            self._tooltip = Tooltip(
-                f"A {item.label} has no settings." if is_error else f"Set up the {item.label}", is_error
-            )
-        elif len(self._selected) > 1 and item_id in self._selected:
-            self._tooltip = Tooltip(counted(len(self._selected), "item"))
-        elif kind.gate and not kind.fixture:
-            self._tooltip = Tooltip(f"{item.label} · {keys.label('link')} links it")
-        else:
-            self._tooltip = Tooltip(item.label + f" · {keys.label('configure')} settings" * has_settings(zone, item))
+        self._hovered = None if item_id is None else zone.items[item_id]
+        keys, builder = self._preferences.shown_keys, self._session.builder
+        self._tooltip = item_tooltip(zone, builder, self._hovered, self._selected, self._tool, keys)
 
     def _toggle_tool(self, tool: Tool) -> None:
         was, self._selected = self._tool, []
@@ -362,7 +368,7 @@ class BuildMode(Mode):
 
     def _hold(self, hand: Hand | None) -> None:
         self._hand, self._hovered, self._placed_at, self._tool = hand, None, None, "move"
-        self._wire_tool.source = self._laying_on = None
+        self._wire_tool.source = self._laying_on = self._drag = None
 
     def _choose(self, kind: Kind) -> None:
         facing = self._session.controls.yaw if self._camera.orbit.first_person else self._session.body.facing
@@ -371,6 +377,18 @@ class BuildMode(Mode):
         yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room
         self._hold(Hand.new(self._session, kind, self._tint, yaw))
         self._last_kind, self._selected = kind, []
+
+    def _pick(self) -> None:
+        """Take in hand a new item like the one under the cursor, with its paint and its turn."""
+        if (item := self._pointed) is None:
+            return
+        try:
+            copy = Hand.like(self._session, item)
+        except Refused as refusal:
+            self._submit(refused(refusal))
+        else:
+            self._hold(copy)
+            self._last_kind, self._tint, self._selected = self.catalogue[item.kind], item.tint, []
 
     def _take_items(self, *, copy: bool) -> None:
         try:

@@ -1,6 +1,6 @@
 """What a builder holds, and its ghost: judged by the same rule that the server will apply."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,14 @@ from pyglm import glm
 
 from warpgarden_shared.building import placement
 from warpgarden_shared.building.blueprints import Blueprint, Target
+from warpgarden_shared.building.fitting import fitted
 from warpgarden_shared.building.permissions import check_affords, costs
-from warpgarden_shared.building.placement import Proposal, Selection
+from warpgarden_shared.building.placement import PlayerFeet, Proposal, Selection
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.geometry import FORWARD, Vec, levelled, turn_between, turned, xyz
+from warpgarden_shared.geometry import FORWARD, UP, Vec, levelled, turn_between, turned, xyz
+from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Kind
-from warpgarden_shared.zones.zone import Zone
+from warpgarden_shared.zones.zone import Item, Zone
 
 from ..render.scene import Ghost
 from ..session.session import Session
@@ -32,7 +34,11 @@ class Hand:
     kind: Kind | None = None  # if it is a new one from the palette
     yaw: float = 0.0  # in the player's own frame
     target: Target | None = None  # where a click would put it
-    remark: str = ""  # why it cannot go there
+    aim: Target | None = None  # where it is aimed, even if it cannot go there
+    remark: str = ""  # why it cannot go there, or else what comes or goes with it
+    replaced: tuple[Item, ...] = ()  # what a new item would take the place of
+    tint: str | None = None
+    plane: Vec | None = None  # the normal of the storey or the top that it is on, unless it is on the ground
     joined: bool = False
     is_tiled: bool = False  # whether it is a panel that continues a row of others
     turned_by_hand: bool = False
@@ -42,9 +48,16 @@ class Hand:
     @classmethod
     def new(cls, session: Session, kind: Kind, tint: str | None, yaw: float) -> "Hand":
         def put(to: Target) -> Coroutine[Any, Any, object]:
-            return session.place(kind.name, xyz(to.point), to.turn, snap=to.snap, tint=tint)
+            return session.place(kind.name, xyz(to.point), to.turn, snap=to.snap, tint=tint, fit=True)
 
-        return cls(session, lambda zone: placement.new(zone, kind.name, tint), put, kind, yaw)
+        return cls(session, lambda zone: placement.new(zone, kind.name, tint), put, kind, yaw, tint=tint)
+
+    @classmethod
+    def like(cls, session: Session, item: Item) -> "Hand":
+        """A new item of that one's kind, paint and turn. It is refused if no more of that kind can be made."""
+        zone = session.replica.zone
+        placement.new(zone, item.kind)
+        return cls.new(session, zone.catalogue[item.kind], item.tint, _yaw_of(session, item))
 
     @classmethod
     def of_items(cls, session: Session, ids: list[int], *, copy: bool) -> "Hand":
@@ -56,11 +69,7 @@ class Hand:
         def put(to: Target) -> Coroutine[Any, Any, object]:
             return (session.copy if copy else session.move)(ids, xyz(to.point), to.turn, snap=to.snap)
 
-        zone = session.replica.zone
-        position, rotation = take(zone).blueprint.handle.pose
-        return cls(
-            session, take, put, yaw=turn_between(levelled(session.body.frame, zone.shape.up(position)), rotation)
-        )
+        return cls(session, take, put, yaw=_yaw_of(session, take(session.replica.zone).blueprint.handle))
 
     @classmethod
     def of_layout(cls, session: Session, path: Path, blueprint: Blueprint) -> "Hand":
@@ -90,28 +99,57 @@ class Hand:
 
         if self._proposed is None or self._proposed[0] is not selection or self._proposed[1] != aimed(self.yaw):
             yaws = (self.yaw, self.yaw + 90) if snap and self._finds_its_turn else (self.yaw,)
-            options = {yaw: selection.at(builder, aimed(yaw)) for yaw in yaws}
+            options = {yaw: self._propose(zone, aimed(yaw)) for yaw in yaws}
             self.yaw = min(yaws, key=lambda yaw: _off_line(options[yaw], point) + STEADY * (yaw != self.yaw))
             self._proposed = (selection, aimed(self.yaw), options[self.yaw])
         _, target, proposal = self._proposed
         items, self.joined = proposal.edit.added, proposal.placements[0].joined
-        players = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
+        (_, rotation), on, _ = proposal.placements[0]
+        self.plane = rotation * UP if on or (self.joined and kind.is_structure) else None
+        removed = tuple(zone.items[id] for id in proposal.edit.removed)
+        self.aim, self.replaced = target, removed if self.kind else ()
         try:
             session.replica.round.check_allows_changes(zone.name)
             builder.check_may_build(zone)
-            check_affords(costs((zone.items[id] for id in selection.moved), items), {session.name: session.coins})
+            check_affords(costs(removed, items), {session.name: session.coins})
             if len(items) <= MAX_CHECKED:
-                proposal.checked(builder, players | {session.name: session.body.position})
-            self.target, self.remark = target, ""
+                proposal.checked(builder, feet_in(session, zone))
+            self.target, self.remark = target, _extras(session, self.replaced, items) if self.kind else ""
         except Refused as refusal:
             self.target, self.remark = None, refusal.message
         return Ghost(zone.name, items, allowed=self.target is not None)
+
+    def _propose(self, zone: Zone, target: Target) -> Proposal:
+        if self.kind and self.kind.is_structure:
+            return fitted(zone, self.session.builder, self.kind.name, self.tint, target)
+        return self.selection(zone).at(self.session.builder, target)
 
     @property
     def _finds_its_turn(self) -> bool:
         """A new wall lies along whichever edge is pointed at, until the wheel says otherwise."""
         kind = self.kind
         return bool(kind and kind.snap and kind.is_structure and not all(kind.snap.size) and not self.turned_by_hand)
+
+
+def feet_in(session: Session, zone: Zone) -> PlayerFeet:
+    others = {name: Vec(*other.position) for name, other in session.players.items() if other.zone == zone.name}
+    return others | {session.name: session.body.position}
+
+
+def price_of(session: Session, removed: Iterable[Item], added: Iterable[Item]) -> str:
+    """What an edit costs its builder, as the end of a tooltip. It is empty in a world without coins."""
+    cost = costs(removed, added).get(session.name, 0)
+    return f" · {counted(abs(cost), 'coin')}{' back' * (cost < 0)}" if session.builder.pays else ""
+
+
+def _yaw_of(session: Session, item: Item) -> float:
+    position, rotation = item.pose
+    return turn_between(levelled(session.body.frame, session.replica.zone.shape.up(position)), rotation)
+
+
+def _extras(session: Session, replaced: Sequence[Item], added: Sequence[Item]) -> str:
+    notes = [f"replaces the {item.label}" for item in replaced[:1]] + [f"comes with {it.label}" for it in added[1:]]
+    return ", and ".join(notes).capitalize() + price_of(session, replaced, added) if notes else ""
 
 
 def _off_line(proposal: Proposal, point: Vec) -> float:

@@ -88,6 +88,12 @@ class Mode:
     def drag(self) -> None:
         """Handle a move of the mouse with that button still down."""
 
+    def release(self) -> None:
+        """Handle that button coming up, or a gamepad's button that clicks."""
+
+    def interrupt(self) -> None:
+        """The window has lost the focus, so a button that is down may never be seen to come up."""
+
     def end(self) -> None:
         """Another mode is about to take over."""
 

@@ -99,6 +99,12 @@ class Scene:
             atlas, Trace(atlas[self.camera.zone], self.camera.eye), self.camera.ray(x, y, size) * PICK_RANGE_METRES
         )
 
+    def pixel_of(self, point: Vec, size: tuple[int, int]) -> tuple[float, float] | None:
+        """The pixel that shows a point of the camera's zone, unless it is behind the camera."""
+        if self.map_camera:
+            return self.map_camera.pixel(*self.map_camera.region.projection.polar_of(point), size)
+        return self.camera.project(point, size)
+
     @classmethod
     def from_session(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
         """The other players, props and skies that a session knows of. The caller adds the local avatar."""

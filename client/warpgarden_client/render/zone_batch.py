@@ -17,6 +17,7 @@ from warpgarden_shared.zones.zone import Item, Zone
 
 from .boards import Boards
 from .culling import BoundingSpheres, Mask
+from .foundations import foundations
 from .gl.instances import INSTANCE_BYTES, Instances, instance
 from .gl.model import IndexedModel, Model
 from .gl.patches import Patches
@@ -75,6 +76,7 @@ class ZoneBatch:
         for item in zone.items.values():
             by_kind[zone.catalogue[item.kind].name].append(item)
         kinds = [(zone.catalogue[name], items) for name, items in sorted(by_kind.items())]
+        kinds += foundations(zone.shape, kinds)
         self.lamps = Lamps(kinds)
         self.lamps.switch(zone)
         runs = [run for kind, items in kinds for run in runs_of(kind, items)]

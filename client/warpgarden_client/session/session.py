@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, cast
 from pyglm import glm
 
 from warpgarden_shared.building import layout_file
+from warpgarden_shared.building.blueprints import Target
+from warpgarden_shared.building.patterns import items_between
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
@@ -220,12 +222,39 @@ class Session:
         await self._server.request(requests.Sit(id))
 
     async def place(
-        self, kind: str, position: Iterable[float], turn: float = 0, *, snap: bool = False, tint: str | None = None
+        self,
+        kind: str,
+        position: Iterable[float],
+        turn: float = 0,
+        *,
+        snap: bool = False,
+        tint: str | None = None,
+        fit: bool = False,
     ) -> Item:
         """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
         return self._described(
-            await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint))
+            await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint, fit))
         )
+
+    async def fill(
+        self,
+        kind: str,
+        start: Iterable[float],
+        end: Iterable[float],
+        turn: float = 0,
+        *,
+        snap: bool = True,
+        tint: str | None = None,
+    ) -> list[int]:
+        """Drag floors, a roof, walls, a fence or plants from one point to another, as one edit. Returns their ids."""
+        return list(
+            await self._server.request(requests.Fill(kind, _point(start), _point(end), float(turn), snap, tint))
+        )
+
+    def items_between(self, start: Iterable[float], end: Iterable[float], turn: float = 0) -> list[int]:
+        """The ids of the items over the rectangle of ground that has those two corners."""
+        corner = Target(Vec(*_point(start)), float(turn))
+        return [item.id for item in items_between(self.replica.zone, corner, Vec(*_point(end)))]
 
     async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
         """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""

@@ -68,6 +68,7 @@ ACTIONS = {
         next_kind=("Next kind", "TAB"),
         search=("Search kinds", "F"),
         empty_hand=("Empty hand", "Q"),
+        pick=("Pick the kind pointed at", "I"),
         grid=("Grid", "V"),
         joined=("Select joined", "G"),
         copy=("Copy", "C"),
@@ -83,7 +84,7 @@ ACTIONS = {
 }
 
 # Settings that are older than these actions may use their keys for something else. They then get a spare one.
-_LATER_ACTIONS = ("play", "join", "courses", "restart", "give_up", "wire", "configure")
+_LATER_ACTIONS = ("play", "join", "courses", "restart", "give_up", "wire", "configure", "pick")
 _SPARE_KEYS = ("H", "N", "U", "K", "I", "F6", "F7", "F8", "F9", "F10")
 
 # AZERTY's top row gives these symbols without Shift. Its accented letters are named by keycode, so need no entry.

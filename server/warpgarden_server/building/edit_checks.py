@@ -3,8 +3,11 @@
 from typing import assert_never
 
 from warpgarden_shared.building import layout_import, placement, undo, wiring
+from warpgarden_shared.building.fill import fill
+from warpgarden_shared.building.fitting import fitted
 from warpgarden_shared.building.gate_spots import new_gate
 from warpgarden_shared.building.limits import check_density
+from warpgarden_shared.building.patterns import plan
 from warpgarden_shared.building.placement import PlayerFeet, Selection
 from warpgarden_shared.zones.zone import Edit, Zone
 
@@ -18,6 +21,11 @@ def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneSt
     builder = request.builder
     builder.check_may_build(zone)
     match request:
+        case keeper_requests.PlaceItem(_, kind, tint, target, fit=True):
+            return "place", EditResult(fitted(zone, builder, kind, tint, target).checked(builder, players))
+        case keeper_requests.FillItems(_, kind, tint, start, end):
+            places = plan(zone, zone.catalogue.require(kind), start, end)
+            return "place", EditResult(fill(zone, builder, places, tint, players).checked(zone, builder))
         case keeper_requests.PlaceItem(_, kind, tint, target):
             return "place", EditResult(placement.new(zone, kind, tint).at(builder, target).checked(builder, players))
         case keeper_requests.MoveItems(_, ids, target):

@@ -30,8 +30,14 @@ class EditHandlers:
 
     @handles(requests.Place)
     async def place(self, player: Player, request: requests.Place) -> Item:
-        edit = keeper_requests.PlaceItem(player.builder, request.kind, request.tint, _target(request))
+        edit = keeper_requests.PlaceItem(player.builder, request.kind, request.tint, _target(request), request.fit)
         return (await self._edit(player, edit))[0]
+
+    @handles(requests.Fill)
+    async def fill(self, player: Player, request: requests.Fill) -> list[int]:
+        start, end = _target(request), Vec(*request.end)
+        edit = keeper_requests.FillItems(player.builder, request.kind, request.tint, start, end)
+        return [item.id for item in await self._edit(player, edit)]
 
     @handles(requests.Move)
     async def move(self, player: Player, request: requests.Move) -> Item:
@@ -147,5 +153,5 @@ class GateHandlers:
         return await self._links.linkable(player.builder, player.zone)
 
 
-def _target(request: requests.Place | requests.Move | requests.Copy | requests.Stamp) -> Target:
+def _target(request: requests.Place | requests.Fill | requests.Move | requests.Copy | requests.Stamp) -> Target:
     return Target(Vec(*request.position), request.turn, request.snap)

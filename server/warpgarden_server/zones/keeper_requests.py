@@ -57,6 +57,15 @@ class PlaceItem(NamedTuple):
     kind: str
     tint: str | None
     target: Target
+    fit: bool = False
+
+
+class FillItems(NamedTuple):
+    builder: Builder
+    kind: str
+    tint: str | None
+    start: Target
+    end: Vec
 
 
 class MoveItems(NamedTuple):
@@ -132,6 +141,7 @@ class RollBack(NamedTuple):
 
 EditRequest = (
     PlaceItem
+    | FillItems
     | MoveItems
     | CopyItems
     | RemoveItems

@@ -20,6 +20,7 @@ from .groups import left_in_the_air, with_riders
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
+from .pieces import leads_down
 from .snapping import Placement, place_on_surface
 from .wiring import among_copies
 
@@ -48,10 +49,19 @@ class Proposal(NamedTuple):
     placements: Sequence[Placement]
 
     def checked(self, builder: Builder, players: PlayerFeet) -> Edit:
-        zone, items = self.rest, self.edit.added
-        builder.check_may_build(zone)
+        builder.check_may_build(self.rest)
         if not self.edit.removed:  # moving changes no count
-            check_limits(zone, builder, self.edit)
+            check_limits(self.rest, builder, self.edit)
+        elif not self.edit.added[0].id:  # a new item replaces some, which the rest is already without
+            check_limits(self.rest, builder, Edit(added=self.edit.added))
+        self.check_room(builder, players)
+        return self.edit
+
+    def check_room(self, builder: Builder, players: PlayerFeet) -> None:
+        """Refuse if anything or anyone is where its items would go."""
+        zone, items = self.rest, self.edit.added
+        if not self.placements[0].joined and all(leads_down(zone.catalogue[item.kind]) for item in items):
+            raise Refused("blocked", "Those steps lead down from a floor, so point at the edge of one.")
         for on in filter(None, (it.on for it in self.placements)):
             if not zone.catalogue[on.kind].holds_items:
                 raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
@@ -63,7 +73,6 @@ class Proposal(NamedTuple):
             check_nobody_is_under(zone, builder, item, players)
             if _covers(zone, item, spawn):
                 raise Refused("blocked", "Players arrive here, so this spot stays free.")
-        return self.edit
 
 
 def spawn_point(zone: Zone) -> Vec:
@@ -152,7 +161,7 @@ def _taken(zone: Zone, builder: Builder, ids: Iterable[int]) -> list[Item]:
 def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> None:
     kind = zone.catalogue[item.kind]
     boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
-    corners = (corner for box in (*boxes, *own_mouth) for corner in box.corners())
+    corners = (corner for box in (*boxes, *own_mouth) for corner in box.corners() if not leads_down(kind))
     # Its origin too, by which a load judges it: on a small planet that can be buried while every corner is clear.
     if not all(map(zone.shape.contains, (item.pose.position, *corners))):
         raise Refused("blocked", f"It would not fit inside the {zone.shape.kind}.")

@@ -172,12 +172,28 @@ class Slash(NamedTuple):
 
 @request("place", Item, budget="edits")
 class Place(NamedTuple):
-    """Stand a new item on the first surface at or below a point of my zone, or `snap` it to a grid or a neighbour."""
+    """Stand a new item on the first surface at or below a point of my zone, or `snap` it to a grid or a neighbour.
+
+    To `fit` it, a window or a doorway replaces the wall there, stairs open the floor above, and a doorway gets steps.
+    """
 
     kind: Word
     position: XYZ
     turn: Coordinate = 0.0
     snap: StrictBool = False
+    tint: Colour | None = None
+    fit: StrictBool = False
+
+
+@request("fill", tuple[int, ...], budget="edits")
+class Fill(NamedTuple):
+    """Place what a drag from `position` to `end` does, without the places that are taken. Answers with the new ids."""
+
+    kind: Word
+    position: XYZ
+    end: XYZ
+    turn: Coordinate = 0.0
+    snap: StrictBool = True
     tint: Colour | None = None
 
 

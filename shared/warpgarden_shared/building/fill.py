@@ -1,0 +1,81 @@
+"""The edit that a drag makes: an item in each place of its plan that is free."""
+
+from typing import NamedTuple
+
+from pyglm import glm
+
+from ..core.collision import STEP_HEIGHT
+from ..errors import Refused
+from ..geometry import NO_TURN, Box, Vec
+from ..zones.catalogue import Kind
+from ..zones.zone import Edit, Item, Zone
+from .fitting import doorsteps, is_over, new_item, replaceable
+from .limits import check_limits
+from .patterns import EDGE, Plan
+from .permissions import Builder
+from .pieces import STOREY, is_floor, is_stairs, is_tile, pieces_around, top_of
+from .placement import PlayerFeet, Proposal
+from .sheet import Sheet
+from .snapping import Placement
+
+
+class Fill(NamedTuple):
+    """A drag's edit, which is yet to be checked as a whole."""
+
+    edit: Edit
+    skipped: list[tuple[Item, str]]  # what was left out, and why
+
+    def checked(self, zone: Zone, builder: Builder) -> Edit:
+        builder.check_may_build(zone)
+        if not self.edit.added:
+            raise Refused("blocked", self.skipped[0][1] if self.skipped else "There is no room there.")
+        check_limits(zone, builder, self.edit)
+        return self.edit
+
+
+def fill(zone: Zone, builder: Builder, plan: Plan, tint: str | None, players: PlayerFeet) -> Fill:
+    """The paint is for the kind that was dragged, and not for the gables under its roof."""
+    walls = [_wall_in_its_place(zone, builder, kind, seat) for kind, seat in plan.places]
+    replaced = tuple(dict.fromkeys(wall.id for wall in walls if wall))
+    rest = zone.edited(Edit(replaced)) if replaced else zone
+    removed, added, skipped = list[int](), list[Item](), list[tuple[Item, str]]()
+    for (kind, seat), wall in zip(plan.places, walls, strict=True):
+        paint = tint if is_tile(kind) == is_tile(plan.places[0][0]) else None
+        item = new_item(zone, builder, kind, seat.pose, paint or (wall.tint if wall else None))
+        if is_floor(kind) and _is_stairwell(zone, seat):
+            continue
+        try:
+            _check_square_is_free(zone, kind, seat)
+            Proposal(Edit(added=(item,)), rest, [seat]).check_room(builder, _not_lifted(zone, kind, seat, players))
+        except Refused as refusal:
+            skipped.append((item, refusal.message))
+        else:
+            removed += [wall.id] if wall else []
+            added += [item, *doorsteps(rest, builder, item)]
+    return Fill(Edit(tuple(removed), tuple(added)), skipped)
+
+
+def _wall_in_its_place(zone: Zone, builder: Builder, kind: Kind, seat: Placement) -> Item | None:
+    walls = (it for it in replaceable(zone, kind, seat.pose.position) if builder.may_change(zone, it))
+    return next((it for it in walls if glm.distance(it.pose.position, seat.pose.position) < 0.01), None)
+
+
+def _is_stairwell(zone: Zone, seat: Placement) -> bool:
+    below = Sheet(zone.shape, seat.pose).pose(0, 0, y=-STOREY / 2).position
+    return any(is_over(zone, seat.pose, it) for it in pieces_around(zone, Box(below, Vec(1), NO_TURN), is_stairs))
+
+
+def _check_square_is_free(zone: Zone, kind: Kind, seat: Placement) -> None:
+    """Two roofs that slope opposite ways can share a square without touching."""
+    position = seat.pose.position
+    for other in pieces_around(zone, Box(position, Vec(), NO_TURN), is_tile) if is_tile(kind) else ():
+        if glm.distance(other.pose.position, position) < EDGE / 2:
+            raise Refused("blocked", f"The {other.kind} is in the way.")
+
+
+def _not_lifted(zone: Zone, kind: Kind, seat: Placement, players: PlayerFeet) -> PlayerFeet:
+    """A floor is laid under whoever is within a step of its top, or a builder would leave a hole where they stand."""
+    if not is_floor(kind):
+        return players
+    floor = Sheet(zone.shape, seat.pose)
+    return {name: feet for name, feet in players.items() if top_of(kind) - floor.local(feet).y > STEP_HEIGHT}
