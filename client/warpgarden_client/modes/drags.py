@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from pyglm import glm
 
@@ -11,10 +12,10 @@ from warpgarden_shared.building.fill import Fill, fill
 from warpgarden_shared.building.patterns import Plan, plan
 from warpgarden_shared.building.permissions import check_affords, costs
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.geometry import Vec, xyz
+from warpgarden_shared.geometry import Box, Vec, xyz
 from warpgarden_shared.movement.raycast import Trace
 from warpgarden_shared.text import counted
-from warpgarden_shared.zones.zone import Edit, Item, Zone
+from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..render.scene import Ghost, Scene
 from ..session.session import Session
@@ -131,6 +132,11 @@ class SelectDrag(Drag):
     ) -> None:
         super().__init__(session, on_click)
         self.ids, self._kept = kept, kept
+        zone, builder = session.replica.zone, session.builder
+        mine = (
+            it for it in zone.items.values() if builder.may_change(zone, it) and not zone.catalogue[it.kind].fixture
+        )
+        self._candidates = cache(lambda: {it.id: zone.catalogue[it.kind].bounds(it.pose) for it in mine})
         self._anchor, self._corner, self._area = anchor, pointer[:2], Area(pointer.x, pointer.y, 0, 0)
 
     def follow(self, scene: Scene, zone: Zone, line: Trace, pointer: Pointer, *, may_start: bool) -> bool:
@@ -140,8 +146,7 @@ class SelectDrag(Drag):
         if self.is_under_way:
             (left, right), (bottom, top) = (sorted(it) for it in zip(self._corner, pointer[:2], strict=True))
             self._area = area = Area(left, bottom, right - left, top - bottom)
-            mine = (item for item in zone.items.values() if self._session.builder.may_change(zone, item))
-            inside = (item.id for item in mine if _shows_in(scene, zone, item, area, pointer.size))
+            inside = (id for id, box in self._candidates().items() if _shows_in(scene, zone, box, area, pointer.size))
             self.ids = list(dict.fromkeys((*self._kept, *inside)))
             self.tooltip = Tooltip(counted(len(self.ids), "item"))
         return self.is_under_way
@@ -156,14 +161,13 @@ class SelectDrag(Drag):
             gui.rect(Area(*edge).grown(1), EDGE, under=True, radius=0)
 
 
-def _shows_in(scene: Scene, zone: Zone, item: Item, area: Area, size: tuple[int, int]) -> bool:
-    """Whether its middle is in an area of the screen, and not behind the planet. A fixture is left out."""
-    kind = zone.catalogue[item.kind]
-    middle = kind.bounds(item.pose).centre
-    if kind.fixture or (pixel := scene.pixel_of(middle, size)) is None or not area.contains(*pixel):
+def _shows_in(scene: Scene, zone: Zone, box: Box, area: Area, size: tuple[int, int]) -> bool:
+    """Whether its middle is in an area of the screen, and not behind the planet."""
+    middle = box.centre
+    if (pixel := scene.pixel_of(middle, size)) is None or not area.contains(*pixel):
         return False
     if scene.map_camera or not zone.shape.curvature:
         return True
     eye = scene.camera.eye
     hit = zone.shape.ray(eye, glm.normalize(middle - eye))
-    return hit is None or hit.distance > glm.distance(eye, middle) - kind.reach
+    return hit is None or hit.distance > glm.distance(eye, middle) - box.radius

@@ -148,7 +148,7 @@ def _yaw_of(session: Session, item: Item) -> float:
 
 
 def _extras(session: Session, replaced: Sequence[Item], added: Sequence[Item]) -> str:
-    notes = [f"replaces the {item.label}" for item in replaced[:1]] + [f"comes with {it.label}" for it in added[1:]]
+    notes = [f"replaces the {item.label}" for item in replaced[:1]] + [f"comes with a {it.label}" for it in added[1:]]
     return ", and ".join(notes).capitalize() + price_of(session, replaced, added) if notes else ""
 
 

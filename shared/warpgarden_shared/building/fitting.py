@@ -23,7 +23,7 @@ from .snapping import Placement
 
 TOP_STRIP = 0.4  # metres of a wall's top, which mean the storey above and not the wall itself
 ON_FACE = 0.15  # metres
-DOORSTEPS = ("doorsteps", "long_doorsteps")  # the shorter first
+DOORSTEPS = ("doorstep", "long_doorstep")  # the shorter first
 
 
 def fitted(zone: Zone, builder: Builder, name: str, tint: str | None, target: Target) -> Proposal:

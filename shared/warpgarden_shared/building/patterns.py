@@ -70,6 +70,8 @@ def plan(zone: Zone, kind: Kind, start: Target, end: Vec) -> Plan:
     _check_count(len(pieces))
     if kind.is_structure:
         lift = clearance(zone.shape, pieces if is_on_ground else ())
+        if sheet.bends and pattern == "outline" and kind.snap:  # which leaves room for a floor to be laid later
+            lift = lift + pieces[0][1].rotation * UP * (kind.snap.lift or 0)
         return Plan([(it, Placement(Pose(at + lift, turn), joined=True)) for it, (at, turn) in pieces], size)
     seats = (place_on_surface(zone, at + zone.shape.up(at) * KNEE, turn) for _, (at, turn) in pieces)
     level = (seat for seat in seats if _is_level_with(zone, seat, first))

@@ -61,7 +61,7 @@ class Proposal(NamedTuple):
         """Refuse if anything or anyone is where its items would go."""
         zone, items = self.rest, self.edit.added
         if not self.placements[0].joined and all(leads_down(zone.catalogue[item.kind]) for item in items):
-            raise Refused("blocked", "Those steps lead down from a floor, so point at the edge of one.")
+            raise Refused("blocked", "It leads down from a floor, so point at the edge of one.")
         for on in filter(None, (it.on for it in self.placements)):
             if not zone.catalogue[on.kind].holds_items:
                 raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")

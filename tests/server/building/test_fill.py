@@ -39,7 +39,7 @@ async def test_a_house_of_two_storeys_takes_under_25_actions_and_each_edit_is_on
     choices = sum(kind != last for kind, last in zip(kinds, ["", *kinds], strict=False))
     assert len(kinds) + choices == 18
 
-    house = {"floor": 22, "house_wall": 20, "window_wall": 7, "doorway": 1, "doorsteps": 1, "stairs": 1}
+    house = {"floor": 22, "house_wall": 20, "window_wall": 7, "doorway": 1, "doorstep": 1, "stairs": 1}
     house |= {"roof": 12, "gable": 8, "gable_wall": 4}
     await until(lambda: Counter(item.kind for item in bob.items.values()) == house)
     zone = ada.replica.zone

@@ -162,14 +162,21 @@ def test_a_house_is_upright_at_its_middle_and_one_walks_in_without_jumping(radiu
     assert zone.shape.height(moved[0].pose.position) == approx(0, abs=1e-6) and moved[0].kind == "floor"
 
 
+def test_a_floor_fits_inside_walls_that_were_dragged_on_a_planets_bare_ground():
+    zone, walls = dragged(planet(16), "house_wall", (0, 0, 16), (5.5, -5.5, 14))
+    middle, frame = sum((it.pose.position for it in walls), Vec()) / 12, walls[0].pose.rotation
+    corners = (zone.shape.ground(middle + frame * Vec(it, 0, it)) for it in (-2.4, 2.4))
+    assert len(dragged(zone, "floor", *corners)[1]) == 9
+
+
 def test_the_long_doorsteps_can_be_climbed_where_the_house_does_not_lean():
     zone = with_item(with_item(planet(500), "floor", (0, 502.5, 0)), "house_wall", (0, 502.7, 1), (0, 0, 0, 1), "ada")
     zone = fit(zone, "doorway", (0, 504, 1.1))
-    assert max(zone.items.values()).kind == "long_doorsteps"
+    assert max(zone.items.values()).kind == "long_doorstep"
     bodies = path(standing(zone, zone.shape.ground(Vec(0, 500, 6))), zone, 2, forward=1)
     assert any(glm.distance(it.position, Vec(0, 502.7, 0)) < 0.2 for it in bodies)
 
 
 def test_doorsteps_are_placed_only_against_a_floor():
-    with refused("blocked", "lead down from a floor"):
-        placed(planet(), "doorsteps", (0, 0, 20), snap=True)
+    with refused("blocked", "leads down from a floor"):
+        placed(planet(), "doorstep", (0, 0, 20), snap=True)
