@@ -26,6 +26,7 @@ _DRAGS: dict[Pattern | None, str] = {
     "outline": "Click one, or drag a line or a room",
     "run": "Click one, or drag a line",
     "scatter": "Click one, or drag to scatter",
+    "rows": "Click one, or drag rows",
     None: "Click put down",
 }
 

@@ -18,7 +18,10 @@ from warpgarden_shared.core.collision import HEIGHT
 from warpgarden_shared.geometry import UP
 from warpgarden_shared.zones.catalogue import Kind, Part, Solid
 from warpgarden_shared.zones.shape import Shape
-from warpgarden_shared.zones.zone import Item
+from warpgarden_shared.zones.zone import Item, Zone
+
+from .gl.instances import Instances, item_instance
+from .meshes.pieces import Piece, pieces_of
 
 COURSE = 0.4  # metres: the height of a stone
 MAX_COURSES = 20
@@ -49,6 +52,12 @@ def foundations(shape: Shape, kinds: Kinds) -> list[tuple[Kind, list[Item]]]:
                 courses = min(2 * math.ceil((max(gap) / lean**2 + 0.2) / (2 * COURSE)), MAX_COURSES)
                 found[_stonework(*kind.snap.size, courses, on_piers=min(gap) > HEIGHT)].append(item._replace(tint=None))
     return list(found.items())
+
+
+def foundation_pieces(zone: Zone, items: Iterable[Item]) -> list[tuple[Piece, Instances]]:
+    """What would be drawn under some loose items, such as a ghost's."""
+    found = foundations(zone.shape, [(zone.catalogue[item.kind], [item]) for item in items])
+    return [(piece, b"".join(map(item_instance, over))) for kind, over in found for piece in pieces_of(kind)]
 
 
 def _lowest(pieces: list[tuple[Kind, Item]]) -> list[tuple[Kind, Item]]:

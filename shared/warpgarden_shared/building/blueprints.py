@@ -27,6 +27,7 @@ from ..zones.catalogue import Catalogue
 from ..zones.shape import Shape
 from ..zones.zone import Item, Zone
 from .covering import covering
+from .footing import clearance
 from .groups import JOINED_WITHIN, groups
 from .snapping import Placement, place_on_surface, snapped
 
@@ -100,6 +101,8 @@ class Blueprint(NamedTuple):
             placements = [snapped(zone, kind, target.point, rotation)]
         else:
             placements = [place_on_surface(zone, target.point, rotation)]
+        if kind.is_structure and not (placements[0].joined or placements[0].on):
+            placements = [_clear_of_the_ground(zone, first.items, placements[0].pose)]
         base = _ground_under(shape, placements[0].pose)
         lift = UP * (shape.height(placements[0].pose.position) - first.flat.position.y)
         for (position, rotation), _ in others:
@@ -126,6 +129,13 @@ def carried(items: Sequence[Item], to: Pose) -> list[Item]:
         item._replace(position=xyz(pose.position), rotation=xyzw(glm.normalize(pose.rotation)))
         for item, pose in zip(items, poses, strict=True)
     ]
+
+
+def _clear_of_the_ground(zone: Zone, items: Sequence[Item], pose: Pose) -> Placement:
+    """On a slope a building rests on the highest ground under it, and its foundation makes up the rest."""
+    pieces = ((zone.catalogue[item.kind], item.pose) for item in carried(items, pose))
+    lift = clearance(zone.shape, (piece for piece in pieces if piece[0].is_structure))
+    return Placement(Pose(pose.position + lift, pose.rotation) if glm.length(lift) else pose)
 
 
 def _ground_under(shape: Shape, pose: Pose) -> Pose:

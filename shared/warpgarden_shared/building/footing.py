@@ -8,11 +8,12 @@ from pyglm import glm
 from ..geometry import UP, Pose, Vec
 from ..zones.catalogue import Kind
 from ..zones.shape import SLACK, Shape
+from .pieces import leads_down
 
 
 def base_points(kind: Kind, pose: Pose) -> list[Vec]:
     """The corners of a piece's base, and the middles between them."""
-    width, depth = kind.snap.size if kind.snap else (0, 0)
+    width, depth = kind.snap.size if kind.snap and not leads_down(kind) else (0, 0)
     across = product((-width / 2, 0, width / 2), {-depth / 2, 0, depth / 2})
     return [pose.position + pose.rotation * Vec(x, 0, z) for x, z in across]
 

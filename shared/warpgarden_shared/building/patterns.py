@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Iterable
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -10,7 +11,8 @@ from pyglm import glm
 from ..core.collision import HEIGHT, KNEE
 from ..errors import Refused
 from ..geometry import NO_TURN, RIGHT, UP, Box, Pose, Vec, levelled, turned, yaw_of
-from ..zones.catalogue import LATTICE, Kind
+from ..text import counted
+from ..zones.catalogue import LATTICE, Kind, Part, Solid
 from ..zones.zone import Item, Zone
 from . import roofs
 from .blueprints import Target
@@ -26,7 +28,7 @@ EDGE = 0.35  # metres that a drag must reach into a square; less is only the thi
 END_RANGE = 1.2  # metres from which a run of fences finds the end of another
 SCATTERED = ("nature",)  # categories
 
-Pattern = Literal["area", "outline", "run", "scatter"]
+Pattern = Literal["area", "outline", "run", "scatter", "rows"]
 Piece = tuple[Kind, Pose]
 
 
@@ -38,6 +40,8 @@ class Plan(NamedTuple):
 def pattern_of(kind: Kind) -> Pattern | None:
     """How a kind is dragged, if it can be."""
     snap = kind.snap
+    if kind.behaviour == "crop":
+        return "rows"
     if kind.behaviour or kind.gate or kind.covers or kind.fixture:
         return None
     if snap is None:
@@ -67,6 +71,8 @@ def plan(zone: Zone, kind: Kind, start: Target, end: Vec) -> Plan:
             pieces, size = _run(kind, _from_an_end(zone, sheet) if start.snap else sheet, end)
         case "scatter":
             pieces, size = _scatter(kind, sheet, glm.length(sheet.local(end).xz))
+        case "rows":
+            pieces, size = _rows(kind, sheet, sheet.local(end))
     _check_count(len(pieces))
     if kind.is_structure:
         lift = clearance(zone.shape, pieces if is_on_ground else ())
@@ -212,9 +218,8 @@ def _run(kind: Kind, sheet: Sheet, end: Vec) -> tuple[list[Piece], str]:
 
 def _scatter(kind: Kind, sheet: Sheet, radius: float) -> tuple[list[Piece], str]:
     """One in each square of a grid, anywhere that leaves its neighbours room. None moves as the circle grows."""
-    solid = 2 * max(math.hypot(abs(it.at[0]) + it.size[0] / 2, abs(it.at[2]) + it.size[2] / 2) for it in kind.solids)
-    drawn = 2 * max((abs(it.at[axis]) + it.size[axis] / 2 for it in kind.parts for axis in (0, 2)), default=0.0)
-    spacing = max(solid + 0.6, 1.2 * drawn)
+    solid = math.sqrt(2) * _width(kind.solids)  # however it is turned
+    spacing = max(solid + 0.6, 1.2 * _width(kind.parts))
     play, reach = min(spacing - solid, 0.6 * spacing), math.ceil(radius / spacing)
     _check_count(2 * (reach - 1) ** 2)  # it has more than that, so a vast one is never worked out
     seed, pieces = [round(it, 1) for it in sheet.origin.position], []
@@ -224,6 +229,18 @@ def _scatter(kind: Kind, sheet: Sheet, radius: float) -> tuple[list[Piece], str]
         if math.hypot(x, z) <= radius:
             pieces.append((kind, sheet.pose(x, z, 360 * turn)))
     return pieces, f"{2 * radius:.0f} m across"
+
+
+def _rows(kind: Kind, sheet: Sheet, end: Vec) -> tuple[list[Piece], str]:
+    spacing = math.ceil(1.1 * _width((*kind.solids, *kind.parts)) * 4) / 4
+    columns, rows = _squares(0, end.x, spacing, edge=0), _squares(0, end.z, spacing, edge=0)
+    _check_count(len(columns) * len(rows))
+    pieces = [(kind, sheet.pose(column * spacing, row * spacing)) for row, column in product(rows, columns)]
+    return pieces, f"{counted(len(rows), 'row')} of {len(columns)}"
+
+
+def _width(blocks: Iterable[Part | Solid]) -> float:
+    return 2 * max((abs(it.at[axis]) + it.size[axis] / 2 for it in blocks for axis in (0, 2)), default=0.0)
 
 
 def _is_level_with(zone: Zone, seat: Placement, first: Placement) -> bool:

@@ -8,6 +8,7 @@ from pyglet import gl
 from warpgarden_shared.zones.zone import Zone
 
 from ..actors import Actor
+from ..foundations import foundation_pieces
 from ..gl.gpu import blending
 from ..gl.program import Program
 from ..item_states import placed_pieces
@@ -32,7 +33,9 @@ def draw_build_overlays(solids: Solids, program: Program, scene: Scene, zone: Zo
         with blending():
             solids.draw_items(zone, items)
     if (ghost := scene.ghost) and ghost.zone == zone.name:
-        draw = partial(solids.draw_pieces, placed_pieces(zone.catalogue, ghost.items))
+        draw = partial(
+            solids.draw_pieces, placed_pieces(zone.catalogue, ghost.items) + foundation_pieces(zone, ghost.items)
+        )
         # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
         gl.glDepthFunc(gl.GL_GREATER)
         program.use(overlay=ALLOWED_OVERLAY if ghost.allowed else BLOCKED_OVERLAY, opacity=0.18)
