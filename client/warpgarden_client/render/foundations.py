@@ -11,9 +11,8 @@ from functools import cache
 
 from pyglm import glm
 
-from warpgarden_shared.building.footing import base_points
-from warpgarden_shared.building.groups import SAME_UP
-from warpgarden_shared.building.pieces import is_doorway, is_floor, is_wall
+from warpgarden_shared.building.groups import up_key
+from warpgarden_shared.building.pieces import base_points, is_doorway, is_floor, is_wall
 from warpgarden_shared.core.collision import HEIGHT
 from warpgarden_shared.geometry import UP
 from warpgarden_shared.zones.catalogue import Kind, Part, Solid
@@ -39,7 +38,7 @@ def foundations(shape: Shape, kinds: Kinds) -> list[tuple[Kind, list[Item]]]:
     for kind, items in kinds if shape.curvature else ():
         if is_floor(kind) or (is_wall(kind) and not is_doorway(kind)):
             for item in items:
-                frames[tuple(round(it / SAME_UP) for it in item.pose.rotation * UP)].append((kind, item))
+                frames[up_key(item)].append((kind, item))
     found: defaultdict[Kind, list[Item]] = defaultdict(list)
     for pieces in frames.values():
         storey = _lowest([it for it in pieces if is_floor(it[0])] or pieces)

@@ -37,7 +37,7 @@ def fitted(zone: Zone, builder: Builder, name: str, tint: str | None, target: Ta
         proposal = _with_stairwell(zone, builder, kind, tint, target)
     else:
         proposal = placement.new(zone, name, tint).at(builder, target)
-    removed, added = proposal.edit
+    removed, added = proposal.edit.removed, proposal.edit.added
     return proposal._replace(edit=Edit(removed, (*added, *doorsteps(proposal.rest, builder, added[0]))))
 
 

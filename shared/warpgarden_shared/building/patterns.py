@@ -13,12 +13,13 @@ from ..errors import Refused
 from ..geometry import NO_TURN, RIGHT, UP, Box, Pose, Vec, levelled, turned, yaw_of
 from ..text import counted
 from ..zones.catalogue import LATTICE, Kind, Part, Solid
+from ..zones.shape import Shape
 from ..zones.zone import Item, Zone
 from . import roofs
 from .blueprints import Target
 from .fitting import wall_pointed_at
-from .footing import clearance
-from .pieces import is_floor, is_roof, is_sloping_roof, is_wall, pieces_around, top_of
+from .pieces import base_points, is_floor, is_roof, is_sloping_roof, is_wall, pieces_around, top_of
+from .seating import lift_to
 from .sheet import Sheet
 from .snapping import TURN_STEP, Placement, place_on_surface, snapped
 
@@ -74,14 +75,10 @@ def plan(zone: Zone, kind: Kind, start: Target, end: Vec) -> Plan:
         case "rows":
             pieces, size = _rows(kind, sheet, sheet.local(end))
     _check_count(len(pieces))
-    if kind.is_structure:
-        lift = clearance(zone.shape, pieces if is_on_ground else ())
-        if sheet.bends and pattern == "outline" and kind.snap:  # which leaves room for a floor to be laid later
-            lift = lift + pieces[0][1].rotation * UP * (kind.snap.lift or 0)
-        return Plan([(it, Placement(Pose(at + lift, turn), joined=True)) for it, (at, turn) in pieces], size)
-    seats = (place_on_surface(zone, at + zone.shape.up(at) * KNEE, turn) for _, (at, turn) in pieces)
-    level = (seat for seat in seats if _is_level_with(zone, seat, first))
-    return Plan([(kind, seat._replace(joined=kind.snap is not None)) for seat in level], size)
+    if not kind.is_structure:
+        return Plan([(kind, seat) for _, pose in pieces if (seat := _seat(zone, kind, pose, first))], size)
+    lift = _lift(zone.shape, kind, pieces) if sheet.bends else Vec()
+    return Plan([(it, Placement(Pose(at + lift, turn), joined=True)) for it, (at, turn) in pieces], size)
 
 
 def items_between(zone: Zone, start: Target, end: Vec) -> list[Item]:
@@ -243,10 +240,22 @@ def _width(blocks: Iterable[Part | Solid]) -> float:
     return 2 * max((abs(it.at[axis]) + it.size[axis] / 2 for it in blocks for axis in (0, 2)), default=0.0)
 
 
-def _is_level_with(zone: Zone, seat: Placement, first: Placement) -> bool:
-    """A drag that starts on the ground keeps to it, and out from under floors. One that starts on a floor stays up."""
-    position = seat.pose.position
+def _lift(shape: Shape, kind: Kind, pieces: list[Piece]) -> Vec:
+    """What takes a new building clear of the highest ground or water under it. Walls leave room for a floor."""
+    up, points = pieces[0][1].rotation * UP, [point for piece in pieces for point in base_points(*piece)]
+    clear = max(lift_to(shape, points, up, 0, floats=True), 0) if shape.is_uneven else 0
+    return up * (clear + ((kind.snap and kind.snap.lift) or 0))
+
+
+def _seat(zone: Zone, kind: Kind, pose: Pose, first: Placement) -> Placement | None:
+    """A drag that starts on a floor stays on it. Any other keeps to the ground, out of water and from under floors."""
+    up, is_piece = zone.shape.up(pose.position), kind.snap is not None
+    (position, rotation), on, _ = place_on_surface(zone, pose.position + up * KNEE, pose.rotation)
     if first.on:
-        return seat.on is not None and abs(glm.dot(position - first.pose.position, first.pose.rotation * UP)) < KNEE
-    over = zone.as_built.ray(position, zone.shape.up(position), HEIGHT)
-    return seat.on is None and not (over and over.item and is_floor(zone.catalogue[zone.items[over.item].kind]))
+        is_level = abs(glm.dot(position - first.pose.position, first.pose.rotation * UP)) < KNEE
+        return Placement(Pose(position, rotation), on, is_piece) if on and is_level else None
+    over, depth = zone.as_built.ray(position, up, HEIGHT), zone.shape.depth(position)
+    is_covered = over and over.item and is_floor(zone.catalogue[zone.items[over.item].kind])
+    if on or is_covered or (depth and not (kind.floats or is_piece or zone.shape.depth(first.pose.position))):
+        return None
+    return Placement(Pose(position + up * (depth * kind.floats), rotation), joined=is_piece)

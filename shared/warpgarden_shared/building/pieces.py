@@ -1,9 +1,10 @@
 """The part that a kind plays in a house. It is read from the kind's shape, so a host's own pieces play theirs too."""
 
 from collections.abc import Callable
+from itertools import product
 
 from ..core.collision import HEIGHT, RADIUS
-from ..geometry import Box
+from ..geometry import Box, Pose, Vec
 from ..zones.catalogue import LATTICE, STANDARD_PREFIX, Catalogue, Kind
 from ..zones.zone import Item, Zone
 
@@ -21,6 +22,13 @@ def pieces_around(zone: Zone, box: Box, plays: Callable[[Kind], bool]) -> list[I
     """The items of some kinds that could touch a box."""
     items = (zone.items[id] for id in sorted({it.item for it in zone.around(box)}))
     return [item for item in items if plays(zone.catalogue[item.kind])]
+
+
+def base_points(kind: Kind, pose: Pose) -> list[Vec]:
+    """The corners of a piece's base, and the middles between them."""
+    width, depth = kind.snap.size if kind.snap else (0, 0)
+    across = product({-width / 2, 0, width / 2}, {-depth / 2, 0, depth / 2})
+    return [pose.position + pose.rotation * Vec(x, 0, z) for x, z in across]
 
 
 def is_tile(kind: Kind) -> bool:

@@ -12,13 +12,14 @@ from tests.scenes import ADA, applied, path, placed, planet, put_down, room, wit
 from tests.worlds import refused
 from warpgarden_shared.building import placement
 from warpgarden_shared.building.blueprints import Target
+from warpgarden_shared.building.brushes import Dab, dabbed
 from warpgarden_shared.building.fill import fill
 from warpgarden_shared.building.fitting import fitted
 from warpgarden_shared.building.groups import groups
 from warpgarden_shared.building.overlap import item_in_the_way
 from warpgarden_shared.building.patterns import plan
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Vec, turn_between, xyz
+from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Vec, aim_along, turn_between, xyz
 from warpgarden_shared.movement.body import standing
 
 
@@ -160,6 +161,23 @@ def test_a_house_is_upright_at_its_middle_and_one_walks_in_without_jumping(radiu
     assert glm.distance(inside.position, at(0, 0.2, -3.5)) < 0.5
     moved = put_down(placement.picked_up(zone, ADA, zone.items), (radius, 0, 0)).added
     assert zone.shape.height(moved[0].pose.position) == approx(0, abs=1e-6) and moved[0].kind == "floor"
+
+
+@pytest.mark.parametrize("door", [(0, 1, 4.1), (0, 1, -4.1), (3.1, 1, 1), (-3.1, 1, 1)])
+def test_a_house_on_a_hillside_rests_on_the_highest_ground_and_each_side_has_a_way_in(door):
+    zone = planet(18)
+    zone = zone.reshaped(dabbed(zone.shape, Dab(Vec(9, -3, 16), "raise", 14, 2)))
+    zone, at = storey(zone, zone.shape.ground(Vec(0, 0, 18)), zone.shape.ground(Vec(4, -6.4, 18)))
+    heights = [zone.shape.height(at(x, 0, z)) for x in range(-3, 4) for z in range(-4, 5)]
+    assert kinds(zone.items.values()) == {"floor": 12, "house_wall": 14}
+    assert min(heights) == approx(0, abs=0.01) and max(heights) > 1
+    zone = fit(zone, "doorway", at(*door))
+    inside, way = at(door[0] * 0.7, 0.2, door[2] * (1 if door[0] else 0.7)), Vec(door[0], 0, 0 if door[0] else door[2])
+    body = standing(zone, zone.shape.ground(at(*(Vec(*door) + glm.normalize(way) * 5))))
+    for _ in range(90):
+        yaw, _ = aim_along(glm.conjugate(body.frame) * (inside - body.position))
+        (body,) = path(body, zone, 1 / 30, forward=1, yaw=yaw)
+    assert glm.distance(body.position, inside) < 0.4
 
 
 def test_a_floor_fits_inside_walls_that_were_dragged_on_a_planets_bare_ground():
