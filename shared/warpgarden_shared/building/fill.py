@@ -9,7 +9,7 @@ from ..errors import Refused
 from ..geometry import NO_TURN, Box, Vec
 from ..zones.catalogue import Kind
 from ..zones.zone import Edit, Item, Zone
-from .fitting import doorsteps, is_over, new_item, replaceable
+from .fitting import doorsteps, hung_on, is_over, new_item, replaceable
 from .limits import check_limits
 from .patterns import EDGE, Plan
 from .permissions import Builder
@@ -46,7 +46,8 @@ def fill(zone: Zone, builder: Builder, plan: Plan, tint: str | None, players: Pl
             continue
         try:
             _check_square_is_free(zone, kind, seat)
-            Proposal(Edit(added=(item,)), rest, [seat]).check_room(builder, _not_lifted(zone, kind, seat, players))
+            proposal = Proposal(Edit(added=(item,)), rest, [seat], hung_on(zone, wall) if wall else None)
+            proposal.check_room(builder, _not_lifted(zone, kind, seat, players))
         except Refused as refusal:
             skipped.append((item, refusal.message))
         else:

@@ -32,7 +32,7 @@ def fitted(zone: Zone, builder: Builder, name: str, tint: str | None, target: Ta
     if (wall := wall_pointed_at(zone, kind, target)) and builder.may_change(zone, wall):
         item = new_item(zone, builder, kind, wall.pose, tint or wall.tint)
         seats = [Placement(wall.pose, joined=True)]
-        proposal = Proposal(Edit((wall.id,), (item,)), zone.edited(Edit((wall.id,))), seats)
+        proposal = Proposal(Edit((wall.id,), (item,)), zone.edited(Edit((wall.id,))), seats, hung_on(zone, wall))
     elif is_stairs(kind):
         proposal = _with_stairwell(zone, builder, kind, tint, target)
     else:
@@ -59,6 +59,11 @@ def wall_pointed_at(zone: Zone, kind: Kind, target: Target) -> Item | None:
         if glm.distance(bounds.closest(point), point) < ON_FACE and -SLACK < height < top_of(kind) - TOP_STRIP:
             return wall
     return None
+
+
+def hung_on(zone: Zone, wall: Item) -> Item | None:
+    """Something that would be left hanging over the opening, if that wall were replaced."""
+    return next((it for it in riders(zone, wall) if zone.catalogue[it.kind].hangs), None)
 
 
 def is_over(zone: Zone, floor: Pose, stairs: Item) -> bool:

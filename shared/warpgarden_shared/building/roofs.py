@@ -15,7 +15,7 @@ def ridged(middle: Sheet, columns: int, rows: int) -> tuple[Sheet, int, int]:
 
 
 def slopes(catalogue: Catalogue, roof: Kind, middle: Sheet, columns: int, rows: int) -> Iterator[tuple[Kind, Pose]]:
-    cap = built_in(catalogue, "roof_cap")
+    cap = built_in(catalogue, "roof_ridge")
     for z, level in _rows(rows):
         if kind := roof if z or rows == 1 else cap:
             for column in range(columns):
@@ -25,7 +25,7 @@ def slopes(catalogue: Catalogue, roof: Kind, middle: Sheet, columns: int, rows: 
 
 def gables(catalogue: Catalogue, middle: Sheet, columns: int, rows: int) -> Iterator[list[tuple[Kind, Pose]]]:
     """The pieces that close the roof's two ends, in stacks from the bottom up."""
-    wall, gable, cap = (built_in(catalogue, name) for name in ("gable_wall", "gable", "gable_cap"))
+    wall, gable, cap = (built_in(catalogue, name) for name in ("half_wall", "gable", "gable_peak"))
     for x in (-columns * LATTICE / 2, columns * LATTICE / 2):
         for z, level in _rows(rows):
             stack = [*[wall] * level, gable if z or rows == 1 else cap]

@@ -75,8 +75,8 @@ def test_walls_run_along_a_line_or_round_a_rectangle_and_leave_out_where_someone
 @pytest.mark.parametrize(
     ("end", "expected", "ridge"),
     [
-        ((9, 0, 11), {"roof": 12, "gable": 8, "gable_wall": 4}, 6.4),
-        ((9, 0, 9), {"roof": 6, "roof_cap": 3, "gable": 4, "gable_wall": 2, "gable_cap": 2}, 5.6),
+        ((9, 0, 11), {"roof": 12, "gable": 8, "half_wall": 4}, 6.4),
+        ((9, 0, 9), {"roof": 6, "roof_ridge": 3, "gable": 4, "half_wall": 2, "gable_peak": 2}, 5.6),
     ],
 )
 def test_a_roof_dragged_over_a_floor_lies_on_its_walls_and_closes_the_house(end, expected, ridge):
@@ -129,6 +129,15 @@ def test_a_window_takes_the_place_and_the_paint_of_a_wall_but_not_of_anothers():
     assert max(fit(zone, "window_wall", (7, 3.1, 8.1)).items.values()).position == approx((7, 3.4, 8))
     after, row = dragged(zone, "window_wall", (5, 1.5, 8.1), (9, 1.5, 8.1))
     assert places(row) == {(x, 0.2, 8) for x in (5, 7, 9)} and len(after.items) == len(zone.items)
+
+
+def test_a_wall_with_something_on_it_is_not_replaced():
+    zone, _ = storey(room(), (5, 0, 5), (9, 0, 7))
+    hanger = next(kind.name for kind in zone.catalogue if kind.hangs)
+    zone, item = placed(zone, hanger, (7, 1.7, 7.9))
+    with refused("blocked", f"The {item.label} is in the way"):
+        fit(zone, "doorway", (7, 1, 8.1))
+    assert places(dragged(zone, "window_wall", (5, 1.5, 8.1), (9, 1.5, 8.1))[1]) == {(5, 0.2, 8), (9, 0.2, 8)}
 
 
 def test_stairs_open_the_floor_above_them_whichever_comes_first():
