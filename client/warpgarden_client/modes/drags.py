@@ -146,7 +146,9 @@ class SelectDrag(Drag):
         if self.is_under_way:
             (left, right), (bottom, top) = (sorted(it) for it in zip(self._corner, pointer[:2], strict=True))
             self._area = area = Area(left, bottom, right - left, top - bottom)
-            inside = (id for id, box in self._candidates().items() if _shows_in(scene, zone, box, area, pointer.size))
+            hidden = scene.cutaway.items - scene.cutaway.stubs
+            shown = ((id, box) for id, box in self._candidates().items() if id not in hidden)
+            inside = (id for id, box in shown if _shows_in(scene, zone, box, area, pointer.size))
             self.ids = list(dict.fromkeys((*self._kept, *inside)))
             self.tooltip = Tooltip(counted(len(self.ids), "item"))
         return self.is_under_way

@@ -34,7 +34,12 @@ class Fill(NamedTuple):
 
 
 def fill(zone: Zone, builder: Builder, plan: Plan, tint: str | None, players: PlayerFeet) -> Fill:
-    """The paint is for the kind that was dragged, and not for the gables under its roof."""
+    """The paint is for the kind that was dragged, and not for the gables under its roof.
+
+    The builder makes way for a house, or it would have a hole wherever they happened to stand.
+    """
+    if any(kind.is_structure for kind, _ in plan.places[:1]):
+        players = {name: feet for name, feet in players.items() if name != builder.name}
     walls = [_wall_in_its_place(zone, builder, kind, seat) for kind, seat in plan.places]
     replaced = tuple(dict.fromkeys(wall.id for wall in walls if wall))
     rest = zone.edited(Edit(replaced)) if replaced else zone
@@ -75,7 +80,7 @@ def _check_square_is_free(zone: Zone, kind: Kind, seat: Placement) -> None:
 
 
 def _not_lifted(zone: Zone, kind: Kind, seat: Placement, players: PlayerFeet) -> PlayerFeet:
-    """A floor is laid under whoever is within a step of its top, or a builder would leave a hole where they stand."""
+    """A floor is laid under whoever is within a step of its top."""
     if not is_floor(kind):
         return players
     floor = Sheet(zone.shape, seat.pose)

@@ -22,7 +22,7 @@ from .sheet import Sheet
 from .snapping import Placement
 
 TOP_STRIP = 0.4  # metres of a wall's top, which mean the storey above and not the wall itself
-ON_FACE = 0.15  # metres
+ON_FACE, BESIDE = 0.15, 0.6  # metres from the middle of a wall's thickness
 DOORSTEPS = ("doorstep", "long_doorstep")  # the shorter first
 
 
@@ -52,11 +52,11 @@ def replaceable(zone: Zone, kind: Kind, point: Vec) -> list[Item]:
 
 
 def wall_pointed_at(zone: Zone, kind: Kind, target: Target) -> Item | None:
-    """The one of those whose face a target is on."""
-    point = target.point
-    for wall in replaceable(zone, kind, point) if target.snap else ():
-        bounds, height = zone.catalogue[wall.kind].bounds(wall.pose), Sheet(zone.shape, wall.pose).local(point).y
-        if glm.distance(bounds.closest(point), point) < ON_FACE and -SLACK < height < top_of(kind) - TOP_STRIP:
+    """The one of those that a target is on or beside. The cursor passes through a wall that is cut away."""
+    for wall in replaceable(zone, kind, target.point) if target.snap else ():
+        x, y, z = Sheet(zone.shape, wall.pose).local(target.point)
+        to_its_end = kind.bounds(wall.pose).half.x - abs(x)  # nearer to that, the edge round the corner is meant
+        if to_its_end >= 0 and abs(z) < min(max(to_its_end, ON_FACE), BESIDE) and -KNEE < y < top_of(kind) - TOP_STRIP:
             return wall
     return None
 

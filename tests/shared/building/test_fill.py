@@ -56,7 +56,7 @@ def storey(zone, start, end):
 
 def test_floors_fill_a_rectangle_but_for_the_places_that_are_taken_and_go_under_a_player():
     zone, _ = placed(room(), "tree", (7, 0, 5))
-    zone, floors = dragged(zone, "floor", (5, 0, 5), (9.4, 0, 2.6), players={"ada": Vec(9, 0, 3)})
+    zone, floors = dragged(zone, "floor", (5, 0, 5), (9.4, 0, 2.6), players={"bob": Vec(9, 0, 3)})
     assert places(floors) == {(5, 0, 5), (9, 0, 5), (5, 0, 3), (7, 0, 3), (9, 0, 3)}
     assert places(dragged(zone, "floor", (9, 0.2, 3), (11, 0, 5))[1]) == {(11, 0, 3), (11, 0, 5)}
     with refused("blocked", "The floor is in the way"):
@@ -67,7 +67,9 @@ def test_walls_run_along_a_line_or_round_a_rectangle_and_leave_out_where_someone
     zone, _ = dragged(room(), "floor", (5, 0, 5), (9, 0, 7))
     line = dragged(zone, "house_wall", (6.1, 0.2, 4.2), (6.4, 0.2, 7.7))[1]
     assert places(line) == {(6, 0.2, 5), (6, 0.2, 7)} and abs((line[0].pose.rotation * RIGHT).z) == approx(1)
-    walls = dragged(zone, "house_wall", (4.3, 0.2, 4.3), (9.6, 0.2, 7.6), players={"bob": Vec(7, 0.2, 8)})[1]
+    walls = dragged(
+        zone, "house_wall", (4.3, 0.2, 4.3), (9.6, 0.2, 7.6), players={"bob": Vec(7, 0.2, 8), "ada": Vec(7, 0.2, 4)}
+    )[1]
     ends = {(x, 0.2, z) for x in (4, 10) for z in (5, 7)}
     assert places(walls) == ends | {(x, 0.2, z) for x in (5, 7, 9) for z in (4, 8)} - {(7, 0.2, 8)}
 
@@ -127,6 +129,7 @@ def test_a_window_takes_the_place_and_the_paint_of_a_wall_but_not_of_anothers():
     assert (new.position, new.tint, len(after.items)) == (approx((7, 0.2, 8)), "#ff0000", len(zone.items))
     assert zone.items.keys() < fit(zone, "window_wall", (7.3, 2, 8.1), Builder("bob", False)).items.keys()
     assert max(fit(zone, "window_wall", (7, 3.1, 8.1)).items.values()).position == approx((7, 3.4, 8))
+    assert max(fit(zone, "doorway", (7, 0.2, 7.6)).items.values()).position == approx((7, 0.2, 8))
     after, row = dragged(zone, "window_wall", (5, 1.5, 8.1), (9, 1.5, 8.1))
     assert places(row) == {(x, 0.2, 8) for x in (5, 7, 9)} and len(after.items) == len(zone.items)
 
