@@ -10,6 +10,7 @@ from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.geometry import FORWARD, UP, turned, xyz, xyzw
+from warpgarden_shared.zones.zone import Edit
 
 ADA, ADMIN = Builder("ada", False), Builder(None, True)
 HALF = 0.5**0.5
@@ -104,7 +105,7 @@ def test_items_keep_direction_and_height_on_another_planet():
 def test_loading_what_is_there_changes_nothing(merge, radius):
     zone = furnished_planet(radius)
     edit, report, _ = layout_import.load(zone, ADMIN, layout_file.parse(layout_file.dump(zone)), merge=merge)
-    assert edit == ((), ())
+    assert edit == Edit()
     assert report == (0, 0, 40, (), 0, 0, 0, 0)
 
 
