@@ -223,7 +223,7 @@ class Game:
     def release_button(self, key: str) -> None:
         """Handle the release of a mouse's or a gamepad's button."""
         if key == "MOUSE_LEFT" or PAD_ACTIONS[self._mode.context].get(key) == "click":
-            if self._mode is self._build:
+            if self._build and self._build.is_dragged:
                 self._refresh_pointer()
             self._mode.release()
         self._is_orbiting &= key != "MOUSE_RIGHT"

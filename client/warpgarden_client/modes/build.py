@@ -71,7 +71,7 @@ class BuildMode(Mode):
         self._hovered: Item | None = None
         self._pointed: Item | None = None  # under the cursor, even while something is in hand
         self._laying_on: Vec | None = None  # the normal of the panel that was laid last, once the server has it
-        self._is_dragged = False
+        self.is_dragged = False  # whether the mouse has moved since the last scene, with its button down
         self._drag: Drag | None = None  # while the button is down, if a move would make a drag of the click
         self._ground: Vec | None = None  # the point under the cursor
         self._pointer = Pointer()
@@ -86,7 +86,8 @@ class BuildMode(Mode):
             return drag_hints(on_pad=self._preferences.on_pad)
         if self._preferences.on_pad:
             return PAD_HINTS
-        return key_hints(self._hand, self._tool, grid=self._grid, in_map=self._camera.in_map)
+        has_selection, in_map = bool(self._selected), self._camera.in_map
+        return key_hints(self._hand, self._tool, grid=self._grid, has_selection=has_selection, in_map=in_map)
 
     @property
     def bottom_margin(self) -> int:
@@ -175,7 +176,7 @@ class BuildMode(Mode):
             self._drag = SelectDrag(self._session, pointer, self._ground, self._selected * adds, on_click)
 
     def drag(self) -> None:
-        self._is_dragged = True
+        self.is_dragged = True
 
     def release(self) -> None:
         drag, self._drag = self._drag, None
@@ -220,7 +221,7 @@ class BuildMode(Mode):
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         zone = me.atlas[me.body.zone]
         self._pointer, self._hovered, self._pointed, self._tooltip = pointer, None, None, Tooltip()
-        is_dragged, self._is_dragged = self._is_dragged, False
+        is_dragged, self.is_dragged = self.is_dragged, False
         self._selected = [id for id in self._selected if id in zone.items]
         try:
             selection = self._hand.selection(zone) if self._hand else None

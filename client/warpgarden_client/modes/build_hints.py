@@ -22,30 +22,33 @@ PAD_HINTS = (
     "{turn_left}, {turn_right} turn · {empty_hand} empty hand, pick · {delete} remove · {undo} undo · {build} done"
 )
 _DRAGS: dict[Pattern | None, str] = {
-    "area": "Click one, or drag to fill",
-    "outline": "Click one, or drag a line or a room",
-    "run": "Click one, or drag a line",
-    "scatter": "Click one, or drag to scatter",
-    "rows": "Click one, or drag rows",
+    "area": "Click, or drag to fill",
+    "outline": "Click, or drag a room",
+    "run": "Click, or drag a line",
+    "scatter": "Click, or drag to scatter",
+    "rows": "Click, or drag rows",
     None: "Click put down",
 }
 
 
-def key_hints(hand: Hand | None, tool: Tool, *, grid: bool, in_map: bool) -> str:
-    """The tools' keys are left out, since their buttons show them."""
+def key_hints(hand: Hand | None, tool: Tool, *, grid: bool, has_selection: bool, in_map: bool) -> str:
+    """They fit one line of a window that is 960 wide. The tools' keys are left out, since their buttons show them."""
     if hand and hand.kind and hand.kind.covers:
         keys = "Click or drag lay panels · {fine} free · {menu} empty hand"
     elif hand:
         keys = _DRAGS[pattern_of(hand.kind) if hand.kind else None]
-        keys += f" · Wheel turn · {{fine}} free · {{grid}} grid ({'on' if grid else 'off'}) · {{menu}} empty hand"
+        snapping = "{fine} free" if hand.kind and hand.kind.snap else f"{{grid}} grid {'on' if grid else 'off'}"
+        keys += f" · Wheel turn · {snapping} · {{menu}} empty hand"
     elif tool == "wire":
         keys = "Click a source, then a target · Again removes · {run} keep source · {menu} stop"
     elif tool != "move":
         keys = f"Click {'paint' if tool == 'paint' else 'an item for its settings'} · {{menu}} stop"
+    elif has_selection:
+        keys = "Click move · {joined} joined · {copy} copy · {delete} remove · {layouts} layouts"
     else:
-        keys = "Click move · Drag select · {joined} joined · {copy} copy · {delete} remove · {layouts} layouts"
+        keys = "Click move · Drag select · {pick} pick · {delete} remove · {layouts} layouts"
     view = "{map} 3D" if in_map else "Right-drag look"
-    return keys + " · {pick} pick · {undo}, {redo} undo, redo · " + view + " · {build} done"
+    return keys + " · {undo} undo · " + view + " · {build} done"
 
 
 def drag_hints(*, on_pad: bool) -> str:

@@ -22,7 +22,7 @@ PAN_PER_SECOND, RUNNING_PAN_PER_SECOND = 0.9, 2.2  # shares of the camera's dist
 ZOOM_NOTCHES_PER_SECOND, ZOOM_NOTCHES_PER_PRESS = 7.0, 1.5
 TELEPORT_METRES = 5.0  # an avatar that moves farther in one frame takes the camera along
 ROW_STEP, GAP = 28, 4
-VIEW_HINTS = "{walk} pan · {zoom_in} {zoom_out} zoom · {storey_up} {storey_down} storey"
+VIEW_HINTS = "{walk} pan"  # zooming and the storeys have buttons
 PAD_VIEW_HINTS = "Hold {jump}: LB, RB zoom, Pad ↑ ↓ storey, Pad ← roofs"
 
 
@@ -108,7 +108,8 @@ class BuildView:
             for id, it in zone.items.items()
             if it.owner == name and (id not in was.items or was.items[id].position != it.position)
         }
-        self.storey = max(self.storey, self._cutter.survey(zone).lowest_storey(new))
+        if (storey := self._cutter.survey(zone).lowest_storey(new)) > self.storey:
+            self.storey, self.camera.lift = storey, (storey - 1) * STOREY_METRES
 
     @property
     def _top_storey(self) -> int:

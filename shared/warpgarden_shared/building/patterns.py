@@ -110,6 +110,10 @@ def _size(kind: Kind) -> tuple[int, int]:
     return kind.snap.size
 
 
+def _in_words(*sides: int) -> str:
+    return " × ".join(str(side) for side in sorted(sides) if side) + " m"
+
+
 def _squares(start: float, end: float, side: float, edge: float = EDGE) -> range:
     """The numbers of the squares that a drag reaches along one axis. Square 0 has its middle at 0."""
     low, high = (math.floor(it / side + 0.5) for it in (min(start, end) + edge, max(start, end) - edge))
@@ -122,7 +126,7 @@ def _area(zone: Zone, kind: Kind, sheet: Sheet, start: Vec, end: Vec) -> tuple[l
         start = Vec()  # the square that the ghost showed is always one of them
     columns, rows = _squares(start.x, end.x, width), _squares(start.z, end.z, depth)
     _check_count(len(columns) * len(rows))
-    size = f"{len(columns) * width} × {len(rows) * depth} m"
+    size = _in_words(len(columns) * width, len(rows) * depth)
     if kind.is_structure:
         x, z = (columns[0] + columns[-1]) * width / 2, (rows[0] + rows[-1]) * depth / 2
         sheet = sheet.flat_at(x, z)  # so a new house is upright at its middle, and not at a corner
@@ -184,7 +188,7 @@ def _outline(kind: Kind, sheet: Sheet, start: Vec, end: Vec) -> tuple[list[Piece
         for turn, side, away in sides[: 4 if width and depth else 2]
         for along in range(0, side, length)
     ]
-    return pieces, f"{width} × {depth} m" if width and depth else f"{width + depth} m"
+    return pieces, _in_words(width, depth)
 
 
 def _from_an_end(zone: Zone, sheet: Sheet) -> Sheet:
@@ -210,7 +214,7 @@ def _run(kind: Kind, sheet: Sheet, end: Vec) -> tuple[list[Piece], str]:
     for _ in range(count):  # each from the last, so that they meet whatever the ground's height
         pieces.append((kind, sheet.origin))
         sheet = sheet.moved(length, 0)
-    return pieces, f"{count * length} m"
+    return pieces, _in_words(count * length)
 
 
 def _scatter(kind: Kind, sheet: Sheet, radius: float) -> tuple[list[Piece], str]:

@@ -9,7 +9,7 @@ async def test_a_drag_shows_its_price_is_cancelled_by_esc_and_is_one_undo(player
     player.press("B")
     player.choose("floor building")
     player.drag((-2, 0, -7), (2, 0, -9))
-    await player.shows("6 × 4 m · 5 items · 20 coins\n1 skipped. The rock is in the way.")
+    await player.shows("4 × 6 m · 5 items · 20 coins\n1 skipped. The rock is in the way.")
     player.press("ESCAPE")
     player.release()
     assert not player.game.calls._pending and player.game._build._hand
@@ -40,12 +40,21 @@ async def test_a_rectangle_selects_my_items_and_a_key_picks_a_kind_with_its_pain
     assert (new.kind, new.tint, new.rotation) == ("chair", "#56aee8", approx(old.rotation))
 
 
+async def test_the_key_hints_take_one_line_of_a_window_that_is_960_wide(player):
+    player.gui.fit((960, 540))
+    player.press("B")
+    for words in ("floor building", "house_wall", "flowers", "chair", None):
+        player.choose(words) if words else player.press("Q")
+        (area,) = (area for text, area in player.frame().items() if "undo" in text)
+        assert area.height < 30 and area.width < 800, words
+
+
 async def test_a_drag_works_in_the_map_and_with_a_gamepad(player):
     me, game = player.session, player.game
     player.press("B")
     player.choose("fence")
     player.press_pad("righttrigger")
-    me.controls.aim(me.controls.yaw + 60, me.controls.pitch)
+    game.pan(0.4, 0)
     await player.shows("coins")
     await player.until(lambda: len(player.scene.ghost.items) > 1)
     count = len(player.scene.ghost.items)
