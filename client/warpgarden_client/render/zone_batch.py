@@ -23,6 +23,7 @@ from .boards import Boards
 from .budget import Budget
 from .culling import BoundingSpheres, Mask, horizon_curvature
 from .cutaway import STUB_METRES
+from .foundations import foundations
 from .gl.instances import INSTANCE_BYTES, Instances, instance
 from .gl.model import IndexedModel, Model
 from .gl.patches import Patches
@@ -106,6 +107,7 @@ class ZoneBatch:
         for item in sorted(zone.items.values(), key=attrgetter("id")):
             by_kind[zone.catalogue[item.kind].name].append(item)
         kinds = [(zone.catalogue[name], items) for name, items in sorted(by_kind.items())]
+        kinds += foundations(zone.shape, kinds)
         self.lamps = Lamps(kinds)
         self.lamps.switch(zone)
         runs = [run for kind, items in kinds for run in runs_of(kind, items)]

@@ -59,6 +59,15 @@ class PlaceItem(NamedTuple):
     kind: str
     tint: str | None
     target: Target
+    fit: bool = False
+
+
+class FillItems(NamedTuple):
+    builder: Builder
+    kind: str
+    tint: str | None
+    start: Target
+    end: Vec
 
 
 class MoveItems(NamedTuple):
@@ -145,6 +154,7 @@ class RollBack(NamedTuple):
 
 EditRequest = (
     PlaceItem
+    | FillItems
     | MoveItems
     | CopyItems
     | RemoveItems
