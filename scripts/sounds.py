@@ -134,6 +134,7 @@ def ground_sounds() -> dict[str, tuple[Samples, float]]:
         "step_water": (splash(0.3, 1300, 0.015, 4), 0.3),
         "step_swim": (splash(0.6, 650, 0.16, 6), 0.26),
         "splash": (mixed((0, 0.8 * tone(0.2, 190, 70) * struck(0.2, 0.06)), (0.01, splash(0.8, 900, 0.02, 14))), 0.6),
+        "dig": (hiss(0.28, 230, 0.03) + 0.45 * hiss(0.28, 1500, 0.06), 0.35),
     }
 
 

@@ -69,5 +69,6 @@ void main() {
 #if RAIN
     white += 0.7 * measures.z * (rain_ring(point * 1.3, up) + rain_ring(point.yzx * 1.9 + 0.5, up.yzx));
 #endif
-    frag_colour = mix(colour, vec4(foam, 1.0), min(white, 1.0));
+    // Where there is only a torch's light, which it does not catch, foam would be black.
+    frag_colour = mix(colour, vec4(foam, 1.0), min(white, 1.0) * clamp(4.0 * foam.g - 0.6, 0.0, 1.0));
 }

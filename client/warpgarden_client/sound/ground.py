@@ -1,4 +1,4 @@
-"""How the ground and the water sound, under feet and when something falls in."""
+"""How the ground and the water sound, under feet, under a brush, and when something falls in."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,11 @@ from pyglm import glm
 from warpgarden_shared.gameplay.props import HALF_SIZE
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.movement.collision import HEIGHT
+from warpgarden_shared.zones import terrain
 from warpgarden_shared.zones.shape import Planet, Shape
-from warpgarden_shared.zones.terrain import SURFACES
 
 from ..render.meshes.surfaces import ground_under
+from ..render.meshes.terrain_bounds import differing_patches
 from ..render.scene import Scene
 from ..render.water import is_swimming, sea_radius, submersion, wading_depth
 from ..session.interpolation import Motion
@@ -34,7 +35,17 @@ def step_sound(shape: Shape, centre: Vec) -> str:
     if shape.height(centre) > HEIGHT / 2 + ON_GROUND_METRES:
         return "step_floor"
     _, (surface,) = ground_under(shape, np.array([xyz(centre)]))
-    return _STEPS.get(SURFACES[surface], "step_grass")
+    return _STEPS.get(terrain.SURFACES[surface], "step_grass")
+
+
+def strokes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
+    """One for each planet whose ground has just been shaped or painted, at a place that has changed."""
+    for name, zone in scene.atlas.items():
+        was, now = before.atlas.get(name, zone).shape, zone.shape
+        if was is not now and isinstance(was, Planet) and isinstance(now, Planet) and was.radius == now.radius:
+            for patch in differing_patches(was, now)[:1].tolist():
+                old, new = terrain.corners_of((was.patches[patch], now.patches[patch]))
+                yield "dig", name, Vec(*now.ground_points(np.array([patch]))[0, old != new].mean(axis=0))
 
 
 def splashes(before: Scene, scene: Scene) -> list[tuple[str, str, Vec]]:

@@ -12,13 +12,14 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..render.meshes.avatars import strides_per_second
 from ..render.scene import Scene
-from .ground import splashes, step_sound
+from .ground import splashes, step_sound, strokes
 from .mechanisms import MechanismSounds
 from .spatialization import MIN_GAIN, Sound, StereoGain, openings_to, pan, spatialize
 
 CENTRED = StereoGain(0.7, 0.7)
 MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
-STROKE_STEPS = 1.8  # by which a swimmer's stroke is longer than a step
+STROKE_SECONDS = 0.2  # at least, between the sounds of a brush
+SWIM_STEPS = 1.8  # by which a swimmer's stroke is longer than a step
 OPEN_RAIN_GAIN, SHELTERED_RAIN_GAIN = 0.7, 0.35
 ROOF_METRES = 8.0  # what is higher overhead gives no shelter
 BEYOND_PORTAL_METRES = 0.5  # so that a gate's own lintel is no roof
@@ -31,6 +32,7 @@ class Soundscape:
         self._warps = 0
         self._mechanisms = MechanismSounds()
         self._rain = StereoGain()
+        self._since_stroke = math.inf  # seconds
         self._step_phases: dict[str, float] = {}  # by player: progress to the next footstep, from 0 to 1
 
     def update(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], StereoGain]:
@@ -38,6 +40,9 @@ class Soundscape:
         scene = replace(scene, camera=scene.camera.listener)
         before, self._before = self._before, scene
         placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
+        self._since_stroke += seconds
+        if before and self._since_stroke >= STROKE_SECONDS and (dug := [*strokes(before, scene)]):
+            placed, self._since_stroke = placed + dug, 0.0
         sounds = [Sound(name, spatialize(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
         if before:
             sounds += self._mechanisms.update(before, scene, seconds)
@@ -59,7 +64,7 @@ class Soundscape:
             self._step_phases[name] = phase % 1 if phase >= 1 else phase
             if phase >= 1 and zone in scene.atlas:
                 sound = step_sound(scene.atlas[zone].shape, centre)
-                self._step_phases[name] -= STROKE_STEPS * (sound == "step_swim")
+                self._step_phases[name] -= SWIM_STEPS * (sound == "step_swim")
                 yield sound, zone, centre
 
 
@@ -73,7 +78,7 @@ def _changes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
 def _zone_changes(was: Zone, zone: Zone) -> Iterator[tuple[str, Vec]]:
     known = {opening.portal.id for opening in was.openings}
     yield from (("portal", it.pose.position) for it in zone.openings if it.portal.id not in known)
-    if zone.items is not was.items:
+    if zone.items is not was.items and zone.shape is was.shape:  # items that only follow the ground are silent
         placed = (("place", item) for id, item in zone.items.items() if was.items.get(id) != item)
         removed = (("remove", item) for id, item in was.items.items() if id not in zone.items)
         if change := next(placed, None) or next(removed, None):  # one sound for a whole layout

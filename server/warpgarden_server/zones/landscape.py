@@ -50,7 +50,7 @@ def landscaped(
     def room_at(spot: Vec) -> float:
         return min(math.dist(spot, it.point) - it.radius for it in kept_dry)
 
-    pond = max(spots, key=lambda it: min(room_at(it), size))
+    pond = max(spots, key=lambda it: (min(room_at(it), size), it.y))  # the nearest, so that it is soon found
     from_pond = metres_from(pond) / (size + 0.5 * np.sin(directions @ (7.0, 5.0, 6.0)).round(12))
 
     hills = np.zeros(directions.shape[:-1])

@@ -244,7 +244,7 @@ class Planet(Shape):
     def ground_altitudes(self, points: Floats) -> Floats:
         if not self.terrain:
             return super().ground_altitudes(points)
-        return grid.sampled(self.corners, points)[0] * grid.level_metres(self.radius)
+        return grid.sampled(self.patches, points)[0] * grid.level_metres(self.radius)
 
     def depth(self, point: Vec) -> float:
         return 0.0 if self.water is None else max(self.water - self.ground_altitude(point), 0.0)

@@ -91,14 +91,22 @@ def patches_near(across: int, direction: Floats, radians: float) -> Ints:
     return np.flatnonzero(middles @ direction >= math.cos(min(radians + spread, math.pi)))
 
 
-def sampled(corners: Ints, points: Floats) -> tuple[Floats, Ints]:
-    """The level of a whole terrain's `corners` in the direction of each point, and the nearest corner's surface."""
-    across = math.isqrt(len(corners) // 6)
+def sampled(whole: Ints | Terrain, points: Floats) -> tuple[Floats, Ints]:
+    """The level of a terrain in the direction of each point, and the nearest corner's surface.
+
+    It takes all its corners, or all its patches. Of those it unpacks only the ones that it needs.
+    """
+    across = math.isqrt(len(whole) // 6)
     axis = np.abs(points).argmax(axis=-1)
     major, first, second = (np.take_along_axis(points, (axis[..., None] + it) % 3, -1)[..., 0] for it in range(3))
     u, v = (_evened(it / np.maximum(np.abs(major), 1e-30)) * across * PATCH_CELLS for it in (first, second))
     i, j = u.astype(int), v.astype(int)
     patch = ((2 * axis + (major < 0)) * across + i // PATCH_CELLS) * across + j // PATCH_CELLS
+    if isinstance(whole, tuple):
+        (needed,) = np.bincount(patch.ravel()).nonzero()
+        corners, patch = corners_of(whole[it] for it in needed.tolist()), needed.searchsorted(patch)
+    else:
+        corners = whole
     u, v, i, j = u - i, v - j, i % PATCH_CELLS, j % PATCH_CELLS
     near, between, far = (
         levels_of(corners[patch, i + down, j + right]) for down, right in ((0, 0), (u >= v, u < v), (1, 1))

@@ -8,6 +8,7 @@ from pytest import approx
 from tests.client import maps
 from tests.client.mechanisms import flipped, having, item
 from tests.client.pictures import differing, looking
+from tests.hills import ahead, shaped, zone_of
 from tests.scenes import applied, at, planet, room
 from warpgarden_client.render.budget import Budget
 from warpgarden_client.render.gl.instances import INSTANCE_BYTES
@@ -71,3 +72,9 @@ def test_of_a_thousand_wires_only_the_nearest_are_made_and_only_as_time_allows()
     assert 0 < count() < MAX_DRAWN
     budget.begin_frame(0)
     assert count() == MAX_DRAWN
+
+
+def test_a_trail_goes_over_a_hill():
+    planet = shaped((ahead(5), "raise", 4, 2))
+    points = trail_points(zone_of(planet), ahead(0), ahead(10))
+    assert all(0 < planet.height(it) < 0.1 for it in points) and max(map(planet.altitude, points)) > 1.9

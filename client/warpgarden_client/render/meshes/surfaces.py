@@ -43,7 +43,7 @@ def shown_surfaces(planet: Planet, painted: Ints, altitudes: Floats) -> Ints:
 
 def ground_under(planet: Planet, points: Floats) -> tuple[Floats, Ints]:
     """The altitude of the ground in the direction of each point, and the surface that shows there."""
-    levels, painted = terrain.sampled(planet.corners, points)
+    levels, painted = terrain.sampled(planet.patches, points)
     altitudes = levels * terrain.level_metres(planet.radius)
     return altitudes, shown_surfaces(planet, painted, altitudes)
 

@@ -124,8 +124,9 @@ def _weights(shown: Ints) -> Floats:
     """How far each corner pushes a border away: more, the more of its neighbours are like it. That rounds the steps."""
     kinds = shown == np.unique(shown)[:, None, None, None]
     blur = _blur(shown.shape[1])
-    alike: Floats = (blur @ kinds.astype(float) @ blur.T * kinds).sum(axis=0)
-    return np.maximum(alike - 0.5, 0.02).ravel()
+    alike = (blur @ kinds.astype(float) @ blur.T * kinds).sum(axis=0)
+    weights: Floats = np.maximum(alike - 0.5, 0.02).ravel()
+    return weights
 
 
 @cache
@@ -161,10 +162,10 @@ def _ground(planet: Planet, theme: Theme, corners: _Corners, facets: Ints, piece
     first, second, third = (corners.points[it] for it in facets.T)
     normals, middles = unit(cross(second - first, third - first)), unit(corners.ups[facets].sum(axis=1))
     cosines = np.vecdot(normals, middles)
-    rock = surfaces.rockiness(cosines)
     tilts = (normals - middles * cosines[:, None]) * (1 + SLOPE_EMPHASIS * cosines**4)[:, None]
     chance = np.sin(middles @ (1273.1, 3117.7, 747.3)) * 437.585 % 1 * 2 - 1
-    cosines, rock, tilts, chance = (it[pieces.facets] for it in (cosines, rock, tilts, chance))
+    cosines, tilts, chance = cosines[pieces.facets], tilts[pieces.facets], chance[pieces.facets]
+    rock = surfaces.rockiness(cosines)
 
     distances = np.linalg.norm(pieces.points, axis=2, keepdims=True)
     colours = surfaces.surface_colours(planet, theme, pieces.points, pieces.surfaces)

@@ -1,5 +1,8 @@
+import math
+
 import numpy as np
 
+from tests.hills import ahead, shaped
 from warpgarden_client.render.meshes.plants import plants_meshes
 from warpgarden_shared.geometry import Box, Vec, turned
 from warpgarden_shared.zones.player_zones import MEADOW
@@ -23,3 +26,14 @@ def test_nothing_grows_under_a_box_and_the_rest_stays():
     gaps = {root: max(abs(box.local(Vec(*root))) - box.half) for root in bare}
     assert min(gaps.values()) < 0 < min(gaps[root] for root in paved)
     assert {root for root in bare if gaps[root] > 0.35} <= paved
+
+
+def test_plants_stand_on_hills_and_keep_off_water_cliffs_and_bare_paints():
+    hill, cliff, pond, sand = ahead(5, 5), ahead(5, -5), ahead(-5, 5), ahead(-5, -5)
+    dabs = (hill, "raise", 5, 1.5), (cliff, "raise", 3, 6), (pond, "lower", 4, 2), (sand, "sand", 3)
+    planet = shaped(*dabs, water=-0.3)
+    meshes = plants_meshes(planet, MEADOW, {(x, 3, z): [] for x in (-1, 0) for z in (-1, 0)})
+    roots = [Vec(*it) for it in np.unique(np.concatenate(meshes)[:, :3], axis=0).tolist()]
+    assert all(-0.02 < planet.height(it) < 0 and not planet.depth(it) and not planet.is_steep(it) for it in roots)
+    assert min(math.dist(it, sand) for it in roots) > 2.4
+    assert any(math.dist(it, planet.ground(hill)) < 2 for it in roots)
