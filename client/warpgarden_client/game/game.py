@@ -219,6 +219,8 @@ class Game:
             self.move_look.move_mouse(dx, dy)
         elif self._is_clicking:
             self._mode.drag()
+        elif isinstance(self._mode, Panel):
+            self._gui.drag(self.cursor[0])
 
     def navigate(self, motion: str) -> None:
         """Handle an arrow or a page key. Unlike other keys, these repeat while held."""

@@ -37,6 +37,8 @@ from .item_settings import SettingsPanel, has_settings
 from .layout_saver import LayoutSaver
 from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit, Tooltip, refused
+from .paint_panel import PaintPanel
+from .tool_menu import ToolMenu
 from .wire_tool import WireTool
 
 FINE_TURN_DEGREES = 1.0  # degrees
@@ -64,7 +66,7 @@ class BuildMode(Mode):
     ) -> None:
         self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.catalogue, preferences
-        self._palette = Palette(session.replica.catalogue, thumbnails.kind_image, self._choose, self._paint)
+        self._palette = Palette(self.catalogue, thumbnails.kind_image, self._choose, self._paint, self._mix_paint)
         self._thumbnails, self._saver, self._courses = thumbnails, saver, courses
         self._last_kind = self._palette.listed[0]
         self._hand: Hand | None = None
@@ -324,6 +326,8 @@ class BuildMode(Mode):
         """Open the settings of the item under the cursor or, if it has none, wait for a click on another."""
         if self._pointed and has_settings(self._session.replica.zone, self._pointed):
             self._open_settings(self._pointed)
+        elif self._preferences.on_pad:  # which has no cursor to reach the palette's buttons
+            self.next_mode = ToolMenu([ToolButton("Colour…", self._mix_paint, False), *self._palette.tools], self)
         else:
             self._toggle_tool("configure")
 
@@ -393,6 +397,9 @@ class BuildMode(Mode):
         else:
             self._hold(None)
             self._tool = "paint"
+
+    def _mix_paint(self) -> None:
+        self.next_mode = PaintPanel(self._preferences, self._tint, self._paint, self)
 
     def _offer_link(self, gate: Item) -> None:
         """Open the panel that links a gate, if it is one that players may link."""

@@ -78,6 +78,7 @@ class Settings(ConfigModel):
     sky: SkySettings = SkySettings()
     portal_depth: Annotated[int, Field(strict=True, ge=1, le=16)] = 7  # portals seen within portals
     hints_done: tuple[str, ...] = ()
+    recent_colours: tuple[Colour, ...] = ()  # that were mixed in the colour picker, the latest first
     recent_servers: tuple[str, ...] = ()
     world_names: dict[str, str] = Field(default_factory=dict)  # of the recent servers
 
