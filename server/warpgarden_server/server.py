@@ -23,6 +23,7 @@ from .gameplay.emotes import Emotes
 from .gameplay.teleports import Teleports
 from .handlers.actions import ActionHandlers
 from .handlers.courses import CourseHandlers
+from .handlers.decorating import DecoratingHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.ground import GroundHandlers
@@ -139,7 +140,7 @@ class Server:
         playing = CourseHandlers(attempts, publishing, players, zones, names, privacy, teleports, courses, loading)
         travel = TravelCommands(players, chat, zones, names, privacy, teleports)
         room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
-        ground = GroundHandlers(zones, channel)
+        ground, decorating = GroundHandlers(zones, channel), DecoratingHandlers(zones, channel)
         commands = slash_commands(
             travel,
             ChatCommands(players, chat, accounts, player_store),
@@ -148,6 +149,7 @@ class Server:
             room_handlers,
             BuildingCommands(history, accounts),
             ground,
+            decorating,
             PlayCommands(names, channel, avatars, emotes, guns),
             playing,
             CourseInstaller(zones, channel, links, zone_store, names.spawn, editing),
@@ -170,6 +172,7 @@ class Server:
             LayoutHandlers(players, chat, channel, links, audit),
             GateHandlers(zones, links),
             ground,
+            decorating,
             room_handlers,
         )
         self.dispatcher = Dispatcher(handlers, replication, clock)

@@ -45,6 +45,12 @@ float openness() {
 }
 #endif
 
+#if PATTERNED
+uniform sampler2DArray patterns;
+
+in vec4 pattern_coord;
+#endif
+
 #if TORCH
 uniform sampler2D torch_map;  // the view cone's ray length at each angle, in the flat projection's units
 uniform mat4 to_torch;  // from an offset from the eye
@@ -76,6 +82,10 @@ void main() {
 #endif
 #if TORCH
     colour += albedo * torchlight();
+#endif
+#if PATTERNED
+    // A little sharper than the driver would choose, since a floor is seen at a slant.
+    colour *= mix(vec3(1.0), from_srgb(texture(patterns, pattern_coord.xyz, -0.7).rgb), pattern_coord.w);
 #endif
     frag_colour = vec4(to_srgb(colour), opacity);
 }

@@ -9,6 +9,7 @@ from typing import Literal
 from pyglm import glm
 
 from warpgarden_shared.building.blueprints import Blueprint, Target
+from warpgarden_shared.building.decorating import may_decorate
 from warpgarden_shared.building.groups import groups
 from warpgarden_shared.building.snapping import TURN_STEP
 from warpgarden_shared.errors import Refused
@@ -38,6 +39,7 @@ from .layout_saver import LayoutSaver
 from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit, Tooltip, refused
 from .paint_panel import PaintPanel
+from .room_panel import RoomPanel
 from .tool_menu import ToolMenu
 from .wire_tool import WireTool
 
@@ -249,6 +251,8 @@ class BuildMode(Mode):
             ToolButton(f"{keys.label(it)}  {labels[it]}", partial(self._toggle_tool, it), self._tool == it)
             for it in labels
         ]
+        if may_decorate(session.replica.zone, session.builder):
+            tools.append(ToolButton("Walls and floor", self._decorate, False))
         self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])
@@ -397,6 +401,10 @@ class BuildMode(Mode):
         else:
             self._hold(None)
             self._tool = "paint"
+
+    def _decorate(self) -> None:
+        if may_decorate(self._session.replica.zone, self._session.builder):  # they may have left since it was drawn
+            self.next_mode = RoomPanel(self._session, self._submit, self._preferences, self)
 
     def _mix_paint(self) -> None:
         self.next_mode = PaintPanel(self._preferences, self._tint, self._paint, self)

@@ -29,6 +29,7 @@ from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
 from .passes.board_pass import BoardPass
+from .passes.finish_pass import FinishPass
 from .passes.lighting import Lighting, LitView, focus
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
@@ -70,6 +71,7 @@ class Renderer:
             IndexedModel(indexed(blob_shadow_mesh())),
         )
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
+        self._finishes = FinishPass()
         self._budget = Budget()
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
         self._map_pass = MapPass(solids, self._wires, self._batch_for)
@@ -168,6 +170,9 @@ class Renderer:
         if lit.light.snow:
             program.use(snow=lit.light.snow)
         blob_shadows = batch.draw(view) + b"".join([actor.blob_shadow for actor in actors])
+        if batch.scenery.has_pictures:
+            self._lighting.program("solid", lit, patterned=True).use(**uniforms, **self._finishes.bind(view.zone))
+            batch.draw_ground(view)
         if not view.via:
             gl.glFlush()
         if not batch.scenery.room:

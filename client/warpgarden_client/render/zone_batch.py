@@ -103,8 +103,12 @@ class ZoneBatch:
         self._draw_items(seen & self._is_opaque)
         if self._skirts:
             self._skirts.draw()
-        self._ground.draw(self._ground.spheres.seen_in(view))  # last, so that the depth test skips what items cover
+        if not self.scenery.has_pictures:
+            self.draw_ground(view)  # last, so that the depth test skips what items cover
         return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
+
+    def draw_ground(self, view: RenderView) -> None:
+        self._ground.draw(self._ground.spheres.seen_in(view))
 
     def see_through(self, view: RenderView) -> list[PlacedPiece]:
         return self._placed(self._spheres.seen_in(view) & ~self._is_opaque) if self._has_see_through else []

@@ -284,6 +284,20 @@ class Session:
         """Change any of those, as one edit."""
         await self._server.request(requests.SetPlanet(theme, radius, water))
 
+    async def decorate(
+        self,
+        *,
+        wallpaper: str | None = None,
+        floor: str | None = None,
+        ceiling: str | None = None,
+        wallpaper_colour: str | None = None,
+        floor_colour: str | None = None,
+        ceiling_colour: str | None = None,
+    ) -> None:
+        """Change any of those in my room, as one edit. The colour "default" is a pattern's own."""
+        colours = wallpaper_colour, floor_colour, ceiling_colour
+        await self._server.request(requests.Decorate(wallpaper, floor, ceiling, *colours))
+
     async def undo(self) -> str:
         return str(await self._server.request(requests.Undo()))
 

@@ -156,8 +156,7 @@ class Palette:
         right = gui.chip("Colour…", line.right, line.y, self._mix_paint, anchor_x=1).x
         right -= len(paints) * (SWATCH_SIDE + 4) + 2
         gui.swatches(paints, right, line.y, tint, self._paint)
-        right = gui.caption(purse, right - GAP, line.y, anchor_x=1, size=10, ink=GOLD).x
-        x, y = line.x, line.y
+        x, y = gui.caption(purse, line.x, line.y, size=10, ink=GOLD).right + GAP * bool(purse), line.y
         for (label, on_click, is_chosen), width in zip(self.tools, widths, strict=True):
             if x + width > right:
                 x, y, right = line.x, y + LINE_HEIGHT + GAP, line.right

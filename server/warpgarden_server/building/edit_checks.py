@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from warpgarden_shared.building import ground, layout_import, placement, undo, wiring
+from warpgarden_shared.building import decorating, ground, layout_import, placement, undo, wiring
 from warpgarden_shared.building.gate_spots import new_gate
 from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import PlayerFeet, Selection
@@ -42,6 +42,8 @@ def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneSt
             return "surface" if dab.tool in SURFACES else "sculpt", EditResult(ground.sculpt(zone, builder, dab))
         case keeper_requests.SetPlanet(_, planet):
             return "planet", EditResult(ground.set_planet(zone, builder, planet))
+        case keeper_requests.DecorateRoom(_, decoration):
+            return "decorate", EditResult(decorating.decorate(zone, builder, decoration))
         case keeper_requests.LoadLayout(_, layout, merge, dry_run):
             edit, report, links = layout_import.load(zone, builder, layout, merge=merge)
             if dry_run:  # a preview says what the load would, and that includes this refusal

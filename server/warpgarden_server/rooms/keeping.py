@@ -1,5 +1,6 @@
 """The keeper's part for resizing, renaming and deleting a room. Each takes its turn among the room's edits."""
 
+from warpgarden_shared.building.decorating import room_in
 from warpgarden_shared.building.rooms import keeps_its_place, resizing
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import NO_TURN, xyzw
@@ -41,7 +42,7 @@ class KeptRoom:
                 live.check_exists()
                 match request:
                     case ResizeRoom(shape):
-                        await self._resize(live.zone, shape)
+                        await self._resize(live.zone, room_in(live.zone).changed(size=shape.size))
                     case RenameRoom(new):
                         await self._mechanisms.save()
                         await self._workers.run(self._store.rooms.rename, live.name, new)

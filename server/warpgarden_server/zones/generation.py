@@ -1,5 +1,6 @@
 """What a player's planet and home start with. It is all free, and the same every time for one name."""
 
+import colorsys
 import math
 from random import Random
 
@@ -14,6 +15,10 @@ from .landscape import Clearing, landscaped
 HOME_SIZE = (14.0, 6.0, 14.0)
 LAWN = 9.0  # metres around the point of arrival that are left bare and level, for the owner's own plans
 SPACING = 3.6  # metres between plants
+
+_WALLPAPERS = ("stripes", "dots", "gingham", "diamonds", "flowers", "waves")
+_FLOORS = ("parquet", "herringbone", "flagstones", "mats", "tiles")
+_CEILINGS = ("plain", "beams", "clouds")
 
 # Kind, then x, height and z, then turn.
 _HOME = (
@@ -62,5 +67,18 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
         for kind, x, y, z, turn in _HOME
     )
     return ZoneSetup(planet, shape, Edit(added=tuple(garden))), ZoneSetup(
-        home, Room(size=HOME_SIZE), Edit(added=tuple(furniture))
+        home, _decorated_home(name, theme.accent), Edit(added=tuple(furniture))
+    )
+
+
+def _decorated_home(name: str, accent: str) -> Room:
+    """Its wallpaper is pale, and well round the wheel of hues from the furniture, which stands out against it."""
+    random = Random(seed_of(home_of(name)))
+    hue = colorsys.rgb_to_hsv(*bytes.fromhex(accent[1:]))[0] + random.uniform(0.25, 0.75)
+    return Room(
+        size=HOME_SIZE,
+        wallpaper=random.choice(_WALLPAPERS),
+        floor=random.choice(_FLOORS),
+        ceiling=random.choice(_CEILINGS),
+        wallpaper_colour=shifted("#dea6a6", hue),
     )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.building.blueprints import Target
 from warpgarden_shared.building.brushes import Dab
+from warpgarden_shared.building.decorating import Decoration
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.ground import PlanetSettings
 from warpgarden_shared.building.layout_file import Layout
@@ -108,6 +109,11 @@ class SetPlanet(NamedTuple):
     settings: PlanetSettings
 
 
+class DecorateRoom(NamedTuple):
+    builder: Builder
+    decoration: Decoration
+
+
 class StampLayout(NamedTuple):
     builder: Builder
     layout: Layout
@@ -153,6 +159,7 @@ EditRequest = (
     | WireItems
     | DabGround
     | SetPlanet
+    | DecorateRoom
     | StampLayout
     | LoadLayout
     | PlaceGate

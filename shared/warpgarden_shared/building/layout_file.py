@@ -21,7 +21,8 @@ from ..text_files.reading import read_json
 from ..zones import terrain
 from ..zones.behaviours import MAX_ITEM_WIRES, Chosen, Value
 from ..zones.catalogue import Catalogue, Colour
-from ..zones.shape import SHAPE, AnyShape, Planet, Radius, Shape, Side, ThemeName, Water
+from ..zones.finishes import FINISH_FIELDS, PatternName
+from ..zones.shape import SHAPE, AnyShape, Planet, Radius, Room, Shape, Side, ThemeName, Water
 from ..zones.zone import MAX_ITEMS, Item, Zone
 from .gates import GateLink
 from .seating import adopted
@@ -178,12 +179,20 @@ def _is_patch(text: str) -> str:
 
 
 class _Surface(OpenModel):
+    synonyms: ClassVar = {"wall": "wallpaper", "walls": "wallpaper", "wall_colour": "wallpaper_colour"}
+
     kind: Literal["planet", "room"]
     radius: Radius | None = None
     size: tuple[Side, Side, Side] | None = None
     theme: ThemeName | None = None
     water: Water | None = None
     terrain: Annotated[list[Annotated[str, AfterValidator(_is_patch)]], Field(fail_fast=True)] | None = None
+    wallpaper: PatternName | None = None
+    floor: PatternName | None = None
+    ceiling: PatternName | None = None
+    wallpaper_colour: Colour | None = None
+    floor_colour: Colour | None = None
+    ceiling_colour: Colour | None = None
 
     @model_validator(mode="after")
     def _has_its_radius(self) -> Self:
@@ -199,7 +208,7 @@ class _Surface(OpenModel):
     def shape(self) -> AnyShape:
         shape = SHAPE.validate_python(self.model_dump(include={"kind", "radius", "size"}, exclude_none=True))
         if not isinstance(shape, Planet):
-            return shape
+            return shape.changed(**self.model_dump(include={*FINISH_FIELDS}, exclude_none=True))
         patches = terrain.resampled(tuple(map(b64decode, self.terrain or ())), shape.across)
         return shape.changed(theme=self.theme, water=self.water, terrain=patches)
 
@@ -246,6 +255,8 @@ def dump(zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None 
     if only is not None and isinstance(shape, Planet):
         shape = Planet(radius=shape.radius)
         items = adopted(shape, zone.shape, zone.catalogue, items) if zone.shape.is_uneven else items
+    elif only is not None and isinstance(shape, Room):
+        shape = Room(size=shape.size)
     places = (_place(item, zone.catalogue, ends.get(item.id), wire_ids) for item in items)
     lines = ",".join(f"\n  {json.dumps(place, ensure_ascii=False)}" for place in places)
     surface = json.dumps(shape.model_dump(exclude={"paid"}), default=lambda patch: b64encode(patch).decode())

@@ -11,6 +11,7 @@ from ..geometry import FORWARD, UP, XYZ, Vec, xyz, xyzw
 from ..text import counted
 from ..zones import behaviours
 from ..zones.behaviours import Chosen
+from ..zones.finishes import FINISH_FIELDS
 from ..zones.shape import Planet, Room, Shape
 from ..zones.terrain import resampled
 from ..zones.zone import Edit, Item, Zone
@@ -37,12 +38,14 @@ class LoadReport(NamedTuple):
     repeated: int = 0  # entries that say the same as an earlier one, and are left out
     lost_wires: int = 0  # that lead from an item which the layout does not have
     reshaped: bool = False  # whether the layout's ground takes the place of the zone's
+    decorated: bool = False  # likewise, its wallpaper, floor and ceiling
 
     def __str__(self) -> str:
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
         coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
         changed = f"{self.changed:,} painted or moved." if self.changed else ""
         ground = "The ground becomes the layout's." * self.reshaped
+        ground += "The wallpaper, floor and ceiling become the layout's." * self.decorated
         notes = ground, repeats(self.repeated), dropped_wires(self.lost_wires), unknown_kinds(self.unknown)
         return " ".join(filter(None, (counts, changed, coins, *notes)))
 
@@ -98,11 +101,13 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
     taken = set(edit.removed)
     moved = [item for item in ground.added if item.id not in taken]
     edit = Edit((*edit.removed, *(item.id for item in moved)), (*edit.added, *moved), ground.reshaping)
-    return Loading(edit, report._replace(reshaped=True), links)
+    return Loading(edit, report._replace(reshaped=isinstance(shape, Planet), decorated=isinstance(shape, Room)), links)
 
 
 def _loaded_shape(shape: Shape, saved: Shape | None) -> Shape:
     """A layout that says nothing of the ground, as none of the first release does, leaves it as it is."""
+    if isinstance(saved, Room) and saved != Room(size=saved.size):
+        return shape.changed(**{field: getattr(saved, field) for field in FINISH_FIELDS})
     if not (isinstance(shape, Planet) and isinstance(saved, Planet)):
         return shape
     shape = shape.changed(theme=saved.theme or shape.theme)
@@ -115,7 +120,7 @@ def _loaded_shape(shape: Shape, saved: Shape | None) -> Shape:
 def _load_items(zone: Zone, builder: Builder, layout: Layout, *, merge: bool) -> Loading:
     entries = layout.distinct(zone.catalogue)
     items = adopted(zone.shape, layout.surface, zone.catalogue, _items(zone, entries, zone.shape))
-    if isinstance(layout.surface, Room) and layout.surface != zone.shape:
+    if isinstance(layout.surface, Room) and layout.surface.slabs != zone.shape.slabs:
         moved = kept_on_walls(hangers_among(zone, layout.surface, items), zone.shape)
         items = [moved.get(item.id, item) for item in items]
     wanted = _in_bounds(zone, dict(zip(entries, items, strict=True)))

@@ -21,7 +21,12 @@ from .placement import PlayerFeet, check_nobody_is_under, dropped
 from .rooms import fits
 from .seating import adopted, lift_to
 
-RESHAPINGS = {"sculpt": "shaping the ground", "surface": "painting the ground", "planet": "changing the planet"}
+RESHAPINGS = {
+    "sculpt": "shaping the ground",
+    "surface": "painting the ground",
+    "planet": "changing the planet",
+    "decorate": "decorating the room",
+}
 
 
 class EditRecord(NamedTuple):
@@ -55,7 +60,9 @@ class EditRecord(NamedTuple):
 
     def __str__(self) -> str:
         if self.reshaped and self.verb != "load":
-            return RESHAPINGS.get(self.verb, "restoring the ground")
+            return RESHAPINGS.get(
+                self.verb, f"restoring the {'ground' if self.reshaped.forth.shape.curvature else 'room'}"
+            )
         items = max(self.removed, self.added, key=len)
         what = f"a {items[0].kind.replace('_', ' ')}" if len(items) == 1 else counted(len(items), "item")
         return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"

@@ -255,6 +255,18 @@ class SetPlanet(NamedTuple):
     water: Coordinate | Literal["off"] | None = None
 
 
+@request("decorate", budget="edits")
+class Decorate(NamedTuple):
+    """Decorate the room that I am in, as one edit. What is nil stays. The colour `default` is a pattern's own."""
+
+    wallpaper: Word | None = None
+    floor: Word | None = None
+    ceiling: Word | None = None
+    wallpaper_colour: Colour | Literal["default"] | None = None
+    floor_colour: Colour | Literal["default"] | None = None
+    ceiling_colour: Colour | Literal["default"] | None = None
+
+
 @request("configure", Item, budget="edits")
 class Configure(NamedTuple):
     """Change some settings of an item of my zone."""

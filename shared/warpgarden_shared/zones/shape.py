@@ -23,6 +23,8 @@ from ..core.terrain import RELIEF, TerrainSurface
 from ..core.vectors import Vec3
 from ..geometry import FORWARD, NO_TURN, RIGHT, UP, Box, Hit, Pose, Quat, Vec, from_core, smallest_rotation, to_core
 from . import terrain as grid
+from .catalogue import Colour
+from .finishes import PATTERNS, Face, Finish, PatternName
 from .terrain import Floats, Ints
 
 SLACK = 0.01  # metres by which rounding may put a point out of bounds
@@ -295,6 +297,17 @@ class Room(Shape):
 
     kind: Literal["room"] = "room"
     size: tuple[Side, Side, Side] = (16.0, 6.0, 16.0)
+    wallpaper: PatternName = PATTERNS["wallpaper"][0]
+    floor: PatternName = PATTERNS["floor"][0]
+    ceiling: PatternName = PATTERNS["ceiling"][0]
+    wallpaper_colour: Colour | None = None
+    floor_colour: Colour | None = None
+    ceiling_colour: Colour | None = None
+
+    def finish(self, face: Face) -> Finish:
+        """A pattern that only a later version knows is kept in its field, and is shown as the first."""
+        pattern, known = getattr(self, face), PATTERNS[face]
+        return Finish(pattern if pattern in known else known[0], getattr(self, f"{face}_colour"))
 
     @property
     def home(self) -> Vec:

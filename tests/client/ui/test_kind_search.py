@@ -17,7 +17,7 @@ KINDS = [
     [
         ("door", "door doorway barn_door trapdoor"),
         (" LAMP", "lamp floor_lamp"),
-        ("floor_l", "floor_lamp"),
+        ("floor_la", "floor_lamp"),
         ("floor build", "floor"),
         ("outd", "lamp bench"),
         ("b", "bench barn_door trapdoor doorway floor"),

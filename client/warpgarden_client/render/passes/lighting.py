@@ -102,10 +102,10 @@ class Lighting:
                 it.cover = self._cover(batch, batch.shape.ground(focus(view)), covers)
         return lit
 
-    def program(self, vertex: str, lit: LitView) -> Program:
+    def program(self, vertex: str, lit: LitView, *, patterned: bool = False) -> Program:
         """The shader variant with just the features that this view needs."""
         taps, lamps = self._quality.shadow_taps * bool(lit.shadows), self._quality.lamps * bool(lit.lamps)
-        has = (lit.light.snow, lit.batch.scenery.room, lit.torch)
+        has = (lit.light.snow, lit.batch.scenery.room, lit.torch, patterned)
         variant = Variant(taps, lamps, self._quality.per_pixel_lamps, *map(bool, has))
         return self._solids.program(vertex, variant)
 

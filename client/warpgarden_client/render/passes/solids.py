@@ -29,6 +29,7 @@ class Variant(NamedTuple):
     snow: bool = False
     room: bool = False
     torch: bool = False
+    patterned: bool = False
 
 
 class Solids:

@@ -6,6 +6,7 @@ from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 from ...courses.installer import CourseInstaller
 from ..courses import CourseHandlers
+from ..decorating import DecoratingHandlers
 from ..ground import GroundHandlers
 from ..invitations import InvitationHandlers
 from ..rooms import RoomHandlers
@@ -29,6 +30,7 @@ def slash_commands(
     rooms: RoomHandlers,
     building: BuildingCommands,
     ground: GroundHandlers,
+    decorating: DecoratingHandlers,
     play: PlayCommands,
     courses: CourseHandlers,
     installer: CourseInstaller,
@@ -58,6 +60,9 @@ def slash_commands(
         SlashCommand("/renameroom NAME NEW", "rename a room", rooms.rename, audited=True),
         SlashCommand("/deleteroom NAME [confirm]", "delete a room, and get its coins back", rooms.delete, audited=True),
         SlashCommand("/planet [theme|radius|water] [VALUE]", "change your planet, or tell how it is", ground.slash),
+        SlashCommand(
+            "/decorate [wallpaper|floor|ceiling] [LOOK...]", "give this room a pattern or a colour", decorating.slash
+        ),
         SlashCommand("/undo", "take back your latest edit", building.undo, budget="edits"),
         SlashCommand("/redo", "take back your latest undo", building.redo, budget="edits"),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", building.on_client),
