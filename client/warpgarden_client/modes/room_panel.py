@@ -7,10 +7,12 @@ from PIL import Image
 
 from warpgarden_shared.building.decorating import OWN_COLOUR, Decoration, decorated, may_decorate, room_in
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.geometry import aimed
 from warpgarden_shared.zones.finishes import PATTERNS, Face, Finish
 from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.zone import Zone
 
+from ..render.camera import Camera
 from ..render.meshes.patterns import LOOKS, pattern_image
 from ..render.scene import Scene
 from ..session.session import Session
@@ -27,6 +29,7 @@ from .panel import Panel
 
 COLUMNS, PITCH, GAP = 6, 51, 5
 TABS_HEIGHT, NAME_HEIGHT, BUTTONS_HEIGHT = 34, 24, ROW_HEIGHT + 4
+CEILING_PITCH_DEGREES = 25.0
 PICTURE_METRES = 2.0  # how much of a face a picture shows, unless its pattern is larger
 
 
@@ -75,7 +78,12 @@ class RoomPanel(Panel):
             self.leave()
         if not self._preview or self._preview[0] is not zone or self._preview[1] != decoration:
             self._preview = zone, decoration, zone.reshaped(decorated(room_in(zone), decoration))
-        return replace(scene, atlas={**scene.atlas, zone.name: self._preview[2]})
+        scene = replace(scene, atlas={**scene.atlas, zone.name: self._preview[2]}, map_camera=None)
+        if self._face == "ceiling":  # which a builder's camera never sees
+            eye, frame = me.body.eye, me.body.frame
+            rotation = frame * aimed(me.yaw, CEILING_PITCH_DEGREES)
+            scene = replace(scene, camera=Camera(zone.name, eye, rotation, frame, eye, scene.camera.field_of_view))
+        return scene
 
     def declare(self, gui: Gui) -> None:
         # In a low window, the pictures share one row.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyglet import gl
 from pyglm import glm
 
+from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..settings.quality import quality_of
@@ -20,6 +21,7 @@ from .gl.inset import Inset
 from .gl.model import IndexedModel, Model
 from .gl.program import Program
 from .gl.upscaler import Upscaler
+from .item_states import PlacedPiece
 from .launches import launching
 from .lights.daylight import NEUTRAL_LIGHT
 from .map.map_pass import MapPass
@@ -31,6 +33,7 @@ from .passes import transparent
 from .passes.board_pass import BoardPass
 from .passes.finish_pass import FinishPass
 from .passes.lighting import Lighting, LitView, focus
+from .passes.pane_pass import OUTSIDE_CURVATURE, PanePass, sky_outside
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
 from .passes.solids import Solids
@@ -72,7 +75,7 @@ class Renderer:
             IndexedModel(indexed(blob_shadow_mesh())),
         )
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
-        self._finishes = FinishPass()
+        self._finishes, self._panes = FinishPass(), PanePass(solids)
         self._budget = Budget()
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
         self._map_pass = MapPass(solids, self._wires, self._batch_for)
@@ -154,10 +157,13 @@ class Renderer:
         if not view.via:  # in smaller views it would cost more than it saves
             self._portals.mask(view)
         self._draw_solids(lit, actors)
+        see_through = lit.batch.see_through(view)
+        if panes := [it for it in see_through if it[0].pane == "sky"]:
+            self._draw_sky_in(panes, lit, sky_outside(context.scene, lit))
         if view.depth <= MAX_DETAIL_DEPTH:
             gl.glFlush()  # so that the driver fills these pixels while Python gets on with the rest
         self._portals.draw(view, context.size, lit.time, draw_beyond)
-        self._draw_transparent(context.scene, lit, actors)
+        self._draw_transparent(context.scene, lit, actors, see_through)
 
     def _draw_solids(self, lit: LitView, actors: list[Actor]) -> None:
         view, batch, uniforms = lit.view, lit.batch, lit.bind()
@@ -195,13 +201,20 @@ class Renderer:
             with blending():
                 self._blob_shadows.draw(blob_shadows)
 
-    def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor]) -> None:
+    def _draw_sky_in(self, panes: list[PlacedPiece], lit: LitView, sky: Sky) -> None:
+        uniforms = lit.bind() | self._lighting.outdoors(lit.view, sky)._asdict()
+        with self._panes.opened(panes, lit, sky):
+            self._sky.draw(lit.view, sky, uniforms, OUTSIDE_CURVATURE)
+
+    def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor], pieces: list[PlacedPiece]) -> None:
         view, batch = lit.view, lit.batch
         if view.zone.mechanisms.items:
             self._boards.draw(scene, view, batch.boards)
             self._wires.draw(scene, view, batch.wires, lit.light, lit.time)
-            if see_through := batch.see_through(view):
-                self._solids.draw_see_through(see_through, lit.time)
+        if shimmers := [it for it in pieces if not it[0].pane]:
+            self._solids.draw_see_through(shimmers, lit.time)
+        if panes := [it for it in pieces if it[0].pane == "clear"]:
+            self._panes.draw_glass(panes, lit.light.darkness)
         if lit.lamps and lit.lamps.halos:
             self._halo_program.use(up=lit.light.up)
             with blending(additive=True):
@@ -219,7 +232,7 @@ class Renderer:
             (program := self._lighting.program("solid", lit)).use(**lit.bind())
             transparent.draw_fading_items(batch, program, view)
         if scene.ghost or scene.hovered or scene.selected:
-            transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view.zone)
+            transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view)
 
     def _in_fixed_light(self, lit: LitView, **uniforms: object) -> Program:
         """For what must be as clear by night as by day."""

@@ -93,7 +93,7 @@ class ZoneBatch:
         self._has_blob_shadow = np.repeat(
             np.array([it.is_body and it.kind.casts_shadow for it in self._pieces], np.bool), lengths
         )
-        self._is_opaque = np.repeat(np.array([it.opacity == 1 for it in self._pieces], np.bool), lengths)
+        self._is_opaque = np.repeat(np.array([it.is_opaque for it in self._pieces], np.bool), lengths)
         self._has_see_through = not self._is_opaque.all()
         origins = resting[:, _POSITION]
         centres = origins + (middles @ axes_of(resting[:, _ROTATION]))[:, 0]

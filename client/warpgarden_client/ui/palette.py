@@ -15,7 +15,7 @@ from .canvas import Area
 from .colour_picker import PAINTS
 from .gui import SWATCH_SIDE, Callback, Gui
 from .text_input import TextInput
-from .theme import BACKDROP, GOLD, INK, MARGIN, PAPER
+from .theme import BACKDROP, GOLD, INK, MARGIN, PAPER, SHADE
 
 THUMBNAIL_SIDE = 46
 TILE_WIDTH, TILE_HEIGHT, GAP, ARROW_WIDTH = 78, 66, 4, 22
@@ -95,13 +95,15 @@ class Palette:
         """`coins` is the player's balance, or None in a world without coins."""
         width, self.tools = min(gui.size[0], MAX_WIDTH) - 2 * MARGIN, tools
         bar = Area((gui.size[0] - width) // 2, BOTTOM, width, TILE_HEIGHT)
+        gui.card(bar.grown(GAP), SHADE, under=True)  # or pale buttons would be lost on snow
+        gui.raise_layer()
         button = Area(bar.x, bar.middle[1] + GAP / 2, FINDER_WIDTH, (TILE_HEIGHT - GAP) / 2)
         label = "Categories" if self.search.text else self._category.capitalize()
         gui.button(f"{label} ▴", button, self._toggle_categories, size=10)
         gui.field(self.search, button._replace(y=bar.y), keys.format_keys("{search} search"), self.start_search)
         row = bar._replace(x=button.right + GAP, width=width - FINDER_WIDTH - GAP)
         pointed = self._declare_kinds(gui, keys, row, chosen, coins is not None)
-        line = Area(bar.x, bar.top + GAP + 2, width, LINE_HEIGHT)
+        line = Area(bar.x, bar.top + 2 * GAP, width, LINE_HEIGHT)
         self.top = round(self._declare_tools_and_paints(gui, line, tint, coins))
         if self._shows_categories:
             self._declare_categories(gui, button)
@@ -153,14 +155,14 @@ class Palette:
         spare = line.width - sum(widths) - gui.width_of("Colour…", 10) - gui.width_of(purse, 10) - 3 * GAP
         if spare < (len(PAINTS) + 2) * (SWATCH_SIDE + 4):
             paints = (None, tint) if tint else ()
-        right = gui.chip("Colour…", line.right, line.y, self._mix_paint, anchor_x=1).x
+        right = _rimmed(gui, gui.chip("Colour…", line.right, line.y, self._mix_paint, anchor_x=1)).x
         right -= len(paints) * (SWATCH_SIDE + 4) + 2
         gui.swatches(paints, right, line.y, tint, self._paint)
         x, y = gui.caption(purse, line.x, line.y, size=10, ink=GOLD).right + GAP * bool(purse), line.y
         for (label, on_click, is_chosen), width in zip(self.tools, widths, strict=True):
             if x + width > right:
                 x, y, right = line.x, y + LINE_HEIGHT + GAP, line.right
-            x = gui.chip(label, x, y, on_click, chosen=is_chosen).right + GAP
+            x = _rimmed(gui, gui.chip(label, x, y, on_click, chosen=is_chosen)).right + GAP
         return y + LINE_HEIGHT
 
     def _declare_categories(self, gui: Gui, button: Area) -> None:
@@ -195,3 +197,8 @@ class Palette:
     def _show(self, category: str) -> None:
         self._category, self._page, self._shows_categories = category, 0, False
         self.search.close(clear=True)
+
+
+def _rimmed(gui: Gui, area: Area) -> Area:
+    gui.rect(area.grown(2), SHADE, under=True)
+    return area

@@ -31,9 +31,8 @@ class DecoratingHandlers:
         room = room_in((await self._zones.open(name)).zone)
         wallpaper, floor, ceiling = map(room.finish, PATTERNS)
         choices = (f"Each {it}: {', '.join(patterns)}." for it, patterns in PATTERNS.items() if not face)
-        return "\n".join(
-            [f"{name} has the wallpaper {wallpaper}, the floor {floor}, and the ceiling {ceiling}.", *choices]
-        )
+        now = f"{name} has the wallpaper {wallpaper}, the floor {floor}, and the ceiling {ceiling}."
+        return "\n".join([now, *choices])
 
 
 def _decoration(face: str, words: list[str]) -> Decoration:

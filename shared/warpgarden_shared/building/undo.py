@@ -60,9 +60,8 @@ class EditRecord(NamedTuple):
 
     def __str__(self) -> str:
         if self.reshaped and self.verb != "load":
-            return RESHAPINGS.get(
-                self.verb, f"restoring the {'ground' if self.reshaped.forth.shape.curvature else 'room'}"
-            )
+            restored = "ground" if self.reshaped.forth.shape.curvature else "room"
+            return RESHAPINGS.get(self.verb, f"restoring the {restored}")
         items = max(self.removed, self.added, key=len)
         what = f"a {items[0].kind.replace('_', ' ')}" if len(items) == 1 else counted(len(items), "item")
         return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"

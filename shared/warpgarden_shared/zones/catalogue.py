@@ -49,6 +49,7 @@ class Part(_Block):
     glow: Annotated[bool | Literal["night"], in_words('it is true, false or "night"')] = False  # windows: glass by day
     tint: bool = False  # whether painting the item colours it; if no part says so, all do
     opacity: Annotated[float, Field(strict=True, gt=0, le=1)] = 1.0  # under 1, it is a shimmer with no shadow
+    pane: Literal["", "clear", "sky"] = ""  # it is glass, which shows what is behind it or else the sky
     when: Literal["", "on", "off", "locked", "blank"] = ""  # it shows only while its item is so
     off_colour: Colour | None = None  # while its item is off, it has this colour and no glow
     slide: tuple[Offset, Offset, Offset] = (0, 0, 0)  # how far it moves as its item comes on

@@ -36,11 +36,16 @@ class Piece:
     needs: str  # "locked" or "blank", if it shows only on such an item
     movement: Movement | None
     opacity: float
+    pane: str
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.opacity == 1 and not self.pane
 
     @property
     def is_body(self) -> bool:
         """Whether it is the plain, fixed rest of its kind. Only one such shows at a time."""
-        return not self.needs and not self.movement and self.opacity == 1
+        return not self.needs and not self.movement and self.is_opaque
 
 
 Mesher = Callable[[Piece], Floats]  # makes a piece's mesh for one purpose: the 3D view, shadows or the map
@@ -48,14 +53,14 @@ Mesher = Callable[[Piece], Floats]  # makes a piece's mesh for one purpose: the 
 
 @cache
 def pieces_of(kind: Kind) -> tuple[Piece, ...]:
-    groups: defaultdict[tuple[str, Movement | None, float], list[tuple[Part, Floats, Floats]]] = defaultdict(list)
+    groups: defaultdict[tuple[str, Movement | None, float, str], list[tuple[Part, Floats, Floats]]] = defaultdict(list)
     for part, share in tint_shares(kind.parts).items():
         lit = unlit = list(mirrored_meshes(part, share))
         if part.off_colour:
             unlit = list(mirrored_meshes(part.model_copy(update={"colour": part.off_colour, "glow": False}), share))
         needs = "" if part.when in ("on", "off") else part.when
         for (x, z), on_mesh, off_mesh in zip(mirror_signs(part), lit, unlit, strict=True):
-            groups[needs, _movement(part, x, z), part.opacity].append((part, on_mesh, off_mesh))
+            groups[needs, _movement(part, x, z), part.opacity, part.pane].append((part, on_mesh, off_mesh))
     pieces = []
     for key, members in groups.items():
         changes = any(part.off_colour or part.when in ("on", "off") for part, _, _ in members)

@@ -82,7 +82,7 @@ class Lighting:
         for view in sorted(root.walk(), key=lambda view: (-view.rect.area, view.depth)):
             batch, sky, camera = batch_for(view.zone), scene.skies.get(view.zone.name) or Sky(), view.camera
             indoors = batch.scenery.room is not None
-            light = daylight.INDOORS if indoors else self._daylight(sky).turned(camera.frame)
+            light = daylight.INDOORS if indoors else self.outdoors(view, sky)
             strength = INDOOR_LAMP_STRENGTH if indoors else light.darkness**2
             if view.zone.cone:
                 sky, strength = sky._replace(hour=0.0, night=1.0), INDOOR_LAMP_STRENGTH
@@ -103,6 +103,9 @@ class Lighting:
             if not indoors and (sky.rain or sky.snow):
                 it.cover = self._cover(batch, batch.shape.ground(focus(view)), covers)
         return lit
+
+    def outdoors(self, view: RenderView, sky: Sky) -> Light:
+        return self._daylight(sky).turned(view.camera.frame)
 
     def program(self, vertex: str, lit: LitView, *, patterned: bool = False) -> Program:
         """The shader variant with just the features that this view needs."""

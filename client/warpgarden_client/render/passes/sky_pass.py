@@ -59,9 +59,10 @@ class SkyPass:
         self._planets: list[tuple[Model, float]] = []
         self._look = lru_cache(8)(self._look_of)
 
-    def draw(self, view: RenderView, sky: Sky, uniforms: dict[str, object]) -> None:
+    def draw(self, view: RenderView, sky: Sky, uniforms: dict[str, object], curvature: float = 0.0) -> None:
+        """A room has no horizon, so it is given that of a planet of some `curvature`."""
         self._texture.bind()
-        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature)
+        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature or curvature)
         dome, drifted = self._dome(look.horizon), frame * look.drift
         look.dome_program.use(**look.dome_uniforms, sky_frame=flat(glm.mat3_cast(drifted)))
         dome.draw(dome.spheres.seen_in_sky(view, drifted))

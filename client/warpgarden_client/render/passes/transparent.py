@@ -6,8 +6,6 @@ from functools import partial
 
 from pyglet import gl
 
-from warpgarden_shared.zones.zone import Zone
-
 from ..actors import Actor
 from ..gl.gpu import blending
 from ..gl.program import Program
@@ -15,10 +13,13 @@ from ..item_states import placed_pieces
 from ..scene import Scene
 from ..view_tree import RenderView
 from ..zone_batch import ZoneBatch
+from .outline import draw_outline
 from .solids import Solids
 
 ALLOWED_OVERLAY = (1.3, 1.3, 1.3, 0.8)
 BLOCKED_OVERLAY = (1.2, 0.03, 0.03, 0.92)
+ALLOWED_OUTLINE, BLOCKED_OUTLINE = (0.01, 0.05, 0.2, 1.0), (0.25, 0.0, 0.0, 1.0)  # dark, for snow and sand
+MAX_OUTLINED_ITEMS = 400  # an outline draws them five times more
 HOVERED_OVERLAY = (1.6, 1.4, 0.5, 1.0)
 SELECTED_OVERLAY = (0.3, 1.1, 1.8, 1.0)
 
@@ -36,7 +37,8 @@ def draw_fading_items(batch: ZoneBatch, program: Program, view: RenderView) -> N
         _draw_nearest_faces(program, partial(batch.draw_some, view, items), opacity)
 
 
-def draw_build_overlays(solids: Solids, program: Program, scene: Scene, zone: Zone) -> None:
+def draw_build_overlays(solids: Solids, program: Program, scene: Scene, view: RenderView) -> None:
+    zone = view.zone
     gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)  # so that it wins against a neighbour's part in the same place
     gl.glPolygonOffset(-1, -4)
     for items, overlay in ((scene.selected, SELECTED_OVERLAY), (filter(None, [scene.hovered]), HOVERED_OVERLAY)):
@@ -45,6 +47,9 @@ def draw_build_overlays(solids: Solids, program: Program, scene: Scene, zone: Zo
             solids.draw_items(zone, items)
     if (ghost := scene.ghost) and ghost.zone == zone.name:
         draw = partial(solids.draw_pieces, placed_pieces(zone.catalogue, ghost.items))
+        if len(ghost.items) <= MAX_OUTLINED_ITEMS:
+            program.use(overlay=ALLOWED_OUTLINE if ghost.allowed else BLOCKED_OUTLINE, opacity=1.0)
+            draw_outline(draw, view.depth)
         # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
         gl.glDepthFunc(gl.GL_GREATER)
         program.use(overlay=ALLOWED_OVERLAY if ghost.allowed else BLOCKED_OVERLAY, opacity=0.18)
