@@ -10,6 +10,7 @@ from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.geometry import FORWARD, UP, turned, xyz, xyzw
+from warpgarden_shared.zones.zone import Edit
 
 ADA, ADMIN = Builder("ada", False), Builder(None, True)
 HALF = 0.5**0.5
