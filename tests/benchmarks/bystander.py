@@ -91,6 +91,8 @@ def forms(zone):
         "paint_ground": ("large 0 200 0", [("paint_ground", (0, 1, 0), it, 40) for it in ("sand", "snow")]),
         "set_planet": (centre, [*each("/visit {name}"), *[("set_planet", None, it) for it in (45, 21)] * 99]),
         "/planet": (centre, each("/visit {name}", "/planet theme snow", "/planet water off", "/planet theme desert")),
+        "decorate": (centre, [*furnish, *[("decorate", it) for it in ("dots", "logs")] * 99]),
+        "/decorate": (centre, each("/home", "/decorate floor tiles", "/decorate floor mats")),
         "configure": (centre, [*course, *[("configure", ids[0], [["text", long]])] * 99]),
         "wire": (centre, [("wire", *ids[:2]), ("unwire", *ids[:2]), ("use", ids[0])]),
         "seen": (centre, [("seen", "full", 1)]),

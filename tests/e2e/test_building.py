@@ -11,7 +11,7 @@ from tests.processes import hosting, wait_for
 
 pytestmark = pytest.mark.usefixtures("has_windows", "still_camera")
 
-RED_PAINT = (922, 570)
+RED_PAINT = (950, 628)
 STAMP_BUTTON = (535, 581)
 FIRST_CHOICE = (640, 245)
 NAME_FIELD = (340, 616)

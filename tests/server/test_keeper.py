@@ -47,6 +47,9 @@ async def build(world, ada, bob, file):
     await ada.sculpt((0, -1, 0), "raise")
     await ada.set_planet(water="off")
     assert ada.replica.zone.shape.water is None
+    await ada.command("/home")
+    await ada.decorate(floor="carpet")
+    assert ada.replica.zone.shape.floor == "carpet"
     await ada.command("/visit lab")
 
 

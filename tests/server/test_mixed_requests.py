@@ -68,6 +68,10 @@ class Actor:
         await self.me.command(f"/visit {self.name}")
         await self.me.set_planet(theme=choose([None, "snow"]), radius=choose([None, 18, 22]), water=choose(["off", -1]))
 
+    async def decorate(self):
+        await self.me.command("/home")
+        await self.me.decorate(floor=self.random.choice(["tiles", "mats"]), wallpaper_colour="#8090a0")
+
     async def upload_terrain(self):
         await self.me.call("upload", 0, [])
         await self.me.call("upload_terrain", [[self.random.randrange(9), self.random.randbytes(578)]])
@@ -118,6 +122,7 @@ class Actor:
             "paint": lambda: me.paint(self.ids(), random.choice([None, "#ff0000"])),
             "sculpt": lambda: me.sculpt(target[0], random.choice(TOOLS), 4, random.uniform(0.1, 3), stroke=int(snap)),
             "paint_ground": lambda: me.paint_ground(target[0], "sand", stroke=2),
+            "decorate": self.decorate,
             "set_planet": self.set_planet,
             "upload_terrain": self.upload_terrain,
             "configure": lambda: me.configure(self.mechanism(), invert=snap),

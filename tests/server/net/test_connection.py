@@ -112,6 +112,7 @@ def honest_params(item, gate, prop):
         "paint": [item, None],
         "sculpt": [point, "raise", 3, 1, 0, None],
         "paint_ground": [point, "sand", 2, 0],
+        "decorate": ["dots", "tiles", None, "#102030", "default", None],
         "set_planet": ["snow", 30, "off"],
         "upload_terrain": [[[0, b""]]],
         "link": [gate, item],

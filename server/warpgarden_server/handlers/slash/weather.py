@@ -39,9 +39,7 @@ class WeatherCommands:
     async def _change(self, zone: str, change: SetHour | SetWeather, reply: str) -> str:
         has_sky = (await self._zones.open(zone)).zone.shape.curvature
         await self._channel.ask(zone, change, NoneType)
-        return (
-            reply if has_sky else f"{reply} That is a room: name a planet to change the sky outside a home."
-        )
+        return reply if has_sky else f"{reply} That is a room: name a planet to change the sky outside a home."
 
     async def _zone(self, player: Player, words: tuple[str, ...]) -> str:
         """The zone that a command names first, or else the one that the player is in."""
