@@ -72,8 +72,8 @@ def test_only_a_locked_door_has_a_lock(draw):
     assert differing(draw(seen(having(LAB, "door"), 2)), draw(seen(having(LAB, "door", locked=True), 2))) > 0.003
 
 
-def test_a_kind_with_no_states_is_one_piece():
-    assert {len(pieces_of(kind)) for kind in CATALOGUE if not kind.behaviour} == {1}
+def test_a_kind_with_no_states_is_one_piece_besides_its_glass():
+    assert {sum(not it.pane for it in pieces_of(kind)) for kind in CATALOGUE if not kind.behaviour} == {1}
 
 
 def test_a_change_of_state_builds_and_uploads_nothing_anew(context):

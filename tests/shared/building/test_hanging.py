@@ -52,8 +52,8 @@ def test_a_picture_hangs_upright_on_a_rooms_wall(point, snap, position, facing):
     assert (*picture.pose.rotation * FORWARD, *picture.pose.rotation * UP) == approx((*facing, 0, 1, 0))
 
 
-@pytest.mark.parametrize("kind", [kind.name for kind in CATALOGUE if kind.hangs])
-def test_every_hanging_kind_fits_a_house_wall_beside_a_corner(kind):
+@pytest.mark.parametrize("kind", sorted({it.name for it in CATALOGUE if it.hangs} - {"wide_window", "tall_window"}))
+def test_every_hanging_kind_but_a_rooms_large_windows_fits_a_house_wall_beside_a_corner(kind):
     zone, floor = placed(planet(12), "floor", (12, 3, 1))
     zone, wall = placed(zone, "house_wall", at(floor, 0, 0.2, 1), snap=True)
     zone, _ = placed(zone, "house_wall", at(floor, 1, 0.2, 0), 90, snap=True)

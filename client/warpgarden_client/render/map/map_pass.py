@@ -20,6 +20,7 @@ from ..gl.program import Program
 from ..map_camera import HEADROOM_METRES, MapCamera
 from ..meshes.mesh import linear
 from ..passes import transparent
+from ..passes.outline import draw_spread
 from ..passes.solids import NO_OVERLAY, Solids
 from ..passes.wire_pass import WirePass
 from ..scene import Scene, ViewCone
@@ -130,6 +131,10 @@ class MapPass:
 
     def _draw_build_overlays(self, scene: Scene, region: SightRegion) -> None:
         zone, ghost = region.zone, scene.ghost
+        if ghost and ghost.allowed and len(ghost.items) <= transparent.MAX_OUTLINED_ITEMS:
+            self._shapes_program.use(overlay=transparent.ALLOWED_OUTLINE, opacity=0.7)
+            with blending():
+                draw_spread(lambda: self._solids.draw_items(zone, ghost.items, piece_map_mesh))
         for items, overlay in (
             (scene.selected, transparent.SELECTED_OVERLAY),
             ([scene.hovered] if scene.hovered else (), transparent.HOVERED_OVERLAY),

@@ -16,20 +16,25 @@ def draw_outline(draw: Callable[[], None], depth: int) -> None:
     Lines would be quicker, but a core profile need not draw them wider than a pixel.
     """
     was_tested = gl.glIsEnabled(gl.GL_STENCIL_TEST)
-    gl.glGetIntegerv(gl.GL_VIEWPORT, viewport := (gl.GLint * 4)())
-    x, y, width, height = viewport
     gl.glEnable(gl.GL_STENCIL_TEST)
     gl.glDisable(gl.GL_DEPTH_TEST)
     _mark(draw, depth, MARK)
+    draw_spread(draw)
+    _mark(draw, depth, 0)
+    gl.glEnable(gl.GL_DEPTH_TEST)
+    if not was_tested:
+        gl.glDisable(gl.GL_STENCIL_TEST)
+
+
+def draw_spread(draw: Callable[[], None]) -> None:
+    """Draw something a little to each side."""
+    gl.glGetIntegerv(gl.GL_VIEWPORT, viewport := (gl.GLint * 4)())
+    x, y, width, height = viewport
     pixels = max(height * WIDTH_SHARE, 1.5)
     for turn in (math.tau * it / COPIES for it in range(COPIES)):
         gl.glViewport(x + round(pixels * math.sin(turn)), y - round(pixels * math.cos(turn)), width, height)
         draw()
     gl.glViewport(x, y, width, height)
-    _mark(draw, depth, 0)
-    gl.glEnable(gl.GL_DEPTH_TEST)
-    if not was_tested:
-        gl.glDisable(gl.GL_STENCIL_TEST)
 
 
 def _mark(draw: Callable[[], None], depth: int, mark: int) -> None:
