@@ -60,6 +60,15 @@ class PlaceItem(NamedTuple):
     kind: str
     tint: str | None
     target: Target
+    fit: bool = False
+
+
+class FillItems(NamedTuple):
+    builder: Builder
+    kind: str
+    tint: str | None
+    start: Target
+    end: Vec
 
 
 class MoveItems(NamedTuple):
@@ -151,6 +160,7 @@ class RollBack(NamedTuple):
 
 EditRequest = (
     PlaceItem
+    | FillItems
     | MoveItems
     | CopyItems
     | RemoveItems

@@ -7,6 +7,7 @@ from functools import partial
 from pyglet import gl
 
 from ..actors import Actor
+from ..foundations import foundation_pieces
 from ..gl.gpu import blending
 from ..gl.program import Program
 from ..item_states import placed_pieces
@@ -46,10 +47,11 @@ def draw_build_overlays(solids: Solids, program: Program, scene: Scene, view: Re
         with blending():
             solids.draw_items(zone, items)
     if (ghost := scene.ghost) and ghost.zone == zone.name:
-        draw = partial(solids.draw_pieces, placed_pieces(zone.catalogue, ghost.items))
+        pieces = placed_pieces(zone.catalogue, ghost.items)
         if len(ghost.items) <= MAX_OUTLINED_ITEMS:
             program.use(overlay=ALLOWED_OUTLINE if ghost.allowed else BLOCKED_OUTLINE, opacity=1.0)
-            draw_outline(draw, view.depth)
+            draw_outline(partial(solids.draw_pieces, pieces), view.depth)
+        draw = partial(solids.draw_pieces, pieces + foundation_pieces(zone, ghost.items))
         # Faintly where something hides it, since a blocked ghost is often inside what blocks it.
         gl.glDepthFunc(gl.GL_GREATER)
         program.use(overlay=ALLOWED_OVERLAY if ghost.allowed else BLOCKED_OVERLAY, opacity=0.18)
