@@ -116,6 +116,18 @@ def mechanism_sounds() -> dict[str, tuple[Samples, float]]:
     }
 
 
+def garden_sounds() -> dict[str, tuple[Samples, float]]:
+    drips = (
+        (0.1 + 0.075 * it, 0.5 * tone(0.06, hertz, 1.7 * hertz) * struck(0.06, 0.015, 0.002))
+        for it, hertz in enumerate((620, 840, 540, 960, 700, 1080, 780))
+    )
+    pop = tone(0.1, 180, 520) * struck(0.1, 0.03) + 0.5 * hiss(0.1, 900, 0.01)
+    return {
+        "water": (mixed((0, 0.7 * hiss(0.8, 3000, 0.12)), *drips), 0.4),
+        "harvest": (mixed((0, pop), (0.12, 0.6 * bell(1318.5, 0.2)), (0.21, 0.7 * bell(1760, 0.6))), 0.5),
+    }
+
+
 def sounds() -> dict[str, tuple[Samples, float]]:
     """Each with its peak."""
     shimmer = sum(tone(0.55, 220 * ratio, 700 * ratio) / ratio for ratio in (1, 1.5, 2.01))
@@ -133,6 +145,7 @@ def sounds() -> dict[str, tuple[Samples, float]]:
         "whisper": (chime(880, 1109, 1319), 0.3),
         "rain": (rain(4), 0.55),
         **mechanism_sounds(),
+        **garden_sounds(),
     }
 
 

@@ -13,6 +13,7 @@ from .clock import Clock
 from .config import ZoneConfig
 from .faults import contained, contained_for_each
 from .gameplay.hide_and_seek import HideAndSeek
+from .gardens.zone_garden import ZoneGarden
 from .mechanisms.zone_mechanisms import ZoneMechanisms
 from .portals.shots import ZoneShots
 from .props.props import ZoneProps
@@ -20,7 +21,7 @@ from .rooms.keeping import KeptRoom
 from .store.zones import ZoneStore
 from .workers import Workers
 from .zones import keeper_requests
-from .zones.changes import AttemptChanged, BuildersChanged, CoinsChanged, ItemsChanged, LinksChanged
+from .zones.changes import AttemptChanged, BuildersChanged, CoinsChanged, ItemsChanged, LinksChanged, ScheduleChanged
 from .zones.channel import KeeperChannel
 from .zones.entity_ids import EntityIds
 from .zones.keeper_requests import AvatarState, Order, Question, ZoneState
@@ -65,6 +66,7 @@ class ZoneKeeper:
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
         self.props = ZoneProps(zone, services.entity_ids)
         self.mechanisms = ZoneMechanisms(zone, self.props, services.clock, None if is_copy(name) else services.store)
+        self.garden = ZoneGarden(zone, services.store, services.clock, services.pace)
         self._copy = KeptCopy(zone) if is_copy(name) else None
         self._room = KeptRoom(zone, self._shots, self.props, self.mechanisms, services.store, services.editing)
 
@@ -72,7 +74,7 @@ class ZoneKeeper:
     def is_idle(self) -> bool:
         """Whether the store has all that there is to it, and nobody follows it."""
         in_use = self._services.zones.is_followed(self.name) or self.questions or self._shots.portals
-        return not in_use and self.props.is_empty and self.mechanisms.is_saved
+        return not in_use and self.props.is_empty and self.mechanisms.is_saved and self.garden.is_saved
 
     async def answer(self, question: Question) -> object:
         if self._copy:
@@ -102,6 +104,8 @@ class ZoneKeeper:
                 await self._zone.open()  # now, since a keeper is dropped while nobody follows it
             case keeper_requests.UseItem(id):
                 await self.mechanisms.use(id)
+            case keeper_requests.TendCrop():
+                return await self.garden.tend(question)
             case _:
                 return await self._edits.edit(question)
         return None
@@ -168,7 +172,9 @@ class ZoneKeeper:
         self.mechanisms.read()
         if self._copy:
             return self._copy.state(number)
-        return self._services.reader.state(self.name, self._zone.config, number, self._weather.read())
+        crops = self.garden.read()
+        state = self._services.reader.state(self.name, self._zone.config, number, self._weather.read())
+        return state._replace(crops=crops)
 
 
 class Keepers:
@@ -216,13 +222,18 @@ class Keepers:
     async def save(self) -> None:
         for keeper in list(self._keepers.values()):
             await keeper.mechanisms.save()
+            await keeper.garden.save()
 
     def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
         match event:
             case Loaded():
                 self[live.name].mechanisms.start(live.zone)
+                self[live.name].garden.start(live)
             case ItemsChanged(edit):
                 self[live.name].mechanisms.follow(live.zone, was, edit)
+                self[live.name].garden.follow(live, was, edit)
+            case ScheduleChanged():
+                self[live.name].garden.follow_weather(live)
             case Unloaded():
                 self[live.name].unload()
 

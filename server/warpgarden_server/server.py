@@ -21,6 +21,7 @@ from .gameplay.access import Access, Evictions
 from .gameplay.announcements import relay_announcements
 from .gameplay.emotes import Emotes
 from .gameplay.teleports import Teleports
+from .gardens.news import GardenNews
 from .handlers.actions import ActionHandlers
 from .handlers.courses import CourseHandlers
 from .handlers.dispatch import Dispatcher
@@ -154,7 +155,9 @@ class Server:
         )
         self.slash = SlashRunner(commands, names.configured, audit)
         starting_points = StartingPoints(zones, privacy, positions, chat, names.spawn)
-        self.login = Login(config, accounts, players, starting_points, sessions, invitations, self._welcome(catalogue))
+        news = GardenNews(zone_store, players, chat, names, catalogue, clock, config.climate)
+        welcome = self._welcome(catalogue)
+        self.login = Login(config, accounts, players, starting_points, sessions, invitations, news, welcome)
         handlers = (
             self.login,
             self.slash,
@@ -162,7 +165,7 @@ class Server:
             SocialHandlers(players, chat),
             ActionHandlers(zones, guns, carriers, emotes),
             playing,
-            UseHandler(zones, channel, player_store),
+            UseHandler(zones, channel, player_store, news),
             EditHandlers(zones, channel, history),
             LayoutHandlers(players, chat, channel, links, audit),
             GateHandlers(zones, links),
@@ -173,7 +176,7 @@ class Server:
         self._jobs: dict[str, Callable[[], Awaitable[None]]] = {
             "ticking": partial(self.world.run, self.metrics),
             "saving positions": positions.keep_saving,
-            "saving mechanisms": partial(housekeeping.keep_saving, self.keepers.save),
+            "saving mechanisms and crops": partial(housekeeping.keep_saving, self.keepers.save),
             "counting plays": partial(housekeeping.keep_saving, publishing.save),
             "retrying": partial(housekeeping.keep_retrying, unsaved, link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),

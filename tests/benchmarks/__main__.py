@@ -14,6 +14,7 @@ NAMES = (
     "tunnel",
     "bystander",
     "stored",
+    "garden",
     "client",
     "layouts",
     "cone",

@@ -69,6 +69,7 @@ async def visit_a_planet(ada, bob):
     await ada.command("/weather planet:ada snow")
     await bob.call("ping")
     assert bob.sky.hour == approx(0.8, abs=0.02)
+    await bob.use((await bob.place("carrots", (1.8, bob.position[1] + 1, 0))).id)
     await bob.command("/home")
     await bob.command("/visit home:ada")
     shot = await fire_at(bob, 0, (0, 6, 0.1))

@@ -3,7 +3,7 @@
 from ..render.renderer import Renderer
 from ..render.scene import Scene
 from ..ui.gui import Gui
-from ..ui.tags import Speech, declare_map_tags, declare_tags
+from ..ui.tags import Speech, declare_map_badges, declare_map_tags, declare_tags
 from ..ui.theme import MARGIN
 
 MINIMAP_SHARE = 0.24  # of the window's shorter side
@@ -13,6 +13,8 @@ MINIMAP_SPAN_METRES = 24.0  # metres
 def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
     if scene.map_camera:
         markers = renderer.draw_map(scene, scene.map_camera, gui.pixels, seconds)
+        if (zone := scene.map_camera.region.zone).name in scene.gardens and zone.shape.curvature and not zone.cone:
+            declare_map_badges(gui, scene.map_camera, scene.gardens[zone.name])
         declare_map_tags(gui, scene.map_camera, markers, speech)
     else:
         declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech)

@@ -37,6 +37,7 @@ from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
 from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene
+from .earnings import Earnings
 from .hints import Hints
 from .pending_calls import PendingCalls
 from .scoreboards import Scoreboards
@@ -74,6 +75,7 @@ class Game:
         )
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
+        self._earnings = Earnings(session)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
@@ -125,6 +127,7 @@ class Game:
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         gui.raise_layer()
         self._mode.declare(gui)
+        self._earnings.declare(gui, now, is_shown=self._mode is self._walk and not session.course)
         gui.raise_layer()
         if why := session.ended or session.interrupted:
             way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."

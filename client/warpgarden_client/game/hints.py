@@ -15,6 +15,7 @@ HINTS = {
     "home": "You have a home of your own. Press {chat}, and type /home.",
     "place": "Furnish it: press {build}, choose something, and click the floor.",
     "save": "Keep what you built: while you build, press {layouts}, and give it a name.",
+    "garden": "Grow crops for coins. On a planet, press {build}, plant one from “garden”, and water it with {use}.",
 }
 
 
@@ -45,4 +46,5 @@ class Hints:
             "home": zone.name == home_of(me.name),
             "place": any(zone.items[id].owner == me.name for id in new),
             "save": me.layouts_saved > 0,
+            "garden": me.crops_tended > 0,
         }

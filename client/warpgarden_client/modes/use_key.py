@@ -1,4 +1,4 @@
-"""What the use key would do now: with a prop, a seat, a mechanism or a course."""
+"""What the use key would do now: with a prop, a seat, a mechanism, a crop or a course."""
 
 import math
 from collections.abc import Callable, Coroutine, Iterator
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay import using
+from warpgarden_shared.gameplay import gardening, using
 from warpgarden_shared.gameplay.appearance import seats_in_reach
 from warpgarden_shared.gameplay.courses import is_copy, is_course, may_test, original_of
 from warpgarden_shared.gameplay.props import within_reach
@@ -59,8 +59,12 @@ class UseKey:
             return aimed
         if found := prop or self._seat(scene, me):
             return found
-        ahead = [use for zone, item in _items_ahead(me) if (use := self._use_of(me, zone, item))]
-        return next((use for use in ahead if use.call), None) or aimed or next(iter(ahead), None)
+        # Only as far as the first that can be used, since in a garden there are many, and each takes rays.
+        for zone, item in _items_ahead(me):
+            if (use := self._use_of(me, zone, item, only_usable=aimed is not None)) and use.call:
+                return use
+            aimed = aimed or use
+        return aimed
 
     def _prop(self, scene: Scene, me: Viewpoint) -> tuple[Use | None, float]:
         """The one that is nearest to the aim, with the cosine of its angle."""
@@ -97,10 +101,15 @@ class UseKey:
         item = zone.mechanisms.items.get(line.hit.item or 0) if line.hit else None
         return self._use_of(me, zone, item, is_aimed_at=True) if item else None
 
-    def _use_of(self, me: Viewpoint, zone: Zone, item: Item, *, is_aimed_at: bool = False) -> Use | None:
+    def _use_of(
+        self, me: Viewpoint, zone: Zone, item: Item, *, is_aimed_at: bool = False, only_usable: bool = False
+    ) -> Use | None:
         behaviour = zone.catalogue[item.kind].behaviour
         if behaviour == "scoreboard" or (behaviour == "start" and not is_copy(zone.name)):
             return self._course_of(zone, item) if is_aimed_at or _is_reached(me, item) else None
+        if behaviour == "crop":
+            use = self._tending(zone, item)
+            return use if (use.call or not only_usable) and _is_reached(me, item) else None
         if not (using.is_usable(zone, item) and _is_reached(me, item)):
             return None
         try:
@@ -112,6 +121,18 @@ class UseKey:
             return Use(f"That {item.label} is locked.")
         words = using.prompt(zone, item) if has_key else f"Try the locked {item.label}"
         return Use(words, partial(self._session.use, item.id), item)
+
+    def _tending(self, zone: Zone, item: Item) -> Use:
+        session = self._session
+        crop, builder, pace = session.replica.gardens.crop(zone, item), session.builder, session.welcome.pace
+        try:
+            gardening.check_may_tend(zone, item, crop, builder)
+        except Refused as refusal:
+            return Use(refusal.message)
+        words = gardening.prompt(zone, item, crop, builder, pace)
+        if not gardening.wants_tending(zone, item, crop, pace):
+            return Use(words)
+        return Use(words, partial(session.use, item.id), item._replace(growth=crop.growth))
 
     def _course_of(self, zone: Zone, item: Item) -> Use | None:
         named = str(zone.settings(item).get("course", "")).strip()

@@ -1,4 +1,4 @@
-"""Which pieces of items show, and where, as those items go on and off. No GL here."""
+"""Which pieces of items show, and where, as those items go on and off, or grow. No GL here."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from warpgarden_shared.visibility.arrays import cross
 from warpgarden_shared.visibility.projection import Floats
-from warpgarden_shared.zones.catalogue import Catalogue, Kind
+from warpgarden_shared.zones.catalogue import RIPE_STAGE, Catalogue, Kind
+from warpgarden_shared.zones.crops import stage_of
 from warpgarden_shared.zones.zone import Item
 
+from ..session.gardens import CropLooks
 from .gl.instances import INSTANCE_LAYOUT, Instances, item_instance
 from .meshes.pieces import Piece, displacement, pieces_of, rotated
 
@@ -34,6 +36,8 @@ class ItemStates:
         self._movers: defaultdict[int, list[int]] = defaultdict(list)  # by item, as indices of the arrays below
         self._kickers: defaultdict[int, list[int]] = defaultdict(list)  # likewise, for launch pads
         self._roofs: set[int] = set()
+        self._looks: CropLooks = {}
+        self._growing: defaultdict[int, list[tuple[int, Piece]]] = defaultdict(list)  # by crop: rows, and their pieces
         rows: list[int] = []
         movements, goals, roofs = [], [], []
         for first, piece, items in _changing(runs):
@@ -41,6 +45,9 @@ class ItemStates:
             kicks, is_roof = kind.behaviour == "launch_pad", _is_roof(kind)
             for row, item in enumerate(items, first):
                 is_on = kind.traits.rests_on != (item.id in flipped)
+                if piece.is_of_growth:
+                    self._growing[item.id].append((row, piece))
+                    self.shown[row] = piece.shows_at(RIPE_STAGE if item.growth is None else stage_of(item.growth), True)
                 if is_roof:
                     self._roofs.add(item.id)
                 if piece.on is not None:
@@ -67,6 +74,13 @@ class ItemStates:
             self._is_moving = True
         if not self._roofs.isdisjoint(changed):
             self.shelter = object()
+
+    def grow(self, looks: CropLooks) -> None:
+        was, self._looks = self._looks, looks
+        if looks is not was:
+            for id, look in looks.items():
+                for row, piece in self._growing.get(id, ()) if look != was.get(id) else ():
+                    self.shown[row] = piece.shows_at(look.stage, look.is_wet)
 
     def kick(self, pad: int) -> None:
         """Throw a launch pad's moving pieces all the way out, from where they sink back."""
@@ -119,12 +133,14 @@ def _changing(runs: Sequence[Run]) -> Iterator[tuple[int, Piece, Sequence[Item]]
     """The runs that depend on a state, each after the number of its first row."""
     first = 0
     for piece, items in runs:
-        if piece.on is not None or piece.movement:
+        if piece.on is not None or piece.movement or piece.is_of_growth:
             yield first, piece, items
         first += len(items)
 
 
 def _is(item: Item, condition: str) -> bool:
+    if condition in ("wet", "dry"):  # which comes and goes with no edit
+        return True
     settings = item.settings
     return settings.get("locked") is True if condition == "locked" else not str(settings.get("text", "")).strip()
 

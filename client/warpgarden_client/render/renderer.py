@@ -29,11 +29,13 @@ from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
 from .passes.board_pass import BoardPass
+from .passes.garden_pass import GardenPass
 from .passes.lighting import Lighting, LitView, focus
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
 from .passes.solids import Solids
 from .passes.weather_pass import WeatherPass
+from .passes.wildlife_pass import WildlifePass
 from .passes.wire_pass import WirePass
 from .scene import Scene
 from .thumbnails import Thumbnails
@@ -42,7 +44,7 @@ from .zone_batch import ZoneBatch, blob_shadow_mesh
 
 OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their avatar fades in between these
 FINE_MESH_METRES = 12.0  # farther from the camera, an avatar has a quarter of its triangles
-MAX_DETAIL_DEPTH = 1  # grass, rain and snow are drawn through at most this many portals
+MAX_DETAIL_DEPTH = 1  # grass, wildlife, rain and snow are drawn through at most this many portals
 REPLAY_OPACITY, REPLAY_OVERLAY = 0.6, (0.6, 1.3, 1.9, 0.55)
 STILL_SECONDS = 10.0  # a still picture is drawn as if this long had passed, so that all has come to rest
 
@@ -72,6 +74,7 @@ class Renderer:
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
         self._budget = Budget()
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
+        self._garden, self._wildlife = GardenPass(), WildlifePass()
         self._map_pass = MapPass(solids, self._wires, self._batch_for)
         self._inset, self._upscaler = Inset(), Upscaler()
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
@@ -83,6 +86,7 @@ class Renderer:
 
     def apply_settings(self, settings: Settings) -> None:
         self._portal_depth, self._animator.bobs = settings.portal_depth, not settings.reduced_motion
+        self._garden.animates = self._has_wildlife = not settings.reduced_motion
         self._quality = quality_of(settings.quality, gl.gl_info.get_renderer())
         self._lighting, self._weather = self._passes(self._quality)
 
@@ -133,6 +137,7 @@ class Renderer:
         self._clock += seconds or STILL_SECONDS
         self._budget.begin_frame(seconds)
         self._boards.begin_frame()
+        self._garden.begin_frame(scene, seconds)
         self._free_unused_batches(scene.atlas)
         for zone, pad in launching(scene):
             if zone in self._batches:
@@ -186,7 +191,11 @@ class Renderer:
 
     def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor]) -> None:
         view, batch = lit.view, lit.batch
+        is_alive = self._has_wildlife and view.zone.shape.curvature and not view.zone.cone
+        if is_alive and scene.time is not None and view.depth <= MAX_DETAIL_DEPTH:
+            self._wildlife.draw(lit, scene.time, self._quality.wildlife_metres)
         if view.zone.mechanisms.items:
+            self._garden.draw(view, lit.light.up, lit.time)
             self._boards.draw(scene, view, batch.boards)
             self._wires.draw(scene, view, batch.wires, lit.light, lit.time)
             if see_through := batch.see_through(view):
@@ -218,6 +227,7 @@ class Renderer:
             self._batches[zone.name] = ZoneBatch(zone)
         (batch := self._batches[zone.name]).update(zone)
         batch.states.advance(self._clock)
+        batch.states.grow(self._garden.looks(zone.name))
         return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:

@@ -13,6 +13,7 @@ from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas, Item
 
+from ..session.gardens import CropLooks
 from ..session.interpolation import Motion
 from ..session.session import Session
 from .camera import Camera
@@ -90,6 +91,8 @@ class Scene:
     show_wires: bool = False  # as arcs from each source to its targets, for a builder
     pending_wire: PendingWire | None = None
     scores: Mapping[str, Scores] = field(default_factory=dict)  # by course, as scoreboards name it
+    gardens: Mapping[str, CropLooks] = field(default_factory=dict)  # by zone; a crop that is not here shows ripe
+    time: float | None = None  # on the server's clock, by which wildlife moves; with none, there is no wildlife
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""
@@ -111,4 +114,5 @@ class Scene:
             look = Appearance(look_of(run.name))
             avatars += (SceneAvatar(f"{run.name} (best run)", motion, appearance=look, is_replay=True),)
         props = {id: SceneProp(prop.kind, prop.motion) for id, prop in session.props.items()}
-        return cls(atlas, camera, avatars, props, {zone: session.replica.skies[zone] for zone in atlas})
+        skies, gardens = session.replica.skies, session.replica.gardens.looks(atlas)
+        return cls(atlas, camera, avatars, props, {it: skies[it] for it in atlas}, gardens=gardens, time=skies.now())

@@ -16,6 +16,7 @@ from warpgarden_shared.protocol.notifications import (
     Carrying,
     Chat,
     Climate,
+    Crops,
     Cubes,
     Forget,
     Ghost,
@@ -39,6 +40,7 @@ from . import consistency
 from .consistency import held
 from .controls import Controls
 from .entities import Entities
+from .gardens import Gardens
 from .ghost import GhostRun
 from .prediction import Prediction
 from .skies import Skies
@@ -56,6 +58,7 @@ class Replica:
         self.prediction: Prediction | None = None
         self.others = Entities(clock)
         self.skies = Skies(welcome.pace, clock)
+        self.gardens = Gardens(self.skies)
         self.carrying: int | None = None
         self.appearance = Appearance(look_of(welcome.name))
         self.ghost: GhostRun | None = None  # of the latest copy of a course that had one
@@ -87,12 +90,15 @@ class Replica:
     def items(self) -> Mapping[int, Item]:
         """Those of every zone that is held."""
         if (atlas := self.atlas) is not self._items[0]:
-            items: dict[int, Item] = {}
+            built: dict[int, Item] = {}
             for zone in atlas.values():
-                items.update(zone.items)
-                items.update((id, described(zone, item)) for id, item in zone.mechanisms.items.items())
-            self._items = (atlas, items)
-        return self._items[1]
+                built.update(zone.items)
+                built.update((id, described(zone, item)) for id, item in zone.mechanisms.items.items())
+            self._items = (atlas, built)
+        items = self._items[1]
+        crops = (it for zone in atlas.values() for it in self.gardens.growing(zone).values() if it.item in items)
+        grown = {it.item: items[it.item]._replace(growth=it.growth) for it in crops}
+        return {**items, **grown} if grown else items
 
     @property
     def round(self) -> Round:
@@ -152,6 +158,9 @@ class Replica:
                 self._change_at_once(name, lambda zone: zone.with_flipped(now))
                 if serial:
                     self._serials[name] = serial
+            case Crops():
+                held(self._zones, notification.zone)
+                self.gardens.apply(notification)
             case Cubes(name, cubes):
                 self._change_at_once(name, lambda zone: replace(zone, cubes=tuple(it.box for it in cubes)))
             case Climate():
@@ -189,6 +198,7 @@ class Replica:
     def _gather(self, notification: Hold | Builders | Forget | Items | Portals) -> None:
         if isinstance(notification, Hold):
             self._serials.pop(notification.zone, None)
+            self.gardens.start_over(notification.zone)
             rules = notification.open_to_all, notification.builders, notification.cone
             self._partial[notification.zone] = Zone(notification.zone, notification.shape, self.catalogue, *rules)
             consistency.check_count(self._zones | self._partial, consistency.MAX_ZONES, "zones")
@@ -236,6 +246,7 @@ class Replica:
             if changed:
                 self.atlas, self.portals = dict(self._zones), dict(self._portals)
                 self.skies.keep_only(self._zones | self._partial)
+                self.gardens.keep_only(self._zones | self._partial)
             if isinstance(notification, Watch):
                 self._watched = notification.zone
             elif self.prediction is None:
@@ -264,4 +275,6 @@ def described(zone: Zone, item: Item) -> Item:
     """An item as scripts get it: with all its settings, the wires whose sources exist, and its state."""
     if zone.catalogue[item.kind].behaviour is None:
         return item
+    if zone.catalogue[item.kind].is_crop:
+        return item._replace(growth=0.0)
     return item._replace(chosen=tuple(zone.settings(item).items()), wires=zone.sources(item), on=zone.is_on(item))

@@ -57,6 +57,7 @@ class Session:
         self.controls = Controls()
         self.replica = Replica(server.welcome, self.controls, clock)
         self.layouts_saved = 0
+        self.crops_tended = 0
         self._server = server
         self._line_of_sight = LineOfSight()
         self._ticks = 0
@@ -209,8 +210,9 @@ class Session:
         await self._server.request(requests.Drop())
 
     async def use(self, id: int) -> None:
-        """Use an item that is in sight within 3 m, such as a door or a button."""
+        """Use an item that is in sight within 3 m, such as a door or a button. Water a crop, or harvest it if ripe."""
         await self._server.request(requests.Use(id))
+        self.crops_tended += id in self.replica.gardens
 
     async def emote(self, gesture: Gesture) -> None:
         await self._server.request(requests.Emote(gesture))
@@ -350,6 +352,8 @@ class Session:
 
     def _described(self, item: Item) -> Item:
         zone = self.replica.atlas.get(item.zone)
+        if zone and zone.catalogue[item.kind].is_crop:
+            return item._replace(growth=self.replica.gardens.crop(zone, item).growth)
         return described(zone, item) if zone else item
 
     async def _save(self, path: Path, only: Iterable[int] | None = None) -> tuple[int, Backup | None]:

@@ -8,18 +8,25 @@ from warpgarden_shared.zones.climate import Pace, Schedule, Sky
 
 class Skies:
     def __init__(self, pace: Pace, clock: Callable[[], float]) -> None:
-        self._pace, self._clock = pace, clock
+        self.pace, self._clock = pace, clock
         self._ahead = 0.0  # seconds by which the server's clock is ahead of ours
         self._is_timed = False  # on this connection
         self._schedules: Mapping[str, Schedule] = {}
 
     def __getitem__(self, zone: str) -> Sky:
         schedule = self._schedules.get(zone)
-        return schedule.sky(self._clock() + self._ahead, self._pace) if schedule else Sky()
+        return schedule.sky(self.now(), self.pace) if schedule else Sky()
+
+    def now(self) -> float:
+        """The time on the server's clock."""
+        return self._clock() + self._ahead
+
+    def schedule(self, zone: str) -> Schedule | None:
+        return self._schedules.get(zone)
 
     def start_over(self, pace: Pace) -> None:
         """The server's clock may have fallen behind meanwhile, as when its machine has slept."""
-        self._pace, self._is_timed = pace, False
+        self.pace, self._is_timed = pace, False
 
     def apply(self, notification: Climate) -> None:
         # A notification is only ever late, so the one that was least so tells the time best.

@@ -17,12 +17,13 @@ class Quality(NamedTuple):
     per_pixel_lamps: bool  # if not, they light each vertex
     grass_metres: float  # how far from the viewer grass is drawn
     drops: int  # particles of rain or snow
+    wildlife_metres: float  # how far from the viewer butterflies, fireflies and fish are drawn
 
 
 _PRESETS = {
-    "low": Quality(0, 2, 1024, 17, 1, 6, False, 15, 2500),
-    "medium": Quality(2, 3, 2048, 26, 2, 12, True, 24, 5000),
-    "high": Quality(4, 4, 3072, 36, 3, 24, True, 34, 8000),
+    "low": Quality(0, 2, 1024, 17, 1, 6, False, 15, 2500, 16),
+    "medium": Quality(2, 3, 2048, 26, 2, 12, True, 24, 5000, 24),
+    "high": Quality(4, 4, 3072, 36, 3, 24, True, 34, 8000, 32),
 }
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from pyglm import glm
 
@@ -11,11 +12,13 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..render.meshes.avatars import strides_per_second
 from ..render.scene import Scene
+from ..render.tending import tendings
 from .mechanisms import MechanismSounds
 from .spatialization import MIN_GAIN, Sound, StereoGain, openings_to, pan, spatialize
 
 CENTRED = StereoGain(0.7, 0.7)
 MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
+MAX_TENDINGS = 2  # that are heard in one frame
 OPEN_RAIN_GAIN, SHELTERED_RAIN_GAIN = 0.7, 0.35
 ROOF_METRES = 8.0  # what is higher overhead gives no shelter
 BEYOND_PORTAL_METRES = 0.5  # so that a gate's own lintel is no roof
@@ -61,6 +64,8 @@ def _changes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
     for name, zone in scene.atlas.items():
         if (was := before.atlas.get(name, zone)) is not zone:
             yield from ((sound, name, point) for sound, point in _zone_changes(was, zone))
+    for item, is_harvest in islice(tendings(before.gardens, scene), MAX_TENDINGS):
+        yield "harvest" if is_harvest else "water", item.zone, Vec(*item.position)
 
 
 def _zone_changes(was: Zone, zone: Zone) -> Iterator[tuple[str, Vec]]:

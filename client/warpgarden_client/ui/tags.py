@@ -7,20 +7,23 @@ from pyglm import glm
 from warpgarden_shared.geometry import UP, Vec
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.movement.raycast import Trace, trace
+from warpgarden_shared.zones.catalogue import RIPE_STAGE
 from warpgarden_shared.zones.portals import HALF_HEIGHT, Portal
 
 from ..render.map.markers import Marker
 from ..render.map_camera import MapCamera
 from ..render.scene import Scene, SceneAvatar
 from ..render.view_tree import RenderView
+from ..session.gardens import CropLooks
 from .canvas import Area
 from .gui import Gui
-from .theme import INK, PAPER, SHADE, faded
+from .theme import GOLD, INK, PAPER, SHADE, faded
 
 FADE_METRES = (16.0, 40.0)  # a name fades out between these distances
 FADE_STEPS = 6  # few, since each opacity needs a new label
 SIGN_RANGE_METRES = 25.0
 MAX_TAGS = 12  # the nearest; more could not be read
+MAX_BADGES, WATER = 40, (90, 180, 255, 255)
 BUBBLE_WIDTH = 240
 
 Speech = Mapping[str, str]  # what each player has just said
@@ -63,6 +66,20 @@ def declare_map_tags(gui: Gui, camera: MapCamera, markers: list[Marker], speech:
         if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_RANGE_METRES:
             x, y = camera.pixel(angle, metres, gui.size)
             gui.caption(_sign(opening.portal), x, y + rise, anchor_x=0.5, over=taken)
+
+
+def declare_map_badges(gui: Gui, camera: MapCamera, looks: CropLooks) -> None:
+    """The nearest crops that are ripe or thirsty, since the map has no room over them for their own badges."""
+    zone, projection = camera.region.zone, camera.region.projection
+    wanting = (
+        (projection.polar_of(Vec(*zone.items[id].position)), look.stage == RIPE_STAGE)
+        for id, look in looks.items()
+        if look.stage == RIPE_STAGE or not look.is_wet
+    )
+    for (angle, metres), is_ripe in sorted(wanting, key=lambda it: it[0][1])[:MAX_BADGES]:
+        if max(metres, camera.span / 2) < SIGN_RANGE_METRES:
+            sign, ink = ("★", GOLD) if is_ripe else ("●", WATER)
+            gui.text(sign, *camera.pixel(angle, metres, gui.size), anchor_x=0.5, anchor_y=0.5, size=12, ink=ink)
 
 
 def _maybe_tagged(scene: Scene, view: RenderView) -> Iterator[SceneAvatar]:

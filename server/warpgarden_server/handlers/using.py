@@ -8,22 +8,27 @@ from warpgarden_shared.gameplay import using
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.zones.zone import Atlas, Item, Zone
 
+from ..gardens.news import GardenNews
 from ..players.player import Player
 from ..store.players import PlayerStore
 from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import UseItem
+from ..zones.keeper_requests import TendCrop, UseItem
 from .dispatch import handles
 
 
 class UseHandler:
     """Anyone may use an item, whether or not they may change it."""
 
-    def __init__(self, atlas: Atlas, channel: KeeperChannel, store: PlayerStore) -> None:
-        self._atlas, self._channel, self._store = atlas, channel, store
+    def __init__(self, atlas: Atlas, channel: KeeperChannel, store: PlayerStore, news: GardenNews) -> None:
+        self._atlas, self._channel, self._store, self._news = atlas, channel, store, news
 
     @handles(requests.Use)
     async def use(self, player: Player, request: requests.Use) -> None:
         zone, item = using.reached(self._atlas, player.require_avatar().body, request.item)
+        if zone.catalogue[item.kind].is_crop:
+            harvested = await self._channel.ask(zone.name, TendCrop(player.builder, item.id), bool)
+            await self._news.report(player, item, harvested=harvested)
+            return
         if using.is_locked(zone, item) and not await self._has_key(player, zone, item):
             owner = zone.builders[0] if zone.builders else item.owner
             remedy = f"Ask {owner} to /trust you." if owner else ""

@@ -24,7 +24,7 @@ from warpgarden_shared.protocol.notifications import Notification
 from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.protocol.results import GateChoice, Presence, SlashHelp, Welcome
 from warpgarden_shared.zones import climate
-from warpgarden_shared.zones.catalogue import Kind
+from warpgarden_shared.zones.catalogue import RIPE_STAGE, Kind
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Exit, Portal
 from warpgarden_shared.zones.shape import Planet, Room
@@ -162,8 +162,10 @@ def _frozen(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return value if not value or isinstance(value[0], float | int) else [_frozen(it) for it in value]
     if isinstance(value, Kind):
-        at_rest = ("", "blank", "on" if value.traits.rests_on else "off")  # it would draw the parts of every state
+        # It would draw the parts of every state and stage.
+        at_rest = ("", "blank", "wet", "on" if value.traits.rests_on else "off")
         parts = [it for it in value.compact["parts"] if it.get("when", "") in at_rest]
+        parts = [it for it in parts if RIPE_STAGE in (it.get("stages") or [RIPE_STAGE])]
         return _kind_keys(value.compact | {"parts": parts or value.compact["parts"]}, "")
     if isinstance(value, BaseModel):
         names = next(names for model, names in _MAPS.items() if isinstance(value, model))

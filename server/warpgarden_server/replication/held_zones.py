@@ -7,7 +7,7 @@ from pyglm import glm
 from warpgarden_shared.core.baseline import FULL_RATE_METRES
 from warpgarden_shared.core.vectors import Vec3
 from warpgarden_shared.geometry import Vec
-from warpgarden_shared.protocol.notifications import Climate, Cubes, Forget, Items, Portals, States
+from warpgarden_shared.protocol.notifications import Climate, Crops, Cubes, Forget, Items, Portals, States
 
 from ..zones.live_zone import LiveZone, PortalRoute
 from .interest import ZoneInterest
@@ -63,7 +63,7 @@ class HeldZones:
             while queue and (self._outbox.takes_bulk or not _is_bulk(queue[0].message)):
                 message, encodings = subscription.pop()
                 self._outbox.send(message, encodings)
-                needs_no_report = isinstance(message, Climate | States | Cubes)
+                needs_no_report = isinstance(message, Climate | States | Cubes | Crops)
                 changed = changed or not (needs_no_report or (isinstance(message, Items) and message.more))
         return changed
 

@@ -6,6 +6,7 @@ from operator import attrgetter
 from warpgarden_shared.protocol.notifications import (
     Builders,
     Climate,
+    Crops,
     Cubes,
     Hold,
     Items,
@@ -16,7 +17,15 @@ from warpgarden_shared.protocol.notifications import (
 from warpgarden_shared.zones.zone import Edit
 
 from ..clock import Clock
-from ..zones.changes import BuildersChanged, CubesChanged, ItemsChanged, RoomResized, ScheduleChanged, StatesChanged
+from ..zones.changes import (
+    BuildersChanged,
+    CropsChanged,
+    CubesChanged,
+    ItemsChanged,
+    RoomResized,
+    ScheduleChanged,
+    StatesChanged,
+)
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, PortalsUpdated
 from .outbox import Queued
@@ -79,6 +88,8 @@ class ZoneFeed:
         first = [Queued(hold, {}), Queued(self._climate(), {}), *self._all_items]
         if zone.flipped or self.live.serial:
             first.append(Queued(States(zone.name, tuple(zone.flipped), (), self.live.serial), {}))
+        if self.live.crops:
+            first.append(Queued(Crops(zone.name, tuple(self.live.crops.values())), {}))
         if self.live.cubes:
             first.append(Queued(Cubes(zone.name, self.live.cubes), {}))
         if self.live.ghost:
@@ -100,6 +111,8 @@ class ZoneFeed:
                 self._push_one(Builders(self.live.name, builders))
             case StatesChanged():
                 self._push_one(States(self.live.name, *event))
+            case CropsChanged():
+                self._push_one(Crops(self.live.name, *event))
             case CubesChanged(cubes):
                 self._push_one(Cubes(self.live.name, cubes))
             case RoomResized():  # only `hold` tells of a shape, in either protocol

@@ -96,5 +96,18 @@ MIGRATIONS = (
     );
     CREATE INDEX best_times_in_order ON best_times (zone, ticks);
     CREATE TABLE rewards (player TEXT NOT NULL, zone TEXT NOT NULL, coins INTEGER NOT NULL, PRIMARY KEY (player, zone));
+    CREATE TABLE crops (
+        item INTEGER PRIMARY KEY,
+        time REAL NOT NULL, growth REAL NOT NULL, wet_until REAL NOT NULL, tended INTEGER NOT NULL,
+        grower TEXT
+    );
+    CREATE INDEX crops_by_grower ON crops (grower);
+    CREATE TABLE favours (
+        grower TEXT NOT NULL, friend TEXT NOT NULL, watered INTEGER NOT NULL, harvested INTEGER NOT NULL,
+        PRIMARY KEY (grower, friend)
+    );
+    -- Coins from harvests that count against the daily limit, as of a time.
+    ALTER TABLE players ADD sold REAL NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD sold_at REAL NOT NULL DEFAULT 0;
     """,
 )

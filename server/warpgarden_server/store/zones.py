@@ -20,6 +20,7 @@ from warpgarden_shared.zones.zone import Edit, Item
 
 from . import journal
 from .courses import CourseStore
+from .gardens import GardenStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .rooms import RoomStore
 from .sqlite import SqliteFile
@@ -47,6 +48,7 @@ class ZoneStore:
         self.give_way = file.give_way
         self.courses = CourseStore(file)
         self.rooms = RoomStore(file)
+        self.gardens = GardenStore(file)
         self._ids_lock = threading.Lock()
         ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")
 
@@ -73,7 +75,8 @@ class ZoneStore:
         )
 
     def schedule(self, zone: str) -> Schedule | None:
-        rows = self._file.read("SELECT schedule FROM climates WHERE zone = ?", zone)
+        """It waits for no edit, since a login may ask."""
+        rows = self._file.look_up("SELECT schedule FROM climates WHERE zone = ?", zone)
         return next((records.decode(Schedule, json.loads(row)) for (row,) in rows), None)
 
     def set_schedule(self, zone: str, schedule: Schedule) -> None:
@@ -164,6 +167,7 @@ class ZoneStore:
     def tidy(self) -> None:
         with self._file.transaction() as db:
             journal.tidy(db)
+        self.gardens.tidy()
 
     def changed_by_others(self, entry: JournalEntry, player: str | None) -> list[int]:
         """The items of an entry's zone that have been written since, by anyone but that player or for them."""

@@ -8,6 +8,7 @@ from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.climate import Schedule
+from warpgarden_shared.zones.crops import Crop
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Edit
@@ -81,6 +82,11 @@ class StatesChanged(NamedTuple):
     serial: int  # rises with each change that clients must say that they have seen; 0 for any other
 
 
+class CropsChanged(NamedTuple):
+    crops: tuple[Crop, ...]
+    gone: tuple[int, ...] = ()
+
+
 class AttemptChanged(NamedTuple):
     attempt: Attempt
 
@@ -109,6 +115,7 @@ ZoneChange = (
     | PropLeft
     | CubesChanged
     | StatesChanged
+    | CropsChanged
     | AttemptChanged
     | RoundChanged
     | Announcement

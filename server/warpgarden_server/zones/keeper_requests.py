@@ -15,6 +15,7 @@ from warpgarden_shared.protocol.notifications import Ghost
 from warpgarden_shared.zones.behaviours import Chosen
 from warpgarden_shared.zones.climate import Schedule, Weather
 from warpgarden_shared.zones.cone import Cone
+from warpgarden_shared.zones.crops import Crop
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import AnyShape, Room
 from warpgarden_shared.zones.zone import Edit, Item
@@ -42,6 +43,7 @@ class ZoneState(NamedTuple):
     props: tuple[PropRow, ...]
     cubes: tuple[Cube, ...] = ()
     ghost: Ghost | None = None
+    crops: tuple[Crop, ...] = ()
 
 
 class SetBuilders(NamedTuple):
@@ -222,6 +224,13 @@ class UseItem(NamedTuple):
     id: int
 
 
+class TendCrop(NamedTuple):
+    """Water a crop or, if it is ripe, harvest it, for a player in reach. The answer is whether it was harvested."""
+
+    builder: Builder
+    id: int
+
+
 class Touch(NamedTuple):
     """All the sensors of the zone that a player now touches."""
 
@@ -335,6 +344,7 @@ Question = (
     | GrabProp
     | StartRound
     | UseItem
+    | TendCrop
     | OpenCopy
     | RoomRequest
 )

@@ -44,6 +44,7 @@ class LiveZone:
         self.unused_ticks, self.grace_ticks = 0, GRACE_TICKS
         self.serial = 0  # of the latest `StatesChanged` that had one
         self.cubes: tuple[Cube, ...] = ()
+        self.crops = {crop.item: crop for crop in state.crops}
         self.is_gone = False  # a room that has been renamed or deleted
         self._show(state.props)
         if state.cubes:
@@ -84,6 +85,10 @@ class LiveZone:
             case changes.StatesChanged(flipped, resting, serial):
                 self.zone = self.zone.with_flipped(self.zone.flipped.union(flipped).difference(resting))
                 self.serial = serial or self.serial
+            case changes.CropsChanged(crops, gone):
+                self.crops.update((crop.item, crop) for crop in crops)
+                for id in gone:
+                    del self.crops[id]
             case changes.CubesChanged(cubes):
                 self._set_cubes(cubes)
             case changes.RoomResized(shape):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from ..errors import Refused
 from ..zones.behaviours import MAX_DISPENSERS, MAX_WIRES
+from ..zones.crops import MAX_CROPS
 from ..zones.zone import MAX_CELL_BOXES, MAX_ITEMS, Edit, Item, Zone
 from .gates import MAX_GATES
 from .permissions import Builder
@@ -21,11 +22,15 @@ def check_limits(zone: Zone, builder: Builder, edit: Edit) -> None:
         def is_dispenser(item: Item) -> bool:
             return zone.catalogue[item.kind].behaviour == "dispenser"
 
+        def is_crop(item: Item) -> bool:
+            return zone.catalogue[item.kind].is_crop
+
         def wires(item: Item) -> int:
             return sum(id < 0 or id in mechanisms or id in coming for id in item.wires)
 
         coming = {item.id for item in edit.added}
         _check(zone, builder, edit, mechanisms.values(), is_dispenser, MAX_DISPENSERS, "dispensers")
+        _check(zone, builder, edit, mechanisms.values(), is_crop, MAX_CROPS, "crops")
         _check(zone, builder, edit, mechanisms.values(), wires, MAX_WIRES, "wires")
 
 

@@ -20,6 +20,7 @@ from .groups import left_in_the_air, with_riders
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
+from .planting import check_soil
 from .snapping import Placement, place_on_surface
 from .wiring import among_copies
 
@@ -59,6 +60,7 @@ class Proposal(NamedTuple):
         mouths += [mouth_of(zone.catalogue[gate.kind], gate) for gate in zone.gates.values()]
         spawn = spawn_point(zone)
         for item in items:
+            check_soil(zone, item)
             _check_fit(zone, item, mouths, joined=self.placements[0].joined)
             check_nobody_is_under(zone, builder, item, players)
             if _covers(zone, item, spawn):

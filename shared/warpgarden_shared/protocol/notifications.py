@@ -18,6 +18,7 @@ from ..movement.step import SPEED_CAP
 from ..ranges import Count, Name
 from ..zones.climate import Schedule, Time
 from ..zones.cone import Cone
+from ..zones.crops import Crop
 from ..zones.portals import Portal
 from ..zones.shape import AnyShape
 from ..zones.zone import MAX_ITEMS, Item
@@ -138,6 +139,19 @@ class States(NamedTuple):
     flipped: Annotated[tuple[int, ...], Field(max_length=MAX_ITEMS)]
     resting: Annotated[tuple[int, ...], Field(max_length=MAX_ITEMS)]
     serial: Count = 0
+
+
+@notification("crops")
+class Crops(NamedTuple):
+    """New states of some of a zone's crops, and the ids of those that are gone. It holds at once.
+
+    A crop grows by 1 in its kind's `crop.days` of wet soil. Rain in the zone's schedule keeps the soil wet until a day
+    after it ends.
+    """
+
+    zone: Name
+    crops: Annotated[tuple[Crop, ...], Field(max_length=MAX_ITEMS)]
+    gone: Annotated[tuple[int, ...], Field(max_length=MAX_ITEMS)] = ()
 
 
 @notification("cubes")

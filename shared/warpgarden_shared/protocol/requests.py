@@ -355,7 +355,7 @@ class Drop(NamedTuple):
 
 @request("use", caller="avatar", budget="commands")
 class Use(NamedTuple):
-    """Use an item that is in my sight within 3 m, such as a door or a button."""
+    """Use an item that is in my sight within 3 m, such as a door or a button. It waters a crop, or harvests it."""
 
     item: Natural
 

@@ -91,6 +91,7 @@ BEHAVIOURS: Mapping[str, Behaviour] = {
     "sign": Behaviour({"text": Setting("Text", "", high=MAX_SIGN_CHARACTERS)}, has_state=False),
     "lamp": Behaviour(_wired(), rests_on=True, latches=True),
     "chime": Behaviour(_wired(note=Setting("Note", "C", choices=NOTES))),
+    "crop": Behaviour(has_state=False),  # its state is more than a bit, and is in `crops.py`
 }
 NO_BEHAVIOUR = Behaviour(has_state=False)
 

@@ -19,12 +19,14 @@ LATTICE = 2  # metres between the lines that building pieces join on
 MAX_KINDS = 1100  # of which the first release let a host add 940
 STANDARD_PREFIX = "standard_"  # of a built-in kind that has given way
 MAX_SIZE = 16.0  # metres
+RIPE_STAGE = 4  # the last of a crop's stages, which are counted from 0
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), in_words('a colour is written like "#ef6f61"')]
 Offset = Annotated[float, Field(strict=True, ge=-MAX_SIZE, le=MAX_SIZE)]
 Length = Annotated[float, Field(strict=True, ge=0.001, le=MAX_SIZE)]
 Angle = Annotated[float, Field(strict=True, ge=-360, le=360)]
 Span = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE, multiple_of=LATTICE)]
+Stage = Annotated[int, Field(strict=True, ge=0, le=RIPE_STAGE)]
 
 
 class _Block(ConfigModel):
@@ -49,7 +51,8 @@ class Part(_Block):
     glow: Annotated[bool | Literal["night"], in_words('it is true, false or "night"')] = False  # windows: glass by day
     tint: bool = False  # whether painting the item colours it; if no part says so, all do
     opacity: Annotated[float, Field(strict=True, gt=0, le=1)] = 1.0  # under 1, it is a shimmer with no shadow
-    when: Literal["", "on", "off", "locked", "blank"] = ""  # it shows only while its item is so
+    when: Literal["", "on", "off", "locked", "blank", "wet", "dry"] = ""  # it shows only while its item is so
+    stages: Annotated[tuple[Stage, ...], Field(max_length=RIPE_STAGE + 1)] = ()  # of a crop; with none, it shows in all
     off_colour: Colour | None = None  # while its item is off, it has this colour and no glow
     slide: tuple[Offset, Offset, Offset] = (0, 0, 0)  # how far it moves as its item comes on
     swing: tuple[Angle, Angle, Angle] = (0, 0, 0)  # how far it turns then, about an axis through `hinge`
@@ -80,6 +83,14 @@ class Snap(ConfigModel):
     rise: Length = 3.2  # between the levels that it can be at
 
 
+class Cropping(ConfigModel):
+    """How a crop grows."""
+
+    days: Annotated[float, Field(strict=True, ge=0.01, le=30)] = 1.0  # of wet soil, from planting until it is ripe
+    pays: Annotated[int, Field(strict=True, ge=0, le=2_000)] = 40  # coins for a harvest
+    regrows_from: Annotated[float, Field(strict=True, ge=0, le=0.9)] = 0.0  # its growth after a harvest
+
+
 class Kind(ConfigModel):
     name: Annotated[
         str,
@@ -104,6 +115,7 @@ class Kind(ConfigModel):
     parts: Annotated[tuple[Part, ...], Field(max_length=100)]
     lights: Annotated[tuple[Light, ...], Field(max_length=4)] = ()
     board: Board | None = None
+    crop: Cropping = Cropping()
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -112,6 +124,10 @@ class Kind(ConfigModel):
     def traits(self) -> Behaviour:
         """Those of its behaviour. One that only a later version knows has none."""
         return BEHAVIOURS.get(self.behaviour or "", NO_BEHAVIOUR)
+
+    @property
+    def is_crop(self) -> bool:
+        return self.behaviour == "crop"
 
     @property
     def is_structure(self) -> bool:
@@ -218,4 +234,6 @@ def _kind(file: str, entry: bytes) -> Kind:
     if kind.behaviour is not None and kind.behaviour not in BEHAVIOURS:
         unknown = Refused("invalid", f"there is no behaviour {kind.behaviour!r}.", f"Use {', '.join(BEHAVIOURS)}.")
         raise at_toml_key(unknown, entry, "behaviour").about(file)
+    if not kind.is_crop and ("crop" in kind.model_fields_set or any(part.stages for part in kind.parts)):
+        raise Refused("invalid", f"{file}: only a crop has the keys crop and stages.", 'Add behaviour = "crop".')
     return kind.model_copy(update={"name": name})

@@ -26,6 +26,7 @@ class Item(NamedTuple):
     chosen: Chosen = ()  # its settings, as names and values; those that are left out have their default
     wires: Annotated[tuple[int, ...], Field(max_length=MAX_ITEM_WIRES)] = ()  # the ids of its sources, if they exist
     on: bool = False  # never sent: a session fills it in from `states`
+    growth: float | None = None  # of a crop, from 0 to 1. Never sent: a session works it out from `crops`
 
     @property
     def settings(self) -> Mapping[str, Value]:

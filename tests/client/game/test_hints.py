@@ -15,6 +15,9 @@ async def test_each_hint_goes_once_it_is_done_and_stays_gone(world):
         await deed
         seen += [hints.text(0), hints.text(0)][1:]
     await ada.command("/save snug")
+    await ada.command("/visit moon")
+    seen += [hints.text(0), hints.text(0)][1:]
+    await ada.use((await ada.place("carrots", (0, 20, -2))).id)
     hints.text(0)
-    assert [text.split()[0] for text in seen] == ["2/6", "3/6", "4/6", "5/6", "6/6"]
+    assert [text.split()[0] for text in seen] == ["2/7", "3/7", "4/7", "5/7", "6/7", "7/7"]
     assert read_settings().hints_done == tuple(HINTS) and Hints(ada, Preferences(read_settings())).text(0) == ""

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from tests.gardens import garden_world, pass_days
 from tests.scenes import CATALOGUE
 from tests.worlds import WORLD_TOML, refused, running, teleport, until
 from warpgarden_client import Refused
@@ -172,6 +173,45 @@ async def test_no_sequence_of_edits_makes_or_loses_a_coin(folder, tmp_path, seed
                 held = sum(CATALOGUE[it.kind].price for it in player.items.values() if it.owner == player.name)
                 assert player.coins + held == 150 and player.coins >= 0
     assert done > 60
+
+
+async def test_a_garden_adds_only_the_harvests_that_time_has_ripened_whatever_is_edited(folder, tmp_path):
+    """It always rains, so a plant is ripe just when it has stood for half a day since it was planted or harvested."""
+    random, carrots, ripe, earned = Random(0), CATALOGUE["carrots"], set(), {"ada": 0, "bob": 0}
+    async with garden_world(folder, "rain", "limits.commands_per_second = 1000") as world:
+        players = [await world.join("ada"), await world.join("bob")]
+        await world.order("/op bob")
+        await players[0].save_layout(file := tmp_path / "a.json")
+        for _ in range(180):
+            me, point = random.choice(players), (random.choice([-1, 0, 1, 2]), 20, random.choice([-2, -1]))
+            id = random.choice([*me.items] or [999])
+            action, *arguments = random.choice(
+                [
+                    *[(me.place, "carrots", point), (me.use, id), (me.use, id), (me.undo,)] * 3,
+                    *[(pass_days, world, 1, *players)] * 3,
+                    (me.redo,),
+                    (me.move, id, point),
+                    (me.copy, id, point),
+                    (me.paint, id, "#102030"),
+                    (me.remove, id),
+                    (me.save_layout, file),
+                    (me.load_layout, file, random.random() < 0.5),
+                    (me.stamp_layout, file, point),
+                    (world.order, "/rollback ada 5"),
+                ]
+            )
+            with suppress(Refused):
+                await action(*arguments)
+                if action is pass_days:
+                    ripe |= me.items.keys()
+                elif action == me.use and id in ripe:
+                    ripe.remove(id)
+                    earned[me.items[id].owner] += carrots.crop.pays
+            for player in players:
+                await player.call("ping")
+                held = carrots.price * sum(it.owner == player.name for it in player.items.values())
+                assert player.coins + held == 10_000 + earned[player.name]
+    assert sum(earned.values()) >= 5 * carrots.crop.pays
 
 
 LANTERN = """name = "Lantern"

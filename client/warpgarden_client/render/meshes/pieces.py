@@ -1,11 +1,12 @@
 """A kind's parts, sorted into pieces: the sets of them that show together and move as one. No GL here.
 
 Most kinds are a single piece. A lamp is two, one for on and one for off. A door has more, for its leaves and its lock.
+A crop has one for each stage, and two for its soil.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ import numpy as np
 from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.visibility.arrays import cross
 from warpgarden_shared.visibility.projection import Floats
-from warpgarden_shared.zones.catalogue import Kind, Part
+from warpgarden_shared.zones.catalogue import RIPE_STAGE, Kind, Part
 
 from .mesh import VERTEX_LAYOUT, IndexedMesh, indexed, mirror_signs, mirrored_meshes, tint_shares
 
@@ -33,9 +34,17 @@ class Piece:
     parts: tuple[Part, ...]  # a part is here once for each of its mirror images
     meshes: tuple[Floats, ...]  # one for each of those
     on: bool | None  # the state that it shows in, or None for both
-    needs: str  # "locked" or "blank", if it shows only on such an item
+    needs: str  # "locked", "blank", "wet" or "dry", if it shows only on such an item
     movement: Movement | None
     opacity: float
+    stage: int | None = None  # of a crop, if it shows in only one
+
+    @property
+    def is_of_growth(self) -> bool:
+        return self.kind.is_crop and (self.stage is not None or self.needs in ("wet", "dry"))
+
+    def shows_at(self, stage: int, is_wet: bool) -> bool:
+        return self.stage in (None, stage) and self.needs != ("dry" if is_wet else "wet")
 
     @property
     def is_body(self) -> bool:
@@ -56,15 +65,26 @@ def pieces_of(kind: Kind) -> tuple[Piece, ...]:
         needs = "" if part.when in ("on", "off") else part.when
         for (x, z), on_mesh, off_mesh in zip(mirror_signs(part), lit, unlit, strict=True):
             groups[needs, _movement(part, x, z), part.opacity].append((part, on_mesh, off_mesh))
-    pieces = []
+    pieces: list[Piece] = []
     for key, members in groups.items():
         changes = any(part.off_colour or part.when in ("on", "off") for part, _, _ in members)
         for on in (True, False) if changes else (None,):
             hidden = "off" if on else "on"
             if shown := [(part, on_mesh if on else off) for part, on_mesh, off in members if part.when != hidden]:
                 parts, meshes = zip(*shown, strict=True)
-                pieces.append(Piece(kind, parts, meshes, on, *key))
+                pieces += _by_stage(Piece(kind, parts, meshes, on, *key))
     return tuple(pieces)
+
+
+def _by_stage(piece: Piece) -> Iterator[Piece]:
+    if not any(part.stages for part in piece.parts):
+        yield piece
+        return
+    for stage in range(RIPE_STAGE + 1):
+        members = zip(piece.parts, piece.meshes, strict=True)
+        if shown := [(part, mesh) for part, mesh in members if stage in (part.stages or [stage])]:
+            parts, meshes = zip(*shown, strict=True)
+            yield replace(piece, parts=parts, meshes=meshes, stage=stage)
 
 
 def piece_mesh(piece: Piece) -> Floats:
@@ -87,7 +107,8 @@ def indexed_piece_mesh(piece: Piece, mesher: Mesher) -> IndexedMesh:
 @cache
 def kind_mesh(kind: Kind) -> Floats:
     """All that shows of a kind at rest, as one mesh."""
-    return _joined(mesh for it in pieces_of(kind) if it.on in (None, kind.traits.rests_on) for mesh in it.meshes)
+    shown = (it for it in pieces_of(kind) if it.on in (None, kind.traits.rests_on) and it.shows_at(RIPE_STAGE, True))
+    return _joined(mesh for it in shown for mesh in it.meshes)
 
 
 def swept_points(kind: Kind) -> Floats:

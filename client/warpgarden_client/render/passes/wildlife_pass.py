@@ -1,0 +1,68 @@
+"""Draws the wildlife near a viewer, with one call for each species that is out."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+from pyglet import gl
+
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.zones.zone import Zone
+
+from ..gl.gpu import blending
+from ..gl.instances import Instances
+from ..gl.model import Model
+from ..gl.program import Program
+from ..meshes.creatures import creature_meshes
+from ..wildlife import BIRD, FIREFLY, FISH, Species, abundances, creatures
+from .lighting import LitView
+
+PERIOD_SECONDS = 200 * math.tau  # every rate in wildlife.vert is a multiple of 0.01, so all is as it was after this
+SPOT_METRES = 4.0  # how far a viewer may move before the creatures near them are listed again
+BIRD_REACH = 1.5  # times that of the others
+STALE_SECONDS = 2.0  # for which a list outlasts an edit, so that building does not remake it in every frame
+KEPT_LISTS = 32
+
+
+class _Listed(NamedTuple):
+    zone: Zone
+    time: float
+    instances: Instances
+
+
+class WildlifePass:
+    def __init__(self) -> None:
+        self._program = cache(lambda it: Program("wildlife", GLOWS=it is FIREFLY, LEAPS=it is FISH))
+        self._models = {name: Model(mesh) for name, mesh in creature_meshes().items()}
+        self._lists: dict[tuple[object, ...], _Listed] = {}  # the oldest first
+
+    def draw(self, lit: LitView, time: float, metres: float) -> None:
+        """`time` is the server's."""
+        view, light = lit.view, lit.light
+        spot = tuple(round(it / SPOT_METRES) for it in view.camera.anchor)
+        shade = tuple(Vec(*light.sky_light) + Vec(*light.sun_light) * 0.7)
+        gl.glDisable(gl.GL_CULL_FACE)
+        for species, abundance in abundances(lit.sky).items():
+            reach = metres * (BIRD_REACH if species is BIRD else 1)
+            if abundance and (instances := self._near(view.zone, species, spot, reach, time)):
+                self._program(species).use(
+                    time=time % PERIOD_SECONDS,
+                    shade=shade,
+                    abundance=abundance,
+                    area=(*view.camera.anchor, reach),
+                    course=(species.orbit, species.lift, species.pace, species.wander),
+                    beat=species.beat,
+                )
+                with blending(additive=True, writes_depth=species is not FIREFLY):
+                    self._models[species.name].draw(instances)
+        gl.glEnable(gl.GL_CULL_FACE)
+
+    def _near(self, zone: Zone, species: Species, spot: tuple[int, ...], reach: float, time: float) -> Instances:
+        listed = self._lists.get(key := (zone.name, species.name, spot, reach))
+        is_same = listed and listed.zone.items is zone.items and listed.zone.shape is zone.shape
+        if listed is None or not (is_same or abs(time - listed.time) < STALE_SECONDS):
+            found = creatures(zone, species, Vec(*spot) * SPOT_METRES, reach + SPOT_METRES)
+            listed = self._lists[key] = _Listed(zone, time, found)
+            if len(self._lists) > KEPT_LISTS:
+                del self._lists[next(iter(self._lists))]
+        return listed.instances

@@ -1,0 +1,1 @@
+"""Crops: their keeper's part, and what their growers are told."""

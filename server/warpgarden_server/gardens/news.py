@@ -1,0 +1,87 @@
+"""Telling a grower who has tended their crops, and what has ripened while they were away."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Container
+from contextlib import suppress
+from typing import NamedTuple
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.gardening import grower_of
+from warpgarden_shared.protocol.rate_limits import TokenBuckets
+from warpgarden_shared.text import counted
+from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.climate import Pace
+from warpgarden_shared.zones.zone import Item
+
+from ..clock import Clock
+from ..players.chat import ChatRoom
+from ..players.player import Player
+from ..players.registry import Players
+from ..store.gardens import Favour
+from ..store.zones import ZoneStore
+from ..zones.names import ZoneNames
+from .zone_garden import caught_up
+
+QUIET_SECONDS = 120.0  # after a line about a friend, who will most likely go on along the row
+MAX_LINES = 5  # about friends, and as many about zones
+
+
+class News(NamedTuple):
+    favours: tuple[Favour, ...] = ()
+    ripe: tuple[tuple[str, int], ...] = ()  # how many crops, in each zone
+
+    def lines(self, blocked: Container[str]) -> list[str]:
+        lines = []
+        for friend, watered, harvested in [it for it in self.favours if it.friend not in blocked][:MAX_LINES]:
+            deeds = (("watered", watered), ("harvested", harvested))
+            done = " and ".join(f"{verb} {counted(count, 'crop')}" for verb, count in deeds if count)
+            lines.append(f"While you were away, {friend} {done} for you.")
+        for zone, count in self.ripe:
+            lines.append(f"You have {counted(count, 'ripe crop')} in {zone}. /visit {zone} goes there.")
+        return lines
+
+
+class GardenNews:
+    def __init__(
+        self,
+        store: ZoneStore,
+        players: Players,
+        chat: ChatRoom,
+        names: ZoneNames,
+        catalogue: Catalogue,
+        clock: Clock,
+        pace: Pace,
+    ) -> None:
+        self._store, self._players, self._chat, self._names = store, players, chat, names
+        self._catalogue, self._clock, self._pace = catalogue, clock, pace
+        self._lines = TokenBuckets(1 / QUIET_SECONDS, 1)
+
+    async def report(self, friend: Player, item: Item, *, harvested: bool) -> None:
+        """Tell a crop's grower that someone else has tended it: at once, or when they next join."""
+        if (grower := grower_of(item)) is None or grower == friend.name:
+            return
+        if (player := self._players.find(grower)) is None:
+            with suppress(Refused):  # the crop has been tended all the same
+                favour = Favour(friend.name, int(not harvested), int(harvested))
+                await asyncio.to_thread(self._store.gardens.add_favour, grower, favour)
+        elif self._lines.take((grower, friend.name, harvested), self._clock.now()):
+            deed = f"harvested your {item.label} for you" if harvested else f"watered your {item.label}"
+            self._chat.mention(friend, f"{friend.name} {deed} in {item.zone}.", player)
+
+    async def take(self, grower: str, *, with_crops: bool) -> News:
+        """What to tell a player who is joining. Each favour is told of only once."""
+        return await asyncio.to_thread(self._take, grower, with_crops)
+
+    def tell(self, player: Player, news: News) -> None:
+        for line in news.lines(self._chat.members[player].blocked):
+            self._chat.tell(player, line)
+
+    def _take(self, grower: str, with_crops: bool) -> News:
+        if favours := self._store.gardens.favours(grower):
+            with suppress(Refused):  # then they are told again
+                self._store.gardens.forget_favours(grower)
+        stored = self._store.gardens.of_grower(grower) if with_crops else []
+        stored = [it for it in stored if self._catalogue[it.kind].is_crop and self._names.exists(it.zone)]
+        crops = caught_up(stored, self._store, self._catalogue, self._clock.now(), self._pace)
+        return News(tuple(favours), tuple(Counter(it.zone for it in crops if it.crop.is_ripe).most_common(MAX_LINES)))
