@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warpgarden_shared.geometry import Pose, Vec, turned
+from warpgarden_shared.geometry import FORWARD, Pose, Vec, turned
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.zone import Zone
 
@@ -51,6 +51,8 @@ def abundances(sky: Sky) -> dict[Species, float]:
 
 def creatures(zone: Zone, species: Species, middle: Vec, reach: float) -> Instances:
     """Those that live within `reach` of a point, along the ground. Each one's turn also tells it from the others."""
+    if species is FISH and not zone.shape.is_uneven:
+        return b""
     found = []
     for number, point in _sites(1 / zone.shape.curvature, species, middle, reach + species.orbit):
         if (home := _home(zone, species, point)) is not None:
@@ -78,7 +80,14 @@ def _sites(radius: float, species: Species, middle: Vec, reach: float) -> Iterat
 
 def _home(zone: Zone, species: Species, point: Vec) -> Vec | None:
     shape = zone.shape
-    ground, up = shape.ground(point), shape.up(point)
+    up = shape.up(point)
+    surface = shape.ground(point) + up * shape.depth(point)
     if species is FISH:
+        if not shape.depth(point):
+            return None
+        frame = shape.upright(point)
+        way = (point + frame * turned(turn) * FORWARD * (species.orbit + 0.2) for turn in range(0, 360, 60))
+        return surface if all(shape.depth(it) > FISH_DEPTH_METRES for it in way) else None
+    if species is not BIRD and (shape.is_steep(point) or zone.ray(surface + up * 0.5, up, MAX_LIFT_METRES)):
         return None
-    return ground if species is BIRD or not zone.ray(ground + up * 0.5, up, MAX_LIFT_METRES) else None
+    return surface

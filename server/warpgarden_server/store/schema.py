@@ -109,5 +109,9 @@ MIGRATIONS = (
     -- Coins from harvests that count against the daily limit, as of a time.
     ALTER TABLE players ADD sold REAL NOT NULL DEFAULT 0;
     ALTER TABLE players ADD sold_at REAL NOT NULL DEFAULT 0;
+    -- Only the patches that have been touched. The rest of a zone's shape is its `shell`.
+    CREATE TABLE terrain (
+        zone TEXT NOT NULL REFERENCES zones, patch INTEGER NOT NULL, corners BLOB NOT NULL, PRIMARY KEY (zone, patch)
+    );
     """,
 )

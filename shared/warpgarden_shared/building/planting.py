@@ -16,3 +16,5 @@ def check_soil(zone: Zone, item: Item) -> None:
         raise Refused("blocked", "Crops grow only on a planet, not in a room.")
     if abs(zone.shape.height(Vec(*item.position))) > ROOT_METRES or supports(zone, item):
         raise Refused("blocked", "Crops grow only in the ground.")
+    if zone.shape.depth(Vec(*item.position)):
+        raise Refused("blocked", "Crops do not grow under water.")

@@ -167,6 +167,29 @@ async def test_past_the_daily_limit_a_crop_stays_ripe_and_a_hosts_crop_counts_to
         assert ada.coins == 18_000
 
 
+async def test_a_new_planet_has_one_ripe_crop_whose_growth_outlasts_moving_ground_and_a_flood(world):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    await ada.command("/visit ada")
+    await bob.command("/visit ada")
+    carrots = next(it for it in ada.items.values() if it.kind == "carrots")
+    await ada.sculpt(carrots.position, "lower", radius=2, amount=0.5)
+    await ada.command(f"/planet radius {ada.replica.zone.shape.radius + 1:g}")
+    await ada.command("/planet water -0.2")
+    assert ada.items[carrots.id].position != carrots.position and sorted(growths(ada)) == [0.3, 0.6, 1]
+    for player in (ada, bob):
+        await teleport(world, player, "planet:ada", *ada.items[carrots.id].position)
+    with refused("blocked", "under water"):
+        await ada.use(carrots.id)
+    await ada.undo()
+    with refused("forbidden", "waiting for ada"):
+        await bob.use(carrots.id)
+    await ada.command("/trust bob")
+    coins = ada.coins
+    await bob.use(carrots.id)
+    await ada.call("ping")
+    assert (ada.coins, bob.coins) == (coins + CARROTS, 10_000)
+
+
 async def test_with_coins_off_a_harvest_pays_nothing(folder):
     async with garden_world(folder, "rain", "coins = { enabled = false, start = 0 }") as world:
         ada = await world.join("ada")
