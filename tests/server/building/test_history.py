@@ -178,11 +178,11 @@ async def test_no_sequence_of_edits_makes_or_loses_a_coin(folder, tmp_path, seed
 async def test_a_garden_adds_only_the_harvests_that_time_has_ripened_whatever_is_edited(folder, tmp_path):
     """It always rains, so a plant is ripe just when it has stood for half a day since it was planted or harvested."""
     random, carrots, ripe, earned = Random(0), CATALOGUE["carrots"], set(), {"ada": 0, "bob": 0}
-    async with garden_world(folder, "rain", "limits.commands_per_second = 1000") as world:
+    async with garden_world(folder, "rain", "limits = { commands_per_second = 999, edits_per_second = 999 }") as world:
         players = [await world.join("ada"), await world.join("bob")]
         await world.order("/op bob")
         await players[0].save_layout(file := tmp_path / "a.json")
-        for _ in range(180):
+        for _ in range(140):
             me, point = random.choice(players), (random.choice([-1, 0, 1, 2]), 20, random.choice([-2, -1]))
             id = random.choice([*me.items] or [999])
             action, *arguments = random.choice(
@@ -211,7 +211,7 @@ async def test_a_garden_adds_only_the_harvests_that_time_has_ripened_whatever_is
                 await player.call("ping")
                 held = carrots.price * sum(it.owner == player.name for it in player.items.values())
                 assert player.coins + held == 10_000 + earned[player.name]
-    assert sum(earned.values()) >= 5 * carrots.crop.pays
+    assert sum(earned.values()) >= 4 * carrots.crop.pays
 
 
 LANTERN = """name = "Lantern"

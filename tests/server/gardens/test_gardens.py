@@ -180,7 +180,7 @@ async def test_a_new_planet_has_one_ripe_crop_whose_growth_outlasts_moving_groun
         await teleport(world, player, "planet:ada", *ada.items[carrots.id].position)
     with refused("blocked", "under water"):
         await ada.use(carrots.id)
-    await ada.undo()
+    await ada.command("/planet water off")
     with refused("forbidden", "waiting for ada"):
         await bob.use(carrots.id)
     await ada.command("/trust bob")
