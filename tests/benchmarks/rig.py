@@ -32,7 +32,7 @@ def furnished(radius, count, kinds=GARDEN, keeping=lambda point: True):
 
 
 def every_kind():
-    return [kind.name for kind in CATALOGUE if not kind.gate]
+    return [kind.name for kind in CATALOGUE if not (kind.gate or kind.is_crop)]  # a zone takes few of those
 
 
 @contextmanager
