@@ -22,7 +22,7 @@ def settle(folder, count):
             db.execute("INSERT INTO players (key, name, secret_hash) VALUES (?, ?, ?)", (name, name, b"none"))
             for zone, shape, edit in zones:
                 own = zone.replace("owner", name)
-                db.execute("INSERT INTO zones VALUES (?, ?)", (own, shape.model_dump_json()))
+                db.execute("INSERT INTO zones VALUES (?, ?)", (own, shape.without_terrain.model_dump_json()))
                 db.executemany(
                     "INSERT INTO items (kind, zone, x, y, z, qx, qy, qz, qw) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     [(it.kind, own, *it.position, *it.rotation) for it in edit.added],

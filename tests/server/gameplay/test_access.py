@@ -32,7 +32,7 @@ def gate_in(session):
 def test_each_name_gets_its_own_planet_and_always_the_same():
     names = ["ada", "bob", "cy", "di", "eve", "민수"]
     assert generation.planet_and_home("ada") == generation.planet_and_home("ada")
-    assert len({generation.planet_and_home(name)[0].edit.added[6].position for name in names}) == len(names)
+    assert len({generation.planet_and_home(name)[0].edit.added[9].position for name in names}) == len(names)
     assert len({theme_of(f"planet:{name}").ground for name in names}) == len(names)
 
 
