@@ -40,7 +40,7 @@ BUTTERFLY = Species(
     "butterfly", 0.09, 1, ("#ffd23f", "#ff8a3d", "#6ec3ff", "#fffaf0", "#ff8fd0"), 1.1, 1.1, 0.5, 15.0, 0.4
 )
 FIREFLY = Species("firefly", 0.3, 2, ("#e8ff6b", "#ffe45c"), 0.9, 0.9, 0.2, 1.3, 0.5)
-FISH = Species("fish", 0.9, 2, ("#ff7a33", "#ffb340", "#fff4e6", "#e8483b"), 0.7, -0.14, 0.55, 8.0, 0.0)
+FISH = Species("fish", 0.9, 1, ("#ff7a33", "#ffb340", "#fff4e6", "#e8483b"), 0.7, -0.14, 0.55, 8.0, 0.0)
 
 
 def abundances(sky: Sky) -> dict[Species, float]:
@@ -86,7 +86,7 @@ def _home(zone: Zone, species: Species, point: Vec) -> Vec | None:
         if not shape.depth(point):
             return None
         frame = shape.upright(point)
-        way = (point + frame * turned(turn) * FORWARD * (species.orbit + 0.2) for turn in range(0, 360, 60))
+        way = (point + frame * turned(turn) * FORWARD * (species.orbit + 0.2) for turn in range(0, 360, 90))
         return surface if all(shape.depth(it) > FISH_DEPTH_METRES for it in way) else None
     if species is not BIRD and (shape.is_steep(point) or zone.ray(surface + up * 0.5, up, MAX_LIFT_METRES)):
         return None

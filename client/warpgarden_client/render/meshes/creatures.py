@@ -24,6 +24,7 @@ def _bird() -> Floats:
     outer = _fan((0.28, 0.03, -0.18), [(0.62, 0, 0.1), (0.28, 0.03, 0.02)], 0.45)
     mesh = np.concatenate((body, fork, inner, outer))
     mesh[:, 4] = np.maximum(mesh[:, 0] - 0.12, 0) * 0.55
+    mesh[:, :6] *= 1.4  # larger than life, since it is only seen from afar
     return _with_mirror_image(mesh)
 
 
