@@ -61,6 +61,15 @@ class PlaceItem(NamedTuple):
     kind: str
     tint: str | None
     target: Target
+    fit: bool = False
+
+
+class FillItems(NamedTuple):
+    builder: Builder
+    kind: str
+    tint: str | None
+    start: Target
+    end: Vec
 
 
 class MoveItems(NamedTuple):
@@ -147,6 +156,7 @@ class RollBack(NamedTuple):
 
 EditRequest = (
     PlaceItem
+    | FillItems
     | MoveItems
     | CopyItems
     | RemoveItems

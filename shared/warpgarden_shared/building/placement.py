@@ -23,6 +23,7 @@ from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .planting import check_soil
+from .pieces import leads_down
 from .snapping import Placement, place_on_surface
 from .wiring import among_copies
 
@@ -51,12 +52,24 @@ class Proposal(NamedTuple):
     edit: Edit
     rest: Zone
     placements: Sequence[Placement]
+    obstacle: Item | None = None  # what has been found in its way already
 
     def checked(self, builder: Builder, players: PlayerFeet) -> Edit:
-        zone, items = self.rest, self.edit.added
-        builder.check_may_build(zone)
+        builder.check_may_build(self.rest)
         if not self.edit.removed:  # moving changes no count
-            check_limits(zone, builder, self.edit)
+            check_limits(self.rest, builder, self.edit)
+        elif not self.edit.added[0].id:  # a new item replaces some, which the rest is already without
+            check_limits(self.rest, builder, Edit(added=self.edit.added))
+        self.check_room(builder, players)
+        return self.edit
+
+    def check_room(self, builder: Builder, players: PlayerFeet) -> None:
+        """Refuse if anything or anyone is where its items would go."""
+        zone, items = self.rest, self.edit.added
+        if self.obstacle:
+            raise Refused("blocked", f"The {self.obstacle.label} is in the way.")
+        if not self.placements[0].joined and all(leads_down(zone.catalogue[item.kind]) for item in items):
+            raise Refused("blocked", "It leads down from a floor, so point at the edge of one.")
         check_has_wall(zone, items[0])
         for on in filter(None, (it.on for it in self.placements)):
             if not zone.catalogue[on.kind].holds_items:
@@ -70,7 +83,6 @@ class Proposal(NamedTuple):
             check_nobody_is_under(zone, builder, item, players)
             if _covers(zone, item, spawn):
                 raise Refused("blocked", "Players arrive here, so this spot stays free.")
-        return self.edit
 
 
 def spawn_point(zone: Zone) -> Vec:
@@ -164,6 +176,7 @@ def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> No
     kind = zone.catalogue[item.kind]
     boxes, own_mouth = zone.boxes(item), [mouth_of(kind, item)] if kind.gate else []
     corners = [corner for box in (*boxes, *own_mouth) for corner in box.corners()]
+    corners = [item.pose.position] if leads_down(kind) else corners
     if (shape := zone.shape).is_uneven:  # an upright thing on a slope has its uphill side in the ground
         if min(map(shape.height, corners)) < -MAX_SUNK or not shape.contains(item.pose.position):
             raise Refused("blocked", "The ground is in the way.", "Flatten it first.")

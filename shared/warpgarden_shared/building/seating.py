@@ -11,6 +11,7 @@ from ..zones.catalogue import Catalogue
 from ..zones.shape import Planet, Shape
 from ..zones.zone import Item, Zone
 from .groups import groups, up_key
+from .pieces import leads_down
 
 MAX_OFF_AXIS = 8.0  # metres from the point where a group's floor touches its planet, to its nearest piece
 STILL = 1e-7  # metres within which an item stays exactly as it is
@@ -60,7 +61,7 @@ def footprint(catalogue: Catalogue, items: Iterable[Item]) -> list[Vec]:
     for item in items:
         (position, rotation), snap = item.pose, catalogue[item.kind].snap
         points.append(position)
-        if snap and snap.lift == 0 and all(snap.size):
+        if snap and snap.lift == 0 and all(snap.size) and not leads_down(catalogue[item.kind]):
             width, depth = snap.size
             points += [position + rotation * Vec(x * width, 0, z * depth) for x in (-0.5, 0.5) for z in (-0.5, 0.5)]
     return points
