@@ -13,6 +13,7 @@ from warpgarden_shared.building.fitting import fitted
 from warpgarden_shared.building.permissions import check_affords, costs
 from warpgarden_shared.building.placement import PlayerFeet, Proposal, Selection
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay import gardening
 from warpgarden_shared.geometry import FORWARD, UP, Vec, levelled, turn_between, turned, xyz
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Kind
@@ -115,6 +116,8 @@ class Hand:
             if len(items) <= MAX_CHECKED:
                 proposal.checked(builder, feet_in(session, zone))
             self.target, self.remark = target, _extras(session, self.replaced, items) if self.kind else ""
+            if self.kind and self.kind.is_crop:
+                self.remark = gardening.promise(self.kind, builder, session.welcome.pace)
         except Refused as refusal:
             self.target, self.remark = None, refusal.message
         return Ghost(zone.name, items, allowed=self.target is not None)

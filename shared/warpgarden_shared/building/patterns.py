@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 def pattern_of(kind: Kind) -> Pattern | None:
     """How a kind is dragged, if it can be."""
     snap = kind.snap
-    if kind.behaviour == "crop":
+    if kind.is_crop:
         return "rows"
     if kind.behaviour or kind.gate or kind.covers or kind.fixture:
         return None

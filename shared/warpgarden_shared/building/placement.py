@@ -22,8 +22,8 @@ from .hanging import check_has_wall, off_their_walls
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
-from .planting import check_soil
 from .pieces import leads_down
+from .planting import check_soil
 from .snapping import Placement, place_on_surface
 from .wiring import among_copies
 

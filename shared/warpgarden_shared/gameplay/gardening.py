@@ -7,6 +7,7 @@ from ..building.permissions import Builder
 from ..building.planting import check_soil
 from ..errors import Refused
 from ..text import counted
+from ..zones.catalogue import Kind
 from ..zones.climate import Pace
 from ..zones.crops import WET_DAYS, Crop
 from ..zones.player_zones import owner_of
@@ -65,6 +66,12 @@ def prompt(zone: Zone, item: Item, crop: Crop, builder: Builder, pace: Pace) -> 
     lasts = (crop.watered(pace) if waters else crop).wet_until - crop.time
     when = f"ripe in {duration_text(seconds)}{'' if lasts > seconds - 1 else ', if kept wet'}"
     return f"Water {name}: {when}" if waters else f"{item.label.capitalize()}, watered: {when}"
+
+
+def promise(kind: Kind, builder: Builder, pace: Pace) -> str:
+    """What someone who is about to plant one would like to know."""
+    ripens = f"Ripe in {duration_text(kind.crop.days * pace.day_seconds)} if kept wet"
+    return f"{ripens} · {counted(kind.crop.pays, 'coin')} a harvest" if builder.pays else ripens
 
 
 def duration_text(seconds: float) -> str:

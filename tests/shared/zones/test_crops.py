@@ -8,7 +8,7 @@ from tests.scenes import CATALOGUE, placed, planet, room
 from tests.worlds import refused
 from warpgarden_shared.building.limits import check_limits
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.gameplay.gardening import Sales, prompt
+from warpgarden_shared.gameplay.gardening import Sales, promise, prompt
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Pace, Schedule
 from warpgarden_shared.zones.crops import MAX_CROPS, MAX_UNSEEN_CHANGES, Crop, Rain, rains_of, rains_until
@@ -83,6 +83,7 @@ def test_the_prompt_says_what_will_happen_and_when_it_will_be_ripe():
     assert words(Crop(1, 0.0, 0.875, 700.0)) == "Apple tree, watered: ripe in 10 min"
     assert words(Crop(1, 0.0, 1.0)) == "Harvest the apple tree: 140 coins"
     assert words(Crop(1, 0.0, 1.0), "bob") == "Harvest ada's apple tree: 140 coins for them"
+    assert promise(APPLE, Builder("ada", False, True), Pace()) == "Ripe in 1 h 20 min if kept wet · 140 coins a harvest"
 
 
 @pytest.mark.parametrize(
