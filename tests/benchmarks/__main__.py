@@ -15,6 +15,7 @@ NAMES = (
     "tunnel",
     "bystander",
     "stored",
+    "garden",
     "client",
     "layouts",
     "cone",
