@@ -21,8 +21,10 @@ from .gameplay.access import Access, Evictions
 from .gameplay.announcements import relay_announcements
 from .gameplay.emotes import Emotes
 from .gameplay.teleports import Teleports
+from .gardens.news import GardenNews
 from .handlers.actions import ActionHandlers
 from .handlers.courses import CourseHandlers
+from .handlers.decorating import DecoratingHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.ground import GroundHandlers
@@ -139,7 +141,7 @@ class Server:
         playing = CourseHandlers(attempts, publishing, players, zones, names, privacy, teleports, courses, loading)
         travel = TravelCommands(players, chat, zones, names, privacy, teleports)
         room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
-        ground = GroundHandlers(zones, channel)
+        ground, decorating = GroundHandlers(zones, channel), DecoratingHandlers(zones, channel)
         commands = slash_commands(
             travel,
             ChatCommands(players, chat, accounts, player_store),
@@ -148,6 +150,7 @@ class Server:
             room_handlers,
             BuildingCommands(history, accounts),
             ground,
+            decorating,
             PlayCommands(names, channel, avatars, emotes, guns),
             playing,
             CourseInstaller(zones, channel, links, zone_store, names.spawn, editing),
@@ -157,7 +160,9 @@ class Server:
         )
         self.slash = SlashRunner(commands, names.configured, audit)
         starting_points = StartingPoints(zones, privacy, positions, chat, names.spawn)
-        self.login = Login(config, accounts, players, starting_points, sessions, invitations, self._welcome(catalogue))
+        news = GardenNews(zone_store, players, chat, names, catalogue, clock, config.climate)
+        welcome = self._welcome(catalogue)
+        self.login = Login(config, accounts, players, starting_points, sessions, invitations, news, welcome)
         handlers = (
             self.login,
             self.slash,
@@ -165,11 +170,12 @@ class Server:
             SocialHandlers(players, chat),
             ActionHandlers(zones, guns, carriers, emotes),
             playing,
-            UseHandler(zones, channel, player_store),
+            UseHandler(zones, channel, player_store, news),
             EditHandlers(zones, channel, history),
             LayoutHandlers(players, chat, channel, links, audit),
             GateHandlers(zones, links),
             ground,
+            decorating,
             room_handlers,
         )
         self.dispatcher = Dispatcher(handlers, replication, clock)
@@ -177,7 +183,7 @@ class Server:
         self._jobs: dict[str, Callable[[], Awaitable[None]]] = {
             "ticking": partial(self.world.run, self.metrics),
             "saving positions": positions.keep_saving,
-            "saving mechanisms": partial(housekeeping.keep_saving, self.keepers.save),
+            "saving mechanisms and crops": partial(housekeeping.keep_saving, self.keepers.save),
             "counting plays": partial(housekeeping.keep_saving, publishing.save),
             "retrying": partial(housekeeping.keep_retrying, unsaved, link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),

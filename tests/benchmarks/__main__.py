@@ -15,6 +15,7 @@ NAMES = (
     "tunnel",
     "bystander",
     "stored",
+    "garden",
     "client",
     "ground_drawing",
     "layouts",

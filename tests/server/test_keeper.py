@@ -48,6 +48,9 @@ async def build(world, ada, bob, file):
     await ada.sculpt((0, -1, 0), "raise")
     await ada.set_planet(water="off")
     assert ada.replica.zone.shape.water is None
+    await ada.command("/home")
+    await ada.decorate(floor="carpet")
+    assert ada.replica.zone.shape.floor == "carpet"
     await ada.command("/visit lab")
 
 
@@ -75,6 +78,7 @@ async def visit_a_planet(ada, bob):
     await ada.command("/weather planet:ada snow")
     await bob.call("ping")
     assert bob.sky.hour == approx(0.8, abs=0.02)
+    await bob.use((await bob.place("carrots", (1.8, bob.position[1] + 1, 0))).id)
     await bob.command("/home")
     await bob.command("/visit home:ada")
     shot = await fire_at(bob, 0, (0, 6, 0.1))

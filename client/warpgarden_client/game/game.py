@@ -38,6 +38,7 @@ from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
 from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, over_minimap
+from .earnings import Earnings
 from .hints import Hints
 from .pending_calls import PendingCalls
 from .scoreboards import Scoreboards
@@ -75,6 +76,7 @@ class Game:
         )
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
+        self._earnings = Earnings(session)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
@@ -134,6 +136,7 @@ class Game:
             self._camera.build_view.declare(gui, keys, *corner)
         gui.raise_layer()
         self._mode.declare(gui)
+        self._earnings.declare(gui, now, is_shown=self._mode is self._walk and not session.course)
         gui.raise_layer()
         if why := session.ended or session.interrupted:
             way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."
@@ -240,6 +243,8 @@ class Game:
             self.move_look.move_mouse(dx, dy)
         elif self._is_clicking:
             self._mode.drag()
+        elif isinstance(self._mode, Panel):
+            self._gui.drag(self.cursor[0])
 
     def pan(self, right: float, up: float) -> None:
         """Handle a drag that pulls the ground along, by shares of the window's height."""

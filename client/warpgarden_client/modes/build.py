@@ -8,6 +8,7 @@ from pathlib import Path
 from pyglm import glm
 
 from warpgarden_shared.building.blueprints import Blueprint, Target
+from warpgarden_shared.building.decorating import may_decorate
 from warpgarden_shared.building.groups import groups
 from warpgarden_shared.building.patterns import pattern_of
 from warpgarden_shared.building.snapping import TURN_STEP
@@ -38,6 +39,9 @@ from .item_settings import SettingsPanel, has_settings
 from .layout_saver import LayoutSaver
 from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit, Tooltip, refused
+from .paint_panel import PaintPanel
+from .room_panel import RoomPanel
+from .tool_menu import ToolMenu
 from .wire_tool import WireTool
 
 FINE_TURN_DEGREES = 1.0  # degrees
@@ -59,7 +63,7 @@ class BuildMode(Mode):
     ) -> None:
         self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.catalogue, preferences
-        self._palette = Palette(session.replica.catalogue, thumbnails.kind_image, self._choose, self._paint)
+        self._palette = Palette(self.catalogue, thumbnails.kind_image, self._choose, self._paint, self._mix_paint)
         self._thumbnails, self._saver, self._courses = thumbnails, saver, courses
         self._last_kind = self._palette.listed[0]
         self._hand: Hand | None = None
@@ -270,6 +274,8 @@ class BuildMode(Mode):
             ToolButton(f"{keys.label(it)}  {labels[it]}", partial(self._toggle_tool, it), self._tool == it)
             for it in labels
         ]
+        if may_decorate(session.replica.zone, session.builder):
+            tools.append(ToolButton("Walls and floor", self._decorate, False))
         self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])
@@ -331,6 +337,8 @@ class BuildMode(Mode):
         """Open the settings of the item under the cursor or, if it has none, wait for a click on another."""
         if self._pointed and has_settings(self._session.replica.zone, self._pointed):
             self._open_settings(self._pointed)
+        elif self._preferences.on_pad:  # which has no cursor to reach the palette's buttons
+            self.next_mode = ToolMenu([ToolButton("Colour…", self._mix_paint, False), *self._palette.tools], self)
         else:
             self._toggle_tool("configure")
 
@@ -412,6 +420,13 @@ class BuildMode(Mode):
         else:
             self._hold(None)
             self._tool = "paint"
+
+    def _decorate(self) -> None:
+        if may_decorate(self._session.replica.zone, self._session.builder):  # they may have left since it was drawn
+            self.next_mode = RoomPanel(self._session, self._submit, self._preferences, self)
+
+    def _mix_paint(self) -> None:
+        self.next_mode = PaintPanel(self._preferences, self._tint, self._paint, self)
 
     def _offer_link(self, gate: Item) -> None:
         """Open the panel that links a gate, if it is one that players may link."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from pyglet import gl
 from pyglm import glm
 
+from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..settings.quality import quality_of
@@ -20,6 +21,7 @@ from .gl.inset import Inset
 from .gl.model import IndexedModel, Model
 from .gl.program import Program
 from .gl.upscaler import Upscaler
+from .item_states import PlacedPiece
 from .launches import launching
 from .lights.daylight import NEUTRAL_LIGHT
 from .map.map_pass import MapPass
@@ -29,12 +31,16 @@ from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
 from .passes.board_pass import BoardPass
+from .passes.finish_pass import FinishPass
+from .passes.garden_pass import GardenPass
 from .passes.lighting import Lighting, LitView, focus
+from .passes.pane_pass import OUTSIDE_CURVATURE, PanePass, sky_outside
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
 from .passes.solids import Solids
 from .passes.water_pass import WaterPass
 from .passes.weather_pass import WeatherPass
+from .passes.wildlife_pass import WildlifePass
 from .passes.wire_pass import WirePass
 from .scene import Scene
 from .thumbnails import Thumbnails
@@ -43,7 +49,7 @@ from .zone_batch import ZoneBatch, blob_shadow_mesh
 
 OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their avatar fades in between these
 FINE_MESH_METRES = 12.0  # farther from the camera, an avatar has a quarter of its triangles
-MAX_DETAIL_DEPTH = 1  # grass, rain and snow are drawn through at most this many portals
+MAX_DETAIL_DEPTH = 1  # grass, wildlife, rain and snow are drawn through at most this many portals
 REPLAY_OPACITY, REPLAY_OVERLAY = 0.6, (0.6, 1.3, 1.9, 0.55)
 BLOB_BIAS_METRES = 0.12  # toward the eye, so that uneven ground does not cut into a blob shadow
 OUTSIDE_COLOUR = (0.17, 0.2, 0.28, 1.0)  # around a room, for a camera that is beyond its walls
@@ -74,8 +80,10 @@ class Renderer:
             IndexedModel(indexed(blob_shadow_mesh())),
         )
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
+        self._finishes, self._panes = FinishPass(), PanePass(solids)
         self._budget = Budget()
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
+        self._garden, self._wildlife = GardenPass(), WildlifePass()
         self._map_pass = MapPass(solids, self._wires, self._batch_for)
         self._inset, self._upscaler = Inset(), Upscaler()
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
@@ -87,6 +95,7 @@ class Renderer:
 
     def apply_settings(self, settings: Settings) -> None:
         self._portal_depth, self._animator.bobs = settings.portal_depth, not settings.reduced_motion
+        self._garden.animates = self._has_wildlife = not settings.reduced_motion
         self._quality = quality_of(settings.quality, gl.gl_info.get_renderer())
         self._lighting, self._weather = self._passes(self._quality)
 
@@ -138,6 +147,7 @@ class Renderer:
         self._clock += seconds or STILL_SECONDS
         self._budget.begin_frame(seconds)
         self._boards.begin_frame()
+        self._garden.begin_frame(scene, seconds)
         self._free_unused_batches(scene.atlas)
         for zone, pad in launching(scene):
             if zone in self._batches:
@@ -155,10 +165,13 @@ class Renderer:
         if not view.via:  # in smaller views it would cost more than it saves
             self._portals.mask(view)
         self._draw_solids(lit, actors)
+        see_through = lit.batch.see_through(view)
+        if panes := [it for it in see_through if it[0].pane == "sky"]:
+            self._draw_sky_in(panes, lit, sky_outside(context.scene, lit))
         if view.depth <= MAX_DETAIL_DEPTH:
             gl.glFlush()  # so that the driver fills these pixels while Python gets on with the rest
         self._portals.draw(view, context.size, lit.time, draw_beyond)
-        self._draw_transparent(context.scene, lit, actors)
+        self._draw_transparent(context.scene, lit, actors, see_through)
 
     def _draw_solids(self, lit: LitView, actors: list[Actor]) -> None:
         view, batch, uniforms = lit.view, lit.batch, lit.bind()
@@ -177,6 +190,9 @@ class Renderer:
             batch.draw_stubs(view)
             gl.glEnable(gl.GL_CULL_FACE)
         blob_shadows = batch.draw(view) + b"".join([actor.blob_shadow for actor in actors])
+        if batch.scenery.has_pictures:
+            self._lighting.program("solid", lit, patterned=True).use(**uniforms, **self._finishes.bind(view.zone))
+            batch.draw_ground(view)
         if not view.via:
             gl.glFlush()
         if not batch.scenery.room:
@@ -194,14 +210,25 @@ class Renderer:
             with blending():
                 self._blob_shadows.draw(blob_shadows)
 
-    def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor]) -> None:
+    def _draw_sky_in(self, panes: list[PlacedPiece], lit: LitView, sky: Sky) -> None:
+        uniforms = lit.bind() | self._lighting.outdoors(lit.view, sky)._asdict()
+        with self._panes.opened(panes, lit, sky):
+            self._sky.draw(lit.view, sky, uniforms, OUTSIDE_CURVATURE)
+
+    def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor], pieces: list[PlacedPiece]) -> None:
         view, batch = lit.view, lit.batch
-        self._water.draw(lit, actors)
+        is_alive = self._has_wildlife and view.zone.shape.curvature and not view.zone.cone
+        if is_alive and scene.time is not None and view.depth <= MAX_DETAIL_DEPTH:
+            self._wildlife.draw(lit, scene.time, self._quality.wildlife_metres)
+        self._water.draw(lit, actors)  # after the fish, which show through it
         if view.zone.mechanisms.items:
+            self._garden.draw(view, lit.light.up, lit.time)
             self._boards.draw(scene, view, batch.boards)
             self._wires.draw(scene, view, batch.wires, lit.light, lit.time)
-            if see_through := batch.see_through(view):
-                self._solids.draw_see_through(see_through, lit.time)
+        if shimmers := [it for it in pieces if not it[0].pane]:
+            self._solids.draw_see_through(shimmers, lit.time)
+        if panes := [it for it in pieces if it[0].pane == "clear"]:
+            self._panes.draw_glass(panes, lit.light.darkness)
         if lit.lamps and lit.lamps.halos:
             self._halo_program.use(up=lit.light.up)
             with blending(additive=True):
@@ -219,7 +246,7 @@ class Renderer:
             (program := self._lighting.program("solid", lit)).use(**lit.bind())
             transparent.draw_fading_items(batch, program, view)
         if scene.ghost or scene.hovered or scene.selected:
-            transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view.zone)
+            transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view)
 
     def _in_fixed_light(self, lit: LitView, **uniforms: object) -> Program:
         """For what must be as clear by night as by day."""
@@ -232,6 +259,7 @@ class Renderer:
             self._batches[zone.name] = ZoneBatch(zone, self._budget)
         (batch := self._batches[zone.name]).update(zone)
         batch.states.advance(self._clock)
+        batch.states.grow(self._garden.looks(zone.name))
         return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:

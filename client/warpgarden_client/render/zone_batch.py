@@ -133,7 +133,7 @@ class ZoneBatch:
         self._has_blob_shadow = np.repeat(
             np.array([it.is_body and it.kind.casts_shadow for it in self._pieces], np.bool), lengths
         )
-        self._is_opaque = np.repeat(np.array([it.opacity == 1 for it in self._pieces], np.bool), lengths)
+        self._is_opaque = np.repeat(np.array([it.is_opaque for it in self._pieces], np.bool), lengths)
         self._has_see_through = not self._is_opaque.all()
 
     def _find_bounds(self) -> None:
@@ -155,11 +155,15 @@ class ZoneBatch:
         self._draw_items(seen & self._is_opaque)
         if self._skirts:
             self._skirts.draw()
-        if self.terrain:  # the ground is last, so that the depth test skips what items cover
+        if not self.scenery.has_pictures:
+            self.draw_ground(view)  # last, so that the depth test skips what items cover
+        return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
+
+    def draw_ground(self, view: RenderView) -> None:
+        if self.terrain:
             self.terrain.draw(view)
         else:
             self._ground.draw(self._ground.spheres.seen_in(view))
-        return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
 
     def see_through(self, view: RenderView) -> list[PlacedPiece]:
         if not self._has_see_through:

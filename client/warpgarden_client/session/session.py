@@ -62,6 +62,7 @@ class Session:
         self.controls = Controls()
         self.replica = Replica(server.welcome, self.controls, clock)
         self.layouts_saved = 0
+        self.crops_tended = 0
         self._server = server
         self._line_of_sight = LineOfSight()
         self._ticks = 0
@@ -218,8 +219,9 @@ class Session:
         await self._server.request(requests.Drop())
 
     async def use(self, id: int) -> None:
-        """Use an item that is in sight within 3 m, such as a door or a button."""
+        """Use an item that is in sight within 3 m, such as a door or a button. Water a crop, or harvest it if ripe."""
         await self._server.request(requests.Use(id))
+        self.crops_tended += id in self.replica.gardens
 
     async def emote(self, gesture: Gesture) -> None:
         await self._server.request(requests.Emote(gesture))
@@ -312,6 +314,20 @@ class Session:
     ) -> None:
         """Change any of those, as one edit."""
         await self._server.request(requests.SetPlanet(theme, radius, water))
+
+    async def decorate(
+        self,
+        *,
+        wallpaper: str | None = None,
+        floor: str | None = None,
+        ceiling: str | None = None,
+        wallpaper_colour: str | None = None,
+        floor_colour: str | None = None,
+        ceiling_colour: str | None = None,
+    ) -> None:
+        """Change any of those in my room, as one edit. The colour "default" is a pattern's own."""
+        colours = wallpaper_colour, floor_colour, ceiling_colour
+        await self._server.request(requests.Decorate(wallpaper, floor, ceiling, *colours))
 
     async def undo(self) -> str:
         return str(await self._server.request(requests.Undo()))
@@ -410,6 +426,8 @@ class Session:
 
     def _described(self, item: Item) -> Item:
         zone = self.replica.atlas.get(item.zone)
+        if zone and zone.catalogue[item.kind].is_crop:
+            return item._replace(growth=self.replica.gardens.crop(zone, item).growth)
         return described(zone, item) if zone else item
 
     async def _save(self, path: Path, only: Iterable[int] | None = None) -> tuple[int, Backup | None]:

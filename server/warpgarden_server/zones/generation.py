@@ -1,5 +1,6 @@
 """What a player's planet and home start with. It is all free, and the same every time for one name."""
 
+import colorsys
 import math
 from random import Random
 
@@ -15,6 +16,11 @@ HOME_SIZE = (14.0, 6.0, 14.0)
 LAWN = 9.0  # metres around the point of arrival that are left bare and level, for the owner's own plans
 SPACING = 3.6  # metres between plants
 
+_CROPS = (("carrots", 48), ("cabbages", 62), ("strawberries", 76))  # each with its bearing
+_WALLPAPERS = ("stripes", "dots", "gingham", "diamonds", "flowers", "waves")
+_FLOORS = ("parquet", "herringbone", "flagstones", "mats", "tiles")
+_CEILINGS = ("plain", "beams", "clouds")
+
 # Kind, then x, height and z, then turn.
 _HOME = (
     ("front_door", 0, 0, 6.9, 0),
@@ -26,6 +32,9 @@ _HOME = (
     ("bed", 5.8, 0, 3.5, 90),
     ("table", -5, 0, 3, 90),
     ("chair", -3.9, 0, 3, 90),
+    ("wide_window", -6.92, 1.3, -1, -90),
+    ("window", -3.6, 1.3, -6.92, 180),
+    ("window", 6.92, 1.3, -1, 90),
     ("potted_plant", 2.2, 0, 6.3, 0),
 )
 
@@ -44,6 +53,7 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
 
     garden = [planted("cottage", 0, 9, 180, theme.accent), planted("mailbox", -24, 6.2, 180, theme.accent)]
     garden += [planted("lamp", 26, 6.4, 0), planted("path", 0, 5.9, 0)]
+    garden += [planted(kind, bearing, 5.2, bearing) for kind, bearing in _CROPS]
     for _ in range(round(shape.radius**2 / 2.5)):
         kind = random.choice(theme.trees if random.random() < 0.45 else theme.undergrowth)
         tint = shifted("#f2879b", random.uniform(-0.3, 0.2)) if kind == "flowers" else None
@@ -62,5 +72,18 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
         for kind, x, y, z, turn in _HOME
     )
     return ZoneSetup(planet, shape, Edit(added=tuple(garden))), ZoneSetup(
-        home, Room(size=HOME_SIZE), Edit(added=tuple(furniture))
+        home, _decorated_home(name, theme.accent), Edit(added=tuple(furniture))
+    )
+
+
+def _decorated_home(name: str, accent: str) -> Room:
+    """Its wallpaper is pale, and well round the wheel of hues from the furniture, which stands out against it."""
+    random = Random(seed_of(home_of(name)))
+    hue = colorsys.rgb_to_hsv(*bytes.fromhex(accent[1:]))[0] + random.uniform(0.25, 0.75)
+    return Room(
+        size=HOME_SIZE,
+        wallpaper=random.choice(_WALLPAPERS),
+        floor=random.choice(_FLOORS),
+        ceiling=random.choice(_CEILINGS),
+        wallpaper_colour=shifted("#dea6a6", hue),
     )

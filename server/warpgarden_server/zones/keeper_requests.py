@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.building.blueprints import Target
 from warpgarden_shared.building.brushes import Dab
+from warpgarden_shared.building.decorating import Decoration
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.ground import PlanetSettings
 from warpgarden_shared.building.layout_file import Layout
@@ -17,6 +18,7 @@ from warpgarden_shared.protocol.notifications import Ghost
 from warpgarden_shared.zones.behaviours import Chosen
 from warpgarden_shared.zones.climate import Schedule, Weather
 from warpgarden_shared.zones.cone import Cone
+from warpgarden_shared.zones.crops import Crop
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import AnyShape, Room
 from warpgarden_shared.zones.zone import Edit, Item
@@ -44,6 +46,7 @@ class ZoneState(NamedTuple):
     props: tuple[PropRow, ...]
     cubes: tuple[Cube, ...] = ()
     ghost: Ghost | None = None
+    crops: tuple[Crop, ...] = ()
 
 
 class SetBuilders(NamedTuple):
@@ -117,6 +120,11 @@ class SetPlanet(NamedTuple):
     settings: PlanetSettings
 
 
+class DecorateRoom(NamedTuple):
+    builder: Builder
+    decoration: Decoration
+
+
 class StampLayout(NamedTuple):
     builder: Builder
     layout: Layout
@@ -163,6 +171,7 @@ EditRequest = (
     | WireItems
     | DabGround
     | SetPlanet
+    | DecorateRoom
     | StampLayout
     | LoadLayout
     | PlaceGate
@@ -244,6 +253,13 @@ class PayOut(NamedTuple):
 class UseItem(NamedTuple):
     """For a player who has been found to be in reach of it, and to be let through its lock."""
 
+    id: int
+
+
+class TendCrop(NamedTuple):
+    """Water a crop or, if it is ripe, harvest it, for a player in reach. The answer is whether it was harvested."""
+
+    builder: Builder
     id: int
 
 
@@ -360,6 +376,7 @@ Question = (
     | GrabProp
     | StartRound
     | UseItem
+    | TendCrop
     | OpenCopy
     | RoomRequest
 )

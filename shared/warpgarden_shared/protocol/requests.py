@@ -271,6 +271,18 @@ class SetPlanet(NamedTuple):
     water: Coordinate | Literal["off"] | None = None
 
 
+@request("decorate", budget="edits")
+class Decorate(NamedTuple):
+    """Decorate the room that I am in, as one edit. What is nil stays. The colour `default` is a pattern's own."""
+
+    wallpaper: Word | None = None
+    floor: Word | None = None
+    ceiling: Word | None = None
+    wallpaper_colour: Colour | Literal["default"] | None = None
+    floor_colour: Colour | Literal["default"] | None = None
+    ceiling_colour: Colour | Literal["default"] | None = None
+
+
 @request("configure", Item, budget="edits")
 class Configure(NamedTuple):
     """Change some settings of an item of my zone."""
@@ -417,7 +429,7 @@ class Drop(NamedTuple):
 
 @request("use", caller="avatar", budget="commands")
 class Use(NamedTuple):
-    """Use an item that is in my sight within 3 m, such as a door or a button."""
+    """Use an item that is in my sight within 3 m, such as a door or a button. It waters a crop, or harvests it."""
 
     item: Natural
 

@@ -87,7 +87,7 @@ class Lighting:
         for view in sorted(root.walk(), key=lambda view: (-view.rect.area, view.depth)):
             batch, sky, camera = batch_for(view.zone), scene.skies.get(view.zone.name) or Sky(), view.camera
             indoors = batch.scenery.room is not None
-            light = daylight.INDOORS if indoors else self._daylight(sky).turned(camera.frame)
+            light = daylight.INDOORS if indoors else self.outdoors(view, sky)
             strength = INDOOR_LAMP_STRENGTH if indoors else light.darkness**2
             if view.zone.cone:
                 sky, strength = sky._replace(hour=0.0, night=1.0), INDOOR_LAMP_STRENGTH
@@ -109,10 +109,13 @@ class Lighting:
                 it.cover = self._cover(batch, _surface(batch.shape, focus(view)), covers)
         return lit
 
-    def program(self, vertex: str, lit: LitView) -> Program:
+    def outdoors(self, view: RenderView, sky: Sky) -> Light:
+        return self._daylight(sky).turned(view.camera.frame)
+
+    def program(self, vertex: str, lit: LitView, *, patterned: bool = False) -> Program:
         """The shader variant with just the features that this view needs."""
         taps, lamps = self._quality.shadow_taps * bool(lit.shadows), self._quality.lamps * bool(lit.lamps)
-        has = (lit.light.snow, lit.batch.scenery.room, lit.torch)
+        has = (lit.light.snow, lit.batch.scenery.room, lit.torch, patterned)
         variant = Variant(taps, lamps, self._quality.per_pixel_lamps, *map(bool, has))
         return self._solids.program(vertex, variant)
 
