@@ -256,6 +256,7 @@ class _App:
             "Resume": menus.pop,
             "Invite friends": partial(self._open_invite_menu, game, attempt.destination),
             "Courses": partial(self._list_courses, game),
+            "Your planet": partial(self._show_planet, game),
             "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Your colours": self._open_profile,
@@ -267,6 +268,10 @@ class _App:
     def _list_courses(self, game: Game) -> None:
         self._menus.show()
         game.course_controls.list_courses()
+
+    def _show_planet(self, game: Game) -> None:
+        self._menus.show()
+        game.show_planet_panel()
 
     def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
         if game := self._router.game:

@@ -12,7 +12,9 @@ OVER_MINIMAP_ROOM = 170  # for two rows of buttons, and the keys' hints at the t
 
 
 def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
-    if scene.map_camera:
+    if scene.globe:
+        renderer.globe.draw(scene.globe, gui.pixels)
+    elif scene.map_camera:
         markers = renderer.draw_map(scene, scene.map_camera, gui.pixels, seconds)
         declare_map_tags(gui, scene.map_camera, markers, speech)
     else:
@@ -27,8 +29,8 @@ def over_minimap(gui: Gui, bottom_margin: int, *, is_shown: bool) -> tuple[float
 
 
 def draw_minimap(renderer: Renderer, gui: Gui, scene: Scene, bottom_margin: int, *, redraw: bool) -> None:
-    """Show the minimap at the bottom right, unless the map fills the window."""
-    if not scene.map_camera:
+    """Show the minimap at the bottom right, unless the map or a globe fills the window."""
+    if not (scene.map_camera or scene.globe):
         side = round(min(gui.pixels) * MINIMAP_SHARE)
         left, bottom = round(gui.pixels[0] - side - MARGIN * gui.scale), round((bottom_margin + MARGIN) * gui.scale)
         renderer.draw_minimap(scene, MINIMAP_SPAN_METRES, (left, bottom, side, side), redraw=redraw)

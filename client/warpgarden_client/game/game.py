@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from warpgarden_shared.gameplay.courses import is_copy
@@ -40,6 +41,7 @@ from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, over_minimap
 from .hints import Hints
 from .pending_calls import PendingCalls
+from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
 
 OUTCOME_SECONDS = 6.0  # how long the result of a hide-and-seek round is shown
@@ -72,6 +74,16 @@ class Game:
         self._walk = WalkMode(session, self.calls.submit, self._camera, self.courses, preferences)
         self.course_controls = CourseControls(
             session, self.calls.submit, ask, renderer.thumbnails, self.courses, self._walk, self._switch
+        )
+        self.planets = PlanetControls(
+            session,
+            self.calls.submit,
+            renderer.thumbnails,
+            self._camera,
+            preferences,
+            self._walk,
+            self._switch,
+            self._start_building,
         )
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
@@ -107,16 +119,19 @@ class Game:
         now, gui, session, keys = clock(), self._gui, self.session, self._preferences.shown_keys
         self.calls.poll()
         self._sync_mode()
+        if paused:  # a menu takes the release of a button that is down
+            self._mode.interrupt()
         if not (paused or self.text_input):
             self.move_look.update(seconds, walking, looking)
         if not self._camera.orbit.first_person:
             self.move_look.level_after_portal(now, seconds)
         scene, said = self._build_scene(now, seconds), self._receive_chat(now)
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
+        self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
-        hint = self._hints.text(seconds)
+        hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
         if paused:
             return
         if self._preferences.settings.minimap:
@@ -161,7 +176,8 @@ class Game:
             self.press(key)
         elif not isinstance(self._mode, Panel):
             is_shifted = self.has_build_camera and self.move_look.is_held("jump")
-            if action := (PAD_VIEW_ACTIONS if is_shifted else PAD_ACTIONS[self._mode.context]).get(button):
+            actions = self._mode.pad_actions or PAD_ACTIONS[self._mode.context]
+            if action := (PAD_VIEW_ACTIONS if is_shifted else actions).get(button):
                 self.act(button, action)
         elif key == "ESCAPE":
             self.act(button, "menu")
@@ -179,6 +195,7 @@ class Game:
         elif (
             self._mode.act(action)
             or self.course_controls.act(action)
+            or self.planets.act(action, self._mode)
             or (self.has_build_camera and self._camera.build_view.act(action))
         ):
             pass
@@ -190,11 +207,10 @@ class Game:
             self._camera.toggle_map()
         elif action in ("build", "menu") and self._mode is not self._walk:
             self._switch(self._walk)
-        elif action == "build" and is_copy(self.session.zone):
+        elif action in ("build", "ground") and is_copy(self.session.zone):
             self.chat.warn(self._preferences.shown_keys.format_keys(NO_BUILDING))
         elif action == "build":
-            self._switch(build := self._build_mode())
-            build.begin()
+            self._start_building()
         elif action == "menu":
             self._pause()
         else:
@@ -240,6 +256,8 @@ class Game:
             self.move_look.move_mouse(dx, dy)
         elif self._is_clicking:
             self._mode.drag()
+        elif isinstance(self._mode, Panel):
+            self._gui.drag(self.cursor[0])
 
     def pan(self, right: float, up: float) -> None:
         """Handle a drag that pulls the ground along, by shares of the window's height."""
@@ -270,6 +288,9 @@ class Game:
         self.move_look.release_all()
         self._mode.interrupt()
         self._walk.captures_mouse = self._is_orbiting = False
+
+    def show_planet_panel(self) -> None:
+        self.planets.open_panel(self._walk)
 
     def send_colours(self) -> None:
         """Ask the server to give the avatar the colours in the settings."""
@@ -326,11 +347,22 @@ class Game:
             is_focused = isinstance(mode, Panel) and (mode.starts_focused or self._preferences.on_pad)
             self._mode, self._gui.focus = mode, 0 if is_focused and not mode.text_input else None
 
+    def _start_building(self) -> None:
+        self._switch(build := self._build_mode())
+        build.begin()
+
     def _build_mode(self) -> BuildMode:
         if self._build is None or self._build.catalogue is not self.session.replica.catalogue:
             submit, thumbnails = self.calls.submit, self._renderer.thumbnails
             self._build = BuildMode(
-                self.session, submit, thumbnails, self._saver, self._camera, self.courses, self._preferences
+                self.session,
+                submit,
+                thumbnails,
+                self._saver,
+                self._camera,
+                self.courses,
+                self._preferences,
+                partial(self.act, ""),
             )
         return self._build
 

@@ -1,6 +1,7 @@
 """Build mode. The cursor places what is in hand, or moves, paints, wires or configures what is already there."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -56,7 +57,10 @@ class BuildMode(Mode):
         camera: CameraControl,
         courses: CourseList,
         preferences: Preferences,
+        open_tool: Callable[[str], object],
     ) -> None:
+        """`open_tool` is given the action of a tool that is a mode of its own."""
+        self._open_tool = open_tool
         self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.catalogue, preferences
         self._palette = Palette(session.replica.catalogue, thumbnails.kind_image, self._choose, self._paint)
@@ -269,6 +273,9 @@ class BuildMode(Mode):
             ToolButton(f"{keys.label(it)}  {labels[it]}", partial(self._toggle_tool, it), self._tool == it)
             for it in labels
         ]
+        for action in ("ground", "planet") if session.replica.zone.shape.curvature else ():
+            label = f"{keys.label(action)}  " * (not keys.on_pad) + action.capitalize()
+            tools.append(ToolButton(label, partial(self._open_tool, action), False))
         self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])

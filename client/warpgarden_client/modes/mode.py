@@ -1,6 +1,6 @@
 """The base class of modes, and what the game passes to them."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from warpgarden_shared.errors import Refused
@@ -58,6 +58,7 @@ class Mode:
     context: Context = "walking"
     captures_mouse = False
     aims = False  # whether the avatar faces where the player looks
+    pad_actions: Mapping[str, str] | None = None  # by a gamepad's button, if not those of its context
     next_mode: "Mode | None" = None  # set this to switch to another mode
 
     @property

@@ -29,6 +29,8 @@ from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
 from .passes.board_pass import BoardPass
+from .passes.brush_pass import BrushPass
+from .passes.globe_pass import GlobePass
 from .passes.lighting import Lighting, LitView, focus
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
@@ -73,7 +75,8 @@ class Renderer:
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
         self._budget = Budget()
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
-        self._map_pass = MapPass(solids, self._wires, self._batch_for)
+        self._brush, self.globe = BrushPass(), GlobePass(solids, self._camera)
+        self._map_pass = MapPass(solids, self._wires, self._brush, self._batch_for)
         self._inset, self._upscaler = Inset(), Upscaler()
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
         self._animator = avatars.Animator()
@@ -215,6 +218,8 @@ class Renderer:
             transparent.draw_fading_items(batch, program, view)
         if scene.ghost or scene.hovered or scene.selected:
             transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view.zone)
+        if scene.brush:
+            self._brush.draw(scene.brush, view)
 
     def _in_fixed_light(self, lit: LitView, **uniforms: object) -> Program:
         """For what must be as clear by night as by day."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from warpgarden_shared.building.brushes import Dab
 from warpgarden_shared.gameplay.appearance import Appearance, Look, look_of
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.raycast import Trace, trace
@@ -11,7 +12,7 @@ from warpgarden_shared.protocol.results import BestTime
 from warpgarden_shared.visibility.view_cone import Fan
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Opening
-from warpgarden_shared.zones.zone import Atlas, Item
+from warpgarden_shared.zones.zone import Atlas, Item, Zone
 
 from ..session.interpolation import Motion
 from ..session.session import Session
@@ -57,6 +58,23 @@ class PendingWire(NamedTuple):
     allowed: bool
 
 
+class BrushMark(NamedTuple):
+    """The preview of what a brush would do to the ground."""
+
+    zone: str
+    dab: Dab
+    allowed: bool
+
+
+class Globe(NamedTuple):
+    """A whole planet, seen from afar at a yaw and a pitch."""
+
+    zone: Zone
+    yaw: float
+    pitch: float
+    share: float = 1.0  # of the window's width, from its left
+
+
 class Scores(NamedTuple):
     """What a scoreboard shows."""
 
@@ -85,7 +103,9 @@ class Scene:
     skies: Mapping[str, Sky] = field(default_factory=dict)  # by zone; a clear noon where there is none
     cone: ViewCone | None = None
     map_camera: MapCamera | None = None  # if set, the map is drawn instead of the 3D view
+    globe: Globe | None = None  # if set, it is drawn instead of either
     ghost: Ghost | None = None
+    brush: BrushMark | None = None
     hovered: Item | None = None
     selected: tuple[Item, ...] = ()
     show_wires: bool = False  # as arcs from each source to its targets, for a builder

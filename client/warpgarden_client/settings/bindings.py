@@ -40,6 +40,8 @@ ACTIONS = {
         chat=("Chat", "ENTER T"),
         command=("Command", "SLASH"),
         build=("Build", "B"),
+        ground=("Shape the ground", "H"),
+        planet=("Your planet", "N"),
         map=("Map", "M"),
         play=("Test or play a course", "P"),
         join=("Join a friend's course", "J"),
@@ -79,6 +81,10 @@ ACTIONS = {
         undo=("Undo", "Z"),
         redo=("Redo", "Y"),
         layouts=("Layouts", "O"),
+        smaller=("Smaller brush", "BRACKETLEFT"),
+        larger=("Larger brush", "BRACKETRIGHT"),
+        weaker=("Weaker brush", "COMMA"),
+        stronger=("Stronger brush", "PERIOD"),
         zoom_in=("Zoom in", "EQUAL PLUS NUM_ADD"),
         zoom_out=("Zoom out", "MINUS NUM_SUBTRACT"),
         back_to_me=("Camera back to me", "HOME"),
@@ -90,7 +96,7 @@ ACTIONS = {
 }
 
 # Settings that are older than these actions may use their keys for something else. They then get a spare one.
-_LATER_ACTIONS = ("play", "join", "courses", "restart", "give_up", "wire", "configure", "pick")
+_LATER_ACTIONS = ("play", "join", "courses", "restart", "give_up", "wire", "configure", "pick", "ground", "planet")
 _SPARE_KEYS = ("H", "N", "U", "K", "I", "F6", "F7", "F8", "F9", "F10")
 
 # AZERTY's top row gives these symbols without Shift. Its accented letters are named by keycode, so need no entry.
@@ -110,6 +116,7 @@ PRESETS: dict[str, Keymap] = {
         },
         **{"forward": ("Z",), "left": ("Q",), "undo": ("W",), "empty_hand": ("A",), "command": ("SLASH", "COLON")},
         "zoom_out": ("PARENRIGHT", "NUM_SUBTRACT"),
+        **{"smaller": ("DOLLAR",), "larger": ("ASTERISK",), "stronger": ("SEMICOLON",)},
     },
 }
 
@@ -117,6 +124,15 @@ _LABELS = {
     **{"ESCAPE": "Esc", "SLASH": "/", "LSHIFT": "Shift", "RSHIFT": "Right Shift", "LCTRL": "Ctrl"},
     **{"RCTRL": "Right Ctrl", "MOUSE_LEFT": "Left click", "MOUSE_RIGHT": "Right click", "MOUSE_MIDDLE": "Middle click"},
     **{"LEFT": "←", "RIGHT": "→", "UP": "↑", "DOWN": "↓"},
+    **{
+        "BRACKETLEFT": "[",
+        "BRACKETRIGHT": "]",
+        "COMMA": ",",
+        "PERIOD": ".",
+        "DOLLAR": "$",
+        "ASTERISK": "*",
+        "SEMICOLON": ";",
+    },
     **{"EQUAL": "+", "MINUS": "−", "PARENRIGHT": ")", "PAGEUP": "PgUp", "PAGEDOWN": "PgDn"},
 }
 

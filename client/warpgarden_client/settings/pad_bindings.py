@@ -17,6 +17,12 @@ PAD_ACTIONS = {
         **{"left": "previous_kind", "right": "next_kind", "down": "next_category"},
     },
 }
+PAD_BRUSH_ACTIONS = {
+    **_ALWAYS,
+    **{"righttrigger": "click", "lefttrigger": "redo", "b": "undo", "x": "weaker", "y": "stronger"},
+    **{"leftshoulder": "smaller", "rightshoulder": "larger"},
+    **{"left": "previous_kind", "right": "next_kind", "down": "planet", "up": "ground"},
+}
 # While the build camera is in use nobody jumps, and holding that button gives these instead.
 PAD_VIEW_ACTIONS = {
     **{"rightshoulder": "zoom_in", "leftshoulder": "zoom_out"},
@@ -35,7 +41,7 @@ _BUTTON_LABELS = {
 }
 PAD_LABELS = {
     action: _BUTTON_LABELS.get(button, button.capitalize())
-    for actions in PAD_ACTIONS.values()
+    for actions in (PAD_BRUSH_ACTIONS, *PAD_ACTIONS.values())
     for button, action in actions.items()
 }
 PAD_LABELS |= {action: f"A + {_BUTTON_LABELS[button]}" for button, action in PAD_VIEW_ACTIONS.items()}

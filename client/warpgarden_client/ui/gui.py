@@ -1,14 +1,15 @@
 """An immediate-mode GUI. Each screen declares its widgets every frame, so it is one function of its state."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
 from pyglet.window import BaseWindow
 
 from . import typeface
-from .canvas import PADDING, Area, Canvas
+from .canvas import PADDING, Area, Canvas, Painter
 from .text_input import TextInput
 from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, rgba
 
@@ -24,6 +25,7 @@ class _HitBox(NamedTuple):
     adjust: Callable[[int], object] | None = None  # called with -1 or 1 for the left and right keys
     takes_focus: bool = True
     last: bool = False  # whether it comes after the others in the focus order
+    slide: Callable[[float], object] | None = None  # called with a share of its width, as it is clicked or dragged
 
 
 class Gui(Canvas):
@@ -35,6 +37,7 @@ class Gui(Canvas):
         self.focus: int | None = None  # which widget has the keyboard, in the order of declaration
         self._hit_boxes: list[_HitBox] = []
         self._drawn: list[_HitBox] = []
+        self._held: _HitBox | None = None  # the slider that the latest click was on
 
     def covers(self, x: float, y: float) -> bool:
         return any(hit_box.area.contains(x, y) for hit_box in self._drawn)
@@ -46,7 +49,14 @@ class Gui(Canvas):
             (it.on_click for it in reversed(self._drawn) if it.on_click and it.area.contains(x, y)), None
         ):
             on_click()
+        self._held = next((it for it in self._drawn if it.slide and it.area.contains(x, y)), None)
+        self.drag(x)
         return covered
+
+    def drag(self, x: float) -> None:
+        """Handle a move of the mouse with its button still down."""
+        if (held := self._held) and held.slide:
+            held.slide(min(max((x - held.area.x) / held.area.width, 0.0), 1.0))
 
     def navigate(self, key: str) -> bool:
         """Move the focus or work the focused widget, and return whether the key was used."""
@@ -130,6 +140,30 @@ class Gui(Canvas):
             self._hit_boxes.append(_HitBox(arrow, partial(adjust, step), takes_focus=False))
             self.line(sign, arrow, anchor_x=0.5, size=15, ink=PAPER if self._is_hovered(arrow) else MUTED)
 
+    def slider(
+        self,
+        area: Area,
+        track: Painter,
+        share: float,
+        slide: Callable[[float], object],
+        adjust: Callable[[int], object],
+    ) -> None:
+        """A picture with a knob, which is at that share of its width."""
+        self._hit_boxes.append(_HitBox(area, None, adjust, slide=slide))
+        self.picture(track, Area(area.x, area.y + 3, area.width, area.height - 6))
+        self.raise_layer()
+        knob = Area(area.x + share * area.width - 3, area.y + 1, 6, area.height - 2)
+        self.rect(knob.grown(1.5), INK, under=True)
+        self.rect(knob, PAPER)
+
+    @contextmanager
+    def row_of_choices(self, area: Area, adjust: Callable[[int], object]) -> Iterator[None]:
+        """The widgets that are declared inside take the focus as one, and the left and right keys go through them."""
+        first = len(self._hit_boxes)
+        yield
+        inside = (it._replace(takes_focus=False) for it in self._hit_boxes[first:])
+        self._hit_boxes[first:] = [_HitBox(area, None, adjust), *inside]
+
     def swatches(
         self,
         colours: Iterable[str | None],
@@ -177,5 +211,5 @@ class Gui(Canvas):
 
 def _focusable(hit_boxes: list[_HitBox]) -> list[_HitBox]:
     return sorted(
-        (hit_box for hit_box in hit_boxes if hit_box.on_click and hit_box.takes_focus), key=lambda hit_box: hit_box.last
+        (it for it in hit_boxes if (it.on_click or it.adjust) and it.takes_focus), key=lambda hit_box: hit_box.last
     )

@@ -82,8 +82,12 @@ def planet_in(zone: Zone) -> Planet:
     return zone.shape
 
 
+def may_set_planet(zone: Zone, builder: Builder) -> bool:
+    return builder.admin or zone.builders[:1] == (builder.name,)
+
+
 def check_may_set_planet(zone: Zone, builder: Builder) -> None:
-    if not (builder.admin or zone.builders[:1] == (builder.name,)):
+    if not may_set_planet(zone, builder):
         who = zone.builders[0] if zone.builders else "admins"
         raise Refused("forbidden", f"Only {who} may change the theme, radius or water of {zone.name}.")
 

@@ -16,5 +16,9 @@ async def test_each_hint_goes_once_it_is_done_and_stays_gone(world):
         seen += [hints.text(0), hints.text(0)][1:]
     await ada.command("/save snug")
     hints.text(0)
-    assert [text.split()[0] for text in seen] == ["2/6", "3/6", "4/6", "5/6", "6/6"]
+    assert "Press N" in hints.text(0)
+    await ada.command("/visit ada")
+    hints.text(0)
+    assert "press H" in hints.text(0, has_sculpted=True)
+    assert [text.split()[0] for text in seen] == [f"{number}/{len(HINTS)}" for number in range(2, 7)]
     assert read_settings().hints_done == tuple(HINTS) and Hints(ada, Preferences(read_settings())).text(0) == ""

@@ -35,8 +35,8 @@ def test_older_settings_keep_their_keys_and_the_actions_that_lose_theirs_get_spa
     older = {"forward": ("I",), "left": ("J",), "back": ("K",), "right": ("L",), "undo": ("P",), "wave": ("H",)}
     keys = Bindings(older)
     assert [keys.action(key, "building") for key in "JLP"] == ["left", "right", "undo"]
-    assert [keys.label(it) for it in ("play", "join", "give_up", "restart")] == ["N", "U", "F6", "G"]
-    assert keys.action("F6", "walking") == "give_up"
+    assert [keys.label(it) for it in ("play", "join", "give_up", "restart")] == ["U", "F6", "F7", "G"]
+    assert keys.action("F7", "walking") == "give_up"
 
 
 def test_taking_anothers_key_swaps_the_two():

@@ -20,6 +20,7 @@ from ..gl.program import Program
 from ..map_camera import HEADROOM_METRES, MapCamera
 from ..meshes.mesh import linear
 from ..passes import transparent
+from ..passes.brush_pass import BrushPass
 from ..passes.solids import NO_OVERLAY, Solids
 from ..passes.wire_pass import WirePass
 from ..scene import Scene, ViewCone
@@ -38,8 +39,10 @@ ANY_HEIGHT = (-1e6, 1e6)
 
 
 class MapPass:
-    def __init__(self, solids: Solids, wires: WirePass, batch_for: Callable[[Zone], ZoneBatch]) -> None:
-        self._solids, self._wires, self._batch_for = solids, wires, batch_for
+    def __init__(
+        self, solids: Solids, wires: WirePass, brush: BrushPass, batch_for: Callable[[Zone], ZoneBatch]
+    ) -> None:
+        self._solids, self._wires, self._brush, self._batch_for = solids, wires, brush, batch_for
         self._ground_program, self._shapes_program = Program("map", SHAPES=0), Program("map", SHAPES=1)
         self._flat_program, self._scratch = Program("map_flat", "map"), Model(flat_shape(disc(1), None), AT_ORIGIN)
         self._marker_models = {name: Model(mesh) for name, mesh in map_meshes.marker_meshes().items()}
@@ -77,6 +80,8 @@ class MapPass:
         self._draw_portals(camera.region)
         if not inset:
             self._draw_build_overlays(scene, camera.region)
+            if scene.brush:
+                self._brush.draw_on_map(scene.brush, camera.region.zone, pixel, uniforms)
         self._flat_program.use(scale=max(MIN_MARKER_PIXELS_PER_METRE * pixel, 1.0))
         for name, model in reversed(self._marker_models.items()):
             places = (

@@ -1,0 +1,1 @@
+"""The brushes that shape and paint a planet's ground."""

@@ -1,0 +1,1 @@
+"""Choosing a planet's theme, radius and water."""
