@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from warpgarden_shared.visibility.arrays import cross
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
 from warpgarden_shared.zones.zone import Item

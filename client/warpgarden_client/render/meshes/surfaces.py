@@ -18,14 +18,14 @@ BEACH_METRES = 0.18  # over the water, up to which unpainted ground is sand
 ROCK_FROM = WALKABLE + 0.05  # the cosine of the slope at which rock starts to show
 SHALLOW_WATER, DEEP_WATER = linear("#5fdcd8"), linear("#2489c6")
 
-_PAINTS = {  # where each is dark, and where it is light
+PAINTS = {  # where each is dark, and where it is light
     "grass": ("#4fae4e", "#8ccb5c"),
     "sand": ("#e6cd94", "#f5e4b4"),
     "soil": ("#7d5638", "#9c7149"),
     "stone": ("#96979d", "#b7b6b4"),
     "snow": ("#e0ecf7", "#fcfdff"),
 }
-_PAINT_COLOURS = np.array([[linear(it) for it in _PAINTS.get(name, _PAINTS["grass"])] for name in SURFACES])
+_PAINT_COLOURS = np.array([[linear(it) for it in PAINTS.get(name, PAINTS["grass"])] for name in SURFACES])
 _ROCK = np.array((linear("#85776f"), linear("#b3a190")))
 _WET = np.array((0.74, 0.72, 0.68))
 
