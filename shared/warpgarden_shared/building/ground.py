@@ -62,14 +62,20 @@ def planned(zone: Zone, builder: Builder, settings: PlanetSettings) -> Planet:
             raise Refused("forbidden", f"{zone.name} is no player's planet.", "Its radius is set in world.toml.")
         if not MIN_RADIUS <= radius <= MAX_RADIUS:
             raise Refused("invalid", f"A planet's radius is from {MIN_RADIUS} to {MAX_RADIUS} m, not {radius:g}.")
-        cost = radius_price(radius) - radius_price(planet.radius)
-        is_charged = cost < 0 or (builder.pays and builder.name == owner_of(zone.name))
-        planet = planet.resized(float(radius)).changed(paid=max(planet.paid + cost * is_charged, 0))
+        planet = planet.resized(float(radius)).changed(paid=planet.paid + resizing_cost(zone, builder, radius))
     if water is not None:
         if water != "off" and not abs(water) <= (most := planet.radius * RELIEF):
             raise Refused("invalid", f"The water here is from {-most:.1f} to {most:.1f} m, not {water:g}.")
         planet = planet.changed(water=None if water == "off" else float(water))
     return planet
+
+
+def resizing_cost(zone: Zone, builder: Builder, radius: float) -> int:
+    """To the planet's owner. A refund is negative, and never more than they have paid."""
+    planet = planet_in(zone)
+    cost = radius_price(radius) - radius_price(planet.radius)
+    is_charged = cost < 0 or (builder.pays and builder.name == owner_of(zone.name))
+    return max(cost * is_charged, -planet.paid)
 
 
 def radius_price(radius: float) -> int:

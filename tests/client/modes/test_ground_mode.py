@@ -81,7 +81,7 @@ async def test_the_ring_is_red_with_the_reason_and_a_refused_stroke_says_nothing
     assert not player.scene.brush.allowed
     player.game.chat.warn = said = Mock()
     player.game.press_button("MOUSE_LEFT")
-    await player.until(lambda: mode._refusal[0])
+    await player.until(lambda: mode._refusal)
     await player.shows("a tree that belongs to bob")
     assert not (said.called or mode.dabs_made or ada.replica.zone.shape.terrain)
 

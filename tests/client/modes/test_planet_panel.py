@@ -50,7 +50,7 @@ async def test_a_gamepad_previews_theme_radius_and_water_and_applies_them_as_one
 async def test_the_panel_shows_what_would_be_refused_and_changes_nothing(player):
     ada, start = await in_panel(player)
     await slide(player, "Radius", 1000)
-    await player.shows("That costs 198,000 coins, and ada has 10,000")
+    await player.shows("That costs 198,000 coins, and you have 10,000")
     assert player.scene.globe.zone.shape.radius == 200
     await slide(player, "Radius", 0)
     await slide(player, "Water", 1000)

@@ -13,7 +13,7 @@ Tool = SculptTool | GroundSurface
 TOOLS: tuple[Tool, ...] = (*get_args(SculptTool), *SURFACES[1:], SURFACES[0])
 RADII = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 15.0, 20.0, 25.0, 30.0, 40.0)  # metres
 MAX_SHARE = 0.75  # of the planet's radius, so that the whole ring is on the side that one sees
-RISES = (0.1, 0.2, 0.35, 0.6, 1.0)  # by strength: shares of the radius a second, so a slope forms alike at any size
+RISES = (0.08, 0.15, 0.25, 0.5, 1.0)  # by strength: shares of the radius a second, so a slope forms alike at any size
 EVENING_RATE = 16.0  # times the rise: how quickly flattening and smoothing close what is left
 
 

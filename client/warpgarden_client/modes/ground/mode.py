@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
+
+from pyglm import glm
 
 from warpgarden_shared.building import ground
 from warpgarden_shared.building.brushes import Dab
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.core.terrain import RELIEF
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.shape import SLACK, Planet
 from warpgarden_shared.zones.terrain import SURFACES
@@ -43,6 +47,17 @@ PAD_HINTS = (
 _SIZES, _STRENGTHS = {"smaller": -1, "larger": 1}, {"weaker": -1, "stronger": 1}
 
 
+class _Refusal(NamedTuple):
+    words: str
+    dab: Dab
+    until: float
+
+    def applies(self, tool: Tool, point: Vec) -> bool:
+        """For a while, and near the dab, since a drag moves on while the answer is on its way."""
+        is_near = glm.distance(point, glm.normalize(self.dab.point) * glm.length(point)) < 2 * self.dab.radius
+        return is_near and tool == self.dab.tool and clock() < self.until
+
+
 class GroundMode(Mode):
     context = "building"
     pad_actions = PAD_BRUSH_ACTIONS
@@ -62,7 +77,7 @@ class GroundMode(Mode):
         self._aim, self._pointer, self._tooltip = GroundAim(), Pointer(), Tooltip()
         self._checks = Background(submit, _refusal_of, CHECK_SECONDS)
         self._stroke: Stroke | None = None
-        self._refusal = ("", 0.0)  # the server's latest, and the time at which it disappears
+        self._refusal: _Refusal | None = None  # of the latest dab that the server has answered
         self._dug_in = ""  # the zone in which a pit has just been dug
 
     @property
@@ -104,7 +119,7 @@ class GroundMode(Mode):
         if (planet := self._planet) and self._aim.point is not None:
             self._stroke = Stroke(self._session, self._submit, planet, self._aim.point, self._note_answer)
             self._stroke.advance(planet, self.brush, None, clock())
-            self._refusal = ("", 0.0)
+            self._refusal = None
 
     def release(self) -> None:
         if self._stroke:
@@ -140,7 +155,7 @@ class GroundMode(Mode):
         if point is None:
             self._tooltip = Tooltip("" if pointer.is_covered else "Point at the ground.")
             return scene
-        refusal = self._refusal[0] * (clock() < self._refusal[1])
+        refusal = self._refusal.words if self._refusal and self._refusal.applies(self.brush.tool, point) else ""
         if not (refusal or stroke):  # during a stroke, the server's answers tell
             trial = self.brush.dab(planet, point, FIRST_SECONDS)
             refusal = self._checks.latest((zone, self._session.builder, trial)) or ""
@@ -204,7 +219,7 @@ class GroundMode(Mode):
         self.brush = self.brush.strengthened(steps)
 
     def _note_answer(self, dab: Dab, refusal: str) -> None:
-        self._refusal = (refusal, clock() + REFUSAL_SECONDS)
+        self._refusal = _Refusal(refusal, dab, clock() + REFUSAL_SECONDS) if refusal else None
         self.dabs_made += not refusal
         if dab.tool == "lower" and self._session.ground_height(dab.point) < -PIT_METRES:
             self._dug_in = self._session.zone

@@ -142,7 +142,8 @@ class PlanetPanel(Panel):
         if owner_of(self._zone.name) is None:
             gui.line(f"Its radius, {radius:g} m, is set in world.toml.", row, size=10, ink=MUTED)
             return
-        radii, cost = stops.radius_stops(self._planet.radius), self._preview.cost
+        radii = stops.radius_stops(self._planet.radius)
+        cost = ground.resizing_cost(self._zone, self._session.builder, radius)
         declare_slider(
             gui,
             row,

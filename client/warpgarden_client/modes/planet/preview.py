@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from warpgarden_shared.building import ground
 from warpgarden_shared.building.ground import PlanetSettings
-from warpgarden_shared.building.permissions import Builder, check_affords
+from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.text import counted
 from warpgarden_shared.zones.zone import Zone
 
 
@@ -18,7 +19,6 @@ class Plan(NamedTuple):
 
 class Preview(NamedTuple):
     zone: Zone
-    cost: int = 0  # to its owner, and negative for a refund
     refusal: str = ""
 
 
@@ -28,14 +28,12 @@ def preview_of(plan: Plan) -> Preview:
     try:
         planet = ground.planned(zone, builder, settings)
     except Refused as refusal:
-        return Preview(zone, 0, refusal.message)
+        return Preview(zone, refusal.message)
     cost, why = planet.paid - ground.planet_in(zone).paid, ""
     try:
         edit = ground.set_planet(zone, builder, settings)
     except Refused as refusal:
         edit, why = ground.with_shape(zone, planet), refusal.message
-    try:
-        check_affords({builder.name or "": cost}, {builder.name or "": coins})
-    except Refused as refusal:
-        why = why or f"{refusal.cause} Harvests and courses earn more."
-    return Preview(zone.edited(edit), cost, why)
+    if cost > max(coins, 0):
+        why = f"That costs {counted(cost, 'coin')}, and you have {coins:,}. Harvests and courses earn more."
+    return Preview(zone.edited(edit), why)

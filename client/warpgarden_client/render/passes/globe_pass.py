@@ -46,9 +46,9 @@ class GlobePass:
             self._model.set_mesh(globe_mesh(planet, theme_of(zone.name, planet)))
         width, rotation = max(round(size[0] * globe.share), 1), aimed(globe.yaw, globe.pitch)
         # A larger planet fills more of the picture, or it would seem that its trees had shrunk.
-        fill = min(0.45 + 0.12 * math.log2(max(planet.radius / 4, 1)), 0.92) * min(width / size[1], 1)
+        fill = min(0.55 + 0.11 * math.log2(max(planet.radius / 4, 1)), 0.96) * min(width / size[1], 1)
         slope = math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2)) * fill
-        eye = rotation * Vec(0, 0, (planet.radius + HEADROOM_METRES) * math.hypot(1, 1 / slope))
+        eye = rotation * Vec(0, 0, (planet.radius + planet.relief[1] + HEADROOM_METRES) * math.hypot(1, 1 / slope))
         camera = Camera(zone.name, eye, rotation, rotation, eye, FIELD_OF_VIEW_DEGREES)
         light = NEUTRAL_LIGHT._replace(sun=xyz(SUN)).turned(rotation)
         with solid_drawing():
