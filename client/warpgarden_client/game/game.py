@@ -138,7 +138,7 @@ class Game:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
         line = line if self.chat.draft.is_open else keys.format_keys(self._key_hints)
-        hint = "" if self.course_controls.has_something_to_show else hint
+        hint = "" if self.course_controls.has_something_to_show or scene.globe else hint
         place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
         top = declare_hud(gui, place, line, hint, status, frame_stats)
         if not isinstance(self._mode, Panel):

@@ -11,7 +11,7 @@ from ..settings.bindings import Bindings
 from .brush_icons import brush_icon
 from .canvas import Area
 from .gui import Callback, Gui
-from .theme import BACKDROP, GOLD, INK, MARGIN, PAPER
+from .theme import BACKDROP, GOLD, INK, MARGIN, PAPER, SHADE
 
 TILE_WIDTH, TILE_HEIGHT, GAP = 72, 64, 4
 GROUP_GAP = 12  # between the tools that shape and those that paint
@@ -42,6 +42,8 @@ class BrushBar:
         pitch = min(TILE_WIDTH + GAP, (gui.size[0] - MARGIN - GROUP_GAP) // len(tools))
         width = pitch * len(tools) + GROUP_GAP - GAP
         left = (gui.size[0] - width) // 2
+        gui.card(Area(left, MARGIN, width, TILE_HEIGHT).grown(GAP), SHADE)
+        gui.raise_layer()
         for number, tool in enumerate(tools):
             tile = Area(left + number * pitch + GROUP_GAP * (tool in SURFACES), MARGIN, pitch - GAP, TILE_HEIGHT)
             key = keys.label(f"kind_{number + 1}") if number < 9 and not keys.on_pad else ""
@@ -62,7 +64,7 @@ class BrushBar:
 
     def _declare_tile(self, gui: Gui, tile: Area, tool: Tool, theme: Theme, key: str, *, is_chosen: bool) -> None:
         if is_chosen:  # raised, so that colour is not the only cue
-            tile = tile._replace(y=tile.y + 4)
+            tile = tile._replace(y=tile.y + 3)
         gui.card(tile, GOLD if is_chosen else PAPER, partial(self._choose, tool), under=True)
         side = min(tile.width - 4, 42)
         gui.picture(partial(brush_icon, tool, theme), Area(tile.middle[0] - side / 2, tile.y + 19, side, side))

@@ -167,7 +167,7 @@ class GroundMode(Mode):
         keys, zone, leave = self._preferences.shown_keys, self._session.replica.zone, self._leave
         if why := self._why_not:
             button = keys.format_keys("{click}  " * keys.on_pad + "Go to my planet")
-            declare_notice(gui, gui.size[1] * 0.25, why, button, partial(leave, "my_planet"))
+            declare_notice(gui, gui.size[1] * 0.6, why, button, partial(leave, "my_planet"))
             return
         back = f"{keys.label('ground')}  Items" if keys.on_pad else "‹ Items"
         buttons = {back: partial(leave, "items"), f"{keys.label('planet')}  Planet": partial(leave, "planet")}
