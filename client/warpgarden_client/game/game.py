@@ -240,7 +240,7 @@ class Game:
         """Handle the release of a mouse's or a gamepad's button."""
         self._is_orbiting &= key != "MOUSE_RIGHT"
         if key == "MOUSE_LEFT" or PAD_ACTIONS[self._mode.context].get(key) == "click":
-            if self._mode is self._build:
+            if self._build and self._build.is_dragged:
                 self._refresh_pointer()
             self._mode.release()
         if key in DRAG_BUTTONS:

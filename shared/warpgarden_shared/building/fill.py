@@ -9,7 +9,7 @@ from ..errors import Refused
 from ..geometry import NO_TURN, Box, Vec
 from ..zones.catalogue import Kind
 from ..zones.zone import Edit, Item, Zone
-from .fitting import doorsteps, is_over, new_item, replaceable
+from .fitting import doorsteps, hung_on, is_over, new_item, replaceable
 from .limits import check_limits
 from .patterns import EDGE, Plan
 from .permissions import Builder
@@ -34,7 +34,12 @@ class Fill(NamedTuple):
 
 
 def fill(zone: Zone, builder: Builder, plan: Plan, tint: str | None, players: PlayerFeet) -> Fill:
-    """The paint is for the kind that was dragged, and not for the gables under its roof."""
+    """The paint is for the kind that was dragged, and not for the gables under its roof.
+
+    The builder makes way for a house, or it would have a hole wherever they happened to stand.
+    """
+    if any(kind.is_structure for kind, _ in plan.places[:1]):
+        players = {name: feet for name, feet in players.items() if name != builder.name}
     walls = [_wall_in_its_place(zone, builder, kind, seat) for kind, seat in plan.places]
     replaced = tuple(dict.fromkeys(wall.id for wall in walls if wall))
     rest = zone.edited(Edit(replaced)) if replaced else zone
@@ -46,7 +51,8 @@ def fill(zone: Zone, builder: Builder, plan: Plan, tint: str | None, players: Pl
             continue
         try:
             _check_square_is_free(zone, kind, seat)
-            Proposal(Edit(added=(item,)), rest, [seat]).check_room(builder, _not_lifted(zone, kind, seat, players))
+            proposal = Proposal(Edit(added=(item,)), rest, [seat], hung_on(zone, wall) if wall else None)
+            proposal.check_room(builder, _not_lifted(zone, kind, seat, players))
         except Refused as refusal:
             skipped.append((item, refusal.message))
         else:
@@ -74,7 +80,7 @@ def _check_square_is_free(zone: Zone, kind: Kind, seat: Placement) -> None:
 
 
 def _not_lifted(zone: Zone, kind: Kind, seat: Placement, players: PlayerFeet) -> PlayerFeet:
-    """A floor is laid under whoever is within a step of its top, or a builder would leave a hole where they stand."""
+    """A floor is laid under whoever is within a step of its top."""
     if not is_floor(kind):
         return players
     floor = Sheet(zone.shape, seat.pose)

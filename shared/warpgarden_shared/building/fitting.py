@@ -22,7 +22,7 @@ from .sheet import Sheet
 from .snapping import Placement
 
 TOP_STRIP = 0.4  # metres of a wall's top, which mean the storey above and not the wall itself
-ON_FACE = 0.15  # metres
+ON_FACE, BESIDE = 0.15, 0.6  # metres from the middle of a wall's thickness
 DOORSTEPS = ("doorstep", "long_doorstep")  # the shorter first
 
 
@@ -32,7 +32,7 @@ def fitted(zone: Zone, builder: Builder, name: str, tint: str | None, target: Ta
     if (wall := wall_pointed_at(zone, kind, target)) and builder.may_change(zone, wall):
         item = new_item(zone, builder, kind, wall.pose, tint or wall.tint)
         seats = [Placement(wall.pose, joined=True)]
-        proposal = Proposal(Edit((wall.id,), (item,)), zone.edited(Edit((wall.id,))), seats)
+        proposal = Proposal(Edit((wall.id,), (item,)), zone.edited(Edit((wall.id,))), seats, hung_on(zone, wall))
     elif is_stairs(kind):
         proposal = _with_stairwell(zone, builder, kind, tint, target)
     else:
@@ -52,13 +52,18 @@ def replaceable(zone: Zone, kind: Kind, point: Vec) -> list[Item]:
 
 
 def wall_pointed_at(zone: Zone, kind: Kind, target: Target) -> Item | None:
-    """The one of those whose face a target is on."""
-    point = target.point
-    for wall in replaceable(zone, kind, point) if target.snap else ():
-        bounds, height = zone.catalogue[wall.kind].bounds(wall.pose), Sheet(zone.shape, wall.pose).local(point).y
-        if glm.distance(bounds.closest(point), point) < ON_FACE and -SLACK < height < top_of(kind) - TOP_STRIP:
+    """The one of those that a target is on or beside. The cursor passes through a wall that is cut away."""
+    for wall in replaceable(zone, kind, target.point) if target.snap else ():
+        x, y, z = Sheet(zone.shape, wall.pose).local(target.point)
+        to_its_end = kind.bounds(wall.pose).half.x - abs(x)  # nearer to that, the edge round the corner is meant
+        if to_its_end >= 0 and abs(z) < min(max(to_its_end, ON_FACE), BESIDE) and -KNEE < y < top_of(kind) - TOP_STRIP:
             return wall
     return None
+
+
+def hung_on(zone: Zone, wall: Item) -> Item | None:
+    """Something that would be left hanging over the opening, if that wall were replaced."""
+    return next((it for it in riders(zone, wall) if zone.catalogue[it.kind].hangs), None)
 
 
 def is_over(zone: Zone, floor: Pose, stairs: Item) -> bool:

@@ -51,6 +51,7 @@ class Proposal(NamedTuple):
     edit: Edit
     rest: Zone
     placements: Sequence[Placement]
+    obstacle: Item | None = None  # what has been found in its way already
 
     def checked(self, builder: Builder, players: PlayerFeet) -> Edit:
         builder.check_may_build(self.rest)
@@ -64,6 +65,8 @@ class Proposal(NamedTuple):
     def check_room(self, builder: Builder, players: PlayerFeet) -> None:
         """Refuse if anything or anyone is where its items would go."""
         zone, items = self.rest, self.edit.added
+        if self.obstacle:
+            raise Refused("blocked", f"The {self.obstacle.label} is in the way.")
         if not self.placements[0].joined and all(leads_down(zone.catalogue[item.kind]) for item in items):
             raise Refused("blocked", "It leads down from a floor, so point at the edge of one.")
         check_has_wall(zone, items[0])

@@ -40,7 +40,7 @@ async def test_a_house_of_two_storeys_takes_under_25_actions_and_each_edit_is_on
     assert len(kinds) + choices == 18
 
     house = {"floor": 22, "house_wall": 20, "window_wall": 7, "doorway": 1, "doorstep": 1, "stairs": 1}
-    house |= {"roof": 12, "gable": 8, "gable_wall": 4}
+    house |= {"roof": 12, "gable": 8, "half_wall": 4}
     await until(lambda: Counter(item.kind for item in bob.items.values()) == house)
     zone = ada.replica.zone
     assert coins - ada.coins == sum(zone.catalogue[kind].price * count for kind, count in house.items())
