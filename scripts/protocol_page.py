@@ -138,7 +138,7 @@ def _default(record: type, name: str) -> str:
         defaults = getattr(record, "_field_defaults", {})
     if name not in defaults:
         return ""
-    return "nil" if defaults[name] is None else f"`{json.dumps(defaults[name])}`"
+    return "nil" if defaults[name] is None else f"`{json.dumps(defaults[name], default=dict)}`"
 
 
 def _bounds(rules: list[object]) -> str:

@@ -17,6 +17,7 @@ HINTS = {
     "save": "Keep what you built: while you build, press {layouts}, and give it a name.",
     "planet": "You have a whole planet, too. Press {planet} to go there, and to choose how it looks.",
     "ground": "Raise a hill or dig a pond: on your planet, press {ground}, and hold the mouse button on the ground.",
+    "garden": "Grow crops for coins. On a planet, press {build}, plant one from “garden”, and water it with {use}.",
 }
 
 
@@ -49,4 +50,5 @@ class Hints:
             "planet": zone.name == planet_of(me.name),
             "place": any(zone.items[id].owner == me.name for id in new),
             "save": me.layouts_saved > 0,
+            "garden": me.crops_tended > 0,
         }

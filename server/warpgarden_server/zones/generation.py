@@ -15,6 +15,8 @@ HOME_SIZE = (14.0, 6.0, 14.0)
 LAWN = 9.0  # metres around the point of arrival that are left bare and level, for the owner's own plans
 SPACING = 3.6  # metres between plants
 
+_CROPS = (("carrots", 48), ("cabbages", 62), ("strawberries", 76))  # each with its bearing
+
 # Kind, then x, height and z, then turn.
 _HOME = (
     ("front_door", 0, 0, 6.9, 0),
@@ -44,6 +46,7 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
 
     garden = [planted("cottage", 0, 9, 180, theme.accent), planted("mailbox", -24, 6.2, 180, theme.accent)]
     garden += [planted("lamp", 26, 6.4, 0), planted("path", 0, 5.9, 0)]
+    garden += [planted(kind, bearing, 5.2, bearing) for kind, bearing in _CROPS]
     for _ in range(round(shape.radius**2 / 2.5)):
         kind = random.choice(theme.trees if random.random() < 0.45 else theme.undergrowth)
         tint = shifted("#f2879b", random.uniform(-0.3, 0.2)) if kind == "flowers" else None

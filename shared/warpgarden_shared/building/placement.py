@@ -23,6 +23,7 @@ from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .pieces import leads_down
+from .planting import check_soil
 from .snapping import Placement, place_on_surface
 from .wiring import among_copies
 
@@ -77,6 +78,7 @@ class Proposal(NamedTuple):
         mouths += [mouth_of(zone.catalogue[gate.kind], gate) for gate in zone.gates.values()]
         spawn = spawn_point(zone)
         for item in items:
+            check_soil(zone, item)
             _check_fit(zone, item, mouths, joined=self.placements[0].joined)
             check_nobody_is_under(zone, builder, item, players)
             if _covers(zone, item, spawn):
