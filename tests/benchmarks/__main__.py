@@ -17,6 +17,7 @@ NAMES = (
     "stored",
     "garden",
     "client",
+    "ground_drawing",
     "layouts",
     "cone",
     "churn",

@@ -1,6 +1,7 @@
 """Build mode. The cursor places what is in hand, or moves, paints, wires or configures what is already there."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -60,7 +61,10 @@ class BuildMode(Mode):
         camera: CameraControl,
         courses: CourseList,
         preferences: Preferences,
+        open_tool: Callable[[str], object],
     ) -> None:
+        """`open_tool` is given the action of a tool that is a mode of its own."""
+        self._open_tool = open_tool
         self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.catalogue, preferences
         self._palette = Palette(self.catalogue, thumbnails.kind_image, self._choose, self._paint, self._mix_paint)
@@ -276,6 +280,9 @@ class BuildMode(Mode):
         ]
         if may_decorate(session.replica.zone, session.builder):
             tools.append(ToolButton("Walls and floor", self._decorate, False))
+        for action in ("ground", "planet") if session.replica.zone.shape.curvature else ():
+            label = f"{keys.label(action)}  " * (not keys.on_pad) + action.capitalize()
+            tools.append(ToolButton(label, partial(self._open_tool, action), False))
         self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])

@@ -31,13 +31,16 @@ from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
 from .passes.board_pass import BoardPass
+from .passes.brush_pass import BrushPass
 from .passes.finish_pass import FinishPass
 from .passes.garden_pass import GardenPass
+from .passes.globe_pass import GlobePass
 from .passes.lighting import Lighting, LitView, focus
 from .passes.pane_pass import OUTSIDE_CURVATURE, PanePass, sky_outside
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
 from .passes.solids import Solids
+from .passes.water_pass import WaterPass
 from .passes.weather_pass import WeatherPass
 from .passes.wildlife_pass import WildlifePass
 from .passes.wire_pass import WirePass
@@ -50,6 +53,7 @@ OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their
 FINE_MESH_METRES = 12.0  # farther from the camera, an avatar has a quarter of its triangles
 MAX_DETAIL_DEPTH = 1  # grass, wildlife, rain and snow are drawn through at most this many portals
 REPLAY_OPACITY, REPLAY_OVERLAY = 0.6, (0.6, 1.3, 1.9, 0.55)
+BLOB_BIAS_METRES = 0.12  # toward the eye, so that uneven ground does not cut into a blob shadow
 OUTSIDE_COLOUR = (0.17, 0.2, 0.28, 1.0)  # around a room, for a camera that is beyond its walls
 STILL_SECONDS = 10.0  # a still picture is drawn as if this long had passed, so that all has come to rest
 
@@ -71,6 +75,7 @@ class Renderer:
         self._camera = CameraBlock()
         self.thumbnails = Thumbnails(solids)
         self._sky, self._portals = SkyPass(settings), PortalPass()
+        self._water = WaterPass(self._sky)
         self._passes = cache(lambda it: (Lighting(it, solids, self._sky.panoramas), WeatherPass(it.drops)))
         self._blob_shadow_program, self._blob_shadows = (
             Program("blob_shadow"),
@@ -80,8 +85,9 @@ class Renderer:
         self._finishes, self._panes = FinishPass(), PanePass(solids)
         self._budget = Budget()
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
+        self._brush, self.globe = BrushPass(), GlobePass(solids, self._camera)
+        self._map_pass = MapPass(solids, self._wires, self._brush, self._batch_for)
         self._garden, self._wildlife = GardenPass(), WildlifePass()
-        self._map_pass = MapPass(solids, self._wires, self._batch_for)
         self._inset, self._upscaler = Inset(), Upscaler()
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
         self._animator = avatars.Animator()
@@ -202,7 +208,8 @@ class Renderer:
             self._sky.draw(view, lit.sky, uniforms)  # last, so that it shades only the uncovered pixels
         if blob_shadows:
             strength = 1 - 0.6 * lit.shadow_strength
-            self._blob_shadow_program.use(curvature=batch.shape.curvature, blob_shadow_strength=strength)
+            bias = BLOB_BIAS_METRES * bool(batch.terrain)
+            self._blob_shadow_program.use(curvature=batch.shape.curvature, blob_shadow_strength=strength, bias=bias)
             with blending():
                 self._blob_shadows.draw(blob_shadows)
 
@@ -216,6 +223,7 @@ class Renderer:
         is_alive = self._has_wildlife and view.zone.shape.curvature and not view.zone.cone
         if is_alive and scene.time is not None and view.depth <= MAX_DETAIL_DEPTH:
             self._wildlife.draw(lit, scene.time, self._quality.wildlife_metres)
+        self._water.draw(lit, actors)
         if view.zone.mechanisms.items:
             self._garden.draw(view, lit.light.up, lit.time)
             self._boards.draw(scene, view, batch.boards)
@@ -242,6 +250,8 @@ class Renderer:
             transparent.draw_fading_items(batch, program, view)
         if scene.ghost or scene.hovered or scene.selected:
             transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view)
+        if scene.brush:
+            self._brush.draw(scene.brush, view)
 
     def _in_fixed_light(self, lit: LitView, **uniforms: object) -> Program:
         """For what must be as clear by night as by day."""
@@ -251,17 +261,17 @@ class Renderer:
 
     def _batch_for(self, zone: Zone) -> ZoneBatch:
         if zone.name not in self._batches:
-            self._batches[zone.name] = ZoneBatch(zone)
+            self._batches[zone.name] = ZoneBatch(zone, self._budget)
         (batch := self._batches[zone.name]).update(zone)
         batch.states.advance(self._clock)
         batch.states.grow(self._garden.looks(zone.name))
         return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:
-        """Free the GPU data of zones that have left the atlas, or whose shape or catalogue has changed."""
+        """Free the GPU data of zones that have left the atlas, or whose size or catalogue has changed."""
         for name, batch in list(self._batches.items()):
             zone = atlas.get(name)
-            if not zone or zone.catalogue is not batch.zone.catalogue or zone.shape != batch.shape:
+            if not zone or zone.catalogue is not batch.zone.catalogue or not batch.can_follow(zone.shape):
                 self._batches.pop(name).delete()
 
 
