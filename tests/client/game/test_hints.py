@@ -15,9 +15,11 @@ async def test_each_hint_goes_once_it_is_done_and_stays_gone(world):
         await deed
         seen += [hints.text(0), hints.text(0)][1:]
     await ada.command("/save snug")
-    await ada.command("/visit moon")
     seen += [hints.text(0), hints.text(0)][1:]
+    await ada.command("/visit ada")
+    seen += [hints.text(0), hints.text(0, has_sculpted=True), hints.text(0)][1:]
+    await ada.command("/visit moon")
     await ada.use((await ada.place("carrots", (0, 20, -2))).id)
     hints.text(0)
-    assert [text.split()[0] for text in seen] == ["2/7", "3/7", "4/7", "5/7", "6/7", "7/7"]
+    assert [text.split()[0] for text in seen] == [f"{number}/9" for number in range(2, 10)]
     assert read_settings().hints_done == tuple(HINTS) and Hints(ada, Preferences(read_settings())).text(0) == ""

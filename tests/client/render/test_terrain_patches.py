@@ -136,11 +136,11 @@ def test_under_water_all_is_blue(draw):
 
 def test_the_map_shows_water_and_what_stands_on_a_hill_and_picks_the_ground_there(from_above):
     planet = dabbed(POND.shape, Dab(ahead(4, -7), "flatten", 4, altitude=4))
-    zone = with_item(zone_of(planet, "moon"), "bed", top := over(planet, 4, -7))
+    zone = with_item(zone_of(planet, "moon"), "crate", top := over(planet, 4, -7))
     scene = maps.scene_of(zone, standing(zone, planet.home))
     picture = from_above(scene)
     assert [maps.at_metres(picture, *it).argmax() for it in ((0, 8), (8, -3))] == [2, 1]
-    on_level = with_item(zone_of(POND.shape, "moon"), "bed", ahead(4, -7))
+    on_level = with_item(zone_of(POND.shape, "moon"), "crate", ahead(4, -7))
     level_picture = from_above(maps.scene_of(on_level, standing(zone, planet.home)))
     assert abs(maps.at_metres(picture, -7, 4) - maps.at_metres(level_picture, -7, 4)).max() < 4  # not as if overhead
     picked = scene.pick({"moon": zone_of(planet, "moon")}, 50, 160, maps.SIZE)
