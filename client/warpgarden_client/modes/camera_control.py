@@ -24,6 +24,7 @@ from ..session.viewpoint import Viewpoint
 from ..settings.settings import Preferences
 from .build_view import BuildView
 from .cutting.cutter import Cutter
+from .minimap_pace import MinimapPace
 from .mode import Pointer
 from .seated import SeatedPoses
 
@@ -31,7 +32,6 @@ MIN_SPAN_METRES, MAX_SPAN_METRES = 8.0, 140.0  # from the bottom of the map to i
 AIM_DEAD_ZONE_METRES = 0.4  # a cursor this close to the player does not change the aim
 MAP_ALIGN_SECONDS = 0.25  # time constant for turning the map square to a room's walls
 MINIMAP_RAY_DEGREES = 3  # between the rays of the minimap's view cone
-MINIMAP_INTERVAL_SECONDS = 1 / 30  # between redraws of the minimap
 AT_ONCE_SECONDS = 60.0  # with reduced motion, the build camera eases as if each frame took this long
 WALL_AIM_METRES = 15.0  # how far a shot in the map looks for a wall to aim at
 
@@ -50,7 +50,7 @@ class CameraControl:
         self._line_of_sight = LineOfSight()
         self._span = 24.0
         self._cone: ViewCone | None = None
-        self.minimap_is_due, self._minimap_age = False, MINIMAP_INTERVAL_SECONDS
+        self.minimap_is_due, self._minimap_pace = False, MinimapPace()
         self._last_map = ("", 0.0)  # its zone and bearing, so that a room's map reopens the same way up
         self._cursor_point: Vec | None = None  # the point under the cursor in the map
 
@@ -103,10 +103,8 @@ class CameraControl:
         own = SceneAvatar(session.name, me.motion, True, bool(session.carrying), session.replica.appearance)
         avatars = (*(self._seated_poses.avatar(it, seconds) for it in scene.avatars), own)
         scene = replace(scene, avatars=avatars, cutaway=cutaway)
-        self._minimap_age += min(seconds, MINIMAP_INTERVAL_SECONDS / 2.5)  # so slow frames draw it every third time
-        self.minimap_is_due = self._minimap_age >= MINIMAP_INTERVAL_SECONDS
-        if self.minimap_is_due and seconds and not self.in_map:  # otherwise no minimap is drawn
-            self._minimap_age = 0
+        is_drawn = bool(seconds) and not self.in_map
+        self.minimap_is_due = self._minimap_pace.is_due(scene, me.yaw, seconds, is_drawn=is_drawn)
         # The view cone also lights a dark zone. If that is only seen through a portal, the minimap's rate will do.
         is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
         was_dark = self._cone and self._cone.fans[0].region.zone.cone

@@ -15,9 +15,15 @@ def camera_control_of(session):
 
 
 async def test_the_minimap_is_due_every_few_frames_and_at_once_after_the_map(context, world):
-    camera_control, scene = camera_control_of(await world.join("ada"))
+    camera_control, scene = camera_control_of(ada := await world.join("ada"))
+
+    def is_due(yaw):
+        ada.controls.aim(yaw, 0)
+        return scene() and camera_control.minimap_is_due
+
     assert scene(0) and camera_control.minimap_is_due  # for a key, which draws nothing
-    assert [scene() and camera_control.minimap_is_due for _ in range(9)] == [True, False, False, False] * 2 + [True]
+    assert [is_due(yaw) for yaw in range(9)] == [True, False, False, False] * 2 + [True]
+    assert sum(is_due(8) for _ in range(round(0.5 / FRAME))) == 1  # while all is still
     camera_control.toggle_map()
     assert all(scene().map_camera for _ in range(5))
     camera_control.toggle_map()

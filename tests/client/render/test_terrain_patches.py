@@ -90,10 +90,12 @@ def test_culling_hides_nothing_on_hills_or_beyond_hollows(draw, monkeypatch, wat
     assert max(differing(picture, draw(it)) for picture, it in zip(culled, scenes, strict=True)) < 0.0005
 
 
-def test_a_large_planet_has_no_gaps_between_its_levels_of_detail(draw):
+def test_a_large_planet_looks_the_same_with_its_far_patches_coarse(draw, monkeypatch):
     zone = zone_of(rolling(radius=100.0, steepness=0.5), "moon")
-    picture = draw(scene_of(zone, over(zone.shape, 0, height=40), over(zone.shape, 25)), (640, 360))
-    assert picture[..., 1].min() > 100  # behind the planet, where no sky is drawn, all is dark
+    scene = scene_of(zone, over(zone.shape, 0, height=40), over(zone.shape, 25))
+    coarse = draw(scene)
+    monkeypatch.setattr("warpgarden_client.render.terrain_patches.LEVEL_CELLS", (1000, 2000))
+    assert differing(coarse, fine := draw(scene), levels=2) > 0 and differing(coarse, fine) < 0.03
 
 
 def test_a_hill_casts_a_shadow(draw):

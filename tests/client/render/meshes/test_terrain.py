@@ -84,3 +84,12 @@ def test_cliffs_are_rock_and_paints_and_the_bed_have_their_colours():
     assert planet.is_steep(ahead(8))
     assert [it.argmax() for it in (lawn, cliff, soil, bed)] == [1, 0, 0, 2]
     assert cliff[2] > 0.5 * cliff[0] and soil[2] < 0.3 * soil[0] and snow.min() > 0.7
+
+
+def test_a_coarse_patch_hangs_a_skirt_that_faces_out_and_reaches_under_the_true_ground():
+    planet = rolling(radius=100.0, steepness=0.5)
+    triangles = terrain_meshes(planet, MEADOW, np.array([7]), step=4).ground.vertices[:, :3].reshape(-1, 3, 3)
+    skirt = triangles[[min(planet.height(Vec(*it)) for it in corners) < -2 for corners in triangles.tolist()]]
+    normals = np.cross(skirt[:, 1] - skirt[:, 0], skirt[:, 2] - skirt[:, 0])
+    assert len(skirt) == 4 * 4 * 2
+    assert np.vecdot(normals, skirt.mean(axis=1) - triangles.mean(axis=(0, 1))).min() > 0
