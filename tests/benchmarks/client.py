@@ -163,7 +163,7 @@ def whole():
         ):
             draw_view(renderer, frame, view)
 
-    with unculled(), patch.object(Renderer, "_draw_view", deepest_first):
+    with unculled(), patch.multiple(Renderer, _draw_view=deepest_first, _draw_dome_first=Mock(return_value=False)):
         yield
 
 

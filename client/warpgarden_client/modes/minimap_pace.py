@@ -26,7 +26,8 @@ class MinimapPace:
 
 
 def _shown(scene: Scene, yaw: float) -> object:
-    """What it would show, to a centimetre and a tenth of a degree."""
+    """What it would show, to less than one of its pixels."""
     motions = (*(it.motion for it in scene.avatars), *(it.motion for it in scene.props.values()))
-    places = [round(it * 100) for motion in motions for it in motion.pose.position.to_tuple()]
-    return places, round(yaw * 10), scene.camera.zone, [*scene.atlas.values()]
+    places = [round(it * 10) for motion in motions for it in motion.pose.position.to_tuple()]
+    zones = [(it.shape, it.items, it.openings, it.flipped) for it in scene.atlas.values()]
+    return places, round(yaw * 2), scene.camera.zone, zones

@@ -35,7 +35,7 @@ from .passes.brush_pass import BrushPass
 from .passes.finish_pass import FinishPass
 from .passes.garden_pass import GardenPass
 from .passes.globe_pass import GlobePass
-from .passes.lighting import Lighting, LitView, focus
+from .passes.lighting import Lighting, LitView, focus, sky_of
 from .passes.pane_pass import OUTSIDE_CURVATURE, PanePass, sky_outside
 from .passes.portal_pass import PortalPass
 from .passes.sky_pass import SkyPass
@@ -67,6 +67,7 @@ class _DrawContext(NamedTuple):
     actor_set: ActorSet
     lit: dict[RenderView, LitView]
     size: tuple[int, int]
+    has_dome: bool  # whether the camera's own view has been given its sky already
 
 
 class Renderer:
@@ -110,13 +111,14 @@ class Renderer:
         self._begin_frame(scene, seconds)
         with self._upscaler.drawing(size, self.resolution_scale) as pixels, solid_drawing():
             clear(pixels, OUTSIDE_COLOUR)
-            gl.glFlush()  # so that a software renderer's threads have work while Python plans the frame
             aspect = size[0] / size[1]
+            has_dome = self._draw_dome_first(scene, aspect)
+            gl.glFlush()  # so that a software renderer's threads have work while Python plans the frame
             root = build_view_tree(scene.atlas, scene.camera, aspect, self._portal_depth, cutaway=scene.cutaway)
             actor_set = ActorSet(scene, self._animator, seconds)
             lit = self._lighting.light(root, scene, actor_set, self._batch_for, self._time)
             gl.glViewport(0, 0, *pixels)
-            self._draw_view(_DrawContext(scene, actor_set, lit, pixels), root)
+            self._draw_view(_DrawContext(scene, actor_set, lit, pixels, has_dome), root)
         gl.glFlush()
         return root
 
@@ -156,6 +158,17 @@ class Renderer:
             if zone in self._batches:
                 self._batch_for(scene.atlas[zone]).states.kick(pad)
 
+    def _draw_dome_first(self, scene: Scene, aspect: float) -> bool:
+        """Some of it will be covered. But it needs no planning, so it fills time in which the driver would be idle."""
+        camera, zone = scene.camera, scene.atlas[scene.camera.zone]
+        if not zone.shape.curvature:
+            return False
+        self._camera.set(packed_camera(camera.projection(aspect), camera.eye))
+        gl.glDisable(gl.GL_DEPTH_TEST)
+        self._sky.draw_dome(RenderView(zone, camera, aspect), sky_of(scene, zone))
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        return True
+
     def _draw_view(self, context: _DrawContext, view: RenderView) -> None:
         lit, actors = context.lit[view], context.actor_set.seen_in(view)
         camera = packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip)
@@ -167,7 +180,7 @@ class Renderer:
         self._camera.set(camera)
         if not view.via:  # in smaller views it would cost more than it saves
             self._portals.mask(view)
-        self._draw_solids(lit, actors)
+        self._draw_solids(lit, actors, has_dome=context.has_dome and not view.via)
         see_through = lit.batch.see_through(view)
         if panes := [it for it in see_through if it[0].pane == "sky"]:
             self._draw_sky_in(panes, lit, sky_outside(context.scene, lit))
@@ -176,7 +189,7 @@ class Renderer:
         self._portals.draw(view, context.size, lit.time, draw_beyond)
         self._draw_transparent(context.scene, lit, actors, see_through)
 
-    def _draw_solids(self, lit: LitView, actors: list[Actor]) -> None:
+    def _draw_solids(self, lit: LitView, actors: list[Actor], *, has_dome: bool) -> None:
         view, batch, uniforms = lit.view, lit.batch, lit.bind()
         (program := self._lighting.program("solid", lit)).use(**uniforms | _NO_SNOW)
         near: list[Actor] = []
@@ -205,7 +218,9 @@ class Renderer:
                 gl.glDisable(gl.GL_CULL_FACE)
                 batch.grass.draw(view, middle, reach)
                 gl.glEnable(gl.GL_CULL_FACE)
-            self._sky.draw(view, lit.sky, uniforms)  # last, so that it shades only the uncovered pixels
+            if not has_dome:
+                self._sky.draw_dome(view, lit.sky)  # last, so that it shades only the uncovered pixels
+            self._sky.draw_bodies(view, lit.sky, uniforms)
         if blob_shadows:
             strength = 1 - 0.6 * lit.shadow_strength
             bias = BLOB_BIAS_METRES * bool(batch.terrain)
@@ -216,7 +231,8 @@ class Renderer:
     def _draw_sky_in(self, panes: list[PlacedPiece], lit: LitView, sky: Sky) -> None:
         uniforms = lit.bind() | self._lighting.outdoors(lit.view, sky)._asdict()
         with self._panes.opened(panes, lit, sky):
-            self._sky.draw(lit.view, sky, uniforms, OUTSIDE_CURVATURE)
+            self._sky.draw_dome(lit.view, sky, OUTSIDE_CURVATURE)
+            self._sky.draw_bodies(lit.view, sky, uniforms, OUTSIDE_CURVATURE)
 
     def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor], pieces: list[PlacedPiece]) -> None:
         view, batch = lit.view, lit.batch

@@ -142,6 +142,10 @@ class ZoneBatch:
         self._blob_shadows[:, _EXTRA] = blobs
         centres = origins + (middles @ axes_of(resting[:, _ROTATION]))[:, 0]
         self._spheres = BoundingSpheres(centres, radii, horizon_curvature(self.shape))
+        # A blob shadow sinks under the horizon long before its item does.
+        widths, tops = blobs[:, :2].max(axis=1), np.linalg.norm(origins, axis=1)
+        tops += 0.02 + widths * bool(self.terrain) / 2
+        self._blob_spheres = BoundingSpheres(origins, widths, horizon_curvature(self.shape), tops=tops)
         self._reaches = self._on_map = BoundingSpheres(origins, reaches)
         self._ground_altitudes = self.shape.ground_altitudes(origins)
         if self.terrain:
@@ -157,6 +161,8 @@ class ZoneBatch:
             self._skirts.draw()
         if not self.scenery.has_pictures:
             self.draw_ground(view)  # last, so that the depth test skips what items cover
+        if self.shape.curvature:
+            seen &= self._blob_spheres.seen_in(view)
         return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
 
     def draw_ground(self, view: RenderView) -> None:

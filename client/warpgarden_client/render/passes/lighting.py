@@ -85,12 +85,12 @@ class Lighting:
         """Light every view of a tree. This draws the depth maps, which go to the largest views first."""
         lit, shadows, covers = {}, list(self._shadows), list[CoverMap]()
         for view in sorted(root.walk(), key=lambda view: (-view.rect.area, view.depth)):
-            batch, sky, camera = batch_for(view.zone), scene.skies.get(view.zone.name) or Sky(), view.camera
+            batch, sky, camera = batch_for(view.zone), sky_of(scene, view.zone), view.camera
             indoors = batch.scenery.room is not None
             light = daylight.INDOORS if indoors else self.outdoors(view, sky)
             strength = INDOOR_LAMP_STRENGTH if indoors else light.darkness**2
             if view.zone.cone:
-                sky, strength = sky._replace(hour=0.0, night=1.0), INDOOR_LAMP_STRENGTH
+                strength = INDOOR_LAMP_STRENGTH
                 light = daylight.DARKNESS._replace(up=light.up, wetness=light.wetness, snow=light.snow)
             lamps = (
                 batch.lamps.choose(camera.eye, focus(view), self._quality.lamps, strength, time, view.cutaway.items)
@@ -127,6 +127,12 @@ class Lighting:
             in_use.append(cover)
             self._covers.sort(key=lambda it: it is cover)
         return cover
+
+
+def sky_of(scene: Scene, zone: Zone) -> Sky:
+    """In a dark zone it is always night."""
+    sky = scene.skies.get(zone.name) or Sky()
+    return sky._replace(hour=0.0, night=1.0) if zone.cone else sky
 
 
 def _surface(shape: Shape, point: Vec) -> Vec:

@@ -60,13 +60,17 @@ class SkyPass:
         self._planets: list[tuple[Model, float]] = []
         self._look = lru_cache(8)(self._look_of)
 
-    def draw(self, view: RenderView, sky: Sky, uniforms: dict[str, object], curvature: float = 0.0) -> None:
-        """A room has no horizon, so it is given that of a planet of some `curvature`."""
+    def draw_dome(self, view: RenderView, sky: Sky, curvature: float = 0.0) -> None:
+        """Draw the panoramas. A room has no horizon, so it is given that of a planet of some `curvature`."""
         self._texture.bind()
         frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature or curvature)
         dome, drifted = self._dome(look.horizon), frame * look.drift
         self._dome_program(**look.switches).use(**look.dome_uniforms, sky_frame=flat(glm.mat3_cast(drifted)))
         dome.draw(dome.spheres.seen_in_sky(view, drifted))
+
+    def draw_bodies(self, view: RenderView, sky: Sky, uniforms: dict[str, object], curvature: float = 0.0) -> None:
+        """Draw what is before the dome: the other planets, the stars, the sun and the moon."""
+        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature or curvature)
         if not look.clear:
             return
         self._draw_planets(view, look, uniforms)
