@@ -44,6 +44,12 @@ async def test_a_stored_world_its_layout_and_its_players_files_open_whole(saves,
             assert items["door"].on and await zoe.best_times("room:cy/run") == [("cy", facts["seconds"])]
             await zoe.command("/play room:cy/run")
             assert not zoe.course.is_test and zoe.replica.ghost.name == "cy"
+            await zoe.command("/visit home:dee")
+            assert zoe.replica.zone.shape.floor == "tiles"
+            await zoe.command("/visit dee")
+            assert (zoe.replica.zone.shape.theme, zoe.replica.zone.shape.radius) == ("autumn", 25)
+            assert zoe.ground_height((0, -1, 0)) == pytest.approx(4, abs=0.01)
+            assert 1 in [it.growth for it in zoe.items.values()]
         await zoe.command("/visit moon")
         assert len([it for it in zoe.portals.values() if it.zone == "moon"]) == (version >= 2)
         await zoe.remove([it.id for it in here(zoe)])

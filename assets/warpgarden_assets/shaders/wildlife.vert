@@ -32,6 +32,8 @@ void main() {
     size *= 1.0 - smoothstep(0.8, 1.0, distance(instance_position, area.xyz) / area.w);
     float phase = sin(beat * time + 50.0 * seed);
     vec3 point = way(time, seed);
+    // One that flew past the build camera would hide the ground.
+    size *= smoothstep(0.6, 1.0, distance(instance_position + rotate(instance_rotation, point), eye) / max(course.y, 0.1));
     coord = position.xy;
 #if GLOWS
     vec4 back = vec4(-instance_rotation.xyz, instance_rotation.w);

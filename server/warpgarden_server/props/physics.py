@@ -38,6 +38,7 @@ CROWDED_BOXES, NEAREST_BOXES = 100, 40  # in a cell of more than the one, a prop
 CROWDED_GRID = 0.25  # metres between the spots for which the nearest are found
 KEPT_SPOTS = 2000
 RIM_SETBACK = 0.03  # metres; flush with a floor, a sill would trip a sliding cube
+SETTLED_METRES, SETTLED_STEPS = 0.05, 120
 
 _AROUND = [Vec(*corner) for corner in product((-0.8, 0.8), repeat=3)]
 _KEEP = rapier.SolverFlags.COMPUTE_IMPULSES
@@ -70,6 +71,7 @@ class Physics:
         self._zone = Zone(zone.name, zone.shape, zone.catalogue)
         for slab in zone.shape.slabs:
             self._add_box(_Static(slab))
+        self._spots: dict[int, tuple[Vec, int]] = {}  # where each prop has lingered, and for how many steps
         self._ball: rapier.ColliderHandle | None = None
         self._patches: dict[int, rapier.ColliderHandle] = {}  # of terrain, made as props come near them
         self._lay_ground(zone.shape, zone.shape)
@@ -159,6 +161,7 @@ class Physics:
     def remove(self, prop: int) -> None:
         self._filter.mouths.pop(prop, None)
         self._disturbed.pop(prop, None)
+        self._spots.pop(prop, None)
         self._world.remove_body(self._bodies.pop(prop))
         self._surround(prop)
         del self._near[prop]
@@ -180,6 +183,7 @@ class Physics:
         if spin is not None:
             body.angvel = rapier.Vec3(*spin)
         body.wake_up()
+        self._spots.pop(prop, None)
 
     def awake(self) -> list[int]:
         bodies = self._world.rigid_bodies
@@ -187,7 +191,7 @@ class Physics:
 
     def step(self, props: Iterable[int], weightless: Iterable[int] = ()) -> list[tuple[int, Opening]]:
         """Advance by `STEP`, given the props that are awake. Returns those that went into a portal."""
-        zone, floating, starts = self._zone, set(weightless), {}
+        zone, floating, starts, settled = self._zone, set(weightless), {}, []
         for prop in props:
             body = self._body(prop)
             position, velocity = _vector(body.translation), _vector(body.linvel)
@@ -195,6 +199,7 @@ class Physics:
             if zone.shape.is_uneven and prop not in floating:
                 lift, drag = buoyancy(zone.shape, position, velocity)
                 pull = pull + lift
+                settled += [prop] * self._has_settled(prop, position)
                 if drag:
                     body.apply_torque_impulse(
                         xyz(_vector(body.angvel) * (-drag * STEP * body.mass * HALF_SIZE**2)), False
@@ -208,12 +213,20 @@ class Physics:
             if self._enter_mouths(prop, position, position + velocity * STEP):
                 starts[prop] = position
         self._world.step()
+        for prop in settled:
+            self._body(prop).sleep()
         return [
             (prop, mouth)
             for prop, start in starts.items()
             for mouth in self._filter.mouths[prop]
             if mouth.crossing(start, _vector(self._body(prop).translation), inset=-BOUNDING_RADIUS) is not None
         ]
+
+    def _has_settled(self, prop: int, position: Vec) -> bool:
+        """Whether it has kept to one spot for long. Left to the engine, a cube can rock on a ridge for ever."""
+        spot, steps = self._spots.get(prop, (position, 0))
+        self._spots[prop] = (spot, steps + 1) if glm.distance(spot, position) < SETTLED_METRES else (position, 0)
+        return self._spots[prop][1] > SETTLED_STEPS
 
     def _surround(self, prop: int, *points: Vec) -> None:
         """Give colliders to the items around some points of a prop's way, and drop those that no prop is near."""

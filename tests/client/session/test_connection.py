@@ -177,7 +177,7 @@ async def test_what_an_honest_or_a_later_server_may_send_is_taken(mock):
     mock.opening += [
         items(
             item(1, long_kind, position=(20, 10, -20), saved_as=("\ufdfa" * 100, None)),
-            (*item(2), 0, (), (), False, "later"),
+            (*item(2), 0, (), (), False, None, "later"),
         ),
         ("later", {"any": "thing"}),
         ("purse", -5, "later"),

@@ -110,6 +110,7 @@ def honest_params(item, gate, prop):
         "copy": [item, point, 0, False],
         "remove": [[item, gate]],
         "paint": [item, None],
+        "fill": ["floor", point, point, 0, True, None],
         "sculpt": [point, "raise", 3, 1, 0, None],
         "paint_ground": [point, "sand", 2, 0],
         "decorate": ["dots", "tiles", None, "#102030", "default", None],
