@@ -119,7 +119,7 @@ def test_a_key_is_rebound_and_kept_and_walking_works_in_other_layouts(folder, sa
             ada.click(*FORWARD_KEY)
             ada.click(*FORWARD_KEY)
             ada.press("i", "F1")
-            assert settings(saves)["keys"] == {"forward": ["I"]}
+            assert settings(saves)["keys"] == {"forward": ["I"], "pick": ["W"]}  # which had that key
             assert [walks(ada, watcher, key) for key in "wi"] == [False, True]
         assert (saves / "settings.toml").read_text().startswith("# mine\nminimap = false\n")
 

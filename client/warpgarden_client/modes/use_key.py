@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import Any, NamedTuple
 
+import numpy as np
 from pyglm import glm
 
 from warpgarden_shared.errors import Refused
@@ -14,8 +14,10 @@ from warpgarden_shared.gameplay import gardening, using
 from warpgarden_shared.gameplay.appearance import seats_in_reach
 from warpgarden_shared.gameplay.courses import is_copy, is_course, may_test, original_of
 from warpgarden_shared.gameplay.props import within_reach
-from warpgarden_shared.geometry import FORWARD, NO_TURN, NO_WARP, Box, Vec, flattened
+from warpgarden_shared.geometry import FORWARD, NO_TURN, NO_WARP, Box, Vec, flattened, xyz
 from warpgarden_shared.movement.raycast import gaze, trace
+from warpgarden_shared.zones.mechanisms import Mechanisms
+from warpgarden_shared.zones.terrain import Floats
 from warpgarden_shared.zones.zone import Item, Zone
 
 from ..render.scene import Scene
@@ -41,6 +43,7 @@ class Use(NamedTuple):
 class UseKey:
     def __init__(self, session: Session, camera: CameraControl, courses: CourseList) -> None:
         self._session, self._camera, self._courses = session, camera, courses
+        self._spheres: tuple[Mechanisms | None, Floats] = (None, np.zeros((0, 4)))  # around each of those
 
     def find(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Use | None:
         """What is aimed at comes first. Then it is enough to stand before something, which spares a gamepad's aim."""
@@ -52,7 +55,7 @@ class UseKey:
         prop, cosine = self._prop(scene, me)
         if cosine > AIMED_COSINE:
             return prop
-        if not _may_reach_a_mechanism(me):
+        if not self._may_reach_a_mechanism(me):
             return prop or self._seat(scene, me)
         aimed = self._aimed_item(scene, me, pointer)
         if aimed and aimed.call:
@@ -65,6 +68,16 @@ class UseKey:
                 return use
             aimed = aimed or use
         return aimed
+
+    def _may_reach_a_mechanism(self, me: Viewpoint) -> bool:
+        """A quick first test, which spares most frames the rays."""
+        zone, eye = me.eye.zone, me.eye.point
+        if self._spheres[0] is not zone.mechanisms:
+            rows = [(*it.position, zone.catalogue[it.kind].reach) for it in zone.mechanisms.items.values()]
+            self._spheres = zone.mechanisms, np.array(rows).reshape(-1, 4)
+        spheres = self._spheres[1]
+        is_near = (np.linalg.norm(spheres[:, :3] - xyz(eye), axis=1) - spheres[:, 3] < BOARD_REACH).any()
+        return bool(is_near) or any(glm.distance(it.nearest(eye), eye) < BOARD_REACH for it in zone.open_portals)
 
     def _prop(self, scene: Scene, me: Viewpoint) -> tuple[Use | None, float]:
         """The one that is nearest to the aim, with the cosine of its angle."""
@@ -146,16 +159,6 @@ class UseKey:
         if not named and may_test(zone, self._session.builder):
             return Use("Test this course", partial(self._session.command, f"/play {name}"), item)
         return Use("That course is not published.")
-
-
-def _may_reach_a_mechanism(me: Viewpoint) -> bool:
-    """A quick first test, which spares most frames the rays."""
-    zone, eye = me.eye.zone, me.eye.point
-    distances = chain(
-        (math.dist(it.position, eye) - zone.catalogue[it.kind].reach for it in zone.mechanisms.items.values()),
-        (glm.distance(it.nearest(eye), eye) for it in zone.open_portals),
-    )
-    return any(distance < BOARD_REACH for distance in distances)
 
 
 def _items_ahead(me: Viewpoint) -> list[tuple[Zone, Item]]:

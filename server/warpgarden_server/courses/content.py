@@ -26,9 +26,17 @@ class Version(NamedTuple):
 
 def packed(zone: Zone) -> tuple[str, bytes]:
     """Its fingerprint and its content. Renaming the zone changes neither."""
-    items = [item._replace(zone="", wires=zone.sources(item)) for _, item in sorted(zone.items.items())]
+    items = [_trimmed(item._replace(zone="", wires=zone.sources(item))) for _, item in sorted(zone.items.items())]
     content = records.pack((zone.shape, zone.cone, items))
     return hashlib.sha256(content).hexdigest(), content
+
+
+def _trimmed(item: Item) -> tuple[object, ...]:
+    """Without the last fields that have their default, so that a version which adds one changes no fingerprint."""
+    count, defaults = len(item), Item._field_defaults
+    while (name := Item._fields[count - 1]) in defaults and item[count - 1] == defaults[name]:
+        count -= 1
+    return item[:count]
 
 
 def bare(zone: Zone) -> Zone:

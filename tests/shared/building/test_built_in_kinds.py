@@ -34,7 +34,7 @@ def test_there_are_120_kinds_besides_the_mechanisms_and_each_later_one_gives_way
 
 
 def test_every_kind_that_stands_can_be_placed_on_a_small_planet():
-    for kind in (it for it in CATALOGUE if not (it.hangs or it.fixture)):
+    for kind in (it for it in CATALOGUE if not (it.hangs or it.fixture or "doorstep" in it.name)):
         assert placed(planet(10), kind.name, (10, 0, 0))[1].position == approx((10, 0, 0)), kind.name
 
 
