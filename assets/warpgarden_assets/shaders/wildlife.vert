@@ -12,6 +12,8 @@ uniform vec4 area;  // the viewer, and how far from them creatures show
 uniform vec4 course;  // its radius, its height, radians a second round it, and metres by which a creature strays
 uniform float beat;  // radians a second
 
+const float BIRD_LIFT = 3.0;  // metres; nothing else flies so high
+
 out vec3 paint;
 out vec2 coord;
 
@@ -32,7 +34,9 @@ void main() {
     size *= 1.0 - smoothstep(0.8, 1.0, distance(instance_position, area.xyz) / area.w);
     float phase = sin(beat * time + 50.0 * seed);
     vec3 point = way(time, seed);
-    // One that flew past the build camera would hide the ground.
+    // Birds would hide the ground from a builder, so they are only seen from below, and never from close by.
+    float over = dot(eye - instance_position, rotate(instance_rotation, vec3(0.0, 1.0, 0.0)));
+    size *= 1.0 - step(BIRD_LIFT, course.y) * smoothstep(0.7 * course.y, course.y + 0.5, over);
     size *= smoothstep(0.6, 1.0, distance(instance_position + rotate(instance_rotation, point), eye) / max(course.y, 0.1));
     coord = position.xy;
 #if GLOWS

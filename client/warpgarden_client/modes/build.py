@@ -108,6 +108,7 @@ class BuildMode(Mode):
     def begin(self) -> None:
         """Start building, with the kind that was last in hand."""
         self._selected, self.next_mode = [], None
+        self._palette.search.close(clear=True)  # an old search would hide the rest of the catalogue
         self._choose(self._last_kind)
 
     def layout_panel(self, back: Mode, selected: list[int]) -> LayoutPanel:

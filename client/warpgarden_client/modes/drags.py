@@ -9,6 +9,7 @@ from functools import cache
 from pyglm import glm
 
 from warpgarden_shared.building.fill import Fill, fill
+from warpgarden_shared.building.fitting import lacks_doorsteps
 from warpgarden_shared.building.patterns import Plan, plan
 from warpgarden_shared.building.permissions import check_affords, costs
 from warpgarden_shared.errors import Refused
@@ -21,7 +22,7 @@ from ..render.scene import Ghost, Scene
 from ..session.session import Session
 from ..ui.canvas import Area
 from ..ui.gui import Gui
-from .hand import Hand, feet_in, price_of
+from .hand import NO_DOORSTEPS, Hand, feet_in, price_of
 from .mode import Pointer, Tooltip
 
 MIN_PIXELS = 10  # a hand that slips less than this has clicked
@@ -119,6 +120,10 @@ class FillDrag(Drag):
             self._refusal, self.tooltip = refusal, Tooltip(refusal.message, is_error=True)
             return
         text = f"{places.size} · {counted(len(edit.added), 'item')}{price_of(session, removed, edit.added)}"
+        if cleared := sum(not zone.catalogue[it.kind].is_structure for it in removed):
+            text += f"\nClears {counted(cleared, 'wild plant')}."
+        if any(lacks_doorsteps(zone, it, edit.added) for it in edit.added):
+            text += f"\n{NO_DOORSTEPS}"
         if skipped := self._fill.skipped:
             text += f"\n{len(skipped)} skipped. {skipped[0][1]}"
         self._refusal, self.tooltip = None, Tooltip(text)

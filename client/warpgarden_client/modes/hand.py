@@ -9,7 +9,7 @@ from pyglm import glm
 
 from warpgarden_shared.building import placement
 from warpgarden_shared.building.blueprints import Blueprint, Target
-from warpgarden_shared.building.fitting import fitted
+from warpgarden_shared.building.fitting import fitted, lacks_doorsteps
 from warpgarden_shared.building.permissions import check_affords, costs
 from warpgarden_shared.building.placement import PlayerFeet, Proposal, Selection
 from warpgarden_shared.errors import Refused
@@ -25,6 +25,7 @@ from .tiling import tiled
 
 MAX_CHECKED = 200  # items; more are left to the server, or the ghost would not keep up with the cursor
 STEADY = 0.1  # metres by which the other turn must fit better, so that a wall does not flicker between the two
+NO_DOORSTEPS = "It is too high to walk into, and no doorstep fits here."
 
 
 @dataclass
@@ -116,6 +117,8 @@ class Hand:
             if len(items) <= MAX_CHECKED:
                 proposal.checked(builder, feet_in(session, zone))
             self.target, self.remark = target, _extras(session, self.replaced, items) if self.kind else ""
+            if self.kind and lacks_doorsteps(proposal.rest, items[0], items):
+                self.remark = f"{self.remark}\n{NO_DOORSTEPS}".strip()
             if self.kind and self.kind.is_crop:
                 self.remark = gardening.promise(self.kind, builder, session.welcome.pace)
         except Refused as refusal:

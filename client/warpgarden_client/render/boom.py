@@ -1,6 +1,6 @@
 """What the third-person camera's boom meets. No GL here.
 
-It stops at what is stood on. It goes through walls, roofs and furniture, which are then cut away.
+It stops at what is stood on, and at water. It goes through walls, roofs and furniture, which are then cut away.
 """
 
 import math
@@ -22,6 +22,19 @@ PLATFORM_REACH_METRES = 2.0  # what holds items and is larger than this is a flo
 
 def extended(atlas: Atlas, eye: Trace, boom: Vec) -> Trace:
     """Where a boom ends. It takes a portal only if nothing is between that and the eye."""
+    end = _among_solids(atlas, eye, boom)
+    shape, point = end.zone.shape, end.point
+    if not (depth := shape.depth(point)) or (under := depth + MARGIN_METRES - shape.height(point)) <= 0:
+        return end
+    # The water is a sphere round the planet's centre, so this is where the line entered that.
+    direction = end.warp.rotation * glm.normalize(boom)
+    along = glm.dot(point, direction)
+    back = along + math.sqrt(along**2 + under * (2 * glm.length(point) + under))
+    length = end.distance - back
+    return _among_solids(atlas, eye, glm.normalize(boom) * length) if length > 0 else end
+
+
+def _among_solids(atlas: Atlas, eye: Trace, boom: Vec) -> Trace:
     end = trace(atlas, eye, boom, margin=MARGIN_METRES)
     if end.hit is None:
         return end

@@ -1,5 +1,6 @@
 """The edit that a drag makes: an item in each place of its plan that is free."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from pyglm import glm
@@ -8,15 +9,20 @@ from ..core.collision import STEP_HEIGHT
 from ..errors import Refused
 from ..geometry import NO_TURN, Box, Vec
 from ..zones.catalogue import Kind
+from ..zones.player_zones import THEMES, owner_of
 from ..zones.zone import Edit, Item, Zone
 from .fitting import doorsteps, hung_on, is_over, new_item, replaceable
+from .groups import riders
 from .limits import check_limits
+from .overlap import item_in_the_way
 from .patterns import EDGE, Plan
 from .permissions import Builder
 from .pieces import STOREY, is_floor, is_stairs, is_tile, pieces_around, top_of
 from .placement import PlayerFeet, Proposal
 from .sheet import Sheet
 from .snapping import Placement
+
+WILD_KINDS = frozenset(name for theme in THEMES.values() for name in (*theme.trees, *theme.undergrowth))
 
 
 class Fill(NamedTuple):
@@ -36,15 +42,19 @@ class Fill(NamedTuple):
 def fill(zone: Zone, builder: Builder, plan: Plan, tint: str | None, players: PlayerFeet) -> Fill:
     """The paint is for the kind that was dragged, and not for the gables under its roof.
 
-    The builder makes way for a house, or it would have a hole wherever they happened to stand.
+    The builder makes way for a house, or it would have a hole wherever they happened to stand. So do the
+    plants that their planet came with.
     """
+    wild: set[int] = set()
     if any(kind.is_structure for kind, _ in plan.places[:1]):
+        wild = _wild_plants(zone, builder)
         players = {name: feet for name, feet in players.items() if name != builder.name}
     walls = [_wall_in_its_place(zone, builder, kind, seat) for kind, seat in plan.places]
-    replaced = tuple(dict.fromkeys(wall.id for wall in walls if wall))
+    weeds = [_in_the_way(zone, kind, seat, wild) for kind, seat in plan.places]
+    replaced = tuple(dict.fromkeys((*(wall.id for wall in walls if wall), *chain(*weeds))))
     rest = zone.edited(Edit(replaced)) if replaced else zone
     removed, added, skipped = list[int](), list[Item](), list[tuple[Item, str]]()
-    for (kind, seat), wall in zip(plan.places, walls, strict=True):
+    for (kind, seat), wall, cleared in zip(plan.places, walls, weeds, strict=True):
         paint = tint if is_tile(kind) == is_tile(plan.places[0][0]) else None
         item = new_item(zone, builder, kind, seat.pose, paint or (wall.tint if wall else None))
         if is_floor(kind) and _is_stairwell(zone, seat):
@@ -56,9 +66,24 @@ def fill(zone: Zone, builder: Builder, plan: Plan, tint: str | None, players: Pl
         except Refused as refusal:
             skipped.append((item, refusal.message))
         else:
-            removed += [wall.id] if wall else []
+            removed += [wall.id, *cleared] if wall else cleared
             added += [item, *doorsteps(rest, builder, item)]
-    return Fill(Edit(tuple(removed), tuple(added)), skipped)
+    return Fill(Edit(tuple(dict.fromkeys(removed)), tuple(added)), skipped)
+
+
+def _wild_plants(zone: Zone, builder: Builder) -> set[int]:
+    """In a shared zone there are none, since what the world owns there was put there on purpose."""
+    if not (owner_of(zone.name) and zone.shape.curvature):
+        return set()
+    unowned = (it for it in zone.items.values() if it.owner is None and it.kind in WILD_KINDS)
+    return {it.id for it in unowned if builder.may_change(zone, it)}
+
+
+def _in_the_way(zone: Zone, kind: Kind, seat: Placement, among: set[int]) -> list[int]:
+    """Those of some items that are in a piece's way, and have nothing on them."""
+    near = among & {it.item for box in kind.boxes(seat.pose) for it in zone.around(box)} if among else among
+    found = (item_in_the_way(zone, kind, seat.pose, among={id}) for id in sorted(near))
+    return [item.id for item in found if item and not any(riders(zone, item))]
 
 
 def _wall_in_its_place(zone: Zone, builder: Builder, kind: Kind, seat: Placement) -> Item | None:
@@ -76,7 +101,7 @@ def _check_square_is_free(zone: Zone, kind: Kind, seat: Placement) -> None:
     position = seat.pose.position
     for other in pieces_around(zone, Box(position, Vec(), NO_TURN), is_tile) if is_tile(kind) else ():
         if glm.distance(other.pose.position, position) < EDGE / 2:
-            raise Refused("blocked", f"The {other.kind} is in the way.")
+            raise Refused("blocked", f"{other.in_the_way}.")
 
 
 def _not_lifted(zone: Zone, kind: Kind, seat: Placement, players: PlayerFeet) -> PlayerFeet:

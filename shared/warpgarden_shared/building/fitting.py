@@ -1,6 +1,6 @@
 """Fitting a piece into a house: a window takes a wall's place, stairs open the floor above, a doorway gets steps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +16,7 @@ from . import placement
 from .blueprints import Target
 from .groups import riders
 from .permissions import Builder
-from .pieces import STOREY, built_in, is_doorway, is_floor, is_stairs, is_wall, pieces_around, replaces, top_of
+from .pieces import STOREY, built_in, is_doorway, is_floor, is_stairs, is_wall, leads_down, pieces_around, replaces, top_of
 from .placement import Proposal
 from .sheet import Sheet
 from .snapping import Placement
@@ -75,16 +75,11 @@ def is_over(zone: Zone, floor: Pose, stairs: Item) -> bool:
 
 def doorsteps(zone: Zone, builder: Builder, doorway: Item) -> Iterator[Item]:
     """The steps that lead up to a doorway, if it is too high to step into and there is room for them."""
-    kind = zone.catalogue[doorway.kind]
-    if not (kind.snap and is_doorway(kind) and zone.shape.curvature):
-        return
-    sides = [Sheet(zone.shape, doorway.pose).moved(0, 0, turn, -(kind.snap.lift or 0)) for turn in (0, 180)]
-    outside = [side for side in sides if not _has_floor_before(zone, side)]
-    if len(outside) != 1 or zone.shape.height(outside[0].pose(0, 0.5, y=kind.snap.lift or 0).position) < STEP_HEIGHT:
+    if (outside := _high_side(zone, doorway)) is None:
         return
     for steps in filter(None, (built_in(zone.catalogue, name) for name in DOORSTEPS)):
         assert steps.snap
-        pose, last = outside[0].pose(0, steps.snap.size[1] / 2), steps.solids[-1]
+        pose, last = outside.pose(0, steps.snap.size[1] / 2), steps.solids[-1]
         foot = Sheet(zone.shape, pose).pose(0, steps.snap.size[1] / 2 + RADIUS, y=last.at[1] + last.size[1] / 2)
         if zone.shape.height(foot.position) < STEP_HEIGHT:
             item = new_item(zone, builder, steps, pose)
@@ -92,6 +87,26 @@ def doorsteps(zone: Zone, builder: Builder, doorway: Item) -> Iterator[Item]:
                 Proposal(Edit(added=(item,)), zone, [Placement(pose, joined=True)]).check_room(builder, {})
                 yield item
             return
+
+
+def lacks_doorsteps(zone: Zone, item: Item, added: Iterable[Item]) -> bool:
+    """Whether it is a doorway that is too high to step into, and none of the items added with it lead up to it."""
+    if (outside := _high_side(zone, item)) is None:
+        return False
+    steps = (outside.local(it.pose.position) for it in added if leads_down(zone.catalogue[it.kind]))
+    return not any(abs(at.x) < BESIDE and 0 < at.z < 2 * LATTICE for at in steps)
+
+
+def _high_side(zone: Zone, doorway: Item) -> Sheet | None:
+    """The outside of a doorway, at its floor's level, if that is more than a step over the ground."""
+    kind = zone.catalogue[doorway.kind]
+    if not (kind.snap and is_doorway(kind) and zone.shape.curvature):
+        return None
+    sides = [Sheet(zone.shape, doorway.pose).moved(0, 0, turn, -(kind.snap.lift or 0)) for turn in (0, 180)]
+    outside = [side for side in sides if not _has_floor_before(zone, side)]
+    if len(outside) != 1 or zone.shape.height(outside[0].pose(0, 0.5, y=kind.snap.lift or 0).position) < STEP_HEIGHT:
+        return None
+    return outside[0]
 
 
 def _has_floor_before(zone: Zone, side: Sheet) -> bool:

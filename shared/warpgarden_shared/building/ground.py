@@ -13,8 +13,9 @@ from ..zones.player_zones import THEMES, owner_of, theme_of
 from ..zones.portals import HALF_HEIGHT, pose_of
 from ..zones.reshaping import Reshaping
 from ..zones.shape import SLACK, Planet, Shape
+from ..zones.terrain import cell_metres
 from ..zones.zone import Edit, Item, Zone
-from .brushes import Dab, dabbed
+from .brushes import FLAT_SHARE, Dab, dabbed
 from .gates import opening_of, usable_gates
 from .permissions import Builder
 from .seating import reseated
@@ -43,6 +44,8 @@ def sculpt(zone: Zone, builder: Builder, dab: Dab) -> Edit:
 
 def set_planet(zone: Zone, builder: Builder, settings: PlanetSettings) -> Edit:
     planet = planned(zone, builder, settings)
+    if planet.radius != planet_in(zone).radius:
+        planet = _levelled_before_gates(zone, planet)
     edit = checked_reshaping(zone, builder, planet)
     items = {item.id: item for item in edit.added}
     items |= {item.id: item for item in _replanted(zone, planet, {**zone.items, **items}.values())}
@@ -136,9 +139,23 @@ def _check_gates_stay_open(was: Zone, zone: Zone) -> None:
         gate = zone.gates[id]
         if id in blocked:
             raise Refused("blocked", f"That would block the way through the {gate.label}.", "Make room before it.")
-        if burial(zone, gate) > max(KNEE, burial(was, was.gates[id]) + SLACK):
+        if _is_newly_buried(was, zone, id):
             what = "flood" if zone.shape.depth(gate.pose.position) else "bury"
             raise Refused("blocked", f"That would {what} the way into the {gate.label}.", "Move it first.")
+
+
+def _is_newly_buried(was: Zone, zone: Zone, id: int) -> bool:
+    return burial(zone, zone.gates[id]) > max(KNEE, burial(was, was.gates[id]) + SLACK)
+
+
+def _levelled_before_gates(zone: Zone, planet: Planet) -> Planet:
+    """A gate keeps its size while the hills change theirs, so one of them may come to lie in its way."""
+    resized = zone.edited(with_shape(zone, planet))
+    for id, gate in resized.gates.items():
+        if _is_newly_buried(zone, resized, id):
+            reach = resized.catalogue[gate.kind].reach + 1 + cell_metres(planet.radius)
+            planet = dabbed(planet, Dab(gate.pose.position, "flatten", reach / FLAT_SHARE))
+    return planet
 
 
 def _has_way_out(shape: Shape) -> bool:

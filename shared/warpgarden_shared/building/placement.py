@@ -67,13 +67,13 @@ class Proposal(NamedTuple):
         """Refuse if anything or anyone is where its items would go."""
         zone, items = self.rest, self.edit.added
         if self.obstacle:
-            raise Refused("blocked", f"The {self.obstacle.label} is in the way.")
+            raise Refused("blocked", f"{self.obstacle.in_the_way}.")
         if not self.placements[0].joined and all(leads_down(zone.catalogue[item.kind]) for item in items):
             raise Refused("blocked", "It leads down from a floor, so point at the edge of one.")
         check_has_wall(zone, items[0])
         for on in filter(None, (it.on for it in self.placements)):
             if not zone.catalogue[on.kind].holds_items:
-                raise Refused("blocked", f"The {on.kind} is in the way, and nothing can stand on it.")
+                raise Refused("blocked", f"{on.in_the_way}, and nothing can stand on it.")
         mouths = [it.clearance for it in zone.openings if it.portal.host not in self.edit.removed]
         mouths += [mouth_of(zone.catalogue[gate.kind], gate) for gate in zone.gates.values()]
         spawn = spawn_point(zone)
@@ -187,7 +187,7 @@ def _check_fit(zone: Zone, item: Item, mouths: list[Box], *, joined: bool) -> No
     if not all(map(zone.shape.contains, (item.pose.position, *corners))):
         raise Refused("blocked", f"It would not fit inside the {zone.shape.kind}.")
     if other := item_in_the_way(zone, kind, item.pose, joined):
-        raise Refused("blocked", f"The {other.kind} is in the way.")
+        raise Refused("blocked", f"{other.in_the_way}.")
     if any(first_overlap(mouth, boxes) for mouth in mouths):
         raise Refused("blocked", "It would block a portal.")
     for mouth in own_mouth:

@@ -172,7 +172,7 @@ class _Fitting:
         if id(obstacle) in self._portals:
             return "Another portal is in the way."
         item = self._zone.items.get(obstacle.item)
-        return f"The {item.kind} is in the way of the portal." if item else _NO_ROOM
+        return f"{item.in_the_way} of the portal." if item else _NO_ROOM
 
     def _dropped(self, x: float, y: float) -> Pose:
         """The place itself or, on a wall just over a floor, the one that stands on that floor."""

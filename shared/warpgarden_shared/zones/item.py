@@ -39,6 +39,12 @@ class Item(NamedTuple):
         return self.kind.replace("_", " ")
 
     @property
+    def in_the_way(self) -> str:
+        """The sentence that says so, without its full stop."""
+        is_plural = self.kind.endswith("s") and not self.kind.endswith(("ss", "us"))
+        return f"The {self.label} {'are' if is_plural else 'is'} in the way"
+
+    @property
     def pose(self) -> Pose:
         return Pose(Vec(*self.position), quat(self.rotation))
 

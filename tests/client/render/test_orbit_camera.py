@@ -5,6 +5,7 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import atlas_of, direction, end, linked, path, planet, room, with_item
+from warpgarden_client.render.boom import MARGIN_METRES
 from warpgarden_client.render.camera import NEAR_METRES
 from warpgarden_client.render.orbit_camera import OrbitCamera
 from warpgarden_client.session.viewpoint import Viewpoint
@@ -79,3 +80,13 @@ def test_the_camera_comes_in_smoothly_from_behind_a_wall_to_slip_through_its_por
         eyes.append(orbit.unwarped(me).eye)
     assert eyes[0].z > 22 and camera.eye.x < -16
     assert max(map(glm.distance, eyes, eyes[1:])) < 0.25
+
+
+def test_a_swimmers_camera_stays_over_the_water():
+    zone = planet(30)
+    zone = zone.reshaped(zone.shape.changed(water=5.0))
+    body = standing(zone, zone.shape.afloat(Vec(0, 30, 0)))
+    heights = [glm.length(OrbitCamera().follow(viewpoint(zone, body, 0, it), 1).eye) - 35 for it in (30, 60, 89)]
+    assert heights == approx([MARGIN_METRES] * 3)
+    level = OrbitCamera().follow(viewpoint(zone, body, 0, 0), 1)
+    assert glm.distance(level.eye, body.eye) == approx(6)

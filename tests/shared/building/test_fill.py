@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -14,7 +15,7 @@ from warpgarden_shared.building import placement
 from warpgarden_shared.building.blueprints import Target
 from warpgarden_shared.building.brushes import Dab, dabbed
 from warpgarden_shared.building.fill import fill
-from warpgarden_shared.building.fitting import fitted
+from warpgarden_shared.building.fitting import fitted, lacks_doorsteps
 from warpgarden_shared.building.groups import groups
 from warpgarden_shared.building.overlap import item_in_the_way
 from warpgarden_shared.building.patterns import plan
@@ -210,3 +211,22 @@ def test_the_long_doorsteps_can_be_climbed_where_the_house_does_not_lean():
 def test_doorsteps_are_placed_only_against_a_floor():
     with refused("blocked", "leads down from a floor"):
         placed(planet(), "doorstep", (0, 0, 20), snap=True)
+
+
+def test_a_floor_clears_the_wild_plants_of_a_players_planet_but_not_those_that_were_planted():
+    zone = replace(planet(200), name="planet:ada", builders=("ada",))
+    zone = with_item(zone, "flowers", (6, 199.91, 0), (0, 0, 0, 1), None)
+    zone = with_item(zone, "flowers", (8, 199.84, 0), (0, 0, 0, 1), "ada")
+    places = plan(zone, zone.catalogue["floor"], Target(Vec(4, 199.96, 0), 0, True), Vec(8, 199.84, 0))
+    edit, skipped = fill(zone, ADA, places, None, {})
+    assert (edit.removed, len(edit.added)) == ((1,), 2)
+    assert [why for _, why in skipped] == ["The flowers are in the way."]
+    assert fill(replace(zone, name="commons"), ADA, places, None, {}).edit.removed == ()
+
+
+@pytest.mark.parametrize(("height", "lacks"), [(0, False), (2.5, False), (7, True)])
+def test_a_doorway_is_known_to_lack_doorsteps_only_if_it_is_high_and_none_reach(height, lacks):
+    zone = with_item(planet(500), "floor", (0, 500 + height, 0))
+    zone = with_item(zone, "house_wall", (0, 500.2 + height, 1), (0, 0, 0, 1), "ada")
+    proposal = fitted(zone, ADA, "doorway", None, Target(Vec(0, 501.5 + height, 1.1), 0, True))
+    assert lacks_doorsteps(proposal.rest, proposal.edit.added[0], proposal.edit.added) == lacks

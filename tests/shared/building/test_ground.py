@@ -1,5 +1,6 @@
 import json
 import math
+from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
@@ -15,6 +16,8 @@ from warpgarden_shared.building.brushes import Dab
 from warpgarden_shared.building.ground import PlanetSettings
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.building.undo import EditRecord
+from warpgarden_shared.core.collision import KNEE
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import UP, Vec
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.projection import angle_of
@@ -172,3 +175,13 @@ def sight_ahead(zone):
     body = at(zone, *zone.shape.home)
     own, *_ = LineOfSight().regions({zone.name: zone}, zone, body.eye, body.frame, 10)
     return own.projection.metres(own.cast(np.array([angle_of(0)])).far)[0]
+
+
+@pytest.mark.parametrize(("hill", "radius"), [((12.5, 0), 10), ((10, 2), 22), ((10.5, 0), 45)])
+def test_another_radius_levels_the_hill_that_would_bury_the_cottages_door(hill, radius):
+    zone = with_item(zone_of(Planet(radius=18.0)), "cottage", ahead(7, radius=18))
+    with suppress(Refused):
+        for _ in range(20):
+            zone = sculpted(zone, ahead(*hill, radius=18), "raise", 4, 0.2)
+    after = zone.edited(ground.set_planet(zone, ADA, PlanetSettings(radius=radius)))
+    assert after.shape.radius == radius and ground.burial(after, after.gates[1]) <= KNEE
