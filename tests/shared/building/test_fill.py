@@ -230,3 +230,10 @@ def test_a_doorway_is_known_to_lack_doorsteps_only_if_it_is_high_and_none_reach(
     zone = with_item(zone, "house_wall", (0, 500.2 + height, 1), (0, 0, 0, 1), "ada")
     proposal = fitted(zone, ADA, "doorway", None, Target(Vec(0, 501.5 + height, 1.1), 0, True))
     assert lacks_doorsteps(proposal.rest, proposal.edit.added[0], proposal.edit.added) == lacks
+
+
+@pytest.mark.parametrize(("x", "z"), [(-2.8, -3.8), (2.7, 3.5), (2.89, -3)])
+def test_a_floor_dragged_from_a_rooms_very_corner_is_the_next_storey_and_no_strip_outside(x, z):
+    zone, at = storey(room(), (5, 0, 5), (9, 0, 11))
+    upper = dragged(zone, "floor", at(x, 0.2, z), at(-x, 0.2, -z))[1]
+    assert places(upper) == {(x, 3.2, z) for x in (5, 7, 9) for z in (5, 7, 9, 11)}
