@@ -16,7 +16,18 @@ from . import placement
 from .blueprints import Target
 from .groups import riders
 from .permissions import Builder
-from .pieces import STOREY, built_in, is_doorway, is_floor, is_stairs, is_wall, leads_down, pieces_around, replaces, top_of
+from .pieces import (
+    STOREY,
+    built_in,
+    is_doorway,
+    is_floor,
+    is_stairs,
+    is_wall,
+    leads_down,
+    pieces_around,
+    replaces,
+    top_of,
+)
 from .placement import Proposal
 from .sheet import Sheet
 from .snapping import Placement

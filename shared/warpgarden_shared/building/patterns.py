@@ -122,9 +122,9 @@ def _squares(start: float, end: float, side: float, edge: float = EDGE) -> range
 
 def _area(zone: Zone, kind: Kind, sheet: Sheet, start: Vec, end: Vec) -> tuple[list[Piece], str]:
     width, depth = _size(kind)
-    # Near a wall the ghost of a floor is outside it, but a drag from within means the room and not that square.
-    pointed_at = sheet.pose(round(start.x / width) * width, round(start.z / depth) * depth).position
-    is_within = is_floor(kind) and _has_floor(zone, pointed_at)
+    # Near a wall the ghost may be outside it, but a drag from within means the room and not that square.
+    pointed_at = sheet.pose(round(start.x / width) * width, round(start.z / depth) * depth, y=start.y).position
+    is_within = kind.is_structure and _has_floor(zone, pointed_at)
     if abs(start.x) < width / 2 + EDGE and abs(start.z) < depth / 2 + EDGE and not is_within:
         start = Vec()  # the square that the ghost showed is always one of them
     columns, rows = _squares(start.x, end.x, width), _squares(start.z, end.z, depth)

@@ -233,7 +233,12 @@ def test_a_doorway_is_known_to_lack_doorsteps_only_if_it_is_high_and_none_reach(
 
 
 @pytest.mark.parametrize(("x", "z"), [(-2.8, -3.8), (2.7, 3.5), (2.89, -3)])
-def test_a_floor_dragged_from_a_rooms_very_corner_is_the_next_storey_and_no_strip_outside(x, z):
+def test_a_floor_or_a_roof_dragged_from_a_rooms_very_corner_covers_the_room_and_no_strip_outside(x, z):
     zone, at = storey(room(), (5, 0, 5), (9, 0, 11))
-    upper = dragged(zone, "floor", at(x, 0.2, z), at(-x, 0.2, -z))[1]
+    corners = at(x, 0.2, z), at(-x, 0.2, -z)
+    zone, upper = dragged(zone, "floor", *corners)
     assert places(upper) == {(x, 3.2, z) for x in (5, 7, 9) for z in (5, 7, 9, 11)}
+    corners = at(x, 3.4, z), at(-x, 3.4, -z)
+    zone, _ = dragged(zone, "house_wall", at(-2.8, 3.4, -3.8), at(2.8, 3.4, 3.8))
+    roof = [it for it in dragged(zone, "roof", *corners)[1] if it.kind.startswith("roof")]
+    assert {(x, z) for x, _, z in places(roof)} == {(x, z) for x, _, z in places(upper)}
