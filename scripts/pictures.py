@@ -8,6 +8,8 @@ from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
 
+import show_homes
+
 import warpgarden_assets
 from warpgarden_client import Session, connect
 from warpgarden_client.render.camera import Camera
@@ -90,9 +92,6 @@ async def skies(director: Director, finn: Session, jo: Session) -> None:
         await director.put(jo, f"{zone} -1.4 {top} -3", facing=(-6, top + 1.4, 0))
         for name, hour in pictures.items():
             await director.shoot(name, zone, eye, look, hour)
-    await director.put(finn, "home:finn 0.2 0 -3.6", facing=(3, 1.5, 1))
-    await director.put(jo, "home:finn 2.2 0 -4.6", facing=(0, 1.5, -2))
-    await director.shoot("room", "home:finn", (2.4, 2.1, 0.4), (-0.1, 1.3, -5))
 
 
 async def portals(director: Director, finn: Session, jo: Session) -> None:
@@ -139,18 +138,42 @@ async def cone(director: Director, finn: Session, jo: Session) -> None:
     director.save("cone", scene)
 
 
+async def planted(director: Director, mia: Session) -> None:
+    """The rain makes her crops grow while the other pictures are taken."""
+    await show_homes.furnish(mia)
+    await show_homes.landscape(mia)
+    await director.weather(0, mia="rain")
+
+
+async def own_place(director: Director, mia: Session, jo: Session) -> None:
+    spot = partial(show_homes.spot, mia)
+    eye = spot(1.5, 11.5, 10)
+    await director.put(mia, "planet:mia {} {} {}".format(*spot(-1.2, 2.6, 0.3)), facing=eye)
+    await director.put(jo, "planet:mia {} {} {}".format(*spot(3.6, -0.6, 2)), facing=spot(0, 8, 2))
+    while any(it.growth is not None and it.growth < 0.9 for it in mia.items.values() if it.kind == "cabbages"):
+        await asyncio.sleep(1)
+    await director.weather(mia="clear")
+    await director.shoot("planet", "mia", eye, spot(0, -3, 2.2), hour=0.42)
+    await director.put(mia, "home:mia 0.6 0 -2.8", facing=(0, 1.5, 2))
+    await director.put(jo, "home:mia 1.9 0 -2.6", facing=(-2, 1.5, 0))
+    await director.shoot("room", "home:mia", (-0.2, 3, 1.8), (1.3, 1.1, -5))
+
+
 async def main(saves: Path) -> None:
     os.environ["WARPGARDEN_SAVES"] = str(saves)
     settings = warpgarden_assets.read("world.toml").replace("= 1200", f"= {20 * BLEND}").replace("= 60 ", f"= {BLEND} ")
-    (saves / "world.toml").write_text(settings)
+    (saves / "world.toml").write_text(settings.replace("start = 10000", "start = 100000"))
     async with host(WorldFolder(saves), "127.0.0.1", 0) as hosted, AsyncExitStack() as stack:
         address = hosted.addresses[0]
         console = connect(address, name="console", secret=hosted.console.secret, avatar=False)
         director = Director(await stack.enter_async_context(console))
         players = [await stack.enter_async_context(connect(address, name=name)) for name in ("finn", "jo")]
+        mia = await stack.enter_async_context(connect(address, name="mia"))
+        await planted(director, mia)
         await skies(director, *players)
         await portals(director, *players)
         await cone(director, *players)
+        await own_place(director, mia, players[1])
 
 
 if __name__ == "__main__":
