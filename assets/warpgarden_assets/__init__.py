@@ -10,6 +10,7 @@ logger = logging.getLogger(__name__)
 FOLDER = Path(__file__).parent
 STARTER_LAYOUTS = FOLDER / "layouts"
 COURSE_LAYOUTS = STARTER_LAYOUTS / "courses"
+EMOJI_FONT = FOLDER / "fonts" / "NotoEmoji.ttf"
 SKIES = FOLDER / "skies"
 SOUNDS = FOLDER / "sounds"
 

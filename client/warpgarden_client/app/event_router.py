@@ -10,15 +10,8 @@ from ..menus.menu import Menus
 from ..settings.pad_bindings import MENU_KEYS
 from ..ui.text_input import TextInput
 from .hotkeys import Hotkeys
+from .text_editing import TextEditing
 
-_WHOLE_LINE = 10**6  # characters; more than any text input holds
-_MOVES = {
-    key.MOTION_LEFT: -1,
-    key.MOTION_RIGHT: 1,
-    key.MOTION_BEGINNING_OF_LINE: -_WHOLE_LINE,
-    key.MOTION_END_OF_LINE: _WHOLE_LINE,
-}
-_DELETIONS = {key.MOTION_BACKSPACE: -1, key.MOTION_DELETE: 1}
 _ARROWS = {key.MOTION_UP: "UP", key.MOTION_DOWN: "DOWN", key.MOTION_LEFT: "LEFT", key.MOTION_RIGHT: "RIGHT"}
 _ARROWS |= {key.MOTION_PREVIOUS_PAGE: "PAGEUP", key.MOTION_NEXT_PAGE: "PAGEDOWN"}
 
@@ -31,6 +24,7 @@ class EventRouter:
         self.gamepads = gamepad.Gamepads(self._on_gamepad_button)
         self._window, self._menus, self._hotkeys, self._gui = window, menus, hotkeys, menus.gui
         self._captured, self._wheel = False, Wheel()
+        self._editing = TextEditing(menus.gui, hotkeys)
         self._typing: bool | None = None
         # pyglet follows a key press with a text event. The T that opens the chat must not also be typed into it.
         self._is_key_consumed = False
@@ -48,11 +42,7 @@ class EventRouter:
         name, text_input, menu = keyboard.name_of(symbol), self._text_input, self._menus.top
         self._menus.preferences.on_pad = False
         is_bound = bool(menu and menu.is_rebinding)
-        if text_input and (
-            (name == "V" and modifiers & key.MOD_ACCEL) or (name == "INSERT" and modifiers & key.MOD_SHIFT)
-        ):
-            self._hotkeys.paste(text_input)
-        else:
+        if not (text_input and self._editing.shortcut(text_input, name, modifiers)):
             self._press(name)
         self._is_key_consumed = is_bound or self._text_input is not text_input
         self._update_input_method()
@@ -67,18 +57,18 @@ class EventRouter:
         if (text_input := self._text_input) and not self._is_key_consumed:
             text_input.type(text)
 
-    def on_text_motion(self, motion: int) -> None:
-        text_input = self._text_input
-        if self._is_key_consumed:
-            pass
-        elif text_input and motion in _DELETIONS:
-            text_input.erase(_DELETIONS[motion])
-        elif text_input and motion in _MOVES and (self._gui.focus is None or self._active_game):
-            text_input.move(_MOVES[motion])
-        elif motion in _ARROWS:
+    def on_text_motion(self, motion: int, *, selecting: bool = False) -> None:
+        text_input, has_arrows = self._text_input, self._gui.focus is None or self._active_game
+        if self._is_key_consumed or (text_input and self._editing.erase(text_input, motion)):
+            return
+        if text_input and has_arrows and self._editing.move(text_input, motion, selecting=selecting):
+            return
+        if motion in _ARROWS:
             self._navigate(_ARROWS[motion])
 
-    on_text_motion_select = on_text_motion  # with Shift held
+    def on_text_motion_select(self, motion: int) -> None:
+        """The same keys, with Shift held."""
+        self.on_text_motion(motion, selecting=True)
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self._menus.preferences.on_pad &= not (dx or dy)
@@ -89,7 +79,7 @@ class EventRouter:
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
-        if (game := self._active_game) and not self._captured:
+        if not self._editing.drag() and (game := self._active_game) and not self._captured:
             if buttons & mouse.MIDDLE or (
                 buttons & mouse.RIGHT and modifiers & key.MOD_SHIFT and game.has_build_camera
             ):
@@ -103,6 +93,8 @@ class EventRouter:
         name, menu = keyboard.BUTTONS.get(button, ""), self._menus.top
         if menu and menu.is_rebinding and name:
             menu.press(name)
+        elif button == mouse.LEFT and self._editing.click(self._text_input, selecting=bool(modifiers & key.MOD_SHIFT)):
+            pass
         elif name and not (menu and button == mouse.LEFT) and self._run_hotkey(name):
             pass
         elif menu and button == mouse.LEFT and self._gui.pointer:
@@ -111,6 +103,7 @@ class EventRouter:
             game.press_button(name)
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._editing.release()
         if game := self._active_game:
             game.release_button(keyboard.BUTTONS.get(button, ""))
 

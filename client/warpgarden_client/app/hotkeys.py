@@ -43,6 +43,9 @@ class Hotkeys:
         self._window.set_clipboard_text(text)
         self._show_toast(f"Copied {text}")
 
+    def copy_quietly(self, text: str) -> None:
+        self._window.set_clipboard_text(text)
+
     def paste(self, text_input: TextInput) -> None:
         try:
             text_input.type(self._window.get_clipboard_text())

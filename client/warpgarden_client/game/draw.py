@@ -2,6 +2,7 @@
 
 from ..render.renderer import Renderer
 from ..render.scene import Scene
+from ..ui.canvas import Area
 from ..ui.gui import Gui
 from ..ui.tags import Speech, declare_map_badges, declare_map_tags, declare_tags
 from ..ui.theme import MARGIN
@@ -11,7 +12,7 @@ MINIMAP_SPAN_METRES = 24.0  # metres
 OVER_MINIMAP_ROOM = 170  # for two rows of buttons, and the keys' hints at the top
 
 
-def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0) -> None:
+def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0, minimap: Area | None = None) -> None:
     if scene.globe:
         renderer.globe.draw(scene.globe, gui.pixels)
     elif scene.map_camera:
@@ -20,8 +21,13 @@ def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, secon
             declare_map_badges(gui, scene.map_camera, scene.gardens[zone.name])
         declare_map_tags(gui, scene.map_camera, markers, speech)
     else:
-        declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech)
+        declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech, minimap)
     gui.raise_layer()
+
+
+def minimap_area(gui: Gui, bottom_margin: int) -> Area:
+    side = min(gui.size) * MINIMAP_SHARE
+    return Area(gui.size[0] - MARGIN - side, bottom_margin + MARGIN, side, side)
 
 
 def over_minimap(gui: Gui, bottom_margin: int, *, is_shown: bool) -> tuple[float, float] | None:

@@ -16,6 +16,7 @@ from ..input.wheel import Scroll
 from ..modes.build import BuildMode
 from ..modes.build_view import PAD_VIEW_HINTS, VIEW_HINTS
 from ..modes.camera_control import CameraControl
+from ..modes.commands_panel import CommandsPanel
 from ..modes.course_list import CourseList
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
@@ -38,9 +39,10 @@ from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
 from .course_controls import CourseControls
-from .draw import draw_minimap, draw_scene, over_minimap
+from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
 from .hints import Hints
+from .key_line import KeyLine
 from .pending_calls import PendingCalls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
@@ -89,6 +91,7 @@ class Game:
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
+        self._key_line = KeyLine(preferences)
         self._build: BuildMode | None = None
         self._mode: Mode = self._walk
         self._chat_seen = 0  # the number of the last chat line that has been shown
@@ -132,17 +135,17 @@ class Game:
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
-        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
+        minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
+        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap)
         hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
         if paused:
             return
         if self._preferences.settings.minimap:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
-        line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
-        line = line if self.chat.draft.is_open else keys.format_keys(self._key_hints)
+        line, opacity = self._shown_key_line(seconds)
         hint = "" if self.course_controls.has_something_to_show or scene.globe else hint
         place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
-        top = declare_hud(gui, place, line, hint, status, frame_stats)
+        top = declare_hud(gui, place, line, hint, status, frame_stats, opacity)
         if not isinstance(self._mode, Panel):
             top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
@@ -305,6 +308,13 @@ class Game:
             return self._mode.key_hints
         return f"{self._mode.key_hints} · {PAD_VIEW_HINTS if self._preferences.on_pad else VIEW_HINTS}"
 
+    def _shown_key_line(self, seconds: float) -> tuple[str, float]:
+        if self.chat.draft.is_open:
+            return "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel", 1.0
+        line = self._preferences.shown_keys.format_keys(self._key_hints)
+        may_fade = self._mode is self._walk and not self._walk.awaits_click
+        return self._key_line.shown(line, seconds) if may_fade else (line, 1.0)
+
     def _refresh_pointer(self) -> None:
         """Make the next input apply to what is under the cursor now, since it may have moved since the last frame."""
         self._build_scene(clock(), 0)
@@ -402,6 +412,9 @@ class Game:
             self._saver.save(
                 name, None, lambda path, count: self.chat.add(f"Saved {counted(count, 'item')} to {path}.")
             )
+        elif verb == "help":
+            back = self._walk if isinstance(self._mode, Panel) else self._mode
+            self._switch(CommandsPanel(self.session, self._open_chat, back))
         elif verb == "load" and is_copy(self.session.zone):
             self.chat.warn(self._preferences.keys.format_keys(NO_BUILDING))
         elif verb == "load":

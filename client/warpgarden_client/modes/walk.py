@@ -11,9 +11,10 @@ from ..session.viewpoint import Viewpoint
 from ..settings.settings import Preferences
 from ..ui.crosshair import declare_crosshair
 from ..ui.gui import Gui
-from ..ui.theme import ALARM, MARGIN, SHADE
+from ..ui.theme import ALARM, MARGIN, SHADE, Colour
 from .camera_control import CameraControl
 from .course_list import CourseList
+from .falling_shot import aim_at_ground
 from .mode import Mode, Pointer, Submit
 from .people import PeoplePanel
 from .use_key import Use, UseKey
@@ -32,6 +33,13 @@ class WalkMode(Mode):
         self._courses, self._use_key = courses, UseKey(session, camera, courses)
         self._use: Use | None = None
         self._warning = ("", 0.0)  # the text by the crosshair, and the time at which it disappears
+        self._warning_colour = ALARM
+
+    @property
+    def awaits_click(self) -> bool:
+        """Whether the player cannot look around until they click."""
+        has_other_way = self._preferences.on_pad or self._preferences.settings.drag_to_look or self._camera.in_map
+        return not (self.captures_mouse or has_other_way)
 
     @property
     def key_hints(self) -> str:
@@ -87,7 +95,7 @@ class WalkMode(Mode):
         x, y = self._pointer[:2] if self._camera.in_map else (gui.size[0] / 2, gui.size[1] / 2)
         assert self._session.welcome.colours
         declare_crosshair(gui, x, y, self._session.welcome.colours, frozenset(self._own_portals))
-        (prompt, until), background, use = self._warning, ALARM, self._use
+        (prompt, until), background, use = self._warning, self._warning_colour, self._use
         if clock() > until:
             key = f"{self._preferences.shown_keys.label('use')}  " if use and use.call else ""
             prompt, background = key + use.words if use and use.words else "", SHADE
@@ -100,11 +108,12 @@ class WalkMode(Mode):
         self._aiming_until = clock() + AIMING_SECONDS
         if slot == 0 and session.carrying:
             self._submit(session.throw(aim=self._camera.aim(me)))
-        elif (aim := self._camera.shot_aim(me, self._own_portals.get(slot), at_ground=self._pointer.control)) is None:
-            # The eye is lower than the camera, so its shot might land where the crosshair is not.
-            self._warn("There is nothing under the crosshair.")
-        else:
+            return
+        old = self._own_portals.get(slot)
+        if aim := self._camera.shot_aim(me, old, at_ground=self._pointer.control) or aim_at_ground(me, old):
             self._submit(session.fire_portal(slot, aim=aim), self._warn)
+        else:
+            self._warn("Aim at the ground or a wall.", SHADE)
 
     @property
     def _own_portals(self) -> dict[int, int]:
@@ -112,5 +121,6 @@ class WalkMode(Mode):
         portals, name = self._session.portals.values(), self._session.name
         return {it.slot: it.id for it in portals if it.owner == name and it.slot is not None}
 
-    def _warn(self, message: str) -> None:
+    def _warn(self, message: str, colour: Colour = ALARM) -> None:
+        self._warning_colour = colour
         self._warning = (self._courses.with_titles(message), clock() + WARNING_SECONDS)

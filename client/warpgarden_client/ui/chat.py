@@ -19,7 +19,8 @@ SHOWN_LINES, SHOWN_LINES_WHILE_OPEN = 7, 16
 SHOWN_SECONDS = 12.0
 MAX_BUBBLE_CHARACTERS = 120
 MAX_SUGGESTIONS = 6
-WIDTH = 560
+WIDTH = 560  # of the line being typed, and of the history while that is open
+MIN_CLOSED_WIDTH = 280
 
 
 class _Line(NamedTuple):
@@ -107,6 +108,10 @@ class ChatBox:
             y = self._declare_suggestions(gui, y + 32, width)
             if self._scrollback:
                 y = gui.caption(f"↓ {self._scrollback} newer", MARGIN, y, size=9, ink=MUTED).top + 2
+        else:  # out of the middle third of the picture, where the player and the crosshair are
+            beside = gui.size[0] // 3 - MARGIN
+            width = min(width, max(beside, MIN_CLOSED_WIDTH))
+            top = top if width <= beside else min(top, gui.size[1] * 0.4)
         lines = islice(reversed(self._lines), self._scrollback, None)
         due = list(lines if is_open else takewhile(lambda line: self._time < line.until, lines))
         for count, (text, ink, background, _) in enumerate(due):

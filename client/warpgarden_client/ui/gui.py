@@ -1,6 +1,5 @@
 """An immediate-mode GUI. Each screen declares its widgets every frame, so it is one function of its state."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,8 +7,8 @@ from typing import Any, NamedTuple
 
 from pyglet.window import BaseWindow
 
-from . import typeface
-from .canvas import PADDING, Area, Canvas, Painter
+from . import text_box
+from .canvas import Area, Canvas, Painter
 from .text_input import TextInput
 from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, rgba
 
@@ -26,6 +25,7 @@ class _HitBox(NamedTuple):
     takes_focus: bool = True
     last: bool = False  # whether it comes after the others in the focus order
     slide: Callable[[float], object] | None = None  # called with a share of its width, as it is clicked or dragged
+    text_input: TextInput | None = None  # that it shows
 
 
 class Gui(Canvas):
@@ -109,13 +109,12 @@ class Gui(Canvas):
     def field(self, text_input: TextInput, area: Area, hint: str, on_click: Callback | None = None) -> None:
         """A text field that scrolls to keep its caret in view, and shows `hint` while it is empty."""
         self.card(area, PAPER, on_click or text_input.open)
-        ends, room = typeface.offsets(text_input.text, 11 * self.scale), (area.width - 2 * PADDING[0]) * self.scale
-        start = bisect_left(ends, ends[text_input.caret] - room)
-        shown = text_input.text[start : bisect_right(ends, ends[start] + room) - 1]
-        self.line(shown or hint, area, ink=INK if shown else (*INK[:3], 130))
-        if text_input.is_open:
-            x = area.x + PADDING[0] + (ends[text_input.caret] - ends[start]) / self.scale
-            self.rect(Area(x, area.middle[1] - 9, 1.5, 18), INK, radius=0, over=True)
+        self._hit_boxes[-1] = self._hit_boxes[-1]._replace(text_input=text_input)
+        text_box.declare_line(self, text_input, area, hint)
+
+    def field_at(self, text_input: TextInput, x: float, y: float) -> Area | None:
+        """The area of that text's field, if the point is in it."""
+        return next((it.area for it in self._drawn if it.text_input is text_input and it.area.contains(x, y)), None)
 
     def stepper(
         self,

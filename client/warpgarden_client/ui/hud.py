@@ -5,7 +5,7 @@ import math
 from warpgarden_shared.gameplay.hide_and_seek import Round
 
 from .gui import Gui
-from .theme import ALARM, GOLD, INK, MARGIN, Colour
+from .theme import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Colour, faded
 
 
 def round_status_text(game: Round, me: str) -> str:
@@ -19,14 +19,15 @@ def round_status_text(game: Round, me: str) -> str:
     )
 
 
-def declare_hud(gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str) -> float:
+def declare_hud(gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str, key_opacity: float = 1.0) -> float:
     """Declare the top of the HUD, and return the y of its lower edge on the left, where the chat must stop."""
     width, height = gui.size
     corner = gui.caption(zone, MARGIN, height - MARGIN, anchor_y=1, size=13, width=width // 2)
     room = width - corner.width - 3 * MARGIN
     # No-break spaces keep each key on the same line as its word.
     key_hints = " · ".join(it.replace(" ", "\u00a0") for it in key_hints.split(" · "))
-    line = gui.caption(key_hints, width - MARGIN, height - MARGIN, anchor_x=1, anchor_y=1, size=10, width=room)
+    x, y, ink, shade = width - MARGIN, height - MARGIN, faded(PAPER, key_opacity), faded(SHADE, key_opacity)
+    line = gui.text(key_hints, x, y, anchor_x=1, anchor_y=1, size=10, width=room, ink=ink, background=shade)
     under = min(corner.y, line.y) - 6
     gui.caption(frame_stats, width - MARGIN, under, anchor_x=1, anchor_y=1, size=10)
     if round_status:

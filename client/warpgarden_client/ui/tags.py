@@ -17,26 +17,26 @@ from ..render.view_tree import RenderView
 from ..session.gardens import CropLooks
 from .canvas import Area
 from .gui import Gui
-from .theme import GOLD, INK, PAPER, SHADE, faded
+from .tag_stack import Tag, TagStack
+from .theme import GOLD
 
 FADE_METRES = (16.0, 40.0)  # a name fades out between these distances
 FADE_STEPS = 6  # few, since each opacity needs a new label
 SIGN_RANGE_METRES = 25.0
-MAX_TAGS = 12  # the nearest; more could not be read
+MAX_TAGS = 12  # the speakers, then the nearest; more could not be read
 MAX_BADGES, WATER = 40, (90, 180, 255, 255)
-BUBBLE_WIDTH = 240
 
 Speech = Mapping[str, str]  # what each player has just said
 
 
-def declare_tags(gui: Gui, scene: Scene, root: RenderView, speech: Speech) -> None:
-    taken: list[Area] = []
+def declare_tags(gui: Gui, scene: Scene, root: RenderView, speech: Speech, minimap: Area | None = None) -> None:
+    stack, signs = TagStack(gui, minimap), list[Tag]()
     for opening in root.portals:
         portal, lintel = opening.portal, opening.point(Vec(0, HALF_HEIGHT - 0.7, 0.05))
         is_near = glm.distance(root.camera.eye, lintel) < SIGN_RANGE_METRES
         place = root.camera.project(lintel, gui.size) if portal.slot is None and is_near else None
         if place and _in_sight(scene, root, root, lintel):
-            taken.append(gui.caption(_sign(portal), *place, anchor_x=0.5, over=taken))
+            signs.append(Tag(_sign(portal), "", *place))
     heads: list[tuple[float, SceneAvatar, RenderView, Vec, tuple[float, float]]] = []
     size = gui.size
     for view in (root, *filter(None, root.portals.values())):
@@ -49,23 +49,27 @@ def declare_tags(gui: Gui, scene: Scene, root: RenderView, speech: Speech) -> No
             place = view.camera.project(head + rotation * UP * 0.3, size) if 1 < distance < FADE_METRES[1] else None
             if place and place[1] > 0 and view.rect.left < 2 * place[0] / size[0] - 1 < view.rect.right:
                 heads.append((distance, avatar, view, head, place))
-    for distance, avatar, view, head, place in sorted(heads, key=lambda it: it[0])[:MAX_TAGS]:
+    heads.sort(key=lambda it: (it[1].name not in speech, it[0]))
+    tags = []
+    for distance, avatar, view, head, place in heads[:MAX_TAGS]:
         opacity = round((1 - glm.smoothstep(*FADE_METRES, distance)) * FADE_STEPS) / FADE_STEPS
         if opacity and _in_sight(scene, root, view, head):
-            _declare_tag(gui, taken, "" if avatar.own else avatar.name, speech.get(avatar.name, ""), *place, opacity)
+            tags.append(Tag("" if avatar.own else avatar.name, speech.get(avatar.name, ""), *place, opacity))
+    stack.declare([*signs, *tags])
 
 
 def declare_map_tags(gui: Gui, camera: MapCamera, markers: list[Marker], speech: Speech) -> None:
-    taken: list[Area] = []
+    tags = []
     rise = max(0.6 * gui.size[1] / camera.span, 8)
-    for it in sorted((it for it in markers if it.name), key=lambda it: it.metres)[:MAX_TAGS]:
+    for it in sorted((it for it in markers if it.name), key=lambda it: (it.name not in speech, it.metres))[:MAX_TAGS]:
         x, y = camera.pixel(it.angle, it.metres, gui.size)
-        _declare_tag(gui, taken, it.name, speech.get(it.name, ""), x, y + rise, 1)
+        tags.append(Tag(it.name, speech.get(it.name, ""), x, y + rise))
     for opening in camera.region.zone.openings:
         angle, metres = camera.region.projection.polar_of(opening.pose.position - opening.normal * 0.5)
         if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_RANGE_METRES:
             x, y = camera.pixel(angle, metres, gui.size)
-            gui.caption(_sign(opening.portal), x, y + rise, anchor_x=0.5, over=taken)
+            tags.append(Tag(_sign(opening.portal), "", x, y + rise))
+    TagStack(gui).declare(tags)
 
 
 def declare_map_badges(gui: Gui, camera: MapCamera, looks: CropLooks) -> None:
@@ -94,15 +98,6 @@ def _maybe_tagged(scene: Scene, view: RenderView) -> Iterator[SceneAvatar]:
             and avatar.motion.zone == zone
         ):
             yield avatar
-
-
-def _declare_tag(gui: Gui, taken: list[Area], name: str, said: str, x: float, y: float, opacity: float) -> None:
-    ink, paper = faded(INK, opacity), faded(PAPER, opacity)
-    tag = gui.text(name, x, y, anchor_x=0.5, ink=paper, background=faded(SHADE, opacity), over=taken)
-    taken += (
-        tag,
-        gui.text(said, x, tag.top + 4, anchor_x=0.5, width=BUBBLE_WIDTH, ink=ink, background=paper, over=taken),
-    )
 
 
 def _sign(gate: Portal) -> str:

@@ -10,6 +10,7 @@ BACKDROP: Colour = (44, 50, 72, 250)
 CARD: Colour = (66, 75, 104, 255)
 GOLD: Colour = (255, 214, 110, 255)
 LILAC: Colour = (226, 200, 255, 255)
+SELECTION: Colour = (70, 130, 255, 90)
 ALARM: Colour = (190, 48, 48, 235)
 MARGIN = 12  # between widgets, and to the window's edge
 ROW_HEIGHT = 32  # the height of a button in a menu

@@ -11,10 +11,12 @@ import pyglet
 from pyglet.font.base import Font, Glyph, GlyphPosition
 from pyglet.text import Label
 
+from warpgarden_assets import EMOJI_FONT
+
 FONTS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
 # Windows and macOS find a font for a missing letter by themselves.
 _FALLBACKS = ["Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei", "Droid Sans Fallback", "NanumGothic"]
-_FALLBACKS += ["DejaVu Sans", "Noto Sans Devanagari", "Noto Sans Thai", "Unifont"]
+_FALLBACKS += ["DejaVu Sans", "Noto Sans Devanagari", "Noto Sans Thai", "Noto Emoji", "Unifont"]
 
 # A label wraps only at spaces, so these get one with no width: after each ideograph or kana, and in a long run.
 _UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef](?![、。，！？）」』])|[\uac00-\ud7af]{6}")
@@ -79,4 +81,7 @@ def _shape_by_word(found: Any) -> None:
 
 @cache
 def _fallbacks() -> list[str]:
-    return [name for name in _FALLBACKS if pyglet.font.have_font(name)] if sys.platform == "linux" else []
+    if sys.platform != "linux":
+        return []
+    pyglet.font.add_file(str(EMOJI_FONT))  # the system's own, if it has one, is of bitmaps that pyglet cannot scale
+    return [name for name in _FALLBACKS if pyglet.font.have_font(name)]

@@ -270,6 +270,6 @@ async def _starting_bodies(live: LiveZone, party: list[Player]) -> dict[Player, 
         raise Refused("invalid", "That course has lost its start.")
     for player in party:
         taken.append(feet := await find_spot(live, top_of(zone, start), taken))
-        yaw, body = player.require_avatar().aim[0], standing(zone, feet)
-        bodies[player] = replace(body, frame=levelled(start.pose.rotation * turned(-yaw), body.up), facing=yaw)
+        body = standing(zone, feet)
+        bodies[player] = replace(body, frame=levelled(start.pose.rotation, body.up))
     return bodies

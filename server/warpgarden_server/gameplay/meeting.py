@@ -3,16 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from warpgarden_shared.geometry import FORWARD, Vec, turned
+from pyglm import glm
+
+from warpgarden_shared.geometry import FORWARD, Vec, aim_along, turned, wrapped
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import RADIUS
 
 from ..players.chat import ChatRoom
 from ..players.player import Player
+from ..zones.headings import TURNS
 from ..zones.live_zone import LiveZone
 from ..zones.spots import find_spot
 
 MEETING_DISTANCE = 2.5  # metres
+ASIDE_DEGREES = 25  # so that the other is not hidden behind one's own head
 
 
 def may_come_near(visitor: str, other: Player, live: LiveZone, chat: ChatRoom) -> bool:
@@ -21,10 +25,15 @@ def may_come_near(visitor: str, other: Player, live: LiveZone, chat: ChatRoom) -
 
 
 async def beside(live: LiveZone, body: Body, yaw: float, avoid: Iterable[Vec] = ()) -> Body:
-    """A body that has the other one in view, if it looks along `yaw`."""
+    """A body that faces the other one. It looks along `yaw`, in their frame, if there is room on that side of them."""
     zone = live.zone
-    way = body.frame * turned(yaw + 25) * -FORWARD  # so that they are not behind one's own head
-    hit = zone.ray(body.centre, way, MEETING_DISTANCE + RADIUS)
-    room = hit.distance - RADIUS if hit else MEETING_DISTANCE
-    feet = await find_spot(live, body.position + way * room, avoid, firm=True)
-    return replace(standing(zone, feet, body), facing=yaw)
+
+    def offset(turn: float) -> Vec:
+        way = body.frame * turned(yaw + turn + ASIDE_DEGREES) * -FORWARD
+        hit = zone.ray(body.centre, way, MEETING_DISTANCE + RADIUS)
+        return way * (max(hit.distance - RADIUS, 0) if hit else MEETING_DISTANCE)
+
+    roomiest = max(map(offset, TURNS), key=lambda it: round(glm.length(it), 2))
+    comer = standing(zone, await find_spot(live, body.position + roomiest, avoid, firm=True), body)
+    towards, _ = aim_along(glm.conjugate(comer.frame) * (body.position - comer.position), yaw)
+    return replace(comer, facing=wrapped(towards - ASIDE_DEGREES))

@@ -60,7 +60,7 @@ class CourseHandlers:
             if self._privacy.admits((live := await self._zones.open(was.zone)).zone, player.builder):
                 body = standing(live.zone, await find_spot(live, was.position, firm=True), was)
         body = body or await arrival(await self._zones.open(self._names.spawn))
-        self._teleports.send(player, replace(body, facing=was.facing))
+        self._teleports.send(player, body)
         return ""
 
     async def publish(self, player: Player, title: str = "") -> str:

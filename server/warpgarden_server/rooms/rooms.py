@@ -110,7 +110,7 @@ class Rooms:
                 else:
                     body = await arrival(target)
                 if player.present and player.zone == old.name:
-                    self._teleports.send(player, body)
+                    self._teleports.send(player, body, keeps_aim=successor is not None)
                     if player is not by:
                         self._chat.tell(player, news)
                 await asyncio.sleep(0)  # so that a crowd holds up no tick

@@ -8,6 +8,7 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import spot_search
 
+from .headings import facing_the_open
 from .live_zone import LiveZone
 
 SLICE_SECONDS = 0.002
@@ -28,7 +29,7 @@ async def find_spot(live: LiveZone, feet: Vec, avoid: Iterable[Vec] = (), *, fir
 
 
 async def arrival(live: LiveZone) -> Body:
-    """A body at the spawn point, or beside whoever stands on it or the portal that is there."""
+    """A body at the spawn point, or beside whoever stands on it or the portal that is there. It faces no wall."""
     spawn = await find_spot(live, live.zone.shape.home)
     feet = await find_spot(live, spawn, live.feet().values(), firm=True)
-    return standing(live.zone, feet)
+    return facing_the_open(live.zone, standing(live.zone, feet))

@@ -121,3 +121,41 @@ async def test_a_trackpads_fractions_add_up_to_pages_and_to_whole_turns(window, 
     menus.push(Menu(menus))
     swipe()
     assert menus.top.dialog._page == 3
+
+
+async def test_a_text_box_selects_copies_cuts_and_pastes_by_keys(window, game, key):
+    clipboard, box, router = [], game.chat.draft, window.router
+    window.set_clipboard_text, window.get_clipboard_text = clipboard.append, lambda: clipboard[-1]
+    game.chat.open("one two three")
+    router.on_text_motion_select(key.MOTION_PREVIOUS_WORD)
+    router.on_key_press(key.X, key.MOD_ACCEL)
+    router.on_text_motion(key.MOTION_BEGINNING_OF_LINE)
+    router.on_key_press(key.V, key.MOD_ACCEL)
+    assert box.text == "threeone two "
+    router.on_key_press(key.DELETE, key.MOD_CTRL)
+    router.on_key_press(key.A, key.MOD_CTRL | key.MOD_ALT)  # AltGr
+    assert (box.text, box.selected) == ("three two ", "")
+    router.on_key_press(key.A, key.MOD_ACCEL)
+    router.on_key_press(key.C, key.MOD_ACCEL)
+    router.on_text_motion(key.MOTION_BACKSPACE)
+    assert (box.text, clipboard) == ("", ["three", "three two "])
+
+
+async def test_the_mouse_selects_by_a_drag_and_by_a_double_click(window, game, monkeypatch):
+    gui, box, router = game._gui, game.chat.draft, window.router
+    monkeypatch.setattr("warpgarden_client.app.text_editing.clock", lambda: 0)
+    router._move_cursor = lambda x, y: setattr(gui, "pointer", (x, y))
+    game.chat.open("one two three")
+    game.chat.declare(gui, 0, 500, 0)
+    gui.draw()
+
+    def after(text):
+        return gui.width_of(text) + 2, 10
+
+    router.on_mouse_press(*after("on"), 1, 0)
+    router.on_mouse_drag(*after("one two t"), 1, 0, 1, 0)
+    router.on_mouse_release(*after("one two t"), 1, 0)
+    assert box.selected == "e two t"
+    for _ in range(2):
+        router.on_mouse_press(*after("one t"), 1, 0)
+    assert box.selected == "two"

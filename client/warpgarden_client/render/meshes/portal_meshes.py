@@ -12,6 +12,7 @@ from .mesh import face_normals, linear, quads, vertices
 
 CORNER_RADIUS_METRES = 0.3  # less than the distance that a camera keeps from the rim
 GLOW_INSIDE_METRES, GLOW_OUTSIDE_METRES = 0.16, 0.22
+BEAM_METRES = 1.3  # how high the light rises from a portal in the ground
 BORDER_METRES = 0.14  # the width of a skirt's flat top
 FOOTING_METRES = 0.4  # by which a skirt goes on under the ground, for where a hillside falls away from it
 
@@ -38,6 +39,13 @@ def opening_mesh() -> Floats:
 
 def glow_mesh() -> Floats:
     return vertices(_band(_outline(-GLOW_INSIDE_METRES)[0], _outline(GLOW_OUTSIDE_METRES)[0]), np.zeros(3), np.zeros(3))
+
+
+def beam_mesh() -> Floats:
+    """A wall that stands on the opening's edge, and is seen from both sides."""
+    foot, _ = _outline(0)
+    top = np.add(foot, (0, 0, BEAM_METRES))
+    return vertices(np.concatenate((_band(foot, top), _band(top, foot))), np.zeros(3), np.zeros(3))
 
 
 def skirt_mesh(radius: float) -> Floats:

@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from pyglet import gl
+from pyglm import glm
 
-from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
+from warpgarden_shared.geometry import Vec
+from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Exit, Opening, Portal
+from warpgarden_shared.zones.shape import Shape
 
 from ..gl.gpu import blending
 from ..gl.instances import Instances, instance
 from ..gl.model import Model
 from ..gl.program import Program
 from ..meshes.mesh import linear
-from ..meshes.portal_meshes import CORNER_RADIUS_METRES, glow_mesh, opening_mesh
+from ..meshes.portal_meshes import BEAM_METRES, CORNER_RADIUS_METRES, beam_mesh, glow_mesh, opening_mesh
 from ..view_tree import Rect, RenderView
 
 # A wall, its portal and the portal's glow are coplanar, so polygon offsets put them in that order.
@@ -24,10 +27,11 @@ class PortalPass:
     """For each pixel, the stencil holds the depth in the view tree of the view that owns it."""
 
     def __init__(self) -> None:
-        self._flat, self._swirl, self._glow = programs = [Program("portal", STYLE=it) for it in range(3)]
+        programs = [Program("portal", STYLE=it) for it in range(5)]
+        self._flat, self._swirl, self._glow, self._vortex, self._beam = programs
         for program in programs:
-            program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS_METRES))
-        self._opening, self._rim = Model(opening_mesh()), Model(glow_mesh())
+            program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS_METRES), beam_height=BEAM_METRES)
+        self._opening, self._rim, self._wall = Model(opening_mesh()), Model(glow_mesh()), Model(beam_mesh())
 
     def mask(self, view: RenderView) -> None:
         """Write the depth of a view's portals before its solids are drawn, so that what they cover is not shaded."""
@@ -61,9 +65,18 @@ class PortalPass:
             if beyond is None:
                 (self._flat if opening.is_open else self._swirl).use(time=time)
                 _paint(self._opening, [opening], _OPENING_OFFSET)
-        self._glow.use(time=time)
+        # A stone rim round a patch of sky would pass for a pool.
+        skies = [it for it, beyond in view.portals.items() if beyond and _faces_sky(it.exit, beyond.zone.shape)]
+        lying = [it for it in view.portals if _faces_sky(it.portal, it.shape)]
         with blending():
-            _paint(self._rim, view.portals, _GLOW_OFFSET)
+            for program, model, openings in (
+                (self._vortex, self._opening, skies),
+                (self._glow, self._rim, list(view.portals)),
+                (self._beam, self._wall, lying),
+            ):
+                if openings:
+                    program.use(time=time)
+                    _paint(model, openings, _GLOW_OFFSET)
 
     def _open_stencil(self, opening: Opening, depth: int) -> None:
         """Increment the stencil where the opening is visible, and clear the depth buffer there."""
@@ -94,6 +107,10 @@ class PortalPass:
     def _end_stencil(self) -> None:
         gl.glDepthFunc(gl.GL_LEQUAL)
         gl.glColorMask(1, 1, 1, 1)
+
+
+def _faces_sky(end: Portal | Exit, shape: Shape) -> bool:
+    return bool(shape.curvature) and glm.dot(Vec(*end.normal), shape.up(Vec(*end.position))) > 0.7
 
 
 def _paint(model: Model, openings: Iterable[Opening], offset: tuple[float, float]) -> None:

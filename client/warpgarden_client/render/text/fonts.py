@@ -8,6 +8,8 @@ from pathlib import Path
 
 from PIL import ImageFont, features
 
+from warpgarden_assets import EMOJI_FONT
+
 FontFile = str | None  # None for Pillow's own, which has little more than ASCII
 
 # In order of preference, without their endings. Noto's fonts for single scripts come after these.
@@ -70,7 +72,7 @@ def files() -> list[FontFile]:
     usable = [found[stem] for stem in stems if stem in found]
     while usable and not _probe(usable[0]):  # the first stands in for all that no font has, so it must load
         del usable[0]
-    return [*usable, None]
+    return [*usable, None, str(EMOJI_FONT)]
 
 
 def _folders() -> list[Path]:

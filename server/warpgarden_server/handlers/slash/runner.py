@@ -65,5 +65,10 @@ class SlashRunner:
         return reply
 
     async def _help(self, player: Player) -> str:
-        allowed = (command for command in self.commands.values() if player.admin or not command.admin)
-        return "\n".join([*(f"{it.usage}: {it.summary}" for it in allowed), f"Zones: {', '.join(self._zones)}"])
+        """Everyone's commands come last, since the end of a long reply is what stays on a screen."""
+        lines = []
+        for heading, admin in (("For admins:", True), ("For everyone:", False)):
+            if player.admin or not admin:
+                lines += [heading] * player.admin
+                lines += (f"{it.usage}: {it.summary}" for it in self.commands.values() if it.admin == admin)
+        return "\n".join([*lines, f"Zones: {', '.join(self._zones)}"])

@@ -3,7 +3,6 @@
 import math
 import time
 from contextlib import suppress
-from dataclasses import replace
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy, original_of
@@ -37,7 +36,7 @@ class TravelCommands:
         live = await self._zones.open(await self._names.resolve(zone))
         body = await arrival(live)
         self._privacy.check_admits(live.zone, player.builder)
-        self._teleports.send(player, replace(body, facing=_yaw(player)))
+        self._teleports.send(player, body)
         return f"You are in {live.name}."
 
     async def meet(self, player: Player, name: str) -> str:
@@ -49,10 +48,10 @@ class TravelCommands:
             raise Refused(
                 "forbidden", f"{other.name} is playing a course.", f"/play {course} {other.name} asks them in."
             )
-        live, body = self._zones.live(other.zone), other.require_avatar().body
-        if not (may_come_near(player.name, other, live, self._chat) and body.grounded):
+        live, avatar = self._zones.live(other.zone), other.require_avatar()
+        if not (may_come_near(player.name, other, live, self._chat) and avatar.body.grounded):
             return await self.visit(player, live.name)
-        body = await beside(live, body, _yaw(player))
+        body = await beside(live, avatar.body, avatar.aim[0] + 180, live.feet().values())
         self._privacy.check_admits(live.zone, player.builder)
         self._teleports.send(player, body)
         return f"You are with {other.name} in {live.name}."
@@ -82,9 +81,5 @@ class TravelCommands:
         if not shape.contains(point if shape.height(point) > 0 else shape.ground(point)):
             raise Refused("invalid", f"That point is outside {zone.name}, a {shape}.")
         was = target.require_avatar().body if target.zone == zone.name else None
-        self._teleports.send(target, standing(zone, await find_spot(live, point), was))
+        self._teleports.send(target, standing(zone, await find_spot(live, point), was), keeps_aim=True)
         return f"{target.name} is in {zone.name}."
-
-
-def _yaw(player: Player) -> float:
-    return player.avatar.aim[0] if player.avatar else 0.0

@@ -55,3 +55,9 @@ async def test_a_bad_command_says_what_to_do_instead(world, line, code, words):
     await world.join("ada")
     with refused(code, words):
         await (await world.console()).command(line)
+
+
+async def test_help_ends_with_everyones_commands_and_has_the_admins_apart(world):
+    everyones = await (await world.join("ada")).command("/help")
+    admins, rest = (await (await world.console()).command("/help")).split("\nFor everyone:\n")
+    assert rest == everyones and admins.startswith("For admins:\n") and "/kick" in admins

@@ -1,0 +1,51 @@
+"""Lays out name tags and speech bubbles so that none covers another or the minimap, and each shows whose it is."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .canvas import Area
+from .gui import Gui
+from .theme import INK, PAPER, SHADE, faded
+
+BUBBLE_WIDTH = 240
+STEM_HEIGHT, STEM_WIDTH = 8, 3
+MAX_NAME_REACH = 90  # from a head to the top of its name; one that a crowd pushes higher would seem another's
+
+
+class Tag(NamedTuple):
+    name: str
+    said: str
+    x: float
+    y: float  # just over the head
+    opacity: float = 1.0
+
+
+class TagStack:
+    def __init__(self, gui: Gui, minimap: Area | None = None) -> None:
+        self._gui, self._minimap = gui, minimap
+        self._taken = [minimap] if minimap else []
+
+    def declare(self, tags: Iterable[Tag]) -> None:
+        """Bubbles get the places nearest the heads. Otherwise the first tags do."""
+        for tag in sorted(tags, key=lambda it: not it.said):
+            if tag.said:
+                self._declare_bubble(tag)
+            elif not (self._minimap and self._minimap.contains(tag.x, tag.y)):
+                self._declare_name(tag)
+
+    def _declare_name(self, tag: Tag) -> None:
+        ink, shade, limit = faded(PAPER, tag.opacity), faded(SHADE, tag.opacity), tag.y + MAX_NAME_REACH
+        area = self._gui.text(
+            tag.name, tag.x, tag.y, anchor_x=0.5, ink=ink, background=shade, over=self._taken, max_top=limit
+        )
+        if area.top <= limit:
+            self._taken.append(area)
+
+    def _declare_bubble(self, tag: Tag) -> None:
+        """It holds the speaker's name, and a stem leads down to them, however far it has been pushed up."""
+        gui, ink, paper = self._gui, faded(INK, tag.opacity), faded(PAPER, tag.opacity)
+        text, y = f"{tag.name}: {tag.said}" if tag.name else tag.said, tag.y + STEM_HEIGHT
+        area = gui.text(text, tag.x, y, anchor_x=0.5, width=BUBBLE_WIDTH, ink=ink, background=paper, over=self._taken)
+        foot = self._minimap.top if self._minimap and self._minimap.contains(tag.x, tag.y) else tag.y
+        gui.rect(Area(tag.x - STEM_WIDTH / 2, foot, STEM_WIDTH, area.y - foot + 1), paper, under=True, radius=0)
+        self._taken.append(area)
