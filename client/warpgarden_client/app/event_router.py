@@ -93,9 +93,9 @@ class EventRouter:
         name, menu = keyboard.BUTTONS.get(button, ""), self._menus.top
         if menu and menu.is_rebinding and name:
             menu.press(name)
-        elif button == mouse.LEFT and self._editing.click(self._text_input, selecting=bool(modifiers & key.MOD_SHIFT)):
-            pass
-        elif name and not (menu and button == mouse.LEFT) and self._run_hotkey(name):
+        elif (
+            button == mouse.LEFT and self._editing.click(self._text_input, selecting=bool(modifiers & key.MOD_SHIFT))
+        ) or (name and not (menu and button == mouse.LEFT) and self._run_hotkey(name)):
             pass
         elif menu and button == mouse.LEFT and self._gui.pointer:
             self._gui.click(*self._gui.pointer)

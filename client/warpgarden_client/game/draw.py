@@ -12,7 +12,9 @@ MINIMAP_SPAN_METRES = 24.0  # metres
 OVER_MINIMAP_ROOM = 170  # for two rows of buttons, and the keys' hints at the top
 
 
-def draw_scene(renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0, minimap: Area | None = None) -> None:
+def draw_scene(
+    renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0, minimap: Area | None = None
+) -> None:
     if scene.globe:
         renderer.globe.draw(scene.globe, gui.pixels)
     elif scene.map_camera:

@@ -19,7 +19,9 @@ def round_status_text(game: Round, me: str) -> str:
     )
 
 
-def declare_hud(gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str, key_opacity: float = 1.0) -> float:
+def declare_hud(
+    gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str, key_opacity: float = 1.0
+) -> float:
     """Declare the top of the HUD, and return the y of its lower edge on the left, where the chat must stop."""
     width, height = gui.size
     corner = gui.caption(zone, MARGIN, height - MARGIN, anchor_y=1, size=13, width=width // 2)

@@ -39,7 +39,7 @@ class TextInput:
         self.move_to(len(self.text))
 
     def type(self, text: str) -> None:
-        """Put what was typed or pasted in the selection's place. Some systems send an accent or a syllable in pieces."""
+        """Put what was typed or pasted in for the selection. Some systems send an accent or a syllable in pieces."""
         if typed := plain(" ".join(text[: 4 * self._max_length].strip("\r\n").splitlines())):
             start, end = self.selection
             before, after = self.text[:start], self.text[end:]
@@ -74,7 +74,7 @@ class TextInput:
         self.move_to(start)
 
     def next_letter(self, way: int) -> int:
-        """The place one letter after the caret or, with -1, before it. Its accents go with it, as do an emoji's parts."""
+        """The place one letter after the caret or, with -1, before it. Accents and an emoji's parts go with it."""
         at = min(max(self.caret + way, 0), len(self.text))
         while self.is_inside_letter(at):
             at += way

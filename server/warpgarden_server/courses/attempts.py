@@ -19,7 +19,7 @@ from warpgarden_shared.gameplay.courses import (
     time_text,
     top_of,
 )
-from warpgarden_shared.geometry import Vec, levelled, turned
+from warpgarden_shared.geometry import Vec, levelled
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.protocol.notifications import Ghost
 from warpgarden_shared.protocol.results import Party

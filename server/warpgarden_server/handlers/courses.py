@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
 from heapq import nlargest
 
 from warpgarden_shared.errors import Refused

@@ -8,6 +8,7 @@ from warpgarden_shared.zones.zone import Zone
 
 FAR_ENOUGH = 8.0  # metres of free view; more is no better
 GOOD_SHARE = 0.5  # of the longest free view
+NO_TURN_DEGREES = 1e-6  # less is only rounding, which would leave a room's frame not quite square
 TURNS = (0, 90, -90, 180, 45, -45, 135, -135)  # in order of preference
 
 
@@ -23,7 +24,8 @@ def for_yaw(body: Body, yaw: float) -> Body:
 
     A client owns its yaw, and keeps it through a teleport. Turning the frame under it needs no message of its own.
     """
-    return body if yaw == body.facing else replace(body, frame=body.frame * turned(body.facing - yaw), facing=yaw)
+    turn = body.facing - yaw
+    return replace(body, frame=body.frame * turned(turn) if abs(turn) > NO_TURN_DEGREES else body.frame, facing=yaw)
 
 
 def _free_view(zone: Zone, body: Body, yaw: float) -> float:

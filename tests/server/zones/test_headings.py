@@ -13,7 +13,7 @@ async def turn(world, session, yaw):
 
 
 def gaze(session):
-    return Vec(*session.looking)
+    return Vec(*session.look)
 
 
 async def test_whichever_way_i_looked_i_arrive_facing_into_the_room_and_away_from_a_wall(world):
