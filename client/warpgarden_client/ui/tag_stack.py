@@ -8,7 +8,7 @@ from .gui import Gui
 from .theme import INK, PAPER, SHADE, faded
 
 BUBBLE_WIDTH = 240
-STEM_HEIGHT, STEM_WIDTH = 8, 3
+STEM_HEIGHT, STEM_WIDTH = 8, 2
 MAX_NAME_REACH = 90  # from a head to the top of its name; one that a crowd pushes higher would seem another's
 
 
@@ -47,5 +47,6 @@ class TagStack:
         text, y = f"{tag.name}: {tag.said}" if tag.name else tag.said, tag.y + STEM_HEIGHT
         area = gui.text(text, tag.x, y, anchor_x=0.5, width=BUBBLE_WIDTH, ink=ink, background=paper, over=self._taken)
         foot = self._minimap.top if self._minimap and self._minimap.contains(tag.x, tag.y) else tag.y
-        gui.rect(Area(tag.x - STEM_WIDTH / 2, foot, STEM_WIDTH, area.y - foot + 1), paper, under=True, radius=0)
+        stem = Area(tag.x - STEM_WIDTH / 2, foot, STEM_WIDTH, area.y - foot + 1)
+        gui.rect(stem, faded(SHADE, tag.opacity), under=True, radius=0)  # dark, to show against clouds
         self._taken.append(area)
