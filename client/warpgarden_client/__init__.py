@@ -1,9 +1,10 @@
 """Warpgarden's client. Scripts need only what is named here, and no window."""
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.outfits import WARDROBE
 
 from .session.connection import Disconnected
 from .session.login import connect
 from .session.session import Session
 
-__all__ = ["Disconnected", "Refused", "Session", "connect"]
+__all__ = ["WARDROBE", "Disconnected", "Refused", "Session", "connect"]

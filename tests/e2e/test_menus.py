@@ -40,13 +40,16 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
         ada.click(*PURPLE)
         ada.click(*DARKEST_SKIN)
         ada.press("Return")
-        assert wait_for(lambda: settings(saves)) == {"name": "ada", "clothes": "#9b7ede", "skin": "#654028"}
+        chosen = wait_for(lambda: settings(saves))
+        outfit = chosen.pop("outfit")
+        assert chosen == {"name": "ada", "clothes": "#9b7ede", "skin": "#654028"}
 
         ada.press("Return")  # Play
         ada.submit("my garden")
         wait_for(lambda: ada.titled("Warpgarden: ada in my garden"))
         with watching(own.console_access().address) as watcher:
             assert watcher.players["ada"].appearance.look == ("#9b7ede", "#654028")
+            assert outfit.items() < watcher.players["ada"].outfit.items()
         ada.do("keydown", "w")
         wait_for(lambda: settings(saves).get("hints_done") == ["walk"])
         ada.do("keyup", "w")

@@ -23,6 +23,7 @@ from ..menus.options import OptionsMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
 from ..menus.rooms import RoomsMenu
+from ..menus.wardrobe import WardrobeMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
 from ..session.address import LinkAddress, read_address, tidied
@@ -167,15 +168,21 @@ class _App:
             menus.push(InviteMenu(menus, game, copy))
 
     def _open_profile(self) -> None:
-        game, name = self._router.game, self._preferences.settings.name or self._name
-        name, done = (game.session.name, game.send_colours) if game else (name, lambda: None)
-        self._menus.push(ProfileMenu(self._menus, self._renderer.thumbnails, name, done, in_world=bool(game)))
+        self._menus.push(
+            ProfileMenu(self._menus, self._renderer.thumbnails, self._preferences.settings.name or self._name)
+        )
+
+    def _open_wardrobe(self, game: Game) -> None:
+        self._menus.push(WardrobeMenu(self._menus, self._renderer.thumbnails, game.session.replica.outfit, game.wear))
 
     def _start_joining(self, destination: OwnWorld | RemoteWorld) -> None:
         self._name = self._name if self._is_from_command_line else self._preferences.settings.name or self._name
         self._hosting = Hosting()
         self._attempt = attempt = JoinAttempt(
-            destination, self._name, self._preferences.settings.look(self._name), partial(self._host, self._hosting)
+            destination,
+            self._name,
+            self._preferences.settings.outfit_for(self._name),
+            partial(self._host, self._hosting),
         )
         since = clock()
 
@@ -259,7 +266,7 @@ class _App:
             "Your planet": partial(self._show_planet, game),
             "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
-            "Your colours": self._open_profile,
+            "Wardrobe": partial(self._open_wardrobe, game),
             leave: partial(self._warn_then, "Leave", self._leave),
             "Quit": partial(self._warn_then, "Quit", self._quit),
         }

@@ -96,6 +96,8 @@ class EventRouter:
                 game.pan(dx / self._window.height, dy / self._window.height)
             else:
                 game.drag(dx, dy, with_right=bool(buttons & mouse.RIGHT))
+        elif self._menus.top and buttons & mouse.LEFT and self._gui.pointer:
+            self._gui.drag(self._gui.pointer[0])
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._menus.preferences.on_pad = False

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from warpgarden_shared.gameplay.courses import is_copy
+from warpgarden_shared.gameplay.outfits import Outfit
 from warpgarden_shared.protocol.notifications import Chat
-from warpgarden_shared.protocol.requests import Dress
 from warpgarden_shared.protocol.results import RoomSummary
 from warpgarden_shared.text import counted, split_slash
 
@@ -17,6 +17,7 @@ from ..modes.build import BuildMode
 from ..modes.build_view import PAD_VIEW_HINTS, VIEW_HINTS
 from ..modes.camera_control import CameraControl
 from ..modes.course_list import CourseList
+from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
 from ..modes.panel import Panel
@@ -123,6 +124,9 @@ class Game:
         self._sync_mode()
         if paused:  # a menu takes the release of a button that is down
             self._mode.interrupt()
+        if isinstance(self._mode, GestureWheel) and not paused:
+            self._mode.tilt(walking, looking)
+            walking = looking = (0.0, 0.0)
         if not (paused or self.text_input):
             self.move_look.update(seconds, walking, looking)
         if not self._camera.orbit.first_person:
@@ -204,6 +208,10 @@ class Game:
             pass
         elif action in ("chat", "command"):
             self._open_chat("/" * (action == "command"))
+        elif action == "gestures" and self._mode is self._walk:
+            self._switch(
+                GestureWheel(self.session, self.calls.submit, self._renderer.thumbnails, self._gui, self._walk)
+            )
         elif action == "camera":
             self._camera.toggle_camera()
         elif action == "map":
@@ -295,9 +303,10 @@ class Game:
     def show_planet_panel(self) -> None:
         self.planets.open_panel(self._walk)
 
-    def send_colours(self) -> None:
-        """Ask the server to give the avatar the colours in the settings."""
-        self.calls.submit(self.session.call("dress", *Dress(self._preferences.settings.look(self.session.name))))
+    def wear(self, outfit: Outfit) -> None:
+        """Put it on, here and in every world from now on."""
+        self._preferences.wear(outfit)
+        self.calls.submit(self.session.dress(**outfit._asdict()))
 
     @property
     def _key_hints(self) -> str:

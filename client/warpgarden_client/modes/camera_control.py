@@ -7,6 +7,7 @@ from pyglm import glm
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import portal_gun
+from warpgarden_shared.gameplay.head_turns import head_turn
 from warpgarden_shared.geometry import NO_TURN, Vec, aim_along, turn_between, wrapped
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.projection import angle_of
@@ -100,7 +101,8 @@ class CameraControl:
         session, settings = self._session, self._preferences.settings
         camera, cutaway = self._camera_and_cutaway(me, seconds)
         scene = Scene.from_session(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
-        own = SceneAvatar(session.name, me.motion, True, bool(session.carrying), session.replica.appearance)
+        head = head_turn(me.yaw - me.shown.facing, me.pitch)
+        own = SceneAvatar(session.name, me.motion, True, bool(session.carrying), session.replica.appearance, head=head)
         avatars = (*(self._seated_poses.avatar(it, seconds) for it in scene.avatars), own)
         scene = replace(scene, avatars=avatars, cutaway=cutaway)
         is_drawn = bool(seconds) and not self.in_map

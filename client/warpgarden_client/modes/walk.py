@@ -46,14 +46,19 @@ class WalkMode(Mode):
             return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
         more = "{courses} courses" if self._session.course else "{build} build · {courses} courses"
         if self._preferences.on_pad:
-            return f"{hands} · {more} · {{menu}} menu"
+            return f"{hands} · {more} · {{gestures}} gestures · {{menu}} menu"
         if self._preferences.settings.drag_to_look:
             hands = f"Drag to look · {hands}"
         elif not self.captures_mouse:
             hands = "Click to look around"
         if self._session.course:  # fewer, to leave room for the clock
             return f"{hands} · {more} · {{map}} map · {{help}} keys"
-        return "{walk} walk · " + hands + f" · {more}" + " · {map} map · {chat} chat · {people} people · {help} keys"
+        return (
+            "{walk} walk · "
+            + hands
+            + f" · {more}"
+            + " · {map} map · {chat} chat · {gestures} gestures · {people} people · {help} keys"
+        )
 
     def act(self, action: str) -> bool:
         session = self._session

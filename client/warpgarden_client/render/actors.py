@@ -1,9 +1,9 @@
-"""The moving things of one frame, players and props, as mesh instances. No GL here."""
+"""The moving things of one frame, players and props, ready to be drawn. No GL here."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -16,9 +16,10 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
 from .culling import BoundingSpheres, Mask, horizon_curvature
+from .gl.figures import Figure, figure
 from .gl.instances import UNTINTED, Instances, instance
 from .meshes import avatars
-from .meshes.avatars import PosedMesh
+from .meshes.avatars import Posture
 from .scene import Scene, SceneAvatar
 from .view_tree import NO_CLIP, Plane, RenderView
 from .water import is_swimming, submersion
@@ -34,12 +35,14 @@ SEAM_METRES = 0.01  # the overlap of the two halves of an actor that is in a por
 class Actor:
     """A player or a prop. One that is partway through a portal is two actors, each clipped at its end's plane.
 
-    Its meshes are posed lazily, so one that is culled costs little.
+    It is posed lazily, so one that is culled costs little.
     """
 
     zone: Zone
+    home: Zone  # that of its motion, which for the far half of one in a portal may be another
     motion: Motion
-    posed_meshes: Callable[[], list[PosedMesh]]
+    subject: SceneAvatar | str  # a prop is its kind
+    animator: avatars.Animator
     bounding_radius: float
     half_height: float
     warp: Warp
@@ -48,13 +51,22 @@ class Actor:
     own_eye: Vec | None  # set for the local player and a replay, whose avatars fade when a camera is near this point
     is_replay: bool
 
+    @property
+    def posture(self) -> Posture:
+        assert isinstance(self.subject, SceneAvatar)
+        posture = self.animator.posture(self.subject, swims=is_swimming(self.home.shape, self.motion.pose.position))
+        return posture if self.warp is NO_WARP else posture._replace(trunk=self.warp.pose(posture.trunk))
+
     @cached_property
-    def instances(self) -> list[tuple[str, Instances]]:
-        warp, clip = self.warp, self.clip
-        return [
-            (mesh, instance(it if warp is NO_WARP else warp.pose(it), tint, clip))
-            for mesh, it, tint in self.posed_meshes()
-        ]
+    def figure(self) -> Figure | None:
+        """If it is an avatar."""
+        if isinstance(avatar := self.subject, str):
+            return None
+        return figure((avatar.name, self.warp is NO_WARP), avatar.outfit, self.posture, self.clip)
+
+    @cached_property
+    def prop_instance(self) -> Instances:
+        return instance(self.warp.pose(self.motion.pose), UNTINTED, self.clip)
 
     @cached_property
     def blob_shadow(self) -> Instances:
@@ -98,17 +110,16 @@ class ActorSet:
     """All the actors of one frame, by zone, ready to be culled for each render view."""
 
     def __init__(self, scene: Scene, animator: avatars.Animator, seconds: float) -> None:
-        self._atlas = scene.atlas
+        self._atlas, self._animator = scene.atlas, animator
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
         self._spheres: dict[str, BoundingSpheres] = {}
         animator.begin_frame(seconds)
         for avatar in scene.avatars:
             centre, rotation = avatar.motion.pose
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own or avatar.is_replay else None
-            posed_meshes = partial(_posed_in, scene.atlas, animator, avatar)
-            self._add(avatar.motion, posed_meshes, AVATAR_RADIUS_METRES, HEIGHT / 2, eye, is_replay=avatar.is_replay)
+            self._add(avatar.motion, avatar, AVATAR_RADIUS_METRES, HEIGHT / 2, eye, is_replay=avatar.is_replay)
         for kind, motion in scene.props.values():
-            self._add(motion, [(kind, motion.pose, UNTINTED)].copy, BOUNDING_RADIUS, HALF_SIZE, None)
+            self._add(motion, kind, BOUNDING_RADIUS, HALF_SIZE, None)
 
     def seen_in(self, view: RenderView) -> list[Actor]:
         return self._select(view.zone, lambda spheres: spheres.seen_in(view))
@@ -132,7 +143,7 @@ class ActorSet:
     def _add(
         self,
         motion: Motion,
-        posed_meshes: Callable[[], list[PosedMesh]],
+        subject: SceneAvatar | str,
         bounding_radius: float,
         half_height: float,
         eye: Vec | None,
@@ -141,14 +152,23 @@ class ActorSet:
     ) -> None:
         for zone, warp, clip in _halves(self._atlas, motion, bounding_radius):
             centre, own_eye = warp.point(motion.pose.position), None if eye is None else warp.point(eye)
+            home, animator = self._atlas[motion.zone], self._animator
             self._actors[zone.name].append(
-                Actor(zone, motion, posed_meshes, bounding_radius, half_height, warp, clip, centre, own_eye, is_replay)
+                Actor(
+                    zone,
+                    home,
+                    motion,
+                    subject,
+                    animator,
+                    bounding_radius,
+                    half_height,
+                    warp,
+                    clip,
+                    centre,
+                    own_eye,
+                    is_replay,
+                )
             )
-
-
-def _posed_in(atlas: Atlas, animator: avatars.Animator, avatar: SceneAvatar) -> list[PosedMesh]:
-    swims = is_swimming(atlas[avatar.motion.zone].shape, avatar.motion.pose.position)
-    return animator.posed_meshes(avatar, swims=swims)
 
 
 def _halves(atlas: Atlas, motion: Motion, bounding_radius: float) -> Iterator[tuple[Zone, Warp, Plane]]:

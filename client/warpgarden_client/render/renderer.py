@@ -16,6 +16,7 @@ from .actors import Actor, ActorSet
 from .budget import Budget
 from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
+from .gl.figures import Figure
 from .gl.gpu import blending, clear, solid_drawing
 from .gl.inset import Inset
 from .gl.model import IndexedModel, Model
@@ -57,7 +58,7 @@ BLOB_BIAS_METRES = 0.12  # toward the eye, so that uneven ground does not cut in
 OUTSIDE_COLOUR = (0.17, 0.2, 0.28, 1.0)  # around a room, for a camera that is beyond its walls
 STILL_SECONDS = 10.0  # a still picture is drawn as if this long had passed, so that all has come to rest
 
-_NO_SNOW = {"snow": 0.0}  # snow does not settle on actors
+_NO_SNOW = {"snow": 0.0}  # snow does not settle on props
 
 
 class _DrawContext(NamedTuple):
@@ -191,14 +192,16 @@ class Renderer:
 
     def _draw_solids(self, lit: LitView, actors: list[Actor], *, has_dome: bool) -> None:
         view, batch, uniforms = lit.view, lit.batch, lit.bind()
-        (program := self._lighting.program("solid", lit)).use(**uniforms | _NO_SNOW)
-        near: list[Actor] = []
-        far: list[Actor] = []
+        near: list[Figure] = []
+        far: list[Figure] = []
         for actor in actors:
-            if _opacity(actor, view.camera) == 1:
-                (near if glm.distance(actor.centre, view.camera.eye) < FINE_MESH_METRES else far).append(actor)
-        self._solids.draw_actors(near)
-        self._solids.draw_actors(far, fine=False)
+            if actor.figure and _opacity(actor, view.camera) == 1:
+                (near if glm.distance(actor.centre, view.camera.eye) < FINE_MESH_METRES else far).append(actor.figure)
+        if near or far:
+            self._lighting.program("figure", lit).use(**uniforms)
+            self._solids.figures.draw(near, far)
+        (program := self._lighting.program("solid", lit)).use(**uniforms | _NO_SNOW)
+        self._solids.draw_props(actors)
         if lit.light.snow:
             program.use(snow=lit.light.snow)
         if view.cutaway.stubs:
@@ -257,23 +260,23 @@ class Renderer:
         for actor in actors:
             if 0 < (opacity := _opacity(actor, view.camera)) < 1:
                 if actor.is_replay:
-                    program = self._in_fixed_light(lit, overlay=REPLAY_OVERLAY)
+                    program = self._in_fixed_light(self._solids.plain_figure, lit, overlay=REPLAY_OVERLAY)
                 else:
-                    (program := self._lighting.program("solid", lit)).use(**lit.bind() | _NO_SNOW)
+                    (program := self._lighting.program("figure", lit)).use(**lit.bind())
                 transparent.draw_faded_actor(self._solids, program, actor, opacity)
         if any(view.cutaway.opacities.values()):
             (program := self._lighting.program("solid", lit)).use(**lit.bind())
             transparent.draw_fading_items(batch, program, view)
         if scene.ghost or scene.hovered or scene.selected:
-            transparent.draw_build_overlays(self._solids, self._in_fixed_light(lit), scene, view)
+            transparent.draw_build_overlays(self._solids, self._in_fixed_light(self._solids.plain, lit), scene, view)
         if scene.brush:
             self._brush.draw(scene.brush, view)
 
-    def _in_fixed_light(self, lit: LitView, **uniforms: object) -> Program:
+    def _in_fixed_light(self, program: Program, lit: LitView, **uniforms: object) -> Program:
         """For what must be as clear by night as by day."""
         light = NEUTRAL_LIGHT._replace(up=lit.light.up, sun=lit.light.sun)
-        self._solids.plain.use(**light._asdict(), curvature=0, **uniforms)
-        return self._solids.plain
+        program.use(**light._asdict(), curvature=0, **uniforms)
+        return program
 
     def _batch_for(self, zone: Zone) -> ZoneBatch:
         if zone.name not in self._batches:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from warpgarden_shared.building.brushes import Dab
 from warpgarden_shared.gameplay.appearance import Appearance, Look, look_of
+from warpgarden_shared.gameplay.head_turns import AHEAD, HeadTurn
+from warpgarden_shared.gameplay.outfits import Outfit, outfit_of, unpacked
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.protocol.results import BestTime
@@ -31,6 +33,11 @@ class SceneAvatar(NamedTuple):
     carrying: bool = False
     appearance: Appearance | None = None
     is_replay: bool = False  # of a course's best run: it is see-through, with no shadow and no footsteps
+    head: HeadTurn = AHEAD
+
+    @property
+    def outfit(self) -> Outfit:
+        return unpacked(self.appearance.look, self.appearance.outfit) if self.appearance else outfit_of(self.name)
 
     @property
     def look(self) -> Look:
@@ -135,13 +142,15 @@ class Scene:
     @classmethod
     def from_session(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
         """The other players, props and skies that a session knows of. The caller adds the local avatar."""
+        heads = session.replica.others.heads
         avatars = tuple(
-            SceneAvatar(name, it.motion, False, it.track.carrying, it.appearance)
+            SceneAvatar(name, it.motion, False, it.track.carrying, it.appearance, False, heads.get(name, AHEAD))
             for name, it in session.players.items()
         )
         attempt, run = session.course, session.replica.ghost
         if attempt and not attempt.finished and run and run.zone in atlas and (motion := run.at(attempt.seconds)):
-            look = Appearance(look_of(run.name))
+            outfit = session.replica.outfit if run.name == session.name else outfit_of(run.name)
+            look = Appearance(outfit.look, outfit=outfit.packed)
             avatars += (SceneAvatar(f"{run.name} (best run)", motion, appearance=look, is_replay=True),)
         props = {id: SceneProp(prop.kind, prop.motion) for id, prop in session.props.items()}
         skies, gardens = session.replica.skies, session.replica.gardens.looks(atlas)

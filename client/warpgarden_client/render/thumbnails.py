@@ -8,8 +8,9 @@ import numpy as np
 from PIL import Image
 from pyglm import glm
 
-from warpgarden_shared.gameplay.appearance import Appearance, Look
-from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Quat, Vec, aimed, turned, xyz, xyzw
+from warpgarden_shared.gameplay.appearance import Appearance, Gesture
+from warpgarden_shared.gameplay.outfits import Outfit
+from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec, aimed, turned, xyz, xyzw
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
 from warpgarden_shared.zones.zone import Item
@@ -17,8 +18,9 @@ from warpgarden_shared.zones.zone import Item
 from ..session.interpolation import Motion
 from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
+from .gl.figures import figure
 from .gl.gpu import clear, render_to_image, solid_drawing
-from .gl.instances import AT_ORIGIN, instance
+from .gl.instances import AT_ORIGIN
 from .gl.model import Model
 from .item_states import placed_pieces
 from .lights.daylight import NEUTRAL_LIGHT
@@ -27,9 +29,14 @@ from .meshes.mesh import matrix_of, sphere
 from .meshes.pieces import kind_mesh
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
+from .view_tree import NO_CLIP
 
 FIELD_OF_VIEW_DEGREES = 20.0  # degrees
 MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's piles are, may run out of the picture
+# What a picture of an avatar frames: its middle, in metres over the avatar's, and its height. Then the same by slot.
+WHOLE_AVATAR, GESTURING = (0.15, 2.45), (0.2, 2.25)
+CLOSE_UPS = {"face": (0.45, 1.15), "hair": (0.5, 1.35), "hat": (0.65, 1.55), "top": (-0.15, 1.3), "legs": (-0.5, 1.15)}
+GESTURE_YAWS = {"bow": 50, "point": -70, "dance": -30}  # from which these are easiest to tell
 
 
 class Thumbnails:
@@ -64,16 +71,35 @@ class Thumbnails:
 
         return self._render(eye, rotation, size, draw)
 
-    def avatar_image(self, look: Look, size: tuple[int, int]) -> Image.Image:
-        """An image of a waving avatar."""
-        avatar = SceneAvatar("", Motion("", Pose(ZERO, NO_TURN), ZERO, True), appearance=Appearance(look, "wave"))
-        instances, rotation = (
-            [(mesh, instance(pose, tint)) for mesh, pose, tint in Animator().posed_meshes(avatar)],
-            aimed(165, -6),
-        )
-        return self._render(
-            rotation * Vec(0, 0.05, 6.2), rotation, size, lambda: self._solids.draw_instances(instances)
-        )
+    def avatar_image(self, outfit: Outfit, yaw: float, size: tuple[int, int]) -> Image.Image:
+        """An image of an avatar that has turned by `yaw` from facing the camera."""
+        return self._figure_image(outfit, None, yaw, WHOLE_AVATAR, size)
+
+    def gesture_image(self, outfit: Outfit, gesture: Gesture, size: tuple[int, int]) -> Image.Image:
+        return self._figure_image(outfit, gesture, GESTURE_YAWS.get(gesture, 15), GESTURING, size)
+
+    def piece_image(self, outfit: Outfit, slot: str, yaw: float, size: tuple[int, int]) -> Image.Image:
+        """A close view of the piece in one slot, without those that would hide it."""
+        if slot in ("hair", "face"):
+            outfit = outfit._replace(hat="none")
+        if slot != "extra":
+            outfit = outfit._replace(extra="none")
+        return self._figure_image(outfit, None, yaw, CLOSE_UPS.get(slot, WHOLE_AVATAR), size)
+
+    def _figure_image(
+        self, outfit: Outfit, gesture: Gesture | None, yaw: float, frame: tuple[float, float], size: tuple[int, int]
+    ) -> Image.Image:
+        # The avatar turns, and not the camera, so that the side that shows is always the lit one.
+        motion = Motion("", Pose(ZERO, turned(yaw - 15)), ZERO, True)
+        posture = Animator().posture(SceneAvatar("", motion, appearance=Appearance(outfit.look, gesture)))
+        (middle, height), rotation = frame, aimed(165, -6)
+        back = height * max(1, 0.68 * size[1] / size[0]) / 2 / math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
+
+        def draw() -> None:
+            self._solids.plain_figure.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.figures.draw([figure("picture", outfit, posture, NO_CLIP)])
+
+        return self._render(Vec(0, middle, 0) + rotation * Vec(0, 0, back), rotation, size, draw)
 
     def _render(self, eye: Vec, rotation: Quat, size: tuple[int, int], subject: Callable[[], None]) -> Image.Image:
         def draw() -> None:

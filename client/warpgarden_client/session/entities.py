@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from typing import get_args
 
 from warpgarden_shared.gameplay.appearance import Appearance
+from warpgarden_shared.gameplay.head_turns import PACKED, HeadTurn
+from warpgarden_shared.gameplay.outfits import unpacked
 from warpgarden_shared.gameplay.props import PropKind
 from warpgarden_shared.geometry import XYZ, XYZW, xyz, xyzw
 from warpgarden_shared.movement.collision import HEIGHT
+from warpgarden_shared.protocol.codec import Malformed
 from warpgarden_shared.protocol.notifications import Snapshot
 from warpgarden_shared.protocol.snapshot import LatestRows, unpack_players, unpack_props
 from warpgarden_shared.zones.shape import Shape
@@ -40,6 +43,10 @@ class RemotePlayer(_Tracked):
     _shapes: Mapping[str, Shape] = field(repr=False)
 
     @property
+    def outfit(self) -> dict[str, str]:
+        return unpacked(self.appearance.look, self.appearance.outfit)._asdict()
+
+    @property
     def position(self) -> XYZ:
         """The feet."""
         zone, (centre, _), _, _ = self.motion
@@ -65,10 +72,17 @@ class Entities:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.players: Mapping[str, RemotePlayer] = {}
         self.props: Mapping[int, Prop] = {}
+        self.heads: Mapping[str, HeadTurn] = {}  # of the players whose heads are turned
         self._clock = clock
         self._by_id: dict[int, RemotePlayer | Prop] = {}
         self._latest = LatestRows()
         self._shapes: dict[str, Shape] = {}  # also of zones let go, where someone may be shown a little longer
+
+    def turn_heads(self, rows: bytes) -> None:
+        if len(rows) % PACKED.size:
+            raise Malformed(f"{len(rows)} bytes are no whole number of heads of {PACKED.size}")
+        turns = ((self._by_id.get(id), HeadTurn(yaw, pitch)) for id, yaw, pitch in PACKED.iter_unpack(rows))
+        self.heads = {it.name: turn for it, turn in turns if isinstance(it, RemotePlayer)}
 
     def apply(self, snapshot: Snapshot, atlas: Atlas) -> None:
         clock, now = self._clock, self._clock()

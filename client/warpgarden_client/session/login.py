@@ -2,7 +2,7 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
 from typing import Any, cast
@@ -12,7 +12,8 @@ from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketExcept
 from websockets.typing import Subprotocol
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.gameplay.appearance import Appearance, Look
+from warpgarden_shared.gameplay.outfits import gardener, outfit_of
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import SUBPROTOCOL, VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
 from warpgarden_shared.protocol.results import Welcome
@@ -44,6 +45,7 @@ async def connect(
     reconnect: bool = True,
     look: tuple[str, str] | None = None,
     zones: bool = True,
+    outfit: Mapping[str, str] | None = None,
 ) -> AsyncIterator[Session]:
     """Join a world, and keep the session ticking while the block runs.
 
@@ -51,25 +53,30 @@ async def connect(
 
     `secret` overrides the one stored for this world and name. `moved` agrees to send the stored one to a new
     address. With no `avatar`, the session only watches and edits, and the player's window stays connected. After a
-    cut it comes back by itself, unless `reconnect` is false. `look` is the colours of the clothes and the skin.
+    cut it comes back by itself, unless `reconnect` is false. `look` is the colours of the clothes and the skin,
+    and `outfit` is what `dress` takes.
     With no avatar and no `zones`, the session only runs commands, until a `/visit` takes it to a zone.
 
     Raises `Refused` if the server says no, and `Disconnected` if it cannot be reached.
     """
     where, name = read_address(address), player_name(name)
+    worn = (gardener(Look(*look)) if look else outfit_of(name)).changed(**outfit) if outfit else None
     bearer = secret if name == CONSOLE_NAME else None
     connection, world_id = await open_connection(where, bearer)
     async with connection.websocket:
         if secret is None:
             secret = await asyncio.to_thread(Secrets().for_world, world_id, name, where, moved=moved)
         hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None, zones)
+        if worn:
+            hello = hello._replace(look=worn.look, outfit=worn.packed)
 
-        async def redial(resume: Resume, look: Look) -> tuple[Connection, Welcome]:
+        async def redial(resume: Resume, was: Appearance) -> tuple[Connection, Welcome]:
             connection, found = await open_connection(where, bearer)
             try:
                 if found != world_id:
                     raise Refused("moved", f"Another world is now at {where}.")
-                return connection, await greet(connection, where, hello._replace(resumes=resume, look=look))
+                again = hello._replace(resumes=resume, look=was.look, outfit=was.outfit)
+                return connection, await greet(connection, where, again)
             except BaseException:
                 await connection.close()
                 raise

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.notifications import Notification
 from warpgarden_shared.protocol.requests import Resume
@@ -20,7 +20,7 @@ from .replica import Replica
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.25, 3.0
 PATIENCE_SECONDS = 10.0  # for which a call waits for the connection to come back
 
-Redial = Callable[[Resume, Look], Awaitable[tuple[Connection, Welcome]]]
+Redial = Callable[[Resume, Appearance], Awaitable[tuple[Connection, Welcome]]]
 
 
 class Reconnector:
@@ -58,9 +58,7 @@ class Reconnector:
                     return
                 self._settled.clear()
                 self._interrupted = self._connection.ended
-                await self._come_back(
-                    self._redial, Resume(self.welcome.session, replica.heard), replica.appearance.look
-                )
+                await self._come_back(self._redial, Resume(self.welcome.session, replica.heard), replica.appearance)
                 replica.start_over(self.welcome)
         except (Refused, Disconnected) as error:
             self.end(str(error))
@@ -128,12 +126,12 @@ class Reconnector:
             catching_up.cancel()
             await connection.close()
 
-    async def _come_back(self, redial: Redial, resume: Resume, look: Look) -> None:
+    async def _come_back(self, redial: Redial, resume: Resume, appearance: Appearance) -> None:
         while True:
             await asyncio.sleep(self._retry_seconds * random.uniform(0.5, 1))  # so that not everyone comes back at once
             self._retry_seconds = min(self._retry_seconds * 1.5, LAST_RETRY_SECONDS)
             try:
-                self._connection, self.welcome = await redial(resume, look)
+                self._connection, self.welcome = await redial(resume, appearance)
             except Disconnected as error:
                 if error.for_good:
                     raise

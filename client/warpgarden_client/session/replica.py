@@ -9,6 +9,7 @@ from dataclasses import replace
 from warpgarden_shared.gameplay.appearance import Appearance, look_of
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
+from warpgarden_shared.gameplay.outfits import Outfit, unpacked
 from warpgarden_shared.protocol.codec import Malformed
 from warpgarden_shared.protocol.notifications import (
     Balance,
@@ -20,6 +21,7 @@ from warpgarden_shared.protocol.notifications import (
     Cubes,
     Forget,
     Ghost,
+    Heads,
     Hold,
     Items,
     Own,
@@ -80,6 +82,11 @@ class Replica:
         self._seen: Seen | None = None
         self._changed = False
         self._items: tuple[Atlas, Mapping[int, Item]] = (self.atlas, {})
+
+    @property
+    def outfit(self) -> Outfit:
+        appearance = self.appearance
+        return unpacked(appearance.look, appearance.outfit)
 
     @property
     def zone(self) -> Zone:
@@ -166,6 +173,8 @@ class Replica:
             case Climate():
                 held(self._zones | self._partial, notification.zone)
                 self.skies.apply(notification)
+            case Heads(rows):
+                self.others.turn_heads(rows)
             case Carrying(prop):
                 self.carrying = prop
             case Chat():

@@ -69,6 +69,7 @@ class Session:
         self._ticked = asyncio.Event()
         self._release_at: int | None = None
         self._walking = asyncio.Lock()
+        self._dressing = asyncio.Lock()
         self._uploading = asyncio.Lock()
 
     @property
@@ -101,6 +102,11 @@ class Session:
     @property
     def look(self) -> XYZ:
         return xyz(gaze(self.body, self.controls.yaw, self.controls.pitch) * FORWARD)
+
+    @property
+    def outfit(self) -> dict[str, str]:
+        """The piece in each slot of `WARDROBE`, and its colour under a key such as "hat_colour"."""
+        return self.replica.outfit._asdict()
 
     @property
     def grounded(self) -> bool:
@@ -222,6 +228,12 @@ class Session:
         """Use an item that is in sight within 3 m, such as a door or a button. Water a crop, or harvest it if ripe."""
         await self._server.request(requests.Use(id))
         self.crops_tended += id in self.replica.gardens
+
+    async def dress(self, **outfit: str) -> None:
+        """Change some pieces or colours, such as `hat="straw"` or `hat_colour="#56aee8"`, and keep the rest."""
+        async with self._dressing:
+            wanted = self.replica.outfit.changed(**outfit)
+            await self._server.request(requests.Dress(wanted.look, wanted.packed))
 
     async def emote(self, gesture: Gesture) -> None:
         await self._server.request(requests.Emote(gesture))

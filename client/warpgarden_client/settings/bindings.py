@@ -63,6 +63,7 @@ ACTIONS = {
         courses=("Courses", "C"),
         restart=("Restart the course", "G"),
         give_up=("Give up the course", "L"),
+        gestures=("Wheel of gestures", "Q MOUSE_MIDDLE"),
         **{it: (it.capitalize(), str(number)) for number, it in enumerate(GESTURE_SECONDS, start=1)},
     ),
     **_actions(
@@ -115,6 +116,7 @@ PRESETS: dict[str, Keymap] = {
             name: (*it.keys, _AZERTY_DIGITS[it.keys[0]]) for name, it in ACTIONS.items() if it.keys[0] in _AZERTY_DIGITS
         },
         **{"forward": ("Z",), "left": ("Q",), "undo": ("W",), "empty_hand": ("A",), "command": ("SLASH", "COLON")},
+        "gestures": ("A", "MOUSE_MIDDLE"),
         "zoom_out": ("PARENRIGHT", "NUM_SUBTRACT"),
         **{"smaller": ("DOLLAR",), "larger": ("ASTERISK",), "stronger": ("SEMICOLON",)},
     },

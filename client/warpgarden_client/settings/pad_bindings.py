@@ -7,7 +7,7 @@ PAD_ACTIONS = {
     "walking": {
         **_ALWAYS,
         **{"righttrigger": "first_portal", "lefttrigger": "second_portal", "b": "clear_portals", "x": "use"},
-        **{"y": "camera", "leftshoulder": "run", "rightshoulder": "wave"},
+        **{"y": "camera", "leftshoulder": "run", "rightshoulder": "gestures"},
         **{"down": "give_up", "left": "courses", "right": "join"},
     },
     "building": {

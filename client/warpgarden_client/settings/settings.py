@@ -12,6 +12,7 @@ from warpgarden_assets.lookup import in_any_case
 from warpgarden_shared.config_model import ConfigModel
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Look, look_of
+from warpgarden_shared.gameplay.outfits import WARDROBE, Outfit, gardener, outfit_of
 from warpgarden_shared.text import clean_name
 from warpgarden_shared.text_files.reading import BadKey, parse_toml, read_toml, text_of
 from warpgarden_shared.zones.catalogue import Colour
@@ -43,6 +44,26 @@ class ConeSettings(Cone):
     rays: Rays | None = None  # by default, one for each degree
 
 
+_Piece = Annotated[str, AfterValidator(lambda it: "_".join(it.lower().replace("-", " ").split()))]
+
+
+class OutfitSettings(ConfigModel):
+    """The colours of the top and the body are the settings `clothes` and `skin`."""
+
+    body: _Piece | None = None
+    face: _Piece | None = None
+    hair: _Piece | None = None
+    hat: _Piece | None = None
+    top: _Piece | None = None
+    legs: _Piece | None = None
+    extra: _Piece | None = None
+    face_colour: Colour | None = None
+    hair_colour: Colour | None = None
+    hat_colour: Colour | None = None
+    legs_colour: Colour | None = None
+    extra_colour: Colour | None = None
+
+
 def _key_names(typed: object) -> object:
     names = [typed] if isinstance(typed, str) else typed
     if not (isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)):
@@ -64,6 +85,7 @@ class Settings(ConfigModel):
     name: Annotated[str, AfterValidator(clean_name)] | None = None
     clothes: Colour | None = None
     skin: Colour | None = None
+    outfit: OutfitSettings | None = None
     keys: _Keys = Field(default_factory=dict)
     sensitivity: Annotated[float, Field(strict=True, ge=0.1, le=5)] = 1.0
     invert_y: StrictBool = False
@@ -82,10 +104,15 @@ class Settings(ConfigModel):
     recent_servers: tuple[str, ...] = ()
     world_names: dict[str, str] = Field(default_factory=dict)  # of the recent servers
 
-    def look(self, name: str) -> Look:
-        """Return the chosen colours, or else the defaults for that player's name."""
+    def outfit_for(self, name: str) -> Outfit:
+        """Return what was chosen, and the gardener's for the rest. With nothing chosen, it follows from the name."""
+        if not (self.clothes or self.skin or self.outfit):
+            return outfit_of(name)
         clothes, skin = look_of(name)
-        return Look(self.clothes or clothes, self.skin or skin)
+        chosen = self.outfit.model_dump(exclude_none=True) if self.outfit else {}
+        # A piece that is unknown here may be from a later version.
+        known = {key: it for key, it in chosen.items() if key not in WARDROBE or it in WARDROBE[key]}
+        return gardener(Look(self.clothes or clothes, self.skin or skin)).changed(**known)
 
 
 class Preferences:
@@ -101,6 +128,10 @@ class Preferences:
     def shown_keys(self) -> Bindings:
         """The bindings whose labels suit what the player has in their hands."""
         return self._pad_keys if self.on_pad else self.keys
+
+    def wear(self, outfit: Outfit, **other_changes: object) -> None:
+        table = {key: getattr(outfit, key) for key in OutfitSettings.model_fields}
+        self.change(**other_changes, **outfit.look._asdict(), outfit=table)
 
     def change(self, **changes: object) -> None:
         self.settings = Settings.model_validate(self.settings.model_dump(exclude_none=True) | changes)

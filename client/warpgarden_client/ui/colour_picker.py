@@ -24,8 +24,10 @@ HSV = tuple[float, float, float]
 class ColourPicker:
     """Its colour is None for "as it comes". The sliders then show `natural`."""
 
-    def __init__(self, colour: str | None, recent: Sequence[str], natural: str = PAINTS[1]) -> None:
-        self.code = TextInput(12)
+    def __init__(
+        self, colour: str | None, recent: Sequence[str], natural: str = PAINTS[1], swatches: Sequence[str] = PAINTS
+    ) -> None:
+        self.code, self._swatches = TextInput(12), swatches
         self._recent, self._natural = tuple(recent[:MAX_RECENT]), natural
         self.choose(colour)
 
@@ -48,7 +50,7 @@ class ColourPicker:
     def declare(self, gui: Gui, left: float, top: float) -> None:
         """It takes `WIDTH` by `HEIGHT`."""
         rows = (Area(left, top - PITCH * number, WIDTH, SWATCH_SIDE) for number in range(1, 7))
-        self._declare_swatches(gui, (None, *PAINTS), next(rows))
+        self._declare_swatches(gui, (None, *self._swatches), next(rows))
         hsv = _hsv_of(self.colour) if self.colour and self.colour != self._colour else self._hsv
         for axis, (label, _) in enumerate(SLIDERS):
             gui.line(label, (row := next(rows))._replace(x=left - 8), size=10)

@@ -1,4 +1,4 @@
-"""What a player does with their avatar besides moving it: colours, gestures and sitting."""
+"""What a player does with their avatar besides moving it: dressing, gestures and sitting."""
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture, Look, free_seat
@@ -18,8 +18,9 @@ class Emotes:
         self._zones, self._avatars = zones, avatars
         zones.listeners.append(self._follow)
 
-    def set_look(self, avatar: Avatar, look: Look) -> None:
-        avatar.appearance = avatar.appearance._replace(look=look)
+    def dress(self, avatar: Avatar, look: Look, outfit: bytes | None) -> None:
+        was = avatar.appearance
+        avatar.appearance = was._replace(look=look, outfit=was.outfit if outfit is None else outfit)
         self._avatars.show(avatar)
 
     def emote(self, avatar: Avatar, gesture: Gesture) -> None:

@@ -40,7 +40,7 @@ class ActionHandlers:
 
     @handles(requests.Dress)
     async def dress(self, player: Player, request: requests.Dress) -> None:
-        self._emotes.set_look(player.require_avatar(), request.look)
+        self._emotes.dress(player.require_avatar(), request.look, request.outfit)
 
     @handles(requests.Emote)
     async def emote(self, player: Player, request: requests.Emote) -> None:

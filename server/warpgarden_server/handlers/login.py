@@ -6,6 +6,7 @@ from dataclasses import replace
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import look_of
+from warpgarden_shared.gameplay.outfits import first_outfit
 from warpgarden_shared.geometry import Vec, levelled, quat, wrapped
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.protocol.requests import Hello, player_name
@@ -105,8 +106,8 @@ class Login:
             if hello.resumes and older.session > session:
                 raise Refused("forbidden", ELSEWHERE)
             self._sessions.expel(older, Refused("forbidden", ELSEWHERE), quietly=True)
-        look = hello.look or look_of(account.name)
-        avatar = self._sessions.new_avatar(account.name, body, look) if body and hello.avatar else None
+        look, outfit = hello.look or look_of(account.name), hello.outfit or first_outfit(account.name, hello.look)
+        avatar = self._sessions.new_avatar(account.name, body, look, outfit) if body and hello.avatar else None
         pays = self._config.coins.enabled and role is not PlayerRole.CONSOLE
         player = Player(
             account.name,

@@ -37,8 +37,8 @@ class Sessions:
         """Sessions and lines of chat are numbered from one series."""
         return self._chat.next_number()
 
-    def new_avatar(self, name: str, body: Body, look: Look) -> Avatar:
-        return self._avatars.add(name, body, look)
+    def new_avatar(self, name: str, body: Body, look: Look, outfit: bytes) -> Avatar:
+        return self._avatars.add(name, body, look, outfit)
 
     def join(self, player: Player, member: Member, heard: int | None, outbox: Outbox) -> Gun | None:
         """The player's zone must be loaded. `heard` is the last line of chat that a resumed session had."""

@@ -14,7 +14,7 @@ from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.core.baseline import PlainRows
 from warpgarden_shared.core.state import BodyState
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Appearance, Look, Seat
+from warpgarden_shared.gameplay.appearance import Appearance, Gesture, Look, Seat
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.step import Speeds
@@ -94,6 +94,9 @@ _KIND_KEYS = {
     "parts": "at size shape colour taper rotate mirror glow tint",
     "lights": "at colour reach halo flickers",
 }
+# The gestures that it has, and the nearest of those to some that it has not.
+_GESTURES: dict[Gesture, Gesture] = {"wave": "wave", "cheer": "cheer", "bow": "bow", "dance": "dance"}
+_GESTURES |= {"clap": "cheer", "laugh": "cheer", "point": "wave"}
 _FIELDS = {record: [attrgetter(name) for name in names.split()] for record, names in _ARRAYS.items()}
 _KEYS = {table: frozenset(names.split()) for table, names in _KIND_KEYS.items()}
 
@@ -157,6 +160,8 @@ class Protocol1Outbox(SocketOutbox):
 
 
 def _frozen(value: Any) -> Any:
+    if type(value) is Appearance and value.gesture:
+        value = value._replace(gesture=_GESTURES.get(value.gesture))
     if fields := _FIELDS.get(type(value)):
         return [_frozen(field(value)) for field in fields]
     if isinstance(value, tuple | list):

@@ -23,11 +23,11 @@ class Seen(NamedTuple):
 class Avatar:
     __slots__ = ("_converted", "appearance", "came_from", "carried", "id", "mover", "name", "seen", "steps")
 
-    def __init__(self, id: int, name: str, body: Body, look: Look) -> None:
+    def __init__(self, id: int, name: str, body: Body, look: Look, outfit: bytes = b"") -> None:
         self.id, self.name = id, name
         self.mover = Mover(id, name, body.state)
         self.steps = self.mover.steps
-        self.appearance = Appearance(look)
+        self.appearance = Appearance(look, outfit=outfit)
         self.carried: int | None = None  # a prop's id
         self.came_from: Body | None = None  # before it last went into the copy of a course
         self.seen: tuple[Seen, ...] = ()  # the latest, in order

@@ -12,6 +12,7 @@ from ..players.player import Player
 from ..portals.guns import Gun
 from ..zones.live_zone import LiveZone
 from ..zones.sight import Sight
+from .heads import HeadsView, TurnedHeads
 from .held_zones import HeldZones
 from .interest import Interest, ZoneInterest
 from .occlusion import Occlusion
@@ -25,10 +26,38 @@ CHOICE_TICKS = 15  # between choices of the nearest zones and entities, as a pla
 class ClientView:
     # With hundreds of clients a tick mostly waits for memory, and slots keep an object's attributes in one piece.
     __slots__ = (
-        "_admin", "_appearance", "_attempt", "_avatar", "_backlog", "_baselines", "_carried", "_coins", "_entities",
-        "_feeds", "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_mover", "_occlusion", "_outbox",
-        "_owes_report", "_phase", "_place", "_player", "_portals", "_report_delay", "_round", "_sight", "_status",
-        "_steps_run", "held", "is_steady", "name",
+        "_admin",
+        "_appearance",
+        "_attempt",
+        "_avatar",
+        "_backlog",
+        "_baselines",
+        "_carried",
+        "_coins",
+        "_entities",
+        "_feeds",
+        "_gun",
+        "_heads",
+        "_here",
+        "_inbox",
+        "_interest",
+        "_keeps_choosing",
+        "_mover",
+        "_occlusion",
+        "_outbox",
+        "_owes_report",
+        "_phase",
+        "_place",
+        "_player",
+        "_portals",
+        "_report_delay",
+        "_round",
+        "_sight",
+        "_status",
+        "_steps_run",
+        "held",
+        "is_steady",
+        "name",
     )  # fmt: skip
 
     def __init__(
@@ -66,6 +95,7 @@ class ClientView:
         self._attempt: object = None
         self._portals: tuple[Portal, ...] = ()
         self._steps_run = 0
+        self._heads = HeadsView(outbox)
 
     def tick(self, ticks: int, is_eventful: bool) -> None:
         """In most ticks the entities have only moved. That case touches as few objects as it can."""
@@ -87,6 +117,9 @@ class ClientView:
             self._outbox.send_rows(rows)
         elif rows is None:
             self._send_snapshot()
+
+    def show_heads(self, heads: TurnedHeads) -> None:
+        self._heads.update(heads, self._interest.known)
 
     def flush(self) -> None:
         """Send at once what the next tick would, but for a snapshot."""

@@ -1,5 +1,6 @@
 """Interest management: which entities' rows go into one client's snapshots."""
 
+from collections.abc import Collection
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -36,6 +37,11 @@ class Interest:
         self.baselines = Baselines(takes_moves)
         self._ids: list[list[int]] = []  # for each baseline: of its players, and then of its props
         self._appearances: dict[int, object] = {}  # of every entity that the client knows
+
+    @property
+    def known(self) -> Collection[int]:
+        """The ids of the entities that the client knows. It is replaced, and never changed."""
+        return self._appearances
 
     def choose(self, zones: list[ZoneInterest]) -> None:
         """Choose the nearest players and props, those seen through portals included."""

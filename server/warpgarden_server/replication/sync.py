@@ -18,6 +18,7 @@ from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, Loaded, Unloaded, Zones
 from ..zones.sight import Sight
 from .client_view import ClientView
+from .heads import HEAD_TICKS, TurnedHeads, turned_heads
 from .outbox import Outbox
 from .zone_feed import Subscription, ZoneFeed
 
@@ -25,6 +26,8 @@ from .zone_feed import Subscription, ZoneFeed
 class Replication:
     def __init__(self, players: Players, zones: Zones, avatars: Avatars, sight: Sight, clock: Clock) -> None:
         self._zones, self._sight, self._clock = zones, sight, clock
+        self._avatars = avatars
+        self._heads: TurnedHeads = {}
         self._views: dict[Player, ClientView] = {}
         self._feeds: dict[str, ZoneFeed] = {}  # one for each loaded zone
         # Whether anything but movement has happened since the latest tick. If not, few views look for other news.
@@ -39,6 +42,8 @@ class Replication:
     def sync(self) -> None:
         self._is_eventful, self._was_eventful = False, self._is_eventful
         failed = contained_for_each(self._sync, self._views.values())
+        if self._clock.ticks % HEAD_TICKS == 0:
+            self._show_heads()
         for player in (player for player, view in self._views.items() if view in failed) if failed else ():
             # What that client holds is no longer known, and it would otherwise wait in silence.
             player.peer.close(Refused("internal", "The server failed to keep you up to date.", "Join again."))
@@ -77,6 +82,14 @@ class Replication:
         view.tick(self._clock.ticks, self._was_eventful)
         for name in () if view.is_steady else view.held.missing:
             self._zones.prefetch(name)
+
+    def _show_heads(self) -> None:
+        if (heads := turned_heads(self._avatars.at_rest())) != self._heads:
+            self._heads = heads
+        contained_for_each(self._show_heads_to, self._views.values())
+
+    def _show_heads_to(self, view: ClientView) -> None:
+        view.show_heads(self._heads)
 
     def _note_event(self) -> None:
         self._is_eventful = True

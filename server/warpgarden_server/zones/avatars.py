@@ -40,9 +40,9 @@ class Avatars:
         self._gesturing: dict[Avatar, int] = {}  # each with the ticks until its gesture ends
         zones.listeners.append(self._follow)
 
-    def add(self, name: str, body: Body, look: Look) -> Avatar:
+    def add(self, name: str, body: Body, look: Look, outfit: bytes = b"") -> Avatar:
         """The body's zone must be loaded."""
-        avatar = Avatar(self._ids.take(), name, body, look)
+        avatar = Avatar(self._ids.take(), name, body, look, outfit)
         self._all[avatar.id], self._movers[avatar.id] = avatar, avatar.mover
         self.show(avatar)
         return avatar
@@ -56,6 +56,9 @@ class Avatars:
 
     def in_zone(self, zone: str) -> list[Avatar]:
         return [self._all[id] for id in self._zones.live(zone).avatars]
+
+    def at_rest(self) -> list[Avatar]:
+        return [self._all[id] for id, mover in self._movers.items() if mover.body.is_at_rest()]
 
     def show(self, avatar: Avatar) -> None:
         """Pack an avatar's row, once for all who will get it. Call this after changing one."""

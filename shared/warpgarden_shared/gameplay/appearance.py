@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Container, Iterator
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+from pydantic import Field
 from pyglm import glm
 
 from ..errors import Refused
@@ -18,12 +19,15 @@ CLOTHES = ("#ef6f61", "#f2994a", "#f2c94c", "#3fbfb0", "#56aee8", "#5c7fe0", "#9
 SKINS = ("#ffdfbd", "#f3c394", "#dba06c", "#b57a4c", "#8a5636", "#654028")
 SEAT_REACH = 2.5  # metres from a body's centre
 
-Gesture = Literal["wave", "cheer", "bow", "dance"]
+Gesture = Literal["wave", "cheer", "bow", "dance", "clap", "laugh", "shrug", "point"]
 GESTURE_SECONDS: dict[Gesture, float] = {"wave": 2.5, "cheer": 2.5, "bow": 1.6, "dance": 8.0}
+GESTURE_SECONDS |= {"clap": 2.5, "laugh": 2.5, "shrug": 1.8, "point": 2.5}
+
+PackedOutfit = Annotated[bytes, Field(strict=True, max_length=64)]  # as `outfits.py` packs it, with room to grow
 
 
 class Look(NamedTuple):
-    """An avatar's colours."""
+    """The colours of an avatar's top and skin."""
 
     clothes: Colour
     skin: Colour
@@ -47,6 +51,7 @@ class Appearance(NamedTuple):
     look: Look
     gesture: Gesture | None = None
     seat: Seat | None = None
+    outfit: PackedOutfit = b""
 
 
 def look_of(name: str) -> Look:

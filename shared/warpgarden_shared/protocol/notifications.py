@@ -221,6 +221,16 @@ class Snapshot(NamedTuple):
     left: tuple[int, ...]
 
 
+@notification("heads")
+class Heads(NamedTuple):
+    """The players in view whose heads are turned. All others look ahead.
+
+    Each takes four bytes: the id as a u16, and the degrees to the left and up, each as an i8.
+    """
+
+    rows: Annotated[bytes, Field(max_length=MAX_ROWS_BYTES)]
+
+
 @notification("carrying")
 class Carrying(NamedTuple):
     """The prop that you carry now, if any."""

@@ -12,7 +12,7 @@ from ..building.gates import GateLink
 from ..building.layout_file import LayoutEntry
 from ..building.layout_import import LoadReport
 from ..errors import Refused
-from ..gameplay.appearance import Gesture, Look
+from ..gameplay.appearance import Gesture, Look, PackedOutfit
 from ..geometry import XYZ, Coordinate
 from ..movement.step import MoveCommand, Pitch, Yaw
 from ..text import MAX_LINE_LENGTH, clean_name
@@ -122,6 +122,7 @@ class Hello(NamedTuple):
     resumes: Resume | None = None
     look: Look | None = None
     zones: StrictBool = True
+    outfit: PackedOutfit = b""
 
 
 @request("ping", acts=False)
@@ -436,9 +437,10 @@ class Use(NamedTuple):
 
 @request("dress", caller="avatar", budget="commands")
 class Dress(NamedTuple):
-    """Change my avatar's colours."""
+    """Change my avatar's look and, unless it is nil, its outfit."""
 
     look: Look
+    outfit: PackedOutfit | None = None
 
 
 @request("emote", caller="avatar", budget="commands")

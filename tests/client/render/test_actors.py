@@ -26,7 +26,7 @@ def actor_at(metres):
 @pytest.mark.parametrize(("metres", "has_rings", "lies"), [(0, False, False), (4.5, True, False), (8, True, True)])
 def test_a_wader_has_rings_and_a_swimmer_also_lies_forward_with_their_face_dry(metres, has_rings, lies):
     actor = actor_at(metres)
-    _, (position, rotation), _ = actor.posed_meshes()[0]
+    position, rotation = actor.posture.trunk
     assert bool(actor.rings) == has_rings
     assert (glm.dot(rotation * UP, PLANET.up(position)) < 0.7) == lies
     assert PLANET.altitude(position + rotation * Vec(0, 1.34, -0.335)) > PLANET.water - 0.02

@@ -59,8 +59,9 @@ class _DepthMap:
 class ShadowMap(_DepthMap):
     """Redrawn every frame, since the sun moves round a planet with the viewer."""
 
-    def __init__(self, texels: int, reach: float, program: Program) -> None:
+    def __init__(self, texels: int, reach: float, program: Program, figure_program: Program) -> None:
         super().__init__("shadow_map", texels, program)
+        self._figure_program = figure_program
         self.reach, self.texel = reach, 2 * reach / texels
 
     def draw(
@@ -77,7 +78,10 @@ class ShadowMap(_DepthMap):
                 gl.glCullFace(gl.GL_FRONT)
                 batch.terrain.draw_shadow_casters(view, sun, middle, reach)
                 gl.glCullFace(gl.GL_BACK)
-            solids.draw_actors(actor_set.shadow_casters(view, sun, middle, reach), fine=False)
+            solids.draw_props(actors := actor_set.shadow_casters(view, sun, middle, reach))
+            if figures := [it.figure for it in actors if it.figure]:
+                self._figure_program.use()
+                solids.figures.draw((), figures)
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 

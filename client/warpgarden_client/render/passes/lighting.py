@@ -73,9 +73,10 @@ class Lighting:
         self._quality, self._solids = quality, solids
         self._daylight = lru_cache(8)(partial(daylight.outdoors, panoramas=panoramas))  # many views share a sky
         self._torch = Torch()
-        depth = Program("depth")
+        depth, figure_depth = Program("depth"), Program("figure_depth", "depth")
         self._shadows = [
-            ShadowMap(quality.shadow_texels, quality.shadow_metres, depth) for _ in range(quality.shadow_views)
+            ShadowMap(quality.shadow_texels, quality.shadow_metres, depth, figure_depth)
+            for _ in range(quality.shadow_views)
         ]
         self._covers = [CoverMap(depth) for _ in range(COVER_MAPS)]  # least recently used first
 

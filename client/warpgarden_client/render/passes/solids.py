@@ -8,12 +8,13 @@ from typing import NamedTuple
 from warpgarden_shared.zones.zone import Item, Zone
 
 from ..actors import Actor
+from ..gl.figures import Figures
 from ..gl.gpu import blending
 from ..gl.instances import Instances
 from ..gl.model import IndexedModel
 from ..gl.program import Program
 from ..item_states import PlacedPiece, placed_pieces
-from ..meshes import avatars, prop_meshes
+from ..meshes import prop_meshes
 from ..meshes.mesh import indexed
 from ..meshes.pieces import Mesher, indexed_piece_mesh, piece_mesh
 
@@ -36,25 +37,23 @@ class Solids:
     def __init__(self) -> None:
         self.program = cache(solid_program)
         self.plain = self.program("solid", Variant())
-        self._actor_models = {
-            fine: {
-                name: IndexedModel(indexed(mesh))
-                for name, mesh in (avatars.meshes(fine=fine) | prop_meshes.meshes()).items()
-            }
-            for fine in (False, True)
-        }
+        self.figures = Figures()
+        self._prop_models = {name: IndexedModel(indexed(mesh)) for name, mesh in prop_meshes.meshes().items()}
         self._piece_model = cache(lambda piece, mesher: IndexedModel(indexed_piece_mesh(piece, mesher)))
         self._see_through = cache(lambda: Program("see_through"))
 
-    def draw_actors(self, actors: Iterable[Actor], *, fine: bool = True) -> None:
-        self.draw_instances([it for actor in actors for it in actor.instances], fine=fine)
+    @property
+    def plain_figure(self) -> Program:
+        return self.program("figure", Variant())
 
-    def draw_instances(self, named_instances: Iterable[tuple[str, Instances]], *, fine: bool = True) -> None:
+    def draw_props(self, actors: Iterable[Actor]) -> None:
+        """Draw those of some actors that are props."""
         placed: defaultdict[str, list[Instances]] = defaultdict(list)
-        for mesh, where in named_instances:
-            placed[mesh].append(where)
-        for mesh, instances in placed.items():
-            self._actor_models[fine][mesh].draw(b"".join(instances))
+        for actor in actors:
+            if isinstance(actor.subject, str):
+                placed[actor.subject].append(actor.prop_instance)
+        for kind, instances in placed.items():
+            self._prop_models[kind].draw(b"".join(instances))
 
     def draw_items(self, zone: Zone, items: Iterable[Item], mesher: Mesher = piece_mesh) -> None:
         """Draw those of some items that belong to a zone, each in its state."""

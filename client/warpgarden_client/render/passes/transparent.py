@@ -26,7 +26,8 @@ SELECTED_OVERLAY = (0.3, 1.1, 1.8, 1.0)
 
 
 def draw_faded_actor(solids: Solids, program: Program, actor: Actor, opacity: float) -> None:
-    _draw_nearest_faces(program, partial(solids.draw_actors, [actor]), opacity)
+    if actor.figure:
+        _draw_nearest_faces(program, partial(solids.figures.draw, [actor.figure]), opacity)
 
 
 def draw_fading_items(batch: ZoneBatch, program: Program, view: RenderView) -> None:

@@ -1,0 +1,54 @@
+"""The wardrobe and the wheel of gestures, against a real server."""
+
+from unittest.mock import Mock
+
+import pytest
+from PIL import Image
+
+from tests.worlds import until
+from warpgarden_client.settings.settings import read_settings
+
+
+@pytest.fixture
+def thumbnails(game):
+    def blank(*arguments):
+        return Image.new("RGBA", arguments[-1])
+
+    game._renderer.thumbnails = Mock(avatar_image=blank, piece_image=blank, gesture_image=blank)
+    return game._renderer.thumbnails
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (480, 360)])
+async def test_the_arrows_alone_dress_a_player_and_the_outfit_is_kept(game, thumbnails, saves, size):
+    from warpgarden_client.menus.menu import Menus
+    from warpgarden_client.menus.wardrobe import WardrobeMenu
+
+    gui, session = game._gui, game.session
+    gui.fit(size)
+    await session.dress(top="coat", top_colour="#ef6f61")
+    menus = Menus(gui, game._preferences)
+    menus.show(menu := WardrobeMenu(menus, thumbnails, session.replica.outfit, game.wear))
+    for key in ("DOWN", "RIGHT", "DOWN", "RIGHT", "DOWN", "RIGHT"):  # the next slot, its next piece, the next colour
+        menu.declare(gui)
+        gui.draw()
+        gui.navigate(key)
+    menu.press("ESCAPE")
+    await until(lambda: (session.outfit["top"], session.outfit["top_colour"]) == ("t_shirt", "#f2994a"))
+    assert read_settings().outfit_for("someone else")._asdict() == session.outfit
+
+
+async def test_a_stick_or_the_mouse_chooses_from_the_wheel(game, thumbnails):
+    gui, replica = game._gui, game.session.replica
+    game.press_pad("rightshoulder")
+    game._mode.declare(gui)
+    gui.draw()
+    game._mode.tilt((0, 0), (0, -1))
+    game.press_pad("a")
+    await until(lambda: replica.appearance.gesture == "clap")
+    gui.draw()
+
+    game.press_button("MOUSE_MIDDLE")
+    game.cursor = (100, 360)
+    game.press_button("MOUSE_LEFT")
+    await until(lambda: replica.appearance.gesture == "shrug")
+    assert game._mode is game._walk
