@@ -33,6 +33,7 @@ async def play(world, ada, folder):
     await ada.sit(chair.id)
     await ada.emote("wave")
     await ada.call("dress", ("#112233", "#445566"))
+    await ada.dress(hat="straw")
     await ada.copy(chair.id, (9, 0, 9))
     await ada.move(chair.id, (5, 0, 5), 30)
     await ada.paint(chair.id, None)

@@ -16,8 +16,8 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
 from .culling import BoundingSpheres, Mask, horizon_curvature
-from .gl.figures import Figure, figure
 from .gl.instances import UNTINTED, Instances, instance
+from .gl.poses import Figure, figure
 from .meshes import avatars
 from .meshes.avatars import Posture
 from .scene import Scene, SceneAvatar

@@ -16,10 +16,10 @@ from .actors import Actor, ActorSet
 from .budget import Budget
 from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
-from .gl.figures import Figure
 from .gl.gpu import blending, clear, solid_drawing
 from .gl.inset import Inset
 from .gl.model import IndexedModel, Model
+from .gl.poses import Figure
 from .gl.program import Program
 from .gl.upscaler import Upscaler
 from .item_states import PlacedPiece

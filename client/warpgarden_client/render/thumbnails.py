@@ -18,10 +18,10 @@ from warpgarden_shared.zones.zone import Item
 from ..session.interpolation import Motion
 from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
-from .gl.figures import figure
 from .gl.gpu import clear, render_to_image, solid_drawing
 from .gl.instances import AT_ORIGIN
 from .gl.model import Model
+from .gl.poses import figure
 from .item_states import placed_pieces
 from .lights.daylight import NEUTRAL_LIGHT
 from .meshes.avatars import Animator

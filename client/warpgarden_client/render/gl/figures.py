@@ -4,44 +4,24 @@ Each has its own mesh in one shared buffer, and its own row in a texture of pose
 """
 
 import ctypes
-import struct
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from pyglet import gl
 
 from warpgarden_shared.gameplay.outfits import Outfit
 
-from ..meshes.avatars import Posture
 from ..meshes.figure import FIGURE_LAYOUT, ROW_COLUMN, figure_mesh
-from ..view_tree import Plane
 from .gpu import new_texture
+from .poses import ROW_TEXELS, Figure
 
-MAX_ROWS, ROW_TEXELS = 256, 9
+MAX_ROWS = 256
 FIRST_VERTICES, MAX_VERTICES = 2**16, 2**20
 INDICES_PER_VERTEX = 6  # no closed mesh has more
 
 _LOCATIONS = (0, 1, 2, 3, 6)
 _VERTEX_BYTES, _ROW_BYTES = 4 * sum(FIGURE_LAYOUT), 16 * ROW_TEXELS
-_pack = struct.Struct("12f").pack
-_UNBENT = struct.pack("4f", 0, 0, 0, 1)
-_pack_bends = struct.Struct("20f").pack
-
-
-class Figure(NamedTuple):
-    """One avatar in one place. Its `key` tells it from the others, and stays the same from frame to frame."""
-
-    key: Hashable
-    outfit: Outfit
-    row: bytes  # as joints.glsl reads it
-
-
-def figure(key: Hashable, outfit: Outfit, posture: Posture, clip: Plane) -> Figure:
-    (position, lean), bends, shut = posture
-    head = _pack(*position.to_tuple(), shut, lean.x, lean.y, lean.z, lean.w, *clip.as_vec4())
-    return Figure(key, outfit, head + _UNBENT + _pack_bends(*[n for it in bends for n in (it.x, it.y, it.z, it.w)]))
 
 
 @dataclass(slots=True)
