@@ -175,6 +175,7 @@ def levels(it, rounds=5):
     none, deep = map(median, times.values())
     views = list(it.renderer.draw(scene := it.scene(), SIZE).walk())
     assert max(view.depth for view in views) == 7 and len(scene.avatars) == PLAYERS + 1
+    assert len({avatar.outfit for avatar in scene.avatars}) == PLAYERS + 1  # each bot is dressed by its name
     figure = f"{deep:.1f} against {none:.1f} ms, {deep / none:.2f}×, on {views[1].rect.area / 4:.0%} of the screen"
     verdict("7 portal levels against none", figure, "1.27×", deep <= 1.27 * none)
 
@@ -263,11 +264,12 @@ def drawing_nothing(window):
     """Every GL call is still made, but for no triangles."""
     gl = pyglet.gl
     instanced, indexed = gl.glDrawArraysInstanced, gl.glDrawElementsInstanced
-    ranges, clear = gl.glMultiDrawArrays, gl.glClear
+    ranges, figures, clear = gl.glMultiDrawArrays, gl.glMultiDrawElements, gl.glClear
     with (
         patch.object(gl, "glDrawArraysInstanced", lambda *given: instanced(*given[:3], 0)),
         patch.object(gl, "glDrawElementsInstanced", lambda *given: indexed(*given[:4], 0)),
         patch.object(gl, "glMultiDrawArrays", lambda *given: ranges(*given[:3], 0)),
+        patch.object(gl, "glMultiDrawElements", lambda *given: figures(*given[:4], 0)),
         patch.object(gl, "glClear", lambda mask: clear(0)),
         patch.object(window, "flip", gl.glFlush),
     ):

@@ -1,4 +1,4 @@
-"""A crowd that walks, to load a server.
+"""A crowd that walks, to load a server. Each is dressed by its name, so no two look alike.
 
 A bot speaks the protocol, but only counts what it is sent: hundreds of sessions that predict and
 interpolate would measure the bots' machine, and not the server.

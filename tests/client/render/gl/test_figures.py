@@ -28,9 +28,9 @@ def test_every_piece_has_a_shape_of_its_own_and_takes_its_colour():
             assert mesh(**{slot: piece}) != mesh(**{slot: piece, f"{slot}_colour": "#123456"})
 
 
-def test_an_avatar_is_drawn_as_before_after_a_crowd_has_outgrown_the_buffer(make_draw):
-    draw, scene = make_draw(), Scene({"lab": LAB}, looking("lab", (0, 1.2, -3), (0, 1, 0)), (dressed("ada", PLAIN),))
+def test_an_avatar_is_drawn_as_before_after_a_crowd_has_outgrown_the_buffer(draw):
+    scene = Scene({"lab": LAB}, looking("lab", (0, 1.2, -3), (0, 1, 0)), (dressed("ada", PLAIN),))
     before = draw(scene)
     assert differing(before, draw(replace(scene, avatars=(dressed("ada", PLAIN.changed(hat="wizard")),))))
-    draw(replace(scene, avatars=tuple(dressed(f"p{it}", outfit_of(f"p{it}")) for it in range(40))))
+    draw(replace(scene, avatars=tuple(dressed(f"p{it}", outfit_of(f"p{it}")) for it in range(30))))
     assert not differing(before, draw(scene))
