@@ -36,7 +36,7 @@ MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's pile
 # What a picture of an avatar frames: its middle, in metres over the avatar's, and its height. Then the same by slot.
 WHOLE_AVATAR, GESTURING = (0.15, 2.45), (0.2, 2.25)
 CLOSE_UPS = {"face": (0.45, 1.15), "hair": (0.5, 1.35), "hat": (0.65, 1.55), "top": (-0.15, 1.3), "legs": (-0.5, 1.15)}
-GESTURE_YAWS = {"bow": 50, "point": -70, "dance": -30}  # from which these are easiest to tell
+GESTURE_YAWS = {"bow": 50, "point": 75, "dance": -30}  # from which these are easiest to tell
 
 
 class Thumbnails:

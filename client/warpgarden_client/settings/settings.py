@@ -1,5 +1,6 @@
 """A player's settings.toml."""
 
+import re
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +14,7 @@ from warpgarden_shared.config_model import ConfigModel
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Look, look_of
 from warpgarden_shared.gameplay.outfits import WARDROBE, Outfit, gardener, outfit_of
-from warpgarden_shared.text import clean_name
+from warpgarden_shared.text import clean_name, name_key
 from warpgarden_shared.text_files.reading import BadKey, parse_toml, read_toml, text_of
 from warpgarden_shared.zones.catalogue import Colour
 from warpgarden_shared.zones.cone import Cone, Rays
@@ -44,7 +45,12 @@ class ConeSettings(Cone):
     rays: Rays | None = None  # by default, one for each degree
 
 
-_Piece = Annotated[str, AfterValidator(lambda it: "_".join(it.lower().replace("-", " ").split()))]
+def _piece_name(typed: str) -> str:
+    """So that "Top hat" is `top_hat`."""
+    return "_".join(re.findall(r"[^\W_]+", name_key(typed)))
+
+
+_Piece = Annotated[str, AfterValidator(_piece_name)]
 
 
 class OutfitSettings(ConfigModel):

@@ -155,6 +155,6 @@ def _gesture_pose(gesture: Gesture, age: float) -> _BodyPose:
             out = 78 + 8 * math.sin(5 * age)
             return _BodyPose(0.03, 0.0, -4.0, 25.0, out, 25.0, out, 0.0, 18.0)
         case "point":
-            return _BodyPose(0.0, 14.0, 6.0, -25.0, 35.0, 104 + 4 * beat, 14.0, 6.0)
+            return _BodyPose(0.0, 14.0, 6.0, -25.0, 35.0, 88 + 4 * beat, 14.0, 6.0)
     sway = math.sin(4.5 * age)
     return _BodyPose(0.1 * abs(beat), 45 * sway, 5.0, 20.0, 75 + 45 * sway, 20.0, 75 - 45 * sway)
