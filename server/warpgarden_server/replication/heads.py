@@ -42,9 +42,9 @@ class HeadsView:
 
     def update(self, heads: TurnedHeads, known: Collection[int]) -> None:
         """A client hears only of the players that it knows, so a head gives nobody away in the dark."""
-        if (heads is self._heads and known is self._known) or self._outbox.congested:
+        if not (heads or self._told) or (heads is self._heads and known is self._known) or self._outbox.congested:
             return
         self._heads, self._known = heads, known
-        if (rows := b"".join([heads[id] for id in known if id in heads] if heads else ())) != self._told:
+        if (rows := b"".join([heads[id] for id in known if id in heads])) != self._told:
             self._told = rows
             self._outbox.send(Heads(rows))
