@@ -30,6 +30,7 @@ from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.ground import GroundHandlers
 from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
+from .handlers.mail import GuestBookHandlers, MailHandlers
 from .handlers.rooms import RoomHandlers
 from .handlers.sessions import Sessions
 from .handlers.slash.admin import AdminCommands
@@ -45,6 +46,9 @@ from .handlers.social import SocialHandlers
 from .handlers.using import UseHandler
 from .invitations.invitations import Invitations
 from .keeper import Keepers, KeeperServices
+from .mail.newsdesk import Newsdesk
+from .mail.post import Post
+from .mail.visits import Visits
 from .mechanisms.state_lag import StateLag
 from .mechanisms.touches import Touches
 from .metrics import Metrics
@@ -142,11 +146,14 @@ class Server:
         travel = TravelCommands(players, chat, zones, names, privacy, teleports)
         room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
         ground, decorating = GroundHandlers(zones, channel), DecoratingHandlers(zones, channel)
+        post, self.visits = Post(zone_store.mail, players, chat, accounts), Visits(zone_store.mail, players)
+        mail = MailHandlers(post, zone_store.mail)
         commands = slash_commands(
             travel,
-            ChatCommands(players, chat, accounts, player_store),
+            ChatCommands(players, chat, accounts, player_store, post),
+            mail,
             HomeCommands(players, chat, accounts, access, evictions),
-            LinkCommand(players, chat, accounts, zones, privacy, links),
+            LinkCommand(players, chat, accounts, zones, privacy, links, post),
             room_handlers,
             BuildingCommands(history, accounts),
             ground,
@@ -162,12 +169,15 @@ class Server:
         starting_points = StartingPoints(zones, privacy, positions, chat, names.spawn)
         news = GardenNews(zone_store, players, chat, names, catalogue, clock, config.climate)
         welcome = self._welcome(catalogue)
-        self.login = Login(config, accounts, players, starting_points, sessions, invitations, news, welcome)
+        newsdesk = Newsdesk(zone_store, news, chat)
+        self.login = Login(config, accounts, players, starting_points, sessions, invitations, newsdesk, welcome)
         handlers = (
             self.login,
             self.slash,
             inviting,
             SocialHandlers(players, chat),
+            mail,
+            GuestBookHandlers(post, zone_store.mail, zones, players, chat, audit),
             ActionHandlers(zones, guns, carriers, emotes),
             playing,
             UseHandler(zones, channel, player_store, news),
@@ -185,6 +195,7 @@ class Server:
             "saving positions": positions.keep_saving,
             "saving mechanisms and crops": partial(housekeeping.keep_saving, self.keepers.save),
             "counting plays": partial(housekeeping.keep_saving, publishing.save),
+            "noting visitors": self.visits.keep_looking,
             "retrying": partial(housekeeping.keep_retrying, unsaved, link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),
         }

@@ -106,6 +106,9 @@ def forms(zone):
         "step": (heap, [("step", 1), ("step", -1)]),
         "step, in the dark": ("dark 36 0 -50", [("step", 1)]),
         "say": (centre, [("say", long * 3)]),
+        "mail": (centre, [("send_letter", "{name}", long * 3), ("mail",), ("address_book",)]),
+        "read_letter": (centre, [("send_letter", "{name}", long), ("read_letter", 1), ("delete_letter", 2)]),
+        "guest_book": (centre, [("guest_book", ids[0]), ("sign_book", ids[0], long), ("remove_note", 1)]),
         "who": (centre, [("who",)]),
         "invitation": (centre, [("invitation", "look")]),  # opening it would reach out
         "place": (heap, [("place", "stairs", (-40, 3, 40), 0, True), ("place", "x" * 100, (0, 0, 0))]),
@@ -143,6 +146,7 @@ def forms(zone):
         "/visit": [f"/visit {it}" for it in ("full", "dark", "home:walker", "walker", "victim")],
         "/meet": ["/meet victim"],
         "/w": [f"/w victim {long * 2}"],
+        "/mail": [f"/mail victim {long * 2}", "/mail"],
         "/link": ["/link victim"],
         "/trust": ["/trust victim", "/untrust victim"],
         "/close": ["/close", "/open"],

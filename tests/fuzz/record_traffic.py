@@ -33,6 +33,13 @@ async def play(world, ada, folder):
     await ada.sit(chair.id)
     await ada.emote("wave")
     await ada.call("dress", ("#112233", "#445566"))
+    book = await ada.place("guest_book", (-1.5, 0, -16))
+    await ada.call("sign_book", book.id, "A note")
+    await ada.call("remove_note", (await ada.guest_book(book.id))[0].id)
+    await bob.call("send_letter", "ada", "A letter")
+    for method in ("read_letter", "delete_letter"):
+        await ada.call(method, (await ada.mail())[0].id)
+    await ada.call("address_book")
     await ada.copy(chair.id, (9, 0, 9))
     await ada.move(chair.id, (5, 0, 5), 30)
     await ada.paint(chair.id, None)

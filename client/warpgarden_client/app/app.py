@@ -263,7 +263,12 @@ class _App:
             leave: partial(self._warn_then, "Leave", self._leave),
             "Quit": partial(self._warn_then, "Quit", self._quit),
         }
-        menus.show(PauseMenu(menus, game.session.welcome.world, choices, attempt.for_friends, self._hotkeys.copy))
+        world, letters = game.session.welcome.world, (game.mail.menu_label, partial(self._show_letters, game))
+        menus.show(PauseMenu(menus, world, choices, attempt.for_friends, self._hotkeys.copy, letters))
+
+    def _show_letters(self, game: Game) -> None:
+        self._menus.show()
+        game.mail.show_letters()
 
     def _list_courses(self, game: Game) -> None:
         self._menus.show()

@@ -41,6 +41,7 @@ from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, over_minimap
 from .earnings import Earnings
 from .hints import Hints
+from .mail_controls import MailControls
 from .pending_calls import PendingCalls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
@@ -86,6 +87,7 @@ class Game:
             self._switch,
             self._start_building,
         )
+        self.mail = MailControls(self._walk.desk, preferences, self._walk, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
@@ -132,6 +134,7 @@ class Game:
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
+        scene = self.mail.update_scene(scene)
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
         hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
         if paused:
@@ -151,6 +154,8 @@ class Game:
             self._camera.build_view.declare(gui, keys, *corner)
         gui.raise_layer()
         self._mode.declare(gui)
+        if self._mode is self._walk and not session.course:
+            self.mail.declare(gui, top - MARGIN, seconds)
         self._earnings.declare(gui, now, is_shown=self._mode is self._walk and not session.course)
         gui.raise_layer()
         if why := session.ended or session.interrupted:
@@ -326,7 +331,7 @@ class Game:
         """Show new chat, and return it."""
         replica = self.session.replica
         was_in_round, self._in_round, lines = self._in_round, replica.round.seeker is not None, replica.chat
-        new = [line for number, line in lines if number > self._chat_seen]
+        new = [line for number, line in lines if number > self._chat_seen and not line.on_card]
         self._chat_seen = lines[-1][0] if lines else 0
         for line in new:
             self.chat.receive(line)

@@ -48,9 +48,11 @@ class PauseMenu(Menu):
         choices: dict[str, Callback],
         addresses: Sequence[str],
         copy: Callable[[str], None],
+        corner: tuple[str, Callback] | None = None,
     ) -> None:
         super().__init__(menus)
         self._title, self._choices, self._addresses, self._copy = title, choices, addresses[:3], copy
+        self._corner = corner  # a small button beside the title
 
     def declare(self, gui: Gui) -> None:
         more = 28 * (len(self._addresses) + bool(self._addresses))
@@ -58,6 +60,8 @@ class PauseMenu(Menu):
         pitch = min(ROW_HEIGHT + 6, (gui.size[1] - MARGIN - 58 - min(more, 56)) // len(self._choices))
         inside = self.dialog.frame(gui, self._title, 380, 58 + pitch * len(self._choices) + more, None)
         y = inside.top
+        if self._corner:
+            gui.chip(self._corner[0], inside.right, y + 12, self._corner[1], anchor_x=1)
         for label, callback in self._choices.items():
             y = gui.button(label, Area(inside.x, y - pitch + 6, inside.width, pitch - 6), callback).y - 6
         if self._addresses:

@@ -1,4 +1,4 @@
-"""What the use key would do now: with a prop, a seat, a mechanism, a crop or a course."""
+"""What the use key would do now: with a prop, a seat, a mechanism, a crop, a course or the mail."""
 
 import math
 from collections.abc import Callable, Coroutine, Iterator
@@ -13,9 +13,11 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import gardening, using
 from warpgarden_shared.gameplay.appearance import seats_in_reach
 from warpgarden_shared.gameplay.courses import is_copy, is_course, may_test, original_of
+from warpgarden_shared.gameplay.mail import addressee
 from warpgarden_shared.gameplay.props import within_reach
 from warpgarden_shared.geometry import FORWARD, NO_TURN, NO_WARP, Box, Vec, flattened, xyz
 from warpgarden_shared.movement.raycast import gaze, trace
+from warpgarden_shared.text import counted
 from warpgarden_shared.zones.mechanisms import Mechanisms
 from warpgarden_shared.zones.terrain import Floats
 from warpgarden_shared.zones.zone import Item, Zone
@@ -25,7 +27,8 @@ from ..session.session import Session
 from ..session.viewpoint import Viewpoint
 from .camera_control import CameraControl
 from .course_list import CourseList
-from .mode import Pointer
+from .mail.desk import Desk
+from .mode import Mode, Pointer
 
 AHEAD_COSINE = math.cos(math.radians(40))  # how far off the aim a prop or an item may be
 AIMED_COSINE = math.cos(math.radians(20))  # a prop that is this near to the aim goes before the item behind it
@@ -33,16 +36,22 @@ BOARD_REACH = 6.0  # metres; a scoreboard is read from farther off than a button
 
 
 class Use(NamedTuple):
-    """With no `call`, `words` say why nothing would happen."""
+    """With no `call` and no `panel`, `words` say why nothing would happen."""
 
     words: str
     call: Callable[[], Coroutine[Any, Any, object]] | None = None
     item: Item | None = None
+    panel: Callable[[Mode], Mode] | None = None  # makes the one to open, given the mode to go back to
+
+    @property
+    def is_possible(self) -> bool:
+        return bool(self.call or self.panel)
 
 
 class UseKey:
-    def __init__(self, session: Session, camera: CameraControl, courses: CourseList) -> None:
+    def __init__(self, session: Session, camera: CameraControl, courses: CourseList, desk: Desk) -> None:
         self._session, self._camera, self._courses = session, camera, courses
+        self._desk = desk
         self._spheres: tuple[Mechanisms | None, Floats] = (None, np.zeros((0, 4)))  # around each of those
 
     def find(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Use | None:
@@ -58,13 +67,13 @@ class UseKey:
         if not self._may_reach_a_mechanism(me):
             return prop or self._seat(scene, me)
         aimed = self._aimed_item(scene, me, pointer)
-        if aimed and aimed.call:
+        if aimed and aimed.is_possible:
             return aimed
         if found := prop or self._seat(scene, me):
             return found
         # Only as far as the first that can be used, since in a garden there are many, and each takes rays.
         for zone, item in _items_ahead(me):
-            if (use := self._use_of(me, zone, item, only_usable=aimed is not None)) and use.call:
+            if (use := self._use_of(me, zone, item, only_usable=aimed is not None)) and use.is_possible:
                 return use
             aimed = aimed or use
         return aimed
@@ -120,6 +129,8 @@ class UseKey:
         behaviour = zone.catalogue[item.kind].behaviour
         if behaviour == "scoreboard" or (behaviour == "start" and not is_copy(zone.name)):
             return self._course_of(zone, item) if is_aimed_at or _is_reached(me, item) else None
+        if behaviour in ("mailbox", "guest_book") and not is_copy(zone.name):
+            return self._post(item, is_book=behaviour == "guest_book") if _is_reached(me, item) else None
         if behaviour == "crop":
             use = self._tending(zone, item)
             return use if (use.call or not only_usable) and _is_reached(me, item) else None
@@ -134,6 +145,15 @@ class UseKey:
             return Use(f"That {item.label} is locked.")
         words = using.prompt(zone, item) if has_key else f"Try the locked {item.label}"
         return Use(words, partial(self._session.use, item.id), item)
+
+    def _post(self, item: Item, *, is_book: bool) -> Use:
+        desk, owner, unread = self._desk, addressee(item), self._session.replica.unread
+        if is_book:
+            whose = "your" if owner == self._session.name else f"{owner}'s" if owner else "the"
+            return Use(f"Open {whose} guest book", None, item, partial(desk.guest_book, item))
+        if owner and owner != self._session.name:
+            return Use(f"Write to {owner}", None, item, partial(desk.letter_to, owner))
+        return Use(f"Read {counted(unread, 'new letter')}" if unread else "Open your mailbox", None, item, desk.letters)
 
     def _tending(self, zone: Zone, item: Item) -> Use:
         session = self._session

@@ -14,6 +14,7 @@ from ..ui.gui import Gui
 from ..ui.theme import ALARM, MARGIN, SHADE
 from .camera_control import CameraControl
 from .course_list import CourseList
+from .mail.desk import Desk
 from .mode import Mode, Pointer, Submit
 from .people import PeoplePanel
 from .use_key import Use, UseKey
@@ -29,7 +30,8 @@ class WalkMode(Mode):
         self._session, self._submit, self._camera, self._preferences = (session, submit, camera, preferences)
         self._aiming_until = 0.0
         self._pointer = Pointer()
-        self._courses, self._use_key = courses, UseKey(session, camera, courses)
+        self.desk = Desk(session, submit, preferences)
+        self._courses, self._use_key = courses, UseKey(session, camera, courses, self.desk)
         self._use: Use | None = None
         self._warning = ("", 0.0)  # the text by the crosshair, and the time at which it disappears
 
@@ -64,9 +66,11 @@ class WalkMode(Mode):
         elif action in GESTURE_SECONDS:
             self._submit(session.emote(action))
         elif action == "people":
-            self.next_mode = PeoplePanel(session, self._submit, self._courses, self)
+            self.next_mode = PeoplePanel(session, self._submit, self._courses, self.desk, self)
         elif action != "use":
             return False
+        elif self._use and self._use.panel:
+            self.next_mode = self._use.panel(self)
         elif self._use and self._use.call:
             self._warning = ("", 0.0)
             self._submit(self._use.call(), self._warn)
@@ -89,7 +93,7 @@ class WalkMode(Mode):
         declare_crosshair(gui, x, y, self._session.welcome.colours, frozenset(self._own_portals))
         (prompt, until), background, use = self._warning, ALARM, self._use
         if clock() > until:
-            key = f"{self._preferences.shown_keys.label('use')}  " if use and use.call else ""
+            key = f"{self._preferences.shown_keys.label('use')}  " if use and use.is_possible else ""
             prompt, background = key + use.words if use and use.words else "", SHADE
         gui.text(
             prompt, x, y + 30, anchor_x=0.5, width=gui.size[0] - 2 * MARGIN, background=background, keep_on_screen=True

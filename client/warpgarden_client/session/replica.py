@@ -9,6 +9,7 @@ from dataclasses import replace
 from warpgarden_shared.gameplay.appearance import Appearance, look_of
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
+from warpgarden_shared.gameplay.news import News
 from warpgarden_shared.protocol.codec import Malformed
 from warpgarden_shared.protocol.notifications import (
     Balance,
@@ -27,6 +28,7 @@ from warpgarden_shared.protocol.notifications import (
     Role,
     Snapshot,
     States,
+    Unread,
     Watch,
 )
 from warpgarden_shared.protocol.requests import Seen, Step
@@ -64,6 +66,7 @@ class Replica:
         self.ghost: GhostRun | None = None  # of the latest copy of a course that had one
         self.admin = False
         self.coins = 0
+        self.unread, self.news = 0, News()
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
         self.heard = 0  # the server's number of the latest
         self.is_placed = False  # whether this connection has said where we are
@@ -117,7 +120,7 @@ class Replica:
         if welcome.catalogue != self._welcome.catalogue:
             self.catalogue = Catalogue(welcome.catalogue)
         self._welcome, self.is_placed, self._serials, self._seen = welcome, False, {}, None
-        self._attempt, self.ghost = (Attempt(), 0.0), None
+        self._attempt, self.ghost, self.unread = (Attempt(), 0.0), None, 0
         self.skies.start_over(welcome.pace)
         self._zones, self._partial, self._portals, self._is_stale = {}, {}, {}, True
         self.others, self.carrying, self._round = Entities(self._clock), None, (Round(), 0.0)
@@ -182,6 +185,10 @@ class Replica:
                 self.appearance = notification
             case Balance(coins):
                 self.coins = coins
+            case Unread(letters):
+                self.unread = letters
+            case News():
+                self.news = notification
             case Role(admin):
                 self.admin = admin
 

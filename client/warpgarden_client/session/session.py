@@ -19,6 +19,7 @@ from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
 from warpgarden_shared.gameplay.courses import Attempt
+from warpgarden_shared.gameplay.mail import Letter
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
@@ -372,6 +373,14 @@ class Session:
     async def best_times(self, zone: str) -> list[BestTime]:
         """Each player's name and seconds for a course, best first."""
         return list(await self._server.request(requests.BestTimes(zone)))
+
+    async def mail(self) -> list[Letter]:
+        """My letters, oldest first."""
+        return list(await self._server.request(requests.Mail()))
+
+    async def guest_book(self, id: int) -> list[Letter]:
+        """The notes in a guest book that is in sight within 3 m, oldest first."""
+        return list(await self._server.request(requests.GuestBook(id)))
 
     async def say(self, text: str) -> None:
         await self._server.request(requests.Say(text))

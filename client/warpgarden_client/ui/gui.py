@@ -157,12 +157,14 @@ class Gui(Canvas):
         self.rect(knob, PAPER)
 
     @contextmanager
-    def row_of_choices(self, area: Area, adjust: Callable[[int], object]) -> Iterator[None]:
+    def row_of_choices(
+        self, area: Area, adjust: Callable[[int], object], enter: Callback | None = None
+    ) -> Iterator[None]:
         """The widgets that are declared inside take the focus as one, and the left and right keys go through them."""
         first = len(self._hit_boxes)
         yield
         inside = (it._replace(takes_focus=False) for it in self._hit_boxes[first:])
-        self._hit_boxes[first:] = [_HitBox(area, None, adjust), *inside]
+        self._hit_boxes[first:] = [_HitBox(area, enter, adjust), *inside]
 
     def swatches(
         self,

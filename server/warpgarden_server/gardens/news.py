@@ -2,14 +2,13 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.gardening import grower_of
+from warpgarden_shared.gameplay.news import MAX_LINES
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
-from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Pace
 from warpgarden_shared.zones.zone import Item
@@ -24,22 +23,11 @@ from ..zones.names import ZoneNames
 from .zone_garden import caught_up
 
 QUIET_SECONDS = 120.0  # after a line about a friend, who will most likely go on along the row
-MAX_LINES = 5  # about friends, and as many about zones
 
 
-class News(NamedTuple):
+class GardenReport(NamedTuple):
     favours: tuple[Favour, ...] = ()
     ripe: tuple[tuple[str, int], ...] = ()  # how many crops, in each zone
-
-    def lines(self, blocked: Container[str]) -> list[str]:
-        lines = []
-        for friend, watered, harvested in [it for it in self.favours if it.friend not in blocked][:MAX_LINES]:
-            deeds = (("watered", watered), ("harvested", harvested))
-            done = " and ".join(f"{verb} {counted(count, 'crop')}" for verb, count in deeds if count)
-            lines.append(f"While you were away, {friend} {done} for you.")
-        for zone, count in self.ripe:
-            lines.append(f"You have {counted(count, 'ripe crop')} in {zone}. /visit {zone} goes there.")
-        return lines
 
 
 class GardenNews:
@@ -69,19 +57,14 @@ class GardenNews:
             deed = f"harvested your {item.label} for you" if harvested else f"watered your {item.label}"
             self._chat.mention(friend, f"{friend.name} {deed} in {item.zone}.", player)
 
-    async def take(self, grower: str, *, with_crops: bool) -> News:
-        """What to tell a player who is joining. Each favour is told of only once."""
-        return await asyncio.to_thread(self._take, grower, with_crops)
-
-    def tell(self, player: Player, news: News) -> None:
-        for line in news.lines(self._chat.members[player].blocked):
-            self._chat.tell(player, line)
-
-    def _take(self, grower: str, with_crops: bool) -> News:
+    def take(self, grower: str, *, with_crops: bool) -> GardenReport:
+        """What to tell a player who is joining. Each favour is told of only once. Not for the tick's thread."""
         if favours := self._store.gardens.favours(grower):
             with suppress(Refused):  # then they are told again
                 self._store.gardens.forget_favours(grower)
         stored = self._store.gardens.of_grower(grower) if with_crops else []
         stored = [it for it in stored if self._catalogue[it.kind].is_crop and self._names.exists(it.zone)]
         crops = caught_up(stored, self._store, self._catalogue, self._clock.now(), self._pace)
-        return News(tuple(favours), tuple(Counter(it.zone for it in crops if it.crop.is_ripe).most_common(MAX_LINES)))
+        return GardenReport(
+            tuple(favours), tuple(Counter(it.zone for it in crops if it.crop.is_ripe).most_common(MAX_LINES))
+        )

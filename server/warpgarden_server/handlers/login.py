@@ -14,8 +14,8 @@ from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig
 from ..gameplay.meeting import beside, may_come_near
-from ..gardens.news import GardenNews, News
 from ..invitations.invitations import Invitations
+from ..mail.newsdesk import Missed, Newsdesk
 from ..players.accounts import Accounts, has_secret
 from ..players.chat import ChatRoom, Member
 from ..players.last_position import LastPositions
@@ -70,7 +70,7 @@ class Login:
         starting_points: StartingPoints,
         sessions: Sessions,
         invitations: Invitations,
-        news: GardenNews,
+        news: Newsdesk,
         welcome: Welcome,
     ) -> None:
         """`welcome` has what is the same for every player."""
@@ -89,7 +89,7 @@ class Login:
             raise Refused("not_found", f"Nobody called {name!r} has joined this world.")
         self._check_room(hello, name, known)  # also before authenticating, so that a refusal claims no name
         account = await self._accounts.authenticate(name, known, hello.secret, peer.address)
-        news = await self._news.take(account.name, with_crops=not hello.resumes) if hello.avatar else News()
+        missed = await self._news.take(account.name, resumes=bool(hello.resumes)) if hello.avatar else Missed()
         live, body = None, None
         while hello.zones and not (live and self._starting_points.admits(live, account)):
             to_meet = self._players.find(inviter) if inviter and hello.avatar and not hello.resumes else None
@@ -121,7 +121,7 @@ class Login:
         )
         heard = max(hello.resumes) if hello.resumes else None
         gun = self._sessions.join(player, Member(account.muted, blocked), heard, outbox)
-        self._news.tell(player, news)
+        self._news.tell(player, missed, resumes=bool(hello.resumes))
         return player, self._welcome_for(player, gun)
 
     @handles(Hello)

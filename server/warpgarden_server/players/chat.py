@@ -6,7 +6,8 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol.notifications import Chat
+from warpgarden_shared.gameplay.news import News
+from warpgarden_shared.protocol.notifications import Chat, Unread
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
 from warpgarden_shared.text import plain
 
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 KEPT_LINES = 100
 MENTIONS_PER_SECOND, MENTIONS_AT_ONCE = 0.1, 8
 
+Inbox = list[Chat | News | Unread]
+
 
 @dataclass
 class Member:
@@ -25,7 +28,7 @@ class Member:
 
     muted: bool
     blocked: set[str]  # the players whom they do not hear
-    inbox: list[Chat] = field(default_factory=list)  # the sync phase empties it
+    inbox: Inbox = field(default_factory=list)  # the sync phase empties it
 
 
 class ChatRoom:
@@ -47,10 +50,13 @@ class ChatRoom:
         self._number = max(self._number + 1, time.time_ns() // 1_000_000)
         return self._number
 
-    def say(self, player: Player, text: str, to: str | None = None) -> None:
+    def check_may_speak(self, player: Player) -> None:
         player.check_present()
         if self.members[player].muted:
             raise Refused("forbidden", "An admin has muted you.")
+
+    def say(self, player: Player, text: str, to: str | None = None) -> None:
+        self.check_may_speak(player)
         if not (text := plain(text).strip()):
             raise Refused("invalid", "There is nothing to say.")
         if to is None:

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from warpgarden_shared.gameplay.appearance import Appearance
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.movement.step import BURST_STEPS
-from warpgarden_shared.protocol.notifications import Balance, Carrying, Chat, Portals, Role, Watch
+from warpgarden_shared.protocol.notifications import Balance, Carrying, Portals, Role, Watch
 from warpgarden_shared.zones.portals import Portal
 
+from ..players.chat import Inbox
 from ..players.player import Player
 from ..portals.guns import Gun
 from ..zones.live_zone import LiveZone
@@ -34,7 +35,7 @@ class ClientView:
     def __init__(
         self,
         player: Player,
-        inbox: list[Chat],
+        inbox: Inbox,
         gun: Gun | None,
         outbox: Outbox,
         feeds: Mapping[str, ZoneFeed],

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.zones.zone import Zone
 
 from ..clock import Clock
 from ..faults import contained_for_each
+from ..players.chat import Inbox
 from ..players.player import Player
 from ..players.registry import Players
 from ..portals.guns import Gun
@@ -33,7 +33,7 @@ class Replication:
         avatars.on_show.append(self._note_event)
         players.on_leave.append(lambda player: self._views.pop(player).held.close())
 
-    def add(self, player: Player, inbox: list[Chat], gun: Gun | None, outbox: Outbox) -> None:
+    def add(self, player: Player, inbox: Inbox, gun: Gun | None, outbox: Outbox) -> None:
         self._views[player] = ClientView(player, inbox, gun, outbox, self._feeds, self._sight)
 
     def sync(self) -> None:

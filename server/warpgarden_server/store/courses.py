@@ -32,6 +32,16 @@ class Outcome(NamedTuple):
     paid: Receipt | None = None
 
 
+class Defeat(NamedTuple):
+    """A rival's time that has overtaken a player's own."""
+
+    zone: str
+    title: str
+    rival: str
+    seconds: float
+    own: float
+
+
 class CourseStore:
     def __init__(self, file: SqliteFile) -> None:
         self._file = file
@@ -74,6 +84,19 @@ class CourseStore:
         rows = self._file.look_up(f"SELECT player, ticks {_BEST.format('?')} LIMIT ?", zone, count)
         return [BestTime(name, ticks * TICK) for name, ticks in rows]
 
+    def defeats(self, player: str) -> list[Defeat]:
+        """Those that the player has not been told of, the latest first."""
+        query = f"""
+            SELECT zone, title, rival.player, rival.ticks * {TICK}, own.ticks * {TICK}
+            FROM best_times AS own JOIN courses USING (zone) JOIN best_times AS rival USING (zone)
+            WHERE own.player = ? AND own.beaten_by IS NOT NULL AND rival.player = own.beaten_by AND is_listed
+            ORDER BY rival.rowid DESC LIMIT {LISTED_TIMES}
+        """
+        return [Defeat(*row) for row in self._file.look_up(query, player)]
+
+    def forget_defeats(self, player: str) -> None:
+        self._file.write("UPDATE best_times SET beaten_by = NULL WHERE player = ? AND beaten_by IS NOT NULL", player)
+
     def publish(self, zone: str, title: str, author: str | None, fingerprint: str, content: bytes) -> bool:
         """Returns whether any times were cleared, which they are if the course has changed."""
         with self._file.transaction() as db:
@@ -109,9 +132,17 @@ class CourseStore:
             (best,) = db.execute("SELECT min(ticks) FROM best_times WHERE zone = ?", (zone,)).fetchone()
             if is_record := best is None or ticks < best:
                 db.execute("UPDATE courses SET ghost = ? WHERE zone = ?", (ghost, zone))
+            overtake = f"""
+                UPDATE best_times SET beaten_by = ?2 WHERE rowid IN (
+                    SELECT rowid FROM best_times WHERE zone = ?1 AND ticks > ?3
+                    AND ticks <= coalesce((SELECT ticks FROM best_times WHERE zone = ?1 AND player = ?2), 1 << 62)
+                    ORDER BY ticks LIMIT {LISTED_TIMES}
+                )
+            """
+            db.executemany(overtake, [(zone, name, ticks) for name in names])  # the runners' own rows are replaced next
             # Replaced and not updated, so that of two equal times the earlier stays ahead.
             improve = """
-                REPLACE INTO best_times SELECT ?1, ?2, ?3
+                REPLACE INTO best_times (zone, player, ticks) SELECT ?1, ?2, ?3
                 WHERE NOT EXISTS (SELECT 1 FROM best_times WHERE zone = ?1 AND player = ?2 AND ticks <= ?3)
             """
             improved = tuple(name for name in names if db.execute(improve, (zone, name, ticks)).rowcount)

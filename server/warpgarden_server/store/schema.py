@@ -95,6 +95,23 @@ MIGRATIONS = (
         PRIMARY KEY (zone, player)
     );
     CREATE INDEX best_times_in_order ON best_times (zone, ticks);
+    ALTER TABLE best_times ADD beaten_by TEXT;  -- who last overtook it, until its player has been told
+    CREATE INDEX beaten_times ON best_times (player) WHERE beaten_by IS NOT NULL;
+    CREATE TABLE letters (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        recipient TEXT NOT NULL, sender TEXT NOT NULL, text TEXT NOT NULL, time REAL NOT NULL,
+        is_read INTEGER NOT NULL DEFAULT 0,
+        is_notice INTEGER NOT NULL DEFAULT 0  -- the server wrote it, about what the sender did
+    );
+    CREATE INDEX letters_by_recipient ON letters (recipient);
+    CREATE TABLE notes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        owner TEXT NOT NULL,  -- of the guest book; empty for the world's own
+        writer TEXT NOT NULL, text TEXT NOT NULL, time REAL NOT NULL,
+        is_news INTEGER NOT NULL  -- whether the owner has yet to be told
+    );
+    CREATE INDEX notes_by_owner ON notes (owner);
+    CREATE TABLE visitors (owner TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (owner, name));
     CREATE TABLE rewards (player TEXT NOT NULL, zone TEXT NOT NULL, coins INTEGER NOT NULL, PRIMARY KEY (player, zone));
     CREATE TABLE crops (
         item INTEGER PRIMARY KEY,

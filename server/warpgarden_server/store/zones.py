@@ -23,6 +23,7 @@ from . import journal, shapes
 from .courses import CourseStore
 from .gardens import GardenStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
+from .mail import MailStore
 from .rooms import RoomStore
 from .sqlite import SqliteFile
 
@@ -50,6 +51,7 @@ class ZoneStore:
         self.courses = CourseStore(file)
         self.rooms = RoomStore(file)
         self.gardens = GardenStore(file)
+        self.mail = MailStore(file)
         self._ids_lock = threading.Lock()
         ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")
 

@@ -52,7 +52,11 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
         return Item(0, kind, planet, xyz(point), xyzw(shape.upright(point) * turned(turn)), tint=tint)
 
     garden = [planted("cottage", 0, 9, 180, theme.accent), planted("mailbox", -24, 6.2, 180, theme.accent)]
-    garden += [planted("lamp", 26, 6.4, 0), planted("path", 0, 5.9, 0)]
+    garden += [
+        planted("lamp", 26, 6.4, 0),
+        planted("path", 0, 5.9, 0),
+        planted("guest_book", -42, 6.0, 138, theme.accent),
+    ]
     garden += [planted(kind, bearing, 5.2, bearing) for kind, bearing in _CROPS]
     for _ in range(round(shape.radius**2 / 2.5)):
         kind = random.choice(theme.trees if random.random() < 0.45 else theme.undergrowth)

@@ -11,6 +11,7 @@ from ..core.rows import PLAYER
 from ..gameplay.appearance import Appearance
 from ..gameplay.courses import MAX_GHOST_ROWS, Attempt
 from ..gameplay.hide_and_seek import Round
+from ..gameplay.news import News
 from ..gameplay.props import MAX_CUBES, Cube
 from ..geometry import Vec
 from ..movement.body import Body
@@ -237,12 +238,23 @@ class Balance(NamedTuple):
 
 @notification("chat")
 class Chat(NamedTuple):
-    """A line of chat; with no name, the server's own. A whisper says whom it is `to`. Numbers rise, or are 0."""
+    """A line of chat; with no name, the server's own. A whisper says whom it is `to`. Numbers rise, or are 0.
+
+    One that is `on_card` is also in `news`, so a client that shows the news leaves it out.
+    """
 
     name: Name | None
     text: str
     to: Name | None = None
     number: Count = 0
+    on_card: bool = False
+
+
+@notification("unread")
+class Unread(NamedTuple):
+    """How many unread letters you have. It is 0 until you are told otherwise."""
+
+    letters: Count
 
 
 @notification("role")
@@ -252,6 +264,7 @@ class Role(NamedTuple):
     admin: bool
 
 
+notification("news")(News)
 notification("round")(Round)
 notification("manner")(Appearance)
 notification("attempt")(Attempt)

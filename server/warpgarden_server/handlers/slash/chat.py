@@ -4,6 +4,7 @@ import asyncio
 
 from warpgarden_shared.errors import Refused
 
+from ...mail.post import Post
 from ...players.accounts import Accounts
 from ...players.chat import ChatRoom
 from ...players.player import Player
@@ -15,15 +16,18 @@ MAX_BLOCKED = 200
 
 
 class ChatCommands:
-    def __init__(self, players: Players, chat: ChatRoom, accounts: Accounts, store: PlayerStore) -> None:
+    def __init__(self, players: Players, chat: ChatRoom, accounts: Accounts, store: PlayerStore, post: Post) -> None:
         self._players, self._chat, self._accounts, self._store = players, chat, accounts, store
+        self._post = post
 
     async def who(self, player: Player) -> str:
         lines = (f"{it.name}{' (admin)' if it.admin else ''} in {it.zone}" for it in self._players.by_name())
         return "\n".join(lines) or "Nobody is playing."
 
     async def whisper(self, player: Player, name: str, text: str) -> str:
-        self._chat.say(player, text, to=self._players.named(name).name)
+        if (other := self._players.find(name)) is None:
+            return f"{await self._post.send(player, name, text)} is away, so your whisper is left as a letter."
+        self._chat.say(player, text, to=other.name)
         return ""
 
     async def block(self, player: Player, name: str, *, blocked: bool) -> str:
@@ -35,4 +39,5 @@ class ChatCommands:
         for session in self._players.sessions_of(me):
             theirs = self._chat.members[session].blocked
             (theirs.add if blocked else theirs.discard)(name)
+        await self._post.recount(me)
         return f"You no longer hear {name}. /unblock {name} ends that." if blocked else f"You hear {name} again."

@@ -6,6 +6,7 @@ from warpgarden_shared.zones.player_zones import planet_of
 
 from ...building.gate_links import GateLinks
 from ...gameplay.access import Access, Evictions
+from ...mail.post import Post
 from ...players.accounts import Accounts
 from ...players.chat import ChatRoom
 from ...players.player import Player
@@ -51,10 +52,17 @@ class HomeCommands:
 
 class LinkCommand:
     def __init__(
-        self, players: Players, chat: ChatRoom, accounts: Accounts, zones: Zones, privacy: Privacy, links: GateLinks
+        self,
+        players: Players,
+        chat: ChatRoom,
+        accounts: Accounts,
+        zones: Zones,
+        privacy: Privacy,
+        links: GateLinks,
+        post: Post,
     ) -> None:
         self._players, self._chat, self._accounts = players, chat, accounts
-        self._zones, self._privacy, self._links = zones, privacy, links
+        self._zones, self._privacy, self._links, self._post = zones, privacy, links, post
         self._offers: dict[Player, set[str]] = {}  # the names whose planet each has asked to link to theirs
         players.on_leave.append(lambda player: self._offers.pop(player, None))
 
@@ -77,6 +85,10 @@ class LinkCommand:
         if other:
             self._offers.get(other, set()).discard(me)
             self._chat.tell(other, self._linked(other, me))
+        else:
+            who = f"{me}, whom you trust," if me in theirs.zone.builders else f"{me}, an admin,"
+            notice = f"While you were away, {who} linked your planets. A gate on yours now leads to {me}'s."
+            await self._post.leave_notice(player, friend, notice)
         return self._linked(player, friend)
 
     def _offer(self, player: Player, other: Player) -> str:

@@ -9,6 +9,7 @@ from ..courses import CourseHandlers
 from ..decorating import DecoratingHandlers
 from ..ground import GroundHandlers
 from ..invitations import InvitationHandlers
+from ..mail import MailHandlers
 from ..rooms import RoomHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands
@@ -25,6 +26,7 @@ _for_admins = partial(SlashCommand, admin=True)
 def slash_commands(
     travel: TravelCommands,
     chat: ChatCommands,
+    mail: MailHandlers,
     home: HomeCommands,
     link: LinkCommand,
     rooms: RoomHandlers,
@@ -45,6 +47,7 @@ def slash_commands(
         SlashCommand("/home", "go to your home", travel.home),
         SlashCommand("/unstuck", "get out of wherever you are", travel.unstuck, budget="unstuck"),
         SlashCommand("/w NAME TEXT...", "whisper", chat.whisper, budget="chat"),
+        SlashCommand("/mail [NAME TEXT...]", "leave someone a letter, or read yours", mail.slash, budget="chat"),
         *(SlashCommand(f"/{it}", "make that gesture", partial(play.emote, gesture=it)) for it in GESTURE_SECONDS),
         SlashCommand("/block NAME", "stop hearing someone's chat", partial(chat.block, blocked=True)),
         SlashCommand("/unblock NAME", "hear it again", partial(chat.block, blocked=False)),

@@ -1,0 +1,1 @@
+"""The panels for letters, guest books and the news."""

@@ -1,0 +1,96 @@
+"""The requests about letters and guest books, and /mail."""
+
+import asyncio
+import time
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay import using
+from warpgarden_shared.gameplay.courses import is_copy
+from warpgarden_shared.gameplay.mail import Letter, addressee, may_remove
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.zones.zone import Atlas
+
+from ..audit import AuditLog
+from ..mail.post import Post
+from ..players.chat import ChatRoom
+from ..players.player import Player
+from ..players.registry import Players
+from ..store.mail import MailStore
+from .dispatch import handles
+
+WORLDS_OWN = ""  # the owner of a guest book that is nobody's
+
+
+class MailHandlers:
+    def __init__(self, post: Post, store: MailStore) -> None:
+        self._post, self._store = post, store
+
+    @handles(requests.Mail)
+    async def mail(self, player: Player, request: requests.Mail) -> list[Letter]:
+        return await self._post.letters(player)
+
+    @handles(requests.SendLetter)
+    async def send(self, player: Player, request: requests.SendLetter) -> None:
+        await self._post.send(player, request.name, request.text)
+
+    @handles(requests.ReadLetter)
+    async def read(self, player: Player, request: requests.ReadLetter) -> None:
+        await self._post.mark_read(player, [request.id])
+
+    @handles(requests.DeleteLetter)
+    async def delete(self, player: Player, request: requests.DeleteLetter) -> None:
+        await self._post.delete(player, request.id)
+
+    @handles(requests.AddressBook)
+    async def address_book(self, player: Player, request: requests.AddressBook) -> list[str]:
+        return await asyncio.to_thread(self._store.address_book, player.name)
+
+    async def slash(self, player: Player, name: str = "", text: str = "") -> str:
+        if name:
+            return f"You left {await self._post.send(player, name, text)} a letter."
+        letters = await self._post.letters(player)
+        if unread := [it.id for it in letters if not it.is_read]:
+            await self._post.mark_read(player, unread)
+        lines = (f"From {it.name}{'' if it.is_read else ' (new)'}: {it.text}" for it in letters)
+        return "\n".join(lines) or "You have no letters."
+
+
+class GuestBookHandlers:
+    """Notes are kept under their owner's name, and not in the item. So no undo, copy or layout touches them."""
+
+    def __init__(
+        self, post: Post, store: MailStore, atlas: Atlas, players: Players, chat: ChatRoom, audit: AuditLog
+    ) -> None:
+        self._post, self._store, self._atlas = post, store, atlas
+        self._players, self._chat, self._audit = players, chat, audit
+
+    @handles(requests.GuestBook)
+    async def read(self, player: Player, request: requests.GuestBook) -> list[Letter]:
+        return await asyncio.to_thread(self._store.notes, self._owner(player, request.item), player.name)
+
+    @handles(requests.SignBook)
+    async def sign(self, player: Player, request: requests.SignBook) -> None:
+        owner = self._owner(player, request.item)
+        text, host = self._post.accept(player, request.text), self._players.find(owner)
+        if not await asyncio.to_thread(self._store.add_note, player.name, owner, text, time.time(), is_news=not host):
+            raise Refused("forbidden", f"{owner}'s guest book takes no notes from you.")
+        if host and host is not player:
+            self._chat.mention(player, f"{player.name} wrote in your guest book.", host)
+
+    @handles(requests.RemoveNote)
+    async def remove(self, player: Player, request: requests.RemoveNote) -> None:
+        if (names := await asyncio.to_thread(self._store.writer_and_owner, request.id)) is None:
+            raise Refused("not_found", "That note has been removed.")
+        writer, owner = names
+        if not may_remove(player.builder, writer, owner):
+            raise Refused("forbidden", "Only its writer, the book's owner and admins may remove a note.")
+        await asyncio.to_thread(self._store.remove_note, request.id)
+        if player.name not in names:
+            self._audit.write(f"{player.name}: removed a note by {writer} from {owner or 'the world'}'s guest book")
+
+    def _owner(self, player: Player, id: int) -> str:
+        """A book must be in reach, so that a closed place keeps its own to itself."""
+        zone, item = using.reached(self._atlas, player.require_avatar().body, id)
+        if zone.catalogue[item.kind].behaviour != "guest_book" or is_copy(zone.name):
+            raise Refused("invalid", f"There is nothing to read or write in that {item.label}.")
+        return addressee(item) or WORLDS_OWN

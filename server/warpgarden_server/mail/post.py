@@ -1,0 +1,72 @@
+"""Delivering letters, and keeping their recipients' flags right."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.mail import SECONDS_BETWEEN, WRITTEN_AT_ONCE, Letter, checked_text
+from warpgarden_shared.protocol.notifications import Unread
+from warpgarden_shared.protocol.rate_limits import TokenBuckets
+
+from ..players.accounts import Accounts
+from ..players.chat import ChatRoom
+from ..players.player import Player
+from ..players.registry import Players
+from ..store.mail import MailStore
+
+
+class Post:
+    def __init__(self, store: MailStore, players: Players, chat: ChatRoom, accounts: Accounts) -> None:
+        self._store, self._players, self._chat, self._accounts = store, players, chat, accounts
+        self._written = TokenBuckets(1 / SECONDS_BETWEEN, WRITTEN_AT_ONCE)
+        self._counting = asyncio.Lock()  # or an older count could be told after a newer one
+
+    def accept(self, player: Player, text: str) -> str:
+        """The text of a letter or a note as it is kept, if the player may write one now."""
+        self._chat.check_may_speak(player)
+        text = checked_text(text)
+        if not player.is_console and not self._written.take(player.name, time.monotonic()):
+            cause = f"You may write {WRITTEN_AT_ONCE} letters or notes at once, and then one in {SECONDS_BETWEEN} s."
+            raise Refused("limit", cause, "Wait a little.")
+        return text
+
+    async def send(self, player: Player, name: str, text: str) -> str:
+        """Returns the recipient's name as the world writes it."""
+        to = (await self._accounts.named(name)).name
+        await asyncio.to_thread(self._store.add_letter, player.name, to, self.accept(player, text), time.time())
+        if recipient := self._players.find(to):
+            self._chat.mention(player, f"{player.name} has left you a letter.", recipient)
+        await self.recount(to)
+        return to
+
+    async def leave_notice(self, player: Player, to: str, text: str) -> None:
+        """A letter about what a player has done, which neither blocking nor muting stops."""
+        with suppress(Refused):  # the deed is done all the same, and the store has logged why
+            await asyncio.to_thread(self._store.add_notice, player.name, to, text, time.time())
+            await self.recount(to)
+
+    async def letters(self, player: Player) -> list[Letter]:
+        return await asyncio.to_thread(self._store.letters, player.name)
+
+    async def mark_read(self, player: Player, ids: Iterable[int]) -> None:
+        if not await asyncio.to_thread(self._store.mark_read, player.name, ids):
+            raise _no_such_letter()
+        await self.recount(player.name)
+
+    async def delete(self, player: Player, id: int) -> None:
+        if not await asyncio.to_thread(self._store.delete_letter, player.name, id):
+            raise _no_such_letter()
+        await self.recount(player.name)
+
+    async def recount(self, name: str) -> None:
+        if self._players.find(name):
+            async with self._counting:
+                count = await asyncio.to_thread(self._store.unread, name)
+                if player := self._players.find(name):
+                    self._chat.members[player].inbox.append(Unread(count))
+
+
+def _no_such_letter() -> Refused:
+    return Refused("not_found", "There is no such letter in your mailbox.")

@@ -1,0 +1,32 @@
+"""Noting who comes to the place of someone who is away."""
+
+import asyncio
+from contextlib import suppress
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.zones.player_zones import owner_of
+
+from ..players.registry import Players
+from ..store.mail import MailStore
+
+LOOK_SECONDS = 1.0
+
+
+class Visits:
+    """It looks where everyone is, so every way of arriving counts, and the tick does nothing for it."""
+
+    def __init__(self, store: MailStore, players: Players) -> None:
+        self._store, self._players = store, players
+        self._present: set[tuple[str, str]] = set()  # owners and their visitors, at the latest look
+
+    async def keep_looking(self) -> None:
+        while True:
+            await asyncio.sleep(LOOK_SECONDS)
+            await self.look()
+
+    async def look(self) -> None:
+        before, playing = self._present, self._players.playing.values()
+        self._present = {(owner, it.name) for it in playing if (owner := owner_of(it.zone)) and owner != it.name}
+        if missed := [it for it in self._present - before if self._players.find(it[0]) is None]:
+            with suppress(Refused):  # the store has logged why
+                await asyncio.to_thread(self._store.add_visits, missed)

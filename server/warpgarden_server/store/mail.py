@@ -1,0 +1,111 @@
+"""Letters, guest books and visits in SQLite. Each method is one transaction, and not for the tick's thread."""
+
+import json
+from collections.abc import Iterable
+
+from warpgarden_shared.gameplay.mail import Letter, displaced_letter, displaced_note
+
+from .sqlite import SqliteFile
+
+MAX_VISITORS = 100  # that are remembered for one owner
+MAX_ADDRESSES = 120
+
+_LETTERS = "SELECT sender, text, id, time, is_read FROM letters WHERE recipient = ?1"
+_NOTES = "SELECT writer, text, id, time, 1 FROM notes WHERE owner = ?1"
+_HEARD = "(is_notice OR sender NOT IN (SELECT other FROM blocks WHERE player = ?1))"
+_BLOCKS = "SELECT 1 FROM blocks WHERE player = ? AND other = ?"
+
+
+class MailStore:
+    def __init__(self, file: SqliteFile) -> None:
+        self._file = file
+
+    def letters(self, name: str) -> list[Letter]:
+        """The oldest first, without those of anyone whom they block."""
+        return _letters(self._file.look_up(f"{_LETTERS} AND {_HEARD} ORDER BY id", name))
+
+    def unread(self, name: str) -> int:
+        query = f"SELECT count(*) FROM letters WHERE recipient = ?1 AND NOT is_read AND {_HEARD}"
+        return int(self._file.look_up(query, name)[0][0])
+
+    def add_letter(self, sender: str, to: str, text: str, time: float) -> None:
+        """One from someone who is blocked is dropped, and they are not told."""
+        with self._file.transaction() as db:
+            if db.execute(_BLOCKS, (to, sender)).fetchone():
+                return
+            if old := displaced_letter(_letters(db.execute(f"{_LETTERS} ORDER BY id", (to,))), sender, to):
+                db.execute("DELETE FROM letters WHERE id = ?", (old.id,))
+            insert = "INSERT INTO letters (recipient, sender, text, time) VALUES (?, ?, ?, ?)"
+            db.execute(insert, (to, sender, text, time))
+
+    def add_notice(self, sender: str, to: str, text: str, time: float) -> None:
+        """The server's words about what `sender` did. No limit stops them, so they replace an earlier copy."""
+        with self._file.transaction() as db:
+            db.execute("DELETE FROM letters WHERE recipient = ? AND is_notice AND text = ?", (to, text))
+            insert = "INSERT INTO letters (recipient, sender, text, time, is_notice) VALUES (?, ?, ?, ?, 1)"
+            db.execute(insert, (to, sender, text, time))
+
+    def mark_read(self, name: str, ids: Iterable[int]) -> int:
+        """Returns how many of those letters are theirs."""
+        update = "UPDATE letters SET is_read = 1 WHERE recipient = ? AND id IN (SELECT value FROM json_each(?))"
+        return self._file.write(update, name, json.dumps(list(ids)))
+
+    def delete_letter(self, name: str, id: int) -> bool:
+        return self._file.write("DELETE FROM letters WHERE recipient = ? AND id = ?", name, id) > 0
+
+    def address_book(self, name: str) -> list[str]:
+        """Those whom a player has had to do with, and then the world's newest players."""
+        query = f"""
+            SELECT name FROM (
+                SELECT friend AS name, 0 AS rank FROM trust WHERE owner = ?1
+                UNION SELECT sender, 0 FROM letters WHERE recipient = ?1
+                UNION SELECT writer, 0 FROM notes WHERE owner = ?1
+                UNION SELECT * FROM (SELECT name, 1 FROM players ORDER BY rowid DESC LIMIT {MAX_ADDRESSES})
+            ) WHERE name != ?1 AND name NOT IN (SELECT other FROM blocks WHERE player = ?1)
+            GROUP BY name ORDER BY min(rank), name COLLATE NOCASE LIMIT {MAX_ADDRESSES}
+        """
+        return [other for (other,) in self._file.look_up(query, name)]
+
+    def notes(self, owner: str, reader: str) -> list[Letter]:
+        """The oldest first, without those of anyone whom the owner or the reader blocks."""
+        heard = "writer NOT IN (SELECT other FROM blocks WHERE player IN (?1, ?2))"
+        return _letters(self._file.look_up(f"{_NOTES} AND {heard} ORDER BY id", owner, reader))
+
+    def add_note(self, writer: str, owner: str, text: str, time: float, *, is_news: bool) -> bool:
+        """Returns False, and adds nothing, if the owner blocks the writer."""
+        with self._file.transaction() as db:
+            if db.execute(_BLOCKS, (owner, writer)).fetchone():
+                return False
+            if old := displaced_note(_letters(db.execute(f"{_NOTES} ORDER BY id", (owner,))), writer):
+                db.execute("DELETE FROM notes WHERE id = ?", (old.id,))
+            insert = "INSERT INTO notes (owner, writer, text, time, is_news) VALUES (?, ?, ?, ?, ?)"
+            db.execute(insert, (owner, writer, text, time, is_news))
+        return True
+
+    def writer_and_owner(self, note: int) -> tuple[str, str] | None:
+        return next(iter(self._file.look_up("SELECT writer, owner FROM notes WHERE id = ?", note)), None)
+
+    def remove_note(self, id: int) -> None:
+        self._file.write("DELETE FROM notes WHERE id = ?", id)
+
+    def add_visits(self, visits: Iterable[tuple[str, str]]) -> None:
+        """Each is an owner and a visitor."""
+        has_room = f"(SELECT count(*) FROM visitors WHERE owner = ?1) < {MAX_VISITORS}"
+        with self._file.transaction() as db:
+            db.executemany(f"INSERT OR IGNORE INTO visitors SELECT ?1, ?2 WHERE {has_room}", visits)
+
+    def visitors(self, owner: str) -> list[str]:
+        return [it for (it,) in self._file.look_up("SELECT name FROM visitors WHERE owner = ? ORDER BY rowid", owner)]
+
+    def signers(self, owner: str) -> list[str]:
+        query = "SELECT writer FROM notes WHERE owner = ? AND is_news GROUP BY writer ORDER BY min(id)"
+        return [it for (it,) in self._file.look_up(query, owner)]
+
+    def forget_visits(self, owner: str) -> None:
+        with self._file.transaction() as db:
+            db.execute("DELETE FROM visitors WHERE owner = ?", (owner,))
+            db.execute("UPDATE notes SET is_news = 0 WHERE owner = ? AND is_news", (owner,))
+
+
+def _letters(rows: Iterable[tuple[str, str, int, float, int]]) -> list[Letter]:
+    return [Letter(*row[:4], bool(row[4])) for row in rows]
