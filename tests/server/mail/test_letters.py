@@ -1,14 +1,15 @@
+from contextlib import closing
+
 import msgpack
 
 from tests.raw import SECRET, call, raw
 from tests.worlds import heard, refused, running, teleport, until
-from contextlib import closing
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store.courses import CourseStore
 from warpgarden_server.store.sqlite import SqliteFile
 from warpgarden_shared.gameplay.courses import time_text
-from warpgarden_shared.geometry import Vec
 from warpgarden_shared.gameplay.news import NewsLine
+from warpgarden_shared.geometry import Vec
 
 FAST = "limits.chat_per_second = 999\n[zones.lab]\nsize = [20, 5, 20]\nbuild = 'everyone'"
 
@@ -34,11 +35,11 @@ async def test_letters_and_visits_wait_across_a_restart_and_the_news_is_told_onc
         await world.server.visits.look()
     async with running(folder) as world:
         cy, bob = await world.join("Cy"), await world.join("bob")
-        letters = await cy.mail()
+        letters, ripe = await cy.mail(), "You have 1 ripe crop on your planet."
         assert words(letters[:2]) == [("ada", "<b>two   words"), ("bob", "psst")]
         assert letters[2].name == "ada" and "ada, an admin, linked your planets" in letters[2].text
-        assert [it.text for it in cy.replica.news.lines] == ["You have 3 unread letters.", "bob came by."]
-        assert (cy.replica.unread, bob.replica.news.lines) == (3, ())
+        assert [it.text for it in cy.replica.news.lines] == ["You have 3 unread letters.", "bob came by.", ripe]
+        assert cy.replica.unread == 3 and "visitors" not in [it.topic for it in bob.replica.news.lines]
         for method in ("read_letter", "delete_letter"):
             with refused("not_found"):
                 await bob.call(method, letters[0].id)
@@ -46,7 +47,7 @@ async def test_letters_and_visits_wait_across_a_restart_and_the_news_is_told_onc
         await cy.call("delete_letter", letters[1].id)
         assert ([it.is_read for it in await cy.mail()], cy.replica.unread) == ([True, False], 1)
         assert await cy.call("address_book") == ("ada", "bob")
-        assert (await world.join("Cy")).replica.news.lines == (NewsLine("letters", "You have 1 unread letter."),)
+        assert [it.text for it in (await world.join("Cy")).replica.news.lines] == ["You have 1 unread letter.", ripe]
 
 
 async def test_limits_blocking_and_muting_apply_to_letters(folder):
