@@ -58,10 +58,13 @@ class PauseMenu(Menu):
         more = 28 * (len(self._addresses) + bool(self._addresses))
         # A small window has lower buttons, which leaves room for one address.
         pitch = min(ROW_HEIGHT + 6, (gui.size[1] - MARGIN - 58 - min(more, 56)) // len(self._choices))
-        inside = self.dialog.frame(gui, self._title, 380, 58 + pitch * len(self._choices) + more, None)
+        inside = self.dialog.frame(gui, "", 380, 58 + pitch * len(self._choices) + more, None)
         y = inside.top
+        title = Area(inside.x - 8, y + 6, inside.width, 36)
         if self._corner:
-            gui.chip(self._corner[0], inside.right, y + 12, self._corner[1], anchor_x=1)
+            chip = gui.chip(self._corner[0], inside.right, y + 12, self._corner[1], anchor_x=1)
+            title = title._replace(width=chip.x - title.x)
+        gui.line(self._title, title, size=14, ink=GOLD)
         for label, callback in self._choices.items():
             y = gui.button(label, Area(inside.x, y - pitch + 6, inside.width, pitch - 6), callback).y - 6
         if self._addresses:
