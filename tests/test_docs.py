@@ -60,11 +60,15 @@ async def test_the_example_builds_the_house_that_ships_and_every_example_layout_
     async with running(tmp_path / "new") as world:
         command = [sys.executable, ROOT / "examples/build_house.py", world.address, "ada"]
         await asyncio.to_thread(subprocess.run, command, cwd=tmp_path, check=True)
-        assert (tmp_path / "house.json").read_text() == (ROOT / "saves/layouts/house.json").read_text()
+        built = (tmp_path / "house.json").read_text().replace('"author": "ada", ', "")
+        assert built == (ROOT / "assets/warpgarden_assets/layouts/examples/house.json").read_text()
     (tmp_path / "bare").mkdir()
     (tmp_path / "bare/world.toml").write_text('[zones.moon]\nradius = 30\nbuild = "everyone"')
     async with running(tmp_path / "bare") as world:
         ada = await world.join("ada")
         for name in ("campsite", "house", "picnic", "snug", "village_green"):
-            assert len(await ada.stamp_layout(ROOT / f"saves/layouts/{name}.json", (30, 0, 0))) > 15
+            assert (
+                len(await ada.stamp_layout(ROOT / f"assets/warpgarden_assets/layouts/examples/{name}.json", (30, 0, 0)))
+                > 15
+            )
             await ada.undo()

@@ -10,6 +10,7 @@ logger = logging.getLogger(__name__)
 FOLDER = Path(__file__).parent
 STARTER_LAYOUTS = FOLDER / "layouts"
 COURSE_LAYOUTS = STARTER_LAYOUTS / "courses"
+EXAMPLE_LAYOUTS = STARTER_LAYOUTS / "examples"
 SKIES = FOLDER / "skies"
 SOUNDS = FOLDER / "sounds"
 

@@ -27,10 +27,13 @@ from .handlers.courses import CourseHandlers
 from .handlers.decorating import DecoratingHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
+from .handlers.gallery import GalleryHandlers
 from .handlers.ground import GroundHandlers
 from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
+from .handlers.moving import MovingHandlers
 from .handlers.rooms import RoomHandlers
+from .handlers.saving import SavingHandlers
 from .handlers.sessions import Sessions
 from .handlers.slash.admin import AdminCommands
 from .handlers.slash.building import BuildingCommands
@@ -140,6 +143,8 @@ class Server:
         )
         playing = CourseHandlers(attempts, publishing, players, zones, names, privacy, teleports, courses, loading)
         travel = TravelCommands(players, chat, zones, names, privacy, teleports)
+        gallery, saving = GalleryHandlers(zone_store.gallery, chat, audit, editing), SavingHandlers(player_store)
+        layouts = LayoutHandlers(players, chat, channel, links, audit)
         room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
         ground, decorating = GroundHandlers(zones, channel), DecoratingHandlers(zones, channel)
         commands = slash_commands(
@@ -151,6 +156,8 @@ class Server:
             BuildingCommands(history, accounts),
             ground,
             decorating,
+            gallery,
+            saving,
             PlayCommands(names, channel, avatars, emotes, guns),
             playing,
             CourseInstaller(zones, channel, links, zone_store, names.spawn, editing),
@@ -172,8 +179,11 @@ class Server:
             playing,
             UseHandler(zones, channel, player_store, news),
             EditHandlers(zones, channel, history),
-            LayoutHandlers(players, chat, channel, links, audit),
-            GateHandlers(zones, links),
+            layouts,
+            gallery,
+            saving,
+            MovingHandlers(zones, channel, rooms, links, layouts, zone_store, editing),
+            GateHandlers(zones, links, saving),
             ground,
             decorating,
             room_handlers,

@@ -21,7 +21,7 @@ from tests.raw import SECRET, call
 from tests.scenes import CATALOGUE, UPRIGHT, applied, room
 from tests.worlds import spread
 from warpgarden_server.folder import WorldFolder
-from warpgarden_shared.building import layout_file
+from warpgarden_shared.building import layout_code, layout_file
 from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.protocol.requests import METHODS
 from warpgarden_shared.zones.zone import Edit, Item
@@ -82,7 +82,14 @@ def forms(zone):
     terrain = [("upload_terrain", patches[at : at + 400]) for at in range(0, len(patches), 400)]
     large = [*upload(trees), *terrain, ("load", "large", {"kind": "planet", "radius": 200.0})]
 
+    shared = layout_code.packed(layout_file.dump(zone, only=ids[:2000]))
+
     requests = {
+        "share": (centre, [("share", "big", shared), ("share", "bomb", layout_code.packed(bytes(10**8)))]),
+        "gallery": (centre, [("share", "big", shared), *[("gallery",), ("gallery_layout", 1), ("unshare", 0)] * 99]),
+        "saving": (centre, [("saving", False), *each("/saving allow", "/share x", "/unshare x")]),
+        "pack_place": (centre, [*furnish, *[("own_places",), ("pack_place", "room:{name}/big")] * 99]),
+        "bring": (centre, [*upload(in_a_room), ("bring", "room:{name}/new", {"kind": "room", "size": (64, 5, 64)})]),
         "upload_terrain": ("large 0 200 0", [*large, ("undo",)]),
         "sculpt": (
             "large 0 200 0",

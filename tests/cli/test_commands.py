@@ -90,7 +90,9 @@ def test_check_names_repeats_and_ignored_keys(tmp_path):
 
 
 def test_the_example_layout_loads_into_the_default_world():
-    assert "0 already" in succeed("layout", "load", ROOT / "saves/layouts/picnic.json", "--zone", "commons")
+    assert "0 already" in succeed(
+        "layout", "load", ROOT / "assets/warpgarden_assets/layouts/examples/picnic.json", "--zone", "commons"
+    )
 
 
 def test_bad_input_gets_one_line_and_makes_no_world(tmp_path):

@@ -93,6 +93,8 @@ class _App:
             window.set_visible()
             self._router.gamepads.watch()
             run_main_loop(window, FRAME_SECONDS)
+            if self._router.game:
+                self._router.game.luggage.pack_to_leave()
         finally:
             if self._attempt:
                 self._attempt.thread.close()
@@ -258,6 +260,7 @@ class _App:
             "Courses": partial(self._list_courses, game),
             "Your planet": partial(self._show_planet, game),
             "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
+            "Layouts and gallery": partial(self._show_layouts, game),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Your colours": self._open_profile,
             leave: partial(self._warn_then, "Leave", self._leave),
@@ -272,6 +275,10 @@ class _App:
     def _show_planet(self, game: Game) -> None:
         self._menus.show()
         game.show_planet_panel()
+
+    def _show_layouts(self, game: Game) -> None:
+        self._menus.show()
+        game.show_layouts()
 
     def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
         if game := self._router.game:
@@ -292,6 +299,8 @@ class _App:
         return True  # or pyglet would close the window
 
     def _leave(self, error: str = "") -> None:
+        if self._router.game:
+            self._router.game.luggage.pack_to_leave()
         self._router.game, self._is_from_command_line = None, False
         self._speakers.play((), StereoGain())
         self._cancel_joining()

@@ -1,5 +1,7 @@
 """Routes the window's and the gamepads' events to the hotkeys, the top menu or the game, in that order."""
 
+from pathlib import Path
+
 from pyglet.window import BaseWindow, key, mouse
 
 from ..game.game import Game
@@ -120,6 +122,15 @@ class EventRouter:
             menu.dialog.turn_page(-scroll.notches)
         elif self.game:
             self.game.scroll(scroll)
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        if self.game is None:
+            self._hotkeys.show_toast("Enter a world first, and then drop the layout on the window.")
+            return
+        self._menus.show()
+        shelf = self.game.show_layouts().own
+        for path in paths:
+            shelf.add_file(Path(path))
 
     def on_activate(self) -> None:
         # On macOS pyglet has just taken the mouse again, if it was captured when the window lost the focus.

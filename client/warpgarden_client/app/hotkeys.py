@@ -41,13 +41,13 @@ class Hotkeys:
 
     def copy(self, text: str) -> None:
         self._window.set_clipboard_text(text)
-        self._show_toast(f"Copied {text}")
+        self.show_toast(f"Copied {text}")
 
     def paste(self, text_input: TextInput) -> None:
         try:
             text_input.type(self._window.get_clipboard_text())
         except Refused as refusal:
-            self._show_toast(refusal.message)
+            self.show_toast(refusal.message)
 
     def frame_stats(self, session: Session, seconds: float, resolution_scale: float) -> str:
         """Record a frame's duration. Return the text of the statistics, which is empty while they are hidden."""
@@ -65,7 +65,7 @@ class Hotkeys:
         gui, (toast, until) = self._gui, self._toast
         if error := self._preferences.save_error:
             self._preferences.save_error = None
-            self._show_toast(error)
+            self.show_toast(error)
         if clock() < until and not self.wants_screenshot:
             gui.raise_layer()
             width, height = gui.size
@@ -86,9 +86,9 @@ class Hotkeys:
         try:
             write_whole(path, file.getvalue())
         except Refused as refusal:
-            self._show_toast(refusal.message)
+            self.show_toast(refusal.message)
         else:
-            self._show_toast(f"Saved {path}")
+            self.show_toast(f"Saved {path}")
 
-    def _show_toast(self, toast: str) -> None:
+    def show_toast(self, toast: str) -> None:
         self._toast = (toast, clock() + TOAST_SECONDS)

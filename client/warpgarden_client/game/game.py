@@ -20,6 +20,7 @@ from ..modes.course_list import CourseList
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
 from ..modes.panel import Panel
+from ..modes.sharing.panel import LayoutPanel
 from ..modes.walk import WalkMode
 from ..render.renderer import Renderer
 from ..render.scene import Scene
@@ -41,6 +42,7 @@ from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, over_minimap
 from .earnings import Earnings
 from .hints import Hints
+from .luggage_keeper import LuggageKeeper
 from .pending_calls import PendingCalls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
@@ -87,6 +89,7 @@ class Game:
             self._start_building,
         )
         self._saver = LayoutSaver(session, self.calls.submit, ask)
+        self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
         self._build: BuildMode | None = None
@@ -130,6 +133,7 @@ class Game:
         scene, said = self._build_scene(now, seconds), self._receive_chat(now)
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
+        self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
@@ -292,6 +296,11 @@ class Game:
         self._mode.interrupt()
         self._walk.captures_mouse = self._is_orbiting = False
 
+    def show_layouts(self) -> LayoutPanel:
+        build = self._build_mode()
+        self._switch(panel := build.layout_panel(build if self._mode is build else self._walk, selected=[]))
+        return panel
+
     def show_planet_panel(self) -> None:
         self.planets.open_panel(self._walk)
 
@@ -372,7 +381,7 @@ class Game:
     def _open_chat(self, text: str) -> None:
         session, chat = self.session, self.chat
         commands = [(it.usage, it.summary) for it in session.welcome.commands if session.builder.admin >= it.admin]
-        layouts = [path.stem for path in layout_files.saved()]
+        layouts = [path.stem for path in (*layout_files.saved(), *layout_files.examples())]
 
         def add_players(people: Iterable[tuple[str, str, int]]) -> None:
             chat.vocabulary = chat.vocabulary._replace(players=[name for name, *_ in people])
@@ -410,12 +419,9 @@ class Game:
             self.calls.submit(self.session.command(line))
 
     def _preview_layout(self, path: Path) -> None:
-        build = self._build_mode()
-        panel = build.layout_panel(build if self._mode is build else self._walk, selected=[])
-        panel.choose(path)
-        self._switch(panel)
+        self.show_layouts().choose(path)
 
 
 def _readable_layout(name: str) -> Path:
-    layout_files.read(path := layout_files.named(name))
+    layout_files.read(path := layout_files.to_read(name))
     return path

@@ -38,10 +38,10 @@ from .gates import GatePanel
 from .hand import Hand
 from .item_settings import SettingsPanel, has_settings
 from .layout_saver import LayoutSaver
-from .layouts import LayoutPanel
 from .mode import Mode, Pointer, Submit, Tooltip, refused
 from .paint_panel import PaintPanel
 from .room_panel import RoomPanel
+from .sharing.panel import LayoutPanel
 from .tool_menu import ToolMenu
 from .wire_tool import WireTool
 
@@ -283,6 +283,8 @@ class BuildMode(Mode):
         for action in ("ground", "planet") if session.replica.zone.shape.curvature else ():
             label = f"{keys.label(action)}  " * (not keys.on_pad) + action.capitalize()
             tools.append(ToolButton(label, partial(self._open_tool, action), False))
+        label = f"{keys.label('layouts')}  " * (not keys.on_pad) + "Layouts"
+        tools.append(ToolButton(label, partial(self.act, "layouts"), False))
         self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])

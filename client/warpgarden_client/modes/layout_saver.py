@@ -16,11 +16,17 @@ class LayoutSaver:
     def __init__(self, session: Session, submit: Submit, ask: Ask) -> None:
         self._session, self._submit, self._ask = session, submit, ask
 
-    def save(self, name: str, only: list[int] | None, on_saved: Callable[[Path, int], None]) -> None:
+    def save(
+        self,
+        name: str,
+        only: list[int] | None,
+        on_saved: Callable[[Path, int], None],
+        on_error: Callable[[str], None] | None = None,
+    ) -> None:
         """Save the zone's items, or `only` some. `on_saved` gets the file, and how many it holds."""
 
         def write(path: Path) -> None:
-            self._submit(self._session.save_layout(path, only=only), on_result=lambda count: on_saved(path, count))
+            self._submit(self._session.save_layout(path, only=only), on_error, lambda count: on_saved(path, count))
 
         def write_or_ask(found: tuple[Path, str | None]) -> None:
             path, contents = found
@@ -36,7 +42,7 @@ class LayoutSaver:
             )
             self._ask("That name is taken", question, {"Replace": lambda: write(path), "Cancel": lambda: None})
 
-        self._submit(asyncio.to_thread(_look_up, name), on_result=write_or_ask)
+        self._submit(asyncio.to_thread(_look_up, name), on_error, write_or_ask)
 
 
 def _look_up(name: str) -> tuple[Path, str | None]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
+from warpgarden_assets import EXAMPLE_LAYOUTS
 from warpgarden_assets.lookup import in_any_case, with_extension
 from warpgarden_shared.building import layout_file
 from warpgarden_shared.building.layout_import import LoadReport
@@ -15,9 +16,19 @@ from warpgarden_shared.file_names import refuse_devices
 from .saves import file_name, saves_folder
 
 
+def folder() -> Path:
+    return saves_folder() / "layouts"
+
+
 def named(name: str) -> Path:
     """The file of `/save NAME`, in whatever case it has. It can never be outside the layouts folder."""
-    return in_any_case(saves_folder() / "layouts" / f"{file_name(stem(name), 'layout')}.json")
+    return in_any_case(folder() / f"{file_name(stem(name), 'layout')}.json")
+
+
+def to_read(name: str) -> Path:
+    """The file of `/load NAME`: the player's own or, if they have none of that name, an example."""
+    own = named(name)
+    return own if own.exists() or not (example := in_any_case(EXAMPLE_LAYOUTS / own.name)).exists() else example
 
 
 def stem(typed: str) -> str:
@@ -26,7 +37,13 @@ def stem(typed: str) -> str:
 
 
 def saved() -> list[Path]:
-    return sorted(with_extension(saves_folder() / "layouts", ".json"), key=lambda path: path.name.casefold())
+    return sorted(with_extension(folder(), ".json"), key=lambda path: path.name.casefold())
+
+
+def examples() -> list[Path]:
+    """Those that come with the game, unless the player has a layout of the same name."""
+    taken = {path.name.casefold() for path in saved()}
+    return [path for path in with_extension(EXAMPLE_LAYOUTS, ".json") if path.name not in taken]
 
 
 @contextmanager
@@ -39,16 +56,21 @@ def about(path: Path) -> Iterator[None]:
 
 
 def read(path: Path) -> layout_file.Layout:
+    data = read_bytes(path)
+    with about(path):
+        return layout_file.parse(data)
+
+
+def read_bytes(path: Path) -> bytes:
+    """It stops one byte past the limit, which is enough for `parse` to refuse."""
     refuse_devices(*path.parts)
     try:
         with path.open("rb") as file:
-            data = file.read(layout_file.MAX_FILE_BYTES + 1)
+            return file.read(layout_file.MAX_FILE_BYTES + 1)
     except FileNotFoundError:
         raise Refused("not_found", f"There is no layout {path}.", "Check its name.") from None
     except OSError as error:
         raise Refused("storage", f"Cannot read {path}: {error.strerror}.", "Check the path.") from None
-    with about(path):
-        return layout_file.parse(data)
 
 
 class LoadResult(tuple[Any, ...]):

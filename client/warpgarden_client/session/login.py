@@ -76,6 +76,7 @@ async def connect(
 
         welcome = await greet(connection, where, hello)
         session = Session(Reconnector(connection, welcome, redial if reconnect else None, zones=zones))
+        session.world_id = world_id
         async with session.running():
             yield session
 

@@ -11,24 +11,26 @@ from typing import Any, Literal, NamedTuple, cast
 
 from pyglm import glm
 
-from warpgarden_shared.building import layout_file
+from warpgarden_shared.building import gallery, layout_code, layout_file
 from warpgarden_shared.building.blueprints import Target
 from warpgarden_shared.building.brushes import SculptTool
+from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.building.patterns import items_between
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
-from warpgarden_shared.gameplay.courses import Attempt
+from warpgarden_shared.gameplay.courses import Attempt, is_copy, original_of
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
 from warpgarden_shared.protocol import requests
-from warpgarden_shared.protocol.results import BestTime, Welcome
-from warpgarden_shared.text import counted, split_slash
+from warpgarden_shared.protocol.results import BestTime, GalleryEntry, Welcome
+from warpgarden_shared.text import CONSOLE_NAME, counted, split_slash
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.zones.behaviours import Value
 from warpgarden_shared.zones.climate import Sky
+from warpgarden_shared.zones.player_zones import owner_of
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import AnyShape
@@ -42,6 +44,7 @@ from .layout_backup import Backup, write_with_backup
 from .prediction import Prediction
 from .reconnect import Reconnector
 from .replica import Replica, described
+from .saves import write_whole
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
@@ -61,6 +64,7 @@ class Session:
         self.name = server.welcome.name
         self.controls = Controls()
         self.replica = Replica(server.welcome, self.controls, clock)
+        self.world_id = ""
         self.layouts_saved = 0
         self.crops_tended = 0
         self._server = server
@@ -369,6 +373,44 @@ class Session:
         async with self._uploaded(Path(path)) as surface:
             return list(await self._server.request(requests.Stamp(surface, _point(position), float(turn), snap)))
 
+    async def share_layout(self, path: str | PathLike[str]) -> GalleryEntry:
+        """Put a file in the world's gallery, under its name. It replaces my entry of that name."""
+        file = Path(path)
+
+        def pack() -> bytes:
+            layout_files.read(file)
+            gallery.checked_count(packed := layout_code.packed(layout_files.read_bytes(file)))
+            return packed
+
+        share = requests.Share(gallery.checked_title(file.stem), await asyncio.to_thread(pack))
+        return cast(GalleryEntry, await self._server.request(share))
+
+    async def gallery(self) -> list[GalleryEntry]:
+        """All its entries, the newest first."""
+        entries: list[GalleryEntry] = []
+        for _ in range(gallery.MAX_ENTRIES // gallery.PAGE_ENTRIES):
+            entries += (page := await self._server.request(requests.Gallery(entries[-1].id if entries else None)))
+            if len(page) < gallery.PAGE_ENTRIES:
+                break
+        return entries
+
+    async def save_from_gallery(self, id: int, path: str | PathLike[str]) -> None:
+        """Write an entry's layout to a file, to be stamped or loaded like any other."""
+        packed = await self._server.request(requests.GalleryLayout(id))
+        await asyncio.to_thread(lambda: write_whole(Path(path), layout_code.unpacked(packed, gallery.MAX_ENTRY_BYTES)))
+
+    async def unshare(self, id: int) -> None:
+        await self._server.request(requests.Unshare(id))
+
+    async def bring(
+        self, path: str | PathLike[str], zone: str, *, resize: bool = True, dry_run: bool = False
+    ) -> LoadReport:
+        """Make my planet, my home or a room of mine what a file has, with its ground, wherever I am."""
+        async with self._uploaded(Path(path)) as surface:
+            if surface is None:
+                raise Refused("invalid", "It does not say what it was saved on.", "Load it instead.")
+            return cast(LoadReport, await self._server.request(requests.Bring(zone, surface, resize, dry_run)))
+
     async def best_times(self, zone: str) -> list[BestTime]:
         """Each player's name and seconds for a course, best first."""
         return list(await self._server.request(requests.BestTimes(zone)))
@@ -384,7 +426,9 @@ class Session:
             count, backup = await self._save(path)
             return f"Saved {counted(count, 'item')} to {path}." + (f" {backup}" if backup else "")
         if verb == "load":
-            return f"Loaded {name.strip()}: {await self.load_layout(layout_files.named(name))}"
+            return f"Loaded {name.strip()}: {await self.load_layout(layout_files.to_read(name))}"
+        if verb == "share":
+            return f"“{(await self.share_layout(layout_files.to_read(name))).name}” is in the gallery."
         return str(await self._server.request(requests.Slash(line)))
 
     async def call(self, method: str, *params: Any) -> Any:
@@ -437,8 +481,11 @@ class Session:
         if (zone := self.replica.zone).name != name:
             raise Refused("invalid", f"You are no longer in {name}.")
         ids = zone.items.keys() if only is None else zone.items.keys() & only
+        author = owner_of(original_of(name) if is_copy(name) else name) or (
+            None if self.name == CONSOLE_NAME else self.name
+        )
         backup = await asyncio.to_thread(
-            lambda: write_with_backup(path, layout_file.dump(zone, links, None if only is None else ids))
+            lambda: write_with_backup(path, layout_file.dump(zone, links, None if only is None else ids, author))
         )
         self.layouts_saved += 1
         return len(ids), backup

@@ -68,6 +68,10 @@ class Canvas:
         self._this_frame: dict[Hashable, list[Any]] = {}
 
     @property
+    def window(self) -> BaseWindow:
+        return self._window
+
+    @property
     def size(self) -> tuple[int, int]:
         return round(self.pixels[0] / self.scale), round(self.pixels[1] / self.scale)
 

@@ -82,7 +82,9 @@ def _open(width: int, height: int, samples: int) -> BaseWindow:
             sample_buffers=int(samples > 0),
             samples=samples,
         )
-        window: BaseWindow = window_class(width, height, "Warpgarden", resizable=True, visible=False, config=config)
+        window: BaseWindow = window_class(
+            width, height, "Warpgarden", resizable=True, visible=False, config=config, file_drops=True
+        )
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # each platform has exceptions of its own, and ShaderException is no Exception

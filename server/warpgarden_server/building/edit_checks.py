@@ -52,8 +52,8 @@ def checked(request: EditRequest, zone: Zone, players: PlayerFeet, store: ZoneSt
             return "planet", EditResult(ground.set_planet(zone, builder, planet))
         case keeper_requests.DecorateRoom(_, decoration):
             return "decorate", EditResult(decorating.decorate(zone, builder, decoration))
-        case keeper_requests.LoadLayout(_, layout, merge, dry_run):
-            edit, report, links = layout_import.load(zone, builder, layout, merge=merge)
+        case keeper_requests.LoadLayout(_, layout, merge, dry_run, radius):
+            edit, report, links = layout_import.load(zone, builder, layout, merge=merge, radius=radius)
             if dry_run:  # a preview says what the load would, and that includes this refusal
                 numbered = (item._replace(id=item.id or -number) for number, item in enumerate(edit.added, 1))
                 check_density(zone.edited(edit._replace(added=tuple(numbered))), zone)

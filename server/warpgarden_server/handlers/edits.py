@@ -23,6 +23,7 @@ from ..zones.channel import KeeperChannel
 from ..zones.keeper_requests import EditRequest, EditResult
 from ..zones.registry import Zones
 from .dispatch import handles
+from .saving import SavingHandlers
 
 
 class EditHandlers:
@@ -117,7 +118,7 @@ class LayoutHandlers:
 
     @handles(requests.Load)
     async def load(self, player: Player, request: requests.Load) -> LoadReport | None:
-        zone, builder, layout = player.zone, player.builder, self._uploaded(player, request.surface)
+        zone, builder, layout = player.zone, player.builder, self.take_upload(player, request.surface)
         if request.zone != zone:
             raise Refused("invalid", f"You are no longer in {request.zone}.")
         load = keeper_requests.LoadLayout(builder, layout, request.merge, request.dry_run)
@@ -129,13 +130,13 @@ class LayoutHandlers:
 
     @handles(requests.Stamp)
     async def stamp(self, player: Player, request: requests.Stamp) -> list[int]:
-        stamp = keeper_requests.StampLayout(player.builder, self._uploaded(player, request.surface), _target(request))
+        stamp = keeper_requests.StampLayout(player.builder, self.take_upload(player, request.surface), _target(request))
         added = (await self._channel.ask(player.zone, stamp, EditResult)).edit.added
         if (note := dropped_wires(lost_wires(stamp.layout.entries))) and player.present:
             self._chat.tell(player, note)
         return [item.id for item in added]
 
-    def _uploaded(self, player: Player, surface: AnyShape | None) -> Layout:
+    def take_upload(self, player: Player, surface: AnyShape | None) -> Layout:
         entries = self._uploads.pop(player, None)
         if entries is None:  # never taken for an empty layout, which would clear the zone
             raise Refused("invalid", "Upload a layout first.")
@@ -147,8 +148,8 @@ class LayoutHandlers:
 
 
 class GateHandlers:
-    def __init__(self, zones: Zones, links: GateLinks) -> None:
-        self._zones, self._links = zones, links
+    def __init__(self, zones: Zones, links: GateLinks, saving: SavingHandlers) -> None:
+        self._zones, self._links, self._saving = zones, links, saving
 
     @handles(requests.LinkGates)
     async def link(self, player: Player, request: requests.LinkGates) -> None:
@@ -160,7 +161,8 @@ class GateHandlers:
 
     @handles(requests.Links)
     async def links(self, player: Player, request: requests.Links) -> tuple[GateLink, ...]:
-        return (await self._zones.open(player.zone)).links
+        await self._saving.check_may_save(player, zone := player.zone)  # every released client asks this to save
+        return (await self._zones.open(zone)).links
 
     @handles(requests.Gates)
     async def gates(self, player: Player, request: requests.Gates) -> list[GateChoice]:

@@ -12,7 +12,7 @@ from warpgarden_shared.text import CONSOLE_NAME, name_key
 from .confusables import skeletons
 from .sqlite import SqliteFile
 
-Flag = Literal["admin", "muted", "closed", "no_portals"]
+Flag = Literal["admin", "muted", "closed", "no_portals", "no_saving"]
 
 
 class LastPosition(NamedTuple):

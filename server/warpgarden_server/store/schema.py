@@ -109,6 +109,16 @@ MIGRATIONS = (
     -- Coins from harvests that count against the daily limit, as of a time.
     ALTER TABLE players ADD sold REAL NOT NULL DEFAULT 0;
     ALTER TABLE players ADD sold_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD no_saving INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE gallery (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        author TEXT NOT NULL,
+        key TEXT NOT NULL,  -- the name, in the form in which names are compared
+        name TEXT NOT NULL,
+        items INTEGER NOT NULL,
+        layout BLOB NOT NULL,  -- the file, compressed
+        UNIQUE (author, key)
+    );
     -- Only the patches that have been touched. The rest of a zone's shape is its `shell`.
     CREATE TABLE terrain (
         zone TEXT NOT NULL REFERENCES zones, patch INTEGER NOT NULL, corners BLOB NOT NULL, PRIMARY KEY (zone, patch)

@@ -4,6 +4,7 @@ import json
 import secrets
 import sqlite3
 import threading
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
@@ -21,6 +22,7 @@ from warpgarden_shared.zones.zone import Edit, Item
 
 from . import journal, shapes
 from .courses import CourseStore
+from .gallery import GalleryStore
 from .gardens import GardenStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .rooms import RoomStore
@@ -48,6 +50,7 @@ class ZoneStore:
         self.world_id: str = rows[0][0]
         self.give_way = file.give_way
         self.courses = CourseStore(file)
+        self.gallery = GalleryStore(file)
         self.rooms = RoomStore(file)
         self.gardens = GardenStore(file)
         self._ids_lock = threading.Lock()
@@ -72,6 +75,14 @@ class ZoneStore:
 
     def shape(self, zone: str) -> AnyShape | None:
         return shapes.shape_of(self._file.read(shapes.READ, zone))
+
+    def revision(self, zone: str) -> int:
+        """A number that changes with each edit of a zone, and as a room is resized. It is 0 before the first edit."""
+        query = """SELECT shell, coalesce(
+            (SELECT max(id) FROM journal WHERE zone = name), (SELECT max(changed_at) FROM items WHERE zone = name)
+        ) FROM zones WHERE name = ?"""
+        rows = self._file.read(query, zone)
+        return next((zlib.crc32(f"{edit} {shape}".encode()) + 1 for shape, edit in rows if edit), 0)
 
     def schedule(self, zone: str) -> Schedule | None:
         """It waits for no edit, since a login may ask."""

@@ -136,6 +136,7 @@ class LoadLayout(NamedTuple):
     layout: Layout
     merge: bool
     dry_run: bool
+    radius: float | None = None  # that a planet takes, with the layout's ground
 
 
 class PlaceGate(NamedTuple):

@@ -15,7 +15,7 @@ from ..config_model import in_words
 from ..core.terrain import RELIEF
 from ..errors import Refused
 from ..geometry import XYZ, XYZW, Coordinate, Quat, Vec, quat, xyzw
-from ..text import name_key, plain
+from ..text import MAX_NAME_LENGTH, name_key, plain
 from ..text_files.open_model import OpenModel
 from ..text_files.reading import read_json
 from ..zones import terrain
@@ -72,6 +72,7 @@ class Layout(NamedTuple):
     surface: AnyShape | None
     entries: tuple[LayoutEntry, ...]
     ignored: tuple[str, ...] = ()  # the file's keys that mean nothing here
+    author: str | None = None  # as the file says, which anyone can edit
 
     def distinct(self, catalogue: Catalogue) -> dict[int, LayoutEntry]:
         """Its entries by their place in the list, without those that say the same as an earlier one.
@@ -239,12 +240,18 @@ def parse(data: bytes) -> Layout:
     if len(data) > MAX_FILE_BYTES:
         raise Refused("limit", f"it is over {MAX_FILE_BYTES // 10**6} MB.", "Split it.")
     file = read_json(_File, data)
+    # The model does not know this key, since files that have something else under it were always read.
+    extra, author = file.model_extra or {}, None
+    if isinstance(extra.get("author"), str):
+        author = plain(extra.pop("author").strip()[:MAX_NAME_LENGTH]).strip() or None
     ignored = dict.fromkeys(plain(key[:40]) for table in (file, *file.savePlace) for key in table.model_extra or ())
     surface = file.surface.shape if file.surface else None
-    return Layout(surface, tuple(place.entry() for place in file.savePlace), tuple(ignored))
+    return Layout(surface, tuple(place.entry() for place in file.savePlace), tuple(ignored), author)
 
 
-def dump(zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None = None) -> bytes:
+def dump(
+    zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None = None, author: str | None = None
+) -> bytes:
     """Write a zone's ground and items, or `only` some items, one to a line so that two layouts compare well."""
     ends = {link.gate: link for link in links}
     ids = sorted(zone.items if only is None else zone.items.keys() & only)
@@ -260,7 +267,8 @@ def dump(zone: Zone, links: Iterable[GateLink] = (), only: Iterable[int] | None 
     places = (_place(item, zone.catalogue, ends.get(item.id), wire_ids) for item in items)
     lines = ",".join(f"\n  {json.dumps(place, ensure_ascii=False)}" for place in places)
     surface = json.dumps(shape.model_dump(exclude={"paid"}), default=lambda patch: b64encode(patch).decode())
-    return f'{{"format": {FORMAT}, "surface": {surface}, "savePlace": [{lines}\n]}}\n'.encode()
+    by = f'"author": {json.dumps(author, ensure_ascii=False)}, ' if author else ""
+    return f'{{"format": {FORMAT}, {by}"surface": {surface}, "savePlace": [{lines}\n]}}\n'.encode()
 
 
 def _place(item: Item, catalogue: Catalogue, link: GateLink | None, wire_ids: Mapping[int, int]) -> dict[str, object]:

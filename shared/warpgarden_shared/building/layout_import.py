@@ -17,7 +17,7 @@ from ..zones.terrain import resampled
 from ..zones.zone import Edit, Item, Zone
 from .blueprints import Blueprint
 from .gates import MAX_GATES, usable_gates
-from .ground import with_shape
+from .ground import PlanetSettings, planned, with_shape
 from .hanging import hangers_among, kept_on_walls, off_their_walls
 from .layout_file import Layout, LayoutEntry
 from .limits import check_limits
@@ -79,11 +79,12 @@ class Loading(NamedTuple):
     links: tuple[LayoutLink, ...]
 
 
-def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -> Loading:
+def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False, radius: float | None = None) -> Loading:
     """Add a layout to a zone and, unless merging, remove whatever else the builder may.
 
     Unless merging, its ground comes too, in a place that is the builder's. Overlap is not checked, so
-    whatever was saved loads back whole.
+    whatever was saved loads back whole. With a `radius`, a planet takes that size, at the usual price, and the layout's
+    ground even if that is flat.
     """
     builder.check_may_build(zone)
     if layout.surface and layout.surface.kind != zone.shape.kind:
@@ -94,6 +95,10 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
         )
     is_theirs = builder.admin or builder.name in zone.builders
     shape = _loaded_shape(zone.shape, layout.surface) if is_theirs and not merge else zone.shape
+    resizing_cost = 0
+    if radius is not None and isinstance(zone.shape, Planet) and isinstance(layout.surface, Planet):
+        sized = planned(zone, builder, PlanetSettings(radius=radius)).changed(water=None, terrain=())
+        shape, resizing_cost = _loaded_shape(sized, layout.surface), sized.paid - zone.shape.paid
     seated = zone.edited(ground := with_shape(zone, shape)) if shape != zone.shape else zone
     edit, report, links = _load_items(seated, builder, layout, merge=merge)
     if seated is zone:
@@ -101,6 +106,7 @@ def load(zone: Zone, builder: Builder, layout: Layout, *, merge: bool = False) -
     taken = set(edit.removed)
     moved = [item for item in ground.added if item.id not in taken]
     edit = Edit((*edit.removed, *(item.id for item in moved)), (*edit.added, *moved), ground.reshaping)
+    report = report._replace(cost=report.cost + resizing_cost)
     return Loading(edit, report._replace(reshaped=isinstance(shape, Planet), decorated=isinstance(shape, Room)), links)
 
 

@@ -28,8 +28,10 @@ from .results import (
     BestTime,
     CourseInfo,
     CoursePreview,
+    GalleryEntry,
     GateChoice,
     InvitationStatus,
+    OwnPlace,
     Party,
     Presence,
     RoomSummary,
@@ -334,7 +336,7 @@ class Unlink(NamedTuple):
 
 @request("links", tuple[GateLink, ...], acts=False)
 class Links(NamedTuple):
-    """Ask for the links of my zone's gates."""
+    """Ask for the links of my zone's gates, in order to save it. It is refused where the owner forbids that."""
 
 
 @request("gates", tuple[GateChoice, ...], budget="commands", acts=False)
@@ -388,6 +390,67 @@ class Stamp(NamedTuple):
     position: XYZ
     turn: Coordinate = 0.0
     snap: StrictBool = False
+
+
+@request("share", GalleryEntry, budget="commands", acts=False)
+class Share(NamedTuple):
+    """Put a layout file, compressed with zlib, in the gallery. It replaces my entry of the same name."""
+
+    name: Word
+    layout: Annotated[bytes, Field(strict=True)]
+
+
+@request("unshare", budget="commands", acts=False)
+class Unshare(NamedTuple):
+    """Take an entry of mine out of the gallery or, as an admin, anyone's."""
+
+    entry: Natural
+
+
+@request("gallery", tuple[GalleryEntry, ...], budget="commands", acts=False)
+class Gallery(NamedTuple):
+    """Ask for the newest 50 entries of the gallery, or for the 50 that come `before` the one with that id."""
+
+    before: Natural | None = None
+
+
+@request("gallery_layout", bytes, budget="commands", acts=False)
+class GalleryLayout(NamedTuple):
+    """Ask for an entry's layout file, compressed with zlib."""
+
+    entry: Natural
+
+
+@request("saving", bool, budget="commands", acts=False)
+class Saving(NamedTuple):
+    """Allow or forbid strangers to save my planet, home and rooms, or with nil only ask. Answers whether they may."""
+
+    allowed: StrictBool | None = None
+
+
+@request("own_places", tuple[OwnPlace, ...], budget="commands", acts=False)
+class OwnPlaces(NamedTuple):
+    """Ask for my planet, my home and my rooms."""
+
+
+@request("pack_place", bytes, budget="commands", acts=False)
+class PackPlace(NamedTuple):
+    """Ask for the layout file of one of those, compressed with zlib, wherever I am."""
+
+    zone: Word
+
+
+@request("bring", LoadReport, budget="edits")
+class Bring(NamedTuple):
+    """Load what was uploaded into one of my own zones, wherever I am, as one edit. A room is made if need be.
+
+    A planet takes the layout's ground and, to `resize` it, its radius too.
+    """
+
+    zone: Word
+    surface: AnyShape
+    resize: StrictBool = True
+    dry_run: StrictBool = False
 
 
 @request("fire", Portal, caller="avatar", budget="shots")

@@ -84,6 +84,22 @@ class GateChoice(NamedTuple):
     leads_to: Name | None
 
 
+class GalleryEntry(NamedTuple):
+    """A layout in the world's gallery. Its `author` is the player who shared it."""
+
+    id: Count
+    name: str
+    author: Name
+    items: Count
+
+
+class OwnPlace(NamedTuple):
+    """One of your zones. Its `revision` changes with each edit there, and is 0 before the first."""
+
+    zone: Name
+    revision: Count
+
+
 class BestTime(NamedTuple):
     name: Name
     seconds: Seconds

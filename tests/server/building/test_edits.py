@@ -8,7 +8,7 @@ import pytest
 
 from tests.worlds import WORLD_TOML, refused, running, until
 
-EXAMPLES = Path(__file__).parents[3] / "saves" / "layouts"
+EXAMPLES = Path(__file__).parents[3] / "assets/warpgarden_assets/layouts/examples"
 
 
 @pytest.fixture

@@ -7,9 +7,11 @@ from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 from ...courses.installer import CourseInstaller
 from ..courses import CourseHandlers
 from ..decorating import DecoratingHandlers
+from ..gallery import GalleryHandlers
 from ..ground import GroundHandlers
 from ..invitations import InvitationHandlers
 from ..rooms import RoomHandlers
+from ..saving import SavingHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands
 from .chat import ChatCommands
@@ -31,6 +33,8 @@ def slash_commands(
     building: BuildingCommands,
     ground: GroundHandlers,
     decorating: DecoratingHandlers,
+    gallery: GalleryHandlers,
+    saving: SavingHandlers,
     play: PlayCommands,
     courses: CourseHandlers,
     installer: CourseInstaller,
@@ -67,6 +71,9 @@ def slash_commands(
         SlashCommand("/redo", "take back your latest undo", building.redo, budget="edits"),
         SlashCommand("/save NAME", "save this zone as a layout on your machine", building.on_client),
         SlashCommand("/load NAME", "replace what you may change here with a layout", building.on_client),
+        SlashCommand("/share NAME", "put a layout of yours in this world's gallery", building.on_client),
+        SlashCommand("/unshare NAME...", "take it down again", gallery.slash),
+        SlashCommand("/saving forbid|allow", "decide whether strangers may save your place", saving.slash),
         SlashCommand("/clearportals", "close both of your portals", play.clear_portals, budget="shots"),
         SlashCommand("/play ZONE [NAME]", "start a course, or ask a friend to play it with you", courses.play),
         SlashCommand("/restart", "start your course anew", courses.restart),

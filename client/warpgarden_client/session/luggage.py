@@ -1,0 +1,144 @@
+"""The copies of a player's planet, home and rooms that their machine keeps, to be brought into another world."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from warpgarden_shared.building import layout_code
+from warpgarden_shared.building.layout_import import LoadReport
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.text import name_key
+from warpgarden_shared.zones.player_zones import PLANET, home_of, planet_of, room_name, room_of
+
+from .saves import saves_folder, write_whole
+from .session import Session
+
+LABEL = "label.json"
+
+
+class Label(BaseModel):
+    """What a suitcase holds."""
+
+    world: str
+    name: str
+    changed: float = 0.0  # when it was last found to differ; 0 while the player has built nothing there
+    revisions: dict[str, int] = {}  # by zone
+
+
+class Place(NamedTuple):
+    zone: str  # in the world that it came from
+    file: Path
+
+    @property
+    def title(self) -> str:
+        return f"Room “{room}”" if (room := room_name(self.zone)) else f"Your {self.zone.partition(':')[0]}"
+
+    def zone_for(self, name: str) -> str:
+        if room := room_name(self.zone):
+            return room_of(name, room)
+        return planet_of(name) if self.zone.startswith(PLANET) else home_of(name)
+
+
+class Suitcase(NamedTuple):
+    """One player's places in one world."""
+
+    folder: Path
+    label: Label
+
+    @property
+    def places(self) -> list[Place]:
+        return [Place(zone, _file(self.folder, zone)) for zone in self.label.revisions]
+
+
+class Brought(NamedTuple):
+    """What it takes to put a world back as it was."""
+
+    edits: int = 0
+    new_rooms: tuple[str, ...] = ()
+    cost: int = 0
+    refusals: tuple[str, ...] = ()
+
+
+def others(session: Session) -> list[Suitcase]:
+    """Those from other worlds in which something was built, the latest first."""
+    found = filter(None, map(_read, (saves_folder() / "places").glob("*")))
+    built = (it for it in found if it.label.changed and it.folder != _folder(session))
+    return sorted(built, key=lambda it: -it.label.changed)
+
+
+async def pack(session: Session) -> bool:
+    """Bring this world's suitcase up to date. Returns whether the player is new here, and has built nothing."""
+    folder = _folder(session)
+    earlier = await asyncio.to_thread(_read, folder)
+    known, revisions = earlier.label.revisions if earlier else {}, dict(await session.call("own_places"))
+    if earlier and revisions == known:
+        return False
+    if is_built := any(revisions.values()) or any(map(room_name, revisions)):
+        for zone, revision in revisions.items():
+            if revision != known.get(zone) or not _file(folder, zone).exists():
+                await asyncio.to_thread(_store, _file(folder, zone), await session.call("pack_place", zone))
+    label = Label(world=session.welcome.world, name=session.name, changed=time.time() * is_built, revisions=revisions)
+    await asyncio.to_thread(write_whole, folder / LABEL, label.model_dump_json().encode())
+    for zone in known.keys() - revisions.keys():
+        with suppress(OSError):
+            _file(folder, zone).unlink()
+    return earlier is None and not is_built
+
+
+async def bring(session: Session, places: Iterable[Place], *, resize: bool = True) -> Brought:
+    """Load each place as one edit. One that is refused does not hold up the others."""
+    had = {name_key(room.zone) for room in await session.call("rooms")}
+    edits, cost, new_rooms, refusals = 0, 0, list[str](), list[str]()
+    for place in places:
+        zone = place.zone_for(session.name)
+        try:
+            report = await session.bring(place.file, zone, resize=resize)
+        except Refused as refusal:
+            refusals.append(refusal.message.replace(str(place.file), place.title))
+            continue
+        edits, cost = edits + _changes_anything(report), cost + report.cost
+        if room_name(zone) and name_key(zone) not in had:
+            new_rooms.append(zone)
+    return Brought(edits, tuple(new_rooms), cost, tuple(refusals))
+
+
+async def take_back(session: Session, brought: Brought) -> None:
+    """Undo a `bring`, which must have made the player's latest edits."""
+    for _ in range(brought.edits):
+        await session.undo()
+    for zone in brought.new_rooms:
+        await session.command(f"/deleteroom {zone}")
+
+
+def _changes_anything(report: LoadReport) -> bool:
+    return any((report.added, report.removed, report.changed, report.reshaped, report.decorated))
+
+
+def _store(file: Path, packed: bytes) -> None:
+    write_whole(file, layout_code.unpacked(packed))
+
+
+def _read(folder: Path) -> Suitcase | None:
+    try:
+        return Suitcase(folder, Label.model_validate_json((folder / LABEL).read_bytes()))
+    except (OSError, ValidationError):
+        return None
+
+
+def _folder(session: Session) -> Path:
+    return saves_folder() / "places" / _digest(f"{session.world_id} {name_key(session.name)}")
+
+
+def _file(folder: Path, zone: str) -> Path:
+    return folder / f"{_digest(zone)}.json"
+
+
+def _digest(text: str) -> str:
+    """A server chooses these texts, so none of them becomes part of a path as it is."""
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -1,0 +1,42 @@
+"""Whether strangers may save an owner's planet, home and rooms as layouts."""
+
+import asyncio
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.courses import is_copy, original_of
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.zones.player_zones import owner_of
+
+from ..players.player import Player
+from ..store.players import PlayerStore
+from .dispatch import handles
+from .slash.arguments import owner
+
+
+class SavingHandlers:
+    """A visitor's client is sent every item in order to draw it, so this binds only clients that ask first."""
+
+    def __init__(self, store: PlayerStore) -> None:
+        self._store, self._forbidding = store, store.flagged("no_saving")
+
+    @handles(requests.Saving)
+    async def saving(self, player: Player, request: requests.Saving) -> bool:
+        name = owner(player)
+        if request.allowed is not None:
+            await asyncio.to_thread(self._store.set_flag, name, "no_saving", not request.allowed)
+            (self._forbidding.discard if request.allowed else self._forbidding.add)(name)
+        return name not in self._forbidding
+
+    async def slash(self, player: Player, what: str) -> str:
+        if what.lower() not in ("forbid", "allow"):
+            raise Refused("invalid", "Usage: /saving forbid|allow")
+        is_allowed = await self.saving(player, requests.Saving(what.lower() == "allow"))
+        who = "Visitors" if is_allowed else "Only you, those whom you trust, and admins"
+        return f"{who} may save your planet, home and rooms as layouts."
+
+    async def check_may_save(self, player: Player, zone: str) -> None:
+        whose = owner_of(original_of(zone) if is_copy(zone) else zone)
+        if whose is None or whose not in self._forbidding or whose == player.name or player.admin:
+            return
+        if player.name not in await asyncio.to_thread(self._store.trusted_by, whose):
+            raise Refused("forbidden", f"{whose} lets only those whom they trust save their place.", "Ask them.")

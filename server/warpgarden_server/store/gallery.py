@@ -1,0 +1,37 @@
+"""The gallery of layouts in SQLite. Each method is one transaction and may be called from any thread."""
+
+from warpgarden_shared.building.gallery import MAX_ENTRIES, MAX_OWN_ENTRIES
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol.results import GalleryEntry
+from warpgarden_shared.text import name_key
+
+from .sqlite import SqliteFile
+
+
+class GalleryStore:
+    def __init__(self, file: SqliteFile) -> None:
+        self._file = file
+
+    def entries(self) -> list[GalleryEntry]:
+        """The newest first."""
+        rows = self._file.read("SELECT id, name, author, items FROM gallery ORDER BY id DESC")
+        return [GalleryEntry(*row) for row in rows]
+
+    def layout(self, id: int) -> bytes | None:
+        return next((it for (it,) in self._file.read("SELECT layout FROM gallery WHERE id = ?", id)), None)
+
+    def put(self, author: str, name: str, items: int, layout: bytes) -> GalleryEntry:
+        """It takes the place of that author's entry of the same name."""
+        with self._file.transaction() as db:
+            db.execute("DELETE FROM gallery WHERE author = ? AND key = ?", (author, name_key(name)))
+            every, own = db.execute("SELECT count(*), total(author = ?) FROM gallery", (author,)).fetchone()
+            if own >= MAX_OWN_ENTRIES:
+                raise Refused("limit", f"You have {MAX_OWN_ENTRIES} layouts in the gallery.", "Take one down first.")
+            if every >= MAX_ENTRIES:
+                raise Refused("limit", f"The gallery holds {MAX_ENTRIES} layouts.", "Ask an admin to take some down.")
+            insert = "INSERT INTO gallery (author, key, name, items, layout) VALUES (?, ?, ?, ?, ?)"
+            id = db.execute(insert, (author, name_key(name), name, items, layout)).lastrowid
+        return GalleryEntry(id or 0, name, author, items)
+
+    def remove(self, id: int) -> None:
+        self._file.write("DELETE FROM gallery WHERE id = ?", id)
