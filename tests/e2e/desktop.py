@@ -100,6 +100,25 @@ class Desktop:
             message.data.l[0] = xlib.XInternAtom(display, b"WM_DELETE_WINDOW", False)
             xlib.XSendEvent(display, message.window, False, 0, event)
 
+    def drop(self, path):
+        """As a file manager does that offers one type."""
+        with self._connection() as (xlib, display, root):
+            source, event = xlib.XCreateSimpleWindow(display, root, 0, 0, 1, 1, 0, 0, 0), xlib.XEvent()
+            files, selection = (xlib.XInternAtom(display, it, False) for it in (b"text/uri-list", b"XdndSelection"))
+            xlib.XSetSelectionOwner(display, selection, source, 0)
+            for name, rest in ((b"XdndEnter", (5 << 24, files)), (b"XdndPosition", (0, 0)), (b"XdndDrop", (0, 0))):
+                message = event.xclient
+                message.type, message.window, message.format = xlib.ClientMessage, int(self.window), 32
+                message.message_type, message.data.l[:3] = xlib.XInternAtom(display, name, False), (source, *rest)
+                xlib.XSendEvent(display, message.window, False, 0, event)
+            wait_for(lambda: xlib.XCheckTypedEvent(display, xlib.SelectionRequest, event))
+            asked, reply, uri = event.xselectionrequest, xlib.XEvent(), f"{path.as_uri()}\r\n".encode()
+            data, answer = (ctypes.c_ubyte * len(uri))(*uri), reply.xselection
+            xlib.XChangeProperty(display, asked.requestor, asked.property, files, 8, 0, data, len(uri))
+            answer.type, answer.requestor, answer.selection = xlib.SelectionNotify, asked.requestor, selection
+            answer.target, answer.property = files, asked.property
+            xlib.XSendEvent(display, asked.requestor, False, 0, reply)
+
     @contextmanager
     def stuck_window_manager(self):
         """One that is asked to show each new window, and never does."""

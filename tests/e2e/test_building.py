@@ -127,3 +127,7 @@ def test_saving_over_a_file_and_loading_one_change_nothing_until_confirmed(folde
         assert saved() == 3
         wait_for(lambda: ada.press("r") or saved() == 1)
         save_shot(ada, "saved-over")
+
+        (dropped := saves / "from Zoë.json").write_text('{"savePlace": []}')
+        ada.drop(dropped)
+        wait_for((saves / "layouts" / dropped.name).exists)

@@ -50,6 +50,20 @@ class X11Window(XlibWindow):
         else:
             super().dispatch_platform_event(e)
 
+    def _event_drag_enter(self, ev: Any) -> None:
+        """pyglet fails on a drag that offers three types or fewer, which come in the message itself."""
+        source, flags, *types = ev.xclient.data.l
+        if flags & 1:
+            super()._event_drag_enter(ev)
+        else:
+            files = self._xdnd_atoms["text/uri-list"]
+            self._xdnd_source, self._xdnd_version = source, flags >> 24
+            self._xdnd_format = files if files in types else None
+
+    def _event_drag_drop(self, ev: Any) -> None:
+        if self._xdnd_format:  # pyglet fails on a drop of anything but files
+            super()._event_drag_drop(ev)
+
     def _create(self) -> None:
         display: Any = self.display
         if not display._x_im:  # pyglet would open none but the built-in one
