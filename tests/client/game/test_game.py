@@ -52,3 +52,15 @@ async def test_a_bad_name_is_explained_in_the_chat(game, line):
     with patch.object(game.chat, "_add") as add:
         await enter(game, line, lambda: add.called)
     assert "name" in add.call_args.args[0] and game._mode is mode
+
+
+async def test_the_panel_counts_a_homes_items_as_save_does(game, saves):
+    await game.session.command("/home")
+    count = await game.session.save_layout(saves / "layouts/home.json")
+    panel = game.show_layouts()
+    preview = panel._previews.of(panel.own.rows[0].path)
+    await until(lambda: preview.blueprint)
+    with patch.object(game._gui, "line", wraps=game._gui.line) as line:
+        panel.declare(game._gui)
+    assert count == len(game.session.replica.zone.items)
+    assert f"{count} items, by ada" in [call.args[0] for call in line.call_args_list]

@@ -69,9 +69,11 @@ async def test_a_player_takes_their_places_to_another_world_at_the_price_shown_a
     await ada.command("/visit ada")
     await ada.set_planet(radius=21, theme="snow")
     await ada.sculpt((0, -1, 0), "raise")
+    await ada.call("make_room", "den", (12, 5, 12))
+    await ada.command("/roomgate den")
     had["planet:ada"] = contents(ada)
-    await ada.command("/room den 8 5 8")
-    await ada.place("sofa", (2, 0, 2))
+    await ada.command("/room den")
+    await ada.place("sofa", (-4, 0, 4))
     had["room:ada/den"] = contents(ada)
     assert not await luggage.pack(ada)
 
@@ -90,5 +92,6 @@ async def test_a_player_takes_their_places_to_another_world_at_the_price_shown_a
         for zone in reversed(had):
             await me.command(f"/visit {zone}")
             assert contents(me) == had[zone]
+        assert {link.zone for link in await me.call("links")} == {"home:ada", "room:ada/den"}
         await luggage.take_back(me, brought)
         assert (me.coins, contents(me), await me.call("rooms")) == (coins, before, ())
