@@ -48,7 +48,7 @@ def test_every_screen_survives_any_size_of_window(folder, saves):
     with desktop() as ada, playing(ada, folder) as says:
         for size in ((1, 1), (1, 700), (20_000, 2)):
             ada.do("windowsize", "--sync", ada.window, *size)
-            for keys in (["m"], ["m", "b"], ["o"], ["Escape", "Escape", "b", "Escape"], ["F1"], ["F1", "Escape"]):
+            for keys in (["m"], ["m", "b"], ["o"], ["Escape", "b", "Escape"], ["F1"], ["F1", "Escape"]):
                 ada.press(*keys)
                 draw_a_frame()
         ada.do("windowsize", "--sync", ada.window, WIDTH, HEIGHT)

@@ -60,7 +60,7 @@ async def test_the_panel_counts_a_homes_items_as_save_does(game, saves):
     panel = game.show_layouts()
     preview = panel._previews.of(panel.own.rows[0].path)
     await until(lambda: preview.blueprint)
-    with patch.object(game._gui, "line", wraps=game._gui.line) as line:
+    with patch.object(game._gui, "line", wraps=game._gui.line) as line, patch.object(game._gui, "picture"):
         panel.declare(game._gui)
     assert count == len(game.session.replica.zone.items)
     assert f"{count} items, by ada" in [call.args[0] for call in line.call_args_list]
