@@ -11,6 +11,7 @@ FOLDER = Path(__file__).parent
 STARTER_LAYOUTS = FOLDER / "layouts"
 COURSE_LAYOUTS = STARTER_LAYOUTS / "courses"
 EMOJI_FONT = FOLDER / "fonts" / "NotoEmoji.ttf"
+EXAMPLE_LAYOUTS = STARTER_LAYOUTS / "examples"
 SKIES = FOLDER / "skies"
 SOUNDS = FOLDER / "sounds"
 

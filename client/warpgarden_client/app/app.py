@@ -94,6 +94,8 @@ class _App:
             window.set_visible()
             self._router.gamepads.watch()
             run_main_loop(window, FRAME_SECONDS)
+            if self._router.game:
+                self._router.game.luggage.pack_to_leave()
         finally:
             if self._attempt:
                 self._attempt.thread.close()
@@ -265,6 +267,7 @@ class _App:
             "Courses": partial(self._list_courses, game),
             "Your planet": partial(self._show_planet, game),
             "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
+            "Layouts and gallery": partial(self._show_layouts, game),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Wardrobe": partial(self._open_wardrobe, game),
             leave: partial(self._warn_then, "Leave", self._leave),
@@ -285,6 +288,10 @@ class _App:
         self._menus.show()
         game.show_planet_panel()
 
+    def _show_layouts(self, game: Game) -> None:
+        self._menus.show()
+        game.show_layouts()
+
     def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
         if game := self._router.game:
             game.move_look.release_all()
@@ -304,6 +311,8 @@ class _App:
         return True  # or pyglet would close the window
 
     def _leave(self, error: str = "") -> None:
+        if self._router.game:
+            self._router.game.luggage.pack_to_leave()
         self._router.game, self._is_from_command_line = None, False
         self._speakers.play((), StereoGain())
         self._cancel_joining()

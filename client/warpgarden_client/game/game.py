@@ -22,6 +22,7 @@ from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
 from ..modes.panel import Panel
+from ..modes.sharing.panel import LayoutPanel
 from ..modes.walk import WalkMode
 from ..render.renderer import Renderer
 from ..render.scene import Scene
@@ -45,6 +46,7 @@ from .earnings import Earnings
 from .hints import Hints
 from .key_line import KeyLine
 from .mail_controls import MailControls
+from .luggage_keeper import LuggageKeeper
 from .pending_calls import PendingCalls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
@@ -92,6 +94,7 @@ class Game:
         )
         self.mail = MailControls(self._walk.desk, preferences, self._walk, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
+        self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
         self._key_line = KeyLine(preferences)
@@ -139,6 +142,7 @@ class Game:
         scene, said = self._build_scene(now, seconds), self._receive_chat(now)
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
+        self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         scene = self.mail.update_scene(scene)
@@ -308,6 +312,11 @@ class Game:
         self._mode.interrupt()
         self._walk.captures_mouse = self._is_orbiting = False
 
+    def show_layouts(self) -> LayoutPanel:
+        build = self._build_mode()
+        self._switch(panel := build.layout_panel(build if self._mode is build else self._walk, selected=[]))
+        return panel
+
     def show_planet_panel(self) -> None:
         self.planets.open_panel(self._walk)
 
@@ -396,7 +405,7 @@ class Game:
     def _open_chat(self, text: str) -> None:
         session, chat = self.session, self.chat
         commands = [(it.usage, it.summary) for it in session.welcome.commands if session.builder.admin >= it.admin]
-        layouts = [path.stem for path in layout_files.saved()]
+        layouts = [path.stem for path in (*layout_files.saved(), *layout_files.examples())]
 
         def add_players(people: Iterable[tuple[str, str, int]]) -> None:
             chat.vocabulary = chat.vocabulary._replace(players=[name for name, *_ in people])
@@ -437,12 +446,9 @@ class Game:
             self.calls.submit(self.session.command(line))
 
     def _preview_layout(self, path: Path) -> None:
-        build = self._build_mode()
-        panel = build.layout_panel(build if self._mode is build else self._walk, selected=[])
-        panel.choose(path)
-        self._switch(panel)
+        self.show_layouts().choose(path)
 
 
 def _readable_layout(name: str) -> Path:
-    layout_files.read(path := layout_files.named(name))
+    layout_files.read(path := layout_files.to_read(name))
     return path
