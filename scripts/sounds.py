@@ -150,6 +150,15 @@ def ground_sounds() -> dict[str, tuple[Samples, float]]:
     }
 
 
+def firework_sounds() -> dict[str, tuple[Samples, float]]:
+    bang = (noise(1.0, 140, 1.6) + 0.4 * noise(1.0, 1500, 1.5)) * struck(1.0, 0.16)
+    crackle = ((at, 0.25 * noise(0.03, 4000, 1) * struck(0.03, 0.006)) for at in random.uniform(0.3, 1.4, 30))
+    return {
+        "rocket": ((0.4 * tone(0.8, 900, 2200) + noise(0.8, 3000, 1)) * struck(0.8, 0.6, 0.05), 0.25),
+        "firework": (mixed((0, bang), *crackle), 0.9),
+    }
+
+
 def sounds() -> dict[str, tuple[Samples, float]]:
     """Each with its peak."""
     shimmer = sum(tone(0.55, 220 * ratio, 700 * ratio) / ratio for ratio in (1, 1.5, 2.01))
@@ -169,6 +178,7 @@ def sounds() -> dict[str, tuple[Samples, float]]:
         **mechanism_sounds(),
         **garden_sounds(),
         **ground_sounds(),
+        **firework_sounds(),
     }
 
 

@@ -21,7 +21,7 @@ from .rooms.keeping import KeptRoom
 from .store.zones import ZoneStore
 from .workers import Workers
 from .zones import keeper_requests
-from .zones.changes import AttemptChanged, BuildersChanged, CoinsChanged, ItemsChanged, LinksChanged, ScheduleChanged
+from .zones.changes import AttemptChanged, BuildersChanged, CoinsChanged, FireworkLit, ItemsChanged, LinksChanged, ScheduleChanged
 from .zones.channel import KeeperChannel
 from .zones.entity_ids import EntityIds
 from .zones.keeper_requests import AvatarState, Order, Question, ZoneState
@@ -86,6 +86,8 @@ class ZoneKeeper:
                 return await self._state()
             case keeper_requests.SetHour(hour):
                 await self._weather.set_hour(hour)
+            case keeper_requests.HoldHour(is_held):
+                await self._weather.hold_hour(is_held)
             case keeper_requests.SetWeather(weather):
                 await self._weather.set_weather(weather)
             case keeper_requests.ResizeRoom() | keeper_requests.RenameRoom() | keeper_requests.DeleteRoom():
@@ -94,8 +96,9 @@ class ZoneKeeper:
                 self._shots.add(portal)
             case keeper_requests.CloseShots(but):
                 return self._shots.close(lambda portal: portal.owner not in but)
-            case keeper_requests.SpawnProp(kind, position, velocity):
-                return self.props.spawn(kind, starting_state((await self._zone.open()).zone.shape, position, velocity))
+            case keeper_requests.SpawnProp(kind, position, velocity, owner):
+                shape = (await self._zone.open()).zone.shape
+                return self.props.spawn(kind, starting_state(shape, position, velocity), owner)
             case keeper_requests.GrabProp(prop, holder, body):
                 self.props.grab(prop, holder, body)
             case keeper_requests.StartRound(seeker, hiders):
@@ -128,6 +131,12 @@ class ZoneKeeper:
                 self.props.send_home(id)
             case keeper_requests.RemoveProp(id):
                 self.props.remove(id)
+            case keeper_requests.RemovePropsOf(owner):
+                self.props.remove_those_of(owner)
+            case keeper_requests.StopRound(name):
+                self._hide_and_seek.stop(name)
+            case keeper_requests.LightFirework(position, seed):
+                self._zone.publish(FireworkLit(position, seed))
             case keeper_requests.SetAttempt(attempt):
                 self._zone.publish(AttemptChanged(attempt))
             case keeper_requests.PayOut(entry, balances):

@@ -35,9 +35,12 @@ from .handlers.sessions import Sessions
 from .handlers.slash.admin import AdminCommands
 from .handlers.slash.building import BuildingCommands
 from .handlers.slash.chat import ChatCommands
+from .handlers.slash.guests import GuestCommands
 from .handlers.slash.home import HomeCommands, LinkCommand
 from .handlers.slash.play import PlayCommands
 from .handlers.slash.runner import SlashRunner
+from .handlers.slash.seek import SeekCommand
+from .handlers.slash.toys import ToyCommands
 from .handlers.slash.table import slash_commands
 from .handlers.slash.travel import TravelCommands
 from .handlers.slash.weather import WeatherCommands
@@ -151,7 +154,10 @@ class Server:
             BuildingCommands(history, accounts),
             ground,
             decorating,
-            PlayCommands(names, channel, avatars, emotes, guns),
+            PlayCommands(names, channel, emotes, guns),
+            SeekCommand(players, chat, zones, names, channel),
+            GuestCommands(players, chat, zones, privacy, teleports),
+            ToyCommands(players, zones, channel),
             playing,
             CourseInstaller(zones, channel, links, zone_store, names.spawn, editing),
             WeatherCommands(zones, names, channel, config.climate),

@@ -161,6 +161,11 @@ def forms(zone):
             *("/help", "/who", "/bans", "/whois victim", "/wave", "/cheer", "/bow", "/dance", "/clearportals"),
             *("/save x", "/load x", "/kick nobody", "/resetsecret victim", "/home"),
         ],
+        "/gather": ["/gather victim", "/gather"],
+        "/sendhome": ["/tp victim home:{name} 0 0 0", "/sendhome victim"],
+        "/ball": ["/ball"],
+        "/fireworks": ["/visit walker", *["/fireworks"] * 9],
+        "/announce": [f"/announce {long}"],
         "/unstuck": ["/unstuck"],
         "/addcourses": ["/addcourses"],
     }

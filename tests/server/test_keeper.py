@@ -134,6 +134,10 @@ async def test_every_request_and_change_can_pass_through_msgpack(packed, tmp_pat
         await player.command("/visit cellar")
     await ada.command("/seek")
     await until(lambda: any(" win" in line for line in heard(bob)))
+    for player in (ada, bob):
+        await player.command("/visit ada")
+    for line in ("/time hold", "/ball", "/ball", "/fireworks", "/seek", "/seek stop"):
+        await ada.command(line)
     assert packed.server.channel.carried == {*get_args(Question), *get_args(Order), *get_args(ZoneChange)}
     assert not errors(caplog)
 

@@ -258,6 +258,7 @@ class _App:
             "Courses": partial(self._list_courses, game),
             "Your planet": partial(self._show_planet, game),
             "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
+            "Party": partial(self._show_party, game),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Your colours": self._open_profile,
             leave: partial(self._warn_then, "Leave", self._leave),
@@ -272,6 +273,10 @@ class _App:
     def _show_planet(self, game: Game) -> None:
         self._menus.show()
         game.show_planet_panel()
+
+    def _show_party(self, game: Game) -> None:
+        self._menus.show()
+        game.party.open_panel(partial(self._hotkeys.act, "screenshot"))
 
     def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
         if game := self._router.game:

@@ -20,6 +20,7 @@ from ..modes.course_list import CourseList
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
 from ..modes.panel import Panel
+from ..modes.photo import PhotoMode
 from ..modes.walk import WalkMode
 from ..render.renderer import Renderer
 from ..render.scene import Scene
@@ -41,6 +42,7 @@ from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, over_minimap
 from .earnings import Earnings
 from .hints import Hints
+from .party_controls import PartyControls
 from .pending_calls import PendingCalls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
@@ -86,6 +88,7 @@ class Game:
             self._switch,
             self._start_building,
         )
+        self.party = PartyControls(session, self.calls.submit, self._camera, preferences, self._walk, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
@@ -130,8 +133,13 @@ class Game:
         scene, said = self._build_scene(now, seconds), self._receive_chat(now)
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
+        self.party.update(now)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
+        if isinstance(self._mode, PhotoMode) and not (session.ended or session.interrupted):
+            self._renderer.draw(scene, gui.pixels, seconds)
+            self._mode.declare(gui)
+            return
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds)
         hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
         if paused:
@@ -140,11 +148,12 @@ class Game:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
         line = line if self.chat.draft.is_open else keys.format_keys(self._key_hints)
-        hint = "" if self.course_controls.has_something_to_show or scene.globe else hint
+        hint = "" if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe else hint
         place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
         top = declare_hud(gui, place, line, hint, status, frame_stats)
         if not isinstance(self._mode, Panel):
             top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
+            top = self.party.declare(gui, top, is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
         if corner and self.has_build_camera and not isinstance(self._mode, Panel):
@@ -198,6 +207,7 @@ class Game:
         elif (
             self._mode.act(action)
             or self.course_controls.act(action)
+            or self.party.act(action)
             or self.planets.act(action, self._mode)
             or (self.has_build_camera and self._camera.build_view.act(action))
         ):
@@ -330,7 +340,7 @@ class Game:
         self._chat_seen = lines[-1][0] if lines else 0
         for line in new:
             self.chat.receive(line)
-        if was_in_round and not self._in_round and replica.zone.cone:  # the server's latest line has the result
+        if was_in_round and not self._in_round and replica.round.scores:  # the server's latest line has the result
             self._outcome = (next((it.text for _, it in lines[::-1] if it.name is None), ""), now + OUTCOME_SECONDS)
         return new
 

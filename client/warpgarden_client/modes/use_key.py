@@ -120,6 +120,8 @@ class UseKey:
         behaviour = zone.catalogue[item.kind].behaviour
         if behaviour == "scoreboard" or (behaviour == "start" and not is_copy(zone.name)):
             return self._course_of(zone, item) if is_aimed_at or _is_reached(me, item) else None
+        if behaviour == "seek_sign":
+            return self._seeking(item) if _is_reached(me, item) else None
         if behaviour == "crop":
             use = self._tending(zone, item)
             return use if (use.call or not only_usable) and _is_reached(me, item) else None
@@ -134,6 +136,12 @@ class UseKey:
             return Use(f"That {item.label} is locked.")
         words = using.prompt(zone, item) if has_key else f"Try the locked {item.label}"
         return Use(words, partial(self._session.use, item.id), item)
+
+    def _seeking(self, sign: Item) -> Use | None:
+        if (round := self._session.replica.round).seeker:
+            return None
+        words = f"Next round: {round.next_seeker} seeks" if round.next_seeker else "Play hide-and-seek"
+        return Use(words, partial(self._session.command, "/seek next"), sign)
 
     def _tending(self, zone: Zone, item: Item) -> Use:
         session = self._session

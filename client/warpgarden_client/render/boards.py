@@ -19,6 +19,7 @@ READ_METRES = 32.0  # from farther away, a board is blank
 MAX_DRAWN = 16  # in one view: the nearest
 TEXELS, MIN_TEXELS = 640, 16  # along a board's longer side, and its shorter
 GAP_METRES = 0.004  # between a board and its writing
+SEEK_TEXT = "Play hide-and-seek"
 
 
 class Writing(NamedTuple):
@@ -36,10 +37,10 @@ class Boards:
         centres, radii = [], []
         for item in zone.mechanisms.items.values():
             kind = zone.catalogue[item.kind]
-            if kind.behaviour not in ("sign", "scoreboard"):
+            if kind.behaviour not in ("sign", "scoreboard", "seek_sign"):
                 continue
             is_scores = kind.behaviour == "scoreboard"
-            if text := course_of(zone, item) if is_scores else str(zone.settings(item)["text"]).strip():
+            if text := course_of(zone, item) if is_scores else str(zone.settings(item).get("text", SEEK_TEXT)).strip():
                 board, (position, rotation) = _board_of(kind), item.pose
                 centre, half = position + rotation * Vec(*board.at), Vec(*board.size) / 2 + Vec(0, 0, GAP_METRES)
                 place = instance(Pose(centre, rotation), xyz(half))

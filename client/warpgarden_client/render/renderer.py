@@ -33,6 +33,7 @@ from .passes import transparent
 from .passes.board_pass import BoardPass
 from .passes.brush_pass import BrushPass
 from .passes.finish_pass import FinishPass
+from .passes.firework_pass import FireworkPass
 from .passes.garden_pass import GardenPass
 from .passes.globe_pass import GlobePass
 from .passes.lighting import Lighting, LitView, focus, sky_of
@@ -89,6 +90,7 @@ class Renderer:
         self._brush, self.globe = BrushPass(), GlobePass(solids, self._camera)
         self._map_pass = MapPass(solids, self._wires, self._brush, self._batch_for)
         self._garden, self._wildlife = GardenPass(), WildlifePass()
+        self._fireworks = FireworkPass()
         self._inset, self._upscaler = Inset(), Upscaler()
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
         self._animator = avatars.Animator()
@@ -100,6 +102,7 @@ class Renderer:
     def apply_settings(self, settings: Settings) -> None:
         self._portal_depth, self._animator.bobs = settings.portal_depth, not settings.reduced_motion
         self._garden.animates = self._has_wildlife = not settings.reduced_motion
+        self._fireworks.is_still = settings.reduced_motion
         self._quality = quality_of(settings.quality, gl.gl_info.get_renderer())
         self._lighting, self._weather = self._passes(self._quality)
 
@@ -252,6 +255,8 @@ class Renderer:
             self._halo_program.use(up=lit.light.up)
             with blending(additive=True):
                 self._halos.draw(lit.lamps.halos)
+        if scene.fireworks:
+            self._fireworks.draw(scene, lit)
         if lit.cover and view.depth <= MAX_DETAIL_DEPTH:
             self._weather.draw(view.camera, lit.sky, lit.light, lit.bind())
         for actor in actors:

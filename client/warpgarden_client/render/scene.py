@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.building.brushes import Dab
 from warpgarden_shared.gameplay.appearance import Appearance, Look, look_of
+from warpgarden_shared.gameplay.party import Firework
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.protocol.results import BestTime
@@ -16,9 +17,10 @@ from warpgarden_shared.zones.zone import Atlas, Item, Zone
 
 from ..session.gardens import CropLooks
 from ..session.interpolation import Motion
-from ..session.session import Session
+from ..session.session import Session, clock
 from .camera import Camera
 from .cutaway import NO_CUTAWAY, Cutaway
+from .fireworks import FIREWORK_SECONDS
 from .map_camera import MapCamera
 
 PICK_RANGE_METRES = 80.0  # metres
@@ -115,6 +117,7 @@ class Scene:
     gardens: Mapping[str, CropLooks] = field(default_factory=dict)  # by zone; a crop that is not here shows ripe
     time: float | None = None  # on the server's clock, by which wildlife moves; with none, there is no wildlife
     cutaway: Cutaway = NO_CUTAWAY
+    fireworks: tuple[tuple[Firework, float], ...] = ()  # each with its age in seconds
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""
@@ -145,4 +148,6 @@ class Scene:
             avatars += (SceneAvatar(f"{run.name} (best run)", motion, appearance=look, is_replay=True),)
         props = {id: SceneProp(prop.kind, prop.motion) for id, prop in session.props.items()}
         skies, gardens = session.replica.skies, session.replica.gardens.looks(atlas)
-        return cls(atlas, camera, avatars, props, {it: skies[it] for it in atlas}, gardens=gardens, time=skies.now())
+        lit = tuple((it, age) for then, it in session.replica.fireworks if (age := clock() - then) < FIREWORK_SECONDS)
+        skies_now = {it: skies[it] for it in atlas}
+        return cls(atlas, camera, avatars, props, skies_now, gardens=gardens, time=skies.now(), fireworks=lit)

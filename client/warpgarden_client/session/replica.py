@@ -9,6 +9,7 @@ from dataclasses import replace
 from warpgarden_shared.gameplay.appearance import Appearance, look_of
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round, held_still
+from warpgarden_shared.gameplay.party import Firework, Gathering
 from warpgarden_shared.protocol.codec import Malformed
 from warpgarden_shared.protocol.notifications import (
     Balance,
@@ -46,6 +47,7 @@ from .prediction import Prediction
 from .skies import Skies
 
 KEPT_CHAT_LINES = 200
+KEPT_FIREWORKS = 8
 
 
 class Replica:
@@ -62,6 +64,8 @@ class Replica:
         self.carrying: int | None = None
         self.appearance = Appearance(look_of(welcome.name))
         self.ghost: GhostRun | None = None  # of the latest copy of a course that had one
+        self.gathering: Gathering | None = None  # the latest invitation to join another player
+        self.fireworks: tuple[tuple[float, Firework], ...] = ()  # the latest, each with the time at which it arrived
         self.admin = False
         self.coins = 0
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
@@ -174,6 +178,10 @@ class Replica:
                 self.chat = (*self.chat, (number, notification))[-KEPT_CHAT_LINES:]
             case Round():
                 self._round = (notification, self._clock())
+            case Gathering():
+                self.gathering = notification
+            case Firework():
+                self.fireworks = (*self.fireworks, (self._clock(), notification))[-KEPT_FIREWORKS:]
             case Attempt():
                 self._attempt = (notification, self._clock())
             case Ghost(zone, name, rows):

@@ -14,6 +14,7 @@ from warpgarden_shared.zones.zone import Zone
 from ..render.meshes.avatars import strides_per_second
 from ..render.scene import Scene
 from ..render.tending import tendings
+from .fireworks import firework_sounds
 from .ground import splashes, step_sound, strokes
 from .mechanisms import MechanismSounds
 from .spatialization import MIN_GAIN, Sound, StereoGain, openings_to, pan, spatialize
@@ -49,6 +50,7 @@ class Soundscape:
         sounds = [Sound(name, spatialize(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
         if before:
             sounds += self._mechanisms.update(before, scene, seconds)
+            sounds += firework_sounds(before, scene)
         if before and warps != self._warps:
             sounds.append(Sound("warp", CENTRED))
         self._warps = warps

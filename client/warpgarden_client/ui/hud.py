@@ -4,8 +4,11 @@ import math
 
 from warpgarden_shared.gameplay.hide_and_seek import Round
 
+from .canvas import Area
 from .gui import Gui
-from .theme import ALARM, GOLD, INK, MARGIN, Colour
+from .theme import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Colour
+
+SHOWN_SCORES, SCORES_WIDTH, SCORE_HEIGHT = 6, 190, 20
 
 
 def round_status_text(game: Round, me: str) -> str:
@@ -14,9 +17,21 @@ def round_status_text(game: Round, me: str) -> str:
     minutes, seconds = divmod(math.ceil(game.seconds), 60)
     if game.counting:
         return f"{'Eyes shut!' if game.seeker == me else f'Hide from {game.seeker}!'} {60 * minutes + seconds}"
-    return (
-        f"{'You seek' if game.seeker == me else f'{game.seeker} seeks'} · {game.hiding} hiding · {minutes}:{seconds:02}"
-    )
+    who = "You seek" if game.seeker == me else "Found! You seek too" if me in game.found else f"{game.seeker} seeks"
+    return f"{who} · {game.hiding} hiding · {minutes}:{seconds:02}"
+
+
+def declare_scores(gui: Gui, top: float, game: Round, me: str) -> float:
+    """Declare the best scores and the player's own at the left, under `top`, and return the y of their lower edge."""
+    shown = [it for at, it in enumerate(game.scores) if at < SHOWN_SCORES or it.name == me]
+    height = SCORE_HEIGHT * len(shown) + 8
+    gui.rect(Area(MARGIN, top - height, SCORES_WIDTH, height), SHADE)
+    for number, (name, points) in enumerate(shown, start=1):
+        row, ink = Area(MARGIN, top - 4 - number * SCORE_HEIGHT, SCORES_WIDTH, SCORE_HEIGHT), GOLD if name == me else PAPER
+        role = " · seeks" * (name == game.seeker) + " · found" * (name in game.found)
+        gui.line(name + role, row._replace(width=SCORES_WIDTH - 30), size=10, ink=ink)
+        gui.line(str(points), row, anchor_x=1, size=10, ink=ink)
+    return top - height - 6
 
 
 def declare_hud(gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str) -> float:

@@ -47,15 +47,24 @@ class ChatRoom:
         self._number = max(self._number + 1, time.time_ns() // 1_000_000)
         return self._number
 
-    def say(self, player: Player, text: str, to: str | None = None) -> None:
+    def check_may_speak(self, player: Player) -> None:
         player.check_present()
         if self.members[player].muted:
             raise Refused("forbidden", "An admin has muted you.")
+
+    def say(self, player: Player, text: str, to: str | None = None) -> None:
+        self.check_may_speak(player)
         if not (text := plain(text).strip()):
             raise Refused("invalid", "There is nothing to say.")
         if to is None:
             logger.info("<%s> %s", player.name, text)
         self._broadcast(Chat(player.name, text, to, self.next_number()))
+
+    def announce(self, text: str) -> None:
+        """An admin's words, as the server's own, so that they also reach whoever has blocked that admin."""
+        if not (text := plain(text).strip()):
+            raise Refused("invalid", "There is nothing to announce.")
+        self._broadcast(Chat(None, f"Announcement: {text}", None, self.next_number()))
 
     def tell(self, player: Player, text: str) -> None:
         """A line of the server's own, for one player."""

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.party import Gathering
 
 from .avatar import Avatar
 
@@ -59,6 +60,7 @@ class Player:
     coins: int
     holds_zones: bool = True  # or else it only runs commands, and no zone can keep it out
     present: bool = False
+    gathering: Gathering | None = None  # the latest invitation to join another player
 
     @property
     def zone(self) -> str:

@@ -29,7 +29,7 @@ from warpgarden_shared.zones.shape import SLACK, Shape
 
 from ..zones.changes import CubesChanged, PropLeft, PropRow, PropsMoved
 from ..zones.entity_ids import EntityIds
-from ..zones.keeper_requests import AdoptProps, AvatarState, HoldProp, Prop, ReceiveProp
+from ..zones.keeper_requests import AdoptProps, AvatarState, HoldProp, Prop, ReceiveProp, RemoveProp
 from ..zones.kept_zone import KeptZone
 
 if TYPE_CHECKING:
@@ -87,11 +87,11 @@ class ZoneProps:
             PropRow(it.id, it.kind, it.state.pose.position, packed(it)) for it in (self.props[id] for id in ids)
         )
 
-    def spawn(self, kind: PropKind, state: PropState) -> int:
+    def spawn(self, kind: PropKind, state: PropState, owner: str | None = None) -> int:
         name = self._zone.name
         if len(self._started_here) >= MAX_PROPS:
             raise Refused("limit", f"At most {MAX_PROPS} props start in one zone.", f"/resetprops {name} makes room.")
-        prop = Prop(self._ids.take(), kind, name, state.pose, state)
+        prop = Prop(self._ids.take(), kind, name, state.pose, state, owner=owner)
         self._started_here.add(prop.id)
         self.receive(prop)
         return prop.id
@@ -117,6 +117,10 @@ class ZoneProps:
             self._take_out(prop)
             self._zone.publish(PropLeft(id, None))
             self._ids.give_back(id)
+
+    def remove_those_of(self, owner: str) -> None:
+        for id in [prop.id for prop in self.props.values() if prop.owner == owner]:
+            self._zone.channel.tell(None, RemoveProp(id))
 
     def send_home(self, id: int) -> None:
         if prop := self.props.get(id):

@@ -26,9 +26,9 @@ class ClientView:
     # With hundreds of clients a tick mostly waits for memory, and slots keep an object's attributes in one piece.
     __slots__ = (
         "_admin", "_appearance", "_attempt", "_avatar", "_backlog", "_baselines", "_carried", "_coins", "_entities",
-        "_feeds", "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_mover", "_occlusion", "_outbox",
-        "_owes_report", "_phase", "_place", "_player", "_portals", "_report_delay", "_round", "_sight", "_status",
-        "_steps_run", "held", "is_steady", "name",
+        "_feeds", "_gathering", "_gun", "_here", "_inbox", "_interest", "_keeps_choosing", "_mover", "_occlusion",
+        "_outbox", "_owes_report", "_phase", "_place", "_player", "_portals", "_report_delay", "_round", "_sight",
+        "_status", "_steps_run", "held", "is_steady", "name",
     )  # fmt: skip
 
     def __init__(
@@ -64,6 +64,7 @@ class ClientView:
         self._appearance: Appearance | None = None
         self._round = Round()
         self._attempt: object = None
+        self._gathering = player.gathering
         self._portals: tuple[Portal, ...] = ()
         self._steps_run = 0
 
@@ -139,7 +140,7 @@ class ClientView:
             self._outbox.send(here.attempt)
         if (place := (here, here.routes, player.role, avatar and avatar.teleports)) != self._place:
             self._place, self._owes_report, choose = place, True, True
-        if choose:
+        if choose or self._is_any_dark() != bool(self._occlusion):  # a zone may go dark for a round
             self._choose(here)
         self._send_own_portals()
         self._owes_report |= self.held.send()
@@ -161,6 +162,9 @@ class ClientView:
         for line in self._inbox:
             send(line)
         self._inbox.clear()
+        if player.gathering and player.gathering != self._gathering:  # it always comes with a line of chat
+            self._gathering = player.gathering
+            send(player.gathering)
         if (untimed := round._replace(seconds=0.0)) != self._round:  # clients count the seconds down themselves
             self._round = untimed
             send(round)
@@ -175,10 +179,12 @@ class ClientView:
     def _choose(self, here: LiveZone) -> None:
         player, held = self._player, self.held
         held.choose(here, player.avatar.body.position if player.avatar else here.zone.shape.home)
-        sees_all = player.admin and player.avatar is None  # such as the console, for a screenshot
-        is_dark = not sees_all and any(it.feed.live.zone.cone for it in held.subscriptions.values())
-        self._occlusion = (self._occlusion or Occlusion(self._sight)) if is_dark else None
+        self._occlusion = (self._occlusion or Occlusion(self._sight)) if self._is_any_dark() else None
         self._interest.choose(held.interests)
+
+    def _is_any_dark(self) -> bool:
+        sees_all = self._player.admin and self._avatar is None  # such as the console, for a screenshot
+        return not sees_all and any(it.feed.live.zone.cone for it in self.held.subscriptions.values())
 
     def _send_report(self) -> None:
         """It ends a run of changes: the client applies them together with its own body."""

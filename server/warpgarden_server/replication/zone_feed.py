@@ -3,6 +3,7 @@
 from collections import deque
 from operator import attrgetter
 
+from warpgarden_shared.gameplay.party import Firework
 from warpgarden_shared.protocol.notifications import (
     Builders,
     Climate,
@@ -22,6 +23,8 @@ from ..zones.changes import (
     BuildersChanged,
     CropsChanged,
     CubesChanged,
+    DarknessChanged,
+    FireworkLit,
     ItemsChanged,
     RoomResized,
     ScheduleChanged,
@@ -111,9 +114,11 @@ class ZoneFeed:
             ):
                 # Rows are scaled to a zone's size, and only `hold` tells protocol 1 of that.
                 self._extent, self._all_items = self.live.zone.shape.extent, None
-                for subscription in self.subscriptions:
-                    subscription.is_outdated = True
-                    subscription.push([])
+                self._send_afresh()
+            case DarknessChanged():
+                self._send_afresh()  # a zone's cone is in its `hold`
+            case FireworkLit():
+                self._push_one(Firework(self.live.name, *event))
             case ItemsChanged(edit):
                 self._all_items = None
                 self._push(self._chunks(edit))
@@ -129,6 +134,11 @@ class ZoneFeed:
                 self._push_one(Cubes(self.live.name, cubes))
             case ScheduleChanged():
                 self._push_one(self._climate())
+
+    def _send_afresh(self) -> None:
+        for subscription in self.subscriptions:
+            subscription.is_outdated = True
+            subscription.push([])
 
     def _push_one(self, message: Notification) -> None:
         self._push([Queued(message, {})])

@@ -6,8 +6,9 @@ from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.gameplay.props import Cube
-from warpgarden_shared.geometry import Vec
+from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.zones.climate import Schedule
+from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.crops import Crop
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import Room
@@ -95,6 +96,17 @@ class RoundChanged(NamedTuple):
     round: Round
 
 
+class DarknessChanged(NamedTuple):
+    """A zone has gone dark for a round of hide-and-seek or, with no cone, is light again."""
+
+    cone: Cone | None
+
+
+class FireworkLit(NamedTuple):
+    position: XYZ
+    seed: int
+
+
 class Announcement(NamedTuple):
     """A line of chat for everyone in the zone, except the player that `but` names."""
 
@@ -118,5 +130,7 @@ ZoneChange = (
     | CropsChanged
     | AttemptChanged
     | RoundChanged
+    | DarknessChanged
+    | FireworkLit
     | Announcement
 )

@@ -12,7 +12,7 @@ from warpgarden_shared.building.layout_import import LayoutLink, LoadReport
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.props import Cube, PropKind, PropState
-from warpgarden_shared.geometry import Pose, Vec
+from warpgarden_shared.geometry import XYZ, Pose, Vec
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.protocol.notifications import Ghost
 from warpgarden_shared.zones.behaviours import Chosen
@@ -207,6 +207,10 @@ class SetHour(NamedTuple):
     hour: float
 
 
+class HoldHour(NamedTuple):
+    is_held: bool
+
+
 class SetWeather(NamedTuple):
     weather: Weather
 
@@ -281,6 +285,7 @@ class Prop(NamedTuple):
     step_count: int = 0
     warps: int = 0
     teleports: int = 0
+    owner: str | None = None  # the player who put it out
 
 
 class SpawnProp(NamedTuple):
@@ -289,6 +294,7 @@ class SpawnProp(NamedTuple):
     kind: PropKind
     position: Vec
     velocity: Vec
+    owner: str | None = None
 
 
 class ReceiveProp(NamedTuple):
@@ -313,6 +319,12 @@ class RemoveProp(NamedTuple):
     """For every keeper."""
 
     prop: int
+
+
+class RemovePropsOf(NamedTuple):
+    """For every keeper: remove the props that a player put out."""
+
+    owner: str
 
 
 class RehomeProps(NamedTuple):
@@ -364,11 +376,21 @@ class StartRound(NamedTuple):
     hiders: tuple[AvatarState, ...]
 
 
+class StopRound(NamedTuple):
+    name: str  # of whoever stops it
+
+
+class LightFirework(NamedTuple):
+    position: XYZ
+    seed: int
+
+
 # A question is answered, or refused. An order is neither, so it can be sent from within the tick.
 Question = (
     Follow
     | EditRequest
     | SetHour
+    | HoldHour
     | SetWeather
     | AddShot
     | CloseShots
@@ -388,6 +410,9 @@ Order = (
     | ResetProps
     | ReturnProp
     | RemoveProp
+    | RemovePropsOf
+    | StopRound
+    | LightFirework
     | HoldProp
     | ReportAvatars
     | Touch

@@ -108,6 +108,8 @@ class LiveZone:
                 self.attempt = attempt
             case changes.RoundChanged(round):
                 self.round = round
+            case changes.DarknessChanged(cone):
+                self.zone = replace(self.zone, cone=cone)
 
     def set_portals(self, portals: Iterable[Portal]) -> None:
         """For the portal graph: whether a portal is open depends on which zones this server has loaded."""

@@ -7,7 +7,7 @@ from random import Random
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.climate import NOON, Pace, Schedule, Weather
-from warpgarden_shared.zones.player_zones import seed_of
+from warpgarden_shared.zones.player_zones import owner_of, seed_of
 
 from ..clock import Clock
 from ..store.zones import ZoneStore
@@ -33,7 +33,7 @@ class ZoneWeather:
         schedule = stored or Schedule.steady(Random(seed_of(name)).uniform(*FIRST_HOURS), "clear")
         if config.hour is not None:
             schedule = schedule._replace(hour=config.hour, runs=False)
-        elif not schedule.runs:
+        elif not schedule.runs and not (stored and owner_of(name)):  # an owner's hold lasts
             schedule = schedule.with_hour(schedule.hour, now, self._pace)
         if config.weather:
             schedule = Schedule.steady(NOON, config.weather)._replace(hour=schedule.hour, runs=schedule.runs)
@@ -52,7 +52,14 @@ class ZoneWeather:
                 ended.result()  # so that its fault, if it had one, is reported
 
     async def set_hour(self, hour: float) -> None:
-        await self._change("hour", lambda schedule: schedule.with_hour(hour, self._clock.now(), self._pace))
+        """An hour that is held stays so."""
+        await self._change("hour", lambda it: self._with_hour(it, hour, is_held=not it.runs))
+
+    async def hold_hour(self, is_held: bool) -> None:
+        await self._change("hour", lambda it: self._with_hour(it, it.sky(self._clock.now(), self._pace).hour, is_held))
+
+    def _with_hour(self, schedule: Schedule, hour: float, is_held: bool) -> Schedule:
+        return schedule.held(hour) if is_held else schedule.with_hour(hour, self._clock.now(), self._pace)
 
     async def set_weather(self, weather: Weather) -> None:
         await self._change("weather", lambda schedule: schedule.ordered(weather, self._clock.now(), self._pace))

@@ -11,6 +11,7 @@ from ..core.rows import PLAYER
 from ..gameplay.appearance import Appearance
 from ..gameplay.courses import MAX_GHOST_ROWS, Attempt
 from ..gameplay.hide_and_seek import Round
+from ..gameplay.party import Firework, Gathering
 from ..gameplay.props import MAX_CUBES, Cube
 from ..geometry import Vec
 from ..movement.body import Body
@@ -255,3 +256,5 @@ class Role(NamedTuple):
 notification("round")(Round)
 notification("manner")(Appearance)
 notification("attempt")(Attempt)
+notification("gathering")(Gathering)
+notification("firework")(Firework)

@@ -89,6 +89,7 @@ BEHAVIOURS: Mapping[str, Behaviour] = {
     "finish": Behaviour(senses="top"),
     "scoreboard": Behaviour({"course": Setting("Course", "", high=100)}, has_state=False),
     "sign": Behaviour({"text": Setting("Text", "", high=MAX_SIGN_CHARACTERS)}, has_state=False),
+    "seek_sign": Behaviour(has_state=False),
     "lamp": Behaviour(_wired(), rests_on=True, latches=True),
     "chime": Behaviour(_wired(note=Setting("Note", "C", choices=NOTES))),
     "crop": Behaviour(has_state=False),  # its state is more than a bit, and is in `crops.py`

@@ -98,6 +98,10 @@ class Schedule(NamedTuple):
         """One whose day runs on from that hour."""
         return self._replace(hour=(hour - now / pace.day_seconds) % 1, runs=True)
 
+    def held(self, hour: float) -> "Schedule":
+        """One whose day stands still at that hour."""
+        return self._replace(hour=hour % 1, runs=False)
+
     def ordered(self, weather: Weather, now: float, pace: Pace) -> "Schedule":
         """One that starts to blend at once, from wherever the weights are, so that nothing jumps."""
         sky, change = self.sky(now, pace), Change(now + pace.transition_seconds / 2, weather)

@@ -1,4 +1,4 @@
-"""The slash commands for gestures, portals, props and hide-and-seek."""
+"""The slash commands for gestures, portals and props."""
 
 import math
 from typing import cast, get_args
@@ -11,16 +11,15 @@ from warpgarden_shared.movement.step import SPEED_CAP
 from ...gameplay.emotes import Emotes
 from ...players.player import Player
 from ...portals.guns import Guns
-from ...zones.avatars import Avatars, state_of
 from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import ResetProps, SpawnProp, StartRound
+from ...zones.keeper_requests import ResetProps, SpawnProp
 from ...zones.names import ZoneNames
 from .arguments import vector
 
 
 class PlayCommands:
-    def __init__(self, names: ZoneNames, channel: KeeperChannel, avatars: Avatars, emotes: Emotes, guns: Guns) -> None:
-        self._names, self._channel, self._avatars, self._emotes, self._guns = names, channel, avatars, emotes, guns
+    def __init__(self, names: ZoneNames, channel: KeeperChannel, emotes: Emotes, guns: Guns) -> None:
+        self._names, self._channel, self._emotes, self._guns = names, channel, emotes, guns
 
     async def emote(self, player: Player, *, gesture: Gesture) -> str:
         self._emotes.emote(player.require_avatar(), gesture)
@@ -29,14 +28,6 @@ class PlayCommands:
     async def clear_portals(self, player: Player) -> str:
         self._guns.clear(player.name)
         return "Your portals are closed."
-
-    async def seek(self, player: Player) -> str:
-        dark = self._names.dark
-        if (seeker := player.avatar) is None or player.zone not in dark:
-            remedy = f"/visit {dark[0]} with a friend first." if dark else "This world has none."
-            raise Refused("invalid", "Hide-and-seek is for players in a dark zone.", remedy)
-        hiders = tuple(state_of(avatar) for avatar in self._avatars.in_zone(player.zone) if avatar is not seeker)
-        return await self._channel.ask(player.zone, StartRound(state_of(seeker), hiders), str)
 
     async def prop(self, player: Player, typed: str, kind: str, *numbers: str) -> str:
         if (kind := kind.lower()) not in get_args(PropKind):

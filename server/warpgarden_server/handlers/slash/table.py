@@ -13,9 +13,12 @@ from ..rooms import RoomHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands
 from .chat import ChatCommands
+from .guests import GuestCommands
 from .home import HomeCommands, LinkCommand
 from .play import PlayCommands
 from .runner import SlashCommand
+from .seek import SeekCommand
+from .toys import ToyCommands
 from .travel import TravelCommands
 from .weather import WeatherCommands
 
@@ -32,6 +35,9 @@ def slash_commands(
     ground: GroundHandlers,
     decorating: DecoratingHandlers,
     play: PlayCommands,
+    seek: SeekCommand,
+    guests: GuestCommands,
+    toys: ToyCommands,
     courses: CourseHandlers,
     installer: CourseInstaller,
     weather: WeatherCommands,
@@ -75,14 +81,19 @@ def slash_commands(
             "/publish [TITLE...]", "list the course that you are in, once you have finished it", courses.publish
         ),
         SlashCommand("/unpublish [ZONE]", "take it, or another of yours, off the list", courses.unpublish),
-        SlashCommand("/seek", "start hide-and-seek in a dark zone, as the seeker", play.seek),
+        SlashCommand("/seek [next|stop]", "start hide-and-seek as the seeker, or the next round; or stop", seek.seek),
+        SlashCommand("/gather [NAMES...]", "ask those here to follow you, or those players to come", guests.gather),
+        SlashCommand("/sendhome NAME", "send a guest out of your place", guests.send_home),
+        SlashCommand("/ball", "put out a ball", toys.ball),
+        SlashCommand("/fireworks", "light fireworks", toys.fireworks),
         SlashCommand(
-            "/time [ZONE] HOUR", "set your planet's hour, from 0 to 1; 0.5 is noon", weather.time, audited=True
+            "/time [ZONE] HOUR", "set your planet's hour, from 0 to 1 with 0.5 for noon; or hold, or run", weather.time, audited=True
         ),
         SlashCommand(
             "/weather [ZONE] clear|cloudy|rain|snow", "change your planet's weather", weather.weather, audited=True
         ),
         _for_admins("/invitation [new|off]", "get a link for friends, renew it or close it", invitations.slash),
+        _for_admins("/announce TEXT...", "tell everyone in the world", guests.announce),
         _for_admins("/op NAME", "make a player an admin", partial(admin.op, admin=True)),
         _for_admins("/deop NAME", "take that back", partial(admin.op, admin=False)),
         _for_admins("/kick NAME [REASON...]", "end their session", admin.kick),

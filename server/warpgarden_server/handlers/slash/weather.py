@@ -10,7 +10,7 @@ from warpgarden_shared.zones.player_zones import owner_of
 
 from ...players.player import Player
 from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import SetHour, SetWeather
+from ...zones.keeper_requests import HoldHour, SetHour, SetWeather
 from ...zones.names import ZoneNames
 from ...zones.registry import Zones
 
@@ -23,6 +23,11 @@ class WeatherCommands:
 
     async def time(self, player: Player, *words: str) -> str:
         zone, word = await self._zone(player, words), words[-1].lower()
+        if word in ("hold", "run"):
+            if not owner_of(zone):
+                raise Refused("invalid", f"Only world.toml can hold the hour of {zone}.", "Give that zone an hour.")
+            reply = "The hour stands still." if word == "hold" else "The day runs on."
+            return await self._change(zone, HoldHour(word == "hold"), reply)
         hour = _NAMED_HOURS.get(word, number_of(word))
         if not 0 <= hour <= 1:
             remedy = "Give a number from 0 to 1, or dawn, noon, dusk or night."
@@ -36,7 +41,7 @@ class WeatherCommands:
         reply = f"The weather in {zone} turns to {word} over {self._pace.transition_seconds:g} s."
         return await self._change(zone, SetWeather(cast(Weather, word)), reply)
 
-    async def _change(self, zone: str, change: SetHour | SetWeather, reply: str) -> str:
+    async def _change(self, zone: str, change: SetHour | HoldHour | SetWeather, reply: str) -> str:
         has_sky = (await self._zones.open(zone)).zone.shape.curvature
         await self._channel.ask(zone, change, NoneType)
         return reply if has_sky else f"{reply} That is a room: name a planet to change the sky outside a home."

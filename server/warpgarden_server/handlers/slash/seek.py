@@ -1,0 +1,57 @@
+"""The slash command that starts and stops hide-and-seek."""
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.courses import is_copy
+from warpgarden_shared.gameplay.hide_and_seek import hosts_rounds
+from warpgarden_shared.zones.player_zones import owner_of
+
+from ...players.chat import ChatRoom
+from ...players.player import Player
+from ...players.registry import Players
+from ...zones.avatars import state_of
+from ...zones.channel import KeeperChannel
+from ...zones.keeper_requests import StartRound, StopRound
+from ...zones.names import ZoneNames
+from ...zones.registry import Zones
+
+
+class SeekCommand:
+    def __init__(
+        self, players: Players, chat: ChatRoom, zones: Zones, names: ZoneNames, channel: KeeperChannel
+    ) -> None:
+        self._players, self._chat, self._zones, self._names, self._channel = players, chat, zones, names, channel
+
+    async def seek(self, player: Player, word: str = "") -> str:
+        if (word := word.lower()) not in ("", "next", "stop"):
+            raise Refused("invalid", "Usage: /seek [next|stop]")
+        is_place = owner_of(player.zone) and not is_copy(player.zone)
+        if player.avatar is None or not (is_place or player.zone in self._names.dark):
+            remedy = "Take a friend home" + "".join(f", or /visit {it} together" for it in self._names.dark[:1]) + "."
+            raise Refused("invalid", "Hide-and-seek is for players in a dark zone, or in a place of yours.", remedy)
+        return self._stop(player) if word == "stop" else await self._start(player, takes_turns=word == "next")
+
+    async def _start(self, player: Player, *, takes_turns: bool) -> str:
+        live, here = self._zones.live(player.zone), [it for it in self._players.in_zone(player.zone) if it.avatar]
+        if live.name not in self._names.dark:
+            # Once a host has begun, any guest may call the next round, for as long as a host is there.
+            callers = here if takes_turns and live.round.next_seeker else [player]
+            if not any(hosts_rounds(live.zone, it.builder) for it in callers):
+                raise Refused("forbidden", f"Only {owner_of(live.name)} and those whom they trust start a game here.")
+        seeker = next((it for it in here if takes_turns and it.name == live.round.next_seeker), player)
+        # From the seeker on, so that the turn goes round everyone while nobody is found.
+        at = here.index(seeker)
+        hiders = tuple(state_of(it.require_avatar()) for it in here[at + 1 :] + here[:at])
+        orders = await self._channel.ask(live.name, StartRound(state_of(seeker.require_avatar()), hiders), str)
+        if seeker is player:
+            return orders
+        self._chat.tell(seeker, orders)
+        return ""
+
+    def _stop(self, player: Player) -> str:
+        live = self._zones.live(player.zone)
+        if live.round.seeker is None:
+            raise Refused("invalid", "No round is on here.")
+        if not live.round.may_stop(live.zone, player.builder):
+            raise Refused("forbidden", "Only the seeker, or a host of this place, can stop the round.")
+        self._channel.tell(live.name, StopRound(player.name))
+        return ""

@@ -1,0 +1,57 @@
+from unittest.mock import Mock
+
+from tests.worlds import teleport
+
+
+async def test_the_panel_invites_sends_home_and_holds_the_hour(world, player):
+    ada, bob = player.session, await world.join("bob")
+    await ada.command("/visit ada")
+    player.game.party.open_panel(Mock())
+    await player.click_on("Hold the hour")
+    await player.shows("• Hold the hour")
+    await player.click_on("Gather everyone here")
+    await player.until(lambda: bob.replica.gathering)
+    await bob.command("/meet ada")
+    await player.click_on("Light fireworks")
+    await player.until(lambda: player.scene.fireworks)
+    player.game.party.open_panel(Mock())
+    await player.click_on("Send home")
+    await player.until(lambda: bob.zone == "home:bob")
+
+
+async def test_a_gamepad_takes_up_an_invitation_and_a_sign_starts_a_round(world, player):
+    ada, bob = player.session, await world.join("bob")
+    for line in ("/room den 20 5 20", "/trust ada", "/gather ada"):
+        await bob.command(line)
+    await bob.place("seek_sign", (5, 0, -2))
+    await player.shows("bob asks you to join them")
+    player.press_pad("right")
+    await player.until(lambda: ada.zone == bob.zone)
+    await teleport(world, ada, bob.zone, 5, 0, 0)
+    ada.look_at((5, 1.3, -2))
+    await player.shows("Play hide-and-seek")
+    player.press_pad("x")
+    await player.shows("ada · seeks")
+    await bob.command("/seek stop")
+    await player.shows("Next round: bob seeks")
+    player.press_pad("right")
+    await player.until(lambda: ada.replica.round.seeker == "bob")
+
+
+async def test_photo_mode_hides_the_interface_and_has_no_free_camera_in_a_round(world, player):
+    ada, bob, game, take_picture = player.session, await world.join("bob"), player.game, Mock()
+    for session in (ada, bob):
+        await session.command("/visit bob")
+
+    def frame():
+        game.draw(1 / 30, (0, 0), (0, 0), "", paused=False)
+        return game._renderer.draw.call_args.args[0]
+
+    game.party.open_panel(take_picture)
+    await player.click_on("Photo mode")
+    game._gui.text = Mock()
+    game.press_button("MOUSE_LEFT")
+    assert frame().camera.focus is not None and take_picture.call_count == 1 and not game._gui.text.called
+    await bob.command("/seek")
+    await ada.call("ping")
+    assert frame().camera.focus is None and not game.has_build_camera
