@@ -21,7 +21,15 @@ from .rooms.keeping import KeptRoom
 from .store.zones import ZoneStore
 from .workers import Workers
 from .zones import keeper_requests
-from .zones.changes import AttemptChanged, BuildersChanged, CoinsChanged, FireworkLit, ItemsChanged, LinksChanged, ScheduleChanged
+from .zones.changes import (
+    AttemptChanged,
+    BuildersChanged,
+    CoinsChanged,
+    FireworkLit,
+    ItemsChanged,
+    LinksChanged,
+    ScheduleChanged,
+)
 from .zones.channel import KeeperChannel
 from .zones.entity_ids import EntityIds
 from .zones.keeper_requests import AvatarState, Order, Question, ZoneState

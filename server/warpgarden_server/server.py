@@ -40,8 +40,8 @@ from .handlers.slash.home import HomeCommands, LinkCommand
 from .handlers.slash.play import PlayCommands
 from .handlers.slash.runner import SlashRunner
 from .handlers.slash.seek import SeekCommand
-from .handlers.slash.toys import ToyCommands
 from .handlers.slash.table import slash_commands
+from .handlers.slash.toys import ToyCommands
 from .handlers.slash.travel import TravelCommands
 from .handlers.slash.weather import WeatherCommands
 from .handlers.social import SocialHandlers

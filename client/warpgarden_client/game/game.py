@@ -148,7 +148,11 @@ class Game:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
         line = line if self.chat.draft.is_open else keys.format_keys(self._key_hints)
-        hint = "" if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe else hint
+        hint = (
+            ""
+            if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe
+            else hint
+        )
         place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
         top = declare_hud(gui, place, line, hint, status, frame_stats)
         if not isinstance(self._mode, Panel):
@@ -165,7 +169,7 @@ class Game:
         if why := session.ended or session.interrupted:
             way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."
             declare_banner(gui, f"{why}\n{keys.format_keys(way_out)}")
-        elif now < self._outcome[1]:
+        elif now < self._outcome[1] and not self._in_round:
             declare_banner(gui, self._outcome[0], BACKDROP)
 
     def press(self, key: str) -> None:

@@ -388,7 +388,12 @@ class BuildMode(Mode):
 
     def _choose(self, kind: Kind) -> None:
         facing = self._session.controls.yaw if self._camera.orbit.first_person else self._session.body.facing
-        if kind.gate or kind.behaviour in ("sign", "seek_sign", "scoreboard", "dispenser"):  # it faces whoever places it
+        if kind.gate or kind.behaviour in (
+            "sign",
+            "seek_sign",
+            "scoreboard",
+            "dispenser",
+        ):  # it faces whoever places it
             facing = self._session.controls.yaw + 180
         yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room
         self._hold(Hand.new(self._session, kind, self._tint, yaw))

@@ -27,7 +27,10 @@ def declare_scores(gui: Gui, top: float, game: Round, me: str) -> float:
     height = SCORE_HEIGHT * len(shown) + 8
     gui.rect(Area(MARGIN, top - height, SCORES_WIDTH, height), SHADE)
     for number, (name, points) in enumerate(shown, start=1):
-        row, ink = Area(MARGIN, top - 4 - number * SCORE_HEIGHT, SCORES_WIDTH, SCORE_HEIGHT), GOLD if name == me else PAPER
+        row, ink = (
+            Area(MARGIN, top - 4 - number * SCORE_HEIGHT, SCORES_WIDTH, SCORE_HEIGHT),
+            GOLD if name == me else PAPER,
+        )
         role = " · seeks" * (name == game.seeker) + " · found" * (name in game.found)
         gui.line(name + role, row._replace(width=SCORES_WIDTH - 30), size=10, ink=ink)
         gui.line(str(points), row, anchor_x=1, size=10, ink=ink)

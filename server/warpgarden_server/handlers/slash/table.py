@@ -87,7 +87,10 @@ def slash_commands(
         SlashCommand("/ball", "put out a ball", toys.ball),
         SlashCommand("/fireworks", "light fireworks", toys.fireworks),
         SlashCommand(
-            "/time [ZONE] HOUR", "set your planet's hour, from 0 to 1 with 0.5 for noon; or hold, or run", weather.time, audited=True
+            "/time [ZONE] HOUR",
+            "set your planet's hour, from 0 to 1, or hold or run",
+            weather.time,
+            audited=True,
         ),
         SlashCommand(
             "/weather [ZONE] clear|cloudy|rain|snow", "change your planet's weather", weather.weather, audited=True
