@@ -86,6 +86,9 @@ async def play(world, ada, folder):
         await ada.call(*request)
     await ada.command("/giveup")
     await ada.unwire(lever, door)
+    await bob.command("/gather ada")
+    for line in ("/visit ada", "/fireworks"):
+        await ada.command(line)
     for player in (bob, ada):
         await player.command("/visit vault")
     await ada.command("/seek")
