@@ -268,6 +268,7 @@ class _App:
             "Your planet": partial(self._show_planet, game),
             "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
             "Layouts and gallery": partial(self._show_layouts, game),
+            "Party": partial(self._show_party, game),
             "Settings": lambda: menus.push(OptionsMenu(menus)),
             "Wardrobe": partial(self._open_wardrobe, game),
             leave: partial(self._warn_then, "Leave", self._leave),
@@ -291,6 +292,10 @@ class _App:
     def _show_layouts(self, game: Game) -> None:
         self._menus.show()
         game.show_layouts()
+
+    def _show_party(self, game: Game) -> None:
+        self._menus.show()
+        game.party.open_panel(partial(self._hotkeys.act, "screenshot"))
 
     def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
         if game := self._router.game:

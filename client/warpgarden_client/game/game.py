@@ -22,6 +22,7 @@ from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
 from ..modes.panel import Panel
+from ..modes.photo import PhotoMode
 from ..modes.sharing.panel import LayoutPanel
 from ..modes.walk import WalkMode
 from ..render.renderer import Renderer
@@ -45,8 +46,9 @@ from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
 from .hints import Hints
 from .key_line import KeyLine
-from .mail_controls import MailControls
 from .luggage_keeper import LuggageKeeper
+from .mail_controls import MailControls
+from .party_controls import PartyControls
 from .pending_calls import PendingCalls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
@@ -93,6 +95,7 @@ class Game:
             self._start_building,
         )
         self.mail = MailControls(self._walk.desk, preferences, self._walk, self._switch)
+        self.party = PartyControls(session, self.calls.submit, self._camera, preferences, self._walk, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
         self._scoreboards = Scoreboards(session, self.calls.submit)
@@ -143,9 +146,14 @@ class Game:
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
+        self.party.update(now)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         scene = self.mail.update_scene(scene)
+        if isinstance(self._mode, PhotoMode) and not (session.ended or session.interrupted):
+            self._renderer.draw(scene, gui.pixels, seconds)
+            self._mode.declare(gui)
+            return
         minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap)
         hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
@@ -154,11 +162,13 @@ class Game:
         if self._preferences.settings.minimap:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line, opacity = self._shown_key_line(seconds)
-        hint = "" if self.course_controls.has_something_to_show or scene.globe else hint
+        if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe:
+            hint = ""
         place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
         top = declare_hud(gui, place, line, hint, status, frame_stats, opacity)
         if not isinstance(self._mode, Panel):
             top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
+            top = self.party.declare(gui, top, is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
         if corner and self.has_build_camera and not isinstance(self._mode, Panel):
@@ -172,7 +182,7 @@ class Game:
         if why := session.ended or session.interrupted:
             way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."
             declare_banner(gui, f"{why}\n{keys.format_keys(way_out)}")
-        elif now < self._outcome[1]:
+        elif now < self._outcome[1] and not self._in_round:
             declare_banner(gui, self._outcome[0], BACKDROP)
 
     def press(self, key: str) -> None:
@@ -214,6 +224,7 @@ class Game:
         elif (
             self._mode.act(action)
             or self.course_controls.act(action)
+            or self.party.act(action)
             or self.planets.act(action, self._mode)
             or (self.has_build_camera and self._camera.build_view.act(action))
         ):
@@ -363,7 +374,7 @@ class Game:
         self._chat_seen = lines[-1][0] if lines else 0
         for line in new:
             self.chat.receive(line)
-        if was_in_round and not self._in_round and replica.zone.cone:  # the server's latest line has the result
+        if was_in_round and not self._in_round and replica.round.scores:  # the server's latest line has the result
             self._outcome = (next((it.text for _, it in lines[::-1] if it.name is None), ""), now + OUTCOME_SECONDS)
         return new
 

@@ -45,6 +45,7 @@ from .sharing.panel import LayoutPanel
 from .tool_menu import ToolMenu
 from .wire_tool import WireTool
 
+FACING_THEIR_PLACER = ("sign", "seek_sign", "scoreboard", "dispenser", "guest_book")
 FINE_TURN_DEGREES = 1.0  # degrees
 SETTLE_PIXELS = 12  # after placing, a blocked ghost stays hidden until the cursor has moved this far
 
@@ -391,7 +392,7 @@ class BuildMode(Mode):
 
     def _choose(self, kind: Kind) -> None:
         facing = self._session.controls.yaw if self._camera.orbit.first_person else self._session.body.facing
-        if kind.gate or kind.behaviour in ("sign", "scoreboard", "dispenser", "guest_book"):  # it faces its placer
+        if kind.gate or kind.behaviour in FACING_THEIR_PLACER:
             facing = self._session.controls.yaw + 180
         yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room
         self._hold(Hand.new(self._session, kind, self._tint, yaw))

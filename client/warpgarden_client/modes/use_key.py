@@ -131,6 +131,8 @@ class UseKey:
             return self._course_of(zone, item) if is_aimed_at or _is_reached(me, item) else None
         if behaviour in ("mailbox", "guest_book") and not is_copy(zone.name):
             return self._post(item, is_book=behaviour == "guest_book") if _is_reached(me, item) else None
+        if behaviour == "seek_sign":
+            return self._seeking(item) if _is_reached(me, item) else None
         if behaviour == "crop":
             use = self._tending(zone, item)
             return use if (use.call or not only_usable) and _is_reached(me, item) else None
@@ -154,6 +156,12 @@ class UseKey:
         if owner and owner != self._session.name:
             return Use(f"Write to {owner}", None, item, partial(desk.letter_to, owner))
         return Use(f"Read {counted(unread, 'new letter')}" if unread else "Open your mailbox", None, item, desk.letters)
+
+    def _seeking(self, sign: Item) -> Use | None:
+        if (round := self._session.replica.round).seeker:
+            return None
+        words = f"Next round: {round.next_seeker} seeks" if round.next_seeker else "Play hide-and-seek"
+        return Use(words, partial(self._session.command, "/seek next"), sign)
 
     def _tending(self, zone: Zone, item: Item) -> Use:
         session = self._session

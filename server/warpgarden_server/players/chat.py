@@ -63,6 +63,12 @@ class ChatRoom:
             logger.info("<%s> %s", player.name, text)
         self._broadcast(Chat(player.name, text, to, self.next_number()))
 
+    def announce(self, text: str) -> None:
+        """An admin's words, as the server's own, so that they also reach whoever has blocked that admin."""
+        if not (text := plain(text).strip()):
+            raise Refused("invalid", "There is nothing to announce.")
+        self._broadcast(Chat(None, f"Announcement: {text}", None, self.next_number()))
+
     def tell(self, player: Player, text: str) -> None:
         """A line of the server's own, for one player."""
         if member := self.members.get(player):

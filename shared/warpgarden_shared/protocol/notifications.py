@@ -12,6 +12,7 @@ from ..gameplay.appearance import Appearance
 from ..gameplay.courses import MAX_GHOST_ROWS, Attempt
 from ..gameplay.hide_and_seek import Round
 from ..gameplay.news import News
+from ..gameplay.party import Firework, Gathering
 from ..gameplay.props import MAX_CUBES, Cube
 from ..geometry import Vec
 from ..movement.body import Body
@@ -278,3 +279,5 @@ notification("news")(News)
 notification("round")(Round)
 notification("manner")(Appearance)
 notification("attempt")(Attempt)
+notification("gathering")(Gathering)
+notification("firework")(Firework)
