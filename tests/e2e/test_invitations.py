@@ -13,7 +13,7 @@ from warpgarden_server.folder import WorldFolder
 
 pytestmark = pytest.mark.usefixtures("has_windows", "isolated")
 
-INVITE_FRIENDS, RENEW, OPEN_LINKS = (640, 243), (500, 542), (500, 532)
+INVITE_FRIENDS, RENEW, OPEN_LINKS = (640, 224), (500, 542), (500, 532)
 
 
 def test_a_friend_joins_by_the_link_that_invite_copies_and_finds_the_world_again_by_name(folder, tmp_path):

@@ -8,7 +8,7 @@ from tests.processes import hosting, wait_for
 
 pytestmark = pytest.mark.usefixtures("has_windows")
 
-YOUR_ROOMS, FIRST_ROW, BOTTOM_BUTTON = (640, 357), (560, 254), (640, 502)
+YOUR_ROOMS, FIRST_ROW, BOTTOM_BUTTON = (640, 338), (560, 254), (640, 502)
 GATE, RESIZE, RENAME, DELETE = (640, 318), (480, 502), (640, 502), (800, 502)
 WIDER = (852, 254)
 

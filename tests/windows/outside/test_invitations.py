@@ -27,7 +27,7 @@ def test_a_window_invites_in_mid_game_and_its_tunnel_ends_with_it(screen, folder
     configure(folder, "network.relays = []")
     with screen.running("play", "--world", folder, "--name", "ada") as game:
         screen.press("Escape")
-        wait_for(lambda: screen.click(640, 262) or "/invitation" in (folder / "admin.log").read_text())
+        wait_for(lambda: screen.click(640, 224) or "/invitation" in (folder / "admin.log").read_text())
         with joined(link_in_reply(succeed("console", "/invitation", "--world", folder)), "bob") as (bob, _):
             wait_for(lambda: "ada" in bob.players)
             save_shot(screen, "windows-invite")
