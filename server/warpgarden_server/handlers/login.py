@@ -56,7 +56,7 @@ class StartingPoints:
                     body = standing(live.zone, feet)
                     return live, replace(body, frame=levelled(quat(last.frame), body.up), facing=last.yaw)
         live = await self._zones.open(self.spawn)
-        return live, await arrival(live)
+        return live, await arrival(live, faces_the_open=False)  # scripts count on starting out along -Z
 
     def admits(self, live: LiveZone, account: Account) -> bool:
         return not live.is_gone and self._privacy.admits(live.zone, Builder(account.name, account.admin))

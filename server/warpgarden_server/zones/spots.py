@@ -28,8 +28,9 @@ async def find_spot(live: LiveZone, feet: Vec, avoid: Iterable[Vec] = (), *, fir
     return spot
 
 
-async def arrival(live: LiveZone) -> Body:
-    """A body at the spawn point, or beside whoever stands on it or the portal that is there. It faces no wall."""
+async def arrival(live: LiveZone, *, faces_the_open: bool = True) -> Body:
+    """A body at the spawn point, or beside whoever stands on it or the portal that is there."""
     spawn = await find_spot(live, live.zone.shape.home)
     feet = await find_spot(live, spawn, live.feet().values(), firm=True)
-    return facing_the_open(live.zone, standing(live.zone, feet))
+    body = standing(live.zone, feet)
+    return facing_the_open(live.zone, body) if faces_the_open else body

@@ -41,3 +41,9 @@ async def test_i_meet_a_friend_face_to_face_or_from_the_side_if_they_stand_at_a_
         if not is_walled:
             await bob.command("/visit lab")
             await ada.place("wall", (0, 20, -1.2))
+
+
+async def test_a_newcomer_starts_out_along_minus_z_whatever_stands_there(world):
+    builder = await world.join("ada", avatar=False)
+    await builder.place("wall", (0, 0, -1.5))
+    assert tuple(gaze(await world.join("bob"))) == approx((0, 0, -1), abs=0.01)
