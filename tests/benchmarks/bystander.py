@@ -77,7 +77,7 @@ def forms(zone):
     play = ("slash", "/play room:{name}/big")
 
     # The largest planet, with thousands of items, under the widest brush.
-    trees = [["bush", None, (x, 200, z), None] for x, _, z in spread(1500, 1.6)]
+    trees = [["bush", None, (x, 220, z), None] for x, _, z in spread(1500, 1.6)]
     patches = [[it, bytes(range(2, 36)) * 17] for it in range(1536)]
     terrain = [("upload_terrain", patches[at : at + 400]) for at in range(0, len(patches), 400)]
     large = [*upload(trees), *terrain, ("load", "large", {"kind": "planet", "radius": 200.0})]
@@ -170,6 +170,7 @@ def forms(zone):
         "/prop": ["/prop full cube 40 1 40 0 -60 0", "/resetprops full"],
         "/help": [
             *("/help", "/who", "/bans", "/whois victim", "/wave", "/cheer", "/bow", "/dance", "/clearportals"),
+            *("/clap", "/laugh", "/shrug", "/point"),
             *("/save x", "/load x", "/kick nobody", "/resetsecret victim", "/home"),
         ],
         "/gather": ["/gather victim", "/gather"],
@@ -336,7 +337,8 @@ async def measure(address, console, database, only):
         walker, victim, *others = [await stack.enter_async_context(client(address, name)) for name in names]
         sent = {request[0] for _, requests in every.values() for request in requests}
         typed = {it[1].split()[0] for _, requests in every.values() for it in requests if it[0] == "slash"}
-        assert sent == set(METHODS) and typed == {it["usage"].split()[0] for it in walker.welcome["commands"]}
+        missing = (sent | typed) ^ {*METHODS, *(it["usage"].split()[0] for it in walker.welcome["commands"])}
+        assert not missing, missing
         # The others step at different moments, so that in every tick there is something to tell the walker.
         tasks = [asyncio.create_task(walk(it, [], number / 3)) for number, it in enumerate(others)]
         tasks.append(asyncio.create_task(walk(victim, [], forward=0)))  # or it would stand where an undo puts an item
