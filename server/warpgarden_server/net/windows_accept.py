@@ -1,4 +1,4 @@
-"""Accepting connections on Windows, where asyncio closes a listener for good after any error (CPython's issue 93821).
+"""Accepting connections on Windows, where asyncio closes a listener for good after any error.
 
 One connection that is reset before it is accepted is enough. The other loop that Windows has takes only 512 sockets.
 """

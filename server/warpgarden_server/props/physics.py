@@ -199,7 +199,8 @@ class Physics:
             if zone.shape.is_uneven and prop not in floating:
                 lift, drag = buoyancy(zone.shape, position, velocity)
                 pull = pull + lift
-                settled += [prop] * self._has_settled(prop, position)
+                if self._has_settled(prop, position):
+                    settled.append(prop)
                 if drag:
                     body.apply_torque_impulse(
                         xyz(_vector(body.angvel) * (-drag * STEP * body.mass * HALF_SIZE**2)), False

@@ -169,10 +169,9 @@ def rolled_back(zone: Zone, edits: Sequence[EditRecord]) -> Edit:
     shape = zone.shape
     for reshaped in filter(None, (record.reshaped for record in reversed(edits))):
         shape = reshaped.taken_back(shape)
-    edit = _rolled_back_items(zone.reshaped(shape), edits)
-    return with_shape(
-        zone, shape, edit._replace(added=_on_todays_ground(zone.reshaped(shape), edit.added, edit.removed))
-    )
+    restored = zone.reshaped(shape)
+    edit = _rolled_back_items(restored, edits)
+    return with_shape(zone, shape, edit._replace(added=_on_todays_ground(restored, edit.added, edit.removed)))
 
 
 def _rolled_back_items(zone: Zone, edits: Sequence[EditRecord]) -> Edit:
