@@ -5,52 +5,39 @@ import math
 import time
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
-from os import PathLike
-from pathlib import Path
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from pyglm import glm
 
-from warpgarden_shared.building import gallery, layout_code, layout_file
-from warpgarden_shared.building.blueprints import Target
-from warpgarden_shared.building.brushes import SculptTool
-from warpgarden_shared.building.layout_import import LoadReport
-from warpgarden_shared.building.patterns import items_between
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
-from warpgarden_shared.gameplay.courses import Attempt, is_copy, original_of
+from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.mail import Letter
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
 from warpgarden_shared.protocol import requests
-from warpgarden_shared.protocol.results import BestTime, GalleryEntry, Welcome
-from warpgarden_shared.text import CONSOLE_NAME, counted, split_slash
+from warpgarden_shared.protocol.results import BestTime, Welcome
+from warpgarden_shared.text import counted, split_slash
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
-from warpgarden_shared.zones.behaviours import Value
 from warpgarden_shared.zones.climate import Sky
-from warpgarden_shared.zones.player_zones import owner_of
 from warpgarden_shared.zones.portals import Portal
-from warpgarden_shared.zones.reshaping import Reshaping
-from warpgarden_shared.zones.shape import AnyShape
-from warpgarden_shared.zones.terrain import GroundSurface
 from warpgarden_shared.zones.zone import Item
 
 from . import layout_files
+from .building_calls import BuildingCalls
+from .calls import checked_point
 from .controls import Controls, Keys
 from .entities import Prop, RemotePlayer
-from .layout_backup import Backup, write_with_backup
+from .layout_calls import LayoutCalls
 from .prediction import Prediction
 from .reconnect import Reconnector
-from .replica import Replica, described
-from .saves import write_whole
+from .replica import Replica
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
-
-Ids = int | Iterable[int]
 
 
 class Said(NamedTuple):
@@ -58,7 +45,7 @@ class Said(NamedTuple):
     text: str
 
 
-class Session:
+class Session(BuildingCalls, LayoutCalls):
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
 
     def __init__(self, server: Reconnector) -> None:
@@ -66,7 +53,6 @@ class Session:
         self.controls = Controls()
         self.replica = Replica(server.welcome, self.controls, clock)
         self.world_id = ""
-        self.layouts_saved = 0
         self.crops_tended = 0
         self._server = server
         self._line_of_sight = LineOfSight()
@@ -183,12 +169,12 @@ class Session:
     def look_at(self, point: Iterable[float]) -> None:
         """Aim from the eye."""
         body = self.body
-        to = glm.conjugate(body.frame) * (Vec(*_point(point)) - body.eye)
+        to = glm.conjugate(body.frame) * (Vec(*checked_point(point)) - body.eye)
         self.controls.aim(*aim_along(to, self.controls.yaw))
 
     def ground_height(self, point: Iterable[float]) -> float:
         """Metres above the planet's radius, in that point's direction. In a room it is 0."""
-        return self.replica.zone.shape.ground_altitude(Vec(*_point(point)))
+        return self.replica.zone.shape.ground_altitude(Vec(*checked_point(point)))
 
     def view_cone(self, angle: float = 90, distance: float = 10) -> list[XYZ]:
         """The outline of what I see on this side of any portal, as points on the ground in order."""
@@ -246,183 +232,6 @@ class Session:
     async def sit(self, id: int | None) -> None:
         """Sit on an item beside me or, with None, stand up."""
         await self._server.request(requests.Sit(id))
-
-    async def place(
-        self,
-        kind: str,
-        position: Iterable[float],
-        turn: float = 0,
-        *,
-        snap: bool = False,
-        tint: str | None = None,
-        fit: bool = False,
-    ) -> Item:
-        """Stand a new item on the first surface at or below a point, or `snap` it to a neighbour or the grid."""
-        return self._described(
-            await self._server.request(requests.Place(kind, _point(position), float(turn), snap, tint, fit))
-        )
-
-    async def fill(
-        self,
-        kind: str,
-        start: Iterable[float],
-        end: Iterable[float],
-        turn: float = 0,
-        *,
-        snap: bool = True,
-        tint: str | None = None,
-    ) -> list[int]:
-        """Drag floors, a roof, walls, a fence or plants from one point to another, as one edit. Returns their ids."""
-        return list(
-            await self._server.request(requests.Fill(kind, _point(start), _point(end), float(turn), snap, tint))
-        )
-
-    def items_between(self, start: Iterable[float], end: Iterable[float], turn: float = 0) -> list[int]:
-        """The ids of the items over the rectangle of ground that has those two corners."""
-        corner = Target(Vec(*_point(start)), float(turn))
-        return [item.id for item in items_between(self.replica.zone, corner, Vec(*_point(end)))]
-
-    async def move(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> Item:
-        """Seat an item anew, or several by the first, with what stands on them. `turn` is added to their own."""
-        return self._described(await self._server.request(requests.Move(_ids(id), _point(position), float(turn), snap)))
-
-    async def copy(self, id: Ids, position: Iterable[float], turn: float = 0, *, snap: bool = False) -> list[int]:
-        return list(await self._server.request(requests.Copy(_ids(id), _point(position), float(turn), snap)))
-
-    async def remove(self, id: Ids) -> None:
-        await self._server.request(requests.Remove(_ids(id)))
-
-    async def paint(self, id: Ids, tint: str | None) -> None:
-        await self._server.request(requests.Paint(_ids(id), tint))
-
-    async def configure(self, id: int, **settings: Value) -> Item:
-        """Change some of an item's settings, as an edit."""
-        for name, value in settings.items():
-            if not isinstance(value, bool | int | float | str):
-                raise Refused("invalid", f"The setting {name!r} cannot be {value!r:.40}.")
-        return self._described(await self._server.request(requests.Configure(id, tuple(settings.items()))))
-
-    async def wire(self, source: int, target: int) -> None:
-        await self._server.request(requests.Wire(source, target))
-
-    async def unwire(self, source: int, target: int) -> None:
-        await self._server.request(requests.Unwire(source, target))
-
-    async def sculpt(
-        self,
-        point: Iterable[float],
-        tool: SculptTool,
-        radius: float = 3,
-        amount: float = 1,
-        *,
-        stroke: int = 0,
-        altitude: float | None = None,
-    ) -> None:
-        """Raise, lower, flatten or smooth the ground. Calls in a row with one `stroke`, other than 0, are one undo."""
-        await self._server.request(requests.Sculpt(_point(point), tool, radius, amount, stroke, altitude))
-
-    async def paint_ground(
-        self, point: Iterable[float], surface: GroundSurface, radius: float = 2, *, stroke: int = 0
-    ) -> None:
-        await self._server.request(requests.PaintGround(_point(point), surface, radius, stroke))
-
-    async def set_planet(
-        self, *, theme: str | None = None, radius: float | None = None, water: float | Literal["off"] | None = None
-    ) -> None:
-        """Change any of those, as one edit."""
-        await self._server.request(requests.SetPlanet(theme, radius, water))
-
-    async def decorate(
-        self,
-        *,
-        wallpaper: str | None = None,
-        floor: str | None = None,
-        ceiling: str | None = None,
-        wallpaper_colour: str | None = None,
-        floor_colour: str | None = None,
-        ceiling_colour: str | None = None,
-    ) -> None:
-        """Change any of those in my room, as one edit. The colour "default" is a pattern's own."""
-        colours = wallpaper_colour, floor_colour, ceiling_colour
-        await self._server.request(requests.Decorate(wallpaper, floor, ceiling, *colours))
-
-    async def undo(self) -> str:
-        return str(await self._server.request(requests.Undo()))
-
-    async def redo(self) -> str:
-        return str(await self._server.request(requests.Redo()))
-
-    async def link(self, gate_id: int, other_gate_id: int) -> None:
-        await self._server.request(requests.LinkGates(gate_id, other_gate_id))
-
-    async def unlink(self, gate_id: int) -> None:
-        await self._server.request(requests.Unlink(gate_id))
-
-    async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
-        """Write my zone's ground and items, or `only` some items, to a file. Returns how many there are.
-
-        A different file that was there is kept beside it, with `.bak` added to its name.
-        """
-        count, _ = await self._save(Path(path), only)
-        return count
-
-    async def load_layout(
-        self,
-        path: str | PathLike[str],
-        merge: bool = False,
-        *,
-        dry_run: bool = False,
-        rename: Mapping[str, str] | None = None,
-    ) -> layout_files.LoadResult:
-        """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
-        zone = self.zone
-        async with self._uploaded(Path(path), rename) as surface:
-            return layout_files.LoadResult(await self._server.request(requests.Load(zone, surface, merge, dry_run)))
-
-    async def stamp_layout(
-        self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
-    ) -> list[int]:
-        """Put a file's items down at a point, as one thing. Returns their ids."""
-        async with self._uploaded(Path(path)) as surface:
-            return list(await self._server.request(requests.Stamp(surface, _point(position), float(turn), snap)))
-
-    async def share_layout(self, path: str | PathLike[str]) -> GalleryEntry:
-        """Put a file in the world's gallery, under its name. It replaces my entry of that name."""
-        file = Path(path)
-
-        def pack() -> bytes:
-            layout_files.read(file)
-            gallery.checked_count(packed := layout_code.packed(layout_files.read_bytes(file)))
-            return packed
-
-        share = requests.Share(gallery.checked_title(file.stem), await asyncio.to_thread(pack))
-        return cast(GalleryEntry, await self._server.request(share))
-
-    async def gallery(self) -> list[GalleryEntry]:
-        """All its entries, the newest first."""
-        entries: list[GalleryEntry] = []
-        for _ in range(gallery.MAX_ENTRIES // gallery.PAGE_ENTRIES):
-            entries += (page := await self._server.request(requests.Gallery(entries[-1].id if entries else None)))
-            if len(page) < gallery.PAGE_ENTRIES:
-                break
-        return entries
-
-    async def save_from_gallery(self, id: int, path: str | PathLike[str]) -> None:
-        """Write an entry's layout to a file, to be stamped or loaded like any other."""
-        packed = await self._server.request(requests.GalleryLayout(id))
-        await asyncio.to_thread(lambda: write_whole(Path(path), layout_code.unpacked(packed, gallery.MAX_ENTRY_BYTES)))
-
-    async def unshare(self, id: int) -> None:
-        await self._server.request(requests.Unshare(id))
-
-    async def bring(
-        self, path: str | PathLike[str], zone: str, *, resize: bool = True, dry_run: bool = False
-    ) -> LoadReport:
-        """Make my planet, my home or a room of mine what a file has, with its ground, wherever I am."""
-        async with self._uploaded(Path(path)) as surface:
-            if surface is None:
-                raise Refused("invalid", "It does not say what it was saved on.", "Load it instead.")
-            return cast(LoadReport, await self._server.request(requests.Bring(zone, surface, resize, dry_run)))
 
     async def best_times(self, zone: str) -> list[BestTime]:
         """Each player's name and seconds for a course, best first."""
@@ -489,45 +298,6 @@ class Session:
             raise Refused("forbidden", "This session has no avatar.")
         return self.replica.prediction
 
-    def _described(self, item: Item) -> Item:
-        zone = self.replica.atlas.get(item.zone)
-        if zone and zone.catalogue[item.kind].is_crop:
-            return item._replace(growth=self.replica.gardens.crop(zone, item).growth)
-        return described(zone, item) if zone else item
-
-    async def _save(self, path: Path, only: Iterable[int] | None = None) -> tuple[int, Backup | None]:
-        name = self.zone
-        # By its answer, every edit that was acknowledged to anyone has arrived as well.
-        links = await self._server.request(requests.Links())
-        if (zone := self.replica.zone).name != name:
-            raise Refused("invalid", f"You are no longer in {name}.")
-        ids = zone.items.keys() if only is None else zone.items.keys() & only
-        author = owner_of(original_of(name) if is_copy(name) else name) or (
-            None if self.name == CONSOLE_NAME else self.name
-        )
-        backup = await asyncio.to_thread(
-            lambda: write_with_backup(path, layout_file.dump(zone, links, None if only is None else ids, author))
-        )
-        self.layouts_saved += 1
-        return len(ids), backup
-
-    @asynccontextmanager
-    async def _uploaded(self, path: Path, rename: Mapping[str, str] | None = None) -> AsyncIterator[AnyShape | None]:
-        """Send a layout for the block to use, and give its surface. A refusal names the file."""
-        parsed = await asyncio.to_thread(layout_files.read, path)
-        if rename:
-            parsed = parsed.renamed(rename, self.replica.catalogue)
-        async with self._uploading:
-            with layout_files.about(path):
-                # Settings can make an entry several times as long.
-                size = requests.UPLOAD_ENTRIES // (5 if any(entry.settings for entry in parsed.entries) else 1)
-                for offset in range(0, max(len(parsed.entries), 1), size):
-                    await self._server.request(requests.Upload(offset, parsed.entries[offset : offset + size]))
-                surface, patches = Reshaping.between(None, parsed.surface) if parsed.surface else (None, ())
-                for start in range(0, len(patches), requests.UPLOAD_PATCHES):
-                    await self._server.request(requests.UploadTerrain(patches[start : start + requests.UPLOAD_PATCHES]))
-                yield surface
-
     async def _latest_step(self, aim: tuple[float, float] | None) -> tuple[int, float, float]:
         """The number of the latest command, and the aim."""
         await self._server.ready()
@@ -557,17 +327,3 @@ class Session:
         finally:
             self._server.end()  # or a walk would wait for ticks that never come
             self._ticked.set()
-
-
-def _point(point: Iterable[float]) -> XYZ:
-    try:
-        x, y, z = map(float, point)
-    except (TypeError, ValueError):
-        x = y = z = math.nan
-    if not math.isfinite(x + y + z):
-        raise Refused("invalid", f"A point is three finite numbers, not {point!r}.")
-    return (x, y, z)
-
-
-def _ids(ids: Ids) -> tuple[int, ...]:
-    return tuple(ids) if isinstance(ids, Iterable) else (ids,)
