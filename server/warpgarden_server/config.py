@@ -11,6 +11,7 @@ import warpgarden_assets
 from warpgarden_shared.config_model import ConfigModel
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.props import MAX_PROPS, PropKind, starting_state
+from warpgarden_shared.gameplay.titles import MAX_TITLE_LENGTH
 from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement.step import Speeds
 from warpgarden_shared.protocol.invitation_link import MAX_RELAY_LENGTH
@@ -81,6 +82,7 @@ class SeekConfig(ConfigModel):
 
 
 class ZoneConfig(ConfigModel):
+    title: Annotated[str, Field(max_length=MAX_TITLE_LENGTH), AfterValidator(plain)] = ""
     kind: Literal["planet", "room"] | None = None
     radius: Radius | None = None
     size: tuple[Side, Side, Side] | None = None

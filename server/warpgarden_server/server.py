@@ -49,6 +49,7 @@ from .handlers.slash.toys import ToyCommands
 from .handlers.slash.travel import TravelCommands
 from .handlers.slash.weather import WeatherCommands
 from .handlers.social import SocialHandlers
+from .handlers.titles import TitleHandlers
 from .handlers.using import UseHandler
 from .invitations.invitations import Invitations
 from .keeper import Keepers, KeeperServices
@@ -83,6 +84,7 @@ from .zones.privacy import Privacy
 from .zones.reader import ZoneReader
 from .zones.registry import Zones
 from .zones.sight import Sight
+from .zones.titles import ZoneTitles
 
 
 class Server:
@@ -111,6 +113,7 @@ class Server:
 
         channel = self.channel = KeeperChannel()
         names = ZoneNames(config, player_store, zone_store)
+        titles = ZoneTitles(config, zone_store.titles)
         privacy, entity_ids = Privacy(player_store), EntityIds()
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
@@ -156,6 +159,7 @@ class Server:
         ground, decorating = GroundHandlers(zones, channel), DecoratingHandlers(zones, channel)
         post, self.visits = Post(zone_store.mail, players, chat, accounts), Visits(zone_store.mail, players)
         mail = MailHandlers(post, zone_store.mail)
+        titling = TitleHandlers(titles, zone_store.titles, names, players, chat, audit)
         commands = slash_commands(
             travel,
             ChatCommands(players, chat, accounts, player_store, post),
@@ -168,6 +172,7 @@ class Server:
             decorating,
             gallery,
             saving,
+            titling,
             PlayCommands(names, channel, emotes, guns),
             SeekCommand(players, chat, zones, names, channel),
             GuestCommands(players, chat, zones, privacy, teleports),
@@ -198,6 +203,7 @@ class Server:
             layouts,
             gallery,
             saving,
+            titling,
             MovingHandlers(zones, channel, rooms, links, layouts, zone_store, editing),
             GateHandlers(zones, links, saving),
             ground,

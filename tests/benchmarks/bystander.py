@@ -88,6 +88,10 @@ def forms(zone):
         "share": (centre, [("share", "big", shared), ("share", "bomb", layout_code.packed(bytes(10**8)))]),
         "gallery": (centre, [("share", "big", shared), *[("gallery",), ("gallery_layout", 1), ("unshare", 0)] * 99]),
         "saving": (centre, [("saving", False), *each("/saving allow", "/share x", "/unshare x")]),
+        "titles": (
+            centre,
+            [*[("titles", ["home:{name}"] * 64), ("set_title", "commons", "x")] * 99, *each("/title x")],
+        ),
         "pack_place": (centre, [*furnish, *[("own_places",), ("pack_place", "room:{name}/big")] * 99]),
         "bring": (centre, [*upload(in_a_room), ("bring", "room:{name}/new", {"kind": "room", "size": (64, 5, 64)})]),
         "upload_terrain": ("large 0 200 0", [*large, ("undo",)]),

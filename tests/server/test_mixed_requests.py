@@ -139,6 +139,8 @@ class Actor:
             "best_times": lambda: me.best_times(random.choice(ZONES)),
             "course_preview": lambda: me.call("course_preview", random.choice(ZONES)),
             "parties": lambda: me.call("parties"),
+            "titles": lambda: me.call("titles", random.sample(ZONES, 2)),
+            "set_title": lambda: me.call("set_title", random.choice(ZONES), random.choice(["", "Nook"])),
             "mail": me.mail,
             "send_letter": lambda: me.call("send_letter", random.choice(NAMES), "hello"),
             "read_letter": lambda: me.call("read_letter", random.randrange(4)),

@@ -28,6 +28,7 @@ from warpgarden_shared.protocol.notifications import (
     Items,
     Own,
     Portals,
+    Retitled,
     Role,
     Snapshot,
     States,
@@ -52,6 +53,7 @@ from .skies import Skies
 
 KEPT_CHAT_LINES = 200
 KEPT_FIREWORKS = 8
+KEPT_TITLES = 2_000
 
 
 class Replica:
@@ -70,6 +72,7 @@ class Replica:
         self.ghost: GhostRun | None = None  # of the latest copy of a course that had one
         self.gathering: Gathering | None = None  # the latest invitation to join another player
         self.fireworks: tuple[tuple[float, Firework], ...] = ()  # the latest, each with the time at which it arrived
+        self.titles: Mapping[str, str] = {}  # by zone; only those that have been asked about
         self.admin = False
         self.coins = 0
         self.unread, self.news = 0, News()
@@ -135,6 +138,10 @@ class Replica:
         self.skies.start_over(welcome.pace)
         self._zones, self._partial, self._portals, self._is_stale = {}, {}, {}, True
         self.others, self.carrying, self._round = Entities(self._clock), None, (Round(), 0.0)
+
+    def note_titles(self, titles: Mapping[str, str]) -> None:
+        older = [it for it in self.titles.items() if it[0] not in titles]
+        self.titles = dict([*older, *titles.items()][-KEPT_TITLES:])
 
     def take_seen(self) -> Seen | None:
         """What to send before the next step, if my zone has states that the server waits to hear that I have."""
@@ -206,6 +213,8 @@ class Replica:
                 self.unread = letters
             case News():
                 self.news = notification
+            case Retitled(zone, title):
+                self.note_titles({zone: title})
             case Role(admin):
                 self.admin = admin
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.news import News
-from warpgarden_shared.protocol.notifications import Chat, Unread
+from warpgarden_shared.protocol.notifications import Chat, Retitled, Unread
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
 from warpgarden_shared.text import plain
 
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 KEPT_LINES = 100
 MENTIONS_PER_SECOND, MENTIONS_AT_ONCE = 0.1, 8
 
-Inbox = list[Chat | News | Unread]
+Inbox = list[Chat | News | Retitled | Unread]
 
 
 @dataclass

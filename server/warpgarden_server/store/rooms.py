@@ -23,6 +23,7 @@ ZONE_COLUMNS = (
     ("climates", "zone"),
     ("latches", "zone"),
     ("terrain", "zone"),
+    ("titles", "zone"),
     ("courses", "zone"),  # which `best_times` follows by its foreign key
     ("zones", "name"),
 )

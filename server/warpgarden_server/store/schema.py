@@ -111,6 +111,7 @@ MIGRATIONS = (
         is_news INTEGER NOT NULL  -- whether the owner has yet to be told
     );
     CREATE INDEX notes_by_owner ON notes (owner);
+    CREATE TABLE titles (zone TEXT PRIMARY KEY, title TEXT NOT NULL);
     CREATE TABLE visitors (owner TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (owner, name));
     CREATE TABLE rewards (player TEXT NOT NULL, zone TEXT NOT NULL, coins INTEGER NOT NULL, PRIMARY KEY (player, zone));
     CREATE TABLE crops (

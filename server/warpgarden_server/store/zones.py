@@ -28,6 +28,7 @@ from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_
 from .mail import MailStore
 from .rooms import RoomStore
 from .sqlite import SqliteFile
+from .titles import TitleStore
 
 # Each item, with the gate that it is linked to as `far`.
 _LINKED = """
@@ -55,6 +56,7 @@ class ZoneStore:
         self.rooms = RoomStore(file)
         self.gardens = GardenStore(file)
         self.mail = MailStore(file)
+        self.titles = TitleStore(file)
         self._ids_lock = threading.Lock()
         ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")
 

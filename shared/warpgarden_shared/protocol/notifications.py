@@ -268,6 +268,14 @@ class Unread(NamedTuple):
     letters: Count
 
 
+@notification("retitled")
+class Retitled(NamedTuple):
+    """A zone has a new title. You are told if you gave it, or if it is among the last 256 that you asked about."""
+
+    zone: Name
+    title: str
+
+
 @notification("role")
 class Role(NamedTuple):
     """Whether you are an admin."""

@@ -14,6 +14,7 @@ from ..building.layout_import import LoadReport
 from ..errors import Refused
 from ..gameplay.appearance import Gesture, Look, PackedOutfit
 from ..gameplay.mail import Letter
+from ..gameplay.titles import TITLES_AT_ONCE
 from ..geometry import XYZ, Coordinate
 from ..movement.step import MoveCommand, Pitch, Yaw
 from ..text import MAX_LINE_LENGTH, clean_name
@@ -519,6 +520,21 @@ class Sit(NamedTuple):
     """Sit on an item beside me or, with nil, stand up. A step that walks or jumps also stands up."""
 
     item: Natural | None
+
+
+@request("titles", tuple[str, ...], budget="commands", acts=False)
+class Titles(NamedTuple):
+    """Ask for the title of each of these zones. `retitled` then tells me when one of them changes."""
+
+    zones: Annotated[tuple[Word, ...], Field(max_length=TITLES_AT_ONCE)]
+
+
+@request("set_title", str, budget="chat", acts=False)
+class SetTitle(NamedTuple):
+    """Give a zone a title, as its owner or an admin, or with "" take it away. The result is what it is called now."""
+
+    zone: Word
+    title: TextLine
 
 
 @request("mail", tuple[Letter, ...], budget="commands", acts=False)

@@ -132,6 +132,8 @@ def honest_params(item, gate, prop):
         "gallery": [1],
         "gallery_layout": [1],
         "saving": [False],
+        "titles": [["home:ada", "commons"]],
+        "set_title": ["home:mallory", "Nook"],
         "pack_place": ["home:mallory"],
         "bring": ["home:ada", room, True, False],
         "fire": [0, 0, 10, -30],

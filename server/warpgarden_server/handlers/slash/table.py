@@ -13,6 +13,7 @@ from ..invitations import InvitationHandlers
 from ..mail import MailHandlers
 from ..rooms import RoomHandlers
 from ..saving import SavingHandlers
+from ..titles import TitleHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands
 from .chat import ChatCommands
@@ -40,6 +41,7 @@ def slash_commands(
     decorating: DecoratingHandlers,
     gallery: GalleryHandlers,
     saving: SavingHandlers,
+    titles: TitleHandlers,
     play: PlayCommands,
     seek: SeekCommand,
     guests: GuestCommands,
@@ -67,6 +69,7 @@ def slash_commands(
         SlashCommand("/close", "close your planet, home and rooms to visitors", partial(home.close, closed=True)),
         SlashCommand("/open", "open them again", partial(home.close, closed=False)),
         SlashCommand("/portals clear|forbid|allow", "decide about others' portals in your place", home.portals),
+        SlashCommand("/title [TEXT...]", "give this place a title, or take it away", titles.slash, budget="chat"),
         SlashCommand("/room NAME [X Y Z]", "make a room, go to it, or resize it", rooms.room, audited=True),
         SlashCommand("/rooms [NAME]", "list your rooms", rooms.rooms),
         SlashCommand("/roomgate NAME", "join where you stand to a room of yours with gates", rooms.gate),

@@ -1,0 +1,61 @@
+"""Giving a place a title, and telling those who show it."""
+
+import asyncio
+from collections import deque
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.courses import is_copy
+from warpgarden_shared.gameplay.titles import TITLES_AT_ONCE, checked_title
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.protocol.notifications import Retitled
+from warpgarden_shared.zones.player_zones import owner_of
+
+from ..audit import AuditLog
+from ..players.chat import ChatRoom
+from ..players.player import Player
+from ..players.registry import Players
+from ..store.titles import TitleStore
+from ..zones.names import ZoneNames
+from ..zones.titles import ZoneTitles
+from .dispatch import handles
+
+FOLLOWED = 4 * TITLES_AT_ONCE  # the zones that a client last asked about, of whose changes it is told
+
+
+class TitleHandlers:
+    def __init__(
+        self, titles: ZoneTitles, store: TitleStore, names: ZoneNames, players: Players, chat: ChatRoom, audit: AuditLog
+    ) -> None:
+        self._titles, self._store, self._names, self._chat, self._audit = titles, store, names, chat, audit
+        self._followed: dict[Player, deque[str]] = {}
+        players.on_leave.append(lambda player: self._followed.pop(player, None))
+
+    @handles(requests.Titles)
+    async def titles(self, player: Player, request: requests.Titles) -> list[str]:
+        player.check_present()
+        self._followed.setdefault(player, deque(maxlen=FOLLOWED)).extend(request.zones)
+        titles = await asyncio.to_thread(self._titles.of, request.zones)
+        return [titles[zone] for zone in request.zones]
+
+    @handles(requests.SetTitle)
+    async def set_title(self, player: Player, request: requests.SetTitle) -> str:
+        if is_copy(request.zone):
+            raise Refused("forbidden", "A course gets its title when it is published.")
+        zone, chosen = await self._names.resolve(request.zone), checked_title(request.title)
+        owner = owner_of(zone)
+        if owner != player.name and not player.admin:
+            raise Refused("forbidden", f"Only {owner or 'admins'} may give that place a title.")
+        if chosen:
+            self._chat.check_may_speak(player)
+        await asyncio.to_thread(self._store.set, zone, chosen)
+        title = (await asyncio.to_thread(self._titles.of, [zone]))[zone]
+        if owner != player.name:
+            self._audit.write(f"{player.name}: titled {zone} {title!r}")
+        for other, member in self._chat.members.items():
+            if other is player or zone in self._followed.get(other, ()):
+                member.inbox.append(Retitled(zone, title))
+        return title
+
+    async def slash(self, player: Player, title: str = "") -> str:
+        title = await self.set_title(player, requests.SetTitle(player.zone, title))
+        return f"This place is now called “{title}”."

@@ -1,0 +1,34 @@
+"""The titles that zones have been given. Each method may be called from any thread."""
+
+from collections.abc import Collection
+
+from warpgarden_shared.building.rooms import no_room
+from warpgarden_shared.zones.player_zones import room_name
+
+from .sqlite import SqliteFile
+
+
+class TitleStore:
+    def __init__(self, file: SqliteFile) -> None:
+        self._file = file
+
+    def chosen(self, zones: Collection[str]) -> dict[str, str]:
+        """Those of the zones that their owner or an admin has given a title."""
+        return self._from("titles", zones)
+
+    def published(self, zones: Collection[str]) -> dict[str, str]:
+        """The titles under which any of the zones have been published as courses."""
+        return self._from("courses", zones)
+
+    def set(self, zone: str, title: str) -> None:
+        """An empty title takes it away."""
+        with self._file.transaction() as db:
+            if room_name(zone) and not db.execute("SELECT 1 FROM zones WHERE name = ?", (zone,)).fetchone():
+                raise no_room(zone)
+            db.execute("DELETE FROM titles WHERE zone = ?", (zone,))
+            if title:
+                db.execute("INSERT INTO titles (zone, title) VALUES (?, ?)", (zone, title))
+
+    def _from(self, table: str, zones: Collection[str]) -> dict[str, str]:
+        query = f"SELECT zone, title FROM {table} WHERE zone IN ({', '.join('?' * len(zones))})"
+        return dict(self._file.look_up(query, *zones)) if zones else {}
