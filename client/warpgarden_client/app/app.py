@@ -44,6 +44,7 @@ from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
 
 FRAME_SECONDS = 1 / 120  # the shortest frame; vsync slows it to the screen's rate
+PLAIN_SKY = (0.45, 0.68, 0.92, 1)  # behind a menu, where no world is drawn
 
 
 def run(
@@ -129,12 +130,14 @@ class _App:
         self._apply_settings()
         gui, game, menu, pads = self._gui, self._router.game, self._menus.top, self._router.gamepads
         self._router.update_capture()
+        if hidden := bool(menu and menu.hides_world):
+            clear(gui.pixels, PLAIN_SKY)
         if game:
             stats = self._hotkeys.frame_stats(game.session, seconds, self._renderer.resolution_scale)
-            game.draw(seconds, pads.walking, pads.looking, stats, paused=bool(menu))
+            game.draw(seconds, pads.walking, pads.looking, stats, paused=bool(menu), hidden=hidden)
         elif self._is_from_command_line:
-            clear(gui.pixels, (0.45, 0.68, 0.92, 1))
-        else:
+            clear(gui.pixels, PLAIN_SKY)
+        elif not hidden:
             turning = seconds * (not self._preferences.settings.reduced_motion)
             self._renderer.draw(self._backdrop.scene(turning), gui.pixels, turning)
         if menu:
@@ -164,6 +167,7 @@ class _App:
 
     def _open_invite_menu(self, game: Game, destination: OwnWorld | RemoteWorld) -> None:
         menus, copy = self._menus, self._window.set_clipboard_text
+        game.hints.complete("friends")
         if isinstance(destination, RemoteWorld) and not game.session.builder.admin:
             menus.push(PassOnMenu(menus, tidied(destination.address), copy))
         else:
@@ -175,6 +179,7 @@ class _App:
         )
 
     def _open_wardrobe(self, game: Game) -> None:
+        game.hints.complete("dress")
         self._menus.push(WardrobeMenu(self._menus, self._renderer.thumbnails, game.session.replica.outfit, game.wear))
 
     def _start_joining(self, destination: OwnWorld | RemoteWorld) -> None:

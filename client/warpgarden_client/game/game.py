@@ -77,7 +77,8 @@ class Game:
         self._gui, self._renderer, self._speakers = gui, renderer, speakers
         self._preferences, self._pause = preferences, pause
         self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
-        self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
+        self._carried_prop, self._soundscape = CarriedProp(), Soundscape()
+        self.hints = Hints(session, preferences, self._soundscape.cue)
         self.courses = CourseList(session, self.calls.submit)
         self.chat.reword = self.courses.with_titles
         self._walk = WalkMode(session, self.calls.submit, self._camera, self.courses, preferences)
@@ -127,8 +128,13 @@ class Game:
     def has_build_camera(self) -> bool:
         return self._camera.has_build_camera
 
-    def draw(self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool) -> None:
-        """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks."""
+    def draw(
+        self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool, hidden: bool = False
+    ) -> None:
+        """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks.
+
+        While a menu has `hidden` the world, the game goes on, but nothing is drawn.
+        """
         self._preferences.on_pad |= any(looking)
         now, gui, session, keys = clock(), self._gui, self.session, self._preferences.shown_keys
         self.calls.poll()
@@ -150,24 +156,26 @@ class Game:
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         scene = self.mail.update_scene(scene)
+        self.hints.update(seconds)
+        if hidden:
+            return
         if isinstance(self._mode, PhotoMode) and not (session.ended or session.interrupted):
             self._renderer.draw(scene, gui.pixels, seconds)
             self._mode.declare(gui)
             return
         minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap)
-        hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
         if paused:
             return
         if self._preferences.settings.minimap:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line, opacity = self._shown_key_line(seconds)
-        if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe:
-            hint = ""
         place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
-        top = declare_hud(gui, place, line, hint, status, frame_stats, opacity)
+        top = declare_hud(gui, place, line, status, frame_stats, opacity)
         if not isinstance(self._mode, Panel):
-            top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
+            if not (status or self.course_controls.has_something_to_show or self.party.has_something_to_show):
+                top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")
+            top = self.course_controls.declare(gui, keys, top, is_building=self._mode is self._build)
             top = self.party.declare(gui, top, is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
@@ -219,12 +227,15 @@ class Game:
     def act(self, key: str, action: str) -> None:
         """Perform the action that a key or a gamepad's button is bound to."""
         self._refresh_pointer()
+        if action == "people" and not self.session.builder.admin:
+            self.hints.complete("friends")
         if self.session.ended and action == "menu":
             self._pause()
         elif (
             self._mode.act(action)
             or self.course_controls.act(action)
             or self.party.act(action)
+            or self.hints.act(action)
             or self.planets.act(action, self._mode)
             or (self.has_build_camera and self._camera.build_view.act(action))
         ):

@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.party import Gathering
 from warpgarden_shared.protocol.results import Presence
+from warpgarden_shared.zones.player_zones import owner_of
 
 from ..modes.camera_control import CameraControl
 from ..modes.mode import Mode, Submit
@@ -40,7 +42,11 @@ class PartyControls:
 
     @property
     def has_something_to_show(self) -> bool:
-        return self._now < max(self._invited_until, self._following_until) or self._offers_round
+        return (
+            self._now < max(self._invited_until, self._following_until)
+            or self._offers_round
+            or self._stands_in_for_sign
+        )
 
     def open_panel(self, take_picture: Callable[[], object]) -> None:
         photo_mode = partial(PhotoMode, self._session, self._camera, self._preferences, take_picture)
@@ -86,7 +92,17 @@ class PartyControls:
         if self._offers_round:
             who = "you seek" if round.next_seeker == self._session.name else f"{round.next_seeker} seeks"
             top = declare_notice(gui, top, f"{key}Next round: {who}", GOLD, self._next_round)
+        elif self._stands_in_for_sign:
+            top = declare_notice(gui, top, f"{key}Play hide-and-seek", GOLD, self._next_round)
         return top
+
+    @property
+    def _stands_in_for_sign(self) -> bool:
+        """The maze of an older world has no sign to start a round at, and nor may a host's own dark zone."""
+        zone = self._session.replica.zone
+        if not zone.cone or self._session.replica.round.seeker or owner_of(zone.name) or is_copy(zone.name):
+            return False
+        return all(zone.catalogue[it.kind].behaviour != "seek_sign" for it in zone.mechanisms.items.values())
 
     @property
     def _offers_round(self) -> bool:

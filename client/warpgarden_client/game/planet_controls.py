@@ -22,7 +22,6 @@ from ..session.session import Session
 from ..settings.settings import Preferences
 
 CHOOSER_DELAY_SECONDS = 0.8  # so that the planet is seen first
-THEME_HINT = "theme"  # among the hints that are done, once the player has put the choice off
 FAR = "You have a planet of your own. Go there to choose its theme, its size and its water."
 
 
@@ -43,6 +42,7 @@ class PlanetControls:
         self._walk, self._switch, self._start_building = walk, switch, start_building
         self._tiles = ThemeTiles(thumbnails)
         self._before_ground = walk
+        self._hint = f"theme:{session.world_id}"  # among those done, once the choice is put off in this world
         self._chooser_at, self._has_offered = math.inf, False
         self._wants_panel = False  # once the player has arrived on their planet
 
@@ -64,7 +64,7 @@ class PlanetControls:
         """Offer the themes once, on the player's own planet, when they are doing nothing else."""
         session, shape = self._session, self._session.replica.zone.shape
         is_there = session.zone == planet_of(session.name)
-        is_asked = self._has_offered or THEME_HINT in self._preferences.settings.hints_done
+        is_asked = self._has_offered or self._hint in self._preferences.settings.hints_done
         is_wanted = is_there and isinstance(shape, Planet) and shape.theme is None and not is_asked
         if is_there and self._wants_panel:
             self._wants_panel = False
@@ -132,4 +132,4 @@ class PlanetControls:
         self._submit(self._session.command(f"/visit {planet_of(self._session.name)}"), on_error, on_result)
 
     def _decline(self) -> None:
-        self._preferences.change(hints_done=(*self._preferences.settings.hints_done, THEME_HINT))
+        self._preferences.change(hints_done=(*self._preferences.settings.hints_done, self._hint))

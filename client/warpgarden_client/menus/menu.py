@@ -38,6 +38,7 @@ class Menus:
 
 class Menu:
     text_input: TextInput | None = None  # the text box that has the keyboard
+    hides_world = False  # whether the world is left undrawn behind it
 
     def __init__(self, menus: Menus) -> None:
         self.menus, self.dialog = menus, Dialog()

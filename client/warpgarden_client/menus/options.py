@@ -5,7 +5,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple, get_args
 
-from ..game.hints import HINTS
+from ..game.hints import hints_left, switched
 from ..settings.quality import Preset
 from ..ui.gui import Gui
 from ..ui.theme import ROW_HEIGHT
@@ -32,7 +32,7 @@ _OPTIONS = (
     _switch("Reduced motion", "reduced_motion"),
     _Option("Volume", "volume", [it / 10 for it in range(11)], _percent),
     _Option("Interface scale, on Close", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
-    _Option("Hints", "hints_done", (tuple(HINTS), ()), lambda done: "Off" if set(HINTS) <= set(done) else "On"),
+    _Option("Hints", "hints_done", (), lambda done: "On" if hints_left(done) else "Off"),
     _Option("Field of view", "field_of_view", range(40, 101, 5), _degrees),
     _Option("Quality", "quality", get_args(Preset), str.capitalize),
     _Option("Portal depth", "portal_depth", range(1, 17), str),
@@ -57,7 +57,9 @@ class OptionsMenu(Menu):
 
     def _adjust(self, option: _Option, step: int) -> None:
         preferences, value, values = self.menus.preferences, self._value(option), list(option.values)
-        if isinstance(value, int | float) and not isinstance(value, bool):  # the file may hold one between two steps
+        if option.key == "hints_done":
+            value = switched(value)
+        elif isinstance(value, int | float) and not isinstance(value, bool):  # the file may hold one between two steps
             value = next((it for it in values[::step] if (it - value) * step > 0), value)
         else:
             value = values[(values.index(value) + step) % len(values) if value in values else 0]

@@ -33,6 +33,8 @@ def title_of(piece: str) -> str:
 class WardrobeMenu(Menu):
     """However it is closed, what was chosen is handed to `wear`."""
 
+    hides_world = True  # it covers most of it, and with no GPU there is no time for both that and the turning picture
+
     def __init__(self, menus: Menus, thumbnails: Thumbnails, outfit: Outfit, wear: Callable[[Outfit], None]) -> None:
         super().__init__(menus)
         self._first = self._outfit = self._settled = outfit

@@ -63,6 +63,8 @@ ACTIONS = {
         courses=("Courses", "C"),
         restart=("Restart the course", "G"),
         give_up=("Give up the course", "L"),
+        skip_hint=("Skip the hint", "BACKSPACE"),
+        hide_hints=("Turn the hints off", "DELETE"),
         gestures=("Wheel of gestures", "Q MOUSE_MIDDLE"),
         **{it: (it.capitalize(), str(number)) for number, it in enumerate(GESTURE_SECONDS, start=1)},
     ),

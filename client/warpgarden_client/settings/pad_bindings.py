@@ -8,7 +8,7 @@ PAD_ACTIONS = {
         **_ALWAYS,
         **{"righttrigger": "first_portal", "lefttrigger": "second_portal", "b": "clear_portals", "x": "use"},
         **{"y": "camera", "leftshoulder": "run", "rightshoulder": "gestures"},
-        **{"down": "give_up", "left": "courses", "right": "join"},
+        **{"down": "give_up", "left": "courses", "right": "join", "rightstick": "skip_hint"},
     },
     "building": {
         **_ALWAYS,

@@ -34,10 +34,15 @@ class Soundscape:
     def __init__(self) -> None:
         self._before: Scene | None = None
         self._warps = 0
+        self._cues: list[Sound] = []
         self._mechanisms = MechanismSounds()
         self._rain = StereoGain()
         self._since_stroke = math.inf  # seconds
         self._step_phases: dict[str, float] = {}  # by player: progress to the next footstep, from 0 to 1
+
+    def cue(self, name: str) -> None:
+        """Add a sound of the interface's to the next frame."""
+        self._cues.append(Sound(name, CENTRED))
 
     def update(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], StereoGain]:
         """Return the sounds that start in this frame, and the gains of the rain. `warps` counts the player's own."""
@@ -54,6 +59,7 @@ class Soundscape:
         if before and warps != self._warps:
             sounds.append(Sound("warp", CENTRED))
         self._warps = warps
+        sounds, self._cues = sounds + self._cues, []
         sounds += [_chat_sound(scene, line) for line in said if line.name][:1]
         share = 1 - math.exp(-seconds / RAIN_FADE_SECONDS) if before else 1.0
         self._rain = StereoGain(*(was + (now - was) * share for was, now in zip(self._rain, _rain(scene), strict=True)))

@@ -1,4 +1,4 @@
-"""The HUD: the zone's name, key hints, the tutorial or the round's status, and banners."""
+"""The HUD: the zone's name, key hints, the round's status, and banners."""
 
 import math
 
@@ -6,7 +6,7 @@ from warpgarden_shared.gameplay.hide_and_seek import Round
 
 from .canvas import Area
 from .gui import Gui
-from .theme import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Colour, faded
+from .theme import ALARM, GOLD, MARGIN, PAPER, SHADE, Colour, faded
 
 SHOWN_SCORES, SCORES_WIDTH, SCORE_HEIGHT = 6, 190, 20
 
@@ -38,7 +38,7 @@ def declare_scores(gui: Gui, top: float, game: Round, me: str) -> float:
 
 
 def declare_hud(
-    gui: Gui, zone: str, key_hints: str, hint: str, round_status: str, frame_stats: str, key_opacity: float = 1.0
+    gui: Gui, zone: str, key_hints: str, round_status: str, frame_stats: str, key_opacity: float = 1.0
 ) -> float:
     """Declare the top of the HUD, and return the y of its lower edge on the left, where the chat must stop."""
     width, height = gui.size
@@ -52,7 +52,7 @@ def declare_hud(
     gui.caption(frame_stats, width - MARGIN, under, anchor_x=1, anchor_y=1, size=10)
     if round_status:
         return gui.caption(round_status, width / 2, under, anchor_x=0.5, anchor_y=1, size=14, width=width, ink=GOLD).y
-    return gui.text(hint, MARGIN, under, anchor_y=1, size=12, width=min(380, width * 0.6), ink=INK, background=GOLD).y
+    return under
 
 
 def declare_banner(gui: Gui, text: str, background: Colour = ALARM) -> None:

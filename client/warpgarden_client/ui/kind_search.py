@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from warpgarden_shared.zones.catalogue import Kind
 
 ALIKE = 0.75  # of two words' letters, for one to pass as a slip for the other
+USUALLY_MEANT = {"wall": "house_wall"}  # the kind that is called "wall" is the tall slab for portals
 
 
 def search(kinds: Iterable[Kind], typed: str) -> list[Kind]:
@@ -15,10 +16,16 @@ def search(kinds: Iterable[Kind], typed: str) -> list[Kind]:
     found = [kind for kind in kinds if None not in ranks[kind]]
     found = found or [kind for kind in kinds if all(_resembles(kind, word) for word in words)]
 
-    def order(kind: Kind) -> tuple[bool, bool, int, int]:
+    def order(kind: Kind) -> tuple[bool, bool, bool, int, int]:
         name = _words(kind.name)
         starts = " ".join(name).startswith(" ".join(words))
-        return name != words, not starts, sum(filter(None, ranks[kind])), len(name)
+        return (
+            kind.name != USUALLY_MEANT.get(" ".join(words)),
+            name != words,
+            not starts,
+            sum(filter(None, ranks[kind])),
+            len(name),
+        )
 
     return sorted(found, key=order)
 

@@ -71,18 +71,19 @@ async def test_a_newcomer_goes_to_their_planet_tries_a_theme_and_keeps_it(player
     assert ada.replica.zone.shape.theme is None
     await player.click_on("Keep snow")
     await player.until(lambda: player.game._mode is player.game._walk)
-    assert ada.replica.zone.shape.theme == "snow" and "theme" not in read_settings().hints_done
+    assert ada.replica.zone.shape.theme == "snow" and f"theme:{ada.world_id}" not in read_settings().hints_done
     await ada.command("/visit moon")
     player.press("N", "ENTER")
     await player.shows("Radius")
 
 
 async def test_the_chooser_gives_way_to_building_and_does_not_ask_again(player):
+    player.game._preferences.change(hints_done=("theme", "theme:another-world"))
     await player.session.command("/visit ada")
     await player.shows("How should it look?")
     player.press("B")
     await player.click_on("Ground")
     await player.shows("Strength")
     player.press("B", "W", "W", "W")
-    assert player.game._mode is player.game._walk and "theme" in read_settings().hints_done
+    assert player.game._mode is player.game._walk and f"theme:{player.session.world_id}" in read_settings().hints_done
     assert player.session.replica.zone.shape.theme is None

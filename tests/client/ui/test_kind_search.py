@@ -7,7 +7,7 @@ KINDS = [
     PLACEHOLDER.model_copy(update=dict(zip(("name", "category"), it.split(), strict=True)))
     for it in (
         *("lamp outdoors", "floor_lamp furniture", "trapdoor building", "barn_door building", "doorway building"),
-        *("door mechanisms", "floor building", "bench outdoors"),
+        *("door mechanisms", "floor building", "bench outdoors", "wall house", "house_wall house"),
     )
 ]
 
@@ -22,6 +22,7 @@ KINDS = [
         ("outd", "lamp bench"),
         ("b", "bench barn_door trapdoor doorway floor"),
         ("bnech", "bench"),
+        ("Wall", "house_wall wall"),
         ("piano", ""),
     ],
 )
