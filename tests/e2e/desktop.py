@@ -52,6 +52,12 @@ class Desktop:
         for key in keys:
             self.do("key", key, "sleep", 0.25)
 
+    def choose_in_menu(self, label):
+        """Open the Esc menu, and choose the entry whose label starts so, by typing that."""
+        self.press("Escape")
+        self.do("key", *filter(str.isalpha, label.lower()), "sleep", 0.25)
+        self.press("Return")
+
     def titled(self, title):
         return self.do("search", "--onlyvisible", "--name", title, check=False).strip()
 

@@ -13,7 +13,7 @@ from warpgarden_server.folder import WorldFolder
 
 pytestmark = pytest.mark.usefixtures("has_windows", "isolated")
 
-INVITE_FRIENDS, RENEW, OPEN_LINKS = (640, 224), (500, 542), (500, 532)
+RENEW, OPEN_LINKS = (500, 542), (500, 532)
 
 
 def test_a_friend_joins_by_the_link_that_invite_copies_and_finds_the_world_again_by_name(folder, tmp_path):
@@ -27,8 +27,8 @@ def test_a_friend_joins_by_the_link_that_invite_copies_and_finds_the_world_again
 
     with desktop() as ada, desktop() as bob, ada.running("play", "--world", folder, "--name", "ada"):
         ada.enter("/visit moon")
-        ada.press("Escape")
-        link = wait_for(lambda: ada.click(*INVITE_FRIENDS) or LINK.fullmatch(ada.copied()))[0]
+        ada.choose_in_menu("Invite friends")
+        link = wait_for(lambda: LINK.fullmatch(ada.copied()))[0]
         with (
             bob.clipboard(f'ada: come over! "{link}"\n'.encode()),
             bob.running(title="Warpgarden", WARPGARDEN_SAVES=bobs),
@@ -48,7 +48,7 @@ def test_a_friend_joins_by_the_link_that_invite_copies_and_finds_the_world_again
             ada.click(*RENEW)
             ada.do("sleep", 0.5, "key", "r")
             wait_for(lambda: LINK.fullmatch(text := ada.copied()) and text != link)
-            bob.press("Escape", "Up", "Up", "Return")  # Leave
+            bob.choose_in_menu("Leave")
             wait_for(lambda: not bob.titled("Warpgarden: "))
         with bob.running(title="Warpgarden", WARPGARDEN_SAVES=bobs):
             bob.press("Down", "Down", "Return")

@@ -53,7 +53,7 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
         ada.do("keydown", "w")
         wait_for(lambda: settings(saves).get("hints_done") == ["walk"])
         ada.do("keyup", "w")
-        ada.press("Escape", "Up", "Up", "Return")  # Leave
+        ada.choose_in_menu("Leave")
         wait_for(lambda: not ada.titled("Warpgarden: ") and own.console_access() is None)
 
         ada.press("Down", "Down", "Return")  # Join
@@ -66,7 +66,7 @@ def test_a_newcomer_names_themselves_makes_a_world_leaves_it_and_joins_a_friends
         ada.press("F2")
         with Image.open(wait_for(lambda: next(saves.glob("screenshots/*.png"), None))) as picture:
             assert picture.size == (1280, 720) and len(picture.getcolors(2**24)) > 100
-        ada.press("Escape", "Up", "Return")  # Quit
+        ada.choose_in_menu("Quit")
         assert (game.wait(PATIENCE), game.stderr.read()) == (0, "")
 
 

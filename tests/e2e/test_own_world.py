@@ -27,7 +27,7 @@ def test_the_host_is_asked_before_the_world_stops_and_a_guest_is_told_why_it_did
         if way == "close button":
             ada.press_close_button()
         else:
-            ada.press("Escape", *["Up"] * (1 + (way == "Leave")), "Return")
+            ada.choose_in_menu(way)
         wait_for(lambda: shows_dialog(ada))
 
     with (

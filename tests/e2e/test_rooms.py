@@ -8,7 +8,7 @@ from tests.processes import hosting, wait_for
 
 pytestmark = pytest.mark.usefixtures("has_windows")
 
-YOUR_ROOMS, FIRST_ROW, BOTTOM_BUTTON = (640, 338), (560, 254), (640, 502)
+FIRST_ROW, BOTTOM_BUTTON = (560, 254), (640, 502)
 GATE, RESIZE, RENAME, DELETE = (640, 318), (480, 502), (640, 502), (800, 502)
 WIDER = (852, 254)
 
@@ -27,9 +27,8 @@ def test_a_room_is_made_reached_by_a_gate_resized_renamed_and_deleted(folder):
                 ada.do("sleep", 0.7)
 
         def open_rooms():
-            ada.press("Escape")
+            ada.choose_in_menu("Your rooms")
             ada.do("sleep", 0.5)
-            click(YOUR_ROOMS)
 
         open_rooms()
         save_shot(ada, "rooms-none")

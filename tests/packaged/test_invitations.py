@@ -33,7 +33,7 @@ def test_one_copy_invites_and_another_joins_by_the_link_and_stands_beside_it(fri
     with ada.double_clicked() as game:
         world = host_from_the_menu(ada, "ada")
         ada.picture("ada-before-inviting")
-        ada.screen.press("Escape", "Down", "Down", "Down", "Return")  # Invite friends
+        ada.screen.choose_in_menu("Invite friends")
         link = wait_for(lambda: LINK.fullmatch(ada.screen.copied()))[0]
         ada.picture("ada-invites")
         with (

@@ -16,10 +16,11 @@ from ..menus.backdrop import Backdrop
 from ..menus.bindings import KeysMenu
 from ..menus.invite import InviteMenu, PassOnMenu
 from ..menus.join import JoinMenu
-from ..menus.main_menu import MainMenu, PauseMenu
+from ..menus.main_menu import MainMenu
 from ..menus.menu import Menus
 from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
 from ..menus.options import OptionsMenu
+from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
 from ..menus.rooms import RoomsMenu
@@ -261,21 +262,30 @@ class _App:
             return
         game.move_look.release_all()
         leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
-        choices: dict[str, Callback] = {
-            "Resume": menus.pop,
-            "Invite friends": partial(self._open_invite_menu, game, attempt.destination),
-            "Courses": partial(self._list_courses, game),
-            "Your planet": partial(self._show_planet, game),
-            "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
-            "Layouts and gallery": partial(self._show_layouts, game),
-            "Party": partial(self._show_party, game),
-            "Settings": lambda: menus.push(OptionsMenu(menus)),
-            "Wardrobe": partial(self._open_wardrobe, game),
-            leave: partial(self._warn_then, "Leave", self._leave),
-            "Quit": partial(self._warn_then, "Quit", self._quit),
+        groups = {
+            "Friends": [
+                Entry("Invite friends", "invite", partial(self._open_invite_menu, game, attempt.destination)),
+                Entry(game.mail.menu_label, "letter", partial(self._show_letters, game)),
+                Entry("Party", "party", partial(self._show_party, game)),
+            ],
+            "Yours": [
+                Entry("Your planet", "planet", partial(self._show_planet, game)),
+                Entry("Your rooms", "door", lambda: menus.push(RoomsMenu(menus, game))),
+                Entry("Wardrobe", "shirt", partial(self._open_wardrobe, game)),
+            ],
+            "Play and make": [
+                Entry("Courses", "flag", partial(self._list_courses, game)),
+                Entry("Layouts and gallery", "picture", partial(self._show_layouts, game)),
+            ],
+            "Game": [
+                Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus))),
+            ],
         }
-        world, letters = game.session.welcome.world, (game.mail.menu_label, partial(self._show_letters, game))
-        menus.show(PauseMenu(menus, world, choices, attempt.for_friends, self._hotkeys.copy, letters))
+        exits = [
+            Entry(leave, "leave", partial(self._warn_then, "Leave", self._leave)),
+            Entry("Quit", "power", partial(self._warn_then, "Quit", self._quit)),
+        ]
+        menus.show(PauseMenu(menus, game.session.welcome.world, groups, exits, attempt.for_friends, self._hotkeys.copy))
 
     def _show_letters(self, game: Game) -> None:
         self._menus.show()

@@ -1,11 +1,8 @@
-"""The main menu and the pause menu."""
-
-from collections.abc import Callable, Sequence
-from functools import partial
+"""The menu that the game starts with."""
 
 from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui
-from ..ui.theme import ALARM, BACKDROP, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
+from ..ui.theme import ALARM, BACKDROP, CARD, GOLD, MARGIN, MUTED
 from .menu import Menu, Menus
 
 WIDTH = 260
@@ -38,40 +35,3 @@ class MainMenu(Menu):
 
     def confirm(self) -> None:
         next(iter(self._choices.values()))()
-
-
-class PauseMenu(Menu):
-    def __init__(
-        self,
-        menus: Menus,
-        title: str,
-        choices: dict[str, Callback],
-        addresses: Sequence[str],
-        copy: Callable[[str], None],
-        corner: tuple[str, Callback] | None = None,
-    ) -> None:
-        super().__init__(menus)
-        self._title, self._choices, self._addresses, self._copy = title, choices, addresses[:3], copy
-        self._corner = corner  # a small button beside the title
-
-    def declare(self, gui: Gui) -> None:
-        more = 28 * (len(self._addresses) + bool(self._addresses))
-        # A small window has lower buttons, which leaves room for one address.
-        pitch = min(ROW_HEIGHT + 6, (gui.size[1] - MARGIN - 58 - min(more, 56)) // len(self._choices))
-        inside = self.dialog.frame(gui, "", 380, 58 + pitch * len(self._choices) + more, None)
-        y = inside.top
-        title = Area(inside.x - 8, y + 6, inside.width, 36)
-        if self._corner:
-            chip = gui.chip(self._corner[0], inside.right, y + 12, self._corner[1], anchor_x=1)
-            title = title._replace(width=chip.x - title.x)
-        gui.line(self._title, title, size=14, ink=GOLD)
-        for label, callback in self._choices.items():
-            y = gui.button(label, Area(inside.x, y - pitch + 6, inside.width, pitch - 6), callback).y - 6
-        if self._addresses:
-            gui.line("On this network, it is also at:", Area(inside.x, y := y - 26, inside.width, 24), ink=MUTED)
-        for address in self._addresses[: max(int((y - inside.y + MARGIN) // 28), 1)]:  # those that a small window holds
-            copy = gui.chip("Copy", inside.right, y := y - 28, partial(self._copy, address), anchor_x=1)
-            gui.line(address, Area(inside.x, y, copy.x - inside.x, 24), ink=GOLD)
-
-    def confirm(self) -> None:
-        self.back()

@@ -9,6 +9,7 @@ from pyglet.window import BaseWindow
 
 from . import text_box
 from .canvas import Area, Canvas, Painter
+from .steering import DIRECTIONS, neighbour
 from .text_input import TextInput
 from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, rgba
 
@@ -38,6 +39,7 @@ class Gui(Canvas):
         self._hit_boxes: list[_HitBox] = []
         self._drawn: list[_HitBox] = []
         self._held: _HitBox | None = None  # the slider that the latest click was on
+        self._steered: list[_HitBox] | None = None  # the widgets that the arrows go through by their places
 
     def covers(self, x: float, y: float) -> bool:
         return any(hit_box.area.contains(x, y) for hit_box in self._drawn)
@@ -65,6 +67,8 @@ class Gui(Canvas):
         step = -1 if key in ("UP", "LEFT") else 1
         if hit_box and hit_box.adjust and key in ("LEFT", "RIGHT"):
             hit_box.adjust(step)
+        elif hit_box and key in DIRECTIONS and self._steered is self._drawn:
+            self.focus = neighbour([it.area for it in hit_boxes], hit_box.area, key)
         elif hit_boxes and key in ("UP", "DOWN", "LEFT", "RIGHT", "TAB"):
             self.focus = (min(step, 0) if self.focus is None else self.focus + step) % len(hit_boxes)
         elif hit_box and hit_box.on_click and key == "ENTER":
@@ -78,16 +82,26 @@ class Gui(Canvas):
         self._hit_boxes = []
         self.raise_layer()
 
+    def steer_by_place(self) -> None:
+        """In this modal layer an arrow moves the focus in its direction, and not in the order of declaration."""
+        self._steered = self._hit_boxes
+
     def card(self, area: Area, colour: Colour, on_click: Callback | None = None, *, under: bool = False) -> None:
         """A rectangle that takes clicks."""
         self._hit_boxes.append(_HitBox(area, on_click))
         self.rect(area, self._with_hover(colour, area) if on_click else colour, under=under)
 
-    def button(self, text: str, area: Area, on_click: Callback, *, chosen: bool = False, size: int = 11) -> Area:
+    def button(
+        self, text: str, area: Area, on_click: Callback, *, chosen: bool = False, size: int = 11, icon: str = ""
+    ) -> Area:
         """A chosen one is marked by a dot as well as by its colour."""
         self.card(area, GOLD if chosen else PAPER, on_click)
         self.line(f"• {text}" if chosen else text, area, anchor_x=0.5, size=size, ink=INK)
         return area
+
+    def tile(self, text: str, icon: str, area: Area, on_click: Callback) -> None:
+        """A large button, with its icon over its text."""
+        self.button(text, area, on_click, icon=icon)
 
     def chip(
         self,

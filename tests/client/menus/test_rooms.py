@@ -144,11 +144,3 @@ async def test_twenty_long_names_are_paged_and_refusals_are_shown(panel):
     await panel.choose("Make a room…")
     await panel.choose("Make “den”")
     await panel.shows("at most 20 rooms")
-
-
-async def test_the_pause_menu_holds_its_buttons_and_an_address(panel):
-    from warpgarden_client.menus.main_menu import PauseMenu
-
-    choices = {f"Choice {number}": Mock() for number in range(8)}
-    panel.menus.show(PauseMenu(panel.menus, "World", choices, ["192.0.2.1:7470", "192.0.2.2:7470"], Mock()))
-    assert {*choices, "192.0.2.1:7470"} <= panel.frame().keys()

@@ -26,8 +26,8 @@ def test_a_window_joins_a_server_by_its_link_and_ctrl_c_says_goodbye_through_the
 def test_a_window_invites_in_mid_game_and_its_tunnel_ends_with_it(screen, folder):
     configure(folder, "network.relays = []")
     with screen.running("play", "--world", folder, "--name", "ada") as game:
-        screen.press("Escape")
-        wait_for(lambda: screen.click(640, 224) or "/invitation" in (folder / "admin.log").read_text())
+        screen.choose_in_menu("Invite friends")
+        wait_for(lambda: "/invitation" in (folder / "admin.log").read_text())
         with joined(link_in_reply(succeed("console", "/invitation", "--world", folder)), "bob") as (bob, _):
             wait_for(lambda: "ada" in bob.players)
             save_shot(screen, "windows-invite")

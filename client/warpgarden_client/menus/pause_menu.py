@@ -1,0 +1,81 @@
+"""The menu that Esc opens: a column of tiles for each group of entries, over the ways out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ..ui.canvas import Area
+from ..ui.gui import Callback, Gui
+from ..ui.theme import GOLD, MARGIN, MUTED, ROW_HEIGHT
+from .menu import Menu, Menus
+
+TILE_WIDTH, TILE_HEIGHT, GAP = 150, 84, 8  # at most, since a small window shrinks them
+HEADING_HEIGHT, ADDRESS_HEIGHT, MAX_ADDRESSES = 22, 28, 3
+FRAME_HEIGHT = 2 * MARGIN + 36
+
+
+class Entry(NamedTuple):
+    label: str
+    icon: str  # one of `ui.icons.NAMES`
+    on_click: Callback
+    is_shown: bool = True
+
+
+class PauseMenu(Menu):
+    """The arrows go through it as it is laid out, and typing the start of a label goes straight there."""
+
+    def __init__(
+        self,
+        menus: Menus,
+        title: str,
+        groups: Mapping[str, Sequence[Entry]],
+        exits: Sequence[Entry],
+        addresses: Sequence[str],
+        copy: Callable[[str], None],
+    ) -> None:
+        super().__init__(menus)
+        self._title, self._addresses, self._copy = title, addresses[:MAX_ADDRESSES], copy
+        self._groups = {heading: [it for it in entries if it.is_shown] for heading, entries in groups.items()}
+        self._exits = [Entry("Resume", "play", menus.pop), *exits]
+        self._typed = ""
+
+    def declare(self, gui: Gui) -> None:
+        rows = max(map(len, self._groups.values()))
+        addresses = self._addresses if gui.size[1] >= 540 else self._addresses[:1]
+        footer = ROW_HEIGHT + GAP + ADDRESS_HEIGHT * len(addresses)
+        width = len(self._groups) * (TILE_WIDTH + GAP) - GAP + 2 * MARGIN
+        height = FRAME_HEIGHT + HEADING_HEIGHT + rows * (TILE_HEIGHT + GAP) - GAP + footer
+        inside = self.dialog.frame(gui, self._title, width, height, None)
+        gui.steer_by_place()
+        stride = (inside.width + GAP) / len(self._exits)
+        for number, (label, icon, on_click, _) in enumerate(self._exits):
+            gui.button(label, Area(inside.x + number * stride, inside.y, stride - GAP, ROW_HEIGHT), on_click, icon=icon)
+        self._declare_tiles(gui, inside._replace(y=inside.y + footer, height=inside.height - footer), rows)
+        for number, address in enumerate(reversed(addresses)):
+            y = inside.y + ROW_HEIGHT + GAP + number * ADDRESS_HEIGHT
+            copy = gui.chip("Copy", inside.right, y, partial(self._copy, address), anchor_x=1)
+            said = gui.text("On this network, it is also at:", inside.x, y + 12, anchor_y=0.5, size=10, ink=MUTED)
+            gui.line(address, Area(said.right - MARGIN, y, copy.x - said.right + MARGIN, 24), ink=GOLD)
+
+    def press(self, key: str) -> None:
+        if len(key) != 1 or not key.isalpha():
+            super().press(key)
+            return
+        entries = [*self._exits, *(it for group in self._groups.values() for it in group)]  # as they are declared
+        labels = ["".join(filter(str.isalpha, it.label)).upper() for it in entries]
+        for typed in (self._typed + key, key):
+            if found := [at for at, label in enumerate(labels) if label.startswith(typed)]:
+                self._typed, self.menus.gui.focus = typed, found[0]
+                return
+
+    def confirm(self) -> None:
+        self.back()
+
+    def _declare_tiles(self, gui: Gui, area: Area, rows: int) -> None:
+        gap = GAP if gui.size[1] >= 480 else GAP / 2
+        stride, pitch = (area.width + gap) / len(self._groups), (area.height - HEADING_HEIGHT + gap) / rows
+        for column, (heading, entries) in enumerate(self._groups.items()):
+            top = Area(area.x + column * stride, area.top - HEADING_HEIGHT, stride - gap, HEADING_HEIGHT)
+            gui.line(heading, top._replace(y=top.y + 2), anchor_x=0.5, size=10, ink=MUTED)
+            for row, (label, icon, on_click, _) in enumerate(entries, start=1):
+                gui.tile(label, icon, top._replace(y=top.y - row * pitch + gap, height=pitch - gap), on_click)
