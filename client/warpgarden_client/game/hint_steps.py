@@ -18,7 +18,7 @@ WALKING_SECONDS = 1.0
 SEARCH_SECONDS = 0.5  # between searches for a wall or a crop to point at
 SHOT_KEYS = ("{first_portal}", "{second_portal}")
 
-PRAISE = {  # by hint, in the order in which they come
+PRAISE = {  # by hint
     "walk": "Off you go!",
     "portals": "Each portal now looks out of the other.",
     "through": "You warped!",

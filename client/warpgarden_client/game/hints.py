@@ -3,33 +3,21 @@
 Each goes for good once the player has done what it says, in any order, or has skipped it.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
 
 from ..render.scene import Scene
 from ..session.session import Session
+from ..settings.hints_done import HINTS, hints_left, switched
 from ..settings.settings import Preferences
 from ..ui.gui import Callback, Gui
 from ..ui.hint_card import declare_hint, declare_praise
 from ..ui.waypoint import declare_waypoint
 from .hint_steps import PRAISE, HintSteps
 
-HINTS = tuple(PRAISE)
-RELEASED_HINTS = {"walk", "portals", "through", "home", "place", "save"}  # the release stored these for "off"
 PRAISE_SECONDS, LAST_WORD_SECONDS = 4.0, 10.0
 ALL_DONE = "That was the last hint. Now {build} builds whatever you like."
 TURNED_OFF = "Settings, in the menu, brings the hints back."
-
-
-def hints_left(done: Collection[str]) -> list[str]:
-    return [] if RELEASED_HINTS.issubset(done) else [name for name in HINTS if name not in done]
-
-
-def switched(done: Collection[str]) -> tuple[str, ...]:
-    """`hints_done` once the hints are turned off or, if they were off, started again."""
-    if left := hints_left(done):
-        return (*done, *left)
-    return tuple(name for name in done if name not in {*HINTS, *RELEASED_HINTS})
 
 
 class Hints:

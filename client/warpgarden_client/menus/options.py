@@ -5,7 +5,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple, get_args
 
-from ..game.hints import hints_left, switched
+from ..settings.hints_done import hints_left, switched
 from ..settings.quality import Preset
 from ..ui.gui import Gui
 from ..ui.theme import ROW_HEIGHT
