@@ -33,6 +33,8 @@ from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
 from .handlers.mail import GuestBookHandlers, MailHandlers
 from .handlers.moving import MovingHandlers
+from .handlers.places import PlaceHandlers
+from .handlers.reports import ReportHandler
 from .handlers.rooms import RoomHandlers
 from .handlers.saving import SavingHandlers
 from .handlers.sessions import Sessions
@@ -77,6 +79,7 @@ from .workers import Workers
 from .world import World
 from .zones.avatars import Avatars
 from .zones.channel import KeeperChannel
+from .zones.directory import Directory
 from .zones.entity_ids import EntityIds
 from .zones.links import LinkUpdates
 from .zones.names import ZoneNames
@@ -157,7 +160,10 @@ class Server:
         layouts = LayoutHandlers(players, chat, channel, links, audit)
         room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
         ground, decorating = GroundHandlers(zones, channel), DecoratingHandlers(zones, channel)
-        post, self.visits = Post(zone_store.mail, players, chat, accounts), Visits(zone_store.mail, players)
+        post = Post(zone_store.mail, players, chat, accounts)
+        self.visits = Visits(zone_store.mail, zone_store.places, players)
+        link = LinkCommand(players, chat, accounts, zones, privacy, links, post)
+        directory = Directory(zone_store, names, titles, privacy, catalogue)
         mail = MailHandlers(post, zone_store.mail)
         titling = TitleHandlers(titles, zone_store.titles, names, players, chat, audit)
         commands = slash_commands(
@@ -165,7 +171,7 @@ class Server:
             ChatCommands(players, chat, accounts, player_store, post),
             mail,
             HomeCommands(players, chat, accounts, access, evictions),
-            LinkCommand(players, chat, accounts, zones, privacy, links, post),
+            link,
             room_handlers,
             BuildingCommands(history, accounts),
             ground,
@@ -194,6 +200,8 @@ class Server:
             self.slash,
             inviting,
             SocialHandlers(players, chat),
+            PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
+            ReportHandler(post, accounts, player_store, audit),
             mail,
             GuestBookHandlers(post, zone_store.mail, zones, players, chat, audit),
             ActionHandlers(zones, guns, carriers, emotes),

@@ -120,6 +120,9 @@ def forms(zone):
         "mail": (centre, [("send_letter", "{name}", long * 3), ("mail",), ("address_book",)]),
         "read_letter": (centre, [("send_letter", "{name}", long), ("read_letter", 1), ("delete_letter", 2)]),
         "guest_book": (centre, [("guest_book", ids[0]), ("sign_book", ids[0], long), ("remove_note", 1)]),
+        "planets": (centre, [("planets", "", None, True), ("planets", "zz"), ("places_of",), ("people", "a")]),
+        "look_at_place": (centre, [("look_at_place", centre.split()[0]), ("look_at_place", "planet:{name}")]),
+        "star": (centre, [("star", "{name}"), ("report", "{name}", long)]),
         "who": (centre, [("who",)]),
         "invitation": (centre, [("invitation", "look")]),  # opening it would reach out
         "place": (heap, [("place", "stairs", (-40, 3, 40), 0, True), ("place", "x" * 100, (0, 0, 0))]),

@@ -41,6 +41,12 @@ async def play(world, ada, folder):
     for method in ("read_letter", "delete_letter"):
         await ada.call(method, (await ada.mail())[0].id)
     await ada.call("address_book")
+    await ada.call("star", "bob")
+    await ada.places()
+    await ada.call("people")
+    await ada.call("look_at_place", "home:bob")
+    await bob.call("report", "ada", "A report")
+    await ada.call("report", "bob", "A report")
     await ada.copy(chair.id, (9, 0, 9))
     await ada.move(chair.id, (5, 0, 5), 30)
     await ada.paint(chair.id, None)

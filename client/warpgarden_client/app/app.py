@@ -296,6 +296,10 @@ class _App:
         self._menus.show()
         game.mail.show_letters()
 
+    def _show_places(self, game: Game) -> None:
+        self._menus.show()
+        game.places.open_panel()
+
     def _list_courses(self, game: Game) -> None:
         self._menus.show()
         game.course_controls.list_courses()

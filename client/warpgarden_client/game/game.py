@@ -50,6 +50,7 @@ from .luggage_keeper import LuggageKeeper
 from .mail_controls import MailControls
 from .party_controls import PartyControls
 from .pending_calls import PendingCalls
+from .place_controls import PlaceControls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
 
@@ -97,6 +98,7 @@ class Game:
         )
         self.mail = MailControls(self._walk.desk, preferences, self._walk, self._switch)
         self.party = PartyControls(session, self.calls.submit, self._camera, preferences, self._walk, self._switch)
+        self.places = PlaceControls(session, self.calls.submit, renderer.thumbnails, preferences, self._walk, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
         self._scoreboards = Scoreboards(session, self.calls.submit)
@@ -155,7 +157,7 @@ class Game:
         self.party.update(now)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
-        scene = self.mail.update_scene(scene)
+        scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
         self.hints.update(seconds)
         if hidden:
             return
@@ -183,6 +185,7 @@ class Game:
             self._camera.build_view.declare(gui, keys, *corner)
         gui.raise_layer()
         self._mode.declare(gui)
+        self.places.declare(gui)
         if self._mode is self._walk and not session.course:
             self.mail.declare(gui, top - MARGIN, seconds)
         self._earnings.declare(gui, now, is_shown=self._mode is self._walk and not session.course)
@@ -232,7 +235,8 @@ class Game:
         if self.session.ended and action == "menu":
             self._pause()
         elif (
-            self._mode.act(action)
+            self.places.act(action, self._mode)
+            or self._mode.act(action)
             or self.course_controls.act(action)
             or self.party.act(action)
             or self.hints.act(action)

@@ -17,7 +17,6 @@ from .course_list import CourseList
 from .falling_shot import aim_at_ground
 from .mail.desk import Desk
 from .mode import Mode, Pointer, Submit
-from .people import PeoplePanel
 from .use_key import Use, UseKey
 
 WARNING_SECONDS = 2.5
@@ -44,19 +43,24 @@ class WalkMode(Mode):
         return not (self.captures_mouse or has_other_way)
 
     @property
+    def has_use(self) -> bool:
+        """Whether the use key has something to do here."""
+        return self._use is not None
+
+    @property
     def key_hints(self) -> str:
         if self._session.carrying:
             hands = "{first_portal} throw · {use} drop"
         else:
             hands = "{first_portal}, {second_portal} portals"
         if self._session.replica.appearance.seat:
-            return "{use} stand up · {chat} chat · {people} people · {help} keys"
+            return "{use} stand up · {chat} chat · {people} places · {help} keys"
         if self._camera.in_map:
             hands += ", with {fine} on the floor" * (not self._session.carrying)
             return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
         more = "{courses} courses" if self._session.course else "{build} build · {courses} courses"
         if self._preferences.on_pad:
-            return f"{hands} · {more} · {{gestures}} gestures · {{menu}} menu"
+            return f"{hands} · {more} · {{people}} places · {{gestures}} gestures · {{menu}} menu"
         if self._preferences.settings.drag_to_look:
             hands = f"Drag to look · {hands}"
         elif not self.captures_mouse:
@@ -67,7 +71,7 @@ class WalkMode(Mode):
             "{walk} walk · "
             + hands
             + f" · {more}"
-            + " · {map} map · {chat} chat · {gestures} gestures · {people} people · {help} keys"
+            + " · {map} map · {chat} chat · {gestures} gestures · {people} places · {help} keys"
         )
 
     def act(self, action: str) -> bool:
@@ -78,8 +82,6 @@ class WalkMode(Mode):
             self._submit(session.clear_portals())
         elif action in GESTURE_SECONDS:
             self._submit(session.emote(action))
-        elif action == "people":
-            self.next_mode = PeoplePanel(session, self._submit, self._courses, self.desk, self)
         elif action != "use":
             return False
         elif self._use and self._use.panel:

@@ -156,6 +156,7 @@ class Renderer:
         self._clock += seconds or STILL_SECONDS
         self._budget.begin_frame(seconds)
         self._boards.begin_frame()
+        self._sky.hang(scene.sky_planets)
         self._garden.begin_frame(scene, seconds)
         self._free_unused_batches(scene.atlas)
         for zone, pad in launching(scene):

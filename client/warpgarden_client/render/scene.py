@@ -9,6 +9,7 @@ from warpgarden_shared.gameplay.appearance import Appearance, Look, look_of
 from warpgarden_shared.gameplay.head_turns import AHEAD, HeadTurn
 from warpgarden_shared.gameplay.outfits import Outfit, outfit_of, unpacked
 from warpgarden_shared.gameplay.party import Firework
+from warpgarden_shared.gameplay.places import PlaceLook
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.protocol.results import BestTime
@@ -85,6 +86,13 @@ class Globe(NamedTuple):
     share: float = 1.0  # of the window's width, from its left
 
 
+class SkyPlanet(NamedTuple):
+    """A friend's planet, which hangs in the sky."""
+
+    zone: str
+    look: PlaceLook
+
+
 class Scores(NamedTuple):
     """What a scoreboard shows."""
 
@@ -125,6 +133,7 @@ class Scene:
     time: float | None = None  # on the server's clock, by which wildlife moves; with none, there is no wildlife
     cutaway: Cutaway = NO_CUTAWAY
     fireworks: tuple[tuple[Firework, float], ...] = ()  # each with its age in seconds
+    sky_planets: tuple[SkyPlanet | None, ...] = ()  # a slot that has none shows a planet that is nobody's
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""

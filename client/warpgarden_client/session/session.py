@@ -14,13 +14,14 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.mail import Letter
+from warpgarden_shared.gameplay.places import Place, PlacePage
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import BestTime, Welcome
-from warpgarden_shared.text import counted, split_slash
+from warpgarden_shared.text import CONSOLE_NAME, counted, name_key, split_slash
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Portal
@@ -236,6 +237,20 @@ class Session(BuildingCalls, LayoutCalls):
     async def best_times(self, zone: str) -> list[BestTime]:
         """Each player's name and seconds for a course, best first."""
         return list(await self._server.request(requests.BestTimes(zone)))
+
+    async def places(self, search: str = "", limit: int = 500) -> list[Place]:
+        """What I may visit: my own places, the world's, and then others', the latest visited first."""
+        request, key = self._server.request, name_key(search)
+        own = await request(requests.PlacesOf(self.name)) if self.name != CONSOLE_NAME else ()
+        fixed = (*own, *await request(requests.PlacesOf()))
+        places = [it for it in fixed if key in name_key(it.title) or key in name_key(it.owner or "")]
+        after = None
+        while len(places) < limit:
+            page: PlacePage = await request(requests.Planets(search, after, indoors=True))
+            places += page.places
+            if (after := page.next) is None or not page.places:
+                break
+        return places[:limit]
 
     async def mail(self) -> list[Letter]:
         """My letters, oldest first."""

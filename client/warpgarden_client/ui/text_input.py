@@ -14,7 +14,7 @@ class TextInput:
         self.is_open = False
         self.first_shown = 0  # how many characters its box has scrolled past
         self._anchor: int | None = None  # the end of the selection that the caret is not at
-        self._max_length = max_length
+        self.max_length = max_length
 
     @property
     def selection(self) -> tuple[int, int]:
@@ -35,15 +35,15 @@ class TextInput:
             self.set_text("")
 
     def set_text(self, text: str) -> None:
-        self.text = text[: self._max_length]
+        self.text = text[: self.max_length]
         self.move_to(len(self.text))
 
     def type(self, text: str) -> None:
         """Put what was typed or pasted in for the selection. Some systems send an accent or a syllable in pieces."""
-        if typed := plain(" ".join(text[: 4 * self._max_length].strip("\r\n").splitlines())):
+        if typed := plain(" ".join(text[: 4 * self.max_length].strip("\r\n").splitlines())):
             start, end = self.selection
             before, after = self.text[:start], self.text[end:]
-            before = unicodedata.normalize("NFC", before + typed)[: self._max_length - len(after)]
+            before = unicodedata.normalize("NFC", before + typed)[: self.max_length - len(after)]
             self.text = before + after
             self.move_to(len(before))
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
@@ -46,6 +46,13 @@ class Post:
         with suppress(Refused):  # the deed is done all the same, and the store has logged why
             await asyncio.to_thread(self._store.add_notice, player.name, to, text, time.time())
             await self.recount(to)
+
+    async def leave_report(self, player: Player, admins: Collection[str], text: str) -> None:
+        await asyncio.to_thread(self._store.add_report, player.name, admins, text, time.time())
+        for name in admins:
+            if admin := self._players.find(name):
+                self._chat.tell(admin, f"{player.name} has made a report. It is among your letters.")
+                await self.recount(name)
 
     async def letters(self, player: Player) -> list[Letter]:
         return await asyncio.to_thread(self._store.letters, player.name)

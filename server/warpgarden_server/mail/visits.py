@@ -1,6 +1,7 @@
-"""Noting who comes to the place of someone who is away."""
+"""Noting who comes to the place of someone who is away, and when each place was last visited."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
@@ -8,6 +9,7 @@ from warpgarden_shared.zones.player_zones import owner_of
 
 from ..players.registry import Players
 from ..store.mail import MailStore
+from ..store.places import PlaceStore
 
 LOOK_SECONDS = 1.0
 
@@ -15,9 +17,9 @@ LOOK_SECONDS = 1.0
 class Visits:
     """It looks where everyone is, so every way of arriving counts, and the tick does nothing for it."""
 
-    def __init__(self, store: MailStore, players: Players) -> None:
-        self._store, self._players = store, players
-        self._present: set[tuple[str, str]] = set()  # owners and their visitors, at the latest look
+    def __init__(self, store: MailStore, places: PlaceStore, players: Players) -> None:
+        self._store, self._places, self._players = store, places, players
+        self._present: set[tuple[str, str]] = set()  # owners and those in their places, at the latest look
 
     async def keep_looking(self) -> None:
         while True:
@@ -26,7 +28,10 @@ class Visits:
 
     async def look(self) -> None:
         before, playing = self._present, self._players.playing.values()
-        self._present = {(owner, it.name) for it in playing if (owner := owner_of(it.zone)) and owner != it.name}
-        if missed := [it for it in self._present - before if self._players.find(it[0]) is None]:
-            with suppress(Refused):  # the store has logged why
+        self._present = {(owner, it.name) for it in playing if (owner := owner_of(it.zone))}
+        arrivals = self._present - before
+        with suppress(Refused):  # the store has logged why
+            if missed := [it for it in arrivals if self._players.find(it[0]) is None]:
                 await asyncio.to_thread(self._store.add_visits, missed)
+            if owners := {owner for owner, _ in arrivals}:
+                await asyncio.to_thread(self._places.note_visits, owners, time.time_ns() // 1_000_000)

@@ -9,6 +9,7 @@ from .sqlite import SqliteFile
 
 MAX_VISITORS = 100  # that are remembered for one owner
 MAX_ADDRESSES = 120
+MAX_REPORTS, MAX_REPORTS_FROM_ONE = 50, 5  # in an admin's mailbox
 
 _LETTERS = "SELECT sender, text, id, time, is_read FROM letters WHERE recipient = ?1"
 _NOTES = "SELECT writer, text, id, time, 1 FROM notes WHERE owner = ?1"
@@ -44,6 +45,17 @@ class MailStore:
             db.execute("DELETE FROM letters WHERE recipient = ? AND is_notice AND text = ?", (to, text))
             insert = "INSERT INTO letters (recipient, sender, text, time, is_notice) VALUES (?, ?, ?, ?, 1)"
             db.execute(insert, (to, sender, text, time))
+
+    def add_report(self, sender: str, admins: Iterable[str], text: str, time: float) -> None:
+        """A letter that no limit stops. The oldest reports make room for it, the sender's own first."""
+        insert = "INSERT INTO letters (recipient, sender, text, time, is_notice) VALUES (?, ?, ?, ?, 2)"
+        with self._file.transaction() as db:
+            for admin in admins:
+                db.execute(insert, (admin, sender, text, time))
+                query = "SELECT id, sender FROM letters WHERE recipient = ? AND is_notice = 2 ORDER BY id DESC"
+                reports = db.execute(query, (admin,)).fetchall()
+                old = [it for it in reports if it[1] == sender][MAX_REPORTS_FROM_ONE:] or reports[MAX_REPORTS:]
+                db.executemany("DELETE FROM letters WHERE id = ?", [(id,) for id, _ in old])
 
     def mark_read(self, name: str, ids: Iterable[int]) -> int:
         """Returns how many of those letters are theirs."""

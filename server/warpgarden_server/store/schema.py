@@ -101,7 +101,7 @@ MIGRATIONS = (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         recipient TEXT NOT NULL, sender TEXT NOT NULL, text TEXT NOT NULL, time REAL NOT NULL,
         is_read INTEGER NOT NULL DEFAULT 0,
-        is_notice INTEGER NOT NULL DEFAULT 0  -- the server wrote it, about what the sender did
+        is_notice INTEGER NOT NULL DEFAULT 0  -- 1 if the server wrote it, about what the sender did; 2 for a report
     );
     CREATE INDEX letters_by_recipient ON letters (recipient);
     CREATE TABLE notes (
@@ -113,6 +113,10 @@ MIGRATIONS = (
     CREATE INDEX notes_by_owner ON notes (owner);
     CREATE TABLE titles (zone TEXT PRIMARY KEY, title TEXT NOT NULL);
     CREATE TABLE visitors (owner TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (owner, name));
+    ALTER TABLE players ADD visited_at INTEGER NOT NULL DEFAULT 0;  -- when anyone last came to a place of theirs
+    CREATE INDEX players_by_visit ON players (visited_at, key);
+    CREATE TABLE stars (player TEXT NOT NULL, friend TEXT NOT NULL, PRIMARY KEY (player, friend));
+    CREATE INDEX trust_by_friend ON trust (friend);
     CREATE TABLE rewards (player TEXT NOT NULL, zone TEXT NOT NULL, coins INTEGER NOT NULL, PRIMARY KEY (player, zone));
     CREATE TABLE crops (
         item INTEGER PRIMARY KEY,

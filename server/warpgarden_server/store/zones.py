@@ -26,6 +26,7 @@ from .gallery import GalleryStore
 from .gardens import GardenStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .mail import MailStore
+from .places import PlaceStore
 from .rooms import RoomStore
 from .sqlite import SqliteFile
 from .titles import TitleStore
@@ -53,6 +54,7 @@ class ZoneStore:
         self.give_way = file.give_way
         self.courses = CourseStore(file)
         self.gallery = GalleryStore(file)
+        self.places = PlaceStore(file)
         self.rooms = RoomStore(file)
         self.gardens = GardenStore(file)
         self.mail = MailStore(file)

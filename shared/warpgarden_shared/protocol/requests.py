@@ -14,6 +14,7 @@ from ..building.layout_import import LoadReport
 from ..errors import Refused
 from ..gameplay.appearance import Gesture, Look, PackedOutfit
 from ..gameplay.mail import Letter
+from ..gameplay.places import Bookmark, Person, Place, PlaceLook, PlacePage
 from ..gameplay.titles import TITLES_AT_ONCE
 from ..geometry import XYZ, Coordinate
 from ..movement.step import MoveCommand, Pitch, Yaw
@@ -589,6 +590,56 @@ class RemoveNote(NamedTuple):
     """Take a note out of a guest book, as its writer, the book's owner or an admin."""
 
     id: Natural
+
+
+@request("places_of", tuple[Place, ...], budget="commands", acts=False)
+class PlacesOf(NamedTuple):
+    """Ask for a player's planet, home and rooms, unless they are closed to me; or, with nil, for the world's places."""
+
+    owner: Word | None = None
+
+
+@request("planets", PlacePage, budget="commands", acts=False)
+class Planets(NamedTuple):
+    """Ask for 24 planets that I may visit, the latest visited first, without mine and those of players whom I block.
+
+    `search` is a part of the owner's name or of the title, and `after` is the `next` of the page before. With `indoors`,
+    each is followed by its owner's home and rooms.
+    """
+
+    search: Word = ""
+    after: Bookmark | None = None
+    indoors: StrictBool = False
+
+
+@request("look_at_place", PlaceLook, budget="commands", acts=False)
+class LookAtPlace(NamedTuple):
+    """Ask what a zone that I may visit looks like."""
+
+    zone: Word
+
+
+@request("people", tuple[Person, ...], budget="commands", acts=False)
+class People(NamedTuple):
+    """Ask for the others who play, my friends, and those whom I block. A `search` of names also finds 24 of the rest."""
+
+    search: Word = ""
+
+
+@request("star", budget="commands", acts=False)
+class Star(NamedTuple):
+    """Mark a player as my friend, or take that mark away. They are not told."""
+
+    name: Word
+    starred: StrictBool = True
+
+
+@request("report", str, budget="chat", acts=False)
+class Report(NamedTuple):
+    """Tell the admins about a player. The result says where the report has gone."""
+
+    name: Word
+    text: TextLine
 
 
 @request("courses", tuple[CourseInfo, ...], budget="commands", acts=False)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from warpgarden_shared.gameplay.mail import MAX_CHARACTERS
-
 from ...settings.settings import Preferences
 from ...ui import pad_keyboard
 from ...ui.canvas import Area
@@ -57,8 +55,8 @@ class WritingPanel(Panel):
         keys = Area(inside.x, inside.y + ROW_HEIGHT + 6, inside.width, pad_keyboard.HEIGHT * on_pad)
         phrases = Area(inside.x, keys.top, inside.width, 26)
         paper = Area(inside.x, phrases.top + 6, inside.width, inside.top - phrases.top - 6)
-        declare_paper(gui, paper, draft.text.text, f"{len(draft.text.text)} of {MAX_CHARACTERS}")
-        width, first_key_row = (phrases.width + 4) / len(draft.phrases), len(draft.phrases)
+        declare_paper(gui, paper, draft.text.text, f"{len(draft.text.text)} of {draft.text.max_length}")
+        width, first_key_row = (phrases.width + 4) / max(len(draft.phrases), 1), len(draft.phrases)
         for at, phrase in enumerate(draft.phrases):
             button = phrases._replace(x=phrases.x + at * width, width=width - 4)
             gui.button(phrase, button, partial(self._add, phrase), size=9)

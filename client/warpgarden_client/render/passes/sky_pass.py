@@ -1,6 +1,7 @@
 """Drawing a planet's sky, behind whatever has been drawn: panoramas, other planets, stars, sun and moon."""
 
 from functools import cache, lru_cache, partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from ..lights.panoramas import SIZE, read_panoramas, weights
 from ..meshes import sky_meshes
 from ..meshes.mesh import indexed, square_mesh
 from ..meshes.patched_mesh import cut_by_grid
+from ..scene import SkyPlanet
 from ..view_tree import RenderView
 from .solids import Variant, solid_program
 
@@ -57,8 +59,17 @@ class SkyPass:
         self._dome_program = cache(partial(Program, "sky"))
         self._stars, self._square = Model(sky_meshes.star_mesh(), AT_ORIGIN), Model(square_mesh(), AT_ORIGIN)
         self._dome = cache(lambda horizon: Patches(cut_by_grid(sky_meshes.dome_mesh(horizon), PATCHES_ACROSS)))
-        self._planets: list[tuple[Model, float]] = []
+        self._planets: dict[int, tuple[Model, float]] = {}  # by slot
+        self._hung: tuple[SkyPlanet | None, ...] = ()
         self._look = lru_cache(8)(self._look_of)
+
+    def hang(self, planets: tuple[SkyPlanet | None, ...]) -> None:
+        """Show these planets from now on. Only the slots that have changed are built again."""
+        if planets is not self._hung:
+            for slot, (old, new) in enumerate(zip_longest(self._hung, planets)):
+                if old != new and slot in self._planets:
+                    self._planets.pop(slot)[0].delete()
+            self._hung = planets
 
     def draw_dome(self, view: RenderView, sky: Sky, curvature: float = 0.0) -> None:
         """Draw the panoramas. A room has no horizon, so it is given that of a planet of some `curvature`."""
@@ -98,9 +109,14 @@ class SkyPass:
         }
 
     def _draw_planets(self, view: RenderView, look: _Look, uniforms: dict[str, object]) -> None:
-        self._planets = self._planets or _planet_models(view.zone.catalogue)
+        if len(self._planets) < len(sky_meshes.SKY_PLANETS):
+            slots = zip_longest(range(len(sky_meshes.SKY_PLANETS)), self._hung)
+            self._planets = {
+                slot: self._planets.get(slot) or _planet_model(slot, planet, view.zone.catalogue)
+                for slot, planet in slots
+            }
         eye, frame = view.camera.eye, view.camera.frame
-        planets = zip(self._planets, sky_meshes.planet_directions(look.horizon), strict=True)
+        planets = zip(self._planets.values(), sky_meshes.planet_directions(look.horizon), strict=True)
         if seen := [(model, way) for (model, radians), it in planets if view.faces(way := frame * it, radians)]:
             self._planet_program.use(**uniforms | look.planet_uniforms)
             with blending(writes_depth=True):
@@ -108,7 +124,7 @@ class SkyPass:
                     model.draw(instance(Pose(eye + way * sky_meshes.PLANET_DISTANCE_METRES, frame)))
 
     def _look_of(self, sky: Sky, curvature: float) -> _Look:
-        horizon = round(sky_meshes.horizon_of(curvature) * 20) / 20
+        horizon = sky_meshes.shown_horizon(curvature)
         drift, warmth, clear = turned(360 * sky.hour), daylight.twilight(sky), (1 - sky.cloud) ** 2
         sun, moon = daylight.sun_at(sky.hour), daylight.moon_at(sky.hour)
         shares = list(zip(weights(sky), self.panoramas, strict=True))
@@ -147,12 +163,8 @@ class SkyPass:
         return _Look(horizon, drift, switches, dome_uniforms, clear, planet_uniforms, sun_and_moon, glint)
 
 
-def _planet_models(catalogue: Catalogue) -> list[tuple[Model, float]]:
-    """Each with the angle from its centre to its farthest point."""
-    return [
-        (
-            IndexedModel(indexed(mesh)),
-            np.linalg.norm(mesh[:, :3], axis=1).max().item() / sky_meshes.PLANET_DISTANCE_METRES,
-        )
-        for mesh in sky_meshes.planet_meshes(catalogue)
-    ]
+def _planet_model(slot: int, planet: SkyPlanet | None, catalogue: Catalogue) -> tuple[Model, float]:
+    """With the angle from its centre to its farthest point."""
+    mesh = sky_meshes.planet_mesh(slot, planet, catalogue)
+    reach = np.linalg.norm(mesh[:, :3], axis=1).max().item()
+    return IndexedModel(indexed(mesh)), reach / sky_meshes.PLANET_DISTANCE_METRES

@@ -91,13 +91,17 @@ class LinkCommand:
             await self._post.leave_notice(player, friend, notice)
         return self._linked(player, friend)
 
+    def asking(self, name: str) -> set[str]:
+        """Who waits for that player to agree."""
+        return {player.name for player, asked in self._offers.items() if name in asked}
+
     def _offer(self, player: Player, other: Player) -> str:
         player.check_present()
         self._offers.setdefault(player, set()).add(other.name)
         cost = " Whoever has no spare gate buys one." if player.pays else ""
-        offer = f"{player.name} would like to link planets. Type /link {player.name} to agree.{cost}"
+        offer = f"{player.name} would like to link planets. Agree in Places and friends, or type /link {player.name}.{cost}"
         self._chat.mention(player, offer, other)
-        return f"You have asked {other.name}. The gates open when they type /link {player.name}.{cost}"
+        return f"You have asked {other.name}. The gates open when they agree.{cost}"
 
     def _linked(self, player: Player, friend: str) -> str:
         if closed := [name for name in (player.name, friend) if name in self._privacy.closed]:
