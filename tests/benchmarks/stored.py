@@ -1,5 +1,6 @@
-"""Start-up and the tick, in a world of 10,000 stored planets and in one of 10."""
+"""Start-up, the tick and the list of planets, in a world of 10,000 stored planets and in one of 10."""
 
+import asyncio
 import sqlite3
 import time
 from contextlib import ExitStack, closing
@@ -7,6 +8,7 @@ from statistics import median
 
 from tests.benchmarks.rig import furnished, serving, verdict, world_of
 from tests.benchmarks.server import under_bots
+from warpgarden_client import connect
 from warpgarden_server.zones.generation import planet_and_home
 
 STARTS = 7
@@ -40,12 +42,33 @@ def tick(folder):
         return under_bots(server, address, 100, 2).tick_mean
 
 
+async def page_times(address):
+    """The median milliseconds for the first page of planets, a late one, and a search that must read every row."""
+    async with connect(address, name="ada") as ada:
+
+        async def timed(*params):
+            await asyncio.sleep(0.06)  # to keep under the rate of commands
+            start = time.perf_counter()
+            await ada.call("planets", *params)
+            return 1000 * (time.perf_counter() - start)
+
+        return [median([await timed(*it) for _ in range(9)]) for it in ((), ("", (0, "owner1030")), ("nobody",))]
+
+
+def listing(folder):
+    with serving(folder) as (_, address):
+        times = asyncio.run(page_times(address))
+    figures = "{:.1f}, {:.1f} and {:.1f} ms".format(*times)
+    verdict("Of 10,000 planets: the first page, a late one, a search", figures, "50 ms", max(times) <= 50)
+
+
 def main():
     with ExitStack() as stack:
         few, many = folders = [stack.enter_context(world_of(furnished(30, 200), planets=2)) for _ in range(2)]
         settle(few, 10)
         settle(many, 10_000)
         print(f"     The larger database has {(many / 'world.db').stat().st_size / 1e6:.0f} MB.")
+        listing(many)
         for name, measure, runs, unit in (("Start-up", start_up, STARTS, "s"), ("Tick", tick, 3, "ms")):
             small, large = map(median, zip(*([measure(it) for it in folders] for _ in range(runs)), strict=True))
             met = large <= 1.15 * small and (measure is tick or large <= 2)

@@ -269,6 +269,7 @@ class _App:
         leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
         groups = {
             "Friends": [
+                Entry("Places and friends", "friends", partial(self._show_places, game)),
                 Entry("Invite friends", "invite", partial(self._open_invite_menu, game, attempt.destination)),
                 Entry(game.mail.menu_label, "letter", partial(self._show_letters, game)),
                 Entry("Party", "party", partial(self._show_party, game)),

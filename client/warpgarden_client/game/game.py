@@ -98,7 +98,10 @@ class Game:
         )
         self.mail = MailControls(self._walk.desk, preferences, self._walk, self._switch)
         self.party = PartyControls(session, self.calls.submit, self._camera, preferences, self._walk, self._switch)
-        self.places = PlaceControls(session, self.calls.submit, renderer.thumbnails, preferences, self._walk, self._switch)
+        self.places = PlaceControls(
+            session, self.calls.submit, renderer.thumbnails, preferences, self._walk, self._switch
+        )
+        self.places.on_open = lambda: None if session.builder.admin else self.hints.complete("friends")
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
         self._scoreboards = Scoreboards(session, self.calls.submit)
@@ -230,8 +233,6 @@ class Game:
     def act(self, key: str, action: str) -> None:
         """Perform the action that a key or a gamepad's button is bound to."""
         self._refresh_pointer()
-        if action == "people" and not self.session.builder.admin:
-            self.hints.complete("friends")
         if self.session.ended and action == "menu":
             self._pause()
         elif (

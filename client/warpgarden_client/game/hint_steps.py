@@ -78,8 +78,7 @@ class HintSteps:
         if is_building:  # where the keys that follow do other things
             return Step("When you have done building, {build} takes you back to walking.")
         if name == "friends":
-            way = "Press {menu}, and choose Places and Friends" if on_pad else "Press {people}"
-            return Step(f"{way} to see who is here, and to visit them.")
+            return Step("Press {people} to see who is here, and to visit them.")
         if name == "course":
             return Step("Ready for a portal puzzle? Press {courses}, and play the first course.")
         return self._portals() if name == "portals" else self._through()

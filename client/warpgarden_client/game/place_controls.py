@@ -40,25 +40,33 @@ class PlaceControls:
         walk: WalkMode,
         switch: Callable[[Mode], None],
     ) -> None:
-        self._session, self._submit, self._preferences, self._walk, self._switch = session, submit, preferences, walk, switch
+        self._session, self._submit, self._preferences, self._walk, self._switch = (
+            session,
+            submit,
+            preferences,
+            walk,
+            switch,
+        )
         self._people: Polled[tuple[Person, ...]] = Polled(submit, partial(session.call, "people"), FRIENDS_SECONDS)
         self._pictures = PlacePictures(session, submit, thumbnails)
         self._services = Services(session, submit, preferences, walk.desk, self._pictures, walk, self._people.expire)
         self._sky: tuple[SkyPlanet | None, ...] = ()
         self._sky_due = -math.inf
+        self.on_open: Callable[[], object] = lambda: None
         self._looked_at: str | None = None  # the zone of the planet under the crosshair
 
     def open_panel(self) -> None:
         self._pictures.expire(self._session.zone)
         self._people.expire()
+        self.on_open()
         self._switch(PlacesPanel(self._services, self._walk))
 
     def act(self, action: str, mode: Mode) -> bool:
         if mode is not self._walk:
             return False
-        if action == "people":
+        if action == "people" or (action == "give_up" and self._preferences.on_pad and not self._session.course):
             self.open_panel()
-        elif action == "use" and self._looked_at:
+        elif action == "use" and self._looked_at and not self._walk.has_use:
             self._submit(self._session.command(f"/visit {self._looked_at}"))
         else:
             return False
@@ -71,15 +79,16 @@ class PlaceControls:
             zones = sky_zones(self._people.get() or (), self._session.name, self._session.zone)
             sky = tuple(SkyPlanet(it, look) if (look := self._pictures.look(it)) else None for it in zones)
             self._sky = self._sky if sky == self._sky else sky
-        is_free = self._sky and mode is self._walk and not (self._walk.has_use or self._session.course)
+        is_free = self._sky and mode is self._walk and not self._session.course
         self._looked_at = self._under_crosshair(scene) if is_free else None
         return replace(scene, sky_planets=self._sky) if self._sky else scene
 
     def declare(self, gui: Gui) -> None:
         if self._looked_at:
             owner, key = owner_of(self._looked_at), self._preferences.shown_keys.label("use")
-            whose = "your" if owner == self._session.name else f"{owner}'s"
-            gui.caption(f"{key}  Visit {whose} planet", gui.size[0] / 2, gui.size[1] / 2 - 60, anchor_x=0.5, anchor_y=1)
+            name = "Your planet" if owner == self._session.name else f"{owner}'s planet"
+            words = name if self._walk.has_use else f"{name} · {key}  Visit"
+            gui.caption(words, gui.size[0] / 2, gui.size[1] / 2 + 70, anchor_x=0.5)
 
     def _under_crosshair(self, scene: Scene) -> str | None:
         camera = scene.camera

@@ -14,7 +14,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Gesture
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.mail import Letter
-from warpgarden_shared.gameplay.places import Place, PlacePage
+from warpgarden_shared.gameplay.places import PlaceInfo, PlacePage
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
@@ -238,7 +238,7 @@ class Session(BuildingCalls, LayoutCalls):
         """Each player's name and seconds for a course, best first."""
         return list(await self._server.request(requests.BestTimes(zone)))
 
-    async def places(self, search: str = "", limit: int = 500) -> list[Place]:
+    async def places(self, search: str = "", limit: int = 500) -> list[PlaceInfo]:
         """What I may visit: my own places, the world's, and then others', the latest visited first."""
         request, key = self._server.request, name_key(search)
         own = await request(requests.PlacesOf(self.name)) if self.name != CONSOLE_NAME else ()

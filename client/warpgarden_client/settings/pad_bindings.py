@@ -45,4 +45,5 @@ PAD_LABELS = {
     for button, action in actions.items()
 }
 PAD_LABELS |= {action: f"A + {_BUTTON_LABELS[button]}" for button, action in PAD_VIEW_ACTIONS.items()}
+PAD_LABELS["people"] = PAD_LABELS["give_up"]  # outside a course, there is nothing to give up
 PAD_LABELS |= {"walk": "Left stick", "restart": PAD_LABELS["play"]}  # playing a course that one is in restarts it

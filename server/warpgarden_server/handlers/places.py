@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.places import Person, Place, PlaceLook, PlacePage
+from warpgarden_shared.gameplay.places import Person, PlaceInfo, PlaceLook, PlacePage
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.text import name_key, plain
 from warpgarden_shared.zones.player_zones import owner_of
@@ -38,7 +38,7 @@ class PlaceHandlers:
         self._accounts, self._link, self._workers = accounts, link, workers
 
     @handles(requests.PlacesOf)
-    async def places_of(self, player: Player, request: requests.PlacesOf) -> tuple[Place, ...]:
+    async def places_of(self, player: Player, request: requests.PlacesOf) -> tuple[PlaceInfo, ...]:
         if request.owner is None:
             return await asyncio.to_thread(self._directory.of_world, self._viewer(player))
         name = (await self._accounts.named(request.owner)).name

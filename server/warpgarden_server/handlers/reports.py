@@ -27,7 +27,9 @@ class ReportHandler:
         """Someone who is muted may report too. An admin is not shown a report about themselves."""
         name, text = (await self._accounts.other_than(player, request.name)).name, checked_text(request.text)
         if not self._reported.take(player.name, time.monotonic()):
-            cause = f"You may make {REPORTS_AT_ONCE} reports at once, and then one in {SECONDS_BETWEEN_REPORTS // 60} min."
+            cause = (
+                f"You may make {REPORTS_AT_ONCE} reports at once, and then one in {SECONDS_BETWEEN_REPORTS // 60} min."
+            )
             raise Refused("limit", cause, "You can block them meanwhile.")
         self._audit.write(f"{player.name}: reported {name}: {text}")
         admins = await asyncio.to_thread(self._store.flagged, "admin") - {name}

@@ -11,13 +11,14 @@ from warpgarden_shared.gameplay.places import (
     MAX_WORLD_PLACES,
     PLANETS_AT_ONCE,
     Bookmark,
-    Place,
+    PlaceInfo,
     PlaceLook,
     PlacePage,
 )
 from warpgarden_shared.gameplay.titles import COURSE_HALL
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of, room_name
+from warpgarden_shared.zones.shape import Planet, Room
 
 from ..store.zones import ZoneStore
 from . import generation
@@ -40,28 +41,34 @@ class Directory:
     def __init__(
         self, store: ZoneStore, names: ZoneNames, titles: ZoneTitles, privacy: Privacy, catalogue: Catalogue
     ) -> None:
-        self._store, self._names, self._titles, self._privacy, self._catalogue = store, names, titles, privacy, catalogue
+        self._store, self._names, self._titles, self._privacy, self._catalogue = (
+            store,
+            names,
+            titles,
+            privacy,
+            catalogue,
+        )
 
     def closed_to(self, viewer: Viewer, owners: Iterable[str | None]) -> set[str]:
         """Those of the owners whose places would turn the viewer away."""
         closed = {it for it in owners if it and it != viewer.name and it in self._privacy.closed}
         return closed - self._store.places.trusting(viewer.name) if closed and not viewer.is_admin else set()
 
-    def described(self, viewer: Viewer, zones: Iterable[str]) -> tuple[Place, ...]:
+    def described(self, viewer: Viewer, zones: Iterable[str]) -> tuple[PlaceInfo, ...]:
         """Those of the zones that the viewer may visit."""
         owners = {zone: owner_of(original_of(zone)) for zone in zones}
         closed, titles = self.closed_to(viewer, owners.values()), self._titles.of(owners)
         return tuple(
-            Place(zone, titles[zone], owner, viewer.crowds.get(zone, 0))
+            PlaceInfo(zone, titles[zone], owner, viewer.crowds.get(zone, 0))
             for zone, owner in owners.items()
             if owner not in closed
         )
 
-    def of_world(self, viewer: Viewer) -> tuple[Place, ...]:
+    def of_world(self, viewer: Viewer) -> tuple[PlaceInfo, ...]:
         hall = [COURSE_HALL] if self._store.shape(COURSE_HALL) else []
         return self.described(viewer, [self._names.spawn, *self._names.configured[:MAX_WORLD_PLACES], *hall])
 
-    def of_owner(self, viewer: Viewer, owner: str) -> tuple[Place, ...]:
+    def of_owner(self, viewer: Viewer, owner: str) -> tuple[PlaceInfo, ...]:
         return self.described(viewer, self._zones_of(owner))
 
     def planets(self, viewer: Viewer, search: str, after: Bookmark | None, *, indoors: bool) -> PlacePage:
@@ -80,6 +87,7 @@ class Directory:
         else:
             raise no_room(zone)
         largest = nlargest(MAX_PICTURE_ITEMS, items, key=lambda item: self._catalogue[item.kind].reach)
+        assert isinstance(shape, Planet | Room)
         return PlaceLook(shape, tuple(item._replace(chosen=(), wires=()) for item in largest))
 
     def _zones_of(self, owner: str) -> list[str]:

@@ -17,7 +17,7 @@ MAX_PICTURE_ITEMS = 200
 REPORTS_AT_ONCE, SECONDS_BETWEEN_REPORTS = 3, 600
 
 
-class Place(NamedTuple):
+class PlaceInfo(NamedTuple):
     """A zone that you may visit, and how many players are in it. The world's own have no `owner`."""
 
     zone: Name
@@ -36,7 +36,7 @@ class Bookmark(NamedTuple):
 class PlacePage(NamedTuple):
     """Some places, and what to ask for the next ones with, if there are more."""
 
-    places: tuple[Place, ...]
+    places: tuple[PlaceInfo, ...]
     next: Bookmark | None
 
 
@@ -45,7 +45,7 @@ class Person(NamedTuple):
 
     name: Name
     is_playing: bool
-    place: Place | None
+    place: PlaceInfo | None
     ping_ms: Count
     is_open: bool  # whether you may visit their planet
     is_starred: bool

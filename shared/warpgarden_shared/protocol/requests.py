@@ -14,7 +14,7 @@ from ..building.layout_import import LoadReport
 from ..errors import Refused
 from ..gameplay.appearance import Gesture, Look, PackedOutfit
 from ..gameplay.mail import Letter
-from ..gameplay.places import Bookmark, Person, Place, PlaceLook, PlacePage
+from ..gameplay.places import Bookmark, Person, PlaceInfo, PlaceLook, PlacePage
 from ..gameplay.titles import TITLES_AT_ONCE
 from ..geometry import XYZ, Coordinate
 from ..movement.step import MoveCommand, Pitch, Yaw
@@ -592,7 +592,7 @@ class RemoveNote(NamedTuple):
     id: Natural
 
 
-@request("places_of", tuple[Place, ...], budget="commands", acts=False)
+@request("places_of", tuple[PlaceInfo, ...], budget="commands", acts=False)
 class PlacesOf(NamedTuple):
     """Ask for a player's planet, home and rooms, unless they are closed to me; or, with nil, for the world's places."""
 
@@ -603,8 +603,8 @@ class PlacesOf(NamedTuple):
 class Planets(NamedTuple):
     """Ask for 24 planets that I may visit, the latest visited first, without mine and those of players whom I block.
 
-    `search` is a part of the owner's name or of the title, and `after` is the `next` of the page before. With `indoors`,
-    each is followed by its owner's home and rooms.
+    `search` is a part of the owner's name or of the title, and `after` is the `next` of the page before. With
+    `indoors`, each is followed by its owner's home and rooms.
     """
 
     search: Word = ""
@@ -621,7 +621,7 @@ class LookAtPlace(NamedTuple):
 
 @request("people", tuple[Person, ...], budget="commands", acts=False)
 class People(NamedTuple):
-    """Ask for the others who play, my friends, and those whom I block. A `search` of names also finds 24 of the rest."""
+    """Ask for the others who play, my friends, and those whom I block. A `search` of names also finds 24 others."""
 
     search: Word = ""
 

@@ -87,8 +87,8 @@ async def test_friends_ask_each_other_and_see_who_has_arrived(player, world):
     await bob.command("/play room:bob/a ada")
     await player.shows("bob asks you to play Race a.\nJ  Join")
     player.press("TAB")
-    await player.shows("Playing now: 2")
-    await player.until(lambda: "Race a" in player.frame())  # as bob's zone
+    await player.shows("2 playing")
+    await player.until(lambda: any("Race a" in it for it in player.frame()))  # as bob's zone
     player.press("TAB", "J")
     await player.shows("… bob")
     await finish(me)

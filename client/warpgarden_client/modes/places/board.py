@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from warpgarden_shared.gameplay.courses import is_copy
-from warpgarden_shared.gameplay.places import Person, Place
+from warpgarden_shared.gameplay.places import Person, PlaceInfo
 from warpgarden_shared.gameplay.titles import default_title, with_owner
 from warpgarden_shared.zones.player_zones import planet_of, theme_of
 
@@ -14,7 +14,6 @@ from ...session.session import Session
 from ...settings.settings import Preferences
 from ...ui.canvas import Area
 from ...ui.dialog import GAP, Dialog
-from ...ui.focus_grid import FocusGrid
 from ...ui.gui import Callback, Gui
 from ...ui.theme import ALARM, CARD, GOLD, INK, MUTED, Colour, rgba
 from ..mail.desk import Desk
@@ -27,7 +26,6 @@ T = TypeVar("T")
 WIDTH, HEIGHT = 920, 570
 BAR_HEIGHT = 28
 CARD_WIDTH, CARD_HEIGHT, LABEL_HEIGHT = 160, 124, 42  # the least, where there is room
-LAST_ROW = 99  # of the focus grid
 SKY: Colour = (150, 190, 222, 255)
 
 
@@ -60,7 +58,6 @@ class Board(Panel):
         super().__init__(back)
         self._services, self._session, self._submit = services, services.session, services.submit
         self.dialog = self._pages = Pages()
-        self._grid = FocusGrid()
         self._note, self._is_refusal = "", False
 
     def act(self, action: str) -> bool:
@@ -72,10 +69,6 @@ class Board(Panel):
         """Something that it shows has been changed."""
         self._services.on_change()
 
-    def _button(self, gui: Gui, text: str, area: Area, row: int, on_click: Callback, *, chosen: bool = False) -> None:
-        gui.button(text, area, on_click, chosen=chosen, size=10)
-        self._grid.add(row, area, on_click)
-
     def _declare_note(self, gui: Gui, area: Area, otherwise: str) -> None:
         gui.raise_layer()
         ink, background = (GOLD, ALARM if self._is_refusal else CARD) if self._note else (MUTED, None)
@@ -85,41 +78,38 @@ class Board(Panel):
         if pages.number > 1 or has_more:
             gui.line(f"Page {pages.number}", area, anchor_x=0.5, size=9, ink=MUTED)
             for sign, step, x in (("‹", -1, area.x), ("›", 1, area.right - 44)):
-                self._button(gui, sign, Area(x, area.y, 44, 24), LAST_ROW, partial(pages.turn_page, step))
+                gui.button(sign, Area(x, area.y, 44, 24), partial(pages.turn_page, step))
 
     def _declare_cards(
         self,
         gui: Gui,
-        places: Sequence[Place],
+        places: Sequence[PlaceInfo],
         area: Area,
-        extra: Callable[[Place], tuple[str, Callback] | None] = lambda place: None,
+        extra: Callable[[PlaceInfo], tuple[str, Callback] | None] = lambda place: None,
     ) -> bool:
-        """Each takes two rows of the grid, from row 1 on. Returns whether the next page would not be full."""
+        """Returns whether the next page would not be full."""
         across, down = max(int(area.width // CARD_WIDTH), 2), rows_of_cards(area)
         width, height = (area.width + 2 * GAP) / across, (area.height - BAR_HEIGHT) / down
         for at, place in enumerate(self._pages.shown(places, across * down)):
             row, column = divmod(at, across)
             card = Area(area.x + column * width, area.top - (row + 1) * height + GAP, width - 2 * GAP, height - GAP)
-            self._declare_card(gui, place, card, 1 + 2 * row, extra(place))
+            self._declare_card(gui, place, card, extra(place))
         left = self._pages.left_after(places, across * down)
         self._declare_pager(gui, self._pages, area._replace(height=24), has_more=left > 0)
         return left < across * down
 
-    def _declare_card(self, gui: Gui, place: Place, card: Area, row: int, extra: tuple[str, Callback] | None) -> None:
+    def _declare_card(self, gui: Gui, place: PlaceInfo, card: Area, extra: tuple[str, Callback] | None) -> None:
         go, is_here = partial(self._go, f"/visit {place.zone}"), place.zone == self._session.zone
         picture = Area(card.x + 3, card.y + LABEL_HEIGHT, card.width - 6, card.height - LABEL_HEIGHT - 3)
         gui.card(card, CARD, go, under=True)
         gui.rect(picture, SKY, radius=7)
         self._services.pictures.declare(gui, place.zone, picture)
         gui.line(place.title, Area(card.x, card.y + 20, card.width, 22), size=10)
-        self._grid.add(row, card, go)
         detail = Area(card.x, card.y + 2, card.width, 20)
         if extra:
-            width = gui.width_of(extra[0], 10)
-            self._button(gui, extra[0], Area(card.right - width - 3, card.y + 3, width, 19), row + 1, extra[1])
+            width = gui.width_of(extra[0], 9)
+            gui.button(extra[0], Area(card.right - width - 3, card.y + 3, width, 19), extra[1], size=9)
             detail = detail._replace(width=card.width - width)
-        else:
-            self._grid.add(row + 1, card, go)
         if is_here or place.players:
             gui.line("You are here" if is_here else f"{place.players} playing", detail, size=9, ink=GOLD)
         else:
@@ -132,7 +122,7 @@ class Board(Panel):
             gui.rect(area.grown(-4), rgba(theme_of(zone).ground[0]), radius=area.width)
             gui.text(person.name[0].upper(), *area.middle, anchor_x=0.5, anchor_y=0.5, size=13, ink=INK)
 
-    def _whose(self, place: Place) -> str:
+    def _whose(self, place: PlaceInfo) -> str:
         kind = place.zone.partition(":")[0]
         if place.owner == self._session.name:
             return f"Your {kind}"

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Coroutine
 from typing import Any, Generic, TypeVar
 
-from warpgarden_shared.gameplay.places import Bookmark, Person, Place, PlacePage
+from warpgarden_shared.gameplay.places import Bookmark, Person, PlaceInfo, PlacePage
 from warpgarden_shared.text import name_key
 
 from ...session.session import Session, clock
@@ -47,7 +47,7 @@ class Listing:
         self._search = ""
         self.people: Polled[tuple[Person, ...]] = Polled(submit, lambda: session.call("people", self._search))
         self.fixed = Polled(submit, self._own_and_worlds)
-        self.planets: list[Place] = []
+        self.planets: list[PlaceInfo] = []
         self.has_more = True
         self._next: Bookmark | None = None
         self._is_loading = False
@@ -57,7 +57,7 @@ class Listing:
             self._search, self.planets, self._next, self.has_more = text.strip(), [], None, True
             self.people.expire()
 
-    def own_and_worlds(self) -> tuple[list[Place], list[Place]]:
+    def own_and_worlds(self) -> tuple[list[PlaceInfo], list[PlaceInfo]]:
         key, (own, worlds) = name_key(self._search), self.fixed.get() or ((), ())
         return [it for it in own if key in name_key(it.title)], [it for it in worlds if key in name_key(it.title)]
 
@@ -72,9 +72,11 @@ class Listing:
 
         if self.has_more and not self._is_loading:
             self._is_loading = True
-            self._submit(self._session.call("planets", search, after), lambda why: receive(PlacePage((), None)), receive)
+            self._submit(
+                self._session.call("planets", search, after), lambda why: receive(PlacePage((), None)), receive
+            )
 
-    async def _own_and_worlds(self) -> tuple[tuple[Place, ...], tuple[Place, ...]]:
+    async def _own_and_worlds(self) -> tuple[tuple[PlaceInfo, ...], tuple[PlaceInfo, ...]]:
         call = self._session.call
         own, worlds = await asyncio.gather(call("places_of", self._session.name), call("places_of"))
         return own, worlds

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from warpgarden_shared.gameplay.places import MAX_SEARCH_LENGTH, Person, Place
+from warpgarden_shared.gameplay.places import MAX_SEARCH_LENGTH, Person, PlaceInfo
 from warpgarden_shared.gameplay.titles import MAX_TITLE_LENGTH, default_title
 from warpgarden_shared.zones.player_zones import room_name
 
@@ -66,33 +66,32 @@ class PlacesPanel(Board):
         left, right = columns(inside)
         self._is_over_people = gui.pointer is not None and left.contains(*gui.pointer)
         lists = [it._replace(height=it.height - BAR_HEIGHT - GAP) for it in (left, right)]
-        with self._grid.declaring(gui):
-            self._declare_header(gui, left, right)
-            if people is not None:
-                self._declare_people(gui, people, lists[0])
-            self._declare_places(gui, people or (), lists[1])
+        gui.steer_by_place()
+        self._declare_header(gui, left, right)
+        if people is not None:
+            self._declare_people(gui, people, lists[0])
+        self._declare_places(gui, people or (), lists[1])
         self._declare_note(gui, inside, FRIENDS)
 
     def _declare_header(self, gui: Gui, left: Area, right: Area) -> None:
         field, width = Area(left.x, left.top - BAR_HEIGHT, left.width, BAR_HEIGHT), (right.width + GAP) / len(TABS)
         gui.field(self._search, field, "Search people and places", self._start_search)
-        self._grid.add(0, field, self._start_search)
         for at, tab in enumerate(TABS):
             area = field._replace(x=right.x + at * width, width=width - GAP)
-            self._button(gui, tab, area, 0, partial(self._show, tab), chosen=tab == self._tab)
+            gui.button(tab, area, partial(self._show, tab), chosen=tab == self._tab)
 
     def _declare_people(self, gui: Gui, people: Sequence[Person], area: Area) -> None:
         count = 2 * rows_of_cards(area)  # so that two lie beside each card
         pitch = (area.height - BAR_HEIGHT) / count
         for at, person in enumerate(self._people_pages.shown(people, count)):
-            self._declare_person(gui, person, Area(area.x, area.top - (at + 1) * pitch + GAP, area.width, pitch - GAP), 1 + at)
+            self._declare_person(gui, person, Area(area.x, area.top - (at + 1) * pitch + GAP, area.width, pitch - GAP))
         has_more = self._people_pages.left_after(people, count) > 0
         self._declare_pager(gui, self._people_pages, area._replace(height=24), has_more=has_more)
         if not people:
             words = "Nobody has such a name." if self._search.text else ALONE
             gui.text(words, area.x, area.top, anchor_y=1, size=10, width=area.width, ink=MUTED)
 
-    def _declare_person(self, gui: Gui, person: Person, row: Area, number: int) -> None:
+    def _declare_person(self, gui: Gui, person: Person, row: Area) -> None:
         more = partial(self._open_person, person.name)
         go = more if person.is_blocked or person.asks_to_link else partial(self._go_to, person)
         gui.card(row, CARD, go, under=True)
@@ -100,14 +99,12 @@ class PlacesPanel(Board):
         if side:
             self._declare_badge(gui, person, Area(row.x + 4, row.middle[1] - side / 2, side, side))
         button = Area(row.right - 34, row.middle[1] - 14, 30, 28)
-        self._button(gui, "…", button, number, more)
+        gui.button("…", button, more)
         if not person.is_blocked:
             button = button._replace(x=button.x - 33)
             star = partial(self._toggle_star, person)
             gui.card(button, CARD, star)
             gui.text("★" if person.is_friend else "☆", *button.middle, anchor_x=0.5, anchor_y=0.5, size=16, ink=GOLD)
-            self._grid.add(number, button, star)
-        self._grid.add(number, row._replace(width=button.x - row.x - GAP), go)
         words = Area(row.x + side, row.middle[1] - 1, button.x - row.x - side, 20)
         gui.line(person.name, words, ink=PAPER if person.is_playing else MUTED)
         where = "Blocked" if person.is_blocked else "Asks to link planets" if person.asks_to_link else ""
@@ -129,7 +126,7 @@ class PlacesPanel(Board):
             words = "No place here has such a name." if self._search.text else "Nobody else has an open planet yet."
             gui.text(words, area.x, area.top, anchor_y=1, size=10, width=area.width, ink=MUTED)
 
-    def _extra(self, place: Place) -> tuple[str, Callback] | None:
+    def _extra(self, place: PlaceInfo) -> tuple[str, Callback] | None:
         if place.owner == self._session.name or (place.owner is None and self._session.builder.admin):
             return "Rename", partial(self._rename, place)
         return ("…", partial(self._open_person, place.owner)) if place.owner else None
@@ -146,11 +143,13 @@ class PlacesPanel(Board):
             self._search.set_text(text)
 
         if self._services.preferences.on_pad:
-            self._write(Draft("Search people and places", "Search", TextInput(MAX_SEARCH_LENGTH), (), search, self.refresh))
+            self._write(
+                Draft("Search people and places", "Search", TextInput(MAX_SEARCH_LENGTH), (), search, self.refresh)
+            )
         else:
             self._search.open()
 
-    def _rename(self, place: Place) -> None:
+    def _rename(self, place: PlaceInfo) -> None:
         text = TextInput(MAX_TITLE_LENGTH, "" if place.title == default_title(place.zone) else place.title)
         text.select(0, len(text.text))
         send = partial(self._session.call, "set_title", place.zone)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from warpgarden_shared.gameplay.mail import MAX_CHARACTERS
-from warpgarden_shared.gameplay.places import Person, Place
+from warpgarden_shared.gameplay.places import Person, PlaceInfo
 from warpgarden_shared.text import MAX_LINE_LENGTH
 
 from ...ui.canvas import Area
@@ -28,7 +28,9 @@ class PersonPanel(Board):
         super().__init__(services, back)
         self._name, self._list = name, back
         self._people: Polled[tuple[Person, ...]] = Polled(self._submit, partial(self._session.call, "people", name))
-        self._places: Polled[tuple[Place, ...]] = Polled(self._submit, partial(self._session.call, "places_of", name))
+        self._places: Polled[tuple[PlaceInfo, ...]] = Polled(
+            self._submit, partial(self._session.call, "places_of", name)
+        )
 
     @property
     def key_hints(self) -> str:
@@ -39,14 +41,17 @@ class PersonPanel(Board):
         self._list.refresh()
 
     def declare(self, gui: Gui) -> None:
-        person, places = next((it for it in self._people.get() or () if it.name == self._name), None), self._places.get()
+        person, places = (
+            next((it for it in self._people.get() or () if it.name == self._name), None),
+            self._places.get(),
+        )
         title = self._name + " · your friend" * bool(person and person.is_friend)
         inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.leave)
         left, right = columns(inside)
-        with self._grid.declaring(gui):
-            if person:
-                self._declare_buttons(gui, person, left)
-            self._declare_cards(gui, places or (), right)
+        gui.steer_by_place()
+        if person:
+            self._declare_buttons(gui, person, left)
+        self._declare_cards(gui, places or (), right)
         if places == ():
             gui.text(f"{self._name}'s places are closed.", right.x, right.top, anchor_y=1, width=right.width, ink=MUTED)
         self._declare_note(gui, inside, ADVICE)
@@ -58,7 +63,7 @@ class PersonPanel(Board):
         row = Area(area.x, area.top - pitch + GAP, area.width, pitch - GAP)
         gui.line(" · ".join(facts + [f"{person.ping_ms} ms"] * person.is_playing), row, size=10, ink=GOLD)
         for number, (label, on_click) in enumerate(buttons, start=1):
-            self._button(gui, label, row._replace(y=row.y - number * pitch), number, on_click)
+            gui.button(label, row._replace(y=row.y - number * pitch), on_click, size=10)
 
     def _buttons(self, person: Person) -> Iterator[tuple[str, Callback]]:
         name, session = person.name, self._session

@@ -18,7 +18,7 @@ from ...ui.canvas import Area
 from ...ui.gui import Gui
 from ..mode import Submit
 
-FRESH_SECONDS = 180.0
+FRESH_SECONDS, RETRY_SECONDS = 180.0, 15.0
 KEPT_LOOKS = 64
 DRAWN_SIZE = (400, 300)  # pixels; smaller pictures are made from that one
 PLANET_SHOWN = 0.68  # of a planet's height, in a wide picture: it rises from the lower edge
@@ -66,7 +66,7 @@ class PlacePictures:
         return known.drawn is not None
 
     def _receive(self, known: _Known, look: PlaceLook | None) -> None:
-        self._is_fetching, known.fetched_at = False, clock()
+        self._is_fetching, known.fetched_at = False, clock() - (FRESH_SECONDS - RETRY_SECONDS) * (look is None)
         if look != known.look:
             known.look, known.drawn, known.sized = look, None, {}
 
@@ -89,7 +89,9 @@ def _sized(known: _Known, size: tuple[int, int]) -> Image.Image:
         if rises:
             image = image.crop((0, 0, image.width, math.ceil(image.height * PLANET_SHOWN)))
         scale = 0.95 * min(width / image.width, height / image.height)
-        image = image.resize((math.ceil(image.width * scale), math.ceil(image.height * scale)), Image.Resampling.LANCZOS)
+        image = image.resize(
+            (math.ceil(image.width * scale), math.ceil(image.height * scale)), Image.Resampling.LANCZOS
+        )
         known.sized[size] = picture = Image.new("RGBA", size)
         picture.paste(image, ((width - image.width) // 2, (height - image.height) // (1 if rises else 2)))
     return known.sized[size]

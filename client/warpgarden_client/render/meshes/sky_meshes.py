@@ -133,7 +133,9 @@ def _real_ground(planet: Planet, theme: Theme, turn: Quat) -> Floats:
     """`turn` brings the side where players arrive toward the viewer."""
     ups = sphere(4).reshape(-1, 3)
     altitudes, shown = surfaces.ground_under(planet, ups)
-    colours = surfaces.surface_colours(planet, theme, (ups * (planet.radius + altitudes)[:, None])[:, None], shown)[:, 0]
+    colours = surfaces.surface_colours(planet, theme, (ups * (planet.radius + altitudes)[:, None])[:, None], shown)[
+        :, 0
+    ]
     if planet.water is not None:
         colours[altitudes < planet.water] = surfaces.SHALLOW_WATER
         altitudes = np.maximum(altitudes, planet.water)

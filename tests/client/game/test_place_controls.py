@@ -1,0 +1,48 @@
+from unittest.mock import Mock
+
+import pytest
+from PIL import Image
+
+from tests.worlds import heard
+
+
+@pytest.fixture
+def ada(player):
+    player.game._renderer.thumbnails.items_image = Mock(return_value=Image.new("RGBA", (4, 4), "green"))
+    return player.session
+
+
+async def test_clicks_befriend_trust_link_whisper_and_rename(world, player, ada):
+    bob = await world.join("bob")
+    player.press("TAB")
+    await player.click_on("☆")
+    await player.until(lambda: any(it and it.zone == "planet:bob" for it in player.scene.sky_planets))
+    await player.click_on("Rename")
+    player.game.text_input.type("Dell")
+    player.press("ENTER")
+    await player.shows("Your planet")
+    assert "Dell" in [it.title for it in await bob.places()]
+    await bob.command("/link ada")
+    player.press("TAB", "TAB")
+    await player.click_on("Asks to link planets")
+    for label in (
+        "Agree to link planets",
+        "Unlink our planets",
+        "Trust to build",
+        "Stop trusting",
+        "Whisper",
+        "Hello!",
+    ):
+        await player.click_on(label)
+    player.press("ENTER")
+    await player.until(lambda: "Hello!" in heard(bob))
+
+
+async def test_a_gamepad_opens_the_panel_and_goes_to_someone(world, player, ada):
+    bob = await world.join("bob")
+    await bob.command("/visit moon")
+    player.press_pad("down")
+    await player.shows("Moon")
+    await player.shows("bob")
+    player.press_pad("down", "a")
+    await player.until(lambda: ada.zone == "moon" and player.game._mode is player.game._walk)
