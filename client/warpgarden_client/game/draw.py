@@ -1,10 +1,12 @@
 """Draws a scene, in 3D or as the map, with its name tags and the minimap."""
 
+from warpgarden_shared.gameplay.titles import default_title
+
 from ..render.renderer import Renderer
 from ..render.scene import Scene
 from ..ui.canvas import Area
 from ..ui.gui import Gui
-from ..ui.tags import Speech, declare_map_badges, declare_map_tags, declare_tags
+from ..ui.tags import Speech, TitleOf, declare_map_badges, declare_map_tags, declare_tags
 from ..ui.theme import MARGIN
 
 MINIMAP_SHARE = 0.24  # of the window's shorter side
@@ -13,7 +15,13 @@ OVER_MINIMAP_ROOM = 170  # for two rows of buttons, and the keys' hints at the t
 
 
 def draw_scene(
-    renderer: Renderer, gui: Gui, scene: Scene, speech: Speech, seconds: float = 0.0, minimap: Area | None = None
+    renderer: Renderer,
+    gui: Gui,
+    scene: Scene,
+    speech: Speech,
+    seconds: float = 0.0,
+    minimap: Area | None = None,
+    title_of: TitleOf = default_title,
 ) -> None:
     if scene.globe:
         renderer.globe.draw(scene.globe, gui.pixels)
@@ -21,9 +29,9 @@ def draw_scene(
         markers = renderer.draw_map(scene, scene.map_camera, gui.pixels, seconds)
         if (zone := scene.map_camera.region.zone).name in scene.gardens and zone.shape.curvature and not zone.cone:
             declare_map_badges(gui, scene.map_camera, scene.gardens[zone.name])
-        declare_map_tags(gui, scene.map_camera, markers, speech)
+        declare_map_tags(gui, scene.map_camera, markers, speech, title_of)
     else:
-        declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech, minimap)
+        declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech, title_of, minimap)
     gui.raise_layer()
 
 

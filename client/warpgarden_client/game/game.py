@@ -25,6 +25,7 @@ from ..modes.panel import Panel
 from ..modes.photo import PhotoMode
 from ..modes.sharing.panel import LayoutPanel
 from ..modes.walk import WalkMode
+from ..modes.wording import reworded
 from ..render.renderer import Renderer
 from ..render.scene import Scene
 from ..session import layout_files
@@ -79,7 +80,7 @@ class Game:
         self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
         self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
         self.courses = CourseList(session, self.calls.submit)
-        self.chat.reword = self.courses.with_titles
+        self.chat.reword = partial(reworded, session)
         self._walk = WalkMode(session, self.calls.submit, self._camera, self.courses, preferences)
         self.course_controls = CourseControls(
             session, self.calls.submit, ask, renderer.thumbnails, self.courses, self._walk, self._switch
@@ -109,7 +110,7 @@ class Game:
         self._is_orbiting = False  # whether the right button is down
         self._in_round = False
         self._outcome = ("", 0.0)  # the last round's result, and the time at which it disappears
-        self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
+        self.chat.add(f"Welcome to {session.welcome.world}, {session.name}.")
 
     @property
     def text_input(self) -> TextInput | None:
@@ -132,6 +133,8 @@ class Game:
         self._preferences.on_pad |= any(looking)
         now, gui, session, keys = clock(), self._gui, self.session, self._preferences.shown_keys
         self.calls.poll()
+        if untitled := session.titles.take_due(now):
+            self.calls.submit(session.titles.fetch(untitled), lambda why: None)
         self._sync_mode()
         if paused:  # a menu takes the release of a button that is down
             self._mode.interrupt()
@@ -155,7 +158,7 @@ class Game:
             self._mode.declare(gui)
             return
         minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
-        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap)
+        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap, session.titles.label)
         hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
         if paused:
             return
@@ -164,7 +167,7 @@ class Game:
         line, opacity = self._shown_key_line(seconds)
         if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe:
             hint = ""
-        place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
+        place, status = session.titles.label(session.zone), round_status_text(session.replica.round, session.name)
         top = declare_hud(gui, place, line, hint, status, frame_stats, opacity)
         if not isinstance(self._mode, Panel):
             top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)

@@ -23,7 +23,8 @@ class PendingCalls:
         on_result: Callable[[Any], None] | None = None,
     ) -> None:
         """Start a call. Without callbacks, a refusal or a reply in text is shown in the chat."""
-        self._pending[self._thread.submit(work)] = (on_error or self._chat.warn, on_result or self._show_reply)
+        refused = (lambda why: on_error(self._chat.reword(why))) if on_error else self._chat.warn
+        self._pending[self._thread.submit(work)] = (refused, on_result or self._show_reply)
 
     def poll(self) -> None:
         """Run the callbacks of the calls that have finished. Called every frame."""

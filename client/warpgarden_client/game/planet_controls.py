@@ -90,7 +90,7 @@ class PlanetControls:
         else:
             choices: dict[str, Callable[[], object]] = {"Go to my planet": lambda: self._go_from(panel)}
             if may_change:
-                choices[f"Change {here.name} instead"] = partial(self._show_panel, here, back)
+                choices[f"Change {session.titles.label(here.name)} instead"] = partial(self._show_panel, here, back)
             self._switch(panel := FarPlanetPanel(FAR, choices, back))
 
     def _show_panel(self, zone: Zone, back: Mode) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.gameplay.titles import default_title
 from warpgarden_shared.geometry import xyz
 
 from ..render.boards import READ_METRES, course_of
@@ -54,9 +55,9 @@ async def fetch_scores(session: Session, course: str) -> Scores:
     except Refused as refusal:
         if refusal.code not in ("not_found", "invalid"):
             raise
-        return Scores(course, note="There is no such course")
+        return Scores(default_title(course), note="There is no such course")
     if not listed:
-        return Scores(course, note="Not a published course")
+        return Scores(default_title(course), note="Not a published course")
     return Scores(listed[0].title, tuple((await session.best_times(course))[:SHOWN_TIMES]))
 
 

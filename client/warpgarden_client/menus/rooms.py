@@ -125,7 +125,7 @@ class RoomMenu(CallingMenu):
         if zone.name == self._room.zone:
             return "You are in this room. For a gate, first stand where it should lead from, such as in your home."
         if not session.builder.may_build(zone):
-            name = self.game.courses.with_titles(zone.name)
+            name = session.titles.label(zone.name)
             return f"You may not build in {name}. For a gate, first go somewhere else, such as your planet."
         price = zone.catalogue[DEFAULT_GATE].price * session.builder.pays
         return "One gate appears before you, and its twin in the room." + f" Each costs {price} coins." * bool(price)

@@ -44,6 +44,7 @@ from .room_panel import RoomPanel
 from .sharing.panel import LayoutPanel
 from .tool_menu import ToolMenu
 from .wire_tool import WireTool
+from .wording import reworded
 
 FACING_THEIR_PLACER = ("sign", "seek_sign", "scoreboard", "dispenser", "guest_book")
 FINE_TURN_DEGREES = 1.0  # degrees
@@ -292,7 +293,7 @@ class BuildMode(Mode):
             declare_dot(gui, *self._pointer[:2])
         if isinstance(self._drag, SelectDrag) and self._drag.is_under_way:
             self._drag.declare(gui)
-        if tooltip:
+        if tooltip := reworded(session, tooltip):
             gui.raise_layer()
             x, y = self._pointer.x, self._pointer.y
             leftward = x > size[0] / 2

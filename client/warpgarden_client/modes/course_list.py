@@ -13,8 +13,6 @@ from .mode import Submit
 
 REFRESH_SECONDS = 10.0
 
-_COPY_NAME = re.compile(rf"{COPY_PREFIX}\d+/[^\s,;()]*[^\s,;().:]")
-
 
 class CourseList:
     """Its methods return what is known so far, and ask the server for what is not."""
@@ -53,10 +51,6 @@ class CourseList:
         """The next in the list."""
         return next((later for it, later in pairwise(self.listed or ()) if it.zone == zone), None)
 
-    def with_titles(self, text: str) -> str:
-        """A text with each name of a copy replaced by its course's title."""
-        return _COPY_NAME.sub(lambda name: self._title(original_of(name[0])), text)
-
     def play(self, zone: str, friends: Sequence[str] = ()) -> None:
         """Start a course and ask some friends to come, or join the one of them who has asked already."""
         session = self._session
@@ -69,11 +63,6 @@ class CourseList:
             return "\n".join([await session.command(f"/play {zone} {name}") for name in friends]) or reply
 
         self._submit(start())
-
-    def _title(self, zone: str) -> str:
-        if (attempt := self._session.course) and attempt.zone == zone:
-            return attempt.title
-        return course.title if (course := self.find(zone)) else zone
 
     def _load(self, earlier: list[CourseInfo]) -> None:
         def receive(courses: Sequence[CourseInfo]) -> None:

@@ -155,7 +155,9 @@ class SettingsPanel(Panel):
             return f"{value:g}{unit}" if unit == "°" else f"{value:g} {unit}"
         if name == "course" and not value:
             return "This place"
-        return course.title if name == "course" and (course := self._courses.find(value)) else value
+        if name != "course":
+            return value
+        return course.title if (course := self._courses.find(value)) else self._session.titles.label(value)
 
     def _adjust(self, name: str, step: int) -> None:
         if self._changing != name:

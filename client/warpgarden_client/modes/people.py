@@ -41,7 +41,7 @@ class PeoplePanel(Panel):
             is_me, share = name == self._session.name, (row.width - 80) / 2
             gui.card(row, CARD, None if is_me else partial(self._meet, name))
             gui.line(f"{name} (you)" if is_me else name, row._replace(width=share))
-            gui.line(self._courses.with_titles(zone), Area(row.x + share, row.y, share, row.height), ink=MUTED)
+            gui.line(self._session.titles.label(zone), Area(row.x + share, row.y, share, row.height), ink=MUTED)
             gui.line(f"{ping} ms", Area(row.right - 80, row.y, 80, row.height), anchor_x=1, size=10, ink=MUTED)
             if not is_me:
                 gui.button("Write", write, partial(self._write, name), size=10)

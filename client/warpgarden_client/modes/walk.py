@@ -19,6 +19,7 @@ from .mail.desk import Desk
 from .mode import Mode, Pointer, Submit
 from .people import PeoplePanel
 from .use_key import Use, UseKey
+from .wording import reworded
 
 WARNING_SECONDS = 2.5
 AIMING_SECONDS = 0.5  # how long the avatar faces the way it has fired
@@ -88,7 +89,7 @@ class WalkMode(Mode):
             self._warning = ("", 0.0)
             self._submit(self._use.call(), self._warn)
         elif self._use:
-            self._warn(self._use.words)
+            self._warn(reworded(session, self._use.words))
         return True
 
     def scroll(self, scroll: Scroll) -> None:
@@ -107,10 +108,13 @@ class WalkMode(Mode):
         (prompt, until), background, use = self._warning, self._warning_colour, self._use
         if clock() > until:
             key = f"{self._preferences.shown_keys.label('use')}  " if use and use.is_possible else ""
-            prompt, background = key + use.words if use and use.words else "", SHADE
+            prompt, background = key + self._words_for(use) if use and use.words else "", SHADE
         gui.text(
             prompt, x, y + 30, anchor_x=0.5, width=gui.size[0] - 2 * MARGIN, background=background, keep_on_screen=True
         )
+
+    def _words_for(self, use: Use) -> str:
+        return use.words if use.is_possible else reworded(self._session, use.words)
 
     def _shoot(self, slot: int) -> None:
         session, me, self._warning = self._session, self._camera.viewpoint(clock(), 0), ("", 0.0)
@@ -132,4 +136,4 @@ class WalkMode(Mode):
 
     def _warn(self, message: str, colour: Colour = ALARM) -> None:
         self._warning_colour = colour
-        self._warning = (self._courses.with_titles(message), clock() + WARNING_SECONDS)
+        self._warning = (message, clock() + WARNING_SECONDS)

@@ -13,7 +13,8 @@ from pydantic import BaseModel, ValidationError
 from warpgarden_shared.building import layout_code
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.text import name_key
+from warpgarden_shared.gameplay.titles import default_title
+from warpgarden_shared.text import name_key, plain
 from warpgarden_shared.zones.player_zones import PLANET, home_of, planet_of, room_name, room_of
 
 from .saves import saves_folder, write_whole
@@ -29,14 +30,18 @@ class Label(BaseModel):
     name: str
     changed: float = 0.0  # when it was last found to differ; 0 while the player has built nothing there
     revisions: dict[str, int] = {}  # by zone
+    titles: dict[str, str] = {}  # by zone; only those that were chosen
 
 
 class Place(NamedTuple):
     zone: str  # in the world that it came from
     file: Path
+    chosen_title: str = ""
 
     @property
     def title(self) -> str:
+        if self.chosen_title:
+            return f"“{plain(self.chosen_title)}”"
         return f"Room “{room}”" if (room := room_name(self.zone)) else f"Your {self.zone.partition(':')[0]}"
 
     def zone_for(self, name: str) -> str:
@@ -53,7 +58,7 @@ class Suitcase(NamedTuple):
 
     @property
     def places(self) -> list[Place]:
-        return [Place(zone, _file(self.folder, zone)) for zone in self.label.revisions]
+        return [Place(it, _file(self.folder, it), self.label.titles.get(it, "")) for it in self.label.revisions]
 
 
 class Brought(NamedTuple):
@@ -63,6 +68,7 @@ class Brought(NamedTuple):
     new_rooms: tuple[str, ...] = ()
     cost: int = 0
     refusals: tuple[str, ...] = ()
+    titles: tuple[tuple[str, str], ...] = ()  # each zone that was given one, and the one that it had
 
 
 def others(session: Session) -> list[Suitcase]:
@@ -77,13 +83,20 @@ async def pack(session: Session) -> bool:
     folder = _folder(session)
     earlier = await asyncio.to_thread(_read, folder)
     known, revisions = earlier.label.revisions if earlier else {}, dict(await session.call("own_places"))
-    if earlier and revisions == known:
+    titles = await _chosen_titles(session, list(revisions))
+    if earlier and (revisions, titles) == (known, earlier.label.titles):
         return False
     if is_built := any(revisions.values()) or any(map(room_name, revisions)):
         for zone, revision in revisions.items():
             if revision != known.get(zone) or not _file(folder, zone).exists():
                 await asyncio.to_thread(_store, _file(folder, zone), await session.call("pack_place", zone))
-    label = Label(world=session.welcome.world, name=session.name, changed=time.time() * is_built, revisions=revisions)
+    label = Label(
+        world=session.welcome.world,
+        name=session.name,
+        changed=time.time() * is_built,
+        revisions=revisions,
+        titles=titles,
+    )
     await asyncio.to_thread(write_whole, folder / LABEL, label.model_dump_json().encode())
     for zone in known.keys() - revisions.keys():
         with suppress(OSError):
@@ -95,6 +108,7 @@ async def bring(session: Session, places: Iterable[Place], *, resize: bool = Tru
     """Load each place as one edit. One that is refused does not hold up the others."""
     had = {name_key(room.zone) for room in await session.call("rooms")}
     edits, cost, new_rooms, refusals = 0, 0, list[str](), list[str]()
+    titles = list[tuple[str, str]]()
     for place in places:
         zone = place.zone_for(session.name)
         try:
@@ -105,15 +119,26 @@ async def bring(session: Session, places: Iterable[Place], *, resize: bool = Tru
         edits, cost = edits + _changes_anything(report), cost + report.cost
         if room_name(zone) and name_key(zone) not in had:
             new_rooms.append(zone)
-    return Brought(edits, tuple(new_rooms), cost, tuple(refusals))
+        if place.chosen_title:
+            with suppress(Refused):  # as when they are muted here; the place has come all the same
+                earlier = (await _chosen_titles(session, [zone])).get(zone, "")
+                await session.call("set_title", zone, place.chosen_title)
+                titles.append((zone, earlier))
+    return Brought(edits, tuple(new_rooms), cost, tuple(refusals), tuple(titles))
 
 
 async def take_back(session: Session, brought: Brought) -> None:
     """Undo a `bring`, which must have made the player's latest edits."""
     for _ in range(brought.edits):
         await session.undo()
+    for zone, title in brought.titles:
+        await session.call("set_title", zone, title)
     for zone in brought.new_rooms:
         await session.command(f"/deleteroom {zone}")
+
+
+async def _chosen_titles(session: Session, zones: list[str]) -> dict[str, str]:
+    return {zone: title for zone, title in (await session.titles.fetch(zones)).items() if title != default_title(zone)}
 
 
 def _changes_anything(report: LoadReport) -> bool:

@@ -35,6 +35,7 @@ from .layout_calls import LayoutCalls
 from .prediction import Prediction
 from .reconnect import Reconnector
 from .replica import Replica
+from .titles import Titles
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
@@ -52,6 +53,7 @@ class Session(BuildingCalls, LayoutCalls):
         self.name = server.welcome.name
         self.controls = Controls()
         self.replica = Replica(server.welcome, self.controls, clock)
+        self.titles = Titles(self.replica, self.call, self.name)
         self.world_id = ""
         self.crops_tended = 0
         self._server = server

@@ -28,6 +28,7 @@ class _Line(NamedTuple):
     ink: Colour
     background: Colour
     until: float
+    sign: str = ""  # before a message of the game's, which is reworded as it is shown
 
 
 class ChatBox:
@@ -63,11 +64,11 @@ class ChatBox:
 
     def add(self, text: str) -> None:
         """Show a message from the game. It is marked, so that no player's line can pass for one."""
-        for line in self.reword(text).splitlines():
-            self._add(f"· {line}", GOLD, SHADE)
+        for line in text.splitlines():
+            self._add(line, GOLD, SHADE, "· ")
 
     def warn(self, text: str) -> None:
-        self._add(f"! {self.reword(text)}", PAPER, ALARM)
+        self._add(text, PAPER, ALARM, "! ")
 
     def open(self, text: str = "") -> None:
         self.draft.set_text(text)
@@ -114,13 +115,14 @@ class ChatBox:
             top = top if width <= beside else min(top, gui.size[1] * 0.4)
         lines = islice(reversed(self._lines), self._scrollback, None)
         due = list(lines if is_open else takewhile(lambda line: self._time < line.until, lines))
-        for count, (text, ink, background, _) in enumerate(due):
+        for count, (text, ink, background, _, sign) in enumerate(due):
             if y > top:
                 break
             if count == (SHOWN_LINES_WHILE_OPEN if is_open else SHOWN_LINES):
                 how = "Page Up or the wheel scrolls" if is_open else "open the chat, and scroll"
                 gui.caption(f"↑ {len(due) - count} more: {how}", MARGIN, y, size=9, ink=MUTED, max_top=top)
                 break
+            text = sign + self.reword(text) if sign else text
             y = (
                 gui.text(
                     text, MARGIN, y, width=width, ink=ink, background=background, max_top=top if count else None
@@ -143,6 +145,6 @@ class ChatBox:
         is_cycling = any(it.line == self.draft.text for it in self._offered)
         return self._offered if is_cycling else suggestions(self.draft.text, self.vocabulary)
 
-    def _add(self, text: str, ink: Colour, background: Colour) -> None:
-        self._lines.append(_Line(text, ink, background, self._time + SHOWN_SECONDS))
+    def _add(self, text: str, ink: Colour, background: Colour, sign: str = "") -> None:
+        self._lines.append(_Line(text, ink, background, self._time + SHOWN_SECONDS, sign))
         self.scroll(bool(self._scrollback))

@@ -1,6 +1,6 @@
 """Name tags and speech bubbles over players, also through one portal, and the signs that say where gates lead."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from pyglm import glm
 
@@ -27,16 +27,19 @@ MAX_TAGS = 12  # the speakers, then the nearest; more could not be read
 MAX_BADGES, WATER = 40, (90, 180, 255, 255)
 
 Speech = Mapping[str, str]  # what each player has just said
+TitleOf = Callable[[str], str]  # takes a zone's name
 
 
-def declare_tags(gui: Gui, scene: Scene, root: RenderView, speech: Speech, minimap: Area | None = None) -> None:
+def declare_tags(
+    gui: Gui, scene: Scene, root: RenderView, speech: Speech, title_of: TitleOf, minimap: Area | None = None
+) -> None:
     stack, signs = TagStack(gui, minimap), list[Tag]()
     for opening in root.portals:
         portal, lintel = opening.portal, opening.point(Vec(0, HALF_HEIGHT - 0.7, 0.05))
         is_near = glm.distance(root.camera.eye, lintel) < SIGN_RANGE_METRES
         place = root.camera.project(lintel, gui.size) if portal.slot is None and is_near else None
         if place and _in_sight(scene, root, root, lintel):
-            signs.append(Tag(_sign(portal), "", *place))
+            signs.append(Tag(_sign(portal, title_of), "", *place))
     heads: list[tuple[float, SceneAvatar, RenderView, Vec, tuple[float, float]]] = []
     size = gui.size
     for view in (root, *filter(None, root.portals.values())):
@@ -58,7 +61,7 @@ def declare_tags(gui: Gui, scene: Scene, root: RenderView, speech: Speech, minim
     stack.declare([*signs, *tags])
 
 
-def declare_map_tags(gui: Gui, camera: MapCamera, markers: list[Marker], speech: Speech) -> None:
+def declare_map_tags(gui: Gui, camera: MapCamera, markers: list[Marker], speech: Speech, title_of: TitleOf) -> None:
     tags = []
     rise = max(0.6 * gui.size[1] / camera.span, 8)
     for it in sorted((it for it in markers if it.name), key=lambda it: (it.name not in speech, it.metres))[:MAX_TAGS]:
@@ -68,7 +71,7 @@ def declare_map_tags(gui: Gui, camera: MapCamera, markers: list[Marker], speech:
         angle, metres = camera.region.projection.polar_of(opening.pose.position - opening.normal * 0.5)
         if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_RANGE_METRES:
             x, y = camera.pixel(angle, metres, gui.size)
-            tags.append(Tag(_sign(opening.portal), "", x, y + rise))
+            tags.append(Tag(_sign(opening.portal, title_of), "", x, y + rise))
     TagStack(gui).declare(tags)
 
 
@@ -100,8 +103,8 @@ def _maybe_tagged(scene: Scene, view: RenderView) -> Iterator[SceneAvatar]:
             yield avatar
 
 
-def _sign(gate: Portal) -> str:
-    return f"to {gate.leads_to}" if gate.leads_to else "closed"
+def _sign(gate: Portal, title_of: TitleOf) -> str:
+    return f"to {title_of(gate.leads_to)}" if gate.leads_to else "closed"
 
 
 def _in_sight(scene: Scene, root: RenderView, view: RenderView, point: Vec) -> bool:

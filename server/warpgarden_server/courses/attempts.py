@@ -90,14 +90,14 @@ class Attempts:
             if len(theirs.steps_run) >= MAX_PARTY:
                 raise Refused("limit", f"A party has at most {MAX_PARTY} players.")
             await self._start(theirs.offer, [*theirs.steps_run, player], theirs.invited - {player.name})
-            return f"You are playing {theirs.offer.title} together."
+            return f"You are playing “{theirs.offer.title}” together."
         if not (friend and own and own.offer.version.zone.name == zone):
             own = await self._start(await self._publishing.offer(player, zone), [player], set())
         if friend is None:
-            return f"You are {'playing' if own.offer.published else 'testing'} {own.offer.title}."
+            return f"You are {'playing' if own.offer.published else 'testing'} “{own.offer.title}”."
         own.invited.add(friend.name)
         self._chat.mention(
-            player, f"{player.name} asks you to play {own.offer.title}: /play {zone} {player.name}", friend
+            player, f"{player.name} asks you to play “{own.offer.title}”: /play {zone} {player.name}", friend
         )
         return f"You have asked {friend.name}. When they come, you start anew together."
 
@@ -241,7 +241,7 @@ class Attempts:
             )
             coins = f" You get {REWARD} coins." * bool(outcome.paid and player.name in outcome.paid.balances)
             self._chat.tell(
-                player, f"You finished {run.offer.title} in {time_text(ticks * TICK)}.{praise}{coins}{note}"
+                player, f"You finished “{run.offer.title}” in {time_text(ticks * TICK)}.{praise}{coins}{note}"
             )
         self._show(run, finished=True)
 

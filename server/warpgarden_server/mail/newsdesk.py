@@ -81,5 +81,5 @@ def _told(name: str, missed: Missed, blocked: Container[str]) -> Iterator[tuple[
         place = "on your planet" if owner == name else f"on {owner}'s planet" if owner else f"in {zone}"
         yield NewsLine("garden", f"{text} {place}.", zone), f"{text} in {zone}. /visit {zone} goes there."
     for it in [it for it in missed.defeats if it.rival not in blocked][:MAX_LINES]:
-        text = f"{it.rival} beat your time in {it.title}: {time_text(it.seconds)} to your {time_text(it.own)}."
+        text = f"{it.rival} beat your time in “{it.title}”: {time_text(it.seconds)} to your {time_text(it.own)}."
         yield NewsLine("course", text, it.zone), f"{text} /play {it.zone} starts it."

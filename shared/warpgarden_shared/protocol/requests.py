@@ -529,7 +529,7 @@ class Titles(NamedTuple):
     zones: Annotated[tuple[Word, ...], Field(max_length=TITLES_AT_ONCE)]
 
 
-@request("set_title", str, budget="chat", acts=False)
+@request("set_title", str, budget="commands", acts=False)
 class SetTitle(NamedTuple):
     """Give a zone a title, as its owner or an admin, or with "" take it away. The result is what it is called now."""
 

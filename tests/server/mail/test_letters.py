@@ -123,6 +123,6 @@ async def test_only_a_time_that_overtakes_mine_is_news(world, folder):
         for name, ticks in [("eve", 60), ("ada", 90), ("cy", 300), ("bob", 75), ("eve", 30), ("cy", 200)]:
             courses.record("lab", "print", [name], ticks, b"", [])
     ada, bob, cy = [await world.join(it) for it in ("ada", "bob", "cy")]
-    beaten = f"bob beat your time in Dash: {time_text(2.5)} to your {time_text(3)}."
+    beaten = f"bob beat your time in “Dash”: {time_text(2.5)} to your {time_text(3)}."
     assert ada.replica.news.lines == (NewsLine("course", beaten, "lab"),)
     assert bob.replica.news.lines == cy.replica.news.lines == (await world.join("ada")).replica.news.lines == ()

@@ -31,6 +31,7 @@ from ...ui.theme import ALARM, MARGIN, SHADE
 from ..background import Background
 from ..camera_control import CameraControl
 from ..mode import Mode, Pointer, Submit, Tooltip
+from ..wording import reworded
 from .aim import GroundAim
 from .brush import RISES, TOOLS, Brush, Tool
 from .stroke import FIRST_SECONDS, Stroke
@@ -167,7 +168,7 @@ class GroundMode(Mode):
         keys, zone, leave = self._preferences.shown_keys, self._session.replica.zone, self._leave
         if why := self._why_not:
             button = keys.format_keys("{click}  " * keys.on_pad + "Go to my planet")
-            declare_notice(gui, gui.size[1] * 0.6, why, button, partial(leave, "my_planet"))
+            declare_notice(gui, gui.size[1] * 0.6, reworded(self._session, why), button, partial(leave, "my_planet"))
             return
         back = f"{keys.label('ground')}  Items" if keys.on_pad else "‹ Items"
         buttons = {back: partial(leave, "items"), f"{keys.label('planet')}  Planet": partial(leave, "planet")}
@@ -183,7 +184,7 @@ class GroundMode(Mode):
         (x, y), (text, is_error) = self._pointer[:2], self._tooltip
         gui.raise_layer()
         background, width = ALARM if is_error else SHADE, min(gui.size[0], 460)
-        gui.text(text, x + 18, y + 14, width=width, background=background, keep_on_screen=True)
+        gui.text(reworded(self._session, text), x + 18, y + 14, width=width, background=background, keep_on_screen=True)
 
     @property
     def has_dry_pit(self) -> bool:

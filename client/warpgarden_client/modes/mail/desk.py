@@ -16,6 +16,7 @@ from ...ui.text_input import TextInput
 from ...ui.theme import CARD, MUTED
 from ..mode import Mode, Submit
 from ..panel import Panel
+from ..wording import reworded
 from .news import TITLE, NewsPanel
 from .reading import HEIGHT, WIDTH, ReadingPanel
 from .writing import Draft, WritingPanel
@@ -35,7 +36,8 @@ class Desk:
     def news(self) -> list[NewsLine]:
         """Without the line about letters, once those have been read."""
         replica = self.session.replica
-        return [it for it in replica.news.lines if replica.unread or it.topic != "letters"]
+        lines = (it for it in replica.news.lines if replica.unread or it.topic != "letters")
+        return [it._replace(text=reworded(self.session, it.text)) for it in lines]
 
     def letters(self, back: Mode) -> Panel:
         return LettersPanel(self, back)

@@ -27,6 +27,7 @@ from ...ui.theme import ALARM, BACKDROP, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from ..background import Background
 from ..mode import Mode, Pointer, Submit
 from ..panel import Panel
+from ..wording import reworded
 from . import stops
 from .preview import Plan, Preview, preview_of
 from .themes import ThemeTiles
@@ -94,7 +95,7 @@ class PlanetPanel(Panel):
         gui.card(box, BACKDROP, under=True)
         gui.raise_layer()
         gui.line(
-            "Your planet" if is_mine else zone.name,
+            "Your planet" if is_mine else self._session.titles.label(zone.name),
             Area(box.x + 4, box.top - 42, box.width - 90, 36),
             size=14,
             ink=GOLD,
@@ -107,7 +108,7 @@ class PlanetPanel(Panel):
         row = row._replace(y=row.y - ROW_HEIGHT - 8, height=ROW_HEIGHT)
         self._declare_radius(gui, row)
         self._declare_water(gui, row := row._replace(y=row.y - ROW_HEIGHT - 26))
-        if why := self._error or self._preview.refusal:
+        if why := self._error or reworded(self._session, self._preview.refusal):
             gui.text(why, row.x, row.y - 6, anchor_y=1, size=10, width=row.width, background=ALARM)
         else:
             note = "Nothing changes until you apply it." if self._has_changes else ""

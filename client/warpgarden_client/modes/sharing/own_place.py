@@ -16,6 +16,7 @@ from ...ui.gui import Callback, Gui
 from ...ui.theme import ALARM, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from ..mode import Mode, Submit
 from ..panel import Panel
+from ..wording import reworded
 from .previews import Previews, without_path
 
 SAVING = "“No” stops all but admins and those whom you trust. It cannot stop a changed client, or copying by hand."
@@ -149,13 +150,13 @@ class MovingPanel(Panel):
                 try:
                     prices[place] = await session.bring(place.file, zone, resize=resize, dry_run=True)
                 except Refused as refusal:
-                    prices[place] = without_path(place.file, refusal.message)
+                    prices[place] = reworded(session, without_path(place.file, refusal.message))
 
         self._submit(ask(), self._fail)
 
     def _bring(self) -> None:
         def arrive(brought: Brought) -> None:
-            self._is_busy, self._error = False, " ".join(brought.refusals[:3])
+            self._is_busy, self._error = False, " ".join(reworded(self._session, it) for it in brought.refusals[:3])
             self._brought = brought if brought.edits or brought.new_rooms or not brought.refusals else None
 
         coming, self._is_busy = self._coming, True

@@ -21,6 +21,7 @@ from ...ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
 from ..layout_saver import LayoutSaver
 from ..mode import Mode, Submit
 from ..panel import Panel
+from ..wording import reworded
 from .own_place import OwnPlacePanel
 from .previews import Previews, without_path
 from .shelves import GalleryShelf, OwnShelf, Row, Shelf
@@ -119,7 +120,8 @@ class LayoutPanel(Panel):
         preview, y = self._previews.of(row.path, row.fetch), pane.y
         if self._reported is not row and (preview.layout or not row.fetch):
             self._ask_for_reports(row)
-        reports = self._reports if self._reported is row else {}
+        known = self._reports if self._reported is row else {}
+        reports = {merge: (reworded(self._session, note), works) for merge, (note, works) in known.items()}
         for label, (report, can), callback in (
             ("Stamp", (preview.note, preview.blueprint is not None), partial(self._take, row)),
             ("Merge", reports.get(True, ("…", False)), partial(self._load, row, merge=True)),
@@ -166,7 +168,7 @@ class LayoutPanel(Panel):
 
     def _load(self, row: Row, *, merge: bool) -> None:
         async def load() -> str:
-            return f"Loaded {row.title}: {await self._session.load_layout(row.path, merge)} /undo takes it back."
+            return f"Loaded “{row.title}”: {await self._session.load_layout(row.path, merge)} /undo takes it back."
 
         self._submit(load())
         self.leave()
