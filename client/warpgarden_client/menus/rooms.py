@@ -6,6 +6,7 @@ from functools import partial
 
 from warpgarden_shared.building.gates import DEFAULT_GATE
 from warpgarden_shared.building.rooms import MAX_ROOMS
+from warpgarden_shared.gameplay.titles import default_title
 from warpgarden_shared.protocol.results import RoomSummary
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.player_zones import room_name
@@ -42,7 +43,9 @@ class RoomsMenu(CallingMenu):
         for room, row in self.dialog.rows(gui, rooms, listing, 36):
             gui.card(row, CARD, partial(self._open, room))
             details = _details(room) + " · here" * (room.zone == self.game.session.zone)
-            gui.line(_name(room), row._replace(width=row.width - gui.width_of(details, 10)))
+            title = self.game.session.titles.of(room.zone)
+            name = _name(room) + f" · {title}" * (title != default_title(room.zone))
+            gui.line(name, row._replace(width=row.width - gui.width_of(details, 10)))
             gui.line(details, row, anchor_x=1, size=10, ink=MUTED)
         if self.rooms == ():
             gui.text(NO_ROOMS, listing.x - 8, listing.top, anchor_y=1, width=listing.width, ink=MUTED)

@@ -1,11 +1,10 @@
 """What the window knows of the published courses, and starting one."""
 
 import math
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from warpgarden_shared.gameplay.courses import COPY_PREFIX, LISTED_AT_ONCE, original_of
+from warpgarden_shared.gameplay.courses import LISTED_AT_ONCE
 from warpgarden_shared.protocol.results import CourseInfo
 
 from ..session.session import Session, clock

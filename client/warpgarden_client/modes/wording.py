@@ -8,7 +8,7 @@ import re
 from functools import lru_cache
 
 from warpgarden_shared.gameplay.courses import original_of
-from warpgarden_shared.gameplay.titles import default_title
+from warpgarden_shared.gameplay.titles import default_title, readable
 from warpgarden_shared.zones.player_zones import PLANET, owner_of, room_name
 
 from ..session.session import Session
@@ -36,7 +36,7 @@ _REWRITES = tuple(
         (r"Try /home\.", "Try your home."),
         (r"/undo takes", "Undo takes"),
         (r"The zones are .*room:NAME/ROOM\.", "Tab completes a name."),
-        (r"^room:\S+/(\S+) is now room:\S+/(\S+)\.$", r"The room \1 is now \2."),
+        (r"^room:\S+/(\S+) is now room:\S+/(\S+)\.$", lambda it: f"{readable(it[1])} is now {readable(it[2])}."),
         (r"There is no (item|prop) \d+(?: in \S+)?\.", r"That \1 is no longer there."),
         (r"from item \d+", "from that item"),
         (r"^Made (\w+) \d+", r"Made a \1"),

@@ -84,9 +84,8 @@ class Publishing:
         author = None if is_built_in(name) else player.name
         self._keep(name, Version(bare(zone), fingerprint))
         cleared = await asyncio.to_thread(self._store.publish, name, title, author, fingerprint, content)
-        return f"Published “{title}”. Anyone can /play {name}." + (
-            " It has changed, so its times begin anew." * cleared
-        )
+        note = " It has changed, so its times begin anew." * cleared
+        return f"Published “{title}”. Anyone can /play {name}.{note}"
 
     async def unpublish(self, player: Player, name: str) -> str:
         _check_may_publish(player, (await self._zones.open(name)).zone)
