@@ -226,7 +226,7 @@ BLURBS = {
     "launch": "Two pads and a parcel.",
     "peek": "Aim where you cannot stand.",
     "planet": "A short walk round the world.",
-    "together": "For two. Ask a friend with /play together NAME",
+    "together": "For two. In Courses, choose Play with…",
 }
 
 

@@ -7,9 +7,7 @@ import pytest
 from warpgarden_client.modes.wording import reworded
 from warpgarden_shared.errors import Refused
 
-ID = re.compile(
-    r"(planet|home|room|course|copy):\S|(item|gate|prop) \d+\b(?! of)|[a-z]_[a-z]|\blab\b|/visit"
-)
+ID = re.compile(r"(planet|home|room|course|copy):\S|(item|gate|prop) \d+\b(?! of)|[a-z]_[a-z]|\blab\b|/visit")
 
 SENTENCES = {
     "You are in planet:bob.": "You are on bob's planet.",
@@ -87,7 +85,10 @@ async def test_no_screen_shows_an_id(world, player, labels):
         *("/who", "/weather rain", "/planet radius 30", "/meet bob"),
         *("/roomgate room:bob/back_room", "/room music_room", "/rooms", "/renameroom music_room den", "/home"),
         *("/roomgate den", "/undo", "/publish", "/link bob", "/planet"),
-        *("/deleteroom den confirm", "/visit bob", ),
+        *(
+            "/deleteroom den confirm",
+            "/visit bob",
+        ),
     ):
         await run(line)
     await show("people")

@@ -76,6 +76,8 @@ async def test_a_player_takes_their_places_to_another_world_at_the_price_shown_a
     await ada.place("sofa", (-4, 0, 4))
     had["room:ada/den"] = contents(ada)
     assert not await luggage.pack(ada)
+    await ada.call("set_title", "planet:ada", "Snowball")
+    await luggage.pack(ada)
 
     (other := tmp_path / "other").mkdir()
     (other / "world.toml").write_text(WORLD_TOML)
@@ -93,5 +95,7 @@ async def test_a_player_takes_their_places_to_another_world_at_the_price_shown_a
             await me.command(f"/visit {zone}")
             assert contents(me) == had[zone]
         assert {link.zone for link in await me.call("links")} == {"home:ada", "room:ada/den"}
+        assert await me.call("titles", ["planet:ada"]) == ("Snowball",)
         await luggage.take_back(me, brought)
+        assert await me.call("titles", ["planet:ada"]) == ("ada's planet",)
         assert (me.coins, contents(me), await me.call("rooms")) == (coins, before, ())
