@@ -14,6 +14,8 @@ EMOJI_FONT = FOLDER / "fonts" / "NotoEmoji.ttf"
 EXAMPLE_LAYOUTS = STARTER_LAYOUTS / "examples"
 SKIES = FOLDER / "skies"
 SOUNDS = FOLDER / "sounds"
+# Nunito at weight 680, with no ligatures. It is 7% larger, its lines are closer, and its family is named for us.
+TEXT_FONT = FOLDER / "fonts" / "Nunito.ttf"
 
 
 def read(name: str) -> str:

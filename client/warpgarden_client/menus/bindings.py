@@ -25,8 +25,9 @@ class KeysMenu(Menu):
         return self._rebinding is not None
 
     def declare(self, gui: Gui) -> None:
-        preferences, inside = self.menus.preferences, self.dialog.frame(gui, "Keys", 1180, 560, self.back)
+        preferences, inside = self.menus.preferences, self.dialog.frame(gui, "Keys", 1180, 560, self.back, icon="keys")
         listing = Area(inside.x, inside.y + 32, inside.width, inside.height - 32)
+        keys: list[tuple[str, Area]] = []
         rows, context = list[str](), None
         for name, action in ACTIONS.items():
             rows += [name] if action.context == context else [(context := action.context).capitalize(), name]
@@ -37,7 +38,10 @@ class KeysMenu(Menu):
             is_selected, key = name == self._rebinding, preferences.keys.label(name)
             gui.card(row, GOLD if is_selected else CARD, partial(self._start_rebinding, name, row))
             gui.line(ACTIONS[name].label, row, size=10, ink=INK if is_selected else PAPER)
-            gui.line("Press a key…" if is_selected else key, row, anchor_x=1, size=10, ink=INK if is_selected else GOLD)
+            keys.append(("Press a key…" if is_selected else key, row))
+        gui.raise_layer()
+        for key, row in keys:
+            gui.key_cap(key, row.right - 3, row.middle[1] + 1)
         x = inside.x
         for name, preset in PRESETS.items():
             choose = partial(preferences.change, keys=preset)

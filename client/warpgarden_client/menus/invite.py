@@ -39,7 +39,7 @@ class InviteMenu(Menu):
     def declare(self, gui: Gui) -> None:
         if clock() > self._asked_at + REFRESH_SECONDS:
             self._ask("look")
-        inside = self.dialog.frame(gui, TITLE, WIDTH, HEIGHT, self.back)
+        inside = self.dialog.frame(gui, TITLE, WIDTH, HEIGHT, self.back, icon="invite")
         link, warnings, guests = self._status
         if self._doing or link is None:
             words = f"{self._doing}{'.' * (1 + int(3 * clock()) % 3)}" if self._doing else "The invitation is closed."
@@ -62,8 +62,8 @@ class InviteMenu(Menu):
             gui.line(name, row._replace(width=row.width - 70))
             gui.line("directly" if is_direct else "by relay", row, anchor_x=1, size=10, ink=MUTED)
         half = Area(inside.x, inside.y, (inside.width - MARGIN) / 2, ROW_HEIGHT)
-        gui.button("Renew the link", half, self._confirm_renewing)
-        gui.button("Close the invitation", half._replace(x=half.right + MARGIN), self._confirm_closing)
+        gui.button("Renew the link", half, self._confirm_renewing, icon="undo")
+        gui.button("Close the invitation", half._replace(x=half.right + MARGIN), self._confirm_closing, icon="lock")
 
     def confirm(self) -> None:
         self.back()
@@ -125,7 +125,7 @@ class PassOnMenu(Menu):
             self._note = "It is the address that you came by."
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, TITLE, WIDTH, 220, self.back)
+        inside = self.dialog.frame(gui, TITLE, WIDTH, 220, self.back, icon="invite")
         y = _declare_link(gui, inside, self._address, COPIED, self._copy)
         _declare_note(gui, inside, _declare_note(gui, inside, y, HOW_TO_JOIN), self._note)
 
@@ -139,7 +139,7 @@ def _declare_link(gui: Gui, inside: Area, link: str, heading: str, copy: Callabl
     row = Area(inside.x, inside.top - 32 - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
     gui.rect(row, PAPER)
     gui.line(link, row._replace(width=row.width - 8), size=10, ink=INK)
-    gui.button("Copy", Area(row.right + 8, row.y, 80, ROW_HEIGHT), copy)
+    gui.button("Copy", Area(row.right + 8, row.y, 80, ROW_HEIGHT), copy, icon="copy")
     return row.y - 4
 
 

@@ -68,7 +68,7 @@ class JoinMenu(Menu):
         self._nearby.close()
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Join", 520, 400, self.back)
+        inside = self.dialog.frame(gui, "Join", 520, 400, self.back, icon="friends")
         row = Area(inside.x, inside.top - ROW_HEIGHT, inside.width - 88, ROW_HEIGHT)
         gui.field(self._address, row, "Paste your friend's invitation, or type an address")
         gui.button("Join", Area(row.right + 8, row.y, 80, ROW_HEIGHT), self.confirm)

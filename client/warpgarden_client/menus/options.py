@@ -45,12 +45,14 @@ _OPTIONS = (
 class OptionsMenu(Menu):
     def declare(self, gui: Gui) -> None:
         columns = 1 + (gui.size[0] > 700)
-        inside = self.dialog.frame(gui, "Settings", 380 * columns, 60 + 14 // columns * (ROW_HEIGHT + 6), self.back)
+        inside = self.dialog.frame(
+            gui, "Settings", 380 * columns, 60 + 14 // columns * (ROW_HEIGHT + 6), self.back, icon="gear"
+        )
         for option, row in self.dialog.rows(gui, (None, *_OPTIONS), inside, ROW_HEIGHT + 6, columns):
             if option:
                 gui.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
             else:
-                gui.button("Keys…", row, lambda: self.menus.push(KeysMenu(self.menus)))
+                gui.button("Keys…", row, lambda: self.menus.push(KeysMenu(self.menus)), icon="keys")
 
     def _value(self, option: _Option) -> Any:
         return attrgetter(option.key)(self.menus.preferences.settings)

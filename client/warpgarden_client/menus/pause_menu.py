@@ -16,7 +16,7 @@ FRAME_HEIGHT = 2 * MARGIN + 36
 
 class Entry(NamedTuple):
     label: str
-    icon: str  # one of `ui.icons.NAMES`
+    icon: str  # a name in `ui.icons.ICONS`
     on_click: Callback
     is_shown: bool = True
 
@@ -45,7 +45,7 @@ class PauseMenu(Menu):
         footer = ROW_HEIGHT + GAP + ADDRESS_HEIGHT * len(addresses)
         width = len(self._groups) * (TILE_WIDTH + GAP) - GAP + 2 * MARGIN
         height = FRAME_HEIGHT + HEADING_HEIGHT + rows * (TILE_HEIGHT + GAP) - GAP + footer
-        inside = self.dialog.frame(gui, self._title, width, height, None)
+        inside = self.dialog.frame(gui, self._title, width, height, None, icon="sprout")
         gui.steer_by_place()
         stride = (inside.width + GAP) / len(self._exits)
         for number, (label, icon, on_click, _) in enumerate(self._exits):
@@ -53,7 +53,7 @@ class PauseMenu(Menu):
         self._declare_tiles(gui, inside._replace(y=inside.y + footer, height=inside.height - footer), rows)
         for number, address in enumerate(reversed(addresses)):
             y = inside.y + ROW_HEIGHT + GAP + number * ADDRESS_HEIGHT
-            copy = gui.chip("Copy", inside.right, y, partial(self._copy, address), anchor_x=1)
+            copy = gui.chip("Copy", inside.right, y, partial(self._copy, address), anchor_x=1, icon="copy")
             said = gui.text("On this network, it is also at:", inside.x, y + 12, anchor_y=0.5, size=10, ink=MUTED)
             gui.line(address, Area(said.right - MARGIN, y, copy.x - said.right + MARGIN, 24), ink=GOLD)
 

@@ -29,7 +29,7 @@ class PlayMenu(Menu):
         self._is_open, self._error = False, ""
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Play", 480, 400, self.back)
+        inside = self.dialog.frame(gui, "Play", 480, 400, self.back, icon="planet")
         row, new = inside._replace(height=ROW_HEIGHT), self._new.text.strip()
         listing = Area(inside.x, inside.y + 3 * ROW_HEIGHT + 44, inside.width, inside.height - 3 * ROW_HEIGHT - 44)
         for name, world_row in self.dialog.rows(gui, self._worlds, listing, ROW_HEIGHT + 4):
@@ -49,7 +49,9 @@ class PlayMenu(Menu):
         note = "Anyone on your network finds it in Join." if self._is_open else "Only those whom you invite can join."
         gui.line(note, Area(row.x, row.y + ROW_HEIGHT + 6, row.width, 22), size=9, ink=MUTED)
         is_new = (new or self._chosen) not in self._worlds
-        gui.button(f"{'Make and start' if is_new else 'Start'} “{plain(new or self._chosen)}”", row, self.confirm)
+        gui.button(
+            f"{'Make and start' if is_new else 'Start'} “{plain(new or self._chosen)}”", row, self.confirm, icon="play"
+        )
         gui.raise_layer()
         gui.text(self._error, listing.x, listing.y, size=10, width=listing.width, background=ALARM)
 

@@ -49,8 +49,8 @@ class ProfileMenu(Menu):
         gui.field(self._name, Area(x, row.y - 30, FORM_WIDTH, 30), "In any script")
         gui.swatches(CLOTHES, x, row.y - 86, outfit.top_colour, lambda it: self._set_colours(top_colour=it))
         gui.swatches(SKINS, x, row.y - 146, outfit.body_colour, lambda it: self._set_colours(body_colour=it))
-        gui.button("Wardrobe…", Area(x, row.y - 190, FORM_WIDTH, ROW_HEIGHT), self._open_wardrobe)
-        gui.button("Done", Area(x, inside.y, FORM_WIDTH, ROW_HEIGHT), self.confirm)
+        gui.button("Wardrobe…", Area(x, row.y - 190, FORM_WIDTH, ROW_HEIGHT), self._open_wardrobe, icon="shirt")
+        gui.button("Done", Area(x, inside.y, FORM_WIDTH, ROW_HEIGHT), self.confirm, icon="tick")
         gui.raise_layer()
         gui.text(self._error, x, inside.y + ROW_HEIGHT + 4, size=9, width=FORM_WIDTH, background=ALARM)
 

@@ -98,7 +98,7 @@ class _Form(CallingMenu):
 
     def _declare_frame(self, gui: Gui, title: str) -> Area:
         """Returns the first row."""
-        self._inside = inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.back)
+        self._inside = inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.back, icon="door")
         return Area(inside.x, inside.top - ROW_HEIGHT, inside.width, ROW_HEIGHT)
 
     def _declare_end(self, gui: Gui, top: float, note: str, button: str) -> None:

@@ -37,7 +37,9 @@ class RoomsMenu(CallingMenu):
         self.keep_fresh()
         rooms = self.rooms or ()
         title = f"Your rooms: {len(rooms)} of {MAX_ROOMS}" if rooms else "Your rooms"
-        inside = self.dialog.frame(gui, title, WIDTH, HEIGHT + 36 * min(max(len(rooms) - 6, 0), 6), self.back)
+        inside = self.dialog.frame(
+            gui, title, WIDTH, HEIGHT + 36 * min(max(len(rooms) - 6, 0), 6), self.back, icon="door"
+        )
         listing = Area(inside.x, inside.y + ROW_HEIGHT + MARGIN, inside.width, inside.height - ROW_HEIGHT - MARGIN)
         for room, row in self.dialog.rows(gui, rooms, listing, 36):
             gui.card(row, CARD, partial(self._open, room))
@@ -46,7 +48,7 @@ class RoomsMenu(CallingMenu):
             gui.line(details, row, anchor_x=1, size=10, ink=MUTED)
         if self.rooms == ():
             gui.text(NO_ROOMS, listing.x - 8, listing.top, anchor_y=1, width=listing.width, ink=MUTED)
-        gui.button("Make a room…", inside._replace(height=ROW_HEIGHT), self._make)
+        gui.button("Make a room…", inside._replace(height=ROW_HEIGHT), self._make, icon="plus")
         self.declare_error(gui, listing)
 
     def confirm(self) -> None:
@@ -99,11 +101,13 @@ class RoomMenu(CallingMenu):
     def declare(self, gui: Gui) -> None:
         self._listing.keep_fresh()
         room = self._room = self._listing.find(self._room.zone) or self._room
-        inside = self.dialog.frame(gui, _name(room), WIDTH, HEIGHT, self.back)
+        inside = self.dialog.frame(gui, _name(room), WIDTH, HEIGHT, self.back, icon="door")
         players = f" · {counted(room.players, 'player')} inside" * bool(room.players)
         y = _declare_note(gui, inside, inside.top + 4, _details(room) + players) - 6
-        gui.button("Go there", Area(inside.x, y := y - ROW_HEIGHT, inside.width, ROW_HEIGHT), self._visit)
-        gui.button("Put a gate to it here", Area(inside.x, y := y - 38, inside.width, ROW_HEIGHT), self._put_gates)
+        gui.button("Go there", Area(inside.x, y := y - ROW_HEIGHT, inside.width, ROW_HEIGHT), self._visit, icon="pin")
+        gui.button(
+            "Put a gate to it here", Area(inside.x, y := y - 38, inside.width, ROW_HEIGHT), self._put_gates, icon="link"
+        )
         _declare_note(gui, inside, y - 2, self._about_gates())
         menus, game, done = self.menus, self.game, self._listing.show_room
         choices: dict[str, Callback] = {

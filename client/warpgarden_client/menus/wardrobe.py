@@ -48,7 +48,7 @@ class WardrobeMenu(Menu):
 
     def declare(self, gui: Gui) -> None:
         self.text_input = self._picker.code if self._picker.code.is_open else None
-        inside, outfit = self.dialog.frame(gui, "Wardrobe", WIDTH, HEIGHT, None), self.outfit
+        inside, outfit = self.dialog.frame(gui, "Wardrobe", WIDTH, HEIGHT, None, icon="shirt"), self.outfit
         if outfit != self._outfit:
             self._outfit, self._changed_at = outfit, clock()
         elif clock() > self._changed_at + 0.2:  # the tiles wait until a slider has come to rest

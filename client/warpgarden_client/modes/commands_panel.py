@@ -25,7 +25,7 @@ class CommandsPanel(Panel):
         return "Click a command to type it · Wheel pages · {menu} back"
 
     def declare(self, gui: Gui) -> None:
-        welcome, inside = self._session.welcome, self.dialog.frame(gui, "Commands", 800, 600, self.leave)
+        welcome, inside = self._session.welcome, self.dialog.frame(gui, "Commands", 800, 600, self.leave, icon="chat")
         if self._session.builder.admin:
             x = inside.x
             for label, admins in (("For everyone", False), ("For admins", True)):

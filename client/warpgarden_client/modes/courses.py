@@ -46,7 +46,7 @@ class CoursesPanel(Panel):
     def declare(self, gui: Gui) -> None:
         self._invitations.keep_fresh()
         listed, parties = self._courses.listed, self._invitations.parties[-MAX_INVITATIONS:]
-        inside = self.dialog.frame(gui, "Courses", 960, 540 + 36 * len(parties), self.leave)
+        inside = self.dialog.frame(gui, "Courses", 960, 540 + 36 * len(parties), self.leave, icon="flag")
         for party in parties:
             inside = inside._replace(height=inside.height - 36)
             self._declare_invitation(gui, party, Area(inside.x, inside.top + 4, inside.width, 32))
@@ -128,7 +128,7 @@ class _FriendPanel(Panel):
         submit(session.call("who"), on_result=receive)
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, f"Play {self._course.title} with…", 460, 320, self.leave)
+        inside = self.dialog.frame(gui, f"Play {self._course.title} with…", 460, 320, self.leave, icon="flag")
         words = "Nobody else is online." if self._names == [] else "You start now, and anew together when they come."
         gui.line(words, Area(inside.x - 8, inside.top - 22, inside.width + 8, 22), size=10, ink=MUTED)
         listing = inside._replace(height=inside.height - 28)

@@ -37,7 +37,7 @@ class _Card(Panel):
 
     def _declare_frame(self, gui: Gui, height: int, remark: str, buttons: dict[str, Callback]) -> Area:
         """Declare the time, a remark and the buttons, and return the room that is left between them."""
-        inside = self.dialog.frame(gui, self._attempt.title, WIDTH, 180 + height, self.leave)
+        inside = self.dialog.frame(gui, self._attempt.title, WIDTH, 180 + height, self.leave, icon="star")
         line = Area(inside.x, inside.top - 46, inside.width, 46)
         gui.line(time_text(self._attempt.seconds), line, anchor_x=0.5, size=28)
         gui.line(remark, line := line._replace(y=line.y - 24, height=24), anchor_x=0.5, ink=GOLD)

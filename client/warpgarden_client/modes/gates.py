@@ -24,7 +24,7 @@ class GatePanel(Panel):
         submit(self._find_choices(), on_result=self._offer)
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Where should this gate lead?", 520, 380, self.leave)
+        inside = self.dialog.frame(gui, "Where should this gate lead?", 520, 380, self.leave, icon="link")
         for (label, work), row in self.dialog.rows(gui, self._choices or [], inside, 36):
             gui.card(row, CARD, partial(self._choose, work))
             gui.line(label, row)

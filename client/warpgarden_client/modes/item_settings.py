@@ -90,7 +90,7 @@ class SettingsPanel(Panel):
         rows: list[str | Wire] = [*self._settings, *wires]
         note = self._kind.traits.has_state and not wires
         height = 60 + PITCH * (min(len(rows), 9) + note) + PREVIEW_HEIGHT * self._is_sign
-        inside = self.dialog.frame(gui, self._item.label.capitalize(), WIDTH, height, self.leave)
+        inside = self.dialog.frame(gui, self._item.label.capitalize(), WIDTH, height, self.leave, icon="gear")
         for thing, row in self.dialog.rows(gui, rows, inside, PITCH):
             if isinstance(thing, str):
                 self._declare_setting(gui, thing, self._settings[thing], row)
@@ -104,7 +104,7 @@ class SettingsPanel(Panel):
             gui.text(text, inside.x, inside.top - PITCH, anchor_y=1, size=10, width=inside.width)
             count = f"{len(text)} of {self._settings['text'].high:g}"
             gui.line(count, inside._replace(height=ROW_HEIGHT), size=9, ink=MUTED)
-            gui.button("Done", Area(inside.right - 100, inside.y, 100, ROW_HEIGHT - 4), self.leave)
+            gui.button("Done", Area(inside.right - 100, inside.y, 100, ROW_HEIGHT - 4), self.leave, icon="tick")
 
     @property
     def _is_sign(self) -> bool:

@@ -33,7 +33,7 @@ class PaintPanel(Panel):
 
     def declare(self, gui: Gui) -> None:
         width, height = colour_picker.WIDTH + 2 * MARGIN, colour_picker.HEIGHT + ROW_HEIGHT + 70
-        inside = self.dialog.frame(gui, "Colour", width, height, self.leave)
+        inside = self.dialog.frame(gui, "Colour", width, height, self.leave, icon="brush")
         self._picker.declare(gui, inside.x, inside.top)
         gui.button("Paint with it", inside._replace(height=ROW_HEIGHT), self._use)
 

@@ -54,7 +54,7 @@ class PartyPanel(Panel):
 
     def declare(self, gui: Gui) -> None:
         self._keep_fresh()
-        inside = self.dialog.frame(gui, "Party", WIDTH, HEIGHT, self.leave)
+        inside = self.dialog.frame(gui, "Party", WIDTH, HEIGHT, self.leave, icon="party")
         left = Area(inside.x, inside.y + NOTE_HEIGHT, (inside.width - MARGIN) / 2, inside.height - NOTE_HEIGHT)
         rows = _rows(left)
         self._declare_games(gui, rows)
@@ -71,13 +71,13 @@ class PartyPanel(Panel):
     def _declare_games(self, gui: Gui, rows: Iterator[Area]) -> None:
         round, run = self._session.replica.round, self._run_and_leave
         if round.seeker:
-            gui.button("Stop the round", next(rows), partial(run, "/seek stop"))
+            gui.button("Stop the round", next(rows), partial(run, "/seek stop"), icon="cross")
         else:
             label = f"Next round: {round.next_seeker} seeks" if round.next_seeker else "Play hide-and-seek"
-            gui.button(label, next(rows), partial(run, "/seek next"))
-        gui.button("Put out a ball", next(rows), partial(run, "/ball"))
-        gui.button("Light fireworks", next(rows), partial(run, "/fireworks"))
-        gui.button("Photo mode", next(rows), self._take_photos)
+            gui.button(label, next(rows), partial(run, "/seek next"), icon="eye")
+        gui.button("Put out a ball", next(rows), partial(run, "/ball"), icon="ball")
+        gui.button("Light fireworks", next(rows), partial(run, "/fireworks"), icon="star")
+        gui.button("Photo mode", next(rows), self._take_photos, icon="camera")
 
     def _declare_sky(self, gui: Gui, rows: Iterator[Area]) -> None:
         session = self._session
@@ -102,7 +102,7 @@ class PartyPanel(Panel):
         gui.stepper("Weather", coming.capitalize(), next(rows), step_weather)
         if owner and schedule:
             toggle = partial(self._run, "/time hold" if schedule.runs else "/time run")
-            gui.button("Hold the hour", next(rows), toggle, chosen=not schedule.runs)
+            gui.button("Hold the hour", next(rows), toggle, chosen=not schedule.runs, icon="clock")
 
     def _declare_guests(self, gui: Gui, area: Area) -> None:
         session, rows = self._session, _rows(area)
@@ -112,9 +112,11 @@ class PartyPanel(Panel):
             gui.text(note, area.x, area.top, anchor_y=1, width=area.width, ink=MUTED)
             return
         if 0 < len(away) <= MAX_GATHERED:
-            gui.button("Gather everyone here", next(rows), partial(self._run, f"/gather {' '.join(away)}"))
+            gui.button(
+                "Gather everyone here", next(rows), partial(self._run, f"/gather {' '.join(away)}"), icon="friends"
+            )
         if len(away) < len(self._others):
-            gui.button("Ask those here to follow me", next(rows), partial(self._run, "/gather"))
+            gui.button("Ask those here to follow me", next(rows), partial(self._run, "/gather"), icon="friends")
         listing = area._replace(height=next(rows).top - area.y)
         for (name, zone, _), row in self.dialog.rows(gui, self._others, listing, ROW_HEIGHT + GAP):
             gui.rect(row, CARD)

@@ -35,7 +35,9 @@ class PeoplePanel(Panel):
             self._asked_at = math.inf
             self._submit(self._session.call("who"), lambda why: self._receive(self._people), self._receive)
         height = 60 + 34 * min(max(len(self._people), 3), 13)
-        inside = self.dialog.frame(gui, f"Playing now: {len(self._people) or '…'}", 560, height, self.leave)
+        inside = self.dialog.frame(
+            gui, f"Playing now: {len(self._people) or '…'}", 560, height, self.leave, icon="friends"
+        )
         for (name, zone, ping), row in self.dialog.rows(gui, self._people, inside, 34):
             write, row = row._replace(x=row.right - 64, width=64), row._replace(width=row.width - 68)
             is_me, share = name == self._session.name, (row.width - 80) / 2
@@ -44,7 +46,7 @@ class PeoplePanel(Panel):
             gui.line(self._courses.with_titles(zone), Area(row.x + share, row.y, share, row.height), ink=MUTED)
             gui.line(f"{ping} ms", Area(row.right - 80, row.y, 80, row.height), anchor_x=1, size=10, ink=MUTED)
             if not is_me:
-                gui.button("Write", write, partial(self._write, name), size=10)
+                gui.button("Write", write, partial(self._write, name), size=10, icon="letter")
 
     def _write(self, name: str) -> None:
         self.next_mode = self._desk.letter_to(name, self._back)

@@ -101,8 +101,8 @@ class RoomPanel(Panel):
         self._declare_patterns(gui, pictures, columns)
         self._picker.declare(gui, inside.x, pictures.y - NAME_HEIGHT + GAP)
         button = Area(inside.x, inside.y, (inside.width - GAP) / 2, ROW_HEIGHT)
-        gui.button("Done", button, self.leave)
-        gui.button("Cancel", button._replace(x=button.right + GAP), self._cancel)
+        gui.button("Done", button, self.leave, icon="tick")
+        gui.button("Cancel", button._replace(x=button.right + GAP), self._cancel, icon="cross")
 
     def _declare_tabs(self, gui: Gui, row: Area) -> None:
         faces, pitch = list(PATTERNS), (row.width + GAP) / len(PATTERNS)

@@ -22,7 +22,7 @@ class ToolMenu(Panel):
         return "Arrows choose · {menu} back"
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Tools", WIDTH, 60 + PITCH * len(self._tools), self.leave)
+        inside = self.dialog.frame(gui, "Tools", WIDTH, 60 + PITCH * len(self._tools), self.leave, icon="cube")
         for tool, row in self.dialog.rows(gui, self._tools, inside, PITCH):
             gui.button(tool.label, row, partial(self._take, tool), chosen=tool.is_chosen)
 

@@ -1,4 +1,4 @@
-"""Immediate-mode drawing of rectangles, text and images.
+"""Immediate-mode drawing of rectangles, plates, text, icons and images.
 
 pyglet's objects are slow to make, so each is reused for as long as every frame asks for the same thing.
 """
@@ -10,22 +10,26 @@ from typing import Any, NamedTuple, TypeVar, cast
 from PIL import Image
 from pyglet import gl
 from pyglet.graphics import Batch, Group
-from pyglet.image import ImageData
+from pyglet.image import ImageData, TextureRegion
+from pyglet.image.atlas import TextureBin
 from pyglet.math import Mat4
 from pyglet.shapes import RoundedRectangle
 from pyglet.sprite import Sprite
 from pyglet.text import Label
 from pyglet.window import BaseWindow
 
-from . import typeface
+from . import icon_pen, typeface
+from .icons import ICONS
+from .plates import Plate, Style
 from .theme import PAPER, Colour
 
-Drawable = TypeVar("Drawable", Label, RoundedRectangle, Sprite)
+Drawable = TypeVar("Drawable", Label, Plate, RoundedRectangle, Sprite)
 Painter = Callable[[tuple[int, int]], Image.Image]  # takes a size in pixels; must cache the image that it returns
 
 PADDING = (10, 4)
 MIN_WINDOW_SIZE = (480, 360)
 MIN_SCALE = 0.5
+ATLAS_PIXELS = 1024
 _UNDER, _BACK, _FRONT = range(3)
 
 
@@ -64,6 +68,8 @@ class Canvas:
         self._window = window
         self._batch, self._group = Batch(), cache(Group)
         self._layer = 0
+        self._icons: dict[tuple[str, int], TextureRegion] = {}
+        self._atlas = TextureBin(ATLAS_PIXELS, ATLAS_PIXELS)  # so that a layer's icons take one draw call
         self._previous_frame: dict[Hashable, list[Any]] = {}
         self._this_frame: dict[Hashable, list[Any]] = {}
 
@@ -88,7 +94,7 @@ class Canvas:
         self._layer += 3
 
     def rect(self, area: Area, colour: Colour, *, under: bool = False, over: bool = False, radius: float = 9) -> None:
-        x, y, width, height = (round(it * self.scale) for it in area)
+        x, y, width, height = self._in_pixels(area)
         order = self._layer + (_UNDER if under else _FRONT if over else _BACK)
         corner = min(radius * self.scale, min(width, height) / 2 - 0.1)
         group, batch = self._group(order), self._batch
@@ -101,13 +107,36 @@ class Canvas:
         if background.color != colour:
             background.color = colour
 
+    def plate(self, area: Area, colour: Colour, style: Style, *, under: bool = False, radius: float = 11) -> None:
+        """A rectangle in one of the styles of `plates`."""
+        x, y, width, height = self._in_pixels(area)
+        scale, order = self.scale, self._layer + (_UNDER if under else _BACK)
+        plate = self._reuse_or_make(
+            (style, width, height, radius, scale, colour, order),
+            lambda: Plate((width, height), radius * scale, style(colour, scale), self._batch, self._group(order)),
+        )
+        if plate.position != (x, y):
+            plate.position = (x, y)
+
+    def icon(self, name: str, x: float, y: float, side: float = 20) -> None:
+        """One of `icons.ICONS`, with its middle at that point."""
+        left, bottom, pixels, _ = self._in_pixels(Area(x - side / 2, y - side / 2, side, side))
+        key, order = (name, max(pixels, 1)), self._layer + _FRONT
+
+        def make() -> Sprite:
+            if key not in self._icons:
+                self._icons[key] = self._atlas.add(_image_data(icon_pen.paint(ICONS[name], key[1])), border=1)
+            return Sprite(self._icons[key], batch=self._batch, group=self._group(order))
+
+        if (sprite := self._reuse_or_make((key, order), make)).position != (left, bottom, 0):
+            sprite.position = (left, bottom, 0)
+
     def picture(self, paint: Painter, area: Area) -> None:
-        x, y, width, height = (round(it * self.scale) for it in area)
+        x, y, width, height = self._in_pixels(area)
         image, order = paint((width, height)), self._layer + _FRONT
 
         def make() -> Sprite:
-            pixels = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
-            return Sprite(ImageData(*image.size, "RGBA", pixels), batch=self._batch, group=self._group(order))
+            return Sprite(_image_data(image), batch=self._batch, group=self._group(order))
 
         if (sprite := self._reuse_or_make((_IdentityKey(image), order), make)).position != (x, y, 0):
             sprite.position = (x, y, 0)
@@ -140,7 +169,7 @@ class Canvas:
         def make() -> Label:
             typeface.font(size * scale)
             options: dict[str, Any] = {"multiline": True, "batch": self._batch, "group": self._group(order)}
-            looks: dict[str, Any] = {"font_name": typeface.FONTS, "font_size": size * scale, "color": ink}
+            looks: dict[str, Any] = {"font_name": typeface.FAMILY, "font_size": size * scale, "color": ink}
             return Label(typeface.breakable(text), width=wrap, anchor_y="bottom", **looks, **options)
 
         label = self._reuse_or_make((text, size * scale, wrap, ink, order), make)
@@ -151,7 +180,7 @@ class Canvas:
         area = Area(x - box_width * anchor_x, y - box_height * anchor_y, box_width, box_height)
         if keep_on_screen:
             area = area._replace(x=min(max(area.x, 0), self.size[0] - box_width))
-        for other in sorted(over, key=lambda it: it.y):
+        for other in sorted(over, key=lambda it: it.y) if over else ():
             if other.x < area.right and area.x < other.right and other.y < area.top and area.y < other.top:
                 area = area._replace(y=other.top + 2)
         shows = max_top is None or area.top <= max_top
@@ -184,10 +213,18 @@ class Canvas:
             self._window.projection = projection
         self._batch.draw()
 
+    def _in_pixels(self, area: Area) -> tuple[int, int, int, int]:
+        (x, y, width, height), scale = area, self.scale
+        return round(x * scale), round(y * scale), round(width * scale), round(height * scale)
+
     def _reuse_or_make(self, key: Hashable, make: Callable[[], Drawable]) -> Drawable:
         drawable = spare.pop(0) if (spare := self._previous_frame.get(key)) else make()
         self._this_frame.setdefault(key, []).append(drawable)
         return cast(Drawable, drawable)
+
+
+def _image_data(image: Image.Image) -> ImageData:
+    return ImageData(*image.size, "RGBA", image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes())
 
 
 class _IdentityKey:

@@ -20,13 +20,16 @@ class Dialog:
     def turn_page(self, pages: int) -> None:
         self._page += pages
 
-    def frame(self, gui: Gui, title: str, width: int, height: int, close: Callback | None) -> Area:
+    def frame(self, gui: Gui, title: str, width: int, height: int, close: Callback | None, *, icon: str = "") -> Area:
         """Declare the box and its title over everything else, and return the area inside it."""
         gui.begin_modal()
         width, height = min(width, gui.size[0] - MARGIN), min(height, gui.size[1] - MARGIN)
         area = Area((gui.size[0] - width) // 2, (gui.size[1] - height) // 2, width, height)
         gui.card(area, BACKDROP, under=True)
-        gui.line(title, Area(area.x + 4, area.top - 42, width - 90, 36), size=14, ink=GOLD)
+        indent = 34 if icon else 0
+        if icon:
+            gui.icon(icon, area.x + 28, area.top - 24, 30)
+        gui.line(title, Area(area.x + 4 + indent, area.top - 42, width - 90 - indent, 36), size=15, ink=GOLD)
         if close:
             gui.chip("Close", area.right - MARGIN, area.top - 36, close, anchor_x=1, last=True)
         return Area(area.x + MARGIN, area.y + MARGIN, width - 2 * MARGIN, height - 2 * MARGIN - 36)

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from pyglet.window import BaseWindow
 
-from . import text_box
+from . import plates, text_box
 from .canvas import Area, Canvas, Painter
 from .steering import DIRECTIONS, neighbour
 from .text_input import TextInput
-from .theme import CARD, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, rgba
+from .theme import BACKDROP, CARD, FOCUS, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, mixed, rgba
 
 Callback = Callable[[], object]
-SWATCH_SIDE = 24
+SWATCH_SIDE, CHIP_ICON_SIDE, PANEL_RADIUS = 24, 16, 18
 
 
 class _HitBox(NamedTuple):
@@ -87,21 +87,37 @@ class Gui(Canvas):
         self._steered = self._hit_boxes
 
     def card(self, area: Area, colour: Colour, on_click: Callback | None = None, *, under: bool = False) -> None:
-        """A rectangle that takes clicks."""
+        """A rectangle that takes clicks. It is raised if it does something, and framed if it is a panel."""
         self._hit_boxes.append(_HitBox(area, on_click))
-        self.rect(area, self._with_hover(colour, area) if on_click else colour, under=under)
+        if on_click:
+            self.plate(area, self._with_hover(colour, area), plates.raised, under=under)
+        elif colour == BACKDROP:
+            self.plate(area, colour, plates.framed, under=under, radius=PANEL_RADIUS)
+        else:
+            self.rect(area, colour, under=under)
 
     def button(
         self, text: str, area: Area, on_click: Callback, *, chosen: bool = False, size: int = 11, icon: str = ""
     ) -> Area:
-        """A chosen one is marked by a dot as well as by its colour."""
+        """A chosen one is marked by a dot as well as by its colour. The icon is left out if the text needs its room."""
         self.card(area, GOLD if chosen else PAPER, on_click)
-        self.line(f"• {text}" if chosen else text, area, anchor_x=0.5, size=size, ink=INK)
+        text, (x, y, width, height) = f"• {text}" if chosen else text, area
+        side = min(height - 8, 30)
+        if icon and (spare := width - self.width_of(text, size) - side) >= -1:
+            self.icon(icon, x + min(spare / 2, 4) + 6 + side / 2, y + 1 + height / 2, side)
+            if spare < side + 8:  # too little for the text to stay in the middle
+                x, width = x + side, width - side
+        self.line(text, Area(x, y + 1, width, height), anchor_x=0.5, size=size, ink=INK)
         return area
 
     def tile(self, text: str, icon: str, area: Area, on_click: Callback) -> None:
-        """A large button, with its icon over its text."""
-        self.button(text, area, on_click, icon=icon)
+        """A large button, with its icon over its text. The icon hops under the cursor."""
+        self.card(area, PAPER, on_click)
+        size = next((it for it in (11, 10, 9) if self.width_of(text, it) - 8 <= area.width and area.height > 5 * it), 8)
+        label = Area(area.x - 3, area.y + area.height * 0.07, area.width + 6, 2 * size)
+        room = area.top - label.top
+        self.icon(icon, area.middle[0], label.top + room / 2 - 2 + 3 * self._is_hovered(area), min(room - 2, 46))
+        self.line(text, label, anchor_x=0.5, size=size, ink=INK)
 
     def chip(
         self,
@@ -113,17 +129,25 @@ class Gui(Canvas):
         anchor_x: float = 0.0,
         chosen: bool = False,
         last: bool = False,
+        icon: str = "",
     ) -> Area:
         """A button that is as small as its text. A `last` one comes after the others in the focus order."""
-        width = self.width_of(f"• {text}" if chosen else text, 10)
-        area = self.button(text, Area(x - width * anchor_x, y, width, 24), on_click, chosen=chosen, size=10)
+        width = self.width_of(f"• {text}" if chosen else text, 10) + CHIP_ICON_SIDE * bool(icon)
+        area = self.button(text, Area(x - width * anchor_x, y, width, 24), on_click, chosen=chosen, size=10, icon=icon)
         self._hit_boxes[-1] = self._hit_boxes[-1]._replace(last=last)
         return area
 
+    def key_cap(self, key: str, right: float, y: float) -> None:
+        """The name of a key, on a cap whose right edge has its middle at that point."""
+        if key:
+            width = max(self.width_of(key, 9) - 8, 22)
+            self.plate(Area(right - width, y - 10, width, 20), PAPER, plates.raised, radius=6)
+            self.text(key, right - width / 2, y + 1, anchor_x=0.5, anchor_y=0.5, size=9, ink=INK)
+
     def field(self, text_input: TextInput, area: Area, hint: str, on_click: Callback | None = None) -> None:
         """A text field that scrolls to keep its caret in view, and shows `hint` while it is empty."""
-        self.card(area, PAPER, on_click or text_input.open)
-        self._hit_boxes[-1] = self._hit_boxes[-1]._replace(text_input=text_input)
+        self._hit_boxes.append(_HitBox(area, on_click or text_input.open, text_input=text_input))
+        self.plate(area, self._with_hover(PAPER, area), plates.sunken, radius=7)
         text_box.declare_line(self, text_input, area, hint)
 
     def field_at(self, text_input: TextInput, x: float, y: float) -> Area | None:
@@ -142,7 +166,7 @@ class Gui(Canvas):
     ) -> None:
         """A setting, and its value between two arrows. A `wide` one has more room for the value."""
         self._hit_boxes.append(_HitBox(area, partial(adjust, 1), adjust))
-        self.rect(area, CARD)
+        self.rect(area, mixed(CARD, PAPER, 0.1) if self._is_hovered(area) else CARD)
         room = area.width * 0.75 if wide else min(170, area.width * 0.45)
         self.line(label, area._replace(width=area.width - room))
         middle = Area(area.right - room + ROW_HEIGHT - 8, area.y, room - 2 * ROW_HEIGHT + 16, area.height)
@@ -203,25 +227,15 @@ class Gui(Canvas):
     def draw(self) -> None:
         self._drawn, self._hit_boxes = self._hit_boxes, []
         if self.focus is not None and (hit_boxes := _focusable(self._drawn)):
-            x, y, width, height = hit_boxes[min(self.focus, len(hit_boxes) - 1)].area.grown(3)
             self.raise_layer()
-            for edge in (
-                (x, y, width, 2),
-                (x, y + height - 2, width, 2),
-                (x, y, 2, height),
-                (x + width - 2, y, 2, height),
-            ):
-                self.rect(Area(*edge), GOLD, radius=0)
+            self.plate(hit_boxes[min(self.focus, len(hit_boxes) - 1)].area, FOCUS, plates.ring)
         super().draw()
 
     def _is_hovered(self, area: Area) -> bool:
         return self.pointer is not None and area.contains(*self.pointer)
 
     def _with_hover(self, colour: Colour, area: Area) -> Colour:
-        if not self._is_hovered(area):
-            return colour
-        red, green, blue = (round(own * 0.75 + gold * 0.25) for own, gold in zip(colour[:3], GOLD, strict=False))
-        return (red, green, blue, colour[3])
+        return mixed(colour, GOLD, 0.5 if colour == PAPER else 0.25) if self._is_hovered(area) else colour
 
 
 def _focusable(hit_boxes: list[_HitBox]) -> list[_HitBox]:

@@ -4,6 +4,7 @@ import math
 
 from warpgarden_shared.gameplay.hide_and_seek import Round
 
+from . import plates
 from .canvas import Area
 from .gui import Gui
 from .theme import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Colour, faded
@@ -42,7 +43,9 @@ def declare_hud(
 ) -> float:
     """Declare the top of the HUD, and return the y of its lower edge on the left, where the chat must stop."""
     width, height = gui.size
-    corner = gui.caption(zone, MARGIN, height - MARGIN, anchor_y=1, size=13, width=width // 2)
+    corner = gui.text(zone, MARGIN, height - MARGIN, anchor_y=1, size=13, width=width // 2, ink=INK)
+    if zone:
+        gui.plate(Area(corner.x, corner.y - 2, corner.width, corner.height + 2), PAPER, plates.raised, radius=14)
     room = width - corner.width - 3 * MARGIN
     # No-break spaces keep each key on the same line as its word.
     key_hints = " · ".join(it.replace(" ", "\u00a0") for it in key_hints.split(" · "))

@@ -17,7 +17,7 @@ from .gui import SWATCH_SIDE, Callback, Gui
 from .text_input import TextInput
 from .theme import BACKDROP, GOLD, INK, MARGIN, PAPER, SHADE
 
-THUMBNAIL_SIDE = 46
+THUMBNAIL_SIDE, COIN_SIDE = 46, 18
 TILE_WIDTH, TILE_HEIGHT, GAP, ARROW_WIDTH = 78, 66, 4, 22
 BOTTOM, LINE_HEIGHT, FINDER_WIDTH, MAX_WIDTH = 6, 24, 116, 1400
 CATEGORY_WIDTH, CATEGORY_HEIGHT, CATEGORY_COLUMNS = 146, 40, 4
@@ -137,9 +137,9 @@ class Palette:
         gui.card(tile, GOLD if chosen else PAPER, partial(self._choose, kind), under=True)
         gui.picture(
             partial(self._kind_image, kind),
-            Area(tile.middle[0] - THUMBNAIL_SIDE / 2, tile.y + 16, THUMBNAIL_SIDE, THUMBNAIL_SIDE),
+            Area(tile.middle[0] - THUMBNAIL_SIDE / 2, tile.y + 18, THUMBNAIL_SIDE, THUMBNAIL_SIDE),
         )
-        name = Area(tile.x - 3, tile.y, tile.width + 6, 18)
+        name = Area(tile.x - 3, tile.y + 2, tile.width + 6, 18)
         gui.line("• " * chosen + kind.name.replace("_", " "), name, anchor_x=0.5, size=8, ink=INK)
         gui.text(key, tile.x - 5, tile.top + 2, anchor_y=1, size=8, ink=(*INK[:3], 140))
         if priced:
@@ -153,12 +153,18 @@ class Palette:
         widths = [gui.width_of(f"• {tool.label}", 10) + GAP for tool in self.tools]
         paints = (None, *PAINTS, *([] if tint is None or tint in PAINTS else [tint]))
         spare = line.width - sum(widths) - gui.width_of("Colour…", 10) - gui.width_of(purse, 10) - 3 * GAP
+        spare -= COIN_SIDE * bool(purse)
         if spare < (len(PAINTS) + 2) * (SWATCH_SIDE + 4):
             paints = (None, tint) if tint else ()
         right = _rimmed(gui, gui.chip("Colour…", line.right, line.y, self._mix_paint, anchor_x=1)).x
         right -= len(paints) * (SWATCH_SIDE + 4) + 2
         gui.swatches(paints, right, line.y, tint, self._paint)
-        x, y = gui.caption(purse, line.x, line.y, size=10, ink=GOLD).right + GAP * bool(purse), line.y
+        x, y = line.x, line.y
+        if purse:
+            said = gui.text(purse, x + COIN_SIDE, line.middle[1], anchor_y=0.5, size=10, ink=GOLD)
+            gui.rect(line._replace(width=said.right - x), SHADE, radius=LINE_HEIGHT / 2)
+            gui.icon("coin", x + 13, line.middle[1], COIN_SIDE)
+            x = said.right + GAP
         for (label, on_click, is_chosen), width in zip(self.tools, widths, strict=True):
             if x + width > right:
                 x, y, right = line.x, y + LINE_HEIGHT + GAP, line.right

@@ -2,16 +2,17 @@
 
 Colour = tuple[int, int, int, int]
 
-PAPER: Colour = (255, 248, 234, 255)
-INK: Colour = (51, 48, 61, 255)
-MUTED: Colour = (186, 192, 212, 255)
-SHADE: Colour = (35, 40, 58, 185)
-BACKDROP: Colour = (44, 50, 72, 250)
-CARD: Colour = (66, 75, 104, 255)
+PAPER: Colour = (255, 248, 230, 255)
+INK: Colour = (78, 56, 44, 255)
+MUTED: Colour = (184, 218, 210, 255)
+SHADE: Colour = (22, 48, 56, 190)
+BACKDROP: Colour = (32, 76, 84, 255)
+CARD: Colour = (52, 108, 114, 255)
 GOLD: Colour = (255, 214, 110, 255)
+FOCUS: Colour = (255, 160, 60, 255)
 LILAC: Colour = (226, 200, 255, 255)
 SELECTION: Colour = (70, 130, 255, 90)
-ALARM: Colour = (190, 48, 48, 235)
+ALARM: Colour = (190, 56, 52, 235)
 MARGIN = 12  # between widgets, and to the window's edge
 ROW_HEIGHT = 32  # the height of a button in a menu
 
@@ -23,3 +24,9 @@ def rgba(colour: str) -> Colour:
 
 def faded(colour: Colour, opacity: float) -> Colour:
     return (*colour[:3], round(colour[3] * opacity))
+
+
+def mixed(colour: Colour, other: Colour, share: float) -> Colour:
+    """With that share of the other colour, and its own opacity."""
+    red, green, blue = (round(own + (its - own) * share) for own, its in zip(colour[:3], other, strict=False))
+    return (red, green, blue, colour[3])

@@ -1,4 +1,4 @@
-"""The system's fonts, and where a line of them may break or must be cut."""
+"""The game's typeface with the system's fonts behind it, and where a line of them may break or must be cut."""
 
 import re
 import sys
@@ -11,11 +11,18 @@ import pyglet
 from pyglet.font.base import Font, Glyph, GlyphPosition
 from pyglet.text import Label
 
-from warpgarden_assets import EMOJI_FONT
+from warpgarden_assets import EMOJI_FONT, TEXT_FONT
 
-FONTS = ["Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans"]
+FAMILY = "Warpgarden Nunito"
 # Windows and macOS find a font for a missing letter by themselves.
-_FALLBACKS = ["Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei", "Droid Sans Fallback", "NanumGothic"]
+_FALLBACKS = [
+    "Noto Sans",
+    "Noto Sans CJK SC",
+    "Source Han Sans SC",
+    "WenQuanYi Micro Hei",
+    "Droid Sans Fallback",
+    "NanumGothic",
+]
 _FALLBACKS += ["DejaVu Sans", "Noto Sans Devanagari", "Noto Sans Thai", "Noto Emoji", "Unifont"]
 
 # A label wraps only at spaces, so these get one with no width: after each ideograph or kana, and in a long run.
@@ -27,10 +34,10 @@ _WORD_OR_BREAK = re.compile(r"[^\s\u200b]+|.", re.DOTALL)
 @cache
 def font(points: float) -> Font:
     """The font that labels of that size get. It is kept, since pyglet would forget it with its fallbacks."""
-    found: Font = Label(font_name=FONTS, font_size=points).document.get_font(0, dpi=96)
+    _add_typeface()
+    found: Font = Label(font_name=FAMILY, font_size=points).document.get_font(0, dpi=96)
     for name in _fallbacks():
-        if name != found.name:
-            found.add_fallback(pyglet.font.load(name, points, dpi=96))
+        found.add_fallback(pyglet.font.load(name, points, dpi=96))
     if sys.platform == "win32":
         _shape_by_word(found)
     return found
@@ -77,6 +84,11 @@ def _shape_by_word(found: Any) -> None:
         return [glyph for glyph, _ in pairs], [position for _, position in pairs]
 
     found.get_glyphs = get_glyphs
+
+
+@cache
+def _add_typeface() -> None:
+    pyglet.font.add_file(str(TEXT_FONT))
 
 
 @cache

@@ -113,7 +113,7 @@ class AddressPanel(Panel):
         desk.submit(self._fetch())
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Write to whom?", WIDTH, HEIGHT, self.leave)
+        inside = self.dialog.frame(gui, "Write to whom?", WIDTH, HEIGHT, self.leave, icon="letter")
         if self._people == []:
             gui.text("Nobody else has joined this world yet.", *inside.middle, anchor_x=0.5, ink=MUTED)
         for (name, is_here), row in self.dialog.rows(gui, self._people or [], inside, 34, columns=2):

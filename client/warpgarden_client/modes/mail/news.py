@@ -39,7 +39,7 @@ class NewsPanel(Panel):
         self._lines, self._follow = lines, follow
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, TITLE, 560, 60 + PITCH * min(len(self._lines), 9), self.leave)
+        inside = self.dialog.frame(gui, TITLE, 560, 60 + PITCH * min(len(self._lines), 9), self.leave, icon="clock")
         for line, row in self.dialog.rows(gui, self._lines, inside, PITCH):
             _declare_line(gui, row, line, self._follow)
 

@@ -59,7 +59,7 @@ class ReadingPanel(Panel):
         if self._has_turned and gui.focus is not None:
             gui.focus = 0
         self._has_turned = False
-        inside = self.dialog.frame(gui, self._title, WIDTH, HEIGHT, self.leave)
+        inside = self.dialog.frame(gui, self._title, WIDTH, HEIGHT, self.leave, icon="letter")
         page = Area(inside.x, inside.y + ROW_HEIGHT + 8, inside.width, inside.height - ROW_HEIGHT - 8)
         buttons: dict[str, Callback]
         if letter := self._opened:

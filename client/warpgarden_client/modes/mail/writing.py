@@ -53,7 +53,7 @@ class WritingPanel(Panel):
 
     def declare(self, gui: Gui) -> None:
         draft, on_pad = self._draft, self._preferences.on_pad
-        inside = self.dialog.frame(gui, draft.title, 560, 460 if on_pad else 360, self.leave)
+        inside = self.dialog.frame(gui, draft.title, 560, 460 if on_pad else 360, self.leave, icon="pencil")
         keys = Area(inside.x, inside.y + ROW_HEIGHT + 6, inside.width, pad_keyboard.HEIGHT * on_pad)
         phrases = Area(inside.x, keys.top, inside.width, 26)
         paper = Area(inside.x, phrases.top + 6, inside.width, inside.top - phrases.top - 6)
@@ -66,7 +66,7 @@ class WritingPanel(Panel):
             self._keyboard.declare(gui, keys, None if gui.focus is None else gui.focus - first_key_row)
         else:
             gui.field(draft.text, Area(inside.x, inside.y, inside.width - 106, ROW_HEIGHT), "Write here…")
-        gui.button(draft.verb, Area(inside.right - 100, inside.y, 100, ROW_HEIGHT), self._send)
+        gui.button(draft.verb, Area(inside.right - 100, inside.y, 100, ROW_HEIGHT), self._send, icon="letter")
         gui.raise_layer()
         gui.text(self._error, paper.x, paper.y, size=10, width=paper.width, background=ALARM)
 

@@ -113,7 +113,9 @@ class PlanetPanel(Panel):
             note = "Nothing changes until you apply it." if self._has_changes else ""
             gui.text(note, row.x, row.y - 6, anchor_y=1, size=10, width=row.width, ink=MUTED)
         half = Area(row.x, box.y + MARGIN, row.width / 2 - 3, ROW_HEIGHT)
-        gui.button("Applying…" if self._is_sending else "Apply", half._replace(x=half.right + 6), self._apply)
+        gui.button(
+            "Applying…" if self._is_sending else "Apply", half._replace(x=half.right + 6), self._apply, icon="tick"
+        )
         gui.button("Shape the ground", half, self._shape_ground)
 
     @property
@@ -229,7 +231,7 @@ class FarPlanetPanel(Panel):
         self._words = why
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Your planet", 420, 130 + 38 * len(self._choices), self.leave)
+        inside = self.dialog.frame(gui, "Your planet", 420, 130 + 38 * len(self._choices), self.leave, icon="planet")
         gui.text(self._words, inside.x, inside.top, anchor_y=1, width=inside.width)
         for number, (label, on_click) in enumerate(self._choices.items(), start=1):
             y = inside.y + 38 * (len(self._choices) - number)

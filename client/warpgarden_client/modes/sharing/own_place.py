@@ -32,7 +32,7 @@ class OwnPlacePanel(Panel):
         self._set_saving(None)
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Your place", 520, 360, self.leave)
+        inside = self.dialog.frame(gui, "Your place", 520, 360, self.leave, icon="home")
         row = Area(inside.x, inside.top - ROW_HEIGHT, inside.width, ROW_HEIGHT)
         value = {None: "…", True: "Yes", False: "No"}[self._is_allowed]
         gui.stepper("Visitors may save it as a layout", value, row, lambda _: self._set_saving(not self._is_allowed))
@@ -69,7 +69,7 @@ class MovingPanel(Panel):
         self._ask_for_prices()
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Take your planet with you", 640, 480, self.leave)
+        inside = self.dialog.frame(gui, "Take your planet with you", 640, 480, self.leave, icon="home")
         words = gui.text(self._words(), inside.x, inside.top, anchor_y=1, width=inside.width)
         error = gui.text(self._error, inside.x, inside.y + 40, size=10, width=inside.width, background=ALARM)
         listing = Area(inside.x, error.top + 4, inside.width, words.y - error.top - 8)

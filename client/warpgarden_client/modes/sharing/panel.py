@@ -77,7 +77,7 @@ class LayoutPanel(Panel):
         if self._zone != self._session.zone:  # one can walk on with the panel open
             self._zone, self._reported = self._session.zone, None
             self._previews.forget()
-        inside, shelf = self.dialog.frame(gui, "Layouts", 860, 560, self.leave), self._shelf
+        inside, shelf = self.dialog.frame(gui, "Layouts", 860, 560, self.leave, icon="picture"), self._shelf
         x = inside.x + 90
         for label, callback, is_chosen in (
             ("Yours", partial(self._show, self.own), shelf is self.own),

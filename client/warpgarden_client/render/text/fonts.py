@@ -1,4 +1,4 @@
-"""The system's font files, and which of them has a character. Pillow looks in only the one that it is given."""
+"""Font files, ours first, and which of them has a character. Pillow looks in only the one that it is given."""
 
 import os
 import sys
@@ -8,13 +8,14 @@ from pathlib import Path
 
 from PIL import ImageFont, features
 
-from warpgarden_assets import EMOJI_FONT
+from warpgarden_assets import EMOJI_FONT, TEXT_FONT
 
 FontFile = str | None  # None for Pillow's own, which has little more than ASCII
 
-# In order of preference, without their endings. Noto's fonts for single scripts come after these.
+# For what the game's typeface lacks, in order of preference, without their endings.
+# Noto's fonts for single scripts come after these.
 _PREFERRED = [
-    *("segoeui", "HelveticaNeue", "NotoSans-Regular", "NotoSans[wdth,wght]", "DejaVuSans"),  # as in the interface
+    *("segoeui", "HelveticaNeue", "NotoSans-Regular", "NotoSans[wdth,wght]", "DejaVuSans"),
     *("msyh", "YuGothM", "malgun", "Nirmala", "LeelawUI", "ebrima", "seguisym", "seguiemj"),  # Windows
     *("Hiragino Sans GB", "AppleSDGothicNeo", "GeezaPro", "Kohinoor", "Thonburi", "Arial Unicode"),  # macOS
     *("NotoSansCJK-Regular", "NotoSansCJK-VF", "SourceHanSans-Regular", "wqy-microhei", "DroidSansFallbackFull"),
@@ -70,9 +71,7 @@ def files() -> list[FontFile]:
     noto = sorted(it for it in found if it.startswith("notosans") and it.endswith(("-regular", "]")))
     stems = dict.fromkeys((*map(str.lower, _PREFERRED), *noto))
     usable = [found[stem] for stem in stems if stem in found]
-    while usable and not _probe(usable[0]):  # the first stands in for all that no font has, so it must load
-        del usable[0]
-    return [*usable, None, str(EMOJI_FONT)]
+    return [str(TEXT_FONT), *usable, None, str(EMOJI_FONT)]
 
 
 def _folders() -> list[Path]:
