@@ -7,7 +7,7 @@ from warpgarden_shared.gameplay.hide_and_seek import Round
 from . import plates
 from .canvas import Area
 from .gui import Gui
-from .theme import ALARM, GOLD, MARGIN, PAPER, SHADE, Colour, faded
+from .theme import ALARM, GOLD, INK, MARGIN, PAPER, SHADE, Colour, faded
 
 SHOWN_SCORES, SCORES_WIDTH, SCORE_HEIGHT = 6, 190, 20
 

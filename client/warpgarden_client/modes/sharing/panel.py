@@ -78,7 +78,7 @@ class LayoutPanel(Panel):
             self._zone, self._reported = self._session.zone, None
             self._previews.forget()
         inside, shelf = self.dialog.frame(gui, "Layouts", 860, 560, self.leave, icon="picture"), self._shelf
-        x = inside.x + 90
+        x = inside.x + 122
         for label, callback, is_chosen in (
             ("Yours", partial(self._show, self.own), shelf is self.own),
             ("Gallery", partial(self._show, self.gallery), shelf is self.gallery),
