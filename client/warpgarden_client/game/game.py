@@ -167,26 +167,14 @@ class Game:
             self._mode.declare(gui)
             return
         minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
-<<<<<<< HEAD
         draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap, session.titles.label)
-        hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
-=======
-        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap)
->>>>>>> main
         if paused:
             return
         if self._preferences.settings.minimap:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line, opacity = self._shown_key_line(seconds)
-<<<<<<< HEAD
-        if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe:
-            hint = ""
         place, status = session.titles.label(session.zone), round_status_text(session.replica.round, session.name)
-        top = declare_hud(gui, place, line, hint, status, frame_stats, opacity)
-=======
-        place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
         top = declare_hud(gui, place, line, status, frame_stats, opacity)
->>>>>>> main
         if not isinstance(self._mode, Panel):
             if not (status or self.course_controls.has_something_to_show or self.party.has_something_to_show):
                 top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")

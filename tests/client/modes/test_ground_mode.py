@@ -89,7 +89,7 @@ async def test_the_ring_is_red_with_the_reason_and_a_refused_stroke_says_nothing
 async def test_a_room_and_a_friends_planet_say_why_not_and_lead_to_ones_own(player, world):
     await world.join("bob")
     ada, _ = await brushing(player, "bob")
-    await player.shows("Only bob and those whom they /trust")
+    await player.shows("Only bob and those whom they trust")
     await ada.command("/home")
     await player.shows("only a planet has ground")
     await player.click_on("Go to my planet")
