@@ -6,6 +6,7 @@ from functools import partial
 
 from warpgarden_shared.building.gates import DEFAULT_GATE
 from warpgarden_shared.building.rooms import MAX_ROOMS
+from warpgarden_shared.gameplay.titles import default_title
 from warpgarden_shared.protocol.results import RoomSummary
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.player_zones import room_name
@@ -37,16 +38,20 @@ class RoomsMenu(CallingMenu):
         self.keep_fresh()
         rooms = self.rooms or ()
         title = f"Your rooms: {len(rooms)} of {MAX_ROOMS}" if rooms else "Your rooms"
-        inside = self.dialog.frame(gui, title, WIDTH, HEIGHT + 36 * min(max(len(rooms) - 6, 0), 6), self.back)
+        inside = self.dialog.frame(
+            gui, title, WIDTH, HEIGHT + 36 * min(max(len(rooms) - 6, 0), 6), self.back, icon="door"
+        )
         listing = Area(inside.x, inside.y + ROW_HEIGHT + MARGIN, inside.width, inside.height - ROW_HEIGHT - MARGIN)
         for room, row in self.dialog.rows(gui, rooms, listing, 36):
             gui.card(row, CARD, partial(self._open, room))
             details = _details(room) + " · here" * (room.zone == self.game.session.zone)
-            gui.line(_name(room), row._replace(width=row.width - gui.width_of(details, 10)))
+            title = self.game.session.titles.of(room.zone)
+            name = _name(room) + f" · {title}" * (title != default_title(room.zone))
+            gui.line(name, row._replace(width=row.width - gui.width_of(details, 10)))
             gui.line(details, row, anchor_x=1, size=10, ink=MUTED)
         if self.rooms == ():
             gui.text(NO_ROOMS, listing.x - 8, listing.top, anchor_y=1, width=listing.width, ink=MUTED)
-        gui.button("Make a room…", inside._replace(height=ROW_HEIGHT), self._make)
+        gui.button("Make a room…", inside._replace(height=ROW_HEIGHT), self._make, icon="plus")
         self.declare_error(gui, listing)
 
     def confirm(self) -> None:
@@ -99,11 +104,13 @@ class RoomMenu(CallingMenu):
     def declare(self, gui: Gui) -> None:
         self._listing.keep_fresh()
         room = self._room = self._listing.find(self._room.zone) or self._room
-        inside = self.dialog.frame(gui, _name(room), WIDTH, HEIGHT, self.back)
+        inside = self.dialog.frame(gui, _name(room), WIDTH, HEIGHT, self.back, icon="door")
         players = f" · {counted(room.players, 'player')} inside" * bool(room.players)
         y = _declare_note(gui, inside, inside.top + 4, _details(room) + players) - 6
-        gui.button("Go there", Area(inside.x, y := y - ROW_HEIGHT, inside.width, ROW_HEIGHT), self._visit)
-        gui.button("Put a gate to it here", Area(inside.x, y := y - 38, inside.width, ROW_HEIGHT), self._put_gates)
+        gui.button("Go there", Area(inside.x, y := y - ROW_HEIGHT, inside.width, ROW_HEIGHT), self._visit, icon="pin")
+        gui.button(
+            "Put a gate to it here", Area(inside.x, y := y - 38, inside.width, ROW_HEIGHT), self._put_gates, icon="link"
+        )
         _declare_note(gui, inside, y - 2, self._about_gates())
         menus, game, done = self.menus, self.game, self._listing.show_room
         choices: dict[str, Callback] = {
@@ -125,7 +132,7 @@ class RoomMenu(CallingMenu):
         if zone.name == self._room.zone:
             return "You are in this room. For a gate, first stand where it should lead from, such as in your home."
         if not session.builder.may_build(zone):
-            name = self.game.courses.with_titles(zone.name)
+            name = session.titles.label(zone.name)
             return f"You may not build in {name}. For a gate, first go somewhere else, such as your planet."
         price = zone.catalogue[DEFAULT_GATE].price * session.builder.pays
         return "One gate appears before you, and its twin in the room." + f" Each costs {price} coins." * bool(price)

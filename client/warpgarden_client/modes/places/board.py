@@ -15,7 +15,7 @@ from ...settings.settings import Preferences
 from ...ui.canvas import Area
 from ...ui.dialog import GAP, Dialog
 from ...ui.gui import Callback, Gui
-from ...ui.theme import ALARM, CARD, GOLD, INK, MUTED, Colour, rgba
+from ...ui.theme import ALARM, CARD, GOLD, INK, MUTED, PAPER, Colour, rgba
 from ..mail.desk import Desk
 from ..mode import Mode, Submit
 from ..panel import Panel
@@ -101,14 +101,18 @@ class Board(Panel):
     def _declare_card(self, gui: Gui, place: PlaceInfo, card: Area, extra: tuple[str, Callback] | None) -> None:
         go, is_here = partial(self._go, f"/visit {place.zone}"), place.zone == self._session.zone
         picture = Area(card.x + 3, card.y + LABEL_HEIGHT, card.width - 6, card.height - LABEL_HEIGHT - 3)
-        gui.card(card, CARD, go, under=True)
+        detail = card._replace(height=22)
+        gui.rect(card, CARD, under=True)
+        # The two do not overlap, so that the arrows reach both.
+        gui.card(Area(card.x, detail.top, card.width, card.top - detail.top) if extra else card, CARD, go, under=True)
         gui.rect(picture, SKY, radius=7)
         self._services.pictures.declare(gui, place.zone, picture)
         gui.line(place.title, Area(card.x, card.y + 20, card.width, 22), size=10)
-        detail = Area(card.x, card.y + 2, card.width, 20)
         if extra:
-            width = gui.width_of(extra[0], 9)
-            gui.button(extra[0], Area(card.right - width - 3, card.y + 3, width, 19), extra[1], size=9)
+            gui.card(detail, CARD, extra[1], under=True)
+            width = gui.width_of(extra[0], 9) - 4
+            gui.rect(chip := Area(card.right - width - 3, card.y + 3, width, 17), PAPER)
+            gui.text(extra[0], *chip.middle, anchor_x=0.5, anchor_y=0.5, size=9, ink=INK)
             detail = detail._replace(width=card.width - width)
         if is_here or place.players:
             gui.line("You are here" if is_here else f"{place.players} playing", detail, size=9, ink=GOLD)

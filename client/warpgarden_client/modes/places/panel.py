@@ -94,7 +94,8 @@ class PlacesPanel(Board):
     def _declare_person(self, gui: Gui, person: Person, row: Area) -> None:
         more = partial(self._open_person, person.name)
         go = more if person.is_blocked or person.asks_to_link else partial(self._go_to, person)
-        gui.card(row, CARD, go, under=True)
+        gui.rect(row, CARD, under=True)
+        gui.card(row._replace(width=row.width - 70), CARD, go, under=True)
         side = min(row.height - 6, 52) * (row.width > 240)
         if side:
             self._declare_badge(gui, person, Area(row.x + 4, row.middle[1] - side / 2, side, side))

@@ -21,6 +21,7 @@ from ...ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
 from ..layout_saver import LayoutSaver
 from ..mode import Mode, Submit
 from ..panel import Panel
+from ..wording import reworded
 from .own_place import OwnPlacePanel
 from .previews import Previews, without_path
 from .shelves import GalleryShelf, OwnShelf, Row, Shelf
@@ -77,8 +78,8 @@ class LayoutPanel(Panel):
         if self._zone != self._session.zone:  # one can walk on with the panel open
             self._zone, self._reported = self._session.zone, None
             self._previews.forget()
-        inside, shelf = self.dialog.frame(gui, "Layouts", 860, 560, self.leave), self._shelf
-        x = inside.x + 90
+        inside, shelf = self.dialog.frame(gui, "Layouts", 860, 560, self.leave, icon="picture"), self._shelf
+        x = inside.x + 122
         for label, callback, is_chosen in (
             ("Yours", partial(self._show, self.own), shelf is self.own),
             ("Gallery", partial(self._show, self.gallery), shelf is self.gallery),
@@ -119,7 +120,8 @@ class LayoutPanel(Panel):
         preview, y = self._previews.of(row.path, row.fetch), pane.y
         if self._reported is not row and (preview.layout or not row.fetch):
             self._ask_for_reports(row)
-        reports = self._reports if self._reported is row else {}
+        known = self._reports if self._reported is row else {}
+        reports = {merge: (reworded(self._session, note), works) for merge, (note, works) in known.items()}
         for label, (report, can), callback in (
             ("Stamp", (preview.note, preview.blueprint is not None), partial(self._take, row)),
             ("Merge", reports.get(True, ("…", False)), partial(self._load, row, merge=True)),
@@ -166,7 +168,7 @@ class LayoutPanel(Panel):
 
     def _load(self, row: Row, *, merge: bool) -> None:
         async def load() -> str:
-            return f"Loaded {row.title}: {await self._session.load_layout(row.path, merge)} /undo takes it back."
+            return f"Loaded “{row.title}”: {await self._session.load_layout(row.path, merge)} /undo takes it back."
 
         self._submit(load())
         self.leave()
