@@ -18,7 +18,7 @@ from warpgarden_shared.gameplay.places import (
 from warpgarden_shared.gameplay.titles import COURSE_HALL
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of, room_name
-from warpgarden_shared.zones.shape import Planet, Room
+from warpgarden_shared.zones.shape import Planet, Room, Shape
 
 from ..store.zones import ZoneStore
 from . import generation
@@ -79,11 +79,12 @@ class Directory:
 
     def look(self, zone: str) -> PlaceLook:
         """A planet or a home that nobody has been to yet is shown as it will be made."""
-        if shape := self._store.shape(zone):
+        shape: Shape | None = self._store.shape(zone)
+        if shape:
             items = () if zone in self._names.dark else self._store.items(zone)
         elif (owner := owner_of(zone)) and not room_name(zone):
             setup = next(it for it in generation.planet_and_home(owner) if it.name == zone)
-            return PlaceLook(setup.shape, setup.edit.added[:MAX_PICTURE_ITEMS])
+            shape, items = setup.shape, setup.edit.added
         else:
             raise no_room(zone)
         largest = nlargest(MAX_PICTURE_ITEMS, items, key=lambda item: self._catalogue[item.kind].reach)

@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 WIDTH, HEIGHT = 920, 570
 BAR_HEIGHT = 28
-CARD_WIDTH, CARD_HEIGHT, LABEL_HEIGHT = 160, 124, 42  # the least, where there is room
+CARD_WIDTH, CARD_HEIGHT, LABEL_HEIGHT = 160, 124, 47  # the least, where there is room
 SKY: Colour = (150, 190, 222, 255)
 
 
@@ -101,17 +101,17 @@ class Board(Panel):
     def _declare_card(self, gui: Gui, place: PlaceInfo, card: Area, extra: tuple[str, Callback] | None) -> None:
         go, is_here = partial(self._go, f"/visit {place.zone}"), place.zone == self._session.zone
         picture = Area(card.x + 3, card.y + LABEL_HEIGHT, card.width - 6, card.height - LABEL_HEIGHT - 3)
-        detail = card._replace(height=22)
+        detail = card._replace(height=24)
         gui.rect(card, CARD, under=True)
         # The two do not overlap, so that the arrows reach both.
         gui.card(Area(card.x, detail.top, card.width, card.top - detail.top) if extra else card, CARD, go, under=True)
         gui.rect(picture, SKY, radius=7)
         self._services.pictures.declare(gui, place.zone, picture)
-        gui.line(place.title, Area(card.x, card.y + 20, card.width, 22), size=10)
+        gui.line(place.title, Area(card.x, card.y + 25, card.width, 22), size=10)
         if extra:
             gui.card(detail, CARD, extra[1], under=True)
             width = gui.width_of(extra[0], 9) - 4
-            gui.rect(chip := Area(card.right - width - 3, card.y + 3, width, 17), PAPER)
+            gui.rect(chip := Area(card.right - width - 3, card.y + 5, width, 17), PAPER)
             gui.text(extra[0], *chip.middle, anchor_x=0.5, anchor_y=0.5, size=9, ink=INK)
             detail = detail._replace(width=card.width - width)
         if is_here or place.players:
