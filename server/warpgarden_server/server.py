@@ -33,6 +33,7 @@ from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
 from .handlers.mail import GuestBookHandlers, MailHandlers
 from .handlers.moving import MovingHandlers
+from .handlers.oversight import OversightHandlers
 from .handlers.rooms import RoomHandlers
 from .handlers.saving import SavingHandlers
 from .handlers.sessions import Sessions
@@ -194,6 +195,7 @@ class Server:
             self.slash,
             inviting,
             SocialHandlers(players, chat),
+            OversightHandlers(players, chat, accounts, bans, privacy, saving, player_store),
             mail,
             GuestBookHandlers(post, zone_store.mail, zones, players, chat, audit),
             ActionHandlers(zones, guns, carriers, emotes),

@@ -87,6 +87,7 @@ def forms(zone):
     requests = {
         "share": (centre, [("share", "big", shared), ("share", "bomb", layout_code.packed(bytes(10**8)))]),
         "gallery": (centre, [("share", "big", shared), *[("gallery",), ("gallery_layout", 1), ("unshare", 0)] * 99]),
+        "oversight": (centre, [("place_rules",), ("members", "")]),
         "saving": (centre, [("saving", False), *each("/saving allow", "/share x", "/unshare x")]),
         "titles": (
             centre,

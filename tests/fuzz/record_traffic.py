@@ -59,6 +59,8 @@ async def play(world, ada, folder):
     await ada.save_from_gallery(entry.id, folder / "copy.json")
     await ada.unshare(entry.id)
     await ada.call("saving", False)
+    await ada.call("place_rules")
+    await ada.call("members", "a")
     await ada.call("titles", ["home:ada", "commons"])
     await ada.call("set_title", "home:ada", "The Nook")
     await ada.call("own_places")

@@ -145,6 +145,8 @@ class Actor:
             "send_letter": lambda: me.call("send_letter", random.choice(NAMES), "hello"),
             "read_letter": lambda: me.call("read_letter", random.randrange(4)),
             "delete_letter": lambda: me.call("delete_letter", random.randrange(4)),
+            "place_rules": lambda: me.call("place_rules"),
+            "members": lambda: me.call("members", random.choice(["", "a", "%"])),
             "address_book": lambda: me.call("address_book"),
             "guest_book": lambda: me.guest_book(self.mechanism()),
             "sign_book": lambda: me.call("sign_book", self.mechanism(), "hello"),

@@ -140,6 +140,7 @@ class _App:
         if menu:
             gui.begin_modal()
             menu.declare(gui)
+        self._router.pad_typing.declare(gui)
         self._hotkeys.finish_frame()
 
     def _show_main_menu(self, error: str = "", offered_link: str = "") -> None:

@@ -12,6 +12,7 @@ from ..menus.menu import Menus
 from ..settings.pad_bindings import MENU_KEYS
 from ..ui.text_input import TextInput
 from .hotkeys import Hotkeys
+from .pad_typing import PadTyping
 from .text_editing import TextEditing
 
 _ARROWS = {key.MOTION_UP: "UP", key.MOTION_DOWN: "DOWN", key.MOTION_LEFT: "LEFT", key.MOTION_RIGHT: "RIGHT"}
@@ -27,6 +28,7 @@ class EventRouter:
         self._window, self._menus, self._hotkeys, self._gui = window, menus, hotkeys, menus.gui
         self._captured, self._wheel = False, Wheel()
         self._editing = TextEditing(menus.gui, hotkeys)
+        self.pad_typing = PadTyping(menus, lambda: self._text_input, self._press)
         self._typing: bool | None = None
         # pyglet follows a key press with a text event. The T that opens the chat must not also be typed into it.
         self._is_key_consumed = False
@@ -186,7 +188,9 @@ class EventRouter:
 
     def _on_gamepad_button(self, button: str, is_down: bool) -> None:
         self._menus.preferences.on_pad = True
-        if self.game and not is_down:
+        if is_down and self.pad_typing.press(button):
+            pass
+        elif self.game and not is_down:
             self.game.release_button(button)
         elif self._menus.top and is_down and (name := MENU_KEYS.get(button)):
             self._navigate(name) if name in _ARROWS.values() else self._menus.top.press(name)

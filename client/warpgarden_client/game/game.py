@@ -16,7 +16,6 @@ from ..input.wheel import Scroll
 from ..modes.build import BuildMode
 from ..modes.build_view import PAD_VIEW_HINTS, VIEW_HINTS
 from ..modes.camera_control import CameraControl
-from ..modes.commands_panel import CommandsPanel
 from ..modes.course_list import CourseList
 from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
@@ -41,6 +40,7 @@ from ..ui.hud import declare_banner, declare_hud, round_status_text
 from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
+from .command_controls import CommandControls
 from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
@@ -98,6 +98,9 @@ class Game:
         self.party = PartyControls(session, self.calls.submit, self._camera, preferences, self._walk, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
+        self.commands = CommandControls(
+            session, self.calls.submit, ask, self.chat, self.courses, self._run_command, self._walk, self._switch
+        )
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
         self._key_line = KeyLine(preferences)
@@ -210,6 +213,8 @@ class Game:
                 self.act(button, action)
         elif key == "ESCAPE":
             self.act(button, "menu")
+        elif key in ("PAGEUP", "PAGEDOWN"):
+            self.navigate(key)
         elif key:
             if self._mode.text_input:
                 self._mode.end_text_input(confirmed=False)
@@ -448,7 +453,7 @@ class Game:
             )
         elif verb == "help":
             back = self._walk if isinstance(self._mode, Panel) else self._mode
-            self._switch(CommandsPanel(self.session, self._open_chat, back))
+            self.commands.show_list(back)
         elif verb == "load" and is_copy(self.session.zone):
             self.chat.warn(self._preferences.keys.format_keys(NO_BUILDING))
         elif verb == "load":

@@ -24,6 +24,8 @@ from ..render.scene import Scene
 from ..render.thumbnails import Thumbnails
 from ..session.session import Session
 from ..session.viewpoint import Viewpoint
+from ..settings.bindings import ACTIONS
+from ..settings.pad_bindings import LISTED_BUILD_ACTIONS
 from ..settings.settings import Preferences
 from ..ui.crosshair import declare_dot
 from ..ui.gui import Gui
@@ -349,7 +351,10 @@ class BuildMode(Mode):
         if self._pointed and has_settings(self._session.replica.zone, self._pointed):
             self._open_settings(self._pointed)
         elif self._preferences.on_pad:  # which has no cursor to reach the palette's buttons
-            self.next_mode = ToolMenu([ToolButton("Colour…", self._mix_paint, False), *self._palette.tools], self)
+            more = (ToolButton(ACTIONS[it].label, partial(self.act, it), False) for it in LISTED_BUILD_ACTIONS)
+            self.next_mode = ToolMenu(
+                [ToolButton("Colour…", self._mix_paint, False), *self._palette.tools, *more], self
+            )
         else:
             self._toggle_tool("configure")
 

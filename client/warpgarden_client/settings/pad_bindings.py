@@ -7,7 +7,7 @@ PAD_ACTIONS = {
     "walking": {
         **_ALWAYS,
         **{"righttrigger": "first_portal", "lefttrigger": "second_portal", "b": "clear_portals", "x": "use"},
-        **{"y": "camera", "leftshoulder": "run", "rightshoulder": "gestures"},
+        **{"y": "camera", "leftshoulder": "run", "rightshoulder": "gestures", "rightstick": "chat"},
         **{"down": "give_up", "left": "courses", "right": "join"},
     },
     "building": {
@@ -28,10 +28,15 @@ PAD_VIEW_ACTIONS = {
     **{"rightshoulder": "zoom_in", "leftshoulder": "zoom_out"},
     **{"up": "storey_up", "down": "storey_down", "left": "cut_away", "right": "back_to_me"},
 }
+# The buttons run out, so these actions are in lists: More in the pause menu, and build mode's tools.
+MORE_ACTIONS = ("map", "people", "ground", "screenshot", "help", "figures", "full_screen")
+LISTED_BUILD_ACTIONS = ("search", "copy", "joined", "link", "redo", "grid")
 MENU_KEYS = {
     "a": "ENTER",
     "b": "ESCAPE",
     "start": "ESCAPE",
+    "leftshoulder": "PAGEUP",
+    "rightshoulder": "PAGEDOWN",
     **{it: it.upper() for it in ("up", "down", "left", "right")},
 }
 

@@ -39,6 +39,11 @@ class Gui(Canvas):
         self._drawn: list[_HitBox] = []
         self._held: _HitBox | None = None  # the slider that the latest click was on
 
+    @property
+    def is_on_field(self) -> bool:
+        """Whether the focus is on a text field."""
+        return any(it.text_input for at, it in enumerate(_focusable(self._drawn)) if at == self.focus)
+
     def covers(self, x: float, y: float) -> bool:
         return any(hit_box.area.contains(x, y) for hit_box in self._drawn)
 

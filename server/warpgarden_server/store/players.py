@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
@@ -49,6 +50,12 @@ class PlayerStore:
                 own, secret, bool(admin), coins, bool(muted), address, place and LastPosition(*json.loads(place))
             )
         return None
+
+    def accounts_starting(self, start: str, most: int) -> list[Account]:
+        """In the order of their names, with neither coins, address nor position."""
+        query = "SELECT name, secret_hash, admin, muted FROM players WHERE key >= ? AND key < ? ORDER BY key LIMIT ?"
+        rows = self._file.read(query, name_key(start), name_key(start) + chr(sys.maxunicode), most)
+        return [Account(name, secret, bool(admin), muted=bool(muted)) for name, secret, admin, muted in rows]
 
     def claim(self, name: str, secret_hash: bytes, coins: int) -> Account:
         """The account of that name, made with this secret and these coins if the name is free."""

@@ -26,7 +26,7 @@ from ..zones.shape import AnyShape
 from ..zones.terrain import GroundSurface
 from ..zones.zone import MAX_ITEMS, Item
 from .rate_limits import Budget
-from .results import (
+from .results import (Members, PlaceRules, 
     BestTime,
     CourseInfo,
     CoursePreview,
@@ -429,6 +429,18 @@ class Saving(NamedTuple):
     """Allow or forbid strangers to save my planet, home and rooms, or with nil only ask. Answers whether they may."""
 
     allowed: StrictBool | None = None
+
+
+@request("place_rules", PlaceRules, budget="commands", acts=False)
+class GetPlaceRules(NamedTuple):
+    """Ask what you let strangers do in your place."""
+
+
+@request("members", Members, budget="commands", acts=False)
+class ListMembers(NamedTuple):
+    """List the players and the bans whose names start with that. It is for admins."""
+
+    start: Word = ""
 
 
 @request("own_places", tuple[OwnPlace, ...], budget="commands", acts=False)

@@ -132,6 +132,38 @@ class Party(NamedTuple):
     title: str
 
 
+class PlaceRules(NamedTuple):
+    """What an owner lets strangers do on their planet and in their home and rooms."""
+
+    visits: bool
+    portals: bool
+    saving: bool
+
+
+class Member(NamedTuple):
+    """A player who has joined this world at some time, as an admin sees them."""
+
+    name: Name
+    online: bool
+    admin: bool
+    muted: bool
+    banned: bool
+
+
+class Banned(NamedTuple):
+    """A name or a network that is kept out."""
+
+    who: str
+    reason: str
+
+
+class Members(NamedTuple):
+    """At most 100 players, with those who are online first, and at most 100 bans."""
+
+    players: tuple[Member, ...]
+    bans: tuple[Banned, ...]
+
+
 class RoomSummary(NamedTuple):
     """One of a player's rooms: its zone, its width, height and depth, and how many items and players are in it."""
 

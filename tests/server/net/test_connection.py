@@ -132,6 +132,7 @@ def honest_params(item, gate, prop):
         "gallery": [1],
         "gallery_layout": [1],
         "saving": [False],
+        "members": ["a"],
         "titles": [["home:ada", "commons"]],
         "set_title": ["home:mallory", "Nook"],
         "pack_place": ["home:mallory"],

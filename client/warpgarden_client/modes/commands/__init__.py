@@ -1,0 +1,1 @@
+"""Panels that run slash commands, so that none has to be typed."""
