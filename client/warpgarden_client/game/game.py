@@ -348,6 +348,8 @@ class Game:
         return f"{self._mode.key_hints} · {PAD_VIEW_HINTS if self._preferences.on_pad else VIEW_HINTS}"
 
     def _shown_key_line(self, seconds: float) -> tuple[str, float]:
+        if self.text_input and self._preferences.on_pad:  # the keyboard on the screen names its own buttons
+            return "", 1.0
         if self.chat.draft.is_open:
             return "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel", 1.0
         line = self._preferences.shown_keys.format_keys(self._key_hints)

@@ -78,6 +78,7 @@ class BuildMode(Mode):
         self._tool: Tool = "move"
         self._wire_tool = WireTool(session, submit)
         self._grid = False
+        self._is_fine = False  # a gamepad has no button to hold for that, so it is switched on and off
         self._selected: list[int] = []
         self._hovered: Item | None = None
         self._pointed: Item | None = None  # under the cursor, even while something is in hand
@@ -150,6 +151,8 @@ class BuildMode(Mode):
             self._choose(self._last_kind)
         elif action == "search":
             palette.start_search()
+        elif action == "fine" and self._preferences.on_pad:
+            self._is_fine = not self._is_fine
         elif action == "grid":
             self._grid = not self._grid
         elif action in ("undo", "redo"):
@@ -232,6 +235,7 @@ class BuildMode(Mode):
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         zone = me.atlas[me.body.zone]
+        pointer = pointer._replace(control=self._is_fine) if self._preferences.on_pad else pointer
         self._pointer, self._hovered, self._pointed, self._tooltip = pointer, None, None, Tooltip()
         is_dragged, self.is_dragged = self.is_dragged, False
         self._selected = [id for id in self._selected if id in zone.items]
@@ -289,6 +293,7 @@ class BuildMode(Mode):
             tools.append(ToolButton(label, partial(self._open_tool, action), False))
         label = f"{keys.label('layouts')}  " * (not keys.on_pad) + "Layouts"
         tools.append(ToolButton(label, partial(self.act, "layouts"), False))
+        tools += [ToolButton(ACTIONS[it].label, partial(self.act, it), False) for it in ("undo", "redo")]
         self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])
@@ -351,7 +356,8 @@ class BuildMode(Mode):
         if self._pointed and has_settings(self._session.replica.zone, self._pointed):
             self._open_settings(self._pointed)
         elif self._preferences.on_pad:  # which has no cursor to reach the palette's buttons
-            more = (ToolButton(ACTIONS[it].label, partial(self.act, it), False) for it in LISTED_BUILD_ACTIONS)
+            on = {"grid": self._grid, "fine": self._is_fine}
+            more = (ToolButton(ACTIONS[it].label, partial(self.act, it), on.get(it, False)) for it in LISTED_BUILD_ACTIONS)
             self.next_mode = ToolMenu(
                 [ToolButton("Colour…", self._mix_paint, False), *self._palette.tools, *more], self
             )

@@ -18,7 +18,7 @@ async def test_both_first_shots_land_although_the_crosshair_is_over_the_horizon(
     await player.shows("Aim at the ground or a wall.")
 
 
-async def test_help_opens_on_a_players_commands_and_a_click_types_one(player, world):
+async def test_help_opens_on_a_players_commands_and_a_click_opens_ones_form(player, world):
     await (await world.console()).command("/op ada")
     player.game._run_command("/help")
     await player.click_on("For admins")
@@ -26,7 +26,7 @@ async def test_help_opens_on_a_players_commands_and_a_click_types_one(player, wo
     await player.click_on("For everyone")
     assert "/op NAME" not in player.frame()
     await player.click_on("/visit ZONE")
-    assert player.game.text_input.text == "/visit "
+    await player.shows("Typed, this is /visit")
 
 
 async def test_the_chat_keeps_out_of_the_middle_third(player):

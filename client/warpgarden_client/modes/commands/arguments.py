@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from warpgarden_shared.building.rooms import DEFAULT_SIZE
 from warpgarden_shared.text import MAX_LINE_LENGTH
 from warpgarden_shared.zones.finishes import PATTERNS
 from warpgarden_shared.zones.player_zones import THEMES, home_of, planet_of, room_name
@@ -17,7 +18,6 @@ from .running import Runner
 Options = Mapping[str, str]  # the word that the command gets, by its label
 
 MINUTES = {"5 minutes": "5", "30 minutes": "30", "2 hours": "120", "A day": "1440", "A week": "10080"}
-NEW_ROOM_SIZE = {"X": 8, "Y": 3, "Z": 8}
 RADII, WATER_LEVELS = range(10, 101, 5), ("off", "-1", "-0.5", "0", "0.5", "1", "2")
 
 _LABELS = {
@@ -44,7 +44,7 @@ class Argument:
 def arguments_of(usage: str, position: Iterable[float]) -> list[Argument]:
     """A point starts at `position`. Once one word is in brackets, so are those up to the last bracket."""
     name, *words = usage.split()
-    point = NEW_ROOM_SIZE if name == "/room" else dict(zip("XYZ", map(round, position), strict=True))
+    point = dict(zip("XYZ", map(round, DEFAULT_SIZE if name == "/room" else position), strict=True))
     starts, found, is_optional = {**point, "VX": 0, "VY": 0, "VZ": 0}, list[Argument](), False
     for typed in words:
         word, is_optional = typed.strip("[].").replace("...", ""), is_optional or typed.startswith("[")

@@ -72,7 +72,7 @@ class TravelCommands:
                     return await self.visit(player, self._names.spawn if at_home else home_of(player.name))
         if player.zone == live.name:  # or they were sent elsewhere meanwhile
             self._teleports.send(player, body)
-        return f"You are where players arrive in {player.zone}. If you are still stuck, type /unstuck again."
+        return f"You are where players arrive in {player.zone}. If you are still stuck, do that again."
 
     async def teleport(self, player: Player, name: str, typed: str, *coordinates: str) -> str:
         point = vector(coordinates)
