@@ -357,7 +357,9 @@ class BuildMode(Mode):
             self._open_settings(self._pointed)
         elif self._preferences.on_pad:  # which has no cursor to reach the palette's buttons
             on = {"grid": self._grid, "fine": self._is_fine}
-            more = (ToolButton(ACTIONS[it].label, partial(self.act, it), on.get(it, False)) for it in LISTED_BUILD_ACTIONS)
+            more = (
+                ToolButton(ACTIONS[it].label, partial(self.act, it), on.get(it, False)) for it in LISTED_BUILD_ACTIONS
+            )
             self.next_mode = ToolMenu(
                 [ToolButton("Colour…", self._mix_paint, False), *self._palette.tools, *more], self
             )

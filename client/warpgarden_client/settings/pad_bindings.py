@@ -29,7 +29,18 @@ PAD_VIEW_ACTIONS = {
     **{"up": "storey_up", "down": "storey_down", "left": "cut_away", "right": "back_to_me"},
 }
 # The buttons run out, so these actions are in lists: More in the pause menu, and build mode's tools.
-MORE_ACTIONS = ("build", "map", "camera", "people", "ground", "clear_portals", "screenshot", "help", "figures", "full_screen")
+MORE_ACTIONS = (
+    "build",
+    "map",
+    "camera",
+    "people",
+    "ground",
+    "clear_portals",
+    "screenshot",
+    "help",
+    "figures",
+    "full_screen",
+)
 LISTED_BUILD_ACTIONS = ("search", "copy", "joined", "link", "grid", "fine")
 MENU_KEYS = {
     "a": "ENTER",

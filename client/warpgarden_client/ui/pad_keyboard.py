@@ -8,7 +8,7 @@ from .text_input import TextInput
 from .theme import CARD, GOLD, INK, PAPER
 
 ROWS = ("abcdefghijklm", "nopqrstuvwxyz", "1234567890,.!")
-SHIFTED = str.maketrans(ROWS[2], ":/-_#@()+=;\"&")  # with which an address can be written
+SHIFTED = str.maketrans(ROWS[2], ':/-_#@()+=;"&')  # with which an address can be written
 SPACE, ERASE, SHIFT = "Space", "Erase", "Shift"
 KEYS = (*map(tuple, ROWS), (SHIFT, SPACE, ERASE, "?", "'"))
 PITCH = 26

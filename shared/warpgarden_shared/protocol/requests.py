@@ -26,15 +26,17 @@ from ..zones.shape import AnyShape
 from ..zones.terrain import GroundSurface
 from ..zones.zone import MAX_ITEMS, Item
 from .rate_limits import Budget
-from .results import (Members, PlaceRules, 
+from .results import (
     BestTime,
     CourseInfo,
     CoursePreview,
     GalleryEntry,
     GateChoice,
     InvitationStatus,
+    Members,
     OwnPlace,
     Party,
+    PlaceRules,
     Presence,
     RoomSummary,
     Welcome,

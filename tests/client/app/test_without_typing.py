@@ -113,7 +113,7 @@ class Hands:
 
 @pytest.fixture
 async def world(folder):
-    configure(folder, "[limits]\ncommands_per_second = 1000\nchat_per_second = 1000")
+    configure(folder, "limits.commands_per_second = 1000\nlimits.chat_per_second = 1000")
     async with running(folder) as world:
         yield world
 
@@ -260,7 +260,7 @@ async def test_a_gamepad_writes_in_the_chat_and_in_a_menus_box(world, hands):
     assert "Erase" not in hands.frame()
     await hands.choose("Type a name")
     await hands.write("den")
-    await hands.choose("Done", "Make it")
+    await hands.choose("Done", "Make “den”")
     await hands.until(lambda: hands.game.session.zone == "room:ada/den")
 
 
