@@ -19,6 +19,7 @@ from ..menus.join import JoinMenu
 from ..menus.main_menu import MainMenu
 from ..menus.menu import Menus
 from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
+from ..menus.more import MoreMenu
 from ..menus.options import OptionsMenu
 from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
@@ -263,23 +264,30 @@ class _App:
             return
         game.move_look.release_all()
         leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
+        is_admin = game.session.builder.admin
         groups = {
             "Friends": [
                 Entry("Invite friends", "invite", partial(self._open_invite_menu, game, attempt.destination)),
                 Entry(game.mail.menu_label, "letter", partial(self._show_letters, game)),
                 Entry("Party", "party", partial(self._show_party, game)),
+                Entry("Chat", "chat", partial(self._resume_with, partial(game.act, "", "chat"))),
             ],
             "Yours": [
                 Entry("Your planet", "planet", partial(self._show_planet, game)),
                 Entry("Your rooms", "door", lambda: menus.push(RoomsMenu(menus, game))),
                 Entry("Wardrobe", "shirt", partial(self._open_wardrobe, game)),
+                Entry("House rules", "lock", partial(self._resume_with, game.commands.show_house_rules)),
             ],
             "Play and make": [
                 Entry("Courses", "flag", partial(self._list_courses, game)),
                 Entry("Layouts and gallery", "picture", partial(self._show_layouts, game)),
+                Entry("I'm stuck", "help", partial(self._resume_with, game.commands.get_unstuck)),
             ],
             "Game": [
                 Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus))),
+                Entry("Commands", "list", partial(self._resume_with, game.commands.show_list)),
+                Entry("More", "more", lambda: menus.push(MoreMenu(menus, partial(self._act, game)))),
+                Entry("Admin", "shield", partial(self._resume_with, game.commands.show_admin), is_admin),
             ],
         }
         exits = [
@@ -287,6 +295,14 @@ class _App:
             Entry("Quit", "power", partial(self._warn_then, "Quit", self._quit)),
         ]
         menus.show(PauseMenu(menus, game.session.welcome.world, groups, exits, attempt.for_friends, self._hotkeys.copy))
+
+    def _resume_with(self, go: Callback) -> None:
+        self._menus.show()
+        go()
+
+    def _act(self, game: Game, action: str) -> None:
+        if not self._hotkeys.act(action):
+            game.act("", action)
 
     def _show_letters(self, game: Game) -> None:
         self._menus.show()

@@ -9,7 +9,7 @@ from ..ui.theme import ROW_HEIGHT
 from .mode import Mode
 from .panel import Panel
 
-WIDTH, PITCH = 280, ROW_HEIGHT + 4
+WIDTH, PITCH = 440, ROW_HEIGHT + 4
 
 
 class ToolMenu(Panel):
@@ -22,8 +22,9 @@ class ToolMenu(Panel):
         return "Arrows choose · {menu} back"
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Tools", WIDTH, 60 + PITCH * len(self._tools), self.leave)
-        for tool, row in self.dialog.rows(gui, self._tools, inside, PITCH):
+        inside = self.dialog.frame(gui, "Tools", WIDTH, 60 + PITCH * -(-len(self._tools) // 2), self.leave)
+        gui.steer_by_place()
+        for tool, row in self.dialog.rows(gui, self._tools, inside, PITCH, columns=2):
             gui.button(tool.label, row, partial(self._take, tool), chosen=tool.is_chosen)
 
     def _take(self, tool: ToolButton) -> None:

@@ -21,6 +21,11 @@ WAYS = dict(re.findall(r"^\| (`/.*?) \| (.+) \|$", PAGE.partition("### Without t
 SIZE = (960, 540)
 
 
+def _reads(shown, words):
+    """A long label may be cut short."""
+    return shown.startswith(words) or (len(shown) > 10 and shown[-1] == "…" and words.startswith(shown[:-1]))
+
+
 class Hands:
     """They find a widget by its words. With `on_pad`, it must be one that the d-pad can come to."""
 
@@ -54,7 +59,7 @@ class Hands:
 
     def widget(self, words):
         """Its place in the order of focus."""
-        for area in (self.texts[it] for it in sorted(self.texts, key=len) if it.startswith(words)):
+        for area in (self.texts[it] for it in sorted(self.texts, key=len) if _reads(it, words)):
             if found := [at for at, it in enumerate(self.widgets) if it.area.contains(*area.middle)]:
                 return found[-1:]
         return []
@@ -176,7 +181,7 @@ async def test_every_command_has_a_way_in_the_reference_and_its_buttons_are_ther
 async def test_a_gamepad_runs_every_command_from_its_form(world, hands, ran):
     ada, hands.on_pad = hands.game.session, True
     await world.join("bob")
-    for line in ("/room den", "/save hut", "/share hut", "/home", "/visit ada"):
+    for line in ("/room den", "/home", "/save hut", "/share hut", "/visit ada"):
         await ada.command(line)
     hands.open_menu()
     await hands.choose("Commands")
@@ -186,7 +191,7 @@ async def test_a_gamepad_runs_every_command_from_its_form(world, hands, ran):
         hands.game._switch(listing)
         if command.admin and not listing._shows_admins:
             await hands.choose("For admins")
-        if command.usage not in hands.frame():
+        if hands.frame() and not hands.widget(command.usage):
             hands.pad("rightshoulder")
         await hands.choose(command.usage)
         for row, argument in enumerate(hands.game._mode._arguments):
@@ -261,6 +266,7 @@ async def test_a_gamepad_writes_in_the_chat_and_in_a_menus_box(world, hands):
     await hands.choose("Type a name")
     await hands.write("den")
     await hands.choose("Done", "Make “den”")
+    await hands.choose("Go there")
     await hands.until(lambda: hands.game.session.zone == "room:ada/den")
 
 

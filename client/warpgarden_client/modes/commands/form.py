@@ -82,6 +82,7 @@ class Picker(RunningPanel):
 
     def declare(self, gui: Gui) -> None:
         inside = self.dialog.frame(gui, self._argument.label, WIDTH, 400, self.leave)
+        gui.steer_by_place()
         written, options = self._written.text.strip(), self._options() or {}
         shown = [it for it in options.items() if name_key(written) in name_key(it[0])]
         if written and written not in options:

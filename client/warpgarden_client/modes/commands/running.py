@@ -69,6 +69,7 @@ class RunningPanel(Panel):
     def _frame(self, gui: Gui, title: str, width: int, height: int) -> Area:
         """Declare the box, with the latest reply at its foot, and return the area over that."""
         inside = self.dialog.frame(gui, title, width, height, self.leave)
+        gui.steer_by_place()
         x, y, note = inside.x, inside.y, self._runner.reword(self._note)
         if self._is_refusal:
             top = gui.text(note, x, y, size=10, width=inside.width, background=ALARM).top
