@@ -252,7 +252,8 @@ async def test_an_owner_sets_house_rules_and_an_admin_bans_after_a_question(worl
 
 async def test_a_gamepad_writes_in_the_chat_and_in_a_menus_box(world, hands):
     bob, hands.on_pad = await world.join("bob"), True
-    hands.pad("rightstick", "x")
+    hands.open_menu()
+    await hands.choose("Chat")
     hands.frame()
     hands.pad("lefttrigger")
     await hands.write("hix")
