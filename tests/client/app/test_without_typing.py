@@ -52,6 +52,12 @@ class Hands:
             await asyncio.sleep(0.002)
         return pytest.fail(f"The window shows {list(self.texts)}")
 
+    async def settle(self):
+        """Until every call has been answered."""
+        while calls := self.game.calls._pending:
+            await asyncio.wait(calls)
+            self.game.calls.poll()
+
     def pad(self, *buttons):
         for button in buttons:
             for is_down in (True, False):
@@ -134,6 +140,7 @@ async def hands(context, world, player):
     with (
         patch.multiple(module, Gui=lambda window: player.gui, Renderer=lambda settings: game._renderer, Speakers=Mock),
         patch.multiple("warpgarden_client.game.game", draw_scene=Mock(), draw_minimap=Mock()),
+        patch.object(player.gui._batch, "draw"),
         patch("warpgarden_client.input.keyboard.allow_input_method"),
         patch.object(game, "_soundscape", Mock(**{"update.return_value": ()})),
     ):
@@ -185,27 +192,28 @@ async def test_a_gamepad_runs_every_command_from_its_form(world, hands, ran):
         await ada.command(line)
     hands.open_menu()
     await hands.choose("Commands")
-    listing = hands.game._mode
-    for command in ada.welcome.commands:
-        name = command.usage.split()[0][1:]
+    listing, rows = hands.game._mode, {}
+    hands.frame()
+    for command in ada.welcome.commands:  # the list is gone through once, since it is slow to draw
+        if not hands.widget(command.usage):
+            await hands.choose("For admins") if command.admin > listing._shows_admins else hands.pad("rightshoulder")
+            hands.frame()
+        hands.steer_to(*hands.widget(command.usage))
+        rows[command.usage.split()[0][1:]] = hands.widgets[hands.gui.focus].on_click
+    for open_form in rows.values():
         hands.game._switch(listing)
-        if command.admin and not listing._shows_admins:
-            await hands.choose("For admins")
-        if hands.frame() and not hands.widget(command.usage):
-            hands.pad("rightshoulder")
-        await hands.choose(command.usage)
+        open_form()
+        hands.frame()
         for row, argument in enumerate(hands.game._mode._arguments):
             if not (argument.is_optional or argument.value.text):
                 await fill_in(hands, row)
         await hands.choose("Do it")
-        if hands.app._menus.top:
+        await hands.settle()
+        if hands.app._menus.top:  # a question
             hands.frame()
             hands.work(0)
-        if name not in ("help", "save", "load", "share"):
-            await until(lambda name=name: name in ran)
-        await until(lambda: all(it.done() for it in hands.game.calls._pending))
-        hands.app._menus.show()
-        hands.game.calls.poll()
+            await hands.settle()
+    assert set(rows) - set(ran) == {"help", "save", "load", "share"}  # which the client runs
     assert {name for name, (_, code) in ran.items() if code == "invalid"} <= {"restart", "giveup", "publish"}
     assert ran["rollback"] == (("bob", "5"), None) and ran["unshare"] == (("hut",), None)
     assert ran["w"] == (("bob", "a"), None) and ada.layouts_saved == 2
@@ -216,7 +224,7 @@ async def fill_in(hands, row):
     hands.frame()
     hands.work(row)
     if not hands.game.text_input:
-        await hands.until(lambda: not hands.game.calls._pending)
+        await hands.settle()
         hands.frame()
         if "There is none to choose from." not in hands.texts:
             return hands.work(0)
