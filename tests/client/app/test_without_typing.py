@@ -214,7 +214,8 @@ async def test_a_gamepad_runs_every_command_from_its_form(world, hands, ran):
             hands.work(0)
             await hands.settle()
     assert set(rows) - set(ran) == {"help", "save", "load", "share"}  # which the client runs
-    assert {name for name, (_, code) in ran.items() if code == "invalid"} <= {"restart", "giveup", "publish"}
+    out_of_place = {"restart", "giveup", "publish", "fireworks", "gather", "seek", "roomgate"}  # alone in a room
+    assert {name for name, (_, code) in ran.items() if code == "invalid"} <= out_of_place
     assert ran["rollback"] == (("bob", "5"), None) and ran["unshare"] == (("hut",), None)
     assert ran["w"] == (("bob", "a"), None) and ada.layouts_saved == 2
 

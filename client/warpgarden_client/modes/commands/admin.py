@@ -38,15 +38,20 @@ class AdminPanel(RunningPanel):
     def refresh(self) -> None:
         self._asked_at = -math.inf
 
+    def end_text_input(self, *, confirmed: bool) -> None:
+        super().end_text_input(confirmed=confirmed)
+        if confirmed and self._box is self._announcement and self._announcement.text.strip():
+            self._run_with("/announce", self._announcement)
+
     def declare(self, gui: Gui) -> None:
         self._keep_fresh()
         inside = self._frame(gui, "Admin", WIDTH, HEIGHT)
         x, y = inside.x, inside.top - 26
         for tab in self._tabs:
             x = gui.chip(tab, x, y, partial(self._show, tab), chosen=tab == self._tab).right + 6
-        self._tabs[self._tab](gui, inside._replace(height=inside.height - PITCH))
         if self._tab != "World":
             self._field(gui, self._search, Area(inside.right - 170, y, 170, 24), "Find a name…")
+        self._tabs[self._tab](gui, inside._replace(height=inside.height - PITCH))
 
     def _declare_players(self, gui: Gui, area: Area) -> None:
         for member, row in self.dialog.rows(gui, self._members.players, area, PITCH):
@@ -131,8 +136,8 @@ class MemberPanel(RunningPanel):
         self._field(gui, self._reason, why, "A reason for a kick or a ban, which they are shown…")
         self._declare_buttons(gui, third, *[("Kick", f"/kick {name} {reason}")] * member.online, banning)
         how_far, button = columns_of(undoing, 2)
-        gui.stepper("Edits of", span, how_far, self._step_span)
-        gui.button("Roll back", button, partial(self._run, f"/rollback {name} {MINUTES[span]}"))
+        gui.stepper("Last", span, how_far, self._step_span, wide=True)
+        gui.button("Roll back their edits", button, partial(self._run, f"/rollback {name} {MINUTES[span]}"))
 
     def _declare_buttons(self, gui: Gui, row: Area, *buttons: tuple[str, str]) -> None:
         for (label, line), area in zip(buttons, columns_of(row, len(buttons)), strict=True):

@@ -41,13 +41,13 @@ class HouseRulesPanel(RunningPanel):
         gui.button("Close others' portals now", _rest(clear), partial(self._run, "/portals clear"))
         gui.line("The sky of your planet", heading, ink=MUTED)
         planet = planet_of(self._session.name)
-        for row, lines in (
-            (hours, {name: f"/time {planet} {hour}" for name, hour in HOURS.items()}),
-            (weathers, {it.capitalize(): f"/weather {planet} {it}" for it in WEATHERS}),
-            (day, {"Hold the hour": f"/time {planet} hold", "Let the day run": f"/time {planet} run"}),
+        for row, says, lines in (
+            (hours, "It is {} on your planet.", {name: f"/time {planet} {hour}" for name, hour in HOURS.items()}),
+            (weathers, "The weather there slowly turns to {}.", {it.capitalize(): f"/weather {planet} {it}" for it in WEATHERS}),
+            (day, "", {"Hold the hour": f"/time {planet} hold", "Let the day run": f"/time {planet} run"}),
         ):
             for label, area in zip(lines, columns_of(row, len(lines)), strict=True):
-                gui.button(label, area, partial(self._run, lines[label]), size=10)
+                gui.button(label, area, partial(self._run, lines[label], says.format(label.lower())), size=10)
 
     def _receive(self, rules: PlaceRules) -> None:
         self._rules = rules

@@ -86,9 +86,11 @@ class RunningPanel(Panel):
         self._box = box
         box.open()
 
-    def _run(self, line: str) -> None:
+    def _run(self, line: str, says: str = "") -> None:
+        """`says` is shown in place of the reply."""
+
         def send() -> None:
-            self._runner.submit(self._session.command(line), self._refuse, self._succeed)
+            self._runner.submit(self._session.command(line), self._refuse, lambda reply: self._succeed(says or reply))
 
         self.end_text_input(confirmed=False)
         name, rest = split_slash(line)
