@@ -18,7 +18,7 @@ class MoreMenu(Menu):
         self._act = act
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "More", WIDTH, 60 + PITCH * len(MORE_ACTIONS), self.back)
+        inside = self.dialog.frame(gui, "More", WIDTH, 60 + PITCH * len(MORE_ACTIONS), self.back, icon="plus")
         for action, row in self.dialog.rows(gui, MORE_ACTIONS, inside, PITCH):
             gui.button(ACTIONS[action].label, row, partial(self._choose, action))
 

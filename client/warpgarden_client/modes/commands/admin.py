@@ -45,7 +45,7 @@ class AdminPanel(RunningPanel):
 
     def declare(self, gui: Gui) -> None:
         self._keep_fresh()
-        inside = self._frame(gui, "Admin", WIDTH, HEIGHT)
+        inside = self._frame(gui, "Admin", WIDTH, HEIGHT, "shield")
         x, y = inside.x, inside.top - 26
         for tab in self._tabs:
             x = gui.chip(tab, x, y, partial(self._show, tab), chosen=tab == self._tab).right + 6
@@ -127,7 +127,8 @@ class MemberPanel(RunningPanel):
     def declare(self, gui: Gui) -> None:
         member, reason, span = self._member, self._reason.text, list(MINUTES)[self._span]
         name = member.name
-        first, second, why, third, undoing = rows_of(self._frame(gui, f"{name} · {_marks(member)}", WIDTH, 300), 5)
+        inside = self._frame(gui, f"{name} · {_marks(member)}", WIDTH, 300, "person")
+        first, second, why, third, undoing = rows_of(inside, 5)
         muting = ("Unmute", f"/unmute {name}") if member.muted else ("Mute", f"/mute {name}")
         role = ("No longer admin", f"/deop {name}") if member.admin else ("Make admin", f"/op {name}")
         banning = ("Lift the ban", f"/unban {name}") if member.banned else ("Ban", f"/ban {name} {reason}")

@@ -123,7 +123,7 @@ class Choices:
         zones = (self._session.zone, planet_of(me), home_of(me), *rooms, *self._session.welcome.zones, *theirs)
         options: dict[str, str] = {}
         for zone in dict.fromkeys(zones):
-            title = self._runner.reword(zone)
+            title = self._session.titles.label(zone)
             options[f"{title} ({len(options) + 1})" if title in options else title] = zone
         return options
 

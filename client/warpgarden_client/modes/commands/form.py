@@ -25,7 +25,7 @@ class CommandForm(RunningPanel):
 
     def declare(self, gui: Gui) -> None:
         count, summary = len(self._arguments) + 1, self._command.summary
-        inside = self._frame(gui, summary[0].upper() + summary[1:], WIDTH, 60 + NOTE_HEIGHT + PITCH * count)
+        inside = self._frame(gui, summary[0].upper() + summary[1:], WIDTH, 60 + NOTE_HEIGHT + PITCH * count, "book")
         *rows, last = rows_of(inside, count)
         for argument, row in zip(self._arguments, rows, strict=True):
             text, blank = argument.value.text, "Optional" if argument.is_optional else "Choose…"

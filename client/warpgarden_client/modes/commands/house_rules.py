@@ -31,7 +31,7 @@ class HouseRulesPanel(RunningPanel):
         self._runner.submit(self._session.call("place_rules"), self._refuse, self._receive)
 
     def declare(self, gui: Gui) -> None:
-        *rules, clear, heading, hours, weathers, day = rows_of(self._frame(gui, "House rules", 600, 410), 8)
+        *rules, clear, heading, hours, weathers, day = rows_of(self._frame(gui, "House rules", 600, 410, "lock"), 8)
         for number, ((label, *answers), row) in enumerate(zip(RULES, rules, strict=True)):
             gui.rect(question := row._replace(width=row.width * 0.38 - 6), CARD)
             gui.line(label, question)

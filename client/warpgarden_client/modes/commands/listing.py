@@ -27,7 +27,7 @@ class CommandsPanel(Panel):
         return "Choose a command to fill it in · {menu} back"
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Commands", 800, 600, self.leave)
+        inside = self.dialog.frame(gui, "Commands", 800, 600, self.leave, icon="book")
         if self._session.builder.admin:
             x = inside.x
             for label, admins in (("For everyone", False), ("For admins", True)):

@@ -66,9 +66,9 @@ class RunningPanel(Panel):
     def refresh(self) -> None:
         """Ask the server for what the panel shows. Called again after each command."""
 
-    def _frame(self, gui: Gui, title: str, width: int, height: int) -> Area:
+    def _frame(self, gui: Gui, title: str, width: int, height: int, icon: str) -> Area:
         """Declare the box, with the latest reply at its foot, and return the area over that."""
-        inside = self.dialog.frame(gui, title, width, height, self.leave)
+        inside = self.dialog.frame(gui, title, width, height, self.leave, icon=icon)
         gui.steer_by_place()
         x, y, note = inside.x, inside.y, self._runner.reword(self._note)
         if self._is_refusal:
@@ -96,7 +96,8 @@ class RunningPanel(Panel):
         name, rest = split_slash(line)
         if name in QUESTIONS:
             question, answer = QUESTIONS[name]
-            words = question.format(self._runner.reword(rest.split()[0]))
+            whom = rest.split()[0]
+            words = question.format(self._session.titles.label(whom) if name == "resetprops" else whom)
             self._runner.ask("Are you sure?", words, {answer: send, "Cancel": lambda: None})
         else:
             send()
