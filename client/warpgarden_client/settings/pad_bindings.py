@@ -40,6 +40,7 @@ MORE_ACTIONS = (
     "help",
     "figures",
     "full_screen",
+    "hide_hints",
 )
 LISTED_BUILD_ACTIONS = ("search", "copy", "joined", "link", "grid", "fine")
 MENU_KEYS = {

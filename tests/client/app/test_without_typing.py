@@ -282,7 +282,7 @@ async def test_a_gamepad_writes_in_the_chat_and_in_a_menus_box(world, hands):
 
 async def test_every_action_that_has_a_key_has_a_way_on_a_gamepad(hands):
     sticks = {"forward", "left", "back", "right", "look_left", "look_right", "look_up", "look_down"}
-    by_another = {*GESTURE_SECONDS, *(f"kind_{it}" for it in range(1, 10)), "command", "pick", "layouts"}
+    by_another = {*GESTURE_SECONDS, *(f"kind_{it}" for it in range(1, 10)), "chat", "command", "pick", "layouts"}
     listed = {*pad_bindings.MORE_ACTIONS, *pad_bindings.LISTED_BUILD_ACTIONS}
     assert set(ACTIONS) - set(pad_bindings.PAD_LABELS) - sticks - by_another - listed == set()
     hands.on_pad = True

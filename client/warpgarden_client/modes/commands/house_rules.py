@@ -43,7 +43,11 @@ class HouseRulesPanel(RunningPanel):
         planet = planet_of(self._session.name)
         for row, says, lines in (
             (hours, "It is {} on your planet.", {name: f"/time {planet} {hour}" for name, hour in HOURS.items()}),
-            (weathers, "The weather there slowly turns to {}.", {it.capitalize(): f"/weather {planet} {it}" for it in WEATHERS}),
+            (
+                weathers,
+                "It slowly turns to {}.",
+                {it.capitalize(): f"/weather {planet} {it}" for it in WEATHERS},
+            ),
             (day, "", {"Hold the hour": f"/time {planet} hold", "Let the day run": f"/time {planet} run"}),
         ):
             for label, area in zip(lines, columns_of(row, len(lines)), strict=True):
