@@ -1,6 +1,13 @@
 from unittest.mock import Mock
 
-from tests.worlds import teleport
+import pytest
+
+from tests.worlds import WORLD_TOML, teleport
+
+
+@pytest.fixture
+def maze(folder):
+    (folder / "world.toml").write_text(WORLD_TOML + '[zones.maze]\nkind = "room"\nsight = "cone"\n')
 
 
 async def test_the_panel_invites_sends_home_and_holds_the_hour(world, player):
@@ -55,3 +62,11 @@ async def test_photo_mode_hides_the_interface_and_has_no_free_camera_in_a_round(
     await bob.command("/seek")
     await ada.call("ping")
     assert frame().camera.focus is None and not game.has_build_camera
+
+
+async def test_a_dark_zone_with_no_sign_offers_a_round_to_click_on(maze, world, player):
+    ada, bob = player.session, await world.join("bob")
+    for it in (ada, bob):
+        await it.command("/visit maze")
+    await player.click_on("Play hide-and-seek")
+    await player.until(lambda: ada.replica.round.seeker == "ada")
