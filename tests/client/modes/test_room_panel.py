@@ -19,7 +19,7 @@ async def test_choices_are_previewed_and_then_made_as_one_edit_by_gamepad(player
     await player.click_on("Cancel")
     assert shown(player) == plain
 
-    player.press_pad("x", "up", "up", "up", "a", "down", "right", "right", "down", "right", "right")
+    player.press_pad("x", "down", "down", "down", "a", "down", "right", "right", "down", "right", "right")
     player.press_pad("up", "up", "right", "down", "left")
     wanted = plain.changed(wallpaper="stripes", wallpaper_colour="#ef6f61", floor="carpet")
     assert shown(player) == wanted and me.replica.zone.shape == plain
