@@ -16,6 +16,7 @@ from .portal_walls import best_wall, is_on_wall
 
 WALKING_SECONDS = 1.0
 SEARCH_SECONDS = 0.5  # between searches for a wall or a crop to point at
+CROP_METRES = 0.5  # over the soil, so that the mark does not hide the crop
 SHOT_KEYS = ("{first_portal}", "{second_portal}")
 
 PRAISE = {  # by hint
@@ -110,10 +111,11 @@ class HintSteps:
             zone, pace = me.replica.zone, me.welcome.pace
             crops = ((zone.items[id], crop) for id, crop in me.replica.gardens.growing(zone).items())
             wanting = (Vec(*item.position) for item, crop in crops if wants_tending(zone, item, crop, pace))
-            self._found = min(wanting, key=lambda it: glm.distance(it, me.body.position), default=None)
+            nearest = min(wanting, key=lambda it: glm.distance(it, me.body.position), default=None)
+            self._found = None if nearest is None else nearest + zone.shape.up(nearest) * CROP_METRES
         if self._found is not None:
             start = "Press {build} to walk again. Then go" if is_building else "Crops earn coins. Walk"
-            return Step(f"{start} up to the marked crop, and tend it with {{use}}.", self._found, "Your crop")
+            return Step(f"{start} up to the marked crop, face it, and press {{use}}.", self._found, "Your crop")
         if is_building:
             way = "{next_category} leads to “garden”" if on_pad else "Choose the category “garden”"
             return Step(f"{way}. Put a crop on the ground.")

@@ -6,7 +6,7 @@ from .canvas import Area
 from .gui import Callback, Gui
 from .theme import GOLD, INK, MARGIN, Colour, faded
 
-WIDTH, FOOT_HEIGHT, DOT_SIDE, GAP = 370, 32, 8, 4
+WIDTH, FOOT_HEIGHT, DOT_SIDE, GAP = 384, 32, 8, 4
 MINT: Colour = (176, 235, 178, 255)
 
 
