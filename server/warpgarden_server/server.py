@@ -35,6 +35,7 @@ from .handlers.mail import GuestBookHandlers, MailHandlers
 from .handlers.moving import MovingHandlers
 from .handlers.places import PlaceHandlers
 from .handlers.reports import ReportHandler
+from .handlers.oversight import OversightHandlers
 from .handlers.rooms import RoomHandlers
 from .handlers.saving import SavingHandlers
 from .handlers.sessions import Sessions
@@ -202,6 +203,7 @@ class Server:
             SocialHandlers(players, chat),
             PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
             ReportHandler(post, accounts, player_store, audit),
+            OversightHandlers(players, chat, accounts, bans, privacy, saving, player_store),
             mail,
             GuestBookHandlers(post, zone_store.mail, zones, players, chat, audit),
             ActionHandlers(zones, guns, carriers, emotes),

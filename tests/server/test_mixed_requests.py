@@ -151,6 +151,8 @@ class Actor:
             "people": lambda: me.call("people", random.choice(["", "b"])),
             "star": lambda: me.call("star", "ada", random.random() < 0.5),
             "report": lambda: me.call("report", "ada", "Rude."),
+            "place_rules": lambda: me.call("place_rules"),
+            "members": lambda: me.call("members", random.choice(["", "a", "%"])),
             "address_book": lambda: me.call("address_book"),
             "guest_book": lambda: me.guest_book(self.mechanism()),
             "sign_book": lambda: me.call("sign_book", self.mechanism(), "hello"),

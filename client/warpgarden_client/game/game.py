@@ -16,7 +16,6 @@ from ..input.wheel import Scroll
 from ..modes.build import BuildMode
 from ..modes.build_view import PAD_VIEW_HINTS, VIEW_HINTS
 from ..modes.camera_control import CameraControl
-from ..modes.commands_panel import CommandsPanel
 from ..modes.course_list import CourseList
 from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
@@ -42,6 +41,7 @@ from ..ui.hud import declare_banner, declare_hud, round_status_text
 from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
+from .command_controls import CommandControls
 from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
@@ -105,6 +105,9 @@ class Game:
         self.places.on_open = lambda: None if session.builder.admin else self.hints.complete("friends")
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
+        self.commands = CommandControls(
+            session, self.calls.submit, ask, self.chat, self.courses, self._run_command, self._walk, self._switch
+        )
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
         self._key_line = KeyLine(preferences)
@@ -227,6 +230,8 @@ class Game:
                 self.act(button, action)
         elif key == "ESCAPE":
             self.act(button, "menu")
+        elif key in ("PAGEUP", "PAGEDOWN"):
+            self.navigate(key)
         elif key:
             if self._mode.text_input:
                 self._mode.end_text_input(confirmed=False)
@@ -362,6 +367,8 @@ class Game:
         return f"{self._mode.key_hints} · {PAD_VIEW_HINTS if self._preferences.on_pad else VIEW_HINTS}"
 
     def _shown_key_line(self, seconds: float) -> tuple[str, float]:
+        if self.text_input and self._preferences.on_pad:  # the keyboard on the screen names its own buttons
+            return "", 1.0
         if self.chat.draft.is_open:
             return "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel", 1.0
         line = self._preferences.shown_keys.format_keys(self._key_hints)
@@ -467,7 +474,7 @@ class Game:
             )
         elif verb == "help":
             back = self._walk if isinstance(self._mode, Panel) else self._mode
-            self._switch(CommandsPanel(self.session, self._open_chat, back))
+            self.commands.show_list(back)
         elif verb == "load" and is_copy(self.session.zone):
             self.chat.warn(self._preferences.keys.format_keys(NO_BUILDING))
         elif verb == "load":

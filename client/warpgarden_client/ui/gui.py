@@ -41,6 +41,11 @@ class Gui(Canvas):
         self._held: _HitBox | None = None  # the slider that the latest click was on
         self._steered: list[_HitBox] | None = None  # the widgets that the arrows go through by their places
 
+    @property
+    def is_on_field(self) -> bool:
+        """Whether the focus is on a text field."""
+        return any(it.text_input for at, it in enumerate(_focusable(self._drawn)) if at == self.focus)
+
     def covers(self, x: float, y: float) -> bool:
         return any(hit_box.area.contains(x, y) for hit_box in self._drawn)
 
