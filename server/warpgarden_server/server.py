@@ -33,9 +33,9 @@ from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
 from .handlers.mail import GuestBookHandlers, MailHandlers
 from .handlers.moving import MovingHandlers
+from .handlers.oversight import OversightHandlers
 from .handlers.places import PlaceHandlers
 from .handlers.reports import ReportHandler
-from .handlers.oversight import OversightHandlers
 from .handlers.rooms import RoomHandlers
 from .handlers.saving import SavingHandlers
 from .handlers.sessions import Sessions

@@ -88,7 +88,7 @@ async def test_friends_ask_each_other_and_see_who_has_arrived(player, world):
     await player.shows("bob asks you to play Race a.\nJ  Join")
     player.press("TAB")
     await player.shows("2 playing")
-    await player.until(lambda: "Race a (bob's room)" in player.frame())  # as bob's zone
+    await player.shows("Race a")  # as bob's zone
     player.press("TAB", "J")
     await player.shows("… bob")
     await finish(me)

@@ -24,9 +24,9 @@ async def test_clicks_befriend_trust_link_whisper_and_rename(world, player, ada)
     assert "Dell" in [it.title for it in await bob.places()]
     await bob.command("/link ada")
     player.press("TAB", "TAB")
-    await player.click_on("Asks to link planets")
+    await player.click_on("Asks to link")
     for label in (
-        "Agree to link planets",
+        "Agree to link",
         "Unlink our planets",
         "Trust to build",
         "Stop trusting",

@@ -108,7 +108,7 @@ class PlacesPanel(Board):
             gui.text("★" if person.is_friend else "☆", *button.middle, anchor_x=0.5, anchor_y=0.5, size=16, ink=GOLD)
         words = Area(row.x + side, row.middle[1] - 1, button.x - row.x - side, 20)
         gui.line(person.name, words, ink=PAPER if person.is_playing else MUTED)
-        where = "Blocked" if person.is_blocked else "Asks to link planets" if person.asks_to_link else ""
+        where = "Blocked" if person.is_blocked else "Asks to link" if person.asks_to_link else ""
         ink = GOLD if person.is_playing and not person.is_blocked else MUTED
         gui.line(where or self._whereabouts(person), words._replace(y=words.y - 18), size=9, ink=ink)
 
