@@ -92,6 +92,14 @@ class Cropping(ConfigModel):
     regrows_from: Annotated[float, Field(strict=True, ge=0, le=0.9)] = 0.0  # its growth after a harvest
 
 
+class MeshUse(ConfigModel):
+    """The model that a kind is drawn as. Its parts stand in until that has come."""
+
+    hash: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    scale: Length  # of its longest side
+    turn: Angle = 0  # about Y, anticlockwise from above
+
+
 class Kind(ConfigModel):
     name: Annotated[
         str,
@@ -119,6 +127,7 @@ class Kind(ConfigModel):
     lights: Annotated[tuple[Light, ...], Field(max_length=4)] = ()
     board: Board | None = None
     crop: Cropping = Cropping()
+    mesh: MeshUse | None = None
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -1,0 +1,1 @@
+"""Models that people bring: their checked, compact form, and the rules that make kinds of them."""

@@ -1,0 +1,23 @@
+"""Meshes that the tests make for themselves."""
+
+from itertools import product
+
+import numpy as np
+
+from warpgarden_shared.models.mesh import NO_LAYER, VERTEX, Mesh
+
+
+def box_mesh(size=(1, 1, 1), colour=(255, 255, 255, 255), texture=None):
+    """A box on its base. Each of its sides shows the whole of `texture`, which is rows of RGBA texels."""
+    vertices = np.zeros((6, 4), VERTEX)
+    for side, (axis, sign) in enumerate(product(range(3), (1, -1))):
+        out, along, across = np.roll(np.eye(3), -axis, axis=0)
+        corners = [out * sign + along * u * sign + across * v for u, v in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        vertices["position"][side] = (np.array(corners) + np.array((0, 1, 0))) * size / 2
+        vertices["normal"][side] = out * sign
+    vertices["uv"], vertices["colour"] = ((0, 1), (1, 1), (1, 0), (0, 0)), colour
+    vertices["layer"], vertices["emission_layer"] = NO_LAYER if texture is None else 0, NO_LAYER
+    faces = (4 * np.arange(6)[:, None, None] + ((0, 1, 2), (0, 2, 3))).reshape(-1, 3).astype(np.uint32)
+    if texture is None:
+        return Mesh(vertices.ravel(), faces)
+    return Mesh(vertices.ravel(), faces, layers=np.array([texture], np.uint8), is_smooth=False)
