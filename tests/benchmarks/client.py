@@ -1,6 +1,7 @@
 """The game's frames at 1280 by 720, in a real window under Xvfb, while a server and its bots run beside it."""
 
 import asyncio
+import math
 import multiprocessing
 import os
 import tempfile
@@ -18,11 +19,14 @@ from tests.e2e.desktop import desktop
 from tests.processes import hosting
 from tests.scenes import applied
 from warpgarden_client import connect
+from warpgarden_client.render.actors import ActorSet
+from warpgarden_client.render.meshes.avatars import Animator
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.settings.resolution import SCALES
 from warpgarden_client.settings.settings import Preferences, Settings
 from warpgarden_client.window.display import open_window
 from warpgarden_shared.building import layout_file
+from warpgarden_shared.geometry import Vec, turned, xyz, xyzw
 from warpgarden_shared.zones.zone import Edit, Item
 
 SIZE = (1280, 720)
@@ -30,6 +34,7 @@ RADIUS, ITEMS, PLAYERS = 40, 2000, 50
 LARGE_RADIUS = 200
 NOON = ', hour = 0.5, weather = "clear"'
 WALL = 6.0  # metres to either wall, from which a portal covers a tenth of the screen
+PEN = 5.0  # metres from the middle of a crowd to the fence that keeps it together
 
 
 class Window:
@@ -124,6 +129,33 @@ def between_portals(spreading=6):
             for slot in (1, 0):
                 it.frames(0.5, fire(it.session, slot))
             it.frames(2)
+            yield it
+
+
+def paddock():
+    """A furnished planet, with a fence round the place where players appear."""
+    posts = math.ceil(math.pi * PEN) + 1
+    zone = furnished(RADIUS, ITEMS - posts, keeping=lambda it: it.y < 0 or math.hypot(it.x, it.z) > PEN + 2)
+    turns = [turned(360 * it / posts) for it in range(posts)]
+    places = [zone.shape.ground(turn * Vec(0, RADIUS, PEN)) for turn in turns]
+    fence = [
+        Item(0, "fence", "moon", xyz(place), xyzw(zone.shape.upright(place) * turn))
+        for place, turn in zip(places, turns, strict=True)
+    ]
+    return applied(zone, Edit(added=tuple(fence)))
+
+
+@contextmanager
+def in_a_crowd():
+    """Between the portals most bots have walked out of sight. Here the camera looks down on all of them."""
+    with world_of(paddock(), settings=NOON) as folder, hosting(folder) as (_, address), playing(address) as it:
+        it.game._camera.zoom(-10)
+        it.session.controls.aim(0, -35)
+        with crowd(address, PLAYERS, 1, 600):
+            it.frames(3)
+            root = it.renderer.draw(scene := it.scene(), SIZE)
+            drawn = ActorSet(scene, Animator(), 0).seen_in(root)
+            assert len({actor.figure.outfit for actor in drawn}) == PLAYERS + 1
             yield it
 
 
@@ -280,17 +312,33 @@ async def thread_time():
     return time.thread_time()
 
 
-def python_alone(it, frames=1000):
+def python_alone(it, frames=1000, name="Python's time a frame", looking=0.0):
+    """With `looking`, the camera sways by that many degrees, so that nothing can be kept from the last frame."""
+
     def spent():
         return np.array([time.thread_time(), it.thread.submit(thread_time()).result()])
 
+    yaw, pitch = it.session.controls.yaw, it.session.controls.pitch
     with drawing_nothing(it.window):
         before = spent()
-        for _ in range(frames):
+        for number in range(frames):
+            if looking:
+                it.session.controls.aim(yaw + looking * math.sin(number / 20), pitch)
             time.sleep(max(1000 / 120 - it.frame(), 0) / 1000)
         window, session = 1000 * (spent() - before) / frames
     figure = f"{window + session:.1f} ms, of which the session's thread {session:.1f}"
-    verdict("Python's time a frame", figure, "6 ms", window + session <= 6)
+    verdict(name, figure, "6 ms", window + session <= 6)
+    it.session.controls.aim(yaw, pitch)
+
+
+def python_while_looking(it):
+    python_alone(it, 500, "The same, while the camera turns", looking=2.0)
+
+
+def python_in_a_crowd():
+    with in_a_crowd() as it:
+        python_alone(it, 500, f"Python's time a frame, with {PLAYERS} players in view")
+        python_while_looking(it)
 
 
 def default_world(walking=True):
@@ -329,8 +377,9 @@ def headlines():
 def _measure():
     with between_portals() as it:
         print(f"     {it.window.context.get_info().get_renderer()}")
-        for part in (levels, resolution, culling, python_alone, hitches):
+        for part in (levels, resolution, culling, python_alone, python_while_looking, hitches):
             part(it)
         it.frames(1, it.session.command("/visit p0"))
         cone_in_map(it)
+    python_in_a_crowd()
     default_world()

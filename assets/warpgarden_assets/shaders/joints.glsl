@@ -14,7 +14,7 @@ vec4 pose(int column) {
 
 // Does what place_vertex does for an instance, and turns a normal with it.
 vec3 place_jointed_vertex(inout vec3 normal) {
-    vec4 trunk = pose(0), lean = pose(1), bend = pose(3 + int(joint.y));
+    vec4 trunk = pose(0), lean = pose(1).yzwx, bend = pose(3 + int(joint.y)).yzwx;  // rotations come with w first
     vec3 local = position;
     local.y = mix(local.y, EYES_OVER_NECK, joint.z * trunk.w);
     vec3 turned = rotate(lean, pivot + rotate(bend, local));

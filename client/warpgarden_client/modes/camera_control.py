@@ -50,7 +50,9 @@ class CameraControl:
         self._seated_poses = SeatedPoses()
         self._line_of_sight = LineOfSight()
         self._span = 24.0
+        self._me: Viewpoint | None = None  # the latest
         self._cone: ViewCone | None = None
+        self._cone_from: object = None  # all that it follows from, outside the map
         self.minimap_is_due, self._minimap_pace = False, MinimapPace()
         self._last_map = ("", 0.0)  # its zone and bearing, so that a room's map reopens the same way up
         self._cursor_point: Vec | None = None  # the point under the cursor in the map
@@ -89,12 +91,18 @@ class CameraControl:
             self.orbit.zoom(notches)
 
     def viewpoint(self, now: float, seconds: float) -> Viewpoint:
-        """Return the local player's viewpoint, adjusted for reduced motion and for sitting."""
+        """Return the local player's viewpoint, adjusted for reduced motion and for sitting.
+
+        While nothing about it changes it is the same object, so that what follows from it can be kept.
+        """
         session = self._session
         me = session.viewpoint(now)
         if self._preferences.settings.reduced_motion:  # upright at once, whatever a portal did
             me = replace(me, roll=0.0, shown=replace(me.shown, lean=NO_TURN))
-        return self._seated_poses.viewpoint(me, session.name, session.replica.appearance.seat, seconds)
+        me = self._seated_poses.viewpoint(me, session.name, session.replica.appearance.seat, seconds)
+        if not (self._me and self._me.is_like(me)):
+            self._me = me
+        return self._me
 
     def scene(self, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         """Advance the camera by `seconds`, and return the scene that it sees."""
@@ -103,16 +111,16 @@ class CameraControl:
         scene = Scene.from_session(session, me.atlas, replace(camera, field_of_view=settings.field_of_view))
         head = head_turn(me.yaw - me.shown.facing, me.pitch)
         own = SceneAvatar(session.name, me.motion, True, bool(session.carrying), session.replica.appearance, head=head)
-        avatars = (*(self._seated_poses.avatar(it, seconds) for it in scene.avatars), own)
-        scene = replace(scene, avatars=avatars, cutaway=cutaway)
+        avatars = (*[self._seated_poses.avatar(it, seconds) for it in scene.avatars], own)
+        is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
+        scene = replace(scene, avatars=avatars, cutaway=cutaway, cone=self._cone if is_wanted else None)
         is_drawn = bool(seconds) and not self.in_map
         self.minimap_is_due = self._minimap_pace.is_due(scene, me.yaw, seconds, is_drawn=is_drawn)
         # The view cone also lights a dark zone. If that is only seen through a portal, the minimap's rate will do.
-        is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
         was_dark = self._cone and self._cone.fans[0].region.zone.cone
         if self.in_map or me.centre.zone.cone or was_dark or (is_wanted and self.minimap_is_due):
             return self._with_cone(scene, me, pointer, seconds)
-        return replace(scene, cone=self._cone if is_wanted else None)
+        return scene
 
     def aim(self, me: Viewpoint) -> tuple[float, float] | None:
         """The yaw and pitch of a throw or a grab."""
@@ -162,6 +170,10 @@ class CameraControl:
     def _with_cone(self, scene: Scene, me: Viewpoint, pointer: Pointer, seconds: float) -> Scene:
         """Add the view cone to a scene. In the map, also add the map's camera and aim at the cursor."""
         eye, controls, own_cone = me.centre, self._session.controls, self._preferences.settings.cone
+        is_held = self._session.replica.round.holds(self._session.name)
+        was_from, self._cone_from = self._cone_from, None if self.in_map else (me, own_cone, is_held)
+        if self._cone_from and self._cone_from == was_from:
+            return replace(scene, cone=self._cone)
         cone, rays, yaw, map_camera = eye.zone.cone or own_cone, own_cone.rays, me.yaw, None
         frame = eye.frame(me.shown.frame, me.atlas)
         regions = self._line_of_sight.regions(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
@@ -176,7 +188,7 @@ class CameraControl:
         else:
             rays = int(cone.angle / MINIMAP_RAY_DEGREES) + 2
         fans = fans_of(regions, yaw, cone.angle, rays)
-        if self._session.replica.round.holds(self._session.name):
+        if is_held:
             fans = [fans[0]._replace(far=fans[0].near, walled=fans[0].walled & False)]
         self._cone = ViewCone(fans, yaw, cone.angle)
         return replace(scene, cone=self._cone, map_camera=map_camera)

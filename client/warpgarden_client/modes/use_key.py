@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,12 +11,12 @@ from pyglm import glm
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import gardening, using
-from warpgarden_shared.gameplay.appearance import seats_in_reach
+from warpgarden_shared.gameplay.appearance import Seat, seats_in_reach
 from warpgarden_shared.gameplay.courses import is_copy, is_course, may_test, original_of
 from warpgarden_shared.gameplay.mail import addressee
 from warpgarden_shared.gameplay.props import within_reach
 from warpgarden_shared.geometry import FORWARD, NO_TURN, NO_WARP, Box, Vec, flattened, xyz
-from warpgarden_shared.movement.raycast import gaze, trace
+from warpgarden_shared.movement.raycast import Trace, gaze, trace
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.mechanisms import Mechanisms
 from warpgarden_shared.zones.terrain import Floats
@@ -53,6 +53,10 @@ class UseKey:
         self._session, self._camera, self._courses = session, camera, courses
         self._desk = desk
         self._spheres: tuple[Mechanisms | None, Floats] = (None, np.zeros((0, 4)))  # around each of those
+        self._aimed: tuple[object, Trace] | None = None  # what the latest line of aim followed from, and that line
+        # A player who stands still keeps one viewpoint, so these are worked out once.
+        self._may_reach, self._ahead = lru_cache(1)(self._may_reach_a_mechanism), lru_cache(1)(_items_ahead)
+        self._seats = lru_cache(1)(_seats_in_reach)
 
     def find(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Use | None:
         """What is aimed at comes first. Then it is enough to stand before something, which spares a gamepad's aim."""
@@ -64,7 +68,7 @@ class UseKey:
         prop, cosine = self._prop(scene, me)
         if cosine > AIMED_COSINE:
             return prop
-        if not self._may_reach_a_mechanism(me):
+        if not self._may_reach(me):
             return prop or self._seat(scene, me)
         aimed = self._aimed_item(scene, me, pointer)
         if aimed and aimed.is_possible:
@@ -72,7 +76,7 @@ class UseKey:
         if found := prop or self._seat(scene, me):
             return found
         # Only as far as the first that can be used, since in a garden there are many, and each takes rays.
-        for zone, item in _items_ahead(me):
+        for zone, item in self._ahead(me):
             if (use := self._use_of(me, zone, item, only_usable=aimed is not None)) and use.is_possible:
                 return use
             aimed = aimed or use
@@ -90,6 +94,8 @@ class UseKey:
 
     def _prop(self, scene: Scene, me: Viewpoint) -> tuple[Use | None, float]:
         """The one that is nearest to the aim, with the cosine of its angle."""
+        if not scene.props:
+            return None, 0.0
         places = {id: (prop.motion.zone, prop.motion.pose.position) for id, prop in scene.props.items()}
         if not (offsets := within_reach(me.atlas, me.body, places)):
             return None, 0.0
@@ -103,7 +109,7 @@ class UseKey:
 
     def _seat(self, scene: Scene, me: Viewpoint) -> Use | None:
         zone = me.atlas[me.body.zone]
-        for seat in seats_in_reach(zone, me.body) if me.body.grounded else ():
+        for seat in self._seats(me):
             if all(not avatar.appearance or avatar.appearance.seat != seat for avatar in scene.avatars):
                 item = zone.items[seat.item]
                 return Use(f"Sit on the {item.label}", partial(self._session.sit, item.id))
@@ -115,10 +121,13 @@ class UseKey:
             line = scene.pick(atlas, pointer.x, pointer.y, pointer.size)
             if glm.distance(line.point, me.body.eye) > BOARD_REACH:
                 return None
+        elif self._aimed and self._aimed[0] == (me, scene.camera, scene.cutaway):
+            line = self._aimed[1]
         else:
             as_built = replace(me, atlas=atlas)
             aim = self._camera.aim(as_built) or (me.yaw, me.pitch)
             line = trace(atlas, as_built.eye, gaze(me.body, *aim) * FORWARD * BOARD_REACH)
+            self._aimed = (me, scene.camera, scene.cutaway), line
         zone = me.atlas[line.zone.name]
         item = zone.mechanisms.items.get(line.hit.item or 0) if line.hit else None
         return self._use_of(me, zone, item, is_aimed_at=True) if item else None
@@ -187,6 +196,10 @@ class UseKey:
         if not named and may_test(zone, self._session.builder):
             return Use("Test this course", partial(self._session.command, f"/play {name}"), item)
         return Use("That course is not published.")
+
+
+def _seats_in_reach(me: Viewpoint) -> list[Seat]:
+    return list(seats_in_reach(me.atlas[me.body.zone], me.body)) if me.body.grounded else []
 
 
 def _items_ahead(me: Viewpoint) -> list[tuple[Zone, Item]]:

@@ -1,17 +1,19 @@
 """The moving things of one frame, players and props, ready to be drawn. No GL here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
+from typing import NamedTuple
 
 import numpy as np
 from pyglm import glm
 
+from warpgarden_shared.core.vectors import Vec3
 from warpgarden_shared.gameplay.props import BOUNDING_RADIUS, HALF_SIZE
-from warpgarden_shared.geometry import NO_WARP, UP, Pose, Vec, Warp, levelled
+from warpgarden_shared.geometry import NO_WARP, UP, Pose, Vec, Warp, from_core, levelled, to_core
 from warpgarden_shared.movement.collision import EYE_HEIGHT, HEIGHT
+from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.interpolation import Motion
@@ -22,7 +24,7 @@ from .meshes import avatars
 from .meshes.avatars import Posture
 from .scene import Scene, SceneAvatar
 from .view_tree import NO_CLIP, Plane, RenderView
-from .water import is_swimming, submersion
+from .water import is_swimming, sea_radius, submersion
 
 AVATAR_RADIUS_METRES = 1.15  # of its bounding sphere
 CULLING_METRES = (1.4, 2.3)  # an actor's radius with its blob shadow, on the ground and high over it
@@ -31,74 +33,45 @@ RING_METRES = (0.9, 1.5)  # how far rings spread on the water, from what is stil
 SEAM_METRES = 0.01  # the overlap of the two halves of an actor that is in a portal
 
 
-@dataclass(eq=False)
+class _Size(NamedTuple):
+    bounding_radius: float
+    half_height: float
+
+
+_AVATAR, _PROP = _Size(AVATAR_RADIUS_METRES, HEIGHT / 2), _Size(BOUNDING_RADIUS, HALF_SIZE)
+
+
+@dataclass(eq=False, slots=True)
 class Actor:
     """A player or a prop. One that is partway through a portal is two actors, each clipped at its end's plane.
 
-    It is posed lazily, so one that is culled costs little.
+    It is posed only once a view has selected it, so one that is culled costs little.
     """
 
     zone: Zone
-    home: Zone  # that of its motion, which for the far half of one in a portal may be another
-    motion: Motion
+    motion: Motion  # for the far half of one in a portal, it is of the near side
     subject: SceneAvatar | str  # a prop is its kind
-    animator: avatars.Animator
-    bounding_radius: float
-    half_height: float
+    size: _Size
     warp: Warp
     clip: Plane
     centre: Vec
     own_eye: Vec | None  # set for the local player and a replay, whose avatars fade when a camera is near this point
     is_replay: bool
+    # Posing fills in the rest.
+    is_posed: bool = False
+    posture: Posture | None = None  # of an avatar
+    figure: Figure | None = None  # likewise
+    prop_instance: Instances = b""
+    blob_shadow: Instances = b""  # the soft dark patch on the floor under it, unless the floor is too far down
 
     @property
-    def posture(self) -> Posture:
-        assert isinstance(self.subject, SceneAvatar)
-        posture = self.animator.posture(self.subject, swims=is_swimming(self.home.shape, self.motion.pose.position))
-        return posture if self.warp is NO_WARP else posture._replace(trunk=self.warp.pose(posture.trunk))
-
-    @cached_property
-    def figure(self) -> Figure | None:
-        """If it is an avatar."""
-        if isinstance(avatar := self.subject, str):
-            return None
-        return figure((avatar.name, self.warp is NO_WARP), avatar.outfit, self.posture, self.clip)
-
-    @cached_property
-    def prop_instance(self) -> Instances:
-        return instance(self.warp.pose(self.motion.pose), UNTINTED, self.clip)
-
-    @cached_property
-    def blob_shadow(self) -> Instances:
-        """The soft dark patch on the floor under it, unless the floor is too far down."""
-        if self.is_replay:
-            return b""
-        centre, rotation = self.warp.pose(self.motion.pose)
-        up, clip, half_height = self.zone.shape.up(centre), self.clip, self.half_height
-        if self.motion.grounded and clip is NO_CLIP and self.zone.shape.height(centre) < half_height + 0.02:
-            distance = self.zone.shape.height(centre)
-        # The ray starts in front of the clip plane, since the half at a portal's exit has its centre in the wall.
-        elif hit := self.zone.ray(
-            centre + clip.normal * max(0.02 - clip.signed_distance(centre), 0), -up, BLOB_SHADOW_FADE_METRES
-        ):
-            distance = hit.distance
-        else:
-            return b""
-        drop = max(distance - half_height, 0)
-        darkness = 0.38 * (1 - drop / (BLOB_SHADOW_FADE_METRES - half_height))
-        radius = (self.bounding_radius / 2 + 0.1) * (0.45 + 0.55 / (1 + 2 * drop))
-        shape, spot = self.zone.shape, centre - up * distance
-        if shape.is_uneven and shape.height(spot) < 0.02:
-            up = shape.normal(spot)
-        return instance(Pose(spot, levelled(rotation, up)), (radius, radius, darkness), clip)
-
-    @cached_property
     def rings(self) -> Instances:
         """Those on the water around it, if it breaks the surface."""
-        shape, up = self.zone.shape, self.zone.shape.up(self.centre)
-        bottom = self.centre - up * self.half_height
+        shape, half_height = self.zone.shape, self.size.half_height
+        up = shape.up(self.centre)
+        bottom = self.centre - up * half_height
         depth = submersion(shape, bottom)
-        if self.is_replay or not 0 < depth < 2 * self.half_height:
+        if self.is_replay or not 0 < depth < 2 * half_height:
             return b""
         pace = min(glm.length(self.motion.velocity) / 2, 1)
         spread, strength = glm.mix(*RING_METRES, pace), min(depth * 8, 1) * (0.5 + 0.3 * pace)
@@ -113,79 +86,94 @@ class ActorSet:
         self._atlas, self._animator = scene.atlas, animator
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
         self._spheres: dict[str, BoundingSpheres] = {}
+        self._wet = {name for name, zone in scene.atlas.items() if sea_radius(zone.shape)}
         animator.begin_frame(seconds)
         for avatar in scene.avatars:
             centre, rotation = avatar.motion.pose
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own or avatar.is_replay else None
-            self._add(avatar.motion, avatar, AVATAR_RADIUS_METRES, HEIGHT / 2, eye, is_replay=avatar.is_replay)
+            self._add(avatar.motion, avatar, _AVATAR, eye, avatar.is_replay)
         for kind, motion in scene.props.values():
-            self._add(motion, kind, BOUNDING_RADIUS, HALF_SIZE, None)
+            self._add(motion, kind, _PROP, None, is_replay=False)
 
     def seen_in(self, view: RenderView) -> list[Actor]:
-        return self._select(view.zone, lambda spheres: spheres.seen_in(view))
+        if not (spheres := self._spheres_in(view.zone)):
+            return []
+        return self._selected(view.zone, spheres.seen_in(view))
 
-    def shadow_casters(self, view: RenderView, sun: Vec, point: Vec, bounding_radius: float) -> list[Actor]:
-        near = self._select(
-            view.zone, lambda spheres: spheres.near(point, bounding_radius) & spheres.shadow_casters(view, sun)
-        )
+    def shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> list[Actor]:
+        if not (spheres := self._spheres_in(view.zone)):
+            return []
+        near = self._selected(view.zone, spheres.near(point, reach) & spheres.shadow_casters(view, sun))
         return [actor for actor in near if not actor.is_replay]
 
-    def _select(self, zone: Zone, choose: Callable[[BoundingSpheres], Mask]) -> list[Actor]:
-        if not (actors := self._actors.get(zone.name)):
-            return []
-        if zone.name not in self._spheres:
-            centres = np.array([actor.centre.to_tuple() for actor in actors])
-            heights = np.array([zone.shape.height(actor.centre) for actor in actors])
-            radii = np.clip(heights + 0.5, *CULLING_METRES)
+    def _add(self, motion: Motion, subject: SceneAvatar | str, size: _Size, eye: Vec | None, is_replay: bool) -> None:
+        if (home := self._atlas.get(motion.zone)) is None:
+            return
+        centre = motion.pose.position
+        if not (near := home.portals_near(centre)) or not (mouth := _mouth_around(near, centre, size)):
+            actor = Actor(home, motion, subject, size, NO_WARP, NO_CLIP, centre, eye, is_replay)
+            self._actors[motion.zone].append(actor)
+            return
+        for zone, warp, clip in _halves(self._atlas, home, mouth):
+            own_eye = None if eye is None else warp.point(eye)
+            actor = Actor(zone, motion, subject, size, warp, clip, warp.point(centre), own_eye, is_replay)
+            self._actors[zone.name].append(actor)
+
+    def _spheres_in(self, zone: Zone) -> BoundingSpheres | None:
+        if zone.name not in self._spheres and (actors := self._actors.get(zone.name)):
+            points, surface = [actor.centre.to_tuple() for actor in actors], zone.shape.surface
+            radii = (np.array([surface.height(Vec3(*it)) for it in points]) + 0.5).clip(*CULLING_METRES)
+            centres = np.fromiter(chain.from_iterable(points), float).reshape(-1, 3)
             self._spheres[zone.name] = BoundingSpheres(centres, radii, horizon_curvature(zone.shape))
-        return list(compress(actors, choose(self._spheres[zone.name]).tolist()))
+        return self._spheres.get(zone.name)
 
-    def _add(
-        self,
-        motion: Motion,
-        subject: SceneAvatar | str,
-        bounding_radius: float,
-        half_height: float,
-        eye: Vec | None,
-        *,
-        is_replay: bool = False,
-    ) -> None:
-        for zone, warp, clip in _halves(self._atlas, motion, bounding_radius):
-            centre, own_eye = warp.point(motion.pose.position), None if eye is None else warp.point(eye)
-            home, animator = self._atlas[motion.zone], self._animator
-            self._actors[zone.name].append(
-                Actor(
-                    zone,
-                    home,
-                    motion,
-                    subject,
-                    animator,
-                    bounding_radius,
-                    half_height,
-                    warp,
-                    clip,
-                    centre,
-                    own_eye,
-                    is_replay,
-                )
-            )
+    def _selected(self, zone: Zone, mask: Mask) -> list[Actor]:
+        actors = list(compress(self._actors[zone.name], mask.tolist()))
+        for actor in actors:
+            if not actor.is_posed:
+                self._pose(actor)
+        return actors
+
+    def _pose(self, actor: Actor) -> None:
+        subject, warp, (home, pose, _, _) = actor.subject, actor.warp, actor.motion
+        shown = pose if warp is NO_WARP else warp.pose(pose)
+        if isinstance(subject, str):
+            actor.prop_instance = instance(shown, UNTINTED, actor.clip)
+        else:
+            swims = home in self._wet and is_swimming(self._atlas[home].shape, pose.position)
+            posture = self._animator.posture(subject, swims=swims)
+            actor.posture = posture if warp is NO_WARP else posture._replace(trunk=warp.pose(posture.trunk))
+            actor.figure = figure((subject.name, warp is NO_WARP), subject.outfit, actor.posture, actor.clip)
+        actor.is_posed, actor.blob_shadow = True, b"" if actor.is_replay else _blob_shadow(actor, shown)
 
 
-def _halves(atlas: Atlas, motion: Motion, bounding_radius: float) -> Iterator[tuple[Zone, Warp, Plane]]:
-    """Yield the zone, transform and clip plane of each half of something in a portal, or else of the whole."""
-    if (zone := atlas.get(motion.zone)) is None:
-        return
-    centre = motion.pose.position
-    # Its centre may be a little behind the plane, by rounding.
-    mouths = [
-        it
-        for it in zone.portals_near(centre)
-        if it.is_open and it.holds(centre + it.normal * 0.1, bounding_radius + 0.1)
-    ]
-    if not mouths:
-        yield zone, NO_WARP, NO_CLIP
-        return
-    mouth = min(mouths, key=lambda it: it.local(centre).z)
+def _blob_shadow(actor: Actor, pose: Pose) -> Instances:
+    (centre, rotation), (bounding_radius, half_height), shape, clip = pose, actor.size, actor.zone.shape, actor.clip
+    surface, point = shape.surface, to_core(centre)
+    up, distance = from_core(surface.up(point)), surface.height(point)
+    if not (actor.motion.grounded and clip is NO_CLIP and distance < half_height + 0.02):
+        # The ray starts in front of the clip plane, since the half at a portal's exit has its centre in the wall.
+        start = centre + clip.normal * max(0.02 - clip.signed_distance(centre), 0)
+        if not (hit := actor.zone.ray(start, -up, BLOB_SHADOW_FADE_METRES)):
+            return b""
+        distance = hit.distance
+    drop = max(distance - half_height, 0)
+    darkness = 0.38 * (1 - drop / (BLOB_SHADOW_FADE_METRES - half_height))
+    radius = (bounding_radius / 2 + 0.1) * (0.45 + 0.55 / (1 + 2 * drop))
+    spot = centre - up * distance
+    if surface.is_uneven and shape.height(spot) < 0.02:
+        up = shape.normal(spot)
+    return instance(Pose(spot, levelled(rotation, up)), (radius, radius, darkness), clip)
+
+
+def _mouth_around(near: Iterable[Opening], centre: Vec, size: _Size) -> Opening | None:
+    """Which of some portals a thing is partway through. Its centre may be a little behind the plane, by rounding."""
+    mouths = [it for it in near if it.is_open and it.holds(centre + it.normal * 0.1, size.bounding_radius + 0.1)]
+    return min(mouths, key=lambda it: it.local(centre).z) if mouths else None
+
+
+def _halves(atlas: Atlas, zone: Zone, mouth: Opening) -> Iterator[tuple[Zone, Warp, Plane]]:
+    """Yield the zone, transform and clip plane of each half of something in a portal."""
     outward = Vec(*mouth.exit.normal)
     yield zone, NO_WARP, Plane.through(mouth.pose.position - mouth.normal * SEAM_METRES, mouth.normal)
     yield atlas[mouth.exit.zone], mouth.warp, Plane.through(mouth.exit_pose.position - outward * SEAM_METRES, outward)

@@ -5,7 +5,6 @@ Each test is a row and each sphere a column, so that one matrix product runs the
 
 import math
 import struct
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,7 @@ from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH
 from warpgarden_shared.zones.shape import Shape
 
-from .view_tree import MAX_VIEWS, Plane, RenderView
+from .view_tree import Plane, RenderView
 from .water import sea_radius
 
 _OPENING_RADIUS_METRES = math.hypot(HALF_WIDTH, HALF_HEIGHT)
@@ -51,16 +50,15 @@ class BoundingSpheres:
         # It shows while it reaches over the plane that touches the planet at the horizon.
         beyond = np.full(len(radii), math.pi)
         if curvature:
-            beyond = np.arccos(np.clip((1 / curvature - _SAG_METRES - radii) / distances, -1, 1))
+            beyond = np.arccos(((1 / curvature - _SAG_METRES - radii) / distances).clip(-1, 1))
         if curvature and tops is not None:
             rises = np.arccos(1 / np.maximum(tops * curvature, 1)) + _SAG_RADIANS
             beyond = np.minimum(beyond, 1.1 * radii * curvature + rises)
         sinks = beyond < _MAX_HORIZON_RADIANS
         beyond = np.where(sinks, beyond, math.pi / 2)
-        directions = centres.T * (sinks / distances)
-        self._table = np.array(
-            [*centres.T, np.ones(len(radii)), radii, *directions, np.cos(beyond), np.sin(beyond)], np.float32
-        )
+        table = self._table = np.empty((10, len(radii)), np.float32)
+        table[:3], table[3], table[4] = centres.T, 1, radii
+        table[5:8], table[8], table[9] = centres.T * (sinks / distances), np.cos(beyond), np.sin(beyond)
 
     def __len__(self) -> int:
         return len(self._squares)
@@ -72,7 +70,7 @@ class BoundingSpheres:
         return near
 
     def seen_in(self, view: RenderView) -> Mask:
-        return self._passing(_tests(view))
+        return self._passing(view.kept(_tests))
 
     def seen_in_sky(self, view: RenderView, frame: Quat) -> Mask:
         """As `seen_in`, for pieces of a unit sphere around the eye, which is rotated by `frame`."""
@@ -85,7 +83,7 @@ class BoundingSpheres:
 
     def shadow_casters(self, view: RenderView, sun: Vec) -> Mask:
         """Those that may cast a shadow on something that a view shows."""
-        return self._passing(_shadow_caster_tests(view, tuple(sun)))
+        return self._passing(view.kept(_shadow_caster_tests, sun))
 
     def _passing(self, tests: Floats) -> Mask:
         passing: Mask = np.minimum.reduce(tests.dot(self._table), initial=1) > 0
@@ -100,7 +98,6 @@ def _rows(tests: list[bytes]) -> Floats:
     return np.frombuffer(b"".join(tests), np.float32).reshape(-1, 10)
 
 
-@lru_cache(MAX_VIEWS + 1)
 def _tests(view: RenderView) -> Floats:
     tests = [_plane_test(*it) for it in view.frustum]
     if horizon := _horizon(view):
@@ -133,10 +130,9 @@ def _horizon_seen_from(view: RenderView) -> tuple[Vec, float]:
     return exit, _OPENING_RADIUS_METRES
 
 
-@lru_cache(1)
-def _shadow_caster_tests(view: RenderView, toward_sun: tuple[float, ...]) -> Floats:
+def _shadow_caster_tests(view: RenderView, sun: Vec) -> Floats:
     """The planes around a view's frustum after it has been swept toward the sun."""
-    sun, sides = Vec(*toward_sun), [plane.normal for plane in view.frustum[:4]]
+    sides = [plane.normal for plane in view.frustum[:4]]
     planes = [plane for plane in view.frustum if glm.dot(plane.normal, sun) >= 0]
     for first in sides[:2]:
         for second in sides[2:]:  # the edge between a side that faces the sun and one that does not is swept

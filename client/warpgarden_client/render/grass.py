@@ -50,12 +50,23 @@ class Grass:
         self._cells: dict[Cell, _Plants] = {}  # least recently drawn first
         self._nearby: dict[tuple[float, ...], _Nearby] = {}  # by spot and reach, oldest first
         self._planet: Planet | None = None
+        self._deletions = 0  # of models, after which no view may draw those that it has kept
 
     def draw(self, view: RenderView, middle: Vec, reach: float) -> None:
         planet = view.zone.shape
         assert isinstance(planet, Planet)
         if planet is not self._planet:
             self._follow(planet)
+        for model in view.kept(self._models_in, planet, middle, reach, version=self._deletions):
+            model.draw()
+        while len(self._cells) > MAX_CACHED_CELLS:
+            self._forget(next(iter(self._cells)))
+
+    def delete(self) -> None:
+        for plants in self._cells.values():
+            plants.model.delete()
+
+    def _models_in(self, view: RenderView, planet: Planet, middle: Vec, reach: float) -> list[Model]:
         spot = tuple(round(it / RESELECT_METRES) for it in middle)
         if (key := (*spot, reach)) not in self._nearby:
             self._nearby[key] = _cells_near(planet, Vec(*spot) * RESELECT_METRES, reach + RESELECT_METRES * 0.87)
@@ -66,14 +77,12 @@ class Grass:
         cells = dict(zip(map(tuple, nearby.cells[seen].tolist()), seen.tolist(), strict=True))
         self._update(view.zone, planet, cells, nearby)
         for cell in cells:
-            plants = self._cells[cell] = self._cells.pop(cell)
-            plants.model.draw()
-        while len(self._cells) > MAX_CACHED_CELLS:
-            self._cells.pop(next(iter(self._cells))).model.delete()
+            self._cells[cell] = self._cells.pop(cell)
+        return [self._cells[cell].model for cell in cells]
 
-    def delete(self) -> None:
-        for plants in self._cells.values():
-            plants.model.delete()
+    def _forget(self, cell: Cell) -> None:
+        self._cells.pop(cell).model.delete()
+        self._deletions += 1
 
     def _follow(self, planet: Planet) -> None:
         """Forget the cells whose ground has changed."""
@@ -84,7 +93,7 @@ class Grass:
         if (was.theme, was.water) == (planet.theme, planet.water):
             cells = [*map(tuple, _changed(np.array(cells), was, planet).tolist())]
         for cell in cells:
-            self._cells.pop(cell).model.delete()
+            self._forget(cell)
 
     def _update(self, zone: Zone, planet: Planet, cells: dict[Cell, int], nearby: _Nearby) -> None:
         """Build the cells that are new, and those in which the items or portals that cover the ground have changed."""
@@ -103,8 +112,8 @@ class Grass:
                 stale[cell] = paved
         meshes = plants_meshes(planet, theme_of(zone.name, planet), stale) if stale else []
         for (cell, paved), mesh in zip(stale.items(), meshes, strict=True):
-            if plants := self._cells.get(cell):
-                plants.model.delete()
+            if cell in self._cells:
+                self._forget(cell)
             self._cells[cell] = _Plants(zone, paved, Model(mesh, AT_ORIGIN))
 
 

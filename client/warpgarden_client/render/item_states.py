@@ -30,6 +30,7 @@ class ItemStates:
         self.resting = _rows(packed).copy()
         self.instances, self.shown = self.resting.copy(), np.ones(len(self.resting), np.bool)
         self.shelter = object()  # replaced whenever something that keeps the rain off comes, goes or moves
+        self.changes = 0  # how often `instances` or `shown` has changed
         self._flipped, self._clock = flipped, 0.0
         self._switched_rows: defaultdict[int, list[int]] = defaultdict(list)  # by item
         self._movers: defaultdict[int, list[int]] = defaultdict(list)  # by item, as indices of the arrays below
@@ -68,6 +69,7 @@ class ItemStates:
     def switch(self, flipped: frozenset[int]) -> None:
         changed, self._flipped = flipped ^ self._flipped, flipped
         self.shown[[row for id in changed for row in self._switched_rows.get(id, ())]] ^= True
+        self.changes += 1
         if movers := [mover for id in changed for mover in self._movers.get(id, ())]:
             self._goals[movers] ^= True
             self._is_moving = True
@@ -78,6 +80,7 @@ class ItemStates:
         """Give some rows the new places of their items."""
         rows = list(moved)
         self.resting[rows] = self.instances[rows] = _rows(b"".join(map(item_instance, moved.values())))
+        self.changes += 1
         self.shelter = object()
         if len(movers := np.isin(self._rows, rows).nonzero()[0]):
             self._pose(movers)
@@ -88,6 +91,7 @@ class ItemStates:
             for id, look in looks.items():
                 for row, piece in self._growing.get(id, ()) if look != was.get(id) else ():
                     self.shown[row] = piece.shows_at(look.stage, look.is_wet)
+                    self.changes += 1
 
     def kick(self, pad: int) -> None:
         """Throw a launch pad's moving pieces all the way out, from where they sink back."""
@@ -111,6 +115,7 @@ class ItemStates:
         resting = self.resting[rows]
         self.instances[rows, :3] = resting[:, :3] + rotated(resting[:, 3:7], offsets)
         self.instances[rows, 3:7] = product(resting[:, 3:7], turns)
+        self.changes += 1
         if self._is_roof[movers].any():
             self.shelter = object()
 

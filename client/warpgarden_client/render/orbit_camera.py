@@ -26,6 +26,7 @@ BOOM_RISE = 0.185  # metres for each metre back, so that the crosshair clears th
 BOOM_SIDE_OFFSET = 0.4  # likewise while carrying, so that the body does not hide the prop
 PULL_IN_SECONDS = 0.1  # time constant for shortening the boom at a portal that tips the player over
 RETURN_SECONDS = 0.25  # time constant for easing back out once nothing holds the camera in
+AT_REST_GAP = 1e-5  # in metres or degrees, far too little to see
 
 
 class OrbitCamera:
@@ -106,7 +107,9 @@ class OrbitCamera:
 
 
 def eased(value: float, wanted: float, time_constants: float) -> float:
-    return wanted + (value - wanted) * math.exp(-time_constants)
+    """It does arrive, so that a camera comes to rest and its views can be kept."""
+    gap = (value - wanted) * math.exp(-time_constants)
+    return wanted + gap if abs(gap) > AT_REST_GAP else wanted
 
 
 def _boom_limit_at_rim(opening: Opening, eye: Vec, boom: Vec) -> float:

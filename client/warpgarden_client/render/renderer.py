@@ -1,6 +1,7 @@
 """Draws a scene: the camera's own view and, recursively through the stencil buffer, the view through each portal."""
 
 import math
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -46,9 +47,9 @@ from .passes.water_pass import WaterPass
 from .passes.weather_pass import WeatherPass
 from .passes.wildlife_pass import WildlifePass
 from .passes.wire_pass import WirePass
-from .scene import Scene
+from .scene import Scene, ViewCone
 from .thumbnails import Thumbnails
-from .view_tree import RenderView, build_view_tree
+from .view_tree import RenderView, ViewPlanner
 from .zone_batch import ZoneBatch, blob_shadow_mesh
 
 OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their avatar fades in between these
@@ -58,6 +59,7 @@ REPLAY_OPACITY, REPLAY_OVERLAY = 0.6, (0.6, 1.3, 1.9, 0.55)
 BLOB_BIAS_METRES = 0.12  # toward the eye, so that uneven ground does not cut into a blob shadow
 OUTSIDE_COLOUR = (0.17, 0.2, 0.28, 1.0)  # around a room, for a camera that is beyond its walls
 STILL_SECONDS = 10.0  # a still picture is drawn as if this long had passed, so that all has come to rest
+BACKDROP_SECONDS = 1.0  # for which the minimap's ground is kept, since a large planet's gets finer by and by
 
 _NO_SNOW = {"snow": 0.0}  # snow does not settle on props
 
@@ -75,7 +77,7 @@ class _DrawContext(NamedTuple):
 class Renderer:
     def __init__(self, settings: Settings) -> None:
         self._solids = solids = Solids()
-        self._camera = CameraBlock()
+        self._camera, self._planner = CameraBlock(), ViewPlanner()
         self.thumbnails = Thumbnails(solids)
         self._sky, self._portals = SkyPass(settings), PortalPass()
         self._water = WaterPass(self._sky)
@@ -93,6 +95,7 @@ class Renderer:
         self._garden, self._wildlife = GardenPass(), WildlifePass()
         self._fireworks = FireworkPass()
         self._inset, self._upscaler = Inset(), Upscaler()
+        self._backdrop: tuple[ViewCone | None, object] = (None, None)  # what that of the minimap was drawn from
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
         self._animator = avatars.Animator()
         self._batches: dict[str, ZoneBatch] = {}
@@ -110,15 +113,20 @@ class Renderer:
     def draw(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> RenderView:
         """Draw in 3D into the current framebuffer, and return the view tree.
 
-        `seconds` is the time since the last frame. With none it is a still, in which nothing is left for later.
+        `seconds` is the time since the last frame. With none it is a still, in which nothing is left for later, and
+        nothing is taken from an earlier frame.
         """
         self._begin_frame(scene, seconds)
         with self._upscaler.drawing(size, self.resolution_scale) as pixels, solid_drawing():
             clear(pixels, OUTSIDE_COLOUR)
             aspect = size[0] / size[1]
-            has_dome = self._draw_dome_first(scene, aspect)
+            wanted = scene.atlas, scene.camera, aspect, self._portal_depth, scene.cutaway
+            kept = self._planner.unchanged(*wanted) if seconds else None
+            has_dome = self._draw_dome_first(
+                scene, kept or RenderView(scene.atlas[scene.camera.zone], scene.camera, aspect)
+            )
             gl.glFlush()  # so that a software renderer's threads have work while Python plans the frame
-            root = build_view_tree(scene.atlas, scene.camera, aspect, self._portal_depth, cutaway=scene.cutaway)
+            root = kept or self._planner.plan(*wanted)
             actor_set = ActorSet(scene, self._animator, seconds)
             lit = self._lighting.light(root, scene, actor_set, self._batch_for, self._time)
             gl.glViewport(0, 0, *pixels)
@@ -147,8 +155,15 @@ class Renderer:
         if redraw and scene.cone:
             camera = MapCamera(scene.cone.fans[0].region, scene.cone.yaw, span)
             side = area[2] * (2 if self._quality.samples else 1)  # supersampled if the window is multisampled
-            with self._inset.drawing(side):
-                self.draw_map(scene, camera, (side, side), inset=True)
+            self._free_unused_batches(scene.atlas)
+            versions = [self._batch_for(fan.region.zone).version for fan in scene.cone.fans]
+            shown = side, span, versions, self._clock // BACKDROP_SECONDS
+            if scene.cone is not self._backdrop[0] or shown != self._backdrop[1]:
+                self._backdrop = scene.cone, shown
+                with self._inset.drawing_backdrop(side):
+                    self.draw_map(replace(scene, avatars=(), props={}), camera, (side, side), inset=True)
+            with self._inset.drawing(side), solid_drawing():
+                self._map_pass.mark_inset(camera, visible_markers(scene, scene.cone), (side, side))
         self._inset.show(area)
 
     def _begin_frame(self, scene: Scene, seconds: float) -> None:
@@ -162,20 +177,19 @@ class Renderer:
             if zone in self._batches:
                 self._batch_for(scene.atlas[zone]).states.kick(pad)
 
-    def _draw_dome_first(self, scene: Scene, aspect: float) -> bool:
+    def _draw_dome_first(self, scene: Scene, view: RenderView) -> bool:
         """Some of it will be covered. But it needs no planning, so it fills time in which the driver would be idle."""
-        camera, zone = scene.camera, scene.atlas[scene.camera.zone]
-        if not zone.shape.curvature:
+        if not view.zone.shape.curvature:
             return False
-        self._camera.set(packed_camera(camera.projection(aspect), camera.eye))
+        self._camera.set(view.kept(_packed_camera))
         gl.glDisable(gl.GL_DEPTH_TEST)
-        self._sky.draw_dome(RenderView(zone, camera, aspect), sky_of(scene, zone))
+        self._sky.draw_dome(view, sky_of(scene, view.zone))
         gl.glEnable(gl.GL_DEPTH_TEST)
         return True
 
     def _draw_view(self, context: _DrawContext, view: RenderView) -> None:
         lit, actors = context.lit[view], context.actor_set.seen_in(view)
-        camera = packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip)
+        camera = view.kept(_packed_camera)
 
         def draw_beyond(beyond: RenderView) -> None:
             self._draw_view(context, beyond)
@@ -197,9 +211,10 @@ class Renderer:
         view, batch, uniforms = lit.view, lit.batch, lit.bind()
         near: list[Figure] = []
         far: list[Figure] = []
+        eye = view.camera.eye
         for actor in actors:
-            if actor.figure and _opacity(actor, view.camera) == 1:
-                (near if glm.distance(actor.centre, view.camera.eye) < FINE_MESH_METRES else far).append(actor.figure)
+            if (figure := actor.figure) and (actor.own_eye is None or _opacity(actor, view.camera) == 1):
+                (near if glm.distance(actor.centre, eye) < FINE_MESH_METRES else far).append(figure)
         if near or far:
             self._lighting.program("figure", lit).use(**uniforms)
             self._solids.figures.draw(near, far)
@@ -219,7 +234,7 @@ class Renderer:
             gl.glFlush()
         if not batch.scenery.room:
             if view.depth <= MAX_DETAIL_DEPTH:
-                middle, reach = focus(view), self._quality.grass_metres
+                middle, reach = view.kept(focus), self._quality.grass_metres
                 self._lighting.program("grass", lit).use(**uniforms, grass_area=(*middle, reach))
                 gl.glDisable(gl.GL_CULL_FACE)
                 batch.grass.draw(view, middle, reach)
@@ -263,7 +278,7 @@ class Renderer:
         if lit.cover and view.depth <= MAX_DETAIL_DEPTH:
             self._weather.draw(view.camera, lit.sky, lit.light, lit.bind())
         for actor in actors:
-            if 0 < (opacity := _opacity(actor, view.camera)) < 1:
+            if actor.own_eye is not None and 0 < (opacity := _opacity(actor, view.camera)) < 1:
                 if actor.is_replay:
                     program = self._in_fixed_light(self._solids.plain_figure, lit, overlay=REPLAY_OVERLAY)
                 else:
@@ -297,6 +312,10 @@ class Renderer:
             zone = atlas.get(name)
             if not zone or zone.catalogue is not batch.zone.catalogue or not batch.can_follow(zone.shape):
                 self._batches.pop(name).delete()
+
+
+def _packed_camera(view: RenderView) -> bytes:
+    return packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip)
 
 
 def _opacity(actor: Actor, camera: Camera) -> float:

@@ -145,9 +145,9 @@ class Scene:
     @classmethod
     def from_session(cls, session: Session, atlas: Atlas, camera: Camera) -> "Scene":
         """The other players, props and skies that a session knows of. The caller adds the local avatar."""
-        heads = session.replica.others.heads
+        heads, now = session.replica.others.heads, clock()
         avatars = tuple(
-            SceneAvatar(name, it.motion, False, it.track.carrying, it.appearance, False, heads.get(name, AHEAD))
+            SceneAvatar(name, it.track.at(now), False, it.track.carrying, it.appearance, False, heads.get(name, AHEAD))
             for name, it in session.players.items()
         )
         attempt, run = session.course, session.replica.ghost
@@ -157,6 +157,6 @@ class Scene:
             avatars += (SceneAvatar(f"{run.name} (best run)", motion, appearance=look, is_replay=True),)
         props = {id: SceneProp(prop.kind, prop.motion) for id, prop in session.props.items()}
         skies, gardens = session.replica.skies, session.replica.gardens.looks(atlas)
-        lit = tuple((it, age) for then, it in session.replica.fireworks if (age := clock() - then) < FIREWORK_SECONDS)
+        lit = tuple((it, age) for then, it in session.replica.fireworks if (age := now - then) < FIREWORK_SECONDS)
         skies_now = {it: skies[it] for it in atlas}
         return cls(atlas, camera, avatars, props, skies_now, gardens=gardens, time=skies.now(), fireworks=lit)

@@ -52,13 +52,13 @@ class TerrainPatches:
             self._find_spheres()
 
     def draw(self, view: RenderView) -> None:
-        self._ground.draw(*self._chosen(self._spheres.seen_in(view), view.camera.eye))
+        self._ground.draw(*self._chosen(view.kept(self._spheres.seen_in), view.camera.eye))
 
     def water_in(self, view: RenderView) -> tuple[SlotModel, Ints, Ints] | None:
         """The water's model, with the slots and the blocks of it that a view shows."""
         if self.planet.water is None:
             return None
-        slots, blocks = self._chosen(self._spheres.seen_in(view), view.camera.eye)
+        slots, blocks = self._chosen(view.kept(self._spheres.seen_in), view.camera.eye)
         return (self._water, slots, blocks) if self._water.counts[slots, blocks].any() else None
 
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:

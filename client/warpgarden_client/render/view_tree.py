@@ -2,11 +2,11 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 from pyglm import glm
 
@@ -19,6 +19,9 @@ from .cutaway import NO_CUTAWAY, Cutaway
 
 MAX_VIEWS = 24  # through portals, in one frame
 CLIP_GAP_METRES = 0.001  # a view is clipped this far in front of its exit, so that the exit's wall never shows
+
+_Given = TypeVarTuple("_Given")
+_Made = TypeVar("_Made")
 
 
 class Rect(NamedTuple):
@@ -64,6 +67,19 @@ class RenderView:
     # Each visible portal and the view through it, or None if it is closed, too deep or over the budget.
     portals: dict[Opening, "RenderView | None"] = field(default_factory=dict)
     cutaway: Cutaway = NO_CUTAWAY
+    _kept: dict[object, tuple[object, object, Any]] = field(default_factory=dict, init=False, repr=False)
+
+    def kept(self, make: Callable[["RenderView", *_Given], _Made], *given: *_Given, version: object = None) -> _Made:
+        """`make(self, *given)`, which is called again only if `given` or `version` differs from the last time.
+
+        A view lasts for as long as its camera and the zones stay as they are. Pass as `version` whatever else the
+        result depends on, and do not change the result.
+        """
+        was = self._kept.get(make)
+        if was is None or was[0] != given or was[1] != version:
+            was = self._kept[make] = given, version, make(self, *given)
+        made: _Made = was[2]
+        return made
 
     @property
     def via(self) -> Opening | None:
@@ -135,6 +151,23 @@ class RenderView:
         distance = glm.distance(eye, point)
         hit = self.zone.shape.ray(eye, (point - eye) / distance) if self.zone.shape.curvature else None
         return hit is not None and hit.distance < distance - 0.5
+
+
+class ViewPlanner:
+    """Keeps the latest tree, and with it all that its views have kept."""
+
+    def __init__(self) -> None:
+        self._root: RenderView | None = None
+        self._planned_for: object = None
+
+    def unchanged(self, atlas: Atlas, camera: Camera, aspect: float, depth: int, cutaway: Cutaway) -> RenderView | None:
+        """The latest root, if `plan` would give the same again."""
+        return self._root if self._planned_for == (atlas, camera, aspect, depth, cutaway) else None
+
+    def plan(self, atlas: Atlas, camera: Camera, aspect: float, depth: int, cutaway: Cutaway) -> RenderView:
+        self._planned_for = dict(atlas), camera, aspect, depth, cutaway
+        self._root = build_view_tree(atlas, camera, aspect, depth, cutaway=cutaway)
+        return self._root
 
 
 def build_view_tree(

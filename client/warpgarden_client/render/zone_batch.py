@@ -40,6 +40,8 @@ from .wires import Wires
 
 _POSITION, _ROTATION, _EXTRA, _CLIP = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 14)  # of an instance's floats
 
+_Draw = tuple[Model, Instances]
+
 
 class ZoneBatch:
     """It has a row for each piece of each item. They are sorted by piece, so that each is one instanced draw call."""
@@ -56,6 +58,11 @@ class ZoneBatch:
         self.zone = zone
         self._place_items(zone)
         self._place_portals(zone)
+
+    @property
+    def version(self) -> object:
+        """It differs whenever any of its items would be drawn differently."""
+        return self.zone, self.states.changes
 
     def can_follow(self, shape: Shape) -> bool:
         """Whether `update` can take it to that shape: a planet may change in all but its size."""
@@ -155,26 +162,22 @@ class ZoneBatch:
 
     def draw(self, view: RenderView) -> Instances:
         """Draw what is opaque of what a view shows, and return the blob shadows of those items."""
-        seen = self._uncut(self._spheres.seen_in(view), view)
-        self._draw_items(seen & self._is_opaque)
+        draws, blob_shadows = view.kept(self._opaque_in, version=self.version)
+        _draw(draws)
         if self._skirts:
             self._skirts.draw()
         if not self.scenery.has_pictures:
             self.draw_ground(view)  # last, so that the depth test skips what items cover
-        if self.shape.curvature:
-            seen &= self._blob_spheres.seen_in(view)
-        return self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
+        return blob_shadows
 
     def draw_ground(self, view: RenderView) -> None:
         if self.terrain:
             self.terrain.draw(view)
         else:
-            self._ground.draw(self._ground.spheres.seen_in(view))
+            self._ground.draw(view.kept(self._ground.seen_in))
 
     def see_through(self, view: RenderView) -> list[PlacedPiece]:
-        if not self._has_see_through:
-            return []
-        return self._placed(self._uncut(self._spheres.seen_in(view), view) & ~self._is_opaque)
+        return view.kept(self._see_through_in, version=self.version) if self._has_see_through else []
 
     def draw_some(self, view: RenderView, items: Iterable[int]) -> None:
         """Draw what is opaque of some items, even if they are cut away."""
@@ -198,12 +201,25 @@ class ZoneBatch:
         self._draw_items(self._reaches.near(point, reach) & self._is_opaque)
 
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:
-        casters = self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun)
-        casters = casters if view.cutaway.casts_shadows else self._uncut(casters, view)
-        self._draw_items(casters & self._is_opaque, piece_shadow_mesh)
+        _draw(view.kept(self._shadow_casters, sun, point, reach, version=self.version))
 
     def draw_ground_near(self, point: Vec, reach: float) -> None:
-        self._ground.draw(self._ground.spheres.near(point, reach))
+        self._ground.draw(self._ground.ranges(self._ground.spheres.near(point, reach)))
+
+    def _opaque_in(self, view: RenderView) -> tuple[list[_Draw], Instances]:
+        seen = self._uncut(view.kept(self._spheres.seen_in), view)
+        draws = self._draws(self._placed(seen & self._is_opaque))
+        if self.shape.curvature:
+            seen = seen & self._blob_spheres.seen_in(view)
+        return draws, self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
+
+    def _see_through_in(self, view: RenderView) -> list[PlacedPiece]:
+        return self._placed(self._uncut(view.kept(self._spheres.seen_in), view) & ~self._is_opaque)
+
+    def _shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> list[_Draw]:
+        casters = self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun)
+        casters = casters if view.cutaway.casts_shadows else self._uncut(casters, view)
+        return self._draws(self._placed(casters & self._is_opaque), piece_shadow_mesh)
 
     def _rows_of(self, items: Iterable[int]) -> Mask:
         return np.isin(self._ids, list(items))
@@ -211,14 +227,19 @@ class ZoneBatch:
     def _uncut(self, mask: Mask, view: RenderView) -> Mask:
         return mask & ~self._rows_of(view.cutaway.items) if view.cutaway.items else mask
 
-    def _draw_items(self, mask: Mask, mesher: Mesher = piece_mesh) -> None:
-        self._draw_placed(self._placed(mask), mesher)
+    def _draw_items(self, mask: Mask) -> None:
+        self._draw_placed(self._placed(mask))
 
     def _draw_placed(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> None:
+        _draw(self._draws(placed, mesher))
+
+    def _draws(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> list[_Draw]:
+        draws = []
         for piece, instances in placed:
             if (model := self._models.get((piece, mesher))) is None:
                 model = self._models[piece, mesher] = IndexedModel(indexed_piece_mesh(piece, mesher))
-            model.draw(instances)
+            draws.append((model, instances))
+        return draws
 
     def _placed(self, mask: Mask, rows: Floats | None = None) -> list[PlacedPiece]:
         """The rows that a mask selects, without those that their item's state hides."""
@@ -236,6 +257,11 @@ class ZoneBatch:
         self._ground.delete()
         for model in filter(None, (*self._models.values(), self._skirts, self.terrain)):
             model.delete()
+
+
+def _draw(draws: list[_Draw]) -> None:
+    for model, instances in draws:
+        model.draw(instances)
 
 
 def _moved(was: list[Run] | None, runs: list[Run]) -> dict[int, Item] | None:

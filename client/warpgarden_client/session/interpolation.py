@@ -6,6 +6,7 @@ is smoothed away just like jitter on ours.
 
 import math
 from bisect import bisect_right
+from operator import attrgetter
 from typing import NamedTuple
 
 from pyglm import glm
@@ -38,13 +39,12 @@ class _Sample(NamedTuple):
     time: float  # when it is shown
     zone: str
     row: Row
+    pose: Pose  # the row's, with the lean
     lean: Quat = NO_TURN
     via: Opening | None = None  # the portal that it came through since the sample before
 
-    @property
-    def pose(self) -> Pose:
-        position, rotation = self.row.pose
-        return Pose(position, rotation * self.lean)
+
+_TIME = attrgetter("time")
 
 
 class Track:
@@ -53,7 +53,8 @@ class Track:
         self._upright = upright
         self._delay = DELAY  # how long before it is shown a row should arrive
         self._lead = DELAY  # how long before they have been arriving, on average
-        self._samples: tuple[_Sample, ...] = (_Sample(now, zone, row),)  # replaced whole: another thread draws from it
+        self._samples: tuple[_Sample, ...] = ()  # replaced whole: another thread draws from it
+        self._jump(zone, row, now)
 
     @property
     def carrying(self) -> bool:
@@ -62,12 +63,12 @@ class Track:
     def add(self, zone: str, row: Row, now: float, atlas: Atlas) -> None:
         last = self._samples[-1]
         steps = max((row.step_count - last.row.step_count) % 256, 1)
-        sample = self._following(last, _Sample(now, zone, row), steps, atlas)
-        if sample is None or len(self._samples) > MAX_SAMPLES:
-            self._samples = (_Sample(now, zone, row),)
+        way = self._way(last, zone, row, steps, atlas)
+        if way is None or len(self._samples) > MAX_SAMPLES:
+            self._jump(zone, row, now)
             return
         span = steps * TICK
-        samples = self._samples[max(_shown_by(self._samples, now) - 2, 0) :]
+        samples = self._samples[max(bisect_right(self._samples, now, key=_TIME) - 2, 0) :]
         if last.row.moving:  # keep enough in hand for the latest that a row has come lately
             lateness = self._lead - (last.time - now)
             self._delay = min(max(self._delay - EASING, lateness + SAFETY, DELAY), MAX_DELAY)
@@ -79,47 +80,47 @@ class Track:
         lead = last.time + span - now
         self._lead += (lead - self._lead) * 0.1
         span *= min(max(1 - (lead - self._delay) * STEERING / TICK, 0.5), 1.2)
-        self._samples = (*samples, sample._replace(time=last.time + span))
+        lean, via = way
+        pose = row.pose if lean is NO_TURN else Pose(row.pose.position, row.pose.rotation * lean)
+        self._samples = (*samples, _Sample(last.time + span, zone, row, pose, lean, via))
 
     def at(self, now: float) -> Motion:
         samples = self._samples
-        index = _shown_by(samples, now)
+        index = bisect_right(samples, now, key=_TIME)
         if index in (0, len(samples)):
             sample = samples[-1 if index else 0]
             return Motion(sample.zone, sample.pose, ZERO, sample.row.grounded)
-        first, second = samples[index - 1], samples[index]
-        start, end, via = first.pose, second.pose, second.via
-        if via:
-            end = via.warp.inverse().pose(end)
-        share = (now - first.time) / (second.time - first.time)
-        pose = Pose(glm.mix(start.position, end.position, share), glm.slerp(start.rotation, end.rotation, share))
-        velocity = (end.position - start.position) / (second.time - first.time)
+        (began, zone, _, (start, turn), _, _), (ends, next_zone, row, goal, _, via) = samples[index - 1 : index + 1]
+        end, end_turn = via.warp.inverse().pose(goal) if via else goal
+        share, velocity = (now - began) / (ends - began), (end - start) / (ends - began)
+        pose = Pose(glm.mix(start, end, share), glm.slerp(turn, end_turn, share))
         if via and via.local(pose.position).z < 0:
-            return Motion(second.zone, via.warp.pose(pose), via.warp.rotation * velocity, second.row.grounded)
-        return Motion(first.zone, pose, velocity, second.row.grounded)
+            return Motion(next_zone, via.warp.pose(pose), via.warp.rotation * velocity, row.grounded)
+        return Motion(zone, pose, velocity, row.grounded)
 
-    def _following(self, last: _Sample, sample: _Sample, steps: int, atlas: Atlas) -> _Sample | None:
-        """The sample with the way that it came from the last one, or None if there is no way to show."""
-        if sample.row.teleports != last.row.teleports:
+    def _jump(self, zone: str, row: Row, now: float) -> None:
+        self._samples = (_Sample(now, zone, row, row.pose),)
+
+    def _way(self, last: _Sample, zone: str, row: Row, steps: int, atlas: Atlas) -> tuple[Quat, Opening | None] | None:
+        """The lean of a new row and the portal that it came through, or None if there is no way to show."""
+        if row.teleports != last.row.teleports:
             return None
         via, lean = None, last.lean
-        if (sample.zone, sample.row.warps) != (last.zone, last.row.warps):
-            start, end = last.row.pose.position, sample.row.pose.position
+        if zone != last.zone or row.warps != last.row.warps:
+            start, end = last.row.pose.position, row.pose.position
             portals = atlas[last.zone].open_portals if last.zone in atlas else ()
             ways: list[tuple[float, Opening | None]] = [
-                (glm.distance(it.warp.point(start), end), it) for it in portals if it.exit.zone == sample.zone
+                (glm.distance(it.warp.point(start), end), it) for it in portals if it.exit.zone == zone
             ]
-            if not self._upright and sample.zone == last.zone:  # a carried prop may only have caught up
+            if not self._upright and zone == last.zone:  # a carried prop may only have caught up
                 ways.append((glm.distance(start, end), None))
             distance, via = min(ways, key=lambda way: way[0], default=(math.inf, None))
             if distance > SPEED_CAP * TICK * steps + 1:
                 return None
             if via and self._upright:
-                lean = glm.conjugate(sample.row.pose.rotation) * via.warp.rotation * last.pose.rotation
-        for _ in range(steps if lean != NO_TURN else 0):
+                lean = glm.conjugate(row.pose.rotation) * via.warp.rotation * last.pose.rotation
+        if lean == NO_TURN or not row.moving:
+            return NO_TURN, via
+        for _ in range(steps):
             lean = quat_from_core(righted(quat_to_core(lean)))
-        return sample._replace(lean=lean if sample.row.moving else NO_TURN, via=via)
-
-
-def _shown_by(samples: tuple[_Sample, ...], now: float) -> int:
-    return bisect_right(samples, now, key=lambda sample: sample.time)
+        return lean, via

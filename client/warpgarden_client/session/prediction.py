@@ -30,7 +30,8 @@ class Smoothing(NamedTuple):
     error: Vec  # where the body was drawn, less where it is
 
     def error_at(self, now: float) -> Vec:
-        return self.error * math.exp(min(self.time - now, 0) / FADE_SECONDS)
+        share = math.exp(min(self.time - now, 0) / FADE_SECONDS)
+        return self.error * share if share > 1e-6 else ZERO  # it ends, so that a body at rest is drawn the very same
 
     def at(self, now: float) -> Body:
         start, end = self.start, self.end

@@ -17,7 +17,7 @@ from warpgarden_shared.zones.zone import Atlas
 from .interpolation import Motion
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Viewpoint:
     atlas: Atlas
     body: Body  # after the latest step
@@ -26,7 +26,11 @@ class Viewpoint:
     pitch: float
     roll: float = 0.0
 
-    @property
+    def is_like(self, other: "Viewpoint") -> bool:
+        aim, other_aim = (self.yaw, self.pitch, self.roll), (other.yaw, other.pitch, other.roll)
+        return (aim, self.shown, self.body, self.atlas) == (other_aim, other.shown, other.body, other.atlas)
+
+    @cached_property
     def rotation(self) -> Quat:
         return gaze(self.shown, self.yaw, self.pitch) * rolled(self.roll)
 
@@ -40,7 +44,7 @@ class Viewpoint:
     def eye(self) -> Trace:
         return to_eye(self.atlas, self.shown, self.centre)
 
-    @property
+    @cached_property
     def motion(self) -> Motion:
         zone, warp, shown = self.centre.zone, self.centre.warp, self.shown
         return Motion(zone.name, warp.pose(shown.pose), warp.rotation * shown.velocity, shown.grounded)

@@ -1,6 +1,7 @@
 """A picture that is shown as a circle. The minimap is kept in one, so that it need not be drawn every frame."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from pyglet import gl
 
@@ -15,10 +16,23 @@ from .render_target import RenderTarget
 class Inset:
     def __init__(self) -> None:
         self._program, self._square = Program("picture", "inset"), Model(square_mesh(), AT_ORIGIN)
-        self._target = RenderTarget()
+        self._copy = Program("picture")
+        self._backdrop, self._target = RenderTarget(), RenderTarget()
 
-    def drawing(self, side: int) -> AbstractContextManager[None]:
-        return self._target.drawing((side, side))
+    def drawing_backdrop(self, side: int) -> AbstractContextManager[None]:
+        """For the part of the picture that seldom changes."""
+        return self._backdrop.drawing((side, side))
+
+    @contextmanager
+    def drawing(self, side: int) -> Iterator[None]:
+        """For the rest. The picture starts as a copy of the backdrop."""
+        with self._target.drawing((side, side)):
+            gl.glViewport(0, 0, side, side)
+            gl.glDisable(gl.GL_BLEND)
+            self._backdrop.texture.bind()
+            self._copy.use()
+            self._square.draw()
+            yield
 
     def show(self, area: tuple[int, ...]) -> None:
         if self._target.is_drawn:

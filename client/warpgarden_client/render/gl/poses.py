@@ -5,15 +5,15 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from warpgarden_shared.gameplay.outfits import Outfit
+from warpgarden_shared.geometry import NO_TURN
 
 from ..meshes.avatars import Posture
 from ..view_tree import Plane
 
 ROW_TEXELS = 9  # the position with the blink, the lean, the clip plane, and a bend for each joint
 
-_pack = struct.Struct("12f").pack
-_UNBENT = struct.pack("4f", 0, 0, 0, 1)
-_pack_bends = struct.Struct("20f").pack
+_pack = struct.Struct(f"{4 * ROW_TEXELS}f").pack
+_UNBENT = NO_TURN.to_tuple()
 
 
 class Figure(NamedTuple):
@@ -25,6 +25,7 @@ class Figure(NamedTuple):
 
 
 def figure(key: Hashable, outfit: Outfit, posture: Posture, clip: Plane) -> Figure:
-    (position, lean), bends, shut = posture
-    head = _pack(*position.to_tuple(), shut, lean.x, lean.y, lean.z, lean.w, *clip.as_vec4())
-    return Figure(key, outfit, head + _UNBENT + _pack_bends(*[n for it in bends for n in (it.x, it.y, it.z, it.w)]))
+    (position, lean), (head, left_arm, left_leg, right_arm, right_leg), shut = posture
+    left, right = left_arm.to_tuple() + left_leg.to_tuple(), right_arm.to_tuple() + right_leg.to_tuple()
+    trunk = (*position.to_tuple(), shut, *lean.to_tuple(), *clip.as_vec4())
+    return Figure(key, outfit, _pack(*trunk, *_UNBENT, *head.to_tuple(), *left, *right))

@@ -88,6 +88,20 @@ class MapPass:
             self._draw_build_overlays(scene, camera.region)
             if scene.brush:
                 self._brush.draw_on_map(scene.brush, camera.region.zone, pixel, uniforms)
+        self._draw_markers(markers, pixel)
+
+    def mark_inset(self, camera: MapCamera, markers: list[Marker], size: tuple[int, int]) -> None:
+        """Add markers to the picture of an inset that was drawn with none."""
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+        gl.glEnable(gl.GL_STENCIL_TEST)
+        gl.glDisable(gl.GL_CULL_FACE)
+        self._flat_program.use(map_to_screen=camera.map_to_screen(size))
+        gl.glColorMask(0, 0, 0, 0)
+        self._write_stencil(self._night(1.0), FRAME_BIT, within=0, scale=camera.span / 2 * (1 - RIM_SHARE))
+        gl.glColorMask(1, 1, 1, 1)
+        self._draw_markers(markers, camera.span / size[1])
+
+    def _draw_markers(self, markers: list[Marker], pixel: float) -> None:
         self._flat_program.use(scale=max(MIN_MARKER_PIXELS_PER_METRE * pixel, 1.0))
         for name, model in reversed(self._marker_models.items()):
             places = (

@@ -39,9 +39,8 @@ def visible_markers(scene: Scene, cone: ViewCone) -> list[Marker]:
             continue
         points = np.array([xyz(motion.pose.position) for _, _, motion, _ in here])
         visible = fan.region.sees(points, (RADIUS + HALF_SIZE) / 2, cone.yaw, cone.angle)
-        for (kind, name, motion, tint), shows, angle, metres in zip(
-            here, visible, *projection.polar(points), strict=True
-        ):
+        angles, distances = (it.tolist() for it in projection.polar(points))
+        for (kind, name, motion, tint), shows, angle, metres in zip(here, visible, angles, distances, strict=True):
             if shows:
                 ahead = glm.conjugate(projection.moved(angle, metres).frame) * (motion.pose.rotation * FORWARD)
                 found.append(Marker(kind, name, angle, metres, math.atan2(-ahead.z, ahead.x), tint))

@@ -2,12 +2,13 @@
 
 import math
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyglm import glm
 
 from warpgarden_shared.gameplay.appearance import Gesture
-from warpgarden_shared.geometry import NO_TURN, UP, Pose, Quat, Vec, aimed, flattened, rolled
+from warpgarden_shared.geometry import FORWARD, NO_TURN, RIGHT, UP, Pose, Quat, Vec, aimed, rolled
 from warpgarden_shared.movement.collision import HEIGHT
 
 from ..scene import SceneAvatar
@@ -17,6 +18,10 @@ STRIDE_METRES = 2.2  # covered by a left and a right step
 MAX_STRIDES_PER_SECOND = 3.5
 BLINK_INTERVAL_SECONDS, BLINK_SECONDS = 3.7, 0.13
 SHUT = 0.85  # the share of their height that eyes lose
+EASING_SECONDS = 0.08
+
+_DEGREE = math.pi / 180
+_HIP_METRES = HIP[1]
 
 
 class Posture(NamedTuple):
@@ -65,26 +70,27 @@ class Animator:
 
     def __init__(self) -> None:
         self.bobs = True
-        self._seconds = 0.0
+        self._seconds = self._ease = 0.0
         self._before: dict[str, _AnimationState] = {}
         self._states: dict[str, _AnimationState] = {}
 
     def begin_frame(self, seconds: float) -> None:
         self._before, self._states, self._seconds = self._states, {}, seconds
+        self._ease = 1 - math.exp(-seconds / EASING_SECONDS)
 
     def posture(self, avatar: SceneAvatar, *, swims: bool = False) -> Posture:
         """Advance an avatar's animation by this frame's time, and return how it stands."""
-        seconds, ease = self._seconds, 1 - math.exp(-self._seconds / 0.08)
-        _, (_, rotation), velocity, grounded = avatar.motion
-        _, gesture, seat, _ = avatar.appearance or (None, None, None, None)
-        speed = glm.length(flattened(velocity, rotation * UP))
-        moving = (min(speed / 3, 1) * grounded, glm.smoothstep(6.0, 12.0, speed), not grounded)
-        wanted = (*moving, avatar.carrying, bool(seat), bool(gesture), swims and not seat, *avatar.head)
-        was = self._before.get(avatar.name) or _AnimationState(_first_age(avatar.name), 1.2, gesture, *wanted)
-        phase = was.phase + math.tau * strides_per_second(speed) * seconds
-        eased = [old + (new - old) * ease for old, new in zip(was[3:], wanted, strict=True)]
-        state = self._states[avatar.name] = _AnimationState(was.age + seconds, phase, gesture or was.gesture, *eased)
-        return _posture(avatar, state, self.bobs)
+        name, (_, pose, velocity, grounded), _, carrying, appearance, _, (yaw, pitch) = avatar
+        _, gesture, seat, _ = appearance or (None, None, None, None)
+        local = velocity * pose.rotation
+        speed, seconds, ease = math.hypot(local.x, local.z), self._seconds, self._ease
+        walking, running = min(speed / 3, 1.0) if grounded else 0.0, glm.smoothstep(6.0, 12.0, speed)
+        wanted = (walking, running, not grounded, carrying, bool(seat), bool(gesture), swims and not seat, yaw, pitch)
+        age, phase, latest, *was = self._before.get(name) or (_first_age(name), 1.2, gesture, *wanted)
+        phase += math.tau * strides_per_second(speed) * seconds
+        eased = [old + (new - old) * ease for old, new in zip(was, wanted, strict=True)]
+        state = self._states[name] = _AnimationState(age + seconds, phase, gesture or latest, *eased)
+        return _posture(pose, state, self.bobs)
 
 
 def _first_age(name: str) -> float:
@@ -92,40 +98,41 @@ def _first_age(name: str) -> float:
     return 0.5 + zlib.crc32(name.encode()) % 300 / 100
 
 
-def _posture(avatar: SceneAvatar, state: _AnimationState, bobs: bool) -> Posture:
+def _posture(pose: Pose, state: _AnimationState, bobs: bool) -> Posture:
+    """It runs for each avatar in sight in each frame, so it makes few calls."""
     age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch = state
-    swing, out = math.sin(phase) * walking * (40 + 25 * running), (28 + 85 * airborne) * (1 - 0.8 * carrying)
-    body_pose = _BodyPose(
-        0.05 * abs(math.cos(phase)) * walking + 0.008 * math.sin(2 * age),
-        5 * math.sin(phase) * walking,
-        (4 + 12 * running) * walking,
-        *(glm.mix(swing + 25 * sitting, 100.0, carrying), out),
-        *(glm.mix(25 * sitting - swing, 100.0, carrying), out),
+    sway = math.sin(phase) * walking
+    swing, out = sway * (40 + 25 * running), (28 + 85 * airborne) * (1 - 0.8 * carrying)
+    bob = 0.05 * abs(math.cos(phase)) * walking + 0.008 * math.sin(2 * age)
+    arms, arm_swing = 25 * sitting * (1 - carrying) + 100 * carrying, swing * (1 - carrying)
+    body_pose: Sequence[float] = (  # the fields of a _BodyPose
+        (bob, 5 * sway, (4 + 12 * running) * walking, arms + arm_swing, out, arms - arm_swing, out, 0.0, 0.0)
     )
     if swimming > 0.01:
         body_pose = _blended(body_pose, _swimming_pose(age, walking, carrying), swimming)
         swing = glm.mix(swing, 22 * math.sin(9 * age), swimming)
     if gesture and gesturing > 0.01:
         body_pose = _blended(body_pose, _gesture_pose(gesture, age), gesturing)
-    centre, rotation = avatar.motion.pose
-    # A swimmer who lies forward comes up, and back, so that their head stays out of the water and over their place.
-    afloat = Vec(0, 0.12 + 0.55 * body_pose.stoop / 90, 0.7 * body_pose.stoop / 90) * swimming
     rise, twist, stoop, left_forward, left_out, right_forward, right_out, nod, tilt = body_pose
-    hips = centre + rotation * (UP * (rise * bobs * (1 - sitting) + HIP[1] - HEIGHT / 2) + afloat)
-    lean = rotation * aimed(twist, -stoop)
-    head = aimed(yaw, pitch + nod) * rolled(tilt) if yaw or pitch or nod or tilt else NO_TURN
+    (centre, rotation), turn = pose, glm.angleAxis
+    # A swimmer who lies forward comes up, and back, so that their head stays out of the water and over their place.
+    lift, back = (0.12 + 0.55 * stoop / 90) * swimming, 0.7 * stoop / 90 * swimming
+    hips = centre + rotation * Vec(0, rise * bobs * (1 - sitting) + _HIP_METRES - HEIGHT / 2 + lift, back)
+    lean = rotation * turn(twist * _DEGREE, UP) * turn(-stoop * _DEGREE, RIGHT)
     stride, legs = swing + 32 * airborne, 75 * sitting + stoop * (1 - swimming)
     bends = (
-        head,
-        *(aimed(0, left_forward) * rolled(-left_out), aimed(0, legs - stride)),
-        *(aimed(0, right_forward) * rolled(right_out), aimed(0, legs + stride)),
+        aimed(yaw, pitch + nod) * rolled(tilt) if yaw or pitch or nod or tilt else NO_TURN,
+        turn(left_forward * _DEGREE, RIGHT) * turn(left_out * _DEGREE, FORWARD),
+        turn((legs - stride) * _DEGREE, RIGHT),
+        turn(right_forward * _DEGREE, RIGHT) * turn(-right_out * _DEGREE, FORWARD),
+        turn((legs + stride) * _DEGREE, RIGHT),
     )
-    is_shut = age % BLINK_INTERVAL_SECONDS < BLINK_SECONDS or (gesture in ("laugh", "bow") and gesturing > 0.5)
-    return Posture(Pose(hips - lean * UP * HIP[1], lean), bends, SHUT * is_shut)
+    is_shut = age % BLINK_INTERVAL_SECONDS < BLINK_SECONDS or (gesturing > 0.5 and gesture in ("laugh", "bow"))
+    return Posture(Pose(hips - lean * UP * _HIP_METRES, lean), bends, SHUT * is_shut)
 
 
-def _blended(first: _BodyPose, second: _BodyPose, share: float) -> _BodyPose:
-    return _BodyPose(*(glm.mix(*it, share) for it in zip(first, second, strict=True)))
+def _blended(first: Sequence[float], second: _BodyPose, share: float) -> Sequence[float]:
+    return [glm.mix(*it, share) for it in zip(first, second, strict=True)]
 
 
 def _swimming_pose(age: float, moving: float, carrying: float) -> _BodyPose:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from pyglm import glm
 
 from warpgarden_shared.geometry import FORWARD, Vec, flattened
 from warpgarden_shared.zones.climate import Sky
-from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Zone
 
 from ...settings.quality import Quality
@@ -50,10 +49,8 @@ class LitView:
 
     def bind(self) -> dict[str, object]:
         """Bind its textures, and return all its uniforms."""
-        eye, shape = self.view.camera.eye, self.batch.shape
-        uniforms = {**self.light._asdict(), **NO_OVERLAY, "curvature": shape.curvature, "time": self.time}
-        is_coarse = 0 < shape.curvature < COARSE_CURVATURE and not shape.is_uneven
-        uniforms |= {"sea_radius": sea_radius(shape), "coarse_radius": 1 / shape.curvature if is_coarse else 0}
+        eye = self.view.camera.eye
+        uniforms = {**self.view.kept(_steady_uniforms, self.light), "time": self.time}
         if room := self.batch.scenery.room:
             uniforms |= {"room_middle": tuple(room.centre - eye), "room_half": tuple(room.half)}
         if self.lamps:
@@ -68,11 +65,18 @@ class LitView:
         return uniforms
 
 
+def _steady_uniforms(view: RenderView, light: Light) -> dict[str, object]:
+    shape = view.zone.shape
+    is_coarse = 0 < shape.curvature < COARSE_CURVATURE and not shape.is_uneven
+    radii = {"sea_radius": sea_radius(shape), "coarse_radius": 1 / shape.curvature if is_coarse else 0}
+    return {**light._asdict(), **NO_OVERLAY, **radii, "curvature": shape.curvature}
+
+
 class Lighting:
     def __init__(self, quality: Quality, solids: Solids, panoramas: Sequence[Panorama]) -> None:
         self._quality, self._solids = quality, solids
         self._daylight = lru_cache(8)(partial(daylight.outdoors, panoramas=panoramas))  # many views share a sky
-        self._torch = Torch()
+        self._torch, self._program = Torch(), cache(self._program_with)
         depth, figure_depth = Program("depth"), Program("figure_depth", "depth")
         self._shadows = [
             ShadowMap(quality.shadow_texels, quality.shadow_metres, depth, figure_depth)
@@ -85,10 +89,12 @@ class Lighting:
     ) -> dict[RenderView, LitView]:
         """Light every view of a tree. This draws the depth maps, which go to the largest views first."""
         lit, shadows, covers = {}, list(self._shadows), list[CoverMap]()
-        for view in sorted(root.walk(), key=lambda view: (-view.rect.area, view.depth)):
-            batch, sky, camera = batch_for(view.zone), sky_of(scene, view.zone), view.camera
+        views = sorted(root.walk(), key=lambda view: (-view.rect.area, view.depth))
+        zones = {zone: (batch_for(zone), sky_of(scene, zone)) for zone in dict.fromkeys(it.zone for it in views)}
+        for view in views:
+            (batch, sky), camera = zones[view.zone], view.camera
             indoors = batch.scenery.room is not None
-            light = daylight.INDOORS if indoors else self.outdoors(view, sky)
+            light = daylight.INDOORS if indoors else view.kept(self.outdoors, sky)
             strength = INDOOR_LAMP_STRENGTH if indoors else light.darkness**2
             if view.zone.cone:
                 strength = INDOOR_LAMP_STRENGTH
@@ -104,10 +110,10 @@ class Lighting:
                     it.torch = partial(self._torch.bind, scene.cone, fan)
             elif shadows and view.rect.area > SHADOW_FADE_AREAS[0]:
                 it.shadows, it.shadow_strength = shadows.pop(), glm.smoothstep(*SHADOW_FADE_AREAS, view.rect.area)
-                middle = _surface(batch.shape, focus(view, it.shadows.reach * 0.42))
+                middle = view.kept(_surface_ahead, it.shadows.reach * 0.42)
                 it.shadows.draw(batch, self._solids, actor_set, view, middle, Vec(*light.sun))
             if not indoors and (sky.rain or sky.snow):
-                it.cover = self._cover(batch, _surface(batch.shape, focus(view)), covers)
+                it.cover = self._cover(batch, view.kept(_surface_ahead, FOCUS_METRES), covers)
         return lit
 
     def outdoors(self, view: RenderView, sky: Sky) -> Light:
@@ -115,9 +121,12 @@ class Lighting:
 
     def program(self, vertex: str, lit: LitView, *, patterned: bool = False) -> Program:
         """The shader variant with just the features that this view needs."""
-        taps, lamps = self._quality.shadow_taps * bool(lit.shadows), self._quality.lamps * bool(lit.lamps)
-        has = (lit.light.snow, lit.batch.scenery.room, lit.torch, patterned)
-        variant = Variant(taps, lamps, self._quality.per_pixel_lamps, *map(bool, has))
+        has = (lit.shadows, lit.lamps, lit.light.snow, lit.batch.scenery.room, lit.torch, patterned)
+        return self._program(vertex, *map(bool, has))
+
+    def _program_with(self, vertex: str, shadows: bool, lamps: bool, *switches: bool) -> Program:
+        quality = self._quality
+        variant = Variant(quality.shadow_taps * shadows, quality.lamps * lamps, quality.per_pixel_lamps, *switches)
         return self._solids.program(vertex, variant)
 
     def _cover(self, batch: ZoneBatch, ground: Vec, in_use: list[CoverMap]) -> CoverMap:
@@ -136,8 +145,9 @@ def sky_of(scene: Scene, zone: Zone) -> Sky:
     return sky._replace(hour=0.0, night=1.0) if zone.cone else sky
 
 
-def _surface(shape: Shape, point: Vec) -> Vec:
-    """The ground under a point, or the water on that."""
+def _surface_ahead(view: RenderView, metres: float) -> Vec:
+    """The ground under a view's focus, or the water on that."""
+    shape, point = view.zone.shape, focus(view, metres)
     return shape.ground(point) + shape.up(point) * shape.depth(point)
 
 

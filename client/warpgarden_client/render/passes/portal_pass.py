@@ -65,9 +65,7 @@ class PortalPass:
             if beyond is None:
                 (self._flat if opening.is_open else self._swirl).use(time=time)
                 _paint(self._opening, [opening], _OPENING_OFFSET)
-        # A stone rim round a patch of sky would pass for a pool.
-        skies = [it for it, beyond in view.portals.items() if beyond and _faces_sky(it.exit, beyond.zone.shape)]
-        lying = [it for it in view.portals if _faces_sky(it.portal, it.shape)]
+        skies, lying = view.kept(_toward_sky)
         with blending():
             for program, model, openings in (
                 (self._vortex, self._opening, skies),
@@ -107,6 +105,12 @@ class PortalPass:
     def _end_stencil(self) -> None:
         gl.glDepthFunc(gl.GL_LEQUAL)
         gl.glColorMask(1, 1, 1, 1)
+
+
+def _toward_sky(view: RenderView) -> tuple[list[Opening], list[Opening]]:
+    """The portals that show only sky, and those that lie on the ground. With just a rim they would pass for pools."""
+    skies = [it for it, beyond in view.portals.items() if beyond and _faces_sky(it.exit, beyond.zone.shape)]
+    return skies, [it for it in view.portals if _faces_sky(it.portal, it.shape)]
 
 
 def _faces_sky(end: Portal | Exit, shape: Shape) -> bool:

@@ -15,7 +15,7 @@ from ...settings.settings import Settings
 from ..gl.gpu import blending, new_texture
 from ..gl.instances import AT_ORIGIN, instance
 from ..gl.model import IndexedModel, Model
-from ..gl.patches import Patches
+from ..gl.patches import Patches, Ranges
 from ..gl.program import Program, flat
 from ..lights import daylight
 from ..lights.panoramas import SIZE, read_panoramas, weights
@@ -63,10 +63,17 @@ class SkyPass:
     def draw_dome(self, view: RenderView, sky: Sky, curvature: float = 0.0) -> None:
         """Draw the panoramas. A room has no horizon, so it is given that of a planet of some `curvature`."""
         self._texture.bind()
-        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature or curvature)
-        dome, drifted = self._dome(look.horizon), frame * look.drift
-        self._dome_program(**look.switches).use(**look.dome_uniforms, sky_frame=flat(glm.mat3_cast(drifted)))
-        dome.draw(dome.spheres.seen_in_sky(view, drifted))
+        program, uniforms, dome, ranges = view.kept(self._dome_in, sky, curvature)
+        program.use(**uniforms)
+        dome.draw(ranges)
+
+    def _dome_in(
+        self, view: RenderView, sky: Sky, curvature: float
+    ) -> tuple[Program, dict[str, object], Patches, Ranges]:
+        look = self._look(sky, view.zone.shape.curvature or curvature)
+        dome, drifted = self._dome(look.horizon), view.camera.frame * look.drift
+        uniforms = look.dome_uniforms | {"sky_frame": flat(glm.mat3_cast(drifted))}
+        return self._dome_program(**look.switches), uniforms, dome, dome.ranges(dome.spheres.seen_in_sky(view, drifted))
 
     def draw_bodies(self, view: RenderView, sky: Sky, uniforms: dict[str, object], curvature: float = 0.0) -> None:
         """Draw what is before the dome: the other planets, the stars, the sun and the moon."""
