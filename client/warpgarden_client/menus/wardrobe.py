@@ -33,6 +33,8 @@ def title_of(piece: str) -> str:
 class WardrobeMenu(Menu):
     """However it is closed, what was chosen is handed to `wear`."""
 
+    hides_world = True  # it covers most of it, and with no GPU there is no time for both that and the turning picture
+
     def __init__(self, menus: Menus, thumbnails: Thumbnails, outfit: Outfit, wear: Callable[[Outfit], None]) -> None:
         super().__init__(menus)
         self._first = self._outfit = self._settled = outfit
@@ -48,7 +50,7 @@ class WardrobeMenu(Menu):
 
     def declare(self, gui: Gui) -> None:
         self.text_input = self._picker.code if self._picker.code.is_open else None
-        inside, outfit = self.dialog.frame(gui, "Wardrobe", WIDTH, HEIGHT, None), self.outfit
+        inside, outfit = self.dialog.frame(gui, "Wardrobe", WIDTH, HEIGHT, None, icon="shirt"), self.outfit
         if outfit != self._outfit:
             self._outfit, self._changed_at = outfit, clock()
         elif clock() > self._changed_at + 0.2:  # the tiles wait until a slider has come to rest

@@ -16,6 +16,7 @@ from ...ui.gui import Callback, Gui
 from ...ui.theme import ALARM, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from ..mode import Mode, Submit
 from ..panel import Panel
+from ..wording import reworded
 from .previews import Previews, without_path
 
 SAVING = "“No” stops all but admins and those whom you trust. It cannot stop a changed client, or copying by hand."
@@ -32,7 +33,7 @@ class OwnPlacePanel(Panel):
         self._set_saving(None)
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Your place", 520, 360, self.leave)
+        inside = self.dialog.frame(gui, "Your place", 520, 360, self.leave, icon="home")
         row = Area(inside.x, inside.top - ROW_HEIGHT, inside.width, ROW_HEIGHT)
         value = {None: "…", True: "Yes", False: "No"}[self._is_allowed]
         gui.stepper("Visitors may save it as a layout", value, row, lambda _: self._set_saving(not self._is_allowed))
@@ -69,7 +70,7 @@ class MovingPanel(Panel):
         self._ask_for_prices()
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Take your planet with you", 640, 480, self.leave)
+        inside = self.dialog.frame(gui, "Take your planet with you", 640, 480, self.leave, icon="home")
         words = gui.text(self._words(), inside.x, inside.top, anchor_y=1, width=inside.width)
         error = gui.text(self._error, inside.x, inside.y + 40, size=10, width=inside.width, background=ALARM)
         listing = Area(inside.x, error.top + 4, inside.width, words.y - error.top - 8)
@@ -149,13 +150,13 @@ class MovingPanel(Panel):
                 try:
                     prices[place] = await session.bring(place.file, zone, resize=resize, dry_run=True)
                 except Refused as refusal:
-                    prices[place] = without_path(place.file, refusal.message)
+                    prices[place] = reworded(session, without_path(place.file, refusal.message))
 
         self._submit(ask(), self._fail)
 
     def _bring(self) -> None:
         def arrive(brought: Brought) -> None:
-            self._is_busy, self._error = False, " ".join(brought.refusals[:3])
+            self._is_busy, self._error = False, " ".join(reworded(self._session, it) for it in brought.refusals[:3])
             self._brought = brought if brought.edits or brought.new_rooms or not brought.refusals else None
 
         coming, self._is_busy = self._coming, True
