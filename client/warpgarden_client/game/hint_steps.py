@@ -26,7 +26,7 @@ PRAISE = {  # by hint
     "planet": "All of this is yours, and so is the cottage.",
     "garden": "Watered crops grow on while you are away. {build} plants more.",
     "dress": "Your outfit goes with you to every world.",
-    "course": "Well played! {courses} lists the other courses.",
+    "course": "That was your first course. {courses} lists the others.",
     "friends": "It is all better with company.",
 }
 
