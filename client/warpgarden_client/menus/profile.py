@@ -39,7 +39,7 @@ class ProfileMenu(Menu):
     def declare(self, gui: Gui) -> None:
         is_first, outfit = self.menus.preferences.settings.name is None, self._outfit
         inside = self.dialog.frame(
-            gui, "Who are you?" if is_first else "You", 520, 330, None if is_first else self.back
+            gui, "Who are you?" if is_first else "You", 520, 330, None if is_first else self.back, icon="person"
         )
         gui.rect(preview := inside._replace(width=inside.width - FORM_WIDTH - MARGIN), CARD)
         gui.picture(partial(self._avatar_image, outfit, "wave"), preview)

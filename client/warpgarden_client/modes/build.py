@@ -290,9 +290,8 @@ class BuildMode(Mode):
             leftward = x > size[0] / 2
             room = (x if leftward else size[0] - x) - 18 - MARGIN
             background = ALARM if is_error else SHADE
-            gui.text(
-                tooltip, x + (-18 if leftward else 18), y + 14, anchor_x=leftward, width=room, background=background
-            )
+            x += -18 if leftward else 18
+            gui.text(tooltip, x, y + 14, anchor_x=leftward, width=room, background=background, keep_on_screen=True)
 
     def _with_ghost(self, scene: Scene, hand: Hand, zone: Zone, line: Trace, *, is_dragged: bool) -> Scene:
         ghost = hand.ghost(zone, line.point, grid=self._grid, free=self._pointer.control)

@@ -4,7 +4,7 @@ pyglet's objects are slow to make, so each is reused for as long as every frame 
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from PIL import Image
@@ -68,8 +68,8 @@ class Canvas:
         self._window = window
         self._batch, self._group = Batch(), cache(Group)
         self._layer = 0
-        self._icons: dict[tuple[str, int], TextureRegion] = {}
-        self._atlas = TextureBin(ATLAS_PIXELS, ATLAS_PIXELS)  # so that a layer's icons take one draw call
+        self._regions: dict[Hashable, TextureRegion] = {}
+        self._atlas = TextureBin(ATLAS_PIXELS, ATLAS_PIXELS)
         self._previous_frame: dict[Hashable, list[Any]] = {}
         self._this_frame: dict[Hashable, list[Any]] = {}
 
@@ -120,23 +120,16 @@ class Canvas:
 
     def icon(self, name: str, x: float, y: float, side: float = 20) -> None:
         """One of `icons.ICONS`, with its middle at that point."""
-        left, bottom, pixels, _ = self._in_pixels(Area(x - side / 2, y - side / 2, side, side))
-        key, order = (name, max(pixels, 1)), self._layer + _FRONT
+        self.picture(partial(_icon_image, name), Area(x - side / 2, y - side / 2, side, side), lasting=True)
 
-        def make() -> Sprite:
-            if key not in self._icons:
-                self._icons[key] = self._atlas.add(_image_data(icon_pen.paint(ICONS[name], key[1])), border=1)
-            return Sprite(self._icons[key], batch=self._batch, group=self._group(order))
-
-        if (sprite := self._reuse_or_make((key, order), make)).position != (left, bottom, 0):
-            sprite.position = (left, bottom, 0)
-
-    def picture(self, paint: Painter, area: Area) -> None:
+    def picture(self, paint: Painter, area: Area, *, lasting: bool = False) -> None:
+        """Small pictures from a fixed set should be `lasting`: they stay in an atlas, and share one draw call."""
         x, y, width, height = self._in_pixels(area)
         image, order = paint((width, height)), self._layer + _FRONT
 
         def make() -> Sprite:
-            return Sprite(_image_data(image), batch=self._batch, group=self._group(order))
+            pixels = self._in_atlas(image) if lasting else _image_data(image)
+            return Sprite(pixels, batch=self._batch, group=self._group(order))
 
         if (sprite := self._reuse_or_make((_IdentityKey(image), order), make)).position != (x, y, 0):
             sprite.position = (x, y, 0)
@@ -179,7 +172,7 @@ class Canvas:
         )
         area = Area(x - box_width * anchor_x, y - box_height * anchor_y, box_width, box_height)
         if keep_on_screen:
-            area = area._replace(x=min(max(area.x, 0), self.size[0] - box_width))
+            area = area._replace(x=min(max(area.x, 0), self.size[0] - box_width), y=min(area.y, self.size[1] - box_height))
         for other in sorted(over, key=lambda it: it.y) if over else ():
             if other.x < area.right and area.x < other.right and other.y < area.top and area.y < other.top:
                 area = area._replace(y=other.top + 2)
@@ -213,6 +206,12 @@ class Canvas:
             self._window.projection = projection
         self._batch.draw()
 
+    def _in_atlas(self, image: Image.Image) -> TextureRegion:
+        # By content, since each world that is joined draws the same thumbnails anew.
+        if (key := (image.size, image.tobytes())) not in self._regions:
+            self._regions[key] = self._atlas.add(_image_data(image), border=1)
+        return self._regions[key]
+
     def _in_pixels(self, area: Area) -> tuple[int, int, int, int]:
         (x, y, width, height), scale = area, self.scale
         return round(x * scale), round(y * scale), round(width * scale), round(height * scale)
@@ -221,6 +220,11 @@ class Canvas:
         drawable = spare.pop(0) if (spare := self._previous_frame.get(key)) else make()
         self._this_frame.setdefault(key, []).append(drawable)
         return cast(Drawable, drawable)
+
+
+@cache
+def _icon_image(name: str, size: tuple[int, int]) -> Image.Image:
+    return icon_pen.paint(ICONS[name], max(size[0], 1))
 
 
 def _image_data(image: Image.Image) -> ImageData:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from . import plates
 from .canvas import Area
 from .gui import Callback, Gui
 from .theme import GOLD, INK, MARGIN, Colour, faded
@@ -14,7 +15,7 @@ def declare_hint(gui: Gui, top: float, words: str, progress: Sequence[bool], but
     """Declare it at the left, under `top`, and return the y of its lower edge. A dot is filled for each hint done."""
     text = gui.text(words, MARGIN, top - 2, anchor_y=1, size=12, width=WIDTH, ink=INK)
     card = Area(MARGIN, text.y - FOOT_HEIGHT, WIDTH, top - text.y + FOOT_HEIGHT)
-    gui.rect(card, GOLD, under=True)
+    gui.plate(card, GOLD, plates.raised, under=True, radius=14)
     for number, is_done in enumerate(progress):
         dot = Area(card.x + 10 + number * (DOT_SIDE + GAP), card.y + 13, DOT_SIDE, DOT_SIDE)
         gui.rect(dot, INK if is_done else faded(INK, 0.2))

@@ -138,6 +138,7 @@ class Palette:
         gui.picture(
             partial(self._kind_image, kind),
             Area(tile.middle[0] - THUMBNAIL_SIDE / 2, tile.y + 18, THUMBNAIL_SIDE, THUMBNAIL_SIDE),
+            lasting=True,
         )
         name = Area(tile.x - 3, tile.y + 2, tile.width + 6, 18)
         gui.line("• " * chosen + kind.name.replace("_", " "), name, anchor_x=0.5, size=8, ink=INK)
@@ -191,7 +192,7 @@ class Palette:
             if is_roomy:
                 side = area.height - GAP
                 if name != ALL:
-                    gui.picture(partial(self._kind_image, kinds[0]), Area(x + GAP, y + GAP / 2, side, side))
+                    gui.picture(partial(self._kind_image, kinds[0]), Area(x + GAP, y + GAP / 2, side, side), lasting=True)
                 area = area._replace(x=x + side, width=area.width - side)
             gui.line("• " * is_chosen + name.capitalize(), area, size=10, ink=INK)
         if gui.pointer and not any(it.grown(3 * MARGIN).contains(*gui.pointer) for it in (drawer, button)):
