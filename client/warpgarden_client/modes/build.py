@@ -25,7 +25,7 @@ from ..ui.gui import Gui
 from ..ui.palette import Palette, ToolButton
 from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, MARGIN, SHADE
-from .build_buttons import tool_buttons
+from .build_buttons import listed_buttons, tool_buttons
 from .build_hints import PAD_HINTS, SEARCH_HINTS, Tool, drag_hints, item_tooltip, key_hints
 from .build_panels import BuildPanels
 from .build_selection import BuildSelection
@@ -72,6 +72,7 @@ class BuildMode(Mode):
         self._tool: Tool = "move"
         self._wire_tool = WireTool(session, submit)
         self._grid = False
+        self._is_fine = False  # a gamepad has no button to hold for that, so it is switched on and off
         self._selection = BuildSelection()
         self._panels = BuildPanels(session, submit, courses, preferences, self)
         self._placing = Placing(submit, self._panels, lambda: self._hand)
@@ -143,6 +144,8 @@ class BuildMode(Mode):
             self._choose(self._last_kind)
         elif action == "search":
             palette.start_search()
+        elif action == "fine" and self._preferences.on_pad:
+            self._is_fine = not self._is_fine
         elif action == "grid":
             self._grid = not self._grid
         elif action in ("undo", "redo"):
@@ -222,6 +225,7 @@ class BuildMode(Mode):
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
         zone = me.atlas[me.body.zone]
+        pointer = pointer._replace(control=self._is_fine) if self._preferences.on_pad else pointer
         self._pointer, self._pointed, self._tooltip = pointer, None, Tooltip()
         is_dragged, self.is_dragged = self.is_dragged, False
         self._selection.start_frame(zone)
@@ -326,7 +330,9 @@ class BuildMode(Mode):
         if self._pointed and has_settings(self._session.replica.zone, self._pointed):
             self._panels.settings(self._pointed)
         elif self._preferences.on_pad:  # which has no cursor to reach the palette's buttons
-            self.next_mode = ToolMenu([ToolButton("Colour…", self._mix_paint, False), *self._palette.tools], self)
+            more = listed_buttons(self.act, {"grid": self._grid, "fine": self._is_fine})
+            tools = [ToolButton("Colour…", self._mix_paint, False), *self._palette.tools, *more]
+            self.next_mode = ToolMenu(tools, self)
         else:
             self._toggle_tool("configure")
 
