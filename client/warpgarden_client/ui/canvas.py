@@ -172,7 +172,9 @@ class Canvas:
         )
         area = Area(x - box_width * anchor_x, y - box_height * anchor_y, box_width, box_height)
         if keep_on_screen:
-            area = area._replace(x=min(max(area.x, 0), self.size[0] - box_width), y=min(area.y, self.size[1] - box_height))
+            area = area._replace(
+                x=min(max(area.x, 0), self.size[0] - box_width), y=min(area.y, self.size[1] - box_height)
+            )
         for other in sorted(over, key=lambda it: it.y) if over else ():
             if other.x < area.right and area.x < other.right and other.y < area.top and area.y < other.top:
                 area = area._replace(y=other.top + 2)

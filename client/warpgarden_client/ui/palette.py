@@ -192,7 +192,9 @@ class Palette:
             if is_roomy:
                 side = area.height - GAP
                 if name != ALL:
-                    gui.picture(partial(self._kind_image, kinds[0]), Area(x + GAP, y + GAP / 2, side, side), lasting=True)
+                    gui.picture(
+                        partial(self._kind_image, kinds[0]), Area(x + GAP, y + GAP / 2, side, side), lasting=True
+                    )
                 area = area._replace(x=x + side, width=area.width - side)
             gui.line("• " * is_chosen + name.capitalize(), area, size=10, ink=INK)
         if gui.pointer and not any(it.grown(3 * MARGIN).contains(*gui.pointer) for it in (drawer, button)):
