@@ -28,10 +28,27 @@ PAD_VIEW_ACTIONS = {
     **{"rightshoulder": "zoom_in", "leftshoulder": "zoom_out"},
     **{"up": "storey_up", "down": "storey_down", "left": "cut_away", "right": "back_to_me"},
 }
+# The buttons run out, so these actions are in lists: More in the pause menu, and build mode's tools.
+MORE_ACTIONS = (
+    "build",
+    "map",
+    "camera",
+    "people",
+    "ground",
+    "clear_portals",
+    "screenshot",
+    "help",
+    "figures",
+    "full_screen",
+    "hide_hints",
+)
+LISTED_BUILD_ACTIONS = ("search", "copy", "joined", "link", "grid", "fine")
 MENU_KEYS = {
     "a": "ENTER",
     "b": "ESCAPE",
     "start": "ESCAPE",
+    "leftshoulder": "PAGEUP",
+    "rightshoulder": "PAGEDOWN",
     **{it: it.upper() for it in ("up", "down", "left", "right")},
 }
 
