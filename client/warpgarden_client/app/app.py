@@ -16,10 +16,12 @@ from ..menus.backdrop import Backdrop
 from ..menus.bindings import KeysMenu
 from ..menus.invite import InviteMenu, PassOnMenu
 from ..menus.join import JoinMenu
-from ..menus.main_menu import MainMenu, PauseMenu
+from ..menus.main_menu import MainMenu
 from ..menus.menu import Menus
 from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
+from ..menus.more import MoreMenu
 from ..menus.options import OptionsMenu
+from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
 from ..menus.rooms import RoomsMenu
@@ -44,6 +46,7 @@ from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
 
 FRAME_SECONDS = 1 / 120  # the shortest frame; vsync slows it to the screen's rate
+PLAIN_SKY = (0.45, 0.68, 0.92, 1)  # behind a menu, where no world is drawn
 
 
 def run(
@@ -129,17 +132,20 @@ class _App:
         self._apply_settings()
         gui, game, menu, pads = self._gui, self._router.game, self._menus.top, self._router.gamepads
         self._router.update_capture()
+        if hidden := bool(menu and menu.hides_world):
+            clear(gui.pixels, PLAIN_SKY)
         if game:
             stats = self._hotkeys.frame_stats(game.session, seconds, self._renderer.resolution_scale)
-            game.draw(seconds, pads.walking, pads.looking, stats, paused=bool(menu))
+            game.draw(seconds, pads.walking, pads.looking, stats, paused=bool(menu), hidden=hidden)
         elif self._is_from_command_line:
-            clear(gui.pixels, (0.45, 0.68, 0.92, 1))
-        else:
+            clear(gui.pixels, PLAIN_SKY)
+        elif not hidden:
             turning = seconds * (not self._preferences.settings.reduced_motion)
             self._renderer.draw(self._backdrop.scene(turning), gui.pixels, turning)
         if menu:
             gui.begin_modal()
             menu.declare(gui)
+        self._router.pad_typing.declare(gui)
         self._hotkeys.finish_frame()
 
     def _show_main_menu(self, error: str = "", offered_link: str = "") -> None:
@@ -164,6 +170,7 @@ class _App:
 
     def _open_invite_menu(self, game: Game, destination: OwnWorld | RemoteWorld) -> None:
         menus, copy = self._menus, self._window.set_clipboard_text
+        game.hints.complete("friends")
         if isinstance(destination, RemoteWorld) and not game.session.builder.admin:
             menus.push(PassOnMenu(menus, tidied(destination.address), copy))
         else:
@@ -175,6 +182,7 @@ class _App:
         )
 
     def _open_wardrobe(self, game: Game) -> None:
+        game.hints.complete("dress")
         self._menus.push(WardrobeMenu(self._menus, self._renderer.thumbnails, game.session.replica.outfit, game.wear))
 
     def _start_joining(self, destination: OwnWorld | RemoteWorld) -> None:
@@ -261,21 +269,45 @@ class _App:
             return
         game.move_look.release_all()
         leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
-        choices: dict[str, Callback] = {
-            "Resume": menus.pop,
-            "Invite friends": partial(self._open_invite_menu, game, attempt.destination),
-            "Courses": partial(self._list_courses, game),
-            "Your planet": partial(self._show_planet, game),
-            "Your rooms": lambda: menus.push(RoomsMenu(menus, game)),
-            "Layouts and gallery": partial(self._show_layouts, game),
-            "Party": partial(self._show_party, game),
-            "Settings": lambda: menus.push(OptionsMenu(menus)),
-            "Wardrobe": partial(self._open_wardrobe, game),
-            leave: partial(self._warn_then, "Leave", self._leave),
-            "Quit": partial(self._warn_then, "Quit", self._quit),
+        is_admin = game.session.builder.admin
+        groups = {
+            "Friends": [
+                Entry("Invite friends", "invite", partial(self._open_invite_menu, game, attempt.destination)),
+                Entry(game.mail.menu_label, "letter", partial(self._show_letters, game)),
+                Entry("Party", "party", partial(self._show_party, game)),
+                Entry("Chat", "chat", partial(self._resume_with, partial(game.act, "", "chat"))),
+            ],
+            "Yours": [
+                Entry("Your planet", "planet", partial(self._show_planet, game)),
+                Entry("Your rooms", "door", lambda: menus.push(RoomsMenu(menus, game))),
+                Entry("Wardrobe", "shirt", partial(self._open_wardrobe, game)),
+                Entry("House rules", "lock", partial(self._resume_with, game.commands.show_house_rules)),
+            ],
+            "Play and make": [
+                Entry("Courses", "flag", partial(self._list_courses, game)),
+                Entry("Layouts and gallery", "picture", partial(self._show_layouts, game)),
+                Entry("I'm stuck", "warning", partial(self._resume_with, game.commands.get_unstuck)),
+            ],
+            "Game": [
+                Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus))),
+                Entry("Commands", "book", partial(self._resume_with, game.commands.show_list)),
+                Entry("More", "plus", lambda: menus.push(MoreMenu(menus, partial(self._act, game)))),
+                Entry("Admin", "shield", partial(self._resume_with, game.commands.show_admin), is_admin),
+            ],
         }
-        world, letters = game.session.welcome.world, (game.mail.menu_label, partial(self._show_letters, game))
-        menus.show(PauseMenu(menus, world, choices, attempt.for_friends, self._hotkeys.copy, letters))
+        exits = [
+            Entry(leave, "leave", partial(self._warn_then, "Leave", self._leave)),
+            Entry("Quit", "power", partial(self._warn_then, "Quit", self._quit)),
+        ]
+        menus.show(PauseMenu(menus, game.session.welcome.world, groups, exits, attempt.for_friends, self._hotkeys.copy))
+
+    def _resume_with(self, go: Callback) -> None:
+        self._menus.show()
+        go()
+
+    def _act(self, game: Game, action: str) -> None:
+        if not self._hotkeys.act(action):
+            game.act("", action)
 
     def _show_letters(self, game: Game) -> None:
         self._menus.show()

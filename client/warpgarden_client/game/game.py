@@ -16,7 +16,6 @@ from ..input.wheel import Scroll
 from ..modes.build import BuildMode
 from ..modes.build_view import PAD_VIEW_HINTS, VIEW_HINTS
 from ..modes.camera_control import CameraControl
-from ..modes.commands_panel import CommandsPanel
 from ..modes.course_list import CourseList
 from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
@@ -25,6 +24,7 @@ from ..modes.panel import Panel
 from ..modes.photo import PhotoMode
 from ..modes.sharing.panel import LayoutPanel
 from ..modes.walk import WalkMode
+from ..modes.wording import reworded
 from ..render.renderer import Renderer
 from ..render.scene import Scene
 from ..session import layout_files
@@ -41,6 +41,7 @@ from ..ui.hud import declare_banner, declare_hud, round_status_text
 from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
+from .command_controls import CommandControls
 from .course_controls import CourseControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
@@ -77,9 +78,10 @@ class Game:
         self._gui, self._renderer, self._speakers = gui, renderer, speakers
         self._preferences, self._pause = preferences, pause
         self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
-        self._carried_prop, self._hints, self._soundscape = CarriedProp(), Hints(session, preferences), Soundscape()
+        self._carried_prop, self._soundscape = CarriedProp(), Soundscape()
+        self.hints = Hints(session, preferences, self._soundscape.cue)
         self.courses = CourseList(session, self.calls.submit)
-        self.chat.reword = self.courses.with_titles
+        self.chat.reword = partial(reworded, session)
         self._walk = WalkMode(session, self.calls.submit, self._camera, self.courses, preferences)
         self.course_controls = CourseControls(
             session, self.calls.submit, ask, renderer.thumbnails, self.courses, self._walk, self._switch
@@ -98,6 +100,9 @@ class Game:
         self.party = PartyControls(session, self.calls.submit, self._camera, preferences, self._walk, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
+        self.commands = CommandControls(
+            session, self.calls.submit, ask, self.chat, self.courses, self._run_command, self._walk, self._switch
+        )
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
         self._key_line = KeyLine(preferences)
@@ -109,7 +114,7 @@ class Game:
         self._is_orbiting = False  # whether the right button is down
         self._in_round = False
         self._outcome = ("", 0.0)  # the last round's result, and the time at which it disappears
-        self.chat.add(f"Welcome to {session.welcome.world}, {session.name}. /visit {session.name} goes to your planet.")
+        self.chat.add(f"Welcome to {session.welcome.world}, {session.name}.")
 
     @property
     def text_input(self) -> TextInput | None:
@@ -127,11 +132,18 @@ class Game:
     def has_build_camera(self) -> bool:
         return self._camera.has_build_camera
 
-    def draw(self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool) -> None:
-        """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks."""
+    def draw(
+        self, seconds: float, walking: Stick, looking: Stick, frame_stats: str, *, paused: bool, hidden: bool = False
+    ) -> None:
+        """Advance by `seconds` and draw a frame. `walking` and `looking` are the gamepad's sticks.
+
+        While a menu has `hidden` the world, the game goes on, but nothing is drawn.
+        """
         self._preferences.on_pad |= any(looking)
         now, gui, session, keys = clock(), self._gui, self.session, self._preferences.shown_keys
         self.calls.poll()
+        if untitled := session.titles.take_due(now):
+            self.calls.submit(session.titles.fetch(untitled), lambda why: None)
         self._sync_mode()
         if paused:  # a menu takes the release of a button that is down
             self._mode.interrupt()
@@ -150,24 +162,26 @@ class Game:
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         scene = self.mail.update_scene(scene)
+        self.hints.update(seconds)
+        if hidden:
+            return
         if isinstance(self._mode, PhotoMode) and not (session.ended or session.interrupted):
             self._renderer.draw(scene, gui.pixels, seconds)
             self._mode.declare(gui)
             return
         minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
-        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap)
-        hint = self._hints.text(seconds, has_sculpted=self.planets.ground.dabs_made > 0)
+        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap, session.titles.label)
         if paused:
             return
         if self._preferences.settings.minimap:
             draw_minimap(self._renderer, gui, scene, self._mode.bottom_margin, redraw=self._camera.minimap_is_due)
         line, opacity = self._shown_key_line(seconds)
-        if self.course_controls.has_something_to_show or self.party.has_something_to_show or scene.globe:
-            hint = ""
-        place, status = self.courses.with_titles(session.zone), round_status_text(session.replica.round, session.name)
-        top = declare_hud(gui, place, line, hint, status, frame_stats, opacity)
+        place, status = session.titles.label(session.zone), round_status_text(session.replica.round, session.name)
+        top = declare_hud(gui, place, line, status, frame_stats, opacity)
         if not isinstance(self._mode, Panel):
-            top = self.course_controls.declare(gui, keys, top - 6 * bool(hint), is_building=self._mode is self._build)
+            if not (status or self.course_controls.has_something_to_show or self.party.has_something_to_show):
+                top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")
+            top = self.course_controls.declare(gui, keys, top, is_building=self._mode is self._build)
             top = self.party.declare(gui, top, is_building=self._mode is self._build)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
@@ -210,6 +224,8 @@ class Game:
                 self.act(button, action)
         elif key == "ESCAPE":
             self.act(button, "menu")
+        elif key in ("PAGEUP", "PAGEDOWN"):
+            self.navigate(key)
         elif key:
             if self._mode.text_input:
                 self._mode.end_text_input(confirmed=False)
@@ -219,12 +235,15 @@ class Game:
     def act(self, key: str, action: str) -> None:
         """Perform the action that a key or a gamepad's button is bound to."""
         self._refresh_pointer()
+        if action == "people" and not self.session.builder.admin:
+            self.hints.complete("friends")
         if self.session.ended and action == "menu":
             self._pause()
         elif (
             self._mode.act(action)
             or self.course_controls.act(action)
             or self.party.act(action)
+            or self.hints.act(action)
             or self.planets.act(action, self._mode)
             or (self.has_build_camera and self._camera.build_view.act(action))
         ):
@@ -343,6 +362,8 @@ class Game:
         return f"{self._mode.key_hints} · {PAD_VIEW_HINTS if self._preferences.on_pad else VIEW_HINTS}"
 
     def _shown_key_line(self, seconds: float) -> tuple[str, float]:
+        if self.text_input and self._preferences.on_pad:  # the keyboard on the screen names its own buttons
+            return "", 1.0
         if self.chat.draft.is_open:
             return "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel", 1.0
         line = self._preferences.shown_keys.format_keys(self._key_hints)
@@ -448,7 +469,7 @@ class Game:
             )
         elif verb == "help":
             back = self._walk if isinstance(self._mode, Panel) else self._mode
-            self._switch(CommandsPanel(self.session, self._open_chat, back))
+            self.commands.show_list(back)
         elif verb == "load" and is_copy(self.session.zone):
             self.chat.warn(self._preferences.keys.format_keys(NO_BUILDING))
         elif verb == "load":

@@ -1,31 +1,35 @@
-"""Immediate-mode drawing of rectangles, text and images.
+"""Immediate-mode drawing of rectangles, plates, text, icons and images.
 
 pyglet's objects are slow to make, so each is reused for as long as every frame asks for the same thing.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from PIL import Image
 from pyglet import gl
 from pyglet.graphics import Batch, Group
-from pyglet.image import ImageData
+from pyglet.image import ImageData, TextureRegion
+from pyglet.image.atlas import TextureBin
 from pyglet.math import Mat4
 from pyglet.shapes import RoundedRectangle
 from pyglet.sprite import Sprite
 from pyglet.text import Label
 from pyglet.window import BaseWindow
 
-from . import typeface
+from . import icon_pen, typeface
+from .icons import ICONS
+from .plates import Plate, Style
 from .theme import PAPER, Colour
 
-Drawable = TypeVar("Drawable", Label, RoundedRectangle, Sprite)
+Drawable = TypeVar("Drawable", Label, Plate, RoundedRectangle, Sprite)
 Painter = Callable[[tuple[int, int]], Image.Image]  # takes a size in pixels; must cache the image that it returns
 
 PADDING = (10, 4)
 MIN_WINDOW_SIZE = (480, 360)
 MIN_SCALE = 0.5
+ATLAS_PIXELS = 1024
 _UNDER, _BACK, _FRONT = range(3)
 
 
@@ -64,6 +68,8 @@ class Canvas:
         self._window = window
         self._batch, self._group = Batch(), cache(Group)
         self._layer = 0
+        self._regions: dict[Hashable, TextureRegion] = {}
+        self._atlas = TextureBin(ATLAS_PIXELS, ATLAS_PIXELS)
         self._previous_frame: dict[Hashable, list[Any]] = {}
         self._this_frame: dict[Hashable, list[Any]] = {}
 
@@ -88,7 +94,7 @@ class Canvas:
         self._layer += 3
 
     def rect(self, area: Area, colour: Colour, *, under: bool = False, over: bool = False, radius: float = 9) -> None:
-        x, y, width, height = (round(it * self.scale) for it in area)
+        x, y, width, height = self._in_pixels(area)
         order = self._layer + (_UNDER if under else _FRONT if over else _BACK)
         corner = min(radius * self.scale, min(width, height) / 2 - 0.1)
         group, batch = self._group(order), self._batch
@@ -101,13 +107,29 @@ class Canvas:
         if background.color != colour:
             background.color = colour
 
-    def picture(self, paint: Painter, area: Area) -> None:
-        x, y, width, height = (round(it * self.scale) for it in area)
+    def plate(self, area: Area, colour: Colour, style: Style, *, under: bool = False, radius: float = 11) -> None:
+        """A rectangle in one of the styles of `plates`."""
+        x, y, width, height = self._in_pixels(area)
+        scale, order = self.scale, self._layer + (_UNDER if under else _BACK)
+        plate = self._reuse_or_make(
+            (style, width, height, radius, scale, colour, order),
+            lambda: Plate((width, height), radius * scale, style(colour, scale), self._batch, self._group(order)),
+        )
+        if plate.position != (x, y):
+            plate.position = (x, y)
+
+    def icon(self, name: str, x: float, y: float, side: float = 20) -> None:
+        """One of `icons.ICONS`, with its middle at that point."""
+        self.picture(partial(_icon_image, name), Area(x - side / 2, y - side / 2, side, side), lasting=True)
+
+    def picture(self, paint: Painter, area: Area, *, lasting: bool = False) -> None:
+        """Small pictures from a fixed set should be `lasting`: they stay in an atlas, and share one draw call."""
+        x, y, width, height = self._in_pixels(area)
         image, order = paint((width, height)), self._layer + _FRONT
 
         def make() -> Sprite:
-            pixels = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
-            return Sprite(ImageData(*image.size, "RGBA", pixels), batch=self._batch, group=self._group(order))
+            pixels = self._in_atlas(image) if lasting else _image_data(image)
+            return Sprite(pixels, batch=self._batch, group=self._group(order))
 
         if (sprite := self._reuse_or_make((_IdentityKey(image), order), make)).position != (x, y, 0):
             sprite.position = (x, y, 0)
@@ -140,7 +162,7 @@ class Canvas:
         def make() -> Label:
             typeface.font(size * scale)
             options: dict[str, Any] = {"multiline": True, "batch": self._batch, "group": self._group(order)}
-            looks: dict[str, Any] = {"font_name": typeface.FONTS, "font_size": size * scale, "color": ink}
+            looks: dict[str, Any] = {"font_name": typeface.FAMILY, "font_size": size * scale, "color": ink}
             return Label(typeface.breakable(text), width=wrap, anchor_y="bottom", **looks, **options)
 
         label = self._reuse_or_make((text, size * scale, wrap, ink, order), make)
@@ -150,8 +172,10 @@ class Canvas:
         )
         area = Area(x - box_width * anchor_x, y - box_height * anchor_y, box_width, box_height)
         if keep_on_screen:
-            area = area._replace(x=min(max(area.x, 0), self.size[0] - box_width))
-        for other in sorted(over, key=lambda it: it.y):
+            area = area._replace(
+                x=min(max(area.x, 0), self.size[0] - box_width), y=min(area.y, self.size[1] - box_height)
+            )
+        for other in sorted(over, key=lambda it: it.y) if over else ():
             if other.x < area.right and area.x < other.right and other.y < area.top and area.y < other.top:
                 area = area._replace(y=other.top + 2)
         shows = max_top is None or area.top <= max_top
@@ -184,10 +208,29 @@ class Canvas:
             self._window.projection = projection
         self._batch.draw()
 
+    def _in_atlas(self, image: Image.Image) -> TextureRegion:
+        # By content, since each world that is joined draws the same thumbnails anew.
+        if (key := (image.size, image.tobytes())) not in self._regions:
+            self._regions[key] = self._atlas.add(_image_data(image), border=1)
+        return self._regions[key]
+
+    def _in_pixels(self, area: Area) -> tuple[int, int, int, int]:
+        (x, y, width, height), scale = area, self.scale
+        return round(x * scale), round(y * scale), round(width * scale), round(height * scale)
+
     def _reuse_or_make(self, key: Hashable, make: Callable[[], Drawable]) -> Drawable:
         drawable = spare.pop(0) if (spare := self._previous_frame.get(key)) else make()
         self._this_frame.setdefault(key, []).append(drawable)
         return cast(Drawable, drawable)
+
+
+@cache
+def _icon_image(name: str, size: tuple[int, int]) -> Image.Image:
+    return icon_pen.paint(ICONS[name], max(size[0], 1))
+
+
+def _image_data(image: Image.Image) -> ImageData:
+    return ImageData(*image.size, "RGBA", image.transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes())
 
 
 class _IdentityKey:

@@ -16,6 +16,7 @@ from ...ui.text_input import TextInput
 from ...ui.theme import CARD, MUTED
 from ..mode import Mode, Submit
 from ..panel import Panel
+from ..wording import reworded
 from .news import TITLE, NewsPanel
 from .reading import HEIGHT, WIDTH, ReadingPanel
 from .writing import Draft, WritingPanel
@@ -35,7 +36,8 @@ class Desk:
     def news(self) -> list[NewsLine]:
         """Without the line about letters, once those have been read."""
         replica = self.session.replica
-        return [it for it in replica.news.lines if replica.unread or it.topic != "letters"]
+        lines = (it for it in replica.news.lines if replica.unread or it.topic != "letters")
+        return [it._replace(text=reworded(self.session, it.text)) for it in lines]
 
     def letters(self, back: Mode) -> Panel:
         return LettersPanel(self, back)
@@ -113,7 +115,7 @@ class AddressPanel(Panel):
         desk.submit(self._fetch())
 
     def declare(self, gui: Gui) -> None:
-        inside = self.dialog.frame(gui, "Write to whom?", WIDTH, HEIGHT, self.leave)
+        inside = self.dialog.frame(gui, "Write to whom?", WIDTH, HEIGHT, self.leave, icon="letter")
         if self._people == []:
             gui.text("Nobody else has joined this world yet.", *inside.middle, anchor_x=0.5, ink=MUTED)
         for (name, is_here), row in self.dialog.rows(gui, self._people or [], inside, 34, columns=2):
