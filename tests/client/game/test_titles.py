@@ -16,6 +16,7 @@ SENTENCES = {
     "Only bob and those whom they /trust may build in lab.": "Only bob and those whom they trust may build in Lab.",
     "lab is a room, and only a planet has ground to shape.": "Lab is a room, and only a planet has ground to shape.",
     "That guest_book belongs to the_mole.": "That guest book belongs to the_mole.",
+    "You no longer hear bob. /unblock bob ends that.": "You no longer hear bob. Unblock them to end that.",
     "There is no item 12 in home:bob.": "That item is no longer there.",
     "bob trusts you to build on their planet. /visit planet:bob": "bob trusts you to build on their planet.",
     "bob asks you to play “Run in lab”: /play home:bob bob": "bob asks you to play “Run in lab”.",
