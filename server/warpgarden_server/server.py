@@ -34,6 +34,8 @@ from .handlers.login import Login, StartingPoints
 from .handlers.mail import GuestBookHandlers, MailHandlers
 from .handlers.moving import MovingHandlers
 from .handlers.oversight import OversightHandlers
+from .handlers.places import PlaceHandlers
+from .handlers.reports import ReportHandler
 from .handlers.rooms import RoomHandlers
 from .handlers.saving import SavingHandlers
 from .handlers.sessions import Sessions
@@ -78,6 +80,7 @@ from .workers import Workers
 from .world import World
 from .zones.avatars import Avatars
 from .zones.channel import KeeperChannel
+from .zones.directory import Directory
 from .zones.entity_ids import EntityIds
 from .zones.links import LinkUpdates
 from .zones.names import ZoneNames
@@ -158,7 +161,10 @@ class Server:
         layouts = LayoutHandlers(players, chat, channel, links, audit)
         room_handlers = RoomHandlers(rooms, zones, names, accounts, privacy, links, travel)
         ground, decorating = GroundHandlers(zones, channel), DecoratingHandlers(zones, channel)
-        post, self.visits = Post(zone_store.mail, players, chat, accounts), Visits(zone_store.mail, players)
+        post = Post(zone_store.mail, players, chat, accounts)
+        self.visits = Visits(zone_store.mail, zone_store.places, players)
+        link = LinkCommand(players, chat, accounts, zones, privacy, links, post)
+        directory = Directory(zone_store, names, titles, privacy, catalogue)
         mail = MailHandlers(post, zone_store.mail)
         titling = TitleHandlers(titles, zone_store.titles, names, players, chat, audit)
         commands = slash_commands(
@@ -166,7 +172,7 @@ class Server:
             ChatCommands(players, chat, accounts, player_store, post),
             mail,
             HomeCommands(players, chat, accounts, access, evictions),
-            LinkCommand(players, chat, accounts, zones, privacy, links, post),
+            link,
             room_handlers,
             BuildingCommands(history, accounts),
             ground,
@@ -195,6 +201,8 @@ class Server:
             self.slash,
             inviting,
             SocialHandlers(players, chat),
+            PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
+            ReportHandler(post, accounts, player_store, audit),
             OversightHandlers(players, chat, accounts, bans, privacy, saving, player_store),
             mail,
             GuestBookHandlers(post, zone_store.mail, zones, players, chat, audit),

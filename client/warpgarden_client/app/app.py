@@ -272,6 +272,7 @@ class _App:
         is_admin = game.session.builder.admin
         groups = {
             "Friends": [
+                Entry("Places and friends", "friends", partial(self._show_places, game)),
                 Entry("Invite friends", "invite", partial(self._open_invite_menu, game, attempt.destination)),
                 Entry(game.mail.menu_label, "letter", partial(self._show_letters, game)),
                 Entry("Party", "party", partial(self._show_party, game)),
@@ -312,6 +313,10 @@ class _App:
     def _show_letters(self, game: Game) -> None:
         self._menus.show()
         game.mail.show_letters()
+
+    def _show_places(self, game: Game) -> None:
+        self._menus.show()
+        game.places.open_panel()
 
     def _list_courses(self, game: Game) -> None:
         self._menus.show()
