@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("has_windows")
 
 PURPLE, DARKEST_SKIN = (812, 338), (784, 398)
 FORWARD_KEY, AZERTY = (200, 172), (195, 616)
-FIRST_PERSON = (320, 533)
+FIRST_PERSON = (320, 187)
 
 
 def settings(saves):

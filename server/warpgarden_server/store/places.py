@@ -18,8 +18,8 @@ PAGE = f"""
     WHERE (visited_at, key) < (?2, ?3) AND name != ?1
     AND (?4 OR NOT closed OR EXISTS (SELECT 1 FROM trust WHERE owner = name AND friend = ?1))
     AND name NOT IN (SELECT other FROM blocks WHERE player = ?1)
-    AND (?5 = '' OR instr(key, ?5) OR EXISTS (
-        SELECT 1 FROM titles WHERE zone = '{PLANET}:' || name AND instr(lower(title), lower(?6))
+    AND (?5 = '' OR instr(key, ?5) OR '{PLANET}:' || name IN (
+        SELECT zone FROM titles WHERE instr(lower(title), lower(?6))
     ))
     ORDER BY visited_at DESC, key DESC LIMIT ?7
 """

@@ -80,8 +80,9 @@ class Directory:
     def look(self, zone: str) -> PlaceLook:
         """A planet or a home that nobody has been to yet is shown as it will be made."""
         shape: Shape | None = self._store.shape(zone)
+        is_dark = zone in self._names.dark
         if shape:
-            items = () if zone in self._names.dark else self._store.items(zone)
+            items = () if is_dark else self._store.items(zone)
         elif (owner := owner_of(zone)) and not room_name(zone):
             setup = next(it for it in generation.planet_and_home(owner) if it.name == zone)
             shape, items = setup.shape, setup.edit.added
@@ -89,7 +90,7 @@ class Directory:
             raise no_room(zone)
         largest = nlargest(MAX_PICTURE_ITEMS, items, key=lambda item: self._catalogue[item.kind].reach)
         assert isinstance(shape, Planet | Room)
-        return PlaceLook(shape, tuple(item._replace(chosen=(), wires=()) for item in largest))
+        return PlaceLook(shape, tuple(item._replace(chosen=(), wires=()) for item in largest), is_dark)
 
     def _zones_of(self, owner: str) -> list[str]:
         return [planet_of(owner), home_of(owner), *self._store.rooms.of(owner)]

@@ -66,3 +66,4 @@ class PlaceLook(NamedTuple):
 
     shape: AnyShape
     items: Annotated[tuple[Item, ...], Field(max_length=MAX_PICTURE_ITEMS)]
+    is_dark: bool

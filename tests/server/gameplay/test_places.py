@@ -1,7 +1,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.worlds import refused, running
+from tests.worlds import configure, refused, running
 from warpgarden_server.store.places import FIRST_PAGE, PAGE
 
 
@@ -51,6 +51,15 @@ async def test_pages_follow_the_index_and_miss_no_planet(folder):
         planets = [it for it in await zones(ada) if it.startswith("planet:p")]
         assert planets == [f"planet:p{it:02}" for it in reversed(range(60))]
         assert list(await people(ada, "p07")) == ["p07"] and await people(ada) == {}
+
+
+async def test_the_picture_of_a_dark_zone_shows_nothing_in_it(folder):
+    configure(folder, 'zones.cellar = { kind = "room", build = "everyone", sight = "cone" }')
+    async with running(folder) as world:
+        ada = await world.join("ada")
+        await ada.command("/visit cellar")
+        await ada.place("chair", (3, 0, 3))
+        assert (await ada.call("look_at_place", "cellar"))[1:] == ((), True)
 
 
 async def test_a_friend_is_starred_trusted_or_linked_and_is_listed_while_away(world):

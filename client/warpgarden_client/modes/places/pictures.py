@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from functools import partial
 
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 from warpgarden_shared.gameplay.places import PlaceLook
 from warpgarden_shared.zones.player_zones import theme_of
@@ -20,6 +20,7 @@ from ..mode import Submit
 
 FRESH_SECONDS, RETRY_SECONDS = 180.0, 15.0
 KEPT_LOOKS = 64
+DARK_BRIGHTNESS = 0.25
 DRAWN_SIZE = (400, 300)  # pixels; smaller pictures are made from that one
 PLANET_SHOWN = 0.68  # of a planet's height, in a wide picture: it rises from the lower edge
 
@@ -78,6 +79,8 @@ class PlacePictures:
             ground = interior(shape, theme.accent)
             ground[:, 9:] = 0
         image = self._thumbnails.items_image(self._session.replica.catalogue, look.items, DRAWN_SIZE, ground)
+        if look.is_dark:
+            image = ImageEnhance.Brightness(image).enhance(DARK_BRIGHTNESS)
         return image.crop(image.getbbox())
 
 

@@ -99,7 +99,8 @@ class LinkCommand:
         player.check_present()
         self._offers.setdefault(player, set()).add(other.name)
         cost = " Whoever has no spare gate buys one." if player.pays else ""
-        offer = f"{player.name} would like to link planets. Agree in Places and friends.{cost}"
+        how = f"Agree in Places and friends, or type /link {player.name}."
+        offer = f"{player.name} would like to link planets. {how}{cost}"
         self._chat.mention(player, offer, other)
         return f"You have asked {other.name}. The gates open when they agree.{cost}"
 
