@@ -92,7 +92,9 @@ async def test_no_screen_shows_an_id(world, player, labels):
         ),
     ):
         await run(line)
-    await show("people")
+    game.act("", "people")
+    await player.shows("Rename")
+    await show()
     await show("courses")
     await show("planet")
     await run("/home")

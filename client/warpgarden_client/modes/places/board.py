@@ -115,7 +115,8 @@ class Board(Panel):
             gui.text(extra[0], *chip.middle, anchor_x=0.5, anchor_y=0.5, size=9, ink=INK)
             detail = detail._replace(width=card.width - width)
         if is_here or place.players:
-            gui.line("You are here" if is_here else f"{place.players} playing", detail, size=9, ink=GOLD)
+            whose = f"{place.owner}'s · " * (with_owner(place.zone, place.title, self._session.name) != place.title)
+            gui.line("You are here" if is_here else f"{whose}{place.players} playing", detail, size=9, ink=GOLD)
         else:
             gui.line(self._whose(place), detail, size=9, ink=MUTED)
 
