@@ -63,6 +63,12 @@ class BoundingSpheres:
     def __len__(self) -> int:
         return len(self._squares)
 
+    def some(self, numbers: NDArray[np.intp]) -> "BoundingSpheres":
+        """Only those, so that a further test costs less."""
+        part = object.__new__(BoundingSpheres)
+        part._squares, part._table = self._squares[numbers], self._table.take(numbers, axis=1)
+        return part
+
     def near(self, point: Vec, reach: float) -> Mask:
         # |centre - point|² < (reach + radius)², expanded so that it is one product.
         row = np.array((*(2 * point).to_tuple(), reach**2 - glm.length2(point), 2 * reach), np.float32)
@@ -99,7 +105,7 @@ def _rows(tests: list[bytes]) -> Floats:
 
 
 def _tests(view: RenderView) -> Floats:
-    tests = [_plane_test(*it) for it in view.frustum]
+    tests = [_pack_row(normal.x, normal.y, normal.z, offset, 1, 0, 0, 0, 0, 0) for normal, offset in view.frustum]
     if horizon := _horizon(view):
         tests.append(_horizon_test(*horizon))
     return _rows(tests)

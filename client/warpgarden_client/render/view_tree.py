@@ -103,14 +103,20 @@ class RenderView:
         """The planes that enclose what it can show: left, right, bottom, top and its clip."""
         camera, (left, bottom, right, top) = self.camera, self.rect
         x, y = self._spread
-        normals = (Vec(1, 0, left * x), Vec(-1, 0, -right * x), Vec(0, 1, bottom * y), Vec(0, -1, -top * y))
-        return [*(Plane.through(camera.eye, camera.rotation * glm.normalize(it)) for it in normals), self.clip]
+        sides = (Vec(1, 0, left * x), Vec(-1, 0, -right * x), Vec(0, 1, bottom * y), Vec(0, -1, -top * y))
+        normals = [camera.rotation * glm.normalize(it) for it in sides]
+        return [Plane(it, -glm.dot(camera.eye, it)) for it in normals] + [self.clip]
 
     def faces(self, direction: Vec, radians: float) -> bool:
         """Whether it may show anything infinitely far away, within that angle of a unit direction."""
         (left, _), (right, _), (bottom, _), (top, _), _ = self.frustum
         dot = glm.dot
-        return min(dot(left, direction), dot(right, direction), dot(bottom, direction), dot(top, direction)) > -radians
+        return (
+            dot(left, direction) > -radians
+            and dot(right, direction) > -radians
+            and dot(bottom, direction) > -radians
+            and dot(top, direction) > -radians
+        )
 
     def walk(self) -> Iterator["RenderView"]:
         """This view, and all that are seen through it."""
@@ -127,9 +133,8 @@ class RenderView:
         if self.via is None and self._is_hidden(outline):
             return None
         for plane in self.frustum:
-            outline = _clip_polygon(outline, plane)
-        if not outline:
-            return None
+            if not (outline := _clip_polygon(outline, plane)):
+                return None
         x, y = self._spread
         seen = [(corner - camera.eye) * camera.rotation for corner in outline]
         xs = [corner.x / max(-corner.z, 1e-9) / x for corner in seen]
@@ -215,7 +220,7 @@ def _clip_polygon(outline: list[Vec], plane: Plane) -> list[Vec]:
     """The part of a convex polygon that a plane keeps."""
     normal, offset = plane
     distances = [glm.dot(corner, normal) + offset for corner in outline]
-    if min(distances, default=0) >= 0:
+    if min(distances) >= 0:
         return outline
     kept = []
     for index, (corner, distance) in enumerate(zip(outline, distances, strict=True)):

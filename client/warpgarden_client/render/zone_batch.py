@@ -209,9 +209,10 @@ class ZoneBatch:
     def _opaque_in(self, view: RenderView) -> tuple[list[_Draw], Instances]:
         seen = self._uncut(view.kept(self._spheres.seen_in), view)
         draws = self._draws(self._placed(seen & self._is_opaque))
-        if self.shape.curvature:
-            seen = seen & self._blob_spheres.seen_in(view)
-        return draws, self._blob_shadows.compress(seen & self._has_blob_shadow & self.states.shown, axis=0).tobytes()
+        (rows,) = (seen & self._has_blob_shadow & self.states.shown).nonzero()
+        if self.shape.curvature and len(rows):
+            rows = rows[self._blob_spheres.some(rows).seen_in(view)]
+        return draws, self._blob_shadows.take(rows, axis=0).tobytes()
 
     def _see_through_in(self, view: RenderView) -> list[PlacedPiece]:
         return self._placed(self._uncut(view.kept(self._spheres.seen_in), view) & ~self._is_opaque)

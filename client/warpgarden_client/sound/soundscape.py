@@ -46,7 +46,8 @@ class Soundscape:
 
     def update(self, scene: Scene, warps: int, said: Iterable[Chat], seconds: float) -> tuple[list[Sound], StereoGain]:
         """Return the sounds that start in this frame, and the gains of the rain. `warps` counts the player's own."""
-        scene = replace(scene, camera=scene.camera.listener)
+        if (listener := scene.camera.listener) is not scene.camera:
+            scene = replace(scene, camera=listener)
         before, self._before = self._before, scene
         placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
         self._since_stroke += seconds

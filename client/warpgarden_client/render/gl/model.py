@@ -47,7 +47,7 @@ class Model:
 
     def draw(self, instances: Instances | None = None) -> None:
         """Draw those instances, or else the ones that it was last given."""
-        if instances is not None:
+        if instances is not None and (instances is not self._uploaded_instances or not self._instance_count):
             self.set_instances(instances)
         if self._instance_count and self._vertex_count:
             gl.glBindVertexArray(self._array)

@@ -17,7 +17,7 @@ from ..gl.model import Model
 from ..gl.program import Program
 from ..meshes.mesh import linear
 from ..meshes.portal_meshes import BEAM_METRES, CORNER_RADIUS_METRES, beam_mesh, glow_mesh, opening_mesh
-from ..view_tree import Rect, RenderView
+from ..view_tree import MAX_VIEWS, Rect, RenderView
 
 # A wall, its portal and the portal's glow are coplanar, so polygon offsets put them in that order.
 _MASK_OFFSET, _OPENING_OFFSET, _GLOW_OFFSET = (-0.5, -2), (-1, -4), (-2, -8)
@@ -130,7 +130,12 @@ def _instance_of(opening: Opening) -> Instances:
 
 
 def _scissor(rect: Rect, size: tuple[int, int]) -> None:
+    gl.glScissor(*_pixels_of(rect, size))
+
+
+@lru_cache(MAX_VIEWS + 1)
+def _pixels_of(rect: Rect, size: tuple[int, int]) -> tuple[int, int, int, int]:
     half_width, half_height = size[0] / 2, size[1] / 2
     left, right = math.floor((rect.left + 1) * half_width) - 1, math.ceil((rect.right + 1) * half_width) + 1
     bottom, top = math.floor((rect.bottom + 1) * half_height) - 1, math.ceil((rect.top + 1) * half_height) + 1
-    gl.glScissor(left, bottom, right - left, top - bottom)
+    return left, bottom, right - left, top - bottom

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from pyglet import gl
 
 from warpgarden_shared.geometry import Vec
+from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.zone import Zone
 
 from ..gl.gpu import blending
 from ..gl.instances import Instances
 from ..gl.model import Model
 from ..gl.program import Program
+from ..lights.daylight import Light
 from ..meshes.creatures import creature_meshes
+from ..view_tree import RenderView
 from ..wildlife import BIRD, FIREFLY, FISH, Species, abundances, creatures
 from .lighting import LitView
 
@@ -38,21 +41,11 @@ class WildlifePass:
 
     def draw(self, lit: LitView, time: float, metres: float) -> None:
         """`time` is the server's."""
-        view, light = lit.view, lit.light
-        spot = tuple(round(it / SPOT_METRES) for it in view.camera.anchor)
-        shade = tuple(Vec(*light.sky_light) + Vec(*light.sun_light) * 0.7)
+        view = lit.view
         gl.glDisable(gl.GL_CULL_FACE)
-        for species, abundance in abundances(lit.sky).items():
-            reach = metres * (BIRD_REACH if species is BIRD else 1)
-            if abundance and (instances := self._near(view.zone, species, spot, reach, time)):
-                self._program(species).use(
-                    time=time % PERIOD_SECONDS,
-                    shade=shade,
-                    abundance=abundance,
-                    area=(*view.camera.anchor, reach),
-                    course=(species.orbit, species.lift, species.pace, species.wander),
-                    beat=species.beat,
-                )
+        for species, spot, reach, uniforms in view.kept(_species_out, lit.sky, lit.light, metres):
+            if instances := self._near(view.zone, species, spot, reach, time):
+                self._program(species).use(**uniforms, time=time % PERIOD_SECONDS)
                 with blending(additive=True, writes_depth=species is not FIREFLY):
                     self._models[species.name].draw(instances)
         gl.glEnable(gl.GL_CULL_FACE)
@@ -66,3 +59,24 @@ class WildlifePass:
             if len(self._lists) > KEPT_LISTS:
                 del self._lists[next(iter(self._lists))]
         return listed.instances
+
+
+def _species_out(
+    view: RenderView, sky: Sky, light: Light, metres: float
+) -> list[tuple[Species, tuple[int, ...], float, dict[str, object]]]:
+    """Each with the spot and the reach within which it is drawn, and its uniforms."""
+    anchor, found = view.camera.anchor.to_tuple(), []
+    spot = tuple([round(it / SPOT_METRES) for it in anchor])
+    shade = (Vec(*light.sky_light) + Vec(*light.sun_light) * 0.7).to_tuple()
+    for species, abundance in abundances(sky).items():
+        if abundance:
+            reach = metres * (BIRD_REACH if species is BIRD else 1)
+            uniforms: dict[str, object] = {
+                "shade": shade,
+                "abundance": abundance,
+                "area": (*anchor, reach),
+                "course": (species.orbit, species.lift, species.pace, species.wander),
+                "beat": species.beat,
+            }
+            found.append((species, spot, reach, uniforms))
+    return found
