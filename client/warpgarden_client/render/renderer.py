@@ -99,6 +99,7 @@ class Renderer:
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
         self._animator = avatars.Animator()
         self._batches: dict[str, ZoneBatch] = {}
+        self._arriving: set[str] | None = None  # the zones whose batches were made in this frame, unless it is a still
         self._time = 0.0  # of the shaders, which wraps round
         self._clock = 0.0  # by which the parts of items move
         self.apply_settings(settings)
@@ -170,6 +171,7 @@ class Renderer:
         self._time = (self._time + seconds) % (1000 * math.tau)
         self._clock += seconds or STILL_SECONDS
         self._budget.begin_frame(seconds)
+        self._arriving = set() if seconds else None
         self._boards.begin_frame()
         self._sky.hang(scene.sky_planets)
         self._garden.begin_frame(scene, seconds)
@@ -234,7 +236,7 @@ class Renderer:
         if not view.via:
             gl.glFlush()
         if not batch.scenery.room:
-            if view.depth <= MAX_DETAIL_DEPTH:
+            if self._has_time_for_life(view):
                 middle, reach = view.kept(focus), self._quality.grass_metres
                 self._lighting.program("grass", lit).use(**uniforms, grass_area=(*middle, reach))
                 gl.glDisable(gl.GL_CULL_FACE)
@@ -259,7 +261,7 @@ class Renderer:
     def _draw_transparent(self, scene: Scene, lit: LitView, actors: list[Actor], pieces: list[PlacedPiece]) -> None:
         view, batch = lit.view, lit.batch
         is_alive = self._has_wildlife and view.zone.shape.curvature and not view.zone.cone
-        if is_alive and scene.time is not None and view.depth <= MAX_DETAIL_DEPTH:
+        if is_alive and scene.time is not None and self._has_time_for_life(view):
             self._wildlife.draw(lit, scene.time, self._quality.wildlife_metres)
         self._water.draw(lit, actors)  # after the fish, which show through it
         if view.zone.mechanisms.items:
@@ -293,6 +295,10 @@ class Renderer:
         if scene.brush:
             self._brush.draw(scene.brush, view)
 
+    def _has_time_for_life(self, view: RenderView) -> bool:
+        """Whether a view gets grass and wildlife. A zone's first frame has its items to build, so those wait one."""
+        return view.depth <= MAX_DETAIL_DEPTH and view.zone.name not in (self._arriving or ())
+
     def _in_fixed_light(self, program: Program, lit: LitView, **uniforms: object) -> Program:
         """For what must be as clear by night as by day."""
         light = NEUTRAL_LIGHT._replace(up=lit.light.up, sun=lit.light.sun)
@@ -302,6 +308,8 @@ class Renderer:
     def _batch_for(self, zone: Zone) -> ZoneBatch:
         if zone.name not in self._batches:
             self._batches[zone.name] = ZoneBatch(zone, self._budget)
+            if self._arriving is not None:
+                self._arriving.add(zone.name)
         (batch := self._batches[zone.name]).update(zone)
         batch.states.advance(self._clock)
         batch.states.grow(self._garden.looks(zone.name))

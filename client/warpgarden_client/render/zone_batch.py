@@ -111,8 +111,9 @@ class ZoneBatch:
 
     def _place_items(self, zone: Zone) -> None:
         by_kind: defaultdict[str, list[Item]] = defaultdict(list)
+        names = {kind: zone.catalogue[kind].name for kind in set(map(attrgetter("kind"), zone.items.values()))}
         for item in sorted(zone.items.values(), key=attrgetter("id")):
-            by_kind[zone.catalogue[item.kind].name].append(item)
+            by_kind[names[item.kind]].append(item)
         kinds = [(zone.catalogue[name], items) for name, items in sorted(by_kind.items())]
         kinds += foundations(zone.shape, kinds)
         self.lamps = Lamps(kinds)

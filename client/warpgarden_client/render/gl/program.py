@@ -43,15 +43,16 @@ class Program:
         if (block := gl.glGetUniformBlockIndex(self._id, b"Camera")) != gl.GL_INVALID_INDEX:
             gl.glUniformBlockBinding(self._id, block, camera_block.BINDING)
         self._setters = dict(filter(None, map(self._setter, range(self._parameter(gl.GL_ACTIVE_UNIFORMS)))))
-        self._values: dict[str, object] = {}
+        self._values: dict[str, object] = dict.fromkeys(self._setters)  # as they were last set
         self.use(**TEXTURE_UNITS)
 
     def use(self, **uniforms: object) -> None:
         """Bind the program and set uniforms, ignoring those that it lacks. Arrays and matrices are flat sequences."""
         gl.glUseProgram(self._id)
-        for name in uniforms.keys() & self._setters.keys():
-            if (value := uniforms[name]) != self._values.get(name):
-                self._values[name] = value
+        values = self._values
+        for name, value in uniforms.items():
+            if (was := values.get(name, value)) is not value and was != value:
+                values[name] = value
                 self._setters[name](value)
 
     def _parameter(self, key: int) -> int:

@@ -69,7 +69,7 @@ class ShadowMap(_DepthMap):
     ) -> None:
         turn, reach = smallest_rotation(sun, Vec(0, 0, 1)), self.reach
         # On whole texels, so that edges hold still as the camera turns.
-        middle = glm.conjugate(turn) * glm.roundEven(turn * middle / self.texel) * self.texel
+        middle = glm.conjugate(turn) * Vec(*map(round, turn * middle / self.texel)) * self.texel
         with self._drawing(middle, glm.scale(glm.dmat4(), Vec(1, 1, -1) / reach) * glm.mat4_cast(turn)):
             gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
             gl.glPolygonOffset(2, 24)

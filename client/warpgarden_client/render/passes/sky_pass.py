@@ -14,7 +14,7 @@ from warpgarden_shared.zones.climate import Sky
 
 from ...settings.settings import Settings
 from ..gl.gpu import blending, new_texture
-from ..gl.instances import AT_ORIGIN, instance
+from ..gl.instances import AT_ORIGIN, Instances, instance
 from ..gl.model import IndexedModel, Model
 from ..gl.patches import Patches, Ranges
 from ..gl.program import Program, flat
@@ -122,13 +122,20 @@ class SkyPass:
                 slot: self._planets.get(slot) or _planet_model(slot, planet, view.zone.catalogue)
                 for slot, planet in slots
             }
-        eye, frame = view.camera.eye, view.camera.frame
-        planets = zip(self._planets.values(), sky_meshes.planet_directions(look.horizon), strict=True)
-        if seen := [(model, way) for (model, radians), it in planets if view.faces(way := frame * it, radians)]:
+        if seen := view.kept(self._planets_in, look.horizon, version=self._planets):
             self._planet_program.use(**uniforms | look.planet_uniforms)
             with blending(writes_depth=True):
-                for model, way in seen:
-                    model.draw(instance(Pose(eye + way * sky_meshes.PLANET_DISTANCE_METRES, frame)))
+                for model, place in seen:
+                    model.draw(place)
+
+    def _planets_in(self, view: RenderView, horizon: float) -> list[tuple[Model, Instances]]:
+        eye, frame = view.camera.eye, view.camera.frame
+        planets = zip(self._planets.values(), sky_meshes.planet_directions(horizon), strict=True)
+        return [
+            (model, instance(Pose(eye + way * sky_meshes.PLANET_DISTANCE_METRES, frame)))
+            for (model, radians), direction in planets
+            if view.faces(way := frame * direction, radians)
+        ]
 
     def _look_of(self, sky: Sky, curvature: float) -> _Look:
         horizon = sky_meshes.shown_horizon(curvature)
