@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -9,6 +10,13 @@ from tests.worlds import WORLD_TOML, running
 
 def pytest_addoption(parser):
     parser.addoption("--packed-keepers", action="store_true", help="pass all keepers' messages through MessagePack")
+
+
+def pytest_collection_finish():
+    """Each full collection would otherwise walk every module and test, which takes longer than most tests do."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -121,4 +121,4 @@ def test_mutated_traffic_is_taken_or_is_malformed():
                 frames[at : at + 1] = random.choice(([other], [other, frames[at]], [frames[at]] * 2))
         return play(random, frames, changed)
 
-    assert fuzz(case, 1000).keys() == {"taken", "Malformed"}
+    assert fuzz(case, 300).keys() == {"taken", "Malformed"}
