@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from warpgarden_shared.protocol.requests import Purpose
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.zones.catalogue import Catalogue
 
@@ -62,6 +63,12 @@ from .mail.visits import Visits
 from .mechanisms.state_lag import StateLag
 from .mechanisms.touches import Touches
 from .metrics import Metrics
+from .handlers.sides import SideHandlers
+from .models.downloads import Downloads
+from .models.files import ModelFiles
+from .models.rights import ModelRights
+from .models.uploads import Uploads
+from .players.sides import Service, Sides
 from .players.accounts import Accounts
 from .players.bans import Bans
 from .players.chat import ChatRoom
@@ -114,6 +121,13 @@ class Server:
         unsaved = self._unsaved = UnsavedWrites()
         positions = self.positions = LastPositions(player_store, players)
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
+
+        sides, model_files, model_rights = Sides(players), ModelFiles(zone_store.meshes), ModelRights()
+        self.sides, self.model_files = sides, model_files
+        self.side_services: dict[Purpose, Service] = {
+            "download": Downloads(model_files).serve,
+            "upload": Uploads(model_files, model_rights).serve,
+        }
 
         channel = self.channel = KeeperChannel()
         names = ZoneNames(config, player_store, zone_store)
@@ -200,6 +214,7 @@ class Server:
             self.login,
             self.slash,
             inviting,
+            SideHandlers(sides),
             SocialHandlers(players, chat),
             PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
             ReportHandler(post, accounts, player_store, audit),

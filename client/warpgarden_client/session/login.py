@@ -15,7 +15,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Appearance, Look
 from warpgarden_shared.gameplay.outfits import gardener, outfit_of
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.requests import SUBPROTOCOL, VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
+from warpgarden_shared.protocol.requests import MAX_SIDE_MESSAGE_BYTES, SUBPROTOCOL, TICKET_PREFIX, VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.protocol.server_text import clean_line
 from warpgarden_shared.text import CONSOLE_NAME
@@ -82,7 +82,8 @@ async def connect(
                 raise
 
         welcome = await greet(connection, where, hello)
-        session = Session(Reconnector(connection, welcome, redial if reconnect else None, zones=zones))
+        server = Reconnector(connection, welcome, redial if reconnect else None, zones=zones)
+        session = Session(server, lambda ticket: open_websocket(where, pings=False, ticket=ticket))
         session.world_id = world_id
         async with session.running():
             yield session
@@ -106,32 +107,7 @@ async def open_connection(
     where: AnyAddress, bearer: str | None = None, *, pings: bool = True
 ) -> tuple[Connection, str]:
     """A connection to a world, and that world's id."""
-    url, headers = str(where), {"Authorization": f"Bearer {bearer}"} if bearer else {}
-    if isinstance(where, LinkAddress):
-        url, (tunnel, headers) = "ws://invitation", await open_tunnel(where)
-        options: dict[str, Any] = {"sock": tunnel, "proxy": None}
-    else:
-        route = await asyncio.to_thread(Route.to, where)
-        options = route.options
-    try:
-        websocket = await client.connect(
-            url,
-            subprotocols=[Subprotocol(SUBPROTOCOL)],
-            additional_headers=headers,
-            compression=None,
-            open_timeout=CONNECT_SECONDS,
-            ping_interval=PING_SECONDS if pings else None,
-            ping_timeout=None,  # a pong can wait behind a zone, so the connection keeps its own deadlines
-            close_timeout=1,
-            max_size=MAX_SERVER_MESSAGE_BYTES,
-            create_connection=WebSocket,
-            **options,
-        )
-    except (OSError, ValueError, WebSocketException) as error:  # a redirect may lead to what is no URL
-        if isinstance(where, LinkAddress):
-            raise Disconnected("The host's machine answers, but its world does not. Try again later.") from None
-        raise route.failure(error) or _failure(where, error) from None
-    connection = Connection(cast(WebSocket, websocket))
+    connection = Connection(websocket := await open_websocket(where, bearer, pings=pings))
     try:
         if websocket.subprotocol:
             with suppress(TimeoutError):
@@ -142,6 +118,39 @@ async def open_connection(
     except BaseException:
         await connection.close()
         raise
+
+
+async def open_websocket(
+    where: AnyAddress, bearer: str | None = None, *, pings: bool = True, ticket: str | None = None
+) -> WebSocket:
+    """With a `ticket`, it is a side connection."""
+    offered = [SUBPROTOCOL] if ticket is None else [SUBPROTOCOL, TICKET_PREFIX + ticket]
+    url, headers = str(where), {"Authorization": f"Bearer {bearer}"} if bearer else {}
+    if isinstance(where, LinkAddress):
+        url, (tunnel, headers) = "ws://invitation", await open_tunnel(where)
+        options: dict[str, Any] = {"sock": tunnel, "proxy": None}
+    else:
+        route = await asyncio.to_thread(Route.to, where)
+        options = route.options
+    try:
+        websocket = await client.connect(
+            url,
+            subprotocols=[Subprotocol(it) for it in offered],
+            additional_headers=headers,
+            compression=None,
+            open_timeout=CONNECT_SECONDS,
+            ping_interval=PING_SECONDS if pings else None,
+            ping_timeout=None,  # a pong can wait behind a zone, so the connection keeps its own deadlines
+            close_timeout=1,
+            max_size=MAX_SERVER_MESSAGE_BYTES if ticket is None else MAX_SIDE_MESSAGE_BYTES,
+            create_connection=WebSocket,
+            **options,
+        )
+    except (OSError, ValueError, WebSocketException) as error:  # a redirect may lead to what is no URL
+        if isinstance(where, LinkAddress):
+            raise Disconnected("The host's machine answers, but its world does not. Try again later.") from None
+        raise route.failure(error) or _failure(where, error) from None
+    return cast(WebSocket, websocket)
 
 
 def _failure(where: Address, error: Exception) -> Exception:

@@ -33,6 +33,11 @@ from .calls import checked_point
 from .controls import Controls, Keys
 from .entities import Prop, RemotePlayer
 from .layout_calls import LayoutCalls
+from .mesh_cache import MeshCache
+from .meshes import Meshes
+from .saves import saves_folder
+from .side_connection import Dial, SideConnection
+from .upload_calls import UploadCalls
 from .prediction import Prediction
 from .reconnect import Reconnector
 from .replica import Replica
@@ -47,17 +52,19 @@ class Said(NamedTuple):
     text: str
 
 
-class Session(BuildingCalls, LayoutCalls):
+class Session(BuildingCalls, LayoutCalls, UploadCalls):
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
 
-    def __init__(self, server: Reconnector) -> None:
+    def __init__(self, server: Reconnector, dial: Dial) -> None:
         self.name = server.welcome.name
         self.controls = Controls()
         self.replica = Replica(server.welcome, self.controls, clock)
         self.titles = Titles(self.replica, self.call, self.name)
+        self.meshes = Meshes(server, SideConnection(server, dial, "download"), MeshCache(saves_folder() / "meshes"))
         self.world_id = ""
         self.crops_tended = 0
         self._server = server
+        self._uploads = SideConnection(server, dial, "upload")
         self._line_of_sight = LineOfSight()
         self._ticks = 0
         self._ticked = asyncio.Event()
@@ -285,11 +292,12 @@ class Session(BuildingCalls, LayoutCalls):
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Listen and tick while the block runs. It starts once the first zone is here."""
-        tasks = [asyncio.create_task(self._server.run(self.replica)), asyncio.create_task(self._tick())]
+        tasks = [asyncio.create_task(it) for it in (self._server.run(self.replica), self._tick(), self.meshes.run())]
         try:
             await self._server.ready(patience=None)
             yield
         finally:
+            self._uploads.close()
             for task in tasks:
                 task.cancel()
             for outcome in await asyncio.gather(*tasks, return_exceptions=True):

@@ -16,7 +16,7 @@ from websockets.typing import Subprotocol
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.invitation_link import GUEST_KEY_HEADER, TOKEN_HEADER
-from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, SUBPROTOCOL, WORLD_ID_HEADER
+from warpgarden_shared.protocol.requests import MAX_HELLO_BYTES, SUBPROTOCOL, TICKET_PREFIX, WORLD_ID_HEADER
 
 from ..ip_addresses import client_address, guest_address
 from ..players.player import GuestPass, addresses_of
@@ -25,6 +25,7 @@ from .connection import Connection
 from .connection_limits import ConnectionLimits
 from .pages import page_for
 from .rate_limits import AllPlayerLimits
+from .side_connection import SideConnection
 from .websocket import CLOSE_SECONDS, WebSocket, WriteBatch
 from .windows_accept import keep_accepting
 
@@ -53,7 +54,7 @@ async def accepting(
 
     keep_accepting()
     serving = await serve(
-        lambda websocket: Connection(cast(WebSocket, websocket), server, rates).run(),
+        lambda websocket: _run(cast(WebSocket, websocket), server, rates),
         sock=listener,
         backlog=1024,  # everyone comes back at once after a restart
         ssl=tls,
@@ -80,6 +81,13 @@ async def accepting(
             await asyncio.wait_for(serving.wait_closed(), CLOSE_SECONDS)
         for websocket in serving.all_connections:
             websocket.transport.abort()  # a client that has stopped reading would never let go
+
+
+async def _run(websocket: WebSocket, server: Server, rates: AllPlayerLimits) -> None:
+    if websocket.side_pass:
+        await SideConnection(websocket, server, websocket.side_pass).run()
+    else:
+        await Connection(websocket, server, rates).run()
 
 
 def _answer(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
@@ -110,12 +118,17 @@ def _admit(server: Server, limits: ConnectionLimits, websocket: WebSocket, reque
     if any(origin.lower() not in server.config.network.origins for origin in headers.get_all("Origin")):
         refusal = Refused("forbidden", "Web pages may connect only from the origins in network.origins.")
         return _refuse(server, websocket, refusal, inside=False)
+    offered = [it.strip() for header in headers.get_all("Sec-WebSocket-Protocol") for it in header.split(",")]
+    ticket = next((it.removeprefix(TICKET_PREFIX) for it in offered if it.startswith(TICKET_PREFIX)), None)
     try:
+        if ticket is not None:  # its session has been admitted, and it ends with that
+            websocket.side_pass = server.sides.redeem(ticket)
+            limits.forget(websocket)
+            return None
         server.bans.check_address(*addresses_of(websocket.address, websocket.guest))
         limits.admit(websocket, websocket.address)
     except Refused as refusal:
-        offered = (it.strip() for header in headers.get_all("Sec-WebSocket-Protocol") for it in header.split(","))
-        return _refuse(server, websocket, refusal, inside=SUBPROTOCOL in offered)
+        return _refuse(server, websocket, refusal, inside=SUBPROTOCOL in offered and ticket is None)
     return None
 
 

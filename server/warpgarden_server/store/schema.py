@@ -145,5 +145,15 @@ MIGRATIONS = (
     CREATE TABLE terrain (
         zone TEXT NOT NULL REFERENCES zones, patch INTEGER NOT NULL, corners BLOB NOT NULL, PRIMARY KEY (zone, patch)
     );
+    CREATE TABLE meshes (
+        hash TEXT PRIMARY KEY, size INTEGER NOT NULL, uploader TEXT NOT NULL,
+        touched_at REAL NOT NULL  -- when it was last uploaded or let go of
+    );
+    CREATE TABLE mesh_pieces (
+        hash TEXT NOT NULL REFERENCES meshes ON DELETE CASCADE, number INTEGER NOT NULL, data BLOB NOT NULL,
+        PRIMARY KEY (hash, number)
+    );
+    CREATE TABLE mesh_uses (holder TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES meshes);
+    CREATE INDEX mesh_uses_by_hash ON mesh_uses (hash);
     """,
 )

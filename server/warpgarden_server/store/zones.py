@@ -27,6 +27,7 @@ from .gardens import GardenStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .mail import MailStore
 from .places import PlaceStore
+from .meshes import MeshStore
 from .rooms import RoomStore
 from .sqlite import SqliteFile
 from .titles import TitleStore
@@ -58,6 +59,7 @@ class ZoneStore:
         self.rooms = RoomStore(file)
         self.gardens = GardenStore(file)
         self.mail = MailStore(file)
+        self.meshes = MeshStore(file)
         self.titles = TitleStore(file)
         self._ids_lock = threading.Lock()
         ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")
@@ -185,6 +187,7 @@ class ZoneStore:
         with self._file.transaction() as db:
             journal.tidy(db)
         self.gardens.tidy()
+        self.meshes.tidy()
 
     def changed_by_others(self, entry: JournalEntry, player: str | None) -> list[int]:
         """The items of an entry's zone that have been written since, by anyone but that player or for them."""

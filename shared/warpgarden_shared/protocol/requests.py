@@ -52,6 +52,8 @@ UPLOAD_PATCHES = 100
 MAX_CLIENT_MESSAGE_BYTES = 256 * 1024
 MAX_HELLO_BYTES = 2 * 1024
 MAX_WAITING_REQUESTS = 64
+MAX_SIDE_MESSAGE_BYTES = 64 * 1024
+TICKET_PREFIX = "ticket."  # a ticket is offered as a subprotocol, since a web page can set no other header
 
 Natural = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
 Word = Annotated[str, Field(strict=True, max_length=100)]
@@ -76,6 +78,8 @@ def _as_ids(ids: object) -> object:
 
 
 Ids = Annotated[tuple[Natural, ...], Field(min_length=1, max_length=MAX_ITEMS), BeforeValidator(_as_ids)]
+
+Purpose = Literal["download", "upload"]  # of a side connection
 
 Request = tuple[Any, ...]
 Caller = Literal["stranger", "anyone", "avatar"]  # before hello, after it, or after it with an avatar
@@ -684,3 +688,10 @@ class PreviewCourse(NamedTuple):
 @request("parties", tuple[Party, ...], budget="commands", acts=False)
 class Parties(NamedTuple):
     """Ask who waits for me to join them in a course."""
+
+
+@request("side_ticket", str, budget="commands", acts=False)
+class SideTicket(NamedTuple):
+    """Ask for a ticket that opens one [side connection](#side-connections), within 30 s."""
+
+    purpose: Purpose

@@ -1,0 +1,1 @@
+"""Models that players bring: importing, storing and sending them."""
