@@ -40,3 +40,22 @@ def narrow_line(address, bytes_per_second):
         writer.close()
 
     return _proxy(address, carry, lambda reader, writer: carry(reader, writer, bytes_per_second))
+
+
+def shared_line(address, bytes_per_second):
+    """All its connections wait in one queue each way, as they do at a home's router."""
+    loop = asyncio.get_running_loop()
+
+    def one_way():
+        due = 0
+
+        async def carry(reader, writer):
+            nonlocal due
+            while data := await reader.read(4096):
+                due = max(due, loop.time()) + len(data) / bytes_per_second
+                loop.call_at(due, writer.write, data)
+            loop.call_at(due + 1e-6, writer.close)
+
+        return carry
+
+    return _proxy(address, one_way(), one_way())

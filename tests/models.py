@@ -21,3 +21,8 @@ def box_mesh(size=(1, 1, 1), colour=(255, 255, 255, 255), texture=None):
     if texture is None:
         return Mesh(vertices.ravel(), faces)
     return Mesh(vertices.ravel(), faces, layers=np.array([texture], np.uint8), is_smooth=False)
+
+
+def noisy_mesh(side=64, seed=0):
+    """A box whose texture does not compress, so that it packs to about 4 bytes a texel."""
+    return box_mesh(texture=np.random.default_rng(seed).integers(0, 256, (side, side, 4)))

@@ -124,6 +124,7 @@ def forms(zone):
         "planets": (centre, [("planets", "", None, True), ("planets", "zz"), ("places_of",), ("people", "a")]),
         "look_at_place": (centre, [("look_at_place", centre.split()[0]), ("look_at_place", "planet:{name}")]),
         "star": (centre, [("star", "{name}"), ("report", "{name}", long)]),
+        "side_ticket": (centre, [("side_ticket", "download"), ("side_ticket", "upload")]),
         "who": (centre, [("who",)]),
         "invitation": (centre, [("invitation", "look")]),  # opening it would reach out
         "place": (heap, [("place", "stairs", (-40, 3, 40), 0, True), ("place", "x" * 100, (0, 0, 0))]),

@@ -111,6 +111,7 @@ async def play(world, ada, folder):
     for request in (["courses"], ["parties"], ["best_times", "room:ada/den"], ["course_preview", "room:ada/den"]):
         await ada.call(*request)
     await ada.command("/giveup")
+    await ada.call("side_ticket", "download")
     await ada.unwire(lever, door)
     await bob.command("/gather ada")
     for line in ("/visit ada", "/fireworks"):

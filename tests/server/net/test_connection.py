@@ -93,6 +93,7 @@ def honest_params(item, gate, prop):
     return {
         "hello": [1, "ada", SECRET, True, [1, 1]],
         "step": [1, [0, 0, 0, 0, False, False]],
+        "side_ticket": ["download"],
         "say": ["hi"],
         "send_letter": ["ada", "hi"],
         "read_letter": [1],
