@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from warpgarden_shared.models.mesh import NO_LAYER, VERTEX, Mesh
+from warpgarden_shared.models.mesh import NO_LAYER, VERTEX, Mesh, pack
 
 
 def box_mesh(size=(1, 1, 1), colour=(255, 255, 255, 255), texture=None):
@@ -26,3 +26,10 @@ def box_mesh(size=(1, 1, 1), colour=(255, 255, 255, 255), texture=None):
 def noisy_mesh(side=64, seed=0):
     """A box whose texture does not compress, so that it packs to about 4 bytes a texel."""
     return box_mesh(texture=np.random.default_rng(seed).integers(0, 256, (side, side, 4)))
+
+
+async def assert_meshes_reach(session, world):
+    """Fetch a new mesh over a side connection, by whatever way the session has come."""
+    packed = pack(noisy_mesh())
+    assert pack(await session.meshes.fetch(await world.server.model_files.add_draft(packed, "ada"))) == packed
+    assert session.meshes.downloads == 1

@@ -40,6 +40,7 @@ from .handlers.reports import ReportHandler
 from .handlers.rooms import RoomHandlers
 from .handlers.saving import SavingHandlers
 from .handlers.sessions import Sessions
+from .handlers.sides import SideHandlers
 from .handlers.slash.admin import AdminCommands
 from .handlers.slash.building import BuildingCommands
 from .handlers.slash.chat import ChatCommands
@@ -63,17 +64,16 @@ from .mail.visits import Visits
 from .mechanisms.state_lag import StateLag
 from .mechanisms.touches import Touches
 from .metrics import Metrics
-from .handlers.sides import SideHandlers
 from .models.downloads import Downloads
 from .models.files import ModelFiles
 from .models.rights import ModelRights
 from .models.uploads import Uploads
-from .players.sides import Service, Sides
 from .players.accounts import Accounts
 from .players.bans import Bans
 from .players.chat import ChatRoom
 from .players.last_position import LastPositions
 from .players.registry import Players
+from .players.sides import Service, Sides
 from .players.unsaved import UnsavedWrites
 from .portals.graph import PortalGraph
 from .portals.guns import Guns

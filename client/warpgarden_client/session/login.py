@@ -15,7 +15,16 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Appearance, Look
 from warpgarden_shared.gameplay.outfits import gardener, outfit_of
 from warpgarden_shared.protocol import codec
-from warpgarden_shared.protocol.requests import MAX_SIDE_MESSAGE_BYTES, SUBPROTOCOL, TICKET_PREFIX, VERSION, WORLD_ID_HEADER, Hello, Resume, player_name
+from warpgarden_shared.protocol.requests import (
+    MAX_SIDE_MESSAGE_BYTES,
+    SUBPROTOCOL,
+    TICKET_PREFIX,
+    VERSION,
+    WORLD_ID_HEADER,
+    Hello,
+    Resume,
+    player_name,
+)
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.protocol.server_text import clean_line
 from warpgarden_shared.text import CONSOLE_NAME

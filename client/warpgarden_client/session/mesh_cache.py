@@ -1,7 +1,7 @@
 """Packed meshes on the player's disk, each named by its hash, for all worlds. Its methods block.
 
-Several clients may share the folder with no lock: a file appears whole, and is checked whenever it is read. A cache that
-cannot be read or written only makes for more downloads.
+Several clients may share the folder with no lock: a file appears whole, and is checked whenever it is read. A cache
+that cannot be read or written only makes for more downloads.
 """
 
 import os

@@ -35,13 +35,13 @@ from .entities import Prop, RemotePlayer
 from .layout_calls import LayoutCalls
 from .mesh_cache import MeshCache
 from .meshes import Meshes
-from .saves import saves_folder
-from .side_connection import Dial, SideConnection
-from .upload_calls import UploadCalls
 from .prediction import Prediction
 from .reconnect import Reconnector
 from .replica import Replica
+from .saves import saves_folder
+from .side_connection import Dial, SideConnection
 from .titles import Titles
+from .upload_calls import UploadCalls
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows

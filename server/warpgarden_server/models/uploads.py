@@ -12,7 +12,6 @@ from warpgarden_shared.protocol.transfer import Draft, Upload
 from ..players.player import Player
 from ..players.sides import Side
 from .files import ModelFiles
-from .importing import import_model
 from .rights import ModelRights
 from .transfers import ChunkRates, answer, read_record, refuse
 
@@ -66,9 +65,7 @@ class Uploads:
         if upload.form == "mesh":
             await asyncio.to_thread(unpack, data)
             return await self._files.add_draft(data, player.name)
-        imported = await import_model(data)
-        hash = await self._files.add_draft(imported.packed, player.name)
-        return Draft(hash, imported.metres, imported.triangles, imported.credit)
+        raise Refused("invalid", "This server takes only packed meshes.")
 
 
 def _read(file: IO[bytes]) -> bytes:

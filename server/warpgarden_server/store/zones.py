@@ -26,8 +26,8 @@ from .gallery import GalleryStore
 from .gardens import GardenStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .mail import MailStore
-from .places import PlaceStore
 from .meshes import MeshStore
+from .places import PlaceStore
 from .rooms import RoomStore
 from .sqlite import SqliteFile
 from .titles import TitleStore

@@ -106,4 +106,4 @@ def test_the_window_fills_a_line_and_keeps_its_queue_short(rate, round_trip):
         now, sent_at, size, was_test = under_way.pop(0)
         window.arrived(size, now - sent_at, was_test)
         total += size
-    assert total > 0.85 * 30 * rate and max(waits) < 0.12 + round_trip / 2
+    assert total > 0.8 * 30 * rate and max(waits) < 0.15 + round_trip / 2

@@ -11,6 +11,7 @@ import ifaddr
 import pytest
 
 from tests.conftest import require
+from tests.models import assert_meshes_reach
 from tests.worlds import configure, running
 from warpgarden_client import Disconnected, connect
 from warpgarden_client.session.address import Address
@@ -82,7 +83,8 @@ async def test_a_far_world_is_joined_through_the_proxy_and_a_near_one_is_not(wor
         await world.join("bob")
         async with connect("garden.example", name="ada") as ada:
             assert await ada.place("chair", (5, 0, 5))
-    assert asked == ["garden.example:7470"]
+            await assert_meshes_reach(ada, world)
+    assert asked == ["garden.example:7470"] * 2
 
 
 async def test_tls_goes_through_the_proxy_and_is_checked_against_the_worlds_name(folder, monkeypatch):

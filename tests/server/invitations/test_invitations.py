@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack, closing
 import pytest
 
 from tests.invitations import is_running, link_in_reply, tunnels_of
+from tests.models import assert_meshes_reach
 from tests.worlds import configure, heard, layout_at, refused, running, spread, teleport, until
 from warpgarden_client import Disconnected, connect
 from warpgarden_client.session.address import read_address
@@ -64,6 +65,10 @@ async def test_nothing_is_opened_until_an_admin_invites(world):
         await world.order("/invitation please")
     assert (await (await admin(world)).call("invitation")).link is None
     assert not tunnels_of(os.getpid())
+
+
+async def test_a_guest_fetches_a_mesh_through_the_invitation(world, guest):
+    await assert_meshes_reach(await guest(await invitation(world), "bob"), world)
 
 
 async def test_guests_arrive_in_front_of_whoever_invited_them_and_play(world, guest, tmp_path):

@@ -13,6 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidStatus
 
 from tests.conftest import require
+from tests.models import assert_meshes_reach
 from tests.processes import wait_for
 from tests.raw import get, raw
 from tests.worlds import configure, heard, refused, running, until
@@ -40,6 +41,7 @@ async def test_tls_from_a_certificate_and_its_key(folder, monkeypatch):
         ada = await world.join("ada")
         await ada.walk(0.2)
         assert await ada.place("chair", (5, 0, 5)) and await world.order("/who") == "ada in lab"
+        await assert_meshes_reach(ada, world)
 
 
 @contextmanager
@@ -69,6 +71,7 @@ async def test_behind_nginx_under_a_path_with_each_players_own_address(folder, t
             async with connect(world.address, name="ada") as ada:
                 await ada.walk(0.2)
                 assert await ada.place("chair", (5, 0, 5))
+                await assert_meshes_reach(ada, world)
             assert await get(world.address + "healthz") == (200, "ok\n")
             far = {"local_addr": ("127.0.0.9", 0), "additional_headers": {"X-Forwarded-For": "192.0.2.1"}}
             async with raw(world, "eve", **far):

@@ -1,7 +1,5 @@
 """Side connections, as a client written from the protocol's page meets them."""
 
-import asyncio
-
 import msgpack
 import pytest
 from websockets.asyncio.client import connect
@@ -62,17 +60,19 @@ async def test_they_take_none_of_an_address_s_connections_and_a_session_has_one_
                     await world.join("eve")
 
 
-async def test_a_bad_message_or_a_flood_ends_only_the_side_connection(world, caplog):
+async def test_a_bad_message_or_a_flood_ends_only_the_side_connection(world, caplog, monkeypatch):
     ada = await world.join("ada")
     for message in ("text", b"\xc1", msgpack.packb(["../x"]), msgpack.packb([UNKNOWN] * 33), bytes(70_000)):
         async with side(world, await ada.call("side_ticket", "download")) as websocket:
             await websocket.send(message)
             with pytest.raises(ConnectionClosed):
                 await websocket.recv()
+    monkeypatch.setattr("warpgarden_server.net.side_connection.FRAMES_PER_SECOND", 2)
+    monkeypatch.setattr("warpgarden_server.net.websocket.CLOSE_SECONDS", 0.1)
     async with side(world, await ada.call("side_ticket", "download")) as websocket:
-        with pytest.raises(ConnectionClosed, match="300 frames"):
-            await asyncio.gather(*[await websocket.ping() for _ in range(1000)])
-        world.server.sides._open.popitem()[1].abort()  # it is deaf by now, and would wait for its timeout
+        with pytest.raises(ConnectionClosed, match="2 frames"):
+            while True:
+                await (await websocket.ping())
     await ada.say("still here")
     assert not errors(caplog)
 
