@@ -63,13 +63,13 @@ class Window:
         return min(max(int(self._size / 4), MIN_CHUNK_BYTES), MAX_CHUNK_BYTES)
 
     def sent(self, size: int) -> bool:
-        """Returns whether it puts the window to the test. One that is mostly empty has no reason to grow."""
+        """Returns whether it puts the window to the test. Small files now and then give it no reason to grow."""
         self._under_way += size
-        return self._under_way >= self._size / 2
+        return self._under_way >= self._size / 2 or self.chunk_bytes <= size < MAX_CHUNK_BYTES
 
     def arrived(self, size: int, seconds: float, was_test: bool) -> None:
         self._under_way -= size
         self._round_trip = min(self._round_trip, seconds)
         spare = 1 - (seconds - self._round_trip) / (_QUEUE_SECONDS + self._round_trip / 2)
         if was_test or spare < 0:
-            self._size = min(max(self._size + size * max(spare, -1), _MIN_WINDOW), _MAX_WINDOW)
+            self._size = min(max(self._size + size * max(spare / 2, -1), _MIN_WINDOW), _MAX_WINDOW)
