@@ -21,7 +21,7 @@ class MainMenu(Menu):
         gui.card(panel, BACKDROP, under=True)
         gui.icon("planet", panel.x + 38, panel.top - 35, 46)
         gui.line(
-            "Warpgarden", Area(panel.x + 52, panel.top - 62, panel.width - 56, 50), anchor_x=0.5, size=27, ink=GOLD
+            "Warpgarden", Area(panel.x + 52, panel.top - 62, panel.width - 56, 50), anchor_x=0.5, size=25, ink=GOLD
         )
         tagline = Area(panel.x, panel.top - 82, panel.width, 20)
         gui.line("Tiny planets, and portals between them", tagline, anchor_x=0.5, size=10, ink=MUTED)

@@ -9,7 +9,7 @@ from ..ui.gui import Callback, Gui
 from ..ui.theme import GOLD, MARGIN, MUTED, ROW_HEIGHT
 from .menu import Menu, Menus
 
-TILE_WIDTH, TILE_HEIGHT, GAP = 150, 84, 8  # at most, since a small window shrinks them
+TILE_WIDTH, TILE_HEIGHT, GAP = 166, 84, 8  # at most, since a small window shrinks them
 HEADING_HEIGHT, ADDRESS_HEIGHT, MAX_ADDRESSES = 22, 28, 3
 FRAME_HEIGHT = 2 * MARGIN + 36
 
@@ -47,9 +47,7 @@ class PauseMenu(Menu):
         height = FRAME_HEIGHT + HEADING_HEIGHT + rows * (TILE_HEIGHT + GAP) - GAP + footer
         inside = self.dialog.frame(gui, self._title, width, height, None, icon="sprout")
         gui.steer_by_place()
-        stride = (inside.width + GAP) / len(self._exits)
-        for number, (label, icon, on_click, _) in enumerate(self._exits):
-            gui.button(label, Area(inside.x + number * stride, inside.y, stride - GAP, ROW_HEIGHT), on_click, icon=icon)
+        self._declare_exits(gui, inside._replace(height=ROW_HEIGHT))
         self._declare_tiles(gui, inside._replace(y=inside.y + footer, height=inside.height - footer), rows)
         for number, address in enumerate(reversed(addresses)):
             y = inside.y + ROW_HEIGHT + GAP + number * ADDRESS_HEIGHT
@@ -70,6 +68,13 @@ class PauseMenu(Menu):
 
     def confirm(self) -> None:
         self.back()
+
+    def _declare_exits(self, gui: Gui, row: Area) -> None:
+        """They share what room their labels leave."""
+        widths = [gui.width_of(it.label) for it in self._exits]
+        x, spare = row.x, (row.width + GAP - sum(widths)) / len(widths) - GAP
+        for (label, icon, on_click, _), width in zip(self._exits, widths, strict=True):
+            x = gui.button(label, row._replace(x=x, width=width + spare), on_click, icon=icon).right + GAP
 
     def _declare_tiles(self, gui: Gui, area: Area, rows: int) -> None:
         gap = GAP if gui.size[1] >= 480 else GAP / 2
