@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("has_windows")
 
 PURPLE, DARKEST_SKIN = (812, 338), (784, 398)
 FORWARD_KEY, AZERTY = (200, 172), (195, 616)
-SECOND_PERSON = (640, 362)
+FIRST_PERSON = (320, 533)
 
 
 def settings(saves):
@@ -97,7 +97,7 @@ def test_chat_completes_recalls_and_pastes_and_tab_goes_to_someone_who_sees_a_wa
         run(bob.command("/visit moon"))
         ada.press("Tab")
         save_shot(ada, "people")
-        wait_for(lambda: ada.click(*SECOND_PERSON) or "ada" in bob.players)
+        wait_for(lambda: ada.click(*FIRST_PERSON) or "ada" in bob.players)
         x, y, z = resting(bob, "ada")
         assert math.dist((x, y, z), bob.position) < 3
         ada.press("1")
