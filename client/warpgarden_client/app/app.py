@@ -272,11 +272,10 @@ class _App:
         is_admin = game.session.builder.admin
         groups = {
             "Friends": [
-                Entry("Places and friends", "friends", partial(self._show_places, game)),
+                Entry("Places and friends", "map", partial(self._show_places, game)),
                 Entry("Invite friends", "invite", partial(self._open_invite_menu, game, attempt.destination)),
                 Entry(game.mail.menu_label, "letter", partial(self._show_letters, game)),
                 Entry("Party", "party", partial(self._show_party, game)),
-                Entry("Chat", "chat", partial(self._resume_with, partial(game.act, "", "chat"))),
             ],
             "Yours": [
                 Entry("Your planet", "planet", partial(self._show_planet, game)),
@@ -287,6 +286,7 @@ class _App:
             "Play and make": [
                 Entry("Courses", "flag", partial(self._list_courses, game)),
                 Entry("Layouts and gallery", "picture", partial(self._show_layouts, game)),
+                Entry("Chat", "chat", partial(self._resume_with, partial(game.act, "", "chat"))),
                 Entry("I'm stuck", "warning", partial(self._resume_with, game.commands.get_unstuck)),
             ],
             "Game": [
