@@ -283,7 +283,7 @@ class _App:
                 Entry("Wardrobe", "shirt", partial(self._open_wardrobe, game)),
                 Entry("House rules", "lock", partial(self._resume_with, game.commands.show_house_rules)),
             ],
-            "Play and make": [
+            "Play": [
                 Entry("Courses", "flag", partial(self._list_courses, game)),
                 Entry("Layouts and gallery", "picture", partial(self._show_layouts, game)),
                 Entry("Chat", "chat", partial(self._resume_with, partial(game.act, "", "chat"))),

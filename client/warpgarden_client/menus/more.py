@@ -10,6 +10,9 @@ from ..ui.theme import ROW_HEIGHT
 from .menu import Menu, Menus
 
 WIDTH, PITCH = 320, ROW_HEIGHT + 4
+ICONS = {"build": "cube", "map": "map", "camera": "eye", "people": "friends", "ground": "sprout", "help": "keys"}
+ICONS |= {"clear_portals": "link", "screenshot": "camera", "figures": "clock", "full_screen": "picture"}
+ICONS |= {"hide_hints": "sign"}
 
 
 class MoreMenu(Menu):
@@ -20,7 +23,7 @@ class MoreMenu(Menu):
     def declare(self, gui: Gui) -> None:
         inside = self.dialog.frame(gui, "More", WIDTH, 60 + PITCH * len(MORE_ACTIONS), self.back, icon="plus")
         for action, row in self.dialog.rows(gui, MORE_ACTIONS, inside, PITCH):
-            gui.button(ACTIONS[action].label, row, partial(self._choose, action))
+            gui.button(ACTIONS[action].label, row, partial(self._choose, action), icon=ICONS.get(action, ""))
 
     def _choose(self, action: str) -> None:
         self.menus.show()

@@ -62,7 +62,7 @@ class CoursesPanel(Panel):
             self._courses.load_more()
 
     def _declare_invitation(self, gui: Gui, party: Party, row: Area) -> None:
-        gui.rect(row, LILAC)
+        gui.rect(row, LILAC, under=True)
         gui.line(f"{party.name} asks you to play {party.title}", row._replace(width=row.width - BUTTON_WIDTH), ink=INK)
         button = Area(row.right - BUTTON_WIDTH - 4, row.y + 4, BUTTON_WIDTH, 24)
         gui.button("Join", button, partial(self._join, party), size=10)

@@ -119,7 +119,7 @@ class PartyPanel(Panel):
             gui.button("Ask those here to follow me", next(rows), partial(self._run, "/gather"), icon="friends")
         listing = area._replace(height=next(rows).top - area.y)
         for (name, zone, _), row in self.dialog.rows(gui, self._others, listing, ROW_HEIGHT + GAP):
-            gui.rect(row, CARD)
+            gui.rect(row, CARD, under=True)
             x = row.right - GAP
             if zone != session.zone:
                 x = gui.chip("Invite", x, row.y + GAP, partial(self._run, f"/gather {name}"), anchor_x=1).x - GAP

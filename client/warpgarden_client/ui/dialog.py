@@ -26,6 +26,7 @@ class Dialog:
         width, height = min(width, gui.size[0] - MARGIN), min(height, gui.size[1] - MARGIN)
         area = Area((gui.size[0] - width) // 2, (gui.size[1] - height) // 2, width, height)
         gui.card(area, BACKDROP, under=True)
+        gui.raise_layer()  # shapes at one depth are drawn in any order
         indent = 34 if icon else 0
         if icon:
             gui.icon(icon, area.x + 28, area.top - 24, 30)

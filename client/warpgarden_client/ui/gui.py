@@ -118,7 +118,8 @@ class Gui(Canvas):
     def tile(self, text: str, icon: str, area: Area, on_click: Callback) -> None:
         """A large button, with its icon over its text. The icon hops under the cursor."""
         self.card(area, PAPER, on_click)
-        size = next((it for it in (11, 10, 9) if self.width_of(text, it) - 8 <= area.width and area.height > 5 * it), 8)
+        height = area.height
+        size = next((it for it in (11, 10, 9, 8) if self.width_of(text, it) - 8 <= area.width and height > 4 * it), 7)
         label = Area(area.x - 3, area.y + area.height * 0.07, area.width + 6, 2 * size)
         room = area.top - label.top
         self.icon(icon, area.middle[0], label.top + room / 2 - 2 + 3 * self._is_hovered(area), min(room - 2, 46))

@@ -102,7 +102,6 @@ class Board(Panel):
         go, is_here = partial(self._go, f"/visit {place.zone}"), place.zone == self._session.zone
         picture = Area(card.x + 3, card.y + LABEL_HEIGHT, card.width - 6, card.height - LABEL_HEIGHT - 3)
         detail = card._replace(height=24)
-        gui.rect(card, CARD, under=True)
         # The two do not overlap, so that the arrows reach both.
         gui.card(Area(card.x, detail.top, card.width, card.top - detail.top) if extra else card, CARD, go, under=True)
         gui.rect(picture, SKY, radius=7)

@@ -21,6 +21,7 @@ from .listing import Listing
 from .person import PersonPanel
 
 TABS = ("All", "Mine", "World", "Planets")
+TAB_ICONS = ("map", "home", "sign", "planet")
 TITLE_IDEAS = ("Cosy", "Sunny", "Secret", "Garden", "Harbour", "Hideout")
 FRIENDS = "Friends are those whom you star, trust or link planets with. Their planets hang in your sky."
 ALONE = "Nobody else is playing. Invite friends, in the menu, brings them to this world."
@@ -62,7 +63,7 @@ class PlacesPanel(Board):
         people = self._listing.people.get()
         others = sum(it.is_playing for it in people or ())
         title = "Places and friends" + f" · {others + 1} playing" * (others > 0 and not self._search.text)
-        inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.leave)
+        inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.leave, icon="map")
         left, right = columns(inside)
         self._is_over_people = gui.pointer is not None and left.contains(*gui.pointer)
         lists = [it._replace(height=it.height - BAR_HEIGHT - GAP) for it in (left, right)]
@@ -78,7 +79,7 @@ class PlacesPanel(Board):
         gui.field(self._search, field, "Search people and places", self._start_search)
         for at, tab in enumerate(TABS):
             area = field._replace(x=right.x + at * width, width=width - GAP)
-            gui.button(tab, area, partial(self._show, tab), chosen=tab == self._tab)
+            gui.button(tab, area, partial(self._show, tab), chosen=tab == self._tab, icon=TAB_ICONS[at])
 
     def _declare_people(self, gui: Gui, people: Sequence[Person], area: Area) -> None:
         count = 2 * rows_of_cards(area)  # so that two lie beside each card
@@ -94,7 +95,7 @@ class PlacesPanel(Board):
     def _declare_person(self, gui: Gui, person: Person, row: Area) -> None:
         more = partial(self._open_person, person.name)
         go = more if person.is_blocked or person.asks_to_link else partial(self._go_to, person)
-        gui.rect(row, CARD, under=True)
+        gui.rect(row._replace(x=row.right - 68, width=68), CARD, under=True)
         gui.card(row._replace(width=row.width - 70), CARD, go, under=True)
         side = min(row.height - 6, 52) * (row.width > 240)
         if side:

@@ -46,7 +46,7 @@ class PersonPanel(Board):
             self._places.get(),
         )
         title = self._name + " · your friend" * bool(person and person.is_friend)
-        inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.leave)
+        inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.leave, icon="person")
         left, right = columns(inside)
         gui.steer_by_place()
         if person:
