@@ -16,6 +16,7 @@ NAMES = (
     "bystander",
     "stored",
     "garden",
+    "models",
     "client",
     "ground_drawing",
     "layouts",

@@ -79,6 +79,13 @@ class Meshes:
             raise outcome
         return outcome
 
+    async def settle(self) -> bool:
+        """Wait until all that has been asked for has come or failed. Returns whether there was any."""
+        coming = [self._send_for(it) for it in self._asked | self._coming.keys()]
+        if coming:
+            await asyncio.wait(coming)
+        return bool(coming)
+
     async def run(self) -> None:
         """Two stages, so that what is on the disk never waits for a download."""
         try:
