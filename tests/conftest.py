@@ -7,9 +7,20 @@ from tests import graphics, machines
 from tests.packed_channel import PackedChannel
 from tests.worlds import WORLD_TOML, running
 
+SLOW_FILES = ("e2e/*", "cli/*", "test_between_machines.py", "test_flow_control.py", "test_playing_built_in.py")
+
 
 def pytest_addoption(parser):
     parser.addoption("--packed-keepers", action="store_true", help="pass all keepers' messages through MessagePack")
+
+
+def pytest_collection_modifyitems(items):
+    """Spread the slow files over the first half of the run, so that few of them meet, and none is left for the end."""
+    files = dict.fromkeys(it.path for it in items)
+    slow = [file for file in files if any(map(file.match, SLOW_FILES))]
+    places = {file: number / len(files) for number, file in enumerate(files)}
+    places |= {file: number / len(slow) / 2 for number, file in enumerate(slow)}
+    items.sort(key=lambda it: places[it.path])
 
 
 def pytest_collection_finish():

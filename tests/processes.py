@@ -7,8 +7,8 @@ import sys
 import time
 from contextlib import contextmanager
 
-COMMAND = [sys.executable, "-m", "warpgarden"]
-PATIENCE = int(os.environ.get("WARPGARDEN_PATIENCE", 30))  # seconds; only a failing test waits this long
+COMMAND = FROM_SOURCE = [sys.executable, "-m", "warpgarden"]  # some tests put another program in COMMAND
+PATIENCE = int(os.environ.get("WARPGARDEN_PATIENCE", 60))  # seconds; only a failing test waits this long
 
 
 def environment(**changes):
@@ -39,8 +39,8 @@ def fail(*arguments, **options):
 
 
 @contextmanager
-def started(*arguments, on=None, **env):
-    command = [*(on.prefix if on else ()), *COMMAND, *map(str, arguments)]
+def started(*arguments, on=None, program=None, **env):
+    command = [*(on.prefix if on else ()), *(program or COMMAND), *map(str, arguments)]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, env=environment(**env)) as process:
         try:
@@ -59,9 +59,9 @@ def hosting(world, port=0):
         yield process, address
 
 
-def wait_for(condition):
+def wait_for(condition, every=0.03):
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.03)
+        time.sleep(every)
     return value

@@ -1,11 +1,14 @@
 """The command's entry point, which turns every expected failure into one line."""
 
+# ruff: noqa: E402
+import gc
 import logging
 import os
 import sys
 
 # Before numpy loads: its threads only get in the way of our small arrays.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.disable()  # imports make no garbage, and looking for it would take a quarter of their time
 
 import typer
 
@@ -15,6 +18,9 @@ from warpgarden_shared.protocol.invitation_link import SCHEME
 from warpgarden_shared.text import plain
 
 from . import backups, bots, finding, hosting, layouts, playing, screenshots, secret, terminal
+
+gc.freeze()
+gc.enable()
 
 app = typer.Typer(
     help="Tiny planets to walk and furnish together. With no command, it opens the menu.",

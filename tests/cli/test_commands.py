@@ -140,7 +140,11 @@ def test_a_screenshot_shows_the_item_where_it_stands(has_gl, folder, tmp_path):
 
 
 def test_the_wheel_holds_the_assets_and_runs_outside_the_checkout(has_gl, tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    compiler = tmp_path / "cc"  # optimising the core would take most of the time
+    compiler.write_text('#!/bin/sh\nexec cc "$@" -O0\n')
+    compiler.chmod(0o755)
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, env=environment(CC=compiler), check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     program = "import warpgarden_assets as a, warpgarden.main as m; print(a.FOLDER); m.main()"

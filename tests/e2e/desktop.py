@@ -3,19 +3,26 @@
 import ctypes
 import select
 import subprocess
+import sys
+import time
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import ImageGrab
 
+from tests import processes
 from tests.processes import PATIENCE, environment, started, wait_for
 
 WIDTH, HEIGHT = 1280, 720
+PACED = [sys.executable, "-P", Path(__file__).with_name("paced.py")]
 
 
 class Desktop:
     def __init__(self, display):
         self.display = display
         self.window = None
+        self._paced = None  # the process that paced.py runs, and the file that asks it to draw
 
     def do(self, *arguments, check=True):
         command = ["xdotool", *map(str, arguments)]
@@ -25,7 +32,12 @@ class Desktop:
     @contextmanager
     def running(self, *arguments, title="Warpgarden: ", **env):
         """The command, once its window is up with that title and has the keyboard."""
-        with started(*arguments, DISPLAY=self.display, **env) as process:
+        program = PACED if processes.COMMAND is processes.FROM_SOURCE else None
+        with (
+            TemporaryDirectory() as folder,
+            started(*arguments, program=program, DISPLAY=self.display, WARPGARDEN_DRAW=f"{folder}/draw", **env) as process,
+        ):
+            self._paced = program and (process, Path(folder, "draw"))
 
             def window():
                 assert process.poll() is None, process.stderr.read()
@@ -34,7 +46,17 @@ class Desktop:
             self.window = wait_for(window)
             self.do("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window)
             wait_for(lambda: self.picture().getbbox())
+            self.settle()
             yield process
+
+    def settle(self):
+        """Wait until the window has taken the input so far and drawn it, since a menu's widgets exist only then."""
+        if self._paced:
+            process, request = self._paced
+            request.touch()
+            wait_for(lambda: not request.exists() or process.poll() is not None, every=0.01)
+        else:
+            time.sleep(0.25)
 
     def enter(self, line):
         self.do("key", "Return")
@@ -46,22 +68,25 @@ class Desktop:
 
     def click(self, x, y):
         self.do("mousemove", round(x), round(y), "click", 1)
+        self.settle()
 
     def press(self, *keys):
-        """One by one, each after a frame or two, since a menu's widgets exist once it has been drawn."""
         for key in keys:
-            self.do("key", key, "sleep", 0.25)
+            self.do("key", key)
+            self.settle()
 
     def choose_in_menu(self, label):
         """Open the Esc menu, and choose the entry whose label starts so, by typing that."""
         self.press("Escape")
-        self.do("key", *filter(str.isalpha, label.lower()), "sleep", 0.25)
+        self.do("key", *filter(str.isalpha, label.lower()))
+        self.settle()
         self.press("Return")
 
     def titled(self, title):
         return self.do("search", "--onlyvisible", "--name", title, check=False).strip()
 
     def picture(self):
+        time.sleep(0.1)  # or a test that waits for a colour would take the cores from the window that is to draw it
         return ImageGrab.grab(xdisplay=self.display).convert("RGB")
 
     def copied(self):

@@ -30,13 +30,22 @@ def playing(screen, folder, **env):
         assert (game.wait(PATIENCE), game.stderr.read()) == (0, "")
 
 
-@pytest.mark.parametrize("dpi", [b"96.1025390625", b"nan", b"\xff large"])
-def test_the_window_opens_whatever_the_dpi_says(folder, dpi):
+@pytest.mark.parametrize(
+    ("dpi", "env"),
+    [
+        (b"96.1025390625", {"LC_ALL": "C.UTF-8"}),
+        (b"nan", {"LC_ALL": "C"}),
+        (b"\xff large", {"LC_ALL": "xx_YY.nonsense", "XMODIFIERS": "@im=gone", "SDL_GAMECONTROLLERCONFIG": "0,pad,a"}),
+    ],
+    ids=["usual", "ascii", "broken"],
+)
+def test_the_window_opens_and_takes_accents_whatever_the_dpi_and_the_locale_say(folder, dpi, env):
     with desktop() as ada:
         ada.set_resources(b"Xft.dpi:\t" + dpi + b"\n")
-        with playing(ada, folder) as says:
-            ada.enter("here")
-            says("here")
+        ada.set_layout("fr")
+        with playing(ada, folder, **env) as says:
+            ada.press("Return", "eacute", "Return")
+            says("é")
 
 
 def test_every_screen_survives_any_size_of_window(folder, saves):
@@ -94,19 +103,6 @@ def test_an_input_method_may_hand_over_whole_words_and_a_key_any_symbol(folder, 
             ada.do("click", button)
         ada.enter("here")
         says("here")
-
-
-@pytest.mark.parametrize(
-    "env",
-    [{"LC_ALL": "C"}, {"LC_ALL": "xx_YY.nonsense", "XMODIFIERS": "@im=gone", "SDL_GAMECONTROLLERCONFIG": "0,pad,a"}],
-    ids=["ascii", "broken"],
-)
-def test_accents_can_be_typed_in_any_locale(folder, env):
-    with desktop() as ada:
-        ada.set_layout("fr")
-        with playing(ada, folder, **env) as says:
-            ada.press("Return", "eacute", "Return")
-            says("é")
 
 
 def test_the_game_ends_when_its_window_is_destroyed(folder):

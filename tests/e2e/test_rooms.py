@@ -24,13 +24,8 @@ def test_a_room_is_made_reached_by_a_gate_resized_renamed_and_deleted(folder):
         def click(*points):
             for point in points:
                 ada.click(*point)
-                ada.do("sleep", 0.7)
 
-        def open_rooms():
-            ada.choose_in_menu("Your rooms")
-            ada.do("sleep", 0.5)
-
-        open_rooms()
+        ada.choose_in_menu("Your rooms")
         save_shot(ada, "rooms-none")
         click(BOTTOM_BUTTON)
         ada.do("type", "puzzle")
@@ -46,21 +41,22 @@ def test_a_room_is_made_reached_by_a_gate_resized_renamed_and_deleted(folder):
         ada.do("sleep", 0.6, "keyup", "w")
         save_shot(ada, "rooms-inside")
 
-        open_rooms()
+        ada.choose_in_menu("Your rooms")
         save_shot(ada, "rooms-list")
         click(FIRST_ROW, RESIZE, *[WIDER] * 4)
         save_shot(ada, "rooms-resize")
         click(BOTTOM_BUTTON)
         wait_for(lambda: bob.replica.zone.shape.size == (24, 6, 16))
+        ada.settle()
         click(RENAME)
         ada.submit("maze")
         wait_for(lambda: bob.zone == "room:ada/maze")
-        ada.do("sleep", 0.7)
+        ada.settle()
         ada.press("Escape", "Escape", "Escape")
         wait_for(lambda: hue_pixels(ada, "bob") > 50)
         save_shot(ada, "rooms-resized-and-renamed")
 
-        open_rooms()
+        ada.choose_in_menu("Your rooms")
         click(FIRST_ROW, DELETE)
         save_shot(ada, "rooms-delete")
         assert bob.zone == "room:ada/maze"

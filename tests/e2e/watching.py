@@ -47,9 +47,10 @@ def save_shot(screen, name):
 def hue_pixels(screen, name=None, colour=None):
     """How many pixels have the hue of that player's clothes, or of that colour."""
     wanted = np.frombuffer(bytes.fromhex((colour or look_of(name).clothes)[1:]), np.uint8).astype(float)
-    pixels = np.asarray(screen.picture()).astype(float) + 1
-    cosines = pixels @ wanted / np.linalg.norm(pixels, axis=2) / np.linalg.norm(wanted)
-    return int((cosines > 0.9985).sum())
+    counts, colours = zip(*screen.picture().getcolors(WIDTH * HEIGHT), strict=True)
+    colours = np.array(colours, float) + 1
+    cosines = colours @ wanted / np.linalg.norm(colours, axis=1) / np.linalg.norm(wanted)
+    return int(np.array(counts)[cosines > 0.9985].sum())
 
 
 def around(screen, x, y):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache, partial, reduce
 from inspect import Parameter, signature
 from operator import or_
-from types import GenericAlias, UnionType
+from types import GenericAlias, MappingProxyType, UnionType
 from typing import Annotated, Any, Final, Union, cast, get_args, get_origin, get_type_hints
 
 import msgpack
@@ -75,6 +75,8 @@ def _packable(value: object) -> object:
         return [getattr(value, name) for name in _sent_fields(value.__class__)]
     if isinstance(value, BaseModel):
         return value.model_dump()
+    if type(value) is MappingProxyType:
+        return dict(value)
     raise TypeError(f"cannot send a {type(value).__name__}")
 
 

@@ -1,8 +1,10 @@
 """The results of requests that are not already types of the rules."""
 
+from functools import lru_cache
+from types import MappingProxyType
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, BaseModel, Field, field_serializer
+from pydantic import AfterValidator, BaseModel, Field, field_serializer, field_validator
 
 from ..gameplay.courses import Seconds
 from ..movement.step import Speeds
@@ -11,6 +13,7 @@ from ..zones.catalogue import MAX_KINDS, Colour, Kind
 from ..zones.climate import Pace
 from ..zones.shape import AnyShape, Side
 from ..zones.zone import Item
+from . import records
 from .rate_limits import Rates
 from .server_text import Line, clean_line
 
@@ -18,6 +21,12 @@ MAX_PREVIEW_ITEMS = 400
 
 # A model checks its own fields, so it asks for the cleaning that `records` gives to those of a record.
 CleanName = Annotated[Name, AfterValidator(clean_line)]
+Kinds = Annotated[tuple[Kind, ...], Field(min_length=1, max_length=MAX_KINDS, fail_fast=True)]
+
+
+@lru_cache(maxsize=2)
+def _kinds_in(packed: bytes) -> object:
+    return records.decode(Kinds, records.unpack(packed))
 
 
 class SlashHelp(BaseModel):
@@ -42,15 +51,22 @@ class Welcome(BaseModel):
     speeds: Speeds
     pace: Pace
     rates: Rates | None
-    catalogue: Annotated[tuple[Kind, ...], Field(min_length=1, max_length=MAX_KINDS, fail_fast=True)]
+    catalogue: Kinds
     colours: tuple[Colour, Colour] | None
     pays: bool
     zones: Annotated[tuple[CleanName, ...], Field(max_length=100_000, fail_fast=True)]
     commands: Annotated[tuple[SlashHelp, ...], Field(max_length=1_000, fail_fast=True)]
 
+    @field_validator("catalogue", mode="before")
+    @classmethod
+    def _checked_once(cls, kinds: object) -> object:
+        """The kinds are most of a login's work, and are the same for each of a process's sessions in a world."""
+        is_from_the_wire = isinstance(kinds, tuple) and kinds and isinstance(kinds[0], dict)
+        return _kinds_in(records.pack(kinds)) if is_from_the_wire else kinds
+
     @field_serializer("catalogue")
-    def _without_defaults(self, kinds: tuple[Kind, ...]) -> list[dict[str, Any]]:
-        return [kind.compact for kind in kinds]
+    def _without_defaults(self, kinds: tuple[Kind, ...]) -> list[Any]:
+        return [MappingProxyType(kind.compact) for kind in kinds]  # pydantic would copy a dict, at every depth
 
 
 class Presence(NamedTuple):

@@ -211,7 +211,7 @@ class Catalogue:
         firm = [kind for kind in kinds.values() if not kind.gives_way]
         names, indexes = {kind.name for kind in firm}, {kind.index for kind in firm}
         for file, entry in files.items():
-            if (kind := kinds[file]).gives_way:
+            if (kind := kinds[file]).gives_way and (kind.name in names or kind.index in indexes):
                 name = f"{STANDARD_PREFIX}{kind.name}" if kind.name in names else kind.name
                 index = -1 if kind.index in indexes else kind.index
                 kind = kinds[file] = kind.model_copy(update={"name": name, "index": index})

@@ -53,7 +53,8 @@ def _read(path: Path, name: str) -> Image.Image:
             if image.mode.startswith(("I", "F")):
                 raise ValueError("its grey has over 8 bits, so save it in colour")
             image.draft("RGB", SIZE)
-            return image.convert("RGB").resize(SIZE)
+            image.load()
+            return image if (image.mode, image.size) == ("RGB", SIZE) else image.convert("RGB").resize(SIZE)
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         cause = getattr(error, "strerror", None) or error
         raise Refused(
