@@ -8,7 +8,7 @@ from warpgarden_shared.gameplay.props import starting_state
 from warpgarden_shared.zones.climate import Pace
 from warpgarden_shared.zones.zone import Zone
 
-from .building.edits import ZoneEdits
+from .building.edits import ZoneEdits, in_place
 from .clock import Clock
 from .config import ZoneConfig
 from .faults import contained, contained_for_each
@@ -27,6 +27,7 @@ from .zones.changes import (
     CoinsChanged,
     FireworkLit,
     ItemsChanged,
+    KindsChanged,
     LinksChanged,
     ScheduleChanged,
 )
@@ -92,6 +93,8 @@ class ZoneKeeper:
         match question:
             case keeper_requests.Follow():
                 return await self._state()
+            case keeper_requests.Refit():
+                await self._edits.refit()
             case keeper_requests.SetHour(hour):
                 await self._weather.set_hour(hour)
             case keeper_requests.HoldHour(is_held):
@@ -250,6 +253,9 @@ class Keepers:
                 self[live.name].garden.start(live)
             case ItemsChanged(edit):
                 self[live.name].mechanisms.follow(live.zone, was, edit)
+                self[live.name].garden.follow(live, was, edit)
+            case KindsChanged(_, items) if items:
+                self[live.name].mechanisms.refit(live.zone, was, edit := in_place(live.zone, items))
                 self[live.name].garden.follow(live, was, edit)
             case ScheduleChanged():
                 self[live.name].garden.follow_weather(live)

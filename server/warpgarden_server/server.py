@@ -1,7 +1,7 @@
 """Putting a server's parts together. Each is handed only the others that it uses."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import cache, partial
 
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.zones.catalogue import Catalogue
@@ -120,7 +120,7 @@ class Server:
         titles = ZoneTitles(config, zone_store.titles)
         privacy, entity_ids = Privacy(player_store), EntityIds()
         zones = self.zones = Zones(catalogue, channel, loading)
-        reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
+        reader, sight = ZoneReader(zone_store, player_store, names, zones), Sight(zones, clock)
         link_updates = LinkUpdates(zones, reader, channel)
         avatars = self.avatars = Avatars(zones, channel, entity_ids, config.movement)
         replication = Replication(players, zones, avatars, sight, clock)
@@ -164,7 +164,7 @@ class Server:
         post = Post(zone_store.mail, players, chat, accounts)
         self.visits = Visits(zone_store.mail, zone_store.places, players)
         link = LinkCommand(players, chat, accounts, zones, privacy, links, post)
-        directory = Directory(zone_store, names, titles, privacy, catalogue)
+        directory = Directory(zone_store, names, titles, privacy, zones)
         mail = MailHandlers(post, zone_store.mail)
         titling = TitleHandlers(titles, zone_store.titles, names, players, chat, audit)
         commands = slash_commands(
@@ -192,8 +192,9 @@ class Server:
         )
         self.slash = SlashRunner(commands, names.configured, audit)
         starting_points = StartingPoints(zones, privacy, positions, chat, names.spawn)
-        news = GardenNews(zone_store, players, chat, names, catalogue, clock, config.climate)
-        welcome = self._welcome(catalogue)
+        news = GardenNews(zone_store, players, chat, names, zones, clock, config.climate)
+        welcome = cache(self._welcome)
+        zones.on_catalogue.append(lambda changes: welcome.cache_clear())
         newsdesk = Newsdesk(zone_store, news, chat)
         self.login = Login(config, accounts, players, starting_points, sessions, invitations, newsdesk, welcome)
         handlers = (
@@ -254,7 +255,7 @@ class Server:
         for workers in self._workers:
             workers.close()
 
-    def _welcome(self, catalogue: Catalogue) -> Welcome:
+    def _welcome(self) -> Welcome:
         """The part of the answer to `hello` that is the same for everyone."""
         config = self.config
         return Welcome(
@@ -264,7 +265,7 @@ class Server:
             speeds=config.movement,
             pace=config.climate,
             rates=config.limits,
-            catalogue=tuple(catalogue),
+            catalogue=tuple(self.zones.catalogue),
             colours=None,
             pays=False,
             zones=tuple(config.zones),

@@ -316,10 +316,13 @@ class Renderer:
         return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:
-        """Free the GPU data of zones that have left the atlas, or whose size or catalogue has changed."""
+        """Free the GPU data of zones that have left the atlas, or whose size has changed.
+
+        A batch follows a new catalogue as it does an edit, since `Zone.refitted` replaces the items that it touches.
+        """
         for name, batch in list(self._batches.items()):
             zone = atlas.get(name)
-            if not zone or zone.catalogue is not batch.zone.catalogue or not batch.can_follow(zone.shape):
+            if not zone or not batch.can_follow(zone.shape):
                 self._batches.pop(name).delete()
 
 

@@ -38,7 +38,7 @@ from warpgarden_shared.protocol.notifications import (
 from warpgarden_shared.protocol.requests import Seen, Step
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.protocol.snapshot import unpack_players
-from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.catalogue import MAX_KINDS, Catalogue, KindChanges
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Atlas, Edit, Item, Zone
 
@@ -131,7 +131,7 @@ class Replica:
 
     def start_over(self, welcome: Welcome) -> None:
         """Follow a new connection. The old picture stays until the new one is whole."""
-        if welcome.catalogue != self._welcome.catalogue:
+        if welcome.catalogue != tuple(self.catalogue):
             self.catalogue = Catalogue(welcome.catalogue)
         self._welcome, self.is_placed, self._serials, self._seen = welcome, False, {}, None
         self._attempt, self.ghost, self.unread = (Attempt(), 0.0), None, 0
@@ -173,6 +173,8 @@ class Replica:
                 self._take_effect(notification)
             case Hold() | Builders() | Forget() | Items() | Portals():
                 self._gather(notification)
+            case KindChanges():
+                self._refit(self.catalogue.changed(notification))
             case States(name, flipped, resting, serial):
                 now = held(self._zones, name).flipped.union(flipped).difference(resting)
                 consistency.check_count(now, consistency.MAX_ZONE_ITEMS, f"states in {name}")
@@ -217,6 +219,13 @@ class Replica:
                 self.note_titles({zone: title})
             case Role(admin):
                 self.admin = admin
+
+    def _refit(self, catalogue: Catalogue) -> None:
+        consistency.check_count(catalogue, MAX_KINDS, "kinds")
+        self.catalogue, self._changed = catalogue, True
+        self._zones, self._partial = (
+            {name: zone.refitted(catalogue) for name, zone in zones.items()} for zones in (self._zones, self._partial)
+        )
 
     def _change_at_once(self, name: str, change: Callable[[Zone], Zone]) -> None:
         """No command is replayed, since the server runs those that are under way on the zone as it was."""

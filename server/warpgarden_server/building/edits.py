@@ -5,6 +5,7 @@ from collections.abc import Callable
 from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import PlayerFeet
 from warpgarden_shared.building.undo import EditRecord
+from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Zone
 
@@ -12,7 +13,7 @@ from ..portals.shots import ZoneShots, lost_portals
 from ..store.journal import JournalEntry, Receipt
 from ..store.zones import ZoneStore
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, ItemsChanged
+from ..zones.changes import CoinsChanged, ItemsChanged, KindsChanged
 from ..zones.channel import Built
 from ..zones.keeper_requests import DabGround, EditRequest, EditResult, PlaceGate, RollBack, TakeBack
 from ..zones.kept_zone import KeptZone
@@ -56,6 +57,19 @@ class ZoneEdits:
                 await self._links.refresh([live.name])
         return result
 
+    async def refit(self) -> None:
+        """It takes its turn among the edits, so each of those is checked and applied under one catalogue."""
+        if (live := self._zone.live) is None:
+            return
+        with live.kept_loaded():
+            async with self._zone.edit_lock:
+                was = live.zone
+                change, built = await self._workers.run(_refitted, live.built, self._zone.atlas.catalogue)
+                if live is self._zone.live:  # a room may have been renamed or deleted
+                    self._zone.publish(change, built)
+                    lost = lost_portals(was, live.zone, in_place(live.zone, change.items))
+                    self._shots.close(lambda portal: portal.id in lost)
+
     def _check_and_commit(
         self, request: EditRequest, was: Zone, players: PlayerFeet
     ) -> tuple[EditResult, tuple[Receipt, Built] | None]:
@@ -83,3 +97,14 @@ class ZoneEdits:
         if entry is None or (entry.zone, entry.record.stroke) != (was.name, dab.stroke):
             return None
         return entry._replace(record=dab.after(entry.record, was))
+
+
+def in_place(zone: Zone, ids: tuple[int, ...]) -> Edit:
+    """The edit that takes some items out, and puts them back as they are."""
+    return Edit(ids, tuple(zone.items[id] for id in ids))
+
+
+def _refitted(was: Built, catalogue: Catalogue) -> tuple[KindsChanged, Built]:
+    built = was.refitted(catalogue)
+    items = tuple(id for id, item in built.zone.items.items() if item is not was.zone.items[id])
+    return KindsChanged(catalogue.changes_since(was.zone.catalogue), items), built

@@ -9,7 +9,6 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.gardening import grower_of
 from warpgarden_shared.gameplay.news import MAX_LINES
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
-from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Pace
 from warpgarden_shared.zones.zone import Item
 
@@ -20,6 +19,7 @@ from ..players.registry import Players
 from ..store.gardens import Favour
 from ..store.zones import ZoneStore
 from ..zones.names import ZoneNames
+from ..zones.registry import Zones
 from .zone_garden import caught_up
 
 QUIET_SECONDS = 120.0  # after a line about a friend, who will most likely go on along the row
@@ -37,12 +37,12 @@ class GardenNews:
         players: Players,
         chat: ChatRoom,
         names: ZoneNames,
-        catalogue: Catalogue,
+        zones: Zones,
         clock: Clock,
         pace: Pace,
     ) -> None:
         self._store, self._players, self._chat, self._names = store, players, chat, names
-        self._catalogue, self._clock, self._pace = catalogue, clock, pace
+        self._zones, self._clock, self._pace = zones, clock, pace
         self._lines = TokenBuckets(1 / QUIET_SECONDS, 1)
 
     async def report(self, friend: Player, item: Item, *, harvested: bool) -> None:
@@ -63,8 +63,8 @@ class GardenNews:
             with suppress(Refused):  # then they are told again
                 self._store.gardens.forget_favours(grower)
         stored = self._store.gardens.of_grower(grower) if with_crops else []
-        stored = [it for it in stored if self._catalogue[it.kind].is_crop and self._names.exists(it.zone)]
-        crops = caught_up(stored, self._store, self._catalogue, self._clock.now(), self._pace)
+        stored = [it for it in stored if self._zones.catalogue[it.kind].is_crop and self._names.exists(it.zone)]
+        crops = caught_up(stored, self._store, self._zones.catalogue, self._clock.now(), self._pace)
         return GardenReport(
             tuple(favours), tuple(Counter(it.zone for it in crops if it.crop.is_ripe).most_common(MAX_LINES))
         )

@@ -82,7 +82,8 @@ class ZoneGarden:
         """A state goes with an item's id. So a move keeps it, and no copy or layout can bring one along."""
         if live.zone.mechanisms is was.mechanisms:
             return
-        now, gone = self._clock.now(), [id for id in live.crops if id not in live.zone.items]
+        now, growing = self._clock.now(), {it.id for it in _crops(live.zone, live.zone.mechanisms.items.values())}
+        gone = [id for id in live.crops if id not in growing]
         new = [it.id for it in _crops(live.zone, edit.added) if it.id not in live.crops]
         planted = [self._pulled.pop(id, Crop(id, now)).replanted(now) for id in new]
         self._pulled |= {id: self._now(was, live.crops[id]) for id in gone if id in was.items}

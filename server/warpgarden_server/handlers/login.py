@@ -1,5 +1,6 @@
 """`hello`: from a name and a secret to a player who stands where they last stood."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -72,9 +73,9 @@ class Login:
         sessions: Sessions,
         invitations: Invitations,
         news: Newsdesk,
-        welcome: Welcome,
+        welcome: Callable[[], Welcome],
     ) -> None:
-        """`welcome` has what is the same for every player."""
+        """`welcome` gives what is the same for every player."""
         self._config, self._accounts, self._players, self._invitations = config, accounts, players, invitations
         self._starting_points, self._sessions, self._welcome = starting_points, sessions, welcome
         self._news = news
@@ -149,4 +150,4 @@ class Login:
 
     def _welcome_for(self, player: Player, gun: Gun | None) -> Welcome:
         own = {"name": player.name, "session": player.session, "pays": player.pays, "colours": gun and gun.colours}
-        return self._welcome.model_copy(update=own | ({"rates": None} if player.is_console else {}))
+        return self._welcome().model_copy(update=own | ({"rates": None} if player.is_console else {}))

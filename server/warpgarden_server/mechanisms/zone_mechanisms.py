@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Set
 from contextlib import suppress
+from dataclasses import replace
 from typing import cast
 
 from warpgarden_shared.errors import Refused
@@ -87,6 +88,13 @@ class ZoneMechanisms:
         self._due.update(item.id for item in edit.added if _is_dispenser(zone, item.kind))
         self._sense_all_props(zone)
         self._run(circuit)
+
+    def refit(self, zone: Zone, was: Zone, edit: Edit) -> None:
+        """For items whose kind has changed. One that has another behaviour now starts afresh, and the rest go on."""
+        others = (it for it in edit.added if zone.catalogue[it.kind].behaviour != was.catalogue[it.kind].behaviour)
+        if self._circuit and (gone := Edit(tuple(item.id for item in others))).removed:
+            self._circuit.follow(replace(zone, mechanisms=zone.mechanisms.edited(gone, zone.catalogue)), gone)
+        self.follow(zone, was, edit)
 
     def refill(self) -> None:
         """For when the props that started here have been removed."""

@@ -24,7 +24,7 @@ from warpgarden_shared.protocol.notifications import Notification
 from warpgarden_shared.protocol.rate_limits import Rates
 from warpgarden_shared.protocol.results import GateChoice, Presence, SlashHelp, Welcome
 from warpgarden_shared.zones import climate
-from warpgarden_shared.zones.catalogue import RIPE_STAGE, Kind
+from warpgarden_shared.zones.catalogue import RIPE_STAGE, Kind, KindChanges
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.portals import Exit, Portal
 from warpgarden_shared.zones.shape import Planet, Room
@@ -36,6 +36,7 @@ from .socket_outbox import SocketOutbox
 from .websocket import WebSocket
 
 UPDATE_NOTICE = "This world runs a newer Warpgarden than yours. You can play on, and an update brings what is new."
+KINDS_NOTICE = "This world's models have changed. Join again to see them as they are now."
 
 # The most parameters that each method takes. Requests only ever grow at the end, so they need no translating.
 _PARAMETERS = {
@@ -121,6 +122,7 @@ class Protocol1Outbox(SocketOutbox):
         self._partly_sent: set[str] = set()
         self._owes_report = False
         self._waiting: list[bytes] = []
+        self._is_told_of_kinds = False
 
     def send(self, message: Notification, encodings: Encodings | None = None) -> None:
         match message:
@@ -129,6 +131,9 @@ class Protocol1Outbox(SocketOutbox):
                 self._owes_report = True
             case sent.Forget(zone) | sent.Items(zone):
                 self._partly_sent.discard(zone)
+            case KindChanges() if not self._is_told_of_kinds:  # it gets a catalogue only as it joins
+                self._is_told_of_kinds = True
+                super().send(sent.Chat(None, KINDS_NOTICE))
             case sent.Own() | sent.Watch():
                 if not self._partly_sent:
                     super().send(message)

@@ -6,7 +6,7 @@ from warpgarden_shared.building.gates import GATE_COLOUR
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Zone
 
-from ..zones.changes import ItemsChanged, LinksChanged, RoomResized, ShotsChanged
+from ..zones.changes import ItemsChanged, KindsChanged, LinksChanged, RoomResized, ShotsChanged
 from ..zones.live_zone import LiveZone
 from ..zones.privacy import Privacy
 from ..zones.registry import Event, Loaded, PortalsUpdated, Unloaded, Zones
@@ -34,7 +34,7 @@ class PortalGraph:
         match event:
             case ShotsChanged() | LinksChanged():
                 self.update([live.name])
-            case ItemsChanged() | RoomResized():  # a gate may have moved, and with it the exit of another
+            case ItemsChanged() | KindsChanged() | RoomResized():  # a gate may have moved, and with it another's exit
                 self.update([live.name, *(link.zone for link in live.links)])
             case Loaded() | Unloaded():
                 beyond = (portal.leads_to for portal in live.shots if portal.leads_to)

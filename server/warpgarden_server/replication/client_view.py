@@ -17,7 +17,7 @@ from .heads import HeadsView, TurnedHeads
 from .held_zones import HeldZones
 from .interest import Interest, ZoneInterest
 from .occlusion import Occlusion
-from .outbox import Outbox
+from .outbox import Outbox, Queued
 from .zone_feed import ZoneFeed
 
 REPORT_TICKS = 6  # between reports of a moving body to its own player
@@ -94,6 +94,11 @@ class ClientView:
 
     def show_heads(self, heads: TurnedHeads) -> None:
         self._heads.update(heads, self._interest.known)
+
+    def show_kinds(self, message: Queued) -> None:
+        """It goes ahead of whatever is queued, and takes effect with the next report."""
+        self._outbox.send(*message)
+        self._status = self._place = None
 
     def flush(self) -> None:
         """Send at once what the next tick would, but for a snapshot."""

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.zones.catalogue import KindChanges
 from warpgarden_shared.zones.zone import Zone
 
 from ..clock import Clock
@@ -19,7 +20,7 @@ from ..zones.registry import Event, Loaded, Unloaded, Zones
 from ..zones.sight import Sight
 from .client_view import ClientView
 from .heads import HEAD_TICKS, TurnedHeads, turned_heads
-from .outbox import Outbox
+from .outbox import Outbox, Queued
 from .zone_feed import Subscription, ZoneFeed
 
 
@@ -33,6 +34,7 @@ class Replication:
         # Whether anything but movement has happened since the latest tick. If not, few views look for other news.
         self._is_eventful = self._was_eventful = False
         zones.listeners.append(self._record)
+        zones.on_catalogue.append(self._show_kinds)
         avatars.on_show.append(self._note_event)
         players.on_leave.append(lambda player: self._views.pop(player).held.close())
 
@@ -90,6 +92,11 @@ class Replication:
 
     def _show_heads_to(self, view: ClientView) -> None:
         view.show_heads(self._heads)
+
+    def _show_kinds(self, changes: KindChanges) -> None:
+        message, self._is_eventful = Queued(changes, {}), True
+        for view in self._views.values():
+            view.show_kinds(message)
 
     def _note_event(self) -> None:
         self._is_eventful = True

@@ -26,6 +26,7 @@ from ..zones.changes import (
     DarknessChanged,
     FireworkLit,
     ItemsChanged,
+    KindsChanged,
     RoomResized,
     ScheduleChanged,
     StatesChanged,
@@ -122,6 +123,9 @@ class ZoneFeed:
             case ItemsChanged(edit):
                 self._all_items = None
                 self._push(self._chunks(edit))
+            case KindsChanged(_, items) if items:
+                # Clients have refitted the zone themselves. This gets each a report of its body from after the change.
+                self._push(self._chunks(Edit()))
             case PortalsUpdated(removed, added):
                 self._push_one(Portals(removed, added))
             case BuildersChanged(builders):

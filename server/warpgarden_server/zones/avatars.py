@@ -16,7 +16,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..faults import contained_for_each, report
 from ..players.avatar import Avatar
-from .changes import CubesChanged, ItemsChanged, RoomResized
+from .changes import CubesChanged, ItemsChanged, KindsChanged, RoomResized
 from .channel import KeeperChannel
 from .entity_ids import EntityIds
 from .keeper_requests import AvatarState, ReportAvatars
@@ -133,7 +133,7 @@ class Avatars:
         if isinstance(event, ItemsChanged) and event.edit.reshaping:
             for avatar in self.in_zone(live.name):
                 self._follow_ground(avatar, live.zone, was)
-        if isinstance(event, ItemsChanged | PortalsUpdated):
+        if isinstance(event, ItemsChanged | KindsChanged | PortalsUpdated):
             for avatar in self.in_zone(live.name):
                 body, appearance = avatar.body, avatar.appearance
                 if avatar.follow_change(live.zone, was):

@@ -7,6 +7,7 @@ from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.zones.catalogue import KindChanges
 from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.crops import Crop
@@ -17,6 +18,13 @@ from warpgarden_shared.zones.zone import Edit
 
 class ItemsChanged(NamedTuple):
     edit: Edit
+
+
+class KindsChanged(NamedTuple):
+    """The zone has caught up with the world's catalogue. `items` are those that it has of the kinds that changed."""
+
+    changes: KindChanges
+    items: tuple[int, ...]
 
 
 class CoinsChanged(NamedTuple):
@@ -116,6 +124,7 @@ class Announcement(NamedTuple):
 
 ZoneChange = (
     ItemsChanged
+    | KindsChanged
     | CoinsChanged
     | BuildersChanged
     | RoomResized

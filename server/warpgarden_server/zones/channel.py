@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol, TypeVar, cast
 
 from warpgarden_shared.building.gates import usable_gates
+from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.portals import Exit
 from warpgarden_shared.zones.zone import Zone
 
@@ -26,6 +27,10 @@ class Built(NamedTuple):
     @classmethod
     def of(cls, zone: Zone) -> "Built":
         return cls(zone, usable_gates(zone))
+
+    def refitted(self, catalogue: Catalogue) -> "Built":
+        zone = self.zone.refitted(catalogue)
+        return self._replace(zone=zone) if zone.items is self.zone.items else self.of(zone)
 
 
 class Published(NamedTuple):

@@ -16,13 +16,13 @@ from warpgarden_shared.gameplay.places import (
     PlacePage,
 )
 from warpgarden_shared.gameplay.titles import COURSE_HALL
-from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of, room_name
 from warpgarden_shared.zones.shape import Planet, Room, Shape
 
 from ..store.zones import ZoneStore
 from . import generation
 from .names import ZoneNames
+from .registry import Zones
 from .privacy import Privacy
 from .titles import ZoneTitles
 
@@ -39,15 +39,9 @@ class Directory:
     """Its methods block, so they are not for the tick's thread."""
 
     def __init__(
-        self, store: ZoneStore, names: ZoneNames, titles: ZoneTitles, privacy: Privacy, catalogue: Catalogue
+        self, store: ZoneStore, names: ZoneNames, titles: ZoneTitles, privacy: Privacy, zones: Zones
     ) -> None:
-        self._store, self._names, self._titles, self._privacy, self._catalogue = (
-            store,
-            names,
-            titles,
-            privacy,
-            catalogue,
-        )
+        self._store, self._names, self._titles, self._privacy, self._zones = store, names, titles, privacy, zones
 
     def closed_to(self, viewer: Viewer, owners: Iterable[str | None]) -> set[str]:
         """Those of the owners whose places would turn the viewer away."""
@@ -88,7 +82,7 @@ class Directory:
             shape, items = setup.shape, setup.edit.added
         else:
             raise no_room(zone)
-        largest = nlargest(MAX_PICTURE_ITEMS, items, key=lambda item: self._catalogue[item.kind].reach)
+        largest = nlargest(MAX_PICTURE_ITEMS, items, key=lambda item: self._zones.catalogue[item.kind].reach)
         assert isinstance(shape, Planet | Room)
         return PlaceLook(shape, tuple(item._replace(chosen=(), wires=()) for item in largest), is_dark)
 

@@ -49,6 +49,10 @@ class ZoneState(NamedTuple):
     crops: tuple[Crop, ...] = ()
 
 
+class Refit(NamedTuple):
+    """Bring the zone up to date with the world's catalogue, if it is loaded."""
+
+
 class SetBuilders(NamedTuple):
     builders: tuple[str, ...]
 
@@ -389,6 +393,7 @@ class LightFirework(NamedTuple):
 # A question is answered, or refused. An order is neither, so it can be sent from within the tick.
 Question = (
     Follow
+    | Refit
     | EditRequest
     | SetHour
     | HoldHour

@@ -3,7 +3,7 @@
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.climate import NOON, Schedule
 
-from .keeper_requests import AddShot, CloseShots, Follow, GrabProp, OpenCopy, Question, TendCrop, UseItem, ZoneState
+from .keeper_requests import AddShot, CloseShots, Follow, GrabProp, OpenCopy, Question, Refit, TendCrop, UseItem, ZoneState
 from .kept_zone import KeptZone
 
 
@@ -17,7 +17,7 @@ class KeptCopy:
 
     def check_allows(self, question: Question) -> None:
         """Nobody changes a copy, not even an admin, so that a time is always that of the course."""
-        if not isinstance(question, OpenCopy | Follow | AddShot | CloseShots | GrabProp | UseItem | TendCrop):
+        if not isinstance(question, OpenCopy | Follow | Refit | AddShot | CloseShots | GrabProp | UseItem | TendCrop):
             raise Refused("forbidden", "A course cannot be changed while it is played.", "Leave it first.")
 
     def state(self, number: int) -> ZoneState:

@@ -50,6 +50,10 @@ class LiveZone:
         if state.cubes:
             self._set_cubes(state.cubes)
 
+    @property
+    def built(self) -> Built:
+        return Built(self.zone, self.gate_openings)
+
     @contextmanager
     def kept_loaded(self) -> Iterator[None]:
         self.users += 1
@@ -82,6 +86,9 @@ class LiveZone:
                 self.zone = self.zone.with_items_of(edited)  # portals may have been fired while the edit was checked
                 if edit.reshaping:
                     self.zone = self.zone.reshaped(edited.shape)
+            case changes.KindsChanged(kinds):
+                refitted, self.gate_openings = published.built or self.built.refitted(self.zone.catalogue.changed(kinds))
+                self.zone = replace(self.zone.with_items_of(refitted), catalogue=refitted.catalogue)
             case changes.BuildersChanged(builders):
                 self.zone = replace(self.zone, builders=builders)
             case changes.StatesChanged(flipped, resting, serial):

@@ -4,7 +4,6 @@ from warpgarden_shared.building import layout_file
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.player_zones import owner_of, room_name
 
@@ -14,13 +13,14 @@ from ..store.zones import ZoneStore
 from . import generation
 from .keeper_requests import ZoneState
 from .names import ZoneNames
+from .registry import Zones
 
 
 class ZoneReader:
     """Its methods block, so they are not for the tick's thread."""
 
-    def __init__(self, zones: ZoneStore, players: PlayerStore, names: ZoneNames, catalogue: Catalogue) -> None:
-        self._zones, self._players, self._names, self._catalogue = zones, players, names, catalogue
+    def __init__(self, zones: ZoneStore, players: PlayerStore, names: ZoneNames, atlas: Zones) -> None:
+        self._zones, self._players, self._names, self._atlas = zones, players, names, atlas
 
     def check_exists(self, name: str) -> None:
         if not self._names.exists(name):
@@ -39,7 +39,7 @@ class ZoneReader:
             raise Refused("not_found", f"There is no zone {name!r}.")
         else:
             shape, builders = stored, ()
-        items = tuple(layout_file.recognised(item, self._catalogue) for item in self._zones.items(name))
+        items = tuple(layout_file.recognised(item, self._atlas.catalogue) for item in self._zones.items(name))
         rules = config.build == "everyone", builders, config.cone if config.sight == "cone" else None
         return ZoneState(number, shape, *rules, items, self.links(name), schedule, (), ())
 

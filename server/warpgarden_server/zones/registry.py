@@ -5,10 +5,11 @@ import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from types import NoneType
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.zones.catalogue import Catalogue
+from warpgarden_shared.zones.catalogue import Catalogue, KindChanges
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Edit, Zone
 
@@ -16,7 +17,7 @@ from ..faults import contained, report
 from ..workers import Workers
 from .changes import ZoneChange
 from .channel import Built, KeeperChannel, Published
-from .keeper_requests import Follow, ZoneState
+from .keeper_requests import Follow, Refit, ZoneState
 from .live_zone import LiveZone
 
 logger = logging.getLogger(__name__)
@@ -47,7 +48,8 @@ class Zones(Mapping[str, Zone]):
     """As a mapping, it is the atlas that the rules read."""
 
     def __init__(self, catalogue: Catalogue, channel: KeeperChannel, workers: Workers) -> None:
-        self.catalogue = catalogue
+        self.catalogue = catalogue  # the world's latest. A zone has its own, which follows a moment later
+        self.on_catalogue: list[Callable[[KindChanges], None]] = []
         self.listeners: list[Listener] = []
         self._channel, self._workers = channel, workers
         self._loaded: dict[str, LiveZone] = {}
@@ -84,6 +86,13 @@ class Zones(Mapping[str, Zone]):
             await asyncio.shield(self._loading[name])
         self._loaded[name].unused_ticks = 0
         return self._loaded[name]
+
+    async def change_kinds(self, changes: KindChanges) -> None:
+        """The one place where the catalogue is replaced. It returns once every loaded zone has followed."""
+        self.catalogue = self.catalogue.changed(changes)
+        for listener in self.on_catalogue:
+            contained(listener, changes)
+        await asyncio.gather(*(self._channel.ask(name, Refit(), NoneType) for name in self._loaded))
 
     @contextmanager
     def copying(self, name: str, original: Zone) -> Iterator[None]:
@@ -135,7 +144,10 @@ class Zones(Mapping[str, Zone]):
         missed = self._missed[name] = []
         try:
             state = await self._channel.ask(name, Follow(), ZoneState)
-            live = LiveZone(state, await self._workers.run(self._build, name, state))
+            built = await self._workers.run(self._build, name, state)
+            while built.zone.catalogue is not self.catalogue:  # it has changed meanwhile, or since a course was built
+                built = await self._workers.run(built.refitted, self.catalogue)
+            live = LiveZone(state, built)
         finally:
             del self._missed[name], self._loading[name]
         for published in missed:

@@ -18,6 +18,7 @@ from ..geometry import Vec
 from ..movement.body import Body
 from ..movement.step import SPEED_CAP
 from ..ranges import Count, Name
+from ..zones.catalogue import KindChanges
 from ..zones.climate import Schedule, Time
 from ..zones.cone import Cone
 from ..zones.crops import Crop
@@ -283,6 +284,7 @@ class Role(NamedTuple):
     admin: bool
 
 
+notification("kinds")(KindChanges)
 notification("news")(News)
 notification("round")(Round)
 notification("manner")(Appearance)

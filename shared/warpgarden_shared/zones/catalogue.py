@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property, lru_cache, reduce
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 from pyglm import glm
@@ -194,8 +194,15 @@ PLACEHOLDER = Kind(
 )
 
 
+class KindChanges(NamedTuple):
+    """Kinds have left the catalogue or come into it. One that is added takes the place of any of its name."""
+
+    removed: Annotated[tuple[str, ...], Field(max_length=MAX_KINDS)] = ()
+    added: Annotated[tuple[Kind, ...], Field(max_length=MAX_KINDS)] = ()
+
+
 class Catalogue:
-    """Every kind of a world, in the order of their numbers."""
+    """Every kind of a world, in the order of their numbers. It is a value, which a change replaces."""
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
         ordered = sorted(kinds, key=lambda kind: (kind.index < 0, kind.index, kind.name))
@@ -224,12 +231,24 @@ class Catalogue:
     def __iter__(self) -> Iterator[Kind]:
         return iter(self._by_name.values())
 
+    def __len__(self) -> int:
+        return len(self._by_name)
+
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
 
     def __getitem__(self, name: str) -> Kind:
         """The kind of that name, or the placeholder."""
         return self._by_name.get(name, PLACEHOLDER)
+
+    def changed(self, changes: KindChanges) -> "Catalogue":
+        gone = {*changes.removed, *(kind.name for kind in changes.added)}
+        return Catalogue((*(kind for kind in self if kind.name not in gone), *changes.added))
+
+    def changes_since(self, earlier: "Catalogue") -> KindChanges:
+        before = earlier._by_name
+        added = (kind for name, kind in self._by_name.items() if (it := before.get(name)) is not kind and it != kind)
+        return KindChanges(tuple(name for name in before if name not in self._by_name), tuple(added))
 
     def numbered(self, index: int) -> Kind | None:
         return self._by_index.get(index)

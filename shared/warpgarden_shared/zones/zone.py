@@ -159,6 +159,18 @@ class Zone:
         zone = replace(self, items=items, gates=gates, _grid=grid, mechanisms=mechanisms)
         return zone.reshaped(edit.reshaping.applied(self.shape)) if edit.reshaping else zone
 
+    def refitted(self, catalogue: Catalogue) -> "Zone":
+        """The same zone under another catalogue. If it holds no kind that differs, `items` stays the same object.
+
+        Otherwise just those items are new objects, so that whatever was worked out from one is known to be stale.
+        """
+        removed, added = catalogue.changes_since(self.catalogue)
+        names = {*removed, *(kind.name for kind in added)}
+        if not (items := tuple(item._replace() for item in self.items.values() if item.kind in names)):
+            return replace(self, catalogue=catalogue)
+        without = self.edited(Edit(tuple(item.id for item in items)))
+        return replace(without, catalogue=catalogue).edited(Edit(added=items))
+
     def overcrowding(self, was: "Zone") -> Vec | None:
         """The middle of a cell that has gained boxes since `was`, and now holds too many."""
         if max(map(len, self._grid.values()), default=0) > MAX_CELL_BOXES:
