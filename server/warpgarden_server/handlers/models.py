@@ -1,0 +1,90 @@
+"""Adding, changing, removing and listing the kinds that are made of models."""
+
+import asyncio
+import time
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.models.kinds import kind_of
+from warpgarden_shared.protocol import requests
+from warpgarden_shared.protocol.results import ModelAllowance, ModelInfo
+from warpgarden_shared.text import name_key, plain
+from warpgarden_shared.zones.catalogue import MAX_KINDS, PLACEHOLDER, KindChanges
+
+from ..audit import AuditLog
+from ..models.files import ModelFiles
+from ..models.rights import ModelRights
+from ..players.player import Player
+from ..store.models import ModelStore, StoredKind
+from ..workers import Workers
+from ..zones.registry import Zones
+from .dispatch import handles
+
+
+class ModelHandlers:
+    """As with an edit, all that can refuse comes first, and nobody sees a change before it is on the disk."""
+
+    def __init__(
+        self, zones: Zones, store: ModelStore, files: ModelFiles, rights: ModelRights, audit: AuditLog, workers: Workers
+    ) -> None:
+        self._zones, self._store, self._files, self._rights = zones, store, files, rights
+        self._audit, self._workers = audit, workers
+        self._lock = asyncio.Lock()  # from the check of a name or a quota until the catalogue has changed
+
+    @handles(requests.Models)
+    async def models(self, player: Player, request: requests.Models) -> list[ModelInfo]:
+        return await self._workers.run(self._store.all)
+
+    @handles(requests.AskModelAllowance)
+    async def allowance(self, player: Player, request: requests.AskModelAllowance) -> ModelAllowance:
+        return await self._rights.allowance(player, len(self._zones.catalogue))
+
+    @handles(requests.AddModel)
+    async def add(self, player: Player, request: requests.AddModel) -> ModelInfo:
+        await self._rights.check_upload(player)
+        hash, settings, replace = request
+        kind = await self._workers.run(kind_of, hash, await self._files.mesh(hash), settings)
+        settings = settings._replace(name=kind.name, credit=plain(settings.credit).strip())
+        async with self._lock:
+            was = await asyncio.to_thread(self._store.find, kind.name)
+            if was and (was.hash, was.settings) == (hash, settings):
+                return was
+            if was and replace:
+                await self._check_may_change(player, was)
+            else:
+                self._check_is_free(kind.name)
+            size = await self._files.size(hash) or 0
+            await self._rights.check_quota(player, kind.name, size)
+            adder, added_at = (was.adder, was.added_at) if was and was.hash == hash else (player.name, time.time())
+            await asyncio.to_thread(self._store.put, StoredKind(kind, None), settings, adder, added_at)
+            self._audit.write(f"{player.name} {'changed' if was else 'added'} the model {kind.name} ({hash[:12]})")
+            await self._zones.change_kinds(KindChanges(added=(kind,)))
+        return ModelInfo(settings, hash, adder, added_at, size, False)
+
+    @handles(requests.RemoveModel)
+    async def remove(self, player: Player, request: requests.RemoveModel) -> int:
+        async with self._lock:
+            if (model := await asyncio.to_thread(self._store.find, name_key(request.name))) is None:
+                raise Refused("not_found", f"There is no model {request.name!r}.")
+            placed = await self._check_may_change(player, model)
+            await asyncio.to_thread(self._store.remove, [model.name])
+            self._audit.write(f"{player.name} removed the model {model.name}, which {model.adder} had added")
+            await self._zones.change_kinds(KindChanges(removed=(model.name,)))
+        return placed
+
+    def _check_is_free(self, name: str) -> None:
+        if name in self._zones.catalogue or name == PLACEHOLDER.name:
+            raise Refused("name_taken", f"This world has a kind called “{name}” already.", "Choose another name.")
+        if len(self._zones.catalogue) >= MAX_KINDS:
+            raise Refused("limit", f"A world has at most {MAX_KINDS:,} kinds.", "Remove a model first.")
+
+    async def _check_may_change(self, player: Player, model: ModelInfo) -> int:
+        """Returns how many of it have been placed."""
+        if model.is_from_file:
+            cause = f"“{model.name}” comes from a file in the world's catalogue folder."
+            raise Refused("forbidden", cause, "The host can change or delete that file.")
+        if not player.admin and model.adder != player.name:
+            raise Refused("forbidden", f"Only {model.adder} and admins may change or remove “{model.name}”.")
+        placed = await asyncio.to_thread(self._store.placed, model.name)
+        if not player.admin and placed.keys() - {player.name}:  # or its adder could wall in a stranger's home
+            raise Refused("forbidden", f"Others have built with “{model.name}”.", "Ask an admin, or add it anew.")
+        return sum(placed.values())

@@ -1,0 +1,66 @@
+"""The kinds that have been made of models. Each method is one transaction and may be called from any thread."""
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+
+from warpgarden_shared.models.kinds import ModelSettings
+from warpgarden_shared.protocol.results import ModelInfo
+from warpgarden_shared.zones.catalogue import Kind
+
+from .meshes import set_use
+from .sqlite import SqliteFile
+
+_INFO = "SELECT settings, hash, adder, added_at, size, source IS NOT NULL FROM models JOIN meshes USING (hash)"
+
+
+class StoredKind(NamedTuple):
+    kind: Kind  # as it was fitted, so that a later version's way of fitting moves no wall
+    source: str | None  # for one from the catalogue's folder, the digest of its files
+
+
+class ModelStore:
+    def __init__(self, file: SqliteFile) -> None:
+        self._file = file
+
+    def kinds(self) -> list[StoredKind]:
+        rows = self._file.read("SELECT kind, source FROM models ORDER BY name")
+        return [StoredKind(Kind.model_validate_json(kind), source) for kind, source in rows]
+
+    def all(self) -> list[ModelInfo]:
+        return [_info(*row) for row in self._file.read(f"{_INFO} ORDER BY name")]
+
+    def find(self, name: str) -> ModelInfo | None:
+        return next((_info(*row) for row in self._file.look_up(f"{_INFO} WHERE name = ?", name)), None)
+
+    def sizes_added_by(self, adder: str) -> dict[str, int]:
+        """The bytes of each of their models, by name."""
+        return dict(self._file.read("SELECT name, size FROM models JOIN meshes USING (hash) WHERE adder = ?", adder))
+
+    def placed(self, name: str) -> dict[str | None, int]:
+        """How many items of a kind each owner has, in all zones."""
+        return dict(self._file.read("SELECT owner, count(*) FROM items WHERE kind = ? GROUP BY owner", name))
+
+    def put(self, stored: StoredKind, settings: ModelSettings, adder: str, added_at: float) -> None:
+        """It takes the place of any of its name, and keeps its mesh from expiring."""
+        kind, source = stored
+        assert kind.mesh
+        values = json.dumps(settings._asdict()), kind.model_dump_json(exclude_defaults=True), adder, added_at, source
+        with self._file.transaction() as db:
+            set_use(db, _holder(kind.name), kind.mesh.hash)
+            db.execute("DELETE FROM models WHERE name = ?", (kind.name,))
+            db.execute("INSERT INTO models VALUES (?, ?, ?, ?, ?, ?, ?)", (kind.name, kind.mesh.hash, *values))
+
+    def remove(self, names: Collection[str]) -> None:
+        with self._file.transaction() as db:
+            for name in names:
+                db.execute("DELETE FROM models WHERE name = ?", (name,))
+                set_use(db, _holder(name), None)
+
+
+def _holder(name: str) -> str:
+    return f"kind:{name}"
+
+
+def _info(settings: str, hash: str, adder: str, added_at: float, size: int, is_from_file: int) -> ModelInfo:
+    return ModelInfo(ModelSettings(**json.loads(settings)), hash, adder, added_at, size, bool(is_from_file))
