@@ -9,7 +9,7 @@ from pathlib import Path
 from failure_dialog import show_failure
 
 WINDOWED_PROGRAM, CONSOLE_PROGRAM = "Warpgarden", "warpgarden-cli"
-CHILD_MODULES = ("warpgarden", "warpgarden_network.tunnel")
+CHILD_MODULES = ("warpgarden", "warpgarden_network.tunnel", "warpgarden_server.models.reading")
 LOG_NAME, MAX_LOG_BYTES = "warpgarden.log", 1_000_000
 
 

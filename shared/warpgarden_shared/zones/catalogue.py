@@ -113,6 +113,7 @@ class Kind(ConfigModel):
     ] = "other"
     price: Annotated[int, Field(strict=True, ge=0, le=1_000_000)] = 10
     holds_items: bool = False
+    solid: bool = True  # if not, only a builder meets its solids
     casts_shadow: bool = True  # a soft spot around its base, which would hang in the air around a raised floor
     snap: Snap | None = None
     gate: tuple[Offset, Offset, Offset] | None = None  # the centre of its opening, which faces -Z

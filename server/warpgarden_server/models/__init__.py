@@ -1,0 +1,1 @@
+"""Models that people bring: importing them, and keeping them."""
