@@ -1,1 +1,1 @@
-"""Models that people bring: importing them, and keeping them."""
+"""Models that players bring: importing, storing and sending them."""
