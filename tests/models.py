@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.models.mesh import NO_LAYER, VERTEX, Mesh, pack
 
 
@@ -33,3 +34,20 @@ async def assert_meshes_reach(session, world):
     packed = pack(noisy_mesh())
     assert pack(await session.meshes.fetch(await world.server.model_files.add_draft(packed, "ada"))) == packed
     assert session.meshes.downloads == 1
+
+
+async def add_box(session, name, height=1.0, *, colour=(200, 40, 40, 255), replace=False, **settings):
+    """Add a cube as a model, with no import."""
+    hash = await session.upload_mesh(pack(box_mesh(colour=colour)))
+    return await session.add_mesh(hash, ModelSettings(name, height, **settings), replace=replace)
+
+
+def write_block(path, size=(1, 1, 1)):
+    """An OBJ file of a box that is not at its origin, with its material in a file beside it."""
+    mesh = box_mesh(size)
+    points = (f"v {x + 3} {y + 1} {z}" for x, y, z in mesh.vertices["position"])
+    faces = (f"f {a} {b} {c}" for a, b, c in mesh.opaque + 1)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.with_suffix(".mtl").write_text("newmtl red\nKd 1 0 0\n")
+    path.write_text("\n".join([f"mtllib {path.stem}.mtl", *points, "usemtl red", *faces]))
+    return path

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from warpgarden_client import Session, connect
@@ -39,19 +39,30 @@ async def watching(
     zone: str | None, world: Path | None, server: str | None, name: str | None, moved: bool
 ) -> AsyncIterator[Session]:
     """A session in `zone`, as the command's options describe it."""
-    if server is not None and world is not None:
-        raise Refused("invalid", "Give either --world or --server, not both.")
-    if server is None and name is not None:
-        raise Refused("invalid", "--name goes with --server.", "With --world, you act as the host.")
-    connection = (
-        as_console(world_folder(world), zones=zone is None)
-        if server is None
-        else connect(server, name=chosen_name(name), moved=moved, avatar=False, reconnect=False, zones=zone is None)
-    )
-    async with connection as session:
+    async with _connection(world, server, name, moved, zones=zone is None) as session:
         if zone is not None:
             await session.command(f"/visit {zone}")
         yield session
+
+
+def in_no_zone(
+    world: Path | None, server: str | None, player: str | None, moved: bool
+) -> AbstractAsyncContextManager[Session]:
+    if server is None and player is not None:
+        raise Refused("invalid", "--player goes with --server.", "With --world, you act as the host.")
+    return _connection(world, server, player, moved, zones=False)
+
+
+def _connection(
+    world: Path | None, server: str | None, name: str | None, moved: bool, *, zones: bool
+) -> AbstractAsyncContextManager[Session]:
+    if server is not None and world is not None:
+        raise Refused("invalid", "Give either --world or --server, not both.")
+    if server is not None:
+        return connect(server, name=chosen_name(name), moved=moved, avatar=False, reconnect=False, zones=zones)
+    if name is not None:
+        raise Refused("invalid", "--name goes with --server.", "With --world, you act as the host.")
+    return as_console(world_folder(world), zones=zones)
 
 
 async def _access(folder: WorldFolder, stack: AsyncExitStack) -> ConsoleAccess:

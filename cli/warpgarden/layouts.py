@@ -9,7 +9,14 @@ import typer
 
 import warpgarden_assets
 from warpgarden_client.session import layout_files
-from warpgarden_shared.building.layout_import import dropped_wires, ignored_keys, lost_wires, repeats, unknown_kinds
+from warpgarden_shared.building.layout_import import (
+    dropped_wires,
+    first_few,
+    ignored_keys,
+    lost_wires,
+    repeats,
+    unknown_kinds,
+)
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.catalogue import Catalogue
@@ -27,6 +34,7 @@ Zone = Annotated[str, typer.Option(metavar="Z", help="The zone's name.")]
 def save(
     file: File,
     zone: Zone,
+    models: Annotated[bool, typer.Option("--models/--no-models", help="Carry the models that it uses.")] = True,
     world: options.World = None,
     server: options.Server = None,
     name: options.Name = None,
@@ -41,7 +49,9 @@ def save(
 
     async def run() -> None:
         async with watching(zone, world, server, name, moved) as session:
-            print(f"Saved {counted(await session.save_layout(file), 'item')} to {file}.")
+            print(f"Saved {counted(await session.save_layout(file, models=models), 'item')} to {file}.")
+            if session.saving_note:
+                print(session.saving_note)
 
     asyncio.run(run())
 
@@ -87,9 +97,12 @@ def check(
         print(json.dumps({"items": items, "repeated": repeated}))
         return
     unknown = tuple(dict.fromkeys(str(item["kind"]) for item in items if not item["known"]))
+    carried = [model.settings.name for model in layout.models]
+    unknown = tuple(name for name in unknown if name not in carried)
     surface = f", saved on a {layout.surface}" if layout.surface else ""
     wires = dropped_wires(lost_wires(layout.entries))
-    notes = filter(None, (repeats(repeated), wires, unknown_kinds(unknown), ignored_keys(layout.ignored)))
+    models = f"It carries the models {first_few(carried)}." if carried else ""
+    notes = filter(None, (repeats(repeated), wires, models, unknown_kinds(unknown), ignored_keys(layout.ignored)))
     print(f"{file} holds {counted(len(items), 'item')}{surface}.", *notes)
 
 

@@ -14,7 +14,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.invitation_link import SCHEME
 from warpgarden_shared.text import plain
 
-from . import backups, bots, finding, hosting, layouts, playing, screenshots, secret, terminal
+from . import backups, bots, finding, hosting, layouts, models, playing, screenshots, secret, terminal
 
 app = typer.Typer(
     help="Tiny planets to walk and furnish together. With no command, it opens the menu.",
@@ -37,6 +37,7 @@ for command in (
     app.command()(command)
 app.command(context_settings={"ignore_unknown_options": True})(hosting.console)  # -2 is a coordinate
 app.add_typer(layouts.app, name="layout")
+app.add_typer(models.app, name="model")
 app.add_typer(secret.app, name="secret")
 
 

@@ -71,6 +71,13 @@ class Coins(ConfigModel):
     start: Annotated[int, Field(strict=True, ge=0, le=10**12)] = 10_000
 
 
+class ModelsConfig(ConfigModel):
+    add: Literal["admins", "trusted", "everyone"] = "admins"
+    trusted: tuple[str, ...] = ()  # besides those whom an admin trusts
+    per_player: Annotated[int, Field(strict=True, ge=0, le=1_000)] = 20
+    megabytes_per_player: Annotated[float, Field(strict=True, ge=0, le=10**6)] = 50.0
+
+
 class PropConfig(ConfigModel):
     kind: PropKind
     position: XYZ
@@ -130,6 +137,7 @@ class WorldConfig(ConfigModel):
     climate: Pace = Pace()
     limits: Limits = Limits()
     coins: Coins = Coins()
+    models: ModelsConfig = ModelsConfig()
     zones: Annotated[dict[ZoneName, ZoneConfig], Field(default_factory=_default_zones, min_length=1)]
 
     @property

@@ -1,5 +1,6 @@
 """Starting a world's server, and ending it cleanly."""
 
+import asyncio
 import logging
 import secrets
 import sqlite3
@@ -9,15 +10,14 @@ from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
-import warpgarden_assets
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.zones.catalogue import Catalogue
 
 from .audit import AuditLog
 from .config import DEFAULT_TEXT, read_config
 from .courses.built_in import add_to_new_world
 from .folder import ConsoleAccess, WorldFolder
 from .invitations.invitations import Entrance
+from .models.kind_files import KindFiles
 from .net.bind import hosts_of, listen, tls_context, urls_of
 from .net.connection_limits import ConnectionLimits
 from .net.listener import STOPPED, accepting
@@ -66,7 +66,7 @@ async def host(
         if network.certificate and not briefly:
             tls = tls_context(folder.path / network.certificate, folder.path / network.key if network.key else None)
         socket = stack.enter_context(listen(bind, port))
-        catalogue = Catalogue.from_toml(warpgarden_assets.catalogue_entries(folder.catalogue))
+        kind_files = KindFiles(folder.catalogue)
         folder.path.mkdir(parents=True, exist_ok=True)
         is_new = not folder.database.exists()
         try:
@@ -77,6 +77,7 @@ async def host(
             remedy = "Check its permissions and the disk's free space, and close any program that has it open."
             raise Refused("storage", f"Cannot open {folder.database}: {error}.", remedy) from None
         zone_store = ZoneStore(file)
+        catalogue = await asyncio.to_thread(kind_files.catalogue, zone_store.models, zone_store.meshes)
         is_empty = zone_store.is_empty()  # unlike `is_new`, also after a first start that world.toml made fail
         define_zones(config, folder, zone_store, catalogue)
         if is_empty and config.courses:

@@ -33,6 +33,7 @@ from .handlers.ground import GroundHandlers
 from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
 from .handlers.mail import GuestBookHandlers, MailHandlers
+from .handlers.models import ModelHandlers
 from .handlers.moving import MovingHandlers
 from .handlers.oversight import OversightHandlers
 from .handlers.places import PlaceHandlers
@@ -122,7 +123,8 @@ class Server:
         positions = self.positions = LastPositions(player_store, players)
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
-        sides, model_files, model_rights = Sides(players), ModelFiles(zone_store.meshes), ModelRights()
+        sides, model_files = Sides(players), ModelFiles(zone_store.meshes)
+        model_rights = ModelRights(config.models, zone_store.models, player_store, chat)
         self.sides, self.model_files = sides, model_files
         self.side_services: dict[Purpose, Service] = {
             "download": Downloads(model_files).serve,
@@ -216,6 +218,7 @@ class Server:
             self.slash,
             inviting,
             SideHandlers(sides),
+            ModelHandlers(zones, zone_store.models, model_files, model_rights, audit, editing),
             SocialHandlers(players, chat),
             PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
             ReportHandler(post, accounts, player_store, audit),

@@ -93,6 +93,10 @@ def forms(zone):
             centre,
             [*[("titles", ["home:{name}"] * 64), ("set_title", "commons", "x")] * 99, *each("/title x")],
         ),
+        "models": (
+            centre,
+            [("models",), ("model_allowance",), ("add_model", "0" * 64, ["pot"]), ("remove_model", "pot")],
+        ),
         "pack_place": (centre, [*furnish, *[("own_places",), ("pack_place", "room:{name}/big")] * 99]),
         "bring": (centre, [*upload(in_a_room), ("bring", "room:{name}/new", {"kind": "room", "size": (64, 5, 64)})]),
         "upload_terrain": ("large 0 200 0", [*large, ("undo",)]),

@@ -9,6 +9,7 @@ from unittest.mock import patch
 import msgpack
 
 from tests.fuzz.mutations import RECORDING
+from tests.models import add_box
 from tests.worlds import WORLD_TOML, fire_at, running, teleport, until
 from warpgarden_client.session.websocket import WebSocket
 
@@ -69,6 +70,10 @@ async def play(world, ada, folder):
     await ada.call("members", "a")
     await ada.call("titles", ["home:ada", "commons"])
     await ada.call("set_title", "home:ada", "The Nook")
+    await add_box(ada, "crate_of_mine")
+    await ada.models()
+    await ada.model_allowance()
+    await ada.remove_model("crate_of_mine")
     await ada.call("own_places")
     await ada.call("pack_place", "home:ada")
     await ada.bring(folder / "one.json", "room:ada/hall", dry_run=True)

@@ -7,6 +7,7 @@ from typing import get_args
 import pytest
 from pytest import approx
 
+from tests.models import add_box
 from tests.packed_channel import PackedChannel
 from tests.raw import errors
 from tests.worlds import WORLD_TOML, fire_at, heard, refused, running, teleport, until
@@ -129,6 +130,7 @@ async def test_every_request_and_change_can_pass_through_msgpack(packed, tmp_pat
     await carry_a_cube_to_another_zone(packed, ada)
     await visit_a_planet(ada, bob)
     await keep_a_room(packed, ada)
+    await add_box(await packed.console(), "block")
     await play_a_course(packed, ada)
     for player in (ada, bob):
         await player.command("/visit cellar")

@@ -16,6 +16,7 @@ from random import Random
 
 import pytest
 
+from tests.models import add_box
 from tests.raw import errors
 from tests.worlds import running, until
 from warpgarden_client import Refused
@@ -58,6 +59,10 @@ class Actor:
 
     def mechanism(self):
         return self.random.choice([*self.me.replica.zone.mechanisms.items] or [99999])
+
+    async def add_model(self):
+        behaviour = self.random.choice(["none", "door", "lamp", "crop", "plate"])
+        await add_box(self.me, "piano", self.random.uniform(0.2, 3), behaviour=behaviour, replace=True)
 
     async def unwire(self):
         await self.me.wire(*(ends := (self.mechanism(), self.mechanism())))
@@ -141,6 +146,10 @@ class Actor:
             "side_ticket": lambda: me.call("side_ticket", random.choice(["download", "upload"])),
             "parties": lambda: me.call("parties"),
             "titles": lambda: me.call("titles", random.sample(ZONES, 2)),
+            "models": me.models,
+            "model_allowance": me.model_allowance,
+            "add_model": self.add_model,
+            "remove_model": lambda: me.remove_model("piano"),
             "set_title": lambda: me.call("set_title", random.choice(ZONES), random.choice(["", "Nook"])),
             "mail": me.mail,
             "send_letter": lambda: me.call("send_letter", random.choice(NAMES), "hello"),

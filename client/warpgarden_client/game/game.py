@@ -425,7 +425,7 @@ class Game:
         build.begin()
 
     def _build_mode(self) -> BuildMode:
-        if self._build is None or self._build.catalogue is not self.session.replica.catalogue:
+        if self._build is None:
             submit, thumbnails = self.calls.submit, self._renderer.thumbnails
             self._build = BuildMode(
                 self.session,

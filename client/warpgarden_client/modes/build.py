@@ -63,7 +63,7 @@ class BuildMode(Mode):
         """`open_tool` is given the action of a tool that is a mode of its own."""
         self._open_tool = open_tool
         self._session, self._submit, self._camera = session, submit, camera
-        self.catalogue, self._preferences = session.replica.catalogue, preferences
+        self.catalogue, self._preferences = session.replica.zone.catalogue, preferences
         self._palette = Palette(self.catalogue, thumbnails.kind_image, self._choose, self._paint, self._mix_paint)
         self._thumbnails, self._saver = thumbnails, saver
         self._last_kind = self._palette.listed[0]
@@ -106,7 +106,20 @@ class BuildMode(Mode):
         """Start building, with the kind that was last in hand."""
         self._selection.ids, self.next_mode = [], None
         self._palette.search.close(clear=True)  # an old search would hide the rest of the catalogue
+        self._follow_catalogue()
         self._choose(self._last_kind)
+
+    def _follow_catalogue(self) -> None:
+        """A model may be added, changed or removed at any time."""
+        if (catalogue := self._session.replica.zone.catalogue) is self.catalogue:
+            return
+        self.catalogue, was = catalogue, self._last_kind
+        self._palette.offer(catalogue)
+        self._last_kind = (
+            catalogue[was.name] if was.name in catalogue else next(it for it in catalogue if not it.fixture)
+        )
+        if self._hand and (held := self._hand.kind) and catalogue[held.name] != held:
+            self._hand = self._drag = None
 
     def layout_panel(self, back: Mode, selected: list[int]) -> LayoutPanel:
         return LayoutPanel(
@@ -224,6 +237,7 @@ class BuildMode(Mode):
             self._camera.zoom(scroll.amount)
 
     def update_scene(self, scene: Scene, me: Viewpoint, pointer: Pointer) -> Scene:
+        self._follow_catalogue()
         zone = me.atlas[me.body.zone]
         pointer = pointer._replace(control=self._is_fine) if self._preferences.on_pad else pointer
         self._pointer, self._pointed, self._tooltip = pointer, None, Tooltip()

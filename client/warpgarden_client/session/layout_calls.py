@@ -12,6 +12,7 @@ from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.protocol import requests
+from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.results import GalleryEntry
 from warpgarden_shared.text import CONSOLE_NAME
 from warpgarden_shared.zones.player_zones import owner_of
@@ -19,21 +20,26 @@ from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import AnyShape
 
 from . import layout_files
-from .calls import Calls, checked_point
+from .calls import checked_point
+from .carried_models import CarriedModelCalls, Furnished
 from .layout_backup import Backup, write_with_backup
 from .saves import write_whole
 
 
-class LayoutCalls(Calls):
+class LayoutCalls(CarriedModelCalls):
     layouts_saved = 0
+    saving_note = ""  # about the models that the latest file had no room for
     _uploading: asyncio.Lock
 
-    async def save_layout(self, path: str | PathLike[str], *, only: Iterable[int] | None = None) -> int:
+    async def save_layout(
+        self, path: str | PathLike[str], *, only: Iterable[int] | None = None, models: bool = True
+    ) -> int:
         """Write my zone's ground and items, or `only` some items, to a file. Returns how many there are.
 
+        Unless `models` is false, it carries the models that they use.
         A different file that was there is kept beside it, with `.bak` added to its name.
         """
-        count, _ = await self._save(Path(path), only)
+        count, _ = await self._save(Path(path), only, models=models)
         return count
 
     async def load_layout(
@@ -46,23 +52,25 @@ class LayoutCalls(Calls):
     ) -> layout_files.LoadResult:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
         zone = self.replica.zone.name
-        async with self._uploaded(Path(path), rename) as surface:
-            return layout_files.LoadResult(await self._server.request(requests.Load(zone, surface, merge, dry_run)))
+        async with self._uploaded(Path(path), rename, dry_run=dry_run) as (surface, furnished):
+            report = await self._server.request(requests.Load(zone, surface, merge, dry_run))
+        return layout_files.LoadResult(_with_models(report, furnished))
 
     async def stamp_layout(
         self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
     ) -> list[int]:
         """Put a file's items down at a point, as one thing. Returns their ids."""
-        async with self._uploaded(Path(path)) as surface:
-            return list(await self._server.request(requests.Stamp(surface, checked_point(position), float(turn), snap)))
+        async with self._uploaded(Path(path)) as (surface, furnished):
+            ids = await self._server.request(requests.Stamp(surface, checked_point(position), float(turn), snap))
+        self._note(furnished.note)
+        return list(ids)
 
     async def share_layout(self, path: str | PathLike[str]) -> GalleryEntry:
         """Put a file in the world's gallery, under its name. It replaces my entry of that name."""
         file = Path(path)
 
         def pack() -> bytes:
-            layout_files.read(file)
-            gallery.checked_count(packed := layout_code.packed(layout_files.read_bytes(file)))
+            gallery.checked_count(packed := layout_code.packed(layout_files.read_to_share(file)))
             return packed
 
         share = requests.Share(gallery.checked_title(file.stem), await asyncio.to_thread(pack))
@@ -89,12 +97,14 @@ class LayoutCalls(Calls):
         self, path: str | PathLike[str], zone: str, *, resize: bool = True, dry_run: bool = False
     ) -> LoadReport:
         """Make my planet, my home or a room of mine what a file has, with its ground, wherever I am."""
-        async with self._uploaded(Path(path)) as surface:
+        async with self._uploaded(Path(path), dry_run=dry_run) as (surface, furnished):
             if surface is None:
                 raise Refused("invalid", "It does not say what it was saved on.", "Load it instead.")
-            return cast(LoadReport, await self._server.request(requests.Bring(zone, surface, resize, dry_run)))
+            return _with_models(await self._server.request(requests.Bring(zone, surface, resize, dry_run)), furnished)
 
-    async def _save(self, path: Path, only: Iterable[int] | None = None) -> tuple[int, Backup | None]:
+    async def _save(
+        self, path: Path, only: Iterable[int] | None = None, *, models: bool = True
+    ) -> tuple[int, Backup | None]:
         name = self.replica.zone.name
         # By its answer, every edit that was acknowledged to anyone has arrived as well.
         links = await self._server.request(requests.Links())
@@ -104,19 +114,28 @@ class LayoutCalls(Calls):
         author = owner_of(original_of(name) if is_copy(name) else name) or (
             None if self.name == CONSOLE_NAME else self.name
         )
-        backup = await asyncio.to_thread(
-            lambda: write_with_backup(path, layout_file.dump(zone, links, None if only is None else ids, author))
-        )
+        file = await asyncio.to_thread(layout_file.dump, zone, links, None if only is None else ids, author)
+        file, self.saving_note = await self.with_models(file, {zone.items[id].kind for id in ids} if models else ())
+        backup = await asyncio.to_thread(write_with_backup, path, file)
+        self._note(self.saving_note)
         self.layouts_saved += 1
         return len(ids), backup
 
+    def _note(self, text: str) -> None:
+        """A line of chat for me alone."""
+        if text:
+            self.replica.apply(Chat(None, text))
+
     @asynccontextmanager
-    async def _uploaded(self, path: Path, rename: Mapping[str, str] | None = None) -> AsyncIterator[AnyShape | None]:
+    async def _uploaded(
+        self, path: Path, rename: Mapping[str, str] | None = None, *, dry_run: bool = False
+    ) -> AsyncIterator[tuple[AnyShape | None, Furnished]]:
         """Send a layout for the block to use, and give its surface. A refusal names the file."""
         parsed = await asyncio.to_thread(layout_files.read, path)
         if rename:
             parsed = parsed.renamed(rename, self.replica.catalogue)
-        async with self._uploading:
+        async with self._uploading, self._furnished(parsed, dry_run=dry_run) as furnished:
+            parsed = furnished.layout
             with layout_files.about(path):
                 # Settings can make an entry several times as long.
                 size = requests.UPLOAD_ENTRIES // (5 if any(entry.settings for entry in parsed.entries) else 1)
@@ -125,4 +144,10 @@ class LayoutCalls(Calls):
                 surface, patches = Reshaping.between(None, parsed.surface) if parsed.surface else (None, ())
                 for start in range(0, len(patches), requests.UPLOAD_PATCHES):
                     await self._server.request(requests.UploadTerrain(patches[start : start + requests.UPLOAD_PATCHES]))
-                yield surface
+                yield surface, furnished
+
+
+def _with_models(report: LoadReport, furnished: Furnished) -> LoadReport:
+    """In a dry run, the server does not know the models that are yet to be added."""
+    unknown = tuple(name for name in report.unknown if name not in furnished.added)
+    return report._replace(unknown=unknown, models=furnished.note)

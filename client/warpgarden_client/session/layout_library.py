@@ -47,8 +47,7 @@ def add_code(text: str) -> Path:
 
 
 def code_of(path: Path) -> str:
-    layout_files.read(path)  # so that no friend is sent a code that cannot be pasted
-    return layout_code.code_of(path.stem, layout_files.read_bytes(path))
+    return layout_code.code_of(path.stem, layout_files.read_to_share(path))
 
 
 def rename(path: Path, name: str) -> Path:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from warpgarden_shared.building import layout_code
+from warpgarden_shared.building import layout_code, layout_file
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.titles import default_title
@@ -89,7 +89,7 @@ async def pack(session: Session) -> bool:
     if is_built := any(revisions.values()) or any(map(room_name, revisions)):
         for zone, revision in revisions.items():
             if revision != known.get(zone) or not _file(folder, zone).exists():
-                await asyncio.to_thread(_store, _file(folder, zone), await session.call("pack_place", zone))
+                await _store(session, zone, _file(folder, zone))
     label = Label(
         world=session.welcome.world,
         name=session.name,
@@ -116,6 +116,8 @@ async def bring(session: Session, places: Iterable[Place], *, resize: bool = Tru
         except Refused as refusal:
             refusals.append(refusal.message.replace(str(place.file), place.title))
             continue
+        if report.models and report.unknown:
+            refusals.append(f"{place.title}: {report.models}")
         edits, cost = edits + _changes_anything(report), cost + report.cost
         if room_name(zone) and name_key(zone) not in had:
             new_rooms.append(zone)
@@ -145,8 +147,12 @@ def _changes_anything(report: LoadReport) -> bool:
     return any((report.added, report.removed, report.changed, report.reshaped, report.decorated))
 
 
-def _store(file: Path, packed: bytes) -> None:
-    write_whole(file, layout_code.unpacked(packed))
+async def _store(session: Session, zone: str, path: Path) -> None:
+    file = await asyncio.to_thread(layout_code.unpacked, await session.call("pack_place", zone))
+    if any(kind.mesh for kind in session.replica.catalogue):
+        layout = await asyncio.to_thread(layout_file.parse, file)
+        file, _ = await session.with_models(file, {it.kind(session.replica.catalogue) for it in layout.entries})
+    await asyncio.to_thread(write_whole, path, file)
 
 
 def _read(folder: Path) -> Suitcase | None:

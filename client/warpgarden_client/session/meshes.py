@@ -10,7 +10,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.models.mesh import Mesh, hash_of, unpack
+from warpgarden_shared.models.mesh import Mesh, hash_of, pack, unpack
 from warpgarden_shared.protocol.transfer import HASH_PATTERN, HASHES_AT_ONCE
 
 from .connection import Disconnected
@@ -85,6 +85,11 @@ class Meshes:
         if coming:
             await asyncio.wait(coming)
         return bool(coming)
+
+    async def packed(self, hash: str) -> bytes:
+        """Its bytes, as another world would be sent them."""
+        mesh = await self.fetch(hash)
+        return await asyncio.to_thread(lambda: self._cache.read(hash) or pack(mesh))
 
     async def run(self) -> None:
         """Two stages, so that what is on the disk never waits for a download."""

@@ -1,29 +1,24 @@
 """Finding the models in a file, a folder or a zip, and gathering each with the files that it names."""
 
-import io
 import posixpath
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
+from warpgarden_shared.models.bundling import Read, gathered
 from warpgarden_shared.models.kinds import kind_name
 from warpgarden_shared.models.references import (
-    LICENCE,
-    MAX_FILE_BYTES,
-    MAX_FILES,
     MODEL_SUFFIXES,
     Paths,
     cut_off,
     is_model_name,
-    named_files,
     places,
-    too_large,
 )
 from warpgarden_shared.text import name_key
 
@@ -32,8 +27,6 @@ MAX_PACK_FILES = 20_000
 MAX_PACK_BYTES = 500_000_000  # of its bundles together
 LICENCE_BYTES = 4_000
 FORMATS = "Use a .glb, .gltf or .obj file, or a zip or a folder of those."
-
-Read = Callable[[str, int], bytes]  # at most so many bytes of the file at a path in a pack
 
 
 class Bundle(NamedTuple):
@@ -80,7 +73,7 @@ def _in_file(path: Path) -> Iterator[Bundle]:
     def find(source: str, name: str) -> str | None:
         return next(filter(None, (_on_disk(path.parent, it) for it in places(source, name))), None)
 
-    yield Bundle(_name(path.name, path.parent.name), _gathered(path.name, find, _reader(path.parent)))
+    yield Bundle(_name(path.name, path.parent.name), gathered(path.name, find, _reader(path.parent)))
 
 
 def _on_disk(folder: Path, path: str) -> str | None:
@@ -149,7 +142,7 @@ def _in_pack(title: str, paths: list[str], read: Read) -> Iterator[Bundle]:
     for model in _in_best_format(filter(is_model_name, paths), title):
         over_it = [it for it in licences if PurePosixPath(model).is_relative_to(posixpath.dirname(it))]
         licence = read(max(over_it, key=len), LICENCE_BYTES) if over_it else b""
-        yield Bundle(_name(model, title), _gathered(model, find, read, licence))
+        yield Bundle(_name(model, title), gathered(model, find, read, licence))
 
 
 def _in_best_format(models: Iterable[str], title: str) -> list[str]:
@@ -163,19 +156,3 @@ def _name(path: str, title: str) -> str:
     """Some sites call every model `scene`, and name only its folder."""
     stem = re.sub(r"(\.(glb|gltf|obj))+$", "", posixpath.basename(path), flags=re.IGNORECASE)
     return kind_name((PurePosixPath(path).parent.name or title) if stem.lower() == "scene" else stem)
-
-
-def _gathered(model: str, find: Callable[[str, str], str | None], read: Read, licence: bytes = b"") -> bytes:
-    """The same files always give the same bytes."""
-    paths, room, output = [model], MAX_FILE_BYTES, io.BytesIO()
-    with zipfile.ZipFile(output, "w") as archive:
-        for path in paths:
-            data = read(path, room + 1)
-            if (room := room - len(data)) < 0:
-                raise too_large().about(posixpath.basename(model))
-            archive.writestr(zipfile.ZipInfo(path), data, zipfile.ZIP_DEFLATED, 1)
-            named = dict.fromkeys(find(path, name) for name in named_files(path, data)[:MAX_FILES])
-            paths += [it for it in named if it and it not in paths]
-        if licence:
-            archive.writestr(zipfile.ZipInfo(LICENCE), licence)
-    return output.getvalue()

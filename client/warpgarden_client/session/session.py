@@ -41,7 +41,6 @@ from .replica import Replica
 from .saves import saves_folder
 from .side_connection import Dial, SideConnection
 from .titles import Titles
-from .upload_calls import UploadCalls
 from .viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
@@ -52,7 +51,7 @@ class Said(NamedTuple):
     text: str
 
 
-class Session(BuildingCalls, LayoutCalls, UploadCalls):
+class Session(BuildingCalls, LayoutCalls):
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
 
     def __init__(self, server: Reconnector, dial: Dial) -> None:

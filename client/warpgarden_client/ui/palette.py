@@ -42,16 +42,21 @@ class Palette:
         self.search = TextInput(30)
         self.top = 0
         self.tools: Sequence[ToolButton] = ()  # as they were last declared
-        self._kinds = [kind for kind in kinds if not kind.fixture]
         self._kind_image, self._choose = cache(lambda kind, size: kind_image(kind, size[0])), choose
         self._paint, self._mix_paint = paint, mix_paint
+        self._category, self._shows_categories = ALL, False
+        self._page, self._columns = 0, 9
+        self.offer(kinds)
+
+    def offer(self, kinds: Iterable[Kind]) -> None:
+        """Show these from now on."""
+        self._kinds = [kind for kind in kinds if not kind.fixture]
         self._found = lru_cache(1)(partial(kind_search.search, self._kinds))
         by_category: dict[str, list[Kind]] = {ALL: []}
         for kind in self._kinds:
             by_category.setdefault(kind.category, []).append(kind)
         self._categories = by_category | {ALL: self._kinds}
-        self._category, self._shows_categories = ALL, False
-        self._page, self._columns = 0, 9
+        self._category = self._category if self._category in self._categories else ALL
 
     @property
     def listed(self) -> list[Kind]:

@@ -67,7 +67,7 @@ class KindFiles:
             digest = hashlib.sha256(text + self._bundle(entry.model)).hexdigest()
         except Refused as refusal:
             raise at_toml_key(refusal, text, "model").about(file) from None
-        return _ModelFile(checked_kind(entry, file, text), digest)
+        return _ModelFile(entry.model_copy(update={"name": checked_kind(entry, file, text).name}), digest)
 
     def _bundle(self, model: str) -> bytes:
         """Only what is in the folder can be named, since that is what a backup holds."""

@@ -26,7 +26,9 @@ class ModelRights:
         if self._config.add == "admins":
             raise Refused("forbidden", "Only admins may add models to this world.", "Ask an admin to add it.")
         if self._config.add == "trusted" and not await self._is_trusted(player.name):
-            raise Refused("forbidden", "Only trusted players may add models to this world.", "Ask an admin to trust you.")
+            raise Refused(
+                "forbidden", "Only trusted players may add models to this world.", "Ask an admin to trust you."
+            )
 
     async def check_quota(self, player: Player, name: str, size: int) -> None:
         """For a model that takes the place of any of theirs of that name."""

@@ -108,7 +108,7 @@ def _write(folder: WorldFolder, target: Path) -> None:
         draft.touch(mode=0o600)  # it holds the players' addresses
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
             archive.write(copy, copy.name)
-            layouts, kinds = with_extension(folder.path, ".json"), with_extension(folder.catalogue, ".toml")
+            layouts, kinds = with_extension(folder.path, ".json"), sorted(folder.catalogue.rglob("*"))
             for path in (folder.config, *layouts, *kinds):
                 if path.is_file() and MEMBER.fullmatch(name := path.relative_to(folder.path).as_posix()):
                     archive.write(path, name)

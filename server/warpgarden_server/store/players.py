@@ -93,6 +93,11 @@ class PlayerStore:
     def trusting(self, friend: str) -> tuple[str, ...]:
         return self._names("SELECT owner FROM trust WHERE friend = ?", friend)
 
+    def is_trusted_by_an_admin(self, friend: str) -> bool:
+        return bool(
+            self._names("SELECT owner FROM trust JOIN players ON name = owner WHERE friend = ? AND admin", friend)
+        )
+
     def set_trust(self, owner: str, friend: str, trusted: bool) -> None:
         add, remove = "INSERT OR IGNORE INTO trust VALUES (?, ?)", "DELETE FROM trust WHERE owner = ? AND friend = ?"
         self._file.write(add if trusted else remove, owner, friend)

@@ -27,9 +27,12 @@ from .disk import flush_to_disk
 from .drafts import draft_in
 from .sqlite import Damaged, checked_version
 
+MODEL_FILE_TYPES = ("glb", "gltf", "bin", "obj", "mtl", "zip", "png", "jpg", "jpeg", "webp", "tga", "bmp")
+_NAME = r"[^./\\:][^/\\:]*"
 # Layouts are part of a world, since world.toml may name one that is yet to be loaded.
 MEMBER = re.compile(
-    r"(?P<own>world\.(db|db-wal|toml))|catalogue/[^./\\:][^/\\:]*\.toml|(?!console\.json)[^./\\:][^/\\:]*\.json",
+    rf"(?P<own>world\.(db|db-wal|toml))|catalogue/{_NAME}\.toml|(?!console\.json){_NAME}\.json"
+    rf"|catalogue/({_NAME}/)*{_NAME}\.({'|'.join(MODEL_FILE_TYPES)})",
     re.IGNORECASE,
 )
 SHARING_VIOLATION = 32  # Windows' error for a file that another program has open
@@ -77,6 +80,7 @@ def _unpack(file: BinaryIO, draft: WorldFolder) -> None:
     with zipfile.ZipFile(file) as archive:
         for name, member in _members(archive).items():
             refuse_devices(*name.split("/"))
+            (draft.path / name).parent.mkdir(parents=True, exist_ok=True)
             with archive.open(member) as packed, (draft.path / name).open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
                 flush_to_disk(unpacked)

@@ -155,5 +155,10 @@ MIGRATIONS = (
     );
     CREATE TABLE mesh_uses (holder TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES meshes);
     CREATE INDEX mesh_uses_by_hash ON mesh_uses (hash);
+    CREATE TABLE models (
+        name TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES meshes, settings TEXT NOT NULL, kind TEXT NOT NULL,
+        adder TEXT NOT NULL, added_at REAL NOT NULL,
+        source TEXT  -- for one from the catalogue's folder, the digest of its files
+    );
     """,
 )

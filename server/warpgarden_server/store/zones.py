@@ -27,6 +27,7 @@ from .gardens import GardenStore
 from .journal import ITEM_COLUMNS, JournalEntry, Receipt, Stack, item_of, write_items
 from .mail import MailStore
 from .meshes import MeshStore
+from .models import ModelStore
 from .places import PlaceStore
 from .rooms import RoomStore
 from .sqlite import SqliteFile
@@ -60,6 +61,7 @@ class ZoneStore:
         self.gardens = GardenStore(file)
         self.mail = MailStore(file)
         self.meshes = MeshStore(file)
+        self.models = ModelStore(file)
         self.titles = TitleStore(file)
         self._ids_lock = threading.Lock()
         ((self._last_id,),) = file.read("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'")

@@ -22,8 +22,8 @@ from warpgarden_shared.zones.shape import Planet, Room, Shape
 from ..store.zones import ZoneStore
 from . import generation
 from .names import ZoneNames
-from .registry import Zones
 from .privacy import Privacy
+from .registry import Zones
 from .titles import ZoneTitles
 
 
@@ -38,9 +38,7 @@ class Viewer(NamedTuple):
 class Directory:
     """Its methods block, so they are not for the tick's thread."""
 
-    def __init__(
-        self, store: ZoneStore, names: ZoneNames, titles: ZoneTitles, privacy: Privacy, zones: Zones
-    ) -> None:
+    def __init__(self, store: ZoneStore, names: ZoneNames, titles: ZoneTitles, privacy: Privacy, zones: Zones) -> None:
         self._store, self._names, self._titles, self._privacy, self._zones = store, names, titles, privacy, zones
 
     def closed_to(self, viewer: Viewer, owners: Iterable[str | None]) -> set[str]:

@@ -3,7 +3,18 @@
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.climate import NOON, Schedule
 
-from .keeper_requests import AddShot, CloseShots, Follow, GrabProp, OpenCopy, Question, Refit, TendCrop, UseItem, ZoneState
+from .keeper_requests import (
+    AddShot,
+    CloseShots,
+    Follow,
+    GrabProp,
+    OpenCopy,
+    Question,
+    Refit,
+    TendCrop,
+    UseItem,
+    ZoneState,
+)
 from .kept_zone import KeptZone
 
 

@@ -87,7 +87,9 @@ class LiveZone:
                 if edit.reshaping:
                     self.zone = self.zone.reshaped(edited.shape)
             case changes.KindsChanged(kinds):
-                refitted, self.gate_openings = published.built or self.built.refitted(self.zone.catalogue.changed(kinds))
+                refitted, self.gate_openings = published.built or self.built.refitted(
+                    self.zone.catalogue.changed(kinds)
+                )
                 self.zone = replace(self.zone.with_items_of(refitted), catalogue=refitted.catalogue)
             case changes.BuildersChanged(builders):
                 self.zone = replace(self.zone, builders=builders)

@@ -24,7 +24,9 @@ from ..zones.catalogue import Catalogue, Colour
 from ..zones.finishes import FINISH_FIELDS, PatternName
 from ..zones.shape import SHAPE, AnyShape, Planet, Radius, Room, Shape, Side, ThemeName, Water
 from ..zones.zone import MAX_ITEMS, Item, Zone
+from . import layout_models
 from .gates import GateLink
+from .layout_models import CarriedModel
 from .seating import adopted
 
 FORMAT = 1
@@ -73,6 +75,7 @@ class Layout(NamedTuple):
     entries: tuple[LayoutEntry, ...]
     ignored: tuple[str, ...] = ()  # the file's keys that mean nothing here
     author: str | None = None  # as the file says, which anyone can edit
+    models: tuple[CarriedModel, ...] = ()
 
     def distinct(self, catalogue: Catalogue) -> dict[int, LayoutEntry]:
         """Its entries by their place in the list, without those that say the same as an earlier one.
@@ -244,9 +247,11 @@ def parse(data: bytes) -> Layout:
     extra, author = file.model_extra or {}, None
     if isinstance(extra.get("author"), str):
         author = plain(extra.pop("author").strip()[:MAX_NAME_LENGTH]).strip() or None
+    if models := layout_models.read(extra.get(layout_models.KEY)):
+        del extra[layout_models.KEY]
     ignored = dict.fromkeys(plain(key[:40]) for table in (file, *file.savePlace) for key in table.model_extra or ())
     surface = file.surface.shape if file.surface else None
-    return Layout(surface, tuple(place.entry() for place in file.savePlace), tuple(ignored), author)
+    return Layout(surface, tuple(place.entry() for place in file.savePlace), tuple(ignored), author, models)
 
 
 def dump(

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count, product
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class LoadReport(NamedTuple):
     lost_wires: int = 0  # that lead from an item which the layout does not have
     reshaped: bool = False  # whether the layout's ground takes the place of the zone's
     decorated: bool = False  # likewise, its wallpaper, floor and ceiling
+    models: str = ""  # what becomes of the models that its file carries. Never sent: a session fills it in
 
     def __str__(self) -> str:
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
@@ -46,7 +47,7 @@ class LoadReport(NamedTuple):
         changed = f"{self.changed:,} painted or moved." if self.changed else ""
         ground = "The ground becomes the layout's." * self.reshaped
         ground += "The wallpaper, floor and ceiling become the layout's." * self.decorated
-        notes = ground, repeats(self.repeated), dropped_wires(self.lost_wires), unknown_kinds(self.unknown)
+        notes = ground, repeats(self.repeated), dropped_wires(self.lost_wires), self.models, unknown_kinds(self.unknown)
         return " ".join(filter(None, (counts, changed, coins, *notes)))
 
 
@@ -59,14 +60,14 @@ def repeats(count: int) -> str:
 
 
 def unknown_kinds(kinds: tuple[str, ...]) -> str:
-    return f"Unknown kinds, shown as placeholders: {_first_few(kinds)}." if kinds else ""
+    return f"Unknown kinds, shown as placeholders: {first_few(kinds)}." if kinds else ""
 
 
 def ignored_keys(keys: tuple[str, ...]) -> str:
-    return f"Keys that mean nothing here: {_first_few(keys)}." if keys else ""
+    return f"Keys that mean nothing here: {first_few(keys)}." if keys else ""
 
 
-def _first_few(names: tuple[str, ...]) -> str:
+def first_few(names: Sequence[str]) -> str:
     return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
 
 

@@ -1,4 +1,4 @@
-"""The models that a layout carries, under its key `models`. The first release reads such a file, and ignores that key."""
+"""The models that a layout carries, under its key `models`. The first release ignores that key."""
 
 import json
 from base64 import b64decode, b64encode

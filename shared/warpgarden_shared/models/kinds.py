@@ -3,6 +3,7 @@
 import math
 import re
 from functools import lru_cache
+from itertools import chain, count
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from pydantic import Field, StrictBool, ValidationError
 from ..errors import Refused, first_problem
 from ..text import name_key
 from ..zones.behaviours import BEHAVIOURS
-from ..zones.catalogue import MAX_SIZE, Kind, Light, MeshUse, Part, Solid
+from ..zones.catalogue import MAX_SIZE, Catalogue, Kind, Light, MeshUse, Part, Solid
 from .colliders import Points, fitted_boxes
 from .mesh import NO_LAYER, Mesh
 from .sizes import Measured, height_of, height_range, own_height, suggested_height
@@ -39,6 +40,12 @@ class ModelSettings(NamedTuple):
 def kind_name(text: str) -> str:
     """The nearest to a file's name that a kind can have."""
     return re.sub(r"[^\w -]+", "_", name_key(text)).strip(" -_")[:40].strip(" -_") or "model"
+
+
+def free_name(name: str, hash: str, catalogue: Catalogue) -> str:
+    """The name, with a number if the catalogue has it for anything but that mesh."""
+    names = chain([name], (f"{name[:35]}_{number}" for number in count(2)))
+    return next(it for it in names if it not in catalogue or ((mesh := catalogue[it].mesh) and mesh.hash == hash))
 
 
 def kind_of(hash: str, mesh: Mesh, settings: ModelSettings) -> Kind:

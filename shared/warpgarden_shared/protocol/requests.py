@@ -17,6 +17,7 @@ from ..gameplay.mail import Letter
 from ..gameplay.places import Bookmark, Person, PlaceInfo, PlaceLook, PlacePage
 from ..gameplay.titles import TITLES_AT_ONCE
 from ..geometry import XYZ, Coordinate
+from ..models.kinds import ModelSettings
 from ..movement.step import MoveCommand, Pitch, Yaw
 from ..text import MAX_LINE_LENGTH, clean_name
 from ..zones.behaviours import Chosen
@@ -35,6 +36,8 @@ from .results import (
     GateChoice,
     InvitationStatus,
     Members,
+    ModelAllowance,
+    ModelInfo,
     OwnPlace,
     Party,
     PlaceRules,
@@ -42,6 +45,7 @@ from .results import (
     RoomSummary,
     Welcome,
 )
+from .transfer import Hash
 
 VERSION = 2
 SUBPROTOCOL = "warpgarden"
@@ -658,6 +662,32 @@ class Report(NamedTuple):
 
     name: Word
     text: TextLine
+
+
+@request("models", tuple[ModelInfo, ...], budget="commands", acts=False)
+class Models(NamedTuple):
+    """Ask for the kinds that are made of models, by name."""
+
+
+@request("model_allowance", ModelAllowance, budget="commands", acts=False)
+class AskModelAllowance(NamedTuple):
+    """Ask whether I may add models."""
+
+
+@request("add_model", ModelInfo, budget="edits")
+class AddModel(NamedTuple):
+    """Make a kind of a mesh that has been uploaded. With `replace`, it may take the place of a model of its name."""
+
+    hash: Hash
+    settings: ModelSettings
+    replace: StrictBool = False
+
+
+@request("remove_model", int, budget="edits")
+class RemoveModel(NamedTuple):
+    """Take a model out of the catalogue. The result is how many items that leaves as placeholders."""
+
+    name: Word
 
 
 @request("courses", tuple[CourseInfo, ...], budget="commands", acts=False)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, BaseModel, Field, field_serializer
 
 from ..gameplay.courses import Seconds
+from ..models.kinds import ModelSettings
 from ..movement.step import Speeds
 from ..ranges import Count, Name
 from ..zones.catalogue import MAX_KINDS, Colour, Kind
@@ -13,6 +14,7 @@ from ..zones.shape import AnyShape, Side
 from ..zones.zone import Item
 from .rate_limits import Rates
 from .server_text import Line, clean_line
+from .transfer import Hash
 
 MAX_PREVIEW_ITEMS = 400
 
@@ -171,3 +173,29 @@ class RoomSummary(NamedTuple):
     size: tuple[Side, Side, Side]
     items: Count
     players: Count
+
+
+class ModelInfo(NamedTuple):
+    """A kind that is made of a model. `added_at` is a Unix time, and `size` the bytes of its mesh.
+
+    One that `is_from_file` is defined in the world's catalogue folder, and can be changed only there.
+    """
+
+    settings: ModelSettings
+    hash: Hash
+    adder: Name
+    added_at: Annotated[float, Field(ge=0, le=2**34)]
+    size: Count
+    is_from_file: bool
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+
+class ModelAllowance(NamedTuple):
+    """How many more models you may add, and of how many bytes, if that is limited. A `refusal` says why none."""
+
+    refusal: str
+    models: Count
+    size: Count | None

@@ -211,11 +211,15 @@ class Catalogue:
         self._by_name = {kind.name: kind for kind in ordered}
 
     @classmethod
-    def from_toml(cls, files: Mapping[str, bytes]) -> "Catalogue":
-        """Read entries, each given with the name of its file. A refusal names the first that is wrong."""
+    def from_toml(cls, files: Mapping[str, bytes], made: Mapping[str, Kind] = {}) -> "Catalogue":
+        """Read entries, each given with the name of its file. A refusal names the first that is wrong.
+
+        The kinds that are `made` already come first, each with its file or with words that say where it is from.
+        """
+        files = dict.fromkeys(made, b"") | dict(files)
         if len(files) > MAX_KINDS:
             raise Refused("limit", f"A catalogue has at most {MAX_KINDS:,} kinds, not {len(files):,}.", "Remove some.")
-        kinds, taken = {file: _kind(file, entry) for file, entry in files.items()}, dict[str, str]()
+        kinds, taken = {file: made.get(file) or _kind(file, entry) for file, entry in files.items()}, dict[str, str]()
         firm = [kind for kind in kinds.values() if not kind.gives_way]
         names, indexes = {kind.name for kind in firm}, {kind.index for kind in firm}
         for file, entry in files.items():
@@ -267,6 +271,11 @@ def _kind(file: str, entry: bytes) -> Kind:
         kind = read_toml(Kind, entry)
     except Refused as refusal:
         raise refusal.about(file) from None
+    return checked_kind(kind, file, entry)
+
+
+def checked_kind(kind: Kind, file: str, entry: bytes) -> Kind:
+    """A kind that has been read from an entry, with its name as layouts compare it."""
     if len(name := name_key(kind.name)) > 40:  # as layouts compare them, which may be longer
         raise Refused("invalid", f"{file}: name: in lower case it has over 40 characters.", "Choose a shorter one.")
     if kind.behaviour is not None and kind.behaviour not in BEHAVIOURS:

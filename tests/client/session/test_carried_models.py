@@ -1,0 +1,78 @@
+"""A layout takes its models to another world."""
+
+import json
+
+import pytest
+
+from tests.models import add_box, noisy_mesh
+from tests.worlds import configure, heard, refused, running
+from warpgarden_client.session import layout_files, layout_library, luggage
+from warpgarden_shared.building import layout_code, layout_file
+from warpgarden_shared.models.kinds import ModelSettings
+from warpgarden_shared.models.mesh import pack
+
+BLUE = (0, 0, 255, 255)
+
+
+@pytest.fixture
+async def elsewhere(tmp_path):
+    (folder := tmp_path / "elsewhere").mkdir()
+    configure(folder, "")
+    async with running(folder) as world:
+        yield world
+
+
+async def test_a_layout_brings_its_models_if_i_may_add_them(world, elsewhere, tmp_path):
+    maker, file = await world.console(), tmp_path / "shrine.json"
+    for name, x in (("idol", 3), ("urn", 6), ("unused", None)):
+        await add_box(maker, name, 2, credit="By Ann")
+        if x:
+            await maker.place(name, (x, 0, 5))
+    await maker.save_layout(file)
+    assert [it["settings"]["name"] for it in json.loads(file.read_text())["models"]] == ["idol", "urn"]
+
+    ada, host = await elsewhere.join("ada"), await elsewhere.console()
+    theirs = await add_box(host, "idol", colour=BLUE)
+    report = await ada.load_layout(file)
+    assert report.unknown == ("idol_2", "urn") and "Only admins may add models" in str(report)
+    await host.command("/visit moon")
+    with refused("invalid", "layout of a room"):
+        await host.load_layout(file)
+    await host.command("/visit vault")
+    report = await host.load_layout(file, dry_run=True)
+    assert (report.unknown, report.models, await host.models()) == ((), "It brings the models idol_2, urn.", [theirs])
+
+    await host.load_layout(file)
+    assert (await host.load_layout(file)).kept == 2
+    assert [(it.name, it.settings.credit) for it in await ada.models()][1:] == [("idol_2", "By Ann"), ("urn", "By Ann")]
+    assert [ada.replica.zone.boxes(it)[0].half.y for it in ada.items.values()] == [1, 1]
+
+
+async def test_what_has_no_room_for_a_model_leaves_it_out(world, tmp_path, monkeypatch):
+    host, file = await world.console(), tmp_path / "large.json"
+    await host.add_mesh(await host.upload_mesh(pack(noisy_mesh(256))), ModelSettings("mural"))
+    await host.place("mural", (5, 0, 5))
+    await host.save_layout(file)
+    assert len(layout_files.read(file).models) == (await host.share_layout(file)).items == 1
+    coded = layout_file.parse(layout_code.read_code(layout_library.code_of(file))[1])
+    assert (coded.models, coded.entries) == ((), layout_files.read(file).entries)
+    monkeypatch.setattr("warpgarden_client.session.carried_models.MAX_FILE_BYTES", 100_000)
+    await host.save_layout(file)
+    assert not layout_files.read(file).models and "left out: mural" in heard(host)[-1]
+
+
+async def test_my_home_comes_with_its_models(world, elsewhere):
+    ada = await world.join("ada")
+    await add_box(await world.console(), "idol", 0.5)
+    await ada.command("/room den")
+    await ada.place("idol", (2, 0, 2))
+    await luggage.pack(ada)
+    there = await elsewhere.join("ada")
+    await elsewhere.order("/op ada")
+    brought = await luggage.bring(there, [it for it in luggage.others(there)[0].places if "den" in it.zone])
+    assert not brought.refusals and [it.name for it in await there.models()] == ["idol"]
+
+
+def test_a_file_with_something_else_under_that_key_is_still_read():
+    layout = layout_file.parse(b'{"savePlace": [], "models": [{"mesh": 3}]}')
+    assert (layout.models, layout.ignored) == ((), ("models",))
