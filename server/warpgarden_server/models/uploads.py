@@ -17,6 +17,7 @@ from .transfers import ChunkRates, answer, read_record, refuse
 
 SILENCE_SECONDS = 30.0  # between two chunks
 IN_MEMORY = 2  # uploads at a time. The others wait on the disk
+MAX_WAITING_BYTES = 1_000_000_000  # there, past which only admins can upload
 
 
 class Uploads:
@@ -24,6 +25,7 @@ class Uploads:
         self._files, self._rights, self._rates = files, rights, ChunkRates()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()  # one upload at a time for a name
         self._memory = asyncio.Semaphore(IN_MEMORY)
+        self._waiting_bytes = 0
 
     async def serve(self, player: Player, side: Side) -> None:
         while True:
@@ -39,6 +41,9 @@ class Uploads:
         await self._rights.check_upload(player)
         upload.check_size()
         await self._files.check_room(player)
+        if self._waiting_bytes + upload.size > MAX_WAITING_BYTES and not player.admin:
+            raise Refused("limit", "Too many models are on their way to this world just now.", "Try again soon.")
+        self._waiting_bytes += upload.size
         try:
             with await asyncio.to_thread(TemporaryFile) as file:
                 answer(side, None)
@@ -50,6 +55,8 @@ class Uploads:
             raise Refused("invalid", f"The upload stood still for {SILENCE_SECONDS:g} s.", "Try again.") from None
         except OSError as error:
             raise Refused("storage", f"The server cannot take the file: {error.strerror}.", "Tell the host.") from None
+        finally:
+            self._waiting_bytes -= upload.size
 
     async def _receive(self, player: Player, side: Side, left: int, file: IO[bytes]) -> None:
         while left:
