@@ -9,7 +9,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import portal_gun
 from warpgarden_shared.gameplay.head_turns import head_turn
 from warpgarden_shared.geometry import NO_TURN, Vec, aim_along, turn_between, wrapped
-from warpgarden_shared.visibility.line_of_sight import LineOfSight
+from warpgarden_shared.visibility.line_of_sight import LineOfSight, SightRegion
 from warpgarden_shared.visibility.projection import angle_of
 from warpgarden_shared.visibility.view_cone import fans_of
 
@@ -49,6 +49,7 @@ class CameraControl:
         self._session, self._preferences = session, preferences
         self._seated_poses = SeatedPoses()
         self._line_of_sight = LineOfSight()
+        self._regions: tuple[object, list[SightRegion]] = (None, [])  # what they follow from, which the aim is not
         self._span = 24.0
         self._me: Viewpoint | None = None  # the latest
         self._cone: ViewCone | None = None
@@ -175,8 +176,10 @@ class CameraControl:
         if self._cone_from and self._cone_from == was_from:
             return replace(scene, cone=self._cone)
         cone, rays, yaw, map_camera = eye.zone.cone or own_cone, own_cone.rays, me.yaw, None
-        frame = eye.frame(me.shown.frame, me.atlas)
-        regions = self._line_of_sight.regions(me.atlas, eye.zone, eye.warp.point(me.shown.eye), frame, cone.distance)
+        seen_from = me.atlas, eye.zone, eye.warp.point(me.shown.eye), eye.frame(me.shown.frame, me.atlas), cone.distance
+        if seen_from != self._regions[0]:
+            self._regions = seen_from, self._line_of_sight.regions(*seen_from)
+        regions = self._regions[1]
         if (bearing := controls.bearing) is not None:
             bearing += wrapped(self._aligned_bearing(bearing) - bearing) * (1 - math.exp(-seconds / MAP_ALIGN_SECONDS))
             controls.bearing, map_camera = bearing, MapCamera(regions[0], bearing, self._span)

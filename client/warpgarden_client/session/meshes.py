@@ -160,9 +160,7 @@ class Meshes:
 
     def _keep(self, hash: str, data: bytearray) -> Mesh | Refused:
         if hash_of(packed := bytes(data)) != hash:
-            return Refused(
-                "invalid", "The server sent another model than the one asked for.", "Tell its host."
-            )
+            return Refused("invalid", "The server sent another model than the one asked for.", "Tell its host.")
         if isinstance(outcome := _unpacked(packed), Mesh):
             self._cache.write(hash, packed)
         return outcome

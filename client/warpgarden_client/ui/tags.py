@@ -1,6 +1,8 @@
 """Name tags and speech bubbles over players, also through one portal, and the signs that say where gates lead."""
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from operator import itemgetter
 
 from pyglm import glm
 
@@ -25,6 +27,7 @@ FADE_STEPS = 6  # few, since each opacity needs a new label
 SIGN_RANGE_METRES = 25.0
 MAX_TAGS = 12  # the speakers, then the nearest; more could not be read
 MAX_BADGES, WATER = 40, (90, 180, 255, 255)
+_HEAD = UP * (HEIGHT / 2 - 0.1)  # from an avatar's centre
 
 Speech = Mapping[str, str]  # what each player has just said
 TitleOf = Callable[[str], str]  # takes a zone's name
@@ -40,21 +43,8 @@ def declare_tags(
         place = root.camera.project(lintel, gui.size) if portal.slot is None and is_near else None
         if place and _in_sight(scene, root, root, lintel):
             signs.append(Tag(_sign(portal, title_of), "", *place))
-    heads: list[tuple[float, SceneAvatar, RenderView, Vec, tuple[float, float]]] = []
-    size = gui.size
-    for view in (root, *filter(None, root.portals.values())):
-        for avatar in _maybe_tagged(scene, view):
-            if avatar.own and (view.via or avatar.name not in speech):
-                continue
-            centre, rotation = avatar.motion.pose
-            head = centre + rotation * UP * (HEIGHT / 2 - 0.1)
-            distance = glm.distance(head, view.camera.eye)
-            place = view.camera.project(head + rotation * UP * 0.3, size) if 1 < distance < FADE_METRES[1] else None
-            if place and place[1] > 0 and view.rect.left < 2 * place[0] / size[0] - 1 < view.rect.right:
-                heads.append((distance, avatar, view, head, place))
-    heads.sort(key=lambda it: (it[1].name not in speech, it[0]))
     tags = []
-    for distance, avatar, view, head, place in heads[:MAX_TAGS]:
+    for distance, avatar, view, head, place in islice(_heads_on_screen(scene, root, speech, gui.size), MAX_TAGS):
         opacity = round((1 - glm.smoothstep(*FADE_METRES, distance)) * FADE_STEPS) / FADE_STEPS
         if opacity and _in_sight(scene, root, view, head):
             tags.append(Tag("" if avatar.own else avatar.name, speech.get(avatar.name, ""), *place, opacity))
@@ -89,18 +79,25 @@ def declare_map_badges(gui: Gui, camera: MapCamera, looks: CropLooks) -> None:
             gui.text(sign, *camera.pixel(angle, metres, gui.size), anchor_x=0.5, anchor_y=0.5, size=12, ink=ink)
 
 
-def _maybe_tagged(scene: Scene, view: RenderView) -> Iterator[SceneAvatar]:
-    """A quick first choice: those who are near enough, and not well to one side of a view."""
-    eye, zone, (left, right, *_) = view.camera.eye, view.zone.name, view.frustum
-    for avatar in scene.avatars:
-        offset = avatar.motion.pose.position - eye
-        if (
-            glm.length(offset) < FADE_METRES[1] + HEIGHT
-            and glm.dot(offset, left.normal) > -HEIGHT
-            and glm.dot(offset, right.normal) > -HEIGHT
-            and avatar.motion.zone == zone
-        ):
-            yield avatar
+def _heads_on_screen(
+    scene: Scene, root: RenderView, speech: Speech, size: tuple[int, int]
+) -> Iterator[tuple[float, SceneAvatar, RenderView, Vec, tuple[float, float]]]:
+    """The speakers, then the nearest. Each is projected only when it is asked for, since a crowd has many."""
+    near = []
+    for view in (root, *filter(None, root.portals.values())):
+        eye, zone, ((left, _), (right, _), *_) = view.camera.eye, view.zone.name, view.frustum
+        for avatar in scene.avatars:
+            name, (where, (centre, rotation), _, _), own = avatar[:3]
+            offset = centre - eye
+            is_ahead = glm.dot(offset, left) > -HEIGHT and glm.dot(offset, right) > -HEIGHT
+            if is_ahead and where == zone and not (own and (view.via or name not in speech)):
+                head = centre + rotation * _HEAD
+                if 1 < (distance := glm.distance(head, eye)) < FADE_METRES[1]:
+                    near.append((name not in speech, distance, avatar, view, head))
+    for _, distance, avatar, view, head in sorted(near, key=itemgetter(0, 1)):
+        place = view.camera.project(head + avatar.motion.pose.rotation * UP * 0.3, size)
+        if place and place[1] > 0 and view.rect.left < 2 * place[0] / size[0] - 1 < view.rect.right:
+            yield distance, avatar, view, head, place
 
 
 def _sign(gate: Portal, title_of: TitleOf) -> str:
