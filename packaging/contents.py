@@ -8,7 +8,17 @@ from importlib.metadata import PackagePath, distributions
 from pathlib import PurePath
 
 # These import by name, from compiled code or on first use, or keep files beside their modules.
-TAKEN_WHOLE = ("warpgarden", "confusable_homoglyphs", "iroh", "pyglet", "pyglm", "rapier3d", "truststore", "zeroconf")
+TAKEN_WHOLE = (
+    "warpgarden",
+    "confusable_homoglyphs",
+    "iroh",
+    "pyglet",
+    "pyglm",
+    "rapier3d",
+    "trimesh",
+    "truststore",
+    "zeroconf",
+)
 # Under the LGPL, so they stay as plain files that anyone can swap.
 REPLACEABLE = ("zeroconf",)
 # The core stays as plain files too, since it checks its compiled modules against its sources.
@@ -17,7 +27,7 @@ CORE = "warpgarden_shared.core"
 _TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools _distutils_hack distutils"
 _UNUSED_STANDARD = "_uuid curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
 _UNUSED_EXTRAS = """PIL._avif PIL.AvifImagePlugin PIL._imagingtk PIL.ImageQt PIL.ImageTk confusable_homoglyphs.cli
-    markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pygments rich"""
+    markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pygments rich trimesh.viewer"""
 LEFT_OUT = f"{_TOOLS} {_UNUSED_STANDARD} {_UNUSED_EXTRAS}".split()
 
 # The bundle's libraries shadow the system's, and a graphics or sound driver that is newer than ours would fail on them.

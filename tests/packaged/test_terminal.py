@@ -1,13 +1,17 @@
 """The console program, and the children that either program starts."""
 
 import os
+import subprocess
 from pathlib import Path
 
+import msgpack
 import pytest
 
 from tests.e2e.watching import joined
+from tests.model_files import zipped
 from tests.packaged.bundle import CONSOLE, UNDER_WINE, WINDOWED
 from tests.processes import PATIENCE
+from warpgarden_server.models import importing
 
 
 @pytest.fixture
@@ -45,6 +49,15 @@ def test_a_child_answers_through_its_pipes_and_ends_with_its_input(ada, folder, 
         assert second.returncode == 1 and second.stderr.startswith("warpgarden: ")
         child.stdin.close()
         assert child.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize("program", [WINDOWED, CONSOLE])
+def test_a_child_imports_a_model_through_trimesh(ada, program):
+    command = ada.command(program, "-P", "-m", importing.CHILD)
+    bundle = zipped({"a.obj": "v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3"})
+    child = subprocess.run(command, input=bundle, capture_output=True, env=ada.environment, timeout=PATIENCE)
+    assert child.returncode == 0, child.stderr
+    assert msgpack.unpackb(child.stdout)[1][1:] == [2, 1, ""]
 
 
 def test_no_other_module_is_run(ada):

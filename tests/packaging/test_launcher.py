@@ -34,7 +34,7 @@ def launch(monkeypatch, dialogs):
 
 
 @pytest.mark.parametrize("program", ["Warpgarden.exe", "warpgarden-cli"])
-@pytest.mark.parametrize("module", ["warpgarden", "warpgarden_network.tunnel"])
+@pytest.mark.parametrize("module", ["warpgarden", "warpgarden_network.tunnel", "warpgarden_server.models.reading"])
 def test_a_child_runs_its_module_and_keeps_its_own_streams(launch, saves, program, module):
     assert launch(program, "-P", "-m", module, "host", "--child") == [module, "host", "--child"]
     assert not saves.exists()

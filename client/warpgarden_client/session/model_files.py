@@ -18,6 +18,7 @@ from warpgarden_shared.models.references import (
     MAX_FILE_BYTES,
     MAX_FILES,
     MODEL_SUFFIXES,
+    ZIP_METHODS,
     Paths,
     cut_off,
     is_model_name,
@@ -123,8 +124,7 @@ def _in_zip(path: Path) -> Iterator[Bundle]:
             entries = {posixpath.normpath(it.filename.replace("\\", "/")).lstrip("/"): it for it in archive.infolist()}
 
             def read(name: str, most: int) -> bytes:
-                # zipfile bounds what it expands at once only for these two methods.
-                if entries[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                if entries[name].compress_type not in ZIP_METHODS:
                     raise NotImplementedError
                 with archive.open(entries[name]) as file:
                     return file.read(most)

@@ -38,7 +38,7 @@ class ModelSettings(NamedTuple):
 
 def kind_name(text: str) -> str:
     """The nearest to a file's name that a kind can have."""
-    return re.sub(r"[^\w -]+", "_", name_key(text)).strip(" -_")[:40].strip(" -_") or "model"
+    return " ".join(re.findall(r"[\w-]+", name_key(text)))[:40].strip(" -_") or "model"
 
 
 def kind_of(hash: str, mesh: Mesh, settings: ModelSettings) -> Kind:

@@ -15,6 +15,7 @@ MODEL_SUFFIXES = (".glb", ".gltf", ".obj")  # the best first, for a pack that ha
 MAX_FILE_BYTES = 50_000_000  # of a model with the files that it names
 MAX_FILES = 1_000  # that a model names
 LICENCE = "warpgarden-licence.txt"  # in a bundle: the start of its pack's licence
+ZIP_METHODS = (0, 8)  # stored and deflated, the only two with which zipfile bounds what it expands at once
 AGAIN = "Download or export it again."
 MAPS = ("map_kd", "map_ke", "map_d")  # the textures of an OBJ's material that are used
 

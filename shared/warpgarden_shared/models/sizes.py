@@ -10,12 +10,13 @@ from .mesh import Mesh
 
 MIN_SIZE = 0.02  # metres, of the longest side
 FLATTEST = 0.01  # the height that a flat model counts as having, against its longest side
+LOWEST_NAMED = 0.2  # a flatter model is not the thing that it names, but a `door_mat` or a `castle_floor`
 NEAR_ENOUGH = 1.25  # a model that is within this factor of its usual height keeps its own
 
 _NAMES_BY_HEIGHT = {
     0.12: "apple cup mug bowl burger donut egg",
     0.25: "teapot kettle bottle book candle jar cake hat helmet mushroom",
-    0.45: "vase flower flowers pumpkin bucket basket cat duck chicken",
+    0.45: "vase flower flowers pumpkin bucket basket cat duck chicken shelf clock",
     0.6: "stool nightstand dog fox chest bathtub campfire toilet",
     0.8: "table desk bed crate sink stove oven",
     0.95: "chair armchair couch sofa bench barrel dresser bush fence sheep pig",
@@ -55,7 +56,7 @@ def own_height(mesh: Mesh, metres: float) -> float:
 def suggested_height(mesh: Mesh, metres: float, name: str = "", pack: Iterable[Measured] = ()) -> float:
     """The models of a `pack`, which includes this one, all get one scale, so that they still fit together."""
     models = list(pack) or [Measured(name, mesh, metres)]
-    scales = [usual / (it.metres * height_of(it.mesh)) for it in models if (usual := _usual_height(it.name))]
+    scales = [usual / (it.metres * height_of(it.mesh)) for it in models if (usual := _usual_height(it))]
     scale = median(scales) if scales else _unit(median(it.metres for it in models))
     return own_height(mesh, metres if 1 / NEAR_ENOUGH <= scale <= NEAR_ENOUGH else metres * scale)
 
@@ -65,9 +66,11 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
-def _usual_height(name: str) -> float | None:
+def _usual_height(model: Measured) -> float | None:
     """The smallest, since a `table_lamp` or a `castle_door` is the lesser of the things that it names."""
-    return min((USUAL_HEIGHTS[word] for word in words_of(name) if word in USUAL_HEIGHTS), default=None)
+    if height_of(model.mesh) < LOWEST_NAMED:
+        return None
+    return min((USUAL_HEIGHTS[word] for word in words_of(model.name) if word in USUAL_HEIGHTS), default=None)
 
 
 def _unit(longest: float) -> float:

@@ -15,6 +15,7 @@ from warpgarden_shared.models.references import (
     LICENCE,
     MAX_FILE_BYTES,
     MAX_FILES,
+    ZIP_METHODS,
     cut_off,
     is_model_name,
     too_large,
@@ -59,6 +60,8 @@ def _unzipped(bundle: bytes) -> dict[str, bytes]:
                 raise Refused("limit", f"The model has over {MAX_FILES:,} files.", "Export it as one .glb.")
             if sum(it.file_size for it in entries) > MAX_FILE_BYTES + 10_000:  # with room for a licence
                 raise too_large()
+            if any(it.compress_type not in ZIP_METHODS for it in entries):
+                raise Refused("invalid", "The zip is packed in an unusual way.", "Unpack it, and add the folder.")
             return {it.filename: archive.open(it).read(it.file_size) for it in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
         raise cut_off("The zip") from None
