@@ -12,6 +12,7 @@ from warpgarden_shared.protocol.transfer import Draft, Upload
 from ..players.player import Player
 from ..players.sides import Side
 from .files import ModelFiles
+from .importing import import_model
 from .rights import ModelRights
 from .transfers import ChunkRates, answer, read_record, refuse
 
@@ -72,7 +73,9 @@ class Uploads:
         if upload.form == "mesh":
             await asyncio.to_thread(unpack, data)
             return await self._files.add_draft(data, player.name)
-        raise Refused("invalid", "This server takes only packed meshes.")
+        imported = await import_model(data)
+        hash = await self._files.add_draft(imported.packed, player.name)
+        return Draft(hash, imported.metres, imported.triangles, imported.credit)
 
 
 def _read(file: IO[bytes]) -> bytes:

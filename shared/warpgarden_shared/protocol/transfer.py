@@ -7,8 +7,9 @@ from pydantic import Field
 
 from ..errors import Refused
 from ..models.mesh import MAX_PACKED_BYTES
+from ..models.references import MAX_FILE_BYTES
 
-MAX_BUNDLE_BYTES = 50_000_000
+MAX_BUNDLE_BYTES = MAX_FILE_BYTES + 500_000  # with the zip's own records
 MIN_CHUNK_BYTES, MAX_CHUNK_BYTES = 1024, 64 * 1024
 CHUNKS_PER_SECOND = 100  # for one player, each way
 HASHES_AT_ONCE = 32

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from tests.model_files import zipped
 from tests.models import box_mesh, noisy_mesh
 from tests.worlds import refused, until
 from warpgarden_client import Disconnected
@@ -35,6 +36,18 @@ async def test_an_upload_reaches_a_friend_whose_second_join_fetches_nothing(worl
     (saves / "meshes" / hash).write_bytes(packed[:-1])
     assert pack(await (await world.join("eve")).meshes.fetch(hash)) == packed
     assert (saves / "meshes" / hash).read_bytes() == packed
+
+
+async def test_an_admin_s_model_is_imported_and_a_player_s_is_refused(world):
+    ada, bundle = await world.join("ada"), zipped({"a.obj": "v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3"})
+    with refused("forbidden"):
+        await ada.upload_model(bundle)
+    await world.order("/op ada")
+    draft = await ada.upload_model(bundle)
+    assert (draft.metres, draft.triangles) == (2, 1)
+    ada.meshes.get(draft.hash)
+    assert await ada.meshes.settle() and not await ada.meshes.settle()
+    assert ada.meshes.get(draft.hash).vertices["position"][:, 1].max() == 0.5
 
 
 async def test_a_cancelled_upload_leaves_nothing_and_the_next_works(world):

@@ -82,6 +82,6 @@ async def test_an_upload_is_refused_before_any_of_it_is_sent(world):
     async with side(world, await ada.call("side_ticket", "upload")) as websocket:
         assert (await ask(websocket, ["bundle", 100]))[0][0] == "forbidden"
     async with side(world, await console.call("side_ticket", "upload")) as websocket:
-        assert "51 MB, and the limit is 50 MB" in (await ask(websocket, ["bundle", 50_000_001]))[0][1]
+        assert "51 MB, and the limit is 50 MB" in (await ask(websocket, ["bundle", 51_000_000]))[0][1]
         assert await ask(websocket, ["mesh", 2]) == [None, None]
         assert "do not add up" in (await ask(websocket, "too long"))[0][1]
