@@ -143,8 +143,6 @@ def honest_params(item, gate, prop):
         "titles": [["home:ada", "commons"]],
         "add_model": ["0" * 64, ["pot", 1.0, 0.0, 10, "", True, "none"], False],
         "remove_model": ["pot"],
-        "models": [],
-        "model_allowance": [],
         "set_title": ["home:mallory", "Nook"],
         "pack_place": ["home:mallory"],
         "bring": ["home:ada", room, True, False],
