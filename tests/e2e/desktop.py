@@ -35,7 +35,9 @@ class Desktop:
         program = PACED if processes.COMMAND is processes.FROM_SOURCE else None
         with (
             TemporaryDirectory() as folder,
-            started(*arguments, program=program, DISPLAY=self.display, WARPGARDEN_DRAW=f"{folder}/draw", **env) as process,
+            started(
+                *arguments, program=program, DISPLAY=self.display, WARPGARDEN_DRAW=f"{folder}/draw", **env
+            ) as process,
         ):
             self._paced = program and (process, Path(folder, "draw"))
 

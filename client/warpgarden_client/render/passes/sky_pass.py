@@ -55,7 +55,9 @@ class SkyPass:
         gl.glTexImage3D(gl.GL_TEXTURE_2D_ARRAY, 0, gl.GL_RGBA8, *SIZE, 4, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, None)
         for layer, (_, image) in enumerate(read):
             pixels = image.tobytes("raw", "RGBX")
-            gl.glTexSubImage3D(gl.GL_TEXTURE_2D_ARRAY, 0, 0, 0, layer, *SIZE, 1, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+            gl.glTexSubImage3D(
+                gl.GL_TEXTURE_2D_ARRAY, 0, 0, 0, layer, *SIZE, 1, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels
+            )
         self._star, self._sun_moon = Program("star"), Program("sun_moon")
         self._planet_program = solid_program("solid", Variant())  # its own, so that its uniforms stay set
         self._dome_program = cache(partial(Program, "sky"))
