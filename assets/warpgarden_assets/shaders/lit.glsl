@@ -23,6 +23,9 @@ out vec3 albedo;  // what any other light is multiplied by
 out vec3 offset;
 out vec3 world_normal;
 out vec3 shadow_coord;
+#ifdef MODEL
+out vec2 covered;  // by snow, and by haze
+#endif
 
 #if LAMPS && !PER_PIXEL_LAMPS
 #include lamps.glsl
@@ -37,6 +40,7 @@ void light(vec3 from_eye, vec3 normal, vec3 colour, float glow, float settles) {
         sunward *= smoothstep(-0.3, 0.0, dot(local_up, sun) + dip);
     }
     colour *= mix(vec3(1.0), 0.6 + 0.4 * colour, wetness * (1.0 - glow));
+    float snowed = 0.0;
 #if SNOW
     vec4 mapped = to_cover_map * vec4(from_eye + 0.15 * (normal + local_up), 1.0);
     float open = textureLod(cover_map, mapped.xyz / max(mapped.w, 0.01), 0.0);
@@ -44,7 +48,8 @@ void light(vec3 from_eye, vec3 normal, vec3 colour, float glow, float settles) {
     settles *= smoothstep(-0.1, 0.1, length(point) - sea_radius);
     float drifts = 0.5 + 0.25 * (sin(dot(point, vec3(1.1, 0.5, 0.6))) + sin(dot(point, vec3(-0.4, 0.9, 1.3))));
     vec3 white = mix(vec3(0.72, 0.86, 1.12), vec3(1.12, 1.12, 1.14), drifts);
-    colour = mix(colour, white, snow * smoothstep(0.3, 0.6, dot(normal, local_up)) * settles * max(open, float(from_ground)));
+    snowed = snow * smoothstep(0.3, 0.6, dot(normal, local_up)) * settles * max(open, float(from_ground));
+    colour = mix(colour, white, snowed);
 #endif
     vec3 ambient = mix(ground_light, sky_light, 0.5 + 0.5 * dot(normal, up));
 #if LAMPS && !PER_PIXEL_LAMPS
@@ -54,6 +59,9 @@ void light(vec3 from_eye, vec3 normal, vec3 colour, float glow, float settles) {
     albedo = colour * (1.0 - glow) * (1.0 - hazed);
     ambient_term = albedo * ambient + mix(colour * glow * 1.25, haze, hazed);
     sun_term = albedo * sun_light * sunward;
+#ifdef MODEL
+    covered = vec2(snowed, hazed);
+#endif
     offset = from_eye;
     world_normal = normal;
     // Looked up a little off the surface, so that it does not shade itself.

@@ -68,6 +68,10 @@ vec3 torchlight() {
 }
 #endif
 
+#ifdef MODEL
+#include model_shading.glsl
+#endif
+
 void main() {
     vec3 colour = sun_term;
 #if SHADOW_TAPS
@@ -87,5 +91,10 @@ void main() {
     // A little sharper than the driver would choose, since a floor is seen at a slant.
     colour *= mix(vec3(1.0), from_srgb(texture(patterns, pattern_coord.xyz, -0.7).rgb), pattern_coord.w);
 #endif
+#ifdef MODEL
+    vec4 model = shaded(colour);
+    frag_colour = vec4(to_srgb(model.rgb), opacity * model.a);
+#else
     frag_colour = vec4(to_srgb(colour), opacity);
+#endif
 }

@@ -17,6 +17,10 @@ class Budget:
     def is_left(self) -> bool:
         return self._seconds > 0
 
+    @property
+    def is_endless(self) -> bool:
+        return self._seconds == math.inf
+
     def begin_frame(self, seconds: float) -> None:
         """`seconds` is the length of the last frame. A still, which has none, has no limit."""
         self._seconds = min(max(SHARE_OF_FRAME * seconds, MIN_SECONDS), MAX_SECONDS) if seconds else math.inf

@@ -76,7 +76,9 @@ class _DrawContext(NamedTuple):
 
 class Renderer:
     def __init__(self, settings: Settings) -> None:
-        self._solids = solids = Solids()
+        self._budget = Budget()
+        self._solids = solids = Solids(self._budget)
+        self.models = solids.models
         self._camera, self._planner = CameraBlock(), ViewPlanner()
         self.thumbnails = Thumbnails(solids)
         self._sky, self._portals = SkyPass(settings), PortalPass()
@@ -88,7 +90,6 @@ class Renderer:
         )
         self._halo_program, self._halos = Program("halo"), Model(square_mesh())
         self._finishes, self._panes = FinishPass(), PanePass(solids)
-        self._budget = Budget()
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
         self._brush, self.globe = BrushPass(), GlobePass(solids, self._camera)
         self._map_pass = MapPass(solids, self._wires, self._brush, self._batch_for)
@@ -144,7 +145,7 @@ class Renderer:
             self._free_unused_batches(scene.atlas)
         else:
             self._begin_frame(scene, seconds)
-        markers = visible_markers(scene, scene.cone)
+        markers, self.models.map_fetches = visible_markers(scene, scene.cone), not inset
         with self._upscaler.drawing(size, 1 if inset else self.resolution_scale) as pixels, solid_drawing():
             gl.glViewport(0, 0, *pixels)
             gl.glEnable(gl.GL_STENCIL_TEST)
@@ -171,6 +172,7 @@ class Renderer:
         self._time = (self._time + seconds) % (1000 * math.tau)
         self._clock += seconds or STILL_SECONDS
         self._budget.begin_frame(seconds)
+        self.models.store.begin_frame(scene.meshes, self._clock)
         self._arriving = set() if seconds else None
         self._boards.begin_frame()
         self._sky.hang(scene.sky_planets)
@@ -268,6 +270,9 @@ class Renderer:
             self._garden.draw(view, lit.light.up, lit.time)
             self._boards.draw(scene, view, batch.boards)
             self._wires.draw(scene, view, batch.wires, lit.light, lit.time)
+        if (models := batch.models_in(view)) and (blended := self.models.blended(models)):
+            self._lighting.program("solid", lit).use(**lit.bind())
+            self.models.draw_blended(blended)
         if shimmers := [it for it in pieces if not it[0].pane]:
             self._solids.draw_see_through(shimmers, lit.time)
         if panes := [it for it in pieces if it[0].pane == "clear"]:
@@ -307,7 +312,7 @@ class Renderer:
 
     def _batch_for(self, zone: Zone) -> ZoneBatch:
         if zone.name not in self._batches:
-            self._batches[zone.name] = ZoneBatch(zone, self._budget)
+            self._batches[zone.name] = ZoneBatch(zone, self._budget, self.models)
             if self._arriving is not None:
                 self._arriving.add(zone.name)
         (batch := self._batches[zone.name]).update(zone)
@@ -316,10 +321,10 @@ class Renderer:
         return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:
-        """Free the GPU data of zones that have left the atlas, or whose size or catalogue has changed."""
+        """Free the GPU data of zones that have left the atlas, or whose size has changed."""
         for name, batch in list(self._batches.items()):
             zone = atlas.get(name)
-            if not zone or zone.catalogue is not batch.zone.catalogue or not batch.can_follow(zone.shape):
+            if not zone or not batch.can_follow(zone.shape):
                 self._batches.pop(name).delete()
 
 

@@ -1,6 +1,6 @@
 """Everything that one frame shows, as an immutable value."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from warpgarden_shared.gameplay.outfits import Outfit, outfit_of, unpacked
 from warpgarden_shared.gameplay.party import Firework
 from warpgarden_shared.gameplay.places import PlaceLook
 from warpgarden_shared.geometry import Vec
+from warpgarden_shared.models.mesh import Mesh
 from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.protocol.results import BestTime
 from warpgarden_shared.visibility.view_cone import Fan
@@ -27,6 +28,12 @@ from .fireworks import FIREWORK_SECONDS
 from .map_camera import MapCamera
 
 PICK_RANGE_METRES = 80.0  # metres
+
+MeshLookup = Callable[[str], Mesh | None]  # by hash. It never blocks, and sends for a mesh that it lacks
+
+
+def no_meshes(hash: str) -> None:
+    return None
 
 
 class SceneAvatar(NamedTuple):
@@ -134,6 +141,7 @@ class Scene:
     cutaway: Cutaway = NO_CUTAWAY
     fireworks: tuple[tuple[Firework, float], ...] = ()  # each with its age in seconds
     sky_planets: tuple[SkyPlanet | None, ...] = ()  # a slot that has none shows a planet that is nobody's
+    meshes: MeshLookup = no_meshes  # it is asked only for those of the models that are in sight
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""

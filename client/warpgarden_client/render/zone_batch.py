@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -31,22 +31,28 @@ from .grass import Grass
 from .item_states import ItemStates, PlacedPiece, Run, runs_of
 from .lights.lamps import Lamps
 from .meshes.mesh import unit, vertices
-from .meshes.pieces import Mesher, Piece, indexed_piece_mesh, piece_mesh, piece_shadow_mesh, swept_points
+from .meshes.pieces import CACHED_KINDS, Mesher, Piece, indexed_piece_mesh, piece_mesh, piece_shadow_mesh, swept_points
 from .meshes.portal_meshes import skirt_mesh
 from .meshes.scenery import scenery_of
+from .models.model_drawing import ModelDrawing, Purpose
 from .terrain_patches import TerrainPatches
 from .view_tree import RenderView
 from .wires import Wires
 
 _POSITION, _ROTATION, _EXTRA, _CLIP = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 14)  # of an instance's floats
 
-_Draw = tuple[Model, Instances]
+
+class _Draws(NamedTuple):
+    plain: list[tuple[Model, Instances]]
+    imported: list[PlacedPiece]  # which are looked up as they are drawn, since their meshes come and go
+    mesher: Mesher
 
 
 class ZoneBatch:
     """It has a row for each piece of each item. They are sorted by piece, so that each is one instanced draw call."""
 
-    def __init__(self, zone: Zone, budget: Budget | None = None) -> None:
+    def __init__(self, zone: Zone, budget: Budget | None = None, imported: ModelDrawing | None = None) -> None:
+        self._imported, self._meshes_version = imported or ModelDrawing(), 0
         self.shape, self._budget = zone.shape, budget or Budget()
         self.terrain: TerrainPatches | None = None  # which is drawn instead of the bare ground
         self.wires, self.boards, self.grass = Wires(zone), Boards(zone), Grass()
@@ -71,6 +77,8 @@ class ZoneBatch:
     def update(self, zone: Zone) -> None:
         """Catch up with a newer value of the same zone, rebuilding only what has changed."""
         was, self.zone = self.zone, zone
+        if self._has_models and self._meshes_version != self._imported.store.version:
+            self._meshes_version, self.states.shelter = self._imported.store.version, object()
         if zone is was:
             return
         self.shape, is_reshaped = zone.shape, zone.shape is not was.shape
@@ -79,12 +87,19 @@ class ZoneBatch:
                 self._ground.delete()
                 self._lay_ground(zone)
             self._lay_terrain(zone)
-        if is_edited := is_reshaped or zone.items is not was.items:
+        has_new_kinds = zone.catalogue is not was.catalogue and any(
+            zone.catalogue[it] != was.catalogue[it] for it in self._kinds
+        )
+        if has_new_kinds:
+            self.wires = Wires(zone)
+            while self._models:
+                self._models.popitem()[1].delete()
+        if is_edited := is_reshaped or has_new_kinds or zone.items is not was.items:
             self._place_items(zone)
             self.wires.update(zone)
         if is_edited or zone.openings is not was.openings:
             self._place_portals(zone)
-        if is_reshaped or zone.mechanisms is not was.mechanisms:
+        if is_reshaped or has_new_kinds or zone.mechanisms is not was.mechanisms:
             self.boards = Boards(zone)
         if zone.flipped is not was.flipped:
             self.states.switch(zone.flipped)
@@ -115,6 +130,7 @@ class ZoneBatch:
         for item in sorted(zone.items.values(), key=attrgetter("id")):
             by_kind[names[item.kind]].append(item)
         kinds = [(zone.catalogue[name], items) for name, items in sorted(by_kind.items())]
+        self._kinds, self._has_models = list(names), any(kind.mesh for kind, _ in kinds)
         kinds += foundations(zone.shape, kinds)
         self.lamps = Lamps(kinds)
         self.lamps.switch(zone)
@@ -164,7 +180,7 @@ class ZoneBatch:
     def draw(self, view: RenderView) -> Instances:
         """Draw what is opaque of what a view shows, and return the blob shadows of those items."""
         draws, blob_shadows = view.kept(self._opaque_in, version=self.version)
-        _draw(draws)
+        self._draw(draws)
         if self._skirts:
             self._skirts.draw()
         if not self.scenery.has_pictures:
@@ -179,6 +195,9 @@ class ZoneBatch:
 
     def see_through(self, view: RenderView) -> list[PlacedPiece]:
         return view.kept(self._see_through_in, version=self.version) if self._has_see_through else []
+
+    def models_in(self, view: RenderView) -> list[PlacedPiece]:
+        return view.kept(self._opaque_in, version=self.version)[0].imported if self._has_models else []
 
     def draw_some(self, view: RenderView, items: Iterable[int]) -> None:
         """Draw what is opaque of some items, even if they are cut away."""
@@ -196,18 +215,18 @@ class ZoneBatch:
         """For the map, whose `point` is at altitude 0. It reads the ground under each item from its clip plane."""
         rows = self.states.instances.copy()
         rows[:, -1] += self._ground_altitudes
-        self._draw_placed(self._placed(self._on_map.near(point, reach), rows), mesher)
+        self._draw_placed(self._placed(self._on_map.near(point, reach), rows), mesher, "map")
 
     def draw_shelter_near(self, point: Vec, reach: float) -> None:
-        self._draw_items(self._reaches.near(point, reach) & self._is_opaque)
+        self._draw_placed(self._placed(self._reaches.near(point, reach) & self._is_opaque), purpose="shelter")
 
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:
-        _draw(view.kept(self._shadow_casters, sun, point, reach, version=self.version))
+        self._draw(view.kept(self._shadow_casters, sun, point, reach, version=self.version), "shadow")
 
     def draw_ground_near(self, point: Vec, reach: float) -> None:
         self._ground.draw(self._ground.ranges(self._ground.spheres.near(point, reach)))
 
-    def _opaque_in(self, view: RenderView) -> tuple[list[_Draw], Instances]:
+    def _opaque_in(self, view: RenderView) -> tuple[_Draws, Instances]:
         seen = self._uncut(view.kept(self._spheres.seen_in), view)
         draws = self._draws(self._placed(seen & self._is_opaque))
         (rows,) = (seen & self._has_blob_shadow & self.states.shown).nonzero()
@@ -218,7 +237,7 @@ class ZoneBatch:
     def _see_through_in(self, view: RenderView) -> list[PlacedPiece]:
         return self._placed(self._uncut(view.kept(self._spheres.seen_in), view) & ~self._is_opaque)
 
-    def _shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> list[_Draw]:
+    def _shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> _Draws:
         casters = self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun)
         casters = casters if view.cutaway.casts_shadows else self._uncut(casters, view)
         return self._draws(self._placed(casters & self._is_opaque), piece_shadow_mesh)
@@ -232,16 +251,24 @@ class ZoneBatch:
     def _draw_items(self, mask: Mask) -> None:
         self._draw_placed(self._placed(mask))
 
-    def _draw_placed(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> None:
-        _draw(self._draws(placed, mesher))
+    def _draw_placed(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh, purpose: Purpose = "solid") -> None:
+        self._draw(self._draws(placed, mesher), purpose)
 
-    def _draws(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> list[_Draw]:
-        draws = []
-        for piece, instances in placed:
-            if (model := self._models.get((piece, mesher))) is None:
-                model = self._models[piece, mesher] = IndexedModel(indexed_piece_mesh(piece, mesher))
-            draws.append((model, instances))
-        return draws
+    def _draws(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> _Draws:
+        plain = [(self._model(piece, mesher), instances) for piece, instances in placed if not piece.model]
+        return _Draws(plain, [it for it in placed if it[0].model] if self._has_models else [], mesher)
+
+    def _draw(self, draws: _Draws, purpose: Purpose = "solid") -> None:
+        for model, instances in draws.plain:
+            model.draw(instances)
+        if draws.imported:
+            for piece, instances in self._imported.draw(draws.imported, purpose):
+                self._model(piece, draws.mesher).draw(instances)
+
+    def _model(self, piece: Piece, mesher: Mesher) -> Model:
+        if (model := self._models.get((piece, mesher))) is None:
+            model = self._models[piece, mesher] = IndexedModel(indexed_piece_mesh(piece, mesher))
+        return model
 
     def _placed(self, mask: Mask, rows: Floats | None = None) -> list[PlacedPiece]:
         """The rows that a mask selects, without those that their item's state hides."""
@@ -259,11 +286,6 @@ class ZoneBatch:
         self._ground.delete()
         for model in filter(None, (*self._models.values(), self._skirts, self.terrain)):
             model.delete()
-
-
-def _draw(draws: list[_Draw]) -> None:
-    for model, instances in draws:
-        model.draw(instances)
 
 
 def _moved(was: list[Run] | None, runs: list[Run]) -> dict[int, Item] | None:
@@ -293,7 +315,7 @@ class _Extent(NamedTuple):
     reach: float  # around its origin
 
 
-@cache
+@lru_cache(CACHED_KINDS)
 def _extent(kind: Kind) -> _Extent:
     width, depth = (1.3 * max(abs(it.at[axis]) + it.size[axis] / 2 for it in kind.solids) + 0.25 for axis in (0, 2))
     mesh, turns = swept_points(kind), np.linspace(0, math.tau, 33)

@@ -16,7 +16,7 @@ from . import camera_block
 
 # Unit 0 is pyglet's.
 TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3, "torch_map": 4, "picture": 5, "patterns": 7}
-TEXTURE_UNITS |= {"poses": 8}
+TEXTURE_UNITS |= {"poses": 8, "layers": 9}
 
 _VECTORS: dict[int, tuple[Any, Any, int]] = {  # how to set one, how to set an array, and its number of floats
     gl.GL_FLOAT_VEC2: (gl.glUniform2f, gl.glUniform2fv, 2),
@@ -25,9 +25,12 @@ _VECTORS: dict[int, tuple[Any, Any, int]] = {  # how to set one, how to set an a
 }
 _MATRICES = {gl.GL_FLOAT_MAT3: gl.glUniformMatrix3fv, gl.GL_FLOAT_MAT4: gl.glUniformMatrix4fv}
 
+_in_use: list["Program"] = []  # it mirrors GL's own state, and so holds only the latest
+
 
 class Program:
     def __init__(self, name: str, fragment: str | None = None, **defines: int) -> None:
+        self.name, self.defines = name, defines
         head = "#version 330 core\n" + "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
         shaders = (
             Shader(head + _source("common.glsl", "instancing.glsl", f"{name}.vert"), "vertex"),
@@ -46,9 +49,15 @@ class Program:
         self._values: dict[str, object] = dict.fromkeys(self._setters)  # as they were last set
         self.use(**TEXTURE_UNITS)
 
+    @property
+    def uniforms(self) -> dict[str, object]:
+        """Those that have been set."""
+        return {name: value for name, value in self._values.items() if value is not None}
+
     def use(self, **uniforms: object) -> None:
         """Bind the program and set uniforms, ignoring those that it lacks. Arrays and matrices are flat sequences."""
         gl.glUseProgram(self._id)
+        _in_use[:] = (self,)
         values = self._values
         for name, value in uniforms.items():
             if (was := values.get(name, value)) is not value and was != value:
@@ -74,6 +83,10 @@ class Program:
         if length.value == 1:
             return key, lambda value: set_vector(location, *value)
         return key, lambda value: set_vectors(location, len(value) // width, _floats(value))
+
+
+def program_in_use() -> Program:
+    return _in_use[0]
 
 
 def _floats(values: Sequence[float]) -> Any:

@@ -1,25 +1,28 @@
 """A kind's parts, sorted into pieces: the sets of them that show together and move as one. No GL here.
 
 Most kinds are a single piece. A lamp is two, one for on and one for off. A door has more, for its leaves and its lock.
-A crop has one for each stage, and two for its soil.
+A crop has one for each stage, and two for its soil. A model's mesh takes the place of the piece that has its first part.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from warpgarden_shared.geometry import XYZ
+from warpgarden_shared.geometry import XYZ, turned
 from warpgarden_shared.visibility.arrays import cross
 from warpgarden_shared.visibility.projection import Floats
-from warpgarden_shared.zones.catalogue import RIPE_STAGE, Kind, Part
+from warpgarden_shared.zones.catalogue import MAX_KINDS, RIPE_STAGE, Kind, MeshUse, Part
 
-from .mesh import VERTEX_LAYOUT, IndexedMesh, indexed, mirror_signs, mirrored_meshes, tint_shares
+from .mesh import VERTEX_LAYOUT, IndexedMesh, indexed, matrix_of, mirror_signs, mirrored_meshes, tint_shares
 
 MIN_SHADOW_PART_METRES = 0.25  # smaller parts are left out of shadow maps
+CACHED_KINDS = 2 * MAX_KINDS  # bounded, since kinds come and go while the game runs
+
+_MODEL_CUBE = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0, 1) for z in (-0.5, 0.5)])
 
 
 class Movement(NamedTuple):
@@ -39,6 +42,7 @@ class Piece:
     opacity: float
     pane: str
     stage: int | None = None  # of a crop, if it shows in only one
+    model: MeshUse | None = None  # what it is drawn as, once that has come
 
     @property
     def is_of_growth(self) -> bool:
@@ -60,7 +64,7 @@ class Piece:
 Mesher = Callable[[Piece], Floats]  # makes a piece's mesh for one purpose: the 3D view, shadows or the map
 
 
-@cache
+@lru_cache(CACHED_KINDS)
 def pieces_of(kind: Kind) -> tuple[Piece, ...]:
     groups: defaultdict[tuple[str, Movement | None, float, str], list[tuple[Part, Floats, Floats]]] = defaultdict(list)
     for part, share in tint_shares(kind.parts).items():
@@ -72,12 +76,13 @@ def pieces_of(kind: Kind) -> tuple[Piece, ...]:
             groups[needs, _movement(part, x, z), part.opacity, part.pane].append((part, on_mesh, off_mesh))
     pieces: list[Piece] = []
     for key, members in groups.items():
+        model = None if pieces else kind.mesh
         changes = any(part.off_colour or part.when in ("on", "off") for part, _, _ in members)
-        for on in (True, False) if changes else (None,):
+        for on in (True, False) if changes or (model and kind.traits.has_state) else (None,):
             hidden = "off" if on else "on"
             if shown := [(part, on_mesh if on else off) for part, on_mesh, off in members if part.when != hidden]:
                 parts, meshes = zip(*shown, strict=True)
-                pieces += _by_stage(Piece(kind, parts, meshes, on, *key))
+                pieces += _by_stage(Piece(kind, parts, meshes, on, *key, model=model))
     return tuple(pieces)
 
 
@@ -104,12 +109,12 @@ def piece_shadow_mesh(piece: Piece) -> Floats:
     return mesh
 
 
-@cache
+@lru_cache(4 * CACHED_KINDS)
 def indexed_piece_mesh(piece: Piece, mesher: Mesher) -> IndexedMesh:
     return indexed(mesher(piece))
 
 
-@cache
+@lru_cache(CACHED_KINDS)
 def kind_mesh(kind: Kind) -> Floats:
     """All that shows of a kind at rest, as one mesh."""
     shown = (it for it in pieces_of(kind) if it.on in (None, kind.traits.rests_on) and it.shows_at(RIPE_STAGE, True))
@@ -120,11 +125,19 @@ def swept_points(kind: Kind) -> Floats:
     """The corners of all a kind's pieces, at several points of their movement."""
     points: list[Floats] = [np.zeros((1, 3))]
     for piece in pieces_of(kind):
-        points.append(corners := piece_mesh(piece)[:, :3])
+        corners = piece_mesh(piece)[:, :3]
+        if piece.model:  # which may stand out of its boxes, but not out of this cube
+            corners = np.concatenate((corners, placed_points(piece.model, _MODEL_CUBE)))
+        points.append(corners)
         for share in np.linspace(0.125, 1, 8) if piece.movement else ():
             offset, turn = displacement(np.array([piece.movement], float), np.array([share]))
             points.append(rotated(turn, corners) + offset)
     return np.concatenate(points)
+
+
+def placed_points(model: MeshUse, points: Floats) -> Floats:
+    """Points of a mesh, in its item's frame."""
+    return points @ matrix_of(turned(model.turn)) * model.scale
 
 
 def displacement(movements: Floats, shares: Floats) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from warpgarden_shared.zones.zone import Item, Zone
 
 from ..actors import Actor
+from ..budget import Budget
 from ..gl.figures import Figures
 from ..gl.gpu import blending
 from ..gl.instances import Instances
@@ -17,6 +18,7 @@ from ..item_states import PlacedPiece, placed_pieces
 from ..meshes import prop_meshes
 from ..meshes.mesh import indexed
 from ..meshes.pieces import Mesher, indexed_piece_mesh, piece_mesh
+from ..models.model_drawing import ModelDrawing
 
 NO_OVERLAY = {"overlay": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
 
@@ -34,7 +36,8 @@ class Variant(NamedTuple):
 
 
 class Solids:
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget | None = None) -> None:
+        self.models = ModelDrawing(budget)
         self.program = cache(solid_program)
         self.plain = self.program("solid", Variant())
         self.figures = Figures()
@@ -62,8 +65,11 @@ class Solids:
         )
 
     def draw_pieces(self, placed: Iterable[PlacedPiece], mesher: Mesher = piece_mesh) -> None:
-        for piece, instances in placed:
+        placed, is_map = list(placed), mesher is not piece_mesh
+        for piece, instances in self.models.draw(placed, "map" if is_map else "solid"):
             self._piece_model(piece, mesher).draw(instances)
+        if not is_map:
+            self.models.draw_blended(self.models.blended(placed))
 
     def draw_see_through(self, placed: Iterable[PlacedPiece], time: float) -> None:
         with blending(additive=True):

@@ -1,0 +1,6 @@
+#include model_surface.glsl
+
+void main() {
+    vec3 place = texel_place();
+    if (paint.a > 0.0) surface(place);
+}

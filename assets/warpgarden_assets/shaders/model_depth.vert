@@ -1,0 +1,6 @@
+#include model.glsl
+
+void main() {
+    vec3 unused;
+    place_vertex(model_vertex(unused));
+}

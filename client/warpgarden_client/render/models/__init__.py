@@ -1,0 +1,1 @@
+"""Draws the models that people have imported."""
