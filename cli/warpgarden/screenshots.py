@@ -44,7 +44,8 @@ def screenshot(
     async def fetch() -> Scene:
         async with watching(zone, world, server, name, moved) as session:
             camera = drawing.camera_in(session.replica.zone, eye_point, look_point)
-            return await with_scores(session, Scene.from_session(session, session.replica.atlas, camera))
+            scene = await with_scores(session, Scene.from_session(session, session.replica.atlas, camera))
+            return await drawing.with_meshes(session, scene)
 
     scene = drawing.with_view_cone(asyncio.run(fetch()), settings, as_map=view == "plan", at_camera=eye is not None)
     image = drawing.screenshot(context, scene, pixels, settings)

@@ -18,6 +18,7 @@ class Player:
         self.game, self.session, self.gui = game, game.session, game._gui
         self.gui.fit(SIZE)
         game._renderer.thumbnails.kind_image = Mock(return_value=Image.new("RGBA", (4, 4)))
+        game._renderer.thumbnails.place_image = Mock(return_value=Image.new("RGBA", (4, 4)))
         game._renderer.thumbnails.items_image = Mock(return_value=Image.new("RGBA", (4, 4)))
 
     def frame(self):

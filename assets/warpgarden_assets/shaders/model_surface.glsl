@@ -5,7 +5,7 @@ in vec4 vertex_colour;
 flat in vec4 face_material;
 flat in vec4 paint;
 
-uniform sampler2DArray layers;
+uniform sampler2DArray model_layers;
 uniform bool is_smooth;
 uniform vec4 main_hue;  // that which paint replaces, and how far from it a hue may be
 uniform float main_shade;  // the shade that takes the paint as it is
@@ -14,7 +14,7 @@ const float NO_LAYER = 254.5;
 
 // Where to read the layers, and in which mipmap. Sharp texels are made here, so that all meshes share one sampler's state.
 vec3 texel_place() {
-    vec2 size = vec2(textureSize(layers, 0).xy), at = texture_coord * size;
+    vec2 size = vec2(textureSize(model_layers, 0).xy), at = texture_coord * size;
     vec2 across = dFdx(at), along = dFdy(at);
     float level = max(0.5 * log2(max(max(dot(across, across), dot(along, along)), 1.0)) - 0.3, 0.0) * face_material.w;
     return vec3(is_smooth || level > 0.5 ? texture_coord : (floor(at) + 0.5) / size, level);
@@ -22,7 +22,7 @@ vec3 texel_place() {
 
 vec4 texel(vec3 place, float layer) {
     if (layer > NO_LAYER) return vec4(1.0);
-    vec4 found = textureLod(layers, vec3(place.xy, layer), place.z);
+    vec4 found = textureLod(model_layers, vec3(place.xy, layer), place.z);
     return vec4(from_srgb(found.rgb), found.a);
 }
 

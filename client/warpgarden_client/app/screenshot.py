@@ -1,5 +1,6 @@
 """Draws one zone offscreen with the game's renderer, for the `screenshot` command."""
 
+import asyncio
 import math
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from pyglm import glm
 from warpgarden_shared.building.placement import spawn_point
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import FORWARD, UP, Vec, yaw_of
+from warpgarden_shared.models.mesh import Mesh
 from warpgarden_shared.movement.collision import EYE_HEIGHT
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.view_cone import fans_of
@@ -22,6 +24,7 @@ from ..render.gl.gpu import render_to_image
 from ..render.map_camera import MapCamera
 from ..render.renderer import Renderer
 from ..render.scene import Scene, ViewCone
+from ..session.session import Session
 from ..settings.settings import Settings
 from ..ui.gui import Gui
 
@@ -42,6 +45,16 @@ def camera_in(zone: Zone, eye: Vec | None, look: Vec | None) -> Camera:
     if eye == look:
         raise Refused("invalid", "The eye is at the point that it should look at.", "Move one of them.")
     return Camera.looking(zone.name, eye, look, shape.upright(eye))
+
+
+async def with_meshes(session: Session, scene: Scene) -> Scene:
+    """A picture has no later frames, so all its zones' models are fetched first. One that fails keeps its stand-in."""
+    kinds = {zone.catalogue[item.kind] for zone in scene.atlas.values() for item in zone.items.values()}
+    hashes = {kind.mesh.hash for kind in kinds if kind.mesh}
+    outcomes = await asyncio.gather(*map(session.meshes.fetch, hashes), return_exceptions=True)
+    return replace(
+        scene, meshes={hash: it for hash, it in zip(hashes, outcomes, strict=True) if isinstance(it, Mesh)}.get
+    )
 
 
 def with_view_cone(scene: Scene, settings: Settings, *, as_map: bool, at_camera: bool) -> Scene:

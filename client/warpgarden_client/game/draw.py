@@ -24,7 +24,7 @@ def draw_scene(
     title_of: TitleOf = default_title,
 ) -> None:
     if scene.globe:
-        renderer.globe.draw(scene.globe, gui.pixels)
+        renderer.draw_globe(scene, gui.pixels, seconds)
     elif scene.map_camera:
         markers = renderer.draw_map(scene, scene.map_camera, gui.pixels, seconds)
         if (zone := scene.map_camera.region.zone).name in scene.gardens and zone.shape.curvature and not zone.cone:

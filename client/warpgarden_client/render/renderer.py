@@ -145,12 +145,18 @@ class Renderer:
             self._free_unused_batches(scene.atlas)
         else:
             self._begin_frame(scene, seconds)
-        markers, self.models.map_fetches = visible_markers(scene, scene.cone), not inset
+        markers = visible_markers(scene, scene.cone)
         with self._upscaler.drawing(size, 1 if inset else self.resolution_scale) as pixels, solid_drawing():
             gl.glViewport(0, 0, *pixels)
             gl.glEnable(gl.GL_STENCIL_TEST)
-            self._map_pass.draw(scene, camera, markers, size, inset=inset)
+            with self.models.fetching(not inset):
+                self._map_pass.draw(scene, camera, markers, size, inset=inset)
         return markers
+
+    def draw_globe(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> None:
+        assert scene.globe
+        self._begin_frame(scene, seconds)
+        self.globe.draw(scene.globe, size)
 
     def draw_minimap(self, scene: Scene, span: float, area: tuple[int, ...], *, redraw: bool) -> None:
         """Show the round minimap in `area` (x, y, width, height). Without `redraw`, its last image is used again."""

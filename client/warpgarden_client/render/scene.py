@@ -176,4 +176,5 @@ class Scene:
         skies, gardens = session.replica.skies, session.replica.gardens.looks(atlas)
         lit = tuple((it, age) for then, it in session.replica.fireworks if (age := now - then) < FIREWORK_SECONDS)
         skies_now = {it: skies[it] for it in atlas}
-        return cls(atlas, camera, avatars, props, skies_now, gardens=gardens, time=skies.now(), fireworks=lit)
+        meshes, time = session.meshes.get, skies.now()
+        return cls(atlas, camera, avatars, props, skies_now, gardens=gardens, time=time, fireworks=lit, meshes=meshes)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache, partial
+from time import monotonic
 
 import numpy as np
 from PIL import Image
@@ -26,12 +27,13 @@ from .item_states import placed_pieces
 from .lights.daylight import NEUTRAL_LIGHT
 from .meshes.avatars import Animator
 from .meshes.mesh import matrix_of, sphere
-from .meshes.pieces import kind_mesh
+from .meshes.pieces import CACHED_KINDS, kind_mesh, placed_points
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
 from .view_tree import NO_CLIP
 
 FIELD_OF_VIEW_DEGREES = 20.0  # degrees
+REDRAW_SECONDS = 1.0  # between the images of some items, while their meshes come one by one
 MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's piles are, may run out of the picture
 # What a picture of an avatar frames: its middle, in metres over the avatar's, and its height. Then the same by slot.
 WHOLE_AVATAR, GESTURING = (0.15, 2.45), (0.2, 2.25)
@@ -52,9 +54,39 @@ class Thumbnails:
     def items_image(
         self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int], ground: Floats | None = None
     ) -> Image.Image:
-        """An image of some items on level ground, or on that mesh, framed so that all of them show."""
+        """An image of some items on level ground, or on that mesh, framed so that all of them show.
+
+        If it has stand-ins for models, the canvas will show a later image in its place once their meshes have come.
+        """
+        store, draw = self._solids.models.store, partial(self._items_image, catalogue, items, size, ground)
+        hashes = {it.hash for name in {item.kind for item in items} if (it := catalogue[name].mesh)}
+        missing = {it for it in hashes if not store.get(it)}
+        latest, drawn_at = (image := draw()), monotonic()
+
+        def newer() -> Image.Image:
+            nonlocal latest, drawn_at
+            come = {it for it in missing if store.get(it)}
+            if come and (come == missing or monotonic() > drawn_at + REDRAW_SECONDS):
+                missing.difference_update(come)
+                latest, drawn_at = draw(), monotonic()
+            return latest
+
+        if missing:
+            (image := image.copy()).info["newer"] = newer
+        return image
+
+    def place_image(
+        self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int], ground: Floats
+    ) -> Image.Image:
+        """As `items_image`, but it sends for no meshes, since a whole place is drawn small."""
+        with self._solids.models.fetching(False):
+            return self._items_image(catalogue, items, size, ground)
+
+    def _items_image(
+        self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int], ground: Floats | None
+    ) -> Image.Image:
         rotation, slope = aimed(149, -21 - 14 * (len(items) > 1)), math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
-        outlines = [_outline(catalogue[item.kind], item, glm.conjugate(rotation)) for item in items]
+        outlines = [_outline(self._extremes(catalogue[item.kind]), item, glm.conjugate(rotation)) for item in items]
         corners = np.concatenate(outlines + ([] if ground is None else [ground[:, :3] @ matrix_of(rotation).T]))
         middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
         across, up, near = (corners - middle).T
@@ -101,6 +133,11 @@ class Thumbnails:
 
         return self._render(Vec(0, middle, 0) + rotation * Vec(0, 0, back), rotation, size, draw)
 
+    def _extremes(self, kind: Kind) -> Floats:
+        if kind.mesh and (mesh := self._solids.models.store.at_hand(kind.mesh.hash)):
+            return placed_points(kind.mesh, mesh.extremes)
+        return _extremes(kind)
+
     def _render(self, eye: Vec, rotation: Quat, size: tuple[int, int], subject: Callable[[], None]) -> Image.Image:
         def draw() -> None:
             with solid_drawing():
@@ -114,13 +151,13 @@ class Thumbnails:
         return Image.frombytes("RGBa", size, render_to_image(size, draw).tobytes()).convert("RGBA")
 
 
-def _outline(kind: Kind, item: Item, view: Quat) -> Floats:
+def _outline(extremes: Floats, item: Item, view: Quat) -> Floats:
     """Points that enclose an item's mesh, in a camera's axes."""
-    points: Floats = _extremes(kind) @ matrix_of(view * item.pose.rotation) + (view * item.pose.position).to_tuple()
+    points: Floats = extremes @ matrix_of(view * item.pose.rotation) + (view * item.pose.position).to_tuple()
     return points
 
 
-@cache
+@lru_cache(CACHED_KINDS)
 def _extremes(kind: Kind) -> Floats:
     points = np.maximum(kind_mesh(kind)[:, :3], (-np.inf, -MAX_DEPTH_METRES, -np.inf))
     return points.take(np.unique((points @ sphere(2).reshape(-1, 3).T).argmax(axis=0)), axis=0)

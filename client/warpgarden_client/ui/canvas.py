@@ -123,9 +123,14 @@ class Canvas:
         self.picture(partial(_icon_image, name), Area(x - side / 2, y - side / 2, side, side), lasting=True)
 
     def picture(self, paint: Painter, area: Area, *, lasting: bool = False) -> None:
-        """Small pictures from a fixed set should be `lasting`: they stay in an atlas, and share one draw call."""
+        """Small pictures from a fixed set should be `lasting`: they stay in an atlas, and share one draw call.
+
+        An image that was drawn before its models had come has in its `info` a function that gives a newer one.
+        """
         x, y, width, height = self._in_pixels(area)
         image, order = paint((width, height)), self._layer + _FRONT
+        if newer := image.info.get("newer"):
+            image = newer()
 
         def make() -> Sprite:
             pixels = self._in_atlas(image) if lasting else _image_data(image)

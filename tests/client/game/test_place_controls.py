@@ -8,7 +8,7 @@ from tests.worlds import heard
 
 @pytest.fixture
 def ada(player):
-    player.game._renderer.thumbnails.items_image = Mock(return_value=Image.new("RGBA", (4, 4), "green"))
+    player.game._renderer.thumbnails.place_image = Mock(return_value=Image.new("RGBA", (4, 4), "green"))
     return player.session
 
 

@@ -78,7 +78,7 @@ class PlacePictures:
         else:  # a room's faces have no backs, so from outside it is a doll's house
             ground = interior(shape, theme.accent)
             ground[:, 9:] = 0
-        image = self._thumbnails.items_image(self._session.replica.catalogue, look.items, DRAWN_SIZE, ground)
+        image = self._thumbnails.place_image(self._session.replica.catalogue, look.items, DRAWN_SIZE, ground)
         if look.is_dark:
             image = ImageEnhance.Brightness(image).enhance(DARK_BRIGHTNESS)
         return image.crop(image.getbbox())

@@ -16,7 +16,7 @@ from . import camera_block
 
 # Unit 0 is pyglet's.
 TEXTURE_UNITS = {"shadow_map": 1, "cover_map": 2, "panoramas": 3, "torch_map": 4, "picture": 5, "patterns": 7}
-TEXTURE_UNITS |= {"poses": 8, "layers": 9}
+TEXTURE_UNITS |= {"poses": 8, "model_layers": 9}
 
 _VECTORS: dict[int, tuple[Any, Any, int]] = {  # how to set one, how to set an array, and its number of floats
     gl.GL_FLOAT_VEC2: (gl.glUniform2f, gl.glUniform2fv, 2),

@@ -39,7 +39,7 @@ class TexturedMesh:
         gl.glGenVertexArrays(1, array := gl.GLuint())
         gl.glGenBuffers(4, buffers := (gl.GLuint * 4)())
         self._array, self._buffers = array.value, list(buffers)
-        self._texture = new_texture("layers", gl.GL_TEXTURE_2D_ARRAY, (gl.GL_REPEAT,) * 2)
+        self._texture = new_texture("model_layers", gl.GL_TEXTURE_2D_ARRAY, (gl.GL_REPEAT,) * 2)
         gl.glTexParameteri(gl.GL_TEXTURE_2D_ARRAY, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST)
         self._lay_out(has_skin=bool(len(mesh.influences)))
 
@@ -57,7 +57,8 @@ class TexturedMesh:
         target, form = gl.GL_TEXTURE_2D_ARRAY, (gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
         self._texture.bind()
         for level, layers in enumerate(mesh.levels):
-            gl.glTexImage3D(target, level, gl.GL_RGBA8, *layers.shape[2::-1], 0, *form, None)
+            count, rows, columns, _ = layers.shape
+            gl.glTexImage3D(target, level, gl.GL_RGBA8, columns, rows, count, 0, *form, None)
         for level, layers in enumerate(mesh.levels):
             count, rows, columns, _ = layers.shape
             for layer in range(count):
@@ -89,9 +90,12 @@ class TexturedMesh:
         layouts = ((_VERTICES, VERTEX, _VERTEX_ATTRIBUTES), (_INFLUENCES, INFLUENCE, _SKIN_ATTRIBUTES * has_skin))
         for buffer, record, attributes in layouts:
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[buffer])
+            assert record.fields
             for location, field, width, kind, is_share in attributes:
                 gl.glEnableVertexAttribArray(location)
-                gl.glVertexAttribPointer(location, width, kind, is_share, record.itemsize, (record.fields or {})[field][1])
+                gl.glVertexAttribPointer(
+                    location, width, kind, is_share, record.itemsize, record.fields[field][1]
+                )
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[_INSTANCES])
         for column, width in enumerate(INSTANCE_LAYOUT):
             gl.glEnableVertexAttribArray(location := _FIRST_INSTANCE_LOCATION + column)

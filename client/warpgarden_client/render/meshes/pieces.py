@@ -1,7 +1,8 @@
 """A kind's parts, sorted into pieces: the sets of them that show together and move as one. No GL here.
 
 Most kinds are a single piece. A lamp is two, one for on and one for off. A door has more, for its leaves and its lock.
-A crop has one for each stage, and two for its soil. A model's mesh takes the place of the piece that has its first part.
+A crop has one for each stage, and two for its soil.
+A model's mesh takes the place of the piece that has its first part.
 """
 
 from collections import defaultdict
@@ -83,7 +84,17 @@ def pieces_of(kind: Kind) -> tuple[Piece, ...]:
             if shown := [(part, on_mesh if on else off) for part, on_mesh, off in members if part.when != hidden]:
                 parts, meshes = zip(*shown, strict=True)
                 pieces += _by_stage(Piece(kind, parts, meshes, on, *key, model=model))
-    return tuple(pieces)
+    return tuple(_making_way(pieces) if kind.mesh and kind.traits.passable == "flipped" else pieces)
+
+
+def _making_way(pieces: list[Piece]) -> Iterator[Piece]:
+    """A model has no leaves to move. So as a door all of it swings about its side, and as a bridge it vanishes."""
+    for piece in pieces:
+        if not piece.model or piece.movement:
+            yield piece
+        elif piece.on == (rests_on := piece.kind.traits.rests_on):
+            side = min(it.at[0] - it.size[0] / 2 for it in piece.parts)
+            yield piece if rests_on else replace(piece, on=None, movement=Movement((0, 0, 0), (0, 90, 0), (side, 0, 0)))
 
 
 def _by_stage(piece: Piece) -> Iterator[Piece]:

@@ -73,7 +73,7 @@ def _faces_by_area(positions: Floats, faces: NDArray[np.uint32]) -> NDArray[np.u
     """A sample of the faces, in which each has its share of the surface."""
     a, b, c = positions[faces.T]
     areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1) + 1e-12, dtype=float)
-    return faces.take(areas.searchsorted((np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1]), axis=0)
+    return np.asarray(faces[areas.searchsorted((np.arange(SAMPLES) + 0.5) / SAMPLES * areas[-1])])
 
 
 def _texels(layers: Bytes, numbers: Bytes, corners: NDArray[np.void], weights: NDArray[np.float64]) -> Floats:
@@ -106,7 +106,9 @@ def _mipmaps(layers: Bytes, is_palette: NDArray[np.bool]) -> list[Bytes]:
     levels = [np.zeros((count, *size, 4), np.uint8) for size in sizes]
     for number in (~is_palette[:count]).nonzero()[0]:
         weight = (layers[number, ..., 3] + np.float32(1)) / 256
-        planes = [Image.fromarray(it) for it in (*(_LINEAR[layers[number, ..., it]] * weight for it in range(3)), weight)]
+        planes = [
+            Image.fromarray(it) for it in (*(_LINEAR[layers[number, ..., it]] * weight for it in range(3)), weight)
+        ]
         for level, size in zip(levels, sizes, strict=True):
             planes = [it.resize(size[::-1], Image.Resampling.BOX) for it in planes]
             *colours, weight = map(np.asarray, planes)
@@ -127,4 +129,4 @@ def _main_colour(colours: Floats) -> MainColour:
 
 def _extremes(positions: Floats) -> Floats:
     directions = np.unique(sphere(2).reshape(-1, 3).round(3), axis=0).astype(np.float32)
-    return positions[np.unique(np.inner(directions, positions).argmax(axis=1))]
+    return np.asarray(positions[np.unique(np.inner(directions, positions).argmax(axis=1))])

@@ -40,12 +40,19 @@ _TWINS = {"solid": _LIT, "figure": _LIT, "depth": _DEPTH, "figure_depth": _DEPTH
 class ModelDrawing:
     def __init__(self, budget: Budget | None = None) -> None:
         self.store = MeshStore(budget or Budget())
-        self.map_fetches = True  # whether the map sends for meshes, which the minimap does not
+        self._fetches = True
         self._twin = cache(self._make_twin)
+
+    @contextmanager
+    def fetching(self, fetches: bool) -> Iterator[None]:
+        """A picture in which models are only a few pixels wide need not send for them."""
+        self._fetches = fetches
+        yield
+        self._fetches = True
 
     def draw(self, placed: Sequence[PlacedPiece], purpose: Purpose = "solid") -> list[PlacedPiece]:
         """Draw what is solid of the pieces whose meshes have come, and return all the others."""
-        fetches = purpose == "solid" or (purpose == "map" and self.map_fetches)
+        fetches = self._fetches and purpose in ("solid", "map")  # what only casts a shadow or shelters is not in sight
         find, ready, others = self.store.get if fetches else self.store.at_hand, [], []
         for piece, instances in placed:
             if piece.model and (mesh := find(piece.model.hash)):
@@ -85,7 +92,8 @@ class ModelDrawing:
 
     def _make_twin(self, program: Program, **defines: int) -> Program:
         """Drivers finish compiling at the first draw. So that is done now, and not in the midst of loading."""
-        twin = Program(*_TWINS[program.name], **program.defines, **defines, MODEL=1)
+        vertex, fragment = _TWINS[program.name]
+        twin = Program(vertex, fragment, **program.defines, **defines, MODEL=1)
         twin.use(**program.uniforms)
         self._nothing.draw(AT_ORIGIN)
         return twin
