@@ -93,9 +93,7 @@ class TexturedMesh:
             assert record.fields
             for location, field, width, kind, is_share in attributes:
                 gl.glEnableVertexAttribArray(location)
-                gl.glVertexAttribPointer(
-                    location, width, kind, is_share, record.itemsize, record.fields[field][1]
-                )
+                gl.glVertexAttribPointer(location, width, kind, is_share, record.itemsize, record.fields[field][1])
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffers[_INSTANCES])
         for column, width in enumerate(INSTANCE_LAYOUT):
             gl.glEnableVertexAttribArray(location := _FIRST_INSTANCE_LOCATION + column)
