@@ -141,6 +141,8 @@ def honest_params(item, gate, prop):
         "saving": [False],
         "members": ["a"],
         "titles": [["home:ada", "commons"]],
+        "add_model": ["0" * 64, ["pot", 1.0, 0.0, 10, "", True, "none"], False],
+        "remove_model": ["pot"],
         "set_title": ["home:mallory", "Nook"],
         "pack_place": ["home:mallory"],
         "bring": ["home:ada", room, True, False],
