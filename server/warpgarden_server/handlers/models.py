@@ -8,7 +8,7 @@ from warpgarden_shared.models.kinds import kind_of
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import ModelAllowance, ModelInfo
 from warpgarden_shared.text import name_key, plain
-from warpgarden_shared.zones.catalogue import MAX_KINDS, PLACEHOLDER, KindChanges
+from warpgarden_shared.zones.catalogue import MAX_KINDS, PLACEHOLDER, Kind, KindChanges
 
 from ..audit import AuditLog
 from ..models.files import ModelFiles
@@ -18,6 +18,8 @@ from ..store.models import ModelStore, StoredKind
 from ..workers import Workers
 from ..zones.registry import Zones
 from .dispatch import handles
+
+MAX_RESHAPED_ITEMS = 60  # whose solids still fit in one cell of a zone's grid
 
 
 class ModelHandlers:
@@ -52,6 +54,7 @@ class ModelHandlers:
                 await self._check_may_change(player, was)
             else:
                 self._check_is_free(kind.name)
+            await self._check_reshaping(player, kind)
             size = await self._files.size(hash) or 0
             await self._rights.check_quota(player, kind.name, size)
             adder, added_at = (was.adder, was.added_at) if was and was.hash == hash else (player.name, time.time())
@@ -76,6 +79,14 @@ class ModelHandlers:
             raise Refused("name_taken", f"This world has a kind called “{name}” already.", "Choose another name.")
         if len(self._zones.catalogue) >= MAX_KINDS:
             raise Refused("limit", f"A world has at most {MAX_KINDS:,} kinds.", "Remove a model first.")
+
+    async def _check_reshaping(self, player: Player, kind: Kind) -> None:
+        """The items that are there get new solids with no check of their density, so a player may reshape only few."""
+        if player.admin or kind.solids == self._zones.catalogue[kind.name].solids:
+            return
+        if sum((await asyncio.to_thread(self._store.placed, kind.name)).values()) > MAX_RESHAPED_ITEMS:
+            cause = f"That would change the shape of over {MAX_RESHAPED_ITEMS} items called “{kind.name}”."
+            raise Refused("limit", cause, "Ask an admin, or choose another name.")
 
     async def _check_may_change(self, player: Player, model: ModelInfo) -> int:
         """Returns how many of it have been placed."""

@@ -6,7 +6,7 @@ from pytest import approx
 
 from tests.models import add_box, box_mesh, noisy_mesh
 from tests.raw import SECRET, call, raw
-from tests.worlds import configure, refused, running, teleport, until
+from tests.worlds import configure, layout_at, refused, running, spread, teleport, until
 from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.models.mesh import pack
 
@@ -145,6 +145,9 @@ async def test_trusted_players_add_models_within_a_quota_and_remove_only_their_o
         await bob.place("two", (5, 0, 5))
         with refused("forbidden", "Others have built"):
             await ada.change_model("two", height=16)
+        await ada.load_layout(layout_at(folder / "many.json", spread(61), "three"), merge=True)
+        with refused("limit", "shape of over 60 items"):
+            await ada.change_model("three", height=16)
         await ada.remove_model("three")
         assert (await ada.model_allowance()).models == 1
         assert [(it.name, it.adder) for it in await eve.models()] == [("one", "bob"), ("two", "ada")]
