@@ -26,6 +26,7 @@ from .gardens.news import GardenNews
 from .handlers.actions import ActionHandlers
 from .handlers.courses import CourseHandlers
 from .handlers.decorating import DecoratingHandlers
+from .handlers.costumes import CostumeHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.gallery import GalleryHandlers
@@ -222,6 +223,7 @@ class Server:
             mail,
             GuestBookHandlers(post, zone_store.mail, zones, players, chat, audit),
             ActionHandlers(zones, guns, carriers, emotes),
+            CostumeHandlers(zones, avatars, players, chat, self.model_files),
             playing,
             UseHandler(zones, channel, player_store, news),
             EditHandlers(zones, channel, history),

@@ -154,6 +154,7 @@ def forms(zone):
             [request for prop in range(1, 99) for request in [("grab", prop, 0), ("throw", 0, 0, 0)]],
         ),
         "drop": (centre, [("drop",)]),
+        "wear": (centre, [("wear", "hat", "no such model"), ("wear", "body", "")]),
         "dress": (centre, [("dress", ["#102030", "#405060"]), ("dress", ["#405060", "#102030"])]),
         "emote": (centre, [("emote", "wave"), ("emote", "bow")]),
         "sit": (heap, [("sit", ids[0])]),

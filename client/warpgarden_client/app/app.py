@@ -25,6 +25,7 @@ from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
 from ..menus.rooms import RoomsMenu
+from ..menus.model_rack import ModelRack
 from ..menus.wardrobe import WardrobeMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
@@ -183,7 +184,9 @@ class _App:
 
     def _open_wardrobe(self, game: Game) -> None:
         game.hints.complete("dress")
-        self._menus.push(WardrobeMenu(self._menus, self._renderer.thumbnails, game.session.replica.outfit, game.wear))
+        thumbnails, session = self._renderer.thumbnails, game.session
+        rack = ModelRack(session, thumbnails, game.wear_model)
+        self._menus.push(WardrobeMenu(self._menus, thumbnails, session.replica.outfit, game.wear, rack))
 
     def _start_joining(self, destination: OwnWorld | RemoteWorld) -> None:
         self._name = self._name if self._is_from_command_line else self._preferences.settings.name or self._name
@@ -193,6 +196,7 @@ class _App:
             self._name,
             self._preferences.settings.outfit_for(self._name),
             partial(self._host, self._hosting),
+            self._preferences.settings.costume,
         )
         since = clock()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.outfits import Outfit
+from warpgarden_shared.models.fitting import ModelSlot
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.results import RoomSummary
 from warpgarden_shared.text import counted, split_slash
@@ -359,6 +360,11 @@ class Game:
         """Put it on, here and in every world from now on."""
         self._preferences.wear(outfit)
         self.calls.submit(self.session.dress(**outfit._asdict()))
+
+    def wear_model(self, slot: ModelSlot, model: str) -> None:
+        """Put it on, here and in every world that has it."""
+        self._preferences.change(**{f"{slot}_model": model})
+        self.calls.submit(self.session.wear(slot, model))
 
     @property
     def _key_hints(self) -> str:

@@ -9,6 +9,7 @@ from warpgarden_shared.gameplay.appearance import SKINS
 from warpgarden_shared.gameplay.outfits import EYES, HAIRS, WARDROBE, Outfit, outfit_of
 
 from ..render.thumbnails import Thumbnails
+from ..session.fittings import Worn
 from ..session.session import clock
 from ..ui import colour_picker
 from ..ui.canvas import Area
@@ -16,8 +17,9 @@ from ..ui.colour_picker import PAINTS, ColourPicker, with_recent
 from ..ui.gui import Callback, Gui
 from ..ui.theme import CARD, GOLD, INK, MARGIN, MUTED, PAPER, ROW_HEIGHT
 from .menu import Menu, Menus
+from .model_rack import ModelRack
 
-SLOTS = tuple(WARDROBE)
+SLOTS, MODELS = tuple(WARDROBE), "models"
 WIDTH, HEIGHT, PREVIEW_WIDTH, COLUMNS, GAP = 900, 580, 270, 7, 6
 MIN_HEIGHT_FOR_TILES = 440  # a lower window steps through the pieces by name
 TURN_DEGREES_PER_SECOND, TURN_STEP_DEGREES = 50.0, 3
@@ -35,13 +37,17 @@ class WardrobeMenu(Menu):
 
     hides_world = True  # it covers most of it, and with no GPU there is no time for both that and the turning picture
 
-    def __init__(self, menus: Menus, thumbnails: Thumbnails, outfit: Outfit, wear: Callable[[Outfit], None]) -> None:
+    def __init__(self, menus: Menus, thumbnails: Thumbnails, outfit: Outfit, wear: Callable[[Outfit], None], rack: ModelRack | None = None) -> None:
+        """There is a `rack` only in a world."""
         super().__init__(menus)
+        self._rack, self._shows_rack = rack, False
+        self._tabs = (*SLOTS, MODELS) if rack else SLOTS
         self._first = self._outfit = self._settled = outfit
-        self._wear, self._changed_at = wear, clock()
+        self._wear, self._changed_at, self._worn = wear, clock(), Worn()
         self._preview = lru_cache(1)(thumbnails.avatar_image)
         self._tile = lru_cache(64)(thumbnails.piece_image)
         self._open("hat")
+        self._shows_rack = bool(rack and any(rack.costume))
 
     @property
     def outfit(self) -> Outfit:
@@ -58,18 +64,13 @@ class WardrobeMenu(Menu):
         left = inside._replace(width=min(PREVIEW_WIDTH, inside.width - colour_picker.WIDTH - MARGIN))
         right = inside._replace(x=left.right + MARGIN, width=inside.width - left.width - MARGIN)
         self._declare_slots(gui, tabs := right._replace(y=right.top - 28, height=28))
-        if inside.height < MIN_HEIGHT_FOR_TILES:
-            row = tabs._replace(y=tabs.y - 28 - GAP)
-            gui.stepper("Piece", title_of(outfit.piece(self._slot)), row, self._step_piece, wide=True)
+        if self._rack and self._shows_rack:
+            self._rack.declare(gui, right._replace(height=tabs.y - MARGIN - right.y), outfit)
         else:
-            bottom = right.y + colour_picker.HEIGHT + 30
-            self._declare_pieces(gui, right._replace(y=bottom, height=tabs.y - MARGIN - bottom))
-            label = COLOUR_LABELS.get(self._slot, "Colour")
-            gui.line(label, Area(right.x - 8, bottom - 30, 200, 24), size=10, ink=MUTED)
-        self._picker.declare(gui, right.x, right.y + colour_picker.HEIGHT)
+            self._declare_slot(gui, right, tabs)
         buttons: dict[str, Callback] = {
             "Surprise me": self._surprise,
-            "As I was": partial(self._put_on, self._first),
+            "As I was": self._put_back,
             "Done": self.back,
         }
         for number, (label, callback) in enumerate(buttons.items()):
@@ -77,7 +78,12 @@ class WardrobeMenu(Menu):
             gui.button(label, left._replace(y=y, height=ROW_HEIGHT), callback)
         below = (ROW_HEIGHT + GAP) * len(buttons)
         gui.rect(preview := left._replace(y=left.y + below, height=left.height - below), CARD)
-        gui.picture(partial(self._preview, outfit, self._yaw), preview)
+        # A model body would hide the pieces that are being chosen.
+        worn = self._rack.worn if self._rack else Worn()
+        worn = worn if self._shows_rack else worn._replace(body=None)
+        if worn != self._worn:
+            self._worn, self._changed_at = worn, clock()
+        gui.picture(partial(self._preview, outfit, self._yaw, worn=worn), preview)
 
     def press(self, key: str) -> None:
         if self._picker.code.is_open and key in ("ENTER", "ESCAPE"):
@@ -92,23 +98,37 @@ class WardrobeMenu(Menu):
         self._keep_mixed_colour()
         if self.outfit != self._first:
             self._wear(self.outfit)
+        if self._rack:
+            self._rack.close()
 
     @property
     def _yaw(self) -> float:
         """Each change is shown from its best side. Then the avatar turns, and lingers as that side comes round."""
-        start = 150.0 if self._outfit.piece(self._slot) in WORN_BEHIND else -15.0
+        start = 150.0 if self._outfit.piece(self._slot) in WORN_BEHIND and not self._shows_rack else -15.0
         if self.menus.preferences.settings.reduced_motion:
             return start
         turned = (clock() - self._changed_at) * TURN_DEGREES_PER_SECOND
         return start + (turned - 40 * math.sin(math.radians(turned))) // TURN_STEP_DEGREES * TURN_STEP_DEGREES
 
     def _declare_slots(self, gui: Gui, row: Area) -> None:
-        pitch = (row.width + GAP / 2) / len(SLOTS)
-        with gui.row_of_choices(row, lambda by: self._turn_to(SLOTS[(SLOTS.index(self._slot) + by) % len(SLOTS)])):
-            for number, slot in enumerate(SLOTS):
+        tabs, shown = self._tabs, MODELS if self._shows_rack else self._slot
+        pitch = (row.width + GAP / 2) / len(tabs)
+        with gui.row_of_choices(row, lambda by: self._turn_to(tabs[(tabs.index(shown) + by) % len(tabs)])):
+            for number, slot in enumerate(tabs):
                 tab = row._replace(x=row.x + number * pitch, width=pitch - GAP / 2)
-                gui.card(tab, GOLD if slot == self._slot else PAPER, partial(self._turn_to, slot))
+                gui.card(tab, GOLD if slot == shown else PAPER, partial(self._turn_to, slot))
                 gui.line(slot.capitalize(), tab.grown(8), anchor_x=0.5, size=11 if pitch > 60 else 9, ink=INK)
+
+    def _declare_slot(self, gui: Gui, area: Area, tabs: Area) -> None:
+        if area.height < MIN_HEIGHT_FOR_TILES:
+            row = tabs._replace(y=tabs.y - 28 - GAP)
+            gui.stepper("Piece", title_of(self._outfit.piece(self._slot)), row, self._step_piece, wide=True)
+        else:
+            bottom = area.y + colour_picker.HEIGHT + 30
+            self._declare_pieces(gui, area._replace(y=bottom, height=tabs.y - MARGIN - bottom))
+            label = COLOUR_LABELS.get(self._slot, "Colour")
+            gui.line(label, Area(area.x - 8, bottom - 30, 200, 24), size=10, ink=MUTED)
+        self._picker.declare(gui, area.x, area.y + colour_picker.HEIGHT)
 
     def _declare_pieces(self, gui: Gui, area: Area) -> None:
         slot, across, down = self._slot, (area.width + GAP) / COLUMNS, (area.height + GAP) / 2
@@ -134,10 +154,13 @@ class WardrobeMenu(Menu):
     def _turn_to(self, slot: str) -> None:
         self._keep_mixed_colour()
         self._outfit = self._settled = self.outfit
-        self._open(slot)
+        self._shows_rack = slot == MODELS
+        self._open(self._slot if self._shows_rack else slot)
 
     def _choose(self, piece: str) -> None:
         self._outfit, self._changed_at = self._outfit.changed(**{self._slot: piece}), clock()
+        if self._rack and self._slot in ("hat", "body"):  # in place of a model
+            self._rack.choose("hat" if self._slot == "hat" else "body", "")
 
     def _step_piece(self, by: int) -> None:
         pieces = WARDROBE[self._slot]
@@ -145,6 +168,11 @@ class WardrobeMenu(Menu):
 
     def _surprise(self) -> None:
         self._put_on(outfit_of(secrets.token_hex(8))._replace(body_colour=self.outfit.body_colour))
+
+    def _put_back(self) -> None:
+        self._put_on(self._first)
+        if self._rack:
+            self._rack.put_back()
 
     def _put_on(self, outfit: Outfit) -> None:
         self._outfit = self._settled = outfit

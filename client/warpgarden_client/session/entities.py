@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import get_args
 
-from warpgarden_shared.gameplay.appearance import Appearance
+from warpgarden_shared.gameplay.appearance import Appearance, Costume
 from warpgarden_shared.gameplay.head_turns import PACKED, HeadTurn
 from warpgarden_shared.gameplay.outfits import unpacked
 from warpgarden_shared.gameplay.props import PropKind
@@ -45,6 +45,10 @@ class RemotePlayer(_Tracked):
     @property
     def outfit(self) -> dict[str, str]:
         return unpacked(self.appearance.look, self.appearance.outfit)._asdict()
+
+    @property
+    def wearing(self) -> dict[str, str]:
+        return (self.appearance.costume or Costume()).named
 
     @property
     def position(self) -> XYZ:

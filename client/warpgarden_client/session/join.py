@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from pathlib import Path
 from typing import NamedTuple
 
+from warpgarden_shared.gameplay.appearance import NO_COSTUME, Costume
 from warpgarden_shared.gameplay.outfits import Outfit
 from warpgarden_shared.protocol.invitation_link import link_in
 
@@ -36,14 +37,14 @@ Host = Callable[[OwnWorld, str], AbstractAsyncContextManager[Hosted]]
 class JoinAttempt:
     """It runs on the session's thread, so the window stays alive meanwhile. Closing the thread ends all of it."""
 
-    def __init__(self, destination: OwnWorld | RemoteWorld, name: str, outfit: Outfit, host: Host) -> None:
+    def __init__(self, destination: OwnWorld | RemoteWorld, name: str, outfit: Outfit, host: Host, costume: Costume = NO_COSTUME) -> None:
         self.destination = destination
         self.progress = ""
         self.for_friends: list[str] = []
-        self.thread = SessionThread(self._join(name, outfit, host))
+        self.thread = SessionThread(self._join(name, outfit, costume, host))
 
     @asynccontextmanager
-    async def _join(self, name: str, outfit: Outfit, host: Host) -> AsyncIterator[Session]:
+    async def _join(self, name: str, outfit: Outfit, costume: Costume, host: Host) -> AsyncIterator[Session]:
         async with AsyncExitStack() as stack:
             if isinstance(self.destination, OwnWorld):
                 self.progress = f"Starting {self.destination.folder.name}"
@@ -52,4 +53,5 @@ class JoinAttempt:
             else:
                 address, moved = self.destination
             self.progress = f"Joining {'by the invitation' if link_in(address) else address} as {name}"
-            yield await stack.enter_async_context(connect(address, name=name, moved=moved, outfit=outfit._asdict()))
+            joining = connect(address, name=name, moved=moved, outfit=outfit._asdict(), wearing=costume.named)
+            yield await stack.enter_async_context(joining)

@@ -12,7 +12,7 @@ from websockets.exceptions import InvalidMessage, InvalidStatus, WebSocketExcept
 from websockets.typing import Subprotocol
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Appearance, Look
+from warpgarden_shared.gameplay.appearance import Appearance, Look, costume_of
 from warpgarden_shared.gameplay.outfits import gardener, outfit_of
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import (
@@ -55,6 +55,7 @@ async def connect(
     look: tuple[str, str] | None = None,
     zones: bool = True,
     outfit: Mapping[str, str] | None = None,
+    wearing: Mapping[str, str] | None = None,
 ) -> AsyncIterator[Session]:
     """Join a world, and keep the session ticking while the block runs.
 
@@ -63,19 +64,20 @@ async def connect(
     `secret` overrides the one stored for this world and name. `moved` agrees to send the stored one to a new
     address. With no `avatar`, the session only watches and edits, and the player's window stays connected. After a
     cut it comes back by itself, unless `reconnect` is false. `look` is the colours of the clothes and the skin,
-    and `outfit` is what `dress` takes.
+    and `outfit` is what `dress` takes. `wearing` names a model for "hat" or "body", which is worn if the world has it.
     With no avatar and no `zones`, the session only runs commands, until a `/visit` takes it to a zone.
 
     Raises `Refused` if the server says no, and `Disconnected` if it cannot be reached.
     """
     where, name = read_address(address), player_name(name)
     worn = (gardener(Look(*look)) if look else outfit_of(name)).changed(**outfit) if outfit else None
+    costume = costume_of(wearing or {})
     bearer = secret if name == CONSOLE_NAME else None
     connection, world_id = await open_connection(where, bearer)
     async with connection.websocket:
         if secret is None:
             secret = await asyncio.to_thread(Secrets().for_world, world_id, name, where, moved=moved)
-        hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None, zones)
+        hello = Hello(VERSION, name, secret, avatar, None, Look(*look) if look else None, zones, costume=costume)
         if worn:
             hello = hello._replace(look=worn.look, outfit=worn.packed)
 
@@ -84,7 +86,7 @@ async def connect(
             try:
                 if found != world_id:
                     raise Refused("moved", f"Another world is now at {where}.")
-                again = hello._replace(resumes=resume, look=was.look, outfit=was.outfit)
+                again = hello._replace(resumes=resume, look=was.look, outfit=was.outfit, costume=session.costume)
                 return connection, await greet(connection, where, again)
             except BaseException:
                 await connection.close()
@@ -93,7 +95,7 @@ async def connect(
         welcome = await greet(connection, where, hello)
         server = Reconnector(connection, welcome, redial if reconnect else None, zones=zones)
         session = Session(server, lambda ticket: open_websocket(where, pings=False, ticket=ticket))
-        session.world_id = world_id
+        session.world_id, session.costume = world_id, costume
         async with session.running():
             yield session
 

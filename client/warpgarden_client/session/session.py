@@ -11,7 +11,9 @@ from pyglm import glm
 
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Gesture
+from warpgarden_shared.gameplay.appearance import Costume, Gesture
+from warpgarden_shared.models.fitting import ModelSlot
+from warpgarden_shared.text import name_key
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.mail import Letter
 from warpgarden_shared.gameplay.places import PlaceInfo, PlacePage
@@ -34,6 +36,7 @@ from .controls import Controls, Keys
 from .entities import Prop, RemotePlayer
 from .layout_calls import LayoutCalls
 from .mesh_cache import MeshCache
+from .fittings import Fittings
 from .meshes import Meshes
 from .prediction import Prediction
 from .reconnect import Reconnector
@@ -70,6 +73,8 @@ class Session(BuildingCalls, LayoutCalls, UploadCalls):
         self._ticked = asyncio.Event()
         self._release_at: int | None = None
         self._walking = asyncio.Lock()
+        self.costume = Costume()  # as it was chosen, with any model that this world lacks just now
+        self.fittings = Fittings(self.meshes)
         self._dressing = asyncio.Lock()
         self._uploading = asyncio.Lock()
 
@@ -108,6 +113,11 @@ class Session(BuildingCalls, LayoutCalls, UploadCalls):
     def outfit(self) -> dict[str, str]:
         """The piece in each slot of `WARDROBE`, and its colour under a key such as "hat_colour"."""
         return self.replica.outfit._asdict()
+
+    @property
+    def wearing(self) -> dict[str, str]:
+        """The models that others see me wear, under "hat" and "body"."""
+        return (self.replica.appearance.costume or Costume()).named
 
     @property
     def grounded(self) -> bool:
@@ -235,6 +245,11 @@ class Session(BuildingCalls, LayoutCalls, UploadCalls):
         async with self._dressing:
             wanted = self.replica.outfit.changed(**outfit)
             await self._server.request(requests.Dress(wanted.look, wanted.packed))
+
+    async def wear(self, slot: ModelSlot, model: str | None) -> None:
+        """Wear one of this world's models as my "hat" or my "body" or, with None, take that off."""
+        await self._server.request(requests.Wear(slot, model or ""))
+        self.costume = self.costume._replace(**{slot: name_key(model or "")})
 
     async def emote(self, gesture: Gesture) -> None:
         await self._server.request(requests.Emote(gesture))

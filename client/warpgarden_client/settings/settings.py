@@ -12,7 +12,7 @@ from tomlkit.exceptions import TOMLKitError
 from warpgarden_assets.lookup import in_any_case
 from warpgarden_shared.config_model import ConfigModel
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Look, look_of
+from warpgarden_shared.gameplay.appearance import Costume, Look, costume_of, look_of
 from warpgarden_shared.gameplay.outfits import WARDROBE, Outfit, gardener, outfit_of
 from warpgarden_shared.text import clean_name, name_key
 from warpgarden_shared.text_files.reading import BadKey, parse_toml, read_toml, text_of
@@ -92,6 +92,8 @@ class Settings(ConfigModel):
     clothes: Colour | None = None
     skin: Colour | None = None
     outfit: OutfitSettings | None = None
+    hat_model: str = ""  # worn in each world that has a model of that name
+    body_model: str = ""
     keys: _Keys = Field(default_factory=dict)
     sensitivity: Annotated[float, Field(strict=True, ge=0.1, le=5)] = 1.0
     invert_y: StrictBool = False
@@ -109,6 +111,10 @@ class Settings(ConfigModel):
     recent_colours: tuple[Colour, ...] = ()  # that were mixed in the colour picker, the latest first
     recent_servers: tuple[str, ...] = ()
     world_names: dict[str, str] = Field(default_factory=dict)  # of the recent servers
+
+    @property
+    def costume(self) -> Costume:
+        return costume_of({"hat": self.hat_model, "body": self.body_model})
 
     def outfit_for(self, name: str) -> Outfit:
         """Return what was chosen, and the gardener's for the rest. With nothing chosen, it follows from the name."""

@@ -107,7 +107,9 @@ class Login:
                 raise Refused("forbidden", ELSEWHERE)
             self._sessions.expel(older, Refused("forbidden", ELSEWHERE), quietly=True)
         look, outfit = hello.look or look_of(account.name), hello.outfit or first_outfit(account.name, hello.look)
-        avatar = self._sessions.new_avatar(account.name, body, look, outfit) if body and hello.avatar else None
+        avatar = None
+        if body and hello.avatar:
+            avatar = self._sessions.new_avatar(account.name, body, look, outfit, hello.costume)
         pays = self._config.coins.enabled and role is not PlayerRole.CONSOLE
         player = Player(
             account.name,

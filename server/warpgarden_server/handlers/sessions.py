@@ -3,7 +3,7 @@
 import logging
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Look
+from warpgarden_shared.gameplay.appearance import Costume, Look
 from warpgarden_shared.movement.body import Body
 
 from ..faults import contained
@@ -37,8 +37,8 @@ class Sessions:
         """Sessions and lines of chat are numbered from one series."""
         return self._chat.next_number()
 
-    def new_avatar(self, name: str, body: Body, look: Look, outfit: bytes) -> Avatar:
-        return self._avatars.add(name, body, look, outfit)
+    def new_avatar(self, name: str, body: Body, look: Look, outfit: bytes, costume: Costume | None) -> Avatar:
+        return self._avatars.add(name, body, look, outfit, costume)
 
     def join(self, player: Player, member: Member, heard: int | None, outbox: Outbox) -> Gun | None:
         """The player's zone must be loaded. `heard` is the last line of chat that a resumed session had."""
@@ -49,7 +49,7 @@ class Sessions:
             gun = self._guns.issue(player.name)
             logger.info("%s joined from %s.", player.name, player.peer.address)
             self._chat.mention(player, f"{player.name} joined.")
-        self._replication.add(player, member.inbox, gun, outbox)
+        self._replication.add(player, member, gun, outbox)
         return gun
 
     def leave(self, player: Player, *, quietly: bool = False) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warpgarden_shared.core.mover import Mover
 from warpgarden_shared.core.state import BodyState
 from warpgarden_shared.core.step_validation import BURST_STEPS
-from warpgarden_shared.gameplay.appearance import Appearance, Look, Seat, seats_of
+from warpgarden_shared.gameplay.appearance import Appearance, Costume, Look, Seat, seats_of
 from warpgarden_shared.movement.body import Body, Passage, checked_footing
 from warpgarden_shared.movement.collision import is_free
 from warpgarden_shared.zones.zone import Atlas, Zone
@@ -21,13 +21,14 @@ class Seen(NamedTuple):
 
 
 class Avatar:
-    __slots__ = ("_converted", "appearance", "came_from", "carried", "id", "mover", "name", "seen", "steps")
+    __slots__ = ("_converted", "appearance", "came_from", "carried", "costume", "id", "mover", "name", "seen", "steps")
 
     def __init__(self, id: int, name: str, body: Body, look: Look, outfit: bytes = b"") -> None:
         self.id, self.name = id, name
         self.mover = Mover(id, name, body.state)
         self.steps = self.mover.steps
         self.appearance = Appearance(look, outfit=outfit)
+        self.costume = Costume()  # as it was chosen; the appearance has as much of it as this world can show
         self.carried: int | None = None  # a prop's id
         self.came_from: Body | None = None  # before it last went into the copy of a course
         self.seen: tuple[Seen, ...] = ()  # the latest, in order

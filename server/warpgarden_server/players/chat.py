@@ -3,6 +3,7 @@
 import logging
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from warpgarden_shared.errors import Refused
@@ -34,6 +35,7 @@ class Member:
 class ChatRoom:
     def __init__(self, players: Players) -> None:
         self.members: dict[Player, Member] = {}
+        self.on_block: list[Callable[[str], None]] = []  # called with whoever has been blocked or unblocked
         self._lines: deque[Chat] = deque(maxlen=KEPT_LINES)
         self._number = 0
         self._mentions = TokenBuckets(MENTIONS_PER_SECOND, MENTIONS_AT_ONCE)

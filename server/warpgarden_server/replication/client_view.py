@@ -8,7 +8,7 @@ from warpgarden_shared.movement.step import BURST_STEPS
 from warpgarden_shared.protocol.notifications import Balance, Carrying, Portals, Role, Watch
 from warpgarden_shared.zones.portals import Portal
 
-from ..players.chat import Inbox
+from ..players.chat import Member
 from ..players.player import Player
 from ..portals.guns import Gun
 from ..zones.live_zone import LiveZone
@@ -36,7 +36,7 @@ class ClientView:
     def __init__(
         self,
         player: Player,
-        inbox: Inbox,
+        member: Member,
         gun: Gun | None,
         outbox: Outbox,
         feeds: Mapping[str, ZoneFeed],
@@ -44,9 +44,10 @@ class ClientView:
     ) -> None:
         self.name = player.name
         self.held = HeldZones(feeds, outbox)
-        self._player, self._inbox, self._gun = player, inbox, gun
+        self._player, self._inbox, self._gun = player, member.inbox, gun
         self._outbox, self._feeds, self._sight = outbox, feeds, sight
-        self._interest = Interest(player.avatar.id if player.avatar else None, takes_moves=outbox.takes_moves)
+        own = player.avatar.id if player.avatar else None
+        self._interest = Interest(own, takes_moves=outbox.takes_moves, blocked=member.blocked)
         self._avatar, self._backlog, self._baselines = player.avatar, self.held.backlog, self._interest.baselines
         self._mover = player.avatar.mover if player.avatar else None
         self._phase = player.session % (REPORT_TICKS * CHOICE_TICKS)  # so that clients take different ticks

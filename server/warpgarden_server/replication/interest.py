@@ -1,6 +1,6 @@
 """Interest management: which entities' rows go into one client's snapshots."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Container
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -28,10 +28,13 @@ class ZoneInterest(NamedTuple):
 
 
 class Interest:
-    def __init__(self, own: int | None, *, takes_moves: bool) -> None:
-        """A client that `takes_moves` also gets the players who are far from its own at half the rate."""
+    def __init__(self, own: int | None, *, takes_moves: bool, blocked: Container[str] = ()) -> None:
+        """A client that `takes_moves` also gets the players who are far from its own at half the rate.
+
+        It is not told of the costumes of those whom it has `blocked`.
+        """
         self.is_crowded = False  # whether there were more entities than a snapshot holds
-        self._own = own
+        self._own, self._blocked = own, blocked
         self._wanted: set[int] = set()
         self._zones: list[ZoneInterest] | None = None  # of the latest snapshot, while its choice holds
         self.baselines = Baselines(takes_moves)
@@ -73,7 +76,10 @@ class Interest:
             players, props = self._wanted & zone.players.keys(), self._wanted & zone.props.keys()
             baseline.players, baseline.props = [zone.players[id] for id in players], [zone.props[id] for id in props]
             for id, entity in zip(ids := [*players, *props], baseline.players + baseline.props, strict=True):
-                appearance = self._appearances[id] = entity.appearance
+                appearance = entity.appearance
+                if entity.name in self._blocked and isinstance(appearance, Appearance):
+                    appearance = appearance._replace(costume=None)
+                self._appearances[id] = appearance
                 if id not in before or (before[id] is not appearance and before[id] != appearance):
                     entered.append(Entered(id, entity.name, cast(Appearance | None, appearance)))
                     rows.pop(id, None)  # a row must come with it

@@ -8,7 +8,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..clock import Clock
 from ..faults import contained_for_each
-from ..players.chat import Inbox
+from ..players.chat import Member
 from ..players.player import Player
 from ..players.registry import Players
 from ..portals.guns import Gun
@@ -36,8 +36,8 @@ class Replication:
         avatars.on_show.append(self._note_event)
         players.on_leave.append(lambda player: self._views.pop(player).held.close())
 
-    def add(self, player: Player, inbox: Inbox, gun: Gun | None, outbox: Outbox) -> None:
-        self._views[player] = ClientView(player, inbox, gun, outbox, self._feeds, self._sight)
+    def add(self, player: Player, member: Member, gun: Gun | None, outbox: Outbox) -> None:
+        self._views[player] = ClientView(player, member, gun, outbox, self._feeds, self._sight)
 
     def sync(self) -> None:
         self._is_eventful, self._was_eventful = False, self._is_eventful

@@ -7,7 +7,7 @@ from pyglm import glm
 
 from warpgarden_shared.building.seating import STILL, carried_feet
 from warpgarden_shared.core.mover import Mover
-from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture, Look
+from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Costume, Gesture, Look
 from warpgarden_shared.geometry import Vec, to_core
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import is_free, out_of_portals, spot_search
@@ -40,11 +40,11 @@ class Avatars:
         self._gesturing: dict[Avatar, int] = {}  # each with the ticks until its gesture ends
         zones.listeners.append(self._follow)
 
-    def add(self, name: str, body: Body, look: Look, outfit: bytes = b"") -> Avatar:
+    def add(self, name: str, body: Body, look: Look, outfit: bytes = b"", costume: Costume | None = None) -> Avatar:
         """The body's zone must be loaded."""
         avatar = Avatar(self._ids.take(), name, body, look, outfit)
         self._all[avatar.id], self._movers[avatar.id] = avatar, avatar.mover
-        self.show(avatar)
+        self.wear(avatar, costume or Costume())
         return avatar
 
     def remove(self, avatar: Avatar) -> None:
@@ -71,6 +71,11 @@ class Avatars:
         if avatar.id not in live.avatars or mover.entity.appearance is not avatar.appearance:
             mover.entity.appearance = avatar.appearance
             live.avatars.add(avatar.id, mover.entity)
+
+    def wear(self, avatar: Avatar, costume: Costume) -> None:
+        avatar.costume = costume
+        avatar.appearance = avatar.appearance._replace(costume=costume.within(self._zones.catalogue))
+        self.show(avatar)
 
     def gesture(self, avatar: Avatar, gesture: Gesture) -> None:
         avatar.appearance = avatar.appearance._replace(gesture=gesture)
@@ -140,6 +145,10 @@ class Avatars:
                     self.put_near(avatar, out_of_portals(body.position, was))
                 elif avatar.body is not body or avatar.appearance is not appearance:
                     self.show(avatar)
+        elif isinstance(event, KindsChanged):
+            for avatar in self.in_zone(live.name):
+                if any(avatar.costume):
+                    self.wear(avatar, avatar.costume)
         elif isinstance(event, CubesChanged):
             for avatar in self.in_zone(live.name):
                 if avatar.mover.body.is_at_rest():

@@ -1,7 +1,7 @@
 """How an avatar looks, and what it is doing besides moving: a gesture, or sitting."""
 
 import zlib
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -11,12 +11,14 @@ from ..errors import Refused
 from ..geometry import UP, XYZ, Pose, Vec, quat, xyz, xyzw
 from ..movement.body import Body
 from ..ranges import Rotation
-from ..zones.catalogue import Colour
+from ..text import name_key
+from ..zones.catalogue import Catalogue, Colour
 from ..zones.zone import Zone
 
 # None is as green as the grass.
 CLOTHES = ("#ef6f61", "#f2994a", "#f2c94c", "#3fbfb0", "#56aee8", "#5c7fe0", "#9b7ede", "#ee86ae", "#c9505f")
 SKINS = ("#ffdfbd", "#f3c394", "#dba06c", "#b57a4c", "#8a5636", "#654028")
+MAX_MODEL_NAME = 40  # characters, as of any kind
 SEAT_REACH = 2.5  # metres from a body's centre
 
 Gesture = Literal["wave", "cheer", "bow", "dance", "clap", "laugh", "shrug", "point"]
@@ -24,6 +26,7 @@ GESTURE_SECONDS: dict[Gesture, float] = {"wave": 2.5, "cheer": 2.5, "bow": 1.6, 
 GESTURE_SECONDS |= {"clap": 2.5, "laugh": 2.5, "shrug": 1.8, "point": 2.5}
 
 PackedOutfit = Annotated[bytes, Field(strict=True, max_length=64)]  # as `outfits.py` packs it, with room to grow
+ModelName = Annotated[str, Field(strict=True, max_length=MAX_MODEL_NAME)]
 
 
 class Look(NamedTuple):
@@ -45,6 +48,25 @@ class Seat(NamedTuple):
         return Pose(Vec(*self.position), quat(self.rotation))
 
 
+class Costume(NamedTuple):
+    """The models that are worn as a hat and as the whole body, by their kinds' names. An empty name is none."""
+
+    hat: ModelName = ""
+    body: ModelName = ""
+
+    @property
+    def named(self) -> dict[str, str]:
+        return {slot: name for slot, name in self._asdict().items() if name}
+
+    def within(self, catalogue: Catalogue) -> "Costume | None":
+        """As much of it as a world has the models for."""
+        worn = Costume._make(name if catalogue[name].mesh else "" for name in self)
+        return worn if any(worn) else None
+
+
+NO_COSTUME = Costume()
+
+
 class Appearance(NamedTuple):
     """How an avatar looks, and its gesture or seat. As a notification, it is your own."""
 
@@ -52,6 +74,15 @@ class Appearance(NamedTuple):
     gesture: Gesture | None = None
     seat: Seat | None = None
     outfit: PackedOutfit = b""
+    costume: Costume | None = None
+
+
+def costume_of(models: Mapping[str, str]) -> Costume:
+    """From a model's name for each slot. One that is too long for any world to have is left off."""
+    for slot in models.keys() - Costume._fields:
+        raise Refused("invalid", f"A model cannot be worn as {slot!r}.", 'Use "hat" or "body".')
+    names = {slot: name_key(name) for slot, name in models.items()}
+    return Costume(**{slot: name for slot, name in names.items() if len(name) <= MAX_MODEL_NAME})
 
 
 def look_of(name: str) -> Look:

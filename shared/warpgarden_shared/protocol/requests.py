@@ -12,7 +12,8 @@ from ..building.gates import GateLink
 from ..building.layout_file import LayoutEntry
 from ..building.layout_import import LoadReport
 from ..errors import Refused
-from ..gameplay.appearance import Gesture, Look, PackedOutfit
+from ..gameplay.appearance import Costume, Gesture, Look, ModelName, PackedOutfit
+from ..models.fitting import ModelSlot
 from ..gameplay.mail import Letter
 from ..gameplay.places import Bookmark, Person, PlaceInfo, PlaceLook, PlacePage
 from ..gameplay.titles import TITLES_AT_ONCE
@@ -124,6 +125,7 @@ class Hello(NamedTuple):
 
     One that `resumes` claims no name, gets the chat that it missed, and is refused if a later session has the avatar.
     With no avatar and no `zones`, nothing of any zone is sent until a slash command takes the client to one.
+    A model of the `costume` that this world lacks is worn once it has one of that name.
     """
 
     version: Natural
@@ -134,6 +136,7 @@ class Hello(NamedTuple):
     look: Look | None = None
     zones: StrictBool = True
     outfit: PackedOutfit = b""
+    costume: Costume | None = None
 
 
 @request("ping", acts=False)
@@ -525,6 +528,14 @@ class Dress(NamedTuple):
 
     look: Look
     outfit: PackedOutfit | None = None
+
+
+@request("wear", caller="avatar", budget="commands")
+class Wear(NamedTuple):
+    """Wear one of this world's models as my hat or as my body. An empty name takes it off."""
+
+    slot: ModelSlot
+    model: ModelName
 
 
 @request("emote", caller="avatar", budget="commands")

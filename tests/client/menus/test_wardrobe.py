@@ -11,10 +11,10 @@ from warpgarden_client.settings.settings import read_settings
 
 @pytest.fixture
 def thumbnails(game):
-    def blank(*arguments):
+    def blank(*arguments, **_):
         return Image.new("RGBA", arguments[-1])
 
-    game._renderer.thumbnails = Mock(avatar_image=blank, piece_image=blank, gesture_image=blank)
+    game._renderer.thumbnails = Mock(avatar_image=blank, piece_image=blank, gesture_image=blank, costume_image=blank)
     return game._renderer.thumbnails
 
 

@@ -81,7 +81,7 @@ class Animator:
     def posture(self, avatar: SceneAvatar, *, swims: bool = False) -> Posture:
         """Advance an avatar's animation by this frame's time, and return how it stands."""
         name, (_, pose, velocity, grounded), _, carrying, appearance, _, (yaw, pitch) = avatar
-        _, gesture, seat, _ = appearance or (None, None, None, None)
+        _, gesture, seat, _, _ = appearance or (None, None, None, None, None)
         local = velocity * pose.rotation
         speed, seconds, ease = math.hypot(local.x, local.z), self._seconds, self._ease
         walking, running = min(speed / 3, 1.0) if grounded else 0.0, glm.smoothstep(6.0, 12.0, speed)

@@ -39,5 +39,7 @@ class ChatCommands:
         for session in self._players.sessions_of(me):
             theirs = self._chat.members[session].blocked
             (theirs.add if blocked else theirs.discard)(name)
+        for listener in self._chat.on_block:
+            listener(name)
         await self._post.recount(me)
         return f"You no longer hear {name}. /unblock {name} ends that." if blocked else f"You hear {name} again."
