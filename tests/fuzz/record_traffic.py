@@ -32,6 +32,7 @@ async def play(world, ada, folder):
     chair = await ada.place("chair", (1.5, 0, -16), tint="#aabbcc")
     await ada.sit(chair.id)
     await ada.emote("wave")
+    await ada.wear("hat", None)
     await ada.call("dress", ("#112233", "#445566"))
     await ada.dress(hat="straw")
     book = await ada.place("guest_book", (-1.5, 0, -16))

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,16 +17,14 @@ from warpgarden_shared.zones.catalogue import Kind
 from .meshes import Meshes
 
 COARSE_FACES = 3000  # the most that a model has from afar, in a crowd, through a portal and in shadows
-GRID_CELLS = (48, 32, 22, 15, 10, 6, 3)  # along a mesh's longest side, tried in turn
-
-Faces = NDArray[np.uint32]
+GRID_CELLS = (48, 36, 27, 20, 14, 9, 5)  # along a mesh's longest side, tried in turn
 
 
-@dataclass(frozen=True)
-class WornModel:
+class WornModel(NamedTuple):
+    hash: str
     mesh: Mesh
     fit: Fit
-    coarse: Faces = field(compare=False)  # fewer faces, of the same vertices
+    coarse: Mesh | None  # with fewer faces, unless it has few already
 
 
 class Worn(NamedTuple):
@@ -34,7 +32,7 @@ class Worn(NamedTuple):
     body: WornModel | None = None
 
 
-_Fitted = tuple[Fit, Faces] | str  # or why it cannot be worn
+_Fitted = tuple[Fit, Mesh | None] | str  # or why it cannot be worn
 
 
 class Fittings:
@@ -53,7 +51,7 @@ class Fittings:
         if key not in known and not self._loop.is_closed():
             known[key] = None
             asyncio.run_coroutine_threadsafe(self._fit(mesh, *key), self._loop)
-        return WornModel(mesh, *fitted) if isinstance(fitted := known.get(key), tuple) else None
+        return WornModel(kind.mesh.hash, mesh, *fitted) if isinstance(fitted := known.get(key), tuple) else None
 
     def misfit(self, kind: Kind, slot: ModelSlot) -> str:
         """Why `get` will never give it, if that is known yet."""
@@ -75,21 +73,30 @@ class Fittings:
 
 def _fitted(mesh: Mesh, turn: float, slot: ModelSlot) -> _Fitted:
     try:
-        return fit_of(mesh, turn, slot), coarse_faces(mesh)
+        return fit_of(mesh, turn, slot), coarsened(mesh)
     except Refused as refusal:
         return refusal.message
 
 
-def coarse_faces(mesh: Mesh) -> Faces:
+def coarsened(mesh: Mesh) -> Mesh | None:
     """One vertex stands for all those in a cell of a grid, and the faces that thereby lose a corner are dropped."""
-    whole = faces = np.concatenate([mesh.opaque, mesh.blended])
+    if len(mesh.opaque) + len(mesh.blended) <= COARSE_FACES:
+        return None
     for cells in GRID_CELLS:
-        if len(faces) <= COARSE_FACES:
-            break
         places = ((mesh.vertices["position"] + 1.01) * cells).astype(np.int64) @ (1, 2**8, 2**16)
-        _, firsts, cell_of = np.unique(places, return_index=True, return_inverse=True)
-        faces = firsts[cell_of][whole]
-        faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
-        lowest_first = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + (0, 1, 2)) % 3, axis=1)
-        faces = faces[np.unique(lowest_first @ (1, 2**20, 2**40), return_index=True)[1]]
-    return faces[:COARSE_FACES].astype(np.uint32)
+        _, kept, cell_of = np.unique(places, return_index=True, return_inverse=True)
+        opaque, blended = (_distinct(cell_of[it]) for it in (mesh.opaque, mesh.blended))
+        if len(opaque) + len(blended) <= COARSE_FACES:
+            break
+    opaque, vertices = opaque[:COARSE_FACES], mesh.vertices[kept]
+    blended = blended[: COARSE_FACES - len(opaque)]
+    if not len(opaque) + len(blended):  # it is all specks
+        opaque = np.zeros((1, 3), np.uint32)
+    influences = mesh.influences[kept] if mesh.clips else mesh.influences
+    return replace(mesh, vertices=vertices, opaque=opaque, blended=blended, influences=influences)
+
+
+def _distinct(faces: NDArray[np.intp]) -> NDArray[np.uint32]:
+    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    lowest_first = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + (0, 1, 2)) % 3, axis=1)
+    return faces[np.unique(lowest_first @ (1, 2**20, 2**40), return_index=True)[1]].astype(np.uint32)

@@ -26,9 +26,13 @@ PROBES, PROBED_FRAMES = 256, 24  # the vertices that are followed through a clip
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    matrix: Floats  # (3, 4), from the mesh's coordinates to metres from the middle of its base
+    scale: float
+    turn: float  # degrees
+    matrix: Floats  # (3, 4): it scales and turns the mesh by those, and puts the middle of its base at the origin
     height: float  # metres
+    is_upright: bool  # whether it stands as a person does, and so has a lap
     crown: int  # the vertex that a hat sits on
+    crown_offset: Floats  # from there to the middle of the body's top
     clips: Mapping[ClipName, Clip]
 
 
@@ -54,7 +58,10 @@ def fit_of(mesh: Mesh, turn: float, slot: ModelSlot) -> Fit:
     probes, span = used[:: len(used) // PROBES + 1], float(np.linalg.norm(high - low) * scale)
     kept = {name: clip for name, clip in clips.items() if _keeps_its_size(mesh, clip, probes, matrix, span)}
     crown = used[(points[used, 1] - 0.2 * np.abs(points[used, 0])).argmax()]  # between two ears, and not on one
-    return Fit(matrix, float(height * scale), int(crown), kept)
+    top = points[used][points[used, 1] > points[crown, 1] - 0.06]
+    offset = ((top.min(axis=0) + top.max(axis=0)) / 2 - points[crown]) * (1, 0, 1)
+    is_upright = bool(height > 1.8 * depth)
+    return Fit(float(scale), turn, matrix, float(height * scale), is_upright, int(crown), offset, kept)
 
 
 def skinned(mesh: Mesh, which: slice | NDArray[np.intp], pose: Floats) -> Floats:

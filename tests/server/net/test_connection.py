@@ -149,6 +149,7 @@ def honest_params(item, gate, prop):
         "throw": [0, 0, 0],
         "dress": [["#ff0000", "#00ff00"]],
         "emote": ["wave"],
+        "wear": ["hat", ""],
         "sit": [item],
     }
 
