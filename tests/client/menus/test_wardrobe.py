@@ -5,6 +5,7 @@ from unittest.mock import Mock
 import pytest
 from PIL import Image
 
+from tests.figures import add, robot
 from tests.worlds import until
 from warpgarden_client.settings.settings import read_settings
 
@@ -35,6 +36,28 @@ async def test_the_arrows_alone_dress_a_player_and_the_outfit_is_kept(game, thum
     menu.press("ESCAPE")
     await until(lambda: (session.outfit["top"], session.outfit["top_colour"]) == ("t_shirt", "#f2994a"))
     assert read_settings().outfit_for("someone else")._asdict() == session.outfit
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (480, 360)])
+async def test_the_arrows_choose_a_model_and_one_of_another_world_is_not_forgotten(game, world, thumbnails, saves, size):
+    from warpgarden_client.menus.menu import Menus
+    from warpgarden_client.menus.model_rack import ModelRack
+    from warpgarden_client.menus.wardrobe import WardrobeMenu
+
+    gui, session = game._gui, game.session
+    gui.fit(size)
+    game._preferences.change(hat_model="teapot")
+    await add(await world.console(), robot=robot())
+    await until(lambda: "robot" in session.replica.catalogue)
+    menus, rack = Menus(gui, game._preferences), ModelRack(session, thumbnails, game.wear_model)
+    menus.show(menu := WardrobeMenu(menus, thumbnails, session.replica.outfit, game.wear, rack))
+    for key in ("DOWN", *["RIGHT"] * 4, "DOWN", "RIGHT", "DOWN", "RIGHT"):  # the models, as a body, the first
+        menu.declare(gui)
+        gui.draw()
+        gui.navigate(key)
+    menu.press("ESCAPE")
+    await until(lambda: session.wearing == {"body": "robot"})
+    assert read_settings().costume == ("teapot", "robot")
 
 
 async def test_a_stick_or_the_mouse_chooses_from_the_wheel(game, thumbnails):
