@@ -1,7 +1,7 @@
 """Putting a server's parts together. Each is handed only the others that it uses."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import cache, partial
 
 from warpgarden_shared.protocol.requests import Purpose
 from warpgarden_shared.protocol.results import Welcome
@@ -34,6 +34,7 @@ from .handlers.ground import GroundHandlers
 from .handlers.invitations import InvitationHandlers
 from .handlers.login import Login, StartingPoints
 from .handlers.mail import GuestBookHandlers, MailHandlers
+from .handlers.models import ModelHandlers
 from .handlers.moving import MovingHandlers
 from .handlers.oversight import OversightHandlers
 from .handlers.places import PlaceHandlers
@@ -123,7 +124,8 @@ class Server:
         positions = self.positions = LastPositions(player_store, players)
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
-        sides, model_files, model_rights = Sides(players), ModelFiles(zone_store.meshes), ModelRights()
+        sides, model_files = Sides(players), ModelFiles(zone_store.meshes)
+        model_rights = ModelRights(config.models, zone_store.models, player_store, chat)
         self.sides, self.model_files = sides, model_files
         self.side_services: dict[Purpose, Service] = {
             "download": Downloads(model_files).serve,
@@ -135,7 +137,7 @@ class Server:
         titles = ZoneTitles(config, zone_store.titles)
         privacy, entity_ids = Privacy(player_store), EntityIds()
         zones = self.zones = Zones(catalogue, channel, loading)
-        reader, sight = ZoneReader(zone_store, player_store, names, catalogue), Sight(zones, clock)
+        reader, sight = ZoneReader(zone_store, player_store, names, zones), Sight(zones, clock)
         link_updates = LinkUpdates(zones, reader, channel)
         avatars = self.avatars = Avatars(zones, channel, entity_ids, config.movement)
         replication = Replication(players, zones, avatars, sight, clock)
@@ -179,7 +181,7 @@ class Server:
         post = Post(zone_store.mail, players, chat, accounts)
         self.visits = Visits(zone_store.mail, zone_store.places, players)
         link = LinkCommand(players, chat, accounts, zones, privacy, links, post)
-        directory = Directory(zone_store, names, titles, privacy, catalogue)
+        directory = Directory(zone_store, names, titles, privacy, zones)
         mail = MailHandlers(post, zone_store.mail)
         titling = TitleHandlers(titles, zone_store.titles, names, players, chat, audit)
         commands = slash_commands(
@@ -207,8 +209,9 @@ class Server:
         )
         self.slash = SlashRunner(commands, names.configured, audit)
         starting_points = StartingPoints(zones, privacy, positions, chat, names.spawn)
-        news = GardenNews(zone_store, players, chat, names, catalogue, clock, config.climate)
-        welcome = self._welcome(catalogue)
+        news = GardenNews(zone_store, players, chat, names, zones, clock, config.climate)
+        welcome = cache(self._welcome)
+        zones.on_catalogue.append(lambda changes: welcome.cache_clear())
         newsdesk = Newsdesk(zone_store, news, chat)
         self.login = Login(config, accounts, players, starting_points, sessions, invitations, newsdesk, welcome)
         handlers = (
@@ -216,6 +219,7 @@ class Server:
             self.slash,
             inviting,
             SideHandlers(sides),
+            ModelHandlers(zones, zone_store.models, model_files, model_rights, audit, editing),
             SocialHandlers(players, chat),
             PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
             ReportHandler(post, accounts, player_store, audit),
@@ -271,7 +275,7 @@ class Server:
         for workers in self._workers:
             workers.close()
 
-    def _welcome(self, catalogue: Catalogue) -> Welcome:
+    def _welcome(self) -> Welcome:
         """The part of the answer to `hello` that is the same for everyone."""
         config = self.config
         return Welcome(
@@ -281,7 +285,7 @@ class Server:
             speeds=config.movement,
             pace=config.climate,
             rates=config.limits,
-            catalogue=tuple(catalogue),
+            catalogue=tuple(self.zones.catalogue),
             colours=None,
             pays=False,
             zones=tuple(config.zones),

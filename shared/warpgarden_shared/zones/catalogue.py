@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property, lru_cache, reduce
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 from pyglm import glm
@@ -195,8 +195,15 @@ PLACEHOLDER = Kind(
 )
 
 
+class KindChanges(NamedTuple):
+    """Kinds have left the catalogue or come into it. One that is added takes the place of any of its name."""
+
+    removed: Annotated[tuple[str, ...], Field(max_length=MAX_KINDS)] = ()
+    added: Annotated[tuple[Kind, ...], Field(max_length=MAX_KINDS)] = ()
+
+
 class Catalogue:
-    """Every kind of a world, in the order of their numbers."""
+    """Every kind of a world, in the order of their numbers. It is a value, which a change replaces."""
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
         ordered = sorted(kinds, key=lambda kind: (kind.index < 0, kind.index, kind.name))
@@ -204,11 +211,15 @@ class Catalogue:
         self._by_name = {kind.name: kind for kind in ordered}
 
     @classmethod
-    def from_toml(cls, files: Mapping[str, bytes]) -> "Catalogue":
-        """Read entries, each given with the name of its file. A refusal names the first that is wrong."""
+    def from_toml(cls, files: Mapping[str, bytes], made: Mapping[str, Kind] = {}) -> "Catalogue":
+        """Read entries, each given with the name of its file. A refusal names the first that is wrong.
+
+        The kinds that are `made` already come first, each with its file or with words that say where it is from.
+        """
+        files = dict.fromkeys(made, b"") | dict(files)
         if len(files) > MAX_KINDS:
             raise Refused("limit", f"A catalogue has at most {MAX_KINDS:,} kinds, not {len(files):,}.", "Remove some.")
-        kinds, taken = {file: _kind(file, entry) for file, entry in files.items()}, dict[str, str]()
+        kinds, taken = {file: made.get(file) or _kind(file, entry) for file, entry in files.items()}, dict[str, str]()
         firm = [kind for kind in kinds.values() if not kind.gives_way]
         names, indexes = {kind.name for kind in firm}, {kind.index for kind in firm}
         for file, entry in files.items():
@@ -225,12 +236,24 @@ class Catalogue:
     def __iter__(self) -> Iterator[Kind]:
         return iter(self._by_name.values())
 
+    def __len__(self) -> int:
+        return len(self._by_name)
+
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
 
     def __getitem__(self, name: str) -> Kind:
         """The kind of that name, or the placeholder."""
         return self._by_name.get(name, PLACEHOLDER)
+
+    def changed(self, changes: KindChanges) -> "Catalogue":
+        gone = {*changes.removed, *(kind.name for kind in changes.added)}
+        return Catalogue((*(kind for kind in self if kind.name not in gone), *changes.added))
+
+    def changes_since(self, earlier: "Catalogue") -> KindChanges:
+        before = earlier._by_name
+        added = (kind for name, kind in self._by_name.items() if (it := before.get(name)) is not kind and it != kind)
+        return KindChanges(tuple(name for name in before if name not in self._by_name), tuple(added))
 
     def numbered(self, index: int) -> Kind | None:
         return self._by_index.get(index)
@@ -248,6 +271,11 @@ def _kind(file: str, entry: bytes) -> Kind:
         kind = read_toml(Kind, entry)
     except Refused as refusal:
         raise refusal.about(file) from None
+    return checked_kind(kind, file, entry)
+
+
+def checked_kind(kind: Kind, file: str, entry: bytes) -> Kind:
+    """A kind that has been read from an entry, with its name as layouts compare it."""
     if len(name := name_key(kind.name)) > 40:  # as layouts compare them, which may be longer
         raise Refused("invalid", f"{file}: name: in lower case it has over 40 characters.", "Choose a shorter one.")
     if kind.behaviour is not None and kind.behaviour not in BEHAVIOURS:
