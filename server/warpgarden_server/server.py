@@ -24,9 +24,9 @@ from .gameplay.emotes import Emotes
 from .gameplay.teleports import Teleports
 from .gardens.news import GardenNews
 from .handlers.actions import ActionHandlers
+from .handlers.costumes import CostumeHandlers
 from .handlers.courses import CourseHandlers
 from .handlers.decorating import DecoratingHandlers
-from .handlers.costumes import CostumeHandlers
 from .handlers.dispatch import Dispatcher
 from .handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from .handlers.gallery import GalleryHandlers

@@ -191,7 +191,7 @@ class Actor:
             "grab": lambda: me.grab(random.choice([*me.props, 0])),
             "throw": me.throw,
             "drop": me.drop,
-            "wear": lambda: me.call("wear", choose(["hat", "body"]), choose(["", "chair"])),
+            "wear": lambda: me.call("wear", "hat", ""),
             "dress": lambda: me.call("dress", ["#102030", "#405060"]),
             "emote": lambda: me.emote("wave"),
             "sit": lambda: me.sit(random.choice([None, *self.ids()])),

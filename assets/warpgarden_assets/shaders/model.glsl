@@ -7,7 +7,10 @@ layout(location = 3) in vec2 uv;
 layout(location = 6) in vec3 tint;  // negative for none
 layout(location = 8) in vec4 emission;  // and the alpha under which there is a hole
 layout(location = 9) in vec4 material;  // its layer and that of its emission; whether it is blended, and has mipmaps
-// A mesh with a skin also has its joints at 10, and their weights at 11.
+
+#ifdef SKINNED
+#include skin.glsl
+#endif
 
 uniform float model_scale;
 uniform vec4 model_turn;
@@ -24,6 +27,12 @@ vec3 model_vertex(out vec3 facing) {
     vertex_colour = vec4(from_srgb(colour.rgb), colour.a);
     face_material = material;
     paint = vec4(tint, material.z > 0.0 ? max(solid_alpha, 0.004) : emission.a);
+#ifdef SKINNED
+    mat3x4 posed = skin();
+    facing = rotate(model_turn, normalize(vec4(normal, 0.0) * posed + 1e-6));
+    return seated(rotate(model_turn, vec4(position, 1.0) * posed) * model_scale, facing);
+#else
     facing = rotate(model_turn, normal);
     return rotate(model_turn, position) * model_scale;
+#endif
 }

@@ -19,13 +19,13 @@ from ..menus.join import JoinMenu
 from ..menus.main_menu import MainMenu
 from ..menus.menu import Menus
 from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
+from ..menus.model_rack import ModelRack
 from ..menus.more import MoreMenu
 from ..menus.options import OptionsMenu
 from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
 from ..menus.rooms import RoomsMenu
-from ..menus.model_rack import ModelRack
 from ..menus.wardrobe import WardrobeMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer

@@ -16,7 +16,9 @@ from ..ui.theme import CARD, GOLD, MUTED, PAPER
 
 SLOTS: dict[ModelSlot, str] = {"hat": "As a hat", "body": "As my body"}
 TILE_WIDTH, TILE_HEIGHT, ROW, GAP = 108, 118, 28, 6
-NO_MODELS = "This world has no models yet. Whoever may add one drops its file on the window, and then anyone can wear it."
+NO_MODELS = (
+    "This world has no models yet. Whoever may add one drops its file on the window, and then anyone can wear it."
+)
 
 
 class ModelRack:

@@ -37,7 +37,14 @@ class WardrobeMenu(Menu):
 
     hides_world = True  # it covers most of it, and with no GPU there is no time for both that and the turning picture
 
-    def __init__(self, menus: Menus, thumbnails: Thumbnails, outfit: Outfit, wear: Callable[[Outfit], None], rack: ModelRack | None = None) -> None:
+    def __init__(
+        self,
+        menus: Menus,
+        thumbnails: Thumbnails,
+        outfit: Outfit,
+        wear: Callable[[Outfit], None],
+        rack: ModelRack | None = None,
+    ) -> None:
         """There is a `rack` only in a world."""
         super().__init__(menus)
         self._rack, self._shows_rack = rack, False

@@ -15,6 +15,7 @@ from warpgarden_shared.visibility.view_cone import fans_of
 
 from ..input.move_look import START_PITCH_DEGREES
 from ..render.camera import Camera
+from ..render.costumes import in_costume
 from ..render.cutaway import NO_CUTAWAY, Cutaway
 from ..render.glide import Glide
 from ..render.map_camera import MapCamera
@@ -115,6 +116,7 @@ class CameraControl:
         avatars = (*[self._seated_poses.avatar(it, seconds) for it in scene.avatars], own)
         is_wanted = settings.minimap or any(zone.cone for zone in me.atlas.values())
         scene = replace(scene, avatars=avatars, cutaway=cutaway, cone=self._cone if is_wanted else None)
+        scene = in_costume(scene, session)
         is_drawn = bool(seconds) and not self.in_map
         self.minimap_is_due = self._minimap_pace.is_due(scene, me.yaw, seconds, is_drawn=is_drawn)
         # The view cone also lights a dark zone. If that is only seen through a portal, the minimap's rate will do.

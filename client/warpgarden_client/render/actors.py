@@ -22,9 +22,11 @@ from .gl.instances import UNTINTED, Instances, instance
 from .gl.poses import Figure, figure
 from .meshes import avatars
 from .meshes.avatars import Posture
+from .meshes.worn_models import posed_body, posed_hat, under_hat
+from .models.costume_drawing import Wearer
 from .scene import Scene, SceneAvatar
 from .view_tree import NO_CLIP, Plane, RenderView
-from .water import is_swimming, sea_radius, submersion
+from .water import is_swimming, sea_radius, submersion, wading_depth
 
 AVATAR_RADIUS_METRES = 1.15  # of its bounding sphere
 CULLING_METRES = (1.4, 2.3)  # an actor's radius with its blob shadow, on the ground and high over it
@@ -60,7 +62,8 @@ class Actor:
     # Posing fills in the rest.
     is_posed: bool = False
     posture: Posture | None = None  # of an avatar
-    figure: Figure | None = None  # likewise
+    figure: Figure | None = None  # likewise, unless its body is a model
+    wearer: Wearer | None = None  # of one that wears a model
     prop_instance: Instances = b""
     blob_shadow: Instances = b""  # the soft dark patch on the floor under it, unless the floor is too far down
 
@@ -143,8 +146,22 @@ class ActorSet:
             swims = home in self._wet and is_swimming(self._atlas[home].shape, pose.position)
             posture = self._animator.posture(subject, swims=swims)
             actor.posture = posture if warp is NO_WARP else posture._replace(trunk=warp.pose(posture.trunk))
-            actor.figure = figure((subject.name, warp is NO_WARP), subject.outfit, actor.posture, actor.clip)
+            if subject.worn:
+                self._dress(actor, subject, actor.posture, shown)
+            else:
+                actor.figure = figure((subject.name, warp is NO_WARP), subject.outfit, actor.posture, actor.clip)
         actor.is_posed, actor.blob_shadow = True, b"" if actor.is_replay else _blob_shadow(actor, shown)
+
+    def _dress(self, actor: Actor, avatar: SceneAvatar, posture: Posture, shown: Pose) -> None:
+        assert avatar.worn
+        (hat, body), motion, animator = avatar.worn, avatar.motion, self._animator
+        if hat and not body:
+            actor.figure = figure((avatar.name, actor.warp is NO_WARP), under_hat(avatar.outfit), posture, actor.clip)
+            models = [posed_hat(hat, avatar.outfit, posture)]
+        else:
+            depth = wading_depth(self._atlas[motion.zone].shape, motion.pose.position)
+            models = posed_body(avatar.worn, shown, motion, animator.state_of(avatar.name), depth, bobs=animator.bobs)
+        actor.wearer = avatar.name, models, actor.clip
 
 
 def _blob_shadow(actor: Actor, pose: Pose) -> Instances:

@@ -119,6 +119,7 @@ class Renderer:
         nothing is taken from an earlier frame.
         """
         self._begin_frame(scene, seconds)
+        scene = self._solids.costumes.begin_frame(scene, self._clock, self._quality.costume_faces)
         with self._upscaler.drawing(size, self.resolution_scale) as pixels, solid_drawing():
             clear(pixels, OUTSIDE_COLOUR)
             aspect = size[0] / size[1]
@@ -223,6 +224,9 @@ class Renderer:
         if near or far:
             self._lighting.program("figure", lit).use(**uniforms)
             self._solids.figures.draw(near, far)
+        if wearers := [it.wearer for it in actors if it.wearer and _opacity(it, view.camera) == 1]:
+            self._lighting.program("figure", lit).use(**uniforms)
+            self._solids.costumes.draw(wearers, fine=not view.via)
         (program := self._lighting.program("solid", lit)).use(**uniforms | _NO_SNOW)
         self._solids.draw_props(actors)
         if lit.light.snow:

@@ -19,6 +19,7 @@ from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas, Item, Zone
 
+from ..session.fittings import Worn
 from ..session.gardens import CropLooks
 from ..session.interpolation import Motion
 from ..session.session import Session, clock
@@ -44,6 +45,7 @@ class SceneAvatar(NamedTuple):
     appearance: Appearance | None = None
     is_replay: bool = False  # of a course's best run: it is see-through, with no shadow and no footsteps
     head: HeadTurn = AHEAD
+    worn: Worn | None = None  # those models of its costume that are to be shown
 
     @property
     def outfit(self) -> Outfit:

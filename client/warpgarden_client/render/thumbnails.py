@@ -11,11 +11,15 @@ from pyglm import glm
 from warpgarden_shared.gameplay.appearance import Appearance, Gesture
 from warpgarden_shared.gameplay.outfits import Outfit
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec, aimed, turned, xyz, xyzw
+from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
 from warpgarden_shared.zones.zone import Item
 
+from ..session.fittings import Worn
 from ..session.interpolation import Motion
+from ..session.session import clock
+from .budget import Budget
 from .camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import clear, render_to_image, solid_drawing
@@ -27,6 +31,8 @@ from .lights.daylight import NEUTRAL_LIGHT
 from .meshes.avatars import Animator
 from .meshes.mesh import matrix_of, sphere
 from .meshes.pieces import kind_mesh
+from .meshes.worn_models import posed_body, posed_hat, under_hat
+from .models.costume_drawing import CostumeDrawing
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
 from .view_tree import NO_CLIP
@@ -35,6 +41,9 @@ FIELD_OF_VIEW_DEGREES = 20.0  # degrees
 MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's piles are, may run out of the picture
 # What a picture of an avatar frames: its middle, in metres over the avatar's, and its height. Then the same by slot.
 WHOLE_AVATAR, GESTURING = (0.15, 2.45), (0.2, 2.25)
+IN_A_MODEL, MODEL_HAT = (0.2, 2.8), (0.72, 1.4)
+NOTHING = Worn()
+PICTURE_FACES = 40_000  # past which a worn model is coarse, so that its picture turns smoothly with no GPU
 CLOSE_UPS = {"face": (0.45, 1.15), "hair": (0.5, 1.35), "hat": (0.65, 1.55), "top": (-0.15, 1.3), "legs": (-0.5, 1.15)}
 GESTURE_YAWS = {"bow": 50, "point": 75, "dance": -30}  # from which these are easiest to tell
 
@@ -42,6 +51,7 @@ GESTURE_YAWS = {"bow": 50, "point": 75, "dance": -30}  # from which these are ea
 class Thumbnails:
     def __init__(self, solids: Solids) -> None:
         self._solids, self._camera = solids, CameraBlock()
+        self._costumes = CostumeDrawing(solids.models, Budget())  # with no limit, since a picture cannot wait
 
     def kind_image(self, kind: Kind, side: int) -> Image.Image:
         """A square image of one kind."""
@@ -71,9 +81,15 @@ class Thumbnails:
 
         return self._render(eye, rotation, size, draw)
 
-    def avatar_image(self, outfit: Outfit, yaw: float, size: tuple[int, int]) -> Image.Image:
+    def avatar_image(self, outfit: Outfit, yaw: float, size: tuple[int, int], worn: Worn = NOTHING) -> Image.Image:
         """An image of an avatar that has turned by `yaw` from facing the camera."""
-        return self._figure_image(outfit, None, yaw, WHOLE_AVATAR, size)
+        return self._figure_image(outfit, None, yaw, IN_A_MODEL if worn.body else WHOLE_AVATAR, size, worn)
+
+    def costume_image(self, outfit: Outfit, worn: Worn, slot: str, size: tuple[int, int]) -> Image.Image:
+        """A close view of an avatar with a model, or with none, in one slot."""
+        height = worn.body.fit.height if worn.body else HEIGHT
+        frame = MODEL_HAT if slot == "hat" else ((height - HEIGHT) / 2 + 0.05, 2.15)
+        return self._figure_image(outfit, None, -25, frame, size, worn)
 
     def gesture_image(self, outfit: Outfit, gesture: Gesture, size: tuple[int, int]) -> Image.Image:
         return self._figure_image(outfit, gesture, GESTURE_YAWS.get(gesture, 15), GESTURING, size)
@@ -87,17 +103,34 @@ class Thumbnails:
         return self._figure_image(outfit, None, yaw, CLOSE_UPS.get(slot, WHOLE_AVATAR), size)
 
     def _figure_image(
-        self, outfit: Outfit, gesture: Gesture | None, yaw: float, frame: tuple[float, float], size: tuple[int, int]
+        self,
+        outfit: Outfit,
+        gesture: Gesture | None,
+        yaw: float,
+        frame: tuple[float, float],
+        size: tuple[int, int],
+        worn: Worn = NOTHING,
     ) -> Image.Image:
         # The avatar turns, and not the camera, so that the side that shows is always the lit one.
         motion = Motion("", Pose(ZERO, turned(yaw - 15)), ZERO, True)
-        posture = Animator().posture(SceneAvatar("", motion, appearance=Appearance(outfit.look, gesture)))
+        avatar = SceneAvatar("", motion, appearance=Appearance(outfit.look, gesture), worn=worn)
+        posture = (animator := Animator()).posture(avatar)
+        if worn.body:
+            models = posed_body(worn, motion.pose, motion, animator.state_of(""), 0, bobs=False)
+        else:
+            models = [posed_hat(worn.hat, outfit, posture)] if worn.hat else []
         (middle, height), rotation = frame, aimed(165, -6)
         back = height * max(1, 0.68 * size[1] / size[0]) / 2 / math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
 
         def draw() -> None:
             self._solids.plain_figure.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
-            self._solids.figures.draw([figure("picture", outfit, posture, NO_CLIP)])
+            if not worn.body:
+                self._solids.figures.draw(
+                    [figure("picture", under_hat(outfit) if worn.hat else outfit, posture, NO_CLIP)]
+                )
+            if models:
+                self._costumes.begin_picture(worn, clock(), PICTURE_FACES)
+                self._costumes.draw([("", models, NO_CLIP)], fine=True)
 
         return self._render(Vec(0, middle, 0) + rotation * Vec(0, 0, back), rotation, size, draw)
 

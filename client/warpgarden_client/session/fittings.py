@@ -99,4 +99,4 @@ def coarsened(mesh: Mesh) -> Mesh | None:
 def _distinct(faces: NDArray[np.intp]) -> NDArray[np.uint32]:
     faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
     lowest_first = np.take_along_axis(faces, (faces.argmin(axis=1)[:, None] + (0, 1, 2)) % 3, axis=1)
-    return faces[np.unique(lowest_first @ (1, 2**20, 2**40), return_index=True)[1]].astype(np.uint32)
+    return np.asarray(faces[np.unique(lowest_first @ (1, 2**20, 2**40), return_index=True)[1]], np.uint32)

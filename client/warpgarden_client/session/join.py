@@ -37,7 +37,9 @@ Host = Callable[[OwnWorld, str], AbstractAsyncContextManager[Hosted]]
 class JoinAttempt:
     """It runs on the session's thread, so the window stays alive meanwhile. Closing the thread ends all of it."""
 
-    def __init__(self, destination: OwnWorld | RemoteWorld, name: str, outfit: Outfit, host: Host, costume: Costume = NO_COSTUME) -> None:
+    def __init__(
+        self, destination: OwnWorld | RemoteWorld, name: str, outfit: Outfit, host: Host, costume: Costume = NO_COSTUME
+    ) -> None:
         self.destination = destination
         self.progress = ""
         self.for_friends: list[str] = []

@@ -12,12 +12,11 @@ from pyglm import glm
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Costume, Gesture
-from warpgarden_shared.models.fitting import ModelSlot
-from warpgarden_shared.text import name_key
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.mail import Letter
 from warpgarden_shared.gameplay.places import PlaceInfo, PlacePage
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
+from warpgarden_shared.models.fitting import ModelSlot
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
@@ -34,9 +33,9 @@ from .building_calls import BuildingCalls
 from .calls import checked_point
 from .controls import Controls, Keys
 from .entities import Prop, RemotePlayer
+from .fittings import Fittings
 from .layout_calls import LayoutCalls
 from .mesh_cache import MeshCache
-from .fittings import Fittings
 from .meshes import Meshes
 from .prediction import Prediction
 from .reconnect import Reconnector

@@ -18,12 +18,13 @@ class Quality(NamedTuple):
     grass_metres: float  # how far from the viewer grass is drawn
     drops: int  # particles of rain or snow
     wildlife_metres: float  # how far from the viewer butterflies, fireflies and fish are drawn
+    costume_faces: int  # how many the worn models that are drawn in full may have together
 
 
 _PRESETS = {
-    "low": Quality(0, 2, 1024, 17, 1, 6, False, 15, 2500, 16),
-    "medium": Quality(2, 3, 2048, 26, 2, 12, True, 24, 5000, 24),
-    "high": Quality(4, 4, 3072, 36, 3, 24, True, 34, 8000, 32),
+    "low": Quality(0, 2, 1024, 17, 1, 6, False, 15, 2500, 16, 20_000),
+    "medium": Quality(2, 3, 2048, 26, 2, 12, True, 24, 5000, 24, 400_000),
+    "high": Quality(4, 4, 3072, 36, 3, 24, True, 34, 8000, 32, 1_000_000),
 }
 
 

@@ -12,6 +12,7 @@ from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.zones.catalogue import RIPE_STAGE
 from warpgarden_shared.zones.portals import HALF_HEIGHT, Portal
 
+from ..render.costumes import stature
 from ..render.map.markers import Marker
 from ..render.map_camera import MapCamera
 from ..render.scene import Scene, SceneAvatar
@@ -91,7 +92,7 @@ def _heads_on_screen(
             offset = centre - eye
             is_ahead = glm.dot(offset, left) > -HEIGHT and glm.dot(offset, right) > -HEIGHT
             if is_ahead and where == zone and not (own and (view.via or name not in speech)):
-                head = centre + rotation * _HEAD
+                head = centre + rotation * (_HEAD + UP * (stature(scene, avatar) - HEIGHT) if avatar.worn else _HEAD)
                 if 1 < (distance := glm.distance(head, eye)) < FADE_METRES[1]:
                     near.append((name not in speech, distance, avatar, view, head))
     for _, distance, avatar, view, head in sorted(near, key=itemgetter(0, 1)):

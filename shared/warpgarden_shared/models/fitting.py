@@ -87,7 +87,9 @@ def _is_seen(mesh: Mesh, faces: NDArray[np.uint32]) -> NDArray[np.bool_]:
 
 def _side_area(triangles: Floats) -> float:
     edges = triangles[:, 1:] - triangles[:, :1]
-    return float(np.abs(np.cross(edges[:, 0], edges[:, 1])[:, ::2]).sum() / 8)  # of four sides; a cross is twice an area
+    return float(
+        np.abs(np.cross(edges[:, 0], edges[:, 1])[:, ::2]).sum() / 8
+    )  # of four sides; a cross is twice an area
 
 
 def _keeps_its_size(mesh: Mesh, clip: Clip, probes: NDArray[np.intp], matrix: Floats, span: float) -> bool:

@@ -13,11 +13,11 @@ from ..building.layout_file import LayoutEntry
 from ..building.layout_import import LoadReport
 from ..errors import Refused
 from ..gameplay.appearance import Costume, Gesture, Look, ModelName, PackedOutfit
-from ..models.fitting import ModelSlot
 from ..gameplay.mail import Letter
 from ..gameplay.places import Bookmark, Person, PlaceInfo, PlaceLook, PlacePage
 from ..gameplay.titles import TITLES_AT_ONCE
 from ..geometry import XYZ, Coordinate
+from ..models.fitting import ModelSlot
 from ..models.kinds import ModelSettings
 from ..movement.step import MoveCommand, Pitch, Yaw
 from ..text import MAX_LINE_LENGTH, clean_name

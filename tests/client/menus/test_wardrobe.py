@@ -39,7 +39,9 @@ async def test_the_arrows_alone_dress_a_player_and_the_outfit_is_kept(game, thum
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (480, 360)])
-async def test_the_arrows_choose_a_model_and_one_of_another_world_is_not_forgotten(game, world, thumbnails, saves, size):
+async def test_the_arrows_choose_a_model_and_one_of_another_world_is_not_forgotten(
+    game, world, thumbnails, saves, size
+):
     from warpgarden_client.menus.menu import Menus
     from warpgarden_client.menus.model_rack import ModelRack
     from warpgarden_client.menus.wardrobe import WardrobeMenu

@@ -34,7 +34,7 @@ def strides_per_second(speed: float) -> float:
     return min(speed / STRIDE_METRES, MAX_STRIDES_PER_SECOND)
 
 
-class _AnimationState(NamedTuple):
+class AnimationState(NamedTuple):
     """`walking` and the fields after it ease from frame to frame. All but the head's angles are weights from 0 to 1."""
 
     age: float = 0.0  # seconds
@@ -71,8 +71,8 @@ class Animator:
     def __init__(self) -> None:
         self.bobs = True
         self._seconds = self._ease = 0.0
-        self._before: dict[str, _AnimationState] = {}
-        self._states: dict[str, _AnimationState] = {}
+        self._before: dict[str, AnimationState] = {}
+        self._states: dict[str, AnimationState] = {}
 
     def begin_frame(self, seconds: float) -> None:
         self._before, self._states, self._seconds = self._states, {}, seconds
@@ -80,7 +80,7 @@ class Animator:
 
     def posture(self, avatar: SceneAvatar, *, swims: bool = False) -> Posture:
         """Advance an avatar's animation by this frame's time, and return how it stands."""
-        name, (_, pose, velocity, grounded), _, carrying, appearance, _, (yaw, pitch) = avatar
+        name, (_, pose, velocity, grounded), _, carrying, appearance, _, (yaw, pitch), _ = avatar
         _, gesture, seat, _, _ = appearance or (None, None, None, None, None)
         local = velocity * pose.rotation
         speed, seconds, ease = math.hypot(local.x, local.z), self._seconds, self._ease
@@ -89,8 +89,12 @@ class Animator:
         age, phase, latest, *was = self._before.get(name) or (_first_age(name), 1.2, gesture, *wanted)
         phase += math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was, wanted, strict=True)]
-        state = self._states[name] = _AnimationState(age + seconds, phase, gesture or latest, *eased)
+        state = self._states[name] = AnimationState(age + seconds, phase, gesture or latest, *eased)
         return _posture(pose, state, self.bobs)
+
+    def state_of(self, name: str) -> AnimationState:
+        """Of an avatar that has been given its posture in this frame."""
+        return self._states[name]
 
 
 def _first_age(name: str) -> float:
@@ -98,7 +102,7 @@ def _first_age(name: str) -> float:
     return 0.5 + zlib.crc32(name.encode()) % 300 / 100
 
 
-def _posture(pose: Pose, state: _AnimationState, bobs: bool) -> Posture:
+def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
     """It runs for each avatar in sight in each frame, so it makes few calls."""
     age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch = state
     sway = math.sin(phase) * walking

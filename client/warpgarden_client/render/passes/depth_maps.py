@@ -82,6 +82,9 @@ class ShadowMap(_DepthMap):
             if figures := [it.figure for it in actors if it.figure]:
                 self._figure_program.use()
                 solids.figures.draw((), figures)
+            if wearers := [it.wearer for it in actors if it.wearer]:
+                self._figure_program.use()
+                solids.costumes.draw(wearers, fine=False)
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 

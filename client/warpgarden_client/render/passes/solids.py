@@ -18,6 +18,7 @@ from ..item_states import PlacedPiece, placed_pieces
 from ..meshes import prop_meshes
 from ..meshes.mesh import indexed
 from ..meshes.pieces import Mesher, indexed_piece_mesh, piece_mesh
+from ..models.costume_drawing import CostumeDrawing
 from ..models.model_drawing import ModelDrawing
 
 NO_OVERLAY = {"overlay": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
@@ -38,6 +39,7 @@ class Variant(NamedTuple):
 class Solids:
     def __init__(self, budget: Budget | None = None) -> None:
         self.models = ModelDrawing(budget)
+        self.costumes = CostumeDrawing(self.models, budget or Budget())
         self.program = cache(solid_program)
         self.plain = self.program("solid", Variant())
         self.figures = Figures()

@@ -26,8 +26,13 @@ SELECTED_OVERLAY = (0.3, 1.1, 1.8, 1.0)
 
 
 def draw_faded_actor(solids: Solids, program: Program, actor: Actor, opacity: float) -> None:
-    if actor.figure:
-        _draw_nearest_faces(program, partial(solids.figures.draw, [actor.figure]), opacity)
+    def draw() -> None:
+        if actor.figure:
+            solids.figures.draw([actor.figure])
+        if actor.wearer:
+            solids.costumes.draw([actor.wearer], fine=True)
+
+    _draw_nearest_faces(program, draw, opacity)
 
 
 def draw_fading_items(batch: ZoneBatch, program: Program, view: RenderView) -> None:
