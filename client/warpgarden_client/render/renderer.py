@@ -146,12 +146,18 @@ class Renderer:
             self._free_unused_batches(scene.atlas)
         else:
             self._begin_frame(scene, seconds)
-        markers, self.models.map_fetches = visible_markers(scene, scene.cone), not inset
+        markers = visible_markers(scene, scene.cone)
         with self._upscaler.drawing(size, 1 if inset else self.resolution_scale) as pixels, solid_drawing():
             gl.glViewport(0, 0, *pixels)
             gl.glEnable(gl.GL_STENCIL_TEST)
-            self._map_pass.draw(scene, camera, markers, size, inset=inset)
+            with self.models.fetching(not inset):
+                self._map_pass.draw(scene, camera, markers, size, inset=inset)
         return markers
+
+    def draw_globe(self, scene: Scene, size: tuple[int, int], seconds: float = 0.0) -> None:
+        assert scene.globe
+        self._begin_frame(scene, seconds)
+        self.globe.draw(scene.globe, size)
 
     def draw_minimap(self, scene: Scene, span: float, area: tuple[int, ...], *, redraw: bool) -> None:
         """Show the round minimap in `area` (x, y, width, height). Without `redraw`, its last image is used again."""
@@ -325,10 +331,7 @@ class Renderer:
         return batch
 
     def _free_unused_batches(self, atlas: Atlas) -> None:
-        """Free the GPU data of zones that have left the atlas, or whose size has changed.
-
-        A batch follows a new catalogue as it does an edit, since `Zone.refitted` replaces the items that it touches.
-        """
+        """Free the GPU data of zones that have left the atlas, or whose size has changed."""
         for name, batch in list(self._batches.items()):
             zone = atlas.get(name)
             if not zone or not batch.can_follow(zone.shape):
