@@ -52,6 +52,8 @@ async def with_meshes(session: Session, scene: Scene) -> Scene:
     kinds = {zone.catalogue[item.kind] for zone in scene.atlas.values() for item in zone.items.values()}
     hashes = {kind.mesh.hash for kind in kinds if kind.mesh}
     outcomes = await asyncio.gather(*map(session.meshes.fetch, hashes), return_exceptions=True)
+    await fetch_costumes(scene, session)
+    scene = in_costume(scene, session)
     return replace(
         scene, meshes={hash: it for hash, it in zip(hashes, outcomes, strict=True) if isinstance(it, Mesh)}.get
     )

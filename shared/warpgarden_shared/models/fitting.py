@@ -44,10 +44,9 @@ def fit_of(mesh: Mesh, turn: float, slot: ModelSlot) -> Fit:
     if clips:  # a figure rests with its arms spread, and is never seen so
         points = skinned(mesh, slice(None), next(iter(clips.values())).poses[0])
     points, faces = points @ rotation.T, np.concatenate([mesh.opaque, mesh.blended])
-    faces = faces[_is_seen(mesh, faces)]
+    used, faces = np.flatnonzero(np.bincount(faces.ravel())), faces[_is_seen(mesh, faces)]
     if not len(faces):
         raise Refused("invalid", "That model is too clear to be worn.", "Choose another.")
-    used = np.flatnonzero(np.bincount(faces.ravel()))
     low, high = points[used].min(axis=0), points[used].max(axis=0)
     (width, height, depth), (most_height, most_width) = high - low, ROOM[slot]
     scale = 1 / max(height / most_height, width / most_width, depth / most_width, 1e-3)

@@ -10,10 +10,10 @@ async def test_a_model_is_worn_while_the_world_has_it_and_is_hidden_from_whoever
     ada, bob = await world.join("ada", wearing={"body": "Robot", "hat": "x" * 99}), await world.join("bob")
     cy, console = await world.join("cy"), await world.console()
     assert ada.wearing == {}
-    await add(console, robot=robot(), rug=box_mesh((1, 0.02, 1)))
-    await ada.wear("hat", "rug")
+    await add(console, robot=robot(), pancake=box_mesh((1, 0.02, 1)))
+    await ada.wear("hat", "pancake")
     await ada.dress(top="suit")
-    both = {"hat": "rug", "body": "robot"}
+    both = {"hat": "pancake", "body": "robot"}
     await until(lambda: ada.wearing == bob.players["ada"].wearing == both)
 
     await bob.command("/block ada")
@@ -23,15 +23,15 @@ async def test_a_model_is_worn_while_the_world_has_it_and_is_hidden_from_whoever
     await until(lambda: bob.players["ada"].wearing == both)
 
     await console.remove_model("robot")
-    await until(lambda: ada.wearing == bob.players["ada"].wearing == {"hat": "rug"})
+    await until(lambda: ada.wearing == bob.players["ada"].wearing == {"hat": "pancake"})
     await add(console, robot=robot())
     await ada.wear("hat", None)
     await until(lambda: bob.players["ada"].wearing == {"body": "robot"})
 
     for slot, model, code, words in (
         ("hat", "chair", "not_found", "no model 'chair'"),
-        ("body", "rug", "invalid", "too flat"),
-        ("legs", "rug", "invalid", "slot"),
+        ("body", "pancake", "invalid", "too flat"),
+        ("legs", "pancake", "invalid", "slot"),
     ):
         with refused(code, words):
             await ada.wear(slot, model)
