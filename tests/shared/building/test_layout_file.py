@@ -106,7 +106,7 @@ def test_loading_what_is_there_changes_nothing(merge, radius):
     zone = furnished_planet(radius)
     edit, report, _ = layout_import.load(zone, ADMIN, layout_file.parse(layout_file.dump(zone)), merge=merge)
     assert edit == Edit()
-    assert report == (0, 0, 40, (), 0, 0, 0, 0, False, False)
+    assert report == (0, 0, 40, (), 0, 0, 0, 0, False, False, "")
 
 
 def test_whatever_was_saved_loads_back_whole_even_if_it_overlaps():
