@@ -20,6 +20,7 @@ from warpgarden_shared.zones.zone import Zone
 from ..game.draw import draw_scene
 from ..modes.seated import SeatedPoses
 from ..render.camera import Camera
+from ..render.costumes import fetch_costumes, in_costume
 from ..render.gl.gpu import render_to_image
 from ..render.map_camera import MapCamera
 from ..render.renderer import Renderer
