@@ -19,6 +19,7 @@ NAMES = (
     "models",
     "client",
     "ground_drawing",
+    "model_drawing",
     "layouts",
     "cone",
     "churn",
