@@ -12,6 +12,7 @@ from tests.client.pictures import SIZE, differing, looking
 from tests.models import box_mesh
 from tests.scenes import CATALOGUE, at, end, linked, planet, room
 from warpgarden_client.render.budget import Budget
+from warpgarden_client.render.cutaway import Cutaway
 from warpgarden_client.render.meshes.prepared import prepared
 from warpgarden_client.render.scene import Ghost, Globe, Scene
 from warpgarden_client.settings.settings import Settings
@@ -70,8 +71,8 @@ def renderer(context):
 def draw(renderer):
     from warpgarden_client.render.gl.gpu import render_to_image
 
-    def draw(scene, seconds=0.0, how=renderer.draw):
-        return np.asarray(render_to_image(SIZE, lambda: how(scene, SIZE, seconds)))[..., :3].astype(int)
+    def draw(scene, how=renderer.draw, size=SIZE):
+        return np.asarray(render_to_image(size, lambda: how(scene, size)))[..., :3].astype(int)
 
     return draw
 
@@ -150,18 +151,26 @@ def test_a_door_swings_out_of_the_way(draw):
     assert shut > 3 * opened
 
 
-def test_it_shows_through_a_portal_on_the_map_on_the_globe_and_as_a_ghost(draw, renderer, from_above):
+def test_it_shows_through_a_portal_on_the_map_on_the_globe_and_as_a_ghost(draw, renderer):
     kind = kind_for(box_mesh(colour=RED))
     zone, moon = holding(kind, [(0, 0, 5)]), holding(kind, [(0, 20, 0)], planet())
     atlas = linked(zone, end(zone, (0, 2, -8), (0, 0, 1), (0, 1, 0)), end(zone, (0, 2, 8), (0, 0, -1), (0, 1, 0)))
     through = Scene(atlas, looking("lab", (0, 1.5, -6), (0, 1.5, -9)), meshes=MESHES.get)
     assert share_of(draw(through), 0) > 0.03
-    picture = from_above(replace(maps.scene_of(zone, at(zone, 0, 0, 7.5)), meshes=MESHES.get))
+    plan = replace(maps.scene_of(zone, at(zone, 0, 0, 7.5)), meshes=MESHES.get)
+    picture = draw(plan, lambda it, size: renderer.draw_map(it, it.map_camera, size), maps.SIZE)
     assert share_of(maps.at_metres(picture, 0.8, 3.2), 0) and not share_of(maps.at_metres(picture, 1.3, 3.2), 0)
     assert share_of(draw(scene_of(moon, globe=Globe(moon, 0, -60)), how=renderer.draw_globe), 0) > 0
     empty, ghost = holding(kind, []), Ghost("lab", tuple(holding(kind).items.values()), False)
     assert quarters(draw(scene_of(empty, ghost=ghost)))[0].argmax() == 0
     assert differing(draw(scene_of(empty, ghost=ghost)), draw(scene_of(empty))) > 0.1
+
+
+def test_a_model_fades_as_it_is_cut_away(draw):
+    zone = holding(kind_for(box_mesh(colour=RED)))
+    whole, half, gone = (quarters(draw(scene_of(zone, cutaway=Cutaway("lab", it))))[0] for it in ({}, {1: 0.5}, {1: 0}))
+    assert whole[1] < 70 and gone[1] > 140
+    assert half == approx((whole + gone) / 2, abs=6)
 
 
 def test_a_thumbnail_is_drawn_again_when_its_mesh_has_come(draw, renderer):
