@@ -40,8 +40,8 @@ def fitted_boxes(triangles: Points) -> Points:
     inside = filled & ~surface
     cell_lows = np.where(inside, corners, lows.reshape(corners.shape))
     cell_highs = np.where(inside, corners + 1, highs.reshape(corners.shape))
-    boxes = _joined(np.array([_tight(it, filled, cell_lows, cell_highs) for it in _cut_up(filled)]))
-    return np.asarray(low + boxes[np.argsort(-_volume(boxes[:, 0], boxes[:, 1]), kind="stable")] / CELLS * size)
+    boxes = np.array([_tight(it, filled, cell_lows, cell_highs) for it in _cut_up(filled)])
+    return np.asarray(low + joined(boxes, LEAST_GAIN / 2) / CELLS * size)
 
 
 def _samples(triangles: Points) -> Points:
@@ -130,8 +130,8 @@ def _tight(block: Block, filled: Cells, lows: Points, highs: Points) -> Points:
     return box
 
 
-def _joined(boxes: Points) -> Points:
-    """Join the pairs that take in the least air, until few enough are left and each is worth having."""
+def joined(boxes: Points, least_air: float) -> Points:
+    """Join the pairs that take in the least air, until few enough are left and each is worth having. Largest first."""
     while len(boxes) > 1:
         low, high = boxes[:, 0], boxes[:, 1]
         lows, highs, own = np.minimum(low, low[:, None]), np.maximum(high, high[:, None]), _volume(low, high)
@@ -139,10 +139,10 @@ def _joined(boxes: Points) -> Points:
         costs = _volume(lows, highs) - own - own[:, None] + shared
         np.fill_diagonal(costs, np.inf)
         pair = np.unravel_index(costs.argmin(), costs.shape)
-        if len(boxes) <= MAX_BOXES and costs[pair] > LEAST_GAIN / 2:
+        if len(boxes) <= MAX_BOXES and costs[pair] > least_air:
             break
         boxes = np.concatenate([np.delete(boxes, pair, axis=0), [[lows[pair], highs[pair]]]])
-    return boxes
+    return boxes[np.argsort(-_volume(boxes[:, 0], boxes[:, 1]), kind="stable")]
 
 
 def _volume(low: Points, high: Points) -> Points:

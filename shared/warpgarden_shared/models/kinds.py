@@ -12,7 +12,7 @@ from ..errors import Refused, first_problem
 from ..text import name_key
 from ..zones.behaviours import BEHAVIOURS
 from ..zones.catalogue import MAX_SIZE, Kind, Light, MeshUse, Part, Solid
-from .colliders import Points, fitted_boxes
+from .colliders import Points, fitted_boxes, joined
 from .mesh import NO_LAYER, Mesh
 from .sizes import Measured, height_of, height_range, own_height, suggested_height
 
@@ -22,6 +22,7 @@ CATEGORY = "models"
 MAX_CREDIT_LENGTH = 200
 MODEL_BEHAVIOURS = ("none", "seat", "lamp", *(it for it in BEHAVIOURS if it != "lamp"))
 THINNEST = 0.06  # metres; a thinner box would count as a rug, which is in nothing's way
+LEAST_AIR = 0.003  # cubic metres that are worth another box, so that a shelf of small things stays cheap
 SEAT_WIDTH = 0.75  # metres
 HIGHEST_SEAT = 1.3  # metres; what is above that is a canopy
 
@@ -45,8 +46,10 @@ def kind_of(hash: str, mesh: Mesh, settings: ModelSettings) -> Kind:
     """Raises `Refused`. Only the first call for a mesh and a turn takes long, so a server makes it off the tick."""
     _check(mesh, settings)
     scale, turn = min(settings.height / height_of(mesh), MAX_SIZE), math.remainder(settings.turn, 360)
-    boxes, colours = _fitted(mesh, turn)
+    fitted, fitted_colours = _fitted(mesh, turn)
+    boxes = joined(fitted, LEAST_AIR / scale**3)
     blocks = [_block(box * scale, settings.height) for box in boxes]
+    colours = [fitted_colours[np.abs(fitted - box).sum(axis=(1, 2)).argmin()] for box in boxes]
     behaviour = settings.behaviour or "none"
     try:
         return Kind(

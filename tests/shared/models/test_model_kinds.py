@@ -69,6 +69,7 @@ def test_one_walks_in_at_a_huts_door_as_far_as_its_back_wall():
 
 def test_a_teapot_stands_exactly_on_a_tables_top():
     zone = room_with(kind("table", TABLE), kind("teapot", TEAPOT))
+    assert len(zone.catalogue["teapot"].solids) < 3
     for x in (9.4, 10, 10.2):
         assert placed(zone, "teapot", (x, 2, 0.1))[1].position == approx((x, 0.76, 0.1), abs=1e-3)
 

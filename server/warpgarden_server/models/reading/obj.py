@@ -113,6 +113,8 @@ def _ears(outline: list[str]) -> list[tuple[int, int, int]]:
 
 def _materials(files: Files, path: str) -> dict[str, _Material]:
     found, values, data = {}, dict[str, str](), files.contents[path]
+    if not data:
+        raise cut_off(f"The file {path}")
     for word, rest in statements(data):
         if word == "newmtl":
             found[rest] = _Material(path, values := {}, b"Blender" in data[:200])

@@ -34,6 +34,7 @@ def many_times(triangles, copies):
 FAULTS = {
     "needs the file my wood.png, which is missing": lambda: with_texture("my%20wood.png"),
     "needs the file a.mtl, which is missing": lambda: zipped({"a.obj": "mtllib a.mtl"}),
+    "The file a.mtl is cut off": lambda: zipped({"a.obj": "mtllib a.mtl", "a.mtl": ""}),
     "names ../wood.png, which is outside its folder": lambda: with_texture("../wood.png"),
     "names %2e%2e/wood.png, which is outside": lambda: with_texture("%2e%2e/wood.png"),
     "names file:///wood.png, which is outside": lambda: with_texture("file:///wood.png"),
