@@ -12,8 +12,8 @@ from pydantic import Field, StrictBool, ValidationError
 from ..errors import Refused, first_problem
 from ..text import name_key
 from ..zones.behaviours import BEHAVIOURS
-from .colliders import Points, fitted_boxes, joined
 from ..zones.catalogue import MAX_SIZE, Catalogue, Kind, Light, MeshUse, Part, Solid
+from .colliders import Points, fitted_boxes, joined
 from .mesh import NO_LAYER, Mesh
 from .sizes import Measured, height_of, height_range, own_height, suggested_height
 
