@@ -9,9 +9,11 @@ from unittest.mock import patch
 import msgpack
 
 from tests.fuzz.mutations import RECORDING
-from tests.models import add_box
+from tests.models import box_mesh
 from tests.worlds import WORLD_TOML, fire_at, running, teleport, until
 from warpgarden_client.session.websocket import WebSocket
+from warpgarden_shared.models.kinds import ModelSettings
+from warpgarden_shared.models.mesh import pack
 
 MORE_TOML = """
 sight = "cone"
@@ -70,7 +72,8 @@ async def play(world, ada, folder):
     await ada.call("members", "a")
     await ada.call("titles", ["home:ada", "commons"])
     await ada.call("set_title", "home:ada", "The Nook")
-    await add_box(ada, "crate_of_mine")
+    hash = await world.server.model_files.add_draft(pack(box_mesh()), "ada")  # side connections are not recorded
+    await ada.add_mesh(hash, ModelSettings("crate_of_mine"))
     await ada.models()
     await ada.model_allowance()
     await ada.remove_model("crate_of_mine")
