@@ -39,6 +39,7 @@ class Avatars:
         self._buried: dict[Avatar, Iterator[Vec | None]] = {}  # each with the search for a free place
         self._gesturing: dict[Avatar, int] = {}  # each with the ticks until its gesture ends
         zones.listeners.append(self._follow)
+        zones.on_catalogue.append(lambda _: self._follow_catalogue())
 
     def add(self, name: str, body: Body, look: Look, outfit: bytes = b"", costume: Costume | None = None) -> Avatar:
         """The body's zone must be loaded."""
@@ -145,10 +146,6 @@ class Avatars:
                     self.put_near(avatar, out_of_portals(body.position, was))
                 elif avatar.body is not body or avatar.appearance is not appearance:
                     self.show(avatar)
-        elif isinstance(event, KindsChanged):
-            for avatar in self.in_zone(live.name):
-                if any(avatar.costume):
-                    self.wear(avatar, avatar.costume)
         elif isinstance(event, CubesChanged):
             for avatar in self.in_zone(live.name):
                 if avatar.mover.body.is_at_rest():
@@ -158,6 +155,11 @@ class Avatars:
                 self.show(avatar)  # a row's position is a share of the zone's size
                 if not is_free(live.zone, avatar.body.position):
                     self.put_near(avatar, avatar.body.position)
+
+    def _follow_catalogue(self) -> None:
+        for avatar in self._all.values():
+            if any(avatar.costume):
+                self.wear(avatar, avatar.costume)
 
     def _follow_ground(self, avatar: Avatar, zone: Zone, was: Zone) -> None:
         feet = carried_feet(was, zone, avatar.body.position)

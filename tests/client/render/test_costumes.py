@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from pyglet import gl
 
 from tests.client.maps import LAB
 from tests.client.pictures import differing, looking
@@ -76,6 +75,8 @@ def test_a_body_is_drawn_in_its_pose_and_a_hat_over_the_head(draw):
 
 
 def test_a_crowd_of_heavy_bodies_is_drawn_within_a_bound(make_draw):
+    from pyglet import gl
+
     draw, ball = make_draw(quality="low"), fitted("ball", globe(60))
     assert COARSE_FACES / 3 < len(ball.coarse.opaque) <= COARSE_FACES
 
