@@ -65,8 +65,9 @@ def test_clips_follow_the_stride_and_blend():
 
 def test_a_body_is_drawn_in_its_pose_and_a_hat_over_the_head(draw):
     body, hat = fitted("robot", robot()), fitted("box", box_mesh(colour=RED), "hat")
-    standing = draw(seen(wearer(body=body)))
-    assert differing(standing, draw(seen(wearer(body=body, velocity=Vec(0, 0, -5)))))
+    standing = draw(seen(wearer("bob", body=body)))
+    draw(seen())  # or he would ease from his last pose
+    assert differing(standing, draw(seen(wearer("bob", body=body, velocity=Vec(0, 0, -5)))))
     chest, over_head = red_rows(standing), red_rows(draw(seen(wearer(hat=hat))))
     assert 0 < over_head.min() < chest.min() < len(standing) / 2 < chest.max()
     assert red_rows(draw(seen(wearer(hat=hat, body=body)))).min() < over_head.min()
