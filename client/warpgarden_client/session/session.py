@@ -11,11 +11,12 @@ from pyglm import glm
 
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Gesture
+from warpgarden_shared.gameplay.appearance import Costume, Gesture
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.mail import Letter
 from warpgarden_shared.gameplay.places import PlaceInfo, PlacePage
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
+from warpgarden_shared.models.fitting import ModelSlot
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import BURST_STEPS, TICK, TICK_RATE
@@ -32,6 +33,7 @@ from .building_calls import BuildingCalls
 from .calls import checked_point
 from .controls import Controls, Keys
 from .entities import Prop, RemotePlayer
+from .fittings import Fittings
 from .layout_calls import LayoutCalls
 from .mesh_cache import MeshCache
 from .meshes import Meshes
@@ -69,6 +71,8 @@ class Session(BuildingCalls, LayoutCalls):
         self._ticked = asyncio.Event()
         self._release_at: int | None = None
         self._walking = asyncio.Lock()
+        self.costume = Costume()  # as it was chosen, with any model that this world lacks just now
+        self.fittings = Fittings(self.meshes)
         self._dressing = asyncio.Lock()
         self._uploading = asyncio.Lock()
 
@@ -107,6 +111,11 @@ class Session(BuildingCalls, LayoutCalls):
     def outfit(self) -> dict[str, str]:
         """The piece in each slot of `WARDROBE`, and its colour under a key such as "hat_colour"."""
         return self.replica.outfit._asdict()
+
+    @property
+    def wearing(self) -> dict[str, str]:
+        """The models that others see me wear, under "hat" and "body"."""
+        return (self.replica.appearance.costume or Costume()).named
 
     @property
     def grounded(self) -> bool:
@@ -234,6 +243,11 @@ class Session(BuildingCalls, LayoutCalls):
         async with self._dressing:
             wanted = self.replica.outfit.changed(**outfit)
             await self._server.request(requests.Dress(wanted.look, wanted.packed))
+
+    async def wear(self, slot: ModelSlot, model: str | None) -> None:
+        """Wear one of this world's models as my "hat" or my "body" or, with None, take that off."""
+        await self._server.request(requests.Wear(slot, model or ""))
+        self.costume = self.costume._replace(**{slot: name_key(model or "")})
 
     async def emote(self, gesture: Gesture) -> None:
         await self._server.request(requests.Emote(gesture))
