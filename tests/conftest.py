@@ -9,6 +9,8 @@ from tests.worlds import WORLD_TOML, running
 
 SLOW_FILES = ("e2e/*", "cli/*", "test_between_machines.py", "test_flow_control.py", "test_playing_built_in.py")
 
+os.environ["WARPGARDEN_SILENT"] = "1"  # a test of sound takes it away again, and brings its own sound server
+
 
 def pytest_addoption(parser):
     parser.addoption("--packed-keepers", action="store_true", help="pass all keepers' messages through MessagePack")

@@ -101,6 +101,7 @@ class _App:
             if self._router.game:
                 self._router.game.luggage.pack_to_leave()
         finally:
+            self._speakers.close()
             if self._attempt:
                 self._attempt.thread.close()
 
@@ -109,7 +110,7 @@ class _App:
         return Backdrop()
 
     def _apply_settings(self) -> None:
-        """Bring the interface's scale, the renderer and the volume up to date. Called every frame."""
+        """Bring the interface's scale and the renderer up to date. Called every frame."""
         window, settings = self._window, self._preferences.settings
         if not isinstance(self._menus.top, OptionsMenu):  # rescaling there would move the stepper under the mouse
             self._scale = settings.interface_scale
@@ -119,7 +120,6 @@ class _App:
         self._renderer.apply_settings(settings)
         scale = self._resolution.next_frame() if settings.quality == "auto" else 1.0
         self._renderer.resolution_scale = 1.0 if self._hotkeys.wants_screenshot else scale
-        self._speakers.volume = settings.volume
 
     def _draw(self) -> None:
         if self._is_quitting:
@@ -128,6 +128,7 @@ class _App:
         seconds, self._drawn_at = now - self._drawn_at, now
         if self._attempt and not self._router.game and self._attempt.thread.opened.done():
             self._enter_world(self._attempt)
+        self._speakers.update(self._preferences.settings, seconds)
         if not all(self._window.get_size()):  # minimised
             return
         self._apply_settings()

@@ -85,6 +85,7 @@ def _known_actions(keys: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...
 
 
 _Keys = Annotated[dict[str, Annotated[tuple[str, ...], BeforeValidator(_key_names)]], AfterValidator(_known_actions)]
+_Volume = Annotated[float, Field(strict=True, ge=0, le=1)]
 
 
 class Settings(ConfigModel):
@@ -101,7 +102,12 @@ class Settings(ConfigModel):
     field_of_view: Annotated[int, Field(strict=True, ge=40, le=100)] = 60  # degrees, from top to bottom
     interface_scale: Annotated[float, Field(strict=True, ge=0.5, le=2)] = 1.0
     reduced_motion: StrictBool = False
-    volume: Annotated[float, Field(strict=True, ge=0, le=1)] = 0.7
+    volume: _Volume = 0.7  # of everything; the next three are shares of it
+    voices_volume: _Volume = 1.0
+    effects_volume: _Volume = 1.0
+    music_volume: _Volume = 0.7
+    output_device: str = ""  # by name; empty for the system's default
+    microphone: str = ""
     cone: ConeSettings = ConeSettings()
     minimap: StrictBool = True
     quality: Preset = "auto"

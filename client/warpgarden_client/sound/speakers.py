@@ -1,105 +1,63 @@
-"""Playing sounds. They are panned here, since not all of pyglet's drivers can place one."""
+"""The window's sound: the mixer, its devices, and the effects that are playing."""
 
-import logging
-import os
 import random
-import wave
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterable
 
-import numpy as np
-from numpy.typing import NDArray
-
-import warpgarden_assets
-
+from ..settings.settings import Settings
+from .devices import Microphone, Output
+from .effects import Clip
+from .mixer import Mixer
 from .spatialization import Sound, StereoGain
 
-
-@contextmanager
-def _silenced_stderr() -> Iterator[None]:
-    """pyglet opens the audio device on import. Where there is none, ALSA prints a page of errors."""
-    kept = os.dup(2)
-    with Path(os.devnull).open("w") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
-
-
-with _silenced_stderr():
-    from pyglet import media
-    from pyglet.media.codecs.base import AudioFormat, StaticMemorySource
-    from pyglet.media.drivers.silent.adaptation import SilentDriver
-
-logger = logging.getLogger(__name__)
-
-MAX_VOICES = 10
-
-
-class _Clip(StaticMemorySource):
-    def get_queue_source(self) -> "_Clip":
-        return self  # it is played once, so it needs no copy
+MAX_EFFECTS = 10  # at once
+RAIN_PITCHES = (1.0, 0.93)  # a loop for each ear, so that rain is all around
 
 
 class Speakers:
     def __init__(self) -> None:
-        self.volume = 0.0
-        self.works = not isinstance(media.get_audio_driver(), SilentDriver)  # type: ignore[no-untyped-call]
-        self._voices: list[media.Player] = []
-        self._rain: list[media.Player] = []  # a loop for each ear
+        self.mixer = Mixer()
+        self.output, self.microphone = Output(self.mixer), Microphone()
+        self._effects: list[tuple[Sound, Clip]] = []
+        self._rain: list[Clip] = []
 
-    def play(self, sounds: Iterable[Sound], rain: StereoGain) -> None:
-        """Start these sounds and set the rain's volume. If the device fails, the game goes on in silence."""
-        if not self.works:
-            return
-        try:
-            self._start(sounds)
-            self._set_rain(rain)
-        except Exception as error:  # each driver has its own, as when the device is unplugged
-            logger.warning("There is no more sound: %s", error)
-            self.works = False
+    def update(self, settings: Settings, seconds: float) -> None:
+        """Call it in each frame, in the menus too."""
+        self.mixer.volumes = {
+            "effects": settings.volume * settings.effects_volume,
+            "music": settings.volume * settings.music_volume,
+            "voices": settings.volume * settings.voices_volume,
+        }
+        self.output.update(settings.output_device, seconds)
+        self.microphone.update(settings.microphone, seconds)
 
-    def _start(self, sounds: Iterable[Sound]) -> None:
-        for voice in [voice for voice in self._voices if voice.source is None]:
-            self._voices.remove(voice)
-            voice.delete()
-        for name, gains, pitch in sounds:
-            if self.volume and len(self._voices) < MAX_VOICES:
-                variation = random.uniform(0.88, 1.12) if name.startswith("step") else 1.0  # so that no two are alike
-                scaled = StereoGain(*(gain * self.volume for gain in gains))
-                self._voices.append(_start_player(name, scaled, pitch * variation))
+    def play(
+        self, sounds: Iterable[Sound], rain: StereoGain, gains_now: Callable[[Sound], StereoGain] | None = None
+    ) -> None:
+        """Start these sounds, set the rain's gains, and give each sound that is playing its `gains_now`."""
+        self._effects = [(sound, clip) for sound, clip in self._effects if not clip.has_ended]
+        if not (self.output.is_running and self.mixer.volumes["effects"]):
+            sounds, rain = (), StereoGain()
+        if gains_now:
+            for sound, clip in self._effects:
+                clip.gains = gains_now(sound)
+        for sound in sounds:
+            if len(self._effects) < MAX_EFFECTS:
+                variation = random.uniform(0.88, 1.12) if sound.name.startswith("step") else 1.0  # no two are alike
+                self._effects.append((sound, clip := Clip(sound.name, sound.gains, sound.pitch * variation)))
+                self.mixer.add(clip, "effects")
+        self._set_rain(rain)
+
+    def close(self) -> None:
+        self.microphone.close()
+        self.output.close()
 
     def _set_rain(self, gains: StereoGain) -> None:
-        volumes = [round(gain * self.volume, 2) for gain in gains]
-        if not any(volumes):
+        if max(gains) < 0.005:
             while self._rain:
-                self._rain.pop().delete()
+                self.mixer.remove(self._rain.pop())
             return
-        self._rain = self._rain or [
-            _start_player("rain", StereoGain(1, 0), 1.0, 0),
-            _start_player("rain", StereoGain(0, 1), 0.93, 0),
-        ]
-        for player, volume in zip(self._rain, volumes, strict=True):
-            if player.volume != volume:
-                player.volume, player.loop = volume, True
-
-
-def _start_player(name: str, gains: StereoGain, pitch: float, volume: float = 1.0) -> media.Player:
-    samples, rate = _load_samples(name)
-    resampled = np.interp(np.arange(0, len(samples) - 1, pitch), np.arange(len(samples)), samples)
-    stereo = np.outer(resampled, gains).astype("<i2")
-    player = media.Player()
-    player.queue(_Clip(stereo.tobytes(), AudioFormat(2, 16, rate)))
-    player.volume = volume
-    player.play()
-    return player
-
-
-@cache
-def _load_samples(name: str) -> tuple[NDArray[np.int16], int]:
-    with wave.open(str(warpgarden_assets.SOUNDS / f"{name}.wav")) as file:
-        return np.frombuffer(file.readframes(file.getnframes()), "<i2"), file.getframerate()
+        if not self._rain:
+            self._rain = [Clip("rain", StereoGain(), pitch, loops=True) for pitch in RAIN_PITCHES]
+            for clip in self._rain:
+                self.mixer.add(clip, "effects")
+        self._rain[0].gains, self._rain[1].gains = StereoGain(left=gains.left), StereoGain(right=gains.right)

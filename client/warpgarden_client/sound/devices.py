@@ -1,0 +1,212 @@
+"""The output device and the microphone, through miniaudio.
+
+Any call to a sound server may block for good, so each device is opened and closed by a daemon thread of its own. The
+window only says what it wants, and reads how things stand.
+"""
+
+import ctypes
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from functools import cache
+from typing import Any
+
+import miniaudio
+import numpy as np
+from numpy.typing import NDArray
+
+from .mixer import RATE, Mixer
+
+logger = logging.getLogger(__name__)
+
+FRAME = RATE // 50  # the microphone's samples come 20 ms at a time
+OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (50, 2) if sys.platform == "linux" else (20, 3)
+CAPTURE_PERIOD_MS, CAPTURE_PERIODS = 20, 10  # what is captured waits only while we are late, so room costs no delay
+LOOK_SECONDS = 1.0  # between two looks at whether a device still runs, or has come back
+MISSING_SECONDS = 2.0  # with no callback, before the player is told
+EXIT_SECONDS = 0.5  # that the game waits for a device to close
+LEVEL_DECAY = 0.85  # in each frame, so that a meter which is drawn less often misses no peak
+
+# Without miniaudio's null backend, which would pass for a device.
+_BACKENDS = [miniaudio.Backend[it] for it in ("WASAPI", "COREAUDIO", "PULSEAUDIO", "ALSA")]
+
+Listener = Callable[[NDArray[np.int16]], object]
+
+
+class Device:
+    """Keeps the chosen device open while it is wanted. While that one is away, the system's default stands in."""
+
+    def __init__(self) -> None:
+        self.names: tuple[str, ...] = ()  # of the devices that there are to choose from, once `look` has been called
+        self.is_running = False
+        self.is_missing = False  # it is wanted, and has not run for a while
+        self._chosen, self._wants_names, self._is_closed = "", False, False
+        self._callbacks = self._callbacks_seen = 0
+        self._quiet_seconds = 0.0
+        self._woken, self._thread = threading.Event(), threading.Thread(target=self._keep, name="sound", daemon=True)
+
+    @property
+    def is_wanted(self) -> bool:
+        return True
+
+    def update(self, chosen: str, seconds: float) -> None:
+        """Call it in each frame, with the name of the device to use, or "" for the system's default."""
+        if os.environ.get("WARPGARDEN_SILENT"):
+            return
+        if chosen != self._chosen:
+            self._chosen = chosen
+            self._woken.set()
+        if not self._thread.ident and (self.is_wanted or self._wants_names):
+            self._thread.start()
+        seen, self._callbacks_seen = self._callbacks_seen, self._callbacks
+        # One long frame proves nothing, since the machine may have been asleep.
+        is_quiet = self.is_wanted and seen == self._callbacks_seen
+        self._quiet_seconds = self._quiet_seconds + min(seconds, MISSING_SECONDS / 4) if is_quiet else 0.0
+        self.is_missing = self._quiet_seconds >= MISSING_SECONDS
+        self.is_running = self.is_wanted and (not is_quiet or (self.is_running and not self.is_missing))
+
+    def look(self) -> None:
+        """Have `names` brought up to date within a second."""
+        self._wants_names = True
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._woken.set()
+        if self._thread.ident:
+            self._thread.join(EXIT_SECONDS)
+
+    def _keep(self) -> None:
+        _quieten_alsa()
+        while not self._is_closed:
+            found = self._find()
+            if self.is_wanted:
+                try:
+                    self._run(found)
+                    continue
+                except miniaudio.MiniaudioError as error:
+                    logger.debug("A sound device did not open: %s", error)
+            self._rest()
+
+    def _run(self, found: dict[str, Any]) -> None:
+        """Return once the device has stopped calling back, or is no longer the one to use."""
+        identity = found.get(name := self._chosen)
+        with closing(self._open(identity)) as device:
+            stream = self._stream()
+            next(stream)
+            device.start(stream)
+            while True:
+                callbacks, since = self._callbacks, time.monotonic()
+                self._rest()
+                if self._is_closed or not self.is_wanted or name != self._chosen:
+                    return
+                if callbacks == self._callbacks and time.monotonic() - since >= LOOK_SECONDS / 2:
+                    return
+                if (name in self._find()) != (identity is not None):
+                    return
+
+    def _rest(self) -> None:
+        self._woken.wait(LOOK_SECONDS)
+        self._woken.clear()
+
+    def _find(self) -> dict[str, Any]:
+        """Return the devices' identities by name. It asks the system only if they are of use."""
+        if not (self._wants_names or (self._chosen and self.is_wanted)):
+            return {}
+        self._wants_names, found = False, {}
+        with suppress(miniaudio.MiniaudioError, UnicodeDecodeError):
+            found = {it["name"]: it["id"] for it in self._list(miniaudio.Devices(_BACKENDS))}
+        self.names = tuple(found)
+        return found
+
+    def _list(self, devices: miniaudio.Devices) -> Any:
+        raise NotImplementedError
+
+    def _open(self, identity: Any) -> miniaudio.AbstractDevice:
+        raise NotImplementedError
+
+    def _stream(self) -> Generator[Any, Any, None]:
+        """What miniaudio's thread drives."""
+        raise NotImplementedError
+
+
+class Output(Device):
+    def __init__(self, mixer: Mixer) -> None:
+        super().__init__()
+        self._mixer = mixer
+
+    def _list(self, devices: miniaudio.Devices) -> Any:
+        return devices.get_playbacks()
+
+    def _open(self, identity: Any) -> miniaudio.AbstractDevice:
+        form = miniaudio.SampleFormat.FLOAT32
+        return miniaudio.PlaybackDevice(
+            form, 2, RATE, OUTPUT_PERIOD_MS, identity, OUTPUT_PERIODS, _BACKENDS, app_name="Warpgarden"
+        )
+
+    def _stream(self) -> Generator[bytes, int, None]:
+        frames = yield b""
+        while True:
+            self._callbacks += 1
+            frames = yield self._mixer.read(frames).tobytes()
+
+
+class Microphone(Device):
+    """It is open only while it has a listener."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._listeners: tuple[Listener, ...] = ()
+        self._level = 0.0
+
+    @property
+    def is_wanted(self) -> bool:
+        return bool(self._listeners)
+
+    @property
+    def level(self) -> float:
+        """The recent peak, from 0 to 1."""
+        return self._level if self.is_running else 0.0
+
+    def add_listener(self, listener: Listener) -> None:
+        """It is called on the audio thread, with each 20 ms of mono samples."""
+        if listener not in self._listeners:
+            self._listeners = (*self._listeners, listener)
+            self._woken.set()
+
+    def remove_listener(self, listener: Listener) -> None:
+        if listener in self._listeners:
+            self._listeners = tuple(it for it in self._listeners if it != listener)
+            self._woken.set()
+
+    def _list(self, devices: miniaudio.Devices) -> Any:
+        return devices.get_captures()
+
+    def _open(self, identity: Any) -> miniaudio.AbstractDevice:
+        form = miniaudio.SampleFormat.SIGNED16
+        return miniaudio.CaptureDevice(
+            form, 1, RATE, CAPTURE_PERIOD_MS, identity, CAPTURE_PERIODS, _BACKENDS, app_name="Warpgarden"
+        )
+
+    def _stream(self) -> Generator[None, Any, None]:
+        waiting = np.zeros(0, np.int16)
+        while True:
+            waiting = np.concatenate((waiting, np.frombuffer((yield), np.int16)))
+            self._callbacks += 1
+            while len(waiting) >= FRAME:
+                frame, waiting = waiting[:FRAME], waiting[FRAME:]
+                self._level = max(max(int(frame.max()), -int(frame.min())) / 2**15, self._level * LEVEL_DECAY)
+                for listener in self._listeners:
+                    listener(frame)
+
+
+@cache
+def _quieten_alsa() -> object:
+    """Where there is no sound card, ALSA prints a page of errors at each try. The cache keeps the handler alive."""
+    handler = ctypes.CFUNCTYPE(None)(lambda: None)
+    with suppress(OSError):
+        ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(handler)
+    return handler
