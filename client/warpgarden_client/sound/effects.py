@@ -32,8 +32,7 @@ class Clip:
             self._position = short if self._loops else self._position
         was, share = self._reached, min(frames / RATE / GLIDE_SECONDS, 1.0)
         self._reached = was + (np.array(self.gains, np.float32) - was) * np.float32(share)
-        panned: Samples = block * ramp(was, self._reached, frames)
-        return panned
+        return np.asarray(block * ramp(was, self._reached, frames))
 
 
 def _resampled(name: str, pitch: float) -> Samples:
