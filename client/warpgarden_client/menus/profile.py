@@ -52,7 +52,7 @@ class ProfileMenu(Menu):
         gui.button("Wardrobe…", Area(x, row.y - 190, FORM_WIDTH, ROW_HEIGHT), self._open_wardrobe, icon="shirt")
         gui.button("Done", Area(x, inside.y, FORM_WIDTH, ROW_HEIGHT), self.confirm, icon="tick")
         gui.raise_layer()
-        gui.text(self._error, x, inside.y + ROW_HEIGHT + 4, size=9, width=FORM_WIDTH, background=ALARM)
+        gui.text(self._error, preview.x, preview.y, size=9, width=preview.width, background=ALARM)
 
     def back(self) -> None:
         if self.menus.preferences.settings.name:

@@ -400,7 +400,8 @@ class BuildMode(Mode):
 
     def _take_layout(self, path: Path, blueprint: Blueprint) -> Mode:
         self._selection.clear()
-        self._hold(Hand.of_layout(self._session, path, blueprint))
+        yaw = round(self._session.controls.yaw / 90) * 90 + 180  # so that a house turns its door to the player
+        self._hold(Hand.of_layout(self._session, path, blueprint, yaw))
         return self
 
     def _paint(self, tint: str | None) -> None:

@@ -74,11 +74,11 @@ class Hand:
         return cls(session, take, put, yaw=_yaw_of(session, take(session.replica.zone).blueprint.handle))
 
     @classmethod
-    def of_layout(cls, session: Session, path: Path, blueprint: Blueprint) -> "Hand":
+    def of_layout(cls, session: Session, path: Path, blueprint: Blueprint, yaw: float) -> "Hand":
         def put(to: Target) -> Coroutine[Any, Any, object]:
             return session.stamp_layout(path, xyz(to.point), to.turn, snap=to.snap)
 
-        return cls(session, lambda zone: Selection(blueprint, zone), put)
+        return cls(session, lambda zone: Selection(blueprint, zone), put, yaw=yaw)
 
     def selection(self, zone: Zone) -> Selection:
         """Raises if it is no longer there to hold."""

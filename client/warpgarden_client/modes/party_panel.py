@@ -18,6 +18,7 @@ from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from .mode import Mode, Submit
 from .panel import Panel
+from .wording import reworded
 
 WIDTH, HEIGHT, NOTE_HEIGHT = 640, 390, 36
 ROWS = 8
@@ -132,7 +133,7 @@ class PartyPanel(Panel):
 
     def _run(self, line: str, says: str | None = None) -> None:
         def done(reply: str) -> None:
-            self._note, self._is_refusal = reply if says is None else says, False
+            self._note, self._is_refusal = reworded(self._session, reply) if says is None else says, False
             self._asked_at = -math.inf
 
         self._submit(self._session.command(line), self._refuse, done)

@@ -24,6 +24,7 @@ _REWRITES = tuple(
     for pattern, words in (
         (r" ?/(?:visit|meet) \S+ (?:takes you|goes) there\.", ""),
         (r"\. /visit \S+$", "."),
+        (r", or type /link \S+\.", "."),
         (r"/visit (\S+) together", r"play in \1"),
         (r"or /visit (\S+)\.$", r"or go to \1."),
         (r" /play \S+ (?:starts it|\S+ asks them in)\.", ""),

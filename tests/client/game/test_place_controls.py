@@ -38,6 +38,23 @@ async def test_clicks_befriend_trust_link_whisper_and_rename(world, player, ada)
     await player.until(lambda: "Hello!" in heard(bob))
 
 
+async def test_a_page_answers_in_plain_words_and_the_list_follows_a_new_title(world, player, ada):
+    bob = await world.join("bob")
+    await bob.command("/link ada")
+    player.press("TAB")
+    await player.click_on("Planets")
+    await player.until(lambda: "bob's planet" in player.frame() and "planet:bob" in ada.replica.titles)
+    await bob.call("set_title", "planet:bob", "Dell")
+    await player.shows("Dell")
+    for label in ("Asks to link", "Agree to link"):
+        await player.click_on(label)
+    await player.until(lambda: "A gate on your planet leads to bob's." in player.frame())
+    for label in ("Write a letter", "Hello!", "Send"):
+        await player.click_on(label)
+    await player.shows("You left bob a letter.")
+    assert "A gate on your planet leads to bob's." not in player.frame()
+
+
 async def test_a_gamepad_opens_the_panel_and_goes_to_someone(world, player, ada):
     bob = await world.join("bob")
     await bob.command("/visit moon")

@@ -20,6 +20,7 @@ SENTENCES = {
     "There is no item 12 in home:bob.": "That item is no longer there.",
     "bob trusts you to build on their planet. /visit planet:bob": "bob trusts you to build on their planet.",
     "bob asks you to play “Run in lab”: /play home:bob bob": "bob asks you to play “Run in lab”.",
+    "Agree in Places and friends, or type /link bob.": "Agree in Places and friends.",
     "To go ahead, type /deleteroom room:ada/den confirm": "To go ahead, type /deleteroom den confirm",
 }
 OWN_WORDS = (

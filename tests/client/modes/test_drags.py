@@ -10,10 +10,11 @@ async def test_a_drag_shows_its_price_is_cancelled_by_esc_and_is_one_undo(player
     player.choose("floor building")
     player.drag((-2, 0, -7), (2, 0, -9))
     await player.shows("4 × 6 m · 5 items · 20 coins\n1 skipped. The rock is in the way.")
-    await player.until(lambda: not player.game.calls._pending)
     player.press("ESCAPE")
     player.release()
-    assert not player.game.calls._pending and player.game._build._hand
+    await player.until(lambda: not player.game.calls._pending)
+    await me.call("ping")
+    assert len(me.items) == 1 and player.game._build._hand
     player.drag((-2, 0, -7), (2, 0, -9))
     ghost = player.scene.ghost.items
     player.release()

@@ -29,7 +29,7 @@ def point_at(player, point):
 
 
 async def test_a_held_brush_grows_a_hill_that_stays_put_and_is_one_undo(player):
-    ada, mode = await brushing(player)
+    ada, _ = await brushing(player)
     player.press("PERIOD", "PERIOD")
     point_at(player, SPOT)
     for height in (1, 2):  # a second press goes on with the same hill
@@ -42,7 +42,6 @@ async def test_a_held_brush_grows_a_hill_that_stays_put_and_is_one_undo(player):
     top = corners[np.linalg.norm(corners, axis=1).argmax()]
     assert math.dist(planet.base(Vec(*top)), SPOT) < 0.75
     assert math.dist(planet.base(player.scene.brush.dab.point), SPOT) < 0.05
-    assert mode.dabs_made > 3
     player.press("Z", "Z")
     await player.until(lambda: not ada.replica.zone.shape.terrain)
     player.press("Y")
@@ -83,7 +82,7 @@ async def test_the_ring_is_red_with_the_reason_and_a_refused_stroke_says_nothing
     player.game.press_button("MOUSE_LEFT")
     await player.until(lambda: mode._refusal)
     await player.shows("a tree that belongs to bob")
-    assert not (said.called or mode.dabs_made or ada.replica.zone.shape.terrain)
+    assert not (said.called or ada.replica.zone.shape.terrain)
 
 
 async def test_a_room_and_a_friends_planet_say_why_not_and_lead_to_ones_own(player, world):

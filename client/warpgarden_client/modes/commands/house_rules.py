@@ -24,7 +24,7 @@ class HouseRulesPanel(RunningPanel):
     def __init__(self, runner: Runner, back: Mode) -> None:
         super().__init__(runner, back)
         self._rules: PlaceRules | None = None
-        self._note = "These hold on your planet and in your home and rooms, for all but those whom you trust."
+        self._note = "The rules hold on your planet and in your home and rooms, for all but those whom you trust."
         self.refresh()
 
     def refresh(self) -> None:

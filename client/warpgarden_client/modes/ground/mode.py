@@ -72,7 +72,7 @@ class GroundMode(Mode):
         leave: Callable[[str], object],
     ) -> None:
         """`leave` is told what for: the "items", the "planet" panel, or to go to "my_planet"."""
-        self.brush, self.dabs_made = Brush(), 0
+        self.brush = Brush()
         self._session, self._submit, self._camera, self._preferences = session, submit, camera, preferences
         self._leave, self._bar = leave, BrushBar(self._choose, self._resize, self._strengthen)
         self._aim, self._pointer, self._tooltip = GroundAim(), Pointer(), Tooltip()
@@ -221,7 +221,6 @@ class GroundMode(Mode):
 
     def _note_answer(self, dab: Dab, refusal: str) -> None:
         self._refusal = _Refusal(refusal, dab, clock() + REFUSAL_SECONDS) if refusal else None
-        self.dabs_made += not refusal
         if dab.tool == "lower" and self._session.ground_height(dab.point) < -PIT_METRES:
             self._dug_in = self._session.zone
 

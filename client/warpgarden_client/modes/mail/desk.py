@@ -1,7 +1,7 @@
 """The panels for one's letters and for a guest book, and the desk from which they are opened."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from warpgarden_shared.gameplay.mail import MAX_CHARACTERS, Letter, addressee, may_remove
@@ -45,12 +45,18 @@ class Desk:
     def guest_book(self, book: Item, back: Mode) -> Panel:
         return GuestBookPanel(self, book, back)
 
-    def letter_to(self, name: str, back: Mode) -> Panel:
+    def letter_to(self, name: str, back: Mode, tell: Callable[[str], None] | None = None) -> Panel:
+        """`tell` says that it was sent, for a `back` that hides the chat."""
+        words = f"You left {name} a letter."
+
         async def confirmation() -> str:
-            return f"You left {name} a letter."
+            return words
+
+        def confirm() -> None:
+            tell(words) if tell else self.submit(confirmation())
 
         title, send = f"A letter to {name}", partial(self.session.call, "send_letter", name)
-        draft = Draft(title, "Send", self._drafts[title], LETTER_PHRASES, send, lambda: self.submit(confirmation()))
+        draft = Draft(title, "Send", self._drafts[title], LETTER_PHRASES, send, confirm)
         return WritingPanel(draft, self.submit, self._preferences, back)
 
     def note_in(self, book: Item, back: ReadingPanel) -> Panel:

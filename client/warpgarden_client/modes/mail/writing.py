@@ -11,7 +11,7 @@ from ...ui.gui import Gui
 from ...ui.pad_keyboard import PadKeyboard
 from ...ui.paper import declare_paper
 from ...ui.text_input import TextInput
-from ...ui.theme import ALARM, ROW_HEIGHT
+from ...ui.theme import ALARM, MUTED, ROW_HEIGHT
 from ..mode import Mode, Submit
 from ..panel import Panel
 
@@ -23,6 +23,7 @@ class Draft(NamedTuple):
     phrases: Sequence[str]  # that one click adds
     send: Callable[[str], Coroutine[Any, Any, object]]
     on_sent: Callable[[], object]
+    is_line: bool = False  # a few words, which need no sheet of paper when they are typed into the box
 
 
 class WritingPanel(Panel):
@@ -51,11 +52,17 @@ class WritingPanel(Panel):
 
     def declare(self, gui: Gui) -> None:
         draft, on_pad = self._draft, self._preferences.on_pad
-        inside = self.dialog.frame(gui, draft.title, 560, 460 if on_pad else 360, self.leave, icon="pencil")
+        has_paper = on_pad or not draft.is_line
+        height = 460 if on_pad else 360 if has_paper else 170
+        inside = self.dialog.frame(gui, draft.title, 560, height, self.leave, icon="pencil")
         keys = Area(inside.x, inside.y + ROW_HEIGHT + 6, inside.width, pad_keyboard.HEIGHT * on_pad)
         phrases = Area(inside.x, keys.top, inside.width, 26)
         paper = Area(inside.x, phrases.top + 6, inside.width, inside.top - phrases.top - 6)
-        declare_paper(gui, paper, draft.text.text, f"{len(draft.text.text)} of {draft.text.max_length}")
+        count = f"{len(draft.text.text)} of {draft.text.max_length}"
+        if has_paper:
+            declare_paper(gui, paper, draft.text.text, count)
+        else:
+            gui.line(count, paper, anchor_x=1, size=10, ink=MUTED)
         width, first_key_row = (phrases.width + 4) / max(len(draft.phrases), 1), len(draft.phrases)
         for at, phrase in enumerate(draft.phrases):
             button = phrases._replace(x=phrases.x + at * width, width=width - 4)

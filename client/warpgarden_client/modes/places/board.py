@@ -19,6 +19,7 @@ from ...ui.theme import ALARM, CARD, GOLD, INK, MUTED, PAPER, Colour, rgba
 from ..mail.desk import Desk
 from ..mode import Mode, Submit
 from ..panel import Panel
+from ..wording import reworded
 from .pictures import PlacePictures
 
 T = TypeVar("T")
@@ -93,10 +94,15 @@ class Board(Panel):
         for at, place in enumerate(self._pages.shown(places, across * down)):
             row, column = divmod(at, across)
             card = Area(area.x + column * width, area.top - (row + 1) * height + GAP, width - 2 * GAP, height - GAP)
-            self._declare_card(gui, place, card, extra(place))
+            self._declare_card(gui, self._retitled(place), card, extra(place))
         left = self._pages.left_after(places, across * down)
         self._declare_pager(gui, self._pages, area._replace(height=24), has_more=left > 0)
         return left < across * down
+
+    def _retitled(self, place: PlaceInfo) -> PlaceInfo:
+        """A page of planets is asked for only once, but the server tells of a new title for what is looked up."""
+        title = self._session.titles.of(place.zone)
+        return place._replace(title=title) if place.zone in self._session.replica.titles else place
 
     def _declare_card(self, gui: Gui, place: PlaceInfo, card: Area, extra: tuple[str, Callback] | None) -> None:
         go, is_here = partial(self._go, f"/visit {place.zone}"), place.zone == self._session.zone
@@ -155,7 +161,7 @@ class Board(Panel):
         self._submit(self._session.command(line), self._refuse, arrive)
 
     def _change(self, work: Callable[[], Coroutine[Any, Any, object]], says: str | None = None) -> None:
-        self._submit(work(), self._refuse, lambda reply: self._tell(says or str(reply)))
+        self._submit(work(), self._refuse, lambda reply: self._tell(says or reworded(self._session, str(reply))))
 
     def _toggle_star(self, person: Person) -> None:
         name = person.name

@@ -155,7 +155,8 @@ class PlacesPanel(Board):
         text = TextInput(MAX_TITLE_LENGTH, "" if place.title == default_title(place.zone) else place.title)
         text.select(0, len(text.text))
         send = partial(self._session.call, "set_title", place.zone)
-        self._write(Draft(f"A title for {default_title(place.zone)}", "Rename", text, TITLE_IDEAS, send, self.refresh))
+        title, on_sent = f"A title for {default_title(place.zone)}", partial(self._tell, "It has its new title.")
+        self._write(Draft(title, "Rename", text, TITLE_IDEAS, send, on_sent, is_line=True))
 
     def _write(self, draft: Draft) -> None:
         self.next_mode = WritingPanel(draft, self._submit, self._services.preferences, self)

@@ -89,19 +89,19 @@ class PersonPanel(Board):
         yield "Report to the admins", self._report
 
     def _write_letter(self) -> None:
-        self.next_mode = self._services.desk.letter_to(self._name, self)
+        self.next_mode = self._services.desk.letter_to(self._name, self, self._tell)
 
     def _whisper(self) -> None:
         start = f"/w {self._name} "
         text, send = TextInput(MAX_LINE_LENGTH - len(start)), lambda text: self._session.command(start + text)
-        draft = Draft(f"A whisper to {self._name}", "Whisper", text, LETTER_PHRASES, send, lambda: None)
+        draft = Draft(f"A whisper to {self._name}", "Whisper", text, LETTER_PHRASES, send, lambda: None, is_line=True)
         self._write(draft, self._services.walk)  # where the answer will show
 
     def _report(self) -> None:
         async def send(text: str) -> None:
             self._note, self._is_refusal = await self._session.call("report", self._name, text), False
 
-        title = f"What should the admins know about {self._name}?"
+        title = f"A report about {self._name}"
         self._write(Draft(title, "Report", TextInput(MAX_CHARACTERS), REPORT_PHRASES, send, lambda: None), self)
 
     def _write(self, draft: Draft, back: Mode) -> None:

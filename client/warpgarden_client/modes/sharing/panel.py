@@ -78,6 +78,8 @@ class LayoutPanel(Panel):
         if self._zone != self._session.zone:  # one can walk on with the panel open
             self._zone, self._reported = self._session.zone, None
             self._previews.forget()
+        if self._shelf is self.gallery:
+            self.gallery.keep_fresh()
         inside, shelf = self.dialog.frame(gui, "Layouts", 860, 560, self.leave, icon="picture"), self._shelf
         x = inside.x + 122
         for label, callback, is_chosen in (
@@ -100,7 +102,7 @@ class LayoutPanel(Panel):
         else:
             gui.text(shelf.hint if shelf.rows else shelf.empty_hint, pane.x, top, anchor_y=1, width=pane.width)
 
-        what = counted(len(self._selected), "selected item") if self._selected else "this zone"
+        what = counted(len(self._selected), "selected item") if self._selected else "this place"
         gui.field(self._name, name := Area(inside.x, inside.y, listing.width, 24), "Name it…")
         label = "Give it this name" if self._renaming else f"Save {what}"
         gui.chip(label, name.right + MARGIN, inside.y, self._use_name)
@@ -122,8 +124,11 @@ class LayoutPanel(Panel):
             self._ask_for_reports(row)
         known = self._reports if self._reported is row else {}
         reports = {merge: (reworded(self._session, note), works) for merge, (note, works) in known.items()}
+        stamping = preview.note, preview.blueprint is not None
+        if not self._session.builder.may_build(self._session.replica.zone):
+            stamping = "Go to a place of your own to put it down.", False
         for label, (report, can), callback in (
-            ("Stamp", (preview.note, preview.blueprint is not None), partial(self._take, row)),
+            ("Stamp", stamping, partial(self._take, row)),
             ("Merge", reports.get(True, ("…", False)), partial(self._load, row, merge=True)),
             ("Replace", reports.get(False, ("…", False)), partial(self._load, row, merge=False)),
         ):

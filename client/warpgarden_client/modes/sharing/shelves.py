@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import math
 import secrets
 import shutil
 import tempfile
@@ -15,13 +16,15 @@ from warpgarden_shared.protocol.results import GalleryEntry
 from warpgarden_shared.text import counted, plain
 
 from ...session import layout_files, layout_library
-from ...session.session import Session
+from ...session.session import Session, clock
 from ...ui.gui import Callback, Gui
 from ...window.file_manager import show_folder
 from ..mode import Submit
 from .previews import Fetch
 
 T = TypeVar("T")
+
+REFRESH_SECONDS = 4.0
 
 
 class Row(NamedTuple):
@@ -71,7 +74,7 @@ class OwnShelf(Shelf):
     def show(self, path: Path | None, news: str = "") -> None:
         """Read the folder again, and choose a file."""
         self.rows = [Row(it, plain(it.stem)) for it in layout_files.saved()]
-        self.rows += [Row(it, it.stem, "Warpgarden") for it in layout_files.examples()]
+        self.rows += [Row(it, it.stem.replace("_", " "), "Warpgarden") for it in layout_files.examples()]
         self.choose(next((row for row in self.rows if row.path == path), None))
         self.tell(news)
 
@@ -137,19 +140,21 @@ class GalleryShelf(Shelf):
         self._on_kept, self._folder = on_kept, Path(_downloads(), secrets.token_hex(8))
         self._entries: dict[Path, GalleryEntry] = {}
         self._doomed: Row | None = None  # the one that the player has been asked about
+        self._due = math.inf  # when to ask again; infinity while an answer is awaited
 
     def refresh(self, news: str = "") -> None:
         def receive(entries: list[GalleryEntry]) -> None:
-            self._entries = {self._folder / f"{it.id}.json": it for it in entries}
-            save = self._session.save_from_gallery
-            self.rows = [
-                Row(path, it.name, it.author, partial(save, it.id, path)) for path, it in self._entries.items()
-            ]
-            self.empty_hint = "Nobody has shared a layout yet. Choose one of yours, and then Share in the gallery."
+            self._list(entries)
             self.choose(None)
             self.tell(news)
 
         self._run(self._session.gallery(), receive)
+
+    def keep_fresh(self) -> None:
+        """Friends share while the gallery is open. What is chosen stays so, unless it has been taken down."""
+        if clock() > self._due:
+            self._due = math.inf
+            self._run(self._session.gallery(), self._list)
 
     def choose(self, row: Row | None) -> None:
         super().choose(row)
@@ -164,6 +169,18 @@ class GalleryShelf(Shelf):
         if row.author == self._session.name or self._session.builder.admin:
             actions["Take down"] = partial(self._ask, row)
         return actions
+
+    def _list(self, entries: list[GalleryEntry]) -> None:
+        self._entries = {self._folder / f"{it.id}.json": it for it in entries}
+        save, known = self._session.save_from_gallery, {row.path: row for row in self.rows}
+        self.rows = [
+            known.get(path) or Row(path, it.name, it.author, partial(save, it.id, path))
+            for path, it in self._entries.items()
+        ]
+        self.empty_hint = "Nobody has shared a layout yet. Choose one of yours, and then Share in the gallery."
+        self._due = clock() + REFRESH_SECONDS
+        if self.chosen and self.chosen.path not in self._entries:
+            self.choose(None)
 
     def _keep(self, row: Row) -> None:
         def keep() -> Path:
