@@ -24,6 +24,7 @@ from .gameplay.emotes import Emotes
 from .gameplay.teleports import Teleports
 from .gardens.news import GardenNews
 from .handlers.actions import ActionHandlers
+from .handlers.costumes import CostumeHandlers
 from .handlers.courses import CourseHandlers
 from .handlers.decorating import DecoratingHandlers
 from .handlers.dispatch import Dispatcher
@@ -226,6 +227,7 @@ class Server:
             mail,
             GuestBookHandlers(post, zone_store.mail, zones, players, chat, audit),
             ActionHandlers(zones, guns, carriers, emotes),
+            CostumeHandlers(zones, avatars, players, chat, self.model_files),
             playing,
             UseHandler(zones, channel, player_store, news),
             EditHandlers(zones, channel, history),
