@@ -42,7 +42,7 @@ async def test_a_page_answers_in_plain_words_and_the_list_follows_a_new_title(wo
     bob = await world.join("bob")
     await bob.command("/link ada")
     player.press("TAB")
-    await player.click_on("Planets")
+    await player.click_on("Plane")
     await player.until(lambda: "bob's planet" in player.frame() and "planet:bob" in ada.replica.titles)
     await bob.call("set_title", "planet:bob", "Dell")
     await player.shows("Dell")

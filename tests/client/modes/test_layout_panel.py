@@ -1,20 +1,11 @@
-from unittest.mock import Mock
-
 import pytest
-from PIL import Image
-
-
-@pytest.fixture
-def ada(player):
-    player.game._renderer.thumbnails.items_image = Mock(return_value=Image.new("RGBA", (4, 4), "green"))
-    return player.session
 
 
 async def test_an_open_gallery_shows_what_is_shared_and_offers_a_stamp_only_where_one_may_build(
-    world, player, ada, monkeypatch
+    world, player, monkeypatch
 ):
     monkeypatch.setattr("warpgarden_client.modes.sharing.shelves.REFRESH_SECONDS", 0.05)
-    bob = await world.join("bob")
+    ada, bob = player.session, await world.join("bob")
     player.press("B", "O")
     await player.click_on("Gallery")
     await player.shows("Nobody has shared")
@@ -30,8 +21,8 @@ async def test_an_open_gallery_shows_what_is_shared_and_offers_a_stamp_only_wher
 
 
 @pytest.mark.parametrize(("yaw", "ahead"), [(0, -1), (180, 1)])
-async def test_the_house_is_held_with_its_door_to_the_player(player, ada, yaw, ahead):
-    ada.controls.aim(yaw, 0)
+async def test_the_house_is_held_with_its_door_to_the_player(player, yaw, ahead):
+    player.session.controls.aim(yaw, 0)
     player.press("B", "O")
     await player.click_on("house")
     await player.shows("Put it down anywhere")
