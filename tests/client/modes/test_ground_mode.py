@@ -8,6 +8,7 @@ from pytest import approx
 from tests.hills import ahead
 from tests.worlds import until
 from warpgarden_client.modes.ground.brush import Brush
+from warpgarden_client.settings.hints_done import HINTS
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.zones import terrain
 
@@ -16,7 +17,7 @@ SPOT, BESIDE = xyz(ahead(3, radius=20)), xyz(ahead(3, radius=20) + Vec(4, 0, 0))
 
 async def brushing(player, zone="moon"):
     await player.session.command(f"/visit {zone}")
-    player.game._preferences.change(reduced_motion=True)
+    player.game._preferences.change(reduced_motion=True, hints_done=HINTS)  # a hint would cover the ground
     player.press("H")
     player.frame()
     return player.session, player.game.planets.ground
