@@ -19,6 +19,7 @@ TAKEN_WHOLE = (
     "truststore",
     "zeroconf",
 )
+IMPORTED_BY_COMPILED_CODE = ("_cffi_backend",)  # by miniaudio's
 # Under the LGPL, so they stay as plain files that anyone can swap.
 REPLACEABLE = ("zeroconf",)
 # The core stays as plain files too, since it checks its compiled modules against its sources.
@@ -40,7 +41,7 @@ _FOR_DEVELOPERS = (".c", ".h", ".md", ".pxd", ".pyc", ".pyi", ".pyx", ".typed")
 
 
 def modules() -> list[str]:
-    found = (_module_of(file) for file in _files_taken_whole())
+    found = [*map(_module_of, _files_taken_whole()), *IMPORTED_BY_COMPILED_CODE]
     return [it for it in found if it and not any(f"{it}.".startswith(f"{out}.") for out in LEFT_OUT)]
 
 

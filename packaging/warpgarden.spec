@@ -68,5 +68,6 @@ if is_mac:
             "CFBundleURLTypes": [{"CFBundleURLName": "Warpgarden invitation", "CFBundleURLSchemes": ["warpgarden"]}],
             "NSHighResolutionCapable": True,
             "NSLocalNetworkUsageDescription": "Warpgarden finds and joins worlds on your network.",
+            "NSMicrophoneUsageDescription": "Warpgarden lets other players hear you when you talk. It stores nothing.",
         },
     )

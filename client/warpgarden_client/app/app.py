@@ -26,6 +26,7 @@ from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
 from ..menus.rooms import RoomsMenu
+from ..menus.sound import SoundMenu
 from ..menus.wardrobe import WardrobeMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
@@ -137,6 +138,8 @@ class _App:
         if hidden := bool(menu and menu.hides_world):
             clear(gui.pixels, PLAIN_SKY)
         if game:
+            for trouble in self._speakers.take_new_troubles():
+                game.chat.warn(trouble)
             stats = self._hotkeys.frame_stats(game.session, seconds, self._renderer.resolution_scale)
             game.draw(seconds, pads.walking, pads.looking, stats, paused=bool(menu), hidden=hidden)
         elif self._is_from_command_line:
@@ -155,7 +158,7 @@ class _App:
         choices: dict[str, Callback] = {
             "Play": lambda: menus.push(PlayMenu(menus, self._start_joining)),
             "Join": self._open_join_menu,
-            "Settings": lambda: menus.push(OptionsMenu(menus)),
+            "Settings": self._open_settings,
             "Quit": self._quit,
         }
         menus.show(MainMenu(menus, choices, self._open_profile, error))
@@ -163,6 +166,12 @@ class _App:
             self._open_join_menu(offered_link)
         if self._preferences.settings.name is None:
             self._open_profile()
+
+    def _open_settings(self) -> None:
+        self._menus.push(OptionsMenu(self._menus, self._open_sound))
+
+    def _open_sound(self) -> None:
+        self._menus.push(SoundMenu(self._menus, self._speakers))
 
     def _open_join_menu(self, text: str = "") -> None:
         def join(address: str) -> None:
@@ -295,7 +304,8 @@ class _App:
                 Entry("I'm stuck", "warning", partial(self._resume_with, game.commands.get_unstuck)),
             ],
             "Game": [
-                Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus))),
+                Entry("Settings", "gear", self._open_settings),
+                Entry("Sound", "sound", self._open_sound),
                 Entry("Commands", "book", partial(self._resume_with, game.commands.show_list)),
                 Entry("More", "plus", lambda: menus.push(MoreMenu(menus, partial(self._act, game)))),
                 Entry("Admin", "shield", partial(self._resume_with, game.commands.show_admin), is_admin),

@@ -166,7 +166,7 @@ class Game:
         self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.party.update(now)
         scene = self._scoreboards.update_scene(scene, now)
-        self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
+        self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds), self._soundscape.gains_now)
         scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
         self.hints.update(seconds)
         if hidden:

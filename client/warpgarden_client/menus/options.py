@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, get_args
 
 from ..settings.hints_done import hints_left, switched
 from ..settings.quality import Preset
-from ..ui.gui import Gui
+from ..ui.gui import Callback, Gui
 from ..ui.theme import ROW_HEIGHT
 from .bindings import KeysMenu
-from .menu import Menu
+from .menu import Menu, Menus
 
 
 class _Option(NamedTuple):
@@ -18,6 +18,12 @@ class _Option(NamedTuple):
     key: str  # the setting's dotted path, such as "cone.angle"
     values: Sequence[Any]
     shown: Callable[[Any], str]
+
+
+class _Screen(NamedTuple):
+    label: str
+    icon: str
+    open: Callback
 
 
 def _switch(label: str, key: str) -> _Option:
@@ -30,7 +36,6 @@ _OPTIONS = (
     _switch("Inverted Y", "invert_y"),
     _switch("Drag to look", "drag_to_look"),
     _switch("Reduced motion", "reduced_motion"),
-    _Option("Volume", "volume", [it / 10 for it in range(11)], _percent),
     _Option("Interface scale, on Close", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
     _Option("Hints", "hints_done", (), lambda done: "On" if hints_left(done) else "Off"),
     _Option("Field of view", "field_of_view", range(40, 101, 5), _degrees),
@@ -43,16 +48,24 @@ _OPTIONS = (
 
 
 class OptionsMenu(Menu):
+    def __init__(self, menus: Menus, open_sound: Callback) -> None:
+        super().__init__(menus)
+        self._screens = (
+            _Screen("Keys…", "keys", lambda: menus.push(KeysMenu(menus))),
+            _Screen("Sound…", "sound", open_sound),
+        )
+
     def declare(self, gui: Gui) -> None:
         columns = 1 + (gui.size[0] > 700)
         inside = self.dialog.frame(
             gui, "Settings", 380 * columns, 60 + 14 // columns * (ROW_HEIGHT + 6), self.back, icon="gear"
         )
-        for option, row in self.dialog.rows(gui, (None, *_OPTIONS), inside, ROW_HEIGHT + 6, columns):
-            if option:
+        rows: list[_Screen | _Option] = [*self._screens, *_OPTIONS]
+        for option, row in self.dialog.rows(gui, rows, inside, ROW_HEIGHT + 6, columns):
+            if isinstance(option, _Option):
                 gui.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
             else:
-                gui.button("Keys…", row, lambda: self.menus.push(KeysMenu(self.menus)), icon="keys")
+                gui.button(option.label, row, option.open, icon=option.icon)
 
     def _value(self, option: _Option) -> Any:
         return attrgetter(option.key)(self.menus.preferences.settings)

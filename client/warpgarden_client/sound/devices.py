@@ -24,10 +24,12 @@ from .mixer import RATE, Mixer
 logger = logging.getLogger(__name__)
 
 FRAME = RATE // 50  # the microphone's samples come 20 ms at a time
-OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (50, 2) if sys.platform == "linux" else (20, 3)
+# The mixer may be about 25 ms late. PulseAudio buffers one period however many are asked for, and the others all.
+OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (30, 2) if sys.platform == "linux" else (20, 2)
 CAPTURE_PERIOD_MS, CAPTURE_PERIODS = 20, 10  # what is captured waits only while we are late, so room costs no delay
 LOOK_SECONDS = 1.0  # between two looks at whether a device still runs, or has come back
 MISSING_SECONDS = 2.0  # with no callback, before the player is told
+DEAD_SECONDS = 2.5
 EXIT_SECONDS = 0.5  # that the game waits for a device to close
 LEVEL_DECAY = 0.85  # in each frame, so that a meter which is drawn less often misses no peak
 
@@ -44,6 +46,7 @@ class Device:
         self.names: tuple[str, ...] = ()  # of the devices that there are to choose from, once `look` has been called
         self.is_running = False
         self.is_missing = False  # it is wanted, and has not run for a while
+        self.absent = ""  # the name of the chosen device, while the default stands in for it
         self._chosen, self._wants_names, self._is_closed = "", False, False
         self._callbacks = self._callbacks_seen = 0
         self._quiet_seconds = 0.0
@@ -95,6 +98,7 @@ class Device:
         """Return once the device has stopped calling back, or is no longer the one to use."""
         identity = found.get(name := self._chosen)
         with closing(self._open(identity)) as device:
+            self.absent = name if identity is None else ""
             stream = self._stream()
             next(stream)
             device.start(stream)
@@ -160,7 +164,7 @@ class Microphone(Device):
     def __init__(self) -> None:
         super().__init__()
         self._listeners: tuple[Listener, ...] = ()
-        self._level = 0.0
+        self._level, self._has_heard, self._frames = 0.0, False, 0
 
     @property
     def is_wanted(self) -> bool:
@@ -170,6 +174,11 @@ class Microphone(Device):
     def level(self) -> float:
         """The recent peak, from 0 to 1."""
         return self._level if self.is_running else 0.0
+
+    @property
+    def is_dead(self) -> bool:
+        """Whether it has only ever given exact silence, as one does that is muted, or that macOS has not allowed."""
+        return self.is_running and not self._has_heard and self._frames * FRAME > DEAD_SECONDS * RATE
 
     def add_listener(self, listener: Listener) -> None:
         """It is called on the audio thread, with each 20 ms of mono samples."""
@@ -199,6 +208,7 @@ class Microphone(Device):
             while len(waiting) >= FRAME:
                 frame, waiting = waiting[:FRAME], waiting[FRAME:]
                 self._level = max(max(int(frame.max()), -int(frame.min())) / 2**15, self._level * LEVEL_DECAY)
+                self._has_heard, self._frames = self._has_heard or self._level > 0, self._frames + 1
                 for listener in self._listeners:
                     listener(frame)
 

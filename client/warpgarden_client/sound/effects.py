@@ -32,13 +32,13 @@ class Clip:
             self._position = short if self._loops else self._position
         was, share = self._reached, min(frames / RATE / GLIDE_SECONDS, 1.0)
         self._reached = was + (np.array(self.gains, np.float32) - was) * np.float32(share)
-        return np.asarray(block * ramp(was, self._reached, frames))
+        return block * ramp(was, self._reached, frames)
 
 
 def _resampled(name: str, pitch: float) -> Samples:
     samples, rate = _load(name)
     places = np.arange(0, len(samples) - 1, pitch * rate / RATE)
-    return np.interp(places, np.arange(len(samples)), samples).astype(np.float32)[:, None]
+    return np.asarray(np.interp(places, np.arange(len(samples)), samples), np.float32).reshape(-1, 1)
 
 
 @cache

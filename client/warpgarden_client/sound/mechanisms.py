@@ -13,7 +13,7 @@ from warpgarden_shared.zones.zone import Item, Zone
 from ..render.launches import launching
 from ..render.scene import Scene
 from ..session.interpolation import Motion
-from .spatialization import MIN_GAIN, Sound, openings_to, spatialize
+from .spatialization import MIN_GAIN, Sound, openings_to, placed_sound
 
 SOUNDS_PER_SECOND, BURST = 8.0, 5.0
 REPEAT_SECONDS, RELAY_REPEAT_SECONDS = 0.1, 0.3  # before the same sound is made again
@@ -53,10 +53,7 @@ class MechanismSounds:
         for name, zone in scene.atlas.items():
             if (was := before.atlas.get(name, zone)).flipped is not zone.flipped:
                 placed += _nearest_changes(scene, zone, was.flipped ^ zone.flipped)
-        sounds = [
-            Sound(name, spatialize(scene.atlas, scene.camera, where, point), pitch)
-            for (name, pitch), where, point in placed
-        ]
+        sounds = [placed_sound(scene, name, where, point, pitch) for (name, pitch), where, point in placed]
         return [it for it in sorted(sounds, key=lambda it: (it.name == "relay", -sum(it.gains))) if self._admits(it)]
 
     def _admits(self, sound: Sound) -> bool:

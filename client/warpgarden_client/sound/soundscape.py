@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from pyglm import glm
@@ -17,7 +18,7 @@ from ..render.tending import tendings
 from .fireworks import firework_sounds
 from .ground import splashes, step_sound, strokes
 from .mechanisms import MechanismSounds
-from .spatialization import MIN_GAIN, Sound, StereoGain, openings_to, pan, spatialize
+from .spatialization import MIN_GAIN, Sound, StereoGain, openings_to, pan, placed_sound, spatialize
 
 CENTRED = StereoGain(0.7, 0.7)
 MAX_FOOTSTEP_SOURCES = 4  # the nearest; a crowd would be a roar
@@ -49,11 +50,11 @@ class Soundscape:
         if (listener := scene.camera.listener) is not scene.camera:
             scene = replace(scene, camera=listener)
         before, self._before = self._before, scene
-        placed = [*self._steps(scene, seconds), *(_changes(before, scene) if before else ())]
+        placed = [*_changes(before, scene)] if before else []
         self._since_stroke += seconds
         if before and self._since_stroke >= STROKE_SECONDS and (dug := [*strokes(before, scene)]):
             placed, self._since_stroke = placed + dug, 0.0
-        sounds = [Sound(name, spatialize(scene.atlas, scene.camera, zone, point)) for name, zone, point in placed]
+        sounds = [*self._steps(scene, seconds), *(placed_sound(scene, *it) for it in placed)]
         if before:
             sounds += self._mechanisms.update(before, scene, seconds)
             sounds += firework_sounds(before, scene)
@@ -66,7 +67,11 @@ class Soundscape:
         self._rain = StereoGain(*(was + (now - was) * share for was, now in zip(self._rain, _rain(scene), strict=True)))
         return [sound for sound in sounds if max(sound.gains) > MIN_GAIN], self._rain
 
-    def _steps(self, scene: Scene, seconds: float) -> Iterator[tuple[str, str, Vec]]:
+    def gains_now(self, sound: Sound) -> StereoGain:
+        """Return the gains in the latest scene of a sound that began in an earlier one."""
+        return sound.gains_in(self._before) if sound.gains_in and self._before else sound.gains
+
+    def _steps(self, scene: Scene, seconds: float) -> Iterator[Sound]:
         walkers = [it for it in scene.avatars if it.motion.grounded and glm.length2(it.motion.velocity) > 0.25]
         walkers = [it for it in walkers if not it.is_replay]
         walkers.sort(key=lambda it: (not it.own, glm.distance(it.motion.pose.position, scene.camera.eye)))
@@ -77,7 +82,7 @@ class Soundscape:
             if phase >= 1 and zone in scene.atlas:
                 sound = step_sound(scene.atlas[zone].shape, centre)
                 self._step_phases[name] -= SWIM_STEPS * (sound == "step_swim")
-                yield sound, zone, centre
+                yield placed_sound(scene, sound, zone, centre, owner=name)
 
 
 def _changes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
@@ -100,16 +105,16 @@ def _zone_changes(was: Zone, zone: Zone) -> Iterator[tuple[str, Vec]]:
 
 
 def _chat_sound(scene: Scene, line: Chat) -> Sound:
+    if line.to:
+        return Sound("whisper", CENTRED)
+    return Sound("chat", _chat_gains(line.name, scene), gains_in=partial(_chat_gains, line.name))
+
+
+def _chat_gains(name: str | None, scene: Scene) -> StereoGain:
     """Chat reaches everyone, so it is panned toward a nearby speaker but never fades with distance."""
-    speaker = next((it.motion for it in scene.avatars if it.name == line.name), None)
-    gains = (
-        spatialize(scene.atlas, scene.camera, speaker.zone, speaker.pose.position)
-        if speaker and not line.to
-        else StereoGain()
-    )
-    return Sound(
-        "whisper" if line.to else "chat", StereoGain(*(gain / sum(gains) for gain in gains)) if sum(gains) else CENTRED
-    )
+    speaker = next((it.motion for it in scene.avatars if it.name == name), None)
+    gains = spatialize(scene.atlas, scene.camera, speaker.zone, speaker.pose.position) if speaker else StereoGain()
+    return StereoGain(*(gain / sum(gains) for gain in gains)) if sum(gains) else CENTRED
 
 
 def _rain(scene: Scene) -> StereoGain:

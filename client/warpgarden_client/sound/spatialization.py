@@ -1,7 +1,7 @@
 """Spatialization: a sound's gain in each ear, by the direct route or through one portal."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pyglm import glm
@@ -11,6 +11,7 @@ from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas
 
 from ..render.camera import Camera
+from ..render.scene import Scene
 
 FULL_VOLUME_METRES = 6.0  # the camera is about this far behind the player's own footsteps
 SILENT_METRES = 45.0
@@ -26,8 +27,19 @@ class StereoGain(NamedTuple):
 
 class Sound(NamedTuple):
     name: str
-    gains: StereoGain
+    gains: StereoGain  # as it starts
     pitch: float = 1.0
+    gains_in: Callable[[Scene], StereoGain] | None = None  # in a later scene; without it they stay as they are
+
+
+def placed_sound(scene: Scene, name: str, zone: str, point: Vec, pitch: float = 1.0, owner: str = "") -> Sound:
+    """Return a sound that stays at its point or, if it has an owner, goes along with that avatar."""
+
+    def gains_in(now: Scene) -> StereoGain:
+        motion = next((it.motion for it in now.avatars if it.name == owner), None) if owner else None
+        return spatialize(now.atlas, now.camera, *((motion.zone, motion.pose.position) if motion else (zone, point)))
+
+    return Sound(name, gains_in(scene), pitch, gains_in)
 
 
 def spatialize(atlas: Atlas, camera: Camera, zone: str, point: Vec) -> StereoGain:

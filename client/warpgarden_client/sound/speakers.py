@@ -12,6 +12,10 @@ from .spatialization import Sound, StereoGain
 MAX_EFFECTS = 10  # at once
 RAIN_PITCHES = (1.0, 0.93)  # a loop for each ear, so that rain is all around
 
+NO_OUTPUT = "There is no sound, since no output device answers. It comes back when one does."
+NO_MICROPHONE = "No microphone answers. Plug one in, and check that your system lets Warpgarden use it."
+DEAD = "Your microphone hears nothing. It may be muted, or your system may not let Warpgarden use it."
+
 
 class Speakers:
     def __init__(self) -> None:
@@ -19,6 +23,27 @@ class Speakers:
         self.output, self.microphone = Output(self.mixer), Microphone()
         self._effects: list[tuple[Sound, Clip]] = []
         self._rain: list[Clip] = []
+        self._told: set[str] = set()
+
+    @property
+    def troubles(self) -> list[str]:
+        """What is wrong with the devices now, in sentences for the player."""
+        output, microphone = self.output, self.microphone
+        troubles = [
+            f"“{it.absent}” is not plugged in, so the system's choice is used."
+            for it in (output, microphone)
+            if it.is_running and it.absent
+        ]
+        checks = ((NO_OUTPUT, output.is_missing), (NO_MICROPHONE, microphone.is_missing), (DEAD, microphone.is_dead))
+        return troubles + [words for words, applies in checks if applies]
+
+    def take_new_troubles(self) -> list[str]:
+        """Return each trouble once. Only one with the output is told again, if it comes back after sound has."""
+        new = [it for it in self.troubles if it not in self._told]
+        self._told.update(new)
+        if self.output.is_running:
+            self._told.discard(NO_OUTPUT)
+        return new
 
     def update(self, settings: Settings, seconds: float) -> None:
         """Call it in each frame, in the menus too."""
@@ -46,6 +71,11 @@ class Speakers:
                 self._effects.append((sound, clip := Clip(sound.name, sound.gains, sound.pitch * variation)))
                 self.mixer.add(clip, "effects")
         self._set_rain(rain)
+
+    def play_sample(self) -> None:
+        """Let the player hear how loud the effects are."""
+        if self.output.is_running:
+            self.mixer.add(Clip("place", StereoGain(0.7, 0.7)), "effects")
 
     def close(self) -> None:
         self.microphone.close()
