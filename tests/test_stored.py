@@ -50,6 +50,12 @@ async def test_a_stored_world_its_layout_and_its_players_files_open_whole(saves,
             assert (zoe.replica.zone.shape.theme, zoe.replica.zone.shape.radius) == ("autumn", 25)
             assert zoe.ground_height((0, -1, 0)) == pytest.approx(4, abs=0.01)
             assert 1 in [it.growth for it in zoe.items.values()]
+        if version >= 8:
+            assert {it.zone: it.title for it in await zoe.places()}["planet:dee"] == "Herbstwald"
+            assert [it.name for it in await zoe.call("people") if it.is_starred] == ["cy"]
+            (model,) = await zoe.models()
+            assert (model.settings.name, model.settings.height, model.adder) == ("würfel", 0.5, "Zoë")
+            assert (await zoe.meshes.fetch(model.hash)).layers.tolist() == [[[[255, 0, 0, 255], [0, 0, 255, 255]]]]
         await zoe.command("/visit moon")
         assert len([it for it in zoe.portals.values() if it.zone == "moon"]) == (version >= 2)
         await zoe.remove([it.id for it in here(zoe)])

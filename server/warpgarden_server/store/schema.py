@@ -111,12 +111,7 @@ MIGRATIONS = (
         is_news INTEGER NOT NULL  -- whether the owner has yet to be told
     );
     CREATE INDEX notes_by_owner ON notes (owner);
-    CREATE TABLE titles (zone TEXT PRIMARY KEY, title TEXT NOT NULL);
     CREATE TABLE visitors (owner TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (owner, name));
-    ALTER TABLE players ADD visited_at INTEGER NOT NULL DEFAULT 0;  -- when anyone last came to a place of theirs
-    CREATE INDEX players_by_visit ON players (visited_at, key);
-    CREATE TABLE stars (player TEXT NOT NULL, friend TEXT NOT NULL, PRIMARY KEY (player, friend));
-    CREATE INDEX trust_by_friend ON trust (friend);
     CREATE TABLE rewards (player TEXT NOT NULL, zone TEXT NOT NULL, coins INTEGER NOT NULL, PRIMARY KEY (player, zone));
     CREATE TABLE crops (
         item INTEGER PRIMARY KEY,
@@ -145,6 +140,13 @@ MIGRATIONS = (
     CREATE TABLE terrain (
         zone TEXT NOT NULL REFERENCES zones, patch INTEGER NOT NULL, corners BLOB NOT NULL, PRIMARY KEY (zone, patch)
     );
+    """,
+    """
+    CREATE TABLE titles (zone TEXT PRIMARY KEY, title TEXT NOT NULL);
+    ALTER TABLE players ADD visited_at INTEGER NOT NULL DEFAULT 0;  -- when anyone last came to a place of theirs
+    CREATE INDEX players_by_visit ON players (visited_at, key);
+    CREATE TABLE stars (player TEXT NOT NULL, friend TEXT NOT NULL, PRIMARY KEY (player, friend));
+    CREATE INDEX trust_by_friend ON trust (friend);
     CREATE TABLE meshes (
         hash TEXT PRIMARY KEY, size INTEGER NOT NULL, uploader TEXT NOT NULL,
         touched_at REAL NOT NULL  -- when it was last uploaded or let go of
