@@ -62,7 +62,7 @@ class Player:
         self.game._preferences.on_pad = True
         for button in buttons:
             self.frame()
-            self.game.press_pad(button)
+            self.game.pad.press(button)
 
     def point_at(self, *point):
         self.frame()
@@ -70,20 +70,20 @@ class Player:
 
     def click(self):
         self.frame()
-        self.game.press_button("MOUSE_LEFT")
-        self.game.release_button("MOUSE_LEFT")
+        self.game.mouse.press("MOUSE_LEFT")
+        self.game.mouse.release("MOUSE_LEFT")
 
     def drag(self, start, end):
         """Press at one point and move to another. The button stays down."""
         self.point_at(*start)
         self.frame()
-        self.game.press_button("MOUSE_LEFT")
+        self.game.mouse.press("MOUSE_LEFT")
         self.point_at(*end)
-        self.game.drag(1, 1, with_right=False)
+        self.game.mouse.drag(1, 1, with_right=False)
         self.frame()
 
     def release(self):
-        self.game.release_button("MOUSE_LEFT")
+        self.game.mouse.release("MOUSE_LEFT")
 
     def choose(self, words):
         self.press("F")

@@ -19,14 +19,10 @@ from ..menus.join import JoinMenu
 from ..menus.main_menu import MainMenu
 from ..menus.menu import Menus
 from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
-from ..menus.model_rack import ModelRack
-from ..menus.more import MoreMenu
 from ..menus.options import OptionsMenu
 from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
-from ..menus.rooms import RoomsMenu
-from ..menus.wardrobe import WardrobeMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
 from ..session.address import LinkAddress, read_address, tidied
@@ -45,6 +41,7 @@ from .event_router import EventRouter
 from .garbage import freeze_what_lasts
 from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
+from .pause_entries import PauseEntries
 
 FRAME_SECONDS = 1 / 120  # the shortest frame; vsync slows it to the screen's rate
 PLAIN_SKY = (0.45, 0.68, 0.92, 1)  # behind a menu, where no world is drawn
@@ -183,12 +180,6 @@ class _App:
             ProfileMenu(self._menus, self._renderer.thumbnails, self._preferences.settings.name or self._name)
         )
 
-    def _open_wardrobe(self, game: Game) -> None:
-        game.hints.complete("dress")
-        thumbnails, session = self._renderer.thumbnails, game.session
-        rack = ModelRack(session, thumbnails, game.wear_model)
-        self._menus.push(WardrobeMenu(self._menus, thumbnails, session.replica.outfit, game.wear, rack))
-
     def _start_joining(self, destination: OwnWorld | RemoteWorld) -> None:
         self._name = self._name if self._is_from_command_line else self._preferences.settings.name or self._name
         self._hosting = Hosting()
@@ -274,70 +265,13 @@ class _App:
             return
         game.move_look.release_all()
         leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
-        is_admin = game.session.builder.admin
-        groups = {
-            "Friends": [
-                Entry("Places and friends", "map", partial(self._show_places, game)),
-                Entry("Invite friends", "invite", partial(self._open_invite_menu, game, attempt.destination)),
-                Entry(game.mail.menu_label, "letter", partial(self._show_letters, game)),
-                Entry("Party", "party", partial(self._show_party, game)),
-            ],
-            "Yours": [
-                Entry("Your planet", "planet", partial(self._show_planet, game)),
-                Entry("Your rooms", "door", lambda: menus.push(RoomsMenu(menus, game))),
-                Entry("Wardrobe", "shirt", partial(self._open_wardrobe, game)),
-                Entry("House rules", "lock", partial(self._resume_with, game.commands.show_house_rules)),
-            ],
-            "Play": [
-                Entry("Courses", "flag", partial(self._list_courses, game)),
-                Entry("Layouts and gallery", "picture", partial(self._show_layouts, game)),
-                Entry("Chat", "chat", partial(self._resume_with, partial(game.act, "", "chat"))),
-                Entry("I'm stuck", "warning", partial(self._resume_with, game.commands.get_unstuck)),
-            ],
-            "Game": [
-                Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus))),
-                Entry("Commands", "book", partial(self._resume_with, game.commands.show_list)),
-                Entry("More", "plus", lambda: menus.push(MoreMenu(menus, partial(self._act, game)))),
-                Entry("Admin", "shield", partial(self._resume_with, game.commands.show_admin), is_admin),
-            ],
-        }
+        invite = partial(self._open_invite_menu, game, attempt.destination)
+        groups = PauseEntries(game, menus, self._renderer.thumbnails, self._hotkeys, invite).groups()
         exits = [
             Entry(leave, "leave", partial(self._warn_then, "Leave", self._leave)),
             Entry("Quit", "power", partial(self._warn_then, "Quit", self._quit)),
         ]
         menus.show(PauseMenu(menus, game.session.welcome.world, groups, exits, attempt.for_friends, self._hotkeys.copy))
-
-    def _resume_with(self, go: Callback) -> None:
-        self._menus.show()
-        go()
-
-    def _act(self, game: Game, action: str) -> None:
-        if not self._hotkeys.act(action):
-            game.act("", action)
-
-    def _show_letters(self, game: Game) -> None:
-        self._menus.show()
-        game.mail.show_letters()
-
-    def _show_places(self, game: Game) -> None:
-        self._menus.show()
-        game.places.open_panel()
-
-    def _list_courses(self, game: Game) -> None:
-        self._menus.show()
-        game.course_controls.list_courses()
-
-    def _show_planet(self, game: Game) -> None:
-        self._menus.show()
-        game.show_planet_panel()
-
-    def _show_layouts(self, game: Game) -> None:
-        self._menus.show()
-        game.show_layouts()
-
-    def _show_party(self, game: Game) -> None:
-        self._menus.show()
-        game.party.open_panel(partial(self._hotkeys.act, "screenshot"))
 
     def _ask(self, title: str, question: str, choices: dict[str, Callback]) -> None:
         if game := self._router.game:

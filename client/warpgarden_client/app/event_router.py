@@ -87,9 +87,9 @@ class EventRouter:
             if buttons & mouse.MIDDLE or (
                 buttons & mouse.RIGHT and modifiers & key.MOD_SHIFT and game.has_build_camera
             ):
-                game.pan(dx / self._window.height, dy / self._window.height)
+                game.mouse.pan(dx / self._window.height, dy / self._window.height)
             else:
-                game.drag(dx, dy, with_right=bool(buttons & mouse.RIGHT))
+                game.mouse.drag(dx, dy, with_right=bool(buttons & mouse.RIGHT))
         elif self._menus.top and buttons & mouse.LEFT and self._gui.pointer:
             self._gui.drag(self._gui.pointer[0])
 
@@ -106,19 +106,19 @@ class EventRouter:
         elif menu and button == mouse.LEFT and self._gui.pointer:
             self._gui.click(*self._gui.pointer)
         elif game := self._active_game:
-            game.press_button(name)
+            game.mouse.press(name)
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._editing.release()
         if game := self._active_game:
-            game.release_button(keyboard.BUTTONS.get(button, ""))
+            game.mouse.release(keyboard.BUTTONS.get(button, ""))
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         scroll = self._wheel.turn(scroll_y)
         if menu := self._menus.top:
             menu.dialog.turn_page(-scroll.notches)
         elif self.game:
-            self.game.scroll(scroll)
+            self.game.mouse.scroll(scroll)
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         if self.game is None:
@@ -191,8 +191,8 @@ class EventRouter:
         if is_down and self.pad_typing.press(button):
             pass
         elif self.game and not is_down:
-            self.game.release_button(button)
+            self.game.pad.release(button)
         elif self._menus.top and is_down and (name := MENU_KEYS.get(button)):
             self._navigate(name) if name in _ARROWS.values() else self._menus.top.press(name)
         elif (game := self._active_game) and is_down:
-            game.press_pad(button)
+            game.pad.press(button)

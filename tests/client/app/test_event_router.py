@@ -79,7 +79,7 @@ async def test_a_cyrillic_letter_walks_by_its_place(window, game):
 
 
 async def test_the_mouse_stays_free_after_switching_away_and_back(window, game):
-    game.press_button("MOUSE_LEFT")
+    game.mouse.press("MOUSE_LEFT")
     window.router.update_capture()
     assert window.has_mouse
     window.dispatch_event("on_deactivate")
@@ -91,7 +91,7 @@ async def test_the_mouse_stays_free_after_switching_away_and_back(window, game):
 
 
 async def test_the_view_turns_as_far_with_a_button_held_as_without(window, game):
-    game.press_button("MOUSE_LEFT")
+    game.mouse.press("MOUSE_LEFT")
     window.router.update_capture()
     window.dispatch_event("on_mouse_motion", 0, 0, 200, 0)
     assert game.session.controls.yaw == pytest.approx(-15)

@@ -7,13 +7,13 @@ from tests.worlds import until
 
 def scenes_built_by_a_click(game):
     with patch.object(game, "_build_scene", wraps=game._build_scene) as build_scene:
-        game.press_button("MOUSE_LEFT")
-        game.release_button("MOUSE_LEFT")
+        game.mouse.press("MOUSE_LEFT")
+        game.mouse.release("MOUSE_LEFT")
     return build_scene.call_count
 
 
 async def test_a_click_that_fires_a_portal_builds_one_scene(game):
-    game.press_button("MOUSE_LEFT")  # captures the mouse
+    game.mouse.press("MOUSE_LEFT")  # captures the mouse
     assert scenes_built_by_a_click(game) == 1
     await until(lambda: game.session.portals)
 

@@ -57,7 +57,7 @@ async def test_photo_mode_hides_the_interface_and_has_no_free_camera_in_a_round(
     game.party.open_panel(take_picture)
     await player.click_on("Photo mode")
     game._gui.text = Mock()
-    game.press_button("MOUSE_LEFT")
+    game.mouse.press("MOUSE_LEFT")
     assert frame().camera.focus is not None and take_picture.call_count == 1 and not game._gui.text.called
     await bob.command("/seek")
     await ada.call("ping")

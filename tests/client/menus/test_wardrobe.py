@@ -64,16 +64,16 @@ async def test_the_arrows_choose_a_model_and_one_of_another_world_is_not_forgott
 
 async def test_a_stick_or_the_mouse_chooses_from_the_wheel(game, thumbnails):
     gui, replica = game._gui, game.session.replica
-    game.press_pad("rightshoulder")
+    game.pad.press("rightshoulder")
     game._mode.declare(gui)
     gui.draw()
     game._mode.tilt((0, 0), (0, -1))
-    game.press_pad("a")
+    game.pad.press("a")
     await until(lambda: replica.appearance.gesture == "clap")
     gui.draw()
 
-    game.press_button("MOUSE_MIDDLE")
+    game.mouse.press("MOUSE_MIDDLE")
     game.cursor = (100, 360)
-    game.press_button("MOUSE_LEFT")
+    game.mouse.press("MOUSE_LEFT")
     await until(lambda: replica.appearance.gesture == "shrug")
     assert game._mode is game._walk

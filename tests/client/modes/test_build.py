@@ -72,11 +72,11 @@ async def test_a_drag_lays_panels_edge_to_edge_and_keeps_to_its_wall(player):
     player.press("ENTER")
     player.point_at(-6.2, 1.5, -20)
     player.frame()
-    game.press_button("MOUSE_LEFT")
+    game.mouse.press("MOUSE_LEFT")
     for point in ((-3.7, 2.6, -20), (0.4, 0.8, -20), (0, 0, -12)):
         await player.until(lambda: not game.calls._pending)
         player.point_at(*point)
-        game.drag(1, 1, with_right=False)
+        game.mouse.drag(1, 1, with_right=False)
         player.frame()
     await player.until(lambda: not game.calls._pending)
     assert [it.position for it in me.items.values()] == [approx((x, 2, -20)) for x in (-6, -2, 2)]

@@ -34,7 +34,7 @@ async def test_a_held_brush_grows_a_hill_that_stays_put_and_is_one_undo(player):
     player.press("PERIOD", "PERIOD")
     point_at(player, SPOT)
     for height in (1, 2):  # a second press goes on with the same hill
-        player.game.press_button("MOUSE_LEFT")
+        player.game.mouse.press("MOUSE_LEFT")
         await player.until(lambda height=height: ada.ground_height(SPOT) > height)
         player.release()
         await ada.call("ping")
@@ -63,7 +63,7 @@ async def test_flattening_keeps_the_altitude_at_which_the_drag_began_in_the_2d_v
 async def test_a_gamepad_chooses_a_paint_and_its_size(player):
     ada, mode = await brushing(player)
     player.press_pad("left", "left", "leftshoulder", "x", "righttrigger")
-    player.game.release_button("righttrigger")
+    player.game.pad.release("righttrigger")
     assert mode.brush == Brush("snow", 2.5, 2)
     await player.until(lambda: ada.replica.zone.shape.terrain)
     middle = np.array([xyz(player.scene.brush.dab.point)])
@@ -80,7 +80,7 @@ async def test_the_ring_is_red_with_the_reason_and_a_refused_stroke_says_nothing
     await player.shows("a tree that belongs to bob")
     assert not player.scene.brush.allowed
     player.game.chat.warn = said = Mock()
-    player.game.press_button("MOUSE_LEFT")
+    player.game.mouse.press("MOUSE_LEFT")
     await player.until(lambda: mode._refusal)
     await player.shows("a tree that belongs to bob")
     assert not (said.called or ada.replica.zone.shape.terrain)

@@ -20,9 +20,9 @@ async def slide(player, label, x):
     """Press on the middle of a slider, and drag to an x."""
     area = await player.shows(label)
     player.game.cursor = (area.x + 130, area.middle[1])
-    player.game.press_button("MOUSE_LEFT")
+    player.game.mouse.press("MOUSE_LEFT")
     player.game.cursor = (x, 0)
-    player.game.drag(1, 0, with_right=False)
+    player.game.mouse.drag(1, 0, with_right=False)
     player.release()
 
 

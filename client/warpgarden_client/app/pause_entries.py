@@ -1,0 +1,73 @@
+"""What the pause menu offers, and what each of its entries opens."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ..game.game import Game
+from ..menus.menu import Menus
+from ..menus.model_rack import ModelRack
+from ..menus.more import MoreMenu
+from ..menus.options import OptionsMenu
+from ..menus.pause_menu import Entry
+from ..menus.rooms import RoomsMenu
+from ..menus.wardrobe import WardrobeMenu
+from ..render.thumbnails import Thumbnails
+from ..ui.gui import Callback
+from .hotkeys import Hotkeys
+
+
+class PauseEntries:
+    def __init__(self, game: Game, menus: Menus, thumbnails: Thumbnails, hotkeys: Hotkeys, invite: Callback) -> None:
+        self._game, self._menus, self._thumbnails = game, menus, thumbnails
+        self._hotkeys, self._invite = hotkeys, invite
+
+    def groups(self) -> dict[str, list[Entry]]:
+        game, menus, resuming = self._game, self._menus, self._resuming
+        return {
+            "Friends": [
+                Entry("Places and friends", "map", resuming(game.places.open_panel)),
+                Entry("Invite friends", "invite", self._invite),
+                Entry(game.mail.menu_label, "letter", resuming(game.mail.show_letters)),
+                Entry("Party", "party", resuming(self._show_party)),
+            ],
+            "Yours": [
+                Entry("Your planet", "planet", resuming(game.show_planet_panel)),
+                Entry("Your rooms", "door", lambda: menus.push(RoomsMenu(menus, game))),
+                Entry("Wardrobe", "shirt", self._open_wardrobe),
+                Entry("House rules", "lock", resuming(game.commands.show_house_rules)),
+            ],
+            "Play": [
+                Entry("Courses", "flag", resuming(game.course_controls.list_courses)),
+                Entry("Layouts and gallery", "picture", resuming(game.show_layouts)),
+                Entry("Chat", "chat", resuming(partial(game.act, "", "chat"))),
+                Entry("I'm stuck", "warning", resuming(game.commands.get_unstuck)),
+            ],
+            "Game": [
+                Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus))),
+                Entry("Commands", "book", resuming(game.commands.show_list)),
+                Entry("More", "plus", lambda: menus.push(MoreMenu(menus, self._act))),
+                Entry("Admin", "shield", resuming(game.commands.show_admin), game.session.builder.admin),
+            ],
+        }
+
+    def _resuming(self, go: Callable[[], object]) -> Callback:
+        """A panel is a mode of the game, so the menus close before it opens."""
+
+        def resume() -> None:
+            self._menus.show()
+            go()
+
+        return resume
+
+    def _act(self, action: str) -> None:
+        if not self._hotkeys.act(action):
+            self._game.act("", action)
+
+    def _show_party(self) -> None:
+        self._game.party.open_panel(partial(self._hotkeys.act, "screenshot"))
+
+    def _open_wardrobe(self) -> None:
+        game, thumbnails = self._game, self._thumbnails
+        game.hints.complete("dress")
+        rack = ModelRack(game.session, thumbnails, game.wear_model)
+        self._menus.push(WardrobeMenu(self._menus, thumbnails, game.session.replica.outfit, game.wear, rack))
