@@ -35,7 +35,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def packed_keepers(request, monkeypatch):
     if request.config.getoption("--packed-keepers"):
-        monkeypatch.setattr("warpgarden_server.server.KeeperChannel", PackedChannel)
+        monkeypatch.setattr("warpgarden_server.wiring.parts.KeeperChannel", PackedChannel)
 
 
 @pytest.fixture(autouse=True)

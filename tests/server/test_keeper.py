@@ -20,7 +20,7 @@ DARK = '\n[zones.cellar]\nkind = "room"\nsight = "cone"\nseek = { count = 0.1, s
 
 @pytest.fixture
 async def packed(folder, monkeypatch):
-    monkeypatch.setattr("warpgarden_server.server.KeeperChannel", PackedChannel)
+    monkeypatch.setattr("warpgarden_server.wiring.parts.KeeperChannel", PackedChannel)
     (folder / "world.toml").write_text(WORLD_TOML + DARK)
     async with running(folder) as world:
         yield world

@@ -2,6 +2,8 @@
 
 from pytest import approx
 
+from warpgarden_client.settings.hints_done import HINTS
+
 
 async def test_two_clicks_make_a_wire_and_two_more_remove_it_even_from_an_open_door(player):
     me = player.session
@@ -9,6 +11,7 @@ async def test_two_clicks_make_a_wire_and_two_more_remove_it_even_from_an_open_d
     await me.place("crate", (0, 0, -5))
     await me.use(door.id)
     await player.until(lambda: me.items[door.id].on)
+    player.game._preferences.change(hints_done=HINTS)  # their card would cover the top of the door
     player.press("B")
     await player.click_on("R  Wire")
     player.point_at(0, 0.5, -5)

@@ -1,0 +1,126 @@
+"""The handlers of requests and of slash commands, each with the parts that it uses."""
+
+from collections.abc import Callable
+
+from warpgarden_shared.protocol.results import Welcome
+
+from ..audit import AuditLog
+from ..courses.installer import CourseInstaller
+from ..handlers.actions import ActionHandlers
+from ..handlers.costumes import CostumeHandlers
+from ..handlers.courses import CourseHandlers
+from ..handlers.decorating import DecoratingHandlers
+from ..handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
+from ..handlers.gallery import GalleryHandlers
+from ..handlers.ground import GroundHandlers
+from ..handlers.invitations import InvitationHandlers
+from ..handlers.login import Login, StartingPoints
+from ..handlers.mail import GuestBookHandlers, MailHandlers
+from ..handlers.models import ModelHandlers
+from ..handlers.moving import MovingHandlers
+from ..handlers.oversight import OversightHandlers
+from ..handlers.places import PlaceHandlers
+from ..handlers.reports import ReportHandler
+from ..handlers.rooms import RoomHandlers
+from ..handlers.saving import SavingHandlers
+from ..handlers.sides import SideHandlers
+from ..handlers.slash.admin import AdminCommands
+from ..handlers.slash.building import BuildingCommands
+from ..handlers.slash.chat import ChatCommands
+from ..handlers.slash.guests import GuestCommands
+from ..handlers.slash.home import HomeCommands, LinkCommand
+from ..handlers.slash.play import PlayCommands
+from ..handlers.slash.runner import SlashRunner
+from ..handlers.slash.seek import SeekCommand
+from ..handlers.slash.table import slash_commands
+from ..handlers.slash.toys import ToyCommands
+from ..handlers.slash.travel import TravelCommands
+from ..handlers.slash.weather import WeatherCommands
+from ..handlers.social import SocialHandlers
+from ..handlers.titles import TitleHandlers
+from ..handlers.using import UseHandler
+from .parts import Parts
+
+
+class Handlers:
+    """Those that serve both requests and slash commands, or that another one calls, are made first."""
+
+    def __init__(self, parts: Parts, audit: AuditLog, welcome: Callable[[], Welcome]) -> None:
+        p, store = parts, parts.zone_store
+        self.inviting = InvitationHandlers(
+            p.invitations, p.players, p.sessions, p.bans, audit, invite_only=p.config.invite_only
+        )
+        self._playing = CourseHandlers(
+            p.attempts, p.publishing, p.players, p.zones, p.names, p.privacy, p.teleports, store.courses, p.loading
+        )
+        self._travel = TravelCommands(p.players, p.chat, p.zones, p.names, p.privacy, p.teleports)
+        self._gallery = GalleryHandlers(store.gallery, p.chat, audit, p.editing)
+        self._saving = SavingHandlers(p.player_store)
+        self._layouts = LayoutHandlers(p.players, p.chat, p.channel, p.links, audit)
+        self._rooms = RoomHandlers(p.rooms, p.zones, p.names, p.accounts, p.privacy, p.links, self._travel)
+        self._ground = GroundHandlers(p.zones, p.channel)
+        self._decorating = DecoratingHandlers(p.zones, p.channel)
+        self._link = LinkCommand(p.players, p.chat, p.accounts, p.zones, p.privacy, p.links, p.post)
+        self._mail = MailHandlers(p.post, store.mail)
+        self._titling = TitleHandlers(p.titles, store.titles, p.names, p.players, p.chat, audit)
+
+        self.slash = self._slash_runner(p, audit)
+        starts = StartingPoints(p.zones, p.privacy, p.positions, p.chat, p.names.spawn)
+        self.login = Login(p.config, p.accounts, p.players, starts, p.sessions, p.invitations, p.newsdesk, welcome)
+        self.of_requests = self._of_requests(p, audit)
+
+    def _slash_runner(self, p: Parts, audit: AuditLog) -> SlashRunner:
+        commands = slash_commands(
+            self._travel,
+            ChatCommands(p.players, p.chat, p.accounts, p.player_store, p.post),
+            self._mail,
+            HomeCommands(p.players, p.chat, p.accounts, p.access, p.evictions),
+            self._link,
+            self._rooms,
+            BuildingCommands(p.history, p.accounts),
+            self._ground,
+            self._decorating,
+            self._gallery,
+            self._saving,
+            self._titling,
+            PlayCommands(p.names, p.channel, p.emotes, p.guns),
+            SeekCommand(p.players, p.chat, p.zones, p.names, p.channel),
+            GuestCommands(p.players, p.chat, p.zones, p.privacy, p.teleports),
+            ToyCommands(p.players, p.zones, p.channel),
+            self._playing,
+            CourseInstaller(p.zones, p.channel, p.links, p.zone_store, p.names.spawn, p.editing),
+            WeatherCommands(p.zones, p.names, p.channel, p.config.climate),
+            AdminCommands(p.players, p.sessions, p.chat, p.accounts, p.bans, p.player_store, p.unsaved),
+            self.inviting,
+        )
+        return SlashRunner(commands, p.names.configured, audit)
+
+    def _of_requests(self, p: Parts, audit: AuditLog) -> tuple[object, ...]:
+        store = p.zone_store
+        return (
+            self.login,
+            self.slash,
+            self.inviting,
+            SideHandlers(p.sides),
+            ModelHandlers(p.zones, store.models, p.model_files, p.model_rights, audit, p.editing),
+            SocialHandlers(p.players, p.chat),
+            PlaceHandlers(p.directory, store.places, p.names, p.players, p.accounts, self._link, p.loading),
+            ReportHandler(p.post, p.accounts, p.player_store, audit),
+            OversightHandlers(p.players, p.chat, p.accounts, p.bans, p.privacy, self._saving, p.player_store),
+            self._mail,
+            GuestBookHandlers(p.post, store.mail, p.zones, p.players, p.chat, audit),
+            ActionHandlers(p.zones, p.guns, p.carriers, p.emotes),
+            CostumeHandlers(p.zones, p.avatars, p.players, p.chat, p.model_files),
+            self._playing,
+            UseHandler(p.zones, p.channel, p.player_store, p.garden_news),
+            EditHandlers(p.zones, p.channel, p.history),
+            self._layouts,
+            self._gallery,
+            self._saving,
+            self._titling,
+            MovingHandlers(p.zones, p.channel, p.rooms, p.links, self._layouts, store, p.editing),
+            GateHandlers(p.zones, p.links, self._saving),
+            self._ground,
+            self._decorating,
+            self._rooms,
+        )

@@ -1,0 +1,162 @@
+"""The parts of a server that hold its state and apply its rules, made from the lowest layer up."""
+
+from warpgarden_shared.protocol.requests import Purpose
+from warpgarden_shared.zones.catalogue import Catalogue
+
+from ..building.coins import follow_balances
+from ..building.gate_links import GateLinks
+from ..building.history import History
+from ..clock import Clock
+from ..config import WorldConfig
+from ..courses.attempts import Attempts
+from ..courses.publishing import Publishing
+from ..gameplay.access import Access, Evictions
+from ..gameplay.announcements import relay_announcements
+from ..gameplay.emotes import Emotes
+from ..gameplay.teleports import Teleports
+from ..gardens.news import GardenNews
+from ..handlers.sessions import Sessions
+from ..invitations.invitations import Invitations
+from ..keeper import Keepers, KeeperServices
+from ..mail.newsdesk import Newsdesk
+from ..mail.post import Post
+from ..mail.visits import Visits
+from ..mechanisms.state_lag import StateLag
+from ..mechanisms.touches import Touches
+from ..metrics import Metrics
+from ..models.downloads import Downloads
+from ..models.files import ModelFiles
+from ..models.rights import ModelRights
+from ..models.uploads import Uploads
+from ..players.accounts import Accounts
+from ..players.bans import Bans
+from ..players.chat import ChatRoom
+from ..players.last_position import LastPositions
+from ..players.registry import Players
+from ..players.sides import Service, Sides
+from ..players.unsaved import UnsavedWrites
+from ..portals.graph import PortalGraph
+from ..portals.guns import Guns
+from ..props.carrying import Carriers
+from ..replication.sync import Replication
+from ..rooms.rooms import Rooms
+from ..store.invitations import InvitationStore
+from ..store.players import PlayerStore
+from ..store.zones import ZoneStore
+from ..workers import Workers
+from ..world import World
+from ..zones.avatars import Avatars
+from ..zones.channel import KeeperChannel
+from ..zones.directory import Directory
+from ..zones.entity_ids import EntityIds
+from ..zones.links import LinkUpdates
+from ..zones.names import ZoneNames
+from ..zones.privacy import Privacy
+from ..zones.reader import ZoneReader
+from ..zones.registry import Zones
+from ..zones.sight import Sight
+from ..zones.titles import ZoneTitles
+
+
+class Parts:
+    """Listeners are called in the order in which they were made, so that order matters."""
+
+    def __init__(
+        self,
+        config: WorldConfig,
+        catalogue: Catalogue,
+        zone_store: ZoneStore,
+        player_store: PlayerStore,
+        invitation_store: InvitationStore,
+        console_secret: str,
+    ) -> None:
+        self.config, self.zone_store, self.player_store = config, zone_store, player_store
+        self.clock = Clock()
+        self.loading, self.editing = Workers("loading"), Workers("editing")
+        self.invitations = Invitations(invitation_store, config.network.relays)
+        self._make_players(console_secret)
+        self._make_side_services()
+        self._make_zones(catalogue)
+        self._make_gameplay()
+        self._make_building()
+        self._make_tick()
+        self._make_company()
+
+    def _make_players(self, console_secret: str) -> None:
+        store = self.player_store
+        self.players = Players()
+        self.chat = ChatRoom(self.players)
+        self.bans = Bans(store)
+        self.unsaved = UnsavedWrites()
+        self.positions = LastPositions(store, self.players)
+        self.accounts = Accounts(self.config, store, self.bans, self.positions, console_secret)
+
+    def _make_side_services(self) -> None:
+        self.sides = Sides(self.players)
+        self.model_files = ModelFiles(self.zone_store.meshes)
+        self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
+        self.side_services: dict[Purpose, Service] = {
+            "download": Downloads(self.model_files).serve,
+            "upload": Uploads(self.model_files, self.model_rights).serve,
+        }
+
+    def _make_zones(self, catalogue: Catalogue) -> None:
+        config, store, clock, loading = self.config, self.zone_store, self.clock, self.loading
+        channel = self.channel = KeeperChannel()
+        self.names = ZoneNames(config, self.player_store, store)
+        self.titles = ZoneTitles(config, store.titles)
+        self.privacy, ids = Privacy(self.player_store), EntityIds()
+        zones = self.zones = Zones(catalogue, channel, loading)
+        reader, sight = ZoneReader(store, self.player_store, self.names, zones), Sight(zones, clock)
+        self.link_updates = LinkUpdates(zones, reader, channel)
+        self.avatars = Avatars(zones, channel, ids, config.movement)
+        self.replication = Replication(self.players, zones, self.avatars, sight, clock)
+        # After those two, which must hear of an edit before its portals change.
+        self.graph = PortalGraph(zones, self.privacy)
+        services = KeeperServices(
+            zones, channel, reader, store, self.link_updates, ids, sight, clock, config.climate, loading, self.editing
+        )
+        self.keepers = Keepers(config.zones, services)
+
+    def _make_gameplay(self) -> None:
+        zones, channel, avatars, privacy = self.zones, self.channel, self.avatars, self.privacy
+        self.guns = Guns(zones, privacy, channel)
+        self.carriers = Carriers(zones, avatars, channel)
+        self.emotes = Emotes(zones, avatars)
+        self.teleports = Teleports(zones, avatars, self.carriers)
+        self.access = Access(zones, privacy, self.graph, channel, self.player_store, self.zone_store.rooms)
+        self.evictions = Evictions(zones, privacy, self.players, self.teleports, self.chat, self.names.spawn)
+        relay_announcements(channel, self.players, self.chat)
+
+    def _make_building(self) -> None:
+        zones, channel, store, players = self.zones, self.channel, self.zone_store, self.players
+        updates, editing = self.link_updates, self.editing
+        self.history = History(zones, self.names, store, channel, editing)
+        self.links = GateLinks(zones, self.names, updates, channel, store, self.player_store)
+        self.rooms = Rooms(
+            zones, channel, updates, players, self.positions, self.teleports, self.chat, store.rooms, editing
+        )
+        follow_balances(channel, players)
+
+    def _make_tick(self) -> None:
+        zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
+        players, courses = self.players, self.zone_store.courses
+        state_lag = StateLag(zones, avatars, clock)
+        touches = Touches(zones, avatars, guns, self.carriers, channel, clock)
+        self.publishing = Publishing(zones, self.privacy, courses, self.loading)
+        attempts = self.attempts = Attempts(
+            zones, channel, players, self.chat, self.teleports, guns, touches, self.publishing, courses, clock
+        )
+        self.world = World(
+            clock, avatars, state_lag, touches, attempts, guns, self.carriers, self.keepers, zones, self.replication
+        )
+        self.metrics = Metrics(players.playing, players.connected, zones)
+
+    def _make_company(self) -> None:
+        store, players, chat = self.zone_store, self.players, self.chat
+        self.sessions = Sessions(players, chat, self.avatars, self.guns, self.carriers, self.replication)
+        self.post = Post(store.mail, players, chat, self.accounts)
+        self.visits = Visits(store.mail, store.places, players)
+        self.directory = Directory(store, self.names, self.titles, self.privacy, self.zones)
+        self.garden_news = GardenNews(store, players, chat, self.names, self.zones, self.clock, self.config.climate)
+        self.newsdesk = Newsdesk(store, self.garden_news, chat)
