@@ -16,6 +16,7 @@ from warpgarden_shared.geometry import XYZ, Vec
 from warpgarden_shared.movement.step import Speeds
 from warpgarden_shared.protocol.invitation_link import MAX_RELAY_LENGTH
 from warpgarden_shared.protocol.rate_limits import Rates
+from warpgarden_shared.protocol.voice import Metres
 from warpgarden_shared.text import clean_name, name_key, plain
 from warpgarden_shared.text_files.reading import BadKey, read_toml
 from warpgarden_shared.zones.climate import Hour, Pace, Weather
@@ -78,6 +79,11 @@ class ModelsConfig(ConfigModel):
     megabytes_per_player: Annotated[float, Field(strict=True, ge=0, le=10**6)] = 50.0
 
 
+class VoiceConfig(ConfigModel):
+    enabled: StrictBool = True
+    metres: Metres = 25.0
+
+
 class PropConfig(ConfigModel):
     kind: PropKind
     position: XYZ
@@ -138,6 +144,7 @@ class WorldConfig(ConfigModel):
     limits: Limits = Limits()
     coins: Coins = Coins()
     models: ModelsConfig = ModelsConfig()
+    voice: VoiceConfig = VoiceConfig()
     zones: Annotated[dict[ZoneName, ZoneConfig], Field(default_factory=_default_zones, min_length=1)]
 
     @property

@@ -20,9 +20,19 @@ class Traffic:
     received: int = 0
 
 
+@dataclass(slots=True)
+class VoiceCounts:
+    listeners: int = 0
+    speakers: int = 0
+    received: int = 0  # packets
+    refused: int = 0  # from a speaker who is muted, or too fast
+    sent: int = 0
+    dropped: int = 0  # for a listener who has fallen behind
+
+
 class Metrics(Collector):
-    def __init__(self, playing: Sized, connected: Sized, zones: Sized) -> None:
-        self.traffic = Traffic()
+    def __init__(self, playing: Sized, connected: Sized, zones: Sized, voice: VoiceCounts) -> None:
+        self.traffic, self._voice = Traffic(), voice
         self._playing, self._connected, self._zones = playing, connected, zones
         self._registry = registry = CollectorRegistry()
         self.ticks = Histogram(
@@ -41,6 +51,12 @@ class Metrics(Collector):
         yield GaugeMetricFamily("warpgarden_zones", "Zones that are loaded", len(self._zones))
         yield CounterMetricFamily("warpgarden_sent_bytes", "Bytes of messages sent", self.traffic.sent)
         yield CounterMetricFamily("warpgarden_received_bytes", "Bytes of messages received", self.traffic.received)
+        yield GaugeMetricFamily("warpgarden_voice_listeners", "Players with voice on", self._voice.listeners)
+        yield GaugeMetricFamily("warpgarden_voice_speakers", "Players who are speaking", self._voice.speakers)
+        packets = CounterMetricFamily("warpgarden_voice_packets", "Packets of 20 ms of speech", labels=["fate"])
+        for fate in ("received", "refused", "sent", "dropped"):
+            packets.add_metric([fate], getattr(self._voice, fate))
+        yield packets
         failed = CounterMetricFamily("warpgarden_faults", "Faults inside the server", labels=["part"])
         for part, count in faults.counts.items():
             failed.add_metric([part], count)

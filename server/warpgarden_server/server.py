@@ -85,6 +85,7 @@ from .rooms.rooms import Rooms
 from .store.invitations import InvitationStore
 from .store.players import PlayerStore
 from .store.zones import ZoneStore
+from .voice.relay import VoiceRelay
 from .workers import Workers
 from .world import World
 from .zones.avatars import Avatars
@@ -165,7 +166,9 @@ class Server:
         self.world = World(
             clock, avatars, state_lag, touches, attempts, guns, carriers, self.keepers, zones, replication
         )
-        self.metrics = Metrics(players.playing, players.connected, zones)
+        voice = self.voice = VoiceRelay(config.voice, zones, chat, zone_store.places)
+        self.side_services["voice"] = voice.serve
+        self.metrics = Metrics(players.playing, players.connected, zones, voice.counts)
 
         sessions = self.sessions = Sessions(players, chat, avatars, guns, carriers, replication)
         invitations = self.invitations = Invitations(invitation_store, config.network.relays)
@@ -218,7 +221,7 @@ class Server:
             self.login,
             self.slash,
             inviting,
-            SideHandlers(sides),
+            SideHandlers(sides, voice),
             ModelHandlers(zones, zone_store.models, model_files, model_rights, audit, editing),
             SocialHandlers(players, chat),
             PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
@@ -249,6 +252,7 @@ class Server:
             "saving mechanisms and crops": partial(housekeeping.keep_saving, self.keepers.save),
             "counting plays": partial(housekeeping.keep_saving, publishing.save),
             "noting visitors": self.visits.keep_looking,
+            "choosing voices": voice.keep_choosing,
             "retrying": partial(housekeeping.keep_retrying, unsaved, link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),
         }

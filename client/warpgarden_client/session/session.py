@@ -44,6 +44,8 @@ from .saves import saves_folder
 from .side_connection import Dial, SideConnection
 from .titles import Titles
 from .viewpoint import Viewpoint, cone_outline
+from .voice import Voice
+from .voice_calls import VoiceCalls
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
 
@@ -53,7 +55,7 @@ class Said(NamedTuple):
     text: str
 
 
-class Session(BuildingCalls, LayoutCalls):
+class Session(BuildingCalls, LayoutCalls, VoiceCalls):
     """Made by `connect`. When an awaited call returns, its effect is already in the attributes."""
 
     def __init__(self, server: Reconnector, dial: Dial) -> None:
@@ -62,6 +64,7 @@ class Session(BuildingCalls, LayoutCalls):
         self.replica = Replica(server.welcome, self.controls, clock)
         self.titles = Titles(self.replica, self.call, self.name)
         self.meshes = Meshes(server, SideConnection(server, dial, "download"), MeshCache(saves_folder() / "meshes"))
+        self.voice = Voice(server, SideConnection(server, dial, "voice"), self.replica, self.viewpoint)
         self.world_id = ""
         self.crops_tended = 0
         self._server = server
@@ -75,6 +78,7 @@ class Session(BuildingCalls, LayoutCalls):
         self.fittings = Fittings(self.meshes)
         self._dressing = asyncio.Lock()
         self._uploading = asyncio.Lock()
+        self._speaking, self._listening = asyncio.Lock(), asyncio.Lock()
 
     @property
     def welcome(self) -> Welcome:
@@ -313,6 +317,7 @@ class Session(BuildingCalls, LayoutCalls):
             self._uploads.close()
             for task in tasks:
                 task.cancel()
+            await self.voice.close()
             for outcome in await asyncio.gather(*tasks, return_exceptions=True):
                 if isinstance(outcome, Exception):
                     raise outcome

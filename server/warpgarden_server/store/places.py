@@ -39,6 +39,11 @@ class Ties(NamedTuple):
     blocked: set[str]
     gates: dict[str, int]  # on their planet, by the owner of the planet that each leads to
 
+    @property
+    def friends(self) -> set[str]:
+        """Those for whom `Person.is_friend` holds."""
+        return {*self.starred, *self.trusted, *self.gates} - self.blocked
+
 
 class PlaceStore:
     def __init__(self, file: SqliteFile) -> None:

@@ -22,7 +22,7 @@ MAX_SIDE_MESSAGE_BYTES = 64 * 1024
 TICKET_PREFIX = "ticket."  # a ticket is offered as a subprotocol, since a web page can set no other header
 
 Secret = Annotated[str, Field(strict=True, min_length=32, max_length=128)]
-Purpose = Literal["download", "upload"]  # of a side connection
+Purpose = Literal["download", "upload", "voice"]  # of a side connection
 
 
 def player_name(typed: str) -> str:

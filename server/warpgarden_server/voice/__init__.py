@@ -1,0 +1,1 @@
+"""Voice: who hears whom, and passing on their packets."""

@@ -1,0 +1,55 @@
+"""One player's voice connection: what they have said, and whom they hear."""
+
+import asyncio
+import math
+from collections import deque
+from time import monotonic
+from typing import NamedTuple
+
+from warpgarden_shared.core.token_bucket import TokenBucket
+from warpgarden_shared.gameplay.hearing import Bearing
+from warpgarden_shared.protocol.voice import MAX_HELD_PACKETS, PACKETS_AT_ONCE, PACKETS_PER_SECOND, VoiceStatus
+
+from ..players.chat import Member
+from ..players.player import Player
+from ..players.sides import Side
+
+RECEIPT_SECONDS = 0.25  # between the pings that tell how far a listener has read
+BEHIND_SECONDS = 0.5  # more than the round trip; a listener who is farther behind is sent no packets
+MAX_ROUND_TRIP_SECONDS = 1.0
+
+
+class Heard(NamedTuple):
+    speaker: "Talker"
+    bearing: Bearing
+    is_in_party: bool
+
+
+class Talker:
+    def __init__(self, player: Player, member: Member, side: Side) -> None:
+        self.player, self.name, self.member, self.side = player, player.name, member, side
+        self.avatar = player.require_avatar()
+        self.rate = TokenBucket(PACKETS_PER_SECOND, PACKETS_AT_ONCE, monotonic())
+        self.packets: deque[bytes] = deque(maxlen=MAX_HELD_PACKETS)  # that are yet to be passed on
+        self.spoke_at = -math.inf
+        self.heard: list[Heard] = []
+        self.wants_party = asyncio.Event()
+        self.friends: set[str] = set()  # they are read only while the party is wanted
+        self.status: VoiceStatus | None = None  # as they were last told it
+        self._asked_at, self._awaits_receipt = -math.inf, False
+
+    def welcomes(self, other: "Talker") -> bool:
+        """Two players are in a party when each welcomes the other."""
+        return self.wants_party.is_set() and other.name in self.friends and other.name not in self.member.blocked
+
+    def is_behind(self, now: float) -> bool:
+        """The socket's own buffer cannot tell, since the kernel or a proxy would take in many seconds of speech."""
+        if self._awaits_receipt:
+            return now - self._asked_at > BEHIND_SECONDS + min(self.player.peer.latency, MAX_ROUND_TRIP_SECONDS)
+        if now - self._asked_at > RECEIPT_SECONDS:
+            self._asked_at, self._awaits_receipt = now, True
+            self.side.on_arrival(self._note_receipt)
+        return False
+
+    def _note_receipt(self) -> None:
+        self._awaits_receipt = False
