@@ -101,7 +101,7 @@ class Handlers:
             self.login,
             self.slash,
             self.inviting,
-            SideHandlers(p.sides),
+            SideHandlers(p.sides, p.voice),
             ModelHandlers(p.zones, store.models, p.model_files, p.model_rights, audit, p.editing),
             SocialHandlers(p.players, p.chat),
             PlaceHandlers(p.directory, store.places, p.names, p.players, p.accounts, self._link, p.loading),

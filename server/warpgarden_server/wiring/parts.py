@@ -43,6 +43,7 @@ from ..rooms.rooms import Rooms
 from ..store.invitations import InvitationStore
 from ..store.players import PlayerStore
 from ..store.zones import ZoneStore
+from ..voice.relay import VoiceRelay
 from ..workers import Workers
 from ..world import World
 from ..zones.avatars import Avatars
@@ -75,12 +76,13 @@ class Parts:
         self.loading, self.editing = Workers("loading"), Workers("editing")
         self.invitations = Invitations(invitation_store, config.network.relays)
         self._make_players(console_secret)
-        self._make_side_services()
         self._make_zones(catalogue)
         self._make_gameplay()
         self._make_building()
         self._make_tick()
+        self._make_side_services()
         self._make_company()
+        self.metrics = Metrics(self.players.playing, self.players.connected, self.zones, self.voice.counts)
 
     def _make_players(self, console_secret: str) -> None:
         store = self.player_store
@@ -90,15 +92,6 @@ class Parts:
         self.unsaved = UnsavedWrites()
         self.positions = LastPositions(store, self.players)
         self.accounts = Accounts(self.config, store, self.bans, self.positions, console_secret)
-
-    def _make_side_services(self) -> None:
-        self.sides = Sides(self.players)
-        self.model_files = ModelFiles(self.zone_store.meshes)
-        self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
-        self.side_services: dict[Purpose, Service] = {
-            "download": Downloads(self.model_files).serve,
-            "upload": Uploads(self.model_files, self.model_rights).serve,
-        }
 
     def _make_zones(self, catalogue: Catalogue) -> None:
         config, store, clock, loading = self.config, self.zone_store, self.clock, self.loading
@@ -150,7 +143,17 @@ class Parts:
         self.world = World(
             clock, avatars, state_lag, touches, attempts, guns, self.carriers, self.keepers, zones, self.replication
         )
-        self.metrics = Metrics(players.playing, players.connected, zones)
+
+    def _make_side_services(self) -> None:
+        self.sides = Sides(self.players)
+        self.model_files = ModelFiles(self.zone_store.meshes)
+        self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
+        self.voice = VoiceRelay(self.config.voice, self.zones, self.chat, self.zone_store.places)
+        self.side_services: dict[Purpose, Service] = {
+            "download": Downloads(self.model_files).serve,
+            "upload": Uploads(self.model_files, self.model_rights).serve,
+            "voice": self.voice.serve,
+        }
 
     def _make_company(self) -> None:
         store, players, chat = self.zone_store, self.players, self.chat
