@@ -28,7 +28,8 @@ CORE = "warpgarden_shared.core"
 _TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools _distutils_hack distutils"
 _UNUSED_STANDARD = "_uuid curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
 _UNUSED_EXTRAS = """PIL._avif PIL.AvifImagePlugin PIL._imagingtk PIL.ImageQt PIL.ImageTk confusable_homoglyphs.cli
-    markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pygments rich trimesh.viewer"""
+    markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pyglet.media pygments rich
+    trimesh.viewer"""
 LEFT_OUT = f"{_TOOLS} {_UNUSED_STANDARD} {_UNUSED_EXTRAS}".split()
 
 # The bundle's libraries shadow the system's, and a graphics or sound driver that is newer than ours would fail on them.

@@ -20,6 +20,7 @@ NAMES = (
     "client",
     "ground_drawing",
     "model_drawing",
+    "sound",
     "layouts",
     "cone",
     "churn",

@@ -92,7 +92,7 @@ class Device:
                     continue
                 except miniaudio.MiniaudioError as error:
                     logger.debug("A sound device did not open: %s", error)
-            self._rest()
+            self._go_without()
 
     def _run(self, found: dict[str, Any]) -> None:
         """Return once the device has stopped calling back, or is no longer the one to use."""
@@ -115,6 +115,10 @@ class Device:
     def _rest(self) -> None:
         self._woken.wait(LOOK_SECONDS)
         self._woken.clear()
+
+    def _go_without(self) -> None:
+        """Pass the time until the next try."""
+        self._rest()
 
     def _find(self) -> dict[str, Any]:
         """Return the devices' identities by name. It asks the system only if they are of use."""
@@ -141,6 +145,14 @@ class Output(Device):
     def __init__(self, mixer: Mixer) -> None:
         super().__init__()
         self._mixer = mixer
+
+    def _go_without(self) -> None:
+        start = time.monotonic()
+        for done in range(0, round(LOOK_SECONDS * RATE), FRAME):
+            self._mixer.skip(FRAME)
+            if self._woken.wait(start + (done + FRAME) / RATE - time.monotonic()):
+                break
+        self._woken.clear()
 
     def _list(self, devices: miniaudio.Devices) -> Any:
         return devices.get_playbacks()

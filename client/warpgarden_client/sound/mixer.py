@@ -60,6 +60,12 @@ class Mixer:
             self._gains[bus] = gain
         return self._limited(mix)
 
+    def skip(self, frames: int) -> None:
+        """In place of `read`, where nothing can be heard. Only the voices go on, so that speakers' mouths move."""
+        leaving = self._apply_changes()
+        self._sum("voices", frames, leaving)
+        self._sources = {bus: [it for it in sources if it not in leaving] for bus, sources in self._sources.items()}
+
     def _apply_changes(self) -> list[Source]:
         """Return the sources for which this block is the last."""
         leaving: list[Source] = []

@@ -16,11 +16,11 @@ class Steady:
 
 class Tone:
     def __init__(self, height):
-        self.height, self._position = height, 0
+        self.height, self.position = height, 0
 
     def read(self, frames):
-        self._position += frames
-        wave = np.sin(np.arange(self._position - frames, self._position) * 2 * np.pi * 200 / RATE)
+        self.position += frames
+        wave = np.sin(np.arange(self.position - frames, self.position) * 2 * np.pi * 200 / RATE)
         return np.float32(np.column_stack((wave, wave)) * self.height)
 
 
@@ -74,6 +74,16 @@ def test_what_is_too_loud_is_turned_down_and_not_clipped():
     assert spectrum[200] == approx(0.95, abs=0.01) and spectrum[600] < 0.001
     tone.height = 0.5
     assert heard(mixer, 0.6)[-BLOCK:].max() == approx(0.5)
+
+
+def test_with_nothing_to_play_on_only_the_voices_go_on():
+    mixer = mixer_of(voices=(voice := Tone(0.1)), music=(music := Tone(0.1)))
+    mixer.skip(BLOCK)
+    assert (voice.position, music.position) == (BLOCK, 0)
+    mixer.remove(voice)
+    mixer.remove(music)
+    mixer.skip(BLOCK)
+    assert not heard(mixer).any()
 
 
 def test_a_source_that_fails_is_dropped_and_the_rest_play_on(caplog):
