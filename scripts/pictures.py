@@ -160,7 +160,7 @@ async def own_place(director: Director, mia: Session, jo: Session) -> None:
 
 
 async def main(saves: Path) -> None:
-    os.environ["WARPGARDEN_SAVES"] = str(saves)
+    os.environ |= {"WARPGARDEN_SAVES": str(saves), "WARPGARDEN_SILENT": "1"}
     settings = warpgarden_assets.read("world.toml").replace("= 1200", f"= {20 * BLEND}").replace("= 60 ", f"= {BLEND} ")
     (saves / "world.toml").write_text(settings.replace("start = 10000", "start = 100000"))
     async with host(WorldFolder(saves), "127.0.0.1", 0) as hosted, AsyncExitStack() as stack:

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from unittest.mock import patch
 
 import numpy as np
-import pytest
+
+from tests.conftest import require
 
 
 class SoundServer:
@@ -47,8 +48,7 @@ class SoundServer:
 @contextmanager
 def sound_server(*devices):
     """Meanwhile, this process and those that it starts make sound, and can reach no other server or sound card."""
-    if not (shutil.which("pulseaudio") and shutil.which("pactl")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("It needs pulseaudio and pulseaudio-utils.")
+    require([it for it in ("pulseaudio", "pactl") if not shutil.which(it)], "pulseaudio pulseaudio-utils")
     with TemporaryDirectory() as folder:  # a socket's path must be short
         socket = Path(folder, "socket")
         ours = {"PULSE_SERVER": f"unix:{socket}", "PULSE_COOKIE": f"{folder}/cookie", "ALSA_CONFIG_PATH": os.devnull}

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 import miniaudio
 import numpy as np
@@ -39,22 +39,37 @@ _BACKENDS = [miniaudio.Backend[it] for it in ("WASAPI", "COREAUDIO", "PULSEAUDIO
 Listener = Callable[[NDArray[np.int16]], object]
 
 
+class _Format(NamedTuple):
+    kind: Any  # miniaudio's class
+    samples: miniaudio.SampleFormat
+    channels: int
+    period_ms: int
+    periods: int
+
+
 class Device:
     """Keeps the chosen device open while it is wanted. While that one is away, the system's default stands in."""
 
+    _FORMAT: ClassVar[_Format]
+
     def __init__(self) -> None:
-        self.names: tuple[str, ...] = ()  # of the devices that there are to choose from, once `look` has been called
         self.is_running = False
         self.is_missing = False  # it is wanted, and has not run for a while
         self.absent = ""  # the name of the chosen device, while the default stands in for it
         self._chosen, self._wants_names, self._is_closed = "", False, False
         self._callbacks = self._callbacks_seen = 0
         self._quiet_seconds = 0.0
+        self._identities: dict[str, Any] = {}  # by name
         self._woken, self._thread = threading.Event(), threading.Thread(target=self._keep, name="sound", daemon=True)
 
     @property
     def is_wanted(self) -> bool:
         return True
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the devices that there are to choose from, once `look` has been called."""
+        return tuple(self._identities)
 
     def update(self, chosen: str, seconds: float) -> None:
         """Call it in each frame, with the name of the device to use, or "" for the system's default."""
@@ -97,7 +112,10 @@ class Device:
     def _run(self, found: dict[str, Any]) -> None:
         """Return once the device has stopped calling back, or is no longer the one to use."""
         identity = found.get(name := self._chosen)
-        with closing(self._open(identity)) as device:
+        kind, form, channels, period_ms, periods = self._FORMAT
+        # In two steps, since one that fails to open would keep its connection to the sound server until a collection.
+        with closing(kind.__new__(kind)) as device:
+            device.__init__(form, channels, RATE, period_ms, identity, periods, _BACKENDS, app_name="Warpgarden")
             self.absent = name if identity is None else ""
             stream = self._stream()
             next(stream)
@@ -122,18 +140,13 @@ class Device:
 
     def _find(self) -> dict[str, Any]:
         """Return the devices' identities by name. It asks the system only if they are of use."""
-        if not (self._wants_names or (self._chosen and self.is_wanted)):
-            return {}
-        self._wants_names, found = False, {}
-        with suppress(miniaudio.MiniaudioError, UnicodeDecodeError):
-            found = {it["name"]: it["id"] for it in self._list(miniaudio.Devices(_BACKENDS))}
-        self.names = tuple(found)
-        return found
+        if self._wants_names or (self._chosen and self.is_wanted):
+            self._wants_names = False
+            with suppress(miniaudio.MiniaudioError, UnicodeDecodeError):  # one busy device fails the whole list
+                self._identities = {it["name"]: it["id"] for it in self._list(miniaudio.Devices(_BACKENDS))}
+        return self._identities
 
     def _list(self, devices: miniaudio.Devices) -> Any:
-        raise NotImplementedError
-
-    def _open(self, identity: Any) -> miniaudio.AbstractDevice:
         raise NotImplementedError
 
     def _stream(self) -> Generator[Any, Any, None]:
@@ -142,6 +155,8 @@ class Device:
 
 
 class Output(Device):
+    _FORMAT = _Format(miniaudio.PlaybackDevice, miniaudio.SampleFormat.FLOAT32, 2, OUTPUT_PERIOD_MS, OUTPUT_PERIODS)
+
     def __init__(self, mixer: Mixer) -> None:
         super().__init__()
         self._mixer = mixer
@@ -157,12 +172,6 @@ class Output(Device):
     def _list(self, devices: miniaudio.Devices) -> Any:
         return devices.get_playbacks()
 
-    def _open(self, identity: Any) -> miniaudio.AbstractDevice:
-        form = miniaudio.SampleFormat.FLOAT32
-        return miniaudio.PlaybackDevice(
-            form, 2, RATE, OUTPUT_PERIOD_MS, identity, OUTPUT_PERIODS, _BACKENDS, app_name="Warpgarden"
-        )
-
     def _stream(self) -> Generator[bytes, int, None]:
         frames = yield b""
         while True:
@@ -172,6 +181,8 @@ class Output(Device):
 
 class Microphone(Device):
     """It is open only while it has a listener."""
+
+    _FORMAT = _Format(miniaudio.CaptureDevice, miniaudio.SampleFormat.SIGNED16, 1, CAPTURE_PERIOD_MS, CAPTURE_PERIODS)
 
     def __init__(self) -> None:
         super().__init__()
@@ -205,12 +216,6 @@ class Microphone(Device):
 
     def _list(self, devices: miniaudio.Devices) -> Any:
         return devices.get_captures()
-
-    def _open(self, identity: Any) -> miniaudio.AbstractDevice:
-        form = miniaudio.SampleFormat.SIGNED16
-        return miniaudio.CaptureDevice(
-            form, 1, RATE, CAPTURE_PERIOD_MS, identity, CAPTURE_PERIODS, _BACKENDS, app_name="Warpgarden"
-        )
 
     def _stream(self) -> Generator[None, Any, None]:
         waiting = np.zeros(0, np.int16)

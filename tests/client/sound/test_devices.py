@@ -68,6 +68,7 @@ def test_unplugging_is_told_once_and_sound_returns_with_the_device(server, windo
     window.told.clear()
     server.unplug("Desk")
     window.until(lambda: set(speakers.troubles) == {NO_OUTPUT, NO_MICROPHONE})
+    window.until(lambda: len(server.control("list", "short", "clients").splitlines()) == 1)  # which is the asker
     server.plug("Desk")
     window.until(lambda: speakers.microphone.level > 0.2 and not speakers.troubles)
     assert window.told.count(NO_OUTPUT) == 1 and window.told.count(NO_MICROPHONE) <= 1
