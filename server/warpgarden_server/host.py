@@ -79,7 +79,7 @@ async def host(
         zone_store = ZoneStore(file)
         catalogue = await asyncio.to_thread(kind_files.catalogue, zone_store.models, zone_store.meshes)
         is_empty = zone_store.is_empty()  # unlike `is_new`, also after a first start that world.toml made fail
-        define_zones(config, folder, zone_store, catalogue)
+        catalogue = define_zones(config, folder, zone_store, catalogue)
         if is_empty and config.courses:
             add_to_new_world(zone_store, catalogue, config.spawn_zone)
         if not folder.config.exists():

@@ -124,7 +124,7 @@ class Server:
         positions = self.positions = LastPositions(player_store, players)
         accounts = self.accounts = Accounts(config, player_store, bans, positions, console_secret)
 
-        sides, model_files = Sides(players), ModelFiles(zone_store.meshes)
+        sides, model_files = Sides(players), ModelFiles(zone_store.meshes, editing)
         model_rights = ModelRights(config.models, zone_store.models, player_store, chat)
         self.sides, self.model_files = sides, model_files
         self.side_services: dict[Purpose, Service] = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from warpgarden_shared.building import gallery, layout_code, layout_file
-from warpgarden_shared.building.layout_import import LoadReport
+from warpgarden_shared.building.layout_import import LoadReport, first_few
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.protocol import requests
@@ -29,6 +29,7 @@ from .saves import write_whole
 class LayoutCalls(CarriedModelCalls):
     layouts_saved = 0
     saving_note = ""  # about the models that the latest file had no room for
+    sharing_note = ""  # about the models of what I last put in the gallery
     _uploading: asyncio.Lock
 
     async def save_layout(
@@ -66,15 +67,25 @@ class LayoutCalls(CarriedModelCalls):
         return list(ids)
 
     async def share_layout(self, path: str | PathLike[str]) -> GalleryEntry:
-        """Put a file in the world's gallery, under its name. It replaces my entry of that name."""
+        """Put a file in the world's gallery, under its name. It replaces my entry of that name.
+
+        The models that it carries are added to the world, as loading it would add them.
+        """
         file = Path(path)
+        title, layout = gallery.checked_title(file.stem), await asyncio.to_thread(layout_files.read, file)
 
-        def pack() -> bytes:
-            gallery.checked_count(packed := layout_code.packed(layout_files.read_to_share(file)))
-            return packed
+        def pack(furnished: Furnished) -> tuple[bytes, list[str]]:
+            data, left_out = furnished.for_gallery(layout_files.read_bytes(file))
+            gallery.checked_count(packed := layout_code.packed(data))
+            return packed, left_out
 
-        share = requests.Share(gallery.checked_title(file.stem), await asyncio.to_thread(pack))
-        return cast(GalleryEntry, await self._server.request(share))
+        async with self._uploading, self._furnished(layout, dry_run=False) as furnished:
+            packed, left_out = await asyncio.to_thread(pack, furnished)
+            entry = await self._server.request(requests.Share(title, packed))
+        lost = f" The gallery has no room for {first_few(left_out)}, which will be placeholders." * bool(left_out)
+        self.sharing_note = (furnished.note + lost).strip()
+        self._note(self.sharing_note)
+        return cast(GalleryEntry, entry)
 
     async def gallery(self) -> list[GalleryEntry]:
         """All its entries, the newest first."""
@@ -85,10 +96,16 @@ class LayoutCalls(CarriedModelCalls):
                 break
         return entries
 
-    async def save_from_gallery(self, id: int, path: str | PathLike[str]) -> None:
-        """Write an entry's layout to a file, to be stamped or loaded like any other."""
+    async def save_from_gallery(self, id: int, path: str | PathLike[str], *, models: bool = True) -> None:
+        """Write an entry's layout to a file, to be stamped or loaded like any other.
+
+        Unless `models` is false, it carries those of this world's that it uses, and so works in any world.
+        """
         packed = await self._server.request(requests.GalleryLayout(id))
-        await asyncio.to_thread(lambda: write_whole(Path(path), layout_code.unpacked(packed, gallery.MAX_ENTRY_BYTES)))
+        file = await asyncio.to_thread(layout_code.unpacked, packed, gallery.MAX_ENTRY_BYTES)
+        file, note = await self.completed(file) if models else (file, "")
+        await asyncio.to_thread(write_whole, Path(path), file)
+        self._note(note)
 
     async def unshare(self, id: int) -> None:
         await self._server.request(requests.Unshare(id))

@@ -8,14 +8,12 @@ from typing import Any, Self
 
 from warpgarden_assets import EXAMPLE_LAYOUTS
 from warpgarden_assets.lookup import in_any_case, with_extension
-from warpgarden_shared.building import layout_file, layout_models
+from warpgarden_shared.building import layout_file
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.file_names import refuse_devices
 
 from .saves import file_name, saves_folder
-
-MAX_SHARED_MODEL_BYTES = 100_000
 
 
 def folder() -> Path:
@@ -61,13 +59,6 @@ def read(path: Path) -> layout_file.Layout:
     data = read_bytes(path)
     with about(path):
         return layout_file.parse(data)
-
-
-def read_to_share(path: Path) -> bytes:
-    """For a code or the gallery, which must stay small. So large models are left out."""
-    data, models = read_bytes(path), read(path).models
-    is_large = sum(len(it.mesh) for it in models) > MAX_SHARED_MODEL_BYTES
-    return layout_models.without_models(data) if is_large else data
 
 
 def read_bytes(path: Path) -> bytes:

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from warpgarden_assets.lookup import in_any_case
-from warpgarden_shared.building import layout_code, layout_file
+from warpgarden_shared.building import layout_code, layout_file, layout_models
 from warpgarden_shared.errors import Refused
 
 from . import layout_files
@@ -46,8 +46,12 @@ def add_code(text: str) -> Path:
     return add(*layout_code.read_code(text))
 
 
-def code_of(path: Path) -> str:
-    return layout_code.code_of(path.stem, layout_files.read_to_share(path))
+def code_of(path: Path) -> tuple[str, list[str]]:
+    """The code, and the names of the models that it has no room for."""
+    file, left_out = layout_files.read_bytes(path), list[str]()
+    if models := layout_files.read(path).models:
+        file, left_out = layout_models.trimmed(layout_models.without_models(file), models, layout_code.MAX_MODEL_BYTES)
+    return layout_code.code_of(path.stem, file), left_out
 
 
 def rename(path: Path, name: str) -> Path:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from warpgarden_shared.building import layout_code, layout_file
+from warpgarden_shared.building import layout_code
 from warpgarden_shared.building.layout_import import LoadReport
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.titles import default_title
@@ -149,10 +149,7 @@ def _changes_anything(report: LoadReport) -> bool:
 
 async def _store(session: Session, zone: str, path: Path) -> None:
     file = await asyncio.to_thread(layout_code.unpacked, await session.call("pack_place", zone))
-    if any(kind.mesh for kind in session.replica.catalogue):
-        layout = await asyncio.to_thread(layout_file.parse, file)
-        file, _ = await session.with_models(file, {it.kind(session.replica.catalogue) for it in layout.entries})
-    await asyncio.to_thread(write_whole, path, file)
+    await asyncio.to_thread(write_whole, path, (await session.completed(file))[0])
 
 
 def _read(folder: Path) -> Suitcase | None:

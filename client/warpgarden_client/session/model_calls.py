@@ -39,7 +39,15 @@ class ModelCalls(UploadCalls):
 
     async def add_mesh(self, hash: str, settings: ModelSettings, *, replace: bool = False) -> ModelInfo:
         """Make a kind of a mesh that the server has. Only with `replace` does it take the place of another model."""
-        return cast(ModelInfo, await self._server.request(requests.AddModel(hash, settings, replace)))
+        request = requests.AddModel(hash, settings, replace)
+        try:
+            return cast(ModelInfo, await self._server.request(request))
+        except Refused as refusal:
+            if refusal.code != "not_found":
+                raise
+        # The draft has expired, or has made room for the rest of a large pack. But whoever has seen it has a copy.
+        await self.upload_mesh(await self.meshes.packed(hash))
+        return cast(ModelInfo, await self._server.request(request))
 
     async def add_model(
         self,
@@ -75,12 +83,13 @@ class ModelCalls(UploadCalls):
         if refusal := (await self.model_allowance()).refusal:
             raise Refused("forbidden", refusal)
         imported = []
-        for name, data in pack:
+        for bundle in pack:
             try:
-                draft = await self.upload_model(data)
-                imported.append(_Imported(name, draft, height_of(await self.meshes.fetch(draft.hash)) * draft.metres))
+                draft = await self.upload_model(bundle.data)
+                height_in_file = height_of(await self.meshes.fetch(draft.hash)) * draft.metres
+                imported.append(_Imported(bundle.name, draft, height_in_file))
             except Refused as failure:
-                yield failure.about(name)
+                yield failure.about(bundle.name)
         if not imported:
             return
         fitting = min(1.0, MAX_SIZE / max(it.draft.metres for it in imported))

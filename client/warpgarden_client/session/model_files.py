@@ -1,23 +1,27 @@
 """Finding the models in a file, a folder or a zip, and gathering each with the files that it names."""
 
+import hashlib
+import io
 import posixpath
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import count, islice
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import IO, NamedTuple, cast
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.models.bundling import Read, gathered
-from warpgarden_shared.models.kinds import kind_name
+from warpgarden_shared.models.bundling import gathered
+from warpgarden_shared.models.kinds import kind_name, numbered
 from warpgarden_shared.models.references import (
     MODEL_SUFFIXES,
     ZIP_METHODS,
     Paths,
     cut_off,
+    is_hidden,
     is_model_name,
     places,
 )
@@ -26,13 +30,27 @@ from warpgarden_shared.text import name_key
 MAX_PACK_MODELS = 500
 MAX_PACK_FILES = 20_000
 MAX_PACK_BYTES = 500_000_000  # of its bundles together
+MAX_ZIP_DEPTH = 2  # of zips inside a folder or a zip
 LICENCE_BYTES = 4_000
 FORMATS = "Use a .glb, .gltf or .obj file, or a zip or a folder of those."
 
 
+_FORMAT_WORD = r"(glb|gltf|obj)"
+_NO_NAMES = re.compile(rf"scene|models?|source|{_FORMAT_WORD}([-_ ]format)?", re.IGNORECASE)
+
+_Open = Callable[[], IO[bytes]]
+
+
 class Bundle(NamedTuple):
     name: str  # one that a kind can have
-    data: bytes  # a zip of one model with its files
+    contents: bytes | Refused  # or why they could not be gathered
+
+    @property
+    def data(self) -> bytes:
+        """A zip of one model with its files. Raises `Refused`, as its upload might."""
+        if isinstance(self.contents, Refused):
+            raise self.contents
+        return self.contents
 
 
 def is_model(path: Path) -> bool:
@@ -41,26 +59,32 @@ def is_model(path: Path) -> bool:
 
 
 def bundles(path: Path) -> list[Bundle]:
-    """Raises `Refused`. A fault inside a model is left for its import to name, so that it spoils no other."""
+    """Raises `Refused`. A fault in one model of several is left for its upload to name, so that it spoils no other."""
     found: dict[str, Bundle] = {}
     try:
         if not is_model(path):
             raise Refused("invalid", f"{path.name} is not a model that can be read.", FORMATS)
-        for name, data in (_in_folder if path.is_dir() else _in_zip if _is_zip(path) else _in_file)(path):
-            numbered = (f"{name[:35]}_{number}" for number in count(2))
-            name = next(it for it in numbered if it not in found) if name in found else name
-            found[name] = Bundle(name, data)
-            if len(found) > MAX_PACK_MODELS or sum(len(it.data) for it in found.values()) > MAX_PACK_BYTES:
+        for name, contents in (_in_folder if path.is_dir() else _in_zip if _is_zip(path.name) else _in_file)(path):
+            name = next(it for it in numbered(name) if it not in found)
+            found[name] = Bundle(name, contents)
+            size = sum(len(it.contents) for it in found.values() if isinstance(it.contents, bytes))
+            if len(found) > MAX_PACK_MODELS or size > MAX_PACK_BYTES:
                 raise _too_many(f"{MAX_PACK_MODELS} models or {MAX_PACK_BYTES // 10**6} MB")
     except OSError as error:
-        raise Refused("not_found", f"{error.filename or path} cannot be read: {error.strerror}.") from None
+        raise _unreadable(error, path) from None
     if not found:
         raise Refused("invalid", f"{path.name} holds no model that can be read.", FORMATS)
+    if all(isinstance(it.contents, Refused) for it in found.values()):
+        raise cast(Refused, next(iter(found.values())).contents)
     return list(found.values())
 
 
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip"
+def _unreadable(error: OSError, subject: object) -> Refused:
+    return Refused("not_found", f"{error.filename or subject} cannot be read: {error.strerror}.")
+
+
+def _is_zip(path: str) -> bool:
+    return path.lower().endswith(".zip") and not is_hidden(path)
 
 
 def _too_many(limit: str) -> Refused:
@@ -74,7 +98,11 @@ def _in_file(path: Path) -> Iterator[Bundle]:
     def find(source: str, name: str) -> str | None:
         return next(filter(None, (_on_disk(path.parent, it) for it in places(source, name))), None)
 
-    yield Bundle(_name(path.name, path.parent.name), gathered(path.name, find, _reader(path.parent)))
+    def read(name: str, most: int) -> bytes:
+        with _opened(path.parent / name) as file:
+            return file.read(most)
+
+    yield Bundle(_name(path.name, path.parent.name), gathered(path.name, find, read))
 
 
 def _on_disk(folder: Path, path: str) -> str | None:
@@ -93,66 +121,105 @@ def _is_file_in(folder: Path, file: Path) -> bool:
     return file.is_file() and file.resolve().is_relative_to(folder)
 
 
-def _reader(folder: Path) -> Read:
-    def read(path: str, most: int) -> bytes:
-        with (folder / path).open("rb") as file:
-            return file.read(most)
-
-    return read
-
-
 def _in_folder(folder: Path) -> Iterator[Bundle]:
     folder = folder.resolve()
     if len(entries := list(islice(folder.rglob("*"), MAX_PACK_FILES + 1))) > MAX_PACK_FILES:
         raise _too_many(f"{MAX_PACK_FILES:,} files")
-    paths = [it.relative_to(folder).as_posix() for it in entries if _is_file_in(folder, it)]
-    yield from _in_pack(folder.name, paths, _reader(folder))
+    files = {it.relative_to(folder).as_posix(): it for it in entries if _is_file_in(folder, it)}
+    yield from _Pack(folder.name, {name: partial(_opened, it) for name, it in files.items()}).bundles()
+
+
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _in_zip(path: Path) -> Iterator[Bundle]:
+    with path.open("rb") as file:
+        yield from _Pack(path.stem, _zipped(path.name, file)).bundles()
+
+
+def _zipped(name: str, file: IO[bytes]) -> dict[str, _Open]:
+    def opened(entry: zipfile.ZipInfo) -> IO[bytes]:
+        if entry.compress_type not in ZIP_METHODS:
+            raise NotImplementedError
+        return archive.open(entry)
+
+    with _reading(name):
+        entries = (archive := zipfile.ZipFile(file)).infolist()
+    if len(entries) > MAX_PACK_FILES:
+        raise _too_many(f"{MAX_PACK_FILES:,} files")
+    files = (it for it in entries if not it.is_dir())
+    return {posixpath.normpath(it.filename.replace("\\", "/")).lstrip("/"): partial(opened, it) for it in files}
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if len(archive.infolist()) > MAX_PACK_FILES:
-                raise _too_many(f"{MAX_PACK_FILES:,} files")
-            entries = {posixpath.normpath(it.filename.replace("\\", "/")).lstrip("/"): it for it in archive.infolist()}
-
-            def read(name: str, most: int) -> bytes:
-                if entries[name].compress_type not in ZIP_METHODS:
-                    raise NotImplementedError
-                with archive.open(entries[name]) as file:
-                    return file.read(most)
-
-            yield from _in_pack(path.stem, [name for name, it in entries.items() if not it.is_dir()], read)
+        yield
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError):
-        raise cut_off(path.name) from None
+        raise cut_off(name) from None
     except RuntimeError:
-        cause = f"{path.name} has a password, or is packed in an unusual way."
+        cause = f"{name} has a password, or is packed in an unusual way."
         raise Refused("invalid", cause, "Unpack it, and add the folder.") from None
+    except OSError as error:
+        raise _unreadable(error, name) from None
 
 
-def _in_pack(title: str, paths: list[str], read: Read) -> Iterator[Bundle]:
-    files = Paths(paths)
+class _Pack:
+    """A zip inside it counts as a folder of that name."""
 
-    def find(source: str, name: str) -> str | None:
-        with suppress(Refused):
-            return files.find(source, name)
-        return None
+    def __init__(self, title: str, files: dict[str, _Open]) -> None:
+        self._title, self._files = title, files
+        self._room = MAX_PACK_BYTES  # for the zips inside it, which are held in memory
 
-    licences = [it for it in paths if re.fullmatch(r"licen[cs]e(\.txt|\.md)?", posixpath.basename(it).lower())]
-    for model in _in_best_format(filter(is_model_name, paths), title):
-        over_it = [it for it in licences if PurePosixPath(model).is_relative_to(posixpath.dirname(it))]
-        licence = read(max(over_it, key=len), LICENCE_BYTES) if over_it else b""
-        yield Bundle(_name(model, title), gathered(model, find, read, licence))
+    def bundles(self) -> Iterator[Bundle]:
+        yield from self._open_zips(list(self._files), MAX_ZIP_DEPTH)
+        paths, seen = Paths(self._files), set[tuple[str, bytes]]()
+        licences = [it for it in self._files if re.fullmatch(r"(.*/)?licen[cs]e(\.txt|\.md)?", it.lower())]
+        for name, model in _in_best_format(filter(is_model_name, self._files), self._title):
+            over_it = [it for it in licences if PurePosixPath(model).is_relative_to(posixpath.dirname(it))]
+            digest = hashlib.sha256()
+            try:
+                licence = self._read(max(over_it, key=len), LICENCE_BYTES) if over_it else b""
+                data = gathered(model, paths.get, partial(self._read, digest=digest.update), licence)
+            except Refused as refusal:
+                yield Bundle(name, refusal)
+                continue
+            if (name, digest.digest()) not in seen:  # as it is where a zip lies beside what was unpacked from it
+                seen.add((name, digest.digest()))
+                yield Bundle(name, data)
+
+    def _open_zips(self, paths: list[str], depth: int) -> Iterator[Bundle]:
+        """It yields only those that fail."""
+        for path in sorted(filter(_is_zip, paths)) if depth else ():
+            try:
+                if len(data := self._read(path, self._room + 1)) > self._room:
+                    self._room = 0
+                    raise _too_many(f"{MAX_PACK_BYTES // 10**6} MB of zips")
+                self._room -= len(data)
+                inner = {f"{path[:-4]}/{name}": it for name, it in _zipped(path, io.BytesIO(data)).items()}
+                if len(self._files) + len(inner) > MAX_PACK_FILES:
+                    raise _too_many(f"{MAX_PACK_FILES:,} files")
+            except Refused as refusal:
+                yield Bundle(_name(path[:-4], self._title), refusal)
+                continue
+            self._files = inner | self._files
+            yield from self._open_zips(list(inner), depth - 1)
+
+    def _read(self, path: str, most: int, digest: Callable[[bytes], object] = len) -> bytes:
+        with _reading(path), self._files[path]() as file:
+            digest(data := file.read(most))
+        return data
 
 
-def _in_best_format(models: Iterable[str], title: str) -> list[str]:
-    """A pack often has each model in several formats."""
+def _in_best_format(models: Iterable[str], title: str) -> list[tuple[str, str]]:
+    """A pack often has each model in several formats. Each is given with its name."""
     ranked = [(_name(it, title), MODEL_SUFFIXES.index(PurePosixPath(it).suffix.lower()), it) for it in models]
     best = {name: rank for name, rank, _ in sorted(ranked, reverse=True)}
-    return [path for name, rank, path in sorted(ranked) if rank == best[name]]
+    return [(name, path) for name, rank, path in sorted(ranked) if rank == best[name]]
 
 
 def _name(path: str, title: str) -> str:
-    """Some sites call every model `scene`, and name only its folder."""
-    stem = re.sub(r"(\.(glb|gltf|obj))+$", "", posixpath.basename(path), flags=re.IGNORECASE)
-    return kind_name((PurePosixPath(path).parent.name or title) if stem.lower() == "scene" else stem)
+    """Some sites call every model `scene`, and name only a folder over it."""
+    stems = (re.sub(rf"([-_. ]{_FORMAT_WORD})+$", "", it, flags=re.IGNORECASE) for it in (title, *path.split("/")))
+    return kind_name(next((it for it in reversed(list(stems)) if not _NO_NAMES.fullmatch(it)), "model"))

@@ -4,6 +4,7 @@ import asyncio
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.models.fitting import ModelSlot, fit_of
+from warpgarden_shared.models.mesh import Mesh
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.text import name_key
 from warpgarden_shared.zones.catalogue import MAX_KINDS, MeshUse
@@ -37,14 +38,9 @@ class CostumeHandlers:
     async def _check_fit(self, use: MeshUse, slot: ModelSlot) -> None:
         async with self._fitting:
             if (key := (use.hash, use.turn, slot)) not in self._misfits:
-                if len(self._misfits) > MAX_KINDS:
+                if len(self._misfits) > 2 * MAX_KINDS:
                     self._misfits.clear()
-                mesh = await self._files.mesh(use.hash)
-                try:
-                    await asyncio.to_thread(fit_of, mesh, use.turn, slot)
-                    self._misfits[key] = None
-                except Refused as refusal:
-                    self._misfits[key] = refusal.cause, refusal.remedy
+                self._misfits[key] = await self._files.examine(use.hash, lambda mesh: _misfit(mesh, use.turn, slot))
             if misfit := self._misfits[key]:
                 raise Refused("invalid", *misfit)
 
@@ -52,3 +48,11 @@ class CostumeHandlers:
         """Each client's view then works out afresh whether it is to see the costume."""
         if (player := self._players.find(name)) and (avatar := player.avatar) and avatar.appearance.costume:
             self._avatars.wear(avatar, avatar.costume)
+
+
+def _misfit(mesh: Mesh, turn: float, slot: ModelSlot) -> tuple[str, str] | None:
+    try:
+        fit_of(mesh, turn, slot)
+    except Refused as refusal:
+        return refusal.cause, refusal.remedy
+    return None

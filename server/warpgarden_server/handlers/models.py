@@ -44,7 +44,7 @@ class ModelHandlers:
     async def add(self, player: Player, request: requests.AddModel) -> ModelInfo:
         await self._rights.check_upload(player)
         hash, settings, replace = request
-        kind = await self._workers.run(kind_of, hash, await self._files.mesh(hash), settings)
+        kind = await self._files.examine(hash, lambda mesh: kind_of(hash, mesh, request.settings))
         settings = settings._replace(name=kind.name, credit=plain(settings.credit).strip())
         async with self._lock:
             was = await asyncio.to_thread(self._store.find, kind.name)
@@ -81,11 +81,16 @@ class ModelHandlers:
             raise Refused("limit", f"A world has at most {MAX_KINDS:,} kinds.", "Remove a model first.")
 
     async def _check_reshaping(self, player: Player, kind: Kind) -> None:
-        """The items that are there get new solids with no check of their density, so a player may reshape only few."""
-        if player.admin or kind.solids == self._zones.catalogue[kind.name].solids:
+        """The items that are there change with no check of a zone's limits, so a player may change only few."""
+        was = self._zones.catalogue[kind.name]
+        if player.admin or (kind.solids, kind.solid, kind.behaviour) == (was.solids, was.solid, was.behaviour):
             return
-        if sum((await asyncio.to_thread(self._store.placed, kind.name)).values()) > MAX_RESHAPED_ITEMS:
-            cause = f"That would change the shape of over {MAX_RESHAPED_ITEMS} items called “{kind.name}”."
+        placed = await asyncio.to_thread(self._store.placed, kind.name)
+        if placed.keys() - {player.name} and not await self._rights.is_trusted(player.name):
+            cause = f"Others have placeholders called “{kind.name}”, which would become your model."
+            raise Refused("forbidden", cause, "Ask an admin, or choose another name.")
+        if sum(placed.values()) > MAX_RESHAPED_ITEMS:
+            cause = f"That would change the shape or behaviour of over {MAX_RESHAPED_ITEMS} items called “{kind.name}”."
             raise Refused("limit", cause, "Ask an admin, or choose another name.")
 
     async def _check_may_change(self, player: Player, model: ModelInfo) -> int:

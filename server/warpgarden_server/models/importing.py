@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import msgpack
@@ -53,21 +54,26 @@ class _Child:
         self._is_stopped = False
 
     def run(self, bundle: bytes) -> Imported:
-        command, pipe = [sys.executable, "-P", "-m", CHILD], subprocess.PIPE
+        """It talks through files. On Windows, writing to a pipe and closing one can both wait past any timeout."""
+        command = [sys.executable, "-P", "-m", CHILD]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread would reserve memory
-        with subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, creationflags=_NO_CONSOLE
-        ) as process:
-            self._process = process
+        with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
+            given.write(bundle)
+            given.seek(0)
+            self._process = process = subprocess.Popen(
+                command, stdin=given, stdout=output, stderr=errors, env=environment, creationflags=_NO_CONSOLE
+            )
             try:
-                answer, errors = process.communicate(bundle, 0 if self._is_stopped else MAX_SECONDS)
+                process.wait(0 if self._is_stopped else MAX_SECONDS)
             except subprocess.TimeoutExpired:
-                raise too_slow() from None
-            finally:
                 process.kill()
+                process.wait()
+                raise too_slow() from None
+            (said := errors if process.returncode else output).seek(0)
+            answer = said.read()
         if process.returncode:
             if not self._is_stopped:
-                log.warning("An import ended with status %d: %r", process.returncode, errors[-2000:])
+                log.warning("An import ended with status %d: %r", process.returncode, answer[-2000:])
             raise too_much_memory(is_certain=False)
         is_imported, fields = msgpack.unpackb(answer)
         if not is_imported:

@@ -74,21 +74,16 @@ class KindFiles:
         folder = self._folder
         files = Paths(it.relative_to(folder).as_posix() for it in folder.rglob("*") if it.is_file())
 
-        def find(source: str, name: str) -> str | None:
-            with suppress(Refused):  # the import says what is missing
-                return files.find(source, name)
-            return None
-
         def read(path: str, most: int) -> bytes:
             with (folder / path).open("rb") as file:
                 return file.read(most)
 
         if not model.lower().endswith((*MODEL_SUFFIXES, ".zip")):
             raise Refused("invalid", "a model is a .glb, .gltf or .obj file, or a zip of one.")
-        if (path := find("", model)) is None:
+        if (path := files.get("", model)) is None:
             raise Refused("not_found", f"there is no {model} in {folder}.", "Put the model in that folder.")
         if not path.lower().endswith(".zip"):
-            return gathered(path, find, read)
+            return gathered(path, files.get, read)
         if len(bundle := read(path, MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
             raise too_large()
         return bundle

@@ -25,7 +25,7 @@ class ModelRights:
         self._chat.check_may_speak(player)  # a model can say as much as a line of chat
         if self._config.add == "admins":
             raise Refused("forbidden", "Only admins may add models to this world.", "Ask an admin to add it.")
-        if self._config.add == "trusted" and not await self._is_trusted(player.name):
+        if self._config.add == "trusted" and not await self.is_trusted(player.name):
             raise Refused(
                 "forbidden", "Only trusted players may add models to this world.", "Ask an admin to trust you."
             )
@@ -54,6 +54,6 @@ class ModelRights:
         room = round(self._config.megabytes_per_player * 10**6) - sum(sizes.values())
         return ModelAllowance("", max(count, 0), max(room, 0))
 
-    async def _is_trusted(self, name: str) -> bool:
+    async def is_trusted(self, name: str) -> bool:
         is_listed = name_key(name) in map(name_key, self._config.trusted)
         return is_listed or await asyncio.to_thread(self._players.is_trusted_by_an_admin, name)

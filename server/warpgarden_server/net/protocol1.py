@@ -95,6 +95,8 @@ _KIND_KEYS = {
     "parts": "at size shape colour taper rotate mirror glow tint",
     "lights": "at colour reach halo flickers",
 }
+# Each of its kinds needs a solid, and each solid stops a walker. This speck under the ground is in nobody's way.
+_NO_SOLIDS = [{"at": [0.0, -0.05, 0.0], "size": [0.01, 0.01, 0.01]}]
 # The gestures that it has, and the nearest of those to some that it has not.
 _GESTURES: dict[Gesture, Gesture] = {"wave": "wave", "cheer": "cheer", "bow": "bow", "dance": "dance"}
 _GESTURES |= {"clap": "cheer", "laugh": "cheer", "point": "wave"}
@@ -176,7 +178,8 @@ def _frozen(value: Any) -> Any:
         at_rest = ("", "blank", "wet", "on" if value.traits.rests_on else "off")
         parts = [it for it in value.compact["parts"] if it.get("when", "") in at_rest]
         parts = [it for it in parts if RIPE_STAGE in (it.get("stages") or [RIPE_STAGE])]
-        return _kind_keys(value.compact | {"parts": parts or value.compact["parts"]}, "")
+        solids = value.compact["solids"] if value.solid else _NO_SOLIDS
+        return _kind_keys(value.compact | {"solids": solids, "parts": parts or value.compact["parts"]}, "")
     if isinstance(value, BaseModel):
         names = next(names for model, names in _MAPS.items() if isinstance(value, model))
         return {name: _frozen(getattr(value, name)) for name in names.split()}

@@ -1,6 +1,6 @@
 """Packed meshes in SQLite, by their hashes. Each method is one transaction and may be called from any thread.
 
-A mesh that nothing uses is a draft, and is dropped after a while.
+A mesh that no model has is a draft, and is dropped after a while.
 """
 
 import sqlite3
@@ -15,7 +15,7 @@ PIECE_BYTES = 256 * 1024  # a mesh is stored in pieces, so that sending one neve
 DRAFT_SECONDS = 3600.0
 MAX_OWN_DRAFTS, MAX_OWN_DRAFT_BYTES = 1000, 200_000_000
 
-_IS_DRAFT = "hash NOT IN (SELECT hash FROM mesh_uses)"
+_IS_DRAFT = "hash NOT IN (SELECT hash FROM models)"
 
 
 def missing_mesh() -> Refused:
@@ -54,22 +54,8 @@ class MeshStore:
                 db.executemany("INSERT INTO mesh_pieces VALUES (?, ?, ?)", pieces)
         return hash
 
-    def use(self, holder: str, hash: str | None) -> None:
-        with self._file.transaction() as db:
-            set_use(db, holder, hash)
-
     def tidy(self) -> None:
         self._file.write(f"DELETE FROM meshes WHERE touched_at < ? AND {_IS_DRAFT}", time.time() - DRAFT_SECONDS)
-
-
-def set_use(db: sqlite3.Connection, holder: str, hash: str | None) -> None:
-    """Say which mesh a holder, such as `kind:teapot`, uses from now on, as part of a larger transaction."""
-    touch = "UPDATE meshes SET touched_at = ? WHERE hash IN (SELECT hash FROM mesh_uses WHERE holder = ?)"
-    db.execute(touch, (time.time(), holder))  # clients may still be fetching the former one
-    db.execute("DELETE FROM mesh_uses WHERE holder = ?", (holder,))
-    insert = "INSERT INTO mesh_uses SELECT ?, hash FROM meshes WHERE hash = ?"
-    if hash and not db.execute(insert, (holder, hash)).rowcount:
-        raise missing_mesh()
 
 
 def _make_room(db: sqlite3.Connection, uploader: str, size: int) -> None:

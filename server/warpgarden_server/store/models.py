@@ -1,6 +1,8 @@
 """The kinds that have been made of models. Each method is one transaction and may be called from any thread."""
 
 import json
+import sqlite3
+import time
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,7 +10,7 @@ from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.protocol.results import ModelInfo
 from warpgarden_shared.zones.catalogue import Kind
 
-from .meshes import set_use
+from .meshes import missing_mesh
 from .sqlite import SqliteFile
 
 _INFO = "SELECT settings, hash, adder, added_at, size, source IS NOT NULL FROM models JOIN meshes USING (hash)"
@@ -47,19 +49,21 @@ class ModelStore:
         assert kind.mesh
         values = json.dumps(settings._asdict()), kind.model_dump_json(exclude_defaults=True), adder, added_at, source
         with self._file.transaction() as db:
-            set_use(db, _holder(kind.name), kind.mesh.hash)
-            db.execute("DELETE FROM models WHERE name = ?", (kind.name,))
+            if not db.execute("SELECT 1 FROM meshes WHERE hash = ?", (kind.mesh.hash,)).fetchone():
+                raise missing_mesh()
+            _remove(db, kind.name)
             db.execute("INSERT INTO models VALUES (?, ?, ?, ?, ?, ?, ?)", (kind.name, kind.mesh.hash, *values))
 
     def remove(self, names: Collection[str]) -> None:
         with self._file.transaction() as db:
             for name in names:
-                db.execute("DELETE FROM models WHERE name = ?", (name,))
-                set_use(db, _holder(name), None)
+                _remove(db, name)
 
 
-def _holder(name: str) -> str:
-    return f"kind:{name}"
+def _remove(db: sqlite3.Connection, name: str) -> None:
+    touch = "UPDATE meshes SET touched_at = ? WHERE hash IN (SELECT hash FROM models WHERE name = ?)"
+    db.execute(touch, (time.time(), name))  # clients may still be fetching it
+    db.execute("DELETE FROM models WHERE name = ?", (name,))
 
 
 def _info(settings: str, hash: str, adder: str, added_at: float, size: int, is_from_file: int) -> ModelInfo:

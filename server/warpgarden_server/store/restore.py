@@ -27,7 +27,7 @@ from .disk import flush_to_disk
 from .drafts import draft_in
 from .sqlite import Damaged, checked_version
 
-MODEL_FILE_TYPES = ("glb", "gltf", "bin", "obj", "mtl", "zip", "png", "jpg", "jpeg", "webp", "tga", "bmp")
+MODEL_FILE_TYPES = ("glb", "gltf", "bin", "obj", "mtl", "zip", "png", "jpg", "jpeg", "webp", "tga", "bmp", "gif")
 _NAME = r"[^./\\:][^/\\:]*"
 # Layouts are part of a world, since world.toml may name one that is yet to be loaded.
 MEMBER = re.compile(

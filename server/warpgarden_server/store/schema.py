@@ -153,12 +153,11 @@ MIGRATIONS = (
         hash TEXT NOT NULL REFERENCES meshes ON DELETE CASCADE, number INTEGER NOT NULL, data BLOB NOT NULL,
         PRIMARY KEY (hash, number)
     );
-    CREATE TABLE mesh_uses (holder TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES meshes);
-    CREATE INDEX mesh_uses_by_hash ON mesh_uses (hash);
     CREATE TABLE models (
         name TEXT PRIMARY KEY, hash TEXT NOT NULL REFERENCES meshes, settings TEXT NOT NULL, kind TEXT NOT NULL,
         adder TEXT NOT NULL, added_at REAL NOT NULL,
         source TEXT  -- for one from the catalogue's folder, the digest of its files
     );
+    CREATE INDEX models_by_hash ON models (hash);
     """,
 )

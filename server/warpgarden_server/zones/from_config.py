@@ -25,14 +25,15 @@ from ..config import WorldConfig, ZoneConfig
 from ..folder import WorldFolder
 from ..store.zones import ZoneSetup, ZoneStore
 from .landscape import Clearing, landscaped
+from .starting_models import furnished
 
 LAWN = 11.0  # metres around the point of arrival that stay level
 
 logger = logging.getLogger(__name__)
 
 
-def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, catalogue: Catalogue) -> None:
-    """Make the new zones and reshape the changed ones: all of them, or none."""
+def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, catalogue: Catalogue) -> Catalogue:
+    """Make the new zones and reshape the changed ones: all of them, or none. Their layouts may add to the catalogue."""
     changes, links = [], dict[str, tuple[tuple[XYZ, str, XYZ], ...]]()
     for name, wanted in config.zones.items():
         shape, stored = wanted.shape, store.shape(name)
@@ -41,7 +42,9 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
                 zone = Zone(name, shape, catalogue)
                 edit = Edit()
                 if wanted.layout:
-                    edit, report, links[name] = _starting_items(zone, wanted.layout, folder.path)
+                    layout, catalogue = furnished(_read_layout(wanted.layout, folder.path), catalogue, store)
+                    zone = Zone(name, shape, catalogue)
+                    edit, report, links[name] = _starting_items(zone, layout, wanted.layout)
                     if report.repeated or report.unknown:
                         logger.warning("%s, from %s: %s", name, wanted.layout, report)
                 if wanted.hills:
@@ -69,6 +72,7 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
             gate, other = gate_at(stored_zone(name), here), gate_at(stored_zone(other_zone), there)
             if gate and other and gate != other and other.id not in {it.gate for it in store.links(other_zone)}:
                 store.link(gate.id, other.id)
+    return catalogue
 
 
 def _resized(stored: AnyShape, wanted: AnyShape) -> AnyShape:
@@ -93,7 +97,7 @@ def _with_hills(zone: Zone, edit: Edit, config: ZoneConfig) -> tuple[AnyShape, E
     return planet, Edit(added=tuple(adopted(planet, zone.shape, zone.catalogue, edit.added)))
 
 
-def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.Loading:
+def _read_layout(file_name: str, folder: Path) -> layout_file.Layout:
     starters = warpgarden_assets.STARTER_LAYOUTS
     if Path(file_name).anchor or ".." in Path(file_name).parts:
         raise Refused(
@@ -105,8 +109,14 @@ def _starting_items(zone: Zone, file_name: str, folder: Path) -> layout_import.L
         raise Refused("not_found", f"there is no layout {file_name!r}.", f"Put it beside this file, or use {names}.")
     try:
         with path.open("rb") as file:
-            parsed = layout_file.parse(file.read(layout_file.MAX_FILE_BYTES + 1))
-        return layout_import.load(zone, Builder(None, admin=True), parsed)
+            return layout_file.parse(file.read(layout_file.MAX_FILE_BYTES + 1))
+    except Refused as refusal:
+        raise refusal.about(file_name) from None
+
+
+def _starting_items(zone: Zone, layout: layout_file.Layout, file_name: str) -> layout_import.Loading:
+    try:
+        return layout_import.load(zone, Builder(None, admin=True), layout)
     except Refused as refusal:
         raise refusal.about(file_name) from None
 

@@ -9,6 +9,7 @@ from .layout_file import MAX_FILE_BYTES
 
 PREFIX = "warpgarden-layout-1:"
 MAX_NAME_BYTES = 240
+MAX_MODEL_BYTES = 1_000_000  # of a file, that a code takes. A clipboard is no place for more
 MAX_CODE_LENGTH = 2 * MAX_FILE_BYTES  # base64 adds a third, and a chat adds its quotes
 
 _NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]+")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, count
 from typing import Annotated, Any, NamedTuple
@@ -12,7 +13,7 @@ from pydantic import Field, StrictBool, ValidationError
 from ..errors import Refused, first_problem
 from ..text import name_key
 from ..zones.behaviours import BEHAVIOURS
-from ..zones.catalogue import MAX_SIZE, Catalogue, Kind, Light, MeshUse, Part, Solid
+from ..zones.catalogue import MAX_SIZE, PLACEHOLDER, Catalogue, Kind, Light, MeshUse, Part, Solid
 from .colliders import Points, fitted_boxes, joined
 from .mesh import NO_LAYER, Mesh
 from .sizes import Measured, height_of, height_range, own_height, suggested_height
@@ -43,9 +44,14 @@ def kind_name(text: str) -> str:
     return " ".join(re.findall(r"[\w-]+", name_key(text)))[:40].strip(" -_") or "model"
 
 
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then the names that take its place while it is taken."""
+    return chain([name], (f"{name[:35]}_{number}" for number in count(2)))
+
+
 def free_name(name: str, hash: str, catalogue: Catalogue) -> str:
     """The name, with a number if the catalogue has it for anything but that mesh."""
-    names = chain([name], (f"{name[:35]}_{number}" for number in count(2)))
+    names = (it for it in numbered(name) if it != PLACEHOLDER.name)
     return next(it for it in names if it not in catalogue or ((mesh := catalogue[it].mesh) and mesh.hash == hash))
 
 

@@ -5,6 +5,7 @@ import posixpath
 import re
 import struct
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -23,10 +24,13 @@ _GLB_HEADER, _GLB_CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 _MAP_OPTIONS = re.compile(r"(?:-(?:[ost]|mm)(?:\s+[-+.\d]+(?=\s)){1,3}\s+|-[a-z]+\s+\S+\s+)*", re.IGNORECASE)
 
 
-def is_model_name(path: str) -> bool:
+def is_hidden(path: str) -> bool:
     """The files that macOS adds to a zip have the names of models, but are none."""
-    is_hidden = any(part.startswith(".") or part == "__MACOSX" for part in path.split("/"))
-    return path.lower().endswith(MODEL_SUFFIXES) and not is_hidden
+    return any(part.startswith(".") or part == "__MACOSX" for part in path.split("/"))
+
+
+def is_model_name(path: str) -> bool:
+    return path.lower().endswith(MODEL_SUFFIXES) and not is_hidden(path)
 
 
 def too_large() -> Refused:
@@ -57,6 +61,12 @@ class Paths:
             raise Refused("invalid", f"The model names {shown}, which is outside its folder.", remedy)
         remedy = "Keep the model with the files that came with it, or add the whole zip or folder."
         raise Refused("not_found", f"The model needs the file {unquote(shown)}, which is missing.", remedy)
+
+    def get(self, source: str, name: str) -> str | None:
+        """The same for whoever only gathers files, and leaves it to the import to say what is missing."""
+        with suppress(Refused):
+            return self.find(source, name)
+        return None
 
 
 def places(source: str, name: str) -> list[str]:

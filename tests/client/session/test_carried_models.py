@@ -48,17 +48,54 @@ async def test_a_layout_brings_its_models_if_i_may_add_them(world, elsewhere, tm
     assert [ada.replica.zone.boxes(it)[0].half.y for it in ada.items.values()] == [1, 1]
 
 
-async def test_what_has_no_room_for_a_model_leaves_it_out(world, tmp_path, monkeypatch):
-    host, file = await world.console(), tmp_path / "large.json"
-    await host.add_mesh(await host.upload_mesh(pack(noisy_mesh(256))), ModelSettings("mural"))
-    await host.place("mural", (5, 0, 5))
-    await host.save_layout(file)
-    assert len(layout_files.read(file).models) == (await host.share_layout(file)).items == 1
-    coded = layout_file.parse(layout_code.read_code(layout_library.code_of(file))[1])
-    assert (coded.models, coded.entries) == ((), layout_files.read(file).entries)
+def carried_by(layout):
+    return [it.settings.name for it in layout.models]
+
+
+async def house_of(maker, file):
+    """Its mural packs to 260 kB."""
+    await maker.add_mesh(await maker.upload_mesh(pack(noisy_mesh(256))), ModelSettings("mural"))
+    await add_box(maker, "idol")
+    await maker.place("mural", (5, 0, 5))
+    await maker.place("idol", (3, 0, 5))
+    await maker.save_layout(file)
+
+
+async def test_what_has_no_room_for_a_model_says_that_it_leaves_it_out(world, tmp_path, monkeypatch):
+    await house_of(host := await world.console(), file := tmp_path / "house.json")
+    for room, kept, lost in ((1_000_000, ["idol", "mural"], []), (100_000, ["idol"], ["mural"])):
+        monkeypatch.setattr(layout_code, "MAX_MODEL_BYTES", room)
+        code, left_out = layout_library.code_of(file)
+        coded = layout_file.parse(layout_code.read_code(code)[1])
+        assert (carried_by(coded), left_out, coded.entries) == (kept, lost, layout_files.read(file).entries)
     monkeypatch.setattr("warpgarden_client.session.carried_models.MAX_FILE_BYTES", 100_000)
     await host.save_layout(file)
-    assert not layout_files.read(file).models and "left out: mural" in heard(host)[-1]
+    assert carried_by(layout_files.read(file)) == ["idol"] and "left out: mural" in heard(host)[-1]
+
+
+async def test_a_house_in_the_gallery_keeps_its_models_however_large(world, elsewhere, tmp_path):
+    await house_of(await world.console(), file := tmp_path / "house.json")
+    ada, host, copy = await elsewhere.join("ada"), await elsewhere.console(), tmp_path / "copy.json"
+    await add_box(host, "mural")
+    await ada.save_from_gallery((await ada.share_layout(file)).id, copy)
+    assert carried_by(layout_files.read(copy)) == ["idol"]
+    assert "Only admins" in ada.sharing_note and "no room for mural_2," in ada.sharing_note
+
+    await ada.save_from_gallery((await host.share_layout(file)).id, copy)
+    assert host.sharing_note == "It brings the models idol, mural_2."
+    assert [it.mesh for it in layout_files.read(copy).models] == [it.mesh for it in layout_files.read(file).models]
+    assert sorted([ada.items[id].kind for id in await ada.stamp_layout(copy, (-6, 0, 3))]) == ["idol", "mural_2"]
+
+
+async def test_a_layout_in_world_toml_adds_its_models(world, tmp_path):
+    (folder := tmp_path / "new").mkdir()
+    await house_of(await world.console(), folder / "house.json")
+    (folder / "world.toml").write_text('[zones.hall]\nkind = "room"\nsize = [40, 10, 40]\nlayout = "house.json"')
+    for _ in range(2):
+        async with running(folder) as new:
+            ada = await new.join("ada")
+            assert [it.name for it in await ada.models()] == sorted(it.kind for it in ada.items.values())
+            assert (await ada.meshes.fetch(ada.replica.catalogue["mural"].mesh.hash)).layers.shape[1] == 256
 
 
 async def test_my_home_comes_with_its_models(world, elsewhere):

@@ -6,7 +6,7 @@ def test_nothing_that_is_added_renamed_or_deleted_overwrites_a_file(saves, tmp_p
     first = layout_library.add_file(layout_at(tmp_path / "den.json", [(1, 0, 1)]))
     second = layout_library.add_file(layout_at(tmp_path / "den.json", [(1, 0, 1), (2, 0, 2)]))
     assert (first.name, second.name) == ("den.json", "den 2.json")
-    assert layout_library.add_code(code := layout_library.code_of(second)) == second
+    assert layout_library.add_code(code := layout_library.code_of(second)[0]) == second
     with refused("name_taken", "den"):
         layout_library.rename(second, "DEN")
     deleted = layout_library.delete(layout_library.rename(second, "nook"))

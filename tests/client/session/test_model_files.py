@@ -73,3 +73,24 @@ def test_a_pack_gives_each_model_once_in_its_best_format_with_the_makers_credit(
 def test_what_cannot_be_sent_is_refused_here(tmp_path, name, data, words):
     with pytest.raises(Refused, match=words):
         bundles(written(tmp_path, {name: data()}) / name)
+
+
+def test_zips_inside_a_pack_are_opened_and_each_model_is_added_once(tmp_path):
+    chair = Gltf().mesh()
+    gltf = {"Chair.glb": chair.glb(), "Chair.gltf": chair.gltf(), "Owl/glTF/scene.gltf": chair.gltf()}
+    objs = {"chair_obj.obj": OBJ, "Owl/OBJ/model.obj": OBJ, "more.zip": zipped({"tree.obj": OBJ})}
+    files = {"glTF.zip": zipped(gltf), "OBJ.zip": zipped(objs), "unpacked/Chair.glb": chair.glb()}
+    for pack in (written(tmp_path / "pack", files), written(tmp_path, {"pack.zip": zipped(files)}) / "pack.zip"):
+        found = [(it.name, *names_in(it)) for it in bundles(pack)]
+        assert found == [
+            ("chair", "glTF/Chair.glb"),
+            ("owl", "glTF/Owl/glTF/scene.gltf"),
+            ("tree", "OBJ/more/tree.obj"),
+        ]
+
+
+async def test_a_model_or_a_zip_that_is_refused_spoils_no_other_of_its_pack(world, tmp_path, monkeypatch):
+    monkeypatch.setattr("warpgarden_shared.models.bundling.MAX_FILE_BYTES", 5_000)
+    files = {"cut.zip": b"PK", "huge.obj": bytes(5_001), "tile.glb": Gltf().mesh().glb()}
+    cut, huge, tile = [it async for it in (await world.console()).add_pack(bundles(written(tmp_path / "pack", files)))]
+    assert "cut.zip is cut off" in cut.message and "huge.obj: The model is over" in huge.message and tile.name == "tile"

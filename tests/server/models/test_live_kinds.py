@@ -146,11 +146,42 @@ async def test_trusted_players_add_models_within_a_quota_and_remove_only_their_o
         with refused("forbidden", "Others have built"):
             await ada.change_model("two", height=16)
         await ada.load_layout(layout_at(folder / "many.json", spread(61), "three"), merge=True)
-        with refused("limit", "shape of over 60 items"):
-            await ada.change_model("three", height=16)
+        for change in ({"height": 16}, {"behaviour": "dispenser"}):
+            with refused("limit", "over 60 items"):
+                await ada.change_model("three", **change)
         await ada.remove_model("three")
         assert (await ada.model_allowance()).models == 1
         assert [(it.name, it.adder) for it in await eve.models()] == [("one", "bob"), ("two", "ada")]
+
+
+async def test_a_stranger_cannot_make_a_wall_of_my_placeholder(folder):
+    configure(folder, 'models = { add = "everyone", trusted = ["bob"] }')
+    async with running(folder) as world:
+        ada, bob, eve = [await world.join(name) for name in ("ada", "bob", "eve")]
+        await ada.load_layout(layout_at(folder / "one.json", [(5, 0, 5)], "idol"), merge=True)
+        with refused("forbidden", "Others have placeholders"):
+            await add_box(eve, "idol", 16)
+        assert (await add_box(bob, "idol")).adder == "bob"
+
+
+async def test_whoever_has_kept_the_importer_busy_leaves_it_to_others(folder, monkeypatch):
+    monkeypatch.setattr("warpgarden_server.models.uploads.BURST_SECONDS", 1e-9)
+    monkeypatch.setattr("warpgarden_server.models.uploads.SHARE", 1e-9)
+    configure(folder, 'models.add = "everyone"')
+    async with running(folder) as world:
+        ada, bob, host = await world.join("ada"), await world.join("bob"), await world.console()
+        for session in (ada, bob, host, host):
+            await session.upload_mesh(pack(box_mesh()))
+        with refused("limit", "your share"):
+            await ada.upload_mesh(pack(box_mesh()))
+
+
+async def test_protocol_1_walks_through_what_is_not_solid(world):
+    await add_box(await world.console(), "mist", 2, solid=False)
+    async with raw(world) as old:
+        _, welcome = await call(old, "hello", 1, "old", SECRET)
+    (mist,) = (it for it in welcome["catalogue"] if it["name"] == "mist")
+    assert mist["parts"][0]["size"] == [2, 2, 2] and all(it["at"][1] + it["size"][1] < 0 for it in mist["solids"])
 
 
 async def test_protocol_1_gets_a_model_as_boxes_and_hears_of_a_change_only_in_chat(world):

@@ -11,6 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from warpgarden_shared.building.layout_import import first_few
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.results import GalleryEntry
 from warpgarden_shared.text import counted, plain
@@ -99,12 +100,18 @@ class OwnShelf(Shelf):
         self.show(path, f"“{path.stem}” is among your layouts.")
 
     def _shared(self, entry: GalleryEntry) -> None:
-        self.tell(f"“{entry.name}” is in the gallery, where anyone in this world can take it.")
+        news = f"“{entry.name}” is in the gallery, where anyone in this world can take it."
+        self.tell(f"{news} {self._session.sharing_note}".strip())
 
     def _copy(self, gui: Gui, row: Row) -> None:
-        def copy(code: str) -> None:
+        def copy(made: tuple[str, list[str]]) -> None:
+            code, left_out = made
             gui.window.set_clipboard_text(code)
-            self.tell(f"Copied {counted(len(code), 'character')}. A friend copies them, and chooses Paste code.")
+            copied = f"Copied {counted(len(code), 'character')}"
+            if left_out:
+                self.warn(f"{copied}, with no room for the models {first_few(left_out)}. The file has those too.")
+            else:
+                self.tell(f"{copied}. A friend copies them, and chooses Paste code.")
 
         self._run(asyncio.to_thread(layout_library.code_of, row.path), copy)
 
@@ -172,7 +179,7 @@ class GalleryShelf(Shelf):
 
     def _list(self, entries: list[GalleryEntry]) -> None:
         self._entries = {self._folder / f"{it.id}.json": it for it in entries}
-        save, known = self._session.save_from_gallery, {row.path: row for row in self.rows}
+        save, known = partial(self._session.save_from_gallery, models=False), {row.path: row for row in self.rows}
         self.rows = [
             known.get(path) or Row(path, it.name, it.author, partial(save, it.id, path))
             for path, it in self._entries.items()
@@ -183,10 +190,11 @@ class GalleryShelf(Shelf):
             self.choose(None)
 
     def _keep(self, row: Row) -> None:
-        def keep() -> Path:
-            return layout_library.add(row.title, layout_files.read_bytes(row.path))
+        async def keep(id: int, whole: Path) -> Path:
+            await self._session.save_from_gallery(id, whole)
+            return await asyncio.to_thread(lambda: layout_library.add(row.title, layout_files.read_bytes(whole)))
 
-        self._run(asyncio.to_thread(keep), self._on_kept)
+        self._run(keep(self._entries[row.path].id, row.path.with_suffix(".kept")), self._on_kept)
 
     def _ask(self, row: Row) -> None:
         self._doomed = row
