@@ -39,10 +39,14 @@ def ahead(number, across, spacing):
 
 
 async def furnish(console):
-    """Half of the models are in front of where players appear, and the others on the far side of the planet."""
     for number in range(2 * MODELS):
         hash = await console.upload_mesh(pack(sample(number)))
         await console.add_mesh(hash, ModelSettings(f"model{number}", 0.5))
+
+
+async def set_out(console):
+    """Half of the models are in front of where players appear, and the others on the far side of the planet."""
+    for number in range(2 * MODELS):
         await console.place(f"model{number}", ahead(number % MODELS, 8, 0.8) * (1 if number < MODELS else -1))
 
 
@@ -53,12 +57,12 @@ async def multiply(console):
         await console.place("copy", ahead(number, 25, 0.22))
 
 
-def loading(it):
-    """The meshes are held back for the first frames, which build the zone whether it has models or not."""
-    with patch.object(it.session.meshes, "get", return_value=None):
-        it.frames(2)
+def loading(it, begin):
+    """The first frames build the zone, whether it has models or not. All count from before any model is in sight."""
+    it.frames(2)
+    placing = begin()
     store, times, deadline = it.renderer.models.store, [it.frame()], time.monotonic() + 60
-    while store.missing and time.monotonic() < deadline:
+    while (store.missing or not placing.done()) and time.monotonic() < deadline:
         times.append(it.frame())
     figure = f"{it.session.meshes.downloads} of {2 * MODELS}, in {sum(times) / 1000:.1f} s"
     is_met = it.session.meshes.downloads == MODELS and not store.missing
@@ -86,7 +90,7 @@ def _measure():
         thread.submit(furnish(console)).result()
         os.environ["WARPGARDEN_SAVES"] = str(folder / "other saves")  # with an empty cache
         with playing(address) as it:
-            loading(it)
+            loading(it, lambda: thread.submit(set_out(console)))
             thread.submit(multiply(console)).result()
             it.frames(1)
             copies(it)
@@ -94,4 +98,5 @@ def _measure():
 
 
 def main():
-    in_a_window(_measure)
+    with patch.dict(os.environ, MESA_SHADER_CACHE_DISABLE="true"):  # as on a first run
+        in_a_window(_measure)

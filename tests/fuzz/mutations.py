@@ -34,15 +34,22 @@ def recording():
     return msgpack.unpackb(RECORDING.read_bytes())
 
 
-def fuzz(case, quick_count):
-    """Call `case` with one seeded `Random` after another, and count what it returns."""
-    outcomes, slowest, end = Counter(), 0.0, time.monotonic() + SECONDS
+def cases(quick_count):
+    """The number of each, with its seeded `Random`."""
+    end = time.monotonic() + SECONDS
     for number in count():
         if time.monotonic() >= end and (SECONDS or number == quick_count):
             break
+        yield number, Random(f"{SEED}/{number}")
+
+
+def fuzz(case, quick_count):
+    """Call `case` with one seeded `Random` after another, and count what it returns."""
+    outcomes, slowest = Counter(), 0.0
+    for number, random in cases(quick_count):
         start = time.process_time()
         try:
-            outcomes[case(Random(f"{SEED}/{number}"))] += 1
+            outcomes[case(random)] += 1
         except BaseException as error:
             error.add_note(f"In case {number} of seed {SEED}.")
             raise

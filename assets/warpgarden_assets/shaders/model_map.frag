@@ -8,6 +8,6 @@ uniform float opacity;
 out vec4 frag_colour;
 
 void main() {
-    vec3 colour = painted(surface(texel_place()).rgb) * relief;
+    vec3 colour = painted(surface(texel_place(texture_coord)).rgb) * relief;
     frag_colour = vec4(to_srgb(mix(colour, overlay.rgb, overlay.a)), opacity);
 }

@@ -13,11 +13,11 @@ uniform float main_shade;  // the shade that takes the paint as it is
 const float NO_LAYER = 254.5;
 
 // Where to read the layers, and in which mipmap. Sharp texels are made here, so that all meshes share one sampler's state.
-vec3 texel_place() {
-    vec2 size = vec2(textureSize(model_layers, 0).xy), at = texture_coord * size;
+vec3 texel_place(vec2 coord) {
+    vec2 size = vec2(textureSize(model_layers, 0).xy), at = coord * size;
     vec2 across = dFdx(at), along = dFdy(at);
     float level = max(0.5 * log2(max(max(dot(across, across), dot(along, along)), 1.0)) - 0.3, 0.0) * face_material.w;
-    return vec3(is_smooth || level > 0.5 ? texture_coord : (floor(at) + 0.5) / size, level);
+    return vec3(is_smooth || level > 0.5 ? coord : (floor(at) + 0.5) / size, level);
 }
 
 vec4 texel(vec3 place, float layer) {

@@ -283,6 +283,9 @@ class Renderer:
         if (models := batch.models_in(view)) and (blended := self.models.blended(models)):
             self._lighting.program("solid", lit).use(**lit.bind())
             self.models.draw_blended(blended)
+        if wearers := [it.wearer for it in actors if it.wearer and _opacity(it, view.camera) == 1]:
+            self._lighting.program("figure", lit).use(**lit.bind())
+            self._solids.costumes.draw_blended(wearers, fine=not view.via)
         if shimmers := [it for it in pieces if not it[0].pane]:
             self._solids.draw_see_through(shimmers, lit.time)
         if panes := [it for it in pieces if it[0].pane == "clear"]:

@@ -163,6 +163,7 @@ class Thumbnails:
             if models:
                 self._costumes.begin_picture(worn, clock(), PICTURE_FACES)
                 self._costumes.draw([("", models, NO_CLIP)], fine=True)
+                self._costumes.draw_blended([("", models, NO_CLIP)], fine=True)
 
         return self._render(Vec(0, middle, 0) + rotation * Vec(0, 0, back), rotation, size, draw)
 

@@ -261,6 +261,8 @@ class ZoneBatch:
     def _draw(self, draws: _Draws, purpose: Purpose = "solid") -> None:
         for model, instances in draws.plain:
             model.draw(instances)
+        if self.zone.catalogue.has_models:
+            self._imported.prepare()
         if draws.imported:
             for piece, instances in self._imported.draw(draws.imported, purpose):
                 self._model(piece, draws.mesher).draw(instances)

@@ -53,7 +53,7 @@ class CarriedModelCalls(ModelCalls):
     async def completed(self, file: bytes) -> tuple[bytes, str]:
         """The same for a file from this world's server, which leaves out the models that the world has."""
         catalogue = self.replica.catalogue
-        if not any(kind.mesh for kind in catalogue):
+        if not catalogue.has_models:
             return file, ""
         layout = await asyncio.to_thread(layout_file.parse, file)
         kinds = {it.kind(catalogue) for it in layout.entries} - {it.settings.name for it in layout.models}

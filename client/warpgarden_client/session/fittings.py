@@ -82,8 +82,9 @@ def coarsened(mesh: Mesh) -> Mesh | None:
     """One vertex stands for all those in a cell of a grid, and the faces that thereby lose a corner are dropped."""
     if len(mesh.opaque) + len(mesh.blended) <= COARSE_FACES:
         return None
+    is_blended = np.bincount(mesh.blended.ravel(), minlength=len(mesh.vertices)) > 0  # glass stands only for glass
     for cells in GRID_CELLS:
-        places = ((mesh.vertices["position"] + 1.01) * cells).astype(np.int64) @ (1, 2**8, 2**16)
+        places = ((mesh.vertices["position"] + 1.01) * cells).astype(np.int64) @ (2, 2**9, 2**17) + is_blended
         _, kept, cell_of = np.unique(places, return_index=True, return_inverse=True)
         opaque, blended = (_distinct(cell_of[it]) for it in (mesh.opaque, mesh.blended))
         if len(opaque) + len(blended) <= COARSE_FACES:

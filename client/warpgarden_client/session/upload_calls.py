@@ -1,4 +1,4 @@
-"""A session's calls that send a model to the server, which keeps it as a draft until a kind or an outfit uses it."""
+"""A session's calls that send a model to the server, which keeps it as a draft until a kind is made of it."""
 
 from typing import cast
 

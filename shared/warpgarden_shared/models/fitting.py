@@ -18,7 +18,7 @@ ModelSlot = Literal["hat", "body"]
 ROOM: Mapping[ModelSlot, tuple[float, float]] = {"hat": (0.55, 0.8), "body": (HEIGHT, 1.6)}
 MIN_BODY_HEIGHT = 0.3  # metres
 MIN_BODY_AREA = 0.06  # square metres, as it is seen from the front and from the side on average
-BLENDED_CUTOFF = 32  # of 255: a blended face is worn solid where it has this much alpha, and is a hole elsewhere
+LEAST_SEEN_ALPHA = 64  # of 255, from which a blended face counts as something that others can see
 CLIP_SPANS = (0.4, 2.0)  # a clip is not played if it makes a body smaller or larger than these factors
 MAX_CLIP_REACH = 3.0  # metres from the feet
 PROBES, PROBED_FRAMES = 256, 24  # the vertices that are followed through a clip, and at how many moments
@@ -81,7 +81,7 @@ def _is_seen(mesh: Mesh, faces: NDArray[np.uint32]) -> NDArray[np.bool_]:
     texels = mesh.layers[layers[textured], (v * rows).astype(int) % rows, (u * columns).astype(int) % columns, 3]
     alpha[textured] *= texels.max(axis=0) / 255
     is_blended = np.arange(len(faces)) >= len(mesh.opaque)
-    return np.asarray(alpha >= np.where(is_blended, BLENDED_CUTOFF, vertices["cutoff"][faces[:, 0]]))
+    return np.asarray(alpha >= np.where(is_blended, LEAST_SEEN_ALPHA, vertices["cutoff"][faces[:, 0]]))
 
 
 def _side_area(triangles: Floats) -> float:

@@ -122,7 +122,8 @@ def _face_colours(mesh: Mesh, colour: str, layer: str) -> Points:
     faces, (_, rows, columns, _) = np.concatenate([mesh.opaque, mesh.blended]), mesh.layers.shape
     colours, layers = mesh.vertices[colour][faces, :3].mean(axis=1), mesh.vertices[layer][faces[:, 0]]
     textured = layers != NO_LAYER
-    u, v = mesh.vertices["uv"][faces[textured]].mean(axis=1).T % 1
+    uv = mesh.vertices["uv"] + mesh.vertices["emission_shift"] * (layer == "emission_layer")
+    u, v = uv[faces[textured]].mean(axis=1).T % 1
     texels = mesh.layers[layers[textured], (v * rows).astype(int) % rows, (u * columns).astype(int) % columns]
     colours[textured] *= texels[:, :3] / 255
     return np.asarray(colours)

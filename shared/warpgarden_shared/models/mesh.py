@@ -37,6 +37,7 @@ VERTEX = np.dtype(
         ("position", "<f4", 3),
         ("normal", "<f4", 3),
         ("uv", "<f4", 2),  # (0, 0) is a layer's first texel, and a layer repeats
+        ("emission_shift", "<f4", 2),  # from there to its place in the emission layer
         ("colour", "u1", 4),  # sRGB and a linear alpha, which multiply the texel's
         ("emission", "u1", 3),  # sRGB, which multiplies the texel of the emission layer
         ("cutoff", "u1"),  # whatever has less alpha is a hole
@@ -121,7 +122,7 @@ def _check_surface(mesh: Mesh) -> None:
     _require(0 < sum(map(len, faces)) <= MAX_FACES, f"it needs 1 to {MAX_FACES:,} faces")
     _require(len(vertices) <= 3 * MAX_FACES, "it has too many vertices")
     _require(all((it < len(vertices)).all() for it in faces), "a face names a vertex that it lacks")
-    for name, most in (("position", 1.001), ("normal", 1.001), ("uv", 1e6)):
+    for name, most in (("position", 1.001), ("normal", 1.001), ("uv", 1e6), ("emission_shift", 1e6)):
         _require((np.abs(vertices[name]) <= most).all(), f"a vertex's {name} is out of range")  # as NaN is
     fits = layers <= MAX_LAYERS and layers * rows * columns <= MAX_TEXELS
     _require(fits and all(0 < it <= MAX_TEXTURE_SIDE for it in (rows, columns)), "its textures are too large")

@@ -209,6 +209,7 @@ class Catalogue:
         ordered = sorted(kinds, key=lambda kind: (kind.index < 0, kind.index, kind.name))
         self._by_index = {kind.index: kind for kind in ordered if kind.index >= 0}
         self._by_name = {kind.name: kind for kind in ordered}
+        self.has_models = any(kind.mesh for kind in ordered)
 
     @classmethod
     def from_toml(cls, files: Mapping[str, bytes], made: Mapping[str, Kind] = {}) -> "Catalogue":

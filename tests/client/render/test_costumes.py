@@ -75,6 +75,17 @@ def test_a_body_is_drawn_in_its_pose_and_a_hat_over_the_head(draw):
     assert stature(scene, tall) == pytest.approx(1.8 + 0.55)
 
 
+def test_what_is_see_through_is_worn_so(draw):
+    def middle(*avatars):
+        picture = draw(seen(*avatars)).astype(int)
+        return picture[picture.shape[0] // 2, picture.shape[1] // 2]
+
+    box = box_mesh(colour=(200, 40, 40, 128))
+    glass = replace(box, opaque=box.blended, blended=box.opaque)
+    solid, clear = (middle(wearer(body=fitted(name, it))) for name, it in (("brick", box), ("glass", glass)))
+    assert clear == pytest.approx((solid + middle()) / 2, abs=12) and abs(clear - solid).max() > 30
+
+
 def test_a_crowd_of_heavy_bodies_is_drawn_within_a_bound(make_draw):
     from pyglet import gl
 

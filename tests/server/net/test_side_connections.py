@@ -36,11 +36,12 @@ async def test_a_ticket_works_once_and_only_while_it_is_the_latest_and_fresh(wor
         await assert_is_void(world, void)
 
 
-async def test_a_kick_ends_side_connections_and_tickets(world):
+@pytest.mark.parametrize("order", ["/kick ada", "/ban ada"])
+async def test_a_kick_or_a_ban_ends_side_connections_and_tickets(world, order):
     ada = await world.join("ada")
     unused = await ada.call("side_ticket", "upload")
     async with side(world, await ada.call("side_ticket", "download")) as websocket:
-        await world.order("/kick ada")
+        await world.order(order)
         with pytest.raises(ConnectionClosed):
             await websocket.recv()
     await assert_is_void(world, unused)

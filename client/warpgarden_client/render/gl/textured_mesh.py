@@ -23,6 +23,7 @@ _VERTEX_ATTRIBUTES = (
     (3, "uv", 2, gl.GL_FLOAT, False),
     (8, "emission", 4, gl.GL_UNSIGNED_BYTE, True),
     (9, "layer", 4, gl.GL_UNSIGNED_BYTE, False),
+    (12, "emission_shift", 2, gl.GL_FLOAT, False),
 )
 _SKIN_ATTRIBUTES = ((10, "joints", 4, gl.GL_UNSIGNED_BYTE, False), (11, "weights", 4, gl.GL_UNSIGNED_BYTE, True))
 

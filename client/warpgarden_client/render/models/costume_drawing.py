@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Iterable
 
 from warpgarden_shared.geometry import Pose, Vec
-from warpgarden_shared.models.fitting import BLENDED_CUTOFF
 from warpgarden_shared.models.mesh import Mesh
 
 from ...session.fittings import Worn, WornModel
@@ -15,7 +14,7 @@ from ..meshes.worn_models import LAP_SHARE, PosedModel
 from ..scene import Scene
 from ..view_tree import Plane
 from .mesh_store import MeshStore
-from .model_drawing import ModelDrawing, placement
+from .model_drawing import SOLID_ALPHAS, ModelDrawing, Purpose, blending_over, placement
 
 MAX_BYTES = 256_000_000
 FINE_METRES = (1.0, 20.0)  # from the camera, between which a model may have all its faces. Nearer, it is one's own
@@ -54,8 +53,17 @@ class CostumeDrawing:
                         self._fine.add((name, model.hash))
         return ready
 
-    def draw(self, wearers: Iterable[Wearer], *, fine: bool) -> None:
-        """With the twin of the program that is in use."""
+    def draw(self, wearers: Iterable[Wearer], *, fine: bool, purpose: Purpose = "solid") -> None:
+        """Draw what is solid of their models, with the twin of the program that is in use."""
+        self._draw(wearers, fine, SOLID_ALPHAS[purpose])
+
+    def draw_blended(self, wearers: Iterable[Wearer], *, fine: bool) -> None:
+        """Draw the rest, after all that is solid."""
+        clear = [(name, [it for it in models if len(it.model.mesh.blended)], clip) for name, models, clip in wearers]
+        with blending_over():
+            self._draw(clear, fine, None)
+
+    def _draw(self, wearers: Iterable[Wearer], fine: bool, solid_alpha: float | None) -> None:
         by_skin: tuple[list[tuple[str, PosedModel, Plane]], ...] = ([], [])
         for name, models, clip in wearers:
             for posed in models:
@@ -64,13 +72,15 @@ class CostumeDrawing:
                 by_skin[posed.joints is not None].append((key, posed, clip))
         for has_skin, group in enumerate(by_skin):
             if group:
-                with self._models.twin(BLENDED_CUTOFF / 255, **({"SKINNED": 1} if has_skin else {})) as program:
+                with self._models.twin(solid_alpha, **({"SKINNED": 1} if has_skin else {})) as program:
                     for key, posed, clip in group:
                         if mesh := self._store.at_hand(key):
                             fit, (position, rotation) = posed.model.fit, posed.base
                             program.use(**mesh.uniforms, **placement(fit.scale, fit.turn), **_skin(posed))
                             origin = position + rotation * Vec(*fit.matrix[:, 3].tolist())
-                            mesh.draw(instance(Pose(origin, rotation), UNTINTED, clip))
+                            mesh.draw(
+                                instance(Pose(origin, rotation), UNTINTED, clip), only_blended=solid_alpha is None
+                            )
 
     def _load(self, key: str, mesh: Mesh) -> bool:
         self._meshes[key] = mesh

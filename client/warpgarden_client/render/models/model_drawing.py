@@ -50,6 +50,10 @@ class ModelDrawing:
         yield
         self._fetches = True
 
+    def prepare(self) -> None:
+        """Compile the twin of the program that is in use, so that the first model to come into sight costs no frame."""
+        self._twin(program_in_use())
+
     def draw(self, placed: Sequence[PlacedPiece], purpose: Purpose = "solid") -> list[PlacedPiece]:
         """Draw what is solid of the pieces whose meshes have come, and return all the others."""
         fetches = self._fetches and purpose in ("solid", "map")  # what only casts a shadow or shelters is not in sight
@@ -59,7 +63,7 @@ class ModelDrawing:
                 ready.append((mesh, piece, instances))
             else:
                 others.append((piece, instances))
-        if ready or any(piece.model for piece, _ in others):
+        if ready:
             with self.twin(SOLID_ALPHAS[purpose]) as program:
                 for mesh, piece, instances in ready:
                     program.use(**mesh.uniforms, **_uniforms(piece, mesh.emits))
@@ -96,6 +100,7 @@ class ModelDrawing:
         twin = Program(vertex, fragment, **program.defines, **defines, MODEL=1)
         twin.use(**program.uniforms)
         self._nothing.draw(AT_ORIGIN)
+        program.use()
         return twin
 
     @cached_property

@@ -84,7 +84,7 @@ class ShadowMap(_DepthMap):
                 solids.figures.draw((), figures)
             if wearers := [it.wearer for it in actors if it.wearer]:
                 self._figure_program.use()
-                solids.costumes.draw(wearers, fine=False)
+                solids.costumes.draw(wearers, fine=False, purpose="shadow")
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 

@@ -33,6 +33,8 @@ def draw_faded_actor(solids: Solids, program: Program, actor: Actor, opacity: fl
             solids.costumes.draw([actor.wearer], fine=True)
 
     _draw_nearest_faces(program, draw, opacity)
+    if actor.wearer:
+        solids.costumes.draw_blended([actor.wearer], fine=True)
 
 
 def draw_fading_items(batch: ZoneBatch, program: Program, view: RenderView) -> None:

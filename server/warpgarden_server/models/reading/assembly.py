@@ -32,10 +32,12 @@ def assembled(model: Model) -> tuple[Mesh, float]:
     faces: dict[bool, list[Array]] = {it: [np.empty((0, 3), int)] for it in (False, True)}
     for surface in surfaces:
         front = _vertices(surface, fit)
-        for name, mapped in (("layer", surface.base_map), ("emission_layer", surface.emission_map)):
-            if mapped:
-                front[name], uv = next(placed)
-                front["uv"] = uv if name == "layer" or not surface.base_map else front["uv"]
+        if surface.base_map:
+            front["layer"], front["uv"] = next(placed)
+        if surface.emission_map:
+            front["emission_layer"], uv = next(placed)
+            front["uv"] = front["uv"] if surface.base_map else uv
+            front["emission_shift"] = uv.astype(np.float32) - front["uv"]
         for side in (1, -1)[: 1 + surface.is_double_sided]:
             blocks.append(block := front.copy())
             block["normal"] *= side
@@ -95,21 +97,12 @@ def _unit(vectors: Array) -> Array:
 
 
 def _with_few_maps(surface: Surface) -> Surface:
-    """A palette's colours go to the vertices, where no filter can mix them. A vertex has only one pair of coordinates,
-    so the same goes for an emission map that is laid out otherwise than the base's.
-    """
+    """A palette's colours go to the vertices, where no filter can mix them."""
     if (base := surface.base_map) and is_flat(base, surface.faces):
         surface = replace(surface, colours=surface.colours * sampled(base), base_map=None)
-    if (glow := surface.emission_map) and (is_flat(glow, surface.faces) or not _agree(surface.base_map, glow)):
+    if (glow := surface.emission_map) and is_flat(glow, surface.faces):
         surface = replace(surface, emission=surface.emission * sampled(glow)[:, :3], emission_map=None)
     return surface
-
-
-def _agree(base: Mapped | None, glow: Mapped) -> bool:
-    if base is None:
-        return True
-    repeats = base.texture.wraps == glow.texture.wraps == ("repeat", "repeat")
-    return np.allclose(base.uv, glow.uv) and (repeats or bool((np.abs(base.uv - 0.5) < 0.501).all()))
 
 
 def _vertices(surface: Surface, fit: Array) -> Array:

@@ -145,6 +145,23 @@ def test_a_lamp_glows_only_while_it_is_on(draw, emission):
     assert not emission or on[1][1] > 3 * on[1][0]
 
 
+def test_emission_is_read_at_its_own_place(draw):
+    mesh = box_mesh(colour=(0, 0, 0, 255), texture=[[RED, GREEN]])
+    mesh = changed(mesh, emission=255, emission_layer=0, emission_shift=(0.5, 0))
+    assert [it.argmax() for it in quarters(draw(scene_of(holding(kind_for(mesh)))))[:2]] == [1, 0]
+
+
+def test_a_world_that_has_models_compiles_their_shaders_before_one_comes_into_sight(context):
+    from warpgarden_client.render.gl.gpu import render_to_image
+    from warpgarden_client.render.renderer import Renderer
+
+    renderer, kind = Renderer(Settings(quality="low")), kind_for(QUARTERS)
+    render_to_image(SIZE, lambda: renderer.draw(scene_of(holding(kind, [])), SIZE))
+    with patch("warpgarden_client.render.models.model_drawing.Program", side_effect=AssertionError):
+        picture = render_to_image(SIZE, lambda: renderer.draw(scene_of(holding(kind)), SIZE))
+    assert share_of(np.asarray(picture), 0) > 0.02
+
+
 def test_a_door_swings_out_of_the_way(draw):
     zone = holding(kind_for(box_mesh((1, 1, 0.02), RED), behaviour="door"))
     shut, opened = (share_of(draw(scene_of(zone.with_flipped(frozenset(it)))), 0) for it in ((), [1]))

@@ -26,7 +26,8 @@ def face_normals(mesh):
 def texel(mesh, x, y, layer="layer"):
     """What a point of the square shows, by the file's own X and Y."""
     corners = mesh.vertices[:3]
-    u, v = np.linalg.solve([*corners["position"].T[:2], (1, 1, 1)], (0.5 - x, y, 1)) @ corners["uv"] % 1
+    uv = corners["uv"] + corners["emission_shift"] * (layer == "emission_layer")
+    u, v = np.linalg.solve([*corners["position"].T[:2], (1, 1, 1)], (0.5 - x, y, 1)) @ uv % 1
     return tuple(mesh.layers[corners[layer][0], int(v * mesh.layers.shape[1]), int(u * mesh.layers.shape[2])])
 
 
@@ -129,6 +130,14 @@ def test_an_emission_map_has_a_layer_of_its_own():
     glow = {"emissiveFactor": [1, 1, 1], "emissiveTexture": gltf.texture(PALETTE[::-1])}
     mesh = read(gltf.textured(gltf.texture(PALETTE), material=glow))
     assert (texel(mesh, 0.2, 0.8), texel(mesh, 0.2, 0.8, "emission_layer")) == (RED, BLUE)
+
+
+def test_an_emission_map_keeps_its_own_layout_under_a_texture_that_repeats():
+    gltf = Gltf()
+    glow = {"emissiveFactor": [1, 1, 1], "emissiveTexture": gltf.texture(PALETTE[::-1]) | {"texCoord": 1}}
+    mesh = read(gltf.textured(gltf.texture(PALETTE), np.array(SQUARE_UV) * 2, glow, TEXCOORD_1=SQUARE_UV))
+    assert [texel(mesh, it, 0.9) for it in (0.1, 0.4, 0.6)] == [RED, GREEN, RED]
+    assert [texel(mesh, it, 0.9, "emission_layer") for it in (0.1, 0.4, 0.6)] == [BLUE, BLUE, WHITE]
 
 
 def test_embedded_and_separate_files_give_the_same_mesh():
