@@ -23,6 +23,7 @@ from ..menus.options import OptionsMenu
 from ..menus.pause_menu import Entry, PauseMenu
 from ..menus.play import PlayMenu
 from ..menus.profile import ProfileMenu
+from ..menus.sound import SoundMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
 from ..session.address import LinkAddress, read_address, tidied
@@ -134,6 +135,8 @@ class _App:
         if hidden := bool(menu and menu.hides_world):
             clear(gui.pixels, PLAIN_SKY)
         if game:
+            for trouble in self._speakers.take_new_troubles():
+                game.chat.warn(trouble)
             stats = self._hotkeys.frame_stats(game.session, seconds, self._renderer.resolution_scale)
             game.draw(seconds, pads.walking, pads.looking, stats, paused=bool(menu), hidden=hidden)
         elif self._is_from_command_line:
@@ -152,7 +155,7 @@ class _App:
         choices: dict[str, Callback] = {
             "Play": lambda: menus.push(PlayMenu(menus, self._start_joining)),
             "Join": self._open_join_menu,
-            "Settings": lambda: menus.push(OptionsMenu(menus)),
+            "Settings": lambda: menus.push(OptionsMenu(menus, self._open_sound)),
             "Quit": self._quit,
         }
         menus.show(MainMenu(menus, choices, self._open_profile, error))
@@ -160,6 +163,9 @@ class _App:
             self._open_join_menu(offered_link)
         if self._preferences.settings.name is None:
             self._open_profile()
+
+    def _open_sound(self) -> None:
+        self._menus.push(SoundMenu(self._menus, self._speakers))
 
     def _open_join_menu(self, text: str = "") -> None:
         def join(address: str) -> None:
@@ -266,7 +272,7 @@ class _App:
         game.move_look.release_all()
         leave = "Leave, and stop this world" if self._hosting.owns_server else "Leave"
         invite = partial(self._open_invite_menu, game, attempt.destination)
-        groups = PauseEntries(game, menus, self._renderer.thumbnails, self._hotkeys, invite).groups()
+        groups = PauseEntries(game, menus, self._renderer.thumbnails, self._hotkeys, invite, self._open_sound).groups()
         exits = [
             Entry(leave, "leave", partial(self._warn_then, "Leave", self._leave)),
             Entry("Quit", "power", partial(self._warn_then, "Quit", self._quit)),

@@ -17,9 +17,11 @@ from .hotkeys import Hotkeys
 
 
 class PauseEntries:
-    def __init__(self, game: Game, menus: Menus, thumbnails: Thumbnails, hotkeys: Hotkeys, invite: Callback) -> None:
+    def __init__(
+        self, game: Game, menus: Menus, thumbnails: Thumbnails, hotkeys: Hotkeys, invite: Callback, sound: Callback
+    ) -> None:
         self._game, self._menus, self._thumbnails = game, menus, thumbnails
-        self._hotkeys, self._invite = hotkeys, invite
+        self._hotkeys, self._invite, self._sound = hotkeys, invite, sound
 
     def groups(self) -> dict[str, list[Entry]]:
         game, menus, resuming = self._game, self._menus, self._resuming
@@ -43,7 +45,8 @@ class PauseEntries:
                 Entry("I'm stuck", "warning", resuming(game.commands.get_unstuck)),
             ],
             "Game": [
-                Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus))),
+                Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus, self._sound))),
+                Entry("Sound", "sound", self._sound),
                 Entry("Commands", "book", resuming(game.commands.show_list)),
                 Entry("More", "plus", lambda: menus.push(MoreMenu(menus, self._act))),
                 Entry("Admin", "shield", resuming(game.commands.show_admin), game.session.builder.admin),
