@@ -146,7 +146,7 @@ class Parts:
 
     def _make_side_services(self) -> None:
         self.sides = Sides(self.players)
-        self.model_files = ModelFiles(self.zone_store.meshes)
+        self.model_files = ModelFiles(self.zone_store.meshes, self.editing)
         self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
         self.voice = VoiceRelay(self.config.voice, self.zones, self.chat, self.zone_store.places)
         self.side_services: dict[Purpose, Service] = {
