@@ -63,7 +63,7 @@ def measure_gaps(speakers, voices, played):
         is_over = after(STALL_SECONDS)
         while not is_over():
             litter = [[number] for number in range(1000)]
-            litter.append(litter)  # a cycle, so that the collector has work too
+            litter[0].append(litter[0])  # a cycle, so that the collector has work too
         run_frames(speakers, after(0.05), RAIN)
     is_silent = ~played()[start:].any(axis=1)
     gaps, lost = np.count_nonzero(np.diff(is_silent.astype(int)) == 1), sum(it < TALKERS for it in voices.counts)

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 FRAME = RATE // 50  # the microphone's samples come 20 ms at a time
 # The mixer may be about 25 ms late. PulseAudio buffers one period however many are asked for, and the others all.
-OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (30, 2) if sys.platform == "linux" else (20, 2)
+OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (40, 2) if sys.platform == "linux" else (20, 2)
 CAPTURE_PERIOD_MS, CAPTURE_PERIODS = 20, 10  # what is captured waits only while we are late, so room costs no delay
 LOOK_SECONDS = 1.0  # between two looks at whether a device still runs, or has come back
 MISSING_SECONDS = 2.0  # with no callback, before the player is told

@@ -1,5 +1,6 @@
 """The codec. Its library is loaded only when voice is first used, so a server never holds it."""
 
+import ctypes
 from types import ModuleType
 
 import numpy as np
@@ -25,17 +26,16 @@ class Encoder:
 
 class Decoder:
     def __init__(self) -> None:
-        self._opus, self._error = _library().Decoder(SAMPLE_RATE, 1), _library().OpusError
+        self._opus, self._pcm = _library().Decoder(SAMPLE_RATE, 1), (ctypes.c_int16 * FRAME_SAMPLES)()
+        # The library's own `decode` makes a Python int of each sample, which nearly doubles the cost.
+        self._decode = _library().api.decoder.libopus_decode
 
     def decode(self, packet: bytes) -> Samples:
         """Always one frame. For an empty packet, or one that is not 20 ms of Opus, it is made up from those before."""
-        try:
-            frame = self._opus.decode(packet, FRAME_SAMPLES)
-        except self._error:
-            frame = b""
-        if len(frame) != 2 * FRAME_SAMPLES:
-            frame = self._opus.decode(b"", FRAME_SAMPLES)
-        return np.frombuffer(frame, np.int16).astype(np.float32) / np.float32(FULL_SCALE)
+        for it in (packet, b""):
+            if self._decode(self._opus.decoder_state, it, len(it), self._pcm, FRAME_SAMPLES, 0) == FRAME_SAMPLES:
+                break
+        return np.frombuffer(self._pcm, np.int16) * np.float32(1 / FULL_SCALE)
 
 
 def _library() -> ModuleType:

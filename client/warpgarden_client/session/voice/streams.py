@@ -50,11 +50,12 @@ class Stream:
         goal = np.array((left * volume, right * volume, muffling), np.float32)
         start = goal if is_new else self._placed
         self._placed = start + (goal - start) * np.float32(EASING)
-        ramps = start + (self._placed - start) * _RAMP[:, None]
+        # A row for each gain, since numpy is several times slower across rows of two or three.
+        ramps = start[:, None] + (self._placed - start)[:, None] * _RAMP
         padded, self._tail = np.concatenate((self._tail, mono)), mono[-len(self._tail) :]
-        if ramps[0, 2] + ramps[-1, 2] > 1e-3:
-            mono = mono + (np.convolve(padded, _LOW_PASS, "valid") - mono) * ramps[:, 2]
-        stereo: Samples = mono[:, None] * ramps[:, :2]
+        if ramps[2, 0] + ramps[2, -1] > 1e-3:
+            mono = mono + (np.convolve(padded, _LOW_PASS, "valid") - mono) * ramps[2]
+        stereo: Samples = (mono * ramps[:2]).T
         return stereo
 
     def _decode(self, packets: tuple[bytes, ...]) -> Samples | None:
