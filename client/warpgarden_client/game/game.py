@@ -166,7 +166,7 @@ class Game:
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
-        self.party.update(now)
+        self.party.update(now, said)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds), self._soundscape.gains_now)
         scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
@@ -297,7 +297,10 @@ class Game:
                 top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")
             top = self.course_controls.declare(gui, keys, top, is_building=self._mode is self._build)
             top = self.party.declare(gui, top, is_building=self._mode is self._build)
-        self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
+        declare_chat = partial(self.chat.declare, gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
+        is_chat_on_top = self.chat.draft.is_open and isinstance(self._mode, Panel)  # or one would type unseen
+        if not is_chat_on_top:
+            declare_chat()
         corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
         if corner and self.has_build_camera and not isinstance(self._mode, Panel):
             self._camera.build_view.declare(gui, keys, *corner)
@@ -308,6 +311,9 @@ class Game:
             self.mail.declare(gui, top - MARGIN, seconds)
         self._earnings.declare(gui, now, is_shown=self._mode is self._walk and not session.course)
         gui.raise_layer()
+        if is_chat_on_top:
+            declare_chat()
+            gui.raise_layer()
         if why := session.ended or session.interrupted:
             way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."
             declare_banner(gui, f"{why}\n{keys.format_keys(way_out)}")

@@ -73,6 +73,8 @@ class HintSteps:
             return Step("Try on a new hat: press {menu}, and choose Wardrobe.")
         if name == "friends" and self._session.builder.admin:
             return Step("Bring someone along: press {menu}, and choose Invite friends.")
+        if name == "friends" and on_pad:  # its button gives up the course in which this hint often comes
+            return Step("See who is here, and visit them: press {menu}, and choose Places and friends.")
         if name == "walk":
             look = "The right stick looks around." if on_pad else "Click, and then the mouse looks around."
             return Step(f"Walk with {{walk}}. {look}")

@@ -1,11 +1,12 @@
-"""A party on the game screen: its panel, an invitation to gather, and the scores of hide-and-seek."""
+"""A party on the game screen: its panel, an invitation to gather or to link, and the scores of hide-and-seek."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.party import Gathering
+from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.results import Presence
 from warpgarden_shared.zones.player_zones import owner_of
 
@@ -19,6 +20,7 @@ from ..ui.course_hud import declare_notice
 from ..ui.gui import Gui
 from ..ui.hud import declare_scores
 from ..ui.theme import GOLD, LILAC, PAPER
+from .link_requests import LinkRequests
 
 INVITATION_SECONDS, FOLLOWING_SECONDS, SCORES_SECONDS = 60.0, 120.0, 60.0
 LOOK_SECONDS = 1.5  # between asking where the player is whom one follows
@@ -36,7 +38,8 @@ class PartyControls:
     ) -> None:
         self._session, self._submit, self._camera, self._preferences = session, submit, camera, preferences
         self._walk, self._switch = walk, switch
-        self._now = 0.0
+        self._now = self._frame_seconds = 0.0
+        self._links = LinkRequests(session, submit)
         self._gathering: Gathering | None = None
         self._invited_until = self._following_until = self._scores_until = self._looked_at = -math.inf
 
@@ -44,6 +47,7 @@ class PartyControls:
     def has_something_to_show(self) -> bool:
         return (
             self._now < max(self._invited_until, self._following_until)
+            or self._links.asker is not None
             or self._offers_round
             or self._stands_in_for_sign
         )
@@ -52,7 +56,9 @@ class PartyControls:
         photo_mode = partial(PhotoMode, self._session, self._camera, self._preferences, take_picture)
         self._switch(PartyPanel(self._session, self._submit, photo_mode, self._walk))
 
-    def update(self, now: float) -> None:
+    def update(self, now: float, said: Iterable[Chat]) -> None:
+        self._frame_seconds = min(now - self._now, 0.5)
+        self._links.update(said)
         replica, self._now = self._session.replica, now
         if replica.gathering != self._gathering:
             self._gathering = replica.gathering
@@ -69,6 +75,8 @@ class PartyControls:
             return False
         if self._now < self._invited_until:
             self._invited_until, self._following_until = -math.inf, self._now + FOLLOWING_SECONDS
+        elif self._links.asker:
+            self._links.agree()
         elif self._now < self._following_until:
             self._following_until = -math.inf
         else:
@@ -84,6 +92,11 @@ class PartyControls:
         if self._gathering and self._now < self._invited_until:
             words = f"{self._gathering.name} asks you to join them.\n{key}Go with {self._gathering.name}"
             top, key = declare_notice(gui, top, words, LILAC, answer), ""
+        elif asker := self._links.asker:
+            cost = " If you have no spare gate, you buy one." * self._session.builder.pays
+            words = f"{asker} would like to link planets.{cost}\n{key}Link with {asker}"
+            top, key = declare_notice(gui, top, words, LILAC, answer), ""
+            self._links.note_shown(self._frame_seconds)
         elif self._gathering and self._now < self._following_until:
             words = f"You go where {self._gathering.name} goes next.\n{key}Stay"
             top, key = declare_notice(gui, top, words, PAPER, answer), ""

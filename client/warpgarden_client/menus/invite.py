@@ -8,6 +8,7 @@ from warpgarden_shared.protocol.results import InvitationStatus
 from warpgarden_shared.text import counted
 
 from ..game.game import Game
+from ..modes.wording import reworded
 from ..session.address import LinkAddress, read_address
 from ..session.route import is_nearby
 from ..session.session import clock
@@ -52,7 +53,7 @@ class InviteMenu(Menu):
         y = _declare_link(gui, inside, link, words, self._copy)
         if not guests:  # who need the room in a small window
             y = _declare_note(gui, inside, y, HOW_TO_JOIN)
-        for warning in (*warnings, self._error):
+        for warning in (*(reworded(self._game.session, it) for it in warnings), self._error):
             y = gui.text(warning, inside.x - 8, y, anchor_y=1, size=10, width=inside.width + 16, ink=LILAC).y
         heading = f"Here by invitation: {len(guests)}" if guests else "Friends who come by it are listed here."
         gui.line(heading, Area(inside.x - 8, y := y - 30, inside.width, 26), size=10, ink=MUTED)

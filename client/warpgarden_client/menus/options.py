@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, get_args
 
 from ..settings.hints_done import hints_left, switched
 from ..settings.quality import Preset
+from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui
-from ..ui.theme import ROW_HEIGHT
+from ..ui.theme import GOLD, ROW_HEIGHT
 from .bindings import KeysMenu
 from .menu import Menu, Menus
 
@@ -36,7 +37,7 @@ _OPTIONS = (
     _switch("Inverted Y", "invert_y"),
     _switch("Drag to look", "drag_to_look"),
     _switch("Reduced motion", "reduced_motion"),
-    _Option("Interface scale, on Close", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
+    _Option("Size of text and menus", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
     _Option("Hints", "hints_done", (), lambda done: "On" if hints_left(done) else "Off"),
     _Option("Field of view", "field_of_view", range(40, 101, 5), _degrees),
     _Option("Quality", "quality", get_args(Preset), str.capitalize),
@@ -48,6 +49,10 @@ _OPTIONS = (
 
 
 class OptionsMenu(Menu):
+    def __init__(self, menus: Menus) -> None:
+        super().__init__(menus)
+        self._scale_at_first = menus.preferences.settings.interface_scale
+
     def __init__(self, menus: Menus, open_sound: Callback) -> None:
         super().__init__(menus)
         self._screens = (

@@ -6,7 +6,7 @@ from functools import partial
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
-from ..session.join import OwnWorld
+from ..session.join import DEFAULT_WORLD, OwnWorld, world_label
 from ..session.saves import file_name, saves_folder
 from ..ui.canvas import Area
 from ..ui.gui import Gui
@@ -23,7 +23,7 @@ class PlayMenu(Menu):
         self._worlds = list(
             dict.fromkeys(it.parent.name for it in (*played, *self._worlds_folder.glob("*/world.toml")))
         )
-        self._chosen = next(iter(self._worlds), "default")
+        self._chosen = next(iter(self._worlds), DEFAULT_WORLD)
         self._new = self.text_input = TextInput(40)
         self._new.open()
         self._is_open, self._error = False, ""
@@ -35,7 +35,7 @@ class PlayMenu(Menu):
         for name, world_row in self.dialog.rows(gui, self._worlds, listing, ROW_HEIGHT + 4):
             chosen = name == (new or self._chosen)
             gui.card(world_row, GOLD if chosen else CARD, partial(self._choose, name))
-            gui.line("• " * chosen + plain(name), world_row, ink=INK if chosen else PAPER)
+            gui.line("• " * chosen + plain(world_label(name)), world_row, ink=INK if chosen else PAPER)
         if not self._worlds:
             words = "You have no world yet. Start makes one, with a commons to meet on and a planet for everyone."
             gui.text(words, listing.x, listing.top, anchor_y=1, width=listing.width, ink=MUTED)
@@ -50,7 +50,7 @@ class PlayMenu(Menu):
         gui.line(note, Area(row.x, row.y + ROW_HEIGHT + 6, row.width, 22), size=9, ink=MUTED)
         is_new = (new or self._chosen) not in self._worlds
         gui.button(
-            f"{'Make and start' if is_new else 'Start'} “{plain(new or self._chosen)}”", row, self.confirm, icon="play"
+            f"{'Make and start' if is_new else 'Start'} “{plain(new or world_label(self._chosen))}”", row, self.confirm, icon="play"
         )
         gui.raise_layer()
         gui.text(self._error, listing.x, listing.y, size=10, width=listing.width, background=ALARM)

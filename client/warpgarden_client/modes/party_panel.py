@@ -23,6 +23,7 @@ from .wording import reworded
 WIDTH, HEIGHT, NOTE_HEIGHT = 640, 390, 36
 ROWS = 8
 REFRESH_SECONDS = 2.0
+NOTE_SECONDS = 6.0
 MAX_ANNOUNCEMENT = 200
 HOURS = {"Night": 0.0, "Dawn": DAWN, "Morning": 0.35, "Noon": NOON, "Afternoon": 0.65, "Dusk": DUSK}
 WEATHERS: tuple[Weather, ...] = get_args(Weather)
@@ -36,7 +37,7 @@ class PartyPanel(Panel):
         self._session, self._submit, self._photo_mode = session, submit, photo_mode
         self._others: list[Presence] = []
         self._asked_at = -math.inf  # infinity while an answer is awaited
-        self._note, self._is_refusal = "", False
+        self._note, self._is_refusal, self._noted_at = "", False, -math.inf
         self._ordered: Weather | None = None  # it shows at once, though the sky takes a while to follow
         self._announcement = TextInput(MAX_ANNOUNCEMENT)
 
@@ -55,6 +56,8 @@ class PartyPanel(Panel):
 
     def declare(self, gui: Gui) -> None:
         self._keep_fresh()
+        if clock() > self._noted_at + NOTE_SECONDS:  # guests come and go, so it would soon be untrue
+            self._note = ""
         inside = self.dialog.frame(gui, "Party", WIDTH, HEIGHT, self.leave, icon="party")
         left = Area(inside.x, inside.y + NOTE_HEIGHT, (inside.width - MARGIN) / 2, inside.height - NOTE_HEIGHT)
         rows = _rows(left)
@@ -134,7 +137,7 @@ class PartyPanel(Panel):
     def _run(self, line: str, says: str | None = None) -> None:
         def done(reply: str) -> None:
             self._note, self._is_refusal = reworded(self._session, reply) if says is None else says, False
-            self._asked_at = -math.inf
+            self._asked_at, self._noted_at = -math.inf, clock()
 
         self._submit(self._session.command(line), self._refuse, done)
 
@@ -143,7 +146,7 @@ class PartyPanel(Panel):
         self._submit(self._session.command(line), self._refuse, lambda reply: self.leave())
 
     def _refuse(self, why: str) -> None:
-        self._note, self._is_refusal = why, True
+        self._note, self._is_refusal, self._noted_at = why, True, clock()
 
     def _keep_fresh(self) -> None:
         def receive(people: tuple[Presence, ...]) -> None:

@@ -14,6 +14,13 @@ from .session import Session
 from .thread import SessionThread
 
 
+DEFAULT_WORLD = "default"  # the folder of a world that has been given no name
+
+
+def world_label(folder_name: str) -> str:
+    return "My world" if folder_name == DEFAULT_WORLD else folder_name
+
+
 class OwnWorld(NamedTuple):
     folder: Path
     open_to_friends: bool = False
@@ -49,7 +56,7 @@ class JoinAttempt:
     async def _join(self, name: str, outfit: Outfit, costume: Costume, host: Host) -> AsyncIterator[Session]:
         async with AsyncExitStack() as stack:
             if isinstance(self.destination, OwnWorld):
-                self.progress = f"Starting {self.destination.folder.name}"
+                self.progress = f"Starting {world_label(self.destination.folder.name)}"
                 address, self.for_friends = await stack.enter_async_context(host(self.destination, name))
                 moved = True  # the address came from the world's own folder
             else:

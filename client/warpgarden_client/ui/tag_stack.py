@@ -36,10 +36,15 @@ class TagStack:
     def _declare_name(self, tag: Tag) -> None:
         ink, shade, limit = faded(PAPER, tag.opacity), faded(SHADE, tag.opacity), tag.y + MAX_NAME_REACH
         area = self._gui.text(
-            tag.name, tag.x, tag.y, anchor_x=0.5, ink=ink, background=shade, over=self._taken, max_top=limit
+            tag.name, self._within_window(tag), tag.y, anchor_x=0.5, ink=ink, background=shade, over=self._taken, max_top=limit
         )
         if area.top <= limit:
             self._taken.append(area)
+
+    def _within_window(self, tag: Tag) -> float:
+        """The x of a name's middle. It stays whole for as long as what it names is in sight."""
+        width, half = self._gui.size[0], self._gui.width_of(tag.name) / 2
+        return min(max(tag.x, half), width - half) if -half < tag.x < width + half else tag.x
 
     def _declare_bubble(self, tag: Tag) -> None:
         """It holds the speaker's name, and a stem leads down to them, however far it has been pushed up."""

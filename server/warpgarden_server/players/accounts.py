@@ -123,7 +123,7 @@ class Accounts:
 
 
 def _not_invited(name: str) -> Refused:
-    return Refused("forbidden", "This world is by invitation.", f"Ask its host to /invite {name}.")
+    return Refused("forbidden", "This world is by invitation.", f"Ask its host to invite {name}.")
 
 
 def has_secret(account: Account, secret: str) -> bool:

@@ -70,3 +70,16 @@ async def test_a_dark_zone_with_no_sign_offers_a_round_to_click_on(maze, world, 
         await it.command("/visit maze")
     await player.click_on("Play hide-and-seek")
     await player.until(lambda: ada.replica.round.seeker == "ada")
+
+
+async def test_a_request_to_link_is_a_card_that_waits_behind_a_panel_and_goes_with_its_sender(world, player):
+    bob, eve = await world.join("bob"), await world.join("eve")
+    player.game.party.open_panel(Mock())
+    for friend in (bob, eve):
+        await friend.command("/link ada")
+    await player.click_on("Close")
+    await player.click_on("Link with bob")
+    await player.until(lambda: any("leads to ada's" in text for _, text in bob.chat))
+    await player.shows("Link with eve")
+    await world.order("/kick eve")
+    await player.until(lambda: not player.game.party.has_something_to_show)

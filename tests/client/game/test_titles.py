@@ -21,6 +21,11 @@ SENTENCES = {
     "bob trusts you to build on their planet. /visit planet:bob": "bob trusts you to build on their planet.",
     "bob asks you to play “Run in lab”: /play home:bob bob": "bob asks you to play “Run in lab”.",
     "Agree in Places and friends, or type /link bob.": "Agree in Places and friends.",
+    "bob is banned, and no new name is taken from 10.0.0.2. /ban 10.0.0.2 bans everyone there.": (
+        "bob is banned, and no new name is taken from 10.0.0.2."
+    ),
+    "It is closed. /invitation opens it again.": "It is closed. Invite friends opens it again.",
+    "bob is not banned. /bans lists who is.": "bob is not banned.",
     "To go ahead, type /deleteroom room:ada/den confirm": "To go ahead, type /deleteroom den confirm",
 }
 OWN_WORDS = (

@@ -223,7 +223,7 @@ async def test_an_invite_only_world_still_asks_for_the_name_and_says_so(folder, 
     async with running(folder) as world:
         reply = await world.order("/invitation")
         assert "/invite NAME" in reply
-        with refused("forbidden", "/invite bob"):
+        with refused("forbidden", "to invite bob"):
             await guest(link_in_reply(reply), "bob")
         await world.order("/invite bob")
         await guest(link_in_reply(reply), "bob")

@@ -12,6 +12,8 @@ from ..mode import Mode
 from ..party_panel import HOURS, WEATHERS
 from .running import Runner, RunningPanel, columns_of, rows_of
 
+SCOPE = "These hold in all your places, for all but those whom you trust."
+
 # In the order of PlaceRules: the question, then the label and the command of its yes and its no.
 RULES = (
     ("Visitors", ("Welcome", "/open"), ("Keep out", "/close")),
@@ -24,14 +26,15 @@ class HouseRulesPanel(RunningPanel):
     def __init__(self, runner: Runner, back: Mode) -> None:
         super().__init__(runner, back)
         self._rules: PlaceRules | None = None
-        self._note = "The rules hold on your planet and in your home and rooms, for all but those whom you trust."
         self.refresh()
 
     def refresh(self) -> None:
         self._runner.submit(self._session.call("place_rules"), self._refuse, self._receive)
 
     def declare(self, gui: Gui) -> None:
-        *rules, clear, heading, hours, weathers, day = rows_of(self._frame(gui, "House rules", 600, 410, "lock"), 8)
+        inside = self._frame(gui, "House rules", 600, 440, "lock")
+        top = gui.text(SCOPE, inside.x, inside.top, anchor_y=1, size=10, width=inside.width, ink=MUTED).y - 4
+        *rules, clear, heading, hours, weathers, day = rows_of(inside._replace(height=top - inside.y), 8)
         for number, ((label, *answers), row) in enumerate(zip(RULES, rules, strict=True)):
             gui.rect(question := row._replace(width=row.width * 0.38 - 6), CARD)
             gui.line(label, question)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.places import Person, PlaceInfo
 from warpgarden_shared.gameplay.titles import default_title, with_owner
-from warpgarden_shared.zones.player_zones import planet_of, theme_of
+from warpgarden_shared.zones.player_zones import PLANET, planet_of, theme_of
 
 from ...session.session import Session
 from ...settings.settings import Preferences
@@ -28,6 +28,7 @@ WIDTH, HEIGHT = 920, 570
 BAR_HEIGHT = 28
 CARD_WIDTH, CARD_HEIGHT, LABEL_HEIGHT = 160, 124, 47  # the least, where there is room
 SKY: Colour = (150, 190, 222, 255)
+NIGHT: Colour = (62, 66, 128, 255)
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,7 @@ class Board(Panel):
         detail = card._replace(height=24)
         # The two do not overlap, so that the arrows reach both.
         gui.card(Area(card.x, detail.top, card.width, card.top - detail.top) if extra else card, CARD, go, under=True)
-        gui.rect(picture, SKY, radius=7)
-        self._services.pictures.declare(gui, place.zone, picture)
+        self._declare_picture(gui, place.zone, picture)
         gui.line(place.title, Area(card.x, card.y + 25, card.width, 22), size=10)
         if extra:
             gui.card(detail, CARD, extra[1], under=True)
@@ -124,6 +124,17 @@ class Board(Panel):
             gui.line("You are here" if is_here else f"{whose}{place.players} playing", detail, size=9, ink=GOLD)
         else:
             gui.line(self._whose(place), detail, size=9, ink=MUTED)
+
+    def _declare_picture(self, gui: Gui, zone: str, area: Area) -> None:
+        """An icon stands in until it has come. What is in a dark place is secret, so that has the game's sign."""
+        pictures = self._services.pictures
+        is_dark = bool((look := pictures.look(zone)) and look.is_dark)
+        gui.rect(area, NIGHT if is_dark else SKY, radius=7)
+        if is_dark:
+            gui.icon("eye", area.middle[0], area.middle[1] + 9, min(area.height - 24, 48))
+            gui.line("Hide-and-seek", area._replace(height=24), anchor_x=0.5, size=9, ink=GOLD)
+        elif not pictures.declare(gui, zone, area):
+            gui.icon("planet" if zone.startswith(f"{PLANET}:") else "map", *area.middle, min(area.height - 8, 40))
 
     def _declare_badge(self, gui: Gui, person: Person, area: Area) -> None:
         """Their planet or, until there is a picture of it, their initial."""

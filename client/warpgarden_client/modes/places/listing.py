@@ -32,6 +32,10 @@ class Polled(Generic[T]):
             self._submit(self._ask(), lambda why: self._receive(self._answer), self._receive)
         return self._answer
 
+    @property
+    def is_fresh(self) -> bool:
+        return not self._is_waiting and clock() <= self._due
+
     def expire(self) -> None:
         self._due = -math.inf
 

@@ -1,10 +1,10 @@
-"""The looks of places, which are fetched one at a time, and their pictures, which are drawn one in a frame."""
+"""The looks of places, which are fetched a few at a time, and their pictures, which are drawn one in a frame."""
 
 import math
 from dataclasses import dataclass, field
 from functools import partial
 
-from PIL import Image, ImageEnhance
+from PIL import Image
 
 from warpgarden_shared.gameplay.places import PlaceLook
 from warpgarden_shared.zones.player_zones import theme_of
@@ -20,7 +20,7 @@ from ..mode import Submit
 
 FRESH_SECONDS, RETRY_SECONDS = 180.0, 15.0
 KEPT_LOOKS = 64
-DARK_BRIGHTNESS = 0.25
+FETCHED_AT_ONCE = 4
 DRAWN_SIZE = (400, 300)  # pixels; smaller pictures are made from that one
 PLANET_SHOWN = 0.68  # of a planet's height, in a wide picture: it rises from the lower edge
 
@@ -37,7 +37,8 @@ class PlacePictures:
     def __init__(self, session: Session, submit: Submit, thumbnails: Thumbnails) -> None:
         self._session, self._submit, self._thumbnails = session, submit, thumbnails
         self._known: dict[str, _Known] = {}  # the least recently wanted first
-        self._is_fetching = self._has_drawn = False
+        self._fetching: set[str] = set()
+        self._has_drawn = False
 
     def begin_frame(self) -> None:
         self._has_drawn = False
@@ -52,8 +53,10 @@ class PlacePictures:
         self._known[zone] = known = self._known.pop(zone, None) or _Known()
         if len(self._known) > KEPT_LOOKS:
             del self._known[next(iter(self._known))]
-        if not self._is_fetching and clock() > known.fetched_at + FRESH_SECONDS:
-            self._is_fetching, receive = True, partial(self._receive, known)
+        is_due = zone not in self._fetching and clock() > known.fetched_at + FRESH_SECONDS
+        if is_due and len(self._fetching) < FETCHED_AT_ONCE:
+            self._fetching.add(zone)
+            receive = partial(self._receive, zone, known)
             self._submit(self._session.call("look_at_place", zone), lambda why: receive(None), receive)
         return known.look
 
@@ -66,8 +69,9 @@ class PlacePictures:
             gui.picture(partial(_sized, known), area)
         return known.drawn is not None
 
-    def _receive(self, known: _Known, look: PlaceLook | None) -> None:
-        self._is_fetching, known.fetched_at = False, clock() - (FRESH_SECONDS - RETRY_SECONDS) * (look is None)
+    def _receive(self, zone: str, known: _Known, look: PlaceLook | None) -> None:
+        self._fetching.remove(zone)
+        known.fetched_at = clock() - (FRESH_SECONDS - RETRY_SECONDS) * (look is None)
         if look != known.look:
             known.look, known.drawn, known.sized = look, None, {}
 
@@ -79,8 +83,6 @@ class PlacePictures:
             ground = interior(shape, theme.accent)
             ground[:, 9:] = 0
         image = self._thumbnails.place_image(self._session.replica.catalogue, look.items, DRAWN_SIZE, ground)
-        if look.is_dark:
-            image = ImageEnhance.Brightness(image).enhance(DARK_BRIGHTNESS)
         return image.crop(image.getbbox())
 
 

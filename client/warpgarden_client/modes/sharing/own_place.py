@@ -67,19 +67,27 @@ class MovingPanel(Panel):
         self._prices: dict[Place, LoadReport | str] = {}  # the dry run of each, or why it cannot come
         self._resize, self._is_busy, self._error = True, False, ""
         self._brought: Brought | None = None
+        self._wants_focus = False
         self._ask_for_prices()
 
+    def act(self, action: str) -> bool:
+        """It comes unasked, so Enter neither chats nor spends: it puts the focus on the first button."""
+        self._wants_focus |= action == "chat"
+        return action == "chat" or super().act(action)
+
     def declare(self, gui: Gui) -> None:
+        if self._wants_focus:
+            gui.focus, self._wants_focus = 0, False
         inside = self.dialog.frame(gui, "Take your planet with you", 640, 480, self.leave, icon="home")
         words = gui.text(self._words(), inside.x, inside.top, anchor_y=1, width=inside.width)
         error = gui.text(self._error, inside.x, inside.y + 40, size=10, width=inside.width, background=ALARM)
         listing = Area(inside.x, error.top + 4, inside.width, words.y - error.top - 8)
-        for place, area in self.dialog.rows(gui, self._places, listing, PICTURE_SIZE[1] + 12):
-            self._declare_place(gui, place, area)
         buttons = self._buttons()
         stride = (inside.width + MARGIN) / max(len(buttons), 1)
         for number, (label, callback) in enumerate(buttons.items()):
             gui.button(label, Area(inside.x + number * stride, inside.y, stride - MARGIN, ROW_HEIGHT), callback)
+        for place, area in self.dialog.rows(gui, self._places, listing, PICTURE_SIZE[1] + 12):
+            self._declare_place(gui, place, area)
 
     @property
     def _coming(self) -> dict[Place, LoadReport]:

@@ -17,7 +17,7 @@ from ...session.session import Session
 from ...ui.canvas import Area
 from ...ui.gui import Callback, Gui
 from ...ui.text_input import TextInput
-from ...ui.theme import ALARM, CARD, GOLD, INK, MARGIN, PAPER, Colour
+from ...ui.theme import ALARM, CARD, GOLD, INK, MARGIN, MUTED, PAPER, Colour
 from ..layout_saver import LayoutSaver
 from ..mode import Mode, Submit
 from ..panel import Panel
@@ -127,12 +127,16 @@ class LayoutPanel(Panel):
         stamping = preview.note, preview.blueprint is not None
         if not self._session.builder.may_build(self._session.replica.zone):
             stamping = "Go to a place of your own to put it down.", False
-        for label, (report, can), callback in (
+        merging, replacing = (reports.get(merge, ("…", False)) for merge in (True, False))
+        ways = [
             ("Stamp", stamping, partial(self._take, row)),
-            ("Merge", reports.get(True, ("…", False)), partial(self._load, row, merge=True)),
-            ("Replace", reports.get(False, ("…", False)), partial(self._load, row, merge=False)),
-        ):
-            text = gui.text(report, pane.x + 76, y, size=10, width=pane.width - 76)
+            ("Merge", merging, partial(self._load, row, merge=True)),
+            ("Replace", replacing, partial(self._load, row, merge=False)),
+        ]
+        if merging == replacing and not merging[1]:  # one refusal is said once
+            ways[1:] = [("Load", *ways[1][1:])]
+        for label, (report, can), callback in ways:
+            text = gui.text(report, pane.x + 76, y, size=10, width=pane.width - 76, ink=PAPER if can else MUTED)
             if can:
                 gui.chip(label, pane.x, text.top - 24, callback)
             else:

@@ -46,7 +46,7 @@ async def test_a_banned_address_is_kept_out_but_the_console_is_not(folder):
 async def test_an_invite_only_world_claims_no_name_for_a_stranger(folder):
     configure(folder, "invite_only = true")
     async with running(folder) as world:
-        with refused("forbidden", "/invite ada"):
+        with refused("forbidden", "to invite ada"):
             await world.join("ada", secret="x" * 32)
         await world.order("/invite Ada")
         ada = await world.join("ada")
