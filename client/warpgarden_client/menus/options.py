@@ -49,12 +49,9 @@ _OPTIONS = (
 
 
 class OptionsMenu(Menu):
-    def __init__(self, menus: Menus) -> None:
-        super().__init__(menus)
-        self._scale_at_first = menus.preferences.settings.interface_scale
-
     def __init__(self, menus: Menus, open_sound: Callback) -> None:
         super().__init__(menus)
+        self._scale_at_first = menus.preferences.settings.interface_scale
         self._screens = (
             _Screen("Keys…", "keys", lambda: menus.push(KeysMenu(menus))),
             _Screen("Sound…", "sound", open_sound),
@@ -71,6 +68,9 @@ class OptionsMenu(Menu):
                 gui.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
             else:
                 gui.button(option.label, row, option.open, icon=option.icon)
+        if self.menus.preferences.settings.interface_scale != self._scale_at_first:
+            by_title = Area(inside.x + 130, inside.top + 6, inside.width - 200, 36)
+            gui.line("The size changes on closing.", by_title, anchor_x=1, size=10, ink=GOLD)
 
     def _value(self, option: _Option) -> Any:
         return attrgetter(option.key)(self.menus.preferences.settings)

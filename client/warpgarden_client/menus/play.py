@@ -50,7 +50,10 @@ class PlayMenu(Menu):
         gui.line(note, Area(row.x, row.y + ROW_HEIGHT + 6, row.width, 22), size=9, ink=MUTED)
         is_new = (new or self._chosen) not in self._worlds
         gui.button(
-            f"{'Make and start' if is_new else 'Start'} “{plain(new or world_label(self._chosen))}”", row, self.confirm, icon="play"
+            f"{'Make and start' if is_new else 'Start'} “{plain(new or world_label(self._chosen))}”",
+            row,
+            self.confirm,
+            icon="play",
         )
         gui.raise_layer()
         gui.text(self._error, listing.x, listing.y, size=10, width=listing.width, background=ALARM)

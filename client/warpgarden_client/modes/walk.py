@@ -58,22 +58,21 @@ class WalkMode(Mode):
             return "{use} stand up · {chat} chat · {people} places · {help} keys"
         if self._camera.in_map:
             hands += ", with {fine} on the floor" * (not self._session.carrying)
-            return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
-        more = "{courses} courses" if self._session.course else "{build} build · {courses} courses"
-        if self._preferences.on_pad:
-            return f"{hands} · {more} · {{people}} places · {{gestures}} gestures · {{menu}} menu"
-        if self._preferences.settings.drag_to_look:
+            return "Mouse aim · " + hands + " · {map} 3D · {help} keys"
+        on_pad = self._preferences.on_pad
+        if self._preferences.settings.drag_to_look and not on_pad:
             hands = f"Drag to look · {hands}"
-        elif not self.captures_mouse:
+        elif self.awaits_click:
             hands = "Click to look around"
-        if self._session.course:  # fewer, to leave room for the clock
-            return f"{hands} · {more} · {{map}} map · {{help}} keys"
-        return (
-            "{walk} walk · "
-            + hands
-            + f" · {more}"
-            + " · {map} map · {chat} chat · {gestures} gestures · {people} places · {help} keys"
-        )
+        return " · ".join([hands, *self._likeliest_keys(), "{menu} menu" if on_pad else "{help} keys"])
+
+    def _likeliest_keys(self) -> list[str]:
+        """Few, so that the line stays short. Its last key leads to the others."""
+        if self._session.course:
+            return ["{courses} courses"]
+        if not self._session.players:
+            return ["{build} build", "{people} places"]
+        return ["{chat} chat"] * (not self._preferences.on_pad) + ["{gestures} gestures", "{people} places"]
 
     def act(self, action: str) -> bool:
         session = self._session

@@ -13,7 +13,6 @@ from .login import connect
 from .session import Session
 from .thread import SessionThread
 
-
 DEFAULT_WORLD = "default"  # the folder of a world that has been given no name
 
 

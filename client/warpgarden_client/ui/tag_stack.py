@@ -36,7 +36,14 @@ class TagStack:
     def _declare_name(self, tag: Tag) -> None:
         ink, shade, limit = faded(PAPER, tag.opacity), faded(SHADE, tag.opacity), tag.y + MAX_NAME_REACH
         area = self._gui.text(
-            tag.name, self._within_window(tag), tag.y, anchor_x=0.5, ink=ink, background=shade, over=self._taken, max_top=limit
+            tag.name,
+            self._within_window(tag),
+            tag.y,
+            anchor_x=0.5,
+            ink=ink,
+            background=shade,
+            over=self._taken,
+            max_top=limit,
         )
         if area.top <= limit:
             self._taken.append(area)
