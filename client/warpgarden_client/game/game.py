@@ -52,6 +52,7 @@ from .routers import MouseRouter, PadRouter
 from .scoreboards import Scoreboards
 
 ARROWS = ("UP", "DOWN", "LEFT", "RIGHT")
+TWO_CARDS_WIDTH = 800  # from which the news fits beside a hint
 
 
 class Game:
@@ -291,7 +292,7 @@ class Game:
         gui, session, keys = self._gui, self.session, self._preferences.shown_keys
         line, opacity = self._shown_key_line(seconds)
         place, status = session.titles.label(session.zone), round_status_text(session.replica.round, session.name)
-        top = declare_hud(gui, place, line, status, frame_stats, opacity)
+        top = under_keys = declare_hud(gui, place, line, status, frame_stats, opacity)
         if not isinstance(self._mode, Panel):
             if not (status or self.course_controls.has_something_to_show or self.party.has_something_to_show):
                 top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")
@@ -308,7 +309,7 @@ class Game:
         self._mode.declare(gui)
         self.places.declare(gui)
         if self._mode is self._walk and not session.course:
-            self.mail.declare(gui, top - MARGIN, seconds)
+            self.mail.declare(gui, under_keys if gui.size[0] >= TWO_CARDS_WIDTH else top - MARGIN, seconds)
         self._earnings.declare(gui, now, is_shown=self._mode is self._walk and not session.course)
         gui.raise_layer()
         if is_chat_on_top:

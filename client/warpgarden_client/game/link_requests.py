@@ -16,7 +16,7 @@ _REQUEST = re.compile(r"(\S+) would like to link planets\.")
 
 
 class LinkRequests:
-    """It goes by the server's line in the chat, so blocking, muting and the limit on pestering hold for the card too."""
+    """It goes by the server's line in the chat, so blocking, muting and the limit on pestering hold here too."""
 
     def __init__(self, session: Session, submit: Submit) -> None:
         self._session, self._submit = session, submit

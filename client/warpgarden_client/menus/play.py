@@ -48,9 +48,10 @@ class PlayMenu(Menu):
         )
         note = "Anyone on your network finds it in Join." if self._is_open else "Only those whom you invite can join."
         gui.line(note, Area(row.x, row.y + ROW_HEIGHT + 6, row.width, 22), size=9, ink=MUTED)
+        label = plain(new or world_label(self._chosen))
         is_new = (new or self._chosen) not in self._worlds
         gui.button(
-            f"{'Make and start' if is_new else 'Start'} “{plain(new or world_label(self._chosen))}”",
+            f"{'Make and start' if is_new else 'Start'} “{label}”",
             row,
             self.confirm,
             icon="play",
