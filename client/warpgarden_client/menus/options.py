@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, get_args
 
 from ..settings.hints_done import hints_left, switched
 from ..settings.quality import Preset
+from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui
-from ..ui.theme import ROW_HEIGHT
+from ..ui.theme import GOLD, ROW_HEIGHT
 from .bindings import KeysMenu
 from .menu import Menu, Menus
 
@@ -36,7 +37,7 @@ _OPTIONS = (
     _switch("Inverted Y", "invert_y"),
     _switch("Drag to look", "drag_to_look"),
     _switch("Reduced motion", "reduced_motion"),
-    _Option("Interface scale, on Close", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
+    _Option("Size of text and menus", "interface_scale", (0.75, 0.9, 1.0, 1.25, 1.5, 1.75, 2.0), _percent),
     _Option("Hints", "hints_done", (), lambda done: "On" if hints_left(done) else "Off"),
     _Option("Field of view", "field_of_view", range(40, 101, 5), _degrees),
     _Option("Quality", "quality", get_args(Preset), str.capitalize),
@@ -50,6 +51,7 @@ _OPTIONS = (
 class OptionsMenu(Menu):
     def __init__(self, menus: Menus, open_sound: Callback) -> None:
         super().__init__(menus)
+        self._scale_at_first = menus.preferences.settings.interface_scale
         self._screens = (
             _Screen("Keys…", "keys", lambda: menus.push(KeysMenu(menus))),
             _Screen("Sound…", "sound", open_sound),
@@ -66,6 +68,9 @@ class OptionsMenu(Menu):
                 gui.stepper(option.label, option.shown(self._value(option)), row, partial(self._adjust, option))
             else:
                 gui.button(option.label, row, option.open, icon=option.icon)
+        if self.menus.preferences.settings.interface_scale != self._scale_at_first:
+            by_title = Area(inside.x + 130, inside.top + 6, inside.width - 200, 36)
+            gui.line("The size changes on closing.", by_title, anchor_x=1, size=10, ink=GOLD)
 
     def _value(self, option: _Option) -> Any:
         return attrgetter(option.key)(self.menus.preferences.settings)
