@@ -18,10 +18,8 @@ PAGE = f"""
     WHERE (visited_at, key) < (?2, ?3) AND name != ?1
     AND (?4 OR NOT closed OR EXISTS (SELECT 1 FROM trust WHERE owner = name AND friend = ?1))
     AND name NOT IN (SELECT other FROM blocks WHERE player = ?1)
-    AND (?5 = '' OR instr(key, ?5) OR '{PLANET}:' || name IN (
-        SELECT zone FROM titles WHERE instr(lower(title), lower(?6))
-    ))
-    ORDER BY visited_at DESC, key DESC LIMIT ?7
+    AND (?5 = '' OR instr(key, ?5) OR '{PLANET}:' || name IN (SELECT zone FROM titles WHERE instr(titles.key, ?5)))
+    ORDER BY visited_at DESC, key DESC LIMIT ?6
 """
 _GATES = """
     SELECT far.zone, near.id FROM items AS near JOIN links ON links.gate = near.id
@@ -57,7 +55,7 @@ class PlaceStore:
         self, viewer: str, search: str, after: Bookmark | None, count: int, *, is_admin: bool
     ) -> list[tuple[str, Bookmark]]:
         """Those whose planet the viewer may visit, the latest visited first."""
-        rows = self._file.look_up(PAGE, viewer, *(after or FIRST_PAGE), is_admin, name_key(search), search, count)
+        rows = self._file.look_up(PAGE, viewer, *(after or FIRST_PAGE), is_admin, name_key(search), count)
         return [(name, Bookmark(time, key)) for name, time, key in rows]
 
     def names_like(self, search: str) -> set[str]:

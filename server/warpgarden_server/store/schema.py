@@ -142,7 +142,10 @@ MIGRATIONS = (
     );
     """,
     """
-    CREATE TABLE titles (zone TEXT PRIMARY KEY, title TEXT NOT NULL);
+    CREATE TABLE titles (
+        zone TEXT PRIMARY KEY, title TEXT NOT NULL,
+        key TEXT NOT NULL DEFAULT ''  -- the title, in the form in which names are compared
+    );
     ALTER TABLE players ADD visited_at INTEGER NOT NULL DEFAULT 0;  -- when anyone last came to a place of theirs
     CREATE INDEX players_by_visit ON players (visited_at, key);
     CREATE TABLE stars (player TEXT NOT NULL, friend TEXT NOT NULL, PRIMARY KEY (player, friend));

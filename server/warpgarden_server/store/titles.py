@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from warpgarden_shared.building.rooms import no_room
+from warpgarden_shared.text import name_key
 from warpgarden_shared.zones.player_zones import room_name
 
 from .sqlite import SqliteFile
@@ -27,7 +28,7 @@ class TitleStore:
                 raise no_room(zone)
             db.execute("DELETE FROM titles WHERE zone = ?", (zone,))
             if title:
-                db.execute("INSERT INTO titles (zone, title) VALUES (?, ?)", (zone, title))
+                db.execute("INSERT INTO titles (zone, title, key) VALUES (?, ?, ?)", (zone, title, name_key(title)))
 
     def _from(self, table: str, zones: Collection[str]) -> dict[str, str]:
         query = f"SELECT zone, title FROM {table} WHERE zone IN ({', '.join('?' * len(zones))})"

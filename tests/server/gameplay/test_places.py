@@ -40,13 +40,20 @@ async def test_places_are_those_that_i_may_visit_with_the_latest_visited_first(w
     assert await ada.places() == before and await zones(cy, "ada") == []
 
 
+async def test_a_search_ignores_the_case_of_a_title_in_any_script(world):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    await bob.call("set_title", "planet:bob", "Große Луна")
+    for search, found in (("GROSSE", ["planet:bob"]), ("луна", ["planet:bob"]), ("марс", [])):
+        assert [it.zone for it in (await ada.call("planets", search)).places] == found
+
+
 async def test_pages_follow_the_index_and_miss_no_planet(folder):
     async with running(folder) as world:
         ada = await world.join("ada")
         with closing(sqlite3.connect(folder / "world.db")) as db, db:
             rows = [(f"p{it:02}", it // 7) for it in range(60)]
             db.executemany("INSERT INTO players (key, name, secret_hash, visited_at) VALUES (?1, ?1, '', ?2)", rows)
-            plan = str(db.execute(f"EXPLAIN QUERY PLAN {PAGE}", ("ada", *FIRST_PAGE, 0, "", "", 25)).fetchall())
+            plan = str(db.execute(f"EXPLAIN QUERY PLAN {PAGE}", ("ada", *FIRST_PAGE, 0, "", 25)).fetchall())
         assert "SEARCH players USING INDEX players_by_visit" in plan and "TEMP B-TREE" not in plan
         planets = [it for it in await zones(ada) if it.startswith("planet:p")]
         assert planets == [f"planet:p{it:02}" for it in reversed(range(60))]
