@@ -10,9 +10,11 @@ from .sqlite import SqliteFile
 MAX_VISITORS = 100  # that are remembered for one owner
 MAX_ADDRESSES = 120
 MAX_REPORTS, MAX_REPORTS_FROM_ONE = 50, 5  # in an admin's mailbox
+NOTICE, REPORT = 1, 2  # the values of `is_notice`, which is 0 for a player's own letter
 
 _LETTERS = "SELECT sender, text, id, time, is_read FROM letters WHERE recipient = ?1"
 _NOTES = "SELECT writer, text, id, time, 1 FROM notes WHERE owner = ?1"
+_ADD = "INSERT INTO letters (recipient, sender, text, time, is_notice) VALUES (?, ?, ?, ?, ?)"
 _HEARD = "(is_notice OR sender NOT IN (SELECT other FROM blocks WHERE player = ?1))"
 _BLOCKS = "SELECT 1 FROM blocks WHERE player = ? AND other = ?"
 
@@ -34,26 +36,24 @@ class MailStore:
         with self._file.transaction() as db:
             if db.execute(_BLOCKS, (to, sender)).fetchone():
                 return
-            if old := displaced_letter(_letters(db.execute(f"{_LETTERS} ORDER BY id", (to,))), sender, to):
+            held = db.execute(f"{_LETTERS} AND is_notice != {REPORT} ORDER BY id", (to,))  # reports have their own room
+            if old := displaced_letter(_letters(held), sender, to):
                 db.execute("DELETE FROM letters WHERE id = ?", (old.id,))
-            insert = "INSERT INTO letters (recipient, sender, text, time) VALUES (?, ?, ?, ?)"
-            db.execute(insert, (to, sender, text, time))
+            db.execute(_ADD, (to, sender, text, time, 0))
 
     def add_notice(self, sender: str, to: str, text: str, time: float) -> None:
         """The server's words about what `sender` did. No limit stops them, so they replace an earlier copy."""
         with self._file.transaction() as db:
             db.execute("DELETE FROM letters WHERE recipient = ? AND is_notice AND text = ?", (to, text))
-            insert = "INSERT INTO letters (recipient, sender, text, time, is_notice) VALUES (?, ?, ?, ?, 1)"
-            db.execute(insert, (to, sender, text, time))
+            db.execute(_ADD, (to, sender, text, time, NOTICE))
 
     def add_report(self, sender: str, admins: Iterable[str], text: str, time: float) -> None:
         """A letter that no limit stops. The oldest reports make room for it, the sender's own first."""
-        insert = "INSERT INTO letters (recipient, sender, text, time, is_notice) VALUES (?, ?, ?, ?, 2)"
         with self._file.transaction() as db:
             for admin in admins:
-                db.execute(insert, (admin, sender, text, time))
-                query = "SELECT id, sender FROM letters WHERE recipient = ? AND is_notice = 2 ORDER BY id DESC"
-                reports = db.execute(query, (admin,)).fetchall()
+                db.execute(_ADD, (admin, sender, text, time, REPORT))
+                query = "SELECT id, sender FROM letters WHERE recipient = ? AND is_notice = ? ORDER BY id DESC"
+                reports = db.execute(query, (admin, REPORT)).fetchall()
                 old = [it for it in reports if it[1] == sender][MAX_REPORTS_FROM_ONE:] or reports[MAX_REPORTS:]
                 db.executemany("DELETE FROM letters WHERE id = ?", [(id,) for id, _ in old])
 

@@ -126,3 +126,12 @@ async def test_only_a_time_that_overtakes_mine_is_news(world, folder):
     beaten = f"bob beat your time in “Dash”: {time_text(2.5)} to your {time_text(3)}."
     assert ada.replica.news.lines == (NewsLine("course", beaten, "lab"),)
     assert bob.replica.news.lines == cy.replica.news.lines == (await world.join("ada")).replica.news.lines == ()
+
+
+async def test_a_flood_of_letters_pushes_no_report_out(world):
+    mail = world.server.zone_store.mail
+    for number in range(5):
+        mail.add_report("ada", ["boss"], f"Report {number}", 0)
+    for number in range(100):
+        mail.add_letter(f"pest{number % 50}", "boss", "Hi.", 0)
+    assert [it.text for it in mail.letters("boss") if it.name == "ada"] == [f"Report {it}" for it in range(5)]
