@@ -2,11 +2,10 @@
 
 import asyncio
 
-from warpgarden_shared.building.gallery import PAGE_ENTRIES, checked_count, checked_title
+from warpgarden_shared.building.gallery import checked_count, checked_title
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import GalleryEntry
-from warpgarden_shared.text import name_key
 
 from ..audit import AuditLog
 from ..players.chat import ChatRoom
@@ -22,10 +21,8 @@ class GalleryHandlers:
 
     @handles(requests.Gallery)
     async def page(self, player: Player, request: requests.Gallery) -> list[GalleryEntry]:
-        entries = await self._workers.run(self._store.entries)
-        older = (it for it in entries if request.before is None or it.id < request.before)
         # An admin must see what they may have to take down.
-        return [it for it in older if player.admin or not self._chat.has_blocked(player, it.author)][:PAGE_ENTRIES]
+        return await asyncio.to_thread(self._store.page, request.before, None if player.admin else player.name)
 
     @handles(requests.GalleryLayout)
     async def layout(self, player: Player, request: requests.GalleryLayout) -> bytes:
@@ -46,18 +43,16 @@ class GalleryHandlers:
 
     @handles(requests.Unshare)
     async def unshare(self, player: Player, request: requests.Unshare) -> None:
-        entries = await self._workers.run(self._store.entries)
-        if (entry := next((it for it in entries if it.id == request.entry), None)) is None:
+        if (entry := await asyncio.to_thread(self._store.entry, request.entry)) is None:
             raise _gone()
         await self._take_down(player, entry)
 
     async def slash(self, player: Player, typed: str) -> str:
         author, _, title = typed.rpartition("/")
         author, title = author.strip() or player.name, checked_title(title)
-        for entry in await self._workers.run(self._store.entries):
-            if (name_key(entry.author), name_key(entry.name)) == (name_key(author), name_key(title)):
-                await self._take_down(player, entry)
-                return f"“{entry.name}” is no longer in the gallery."
+        if entry := await asyncio.to_thread(self._store.find, author, title):
+            await self._take_down(player, entry)
+            return f"“{entry.name}” is no longer in the gallery."
         raise Refused("not_found", f"{author} has no “{title}” in the gallery.", "Name another's as AUTHOR/NAME.")
 
     async def _take_down(self, player: Player, entry: GalleryEntry) -> None:

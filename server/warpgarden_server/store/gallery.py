@@ -1,6 +1,6 @@
 """The gallery of layouts in SQLite. Each method is one transaction and may be called from any thread."""
 
-from warpgarden_shared.building.gallery import MAX_ENTRIES, MAX_OWN_ENTRIES
+from warpgarden_shared.building.gallery import MAX_ENTRIES, MAX_OWN_ENTRIES, PAGE_ENTRIES
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.results import GalleryEntry
 from warpgarden_shared.text import name_key
@@ -12,10 +12,19 @@ class GalleryStore:
     def __init__(self, file: SqliteFile) -> None:
         self._file = file
 
-    def entries(self) -> list[GalleryEntry]:
-        """The newest first."""
-        rows = self._file.read("SELECT id, name, author, items FROM gallery ORDER BY id DESC")
-        return [GalleryEntry(*row) for row in rows]
+    def page(self, before: int | None, reader: str | None) -> list[GalleryEntry]:
+        """The newest first, without those of anyone whom the reader blocks."""
+        heard = "author NOT IN (SELECT other FROM blocks WHERE player = ?2)"
+        return self._entries(
+            f"(?1 IS NULL OR id < ?1) AND {heard} ORDER BY id DESC LIMIT {PAGE_ENTRIES}", before, reader
+        )
+
+    def entry(self, id: int) -> GalleryEntry | None:
+        return next(iter(self._entries("id = ?", id)), None)
+
+    def find(self, author: str, name: str) -> GalleryEntry | None:
+        named = self._entries("key = ?", name_key(name))
+        return next((it for it in named if name_key(it.author) == name_key(author)), None)
 
     def layout(self, id: int) -> bytes | None:
         return next((it for (it,) in self._file.read("SELECT layout FROM gallery WHERE id = ?", id)), None)
@@ -35,3 +44,7 @@ class GalleryStore:
 
     def remove(self, id: int) -> None:
         self._file.write("DELETE FROM gallery WHERE id = ?", id)
+
+    def _entries(self, condition: str, *values: object) -> list[GalleryEntry]:
+        rows = self._file.look_up(f"SELECT id, name, author, items FROM gallery WHERE {condition}", *values)
+        return [GalleryEntry(*row) for row in rows]
