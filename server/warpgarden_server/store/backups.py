@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from warpgarden_assets.lookup import with_extension
+from warpgarden_assets.lookup import in_any_case, with_extension
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.file_names import refuse_devices
 
@@ -18,7 +18,7 @@ from ..config import Backups
 from ..folder import AUTOMATIC_NAME, WorldFolder
 from .disk import flush_to_disk
 from .drafts import clear_drafts, draft_in
-from .restore import MEMBER, finish_restore
+from .restore import MEMBER, finish_restore, layouts_in_subfolders
 from .schema import MIGRATIONS
 from .sqlite import Damaged, SqliteFile, checked_version, damage_report, reading
 
@@ -111,6 +111,9 @@ def _write(folder: WorldFolder, target: Path) -> None:
             layouts, kinds = with_extension(folder.path, ".json"), sorted(folder.catalogue.rglob("*"))
             for path in (folder.config, *layouts, *kinds):
                 if path.is_file() and MEMBER.fullmatch(name := path.relative_to(folder.path).as_posix()):
+                    archive.write(path, name)
+            for name in sorted(layouts_in_subfolders(folder.config)):
+                if (path := in_any_case(folder.path / name)).is_file():
                     archive.write(path, name)
         with draft.open("r+b") as file:
             flush_to_disk(file)

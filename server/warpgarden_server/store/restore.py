@@ -12,6 +12,7 @@ import shutil
 import sqlite3
 import sys
 import time
+import tomllib
 import zipfile
 import zlib
 from contextlib import closing
@@ -35,6 +36,8 @@ MEMBER = re.compile(
     rf"|catalogue/({_NAME}/)*{_NAME}\.({'|'.join(MODEL_FILE_TYPES)})",
     re.IGNORECASE,
 )
+# A subfolder may hold anything, such as a certificate's keys. So of its files, only the layouts in use are taken.
+_IN_SUBFOLDER = re.compile(rf"(?!restoring-)[^./\\:]+/({_NAME}/)*{_NAME}")
 SHARING_VIOLATION = 32  # Windows' error for a file that another program has open
 _COMMITTED = "restoring-"
 # `zipfile` has no error of its own for a password or for a method of compression that it lacks.
@@ -64,6 +67,16 @@ def finish_restore(folder: WorldFolder) -> None:
             _finish_any(folder)
 
 
+def layouts_in_subfolders(config: Path) -> set[str]:
+    """Those that a world.toml names, from the world's folder. One that cannot be read names none."""
+    try:
+        zones = tomllib.loads(config.read_text(encoding="utf-8-sig"))["zones"].values()
+        names = {PurePosixPath(it["layout"].replace("\\", "/")).as_posix() for it in zones if "layout" in it}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return set()
+    return set(filter(_IN_SUBFOLDER.fullmatch, names))
+
+
 def _unfinished(folder: WorldFolder) -> list[Path]:
     return list(folder.path.glob(f"{_COMMITTED}{'[0-9]' * 8}-{'[0-9]' * 6}-{'[0-9a-f]' * 8}"))
 
@@ -78,12 +91,13 @@ def _unpack(file: BinaryIO, draft: WorldFolder) -> None:
     draft.catalogue.mkdir()
     draft.config.write_text(DEFAULT_TEXT, encoding="utf-8")
     with zipfile.ZipFile(file) as archive:
-        for name, member in _members(archive).items():
-            refuse_devices(*name.split("/"))
-            (draft.path / name).parent.mkdir(parents=True, exist_ok=True)
-            with archive.open(member) as packed, (draft.path / name).open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked)
-                flush_to_disk(unpacked)
+        files = _files(archive)
+        for name, member in files.items():
+            if match := MEMBER.fullmatch(name):
+                name = name.lower() if match["own"] else re.sub("(?i)^catalogue/", "catalogue/", name)
+                _extract(archive, member, draft, name)
+        for name in layouts_in_subfolders(draft.config) & files.keys():
+            _extract(archive, files[name], draft, name)
     # The latest edits of a server that was running, or was killed, are still in its log. This moves them in.
     with closing(sqlite3.connect(draft.database)) as db:
         db.execute("PRAGMA journal_mode = DELETE")
@@ -91,23 +105,35 @@ def _unpack(file: BinaryIO, draft: WorldFolder) -> None:
         raise Damaged("it holds no world")
 
 
-def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """The world's files, by their names in its folder. That may be at any depth of the zip."""
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, draft: WorldFolder, name: str) -> None:
+    refuse_devices(*name.split("/"))
+    (draft.path / name).parent.mkdir(parents=True, exist_ok=True)
+    with archive.open(member) as packed, (draft.path / name).open("wb") as unpacked:
+        shutil.copyfileobj(packed, unpacked)
+        flush_to_disk(unpacked)
+
+
+def _files(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """The files in the world's folder, by their names there. That may be at any depth of the zip."""
     paths = {PurePosixPath(it.filename.replace("\\", "/")): it for it in archive.infolist() if not it.is_dir()}
     folders = {path.parent for path in paths if path.name.lower() == "world.db"}
     tops = sorted(folder for folder in folders if folders.isdisjoint(folder.parents))  # not those in replaced-…
     if len(tops) != 1:
         raise Damaged(f"it holds several worlds, such as {tops[0]} and {tops[1]}" if tops else "it holds no world.db")
-    members = {}
-    for path, member in paths.items():
-        if path.is_relative_to(tops[0]) and (match := MEMBER.fullmatch(name := str(path.relative_to(tops[0])))):
-            members[name.lower() if match["own"] else re.sub("(?i)^catalogue/", "catalogue/", name)] = member
-    return members
+    return {str(path.relative_to(tops[0])): it for path, it in paths.items() if path.is_relative_to(tops[0])}
+
+
+def _arrivals(incoming: Path) -> list[Path]:
+    """What is moved in, from its folder. The catalogue goes whole, but other subfolders keep what else they hold."""
+    layouts = (path for path in incoming.glob("*/**/*") if path.is_file())
+    whole = (path for path in incoming.iterdir() if path.is_file() or path.name == "catalogue")
+    paths = (path.relative_to(incoming) for path in (*whole, *layouts))
+    return sorted(path for path in paths if Path("catalogue") not in path.parents)
 
 
 def _replaced_by(folder: WorldFolder, new: Path) -> list[Path]:
-    olds = [folder.config if new.name == "world.toml" else folder.path / new.name]
-    if new.name == "world.db":
+    olds = [folder.config if new == Path("world.toml") else folder.path / new]
+    if new == Path("world.db"):
         olds += [folder.path / f"world.db{log}" for log in ("-wal", "-shm", "-journal")]
     return list(filter(os.path.lexists, olds))
 
@@ -115,7 +141,7 @@ def _replaced_by(folder: WorldFolder, new: Path) -> list[Path]:
 def _check_closed(folder: WorldFolder, incoming: Path) -> None:
     """Windows moves no file that is open, not even to its own name, so that finds out before anything has changed."""
     if sys.platform == "win32":
-        for old in (it for new in incoming.iterdir() for it in _replaced_by(folder, new)):
+        for old in (it for new in _arrivals(incoming) for it in _replaced_by(folder, new)):
             for path in (old, *old.glob("*")):
                 try:
                     path.rename(path)
@@ -128,10 +154,17 @@ def _check_closed(folder: WorldFolder, incoming: Path) -> None:
 def _move_in(folder: WorldFolder, incoming: Path) -> Path | None:
     """Can be run again from any point: while a file is still in `incoming`, its namesake outside is the old one."""
     aside = incoming.with_name(incoming.name.replace(_COMMITTED, "replaced-"))
-    for new in sorted(incoming.iterdir()):
+    for new in _arrivals(incoming):
         for old in _replaced_by(folder, new):
             aside.mkdir(mode=0o700, exist_ok=True)
-            old.rename(aside / old.name)
-        new.rename(folder.path / new.name)
+            _move(old, aside / old.relative_to(folder.path))
+        _move(incoming / new, folder.path / new)
+    for empty in sorted(incoming.rglob("*"), reverse=True):
+        empty.rmdir()
     incoming.rmdir()
     return aside if aside.exists() else None
+
+
+def _move(path: Path, to: Path) -> None:
+    to.parent.mkdir(parents=True, exist_ok=True)
+    path.rename(to)

@@ -90,3 +90,20 @@ async def test_a_restore_that_is_cut_off_at_any_move_leaves_the_old_world_or_the
         for aside in folder.glob("replaced-*"):
             assert await names_in(aside) == {"old"}
     assert len(found) > 8 and found == [{"old"}] + [{"new"}] * (len(found) - 1)
+
+
+async def test_a_layout_in_a_subfolder_comes_back_and_leaves_its_neighbours_alone(folder, tmp_path):
+    async with running(folder):
+        pass
+    configure(folder, 'zones.yard = { kind = "room", layout = "plans/old/yard.json" }')
+    (plans := folder / "plans/old").mkdir(parents=True)
+    for name in ("yard.json", "keys.json"):
+        (plans / name).write_text("then")
+    back_up(WorldFolder(folder), file := tmp_path / "world.zip")
+    with zipfile.ZipFile(file) as archive:
+        assert [it for it in archive.namelist() if "/" in it] == ["plans/old/yard.json"]
+    for name in ("yard.json", "keys.json"):
+        (plans / name).write_text("now")
+    aside = restore(WorldFolder(folder), file)
+    assert {it.name: it.read_text() for it in plans.iterdir()} == {"yard.json": "then", "keys.json": "now"}
+    assert (aside / "plans/old/yard.json").read_text() == "now" and not list(folder.glob("restoring-*"))
