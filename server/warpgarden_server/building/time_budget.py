@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import Box, Hit, Vec
-from warpgarden_shared.zones.zone import Item, Zone
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..workers import Workers
 
@@ -45,6 +46,16 @@ class _WatchedZone(Zone):
     """The rules have no clock. But each of their long loops asks the zone something, so that is where they stop."""
 
     check: Callable[[], None]
+
+    @cached_property
+    def _latest(self) -> list[tuple[Edit, Zone]]:
+        return []
+
+    def edited(self, edit: Edit) -> Zone:
+        """A rule that looks at the outcome of an edit, as a brush's does, has built what the commit needs next."""
+        if not self._latest or self._latest[0][0] != edit:
+            self._latest[:] = [(edit, super().edited(edit))]
+        return self._latest[0][1]
 
     def boxes(self, item: Item) -> list[Box]:
         self.check()

@@ -17,7 +17,7 @@ from warpgarden_server.store import journal
 from warpgarden_server.store.zones import ZoneStore
 from warpgarden_shared.building import groups, placement
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.zones.zone import Edit, Item
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 
 async def test_a_placeholder_has_a_price_and_a_name_that_is_bounded_after_normalising(world, tmp_path):
@@ -164,3 +164,18 @@ def test_the_admin_log_is_rotated(tmp_path, monkeypatch):
     assert sorted(it.name for it in tmp_path.iterdir()) == ["admin.log", "admin.log.1"]
     assert (tmp_path / "admin.log").read_text().endswith("line 99\n")
     assert sum(it.stat().st_size for it in tmp_path.iterdir()) < 300
+
+
+async def test_a_dab_builds_the_edited_zone_once(world, monkeypatch):
+    ada = await world.join("ada")
+    await ada.command("/visit planet:ada")
+    built, edited = [], Zone.edited
+
+    def noting(zone, edit):
+        if threading.current_thread() is not threading.main_thread():  # the client's copy follows on the main one
+            built.append(edit)
+        return edited(zone, edit)
+
+    monkeypatch.setattr(Zone, "edited", noting)
+    await ada.sculpt((0, -18, 0), "raise")
+    assert len(built) == 1 and built[0].reshaping
