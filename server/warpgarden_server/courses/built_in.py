@@ -93,7 +93,7 @@ def add_to_new_world(store: ZoneStore, catalogue: Catalogue, spawn: str) -> None
             edit = entrance.at(WORLD, target).checked(WORLD, {})
         except Refused:
             continue
-        store.set_up([ZoneSetup(spawn, zone.shape, edit)])
+        store.set_up([ZoneSetup.after(zone, edit)])
         near, far = (max(it.id for it in store.items(name) if is_entrance(it, catalogue)) for name in (spawn, HALL))
         store.link(near, far)
         return
@@ -103,9 +103,8 @@ def add_to_new_world(store: ZoneStore, catalogue: Catalogue, spawn: str) -> None
 def _from_layout(name: str, catalogue: Catalogue) -> ZoneSetup:
     layout = read_layout(name)
     assert layout.surface
-    return ZoneSetup(
-        name, layout.surface, layout_import.load(Zone(name, layout.surface, catalogue), WORLD, layout).edit
-    )
+    zone = Zone(name, layout.surface, catalogue)
+    return ZoneSetup.after(zone, layout_import.load(zone, WORLD, layout).edit)
 
 
 def _without_grid(store: ZoneStore, name: str, catalogue: Catalogue) -> Zone:

@@ -18,7 +18,7 @@ from warpgarden_shared.protocol import records
 from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import AnyShape, Shape
-from warpgarden_shared.zones.zone import Edit, Item
+from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from . import journal, shapes
 from .courses import CourseStore
@@ -44,7 +44,13 @@ _LINKED = """
 class ZoneSetup(NamedTuple):
     name: str
     shape: Shape
-    edit: Edit
+    edit: Edit  # of its items only
+
+    @classmethod
+    def after(cls, zone: Zone, edit: Edit) -> "ZoneSetup":
+        """A zone as an edit, which may reshape it, leaves it."""
+        shape = edit.reshaping.applied(zone.shape) if edit.reshaping else zone.shape
+        return cls(zone.name, shape, edit._replace(reshaping=None))
 
 
 class ZoneStore:
@@ -197,8 +203,7 @@ class ZoneStore:
         return [id for (id,) in self._file.read(query, entry.zone, entry.id, player, player)]
 
     def _set_up(self, db: sqlite3.Connection, zone: ZoneSetup) -> tuple[Item, ...]:
-        shape = zone.edit.reshaping.applied(zone.shape) if zone.edit.reshaping else zone.shape
-        shapes.write(db, zone.name, Reshaping.between(None, shape), None)
+        shapes.write(db, zone.name, Reshaping.between(None, zone.shape), None)
         db.execute("DELETE FROM journal WHERE zone = ?", (zone.name,))  # its poses are those of the old shape
         with self.numbered(zone.edit) as edit:
             write_items(db, edit)

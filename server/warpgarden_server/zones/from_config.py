@@ -47,9 +47,8 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
                     edit, report, links[name] = _starting_items(zone, layout, wanted.layout)
                     if report.repeated or report.unknown:
                         logger.warning("%s, from %s: %s", name, wanted.layout, report)
-                if wanted.hills:
-                    shape, edit = _with_hills(zone, edit, wanted)
-                changes.append(ZoneSetup(name, shape, edit))
+                needs_hills = wanted.hills and not edit.reshaping  # a layout may bring its own
+                changes.append(_with_hills(zone, edit, wanted) if needs_hills else ZoneSetup.after(zone, edit))
             elif (shape := _resized(stored, shape)) != stored:
                 changes.append(ZoneSetup(name, shape, _reseated(store.items(name), stored, shape, catalogue)))
         except Refused as refusal:
@@ -82,10 +81,8 @@ def _resized(stored: AnyShape, wanted: AnyShape) -> AnyShape:
     return stored.changed(size=wanted.size) if isinstance(stored, Room) and isinstance(wanted, Room) else wanted
 
 
-def _with_hills(zone: Zone, edit: Edit, config: ZoneConfig) -> tuple[AnyShape, Edit]:
+def _with_hills(zone: Zone, edit: Edit, config: ZoneConfig) -> ZoneSetup:
     """Whatever is wide stays on level ground, and so do gates, which links find by their places."""
-    if edit.reshaping:  # the layout brings its own
-        return config.shape, edit
     kinds = [(Vec(*item.position), zone.catalogue[item.kind]) for item in edit.added]
     level = [
         Clearing(point, kind.reach)
@@ -94,7 +91,7 @@ def _with_hills(zone: Zone, edit: Edit, config: ZoneConfig) -> tuple[AnyShape, E
     ]
     level += [Clearing(Vec(*prop.position), 1.0) for prop in config.props]
     planet = landscaped(planet_in(zone), seed_of(zone.name), LAWN, level, [point for point, _ in kinds])
-    return planet, Edit(added=tuple(adopted(planet, zone.shape, zone.catalogue, edit.added)))
+    return ZoneSetup(zone.name, planet, Edit(added=tuple(adopted(planet, zone.shape, zone.catalogue, edit.added))))
 
 
 def _read_layout(file_name: str, folder: Path) -> layout_file.Layout:

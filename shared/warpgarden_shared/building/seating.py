@@ -8,7 +8,7 @@ from ..core.collision import KNEE
 from ..core.vectors import Vec3
 from ..geometry import UP, Vec, to_core, xyz
 from ..zones.catalogue import Catalogue
-from ..zones.shape import Planet, Shape
+from ..zones.shape import SLACK, Planet, Shape
 from ..zones.zone import Item, Zone
 from .groups import groups, up_key
 from .pieces import leads_down
@@ -55,6 +55,20 @@ def reseated(zone: Zone, shape: Shape, but: Collection[int] = ()) -> list[Item]:
     return [new for item, new in moved if glm.distance(Vec(*item.position), Vec(*new.position)) > STILL]
 
 
+def on_todays_ground(zone: Zone, items: tuple[Item, ...], propped: Collection[int]) -> tuple[Item, ...]:
+    """Items that come back to a planet, though someone else may have reshaped it since they left."""
+    if not zone.shape.curvature:
+        return items
+    seated = []
+    for group in groups(zone.catalogue, items):
+        is_held = any(item.id in propped or _is_joined(zone, item) for item in group)
+        up, floats = zone.shape.up(group[0].pose.position), any(zone.catalogue[it.kind].floats for it in group)
+        lift = lift_to(zone.shape, [item.pose.position for item in group], up, 0, floats=floats)
+        is_off = lift > SLACK or (lift < -SLACK and zone.shape.is_uneven and not is_held)
+        seated += [it._replace(position=xyz(it.pose.position + up * lift)) for it in group] if is_off else group
+    return tuple(seated)
+
+
 def footprint(catalogue: Catalogue, items: Iterable[Item]) -> list[Vec]:
     """The points by which some items rest on the ground: their origins, and the corners of those that are floors."""
     points = []
@@ -91,6 +105,12 @@ def carried_feet(was: Zone, zone: Zone, feet: Vec) -> Vec:
     elif height < 0:  # partway into a portal
         return feet
     return new.afloat(feet)
+
+
+def _is_joined(zone: Zone, item: Item) -> bool:
+    """Whether it may be meant to be off the ground, as a floor or a wall's panel is."""
+    kind = zone.catalogue[item.kind]
+    return kind.is_structure or kind.covers or bool(zone.near(item.pose.position))
 
 
 def _adopted_alone(shape: Shape, source: Shape | None, catalogue: Catalogue, item: Item) -> Vec:

@@ -5,21 +5,20 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ..errors import Refused
-from ..geometry import Vec, xyz
+from ..geometry import Vec
 from ..text import counted
 from ..zones.player_zones import room_name
 from ..zones.reshaping import Reshaped
-from ..zones.shape import SLACK
 from ..zones.zone import MAX_CELL_BOXES, Edit, Item, Zone
 from .gates import mouth_of
 from .ground import checked_reshaping, with_shape
-from .groups import groups, left_in_the_air, supports
+from .groups import left_in_the_air, supports
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
 from .permissions import Builder
 from .placement import PlayerFeet, check_nobody_is_under, dropped
 from .rooms import fits
-from .seating import adopted, lift_to
+from .seating import adopted, on_todays_ground
 
 RESHAPINGS = {
     "sculpt": "shaping the ground",
@@ -46,6 +45,11 @@ class EditRecord(NamedTuple):
         loose = (item for item in removed if len(zone.near(Vec(*item.position))) <= MAX_CELL_BOXES)
         reshaped = edit.reshaping and Reshaped.between(zone.shape, edit.reshaping.applied(zone.shape))
         return cls(verb, removed, edit.added, tuple(item.id for item in loose if supports(zone, item)), reshaped)
+
+    @property
+    def only_reseats(self) -> bool:
+        """Whether its items did no more than move with the zone's shape."""
+        return self.verb in RESHAPINGS
 
     def after(self, earlier: "EditRecord", was: Zone) -> "EditRecord":
         """This dab and the `earlier` part of its stroke as one record, given the zone as it was between them."""
@@ -95,11 +99,11 @@ def _reverse_items(
     intact = {item.id for item in record.added if zone.items.get(item.id) == item} - linked
     altered = {item.id for item in record.added} - intact
     back = tuple(it for it in record.removed if it.id in intact or (it.id not in altered and it.id not in zone.items))
-    if record.verb in RESHAPINGS:  # it only moved them with the ground, and all the others follow that too
+    if record.only_reseats:  # all the other items follow the ground too
         back = tuple(item for item in back if item.id in intact)
         return Edit(tuple(item.id for item in back), back)
     if not record.reshaped:
-        back = _on_todays_ground(zone, back, set(record.propped))
+        back = on_todays_ground(zone, back, set(record.propped))
     edit = _without_floating(zone, Edit(tuple(sorted(intact)), back), set(record.propped))
     check_limits(zone, builder, edit)
 
@@ -118,26 +122,6 @@ def _reverse_items(
         if record.verb != "load":  # as when it was loaded, players make way
             check_nobody_is_under(zone, builder, item, players)
     return edit
-
-
-def _on_todays_ground(zone: Zone, items: tuple[Item, ...], propped: Collection[int]) -> tuple[Item, ...]:
-    """Items that come back to a planet, though someone else may have reshaped it since they left."""
-    if not zone.shape.curvature:
-        return items
-    seated = []
-    for group in groups(zone.catalogue, items):
-        is_held = any(item.id in propped or _is_joined(zone, item) for item in group)
-        up, floats = zone.shape.up(group[0].pose.position), any(zone.catalogue[it.kind].floats for it in group)
-        lift = lift_to(zone.shape, [item.pose.position for item in group], up, 0, floats=floats)
-        is_off = lift > SLACK or (lift < -SLACK and zone.shape.is_uneven and not is_held)
-        seated += [it._replace(position=xyz(it.pose.position + up * lift)) for it in group] if is_off else group
-    return tuple(seated)
-
-
-def _is_joined(zone: Zone, item: Item) -> bool:
-    """Whether it may be meant to be off the ground, as a floor or a wall's panel is."""
-    kind = zone.catalogue[item.kind]
-    return kind.is_structure or kind.covers or bool(zone.near(item.pose.position))
 
 
 def _is_walled_out(zone: Zone, item: Item, *, wholly: bool = False) -> bool:
@@ -171,7 +155,7 @@ def rolled_back(zone: Zone, edits: Sequence[EditRecord]) -> Edit:
         shape = reshaped.taken_back(shape)
     restored = zone.reshaped(shape)
     edit = _rolled_back_items(restored, edits)
-    return with_shape(zone, shape, edit._replace(added=_on_todays_ground(restored, edit.added, edit.removed)))
+    return with_shape(zone, shape, edit._replace(added=on_todays_ground(restored, edit.added, edit.removed)))
 
 
 def _rolled_back_items(zone: Zone, edits: Sequence[EditRecord]) -> Edit:
