@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pyglm import glm
 
+from warpgarden_shared.core.overtime import Overtime
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.props import (
     HALF_SIZE,
@@ -41,7 +42,7 @@ LEASH = 1.2  # metres from its place, beyond which a carried prop is put there i
 STILL_SPEED, STILL_METRES = 0.1, 0.02  # under which a cube can be stood on, and by which it may creep meanwhile
 TURN_SECONDS = 0.1  # in which a carried prop turns to face as its holder does
 # A zone whose physics keeps taking more than this much a step sits some steps out, so that it slows no other.
-STEP_SECONDS, MAX_OVERTIME_SECONDS = 0.005, 0.5
+STEP_SECONDS = 0.005
 
 Crossing = tuple[int, Opening]  # a prop, and the portal that it went into
 
@@ -55,7 +56,7 @@ class ZoneProps:
         self._started_here: set[int] = set()  # wherever they are now
         self._physics: Physics | None = None  # while the zone is loaded and has props
         self._stepped: set[int] = set()  # in this tick
-        self._overtime = 0.0  # seconds by which its steps have taken longer than their share
+        self._overtime = Overtime(STEP_SECONDS)
         self._moved: dict[int, Vec | None] = {}
         self._cubes: dict[int, Cube] = {}  # those that can be stood on
         self._stock()
@@ -223,8 +224,7 @@ class ZoneProps:
         physics, props = self._physics, self.props
         if physics is None or not (awake := [prop.id for prop in props.values() if prop.moving]):
             return []
-        if self._overtime > MAX_OVERTIME_SECONDS:
-            self._overtime -= STEP_SECONDS
+        if self._overtime.sits_out():
             return []
         start, self._physics = thread_time(), None  # so that if the engine fails, the next tick starts it afresh
         crossings = physics.step(awake, weightless=(id for id in awake if props[id].holder))
@@ -235,7 +235,7 @@ class ZoneProps:
             count = props[id].step_count + first_of_tick
             props[id] = props[id]._replace(state=physics.state(id), moving=id in still_awake, step_count=count)
             self._stepped.add(id)
-        self._overtime = max(self._overtime + thread_time() - start - STEP_SECONDS, 0.0)
+        self._overtime.charge(thread_time() - start)
         return list(dict(crossings).items())
 
     def warp(self, id: int, mouth: Opening) -> None:

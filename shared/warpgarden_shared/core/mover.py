@@ -5,6 +5,7 @@ from typing import Final, final
 
 from .collision import has_floor
 from .entity import Entity
+from .overtime import Overtime
 from .rows import PLAYER, pack_player
 from .space import Space
 from .state import BodyState, Command, Crossing
@@ -16,7 +17,6 @@ from .vectors import Vec3, levelled
 # A step takes microseconds, and in a heap of items a hundred times that. A body that keeps taking more than this much a
 # tick sits some ticks out, so that it slows nobody else.
 STEP_SECONDS: Final = 0.0015
-MAX_OVERTIME_SECONDS: Final = 0.5
 
 
 @final
@@ -35,7 +35,7 @@ class Mover:
         self.teleports = 0
         self.steps = StepQueue()
         self.steps_run = 0
-        self._overtime = 0.0  # seconds by which its steps have taken longer than its share of the ticks
+        self._overtime = Overtime(STEP_SECONDS)
         self._steps_moved = 0  # those that changed the body: the clock that other clients play its rows back by
         self._numbers: list[int] = []  # of the commands of the last half second
         self._bodies: list[BodyState] = []  # after each of those
@@ -82,14 +82,13 @@ class Mover:
         start, was_seated = self.body, self.is_seated
         if self.steps.is_idle() and not self._numbers and start.is_at_rest():
             return False
-        if self._overtime > MAX_OVERTIME_SECONDS:
-            self._overtime -= STEP_SECONDS
+        if self._overtime.sits_out():
             return False
         began = clock()
         end = self._run(space, world, held)
         if self.body is not start:
             self.show(end.surface)
-        self._overtime = max(self._overtime + min(clock() - began, TICK) - STEP_SECONDS, 0.0)  # a pause counts little
+        self._overtime.charge(min(clock() - began, TICK))  # a pause counts little
         return end is not space or self.is_seated != was_seated
 
     def _run(self, space: Space, world: StepWorld, held: bool) -> Space:
