@@ -7,7 +7,6 @@ from pathlib import Path
 
 from warpgarden_shared.building.blueprints import Blueprint, Target
 from warpgarden_shared.building.patterns import pattern_of
-from warpgarden_shared.building.snapping import TURN_STEP
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.raycast import Trace
@@ -24,15 +23,14 @@ from ..ui.crosshair import declare_dot
 from ..ui.gui import Gui
 from ..ui.palette import Palette, ToolButton
 from ..ui.text_input import TextInput
-from ..ui.theme import ALARM, MARGIN, SHADE
 from .build_buttons import listed_buttons, tool_buttons
-from .build_hints import PAD_HINTS, SEARCH_HINTS, Tool, drag_hints, item_tooltip, key_hints
+from .build_hints import PAD_HINTS, SEARCH_HINTS, Tool, declare_tooltip, drag_hints, item_tooltip, key_hints
 from .build_panels import BuildPanels
 from .build_selection import BuildSelection
 from .camera_control import CameraControl
 from .course_list import CourseList
 from .drags import Drag, FillDrag, SelectDrag
-from .hand import Hand
+from .hand import Hand, first_yaw
 from .item_settings import has_settings
 from .layout_saver import LayoutSaver
 from .mode import Mode, Pointer, Submit, Tooltip, refused
@@ -41,9 +39,6 @@ from .sharing.panel import LayoutPanel
 from .tool_menu import ToolMenu
 from .wire_tool import WireTool
 from .wording import reworded
-
-FACING_THEIR_PLACER = ("sign", "seek_sign", "scoreboard", "dispenser", "guest_book")
-FINE_TURN_DEGREES = 1.0  # degrees
 
 
 class BuildMode(Mode):
@@ -229,10 +224,7 @@ class BuildMode(Mode):
         if pointer.is_covered:
             self._palette.turn_page(-scroll.notches)
         elif self._hand and not self._drag:
-            fine = pointer.control or pointer.shift
-            self._hand.yaw += scroll.notches * (90 if self._hand.joined else FINE_TURN_DEGREES if fine else TURN_STEP)
-            if scroll.notches:
-                self._hand.turned_by_hand = self._hand.joined
+            self._hand.turn(scroll.notches, finely=pointer.control or pointer.shift)
         else:
             self._camera.zoom(scroll.amount)
 
@@ -286,7 +278,7 @@ class BuildMode(Mode):
         return replace(scene, hovered=self._selection.hovered)
 
     def declare(self, gui: Gui) -> None:
-        size, session, (tooltip, is_error) = gui.size, self._session, self._tooltip
+        session = self._session
         coins, keys = session.coins if session.builder.pays else None, self._preferences.shown_keys
         tools = tool_buttons(
             session,
@@ -302,14 +294,7 @@ class BuildMode(Mode):
             declare_dot(gui, *self._pointer[:2])
         if isinstance(self._drag, SelectDrag) and self._drag.is_under_way:
             self._drag.declare(gui)
-        if tooltip := reworded(session, tooltip):
-            gui.raise_layer()
-            x, y = self._pointer.x, self._pointer.y
-            leftward = x > size[0] / 2
-            room = (x if leftward else size[0] - x) - 18 - MARGIN
-            background = ALARM if is_error else SHADE
-            x += -18 if leftward else 18
-            gui.text(tooltip, x, y + 14, anchor_x=leftward, width=room, background=background, keep_on_screen=True)
+        declare_tooltip(gui, self._tooltip._replace(text=reworded(session, self._tooltip.text)), self._pointer)
 
     def _with_ghost(self, scene: Scene, hand: Hand, zone: Zone, line: Trace, *, is_dragged: bool) -> Scene:
         ghost = hand.ghost(zone, line.point, grid=self._grid, free=self._pointer.control)
@@ -373,10 +358,7 @@ class BuildMode(Mode):
         self._placing.reset()
 
     def _choose(self, kind: Kind) -> None:
-        facing = self._session.controls.yaw if self._camera.orbit.first_person else self._session.body.facing
-        if kind.gate or kind.behaviour in FACING_THEIR_PLACER:
-            facing = self._session.controls.yaw + 180
-        yaw = round(facing / TURN_STEP) * TURN_STEP  # so that things can be lined up with a room
+        yaw = first_yaw(self._session, kind, first_person=self._camera.orbit.first_person)
         self._hold(Hand.new(self._session, kind, self._tint, yaw))
         self._last_kind, self._selection.ids = kind, []
 

@@ -10,9 +10,11 @@ from warpgarden_shared.text import counted
 from warpgarden_shared.zones.zone import Item, Zone
 
 from ..settings.bindings import Bindings
+from ..ui.gui import Gui
+from ..ui.theme import ALARM, MARGIN, SHADE
 from .hand import Hand
 from .item_settings import has_settings
-from .mode import Tooltip
+from .mode import Pointer, Tooltip
 
 Tool = Literal["move", "paint", "wire", "configure"]  # what a click with an empty hand does
 
@@ -72,3 +74,14 @@ def item_tooltip(
     if kind.gate and not kind.fixture:
         return Tooltip(f"{item.label} · {keys.label('link')} links it")
     return Tooltip(item.label + f" · {keys.label('configure')} settings" * can_be_set)
+
+
+def declare_tooltip(gui: Gui, tooltip: Tooltip, pointer: Pointer) -> None:
+    """Beside the cursor, on the side that has more room."""
+    if tooltip.text:
+        gui.raise_layer()
+        leftward = pointer.x > gui.size[0] / 2
+        room = (pointer.x if leftward else gui.size[0] - pointer.x) - 18 - MARGIN
+        x, y = pointer.x + (-18 if leftward else 18), pointer.y + 14
+        background = ALARM if tooltip.is_error else SHADE
+        gui.text(tooltip.text, x, y, anchor_x=leftward, width=room, background=background, keep_on_screen=True)

@@ -12,6 +12,7 @@ from warpgarden_shared.building.blueprints import Blueprint, Target
 from warpgarden_shared.building.fitting import fitted, lacks_doorsteps
 from warpgarden_shared.building.permissions import check_affords, costs
 from warpgarden_shared.building.placement import PlayerFeet, Proposal, Selection
+from warpgarden_shared.building.snapping import TURN_STEP
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import gardening
 from warpgarden_shared.geometry import FORWARD, UP, Vec, levelled, turn_between, turned, xyz
@@ -25,6 +26,8 @@ from .tiling import tiled
 
 MAX_CHECKED = 200  # items; more are left to the server, or the ghost would not keep up with the cursor
 STEADY = 0.1  # metres by which the other turn must fit better, so that a wall does not flicker between the two
+FACING_THEIR_PLACER = ("sign", "seek_sign", "scoreboard", "dispenser", "guest_book")
+FINE_TURN_DEGREES = 1.0
 NO_DOORSTEPS = "It is too high to walk into, and no doorstep fits here."
 
 
@@ -79,6 +82,11 @@ class Hand:
             return session.stamp_layout(path, xyz(to.point), to.turn, snap=to.snap)
 
         return cls(session, lambda zone: Selection(blueprint, zone), put, yaw=yaw)
+
+    def turn(self, notches: int, *, finely: bool) -> None:
+        self.yaw += notches * (90 if self.joined else FINE_TURN_DEGREES if finely else TURN_STEP)
+        if notches:
+            self.turned_by_hand = self.joined
 
     def selection(self, zone: Zone) -> Selection:
         """Raises if it is no longer there to hold."""
@@ -146,6 +154,14 @@ def price_of(session: Session, removed: Iterable[Item], added: Iterable[Item]) -
     """What an edit costs its builder, as the end of a tooltip. It is empty in a world without coins."""
     cost = costs(removed, added).get(session.name, 0)
     return f" · {counted(abs(cost), 'coin')}{' back' * (cost < 0)}" if session.builder.pays else ""
+
+
+def first_yaw(session: Session, kind: Kind, *, first_person: bool) -> float:
+    """How a kind from the palette is turned at first. It is in whole steps, so that things line up with a room."""
+    facing = session.controls.yaw if first_person else session.body.facing
+    if kind.gate or kind.behaviour in FACING_THEIR_PLACER:
+        facing = session.controls.yaw + 180
+    return round(facing / TURN_STEP) * TURN_STEP
 
 
 def _yaw_of(session: Session, item: Item) -> float:
