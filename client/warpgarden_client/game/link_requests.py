@@ -8,7 +8,7 @@ from warpgarden_shared.gameplay.places import Person
 from warpgarden_shared.protocol.notifications import Chat
 
 from ..modes.mode import Submit
-from ..modes.places.listing import Polled
+from ..modes.polled import Polled
 from ..session.session import Session
 
 CARD_SECONDS = 45.0  # of being in sight, after which a request is only in Places and friends

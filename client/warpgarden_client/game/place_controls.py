@@ -13,9 +13,9 @@ from warpgarden_shared.zones.player_zones import owner_of, planet_of
 
 from ..modes.mode import Mode, Submit
 from ..modes.places.board import Services
-from ..modes.places.listing import Polled
 from ..modes.places.panel import PlacesPanel
 from ..modes.places.pictures import PlacePictures
+from ..modes.polled import Polled
 from ..modes.walk import WalkMode
 from ..render.meshes.sky_meshes import SKY_PLANETS, planet_directions, shown_horizon
 from ..render.scene import Scene, SkyPlanet

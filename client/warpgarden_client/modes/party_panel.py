@@ -18,11 +18,11 @@ from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from .mode import Mode, Submit
 from .panel import Panel
+from .polled import Polled
 from .wording import reworded
 
 WIDTH, HEIGHT, NOTE_HEIGHT = 640, 390, 36
 ROWS = 8
-REFRESH_SECONDS = 2.0
 NOTE_SECONDS = 6.0
 MAX_ANNOUNCEMENT = 200
 HOURS = {"Night": 0.0, "Dawn": DAWN, "Morning": 0.35, "Noon": NOON, "Afternoon": 0.65, "Dusk": DUSK}
@@ -35,8 +35,7 @@ class PartyPanel(Panel):
     def __init__(self, session: Session, submit: Submit, photo_mode: Callable[[], Mode], back: Mode) -> None:
         super().__init__(back)
         self._session, self._submit, self._photo_mode = session, submit, photo_mode
-        self._others: list[Presence] = []
-        self._asked_at = -math.inf  # infinity while an answer is awaited
+        self._playing: Polled[tuple[Presence, ...]] = Polled(submit, partial(session.call, "who"))
         self._note, self._is_refusal, self._noted_at = "", False, -math.inf
         self._ordered: Weather | None = None  # it shows at once, though the sky takes a while to follow
         self._announcement = TextInput(MAX_ANNOUNCEMENT)
@@ -55,7 +54,6 @@ class PartyPanel(Panel):
         self._announcement.close(clear=confirmed)
 
     def declare(self, gui: Gui) -> None:
-        self._keep_fresh()
         if clock() > self._noted_at + NOTE_SECONDS:  # guests come and go, so it would soon be untrue
             self._note = ""
         inside = self.dialog.frame(gui, "Party", WIDTH, HEIGHT, self.leave, icon="party")
@@ -110,8 +108,10 @@ class PartyPanel(Panel):
 
     def _declare_guests(self, gui: Gui, area: Area) -> None:
         session, rows = self._session, _rows(area)
-        away = [it.name for it in self._others if it.zone != session.zone]
-        if not self._others:
+        others = [it for it in self._playing.get() or () if it.name != session.name]
+        others.sort(key=lambda it: it.zone != session.zone)
+        away = [it.name for it in others if it.zone != session.zone]
+        if not others:
             note = "Nobody else is playing. Invite friends, in the menu, brings them to this world."
             gui.text(note, area.x, area.top, anchor_y=1, width=area.width, ink=MUTED)
             return
@@ -119,10 +119,10 @@ class PartyPanel(Panel):
             gui.button(
                 "Gather everyone here", next(rows), partial(self._run, f"/gather {' '.join(away)}"), icon="friends"
             )
-        if len(away) < len(self._others):
+        if len(away) < len(others):
             gui.button("Ask those here to follow me", next(rows), partial(self._run, "/gather"), icon="friends")
         listing = area._replace(height=next(rows).top - area.y)
-        for (name, zone, _), row in self.dialog.rows(gui, self._others, listing, ROW_HEIGHT + GAP):
+        for (name, zone, _), row in self.dialog.rows(gui, others, listing, ROW_HEIGHT + GAP):
             gui.rect(row, CARD, under=True)
             x = row.right - GAP
             if zone != session.zone:
@@ -137,7 +137,8 @@ class PartyPanel(Panel):
     def _run(self, line: str, says: str | None = None) -> None:
         def done(reply: str) -> None:
             self._note, self._is_refusal = reworded(self._session, reply) if says is None else says, False
-            self._asked_at, self._noted_at = -math.inf, clock()
+            self._noted_at = clock()
+            self._playing.expire()
 
         self._submit(self._session.command(line), self._refuse, done)
 
@@ -147,15 +148,6 @@ class PartyPanel(Panel):
 
     def _refuse(self, why: str) -> None:
         self._note, self._is_refusal, self._noted_at = why, True, clock()
-
-    def _keep_fresh(self) -> None:
-        def receive(people: tuple[Presence, ...]) -> None:
-            others, here = (it for it in people if it.name != self._session.name), self._session.zone
-            self._others, self._asked_at = sorted(others, key=lambda it: it.zone != here), clock()
-
-        if clock() > self._asked_at + REFRESH_SECONDS:
-            self._asked_at = math.inf
-            self._submit(self._session.call("who"), lambda why: receive(()), receive)
 
 
 def _rows(area: Area) -> Iterator[Area]:

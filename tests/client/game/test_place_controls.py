@@ -63,3 +63,15 @@ async def test_a_gamepad_opens_the_panel_and_goes_to_someone(world, player, ada)
     await player.shows("bob")
     player.press_pad("down", "left", "a")
     await player.until(lambda: ada.zone == "moon" and player.game._mode is player.game._walk)
+
+
+async def test_only_the_tabs_that_list_planets_fetch_more_of_them(player, ada):
+    player.press("TAB")
+    listing = player.game.mode._listing
+    await player.until(lambda: not listing.has_more)
+    listing.load_more = Mock()
+    for tab, fetches in (("Mine", False), ("World", False), ("Plane", True)):
+        await player.click_on(tab)
+        listing.load_more.reset_mock()
+        player.frame()
+        assert listing.load_more.called == fetches

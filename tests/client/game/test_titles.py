@@ -120,3 +120,11 @@ async def test_no_screen_shows_an_id(world, player, labels):
 
     assert {"· You are with bob in Back room (bob's room).", "· You are in your home."} <= labels
     assert [it for it in labels if ID.search(it)] == []
+
+
+async def test_a_title_in_a_panels_refusal_stays_as_it_was_written(world, player):
+    await (await world.join("bob")).call("set_title", "home:bob", "Nap in lab now")
+    await player.session.titles.fetch(["home:bob"])
+    player.game.commands.show_house_rules()
+    player.game.mode._run("/time home:bob noon")
+    await player.shows("the sky of Nap in lab now")

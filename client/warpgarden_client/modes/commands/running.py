@@ -70,11 +70,11 @@ class RunningPanel(Panel):
         """Declare the box, with the latest reply at its foot, and return the area over that."""
         inside = self.dialog.frame(gui, title, width, height, self.leave, icon=icon)
         gui.steer_by_place()
-        x, y, note = inside.x, inside.y, self._runner.reword(self._note)
-        if self._is_refusal:
-            top = gui.text(note, x, y, size=10, width=inside.width, background=ALARM).top
+        x, y = inside.x, inside.y
+        if self._is_refusal:  # which comes reworded, and a second time would alter the titles in it
+            top = gui.text(self._note, x, y, size=10, width=inside.width, background=ALARM).top
         else:
-            top = gui.text(note, x, y, size=10, width=inside.width, ink=GOLD).top
+            top = gui.text(self._runner.reword(self._note), x, y, size=10, width=inside.width, ink=GOLD).top
         bottom = max(top + 2, y + NOTE_HEIGHT)
         return Area(x, bottom, inside.width, inside.top - bottom)
 

@@ -122,9 +122,10 @@ class PlacesPanel(Board):
         rooms = [it for it in own if room_name(it.zone)]
         everything = [*(it for it in own if it not in rooms), *worlds, *rooms, *planets]
         places = dict(zip(TABS, (everything, own, worlds, planets), strict=True))[self._tab]
-        if self._declare_cards(gui, places, area, self._extra):
+        lists_planets = places is everything or places is planets
+        if self._declare_cards(gui, places, area, self._extra) and lists_planets:
             self._listing.load_more()
-        if not places and not self._listing.has_more:
+        if not places and not (self._listing.has_more if lists_planets else self._listing.fixed.get() is None):
             words = "No place here has such a name." if self._search.text else "Nobody else has an open planet yet."
             gui.text(words, area.x, area.top, anchor_y=1, size=10, width=area.width, ink=MUTED)
 

@@ -15,8 +15,8 @@ from ...ui.theme import GOLD, MUTED
 from ..mail.desk import LETTER_PHRASES
 from ..mail.writing import Draft, WritingPanel
 from ..mode import Mode
+from ..polled import Polled
 from .board import HEIGHT, WIDTH, Board, Services, columns
-from .listing import Polled
 
 REPORT_PHRASES = ("Rude in chat.", "Pesters me.", "Wrecks things.", "Offensive name.")
 BUTTON_PITCH = 44  # the most
