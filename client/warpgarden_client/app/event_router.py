@@ -6,10 +6,12 @@ from pyglet.window import BaseWindow, key, mouse
 
 from ..game.game import Game
 from ..input import gamepad, keyboard
+from ..input.long_press import LongPress
 from ..input.wheel import Wheel
 from ..menus.bindings import KeysMenu
 from ..menus.menu import Menus
-from ..settings.pad_bindings import MENU_KEYS
+from ..session.session import clock
+from ..settings.pad_bindings import MENU_KEYS, TALK_BUTTON
 from ..ui.text_input import TextInput
 from .hotkeys import Hotkeys
 from .pad_typing import PadTyping
@@ -24,9 +26,11 @@ class EventRouter:
 
     def __init__(self, window: BaseWindow, menus: Menus, hotkeys: Hotkeys) -> None:
         self.game: Game | None = None
+        self.has_focus = True
         self.gamepads = gamepad.Gamepads(self._on_gamepad_button)
         self._window, self._menus, self._hotkeys, self._gui = window, menus, hotkeys, menus.gui
         self._captured, self._wheel = False, Wheel()
+        self._talk_button = LongPress()
         self._editing = TextEditing(menus.gui, hotkeys)
         self.pad_typing = PadTyping(menus, lambda: self._text_input, self._press)
         self._typing: bool | None = None
@@ -42,6 +46,10 @@ class EventRouter:
             self._move_cursor(self._window.width / 2, self._window.height / 2)
         self._update_input_method()
 
+    def update_talk_button(self) -> None:
+        if self._talk_button.becomes_hold(clock()):
+            self._talk(TALK_BUTTON)
+
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name, text_input, menu = keyboard.name_of(symbol), self._text_input, self._menus.top
         self._menus.preferences.on_pad = False
@@ -55,7 +63,8 @@ class EventRouter:
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self._is_key_consumed = False
         if self.game:
-            self.game.move_look.release(keyboard.name_of(symbol))
+            self.game.move_look.release(name := keyboard.name_of(symbol))
+            self.game.voice.release(name)
 
     def on_text(self, text: str) -> None:
         if (text_input := self._text_input) and not self._is_key_consumed:
@@ -110,6 +119,8 @@ class EventRouter:
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._editing.release()
+        if self.game:
+            self.game.voice.release(keyboard.BUTTONS.get(button, ""))
         if game := self._active_game:
             game.release_button(keyboard.BUTTONS.get(button, ""))
 
@@ -135,10 +146,12 @@ class EventRouter:
             self._window.set_exclusive_mouse(False)
         if menu := self._menus.top:
             menu.on_activate()
+        self._set_focus(has_focus=True)
 
     def on_deactivate(self) -> None:
         if self.game:
             self.game.lose_focus()
+        self._set_focus(has_focus=False)
         # On X11, pyglet takes the next press of a key whose release it missed for a repeat.
         getattr(self._window, "pressed_keys", set()).clear()
 
@@ -155,6 +168,21 @@ class EventRouter:
         if (typing := self._text_input is not None) != self._typing:
             self._typing = typing
             keyboard.allow_input_method(self._window, typing)
+        if typing and self.game:
+            self.game.voice.interrupt()
+
+    def _set_focus(self, *, has_focus: bool) -> None:
+        self.has_focus = has_focus
+        if self.game:
+            self.game.voice.set_focus(has_focus=has_focus)
+
+    def _talk(self, name: str) -> bool:
+        """Return whether the key was free to talk with. It is in menus too, but never while a text box is open."""
+        menu = self._menus.top
+        if not self.game or self._text_input or (menu and menu.uses(name)):
+            return False
+        self.game.voice.press(name, may_ask=not menu)
+        return True
 
     def _press(self, name: str) -> None:
         is_typed = self._text_input is not None and not (name[0] == "F" and name[1:].isdigit())
@@ -169,6 +197,8 @@ class EventRouter:
         """Return whether the key was a hotkey."""
         menu, action = self._menus.top, self._menus.preferences.keys.action(name, "always")
         is_free = not (menu and (menu.is_rebinding or (action == "help" and isinstance(menu, KeysMenu))))
+        if is_free and action == "talk":
+            return self._talk(name)
         if (taken := is_free and self._hotkeys.act(action)) and self.game and self._menus.top:
             self.game.move_look.release_all()
         return taken
@@ -186,10 +216,21 @@ class EventRouter:
         if self.game:
             self.game.cursor = (x * scale, y * scale)
 
+    def _on_talk_button(self, is_down: bool) -> None:
+        """What a tap does has to wait until the button comes up."""
+        if is_down:
+            self._talk_button.press(clock())
+        elif self._talk_button.release() and (game := self._active_game):
+            game.press_pad(TALK_BUTTON)
+        elif self.game:
+            self.game.voice.release(TALK_BUTTON)
+
     def _on_gamepad_button(self, button: str, is_down: bool) -> None:
         self._menus.preferences.on_pad = True
         if is_down and self.pad_typing.press(button):
             pass
+        elif button == TALK_BUTTON:
+            self._on_talk_button(is_down)
         elif self.game and not is_down:
             self.game.release_button(button)
         elif self._menus.top and is_down and (name := MENU_KEYS.get(button)):

@@ -22,17 +22,20 @@ def draw_scene(
     seconds: float = 0.0,
     minimap: Area | None = None,
     title_of: TitleOf = default_title,
-) -> None:
+) -> set[str]:
+    """Return the names of those whose tags show that they talk."""
+    lit = set[str]()
     if scene.globe:
         renderer.draw_globe(scene, gui.pixels, seconds)
     elif scene.map_camera:
         markers = renderer.draw_map(scene, scene.map_camera, gui.pixels, seconds)
         if (zone := scene.map_camera.region.zone).name in scene.gardens and zone.shape.curvature and not zone.cone:
             declare_map_badges(gui, scene.map_camera, scene.gardens[zone.name])
-        declare_map_tags(gui, scene.map_camera, markers, speech, title_of)
+        lit = declare_map_tags(gui, scene.map_camera, markers, speech, title_of, scene.voices)
     else:
-        declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech, title_of, minimap)
+        lit = declare_tags(gui, scene, renderer.draw(scene, gui.pixels, seconds), speech, title_of, minimap)
     gui.raise_layer()
+    return lit
 
 
 def minimap_area(gui: Gui, bottom_margin: int) -> Area:

@@ -58,6 +58,10 @@ class Menu:
         elif key in ("ENTER", "TAB") and not self.menus.gui.navigate(key) and key == "ENTER":
             self.confirm()
 
+    def uses(self, key: str) -> bool:
+        """Whether a key means something here and now, and so must not open the microphone."""
+        return key in ("ENTER", "ESCAPE", "TAB", "UP", "DOWN", "LEFT", "RIGHT")
+
     def on_activate(self) -> None:
         """The window has the keyboard again."""
 

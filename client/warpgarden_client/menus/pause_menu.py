@@ -59,15 +59,21 @@ class PauseMenu(Menu):
         if len(key) != 1 or not key.isalpha():
             super().press(key)
             return
-        entries = [*self._exits, *(it for group in self._groups.values() for it in group)]  # as they are declared
-        labels = ["".join(filter(str.isalpha, it.label)).upper() for it in entries]
-        for typed in (self._typed + key, key):
-            if found := [at for at, label in enumerate(labels) if label.startswith(typed)]:
-                self._typed, self.menus.gui.focus = typed, found[0]
-                return
+        if spelt := self._spelt_with(key):
+            self._typed, self.menus.gui.focus = spelt
+
+    def uses(self, key: str) -> bool:
+        return super().uses(key) or (len(key) == 1 and self._spelt_with(key) is not None)
 
     def confirm(self) -> None:
         self.back()
+
+    def _spelt_with(self, letter: str) -> tuple[str, int] | None:
+        """The start of a label that a letter goes on with or begins, and which widget has that label."""
+        entries = [*self._exits, *(it for group in self._groups.values() for it in group)]  # as they are declared
+        labels = ["".join(filter(str.isalpha, it.label)).upper() for it in entries]
+        starts = (self._typed + letter, letter)
+        return next(((it, at) for it in starts for at, label in enumerate(labels) if label.startswith(it)), None)
 
     def _declare_exits(self, gui: Gui, row: Area) -> None:
         """They share what room their labels leave."""

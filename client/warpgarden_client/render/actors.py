@@ -86,7 +86,7 @@ class ActorSet:
     """All the actors of one frame, by zone, ready to be culled for each render view."""
 
     def __init__(self, scene: Scene, animator: avatars.Animator, seconds: float) -> None:
-        self._atlas, self._animator = scene.atlas, animator
+        self._atlas, self._voices, self._animator = scene.atlas, scene.voices, animator
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
         self._spheres: dict[str, BoundingSpheres] = {}
         self._wet = {name for name, zone in scene.atlas.items() if sea_radius(zone.shape)}
@@ -144,7 +144,7 @@ class ActorSet:
             actor.prop_instance = instance(shown, UNTINTED, actor.clip)
         else:
             swims = home in self._wet and is_swimming(self._atlas[home].shape, pose.position)
-            posture = self._animator.posture(subject, swims=swims)
+            posture = self._animator.posture(subject, swims=swims, loudness=self._voices.get(subject.name, 0.0))
             actor.posture = posture if warp is NO_WARP else posture._replace(trunk=warp.pose(posture.trunk))
             if subject.worn:
                 self._dress(actor, subject, actor.posture, shown)

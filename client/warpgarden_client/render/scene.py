@@ -143,6 +143,7 @@ class Scene:
     cutaway: Cutaway = NO_CUTAWAY
     fireworks: tuple[tuple[Firework, float], ...] = ()  # each with its age in seconds
     sky_planets: tuple[SkyPlanet | None, ...] = ()  # a slot that has none shows a planet that is nobody's
+    voices: Mapping[str, float] = field(default_factory=dict)  # who talks, and how loudly now, from 0 to 1
     meshes: MeshLookup = no_meshes  # it is asked only for those of the models that are in sight
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:

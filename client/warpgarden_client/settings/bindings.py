@@ -38,6 +38,7 @@ ACTIONS = {
         look_up=("Look up", "UP"),
         look_down=("Look down", "DOWN"),
         chat=("Chat", "ENTER T"),
+        talk=("Talk", "K"),
         command=("Command", "SLASH"),
         build=("Build", "B"),
         ground=("Shape the ground", "H"),
@@ -99,8 +100,11 @@ ACTIONS = {
 }
 
 # Settings that are older than these actions may use their keys for something else. They then get a spare one.
-_LATER_ACTIONS = ("play", "join", "courses", "restart", "give_up", "wire", "configure", "pick", "ground", "planet")
-_SPARE_KEYS = ("H", "N", "U", "K", "I", "F6", "F7", "F8", "F9", "F10")
+_LATER_ACTIONS = (
+    *("play", "join", "courses", "restart", "give_up"),
+    *("wire", "configure", "pick", "ground", "planet", "talk"),
+)
+_SPARE_KEYS = ("H", "N", "U", "K", "I", "F6", "F7", "F8", "F9", "F10", "F4", "F12")
 
 # AZERTY's top row gives these symbols without Shift. Its accented letters are named by keycode, so need no entry.
 _AZERTY_DIGITS = {

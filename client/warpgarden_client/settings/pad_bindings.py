@@ -43,6 +43,7 @@ MORE_ACTIONS = (
     "hide_hints",
 )
 LISTED_BUILD_ACTIONS = ("search", "copy", "joined", "link", "grid", "fine")
+TALK_BUTTON = "back"  # while it is held. A tap still builds
 MENU_KEYS = {
     "a": "ENTER",
     "b": "ESCAPE",
@@ -62,5 +63,6 @@ PAD_LABELS = {
     for button, action in actions.items()
 }
 PAD_LABELS |= {action: f"A + {_BUTTON_LABELS[button]}" for button, action in PAD_VIEW_ACTIONS.items()}
+PAD_LABELS["talk"] = f"Hold {TALK_BUTTON.capitalize()}"
 PAD_LABELS["people"] = PAD_LABELS["give_up"]  # outside a course, there is nothing to give up
 PAD_LABELS |= {"walk": "Left stick", "restart": PAD_LABELS["play"]}  # playing a course that one is in restarts it

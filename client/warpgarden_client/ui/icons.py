@@ -105,6 +105,12 @@ ICONS: dict[str, list[Shape]] = {
         Shape(RED, [*arc("", 0, 50, 27, 19, 145, 395).points, (50, 66)]),
         bare(disc(WHITE, 50, 27, 8)),
     ],
+    "microphone": [
+        stroke(GREY, 6, 50, 72, 50, 88),
+        stroke(GREY, 6, 34, 89, 66, 89),
+        arc(GREY, 6, 50, 44, 29, 0, 180),
+        stroke(RED, 28, 50, 23, 50, 45),
+    ],
     "party": [
         polygon(YELLOW, 10, 90, 28, 38, 62, 72),
         bare(stroke(RED, 8, 26, 60, 41, 75)),

@@ -1,6 +1,6 @@
 """Name tags and speech bubbles over players, also through one portal, and the signs that say where gates lead."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice
 from operator import itemgetter
 
@@ -36,7 +36,8 @@ TitleOf = Callable[[str], str]  # takes a zone's name
 
 def declare_tags(
     gui: Gui, scene: Scene, root: RenderView, speech: Speech, title_of: TitleOf, minimap: Area | None = None
-) -> None:
+) -> set[str]:
+    """Return the names that are shown as talking."""
     stack, signs = TagStack(gui, minimap), list[Tag]()
     for opening in root.portals:
         portal, lintel = opening.portal, opening.point(Vec(0, HALF_HEIGHT - 0.7, 0.05))
@@ -46,24 +47,30 @@ def declare_tags(
             signs.append(Tag(_sign(portal, title_of), "", *place))
     tags = []
     for distance, avatar, view, head, place in islice(_heads_on_screen(scene, root, speech, gui.size), MAX_TAGS):
-        opacity = round((1 - glm.smoothstep(*FADE_METRES, distance)) * FADE_STEPS) / FADE_STEPS
+        is_lit = avatar.name in scene.voices and not avatar.own
+        opacity = 1.0 if is_lit else round((1 - glm.smoothstep(*FADE_METRES, distance)) * FADE_STEPS) / FADE_STEPS
         if opacity and _in_sight(scene, root, view, head):
-            tags.append(Tag("" if avatar.own else avatar.name, speech.get(avatar.name, ""), *place, opacity))
+            tags.append(Tag("" if avatar.own else avatar.name, speech.get(avatar.name, ""), *place, opacity, is_lit))
     stack.declare([*signs, *tags])
+    return stack.lit
 
 
-def declare_map_tags(gui: Gui, camera: MapCamera, markers: list[Marker], speech: Speech, title_of: TitleOf) -> None:
-    tags = []
+def declare_map_tags(
+    gui: Gui, camera: MapCamera, markers: list[Marker], speech: Speech, title_of: TitleOf, talking: Collection[str]
+) -> set[str]:
+    """Likewise."""
+    stack, tags, speakers = TagStack(gui), [], {*speech, *talking}
     rise = max(0.6 * gui.size[1] / camera.span, 8)
-    for it in sorted((it for it in markers if it.name), key=lambda it: (it.name not in speech, it.metres))[:MAX_TAGS]:
+    for it in sorted((it for it in markers if it.name), key=lambda it: (it.name not in speakers, it.metres))[:MAX_TAGS]:
         x, y = camera.pixel(it.angle, it.metres, gui.size)
-        tags.append(Tag(it.name, speech.get(it.name, ""), x, y + rise))
+        tags.append(Tag(it.name, speech.get(it.name, ""), x, y + rise, is_lit=it.name in talking))
     for opening in camera.region.zone.openings:
         angle, metres = camera.region.projection.polar_of(opening.pose.position - opening.normal * 0.5)
         if opening.portal.slot is None and max(metres, camera.span / 2) < SIGN_RANGE_METRES:
             x, y = camera.pixel(angle, metres, gui.size)
             tags.append(Tag(_sign(opening.portal, title_of), "", x, y + rise))
-    TagStack(gui).declare(tags)
+    stack.declare(tags)
+    return stack.lit
 
 
 def declare_map_badges(gui: Gui, camera: MapCamera, looks: CropLooks) -> None:
@@ -94,7 +101,7 @@ def _heads_on_screen(
             if is_ahead and where == zone and not (own and (view.via or name not in speech)):
                 head = centre + rotation * (_HEAD + UP * (stature(scene, avatar) - HEIGHT) if avatar.worn else _HEAD)
                 if 1 < (distance := glm.distance(head, eye)) < FADE_METRES[1]:
-                    near.append((name not in speech, distance, avatar, view, head))
+                    near.append((name not in speech and name not in scene.voices, distance, avatar, view, head))
     for _, distance, avatar, view, head in sorted(near, key=itemgetter(0, 1)):
         place = view.camera.project(head + avatar.motion.pose.rotation * UP * 0.3, size)
         if place and place[1] > 0 and view.rect.left < 2 * place[0] / size[0] - 1 < view.rect.right:

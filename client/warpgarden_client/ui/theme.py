@@ -11,6 +11,7 @@ CARD: Colour = (52, 108, 114, 255)
 GOLD: Colour = (255, 214, 110, 255)
 FOCUS: Colour = (255, 160, 60, 255)
 LILAC: Colour = (226, 200, 255, 255)
+VOICE: Colour = (150, 232, 130, 255)
 SELECTION: Colour = (70, 130, 255, 90)
 ALARM: Colour = (190, 56, 52, 235)
 MARGIN = 12  # between widgets, and to the window's edge

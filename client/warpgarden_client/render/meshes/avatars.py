@@ -1,4 +1,4 @@
-"""How an avatar moves: it walks, jumps, swims, carries, sits, gestures, blinks and turns its head. No GL here."""
+"""How an avatar moves: it walks, jumps, swims, carries, sits, gestures, talks, blinks and turns its head. No GL here."""
 
 import math
 import zlib
@@ -19,6 +19,7 @@ MAX_STRIDES_PER_SECOND = 3.5
 BLINK_INTERVAL_SECONDS, BLINK_SECONDS = 3.7, 0.13
 SHUT = 0.85  # the share of their height that eyes lose
 EASING_SECONDS = 0.08
+TALKING_NOD_DEGREES = 5.0  # so that it shows from behind too
 
 _DEGREE = math.pi / 180
 _HIP_METRES = HIP[1]
@@ -28,6 +29,7 @@ class Posture(NamedTuple):
     trunk: Pose  # of the point between the feet
     bends: tuple[Quat, ...]  # from the trunk: of the head, the left arm and leg, and the right arm and leg
     shut: float  # how far the eyes are
+    mouth: float  # how far it is open
 
 
 def strides_per_second(speed: float) -> float:
@@ -49,6 +51,7 @@ class AnimationState(NamedTuple):
     swimming: float = 0.0
     head_yaw: float = 0.0
     head_pitch: float = 0.0
+    talking: float = 0.0  # it follows a voice's loudness at once, since easing would blur the syllables
 
 
 class _BodyPose(NamedTuple):
@@ -78,7 +81,7 @@ class Animator:
         self._before, self._states, self._seconds = self._states, {}, seconds
         self._ease = 1 - math.exp(-seconds / EASING_SECONDS)
 
-    def posture(self, avatar: SceneAvatar, *, swims: bool = False) -> Posture:
+    def posture(self, avatar: SceneAvatar, *, swims: bool = False, loudness: float = 0.0) -> Posture:
         """Advance an avatar's animation by this frame's time, and return how it stands."""
         name, (_, pose, velocity, grounded), _, carrying, appearance, _, (yaw, pitch), _ = avatar
         _, gesture, seat, _, _ = appearance or (None, None, None, None, None)
@@ -86,9 +89,10 @@ class Animator:
         speed, seconds, ease = math.hypot(local.x, local.z), self._seconds, self._ease
         walking, running = min(speed / 3, 1.0) if grounded else 0.0, glm.smoothstep(6.0, 12.0, speed)
         wanted = (walking, running, not grounded, carrying, bool(seat), bool(gesture), swims and not seat, yaw, pitch)
-        age, phase, latest, *was = self._before.get(name) or (_first_age(name), 1.2, gesture, *wanted)
+        age, phase, latest, *was, _ = self._before.get(name) or (_first_age(name), 1.2, gesture, *wanted, 0.0)
         phase += math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was, wanted, strict=True)]
+        eased.append(loudness)
         state = self._states[name] = AnimationState(age + seconds, phase, gesture or latest, *eased)
         return _posture(pose, state, self.bobs)
 
@@ -104,7 +108,7 @@ def _first_age(name: str) -> float:
 
 def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
     """It runs for each avatar in sight in each frame, so it makes few calls."""
-    age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch = state
+    age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch, mouth = state
     sway = math.sin(phase) * walking
     swing, out = sway * (40 + 25 * running), (28 + 85 * airborne) * (1 - 0.8 * carrying)
     bob = 0.05 * abs(math.cos(phase)) * walking + 0.008 * math.sin(2 * age)
@@ -118,6 +122,7 @@ def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
     if gesture and gesturing > 0.01:
         body_pose = _blended(body_pose, _gesture_pose(gesture, age), gesturing)
     rise, twist, stoop, left_forward, left_out, right_forward, right_out, nod, tilt = body_pose
+    nod += TALKING_NOD_DEGREES * mouth * bobs
     (centre, rotation), turn = pose, glm.angleAxis
     # A swimmer who lies forward comes up, and back, so that their head stays out of the water and over their place.
     lift, back = (0.12 + 0.55 * stoop / 90) * swimming, 0.7 * stoop / 90 * swimming
@@ -132,7 +137,7 @@ def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
         turn((legs + stride) * _DEGREE, RIGHT),
     )
     is_shut = age % BLINK_INTERVAL_SECONDS < BLINK_SECONDS or (gesturing > 0.5 and gesture in ("laugh", "bow"))
-    return Posture(Pose(hips - lean * UP * _HIP_METRES, lean), bends, SHUT * is_shut)
+    return Posture(Pose(hips - lean * UP * _HIP_METRES, lean), bends, SHUT * is_shut, mouth)
 
 
 def _blended(first: Sequence[float], second: _BodyPose, share: float) -> Sequence[float]:

@@ -32,6 +32,7 @@ class Piece(NamedTuple):
     arm: Sequence[Bit] = ()
     leg: Sequence[Bit] = ()
     eyes: Sequence[Bit] = ()  # on the head, and they blink
+    mouth: Sequence[Bit] = ()  # on the head, and it shows only while its wearer talks
     back_hair: Sequence[Bit] = ()  # on the head, unless under a hood
     high_hair: Sequence[Bit] = ()  # on the head, unless under a hood or a hat
     hides: tuple[str, ...] = ()  # which of the two above
@@ -90,6 +91,7 @@ _CHEEKS, _LIPS = _on_face(0.21, 1.23, (0.11, 0.07), PINK), "#b8564d"
 _MOUTH = _on_face(0, 1.2, (0.08, 0.04), _LIPS)
 _SMILE = _on_face(0.03, 1.2, (0.09, 0.025), _LIPS, 22)
 _FRECKLES = [_on_face(x, y, (0.022, 0.022), "#b0683f") for x, y in ((0.16, 1.24), (0.2, 1.26), (0.21, 1.22))]
+_OPEN_MOUTH = ball((0, 1.17, -0.33), (0.18, 0.16, 0.07), "#5e2228", (-24, 0, 0))
 _FACES = {
     "bright": Piece([_CHEEKS, _MOUTH], eyes=_EYES),
     "smiley": Piece(
@@ -451,7 +453,7 @@ _EXTRAS = {
 
 PIECES: Mapping[str, Mapping[str, Piece]] = {
     "body": dict.fromkeys(BUILDS, _HEAD),
-    "face": _FACES,
+    "face": {name: face._replace(mouth=[_OPEN_MOUTH]) for name, face in _FACES.items()},
     "hair": _HAIRS,
     "hat": _HATS,
     "top": _TOPS,

@@ -12,11 +12,12 @@ from .mesh import IndexedMesh, indexed, linear, mirrored_meshes
 
 TRUNK, HEAD, LEFT_ARM, LEFT_LEG, RIGHT_ARM, RIGHT_LEG = range(6)
 HIP, SHOULDER, NECK = (0.15, 0.42, 0.0), (0.25, 0.9, 0.0), (0.0, 1.03, 0.0)
-FIGURE_LAYOUT = (3, 3, 3, 3, 3)  # position from the joint, normal, colour; row, joint and whether it blinks; pivot
+FIGURE_LAYOUT = (3, 3, 3, 3, 3)  # position from the joint, normal, colour; row, joint and which feature; pivot
 ROW_COLUMN = 9
 
 _JOINTS = {"trunk": (TRUNK,), "arm": (LEFT_ARM, RIGHT_ARM), "leg": (LEFT_LEG, RIGHT_LEG)}
-_JOINTS |= dict.fromkeys(("head", "eyes", "back_hair", "high_hair"), (HEAD,))
+_JOINTS |= dict.fromkeys(("head", "eyes", "mouth", "back_hair", "high_hair"), (HEAD,))
+_FEATURES = {"eyes": 1, "mouth": 2}  # the parts of a face that joints.glsl moves
 _OF_SKIN = -1.0  # as a share of the tint
 
 
@@ -61,7 +62,7 @@ def _piece_mesh(slot: str, name: str, hidden: tuple[str, ...], fine: bool) -> In
             for mesh in mirrored_meshes(_part(bit), share, smooth=True, fine=fine and size >= 0.065):
                 for joint in joints:
                     columns = np.zeros((len(mesh), sum(FIGURE_LAYOUT)), np.float32)
-                    columns[:, :10], columns[:, 10:12] = mesh[:, :10], (joint, group == "eyes")
+                    columns[:, :10], columns[:, 10:12] = mesh[:, :10], (joint, _FEATURES.get(group, 0))
                     columns[:, 1] -= NECK[1] * (joint == HEAD)
                     meshes.append(columns)
     return indexed(np.concatenate(meshes)) if meshes else None

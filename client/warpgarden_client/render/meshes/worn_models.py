@@ -23,6 +23,7 @@ from .figure import HIP, NECK
 
 LAP_SHARE, LAP_DEGREES = 0.4, 80.0  # how far up its height a body bends to sit, and by how much
 HAT_SINK_METRES = 0.04  # into the top of a body, which is seldom flat
+TALKING_METRES = 0.04  # a model has no mouth that the game knows of, so it bobs with its voice
 STAND_INS: dict[ClipName, ClipName] = {"walk": "run", "run": "walk"}
 
 
@@ -105,7 +106,7 @@ def _sway(fit: Fit, state: AnimationState, bobs: bool) -> _Sway:
     resting = (1 - state.walking) * bobs * ("idle" not in fit.clips)
     step, leaning = math.sin(state.phase), 1.0 if fit.is_upright else 0.35  # a long body would dig its nose in
     sway = _Sway(
-        0.14 * abs(step) * hopping + 0.03 * math.sin(4 * age) * paddling * bobs,
+        0.14 * abs(step) * hopping + (0.03 * math.sin(4 * age) * paddling + TALKING_METRES * state.talking) * bobs,
         0.0,
         ((5 + 8 * state.running) * hopping + 45 * state.walking * paddling * fit.is_upright) * leaning,
         7 * step * hopping + 1.2 * math.sin(2 * age) * resting + 4 * math.sin(3 * age) * paddling * bobs,

@@ -11,7 +11,7 @@ from warpgarden_shared.geometry import FORWARD, Vec
 
 def test_an_avatar_stands_walks_runs_jumps_and_carries_each_in_its_own_way():
     def hands(it):
-        (position, lean), (_, left, _, right, _), _ = Animator().posture(it)
+        (position, lean), (_, left, _, right, _), *_ = Animator().posture(it)
         return [position + lean * (Vec(0, 0.9, 0) + arm * Vec(0, -0.36, 0)) for arm in (left, right)]
 
     standing, walking, running = (hands(avatar(FORWARD * speed)) for speed in (0, 5, 15))
