@@ -134,6 +134,7 @@ class _App:
         self._apply_settings()
         gui, game, menu, pads = self._gui, self._router.game, self._menus.top, self._router.gamepads
         self._router.update_capture()
+        self._router.update_talk_button()
         if hidden := bool(menu and menu.hides_world):
             clear(gui.pixels, PLAIN_SKY)
         if game:
@@ -148,6 +149,8 @@ class _App:
             gui.begin_modal()
             menu.declare(gui)
         self._router.pad_typing.declare(gui)
+        if game and not self._hotkeys.wants_screenshot:
+            game.voice.declare_mark(gui, 2 if menu else game.mark_height)
         self._hotkeys.finish_frame()
 
     def _show_main_menu(self, error: str = "", offered_link: str = "") -> None:
@@ -223,6 +226,7 @@ class _App:
             attempt.thread, self._gui, self._renderer, self._speakers, self._preferences, self._pause, self._ask
         )
         self._router.game = game
+        game.voice.set_focus(has_focus=self._router.has_focus)
         freeze_what_lasts()
         self._menus.show()
         self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
@@ -360,6 +364,7 @@ class _App:
     def _leave(self, error: str = "") -> None:
         if self._router.game:
             self._router.game.luggage.pack_to_leave()
+            self._router.game.voice.close()
         self._router.game, self._is_from_command_line = None, False
         self._speakers.play((), StereoGain())
         self._cancel_joining()

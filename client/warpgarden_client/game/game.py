@@ -55,6 +55,7 @@ from .pending_calls import PendingCalls
 from .place_controls import PlaceControls
 from .planet_controls import PlanetControls
 from .scoreboards import Scoreboards
+from .voice_controls import VoiceControls
 
 OUTCOME_SECONDS = 6.0  # how long the result of a hide-and-seek round is shown
 DRAG_BUTTONS = ("MOUSE_LEFT", "MOUSE_RIGHT")
@@ -109,6 +110,7 @@ class Game:
         self.commands = CommandControls(
             session, self.calls.submit, ask, self.chat, self.courses, self._run_command, self._walk, self._switch
         )
+        self.voice = VoiceControls(session, self.calls.submit, speakers, preferences, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
         self._key_line = KeyLine(preferences)
@@ -133,6 +135,11 @@ class Game:
             self.text_input or self.session.ended or self._camera.in_map or self._preferences.settings.drag_to_look
         )
         return self._mode.captures_mouse and not is_free
+
+    @property
+    def mark_height(self) -> int:
+        """Where the microphone's mark is clear of the mode's widgets, and of the line that is typed in the chat."""
+        return 2 if isinstance(self._mode, Panel) else self._mode.bottom_margin + 4 * MARGIN
 
     @property
     def has_build_camera(self) -> bool:
@@ -165,7 +172,7 @@ class Game:
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.party.update(now)
-        scene = self._scoreboards.update_scene(scene, now)
+        scene = self.voice.update_scene(self._scoreboards.update_scene(scene, now), now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds))
         scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
         self.hints.update(seconds)
@@ -176,7 +183,8 @@ class Game:
             self._mode.declare(gui)
             return
         minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
-        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap, session.titles.label)
+        lit = draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap, session.titles.label)
+        self.voice.declare_talkers(gui, scene, lit)
         if paused:
             return
         if self._preferences.settings.minimap:
@@ -189,6 +197,7 @@ class Game:
                 top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")
             top = self.course_controls.declare(gui, keys, top, is_building=self._mode is self._build)
             top = self.party.declare(gui, top, is_building=self._mode is self._build)
+            top = self.voice.declare_hint(gui, scene, top, seconds)
         self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
         if corner and self.has_build_camera and not isinstance(self._mode, Panel):

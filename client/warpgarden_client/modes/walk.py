@@ -60,8 +60,9 @@ class WalkMode(Mode):
             hands += ", with {fine} on the floor" * (not self._session.carrying)
             return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
         more = "{courses} courses" if self._session.course else "{build} build · {courses} courses"
+        talk = " · {talk} talk" * (bool(self._session.players) and ALLOWED)
         if self._preferences.on_pad:
-            return f"{hands} · {more} · {{people}} places · {{gestures}} gestures · {{menu}} menu"
+            return f"{hands} · {more}{talk} · {{people}} places · {{gestures}} gestures · {{menu}} menu"
         if self._preferences.settings.drag_to_look:
             hands = f"Drag to look · {hands}"
         elif not self.captures_mouse:
@@ -72,7 +73,9 @@ class WalkMode(Mode):
             "{walk} walk · "
             + hands
             + f" · {more}"
-            + " · {map} map · {chat} chat · {gestures} gestures · {people} places · {help} keys"
+            + " · {map} map · {chat} chat"
+            + talk
+            + " · {gestures} gestures · {people} places · {help} keys"
         )
 
     def act(self, action: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
@@ -86,6 +86,8 @@ def _known_actions(keys: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...
 
 _Keys = Annotated[dict[str, Annotated[tuple[str, ...], BeforeValidator(_key_names)]], AfterValidator(_known_actions)]
 _Volume = Annotated[float, Field(strict=True, ge=0, le=1)]
+_PlayerVolume = Annotated[float, Field(strict=True, ge=0, le=2)]
+Talk = Literal["off", "push", "open"]  # the microphone stays closed, sends while a key is held, or sends any speech
 
 
 class Settings(ConfigModel):
@@ -108,6 +110,8 @@ class Settings(ConfigModel):
     music_volume: _Volume = 0.7
     output_device: str = ""  # by name; empty for the system's default
     microphone: str = ""
+    talk: Talk = "off"
+    player_volumes: dict[str, _PlayerVolume] = Field(default_factory=dict)  # of their voices, by name
     cone: ConeSettings = ConeSettings()
     minimap: StrictBool = True
     quality: Preset = "auto"

@@ -19,6 +19,7 @@ from .board import HEIGHT, WIDTH, Board, Services, columns
 from .listing import Polled
 
 REPORT_PHRASES = ("Rude in chat.", "Pesters me.", "Wrecks things.", "Offensive name.")
+VOLUMES = (0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
 BUTTON_PITCH = 44  # the most
 ADVICE = "Someone whom you trust may build in your places. A link is a pair of gates between your planets."
 
@@ -58,12 +59,22 @@ class PersonPanel(Board):
 
     def _declare_buttons(self, gui: Gui, person: Person, area: Area) -> None:
         facts = [self._whereabouts(person), *["Trusts you"] * person.trusts_me]
-        buttons = list(self._buttons(person))
-        pitch = min(area.height / (len(buttons) + 1), BUTTON_PITCH)
+        buttons, has_voice = list(self._buttons(person)), ALLOWED
+        pitch = min(area.height / (len(buttons) + 1 + has_voice), BUTTON_PITCH)
         row = Area(area.x, area.top - pitch + GAP, area.width, pitch - GAP)
         gui.line(" · ".join(facts + [f"{person.ping_ms} ms"] * person.is_playing), row, size=10, ink=GOLD)
         for number, (label, on_click) in enumerate(buttons, start=1):
             gui.button(label, row._replace(y=row.y - number * pitch), on_click, size=10)
+        if has_voice:
+            volume = self._services.preferences.settings.player_volumes.get(self._name, 1.0)
+            last = row._replace(y=row.y - (len(buttons) + 1) * pitch)
+            gui.stepper("Voice", f"{volume:.0%}" if volume else "Silent", last, partial(self._step_volume, volume))
+
+    def _step_volume(self, volume: float, step: int) -> None:
+        preferences = self._services.preferences
+        volume = next((it for it in VOLUMES[::step] if (it - volume) * step > 0), volume)
+        volumes = preferences.settings.player_volumes | {self._name: volume}
+        preferences.change(player_volumes={name: it for name, it in volumes.items() if it != 1})
 
     def _buttons(self, person: Person) -> Iterator[tuple[str, Callback]]:
         name, session = person.name, self._session
@@ -85,7 +96,7 @@ class PersonPanel(Board):
         if person.is_blocked:
             yield "Unblock", command("unblock")
         else:
-            yield "Block", command("block", f"You no longer get {name}'s chat or letters. They are not told.")
+            yield "Block", command("block", f"You no longer get {name}'s chat, voice or letters. They are not told.")
         yield "Report to the admins", self._report
 
     def _write_letter(self) -> None:
