@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from pyglm import glm
 
-from ..modes.mode import Ask, Submit
+from ..modes.mode import Ask
 from ..render.scene import Scene
 from ..session.session import Session, clock
+from ..session.voice import Ear
 from ..settings.settings import Preferences
 from ..sound.speakers import Speakers
 from ..sound.talkers import Talkers
@@ -26,20 +27,19 @@ QUESTION = (
     "Players near you will hear you while you hold {key}. A mark shows whenever you are sending, and nothing is "
     "stored.\n\nYou hear the others either way. Sound, in Settings, has more choices."
 )
-SWITCHED_OFF = "voice is off in this world"
 
 
 class VoiceControls:
-    def __init__(self, session: Session, submit: Submit, speakers: Speakers, preferences: Preferences, ask: Ask) -> None:
+    def __init__(self, session: Session, speakers: Speakers, preferences: Preferences, ask: Ask) -> None:
         self._session, self._speakers, self._preferences, self._ask = session, speakers, preferences, ask
-        self._transmitter, self._talkers = Transmitter(session.voice.send), Talkers()
+        self._transmitter, self._talkers = Transmitter(session.voice.send, session.voice.finish), Talkers()
         self._held: set[str] = set()  # the keys that talk and are down
         self._is_hushed = False  # whether the player has shut their open microphone
         self._has_focus = True
         self._note = ("", -math.inf)  # and the time at which it disappears
         self._hint, self._hint_seconds = "", HINT_SECONDS
         speakers.mixer.add(session.voice, "voices")
-        START
+        session.voice.start()
 
     def close(self) -> None:
         self._transmitter.gate = "shut"
@@ -80,9 +80,9 @@ class VoiceControls:
             microphone.remove_listener(self._transmitter.take)
         self._set_gate()
         session.voice.volumes = settings.player_volumes
+        # The map does not turn as the player does, and a voice should come from the side on which it shows them.
+        session.voice.ear = Ear((body := session.body).zone, body.eye, body.frame) if scene.map_camera else None
         voices = self._talkers.update(session.voice.levels, now)
-        if self._transmitter.is_sending and not self._why_unheard:
-            voices = {**voices, session.name: self._transmitter.loudness}
         return replace(scene, voices=voices) if voices else scene
 
     def declare_talkers(self, gui: Gui, scene: Scene, tagged: Collection[str]) -> None:
@@ -107,14 +107,18 @@ class VoiceControls:
 
     @property
     def _is_allowed(self) -> bool:
-        ALLOWED
+        return self._session.voice.problem is None
 
     @property
     def _why_unheard(self) -> str:
-        if not self._is_allowed:
-            return SWITCHED_OFF
-        WHY
-        return "no microphone was found, or it is not allowed" if self._speakers.microphone.is_missing else ""
+        voice, microphone = self._session.voice, self._speakers.microphone
+        if (status := voice.status) is None:
+            return voice.problem or "Voice is not connected."
+        if status.is_muted:
+            return "An admin has muted you."
+        if microphone.is_missing:
+            return "No microphone answers."
+        return "Your microphone hears nothing." if microphone.is_dead else ""
 
     @property
     def _key(self) -> str:
@@ -125,13 +129,16 @@ class VoiceControls:
             if why := self._why_unheard:
                 return voice_hud.unheard(why)
             if self._transmitter.is_sending:
-                return voice_hud.sending(self._transmitter.loudness)
+                status = self._session.voice.status
+                return voice_hud.sending(self._transmitter.loudness, status.party if status else ())
         if clock() < self._note[1]:
             return Mark(self._note[0])
         if self._preferences.settings.talk != "open" or not self._is_allowed or self._session.ended:
             return None
         if not self._has_focus:
             return Mark("Microphone shut until you come back")
+        if not self._is_hushed and (why := self._why_unheard):
+            return voice_hud.unheard(why)
         key = self._preferences.shown_keys.label("talk")
         return Mark(f"Microphone shut · {key} opens" if self._is_hushed else f"Microphone open · {key} shuts")
 

@@ -60,7 +60,7 @@ class WalkMode(Mode):
             hands += ", with {fine} on the floor" * (not self._session.carrying)
             return "{walk} walk · Mouse aim · " + hands + " · Wheel zoom · {map} 3D · {help} keys"
         more = "{courses} courses" if self._session.course else "{build} build · {courses} courses"
-        talk = " · {talk} talk" * (bool(self._session.players) and ALLOWED)
+        talk = " · {talk} talk" * (bool(self._session.players) and not self._session.voice.problem)
         if self._preferences.on_pad:
             return f"{hands} · {more}{talk} · {{people}} places · {{gestures}} gestures · {{menu}} menu"
         if self._preferences.settings.drag_to_look:

@@ -15,10 +15,10 @@ TAIL_FRAMES = 6  # sent after the key has come up, since people let go before th
 class Transmitter:
     """The window sets `gate` and reads how things stand, while the microphone's thread calls `take`."""
 
-    def __init__(self, send: Callable[[Frame], object]) -> None:
+    def __init__(self, send: Callable[[Frame], object], finish: Callable[[], object]) -> None:
         self.gate: Gate = "shut"
         self.loudness = 0.0  # of the latest frame that was sent
-        self._send, self._detector = send, VoiceDetector()
+        self._send, self._finish, self._detector = send, finish, VoiceDetector()
         self._tail_frames, self._has_just_sent = 0, False
 
     @property
@@ -40,9 +40,12 @@ class Transmitter:
             frames[0] = _faded(frames[0], 0, 1)
         if frames and is_last:
             frames[-1] = _faded(frames[-1], 1, 0)
-        self._has_just_sent, self.loudness = bool(frames) and not is_last, loudness(decibels(frame)) if frames else 0.0
+        was_speaking, self._has_just_sent = self._has_just_sent, bool(frames) and not is_last
+        self.loudness = loudness(decibels(frame)) if frames else 0.0
         for it in frames:
             self._send(it)
+        if was_speaking and not self._has_just_sent:
+            self._finish()
 
 
 def _faded(frame: Frame, start: float, end: float) -> Frame:

@@ -20,12 +20,14 @@ class Mark(NamedTuple):
     loudness: float | None = None  # for a meter
 
 
-def sending(loudness: float) -> Mark:
-    return Mark("Talking", INK, VOICE, loudness)
+def sending(loudness: float, party: Sequence[str]) -> Mark:
+    """It names the party, who hear from wherever they are."""
+    friends = party[0] if len(party) == 1 else f"{len(party)} friends"
+    return Mark(f"Talking, also to {friends}" if party else "Talking", INK, VOICE, loudness)
 
 
 def unheard(why: str) -> Mark:
-    return Mark(f"Nobody can hear you: {why}", PAPER, ALARM)
+    return Mark(f"Nobody can hear you. {why}", PAPER, ALARM)
 
 
 def declare_mark(gui: Gui, mark: Mark, y: float) -> None:

@@ -139,7 +139,7 @@ async def hands(context, world, player):
     window.get_framebuffer_size = window.get_size
     with (
         patch.multiple(module, Gui=lambda window: player.gui, Renderer=lambda settings: game._renderer, Speakers=Mock),
-        patch.multiple("warpgarden_client.game.game", draw_scene=Mock(), draw_minimap=Mock()),
+        patch.multiple("warpgarden_client.game.game", draw_scene=Mock(return_value=set()), draw_minimap=Mock()),
         patch.object(player.gui._batch, "draw"),
         patch("warpgarden_client.input.keyboard.allow_input_method"),
         patch.object(game, "_soundscape", Mock(**{"update.return_value": ()})),

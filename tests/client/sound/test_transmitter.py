@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -14,11 +16,12 @@ def syllable(level, seconds):
 
 def sent_of(frames, *gates):
     """The frames that are sent, by the number of the one that was being taken. The last gate stays."""
-    sent = []
-    transmitter = Transmitter(lambda frame: sent.append((number, frame)))
+    sent, finish = [], Mock()
+    transmitter = Transmitter(lambda frame: sent.append((number, frame)), finish)
     for number, frame in enumerate(frames):  # noqa: B007
         transmitter.gate = gates[min(number, len(gates) - 1)]
         transmitter.take(frame.astype(np.int16))
+    assert finish.called != transmitter.is_sending
     return sent, transmitter
 
 

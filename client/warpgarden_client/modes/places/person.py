@@ -59,7 +59,7 @@ class PersonPanel(Board):
 
     def _declare_buttons(self, gui: Gui, person: Person, area: Area) -> None:
         facts = [self._whereabouts(person), *["Trusts you"] * person.trusts_me]
-        buttons, has_voice = list(self._buttons(person)), ALLOWED
+        buttons, has_voice = list(self._buttons(person)), not self._session.voice.problem
         pitch = min(area.height / (len(buttons) + 1 + has_voice), BUTTON_PITCH)
         row = Area(area.x, area.top - pitch + GAP, area.width, pitch - GAP)
         gui.line(" · ".join(facts + [f"{person.ping_ms} ms"] * person.is_playing), row, size=10, ink=GOLD)
