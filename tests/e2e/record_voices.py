@@ -87,7 +87,9 @@ def picture(said, heard):
             pen.line((x, middle - column.max() * STRIP / 2, x, middle - column.min() * STRIP / 2), 255)
     windows = np.lib.stride_tricks.sliding_window_view(heard.mean(axis=1), 512)[::128] * np.hanning(512)
     shades = (20 * np.log10(np.abs(np.fft.rfft(windows)) + 1e-9) + 70) * 2.6
-    image.paste(Image.fromarray(shades.T[::-1].clip(0, 255).astype(np.uint8)).resize((WIDTH, 2 * STRIP)), (0, 3 * STRIP))
+    image.paste(
+        Image.fromarray(shades.T[::-1].clip(0, 255).astype(np.uint8)).resize((WIDTH, 2 * STRIP)), (0, 3 * STRIP)
+    )
     return image
 
 

@@ -118,7 +118,9 @@ class PartyPanel(Panel):
             gui.text(note, area.x, area.top, anchor_y=1, width=area.width, ink=MUTED)
             return
         if not session.voice.problem:
-            gui.button("Hear friends anywhere", next(rows), self._switch_party, chosen=session.voice.party, icon="sound")
+            gui.button(
+                "Hear friends anywhere", next(rows), self._switch_party, chosen=session.voice.party, icon="sound"
+            )
         if 0 < len(away) <= MAX_GATHERED:
             gui.button(
                 "Gather everyone here", next(rows), partial(self._run, f"/gather {' '.join(away)}"), icon="friends"

@@ -18,7 +18,7 @@ def sent_of(frames, *gates):
     """The frames that are sent, by the number of the one that was being taken. The last gate stays."""
     sent, finish = [], Mock()
     transmitter = Transmitter(lambda frame: sent.append((number, frame)), finish)
-    for number, frame in enumerate(frames):  # noqa: B007
+    for number, frame in enumerate(frames):
         transmitter.gate = gates[min(number, len(gates) - 1)]
         transmitter.take(frame.astype(np.int16))
     assert finish.called != transmitter.is_sending

@@ -1,4 +1,4 @@
-"""How an avatar moves: it walks, jumps, swims, carries, sits, gestures, talks, blinks and turns its head. No GL here."""
+"""How an avatar moves: it walks, jumps, swims, carries, sits, gestures, talks, blinks and looks. No GL here."""
 
 import math
 import zlib
