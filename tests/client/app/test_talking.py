@@ -77,6 +77,7 @@ async def test_the_first_press_asks_and_then_the_key_talks_anywhere_but_in_a_tex
         assert not is_sent(window)
         router.on_key_release(key.K, 0)
 
+    game.luggage = Mock()
     window.app._leave()
     assert not window.microphone.is_wanted
 

@@ -138,7 +138,7 @@ async def hands(context, world, player):
     game, window = player.game, Mock(scale=1.0, width=SIZE[0], height=SIZE[1], get_size=lambda: SIZE)
     window.get_framebuffer_size = window.get_size
     with (
-        patch.multiple(module, Gui=lambda window: player.gui, Renderer=lambda settings: game._renderer, Speakers=Mock),
+        patch.multiple(module, Gui=lambda window: player.gui, Renderer=lambda settings: game._renderer),
         patch.multiple("warpgarden_client.game.game", draw_scene=Mock(return_value=set()), draw_minimap=Mock()),
         patch.object(player.gui._batch, "draw"),
         patch("warpgarden_client.input.keyboard.allow_input_method"),
