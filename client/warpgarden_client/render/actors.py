@@ -22,8 +22,7 @@ from .gl.instances import UNTINTED, Instances, instance
 from .gl.poses import Figure, figure
 from .meshes import avatars
 from .meshes.avatars import Posture
-from .meshes.worn_models import posed_body, posed_hat, under_hat
-from .models.costume_drawing import Wearer
+from .meshes.worn_models import Wearer, posed_body, posed_hat, under_hat
 from .scene import Scene, SceneAvatar
 from .view_tree import NO_CLIP, Plane, RenderView
 from .water import is_swimming, sea_radius, submersion, wading_depth

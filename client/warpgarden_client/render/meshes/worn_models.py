@@ -1,6 +1,7 @@
 """How a worn model moves. A body plays its clips, or else it bobs along, and a hat keeps to the head. No GL here."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from warpgarden_shared.movement.collision import HEIGHT
 from ...session.fittings import Worn, WornModel
 from ...session.interpolation import Motion
 from ..costumes import CROWN_METRES, SEAT_METRES, WET_SHARE, floating, has_lap
+from ..view_tree import Plane
 from .avatars import AnimationState, Posture
 from .clothes import BUILDS, PIECES
 from .figure import HIP, NECK
@@ -32,6 +34,9 @@ class PosedModel(NamedTuple):
     base: Pose  # of the middle of its base
     joints: Floats | None = None  # as one of a clip's poses
     lap_degrees: float = 0.0
+
+
+Wearer = tuple[str, Iterable[PosedModel], Plane]  # a name, what they wear, and where a portal cuts them
 
 
 class _Sway(NamedTuple):
