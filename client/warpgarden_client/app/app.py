@@ -286,6 +286,7 @@ class _App:
                 Entry("Your planet", "planet", partial(self._show_planet, game)),
                 Entry("Your rooms", "door", lambda: menus.push(RoomsMenu(menus, game))),
                 Entry("Wardrobe", "shirt", partial(self._open_wardrobe, game)),
+                Entry("Models", "cube", partial(self._resume_with, game.models.open_panel)),
                 Entry("House rules", "lock", partial(self._resume_with, game.commands.show_house_rules)),
             ],
             "Play": [

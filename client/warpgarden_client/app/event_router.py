@@ -9,6 +9,7 @@ from ..input import gamepad, keyboard
 from ..input.wheel import Wheel
 from ..menus.bindings import KeysMenu
 from ..menus.menu import Menus
+from ..session.model_files import is_model
 from ..settings.pad_bindings import MENU_KEYS
 from ..ui.text_input import TextInput
 from .hotkeys import Hotkeys
@@ -122,12 +123,16 @@ class EventRouter:
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         if self.game is None:
-            self._hotkeys.show_toast("Enter a world first, and then drop the layout on the window.")
+            self._hotkeys.show_toast("Enter a world first, and then drop it on the window.")
             return
         self._menus.show()
+        files = [Path(it) for it in paths]
+        if any(map(is_model, files)) or not any(".json" in it.name.lower() for it in files):
+            self.game.models.add(files)
+            return
         shelf = self.game.show_layouts().own
-        for path in paths:
-            shelf.add_file(Path(path))
+        for path in files:
+            shelf.add_file(path)
 
     def on_activate(self) -> None:
         # On macOS pyglet has just taken the mouse again, if it was captured when the window lost the focus.

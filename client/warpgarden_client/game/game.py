@@ -21,6 +21,7 @@ from ..modes.course_list import CourseList
 from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
+from ..modes.models.services import Services
 from ..modes.panel import Panel
 from ..modes.photo import PhotoMode
 from ..modes.sharing.panel import LayoutPanel
@@ -50,6 +51,7 @@ from .hints import Hints
 from .key_line import KeyLine
 from .luggage_keeper import LuggageKeeper
 from .mail_controls import MailControls
+from .model_controls import ModelControls
 from .party_controls import PartyControls
 from .pending_calls import PendingCalls
 from .place_controls import PlaceControls
@@ -104,6 +106,8 @@ class Game:
             session, self.calls.submit, renderer.thumbnails, preferences, self._walk, self._switch
         )
         self.places.on_open = lambda: None if session.builder.admin else self.hints.complete("friends")
+        services = Services(session, self.calls.submit, renderer.thumbnails, preferences, self._take_model)
+        self.models = ModelControls(services, self._under_panels, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
         self.commands = CommandControls(
@@ -260,6 +264,8 @@ class Game:
             self._switch(
                 GestureWheel(self.session, self.calls.submit, self._renderer.thumbnails, self._gui, self._walk)
             )
+        elif action == "add_model":
+            self.models.choose_file()
         elif action == "camera":
             self._camera.toggle_camera()
         elif action == "map":
@@ -429,6 +435,16 @@ class Game:
     def _start_building(self) -> None:
         self._switch(build := self._build_mode())
         build.begin()
+
+    def _under_panels(self) -> Mode:
+        return self._build if self._build and self._mode is self._build else self._walk
+
+    def _take_model(self, name: str) -> Mode:
+        if is_copy(self.session.zone):
+            self.chat.warn(self._preferences.shown_keys.format_keys(NO_BUILDING))
+            return self._walk
+        (build := self._build_mode()).begin(name)
+        return build
 
     def _build_mode(self) -> BuildMode:
         if self._build is None:

@@ -64,7 +64,10 @@ class BuildMode(Mode):
         self._open_tool = open_tool
         self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.zone.catalogue, preferences
-        self._palette = Palette(self.catalogue, thumbnails.kind_image, self._choose, self._paint, self._mix_paint)
+        self._add_model = partial(open_tool, "add_model")
+        self._palette = Palette(
+            self.catalogue, thumbnails.kind_image, self._choose, self._paint, self._mix_paint, self._add_model
+        )
         self._thumbnails, self._saver = thumbnails, saver
         self._last_kind = self._palette.listed[0]
         self._hand: Hand | None = None
@@ -102,11 +105,14 @@ class BuildMode(Mode):
     def text_input(self) -> TextInput | None:
         return self._palette.search if self._palette.search.is_open else None
 
-    def begin(self) -> None:
-        """Start building, with the kind that was last in hand."""
+    def begin(self, name: str = "") -> None:
+        """Start building, with the kind of that name, or else the one that was last in hand."""
         self._selection.ids, self.next_mode = [], None
         self._palette.search.close(clear=True)  # an old search would hide the rest of the catalogue
         self._follow_catalogue()
+        if name in self.catalogue:
+            self._last_kind, self._tint = self.catalogue[name], None
+            self._palette.turn_to(self._last_kind)
         self._choose(self._last_kind)
 
     def _follow_catalogue(self) -> None:
@@ -345,6 +351,7 @@ class BuildMode(Mode):
             self._panels.settings(self._pointed)
         elif self._preferences.on_pad:  # which has no cursor to reach the palette's buttons
             more = listed_buttons(self.act, {"grid": self._grid, "fine": self._is_fine})
+            more.append(ToolButton("Add a model…", self._add_model, False))
             tools = [ToolButton("Colour…", self._mix_paint, False), *self._palette.tools, *more]
             self.next_mode = ToolMenu(tools, self)
         else:

@@ -15,6 +15,7 @@ from .mode import Ask, Submit
 class LayoutSaver:
     def __init__(self, session: Session, submit: Submit, ask: Ask) -> None:
         self._session, self._submit, self._ask = session, submit, ask
+        self.with_models = True  # whether a file carries the models that it uses
 
     def save(
         self,
@@ -26,7 +27,8 @@ class LayoutSaver:
         """Save the zone's items, or `only` some. `on_saved` gets the file, and how many it holds."""
 
         def write(path: Path) -> None:
-            self._submit(self._session.save_layout(path, only=only), on_error, lambda count: on_saved(path, count))
+            saving = self._session.save_layout(path, only=only, models=self.with_models)
+            self._submit(saving, on_error, lambda count: on_saved(path, count))
 
         def write_or_ask(found: tuple[Path, str | None]) -> None:
             path, contents = found

@@ -33,6 +33,7 @@ from .meshes.avatars import Animator
 from .meshes.mesh import matrix_of, sphere
 from .meshes.pieces import CACHED_KINDS, kind_mesh, placed_points
 from .meshes.worn_models import posed_body, posed_hat, under_hat
+from .model_stage import marked, stage_for
 from .models.costume_drawing import CostumeDrawing
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
@@ -112,6 +113,26 @@ class Thumbnails:
             self._solids.draw_see_through(((piece, where) for piece, where in placed if piece.opacity < 1), 0)
 
         return self._render(eye, rotation, size, draw)
+
+    def has_mesh(self, kind: Kind) -> bool:
+        """Whether a model would be drawn as itself. If not, its mesh is sent for."""
+        return bool(kind.mesh and self._solids.models.store.get(kind.mesh.hash))
+
+    def fitting_image(self, kind: Kind, outfit: Outfit, yaw: float, size: tuple[int, int]) -> Image.Image:
+        """A model with its solids, beside an avatar. Both have turned by `yaw` from facing the camera."""
+        (feet, eye, rotation), turn = stage_for(kind, size, FIELD_OF_VIEW_DEGREES), turned(yaw)
+        placed = placed_pieces(Catalogue([kind]), [Item(0, kind.name, "", xyz(ZERO), xyzw(turn))])
+        motion = Motion("", Pose(feet + Vec(0, HEIGHT / 2, 0), turn), ZERO, True)
+        posture = Animator().posture(SceneAvatar("", motion, appearance=Appearance(outfit.look)))
+
+        def draw() -> None:
+            self._solids.plain_figure.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.figures.draw([figure("picture", outfit, posture, NO_CLIP)])
+            self._solids.plain.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.draw_pieces(placed)
+
+        camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW_DEGREES)
+        return marked(self._render(eye, rotation, size, draw), kind, lambda it: camera.project(turn * it, size))
 
     def avatar_image(self, outfit: Outfit, yaw: float, size: tuple[int, int], worn: Worn = NOTHING) -> Image.Image:
         """An image of an avatar that has turned by `yaw` from facing the camera."""

@@ -1,7 +1,7 @@
 """Layout files on the player's own machine."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -66,8 +66,11 @@ def read(path: Path) -> layout_file.Layout:
 def read_to_share(path: Path) -> bytes:
     """For a code or the gallery, which must stay small. So large models are left out."""
     data, models = read_bytes(path), read(path).models
-    is_large = sum(len(it.mesh) for it in models) > MAX_SHARED_MODEL_BYTES
-    return layout_models.without_models(data) if is_large else data
+    return layout_models.without_models(data) if are_too_large_to_share(models) else data
+
+
+def are_too_large_to_share(models: Iterable[layout_models.CarriedModel]) -> bool:
+    return sum(len(it.mesh) for it in models) > MAX_SHARED_MODEL_BYTES
 
 
 def read_bytes(path: Path) -> bytes:

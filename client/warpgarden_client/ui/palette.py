@@ -22,6 +22,7 @@ TILE_WIDTH, TILE_HEIGHT, GAP, ARROW_WIDTH = 78, 66, 4, 22
 BOTTOM, LINE_HEIGHT, FINDER_WIDTH, MAX_WIDTH = 6, 24, 116, 1400
 CATEGORY_WIDTH, CATEGORY_HEIGHT, CATEGORY_COLUMNS = 146, 40, 4
 ALL = "all kinds"
+MIN_WIDTH_FOR_OWN = 600  # a narrower palette has no room for the tile that adds a model
 
 
 class ToolButton(NamedTuple):
@@ -38,14 +39,16 @@ class Palette:
         choose: Callable[[Kind], None],
         paint: Callable[[str | None], None],
         mix_paint: Callback,
+        add_model: Callback,
     ) -> None:
         self.search = TextInput(30)
         self.top = 0
         self.tools: Sequence[ToolButton] = ()  # as they were last declared
         self._kind_image, self._choose = cache(lambda kind, size: kind_image(kind, size[0])), choose
-        self._paint, self._mix_paint = paint, mix_paint
+        self._paint, self._mix_paint, self._add_model = paint, mix_paint, add_model
         self._category, self._shows_categories = ALL, False
         self._page, self._columns = 0, 9
+        self._sought: Kind | None = None  # whose page is turned to, once it is known how many fit on one
         self.offer(kinds)
 
     def offer(self, kinds: Iterable[Kind]) -> None:
@@ -84,6 +87,10 @@ class Palette:
             self._page = place // self._columns
             self._choose(listed[place])
 
+    def turn_to(self, kind: Kind) -> None:
+        self._show(kind.category)
+        self._sought = kind
+
     def show_next_category(self) -> None:
         names = list(self._categories)
         self._show(names[(names.index(self._category) + 1) % len(names)])
@@ -107,6 +114,9 @@ class Palette:
         gui.button(f"{label} ▴", button, self._toggle_categories, size=10)
         gui.field(self.search, button._replace(y=bar.y), keys.format_keys("{search} search"), self.start_search)
         row = bar._replace(x=button.right + GAP, width=width - FINDER_WIDTH - GAP)
+        if width >= MIN_WIDTH_FOR_OWN:
+            row = row._replace(width=row.width - TILE_WIDTH - GAP)
+            gui.tile("Your own", "plus", row._replace(x=row.right + GAP, width=TILE_WIDTH), self._add_model)
         pointed = self._declare_kinds(gui, keys, row, chosen, coins is not None)
         line = Area(bar.x, bar.top + 2 * GAP, width, LINE_HEIGHT)
         self.top = round(self._declare_tools_and_paints(gui, line, tint, coins))
@@ -124,7 +134,9 @@ class Palette:
         """Returns the one under the cursor."""
         room, pointed = row.width - 2 * ARROW_WIDTH - GAP, None
         self._columns = max(int(room // (TILE_WIDTH + GAP)), 1)
-        pitch = room / self._columns
+        pitch, sought, self._sought = room / self._columns, self._sought, None
+        if sought and sought in self.listed:
+            self._page = self.listed.index(sought) // self._columns
         for number, kind in enumerate(self.shown):
             tile = row._replace(x=row.x + ARROW_WIDTH + GAP + number * pitch, width=pitch - GAP)
             key = keys.label(f"kind_{number + 1}") if number < 9 and not keys.on_pad else ""

@@ -1,7 +1,7 @@
 """How tall a model should be. Packs choose their own scale: in one a house is 1 m tall, in another a couch is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -55,10 +55,14 @@ def own_height(mesh: Mesh, metres: float) -> float:
 
 def suggested_height(mesh: Mesh, metres: float, name: str = "", pack: Iterable[Measured] = ()) -> float:
     """The models of a `pack`, which includes this one, all get one scale, so that they still fit together."""
-    models = list(pack) or [Measured(name, mesh, metres)]
+    return own_height(mesh, metres * suggested_scale(list(pack) or [Measured(name, mesh, metres)]))
+
+
+def suggested_scale(models: Sequence[Measured]) -> float:
+    """Metres for each unit of their files."""
     scales = [usual / (it.metres * height_of(it.mesh)) for it in models if (usual := _usual_height(it))]
     scale = median(scales) if scales else _unit(median(it.metres for it in models))
-    return own_height(mesh, metres if 1 / NEAR_ENOUGH <= scale <= NEAR_ENOUGH else metres * scale)
+    return 1.0 if 1 / NEAR_ENOUGH <= scale <= NEAR_ENOUGH else scale
 
 
 def words_of(name: str) -> list[str]:

@@ -9,6 +9,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.player_zones import owner_of, room_name
+from warpgarden_shared.zones.zone import Zone
 
 from ...render.thumbnails import Thumbnails
 from ...session import layout_library
@@ -55,6 +56,7 @@ class LayoutPanel(Panel):
         self._reports: dict[bool, tuple[str, bool]] = {}
         self._reported: Row | None = None
         self._zone = session.zone
+        self._counted: tuple[Zone, int] | None = None
         if selected:
             self._name.open()
 
@@ -105,7 +107,21 @@ class LayoutPanel(Panel):
         what = counted(len(self._selected), "selected item") if self._selected else "this place"
         gui.field(self._name, name := Area(inside.x, inside.y, listing.width, 24), "Name it…")
         label = "Give it this name" if self._renaming else f"Save {what}"
-        gui.chip(label, name.right + MARGIN, inside.y, self._use_name)
+        save = gui.chip(label, name.right + MARGIN, inside.y, self._use_name)
+        if not self._renaming and (count := self._count_models()):
+            label = f"{'With' if self._saver.with_models else 'Without'} {counted(count, 'model')}"
+            gui.chip(label, save.right + 4, inside.y, self._toggle_models, chosen=self._saver.with_models)
+
+    def _count_models(self) -> int:
+        """Among what would be saved."""
+        zone = self._session.replica.zone
+        if self._counted is None or self._counted[0] is not zone:
+            kinds = {zone.items[id].kind for id in self._selected or zone.items if id in zone.items}
+            self._counted = zone, sum(bool(zone.catalogue[it].mesh) for it in kinds)
+        return self._counted[1]
+
+    def _toggle_models(self) -> None:
+        self._saver.with_models = not self._saver.with_models
 
     def _declare_row(self, gui: Gui, row: Row, area: Area) -> None:
         preview, chosen = self._previews.of(row.path, row.fetch), row is self._shelf.chosen
@@ -198,6 +214,7 @@ class LayoutPanel(Panel):
         def show(path: Path, count: int) -> None:
             self._name.close(clear=True)
             self.choose(path)
+            self.own.tell(self._session.saving_note)
 
         if self._renaming:
             self._previews.forget()

@@ -9,7 +9,7 @@ from PIL import Image
 
 from warpgarden_shared.building.blueprints import Blueprint
 from warpgarden_shared.building.layout_file import Layout
-from warpgarden_shared.building.layout_import import blueprint_of, repeats
+from warpgarden_shared.building.layout_import import blueprint_of, first_few, repeats
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import xyzw
 from warpgarden_shared.text import plain
@@ -83,6 +83,8 @@ class Previews:
         cost = sum(builder.bought(zone, item).paid for item in stamped)
         notes = [f"Put it down anywhere, as one thing{f', for {cost:,} coins' if cost else ''}."]
         notes += ["The way between planet and home is left out."] * (len(stamped) < len(entries))
+        if brought := [plain(it.settings.name) for it in layout.models if it.settings.name not in zone.catalogue]:
+            notes.append(f"It brings the models {first_few(brought)}.")
         preview.note = " ".join([*notes, repeats(len(layout.entries) - len(entries))]).strip()
         preview.blueprint = blueprint
         if isinstance(shape, Planet) and shape.is_uneven:

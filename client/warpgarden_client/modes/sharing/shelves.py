@@ -81,7 +81,7 @@ class OwnShelf(Shelf):
     def actions(self, gui: Gui) -> dict[str, Callback]:
         actions: dict[str, Callback] = {}
         if row := self.chosen:
-            actions["Share in the gallery"] = lambda: self._run(self._session.share_layout(row.path), self._shared)
+            actions["Share in the gallery"] = partial(self._share, row)
             actions["Copy code"] = partial(self._copy, gui, row)
             if row.path.parent == layout_files.folder():
                 actions |= {"Rename": partial(self._ask_for_name, row), "Delete": partial(self._delete, row)}
@@ -98,15 +98,22 @@ class OwnShelf(Shelf):
     def _added(self, path: Path) -> None:
         self.show(path, f"“{path.stem}” is among your layouts.")
 
-    def _shared(self, entry: GalleryEntry) -> None:
-        self.tell(f"“{entry.name}” is in the gallery, where anyone in this world can take it.")
+    def _share(self, row: Row) -> None:
+        async def share() -> str:
+            entry, models = await self._session.share_layout(row.path), await asyncio.to_thread(_on_models, row.path)
+            return f"“{entry.name}” is in the gallery, where anyone in this world can take it.{models}"
+
+        self._run(share(), self.tell)
 
     def _copy(self, gui: Gui, row: Row) -> None:
-        def copy(code: str) -> None:
+        def copy(found: tuple[str, str]) -> None:
+            code, models = found
             gui.window.set_clipboard_text(code)
-            self.tell(f"Copied {counted(len(code), 'character')}. A friend copies them, and chooses Paste code.")
+            self.tell(
+                f"Copied {counted(len(code), 'character')}. A friend copies them, and chooses Paste code.{models}"
+            )
 
-        self._run(asyncio.to_thread(layout_library.code_of, row.path), copy)
+        self._run(asyncio.to_thread(lambda: (layout_library.code_of(row.path), _on_models(row.path))), copy)
 
     def _paste(self, gui: Gui) -> None:
         try:
@@ -195,6 +202,15 @@ class GalleryShelf(Shelf):
     def _take_down(self, row: Row) -> None:
         unshare = self._session.unshare(self._entries[row.path].id)
         self._run(unshare, lambda _: self.refresh(f"“{row.title}” is no longer in the gallery."))
+
+
+def _on_models(path: Path) -> str:
+    """What becomes of a file's models in a code or in the gallery."""
+    if not (models := layout_files.read(path).models):
+        return ""
+    if layout_files.are_too_large_to_share(models):
+        return " Its models are too large to go with it. To give those to another world, send the file."
+    return f" It carries {counted(len(models), 'model')}."
 
 
 @cache

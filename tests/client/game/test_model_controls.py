@@ -1,0 +1,94 @@
+"""Adding, listing, changing and removing models in the game."""
+
+from unittest.mock import Mock
+
+import pytest
+from PIL import Image
+
+from tests.models import add_box, write_block
+from warpgarden_client.session import layout_files
+
+
+@pytest.fixture
+def downloads(player, tmp_path, monkeypatch):
+    player.game._renderer.thumbnails.fitting_image = Mock(return_value=Image.new("RGBA", (4, 4)))
+    (folder := tmp_path / "Downloads").mkdir()
+    monkeypatch.setattr("platformdirs.user_downloads_path", lambda: folder)
+    return folder
+
+
+@pytest.fixture
+async def admin(player, world, downloads):
+    await world.order("/op ada")
+    await player.until(lambda: player.session.builder.admin)
+    return player
+
+
+async def test_a_dropped_file_is_named_and_added_and_then_is_in_hand(admin, world, downloads):
+    game, bob = admin.game, await world.join("bob")
+    game.models.add([write_block(downloads / "Sofa.obj", (4, 2, 2)), downloads / "Sofa.mtl"])
+    await admin.shows("0.95 m")
+    await admin.click_on("sofa")
+    game.text_input.set_text("Crate")
+    admin.press("ENTER", "DOWN", "ENTER")
+    await admin.shows("“crate” already")
+    game._mode._name.open()
+    game.text_input.set_text("My Sofa!")
+    admin.press("ENTER", "DOWN", "DOWN", "DOWN", "RIGHT", "UP", "UP", "ENTER")
+    await admin.until(lambda: game._mode is game._build)
+    admin.point_at(0, 0, -8)
+    admin.click()
+    await admin.until(lambda: [it.kind for it in bob.items.values()] == ["my sofa"])
+    (model,) = await bob.models()
+    assert (model.settings.height, model.settings.behaviour, model.adder) == (1, "seat", "ada")
+    assert [it.name for it in game._build._palette.listed] == ["my sofa"]
+
+
+async def test_a_gamepad_adds_a_folder_at_one_scale_and_is_told_what_failed(admin, downloads):
+    write_block(downloads / "pack/table.obj", (4, 2, 2))
+    write_block(downloads / "pack/thing.obj", (1, 1, 1))
+    (downloads / "pack/wreck.glb").write_bytes(b"glTF")
+    admin.press_pad("back", "x")
+    admin.game._mode._take(next(it for it in admin.game._mode._tools if it.label == "Add a model…"))
+    await admin.shows("pack")
+    admin.press_pad("a")
+    await admin.shows("thing.obj")
+    admin.press_pad("up", "up", "a")
+    await admin.shows("Add 2 models")
+    admin.press_pad("a")
+    await admin.shows("“wreck”: The file is cut off")
+    assert [it.settings.height for it in await admin.session.models()] == pytest.approx([0.8, 0.4])
+    admin.press_pad("a")
+    assert admin.game._build._hand.kind.name == "table_2"
+
+
+async def test_whoever_may_not_add_is_told_who_may_and_can_still_place(player, world, downloads):
+    player.game.models.add([write_block(downloads / "idol.obj")])
+    await player.shows("Only admins may add models")
+    player.game.models.open_panel()
+    await player.shows("Nobody has added")
+    await add_box(await world.console(), "idol", credit="By Ann")
+    await player.shows("Credit: By Ann")
+    assert not {"Remove", "Add a model…"} & player.frame().keys()
+    await player.click_on("Place")
+    assert player.game._build._hand.kind.name == "idol"
+
+
+async def test_a_model_is_changed_left_out_of_a_layout_and_removed(admin, saves):
+    me = admin.session
+    await add_box(me, "idol")
+    await me.place("idol", (0, 0, -8))
+    admin.game.show_layouts()
+    await admin.click_on("With 1 model")
+    await admin.click_on("Save this zone")
+    await admin.until(layout_files.saved)
+    assert not layout_files.read(*layout_files.saved()).models
+    admin.game.models.open_panel()
+    await admin.click_on("Change…")
+    await admin.click_on("Solid")
+    await admin.click_on("Save")
+    await admin.until(lambda: not me.replica.catalogue["idol"].solid)
+    await admin.click_on("Remove")
+    await admin.click_on("Yes, rem")
+    await admin.shows("It leaves 1 parcel.")
+    assert await me.models() == []
