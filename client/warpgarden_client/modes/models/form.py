@@ -109,7 +109,9 @@ class ModelForm(Panel):
 
         height, price = f"{settings.height:.3g} m", f"{settings.price:,}¢"
         declare_slider(gui, next(rows), "Height", height, heights.index(settings.height), len(heights), resize)
-        gui.stepper("Facing", FACINGS.get(round(settings.turn), f"{settings.turn:g}°"), next(rows), self._turn, wide=True)
+        gui.stepper(
+            "Facing", FACINGS.get(round(settings.turn), f"{settings.turn:g}°"), next(rows), self._turn, wide=True
+        )
         gui.stepper("Solid", "Yes" if settings.solid else "No", next(rows), self._toggle_solid, wide=True)
         use = "Decoration" if settings.behaviour in ("", "none") else title_of(settings.behaviour).capitalize()
         gui.stepper("Use", use, next(rows), self._step_use, wide=True)

@@ -105,7 +105,7 @@ class LayoutPanel(Panel):
             gui.text(shelf.hint if shelf.rows else shelf.empty_hint, pane.x, top, anchor_y=1, width=pane.width)
 
         what = counted(len(self._selected), "selected item") if self._selected else "this place"
-        gui.field(self._name, name := Area(inside.x, inside.y, listing.width, 24), "Name it…")
+        gui.field(self._name, name := Area(inside.x, inside.y, min(listing.width, inside.width - 300), 24), "Name it…")
         label = "Give it this name" if self._renaming else f"Save {what}"
         save = gui.chip(label, name.right + MARGIN, inside.y, self._use_name)
         if not self._renaming and (count := self._count_models()):
