@@ -54,6 +54,7 @@ from .routers import MouseRouter, PadRouter
 from .scoreboards import Scoreboards
 
 ARROWS = ("UP", "DOWN", "LEFT", "RIGHT")
+TWO_CARDS_WIDTH = 800  # from which the news fits beside a hint
 
 
 class Game:
@@ -170,7 +171,7 @@ class Game:
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
-        self.party.update(now)
+        self.party.update(now, said)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds), self._soundscape.gains_now)
         scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
@@ -297,13 +298,16 @@ class Game:
         gui, session, keys = self._gui, self.session, self._preferences.shown_keys
         line, opacity = self._shown_key_line(seconds)
         place, status = session.titles.label(session.zone), round_status_text(session.replica.round, session.name)
-        top = declare_hud(gui, place, line, status, frame_stats, opacity)
+        top = under_keys = declare_hud(gui, place, line, status, frame_stats, opacity)
         if not isinstance(self._mode, Panel):
             if not (status or self.course_controls.has_something_to_show or self.party.has_something_to_show):
                 top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")
             top = self.course_controls.declare(gui, keys, top, is_building=self._mode is self._build)
             top = self.party.declare(gui, top, is_building=self._mode is self._build)
-        self.chat.declare(gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
+        declare_chat = partial(self.chat.declare, gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
+        is_chat_on_top = self.chat.draft.is_open and isinstance(self._mode, Panel)  # or one would type unseen
+        if not is_chat_on_top:
+            declare_chat()
         corner = over_minimap(gui, self._mode.bottom_margin, is_shown=self._preferences.settings.minimap)
         if corner and self.has_build_camera and not isinstance(self._mode, Panel):
             self._camera.build_view.declare(gui, keys, *corner)
@@ -311,9 +315,12 @@ class Game:
         self._mode.declare(gui)
         self.places.declare(gui)
         if self._mode is self._walk and not session.course:
-            self.mail.declare(gui, top - MARGIN, seconds)
+            self.mail.declare(gui, under_keys if gui.size[0] >= TWO_CARDS_WIDTH else top - MARGIN, seconds)
         self._earnings.declare(gui, now, is_shown=self._mode is self._walk and not session.course)
         gui.raise_layer()
+        if is_chat_on_top:
+            declare_chat()
+            gui.raise_layer()
         if why := session.ended or session.interrupted:
             way_out = "{menu} leaves." if session.ended else "Reconnecting… {menu} opens the menu."
             declare_banner(gui, f"{why}\n{keys.format_keys(way_out)}")
