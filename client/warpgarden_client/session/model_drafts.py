@@ -61,12 +61,13 @@ async def import_files(session: Session, paths: Sequence[Path], report: Report) 
         report(words, (number + share * SENDING_SHARE) / len(found))
 
     models, measured = list[Candidate](), list[Measured]()
-    for number, (name, data) in enumerate(found):
+    for number, bundle in enumerate(found):
+        name = bundle.name
         try:
             if len(models) >= allowance.models:
                 raise Refused("limit", NO_ROOM)
             sent(number, 0)
-            draft = await session.upload_model(data, partial(sent, number))
+            draft = await session.upload_model(bundle.data, partial(sent, number))
             mesh = await session.meshes.fetch(draft.hash)
         except Refused as refusal:
             failures.append(refusal.about(f"“{name}”").message)
