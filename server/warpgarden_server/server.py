@@ -223,7 +223,7 @@ class Server:
             inviting,
             SideHandlers(sides, voice),
             ModelHandlers(zones, zone_store.models, model_files, model_rights, audit, editing),
-            SocialHandlers(players, chat),
+            SocialHandlers(players, chat, clock),
             PlaceHandlers(directory, zone_store.places, names, players, accounts, link, loading),
             ReportHandler(post, accounts, player_store, audit),
             OversightHandlers(players, chat, accounts, bans, privacy, saving, player_store),

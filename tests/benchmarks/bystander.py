@@ -118,6 +118,7 @@ def forms(zone):
             + [("course_preview", "room:{name}/big")] * 99,
         ),
         "hello": (centre, [("hello",)]),
+        "clock": (centre, [("clock",)]),
         "ping": (centre, [("ping",)]),
         "step": (heap, [("step", 1), ("step", -1)]),
         "step, in the dark": ("dark 36 0 -50", [("step", 1)]),

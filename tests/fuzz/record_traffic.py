@@ -121,6 +121,7 @@ async def play(world, ada, folder):
         await ada.call(*request)
     await ada.command("/giveup")
     await ada.call("side_ticket", "download")
+    await ada.set_clock()
     await ada.unwire(lever, door)
     await bob.command("/gather ada")
     for line in ("/visit ada", "/fireworks"):

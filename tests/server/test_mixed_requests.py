@@ -115,6 +115,7 @@ class Actor:
         return {
             "hello": self.join,
             "step": lambda: me.walk(random.uniform(0, 0.15), run=True, jump=snap),
+            "clock": me.set_clock,
             "ping": lambda: me.call("ping"),
             "say": lambda: me.say("hi"),
             "who": lambda: me.call("who"),

@@ -302,6 +302,7 @@ class _App:
             self._router.game.luggage.pack_to_leave()
         self._router.game, self._is_from_command_line = None, False
         self._speakers.play((), StereoGain())
+        self._speakers.set_music(None)
         self._cancel_joining()
         self._window.set_caption("Warpgarden")
         self._show_main_menu(error)

@@ -39,6 +39,7 @@ from .command_controls import CommandControls
 from .course_controls import NO_BUILDING, CourseControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
+from .game_music import GameMusic
 from .hints import Hints
 from .key_line import KeyLine
 from .luggage_keeper import LuggageKeeper
@@ -72,6 +73,7 @@ class Game:
         self._preferences, self._pause = preferences, pause
         self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
         self._carried_prop, self._soundscape = CarriedProp(), Soundscape()
+        self._music = GameMusic(session, self.calls.submit, speakers)
         self.hints = Hints(session, preferences, self._soundscape.cue)
         self.courses = CourseList(session, self.calls.submit)
         self.chat.reword = partial(reworded, session)
@@ -169,6 +171,7 @@ class Game:
         self.party.update(now)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds), self._soundscape.gains_now)
+        self._music.update(scene, now)
         scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
         self.hints.update(seconds)
         if hidden:

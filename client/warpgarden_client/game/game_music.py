@@ -1,7 +1,5 @@
 """The music of a game: it plays what each scene calls for, and keeps the session's clock true for that."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 from ..modes.mode import Submit
 from ..render.scene import Scene
 from ..session.session import Session
@@ -17,7 +15,7 @@ FIRST_TIMINGS = 4  # that come a second apart, since the answers are slow while 
 class GameMusic:
     def __init__(self, session: Session, submit: Submit, speakers: Speakers) -> None:
         self._session, self._submit, self._speakers = session, submit, speakers
-        self._playback = Playback(session.replica.skies.now, _WORKER)
+        self._playback = Playback(session.replica.skies.now)
         self._next_update = self._next_timing = 0.0
         self._timings = 0
 

@@ -90,7 +90,7 @@ class ActorSet:
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
         self._spheres: dict[str, BoundingSpheres] = {}
         self._wet = {name for name, zone in scene.atlas.items() if sea_radius(zone.shape)}
-        animator.begin_frame(seconds)
+        animator.begin_frame(seconds, scene.time)
         for avatar in scene.avatars:
             centre, rotation = avatar.motion.pose
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own or avatar.is_replay else None

@@ -175,10 +175,11 @@ class Replica:
                 self._gather(notification)
             case KindChanges():
                 self._refit(self.catalogue.changed(notification))
-            case States(name, flipped, resting, serial):
+            case States(name, flipped, resting, serial, skips):
                 now = held(self._zones, name).flipped.union(flipped).difference(resting)
                 consistency.check_count(now, consistency.MAX_ZONE_ITEMS, f"states in {name}")
-                self._change_at_once(name, lambda zone: zone.with_flipped(now))
+                self._change_at_once(name, lambda zone: zone.with_flipped(now).with_skips(skips))
+                consistency.check_count(self._zones[name].skips, consistency.MAX_ZONE_ITEMS, f"tunes in {name}")
                 if serial:
                     self._serials[name] = serial
             case Crops():

@@ -13,6 +13,7 @@ from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Costume, Gesture
 from warpgarden_shared.gameplay.courses import Attempt
+from warpgarden_shared.gameplay.jukeboxes import playing_jukeboxes, tune_of
 from warpgarden_shared.gameplay.mail import Letter
 from warpgarden_shared.gameplay.places import PlaceInfo, PlacePage
 from warpgarden_shared.geometry import FORWARD, UP, XYZ, Vec, aim_along, xyz
@@ -88,6 +89,17 @@ class Session(BuildingCalls, LayoutCalls, VoiceCalls):
     def ping(self) -> float:
         """Seconds to the server and back."""
         return self._server.latency
+
+    async def set_clock(self) -> None:
+        """Ask for the server's time. Until then, the skies' clock is behind it by as long as a message takes."""
+        asked = clock()
+        time = await self.call("clock")
+        self.replica.skies.set_clock(time, clock() - asked)
+
+    def tune(self, item: int) -> str | None:
+        """What a jukebox of my zone is playing, if anything."""
+        zone = self.replica.zone
+        return next((tune_of(zone, it) for it in playing_jukeboxes(zone) if it.id == item), None)
 
     @property
     def zone(self) -> str:

@@ -26,6 +26,7 @@ _PITCHES = dict(zip(NOTES, (2 ** (it / 12) for it in (0, 2, 4, 5, 7, 9, 11, 12))
 _SOUNDS: dict[str | None, tuple[str, str | None]] = {
     "door": ("door_open", "door_shut"),
     **{it: (it, it) for it in ("button", "lever", "plate", "relay", "lamp", "launch_pad")},
+    "jukebox": ("button", "button"),
     **{it: (f"{it}_on", f"{it}_off") for it in ("bridge", "field", "hazard")},
     **{it: (it, None) for it in ("dispenser", "chime", "start", "checkpoint", "finish")},
 }

@@ -7,6 +7,7 @@ from ..settings.settings import Settings
 from .devices import Microphone, Output
 from .effects import Clip
 from .mixer import Mixer
+from .music.playback import Playback
 from .spatialization import Sound, StereoGain
 
 MAX_EFFECTS = 10  # at once
@@ -23,6 +24,7 @@ class Speakers:
         self.output, self.microphone = Output(self.mixer), Microphone()
         self._effects: list[tuple[Sound, Clip]] = []
         self._rain: list[Clip] = []
+        self._music: Playback | None = None
         self._told: set[str] = set()
 
     @property
@@ -76,6 +78,15 @@ class Speakers:
         """Let the player hear how loud the effects are."""
         if self.output.is_running:
             self.mixer.add(Clip("place", StereoGain(0.7, 0.7)), "effects")
+
+    def set_music(self, music: Playback | None) -> None:
+        if music is not self._music:
+            if self._music:
+                self.mixer.remove(self._music)
+                self._music.stop()
+            if music:
+                self.mixer.add(music, "music")
+            self._music = music
 
     def close(self) -> None:
         self.microphone.close()

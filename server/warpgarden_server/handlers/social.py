@@ -1,8 +1,9 @@
-"""The requests that need no zone: chat, and who is here."""
+"""The requests that need no zone: chat, who is here, and the time."""
 
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import Presence
 
+from ..clock import Clock
 from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..players.registry import Players
@@ -10,12 +11,16 @@ from .dispatch import handles
 
 
 class SocialHandlers:
-    def __init__(self, players: Players, chat: ChatRoom) -> None:
-        self._players, self._chat = players, chat
+    def __init__(self, players: Players, chat: ChatRoom, clock: Clock) -> None:
+        self._players, self._chat, self._clock = players, chat, clock
 
     @handles(requests.Ping)
     async def ping(self, player: Player, request: requests.Ping) -> None:
         """There is nothing to do: every answer follows what the client is owed."""
+
+    @handles(requests.ReadClock)
+    async def read_clock(self, player: Player, request: requests.ReadClock) -> float:
+        return self._clock.now()
 
     @handles(requests.Say)
     async def say(self, player: Player, request: requests.Say) -> None:

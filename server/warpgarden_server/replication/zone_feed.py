@@ -95,7 +95,8 @@ class ZoneFeed:
         hold = Hold(zone.name, zone.shape.without_terrain, zone.open_to_all, zone.builders, zone.cone)  # type: ignore[arg-type]
         first = [Queued(hold, {}), Queued(self._climate(), {}), *self._all_items]
         if zone.flipped or self.live.serial:
-            first.append(Queued(States(zone.name, tuple(zone.flipped), (), self.live.serial), {}))
+            states = States(zone.name, tuple(zone.flipped), (), self.live.serial, tuple(zone.skips.items()))
+            first.append(Queued(states, {}))
         if self.live.crops:
             first.append(Queued(Crops(zone.name, tuple(self.live.crops.values())), {}))
         if self.live.cubes:

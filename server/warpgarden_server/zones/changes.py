@@ -89,6 +89,7 @@ class StatesChanged(NamedTuple):
     flipped: tuple[int, ...]
     resting: tuple[int, ...]
     serial: int  # rises with each change that clients must say that they have seen; 0 for any other
+    skips: tuple[tuple[int, int], ...] = ()  # as in `Zone.skips`, for the jukeboxes that have changed their tune
 
 
 class CropsChanged(NamedTuple):

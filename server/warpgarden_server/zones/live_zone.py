@@ -93,8 +93,9 @@ class LiveZone:
                 self.zone = replace(self.zone.with_items_of(refitted), catalogue=refitted.catalogue)
             case changes.BuildersChanged(builders):
                 self.zone = replace(self.zone, builders=builders)
-            case changes.StatesChanged(flipped, resting, serial):
+            case changes.StatesChanged(flipped, resting, serial, skips):
                 self.zone = self.zone.with_flipped(self.zone.flipped.union(flipped).difference(resting))
+                self.zone = self.zone.with_skips(skips)
                 self.serial = serial or self.serial
             case changes.CropsChanged(crops, gone):
                 self.crops.update((crop.item, crop) for crop in crops)

@@ -36,6 +36,7 @@ class Circuit:
         self.dispensing: list[int] = []  # effects, for the caller to take
         self._zone = zone
         self._changed: set[int] = set()
+        self._skipped: dict[int, int] = {}  # the jukeboxes whose `skips` have changed, and to what
         self._nodes: dict[int, _Node] = {}
         self._wires: dict[int, tuple[int, ...]] = {}  # by target
         self._targets: defaultdict[int, set[int]] = defaultdict(set)  # by source
@@ -48,7 +49,7 @@ class Circuit:
 
     @property
     def is_at_rest(self) -> bool:
-        return not (self._waiting or self._timers or self._changed)
+        return not (self._waiting or self._timers or self._changed or self._skipped)
 
     def follow(self, zone: Zone, edit: Edit) -> None:
         """An item that was only moved or changed keeps its state."""
@@ -60,7 +61,11 @@ class Circuit:
         for id in edit.removed:
             if (node := self._nodes.pop(id, None)) and self._has_state(id):
                 self._nodes[id] = _Node(zone, zone.items[id], node.state)
+                if node.state.skips and self._nodes[id].settings.get("tune") != node.settings["tune"]:
+                    self._nodes[id].state, self._skipped[id] = node.state._replace(skips=0), 0
             elif node:
+                if node.state.skips:
+                    self._skipped[id] = 0
                 self._set_flipped(id, False)
                 self.latched.discard(id)
             self._rewire(self._targets.get(id, ()))
@@ -104,6 +109,11 @@ class Circuit:
         changed, self._changed = self._changed, set()
         return tuple(changed & self.flipped), tuple(changed - self.flipped)
 
+    def take_skips(self) -> tuple[tuple[int, int], ...]:
+        """The jukeboxes that have gone to another tune since this was last called, each with its `skips`."""
+        skipped, self._skipped = self._skipped, {}
+        return tuple(skipped.items())
+
     def _connect(self, item: Item, had_wires: bool) -> None:
         traits = self._zone.catalogue[item.kind].traits
         if not traits.takes_wires:
@@ -137,6 +147,8 @@ class Circuit:
         before = node.state
         state, effects = node.react(node.settings, before, event)
         node.state = state
+        if state.skips != before.skips:
+            self._skipped[id] = state.skips
         if effects:
             self.dispensing.append(id)
         if state.flips and (event.kind == "due" or state.flips[:1] != before.flips[:1]):

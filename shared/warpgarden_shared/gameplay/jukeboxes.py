@@ -7,8 +7,7 @@ DANCE_TEMPO = 120  # beats a minute, of every tune. A beat falls on time 0 of th
 
 
 def playing_jukeboxes(zone: Zone) -> list[Item]:
-    items = filter(None, map(zone.items.get, zone.flipped & zone.mechanisms.jukeboxes))
-    return list(items)
+    return [zone.items[id] for id in zone.flipped & zone.mechanisms.jukeboxes]
 
 
 def tune_of(zone: Zone, jukebox: Item, later: int = 0) -> str:

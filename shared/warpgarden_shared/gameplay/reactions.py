@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple, cast
 
 from ..core.step import TICK_RATE
-from ..zones.behaviours import Value
+from ..zones.behaviours import TUNES, Value
 
 MAX_PENDING = 8  # changes that are on their way through one relay
 PULSE_TICKS = 10  # for which a chime or a dispenser is on when it is used by hand
@@ -15,6 +15,7 @@ class State(NamedTuple):
     wanted: bool  # by its wires, or by whoever last used it
     occupied: bool = False
     flips: tuple[int, ...] = ()  # the ticks at which it will turn over by itself
+    skips: int = 0  # how many tunes a jukebox is past the one that it is set to
 
 
 class Event(NamedTuple):
@@ -84,6 +85,13 @@ def dispenser(settings: Settings, state: State, event: Event) -> tuple[State, Ef
     return after, ("dispense",) if after.on and not state.on else ()
 
 
+def jukebox(settings: Settings, state: State, event: Event) -> tuple[State, Effects]:
+    """Each use starts the next tune, and the use after the last one stops it."""
+    if event.kind == "use" and state.on and state.skips < len(TUNES) - 1:
+        return state._replace(skips=state.skips + 1), ()
+    return switch(settings, state, event)
+
+
 REACTIONS: Mapping[str, Reaction] = {
     **dict.fromkeys(("lever", "lamp", "launch_pad", "field", "hazard"), switch),
     **dict.fromkeys(("plate", "start", "checkpoint", "finish"), plate),
@@ -92,6 +100,7 @@ REACTIONS: Mapping[str, Reaction] = {
     "button": button,
     "relay": relay,
     "chime": chime,
+    "jukebox": jukebox,
     "dispenser": dispenser,
 }
 

@@ -8,6 +8,7 @@ from ..geometry import NO_WARP
 from ..movement.body import Body
 from ..movement.raycast import to_eye, trace
 from ..zones.zone import Atlas, Item, Zone
+from . import jukeboxes
 from .courses import is_copy
 
 USE_REACH = 3.0  # metres from the eye
@@ -22,7 +23,7 @@ _VERBS = {  # while it is off, and while it is on
 
 def is_usable(zone: Zone, item: Item) -> bool:
     """Whether there is anything to say about using it, if only why it cannot be."""
-    return zone.catalogue[item.kind].behaviour in (*_VERBS, "dispenser")
+    return zone.catalogue[item.kind].behaviour in (*_VERBS, "dispenser", "jukebox")
 
 
 def check_by_hand(zone: Zone, item: Item) -> None:
@@ -49,6 +50,8 @@ def has_key(zone: Zone, item: Item, builder: Builder) -> bool | None:
 def prompt(zone: Zone, item: Item) -> str:
     """What using it would do, such as "Open the door"."""
     behaviour = zone.catalogue[item.kind].behaviour or ""
+    if behaviour == "jukebox":
+        return jukeboxes.prompt(zone, item)
     if behaviour == "dispenser":
         return f"Get a new {zone.settings(item)['prop']}"
     return f"{_VERBS[behaviour][zone.is_on(item)]} the {item.kind.replace('_', ' ')}"

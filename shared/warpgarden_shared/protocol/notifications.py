@@ -140,13 +140,15 @@ class Portals(NamedTuple):
 class States(NamedTuple):
     """Items of a zone that have left their resting state, and those that have come back to it. It holds at once.
 
-    If it has a `serial` and is of your own zone, answer with `seen` before your next `step`.
+    If it has a `serial` and is of your own zone, answer with `seen` before your next `step`. `skips` pairs
+    each jukebox that has changed its tune with how many tunes it now is past the one of its setting.
     """
 
     zone: Name
     flipped: Annotated[tuple[int, ...], Field(max_length=MAX_ITEMS)]
     resting: Annotated[tuple[int, ...], Field(max_length=MAX_ITEMS)]
     serial: Count = 0
+    skips: Annotated[tuple[tuple[int, Count], ...], Field(max_length=MAX_ITEMS)] = ()
 
 
 @notification("crops")

@@ -15,6 +15,7 @@ MAX_WIRES = 1_000  # in one zone
 MAX_ITEM_WIRES = 16  # that lead to one item
 MAX_DISPENSERS = 16  # in one zone
 NOTES = ("C", "D", "E", "F", "G", "A", "B", "high C")
+TUNES = ("Garden Party", "Coconut Hop", "Moon Boogie", "Portal Polka")
 
 Value = StrictBool | Annotated[float, Field(strict=True)] | Annotated[str, Field(strict=True, max_length=1_000)]
 Chosen = Annotated[tuple[tuple[Annotated[str, Field(max_length=40)], Value], ...], Field(max_length=16)]
@@ -92,6 +93,7 @@ BEHAVIOURS: Mapping[str, Behaviour] = {
     "seek_sign": Behaviour(has_state=False),
     "lamp": Behaviour(_wired(), rests_on=True, latches=True),
     "chime": Behaviour(_wired(note=Setting("Note", "C", choices=NOTES))),
+    "jukebox": Behaviour(_wired(tune=Setting("Tune", TUNES[0], choices=TUNES)), latches=True),
     "crop": Behaviour(has_state=False),  # its state is more than a bit, and is in `crops.py`
     "mailbox": Behaviour(has_state=False),  # only its owner's client shows it as on, while they have unread letters
     "guest_book": Behaviour(has_state=False),

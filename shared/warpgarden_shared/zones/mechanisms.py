@@ -17,6 +17,7 @@ class Mechanisms(NamedTuple):
     intangible: frozenset[int] = frozenset()  # always passable, as is any item whose kind is not solid
     sensors: frozenset[int] = frozenset()
     launches: Mapping[int, Vec3] = {}  # the velocity that each launch pad gives
+    jukeboxes: frozenset[int] = frozenset()
 
     def edited(self, edit: Edit, catalogue: Catalogue) -> "Mechanisms":
         kinds = [(item, catalogue[item.kind]) for item in edit.added]
@@ -31,6 +32,7 @@ class Mechanisms(NamedTuple):
             self.sensors - gone | {it.id for it, kind in added if kind.traits.senses},
             {id: it for id, it in self.launches.items() if id not in gone}
             | {it.id: to_core(launch_of(kind, it)) for it, kind in added if kind.behaviour == "launch_pad"},
+            self.jukeboxes - gone | {it.id for it, kind in added if kind.behaviour == "jukebox"},
         )
 
 

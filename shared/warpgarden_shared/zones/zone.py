@@ -49,6 +49,7 @@ class Zone:
     _portal_grid: Mapping[Cell, tuple[Opening, ...]] = field(default_factory=dict)
     mechanisms: Mechanisms = field(default_factory=Mechanisms)
     flipped: frozenset[int] = frozenset()  # the items that are not in their resting state
+    skips: Mapping[int, int] = field(default_factory=dict)  # by jukebox: how many tunes it is past its own, if any
     cubes: tuple[Box, ...] = ()  # props at rest, whose tops are floors
 
     @cached_property
@@ -92,6 +93,11 @@ class Zone:
     def sources(self, item: Item) -> tuple[int, ...]:
         """A wire stays in its target when its source is removed, so that it comes back with an undo."""
         return tuple(id for id in item.wires if id in self.mechanisms.items)
+
+    def with_skips(self, changed: tuple[tuple[int, int], ...]) -> "Zone":
+        if not changed:
+            return self
+        return replace(self, skips={id: skips for id, skips in {**self.skips, **dict(changed)}.items() if skips})
 
     def with_flipped(self, flipped: frozenset[int]) -> "Zone":
         zone, changed = replace(self, flipped=flipped), flipped ^ self.flipped

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.gameplay.appearance import Gesture
+from warpgarden_shared.gameplay.jukeboxes import DANCE_TEMPO
 from warpgarden_shared.geometry import FORWARD, NO_TURN, RIGHT, UP, Pose, Quat, Vec, aimed, rolled
 from warpgarden_shared.movement.collision import HEIGHT
 
@@ -71,10 +72,13 @@ class Animator:
     def __init__(self) -> None:
         self.bobs = True
         self._seconds = self._ease = 0.0
+        self._time: float | None = None
         self._before: dict[str, AnimationState] = {}
         self._states: dict[str, AnimationState] = {}
 
-    def begin_frame(self, seconds: float) -> None:
+    def begin_frame(self, seconds: float, time: float | None = None) -> None:
+        """With the `time` on the server's clock, dancers keep the jukeboxes' beat."""
+        self._time = time
         self._before, self._states, self._seconds = self._states, {}, seconds
         self._ease = 1 - math.exp(-seconds / EASING_SECONDS)
 
@@ -90,7 +94,7 @@ class Animator:
         phase += math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was, wanted, strict=True)]
         state = self._states[name] = AnimationState(age + seconds, phase, gesture or latest, *eased)
-        return _posture(pose, state, self.bobs)
+        return _posture(pose, state, self.bobs, self._time)
 
     def state_of(self, name: str) -> AnimationState:
         """Of an avatar that has been given its posture in this frame."""
@@ -102,7 +106,7 @@ def _first_age(name: str) -> float:
     return 0.5 + zlib.crc32(name.encode()) % 300 / 100
 
 
-def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
+def _posture(pose: Pose, state: AnimationState, bobs: bool, time: float | None) -> Posture:
     """It runs for each avatar in sight in each frame, so it makes few calls."""
     age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch = state
     sway = math.sin(phase) * walking
@@ -116,7 +120,7 @@ def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
         body_pose = _blended(body_pose, _swimming_pose(age, walking, carrying), swimming)
         swing = glm.mix(swing, 22 * math.sin(9 * age), swimming)
     if gesture and gesturing > 0.01:
-        body_pose = _blended(body_pose, _gesture_pose(gesture, age), gesturing)
+        body_pose = _blended(body_pose, _gesture_pose(gesture, age, time), gesturing)
     rise, twist, stoop, left_forward, left_out, right_forward, right_out, nod, tilt = body_pose
     (centre, rotation), turn = pose, glm.angleAxis
     # A swimmer who lies forward comes up, and back, so that their head stays out of the water and over their place.
@@ -147,7 +151,7 @@ def _swimming_pose(age: float, moving: float, carrying: float) -> _BodyPose:
     return _BodyPose(0.03 * math.sin(stroke), 0.0, 8 + 55 * moving, forward, out, forward, out, 35 * moving)
 
 
-def _gesture_pose(gesture: Gesture, age: float) -> _BodyPose:
+def _gesture_pose(gesture: Gesture, age: float, time: float | None) -> _BodyPose:
     beat = math.sin(9 * age)
     match gesture:
         case "wave":
@@ -167,5 +171,6 @@ def _gesture_pose(gesture: Gesture, age: float) -> _BodyPose:
             return _BodyPose(0.03, 0.0, -4.0, 25.0, out, 25.0, out, 0.0, 18.0)
         case "point":
             return _BodyPose(0.0, 14.0, 6.0, -25.0, 35.0, 88 + 4 * beat, 14.0, 6.0)
-    sway = math.sin(4.5 * age)
-    return _BodyPose(0.1 * abs(beat), 45 * sway, 5.0, 20.0, 75 + 45 * sway, 20.0, 75 - 45 * sway)
+    angle = 9 * age if time is None else math.pi * time * DANCE_TEMPO / 60  # a dancer lands on each beat
+    sway = math.sin(angle / 2)
+    return _BodyPose(0.1 * abs(math.sin(angle)), 45 * sway, 5.0, 20.0, 75 + 45 * sway, 20.0, 75 - 45 * sway)

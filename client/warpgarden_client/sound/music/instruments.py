@@ -56,6 +56,11 @@ def sound_of(instrument: str, pitch: int, seconds: float) -> Samples:
     return _tone(instrument, pitch, seconds) if pitch else _drum(instrument)
 
 
+def release_of(instrument: str) -> float:
+    """For how many seconds a note may sound after its end."""
+    return INSTRUMENTS[instrument].release if instrument in INSTRUMENTS else DRUM_SECONDS
+
+
 def forget_notes() -> None:
     _tone.cache_clear()
 

@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Mapping
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -46,8 +46,8 @@ class _Track:
 class Playback:
     """A source for the mixer. Every piece has been repeating since time 0, so all who share a clock share a beat."""
 
-    def __init__(self, clock: Callable[[], float], worker: Executor) -> None:
-        self._clock, self._worker = clock, worker
+    def __init__(self, clock: Callable[[], float], worker: Executor | None = None) -> None:
+        self._clock, self._worker = clock, worker or ThreadPoolExecutor(1, "music")
         self._tracks: Mapping[str, _Track] = {}  # replaced and never changed, since the audio thread reads it
         self._position = 0  # the frame that plays next
         self._least_late, self._unchecked = math.inf, 0
@@ -55,11 +55,12 @@ class Playback:
     def play(self, levels: Mapping[str, Level]) -> None:
         """Fade to these pieces, and fade any others out. Call it often, since it also orders what is due soon."""
         tracks = {name: it for name, it in self._tracks.items() if it.gains.max() > SILENT_GAIN}
-        for track in tracks.values():
-            track.level = track.level._replace(gains=StereoGain()) if track not in self._of(levels) else track.level
+        for name, track in tracks.items():
+            track.level = levels.get(name) or track.level._replace(gains=StereoGain())
         for name, level in levels.items():
-            tracks[name] = track = self._tracks.get(name) or _Track(level)
-            track.level = level
+            if max(level.gains) > SILENT_GAIN:
+                tracks[name] = track = self._tracks.get(name) or _Track(level)
+                track.level = level
         now = round(self._clock() * RATE)
         # Playing may be a little behind the clock, so the block before is kept.
         kept = range(now // BLOCK - 1, now // BLOCK + BLOCKS_AHEAD + 1)
@@ -68,11 +69,11 @@ class Playback:
                 if number not in track.blocks:
                     block = self._worker.submit(_rendered, name, number)
                     track.blocks = {at: it for at, it in track.blocks.items() if at in kept} | {number: block}
-        self._replace(tracks)
+        self._keep_only(tracks)
 
     def stop(self) -> None:
-        """Drop every piece at once, and all that was rendered for it."""
-        self._replace({})
+        """Render no more. The last blocks stay until the next `play`, so that the mixer can fade them out."""
+        self._worker.submit(synthesiser.forget)
 
     def read(self, frames: int) -> Samples:
         was, start = self._position, self._synchronised(frames)
@@ -101,13 +102,11 @@ class Playback:
         error, self._least_late, self._unchecked = int(self._least_late), math.inf, 0
         return self._position + (error if abs(error) > MAX_ERROR_FRAMES else 0)
 
-    def _replace(self, tracks: Mapping[str, _Track]) -> None:
+    def _keep_only(self, tracks: Mapping[str, _Track]) -> None:
         before, self._tracks = self._tracks, tracks
         for name in before.keys() - tracks.keys():
             for block in before[name].blocks.values():
                 block.cancel()
-        if before and not tracks:
-            self._worker.submit(synthesiser.forget)
 
 
 def _rendered(name: str, number: int) -> Samples:

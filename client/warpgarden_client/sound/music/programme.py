@@ -2,7 +2,6 @@
 
 import heapq
 import math
-from collections import Counter
 from collections.abc import Iterator
 
 from pyglm import glm
@@ -33,7 +32,6 @@ def levels(scene: Scene) -> dict[str, Level]:
     tunes = _tunes(scene, camera)
     left = max(1 - max((math.hypot(*it) for it in tunes.values()), default=0) / DROWNING_GAIN, 0)
     fade = GIVING_WAY_SECONDS if tunes else QUIET_FADE_SECONDS
-    # A piece that has given way stays, with no gain, only while it fades.
     pieces = {name: Level(StereoGain(it * left, it * left), fade) for name, it in _pieces(scene, camera).items()}
     return pieces | {name: Level(gains, JUKEBOX_FADE_SECONDS) for name, gains in tunes.items()}
 

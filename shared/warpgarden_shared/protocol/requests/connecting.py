@@ -8,6 +8,7 @@ from pydantic import Field, StrictBool
 from ...errors import Refused
 from ...gameplay.appearance import Costume, Look, PackedOutfit
 from ...text import clean_name
+from ...zones.climate import Time
 from ..results import InvitationStatus, Welcome
 from .declaring import Natural, Word, request
 
@@ -65,6 +66,11 @@ class Hello(NamedTuple):
 @request("ping", acts=False)
 class Ping(NamedTuple):
     """Answered after everything that the server has queued for this client."""
+
+
+@request("clock", Time, acts=False)
+class ReadClock(NamedTuple):
+    """Ask for the time on the server's clock, by which skies turn and music plays."""
 
 
 @request("side_ticket", str, budget="commands", acts=False)

@@ -1,0 +1,62 @@
+from pytest import approx
+
+from tests.worlds import refused, until
+from warpgarden_client.session.skies import Skies
+from warpgarden_shared.gameplay import using
+from warpgarden_shared.zones.climate import Pace
+
+
+async def test_a_guest_starts_skips_and_stops_it_with_no_edit_and_a_latecomer_hears_the_same(world):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    id, heard = (await ada.place("jukebox", (0, 0, -2))).id, []
+    await ada.configure(id, tune="Moon Boogie")
+    for number in range(5):
+        prompt = using.prompt(bob.replica.zone, bob.items[id])
+        await bob.use(id)
+        heard.append((prompt, bob.tune(id)))
+        if number == 2:
+            assert (await world.join("cy")).tune(id) == "Garden Party"
+    assert heard == [
+        ("Play “Moon Boogie”", "Moon Boogie"),
+        ("Skip to “Portal Polka”", "Portal Polka"),
+        ("Skip to “Garden Party”", "Garden Party"),
+        ("Skip to “Coconut Hop”", "Coconut Hop"),
+        ("Stop the music", None),
+    ]
+    assert not bob.replica.zone.skips
+
+
+async def test_its_setting_takes_over_from_skips_and_a_wire_from_the_hand(world):
+    ada = await world.join("ada")
+    id, lever = (await ada.place("jukebox", (0, 0, -2))).id, await ada.place("lever", (1.5, 0, -1))
+    await ada.use(id)
+    await ada.use(id)
+    await ada.configure(id, tune="Portal Polka")
+    assert ada.tune(id) == "Portal Polka"
+    await ada.undo()
+    assert ada.tune(id) == "Garden Party"
+    with refused("invalid", "Moon Boogie"):
+        await ada.configure(id, tune="../day")
+    await ada.use(id)
+    await ada.remove(id)
+    assert not ada.replica.zone.skips
+    await ada.undo()
+    await ada.wire(lever.id, id)
+    assert ada.tune(id) is None
+    with refused("blocked", "wires"):
+        await ada.use(id)
+    await ada.use(lever.id)
+    await until(lambda: ada.tune(id) == "Garden Party")
+
+
+async def test_the_server_tells_its_time(world):
+    ada, clock = await world.join("ada"), world.server.clock
+    before = clock.now()
+    assert before <= await ada.call("clock") <= clock.now()
+
+
+def test_the_clock_allows_for_the_line_and_trusts_the_quickest_answer():
+    skies = Skies(Pace(), lambda: 50.0)
+    skies.set_clock(999.9, 0.2)
+    skies.set_clock(999.2, 0.9)
+    assert skies.now() == approx(1000)
