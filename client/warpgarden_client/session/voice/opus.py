@@ -35,7 +35,7 @@ class Decoder:
         for it in (packet, b""):
             if self._decode(self._opus.decoder_state, it, len(it), self._pcm, FRAME_SAMPLES, 0) == FRAME_SAMPLES:
                 break
-        return np.frombuffer(self._pcm, np.int16) * np.float32(1 / FULL_SCALE)
+        return np.frombuffer(memoryview(self._pcm), np.int16).astype(np.float32) / np.float32(FULL_SCALE)
 
 
 def _library() -> ModuleType:
