@@ -307,6 +307,7 @@ class _App:
             self._router.game.voice.close()
         self._router.game, self._is_from_command_line = None, False
         self._speakers.play((), StereoGain())
+        self._speakers.set_music(None)
         self._cancel_joining()
         self._window.set_caption("Warpgarden")
         self._show_main_menu(error)
