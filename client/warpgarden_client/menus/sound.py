@@ -102,7 +102,7 @@ class SoundMenu(Menu):
         if self._check:
             seconds = math.ceil(self._check.seconds_left)
             label = f"Listening… {seconds}" if seconds else "Playing it back…"
-        button = gui.button(label, area._replace(width=area.width * 0.4), self._start_or_stop_check, icon="chat")
+        button = gui.button(label, area._replace(width=area.width * 0.4), self._start_or_stop_check, icon="microphone")
         meter = area._replace(x=button.right + MARGIN, width=area.right - button.right - MARGIN)
         _declare_meter(gui, meter, self._speakers.microphone.level)
 
