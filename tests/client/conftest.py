@@ -58,7 +58,8 @@ async def game(context, world, ask):
     thread, gui = Mock(submit=submit), Gui(context)
     thread.opened.result.return_value = await world.join("ada")
     gui.fit((1280, 720))
-    yield Game(thread, gui, Mock(), Mock(), Preferences(Settings(reduced_motion=True)), Mock(), ask)
+    speakers = Mock(**{"output.is_running": False})
+    yield Game(thread, gui, Mock(), speakers, Preferences(Settings(reduced_motion=True)), Mock(), ask)
     await until(lambda: all(call.done() for call in calls))
 
 
