@@ -12,6 +12,7 @@ TAKEN_WHOLE = (
     "warpgarden",
     "confusable_homoglyphs",
     "iroh",
+    "opuslib-next-bundled",
     "pyglet",
     "pyglm",
     "rapier3d",
@@ -38,7 +39,7 @@ _LINUX_HAS = (
 )
 # Part of Windows since version 10.
 _WINDOWS_HAS = r"(api-ms-win-.*|ucrtbase|bcryptprimitives)\.dll"
-_FOR_DEVELOPERS = (".c", ".h", ".md", ".pxd", ".pyc", ".pyi", ".pyx", ".typed")
+_FOR_DEVELOPERS = (".c", ".h", ".lib", ".md", ".pxd", ".pyc", ".pyi", ".pyx", ".typed")
 
 
 def modules() -> list[str]:

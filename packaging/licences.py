@@ -17,6 +17,7 @@ from contents import REPLACEABLE
 TEXTS = Path(__file__).parent / "licence_texts"
 # For what comes with no text of its own, by the name of the distribution or of the library's file.
 WHEELS_WITHOUT_TEXT = {"rapier3d": "Apache-2.0.txt"}
+WHEELS_WITH_PART_OF_THEIR_TEXTS = {"opuslib-next-bundled": "Opus.txt"}  # it only names the codec's licence
 LIBRARIES_WITHOUT_TEXT = {
     r"lib(ssl|crypto)[-.](so\.)?3\b.*": ("OpenSSL", "Apache-2.0.txt"),
     r"(lib)?sqlite3\..*": ("SQLite", "SQLite.txt"),
@@ -135,6 +136,8 @@ def _from_distribution(distribution: Distribution) -> tuple[Component, list[Path
     ]
     if not texts and (text := WHEELS_WITHOUT_TEXT.get(distribution.name)):
         texts = [TEXTS / text]
+    if text := WHEELS_WITH_PART_OF_THEIR_TEXTS.get(distribution.name):
+        texts.append(TEXTS / text)
     bills = [path for file, path in files.items() if file.parts[1:2] == ("sboms",) and file.suffix == ".json"]
     return Component(distribution.name, distribution.version, tuple(texts), tuple(bills)), list(files.values())
 

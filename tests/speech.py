@@ -10,6 +10,8 @@ from functools import cache
 import numpy as np
 
 from tests.conftest import require
+from tests.processes import PATIENCE
+from warpgarden_client.session.voice.opus import Encoder
 
 RATE = 48_000
 
@@ -47,3 +49,16 @@ async def overheard(speaker, listeners, samples, after=0.25):
     await asyncio.gather(*(it.voice.ready() for it in (speaker, *listeners)))
     seconds = len(samples) / RATE + after
     return (await asyncio.gather(*(it.listen(seconds) for it in listeners), speaker.speak(samples)))[:-1]
+
+
+async def assert_voices_reach(speaker, listener):
+    """The speaker says a word again and again, so that it does not matter how long the way is."""
+    await asyncio.gather(speaker.voice.ready(), listener.voice.ready())
+    async with asyncio.timeout(PATIENCE):
+        while not rms((await overheard(speaker, [listener], spoken("Hi"), after=0))[0]).max() > 300:
+            pass
+
+
+def packets_of(samples):
+    encoder = Encoder()
+    return [encoder.encode(it.tobytes()) for it in samples[: len(samples) // 960 * 960].reshape(-1, 960)]

@@ -33,6 +33,13 @@ def test_rapier_is_asked_for_only_where_it_has_a_build(system, machine, can_host
     assert rapier.marker.evaluate({"sys_platform": system, "platform_machine": machine}) == can_host
 
 
+def test_the_codec_is_asked_for_only_where_it_has_a_build():
+    (codec,) = (it for it in map(Requirement, PROJECT["dependencies"]) if it.name == "opuslib-next-bundled")
+    machines = ["AMD64", "ARM64", "x86", "arm64", "x86_64", "aarch64", "armv7l"]
+    served = [it for it in machines if codec.marker.evaluate({"platform_machine": it})]
+    assert served == ["AMD64", "arm64", "x86_64", "aarch64"]
+
+
 async def test_a_machine_with_no_rapier_joins_and_is_told_why_it_cannot_host(world, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['rapier3d'] = None")
     line = await asyncio.to_thread(fail, "console", "/who", "--world", tmp_path / "new", PYTHONPATH=tmp_path)

@@ -17,6 +17,7 @@ NAMES = (
     "stored",
     "garden",
     "models",
+    "voice",
     "client",
     "ground_drawing",
     "model_drawing",

@@ -24,6 +24,11 @@ def test_everything_has_its_licence_and_no_tool_came_along(bundle):
         assert (bundle / "_internal/zeroconf/__init__.py").exists()
 
 
+def test_the_codec_is_where_its_package_looks_for_it_and_has_its_own_licence(bundle):
+    assert list(bundle.glob("_internal/opuslib_next/_native/*opus.*"))
+    assert "Xiph.Org" in (bundle / "licences/opuslib-next-bundled/Opus.txt").read_text(encoding="utf-8")
+
+
 def test_the_read_me_is_for_this_system(bundle):
     text = (bundle / "READ-ME.txt").read_text(encoding="utf-8")
     assert ("LOCALAPPDATA" in text, ".local/share" in text) == (SYSTEM == "windows", SYSTEM == "linux")

@@ -143,7 +143,7 @@ class Actor:
             "courses": lambda: me.call("courses"),
             "best_times": lambda: me.best_times(random.choice(ZONES)),
             "course_preview": lambda: me.call("course_preview", random.choice(ZONES)),
-            "side_ticket": lambda: me.call("side_ticket", random.choice(["download", "upload"])),
+            "side_ticket": lambda: me.call("side_ticket", random.choice(["download", "upload", "voice"])),
             "parties": lambda: me.call("parties"),
             "titles": lambda: me.call("titles", random.sample(ZONES, 2)),
             "models": me.models,

@@ -32,8 +32,6 @@ class VoiceCalls(Calls):
         frames = np.pad(samples, (0, count * FRAME_SAMPLES - len(samples))).reshape(count, FRAME_SAMPLES)
         async with self._speaking:
             await self.voice.ready()
-            if self.voice.status and self.voice.status.is_muted:
-                raise Refused("forbidden", "An admin has muted you.")
             start = perf_counter()
             try:
                 for number, frame in enumerate(frames, 1):

@@ -40,7 +40,7 @@ class VoiceRelay:
         self.counts = VoiceCounts()
         self._config, self._atlas, self._chat, self._places = config, atlas, chat, places
         self._talkers: dict[str, Talker] = {}
-        self._chosen: set[Talker] = set()  # the speakers whose listeners are known
+        self._chosen: dict[Talker, str] = {}  # the speakers whose listeners are known, with the zone that they were in
         self._listening: list[Talker] = []  # those who hear any of them
         self._needs_round = asyncio.Event()
         self._sending: asyncio.TimerHandle | None = None
@@ -71,6 +71,7 @@ class VoiceRelay:
             talker.heard = []
             if self._talkers.get(player.name) is talker:  # a newer connection may have taken its place
                 del self._talkers[player.name]
+            self._needs_round.set()
 
     async def keep_choosing(self) -> None:
         while True:
@@ -90,7 +91,7 @@ class VoiceRelay:
         self.counts.received += 1
         talker.packets.append(packet)
         talker.spoke_at = now
-        if talker in self._chosen:
+        if self._chosen.get(talker) == talker.player.zone:
             self._send_soon()
         else:
             self._needs_round.set()  # the packets wait for it, so the first syllable is not lost
@@ -104,8 +105,8 @@ class VoiceRelay:
                 contained(self._choose_for, listener, speakers)
             if number % LISTENERS_PER_TURN == 0:
                 await asyncio.sleep(0)
-        self._chosen, self._listening = speakers.all, [it for it in talkers if it.heard]
-        self.counts.listeners, self.counts.speakers = len(self._talkers), len(speakers.all)
+        self._chosen, self._listening = speakers.zones, [it for it in talkers if it.heard]
+        self.counts.listeners, self.counts.speakers = len(self._talkers), len(speakers.zones)
         self._send_soon()
 
     def _choose_for(self, listener: Talker, speakers: Speakers) -> None:
@@ -125,7 +126,7 @@ class VoiceRelay:
     def _send(self) -> None:
         """One message for each listener, with all that they hear."""
         self._sending, now, counts = None, monotonic(), self.counts
-        said = {it: tuple(it.packets) for it in self._chosen if it.packets}
+        said = {it: tuple(it.packets) for it, zone in self._chosen.items() if it.packets and it.player.zone == zone}
         for speaker in said:
             speaker.packets.clear()
         for listener in self._listening if said else ():

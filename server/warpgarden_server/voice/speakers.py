@@ -36,23 +36,23 @@ class Speakers:
 
     def __init__(self, talkers: Iterable[Talker], atlas: Atlas, metres: float) -> None:
         self._atlas, self._metres = atlas, metres
-        self._zones: defaultdict[str, list[Talker]] = defaultdict(list)
+        self._by_zone: defaultdict[str, list[Talker]] = defaultdict(list)
         self._groups: dict[tuple[str, bool], _Group] = {}
-        self.all = set(talkers)
-        for talker in self.all:
-            self._zones[talker.player.zone].append(talker)
+        self.zones = {it: it.player.zone for it in talkers}
+        for talker, zone in self.zones.items():
+            self._by_zone[zone].append(talker)
 
     def heard_by(self, listener: Talker, party: list[Talker]) -> list[Heard]:
         """Those of their party, and then the nearest."""
-        if not self.all:
+        if not self.zones:
             return []
         body, nearby = listener.avatar.body, list[tuple[float, Talker, Vec]]()
         here = self._atlas[body.zone]
         for way in ways_to(here, ear := body.eye, self._metres):
-            if way.zone in self._zones:
+            if way.zone in self._by_zone:
                 along = self._along(way, listener, is_dark=bool(here.cone or self._atlas[way.zone].cone))
                 nearby += islice(along, MAX_VOICES)
-        bearings = {it: Bearing() for it in party if it in self.all}
+        bearings = {it: Bearing() for it in party if it in self.zones}
         for metres, speaker, point in sorted(nearby, key=lambda it: it[0]):
             if not bearings.get(speaker, Bearing()).loudness:
                 bearings[speaker] = Bearing.of(point - ear, body.frame, metres / self._metres)
@@ -61,7 +61,7 @@ class Speakers:
     def _along(self, way: Way, listener: Talker, *, is_dark: bool) -> Iterator[tuple[float, Talker, Vec]]:
         """Each speaker in earshot, with how far their voice has come, and where it seems to be."""
         if (group := self._groups.get((way.zone, is_dark))) is None:
-            group = self._groups[way.zone, is_dark] = _Group(self._zones[way.zone], is_dark=is_dark)
+            group = self._groups[way.zone, is_dark] = _Group(self._by_zone[way.zone], is_dark=is_dark)
         for speaker, point in group.nearest_first(way.point):
             if (metres := way.metres + glm.distance(way.point, point)) >= self._metres:
                 return

@@ -12,6 +12,7 @@ import pytest
 
 from tests.invitations import is_running, link_in_reply, tunnels_of
 from tests.models import assert_meshes_reach
+from tests.speech import assert_voices_reach
 from tests.worlds import configure, heard, layout_at, refused, running, spread, teleport, until
 from warpgarden_client import Disconnected, connect
 from warpgarden_client.session.address import read_address
@@ -65,6 +66,11 @@ async def test_nothing_is_opened_until_an_admin_invites(world):
         await world.order("/invitation please")
     assert (await (await admin(world)).call("invitation")).link is None
     assert not tunnels_of(os.getpid())
+
+
+async def test_guests_talk_through_the_invitation(world, guest):
+    link = await invitation(world)
+    await assert_voices_reach(await guest(link, "ada"), await guest(link, "bob"))
 
 
 async def test_a_guest_fetches_a_mesh_through_the_invitation(world, guest):

@@ -16,6 +16,7 @@ from tests.conftest import require
 from tests.models import assert_meshes_reach
 from tests.processes import wait_for
 from tests.raw import get, raw
+from tests.speech import assert_voices_reach
 from tests.worlds import configure, heard, refused, running, until
 from warpgarden_client import Disconnected, connect
 from warpgarden_server.config import NetworkConfig
@@ -42,6 +43,7 @@ async def test_tls_from_a_certificate_and_its_key(folder, monkeypatch):
         await ada.walk(0.2)
         assert await ada.place("chair", (5, 0, 5)) and await world.order("/who") == "ada in lab"
         await assert_meshes_reach(ada, world)
+        await assert_voices_reach(ada, await world.join("bob"))
 
 
 @contextmanager
@@ -72,6 +74,8 @@ async def test_behind_nginx_under_a_path_with_each_players_own_address(folder, t
                 await ada.walk(0.2)
                 assert await ada.place("chair", (5, 0, 5))
                 await assert_meshes_reach(ada, world)
+                async with connect(world.address, name="cy") as cy:
+                    await assert_voices_reach(ada, cy)
             assert await get(world.address + "healthz") == (200, "ok\n")
             far = {"local_addr": ("127.0.0.9", 0), "additional_headers": {"X-Forwarded-For": "192.0.2.1"}}
             async with raw(world, "eve", **far):

@@ -14,7 +14,7 @@ MIN_DEPTH, MAX_DEPTH = 2, 10  # packets that are gathered before a voice starts
 MAX_PACKETS = 16  # past which the oldest are thrown away
 STALE_SECONDS = 0.5  # after which a packet that nobody has taken is no longer worth playing
 MAX_CONCEALED = 5  # frames in a row, after which the voice falls silent
-CALM_FRAMES = 100  # with two packets to spare throughout, after which the delay comes down by one
+CALM_FRAMES = 100  # with more than the least depth to spare throughout, after which the delay comes down by one
 SURPLUS_FRAMES = 8  # with far too many packets throughout, after which it catches up
 SKIP_EVERY = 3  # frames, while it catches up
 
@@ -75,7 +75,7 @@ class JitterBuffer:
 
     def _has_too_many(self) -> bool:
         spares = self._spares
-        if len(spares) == CALM_FRAMES and min(spares) >= 2:
+        if len(spares) == CALM_FRAMES and min(spares) > MIN_DEPTH:
             self.depth = max(min(self.depth, max(spares)) - 1, MIN_DEPTH)
             return True
         return len(spares) >= SURPLUS_FRAMES and min(islice(reversed(spares), SURPLUS_FRAMES)) > self.depth + 1

@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -65,7 +66,7 @@ class Voice:
 
     @property
     def problem(self) -> str | None:
-        """Why the latest `start` has given up, such as that the host has turned voice off."""
+        """Why there is no voice in spite of `start`, such as that the host has turned voice off."""
         return str(self._failure) if self._failure else None
 
     @property
@@ -84,7 +85,7 @@ class Voice:
     def party(self, is_wanted: bool) -> None:
         if is_wanted != self._wants_party:
             self._wants_party = is_wanted
-            self._soon(lambda: self._queue(None))
+            self._soon(partial(self._queue, None))
 
     def start(self) -> None:
         """Connect, and come back after every cut. That alone only listens."""
@@ -100,15 +101,15 @@ class Voice:
         samples = np.frombuffer(frame, np.int16) if isinstance(frame, bytes) else frame
         if samples.shape != (FRAME_SAMPLES,) or samples.dtype != np.int16:
             raise Refused("invalid", f"A frame is {FRAME_SAMPLES} int16 samples, not {samples.shape} {samples.dtype}.")
-        if (status := self.status) and not status.is_muted:
-            data = samples.tobytes()
-            self._own_level = (perf_counter(), level_of(samples.astype(np.float32)) / FULL_SCALE)
-            self._soon(lambda: self._queue(data))
+        if status := self.status:
+            self._soon(partial(self._queue, samples.tobytes()))
+            if not status.is_muted:
+                self._own_level = (perf_counter(), level_of(samples.astype(np.float32)) / FULL_SCALE)
 
     def finish(self) -> None:
         """Say that no frame follows for now, so that listeners do not take the silence for a late packet."""
         self._own_level = (-math.inf, 0.0)
-        self._soon(lambda: self._queue(END))
+        self._soon(partial(self._queue, END))
 
     def read(self, frames: int) -> Samples:
         """The next samples of all the voices as I hear them, left and right. Only one thread may read."""
@@ -149,14 +150,20 @@ class Voice:
             self._failure, self._staying = None, asyncio.create_task(self._stay())
 
     async def _stay(self) -> None:
-        retry = FIRST_RETRY_SECONDS
+        retry, has_connected = FIRST_RETRY_SECONDS, False
         try:
             encoder = Encoder()
             while not self._server.ended:
                 began = perf_counter()
                 try:
                     async with self._side.using() as websocket:
+                        has_connected, self._failure = True, None
                         await self._talk(websocket, encoder)
+                except Refused as refusal:
+                    if not has_connected:
+                        raise
+                    if retry == LAST_RETRY_SECONDS:  # sooner, it may only be a ticket that a cut has made void
+                        self._failure = refusal
                 except Disconnected as error:
                     if error.for_good:
                         raise
