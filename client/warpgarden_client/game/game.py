@@ -16,6 +16,7 @@ from ..modes.course_list import CourseList
 from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
+from ..modes.models.services import Services
 from ..modes.panel import Panel
 from ..modes.photo import PhotoMode
 from ..modes.sharing.panel import LayoutPanel
@@ -39,10 +40,12 @@ from .command_controls import CommandControls
 from .course_controls import NO_BUILDING, CourseControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
+from .game_music import GameMusic
 from .hints import Hints
 from .key_line import KeyLine
 from .luggage_keeper import LuggageKeeper
 from .mail_controls import MailControls
+from .model_controls import ModelControls
 from .party_controls import PartyControls
 from .pending_calls import PendingCalls
 from .place_controls import PlaceControls
@@ -73,6 +76,7 @@ class Game:
         self._preferences, self._pause = preferences, pause
         self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
         self._carried_prop, self._soundscape = CarriedProp(), Soundscape()
+        self._music = GameMusic(session, self.calls.submit, speakers)
         self.hints = Hints(session, preferences, self._soundscape.cue)
         self.courses = CourseList(session, self.calls.submit)
         self.chat.reword = partial(reworded, session)
@@ -96,6 +100,8 @@ class Game:
             session, self.calls.submit, renderer.thumbnails, preferences, self._walk, self._switch
         )
         self.places.on_open = lambda: None if session.builder.admin else self.hints.complete("friends")
+        services = Services(session, self.calls.submit, renderer.thumbnails, preferences, self._take_model)
+        self.models = ModelControls(services, self._under_panels, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.chat_controls = ChatControls(
             session, self.calls.submit, self.chat, self._saver, preferences, self._show_help, self._preview_layout
@@ -170,6 +176,7 @@ class Game:
         self.party.update(now, said)
         scene = self._scoreboards.update_scene(scene, now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds), self._soundscape.gains_now)
+        self._music.update(scene, now)
         scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
         self.hints.update(seconds)
         if hidden:
@@ -220,6 +227,8 @@ class Game:
             self._switch(
                 GestureWheel(self.session, self.calls.submit, self._renderer.thumbnails, self._gui, self._walk)
             )
+        elif action == "add_model":
+            self.models.choose_file()
         elif action == "camera":
             self._camera.toggle_camera()
         elif action == "map":
@@ -352,6 +361,16 @@ class Game:
     def _start_building(self) -> None:
         self._switch(build := self._build_mode())
         build.begin()
+
+    def _under_panels(self) -> Mode:
+        return self._build if self._build and self._mode is self._build else self._walk
+
+    def _take_model(self, name: str) -> Mode:
+        if is_copy(self.session.zone):
+            self.chat.warn(self._preferences.shown_keys.format_keys(NO_BUILDING))
+            return self._walk
+        (build := self._build_mode()).begin(name)
+        return build
 
     def _build_mode(self) -> BuildMode:
         if self._build is None:
