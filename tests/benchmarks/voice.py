@@ -63,7 +63,9 @@ async def crowd(server, address, packets):
     await bots._count(players, 1, still=False)
     silent, _ = await load()
     for bot in players:
-        sides.append(bots.Bot(await open_websocket(where, pings=False, ticket=await bot.ask("side_ticket", "voice")), 0))
+        sides.append(
+            bots.Bot(await open_websocket(where, pings=False, ticket=await bot.ask("side_ticket", "voice")), 0)
+        )
     talking = asyncio.create_task(keep_talking(sides[:SPEAKERS], packets))
     busy, slowest = await load()
     talking.cancel()

@@ -181,5 +181,3 @@ async def test_a_listener_who_falls_behind_misses_packets_and_then_hears_the_pre
     await say(ada, packets=[b"now"])
     assert [it[1] for it in before + await bob.heard()] == [[b"first"], [b"now"]]
     assert world.server.voice.counts.dropped == 1
-
-
