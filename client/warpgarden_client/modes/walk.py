@@ -72,7 +72,10 @@ class WalkMode(Mode):
             return ["{courses} courses"]
         if not self._session.players:
             return ["{build} build", "{people} places"]
-        return ["{chat} chat"] * (not self._preferences.on_pad) + ["{gestures} gestures", "{people} places"]
+        speaking = ["{talk} talk"] * (not self._session.voice.problem) + ["{chat} chat"] * (
+            not self._preferences.on_pad
+        )
+        return [*speaking, "{gestures} gestures", "{people} places"]
 
     def act(self, action: str) -> bool:
         session = self._session

@@ -10,7 +10,7 @@ from ...session.fittings import Worn, WornModel
 from ..budget import Budget
 from ..costumes import metres_to, with_worn
 from ..gl.instances import UNTINTED, instance
-from ..meshes.worn_models import LAP_SHARE, PosedModel
+from ..meshes.worn_models import LAP_SHARE, PosedModel, Wearer
 from ..scene import Scene
 from ..view_tree import Plane
 from .mesh_store import MeshStore
@@ -18,8 +18,6 @@ from .model_drawing import SOLID_ALPHAS, ModelDrawing, Purpose, blending_over, p
 
 MAX_BYTES = 256_000_000
 FINE_METRES = (1.0, 20.0)  # from the camera, between which a model may have all its faces. Nearer, it is one's own
-
-Wearer = tuple[str, Iterable[PosedModel], Plane]  # a name, what they wear, and where a portal cuts them
 
 
 class CostumeDrawing:
