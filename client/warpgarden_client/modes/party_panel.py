@@ -26,6 +26,11 @@ ROWS = 8
 NOTE_SECONDS = 6.0
 MAX_ANNOUNCEMENT = 200
 HOURS = {"Night": 0.0, "Dawn": DAWN, "Morning": 0.35, "Noon": NOON, "Afternoon": 0.65, "Dusk": DUSK}
+PARTY_NOTES = {
+    True: "It works with each friend who chooses it too, once you have starred each other in Places and friends. "
+    "A loudspeaker then shows by their name.",
+    False: "You hear only those who are near, and only they hear you.",
+}
 WEATHERS: tuple[Weather, ...] = get_args(Weather)
 
 
@@ -115,6 +120,10 @@ class PartyPanel(Panel):
             note = "Nobody else is playing. Invite friends, in the menu, brings them to this world."
             gui.text(note, area.x, area.top, anchor_y=1, width=area.width, ink=MUTED)
             return
+        if not session.voice.problem:
+            gui.button(
+                "Hear friends anywhere", next(rows), self._switch_party, chosen=session.voice.party, icon="sound"
+            )
         if 0 < len(away) <= MAX_GATHERED:
             gui.button(
                 "Gather everyone here", next(rows), partial(self._run, f"/gather {' '.join(away)}"), icon="friends"
@@ -129,7 +138,14 @@ class PartyPanel(Panel):
                 x = gui.chip("Invite", x, row.y + GAP, partial(self._run, f"/gather {name}"), anchor_x=1).x - GAP
             if owner_of(zone) == session.name:
                 x = gui.chip("Send home", x, row.y + GAP, partial(self._run, f"/sendhome {name}"), anchor_x=1).x
+            if (status := session.voice.status) and name in status.party:
+                gui.icon("sound", x - GAP - 10, row.middle[1])
+                x -= GAP + 20
             gui.line(name + " · here" * (zone == session.zone), row._replace(width=x - row.x))
+
+    def _switch_party(self) -> None:
+        self._session.voice.party ^= True
+        self._note, self._is_refusal = PARTY_NOTES[self._session.voice.party], False
 
     def _take_photos(self) -> None:
         self.next_mode = self._photo_mode()

@@ -1,6 +1,7 @@
 """How a worn model moves. A body plays its clips, or else it bobs along, and a hat keeps to the head. No GL here."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +18,14 @@ from warpgarden_shared.movement.collision import HEIGHT
 from ...session.fittings import Worn, WornModel
 from ...session.interpolation import Motion
 from ..costumes import CROWN_METRES, SEAT_METRES, WET_SHARE, floating, has_lap
+from ..view_tree import Plane
 from .avatars import AnimationState, Posture
 from .clothes import BUILDS, PIECES
 from .figure import HIP, NECK
 
 LAP_SHARE, LAP_DEGREES = 0.4, 80.0  # how far up its height a body bends to sit, and by how much
 HAT_SINK_METRES = 0.04  # into the top of a body, which is seldom flat
+TALKING_METRES = 0.04  # a model has no mouth that the game knows of, so it bobs with its voice
 STAND_INS: dict[ClipName, ClipName] = {"walk": "run", "run": "walk"}
 
 
@@ -31,6 +34,9 @@ class PosedModel(NamedTuple):
     base: Pose  # of the middle of its base
     joints: Floats | None = None  # as one of a clip's poses
     lap_degrees: float = 0.0
+
+
+Wearer = tuple[str, Iterable[PosedModel], Plane]  # a name, what they wear, and where a portal cuts them
 
 
 class _Sway(NamedTuple):
@@ -105,7 +111,7 @@ def _sway(fit: Fit, state: AnimationState, bobs: bool) -> _Sway:
     resting = (1 - state.walking) * bobs * ("idle" not in fit.clips)
     step, leaning = math.sin(state.phase), 1.0 if fit.is_upright else 0.35  # a long body would dig its nose in
     sway = _Sway(
-        0.14 * abs(step) * hopping + 0.03 * math.sin(4 * age) * paddling * bobs,
+        0.14 * abs(step) * hopping + (0.03 * math.sin(4 * age) * paddling + TALKING_METRES * state.talking) * bobs,
         0.0,
         ((5 + 8 * state.running) * hopping + 45 * state.walking * paddling * fit.is_upright) * leaning,
         7 * step * hopping + 1.2 * math.sin(2 * age) * resting + 4 * math.sin(3 * age) * paddling * bobs,
