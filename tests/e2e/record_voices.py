@@ -1,6 +1,6 @@
 """Records speech between two real windows, from several places, and measures its gaps, clicks and clipping.
 
-    .venv/bin/python -m tests.e2e.record_voices FOLDER
+    .venv/bin/python -m tests.e2e.record_voices FOLDER [PLACE ...]
 
 The folder gets a recording and a picture for each place. The picture shows what was said, over each ear's waveform,
 and then the spectrogram of what was heard. A busy machine causes gaps of its own, so this is no part of the tests.
@@ -99,14 +99,14 @@ def save(path, heard):
         file.writeframes((heard.clip(-1, 1) * 32767).astype("<i2").tobytes())
 
 
-def main(output):
+def main(output, wanted):
     output.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as folder:
         os.environ["WARPGARDEN_SAVES"] = f"{folder}/host"
         with conversation(Path(folder)) as talk:
             talk.ada.press("k", "t")
             wait_for(lambda: talk.open_microphones)
-            for name in places(talk):
+            for name in (it for it in places(talk) if it in wanted or not wanted):
                 with talk.sound.recording("mouth") as said, talk.sound.recording("ears") as heard:
                     talk.ada.do("sleep", 0.5, "keydown", "k", "sleep", 0.5)
                     talk.speak(WORDS)
@@ -119,4 +119,4 @@ def main(output):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])

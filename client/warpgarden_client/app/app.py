@@ -150,7 +150,7 @@ class _App:
             menu.declare(gui)
         self._router.pad_typing.declare(gui)
         if game and not self._hotkeys.wants_screenshot:
-            game.voice.declare_mark(gui, 2 if menu else game.mark_height)
+            game.voice.declare_mark(gui, None if menu else game.mode)
         self._hotkeys.finish_frame()
 
     def _show_main_menu(self, error: str = "", offered_link: str = "") -> None:

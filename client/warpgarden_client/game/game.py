@@ -145,11 +145,6 @@ class Game:
         return self._mode.captures_mouse and not is_free
 
     @property
-    def mark_height(self) -> int:
-        """Where the microphone's mark is clear of the mode's widgets, and of the line that is typed in the chat."""
-        return 2 if isinstance(self._mode, Panel) else self._mode.bottom_margin + 4 * MARGIN
-
-    @property
     def has_build_camera(self) -> bool:
         return self._camera.has_build_camera
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from pyglm import glm
 
-from ..modes.mode import Ask
+from ..modes.mode import Ask, Mode
+from ..modes.panel import Panel
 from ..render.scene import Scene
 from ..session.session import Session, clock
 from ..session.voice import Ear
@@ -17,7 +18,7 @@ from ..sound.transmitter import Transmitter
 from ..ui import voice_hud
 from ..ui.course_hud import declare_notice
 from ..ui.gui import Gui
-from ..ui.theme import VOICE
+from ..ui.theme import MARGIN, VOICE
 from ..ui.voice_hud import Mark
 
 NEAR_METRES = 8.0  # within which another player brings up the hint
@@ -101,9 +102,13 @@ class VoiceControls:
         self._hint_seconds -= min(seconds, 0.25)  # one slow frame must not use it up
         return declare_notice(gui, top, f"{self._hint}\nHold {self._key} to talk", VOICE, self._ask_to_turn_on)
 
-    def declare_mark(self, gui: Gui, y: float) -> None:
+    def declare_mark(self, gui: Gui, mode: Mode | None) -> None:
+        """It keeps clear of a mode's widgets. Over a panel, or a menu in place of a mode, only the top is free."""
         if mark := self._mark():
-            voice_hud.declare_mark(gui, mark, y)
+            if mode is None or isinstance(mode, Panel):
+                voice_hud.declare_mark(gui, mark, gui.size[1] - voice_hud.HEIGHT - MARGIN)
+            else:
+                voice_hud.declare_mark(gui, mark, max(mode.bottom_margin, 3 * MARGIN) + MARGIN)
 
     @property
     def _is_allowed(self) -> bool:

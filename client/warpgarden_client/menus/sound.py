@@ -23,9 +23,9 @@ TALK_LABELS: dict[Talk, str] = {"off": "Off", "push": "Push to talk", "open": "O
 TALK_NOTES: dict[Talk, str] = {
     "off": "Your microphone stays closed. You still hear the others.",
     "push": "Players near you hear you while you hold {key}.",
-    "open": "You are heard whenever you speak. Without headphones, friends hear their own echo.",
+    "open": "You are heard whenever you speak. Loudspeakers would echo to your friends.",
 }
-CHECK_NOTE = "The test listens for three seconds, and then plays your voice back to you alone."
+CHECK_NOTE = "The test listens for three seconds, and then plays your voice back to you."
 
 Row = Callable[[Gui, Area], None]
 

@@ -72,6 +72,7 @@ class TagStack:
         """One who talks is marked by an icon as well as by the colour."""
         if tag.is_lit:
             self._gui.icon("sound", area.right + ICON_SIDE / 2 + 1, area.middle[1], ICON_SIDE)
-            self.lit.add(tag.name)
+            if Area(0, 0, *self._gui.size).contains(*area.middle):
+                self.lit.add(tag.name)
             area = area._replace(width=area.width + ICON_SIDE)
         self._taken.append(area)

@@ -20,3 +20,16 @@ def test_bubbles_in_a_crowd_name_their_speakers_and_reach_them_and_nothing_cover
     assert [(it.middle[0], it.y) for it in stems] == [(406, 300), (407, 300), (408, 300), (409, 300), (1100, 180)]
     assert [it.top for it in stems] == [area.y + 1 for area, _ in boxes]
     assert all(area.y > minimap.top for area, _ in boxes)
+
+
+def test_a_talker_whose_tag_is_off_the_screen_or_behind_the_minimap_does_not_count_as_lit(context):
+    from warpgarden_client.ui.canvas import Area
+    from warpgarden_client.ui.gui import Gui
+    from warpgarden_client.ui.tag_stack import Tag, TagStack
+
+    gui = Gui(context)
+    gui.fit((1280, 720))
+    stack = TagStack(gui, Area(1000, 10, 170, 170))
+    places = {"seen": (400, 300), "above": (400, 800), "behind": (1050, 50)}
+    stack.declare([Tag("silent", "", 600, 300), *(Tag(name, "", *at, is_lit=True) for name, at in places.items())])
+    assert stack.lit == {"seen"}
