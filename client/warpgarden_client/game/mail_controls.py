@@ -1,4 +1,4 @@
-"""What the game screen shows of the mail unasked: the flag on one's mailbox, and the card of news on joining."""
+"""What the game screen shows of the mail unasked: the flags on mailboxes, and the card of news on joining."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,6 +23,7 @@ class MailControls:
         self._desk, self._session, self._preferences = desk, desk.session, preferences
         self._walk, self._switch = walk, switch
         self._card_seconds = CARD_SECONDS
+        self._flags_up = desk.flags_up
         self._flagged: dict[str, tuple[Zone, Zone]] = {}  # each zone as it is, and as it is shown
 
     @property
@@ -34,9 +35,9 @@ class MailControls:
         self._switch(self._desk.letters(self._walk))
 
     def update_scene(self, scene: Scene) -> Scene:
-        """Raise the flags of the player's own mailboxes. Nobody else is told that they have letters."""
-        if not self._session.replica.unread:
-            self._flagged = {}
+        if (flags_up := self._desk.flags_up) != self._flags_up:
+            self._flags_up, self._flagged = flags_up, {}
+        if not flags_up:
             return scene
         before = self._flagged
         self._flagged = {
@@ -53,8 +54,8 @@ class MailControls:
 
     def _with_flags(self, zone: Zone) -> Zone:
         boxes = (it for it in zone.mechanisms.items.values() if zone.catalogue[it.kind].behaviour == "mailbox")
-        own = {it.id for it in boxes if addressee(it) in (self._session.name, None)}
-        return zone.with_flipped(zone.flipped | own) if own else zone
+        raised = {it.id for it in boxes if addressee(it) in self._flags_up}
+        return zone.with_flipped(zone.flipped | raised) if raised else zone
 
     def _follow(self, line: NewsLine) -> None:
         self._switch(self._desk.following(line, self._walk))

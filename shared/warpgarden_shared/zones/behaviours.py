@@ -93,7 +93,7 @@ BEHAVIOURS: Mapping[str, Behaviour] = {
     "lamp": Behaviour(_wired(), rests_on=True, latches=True),
     "chime": Behaviour(_wired(note=Setting("Note", "C", choices=NOTES))),
     "crop": Behaviour(has_state=False),  # its state is more than a bit, and is in `crops.py`
-    "mailbox": Behaviour(has_state=False),  # only its owner's client shows it as on, while they have unread letters
+    "mailbox": Behaviour(has_state=False),  # each client raises the flag by what it knows of letters
     "guest_book": Behaviour(has_state=False),
 }
 NO_BEHAVIOUR = Behaviour(has_state=False)

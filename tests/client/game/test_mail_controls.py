@@ -55,3 +55,14 @@ async def test_a_gamepad_writes_at_a_friends_mailbox_and_in_their_guest_book(bob
     assert [(it.name, it.text) for it in await me.guest_book(book.id)] == [("ada", "I was here!")]
     player.press_pad("a", "down", "a")
     await player.shows("Nobody has written here yet.")
+
+
+async def test_a_visitor_sees_the_flag_that_their_own_letter_has_raised(world, player):
+    bob = await world.join("bob")
+    box = await bob.place("mailbox", (player.session.position[0], 0, player.session.position[2] - 1.8))
+    await player.shows("E  Write to bob")
+    assert not player.scene.atlas["lab"].flipped
+    player.press("E")
+    await player.click_on("Hello!")
+    player.press("ENTER")
+    await player.until(lambda: player.scene.atlas["lab"].flipped == {box.id})

@@ -20,3 +20,15 @@ def test_bubbles_in_a_crowd_name_their_speakers_and_reach_them_and_nothing_cover
     assert [(it.middle[0], it.y) for it in stems] == [(406, 300), (407, 300), (408, 300), (409, 300), (1100, 180)]
     assert [it.top for it in stems] == [area.y + 1 for area, _ in boxes]
     assert all(area.y > minimap.top for area, _ in boxes)
+
+
+def test_a_name_at_the_edge_stays_inside_the_window(context):
+    from warpgarden_client.ui.gui import Gui
+    from warpgarden_client.ui.tag_stack import Tag, TagStack
+
+    gui = Gui(context)
+    gui.fit((960, 540))
+    with patch.object(gui, "rect") as rect:
+        TagStack(gui).declare([Tag("to The Maze", "", x, 300) for x in (5, 955)])
+    left, right = (it.args[0] for it in rect.call_args_list)
+    assert abs(left.x) < 2 and abs(right.right - 960) < 2

@@ -9,7 +9,7 @@ from warpgarden_shared.gameplay.news import NewsLine
 from warpgarden_shared.protocol.results import Presence
 from warpgarden_shared.zones.zone import Item
 
-from ...session.session import Session
+from ...session.session import Session, clock
 from ...settings.settings import Preferences
 from ...ui.gui import Callback, Gui
 from ...ui.text_input import TextInput
@@ -23,6 +23,7 @@ from .writing import Draft, WritingPanel
 
 LETTER_PHRASES = ("Hello!", "Thank you!", "Come and visit!", "See you soon.")
 NOTE_PHRASES = ("I was here!", "Lovely place!", "I'll be back.", "Visit me too!")
+FLAG_SECONDS = 120.0  # for which the writer of a letter sees the flag that it has raised
 
 
 class Desk:
@@ -31,6 +32,13 @@ class Desk:
     def __init__(self, session: Session, submit: Submit, preferences: Preferences) -> None:
         self.session, self.submit, self._preferences = session, submit, preferences
         self._drafts: defaultdict[str, TextInput] = defaultdict(partial(TextInput, MAX_CHARACTERS))
+        self._written_at: dict[str, float] = {}  # by recipient
+
+    @property
+    def flags_up(self) -> frozenset[str | None]:
+        """Whose mailboxes show a flag. Those of others go by what one has sent, so they give nothing away."""
+        own = (self.session.name, None) if self.session.replica.unread else ()
+        return frozenset([*own, *(name for name, at in self._written_at.items() if clock() < at + FLAG_SECONDS)])
 
     @property
     def news(self) -> list[NewsLine]:
@@ -53,6 +61,7 @@ class Desk:
             return words
 
         def confirm() -> None:
+            self._written_at[name] = clock()
             tell(words) if tell else self.submit(confirmation())
 
         title, send = f"A letter to {name}", partial(self.session.call, "send_letter", name)
@@ -140,7 +149,7 @@ class AddressPanel(Panel):
 
 
 class GuestBookPanel(ReadingPanel):
-    empty_text = "Nobody has written here yet."
+    empty_text, icon = "Nobody has written here yet.", "book"
 
     def __init__(self, desk: Desk, book: Item, back: Mode) -> None:
         super().__init__(_title_of(book), partial(desk.session.guest_book, book.id), desk.submit, back)

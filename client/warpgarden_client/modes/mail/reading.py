@@ -19,7 +19,7 @@ WIDTH, HEIGHT = 560, 400
 class ReadingPanel(Panel):
     """A subclass says what there is to read, and what can be done with it."""
 
-    empty_text = ""
+    empty_text, icon = "", "letter"
 
     def __init__(
         self, title: str, fetch: Callable[[], Coroutine[Any, Any, list[Letter]]], submit: Submit, back: Mode
@@ -59,7 +59,7 @@ class ReadingPanel(Panel):
         if self._has_turned and gui.focus is not None:
             gui.focus = 0
         self._has_turned = False
-        inside = self.dialog.frame(gui, self._title, WIDTH, HEIGHT, self.leave, icon="letter")
+        inside = self.dialog.frame(gui, self._title, WIDTH, HEIGHT, self.leave, icon=self.icon)
         page = Area(inside.x, inside.y + ROW_HEIGHT + 8, inside.width, inside.height - ROW_HEIGHT - 8)
         buttons: dict[str, Callback]
         if letter := self._opened:
@@ -83,7 +83,7 @@ class ReadingPanel(Panel):
             name, ink = (letter.name, MUTED) if letter.is_read else (f"• {letter.name}", GOLD)
             gui.line(name, top._replace(width=row.width - 120), size=10, ink=ink)
             gui.line(age_text(letter.time), top, anchor_x=1, size=9, ink=MUTED)
-            gui.line(letter.text, top._replace(y=row.y + 3), ink=PAPER)
+            gui.line(letter.text, top._replace(y=row.y + 4, width=row.width - 10), ink=PAPER)
 
     def _receive(self, letters: Sequence[Letter]) -> None:
         self._letters = list(reversed(letters))
