@@ -31,7 +31,7 @@ class Player:
 
         with (
             patch.object(self.gui, "text", noting),
-            patch("warpgarden_client.game.game.draw_scene") as draw_scene,
+            patch("warpgarden_client.game.game.draw_scene", return_value=set()) as draw_scene,
             patch.object(self.game, "_soundscape", Mock(**{"update.return_value": ()})),
         ):
             self.game.draw(1 / 30, (0, 0), (0, 0), "", paused=False)

@@ -41,6 +41,7 @@ class PauseEntries:
             "Play": [
                 Entry("Courses", "flag", resuming(game.course_controls.list_courses)),
                 Entry("Layouts and gallery", "picture", resuming(game.show_layouts)),
+                Entry("Models", "cube", resuming(game.models.open_panel)),
                 Entry("Chat", "chat", resuming(partial(game.act, "", "chat"))),
                 Entry("I'm stuck", "warning", resuming(game.commands.get_unstuck)),
             ],

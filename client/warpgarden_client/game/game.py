@@ -16,6 +16,7 @@ from ..modes.course_list import CourseList
 from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
+from ..modes.models.services import Services
 from ..modes.panel import Panel
 from ..modes.photo import PhotoMode
 from ..modes.sharing.panel import LayoutPanel
@@ -39,10 +40,12 @@ from .command_controls import CommandControls
 from .course_controls import NO_BUILDING, CourseControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
+from .game_music import GameMusic
 from .hints import Hints
 from .key_line import KeyLine
 from .luggage_keeper import LuggageKeeper
 from .mail_controls import MailControls
+from .model_controls import ModelControls
 from .party_controls import PartyControls
 from .pending_calls import PendingCalls
 from .place_controls import PlaceControls
@@ -50,6 +53,7 @@ from .planet_controls import PlanetControls
 from .round_outcome import RoundOutcome
 from .routers import MouseRouter, PadRouter
 from .scoreboards import Scoreboards
+from .voice_controls import VoiceControls
 
 ARROWS = ("UP", "DOWN", "LEFT", "RIGHT")
 TWO_CARDS_WIDTH = 800  # from which the news fits beside a hint
@@ -73,6 +77,7 @@ class Game:
         self._preferences, self._pause = preferences, pause
         self.calls, self._camera = PendingCalls(thread, self.chat), CameraControl(session, preferences)
         self._carried_prop, self._soundscape = CarriedProp(), Soundscape()
+        self._music = GameMusic(session, self.calls.submit, speakers)
         self.hints = Hints(session, preferences, self._soundscape.cue)
         self.courses = CourseList(session, self.calls.submit)
         self.chat.reword = partial(reworded, session)
@@ -96,6 +101,8 @@ class Game:
             session, self.calls.submit, renderer.thumbnails, preferences, self._walk, self._switch
         )
         self.places.on_open = lambda: None if session.builder.admin else self.hints.complete("friends")
+        services = Services(session, self.calls.submit, renderer.thumbnails, preferences, self._take_model)
+        self.models = ModelControls(services, self._under_panels, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.chat_controls = ChatControls(
             session, self.calls.submit, self.chat, self._saver, preferences, self._show_help, self._preview_layout
@@ -111,6 +118,7 @@ class Game:
             self._walk,
             self._switch,
         )
+        self.voice = VoiceControls(session, speakers, preferences, ask)
         self._scoreboards = Scoreboards(session, self.calls.submit)
         self._earnings = Earnings(session)
         self._key_line = KeyLine(preferences)
@@ -135,6 +143,11 @@ class Game:
             self.text_input or self.session.ended or self._camera.in_map or self._preferences.settings.drag_to_look
         )
         return self._mode.captures_mouse and not is_free
+
+    @property
+    def mark_height(self) -> int:
+        """Where the microphone's mark is clear of the mode's widgets, and of the line that is typed in the chat."""
+        return 2 if isinstance(self._mode, Panel) else self._mode.bottom_margin + 4 * MARGIN
 
     @property
     def has_build_camera(self) -> bool:
@@ -168,8 +181,9 @@ class Game:
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.party.update(now, said)
-        scene = self._scoreboards.update_scene(scene, now)
+        scene = self.voice.update_scene(self._scoreboards.update_scene(scene, now), now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds), self._soundscape.gains_now)
+        self._music.update(scene, now)
         scene = self.places.update_scene(self.mail.update_scene(scene), now, self._mode)
         self.hints.update(seconds)
         if hidden:
@@ -179,7 +193,8 @@ class Game:
             self._mode.declare(gui)
             return
         minimap = minimap_area(gui, self._mode.bottom_margin) if self._preferences.settings.minimap else None
-        draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap, session.titles.label)
+        lit = draw_scene(self._renderer, gui, scene, self.chat.speech, seconds, minimap, session.titles.label)
+        self.voice.declare_talkers(gui, scene, lit)
         if paused:
             return
         if self._preferences.settings.minimap:
@@ -220,6 +235,8 @@ class Game:
             self._switch(
                 GestureWheel(self.session, self.calls.submit, self._renderer.thumbnails, self._gui, self._walk)
             )
+        elif action == "add_model":
+            self.models.choose_file()
         elif action == "camera":
             self._camera.toggle_camera()
         elif action == "map":
@@ -298,6 +315,7 @@ class Game:
                 top = self.hints.declare(gui, scene, top, seconds, is_building=self._mode.context == "building")
             top = self.course_controls.declare(gui, keys, top, is_building=self._mode is self._build)
             top = self.party.declare(gui, top, is_building=self._mode is self._build)
+            top = self.voice.declare_hint(gui, scene, top, seconds)
         declare_chat = partial(self.chat.declare, gui, self._mode.bottom_margin + MARGIN, top - MARGIN, seconds)
         is_chat_on_top = self.chat.draft.is_open and isinstance(self._mode, Panel)  # or one would type unseen
         if not is_chat_on_top:
@@ -352,6 +370,16 @@ class Game:
     def _start_building(self) -> None:
         self._switch(build := self._build_mode())
         build.begin()
+
+    def _under_panels(self) -> Mode:
+        return self._build if self._build and self._mode is self._build else self._walk
+
+    def _take_model(self, name: str) -> Mode:
+        if is_copy(self.session.zone):
+            self.chat.warn(self._preferences.shown_keys.format_keys(NO_BUILDING))
+            return self._walk
+        (build := self._build_mode()).begin(name)
+        return build
 
     def _build_mode(self) -> BuildMode:
         if self._build is None:

@@ -22,8 +22,7 @@ from .gl.instances import UNTINTED, Instances, instance
 from .gl.poses import Figure, figure
 from .meshes import avatars
 from .meshes.avatars import Posture
-from .meshes.worn_models import posed_body, posed_hat, under_hat
-from .models.costume_drawing import Wearer
+from .meshes.worn_models import Wearer, posed_body, posed_hat, under_hat
 from .scene import Scene, SceneAvatar
 from .view_tree import NO_CLIP, Plane, RenderView
 from .water import is_swimming, sea_radius, submersion, wading_depth
@@ -86,11 +85,11 @@ class ActorSet:
     """All the actors of one frame, by zone, ready to be culled for each render view."""
 
     def __init__(self, scene: Scene, animator: avatars.Animator, seconds: float) -> None:
-        self._atlas, self._animator = scene.atlas, animator
+        self._atlas, self._voices, self._animator = scene.atlas, scene.voices, animator
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
         self._spheres: dict[str, BoundingSpheres] = {}
         self._wet = {name for name, zone in scene.atlas.items() if sea_radius(zone.shape)}
-        animator.begin_frame(seconds)
+        animator.begin_frame(seconds, scene.time)
         for avatar in scene.avatars:
             centre, rotation = avatar.motion.pose
             eye = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2) if avatar.own or avatar.is_replay else None
@@ -144,7 +143,7 @@ class ActorSet:
             actor.prop_instance = instance(shown, UNTINTED, actor.clip)
         else:
             swims = home in self._wet and is_swimming(self._atlas[home].shape, pose.position)
-            posture = self._animator.posture(subject, swims=swims)
+            posture = self._animator.posture(subject, swims=swims, loudness=self._voices.get(subject.name, 0.0))
             actor.posture = posture if warp is NO_WARP else posture._replace(trunk=warp.pose(posture.trunk))
             if subject.worn:
                 self._dress(actor, subject, actor.posture, shown)

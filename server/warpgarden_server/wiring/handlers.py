@@ -103,7 +103,7 @@ class Handlers:
             self.inviting,
             SideHandlers(p.sides, p.voice),
             ModelHandlers(p.zones, store.models, p.model_files, p.model_rights, audit, p.editing),
-            SocialHandlers(p.players, p.chat),
+            SocialHandlers(p.players, p.chat, p.clock),
             PlaceHandlers(p.directory, store.places, p.names, p.players, p.accounts, self._link, p.loading),
             ReportHandler(p.post, p.accounts, p.player_store, audit),
             OversightHandlers(p.players, p.chat, p.accounts, p.bans, p.privacy, self._saving, p.player_store),

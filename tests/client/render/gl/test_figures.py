@@ -28,6 +28,15 @@ def test_every_piece_has_a_shape_of_its_own_and_takes_its_colour():
             assert mesh(**{slot: piece}) != mesh(**{slot: piece, f"{slot}_colour": "#123456"})
 
 
+def test_a_mouth_opens_with_its_own_voice(draw):
+    scene = Scene({"lab": LAB}, looking("lab", (0, 1.3, -1.2), (0, 1.3, 0)), (dressed("ada", PLAIN),))
+    silent, other, soft, loud = (
+        int((draw(replace(scene, voices=it)).sum(axis=2) < 200).sum())
+        for it in ({}, {"bob": 1.0}, {"ada": 0.5}, {"ada": 1.0})
+    )
+    assert silent == other < soft < loud
+
+
 def test_an_avatar_is_drawn_as_before_after_a_crowd_has_outgrown_the_buffer(draw):
     scene = Scene({"lab": LAB}, looking("lab", (0, 1.2, -3), (0, 1, 0)), (dressed("ada", PLAIN),))
     before = draw(scene)
