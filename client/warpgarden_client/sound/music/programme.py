@@ -20,7 +20,8 @@ DAY_HOURS, TWILIGHT_HOURS = 0.21, 0.33  # either side of noon, in days. The sun 
 PORTAL_METRES = 9.0  # within which the far side's piece is heard
 QUIET_FADE_SECONDS, JUKEBOX_FADE_SECONDS = 2.0, 0.15
 GIVING_WAY_SECONDS = 0.4
-DROWNING_GAIN = 0.08  # a jukebox that is this loud silences the quiet music
+JUKEBOX_GAIN, MAX_JUKEBOX_GAIN = 2.0, 1.25  # so that it is at its loudest for a camera that is 9 m off
+DROWNING_GAIN = 0.12  # a jukebox that is this loud silences the quiet music
 LEAST_GAIN = 0.01
 MAX_JUKEBOXES = 3  # of each zone, the nearest
 MAX_PIECES, MAX_TUNES = 3, 2  # that are called for at once
@@ -72,7 +73,7 @@ def _tunes(scene: Scene, camera: Camera) -> dict[str, StereoGain]:
     for tune, gains in heard:
         if (loudness := math.hypot(*gains)) and len(tunes) < MAX_TUNES:
             # It falls off faster than other sounds, or one jukebox would fill its planet.
-            scale = loudness * (loudness / math.hypot(*heard[0][1])) ** 6
+            scale = min(JUKEBOX_GAIN * loudness, MAX_JUKEBOX_GAIN) * (loudness / math.hypot(*heard[0][1])) ** 6
             if loudness * scale > LEAST_GAIN:
                 tunes.setdefault(file_of(tune), StereoGain(gains.left * scale, gains.right * scale))
     return tunes
