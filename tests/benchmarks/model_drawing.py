@@ -20,6 +20,7 @@ from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.models.mesh import pack
 
 RADIUS, MODELS, LARGE_MODELS, COPIES = 40, 40, 4, 500
+FIRST_FRAMES = 40
 REPEATS = 84  # of a box's faces, which makes a thousand triangles
 
 
@@ -39,6 +40,7 @@ def ahead(number, across, spacing):
 
 
 async def furnish(console):
+    await console.place("chair", Vec(4, RADIUS + 1, -2))  # so that the shaders of plain items are not counted
     for number in range(2 * MODELS):
         hash = await console.upload_mesh(pack(sample(number)))
         await console.add_mesh(hash, ModelSettings(f"model{number}", 0.5))
@@ -59,10 +61,11 @@ async def multiply(console):
 
 def loading(it, begin):
     """The first frames build the zone, whether it has models or not. All count from before any model is in sight."""
-    it.frames(2)
+    for _ in range(FIRST_FRAMES):
+        it.frame()
     placing = begin()
     store, times, deadline = it.renderer.models.store, [it.frame()], time.monotonic() + 60
-    while (store.missing or not placing.done()) and time.monotonic() < deadline:
+    while (store.missing or not placing.done() or it.session.meshes.downloads < MODELS) and time.monotonic() < deadline:
         times.append(it.frame())
     figure = f"{it.session.meshes.downloads} of {2 * MODELS}, in {sum(times) / 1000:.1f} s"
     is_met = it.session.meshes.downloads == MODELS and not store.missing

@@ -41,7 +41,7 @@ class ModelDrawing:
     def __init__(self, budget: Budget | None = None) -> None:
         self.store = MeshStore(budget or Budget())
         self._fetches = True
-        self._twin = cache(self._make_twin)
+        self._twin, self._tried = cache(_make_twin), cache(self._try)
 
     @contextmanager
     def fetching(self, fetches: bool) -> Iterator[None]:
@@ -52,7 +52,7 @@ class ModelDrawing:
 
     def prepare(self) -> None:
         """Compile the twin of the program that is in use, so that the first model to come into sight costs no frame."""
-        self._twin(program_in_use())
+        self._tried(program_in_use(), bool(gl.glIsEnabled(gl.GL_BLEND)))
 
     def draw(self, placed: Sequence[PlacedPiece], purpose: Purpose = "solid") -> list[PlacedPiece]:
         """Draw what is solid of the pieces whose meshes have come, and return all the others."""
@@ -94,20 +94,20 @@ class ModelDrawing:
         yield twin
         program.use()
 
-    def _make_twin(self, program: Program, **defines: int) -> Program:
-        """Drivers finish compiling at the first draw. So that is done now, and not in the midst of loading."""
-        vertex, fragment = _TWINS[program.name]
-        twin = Program(vertex, fragment, **program.defines, **defines, MODEL=1)
-        twin.use(**program.uniforms)
-        self._nothing.draw(AT_ORIGIN)
-        program.use()
-        return twin
+    def _try(self, program: Program, is_blending: bool) -> None:
+        """Drivers finish compiling at the first draw, and some do so again for each way of blending."""
+        with self.twin(None):
+            self._nothing.draw(AT_ORIGIN)
 
     @cached_property
     def _nothing(self) -> TexturedMesh:
         point = prepared(Mesh(np.zeros(1, VERTEX), np.zeros((1, 3), np.uint32)))
         list((mesh := TexturedMesh(point)).upload(point))
         return mesh
+
+
+def _make_twin(program: Program, **defines: int) -> Program:
+    return Program(*_TWINS[program.name], **program.defines, **defines, MODEL=1)
 
 
 @contextmanager
