@@ -39,5 +39,12 @@ def test_older_settings_keep_their_keys_and_the_actions_that_lose_theirs_get_spa
     assert keys.action("F7", "walking") == "give_up"
 
 
+@pytest.mark.parametrize("action", ["back", "wave", "grid"])
+def test_a_key_that_a_player_has_bound_never_talks(action):
+    keys = Bindings({action: ("K",)})
+    assert "talk" not in (keys.action("K", "walking"), keys.action("K", "building"))
+    assert keys.label("talk") == "U"
+
+
 def test_taking_anothers_key_swaps_the_two():
     assert Bindings({}).rebound("jump", "B") == {"jump": ("B",), "build": ("SPACE",)}

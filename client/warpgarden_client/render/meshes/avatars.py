@@ -1,4 +1,4 @@
-"""How an avatar moves: it walks, jumps, swims, carries, sits, gestures, blinks and turns its head. No GL here."""
+"""How an avatar moves: it walks, jumps, swims, carries, sits, gestures, talks, blinks and looks. No GL here."""
 
 import math
 import zlib
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyglm import glm
 
 from warpgarden_shared.gameplay.appearance import Gesture
+from warpgarden_shared.gameplay.jukeboxes import DANCE_TEMPO
 from warpgarden_shared.geometry import FORWARD, NO_TURN, RIGHT, UP, Pose, Quat, Vec, aimed, rolled
 from warpgarden_shared.movement.collision import HEIGHT
 
@@ -19,6 +20,7 @@ MAX_STRIDES_PER_SECOND = 3.5
 BLINK_INTERVAL_SECONDS, BLINK_SECONDS = 3.7, 0.13
 SHUT = 0.85  # the share of their height that eyes lose
 EASING_SECONDS = 0.08
+TALKING_NOD_DEGREES = 5.0  # so that it shows from behind too
 
 _DEGREE = math.pi / 180
 _HIP_METRES = HIP[1]
@@ -28,6 +30,7 @@ class Posture(NamedTuple):
     trunk: Pose  # of the point between the feet
     bends: tuple[Quat, ...]  # from the trunk: of the head, the left arm and leg, and the right arm and leg
     shut: float  # how far the eyes are
+    mouth: float  # how far it is open
 
 
 def strides_per_second(speed: float) -> float:
@@ -49,6 +52,7 @@ class AnimationState(NamedTuple):
     swimming: float = 0.0
     head_yaw: float = 0.0
     head_pitch: float = 0.0
+    talking: float = 0.0  # it follows a voice's loudness at once, since easing would blur the syllables
 
 
 class _BodyPose(NamedTuple):
@@ -71,14 +75,17 @@ class Animator:
     def __init__(self) -> None:
         self.bobs = True
         self._seconds = self._ease = 0.0
+        self._time: float | None = None
         self._before: dict[str, AnimationState] = {}
         self._states: dict[str, AnimationState] = {}
 
-    def begin_frame(self, seconds: float) -> None:
+    def begin_frame(self, seconds: float, time: float | None = None) -> None:
+        """With the `time` on the server's clock, dancers keep the jukeboxes' beat."""
+        self._time = time
         self._before, self._states, self._seconds = self._states, {}, seconds
         self._ease = 1 - math.exp(-seconds / EASING_SECONDS)
 
-    def posture(self, avatar: SceneAvatar, *, swims: bool = False) -> Posture:
+    def posture(self, avatar: SceneAvatar, *, swims: bool = False, loudness: float = 0.0) -> Posture:
         """Advance an avatar's animation by this frame's time, and return how it stands."""
         name, (_, pose, velocity, grounded), _, carrying, appearance, _, (yaw, pitch), _ = avatar
         _, gesture, seat, _, _ = appearance or (None, None, None, None, None)
@@ -86,11 +93,12 @@ class Animator:
         speed, seconds, ease = math.hypot(local.x, local.z), self._seconds, self._ease
         walking, running = min(speed / 3, 1.0) if grounded else 0.0, glm.smoothstep(6.0, 12.0, speed)
         wanted = (walking, running, not grounded, carrying, bool(seat), bool(gesture), swims and not seat, yaw, pitch)
-        age, phase, latest, *was = self._before.get(name) or (_first_age(name), 1.2, gesture, *wanted)
+        age, phase, latest, *was, _ = self._before.get(name) or (_first_age(name), 1.2, gesture, *wanted, 0.0)
         phase += math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was, wanted, strict=True)]
+        eased.append(loudness)
         state = self._states[name] = AnimationState(age + seconds, phase, gesture or latest, *eased)
-        return _posture(pose, state, self.bobs)
+        return _posture(pose, state, self.bobs, self._time)
 
     def state_of(self, name: str) -> AnimationState:
         """Of an avatar that has been given its posture in this frame."""
@@ -102,9 +110,9 @@ def _first_age(name: str) -> float:
     return 0.5 + zlib.crc32(name.encode()) % 300 / 100
 
 
-def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
+def _posture(pose: Pose, state: AnimationState, bobs: bool, time: float | None) -> Posture:
     """It runs for each avatar in sight in each frame, so it makes few calls."""
-    age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch = state
+    age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch, mouth = state
     sway = math.sin(phase) * walking
     swing, out = sway * (40 + 25 * running), (28 + 85 * airborne) * (1 - 0.8 * carrying)
     bob = 0.05 * abs(math.cos(phase)) * walking + 0.008 * math.sin(2 * age)
@@ -116,8 +124,9 @@ def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
         body_pose = _blended(body_pose, _swimming_pose(age, walking, carrying), swimming)
         swing = glm.mix(swing, 22 * math.sin(9 * age), swimming)
     if gesture and gesturing > 0.01:
-        body_pose = _blended(body_pose, _gesture_pose(gesture, age), gesturing)
+        body_pose = _blended(body_pose, _gesture_pose(gesture, age, time), gesturing)
     rise, twist, stoop, left_forward, left_out, right_forward, right_out, nod, tilt = body_pose
+    nod += TALKING_NOD_DEGREES * mouth * bobs
     (centre, rotation), turn = pose, glm.angleAxis
     # A swimmer who lies forward comes up, and back, so that their head stays out of the water and over their place.
     lift, back = (0.12 + 0.55 * stoop / 90) * swimming, 0.7 * stoop / 90 * swimming
@@ -132,7 +141,7 @@ def _posture(pose: Pose, state: AnimationState, bobs: bool) -> Posture:
         turn((legs + stride) * _DEGREE, RIGHT),
     )
     is_shut = age % BLINK_INTERVAL_SECONDS < BLINK_SECONDS or (gesturing > 0.5 and gesture in ("laugh", "bow"))
-    return Posture(Pose(hips - lean * UP * _HIP_METRES, lean), bends, SHUT * is_shut)
+    return Posture(Pose(hips - lean * UP * _HIP_METRES, lean), bends, SHUT * is_shut, mouth)
 
 
 def _blended(first: Sequence[float], second: _BodyPose, share: float) -> Sequence[float]:
@@ -147,7 +156,7 @@ def _swimming_pose(age: float, moving: float, carrying: float) -> _BodyPose:
     return _BodyPose(0.03 * math.sin(stroke), 0.0, 8 + 55 * moving, forward, out, forward, out, 35 * moving)
 
 
-def _gesture_pose(gesture: Gesture, age: float) -> _BodyPose:
+def _gesture_pose(gesture: Gesture, age: float, time: float | None) -> _BodyPose:
     beat = math.sin(9 * age)
     match gesture:
         case "wave":
@@ -167,5 +176,6 @@ def _gesture_pose(gesture: Gesture, age: float) -> _BodyPose:
             return _BodyPose(0.03, 0.0, -4.0, 25.0, out, 25.0, out, 0.0, 18.0)
         case "point":
             return _BodyPose(0.0, 14.0, 6.0, -25.0, 35.0, 88 + 4 * beat, 14.0, 6.0)
-    sway = math.sin(4.5 * age)
-    return _BodyPose(0.1 * abs(beat), 45 * sway, 5.0, 20.0, 75 + 45 * sway, 20.0, 75 - 45 * sway)
+    angle = 9 * age if time is None else math.pi * time * DANCE_TEMPO / 60  # a dancer lands on each beat
+    sway = math.sin(angle / 2)
+    return _BodyPose(0.1 * abs(math.sin(angle)), 45 * sway, 5.0, 20.0, 75 + 45 * sway, 20.0, 75 - 45 * sway)
