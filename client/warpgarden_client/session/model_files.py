@@ -102,7 +102,8 @@ def _in_file(path: Path) -> Iterator[Bundle]:
         with _opened(path.parent / name) as file:
             return file.read(most)
 
-    yield Bundle(_name(path.name, path.parent.name), gathered(path.name, find, read))
+    stem = re.sub(rf"(\.{_FORMAT_WORD})+$", "", path.name, flags=re.IGNORECASE)
+    yield Bundle(kind_name(path.parent.name if stem.lower() == "scene" else stem), gathered(path.name, find, read))
 
 
 def _on_disk(folder: Path, path: str) -> str | None:

@@ -33,6 +33,7 @@ def test_a_file_brings_only_what_it_names(tmp_path):
     (bundle,) = bundles(tmp_path / "Old Chair (2).GLB")
     assert (bundle.name, names_in(bundle)) == ("old chair 2", ["Old Chair (2).GLB", "Textures/A B.png"])
     assert read_bundle(bundle.data)[2] == 2
+    assert bundles(written(tmp_path, {"model.obj": OBJ}) / "model.obj")[0].name == "model"
     assert is_model(tmp_path / "a.OBJ") and is_model(tmp_path) and not is_model(tmp_path / "diary.txt")
 
 

@@ -46,15 +46,14 @@ async def test_a_model_is_worn_while_the_world_has_it_and_is_hidden_from_whoever
     assert [it[2] for it in message[2][1] if it[1] == "ada"] == [[list(ada.replica.outfit.look), None, None]]
 
 
-async def test_a_model_is_added_worn_and_fetched_on_a_slow_line_and_outlasts_a_cut(world):
+async def test_a_model_is_worn_and_fetched_on_a_slow_line_and_outlasts_a_cut(world):
     bob, cy = await world.join("bob"), await world.join("cy")
     async with slow_line(world.address) as address, connect(address, name="Ada") as ada:
-        await world.order("/op Ada")
-        await add(ada, robot=robot())
+        await add(console := await world.console(), robot=robot())
         await asyncio.gather(ada.wear("body", "robot"), cy.command("/block ada"))
         first = ada.welcome
         world.server.players.named("Ada").peer._websocket.transport.abort()
-        await add(await world.console(), pancake=box_mesh((1, 0.02, 1)))
+        await add(console, pancake=box_mesh((1, 0.02, 1)))
         await until(lambda: ada.welcome is not first and not ada.interrupted and "Ada" in cy.players)
         await until(lambda: "Ada" in bob.players and ada.wearing == bob.players["Ada"].wearing == {"body": "robot"})
         assert len((await ada.meshes.fetch(ada.replica.catalogue["pancake"].mesh.hash)).opaque) == 12

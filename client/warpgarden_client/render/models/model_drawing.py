@@ -107,7 +107,8 @@ class ModelDrawing:
 
 
 def _make_twin(program: Program, **defines: int) -> Program:
-    return Program(*_TWINS[program.name], **program.defines, **defines, MODEL=1)
+    vertex, fragment = _TWINS[program.name]
+    return Program(vertex, fragment, **program.defines, **defines, MODEL=1)
 
 
 @contextmanager
