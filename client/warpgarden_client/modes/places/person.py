@@ -15,8 +15,8 @@ from ...ui.theme import GOLD, MUTED
 from ..mail.desk import LETTER_PHRASES
 from ..mail.writing import Draft, WritingPanel
 from ..mode import Mode
+from ..polled import Polled
 from .board import HEIGHT, WIDTH, Board, Services, columns
-from .listing import Polled
 
 REPORT_PHRASES = ("Rude in chat.", "Pesters me.", "Wrecks things.", "Offensive name.")
 VOLUMES = (0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
