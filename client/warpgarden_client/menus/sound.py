@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from ..settings.settings import Talk
 from ..sound.devices import Device
 from ..sound.microphone_check import MicrophoneCheck
 from ..sound.speakers import Speakers
@@ -18,6 +19,13 @@ VOLUMES = {"Overall": "volume", "Voices": "voices_volume", "Effects": "effects_v
 VOLUME_STEPS = 20
 METER_BARS, METER_DECIBELS = 20, 60  # its range, below full scale
 METER_GREEN: Colour = (126, 206, 110, 255)
+TALK_LABELS: dict[Talk, str] = {"off": "Off", "push": "Push to talk", "open": "Open microphone (needs headphones)"}
+TALK_NOTES: dict[Talk, str] = {
+    "off": "Your microphone stays closed. You still hear the others.",
+    "push": "Players near you hear you while you hold {key}.",
+    "open": "You are heard whenever you speak. Without headphones, friends hear their own echo.",
+}
+CHECK_NOTE = "The test listens for three seconds, and then plays your voice back to you alone."
 
 Row = Callable[[Gui, Area], None]
 
@@ -48,12 +56,15 @@ class SoundMenu(Menu):
             *(partial(self._declare_volume, label, key) for label, key in VOLUMES.items()),
             partial(self._declare_device, "Output", "output_device", self._speakers.output),
             partial(self._declare_device, "Microphone", "microphone", self._speakers.microphone),
+            self._declare_talk,
             self._declare_check,
         ]
 
     def _note(self) -> str:
         if not self._check:
-            return "The test listens for three seconds, and then plays your voice back to you alone."
+            preferences = self.menus.preferences
+            key = preferences.shown_keys.label("talk").removeprefix("Hold ")
+            return f"{TALK_NOTES[preferences.settings.talk].format(key=key)}\n{CHECK_NOTE}"
         return "Say something. The meter should reach yellow." if self._check.seconds_left else "This is how you sound."
 
     def _declare_volume(self, label: str, key: str, gui: Gui, area: Area) -> None:
@@ -77,12 +88,21 @@ class SoundMenu(Menu):
 
         gui.stepper(label, chosen or "The system's choice", area, choose, wide=True)
 
+    def _declare_talk(self, gui: Gui, area: Area) -> None:
+        talk, choices = self.menus.preferences.settings.talk, list(TALK_LABELS)
+
+        def choose(step: int) -> None:
+            # It does not wrap round, so that one step back from Off never opens the microphone.
+            self.menus.preferences.change(talk=choices[min(max(choices.index(talk) + step, 0), len(choices) - 1)])
+
+        gui.stepper("Talking", TALK_LABELS[talk], area, choose, wide=True)
+
     def _declare_check(self, gui: Gui, area: Area) -> None:
         label = "Test the microphone"
         if self._check:
             seconds = math.ceil(self._check.seconds_left)
             label = f"Listening… {seconds}" if seconds else "Playing it back…"
-        button = gui.button(label, area._replace(width=area.width * 0.4), self._start_or_stop_check, icon="chat")
+        button = gui.button(label, area._replace(width=area.width * 0.4), self._start_or_stop_check, icon="microphone")
         meter = area._replace(x=button.right + MARGIN, width=area.right - button.right - MARGIN)
         _declare_meter(gui, meter, self._speakers.microphone.level)
 
