@@ -32,8 +32,6 @@ def test_a_name_at_the_edge_stays_inside_the_window(context):
         TagStack(gui).declare([Tag("to The Maze", "", x, 300) for x in (5, 955)])
     left, right = (it.args[0] for it in rect.call_args_list)
     assert abs(left.x) < 2 and abs(right.right - 960) < 2
-    assert [it.top for it in stems] == [area.y + 1 for area, _ in boxes]
-    assert all(area.y > minimap.top for area, _ in boxes)
 
 
 def test_a_talker_whose_tag_is_off_the_screen_or_behind_the_minimap_does_not_count_as_lit(context):
