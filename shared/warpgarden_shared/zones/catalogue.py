@@ -157,6 +157,11 @@ class Kind(ConfigModel):
         """Its keys, without those that have their default. It is kept, since every login sends it."""
         return self.model_dump(exclude_defaults=True)
 
+    def renamed(self, name: str, index: int) -> "Kind":
+        kind = self.model_copy(update={"name": name, "index": index})
+        vars(kind).pop("compact", None)  # which was copied too, with the old name
+        return kind
+
     @cached_property
     def reach(self) -> float:
         """How far its solids extend from its origin."""
@@ -227,7 +232,7 @@ class Catalogue:
             if (kind := kinds[file]).gives_way and (kind.name in names or kind.index in indexes):
                 name = f"{STANDARD_PREFIX}{kind.name}" if kind.name in names else kind.name
                 index = -1 if kind.index in indexes else kind.index
-                kind = kinds[file] = kind.model_copy(update={"name": name, "index": index})
+                kind = kinds[file] = kind.renamed(name, index)
             for key, value in [("name", kind.name), ("index", kind.index)][: 1 + (kind.index >= 0)]:
                 if (other := taken.setdefault(f"{key} {value}", file)) != file:
                     refusal = Refused("invalid", f"the {key} {value!r} belongs to {other}.", "Choose another.")

@@ -265,7 +265,9 @@ async def test_a_database_of_the_first_version_opens_whole(folder):
         assert ada.coins == 10_000 and (await ada.place("chair", (5, 0, 5))).id == 8
 
 
-async def test_a_hosts_kind_keeps_a_name_and_an_index_that_a_later_built_in_kind_has(folder):
+async def test_a_hosts_kind_keeps_a_name_and_an_index_that_a_later_built_in_kind_has(folder, tmp_path):
+    async with running(tmp_path / "earlier") as world:  # which leaves the built-in kinds cached in this process
+        await world.join("ada")
     (folder / "catalogue").mkdir()
     (folder / "catalogue/own.toml").write_text("index = 61\n" + LANTERN.replace("Lantern", "Door"))
     async with running(folder) as world:
