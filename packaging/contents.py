@@ -30,7 +30,7 @@ _TOOLS = "_pytest hatchling mypy mypyc pip pkg_resources pytest setuptools _dist
 _UNUSED_STANDARD = "_uuid curses doctest pdb pydoc pydoc_data readline tkinter unittest xmlrpc"
 _UNUSED_EXTRAS = """PIL._avif PIL.AvifImagePlugin PIL._imagingtk PIL.ImageQt PIL.ImageTk confusable_homoglyphs.cli
     markdown_it numpy.f2py numpy.testing pydantic.mypy pyglet.experimental pyglet.media pygments rich
-    trimesh.viewer"""
+    psycopg trimesh.viewer"""
 LEFT_OUT = f"{_TOOLS} {_UNUSED_STANDARD} {_UNUSED_EXTRAS}".split()
 
 # The bundle's libraries shadow the system's, and a graphics or sound driver that is newer than ours would fail on them.

@@ -4,16 +4,19 @@ import os
 import pytest
 
 from tests import graphics, machines
+from tests import postgres as postgresql
 from tests.packed_channel import PackedChannel
 from tests.worlds import WORLD_TOML, running
 
 SLOW_FILES = ("e2e/*", "cli/*", "test_between_machines.py", "test_flow_control.py", "test_playing_built_in.py")
 
 os.environ["WARPGARDEN_SILENT"] = "1"  # a test of sound takes it away again, and brings its own sound server
+os.environ.pop("WARPGARDEN_DATABASE", None)  # which may name a real world
 
 
 def pytest_addoption(parser):
     parser.addoption("--packed-keepers", action="store_true", help="pass all keepers' messages through MessagePack")
+    parser.addoption("--postgres", action="store_true", help="keep the worlds that run inside tests in PostgreSQL")
 
 
 def pytest_collection_modifyitems(items):
@@ -36,6 +39,30 @@ def pytest_collection_finish():
 def packed_keepers(request, monkeypatch):
     if request.config.getoption("--packed-keepers"):
         monkeypatch.setattr("warpgarden_server.wiring.parts.KeeperChannel", PackedChannel)
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    require([] if postgresql.programs() else ["PostgreSQL"], postgresql.PACKAGES)
+    with postgresql.running_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    yield postgres_server
+    postgres_server.drop_databases()
+
+
+@pytest.fixture(autouse=True)
+def database(request, monkeypatch):
+    """Which one the test's worlds are in. `on_both_databases` gives it a parameter."""
+    is_wanted = getattr(request, "param", None) == "postgres" or request.config.getoption("--postgres")
+    if is_wanted and not request.node.get_closest_marker("own_database"):
+        with postgresql.hosting_on(request.getfixturevalue("postgres"), monkeypatch):
+            yield
+    else:
+        yield
 
 
 @pytest.fixture(autouse=True)

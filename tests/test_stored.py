@@ -19,9 +19,14 @@ STORED = Path(__file__).parent / "stored"
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
 async def test_a_stored_world_its_layout_and_its_players_files_open_whole(saves, version):
     shutil.copytree(STORED / str(version), saves)
-    facts = json.loads((saves / "facts.json").read_text(encoding="utf-8"))
     with closing(sqlite3.connect(saves / "world/world.db")) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (version,)
+    await check_opens_whole(saves, version)
+    assert (saves / f"world/backups/before-upgrade-from-{version}.zip").exists() == (version < len(MIGRATIONS))
+
+
+async def check_opens_whole(saves, version):
+    facts = json.loads((saves / "facts.json").read_text(encoding="utf-8"))
     read_settings()
     async with running(saves / "world") as world:
         zoe = await world.join("zoë")
@@ -64,7 +69,6 @@ async def test_a_stored_world_its_layout_and_its_players_files_open_whole(saves,
             assert any(
                 (it.kind, it.tint) == (kind, tint) and math.dist(it.position, position) < 1e-4 for it in here(zoe)
             )
-    assert (saves / f"world/backups/before-upgrade-from-{version}.zip").exists() == (version < len(MIGRATIONS))
 
 
 def here(session):

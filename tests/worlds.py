@@ -8,10 +8,12 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmana
 
 import pytest
 
+from tests import postgres
 from tests.processes import PATIENCE
 from warpgarden_client import Refused, connect
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
+from warpgarden_server.store.database import insert_rows
 from warpgarden_shared.movement.step import TICK
 
 WORLD_TOML = """
@@ -30,6 +32,8 @@ build = "everyone"
 [zones.vault]
 kind = "room"
 """
+
+on_both_databases = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
 
 
 class RunningWorld:
@@ -113,8 +117,21 @@ def spread(count, spacing=1.0):
     return [it for it in points if math.hypot(*it) > 2][:count]
 
 
+@contextmanager
+def in_database(folder):
+    """A transaction on a world's database, behind its server's back."""
+    if url := postgres.urls.get(folder):
+        from warpgarden_server.store.postgres.database import Postgres
+
+        with closing(Postgres(url)) as database, database.transaction() as db:
+            yield db
+    else:
+        with closing(sqlite3.connect(folder / "world.db")) as db, db:
+            yield db
+
+
 def store_items(folder, zone, kinds_and_points):
     """Put items straight into a stopped world's database, as an earlier version might have left them."""
-    insert = "INSERT INTO items (kind, zone, x, y, z, qx, qy, qz, qw) VALUES (?, ?, ?, ?, ?, 0, 0, 0, 1)"
-    with closing(sqlite3.connect(folder / "world.db")) as db, db:
-        db.executemany(insert, [(kind, zone, *point) for kind, point in kinds_and_points])
+    rows = [(kind, zone, *point, 0, 0, 0, 1) for kind, point in kinds_and_points]
+    with in_database(folder) as db:
+        insert_rows(db, "items (kind, zone, x, y, z, qx, qy, qz, qw)", rows)

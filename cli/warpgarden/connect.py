@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontext
 from pathlib import Path
 
 from warpgarden_client import Session, connect
+from warpgarden_server.config import read_cluster
 from warpgarden_server.folder import AlreadyHosted, ConsoleAccess, WorldFolder
 from warpgarden_server.host import host
 from warpgarden_shared.errors import Refused
@@ -24,7 +25,7 @@ async def as_console(folder: WorldFolder, *, zones: bool = False) -> AsyncIterat
 
     Unless it asks for `zones` it starts in none, so that the host gets in whatever state they are in.
     """
-    is_new = not folder.database.exists()
+    is_new = not (folder.database.exists() or read_cluster(folder.config).database_url)
     async with AsyncExitStack() as stack:
         access = await _access(folder, stack)
         yield await stack.enter_async_context(

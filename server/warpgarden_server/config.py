@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -22,6 +23,8 @@ from warpgarden_shared.text_files.reading import BadKey, read_toml
 from warpgarden_shared.zones.climate import Hour, Pace, Weather
 from warpgarden_shared.zones.cone import Cone
 from warpgarden_shared.zones.shape import SHAPE, AnyShape, Radius, Side
+
+from .cluster_config import ClusterConfig, without_passwords
 
 DEFAULT_TEXT = warpgarden_assets.read("world.toml")
 
@@ -139,6 +142,7 @@ class WorldConfig(ConfigModel):
     courses: StrictBool = False  # whether a new world starts with the built-in courses
     network: NetworkConfig = NetworkConfig()
     backups: Backups = Backups()
+    cluster: ClusterConfig = ClusterConfig()
     movement: Speeds = Speeds()
     climate: Pace = Pace()
     limits: Limits = Limits()
@@ -176,7 +180,17 @@ class WorldConfig(ConfigModel):
 
 def read_config(path: Path) -> WorldConfig:
     """Read world.toml, or give the defaults if there is none."""
+    text = path.read_bytes() if path.exists() else DEFAULT_TEXT.encode()
+    with suppress(Refused):
+        return read_toml(WorldConfig, text)
     try:
-        return read_toml(WorldConfig, path.read_bytes() if path.exists() else DEFAULT_TEXT.encode())
+        read_toml(WorldConfig, without_passwords(text))  # again, since a refusal quotes its line
     except Refused as refusal:
         raise refusal.about(path) from None
+    raise Refused("invalid", f"{path}: TOML cannot read a password.", "Write its quotes as %22, and its \\ as %5C.")
+
+
+def read_cluster(path: Path) -> ClusterConfig:
+    """Only that table. A file without it may have any mistake, since that must not stop a backup or a restore."""
+    has_table = path.is_file() and re.search(rb"(?m)^[^#\n]*\bcluster\W*[].=]", path.read_bytes())
+    return read_config(path).cluster if has_table else ClusterConfig()

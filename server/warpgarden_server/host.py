@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import secrets
-import sqlite3
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -23,11 +22,11 @@ from .net.connection_limits import ConnectionLimits
 from .net.listener import STOPPED, accepting
 from .net.rate_limits import AllPlayerLimits
 from .server import Server
-from .store.backups import check_before_start, keep_backups
+from .store.backups import keep_backups
 from .store.invitations import InvitationStore
+from .store.opening import open_database
 from .store.players import PlayerStore
 from .store.restore import finish_restore
-from .store.sqlite import SqliteFile
 from .store.zones import ZoneStore
 from .zones.from_config import define_zones
 
@@ -68,15 +67,9 @@ async def host(
         socket = stack.enter_context(listen(bind, port))
         kind_files = KindFiles(folder.catalogue)
         folder.path.mkdir(parents=True, exist_ok=True)
-        is_new = not folder.database.exists()
-        try:
-            stack.enter_context(folder.locked())
-            check_before_start(folder)
-            file = stack.enter_context(closing(SqliteFile(folder)))
-        except sqlite3.Error as error:
-            remedy = "Check its permissions and the disk's free space, and close any program that has it open."
-            raise Refused("storage", f"Cannot open {folder.database}: {error}.", remedy) from None
-        zone_store = ZoneStore(file)
+        url = config.cluster.database_url
+        database, is_new = stack.enter_context(open_database(folder, url))
+        zone_store = ZoneStore(database)
         catalogue = await asyncio.to_thread(kind_files.catalogue, zone_store.models, zone_store.meshes)
         is_empty = zone_store.is_empty()  # unlike `is_new`, also after a first start that world.toml made fail
         catalogue = define_zones(config, folder, zone_store, catalogue)
@@ -87,15 +80,22 @@ async def host(
 
         secret, limits, rates = secrets.token_hex(32), ConnectionLimits(config), AllPlayerLimits(config.limits)
         server = Server(
-            config, catalogue, zone_store, PlayerStore(file), InvitationStore(file), AuditLog(folder.admin_log), secret
+            config,
+            catalogue,
+            zone_store,
+            PlayerStore(database),
+            InvitationStore(database),
+            AuditLog(folder.admin_log),
+            secret,
         )
         stack.callback(server.close)
         stack.push_async_callback(server.save)
-        file.on_health = partial(server.jobs.note, "storing")
+        database.on_health = partial(server.jobs.note, "storing")
         server.start()
         if not briefly:
             note = partial(server.jobs.note, "backing up")
-            server.jobs.start("backing up", partial(keep_backups, folder, file, config.backups, note, is_new=is_new))
+            backing_up = partial(keep_backups, folder, url, database, config.backups, note, is_new=is_new)
+            server.jobs.start("backing up", backing_up)
         await stack.enter_async_context(accepting(socket, server, limits, rates, stop_reason, tls))
         addresses = urls_of(socket, "wss" if tls else "ws")
 

@@ -79,6 +79,7 @@ async def test_items_are_seated_anew_when_the_radius_changes(built):
         ("[movement]\nwalk = 'fast'", "movement.walk"),
     ],
 )
+@pytest.mark.own_database
 async def test_a_bad_file_is_refused_by_name_and_changes_nothing(built, text, cause):
     def stored():
         with closing(sqlite3.connect(built / "world.db")) as database:
@@ -92,6 +93,7 @@ async def test_a_bad_file_is_refused_by_name_and_changes_nothing(built, text, ca
     assert (stored(), (built / "world.toml").read_text()) == (before, text)
 
 
+@pytest.mark.own_database
 async def test_a_damaged_or_newer_database_is_left_as_it_is(built):
     with closing(sqlite3.connect(built / "world.db")) as database:
         database.execute("PRAGMA user_version = 99")

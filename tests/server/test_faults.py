@@ -80,6 +80,7 @@ async def test_a_job_that_fails_is_logged_shows_in_health_and_goes_on(folder, mo
     assert [error.splitlines()[-1] for error in errors(caplog)] == ["RuntimeError: broken on purpose"]
 
 
+@pytest.mark.own_database
 async def test_health_is_bad_while_a_backup_cannot_be_written_or_the_database_takes_no_changes(folder):
     async def becomes(*answer):
         async with asyncio.timeout(10):
@@ -116,6 +117,7 @@ async def test_a_panic_in_a_request_is_answered_and_so_is_the_next_request(world
     assert "ada" in await ada.command("/who")
 
 
+@pytest.mark.own_database
 async def test_a_ban_that_had_to_wait_is_stored_when_the_server_stops(folder, monkeypatch):
     monkeypatch.setattr(housekeeping, "RETRY_SECONDS", 1000)
     async with running(folder) as world:
@@ -162,6 +164,7 @@ async def test_a_read_that_fails_after_a_commit_is_no_refusal_and_is_made_up_for
         await until(lambda: len(ada.portals) == 2)
 
 
+@pytest.mark.own_database
 async def test_a_ban_and_a_mute_hold_while_nothing_can_be_stored_and_are_stored_later(folder, monkeypatch):
     monkeypatch.setattr(housekeeping, "RETRY_SECONDS", 0.05)
     async with running(folder) as world:

@@ -7,10 +7,8 @@ import asyncio
 import json
 import math
 import os
-import sqlite3
 import time
 from collections import Counter
-from contextlib import closing
 from itertools import count
 from random import Random
 
@@ -18,7 +16,7 @@ import pytest
 
 from tests.models import add_box
 from tests.raw import errors
-from tests.worlds import running, until
+from tests.worlds import in_database, on_both_databases, running, until
 from warpgarden_client import Refused
 from warpgarden_server.store import shapes
 from warpgarden_shared.protocol.requests import METHODS, Seen
@@ -216,10 +214,11 @@ class Actor:
 async def check(world, actors, folder):
     for actor in actors:
         await actor.me.call("ping")
-    with closing(sqlite3.connect(folder / "world.db")) as db:
+    with in_database(folder) as db:
         for actor in actors:
             me = actor.me
-            paid = "SELECT coins, (SELECT total(paid) FROM items WHERE owner = name) FROM players WHERE name = ?"
+            worth = "SELECT coalesce(sum(paid), 0) FROM items WHERE owner = name"
+            paid = f"SELECT coins, ({worth}) FROM players WHERE name = ?"
             coins, in_items = db.execute(paid, (me.name,)).fetchone()
             shell = db.execute("SELECT shell FROM zones WHERE name = ?", (f"planet:{me.name}",)).fetchone()
             in_items += json.loads(shell[0]).get("paid", 0) if shell else 0
@@ -265,6 +264,7 @@ async def play(folder, seed, done):
 
 
 @pytest.mark.timeout(SECONDS + 200)
+@on_both_databases
 async def test_no_mix_of_requests_breaks_the_world_or_parts_a_client_from_it(tmp_path, caplog):
     deadline, done = time.monotonic() + SECONDS, Counter()
     for seed in count(FIRST_SEED):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.models.kinds import kind_of
@@ -56,9 +57,9 @@ class ModelHandlers:
                 self._check_is_free(kind.name)
             await self._check_reshaping(player, kind)
             size = await self._files.size(hash) or 0
-            await self._rights.check_quota(player, kind.name, size)
+            check_quota = partial(self._rights.check_quota, player)
             adder, added_at = (was.adder, was.added_at) if was and was.hash == hash else (player.name, time.time())
-            await asyncio.to_thread(self._store.put, StoredKind(kind, None), settings, adder, added_at)
+            await asyncio.to_thread(self._store.put, StoredKind(kind, None), settings, adder, added_at, check_quota)
             self._audit.write(f"{player.name} {'changed' if was else 'added'} the model {kind.name} ({hash[:12]})")
             await self._zones.change_kinds(KindChanges(added=(kind,)))
         return ModelInfo(settings, hash, adder, added_at, size, False)

@@ -30,11 +30,10 @@ class ModelRights:
                 "forbidden", "Only trusted players may add models to this world.", "Ask an admin to trust you."
             )
 
-    async def check_quota(self, player: Player, name: str, size: int) -> None:
-        """For a model that takes the place of any of theirs of that name."""
+    def check_quota(self, player: Player, sizes: dict[str, int]) -> None:
+        """For the bytes of each model that they would have."""
         if player.admin:
             return
-        sizes = await asyncio.to_thread(self._store.sizes_added_by, player.name) | {name: size}
         if len(sizes) > (most := self._config.per_player):
             raise Refused("limit", f"A player may add {counted(most, 'model')} here.", "Remove one of yours.")
         if (megabytes := sum(sizes.values()) / 10**6) > (allowed := self._config.megabytes_per_player):

@@ -1,7 +1,5 @@
-"""Crops in SQLite, and what friends have done for them. Each method is one transaction, for any thread."""
+"""Crops, and what friends have done for them. Each method is one transaction, for any thread."""
 
-import json
-import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -11,8 +9,8 @@ from warpgarden_shared.zones.climate import Pace
 from warpgarden_shared.zones.crops import MAX_CROPS, Crop
 
 from . import journal
+from .database import Database, Transaction, insert_rows, player_lock, replacing, zone_lock
 from .journal import Receipt
-from .sqlite import SqliteFile
 
 _PLANTED = "SELECT zone, kind, grower, item, time, growth, wet_until, tended FROM crops JOIN items ON id = item"
 
@@ -33,23 +31,26 @@ class Favour(NamedTuple):
 
 
 class GardenStore:
-    def __init__(self, file: SqliteFile) -> None:
-        self._file = file
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     def in_zone(self, zone: str) -> list[Planted]:
-        return list(map(_planted, self._file.read(f"{_PLANTED} WHERE zone = ?", zone)))
+        return list(map(_planted, self._database.read(f"{_PLANTED} WHERE zone = ?", zone)))
 
     def of_grower(self, name: str) -> list[Planted]:
         """For a login, so it waits for no edit, and stops at a zone's worth."""
-        return list(map(_planted, self._file.look_up(f"{_PLANTED} WHERE grower = ? LIMIT ?", name, MAX_CROPS)))
+        return list(
+            map(_planted, self._database.look_up(f"{_PLANTED} WHERE grower = ? ORDER BY item LIMIT ?", name, MAX_CROPS))
+        )
 
     def save(self, crops: Iterable[Planted]) -> None:
-        with self._file.transaction() as db:
+        crops = list(crops)
+        with self._database.transaction(*{zone_lock(it.zone) for it in crops}) as db:
             _write(db, crops)
 
     def harvest(self, planted: Planted, payee: str, coins: int, pace: Pace) -> Receipt | None:
         """Store the harvested crop together with its pay, so that no crash leaves one without the other."""
-        with self._file.transaction() as db:
+        with self._database.transaction(zone_lock(planted.zone), player_lock(payee)) as db:
             _write(db, [planted])
             query = "SELECT sold, sold_at FROM players WHERE key = ? AND coins IS NOT NULL"
             if not (coins and (row := db.execute(query, (name_key(payee),)).fetchone())):
@@ -59,28 +60,28 @@ class GardenStore:
             return journal.pay(db, {payee: coins})
 
     def add_favour(self, grower: str, favour: Favour) -> None:
-        more = "watered = watered + excluded.watered, harvested = harvested + excluded.harvested"
-        upsert = f"INSERT INTO favours VALUES (?, ?, ?, ?) ON CONFLICT (grower, friend) DO UPDATE SET {more}"
-        self._file.write(upsert, grower, *favour)
+        more = "watered = favours.watered + excluded.watered, harvested = favours.harvested + excluded.harvested"
+        upsert = f"""INSERT INTO favours (grower, friend, watered, harvested) VALUES (?, ?, ?, ?)
+            ON CONFLICT (grower, friend) DO UPDATE SET {more}"""
+        self._database.write(upsert, grower, *favour)
 
     def favours(self, grower: str) -> list[Favour]:
         """The greatest first."""
-        query = "SELECT friend, watered, harvested FROM favours WHERE grower = ? ORDER BY watered + harvested DESC"
-        return [Favour(*row) for row in self._file.look_up(query, grower)]
+        query = """SELECT friend, watered, harvested FROM favours WHERE grower = ?
+            ORDER BY watered + harvested DESC, friend"""
+        return [Favour(*row) for row in self._database.look_up(query, grower)]
 
     def forget_favours(self, grower: str) -> None:
-        self._file.write("DELETE FROM favours WHERE grower = ?", grower)
+        self._database.write("DELETE FROM favours WHERE grower = ?", grower)
 
     def tidy(self) -> None:
-        self._file.write("DELETE FROM crops WHERE item NOT IN (SELECT id FROM items)")
+        self._database.write("DELETE FROM crops WHERE NOT EXISTS (SELECT 1 FROM items WHERE id = item)")
 
 
 def _planted(row: tuple[str, str, str | None, int, float, float, float, int]) -> Planted:
     return Planted(*row[:3], Crop(*row[3:]))
 
 
-def _write(db: sqlite3.Connection, crops: Iterable[Planted]) -> None:
-    # One statement for all, since each statement has to win the interpreter back from the tick.
-    columns = ", ".join(f"json_extract(value, '$[{it}]')" for it in range(len(Crop._fields) + 1))
-    rows = json.dumps([(*it.crop, it.grower) for it in crops])
-    db.execute(f"INSERT OR REPLACE INTO crops SELECT {columns} FROM json_each(?)", (rows,))
+def _write(db: Transaction, crops: Iterable[Planted]) -> None:
+    state = "time, growth, wet_until, tended, grower"
+    insert_rows(db, f"crops (item, {state})", [(*it.crop, it.grower) for it in crops], replacing("item", state))

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from .sqlite import SqliteFile
+from .database import Database, replacing
+
+TUNNEL_LOCK = "tunnel"
 
 
 class StoredTunnel(NamedTuple):
@@ -12,24 +14,25 @@ class StoredTunnel(NamedTuple):
 
 
 class InvitationStore:
-    def __init__(self, file: SqliteFile) -> None:
-        self._file = file
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     def tunnel(self) -> StoredTunnel | None:
-        rows = self._file.read("SELECT secret_key, port, is_open FROM tunnel")
+        rows = self._database.read("SELECT secret_key, port, is_open FROM tunnel")
         return next((StoredTunnel(key, port, bool(is_open)) for key, port, is_open in rows), None)
 
     def set_tunnel(self, tunnel: StoredTunnel) -> None:
-        self._file.write(
-            "INSERT OR REPLACE INTO tunnel (rowid, secret_key, port, is_open) VALUES (1, ?, ?, ?)", *tunnel
-        )
+        with self._database.transaction(TUNNEL_LOCK) as db:
+            db.execute("DELETE FROM tunnel")
+            db.execute("INSERT INTO tunnel (secret_key, port, is_open) VALUES (?, ?, ?)", tunnel)
 
     def tokens(self) -> dict[str, bytes]:
         """By the name of whoever invites with it."""
-        return dict(self._file.read("SELECT inviter, token FROM link_tokens"))
+        return dict(self._database.read("SELECT inviter, token FROM link_tokens"))
 
     def add_token(self, inviter: str, token: bytes) -> None:
-        self._file.write("INSERT OR REPLACE INTO link_tokens VALUES (?, ?)", inviter, token)
+        upsert = f"INSERT INTO link_tokens (inviter, token) VALUES (?, ?) {replacing('inviter', 'token')}"
+        self._database.write(upsert, inviter, token)
 
     def clear_tokens(self) -> None:
-        self._file.write("DELETE FROM link_tokens")
+        self._database.write("DELETE FROM link_tokens")

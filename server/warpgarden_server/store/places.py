@@ -1,6 +1,6 @@
 """Planets in the order of their latest visits, and who is whose friend. Its methods are not for the tick's thread."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
@@ -8,23 +8,25 @@ from warpgarden_shared.gameplay.places import MAX_FOUND_PEOPLE, MAX_STARRED, Boo
 from warpgarden_shared.text import name_key
 from warpgarden_shared.zones.player_zones import PLANET, owner_of, planet_of
 
-from .sqlite import SqliteFile
+from .database import Database, player_lock
 
 FIRST_PAGE = Bookmark(2**53, "")
 
-# It walks the index from the bookmark on, so the last page costs what the first does.
+# It walks the index from the bookmark on, so the last page costs what the first does. `replace` is how
+# both databases can look for a piece of text in which no character has a special meaning.
 PAGE = f"""
     SELECT name, visited_at, key FROM players
     WHERE (visited_at, key) < (?2, ?3) AND name != ?1
-    AND (?4 OR NOT closed OR EXISTS (SELECT 1 FROM trust WHERE owner = name AND friend = ?1))
+    AND (?4 != 0 OR closed = 0 OR EXISTS (SELECT 1 FROM trust WHERE owner = name AND friend = ?1))
     AND name NOT IN (SELECT other FROM blocks WHERE player = ?1)
-    AND (?5 = '' OR instr(key, ?5) OR '{PLANET}:' || name IN (SELECT zone FROM titles WHERE instr(titles.key, ?5)))
+    AND (?5 = '' OR replace(key, ?5, '') != key
+        OR '{PLANET}:' || name IN (SELECT zone FROM titles WHERE replace(titles.key, ?5, '') != titles.key))
     ORDER BY visited_at DESC, key DESC LIMIT ?6
 """
 _GATES = """
     SELECT far.zone, near.id FROM items AS near JOIN links ON links.gate = near.id
     JOIN links AS back ON back.gate = links.other AND back.other = links.gate
-    JOIN items AS far ON far.id = back.gate WHERE near.zone = ?
+    JOIN items AS far ON far.id = back.gate WHERE near.zone = ? ORDER BY near.id
 """
 
 
@@ -44,29 +46,30 @@ class Ties(NamedTuple):
 
 
 class PlaceStore:
-    def __init__(self, file: SqliteFile) -> None:
-        self._file = file
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
-    def note_visits(self, owners: Iterable[str], time: int) -> None:
-        with self._file.transaction() as db:
+    def note_visits(self, owners: Collection[str], time: int) -> None:
+        with self._database.transaction(*map(player_lock, owners)) as db:
             db.executemany("UPDATE players SET visited_at = ? WHERE key = ?", [(time, name_key(it)) for it in owners])
 
     def owners(
         self, viewer: str, search: str, after: Bookmark | None, count: int, *, is_admin: bool
     ) -> list[tuple[str, Bookmark]]:
         """Those whose planet the viewer may visit, the latest visited first."""
-        rows = self._file.look_up(PAGE, viewer, *(after or FIRST_PAGE), is_admin, name_key(search), count)
+        rows = self._database.look_up(PAGE, viewer, *(after or FIRST_PAGE), is_admin, name_key(search), count)
         return [(name, Bookmark(time, key)) for name, time, key in rows]
 
     def names_like(self, search: str) -> set[str]:
-        query = "SELECT name FROM players WHERE instr(key, ?1) ORDER BY key != ?1, visited_at DESC LIMIT ?2"
+        query = """SELECT name FROM players WHERE ?1 = '' OR replace(key, ?1, '') != key
+            ORDER BY key != ?1, visited_at DESC LIMIT ?2"""
         return self._names(query, name_key(search), MAX_FOUND_PEOPLE)
 
     def trusting(self, friend: str) -> set[str]:
         return self._names("SELECT owner FROM trust WHERE friend = ?", friend)
 
     def ties(self, name: str) -> Ties:
-        linked = ((owner_of(zone), zone, gate) for zone, gate in self._file.look_up(_GATES, planet_of(name)))
+        linked = ((owner_of(zone), zone, gate) for zone, gate in self._database.look_up(_GATES, planet_of(name)))
         return Ties(
             self._names("SELECT friend FROM stars WHERE player = ?", name),
             self._names("SELECT friend FROM trust WHERE owner = ?", name),
@@ -76,7 +79,7 @@ class PlaceStore:
         )
 
     def set_star(self, name: str, friend: str, starred: bool) -> None:
-        with self._file.transaction() as db:
+        with self._database.transaction(player_lock(name)) as db:
             db.execute("DELETE FROM stars WHERE player = ? AND friend = ?", (name, friend))
             if starred:
                 if db.execute("SELECT count(*) FROM stars WHERE player = ?", (name,)).fetchone()[0] >= MAX_STARRED:
@@ -84,4 +87,4 @@ class PlaceStore:
                 db.execute("INSERT INTO stars (player, friend) VALUES (?, ?)", (name, friend))
 
     def _names(self, query: str, *values: object) -> set[str]:
-        return {name for (name,) in self._file.look_up(query, *values)}
+        return {name for (name,) in self._database.look_up(query, *values)}

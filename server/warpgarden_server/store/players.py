@@ -1,7 +1,6 @@
 """What is stored about people: accounts, whom they trust and block, and who is kept out."""
 
 import json
-import sqlite3
 import sys
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
@@ -11,7 +10,9 @@ from warpgarden_shared.geometry import XYZ, XYZW
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from .confusables import skeletons
-from .sqlite import SqliteFile
+from .database import Database, Transaction, player_lock, replacing
+
+NEW_NAMES_LOCK = "new names"  # one for all, since any two may look alike
 
 Flag = Literal["admin", "muted", "closed", "no_portals", "no_saving"]
 
@@ -40,12 +41,12 @@ class Ban(NamedTuple):
 
 
 class PlayerStore:
-    def __init__(self, file: SqliteFile) -> None:
-        self._file = file
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     def account(self, name: str) -> Account | None:
         query = "SELECT name, secret_hash, admin, coins, muted, address, place FROM players WHERE key = ?"
-        for own, secret, admin, coins, muted, address, place in self._file.look_up(query, name_key(name)):
+        for own, secret, admin, coins, muted, address, place in self._database.look_up(query, name_key(name)):
             return Account(
                 own, secret, bool(admin), coins, bool(muted), address, place and LastPosition(*json.loads(place))
             )
@@ -54,17 +55,18 @@ class PlayerStore:
     def accounts_starting(self, start: str, most: int) -> list[Account]:
         """In the order of their names, with neither coins, address nor position."""
         query = "SELECT name, secret_hash, admin, muted FROM players WHERE key >= ? AND key < ? ORDER BY key LIMIT ?"
-        rows = self._file.read(query, name_key(start), name_key(start) + chr(sys.maxunicode), most)
+        rows = self._database.read(query, name_key(start), name_key(start) + chr(sys.maxunicode), most)
         return [Account(name, secret, bool(admin), muted=bool(muted)) for name, secret, admin, muted in rows]
 
     def claim(self, name: str, secret_hash: bytes, coins: int) -> Account:
         """The account of that name, made with this secret and these coins if the name is free."""
         while (account := self.account(name)) is None or account.coins is None:
-            with self._file.transaction() as db:
+            with self._database.transaction(NEW_NAMES_LOCK, player_lock(name)) as db:
                 if account is None:
                     _check_unlike_others(db, name)
-                insert = "INSERT OR IGNORE INTO players (key, name, secret_hash) VALUES (?, ?, ?)"
-                db.execute(insert, (name_key(name), name, secret_hash))
+                    insert = """INSERT INTO players (key, name, secret_hash, skeleton, folded_skeleton)
+                        VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"""
+                    db.execute(insert, (name_key(name), name, secret_hash, *skeletons(name)))
                 db.execute("UPDATE players SET coins = coalesce(coins, ?) WHERE key = ?", (coins, name_key(name)))
         return account
 
@@ -72,16 +74,16 @@ class PlayerStore:
         return {account.name: account.coins or 0 for account in map(self.account, names) if account}
 
     def set_secret(self, name: str, secret_hash: bytes) -> None:
-        self._file.write("UPDATE players SET secret_hash = ? WHERE key = ?", secret_hash, name_key(name))
+        self._database.write("UPDATE players SET secret_hash = ? WHERE key = ?", secret_hash, name_key(name))
 
     def flagged(self, flag: Flag) -> set[str]:
-        return {name for (name,) in self._file.read(f"SELECT name FROM players WHERE {flag}")}
+        return {name for (name,) in self._database.read(f"SELECT name FROM players WHERE {flag} != 0")}
 
     def set_flag(self, name: str, flag: Flag, value: bool) -> None:
-        self._file.write(f"UPDATE players SET {flag} = ? WHERE key = ?", value, name_key(name))
+        self._database.write(f"UPDATE players SET {flag} = ? WHERE key = ?", value, name_key(name))
 
     def set_last_positions(self, places: Mapping[str, LastPosition], addresses: Mapping[str, str]) -> None:
-        with self._file.transaction() as db:
+        with self._database.transaction(*map(player_lock, {*places, *addresses})) as db:
             rows = [(json.dumps(place), name_key(name)) for name, place in places.items()]
             db.executemany("UPDATE players SET place = ? WHERE key = ?", rows)
             rows = [(address, name_key(name)) for name, address in addresses.items()]
@@ -91,45 +93,49 @@ class PlayerStore:
         return self._names("SELECT friend FROM trust WHERE owner = ? ORDER BY friend", owner)
 
     def trusting(self, friend: str) -> tuple[str, ...]:
-        return self._names("SELECT owner FROM trust WHERE friend = ?", friend)
+        return self._names("SELECT owner FROM trust WHERE friend = ? ORDER BY rowid", friend)
 
     def is_trusted_by_an_admin(self, friend: str) -> bool:
         return bool(
-            self._names("SELECT owner FROM trust JOIN players ON name = owner WHERE friend = ? AND admin", friend)
+            self._names("SELECT owner FROM trust JOIN players ON name = owner WHERE friend = ? AND admin != 0", friend)
         )
 
     def set_trust(self, owner: str, friend: str, trusted: bool) -> None:
-        add, remove = "INSERT OR IGNORE INTO trust VALUES (?, ?)", "DELETE FROM trust WHERE owner = ? AND friend = ?"
-        self._file.write(add if trusted else remove, owner, friend)
+        add = "INSERT INTO trust (owner, friend) VALUES (?, ?) ON CONFLICT DO NOTHING"
+        remove = "DELETE FROM trust WHERE owner = ? AND friend = ?"
+        self._database.write(add if trusted else remove, owner, friend)
 
     def blocked_by(self, player: str) -> tuple[str, ...]:
-        return self._names("SELECT other FROM blocks WHERE player = ?", player)
+        return self._names("SELECT other FROM blocks WHERE player = ? ORDER BY other", player)
 
     def set_block(self, player: str, other: str, blocked: bool) -> None:
-        add, remove = "INSERT OR IGNORE INTO blocks VALUES (?, ?)", "DELETE FROM blocks WHERE player = ? AND other = ?"
-        self._file.write(add if blocked else remove, player, other)
+        add = "INSERT INTO blocks (player, other) VALUES (?, ?) ON CONFLICT DO NOTHING"
+        remove = "DELETE FROM blocks WHERE player = ? AND other = ?"
+        self._database.write(add if blocked else remove, player, other)
 
     def is_invited(self, name: str) -> bool:
         return bool(self._names("SELECT key FROM invitations WHERE key = ?", name_key(name)))
 
     def set_invitation(self, name: str, invited: bool) -> None:
-        add, remove = "INSERT OR IGNORE INTO invitations VALUES (?)", "DELETE FROM invitations WHERE key = ?"
-        self._file.write(add if invited else remove, name_key(name))
+        add = "INSERT INTO invitations (key) VALUES (?) ON CONFLICT DO NOTHING"
+        remove = "DELETE FROM invitations WHERE key = ?"
+        self._database.write(add if invited else remove, name_key(name))
 
     def bans(self) -> list[Ban]:
-        return [Ban(*row) for row in self._file.read("SELECT who, reason, address FROM bans")]
+        return [Ban(*row) for row in self._database.read("SELECT who, reason, address FROM bans ORDER BY rowid")]
 
     def ban(self, ban: Ban) -> None:
-        self._file.write("INSERT OR REPLACE INTO bans VALUES (?, ?, ?)", *ban)
+        upsert = f"INSERT INTO bans (who, reason, address) VALUES (?, ?, ?) {replacing('who', 'reason, address')}"
+        self._database.write(upsert, *ban)
 
     def unban(self, who: str) -> None:
-        self._file.write("DELETE FROM bans WHERE who = ?", who)
+        self._database.write("DELETE FROM bans WHERE who = ?", who)
 
     def _names(self, query: str, value: str) -> tuple[str, ...]:
-        return tuple(name for (name,) in self._file.look_up(query, value))
+        return tuple(name for (name,) in self._database.look_up(query, value))
 
 
-def _check_unlike_others(db: sqlite3.Connection, name: str) -> None:
+def _check_unlike_others(db: Transaction, name: str) -> None:
     """Refuse a new name that could pass for another. Accounts that exist already are never refused."""
     unfilled = db.execute("SELECT key, name FROM players WHERE skeleton IS NULL").fetchall()
     fill = "UPDATE players SET skeleton = ?, folded_skeleton = ? WHERE key = ?"

@@ -2,6 +2,9 @@
 
 The new files are unpacked and checked in a draft. One rename, to `restoring-…`, commits to them. From then on, whoever
 next opens the world finishes moving them in.
+
+PostgreSQL takes its part in one transaction, just before that rename. A kill between the two leaves the new world with
+the old world.toml, layouts and kinds, until the restore is run again.
 """
 
 import lzma
@@ -15,14 +18,15 @@ import time
 import tomllib
 import zipfile
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.file_names import refuse_devices
 
-from ..config import DEFAULT_TEXT
+from ..cluster_config import ClusterConfig, with_cluster
+from ..config import DEFAULT_TEXT, read_cluster
 from ..folder import WorldFolder
 from .disk import flush_to_disk
 from .drafts import draft_in
@@ -56,8 +60,12 @@ def restore(folder: WorldFolder, source: Path) -> Path | None:
         with folder.locked():
             _finish_any(folder)
             _check_closed(folder, draft)
-            name = f"{_COMMITTED}{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
-            return _move_in(folder, draft.rename(folder.path / name))
+            incoming = folder.path / f"{_COMMITTED}{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
+            cluster = read_cluster(folder.config)  # which decides where the world goes, whatever the zip says
+            _set_cluster(WorldFolder(draft).config, cluster)
+            if url := cluster.database_url:
+                _fill_postgres(url, folder, WorldFolder(draft), _aside(incoming))
+            return _move_in(folder, draft.rename(incoming))
 
 
 def finish_restore(folder: WorldFolder) -> None:
@@ -103,6 +111,37 @@ def _unpack(file: BinaryIO, draft: WorldFolder) -> None:
         db.execute("PRAGMA journal_mode = DELETE")
     if not checked_version(draft.database, thoroughly=True):
         raise Damaged("it holds no world")
+
+
+def _set_cluster(config: Path, cluster: ClusterConfig) -> None:
+    text = with_cluster(config.read_bytes(), cluster)
+    if cluster.database:
+        config.chmod(0o600)  # it may hold a password
+    with config.open("wb") as file:
+        file.write(text)
+        flush_to_disk(file)
+
+
+def _fill_postgres(url: str, folder: WorldFolder, draft: WorldFolder, aside: Path) -> None:
+    """What it held is kept as a world.db among the replaced files."""
+    from .postgres.database import Postgres
+
+    with closing(Postgres(url)) as database:
+        database.claim()
+        aside.mkdir(mode=0o700)
+        if database.version:
+            database.copy_to(aside / "world.db")
+            with (aside / "world.db").open("r+b") as file:
+                flush_to_disk(file)
+        try:
+            database.replace_with(draft.database)
+        except sqlite3.Error as error:
+            raise Refused("invalid", f"That is not a whole backup ({error}).", "Choose another.") from None
+    draft.database.unlink()
+    for old in _replaced_by(folder, Path("world.db")):  # the folder's own, from before the world was moved
+        _move(old, (aside / "sqlite" if database.version else aside) / old.name)
+    with suppress(OSError):
+        aside.rmdir()  # if nothing was replaced
 
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, draft: WorldFolder, name: str) -> None:
@@ -153,7 +192,7 @@ def _check_closed(folder: WorldFolder, incoming: Path) -> None:
 
 def _move_in(folder: WorldFolder, incoming: Path) -> Path | None:
     """Can be run again from any point: while a file is still in `incoming`, its namesake outside is the old one."""
-    aside = incoming.with_name(incoming.name.replace(_COMMITTED, "replaced-"))
+    aside = _aside(incoming)
     for new in _arrivals(incoming):
         for old in _replaced_by(folder, new):
             aside.mkdir(mode=0o700, exist_ok=True)
@@ -163,6 +202,10 @@ def _move_in(folder: WorldFolder, incoming: Path) -> Path | None:
         empty.rmdir()
     incoming.rmdir()
     return aside if aside.exists() else None
+
+
+def _aside(incoming: Path) -> Path:
+    return incoming.with_name(incoming.name.replace(_COMMITTED, "replaced-"))
 
 
 def _move(path: Path, to: Path) -> None:

@@ -1,6 +1,7 @@
 """The database's tables, as the steps that lead to them."""
 
 # Script n takes a database from version n to n + 1. Never change one that has been released.
+# PostgreSQL runs them too, with the few words that `postgres/tables.py` replaces.
 MIGRATIONS = (
     """
     CREATE TABLE world (id TEXT NOT NULL);
@@ -164,5 +165,10 @@ MIGRATIONS = (
         source TEXT  -- for one from the catalogue's folder, the digest of its files
     );
     CREATE INDEX models_by_hash ON models (hash);
+    -- SQLite uses such an index only for a query that words the condition alike.
+    CREATE INDEX players_who_closed ON players (name) WHERE closed != 0;
+    CREATE INDEX players_who_forbid_portals ON players (name) WHERE no_portals != 0;
+    DROP INDEX IF EXISTS closed_players;
+    DROP INDEX IF EXISTS players_without_portals;
     """,
 )

@@ -4,14 +4,15 @@ import logging
 import re
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from warpgarden_shared.errors import Refused
 
 from ..folder import WorldFolder
+from .database import Database, Transaction, refusal
 from .schema import MIGRATIONS
 
 logger = logging.getLogger(__name__)
@@ -68,25 +69,39 @@ def damage_report(folder: WorldFolder, what: object) -> Refused:
     return Refused("storage", f"{folder.database} is damaged ({what}), and has been left as it is.", remedy)
 
 
-class SqliteFile:
-    """One connection for any thread, and a second for look-ups that must not wait while a large edit is written."""
+def migrate(db: sqlite3.Connection, scripts: Sequence[str]) -> None:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    for number, script in enumerate(scripts[version:], start=version + 1):
+        db.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+
+
+class _Connection(sqlite3.Connection):
+    def insert(self, statement: str, values: Sequence[Any] = (), /) -> int:
+        return self.execute(statement, values).lastrowid or 0
+
+
+class SqliteFile(Database):
+    """One connection for any thread, and a second for look-ups that must not wait while a large edit is written.
+
+    Only the server that holds the folder writes, and one transaction at a time, so it needs none of their locks.
+    """
 
     def __init__(self, folder: WorldFolder) -> None:
-        self.on_health: Callable[[bool], None] = lambda works: None  # told of each failure, and when they end
+        super().__init__()
         self._folder = folder
-        self._lock, self._lookup_lock = threading.Lock(), threading.Lock()
+        self._lock, self._lookup_lock, self._ids_lock = threading.Lock(), threading.Lock(), threading.Lock()
         self._trouble: str | None = None  # why the latest write failed
         self._damaged = False
         self._db = db = sqlite3.connect(
-            folder.database, timeout=WAIT_MS / 1000, isolation_level=None, check_same_thread=False
+            folder.database, timeout=WAIT_MS / 1000, isolation_level=None, check_same_thread=False, factory=_Connection
         )
         try:
-            (version,) = db.execute("PRAGMA user_version").fetchone()
             db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync leaves an edit in the drive's cache
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
-            for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
-                db.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+            migrate(db, MIGRATIONS)
+            last_id = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'items'"
+            self._last_item_id: int = db.execute(last_id).fetchone()[0]
             db.execute("PRAGMA foreign_keys = ON")
             self._lookups = sqlite3.connect(
                 _read_only(folder.database), timeout=WAIT_MS / 1000, check_same_thread=False, uri=True
@@ -97,7 +112,6 @@ class SqliteFile:
 
     @property
     def changes(self) -> int:
-        """How many rows have been written since it was opened."""
         with self._lock:
             return self._db.total_changes
 
@@ -117,11 +131,10 @@ class SqliteFile:
             logger.error("%s", damage_report(self._folder, what))
 
     def read(self, query: str, *values: object) -> list[Any]:
-        with self.transaction(writes=False) as db:
+        with self._transaction(writes=False) as db:
             return db.execute(query, values).fetchall()
 
     def look_up(self, query: str, *values: object) -> list[Any]:
-        """A read of a few rows."""
         with self._lookup_lock:
             try:
                 return self._lookups.execute(query, values).fetchall()
@@ -130,29 +143,41 @@ class SqliteFile:
         return self.read(query, *values)  # which says what is wrong, if it fails too
 
     def give_way(self) -> None:
-        """Wait for the transaction that is under way, if any. A long computation calls this often.
+        """Wait for the transaction that is under way, if any.
 
         SQLite lets go of the interpreter at each row, and beside a busy thread would wait for it again at each.
         """
         with self._lock:
             pass
 
-    def write(self, statement: str, *values: object) -> int:
-        """Returns how many rows it changed."""
-        with self.transaction() as db:
-            return db.execute(statement, values).rowcount
+    @contextmanager
+    def new_item_ids(self, count: int) -> Iterator[Sequence[int]]:
+        """They are counted in memory, to save a write. If the block is refused, they are handed out again."""
+        with self._ids_lock:
+            before = self._last_item_id
+            self._last_item_id = last = before + count
+        try:
+            yield range(before + 1, last + 1)
+        except Refused:
+            with self._ids_lock:
+                if self._last_item_id == last:
+                    self._last_item_id = before
+            raise
+
+    def transaction(self, *locks: str) -> AbstractContextManager[Transaction]:
+        return self._transaction(writes=True)
 
     @contextmanager
-    def transaction(self, *, writes: bool = True) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, *, writes: bool) -> Iterator[Transaction]:
         with self._lock:
             if writes and self._damaged:
-                raise _refusal("is damaged")
+                raise refusal("is damaged")
             try:
                 with self._db:
                     self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                     yield self._db
             except sqlite3.Error as error:
-                raise _refusal(self._note(error)) from None
+                raise refusal(self._note(error)) from None
             if writes and self._trouble:
                 self._trouble = None
                 self.on_health(True)
@@ -174,10 +199,6 @@ class SqliteFile:
         self._trouble = trouble
         self.on_health(False)
         return trouble
-
-
-def _refusal(trouble: str) -> Refused:
-    return Refused("storage", f"Nothing was changed: the world's database {trouble}.", "Tell the host.")
 
 
 def _code(error: sqlite3.Error) -> int:

@@ -1,16 +1,14 @@
 """No edit can grow past what the server and the other players can bear."""
 
-import sqlite3
 import threading
 import time
-from contextlib import closing
 
 import msgpack
 import pytest
 
 from tests.raw import call, raw
 from tests.scenes import UPRIGHT, applied, room
-from tests.worlds import layout_at, refused, running, spread, store_items, until
+from tests.worlds import in_database, layout_at, refused, running, spread, store_items, until
 from warpgarden_server import audit
 from warpgarden_server.building import edits, time_budget
 from warpgarden_server.store import journal
@@ -141,7 +139,7 @@ async def test_an_edit_that_undo_skips_is_still_rolled_back(world):
 
 async def test_what_no_undo_can_reach_is_tidied_away_also_for_players_who_left(folder, monkeypatch):
     def rows():
-        with closing(sqlite3.connect(folder / "world.db")) as db:
+        with in_database(folder) as db:
             return [db.execute(f"SELECT count(*) FROM {it}").fetchone()[0] for it in ("journal", "links")]
 
     async with running(folder) as world:

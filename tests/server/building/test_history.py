@@ -254,6 +254,7 @@ async def test_a_bad_kind_is_refused_with_its_file_and_the_cause(folder, text, c
             pass
 
 
+@pytest.mark.own_database
 async def test_a_database_of_the_first_version_opens_whole(folder):
     with closing(sqlite3.connect(folder / "world.db")) as db:
         db.executescript(f"""{MIGRATIONS[0]} PRAGMA user_version = 1;

@@ -1,15 +1,13 @@
 """Each built-in course is solved, and tried on foot. That takes real time, so it is all done at once, in one world."""
 
 import asyncio
-import sqlite3
-from contextlib import closing
 from typing import NamedTuple
 
 import pytest
 
 from tests import solutions
 from tests.solutions import face, level_distance, one, walk_to
-from tests.worlds import running, until
+from tests.worlds import in_database, running, until
 from warpgarden_server.config import DEFAULT_TEXT
 from warpgarden_server.courses.built_in import COURSES
 from warpgarden_shared.gameplay.courses import REWARD
@@ -89,7 +87,7 @@ async def play(folder):
             asyncio.gather(solve_twice(), return_exceptions=True),
         )
         times = {name: await again.best_times(name) for name in COURSES}
-    with closing(sqlite3.connect(folder / "world.db")) as db:
+    with in_database(folder) as db:
         purses = dict(db.execute("SELECT name, coins FROM players"))
     solved, walked = (dict(zip(COURSES, it, strict=True)) for it in (solved, walked))
     return Played(solved, walked, repeated, times, purses)

@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.worlds import configure, refused, running
 from warpgarden_server.store.places import FIRST_PAGE, PAGE
 
@@ -47,6 +49,7 @@ async def test_a_search_ignores_the_case_of_a_title_in_any_script(world):
         assert [it.zone for it in (await ada.call("planets", search)).places] == found
 
 
+@pytest.mark.own_database
 async def test_pages_follow_the_index_and_miss_no_planet(folder):
     async with running(folder) as world:
         ada = await world.join("ada")

@@ -1,12 +1,10 @@
 import asyncio
-import sqlite3
 import threading
-from contextlib import closing
 
 import pytest
 
 from tests.raw import SECRET
-from tests.worlds import configure, refused, running, until
+from tests.worlds import configure, in_database, refused, running, until
 from warpgarden_server.store.players import PlayerStore
 
 
@@ -100,7 +98,7 @@ async def test_honest_names_in_any_script_can_all_be_claimed(folder):
 async def test_accounts_that_looked_alike_before_both_keep_working(folder):
     async with running(folder) as world:
         await world.join("ada", secret=SECRET)
-    with closing(sqlite3.connect(folder / "world.db")) as db, db:
+    with in_database(folder) as db:
         db.execute("INSERT INTO players (key, name, secret_hash) SELECT 'аda', 'аda', secret_hash FROM players")
     async with running(folder) as world:
         assert [(await world.join(name, secret=SECRET)).name for name in ("ada", "аda")] == ["ada", "аda"]

@@ -5,15 +5,14 @@ import math
 import os
 import signal
 import socket
-import sqlite3
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack
 
 import pytest
 
 from tests.invitations import is_running, link_in_reply, tunnels_of
 from tests.models import assert_meshes_reach
 from tests.speech import assert_voices_reach
-from tests.worlds import configure, heard, layout_at, refused, running, spread, teleport, until
+from tests.worlds import configure, heard, in_database, layout_at, refused, running, spread, teleport, until
 from warpgarden_client import Disconnected, connect
 from warpgarden_client.session.address import read_address
 from warpgarden_client.session.guest import open_tunnel
@@ -242,7 +241,7 @@ async def test_a_secret_follows_the_worlds_key_and_goes_to_no_other_key_unasked(
         port = free.getsockname()[1]
     async with running(folder, port) as world:
         await guest(await invitation(world, "new"), "bob", reconnect=False)
-    with closing(sqlite3.connect(folder / "world.db")) as db, db:  # another server that shows this world's id
+    with in_database(folder) as db:  # another server that shows this world's id
         db.execute("DELETE FROM tunnel")
     async with running(folder) as world:
         with refused("moved", "know from an invitation"):

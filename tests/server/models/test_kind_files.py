@@ -1,5 +1,6 @@
 """Models outlast the server: those that were added, and those that the catalogue's folder names."""
 
+import pytest
 from pytest import approx
 
 from tests.models import add_box, write_block
@@ -9,6 +10,7 @@ from warpgarden_server.store.backups import back_up
 from warpgarden_server.store.restore import restore
 
 
+@pytest.mark.own_database
 async def test_a_backup_holds_models_and_a_file_is_imported_only_once(folder, tmp_path, monkeypatch):
     write_block(folder / "catalogue" / "art" / "block.obj", (1, 0.5, 1))
     entry = 'name = "Plinth"\nmodel = "art/block.obj"\nheight = 1\nprice = 7\ncategory = "garden"\n'

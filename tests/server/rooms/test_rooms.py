@@ -2,11 +2,9 @@
 
 import asyncio
 import math
-import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing
 
 import pytest
 from pytest import approx
@@ -15,7 +13,7 @@ from tests.processes import PATIENCE, environment
 from tests.raw import errors
 from tests.released.source import unpacked
 from tests.server.gameplay.test_access import go_through, here
-from tests.worlds import fire_at, heard, layout_at, refused, running, teleport, until
+from tests.worlds import fire_at, heard, in_database, layout_at, refused, running, teleport, until
 from warpgarden_client import connect
 from warpgarden_server.store.rooms import ZONE_COLUMNS, RoomStore
 from warpgarden_shared.zones.player_zones import owner_of
@@ -38,7 +36,7 @@ def gate_to(session, zone):
 
 
 def query(folder, sql, *values):
-    with closing(sqlite3.connect(folder / "world.db")) as db:
+    with in_database(folder) as db:
         return db.execute(sql, values).fetchall()
 
 
@@ -327,6 +325,7 @@ async def test_deleting_asks_first_pays_everyone_back_and_leaves_nothing_behind(
     assert (size(ada), here(ada), ada.props) == ((8, 8, 8), [], {})
 
 
+@pytest.mark.own_database
 async def test_every_table_that_names_a_zone_follows_a_room(world, folder):
     columns = "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'zone'"
     left_out = {table for (table,) in query(folder, columns)} - {table for table, _ in ZONE_COLUMNS}

@@ -14,6 +14,8 @@ from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store import backups
 from warpgarden_server.store.drafts import draft_in
 
+pytestmark = pytest.mark.own_database
+
 DAY = 86_400
 # The command, which is sent a signal as it starts on the zip's first file.
 SIGNALLED = """

@@ -10,6 +10,8 @@ from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store.backups import back_up
 from warpgarden_server.store.restore import restore
 
+pytestmark = pytest.mark.own_database
+
 KIND = 'name = "{}"\nsolids = [{{ at = [0, 0.5, 0], size = [0.4, 1, 0.4] }}]\nparts = []'
 
 

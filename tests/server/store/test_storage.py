@@ -17,6 +17,8 @@ from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store import backups
 from warpgarden_server.store.restore import restore
 
+pytestmark = pytest.mark.own_database
+
 
 async def test_a_killed_server_keeps_every_acknowledged_edit_whole(folder):
     assert await soak(folder, kills=3) > 10

@@ -1,0 +1,12 @@
+"""A world in PostgreSQL. Only a world that uses it imports this, since its driver is optional and slow to import."""
+
+from importlib.util import find_spec
+
+from warpgarden_shared.errors import Refused
+
+if find_spec("psycopg") is None:
+    raise Refused(
+        "invalid",
+        "This world is kept in PostgreSQL, whose driver is not installed.",
+        "Install Warpgarden with pip and its extra, as warpgarden[cluster].",
+    )

@@ -1,0 +1,130 @@
+"""A PostgreSQL of the tests' own, in a folder of its own, which listens only on a socket in that folder."""
+
+import asyncio
+import os
+import shutil
+import signal
+import subprocess
+import traceback
+from contextlib import closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.processes import wait_for
+
+PACKAGES = "postgresql"
+USER, PASSWORD = "garden", "swordfish"
+
+urls = {}  # of the worlds that --postgres has put there, by their folders
+
+
+def programs():
+    """Their folder, which Debian leaves off the PATH."""
+    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True), shutil.which("initdb")]
+    return found[0] and Path(found[0]).resolve().parent
+
+
+class PostgresServer:
+    def __init__(self, folder):
+        self._folder, self._numbers, self._process = folder, count(), None
+        self._as = {"cwd": folder}
+        if os.geteuid() == 0:  # which it refuses to run as
+            shutil.chown(folder, "nobody")
+            self._as["user"] = "nobody"
+        initdb = [programs() / "initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--username=postgres", "data"]
+        subprocess.run(initdb, check=True, capture_output=True, **self._as)
+        (folder / "data/pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
+
+    def start(self):
+        command = [programs() / "postgres", "-D", "data", "-k", self._folder, "-h", "", "-c", "fsync=off"]
+        with (self._folder / "log").open("a") as log:
+            self._process = subprocess.Popen([*command, "-c", "shared_buffers=16MB"], stderr=log, **self._as)
+        wait_for(self._answers)
+
+    def stop(self):
+        self._process.send_signal(signal.SIGINT)
+        self._process.wait()
+
+    def connect(self, url=""):
+        """As its superuser, to the database of one of `new_database`'s URLs."""
+        import psycopg
+
+        name = url.partition("?")[0].rpartition("/")[2] or "postgres"
+        return psycopg.connect(host=str(self._folder), user="postgres", dbname=name, autocommit=True)
+
+    def run(self, statement, url=""):
+        with self.connect(url) as db:
+            cursor = db.execute(statement)
+            return cursor.description and cursor.fetchall()
+
+    def new_database(self, template="tables"):
+        """Its URL. The default template has the tables already, and `blank` has nothing."""
+        self.run(f"CREATE DATABASE {(name := f'world{next(self._numbers)}')} OWNER {USER} TEMPLATE {template}")
+        return self._url(name)
+
+    def drop_databases(self):
+        for (name,) in self.run("SELECT datname FROM pg_database WHERE datname LIKE 'world%'"):
+            self.run(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def make_templates(self):
+        from warpgarden_server.store.postgres.database import Postgres
+
+        self.run(f"CREATE USER {USER} PASSWORD '{PASSWORD}'")
+        # They sort text as a language does, as most hosts' databases will.
+        self.run("CREATE DATABASE blank TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'")
+        self.run(f"CREATE DATABASE tables OWNER {USER} TEMPLATE blank")
+        with closing(Postgres(self._url("tables"))) as database:
+            database.claim()
+            database.start()
+
+    def _url(self, name):
+        return f"postgresql://{USER}:{PASSWORD}@/{name}?host={self._folder}"
+
+    def _answers(self):
+        import psycopg
+
+        assert self._process.poll() is None, (self._folder / "log").read_text()
+        with suppress(psycopg.OperationalError):
+            return self.run("SELECT 1")
+
+
+@contextmanager
+def running_postgres():
+    with TemporaryDirectory(prefix="postgres-") as folder:  # pytest's own are private, and too long for a socket
+        server = PostgresServer(Path(folder))
+        server.start()
+        try:
+            server.make_templates()
+            yield server
+        finally:
+            server.stop()
+
+
+@contextmanager
+def hosting_on(server, monkeypatch):
+    """Put each world that runs in this process on PostgreSQL, and fail if its event loop ever waits for that."""
+    from warpgarden_server import host
+    from warpgarden_server.store.opening import open_database
+    from warpgarden_server.store.postgres.database import Postgres
+
+    running, on_the_loop = Postgres._running, []
+
+    def opening(folder, url):
+        if not url and folder.path not in urls:
+            urls[folder.path] = server.new_database()
+        return open_database(folder, url or urls[folder.path])
+
+    def watched(*arguments):
+        if asyncio._get_running_loop():
+            files = [it.filename for it in traceback.extract_stack()]
+            ours = [it for it in files if "warpgarden_server" in it and "/store/" not in it]
+            if ours and host.__file__ not in ours:  # which has yet to let anyone in
+                on_the_loop.append(ours[-1])
+        return running(*arguments)
+
+    monkeypatch.setattr(host, "open_database", opening)
+    monkeypatch.setattr(Postgres, "_running", watched)
+    yield
+    urls.clear()
+    assert on_the_loop == []
