@@ -58,7 +58,7 @@ def measure_cost(speakers, voices):
 
 
 def measure_gaps(speakers, voices, played):
-    start, voices.counts = len(played()), []
+    start, cpu_seconds, voices.counts = len(played()), time.thread_time(), []
     for _ in range(STALLS):
         is_over = after(STALL_SECONDS)
         while not is_over():
@@ -69,6 +69,8 @@ def measure_gaps(speakers, voices, played):
     gaps, lost = np.count_nonzero(np.diff(is_silent.astype(int)) == 1), sum(it < TALKERS for it in voices.counts)
     figure = f"{gaps} gaps of {is_silent.sum() / RATE * 1000:.0f} ms in all, and {lost} blocks that lack a voice"
     verdict(f"{STALLS} frames of {STALL_SECONDS * 1000:.0f} ms in busy Python", figure, "none", not (gaps or lost))
+    if (share := (time.thread_time() - cpu_seconds) / STALLS / STALL_SECONDS) < 0.6:
+        print(f"     Those frames got only {share:.0%} of a core, so other processes were in the way.")
 
 
 def measure_delay(address, speakers, played):
