@@ -105,15 +105,16 @@ def running_postgres():
 def hosting_on(server, monkeypatch):
     """Put each world that runs in this process on PostgreSQL, and fail if its event loop ever waits for that."""
     from warpgarden_server import host
-    from warpgarden_server.store.opening import open_database
+    from warpgarden_server.cluster_config import ClusterConfig
+    from warpgarden_server.config import read_config
     from warpgarden_server.store.postgres.database import Postgres
 
     running, on_the_loop = Postgres._running, []
 
-    def opening(folder, url):
-        if not url and folder.path not in urls:
-            urls[folder.path] = server.new_database()
-        return open_database(folder, url or urls[folder.path])
+    def with_database(path):
+        if path.parent not in urls:
+            urls[path.parent] = server.new_database("blank")
+        return read_config(path).model_copy(update={"cluster": ClusterConfig(database=urls[path.parent])})
 
     def watched(*arguments):
         if asyncio._get_running_loop():
@@ -123,7 +124,7 @@ def hosting_on(server, monkeypatch):
                 on_the_loop.append(ours[-1])
         return running(*arguments)
 
-    monkeypatch.setattr(host, "open_database", opening)
+    monkeypatch.setattr(host, "read_config", with_database)
     monkeypatch.setattr(Postgres, "_running", watched)
     yield
     urls.clear()

@@ -82,7 +82,7 @@ async def keep_backups(
 ) -> None:
     """Back up when the newest is due, and from then on whenever it is due and something has changed.
 
-    Trouble with the disk or with PostgreSQL is logged, and it tries again when the next is due. Any other error is raised.
+    Trouble with the disk or the database is logged, and it tries again when the next is due. Other errors are raised.
     """
     interval, saved = config.minutes * 60, None
     ages = (backup.age for backup in folder.backups_by_age() if backup.age is not None)

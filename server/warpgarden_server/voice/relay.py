@@ -143,5 +143,6 @@ class VoiceRelay:
 
     async def _follow_friends(self, talker: Talker) -> None:
         while await talker.wants_party.wait():
-            talker.friends = (await asyncio.to_thread(self._places.ties, talker.name)).friends
+            with suppress(Refused):  # the store has logged why, and the friends of a moment ago will do
+                talker.friends = (await asyncio.to_thread(self._places.ties, talker.name)).friends
             await asyncio.sleep(FRIENDS_SECONDS)

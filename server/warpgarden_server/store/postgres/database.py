@@ -48,12 +48,7 @@ class Postgres(Database):
         self._outage: str | None = None  # why every call is refused at once
         self._trouble: str | None = None  # what was logged last
         self._changes = 0
-        with self._whole("open") as connection:
-            self.version = tables.version_of(connection)
-            if connection.info.parameter_status("server_encoding") != "UTF8":
-                raise Refused("invalid", f"{self.name} is not in UTF-8.", "Make it with createdb -E UTF8 -T template0.")
-        if self.version > len(MIGRATIONS):
-            raise Refused("version", f"{self.name} was written by a newer Warpgarden.", "Update this one.")
+        self.version = self._checked_version()
 
     def claim(self) -> None:
         """Become the database's only server, until `close`."""
@@ -64,6 +59,7 @@ class Postgres(Database):
             raise Refused("blocked", cause, "Stop it first, or run this in that server's folder.") from None
         except psycopg.Error as error:
             raise self._cannot("open", error) from None
+        self.version = self._checked_version()  # which the server before may have changed meanwhile
 
     def start(self) -> None:
         """After `claim`, bring the tables up to date, shut out any earlier server, and keep the claim."""
@@ -209,6 +205,15 @@ class Postgres(Database):
             tables.migrate(connection)
             ((self._epoch,),) = connection.execute("UPDATE warpgarden SET epoch = epoch + 1 RETURNING epoch")
             yield connection
+
+    def _checked_version(self) -> int:
+        """It is 0 while the database holds no world."""
+        with self._whole("open") as connection:
+            if connection.info.parameter_status("server_encoding") != "UTF8":
+                raise Refused("invalid", f"{self.name} is not in UTF-8.", "Make it with createdb -E UTF8 -T template0.")
+            if (version := tables.version_of(connection)) > len(MIGRATIONS):
+                raise Refused("version", f"{self.name} was written by a newer Warpgarden.", "Update this one.")
+        return version
 
     def _cannot(self, verb: str, error: psycopg.Error) -> Refused:
         remedy = "Check that it runs, and that its user may connect and make tables."
