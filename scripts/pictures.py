@@ -12,7 +12,7 @@ import show_homes
 
 import warpgarden_assets
 from warpgarden_client import Session, connect
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_client.render.scene import Scene
 from warpgarden_client.session.session import clock
 from warpgarden_client.settings.settings import ConeSettings, Preferences, Settings

@@ -10,8 +10,8 @@ from pyglm import glm
 
 from tests.raw import SECRET
 from tests.scenes import CATALOGUE
-from warpgarden_client.session.controls import Controls
-from warpgarden_client.session.replica import Replica
+from warpgarden_client.session.world.controls import Controls
+from warpgarden_client.session.world.replica import Replica
 from warpgarden_server.audit import AuditLog
 from warpgarden_server.config import WorldConfig
 from warpgarden_server.folder import WorldFolder

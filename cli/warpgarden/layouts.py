@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import warpgarden_assets
-from warpgarden_client.session import layout_files
+from warpgarden_client.session.layouts import layout_files
 from warpgarden_shared.building.layout_import import (
     dropped_wires,
     first_few,

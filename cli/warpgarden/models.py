@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from warpgarden_client import Session
-from warpgarden_client.session.model_files import Bundle, bundles
+from warpgarden_client.session.models.model_files import Bundle, bundles
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.results import ModelInfo
 from warpgarden_shared.text import counted

@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from warpgarden_client import Session, connect
-from warpgarden_client.session.address import Address
 from warpgarden_client.session.login import world_at
-from warpgarden_client.session.secrets import Secrets
+from warpgarden_client.session.net.address import Address
+from warpgarden_client.session.net.secrets import Secrets
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.ip_addresses import is_among
 from warpgarden_server.players.bans import network_of

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from warpgarden_client.session.address import read_address
 from warpgarden_client.session.join import OwnWorld, RemoteWorld
+from warpgarden_client.session.net.address import read_address
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_client.window.display import open_window
 from warpgarden_shared.core import BUILD

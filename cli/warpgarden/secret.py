@@ -6,9 +6,9 @@ import sys
 
 import typer
 
-from warpgarden_client.session.address import read_address
 from warpgarden_client.session.login import greet, open_connection, world_at
-from warpgarden_client.session.secrets import Secrets
+from warpgarden_client.session.net.address import read_address
+from warpgarden_client.session.net.secrets import Secrets
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import VERSION, Hello, Resume
 from warpgarden_shared.text import plain

@@ -3,8 +3,8 @@
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.outfits import WARDROBE
 
-from .session.connection import Disconnected
 from .session.login import connect
+from .session.net.connection import Disconnected
 from .session.session import Session
 
 __all__ = ["WARDROBE", "Disconnected", "Refused", "Session", "connect"]

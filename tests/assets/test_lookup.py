@@ -7,7 +7,7 @@ import pytest
 from tests.worlds import WORLD_TOML, running
 from warpgarden_assets import catalogue_entries
 from warpgarden_assets.lookup import in_any_case
-from warpgarden_client.session import layout_files
+from warpgarden_client.session.layouts import layout_files
 from warpgarden_client.settings.settings import Preferences, read_settings
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store.backups import back_up

@@ -10,8 +10,8 @@ from tests.benchmarks.rig import BOTS_CORE, cpu_seconds, furnished, pinned, serv
 from tests.speech import RATE, overheard, packets_of, spoken
 from warpgarden_client import connect
 from warpgarden_client.session import bots
-from warpgarden_client.session.address import read_address
 from warpgarden_client.session.login import open_connection, open_websocket
+from warpgarden_client.session.net.address import read_address
 from warpgarden_client.session.voice.placing import Placement
 from warpgarden_client.session.voice.streams import Mix, Stream
 from warpgarden_shared.gameplay.hearing import Bearing

@@ -2,9 +2,9 @@
 
 from tests.client.pictures import looking
 from tests.scenes import atlas_of, room, with_item
-from warpgarden_client.render.map_camera import MapCamera
+from warpgarden_client.render.cameras.map_camera import MapCamera
 from warpgarden_client.render.scene import Scene, SceneAvatar, ViewCone
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.visibility.line_of_sight import LineOfSight
 from warpgarden_shared.visibility.view_cone import fans_of

@@ -2,7 +2,7 @@
 
 from tests.scenes import applied
 from warpgarden_client.render.scene import SceneAvatar
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_shared.geometry import NO_TURN, Pose, Vec, xyzw
 from warpgarden_shared.zones.zone import Edit, Item
 

@@ -1,4 +1,4 @@
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_shared.geometry import Quat, Vec
 
 SIZE = (192, 108)

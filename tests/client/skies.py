@@ -2,7 +2,7 @@
 
 from tests.scenes import planet
 from warpgarden_client.render.scene import Scene, SceneAvatar
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.zones.climate import Sky
 

@@ -11,9 +11,9 @@ from tests.e2e.desktop import HEIGHT, WIDTH
 from tests.processes import PATIENCE, wait_for
 from tests.scenes import at, atlas_of, room
 from warpgarden_client import connect
-from warpgarden_client.render.build_camera import BuildCamera
+from warpgarden_client.render.cameras.build_camera import BuildCamera
 from warpgarden_client.session.thread import SessionThread
-from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_client.session.world.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.geometry import Vec
 

@@ -11,7 +11,7 @@ import msgpack
 from tests.fuzz.mutations import RECORDING
 from tests.models import box_mesh
 from tests.worlds import WORLD_TOML, fire_at, running, teleport, until
-from warpgarden_client.session.websocket import WebSocket
+from warpgarden_client.session.net.websocket import WebSocket
 from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.models.mesh import pack
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 from random import Random
 
 from tests.fuzz.mutations import deadline, fuzz, mutated, recording
-from warpgarden_client.session.controls import Controls, Keys
-from warpgarden_client.session.rate_limits import RateLimiter
-from warpgarden_client.session.replica import Replica
-from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_client.session.net.rate_limits import RateLimiter
+from warpgarden_client.session.world.controls import Controls, Keys
+from warpgarden_client.session.world.replica import Replica
+from warpgarden_client.session.world.viewpoint import Viewpoint
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.movement.step import TICK
 from warpgarden_shared.protocol import codec

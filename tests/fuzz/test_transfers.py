@@ -15,7 +15,7 @@ from tests.models import box_mesh, noisy_mesh
 from tests.raw import errors
 from tests.server.net.test_side_connections import side
 from warpgarden_client.render.meshes.prepared import prepared
-from warpgarden_client.session import transfers
+from warpgarden_client.session.models import transfers
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.models.fitting import fit_of
 from warpgarden_shared.models.kinds import ModelSettings, kind_of, own_height

@@ -26,9 +26,9 @@ from ..menus.profile import ProfileMenu
 from ..menus.sound import SoundMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
-from ..session.address import LinkAddress, read_address, tidied
-from ..session.connection import Disconnected
 from ..session.join import JoinAttempt, OwnWorld, RemoteWorld
+from ..session.net.address import LinkAddress, read_address, tidied
+from ..session.net.connection import Disconnected
 from ..session.session import clock
 from ..settings.recent_worlds import remember_world
 from ..settings.resolution import ResolutionScale

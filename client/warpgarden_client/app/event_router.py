@@ -10,7 +10,7 @@ from ..input.long_press import LongPress
 from ..input.wheel import Wheel
 from ..menus.bindings import KeysMenu
 from ..menus.menu import Menus
-from ..session.model_files import is_model
+from ..session.models.model_files import is_model
 from ..session.session import clock
 from ..settings.pad_bindings import MENU_KEYS, TALK_BUTTON
 from ..ui.text_input import TextInput

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
-from ..session.connection import Disconnected
 from ..session.join import Hosted, OwnWorld
+from ..session.net.connection import Disconnected
 from ..session.thread import SessionThread
 
 WHO_SECONDS = 2.0  # for which leaving waits to learn who is playing

@@ -9,8 +9,8 @@ from warpgarden_shared.gameplay.props import hold
 from warpgarden_shared.geometry import ZERO, Pose
 
 from ..render.scene import Scene
-from ..session.interpolation import Motion
-from ..session.viewpoint import Viewpoint
+from ..session.world.interpolation import Motion
+from ..session.world.viewpoint import Viewpoint
 
 BLEND_SECONDS = 0.08  # time constant of the blend between the replicated pose and the predicted one
 MAX_BLEND_METRES = 5.0  # poses farther apart than this have a portal between them, and are not blended

@@ -6,7 +6,7 @@ from ..render.renderer import Renderer
 from ..render.scene import Scene
 from ..ui.canvas import Area
 from ..ui.gui import Gui
-from ..ui.tags import Speech, TitleOf, declare_map_badges, declare_map_tags, declare_tags
+from ..ui.hud.tags import Speech, TitleOf, declare_map_badges, declare_map_tags, declare_tags
 from ..ui.theme import MARGIN
 
 MINIMAP_SHARE = 0.24  # of the window's shorter side

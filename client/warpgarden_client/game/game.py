@@ -9,10 +9,10 @@ from warpgarden_shared.gameplay.outfits import Outfit
 from warpgarden_shared.models.fitting import ModelSlot
 
 from ..input.move_look import MoveLook, Stick
-from ..modes.build import BuildMode
-from ..modes.build_view import PAD_VIEW_HINTS, VIEW_HINTS
+from ..modes.building.build import BuildMode
+from ..modes.building.build_view import PAD_VIEW_HINTS, VIEW_HINTS
 from ..modes.camera_control import CameraControl
-from ..modes.course_list import CourseList
+from ..modes.courses.course_list import CourseList
 from ..modes.gesture_wheel import GestureWheel
 from ..modes.layout_saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
@@ -29,31 +29,31 @@ from ..session.thread import SessionThread
 from ..settings.settings import Preferences
 from ..sound.soundscape import Soundscape
 from ..sound.speakers import Speakers
-from ..ui.chat import ChatBox
 from ..ui.gui import Gui
-from ..ui.hud import declare_banner, declare_hud, round_status_text
+from ..ui.hud.chat import ChatBox
+from ..ui.hud.hud import declare_banner, declare_hud, round_status_text
 from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
-from .chat_controls import KEY_HINTS, ChatControls
-from .command_controls import CommandControls
-from .course_controls import NO_BUILDING, CourseControls
+from .controls.chat_controls import KEY_HINTS, ChatControls
+from .controls.command_controls import CommandControls
+from .controls.course_controls import NO_BUILDING, CourseControls
+from .controls.mail_controls import MailControls
+from .controls.model_controls import ModelControls
+from .controls.party_controls import PartyControls
+from .controls.place_controls import PlaceControls
+from .controls.planet_controls import PlanetControls
+from .controls.voice_controls import VoiceControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
 from .game_music import GameMusic
-from .hints import Hints
-from .key_line import KeyLine
+from .hints.hints import Hints
+from .hints.key_line import KeyLine
 from .luggage_keeper import LuggageKeeper
-from .mail_controls import MailControls
-from .model_controls import ModelControls
-from .party_controls import PartyControls
 from .pending_calls import PendingCalls
-from .place_controls import PlaceControls
-from .planet_controls import PlanetControls
 from .round_outcome import RoundOutcome
 from .routers import MouseRouter, PadRouter
 from .scoreboards import Scoreboards
-from .voice_controls import VoiceControls
 
 ARROWS = ("UP", "DOWN", "LEFT", "RIGHT")
 TWO_CARDS_WIDTH = 800  # from which the news fits beside a hint

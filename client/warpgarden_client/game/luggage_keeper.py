@@ -12,8 +12,8 @@ from ..modes.mode import Mode, Submit
 from ..modes.sharing.own_place import MovingPanel
 from ..render.thumbnails import Thumbnails
 from ..session import luggage
-from ..session.connection import Disconnected
 from ..session.luggage import Suitcase
+from ..session.net.connection import Disconnected
 from ..session.session import Session, clock
 from ..session.thread import SessionThread
 

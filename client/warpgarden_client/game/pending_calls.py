@@ -6,9 +6,9 @@ from typing import Any
 
 from warpgarden_shared.errors import Refused
 
-from ..session.connection import Disconnected
+from ..session.net.connection import Disconnected
 from ..session.thread import SessionThread
-from ..ui.chat import ChatBox
+from ..ui.hud.chat import ChatBox
 
 
 class PendingCalls:

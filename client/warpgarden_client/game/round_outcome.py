@@ -1,6 +1,6 @@
 """The result of a round of hide-and-seek, which a banner shows for a while."""
 
-from ..session.replica import Replica
+from ..session.world.replica import Replica
 
 SHOWN_SECONDS = 6.0
 

@@ -4,15 +4,15 @@ from typing import Protocol
 
 from ..input.move_look import MoveLook
 from ..input.wheel import Scroll
-from ..modes.build import BuildMode
+from ..modes.building.build import BuildMode
 from ..modes.camera_control import CameraControl
 from ..modes.mode import Mode
 from ..modes.panel import Panel
 from ..modes.walk import WalkMode
 from ..settings.pad_bindings import MENU_KEYS, PAD_ACTIONS, PAD_VIEW_ACTIONS
 from ..settings.settings import Preferences
-from ..ui.chat import ChatBox
 from ..ui.gui import Gui
+from ..ui.hud.chat import ChatBox
 from ..ui.text_input import TextInput
 
 DRAG_BUTTONS = ("MOUSE_LEFT", "MOUSE_RIGHT")

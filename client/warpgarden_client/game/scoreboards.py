@@ -9,8 +9,8 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.titles import default_title
 from warpgarden_shared.geometry import xyz
 
-from ..render.boards import READ_METRES, course_of
 from ..render.scene import Scene, Scores
+from ..render.zone.boards import READ_METRES, course_of
 from ..session.session import Session
 
 LOOK_SECONDS = 0.5  # between two looks for a scoreboard that is due, each of which fetches at most one

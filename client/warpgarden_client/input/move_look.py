@@ -3,7 +3,7 @@
 import math
 from typing import Protocol
 
-from ..session.controls import Controls, Keys
+from ..session.world.controls import Controls, Keys
 from ..settings.settings import Preferences
 
 MOUSE_DEGREES_PER_PIXEL = 0.15

@@ -9,7 +9,7 @@ from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.zone import Edit, Zone
 
-from ..render.camera import Camera
+from ..render.cameras.camera import Camera
 from ..render.scene import Scene
 
 DEGREES_PER_SECOND = 2.5

@@ -9,8 +9,8 @@ from warpgarden_shared.text import counted
 
 from ..game.game import Game
 from ..modes.wording import reworded
-from ..session.address import LinkAddress, read_address
-from ..session.route import is_nearby
+from ..session.net.address import LinkAddress, read_address
+from ..session.net.route import is_nearby
 from ..session.session import clock
 from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui

@@ -8,8 +8,8 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.invitation_link import SCHEME, link_in
 from warpgarden_shared.text import counted, plain
 
-from ..session.address import read_address
-from ..session.nearby import NearbyWorlds
+from ..session.net.address import read_address
+from ..session.net.nearby import NearbyWorlds
 from ..settings.recent_worlds import recent_worlds
 from ..ui.canvas import Area
 from ..ui.gui import Gui

@@ -8,7 +8,7 @@ from warpgarden_shared.gameplay.outfits import Outfit
 from warpgarden_shared.models.fitting import ModelSlot
 
 from ..render.thumbnails import Thumbnails
-from ..session.fittings import Worn, WornModel
+from ..session.models.fittings import Worn, WornModel
 from ..session.session import Session
 from ..ui.canvas import Area
 from ..ui.gui import Gui

@@ -9,7 +9,7 @@ from warpgarden_shared.gameplay.appearance import SKINS
 from warpgarden_shared.gameplay.outfits import EYES, HAIRS, WARDROBE, Outfit, outfit_of
 
 from ..render.thumbnails import Thumbnails
-from ..session.fittings import Worn
+from ..session.models.fittings import Worn
 from ..session.session import clock
 from ..ui import colour_picker
 from ..ui.canvas import Area

@@ -14,17 +14,17 @@ from warpgarden_shared.visibility.projection import angle_of
 from warpgarden_shared.visibility.view_cone import fans_of
 
 from ..input.move_look import START_PITCH_DEGREES
-from ..render.camera import Camera
+from ..render.cameras.camera import Camera
+from ..render.cameras.cutaway import NO_CUTAWAY, Cutaway
+from ..render.cameras.glide import Glide
+from ..render.cameras.map_camera import MapCamera
+from ..render.cameras.orbit_camera import OrbitCamera
 from ..render.costumes import in_costume
-from ..render.cutaway import NO_CUTAWAY, Cutaway
-from ..render.glide import Glide
-from ..render.map_camera import MapCamera
-from ..render.orbit_camera import OrbitCamera
 from ..render.scene import Scene, SceneAvatar, ViewCone
 from ..session.session import Session
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 from ..settings.settings import Preferences
-from .build_view import BuildView
+from .building.build_view import BuildView
 from .cutting.cutter import Cutter
 from .minimap_pace import MinimapPace
 from .mode import Pointer

@@ -9,7 +9,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay import portal_gun
 from warpgarden_shared.geometry import FORWARD, aim_along, turned
 
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 
 MAX_PITCH_DEGREES = 5.0  # a higher shot was meant for the sky
 METRES_AHEAD = (7.0, 5.0, 10.0)  # in order of preference, and none so near that it opens underfoot

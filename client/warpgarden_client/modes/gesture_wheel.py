@@ -8,7 +8,7 @@ from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Gesture
 from ..render.scene import Scene
 from ..render.thumbnails import Thumbnails
 from ..session.session import Session
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 from ..ui.canvas import Area
 from ..ui.gui import Gui
 from ..ui.theme import BACKDROP, CARD, GOLD, PAPER

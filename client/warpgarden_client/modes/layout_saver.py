@@ -7,7 +7,7 @@ from pathlib import Path
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted, plain
 
-from ..session import layout_files
+from ..session.layouts import layout_files
 from ..session.session import Session
 from .mode import Ask, Submit
 

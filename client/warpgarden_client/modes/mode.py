@@ -7,7 +7,7 @@ from warpgarden_shared.errors import Refused
 
 from ..input.wheel import Scroll
 from ..render.scene import Scene
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 from ..settings.bindings import Context
 from ..ui.gui import Callback, Gui
 from ..ui.text_input import TextInput

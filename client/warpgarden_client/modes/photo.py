@@ -7,7 +7,7 @@ from warpgarden_shared.gameplay.courses import is_copy
 from ..input.wheel import Scroll
 from ..render.scene import Scene
 from ..session.session import Session, clock
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 from ..settings.settings import Preferences
 from ..ui.gui import Gui
 from ..ui.theme import MARGIN

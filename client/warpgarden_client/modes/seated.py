@@ -10,7 +10,7 @@ from warpgarden_shared.geometry import UP, Pose, turn_between
 from warpgarden_shared.movement.collision import HEIGHT
 
 from ..render.scene import SceneAvatar
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 
 SEAT_DROP_METRES = 0.33  # how far below the seat the avatar's origin goes, so that its hips rest on it
 BLEND_SECONDS = 0.09  # time constant of sitting down and standing up

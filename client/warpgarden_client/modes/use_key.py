@@ -24,9 +24,9 @@ from warpgarden_shared.zones.zone import Item, Zone
 
 from ..render.scene import Scene
 from ..session.session import Session
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 from .camera_control import CameraControl
-from .course_list import CourseList
+from .courses.course_list import CourseList
 from .mail.desk import Desk
 from .mode import Mode, Pointer
 

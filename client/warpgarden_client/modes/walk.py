@@ -7,13 +7,13 @@ from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 from ..input.wheel import Scroll
 from ..render.scene import Scene
 from ..session.session import Session, clock
-from ..session.viewpoint import Viewpoint
+from ..session.world.viewpoint import Viewpoint
 from ..settings.settings import Preferences
-from ..ui.crosshair import declare_crosshair
 from ..ui.gui import Gui
+from ..ui.hud.crosshair import declare_crosshair
 from ..ui.theme import ALARM, MARGIN, SHADE, Colour
 from .camera_control import CameraControl
-from .course_list import CourseList
+from .courses.course_list import CourseList
 from .falling_shot import aim_at_ground
 from .mail.desk import Desk
 from .mode import Mode, Pointer, Submit

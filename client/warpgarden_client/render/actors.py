@@ -16,7 +16,7 @@ from warpgarden_shared.movement.collision import EYE_HEIGHT, HEIGHT
 from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas, Zone
 
-from ..session.interpolation import Motion
+from ..session.world.interpolation import Motion
 from .culling import BoundingSpheres, Mask, horizon_curvature
 from .gl.instances import UNTINTED, Instances, instance
 from .gl.poses import Figure, figure

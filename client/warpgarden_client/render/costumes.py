@@ -8,7 +8,7 @@ from warpgarden_shared.gameplay.appearance import Costume
 from warpgarden_shared.models.fitting import Fit
 from warpgarden_shared.movement.collision import HEIGHT
 
-from ..session.fittings import Worn
+from ..session.models.fittings import Worn
 from ..session.session import Session
 from .scene import Scene, SceneAvatar
 from .water import wading_depth

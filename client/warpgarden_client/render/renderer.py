@@ -15,7 +15,8 @@ from ..settings.quality import quality_of
 from ..settings.settings import Settings
 from .actors import Actor, ActorSet
 from .budget import Budget
-from .camera import Camera
+from .cameras.camera import Camera
+from .cameras.map_camera import MapCamera
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import blending, clear, solid_drawing
 from .gl.inset import Inset
@@ -23,12 +24,10 @@ from .gl.model import IndexedModel, Model
 from .gl.poses import Figure
 from .gl.program import Program
 from .gl.upscaler import Upscaler
-from .item_states import PlacedPiece
 from .launches import launching
 from .lights.daylight import NEUTRAL_LIGHT
 from .map.map_pass import MapPass
 from .map.markers import Marker, visible_markers
-from .map_camera import MapCamera
 from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
@@ -50,6 +49,7 @@ from .passes.wire_pass import WirePass
 from .scene import Scene, ViewCone
 from .thumbnails import Thumbnails
 from .view_tree import RenderView, ViewPlanner
+from .zone.item_states import PlacedPiece
 from .zone_batch import ZoneBatch, blob_shadow_mesh
 
 OWN_FADE_METRES = (0.8, 2.0)  # from the camera to the local player's eye; their avatar fades in between these

@@ -19,14 +19,14 @@ from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas, Item, Zone
 
-from ..session.fittings import Worn
-from ..session.gardens import CropLooks
-from ..session.interpolation import Motion
+from ..session.models.fittings import Worn
 from ..session.session import Session, clock
-from .camera import Camera
-from .cutaway import NO_CUTAWAY, Cutaway
+from ..session.world.gardens import CropLooks
+from ..session.world.interpolation import Motion
+from .cameras.camera import Camera
+from .cameras.cutaway import NO_CUTAWAY, Cutaway
+from .cameras.map_camera import MapCamera
 from .fireworks import FIREWORK_SECONDS
-from .map_camera import MapCamera
 
 PICK_RANGE_METRES = 80.0  # metres
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warpgarden_shared.zones.catalogue import RIPE_STAGE
 from warpgarden_shared.zones.zone import Item
 
-from ..session.gardens import CropLooks
+from ..session.world.gardens import CropLooks
 from .scene import Scene
 
 

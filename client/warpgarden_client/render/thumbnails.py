@@ -17,17 +17,16 @@ from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import Catalogue, Kind
 from warpgarden_shared.zones.zone import Item
 
-from ..session.fittings import Worn
-from ..session.interpolation import Motion
+from ..session.models.fittings import Worn
 from ..session.session import clock
+from ..session.world.interpolation import Motion
 from .budget import Budget
-from .camera import Camera
+from .cameras.camera import Camera
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import clear, render_to_image, solid_drawing
 from .gl.instances import AT_ORIGIN
 from .gl.model import Model
 from .gl.poses import figure
-from .item_states import placed_pieces
 from .lights.daylight import NEUTRAL_LIGHT
 from .meshes.avatars import Animator
 from .meshes.mesh import matrix_of, sphere
@@ -38,6 +37,7 @@ from .models.costume_drawing import CostumeDrawing
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
 from .view_tree import NO_CLIP
+from .zone.item_states import placed_pieces
 
 FIELD_OF_VIEW_DEGREES = 20.0  # degrees
 REDRAW_SECONDS = 1.0  # between the images of some items, while their meshes come one by one

@@ -14,8 +14,8 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Opening
 from warpgarden_shared.zones.zone import Atlas, Zone
 
-from .camera import Camera
-from .cutaway import NO_CUTAWAY, Cutaway
+from .cameras.camera import Camera
+from .cameras.cutaway import NO_CUTAWAY, Cutaway
 
 MAX_VIEWS = 24  # through portals, in one frame
 CLIP_GAP_METRES = 0.001  # a view is clipped this far in front of its exit, so that the exit's wall never shows

@@ -18,26 +18,26 @@ from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.shape import Planet, Shape
 from warpgarden_shared.zones.zone import Item, Zone
 
-from .blob_shadows import laid_on_slopes
-from .boards import Boards
 from .budget import Budget
+from .cameras.cutaway import STUB_METRES
 from .culling import BoundingSpheres, Mask, horizon_curvature
-from .cutaway import STUB_METRES
-from .foundations import foundations
 from .gl.instances import INSTANCE_BYTES, Instances, instance
 from .gl.model import IndexedModel, Model
 from .gl.patches import Patches
-from .grass import Grass
-from .item_states import ItemStates, PlacedPiece, Run, runs_of
 from .lights.lamps import Lamps
 from .meshes.mesh import unit, vertices
 from .meshes.pieces import CACHED_KINDS, Mesher, Piece, indexed_piece_mesh, piece_mesh, piece_shadow_mesh, swept_points
 from .meshes.portal_meshes import skirt_mesh
 from .meshes.scenery import scenery_of
 from .models.model_drawing import ModelDrawing, Purpose
-from .terrain_patches import TerrainPatches
 from .view_tree import RenderView
-from .wires import Wires
+from .zone.blob_shadows import laid_on_slopes
+from .zone.boards import Boards
+from .zone.foundations import foundations
+from .zone.grass import Grass
+from .zone.item_states import ItemStates, PlacedPiece, Run, runs_of
+from .zone.terrain_patches import TerrainPatches
+from .zone.wires import Wires
 
 _POSITION, _ROTATION, _EXTRA, _CLIP = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 14)  # of an instance's floats
 

@@ -22,10 +22,10 @@ from warpgarden_shared.protocol import codec, records
 from warpgarden_shared.protocol.notifications import Items, Snapshot
 from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
-from .address import read_address
-from .connection import JOIN_SECONDS, Disconnected
 from .login import MAX_SERVER_MESSAGE_BYTES, open_connection, world_at
-from .secrets import Secrets
+from .net.address import read_address
+from .net.connection import JOIN_SECONDS, Disconnected
+from .net.secrets import Secrets
 
 JOINING_AT_ONCE = 10
 GOLDEN_ANGLE = 137.5  # degrees between the headings of one bot and the next, which spreads them evenly

@@ -29,14 +29,14 @@ from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.protocol.server_text import clean_line
 from warpgarden_shared.text import CONSOLE_NAME
 
-from .address import Address, AnyAddress, LinkAddress, read_address
-from .connection import Connection, Disconnected
-from .guest import open_tunnel
-from .reconnect import Reconnector
-from .route import Route
-from .secrets import Secrets
+from .net.address import Address, AnyAddress, LinkAddress, read_address
+from .net.connection import Connection, Disconnected
+from .net.guest import open_tunnel
+from .net.reconnect import Reconnector
+from .net.route import Route
+from .net.secrets import Secrets
+from .net.websocket import WebSocket
 from .session import Session
-from .websocket import WebSocket
 
 CONNECT_SECONDS = 8.0
 PING_SECONDS = 3.0

@@ -13,7 +13,7 @@ from warpgarden_shared.models.mesh import Mesh
 from warpgarden_shared.models.sizes import Measured, height_of, own_height, suggested_scale, words_of
 from warpgarden_shared.zones.catalogue import MAX_SIZE, Catalogue
 
-from .model_files import Bundle, bundles
+from .models.model_files import Bundle, bundles
 from .session import Session
 
 Report = Callable[[str, float], object]  # is told what is being done, and the share of the whole that is done

@@ -29,24 +29,24 @@ from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Item
 
-from . import layout_files
-from .building_calls import BuildingCalls
-from .calls import checked_point
-from .controls import Controls, Keys
-from .entities import Prop, RemotePlayer
-from .fittings import Fittings
-from .layout_calls import LayoutCalls
-from .mesh_cache import MeshCache
-from .meshes import Meshes
-from .prediction import Prediction
-from .reconnect import Reconnector
-from .replica import Replica
+from .calls.base import checked_point
+from .calls.building_calls import BuildingCalls
+from .calls.layout_calls import LayoutCalls
+from .calls.voice_calls import VoiceCalls
+from .layouts import layout_files
+from .models.fittings import Fittings
+from .models.mesh_cache import MeshCache
+from .models.meshes import Meshes
+from .net.reconnect import Reconnector
+from .net.side_connection import Dial, SideConnection
 from .saves import saves_folder
-from .side_connection import Dial, SideConnection
 from .titles import Titles
-from .viewpoint import Viewpoint, cone_outline
 from .voice import Voice
-from .voice_calls import VoiceCalls
+from .world.controls import Controls, Keys
+from .world.entities import Prop, RemotePlayer
+from .world.prediction import Prediction
+from .world.replica import Replica
+from .world.viewpoint import Viewpoint, cone_outline
 
 clock = time.perf_counter  # `monotonic` moves in steps of 16 ms on Windows
 

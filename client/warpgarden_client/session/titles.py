@@ -7,7 +7,7 @@ from typing import Any
 from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.gameplay.titles import TITLES_AT_ONCE, default_title, with_owner
 
-from .replica import Replica
+from .world.replica import Replica
 
 # The server tells of a new title at once. Asking again finds a course published anew, or a room made anew.
 FRESH_SECONDS = 20.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 
-from ..session.address import LinkAddress, read_address, tidied
+from ..session.net.address import LinkAddress, read_address, tidied
 from .settings import Preferences, Settings
 
 MAX_RECENT = 12

@@ -15,7 +15,7 @@ from ..render.meshes.surfaces import ground_under
 from ..render.meshes.terrain_bounds import differing_patches
 from ..render.scene import Scene
 from ..render.water import is_swimming, sea_radius, submersion, wading_depth
-from ..session.interpolation import Motion
+from ..session.world.interpolation import Motion
 
 ON_GROUND_METRES = 0.1  # feet that are higher are on something that was built
 MIN_SPLASH_SPEED = 2.5  # metres a second, downward

@@ -12,7 +12,7 @@ from warpgarden_shared.zones.zone import Item, Zone
 
 from ..render.launches import launching
 from ..render.scene import Scene
-from ..session.interpolation import Motion
+from ..session.world.interpolation import Motion
 from .spatialization import MIN_GAIN, Sound, openings_to, placed_sound
 
 SOUNDS_PER_SECOND, BURST = 8.0, 5.0

@@ -10,7 +10,7 @@ from warpgarden_shared.geometry import RIGHT, Vec
 from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas
 
-from ..render.camera import Camera
+from ..render.cameras.camera import Camera
 from ..render.scene import Scene
 
 FULL_VOLUME_METRES = 6.0  # the camera is about this far behind the player's own footsteps

@@ -1,6 +1,6 @@
 """What a newcomer meets before they have read anything."""
 
-from warpgarden_client.game.key_line import KeyLine
+from warpgarden_client.game.hints.key_line import KeyLine
 from warpgarden_client.settings.settings import Preferences, Settings
 
 

@@ -2,8 +2,8 @@
 
 from tests.gardens import pass_days
 from tests.scenes import CATALOGUE
-from warpgarden_client.render.item_states import ItemStates, runs_of
-from warpgarden_client.session.gardens import CropLook
+from warpgarden_client.render.zone.item_states import ItemStates, runs_of
+from warpgarden_client.session.world.gardens import CropLook
 from warpgarden_client.sound.soundscape import Soundscape
 from warpgarden_shared.zones.zone import Item
 

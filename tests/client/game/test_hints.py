@@ -1,5 +1,5 @@
 from tests.worlds import fire_at, teleport
-from warpgarden_client.game.portal_walls import best_wall
+from warpgarden_client.game.hints.portal_walls import best_wall
 from warpgarden_client.settings.hints_done import HINTS, hints_left, switched
 from warpgarden_client.settings.settings import read_settings
 from warpgarden_shared.geometry import FORWARD

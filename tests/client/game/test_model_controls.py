@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from tests.models import add_box, write_block
-from warpgarden_client.session import layout_files
+from warpgarden_client.session.layouts import layout_files
 
 
 @pytest.fixture

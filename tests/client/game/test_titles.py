@@ -66,7 +66,7 @@ def labels(player):
 
 
 async def test_no_screen_shows_an_id(world, player, labels):
-    from warpgarden_client.modes.gates import GatePanel
+    from warpgarden_client.modes.building.gates import GatePanel
 
     me, game, bob = player.session, player.game, await world.join("bob")
 

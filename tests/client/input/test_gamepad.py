@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from warpgarden_client.input.move_look import MoveLook
-from warpgarden_client.session.controls import Controls
+from warpgarden_client.session.world.controls import Controls
 from warpgarden_client.settings.settings import Preferences, Settings
 
 

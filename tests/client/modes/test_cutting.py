@@ -8,10 +8,10 @@ from pytest import approx
 from tests.hills import shaped, zone_of
 from tests.scenes import applied, at, atlas_of, planet, room, with_item
 from warpgarden_client.modes.cutting.cutter import Cutter
-from warpgarden_client.render.camera import Camera
-from warpgarden_client.render.orbit_camera import OrbitCamera
+from warpgarden_client.render.cameras.camera import Camera
+from warpgarden_client.render.cameras.orbit_camera import OrbitCamera
 from warpgarden_client.render.scene import Scene
-from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_client.session.world.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.portal_gun import shoot
 from warpgarden_shared.geometry import NO_TURN, Vec, turned, xyz, xyzw
 from warpgarden_shared.zones.zone import Edit, Item

@@ -7,7 +7,7 @@ from warpgarden_client.render.actors import ActorSet
 from warpgarden_client.render.meshes.avatars import Animator
 from warpgarden_client.render.scene import Scene, SceneAvatar
 from warpgarden_client.render.view_tree import build_view_tree
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Vec
 
 PLANET = shaped((ahead(8), "lower", 5, 3), water=-0.3)

@@ -3,9 +3,9 @@ from pytest import approx
 
 from tests.hills import rolling, zone_of
 from tests.scenes import at, atlas_of, planet, room
-from warpgarden_client.render.build_camera import BuildCamera
-from warpgarden_client.render.glide import Glide
-from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_client.render.cameras.build_camera import BuildCamera
+from warpgarden_client.render.cameras.glide import Glide
+from warpgarden_client.session.world.viewpoint import Viewpoint
 from warpgarden_shared.geometry import RIGHT, xyz
 
 

@@ -1,7 +1,7 @@
 from pyglm import glm
 from pytest import approx
 
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_shared.geometry import Quat, Vec
 
 SIZE = (1280, 720)

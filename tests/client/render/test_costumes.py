@@ -14,8 +14,8 @@ from warpgarden_client.render.costumes import fetch_costumes, in_costume, statur
 from warpgarden_client.render.meshes.avatars import AnimationState
 from warpgarden_client.render.meshes.worn_models import joints_of
 from warpgarden_client.render.scene import Scene, SceneAvatar
-from warpgarden_client.session.fittings import COARSE_FACES, Worn, WornModel, coarsened
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.models.fittings import COARSE_FACES, Worn, WornModel, coarsened
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Vec
 from warpgarden_shared.models.fitting import fit_of
 from warpgarden_shared.models.mesh import Clip

@@ -1,6 +1,6 @@
 from tests.scenes import planet, room, with_item
 from tests.shared.building.test_fill import dragged, storey
-from warpgarden_client.render.foundations import foundations
+from warpgarden_client.render.zone.foundations import foundations
 
 
 def stonework(zone):

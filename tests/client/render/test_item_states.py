@@ -11,10 +11,10 @@ from tests.client import maps
 from tests.client.mechanisms import flipped, flying, having
 from tests.client.pictures import differing, looking
 from tests.scenes import CATALOGUE, at, planet, room, with_item
-from warpgarden_client.render.item_states import MOVE_SECONDS, ItemStates, runs_of
 from warpgarden_client.render.lights.lamps import Lamps
 from warpgarden_client.render.meshes.pieces import piece_mesh, pieces_of, rotated
 from warpgarden_client.render.scene import Scene
+from warpgarden_client.render.zone.item_states import MOVE_SECONDS, ItemStates, runs_of
 from warpgarden_shared.geometry import Vec, turned, xyzw
 from warpgarden_shared.zones.catalogue import Catalogue
 

@@ -7,12 +7,12 @@ from pyglm import glm
 
 from tests.client.pictures import SIZE, looking
 from tests.scenes import end, linked, planet, with_item
-from warpgarden_client.render.cutaway import NO_CUTAWAY, Cutaway
-from warpgarden_client.render.orbit_camera import eased
+from warpgarden_client.render.cameras.cutaway import NO_CUTAWAY, Cutaway
+from warpgarden_client.render.cameras.orbit_camera import eased
 from warpgarden_client.render.scene import Scene, SceneAvatar
 from warpgarden_client.render.view_tree import ViewPlanner
-from warpgarden_client.session.gardens import CropLook
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.gardens import CropLook
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_client.settings.settings import Settings
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.zones.climate import Sky

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.models import box_mesh
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_client.render.model_stage import stage_for
 from warpgarden_shared.geometry import Vec, turned
 from warpgarden_shared.models.kinds import ModelSettings, kind_of

@@ -5,10 +5,10 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import atlas_of, direction, end, linked, path, planet, room, with_item
-from warpgarden_client.render.boom import MARGIN_METRES
-from warpgarden_client.render.camera import NEAR_METRES
-from warpgarden_client.render.orbit_camera import OrbitCamera
-from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_client.render.cameras.boom import MARGIN_METRES
+from warpgarden_client.render.cameras.camera import NEAR_METRES
+from warpgarden_client.render.cameras.orbit_camera import OrbitCamera
+from warpgarden_client.session.world.viewpoint import Viewpoint
 from warpgarden_shared.gameplay.portal_gun import shoot
 from warpgarden_shared.geometry import RIGHT, Vec, xyz
 from warpgarden_shared.movement.body import standing

@@ -9,12 +9,12 @@ from pyglm import glm
 
 from tests.client.pictures import SIZE, differing, looking
 from tests.scenes import SPEEDS, direction, end, linked, planet, room, with_item
-from warpgarden_client.render.orbit_camera import OrbitCamera
+from warpgarden_client.render.cameras.orbit_camera import OrbitCamera
 from warpgarden_client.render.scene import Ghost, Scene, SceneAvatar, SceneProp
-from warpgarden_client.session.controls import Controls, Keys
-from warpgarden_client.session.interpolation import Motion
-from warpgarden_client.session.prediction import Prediction
-from warpgarden_client.session.viewpoint import Viewpoint
+from warpgarden_client.session.world.controls import Controls, Keys
+from warpgarden_client.session.world.interpolation import Motion
+from warpgarden_client.session.world.prediction import Prediction
+from warpgarden_client.session.world.viewpoint import Viewpoint
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.movement.step import TICK

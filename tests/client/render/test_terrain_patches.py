@@ -11,10 +11,10 @@ from tests.client import maps
 from tests.client.pictures import SIZE, differing
 from tests.hills import ahead, anywhere, rolling, shaped, zone_of
 from tests.scenes import with_item
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_client.render.scene import Scene, SceneProp
 from warpgarden_client.render.view_tree import build_view_tree
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_shared.building.brushes import Dab, dabbed
 from warpgarden_shared.building.ground import with_shape
 from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Vec
@@ -94,7 +94,7 @@ def test_a_large_planet_looks_the_same_with_its_far_patches_coarse(draw, monkeyp
     zone = zone_of(rolling(radius=100.0, steepness=0.5), "moon")
     scene = scene_of(zone, over(zone.shape, 0, height=40), over(zone.shape, 25))
     coarse = draw(scene)
-    monkeypatch.setattr("warpgarden_client.render.terrain_patches.LEVEL_CELLS", (1000, 2000))
+    monkeypatch.setattr("warpgarden_client.render.zone.terrain_patches.LEVEL_CELLS", (1000, 2000))
     assert differing(coarse, fine := draw(scene), levels=2) > 0 and differing(coarse, fine) < 0.03
 
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from tests.scenes import end, linked, planet, room
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_client.render.view_tree import MAX_VIEWS, build_view_tree
 from warpgarden_shared.geometry import Quat, Vec, xyz
 

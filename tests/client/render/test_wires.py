@@ -13,7 +13,7 @@ from tests.scenes import applied, at, planet, room
 from warpgarden_client.render.budget import Budget
 from warpgarden_client.render.gl.instances import INSTANCE_BYTES
 from warpgarden_client.render.scene import PendingWire, Scene
-from warpgarden_client.render.wires import ARC_STRETCHES, MAX_DRAWN, Wires, trail_points
+from warpgarden_client.render.zone.wires import ARC_STRETCHES, MAX_DRAWN, Wires, trail_points
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.zone import Edit
 

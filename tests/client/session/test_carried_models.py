@@ -6,7 +6,8 @@ import pytest
 
 from tests.models import add_box, noisy_mesh
 from tests.worlds import configure, heard, refused, running
-from warpgarden_client.session import layout_files, layout_library, luggage
+from warpgarden_client.session import luggage
+from warpgarden_client.session.layouts import layout_files, layout_library
 from warpgarden_shared.building import layout_code, layout_file
 from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.models.mesh import pack
@@ -68,7 +69,7 @@ async def test_what_has_no_room_for_a_model_says_that_it_leaves_it_out(world, tm
         code, left_out = layout_library.code_of(file)
         coded = layout_file.parse(layout_code.read_code(code)[1])
         assert (carried_by(coded), left_out, coded.entries) == (kept, lost, layout_files.read(file).entries)
-    monkeypatch.setattr("warpgarden_client.session.carried_models.MAX_FILE_BYTES", 100_000)
+    monkeypatch.setattr("warpgarden_client.session.calls.carried_models.MAX_FILE_BYTES", 100_000)
     await host.save_layout(file)
     assert carried_by(layout_files.read(file)) == ["idol"] and "left out: mural" in heard(host)[-1]
 

@@ -31,7 +31,7 @@ async def mock(caplog):
 @pytest.fixture
 def impatient(monkeypatch):
     """Every deadline of a connection is a tenth as long."""
-    monkeypatch.setattr("warpgarden_client.session.websocket.CHECK_SECONDS", 0.1)
+    monkeypatch.setattr("warpgarden_client.session.net.websocket.CHECK_SECONDS", 0.1)
     monkeypatch.setattr("warpgarden_client.session.login.PING_SECONDS", 0.3)
 
 
@@ -307,7 +307,7 @@ async def test_a_refused_ping_does_not_hold_connect(mock):
 
 
 async def test_a_call_that_is_never_answered_ends_the_session(mock, impatient, monkeypatch):
-    monkeypatch.setattr("warpgarden_client.session.connection.ANSWER_SECONDS", 20)
+    monkeypatch.setattr("warpgarden_client.session.net.connection.ANSWER_SECONDS", 20)
     async with connect(mock.address, name="ada") as ada:
         with pytest.raises(Disconnected, match="did not answer"):
             await asyncio.wait_for(ada.say("hello"), PATIENCE)

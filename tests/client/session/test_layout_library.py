@@ -1,5 +1,5 @@
 from tests.worlds import layout_at, refused
-from warpgarden_client.session import layout_files, layout_library
+from warpgarden_client.session.layouts import layout_files, layout_library
 
 
 def test_nothing_that_is_added_renamed_or_deleted_overwrites_a_file(saves, tmp_path):

@@ -3,8 +3,8 @@ from websockets.asyncio.server import serve
 
 from tests.worlds import refused, running, until
 from warpgarden_client import Disconnected, connect
-from warpgarden_client.session.address import Address, read_address
-from warpgarden_client.session.secrets import Secrets
+from warpgarden_client.session.net.address import Address, read_address
+from warpgarden_client.session.net.secrets import Secrets
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from tests.model_files import zipped
 from tests.models import box_mesh, noisy_mesh
 from tests.worlds import refused, until
 from warpgarden_client import Disconnected
-from warpgarden_client.session import meshes
-from warpgarden_client.session.mesh_cache import MeshCache
+from warpgarden_client.session.models import meshes
+from warpgarden_client.session.models.mesh_cache import MeshCache
 from warpgarden_shared.models.mesh import hash_of, pack
 from warpgarden_shared.protocol.transfer import Window
 

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from tests.model_files import Gltf, png, zipped
-from warpgarden_client.session.model_files import bundles, is_model
+from warpgarden_client.session.models.model_files import bundles, is_model
 from warpgarden_server.models.reading.bundle import read_bundle
 from warpgarden_shared.errors import Refused
 

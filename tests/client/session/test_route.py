@@ -14,8 +14,8 @@ from tests.conftest import require
 from tests.models import assert_meshes_reach
 from tests.worlds import configure, running
 from warpgarden_client import Disconnected, connect
-from warpgarden_client.session.address import Address
-from warpgarden_client.session.route import Route
+from warpgarden_client.session.net.address import Address
+from warpgarden_client.session.net.route import Route
 
 
 @pytest.fixture(autouse=True)

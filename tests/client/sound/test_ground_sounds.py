@@ -7,7 +7,7 @@ from tests.client.pictures import looking
 from tests.hills import ahead, shaped, zone_of
 from tests.scenes import with_item
 from warpgarden_client.render.scene import Scene, SceneAvatar
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_client.sound.ground import step_sound
 from warpgarden_client.sound.soundscape import Soundscape
 from warpgarden_shared.building.brushes import Dab, dabbed

@@ -6,9 +6,9 @@ from pytest import approx
 
 from tests.scenes import end, linked, planet, room, with_item
 from tests.worlds import fire_at
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_client.render.scene import Scene, SceneAvatar
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_client.sound.soundscape import Soundscape
 from warpgarden_shared.geometry import NO_TURN, Pose, Vec
 from warpgarden_shared.protocol.notifications import Chat

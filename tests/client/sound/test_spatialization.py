@@ -1,4 +1,4 @@
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_client.sound.spatialization import spatialize
 from warpgarden_shared.geometry import NO_TURN, Vec
 

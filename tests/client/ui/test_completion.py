@@ -1,6 +1,6 @@
 import pytest
 
-from warpgarden_client.ui.completion import Vocabulary, suggestions
+from warpgarden_client.ui.hud.completion import Vocabulary, suggestions
 
 
 @pytest.mark.parametrize(

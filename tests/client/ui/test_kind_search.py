@@ -1,6 +1,6 @@
 import pytest
 
-from warpgarden_client.ui.kind_search import search
+from warpgarden_client.ui.building.kind_search import search
 from warpgarden_shared.zones.catalogue import PLACEHOLDER
 
 KINDS = [

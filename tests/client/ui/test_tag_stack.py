@@ -6,7 +6,7 @@ from warpgarden_client.ui.theme import PAPER
 def test_bubbles_in_a_crowd_name_their_speakers_and_reach_them_and_nothing_covers_the_minimap(context):
     from warpgarden_client.ui.canvas import Area
     from warpgarden_client.ui.gui import Gui
-    from warpgarden_client.ui.tag_stack import Tag, TagStack
+    from warpgarden_client.ui.hud.tag_stack import Tag, TagStack
 
     gui, minimap = Gui(context), Area(1000, 10, 170, 170)
     gui.fit((1280, 720))
@@ -24,7 +24,7 @@ def test_bubbles_in_a_crowd_name_their_speakers_and_reach_them_and_nothing_cover
 
 def test_a_name_at_the_edge_stays_inside_the_window(context):
     from warpgarden_client.ui.gui import Gui
-    from warpgarden_client.ui.tag_stack import Tag, TagStack
+    from warpgarden_client.ui.hud.tag_stack import Tag, TagStack
 
     gui = Gui(context)
     gui.fit((960, 540))
@@ -37,7 +37,7 @@ def test_a_name_at_the_edge_stays_inside_the_window(context):
 def test_a_talker_whose_tag_is_off_the_screen_or_behind_the_minimap_does_not_count_as_lit(context):
     from warpgarden_client.ui.canvas import Area
     from warpgarden_client.ui.gui import Gui
-    from warpgarden_client.ui.tag_stack import Tag, TagStack
+    from warpgarden_client.ui.hud.tag_stack import Tag, TagStack
 
     gui = Gui(context)
     gui.fit((1280, 720))

@@ -1,5 +1,6 @@
 from tests.worlds import WORLD_TOML, layout_at, refused, running, spread
-from warpgarden_client.session import layout_files, luggage
+from warpgarden_client.session import luggage
+from warpgarden_client.session.layouts import layout_files
 from warpgarden_shared.building import gallery, layout_code
 
 

@@ -15,8 +15,8 @@ from tests.models import assert_meshes_reach
 from tests.speech import assert_voices_reach
 from tests.worlds import configure, heard, layout_at, refused, running, spread, teleport, until
 from warpgarden_client import Disconnected, connect
-from warpgarden_client.session.address import read_address
-from warpgarden_client.session.guest import open_tunnel
+from warpgarden_client.session.net.address import read_address
+from warpgarden_client.session.net.guest import open_tunnel
 from warpgarden_network import dial
 from warpgarden_server.net import connection_limits
 
@@ -155,7 +155,7 @@ async def test_a_link_outlasts_a_restart_and_its_guest_comes_back_by_themselves(
 
 
 async def test_a_tunnel_that_is_killed_starts_again_and_its_guest_reconnects(world, guest, monkeypatch):
-    monkeypatch.setattr("warpgarden_client.session.connection.SILENCE_SECONDS", 2)
+    monkeypatch.setattr("warpgarden_client.session.net.connection.SILENCE_SECONDS", 2)
     ada, bob = await world.join("ada"), await guest(await invitation(world), "bob")
     os.kill(*tunnels_of(os.getpid()), signal.SIGKILL)
     await until(lambda: bob.interrupted)

@@ -1,7 +1,7 @@
 from pytest import approx
 
 from tests.worlds import refused, until
-from warpgarden_client.session.skies import Skies
+from warpgarden_client.session.world.skies import Skies
 from warpgarden_shared.gameplay import using
 from warpgarden_shared.zones.climate import Pace
 

@@ -9,8 +9,8 @@ from warpgarden_shared.text import MAX_LINE_LENGTH
 from warpgarden_shared.zones.finishes import PATTERNS
 from warpgarden_shared.zones.player_zones import THEMES, home_of, planet_of, room_name
 
-from ...session import layout_files
-from ...ui.completion import ROOM_COMMANDS
+from ...session.layouts import layout_files
+from ...ui.hud.completion import ROOM_COMMANDS
 from ...ui.text_input import TextInput
 from ..party_panel import HOURS
 from .running import Runner

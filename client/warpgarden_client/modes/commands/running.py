@@ -11,7 +11,7 @@ from ...ui.canvas import Area
 from ...ui.gui import Gui
 from ...ui.text_input import TextInput
 from ...ui.theme import ALARM, GOLD
-from ..course_list import CourseList
+from ..courses.course_list import CourseList
 from ..mode import Ask, Mode, Submit
 from ..panel import Panel
 

@@ -3,8 +3,8 @@
 from warpgarden_shared.movement.raycast import Trace
 from warpgarden_shared.zones.zone import Zone
 
-from ...render.camera import Camera
-from ...render.cutaway import NO_CUTAWAY, Cutaway
+from ...render.cameras.camera import Camera
+from ...render.cameras.cutaway import NO_CUTAWAY, Cutaway
 from . import rules
 from .rules import Cut
 from .survey import Survey

@@ -9,8 +9,8 @@ from warpgarden_shared.geometry import UP, Vec, xyz
 from warpgarden_shared.movement.raycast import Trace
 from warpgarden_shared.zones.zone import Zone
 
-from ...render import boom
-from ...render.camera import Camera
+from ...render.cameras import boom
+from ...render.cameras.camera import Camera
 from ...render.culling import Mask
 from .survey import Survey
 

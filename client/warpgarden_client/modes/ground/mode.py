@@ -21,12 +21,12 @@ from warpgarden_shared.zones.zone import Zone
 from ...input.wheel import Scroll
 from ...render.scene import BrushMark, Scene
 from ...session.session import Session, clock
-from ...session.viewpoint import Viewpoint
+from ...session.world.viewpoint import Viewpoint
 from ...settings.pad_bindings import PAD_BRUSH_ACTIONS
 from ...settings.settings import Preferences
-from ...ui.brush_bar import BrushBar, declare_notice
-from ...ui.crosshair import declare_dot
+from ...ui.building.brush_bar import BrushBar, declare_notice
 from ...ui.gui import Gui
+from ...ui.hud.crosshair import declare_dot
 from ...ui.theme import ALARM, MARGIN, SHADE
 from ..background import Background
 from ..camera_control import CameraControl

@@ -13,7 +13,7 @@ import platformdirs
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import plain
 
-from ...session.model_files import MAX_PACK_FILES, is_model
+from ...session.models.model_files import MAX_PACK_FILES, is_model
 from ...ui.canvas import Area
 from ...ui.gui import Gui
 from ...ui.theme import ALARM, INK, MUTED, PAPER

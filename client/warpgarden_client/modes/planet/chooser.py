@@ -8,7 +8,7 @@ from warpgarden_shared.zones.player_zones import THEMES, theme_name
 
 from ...render.scene import Scene
 from ...session.session import Session
-from ...session.viewpoint import Viewpoint
+from ...session.world.viewpoint import Viewpoint
 from ...settings.settings import Preferences
 from ...ui.canvas import Area
 from ...ui.gui import Gui

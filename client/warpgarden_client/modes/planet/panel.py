@@ -18,7 +18,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ...render.scene import Globe, Scene
 from ...session.session import Session, clock
-from ...session.viewpoint import Viewpoint
+from ...session.world.viewpoint import Viewpoint
 from ...settings.settings import Preferences
 from ...ui.canvas import Area
 from ...ui.gui import Callback, Gui

@@ -12,7 +12,7 @@ from warpgarden_shared.zones.player_zones import owner_of, room_name
 from warpgarden_shared.zones.zone import Zone
 
 from ...render.thumbnails import Thumbnails
-from ...session import layout_library
+from ...session.layouts import layout_library
 from ...session.saves import MAX_NAME_LENGTH
 from ...session.session import Session
 from ...ui.canvas import Area

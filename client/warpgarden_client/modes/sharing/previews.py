@@ -20,7 +20,7 @@ from warpgarden_shared.zones.zone import Item
 
 from ...render.meshes.terrain import whole_planet_mesh
 from ...render.thumbnails import Thumbnails
-from ...session import layout_files
+from ...session.layouts import layout_files
 from ...session.session import Session
 from ...ui.canvas import Area
 from ...ui.gui import Gui

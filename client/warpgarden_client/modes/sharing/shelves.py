@@ -16,7 +16,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.results import GalleryEntry
 from warpgarden_shared.text import counted, plain
 
-from ...session import layout_files, layout_library
+from ...session.layouts import layout_files, layout_library
 from ...session.session import Session, clock
 from ...ui.gui import Callback, Gui
 from ...window.file_manager import show_folder

@@ -13,11 +13,11 @@ from warpgarden_shared.geometry import FORWARD, RIGHT, UP, Pose, Vec, rolled, xy
 from warpgarden_shared.visibility.line_of_sight import SightRegion
 from warpgarden_shared.zones.zone import Zone
 
+from ..cameras.map_camera import HEADROOM_METRES, MapCamera
 from ..gl.gpu import blending
 from ..gl.instances import AT_ORIGIN, instance
 from ..gl.model import Model
 from ..gl.program import Program
-from ..map_camera import HEADROOM_METRES, MapCamera
 from ..meshes.mesh import linear
 from ..meshes.terrain import MIN_DEPTH_METRES
 from ..passes import transparent

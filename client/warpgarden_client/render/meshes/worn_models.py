@@ -15,8 +15,8 @@ from warpgarden_shared.models.fitting import Fit, skinned
 from warpgarden_shared.models.mesh import Clip, ClipName, Floats
 from warpgarden_shared.movement.collision import HEIGHT
 
-from ...session.fittings import Worn, WornModel
-from ...session.interpolation import Motion
+from ...session.models.fittings import Worn, WornModel
+from ...session.world.interpolation import Motion
 from ..costumes import CROWN_METRES, SEAT_METRES, WET_SHARE, floating, has_lap
 from ..view_tree import Plane
 from .avatars import AnimationState, Posture

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from warpgarden_shared.geometry import Pose, Vec
 from warpgarden_shared.models.mesh import Mesh
 
-from ...session.fittings import Worn, WornModel
+from ...session.models.fittings import Worn, WornModel
 from ..budget import Budget
 from ..costumes import metres_to, with_worn
 from ..gl.instances import UNTINTED, instance

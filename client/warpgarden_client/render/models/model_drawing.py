@@ -21,9 +21,9 @@ from ..gl.gpu import blending
 from ..gl.instances import AT_ORIGIN
 from ..gl.program import Program, program_in_use
 from ..gl.textured_mesh import TexturedMesh
-from ..item_states import PlacedPiece
 from ..meshes.pieces import Piece
 from ..meshes.prepared import prepared
+from ..zone.item_states import PlacedPiece
 from .mesh_store import MeshStore
 
 Purpose = Literal["solid", "shadow", "shelter", "map"]

@@ -6,7 +6,6 @@ import numpy as np
 from PIL import Image
 from pyglet import gl
 
-from ..boards import READ_METRES, Boards
 from ..budget import Budget
 from ..gl.gpu import Texture, blending, new_texture
 from ..gl.model import Model
@@ -15,6 +14,7 @@ from ..meshes.mesh import SQUARE, vertices
 from ..scene import Scene, Scores
 from ..text.lettering import Steps, letter_scores, letter_sign
 from ..view_tree import RenderView
+from ..zone.boards import READ_METRES, Boards
 
 MAX_TEXTURES = 48
 

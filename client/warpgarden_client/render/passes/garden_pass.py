@@ -9,7 +9,7 @@ from warpgarden_shared.geometry import UP, Vec
 from warpgarden_shared.zones.catalogue import RIPE_STAGE, Kind
 from warpgarden_shared.zones.zone import Zone
 
-from ...session.gardens import CropLooks
+from ...session.world.gardens import CropLooks
 from ..gl.gpu import blending
 from ..gl.instances import INSTANCE_LAYOUT, Instances
 from ..gl.model import Model

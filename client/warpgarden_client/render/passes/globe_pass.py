@@ -13,16 +13,16 @@ from warpgarden_shared.geometry import Vec, aimed, xyz
 from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.zone import Zone
 
-from ..camera import Camera
+from ..cameras.camera import Camera
 from ..gl.camera_block import CameraBlock, packed_camera
 from ..gl.gpu import clear, solid_drawing
 from ..gl.instances import AT_ORIGIN
 from ..gl.model import Model
-from ..item_states import PlacedPiece, placed_pieces
 from ..lights.daylight import NEUTRAL_LIGHT
 from ..meshes.globe import globe_mesh
 from ..meshes.mesh import square_mesh
 from ..scene import Globe
+from ..zone.item_states import PlacedPiece, placed_pieces
 from .solids import NO_OVERLAY, Solids
 
 BACKGROUND = (0.09, 0.11, 0.2, 1.0)

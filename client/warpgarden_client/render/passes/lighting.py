@@ -12,7 +12,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ...settings.quality import Quality
 from ..actors import ActorSet
-from ..camera import FOCUS_METRES
+from ..cameras.camera import FOCUS_METRES
 from ..gl.program import Program
 from ..lights import daylight
 from ..lights.daylight import Light

@@ -12,8 +12,8 @@ from warpgarden_shared.zones.player_zones import owner_of, planet_of
 
 from ..gl.gpu import blending
 from ..gl.program import Program
-from ..item_states import PlacedPiece
 from ..scene import Scene
+from ..zone.item_states import PlacedPiece
 from .lighting import LitView
 from .solids import Solids
 

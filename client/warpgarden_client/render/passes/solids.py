@@ -14,12 +14,12 @@ from ..gl.gpu import blending
 from ..gl.instances import Instances
 from ..gl.model import IndexedModel
 from ..gl.program import Program
-from ..item_states import PlacedPiece, placed_pieces
 from ..meshes import prop_meshes
 from ..meshes.mesh import indexed
 from ..meshes.pieces import Mesher, indexed_piece_mesh, piece_mesh
 from ..models.costume_drawing import CostumeDrawing
 from ..models.model_drawing import ModelDrawing
+from ..zone.item_states import PlacedPiece, placed_pieces
 
 NO_OVERLAY = {"overlay": (0.0, 0.0, 0.0, 0.0), "opacity": 1.0}
 

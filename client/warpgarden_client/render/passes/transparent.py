@@ -7,12 +7,12 @@ from functools import partial
 from pyglet import gl
 
 from ..actors import Actor
-from ..foundations import foundation_pieces
 from ..gl.gpu import blending
 from ..gl.program import Program
-from ..item_states import placed_pieces
 from ..scene import Scene
 from ..view_tree import RenderView
+from ..zone.foundations import foundation_pieces
+from ..zone.item_states import placed_pieces
 from ..zone_batch import ZoneBatch
 from .outline import draw_outline
 from .solids import Solids

@@ -6,7 +6,7 @@ from pyglm import glm
 from warpgarden_shared.geometry import FORWARD, Vec
 from warpgarden_shared.zones.climate import Sky
 
-from ..camera import Camera
+from ..cameras.camera import Camera
 from ..gl.gpu import blending
 from ..gl.instances import AT_ORIGIN
 from ..gl.model import Model

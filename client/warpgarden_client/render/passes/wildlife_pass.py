@@ -17,7 +17,7 @@ from ..gl.program import Program
 from ..lights.daylight import Light
 from ..meshes.creatures import creature_meshes
 from ..view_tree import RenderView
-from ..wildlife import BIRD, FIREFLY, FISH, Species, abundances, creatures
+from ..zone.wildlife import BIRD, FIREFLY, FISH, Species, abundances, creatures
 from .lighting import LitView
 
 PERIOD_SECONDS = 200 * math.tau  # every rate in wildlife.vert is a multiple of 0.01, so all is as it was after this

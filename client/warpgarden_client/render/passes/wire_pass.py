@@ -17,7 +17,7 @@ from ..lights.daylight import Light
 from ..meshes.mesh import linear, square_mesh
 from ..scene import Scene
 from ..view_tree import RenderView
-from ..wires import Wires, arc, terminal
+from ..zone.wires import Wires, arc, terminal
 
 TRAIL_REACH_METRES, ARC_REACH_METRES = 45.0, 90.0
 ON, OFF, ALLOWED, BLOCKED = map(linear, ("#ffcf4d", "#58b4ea", "#7dff8c", "#ff4a3d"))

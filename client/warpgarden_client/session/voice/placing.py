@@ -11,8 +11,8 @@ from warpgarden_shared.movement.collision import EYE_HEIGHT, HEIGHT
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.protocol.voice import Speech
 
-from ..replica import Replica
-from ..viewpoint import Viewpoint
+from ..world.replica import Replica
+from ..world.viewpoint import Viewpoint
 
 STEREO_WIDTH = 0.8  # with 1, a voice from the side would be silent in the other ear
 PARTY_GAIN = 0.7  # the least at which a friend in the party is heard

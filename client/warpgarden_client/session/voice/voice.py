@@ -25,12 +25,12 @@ from warpgarden_shared.protocol.voice import (
     VoiceStatus,
 )
 
-from ..connection import Disconnected, fault
-from ..reconnect import PATIENCE_SECONDS, Reconnector
-from ..replica import Replica
-from ..side_connection import SideConnection
-from ..viewpoint import Viewpoint
-from ..websocket import WebSocket
+from ..net.connection import Disconnected, fault
+from ..net.reconnect import PATIENCE_SECONDS, Reconnector
+from ..net.side_connection import SideConnection
+from ..net.websocket import WebSocket
+from ..world.replica import Replica
+from ..world.viewpoint import Viewpoint
 from .opus import FULL_SCALE, Encoder, Samples
 from .placing import Ear, Surroundings
 from .streams import LEVEL_SECONDS, Mix, Stream, level_of

@@ -11,7 +11,7 @@ from warpgarden_shared.gameplay.jukeboxes import playing_jukeboxes, tune_of
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.zones.climate import NOON, Sky
 
-from ...render.camera import Camera
+from ...render.cameras.camera import Camera
 from ...render.scene import Scene
 from ..spatialization import BEHIND_PORTAL_GAIN, StereoGain, openings_to, spatialize
 from .playback import Level

@@ -4,7 +4,7 @@ from tests.client.maps import LAB
 from tests.client.pictures import differing, looking
 from warpgarden_client.render.meshes.figure import figure_mesh
 from warpgarden_client.render.scene import Scene, SceneAvatar
-from warpgarden_client.session.interpolation import Motion
+from warpgarden_client.session.world.interpolation import Motion
 from warpgarden_shared.gameplay.appearance import Appearance, look_of
 from warpgarden_shared.gameplay.outfits import WARDROBE, gardener, outfit_of
 from warpgarden_shared.geometry import NO_TURN, ZERO, Pose, Vec

@@ -12,7 +12,7 @@ from tests.client.pictures import SIZE, differing, looking
 from tests.models import box_mesh
 from tests.scenes import CATALOGUE, at, end, linked, planet, room
 from warpgarden_client.render.budget import Budget
-from warpgarden_client.render.cutaway import Cutaway
+from warpgarden_client.render.cameras.cutaway import Cutaway
 from warpgarden_client.render.meshes.prepared import prepared
 from warpgarden_client.render.scene import Ghost, Globe, Scene
 from warpgarden_client.settings.settings import Settings

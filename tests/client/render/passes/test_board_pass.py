@@ -35,10 +35,10 @@ def test_a_scoreboard_shows_the_course_that_it_names_or_else_its_own(draw):
 
 
 def test_lettering_is_spread_over_frames_and_textures_are_bounded(context, monkeypatch):
-    from warpgarden_client.render.boards import Boards
     from warpgarden_client.render.budget import Budget
     from warpgarden_client.render.gl.gpu import render_to_image
     from warpgarden_client.render.passes import board_pass
+    from warpgarden_client.render.zone.boards import Boards
 
     monkeypatch.setattr(board_pass, "MAX_TEXTURES", 3)
     boards = board_pass.BoardPass(budget := Budget())

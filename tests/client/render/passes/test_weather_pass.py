@@ -3,7 +3,7 @@ import pytest
 from tests.client.pictures import looking
 from tests.client.skies import MOON, RAIN, SNOW, under
 from tests.scenes import room, with_item
-from warpgarden_client.render.camera import Camera
+from warpgarden_client.render.cameras.camera import Camera
 from warpgarden_shared.geometry import FORWARD, Vec
 
 

@@ -1,0 +1,1 @@
+"""Each feature's keys, notices and ways into its panels, on the game screen."""

@@ -1,0 +1,1 @@
+"""Build mode, with its tools and their panels."""

@@ -1,0 +1,1 @@
+"""Choosing a course, and the cards at its end."""

@@ -1,0 +1,1 @@
+"""Layout files on the player's own machine."""

@@ -1,0 +1,1 @@
+"""Finding a model's files, and sending, fetching and caching meshes."""

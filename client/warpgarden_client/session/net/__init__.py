@@ -1,0 +1,1 @@
+"""Reaching a server, and staying connected to it."""

@@ -1,0 +1,1 @@
+"""The client's copy of the world, and what it predicts and interpolates there."""

@@ -1,0 +1,1 @@
+"""The bars of build mode and of the brushes."""
