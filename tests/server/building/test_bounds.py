@@ -51,7 +51,8 @@ async def test_a_heap_is_refused_and_nothing_is_charged(world, tmp_path, dry_run
     with refused("limit", "too crowded"):
         await eve.load_layout(heap, dry_run=dry_run)
     assert (eve.items, eve.coins) == ({}, coins)
-    assert (await eve.place("chair", (5, 0, 5))).id == 1
+    chair = await eve.place("chair", (5, 0, 5))
+    assert chair.id == 1 or world.server.config.cluster.database  # PostgreSQL never hands an id out again
 
 
 async def test_a_stored_heap_opens_whole_can_be_walked_on_and_can_be_removed_and_put_back(folder):

@@ -12,7 +12,7 @@ async def test_colours_and_gestures_reach_others_and_a_gesture_ends(world, monke
     assert bob.players["ada"].appearance.look == ("#112233", "#445566")
     await ada.call("dress", ("#000000", "#445566"))
     await ada.command("/bow")
-    await until(lambda: bob.players["ada"].appearance == (("#000000", "#445566"), "bow", None, b""))
+    await until(lambda: bob.players["ada"].appearance == (("#000000", "#445566"), "bow", None, b"", None))
     await until(lambda: bob.players["ada"].appearance.gesture is ada.replica.appearance.gesture is None)
     with refused("invalid"):
         await ada.call("dress", ("red", "#445566"))

@@ -1,12 +1,7 @@
-from contextlib import closing
-
 import msgpack
 
 from tests.raw import SECRET, call, raw
-from tests.worlds import heard, refused, running, teleport, until
-from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store.courses import CourseStore
-from warpgarden_server.store.sqlite import SqliteFile
+from tests.worlds import heard, on_both_databases, refused, running, teleport, until
 from warpgarden_shared.gameplay.courses import time_text
 from warpgarden_shared.gameplay.news import NewsLine
 from warpgarden_shared.geometry import Vec
@@ -18,6 +13,7 @@ def words(letters):
     return [(it.name, it.text) for it in letters]
 
 
+@on_both_databases
 async def test_letters_and_visits_wait_across_a_restart_and_the_news_is_told_once(folder):
     async with running(folder) as world:
         await world.join("Cy", avatar=False)
@@ -116,12 +112,12 @@ async def test_a_guest_book_keeps_notes_that_only_writer_owner_and_admins_remove
     assert "bob: removed a note by eve from cy's guest book" in (folder / "admin.log").read_text()
 
 
-async def test_only_a_time_that_overtakes_mine_is_news(world, folder):
-    with closing(SqliteFile(WorldFolder(folder))) as file:
-        courses = CourseStore(file)
-        courses.publish("lab", "Dash", None, "print", b"")
-        for name, ticks in [("eve", 60), ("ada", 90), ("cy", 300), ("bob", 75), ("eve", 30), ("cy", 200)]:
-            courses.record("lab", "print", [name], ticks, b"", [])
+@on_both_databases
+async def test_only_a_time_that_overtakes_mine_is_news(world):
+    courses = world.server.zone_store.courses
+    courses.publish("lab", "Dash", None, "print", b"")
+    for name, ticks in [("eve", 60), ("ada", 90), ("cy", 300), ("bob", 75), ("eve", 30), ("cy", 200)]:
+        courses.record("lab", "print", [name], ticks, b"", [])
     ada, bob, cy = [await world.join(it) for it in ("ada", "bob", "cy")]
     beaten = f"bob beat your time in “Dash”: {time_text(2.5)} to your {time_text(3)}."
     assert ada.replica.news.lines == (NewsLine("course", beaten, "lab"),)

@@ -264,6 +264,7 @@ async def test_no_undo_or_rollback_puts_an_item_outside_a_room_that_has_shrunk(w
     assert here(ada) == [near]
 
 
+@on_both_databases
 async def test_a_renamed_room_keeps_its_players_items_links_props_and_history(world):
     ada, bob, cy = [await world.join(name) for name in ("ada", "bob", "cy")]
     await ada.call("make_room", "den", (16, 6, 16))

@@ -81,6 +81,7 @@ class Postgres(Database):
         self._closing.set()
         if self._watcher:
             self._watcher.join()
+        self._outage = "is closed, since the server is stopping"
         self._drop_idle()
         if self._claim:
             self._claim.close()
