@@ -91,7 +91,7 @@ class PostgresServer:
 
 @contextmanager
 def running_postgres():
-    with TemporaryDirectory(prefix="postgres-") as folder:  # pytest's own are private, and too long for a socket
+    with TemporaryDirectory(prefix="postgres-", dir="/tmp") as folder:  # pytest's are private, and long for a socket
         server = PostgresServer(Path(folder))
         server.start()
         try:

@@ -75,7 +75,7 @@ async def test_a_full_disk_is_logged_and_tried_again_and_any_other_error_is_rais
     file, health = type("File", (), {"changes": 1}), []
     with pytest.raises(ZeroDivisionError):
         await asyncio.wait_for(
-            backups.keep_backups(stopped, file, Backups(minutes=0.0001), health.append, is_new=False), PATIENCE
+            backups.keep_backups(stopped, None, file, Backups(minutes=0.0001), health.append, is_new=False), PATIENCE
         )
     assert "No backup was made: disk full" in caplog.text and health == [False]
 
