@@ -55,6 +55,9 @@ def add(
             try:
                 print(_added(await session.add_bundle(pack[0], name, height, replace=replace, **settings)))
             except Refused as refusal:
+                if refusal.code == "name_taken":
+                    remedy = "Choose another with --name, or add --replace if that is a model."
+                    raise Refused(refusal.code, refusal.cause, remedy).about(file) from None
                 raise refusal.about(file) from None
 
     asyncio.run(run())

@@ -17,3 +17,12 @@ def test_a_pack_is_added_at_one_scale_and_a_bad_model_holds_up_no_other(folder, 
     assert model("remove", "tower").output == "Removed tower.\n"
     (line,) = model("list").output.splitlines()
     assert line.startswith("chair_2: 1.5 m, 3 coins") and "added by console" in line
+
+
+def test_a_file_that_is_called_as_a_built_in_kind_gets_a_number_only_once(folder, tmp_path):
+    def add(*words):
+        return CliRunner().invoke(app, ["model", "add", str(file), *words, "--world", str(folder)])
+
+    file = write_block(tmp_path / "teapot.obj")
+    assert add("--height", "1").output.startswith("Added teapot_2, 1 m")
+    assert "“teapot_2” already. Choose another with --name, or add --replace" in str(add().exception)

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.models.kinds import ModelSettings, free_name
+from warpgarden_shared.models.kinds import ModelSettings, free_name, numbered
 from warpgarden_shared.models.sizes import height_of, own_height
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import ModelAllowance, ModelInfo
 from warpgarden_shared.protocol.transfer import Draft
 from warpgarden_shared.text import name_key
-from warpgarden_shared.zones.catalogue import MAX_SIZE
+from warpgarden_shared.zones.catalogue import MAX_SIZE, PLACEHOLDER
 
 from .meshes import Meshes
 from .model_files import Bundle, bundles
@@ -70,8 +70,10 @@ class ModelCalls(UploadCalls):
         draft = await self.upload_model(bundle.data)
         if height is None:
             height = own_height(await self.meshes.fetch(draft.hash), draft.metres)
-        chosen = _settings(bundle.name if name is None else name, height, draft, settings)
-        return await self.add_mesh(draft.hash, chosen, replace=replace)
+        if name is None:  # downloads are often called as a built-in kind is, and no model can take its place
+            built_in = {PLACEHOLDER.name, *(it.name for it in self.replica.catalogue if not it.mesh)}
+            name = next(it for it in numbered(bundle.name) if it not in built_in)
+        return await self.add_mesh(draft.hash, _settings(name, height, draft, settings), replace=replace)
 
     async def add_pack(
         self, pack: list[Bundle], height: float | None = None, **settings: Any
