@@ -30,7 +30,8 @@ class PauseEntries:
                 Entry("Places and friends", "map", resuming(game.places.open_panel)),
                 Entry("Invite friends", "invite", self._invite),
                 Entry(game.mail.menu_label, "letter", resuming(game.mail.show_letters)),
-                Entry("Party", "party", resuming(self._show_party)),
+                Entry("Party", "party", resuming(partial(game.party.open_panel, self._take_picture))),
+                Entry("Take photos", "camera", resuming(partial(game.party.take_photos, self._take_picture))),
             ],
             "Yours": [
                 Entry("Your planet", "planet", resuming(game.show_planet_panel)),
@@ -67,8 +68,8 @@ class PauseEntries:
         if not self._hotkeys.act(action):
             self._game.act("", action)
 
-    def _show_party(self) -> None:
-        self._game.party.open_panel(partial(self._hotkeys.act, "screenshot"))
+    def _take_picture(self) -> None:
+        self._hotkeys.act("screenshot")
 
     def _open_wardrobe(self) -> None:
         game, thumbnails = self._game, self._thumbnails

@@ -388,6 +388,7 @@ class Game:
                 self.courses,
                 self._preferences,
                 partial(self.act, ""),
+                self.models.open_panel,
             )
         return self._build
 

@@ -20,8 +20,8 @@ class ModelControls:
         """`back` gives the mode that a panel which opens now would return to."""
         self._services, self._back, self._switch = services, back, switch
 
-    def open_panel(self) -> None:
-        self._switch(ModelsPanel(self._services, self._chooser, self._back()))
+    def open_panel(self, chosen: str = "") -> None:
+        self._switch(ModelsPanel(self._services, self._chooser, self._back(), chosen))
 
     def choose_file(self) -> None:
         self._switch(self._chooser(self._back()))

@@ -53,8 +53,13 @@ class PartyControls:
         )
 
     def open_panel(self, take_picture: Callable[[], object]) -> None:
-        photo_mode = partial(PhotoMode, self._session, self._camera, self._preferences, take_picture)
-        self._switch(PartyPanel(self._session, self._submit, photo_mode, self._walk))
+        self._switch(PartyPanel(self._session, self._submit, partial(self._photo_mode, take_picture), self._walk))
+
+    def take_photos(self, take_picture: Callable[[], object]) -> None:
+        self._switch(self._photo_mode(take_picture))
+
+    def _photo_mode(self, take_picture: Callable[[], object]) -> Mode:
+        return PhotoMode(self._session, self._camera, self._preferences, take_picture)
 
     def update(self, now: float, said: Iterable[Chat]) -> None:
         self._frame_seconds = min(now - self._now, 0.5)

@@ -54,9 +54,10 @@ class BuildMode(Mode):
         courses: CourseList,
         preferences: Preferences,
         open_tool: Callable[[str], object],
+        show_model: Callable[[str], object],
     ) -> None:
-        """`open_tool` is given the action of a tool that is a mode of its own."""
-        self._open_tool = open_tool
+        """`open_tool` is given the action of a tool that is a mode of its own, and `show_model` a model's name."""
+        self._open_tool, self._show_model = open_tool, show_model
         self._session, self._submit, self._camera = session, submit, camera
         self.catalogue, self._preferences = session.replica.zone.catalogue, preferences
         self._add_model = partial(open_tool, "add_model")
@@ -188,6 +189,8 @@ class BuildMode(Mode):
             self._placing.placed_at = None  # so that the blocked ghost and its reason show
         elif self._tool == "wire":
             self._wire_tool.click(self._session.replica.zone, item, keep_source=pointer.shift)
+        elif item and self._tool == "configure" and self._is_plain_model(item):
+            self._show_model(item.kind)
         elif self._tool == "configure":
             self._panels.settings(item)
         elif item and self._tool == "paint":
@@ -295,7 +298,9 @@ class BuildMode(Mode):
             open_tool=self._open_tool,
             act=self.act,
         )
-        self._palette.declare(gui, keys, self._hand.kind if self._hand else None, self._tint, coins, tools)
+        if (held := self._hand.kind if self._hand else None) and held.mesh:
+            tools.append(ToolButton("This model…", partial(self._show_model, held.name), False))
+        self._palette.declare(gui, keys, held, self._tint, coins, tools)
         if keys.on_pad:
             declare_dot(gui, *self._pointer[:2])
         if isinstance(self._drag, SelectDrag) and self._drag.is_under_way:
@@ -324,6 +329,9 @@ class BuildMode(Mode):
         self._selection.hovered = None if item_id is None else zone.items[item_id]
         keys, builder = self._preferences.shown_keys, self._session.builder
         self._tooltip = item_tooltip(zone, builder, self._selection.hovered, self._selection.ids, self._tool, keys)
+
+    def _is_plain_model(self, item: Item) -> bool:
+        return bool(self.catalogue[item.kind].mesh) and not has_settings(self._session.replica.zone, item)
 
     def _toggle_tool(self, tool: Tool) -> None:
         was, self._selection.ids = self._tool, []

@@ -67,6 +67,8 @@ def item_tooltip(
     except Refused as refusal:
         return Tooltip(refusal.message, is_error=True)
     kind, can_be_set = zone.catalogue[item.kind], has_settings(zone, item)
+    if tool == "configure" and kind.mesh and not can_be_set:
+        return Tooltip(f"Open the {item.label} in Models")
     if tool == "configure":
         return Tooltip(f"Set up the {item.label}" if can_be_set else f"A {item.label} has no settings.", not can_be_set)
     if len(selected) > 1 and item.id in selected:

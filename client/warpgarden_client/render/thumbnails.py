@@ -44,7 +44,7 @@ REDRAW_SECONDS = 1.0  # between the images of some items, while their meshes com
 MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's piles are, may run out of the picture
 # What a picture of an avatar frames: its middle, in metres over the avatar's, and its height. Then the same by slot.
 WHOLE_AVATAR, GESTURING = (0.15, 2.45), (0.2, 2.25)
-IN_A_MODEL, MODEL_HAT = (0.2, 2.8), (0.72, 1.4)
+IN_A_MODEL, MODEL_HAT = (0.2, 3.1), (0.72, 1.4)
 NOTHING = Worn()
 PICTURE_FACES = 40_000  # past which a worn model is coarse, so that its picture turns smoothly with no GPU
 CLOSE_UPS = {"face": (0.45, 1.15), "hair": (0.5, 1.35), "hat": (0.65, 1.55), "top": (-0.15, 1.3), "legs": (-0.5, 1.15)}

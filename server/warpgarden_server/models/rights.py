@@ -24,7 +24,7 @@ class ModelRights:
             return
         self._chat.check_may_speak(player)  # a model can say as much as a line of chat
         if self._config.add == "admins":
-            raise Refused("forbidden", "Only admins may add models to this world.", "Ask an admin to add it.")
+            raise Refused("forbidden", "Only admins may add models to this world.", "Send your file to one of them.")
         if self._config.add == "trusted" and not await self.is_trusted(player.name):
             raise Refused(
                 "forbidden", "Only trusted players may add models to this world.", "Ask an admin to trust you."

@@ -298,3 +298,9 @@ async def test_every_action_that_has_a_key_has_a_way_on_a_gamepad(hands):
     await hands.write("bed")
     hands.pad("start")
     assert hands.game._build._hand.kind.name == "bed"
+
+
+async def test_the_menu_leads_straight_to_photo_mode(hands):
+    hands.open_menu()
+    await hands.choose("Take photos")
+    await hands.until(lambda: any("take a picture" in it for it in hands.texts))

@@ -94,3 +94,38 @@ async def test_a_model_is_changed_left_out_of_a_layout_and_removed(admin, saves)
     await admin.click_on("Yes, rem")
     await admin.shows("It leaves 1 parcel.")
     assert await me.models() == []
+
+
+async def test_build_mode_leads_to_the_model_in_hand_and_to_a_placed_one(admin):
+    me, game = admin.session, admin.game
+    await add_box(me, "idol", credit="By Ann")
+    await add_box(me, "urn", credit="By Bo")
+    await me.place("urn", (0, 0, -8))
+    game.models.open_panel("urn")
+    await admin.click_on("Place")
+    await admin.click_on("This model…")
+    await admin.shows("Credit: By Bo")
+    admin.press("ESCAPE")
+    await admin.click_on("E  Settings")
+    admin.point_at(0, 0.5, -8)
+    await admin.shows("Open the urn in Models")
+    admin.click()
+    await admin.shows("Credit: By Bo")
+
+
+async def test_a_double_click_on_remove_keeps_the_model(admin):
+    await add_box(admin.session, "idol")
+    admin.game.models.open_panel()
+    await admin.click_on("Remove")
+    await admin.shows("Keep it")
+    admin.click()
+    await admin.shows("Change…")
+    assert [it.name for it in await admin.session.models()] == ["idol"]
+
+
+async def test_the_form_says_when_a_model_will_take_the_place_of_parcels(admin, downloads):
+    await add_box(admin.session, "idol")
+    await admin.session.place("idol", (0, 0, -8))
+    await admin.session.remove_model("idol")
+    admin.game.models.add([write_block(downloads / "idol.obj")])
+    await admin.shows("takes the place of the parcels")

@@ -1,4 +1,10 @@
+import json
+from pathlib import Path
+
 import pytest
+
+import warpgarden_assets
+from warpgarden_shared.zones.player_zones import MEADOW, theme_of
 
 
 async def test_an_open_gallery_shows_what_is_shared_and_offers_a_stamp_only_where_one_may_build(
@@ -31,3 +37,18 @@ async def test_the_house_is_held_with_its_door_to_the_player(player, yaw, ahead)
     await player.until(lambda: player.scene.ghost)
     far = {it.kind: it.position[2] * ahead for it in player.scene.ghost.items}
     assert far["doorway"] < far["bed"]
+
+
+async def test_only_the_picture_of_a_players_planet_is_in_their_colours(player, tmp_path, monkeypatch):
+    from warpgarden_client.modes.sharing.previews import Previews  # here, since it needs GL
+
+    monkeypatch.setattr("warpgarden_client.modes.sharing.previews.whole_planet_mesh", lambda shape, theme: theme)
+    ada, previews = player.session, Previews(player.session, player.game.calls.submit, None)
+    await ada.command("/visit ada")
+    await ada.save_layout(own := tmp_path / "own.json")
+    commons = Path(warpgarden_assets.__file__).parent / "layouts/commons.json"
+    surface = json.loads(own.read_text(encoding="utf-8"))["surface"]
+    borrowed = json.loads(commons.read_text(encoding="utf-8")) | {"author": "ada", "surface": surface}
+    (other := tmp_path / "other.json").write_text(json.dumps(borrowed), encoding="utf-8")
+    await player.until(lambda: previews.of(own).ground and previews.of(other).ground)
+    assert previews.of(own).ground == theme_of("planet:ada") != MEADOW == previews.of(other).ground

@@ -25,6 +25,7 @@ HEIGHTS = tuple(it / 100 for it in _CENTIMETRES)
 PRICES = (0, 1, 2, 3, *range(5, 50, 5), *range(50, 100, 10), *range(100, 500, 50), *range(500, 1001, 100))
 FACINGS = {0: "As it came", 90: "Turned left", 180: "Turned round", 270: "Turned right"}
 LEGEND = "It should face the way that you do."
+DOTS = {"seat": " Players sit at the dots.", "lamp": " It shines from the dot."}
 
 
 class ModelForm(Panel):
@@ -69,10 +70,7 @@ class ModelForm(Panel):
         self._declare_settings(gui, right._replace(y=button.top + GAP, height=right.height - BUTTON_HEIGHT - GAP))
         self._turntable.declare(gui, self._model, left)
         gui.raise_layer()
-        legend = LEGEND + " The yellow boxes are what is solid." * self._model.settings.solid
-        if self._is_pack and self._model.is_in(self._services.session.replica.catalogue):
-            legend = "The world has this one already, and it stays as it is."
-        gui.text(legend, left.x, left.top, anchor_y=1, size=9, width=left.width, ink=MUTED)
+        gui.text(self._legend, left.x, left.top, anchor_y=1, size=9, width=left.width, ink=MUTED)
         unread = f"{counted(len(self._failures), 'other')} cannot be added. You are told why next."
         warning = self._error or unread * bool(self._failures)
         gui.text(warning, left.x, left.y, size=10, width=left.width, background=ALARM)
@@ -80,6 +78,19 @@ class ModelForm(Panel):
     @property
     def _model(self) -> Candidate:
         return self._models[self._at]
+
+    @property
+    def _legend(self) -> str:
+        settings, zone = self._model.settings, self._services.session.replica.zone
+        is_known = self._model.is_in(zone.catalogue)
+        if self._is_pack and is_known:
+            return "The world has this one already, and it stays as it is."
+        legend = LEGEND + " The yellow boxes are what is solid." * settings.solid + DOTS.get(settings.behaviour, "")
+        if is_known:
+            return legend + " The world has this one already, so this changes its settings." * (not self._is_change)
+        if settings.name not in zone.catalogue and any(it.kind == settings.name for it in zone.items.values()):
+            return legend + " Under this name, it takes the place of the parcels here."
+        return legend + " Its name cannot be changed later."
 
     @property
     def _verb(self) -> str:

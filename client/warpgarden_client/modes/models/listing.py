@@ -22,19 +22,21 @@ from .form import ModelForm
 from .services import Services, title_of
 
 PITCH, REFRESH_SECONDS = 56, 1.0
+PLENTY = 100  # more models than are worth counting down
+WHO_ELSE = "The host can let friends add models too, under [models] in world.toml."
 EMPTY = "Nobody has added a model yet. A model is a 3D file that everyone here can then build with."
 HOW = " Download a .glb, .gltf or .obj file, or a pack of them, and drop it on this window."
 
 
 class ModelsPanel(Panel):
-    def __init__(self, services: Services, chooser: Callable[[Mode], Mode], back: Mode) -> None:
+    def __init__(self, services: Services, chooser: Callable[[Mode], Mode], back: Mode, chosen: str = "") -> None:
         super().__init__(back)
         self._services, self._session, self._chooser = services, services.session, chooser
         self._models: list[ModelInfo] = []
         self._allowance: ModelAllowance | None = None
         self._listed: Catalogue | None = None  # the catalogue as it was when they were asked for
         self._free_at = -math.inf
-        self._chosen, self._is_doomed = "", False
+        self._chosen, self._is_doomed = chosen, False
         self._news, self._is_error = "", False
         self._image = lru_cache(32)(self._draw)
 
@@ -67,6 +69,8 @@ class ModelsPanel(Panel):
         if self._allowance is None or self._allowance.refusal:
             return self._allowance.refusal if self._allowance else ""
         _, count, size = self._allowance
+        if self._session.builder.admin and count > PLENTY:
+            return WHO_ELSE
         room = "" if size is None else f", of {size / 10**6:.1f} MB in all"
         return f"You may add {count:,} more{room}."
 
@@ -109,7 +113,8 @@ class ModelsPanel(Panel):
 
     def _actions(self, model: ModelInfo) -> dict[str, Callback]:
         if self._is_doomed and model.name == self._chosen:
-            return {"Keep it": partial(self._choose, model.name), "Yes, remove it": partial(self._remove, model)}
+            # "Keep it" is where "Remove" was, so that a double click removes nothing.
+            return {"Yes, remove it": partial(self._remove, model), "Keep it": partial(self._choose, model.name)}
         actions: dict[str, Callback] = {"Place": partial(self._place, model)}
         if not model.is_from_file and (self._session.builder.admin or model.adder == self._session.name):
             actions |= {"Change…": partial(self._change, model), "Remove": partial(self._ask, model)}
@@ -136,7 +141,7 @@ class ModelsPanel(Panel):
         self._services.submit(self._session.meshes.fetch(model.hash), self._warn, open_form)
 
     def _ask(self, model: ModelInfo) -> None:
-        self._warn(f"Remove “{title_of(model.name)}”? What is placed of it turns into parcels until it is added again.")
+        self._warn(f"Remove “{title_of(model.name)}”? Its items turn into parcels until a model has that name again.")
         self._chosen, self._is_doomed = model.name, True
 
     def _remove(self, model: ModelInfo) -> None:

@@ -20,6 +20,10 @@ class OutcomePanel(Panel):
         super().__init__(back)
         self._services, self._batch = services, batch
 
+    @property
+    def key_hints(self) -> str:
+        return super().key_hints if len(self._batch.failures) > MOST_ROWS else "{menu} back"
+
     def declare(self, gui: Gui) -> None:
         added, failures = self._batch
         title = f"{counted(len(added), 'model')} added" if added else "Nothing was added"

@@ -82,13 +82,15 @@ class Previews:
         stamped = blueprint.flattened()
         cost = sum(builder.bought(zone, item).paid for item in stamped)
         notes = [f"Put it down anywhere, as one thing{f', for {cost:,} coins' if cost else ''}."]
-        notes += ["The way between planet and home is left out."] * (len(stamped) < len(entries))
+        leads_home = len(stamped) < len(entries)
+        notes += ["The way between planet and home is left out."] * leads_home
         if brought := [plain(it.settings.name) for it in layout.models if it.settings.name not in zone.catalogue]:
             notes.append(f"It brings the models {first_few(brought)}.")
         preview.note = " ".join([*notes, repeats(len(layout.entries) - len(entries))]).strip()
         preview.blueprint = blueprint
         if isinstance(shape, Planet) and shape.is_uneven:
-            preview.ground = whole_planet_mesh(shape, theme_of(planet_of(layout.author or ""), shape))
+            source = planet_of(layout.author or "") if leads_home else ""  # only a player's planet is in their colours
+            preview.ground = whole_planet_mesh(shape, theme_of(source, shape))
             preview.items = [
                 Item(0, it.kind(zone.catalogue), "", it.position, xyzw(it.rotation_on(shape)), tint=it.tint)
                 for it in entries
