@@ -25,4 +25,5 @@ def test_a_file_that_is_called_as_a_built_in_kind_gets_a_number_only_once(folder
 
     file = write_block(tmp_path / "teapot.obj")
     assert add("--height", "1").output.startswith("Added teapot_2, 1 m")
-    assert "“teapot_2” already. Choose another with --name, or add --replace" in str(add().exception)
+    refusal = str(add("--height", "2").exception)
+    assert "“teapot_2” already. Choose another with --name, or add --replace" in refusal
