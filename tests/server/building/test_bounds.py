@@ -133,7 +133,9 @@ async def test_an_edit_that_undo_skips_is_still_rolled_back(world):
     await ada.command("/untrust eve")
     with refused("blocked", "no longer build"):
         await eve.undo()
-    assert "chair" in await eve.undo() and chair.id not in ada.items
+    assert "chair" in await eve.undo()
+    await ada.call("ping")
+    assert chair.id not in ada.items
     assert "planet:ada: 1 edit rolled back" in await world.order("/rollback eve 5")
     await until(lambda: eve.replica.zone.items == planet.items)
 

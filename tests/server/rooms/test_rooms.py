@@ -13,7 +13,7 @@ from tests.processes import PATIENCE, environment
 from tests.raw import errors
 from tests.released.source import unpacked
 from tests.server.gameplay.test_access import go_through, here
-from tests.worlds import on_both_databases, fire_at, heard, in_database, layout_at, refused, running, teleport, until
+from tests.worlds import fire_at, heard, in_database, layout_at, on_both_databases, refused, running, teleport, until
 from warpgarden_client import connect
 from warpgarden_server.store.rooms import ZONE_COLUMNS, RoomStore
 from warpgarden_shared.zones.player_zones import owner_of
