@@ -96,8 +96,7 @@ class _App:
             window.set_visible()
             self._router.gamepads.watch()
             run_main_loop(window, FRAME_SECONDS)
-            if self._router.game:
-                self._router.game.luggage.pack_to_leave()
+            self._end_game()
         finally:
             self._speakers.close()
             if self._attempt:
@@ -301,10 +300,13 @@ class _App:
         self._warn_then("Quit", self._quit)
         return True  # or pyglet would close the window
 
+    def _end_game(self) -> None:
+        if game := self._router.game:
+            game.voice.close()  # first, since packing takes a while, in which no mark is drawn
+            game.luggage.pack_to_leave()
+
     def _leave(self, error: str = "") -> None:
-        if self._router.game:
-            self._router.game.luggage.pack_to_leave()
-            self._router.game.voice.close()
+        self._end_game()
         self._router.game, self._is_from_command_line = None, False
         self._speakers.play((), StereoGain())
         self._speakers.set_music(None)

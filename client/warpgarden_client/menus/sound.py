@@ -6,7 +6,6 @@ from functools import partial
 
 from ..settings.settings import Talk
 from ..sound.devices import Device
-from ..sound.microphone_check import MicrophoneCheck
 from ..sound.speakers import Speakers
 from ..ui.canvas import Area
 from ..ui.gui import Gui
@@ -25,7 +24,7 @@ TALK_NOTES: dict[Talk, str] = {
     "push": "Players near you hear you while you hold {key}.",
     "open": "You are heard whenever you speak. Loudspeakers would echo to your friends.",
 }
-CHECK_NOTE = "The test listens for three seconds, and then plays your voice back to you."
+CHECK_NOTE = "The test listens for three seconds, and then plays your voice back to you alone."
 
 Row = Callable[[Gui, Area], None]
 
@@ -34,10 +33,8 @@ class SoundMenu(Menu):
     def __init__(self, menus: Menus, speakers: Speakers) -> None:
         super().__init__(menus)
         self._speakers = speakers
-        self._check: MicrophoneCheck | None = None
 
     def declare(self, gui: Gui) -> None:
-        self._follow_check()
         rows = self._rows()
         inside = self.dialog.frame(gui, "Sound", WIDTH, 60 + len(rows) * PITCH + NOTE_HEIGHT, self.back, icon="sound")
         above = inside._replace(y=inside.y + NOTE_HEIGHT, height=inside.height - NOTE_HEIGHT)
@@ -48,8 +45,7 @@ class SoundMenu(Menu):
         gui.text(note, inside.x, inside.y + NOTE_HEIGHT / 2, anchor_y=0.5, size=10, width=inside.width, ink=ink)
 
     def on_close(self) -> None:
-        if self._check:
-            self._check.stop()
+        self._speakers.stop_check()
 
     def _rows(self) -> list[Row]:
         return [
@@ -61,11 +57,11 @@ class SoundMenu(Menu):
         ]
 
     def _note(self) -> str:
-        if not self._check:
+        if not (check := self._speakers.check):
             preferences = self.menus.preferences
             key = preferences.shown_keys.label("talk").removeprefix("Hold ")
             return f"{TALK_NOTES[preferences.settings.talk].format(key=key)}\n{CHECK_NOTE}"
-        return "Say something. The meter should reach yellow." if self._check.seconds_left else "This is how you sound."
+        return "Say something. The meter should reach yellow." if check.seconds_left else "This is how you sound."
 
     def _declare_volume(self, label: str, key: str, gui: Gui, area: Area) -> None:
         volume = getattr(self.menus.preferences.settings, key)
@@ -98,26 +94,13 @@ class SoundMenu(Menu):
         gui.stepper("Talking", TALK_LABELS[talk], area, choose, wide=True)
 
     def _declare_check(self, gui: Gui, area: Area) -> None:
-        label = "Test the microphone"
-        if self._check:
-            seconds = math.ceil(self._check.seconds_left)
-            label = f"Listening… {seconds}" if seconds else "Playing it back…"
-        button = gui.button(label, area._replace(width=area.width * 0.4), self._start_or_stop_check, icon="microphone")
+        label, press = "Test the microphone", self._speakers.start_check
+        if check := self._speakers.check:
+            seconds = math.ceil(check.seconds_left)
+            label, press = f"Listening… {seconds}" if seconds else "Playing it back…", self._speakers.stop_check
+        button = gui.button(label, area._replace(width=area.width * 0.4), press, icon="microphone")
         meter = area._replace(x=button.right + MARGIN, width=area.right - button.right - MARGIN)
         _declare_meter(gui, meter, self._speakers.microphone.level)
-
-    def _start_or_stop_check(self) -> None:
-        if self._check:
-            self._check.stop()
-        else:
-            self._check = MicrophoneCheck(self._speakers.microphone, self._speakers.mixer)
-
-    def _follow_check(self) -> None:
-        if check := self._check:
-            check.update()
-            if check.has_ended or (self._speakers.output.is_missing and not check.seconds_left):
-                check.stop()
-                self._check = None
 
 
 def _declare_meter(gui: Gui, area: Area, level: float) -> None:

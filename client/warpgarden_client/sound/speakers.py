@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from ..settings.settings import Settings
 from .devices import Microphone, Output
 from .effects import Clip
+from .microphone_check import MicrophoneCheck
 from .mixer import Mixer
 from .music.playback import Playback
 from .spatialization import Sound, StereoGain
@@ -22,6 +23,7 @@ class Speakers:
     def __init__(self) -> None:
         self.mixer = Mixer()
         self.output, self.microphone = Output(self.mixer), Microphone()
+        self.check: MicrophoneCheck | None = None  # while one listens or plays back
         self._effects: list[tuple[Sound, Clip]] = []
         self._rain: list[Clip] = []
         self._music: Playback | None = None
@@ -56,6 +58,18 @@ class Speakers:
         }
         self.output.update(settings.output_device, seconds)
         self.microphone.update(settings.microphone, seconds)
+        if check := self.check:
+            check.update()
+            if check.has_ended or (self.output.is_missing and not check.seconds_left):
+                self.stop_check()
+
+    def start_check(self) -> None:
+        self.check = self.check or MicrophoneCheck(self.microphone, self.mixer)
+
+    def stop_check(self) -> None:
+        if self.check:
+            self.check.stop()
+        self.check = None
 
     def play(
         self, sounds: Iterable[Sound], rain: StereoGain, gains_now: Callable[[Sound], StereoGain] | None = None

@@ -31,7 +31,7 @@ class Transmitter:
             frames, self._tail_frames = self._detector.speech_in(frame), 0
             is_last = not self._detector.hears_speech
         else:
-            self._detector.forget_speech()
+            self._detector.pass_over(frame)
             frames = [frame] if gate == "pushed" or (gate == "released" and self._tail_frames) else []
             self._tail_frames = TAIL_FRAMES if gate == "pushed" else self._tail_frames - 1 if frames else 0
             is_last = not self._tail_frames

@@ -55,7 +55,8 @@ class VoiceDetector:
         self._held_back.clear()
         return frames
 
-    def forget_speech(self) -> None:
-        """After a pause in listening, so that nothing from before it is sent."""
+    def pass_over(self, frame: Frame) -> None:
+        """Take a frame only to learn the room's noise. Neither it nor any before it will be returned."""
+        self._levels.append(decibels(frame))
         self._held_back.clear()
         self._loud_frames = self._frames_left = 0

@@ -8,7 +8,6 @@ import pytest
 from tests.client.app.test_without_typing import hands as hands
 from tests.worlds import WORLD_TOML, teleport, until
 from warpgarden_client.settings.settings import read_settings
-from warpgarden_client.sound.speakers import Speakers
 
 VOWEL = (8000 * np.sin(np.arange(960) * np.pi / 96)).astype(np.int16)
 
@@ -23,7 +22,7 @@ def key(context):
 @pytest.fixture
 async def window(hands):
     voice = hands.game.voice
-    voice._speakers, hands.router = Speakers(), hands.app._router
+    voice._speakers, hands.router = hands.app._speakers, hands.app._router
     hands.microphone, hands.preferences = voice._speakers.microphone, hands.game._preferences
     await until(lambda: hands.game.session.voice.is_connected or hands.game.session.voice.problem)
     return hands
@@ -77,9 +76,10 @@ async def test_the_first_press_asks_and_then_the_key_talks_anywhere_but_in_a_tex
         assert not is_sent(window)
         router.on_key_release(key.K, 0)
 
-    game.luggage = Mock()
+    was_open = []
+    game.luggage = Mock(pack_to_leave=lambda: was_open.append(window.microphone.is_wanted))
     window.app._leave()
-    assert not window.microphone.is_wanted
+    assert was_open == [False]
 
 
 async def test_a_gamepad_builds_with_a_tap_and_talks_with_a_hold(window, monkeypatch):
@@ -103,6 +103,33 @@ async def test_an_open_microphone_is_shut_by_the_key_and_says_when_it_is_muted(w
     await world.order("/deop ada")
     await world.order("/mute ada")
     await window.until(lambda: "Nobody can hear you. An admin has muted you." in window.texts)
+
+
+async def test_an_open_microphone_is_shut_on_entering_a_world(window, key):
+    window.preferences.change(talk="open")
+    (earlier := window.game.voice).close()
+    window.game.voice = type(earlier)(window.game.session, earlier._speakers, window.preferences, Mock())
+    assert not is_sent(window, VOWEL // 1000) and not is_sent(window) and "Microphone shut · K opens" in window.texts
+    window.router.on_key_press(key.K, 0)
+    assert is_sent(window)
+
+
+async def test_nobody_else_hears_the_microphones_test_and_it_ends_under_another_menu(window, key):
+    window.preferences.change(talk="open")
+    window.open_menu()
+    await window.choose("Sound", "Test the microphone")
+    window.router.on_key_press(key.F1, 0)
+    assert not is_sent(window, VOWEL // 1000) and not is_sent(window)
+    assert "Microphone shut to others during the test" in window.texts
+    window.preferences.change(talk="push")
+    window.router.on_key_press(key.K, 0)
+    assert not is_sent(window) and "Nobody can hear you. You are testing your microphone." in window.texts
+    window.preferences.change(talk="off")
+    window.frame()
+    for listener in window.microphone._listeners * 150:
+        listener(VOWEL)
+    window.frame()
+    assert not window.microphone.is_wanted
 
 
 async def test_where_voice_is_off_the_key_says_so_and_opens_nothing(no_voice, window, key):

@@ -3,6 +3,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from tests.speech import spoken
 from warpgarden_client.sound.transmitter import Transmitter
 
 
@@ -21,7 +22,7 @@ def sent_of(frames, *gates):
     for number, frame in enumerate(frames):
         transmitter.gate = gates[min(number, len(gates) - 1)]
         transmitter.take(frame.astype(np.int16))
-    assert finish.called != transmitter.is_sending
+    assert finish.called == (bool(sent) and not transmitter.is_sending)
     return sent, transmitter
 
 
@@ -33,6 +34,22 @@ def test_an_open_microphone_sends_a_word_whole_and_not_the_noise_around_it(noise
     assert sent[0][0] == 51 and sent[-1][0] == 79
     assert np.array_equal([it for _, it in sent[1:-1]], frames[48:79].astype(np.int16))
     assert not transmitter.is_sending
+
+
+@pytest.mark.parametrize("room", ["hiss", "rumble", "hum"])
+@pytest.mark.parametrize(("gain", "noise_level"), [(1, 300), (0.15, 40)])  # the speech is about 17 dB over the noise
+def test_an_open_microphone_sends_real_speech_in_a_noisy_room_from_the_moment_that_it_opens(room, gain, noise_level):
+    words = spoken("Six of the fresh roses have just started to flower, so come and see them") * gain
+    words = words[: len(words) // 960 * 960].reshape(-1, 960)
+    hiss = noise(1, 4 + len(words) / 50).ravel()
+    rumble, hum = np.convolve(hiss, np.ones(100), "same"), np.sin(np.arange(len(hiss)) * np.pi / 400) + hiss / 10
+    din = {"hiss": hiss, "rumble": rumble, "hum": hum}[room]
+    frames = (din * noise_level / din.std()).reshape(-1, 960)
+    frames[100:-100] += words
+    sent, transmitter = sent_of(frames, *["shut"] * 100, "detecting")
+    assert len(words) <= len(sent) <= len(words) + 25 and not transmitter.is_sending
+    assert np.array_equal([it for _, it in sent[1 : len(words)]], frames[101:-100].astype(np.int16))
+    assert not sent_of(frames[:100], "detecting")[0]
 
 
 def test_a_click_is_no_speech_and_a_fan_that_starts_is_sent_only_briefly():

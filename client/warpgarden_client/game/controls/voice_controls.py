@@ -35,7 +35,8 @@ class VoiceControls:
         self._session, self._speakers, self._preferences, self._ask = session, speakers, preferences, ask
         self._transmitter, self._talkers = Transmitter(session.voice.send, session.voice.finish), Talkers()
         self._held: set[str] = set()  # the keys that talk and are down
-        self._is_hushed = False  # whether the player has shut their open microphone
+        # Whether an open microphone is shut. It is on entering a world, since the choice was made in other company.
+        self._is_hushed = preferences.settings.talk == "open"
         self._has_focus = True
         self._note = ("", -math.inf)  # and the time at which it disappears
         self._hint, self._hint_seconds = "", HINT_SECONDS
@@ -119,6 +120,8 @@ class VoiceControls:
         voice, microphone = self._session.voice, self._speakers.microphone
         if (status := voice.status) is None:
             return voice.problem or "Voice is not connected."
+        if self._speakers.check:
+            return "You are testing your microphone."
         if status.is_muted:
             return "An admin has muted you."
         if microphone.is_missing:
@@ -142,6 +145,8 @@ class VoiceControls:
             return None
         if not self._has_focus:
             return Mark("Microphone shut until you come back")
+        if self._speakers.check:
+            return Mark("Microphone shut to others during the test")
         if not self._is_hushed and (why := self._why_unheard):
             return voice_hud.unheard(why)
         key = self._preferences.shown_keys.label("talk")
@@ -150,7 +155,7 @@ class VoiceControls:
     def _set_gate(self) -> None:
         talk, transmitter = self._preferences.settings.talk, self._transmitter
         self._is_hushed &= talk == "open"
-        if talk == "off" or self._is_hushed or not (self._has_focus and self._is_allowed):
+        if talk == "off" or self._is_hushed or self._speakers.check or not (self._has_focus and self._is_allowed):
             transmitter.gate = "shut"
         elif talk == "open":
             transmitter.gate = "detecting"
