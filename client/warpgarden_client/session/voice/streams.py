@@ -12,6 +12,8 @@ from .opus import Decoder, Samples
 from .placing import Placement
 
 EASING = 0.4  # the share of the way to its new placement that a voice goes in one frame
+MAX_LEVEL = 0.25  # the RMS of a loud syllable, to which anything louder is turned down
+RECOVERY = 0.02  # by which the gain then climbs back in one frame
 LEVEL_SECONDS = 0.2  # for which a level holds if no other follows
 
 _RAMP = np.linspace(0, 1, FRAME_SAMPLES, dtype=np.float32)
@@ -32,7 +34,7 @@ class Stream:
         self.placement = Placement()  # where it is to be, from now on
         self.level = 0.0
         self._buffer, self._decoder = JitterBuffer(), Decoder()
-        self._is_sounding = False
+        self._is_sounding, self._limiting = False, 1.0
         self._placed = np.zeros(3, np.float32)  # the placement at the end of the latest frame
         self._tail = np.zeros(len(_LOW_PASS) - 1, np.float32)
 
@@ -46,6 +48,7 @@ class Stream:
         if (mono := self._decode(self._buffer.take(now))) is None:
             return None
         self.level = level_of(mono)
+        mono = self._limited(mono)
         left, right, muffling = self.placement
         goal = np.array((left * volume, right * volume, muffling), np.float32)
         start = goal if is_new else self._placed
@@ -57,6 +60,14 @@ class Stream:
             mono = mono + (np.convolve(padded, _LOW_PASS, "valid") - mono) * ramps[2]
         stereo: Samples = (mono * ramps[:2]).T
         return stereo
+
+    def _limited(self, mono: Samples) -> Samples:
+        """So that nobody can hurt a listener's ears, or drown the other voices."""
+        was = self._limiting
+        self._limiting = now = min(MAX_LEVEL / max(self.level, MAX_LEVEL), was + RECOVERY)
+        if was == now == 1:
+            return mono
+        return np.asarray(mono * (was + (now - was) * (_ATTACK if now < was else _RAMP)), np.float32)
 
     def _decode(self, packets: tuple[bytes, ...]) -> Samples | None:
         """Every start, stop and skip is a fade, or it would click."""

@@ -66,3 +66,10 @@ def test_packets_that_do_not_decode_harm_neither_other_voices_nor_that_one_later
     heard = mixed({"eve": noise + [*packets] * 2})
     assert abs(heard).max() <= 32768
     assert gains(heard[-len(spoken()) - RATE // 2 :, 0], spoken()) == pytest.approx(1, abs=0.3)
+
+
+def test_a_blast_is_turned_down_to_loud_speech_and_speech_after_it_is_not():
+    blast = (32_767 * np.sign(np.sin(np.arange(RATE // 2) * 0.05))).astype(np.int16)
+    heard = mixed({"eve": packets_of(np.concatenate((blast, np.zeros(RATE, np.int16), spoken())))})[:, 0]
+    assert rms(heard[RATE // 10 : RATE // 2]) == pytest.approx(32_768 / 4, rel=0.05)
+    assert gains(heard[RATE:], spoken()) == pytest.approx(1, abs=0.15)
