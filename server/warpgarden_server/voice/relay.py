@@ -112,7 +112,7 @@ class VoiceRelay:
     def _choose_for(self, listener: Talker, speakers: Speakers) -> None:
         friends = filter(None, map(self._talkers.get, sorted(listener.friends)))
         party = [it for it in friends if listener.welcomes(it) and it.welcomes(listener)]
-        listener.heard = speakers.heard_by(listener, party)
+        listener.heard, listener.heard_in = speakers.heard_by(listener, party), listener.player.zone
         status = VoiceStatus(self._config.metres, listener.member.muted, tuple(it.name for it in party))
         if status != listener.status:
             listener.status = status
@@ -130,6 +130,9 @@ class VoiceRelay:
         for speaker in said:
             speaker.packets.clear()
         for listener in self._listening if said else ():
+            if listener.player.zone != listener.heard_in:  # they may have been sent out, so it cannot wait for a round
+                listener.heard = [it for it in listener.heard if it.is_in_party]
+                self._needs_round.set()
             blocked, speeches, count = listener.member.blocked, [], 0
             for speaker, bearing, is_in_party in listener.heard:
                 if (packets := said.get(speaker)) and speaker.name not in blocked:

@@ -33,6 +33,7 @@ class Talker:
         self.packets: deque[bytes] = deque(maxlen=MAX_HELD_PACKETS)  # that are yet to be passed on
         self.spoke_at = -math.inf
         self.heard: list[Heard] = []
+        self.heard_in = player.zone  # where they were when that was chosen
         self.wants_party = asyncio.Event()
         self.friends: set[str] = set()  # they are read only while the party is wanted
         self.status: VoiceStatus | None = None  # as they were last told it

@@ -1,6 +1,7 @@
 """The voice connection, as a client written from the protocol's page meets it."""
 
 import asyncio
+from unittest.mock import AsyncMock, patch
 
 import msgpack
 import pytest
@@ -118,6 +119,30 @@ async def test_a_speaker_who_leaves_in_mid_word_is_not_overheard_in_the_new_plac
     await ada.websocket.send(b"\0secret")
     await say(ada)
     assert not await bob.heard()
+
+
+async def test_a_listener_who_is_sent_away_hears_no_more_even_before_the_next_round(world):
+    ada, bob, relay = await line(world, "ada"), await line(world, "bob"), world.server.voice
+    await say(ada)
+    assert await bob.names() == {"ada"}
+    with patch.object(relay, "_choose", AsyncMock()):
+        await teleport(world, bob.session, "vault", 0, 0, 0)
+        await say(ada)
+        assert not await bob.heard()
+
+
+async def test_a_copy_of_a_course_is_heard_only_by_those_who_play_it_together(world):
+    ada, bob, cy = [await line(world, name) for name in ("ada", "bob", "cy")]
+    await ada.session.command("/room run 12 5 16")
+    await ada.session.place("start", (0, 0, 0))
+    await ada.session.place("finish", (0, 0, -4))
+    await ada.session.command("/trust bob")
+    await teleport(world, cy.session, "room:ada/run", 1, 0, 0)
+    await ada.session.command("/play room:ada/run bob")
+    await bob.session.command("/play room:ada/run ada")
+    await until(lambda: ada.session.zone == bob.session.zone != cy.session.zone)
+    await say(ada, bob, cy)
+    assert [await it.names() for it in (ada, bob, cy)] == [{"bob"}, {"ada"}, set()]
 
 
 async def test_in_the_dark_nothing_tells_where_in_its_cell_a_speaker_is(folder):
