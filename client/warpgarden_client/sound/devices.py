@@ -19,11 +19,13 @@ import miniaudio
 import numpy as np
 from numpy.typing import NDArray
 
+from warpgarden_shared.protocol.voice import FRAME_SAMPLES
+
 from .mixer import RATE, Mixer
 
 logger = logging.getLogger(__name__)
 
-FRAME = RATE // 50  # the microphone's samples come 20 ms at a time
+FRAME = FRAME_SAMPLES  # the microphone's samples come as many at a time as voice sends
 # The mixer may be about 25 ms late. PulseAudio buffers one period however many are asked for, and the others all.
 OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (40, 2) if sys.platform == "linux" else (20, 2)
 CAPTURE_PERIOD_MS, CAPTURE_PERIODS = 20, 10  # what is captured waits only while we are late, so room costs no delay

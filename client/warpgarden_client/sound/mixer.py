@@ -8,9 +8,11 @@ from typing import Literal, Protocol, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from warpgarden_shared.protocol.voice import SAMPLE_RATE
+
 logger = logging.getLogger(__name__)
 
-RATE = 48_000  # frames a second
+RATE = SAMPLE_RATE  # frames a second, so that voices need no resampling
 CEILING = 0.95  # the limiter lets no sample past it
 LIMITER_RELEASE_SECONDS = 0.4  # for a gain to climb from 0 to 1, as are those below
 LIMITER_ATTACK_FRAMES = 48

@@ -1,12 +1,12 @@
 """Spatialization: a sound's gain in each ear, by the direct route or through one portal."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pyglm import glm
 
-from warpgarden_shared.geometry import RIGHT, Vec
+from warpgarden_shared.gameplay.hearing import panned
+from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas
 
@@ -16,7 +16,6 @@ from ..render.scene import Scene
 FULL_VOLUME_METRES = 6.0  # the camera is about this far behind the player's own footsteps
 SILENT_METRES = 45.0
 MIN_GAIN = 0.03  # quieter sounds are not played
-STEREO_WIDTH = 0.8  # with 1, a sound from the side would be silent in the other ear
 BEHIND_PORTAL_GAIN = 0.3  # for a source or a listener behind a portal's plane
 
 
@@ -62,6 +61,4 @@ def openings_to(atlas: Atlas, camera: Camera, zone: str) -> Iterator[tuple[Openi
 def pan(camera: Camera, point: Vec, metres: float, gain: float = 1.0) -> StereoGain:
     """Return the gains of a sound that arrives from the direction of `point` after travelling `metres`."""
     gain *= FULL_VOLUME_METRES / max(metres, FULL_VOLUME_METRES) * max(1 - (metres / SILENT_METRES) ** 2, 0)
-    offset = point - camera.eye
-    side = STEREO_WIDTH * glm.dot(offset, camera.rotation * RIGHT) / max(glm.length(offset), 1.0)
-    return StereoGain(gain * math.sqrt((1 - side) / 2), gain * math.sqrt((1 + side) / 2))
+    return StereoGain(*panned(gain, point - camera.eye, camera.rotation))

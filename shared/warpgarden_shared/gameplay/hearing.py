@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 from pyglm import glm
 
-from ..geometry import FORWARD, ZERO, Quat, Vec, turned, yaw_of
+from ..geometry import FORWARD, RIGHT, ZERO, Quat, Vec, turned, yaw_of
 from ..zones.portals import Opening
 from ..zones.zone import Atlas, Zone
 
@@ -16,6 +16,7 @@ MAX_VOICES = 8  # that one listener hears at once
 MAX_PORTALS = 8  # that one listener hears through: the nearest
 FULL_VOLUME_SHARE = 0.12  # of the host's distance, within which a voice does not fade
 MUFFLED_GAIN = 0.45
+STEREO_WIDTH = 0.8  # with 1, a sound from the side would be silent in the other ear
 BLUR_METRES = 4.0
 LOUDNESS_STEPS, DIRECTIONS = 4, 8
 
@@ -75,6 +76,12 @@ def faded(share: float) -> float:
     return min(max((1 - share) / (1 - FULL_VOLUME_SHARE), 0.0), 1.0) ** 2
 
 
+def panned(gain: float, offset: Vec, rotation: Quat) -> tuple[float, float]:
+    """The gains of the left and the right ear, for a sound at that offset from a head that is turned so."""
+    side = STEREO_WIDTH * glm.dot(offset, rotation * RIGHT) / max(glm.length(offset), 1.0)
+    return gain * math.sqrt((1 - side) / 2), gain * math.sqrt((1 + side) / 2)
+
+
 def blurred(point: Vec) -> Vec:
     """The middle of its cell, which is all that voice goes by in the dark.
 
@@ -91,8 +98,11 @@ def ways_to(zone: Zone, ear: Vec, reach: float) -> list[Way]:
     return [Way(zone.name, ear), *sorted(through, key=lambda it: it.metres)[:MAX_PORTALS]]
 
 
-def arrival(atlas: Atlas, ways: list[Way], zone: str, speaker: Vec, reach: float) -> Arrival:
-    """A voice at a point of a zone, by the loudest of the ways that `ways_to` has found."""
+def arrival(atlas: Atlas, ways: list[Way], zone: str, speaker: Vec, reach: float, source: int | None = None) -> Arrival:
+    """A voice at a point of a zone, by the loudest of the ways that `ways_to` has found.
+
+    If an item is the sound's `source`, that is not in its way.
+    """
     here, ear, loudest = atlas[ways[0].zone], ways[0].point, Arrival()
     for way in (it for it in ways if it.zone == zone):
         if (gain := faded((way.metres + glm.distance(way.point, speaker)) / reach)) <= loudest.gain:
@@ -100,17 +110,17 @@ def arrival(atlas: Atlas, ways: list[Way], zone: str, speaker: Vec, reach: float
         if portal := way.portal:
             entry = way.mouth + portal.normal * _BEFORE_PORTAL_METRES
             exit = way.point + Vec(*portal.exit.normal) * _BEFORE_PORTAL_METRES
-            is_muffled = has_wall(here, ear, entry) or has_wall(atlas[zone], exit, speaker)
+            is_muffled = has_wall(here, ear, entry) or has_wall(atlas[zone], exit, speaker, source)
         else:
-            is_muffled = has_wall(here, ear, speaker)
+            is_muffled = has_wall(here, ear, speaker, source)
         if (gain := gain * MUFFLED_GAIN if is_muffled else gain) > loudest.gain:
             loudest = Arrival(gain, way.heard_at(speaker) - ear, is_muffled)
     return loudest
 
 
-def has_wall(zone: Zone, start: Vec, end: Vec) -> bool:
+def has_wall(zone: Zone, start: Vec, end: Vec, source: int | None = None) -> bool:
     """Whether a wall, a shut door or the like is between two points. The ground never is, as a planet is so small."""
-    return any(_meets_wall(zone, *stretch) for stretch in pairwise(_line(zone, start, end)))
+    return any(_meets_wall(zone, *stretch, source) for stretch in pairwise(_line(zone, start, end)))
 
 
 def _line(zone: Zone, start: Vec, end: Vec) -> Iterable[Vec]:
@@ -122,12 +132,12 @@ def _line(zone: Zone, start: Vec, end: Vec) -> Iterable[Vec]:
     return (zone.shape.up(glm.mix(start, end, it)) * (low + (high - low) * it) for it in shares)
 
 
-def _meets_wall(zone: Zone, start: Vec, end: Vec) -> bool:
+def _meets_wall(zone: Zone, start: Vec, end: Vec, source: int | None) -> bool:
     if (left := glm.distance(start, end)) < 0.01:
         return False
     direction = (end - start) / left
     for _ in range(_MAX_OBSTACLES):
-        if left <= 0 or (hit := zone.ray(start, direction, left)) is None or hit.item is None:
+        if left <= 0 or (hit := zone.ray(start, direction, left)) is None or hit.item is None or hit.item == source:
             break
         if any(2 * sorted(box.half)[1] >= _WALL_METRES for box in zone.boxes(zone.items[hit.item])):
             return True

@@ -129,6 +129,16 @@ def test_a_jukebox_drowns_the_quiet_music_and_a_farther_jukebox_and_is_heard_thr
     assert right > 2 * left > 0
 
 
+def test_a_wall_or_a_shut_door_quietens_a_jukebox_and_its_own_cabinet_does_not():
+    lab = flipped(having(room(), "jukebox"), 1)
+    door = having(lab, "door", (0, 0, 2))
+    clear, walled, shut, opened = (
+        gains(Scene({"lab": it}, LISTENER))["garden_party"]
+        for it in (lab, having(lab, "wall", (0, 0, 2)), door, flipped(door, 1, 2))
+    )
+    assert clear == opened > 1 and walled == shut and 0.1 < walled < clear / 2
+
+
 def test_playing_joins_a_tune_by_the_clock_and_keeps_to_it_through_jitter_and_a_jump():
     now = TODAY + 33.25
     playback = Playback(lambda: now, AtOnce())
@@ -141,6 +151,16 @@ def test_playing_joins_a_tune_by_the_clock_and_keeps_to_it_through_jitter_and_a_
     heard, tune = np.concatenate(heard), rendered("garden_party", start, 200 * READ + RATE // 10)
     assert abs(heard - tune[: len(heard)])[READ : 100 * READ].max() < 1e-5
     assert abs(heard[-20 * READ :] - tune[-20 * READ :]).max() < 1e-5
+
+
+def test_playing_is_back_on_the_beat_a_quarter_of_a_second_after_the_device_has_stalled():
+    start = now = TODAY + 33
+    playback = Playback(lambda: now, AtOnce())
+    for number in range(18):
+        now = start + number * READ / RATE + 0.25 * (number >= 5)
+        playback.play({"garden_party": FULL})
+        heard = playback.read(READ)
+    assert abs(heard - rendered("garden_party", round(now * RATE), READ)).max() < 1e-5
 
 
 def test_a_piece_fades_out_and_is_then_rendered_no_more():

@@ -1,5 +1,7 @@
 from pytest import approx
 
+from tests.models import add_box
+from tests.raw import SECRET, call, errors, raw
 from tests.worlds import refused, until
 from warpgarden_client.session.world.skies import Skies
 from warpgarden_shared.gameplay import using
@@ -47,6 +49,44 @@ async def test_its_setting_takes_over_from_skips_and_a_wire_from_the_hand(world)
         await ada.use(id)
     await ada.use(lever.id)
     await until(lambda: ada.tune(id) == "Garden Party")
+
+
+async def test_a_layout_keeps_its_tune_and_undoing_the_load_silences_it(world, folder):
+    ada = await world.join("ada")
+    await ada.command("/room den")
+    id = (await ada.place("jukebox", (0, 0, -2))).id
+    await ada.configure(id, tune="Coconut Hop")
+    await ada.use(id)
+    await ada.use(id)
+    await ada.save_layout(folder / "disco.json", only=[id])
+    await ada.command("/room hall")
+    await ada.load_layout(folder / "disco.json", merge=True)
+    (id,) = (it.id for it in ada.items.values() if it.kind == "jukebox")
+    await ada.use(id)
+    assert ada.tune(id) == "Coconut Hop"
+    await ada.use(id)
+    await ada.undo()
+    assert not (ada.replica.zone.skips or ada.replica.zone.mechanisms.jukeboxes)
+    await ada.redo()
+    assert ada.tune(id) in (None, "Coconut Hop")
+
+
+async def test_a_model_can_be_one_and_stop_being_one_while_protocol_1_looks_on(world, caplog):
+    ada, host = await world.join("ada"), await world.console()
+    await add_box(host, "radio", behaviour="jukebox")
+    id = (await ada.place("radio", (0, 0, -1.5))).id
+    async with raw(world) as old:
+        _, welcome = await call(old, "hello", 1, "old", SECRET)
+        assert {"jukebox", "radio"} <= {it["name"] for it in welcome["catalogue"]}
+        await ada.use(id)
+        await ada.use(id)
+        assert ada.tune(id) == "Coconut Hop" and (await call(old, "ping"))[0] is None
+    await host.change_model("radio", behaviour="lamp")
+    await ada.call("ping")
+    assert ada.tune(id) is None
+    await host.change_model("radio", behaviour="jukebox")
+    await ada.use(id)
+    assert ada.tune(id) == "Garden Party" and not errors(caplog)
 
 
 async def test_the_server_tells_its_time(world):

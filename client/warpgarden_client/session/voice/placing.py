@@ -1,12 +1,9 @@
 """How loud each voice is in each ear, and whether it is muffled."""
 
-import math
 from typing import NamedTuple
 
-from pyglm import glm
-
-from warpgarden_shared.gameplay.hearing import Arrival, arrival, ways_to
-from warpgarden_shared.geometry import RIGHT, UP, Quat, Vec
+from warpgarden_shared.gameplay.hearing import Arrival, arrival, panned, ways_to
+from warpgarden_shared.geometry import UP, Quat, Vec
 from warpgarden_shared.movement.collision import EYE_HEIGHT, HEIGHT
 from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.protocol.voice import Speech
@@ -14,7 +11,6 @@ from warpgarden_shared.protocol.voice import Speech
 from ..world.replica import Replica
 from ..world.viewpoint import Viewpoint
 
-STEREO_WIDTH = 0.8  # with 1, a voice from the side would be silent in the other ear
 PARTY_GAIN = 0.7  # the least at which a friend in the party is heard
 
 
@@ -45,11 +41,11 @@ class Surroundings:
         gain, offset, is_muffled = self._arrival(speech)
         if speech.is_in_party:
             gain, is_muffled = max(gain, PARTY_GAIN), False
-        side = STEREO_WIDTH * glm.dot(offset, self._ear.rotation * RIGHT) / max(glm.length(offset), 1.0)
-        return Placement(gain * math.sqrt((1 - side) / 2), gain * math.sqrt((1 + side) / 2), float(is_muffled))
+        return Placement(*panned(gain, offset, self._ear.rotation), float(is_muffled))
 
     def _arrival(self, speech: Speech) -> Arrival:
-        if (speaker := self._players.get(speech.name)) is None:  # in the dark, or at the back of a crowd
+        speaker = self._players.get(speech.name)
+        if speaker is None or speaker.motion.zone not in self._me.atlas:  # in the dark, or at the back of a crowd
             return speech.bearing.arrival(self._me.body.frame)
         zone, (centre, rotation), _, _ = speaker.motion
         head = centre + rotation * UP * (EYE_HEIGHT - HEIGHT / 2)

@@ -19,6 +19,7 @@ BLOCKS_AHEAD = 2
 SILENT_GAIN = 0.002
 MAX_ERROR_FRAMES = RATE // 80  # by which playing may stray from the clock, since the device keeps a time of its own
 CHECK_FRAMES = RATE  # between two checks of that
+FAR_FRAMES, FAR_CHECK_FRAMES = RATE // 8, RATE // 5  # an error so large, as after a stall, is put right so soon
 
 
 class Level(NamedTuple):
@@ -51,6 +52,7 @@ class Playback:
         self._tracks: Mapping[str, _Track] = {}  # replaced and never changed, since the audio thread reads it
         self._position = 0  # the frame that plays next
         self._least_late, self._unchecked = math.inf, 0
+        self._astray = 0  # frames in a row that were played far from their time
 
     def play(self, levels: Mapping[str, Level]) -> None:
         """Fade to these pieces, and fade any others out. Call it often, since it also orders what is due soon."""
@@ -93,8 +95,9 @@ class Playback:
     def _synchronised(self, frames: int) -> int:
         """The frame to play next. A device only ever asks late, so the read that was least so tells the time best."""
         late = round(self._clock() * RATE) - self._position
-        if abs(late) > BLOCK:
-            self._least_late, self._unchecked = math.inf, 0
+        self._astray = self._astray + frames if abs(late) > FAR_FRAMES else 0
+        if abs(late) > BLOCK or self._astray > FAR_CHECK_FRAMES:
+            self._least_late, self._unchecked, self._astray = math.inf, 0, 0
             return self._position + late
         self._least_late, self._unchecked = min(self._least_late, late), self._unchecked + frames
         if self._unchecked < CHECK_FRAMES:

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from pyglm import glm
 
 from warpgarden_shared.gameplay.courses import is_copy
+from warpgarden_shared.gameplay.hearing import arrival, ways_to
 from warpgarden_shared.gameplay.jukeboxes import playing_jukeboxes, tune_of
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.zones.climate import NOON, Sky
+from warpgarden_shared.zones.zone import Atlas, Item
 
 from ...render.cameras.camera import Camera
 from ...render.scene import Scene
-from ..spatialization import BEHIND_PORTAL_GAIN, StereoGain, openings_to, spatialize
+from ..spatialization import BEHIND_PORTAL_GAIN, SILENT_METRES, StereoGain, openings_to, spatialize
 from .playback import Level
 
 DAY_HOURS, TWILIGHT_HOURS = 0.21, 0.33  # either side of noon, in days. The sun sets at 0.3
@@ -21,6 +23,8 @@ PORTAL_METRES = 9.0  # within which the far side's piece is heard
 QUIET_FADE_SECONDS, JUKEBOX_FADE_SECONDS = 2.0, 0.15
 GIVING_WAY_SECONDS = 0.4
 JUKEBOX_GAIN, MAX_JUKEBOX_GAIN = 2.0, 1.25  # so that it is at its loudest for a camera that is 9 m off
+WALL_GAIN = 0.55  # of a jukebox behind a wall. It counts twice, as distance does
+LOUDSPEAKER_METRES = 1.0  # above a jukebox's foot
 DROWNING_GAIN = 0.12  # a jukebox that is this loud silences the quiet music
 LEAST_GAIN = 0.01
 MAX_JUKEBOXES = 3  # of each zone, the nearest
@@ -87,4 +91,13 @@ def _jukeboxes(scene: Scene, camera: Camera) -> Iterator[tuple[str, StereoGain]]
             points = [xyz(it) for it in ears]
             metres = {it.id: min(math.dist(ear, it.position) for ear in points) for it in playing if points}
             for item in map(zone.items.__getitem__, heapq.nsmallest(MAX_JUKEBOXES, metres, key=metres.__getitem__)):
-                yield tune_of(zone, item), spatialize(scene.atlas, camera, name, Vec(*item.position))
+                yield tune_of(zone, item), _gains_of(item, name, scene.atlas, camera)
+
+
+def _gains_of(jukebox: Item, zone: str, atlas: Atlas, camera: Camera) -> StereoGain:
+    gains = spatialize(atlas, camera, zone, foot := Vec(*jukebox.position))
+    ways = ways_to(atlas[camera.zone], camera.eye, SILENT_METRES)
+    loudspeaker = foot + atlas[zone].shape.up(foot) * LOUDSPEAKER_METRES
+    if arrival(atlas, ways, zone, loudspeaker, SILENT_METRES, jukebox.id).is_muffled:
+        return StereoGain(gains.left * WALL_GAIN, gains.right * WALL_GAIN)
+    return gains
