@@ -1,12 +1,14 @@
 """The Party panel: games, toys and the sky on the left, and the guests on the right."""
 
 import math
+import textwrap
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import get_args
 
 from warpgarden_shared.gameplay.party import MAX_GATHERED
 from warpgarden_shared.protocol.results import Presence
+from warpgarden_shared.text import MAX_LINE_LENGTH
 from warpgarden_shared.zones.climate import DAWN, DUSK, NOON, Weather
 from warpgarden_shared.zones.player_zones import owner_of
 
@@ -125,9 +127,7 @@ class PartyPanel(Panel):
                 "Hear friends anywhere", next(rows), self._switch_party, chosen=session.voice.party, icon="sound"
             )
         if 0 < len(away) <= MAX_GATHERED:
-            gui.button(
-                "Gather everyone here", next(rows), partial(self._run, f"/gather {' '.join(away)}"), icon="friends"
-            )
+            gui.button("Gather everyone here", next(rows), partial(self._gather, away), icon="friends")
         if len(away) < len(others):
             gui.button("Ask those here to follow me", next(rows), partial(self._run, "/gather"), icon="friends")
         listing = area._replace(height=next(rows).top - area.y)
@@ -150,13 +150,21 @@ class PartyPanel(Panel):
     def _take_photos(self) -> None:
         self.next_mode = self._photo_mode()
 
-    def _run(self, line: str, says: str | None = None) -> None:
+    def _gather(self, names: list[str]) -> None:
+        """Long names may not fit in one command."""
+        lines = textwrap.wrap(" ".join(names), MAX_LINE_LENGTH - len("/gather "), break_on_hyphens=False)
+        self._run(*(f"/gather {it}" for it in lines))
+
+    def _run(self, *lines: str, says: str | None = None) -> None:
+        async def replies() -> str:
+            return " ".join([await self._session.command(it) for it in lines])
+
         def done(reply: str) -> None:
             self._note, self._is_refusal = reworded(self._session, reply) if says is None else says, False
             self._noted_at = clock()
             self._playing.expire()
 
-        self._submit(self._session.command(line), self._refuse, done)
+        self._submit(replies(), self._refuse, done)
 
     def _run_and_leave(self, line: str) -> None:
         """For what is to be watched in the world."""

@@ -26,6 +26,16 @@ async def test_the_panel_invites_sends_home_and_holds_the_hour(world, player):
     await player.until(lambda: bob.zone == "home:bob")
 
 
+async def test_gathering_everyone_takes_as_many_lines_as_their_names_need(world, player, monkeypatch):
+    monkeypatch.setattr("warpgarden_client.modes.party_panel.MAX_LINE_LENGTH", 20)
+    guests = [await world.join(name) for name in ("anne-marie", "bartholomew")]
+    await player.session.command("/visit ada")
+    player.game.party.open_panel(Mock())
+    await player.click_on("Gather everyone here")
+    await player.shows("You have invited 1 player. You have invited 1 player.")
+    await player.until(lambda: all(it.replica.gathering for it in guests))
+
+
 async def test_a_gamepad_takes_up_an_invitation_and_a_sign_starts_a_round(world, player):
     ada, bob = player.session, await world.join("bob")
     for line in ("/room den 20 5 20", "/trust ada", "/gather ada"):
