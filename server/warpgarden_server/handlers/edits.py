@@ -8,6 +8,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import GateChoice
+from warpgarden_shared.zones.behaviours import has_writing
 from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import AnyShape
 from warpgarden_shared.zones.zone import MAX_ITEMS, Item
@@ -27,8 +28,8 @@ from .saving import SavingHandlers
 
 
 class EditHandlers:
-    def __init__(self, zones: Zones, channel: KeeperChannel, history: History) -> None:
-        self._zones, self._channel, self._history = zones, channel, history
+    def __init__(self, zones: Zones, channel: KeeperChannel, history: History, chat: ChatRoom) -> None:
+        self._zones, self._channel, self._history, self._chat = zones, channel, history, chat
 
     @handles(requests.Place)
     async def place(self, player: Player, request: requests.Place) -> Item:
@@ -61,6 +62,8 @@ class EditHandlers:
 
     @handles(requests.Configure)
     async def configure(self, player: Player, request: requests.Configure) -> Item:
+        if has_writing(request.settings):
+            self._chat.check_may_speak(player)
         zone = player.zone
         changed = await self._edit(player, keeper_requests.ConfigureItem(player.builder, *request))
         return changed[0] if changed else player.builder.take((await self._zones.open(zone)).zone, request.item)
@@ -140,6 +143,8 @@ class LayoutHandlers:
         entries = self._uploads.pop(player, None)
         if entries is None:  # never taken for an empty layout, which would clear the zone
             raise Refused("invalid", "Upload a layout first.")
+        if any(has_writing(it.settings) for it in entries):
+            self._chat.check_may_speak(player)
         if (patches := self._terrains.pop(player, None)) and surface:
             if not (ground := Reshaping(surface, tuple(patches.items()))).fits(surface):
                 raise Refused("invalid", f"That terrain has patches that a {surface} does not.")

@@ -13,6 +13,7 @@ from warpgarden_shared.zones.shape import Room
 
 from ..building.gate_links import GateLinks
 from ..players.accounts import Accounts
+from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..rooms.rooms import Rooms
 from ..zones.names import ZoneNames
@@ -37,9 +38,10 @@ class RoomHandlers:
         privacy: Privacy,
         links: GateLinks,
         travel: TravelCommands,
+        chat: ChatRoom,
     ) -> None:
         self._rooms, self._zones, self._names, self._accounts = rooms, zones, names, accounts
-        self._privacy, self._links, self._travel = privacy, links, travel
+        self._privacy, self._links, self._travel, self._chat = privacy, links, travel, chat
 
     @handles(requests.Rooms)
     async def summaries(self, player: Player, request: requests.Rooms) -> tuple[RoomSummary, ...]:
@@ -47,6 +49,7 @@ class RoomHandlers:
 
     @handles(requests.MakeRoom)
     async def make(self, player: Player, request: requests.MakeRoom) -> str:
+        self._chat.check_may_speak(player)  # others read a room's name
         room = room_of(owner(player), checked_name(request.name))
         await self._rooms.make(room, checked_shape(request.size))
         return room
@@ -54,6 +57,7 @@ class RoomHandlers:
     async def room(self, player: Player, typed: str, *sides: str) -> str:
         meant, shape = await self._meant(player, typed), _shape(sides)
         if (room := await self._rooms.find(*meant)) is None:
+            self._chat.check_may_speak(player)
             await self._rooms.make(room := room_of(*meant), shape)
             return f"You have made a {shape} m. {await self._travel.visit(player, room)}"
         if not sides:
@@ -72,6 +76,7 @@ class RoomHandlers:
         return "\n".join([*lines, f"That is {len(rooms)} of {MAX_ROOMS}."])
 
     async def rename(self, player: Player, typed: str, name: str) -> str:
+        self._chat.check_may_speak(player)
         room = await self._existing(player, typed)
         new = room_of(owner_of(room) or "", checked_name(name))
         if new == room:

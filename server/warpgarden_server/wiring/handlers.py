@@ -57,7 +57,7 @@ class Handlers:
         self._gallery = GalleryHandlers(store.gallery, p.chat, audit, p.editing)
         self._saving = SavingHandlers(p.player_store)
         self._layouts = LayoutHandlers(p.players, p.chat, p.channel, p.links, audit)
-        self._rooms = RoomHandlers(p.rooms, p.zones, p.names, p.accounts, p.privacy, p.links, self._travel)
+        self._rooms = RoomHandlers(p.rooms, p.zones, p.names, p.accounts, p.privacy, p.links, self._travel, p.chat)
         self._ground = GroundHandlers(p.zones, p.channel)
         self._decorating = DecoratingHandlers(p.zones, p.channel)
         self._link = LinkCommand(p.players, p.chat, p.accounts, p.zones, p.privacy, p.links, p.post)
@@ -113,7 +113,7 @@ class Handlers:
             CostumeHandlers(p.zones, p.avatars, p.players, p.chat, p.model_files),
             self._playing,
             UseHandler(p.zones, p.channel, p.player_store, p.garden_news),
-            EditHandlers(p.zones, p.channel, p.history),
+            EditHandlers(p.zones, p.channel, p.history, p.chat),
             self._layouts,
             self._gallery,
             self._saving,

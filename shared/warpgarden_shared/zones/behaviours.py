@@ -121,3 +121,8 @@ def chosen(kind: str, behaviour: Behaviour, settings: Iterable[tuple[str, Value]
             raise Refused("invalid", f"A {kind} has no setting {name!r}.", has)
         checked[name] = behaviour.settings[name].checked(name, value)
     return tuple(sorted((name, it) for name, it in checked.items() if it != behaviour.settings[name].default))
+
+
+def has_writing(chosen: Chosen) -> bool:
+    """Whether these settings put a player's own words on show."""
+    return any(name == "text" and value for name, value in chosen)

@@ -162,3 +162,23 @@ async def test_the_servers_own_words_are_no_way_to_pester(world, muted, most):
         await world.join("eve")
     await ada.call("ping")
     assert 1 <= len(heard(ada)) <= most
+
+
+async def test_a_muted_player_writes_no_sign_and_names_no_room_but_still_builds(world, folder):
+    bob = await world.join("bob")
+    await bob.command("/room den")
+    sign = (await bob.place("sign", (0, 0, -2))).id
+    await bob.configure(sign, text="Rude words")
+    await bob.save_layout(folder / "rude.json")
+    await world.order("/mute bob")
+    for attempt in (
+        lambda: bob.configure(sign, text="Ruder words"),
+        lambda: bob.load_layout(folder / "rude.json"),
+        lambda: bob.command("/room rude"),
+        lambda: bob.command("/renameroom den rude"),
+        lambda: bob.call("make_room", "rude", (8, 4, 8)),
+    ):
+        with refused("forbidden", "muted"):
+            await attempt()
+    await bob.configure(sign, text="")
+    assert "is now" in await bob.command("/room den 20 6 20")
