@@ -24,17 +24,16 @@ class ModelRights:
             return
         self._chat.check_may_speak(player)  # a model can say as much as a line of chat
         if self._config.add == "admins":
-            raise Refused("forbidden", "Only admins may add models to this world.", "Ask an admin to add it.")
+            raise Refused("forbidden", "Only admins may add models to this world.", "Send your file to one of them.")
         if self._config.add == "trusted" and not await self.is_trusted(player.name):
             raise Refused(
                 "forbidden", "Only trusted players may add models to this world.", "Ask an admin to trust you."
             )
 
-    async def check_quota(self, player: Player, name: str, size: int) -> None:
-        """For a model that takes the place of any of theirs of that name."""
+    def check_quota(self, player: Player, sizes: dict[str, int]) -> None:
+        """For the bytes of each model that they would have."""
         if player.admin:
             return
-        sizes = await asyncio.to_thread(self._store.sizes_added_by, player.name) | {name: size}
         if len(sizes) > (most := self._config.per_player):
             raise Refused("limit", f"A player may add {counted(most, 'model')} here.", "Remove one of yours.")
         if (megabytes := sum(sizes.values()) / 10**6) > (allowed := self._config.megabytes_per_player):

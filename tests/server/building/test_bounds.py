@@ -1,16 +1,14 @@
 """No edit can grow past what the server and the other players can bear."""
 
-import sqlite3
 import threading
 import time
-from contextlib import closing
 
 import msgpack
 import pytest
 
 from tests.raw import call, raw
 from tests.scenes import UPRIGHT, applied, room
-from tests.worlds import layout_at, refused, running, spread, store_items, until
+from tests.worlds import in_database, layout_at, refused, running, spread, store_items, until
 from warpgarden_server import audit
 from warpgarden_server.building import edits, time_budget
 from warpgarden_server.store import journal
@@ -53,7 +51,8 @@ async def test_a_heap_is_refused_and_nothing_is_charged(world, tmp_path, dry_run
     with refused("limit", "too crowded"):
         await eve.load_layout(heap, dry_run=dry_run)
     assert (eve.items, eve.coins) == ({}, coins)
-    assert (await eve.place("chair", (5, 0, 5))).id == 1
+    chair = await eve.place("chair", (5, 0, 5))
+    assert chair.id == 1 or world.server.config.cluster.database  # PostgreSQL never hands an id out again
 
 
 async def test_a_stored_heap_opens_whole_can_be_walked_on_and_can_be_removed_and_put_back(folder):
@@ -134,14 +133,16 @@ async def test_an_edit_that_undo_skips_is_still_rolled_back(world):
     await ada.command("/untrust eve")
     with refused("blocked", "no longer build"):
         await eve.undo()
-    assert "chair" in await eve.undo() and chair.id not in ada.items
+    assert "chair" in await eve.undo()
+    await ada.call("ping")
+    assert chair.id not in ada.items
     assert "planet:ada: 1 edit rolled back" in await world.order("/rollback eve 5")
     await until(lambda: eve.replica.zone.items == planet.items)
 
 
 async def test_what_no_undo_can_reach_is_tidied_away_also_for_players_who_left(folder, monkeypatch):
     def rows():
-        with closing(sqlite3.connect(folder / "world.db")) as db:
+        with in_database(folder) as db:
             return [db.execute(f"SELECT count(*) FROM {it}").fetchone()[0] for it in ("journal", "links")]
 
     async with running(folder) as world:
