@@ -29,7 +29,7 @@ async def test_a_guest_is_led_from_walking_to_their_friends(player):
     player.press_pad("y")
     await player.shows("Press Pad ←")
     player.press_pad("rightstick")
-    await player.shows("to see who is here")
+    await player.shows("See who is here")
     player.press("TAB", "ESCAPE")
     await player.shows("That was the last hint")
     assert set(HINTS) <= set(read_settings().hints_done)
