@@ -265,7 +265,12 @@ class ZoneBatch:
             self._imported.prepare()
         if draws.imported:
             for piece, instances in self._imported.draw(draws.imported, purpose):
-                self._model(piece, draws.mesher).draw(instances)
+                # A pack brings dozens of kinds at once, so their boxes are built as each frame has time.
+                if (piece, draws.mesher) not in self._models and self._budget.is_left:
+                    with self._budget.spending():
+                        self._model(piece, draws.mesher)
+                if stand_in := self._models.get((piece, draws.mesher)):
+                    stand_in.draw(instances)
 
     def _model(self, piece: Piece, mesher: Mesher) -> Model:
         if (model := self._models.get((piece, mesher))) is None:

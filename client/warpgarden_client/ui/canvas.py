@@ -180,9 +180,8 @@ class Canvas:
             area = area._replace(
                 x=min(max(area.x, 0), self.size[0] - box_width), y=min(area.y, self.size[1] - box_height)
             )
-        for other in sorted(over, key=lambda it: it.y) if over else ():
-            if other.x < area.right and area.x < other.right and other.y < area.top and area.y < other.top:
-                area = area._replace(y=other.top + 2)
+        if over:
+            area = _raised_over(area, over)
         shows = max_top is None or area.top <= max_top
         position = (round((area.x + PADDING[0]) * scale), round((area.y + PADDING[1]) * scale) if shows else -9999, 0)
         if label.position != position:
@@ -227,6 +226,15 @@ class Canvas:
         drawable = spare.pop(0) if (spare := self._previous_frame.get(key)) else make()
         self._this_frame.setdefault(key, []).append(drawable)
         return cast(Drawable, drawable)
+
+
+def _raised_over(area: Area, others: Sequence[Area]) -> Area:
+    """It runs for each name tag against all those before it, so it reads no properties."""
+    x, y, width, height = area
+    for bottom, top in sorted([(b, b + h) for left, b, w, h in others if left < x + width and x < left + w]):
+        if bottom < y + height and y < top:
+            y = top + 2
+    return Area(x, y, width, height)
 
 
 @cache

@@ -21,6 +21,8 @@ BLINK_INTERVAL_SECONDS, BLINK_SECONDS = 3.7, 0.13
 SHUT = 0.85  # the share of their height that eyes lose
 EASING_SECONDS = 0.08
 TALKING_NOD_DEGREES = 5.0  # so that it shows from behind too
+CROWD = 16  # avatars, past which their limbs move less often than they do
+CROWD_LIMB_SECONDS = 1 / 40
 
 _DEGREE = math.pi / 180
 _HIP_METRES = HIP[1]
@@ -74,35 +76,49 @@ class Animator:
 
     def __init__(self) -> None:
         self.bobs = True
-        self._seconds = self._ease = 0.0
+        self._seconds = 0.0
         self._time: float | None = None
         self._before: dict[str, AnimationState] = {}
         self._states: dict[str, AnimationState] = {}
+        self._limbs_before: dict[str, tuple[Posture, float]] = {}
+        self._limbs: dict[str, tuple[Posture, float]] = {}  # in each avatar's own frame, with how old that is
 
     def begin_frame(self, seconds: float, time: float | None = None) -> None:
         """With the `time` on the server's clock, dancers keep the jukeboxes' beat."""
         self._time = time
         self._before, self._states, self._seconds = self._states, {}, seconds
-        self._ease = 1 - math.exp(-seconds / EASING_SECONDS)
+        self._limbs_before, self._limbs = self._limbs, {}
 
     def posture(self, avatar: SceneAvatar, *, swims: bool = False, loudness: float = 0.0) -> Posture:
         """Advance an avatar's animation by this frame's time, and return how it stands."""
+        name, (centre, rotation) = avatar.name, avatar.motion.pose
+        posture, seconds = self._limbs_before.get(name) or (None, 0.0)
+        seconds += self._seconds
+        if posture and seconds < CROWD_LIMB_SECONDS and len(self._before) > CROWD and not avatar.own:
+            self._states[name] = self._before[name]
+        else:
+            state = self._states[name] = self._advanced(avatar, seconds, swims, loudness)
+            posture, seconds = _posture(state, self.bobs, self._time), 0.0
+        self._limbs[name] = posture, seconds
+        (feet, lean), bends, shut, mouth = posture
+        return Posture(Pose(centre + rotation * feet, rotation * lean), bends, shut, mouth)
+
+    def state_of(self, name: str) -> AnimationState:
+        """Of an avatar that has been given its posture in this frame."""
+        return self._states[name]
+
+    def _advanced(self, avatar: SceneAvatar, seconds: float, swims: bool, loudness: float) -> AnimationState:
         name, (_, pose, velocity, grounded), _, carrying, appearance, _, (yaw, pitch), _ = avatar
         _, gesture, seat, _, _ = appearance or (None, None, None, None, None)
         local = velocity * pose.rotation
-        speed, seconds, ease = math.hypot(local.x, local.z), self._seconds, self._ease
+        speed, ease = math.hypot(local.x, local.z), 1 - math.exp(-seconds / EASING_SECONDS)
         walking, running = min(speed / 3, 1.0) if grounded else 0.0, glm.smoothstep(6.0, 12.0, speed)
         wanted = (walking, running, not grounded, carrying, bool(seat), bool(gesture), swims and not seat, yaw, pitch)
         age, phase, latest, *was, _ = self._before.get(name) or (_first_age(name), 1.2, gesture, *wanted, 0.0)
         phase += math.tau * strides_per_second(speed) * seconds
         eased = [old + (new - old) * ease for old, new in zip(was, wanted, strict=True)]
         eased.append(loudness)
-        state = self._states[name] = AnimationState(age + seconds, phase, gesture or latest, *eased)
-        return _posture(pose, state, self.bobs, self._time)
-
-    def state_of(self, name: str) -> AnimationState:
-        """Of an avatar that has been given its posture in this frame."""
-        return self._states[name]
+        return AnimationState(age + seconds, phase, gesture or latest, *eased)
 
 
 def _first_age(name: str) -> float:
@@ -110,8 +126,8 @@ def _first_age(name: str) -> float:
     return 0.5 + zlib.crc32(name.encode()) % 300 / 100
 
 
-def _posture(pose: Pose, state: AnimationState, bobs: bool, time: float | None) -> Posture:
-    """It runs for each avatar in sight in each frame, so it makes few calls."""
+def _posture(state: AnimationState, bobs: bool, time: float | None) -> Posture:
+    """Its trunk is relative to the avatar's centre. It runs for each avatar in sight, so it makes few calls."""
     age, phase, gesture, walking, running, airborne, carrying, sitting, gesturing, swimming, yaw, pitch, mouth = state
     sway = math.sin(phase) * walking
     swing, out = sway * (40 + 25 * running), (28 + 85 * airborne) * (1 - 0.8 * carrying)
@@ -127,11 +143,11 @@ def _posture(pose: Pose, state: AnimationState, bobs: bool, time: float | None) 
         body_pose = _blended(body_pose, _gesture_pose(gesture, age, time), gesturing)
     rise, twist, stoop, left_forward, left_out, right_forward, right_out, nod, tilt = body_pose
     nod += TALKING_NOD_DEGREES * mouth * bobs
-    (centre, rotation), turn = pose, glm.angleAxis
+    turn = glm.angleAxis
     # A swimmer who lies forward comes up, and back, so that their head stays out of the water and over their place.
     lift, back = (0.12 + 0.55 * stoop / 90) * swimming, 0.7 * stoop / 90 * swimming
-    hips = centre + rotation * Vec(0, rise * bobs * (1 - sitting) + _HIP_METRES - HEIGHT / 2 + lift, back)
-    lean = rotation * turn(twist * _DEGREE, UP) * turn(-stoop * _DEGREE, RIGHT)
+    hips = Vec(0, rise * bobs * (1 - sitting) + _HIP_METRES - HEIGHT / 2 + lift, back)
+    lean = turn(twist * _DEGREE, UP) * turn(-stoop * _DEGREE, RIGHT)
     stride, legs = swing + 32 * airborne, 75 * sitting + stoop * (1 - swimming)
     bends = (
         aimed(yaw, pitch + nod) * rolled(tilt) if yaw or pitch or nod or tilt else NO_TURN,

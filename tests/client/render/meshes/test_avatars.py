@@ -6,7 +6,7 @@ from tests.client.skies import avatar
 from warpgarden_client.render.meshes.avatars import Animator
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Appearance, look_of
 from warpgarden_shared.gameplay.head_turns import HeadTurn
-from warpgarden_shared.geometry import FORWARD, Vec
+from warpgarden_shared.geometry import FORWARD, NO_TURN, Pose, Vec
 
 
 def test_an_avatar_stands_walks_runs_jumps_and_carries_each_in_its_own_way():
@@ -34,3 +34,16 @@ def test_eyes_blink_briefly_every_few_seconds():
         shut.append(bool(animator.posture(avatar()).shut))
     blinks = [len(list(frames)) for is_shut, frames in groupby(shut) if is_shut]
     assert len(blinks) == 3 and max(blinks) <= 3
+
+
+def test_in_a_crowd_limbs_move_less_often_but_keep_the_pace_and_the_body_never_lags():
+    alone, crowded, changes = Animator(), Animator(), set()
+    for frame in range(31):
+        walker = avatar(FORWARD * 5)
+        walker = walker._replace(motion=walker.motion._replace(pose=Pose(Vec(frame, 0, 0), NO_TURN)))
+        for animator in (alone, crowded):
+            animator.begin_frame(1 / 100)
+        expected, postures = alone.posture(walker), [crowded.posture(walker._replace(name=str(n))) for n in range(17)]
+        assert postures[0].trunk.position.x == approx(frame, abs=0.02)
+        changes.add(str(postures[0].bends))
+    assert len(changes) == 11 and str(postures[0].bends) == str(expected.bends)
