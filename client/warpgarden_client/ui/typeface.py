@@ -14,6 +14,7 @@ from pyglet.text import Label
 from warpgarden_assets import EMOJI_FONT, TEXT_FONT
 
 FAMILY = "Warpgarden Nunito"
+_WINDOWS_FAMILY = "Segoe UI"
 # Windows and macOS find a font for a missing letter by themselves.
 _FALLBACKS = [
     "Noto Sans",
@@ -39,7 +40,7 @@ def font(points: float) -> Font:
     for name in _fallbacks():
         found.add_fallback(pyglet.font.load(name, points, dpi=96))
     if sys.platform == "win32":
-        _shape_by_word(found)
+        _shape_by_word(found, pyglet.font.load(_WINDOWS_FAMILY, points, dpi=96))
     return found
 
 
@@ -63,18 +64,21 @@ def clipped(text: str, points: float, pixels: float) -> str:
     return text[: max(bisect_right(ends, pixels - offsets("…", points)[-1]) - 1, 0)] + "…"
 
 
-def _shape_by_word(found: Any) -> None:
+def _shape_by_word(found: Any, system: Any) -> None:
     """A label pairs characters with glyphs by their index, to see where it may wrap.
 
     On Windows pyglet makes up for a ligature's missing glyph only at the end of the text, which shifts all the rest.
+    A word with a letter that the game's typeface lacks is set wholly in the `system`'s, so that its letters join.
     """
     whole_text = found.get_glyphs
-    whole_text(" ")  # so that it has made the empty glyph with which it pads
-    found._zero_glyph.advance = 0  # from -1, which would narrow the space after the word
+    for it in (found, system):
+        it.get_glyphs(" ")  # so that it has made the empty glyph with which it pads
+        it._zero_glyph.advance = 0  # from -1, which would narrow the space after the word
 
     @lru_cache(maxsize=4096)
     def shaped(word: str) -> list[tuple[Glyph, GlyphPosition]]:
-        return list(zip(*whole_text(word), strict=True))
+        _, missing = found.get_glyph_indices(word)
+        return list(zip(*(system.get_glyphs if missing else whole_text)(word), strict=True))
 
     def get_glyphs(text: str) -> tuple[list[Glyph], list[GlyphPosition]]:
         pairs: list[tuple[Glyph, GlyphPosition]] = []
