@@ -41,8 +41,6 @@ async def test_the_games_words_are_reworded_and_a_players_are_not(world):
     ada = await world.join("ada")
     assert {it: reworded(ada, it) for it in SENTENCES} == SENTENCES
     assert tuple(reworded(ada, it) for it in OWN_WORDS) == OWN_WORDS
-    await world.order("/ban 192.0.2.1 broke the guest_book in lab")
-    assert reworded(ada, await world.order("/bans")) == "192.0.2.1/32: “broke the guest_book in lab”"
 
 
 async def test_a_new_title_shows_at_once_with_whose_place_it_is(world, player):

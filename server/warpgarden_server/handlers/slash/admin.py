@@ -85,8 +85,7 @@ class AdminCommands:
         return f"{who} is no longer banned.{warning}"
 
     async def bans(self, player: Player) -> str:
-        reasons = {it.who: f"“{it.reason}”" if it.reason else "no reason given" for it in self._bans.all.values()}
-        return "\n".join(f"{who}: {reason}" for who, reason in reasons.items()) or "Nobody."
+        return "\n".join(f"{it.who}: {it.reason or 'no reason given'}" for it in self._bans.all.values()) or "Nobody."
 
     async def whois(self, player: Player, name: str) -> str:
         account = await self._accounts.named(name)
