@@ -5,7 +5,7 @@ import select
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -179,4 +179,12 @@ def desktop(width=WIDTH, height=HEIGHT):
             assert select.select([server.stdout], [], [], PATIENCE)[0], "Xvfb never started"
             yield Desktop(f":{server.stdout.readline().strip()}")
         finally:
-            server.terminate()
+            _stop(server)
+
+
+def _stop(xvfb):
+    """Xvfb now and then goes on after SIGTERM. It is killed only as a last resort, since that leaves its socket."""
+    for stop in (xvfb.terminate, xvfb.terminate, xvfb.kill):
+        stop()
+        with suppress(subprocess.TimeoutExpired):
+            xvfb.wait(2)
