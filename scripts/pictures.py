@@ -117,7 +117,7 @@ async def portals(director: Director, finn: Session, jo: Session) -> None:
 
 
 async def cone(director: Director, finn: Session, jo: Session) -> None:
-    from warpgarden_client.modes.camera_control import CameraControl  # importing these needs the context
+    from warpgarden_client.modes.camera.camera_control import CameraControl  # importing these needs the context
     from warpgarden_client.modes.mode import Pointer
 
     await jo.clear_portals()

@@ -41,7 +41,7 @@ class Window:
     """The game, a frame at a time."""
 
     def __init__(self, window, thread):
-        from warpgarden_client.app.garbage import freeze_what_lasts
+        from warpgarden_client.app.garbage import freeze_long_lived_objects
         from warpgarden_client.game.game import Game
         from warpgarden_client.render.renderer import Renderer
         from warpgarden_client.sound.speakers import Speakers
@@ -52,7 +52,7 @@ class Window:
         self.gui.fit(SIZE)
         self.renderer = Renderer(self.preferences.settings)
         self.game = Game(thread, self.gui, self.renderer, Speakers(), self.preferences, lambda: None, print)
-        freeze_what_lasts()
+        freeze_long_lived_objects()
         self.stick, self._drawn_at = (0, 0), time.perf_counter()
 
     def frame(self):
@@ -260,7 +260,7 @@ def hitches(it):
 
 def cone_in_map(it):
     """The view cone's part of each frame of the 2D view, with its widest angle, on a walk among the items."""
-    from warpgarden_client.modes.camera_control import CameraControl
+    from warpgarden_client.modes.camera.camera_control import CameraControl
 
     with_cone, times = CameraControl._with_cone, []
 

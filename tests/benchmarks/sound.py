@@ -14,7 +14,7 @@ from tests.scenes import planet
 from tests.sound_server import sound_server
 from tests.speech import spoken
 from warpgarden_client import connect
-from warpgarden_client.app.garbage import freeze_what_lasts
+from warpgarden_client.app.garbage import freeze_long_lived_objects
 from warpgarden_client.settings.settings import Settings
 from warpgarden_client.sound.mixer import RATE
 from warpgarden_client.sound.spatialization import Sound, StereoGain
@@ -41,7 +41,7 @@ def main():
     with sound_server("Desk") as server, world_of(planet(20)) as folder, serving(folder) as (_, address):
         with listening(address) as (speakers, voices), talkers(address), server.recording("Desk") as played:
             run_frames(speakers, lambda: voices.counts and voices.counts[-1] == TALKERS, RAIN)
-            freeze_what_lasts()
+            freeze_long_lived_objects()
             measure_cost(speakers, voices)
             measure_gaps(speakers, voices, played)
         with listening(address) as (speakers, _), server.recording("Desk") as played:

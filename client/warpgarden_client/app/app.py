@@ -12,18 +12,18 @@ from warpgarden_shared.text import plain
 
 from ..game.game import Game
 from ..input.keyboard import check_names
-from ..menus.backdrop import Backdrop
-from ..menus.bindings import KeysMenu
+from ..menus.avatar.profile import ProfileMenu
 from ..menus.invite import InviteMenu, PassOnMenu
-from ..menus.join import JoinMenu
-from ..menus.main_menu import MainMenu
 from ..menus.menu import Menus
 from ..menus.message_box import MessageBox, ProgressBox, QuestionBox
-from ..menus.options import OptionsMenu
 from ..menus.pause_menu import Entry, PauseMenu
-from ..menus.play import PlayMenu
-from ..menus.profile import ProfileMenu
-from ..menus.sound import SoundMenu
+from ..menus.settings.bindings import KeysMenu
+from ..menus.settings.options import OptionsMenu
+from ..menus.settings.sound import SoundMenu
+from ..menus.start.backdrop import Backdrop
+from ..menus.start.join import JoinMenu
+from ..menus.start.main_menu import MainMenu
+from ..menus.start.play import PlayMenu
 from ..render.gl.gpu import clear
 from ..render.renderer import Renderer
 from ..session.join import JoinAttempt, OwnWorld, RemoteWorld
@@ -39,7 +39,7 @@ from ..ui.canvas import MIN_SCALE, MIN_WINDOW_SIZE
 from ..ui.gui import Callback, Gui
 from ..window.main_loop import run_main_loop
 from .event_router import EventRouter
-from .garbage import freeze_what_lasts
+from .garbage import freeze_long_lived_objects
 from .hosting import Hosting, StartServer, guests_of, leaving_warning
 from .hotkeys import Hotkeys
 from .pause_entries import PauseEntries
@@ -223,7 +223,7 @@ class _App:
         )
         self._router.game = game
         game.voice.set_focus(has_focus=self._router.has_focus)
-        freeze_what_lasts()
+        freeze_long_lived_objects()
         self._menus.show()
         self._window.set_caption(f"Warpgarden: {game.session.name} in {game.session.welcome.world}")
         for notice in self._hosting.notices:
@@ -302,8 +302,8 @@ class _App:
 
     def _end_game(self) -> None:
         if game := self._router.game:
-            game.voice.close()  # first, since packing takes a while, in which no mark is drawn
-            game.luggage.pack_to_leave()
+            game.voice.close()  # first, since saving takes a while, and no frame would show that the microphone is open
+            game.autosave.save_before_leaving()
 
     def _leave(self, error: str = "") -> None:
         self._end_game()

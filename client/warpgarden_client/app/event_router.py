@@ -8,8 +8,8 @@ from ..game.game import Game
 from ..input import gamepad, keyboard
 from ..input.long_press import LongPress
 from ..input.wheel import Wheel
-from ..menus.bindings import KeysMenu
 from ..menus.menu import Menus
+from ..menus.settings.bindings import KeysMenu
 from ..session.models.model_files import is_model
 from ..session.session import clock
 from ..settings.pad_bindings import MENU_KEYS, TALK_BUTTON
@@ -141,9 +141,9 @@ class EventRouter:
         if any(map(is_model, files)) or not any(".json" in it.name.lower() for it in files):
             self.game.models.add(files)
             return
-        shelf = self.game.show_layouts().own
+        layouts = self.game.show_layouts().own
         for path in files:
-            shelf.add_file(path)
+            layouts.add_file(path)
 
     def on_activate(self) -> None:
         # On macOS pyglet has just taken the mouse again, if it was captured when the window lost the focus.

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from ..game.game import Game
+from ..menus.avatar.model_picker import ModelPicker
+from ..menus.avatar.wardrobe import WardrobeMenu
 from ..menus.menu import Menus
-from ..menus.model_rack import ModelRack
 from ..menus.more import MoreMenu
-from ..menus.options import OptionsMenu
 from ..menus.pause_menu import Entry
 from ..menus.rooms import RoomsMenu
-from ..menus.wardrobe import WardrobeMenu
+from ..menus.settings.options import OptionsMenu
 from ..render.thumbnails import Thumbnails
 from ..ui.gui import Callback
 from .hotkeys import Hotkeys
@@ -74,5 +74,5 @@ class PauseEntries:
     def _open_wardrobe(self) -> None:
         game, thumbnails = self._game, self._thumbnails
         game.hints.complete("dress")
-        rack = ModelRack(game.session, thumbnails, game.wear_model)
-        self._menus.push(WardrobeMenu(self._menus, thumbnails, game.session.replica.outfit, game.wear, rack))
+        models = ModelPicker(game.session, thumbnails, game.wear_model)
+        self._menus.push(WardrobeMenu(self._menus, thumbnails, game.session.replica.outfit, game.wear, models))

@@ -18,7 +18,7 @@ from warpgarden_shared.visibility.view_cone import fans_of
 from warpgarden_shared.zones.zone import Zone
 
 from ..game.draw import draw_scene
-from ..modes.seated import SeatedPoses
+from ..modes.camera.seated import SeatedPoses
 from ..render.cameras.camera import Camera
 from ..render.cameras.map_camera import MapCamera
 from ..render.costumes import fetch_costumes, in_costume

@@ -10,17 +10,17 @@ from warpgarden_shared.models.fitting import ModelSlot
 
 from ..input.move_look import MoveLook, Stick
 from ..modes.building.build import BuildMode
-from ..modes.building.build_view import PAD_VIEW_HINTS, VIEW_HINTS
-from ..modes.camera_control import CameraControl
+from ..modes.camera.build_view import PAD_VIEW_HINTS, VIEW_HINTS
+from ..modes.camera.camera_control import CameraControl
 from ..modes.courses.course_list import CourseList
-from ..modes.gesture_wheel import GestureWheel
-from ..modes.layout_saver import LayoutSaver
+from ..modes.layouts.panel import LayoutPanel
+from ..modes.layouts.saver import LayoutSaver
 from ..modes.mode import Ask, Mode, Pointer
-from ..modes.models.services import Services
+from ..modes.models.services import ModelServices
 from ..modes.panel import Panel
-from ..modes.photo import PhotoMode
-from ..modes.sharing.panel import LayoutPanel
-from ..modes.walk import WalkMode
+from ..modes.party.photo import PhotoMode
+from ..modes.walking.gesture_wheel import GestureWheel
+from ..modes.walking.walk import WalkMode
 from ..modes.wording import reworded
 from ..render.renderer import Renderer
 from ..render.scene import Scene
@@ -35,24 +35,24 @@ from ..ui.hud.hud import declare_banner, declare_hud, round_status_text
 from ..ui.text_input import TextInput
 from ..ui.theme import BACKDROP, MARGIN
 from .carried_prop import CarriedProp
-from .controls.chat_controls import KEY_HINTS, ChatControls
-from .controls.command_controls import CommandControls
-from .controls.course_controls import NO_BUILDING, CourseControls
-from .controls.mail_controls import MailControls
-from .controls.model_controls import ModelControls
-from .controls.party_controls import PartyControls
-from .controls.place_controls import PlaceControls
-from .controls.planet_controls import PlanetControls
-from .controls.voice_controls import VoiceControls
 from .draw import draw_minimap, draw_scene, minimap_area, over_minimap
 from .earnings import Earnings
+from .features.chat_controls import KEY_HINTS, ChatControls
+from .features.command_controls import CommandControls
+from .features.course_controls import NO_BUILDING, CourseControls
+from .features.mail_controls import MailControls
+from .features.model_controls import ModelControls
+from .features.party_controls import PartyControls
+from .features.place_controls import PlaceControls
+from .features.planet_controls import PlanetControls
+from .features.voice_controls import VoiceControls
 from .game_music import GameMusic
 from .hints.hints import Hints
 from .hints.key_line import KeyLine
-from .luggage_keeper import LuggageKeeper
+from .input_routers import MouseRouter, PadRouter
 from .pending_calls import PendingCalls
+from .place_autosave import PlaceAutosave
 from .round_outcome import RoundOutcome
-from .routers import MouseRouter, PadRouter
 from .scoreboards import Scoreboards
 
 ARROWS = ("UP", "DOWN", "LEFT", "RIGHT")
@@ -95,19 +95,19 @@ class Game:
             self._switch,
             self._start_building,
         )
-        self.mail = MailControls(self._walk.desk, preferences, self._walk, self._switch)
+        self.mail = MailControls(self._walk.mail, preferences, self._walk, self._switch)
         self.party = PartyControls(session, self.calls.submit, self._camera, preferences, self._walk, self._switch)
         self.places = PlaceControls(
             session, self.calls.submit, renderer.thumbnails, preferences, self._walk, self._switch
         )
         self.places.on_open = lambda: None if session.builder.admin else self.hints.complete("friends")
-        services = Services(session, self.calls.submit, renderer.thumbnails, preferences, self._take_model)
+        services = ModelServices(session, self.calls.submit, renderer.thumbnails, preferences, self._take_model)
         self.models = ModelControls(services, self._under_panels, self._switch)
         self._saver = LayoutSaver(session, self.calls.submit, ask)
         self.chat_controls = ChatControls(
             session, self.calls.submit, self.chat, self._saver, preferences, self._show_help, self._preview_layout
         )
-        self.luggage = LuggageKeeper(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
+        self.autosave = PlaceAutosave(thread, self.calls.submit, renderer.thumbnails, self._walk, self._switch)
         self.commands = CommandControls(
             session,
             self.calls.submit,
@@ -174,7 +174,7 @@ class Game:
         self._outcome.update(session.replica, now)
         self.course_controls.update(now, said, is_busy=paused or self.chat.draft.is_open)
         self.planets.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
-        self.luggage.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
+        self.autosave.update(now, is_busy=paused or self.chat.draft.is_open or self._mode is not self._walk)
         self.party.update(now, said)
         scene = self.voice.update_scene(self._scoreboards.update_scene(scene, now), now)
         self._speakers.play(*self._soundscape.update(scene, session.warps, said, seconds), self._soundscape.gains_now)

@@ -46,7 +46,7 @@ class PauseMenu(Menu):
         width = len(self._groups) * (TILE_WIDTH + GAP) - GAP + 2 * MARGIN
         height = FRAME_HEIGHT + HEADING_HEIGHT + rows * (TILE_HEIGHT + GAP) - GAP + footer
         inside = self.dialog.frame(gui, self._title, width, height, None, icon="sprout")
-        gui.steer_by_place()
+        gui.navigate_by_position()
         self._declare_exits(gui, inside._replace(height=ROW_HEIGHT))
         self._declare_tiles(gui, inside._replace(y=inside.y + footer, height=inside.height - footer), rows)
         for number, address in enumerate(reversed(addresses)):

@@ -9,7 +9,7 @@ from pyglet.window import BaseWindow
 
 from . import plates, text_box
 from .canvas import Area, Canvas, Painter
-from .steering import DIRECTIONS, neighbour
+from .focus_navigation import DIRECTIONS, neighbour
 from .text_input import TextInput
 from .theme import BACKDROP, CARD, FOCUS, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, mixed, rgba
 
@@ -39,7 +39,7 @@ class Gui(Canvas):
         self._hit_boxes: list[_HitBox] = []
         self._drawn: list[_HitBox] = []
         self._held: _HitBox | None = None  # the slider that the latest click was on
-        self._steered: list[_HitBox] | None = None  # the widgets that the arrows go through by their places
+        self._by_position: list[_HitBox] | None = None  # the widgets that the arrows go through by their places
 
     @property
     def is_on_field(self) -> bool:
@@ -72,7 +72,7 @@ class Gui(Canvas):
         step = -1 if key in ("UP", "LEFT") else 1
         if hit_box and hit_box.adjust and key in ("LEFT", "RIGHT"):
             hit_box.adjust(step)
-        elif hit_box and key in DIRECTIONS and self._steered is self._drawn:
+        elif hit_box and key in DIRECTIONS and self._by_position is self._drawn:
             self.focus = neighbour([it.area for it in hit_boxes], hit_box.area, key)
         elif hit_boxes and key in ("UP", "DOWN", "LEFT", "RIGHT", "TAB"):
             self.focus = (min(step, 0) if self.focus is None else self.focus + step) % len(hit_boxes)
@@ -87,9 +87,9 @@ class Gui(Canvas):
         self._hit_boxes = []
         self.raise_layer()
 
-    def steer_by_place(self) -> None:
+    def navigate_by_position(self) -> None:
         """In this modal layer an arrow moves the focus in its direction, and not in the order of declaration."""
-        self._steered = self._hit_boxes
+        self._by_position = self._hit_boxes
 
     def card(self, area: Area, colour: Colour, on_click: Callback | None = None, *, under: bool = False) -> None:
         """A rectangle that takes clicks. It is raised if it does something, and framed if it is a panel."""

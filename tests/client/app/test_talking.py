@@ -77,7 +77,7 @@ async def test_the_first_press_asks_and_then_the_key_talks_anywhere_but_in_a_tex
         router.on_key_release(key.K, 0)
 
     was_open = []
-    game.luggage = Mock(pack_to_leave=lambda: was_open.append(window.microphone.is_wanted))
+    game.autosave = Mock(save_before_leaving=lambda: was_open.append(window.microphone.is_wanted))
     window.app._leave()
     assert was_open == [False]
 

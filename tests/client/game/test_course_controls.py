@@ -7,7 +7,7 @@ from tests.worlds import until
 
 @pytest.fixture(autouse=True)
 def quick_card(context, monkeypatch):
-    monkeypatch.setattr("warpgarden_client.game.controls.course_controls.CARD_DELAY_SECONDS", 0.05)
+    monkeypatch.setattr("warpgarden_client.game.features.course_controls.CARD_DELAY_SECONDS", 0.05)
 
 
 async def build_course(session, zone=None):

@@ -27,7 +27,7 @@ async def test_the_panel_invites_sends_home_and_holds_the_hour(world, player):
 
 
 async def test_gathering_everyone_takes_as_many_lines_as_their_names_need(world, player, monkeypatch):
-    monkeypatch.setattr("warpgarden_client.modes.party_panel.MAX_LINE_LENGTH", 20)
+    monkeypatch.setattr("warpgarden_client.modes.party.panel.MAX_LINE_LENGTH", 20)
     guests = [await world.join(name) for name in ("anne-marie", "bartholomew")]
     await player.session.command("/visit ada")
     player.game.party.open_panel(Mock())

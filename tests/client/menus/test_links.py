@@ -19,11 +19,11 @@ def menus(context):
 @pytest.fixture
 def open_join(menus):
     """Takes the clipboard's text. Gives the menu, its clipboard, and what it joins with."""
-    from warpgarden_client.menus.join import JoinMenu
+    from warpgarden_client.menus.start.join import JoinMenu
 
     def open_join(copied, clicked=""):
         clipboard, join = Mock(return_value=copied), Mock()
-        with patch("warpgarden_client.menus.join.NearbyWorlds", return_value=Mock(worlds=list)):
+        with patch("warpgarden_client.menus.start.join.NearbyWorlds", return_value=Mock(worlds=list)):
             return JoinMenu(menus, join, clipboard, clicked), clipboard, join
 
     return open_join

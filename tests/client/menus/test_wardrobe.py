@@ -21,8 +21,8 @@ def thumbnails(game):
 
 @pytest.mark.parametrize("size", [(1280, 720), (480, 360)])
 async def test_the_arrows_alone_dress_a_player_and_the_outfit_is_kept(game, thumbnails, saves, size):
+    from warpgarden_client.menus.avatar.wardrobe import WardrobeMenu
     from warpgarden_client.menus.menu import Menus
-    from warpgarden_client.menus.wardrobe import WardrobeMenu
 
     gui, session = game._gui, game.session
     gui.fit(size)
@@ -42,17 +42,17 @@ async def test_the_arrows_alone_dress_a_player_and_the_outfit_is_kept(game, thum
 async def test_the_arrows_choose_a_model_and_one_of_another_world_is_not_forgotten(
     game, world, thumbnails, saves, size
 ):
+    from warpgarden_client.menus.avatar.model_picker import ModelPicker
+    from warpgarden_client.menus.avatar.wardrobe import WardrobeMenu
     from warpgarden_client.menus.menu import Menus
-    from warpgarden_client.menus.model_rack import ModelRack
-    from warpgarden_client.menus.wardrobe import WardrobeMenu
 
     gui, session = game._gui, game.session
     gui.fit(size)
     game._preferences.change(hat_model="teapot")
     await add(await world.console(), robot=robot())
     await until(lambda: "robot" in session.replica.catalogue)
-    menus, rack = Menus(gui, game._preferences), ModelRack(session, thumbnails, game.wear_model)
-    menus.show(menu := WardrobeMenu(menus, thumbnails, session.replica.outfit, game.wear, rack))
+    menus, models = Menus(gui, game._preferences), ModelPicker(session, thumbnails, game.wear_model)
+    menus.show(menu := WardrobeMenu(menus, thumbnails, session.replica.outfit, game.wear, models))
     for key in ("DOWN", *["RIGHT"] * 4, "DOWN", "RIGHT", "DOWN", "RIGHT"):  # the models, as a body, the first
         menu.declare(gui)
         gui.draw()

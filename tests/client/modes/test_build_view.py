@@ -63,7 +63,7 @@ async def test_a_new_upper_floor_shows_and_a_gamepad_goes_down_from_it_and_zooms
 
 
 async def test_it_glides_out_and_back_and_a_dark_zone_has_none(context, folder):
-    from warpgarden_client.modes.camera_control import CameraControl
+    from warpgarden_client.modes.camera.camera_control import CameraControl
     from warpgarden_client.modes.mode import Pointer
 
     (folder / "world.toml").write_text(f'{WORLD_TOML}\n[zones.maze]\nkind = "room"\nsight = "cone"')

@@ -7,7 +7,7 @@ FRAME = 1 / 100  # seconds
 
 def camera_control_of(session):
     """A session's camera control, and a function that gives its scene after that many seconds."""
-    from warpgarden_client.modes.camera_control import CameraControl
+    from warpgarden_client.modes.camera.camera_control import CameraControl
     from warpgarden_client.modes.mode import Pointer
 
     camera_control = CameraControl(session, Preferences(Settings()))

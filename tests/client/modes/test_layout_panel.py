@@ -10,7 +10,7 @@ from warpgarden_shared.zones.player_zones import MEADOW, theme_of
 async def test_an_open_gallery_shows_what_is_shared_and_offers_a_stamp_only_where_one_may_build(
     world, player, monkeypatch
 ):
-    monkeypatch.setattr("warpgarden_client.modes.sharing.shelves.REFRESH_SECONDS", 0.05)
+    monkeypatch.setattr("warpgarden_client.modes.layouts.lists.REFRESH_SECONDS", 0.05)
     ada, bob = player.session, await world.join("bob")
     player.press("B", "O")
     await player.click_on("Gallery")
@@ -40,9 +40,9 @@ async def test_the_house_is_held_with_its_door_to_the_player(player, yaw, ahead)
 
 
 async def test_only_the_picture_of_a_players_planet_is_in_their_colours(player, tmp_path, monkeypatch):
-    from warpgarden_client.modes.sharing.previews import Previews  # here, since it needs GL
+    from warpgarden_client.modes.layouts.previews import Previews  # here, since it needs GL
 
-    monkeypatch.setattr("warpgarden_client.modes.sharing.previews.whole_planet_mesh", lambda shape, theme: theme)
+    monkeypatch.setattr("warpgarden_client.modes.layouts.previews.whole_planet_mesh", lambda shape, theme: theme)
     ada, previews = player.session, Previews(player.session, player.game.calls.submit, None)
     await ada.command("/visit ada")
     await ada.save_layout(own := tmp_path / "own.json")

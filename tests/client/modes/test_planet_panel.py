@@ -6,7 +6,7 @@ from warpgarden_shared.zones.player_zones import theme_name
 
 @pytest.fixture(autouse=True)
 def no_delay(context, monkeypatch):
-    monkeypatch.setattr("warpgarden_client.game.controls.planet_controls.CHOOSER_DELAY_SECONDS", 0)
+    monkeypatch.setattr("warpgarden_client.game.features.planet_controls.CHOOSER_DELAY_SECONDS", 0)
 
 
 async def in_panel(player):

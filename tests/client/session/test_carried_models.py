@@ -6,7 +6,7 @@ import pytest
 
 from tests.models import add_box, noisy_mesh
 from tests.worlds import configure, heard, refused, running
-from warpgarden_client.session import luggage
+from warpgarden_client.session import saved_places
 from warpgarden_client.session.layouts import layout_files, layout_library
 from warpgarden_shared.building import layout_code, layout_file
 from warpgarden_shared.models.kinds import ModelSettings
@@ -104,10 +104,12 @@ async def test_my_home_comes_with_its_models(world, elsewhere):
     await add_box(await world.console(), "idol", 0.5)
     await ada.command("/room den")
     await ada.place("idol", (2, 0, 2))
-    await luggage.pack(ada)
+    await saved_places.save(ada)
     there = await elsewhere.join("ada")
     await elsewhere.order("/op ada")
-    brought = await luggage.bring(there, [it for it in luggage.others(there)[0].places if "den" in it.zone])
+    brought = await saved_places.bring(
+        there, [it for it in saved_places.from_other_worlds(there)[0].places if "den" in it.zone]
+    )
     assert not brought.refusals and [it.name for it in await there.models()] == ["idol"]
 
 

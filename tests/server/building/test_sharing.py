@@ -1,5 +1,5 @@
 from tests.worlds import WORLD_TOML, layout_at, refused, running, spread
-from warpgarden_client.session import luggage
+from warpgarden_client.session import saved_places
 from warpgarden_client.session.layouts import layout_files
 from warpgarden_shared.building import gallery, layout_code
 
@@ -76,27 +76,27 @@ async def test_a_player_takes_their_places_to_another_world_at_the_price_shown_a
     await ada.command("/room den")
     await ada.place("sofa", (-4, 0, 4))
     had["room:ada/den"] = contents(ada)
-    assert not await luggage.pack(ada)
+    assert not await saved_places.save(ada)
     await ada.call("set_title", "planet:ada", "Snowball")
-    await luggage.pack(ada)
+    await saved_places.save(ada)
 
     (other := tmp_path / "other").mkdir()
     (other / "world.toml").write_text(WORLD_TOML)
     async with running(other) as elsewhere:
         me = await elsewhere.join("ada")
-        assert [await luggage.pack(me), await luggage.pack(me)] == [True, False]
+        assert [await saved_places.save(me), await saved_places.save(me)] == [True, False]
         await me.command("/visit ada")
-        (suitcase,), coins, before = luggage.others(me), me.coins, contents(me)
-        price = sum([(await me.bring(it.file, it.zone, dry_run=True)).cost for it in suitcase.places])
+        (saved,), coins, before = saved_places.from_other_worlds(me), me.coins, contents(me)
+        price = sum([(await me.bring(it.file, it.zone, dry_run=True)).cost for it in saved.places])
         assert price >= 5 * (21**2 - 20**2) + me.replica.catalogue["sofa"].price
         assert (me.coins, contents(me), await me.call("rooms")) == (coins, before, ())
-        brought = await luggage.bring(me, suitcase.places)
+        brought = await saved_places.bring(me, saved.places)
         assert (brought.refusals, me.coins) == ((), coins - price)
         for zone in reversed(had):
             await me.command(f"/visit {zone}")
             assert contents(me) == had[zone]
         assert {link.zone for link in await me.call("links")} == {"home:ada", "room:ada/den"}
         assert await me.call("titles", ["planet:ada"]) == ("Snowball",)
-        await luggage.take_back(me, brought)
+        await saved_places.take_back(me, brought)
         assert await me.call("titles", ["planet:ada"]) == ("ada's planet",)
         assert (me.coins, contents(me), await me.call("rooms")) == (coins, before, ())

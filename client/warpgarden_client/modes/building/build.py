@@ -23,11 +23,11 @@ from ...ui.building.palette import Palette, ToolButton
 from ...ui.gui import Gui
 from ...ui.hud.crosshair import declare_dot
 from ...ui.text_input import TextInput
-from ..camera_control import CameraControl
+from ..camera.camera_control import CameraControl
 from ..courses.course_list import CourseList
-from ..layout_saver import LayoutSaver
+from ..layouts.panel import LayoutPanel
+from ..layouts.saver import LayoutSaver
 from ..mode import Mode, Pointer, Submit, Tooltip, refused
-from ..sharing.panel import LayoutPanel
 from ..wording import reworded
 from .build_buttons import listed_buttons, tool_buttons
 from .build_hints import PAD_HINTS, SEARCH_HINTS, Tool, declare_tooltip, drag_hints, item_tooltip, key_hints

@@ -101,10 +101,8 @@ class FillDrag(Drag):
 
     def _stretch(self, zone: Zone, end: Vec) -> None:
         session, feet = self._session, feet_in(self._session, zone)
-        has_stirred = feet.keys() != self._feet.keys() or any(
-            glm.distance(feet[it], self._feet[it]) > 0.5 for it in feet
-        )
-        is_current = self._planned is not None and self._planned[0].items is zone.items and not has_stirred
+        has_moved = feet.keys() != self._feet.keys() or any(glm.distance(feet[it], self._feet[it]) > 0.5 for it in feet)
+        is_current = self._planned is not None and self._planned[0].items is zone.items and not has_moved
         if is_current and glm.distance(end, self._end) < STEADY_METRES:
             return
         self._end, was, self._planned = end, self._planned if is_current else None, None

@@ -23,7 +23,7 @@ class ToolMenu(Panel):
 
     def declare(self, gui: Gui) -> None:
         inside = self.dialog.frame(gui, "Tools", WIDTH, 60 + PITCH * -(-len(self._tools) // 2), self.leave, icon="cube")
-        gui.steer_by_place()
+        gui.navigate_by_position()
         for tool, row in self.dialog.rows(gui, self._tools, inside, PITCH, columns=2):
             gui.button(tool.label, row, partial(self._take, tool), chosen=tool.is_chosen)
 

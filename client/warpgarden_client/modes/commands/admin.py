@@ -13,18 +13,18 @@ from ...ui.gui import Gui
 from ...ui.text_input import TextInput
 from ...ui.theme import CARD, MUTED
 from ..mode import Mode
-from ..party_panel import MAX_ANNOUNCEMENT
+from ..party.panel import MAX_ANNOUNCEMENT
 from .arguments import MINUTES
-from .running import Runner, RunningPanel, columns_of, rows_of
+from .slash_panel import CommandServices, SlashPanel, columns_of, rows_of
 
 WIDTH, HEIGHT, PITCH = 600, 440, 34
 REFRESH_SECONDS, SEARCH_SECONDS = 3.0, 0.5  # between asking for the list, and the least while a search is typed
 MAX_REASON = 100
 
 
-class AdminPanel(RunningPanel):
-    def __init__(self, runner: Runner, back: Mode) -> None:
-        super().__init__(runner, back)
+class AdminPanel(SlashPanel):
+    def __init__(self, services: CommandServices, back: Mode) -> None:
+        super().__init__(services, back)
         self._tabs: dict[str, Callable[[Gui, Area], None]] = {
             "Players": self._declare_players,
             "Bans": self._declare_bans,
@@ -94,7 +94,7 @@ class AdminPanel(RunningPanel):
 
     def _open(self, member: Member) -> None:
         self.end_text_input(confirmed=False)
-        self.next_mode = MemberPanel(self._runner, member, self)
+        self.next_mode = MemberPanel(self._services, member, self)
         self.refresh()
 
     def _keep_fresh(self) -> None:
@@ -108,21 +108,21 @@ class AdminPanel(RunningPanel):
         start = self._search.text.strip()
         if clock() > self._asked_at + (REFRESH_SECONDS if start == self._asked_for else SEARCH_SECONDS):
             self._asked_for, self._asked_at = start, math.inf
-            self._runner.submit(self._session.call("members", start), refused, receive)
+            self._services.submit(self._session.call("members", start), refused, receive)
 
 
-class MemberPanel(RunningPanel):
+class MemberPanel(SlashPanel):
     """All that an admin can do about one player."""
 
-    def __init__(self, runner: Runner, member: Member, back: Mode) -> None:
-        super().__init__(runner, back)
+    def __init__(self, services: CommandServices, member: Member, back: Mode) -> None:
+        super().__init__(services, back)
         self._member, self._reason, self._span = member, TextInput(MAX_REASON), 1
 
     def refresh(self) -> None:
         def receive(members: Members) -> None:
             self._member = next((it for it in members.players if it.name == self._member.name), self._member)
 
-        self._runner.submit(self._session.call("members", self._member.name), self._refuse, receive)
+        self._services.submit(self._session.call("members", self._member.name), self._refuse, receive)
 
     def declare(self, gui: Gui) -> None:
         member, reason, span = self._member, self._reason.text, list(MINUTES)[self._span]

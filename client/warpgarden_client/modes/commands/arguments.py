@@ -12,8 +12,8 @@ from warpgarden_shared.zones.player_zones import THEMES, home_of, planet_of, roo
 from ...session.layouts import layout_files
 from ...ui.hud.completion import ROOM_COMMANDS
 from ...ui.text_input import TextInput
-from ..party_panel import HOURS
-from .running import Runner
+from ..party.panel import HOURS
+from .slash_panel import CommandServices
 
 Options = Mapping[str, str]  # the word that the command gets, by its label
 
@@ -69,8 +69,8 @@ def missing(arguments: list[Argument]) -> Argument | None:
 class Choices:
     """What the pickers offer. The lists that only the server has fill in as it answers."""
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner, self._session = runner, runner.session
+    def __init__(self, services: CommandServices) -> None:
+        self._services, self._session = services, services.session
         self._answers: dict[str, Any] = {}
         self._layouts = [path.stem for path in (*layout_files.saved(), *layout_files.examples())]
 
@@ -99,7 +99,7 @@ class Choices:
             case "Course":
                 return {
                     it.title + (f", by {it.author}" if it.author else ""): it.zone
-                    for it in self._runner.courses.listed or ()
+                    for it in self._services.courses.listed or ()
                 }
             case "Hour":
                 return {name: f"{hour:g}" for name, hour in HOURS.items()} | {"Hold it": "hold", "Let it run": "run"}
@@ -134,7 +134,7 @@ class Choices:
     def _asked(self, request: str) -> Any:
         if request not in self._answers:
             self._answers[request] = ()
-            self._runner.submit(
+            self._services.submit(
                 self._session.call(request), on_result=lambda answer: self._answers.update({request: answer})
             )
         return self._answers[request]

@@ -11,16 +11,16 @@ from ...ui.text_input import TextInput
 from ...ui.theme import MUTED
 from ..mode import Mode
 from .arguments import Argument, Choices, Options, arguments_of, missing
-from .running import NOTE_HEIGHT, Runner, RunningPanel, rows_of
+from .slash_panel import NOTE_HEIGHT, CommandServices, SlashPanel, rows_of
 
 WIDTH, PITCH = 520, 38
 SHOWN_BY_THE_GAME = ("/save", "/load", "/help")  # each has a question or a panel of its own
 
 
-class CommandForm(RunningPanel):
-    def __init__(self, runner: Runner, command: SlashHelp, back: Mode) -> None:
-        super().__init__(runner, back)
-        self._command, self._name, self._choices = command, command.usage.split()[0], Choices(runner)
+class CommandForm(SlashPanel):
+    def __init__(self, services: CommandServices, command: SlashHelp, back: Mode) -> None:
+        super().__init__(services, back)
+        self._command, self._name, self._choices = command, command.usage.split()[0], Choices(services)
         self._arguments = arguments_of(command.usage, self._session.position)
 
     def declare(self, gui: Gui) -> None:
@@ -47,7 +47,7 @@ class CommandForm(RunningPanel):
 
     def _pick(self, argument: Argument) -> None:
         self.end_text_input(confirmed=False)
-        self.next_mode = Picker(self._runner, argument, partial(self._options, argument), self)
+        self.next_mode = Picker(self._services, argument, partial(self._options, argument), self)
 
     def _step(self, argument: Argument, by: int) -> None:
         """The first step on an optional number gives all of those their values."""
@@ -62,27 +62,29 @@ class CommandForm(RunningPanel):
         if lacking := missing(self._arguments):
             self._refuse(f"Fill in “{lacking.label}” first.")
         elif self._name in SHOWN_BY_THE_GAME:
-            self.next_mode = self._runner.walk
-            self._runner.run_typed(line)
+            self.next_mode = self._services.walk
+            self._services.run_typed(line)
         else:
             self._run(line)
 
     def _succeed(self, reply: str) -> None:
         """Most commands do something that is to be seen in the world."""
-        self._runner.tell(reply)
-        self.next_mode = self._runner.walk
+        self._services.tell(reply)
+        self.next_mode = self._services.walk
 
 
-class Picker(RunningPanel):
+class Picker(SlashPanel):
     """What is written in its box narrows the list, and can be taken as it is."""
 
-    def __init__(self, runner: Runner, argument: Argument, options: Callable[[], Options | None], back: Mode) -> None:
-        super().__init__(runner, back)
+    def __init__(
+        self, services: CommandServices, argument: Argument, options: Callable[[], Options | None], back: Mode
+    ) -> None:
+        super().__init__(services, back)
         self._argument, self._options, self._written = argument, options, TextInput(MAX_LINE_LENGTH)
 
     def declare(self, gui: Gui) -> None:
         inside = self.dialog.frame(gui, self._argument.label, WIDTH, 400, self.leave)
-        gui.steer_by_place()
+        gui.navigate_by_position()
         written, options = self._written.text.strip(), self._options() or {}
         shown = [it for it in options.items() if name_key(written) in name_key(it[0])]
         if written and written not in options:

@@ -9,8 +9,8 @@ from ...ui.canvas import Area
 from ...ui.gui import Gui
 from ...ui.theme import CARD, MUTED
 from ..mode import Mode
-from ..party_panel import HOURS, WEATHERS
-from .running import Runner, RunningPanel, columns_of, rows_of
+from ..party.panel import HOURS, WEATHERS
+from .slash_panel import CommandServices, SlashPanel, columns_of, rows_of
 
 SCOPE = "These hold in all your places, for all but those whom you trust."
 
@@ -22,14 +22,14 @@ RULES = (
 )
 
 
-class HouseRulesPanel(RunningPanel):
-    def __init__(self, runner: Runner, back: Mode) -> None:
-        super().__init__(runner, back)
+class HouseRulesPanel(SlashPanel):
+    def __init__(self, services: CommandServices, back: Mode) -> None:
+        super().__init__(services, back)
         self._rules: PlaceRules | None = None
         self.refresh()
 
     def refresh(self) -> None:
-        self._runner.submit(self._session.call("place_rules"), self._refuse, self._receive)
+        self._services.submit(self._session.call("place_rules"), self._refuse, self._receive)
 
     def declare(self, gui: Gui) -> None:
         inside = self._frame(gui, "House rules", 600, 440, "lock")

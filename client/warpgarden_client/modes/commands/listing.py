@@ -10,16 +10,16 @@ from ...ui.theme import CARD, GOLD
 from ..mode import Mode
 from ..panel import Panel
 from .form import CommandForm
-from .running import Runner
+from .slash_panel import CommandServices
 
 ROW_PITCH = 28
 TWO_LINES_UNDER = 640  # the width under which a summary goes below its command
 
 
 class CommandsPanel(Panel):
-    def __init__(self, runner: Runner, back: Mode) -> None:
+    def __init__(self, services: CommandServices, back: Mode) -> None:
         super().__init__(back)
-        self._runner, self._session = runner, runner.session
+        self._services, self._session = services, services.session
         self._shows_admins = False
 
     @property
@@ -51,4 +51,4 @@ class CommandsPanel(Panel):
         self.dialog.turn_page(-len(self._session.welcome.commands))  # back to the first
 
     def _fill_in(self, command: SlashHelp) -> None:
-        self.next_mode = CommandForm(self._runner, command, self)
+        self.next_mode = CommandForm(self._services, command, self)

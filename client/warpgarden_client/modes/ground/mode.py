@@ -29,7 +29,7 @@ from ...ui.gui import Gui
 from ...ui.hud.crosshair import declare_dot
 from ...ui.theme import ALARM, MARGIN, SHADE
 from ..background import Background
-from ..camera_control import CameraControl
+from ..camera.camera_control import CameraControl
 from ..mode import Mode, Pointer, Submit, Tooltip
 from ..wording import reworded
 from .aim import GroundAim

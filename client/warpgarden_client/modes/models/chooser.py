@@ -19,7 +19,7 @@ from ...ui.gui import Gui
 from ...ui.theme import ALARM, INK, MUTED, PAPER
 from ..mode import Mode
 from ..panel import Panel
-from .services import Services
+from .services import ModelServices
 
 PITCH = 36
 HINT = "Or drop a .glb, .gltf or .obj file, a zip or a folder on this window."
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
 
 class FileChooser(Panel):
-    def __init__(self, services: Services, choose: Callable[[Path, Mode], Mode], back: Mode) -> None:
+    def __init__(self, services: ModelServices, choose: Callable[[Path, Mode], Mode], back: Mode) -> None:
         """`choose` is given the file or the folder and this chooser, and returns the mode that imports it."""
         super().__init__(back)
         self._services, self._choose = services, choose

@@ -16,7 +16,7 @@ from ..mode import Mode
 from ..panel import Panel
 from .outcome import OutcomePanel
 from .progress import ProgressPanel
-from .services import Services, title_of
+from .services import ModelServices, title_of
 from .turntable import Turntable
 
 MAX_NAME_LENGTH, PITCH, GAP, BUTTON_HEIGHT = 40, 40, 4, 38
@@ -33,7 +33,7 @@ class ModelForm(Panel):
 
     starts_focused = True
 
-    def __init__(self, services: Services, batch: Batch, back: Mode, *, is_change: bool = False) -> None:
+    def __init__(self, services: ModelServices, batch: Batch, back: Mode, *, is_change: bool = False) -> None:
         super().__init__(back)
         self._services, self._is_change = services, is_change
         self._models, self._failures = list(batch.models), batch.failures

@@ -19,7 +19,7 @@ from ...ui.theme import ALARM, CARD, GOLD, INK, MARGIN, MUTED, PAPER, ROW_HEIGHT
 from ..mode import Mode
 from ..panel import Panel
 from .form import ModelForm
-from .services import Services, title_of
+from .services import ModelServices, title_of
 
 PITCH, REFRESH_SECONDS = 56, 1.0
 PLENTY = 100  # more models than are worth counting down
@@ -29,14 +29,14 @@ HOW = " Download a .glb, .gltf or .obj file, or a pack of them, and drop it on t
 
 
 class ModelsPanel(Panel):
-    def __init__(self, services: Services, chooser: Callable[[Mode], Mode], back: Mode, chosen: str = "") -> None:
+    def __init__(self, services: ModelServices, chooser: Callable[[Mode], Mode], back: Mode, chosen: str = "") -> None:
         super().__init__(back)
         self._services, self._session, self._chooser = services, services.session, chooser
         self._models: list[ModelInfo] = []
         self._allowance: ModelAllowance | None = None
         self._listed: Catalogue | None = None  # the catalogue as it was when they were asked for
         self._free_at = -math.inf
-        self._chosen, self._is_doomed = chosen, False
+        self._chosen, self._is_confirming = chosen, False
         self._news, self._is_error = "", False
         self._image = lru_cache(32)(self._draw)
 
@@ -112,7 +112,7 @@ class ModelsPanel(Panel):
         return self._services.thumbnails.kind_image(kind, size[0])
 
     def _actions(self, model: ModelInfo) -> dict[str, Callback]:
-        if self._is_doomed and model.name == self._chosen:
+        if self._is_confirming and model.name == self._chosen:
             # "Keep it" is where "Remove" was, so that a double click removes nothing.
             return {"Yes, remove it": partial(self._remove, model), "Keep it": partial(self._choose, model.name)}
         actions: dict[str, Callback] = {"Place": partial(self._place, model)}
@@ -121,10 +121,10 @@ class ModelsPanel(Panel):
         return actions
 
     def _choose(self, name: str, news: str = "") -> None:
-        self._chosen, self._is_doomed, self._news, self._is_error = name, False, news, False
+        self._chosen, self._is_confirming, self._news, self._is_error = name, False, news, False
 
     def _warn(self, why: str) -> None:
-        self._is_doomed, self._news, self._is_error = False, why, True
+        self._is_confirming, self._news, self._is_error = False, why, True
 
     def _add(self) -> None:
         self.next_mode = self._chooser(self)
@@ -142,7 +142,7 @@ class ModelsPanel(Panel):
 
     def _ask(self, model: ModelInfo) -> None:
         self._warn(f"Remove “{title_of(model.name)}”? Its items turn into parcels until a model has that name again.")
-        self._chosen, self._is_doomed = model.name, True
+        self._chosen, self._is_confirming = model.name, True
 
     def _remove(self, model: ModelInfo) -> None:
         def removed(placed: int) -> None:
@@ -150,7 +150,7 @@ class ModelsPanel(Panel):
                 "", f"“{title_of(model.name)}” is removed." + f" It leaves {counted(placed, 'parcel')}." * bool(placed)
             )
 
-        self._is_doomed = False
+        self._is_confirming = False
         self._services.submit(self._session.remove_model(model.name), self._warn, removed)
 
 

@@ -8,7 +8,7 @@ from ...ui.gui import Gui
 from ...ui.theme import ALARM, MARGIN, ROW_HEIGHT
 from ..mode import Mode
 from ..panel import Panel
-from .services import Services
+from .services import ModelServices
 
 WIDTH, PITCH, MOST_ROWS = 620, 84, 4
 
@@ -16,7 +16,7 @@ WIDTH, PITCH, MOST_ROWS = 620, 84, 4
 class OutcomePanel(Panel):
     starts_focused = True
 
-    def __init__(self, services: Services, batch: Batch, back: Mode) -> None:
+    def __init__(self, services: ModelServices, batch: Batch, back: Mode) -> None:
         super().__init__(back)
         self._services, self._batch = services, batch
 

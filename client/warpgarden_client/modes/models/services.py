@@ -9,7 +9,7 @@ from ...settings.settings import Preferences
 from ..mode import Mode, Submit
 
 
-class Services(NamedTuple):
+class ModelServices(NamedTuple):
     session: Session
     submit: Submit
     thumbnails: Thumbnails

@@ -16,13 +16,13 @@ from ...ui.canvas import Area
 from ...ui.gui import Gui
 from ...ui.theme import CARD, MUTED
 from ..background import Background
-from .services import Services
+from .services import ModelServices
 
 FIRST_YAW, DEGREES_PER_SECOND, STEP_DEGREES = -20.0, 40.0, 3
 
 
 class Turntable:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: ModelServices) -> None:
         self._services = services
         self._fitted = Background(services.submit, self._fit)
         self._meshes: dict[str, Mesh] = {}

@@ -16,8 +16,8 @@ from ...ui.text_input import TextInput
 from ...ui.theme import CARD, GOLD, MUTED, PAPER
 from ..mail.writing import Draft, WritingPanel
 from ..mode import Mode
-from .board import BAR_HEIGHT, HEIGHT, WIDTH, Board, Pages, Services, columns, rows_of_cards
 from .listing import Listing
+from .page import BAR_HEIGHT, HEIGHT, WIDTH, Pages, PlaceServices, PlacesPage, columns, rows_of_cards
 from .person import PersonPanel
 
 TABS = ("All", "Mine", "World", "Planets")
@@ -27,8 +27,8 @@ FRIENDS = "Friends are those whom you star, trust or link planets with. Their pl
 ALONE = "Nobody else is playing. Invite friends, in the menu, brings them to this world."
 
 
-class PlacesPanel(Board):
-    def __init__(self, services: Services, back: Mode) -> None:
+class PlacesPanel(PlacesPage):
+    def __init__(self, services: PlaceServices, back: Mode) -> None:
         super().__init__(services, back)
         self._listing, self._search = Listing(self._session, self._submit), TextInput(MAX_SEARCH_LENGTH)
         self._tab, self._people_pages = TABS[0], Pages()
@@ -67,7 +67,7 @@ class PlacesPanel(Board):
         left, right = columns(inside)
         self._is_over_people = gui.pointer is not None and left.contains(*gui.pointer)
         lists = [it._replace(height=it.height - BAR_HEIGHT - GAP) for it in (left, right)]
-        gui.steer_by_place()
+        gui.navigate_by_position()
         self._declare_header(gui, left, right)
         if people is not None:
             self._declare_people(gui, people, lists[0])

@@ -12,11 +12,11 @@ from ...ui.dialog import GAP
 from ...ui.gui import Callback, Gui
 from ...ui.text_input import TextInput
 from ...ui.theme import GOLD, MUTED
-from ..mail.desk import LETTER_PHRASES
+from ..mail.panels import LETTER_PHRASES
 from ..mail.writing import Draft, WritingPanel
 from ..mode import Mode
 from ..polled import Polled
-from .board import HEIGHT, WIDTH, Board, Services, columns
+from .page import HEIGHT, WIDTH, PlaceServices, PlacesPage, columns
 
 REPORT_PHRASES = ("Rude in chat.", "Pesters me.", "Wrecks things.", "Offensive name.")
 VOLUMES = (0.0, 0.1, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0)
@@ -24,8 +24,8 @@ BUTTON_PITCH = 44  # the most
 ADVICE = "Someone whom you trust may build in your places. A link is a pair of gates between your planets."
 
 
-class PersonPanel(Board):
-    def __init__(self, services: Services, name: str, back: Board) -> None:
+class PersonPanel(PlacesPage):
+    def __init__(self, services: PlaceServices, name: str, back: PlacesPage) -> None:
         super().__init__(services, back)
         self._name, self._list = name, back
         self._people: Polled[tuple[Person, ...]] = Polled(self._submit, partial(self._session.call, "people", name))
@@ -49,7 +49,7 @@ class PersonPanel(Board):
         title = self._name + " · your friend" * bool(person and person.is_friend)
         inside = self.dialog.frame(gui, title, WIDTH, HEIGHT, self.leave, icon="person")
         left, right = columns(inside)
-        gui.steer_by_place()
+        gui.navigate_by_position()
         if person:
             self._declare_buttons(gui, person, left)
         self._declare_cards(gui, places or (), right)
@@ -100,7 +100,7 @@ class PersonPanel(Board):
         yield "Report to the admins", self._report
 
     def _write_letter(self) -> None:
-        self.next_mode = self._services.desk.letter_to(self._name, self, self._tell)
+        self.next_mode = self._services.mail.letter_to(self._name, self, self._tell)
 
     def _whisper(self) -> None:
         start = f"/w {self._name} "

@@ -16,7 +16,7 @@ from warpgarden_shared.models.mesh import hash_of
 from .model_calls import ModelCalls
 
 
-class Furnished(NamedTuple):
+class ImportedModels(NamedTuple):
     layout: Layout  # with its models under the names that they have in this world
     added: tuple[str, ...] = ()  # in a dry run, those that would be
     note: str = ""
@@ -62,10 +62,10 @@ class CarriedModelCalls(ModelCalls):
         return await self.with_models(await asyncio.to_thread(layout_models.without_models, file), kinds, layout.models)
 
     @asynccontextmanager
-    async def _furnished(self, layout: Layout, *, dry_run: bool) -> AsyncIterator[Furnished]:
+    async def _importing_models(self, layout: Layout, *, dry_run: bool) -> AsyncIterator[ImportedModels]:
         """Add the models that a layout uses and the world lacks. If the block is refused, they are removed again."""
         if not layout.models:
-            yield Furnished(layout)
+            yield ImportedModels(layout)
             return
         catalogue, refusal = self.replica.catalogue, (await self.model_allowance()).refusal
         used = {entry.kind(catalogue) for entry in layout.entries}
@@ -86,7 +86,7 @@ class CarriedModelCalls(ModelCalls):
                 except Refused as failure:
                     failures[name] = failure.message
             renamed = layout.renamed({old: new for old, new in names.items() if old != new}, catalogue)
-            yield Furnished(renamed, tuple(added), _note(added, failures), names, failures)
+            yield ImportedModels(renamed, tuple(added), _note(added, failures), names, failures)
         except Refused:
             for name in () if dry_run else added:
                 with suppress(Refused):

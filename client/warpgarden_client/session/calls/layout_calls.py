@@ -23,7 +23,7 @@ from ..layouts import layout_files
 from ..layouts.layout_backup import Backup, write_with_backup
 from ..saves import write_whole
 from .base import checked_point
-from .carried_models import CarriedModelCalls, Furnished
+from .carried_models import CarriedModelCalls, ImportedModels
 
 
 class LayoutCalls(CarriedModelCalls):
@@ -53,17 +53,17 @@ class LayoutCalls(CarriedModelCalls):
     ) -> layout_files.LoadResult:
         """Replace what I may change in my zone with a file's items or, with `merge`, add them."""
         zone = self.replica.zone.name
-        async with self._uploaded(Path(path), rename, dry_run=dry_run) as (surface, furnished):
+        async with self._uploaded(Path(path), rename, dry_run=dry_run) as (surface, imported):
             report = await self._server.request(requests.Load(zone, surface, merge, dry_run))
-        return layout_files.LoadResult(_with_models(report, furnished))
+        return layout_files.LoadResult(_with_models(report, imported))
 
     async def stamp_layout(
         self, path: str | PathLike[str], position: Iterable[float], turn: float = 0, *, snap: bool = False
     ) -> list[int]:
         """Put a file's items down at a point, as one thing. Returns their ids."""
-        async with self._uploaded(Path(path)) as (surface, furnished):
+        async with self._uploaded(Path(path)) as (surface, imported):
             ids = await self._server.request(requests.Stamp(surface, checked_point(position), float(turn), snap))
-        self._note(furnished.note)
+        self._note(imported.note)
         return list(ids)
 
     async def share_layout(self, path: str | PathLike[str]) -> GalleryEntry:
@@ -74,16 +74,16 @@ class LayoutCalls(CarriedModelCalls):
         file = Path(path)
         title, layout = gallery.checked_title(file.stem), await asyncio.to_thread(layout_files.read, file)
 
-        def pack(furnished: Furnished) -> tuple[bytes, list[str]]:
-            data, left_out = furnished.for_gallery(layout_files.read_bytes(file))
+        def pack(imported: ImportedModels) -> tuple[bytes, list[str]]:
+            data, left_out = imported.for_gallery(layout_files.read_bytes(file))
             gallery.checked_count(packed := layout_code.packed(data))
             return packed, left_out
 
-        async with self._uploading, self._furnished(layout, dry_run=False) as furnished:
-            packed, left_out = await asyncio.to_thread(pack, furnished)
+        async with self._uploading, self._importing_models(layout, dry_run=False) as imported:
+            packed, left_out = await asyncio.to_thread(pack, imported)
             entry = await self._server.request(requests.Share(title, packed))
         lost = f" The gallery has no room for {first_few(left_out)}, which will be placeholders." * bool(left_out)
-        self.sharing_note = (furnished.note + lost).strip()
+        self.sharing_note = (imported.note + lost).strip()
         self._note(self.sharing_note)
         return cast(GalleryEntry, entry)
 
@@ -114,10 +114,10 @@ class LayoutCalls(CarriedModelCalls):
         self, path: str | PathLike[str], zone: str, *, resize: bool = True, dry_run: bool = False
     ) -> LoadReport:
         """Make my planet, my home or a room of mine what a file has, with its ground, wherever I am."""
-        async with self._uploaded(Path(path), dry_run=dry_run) as (surface, furnished):
+        async with self._uploaded(Path(path), dry_run=dry_run) as (surface, imported):
             if surface is None:
                 raise Refused("invalid", "It does not say what it was saved on.", "Load it instead.")
-            return _with_models(await self._server.request(requests.Bring(zone, surface, resize, dry_run)), furnished)
+            return _with_models(await self._server.request(requests.Bring(zone, surface, resize, dry_run)), imported)
 
     async def _save(
         self, path: Path, only: Iterable[int] | None = None, *, models: bool = True
@@ -146,13 +146,13 @@ class LayoutCalls(CarriedModelCalls):
     @asynccontextmanager
     async def _uploaded(
         self, path: Path, rename: Mapping[str, str] | None = None, *, dry_run: bool = False
-    ) -> AsyncIterator[tuple[AnyShape | None, Furnished]]:
+    ) -> AsyncIterator[tuple[AnyShape | None, ImportedModels]]:
         """Send a layout for the block to use, and give its surface. A refusal names the file."""
         parsed = await asyncio.to_thread(layout_files.read, path)
         if rename:
             parsed = parsed.renamed(rename, self.replica.catalogue)
-        async with self._uploading, self._furnished(parsed, dry_run=dry_run) as furnished:
-            parsed = furnished.layout
+        async with self._uploading, self._importing_models(parsed, dry_run=dry_run) as imported:
+            parsed = imported.layout
             with layout_files.about(path):
                 # Settings can make an entry several times as long.
                 size = requests.UPLOAD_ENTRIES // (5 if any(entry.settings for entry in parsed.entries) else 1)
@@ -161,10 +161,10 @@ class LayoutCalls(CarriedModelCalls):
                 surface, patches = Reshaping.between(None, parsed.surface) if parsed.surface else (None, ())
                 for start in range(0, len(patches), requests.UPLOAD_PATCHES):
                     await self._server.request(requests.UploadTerrain(patches[start : start + requests.UPLOAD_PATCHES]))
-                yield surface, furnished
+                yield surface, imported
 
 
-def _with_models(report: LoadReport, furnished: Furnished) -> LoadReport:
+def _with_models(report: LoadReport, imported: ImportedModels) -> LoadReport:
     """In a dry run, the server does not know the models that are yet to be added."""
-    unknown = tuple(name for name in report.unknown if name not in furnished.added)
-    return report._replace(unknown=unknown, models=furnished.note)
+    unknown = tuple(name for name in report.unknown if name not in imported.added)
+    return report._replace(unknown=unknown, models=imported.note)

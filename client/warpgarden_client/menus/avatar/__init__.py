@@ -1,0 +1,1 @@
+"""The screens that choose a player's name and looks."""

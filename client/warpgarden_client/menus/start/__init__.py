@@ -1,0 +1,1 @@
+"""The main menu, and the screens from which a world is entered."""

@@ -1,0 +1,1 @@
+"""Which camera shows the game, and the scene that it sees."""

@@ -1,0 +1,1 @@
+"""Walk mode: firing portals, the use key and gestures."""
