@@ -20,7 +20,7 @@ from tests.processes import hosting
 from tests.scenes import applied
 from warpgarden_client import connect
 from warpgarden_client.render.actors import ActorSet
-from warpgarden_client.render.meshes.avatars import Animator
+from warpgarden_client.render.avatars.animation import Animator
 from warpgarden_client.session.thread import SessionThread
 from warpgarden_client.settings.resolution import SCALES
 from warpgarden_client.settings.settings import Preferences, Settings
@@ -155,7 +155,7 @@ def in_a_crowd():
             it.frames(3)
             root = it.renderer.draw(scene := it.scene(), SIZE)
             drawn = ActorSet(scene, Animator(), 0).seen_in(root)
-            assert len({actor.figure.outfit for actor in drawn}) == PLAYERS + 1
+            assert len({actor.avatar_instance.outfit for actor in drawn}) == PLAYERS + 1
             yield it
 
 
@@ -296,12 +296,12 @@ def drawing_nothing(window):
     """Every GL call is still made, but for no triangles."""
     gl = pyglet.gl
     instanced, indexed = gl.glDrawArraysInstanced, gl.glDrawElementsInstanced
-    ranges, figures, clear = gl.glMultiDrawArrays, gl.glMultiDrawElements, gl.glClear
+    ranges, avatars, clear = gl.glMultiDrawArrays, gl.glMultiDrawElements, gl.glClear
     with (
         patch.object(gl, "glDrawArraysInstanced", lambda *given: instanced(*given[:3], 0)),
         patch.object(gl, "glDrawElementsInstanced", lambda *given: indexed(*given[:4], 0)),
         patch.object(gl, "glMultiDrawArrays", lambda *given: ranges(*given[:3], 0)),
-        patch.object(gl, "glMultiDrawElements", lambda *given: figures(*given[:4], 0)),
+        patch.object(gl, "glMultiDrawElements", lambda *given: avatars(*given[:4], 0)),
         patch.object(gl, "glClear", lambda mask: clear(0)),
         patch.object(window, "flip", gl.glFlush),
     ):

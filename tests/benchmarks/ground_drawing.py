@@ -13,7 +13,7 @@ from tests.benchmarks.rig import verdict
 from tests.hills import ahead, rolling
 from tests.processes import hosting
 from tests.scenes import CATALOGUE
-from warpgarden_client.render.meshes.terrain_bounds import differing_patches
+from warpgarden_client.render.meshes.planet.terrain_bounds import differing_patches
 from warpgarden_shared.building import layout_file
 from warpgarden_shared.zones.zone import Zone
 

@@ -1,4 +1,4 @@
-// Poses an avatar's vertex. Each avatar has a row of `poses`, which render/gl/figures.py fills.
+// Poses an avatar's vertex. Each avatar has a row of `poses`, which render/gl/avatar_batch.py fills.
 
 layout(location = 0) in vec3 position;  // from its joint
 layout(location = 3) in vec3 joint;  // the row, the joint's number, and 1 for an eye that blinks or 2 for a mouth that talks

@@ -19,9 +19,9 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..game.draw import draw_scene
 from ..modes.camera.seated import SeatedPoses
+from ..render.avatars.costumes import fetch_costumes, in_costume
 from ..render.cameras.camera import Camera
 from ..render.cameras.map_camera import MapCamera
-from ..render.costumes import fetch_costumes, in_costume
 from ..render.gl.gpu import render_to_image
 from ..render.renderer import Renderer
 from ..render.scene import Scene, ViewCone

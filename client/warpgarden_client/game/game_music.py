@@ -3,7 +3,7 @@
 from ..modes.mode import Submit
 from ..render.scene import Scene
 from ..session.session import Session
-from ..sound.music import programme
+from ..sound.music import selection
 from ..sound.music.playback import Playback
 from ..sound.speakers import Speakers
 
@@ -28,7 +28,7 @@ class GameMusic:
             speakers.set_music(None)
             return
         speakers.set_music(self._playback)
-        self._playback.play(programme.levels(scene))
+        self._playback.play(selection.levels(scene))
         if now >= self._next_timing and not (session.ended or session.interrupted):
             self._timings += 1
             self._next_timing = now + (1 if self._timings < FIRST_TIMINGS else TIMING_SECONDS)

@@ -17,12 +17,12 @@ from warpgarden_shared.zones.portals import Opening
 from warpgarden_shared.zones.zone import Atlas, Zone
 
 from ..session.world.interpolation import Motion
+from .avatars import animation
+from .avatars.animation import Posture
+from .avatars.worn_models import Wearer, posed_body, posed_hat, under_hat
 from .culling import BoundingSpheres, Mask, horizon_curvature
+from .gl.avatar_instances import AvatarInstance, avatar_instance
 from .gl.instances import UNTINTED, Instances, instance
-from .gl.poses import Figure, figure
-from .meshes import avatars
-from .meshes.avatars import Posture
-from .meshes.worn_models import Wearer, posed_body, posed_hat, under_hat
 from .scene import Scene, SceneAvatar
 from .view_tree import NO_CLIP, Plane, RenderView
 from .water import is_swimming, sea_radius, submersion, wading_depth
@@ -61,7 +61,7 @@ class Actor:
     # Posing fills in the rest.
     is_posed: bool = False
     posture: Posture | None = None  # of an avatar
-    figure: Figure | None = None  # likewise, unless its body is a model
+    avatar_instance: AvatarInstance | None = None  # likewise, unless its body is a model
     wearer: Wearer | None = None  # of one that wears a model
     prop_instance: Instances = b""
     blob_shadow: Instances = b""  # the soft dark patch on the floor under it, unless the floor is too far down
@@ -84,7 +84,7 @@ class Actor:
 class ActorSet:
     """All the actors of one frame, by zone, ready to be culled for each render view."""
 
-    def __init__(self, scene: Scene, animator: avatars.Animator, seconds: float) -> None:
+    def __init__(self, scene: Scene, animator: animation.Animator, seconds: float) -> None:
         self._atlas, self._voices, self._animator = scene.atlas, scene.voices, animator
         self._actors: defaultdict[str, list[Actor]] = defaultdict(list)
         self._spheres: dict[str, BoundingSpheres] = {}
@@ -148,14 +148,18 @@ class ActorSet:
             if subject.worn:
                 self._dress(actor, subject, actor.posture, shown)
             else:
-                actor.figure = figure((subject.name, warp is NO_WARP), subject.outfit, actor.posture, actor.clip)
+                actor.avatar_instance = avatar_instance(
+                    (subject.name, warp is NO_WARP), subject.outfit, actor.posture, actor.clip
+                )
         actor.is_posed, actor.blob_shadow = True, b"" if actor.is_replay else _blob_shadow(actor, shown)
 
     def _dress(self, actor: Actor, avatar: SceneAvatar, posture: Posture, shown: Pose) -> None:
         assert avatar.worn
         (hat, body), motion, animator = avatar.worn, avatar.motion, self._animator
         if hat and not body:
-            actor.figure = figure((avatar.name, actor.warp is NO_WARP), under_hat(avatar.outfit), posture, actor.clip)
+            actor.avatar_instance = avatar_instance(
+                (avatar.name, actor.warp is NO_WARP), under_hat(avatar.outfit), posture, actor.clip
+            )
             models = [posed_hat(hat, avatar.outfit, posture)]
         else:
             depth = wading_depth(self._atlas[motion.zone].shape, motion.pose.position)

@@ -14,11 +14,11 @@ class Budget:
         self._seconds = math.inf
 
     @property
-    def is_left(self) -> bool:
+    def has_time(self) -> bool:
         return self._seconds > 0
 
     @property
-    def is_endless(self) -> bool:
+    def is_unlimited(self) -> bool:
         return self._seconds == math.inf
 
     def begin_frame(self, seconds: float) -> None:

@@ -76,7 +76,7 @@ class BoundingSpheres:
         return near
 
     def seen_in(self, view: RenderView) -> Mask:
-        return self._passing(view.kept(_tests))
+        return self._passing(view.cached(_tests))
 
     def seen_in_sky(self, view: RenderView, frame: Quat) -> Mask:
         """As `seen_in`, for pieces of a unit sphere around the eye, which is rotated by `frame`."""
@@ -89,7 +89,7 @@ class BoundingSpheres:
 
     def shadow_casters(self, view: RenderView, sun: Vec) -> Mask:
         """Those that may cast a shadow on something that a view shows."""
-        return self._passing(view.kept(_shadow_caster_tests, sun))
+        return self._passing(view.cached(_shadow_caster_tests, sun))
 
     def _passing(self, tests: Floats) -> Mask:
         passing: Mask = np.minimum.reduce(tests.dot(self._table), initial=1) > 0

@@ -14,32 +14,32 @@ from warpgarden_shared.zones.zone import Atlas, Zone
 from ..settings.quality import quality_of
 from ..settings.settings import Settings
 from .actors import Actor, ActorSet
+from .avatars import animation
 from .budget import Budget
 from .cameras.camera import Camera
 from .cameras.map_camera import MapCamera
+from .gl.avatar_instances import AvatarInstance
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import blending, clear, solid_drawing
+from .gl.gpu_mesh import GpuMesh, IndexedGpuMesh
 from .gl.inset import Inset
-from .gl.model import IndexedModel, Model
-from .gl.poses import Figure
 from .gl.program import Program
 from .gl.upscaler import Upscaler
 from .launches import launching
 from .lights.daylight import NEUTRAL_LIGHT
 from .map.map_pass import MapPass
 from .map.markers import Marker, visible_markers
-from .meshes import avatars
 from .meshes.mesh import indexed, square_mesh
 from .passes import transparent
 from .passes.board_pass import BoardPass
 from .passes.brush_pass import BrushPass
-from .passes.finish_pass import FinishPass
 from .passes.firework_pass import FireworkPass
 from .passes.garden_pass import GardenPass
 from .passes.globe_pass import GlobePass
 from .passes.lighting import Lighting, LitView, focus, sky_of
 from .passes.pane_pass import OUTSIDE_CURVATURE, PanePass, sky_outside
 from .passes.portal_pass import PortalPass
+from .passes.room_textures import RoomTextures
 from .passes.sky_pass import SkyPass
 from .passes.solids import Solids
 from .passes.water_pass import WaterPass
@@ -86,10 +86,10 @@ class Renderer:
         self._passes = cache(lambda it: (Lighting(it, solids, self._sky.panoramas), WeatherPass(it.drops)))
         self._blob_shadow_program, self._blob_shadows = (
             Program("blob_shadow"),
-            IndexedModel(indexed(blob_shadow_mesh())),
+            IndexedGpuMesh(indexed(blob_shadow_mesh())),
         )
-        self._halo_program, self._halos = Program("halo"), Model(square_mesh())
-        self._finishes, self._panes = FinishPass(), PanePass(solids)
+        self._halo_program, self._halos = Program("halo"), GpuMesh(square_mesh())
+        self._room_textures, self._panes = RoomTextures(), PanePass(solids)
         self._wires, self._boards = WirePass(self._budget), BoardPass(self._budget)
         self._brush, self.globe = BrushPass(), GlobePass(solids, self._camera)
         self._map_pass = MapPass(solids, self._wires, self._brush, self._batch_for)
@@ -98,7 +98,7 @@ class Renderer:
         self._inset, self._upscaler = Inset(), Upscaler()
         self._backdrop: tuple[ViewCone | None, object] = (None, None)  # what that of the minimap was drawn from
         self.resolution_scale = 1.0  # of the 3D view and the map; the minimap is part of the interface
-        self._animator = avatars.Animator()
+        self._animator = animation.Animator()
         self._batches: dict[str, ZoneBatch] = {}
         self._arriving: set[str] | None = None  # the zones whose batches were made in this frame, unless it is a still
         self._time = 0.0  # of the shaders, which wraps round
@@ -182,7 +182,7 @@ class Renderer:
         self.models.store.begin_frame(scene.meshes, self._clock)
         self._arriving = set() if seconds else None
         self._boards.begin_frame()
-        self._sky.hang(scene.sky_planets)
+        self._sky.set_planets(scene.sky_planets)
         self._garden.begin_frame(scene, seconds)
         self._free_unused_batches(scene.atlas)
         for zone, pad in launching(scene):
@@ -193,7 +193,7 @@ class Renderer:
         """Some of it will be covered. But it needs no planning, so it fills time in which the driver would be idle."""
         if not view.zone.shape.curvature:
             return False
-        self._camera.set(view.kept(_packed_camera))
+        self._camera.set(view.cached(_packed_camera))
         gl.glDisable(gl.GL_DEPTH_TEST)
         self._sky.draw_dome(view, sky_of(scene, view.zone))
         gl.glEnable(gl.GL_DEPTH_TEST)
@@ -201,7 +201,7 @@ class Renderer:
 
     def _draw_view(self, context: _DrawContext, view: RenderView) -> None:
         lit, actors = context.lit[view], context.actor_set.seen_in(view)
-        camera = view.kept(_packed_camera)
+        camera = view.cached(_packed_camera)
 
         def draw_beyond(beyond: RenderView) -> None:
             self._draw_view(context, beyond)
@@ -221,17 +221,19 @@ class Renderer:
 
     def _draw_solids(self, lit: LitView, actors: list[Actor], *, has_dome: bool) -> None:
         view, batch, uniforms = lit.view, lit.batch, lit.bind()
-        near: list[Figure] = []
-        far: list[Figure] = []
+        near: list[AvatarInstance] = []
+        far: list[AvatarInstance] = []
         eye = view.camera.eye
         for actor in actors:
-            if (figure := actor.figure) and (actor.own_eye is None or _opacity(actor, view.camera) == 1):
-                (near if glm.distance(actor.centre, eye) < FINE_MESH_METRES else far).append(figure)
+            if (avatar_instance := actor.avatar_instance) and (
+                actor.own_eye is None or _opacity(actor, view.camera) == 1
+            ):
+                (near if glm.distance(actor.centre, eye) < FINE_MESH_METRES else far).append(avatar_instance)
         if near or far:
-            self._lighting.program("figure", lit).use(**uniforms)
-            self._solids.figures.draw(near, far)
+            self._lighting.program("avatar", lit).use(**uniforms)
+            self._solids.avatars.draw(near, far)
         if wearers := [it.wearer for it in actors if it.wearer and _opacity(it, view.camera) == 1]:
-            self._lighting.program("figure", lit).use(**uniforms)
+            self._lighting.program("avatar", lit).use(**uniforms)
             self._solids.costumes.draw(wearers, fine=not view.via)
         (program := self._lighting.program("solid", lit)).use(**uniforms | _NO_SNOW)
         self._solids.draw_props(actors)
@@ -243,13 +245,13 @@ class Renderer:
             gl.glEnable(gl.GL_CULL_FACE)
         blob_shadows = batch.draw(view) + b"".join([actor.blob_shadow for actor in actors])
         if batch.scenery.has_pictures:
-            self._lighting.program("solid", lit, patterned=True).use(**uniforms, **self._finishes.bind(view.zone))
+            self._lighting.program("solid", lit, patterned=True).use(**uniforms, **self._room_textures.bind(view.zone))
             batch.draw_ground(view)
         if not view.via:
             gl.glFlush()
         if not batch.scenery.room:
             if self._has_time_for_life(view):
-                middle, reach = view.kept(focus), self._quality.grass_metres
+                middle, reach = view.cached(focus), self._quality.grass_metres
                 self._lighting.program("grass", lit).use(**uniforms, grass_area=(*middle, reach))
                 gl.glDisable(gl.GL_CULL_FACE)
                 batch.grass.draw(view, middle, reach)
@@ -284,7 +286,7 @@ class Renderer:
             self._lighting.program("solid", lit).use(**lit.bind())
             self.models.draw_blended(blended)
         if wearers := [it.wearer for it in actors if it.wearer and _opacity(it, view.camera) == 1]:
-            self._lighting.program("figure", lit).use(**lit.bind())
+            self._lighting.program("avatar", lit).use(**lit.bind())
             self._solids.costumes.draw_blended(wearers, fine=not view.via)
         if shimmers := [it for it in pieces if not it[0].pane]:
             self._solids.draw_see_through(shimmers, lit.time)
@@ -301,9 +303,9 @@ class Renderer:
         for actor in actors:
             if actor.own_eye is not None and 0 < (opacity := _opacity(actor, view.camera)) < 1:
                 if actor.is_replay:
-                    program = self._in_fixed_light(self._solids.plain_figure, lit, overlay=REPLAY_OVERLAY)
+                    program = self._in_fixed_light(self._solids.plain_avatar, lit, overlay=REPLAY_OVERLAY)
                 else:
-                    (program := self._lighting.program("figure", lit)).use(**lit.bind())
+                    (program := self._lighting.program("avatar", lit)).use(**lit.bind())
                 transparent.draw_faded_actor(self._solids, program, actor, opacity)
         if any(view.cutaway.opacities.values()):
             (program := self._lighting.program("solid", lit)).use(**lit.bind())

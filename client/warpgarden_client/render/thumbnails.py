@@ -20,19 +20,19 @@ from warpgarden_shared.zones.zone import Item
 from ..session.models.fittings import Worn
 from ..session.session import clock
 from ..session.world.interpolation import Motion
+from .avatars.animation import Animator
+from .avatars.worn_models import posed_body, posed_hat, under_hat
 from .budget import Budget
 from .cameras.camera import Camera
+from .gl.avatar_instances import avatar_instance
 from .gl.camera_block import CameraBlock, packed_camera
 from .gl.gpu import clear, render_to_image, solid_drawing
+from .gl.gpu_mesh import GpuMesh
 from .gl.instances import AT_ORIGIN
-from .gl.model import Model
-from .gl.poses import figure
 from .lights.daylight import NEUTRAL_LIGHT
-from .meshes.avatars import Animator
 from .meshes.mesh import matrix_of, sphere
 from .meshes.pieces import CACHED_KINDS, kind_mesh, placed_points
-from .meshes.worn_models import posed_body, posed_hat, under_hat
-from .model_stage import marked, stage_for
+from .model_preview import marked, preview_layout
 from .models.costume_drawing import CostumeDrawing
 from .passes.solids import NO_OVERLAY, Solids
 from .scene import SceneAvatar
@@ -107,8 +107,8 @@ class Thumbnails:
 
         def draw() -> None:
             if ground is not None:
-                (model := Model(ground, AT_ORIGIN)).draw()
-                model.delete()
+                (gpu_mesh := GpuMesh(ground, AT_ORIGIN)).draw()
+                gpu_mesh.delete()
             self._solids.draw_pieces((piece, where) for piece, where in placed if piece.opacity == 1)
             self._solids.draw_see_through(((piece, where) for piece, where in placed if piece.opacity < 1), 0)
 
@@ -120,14 +120,14 @@ class Thumbnails:
 
     def fitting_image(self, kind: Kind, outfit: Outfit, yaw: float, size: tuple[int, int]) -> Image.Image:
         """A model with its solids, beside an avatar. Both have turned by `yaw` from facing the camera."""
-        (feet, eye, rotation), turn = stage_for(kind, size, FIELD_OF_VIEW_DEGREES), turned(yaw)
+        (feet, eye, rotation), turn = preview_layout(kind, size, FIELD_OF_VIEW_DEGREES), turned(yaw)
         placed = placed_pieces(Catalogue([kind]), [Item(0, kind.name, "", xyz(ZERO), xyzw(turn))])
         motion = Motion("", Pose(feet + Vec(0, HEIGHT / 2, 0), turn), ZERO, True)
         posture = Animator().posture(SceneAvatar("", motion, appearance=Appearance(outfit.look)))
 
         def draw() -> None:
-            self._solids.plain_figure.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
-            self._solids.figures.draw([figure("picture", outfit, posture, NO_CLIP)])
+            self._solids.plain_avatar.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.avatars.draw([avatar_instance("picture", outfit, posture, NO_CLIP)])
             self._solids.plain.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
             self._solids.draw_pieces(placed)
 
@@ -136,16 +136,16 @@ class Thumbnails:
 
     def avatar_image(self, outfit: Outfit, yaw: float, size: tuple[int, int], worn: Worn = NOTHING) -> Image.Image:
         """An image of an avatar that has turned by `yaw` from facing the camera."""
-        return self._figure_image(outfit, None, yaw, IN_A_MODEL if worn.body else WHOLE_AVATAR, size, worn)
+        return self._avatar_image(outfit, None, yaw, IN_A_MODEL if worn.body else WHOLE_AVATAR, size, worn)
 
     def costume_image(self, outfit: Outfit, worn: Worn, slot: str, size: tuple[int, int]) -> Image.Image:
         """A close view of an avatar with a model, or with none, in one slot."""
         height = worn.body.fit.height if worn.body else HEIGHT
         frame = MODEL_HAT if slot == "hat" else ((height - HEIGHT) / 2 + 0.05, 2.15)
-        return self._figure_image(outfit, None, -25, frame, size, worn)
+        return self._avatar_image(outfit, None, -25, frame, size, worn)
 
     def gesture_image(self, outfit: Outfit, gesture: Gesture, size: tuple[int, int]) -> Image.Image:
-        return self._figure_image(outfit, gesture, GESTURE_YAWS.get(gesture, 15), GESTURING, size)
+        return self._avatar_image(outfit, gesture, GESTURE_YAWS.get(gesture, 15), GESTURING, size)
 
     def piece_image(self, outfit: Outfit, slot: str, yaw: float, size: tuple[int, int]) -> Image.Image:
         """A close view of the piece in one slot, without those that would hide it."""
@@ -153,9 +153,9 @@ class Thumbnails:
             outfit = outfit._replace(hat="none")
         if slot != "extra":
             outfit = outfit._replace(extra="none")
-        return self._figure_image(outfit, None, yaw, CLOSE_UPS.get(slot, WHOLE_AVATAR), size)
+        return self._avatar_image(outfit, None, yaw, CLOSE_UPS.get(slot, WHOLE_AVATAR), size)
 
-    def _figure_image(
+    def _avatar_image(
         self,
         outfit: Outfit,
         gesture: Gesture | None,
@@ -176,10 +176,10 @@ class Thumbnails:
         back = height * max(1, 0.68 * size[1] / size[0]) / 2 / math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
 
         def draw() -> None:
-            self._solids.plain_figure.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.plain_avatar.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
             if not worn.body:
-                self._solids.figures.draw(
-                    [figure("picture", under_hat(outfit) if worn.hat else outfit, posture, NO_CLIP)]
+                self._solids.avatars.draw(
+                    [avatar_instance("picture", under_hat(outfit) if worn.hat else outfit, posture, NO_CLIP)]
                 )
             if models:
                 self._costumes.begin_picture(worn, clock(), PICTURE_FACES)
@@ -189,7 +189,7 @@ class Thumbnails:
         return self._render(Vec(0, middle, 0) + rotation * Vec(0, 0, back), rotation, size, draw)
 
     def _extremes(self, kind: Kind) -> Floats:
-        if kind.mesh and (mesh := self._solids.models.store.at_hand(kind.mesh.hash)):
+        if kind.mesh and (mesh := self._solids.models.store.get_loaded(kind.mesh.hash)):
             return placed_points(kind.mesh, mesh.extremes)
         return _extremes(kind)
 

@@ -67,17 +67,17 @@ class RenderView:
     # Each visible portal and the view through it, or None if it is closed, too deep or over the budget.
     portals: dict[Opening, "RenderView | None"] = field(default_factory=dict)
     cutaway: Cutaway = NO_CUTAWAY
-    _kept: dict[object, tuple[object, object, Any]] = field(default_factory=dict, init=False, repr=False)
+    _cache: dict[object, tuple[object, object, Any]] = field(default_factory=dict, init=False, repr=False)
 
-    def kept(self, make: Callable[["RenderView", *_Given], _Made], *given: *_Given, version: object = None) -> _Made:
+    def cached(self, make: Callable[["RenderView", *_Given], _Made], *given: *_Given, version: object = None) -> _Made:
         """`make(self, *given)`, which is called again only if `given` or `version` differs from the last time.
 
         A view lasts for as long as its camera and the zones stay as they are. Pass as `version` whatever else the
         result depends on, and do not change the result.
         """
-        was = self._kept.get(make)
+        was = self._cache.get(make)
         if was is None or was[0] != given or was[1] != version:
-            was = self._kept[make] = given, version, make(self, *given)
+            was = self._cache[make] = given, version, make(self, *given)
         made: _Made = was[2]
         return made
 

@@ -21,8 +21,8 @@ from warpgarden_shared.zones.zone import Item, Zone
 from .budget import Budget
 from .cameras.cutaway import STUB_METRES
 from .culling import BoundingSpheres, Mask, horizon_curvature
+from .gl.gpu_mesh import GpuMesh, IndexedGpuMesh
 from .gl.instances import INSTANCE_BYTES, Instances, instance
-from .gl.model import IndexedModel, Model
 from .gl.patches import Patches
 from .lights.lamps import Lamps
 from .meshes.mesh import unit, vertices
@@ -43,7 +43,7 @@ _POSITION, _ROTATION, _EXTRA, _CLIP = slice(0, 3), slice(3, 7), slice(7, 10), sl
 
 
 class _Draws(NamedTuple):
-    plain: list[tuple[Model, Instances]]
+    plain: list[tuple[GpuMesh, Instances]]
     imported: list[PlacedPiece]  # which are looked up as they are drawn, since their meshes come and go
     mesher: Mesher
 
@@ -51,16 +51,16 @@ class _Draws(NamedTuple):
 class ZoneBatch:
     """It has a row for each piece of each item. They are sorted by piece, so that each is one instanced draw call."""
 
-    def __init__(self, zone: Zone, budget: Budget | None = None, imported: ModelDrawing | None = None) -> None:
-        self._imported, self._meshes_version = imported or ModelDrawing(), 0
+    def __init__(self, zone: Zone, budget: Budget | None = None, models: ModelDrawing | None = None) -> None:
+        self._models, self._meshes_version = models or ModelDrawing(), 0
         self.shape, self._budget = zone.shape, budget or Budget()
         self.terrain: TerrainPatches | None = None  # which is drawn instead of the bare ground
         self.wires, self.boards, self.grass = Wires(zone), Boards(zone), Grass()
         self._lay_ground(zone)
         self._lay_terrain(zone)
         self._runs: list[Run] | None = None
-        self._skirts: Model | None = None
-        self._models: dict[tuple[Piece, Mesher], Model] = {}
+        self._skirts: GpuMesh | None = None
+        self._gpu_meshes: dict[tuple[Piece, Mesher], GpuMesh] = {}
         self.zone = zone
         self._place_items(zone)
         self._place_portals(zone)
@@ -77,8 +77,8 @@ class ZoneBatch:
     def update(self, zone: Zone) -> None:
         """Catch up with a newer value of the same zone, rebuilding only what has changed."""
         was, self.zone = self.zone, zone
-        if self._has_models and self._meshes_version != self._imported.store.version:
-            self._meshes_version, self.states.shelter = self._imported.store.version, object()
+        if self._has_models and self._meshes_version != self._models.store.version:
+            self._meshes_version, self.states.shelter = self._models.store.version, object()
         if zone is was:
             return
         self.shape, is_reshaped = zone.shape, zone.shape is not was.shape
@@ -92,8 +92,8 @@ class ZoneBatch:
         )
         if has_new_kinds:
             self.wires = Wires(zone)
-            while self._models:
-                self._models.popitem()[1].delete()
+            while self._gpu_meshes:
+                self._gpu_meshes.popitem()[1].delete()
         if is_edited := is_reshaped or has_new_kinds or zone.items is not was.items:
             self._place_items(zone)
             self.wires.update(zone)
@@ -121,7 +121,7 @@ class ZoneBatch:
         self.lamps.add_portals(zone)
         skirts = b"".join(instance(opening.pose) for opening in zone.openings if opening.plinth)
         if skirts or self._skirts:
-            self._skirts = self._skirts or Model(skirt_mesh(1 / self.shape.curvature))
+            self._skirts = self._skirts or GpuMesh(skirt_mesh(1 / self.shape.curvature))
             self._skirts.set_instances(skirts)
 
     def _place_items(self, zone: Zone) -> None:
@@ -179,7 +179,7 @@ class ZoneBatch:
 
     def draw(self, view: RenderView) -> Instances:
         """Draw what is opaque of what a view shows, and return the blob shadows of those items."""
-        draws, blob_shadows = view.kept(self._opaque_in, version=self.version)
+        draws, blob_shadows = view.cached(self._opaque_in, version=self.version)
         self._draw(draws)
         if self._skirts:
             self._skirts.draw()
@@ -191,13 +191,13 @@ class ZoneBatch:
         if self.terrain:
             self.terrain.draw(view)
         else:
-            self._ground.draw(view.kept(self._ground.seen_in))
+            self._ground.draw(view.cached(self._ground.seen_in))
 
     def see_through(self, view: RenderView) -> list[PlacedPiece]:
-        return view.kept(self._see_through_in, version=self.version) if self._has_see_through else []
+        return view.cached(self._see_through_in, version=self.version) if self._has_see_through else []
 
     def models_in(self, view: RenderView) -> list[PlacedPiece]:
-        return view.kept(self._opaque_in, version=self.version)[0].imported if self._has_models else []
+        return view.cached(self._opaque_in, version=self.version)[0].imported if self._has_models else []
 
     def draw_some(self, view: RenderView, items: Iterable[int]) -> None:
         """Draw what is opaque of some items, even if they are cut away."""
@@ -221,13 +221,13 @@ class ZoneBatch:
         self._draw_placed(self._placed(self._reaches.near(point, reach) & self._is_opaque), purpose="shelter")
 
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:
-        self._draw(view.kept(self._shadow_casters, sun, point, reach, version=self.version), "shadow")
+        self._draw(view.cached(self._shadow_casters, sun, point, reach, version=self.version), "shadow")
 
     def draw_ground_near(self, point: Vec, reach: float) -> None:
         self._ground.draw(self._ground.ranges(self._ground.spheres.near(point, reach)))
 
     def _opaque_in(self, view: RenderView) -> tuple[_Draws, Instances]:
-        seen = self._uncut(view.kept(self._spheres.seen_in), view)
+        seen = self._uncut(view.cached(self._spheres.seen_in), view)
         draws = self._draws(self._placed(seen & self._is_opaque))
         (rows,) = (seen & self._has_blob_shadow & self.states.shown).nonzero()
         if self.shape.curvature and len(rows):
@@ -235,7 +235,7 @@ class ZoneBatch:
         return draws, self._blob_shadows.take(rows, axis=0).tobytes()
 
     def _see_through_in(self, view: RenderView) -> list[PlacedPiece]:
-        return self._placed(self._uncut(view.kept(self._spheres.seen_in), view) & ~self._is_opaque)
+        return self._placed(self._uncut(view.cached(self._spheres.seen_in), view) & ~self._is_opaque)
 
     def _shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> _Draws:
         casters = self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun)
@@ -255,27 +255,27 @@ class ZoneBatch:
         self._draw(self._draws(placed, mesher), purpose)
 
     def _draws(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> _Draws:
-        plain = [(self._model(piece, mesher), instances) for piece, instances in placed if not piece.model]
+        plain = [(self._gpu_mesh(piece, mesher), instances) for piece, instances in placed if not piece.model]
         return _Draws(plain, [it for it in placed if it[0].model] if self._has_models else [], mesher)
 
     def _draw(self, draws: _Draws, purpose: Purpose = "solid") -> None:
-        for model, instances in draws.plain:
-            model.draw(instances)
+        for gpu_mesh, instances in draws.plain:
+            gpu_mesh.draw(instances)
         if self.zone.catalogue.has_models:
-            self._imported.prepare()
+            self._models.prepare()
         if draws.imported:
-            for piece, instances in self._imported.draw(draws.imported, purpose):
+            for piece, instances in self._models.draw(draws.imported, purpose):
                 # A pack brings dozens of kinds at once, so their boxes are built as each frame has time.
-                if (piece, draws.mesher) not in self._models and self._budget.is_left:
+                if (piece, draws.mesher) not in self._gpu_meshes and self._budget.has_time:
                     with self._budget.spending():
-                        self._model(piece, draws.mesher)
-                if stand_in := self._models.get((piece, draws.mesher)):
+                        self._gpu_mesh(piece, draws.mesher)
+                if stand_in := self._gpu_meshes.get((piece, draws.mesher)):
                     stand_in.draw(instances)
 
-    def _model(self, piece: Piece, mesher: Mesher) -> Model:
-        if (model := self._models.get((piece, mesher))) is None:
-            model = self._models[piece, mesher] = IndexedModel(indexed_piece_mesh(piece, mesher))
-        return model
+    def _gpu_mesh(self, piece: Piece, mesher: Mesher) -> GpuMesh:
+        if (gpu_mesh := self._gpu_meshes.get((piece, mesher))) is None:
+            gpu_mesh = self._gpu_meshes[piece, mesher] = IndexedGpuMesh(indexed_piece_mesh(piece, mesher))
+        return gpu_mesh
 
     def _placed(self, mask: Mask, rows: Floats | None = None) -> list[PlacedPiece]:
         """The rows that a mask selects, without those that their item's state hides."""
@@ -291,8 +291,8 @@ class ZoneBatch:
     def delete(self) -> None:
         self.grass.delete()
         self._ground.delete()
-        for model in filter(None, (*self._models.values(), self._skirts, self.terrain)):
-            model.delete()
+        for gpu_mesh in filter(None, (*self._gpu_meshes.values(), self._skirts, self.terrain)):
+            gpu_mesh.delete()
 
 
 def _moved(was: list[Run] | None, runs: list[Run]) -> dict[int, Item] | None:

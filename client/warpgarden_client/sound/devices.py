@@ -25,11 +25,10 @@ from .mixer import RATE, Mixer
 
 logger = logging.getLogger(__name__)
 
-FRAME = FRAME_SAMPLES  # the microphone's samples come as many at a time as voice sends
 # The mixer may be about 25 ms late. PulseAudio buffers one period however many are asked for, and the others all.
 OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (40, 2) if sys.platform == "linux" else (20, 2)
 CAPTURE_PERIOD_MS, CAPTURE_PERIODS = 20, 10  # what is captured waits only while we are late, so room costs no delay
-LOOK_SECONDS = 1.0  # between two looks at whether a device still runs, or has come back
+POLL_SECONDS = 1.0  # between two looks at whether a device still runs, or has come back
 MISSING_SECONDS = 2.0  # with no callback, before the player is told
 DEAD_SECONDS = 2.5
 EXIT_SECONDS = 0.5  # that the game waits for a device to close
@@ -62,7 +61,10 @@ class Device:
         self._callbacks = self._callbacks_seen = 0
         self._quiet_seconds = 0.0
         self._identities: dict[str, Any] = {}  # by name
-        self._woken, self._thread = threading.Event(), threading.Thread(target=self._keep, name="sound", daemon=True)
+        self._woken, self._thread = (
+            threading.Event(),
+            threading.Thread(target=self._keep_open, name="sound", daemon=True),
+        )
 
     @property
     def is_wanted(self) -> bool:
@@ -70,7 +72,7 @@ class Device:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of the devices that there are to choose from, once `look` has been called."""
+        """Of the devices that there are to choose from, once `refresh_names` has been called."""
         return tuple(self._identities)
 
     def update(self, chosen: str, seconds: float) -> None:
@@ -89,7 +91,7 @@ class Device:
         self.is_missing = self._quiet_seconds >= MISSING_SECONDS
         self.is_running = self.is_wanted and (not is_quiet or (self.is_running and not self.is_missing))
 
-    def look(self) -> None:
+    def refresh_names(self) -> None:
         """Have `names` brought up to date within a second."""
         self._wants_names = True
 
@@ -99,8 +101,8 @@ class Device:
         if self._thread.ident:
             self._thread.join(EXIT_SECONDS)
 
-    def _keep(self) -> None:
-        _quieten_alsa()
+    def _keep_open(self) -> None:
+        _silence_alsa()
         while not self._is_closed:
             found = self._find()
             if self.is_wanted:
@@ -109,7 +111,7 @@ class Device:
                     continue
                 except miniaudio.MiniaudioError as error:
                     logger.debug("A sound device did not open: %s", error)
-            self._go_without()
+            self._wait_without_device()
 
     def _run(self, found: dict[str, Any]) -> None:
         """Return once the device has stopped calling back, or is no longer the one to use."""
@@ -124,21 +126,21 @@ class Device:
             device.start(stream)
             while True:
                 callbacks, since = self._callbacks, time.monotonic()
-                self._rest()
+                self._wait()
                 if self._is_closed or not self.is_wanted or name != self._chosen:
                     return
-                if callbacks == self._callbacks and time.monotonic() - since >= LOOK_SECONDS / 2:
+                if callbacks == self._callbacks and time.monotonic() - since >= POLL_SECONDS / 2:
                     return
                 if (name in self._find()) != (identity is not None):
                     return
 
-    def _rest(self) -> None:
-        self._woken.wait(LOOK_SECONDS)
+    def _wait(self) -> None:
+        self._woken.wait(POLL_SECONDS)
         self._woken.clear()
 
-    def _go_without(self) -> None:
+    def _wait_without_device(self) -> None:
         """Pass the time until the next try."""
-        self._rest()
+        self._wait()
 
     def _find(self) -> dict[str, Any]:
         """Return the devices' identities by name. It asks the system only if they are of use."""
@@ -163,11 +165,11 @@ class Output(Device):
         super().__init__()
         self._mixer = mixer
 
-    def _go_without(self) -> None:
+    def _wait_without_device(self) -> None:
         start = time.monotonic()
-        for done in range(0, round(LOOK_SECONDS * RATE), FRAME):
-            self._mixer.skip(FRAME)
-            if self._woken.wait(start + (done + FRAME) / RATE - time.monotonic()):
+        for done in range(0, round(POLL_SECONDS * RATE), FRAME_SAMPLES):
+            self._mixer.skip(FRAME_SAMPLES)
+            if self._woken.wait(start + (done + FRAME_SAMPLES) / RATE - time.monotonic()):
                 break
         self._woken.clear()
 
@@ -203,7 +205,7 @@ class Microphone(Device):
     @property
     def is_dead(self) -> bool:
         """Whether it has only ever given exact silence, as one does that is muted, or that macOS has not allowed."""
-        return self.is_running and not self._has_heard and self._frames * FRAME > DEAD_SECONDS * RATE
+        return self.is_running and not self._has_heard and self._frames * FRAME_SAMPLES > DEAD_SECONDS * RATE
 
     def add_listener(self, listener: Listener) -> None:
         """It is called on the audio thread, with each 20 ms of mono samples."""
@@ -224,8 +226,8 @@ class Microphone(Device):
         while True:
             waiting = np.concatenate((waiting, np.frombuffer((yield), np.int16)))
             self._callbacks += 1
-            while len(waiting) >= FRAME:
-                frame, waiting = waiting[:FRAME], waiting[FRAME:]
+            while len(waiting) >= FRAME_SAMPLES:
+                frame, waiting = waiting[:FRAME_SAMPLES], waiting[FRAME_SAMPLES:]
                 self._level = max(max(int(frame.max()), -int(frame.min())) / 2**15, self._level * LEVEL_DECAY)
                 self._has_heard, self._frames = self._has_heard or self._level > 0, self._frames + 1
                 for listener in self._listeners:
@@ -233,7 +235,7 @@ class Microphone(Device):
 
 
 @cache
-def _quieten_alsa() -> object:
+def _silence_alsa() -> object:
     """Where there is no sound card, ALSA prints a page of errors at each try. The cache keeps the handler alive."""
     handler = ctypes.CFUNCTYPE(None)(lambda: None)
     with suppress(OSError):

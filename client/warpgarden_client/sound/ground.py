@@ -11,8 +11,8 @@ from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.zones import terrain
 from warpgarden_shared.zones.shape import Planet, Shape
 
-from ..render.meshes.surfaces import ground_under
-from ..render.meshes.terrain_bounds import differing_patches
+from ..render.meshes.planet.surfaces import ground_under
+from ..render.meshes.planet.terrain_bounds import differing_patches
 from ..render.scene import Scene
 from ..render.water import is_swimming, sea_radius, submersion, wading_depth
 from ..session.world.interpolation import Motion

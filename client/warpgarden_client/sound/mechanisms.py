@@ -32,19 +32,19 @@ _SOUNDS: dict[str | None, tuple[str, str | None]] = {
 }
 _NEVER_DROPPED = frozenset({"launch", "caught", "checkpoint", "finish"})
 
-_Voice = tuple[str, float]  # a sound's name and pitch
-_Placed = tuple[_Voice, str, Vec]  # with its zone and its point
+_Tone = tuple[str, float]  # a sound's name and pitch
+_Placed = tuple[_Tone, str, Vec]  # with its zone and its point
 
 
 class MechanismSounds:
     def __init__(self) -> None:
-        self._clock, self._allowance = 0.0, BURST
-        self._quiet_until: dict[_Voice, float] = {}
+        self._clock, self._tokens = 0.0, BURST
+        self._quiet_until: dict[_Tone, float] = {}
         self._launching: set[tuple[str, int]] = set()
 
     def update(self, before: Scene, scene: Scene, seconds: float) -> list[Sound]:
         self._clock += seconds
-        self._allowance = min(self._allowance + SOUNDS_PER_SECOND * seconds, BURST)
+        self._tokens = min(self._tokens + SOUNDS_PER_SECOND * seconds, BURST)
         earlier, self._launching = self._launching, launching(scene)
         placed: list[_Placed] = [
             (("launch", 1.0), name, Vec(*scene.atlas[name].items[id].position))
@@ -59,14 +59,14 @@ class MechanismSounds:
 
     def _admits(self, sound: Sound) -> bool:
         is_relay = sound.name == "relay"
-        voice = sound.name, 1.0 if is_relay else sound.pitch
-        if max(sound.gains) <= MIN_GAIN or self._clock < self._quiet_until.get(voice, 0):
+        tone = sound.name, 1.0 if is_relay else sound.pitch
+        if max(sound.gains) <= MIN_GAIN or self._clock < self._quiet_until.get(tone, 0):
             return False
         if sound.name not in _NEVER_DROPPED:
-            if self._allowance < 1:
+            if self._tokens < 1:
                 return False
-            self._allowance -= 1
-        self._quiet_until[voice] = self._clock + (RELAY_REPEAT_SECONDS if is_relay else REPEAT_SECONDS)
+            self._tokens -= 1
+        self._quiet_until[tone] = self._clock + (RELAY_REPEAT_SECONDS if is_relay else REPEAT_SECONDS)
         return True
 
 
@@ -81,12 +81,12 @@ def _nearest_changes(scene: Scene, zone: Zone, changed: Iterable[int]) -> Iterat
             item
         )
     for items in alike.values():
-        if voice := _voice_of(zone, items[0]):
+        if tone := _tone_of(zone, items[0]):
             for ear in ears:
-                yield voice, zone.name, Vec(*min(items, key=lambda it: math.dist(ear, it.position)).position)
+                yield tone, zone.name, Vec(*min(items, key=lambda it: math.dist(ear, it.position)).position)
 
 
-def _voice_of(zone: Zone, item: Item) -> _Voice | None:
+def _tone_of(zone: Zone, item: Item) -> _Tone | None:
     kind, is_on = zone.catalogue[item.kind], zone.is_on(item)
     if kind.behaviour not in _SOUNDS:
         return None

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .devices import FRAME, Microphone
+from warpgarden_shared.protocol.voice import FRAME_SAMPLES
+
+from .devices import Microphone
 from .mixer import RATE, Mixer, Samples
 
 SECONDS = 3
@@ -23,7 +25,7 @@ class MicrophoneCheck:
     @property
     def seconds_left(self) -> float:
         """For which it will go on listening."""
-        return max(SECONDS - len(self._heard) * FRAME / RATE, 0.0)
+        return max(SECONDS - len(self._heard) * FRAME_SAMPLES / RATE, 0.0)
 
     def update(self) -> None:
         if self._to_play is None and not self.seconds_left:

@@ -12,7 +12,7 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.zones.zone import Zone
 
-from ..render.meshes.avatars import strides_per_second
+from ..render.avatars.animation import strides_per_second
 from ..render.scene import Scene
 from ..render.tending import tendings
 from .fireworks import firework_sounds

@@ -4,7 +4,7 @@ from pyglm import glm
 from tests.client.pictures import looking
 from tests.hills import ahead, shaped, zone_of
 from warpgarden_client.render.actors import ActorSet
-from warpgarden_client.render.meshes.avatars import Animator
+from warpgarden_client.render.avatars.animation import Animator
 from warpgarden_client.render.scene import Scene, SceneAvatar
 from warpgarden_client.render.view_tree import build_view_tree
 from warpgarden_client.session.world.interpolation import Motion

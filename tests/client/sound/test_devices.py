@@ -40,7 +40,7 @@ class Window:
 
 @pytest.fixture
 def window(server, monkeypatch):
-    for name, seconds in {"LOOK_SECONDS": 0.15, "MISSING_SECONDS": 0.3, "DEAD_SECONDS": 0.1}.items():
+    for name, seconds in {"POLL_SECONDS": 0.15, "MISSING_SECONDS": 0.3, "DEAD_SECONDS": 0.1}.items():
         monkeypatch.setattr(devices, name, seconds)
     with closing(Window()) as window:
         yield window

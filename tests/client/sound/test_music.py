@@ -12,7 +12,7 @@ from tests.client.pictures import looking
 from tests.scenes import end, linked, planet, room
 from warpgarden_client.render.scene import Scene
 from warpgarden_client.sound.mixer import RATE
-from warpgarden_client.sound.music import instruments, notation, programme, synthesiser
+from warpgarden_client.sound.music import instruments, notation, selection, synthesiser
 from warpgarden_client.sound.music.playback import Level, Playback
 from warpgarden_client.sound.music.synthesiser import BLOCK
 from warpgarden_client.sound.spatialization import StereoGain
@@ -21,7 +21,7 @@ from warpgarden_shared.zones.behaviours import TUNES
 from warpgarden_shared.zones.climate import DAWN, DUSK, Sky
 
 QUIET = ("day", "dusk", "night", "rain")
-DANCES = tuple(map(programme.file_of, TUNES))
+DANCES = tuple(map(selection.file_of, TUNES))
 LISTENER = looking("lab", (0, 1.6, 5), (0, 1.6, 0))
 FULL = Level(StereoGain(1, 1), 0.001)
 READ = 960  # frames
@@ -45,7 +45,7 @@ def rendered(name, start, frames):
 
 
 def gains(scene):
-    return {name: math.hypot(*it.gains) for name, it in programme.levels(scene).items() if max(it.gains)}
+    return {name: math.hypot(*it.gains) for name, it in selection.levels(scene).items() if max(it.gains)}
 
 
 def test_the_manuals_piece_is_read_as_it_says():
@@ -101,7 +101,7 @@ def test_a_piece_sounds_the_same_across_its_seam_wherever_the_blocks_fall(name):
     ],
 )
 def test_the_piece_follows_the_sky(zone, sky, piece):
-    assert programme.piece_of(zone, sky) == piece
+    assert selection.piece_of(zone, sky) == piece
 
 
 def joined(lab, moon):
@@ -125,7 +125,7 @@ def test_a_jukebox_drowns_the_quiet_music_and_a_farther_jukebox_and_is_heard_thr
     assert gains(Scene({"lab": flipped(lab, 1, 2)}, LISTENER)).keys() == {"garden_party"}
     assert gains(Scene({"lab": flipped(lab, 1).with_skips(((1, 1),))}, LISTENER)).keys() == {"coconut_hop"}
     atlas = joined(room(), flipped(having(planet(), "jukebox", (0, 20, 0)), 1))
-    left, right = programme.levels(Scene(atlas, LISTENER))["garden_party"].gains
+    left, right = selection.levels(Scene(atlas, LISTENER))["garden_party"].gains
     assert right > 2 * left > 0
 
 

@@ -75,7 +75,7 @@ class SoundMenu(Menu):
         declare_slider(gui, area, label, f"{volume:.0%}", round(volume * VOLUME_STEPS), VOLUME_STEPS + 1, move)
 
     def _declare_device(self, label: str, key: str, device: Device, gui: Gui, area: Area) -> None:
-        device.look()
+        device.refresh_names()
         chosen, names = getattr(self.menus.preferences.settings, key), ["", *device.names]
 
         def choose(step: int) -> None:

@@ -14,12 +14,12 @@ from warpgarden_shared.visibility.projection import angle_of
 from warpgarden_shared.visibility.view_cone import fans_of
 
 from ...input.move_look import START_PITCH_DEGREES
+from ...render.avatars.costumes import in_costume
 from ...render.cameras.camera import Camera
 from ...render.cameras.cutaway import NO_CUTAWAY, Cutaway
-from ...render.cameras.glide import Glide
 from ...render.cameras.map_camera import MapCamera
 from ...render.cameras.orbit_camera import OrbitCamera
-from ...render.costumes import in_costume
+from ...render.cameras.transition import CameraTransition
 from ...render.scene import Scene, SceneAvatar, ViewCone
 from ...session.session import Session
 from ...session.world.viewpoint import Viewpoint
@@ -41,7 +41,7 @@ WALL_AIM_METRES = 15.0  # how far a shot in the map looks for a wall to aim at
 class CameraControl:
     def __init__(self, session: Session, preferences: Preferences) -> None:
         self.orbit = OrbitCamera()
-        self._cutter, self._glide = Cutter(), Glide()
+        self._cutter, self._transition = Cutter(), CameraTransition()
         self.build_view = BuildView(self._cutter)
         self.is_building = False  # whether the mode is one for building
         self._builds_on_foot = False  # whether the player would rather build with the walking camera
@@ -157,14 +157,14 @@ class CameraControl:
         is_free, was_free = self.has_build_camera, self._had_build_camera
         view.wants_centring |= is_free and not was_free
         if is_free != was_free or (is_free and view.wants_centring):
-            self._glide.begin(None if is_still else self._shown or self.orbit.unwarped(me))
+            self._transition.begin(None if is_still else self._shown or self.orbit.unwarped(me))
         self._had_build_camera = is_free
         if is_free:
             easing = AT_ONCE_SECONDS if is_still else seconds
-            self._shown = self._glide.toward(view.follow(me, self._session.name, easing), zone.shape, seconds)
+            self._shown = self._transition.toward(view.follow(me, self._session.name, easing), zone.shape, seconds)
             return self._shown, self._cutter.for_building(zone, self._shown, view.cut_storey, easing)
-        if self._glide.is_under_way:
-            self._shown = self._glide.toward(self.orbit.unwarped(me), zone.shape, seconds)
+        if self._transition.is_under_way:
+            self._shown = self._transition.toward(self.orbit.unwarped(me), zone.shape, seconds)
             # What was cut stays so until the camera has landed, since the way back may be long.
             return self._shown, self._cutter.cutaway if self._cutter.cutaway.zone == zone.name else NO_CUTAWAY
         self._shown = None

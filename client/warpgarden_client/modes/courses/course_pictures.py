@@ -12,7 +12,7 @@ from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.zone import Item
 
-from ...render.meshes.terrain import whole_planet_mesh
+from ...render.meshes.planet.terrain import whole_planet_mesh
 from ...render.thumbnails import Thumbnails
 from ...session.session import Session
 from ...ui.canvas import Area

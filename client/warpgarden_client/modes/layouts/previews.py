@@ -18,7 +18,7 @@ from warpgarden_shared.zones.player_zones import planet_of, theme_of
 from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.zone import Item
 
-from ...render.meshes.terrain import whole_planet_mesh
+from ...render.meshes.planet.terrain import whole_planet_mesh
 from ...render.thumbnails import Thumbnails
 from ...session.layouts import layout_files
 from ...session.session import Session

@@ -11,7 +11,7 @@ from warpgarden_shared.zones.player_zones import theme_of
 from warpgarden_shared.zones.shape import Planet
 
 from ...render.meshes.interior import interior
-from ...render.meshes.terrain import whole_planet_mesh
+from ...render.meshes.planet.terrain import whole_planet_mesh
 from ...render.thumbnails import Thumbnails
 from ...session.session import Session, clock
 from ...ui.canvas import Area

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from ..culling import BoundingSpheres, Mask
 from ..meshes.patched_mesh import PatchedMesh
 from ..view_tree import RenderView
+from .gpu_mesh import PiecewiseGpuMesh
 from .instances import AT_ORIGIN
-from .model import PiecewiseModel
 
 Ranges = tuple[NDArray[np.int32], NDArray[np.int32]]  # the first vertex of each of some patches, and their counts
 
@@ -18,10 +18,10 @@ class Patches:
         self.spheres = BoundingSpheres(mesh.centres, mesh.radii, curvature, tops=0.0)
         self._build, self._counts = mesh.build, mesh.vertex_counts.astype(np.int32)
         self._firsts, self._unbuilt = np.zeros_like(self._counts), np.ones(len(self._counts), bool)
-        self._model = PiecewiseModel(AT_ORIGIN)
+        self._gpu_mesh = PiecewiseGpuMesh(AT_ORIGIN)
 
     def draw(self, ranges: Ranges) -> None:
-        self._model.draw_ranges(*ranges)
+        self._gpu_mesh.draw_ranges(*ranges)
 
     def seen_in(self, view: RenderView) -> Ranges:
         return self.ranges(self.spheres.seen_in(view))
@@ -31,9 +31,9 @@ class Patches:
         (new,) = (mask & self._unbuilt).nonzero()
         if len(new):
             counts = self._counts[new]
-            self._firsts[new] = self._model.append(self._build(new)) + counts.cumsum() - counts
+            self._firsts[new] = self._gpu_mesh.append(self._build(new)) + counts.cumsum() - counts
             self._unbuilt[new] = False
         return self._firsts[mask], self._counts[mask]
 
     def delete(self) -> None:
-        self._model.delete()
+        self._gpu_mesh.delete()

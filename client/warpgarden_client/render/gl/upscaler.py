@@ -7,15 +7,15 @@ from pyglet import gl
 
 from ..meshes.mesh import square_mesh
 from .gpu import release_bindings
+from .gpu_mesh import GpuMesh
 from .instances import AT_ORIGIN
-from .model import Model
 from .program import Program
 from .render_target import RenderTarget
 
 
 class Upscaler:
     def __init__(self) -> None:
-        self._program, self._square = Program("picture"), Model(square_mesh(), AT_ORIGIN)
+        self._program, self._square = Program("picture"), GpuMesh(square_mesh(), AT_ORIGIN)
         self._target = RenderTarget()
 
     @contextmanager

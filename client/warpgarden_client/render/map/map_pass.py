@@ -15,11 +15,11 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..cameras.map_camera import HEADROOM_METRES, MapCamera
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import AT_ORIGIN, instance
-from ..gl.model import Model
 from ..gl.program import Program
 from ..meshes.mesh import linear
-from ..meshes.terrain import MIN_DEPTH_METRES
+from ..meshes.planet.terrain import MIN_DEPTH_METRES
 from ..passes import transparent
 from ..passes.brush_pass import BrushPass
 from ..passes.outline import draw_spread
@@ -50,13 +50,13 @@ class MapPass:
         self._solids, self._wires, self._brush, self._batch_for = solids, wires, brush, batch_for
         self._ground_program, self._shapes_program = Program("map", SHAPES=0), Program("map", SHAPES=1)
         self._terrain_program = Program("map_terrain")
-        self._flat_program, self._scratch = Program("map_flat", "map"), Model(flat_shape(disc(1), None), AT_ORIGIN)
-        self._marker_models = {name: Model(mesh) for name, mesh in map_meshes.marker_meshes().items()}
-        self._portal = Model(map_meshes.portal_map_mesh())
+        self._flat_program, self._scratch = Program("map_flat", "map"), GpuMesh(flat_shape(disc(1), None), AT_ORIGIN)
+        self._marker_gpu_meshes = {name: GpuMesh(mesh) for name, mesh in map_meshes.marker_meshes().items()}
+        self._portal = GpuMesh(map_meshes.portal_map_mesh())
         # These have a radius of 1, and are scaled as they are drawn.
-        self._rim = Model(flat_shape(disc(1), PAPER), AT_ORIGIN)
-        self._night = cache(lambda opacity: Model(flat_shape(disc(1, 64), NIGHT, opacity), AT_ORIGIN))
-        self._shade = cache(lambda dimness: Model(map_meshes.shade_mesh(dimness), AT_ORIGIN))
+        self._rim = GpuMesh(flat_shape(disc(1), PAPER), AT_ORIGIN)
+        self._night = cache(lambda opacity: GpuMesh(flat_shape(disc(1, 64), NIGHT, opacity), AT_ORIGIN))
+        self._shade = cache(lambda dimness: GpuMesh(map_meshes.shade_mesh(dimness), AT_ORIGIN))
 
     def draw(
         self, scene: Scene, camera: MapCamera, markers: list[Marker], size: tuple[int, int], *, inset: bool
@@ -103,11 +103,11 @@ class MapPass:
 
     def _draw_markers(self, markers: list[Marker], pixel: float) -> None:
         self._flat_program.use(scale=max(MIN_MARKER_PIXELS_PER_METRE * pixel, 1.0))
-        for name, model in reversed(self._marker_models.items()):
+        for name, gpu_mesh in reversed(self._marker_gpu_meshes.items()):
             places = (
                 (Vec(math.cos(it.angle), math.sin(it.angle), 0) * it.metres, it) for it in markers if it.kind == name
             )
-            model.draw(
+            gpu_mesh.draw(
                 b"".join(instance(Pose(place, rolled(math.degrees(it.facing))), it.tint) for place, it in places)
             )
 
@@ -179,20 +179,20 @@ class MapPass:
             with blending():
                 self._solids.draw_items(zone, items, piece_map_mesh)
 
-    def _write_stencil(self, model: Model, number: int, within: int, scale: float = 1.0) -> None:
+    def _write_stencil(self, gpu_mesh: GpuMesh, number: int, within: int, scale: float = 1.0) -> None:
         """Draw a shape, set its stencil to `number` and reset its depth, and confine later drawing to it."""
         gl.glDepthFunc(gl.GL_ALWAYS)
         gl.glStencilFunc(gl.GL_EQUAL, number, within)
         gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_REPLACE)
         self._flat_program.use(scale=scale)
-        model.draw()
+        gpu_mesh.draw()
         gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_KEEP)
         gl.glStencilFunc(gl.GL_EQUAL, number, 0xFF)
 
-    def _paint(self, model: Model, scale: float = 1.0) -> None:
+    def _paint(self, gpu_mesh: GpuMesh, scale: float = 1.0) -> None:
         self._flat_program.use(scale=scale)
         with blending():
-            model.draw()
+            gpu_mesh.draw()
 
 
 def _region_uniforms(region: SightRegion) -> dict[str, object]:

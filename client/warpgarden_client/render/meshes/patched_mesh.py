@@ -20,7 +20,7 @@ class PatchedMesh(NamedTuple):
     build: Callable[[Ints], Floats]  # the vertices of the patches with those numbers, one patch after another
 
 
-def pieces_of(array: NDArray[Number], firsts: Ints) -> list[NDArray[Number]]:
+def split_at(array: NDArray[Number], firsts: Ints) -> list[NDArray[Number]]:
     """Cut an array into pieces that start at those rows. It is several times as quick as `np.split`."""
     return [array[start:end] for start, end in pairwise([*firsts.tolist(), len(array)])]
 
@@ -40,7 +40,7 @@ def cut_by_grid(mesh: Floats, across: int) -> PatchedMesh:
     order, firsts, counts = grouped(np.ravel_multi_index(tuple(cells.T), (across,) * 3))
     mesh = triangles[order].reshape(mesh.shape)
     low, high = (extreme.reduceat(mesh[:, :3], firsts * 3) for extreme in (np.minimum, np.maximum))
-    patches = pieces_of(mesh, firsts * 3)
+    patches = split_at(mesh, firsts * 3)
     radii = np.linalg.norm(high - low, axis=1) / 2
     return PatchedMesh(
         (low + high) / 2, radii, counts * 3, lambda chosen: np.concatenate([patches[it] for it in chosen])

@@ -7,9 +7,9 @@ from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.player_zones import Theme
 from warpgarden_shared.zones.shape import Planet, Room, Shape
 
-from .ground import ground_mesh, patched_ground
 from .interior import has_pictures, interior
 from .patched_mesh import PatchedMesh, cut_by_grid
+from .planet.ground import ground_mesh, patched_ground
 
 ROOM_PATCHES_ACROSS = 12
 

@@ -14,10 +14,10 @@ from warpgarden_shared.zones.player_zones import THEMES, Theme, theme_of
 from warpgarden_shared.zones.shape import Planet
 
 from ..scene import SkyPlanet
-from . import surfaces
-from .ground import ground_mesh
 from .mesh import SQUARE, linear, particle_mesh, quads, sphere, transformed_mesh, vertices
 from .pieces import kind_mesh
+from .planet import surfaces
+from .planet.ground import ground_mesh
 
 HORIZON_EYE_METRES = 3.0  # from this height, the sky's horizon meets the planet's
 STAR_COUNT = 1500

@@ -7,10 +7,10 @@ from warpgarden_shared.geometry import Pose, Vec
 from warpgarden_shared.models.mesh import Mesh
 
 from ...session.models.fittings import Worn, WornModel
+from ..avatars.costumes import metres_to, with_worn
+from ..avatars.worn_models import LAP_SHARE, PosedModel, Wearer
 from ..budget import Budget
-from ..costumes import metres_to, with_worn
 from ..gl.instances import UNTINTED, instance
-from ..meshes.worn_models import LAP_SHARE, PosedModel, Wearer
 from ..scene import Scene
 from ..view_tree import Plane
 from .mesh_store import MeshStore
@@ -72,7 +72,7 @@ class CostumeDrawing:
             if group:
                 with self._models.twin(solid_alpha, **({"SKINNED": 1} if has_skin else {})) as program:
                     for key, posed, clip in group:
-                        if mesh := self._store.at_hand(key):
+                        if mesh := self._store.get_loaded(key):
                             fit, (position, rotation) = posed.model.fit, posed.base
                             program.use(**mesh.uniforms, **placement(fit.scale, fit.turn), **_skin(posed))
                             origin = position + rotation * Vec(*fit.matrix[:, 3].tolist())

@@ -48,7 +48,7 @@ class MeshStore:
                 self._free(hash)
             self._upload()
 
-    def at_hand(self, hash: str) -> TexturedMesh | None:
+    def get_loaded(self, hash: str) -> TexturedMesh | None:
         """The mesh, if it can be drawn now."""
         if (held := self._held.get(hash)) is None:
             return None
@@ -56,21 +56,21 @@ class MeshStore:
         return None if held.steps else held.mesh
 
     def get(self, hash: str) -> TexturedMesh | None:
-        """As `at_hand`, but a mesh that is lacking is sent for. A still waits for one that the lookup has."""
-        if found := self.at_hand(hash):
+        """As `get_loaded`, but a mesh that is lacking is sent for. A still waits for one that the lookup has."""
+        if found := self.get_loaded(hash):
             return found
         if hash not in self._arriving and hash not in self._retry_at and (mesh := self._lookup(hash)):
             if len(self._arriving) < MAX_ARRIVING:
                 self._arriving[hash] = self._thread.submit(prepared, mesh)
-            if self._budget.is_endless:
+            if self._budget.is_unlimited:
                 self._upload()
-        if not (found := self.at_hand(hash)):
+        if not (found := self.get_loaded(hash)):
             self.missing.add(hash)
         return found
 
     def _upload(self) -> None:
         for hash, future in list(self._arriving.items()):
-            if not (future.done() or self._budget.is_endless) or not self._budget.is_left:
+            if not (future.done() or self._budget.is_unlimited) or not self._budget.has_time:
                 return
             mesh = future.result()
             if hash not in self._held:
@@ -80,7 +80,7 @@ class MeshStore:
                     continue
                 self._held[hash] = _Held(made := TexturedMesh(mesh), self._clock, made.upload(mesh))
             held = self._held[hash]
-            while held.steps and self._budget.is_left:
+            while held.steps and self._budget.has_time:
                 with self._budget.spending():
                     if next(held.steps, True):
                         held.steps = None

@@ -34,7 +34,7 @@ MIN_ROOF_METRES = 1.8  # over a model's base
 SWITCHED_ON_GLOW = 0.45  # of a mechanism that has neither a lamp nor emission to show that it is on
 
 _LIT, _DEPTH = ("model", "solid"), ("model_depth", "model_depth")
-_TWINS = {"solid": _LIT, "figure": _LIT, "depth": _DEPTH, "figure_depth": _DEPTH, "map": ("model_map", "model_map")}
+_TWINS = {"solid": _LIT, "avatar": _LIT, "depth": _DEPTH, "avatar_depth": _DEPTH, "map": ("model_map", "model_map")}
 
 
 class ModelDrawing:
@@ -57,7 +57,7 @@ class ModelDrawing:
     def draw(self, placed: Sequence[PlacedPiece], purpose: Purpose = "solid") -> list[PlacedPiece]:
         """Draw what is solid of the pieces whose meshes have come, and return all the others."""
         fetches = self._fetches and purpose in ("solid", "map")  # what only casts a shadow or shelters is not in sight
-        find, ready, others = self.store.get if fetches else self.store.at_hand, [], []
+        find, ready, others = self.store.get if fetches else self.store.get_loaded, [], []
         for piece, instances in placed:
             if piece.model and (mesh := find(piece.model.hash)):
                 ready.append((mesh, piece, instances))
@@ -72,7 +72,7 @@ class ModelDrawing:
 
     def blended(self, placed: Sequence[PlacedPiece]) -> list[tuple[TexturedMesh, PlacedPiece]]:
         """Those of some pieces that have more to draw after all that is solid."""
-        found = ((self.store.at_hand(it[0].model.hash), it) for it in placed if it[0].model)
+        found = ((self.store.get_loaded(it[0].model.hash), it) for it in placed if it[0].model)
         return [(mesh, it) for mesh, it in found if mesh and mesh.has_blended]
 
     def draw_blended(self, blended: Sequence[tuple[TexturedMesh, PlacedPiece]]) -> None:

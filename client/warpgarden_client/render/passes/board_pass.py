@@ -8,7 +8,7 @@ from pyglet import gl
 
 from ..budget import Budget
 from ..gl.gpu import Texture, blending, new_texture
-from ..gl.model import Model
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.program import Program
 from ..meshes.mesh import SQUARE, vertices
 from ..scene import Scene, Scores
@@ -25,7 +25,7 @@ class BoardPass:
     def __init__(self, budget: Budget) -> None:
         self._budget, self._program = budget, cache(lambda: Program("board"))
         back = np.add(SQUARE, (0.0, 0.0, 1.0))
-        self._faces = Model(vertices(np.concatenate((back, back * (-1, 1, -1))), np.zeros(3), np.zeros(3)))
+        self._faces = GpuMesh(vertices(np.concatenate((back, back * (-1, 1, -1))), np.zeros(3), np.zeros(3)))
         self._textures: dict[_Page, tuple[Texture, int]] = {}  # each with the frame that it was last drawn in
         self._under_way: tuple[_Page, Image.Image, Steps] | None = None
         self._frame = 0
@@ -45,7 +45,7 @@ class BoardPass:
     def _texture(self, page: _Page) -> Texture | None:
         """None until it has been lettered."""
         while page not in self._textures:
-            if not (self._budget.is_left and (self._under_way or self._make_room())):
+            if not (self._budget.has_time and (self._under_way or self._make_room())):
                 return None
             with self._budget.spending():
                 self._take_step(page)

@@ -9,11 +9,11 @@ from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.zone import Zone
 
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import AT_ORIGIN
-from ..gl.model import Model
 from ..gl.program import Program
-from ..meshes.brush_mark import brush_mark_mesh
 from ..meshes.mesh import square_mesh
+from ..meshes.planet.brush_mark import brush_mark_mesh
 from ..scene import BrushMark
 from ..view_tree import RenderView
 
@@ -23,7 +23,7 @@ HIDDEN_OPACITY = 0.5  # behind something, as the whole of a pit is before it is 
 
 class BrushPass:
     def __init__(self) -> None:
-        self._model = Model(square_mesh(), AT_ORIGIN)
+        self._gpu_mesh = GpuMesh(square_mesh(), AT_ORIGIN)
         self._program = cache(lambda on_map: Program("brush", "map", MAP=on_map))
         self._built: tuple[object, ...] = ()
 
@@ -34,14 +34,14 @@ class BrushPass:
                 gl.glDepthFunc(test)
                 self._program(False).use(opacity=opacity)
                 with blending():
-                    self._model.draw()
+                    self._gpu_mesh.draw()
             gl.glEnable(gl.GL_CULL_FACE)
 
     def draw_on_map(self, mark: BrushMark, zone: Zone, pixel: float, uniforms: dict[str, object]) -> None:
         if self._build(mark, zone, MAP_LINE_PIXELS * pixel):
             self._program(True).use(**uniforms)
             with blending():
-                self._model.draw()
+                self._gpu_mesh.draw()
 
     def _build(self, mark: BrushMark, zone: Zone, line: float) -> bool:
         """Return whether the mark is in that zone."""
@@ -49,5 +49,5 @@ class BrushPass:
             return False
         if (wanted := (mark, zone, line := round(line, 3))) != self._built:
             self._built = wanted
-            self._model.set_mesh(brush_mark_mesh(zone.shape, mark.dab, line, allowed=mark.allowed))
+            self._gpu_mesh.set_mesh(brush_mark_mesh(zone.shape, mark.dab, line, allowed=mark.allowed))
         return True

@@ -59,9 +59,9 @@ class _DepthMap:
 class ShadowMap(_DepthMap):
     """Redrawn every frame, since the sun moves round a planet with the viewer."""
 
-    def __init__(self, texels: int, reach: float, program: Program, figure_program: Program) -> None:
+    def __init__(self, texels: int, reach: float, program: Program, avatar_program: Program) -> None:
         super().__init__("shadow_map", texels, program)
-        self._figure_program = figure_program
+        self._avatar_program = avatar_program
         self.reach, self.texel = reach, 2 * reach / texels
 
     def draw(
@@ -79,11 +79,11 @@ class ShadowMap(_DepthMap):
                 batch.terrain.draw_shadow_casters(view, sun, middle, reach)
                 gl.glCullFace(gl.GL_BACK)
             solids.draw_props(actors := actor_set.shadow_casters(view, sun, middle, reach))
-            if figures := [it.figure for it in actors if it.figure]:
-                self._figure_program.use()
-                solids.figures.draw((), figures)
+            if avatars := [it.avatar_instance for it in actors if it.avatar_instance]:
+                self._avatar_program.use()
+                solids.avatars.draw((), avatars)
             if wearers := [it.wearer for it in actors if it.wearer]:
-                self._figure_program.use()
+                self._avatar_program.use()
                 solids.costumes.draw(wearers, fine=False, purpose="shadow")
             gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..fireworks import sparks_of
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import INSTANCE_LAYOUT
-from ..gl.model import Model
 from ..gl.program import Program
 from ..meshes.mesh import square_mesh
 from ..scene import Scene
@@ -19,17 +19,17 @@ class FireworkPass:
         self.is_still = False  # for reduced motion
 
     @cached_property
-    def _drawing(self) -> tuple[Program, Model]:
-        return Program("halo", "spark"), Model(square_mesh())
+    def _drawing(self) -> tuple[Program, GpuMesh]:
+        return Program("halo", "spark"), GpuMesh(square_mesh())
 
     def draw(self, scene: Scene, lit: LitView) -> None:
         here = [(it, age) for it, age in scene.fireworks if it.zone == lit.view.zone.name]
         sparks = [rows for it, age in here if len(rows := sparks_of(it, age, is_still=self.is_still))]
         if sparks:
-            (program, model), rows = self._drawing, np.concatenate(sparks)
+            (program, gpu_mesh), rows = self._drawing, np.concatenate(sparks)
             instances = np.zeros((len(rows), sum(INSTANCE_LAYOUT)), np.float32)
             instances[:, :3], instances[:, 7:10], instances[:, 13] = rows[:, :3], rows[:, 3:6], rows[:, 6]
             instances[:, 6] = 1  # no rotation
             program.use(up=lit.light.up)
             with blending(additive=True):
-                model.draw(instances.tobytes())
+                gpu_mesh.draw(instances.tobytes())

@@ -11,8 +11,8 @@ from warpgarden_shared.zones.zone import Zone
 
 from ...session.world.gardens import CropLooks
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import INSTANCE_LAYOUT, Instances
-from ..gl.model import Model
 from ..gl.program import Program
 from ..meshes.mesh import square_mesh
 from ..scene import Scene
@@ -21,7 +21,7 @@ from ..view_tree import NO_CLIP, RenderView
 
 DROP, STAR, COIN = range(3)  # as `shape` in badge.frag
 BADGE_METRES = 0.12  # half its height
-FLOURISH_SECONDS, PARTICLES, MAX_FLOURISHES = 1.1, 12, 8
+BURST_SECONDS, PARTICLES, MAX_BURSTS = 1.1, 12, 8
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 _NO_CROPS: CropLooks = {}
@@ -31,15 +31,15 @@ _pack = struct.Struct(f"{sum(INSTANCE_LAYOUT)}f").pack
 class GardenPass:
     def __init__(self) -> None:
         self.animates = True
-        self._program, self._model = cache(lambda: Program("badge")), Model(square_mesh())
+        self._program, self._gpu_mesh = cache(lambda: Program("badge")), GpuMesh(square_mesh())
         self._gardens: Mapping[str, CropLooks] = {}
         self._badges: dict[str, tuple[CropLooks, object, Instances]] = {}  # by zone, with what they were made from
-        self._flourishes: list[tuple[Tending, float]] = []  # with their ages
+        self._bursts: list[tuple[Tending, float]] = []  # with their ages
 
     def begin_frame(self, scene: Scene, seconds: float) -> None:
-        aged = [(it, age + seconds) for it, age in self._flourishes if 0 < seconds < FLOURISH_SECONDS - age]
+        aged = [(it, age + seconds) for it, age in self._bursts if 0 < seconds < BURST_SECONDS - age]
         new = [(it, 0.0) for it in tendings(self._gardens, scene)] if self.animates and seconds else []
-        self._flourishes, self._gardens = (aged + new)[-MAX_FLOURISHES:], scene.gardens
+        self._bursts, self._gardens = (aged + new)[-MAX_BURSTS:], scene.gardens
         self._badges = {zone: it for zone, it in self._badges.items() if it[0] is scene.gardens.get(zone)}
 
     def looks(self, zone: str) -> CropLooks:
@@ -52,11 +52,11 @@ class GardenPass:
             return
         if zone.name not in self._badges or self._badges[zone.name][1] is not zone.items:
             self._badges[zone.name] = looks, zone.items, b"".join(_badges(zone, looks))
-        particles = (_particles(zone, it, age) for it, age in self._flourishes if it.item.zone == zone.name)
+        particles = (_particles(zone, it, age) for it, age in self._bursts if it.item.zone == zone.name)
         if instances := self._badges[zone.name][2] + b"".join(it for some in particles for it in some):
             self._program().use(up=up, time=time * self.animates)
             with blending():
-                self._model.draw(instances)
+                self._gpu_mesh.draw(instances)
 
 
 def _badges(zone: Zone, looks: CropLooks) -> Iterator[Instances]:
@@ -73,7 +73,7 @@ def _particles(zone: Zone, tending: Tending, age: float) -> Iterator[Instances]:
     (position, rotation), solid = tending.item.pose, zone.catalogue[tending.item.kind].solids[0]
     for number in range(PARTICLES):
         share = number / PARTICLES
-        if 0 < (life := (age / FLOURISH_SECONDS - 0.4 * (5 * share % 1)) / 0.6) < 1:
+        if 0 < (life := (age / BURST_SECONDS - 0.4 * (5 * share % 1)) / 0.6) < 1:
             aside = Vec(math.sin(number * GOLDEN_ANGLE), 0, math.cos(number * GOLDEN_ANGLE)) * math.sqrt(share + 0.1)
             if tending.is_harvest:
                 offset, shape, size = aside * life + UP * (0.3 + 5.4 * life - 4.6 * life**2), COIN, 0.11

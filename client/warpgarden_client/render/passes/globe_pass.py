@@ -16,11 +16,11 @@ from warpgarden_shared.zones.zone import Zone
 from ..cameras.camera import Camera
 from ..gl.camera_block import CameraBlock, packed_camera
 from ..gl.gpu import clear, solid_drawing
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import AT_ORIGIN
-from ..gl.model import Model
 from ..lights.daylight import NEUTRAL_LIGHT
-from ..meshes.globe import globe_mesh
 from ..meshes.mesh import square_mesh
+from ..meshes.planet.globe import globe_mesh
 from ..scene import Globe
 from ..zone.item_states import PlacedPiece, placed_pieces
 from .solids import NO_OVERLAY, Solids
@@ -34,7 +34,7 @@ HEADROOM_METRES = 5.0  # for trees
 
 class GlobePass:
     def __init__(self, solids: Solids, camera: CameraBlock) -> None:
-        self._solids, self._camera, self._model = solids, camera, Model(square_mesh(), AT_ORIGIN)
+        self._solids, self._camera, self._gpu_mesh = solids, camera, GpuMesh(square_mesh(), AT_ORIGIN)
         self._zone: Zone | None = None
         self._pieces: list[PlacedPiece] = []
 
@@ -43,7 +43,7 @@ class GlobePass:
         if zone is not self._zone:
             items = heapq.nlargest(MAX_ITEMS, zone.items.values(), key=lambda it: it.position[1])
             self._zone, self._pieces = zone, [it for it in placed_pieces(zone.catalogue, items) if it[0].opacity == 1]
-            self._model.set_mesh(globe_mesh(planet, theme_of(zone.name, planet)))
+            self._gpu_mesh.set_mesh(globe_mesh(planet, theme_of(zone.name, planet)))
         width, rotation = max(round(size[0] * globe.share), 1), aimed(globe.yaw, globe.pitch)
         # A larger planet fills more of the picture, or it would seem that its trees had shrunk.
         fill = min(0.55 + 0.11 * math.log2(max(planet.radius / 4, 1)), 0.96) * min(width / size[1], 1)
@@ -58,5 +58,5 @@ class GlobePass:
             shrunk = glm.scale(glm.vec3(min(10 / glm.length(eye), 1)))
             self._camera.set(packed_camera(camera.projection(width / size[1]) * shrunk, eye))
             self._solids.plain.use(**light._asdict(), **NO_OVERLAY, curvature=0)
-            self._model.draw()
+            self._gpu_mesh.draw()
             self._solids.draw_pieces(self._pieces)

@@ -50,7 +50,7 @@ class LitView:
     def bind(self) -> dict[str, object]:
         """Bind its textures, and return all its uniforms."""
         eye = self.view.camera.eye
-        uniforms = {**self.view.kept(_steady_uniforms, self.light), "time": self.time}
+        uniforms = {**self.view.cached(_steady_uniforms, self.light), "time": self.time}
         if room := self.batch.scenery.room:
             uniforms |= {"room_middle": tuple(room.centre - eye), "room_half": tuple(room.half)}
         if self.lamps:
@@ -77,9 +77,9 @@ class Lighting:
         self._quality, self._solids = quality, solids
         self._daylight = lru_cache(8)(partial(daylight.outdoors, panoramas=panoramas))  # many views share a sky
         self._torch, self._program = Torch(), cache(self._program_with)
-        depth, figure_depth = Program("depth"), Program("figure_depth", "depth")
+        depth, avatar_depth = Program("depth"), Program("avatar_depth", "depth")
         self._shadows = [
-            ShadowMap(quality.shadow_texels, quality.shadow_metres, depth, figure_depth)
+            ShadowMap(quality.shadow_texels, quality.shadow_metres, depth, avatar_depth)
             for _ in range(quality.shadow_views)
         ]
         self._covers = [CoverMap(depth) for _ in range(COVER_MAPS)]  # least recently used first
@@ -94,7 +94,7 @@ class Lighting:
         for view in views:
             (batch, sky), camera = zones[view.zone], view.camera
             indoors = batch.scenery.room is not None
-            light = daylight.INDOORS if indoors else view.kept(self.outdoors, sky)
+            light = daylight.INDOORS if indoors else view.cached(self.outdoors, sky)
             strength = INDOOR_LAMP_STRENGTH if indoors else light.darkness**2
             if view.zone.cone:
                 strength = INDOOR_LAMP_STRENGTH
@@ -110,10 +110,10 @@ class Lighting:
                     it.torch = partial(self._torch.bind, scene.cone, fan)
             elif shadows and view.rect.area > SHADOW_FADE_AREAS[0]:
                 it.shadows, it.shadow_strength = shadows.pop(), glm.smoothstep(*SHADOW_FADE_AREAS, view.rect.area)
-                middle = view.kept(_surface_ahead, it.shadows.reach * 0.42)
+                middle = view.cached(_surface_ahead, it.shadows.reach * 0.42)
                 it.shadows.draw(batch, self._solids, actor_set, view, middle, Vec(*light.sun))
             if not indoors and (sky.rain or sky.snow):
-                it.cover = self._cover(batch, view.kept(_surface_ahead, FOCUS_METRES), covers)
+                it.cover = self._cover(batch, view.cached(_surface_ahead, FOCUS_METRES), covers)
         return lit
 
     def outdoors(self, view: RenderView, sky: Sky) -> Light:

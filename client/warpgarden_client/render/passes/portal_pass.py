@@ -12,8 +12,8 @@ from warpgarden_shared.zones.portals import HALF_HEIGHT, HALF_WIDTH, Exit, Openi
 from warpgarden_shared.zones.shape import Shape
 
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import Instances, instance
-from ..gl.model import Model
 from ..gl.program import Program
 from ..meshes.mesh import linear
 from ..meshes.portal_meshes import BEAM_METRES, CORNER_RADIUS_METRES, beam_mesh, glow_mesh, opening_mesh
@@ -31,7 +31,7 @@ class PortalPass:
         self._flat, self._swirl, self._glow, self._vortex, self._beam = programs
         for program in programs:
             program.use(shape=(HALF_WIDTH, HALF_HEIGHT, CORNER_RADIUS_METRES), beam_height=BEAM_METRES)
-        self._opening, self._rim, self._wall = Model(opening_mesh()), Model(glow_mesh()), Model(beam_mesh())
+        self._opening, self._rim, self._wall = GpuMesh(opening_mesh()), GpuMesh(glow_mesh()), GpuMesh(beam_mesh())
 
     def mask(self, view: RenderView) -> None:
         """Write the depth of a view's portals before its solids are drawn, so that what they cover is not shaded."""
@@ -65,16 +65,16 @@ class PortalPass:
             if beyond is None:
                 (self._flat if opening.is_open else self._swirl).use(time=time)
                 _paint(self._opening, [opening], _OPENING_OFFSET)
-        skies, lying = view.kept(_toward_sky)
+        skies, lying = view.cached(_toward_sky)
         with blending():
-            for program, model, openings in (
+            for program, gpu_mesh, openings in (
                 (self._vortex, self._opening, skies),
                 (self._glow, self._rim, list(view.portals)),
                 (self._beam, self._wall, lying),
             ):
                 if openings:
                     program.use(time=time)
-                    _paint(model, openings, _GLOW_OFFSET)
+                    _paint(gpu_mesh, openings, _GLOW_OFFSET)
 
     def _open_stencil(self, opening: Opening, depth: int) -> None:
         """Increment the stencil where the opening is visible, and clear the depth buffer there."""
@@ -117,10 +117,10 @@ def _faces_sky(end: Portal | Exit, shape: Shape) -> bool:
     return bool(shape.curvature) and glm.dot(Vec(*end.normal), shape.up(Vec(*end.position))) > 0.7
 
 
-def _paint(model: Model, openings: Iterable[Opening], offset: tuple[float, float]) -> None:
+def _paint(gpu_mesh: GpuMesh, openings: Iterable[Opening], offset: tuple[float, float]) -> None:
     gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
     gl.glPolygonOffset(*offset)
-    model.draw(b"".join(map(_instance_of, openings)))
+    gpu_mesh.draw(b"".join(map(_instance_of, openings)))
     gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
 
 

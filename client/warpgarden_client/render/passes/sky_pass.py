@@ -14,8 +14,8 @@ from warpgarden_shared.zones.climate import Sky
 
 from ...settings.settings import Settings
 from ..gl.gpu import blending, new_texture
+from ..gl.gpu_mesh import GpuMesh, IndexedGpuMesh
 from ..gl.instances import AT_ORIGIN, Instances, instance
-from ..gl.model import IndexedModel, Model
 from ..gl.patches import Patches, Ranges
 from ..gl.program import Program, flat
 from ..lights import daylight
@@ -61,24 +61,24 @@ class SkyPass:
         self._star, self._sun_moon = Program("star"), Program("sun_moon")
         self._planet_program = solid_program("solid", Variant())  # its own, so that its uniforms stay set
         self._dome_program = cache(partial(Program, "sky"))
-        self._stars, self._square = Model(sky_meshes.star_mesh(), AT_ORIGIN), Model(square_mesh(), AT_ORIGIN)
+        self._stars, self._square = GpuMesh(sky_meshes.star_mesh(), AT_ORIGIN), GpuMesh(square_mesh(), AT_ORIGIN)
         self._dome = cache(lambda horizon: Patches(cut_by_grid(sky_meshes.dome_mesh(horizon), PATCHES_ACROSS)))
-        self._planets: dict[int, tuple[Model, float]] = {}  # by slot
-        self._hung: tuple[SkyPlanet | None, ...] = ()
+        self._planets: dict[int, tuple[GpuMesh, float]] = {}  # by slot
+        self._sky_planets: tuple[SkyPlanet | None, ...] = ()
         self._look = lru_cache(8)(self._look_of)
 
-    def hang(self, planets: tuple[SkyPlanet | None, ...]) -> None:
+    def set_planets(self, planets: tuple[SkyPlanet | None, ...]) -> None:
         """Show these planets from now on. Only the slots that have changed are built again."""
-        if planets is not self._hung:
-            for slot, (old, new) in enumerate(zip_longest(self._hung, planets)):
+        if planets is not self._sky_planets:
+            for slot, (old, new) in enumerate(zip_longest(self._sky_planets, planets)):
                 if old != new and slot in self._planets:
                     self._planets.pop(slot)[0].delete()
-            self._hung = planets
+            self._sky_planets = planets
 
     def draw_dome(self, view: RenderView, sky: Sky, curvature: float = 0.0) -> None:
         """Draw the panoramas. A room has no horizon, so it is given that of a planet of some `curvature`."""
         self._texture.bind()
-        program, uniforms, dome, ranges = view.kept(self._dome_in, sky, curvature)
+        program, uniforms, dome, ranges = view.cached(self._dome_in, sky, curvature)
         program.use(**uniforms)
         dome.draw(ranges)
 
@@ -121,23 +121,23 @@ class SkyPass:
 
     def _draw_planets(self, view: RenderView, look: _Look, uniforms: dict[str, object]) -> None:
         if len(self._planets) < len(sky_meshes.SKY_PLANETS):
-            slots = zip_longest(range(len(sky_meshes.SKY_PLANETS)), self._hung)
+            slots = zip_longest(range(len(sky_meshes.SKY_PLANETS)), self._sky_planets)
             self._planets = {
-                slot: self._planets.get(slot) or _planet_model(slot, planet, view.zone.catalogue)
+                slot: self._planets.get(slot) or _planet_gpu_mesh(slot, planet, view.zone.catalogue)
                 for slot, planet in slots
             }
-        if seen := view.kept(self._planets_in, look.horizon, version=self._planets):
+        if seen := view.cached(self._planets_in, look.horizon, version=self._planets):
             self._planet_program.use(**uniforms | look.planet_uniforms)
             with blending(writes_depth=True):
-                for model, place in seen:
-                    model.draw(place)
+                for gpu_mesh, place in seen:
+                    gpu_mesh.draw(place)
 
-    def _planets_in(self, view: RenderView, horizon: float) -> list[tuple[Model, Instances]]:
+    def _planets_in(self, view: RenderView, horizon: float) -> list[tuple[GpuMesh, Instances]]:
         eye, frame = view.camera.eye, view.camera.frame
         planets = zip(self._planets.values(), sky_meshes.planet_directions(horizon), strict=True)
         return [
-            (model, instance(Pose(eye + way * sky_meshes.PLANET_DISTANCE_METRES, frame)))
-            for (model, radians), direction in planets
+            (gpu_mesh, instance(Pose(eye + way * sky_meshes.PLANET_DISTANCE_METRES, frame)))
+            for (gpu_mesh, radians), direction in planets
             if view.faces(way := frame * direction, radians)
         ]
 
@@ -181,8 +181,8 @@ class SkyPass:
         return _Look(horizon, drift, switches, dome_uniforms, clear, planet_uniforms, sun_and_moon, glint)
 
 
-def _planet_model(slot: int, planet: SkyPlanet | None, catalogue: Catalogue) -> tuple[Model, float]:
+def _planet_gpu_mesh(slot: int, planet: SkyPlanet | None, catalogue: Catalogue) -> tuple[GpuMesh, float]:
     """With the angle from its centre to its farthest point."""
     mesh = sky_meshes.planet_mesh(slot, planet, catalogue)
     reach = np.linalg.norm(mesh[:, :3], axis=1).max().item()
-    return IndexedModel(indexed(mesh)), reach / sky_meshes.PLANET_DISTANCE_METRES
+    return IndexedGpuMesh(indexed(mesh)), reach / sky_meshes.PLANET_DISTANCE_METRES

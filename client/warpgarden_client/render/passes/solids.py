@@ -9,10 +9,10 @@ from warpgarden_shared.zones.zone import Item, Zone
 
 from ..actors import Actor
 from ..budget import Budget
-from ..gl.figures import Figures
+from ..gl.avatar_batch import AvatarBatch
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import IndexedGpuMesh
 from ..gl.instances import Instances
-from ..gl.model import IndexedModel
 from ..gl.program import Program
 from ..meshes import prop_meshes
 from ..meshes.mesh import indexed
@@ -42,14 +42,14 @@ class Solids:
         self.costumes = CostumeDrawing(self.models, budget or Budget())
         self.program = cache(solid_program)
         self.plain = self.program("solid", Variant())
-        self.figures = Figures()
-        self._prop_models = {name: IndexedModel(indexed(mesh)) for name, mesh in prop_meshes.meshes().items()}
-        self._piece_model = cache(lambda piece, mesher: IndexedModel(indexed_piece_mesh(piece, mesher)))
+        self.avatars = AvatarBatch()
+        self._prop_meshes = {name: IndexedGpuMesh(indexed(mesh)) for name, mesh in prop_meshes.meshes().items()}
+        self._gpu_mesh = cache(lambda piece, mesher: IndexedGpuMesh(indexed_piece_mesh(piece, mesher)))
         self._see_through = cache(lambda: Program("see_through"))
 
     @property
-    def plain_figure(self) -> Program:
-        return self.program("figure", Variant())
+    def plain_avatar(self) -> Program:
+        return self.program("avatar", Variant())
 
     def draw_props(self, actors: Iterable[Actor]) -> None:
         """Draw those of some actors that are props."""
@@ -58,7 +58,7 @@ class Solids:
             if isinstance(actor.subject, str):
                 placed[actor.subject].append(actor.prop_instance)
         for kind, instances in placed.items():
-            self._prop_models[kind].draw(b"".join(instances))
+            self._prop_meshes[kind].draw(b"".join(instances))
 
     def draw_items(self, zone: Zone, items: Iterable[Item], mesher: Mesher = piece_mesh) -> None:
         """Draw those of some items that belong to a zone, each in its state."""
@@ -69,7 +69,7 @@ class Solids:
     def draw_pieces(self, placed: Iterable[PlacedPiece], mesher: Mesher = piece_mesh) -> None:
         placed, is_map = list(placed), mesher is not piece_mesh
         for piece, instances in self.models.draw(placed, "map" if is_map else "solid"):
-            self._piece_model(piece, mesher).draw(instances)
+            self._gpu_mesh(piece, mesher).draw(instances)
         if not is_map:
             self.models.draw_blended(self.models.blended(placed))
 
@@ -77,7 +77,7 @@ class Solids:
         with blending(additive=True):
             for piece, instances in placed:
                 self._see_through().use(opacity=piece.opacity, time=time)
-                self._piece_model(piece, piece_mesh).draw(instances)
+                self._gpu_mesh(piece, piece_mesh).draw(instances)
 
 
 def solid_program(vertex: str, variant: Variant) -> Program:

@@ -27,8 +27,8 @@ SELECTED_OVERLAY = (0.3, 1.1, 1.8, 1.0)
 
 def draw_faded_actor(solids: Solids, program: Program, actor: Actor, opacity: float) -> None:
     def draw() -> None:
-        if actor.figure:
-            solids.figures.draw([actor.figure])
+        if actor.avatar_instance:
+            solids.avatars.draw([actor.avatar_instance])
         if actor.wearer:
             solids.costumes.draw([actor.wearer], fine=True)
 

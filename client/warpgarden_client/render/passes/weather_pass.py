@@ -8,8 +8,8 @@ from warpgarden_shared.zones.climate import Sky
 
 from ..cameras.camera import Camera
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import AT_ORIGIN
-from ..gl.model import Model
 from ..gl.program import Program
 from ..lights.daylight import Light
 from ..meshes.mesh import SQUARE, particle_mesh
@@ -22,7 +22,7 @@ class WeatherPass:
     def __init__(self, drops: int) -> None:
         random = np.random.default_rng(5)
         corners = SQUARE + (0, 0, 1) * random.random((drops, 1, 1, 1))
-        self._drops = Model(particle_mesh(random.random((drops, 1, 1, 3)), corners, np.zeros(3)), AT_ORIGIN)
+        self._drops = GpuMesh(particle_mesh(random.random((drops, 1, 1, 3)), corners, np.zeros(3)), AT_ORIGIN)
         self._program = Program("weather")
 
     def draw(self, camera: Camera, sky: Sky, light: Light, uniforms: dict[str, object]) -> None:

@@ -11,8 +11,8 @@ from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.zone import Zone
 
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import Instances
-from ..gl.model import Model
 from ..gl.program import Program
 from ..lights.daylight import Light
 from ..meshes.creatures import creature_meshes
@@ -36,18 +36,18 @@ class _Listed(NamedTuple):
 class WildlifePass:
     def __init__(self) -> None:
         self._program = cache(lambda it: Program("wildlife", GLOWS=it is FIREFLY, LEAPS=it is FISH))
-        self._models = {name: Model(mesh) for name, mesh in creature_meshes().items()}
+        self._gpu_meshes = {name: GpuMesh(mesh) for name, mesh in creature_meshes().items()}
         self._lists: dict[tuple[object, ...], _Listed] = {}  # the oldest first
 
     def draw(self, lit: LitView, time: float, metres: float) -> None:
         """`time` is the server's."""
         view = lit.view
         gl.glDisable(gl.GL_CULL_FACE)
-        for species, spot, reach, uniforms in view.kept(_species_out, lit.sky, lit.light, metres):
+        for species, spot, reach, uniforms in view.cached(_species_out, lit.sky, lit.light, metres):
             if instances := self._near(view.zone, species, spot, reach, time):
                 self._program(species).use(**uniforms, time=time % PERIOD_SECONDS)
                 with blending(additive=True, writes_depth=species is not FIREFLY):
-                    self._models[species.name].draw(instances)
+                    self._gpu_meshes[species.name].draw(instances)
         gl.glEnable(gl.GL_CULL_FACE)
 
     def _near(self, zone: Zone, species: Species, spot: tuple[int, ...], reach: float, time: float) -> Instances:

@@ -10,8 +10,8 @@ from warpgarden_shared.zones.zone import Zone
 from ..budget import Budget
 from ..culling import Mask
 from ..gl.gpu import blending
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import Instances
-from ..gl.model import Model
 from ..gl.program import Program
 from ..lights.daylight import Light
 from ..meshes.mesh import linear, square_mesh
@@ -29,7 +29,7 @@ _Ribbon = tuple[Instances, XYZ, bool]  # with its colour, and whether it carries
 
 class WirePass:
     def __init__(self, budget: Budget) -> None:
-        self._budget, self._stretches = budget, Model(square_mesh())
+        self._budget, self._stretches = budget, GpuMesh(square_mesh())
         self._program = cache(lambda arcs, on_map: Program("wire", ARC=arcs, MAP=on_map))
 
     def draw(self, scene: Scene, view: RenderView, wires: Wires, light: Light, time: float) -> None:

@@ -14,11 +14,11 @@ from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.zone import Zone
 
 from ..culling import BoundingSpheres, horizon_curvature
+from ..gl.gpu_mesh import GpuMesh
 from ..gl.instances import AT_ORIGIN
-from ..gl.model import Model
 from ..meshes.mesh import unit
-from ..meshes.plants import CELL_METRES, Cell, plants_meshes
-from ..meshes.terrain_bounds import differing_patches
+from ..meshes.planet.plants import CELL_METRES, Cell, plants_meshes
+from ..meshes.planet.terrain_bounds import differing_patches
 from ..view_tree import RenderView
 
 MAX_CACHED_CELLS, MAX_CACHED_SPOTS = 400, 8
@@ -33,7 +33,7 @@ class _Plants(NamedTuple):
 
     zone: Zone  # the latest that they are known to fit
     paved: list[Box]
-    model: Model
+    gpu_mesh: GpuMesh
 
 
 class _Nearby(NamedTuple):
@@ -50,23 +50,23 @@ class Grass:
         self._cells: dict[Cell, _Plants] = {}  # least recently drawn first
         self._nearby: dict[tuple[float, ...], _Nearby] = {}  # by spot and reach, oldest first
         self._planet: Planet | None = None
-        self._deletions = 0  # of models, after which no view may draw those that it has kept
+        self._deletions = 0  # counts deleted meshes, so that no view draws one from its cache
 
     def draw(self, view: RenderView, middle: Vec, reach: float) -> None:
         planet = view.zone.shape
         assert isinstance(planet, Planet)
         if planet is not self._planet:
             self._follow(planet)
-        for model in view.kept(self._models_in, planet, middle, reach, version=self._deletions):
-            model.draw()
+        for gpu_mesh in view.cached(self._gpu_meshes_in, planet, middle, reach, version=self._deletions):
+            gpu_mesh.draw()
         while len(self._cells) > MAX_CACHED_CELLS:
             self._forget(next(iter(self._cells)))
 
     def delete(self) -> None:
         for plants in self._cells.values():
-            plants.model.delete()
+            plants.gpu_mesh.delete()
 
-    def _models_in(self, view: RenderView, planet: Planet, middle: Vec, reach: float) -> list[Model]:
+    def _gpu_meshes_in(self, view: RenderView, planet: Planet, middle: Vec, reach: float) -> list[GpuMesh]:
         spot = tuple(round(it / RESELECT_METRES) for it in middle)
         if (key := (*spot, reach)) not in self._nearby:
             self._nearby[key] = _cells_near(planet, Vec(*spot) * RESELECT_METRES, reach + RESELECT_METRES * 0.87)
@@ -78,10 +78,10 @@ class Grass:
         self._update(view.zone, planet, cells, nearby)
         for cell in cells:
             self._cells[cell] = self._cells.pop(cell)
-        return [self._cells[cell].model for cell in cells]
+        return [self._cells[cell].gpu_mesh for cell in cells]
 
     def _forget(self, cell: Cell) -> None:
-        self._cells.pop(cell).model.delete()
+        self._cells.pop(cell).gpu_mesh.delete()
         self._deletions += 1
 
     def _follow(self, planet: Planet) -> None:
@@ -114,7 +114,7 @@ class Grass:
         for (cell, paved), mesh in zip(stale.items(), meshes, strict=True):
             if cell in self._cells:
                 self._forget(cell)
-            self._cells[cell] = _Plants(zone, paved, Model(mesh, AT_ORIGIN))
+            self._cells[cell] = _Plants(zone, paved, GpuMesh(mesh, AT_ORIGIN))
 
 
 def _paved(zone: Zone, ground: Box) -> list[Box]:

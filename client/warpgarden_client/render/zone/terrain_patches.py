@@ -12,9 +12,9 @@ from warpgarden_shared.zones.terrain import Floats, Ints
 
 from ..budget import Budget
 from ..culling import BoundingSpheres, Mask, horizon_curvature
-from ..gl.slots import SlotModel
-from ..meshes.terrain import terrain_meshes
-from ..meshes.terrain_bounds import block_bounds, blocks_across, differing_patches
+from ..gl.slotted_mesh import SlottedMesh
+from ..meshes.planet.terrain import terrain_meshes
+from ..meshes.planet.terrain_bounds import block_bounds, blocks_across, differing_patches
 from ..view_tree import RenderView
 
 STEPS = (1, 2, 4)  # cells along a facet, at each level of detail
@@ -33,7 +33,7 @@ class TerrainPatches:
         self.builds = 0  # how many patches it has built
         self._count, self._blocks = len(planet.patches), blocks_across(planet)
         self._has_levels = self._count > MAX_FINE_PATCHES
-        self._ground, self._water = (SlotModel(len(STEPS) * self._count, self._blocks**2) for _ in range(2))
+        self._ground, self._water = (SlottedMesh(len(STEPS) * self._count, self._blocks**2) for _ in range(2))
         self._is_built = np.zeros((len(STEPS), self._count), bool)
         self._was_built = self._is_built.copy()  # before a stroke
         self._bounds = block_bounds(planet, np.arange(self._count))
@@ -52,13 +52,13 @@ class TerrainPatches:
             self._find_spheres()
 
     def draw(self, view: RenderView) -> None:
-        self._ground.draw(*self._chosen(view.kept(self._spheres.seen_in), view.camera.eye))
+        self._ground.draw(*self._chosen(view.cached(self._spheres.seen_in), view.camera.eye))
 
-    def water_in(self, view: RenderView) -> tuple[SlotModel, Ints, Ints] | None:
-        """The water's model, with the slots and the blocks of it that a view shows."""
+    def water_in(self, view: RenderView) -> tuple[SlottedMesh, Ints, Ints] | None:
+        """The water's mesh, with the slots and the blocks of it that a view shows."""
         if self.planet.water is None:
             return None
-        slots, blocks = self._chosen(view.kept(self._spheres.seen_in), view.camera.eye)
+        slots, blocks = self._chosen(view.cached(self._spheres.seen_in), view.camera.eye)
         return (self._water, slots, blocks) if self._water.counts[slots, blocks].any() else None
 
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:
@@ -109,7 +109,7 @@ class TerrainPatches:
         self._build_each(missing[is_urgent], levels)
         waiting = missing[~is_urgent & (levels[missing] < _COARSEST)]
         waiting = waiting[cells[waiting].argsort()]
-        while len(waiting) and self._budget.is_left:
+        while len(waiting) and self._budget.has_time:
             with self._budget.spending():
                 self._build_each(waiting[:PATCHES_AT_ONCE], levels)
             waiting = waiting[PATCHES_AT_ONCE:]
@@ -124,7 +124,7 @@ class TerrainPatches:
 
     def _build(self, level: int, patches: Ints) -> None:
         meshes = terrain_meshes(self.planet, self._theme, patches, STEPS[level], self._blocks)
-        for model, (mesh, counts) in zip((self._ground, self._water), meshes, strict=True):
-            model.fill(level * self._count + patches, mesh, counts)
+        for gpu_mesh, (mesh, counts) in zip((self._ground, self._water), meshes, strict=True):
+            gpu_mesh.fill(level * self._count + patches, mesh, counts)
         self._is_built[level, patches], self._was_built[level, patches] = True, False
         self.builds += len(patches)

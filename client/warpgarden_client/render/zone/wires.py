@@ -74,13 +74,13 @@ class Wires:
         ribbons: tuple[list[Instances], list[Instances]] = ([], [])
         for index in indices[distances.argsort()[:MAX_DRAWN]].tolist():
             wire = self._wires[index]
-            if (wire.arc is None if arcs else wire.laid_on is not self._floors) and budget.is_left:
+            if (wire.arc is None if arcs else wire.laid_on is not self._floors) and budget.has_time:
                 with budget.spending():
-                    self._find_way(wire, zone, arcs=arcs)
+                    self._find_path(wire, zone, arcs=arcs)
             ribbons[zone.is_on(wire.source)].append(wire.arc or b"" if arcs else wire.trail)
         return b"".join(ribbons[0]), b"".join(ribbons[1])
 
-    def _find_way(self, wire: _Wire, zone: Zone, *, arcs: bool) -> None:
+    def _find_path(self, wire: _Wire, zone: Zone, *, arcs: bool) -> None:
         if arcs:
             wire.arc = arc(zone.shape, terminal(zone, wire.source), terminal(zone, wire.target))
         else:

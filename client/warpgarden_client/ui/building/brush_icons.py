@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from warpgarden_shared.zones.player_zones import Theme
 
-from ...render.meshes.surfaces import PAINTS
+from ...render.meshes.planet.surfaces import PAINTS
 from ..theme import INK
 
 SIDE = 200  # drawn this large, and scaled down for smooth edges

@@ -12,8 +12,8 @@ from warpgarden_shared.movement.raycast import Trace, trace
 from warpgarden_shared.zones.catalogue import RIPE_STAGE
 from warpgarden_shared.zones.portals import HALF_HEIGHT, Portal
 
+from ...render.avatars.costumes import stature
 from ...render.cameras.map_camera import MapCamera
-from ...render.costumes import stature
 from ...render.map.markers import Marker
 from ...render.scene import Scene, SceneAvatar
 from ...render.view_tree import RenderView

@@ -13,8 +13,8 @@ SHADERS = {
 @pytest.mark.parametrize("red", [0.0, -0.001, -2.0])
 def test_a_colour_that_multisampling_takes_below_zero_is_shown_as_zero(context, monkeypatch, red):
     from warpgarden_client.render.gl.gpu import clear, render_to_image
+    from warpgarden_client.render.gl.gpu_mesh import GpuMesh
     from warpgarden_client.render.gl.instances import AT_ORIGIN
-    from warpgarden_client.render.gl.model import Model
     from warpgarden_client.render.gl.program import Program
     from warpgarden_client.render.meshes.mesh import square_mesh
 
@@ -24,6 +24,6 @@ def test_a_colour_that_multisampling_takes_below_zero_is_shown_as_zero(context, 
     def draw():
         clear((4, 4))
         Program("probe").use(colour=(red, 0.25, 0.0))
-        Model(square_mesh()[:3], AT_ORIGIN).draw()
+        GpuMesh(square_mesh()[:3], AT_ORIGIN).draw()
 
     assert render_to_image((4, 4), draw).getpixel((1, 1))[:3] == approx((51, 51 + 255 * 0.25 ** (1 / 2.2), 51), abs=2)

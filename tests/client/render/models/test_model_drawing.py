@@ -251,7 +251,7 @@ def test_uploading_keeps_to_the_budget_and_what_is_unused_is_freed(context):
         return store.get(hash)
 
     assert next(it for it in range(30) if frame("a", 0)) > 4
-    assert not any(frame("b", 1) for _ in range(30)) and store.at_hand("a")
-    assert any(frame("b", 20) for _ in range(30)) and not store.at_hand("a")
+    assert not any(frame("b", 1) for _ in range(30)) and store.get_loaded("a")
+    assert any(frame("b", 20) for _ in range(30)) and not store.get_loaded("a")
     store.begin_frame({}.get, 21 + KEEP_SECONDS)
     assert store.size == 0
