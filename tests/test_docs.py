@@ -32,13 +32,12 @@ def test_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if f"]({page.relative_to(ROOT).as_posix()})" not in readme] == []
 
 
-@pytest.mark.parametrize("name", ["architecture.md", "contributing.md"])
-def test_every_source_path_that_a_page_names_exists(name):
+def test_every_source_path_that_a_page_names_exists():
     def exists(top, rest):
         return any((folder / rest).exists() for folder in (ROOT / top, *(ROOT / top).glob("warpgarden*")))
 
-    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
-    paths = re.findall(r"`(cli|client|network|server|shared|scripts|tests|docs)/([\w/.]*)`", page)
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    paths = re.findall(r"`(cli|client|network|server|shared|scripts|tests|docs)/([\w/.]*)`", manual)
     assert paths and [path for path in paths if not exists(*path)] == []
 
 
