@@ -177,25 +177,25 @@ def whole():
     """No stencil either: each level fills the screen, deepest first, and the next keeps what is in its portal."""
     from warpgarden_client.render.gl.camera_block import packed_camera
     from warpgarden_client.render.passes.portal_pass import PortalPass
-    from warpgarden_client.render.renderer import Renderer
+    from warpgarden_client.render.view_drawing import ViewDrawing
 
-    gl, draw_view, enable = pyglet.gl, Renderer._draw_view, pyglet.gl.glEnable
+    gl, draw_view, enable = pyglet.gl, ViewDrawing._draw_view, pyglet.gl.glEnable
 
-    def deepest_first(renderer, frame, view):
+    def deepest_first(views, frame, view):
         for opening, beyond in view.portals.items():
             if beyond:
-                deepest_first(renderer, frame, beyond)
+                deepest_first(views, frame, beyond)
                 gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-                renderer._camera.set(packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip))
-                renderer._portals._close_stencil(opening, 0)
+                views._camera.set(packed_camera(view.camera.projection(view.aspect), view.camera.eye, view.clip))
+                views._portals._close_stencil(opening, 0)
         with (
             patch.object(gl, "glEnable", lambda it: it == gl.GL_STENCIL_TEST or enable(it)),
             patch.multiple(PortalPass, _open_stencil=Mock(), _close_stencil=Mock()),
-            patch.object(Renderer, "_draw_view", Mock()),
+            patch.object(ViewDrawing, "_draw_view", Mock()),
         ):
-            draw_view(renderer, frame, view)
+            draw_view(views, frame, view)
 
-    with unculled(), patch.multiple(Renderer, _draw_view=deepest_first, _draw_dome_first=Mock(return_value=False)):
+    with unculled(), patch.multiple(ViewDrawing, _draw_view=deepest_first, draw_dome_first=Mock(return_value=False)):
         yield
 
 

@@ -15,12 +15,6 @@ uniform float opacity;
 
 out vec4 vertex_colour;
 
-float height(float over_base) {
-    vec3 point = instance_position + rotate(instance_rotation, vec3(0.0, over_base, 0.0));
-    float ground = instance_clip.w - 1.0;  // its altitude; the map has no other use for the clip plane
-    return curvature > 0.0 ? length(point) - 1.0 / curvature - ground : point.y;
-}
-
 void main() {
     vec3 mapped = on_map(instance_position - map_centre + rotate(instance_rotation, position));
     gl_Position = vec4(mat2(map_to_screen) * mapped.xy, SHAPES > 0 ? -(height(span.y) + instance_clip.w - 1.0) / 400.0 : 0.5, 1.0);

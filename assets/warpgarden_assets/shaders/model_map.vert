@@ -8,11 +8,6 @@ uniform float roof;  // the height over its base from which it may be overhead
 
 out float relief;
 
-float height(float over_base) {
-    vec3 point = instance_position + rotate(instance_rotation, vec3(0.0, over_base, 0.0));
-    return curvature > 0.0 ? length(point) - 1.0 / curvature - (instance_clip.w - 1.0) : point.y;
-}
-
 float in_range(float bottom) {
     return float(bottom >= bottom_range.x && bottom <= bottom_range.y);
 }

@@ -39,7 +39,7 @@ from .scene import SceneAvatar
 from .view_tree import NO_CLIP
 from .zone.item_states import placed_pieces
 
-FIELD_OF_VIEW_DEGREES = 20.0  # degrees
+FIELD_OF_VIEW_DEGREES = 20.0
 REDRAW_SECONDS = 1.0  # between the images of some items, while their meshes come one by one
 MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's piles are, may run out of the picture
 # What a picture of an avatar frames: its middle, in metres over the avatar's, and its height. Then the same by slot.
@@ -49,6 +49,8 @@ NOTHING = Worn()
 PICTURE_FACES = 40_000  # past which a worn model is coarse, so that its picture turns smoothly with no GPU
 CLOSE_UPS = {"face": (0.45, 1.15), "hair": (0.5, 1.35), "hat": (0.65, 1.55), "top": (-0.15, 1.3), "legs": (-0.5, 1.15)}
 GESTURE_YAWS = {"bow": 50, "point": 75, "dance": -30}  # from which these are easiest to tell
+
+_LIGHT: dict[str, object] = {**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, "curvature": 0}
 
 
 class Thumbnails:
@@ -126,9 +128,9 @@ class Thumbnails:
         posture = Animator().posture(SceneAvatar("", motion, appearance=Appearance(outfit.look)))
 
         def draw() -> None:
-            self._solids.plain_avatar.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.plain_avatar.use(**_LIGHT)
             self._solids.avatars.draw([avatar_instance("picture", outfit, posture, NO_CLIP)])
-            self._solids.plain.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.plain.use(**_LIGHT)
             self._solids.draw_pieces(placed)
 
         camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW_DEGREES)
@@ -176,7 +178,7 @@ class Thumbnails:
         back = height * max(1, 0.68 * size[1] / size[0]) / 2 / math.tan(math.radians(FIELD_OF_VIEW_DEGREES / 2))
 
         def draw() -> None:
-            self._solids.plain_avatar.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+            self._solids.plain_avatar.use(**_LIGHT)
             if not worn.body:
                 self._solids.avatars.draw(
                     [avatar_instance("picture", under_hat(outfit) if worn.hat else outfit, posture, NO_CLIP)]
@@ -199,7 +201,7 @@ class Thumbnails:
                 clear(size)
                 camera = Camera("", eye, rotation, rotation, eye, FIELD_OF_VIEW_DEGREES)
                 self._camera.set(packed_camera(camera.projection(size[0] / size[1]), eye))
-                self._solids.plain.use(**NEUTRAL_LIGHT._asdict(), **NO_OVERLAY, curvature=0)
+                self._solids.plain.use(**_LIGHT)
                 subject()
 
         # Multisampled edges come out with premultiplied alpha, which Pillow calls RGBa.

@@ -22,10 +22,10 @@ from .budget import Budget
 from .cameras.cutaway import STUB_METRES
 from .culling import BoundingSpheres, Mask, horizon_curvature
 from .gl.gpu_mesh import GpuMesh, IndexedGpuMesh
-from .gl.instances import INSTANCE_BYTES, Instances, instance
+from .gl.instances import CLIP, EXTRA, INSTANCE_BYTES, POSITION, ROTATION, Instances, instance
 from .gl.patches import Patches
 from .lights.lamps import Lamps
-from .meshes.mesh import unit, vertices
+from .meshes.mesh import unit
 from .meshes.pieces import CACHED_KINDS, Mesher, Piece, indexed_piece_mesh, piece_mesh, piece_shadow_mesh, swept_points
 from .meshes.portal_meshes import skirt_mesh
 from .meshes.scenery import scenery_of
@@ -39,10 +39,10 @@ from .zone.item_states import ItemStates, PlacedPiece, Run, runs_of
 from .zone.terrain_patches import TerrainPatches
 from .zone.wires import Wires
 
-_POSITION, _ROTATION, _EXTRA, _CLIP = slice(0, 3), slice(3, 7), slice(7, 10), slice(10, 14)  # of an instance's floats
 
+class Draws(NamedTuple):
+    """Some selected pieces, as draw calls."""
 
-class _Draws(NamedTuple):
     plain: list[tuple[GpuMesh, Instances]]
     imported: list[PlacedPiece]  # which are looked up as they are drawn, since their meshes come and go
     mesher: Mesher
@@ -162,9 +162,9 @@ class ZoneBatch:
 
     def _find_bounds(self) -> None:
         resting, (blobs, middles, radii, reaches) = self.states.resting, self._extents
-        origins, self._blob_shadows = resting[:, _POSITION], resting.copy()
-        self._blob_shadows[:, _EXTRA] = blobs
-        centres = origins + (middles @ axes_of(resting[:, _ROTATION]))[:, 0]
+        origins, self._blob_shadows = resting[:, POSITION], resting.copy()
+        self._blob_shadows[:, EXTRA] = blobs
+        centres = origins + (middles @ axes_of(resting[:, ROTATION]))[:, 0]
         self._spheres = BoundingSpheres(centres, radii, horizon_curvature(self.shape))
         # A blob shadow sinks under the horizon long before its item does.
         widths, tops = blobs[:, :2].max(axis=1), np.linalg.norm(origins, axis=1)
@@ -201,21 +201,27 @@ class ZoneBatch:
 
     def draw_some(self, view: RenderView, items: Iterable[int]) -> None:
         """Draw what is opaque of some items, even if they are cut away."""
-        self._draw_items(self._rows_of(items) & self._spheres.seen_in(view) & self._is_opaque)
+        self._draw_placed(self._placed(self._rows_of(items) & self._spheres.seen_in(view) & self._is_opaque))
 
     def draw_stubs(self, view: RenderView) -> None:
         """Draw the feet of the walls that are cut away."""
         rows = self._rows_of(view.cutaway.stubs) & self._spheres.seen_in(view) & self._is_opaque
         instances, resting = self.states.instances.copy(), self.states.resting[rows]
-        ups = axes_of(resting[:, _ROTATION])[:, 1]
-        instances[rows, _CLIP] = np.column_stack((-ups, np.vecdot(ups, resting[:, _POSITION]) + STUB_METRES))
+        ups = axes_of(resting[:, ROTATION])[:, 1]
+        instances[rows, CLIP] = np.column_stack((-ups, np.vecdot(ups, resting[:, POSITION]) + STUB_METRES))
         self._draw_placed(self._placed(rows, instances))
 
-    def draw_items_near(self, point: Vec, reach: float, mesher: Mesher) -> None:
-        """For the map, whose `point` is at altitude 0. It reads the ground under each item from its clip plane."""
+    def items_on_map(self, point: Vec, reach: float, mesher: Mesher) -> Draws:
+        """Select the items near a `point` at altitude 0, for `draw_on_map`.
+
+        The map's shaders read the altitude of the ground under each item from the last float of its clip plane.
+        """
         rows = self.states.instances.copy()
         rows[:, -1] += self._ground_altitudes
-        self._draw_placed(self._placed(self._on_map.near(point, reach), rows), mesher, "map")
+        return self._draws(self._placed(self._on_map.near(point, reach), rows), mesher)
+
+    def draw_on_map(self, items: Draws) -> None:
+        self._draw(items, "map")
 
     def draw_shelter_near(self, point: Vec, reach: float) -> None:
         self._draw_placed(self._placed(self._reaches.near(point, reach) & self._is_opaque), purpose="shelter")
@@ -226,7 +232,7 @@ class ZoneBatch:
     def draw_ground_near(self, point: Vec, reach: float) -> None:
         self._ground.draw(self._ground.ranges(self._ground.spheres.near(point, reach)))
 
-    def _opaque_in(self, view: RenderView) -> tuple[_Draws, Instances]:
+    def _opaque_in(self, view: RenderView) -> tuple[Draws, Instances]:
         seen = self._uncut(view.cached(self._spheres.seen_in), view)
         draws = self._draws(self._placed(seen & self._is_opaque))
         (rows,) = (seen & self._has_blob_shadow & self.states.shown).nonzero()
@@ -237,7 +243,7 @@ class ZoneBatch:
     def _see_through_in(self, view: RenderView) -> list[PlacedPiece]:
         return self._placed(self._uncut(view.cached(self._spheres.seen_in), view) & ~self._is_opaque)
 
-    def _shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> _Draws:
+    def _shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> Draws:
         casters = self._reaches.near(point, reach) & self._spheres.shadow_casters(view, sun)
         casters = casters if view.cutaway.casts_shadows else self._uncut(casters, view)
         return self._draws(self._placed(casters & self._is_opaque), piece_shadow_mesh)
@@ -248,17 +254,14 @@ class ZoneBatch:
     def _uncut(self, mask: Mask, view: RenderView) -> Mask:
         return mask & ~self._rows_of(view.cutaway.items) if view.cutaway.items else mask
 
-    def _draw_items(self, mask: Mask) -> None:
-        self._draw_placed(self._placed(mask))
+    def _draw_placed(self, placed: list[PlacedPiece], purpose: Purpose = "solid") -> None:
+        self._draw(self._draws(placed), purpose)
 
-    def _draw_placed(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh, purpose: Purpose = "solid") -> None:
-        self._draw(self._draws(placed, mesher), purpose)
-
-    def _draws(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> _Draws:
+    def _draws(self, placed: list[PlacedPiece], mesher: Mesher = piece_mesh) -> Draws:
         plain = [(self._gpu_mesh(piece, mesher), instances) for piece, instances in placed if not piece.model]
-        return _Draws(plain, [it for it in placed if it[0].model] if self._has_models else [], mesher)
+        return Draws(plain, [it for it in placed if it[0].model] if self._has_models else [], mesher)
 
-    def _draw(self, draws: _Draws, purpose: Purpose = "solid") -> None:
+    def _draw(self, draws: Draws, purpose: Purpose = "solid") -> None:
         for gpu_mesh, instances in draws.plain:
             gpu_mesh.draw(instances)
         if self.zone.catalogue.has_models:
@@ -304,13 +307,6 @@ def _moved(was: list[Run] | None, runs: list[Run]) -> dict[int, Item] | None:
     if any(old._replace(position=new.position, rotation=new.rotation) != new for old, new in changed.values()):
         return None
     return {row: new for row, (_, new) in changed.items()}
-
-
-def blob_shadow_mesh() -> Floats:
-    """A square from -1 to 1, subdivided so that it can bend with a planet."""
-    corners = np.array([(0, 0, 0), (0, 0, 1), (1, 0, 1), (0, 0, 0), (1, 0, 1), (1, 0, 0)])
-    cells = np.array([(x, 0, z) for x in range(-2, 2) for z in range(-2, 2)])
-    return vertices((cells[:, None] + corners).reshape(-1, 3, 3) / 2, np.zeros(3), np.zeros(3))
 
 
 class _Extent(NamedTuple):

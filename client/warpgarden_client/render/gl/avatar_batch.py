@@ -29,9 +29,8 @@ class _Stored:
     number: int  # of its row
     outfit: Outfit
     row: bytes = b""
-    ranges: dict[bool, tuple[int, int]] = field(
-        default_factory=dict
-    )  # by fineness: how many indices, and at which byte
+    # For its fine and its coarse mesh: how many indices it has, and the byte at which they start.
+    ranges: dict[bool, tuple[int, int]] = field(default_factory=dict)
 
 
 class AvatarBatch:
@@ -51,18 +50,18 @@ class AvatarBatch:
         gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA32F, ROW_TEXELS, MAX_ROWS, 0, gl.GL_RGBA, gl.GL_FLOAT, None)
         self._rows = bytearray(MAX_ROWS * _ROW_BYTES)
         self._stored: dict[Hashable, _Stored] = {}
-        self._start_afresh(FIRST_VERTICES)
+        self._reset(FIRST_VERTICES)
 
     def draw(self, fine: Sequence[AvatarInstance], coarse: Sequence[AvatarInstance] = ()) -> None:
         """The program must include joints.glsl."""
         wanted = ([(it, True) for it in fine] + [(it, False) for it in coarse])[:MAX_ROWS]
         gl.glBindVertexArray(self._array)
-        if len(self._stored) + len(wanted) > MAX_ROWS:
-            self._start_afresh(self._capacity)
+        if len(self._stored) + sum(it.key not in self._stored for it, _ in wanted) > MAX_ROWS:
+            self._reset(self._capacity)
         ranges, has_moved = self._prepare(wanted)
         while len(ranges) < len(wanted):
             was_largest = self._capacity == MAX_VERTICES
-            self._start_afresh(min(2 * self._capacity, MAX_VERTICES))
+            self._reset(min(2 * self._capacity, MAX_VERTICES))
             ranges, has_moved = self._prepare(wanted)
             if was_largest:
                 break
@@ -105,7 +104,7 @@ class AvatarBatch:
         stored.ranges[fine] = (len(indices), start)
         return stored.ranges[fine]
 
-    def _start_afresh(self, capacity: int) -> None:
+    def _reset(self, capacity: int) -> None:
         self._capacity, self._used, self._stored = capacity, 0, {}
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._vertex_buffer)
         gl.glBufferData(gl.GL_ARRAY_BUFFER, capacity * _VERTEX_BYTES, None, gl.GL_STATIC_DRAW)

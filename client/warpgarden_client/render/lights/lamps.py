@@ -10,6 +10,7 @@ from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.zones.catalogue import Kind
 from warpgarden_shared.zones.zone import Item, Zone
 
+from ..gl.instances import Instances, halo_instances
 from ..meshes.mesh import linear
 
 VISIBLE_METRES = 45.0  # lamps farther than this are left out
@@ -19,7 +20,7 @@ MAX_HALOS = 100
 
 class ChosenLamps(NamedTuple):
     uniforms: dict[str, object]
-    halos: bytes  # packed instances of the glow around each lamp
+    halos: Instances  # of the glow around each lamp
 
 
 class Lamps:
@@ -48,16 +49,8 @@ class Lamps:
             self._rows = np.concatenate((self._of_items[self._is_lit], self._of_portals))
 
     def add_portals(self, zone: Zone) -> None:
-        rows = [
-            (
-                *it.pose.position + it.normal * 0.7,
-                *(0.3 * Vec(*linear(it.portal.colour))),
-                PORTAL_LIGHT_METRES,
-                0,
-                False,
-            )
-            for it in zone.openings
-        ]
+        lights = [(it.pose.position + it.normal * 0.7, 0.3 * Vec(*linear(it.portal.colour))) for it in zone.openings]
+        rows = [(*position, *colour, PORTAL_LIGHT_METRES, 0, False) for position, colour in lights]
         self._of_portals = np.array(rows).reshape(-1, 9)
         self._rows = np.concatenate((self._of_items[self._is_lit], self._of_portals))
 
@@ -74,17 +67,14 @@ class Lamps:
         colours = rows[:, 3:6] * (strength * flicker)[:, None]
         limit = distances[max_count] if len(rows) > max_count else VISIBLE_METRES
         fades = np.clip((limit - distances[:max_count]) / 4, 0, 1)
+        positions = np.column_stack((rows[:max_count, :3] - xyz(eye), rows[:max_count, 6] ** -2))
         uniforms: dict[str, object] = {
             "lamp_count": len(fades),
-            "lamp_positions": np.column_stack((rows[:max_count, :3] - xyz(eye), rows[:max_count, 6] ** -2))
-            .ravel()
-            .tolist(),
+            "lamp_positions": positions.ravel().tolist(),
             "lamp_colours": (colours[:max_count] * fades[:, None] * STRENGTH).ravel().tolist(),
         }
-        halos = np.zeros((len(rows), 14), np.float32)
-        halos[:, :3], halos[:, 6], halos[:, 13] = rows[:, :3], 1, rows[:, 7]
-        halos[:, 7:10] = 0.75 * colours * np.clip((VISIBLE_METRES - distances) / 10, 0, 1)[:, None]
+        glows = 0.75 * colours * np.clip((VISIBLE_METRES - distances) / 10, 0, 1)[:, None]
         has_halo = rows[:, 7] > 0
         if cut:  # a lamp that is cut away would leave its glow hanging in the air
             has_halo &= ~np.isin(order, np.isin(self._ids[self._is_lit], list(cut)).nonzero()[0])
-        return ChosenLamps(uniforms, halos[has_halo].tobytes())
+        return ChosenLamps(uniforms, halo_instances(rows[has_halo, :3], glows[has_halo], rows[has_halo, 7]))

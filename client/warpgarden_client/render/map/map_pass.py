@@ -59,39 +59,40 @@ class MapPass:
         self._shade = cache(lambda dimness: GpuMesh(map_meshes.shade_mesh(dimness), AT_ORIGIN))
 
     def draw(
-        self, scene: Scene, camera: MapCamera, markers: list[Marker], size: tuple[int, int], *, inset: bool
+        self, scene: Scene, camera: MapCamera, markers: list[Marker], size: tuple[int, int], *, is_minimap: bool
     ) -> None:
         """Fill the viewport, which is shown at `size`.
 
-        An `inset` is round, with a rim, and leaves out wires, and what a builder holds or points at.
+        The minimap is round, with a rim, and leaves out wires, and what a builder holds or points at.
         """
         assert scene.cone
         pixel = camera.span / size[1]
-        reach = camera.span / 2 if inset else math.hypot(*size) * pixel * 0.51
+        reach = camera.span / 2 if is_minimap else math.hypot(*size) * pixel * 0.51
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+        gl.glEnable(gl.GL_STENCIL_TEST)
         for program in (self._ground_program, self._terrain_program, self._shapes_program, self._flat_program):
             program.use(map_to_screen=camera.map_to_screen(size))
         gl.glDisable(gl.GL_CULL_FACE)
-        if inset:
+        if is_minimap:
             self._write_stencil(self._rim, 0, within=0, scale=2 * reach)
             reach *= 1 - RIM_SHARE
         self._write_stencil(self._night(1.0), FRAME_BIT, within=0, scale=reach)
         self._draw_region(camera.region, reach)
-        if not inset:
+        if not is_minimap:
             uniforms = _region_uniforms(camera.region) | {"map_to_screen": camera.map_to_screen(size)}
             wires = self._batch_for(camera.region.zone).wires
             self._wires.draw_on_map(scene, camera.region.zone, wires, camera.region.projection.origin, reach, uniforms)
         self._draw_cone(scene.cone, reach, pixel)
         gl.glStencilFunc(gl.GL_EQUAL, FRAME_BIT, FRAME_BIT)
         self._draw_portals(camera.region)
-        if not inset:
+        if not is_minimap:
             self._draw_build_overlays(scene, camera.region)
             if scene.brush:
                 self._brush.draw_on_map(scene.brush, camera.region.zone, pixel, uniforms)
         self._draw_markers(markers, pixel)
 
-    def mark_inset(self, camera: MapCamera, markers: list[Marker], size: tuple[int, int]) -> None:
-        """Add markers to the picture of an inset that was drawn with none."""
+    def mark_minimap(self, camera: MapCamera, markers: list[Marker], size: tuple[int, int]) -> None:
+        """Add markers to the picture of a minimap that was drawn with none."""
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
         gl.glEnable(gl.GL_STENCIL_TEST)
         gl.glDisable(gl.GL_CULL_FACE)
@@ -132,7 +133,7 @@ class MapPass:
         batch, origin, overhead = self._batch_for(region.zone), region.projection.origin, region.level + HEADROOM_METRES
         gl.glDepthFunc(gl.GL_LESS)
         self._shapes_program.use(**_region_uniforms(region), bottom_range=(ANY_HEIGHT[0], overhead))
-        batch.draw_items_near(origin, reach + region.level, piece_map_mesh)
+        batch.draw_on_map(items := batch.items_on_map(origin, reach + region.level, piece_map_mesh))
         if batch.scenery.room:
             self._scratch.set_mesh(map_meshes.walls_map_mesh(batch.scenery.room))
             self._scratch.draw()
@@ -143,7 +144,7 @@ class MapPass:
             bottom_range=(overhead, ANY_HEIGHT[1]), min_area=MIN_OVERHEAD_SQUARE_METRES, opacity=0.45
         )
         with blending(writes_depth=True):
-            batch.draw_items_near(origin, reach + region.level, piece_map_mesh)
+            batch.draw_on_map(items)
         gl.glDepthFunc(gl.GL_ALWAYS)
 
     def _draw_ground(self, batch: ZoneBatch, region: SightRegion, reach: float) -> None:

@@ -19,6 +19,7 @@ from warpgarden_shared.zones.catalogue import Part
 
 VERTEX_LAYOUT = (3, 3, 3, 2)
 CYLINDER_SIDES = 8
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # radians; a turn by it from each point to the next spreads them evenly
 SQUARE = np.array([[(-1, -1, 0), (1, -1, 0), (1, 1, 0)], [(-1, -1, 0), (1, 1, 0), (-1, 1, 0)]])
 
 

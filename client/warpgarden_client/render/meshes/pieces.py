@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from warpgarden_shared.geometry import XYZ, turned
-from warpgarden_shared.visibility.arrays import cross
 from warpgarden_shared.visibility.projection import Floats
 from warpgarden_shared.zones.catalogue import MAX_KINDS, RIPE_STAGE, Kind, MeshUse, Part
 
 from .mesh import VERTEX_LAYOUT, IndexedMesh, indexed, matrix_of, mirror_signs, mirrored_meshes, tint_shares
+from .quaternions import rotated
 
 MIN_SHADOW_PART_METRES = 0.25  # smaller parts are left out of shadow maps
 CACHED_KINDS = 2 * MAX_KINDS  # bounded, since kinds come and go while the game runs
@@ -160,11 +160,6 @@ def displacement(movements: Floats, shares: Floats) -> tuple[Floats, Floats]:
     return slide * shares[:, None] + hinge - rotated(turn, hinge), turn
 
 
-def rotated(rotations: Floats, vectors: Floats) -> Floats:
-    axes, scalars = rotations[:, :3], rotations[:, 3:]
-    return vectors + 2 * cross(axes, cross(axes, vectors) + scalars * vectors)
-
-
 def _movement(part: Part, x: int, z: int) -> Movement | None:
     """That of one of a part's mirror images, which moves as the part's reflection would."""
     if not any(part.slide + part.swing):
@@ -179,9 +174,3 @@ def _movement(part: Part, x: int, z: int) -> Movement | None:
 
 def _joined(meshes: Iterable[Floats]) -> Floats:
     return np.concatenate((np.zeros((0, sum(VERTEX_LAYOUT)), np.float32), *meshes))
-
-
-def product(first: Floats, second: Floats) -> Floats:
-    """Of quaternions, as rows of (x, y, z, w)."""
-    a, a_scalar, b, b_scalar = first[:, :3], first[:, 3:], second[:, :3], second[:, 3:]
-    return np.hstack((a_scalar * b + b_scalar * a + cross(a, b), a_scalar * b_scalar - np.vecdot(a, b)[:, None]))

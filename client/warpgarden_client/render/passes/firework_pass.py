@@ -7,7 +7,7 @@ import numpy as np
 from ..fireworks import sparks_of
 from ..gl.gpu import blending
 from ..gl.gpu_mesh import GpuMesh
-from ..gl.instances import INSTANCE_LAYOUT
+from ..gl.instances import halo_instances
 from ..gl.program import Program
 from ..meshes.mesh import square_mesh
 from ..scene import Scene
@@ -27,9 +27,6 @@ class FireworkPass:
         sparks = [rows for it, age in here if len(rows := sparks_of(it, age, is_still=self.is_still))]
         if sparks:
             (program, gpu_mesh), rows = self._drawing, np.concatenate(sparks)
-            instances = np.zeros((len(rows), sum(INSTANCE_LAYOUT)), np.float32)
-            instances[:, :3], instances[:, 7:10], instances[:, 13] = rows[:, :3], rows[:, 3:6], rows[:, 6]
-            instances[:, 6] = 1  # no rotation
             program.use(up=lit.light.up)
             with blending(additive=True):
-                gpu_mesh.draw(instances.tobytes())
+                gpu_mesh.draw(halo_instances(rows[:, :3], rows[:, 3:6], rows[:, 6]))

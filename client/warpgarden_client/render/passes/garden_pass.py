@@ -1,31 +1,27 @@
 """Draws a drop over each thirsty crop and a star over each ripe one, and the splash or the coins of one just tended."""
 
 import math
-import struct
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
-from warpgarden_shared.geometry import UP, Vec
+from warpgarden_shared.geometry import NO_TURN, UP, Pose, Vec
 from warpgarden_shared.zones.catalogue import RIPE_STAGE, Kind
 from warpgarden_shared.zones.zone import Zone
 
 from ...session.world.gardens import CropLooks
 from ..gl.gpu import blending
 from ..gl.gpu_mesh import GpuMesh
-from ..gl.instances import INSTANCE_LAYOUT, Instances
+from ..gl.instances import Instances, instance
 from ..gl.program import Program
-from ..meshes.mesh import square_mesh
+from ..meshes.mesh import GOLDEN_ANGLE, square_mesh
+from ..meshes.pieces import CACHED_KINDS
 from ..scene import Scene
 from ..tending import Tending, tendings
-from ..view_tree import NO_CLIP, RenderView
+from ..view_tree import RenderView
 
 DROP, STAR, COIN = range(3)  # as `shape` in badge.frag
 BADGE_METRES = 0.12  # half its height
 BURST_SECONDS, PARTICLES, MAX_BURSTS = 1.1, 12, 8
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-
-_NO_CROPS: CropLooks = {}
-_pack = struct.Struct(f"{sum(INSTANCE_LAYOUT)}f").pack
 
 
 class GardenPass:
@@ -42,13 +38,9 @@ class GardenPass:
         self._bursts, self._gardens = (aged + new)[-MAX_BURSTS:], scene.gardens
         self._badges = {zone: it for zone, it in self._badges.items() if it[0] is scene.gardens.get(zone)}
 
-    def looks(self, zone: str) -> CropLooks:
-        """Those of this frame."""
-        return self._gardens.get(zone, _NO_CROPS)
-
     def draw(self, view: RenderView, up: object, time: float) -> None:
         zone = view.zone
-        if not ((looks := self.looks(zone.name)) and zone.shape.curvature) or zone.cone:
+        if not ((looks := self._gardens.get(zone.name)) and zone.shape.curvature) or zone.cone:
             return
         if zone.name not in self._badges or self._badges[zone.name][1] is not zone.items:
             self._badges[zone.name] = looks, zone.items, b"".join(_badges(zone, looks))
@@ -83,9 +75,9 @@ def _particles(zone: Zone, tending: Tending, age: float) -> Iterator[Instances]:
 
 
 def _sprite(point: Vec, shape: int, size: float, *, bobs: bool = False) -> Instances:
-    return _pack(*point, 0, 0, 0, 1, shape, size, bobs, *NO_CLIP.as_vec4())
+    return instance(Pose(point, NO_TURN), (shape, size, bobs))
 
 
-@cache
+@lru_cache(CACHED_KINDS)
 def _height(kind: Kind, stage: int) -> float:
     return max((it.at[1] + it.size[1] / 2 for it in kind.parts if not it.stages or stage in it.stages), default=0)

@@ -33,8 +33,8 @@ HEADROOM_METRES = 5.0  # for trees
 
 
 class GlobePass:
-    def __init__(self, solids: Solids, camera: CameraBlock) -> None:
-        self._solids, self._camera, self._gpu_mesh = solids, camera, GpuMesh(square_mesh(), AT_ORIGIN)
+    def __init__(self, solids: Solids) -> None:
+        self._solids, self._camera, self._gpu_mesh = solids, CameraBlock(), GpuMesh(square_mesh(), AT_ORIGIN)
         self._zone: Zone | None = None
         self._pieces: list[PlacedPiece] = []
 

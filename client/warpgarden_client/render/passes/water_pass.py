@@ -12,7 +12,7 @@ from ..gl.program import Program
 from ..meshes.mesh import indexed, square_mesh
 from ..meshes.planet.surfaces import DEEP_WATER, SHALLOW_WATER
 from ..water import submersion
-from ..zone_batch import blob_shadow_mesh
+from ..zone.blob_shadows import blob_shadow_mesh
 from .lighting import LitView
 from .sky_pass import SkyPass
 

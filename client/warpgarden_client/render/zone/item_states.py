@@ -12,8 +12,9 @@ from warpgarden_shared.zones.crops import stage_of
 from warpgarden_shared.zones.zone import Item
 
 from ...session.world.gardens import CropLooks
-from ..gl.instances import INSTANCE_LAYOUT, Instances, item_instance
-from ..meshes.pieces import Piece, displacement, pieces_of, product, rotated
+from ..gl.instances import INSTANCE_LAYOUT, POSITION, ROTATION, Instances, item_instance
+from ..meshes.pieces import Piece, displacement, pieces_of
+from ..meshes.quaternions import product, rotated
 
 MOVE_SECONDS = 0.3
 MIN_ROOF_SQUARE_METRES = 1.0  # a bridge keeps the rain off, and a door does not
@@ -113,8 +114,8 @@ class ItemStates:
         rows, progress = self._rows[movers], self._progress[movers]
         offsets, turns = displacement(self._movements[movers], progress * progress * (3 - 2 * progress))
         resting = self.resting[rows]
-        self.instances[rows, :3] = resting[:, :3] + rotated(resting[:, 3:7], offsets)
-        self.instances[rows, 3:7] = product(resting[:, 3:7], turns)
+        self.instances[rows, POSITION] = resting[:, POSITION] + rotated(resting[:, ROTATION], offsets)
+        self.instances[rows, ROTATION] = product(resting[:, ROTATION], turns)
         self.changes += 1
         if self._is_roof[movers].any():
             self.shelter = object()

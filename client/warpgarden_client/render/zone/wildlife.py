@@ -15,12 +15,11 @@ from warpgarden_shared.zones.climate import Sky
 from warpgarden_shared.zones.zone import Zone
 
 from ..gl.instances import Instances, instance
-from ..meshes.mesh import linear
+from ..meshes.mesh import GOLDEN_ANGLE, linear
 
 SITE_SQUARE_METRES = 6.0  # of ground for each place where something may live
 MAX_LIFT_METRES = 12.0  # a roof that is higher than this keeps nothing away
 FISH_DEPTH_METRES = 0.35  # that the water must have all along a fish's way
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
 class Species(NamedTuple):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import patch
 
 from tests.client.maps import LAB
 from tests.client.pictures import differing, looking
@@ -43,3 +44,11 @@ def test_an_avatar_is_drawn_as_before_after_a_crowd_has_outgrown_the_buffer(draw
     assert differing(before, draw(replace(scene, avatars=(dressed("ada", PLAIN.changed(hat="wizard")),))))
     draw(replace(scene, avatars=tuple(dressed(f"p{it}", outfit_of(f"p{it}")) for it in range(30))))
     assert not differing(before, draw(scene))
+
+
+def test_a_crowd_that_takes_most_of_the_rows_is_not_built_again_in_each_frame(draw):
+    crowd = tuple(dressed(f"p{it}", PLAIN) for it in range(150))
+    draw(scene := Scene({"lab": LAB}, looking("lab", (9, 1.2, 9), (0, 1, 0)), crowd))
+    with patch("warpgarden_client.render.gl.avatar_batch.avatar_mesh", wraps=avatar_mesh) as build:
+        draw(scene)
+    assert build.call_count == 0

@@ -214,9 +214,9 @@ def test_500_copies_are_one_draw_call_for_the_view_and_one_for_its_shadows(draw)
 def test_a_zone_follows_its_catalogue_and_is_not_rebuilt_for_a_kind_that_it_lacks(draw, renderer):
     red, green = (kind_for(box_mesh(colour=it)) for it in (RED, GREEN))
     draw(scene_of(zone := holding(red)))
-    states = renderer._batches["lab"].states
+    states = renderer._batches._batches["lab"].states
     draw(scene_of(replace(zone, catalogue=Catalogue([*zone.catalogue, kind_for(QUARTERS, name="other")]))))
-    assert renderer._batches["lab"].states is states
+    assert renderer._batches._batches["lab"].states is states
     assert share_of(draw(scene_of(replace(zone, catalogue=Catalogue([green])))), 1) > 0.1
     assert share_of(draw(scene_of(replace(zone, catalogue=CATALOGUE))), 1) == 0
 
