@@ -50,8 +50,8 @@ class Actor:
     """
 
     zone: Zone
-    motion: Motion  # for the far half of one in a portal, it is of the near side
-    subject: SceneAvatar | str  # a prop is its kind
+    motion: Motion  # always on the near side of a portal; `warp` takes it to this half's side
+    subject: SceneAvatar | str  # for a prop, the name of its kind
     size: _Size
     warp: Warp
     clip: Plane
@@ -60,15 +60,15 @@ class Actor:
     is_replay: bool
     # Posing fills in the rest.
     is_posed: bool = False
-    posture: Posture | None = None  # of an avatar
-    avatar_instance: AvatarInstance | None = None  # likewise, unless its body is a model
-    wearer: Wearer | None = None  # of one that wears a model
+    posture: Posture | None = None  # only for an avatar
+    avatar_instance: AvatarInstance | None = None  # for an avatar whose body is not a model
+    wearer: Wearer | None = None  # for an avatar that wears a model
     prop_instance: Instances = b""
     blob_shadow: Instances = b""  # the soft dark patch on the floor under it, unless the floor is too far down
 
     @property
     def rings(self) -> Instances:
-        """Those on the water around it, if it breaks the surface."""
+        """The rings on the water around it, if it breaks the surface."""
         shape, half_height = self.zone.shape, self.size.half_height
         up = shape.up(self.centre)
         bottom = self.centre - up * half_height
@@ -146,14 +146,14 @@ class ActorSet:
             posture = self._animator.posture(subject, swims=swims, loudness=self._voices.get(subject.name, 0.0))
             actor.posture = posture if warp is NO_WARP else posture._replace(trunk=warp.pose(posture.trunk))
             if subject.worn:
-                self._dress(actor, subject, actor.posture, shown)
+                self._pose_costume(actor, subject, actor.posture, shown)
             else:
                 actor.avatar_instance = avatar_instance(
                     (subject.name, warp is NO_WARP), subject.outfit, actor.posture, actor.clip
                 )
         actor.is_posed, actor.blob_shadow = True, b"" if actor.is_replay else _blob_shadow(actor, shown)
 
-    def _dress(self, actor: Actor, avatar: SceneAvatar, posture: Posture, shown: Pose) -> None:
+    def _pose_costume(self, actor: Actor, avatar: SceneAvatar, posture: Posture, shown: Pose) -> None:
         assert avatar.worn
         (hat, body), motion, animator = avatar.worn, avatar.motion, self._animator
         if hat and not body:

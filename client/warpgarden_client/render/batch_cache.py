@@ -43,5 +43,5 @@ class BatchCache:
         """Free the GPU data of zones that have left the atlas, or whose size has changed."""
         for name, batch in list(self._batches.items()):
             zone = atlas.get(name)
-            if not zone or not batch.can_follow(zone.shape):
+            if not zone or not batch.can_update_to(zone.shape):
                 self._batches.pop(name).delete()

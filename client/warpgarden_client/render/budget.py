@@ -22,7 +22,7 @@ class Budget:
         return self._seconds == math.inf
 
     def begin_frame(self, seconds: float) -> None:
-        """`seconds` is the length of the last frame. A still, which has none, has no limit."""
+        """`seconds` is the length of the last frame. It is 0 for a still picture, which has no limit."""
         self._seconds = min(max(SHARE_OF_FRAME * seconds, MIN_SECONDS), MAX_SECONDS) if seconds else math.inf
 
     @contextmanager

@@ -28,7 +28,7 @@ Mask = NDArray[np.bool]  # one flag for each sphere
 
 
 def horizon_curvature(shape: Shape) -> float:
-    """That of the largest ball that surely hides what is behind it: a planet up to its deepest hollow, or its water."""
+    """The curvature of the largest ball that surely hides what is behind it: up to the deepest hollow, or the sea."""
     if not shape.is_uneven:
         return shape.curvature
     return 1 / max(1 / shape.curvature + shape.relief[0], sea_radius(shape))
@@ -63,10 +63,10 @@ class BoundingSpheres:
     def __len__(self) -> int:
         return len(self._squares)
 
-    def some(self, numbers: NDArray[np.intp]) -> "BoundingSpheres":
-        """Only those, so that a further test costs less."""
+    def subset(self, indices: NDArray[np.intp]) -> "BoundingSpheres":
+        """The spheres at those indices, so that a further test costs less."""
         part = object.__new__(BoundingSpheres)
-        part._squares, part._table = self._squares[numbers], self._table.take(numbers, axis=1)
+        part._squares, part._table = self._squares[indices], self._table.take(indices, axis=1)
         return part
 
     def near(self, point: Vec, reach: float) -> Mask:
@@ -88,7 +88,7 @@ class BoundingSpheres:
         return self._passing(_rows(tests))
 
     def shadow_casters(self, view: RenderView, sun: Vec) -> Mask:
-        """Those that may cast a shadow on something that a view shows."""
+        """The spheres that may cast a shadow on something that a view shows."""
         return self._passing(view.cached(_shadow_caster_tests, sun))
 
     def _passing(self, tests: Floats) -> Mask:
@@ -125,7 +125,7 @@ def _horizon_test(up: Vec, horizon: float) -> bytes:
 
 
 def _horizon_seen_from(view: RenderView) -> tuple[Vec, float]:
-    """A sphere such that a planet hides from the view whatever it hides from all of that."""
+    """The centre and radius of a sphere that stands in for the eye. What no point of it can see, the view cannot."""
     eye, curvature = view.camera.eye, horizon_curvature(view.zone.shape)
     if not (view.via and curvature):
         return eye, 0.0

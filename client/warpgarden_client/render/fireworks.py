@@ -11,11 +11,12 @@ from warpgarden_shared.gameplay.party import Firework
 from warpgarden_shared.geometry import XYZ, Vec, xyz
 from warpgarden_shared.zones.terrain import Floats
 
-ROCKETS, SPARKS, TRAIL = 3, 60, 4  # of one firework; of one rocket; the dots of one spark
+ROCKETS, SPARKS, TRAIL = 3, 60, 4  # rockets in a firework, sparks in a rocket, and dots in the trail of a spark
 STAGGER_SECONDS, RISE_SECONDS, BURST_SECONDS, TRAIL_SECONDS = 0.55, 0.9, 2.2, 0.06
 FIREWORK_SECONDS = (ROCKETS - 1) * STAGGER_SECONDS + RISE_SECONDS + BURST_SECONDS
 HEIGHT_METRES, SIDEWAYS_METRES, BURST_METRES, SPARK_METRES = (4.8, 6.5), 3.5, 3.2, 0.2
-SPREAD_SECONDS, SINKING = 0.35, 0.35  # a time constant; m/s²
+SPREAD_SECONDS = 0.35  # the time constant of a burst
+SINKING = 0.35  # metres that a spark sinks, for each second squared
 _GOLD = (1.0, 0.8, 0.4)
 
 

@@ -30,7 +30,7 @@ class PreviewLayout(NamedTuple):
 
 
 def preview_layout(kind: Kind, size: tuple[int, int], field_of_view: float) -> PreviewLayout:
-    """It holds both at any turn, so that the camera stays still."""
+    """Frame the model and the avatar at any turn of theirs, so that the camera can stay still."""
     corners = [it for box in kind.solids for it in _corners(box.at, box.size)]
     radius, top = max(math.hypot(it.x, it.z) for it in corners), max(AVATAR_HEIGHT, *(it.y for it in corners))
     width, height = 2 * radius + AVATAR_WIDTH, top + 2 * radius * math.sin(math.radians(PITCH_DEGREES))
@@ -41,7 +41,7 @@ def preview_layout(kind: Kind, size: tuple[int, int], field_of_view: float) -> P
 
 
 def marked(image: Image.Image, kind: Kind, project: Project) -> Image.Image:
-    """With the edges of its solids, and a dot for each seat and light."""
+    """Return the image with the edges of a kind's solids drawn on it, and a dot for each seat and light."""
 
     def pixel(point: Vec) -> tuple[float, float]:
         x, y = project(point) or (0, 0)

@@ -28,9 +28,9 @@ from .cameras.cutaway import NO_CUTAWAY, Cutaway
 from .cameras.map_camera import MapCamera
 from .fireworks import FIREWORK_SECONDS
 
-PICK_RANGE_METRES = 80.0  # metres
+PICK_RANGE_METRES = 80.0
 
-MeshLookup = Callable[[str], Mesh | None]  # by hash. It never blocks, and sends for a mesh that it lacks
+MeshLookup = Callable[[str], Mesh | None]  # by hash. It never blocks, and requests a mesh that it lacks
 
 
 def no_meshes(hash: str) -> None:
@@ -45,7 +45,7 @@ class SceneAvatar(NamedTuple):
     appearance: Appearance | None = None
     is_replay: bool = False  # of a course's best run: it is see-through, with no shadow and no footsteps
     head: HeadTurn = AHEAD
-    worn: Worn | None = None  # those models of its costume that are to be shown
+    worn: Worn | None = None  # the models of its costume that are shown
 
     @property
     def outfit(self) -> Outfit:
@@ -144,7 +144,7 @@ class Scene:
     fireworks: tuple[tuple[Firework, float], ...] = ()  # each with its age in seconds
     sky_planets: tuple[SkyPlanet | None, ...] = ()  # a slot that has none shows a planet that is nobody's
     voices: Mapping[str, float] = field(default_factory=dict)  # who talks, and how loudly now, from 0 to 1
-    meshes: MeshLookup = no_meshes  # it is asked only for those of the models that are in sight
+    meshes: MeshLookup = no_meshes  # only the meshes of models that are in sight are looked up
 
     def pick(self, atlas: Atlas, x: float, y: float, size: tuple[int, int]) -> Trace:
         """Trace to what a pixel shows. `atlas` may differ from the scene's, to leave some items out."""

@@ -1,4 +1,4 @@
-"""Which crops have just been watered or harvested. That is found by comparing their looks, for both eye and ear."""
+"""Which crops have just been watered or harvested. Drawing and sound both find that by comparing two scenes."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

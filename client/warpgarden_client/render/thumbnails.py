@@ -42,7 +42,7 @@ from .zone.item_states import placed_pieces
 FIELD_OF_VIEW_DEGREES = 20.0
 REDRAW_SECONDS = 1.0  # between the images of some items, while their meshes come one by one
 MAX_DEPTH_METRES = 1.0  # under an item's base. What is deeper, as a dock's piles are, may run out of the picture
-# What a picture of an avatar frames: its middle, in metres over the avatar's, and its height. Then the same by slot.
+# Each pair frames an avatar, in metres: how far the picture's middle is over the avatar's, and the picture's height.
 WHOLE_AVATAR, GESTURING = (0.15, 2.45), (0.2, 2.25)
 IN_A_MODEL, MODEL_HAT = (0.2, 3.1), (0.72, 1.4)
 NOTHING = Worn()
@@ -91,7 +91,7 @@ class Thumbnails:
     def place_image(
         self, catalogue: Catalogue, items: Sequence[Item], size: tuple[int, int], ground: Floats
     ) -> Image.Image:
-        """As `items_image`, but it sends for no meshes, since a whole place is drawn small."""
+        """As `items_image`, but it requests no meshes, since a whole place is drawn small."""
         with self._solids.models.fetching(False):
             return self._items_image(catalogue, items, size, ground)
 
@@ -117,7 +117,7 @@ class Thumbnails:
         return self._render(eye, rotation, size, draw)
 
     def has_mesh(self, kind: Kind) -> bool:
-        """Whether a model would be drawn as itself. If not, its mesh is sent for."""
+        """Whether a model would be drawn as itself. If not, its mesh is requested."""
         return bool(kind.mesh and self._solids.models.store.get(kind.mesh.hash))
 
     def fitting_image(self, kind: Kind, outfit: Outfit, yaw: float, size: tuple[int, int]) -> Image.Image:

@@ -147,7 +147,7 @@ class RenderView:
         return slope * self.aspect, slope
 
     def _is_hidden(self, outline: list[Vec]) -> bool:
-        """Whether the ground is before a portal. Between two hills, only the middle of an edge may show."""
+        """Whether the ground hides a portal. Between two hills, only the middle of an edge may show."""
         middles = (glm.mix(it, outline[number - 1], 0.5) for number, it in enumerate(outline))
         return all(map(self._under_horizon, chain(outline, middles if self.zone.shape.is_uneven else ())))
 
@@ -159,7 +159,7 @@ class RenderView:
 
 
 class ViewPlanner:
-    """Keeps the latest tree, and with it all that its views have kept."""
+    """Keeps the latest view tree, and so its views' caches, while the camera and the zones do not change."""
 
     def __init__(self) -> None:
         self._root: RenderView | None = None

@@ -49,15 +49,15 @@ class Draws(NamedTuple):
 
 
 class ZoneBatch:
-    """It has a row for each piece of each item. They are sorted by piece, so that each is one instanced draw call."""
+    """It has an instance row for each piece of each item. Rows are sorted by piece, so a piece is one draw call."""
 
     def __init__(self, zone: Zone, budget: Budget | None = None, models: ModelDrawing | None = None) -> None:
         self._models, self._meshes_version = models or ModelDrawing(), 0
         self.shape, self._budget = zone.shape, budget or Budget()
         self.terrain: TerrainPatches | None = None  # which is drawn instead of the bare ground
         self.wires, self.boards, self.grass = Wires(zone), Boards(zone), Grass()
-        self._lay_ground(zone)
-        self._lay_terrain(zone)
+        self._build_ground(zone)
+        self._update_terrain(zone)
         self._runs: list[Run] | None = None
         self._skirts: GpuMesh | None = None
         self._gpu_meshes: dict[tuple[Piece, Mesher], GpuMesh] = {}
@@ -67,11 +67,11 @@ class ZoneBatch:
 
     @property
     def version(self) -> object:
-        """It differs whenever any of its items would be drawn differently."""
+        """A value that changes whenever any item would be drawn differently."""
         return self.zone, self.states.changes
 
-    def can_follow(self, shape: Shape) -> bool:
-        """Whether `update` can take it to that shape: a planet may change in all but its size."""
+    def can_update_to(self, shape: Shape) -> bool:
+        """Whether `update` can reach that shape without a new batch: a planet may change in all but its size."""
         return shape.curvature == self.shape.curvature if shape.curvature else shape == self.shape
 
     def update(self, zone: Zone) -> None:
@@ -85,8 +85,8 @@ class ZoneBatch:
         if is_reshaped:
             if theme_of(zone.name, zone.shape) != theme_of(zone.name, was.shape):
                 self._ground.delete()
-                self._lay_ground(zone)
-            self._lay_terrain(zone)
+                self._build_ground(zone)
+            self._update_terrain(zone)
         has_new_kinds = zone.catalogue is not was.catalogue and any(
             zone.catalogue[it] != was.catalogue[it] for it in self._kinds
         )
@@ -105,11 +105,11 @@ class ZoneBatch:
             self.states.switch(zone.flipped)
             self.lamps.switch(zone)
 
-    def _lay_ground(self, zone: Zone) -> None:
+    def _build_ground(self, zone: Zone) -> None:
         self.scenery = scenery_of(zone.shape, theme_of(zone.name, zone.shape))
         self._ground = Patches(self.scenery.mesh, zone.shape.curvature)
 
-    def _lay_terrain(self, zone: Zone) -> None:
+    def _update_terrain(self, zone: Zone) -> None:
         if isinstance(planet := zone.shape, Planet) and planet.is_uneven:
             self.terrain = self.terrain or TerrainPatches(planet, theme_of(zone.name, planet), self._budget)
             self.terrain.update(planet, theme_of(zone.name, planet))
@@ -237,7 +237,7 @@ class ZoneBatch:
         draws = self._draws(self._placed(seen & self._is_opaque))
         (rows,) = (seen & self._has_blob_shadow & self.states.shown).nonzero()
         if self.shape.curvature and len(rows):
-            rows = rows[self._blob_spheres.some(rows).seen_in(view)]
+            rows = rows[self._blob_spheres.subset(rows).seen_in(view)]
         return draws, self._blob_shadows.take(rows, axis=0).tobytes()
 
     def _see_through_in(self, view: RenderView) -> list[PlacedPiece]:
@@ -310,7 +310,7 @@ def _moved(was: list[Run] | None, runs: list[Run]) -> dict[int, Item] | None:
 
 
 class _Extent(NamedTuple):
-    """The room that a kind's mesh, wherever it moves, and its blob shadow take."""
+    """The bounds of a kind's mesh, wherever its pieces move, and of its blob shadow."""
 
     blob_shadow: XYZ  # half width, half depth and darkness
     middle: Floats

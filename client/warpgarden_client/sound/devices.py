@@ -28,9 +28,9 @@ logger = logging.getLogger(__name__)
 # The mixer may be about 25 ms late. PulseAudio buffers one period however many are asked for, and the others all.
 OUTPUT_PERIOD_MS, OUTPUT_PERIODS = (40, 2) if sys.platform == "linux" else (20, 2)
 CAPTURE_PERIOD_MS, CAPTURE_PERIODS = 20, 10  # what is captured waits only while we are late, so room costs no delay
-POLL_SECONDS = 1.0  # between two looks at whether a device still runs, or has come back
+POLL_SECONDS = 1.0  # between two checks of whether a device still runs, or has come back
 MISSING_SECONDS = 2.0  # with no callback, before the player is told
-DEAD_SECONDS = 2.5
+DEAD_SECONDS = 2.5  # of exact silence, after which a microphone counts as muted
 EXIT_SECONDS = 0.5  # that the game waits for a device to close
 LEVEL_DECAY = 0.85  # in each frame, so that a meter which is drawn less often misses no peak
 
@@ -72,7 +72,7 @@ class Device:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of the devices that there are to choose from, once `refresh_names` has been called."""
+        """The names of the devices to choose from, once `refresh_names` has been called."""
         return tuple(self._identities)
 
     def update(self, chosen: str, seconds: float) -> None:

@@ -25,7 +25,7 @@ _STEPS = {"sand": "step_sand", "soil": "step_sand", "stone": "step_stone", "snow
 
 
 def step_sound(shape: Shape, centre: Vec) -> str:
-    """That of the avatar with that centre."""
+    """The name of the footstep's sound, for the avatar with that centre."""
     if not isinstance(shape, Planet):
         return "step_floor"
     if not shape.is_uneven:
@@ -39,7 +39,7 @@ def step_sound(shape: Shape, centre: Vec) -> str:
 
 
 def strokes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
-    """One for each planet whose ground has just been shaped or painted, at a place that has changed."""
+    """A sound, zone and point for each planet whose ground has just been shaped or painted."""
     for name, zone in scene.atlas.items():
         was, now = before.atlas.get(name, zone).shape, zone.shape
         if was is not now and isinstance(was, Planet) and isinstance(now, Planet) and was.radius == now.radius:
@@ -49,7 +49,7 @@ def strokes(before: Scene, scene: Scene) -> Iterator[tuple[str, str, Vec]]:
 
 
 def splashes(before: Scene, scene: Scene) -> list[tuple[str, str, Vec]]:
-    """One for each player or prop that has just fallen into water."""
+    """A sound, zone and point for each player or prop that has just fallen into water."""
     falling = {
         key
         for key, shape, motion, half in _over_seas(before)

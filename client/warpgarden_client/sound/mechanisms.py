@@ -15,7 +15,7 @@ from ..render.scene import Scene
 from ..session.world.interpolation import Motion
 from .spatialization import MIN_GAIN, Sound, openings_to, placed_sound
 
-SOUNDS_PER_SECOND, BURST = 8.0, 5.0
+SOUNDS_PER_SECOND, BURST = 8.0, 5.0  # the rate and the size of a token bucket
 REPEAT_SECONDS, RELAY_REPEAT_SECONDS = 0.1, 0.3  # before the same sound is made again
 OFF_PITCH = 0.78  # for a sound that serves both ways
 JUMP_METRES = 1.0  # whoever gets this much farther than their speed explains has been put there
@@ -77,9 +77,8 @@ def _nearest_changes(scene: Scene, zone: Zone, changed: Iterable[int]) -> Iterat
     ears += [xyz(opening.warp.point(camera.eye)) for opening, _, _ in openings_to(scene.atlas, camera, zone.name)]
     alike: dict[tuple[object, ...], list[Item]] = {}
     for item in filter(None, map(zone.items.get, changed if ears else ())):
-        alike.setdefault((item.kind, item.id in zone.flipped, item.chosen and item.settings.get("note")), []).append(
-            item
-        )
+        key = item.kind, item.id in zone.flipped, item.chosen and item.settings.get("note")
+        alike.setdefault(key, []).append(item)
     for items in alike.values():
         if tone := _tone_of(zone, items[0]):
             for ear in ears:

@@ -24,7 +24,7 @@ class MicrophoneCheck:
 
     @property
     def seconds_left(self) -> float:
-        """For which it will go on listening."""
+        """How long it will go on listening."""
         return max(SECONDS - len(self._heard) * FRAME_SAMPLES / RATE, 0.0)
 
     def update(self) -> None:

@@ -14,10 +14,11 @@ logger = logging.getLogger(__name__)
 
 RATE = SAMPLE_RATE  # frames a second, so that voices need no resampling
 CEILING = 0.95  # the limiter lets no sample past it
-LIMITER_RELEASE_SECONDS = 0.4  # for a gain to climb from 0 to 1, as are those below
+LIMITER_RELEASE_SECONDS = 0.4  # for its gain to climb from 0 to 1
 LIMITER_ATTACK_FRAMES = 48
 DUCKED_GAIN = 0.3  # of the music, under a voice
 DUCKING_PEAK = 0.02  # a quieter voice ducks nothing
+# For the music's gain to fall from 1 to 0, to stay down after a voice, and to climb from 0 to 1.
 DUCK_SECONDS, DUCK_HOLD_SECONDS, UNDUCK_SECONDS = 0.12, 0.6, 1.5
 
 Samples = NDArray[np.float32]

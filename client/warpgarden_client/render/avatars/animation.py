@@ -21,7 +21,7 @@ BLINK_INTERVAL_SECONDS, BLINK_SECONDS = 3.7, 0.13
 SHUT = 0.85  # the share of their height that eyes lose
 EASING_SECONDS = 0.08
 TALKING_NOD_DEGREES = 5.0  # so that it shows from behind too
-CROWD = 16  # avatars, past which their limbs move less often than they do
+CROWD = 16  # with more avatars in sight, limbs are posed only every CROWD_LIMB_SECONDS
 CROWD_LIMB_SECONDS = 1 / 40
 
 _DEGREE = math.pi / 180
@@ -31,8 +31,8 @@ _HIP_METRES = HIP[1]
 class Posture(NamedTuple):
     trunk: Pose  # of the point between the feet
     bends: tuple[Quat, ...]  # from the trunk: of the head, the left arm and leg, and the right arm and leg
-    shut: float  # how far the eyes are
-    mouth: float  # how far it is open
+    shut: float  # how far the eyes are shut
+    mouth: float  # how far the mouth is open
 
 
 def strides_per_second(speed: float) -> float:
@@ -104,7 +104,7 @@ class Animator:
         return Posture(Pose(centre + rotation * feet, rotation * lean), bends, shut, mouth)
 
     def state_of(self, name: str) -> AnimationState:
-        """Of an avatar that has been given its posture in this frame."""
+        """The state of an avatar that has been given its posture in this frame."""
         return self._states[name]
 
     def _advanced(self, avatar: SceneAvatar, seconds: float, swims: bool, loudness: float) -> AnimationState:
@@ -122,7 +122,7 @@ class Animator:
 
 
 def _first_age(name: str) -> float:
-    """So that a crowd does not blink as one."""
+    """An age that differs by name, so that a crowd does not blink as one."""
     return 0.5 + zlib.crc32(name.encode()) % 300 / 100
 
 

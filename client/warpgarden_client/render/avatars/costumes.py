@@ -21,7 +21,7 @@ WET_SHARE = 0.6  # of its height, past which a body floats
 
 
 def in_costume(scene: Scene, session: Session) -> Scene:
-    """Give each wearer those of their models that have arrived.
+    """Give each avatar the models of its costume that have been fetched.
 
     Where it is dark, as in hide-and-seek, no body is worn, since it could pass for a bush.
     """
@@ -65,7 +65,7 @@ def floating(depth: float, height: float) -> float:
 
 
 def stature(scene: Scene, avatar: SceneAvatar) -> float:
-    """From its feet to its top, over which its name goes."""
+    """An avatar's height with its models. Its name tag goes over that."""
     if not avatar.worn:
         return HEIGHT
     (hat, body), motion = avatar.worn, avatar.motion
@@ -78,5 +78,5 @@ def stature(scene: Scene, avatar: SceneAvatar) -> float:
 
 
 def has_lap(fit: Fit) -> bool:
-    """Whether it bends to sit. Any other body perches on the seat."""
+    """Whether a body bends to sit. Any other body perches on the seat."""
     return fit.is_upright and bool(fit.clips)

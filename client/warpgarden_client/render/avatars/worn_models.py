@@ -40,7 +40,7 @@ Wearer = tuple[str, Iterable[PosedModel], Plane]  # a name, what they wear, and 
 
 
 class _Sway(NamedTuple):
-    """Of the whole body: metres, and then degrees."""
+    """A movement of the whole body. `rise` is in metres, and the rest are in degrees."""
 
     rise: float = 0.0
     twist: float = 0.0
@@ -49,12 +49,12 @@ class _Sway(NamedTuple):
 
 
 def under_hat(outfit: Outfit) -> Outfit:
-    """Without what would poke through a model."""
+    """The outfit without what would poke through a hat that is a model."""
     return outfit._replace(hat="none", hair="fringe" if PIECES["hair"][outfit.hair].high_hair else outfit.hair)
 
 
 def posed_hat(hat: WornModel, outfit: Outfit, posture: Posture) -> PosedModel:
-    """On the ordinary head."""
+    """A hat's model, on the head of an avatar whose body is not a model."""
     (feet, lean), neck = posture.trunk, HIP[1] + (NECK[1] - HIP[1]) * BUILDS[outfit.body].height
     head = lean * posture.bends[0]
     return PosedModel(hat, Pose(feet + lean * UP * neck + head * Vec(0, CROWN_METRES - NECK[1], -0.02), head))

@@ -33,15 +33,10 @@ class BuildCamera:
         self._pitch, self._wanted = START_PITCH_DEGREES, min(self._wanted, START_METRES)
         self._distance = self._wanted
         body, shape = me.body, me.atlas[me.body.zone].shape
-        self._pivot = body.position + body.frame * turned(me.yaw) * FORWARD * AHEAD_METRES
-        self._frame, self._panned, self.lift = (
-            body.frame,
-            ZERO,
-            max(shape.height(body.position) - shape.depth(body.position), 0),
-        )
-        self._pivot = shape.ground(shape.confine(self._pivot)) + shape.up(self._pivot) * (
-            self.lift + shape.depth(self._pivot)
-        )
+        self._frame, self._panned = body.frame, ZERO
+        self.lift = max(shape.height(body.position) - shape.depth(body.position), 0)
+        ahead = body.position + body.frame * turned(me.yaw) * FORWARD * AHEAD_METRES
+        self._pivot = shape.ground(shape.confine(ahead)) + shape.up(ahead) * (self.lift + shape.depth(ahead))
 
     def tilt(self, degrees: float) -> None:
         self._pitch = min(max(self._pitch + degrees, MIN_PITCH_DEGREES), MAX_PITCH_DEGREES)
@@ -69,9 +64,8 @@ class BuildCamera:
         self._distance = eased(self._distance, self._wanted, seconds / ZOOM_SECONDS)
         rotation = self._frame * aimed(me.yaw, self._pitch)
         eye = self._pivot - rotation * FORWARD * self._distance
-        if (
-            raised := over_ground(shape, eye, CLEARANCE_METRES + shape.depth(eye))
-        ) != eye:  # a hill is in the way, so it looks down from there
+        raised = over_ground(shape, eye, CLEARANCE_METRES + shape.depth(eye))
+        if raised != eye:  # a hill is in the way, so it looks down from there
             rotation = Camera.looking(zone.name, raised, self._pivot, self._frame).rotation
         return Camera(zone.name, raised, rotation, self._frame, raised, focus=self._pivot)
 

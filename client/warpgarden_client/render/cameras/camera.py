@@ -8,7 +8,7 @@ from pyglm import glm
 from warpgarden_shared.geometry import FORWARD, UP, Pose, Quat, Vec, aim_along, aimed, flattened
 from warpgarden_shared.zones.shape import Shape
 
-FIELD_OF_VIEW_DEGREES = 60.0  # degrees, from top to bottom
+FIELD_OF_VIEW_DEGREES = 60.0  # from top to bottom
 NEAR_METRES, FAR_METRES = 0.06, 2000.0
 FOCUS_METRES = 6.0  # about how far behind the player the camera is
 

@@ -15,7 +15,7 @@ class Cutaway:
 
     zone: str = ""
     opacities: Mapping[int, float] = field(default_factory=dict)  # of each item that is cut: over 0 while it fades
-    stubs: frozenset[int] = frozenset()  # those of them that are walls, whose foot stays
+    stubs: frozenset[int] = frozenset()  # the cut items that are walls, whose foot stays
     casts_shadows: bool = True
 
     @cached_property

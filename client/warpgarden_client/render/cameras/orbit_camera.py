@@ -107,7 +107,7 @@ class OrbitCamera:
 
 
 def eased(value: float, wanted: float, time_constants: float) -> float:
-    """It does arrive, so that a camera comes to rest and its views can be kept."""
+    """Exponential easing that ends on its target, so that a camera comes to rest and its views can be cached."""
     gap = (value - wanted) * math.exp(-time_constants)
     return wanted + gap if abs(gap) > AT_REST_GAP else wanted
 

@@ -58,15 +58,15 @@ class AvatarBatch:
         gl.glBindVertexArray(self._array)
         if len(self._stored) + sum(it.key not in self._stored for it, _ in wanted) > MAX_ROWS:
             self._reset(self._capacity)
-        ranges, has_moved = self._prepare(wanted)
+        ranges, has_changed = self._prepare(wanted)
         while len(ranges) < len(wanted):
             was_largest = self._capacity == MAX_VERTICES
             self._reset(min(2 * self._capacity, MAX_VERTICES))
-            ranges, has_moved = self._prepare(wanted)
+            ranges, has_changed = self._prepare(wanted)
             if was_largest:
                 break
         self._texture.bind()
-        if has_moved:
+        if has_changed:
             rows = len(self._stored)
             data = bytes(self._rows[: rows * _ROW_BYTES])
             gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, ROW_TEXELS, rows, gl.GL_RGBA, gl.GL_FLOAT, data)
@@ -76,8 +76,8 @@ class AvatarBatch:
             gl.glMultiDrawElements(gl.GL_TRIANGLES, arrays[0], gl.GL_UNSIGNED_INT, arrays[1], len(ranges))
 
     def _prepare(self, wanted: list[tuple[AvatarInstance, bool]]) -> tuple[list[tuple[int, int]], bool]:
-        """The ranges of as many as there is room for, and whether any row has changed."""
-        ranges, has_moved = list[tuple[int, int]](), False
+        """Return the index ranges of as many avatars as there is room for, and whether any row of poses has changed."""
+        ranges, has_changed = list[tuple[int, int]](), False
         for (key, outfit, row), fine in wanted:
             if (stored := self._stored.get(key)) is None:
                 stored = self._stored[key] = _Stored(len(self._stored), outfit)
@@ -87,9 +87,9 @@ class AvatarBatch:
                 break
             ranges.append(indices)
             if stored.row is not row:
-                stored.row, has_moved, start = row, True, stored.number * _ROW_BYTES
+                stored.row, has_changed, start = row, True, stored.number * _ROW_BYTES
                 self._rows[start : start + _ROW_BYTES] = row
-        return ranges, has_moved
+        return ranges, has_changed
 
     def _add_mesh(self, stored: _Stored, fine: bool) -> tuple[int, int] | None:
         vertices, indices = avatar_mesh(stored.outfit, fine=fine)

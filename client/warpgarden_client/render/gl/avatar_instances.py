@@ -17,7 +17,7 @@ _UNBENT, _UNCLIPPED = NO_TURN.to_tuple(), NO_CLIP.as_vec4()
 
 
 class AvatarInstance(NamedTuple):
-    """One avatar in one place. Its `key` tells it from the others, and stays the same from frame to frame."""
+    """One posed avatar. Its `key` identifies it from frame to frame."""
 
     key: Hashable
     outfit: Outfit

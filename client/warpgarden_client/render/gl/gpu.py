@@ -1,4 +1,4 @@
-"""The thin layer over GL: its state, textures and offscreen rendering."""
+"""GL's state, textures and offscreen rendering."""
 
 import ctypes
 from collections.abc import Callable, Iterator
@@ -33,7 +33,7 @@ def solid_drawing() -> Iterator[None]:
 
 
 def release_bindings() -> None:
-    """Leave them as pyglet's own drawing expects."""
+    """Leave the vertex array and the texture unit as pyglet's own drawing expects."""
     gl.glBindVertexArray(0)
     gl.glActiveTexture(gl.GL_TEXTURE0)
 

@@ -51,7 +51,7 @@ class Program:
 
     @property
     def uniforms(self) -> dict[str, object]:
-        """Those that have been set."""
+        """The uniforms that have been set, with their values."""
         return {name: value for name, value in self._values.items() if value is not None}
 
     def use(self, **uniforms: object) -> None:

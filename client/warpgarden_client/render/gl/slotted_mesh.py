@@ -10,7 +10,7 @@ from ..meshes.mesh import VERTEX_LAYOUT
 from .gpu_mesh import PiecewiseGpuMesh
 from .instances import AT_ORIGIN
 
-GRAIN = 96  # vertices; a slot's room is a multiple, so that another will soon fit the room that it leaves
+GRAIN = 96  # vertices. Space is allocated in multiples of this, so that freed space is soon used again
 
 
 class SlottedMesh:
@@ -18,8 +18,8 @@ class SlottedMesh:
 
     def __init__(self, slots: int, blocks: int) -> None:
         self.counts, self._firsts = np.zeros((2, slots, blocks), np.int32)
-        self._rooms: dict[int, tuple[int, int]] = {}  # by slot: the first vertex of its room, and how many fit
-        self._free: defaultdict[int, list[int]] = defaultdict(list)  # by how many fit
+        self._spaces: dict[int, tuple[int, int]] = {}  # by slot: its first vertex, and its capacity
+        self._free: defaultdict[int, list[int]] = defaultdict(list)  # the first vertices of freed spaces, by capacity
         self._gpu_mesh = PiecewiseGpuMesh(AT_ORIGIN)
 
     def fill(self, slots: Ints, mesh: Floats, counts: Ints) -> None:
@@ -28,12 +28,12 @@ class SlottedMesh:
         for number, (slot, count) in enumerate(zip(slots.tolist(), counts.sum(axis=1).tolist(), strict=True)):
             self.clear(slot)
             if count:
-                self._rooms[slot] = starts[number], _ = self._stored(mesh[start : (start := start + count)])
+                self._spaces[slot] = starts[number], _ = self._stored(mesh[start : (start := start + count)])
         self.counts[slots], self._firsts[slots] = counts, starts[:, None] + counts.cumsum(axis=1) - counts
 
     def clear(self, slot: int) -> None:
-        if room := self._rooms.pop(slot, None):
-            self._free[room[1]].append(room[0])
+        if space := self._spaces.pop(slot, None):
+            self._free[space[1]].append(space[0])
             self.counts[slot] = 0
 
     def draw(self, slots: Ints, blocks: Ints) -> None:

@@ -8,7 +8,7 @@ Point = tuple[float, float]
 
 
 def convex_hull(points: Floats) -> tuple[Floats, float]:
-    """Its corners, clockwise, and its area."""
+    """The hull's corners, clockwise, and its area."""
     ordered = sorted({(x, y) for x, y in points.tolist()})
     corners = np.array(_side(ordered)[:-1] + _side(ordered[::-1])[:-1]).reshape(-1, 2)
     x, y = corners.T

@@ -56,7 +56,7 @@ def interior(room: Room, accent: str) -> Floats:
 
 
 def _bands(room: Room, accent: str) -> list[tuple[float, float, _Paint]]:
-    """Of a wall, each with its bottom and its top."""
+    """A wall's horizontal bands, each with its bottom and its top."""
     trim, cornice, panelling = _Paint((CREAM,)), room.size[1] - 0.2, room.wallpaper_colour or accent
     if paper := _pictured(room, "wallpaper"):
         return [(0, 0.16, trim), (0.16, cornice, paper), (cornice, room.size[1], trim)]

@@ -46,7 +46,7 @@ class Piece:
     model: MeshUse | None = None  # what it is drawn as, once that has come
 
     @property
-    def is_of_growth(self) -> bool:
+    def depends_on_growth(self) -> bool:
         return self.kind.is_crop and (self.stage is not None or self.needs in ("wet", "dry"))
 
     def shows_at(self, stage: int, is_wet: bool) -> bool:
@@ -84,10 +84,10 @@ def pieces_of(kind: Kind) -> tuple[Piece, ...]:
             if shown := [(part, on_mesh if on else off) for part, on_mesh, off in members if part.when != hidden]:
                 parts, meshes = zip(*shown, strict=True)
                 pieces += _by_stage(Piece(kind, parts, meshes, on, *key, model=model))
-    return tuple(_making_way(pieces) if kind.mesh and kind.traits.passable == "flipped" else pieces)
+    return tuple(_as_passable_model(pieces) if kind.mesh and kind.traits.passable == "flipped" else pieces)
 
 
-def _making_way(pieces: list[Piece]) -> Iterator[Piece]:
+def _as_passable_model(pieces: list[Piece]) -> Iterator[Piece]:
     """A model has no leaves to move. So as a door all of it swings about its side, and as a bridge it vanishes."""
     for piece in pieces:
         if not piece.model or piece.movement:
@@ -161,7 +161,7 @@ def displacement(movements: Floats, shares: Floats) -> tuple[Floats, Floats]:
 
 
 def _movement(part: Part, x: int, z: int) -> Movement | None:
-    """That of one of a part's mirror images, which moves as the part's reflection would."""
+    """The movement of one of a part's mirror images, which moves as the part's reflection would."""
     if not any(part.slide + part.swing):
         return None
     slide, swing, hinge = part.slide, part.swing, part.hinge

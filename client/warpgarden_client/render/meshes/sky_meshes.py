@@ -53,7 +53,7 @@ def horizon_of(curvature: float) -> float:
 
 
 def shown_horizon(curvature: float) -> float:
-    """Rounded, so that planets of about one size share a dome."""
+    """`horizon_of`, rounded so that planets of about one size share a dome."""
     return round(horizon_of(curvature) * 20) / 20
 
 
@@ -133,9 +133,8 @@ def _real_ground(planet: Planet, theme: Theme, turn: Quat) -> Floats:
     """`turn` brings the side where players arrive toward the viewer."""
     ups = sphere(4).reshape(-1, 3)
     altitudes, shown = surfaces.ground_under(planet, ups)
-    colours = surfaces.surface_colours(planet, theme, (ups * (planet.radius + altitudes)[:, None])[:, None], shown)[
-        :, 0
-    ]
+    points = ups * (planet.radius + altitudes)[:, None]
+    colours = surfaces.surface_colours(planet, theme, points[:, None], shown)[:, 0]
     if planet.water is not None:
         colours[altitudes < planet.water] = surfaces.SHALLOW_WATER
         altitudes = np.maximum(altitudes, planet.water)

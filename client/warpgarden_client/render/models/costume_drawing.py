@@ -36,7 +36,7 @@ class CostumeDrawing:
         return with_worn(scene, self._choose(wearers, fine_faces))
 
     def begin_picture(self, worn: Worn, clock: float, fine_faces: int) -> None:
-        """For one wearer, who has no name."""
+        """In place of `begin_frame`, for a thumbnail of one wearer, whose name is empty."""
         self._store.begin_frame(self._meshes.get, clock)
         self._choose([(sum(FINE_METRES) / 2, "", worn)], fine_faces)
 
@@ -52,7 +52,7 @@ class CostumeDrawing:
         return ready
 
     def draw(self, wearers: Iterable[Wearer], *, fine: bool, purpose: Purpose = "solid") -> None:
-        """Draw what is solid of their models, with the twin of the program that is in use."""
+        """Draw what is solid of their models, with the twin of the program in use (see `model_drawing`)."""
         self._draw(wearers, fine, SOLID_ALPHAS[purpose])
 
     def draw_blended(self, wearers: Iterable[Wearer], *, fine: bool) -> None:

@@ -11,8 +11,8 @@ from ..scene import MeshLookup, no_meshes
 
 MAX_BYTES = 512_000_000
 MAX_ARRIVING = 2  # at once, since preparing takes turns with the window's thread
-IN_USE_SECONDS = 2.0  # after it was drawn, in which a mesh gives way to no other
-KEEP_SECONDS = 120.0  # after it was drawn, when a mesh is freed
+IN_USE_SECONDS = 2.0  # a mesh that was drawn this recently is never freed to make room
+KEEP_SECONDS = 120.0  # a mesh that has not been drawn for this long is freed
 NO_ROOM_SECONDS = 10.0  # before a mesh that found no room is tried again
 
 
@@ -36,7 +36,7 @@ class MeshStore:
 
     @property
     def size(self) -> int:
-        """In bytes."""
+        """The bytes that its meshes take on the GPU."""
         return sum(it.mesh.size for it in self._held.values())
 
     def begin_frame(self, lookup: MeshLookup, clock: float) -> None:
@@ -56,7 +56,7 @@ class MeshStore:
         return None if held.steps else held.mesh
 
     def get(self, hash: str) -> TexturedMesh | None:
-        """As `get_loaded`, but a mesh that is lacking is sent for. A still waits for one that the lookup has."""
+        """As `get_loaded`, but a missing mesh is requested. A still picture waits for one that the lookup has."""
         if found := self.get_loaded(hash):
             return found
         if hash not in self._arriving and hash not in self._retry_at and (mesh := self._lookup(hash)):
@@ -88,7 +88,7 @@ class MeshStore:
                         self.version += 1
 
     def _make_room(self, size: int) -> bool:
-        """Those that have been unused for longest go first. Those in use stay, or they would only take turns."""
+        """Free the least recently used meshes. Those in use stay, or they would keep evicting each other."""
         while self._held and self.size + size > self._max_bytes:
             oldest = min(self._held, key=lambda it: self._held[it].used_at)
             if self._held[oldest].used_at > self._clock - IN_USE_SECONDS:

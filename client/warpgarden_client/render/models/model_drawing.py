@@ -41,18 +41,18 @@ class ModelDrawing:
     def __init__(self, budget: Budget | None = None) -> None:
         self.store = MeshStore(budget or Budget())
         self._fetches = True
-        self._twin, self._tried = cache(_make_twin), cache(self._try)
+        self._twin, self._warmed_up = cache(_make_twin), cache(self._warm_up)
 
     @contextmanager
     def fetching(self, fetches: bool) -> Iterator[None]:
-        """A picture in which models are only a few pixels wide need not send for them."""
+        """A picture in which models are only a few pixels wide need not request them."""
         self._fetches = fetches
         yield
         self._fetches = True
 
     def prepare(self) -> None:
         """Compile the twin of the program that is in use, so that the first model to come into sight costs no frame."""
-        self._tried(program_in_use(), bool(gl.glIsEnabled(gl.GL_BLEND)))
+        self._warmed_up(program_in_use(), bool(gl.glIsEnabled(gl.GL_BLEND)))
 
     def draw(self, placed: Sequence[PlacedPiece], purpose: Purpose = "solid") -> list[PlacedPiece]:
         """Draw what is solid of the pieces whose meshes have come, and return all the others."""
@@ -71,7 +71,7 @@ class ModelDrawing:
         return others
 
     def blended(self, placed: Sequence[PlacedPiece]) -> list[tuple[TexturedMesh, PlacedPiece]]:
-        """Those of some pieces that have more to draw after all that is solid."""
+        """The pieces whose meshes have blended faces, which are drawn after all that is solid."""
         found = ((self.store.get_loaded(it[0].model.hash), it) for it in placed if it[0].model)
         return [(mesh, it) for mesh, it in found if mesh and mesh.has_blended]
 
@@ -94,7 +94,7 @@ class ModelDrawing:
         yield twin
         program.use()
 
-    def _try(self, program: Program, is_blending: bool) -> None:
+    def _warm_up(self, program: Program, is_blending: bool) -> None:
         """Drivers finish compiling at the first draw, and some do so again for each way of blending."""
         with self.twin(None):
             self._nothing.draw(AT_ORIGIN)

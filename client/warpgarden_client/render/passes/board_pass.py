@@ -43,7 +43,7 @@ class BoardPass:
                     self._faces.draw(writing.instance)
 
     def _texture(self, page: _Page) -> Texture | None:
-        """None until it has been lettered."""
+        """A page's texture, or None until it has been lettered."""
         while page not in self._textures:
             if not (self._budget.has_time and (self._under_way or self._make_room())):
                 return None
@@ -54,7 +54,7 @@ class BoardPass:
         return texture
 
     def _make_room(self) -> bool:
-        """What is in sight is never dropped, or a crowd of signs would be lettered over and over."""
+        """Free the oldest texture if need be. One that is in sight stays, or many signs would be lettered endlessly."""
         if len(self._textures) >= MAX_TEXTURES:
             page, (texture, frame) = min(self._textures.items(), key=lambda it: it[1][1])
             if frame >= self._frame - 1:

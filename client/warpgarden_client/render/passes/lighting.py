@@ -28,7 +28,7 @@ from .torch import Torch
 
 SHADOW_FADE_AREAS = (0.1, 0.3)  # a view's shadows fade in between these areas; the whole screen is 4
 COVER_MAPS = 4
-COARSE_CURVATURE = 1 / 40  # a bare planet with less has facets that are too large to follow a roof
+COARSE_CURVATURE = 1 / 40  # a bare planet with less has facets too large to show where a roof keeps the snow off
 INDOOR_LAMP_STRENGTH = 0.3  # weak, since a room has light of its own
 
 

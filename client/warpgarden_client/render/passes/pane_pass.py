@@ -60,7 +60,7 @@ class PanePass:
 
 
 def sky_outside(scene: Scene, lit: LitView) -> Sky:
-    """That of the planet of a room's owner, if a door or a gate leads there. A dark zone keeps its night."""
+    """The sky in a room's windows: its owner's planet's, if the scene has that. A dark zone keeps its night."""
     zone = lit.view.zone
     if zone.cone or (owner := owner_of(zone.name)) is None:
         return lit.sky

@@ -35,6 +35,8 @@ class PortalPass:
 
     def mask(self, view: RenderView) -> None:
         """Write the depth of a view's portals before its solids are drawn, so that what they cover is not shaded."""
+        if not view.portals:
+            return
         self._flat.use()
         gl.glColorMask(0, 0, 0, 0)
         _paint(self._opening, view.portals, _MASK_OFFSET)

@@ -34,7 +34,7 @@ GLOW_RADIANS = 0.4  # from the sun's centre to the corners of its glow
 _FAR_SUN = Vec(0.7, 0.62, 0.5)  # lights the other planets, even by night
 
 
-class _Look(NamedTuple):
+class _SkyValues(NamedTuple):
     """What all the views of one sky have in common. Directions are in the sky's frame."""
 
     horizon: float
@@ -44,7 +44,7 @@ class _Look(NamedTuple):
     clear: float  # how well what is beyond the clouds shows
     planet_uniforms: dict[str, object]
     sun_and_moon: list[tuple[Vec, dict[str, object]]]  # the direction and the uniforms of each that is up
-    glint: tuple[Vec, Vec]  # the direction of the one that water mirrors, and its colour
+    glint: tuple[Vec, Vec]  # the direction and colour of the sun or the moon, as water mirrors it
 
 
 class SkyPass:
@@ -65,7 +65,7 @@ class SkyPass:
         self._dome = cache(lambda horizon: Patches(cut_by_grid(sky_meshes.dome_mesh(horizon), PATCHES_ACROSS)))
         self._planets: dict[int, tuple[GpuMesh, float]] = {}  # by slot
         self._sky_planets: tuple[SkyPlanet | None, ...] = ()
-        self._look = lru_cache(8)(self._look_of)
+        self._values = lru_cache(8)(self._values_of)
 
     def set_planets(self, planets: tuple[SkyPlanet | None, ...]) -> None:
         """Show these planets from now on. Only the slots that have changed are built again."""
@@ -85,23 +85,23 @@ class SkyPass:
     def _dome_in(
         self, view: RenderView, sky: Sky, curvature: float
     ) -> tuple[Program, dict[str, object], Patches, Ranges]:
-        look = self._look(sky, view.zone.shape.curvature or curvature)
-        dome, drifted = self._dome(look.horizon), view.camera.frame * look.drift
-        uniforms = look.dome_uniforms | {"sky_frame": flat(glm.mat3_cast(drifted))}
-        return self._dome_program(**look.switches), uniforms, dome, dome.ranges(dome.spheres.seen_in_sky(view, drifted))
+        values = self._values(sky, view.zone.shape.curvature or curvature)
+        dome, drifted = self._dome(values.horizon), view.camera.frame * values.drift
+        uniforms = values.dome_uniforms | {"sky_frame": flat(glm.mat3_cast(drifted))}
+        return self._dome_program(**values.switches), uniforms, dome, dome.ranges(dome.spheres.seen_in_sky(view, drifted))
 
     def draw_bodies(self, view: RenderView, sky: Sky, uniforms: dict[str, object], curvature: float = 0.0) -> None:
-        """Draw what is before the dome: the other planets, the stars, the sun and the moon."""
-        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature or curvature)
-        if not look.clear:
+        """Draw what is in front of the dome: the other planets, the stars, the sun and the moon."""
+        frame, values = view.camera.frame, self._values(sky, view.zone.shape.curvature or curvature)
+        if not values.clear:
             return
-        self._draw_planets(view, look, uniforms)
-        if starlight := look.clear * glm.smoothstep(0.35, 1.0, sky.night):
+        self._draw_planets(view, values, uniforms)
+        if starlight := values.clear * glm.smoothstep(0.35, 1.0, sky.night):
             wheel = flat(glm.mat3_cast(frame * glm.angleAxis(sky.hour * glm.two_pi(), aimed(0, 40) * FORWARD)))
-            self._star.use(**uniforms, star_frame=wheel, horizon=look.horizon, starlight=starlight)
+            self._star.use(**uniforms, star_frame=wheel, horizon=values.horizon, starlight=starlight)
             with blending(additive=True):
                 self._stars.draw()
-        for in_sky, own_uniforms in look.sun_and_moon:
+        for in_sky, own_uniforms in values.sun_and_moon:
             if view.faces(direction := frame * in_sky, GLOW_RADIANS):
                 self._sun_moon.use(**uniforms, **own_uniforms, sun_moon_direction=xyz(direction))
                 with blending(additive=True):
@@ -110,24 +110,24 @@ class SkyPass:
     def reflected(self, view: RenderView, sky: Sky) -> tuple[dict[str, int], dict[str, object]]:
         """Bind the panoramas for a shader that mirrors them, and return its switches and its uniforms."""
         self._texture.bind()
-        frame, look = view.camera.frame, self._look(sky, view.zone.shape.curvature)
-        direction, strength = look.glint
-        return look.switches, look.dome_uniforms | {
-            "sky_frame": flat(glm.mat3_cast(frame * look.drift)),
-            "horizon": look.horizon,
+        frame, values = view.camera.frame, self._values(sky, view.zone.shape.curvature)
+        direction, strength = values.glint
+        return values.switches, values.dome_uniforms | {
+            "sky_frame": flat(glm.mat3_cast(frame * values.drift)),
+            "horizon": values.horizon,
             "glint_direction": xyz(frame * direction),
             "glint_colour": xyz(strength),
         }
 
-    def _draw_planets(self, view: RenderView, look: _Look, uniforms: dict[str, object]) -> None:
+    def _draw_planets(self, view: RenderView, values: _SkyValues, uniforms: dict[str, object]) -> None:
         if len(self._planets) < len(sky_meshes.SKY_PLANETS):
             slots = zip_longest(range(len(sky_meshes.SKY_PLANETS)), self._sky_planets)
             self._planets = {
                 slot: self._planets.get(slot) or _planet_gpu_mesh(slot, planet, view.zone.catalogue)
                 for slot, planet in slots
             }
-        if seen := view.cached(self._planets_in, look.horizon, version=self._planets):
-            self._planet_program.use(**uniforms | look.planet_uniforms)
+        if seen := view.cached(self._planets_in, values.horizon, version=self._planets):
+            self._planet_program.use(**uniforms | values.planet_uniforms)
             with blending(writes_depth=True):
                 for gpu_mesh, place in seen:
                     gpu_mesh.draw(place)
@@ -141,7 +141,7 @@ class SkyPass:
             if view.faces(way := frame * direction, radians)
         ]
 
-    def _look_of(self, sky: Sky, curvature: float) -> _Look:
+    def _values_of(self, sky: Sky, curvature: float) -> _SkyValues:
         horizon = sky_meshes.shown_horizon(curvature)
         drift, warmth, clear = turned(360 * sky.hour), daylight.twilight(sky), (1 - sky.cloud) ** 2
         sun, moon = daylight.sun_at(sky.hour), daylight.moon_at(sky.hour)
@@ -178,11 +178,11 @@ class SkyPass:
         switches = {"LAYERS": len(layers), "BLENDED": int(len(layers) > 1 or warmth > 0)}
         direction, colour = (sun, glm.mix(_SUN, _LOW_SUN, warmth)) if sun.y > -0.2 else (moon, _MOON * 0.6)
         glint = sky_meshes.lowered_direction(direction, horizon), colour * clear * glm.smoothstep(-0.2, 0, direction.y)
-        return _Look(horizon, drift, switches, dome_uniforms, clear, planet_uniforms, sun_and_moon, glint)
+        return _SkyValues(horizon, drift, switches, dome_uniforms, clear, planet_uniforms, sun_and_moon, glint)
 
 
 def _planet_gpu_mesh(slot: int, planet: SkyPlanet | None, catalogue: Catalogue) -> tuple[GpuMesh, float]:
-    """With the angle from its centre to its farthest point."""
+    """A sky planet's mesh, and its angular radius."""
     mesh = sky_meshes.planet_mesh(slot, planet, catalogue)
     reach = np.linalg.norm(mesh[:, :3], axis=1).max().item()
     return IndexedGpuMesh(indexed(mesh)), reach / sky_meshes.PLANET_DISTANCE_METRES

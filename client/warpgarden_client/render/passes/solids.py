@@ -52,7 +52,7 @@ class Solids:
         return self.program("avatar", Variant())
 
     def draw_props(self, actors: Iterable[Actor]) -> None:
-        """Draw those of some actors that are props."""
+        """Draw the props among some actors."""
         placed: defaultdict[str, list[Instances]] = defaultdict(list)
         for actor in actors:
             if isinstance(actor.subject, str):
@@ -61,7 +61,7 @@ class Solids:
             self._prop_meshes[kind].draw(b"".join(instances))
 
     def draw_items(self, zone: Zone, items: Iterable[Item], mesher: Mesher = piece_mesh) -> None:
-        """Draw those of some items that belong to a zone, each in its state."""
+        """Draw the items that belong to a zone, each in its state, and skip the others."""
         self.draw_pieces(
             placed_pieces(zone.catalogue, (it for it in items if it.zone == zone.name), zone.flipped), mesher
         )

@@ -64,7 +64,7 @@ class WildlifePass:
 def _species_out(
     view: RenderView, sky: Sky, light: Light, metres: float
 ) -> list[tuple[Species, tuple[int, ...], float, dict[str, object]]]:
-    """Each with the spot and the reach within which it is drawn, and its uniforms."""
+    """The species that are out, each with the spot and the reach within which it is drawn, and its uniforms."""
     anchor, found = view.camera.anchor.to_tuple(), []
     spot = tuple([round(it / SPOT_METRES) for it in anchor])
     shade = (Vec(*light.sky_light) + Vec(*light.sun_light) * 0.7).to_tuple()

@@ -62,8 +62,8 @@ class WirePass:
         unlit, lit = wires.ribbons(zone, mask, eye, self._budget, arcs=_shows_arcs(scene))
         ribbons = [(unlit, off, False), (lit, ON, True)]
         if (pending := scene.pending_wire) and pending.zone == zone.name:
-            way = arc(zone.shape, terminal(zone, pending.source), pending.end)
-            ribbons.append((way, ALLOWED if pending.allowed else BLOCKED, False))
+            path = arc(zone.shape, terminal(zone, pending.source), pending.end)
+            ribbons.append((path, ALLOWED if pending.allowed else BLOCKED, False))
         return ribbons
 
     def _paint(self, program: Program, ribbons: list[_Ribbon], time: float, opacity: float, *, arcs: bool) -> None:

@@ -52,7 +52,7 @@ class Boards:
         self._spheres = BoundingSpheres(self._centres, np.array(radii), horizon_curvature(zone.shape))
 
     def seen_in(self, view: RenderView) -> list[Writing]:
-        """Those that are near enough to read, nearest first."""
+        """The writings that are near enough to read, nearest first."""
         if not self._writings:
             return []
         eye = view.camera.eye
@@ -67,7 +67,7 @@ def course_of(zone: Zone, scoreboard: Item) -> str:
 
 
 def _board_of(kind: Kind) -> Board:
-    """A kind that names none is written on its broadest solid."""
+    """Where the writing goes. A kind that names no board is written on its broadest solid."""
     if kind.board:
         return kind.board
     solid = max(kind.solids, key=lambda it: it.size[0] * it.size[1])

@@ -29,9 +29,9 @@ _LATTICE = np.array([*product(np.linspace(-0.5, 0.5, 4), repeat=3)]) * CELL_METR
 
 
 class _Plants(NamedTuple):
-    """Those of one cell."""
+    """The plants of one cell."""
 
-    zone: Zone  # the latest that they are known to fit
+    zone: Zone  # the latest value of the zone that `paved` was checked against
     paved: list[Box]
     gpu_mesh: GpuMesh
 
@@ -56,7 +56,7 @@ class Grass:
         planet = view.zone.shape
         assert isinstance(planet, Planet)
         if planet is not self._planet:
-            self._follow(planet)
+            self._set_planet(planet)
         for gpu_mesh in view.cached(self._gpu_meshes_in, planet, middle, reach, version=self._deletions):
             gpu_mesh.draw()
         while len(self._cells) > MAX_CACHED_CELLS:
@@ -84,7 +84,7 @@ class Grass:
         self._cells.pop(cell).gpu_mesh.delete()
         self._deletions += 1
 
-    def _follow(self, planet: Planet) -> None:
+    def _set_planet(self, planet: Planet) -> None:
         """Forget the cells whose ground has changed."""
         was, self._planet, self._nearby = self._planet, planet, {}
         if was is None or not self._cells:
@@ -125,7 +125,7 @@ def _paved(zone: Zone, ground: Box) -> list[Box]:
 
 
 def _changed(cells: NDArray[np.int64], was: Planet, planet: Planet) -> NDArray[np.int64]:
-    """Those of some cells that are near a corner of the terrain that differs."""
+    """The cells that are near a corner of the terrain that has changed."""
     patches, is_near = differing_patches(was, planet), np.zeros(len(cells), bool)
     before, after = (terrain.corners_of(it.patches[patch] for patch in patches) for it in (was, planet))
     centres, margin = (cells + 0.5) * CELL_METRES, CELL_METRES / 2 + 2 * terrain.cell_metres(planet.radius)

@@ -24,7 +24,7 @@ PlacedPiece = tuple[Piece, Instances]
 
 
 class ItemStates:
-    """It has an instance for each item of each run. A change of state writes only to those of its own item."""
+    """Holds an instance row for each item of each run. A change of state writes only to its own item's rows."""
 
     def __init__(self, runs: Sequence[Run], flipped: frozenset[int]) -> None:
         packed = b"".join([item_instance(item) for _, items in runs for item in items])
@@ -46,7 +46,7 @@ class ItemStates:
             kicks, is_roof = kind.behaviour == "launch_pad", _is_roof(kind)
             for row, item in enumerate(items, first):
                 is_on = kind.traits.rests_on != (item.id in flipped)
-                if piece.is_of_growth:
+                if piece.depends_on_growth:
                     self._growing[item.id].append((row, piece))
                     self.shown[row] = piece.shows_at(RIPE_STAGE if item.growth is None else stage_of(item.growth), True)
                 if is_roof:
@@ -101,7 +101,7 @@ class ItemStates:
             self._pose(np.array(kickers))
 
     def advance(self, clock: float) -> None:
-        """Move whatever is on its way, by the seconds since the last call."""
+        """Move the pieces that are in motion, by the time since the last call."""
         most, self._clock = (clock - self._clock) / MOVE_SECONDS, clock
         if self._is_moving and most:
             (movers,) = (self._progress != self._goals).nonzero()
@@ -150,13 +150,13 @@ def _changing(runs: Sequence[Run]) -> Iterator[tuple[int, Piece, Sequence[Item]]
     """The runs that depend on a state, each after the number of its first row."""
     first = 0
     for piece, items in runs:
-        if piece.on is not None or piece.movement or piece.is_of_growth:
+        if piece.on is not None or piece.movement or piece.depends_on_growth:
             yield first, piece, items
         first += len(items)
 
 
 def _is(item: Item, condition: str) -> bool:
-    if condition in ("wet", "dry"):  # which comes and goes with no edit
+    if condition in ("wet", "dry"):  # these change without an edit, so the item gets rows for both
         return True
     settings = item.settings
     return settings.get("locked") is True if condition == "locked" else not str(settings.get("text", "")).strip()

@@ -21,7 +21,7 @@ STEPS = (1, 2, 4)  # cells along a facet, at each level of detail
 LEVEL_CELLS = (40, 85)  # from the eye, at which the next level takes over
 URGENT_CELLS = 8  # nearer than this, a patch gets its detail at once
 MAX_FINE_PATCHES = 128  # that are kept
-PATCHES_AT_ONCE = 3  # of those that can wait
+PATCHES_AT_ONCE = 3  # that are built between two checks of the budget
 _COARSEST = len(STEPS) - 1
 
 
@@ -30,7 +30,7 @@ class TerrainPatches:
 
     def __init__(self, planet: Planet, theme: Theme, budget: Budget) -> None:
         self.planet, self._theme, self._budget = planet, theme, budget
-        self.builds = 0  # how many patches it has built
+        self.builds = 0  # how many patches it has built, for measuring
         self._count, self._blocks = len(planet.patches), blocks_across(planet)
         self._has_levels = self._count > MAX_FINE_PATCHES
         self._ground, self._water = (SlottedMesh(len(STEPS) * self._count, self._blocks**2) for _ in range(2))
@@ -62,7 +62,7 @@ class TerrainPatches:
         return (self._water, slots, blocks) if self._water.counts[slots, blocks].any() else None
 
     def draw_shadow_casters(self, view: RenderView, sun: Vec, point: Vec, reach: float) -> None:
-        """Only the blocks that may have a slope that is turned from the sun, which by day few do."""
+        """Draw the blocks that may have a slope that is turned from the sun. By day few do."""
         slopes = self._bounds.slopes.ravel()
         sun_heights = np.arcsin(np.clip(self._bounds.ups.reshape(-1, 3) @ xyz(sun), -1, 1))
         casters = (slopes > 0.1) & (abs(sun_heights) < slopes + self._bounds.spreads.ravel())
@@ -70,7 +70,7 @@ class TerrainPatches:
         self._ground.draw(*self._chosen(casters, view.camera.eye))
 
     def draw_near(self, point: Vec, reach: float) -> None:
-        """What is within `reach` of a point on the map, at any altitude."""
+        """Draw what is within `reach` of a point on the map, at any altitude."""
         angles = np.minimum(reach / self.planet.radius + self._bounds.spreads, math.pi)
         near = self._bounds.ups @ xyz(self.planet.up(point)) >= np.cos(angles)
         self._ground.draw(*self._chosen(near.ravel(), self.planet.ground(point)))

@@ -49,7 +49,7 @@ def abundances(sky: Sky) -> dict[Species, float]:
 
 
 def creatures(zone: Zone, species: Species, middle: Vec, reach: float) -> Instances:
-    """Those that live within `reach` of a point, along the ground. Each one's turn also tells it from the others."""
+    """The creatures that live within `reach` of a point, along the ground. Each one's turn also tells it from the others."""
     if species is FISH and not zone.shape.is_uneven:
         return b""
     found = []
@@ -63,7 +63,7 @@ def creatures(zone: Zone, species: Species, middle: Vec, reach: float) -> Instan
 
 
 def _sites(radius: float, species: Species, middle: Vec, reach: float) -> Iterator[tuple[int, Vec]]:
-    """They lie evenly on a spiral from pole to pole, so those of one band of latitude are a run of numbers."""
+    """The numbered sites near a point. They lie on a spiral from pole to pole, so a band of latitude is a range."""
     count, angle = round(4 * math.pi * radius**2 / SITE_SQUARE_METRES), min(reach / radius, math.pi)
     up = np.array(middle) / max(math.hypot(*middle), 1e-9)
     polar = math.acos(min(max(up[1], -1), 1))

@@ -1,6 +1,6 @@
-"""The ways that a zone's wires take: as trails along the ground, and as a builder's arcs. No GL here.
+"""The paths that a zone's wires take: as trails along the ground, and as a builder's arcs. No GL here.
 
-A way is worked out only when it is first seen, and is kept as instances of one straight stretch of ribbon.
+A path is worked out only when it is first seen, and is kept as instances of one straight stretch of ribbon.
 """
 
 import math
@@ -51,7 +51,7 @@ class Wires:
         return bool(self._wires)
 
     def update(self, zone: Zone) -> None:
-        """Catch up with an edit. A trail keeps its old way until there is time to find its new one."""
+        """Catch up with an edit. A trail keeps its old path until there is time to find its new one."""
         if is_reshaped := zone.shape is not self._shape:
             self._shape, self._wires = zone.shape, [replace(it, arc=None) for it in self._wires]
         if is_reshaped or zone.mechanisms is not self._mechanisms:
@@ -68,7 +68,7 @@ class Wires:
         self._floors = replace(zone, mechanisms=Mechanisms(intangible=frozenset(zone.mechanisms.items)), cubes=())
 
     def ribbons(self, zone: Zone, mask: Mask, eye: Vec, budget: Budget, *, arcs: bool) -> tuple[Instances, Instances]:
-        """Of the wires that a mask selects, those whose source is off and those whose source is on."""
+        """The instances of the wires that a mask selects: first of those whose source is off, and then on."""
         (indices,) = mask.nonzero()
         distances = np.linalg.norm(self._ends[indices] - eye.to_tuple(), axis=2).min(axis=1)
         ribbons: tuple[list[Instances], list[Instances]] = ([], [])
@@ -143,7 +143,7 @@ def _profile(
 
 
 def _ground_line(shape: Shape, start: Vec, end: Vec) -> tuple[Callable[[float], Vec], float]:
-    """The point of the ground at each share of the shortest way between two points, and that way's length."""
+    """The point of the ground at each share of the shortest path between two points, and that path's length."""
     first, last = shape.ground(start), shape.ground(end)
     if not shape.curvature:
         return lambda share: glm.mix(first, last, share), glm.distance(first, last)

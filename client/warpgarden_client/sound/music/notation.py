@@ -49,20 +49,20 @@ def parse(text: str) -> Piece:
     file, notes = tomllib.loads(text), []
     phrases = {name: _steps(name, phrase) for name, phrase in file["phrases"].items()}
     beat_seconds, swing, looseness = 60 / file["tempo"], file.get("swing", 0), file.get("looseness", 0)
-    hand = random.Random(0)  # it is uneven as a player's is, and alike for every listener
+    jitter = random.Random(0)  # so that it is as uneven as a musician, and alike for every listener
     for number, section in enumerate(file["form"]):
         for part in section.split():
             for instrument, beat, beats, pitch, volume in _played(part, phrases):
                 mix, first = file["mix"][instrument], number * SECTION_BEATS
                 start, end = ((first + it + swing * (it % 1 == 0.5)) * beat_seconds for it in (beat, beat + beats))
-                volume *= file["gain"] * mix["volume"] * hand.uniform(0.88, 1)
-                late = hand.uniform(0, 2 * looseness)
+                volume *= file["gain"] * mix["volume"] * jitter.uniform(0.88, 1)
+                late = jitter.uniform(0, 2 * looseness)
                 notes.append(Note(start + late, round(end - start, 3), instrument, pitch, volume, mix.get("pan", 0)))
     return Piece(file["tempo"], len(file["form"]) * SECTION_BEATS * beat_seconds, file["room"], tuple(sorted(notes)))
 
 
 def _steps(name: str, phrase: str) -> list[_Step]:
-    """Those of a whole section, for which a shorter phrase is repeated."""
+    """The steps of a whole section, for which a shorter phrase is repeated."""
     steps, beat, beats = [], 0.0, 1.0
     for number, bar in enumerate(phrase.split("|"), 1):
         for token in bar.split():

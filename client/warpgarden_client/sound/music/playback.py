@@ -52,10 +52,10 @@ class Playback:
         self._tracks: Mapping[str, _Track] = {}  # replaced and never changed, since the audio thread reads it
         self._position = 0  # the frame that plays next
         self._least_late, self._unchecked = math.inf, 0
-        self._astray = 0  # frames in a row that were played far from their time
+        self._frames_off = 0  # frames in a row that were played far from their time
 
     def play(self, levels: Mapping[str, Level]) -> None:
-        """Fade to these pieces, and fade any others out. Call it often, since it also orders what is due soon."""
+        """Fade to these pieces, and fade any others out. Call it often, since it also has the next blocks rendered."""
         tracks = {name: it for name, it in self._tracks.items() if it.gains.max() > SILENT_GAIN}
         for name, track in tracks.items():
             track.level = levels.get(name) or track.level._replace(gains=StereoGain())
@@ -95,9 +95,9 @@ class Playback:
     def _synchronised(self, frames: int) -> int:
         """The frame to play next. A device only ever asks late, so the read that was least so tells the time best."""
         late = round(self._clock() * RATE) - self._position
-        self._astray = self._astray + frames if abs(late) > FAR_FRAMES else 0
-        if abs(late) > BLOCK or self._astray > FAR_CHECK_FRAMES:
-            self._least_late, self._unchecked, self._astray = math.inf, 0, 0
+        self._frames_off = self._frames_off + frames if abs(late) > FAR_FRAMES else 0
+        if abs(late) > BLOCK or self._frames_off > FAR_CHECK_FRAMES:
+            self._least_late, self._unchecked, self._frames_off = math.inf, 0, 0
             return self._position + late
         self._least_late, self._unchecked = min(self._least_late, late), self._unchecked + frames
         if self._unchecked < CHECK_FRAMES:

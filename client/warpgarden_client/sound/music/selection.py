@@ -25,17 +25,17 @@ GIVING_WAY_SECONDS = 0.4
 JUKEBOX_GAIN, MAX_JUKEBOX_GAIN = 2.0, 1.25  # so that it is at its loudest for a camera that is 9 m off
 WALL_GAIN = 0.55  # of a jukebox behind a wall. It counts twice, as distance does
 LOUDSPEAKER_METRES = 1.0  # above a jukebox's foot
-DROWNING_GAIN = 0.12  # a jukebox that is this loud silences the quiet music
+MASKING_GAIN = 0.12  # a jukebox that is this loud silences the quiet music
 LEAST_GAIN = 0.01
 MAX_JUKEBOXES = 3  # of each zone, the nearest
 MAX_PIECES, MAX_TUNES = 3, 2  # that are called for at once
 
 
 def levels(scene: Scene) -> dict[str, Level]:
-    """By the name of each piece's file."""
+    """The level of each piece that should play, by the name of its file."""
     camera = scene.camera.listener
     tunes = _tunes(scene, camera)
-    left = max(1 - max((math.hypot(*it) for it in tunes.values()), default=0) / DROWNING_GAIN, 0)
+    left = max(1 - max((math.hypot(*it) for it in tunes.values()), default=0) / MASKING_GAIN, 0)
     fade = GIVING_WAY_SECONDS if tunes else QUIET_FADE_SECONDS
     pieces = {name: Level(StereoGain(it * left, it * left), fade) for name, it in _pieces(scene, camera).items()}
     return pieces | {name: Level(gains, JUKEBOX_FADE_SECONDS) for name, gains in tunes.items()}

@@ -64,7 +64,7 @@ def noise(points: Floats, wavelength: float, seed: int) -> Floats:
 
 @cache
 def _waves(wavelength: float, seed: int) -> tuple[Floats, Floats]:
-    """In single precision, whose sines are ten times as quick."""
+    """The wave vectors and phases of `noise`. They are in single precision, whose sines are ten times as quick."""
     random = np.random.default_rng(seed)
     waves = random.normal(size=(3, 8)) * math.pi / wavelength / 1.7
     return waves.astype(np.float32), random.uniform(0, math.tau, 8).astype(np.float32)

@@ -49,7 +49,7 @@ def ground_under(planet: Planet, points: Floats) -> tuple[Floats, Ints]:
 
 
 def surface_colours(planet: Planet, theme: Theme, points: Floats, surfaces: Ints) -> Floats:
-    """Of rows of points on the ground, with one surface for each row. Hills are paler, and the shore is wet."""
+    """The colours of rows of points on the ground, with one surface for each row. Hills are paler."""
     distances = np.linalg.norm(points, axis=-1, keepdims=True)
     bases, altitudes = points * (planet.radius / distances), distances - planet.radius
     colours = ground_colours(bases, theme)

@@ -36,7 +36,7 @@ class TerrainMeshes(NamedTuple):
 
 
 class _Corners(NamedTuple):
-    """Those of some patches, each as one row."""
+    """The corners of some patches, with a row for each corner."""
 
     ups: Floats
     altitudes: Floats
@@ -54,7 +54,7 @@ class _Triangles(NamedTuple):
 
 
 def terrain_meshes(planet: Planet, theme: Theme, patches: Ints, step: int = 1, blocks: int = 1) -> TerrainMeshes:
-    """They take every `step`th corner, and a patch is `blocks` wide."""
+    """Mesh some patches from every `step`th corner. A patch is `blocks` blocks wide."""
     side, packed = PATCH_CELLS // step + 1, terrain.corners_of(planet.patches[it] for it in patches)[:, ::step, ::step]
     ups, painted = terrain.directions(planet.across, patches, step).reshape(-1, 3), terrain.surfaces_of(packed).ravel()
     altitudes = terrain.levels_of(packed).ravel() * terrain.level_metres(planet.radius)
@@ -80,7 +80,7 @@ def terrain_meshes(planet: Planet, theme: Theme, patches: Ints, step: int = 1, b
 
 
 def whole_planet_mesh(planet: Planet, theme: Theme) -> Floats:
-    """For a small picture, so it is coarse, and its water is opaque."""
+    """A whole planet for a small picture, so it is coarse, and its water is opaque."""
     step = 1 if planet.across <= 2 else 2 if planet.across <= 4 else 4 if planet.across <= 8 else 8
     ground, water = terrain_meshes(planet, theme, np.arange(len(planet.patches)), step)
     points, depths = water.vertices[:, :3], water.vertices[:, 3:4]
@@ -90,7 +90,7 @@ def whole_planet_mesh(planet: Planet, theme: Theme) -> Floats:
 
 @cache
 def _triangles(side: int, blocks: int) -> tuple[Ints, Ints]:
-    """As `terrain.triangles`, for a patch with `side` corners along it, in the order of their blocks; and those."""
+    """The triangles of a patch with `side` corners along it, sorted by block, and the block of each."""
     rows, columns = np.indices((side - 1, side - 1)).reshape(2, -1)
     block_of = rows * blocks // (side - 1) * blocks + columns * blocks // (side - 1)
     order = np.argsort(block_of, kind="stable")
@@ -180,7 +180,7 @@ def _ground(planet: Planet, theme: Theme, corners: _Corners, facets: Ints, piece
 
 
 def _water(planet: Planet, corners: _Corners, facets: Ints, side: int, cell_metres: float) -> tuple[Floats, Ints]:
-    """Its mesh, and the facets that it lies over."""
+    """The water's mesh, and the facets that it lies over."""
     depths = (-np.inf if planet.water is None else planet.water) - corners.altitudes
     (flooded,) = (depths[facets].max(axis=1) > MIN_DEPTH_METRES).nonzero()
     if planet.water is None or not len(flooded):

@@ -14,7 +14,7 @@ SMALLEST_CELL = 0.7  # as a share of the usual one
 
 
 class BlockBounds(NamedTuple):
-    """Each is by patch and block. They hold the water too."""
+    """Each array is indexed by patch and block. The bounds enclose the water too."""
 
     ups: Floats  # of its middle
     spreads: Floats  # radians from there to its farthest corner
@@ -49,5 +49,5 @@ def block_bounds(planet: Planet, patches: Ints) -> BlockBounds:
 
 
 def differing_patches(old: Planet, new: Planet) -> Ints:
-    """Of two planets of one radius."""
+    """The patches that differ between two planets of one radius."""
     return np.flatnonzero([was != now for was, now in zip(old.patches, new.patches, strict=True)])
