@@ -139,9 +139,9 @@ class EventRouter:
         self._menus.show()
         files = [Path(it) for it in paths]
         if any(map(is_model, files)) or not any(".json" in it.name.lower() for it in files):
-            self.game.models.add(files)
+            self.game.features.models.add(files)
             return
-        layouts = self.game.show_layouts().own
+        layouts = self.game.modes.show_layouts().own
         for path in files:
             layouts.add_file(path)
 

@@ -24,34 +24,34 @@ class PauseEntries:
         self._hotkeys, self._invite, self._sound = hotkeys, invite, sound
 
     def groups(self) -> dict[str, list[Entry]]:
-        game, menus, resuming = self._game, self._menus, self._resuming
+        game, features, menus, resuming = self._game, self._game.features, self._menus, self._resuming
         return {
             "Friends": [
-                Entry("Places and friends", "map", resuming(game.places.open_panel)),
+                Entry("Places and friends", "map", resuming(features.places.open_panel)),
                 Entry("Invite friends", "invite", self._invite),
-                Entry(game.mail.menu_label, "letter", resuming(game.mail.show_letters)),
-                Entry("Party", "party", resuming(partial(game.party.open_panel, self._take_picture))),
-                Entry("Take photos", "camera", resuming(partial(game.party.take_photos, self._take_picture))),
+                Entry(features.mail.menu_label, "letter", resuming(features.mail.show_letters)),
+                Entry("Party", "party", resuming(partial(features.party.open_panel, self._take_picture))),
+                Entry("Take photos", "camera", resuming(partial(features.party.take_photos, self._take_picture))),
             ],
             "Yours": [
-                Entry("Your planet", "planet", resuming(game.show_planet_panel)),
+                Entry("Your planet", "planet", resuming(partial(features.planets.open_panel, game.modes.walk))),
                 Entry("Your rooms", "door", lambda: menus.push(RoomsMenu(menus, game))),
                 Entry("Wardrobe", "shirt", self._open_wardrobe),
-                Entry("House rules", "lock", resuming(game.commands.show_house_rules)),
+                Entry("House rules", "lock", resuming(features.commands.show_house_rules)),
             ],
             "Play": [
-                Entry("Courses", "flag", resuming(game.course_controls.list_courses)),
-                Entry("Layouts and gallery", "picture", resuming(game.show_layouts)),
-                Entry("Models", "cube", resuming(game.models.open_panel)),
+                Entry("Courses", "flag", resuming(features.courses.list_courses)),
+                Entry("Layouts and gallery", "picture", resuming(game.modes.show_layouts)),
+                Entry("Models", "cube", resuming(features.models.open_panel)),
                 Entry("Chat", "chat", resuming(partial(game.act, "", "chat"))),
-                Entry("I'm stuck", "warning", resuming(game.commands.get_unstuck)),
+                Entry("I'm stuck", "warning", resuming(features.commands.get_unstuck)),
             ],
             "Game": [
                 Entry("Settings", "gear", lambda: menus.push(OptionsMenu(menus, self._sound))),
                 Entry("Sound", "sound", self._sound),
-                Entry("Commands", "book", resuming(game.commands.show_list)),
+                Entry("Commands", "book", resuming(features.commands.show_list)),
                 Entry("More", "plus", lambda: menus.push(MoreMenu(menus, self._act))),
-                Entry("Admin", "shield", resuming(game.commands.show_admin), game.session.builder.admin),
+                Entry("Admin", "shield", resuming(features.commands.show_admin), game.session.builder.admin),
             ],
         }
 

@@ -114,9 +114,9 @@ async def test_a_trackpads_fractions_add_up_to_pages_and_to_whole_turns(window, 
             window.dispatch_event("on_mouse_scroll", 0, 0, 0, -0.1)
 
     game.press("B")
-    before = game._build._hand.yaw
+    before = game.modes.build._state.hand.yaw
     swipe()
-    assert game._build._hand.yaw - before == -2 * 15
+    assert game.modes.build._state.hand.yaw - before == -2 * 15
     menus = window.router._menus
     menus.push(Menu(menus))
     swipe()

@@ -55,7 +55,7 @@ async def test_the_first_press_asks_and_then_the_key_talks_anywhere_but_in_a_tex
     await window.choose("Turn on")
     assert not is_sent(window) and read_settings().talk == "push"
 
-    for arrange in (lambda: game.act("", "build"), game.places.open_panel, window.open_menu):
+    for arrange in (lambda: game.act("", "build"), game.features.places.open_panel, window.open_menu):
         arrange()
         router.on_key_press(key.K, 0)
         assert is_sent(window)
@@ -156,7 +156,7 @@ async def test_a_friend_is_heard_anywhere_listed_and_turned_down(world, window):
         return ada.voice.read(960).any() and "bob" in window.frame()
 
     await window.until(is_listed)
-    window.game.places.open_panel()
+    window.game.features.places.open_panel()
     await window.choose("…")
     await window.until(lambda: "Voice" in window.texts)
     window.widgets[window.widget("Voice")[0]].adjust(-1)

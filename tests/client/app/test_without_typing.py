@@ -105,7 +105,7 @@ class Hands:
 
     def open_menu(self):
         self.app._menus.show()
-        self.game._switch(self.game._walk)
+        self.game.modes.switch(self.game.modes.walk)
         self.pad("start") if self.on_pad else self.app._router._press("ESCAPE")
 
     async def write(self, text):
@@ -146,7 +146,7 @@ async def hands(context, world, player):
     ):
         app = module._App(window, game._preferences, "ada", Mock())
         app._router.game, app._attempt, game._pause = game, Mock(for_friends=()), app._pause
-        game.commands._runner.ask.side_effect = app._ask
+        game.features.commands._services.ask.side_effect = app._ask
         await world.order("/op ada")
         await until(lambda: game.session.builder.admin)
         yield Hands(app, player)
@@ -192,7 +192,7 @@ async def test_a_gamepad_runs_every_command_from_its_form(world, hands, ran):
         await ada.command(line)
     hands.open_menu()
     await hands.choose("Commands")
-    listing, rows = hands.game._mode, {}
+    listing, rows = hands.game.mode, {}
     hands.frame()
     for command in ada.welcome.commands:  # the list is gone through once, since it is slow to draw
         if not hands.widget(command.usage):
@@ -201,10 +201,10 @@ async def test_a_gamepad_runs_every_command_from_its_form(world, hands, ran):
         hands.steer_to(*hands.widget(command.usage))
         rows[command.usage.split()[0][1:]] = hands.widgets[hands.gui.focus].on_click
     for open_form in rows.values():
-        hands.game._switch(listing)
+        hands.game.modes.switch(listing)
         open_form()
         hands.frame()
-        for row, argument in enumerate(hands.game._mode._arguments):
+        for row, argument in enumerate(hands.game.mode._arguments):
             if not (argument.is_optional or argument.value.text):
                 await fill_in(hands, row)
         await hands.choose("Do it")
@@ -243,7 +243,7 @@ async def test_an_owner_sets_house_rules_and_an_admin_bans_after_a_question(worl
     await hands.until(lambda: "unstuck" in ran)
     hands.open_menu()
     await hands.choose("House rules", "Keep out", "Forbid saving")
-    await hands.until(lambda: hands.game._mode._rules == (False, True, False))
+    await hands.until(lambda: hands.game.mode._rules == (False, True, False))
     with refused("forbidden", "closed"):
         await bob.command("/visit ada")
     with refused("forbidden", "Only admins"):
@@ -291,13 +291,13 @@ async def test_every_action_that_has_a_key_has_a_way_on_a_gamepad(hands):
     hands.frame()
     hands.pad("x")
     await hands.choose("Fine and free")
-    assert hands.game._build._is_fine
+    assert hands.game.modes.build._state.is_fine
     hands.frame()
     hands.pad("x")
     await hands.choose("Search kinds")
     await hands.write("bed")
     hands.pad("start")
-    assert hands.game._build._hand.kind.name == "bed"
+    assert hands.game.modes.build._state.hand.kind.name == "bed"
 
 
 async def test_the_menu_leads_straight_to_photo_mode(hands):

@@ -112,7 +112,7 @@ async def test_a_scoreboard_is_set_to_a_course_by_its_title_and_leads_to_it(play
     player.press("B")
     player.point_at(0, 2, -4)
     player.press("E")
-    await player.until(lambda: player.game.courses.listed)
+    await player.until(lambda: player.game._courses.listed)
     player.press("DOWN", "RIGHT", "B")
     await player.shows("E  Play Race a")
     player.press("E")

@@ -20,7 +20,7 @@ async def test_both_first_shots_land_although_the_crosshair_is_over_the_horizon(
 
 async def test_help_opens_on_a_players_commands_and_a_click_opens_ones_form(player, world):
     await (await world.console()).command("/op ada")
-    player.game.chat_controls.run_command("/help")
+    player.game.features.chat.run_command("/help")
     await player.click_on("For admins")
     await player.shows("/op NAME")
     await player.click_on("For everyone")

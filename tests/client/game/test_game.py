@@ -48,16 +48,16 @@ async def test_the_question_about_a_file_says_how_many_items_each_has(game, ask,
 
 @pytest.mark.parametrize("line", ["/load nothing", "/load", "/save ../outside"])
 async def test_a_bad_name_is_explained_in_the_chat(game, line):
-    mode = game._mode
+    mode = game.mode
     with patch.object(game.chat, "_add") as add:
         await enter(game, line, lambda: add.called)
-    assert "name" in add.call_args.args[0] and game._mode is mode
+    assert "name" in add.call_args.args[0] and game.mode is mode
 
 
 async def test_the_panel_counts_a_homes_items_as_save_does(game, saves):
     await game.session.command("/home")
     count = await game.session.save_layout(saves / "layouts/home.json")
-    panel = game.show_layouts()
+    panel = game.modes.show_layouts()
     preview = panel._previews.of(panel.own.rows[0].path)
     await until(lambda: preview.blueprint)
     with patch.object(game._gui, "line", wraps=game._gui.line) as line, patch.object(game._gui, "picture"):

@@ -26,7 +26,7 @@ async def admin(player, world, downloads):
 
 async def test_a_dropped_file_is_named_and_added_and_then_is_in_hand(admin, world, downloads):
     game, bob = admin.game, await world.join("bob")
-    game.models.add([write_block(downloads / "Sofa.obj", (4, 2, 2)), downloads / "Sofa.mtl"])
+    game.features.models.add([write_block(downloads / "Sofa.obj", (4, 2, 2)), downloads / "Sofa.mtl"])
     await admin.shows("0.95 m")
     admin.press("DOWN", "DOWN", "RIGHT")
     await admin.click_on("sofa")
@@ -37,13 +37,13 @@ async def test_a_dropped_file_is_named_and_added_and_then_is_in_hand(admin, worl
     admin.press("DOWN", "DOWN", "ENTER")
     game.text_input.set_text("My Sofa!")
     admin.click()
-    await admin.until(lambda: game._mode is game._build)
+    await admin.until(lambda: game.mode is game.modes.build)
     admin.point_at(0, 0, -8)
     admin.click()
     await admin.until(lambda: [it.kind for it in bob.items.values()] == ["my sofa"])
     (model,) = await bob.models()
     assert (model.settings.height, model.settings.behaviour, model.adder) == (1, "seat", "ada")
-    assert [it.name for it in game._build._palette.listed] == ["my sofa"]
+    assert [it.name for it in game.modes.build._palette.listed] == ["my sofa"]
 
 
 async def test_a_gamepad_adds_a_folder_at_one_scale_and_is_told_what_failed(admin, downloads):
@@ -51,7 +51,7 @@ async def test_a_gamepad_adds_a_folder_at_one_scale_and_is_told_what_failed(admi
     write_block(downloads / "pack/thing.obj", (1, 1, 1))
     (downloads / "pack/wreck.glb").write_bytes(b"glTF")
     admin.press_pad("back", "x")
-    admin.game._mode._take(next(it for it in admin.game._mode._tools if it.label == "Add a model…"))
+    admin.game.mode._take(next(it for it in admin.game.mode._tools if it.label == "Add a model…"))
     await admin.shows("pack")
     admin.press_pad("a")
     await admin.shows("thing.obj")
@@ -61,31 +61,31 @@ async def test_a_gamepad_adds_a_folder_at_one_scale_and_is_told_what_failed(admi
     await admin.shows("“wreck”: The file is cut off")
     assert [it.settings.height for it in await admin.session.models()] == pytest.approx([0.8, 0.4])
     admin.press_pad("a")
-    assert admin.game._build._hand.kind.name == "table_2"
+    assert admin.game.modes.build._state.hand.kind.name == "table_2"
 
 
 async def test_whoever_may_not_add_is_told_who_may_and_can_still_place(player, world, downloads):
-    player.game.models.add([write_block(downloads / "idol.obj")])
+    player.game.features.models.add([write_block(downloads / "idol.obj")])
     await player.shows("Only admins may add models")
-    player.game.models.open_panel()
+    player.game.features.models.open_panel()
     await player.shows("Nobody has added")
     await add_box(await world.console(), "idol", credit="By Ann")
     await player.shows("Credit: By Ann")
     assert not {"Remove", "Add a model…"} & player.frame().keys()
     await player.click_on("Place")
-    assert player.game._build._hand.kind.name == "idol"
+    assert player.game.modes.build._state.hand.kind.name == "idol"
 
 
 async def test_a_model_is_changed_left_out_of_a_layout_and_removed(admin, saves):
     me = admin.session
     await add_box(me, "idol")
     await me.place("idol", (0, 0, -8))
-    admin.game.show_layouts()
+    admin.game.modes.show_layouts()
     await admin.click_on("With 1 model")
     await admin.click_on("Save this")
     await admin.until(layout_files.saved)
     assert not layout_files.read(*layout_files.saved()).models
-    admin.game.models.open_panel()
+    admin.game.features.models.open_panel()
     await admin.click_on("Change…")
     await admin.click_on("Solid")
     await admin.click_on("Save")
@@ -101,7 +101,7 @@ async def test_build_mode_leads_to_the_model_in_hand_and_to_a_placed_one(admin):
     await add_box(me, "idol", credit="By Ann")
     await add_box(me, "urn", credit="By Bo")
     await me.place("urn", (0, 0, -8))
-    game.models.open_panel("urn")
+    game.features.models.open_panel("urn")
     await admin.click_on("Place")
     await admin.click_on("This model…")
     await admin.shows("Credit: By Bo")
@@ -115,7 +115,7 @@ async def test_build_mode_leads_to_the_model_in_hand_and_to_a_placed_one(admin):
 
 async def test_a_double_click_on_remove_keeps_the_model(admin):
     await add_box(admin.session, "idol")
-    admin.game.models.open_panel()
+    admin.game.features.models.open_panel()
     await admin.click_on("Remove")
     await admin.shows("Keep it")
     admin.click()
@@ -127,5 +127,5 @@ async def test_the_form_says_when_a_model_will_take_the_place_of_parcels(admin, 
     await add_box(admin.session, "idol")
     await admin.session.place("idol", (0, 0, -8))
     await admin.session.remove_model("idol")
-    admin.game.models.add([write_block(downloads / "idol.obj")])
+    admin.game.features.models.add([write_block(downloads / "idol.obj")])
     await admin.shows("takes the place of the parcels")

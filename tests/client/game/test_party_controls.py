@@ -13,7 +13,7 @@ def maze(folder):
 async def test_the_panel_invites_sends_home_and_holds_the_hour(world, player):
     ada, bob = player.session, await world.join("bob")
     await ada.command("/visit ada")
-    player.game.party.open_panel(Mock())
+    player.game.features.party.open_panel(Mock())
     await player.click_on("Hold the hour")
     await player.shows("• Hold the hour")
     await player.click_on("Gather everyone here")
@@ -21,7 +21,7 @@ async def test_the_panel_invites_sends_home_and_holds_the_hour(world, player):
     await bob.command("/meet ada")
     await player.click_on("Light fireworks")
     await player.until(lambda: player.scene.fireworks)
-    player.game.party.open_panel(Mock())
+    player.game.features.party.open_panel(Mock())
     await player.click_on("Send home")
     await player.until(lambda: bob.zone == "home:bob")
 
@@ -30,7 +30,7 @@ async def test_gathering_everyone_takes_as_many_lines_as_their_names_need(world,
     monkeypatch.setattr("warpgarden_client.modes.party.panel.MAX_LINE_LENGTH", 20)
     guests = [await world.join(name) for name in ("anne-marie", "bartholomew")]
     await player.session.command("/visit ada")
-    player.game.party.open_panel(Mock())
+    player.game.features.party.open_panel(Mock())
     await player.click_on("Gather everyone here")
     await player.shows("You have invited 1 player. You have invited 1 player.")
     await player.until(lambda: all(it.replica.gathering for it in guests))
@@ -64,7 +64,7 @@ async def test_photo_mode_hides_the_interface_and_has_no_free_camera_in_a_round(
         game.draw(1 / 30, (0, 0), (0, 0), "", paused=False)
         return game._renderer.draw.call_args.args[0]
 
-    game.party.open_panel(take_picture)
+    game.features.party.open_panel(take_picture)
     await player.click_on("Photo mode")
     game._gui.text = Mock()
     game.mouse.press("MOUSE_LEFT")
@@ -84,7 +84,7 @@ async def test_a_dark_zone_with_no_sign_offers_a_round_to_click_on(maze, world, 
 
 async def test_a_request_to_link_is_a_card_that_waits_behind_a_panel_and_goes_with_its_sender(world, player):
     bob, eve = await world.join("bob"), await world.join("eve")
-    player.game.party.open_panel(Mock())
+    player.game.features.party.open_panel(Mock())
     for friend in (bob, eve):
         await friend.command("/link ada")
     await player.click_on("Close")
@@ -92,4 +92,4 @@ async def test_a_request_to_link_is_a_card_that_waits_behind_a_panel_and_goes_wi
     await player.until(lambda: any("leads to ada's" in text for _, text in bob.chat))
     await player.shows("Link with eve")
     await world.order("/kick eve")
-    await player.until(lambda: not player.game.party.has_something_to_show)
+    await player.until(lambda: not player.game.features.party.has_something_to_show)

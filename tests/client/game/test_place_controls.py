@@ -62,7 +62,7 @@ async def test_a_gamepad_opens_the_panel_and_goes_to_someone(world, player, ada)
     await player.shows("Moon")
     await player.shows("bob")
     player.press_pad("down", "left", "a")
-    await player.until(lambda: ada.zone == "moon" and player.game._mode is player.game._walk)
+    await player.until(lambda: ada.zone == "moon" and player.game.mode is player.game.modes.walk)
 
 
 async def test_only_the_tabs_that_list_planets_fetch_more_of_them(player, ada):

@@ -84,7 +84,7 @@ async def test_no_screen_shows_an_id(world, player, labels):
             await me.call("who")  # by whose answer the panel has its own
             player.frame()
             player.frame()
-        game._switch(game._walk)
+        game.modes.switch(game.modes.walk)
 
     await bob.command("/room back_room")
     await bob.command("/trust ada")
@@ -115,7 +115,7 @@ async def test_no_screen_shows_an_id(world, player, labels):
     await run("/visit ada")
     await player.until(lambda: me.zone == "planet:ada")
     gate = next(it for it in me.replica.zone.gates.values() if not me.replica.catalogue[it.kind].fixture)
-    game._switch(GatePanel(me, game.calls.submit, gate, game._walk))
+    game.modes.switch(GatePanel(me, game.calls.submit, gate, game.modes.walk))
     await player.shows("Nowhere (now bob's planet)")
 
     assert {"· You are with bob in Back room (bob's room).", "· You are in your home."} <= labels
@@ -125,6 +125,6 @@ async def test_no_screen_shows_an_id(world, player, labels):
 async def test_a_title_in_a_panels_refusal_stays_as_it_was_written(world, player):
     await (await world.join("bob")).call("set_title", "home:bob", "Nap in lab now")
     await player.session.titles.fetch(["home:bob"])
-    player.game.commands.show_house_rules()
+    player.game.features.commands.show_house_rules()
     player.game.mode._run("/time home:bob noon")
     await player.shows("the sky of Nap in lab now")

@@ -65,9 +65,9 @@ async def test_the_arrows_choose_a_model_and_one_of_another_world_is_not_forgott
 async def test_a_stick_or_the_mouse_chooses_from_the_wheel(game, thumbnails):
     gui, replica = game._gui, game.session.replica
     game.pad.press("rightshoulder")
-    game._mode.declare(gui)
+    game.mode.declare(gui)
     gui.draw()
-    game._mode.tilt((0, 0), (0, -1))
+    game.mode.tilt((0, 0), (0, -1))
     game.pad.press("a")
     await until(lambda: replica.appearance.gesture == "clap")
     gui.draw()
@@ -76,4 +76,4 @@ async def test_a_stick_or_the_mouse_chooses_from_the_wheel(game, thumbnails):
     game.cursor = (100, 360)
     game.mouse.press("MOUSE_LEFT")
     await until(lambda: replica.appearance.gesture == "shrug")
-    assert game._mode is game._walk
+    assert game.mode is game.modes.walk

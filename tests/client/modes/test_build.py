@@ -88,9 +88,9 @@ async def test_a_drag_lays_panels_edge_to_edge_and_keeps_to_its_wall(player):
 async def test_a_gamepad_places_a_mechanism_and_changes_its_setting(player):
     me = player.session
     player.press_pad("back")
-    while player.game._build._hand.kind.category != "mechanisms":
+    while player.game.modes.build._state.hand.kind.category != "mechanisms":
         player.press_pad("down")
-    while player.game._build._hand.kind.name != "launch_pad":
+    while player.game.modes.build._state.hand.kind.name != "launch_pad":
         player.press_pad("right")
     player.press_pad("righttrigger")
     (id,) = await player.until(lambda: me.items)

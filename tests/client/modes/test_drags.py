@@ -14,7 +14,7 @@ async def test_a_drag_shows_its_price_is_cancelled_by_esc_and_is_one_undo(player
     player.release()
     await player.until(lambda: not player.game.calls._pending)
     await me.call("ping")
-    assert len(me.items) == 1 and player.game._build._hand
+    assert len(me.items) == 1 and player.game.modes.build._state.hand
     player.drag((-2, 0, -7), (2, 0, -9))
     ghost = player.scene.ghost.items
     player.release()

@@ -20,7 +20,7 @@ async def brushing(player, zone="moon"):
     player.game._preferences.change(reduced_motion=True, hints_done=HINTS)  # a hint would cover the ground
     player.press("H")
     player.frame()
-    return player.session, player.game.planets.ground
+    return player.session, player.game.features.planets.ground
 
 
 def point_at(player, point):

@@ -11,7 +11,7 @@ def no_delay(context, monkeypatch):
 
 async def in_panel(player):
     await player.session.command("/visit ada")
-    player.game.show_planet_panel()
+    player.game.features.planets.open_panel(player.game.modes.walk)
     await player.shows("Radius")
     return player.session, player.session.replica.zone
 
@@ -40,7 +40,7 @@ async def test_a_gamepad_previews_theme_radius_and_water_and_applies_them_as_one
     planet = ada.replica.zone.shape
     assert (planet.theme, planet.radius, planet.water, ada.coins) == ("desert", 25, None, 8_875)
     assert (planet, ada.replica.zone.items) == (shown.shape, shown.items)
-    player.game.show_planet_panel()
+    player.game.features.planets.open_panel(player.game.modes.walk)
     player.press_pad("down", "left")
     await player.shows("Pays back 245 coins")
     await ada.undo()
@@ -56,7 +56,7 @@ async def test_the_panel_shows_what_would_be_refused_and_changes_nothing(player)
     await slide(player, "Water", 1000)
     await player.shows("would flood the way into the cottage")
     await player.click_on("Apply")
-    await player.until(lambda: player.game._mode._error)
+    await player.until(lambda: player.game.mode._error)
     await player.shows("would flood the way into the cottage")
     player.press("ESCAPE")
     player.frame()
@@ -70,7 +70,7 @@ async def test_a_newcomer_goes_to_their_planet_tries_a_theme_and_keeps_it(player
     await player.until(lambda: player.scene.atlas["planet:ada"].shape.theme == "snow")
     assert ada.replica.zone.shape.theme is None
     await player.click_on("Keep snow")
-    await player.until(lambda: player.game._mode is player.game._walk)
+    await player.until(lambda: player.game.mode is player.game.modes.walk)
     assert ada.replica.zone.shape.theme == "snow" and f"theme:{ada.world_id}" not in read_settings().hints_done
     await ada.command("/visit moon")
     player.press("N", "ENTER")
@@ -85,5 +85,7 @@ async def test_the_chooser_gives_way_to_building_and_does_not_ask_again(player):
     await player.click_on("Ground")
     await player.shows("Strength")
     player.press("B", "W", "W", "W")
-    assert player.game._mode is player.game._walk and f"theme:{player.session.world_id}" in read_settings().hints_done
+    assert (
+        player.game.mode is player.game.modes.walk and f"theme:{player.session.world_id}" in read_settings().hints_done
+    )
     assert player.session.replica.zone.shape.theme is None

@@ -24,6 +24,6 @@ async def test_choices_are_previewed_and_then_made_as_one_edit_by_gamepad(player
     wanted = plain.changed(wallpaper="stripes", wallpaper_colour="#ef6f61", floor="carpet")
     assert shown(player) == wanted and me.replica.zone.shape == plain
     player.press_pad("b")
-    await player.until(lambda: me.replica.zone.shape == wanted and player.game._mode is player.game._build)
+    await player.until(lambda: me.replica.zone.shape == wanted and player.game.mode is player.game.modes.build)
     await me.undo()
     assert me.replica.zone.shape == plain

@@ -7,11 +7,11 @@ async def test_the_palette_is_under_a_fifth_of_a_small_window_and_its_drawer_has
     player.press("B")
     await player.click_on("All kinds")
     await player.click_on("Mechanisms")
-    assert {kind.category for kind in player.game._build._palette.listed} == {"mechanisms"}
+    assert {kind.category for kind in player.game.modes.build._palette.listed} == {"mechanisms"}
     assert "Nature" not in player.frame()
     player.gui.fit((960, 540))
     assert max(area.top for words, area in player.frame().items() if words == "Colour…") < 540 / 5
-    assert player.game._build.bottom_margin < 540 / 5
+    assert player.game.modes.build.bottom_margin < 540 / 5
 
 
 async def test_a_colour_is_typed_or_slid_to_and_is_kept_for_next_time(player, saves):
@@ -42,4 +42,4 @@ async def test_a_colour_is_typed_or_slid_to_and_is_kept_for_next_time(player, sa
 async def test_a_gamepad_mixes_a_colour(player, saves):
     player.press_pad("back", "x", "a", "down", *["right"] * 12, "down", *["right"] * 6, "down", "right")
     player.press_pad("down", "down", "a")
-    assert player.game._build._tint == "#00ff19"  # the red paint, a third of the way round, at its strongest
+    assert player.game.modes.build._state.tint == "#00ff19"  # the red paint, a third of the way round, at its strongest

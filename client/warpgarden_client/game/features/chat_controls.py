@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.protocol.notifications import Chat
 from warpgarden_shared.protocol.results import RoomSummary
 from warpgarden_shared.text import counted, split_slash
@@ -13,10 +12,9 @@ from ...modes.layouts.saver import LayoutSaver
 from ...modes.mode import Submit
 from ...session.layouts import layout_files
 from ...session.session import Session
-from ...settings.settings import Preferences
 from ...ui.hud.chat import ChatBox
 from ...ui.hud.completion import Vocabulary
-from .course_controls import NO_BUILDING
+from ..mode_switcher import ModeSwitcher
 
 KEY_HINTS = "Enter send · Tab complete · ↑ earlier · Wheel scroll · Esc cancel"
 PAGE_LINES = 6
@@ -29,12 +27,11 @@ class ChatControls:
         submit: Submit,
         chat: ChatBox,
         saver: LayoutSaver,
-        preferences: Preferences,
+        modes: ModeSwitcher,
         show_help: Callable[[], None],
-        preview_layout: Callable[[Path], None],
     ) -> None:
         self._session, self._submit, self._chat, self._saver = session, submit, chat, saver
-        self._preferences, self._show_help, self._preview_layout = preferences, show_help, preview_layout
+        self._modes, self._show_help = modes, show_help
         self._seen = 0  # the number of the last line that has been shown
 
     def receive(self) -> list[Chat]:
@@ -85,12 +82,14 @@ class ChatControls:
             self._saver.save(name, None, self._tell_of_save)
         elif verb == "help":
             self._show_help()
-        elif verb == "load" and is_copy(self._session.zone):
-            self._chat.warn(self._preferences.keys.format_keys(NO_BUILDING))
         elif verb == "load":
-            self._submit(asyncio.to_thread(_readable_layout, name), on_result=self._preview_layout)
+            if self._modes.check_may_build():
+                self._submit(asyncio.to_thread(_readable_layout, name), on_result=self._preview_layout)
         else:
             self._submit(self._session.command(line))
+
+    def _preview_layout(self, path: Path) -> None:
+        self._modes.show_layouts().choose(path)
 
     def _tell_of_save(self, path: Path, count: int) -> None:
         self._chat.add(f"Saved {counted(count, 'item')} to {path}.")

@@ -22,7 +22,6 @@ from ...ui.hud.course_hud import declare_clock, declare_notice
 from ...ui.theme import GOLD, LILAC, PAPER
 
 CARD_DELAY_SECONDS = 0.8  # so that the last clicks and jumps of a run do not land on the card's buttons
-NO_BUILDING = "A course cannot be changed while it is played. {give_up} leaves it."
 
 
 class CourseControls:

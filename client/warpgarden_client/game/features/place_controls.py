@@ -39,14 +39,10 @@ class PlaceControls:
         preferences: Preferences,
         walk: WalkMode,
         switch: Callable[[Mode], None],
+        on_open: Callable[[], None],
     ) -> None:
-        self._session, self._submit, self._preferences, self._walk, self._switch = (
-            session,
-            submit,
-            preferences,
-            walk,
-            switch,
-        )
+        self._session, self._submit, self._preferences = session, submit, preferences
+        self._walk, self._switch, self._on_open = walk, switch, on_open
         self._people: Polled[tuple[Person, ...]] = Polled(submit, partial(session.call, "people"), FRIENDS_SECONDS)
         self._pictures = PlacePictures(session, submit, thumbnails)
         self._services = PlaceServices(
@@ -54,13 +50,12 @@ class PlaceControls:
         )
         self._sky: tuple[SkyPlanet | None, ...] = ()
         self._sky_due = -math.inf
-        self.on_open: Callable[[], object] = lambda: None
         self._looked_at: str | None = None  # the zone of the planet under the crosshair
 
     def open_panel(self) -> None:
         self._pictures.expire(self._session.zone)
         self._people.expire()
-        self.on_open()
+        self._on_open()
         self._switch(PlacesPanel(self._services, self._walk))
 
     def act(self, action: str, mode: Mode) -> bool:
