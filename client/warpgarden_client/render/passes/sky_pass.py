@@ -88,7 +88,12 @@ class SkyPass:
         values = self._values(sky, view.zone.shape.curvature or curvature)
         dome, drifted = self._dome(values.horizon), view.camera.frame * values.drift
         uniforms = values.dome_uniforms | {"sky_frame": flat(glm.mat3_cast(drifted))}
-        return self._dome_program(**values.switches), uniforms, dome, dome.ranges(dome.spheres.seen_in_sky(view, drifted))
+        return (
+            self._dome_program(**values.switches),
+            uniforms,
+            dome,
+            dome.ranges(dome.spheres.seen_in_sky(view, drifted)),
+        )
 
     def draw_bodies(self, view: RenderView, sky: Sky, uniforms: dict[str, object], curvature: float = 0.0) -> None:
         """Draw what is in front of the dome: the other planets, the stars, the sun and the moon."""

@@ -49,7 +49,7 @@ def abundances(sky: Sky) -> dict[Species, float]:
 
 
 def creatures(zone: Zone, species: Species, middle: Vec, reach: float) -> Instances:
-    """The creatures that live within `reach` of a point, along the ground. Each one's turn also tells it from the others."""
+    """The creatures that live within `reach` of a point, along the ground. Each one's turn is also its seed."""
     if species is FISH and not zone.shape.is_uneven:
         return b""
     found = []
