@@ -62,7 +62,7 @@ def test_a_doors_leaves_swing_apart_over_time_and_back():
 
 
 def test_the_manuals_portcullis_rises():
-    text = (Path(__file__).parents[3] / "docs/howto/kinds.md").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[4] / "docs/howto/kinds.md").read_text(encoding="utf-8")
     catalogue = Catalogue.from_toml({"it": re.search(r'name = "portcullis".*?(?=```)', text, re.DOTALL)[0].encode()})
     zone = flipped(having(room(catalogue=catalogue), "portcullis"), 1)
     assert moving_corners(*states_of(zone))[:, 1].min() == approx(2.8)
