@@ -32,7 +32,7 @@ def sculpted_world(folder):
 
 
 def drawn_terrain(it):
-    return it.renderer._batches.get(it.session.replica.zone).terrain
+    return it.renderer._batches._batches[it.session.zone].terrain
 
 
 def arrival(it, radius):
