@@ -211,7 +211,7 @@ class EventRouter:
     def _navigate(self, arrow: str) -> None:
         if menu := self._menus.top:
             self._gui.navigate(arrow)
-            menu.dialog.turn_page((arrow == "PAGEDOWN") - (arrow == "PAGEUP"))
+            menu.dialog.turn_page_by_key(arrow)
         elif self.game:
             self.game.navigate(arrow)
 

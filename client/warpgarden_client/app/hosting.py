@@ -11,7 +11,7 @@ from ..session.join import Hosted, OwnWorld
 from ..session.net.connection import Disconnected
 from ..session.thread import SessionThread
 
-WHO_SECONDS = 2.0  # for which leaving waits to learn who is playing
+WHO_SECONDS = 2.0  # how long leaving waits for the server to say who is playing
 MAX_NAMED_GUESTS = 8
 
 

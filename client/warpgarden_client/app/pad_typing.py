@@ -23,8 +23,8 @@ class PadTyping:
 
     def __init__(self, menus: Menus, open_box: Callable[[], TextInput | None], press: Callable[[str], None]) -> None:
         self._menus, self._gui, self._open_box, self._press_key = menus, menus.gui, open_box, press
-        self._box: TextInput | None = None  # that is being written in
-        self._left_open: TextInput | None = None  # by its panel, when the keyboard was last put away
+        self._box: TextInput | None = None  # the one that the keyboard types into
+        self._left_open: TextInput | None = None  # a box that stayed open when the keyboard was put away
         self._keyboard = PadKeyboard(TextInput(0))
         self._focus_under: int | None = None
         self._is_asked_for = False

@@ -10,7 +10,7 @@ from ..ui.hud.tags import Speech, TitleOf, declare_map_badges, declare_map_tags,
 from ..ui.theme import MARGIN
 
 MINIMAP_SHARE = 0.24  # of the window's shorter side
-MINIMAP_SPAN_METRES = 24.0  # metres
+MINIMAP_SPAN_METRES = 24.0
 OVER_MINIMAP_ROOM = 170  # for two rows of buttons, and the keys' hints at the top
 
 

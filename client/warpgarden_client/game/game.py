@@ -193,7 +193,7 @@ class Game:
             self.features.chat.navigate(motion)
         elif isinstance(self.mode, Panel) and not self.text_input:
             self._gui.navigate(motion)
-            self.mode.dialog.turn_page((motion == "PAGEDOWN") - (motion == "PAGEUP"))
+            self.mode.dialog.turn_page_by_key(motion)
 
     def lose_focus(self) -> None:
         """Release the keys and the mouse, since the window has lost the keyboard's focus."""

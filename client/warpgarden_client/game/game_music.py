@@ -1,4 +1,4 @@
-"""The music of a game: it plays what each scene calls for, and keeps the session's clock true for that."""
+"""The music of a game: it plays what each scene calls for, in time with the server's clock."""
 
 from ..modes.mode import Submit
 from ..render.scene import Scene
@@ -8,8 +8,8 @@ from ..sound.music.playback import Playback
 from ..sound.speakers import Speakers
 
 UPDATE_SECONDS = 0.05
-TIMING_SECONDS = 10.0  # between two questions for the server's time
-FIRST_TIMINGS = 4  # that come a second apart, since the answers are slow while a world is loading
+TIMING_SECONDS = 10.0  # between requests for the server's time
+FIRST_TIMINGS = 4  # these requests are a second apart, since answers are slow while a world is loading
 
 
 class GameMusic:

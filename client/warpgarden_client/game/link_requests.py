@@ -11,7 +11,7 @@ from ..modes.mode import Submit
 from ..modes.polled import Polled
 from ..session.session import Session
 
-CARD_SECONDS = 45.0  # of being in sight, after which a request is only in Places and friends
+CARD_SECONDS = 45.0  # how long a card shows. After that, its request is only in Places and friends
 _REQUEST = re.compile(r"(\S+) would like to link planets\.")
 
 
@@ -22,7 +22,7 @@ class LinkRequests:
         self._session, self._submit = session, submit
         self._seconds_left: dict[str, float] = {}  # by name, the earliest first
         self._people: Polled[tuple[Person, ...]] = Polled(submit, partial(session.call, "people"))
-        self.asker: str | None = None  # whose card is due
+        self.asker: str | None = None  # the player whose request should be shown now
 
     def update(self, said: Iterable[Chat]) -> None:
         for line in said:

@@ -18,7 +18,7 @@ from ..session.session import Session, clock
 from ..session.thread import SessionThread
 
 INTERVAL_SECONDS = 60.0
-LEAVING_SECONDS = 3.0  # for which leaving waits for the last changes
+LEAVING_SECONDS = 3.0  # how long leaving waits for the last save
 
 
 class PlaceAutosave:

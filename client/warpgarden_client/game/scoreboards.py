@@ -13,7 +13,7 @@ from ..render.scene import Scene, Scores
 from ..render.zone.boards import READ_METRES, course_of
 from ..session.session import Session
 
-LOOK_SECONDS = 0.5  # between two looks for a scoreboard that is due, each of which fetches at most one
+SEARCH_SECONDS = 0.5  # between searches for scoreboards. Each fetches at most one course's times
 FRESH_SECONDS = 20.0
 MAX_COURSES = 16  # the nearest
 SHOWN_TIMES = 5
@@ -26,15 +26,15 @@ class Scoreboards:
         self._session, self._submit = session, submit
         self._scores: dict[str, Scores] = {}
         self._due: dict[str, float] = {}  # by course, the time at which to fetch it again
-        self._next_look, self._has_finished = 0.0, False
+        self._next_search, self._has_finished = 0.0, False
 
     def update_scene(self, scene: Scene, now: float) -> Scene:
         attempt = self._session.course
         had_finished, self._has_finished = self._has_finished, bool(attempt and attempt.finished)
         if self._has_finished and not had_finished:
-            self._due, self._next_look = {}, now + LOOK_SECONDS
-        if now >= self._next_look:
-            self._next_look = now + LOOK_SECONDS
+            self._due, self._next_search = {}, now + SEARCH_SECONDS
+        if now >= self._next_search:
+            self._next_search = now + SEARCH_SECONDS
             self._fetch_one(courses_near(scene), now)
         return replace(scene, scores=self._scores) if self._scores else scene
 

@@ -16,7 +16,7 @@ Stick = tuple[float, float]  # right and up, each from -1 to 1
 
 
 class Steered(Protocol):
-    """A camera that moves in the avatar's stead. It shares the player's yaw."""
+    """A camera that moves instead of the avatar. It shares the player's yaw."""
 
     def steer(self, pan: Stick, zoom: float, seconds: float, *, is_fast: bool) -> None: ...
 
@@ -54,7 +54,7 @@ class MoveLook:
         self._walking = walking
         self._send_held_keys()
         if self.steered:
-            self.steered.steer(self._way, self._axis("zoom_in", "zoom_out"), seconds, is_fast=self.is_held("run"))
+            self.steered.steer(self._direction, self._axis("zoom_in", "zoom_out"), seconds, is_fast=self.is_held("run"))
         keys, stick = KEY_DEGREES_PER_SECOND * seconds, STICK_DEGREES_PER_SECOND * seconds * math.hypot(*looking)
         self._turn(self._axis("look_left", "look_right") * keys, self._axis("look_up", "look_down") * keys / 2)
         self._look(looking[0] * stick, looking[1] * stick / 2)
@@ -68,12 +68,12 @@ class MoveLook:
             self._turn(0, (comfortable - controls.pitch) * share)
 
     @property
-    def _way(self) -> Stick:
+    def _direction(self) -> Stick:
         right, forward = self._axis("right", "left"), self._axis("forward", "back")
         return (right, forward) if right or forward else self._walking
 
     def _send_held_keys(self) -> None:
-        right, forward = self._way
+        right, forward = self._direction
         self._controls.hold(Keys() if self.steered else Keys(forward, right, self.is_held("run"), self.is_held("jump")))
 
     def _axis(self, plus: str, minus: str) -> float:

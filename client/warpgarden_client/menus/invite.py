@@ -21,7 +21,7 @@ from .message_box import QuestionBox
 TITLE, WIDTH, HEIGHT = "Invite friends", 560, 420
 REFRESH_SECONDS = 1.0
 COPIED, NOT_COPIED = "Copied! Paste it into any chat.", "Copy this, and paste it into any chat."
-RENEWED = "The new link is copied. Paste it into any chat."  # what shows of it is the same as of the old one
+RENEWED = "The new link is copied. Paste it into any chat."  # the two links start alike
 HOW_TO_JOIN = "Your friend starts Warpgarden, chooses Join and pastes it."
 
 
@@ -51,7 +51,7 @@ class InviteMenu(Menu):
             return
         words = NOT_COPIED if self._copied != link else RENEWED if self._is_renewed else COPIED
         y = _declare_link(gui, inside, link, words, self._copy)
-        if not guests:  # who need the room in a small window
+        if not guests:  # in a small window, their list needs this room
             y = _declare_note(gui, inside, y, HOW_TO_JOIN)
         for warning in (*(reworded(self._game.session, it) for it in warnings), self._error):
             y = gui.text(warning, inside.x - 8, y, anchor_y=1, size=10, width=inside.width + 16, ink=LILAC).y
@@ -94,7 +94,7 @@ class InviteMenu(Menu):
         self.menus.push(QuestionBox(self.menus, "Close the invitation?", words, choices))
 
     def _ask(self, action: str, doing: str = "") -> None:
-        """`doing` is shown until the answer comes. The periodic looks have none."""
+        """`doing` is shown until the answer comes. The periodic refresh has none."""
 
         def show(status: InvitationStatus, error: str = "") -> None:
             self._status, self._asked_at = status, clock()
@@ -110,7 +110,7 @@ class InviteMenu(Menu):
 
 
 class PassOnMenu(Menu):
-    """For a player who is no admin: the way that they came by themselves."""
+    """For a player who is no admin: it copies the link or the address that they joined by."""
 
     def __init__(self, menus: Menus, address: str, copy: Callable[[str], None]) -> None:
         super().__init__(menus)

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..ui.canvas import Area
 from ..ui.gui import Callback, Gui
-from ..ui.theme import MARGIN, ROW_HEIGHT
+from ..ui.theme import ROW_HEIGHT
 from .menu import Menu, Menus
 
 
@@ -20,9 +19,7 @@ class MessageBox(Menu):
     def declare(self, gui: Gui) -> None:
         inside = self.dialog.frame(gui, self._title, 560, round(self._height) + ROW_HEIGHT + 72, None)
         self._height = gui.text(self._text(), inside.x - 8, inside.top, anchor_y=1, width=inside.width + 8).height
-        stride = (inside.width + MARGIN) / len(self._choices)
-        for number, (label, callback) in enumerate(self._choices.items()):
-            gui.button(label, Area(inside.x + number * stride, inside.y, stride - MARGIN, ROW_HEIGHT), callback)
+        gui.button_row(self._choices, inside)
 
     def press(self, key: str) -> None:
         if callback := next((callback for label, callback in self._choices.items() if label[0] == key), None):

@@ -15,6 +15,7 @@ from warpgarden_shared.zones.player_zones import room_name, room_of
 from ..game.game import Game
 from ..ui.canvas import Area
 from ..ui.gui import Gui
+from ..ui.stepping import next_stop
 from ..ui.text_input import TextInput
 from ..ui.theme import ALARM, MUTED, ROW_HEIGHT
 from .menu import Menu, Menus
@@ -87,8 +88,7 @@ class _SizeSteppers:
             gui.stepper(label, f"{self.size[axis]:g} m", row, partial(self._adjust, axis))
 
     def _adjust(self, axis: int, step: int) -> None:
-        now = self.size[axis]  # which a command may have left between two steps
-        self.size[axis] = next((side for side in SIDES[::step] if (side - now) * step > 0), now)
+        self.size[axis] = next_stop(SIDES, self.size[axis], step)
 
 
 class _Form(CallingMenu):

@@ -118,9 +118,7 @@ class RoomMenu(CallingMenu):
             "Rename…": lambda: menus.push(RenameForm(menus, game, room, self._listing.names, done)),
             "Delete…": self._delete if not (room.items or room.players) else self._confirm_deleting,
         }
-        stride = (inside.width + MARGIN) / len(choices)
-        for number, (label, callback) in enumerate(choices.items()):
-            gui.button(label, Area(inside.x + number * stride, inside.y, stride - MARGIN, ROW_HEIGHT), callback)
+        gui.button_row(choices, inside)
         self.declare_error(gui, inside._replace(y=inside.y + ROW_HEIGHT + MARGIN))
 
     def confirm(self) -> None:

@@ -13,7 +13,7 @@ A = TypeVar("A")
 
 
 class Background(Generic[Q, A]):
-    """It takes one question at a time, and skips those that come meanwhile."""
+    """It works on one input at a time, and skips those that come meanwhile."""
 
     def __init__(self, submit: Submit, work: Callable[[Q], A], interval: float = 0.0) -> None:
         """`interval` is the least number of seconds from one answer to the next question."""

@@ -25,6 +25,11 @@ class Submit(Protocol):
         """Start a call on the session's thread. Without callbacks, its refusal or reply is shown in the chat."""
 
 
+async def replied(words: str) -> str:
+    """Return as a call would, so that a local message is shown like a reply from the server."""
+    return words
+
+
 async def refused(refusal: Refused) -> None:
     """Raise as a call would, so that a local refusal is shown like one from the server."""
     raise refusal

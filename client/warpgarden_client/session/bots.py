@@ -24,7 +24,7 @@ from warpgarden_shared.protocol.requests import VERSION, Hello, Step
 
 from .login import MAX_SERVER_MESSAGE_BYTES, open_connection, world_at
 from .net.address import read_address
-from .net.connection import JOIN_SECONDS, Disconnected
+from .net.connection import JOIN_SECONDS, Disconnected, nonsense
 from .net.secrets import Secrets
 
 JOINING_AT_ONCE = 10
@@ -116,7 +116,7 @@ class Bot(asyncio.Protocol):
                 return
             answer.set_result(message)
         except codec.Malformed as error:
-            answer.set_exception(Disconnected(f"The server sent nonsense: {error}. Tell its host."))
+            answer.set_exception(Disconnected(nonsense(error)))
         self._answer = None
 
     def _write(self, opcode: Opcode, data: bytes) -> None:

@@ -174,6 +174,11 @@ class Bindings:
         key = next(iter(self._keys[action]), "none")
         return _LABELS.get(key) or key.replace("_", " ").capitalize()
 
+    @property
+    def talk_key(self) -> str:
+        """For a sentence that says to hold it. A gamepad's label has that word already."""
+        return self.label("talk").removeprefix("Hold ")
+
     def format_keys(self, text: str) -> str:
         """Replace each {action} in a text by the label of its key."""
         return text.format_map(self._labels)

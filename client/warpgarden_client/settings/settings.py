@@ -155,6 +155,10 @@ class Preferences:
         table = {key: getattr(outfit, key) for key in OutfitSettings.model_fields}
         self.change(**other_changes, **outfit.look._asdict(), outfit=table)
 
+    def mark_hint_done(self, name: str) -> None:
+        if name not in self.settings.hints_done:
+            self.change(hints_done=(*self.settings.hints_done, name))
+
     def change(self, **changes: object) -> None:
         self.settings = Settings.model_validate(self.settings.model_dump(exclude_none=True) | changes)
         self.keys, self._pad_keys = Bindings(self.settings.keys), Bindings(self.settings.keys, on_pad=True)

@@ -56,6 +56,11 @@ class Area(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x <= self.right and self.y <= y <= self.top
 
+    def columns(self, count: int, gap: float) -> list["Area"]:
+        """Split it into equal parts, from left to right."""
+        stride = (self.width + gap) / max(count, 1)
+        return [self._replace(x=self.x + it * stride, width=stride - gap) for it in range(count)]
+
     def grown(self, by: float) -> "Area":
         return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 

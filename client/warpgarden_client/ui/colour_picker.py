@@ -7,8 +7,10 @@ from functools import lru_cache, partial
 
 from PIL import Image
 
+from ..settings.settings import Preferences
 from .canvas import Area
 from .gui import SWATCH_SIDE, Gui
+from .stepping import next_choice
 from .text_input import TextInput
 from .theme import GOLD, MUTED, rgba
 
@@ -35,6 +37,11 @@ class ColourPicker:
     def colour(self) -> str | None:
         """A code counts as soon as it is whole, so that it is seen while it is typed."""
         return (self.code.is_open and colour_of(self.code.text)) or self._colour
+
+    @property
+    def text_input(self) -> TextInput | None:
+        """The field for the code, while it has the keyboard."""
+        return self.code if self.code.is_open else None
 
     def choose(self, colour: str | None) -> None:
         self.code.close()
@@ -65,7 +72,7 @@ class ColourPicker:
 
     def _declare_swatches(self, gui: Gui, colours: Sequence[str | None], row: Area) -> None:
         def step(by: int) -> None:
-            self.choose(colours[(colours.index(self.colour) + by) % len(colours) if self.colour in colours else 0])
+            self.choose(next_choice(colours, self.colour, by))
 
         with gui.row_of_choices(row, step):
             gui.swatches(colours, row.x, row.y, self.colour, self.choose)
@@ -106,10 +113,11 @@ def colour_of(code: str) -> str | None:
     return None
 
 
-def with_recent(recent: Sequence[str], *colours: str | None) -> tuple[str, ...]:
-    """The recent colours, after those of some others that have no swatch already."""
-    mixed = (it for it in colours if it and it not in PAINTS)
-    return tuple(dict.fromkeys((*mixed, *recent)))[:MAX_RECENT]
+def remember_colours(preferences: Preferences, *colours: str | None) -> None:
+    """Put some colours first among the recent ones, except those that have a swatch anyway."""
+    recent, mixed = preferences.settings.recent_colours, (it for it in colours if it and it not in PAINTS)
+    if (latest := tuple(dict.fromkeys((*mixed, *recent)))[:MAX_RECENT]) != recent:
+        preferences.change(recent_colours=latest)
 
 
 def _hsv_of(colour: str) -> HSV:

@@ -20,6 +20,12 @@ class Dialog:
     def turn_page(self, pages: int) -> None:
         self._page += pages
 
+    def turn_to_first_page(self) -> None:
+        self._page = 0
+
+    def turn_page_by_key(self, key: str) -> None:
+        self.turn_page((key == "PAGEDOWN") - (key == "PAGEUP"))
+
     def frame(self, gui: Gui, title: str, width: int, height: int, close: Callback | None, *, icon: str = "") -> Area:
         """Declare the box and its title over everything else, and return the area inside it."""
         gui.begin_modal()

@@ -1,6 +1,6 @@
 """An immediate-mode GUI. Each screen declares its widgets every frame, so it is one function of its state."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from . import plates, text_box
 from .canvas import Area, Canvas, Painter
 from .focus_navigation import DIRECTIONS, neighbour
 from .text_input import TextInput
-from .theme import BACKDROP, CARD, FOCUS, GOLD, INK, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, mixed, rgba
+from .theme import BACKDROP, CARD, FOCUS, GOLD, INK, MARGIN, MUTED, PAPER, ROW_HEIGHT, SHADE, Colour, mixed, rgba
 
 Callback = Callable[[], object]
 SWATCH_SIDE, CHIP_ICON_SIDE, PANEL_RADIUS = 24, 16, 18
@@ -114,6 +114,12 @@ class Gui(Canvas):
                 x, width = x + side, width - side
         self.line(text, Area(x, y + 1, width, height), anchor_x=0.5, size=size, ink=INK)
         return area
+
+    def button_row(self, buttons: Mapping[str, Callback], inside: Area, gap: float = MARGIN, *, size: int = 11) -> None:
+        """Buttons of one width along the bottom of an area."""
+        areas = inside._replace(height=ROW_HEIGHT).columns(len(buttons), gap)
+        for (label, on_click), area in zip(buttons.items(), areas, strict=True):
+            self.button(label, area, on_click, size=size)
 
     def tile(self, text: str, icon: str, area: Area, on_click: Callback) -> None:
         """A large button, with its icon over its text. The icon hops under the cursor."""

@@ -28,14 +28,6 @@ def _page(left: float, top: float) -> list[Shape]:
 
 ICONS: dict[str, list[Shape]] = {
     "ball": [disc(WHITE, 50, 50, 40), bare(arc(RED, 0, 50, 50, 40, 125, 275)), bare(arc(BLUE, 0, 50, 50, 40, -55, 95))],
-    "bin": [
-        polygon(GREY, 24, 32, 76, 32, 70, 90, 30, 90),
-        box(RED, 40, 10, 60, 22),
-        box(RED, 16, 22, 84, 32),
-        _ink(42, 48, 43, 76),
-        _ink(58, 48, 57, 76),
-    ],
-    "block": [disc(RED, 50, 50, 40), bare(stroke(WHITE, 16, 30, 50, 70, 50))],
     "book": [
         polygon(WHITE, 8, 20, 50, 28, 50, 84, 8, 76),
         polygon(SKY, 92, 20, 50, 28, 50, 84, 92, 76),
@@ -75,17 +67,8 @@ ICONS: dict[str, list[Shape]] = {
     ],
     "friends": [*_person(ORANGE, 68, -5), *_person(BLUE, 33, 5)],
     "gear": [star(GREY, 50, 50, (43, 43, 31, 31), 8), disc(YELLOW, 50, 50, 12)],
-    "heart": [
-        Shape(PINK, [*arc("", 0, 30, 36, 21, 140, 345).points, *arc("", 0, 70, 36, 21, 195, 400).points, (50, 87)])
-    ],
     "home": [box(WHITE, 21, 46, 79, 89), polygon(RED, 50, 10, 92, 48, 8, 48), box(WOOD, 42, 66, 58, 89)],
     "invite": [*_person(ORANGE, 36), *_plus(73, 67, 10)],
-    "key": [
-        stroke(YELLOW, 10, 40, 40, 84, 84, 73, 91),
-        stroke(YELLOW, 9, 66, 67, 56, 76),
-        disc(YELLOW, 33, 33, 23),
-        disc(WHITE, 30, 30, 4),
-    ],
     "keys": [
         box(WHITE, 37, 20, 63, 46),
         *(box(SKY, x, 54, x + 24, 80) for x in (7, 38, 69)),
@@ -141,7 +124,6 @@ ICONS: dict[str, list[Shape]] = {
     "play": [polygon(GREEN, 24, 13, 86, 50, 24, 87)],
     "plus": _plus(50, 50, 20),
     "power": [arc(RED, 12, 50, 55, 31, -50, 230), stroke(RED, 12, 50, 13, 50, 48)],
-    "search": [stroke(WOOD, 12, 62, 62, 85, 85), disc(SKY, 41, 41, 30), bare(arc(WHITE, 7, 41, 41, 18, 180, 260))],
     "shield": [
         polygon(BLUE, 50, 8, 86, 20, 84, 56, 72, 78, 50, 92, 28, 78, 16, 56, 14, 20),
         bare(star(YELLOW, 50, 49, (26, 12), 5)),

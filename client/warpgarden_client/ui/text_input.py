@@ -47,9 +47,6 @@ class TextInput:
             self.text = before + after
             self.move_to(len(before))
 
-    def move(self, by: int) -> None:
-        self.move_to(self.caret + by)
-
     def move_to(self, at: int, *, selecting: bool = False) -> None:
         self._anchor = (self.caret if self._anchor is None else self._anchor) if selecting else None
         self.caret = min(max(at, 0), len(self.text))

@@ -3,7 +3,7 @@ from warpgarden_client.ui.text_input import TextInput
 
 def test_it_edits_at_its_caret_composes_accents_and_keeps_its_length():
     text_input = TextInput(6, "caf!")
-    text_input.move(-1)
+    text_input.move_to(3)
     for piece in ("e", "\u0301", "\r", "s and more"):
         text_input.type(piece)
     assert text_input.text == "cafés!"

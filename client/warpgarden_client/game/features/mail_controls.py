@@ -14,7 +14,7 @@ from ...render.scene import Scene
 from ...settings.settings import Preferences
 from ...ui.gui import Gui
 
-CARD_SECONDS = 25.0  # of being in sight
+CARD_SECONDS = 25.0  # how long the card of news shows
 FOOTNOTE = "{menu}, then Letters, shows this again."
 
 

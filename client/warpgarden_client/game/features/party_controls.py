@@ -23,7 +23,7 @@ from ...ui.theme import GOLD, LILAC, PAPER
 from ..link_requests import LinkRequests
 
 INVITATION_SECONDS, FOLLOWING_SECONDS, SCORES_SECONDS = 60.0, 120.0, 60.0
-LOOK_SECONDS = 1.5  # between asking where the player is whom one follows
+POLL_SECONDS = 1.5  # between requests for the zone of the player who is being followed
 
 
 class PartyControls:
@@ -41,7 +41,7 @@ class PartyControls:
         self._now = self._frame_seconds = 0.0
         self._links = LinkRequests(session, submit)
         self._gathering: Gathering | None = None
-        self._invited_until = self._following_until = self._scores_until = self._looked_at = -math.inf
+        self._invited_until = self._following_until = self._scores_until = self._polled_at = -math.inf
 
     @property
     def has_something_to_show(self) -> bool:
@@ -49,7 +49,7 @@ class PartyControls:
             self._now < max(self._invited_until, self._following_until)
             or self._links.asker is not None
             or self._offers_round
-            or self._stands_in_for_sign
+            or self._lacks_seek_sign
         )
 
     def open_panel(self, take_picture: Callable[[], object]) -> None:
@@ -70,8 +70,8 @@ class PartyControls:
             self._invited_until, self._following_until = now + INVITATION_SECONDS, -math.inf
         if replica.round.seeker:
             self._scores_until = now + SCORES_SECONDS
-        if self._looked_at + LOOK_SECONDS < now < self._following_until:
-            self._looked_at = math.inf
+        if self._polled_at + POLL_SECONDS < now < self._following_until:
+            self._polled_at = math.inf
             self._submit(self._session.call("who"), lambda why: self._follow(()), self._follow)
 
     def act(self, action: str) -> bool:
@@ -110,13 +110,13 @@ class PartyControls:
         if self._offers_round:
             who = "you seek" if round.next_seeker == self._session.name else f"{round.next_seeker} seeks"
             top = declare_notice(gui, top, f"{key}Next round: {who}", GOLD, self._next_round)
-        elif self._stands_in_for_sign:
+        elif self._lacks_seek_sign:
             top = declare_notice(gui, top, f"{key}Play hide-and-seek", GOLD, self._next_round)
         return top
 
     @property
-    def _stands_in_for_sign(self) -> bool:
-        """The maze of an older world has no sign to start a round at, and nor may a host's own dark zone."""
+    def _lacks_seek_sign(self) -> bool:
+        """Whether this is a dark zone with no sign that starts a round, such as an older world's maze."""
         zone = self._session.replica.zone
         if not zone.cone or self._session.replica.round.seeker or owner_of(zone.name) or is_copy(zone.name):
             return False
@@ -131,7 +131,7 @@ class PartyControls:
 
     def _follow(self, people: tuple[Presence, ...]) -> None:
         """Go to whoever sent the invitation, as soon as they are in another zone."""
-        self._looked_at = self._now
+        self._polled_at = self._now
         leader = next((it for it in people if self._gathering and it.name == self._gathering.name), None)
         if self._now < self._following_until and not (leader and leader.zone == self._session.zone):
             self._following_until = -math.inf

@@ -24,10 +24,10 @@ from ...session.session import Session
 from ...settings.settings import Preferences
 from ...ui.gui import Gui
 
-FRIENDS_SECONDS = 60.0  # between asking who they are, unless the panel has changed that
-SKY_SECONDS = 0.25  # between looking whether another planet's look has come
-AIM_DEGREES = 2.5  # beyond a planet's edge, within which it counts as looked at
-MAX_CLOUD = 0.6  # behind which a planet can still be made out
+FRIENDS_SECONDS = 60.0  # between requests for the list of friends
+SKY_SECONDS = 0.25  # between updates of the planets in the sky
+AIM_DEGREES = 2.5  # how far the crosshair may miss a planet in the sky
+MAX_CLOUD = 0.6  # with more cloud than this, the planets cannot be made out
 
 
 class PlaceControls:

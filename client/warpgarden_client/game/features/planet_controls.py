@@ -42,7 +42,7 @@ class PlanetControls:
         self._walk, self._switch, self._start_building = walk, switch, start_building
         self._tiles = ThemeTiles(thumbnails)
         self._before_ground = walk
-        self._hint = f"theme:{session.world_id}"  # among those done, once the choice is put off in this world
+        self._hint = f"theme:{session.world_id}"  # goes into `hints_done` if the choice is put off in this world
         self._chooser_at, self._has_offered = math.inf, False
         self._wants_panel = False  # once the player has arrived on their planet
 
@@ -132,4 +132,4 @@ class PlanetControls:
         self._submit(self._session.command(f"/visit {planet_of(self._session.name)}"), on_error, on_result)
 
     def _decline(self) -> None:
-        self._preferences.change(hints_done=(*self._preferences.settings.hints_done, self._hint))
+        self._preferences.mark_hint_done(self._hint)

@@ -21,7 +21,7 @@ from ...ui.hud.course_hud import declare_notice
 from ...ui.hud.voice_hud import Mark
 from ...ui.theme import MARGIN, VOICE
 
-NEAR_METRES = 8.0  # within which another player brings up the hint
+NEAR_METRES = 8.0  # a player who comes this close brings up the hint
 HINT_SECONDS, NOTE_SECONDS = 12.0, 4.0
 HINT = "voice"  # in `hints_done`, once the player has been asked
 QUESTION = (
@@ -35,7 +35,7 @@ class VoiceControls:
         self._session, self._speakers, self._preferences, self._ask = session, speakers, preferences, ask
         self._transmitter, self._talkers = Transmitter(session.voice.send, session.voice.finish), Talkers()
         self._held: set[str] = set()  # the keys that talk and are down
-        # Whether an open microphone is shut. It is on entering a world, since the choice was made in other company.
+        # An open microphone starts muted in each world, since the player chose that setting among other people.
         self._is_muted = preferences.settings.talk == "open"
         self._has_focus = True
         self._note = ("", -math.inf)  # and the time at which it disappears
@@ -93,7 +93,7 @@ class VoiceControls:
             voice_hud.declare_talkers(gui, names)
 
     def declare_hint(self, gui: Gui, scene: Scene, top: float, seconds: float) -> float:
-        """Say once in a sitting that there is voice, when there is someone to talk to. Return its lower edge."""
+        """Say once in a session that there is voice, when there is someone to talk to. Return its lower edge."""
         settings = self._preferences.settings
         if self._hint_seconds <= 0 or settings.talk != "off" or HINT in settings.hints_done or not self._is_allowed:
             return top
@@ -130,7 +130,7 @@ class VoiceControls:
 
     @property
     def _key(self) -> str:
-        return self._preferences.shown_keys.label("talk").removeprefix("Hold ")
+        return self._preferences.shown_keys.talk_key
 
     def _mark(self) -> Mark | None:
         if self._held or self._transmitter.is_sending:
@@ -171,8 +171,7 @@ class VoiceControls:
             preferences.change(talk="push")
             self._note = (f"Hold {self._key} to talk", clock() + NOTE_SECONDS)
 
-        if HINT not in (done := preferences.settings.hints_done):
-            preferences.change(hints_done=(*done, HINT))
+        preferences.mark_hint_done(HINT)
         self._ask("Turn your microphone on?", QUESTION.format(key=self._key), {"Turn on": turn_on, "No": lambda: None})
 
 

@@ -40,7 +40,7 @@ class Hints:
     def complete(self, name: str) -> None:
         """For what only the menus know of. Nothing happens if that hint has gone already."""
         if name in self._left:
-            self._record(name)
+            self._preferences.mark_hint_done(name)
             self._say(f"✓ {PRAISE[name]}")
             self._owes_chime = True
 
@@ -49,7 +49,7 @@ class Hints:
         if not (self._is_shown and self._left and action in ("skip_hint", "hide_hints")):
             return False
         if action == "skip_hint":
-            self._record(self._left[0])
+            self._preferences.mark_hint_done(self._left[0])
             self._say("")
         else:
             self._preferences.change(hints_done=switched(self._preferences.settings.hints_done))
@@ -84,9 +84,6 @@ class Hints:
         keys, labels = self._preferences.shown_keys, {"skip_hint": "Skip", "hide_hints": "No hints"}
         shown = ["skip_hint"] * (not is_building) if keys.on_pad else labels
         return {f"{keys.label(it)}  " * (not is_building) + labels[it]: partial(self.act, it) for it in shown}
-
-    def _record(self, name: str) -> None:
-        self._preferences.change(hints_done=(*self._preferences.settings.hints_done, name))
 
     def _say(self, praise: str) -> None:
         if self._left:

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from ...settings.settings import Preferences
 
-BASICS = {"walk", "portals"}  # the hints that show a player to know the keys
-READING_SECONDS = 12.0  # for each different line, in each sitting
+BASICS = {"walk", "portals"}  # once these hints are done, the player knows the keys
+READING_SECONDS = 12.0  # for each different line, in each session
 FADE_SECONDS = 1.5
 FADE_STEPS = 6  # few, since each opacity needs a new label
 

@@ -13,8 +13,9 @@ from ...session.models.fittings import Worn
 from ...session.session import clock
 from ...ui import colour_picker
 from ...ui.canvas import Area
-from ...ui.colour_picker import PAINTS, ColourPicker, with_recent
+from ...ui.colour_picker import PAINTS, ColourPicker, remember_colours
 from ...ui.gui import Callback, Gui
+from ...ui.stepping import next_choice
 from ...ui.theme import CARD, GOLD, INK, MARGIN, MUTED, PAPER, ROW_HEIGHT
 from ..menu import Menu, Menus
 from .model_picker import ModelPicker
@@ -62,7 +63,7 @@ class WardrobeMenu(Menu):
         return self._outfit.changed(**{f"{self._slot}_colour": colour})
 
     def declare(self, gui: Gui) -> None:
-        self.text_input = self._picker.code if self._picker.code.is_open else None
+        self.text_input = self._picker.text_input
         inside, outfit = self.dialog.frame(gui, "Wardrobe", WIDTH, HEIGHT, None, icon="shirt"), self.outfit
         if outfit != self._outfit:
             self._outfit, self._changed_at = outfit, clock()
@@ -120,7 +121,7 @@ class WardrobeMenu(Menu):
     def _declare_slots(self, gui: Gui, row: Area) -> None:
         tabs, shown = self._tabs, MODELS if self._shows_models else self._slot
         pitch = (row.width + GAP / 2) / len(tabs)
-        with gui.row_of_choices(row, lambda by: self._turn_to(tabs[(tabs.index(shown) + by) % len(tabs)])):
+        with gui.row_of_choices(row, lambda by: self._turn_to(next_choice(tabs, shown, by))):
             for number, slot in enumerate(tabs):
                 tab = row._replace(x=row.x + number * pitch, width=pitch - GAP / 2)
                 gui.card(tab, GOLD if slot == shown else PAPER, partial(self._turn_to, slot))
@@ -170,8 +171,7 @@ class WardrobeMenu(Menu):
             self._models.choose("hat" if self._slot == "hat" else "body", "")
 
     def _step_piece(self, by: int) -> None:
-        pieces = WARDROBE[self._slot]
-        self._choose(pieces[(pieces.index(self._outfit.piece(self._slot)) + by) % len(pieces)])
+        self._choose(next_choice(WARDROBE[self._slot], self._outfit.piece(self._slot), by))
 
     def _surprise(self) -> None:
         self._put_on(outfit_of(secrets.token_hex(8))._replace(body_colour=self.outfit.body_colour))
@@ -189,6 +189,4 @@ class WardrobeMenu(Menu):
         """So that it can be given to another piece."""
         preferences, colour = self.menus.preferences, self._picker.colour
         if colour not in (self._first.colour(self._slot), *SWATCHES.get(self._slot, ())):
-            recent = preferences.settings.recent_colours
-            if (latest := with_recent(recent, colour)) != recent:
-                preferences.change(recent_colours=latest)
+            remember_colours(preferences, colour)

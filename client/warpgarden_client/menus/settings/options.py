@@ -9,6 +9,7 @@ from ...settings.hints_done import hints_left, switched
 from ...settings.quality import Preset
 from ...ui.canvas import Area
 from ...ui.gui import Callback, Gui
+from ...ui.stepping import next_choice, next_stop
 from ...ui.theme import GOLD, ROW_HEIGHT
 from ..menu import Menu, Menus
 from .bindings import KeysMenu
@@ -80,9 +81,9 @@ class OptionsMenu(Menu):
         if option.key == "hints_done":
             value = switched(value)
         elif isinstance(value, int | float) and not isinstance(value, bool):  # the file may hold one between two steps
-            value = next((it for it in values[::step] if (it - value) * step > 0), value)
+            value = next_stop(values, value, step)
         else:
-            value = values[(values.index(value) + step) % len(values) if value in values else 0]
+            value = next_choice(values, value, step)
         table, _, key = option.key.rpartition(".")
         if table:
             key, value = table, getattr(preferences.settings, table).model_dump(exclude_none=True) | {key: value}

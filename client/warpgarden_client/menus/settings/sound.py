@@ -10,6 +10,7 @@ from ...sound.speakers import Speakers
 from ...ui.canvas import Area
 from ...ui.gui import Gui
 from ...ui.slider import declare_slider
+from ...ui.stepping import next_choice
 from ...ui.theme import ALARM, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT, SHADE, Colour
 from ..menu import Menu, Menus
 
@@ -59,7 +60,7 @@ class SoundMenu(Menu):
     def _note(self) -> str:
         if not (check := self._speakers.check):
             preferences = self.menus.preferences
-            key = preferences.shown_keys.label("talk").removeprefix("Hold ")
+            key = preferences.shown_keys.talk_key
             return f"{TALK_NOTES[preferences.settings.talk].format(key=key)}\n{CHECK_NOTE}"
         return "Say something. The meter should reach yellow." if check.seconds_left else "This is how you sound."
 
@@ -79,7 +80,7 @@ class SoundMenu(Menu):
         chosen, names = getattr(self.menus.preferences.settings, key), ["", *device.names]
 
         def choose(step: int) -> None:
-            name = names[(names.index(chosen) + step) % len(names)] if chosen in names else ""
+            name = next_choice(names, chosen, step)
             self.menus.preferences.change(**{key: name})
 
         gui.stepper(label, chosen or "The system's choice", area, choose, wide=True)

@@ -27,7 +27,7 @@ from .hand import NO_DOORSTEPS, Hand, feet_in, price_of
 
 MIN_PIXELS = 10  # a hand that slips less than this has clicked
 MIN_METRES = 1.2  # likewise, for a drag that places
-STEADY_METRES = 0.1  # by which its end must move before a drag is planned anew
+STEADY_METRES = 0.1  # how far a drag's end must move before it is planned again
 BELOW_METRES = 1.6  # a piece that is farther under a drag's plane is only seen through it
 FILL, EDGE = (86, 174, 232, 50), (255, 255, 255, 230)
 

@@ -25,7 +25,7 @@ from ...session.session import Session
 from .tiling import tiled
 
 MAX_CHECKED = 200  # items; more are left to the server, or the ghost would not keep up with the cursor
-STEADY = 0.1  # metres by which the other turn must fit better, so that a wall does not flicker between the two
+STEADY_METRES = 0.1  # by which the other turn must fit better, so that a wall does not flicker between the two
 FACING_THEIR_PLACER = ("sign", "seek_sign", "scoreboard", "dispenser", "guest_book")
 FINE_TURN_DEGREES = 1.0
 NO_DOORSTEPS = "It is too high to walk into, and no doorstep fits here."
@@ -110,7 +110,7 @@ class Hand:
         if self._proposed is None or self._proposed[0] is not selection or self._proposed[1] != aimed(self.yaw):
             yaws = (self.yaw, self.yaw + 90) if snap and self._finds_its_turn else (self.yaw,)
             options = {yaw: self._propose(zone, aimed(yaw)) for yaw in yaws}
-            self.yaw = min(yaws, key=lambda yaw: _off_line(options[yaw], point) + STEADY * (yaw != self.yaw))
+            self.yaw = min(yaws, key=lambda yaw: _off_line(options[yaw], point) + STEADY_METRES * (yaw != self.yaw))
             self._proposed = (selection, aimed(self.yaw), options[self.yaw])
         _, target, proposal = self._proposed
         items, self.joined = proposal.edit.added, proposal.placements[0].joined

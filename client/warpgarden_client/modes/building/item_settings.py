@@ -17,6 +17,7 @@ from ...session.session import Session
 from ...session.world.viewpoint import Viewpoint
 from ...ui.canvas import Area
 from ...ui.gui import Gui
+from ...ui.stepping import next_choice
 from ...ui.text_input import TextInput
 from ...ui.theme import CARD, MUTED, ROW_HEIGHT
 from ..courses.course_list import CourseList
@@ -164,7 +165,7 @@ class SettingsPanel(Panel):
             self._send()
         setting, value = self._settings[name], self._value(name)
         if choices := self._choices(name):
-            value = choices[(choices.index(value) + step) % len(choices) if value in choices else 0]
+            value = next_choice(choices, value, step)
         else:
             steps = round(float(value) / setting.step, 6)
             value = _within(setting, (math.floor(steps) + 1 if step > 0 else math.ceil(steps) - 1) * setting.step)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...settings.settings import Preferences
 from ...ui import colour_picker
-from ...ui.colour_picker import ColourPicker, with_recent
+from ...ui.colour_picker import ColourPicker, remember_colours
 from ...ui.gui import Gui
 from ...ui.text_input import TextInput
 from ...ui.theme import MARGIN, ROW_HEIGHT
@@ -26,7 +26,7 @@ class PaintPanel(Panel):
 
     @property
     def text_input(self) -> TextInput | None:
-        return self._picker.code if self._picker.code.is_open else None
+        return self._picker.text_input
 
     def end_text_input(self, *, confirmed: bool) -> None:
         self._picker.end_typing(confirmed=confirmed)
@@ -38,8 +38,6 @@ class PaintPanel(Panel):
         gui.button("Paint with it", inside._replace(height=ROW_HEIGHT), self._use)
 
     def _use(self) -> None:
-        colour, recent = self._picker.colour, self._preferences.settings.recent_colours
-        if (latest := with_recent(recent, colour)) != recent:
-            self._preferences.change(recent_colours=latest)
+        remember_colours(self._preferences, colour := self._picker.colour)
         self._paint(colour)
         self.leave()

@@ -20,8 +20,9 @@ from ...session.world.viewpoint import Viewpoint
 from ...settings.settings import Preferences
 from ...ui import colour_picker
 from ...ui.canvas import Area
-from ...ui.colour_picker import ColourPicker, with_recent
+from ...ui.colour_picker import ColourPicker, remember_colours
 from ...ui.gui import Gui
+from ...ui.stepping import next_choice
 from ...ui.text_input import TextInput
 from ...ui.theme import BACKDROP, GOLD, MARGIN, ROW_HEIGHT, SHADE
 from ..mode import Mode, Pointer, Submit, refused
@@ -54,7 +55,7 @@ class RoomPanel(Panel):
 
     @property
     def text_input(self) -> TextInput | None:
-        return self._picker.code if self._picker.code.is_open else None
+        return self._picker.text_input
 
     def end_text_input(self, *, confirmed: bool) -> None:
         self._picker.end_typing(confirmed=confirmed)
@@ -106,7 +107,7 @@ class RoomPanel(Panel):
 
     def _declare_tabs(self, gui: Gui, row: Area) -> None:
         faces, pitch = list(PATTERNS), (row.width + GAP) / len(PATTERNS)
-        with gui.row_of_choices(row, lambda by: self._show(faces[(faces.index(self._face) + by) % len(faces)])):
+        with gui.row_of_choices(row, lambda by: self._show(next_choice(faces, self._face, by))):
             for number, face in enumerate(faces):
                 tab = row._replace(x=row.x + number * pitch, width=pitch - GAP)
                 gui.button(face.capitalize(), tab, partial(self._show, face), chosen=face == self._face, size=10)
@@ -114,7 +115,7 @@ class RoomPanel(Panel):
     def _declare_patterns(self, gui: Gui, area: Area, columns: int) -> None:
         patterns, chosen, pitch = PATTERNS[self._face], self._chosen[self._face].pattern, (area.width + GAP) / columns
         named = chosen
-        with gui.row_of_choices(area, lambda by: self._choose(patterns[(patterns.index(chosen) + by) % len(patterns)])):
+        with gui.row_of_choices(area, lambda by: self._choose(next_choice(patterns, chosen, by))):
             for number, pattern in enumerate(patterns):
                 row, column = divmod(number, columns)
                 tile = Area(area.x + column * pitch, area.top - (row + 1) * pitch + GAP, pitch - GAP, pitch - GAP)
@@ -158,10 +159,9 @@ class RoomPanel(Panel):
         """Returns whether there was anything to send."""
         if self._is_sent or not any(decoration := self._decoration()):
             return False
-        self._is_sent, recent = True, self._preferences.settings.recent_colours
+        self._is_sent = True
         mixed = (it.colour for face, it in self._finishes().items() if it.colour != self._before[face].colour)
-        if (latest := with_recent(recent, *mixed)) != recent:
-            self._preferences.change(recent_colours=latest)
+        remember_colours(self._preferences, *mixed)
 
         def fail(why: str) -> None:
             self._submit(refused(Refused("invalid", why)))

@@ -50,11 +50,11 @@ class CameraControl:
         self._session, self._preferences = session, preferences
         self._seated_poses = SeatedPoses()
         self._line_of_sight = LineOfSight()
-        self._regions: tuple[object, list[SightRegion]] = (None, [])  # what they follow from, which the aim is not
+        self._regions: tuple[object, list[SightRegion]] = (None, [])  # a cache, with its inputs
         self._span = 24.0
-        self._me: Viewpoint | None = None  # the latest
+        self._me: Viewpoint | None = None  # the latest viewpoint
         self._cone: ViewCone | None = None
-        self._cone_from: object = None  # all that it follows from, outside the map
+        self._cone_from: object = None  # the inputs of `_cone`, or None in the map
         self.minimap_is_due, self._minimap_timer = False, MinimapTimer()
         self._last_map = ("", 0.0)  # its zone and bearing, so that a room's map reopens the same way up
         self._cursor_point: Vec | None = None  # the point under the cursor in the map

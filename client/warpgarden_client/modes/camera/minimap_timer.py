@@ -8,7 +8,7 @@ STILL_SECONDS = 0.3  # between redraws while nothing moves, for whatever else ma
 
 class MinimapTimer:
     def __init__(self) -> None:
-        self._age, self._seconds = INTERVAL_SECONDS, 0.0  # since it was drawn: as slow frames count, and truly
+        self._age, self._seconds = INTERVAL_SECONDS, 0.0  # since a redraw; `_age` caps each frame
         self._shown: object = None
 
     def is_due(self, scene: Scene, yaw: float, seconds: float, *, is_drawn: bool) -> bool:

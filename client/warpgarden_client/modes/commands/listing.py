@@ -48,7 +48,7 @@ class CommandsPanel(Panel):
 
     def _show(self, admins: bool) -> None:
         self._shows_admins = admins
-        self.dialog.turn_page(-len(self._session.welcome.commands))  # back to the first
+        self.dialog.turn_to_first_page()
 
     def _fill_in(self, command: SlashHelp) -> None:
         self.next_mode = CommandForm(self._services, command, self)

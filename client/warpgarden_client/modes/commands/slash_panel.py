@@ -15,7 +15,7 @@ from ..courses.course_list import CourseList
 from ..mode import Ask, Mode, Submit
 from ..panel import Panel
 
-NOTE_HEIGHT = 44
+NOTE_HEIGHT, COLUMN_GAP = 44, 6
 
 # What is asked before a command that harms, and the answer that goes on. {} is the command's first word.
 QUESTIONS = {
@@ -117,5 +117,4 @@ def rows_of(area: Area, count: int, most: float = 38) -> list[Area]:
 
 
 def columns_of(area: Area, count: int) -> list[Area]:
-    stride = (area.width + 6) / count
-    return [area._replace(x=area.x + it * stride, width=stride - 6) for it in range(count)]
+    return area.columns(count, COLUMN_GAP)

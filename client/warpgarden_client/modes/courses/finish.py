@@ -41,9 +41,7 @@ class _Card(Panel):
         line = Area(inside.x, inside.top - 46, inside.width, 46)
         gui.line(time_text(self._attempt.seconds), line, anchor_x=0.5, size=28)
         gui.line(remark, line := line._replace(y=line.y - 24, height=24), anchor_x=0.5, ink=GOLD)
-        stride = (inside.width + 8) / len(buttons)
-        for number, (label, callback) in enumerate(buttons.items()):
-            gui.button(label, Area(inside.x + number * stride, inside.y, stride - 8, ROW_HEIGHT), callback)
+        gui.button_row(buttons, inside, 8)
         return Area(inside.x, floor := inside.y + ROW_HEIGHT + 10, inside.width, line.y - 6 - floor)
 
     def _run(self, command: str) -> None:

@@ -10,7 +10,7 @@ from warpgarden_shared.zones.zone import Zone
 from ...render.scene import Scene
 from ..mode import Pointer
 
-THAW_METRES = 0.4  # that the brush must move after a stroke, to meet the ground as it now is
+THAW_METRES = 0.4  # how far the brush must move after a stroke before it aims at the reshaped ground
 
 
 class GroundAim:

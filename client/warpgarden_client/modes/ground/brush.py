@@ -6,9 +6,10 @@ from typing import NamedTuple, get_args
 from warpgarden_shared.building.brushes import Dab, SculptTool, reach_of
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.shape import Planet
-from warpgarden_shared.zones.terrain import SURFACES, GroundSurface
+from warpgarden_shared.zones.terrain import SURFACES
 
-Tool = SculptTool | GroundSurface
+from ...ui.building.brush_bar import Tool
+from ...ui.stepping import next_choice
 
 TOOLS: tuple[Tool, ...] = (*get_args(SculptTool), *SURFACES[1:], SURFACES[0])
 RADII = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 15.0, 20.0, 25.0, 30.0, 40.0)  # metres
@@ -23,7 +24,7 @@ class Brush(NamedTuple):
     strength: int = 3  # from 1
 
     def with_next_tool(self, step: int) -> "Brush":
-        return self._replace(tool=TOOLS[(TOOLS.index(self.tool) + step) % len(TOOLS)])
+        return self._replace(tool=next_choice(TOOLS, self.tool, step))
 
     def resized(self, steps: int, planet: Planet) -> "Brush":
         """By some places in `RADII`, among those that suit the planet."""

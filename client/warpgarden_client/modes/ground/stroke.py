@@ -31,7 +31,7 @@ class Stroke:
     ) -> None:
         """`on_answer` gets each dab with its refusal, which is empty if it was made."""
         self.zone, self.is_held = session.zone, True
-        self.altitude = planet.ground_altitude(point)  # that it flattens to
+        self.altitude = planet.ground_altitude(point)  # the level that the stroke flattens to
         self._session, self._submit, self._on_answer = session, submit, on_answer
         self._number = random.randrange(1, 2**31)
         self._waiting, self._last = [planet.base(point)], planet.base(point)

@@ -82,10 +82,7 @@ class MovingPanel(Panel):
         words = gui.text(self._words(), inside.x, inside.top, anchor_y=1, width=inside.width)
         error = gui.text(self._error, inside.x, inside.y + 40, size=10, width=inside.width, background=ALARM)
         listing = Area(inside.x, error.top + 4, inside.width, words.y - error.top - 8)
-        buttons = self._buttons()
-        stride = (inside.width + MARGIN) / max(len(buttons), 1)
-        for number, (label, callback) in enumerate(buttons.items()):
-            gui.button(label, Area(inside.x + number * stride, inside.y, stride - MARGIN, ROW_HEIGHT), callback)
+        gui.button_row(self._buttons(), inside)
         for place, area in self.dialog.rows(gui, self._places, listing, PICTURE_SIZE[1] + 12):
             self._declare_place(gui, place, area)
 

@@ -180,7 +180,7 @@ class LayoutPanel(Panel):
     def _show(self, source: LayoutList) -> None:
         self._stop_naming()
         self._source = source
-        self.dialog.turn_page(-len(self.own.rows) - len(self.gallery.rows))
+        self.dialog.turn_to_first_page()
         if source is self.gallery:
             self.gallery.refresh()
 

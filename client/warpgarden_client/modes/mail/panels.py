@@ -14,7 +14,7 @@ from ...settings.settings import Preferences
 from ...ui.gui import Callback, Gui
 from ...ui.text_input import TextInput
 from ...ui.theme import CARD, MUTED
-from ..mode import Mode, Submit
+from ..mode import Mode, Submit, replied
 from ..panel import Panel
 from ..wording import reworded
 from .news import TITLE, NewsPanel
@@ -23,7 +23,7 @@ from .writing import Draft, WritingPanel
 
 LETTER_PHRASES = ("Hello!", "Thank you!", "Come and visit!", "See you soon.")
 NOTE_PHRASES = ("I was here!", "Lovely place!", "I'll be back.", "Visit me too!")
-FLAG_SECONDS = 120.0  # for which the writer of a letter sees the flag that it has raised
+FLAG_SECONDS = 120.0  # how long a letter's writer sees the flag on the mailbox that it went to
 
 
 class MailPanels:
@@ -57,12 +57,9 @@ class MailPanels:
         """`tell` says that it was sent, for a `back` that hides the chat."""
         words = f"You left {name} a letter."
 
-        async def confirmation() -> str:
-            return words
-
         def confirm() -> None:
             self._written_at[name] = clock()
-            tell(words) if tell else self.submit(confirmation())
+            tell(words) if tell else self.submit(replied(words))
 
         title, send = f"A letter to {name}", partial(self.session.call, "send_letter", name)
         draft = Draft(title, "Send", self._drafts[title], LETTER_PHRASES, send, confirm)

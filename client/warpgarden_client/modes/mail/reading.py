@@ -68,9 +68,7 @@ class ReadingPanel(Panel):
         else:
             self._declare_list(gui, page)
             buttons = self.list_buttons()
-        width = (inside.width + 6) / len(buttons)
-        for at, (label, on_click) in enumerate(buttons.items()):
-            gui.button(label, Area(inside.x + at * width, inside.y, width - 6, ROW_HEIGHT), on_click)
+        gui.button_row(buttons, inside, 6)
         gui.raise_layer()
         gui.text(self._error, page.x, page.y, size=10, width=page.width, background=ALARM)
 

@@ -20,7 +20,7 @@ class Draft(NamedTuple):
     title: str
     verb: str  # on the button that sends it
     text: TextInput  # it outlasts the panel, so that closing that loses nothing
-    phrases: Sequence[str]  # that one click adds
+    phrases: Sequence[str]  # ready-made words, each of which one click adds
     send: Callable[[str], Coroutine[Any, Any, object]]
     on_sent: Callable[[], object]
     is_line: bool = False  # a few words, which need no sheet of paper when they are typed into the box

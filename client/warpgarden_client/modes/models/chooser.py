@@ -81,7 +81,7 @@ class FileChooser(Panel):
             if folder == self._folder:
                 self._error = why
 
-        self.dialog.turn_page(-MAX_PACK_FILES)
+        self.dialog.turn_to_first_page()
         self._folder: Path = folder
         self._entries, self._error = None, ""
         self._services.submit(asyncio.to_thread(_entries_in, folder), fail, receive)

@@ -95,9 +95,7 @@ class ModelsPanel(Panel):
 
     def _declare_chosen(self, gui: Gui, model: ModelInfo, pane: Area) -> None:
         actions, settings = self._actions(model), model.settings
-        stride = (pane.width + 4) / len(actions)
-        for number, (label, callback) in enumerate(actions.items()):
-            gui.button(label, Area(pane.x + number * stride, pane.y, stride - 4, ROW_HEIGHT), callback, size=10)
+        gui.button_row(actions, pane, 4, size=10)
         facts = f"{settings.height:.3g} m high · {counted(settings.price, 'coin')} · {max(model.size // 1000, 1):,} kB"
         words = f"{facts}\nCredit: {plain(settings.credit) or 'none given'}"
         bottom = gui.text(words, pane.x, pane.y + ROW_HEIGHT + 4, size=10, width=pane.width).top + 4

@@ -16,6 +16,7 @@ from ...session.session import Session, clock
 from ...ui.canvas import Area
 from ...ui.dialog import GAP
 from ...ui.gui import Gui
+from ...ui.stepping import next_choice
 from ...ui.text_input import TextInput
 from ...ui.theme import ALARM, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from ..mode import Mode, Submit
@@ -104,7 +105,7 @@ class PartyPanel(Panel):
             self._run(f"/time {HOURS[names[(at + by) % len(names)]]}", says="")
 
         def step_weather(by: int) -> None:
-            self._ordered = weather = WEATHERS[(WEATHERS.index(coming) + by) % len(WEATHERS)]
+            self._ordered = weather = next_choice(WEATHERS, coming, by)
             self._run(f"/weather {weather}", says=f"The weather slowly turns to {weather}.")
 
         gui.stepper("Hour", names[at], next(rows), step_hour)

@@ -136,7 +136,7 @@ class PlacesPanel(PlacesPage):
 
     def _show(self, tab: str) -> None:
         self._tab = tab
-        self._pages.turn_page(-self._pages.number)
+        self._pages.turn_to_first_page()
 
     def _open_person(self, name: str) -> None:
         self.next_mode = PersonPanel(self._services, name, self)

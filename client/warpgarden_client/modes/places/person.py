@@ -10,6 +10,7 @@ from warpgarden_shared.text import MAX_LINE_LENGTH
 from ...ui.canvas import Area
 from ...ui.dialog import GAP
 from ...ui.gui import Callback, Gui
+from ...ui.stepping import next_stop
 from ...ui.text_input import TextInput
 from ...ui.theme import GOLD, MUTED
 from ..mail.panels import LETTER_PHRASES
@@ -72,7 +73,7 @@ class PersonPanel(PlacesPage):
 
     def _step_volume(self, volume: float, step: int) -> None:
         preferences = self._services.preferences
-        volume = next((it for it in VOLUMES[::step] if (it - volume) * step > 0), volume)
+        volume = next_stop(VOLUMES, volume, step)
         volumes = preferences.settings.player_volumes | {self._name: volume}
         preferences.change(player_volumes={name: it for name, it in volumes.items() if it != 1})
 

@@ -25,7 +25,7 @@ from ...ui.gui import Callback, Gui
 from ...ui.slider import declare_slider
 from ...ui.theme import ALARM, BACKDROP, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from ..background import Background
-from ..mode import Mode, Pointer, Submit
+from ..mode import Mode, Pointer, Submit, replied
 from ..panel import Panel
 from ..wording import reworded
 from . import stops
@@ -152,7 +152,7 @@ class PlanetPanel(Panel):
             row,
             "Radius",
             f"{radius:g} m",
-            radii.index(radius),
+            stops.nearest(radii, radius),
             len(radii),
             lambda place: self._resize(radii[place]),
         )
@@ -208,7 +208,7 @@ class PlanetPanel(Panel):
         self._is_sending, self._error = False, self._preview.refusal or why
 
     def _finish(self, result: None) -> None:
-        self._submit(_saying(self._preferences.shown_keys.format_keys(CHANGED)))
+        self._submit(replied(self._preferences.shown_keys.format_keys(CHANGED)))
         self.leave()
 
 
@@ -250,8 +250,3 @@ def _yaw_of_lowest(planet: Planet) -> float:
 def _box(size: tuple[int, int]) -> Area:
     width, height = min(WIDTH, size[0] * 0.72), HEIGHT if size[1] >= HEIGHT + 4 * MARGIN + 12 else LOW_HEIGHT
     return Area(size[0] - width - MARGIN, max((size[1] - 40 - height) // 2, 6), width, height)
-
-
-async def _saying(words: str) -> str:
-    """A call whose reply is shown in the chat."""
-    return words

@@ -14,6 +14,7 @@ from warpgarden_shared.zones.zone import Item, Zone
 from ...render.thumbnails import Thumbnails
 from ...ui.canvas import Area
 from ...ui.gui import Gui
+from ...ui.stepping import next_choice
 from ...ui.theme import GOLD, INK, Colour
 
 GAP, LABEL_HEIGHT = 4, 20
@@ -38,7 +39,7 @@ class ThemeTiles:
         names, rows = list(THEMES), -(-len(THEMES) // columns)
         width, height = (area.width + GAP) / columns - GAP, (area.height + GAP) / rows - GAP
         drawn = len(self._drawn)
-        with gui.row_of_choices(area, lambda step: choose(names[(names.index(chosen) + step) % len(names)])):
+        with gui.row_of_choices(area, lambda step: choose(next_choice(names, chosen, step))):
             for number, name in enumerate(names):
                 row, column = divmod(number, columns)
                 tile = Area(area.x + column * (width + GAP), area.top - height - row * (height + GAP), width, height)

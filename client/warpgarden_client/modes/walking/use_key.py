@@ -52,8 +52,8 @@ class UseKey:
     def __init__(self, session: Session, camera: CameraControl, courses: CourseList, mail: MailPanels) -> None:
         self._session, self._camera, self._courses = session, camera, courses
         self._mail = mail
-        self._spheres: tuple[Mechanisms | None, Floats] = (None, np.zeros((0, 4)))  # around each of those
-        self._aimed: tuple[object, Trace] | None = None  # what the latest line of aim followed from, and that line
+        self._spheres: tuple[Mechanisms | None, Floats] = (None, np.zeros((0, 4)))  # bounding spheres, cached
+        self._aimed: tuple[object, Trace] | None = None  # the latest ray of aim, after its inputs
         # A player who stands still keeps one viewpoint, so these are worked out once.
         self._may_reach, self._ahead = lru_cache(1)(self._may_reach_a_mechanism), lru_cache(1)(_items_ahead)
         self._seats = lru_cache(1)(_seats_in_reach)
@@ -137,13 +137,13 @@ class UseKey:
     ) -> Use | None:
         behaviour = zone.catalogue[item.kind].behaviour
         if behaviour == "scoreboard" or (behaviour == "start" and not is_copy(zone.name)):
-            return self._course_of(zone, item) if is_aimed_at or _is_reached(me, item) else None
+            return self._course_use(zone, item) if is_aimed_at or _is_reached(me, item) else None
         if behaviour in ("mailbox", "guest_book") and not is_copy(zone.name):
-            return self._post(item, is_book=behaviour == "guest_book") if _is_reached(me, item) else None
+            return self._mail_use(item, is_book=behaviour == "guest_book") if _is_reached(me, item) else None
         if behaviour == "seek_sign":
-            return self._seeking(item) if _is_reached(me, item) else None
+            return self._seek_sign_use(item) if _is_reached(me, item) else None
         if behaviour == "crop":
-            use = self._tending(zone, item)
+            use = self._crop_use(zone, item)
             return use if (use.call or not only_usable) and _is_reached(me, item) else None
         if not (using.is_usable(zone, item) and _is_reached(me, item)):
             return None
@@ -157,7 +157,7 @@ class UseKey:
         words = using.prompt(zone, item) if has_key else f"Try the locked {item.label}"
         return Use(words, partial(self._session.use, item.id), item)
 
-    def _post(self, item: Item, *, is_book: bool) -> Use:
+    def _mail_use(self, item: Item, *, is_book: bool) -> Use:
         mail, owner, unread = self._mail, addressee(item), self._session.replica.unread
         if is_book:
             whose = "your" if owner == self._session.name else f"{owner}'s" if owner else "the"
@@ -166,13 +166,13 @@ class UseKey:
             return Use(f"Write to {owner}", None, item, partial(mail.letter_to, owner))
         return Use(f"Read {counted(unread, 'new letter')}" if unread else "Open your mailbox", None, item, mail.letters)
 
-    def _seeking(self, sign: Item) -> Use | None:
+    def _seek_sign_use(self, sign: Item) -> Use | None:
         if (round := self._session.replica.round).seeker:
             return None
         words = f"Next round: {round.next_seeker} seeks" if round.next_seeker else "Play hide-and-seek"
         return Use(words, partial(self._session.command, "/seek next"), sign)
 
-    def _tending(self, zone: Zone, item: Item) -> Use:
+    def _crop_use(self, zone: Zone, item: Item) -> Use:
         session = self._session
         crop, builder, pace = session.replica.gardens.crop(zone, item), session.builder, session.welcome.pace
         try:
@@ -184,7 +184,7 @@ class UseKey:
             return Use(words)
         return Use(words, partial(session.use, item.id), item._replace(growth=crop.growth))
 
-    def _course_of(self, zone: Zone, item: Item) -> Use | None:
+    def _course_use(self, zone: Zone, item: Item) -> Use | None:
         named = str(zone.settings(item).get("course", "")).strip()
         name = named or original_of(zone.name)
         if course := self._courses.find(name):

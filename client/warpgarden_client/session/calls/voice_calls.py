@@ -15,7 +15,7 @@ from ..voice.opus import FULL_SCALE
 from .base import Calls
 
 MAX_LISTEN_SECONDS = 3600
-CODEC_DELAY_SAMPLES = 312  # that the encoder holds back, so silence must push them out
+CODEC_DELAY_SAMPLES = 312  # the encoder holds this many back, so silence must push them out
 KNEE = 0.8  # of full scale, above which several voices are squeezed rather than clipped
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from warpgarden_shared.models.mesh import MAX_PACKED_BYTES, hash_of
 
 MAX_BYTES = 1_000_000_000
-BLOCK_BYTES = 4096  # that even the smallest file takes
+BLOCK_BYTES = 4096  # the room that even the smallest file takes
 
 
 class MeshCache:

@@ -22,11 +22,11 @@ from .transfers import download
 logger = logging.getLogger(__name__)
 
 MAX_MEMORY_BYTES = 256_000_000
-IN_USE_SECONDS = 2.0  # after it was asked for, in which a mesh gives way to no other
+IN_USE_SECONDS = 2.0  # a mesh that was asked for this recently is never evicted
 RETRY_SECONDS = (2.0, 10.0, 60.0, 300.0)  # after each failure in turn. After the last, `get` gives up
 NO_ROOM_SECONDS = 10.0
-MAX_FAILURES = 10_000  # that are remembered
-CUTS, CUT_SECONDS = 3, 0.25  # in a row that a download survives, and the pause after each
+MAX_FAILURES = 10_000  # how many failed hashes are remembered
+CUTS, CUT_SECONDS = 3, 0.25  # how many cuts in a row a download survives, and the pause after each
 
 Outcome = Mesh | Refused | Disconnected
 

@@ -21,8 +21,8 @@ from .websocket import WebSocket
 
 logger = logging.getLogger(__name__)
 
-SILENCE_SECONDS = 11  # with no byte at all, after which the line counts as cut
-# With no progress, after which a server that is still there is given up on: while joining, and while a call waits.
+SILENCE_SECONDS = 11  # after this long with no byte at all, the connection counts as cut
+# How long a server that still sends bytes may make no progress: while joining, and while a call waits.
 JOIN_SECONDS, ANSWER_SECONDS = 15, 120
 LOST = "The connection to the server was lost."
 # With these, the library hangs up on a server that breaks the rules of WebSocket.
@@ -170,7 +170,7 @@ class Connection:
         return message
 
     def _nonsense(self, error: object) -> Disconnected:
-        return self.give_up(f"The server sent nonsense: {error}. Tell its host.")
+        return self.give_up(nonsense(error))
 
     def _closed(self, closed: ConnectionClosed) -> Disconnected:
         if closed.sent and closed.sent.code in _BROKEN_FRAMES and not closed.rcvd_then_sent:
@@ -185,6 +185,11 @@ class Connection:
             if not answer.done():
                 answer.set_result(None)
         return Disconnected(self.ended, for_good=self.for_good)
+
+
+def nonsense(error: object) -> str:
+    """Why a connection ends after the server has broken the protocol."""
+    return f"The server sent nonsense: {error}. Tell its host."
 
 
 def fault(error: Exception) -> str:

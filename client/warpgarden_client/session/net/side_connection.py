@@ -10,7 +10,7 @@ from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import Purpose, SideTicket
 from warpgarden_shared.protocol.server_text import clean_line
 
-from .connection import LOST, SILENCE_SECONDS, Disconnected
+from .connection import LOST, SILENCE_SECONDS, Disconnected, nonsense
 from .reconnect import Reconnector
 from .websocket import WebSocket
 
@@ -39,7 +39,7 @@ class SideConnection:
                 if isinstance(error, ConnectionClosed):
                     raise Disconnected(clean_line(error.rcvd.reason if error.rcvd else "").strip() or LOST) from None
                 if isinstance(error, codec.Malformed):
-                    raise Disconnected(f"The server sent nonsense: {error}. Tell its host.", for_good=True) from None
+                    raise Disconnected(nonsense(error), for_good=True) from None
                 raise
 
     def close(self) -> None:

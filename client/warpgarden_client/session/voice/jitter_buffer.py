@@ -11,12 +11,12 @@ from warpgarden_shared.protocol.voice import END, FRAME_SECONDS
 
 LATE = b""  # in the place of a packet: the decoder is to make up a frame
 MIN_DEPTH, MAX_DEPTH = 2, 10  # packets that are gathered before a voice starts
-MAX_PACKETS = 16  # past which the oldest are thrown away
-STALE_SECONDS = 0.5  # after which a packet that nobody has taken is no longer worth playing
-MAX_CONCEALED = 5  # frames in a row, after which the voice falls silent
-CALM_FRAMES = 100  # with more than the least depth to spare throughout, after which the delay comes down by one
-SURPLUS_FRAMES = 8  # with far too many packets throughout, after which it catches up
-SKIP_EVERY = 3  # frames, while it catches up
+MAX_PACKETS = 16  # with more than this waiting, the oldest are thrown away
+STALE_SECONDS = 0.5  # a packet that has waited longer is dropped
+MAX_CONCEALED = 5  # after this many made-up frames in a row, the voice falls silent
+CALM_FRAMES = 100  # after this many frames with packets to spare, the delay comes down by one packet
+SURPLUS_FRAMES = 8  # after this many frames with far too many packets, it catches up
+SKIP_EVERY = 3  # while it catches up, it skips a packet once in this many frames
 
 
 class JitterBuffer:

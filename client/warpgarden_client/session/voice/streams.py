@@ -13,8 +13,8 @@ from .placing import Placement
 
 EASING = 0.4  # the share of the way to its new placement that a voice goes in one frame
 MAX_LEVEL = 0.25  # the RMS of a loud syllable, to which anything louder is turned down
-RECOVERY = 0.02  # by which the gain then climbs back in one frame
-LEVEL_SECONDS = 0.2  # for which a level holds if no other follows
+RECOVERY = 0.02  # how much of the gain comes back in each frame after that
+LEVEL_SECONDS = 0.2  # how long a level holds if no other follows
 
 _RAMP = np.linspace(0, 1, FRAME_SAMPLES, dtype=np.float32)
 _ATTACK = np.minimum(_RAMP * 8, 1)

@@ -35,9 +35,9 @@ from .opus import FULL_SCALE, Encoder, Samples
 from .placing import Ear, Surroundings
 from .streams import LEVEL_SECONDS, Mix, Stream, level_of
 
-PLACE_SECONDS = 0.05  # between workings-out of where the voices are
-ACTIVE_SECONDS = 1.0  # after its latest packet, for which a voice is still placed
-MAX_STREAMS = 3 * MAX_VOICES  # that are remembered, each with what its line needs
+PLACE_SECONDS = 0.05  # between updates of the voices' positions
+ACTIVE_SECONDS = 1.0  # how long after its latest packet a voice's position is still updated
+MAX_STREAMS = 3 * MAX_VOICES  # how many speakers' decoders and jitter buffers are kept
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.25, 4.0
 
 
@@ -56,7 +56,7 @@ class Voice:
         self._is_on = self._wants_party = False
         self._failure: Exception | None = None
         self._own_level = (-math.inf, 0.0)  # with its time
-        self._staying: asyncio.Task[None] | None = None
+        self._task: asyncio.Task[None] | None = None
         self._settled = asyncio.Event()  # set while it is connected, and once it has given up
         self._frames: asyncio.Queue[bytes | None] = asyncio.Queue()  # None only wakes the sender
 
@@ -90,11 +90,11 @@ class Voice:
     def start(self) -> None:
         """Connect, and come back after every cut. That alone only listens."""
         self._is_on, self._failure = True, None
-        self._soon(self._follow_switch)
+        self._soon(self._start_or_stop)
 
     def stop(self) -> None:
         self._is_on = False
-        self._soon(self._follow_switch)
+        self._soon(self._start_or_stop)
 
     def send(self, frame: NDArray[np.int16] | bytes) -> None:
         """Say 20 ms of mono samples. They are dropped if there is no connection, or if it cannot keep up."""
@@ -121,7 +121,7 @@ class Voice:
     async def ready(self) -> None:
         """Start if need be, and wait for the connection."""
         self._is_on = True
-        self._follow_switch()
+        self._start_or_stop()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._settled.wait(), PATIENCE_SECONDS)
         if not self.is_connected:
@@ -129,9 +129,9 @@ class Voice:
 
     async def close(self) -> None:
         self._is_on = False
-        if staying := self._staying:
-            staying.cancel()
-            await asyncio.wait([staying])
+        if task := self._task:
+            task.cancel()
+            await asyncio.wait([task])
 
     def _soon(self, call: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # the loop has closed, and a microphone has not heard of that yet
@@ -141,15 +141,15 @@ class Voice:
         if self.is_connected and self._frames.qsize() < MAX_HELD_PACKETS:
             self._frames.put_nowait(frame)
 
-    def _follow_switch(self) -> None:
-        if not self._is_on and self._staying:
-            self._staying.cancel()
-            self._staying = None
-        elif self._is_on and (self._staying is None or self._staying.done()):
+    def _start_or_stop(self) -> None:
+        if not self._is_on and self._task:
+            self._task.cancel()
+            self._task = None
+        elif self._is_on and (self._task is None or self._task.done()):
             self._settled.clear()
-            self._failure, self._staying = None, asyncio.create_task(self._stay())
+            self._failure, self._task = None, asyncio.create_task(self._stay_connected())
 
-    async def _stay(self) -> None:
+    async def _stay_connected(self) -> None:
         retry, has_connected = FIRST_RETRY_SECONDS, False
         try:
             encoder = Encoder()

@@ -10,7 +10,7 @@ from warpgarden_shared.zones.zone import Item, Zone
 from . import consistency
 from .skies import Skies
 
-LOOK_SECONDS = 0.5  # for which the looks of a zone's crops are kept, unless the server tells of a change
+LOOK_SECONDS = 0.5  # how long the looks of a zone's crops are cached, unless the server tells of a change
 
 
 class CropLook(NamedTuple):

@@ -1,6 +1,6 @@
 """Showing another player or a prop a little in the past, so that they glide however unevenly their rows arrive.
 
-Rows are spaced by the player's own count of strides, not by when they came. So jitter on their connection
+Rows are spaced by the player's own count of steps, not by when they came. So jitter on their connection
 is smoothed away just like jitter on ours.
 """
 
@@ -23,7 +23,7 @@ MAX_DELAY = 0.3
 SAFETY = 0.06  # seconds kept in hand beyond the worst lateness seen
 EASING = 0.0001  # seconds by which a raised delay comes back down with each row
 STEERING = 0.025  # the share of the gap to the wanted delay that each row closes
-MAX_SAMPLES = 600  # that wait to be shown; after a longer burst of rows, it jumps to the latest
+MAX_SAMPLES = 600  # with more than this waiting to be shown, a track jumps to the latest
 
 
 class Motion(NamedTuple):

@@ -16,7 +16,7 @@ from warpgarden_shared.protocol.requests import Step
 from warpgarden_shared.zones.zone import Atlas
 
 AGREEMENT = 1e-4  # two machines' sines may differ in the last digit
-CARRIED_WITHIN = 0.05  # metres along the ground
+CARRIED_WITHIN = 0.05  # metres; a body that reshaped ground has moved sideways by less was only lifted or lowered
 FADE_SECONDS = 0.08  # for a correction or a stair to shrink to 1/e
 MAX_UNCONFIRMED = 5 * TICK_RATE
 

@@ -77,7 +77,7 @@ class Replica:
         self.coins = 0
         self.unread, self.news = 0, News()
         self.chat: tuple[tuple[int, Chat], ...] = ()  # the latest lines, numbered from 1
-        self.heard = 0  # the server's number of the latest
+        self.heard = 0  # the server's number of the latest line of chat
         self.is_placed = False  # whether this connection has said where we are
         self.earlier_warps = 0  # in connections before this one
         self._welcome, self._name, self._controls, self._clock = welcome, welcome.name, controls, clock

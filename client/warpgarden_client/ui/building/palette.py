@@ -13,6 +13,7 @@ from ...settings.bindings import Bindings
 from ..canvas import Area
 from ..colour_picker import PAINTS
 from ..gui import SWATCH_SIDE, Callback, Gui
+from ..stepping import next_choice
 from ..text_input import TextInput
 from ..theme import BACKDROP, GOLD, INK, MARGIN, PAPER, SHADE
 from . import kind_search
@@ -92,8 +93,7 @@ class Palette:
         self._sought = kind
 
     def show_next_category(self) -> None:
-        names = list(self._categories)
-        self._show(names[(names.index(self._category) + 1) % len(names)])
+        self._show(next_choice(list(self._categories), self._category, 1))
 
     def declare(
         self,

@@ -33,7 +33,7 @@ def declare_clock(gui: Gui, top: float, attempt: Attempt, buttons: Mapping[str, 
 
 
 def declare_notice(gui: Gui, top: float, words: str, colour: Colour, on_click: Callback | None) -> float:
-    """Likewise. It is a button too, for when the mouse is free."""
+    """Declare it as the clock is declared. It is a button too, for when the mouse is free."""
     area = gui.text(words, MARGIN, top, anchor_y=1, size=12, width=min(NOTICE_WIDTH, gui.size[0] * 0.7), ink=INK)
     gui.card(area, colour, on_click)
     return area.y - 6

@@ -26,5 +26,5 @@ def declare_hint(gui: Gui, top: float, words: str, progress: Sequence[bool], but
 
 
 def declare_praise(gui: Gui, top: float, words: str) -> float:
-    """Likewise."""
+    """Declare it at the left, under `top`, and return the y of its lower edge."""
     return gui.text(words, MARGIN, top, anchor_y=1, size=12, width=WIDTH, ink=INK, background=MINT).y - 6

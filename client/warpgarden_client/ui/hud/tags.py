@@ -58,7 +58,7 @@ def declare_tags(
 def declare_map_tags(
     gui: Gui, camera: MapCamera, markers: list[Marker], speech: Speech, title_of: TitleOf, talking: Collection[str]
 ) -> set[str]:
-    """Likewise."""
+    """Return the names that are shown as talking."""
     stack, tags, speakers = TagStack(gui), [], {*speech, *talking}
     rise = max(0.6 * gui.size[1] / camera.span, 8)
     for it in sorted((it for it in markers if it.name), key=lambda it: (it.name not in speakers, it.metres))[:MAX_TAGS]:
