@@ -8,6 +8,7 @@ from PIL import Image
 
 from tests.processes import PATIENCE
 from tests.worlds import until
+from warpgarden_client.session.net.connection import LOST, Disconnected
 from warpgarden_shared.geometry import Vec
 
 SIZE = (480, 360)
@@ -93,3 +94,14 @@ class Player:
     async def click_on(self, words):
         self.game.cursor = (await self.shows(words)).middle
         self.click()
+
+
+def fail_once(monkeypatch, session, method):
+    """Have the session's next call of that method fail, as one does that a cut interrupts."""
+    real = getattr(session, method)
+
+    async def cut():
+        monkeypatch.setattr(session, method, real)
+        raise Disconnected(LOST)
+
+    monkeypatch.setattr(session, method, cut)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
 
-from ..modes.layouts.own_place import MovingPanel
+from ..modes.layouts.moving import MovingPanel
 from ..modes.mode import Mode, Submit
 from ..render.thumbnails import Thumbnails
 from ..session import saved_places

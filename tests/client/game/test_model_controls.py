@@ -5,8 +5,10 @@ from unittest.mock import Mock
 import pytest
 from PIL import Image
 
+from tests.client.playing import fail_once
 from tests.models import add_box, write_block
 from warpgarden_client.session.layouts import layout_files
+from warpgarden_client.session.net.connection import LOST
 
 
 @pytest.fixture
@@ -129,3 +131,12 @@ async def test_the_form_says_when_a_model_will_take_the_place_of_parcels(admin, 
     await admin.session.remove_model("idol")
     admin.game.features.models.add([write_block(downloads / "idol.obj")])
     await admin.shows("takes the place of the parcels")
+
+
+async def test_the_list_of_models_is_asked_for_again_after_a_cut(admin, monkeypatch):
+    monkeypatch.setattr("warpgarden_client.modes.models.listing.REFRESH_SECONDS", 0.05)
+    await add_box(admin.session, "idol")
+    fail_once(monkeypatch, admin.session, "models")
+    admin.game.features.models.open_panel()
+    await admin.shows("Added by ada")
+    assert LOST not in admin.frame()

@@ -93,3 +93,10 @@ async def test_a_request_to_link_is_a_card_that_waits_behind_a_panel_and_goes_wi
     await player.shows("Link with eve")
     await world.order("/kick eve")
     await player.until(lambda: not player.game.features.party.has_something_to_show)
+
+
+async def test_hearing_friends_anywhere_says_what_it_takes(world, player):
+    await world.join("bob")
+    player.game.features.party.open_panel(Mock())
+    await player.click_on("Hear friends")
+    assert any("each friend who chooses it too" in words for words in player.frame())

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 import warpgarden_assets
+from tests.client.playing import fail_once
+from warpgarden_client.session.net.connection import LOST
 from warpgarden_shared.zones.player_zones import MEADOW, theme_of
 
 
@@ -52,3 +54,15 @@ async def test_only_the_picture_of_a_players_planet_is_in_their_colours(player, 
     (other := tmp_path / "other.json").write_text(json.dumps(borrowed), encoding="utf-8")
     await player.until(lambda: previews.of(own).ground and previews.of(other).ground)
     assert previews.of(own).ground == theme_of("planet:ada") != MEADOW == previews.of(other).ground
+
+
+async def test_an_open_gallery_is_still_kept_fresh_after_a_cut(world, player, monkeypatch):
+    monkeypatch.setattr("warpgarden_client.modes.layouts.lists.REFRESH_SECONDS", 0.05)
+    player.press("B", "O")
+    await player.click_on("Gallery")
+    await player.shows("Nobody has shared")
+    fail_once(monkeypatch, player.session, "gallery")
+    await player.shows("was lost")
+    await (await world.join("bob")).command("/share picnic")
+    await player.shows("items, by bob")
+    assert LOST not in player.frame()

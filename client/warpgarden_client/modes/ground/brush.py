@@ -6,10 +6,11 @@ from typing import NamedTuple, get_args
 from warpgarden_shared.building.brushes import Dab, SculptTool, reach_of
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.shape import Planet
-from warpgarden_shared.zones.terrain import SURFACES
+from warpgarden_shared.zones.terrain import SURFACES, GroundSurface
 
-from ...ui.building.brush_bar import Tool
 from ...ui.stepping import next_choice
+
+Tool = SculptTool | GroundSurface
 
 TOOLS: tuple[Tool, ...] = (*get_args(SculptTool), *SURFACES[1:], SURFACES[0])
 RADII = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 15.0, 20.0, 25.0, 30.0, 40.0)  # metres

@@ -24,7 +24,7 @@ from ...session.session import Session, clock
 from ...session.world.viewpoint import Viewpoint
 from ...settings.pad_bindings import PAD_BRUSH_ACTIONS
 from ...settings.settings import Preferences
-from ...ui.building.brush_bar import BrushBar, Tool, declare_notice
+from ...ui.building.brush_bar import BrushBar, declare_notice
 from ...ui.gui import Gui
 from ...ui.hud.crosshair import declare_dot
 from ...ui.theme import ALARM, MARGIN, SHADE
@@ -33,7 +33,7 @@ from ..camera.camera_control import CameraControl
 from ..mode import Mode, Pointer, Submit, Tooltip
 from ..wording import reworded
 from .aim import GroundAim
-from .brush import RISES, TOOLS, Brush
+from .brush import RISES, TOOLS, Brush, Tool
 from .stroke import FIRST_SECONDS, Stroke
 
 PREVIEW_SECONDS = 1.0  # the ring shows what holding the brush for this long would do

@@ -147,6 +147,7 @@ class GalleryLayouts(LayoutList):
         self._on_kept, self._folder = on_kept, Path(_downloads(), secrets.token_hex(8))
         self._entries: dict[Path, GalleryEntry] = {}
         self._confirming: Row | None = None  # the one that the player has been asked about
+        self._failure = ""  # why the latest request for the entries failed
         self._due = math.inf  # when to ask again; infinity while an answer is awaited
 
     def refresh(self, news: str = "") -> None:
@@ -155,13 +156,13 @@ class GalleryLayouts(LayoutList):
             self.choose(None)
             self.tell(news)
 
-        self._run(self._session.gallery(), receive)
+        self._submit(self._session.gallery(), self._retry_later, receive)
 
     def keep_fresh(self) -> None:
         """Friends share while the gallery is open. What is chosen stays so, unless it has been taken down."""
         if clock() > self._due:
             self._due = math.inf
-            self._run(self._session.gallery(), self._list)
+            self._submit(self._session.gallery(), self._retry_later, self._list)
 
     def choose(self, row: Row | None) -> None:
         super().choose(row)
@@ -177,7 +178,13 @@ class GalleryLayouts(LayoutList):
             actions["Take down"] = partial(self._ask, row)
         return actions
 
+    def _retry_later(self, why: str) -> None:
+        self._due, self._failure = clock() + REFRESH_SECONDS, why
+        self.warn(why)
+
     def _list(self, entries: list[GalleryEntry]) -> None:
+        if self.news == self._failure:
+            self.tell("")
         self._entries = {self._folder / f"{it.id}.json": it for it in entries}
         save, known = partial(self._session.save_from_gallery, models=False), {row.path: row for row in self.rows}
         self.rows = [

@@ -36,6 +36,7 @@ class ModelsPanel(Panel):
         self._allowance: ModelAllowance | None = None
         self._listed: Catalogue | None = None  # the catalogue as it was when they were asked for
         self._free_at = -math.inf
+        self._failure = ""  # why the latest request for the list failed
         self._chosen, self._is_confirming = chosen, False
         self._news, self._is_error = "", False
         self._image = lru_cache(32)(self._draw)
@@ -81,10 +82,16 @@ class ModelsPanel(Panel):
         def receive(answer: tuple[list[ModelInfo], ModelAllowance]) -> None:
             self._models, self._allowance = answer
             self._free_at = clock() + REFRESH_SECONDS
+            if self._news == self._failure:
+                self._news = ""
+
+        def fail(why: str) -> None:
+            self._listed, self._free_at, self._failure = None, clock() + REFRESH_SECONDS, why
+            self._warn(why)
 
         if self._listed is not self._session.replica.catalogue and clock() >= self._free_at:
             self._listed, self._free_at = self._session.replica.catalogue, math.inf
-            self._services.submit(fetch(), self._warn, receive)
+            self._services.submit(fetch(), fail, receive)
 
     def _declare_row(self, gui: Gui, model: ModelInfo, row: Area, *, is_chosen: bool) -> None:
         gui.card(row, GOLD if is_chosen else CARD, partial(self._choose, model.name))

@@ -146,7 +146,7 @@ class PartyPanel(Panel):
 
     def _switch_party(self) -> None:
         self._session.voice.party ^= True
-        self._note, self._is_refusal = PARTY_NOTES[self._session.voice.party], False
+        self._tell(PARTY_NOTES[self._session.voice.party])
 
     def _take_photos(self) -> None:
         self.next_mode = self._photo_mode()
@@ -161,8 +161,7 @@ class PartyPanel(Panel):
             return " ".join([await self._session.command(it) for it in lines])
 
         def done(reply: str) -> None:
-            self._note, self._is_refusal = reworded(self._session, reply) if says is None else says, False
-            self._noted_at = clock()
+            self._tell(reworded(self._session, reply) if says is None else says)
             self._playing.expire()
 
         self._submit(replies(), self._refuse, done)
@@ -170,6 +169,9 @@ class PartyPanel(Panel):
     def _run_and_leave(self, line: str) -> None:
         """For what is to be watched in the world."""
         self._submit(self._session.command(line), self._refuse, lambda reply: self.leave())
+
+    def _tell(self, note: str) -> None:
+        self._note, self._is_refusal, self._noted_at = note, False, clock()
 
     def _refuse(self, why: str) -> None:
         self._note, self._is_refusal, self._noted_at = why, True, clock()
