@@ -14,6 +14,10 @@ class Clock:
         """Calendar time, so that it runs on across restarts, but steady if the system's clock is set meanwhile."""
         return self._started + time.perf_counter()
 
+    def set(self, now: float) -> None:
+        """For a node, since all of a cluster go by the database's clock."""
+        self._started = now - time.perf_counter()
+
     def end_tick(self) -> None:
         self.ticks += 1
         self._ticked.set()

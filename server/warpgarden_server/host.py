@@ -12,6 +12,7 @@ from typing import NamedTuple
 from warpgarden_shared.errors import Refused
 
 from .audit import AuditLog
+from .cluster.terms import terms_of
 from .config import DEFAULT_TEXT, read_config
 from .courses.built_in import add_to_new_world
 from .folder import ConsoleAccess, WorldFolder
@@ -68,7 +69,7 @@ async def host(
         kind_files = KindFiles(folder.catalogue)
         folder.path.mkdir(parents=True, exist_ok=True)
         url = config.cluster.database_url
-        database, is_new = stack.enter_context(open_database(folder, url))
+        database, is_new = stack.enter_context(open_database(folder, url, terms := terms_of(config, folder)))
         zone_store = ZoneStore(database)
         catalogue = await asyncio.to_thread(kind_files.catalogue, zone_store.models, zone_store.meshes)
         is_empty = zone_store.is_empty()  # unlike `is_new`, also after a first start that world.toml made fail
@@ -78,6 +79,11 @@ async def host(
         if not folder.config.exists():
             folder.config.write_text(DEFAULT_TEXT, encoding="utf-8")
 
+        membership = None
+        if terms:
+            from .cluster.membership import joined  # here, since only a cluster has its drivers
+
+            membership = await stack.enter_async_context(joined(database, config.cluster, folder.path))
         secret, limits, rates = secrets.token_hex(32), ConnectionLimits(config), AllPlayerLimits(config.limits)
         server = Server(
             config,
@@ -87,6 +93,7 @@ async def host(
             InvitationStore(database),
             AuditLog(folder.admin_log),
             secret,
+            membership,
         )
         stack.callback(server.close)
         stack.push_async_callback(server.save)

@@ -39,7 +39,7 @@ from .zones.kept_zone import KeptZone
 from .zones.links import LinkUpdates
 from .zones.live_zone import LiveZone
 from .zones.reader import ZoneReader
-from .zones.registry import Event, Loaded, Unloaded, Zones
+from .zones.registry import Event, Loaded, Reloaded, Unloaded, Zones
 from .zones.sight import Sight
 from .zones.weather import ZoneWeather
 
@@ -65,7 +65,7 @@ class KeeperServices(NamedTuple):
 class ZoneKeeper:
     def __init__(self, name: str, config: ZoneConfig, services: KeeperServices) -> None:
         self.name = name
-        self.avatars: tuple[AvatarState, ...] = ()  # as reported for this tick
+        self.avatars: dict[str, AvatarState] = {}  # by name, as reported since the last tick
         self.questions = 0  # that it is still answering
         self._services = services
         self._zone = zone = KeptZone(name, config, services.zones, services.channel)
@@ -111,6 +111,7 @@ class ZoneKeeper:
                 shape = (await self._zone.open()).zone.shape
                 return self.props.spawn(kind, starting_state(shape, position, velocity), owner)
             case keeper_requests.GrabProp(prop, holder, body):
+                await self._services.zones.open(body.zone)  # which, a portal away, only the holder's node may have
                 self.props.grab(prop, holder, body)
             case keeper_requests.StartRound(seeker, hiders):
                 return self._hide_and_seek.start(seeker, hiders)
@@ -129,7 +130,7 @@ class ZoneKeeper:
     def obey(self, order: Order) -> None:
         match order:
             case keeper_requests.ReportAvatars(avatars):
-                self.avatars = avatars
+                self.avatars |= {it.name: it for it in avatars}
             case keeper_requests.HoldProp():
                 self.props.hold(order)
             case keeper_requests.ReceiveProp(prop):
@@ -173,7 +174,7 @@ class ZoneKeeper:
             self.props.remove(id)
 
     def tick_games(self) -> None:
-        avatars, self.avatars = self.avatars, ()
+        avatars, self.avatars = self.avatars, {}
         if live := self._zone.live:
             self._hide_and_seek.tick(live, avatars)
             self._weather.tick(live)
@@ -204,9 +205,13 @@ class Keepers:
 
     def __init__(self, configs: Mapping[str, ZoneConfig], services: KeeperServices) -> None:
         self._configs, self._services = configs, services
-        self._keepers = {name: ZoneKeeper(name, config, services) for name, config in configs.items() if config.props}
+        stocked = (name for name, config in configs.items() if config.props and services.channel.keeps(name))
+        self._keepers = {name: ZoneKeeper(name, configs[name], services) for name in stocked}
         services.channel.keepers = self
         services.zones.listeners.append(self._follow)
+
+    def __contains__(self, zone: str) -> bool:
+        return zone in self._keepers
 
     def __getitem__(self, zone: str) -> ZoneKeeper:
         if zone not in self._keepers:
@@ -229,7 +234,7 @@ class Keepers:
     def tick_props(self) -> None:
         keepers = [keeper for keeper in self._keepers.values() if keeper.props.is_active]
         for keeper in keepers:
-            contained(keeper.props.begin_tick, keeper.avatars)
+            contained(keeper.props.begin_tick, keeper.avatars.values())
         for step in range(PHYSICS_STEPS_PER_TICK):
             # All zones step before any prop changes zone, so that none is stepped twice.
             for keeper, crossings in [(keeper, contained(keeper.props.step, step == 0)) for keeper in keepers]:
@@ -241,14 +246,20 @@ class Keepers:
     def tick_mechanisms(self) -> None:
         contained_for_each(ZoneMechanisms.tick, [keeper.mechanisms for keeper in self._keepers.values()])
 
+    @property
+    def is_answering(self) -> bool:
+        return any(keeper.questions for keeper in self._keepers.values())
+
     async def save(self) -> None:
         for keeper in list(self._keepers.values()):
             await keeper.mechanisms.save()
             await keeper.garden.save()
 
     def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
+        if live.is_stale or not self._services.channel.keeps(live.name):
+            return
         match event:
-            case Loaded():
+            case Loaded() | Reloaded():
                 self[live.name].mechanisms.start(live.zone)
                 self[live.name].garden.start(live)
             case ItemsChanged(edit):

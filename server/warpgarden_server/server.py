@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.zones.catalogue import Catalogue
@@ -17,6 +18,9 @@ from .store.zones import ZoneStore
 from .wiring.handlers import Handlers
 from .wiring.parts import Parts
 
+if TYPE_CHECKING:  # a lone server has no drivers for it
+    from .cluster.membership import Membership
+
 
 class Server(Parts):
     """Only the host and the connections hold this whole."""
@@ -30,14 +34,15 @@ class Server(Parts):
         invitation_store: InvitationStore,
         audit: AuditLog,
         console_secret: str,
+        membership: "Membership | None" = None,
     ) -> None:
-        super().__init__(config, catalogue, zone_store, player_store, invitation_store, console_secret)
+        super().__init__(config, catalogue, zone_store, player_store, invitation_store, console_secret, membership)
         self.id = zone_store.world_id
         welcome = cache(self._welcome)
         self.zones.on_catalogue.append(lambda changes: welcome.cache_clear())
         handlers = Handlers(self, audit, welcome)
         self.login, self.slash, self.inviting = handlers.login, handlers.slash, handlers.inviting
-        self.dispatcher = Dispatcher(handlers.of_requests, self.replication, self.clock)
+        self.dispatcher = Dispatcher(handlers.of_requests, self.replication, self.nodes, self.channel)
         self.jobs = Supervisor()
         self._jobs: dict[str, Callable[[], Awaitable[None]]] = {
             "ticking": partial(self.world.run, self.metrics),
@@ -51,6 +56,7 @@ class Server(Parts):
         }
 
     def start(self) -> None:
+        self.nodes.start()
         for name, job in self._jobs.items():
             self.jobs.start(name, job)
 
@@ -61,6 +67,9 @@ class Server(Parts):
 
     async def save(self) -> None:
         """Store what is still only in memory, before stopping."""
+        self.channel.stop()
+        while self.keepers.is_answering:
+            await self.clock.next_tick()
         await self.unsaved.retry()
         await self.positions.save()
         await self.keepers.save()
@@ -68,7 +77,8 @@ class Server(Parts):
         await self.publishing.save()
 
     def close(self) -> None:
-        self.jobs.close()
+        for part in (self.jobs, self.channel, self.zones):
+            part.close()
         for workers in (self.loading, self.editing):
             workers.close()
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from .usage import current_usage
+from .usage import Seconds, current_usage
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class Workers:
             return await asyncio.get_running_loop().run_in_executor(self._pool, timed)
         finally:
             if usage := current_usage.get():
-                usage.workers.borrow(time.monotonic(), seconds)
+                usage.spend(Seconds(workers=seconds))
 
     def close(self) -> None:
         self.stopping = True

@@ -5,17 +5,18 @@ import time
 
 from warpgarden_shared.movement.step import TICK
 
-from .clock import Clock
 from .courses.attempts import Attempts
 from .faults import contained
 from .keeper import Keepers
 from .mechanisms.state_lag import StateLag
 from .mechanisms.touches import Touches
+from .messaging.nodes import Nodes
 from .metrics import Metrics
 from .portals.guns import Guns
 from .props.carrying import Carriers
 from .replication.sync import Replication
 from .zones.avatars import Avatars
+from .zones.channel import KeeperChannel
 from .zones.registry import Zones
 
 MAX_CATCH_UP_SECONDS = 1.0  # ticks that were missed for longer than this are skipped
@@ -25,7 +26,8 @@ STALLED_SECONDS = 5.0
 class World:
     def __init__(
         self,
-        clock: Clock,
+        nodes: Nodes,
+        channel: KeeperChannel,
         avatars: Avatars,
         state_lag: StateLag,
         touches: Touches,
@@ -36,7 +38,7 @@ class World:
         zones: Zones,
         replication: Replication,
     ) -> None:
-        self._clock = clock
+        self._clock = nodes.clock
         self._phases = (
             state_lag.tick,
             avatars.tick,  # run the movement commands that have come in
@@ -50,6 +52,8 @@ class World:
             keepers.tick_games,
             zones.unload_unused,
             keepers.drop_idle,
+            channel.tick,
+            nodes.tick,  # tell the other nodes of a cluster
             replication.sync,  # the only phase that tells clients anything
         )
         self._ticked_at = time.perf_counter()

@@ -1,7 +1,7 @@
 """What a player does with their avatar besides moving it: dressing, gestures and sitting."""
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.appearance import Gesture, Look, free_seat
+from warpgarden_shared.gameplay.appearance import Appearance, Gesture, Look, free_seat
 from warpgarden_shared.zones.zone import Zone
 
 from ..players.avatar import Avatar
@@ -30,7 +30,8 @@ class Emotes:
         live = self._zones.live(avatar.body.zone)
         if item is not None and live.round.seeker:
             raise Refused("forbidden", "There is no sitting during hide-and-seek.")
-        taken = {other.appearance.seat for other in self._avatars.in_zone(live.name) if other is not avatar}
+        others = (it.appearance for id, it in live.avatars.items() if id != avatar.id)
+        taken = {it.seat for it in others if isinstance(it, Appearance)}
         avatar.sit(None if item is None else free_seat(live.zone, avatar.body, item, taken))
         self._avatars.show(avatar)
 

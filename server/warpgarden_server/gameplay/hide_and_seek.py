@@ -1,7 +1,7 @@
 """The keeper's part for hide-and-seek: a count, a search by sight against the clock, and the scores."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from warpgarden_shared.errors import Refused
@@ -27,6 +27,7 @@ class _Game:
     hiders: list[AvatarState]
     count_ticks: int
     search_ticks: int
+    latest: dict[str, AvatarState]  # of each player, since another node's report may miss a tick
     found: list[AvatarState] = field(default_factory=list)
 
 
@@ -45,7 +46,8 @@ class HideAndSeek:
             raise Refused("blocked", "A round is on here already.", "Wait for its end.")
         if not hiders:
             raise Refused("invalid", "There is nobody to seek.", "Gather some friends here first.")
-        self._game = _Game(seeker, list(hiders), round(times.count * TICK_RATE), round(times.seconds * TICK_RATE))
+        latest = {it.name: it for it in (seeker, *hiders)}
+        self._game = _Game(seeker, list(hiders), round(times.count * TICK_RATE), round(times.seconds * TICK_RATE), latest)
         self._points = Counter({it.name: self._points[it.name] for it in (seeker, *hiders)})
         self._next_seeker = hiders[0].name  # unless someone is found
         self._shots.close(lambda portal: True)
@@ -60,11 +62,13 @@ class HideAndSeek:
             self._end(f"{name} has stopped the round.")
             self._publish()
 
-    def tick(self, live: LiveZone, avatars: Sequence[AvatarState]) -> None:
+    def tick(self, live: LiveZone, reported: Mapping[str, AvatarState]) -> None:
         if game := self._game:
             outcome: str | None = "The round is over, because of a fault in the server."
             try:
-                outcome = self._play(game, live, {avatar.id: avatar for avatar in avatars})
+                game.latest |= {name: it for name, it in reported.items() if name in game.latest}
+                names = (it.name for it in live.avatars.values())
+                outcome = self._play(game, live, {name: game.latest[name] for name in names if name in game.latest})
             finally:  # a round that could not end would stop building here for good
                 if outcome:
                     self._end(outcome)
@@ -73,12 +77,13 @@ class HideAndSeek:
             self._points, self._next_seeker = Counter(), None
             self._publish()
 
-    def _play(self, game: _Game, live: LiveZone, here: dict[int, AvatarState]) -> str | None:
+    def _play(self, game: _Game, live: LiveZone, here: dict[str, AvatarState]) -> str | None:
         """Returns how it ended, once it has."""
 
         def has_left(player: AvatarState) -> bool:
             # During the search a teleport counts too, or /unstuck would be a way to dodge.
-            return player.id not in here or (not game.count_ticks and here[player.id].teleports != player.teleports)
+            now = here.get(player.name)
+            return now is None or (not game.count_ticks and now.teleports != player.teleports)
 
         name = game.seeker.name
         if has_left(game.seeker):
@@ -91,12 +96,12 @@ class HideAndSeek:
         if game.count_ticks:
             game.count_ticks -= 1
             if not game.count_ticks:
-                game.seeker, game.hiders = here[game.seeker.id], [here[hider.id] for hider in game.hiders]
+                game.seeker, game.hiders = here[name], [here[hider.name] for hider in game.hiders]
                 self._announce(f"Ready or not, here comes {name}!")
             return None
-        self._search(game, live, here[game.seeker.id])
+        self._search(game, live, here[name])
         # The found take turns to look, so that a tick costs the same however many they are.
-        if helpers := [here[it.id] for it in game.found if it.id in here and here[it.id].name == it.name]:
+        if helpers := [here[it.name] for it in game.found if it.name in here]:
             self._search(game, live, helpers[game.search_ticks % len(helpers)])
         game.search_ticks -= 1
         if not game.hiders:
@@ -109,8 +114,8 @@ class HideAndSeek:
     def _search(self, game: _Game, live: LiveZone, searcher: AvatarState) -> None:
         cone = self._zone.config.cone
         regions = (it for it in self._sight.regions(searcher.body, cone.distance) if it.zone is live.zone)
-        seen = in_sight(regions, live.avatars, SHOWING, searcher.yaw, cone.angle)
-        for hider in [hider for hider in game.hiders if hider.id in seen]:
+        seen = {live.avatars[id].name for id in in_sight(regions, live.avatars, SHOWING, searcher.yaw, cone.angle)}
+        for hider in [hider for hider in game.hiders if hider.name in seen]:
             game.hiders.remove(hider)
             game.found.append(hider)
             self._points[searcher.name] += FIND_POINTS

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import Ping, Request, Say
 
-from ..clock import Clock
+from ..messaging.nodes import Nodes
 from ..players.player import Player
 from ..replication.sync import Replication
+from ..zones.channel import KeeperChannel
 
 Handler = Callable[[Player, Any], Awaitable[object]]
 
@@ -27,9 +28,9 @@ def handles(request: type) -> Callable[[H], H]:
 
 
 class Dispatcher:
-    def __init__(self, groups: Iterable[object], replication: Replication, clock: Clock) -> None:
+    def __init__(self, groups: Iterable[object], replication: Replication, nodes: Nodes, channel: KeeperChannel) -> None:
         self.handlers: dict[type, Handler] = {}
-        self._replication, self._clock = replication, clock
+        self._replication, self._nodes, self._channel = replication, nodes, channel
         for group in groups:
             for name, method in getmembers(type(group), lambda member: hasattr(member, "request")):
                 if method.request in self.handlers:
@@ -40,9 +41,12 @@ class Dispatcher:
         method = codec.method_of(request)
         if method.acts:
             await self._wait_for_steps(player)
-        # Only a ping waits for zones that were on their way already.
+        # Only a ping waits for other zones, and for those that were on their way already.
+        await self._channel.caught_up(None if isinstance(request, Ping) else player.zone)
+        player.check_present()
         earlier = () if isinstance(request, Ping) else self._replication.transfers(player)
-        result = await self.handlers[type(request)](player, request)
+        async with self._nodes.settling():
+            result = await self.handlers[type(request)](player, request)
         if method.acts or isinstance(request, Say):
             self._replication.sync_early()
         await self._replication.deliver(player, but=earlier)
@@ -53,5 +57,4 @@ class Dispatcher:
         if avatar := player.avatar:
             latest = avatar.steps.received
             while player.present and avatar.steps.done < latest:
-                await self._clock.next_tick()
-        player.check_present()
+                await self._nodes.clock.next_tick()

@@ -122,6 +122,7 @@ class Login:
             pays,
             account.coins or 0,
             hello.zones,
+            self._sessions.next_number(),
         )
         heard = max(hello.resumes) if hello.resumes else None
         gun = self._sessions.join(player, Member(account.muted, blocked), heard, outbox)

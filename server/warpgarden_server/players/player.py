@@ -59,6 +59,7 @@ class Player:
     pays: bool
     coins: int
     holds_zones: bool = True  # or else it only runs commands, and no zone can keep it out
+    login: int = 0  # unlike `session`, it is also new when a session resumes
     present: bool = False
     gathering: Gathering | None = None  # the latest invitation to join another player
 

@@ -1,4 +1,4 @@
-"""Who is logged in."""
+"""Who is logged in to this node."""
 
 from collections.abc import Callable
 
@@ -15,6 +15,7 @@ class Players:
     def __init__(self) -> None:
         self.connected: list[Player] = []
         self.playing: dict[str, Player] = {}  # those with an avatar, by name key
+        self.on_join: list[Callable[[Player], object]] = []
         self.on_leave: list[Callable[[Player], object]] = []  # for each feature to drop what it keeps about them
 
     def add(self, player: Player) -> None:
@@ -22,6 +23,8 @@ class Players:
         self.connected.append(player)
         if player.avatar:
             self.playing[name_key(player.name)] = player
+        for listener in self.on_join:
+            contained(listener, player)
 
     def remove(self, player: Player) -> None:
         player.present = False

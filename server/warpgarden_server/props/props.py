@@ -1,6 +1,6 @@
 """The keeper's part for the props that are in a zone. They rest as plain values while it is not loaded."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from time import thread_time
 from typing import TYPE_CHECKING
 
@@ -209,7 +209,7 @@ class ZoneProps:
         else:
             self.propel(id, release, ZERO)
 
-    def begin_tick(self, avatars: Sequence[AvatarState]) -> None:
+    def begin_tick(self, avatars: Iterable[AvatarState]) -> None:
         """Bring the physics up to date with the zone, and let players push."""
         if not self._follow_zone() and (live := self._zone.live) and self.props:
             from .physics import Physics  # here, so that a machine with no Rapier can still join worlds

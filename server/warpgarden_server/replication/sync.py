@@ -1,6 +1,6 @@
 """The sync phase. The rules only change state; this is the one place that tells clients about it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
@@ -9,6 +9,7 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..clock import Clock
 from ..faults import contained_for_each
+from ..players.avatar import Avatar
 from ..players.chat import Member
 from ..players.player import Player
 from ..players.registry import Players
@@ -27,6 +28,8 @@ from .zone_feed import Subscription, ZoneFeed
 class Replication:
     def __init__(self, players: Players, zones: Zones, avatars: Avatars, sight: Sight, clock: Clock) -> None:
         self._zones, self._sight, self._clock = zones, sight, clock
+        # In a cluster, this tells the other nodes of this one's heads, and adds theirs.
+        self.share_heads: Callable[[TurnedHeads], TurnedHeads] = lambda heads: heads
         self._avatars = avatars
         self._heads: TurnedHeads = {}
         self._views: dict[Player, ClientView] = {}
@@ -86,7 +89,7 @@ class Replication:
             self._zones.prefetch(name)
 
     def _show_heads(self) -> None:
-        if (heads := turned_heads(self._avatars.at_rest())) != self._heads:
+        if (heads := self.share_heads(turned_heads(self._avatars.at_rest()))) != self._heads:
             self._heads = heads
         contained_for_each(self._show_heads_to, self._views.values())
 
@@ -98,7 +101,7 @@ class Replication:
         for view in self._views.values():
             view.show_kinds(message)
 
-    def _note_event(self) -> None:
+    def _note_event(self, avatar: Avatar) -> None:
         self._is_eventful = True
 
     def _record(self, live: LiveZone, event: Event, was: Zone) -> None:

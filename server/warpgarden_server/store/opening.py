@@ -1,7 +1,7 @@
 """Opening a world's database for its server: the folder's SQLite file, or PostgreSQL if there is a URL."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from typing import NamedTuple
 
@@ -13,18 +13,23 @@ from .database import Database
 from .sqlite import SqliteFile
 
 
+class NodeTerms(NamedTuple):
+    settings: Mapping[str, str]  # which all the nodes of a cluster must share
+    lease_seconds: float
+
+
 class Opened(NamedTuple):
     database: Database
     is_new: bool
 
 
 @contextmanager
-def open_database(folder: WorldFolder, url: str | None) -> Iterator[Opened]:
-    """Be the only server of the folder and of the database, whose tables are made or brought up to date."""
+def open_database(folder: WorldFolder, url: str | None, node: NodeTerms | None = None) -> Iterator[Opened]:
+    """Be the only server of the folder and, unless as a `node`, of the database, whose tables are brought up to date."""
     with ExitStack() as stack:
         try:
             stack.enter_context(folder.locked())
-            opened = _open_postgres(folder, url, stack) if url else _open_sqlite(folder, stack)
+            opened = _open_postgres(folder, url, node, stack) if url else _open_sqlite(folder, stack)
         except sqlite3.Error as error:
             remedy = "Check its permissions and the disk's free space, and close any program that has it open."
             raise Refused(
@@ -39,10 +44,11 @@ def _open_sqlite(folder: WorldFolder, stack: ExitStack) -> Opened:
     return Opened(stack.enter_context(closing(SqliteFile(folder))), is_new)
 
 
-def _open_postgres(folder: WorldFolder, url: str, stack: ExitStack) -> Opened:
+def _open_postgres(folder: WorldFolder, url: str, node: NodeTerms | None, stack: ExitStack) -> Opened:
     from .postgres.database import Postgres
+    from .postgres.node import NodeDatabase
 
-    database = stack.enter_context(closing(Postgres(url)))
+    database = stack.enter_context(closing(NodeDatabase(url, *node) if node else Postgres(url)))
     if not database.version and (folder.database.exists() or folder.newest_backup()):
         cause = f"{database.name} holds no world, but {folder.path} has had one."
         raise Refused("blocked", cause, "Move that in with `warpgarden restore`, or start anew in another folder.")

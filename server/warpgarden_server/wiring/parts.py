@@ -1,5 +1,7 @@
 """The parts of a server that hold its state and apply its rules, made from the lowest layer up."""
 
+from typing import TYPE_CHECKING
+
 from warpgarden_shared.protocol.requests import Purpose
 from warpgarden_shared.zones.catalogue import Catalogue
 
@@ -23,6 +25,7 @@ from ..mail.post import Post
 from ..mail.visits import Visits
 from ..mechanisms.state_lag import StateLag
 from ..mechanisms.touches import Touches
+from ..messaging.nodes import Nodes
 from ..metrics import Metrics
 from ..models.downloads import Downloads
 from ..models.files import ModelFiles
@@ -33,6 +36,7 @@ from ..players.bans import Bans
 from ..players.chat import ChatRoom
 from ..players.last_position import LastPositions
 from ..players.registry import Players
+from ..players.roster import Roster
 from ..players.sides import Service, Sides
 from ..players.unsaved import UnsavedWrites
 from ..portals.graph import PortalGraph
@@ -49,7 +53,7 @@ from ..world import World
 from ..zones.avatars import Avatars
 from ..zones.channel import KeeperChannel
 from ..zones.directory import Directory
-from ..zones.entity_ids import EntityIds
+from ..zones.entity_ids import ALL_IDS, AVATAR_IDS, EntityIds
 from ..zones.links import LinkUpdates
 from ..zones.names import ZoneNames
 from ..zones.privacy import Privacy
@@ -57,6 +61,10 @@ from ..zones.reader import ZoneReader
 from ..zones.registry import Zones
 from ..zones.sight import Sight
 from ..zones.titles import ZoneTitles
+from .cluster import ClusterParts
+
+if TYPE_CHECKING:  # a lone server has no drivers for it
+    from ..cluster.membership import Membership
 
 
 class Parts:
@@ -70,9 +78,11 @@ class Parts:
         player_store: PlayerStore,
         invitation_store: InvitationStore,
         console_secret: str,
+        membership: "Membership | None" = None,
     ) -> None:
         self.config, self.zone_store, self.player_store = config, zone_store, player_store
-        self.clock = Clock()
+        self.membership, self.nodes = membership, membership.nodes if membership else Nodes(Clock())
+        self.clock = self.nodes.clock
         self.loading, self.editing = Workers("loading"), Workers("editing")
         self.invitations = Invitations(invitation_store, config.network.relays)
         self._make_players(console_secret)
@@ -87,6 +97,7 @@ class Parts:
     def _make_players(self, console_secret: str) -> None:
         store = self.player_store
         self.players = Players()
+        self.roster = Roster(self.players, self.nodes)
         self.chat = ChatRoom(self.players)
         self.bans = Bans(store)
         self.unsaved = UnsavedWrites()
@@ -95,16 +106,21 @@ class Parts:
 
     def _make_zones(self, catalogue: Catalogue) -> None:
         config, store, clock, loading = self.config, self.zone_store, self.clock, self.loading
-        channel = self.channel = KeeperChannel()
+        cluster = self.cluster = ClusterParts(self.membership, loading) if self.membership else None
+        channel = self.channel = cluster.channel if cluster else KeeperChannel()
         self.names = ZoneNames(config, self.player_store, store)
         self.titles = ZoneTitles(config, store.titles)
-        self.privacy, ids = Privacy(self.player_store), EntityIds()
+        self.privacy, ids = Privacy(self.player_store), EntityIds(AVATAR_IDS if cluster else ALL_IDS)
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(store, self.player_store, self.names, zones), Sight(zones, clock)
         self.link_updates = LinkUpdates(zones, reader, channel)
         self.avatars = Avatars(zones, channel, ids, config.movement)
         self.replication = Replication(self.players, zones, self.avatars, sight, clock)
-        # After those two, which must hear of an edit before its portals change.
+        self.avatars.on_show.append(lambda avatar: self.roster.note(avatar.name))
+        if cluster:
+            cluster.attach(zones, self.avatars, ids, self.roster, self.replication)
+            ids = cluster.prop_ids
+        # After those, which must hear of an edit before its portals change.
         self.graph = PortalGraph(zones, self.privacy)
         services = KeeperServices(
             zones, channel, reader, store, self.link_updates, ids, sight, clock, config.climate, loading, self.editing
@@ -141,7 +157,7 @@ class Parts:
             zones, channel, players, self.chat, self.teleports, guns, touches, self.publishing, courses, clock
         )
         self.world = World(
-            clock, avatars, state_lag, touches, attempts, guns, self.carriers, self.keepers, zones, self.replication
+            self.nodes, channel, avatars, state_lag, touches, attempts, guns, self.carriers, self.keepers, zones, self.replication
         )
 
     def _make_side_services(self) -> None:

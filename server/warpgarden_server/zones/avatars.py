@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from time import perf_counter
 
+import numpy as np
 from pyglm import glm
 
 from warpgarden_shared.building.seating import STILL, carried_feet
-from warpgarden_shared.core.mover import Mover
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS, Costume, Gesture, Look
 from warpgarden_shared.geometry import Vec, to_core
 from warpgarden_shared.movement.body import Body, standing
@@ -25,6 +25,7 @@ from .registry import Event, PortalsUpdated, Zones
 from .spots import advance
 
 DIG_OUTS_PER_TICK = 3
+REPORT_METRES = 3.0  # from a prop. It is more than a push reaches, since another node's props show a tick late
 
 
 class Avatars:
@@ -33,33 +34,38 @@ class Avatars:
     def __init__(self, zones: Zones, channel: KeeperChannel, ids: EntityIds, speeds: Speeds) -> None:
         self._zones, self._channel, self._ids = zones, channel, ids
         self._world = step_world(zones, speeds)
-        self.on_show: list[Callable[[], None]] = []  # called at any change to an avatar but a step within its zone
+        self.on_show: list[Callable[[Avatar], None]] = []  # called at any change to one but a step within its zone
         self._all: dict[int, Avatar] = {}
-        self._movers: dict[int, Mover] = {}  # theirs, so that a tick need not touch the avatars themselves
         self._buried: dict[Avatar, Iterator[Vec | None]] = {}  # each with the search for a free place
         self._gesturing: dict[Avatar, int] = {}  # each with the ticks until its gesture ends
         zones.listeners.append(self._follow)
         zones.on_catalogue.append(lambda _: self._follow_catalogue())
 
+    def __contains__(self, avatar: Avatar) -> bool:
+        return self._all.get(avatar.id) is avatar
+
     def add(self, name: str, body: Body, look: Look, outfit: bytes = b"", costume: Costume | None = None) -> Avatar:
         """The body's zone must be loaded."""
         avatar = Avatar(self._ids.take(), name, body, look, outfit)
-        self._all[avatar.id], self._movers[avatar.id] = avatar, avatar.mover
+        self._all[avatar.id] = avatar
         self.wear(avatar, costume or Costume())
         return avatar
 
     def remove(self, avatar: Avatar) -> None:
-        del self._all[avatar.id], self._movers[avatar.id]
+        del self._all[avatar.id]
         self._buried.pop(avatar, None)
         self._gesturing.pop(avatar, None)
         self._ids.give_back(avatar.id)
-        self._zones.live(avatar.body.zone).avatars.hide(avatar.id)
+        _take_out(avatar, self._zones.live(avatar.body.zone))
+        for listener in self.on_show:
+            listener(avatar)
 
     def in_zone(self, zone: str) -> list[Avatar]:
-        return [self._all[id] for id in self._zones.live(zone).avatars]
+        """This node's own."""
+        return [self._all[id] for id in self._zones.live(zone).movers]
 
     def at_rest(self) -> list[Avatar]:
-        return [self._all[id] for id, mover in self._movers.items() if mover.body.is_at_rest()]
+        return [it for it in self._all.values() if it.mover.body.is_at_rest()]
 
     def show(self, avatar: Avatar) -> None:
         """Pack an avatar's row, once for all who will get it. Call this after changing one."""
@@ -68,10 +74,11 @@ class Avatars:
         mover.show(live.zone.shape.surface)
         live.avatars.note_movement()
         for listener in self.on_show:
-            listener()
+            listener(avatar)
         if avatar.id not in live.avatars or mover.entity.appearance is not avatar.appearance:
             mover.entity.appearance = avatar.appearance
             live.avatars.add(avatar.id, mover.entity)
+            live.movers[avatar.id] = mover
 
     def wear(self, avatar: Avatar, costume: Costume) -> None:
         avatar.costume = costume
@@ -84,7 +91,7 @@ class Avatars:
         self.show(avatar)
 
     def teleport(self, avatar: Avatar, body: Body) -> None:
-        self._zones.live(avatar.body.zone).avatars.hide(avatar.id)
+        _take_out(avatar, self._zones.live(avatar.body.zone))
         self._buried.pop(avatar, None)
         avatar.teleport(body)
         self.show(avatar)
@@ -102,17 +109,17 @@ class Avatars:
 
     def report_to_keepers(self) -> None:
         for live in self._zones.all():
-            if live.props or live.round.seeker:
-                self._channel.tell(live.name, ReportAvatars(tuple(map(state_of, self.in_zone(live.name)))))
+            if live.movers and (ids := live.movers if live.round.seeker else live.props and _near_props(live)):
+                self._channel.tell(live.name, ReportAvatars(tuple(state_of(self._all[id]) for id in ids)))
 
     def _move_all(self, live: LiveZone) -> list[Avatar]:
         """Returns those that have left the zone or their seat. This loop is the hottest that is not compiled."""
         space, world, buried, changed = live.zone.space, self._world, self._buried, []
-        counts, movers = live.round.counting, self._movers
-        for id in live.avatars:
+        counts = live.round.counting
+        for id, mover in live.movers.items():
             try:
                 held = counts and live.round.holds(self._all[id].name)
-                if not (buried and self._all[id] in buried) and movers[id].tick(space, world, held, perf_counter):
+                if not (buried and self._all[id] in buried) and mover.tick(space, world, held, perf_counter):
                     changed.append(self._all[id])
             except Exception as failure:
                 report("Avatars.tick", failure, self._all[id].name)
@@ -123,7 +130,7 @@ class Avatars:
     def _settle(self, change: tuple[Avatar, LiveZone]) -> None:
         avatar, was_in = change
         if avatar.mover.body.zone != was_in.name:
-            was_in.avatars.hide(avatar.id)
+            _take_out(avatar, was_in)
         if avatar.appearance.seat and not avatar.mover.is_seated:
             avatar.sit(None)
         self.show(avatar)
@@ -179,4 +186,17 @@ class Avatars:
 
 
 def state_of(avatar: Avatar) -> AvatarState:
-    return AvatarState(avatar.id, avatar.name, avatar.body, avatar.aim[0], avatar.teleports)
+    return AvatarState(avatar.name, avatar.body, avatar.aim[0], avatar.teleports)
+
+
+def _take_out(avatar: Avatar, live: LiveZone) -> None:
+    live.avatars.hide(avatar.id)
+    live.movers.pop(avatar.id, None)
+
+
+def _near_props(live: LiveZone) -> list[int]:
+    """This node's avatars that might push one."""
+    (ids, centres), (_, props) = live.avatars.arrays, live.props.arrays
+    offsets = centres[:, None] - props
+    is_near = (np.einsum("ijk,ijk->ij", offsets, offsets) < REPORT_METRES**2).any(axis=1)
+    return [id for id in ids[is_near].tolist() if id in live.movers]

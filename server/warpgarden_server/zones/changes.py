@@ -123,6 +123,7 @@ class Announcement(NamedTuple):
     but: str | None = None
 
 
+SlowChange = ItemsChanged | KindsChanged | RoomResized  # their outcomes are built off the tick
 ZoneChange = (
     ItemsChanged
     | KindsChanged

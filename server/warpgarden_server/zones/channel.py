@@ -1,6 +1,6 @@
 """The one way to and from the zones' keepers: requests go in, and numbered changes come out.
 
-In one process these are direct calls. Nothing but plain values passes here, so a subclass can carry them elsewhere.
+On a lone server these are direct calls. Only plain values pass here, which a cluster's subclass carries elsewhere.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from warpgarden_shared.zones.portals import Exit
 from warpgarden_shared.zones.zone import Zone
 
 from ..faults import contained
-from .changes import ZoneChange
+from .changes import ItemsChanged, KindsChanged, RoomResized, SlowChange, ZoneChange
 from .keeper_requests import Order, Question
 
 T = TypeVar("T")
@@ -28,6 +28,15 @@ class Built(NamedTuple):
     def of(cls, zone: Zone) -> "Built":
         return cls(zone, usable_gates(zone))
 
+    def after(self, change: SlowChange) -> "Built":
+        match change:
+            case ItemsChanged(edit):
+                return self.of(self.zone.edited(edit))
+            case KindsChanged(kinds):
+                return self.refitted(self.zone.catalogue.changed(kinds))
+            case RoomResized(shape):
+                return self.of(self.zone.reshaped(shape))
+
     def refitted(self, catalogue: Catalogue) -> "Built":
         zone = self.zone.refitted(catalogue)
         return self._replace(zone=zone) if zone.items is self.zone.items else self.of(zone)
@@ -41,6 +50,8 @@ class Published(NamedTuple):
 
 
 class Receiver(Protocol):
+    def __contains__(self, zone: str) -> bool: ...
+
     async def answer(self, zone: str, question: Question) -> object: ...
 
     def obey(self, zone: str | None, order: Order) -> None: ...
@@ -51,6 +62,30 @@ class KeeperChannel:
 
     def __init__(self) -> None:
         self.subscribers: list[Callable[[Published], None]] = []
+
+    def keeps(self, zone: str) -> bool:
+        """Whether that zone's keeper is in this process."""
+        return True
+
+    def is_followed_elsewhere(self, zone: str) -> bool:
+        """Whether this process keeps a zone that another has loaded."""
+        return False
+
+    def first_number(self) -> int:
+        """For a new keeper, whose changes are numbered on from this."""
+        return 0
+
+    async def caught_up(self, zone: str | None) -> None:
+        """Wait until the changes that have come for a zone, or for any, have been applied."""
+
+    def tick(self) -> None:
+        """Let go of the zones that this process no longer needs."""
+
+    def stop(self) -> None:
+        """From now on, other nodes' questions wait for the next keeper."""
+
+    def close(self) -> None:
+        pass
 
     async def ask(self, zone: str, question: Question, answer: type[T]) -> T:
         """Raises `Refused` if the keeper says no. Its changes have been delivered by the time that this returns."""

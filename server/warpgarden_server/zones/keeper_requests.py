@@ -11,6 +11,7 @@ from warpgarden_shared.building.layout_file import Layout
 from warpgarden_shared.building.layout_import import LayoutLink, LoadReport
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.gameplay.courses import Attempt
+from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.gameplay.props import Cube, PropKind, PropState
 from warpgarden_shared.geometry import XYZ, Pose, Vec
 from warpgarden_shared.movement.body import Body
@@ -24,7 +25,7 @@ from warpgarden_shared.zones.shape import AnyShape, Room
 from warpgarden_shared.zones.zone import Edit, Item
 
 from ..store.journal import JournalEntry
-from .changes import PropRow
+from .changes import PropRow, StatesChanged
 
 
 class Follow(NamedTuple):
@@ -47,6 +48,10 @@ class ZoneState(NamedTuple):
     cubes: tuple[Cube, ...] = ()
     ghost: Ghost | None = None
     crops: tuple[Crop, ...] = ()
+    # A zone that its keeper has only just read has none of these.
+    states: StatesChanged = StatesChanged((), (), 0)
+    round: Round = Round()
+    attempt: Attempt = Attempt()
 
 
 class Refit(NamedTuple):
@@ -361,7 +366,6 @@ class HoldProp(NamedTuple):
 
 
 class AvatarState(NamedTuple):
-    id: int
     name: str
     body: Body
     yaw: float
@@ -369,7 +373,7 @@ class AvatarState(NamedTuple):
 
 
 class ReportAvatars(NamedTuple):
-    """The avatars in the zone. It is sent each tick, but only while there are props to push or a round to judge."""
+    """One node's avatars in the zone. It is sent each tick, but only of those near a prop or in a round."""
 
     avatars: tuple[AvatarState, ...]
 

@@ -17,15 +17,16 @@ class KeptZone:
         self.config = config  # the defaults, for a player's zone
         self.atlas = zones
         self.channel = channel
-        self.number = 0  # of the latest change
+        self.number = channel.first_number()  # of the latest change
         self.edit_lock = asyncio.Lock()
 
     @property
     def live(self) -> LiveZone | None:
-        return self.atlas.find(self.name)
+        """A copy that has followed another keeper counts only once it has been loaded again."""
+        return live if (live := self.atlas.find(self.name)) and not live.is_stale else None
 
     async def open(self) -> LiveZone:
-        return await self.atlas.open(self.name)
+        return await self.atlas.open_current(self.name)
 
     def publish(self, change: ZoneChange, built: Built | None = None) -> None:
         self.number += 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.core.entity import Entity
+from warpgarden_shared.core.mover import Mover
 from warpgarden_shared.core.step import TICK_RATE
 from warpgarden_shared.gameplay.courses import Attempt
 from warpgarden_shared.gameplay.hide_and_seek import Round
@@ -14,6 +15,7 @@ from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import XYZ, Vec, from_core, to_core
 from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.zones.portals import Portal
+from warpgarden_shared.zones.shape import Planet, Room
 
 from . import changes
 from .channel import Built, Published
@@ -37,15 +39,19 @@ class LiveZone:
         self.number = state.number  # of the latest change that it has followed
         self.zone, self.gate_openings = built
         self.links, self.shots, self.schedule = state.links, state.shots, state.schedule
-        self.round, self.attempt, self.ghost = Round(), Attempt(), state.ghost
+        self.round, self.attempt, self.ghost = state.round, state.attempt, state.ghost
         self.routes: tuple[PortalRoute, ...] = ()
         self.avatars, self.props = Entities(), Entities()
+        self.movers: dict[int, Mover] = {}  # of those avatars that are this node's own
         self.users = 0  # the clients that hold it and the edits that wait for it, which keep it loaded
         self.unused_ticks, self.grace_ticks = 0, GRACE_TICKS
         self.serial = 0  # of the latest `StatesChanged` that had one
         self.cubes: tuple[Cube, ...] = ()
         self.crops = {crop.item: crop for crop in state.crops}
         self.is_gone = False  # a room that has been renamed or deleted
+        self.is_stale = False  # it may have missed changes, and waits to be loaded again
+        if any(state.states):
+            self._apply(state.states, None)
         self._show(state.props)
         if state.cubes:
             self._set_cubes(state.cubes)
@@ -72,24 +78,47 @@ class LiveZone:
         up = self.zone.shape.surface.up
         return {it.name: from_core(it.position.along(up(it.position), -HEIGHT / 2)) for it in self.avatars.values()}
 
+    def state(self) -> ZoneState:
+        """For another node that begins to follow it."""
+        zone = self.zone
+        assert isinstance(zone.shape, Planet | Room)
+        props = tuple(changes.PropRow(id, it.name, from_core(it.position), it.row) for id, it in self.props.items())
+        return ZoneState(
+            self.number,
+            zone.shape,
+            zone.open_to_all,
+            zone.builders,
+            zone.cone,
+            tuple(zone.items.values()),
+            self.links,
+            self.schedule,
+            self.shots,
+            props,
+            self.cubes,
+            self.ghost,
+            tuple(self.crops.values()),
+            changes.StatesChanged(tuple(zone.flipped), (), self.serial, tuple(zone.skips.items())),
+            self.round,
+            self.attempt,
+        )
+
     def follow(self, published: Published) -> None:
-        if published.number != self.number + 1:
-            raise RuntimeError(f"{self.name} got change {published.number} after {self.number}")
         self.number = published.number
-        match published.change:
+        self._apply(published.change, published.built)
+
+    def _apply(self, change: changes.ZoneChange, built: Built | None) -> None:
+        match change:
             case changes.PropsMoved(props):
                 self._show(props)
             case changes.PropLeft(id):
                 self.props.hide(id)
             case changes.ItemsChanged(edit):
-                edited, self.gate_openings = published.built or Built.of(self.zone.edited(edit))
+                edited, self.gate_openings = built or self.built.after(change)
                 self.zone = self.zone.with_items_of(edited)  # portals may have been fired while the edit was checked
                 if edit.reshaping:
                     self.zone = self.zone.reshaped(edited.shape)
-            case changes.KindsChanged(kinds):
-                refitted, self.gate_openings = published.built or self.built.refitted(
-                    self.zone.catalogue.changed(kinds)
-                )
+            case changes.KindsChanged():
+                refitted, self.gate_openings = built or self.built.after(change)
                 self.zone = replace(self.zone.with_items_of(refitted), catalogue=refitted.catalogue)
             case changes.BuildersChanged(builders):
                 self.zone = replace(self.zone, builders=builders)
@@ -104,8 +133,8 @@ class LiveZone:
             case changes.CubesChanged(cubes):
                 self._set_cubes(cubes)
             case changes.RoomResized(shape):
+                self.gate_openings = (built or self.built.after(change)).gate_openings
                 self.zone = self.zone.reshaped(shape)
-                self.gate_openings = (published.built or Built.of(self.zone)).gate_openings
             case changes.RoomGone():
                 self.is_gone = True
             case changes.LinksChanged(links):

@@ -15,18 +15,24 @@ from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..faults import contained, report
 from ..workers import Workers
-from .changes import ZoneChange
+from .changes import RoomGone, ZoneChange
 from .channel import Built, KeeperChannel, Published
+from .differences import quick_differences, slow_differences
 from .keeper_requests import Follow, Refit, ZoneState
 from .live_zone import LiveZone
 
 logger = logging.getLogger(__name__)
 
-RETRY_SECONDS = 5.0  # before `prefetch` tries a zone again that could not be loaded
+# Before `prefetch` tries a zone again that could not be loaded; the second is for when the store or a node is away.
+RETRY_SECONDS, OUTAGE_RETRY_SECONDS = 5.0, 0.25
 
 
 class Loaded(NamedTuple):
     pass
+
+
+class Reloaded(NamedTuple):
+    """A stale copy is up to date again, and may have another keeper now."""
 
 
 class Unloaded(NamedTuple):
@@ -40,7 +46,7 @@ class PortalsUpdated(NamedTuple):
     added: tuple[Portal, ...]
 
 
-Event = ZoneChange | Loaded | Unloaded | PortalsUpdated
+Event = ZoneChange | Loaded | Reloaded | Unloaded | PortalsUpdated
 Listener = Callable[[LiveZone, Event, Zone], None]  # the last is the zone as it was before
 
 
@@ -55,6 +61,7 @@ class Zones(Mapping[str, Zone]):
         self._loaded: dict[str, LiveZone] = {}
         self._loading: dict[str, asyncio.Task[None]] = {}
         self._missed: dict[str, list[Published]] = {}  # changes that came while their zone was loading
+        self._outdated: set[str] = set()  # those whose keeper has changed while they were loading
         self._originals: dict[str, Zone] = {}
         self._prefetching: dict[str, asyncio.Task[None]] = {}
         channel.subscribers.append(self._follow)
@@ -81,18 +88,31 @@ class Zones(Mapping[str, Zone]):
     async def open(self, name: str) -> LiveZone:
         """Load a zone by its exact name. It stays loaded for a moment, so use it before the next `await`."""
         while name not in self._loaded:
-            if name not in self._loading:
-                self._loading[name] = asyncio.create_task(self._load(name))
-            await asyncio.shield(self._loading[name])
+            await self._load_once(name)
         self._loaded[name].unused_ticks = 0
         return self._loaded[name]
+
+    async def open_current(self, name: str) -> LiveZone:
+        """Like `open`, but a stale copy will not do."""
+        while (live := await self.open(name)).is_stale:
+            await self._load_once(name)
+        return live
+
+    def reload(self, name: str) -> None:
+        """For a zone that has lost its keeper, or missed a change. Its players go on against the stale copy."""
+        if name in self._loading:
+            self._outdated.add(name)
+        if (live := self._loaded.get(name)) and not live.is_gone:
+            live.is_stale = True
+            self.prefetch(name)
 
     async def change_kinds(self, changes: KindChanges) -> None:
         """The one place where the catalogue is replaced. It returns once every loaded zone has followed."""
         self.catalogue = self.catalogue.changed(changes)
         for listener in self.on_catalogue:
             contained(listener, changes)
-        await asyncio.gather(*(self._channel.ask(name, Refit(), NoneType) for name in self._loaded))
+        kept = filter(self._channel.keeps, self._loaded)
+        await asyncio.gather(*(self._channel.ask(name, Refit(), NoneType) for name in kept))
 
     @contextmanager
     def copying(self, name: str, original: Zone) -> Iterator[None]:
@@ -108,12 +128,13 @@ class Zones(Mapping[str, Zone]):
 
         async def load() -> None:
             try:
-                await self.open(name)
+                await self.open_current(name)
+            except Refused as refusal:
+                if refusal.code != "storage":  # which has been logged
+                    logger.warning("Cannot load %s: %s", name, refusal)
+                await asyncio.sleep(OUTAGE_RETRY_SECONDS if refusal.code == "storage" else RETRY_SECONDS)
             except Exception as failure:
-                if isinstance(failure, Refused):
-                    logger.warning("Cannot load %s: %s", name, failure)
-                else:
-                    report("Zones.open", failure, name)
+                report("Zones.open", failure, name)
                 await asyncio.sleep(RETRY_SECONDS)
             finally:
                 del self._prefetching[name]
@@ -123,9 +144,12 @@ class Zones(Mapping[str, Zone]):
 
     def unload_unused(self) -> None:
         for live in list(self._loaded.values()):
-            live.unused_ticks = 0 if live.users or live.avatars else live.unused_ticks + 1
+            is_used = live.users or live.movers or self._channel.is_followed_elsewhere(live.name)
+            live.unused_ticks = 0 if is_used else live.unused_ticks + 1
             if live.unused_ticks > live.grace_ticks:
                 self.unload(live)
+            elif live.is_stale:
+                self.prefetch(live.name)
 
     def unload(self, live: LiveZone) -> None:
         """No player may be in it. Clients that see into it let go of it when they are next synced."""
@@ -140,21 +164,53 @@ class Zones(Mapping[str, Zone]):
         for listener in self.listeners:
             contained(listener, live, event, was)  # the change has happened, so the others must still hear of it
 
+    def close(self) -> None:
+        for task in (*self._prefetching.values(), *self._loading.values()):
+            task.cancel()
+
+    async def _load_once(self, name: str) -> None:
+        """One attempt, which all who ask meanwhile share."""
+        if name not in self._loading:
+            self._missed[name] = []
+            self._loading[name] = asyncio.create_task(self._load(name))
+        await asyncio.shield(self._loading[name])
+
     async def _load(self, name: str) -> None:
-        missed = self._missed[name] = []
         try:
-            state = await self._channel.ask(name, Follow(), ZoneState)
-            built = await self._workers.run(self._build, name, state)
-            while built.zone.catalogue is not self.catalogue:  # it has changed meanwhile, or since a course was built
-                built = await self._workers.run(built.refitted, self.catalogue)
-            live = LiveZone(state, built)
+            await (self._refresh(stale) if (stale := self._loaded.get(name)) else self._load_anew(name))
+            for published in self._missed[name]:  # to which listeners may add
+                self._take(published)
         finally:
             del self._missed[name], self._loading[name]
-        for published in missed:
-            if published.number > state.number:
-                live.follow(published)
-        self._loaded[name] = live
-        self.announce(live, Loaded(), live.zone)
+            self._outdated.discard(name)
+
+    async def _load_anew(self, name: str) -> None:
+        state = await self._channel.ask(name, Follow(), ZoneState)
+        built = await self._workers.run(self._build, name, state)
+        while built.zone.catalogue is not self.catalogue:  # it has changed meanwhile, or since a course was built
+            built = await self._workers.run(built.refitted, self.catalogue)
+        if name not in self._outdated:
+            live = self._loaded[name] = LiveZone(state, built)
+            self.announce(live, Loaded(), live.zone)
+
+    async def _refresh(self, live: LiveZone) -> None:
+        with live.kept_loaded():
+            try:
+                state = await self._channel.ask(live.name, Follow(), ZoneState)
+            except Refused as refusal:
+                if refusal.code != "not_found":
+                    raise
+                live.is_stale = False
+                self._apply(live, Published(live.name, live.number, RoomGone()))
+                return
+            slow = await self._workers.run(slow_differences, live.built, state)
+        if live.name not in self._outdated and live is self._loaded.get(live.name):
+            for change, built in slow:
+                self._apply(live, Published(live.name, state.number, change, built))
+            for change in quick_differences(live, state):
+                self._apply(live, Published(live.name, state.number, change))
+            live.number, live.is_stale = state.number, False
+            self.announce(live, Reloaded(), live.zone)
 
     def _build(self, name: str, state: ZoneState) -> Built:
         if (original := self._originals.get(name)) is not None:
@@ -163,12 +219,22 @@ class Zones(Mapping[str, Zone]):
         return Built.of(zone.edited(Edit(added=state.items)))
 
     def _follow(self, published: Published) -> None:
-        if live := self._loaded.get(published.zone):
-            was = live.zone
-            live.follow(published)
-            self.announce(live, published.change, was)
-        elif published.zone in self._missed:
+        if published.zone in self._missed:
             self._missed[published.zone].append(published)
+        else:
+            self._take(published)
+
+    def _take(self, published: Published) -> None:
+        if (live := self._loaded.get(published.zone)) and not live.is_stale:
+            if published.number == live.number + 1:
+                self._apply(live, published)
+            elif published.number > live.number:
+                self.reload(live.name)
+
+    def _apply(self, live: LiveZone, published: Published) -> None:
+        was = live.zone
+        live.follow(published)
+        self.announce(live, published.change, was)
 
     def is_followed(self, name: str) -> bool:
         return name in self._loaded or name in self._loading

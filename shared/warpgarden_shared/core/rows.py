@@ -61,16 +61,16 @@ def has_same_flags(row: bytes, other: bytes) -> bool:
 
 def pack_move(before: bytes, after: bytes) -> bytes:
     """What turns a player's row into a later one with the same flags. It is empty if that is more than a move holds."""
-    x = _coordinate(after, 2) - _coordinate(before, 2) + _HALF_SPAN
-    y = _coordinate(after, 4) - _coordinate(before, 4) + _HALF_SPAN
-    z = _coordinate(after, 6) - _coordinate(before, 6) + _HALF_SPAN
+    x = coordinate(after, 2) - coordinate(before, 2) + _HALF_SPAN
+    y = coordinate(after, 4) - coordinate(before, 4) + _HALF_SPAN
+    z = coordinate(after, 6) - coordinate(before, 6) + _HALF_SPAN
     turn, steps = after[8], (after[9] - before[9]) % 256
     if not 0 <= x | y | z < 2 * _HALF_SPAN or steps > 15:
         return b""
     return _pack_move(after[0] | after[1] << 8, x << 4 | turn >> 4, y << 4 | turn & 15, z << 4 | steps)
 
 
-def _coordinate(row: bytes, at: int) -> int:
+def coordinate(row: bytes, at: int) -> int:
     """Once compiled, this is many times as quick as unpacking the row."""
     return ((row[at] | row[at + 1] << 8) ^ 0x8000) - 0x8000
 

@@ -1,4 +1,4 @@
-"""A world's database in PostgreSQL: its transactions, its one server, and what is said when it fails."""
+"""A world's database in PostgreSQL: its transactions, its lone server, and what is said when it fails."""
 
 import logging
 import secrets
@@ -54,8 +54,10 @@ class Postgres(Database):
         """Become the database's only server, until `close`."""
         try:
             self._claim = self._claimed()
+            if tables.has_cluster_tables(self._claim):
+                self._check_nodes(self._claim)
         except psycopg.errors.LockNotAvailable:
-            cause = f"A server is already running on {self.name}, and a world has only one."
+            cause = f"A server is already running on {self.name}, and without NATS a world has only one."
             raise Refused("blocked", cause, "Stop it first, or run this in that server's folder.") from None
         except psycopg.Error as error:
             raise self._cannot("open", error) from None
@@ -107,7 +109,7 @@ class Postgres(Database):
     @contextmanager
     def transaction(self, *locks: str) -> Iterator[Transaction]:
         # Each statement sees what was committed before it began. So all that follow the locks see their last holder's.
-        with self._running(f"BEGIN; {taking(locks)} SELECT epoch FROM warpgarden") as (pooled, cursor):
+        with self._running(f"BEGIN; {taking(locks)} {self._epoch_query}") as (pooled, cursor):
             self._check_epoch(cursor.set_result(-1).fetchall()[0][0])
             yield (transaction := PostgresTransaction(pooled.connection))
             self._commit(pooled)
@@ -115,7 +117,15 @@ class Postgres(Database):
         if not self._outage:
             self._note(None)
 
-    def _check_epoch(self, epoch: int) -> None:
+    @property
+    def _epoch_query(self) -> str:
+        return "SELECT epoch FROM warpgarden"
+
+    def _check_nodes(self, connection: Connection) -> None:
+        if connection.execute("SELECT 1 FROM nodes WHERE expires > now()").fetchall():
+            raise Refused("blocked", f"A cluster is running on {self.name}.", "Stop all its nodes first.")
+
+    def _check_epoch(self, epoch: int | None) -> None:
         """A server that has lost its claim, and has yet to notice, must commit nothing: its zones are out of date."""
         if self._epoch not in (None, epoch):
             self._outage = TAKEN_OVER
@@ -141,9 +151,12 @@ class Postgres(Database):
             with suppress(psycopg.Error), closing(connect(self._options)) as connection:
                 return connection.execute(question).fetchall()[0][0]
             if time.monotonic() > deadline or self._closing.wait(WATCH_SECONDS):
-                logger.error("%s went away during a commit. Restart this server once it is back.", self.name)
+                self._note_doubt()
                 cause = "The world's database went away just as it stored that, so it may or may not have been kept."
                 raise Refused("storage", cause, "Tell the host.")
+
+    def _note_doubt(self) -> None:
+        logger.error("%s went away during a commit. Restart this server once it is back.", self.name)
 
     @contextmanager
     def _running(self, first: str, values: Sequence[object] = ()) -> Iterator[tuple[_Pooled, psycopg.Cursor[Any]]]:
@@ -204,6 +217,7 @@ class Postgres(Database):
         with self._whole(verb) as connection, connection.transaction():
             connection.execute(taking([EVERYTHING]))
             tables.migrate(connection)
+            connection.execute("DELETE FROM nodes")
             ((self._epoch,),) = connection.execute("UPDATE warpgarden SET epoch = epoch + 1 RETURNING epoch")
             yield connection
 

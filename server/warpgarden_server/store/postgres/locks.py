@@ -6,10 +6,11 @@ from collections.abc import Collection
 from ..database import EVERYTHING
 
 _OURS = 0x57475244  # the first half of each lock's number, which keeps them apart from other programs'
-_SERVER, _WORLD = -2, -1
+_STARTING, _SERVER, _WORLD = -3, -2, -1
 STRIPES = 1024  # names share this many locks, since PostgreSQL has room for only a few thousand
 
 BE_THE_SERVER = f"SELECT pg_advisory_lock({_OURS}, {_SERVER})"
+TAKE_TURN_TO_START = f"SELECT pg_advisory_lock({_OURS}, {_STARTING})"
 
 
 def taking(locks: Collection[str]) -> str:

@@ -24,6 +24,15 @@ _OWN_TABLES = """
     INSERT INTO warpgarden VALUES (0, 0);
     CREATE TABLE commits (connection BIGINT PRIMARY KEY, number BIGINT NOT NULL, day DATE NOT NULL);
 """
+# Nor are those of a cluster. A node's id is the epoch of its start, and its leases run out with its row.
+_CLUSTER_TABLES = """
+    CREATE TABLE nodes (
+        id BIGINT PRIMARY KEY, cluster TEXT NOT NULL, settings TEXT NOT NULL,
+        expires TIMESTAMPTZ NOT NULL, is_on_bus BIGINT NOT NULL
+    );
+    CREATE TABLE leases (zone TEXT PRIMARY KEY, node BIGINT NOT NULL, epoch BIGSERIAL);
+    CREATE INDEX leases_by_node ON leases (node);
+"""
 
 
 def version_of(connection: Connection) -> int:
@@ -37,12 +46,18 @@ def migrate(connection: Connection) -> None:
     """Make the tables, or bring them up to date. It runs inside a transaction."""
     if not _has_own_tables(connection):
         connection.execute(_OWN_TABLES)
+    if not has_cluster_tables(connection):
+        connection.execute(_CLUSTER_TABLES)
     for script in MIGRATIONS[version_of(connection) :]:
         for word, own in _WORDS:
             script = re.sub(word, own, script)
         connection.execute(script)
     connection.execute("UPDATE warpgarden SET version = $1", [len(MIGRATIONS)])
     connection.execute("DELETE FROM commits WHERE day < current_date - 1")
+
+
+def has_cluster_tables(connection: Connection) -> bool:
+    return bool(connection.execute("SELECT to_regclass('nodes') IS NOT NULL").fetchall()[0][0])
 
 
 def _has_own_tables(connection: Connection) -> bool:

@@ -1,0 +1,121 @@
+"""Who is playing in the whole world, on this node or on any other."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.text import name_key
+
+from ..messaging.nodes import Nodes
+from .player import Player
+from .registry import Players
+
+LATENCY_TICKS = 300  # between two reports of every player's latency
+
+
+class Playing(NamedTuple):
+    """A player with an avatar."""
+
+    name: str
+    node: int
+    login: int  # of two with one name, the higher counts
+    zone: str
+    admin: bool
+    milliseconds: int  # there and back
+
+
+class RosterChanged(NamedTuple):
+    playing: tuple[Playing, ...]
+    left: tuple[str, ...] = ()  # name keys
+
+
+class Roster:
+    """It answers from memory. Each node tells the others of its own players, within a tick of any change."""
+
+    def __init__(self, players: Players, nodes: Nodes) -> None:
+        self.on_change: list[Callable[[str], None]] = []  # called with a name key that has come to or left any node
+        self._players, self._nodes = players, nodes
+        self._elsewhere: dict[str, dict[int, Playing]] = {}  # by name key and node
+        self._told: dict[str, Playing] = {}
+        self._changed: set[str] = set()  # the name keys of this node's players whom the others may have wrong
+        self._reported_at = 0
+        players.on_join.append(self._note_coming_or_going)
+        players.on_leave.append(self._note_coming_or_going)
+        nodes.on(RosterChanged, self._follow)
+        nodes.on_join.append(lambda node: nodes.send(node, RosterChanged(tuple(self._told.values()))))
+        nodes.on_gone.append(self._forget_node)
+        nodes.on_sync.append(self._tell_changes)
+
+    def __len__(self) -> int:
+        return len(self._elsewhere) + sum(key not in self._elsewhere for key in self._players.playing)
+
+    def find(self, name: str) -> Playing | None:
+        return self._find(name_key(name))
+
+    def named(self, name: str) -> Playing:
+        if (playing := self.find(name)) is None:
+            raise Refused("not_found", f"Nobody called {name!r} is playing.", "/who lists who is.")
+        return playing
+
+    def all(self) -> list[Playing]:
+        """In alphabetical order."""
+        return list(filter(None, map(self._find, sorted(self._players.playing.keys() | self._elsewhere.keys()))))
+
+    def in_zone(self, zone: str) -> list[Playing]:
+        return [it for it in self.all() if it.zone == zone]
+
+    def note(self, name: str) -> None:
+        """One of this node's players may have changed their zone or their role."""
+        if self._nodes.is_in_cluster:
+            self._changed.add(name_key(name))
+
+    def _find(self, key: str) -> Playing | None:
+        found = [self._own(player)] if (player := self._players.playing.get(key)) else []
+        return max([*found, *self._elsewhere.get(key, {}).values()], key=lambda it: it.login, default=None)
+
+    def _own(self, player: Player) -> Playing:
+        milliseconds = round(1000 * player.peer.latency)
+        return Playing(player.name, self._nodes.id, player.login, player.zone, player.admin, milliseconds)
+
+    def _note_coming_or_going(self, player: Player) -> None:
+        if player.avatar:
+            self.note(player.name)
+            self._announce([name_key(player.name)])
+
+    def _tell_changes(self) -> None:
+        keys, self._changed, playing, left = self._changed, set(), [], []
+        if is_due := self._nodes.clock.ticks >= self._reported_at + LATENCY_TICKS:
+            self._reported_at = self._nodes.clock.ticks
+            keys.update(self._players.playing)
+        for key in keys:
+            told = self._told.get(key)
+            if player := self._players.playing.get(key):
+                now = self._own(player)
+                if told is None or now != (told if is_due else told._replace(milliseconds=now.milliseconds)):
+                    playing.append(now)
+                    self._told[key] = now
+            elif self._told.pop(key, None):
+                left.append(key)
+        if playing or left:
+            self._nodes.send_to(self._nodes.peers, RosterChanged(tuple(playing), tuple(left)))
+
+    def _follow(self, change: RosterChanged, sender: int) -> None:
+        come = []
+        for playing in change.playing:
+            by_node = self._elsewhere.setdefault(key := name_key(playing.name), {})
+            if sender not in by_node or by_node[sender].login != playing.login:
+                come.append(key)
+            by_node[sender] = playing
+        for key in change.left:
+            del self._elsewhere[key][sender]
+            if not self._elsewhere[key]:
+                del self._elsewhere[key]
+        self._announce([*come, *change.left])
+
+    def _forget_node(self, node: int) -> None:
+        self._follow(RosterChanged((), tuple(key for key, nodes in self._elsewhere.items() if node in nodes)), node)
+
+    def _announce(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            for listener in self.on_change:
+                listener(key)

@@ -1,0 +1,38 @@
+"""The parts that a server has only as a node of a cluster."""
+
+from typing import TYPE_CHECKING
+
+from ..cluster.avatar_feeds import AvatarFeeds
+from ..cluster.channel import ClusterChannel
+from ..cluster.leases import Leases
+from ..cluster.remote_avatars import RemoteAvatars
+from ..cluster.watchers import Watchers
+from ..players.roster import Roster
+from ..replication.heads import TurnedHeads
+from ..replication.sync import Replication
+from ..workers import Workers
+from ..zones.avatars import Avatars
+from ..zones.entity_ids import PROP_IDS, EntityIds
+from ..zones.registry import Zones
+
+if TYPE_CHECKING:  # a lone server has no drivers for it
+    from ..cluster.membership import Membership
+
+
+class ClusterParts:
+    def __init__(self, membership: "Membership", loading: Workers) -> None:
+        nodes = self._nodes = membership.nodes
+        self.watchers, self.leases = Watchers(nodes), Leases(nodes.id, membership.database)
+        self.channel = ClusterChannel(nodes, membership.links, self.leases, self.watchers, loading)
+        self.prop_ids = EntityIds(PROP_IDS[nodes.id % 16 :: 16])
+
+    def attach(self, zones: Zones, avatars: Avatars, ids: EntityIds, roster: Roster, replication: Replication) -> None:
+        """Make the rest, once the parts that use the channel are there."""
+        self.channel.attach(zones)
+        feeds, remote = AvatarFeeds(self._nodes, zones, avatars, self.watchers), RemoteAvatars(self._nodes, zones, roster, ids)
+
+        def share_heads(own: TurnedHeads) -> TurnedHeads:
+            feeds.send_heads(own)
+            return {**own, **remote.heads()}
+
+        replication.share_heads = share_heads
