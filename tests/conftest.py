@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from tests import graphics, machines
+from tests import graphics, machines, nats_server
 from tests import postgres as postgresql
 from tests.packed_channel import PackedChannel
 from tests.worlds import WORLD_TOML, running
@@ -17,6 +17,7 @@ os.environ.pop("WARPGARDEN_DATABASE", None)  # which may name a real world
 def pytest_addoption(parser):
     parser.addoption("--packed-keepers", action="store_true", help="pass all keepers' messages through MessagePack")
     parser.addoption("--postgres", action="store_true", help="keep the worlds that run inside tests in PostgreSQL")
+    parser.addoption("--nodes", type=int, default=1, help="run those worlds on a cluster of that many nodes")
 
 
 def pytest_collection_modifyitems(items):
@@ -48,6 +49,13 @@ def postgres_server():
         yield server
 
 
+@pytest.fixture(scope="session")
+def nats():
+    require([] if nats_server.program() else ["NATS"], nats_server.PACKAGES)
+    with nats_server.running_nats() as server:
+        yield server
+
+
 @pytest.fixture
 def postgres(postgres_server):
     yield postgres_server
@@ -56,10 +64,13 @@ def postgres(postgres_server):
 
 @pytest.fixture(autouse=True)
 def database(request, monkeypatch):
-    """Which one the test's worlds are in. `on_both_databases` gives it a parameter."""
-    is_wanted = getattr(request, "param", None) == "postgres" or request.config.getoption("--postgres")
+    """Which one the test's worlds are in. `on_both_databases` and `across_nodes` give it a parameter."""
+    wanted, nodes = getattr(request, "param", None), request.config.getoption("--nodes")
+    nodes = 1 if request.node.get_closest_marker("lone_server") else max(nodes, 2 if wanted == "cluster" else 1)
+    is_wanted = wanted == "postgres" or nodes > 1 or request.config.getoption("--postgres")
     if is_wanted and not request.node.get_closest_marker("own_database"):
-        with postgresql.hosting_on(request.getfixturevalue("postgres"), monkeypatch):
+        nats = request.getfixturevalue("nats").url if nodes > 1 else None
+        with postgresql.hosting_on(request.getfixturevalue("postgres"), monkeypatch, nats, nodes):
             yield
     else:
         yield

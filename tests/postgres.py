@@ -16,7 +16,8 @@ from tests.processes import wait_for
 PACKAGES = "postgresql"
 USER, PASSWORD = "garden", "swordfish"
 
-urls = {}  # of the worlds that --postgres has put there, by their folders
+urls = {}  # of the worlds that --postgres or --nodes has put there, by their folders
+node_count = 1  # that `tests.worlds.running` starts
 
 
 def programs():
@@ -102,8 +103,11 @@ def running_postgres():
 
 
 @contextmanager
-def hosting_on(server, monkeypatch):
-    """Put each world that runs in this process on PostgreSQL, and fail if its event loop ever waits for that."""
+def hosting_on(server, monkeypatch, nats=None, nodes=1):
+    """Put each world that runs in this process on PostgreSQL, and fail if its event loop ever waits for that.
+
+    With the URL of a NATS server, it is a cluster of that many nodes.
+    """
     from warpgarden_server import host
     from warpgarden_server.cluster_config import ClusterConfig
     from warpgarden_server.config import read_config
@@ -114,7 +118,11 @@ def hosting_on(server, monkeypatch):
     def with_database(path):
         if path.parent not in urls:
             urls[path.parent] = server.new_database("blank")
-        return read_config(path).model_copy(update={"cluster": ClusterConfig(database=urls[path.parent])})
+        config = read_config(path)
+        # Unless the test is about leases, none may run out while it holds up the event loop.
+        lease = {"lease_seconds": 120.0} | config.cluster.model_dump(exclude_unset=True)
+        cluster = ClusterConfig(**{"database": urls[path.parent], "nats": nats, **lease})
+        return config.model_copy(update={"cluster": cluster})
 
     def watched(*arguments):
         if asyncio._get_running_loop():
@@ -124,6 +132,7 @@ def hosting_on(server, monkeypatch):
                 on_the_loop.append(ours[-1])
         return running(*arguments)
 
+    monkeypatch.setattr(f"{__name__}.node_count", nodes)
     monkeypatch.setattr(host, "read_config", with_database)
     monkeypatch.setattr(Postgres, "_running", watched)
     yield

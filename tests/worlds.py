@@ -3,8 +3,10 @@
 import asyncio
 import json
 import math
+import shutil
 import sqlite3
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from itertools import cycle
 
 import pytest
 
@@ -34,21 +36,37 @@ kind = "room"
 """
 
 on_both_databases = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
+across_nodes = pytest.mark.parametrize("database", ["sqlite", "cluster"], indirect=True)
 
 
 class RunningWorld:
-    def __init__(self, hosted, stack):
-        self.address = hosted.addresses[0]
-        self.server = hosted.server
-        self._console, self.console_secret = hosted.console, hosted.console.secret
+    """On a cluster, each connection goes to the next node. `server` is the first player's."""
+
+    def __init__(self, nodes, stack):
+        self.nodes, self.servers = nodes, [it.server for it in nodes]
+        self.server = self.servers[0]
+        self._addresses = cycle(it.addresses[0] for it in nodes)
+        self._console, self.console_secret = nodes[0].console, nodes[0].console.secret
         self._stack = stack
         self._own_console = None
-        self.port = int(self.address.rpartition(":")[2])
+        self.port = int(nodes[0].addresses[0].rpartition(":")[2])
+
+    @property
+    def address(self):
+        return next(self._addresses)
 
     def tick(self, seconds=TICK):
-        """Run the world's own tick ahead of its clock."""
+        """Run the world's own tick ahead of its clock. Nothing passes between nodes meanwhile."""
         for _ in range(round(seconds / TICK)):
-            self.server.world.tick()
+            for server in self.servers:
+                server.world.tick()
+
+    async def run(self, seconds=TICK):
+        """Like `tick`, but on a cluster the nodes hear from each other after each tick."""
+        for _ in range(round(seconds / TICK)):
+            self.tick()
+            for links in (it.membership.links for it in self.servers if it.membership):
+                await links.acknowledged(links.all)
 
     async def join(self, name, **options):
         """A session that stays open as long as the world does."""
@@ -66,8 +84,35 @@ class RunningWorld:
 
 @asynccontextmanager
 async def running(folder, port=0):
-    async with host(WorldFolder(folder), "127.0.0.1", port) as hosted, AsyncExitStack() as stack:
-        yield RunningWorld(hosted, stack)
+    async with AsyncExitStack() as stack:
+        nodes = [await stack.enter_async_context(host(WorldFolder(folder), "127.0.0.1", port))]
+        for number in range(1, postgres.node_count):
+            nodes.append(await stack.enter_async_context(host(node_folder(folder, number), "127.0.0.1", 0)))
+        if len(nodes) > 1:
+            await stack.enter_async_context(_keeping_configured_zones(nodes[-1].server))
+        yield RunningWorld(nodes, stack)
+
+
+def node_folder(folder, number):
+    """For another node of the world in that folder."""
+    own = folder.with_name(f"{folder.name}-node-{number}")
+    shutil.rmtree(own, ignore_errors=True)
+    shutil.copytree(folder, own, ignore=shutil.ignore_patterns("server.lock", "console.json", "backups", "admin.log"))
+    postgres.urls[own] = postgres.urls[folder]
+    return WorldFolder(own)
+
+
+@asynccontextmanager
+async def _keeping_configured_zones(server):
+    """So that the first player's requests cross to another node, also in a test with no second player."""
+    for zone in server.config.zones:
+        await server.cluster.leases.keeper_of(zone)
+        server.keepers[zone].questions += 1  # or it would be dropped as idle
+    try:
+        yield
+    finally:
+        for zone in server.config.zones:
+            server.keepers[zone].questions -= 1
 
 
 def configure(folder, lines):

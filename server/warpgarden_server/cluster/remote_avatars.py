@@ -61,7 +61,9 @@ class RemoteAvatars:
             self._leave_zone(remote)
             remote.zone = shown.zone
         else:
-            row = self._rows[node][shown.id] = RemoteRow(self._ids.take(), Entity(shown.name, Vec3(0.0, 0.0, 0.0), shown.row))
+            row = self._rows[node][shown.id] = RemoteRow(
+                self._ids.take(), Entity(shown.name, Vec3(0.0, 0.0, 0.0), shown.row)
+            )
             remote = self._remotes[node][shown.id] = _Remote(node, shown.zone, row)
             self._by_name.setdefault(name_key(shown.name), set()).add(remote)
         self._by_zone.setdefault(shown.zone, set()).add(remote)

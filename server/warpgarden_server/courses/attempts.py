@@ -97,7 +97,7 @@ class Attempts:
             return f"You are {'playing' if own.offer.published else 'testing'} “{own.offer.title}”."
         own.invited.add(friend.name)
         self._chat.mention(
-            player, f"{player.name} asks you to play “{own.offer.title}”: /play {zone} {player.name}", friend
+            player, f"{player.name} asks you to play “{own.offer.title}”: /play {zone} {player.name}", friend.name
         )
         return f"You have asked {friend.name}. When they come, you start anew together."
 

@@ -47,7 +47,9 @@ class HideAndSeek:
         if not hiders:
             raise Refused("invalid", "There is nobody to seek.", "Gather some friends here first.")
         latest = {it.name: it for it in (seeker, *hiders)}
-        self._game = _Game(seeker, list(hiders), round(times.count * TICK_RATE), round(times.seconds * TICK_RATE), latest)
+        self._game = _Game(
+            seeker, list(hiders), round(times.count * TICK_RATE), round(times.seconds * TICK_RATE), latest
+        )
         self._points = Counter({it.name: self._points[it.name] for it in (seeker, *hiders)})
         self._next_seeker = hiders[0].name  # unless someone is found
         self._shots.close(lambda portal: True)

@@ -55,7 +55,7 @@ class GardenNews:
                 await asyncio.to_thread(self._store.gardens.add_favour, grower, favour)
         elif self._lines.take((grower, friend.name, harvested), self._clock.now()):
             deed = f"harvested your {item.label} for you" if harvested else f"watered your {item.label}"
-            self._chat.mention(friend, f"{friend.name} {deed} in {item.zone}.", player)
+            self._chat.mention(friend, f"{friend.name} {deed} in {item.zone}.", player.name)
 
     def take(self, grower: str, *, with_crops: bool) -> GardenReport:
         """What to tell a player who is joining. Each favour is told of only once. Not for the tick's thread."""

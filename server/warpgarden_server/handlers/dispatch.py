@@ -28,7 +28,9 @@ def handles(request: type) -> Callable[[H], H]:
 
 
 class Dispatcher:
-    def __init__(self, groups: Iterable[object], replication: Replication, nodes: Nodes, channel: KeeperChannel) -> None:
+    def __init__(
+        self, groups: Iterable[object], replication: Replication, nodes: Nodes, channel: KeeperChannel
+    ) -> None:
         self.handlers: dict[type, Handler] = {}
         self._replication, self._nodes, self._channel = replication, nodes, channel
         for group in groups:

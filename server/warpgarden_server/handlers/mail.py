@@ -75,7 +75,7 @@ class GuestBookHandlers:
         if not await asyncio.to_thread(self._store.add_note, player.name, owner, text, time.time(), is_news=not host):
             raise Refused("forbidden", f"{owner}'s guest book takes no notes from you.")
         if host and host is not player:
-            self._chat.mention(player, f"{player.name} wrote in your guest book.", host)
+            self._chat.mention(player, f"{player.name} wrote in your guest book.", host.name)
 
     @handles(requests.RemoveNote)
     async def remove(self, player: Player, request: requests.RemoveNote) -> None:

@@ -37,7 +37,7 @@ class Post:
         to = (await self._accounts.named(name)).name
         await asyncio.to_thread(self._store.add_letter, player.name, to, self.accept(player, text), time.time())
         if recipient := self._players.find(to):
-            self._chat.mention(player, f"{player.name} has left you a letter.", recipient)
+            self._chat.mention(player, f"{player.name} has left you a letter.", recipient.name)
         await self.recount(to)
         return to
 

@@ -143,7 +143,7 @@ class ZoneMechanisms:
         if (skips := circuit.take_skips()) or flipped or resting:
             pads = zone.mechanisms.launches.keys()
             opens = not zone.mechanisms.switched.isdisjoint(flipped) or not pads.isdisjoint((*flipped, *resting))
-            self._zone.publish(StatesChanged(flipped, resting, self._zone.live.serial + 1 if opens else 0, skips))
+            self._zone.publish(StatesChanged(flipped, resting, self._zone.number + 1 if opens else 0, skips))
         if self._store and circuit.latched != self._latest:
             self._unsaved = frozenset(circuit.latched)
         self._due.update(circuit.dispensing)

@@ -66,7 +66,10 @@ class NatsBus:
             try:
                 return await self._connect_to(self._urls[-1])
             except _FAILURES as error:
-                where, why = self._urls[-1].rpartition("@")[2], str(error).removeprefix("nats: ") or "it does not answer"
+                where, why = (
+                    self._urls[-1].rpartition("@")[2],
+                    str(error).removeprefix("nats: ") or "it does not answer",
+                )
         remedy = "Check that it runs, and the user and password in its address."
         raise Refused("storage", f"Cannot connect to NATS at {where}: {why.rstrip('.')}.", remedy)
 

@@ -155,7 +155,9 @@ class Nodes:
             task.cancel()
         for _, future in self._calls.values():
             if not future.done():
-                future.set_exception(Unreachable("storage", "The server stopped, so that may or may not have been done."))
+                future.set_exception(
+                    Unreachable("storage", "The server stopped, so that may or may not have been done.")
+                )
 
     def _sync(self) -> None:
         for send_changes in self.on_sync:

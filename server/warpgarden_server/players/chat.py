@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.news import News
@@ -12,8 +13,10 @@ from warpgarden_shared.protocol.notifications import Chat, Retitled, Unread
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
 from warpgarden_shared.text import plain
 
+from ..messaging.nodes import Nodes
 from .player import Player
 from .registry import Players
+from .roster import Roster
 
 logger = logging.getLogger(__name__)
 
@@ -32,14 +35,28 @@ class Member:
     inbox: Inbox = field(default_factory=list)  # the sync phase empties it
 
 
+class Said(NamedTuple):
+    line: Chat
+    but: int | None = None  # the login of the one session, on the sender's node, that is not to hear it
+
+
+class Told(NamedTuple):
+    name: str
+    text: str
+    about: str | None
+
+
 class ChatRoom:
-    def __init__(self, players: Players) -> None:
+    def __init__(self, players: Players, roster: Roster, nodes: Nodes) -> None:
+        self._players, self._roster, self._nodes = players, roster, nodes
         self.members: dict[Player, Member] = {}
         self.on_block: list[Callable[[str], None]] = []  # called with whoever has been blocked or unblocked
         self._lines: deque[Chat] = deque(maxlen=KEPT_LINES)
         self._number = 0
         self._mentions = TokenBuckets(MENTIONS_PER_SECOND, MENTIONS_AT_ONCE)
         players.on_leave.append(self.members.pop)
+        nodes.on(Said, self._hear)
+        nodes.on(Told, self._pass_on)
 
     def join(self, player: Player, member: Member, heard: int | None) -> None:
         """A session that resumes gets the lines after the one that it last `heard`."""
@@ -49,7 +66,7 @@ class ChatRoom:
 
     def next_number(self) -> int:
         """For a line or a session. They follow the calendar, so that they also rise across a restart."""
-        self._number = max(self._number + 1, time.time_ns() // 1_000_000)
+        self._number = max(self._number + 1, int(self._nodes.clock.now() * 1000))
         return self._number
 
     def check_may_speak(self, player: Player) -> None:
@@ -63,20 +80,25 @@ class ChatRoom:
             raise Refused("invalid", "There is nothing to say.")
         if to is None:
             logger.info("<%s> %s", player.name, text)
-        self._broadcast(Chat(player.name, text, to, self.next_number()))
+        self._nodes.broadcast(Said(Chat(player.name, text, to, self.next_number())))
 
     def announce(self, text: str) -> None:
         """An admin's words, as the server's own, so that they also reach whoever has blocked that admin."""
         if not (text := plain(text).strip()):
             raise Refused("invalid", "There is nothing to announce.")
-        self._broadcast(Chat(None, f"Announcement: {text}", None, self.next_number()))
+        self._nodes.broadcast(Said(Chat(None, f"Announcement: {text}", None, self.next_number())))
 
     def tell(self, player: Player, text: str) -> None:
         """A line of the server's own, for one player."""
         if member := self.members.get(player):
             member.inbox.append(Chat(None, text))
 
-    def mention(self, player: Player, text: str, to: Player | None = None) -> None:
+    def tell_named(self, name: str, text: str, about: str | None = None) -> None:
+        """The same for a player on any node, if they are playing and have not blocked whom it is `about`."""
+        if playing := self._roster.find(name):
+            self._nodes.send(playing.node, Told(name, text, about))
+
+    def mention(self, player: Player, text: str, to: str | None = None) -> None:
         """The server's words about what a player did, for everyone else or for one.
 
         A player could pester others by causing them, so they are limited like that player's own chat.
@@ -85,17 +107,23 @@ class ChatRoom:
         if member is None or member.muted or not self._mentions.take(player.name, time.monotonic()):
             return
         if to is None:
-            self._broadcast(Chat(None, text, None, self.next_number()), but=player)
-        elif not self.has_blocked(to, player.name):
-            self.tell(to, text)
+            self._nodes.broadcast(Said(Chat(None, text, None, self.next_number()), but=player.login))
+        else:
+            self.tell_named(to, text, about=player.name)
 
     def has_blocked(self, player: Player, name: str) -> bool:
         return player in self.members and name in self.members[player].blocked
 
-    def _broadcast(self, line: Chat, but: Player | None = None) -> None:
+    def _pass_on(self, told: Told, sender: int) -> None:
+        if (player := self._players.find(told.name)) and not (told.about and self.has_blocked(player, told.about)):
+            self.tell(player, told.text)
+
+    def _hear(self, said: Said, sender: int) -> None:
+        line, but = said.line, said.but if sender == self._nodes.id else None
         self._lines.append(line)
+        self._number = max(self._number, line.number)  # an answer follows it, even if this node's clock is behind
         for player, member in self.members.items():
-            if player is not but and _hears(player, member, line):
+            if player.login != but and _hears(player, member, line):
                 member.inbox.append(line)
 
 

@@ -25,7 +25,7 @@ class Opened(NamedTuple):
 
 @contextmanager
 def open_database(folder: WorldFolder, url: str | None, node: NodeTerms | None = None) -> Iterator[Opened]:
-    """Be the only server of the folder and, unless as a `node`, of the database, whose tables are brought up to date."""
+    """Be the only server of the folder and, unless as a `node`, of the database. Its tables are made or updated."""
     with ExitStack() as stack:
         try:
             stack.enter_context(folder.locked())

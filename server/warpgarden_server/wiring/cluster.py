@@ -29,7 +29,10 @@ class ClusterParts:
     def attach(self, zones: Zones, avatars: Avatars, ids: EntityIds, roster: Roster, replication: Replication) -> None:
         """Make the rest, once the parts that use the channel are there."""
         self.channel.attach(zones)
-        feeds, remote = AvatarFeeds(self._nodes, zones, avatars, self.watchers), RemoteAvatars(self._nodes, zones, roster, ids)
+        feeds, remote = (
+            AvatarFeeds(self._nodes, zones, avatars, self.watchers),
+            RemoteAvatars(self._nodes, zones, roster, ids),
+        )
 
         def share_heads(own: TurnedHeads) -> TurnedHeads:
             feeds.send_heads(own)

@@ -98,7 +98,7 @@ class Parts:
         store = self.player_store
         self.players = Players()
         self.roster = Roster(self.players, self.nodes)
-        self.chat = ChatRoom(self.players)
+        self.chat = ChatRoom(self.players, self.roster, self.nodes)
         self.bans = Bans(store)
         self.unsaved = UnsavedWrites()
         self.positions = LastPositions(store, self.players)
@@ -157,7 +157,17 @@ class Parts:
             zones, channel, players, self.chat, self.teleports, guns, touches, self.publishing, courses, clock
         )
         self.world = World(
-            self.nodes, channel, avatars, state_lag, touches, attempts, guns, self.carriers, self.keepers, zones, self.replication
+            self.nodes,
+            channel,
+            avatars,
+            state_lag,
+            touches,
+            attempts,
+            guns,
+            self.carriers,
+            self.keepers,
+            zones,
+            self.replication,
         )
 
     def _make_side_services(self) -> None:

@@ -44,7 +44,10 @@ def quick_differences(live: LiveZone, state: ZoneState) -> Iterator[changes.Zone
         if was != now:
             yield change
     states = state.states
-    resting, skips = live.zone.flipped.difference(states.flipped), dict.fromkeys(live.zone.skips, 0) | dict(states.skips)
+    resting, skips = (
+        live.zone.flipped.difference(states.flipped),
+        dict.fromkeys(live.zone.skips, 0) | dict(states.skips),
+    )
     if resting or skips or any(states):
         yield states._replace(resting=tuple(resting), skips=tuple(skips.items()))
     if (crops := {it.item: it for it in state.crops}) != live.crops:

@@ -9,8 +9,6 @@ from warpgarden_shared.building.rooms import no_room
 from warpgarden_shared.core.entity import Entity
 from warpgarden_shared.core.mover import Mover
 from warpgarden_shared.core.step import TICK_RATE
-from warpgarden_shared.gameplay.courses import Attempt
-from warpgarden_shared.gameplay.hide_and_seek import Round
 from warpgarden_shared.gameplay.props import Cube
 from warpgarden_shared.geometry import XYZ, Vec, from_core, to_core
 from warpgarden_shared.movement.collision import HEIGHT

@@ -28,7 +28,7 @@ class HomeCommands:
         async with self._evictions.after_changing(me):
             await self._access.set_trust(me, friend, trusted)
         if trusted and (other := self._players.find(friend)):
-            self._chat.mention(player, f"{me} trusts you to build on their planet. /visit {planet_of(me)}", other)
+            self._chat.mention(player, f"{me} trusts you to build on their planet. /visit {planet_of(me)}", other.name)
         return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
 
     async def close(self, player: Player, *, closed: bool) -> str:
@@ -101,7 +101,7 @@ class LinkCommand:
         cost = " Whoever has no spare gate buys one." if player.pays else ""
         how = f"Agree in Places and friends, or type /link {player.name}."
         offer = f"{player.name} would like to link planets. {how}{cost}"
-        self._chat.mention(player, offer, other)
+        self._chat.mention(player, offer, other.name)
         return f"You have asked {other.name}. The gates open when they agree.{cost}"
 
     def _linked(self, player: Player, friend: str) -> str:
