@@ -1,19 +1,31 @@
 """Proxies on loopback that make a connection behave like a real line."""
 
 import asyncio
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from random import Random
 
 
 @asynccontextmanager
-async def _proxy(address, up, down):
+async def _proxy(address, up, down, port=0):
+    """`address` may be a function that gives one for each connection."""
+
     async def relay(reader, writer):
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", address.rpartition(":")[2])
+        far = address() if callable(address) else address
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", far.rpartition(":")[2])
         with suppress(ConnectionError):
             await asyncio.gather(up(reader, far_writer), down(far_reader, writer))
 
-    async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
+    async with await asyncio.start_server(relay, "127.0.0.1", port) as server:
         yield f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
+
+
+def balancer(next_address, port):
+    async def carry(reader, writer):
+        with closing(writer):
+            while data := await reader.read(65536):
+                writer.write(data)
+
+    return _proxy(next_address, carry, carry, port)
 
 
 def slow_line(address):

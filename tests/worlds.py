@@ -6,15 +6,17 @@ import math
 import shutil
 import sqlite3
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
-from itertools import cycle
+from itertools import count
+from typing import NamedTuple
 
 import pytest
 
 from tests import postgres
+from tests.lines import balancer
 from tests.processes import PATIENCE
 from warpgarden_client import Refused, connect
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.host import host
+from warpgarden_server.host import Hosted, host
 from warpgarden_server.store.database import insert_rows
 from warpgarden_shared.movement.step import TICK
 
@@ -39,21 +41,59 @@ on_both_databases = pytest.mark.parametrize("database", ["sqlite", "postgres"], 
 across_nodes = pytest.mark.parametrize("database", ["sqlite", "cluster"], indirect=True)
 
 
+class RunningNode(NamedTuple):
+    hosted: Hosted
+    stack: AsyncExitStack
+
+    @property
+    def port(self):
+        return int(self.hosted.addresses[0].rpartition(":")[2])
+
+
 class RunningWorld:
     """On a cluster, each connection goes to the next node. `server` is the first player's."""
 
     def __init__(self, nodes, stack):
-        self.nodes, self.servers = nodes, [it.server for it in nodes]
-        self.server = self.servers[0]
-        self._addresses = cycle(it.addresses[0] for it in nodes)
-        self._console, self.console_secret = nodes[0].console, nodes[0].console.secret
+        self.nodes, self._turns = dict(enumerate(nodes)), count()
+        self.port = nodes[0].port
         self._stack = stack
         self._own_console = None
-        self.port = int(nodes[0].addresses[0].rpartition(":")[2])
+
+    @property
+    def servers(self):
+        return [it.hosted.server for it in self.nodes.values()]
+
+    @property
+    def server(self):
+        return self.servers[0]
 
     @property
     def address(self):
-        return next(self._addresses)
+        return list(self.nodes.values())[next(self._turns) % len(self.nodes)].hosted.addresses[0]
+
+    @property
+    def _console(self):
+        return next(iter(self.nodes.values())).hosted.console
+
+    @property
+    def console_secret(self):
+        return self._console.secret
+
+    async def stop_node(self, number):
+        """From then on its port leads to the others, as a load balancer's would."""
+        await (node := self.nodes.pop(number)).stack.aclose()
+        await node.stack.enter_async_context(balancer(lambda: self.address, node.port))
+
+    async def kill_node(self, number):
+        """It says and stores nothing more, and the others find its lease run out without waiting for that."""
+        from warpgarden_server.cluster.membership import NodesGone
+
+        dying = self.nodes[number].hosted.server.membership
+        dying.links.bus.publish = lambda node, data: None
+        dying.lost.set()
+        await asyncio.to_thread(dying.database.leave)
+        await self.stop_node(number)
+        self.server.nodes.broadcast(NodesGone((dying.nodes.id,)))
 
     def tick(self, seconds=TICK):
         """Run the world's own tick ahead of its clock. Nothing passes between nodes meanwhile."""
@@ -85,11 +125,15 @@ class RunningWorld:
 @asynccontextmanager
 async def running(folder, port=0):
     async with AsyncExitStack() as stack:
-        nodes = [await stack.enter_async_context(host(WorldFolder(folder), "127.0.0.1", port))]
-        for number in range(1, postgres.node_count):
-            nodes.append(await stack.enter_async_context(host(node_folder(folder, number), "127.0.0.1", 0)))
+        nodes = []
+        for number in range(postgres.node_count):
+            own = await stack.enter_async_context(AsyncExitStack())
+            hosting = host(
+                node_folder(folder, number) if number else WorldFolder(folder), "127.0.0.1", 0 if number else port
+            )
+            nodes.append(RunningNode(await own.enter_async_context(hosting), own))
         if len(nodes) > 1:
-            await stack.enter_async_context(_keeping_configured_zones(nodes[-1].server))
+            await own.enter_async_context(_keeping_configured_zones(nodes[-1].hosted.server))
         yield RunningWorld(nodes, stack)
 
 

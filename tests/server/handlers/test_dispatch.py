@@ -17,4 +17,4 @@ def test_a_request_cannot_have_two_handlers():
         async def second(self, player, request): ...
 
     with pytest.raises(TypeError, match="Say has two handlers"):
-        Dispatcher([Twice()], None, None)
+        Dispatcher([Twice()], None, None, None)
