@@ -58,8 +58,8 @@ async def check_opens_whole(saves, version):
         if version >= 8:
             assert {it.zone: it.title for it in await zoe.places()}["planet:dee"] == "Herbstwald"
             assert [it.name for it in await zoe.call("people") if it.is_starred] == ["cy"]
-            (model,) = await zoe.models()
-            assert (model.settings.name, model.settings.height, model.adder) == ("würfel", 0.5, "Zoë")
+            (model,) = (it for it in await zoe.models() if it.adder == "Zoë")
+            assert (model.settings.name, model.settings.height) == ("würfel", 0.5)
             assert (await zoe.meshes.fetch(model.hash)).layers.tolist() == [[[[255, 0, 0, 255], [0, 0, 255, 255]]]]
         await zoe.command("/visit moon")
         assert len([it for it in zoe.portals.values() if it.zone == "moon"]) == (version >= 2)

@@ -21,7 +21,7 @@ STORED = (
 
 def test_a_link_is_one_plain_word_and_its_form_stays():
     assert TEXT.removeprefix(PREFIX).isalnum()
-    assert link_in(STORED) == LINK
+    assert link_in(STORED) == LINK and TEXT == STORED
 
 
 @pytest.mark.parametrize(
