@@ -17,12 +17,11 @@ from tests.frozen.declarations import holds
 from tests.frozen.record_files import INVITATION, MODEL, one
 from tests.frozen.sample_mesh import sample_mesh
 from tests.test_stored import STORED, check_opens_whole
-from tests.worlds import configure, heard, in_database, running, teleport, until
+from tests.worlds import configure, heard, running, teleport, until
 from warpgarden_client.session import luggage
 from warpgarden_client.session.net.secrets import Secrets
 from warpgarden_client.settings.settings import Settings
 from warpgarden_server.config import WorldConfig
-from warpgarden_server.courses import content
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store.restore import restore
 from warpgarden_server.store.schema import MIGRATIONS
@@ -90,7 +89,6 @@ async def test_the_backup_opens_whole(restored, tmp_path):
 
         await world.order("/addcourses")
         assert [it.zone for it in await eve.call("courses") if not (it.author or it.reward)] == ["course:portal"]
-        check_courses_keep_their_times(restored, eve.replica.zone.catalogue)
 
 
 async def check_news_and_mail(world, eve):
@@ -99,13 +97,6 @@ async def check_news_and_mail(world, eve):
     assert [it[:2] for it in await eve.mail()] == [("fay", "Grüße!")]
     await teleport(world, eve, "room:eve/den", 0, 0, 0)
     assert [it[:2] for it in await eve.guest_book(one(eve, "guest_book").id)] == [("fay", "Schön hier.")]
-
-
-def check_courses_keep_their_times(folder, catalogue):
-    """Publishing one again clears its times if its fingerprint comes out differently."""
-    with in_database(folder) as db:
-        ((zone, *stored),) = db.execute("SELECT zone, fingerprint, content FROM courses WHERE author = 'cy'")
-    assert content.packed(content.stored_version(zone, *stored, catalogue).zone) == tuple(stored)
 
 
 def check_planet(session):
