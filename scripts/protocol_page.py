@@ -67,7 +67,7 @@ class Reference:
 
     def _terms(self, method: requests.Method) -> str:
         """What a request is answered with, who may send it, and how it is limited."""
-        if method.params is requests.Step:
+        if method.params in requests.NOTIFYING:
             return f"It is sent as a notification, and has no response. {CALLERS[method.caller]}"
         waits = method.acts or method.caller == "stranger"
         rate = f"`{method.budget}_per_second`"

@@ -17,6 +17,12 @@ def test_the_protocol_page_is_current():
     assert protocol_page.PAGE.read_text(encoding="utf-8") == protocol_page.page(), "run scripts/protocol_page.py"
 
 
+@pytest.mark.parametrize("name", ["step", "seen"])
+def test_the_protocol_page_promises_no_result_for_a_message_that_is_never_answered(name):
+    section = protocol_page.PAGE.read_text(encoding="utf-8").partition(f"### `{name}`")[2].partition("###")[0]
+    assert "has no response" in section and "Result" not in section
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_leads_to_a_file_and_a_heading(page):
     for file, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
