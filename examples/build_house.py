@@ -46,9 +46,8 @@ async def main(address: str, name: str) -> None:
         await me.command("/visit hall")
         ids = await build(me)
         await me.save_layout("house.json", only=ids)
-        print(
-            f"Built a house of {len(ids)} items in {me.zone}, and saved it as house.json. {me.coins:,} coins are left."
-        )
+        print(f"Built a house of {len(ids)} items in {me.zone}, and saved it as house.json.")
+        print(f"{me.coins:,} coins are left.")
 
 
 if __name__ == "__main__":

@@ -2,20 +2,14 @@
 
 import signal
 import sys
-from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from warpgarden_server.store import backups
 from warpgarden_server.store import restore as restoring
 
 from . import options
 
-File = Annotated[Path, typer.Argument(metavar="FILE")]
 
-
-def backup(file: File, world: options.World = None) -> None:
+def backup(file: options.File, world: options.World = None) -> None:
     """Copy a whole world into a zip file, also while it runs."""
     folder = options.world_folder(world)
     _clean_up_when_stopped()
@@ -23,7 +17,7 @@ def backup(file: File, world: options.World = None) -> None:
     print(f"Backed up {folder.path} to {file}.")
 
 
-def restore(file: File, world: options.World = None) -> None:
+def restore(file: options.File, world: options.World = None) -> None:
     """Put a backup, or a zip of a world's folder, in the place of a world that is not running."""
     folder = options.world_folder(world)
     _clean_up_when_stopped()

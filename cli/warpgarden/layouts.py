@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,13 +25,12 @@ from .connect import watching
 
 app = typer.Typer(help="Save, load and check layout files.", no_args_is_help=True)
 
-File = Annotated[Path, typer.Argument(metavar="FILE")]
 Zone = Annotated[str, typer.Option(metavar="Z", help="The zone's name.")]
 
 
 @app.command()
 def save(
-    file: File,
+    file: options.File,
     zone: Zone,
     models: Annotated[bool, typer.Option("--models/--no-models", help="Carry the models that it uses.")] = True,
     world: options.World = None,
@@ -58,7 +56,7 @@ def save(
 
 @app.command()
 def load(
-    file: File,
+    file: options.File,
     zone: Zone,
     merge: Annotated[bool, typer.Option("--merge", help="Add to what is there.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
@@ -86,7 +84,7 @@ def load(
 
 @app.command()
 def check(
-    file: File,
+    file: options.File,
     as_json: Annotated[bool, typer.Option("--json", help="Print every item, in our axes.")] = False,
 ) -> None:
     """Read a layout file, with no server."""
@@ -96,9 +94,8 @@ def check(
     if as_json:
         print(json.dumps({"items": items, "repeated": repeated}))
         return
-    unknown = tuple(dict.fromkeys(str(item["kind"]) for item in items if not item["known"]))
     carried = [model.settings.name for model in layout.models]
-    unknown = tuple(name for name in unknown if name not in carried)
+    unknown = tuple(dict.fromkeys(str(it["kind"]) for it in items if not it["known"] and it["kind"] not in carried))
     surface = f", saved on a {layout.surface}" if layout.surface else ""
     wires = dropped_wires(lost_wires(layout.entries))
     models = f"It carries the models {first_few(carried)}." if carried else ""

@@ -51,7 +51,7 @@ def main() -> None:
     terminal.set_up_output()
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     try:
-        # The system hands over a link as it finds it. What a quote in it splits off must never pass for an option.
+        # A quote in a link can split it into further arguments. They are ignored, so that none passes for an option.
         if sys.argv[1:] and sys.argv[1].lower().startswith(SCHEME):
             playing.offer_link(sys.argv[1])
         else:

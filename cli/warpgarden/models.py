@@ -91,7 +91,8 @@ def remove(
             return await session.remove_model(model)
 
     placed = asyncio.run(run())
-    print(f"Removed {model}." + f" It leaves {counted(placed, 'placeholder')}, until it is added again." * bool(placed))
+    left = f" It leaves {counted(placed, 'placeholder')}, until it is added again." if placed else ""
+    print(f"Removed {model}.{left}")
 
 
 async def _add_pack(session: Session, pack: list[Bundle], height: float | None, settings: dict[str, Any]) -> None:
@@ -112,4 +113,5 @@ def _described(model: ModelInfo) -> str:
     settings, day = model.settings, datetime.fromtimestamp(model.added_at).astimezone().date()
     origin = "from the catalogue folder" if model.is_from_file else f"added by {model.adder} on {day}"
     size = f"{settings.height:.3g} m, {counted(settings.price, 'coin')}, {model.size / 1000:,.0f} kB"
-    return f"{model.name}: {size}, {origin}." + f" Credit: {settings.credit}" * bool(settings.credit)
+    credit = f" Credit: {settings.credit}" if settings.credit else ""
+    return f"{model.name}: {size}, {origin}.{credit}"

@@ -14,6 +14,7 @@ from warpgarden_shared.file_names import refuse_devices
 from warpgarden_shared.protocol.requests import player_name
 from warpgarden_shared.text import clean_name
 
+File = Annotated[Path, typer.Argument(metavar="FILE")]
 World = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="The world's folder. By default worlds/default in the saves folder."),

@@ -57,7 +57,7 @@ async def _lift_bans(console: Session, address: Address, name: str) -> AsyncIter
 
 
 async def _reset_secret(console: Session, address: Address, name: str) -> str:
-    """The world keeps only a hash of the old one. A copy in its folder would let anyone with a zip play as you."""
+    """The old secret cannot be recovered: the world keeps only its hash, so that no backup gives it away."""
     world_id = await world_at(address)
     *_, secret = (await console.command(f"/resetsecret {name}")).split()
     await asyncio.to_thread(Secrets().store, world_id, name, address, secret)

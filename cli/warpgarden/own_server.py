@@ -21,7 +21,7 @@ from .terminal import OWN_CONSOLE
 
 @asynccontextmanager
 async def own_server(hosting: Hosting, world: OwnWorld, name: str) -> AsyncIterator[Hosted]:
-    """One that is running already, or else a child that ends with the block."""
+    """The world's server if it is running already, or else a child process that ends with the block."""
     folder = WorldFolder(world.folder)
     if access := folder.console_access():
         print(f"This world is already being hosted, at {access.address}. Joining it as it is.")

@@ -29,7 +29,7 @@ def menu(
 
 
 def offer_link(link: str) -> None:
-    """A web page can make the system open a link, so the player gets it in the Join box, and decides."""
+    """Put a link in the Join box. It does not join by itself, since any web page can make the system open a link."""
     _open(None, None, link)
 
 

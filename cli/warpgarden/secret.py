@@ -26,7 +26,6 @@ app = typer.Typer(
 def show(address: options.Address, name: options.Name = None) -> None:
     """Print the secret of your name in a world. Whoever has it can play as you."""
     where, player = read_address(address), options.chosen_name(name)
-
     if (secret := Secrets().stored(asyncio.run(world_at(where)), player)) is None:
         raise Refused("not_found", f"This machine has no secret for {player} in that world.", "Check --name.")
     print(secret)
@@ -41,10 +40,10 @@ def store(address: options.Address, name: options.Name = None) -> None:
     async def run() -> None:
         connection, world_id = await open_connection(where)
         async with connection.websocket:
+            # A hello that resumes never claims a name, so a wrong secret cannot make a new account.
+            hello = Hello(VERSION, player, secret, avatar=False, resumes=Resume(0, 0), zones=False)
             try:
-                welcome = await greet(
-                    connection, where, Hello(VERSION, player, secret, False, Resume(0, 0), zones=False)
-                )
+                welcome = await greet(connection, where, hello)
             except Refused as refusal:
                 if refusal.code not in ("invalid", "name_taken"):
                     raise

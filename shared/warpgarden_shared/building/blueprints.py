@@ -106,7 +106,7 @@ class Blueprint(NamedTuple):
         return [item for flat, items in self.groups for item in carried(items, flat)]
 
     def put_down(self, zone: Zone, target: Target) -> tuple[list[Item], list[Placement]]:
-        """Its items as they would stand at a target, the handle first, and the seat of each group."""
+        """Its items as they would stand at a target, the handle first, and the placement of each group."""
         shape, (first, *others) = zone.shape, self.groups
         rotation = shape.upright(target.point) * turned(self.turn + target.turn)
         kind = zone.catalogue[self.handle.kind]
@@ -128,8 +128,10 @@ class Blueprint(NamedTuple):
                 on_wall = hung(zone, kind, kind.bounds(pose).centre, snap=False)
                 placements.append(on_wall or place_on_surface(zone, *pose))
             elif is_upright and min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
-                seat = place_on_surface(zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation)
-                placements.append(_clear_of_the_ground(zone, items, seat))
+                placement = place_on_surface(
+                    zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation
+                )
+                placements.append(_clear_of_the_ground(zone, items, placement))
             else:
                 placements.append(Placement(pose))
         moved = (
@@ -149,14 +151,14 @@ def carried(items: Sequence[Item], to: Pose) -> list[Item]:
     ]
 
 
-def _clear_of_the_ground(zone: Zone, items: Sequence[Item], seat: Placement) -> Placement:
+def _clear_of_the_ground(zone: Zone, items: Sequence[Item], placement: Placement) -> Placement:
     """A group is lifted until it rests on the highest ground under it or, if it floats, on the water."""
-    if not zone.shape.is_uneven or seat.joined:
-        return seat
-    (position, rotation), floats = seat.pose, zone.catalogue[items[0].kind].floats
-    points, up = footprint(zone.catalogue, carried(items, seat.pose)), rotation * UP
+    if not zone.shape.is_uneven or placement.joined:
+        return placement
+    (position, rotation), floats = placement.pose, zone.catalogue[items[0].kind].floats
+    points, up = footprint(zone.catalogue, carried(items, placement.pose)), rotation * UP
     if glm.dot(up, zone.shape.up(position)) < 0.5 or (lift := lift_to(zone.shape, points, up, 0, floats=floats)) <= 0:
-        return seat
+        return placement
     return Placement(Pose(position + up * lift, rotation))
 
 

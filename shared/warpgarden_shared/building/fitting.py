@@ -42,8 +42,8 @@ def fitted(zone: Zone, builder: Builder, name: str, tint: str | None, target: Ta
     kind = zone.catalogue.require(name)
     if (wall := wall_pointed_at(zone, kind, target)) and builder.may_change(zone, wall):
         item = new_item(zone, builder, kind, wall.pose, tint or wall.tint)
-        seats = [Placement(wall.pose, joined=True)]
-        proposal = Proposal(Edit((wall.id,), (item,)), zone.edited(Edit((wall.id,))), seats, hung_on(zone, wall))
+        placements = [Placement(wall.pose, joined=True)]
+        proposal = Proposal(Edit((wall.id,), (item,)), zone.edited(Edit((wall.id,))), placements, hung_on(zone, wall))
     elif is_stairs(kind):
         proposal = _with_stairwell(zone, builder, kind, tint, target)
     else:

@@ -11,24 +11,25 @@ from . import placement
 from .blueprints import Target
 from .gates import DEFAULT_GATE
 from .permissions import Builder
+from .pieces import top_of
 from .placement import PlayerFeet
 
-STEP_HEIGHT = 0.5  # metres over or under a player's feet at which a gate still stands on their floor
+SAME_FLOOR = 0.5  # metres over or under a player's feet at which a gate still stands on their floor
 
 
 def new_gate(zone: Zone, builder: Builder, players: PlayerFeet, near: Pose | None = None) -> Edit:
     """The edit that puts down a gate that faces someone who stands at `near`, or else the point of arrival."""
     selection, shape = placement.new(zone, DEFAULT_GATE), zone.shape
-    solids = zone.catalogue[DEFAULT_GATE].solids
-    height = max(it.at[1] + it.size[1] / 2 for it in solids)
+    kind = zone.catalogue[DEFAULT_GATE]
+    height = top_of(kind)
     if isinstance(shape, Room) and shape.size[1] < height:
         cause = f"A gate is {height:g} m high, and {zone.name} only {shape.size[1]:g} m."
         raise Refused("blocked", cause, "Make the room higher first.")
-    back = max(it.at[2] + it.size[2] / 2 for it in solids)
+    back = max(it.at[2] + it.size[2] / 2 for it in kind.solids)
     spots = _around(zone, near) if near else _along_the_walls(shape, back) if isinstance(shape, Room) else ()
     for point, turn in spots:
         proposal = selection.at(builder, Target(point, turn - selection.blueprint.turn))
-        if abs(shape.height(proposal.placements[0].pose.position) - shape.height(point)) <= 2 * STEP_HEIGHT:
+        if abs(shape.height(proposal.placements[0].pose.position) - shape.height(point)) <= 2 * SAME_FLOOR:
             try:
                 return proposal.checked(builder, players)
             except Refused as refusal:
@@ -49,7 +50,7 @@ def _around(zone: Zone, feet: Pose) -> Iterator[tuple[Vec, float]]:
         heading = feet.rotation * turned(bearing)
         if zone.ray(feet.position + up, heading * FORWARD, metres) is None:
             ground = shape.ground(feet.position + heading * FORWARD * metres)
-            point = ground + shape.up(ground) * (shape.height(feet.position) + STEP_HEIGHT)
+            point = ground + shape.up(ground) * (shape.height(feet.position) + SAME_FLOOR)
             yield point, turn_between(shape.upright(point), heading) + 180
 
 

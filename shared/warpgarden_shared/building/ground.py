@@ -23,7 +23,8 @@ from .seating import reseated
 MIN_RADIUS, MAX_RADIUS = 8, 200  # metres, of a player's planet
 FREE_RADIUS = 20
 RADIUS_PRICE = 5  # coins for each square metre by which the radius squared passes the free one's
-WAY_OUT_METRES, STRIDE = 6.0, 0.25  # that one must be able to walk from the point of arrival, and how it is tried
+WAY_OUT_METRES = 6.0  # that a player must be able to walk from the point of arrival
+STRIDE = 0.25  # metres between the points at which that way is tested
 
 
 class PlanetSettings(NamedTuple):

@@ -9,7 +9,7 @@ from .layout_file import MAX_FILE_BYTES
 
 PREFIX = "warpgarden-layout-1:"
 MAX_NAME_BYTES = 240
-MAX_MODEL_BYTES = 1_000_000  # of a file, that a code takes. A clipboard is no place for more
+MAX_MODEL_BYTES = 1_000_000  # the most of a file's models that go into a code, which has to fit a clipboard
 MAX_CODE_LENGTH = 2 * MAX_FILE_BYTES  # base64 adds a third, and a chat adds its quotes
 
 _NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]+")
@@ -25,12 +25,16 @@ def unpacked(data: bytes, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         whole = stream.decompress(data, most + 1)
     except zlib.error:
-        raise Refused("invalid", "That layout is damaged or cut short.", "Copy all of it again.") from None
+        raise _damaged() from None
     if len(whole) > most:
         raise Refused("limit", f"That layout is over {most // 10**6} MB once it is unpacked.", "Split it.")
     if not stream.eof:
-        raise Refused("invalid", "That layout is damaged or cut short.", "Copy all of it again.")
+        raise _damaged()
     return whole
+
+
+def _damaged() -> Refused:
+    return Refused("invalid", "That layout is damaged or cut short.", "Copy all of it again.")
 
 
 def code_of(name: str, file: bytes) -> str:

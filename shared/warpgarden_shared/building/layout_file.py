@@ -243,7 +243,7 @@ def parse(data: bytes) -> Layout:
     if len(data) > MAX_FILE_BYTES:
         raise Refused("limit", f"it is over {MAX_FILE_BYTES // 10**6} MB.", "Split it.")
     file = read_json(_File, data)
-    # The model does not know this key, since files that have something else under it were always read.
+    # `_File` declares neither `author` nor `models`, since the first release read files with anything under them.
     extra, author = file.model_extra or {}, None
     if isinstance(extra.get("author"), str):
         author = plain(extra.pop("author").strip()[:MAX_NAME_LENGTH]).strip() or None

@@ -45,10 +45,10 @@ class LoadReport(NamedTuple):
         counts = f"{counted(self.added, 'item')} added, {self.removed:,} removed, {self.kept:,} already there."
         coins = f"{'Costs' if self.cost > 0 else 'Pays back'} {counted(abs(self.cost), 'coin')}." if self.cost else ""
         changed = f"{self.changed:,} painted or moved." if self.changed else ""
-        ground = "The ground becomes the layout's." * self.reshaped
-        ground += "The wallpaper, floor and ceiling become the layout's." * self.decorated
-        notes = ground, repeats(self.repeated), dropped_wires(self.lost_wires), self.models, unknown_kinds(self.unknown)
-        return " ".join(filter(None, (counts, changed, coins, *notes)))
+        ground = "The ground becomes the layout's." if self.reshaped else ""
+        walls = "The wallpaper, floor and ceiling become the layout's." if self.decorated else ""
+        notes = repeats(self.repeated), dropped_wires(self.lost_wires), self.models, unknown_kinds(self.unknown)
+        return " ".join(filter(None, (counts, changed, coins, ground, walls, *notes)))
 
 
 def dropped_wires(count: int) -> str:

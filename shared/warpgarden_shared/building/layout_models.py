@@ -36,7 +36,7 @@ _CARRIED: TypeAdapter[tuple[CarriedModel, ...]] = TypeAdapter(
 
 
 def read(value: object) -> tuple[CarriedModel, ...]:
-    """None if the key holds something else, since such files were always read."""
+    """It gives no models if the key holds something else, since the first release read such files."""
     try:
         return _CARRIED.validate_python(value, extra="ignore")
     except ValidationError:
@@ -44,7 +44,7 @@ def read(value: object) -> tuple[CarriedModel, ...]:
 
 
 def size_in_file(packed_size: int) -> int:
-    """At most, with its settings."""
+    """The most bytes that a model takes in a layout: its mesh in base64, and its settings."""
     return packed_size * 4 // 3 + 2_000
 
 
@@ -56,14 +56,14 @@ def too_large(packed_sizes: Mapping[str, int], room: int) -> list[str]:
 
 
 def with_models(file: bytes, models: Iterable[CarriedModel]) -> bytes:
-    """For a file that has none. They come last, one to a line, so the items stay easy to read."""
+    """Add models to a file that has none. They come last, one to a line, so the items stay easy to read."""
     entries = ({"settings": it.settings._asdict(), "mesh": it.mesh} for it in models)
     lines = ",".join(f"\n  {json.dumps(entry, ensure_ascii=False)}" for entry in entries)
     return file.rstrip().removesuffix(b"}") + f', "{KEY}": [{lines}\n]}}\n'.encode() if lines else file
 
 
 def without_models(file: bytes, renames: Mapping[str, str] = {}) -> bytes:
-    """For a file that has been parsed. `renames` gives the items of some of its models another kind."""
+    """Take the models out of a file that `parse` accepts. `renames` gives the items of some of them another kind."""
     whole = {key: it for key, it in json.loads(file).items() if key != KEY}
     for place in whole.get("savePlace", ()):
         if place.get("name") in renames:

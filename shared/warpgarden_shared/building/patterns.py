@@ -76,7 +76,7 @@ def plan(zone: Zone, kind: Kind, start: Target, end: Vec) -> Plan:
             pieces, size = _rows(kind, sheet, sheet.local(end))
     _check_count(len(pieces))
     if not kind.is_structure:
-        return Plan([(kind, seat) for _, pose in pieces if (seat := _seat(zone, kind, pose, first))], size)
+        return Plan([(kind, placement) for _, pose in pieces if (placement := _settled(zone, kind, pose, first))], size)
     lift = _lift(zone.shape, kind, pieces) if sheet.bends else Vec()
     return Plan([(it, Placement(Pose(at + lift, turn), joined=True)) for it, (at, turn) in pieces], size)
 
@@ -254,7 +254,7 @@ def _lift(shape: Shape, kind: Kind, pieces: list[Piece]) -> Vec:
     return up * (clear + ((kind.snap and kind.snap.lift) or 0))
 
 
-def _seat(zone: Zone, kind: Kind, pose: Pose, first: Placement) -> Placement | None:
+def _settled(zone: Zone, kind: Kind, pose: Pose, first: Placement) -> Placement | None:
     """A drag that starts on a floor stays on it. Any other keeps to the ground, out of water and from under floors."""
     up, is_piece = zone.shape.up(pose.position), kind.snap is not None
     (position, rotation), on, _ = place_on_surface(zone, pose.position + up * KNEE, pose.rotation)

@@ -27,9 +27,9 @@ from .planting import check_soil
 from .snapping import Placement, place_on_surface
 from .wiring import among_copies
 
-MAX_SUNK = 0.7  # metres
+MAX_SUNK = 0.7  # metres by which a corner of an item may be under a hillside
 
-PlayerFeet = Mapping[str, Vec]  # their feet, by name
+PlayerFeet = Mapping[str, Vec]  # where each player in the zone stands, by name
 
 
 class Selection(NamedTuple):

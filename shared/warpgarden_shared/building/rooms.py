@@ -60,7 +60,7 @@ def _check_nothing_is_cut_off(zone: Zone, shape: Shape) -> None:
     if cut := [item for item in zone.items.values() if _is_cut_off(zone, item, shape)]:
         first, others = cut[0], f" and {counted(len(cut) - 1, 'other item')}" if len(cut) > 1 else ""
         where = "({:.1f}, {:.1f}, {:.1f})".format(*(round(value, 1) + 0.0 for value in first.position))
-        cause = f"A {shape} would cut off the {first.kind.replace('_', ' ')} at {where}{others}."
+        cause = f"A {shape} would cut off the {first.label} at {where}{others}."
         raise Refused("blocked", cause, f"Move or remove {'them' if others else 'it'} first.")
 
 

@@ -15,7 +15,7 @@ from .pieces import leads_down
 
 MAX_OFF_AXIS = 8.0  # metres from the point where a group's floor touches its planet, to its nearest piece
 STILL = 1e-7  # metres within which an item stays exactly as it is
-ROUNDS = 6  # of lifting a group, since that takes its outer pieces over other ground
+ROUNDS = 6  # tries at lifting a group, since each lift moves its outer pieces over other ground
 
 
 def adopted(shape: Shape, source: Shape | None, catalogue: Catalogue, items: Sequence[Item]) -> list[Item]:

@@ -52,9 +52,9 @@ def snapped(zone: Zone, kind: Kind, point: Vec, rotation: Quat) -> Placement:
         frame = zone.shape.upright(tidy)
     rotation = frame * turned(round(turn_between(frame, rotation) / TURN_STEP) * TURN_STEP)
     on_grid = place_on_surface(zone, tidy, rotation)
-    return (
-        on_grid if (on_grid.on is None) == (on is None) else place_on_surface(zone, point, rotation)
-    )  # not off a table's edge
+    if (on_grid.on is None) != (on is None):  # the grid would take it over a table's edge
+        return place_on_surface(zone, point, rotation)
+    return on_grid
 
 
 def _joined(zone: Zone, kind: Kind, snap: Snap, point: Vec, rotation: Quat) -> Placement | None:

@@ -41,7 +41,7 @@ class EditRecord(NamedTuple):
     @classmethod
     def of(cls, verb: str, zone: Zone, edit: Edit) -> "EditRecord":
         removed = tuple(zone.items[id] for id in edit.removed)
-        # In a heap from before there was a limit, asking would take quadratic time, and the heap could never go.
+        # An old world may have a heap over today's limit. Finding supports there takes quadratic time, so skip it.
         loose = (item for item in removed if len(zone.near(Vec(*item.position))) <= MAX_CELL_BOXES)
         reshaped = edit.reshaping and Reshaped.between(zone.shape, edit.reshaping.applied(zone.shape))
         return cls(verb, removed, edit.added, tuple(item.id for item in loose if supports(zone, item)), reshaped)
@@ -67,7 +67,7 @@ class EditRecord(NamedTuple):
             restored = "ground" if self.reshaped.forth.shape.curvature else "room"
             return RESHAPINGS.get(self.verb, f"restoring the {restored}")
         items = max(self.removed, self.added, key=len)
-        what = f"a {items[0].kind.replace('_', ' ')}" if len(items) == 1 else counted(len(items), "item")
+        what = f"a {items[0].label}" if len(items) == 1 else counted(len(items), "item")
         return "loading a layout" if self.verb == "load" else f"{self.verb.removesuffix('e')}ing {what}"
 
 
@@ -94,7 +94,7 @@ def _reverse_items(
     by_others: Collection[int],
     players: PlayerFeet,
 ) -> Edit:
-    # A link leaves a gate as it was, yet a friend's is their work.
+    # Linking changes no field of a gate, so a gate that a friend has linked would otherwise pass for untouched.
     linked = {id for id in by_others if id in zone.gates and zone.gates[id].owner == builder.name}
     intact = {item.id for item in record.added if zone.items.get(item.id) == item} - linked
     altered = {item.id for item in record.added} - intact

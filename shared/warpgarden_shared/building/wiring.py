@@ -13,9 +13,8 @@ from .permissions import Builder
 def configure(zone: Zone, builder: Builder, id: int, settings: Iterable[tuple[str, Value]]) -> Edit:
     item = builder.take(zone, id)
     traits = zone.catalogue[item.kind].traits
-    return _change(
-        item, item._replace(chosen=behaviours.chosen(item.kind, traits, [*zone.settings(item).items(), *settings]))
-    )
+    chosen = behaviours.chosen(item.kind, traits, [*zone.settings(item).items(), *settings])
+    return _change(item, item._replace(chosen=chosen))
 
 
 def can_be_source(zone: Zone, item: Item) -> bool:

@@ -15,10 +15,10 @@ from ..text import name_key
 from ..zones.catalogue import Catalogue, Colour
 from ..zones.zone import Zone
 
-# None is as green as the grass.
+# There is no green among the clothes, since it would not show against the grass.
 CLOTHES = ("#ef6f61", "#f2994a", "#f2c94c", "#3fbfb0", "#56aee8", "#5c7fe0", "#9b7ede", "#ee86ae", "#c9505f")
 SKINS = ("#ffdfbd", "#f3c394", "#dba06c", "#b57a4c", "#8a5636", "#654028")
-MAX_MODEL_NAME = 40  # characters, as of any kind
+MAX_MODEL_NAME = 40  # characters, like any kind's name
 SEAT_REACH = 2.5  # metres from a body's centre
 
 Gesture = Literal["wave", "cheer", "bow", "dance", "clap", "laugh", "shrug", "point"]

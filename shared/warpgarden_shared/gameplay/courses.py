@@ -45,7 +45,7 @@ def is_course(zone: Zone) -> bool:
 
 
 def may_test(zone: Zone, builder: Builder) -> bool:
-    """And publish. In a zone that everyone builds in, the course belongs to whoever put its start there."""
+    """Whether they may test a course and publish it. Where everyone builds, it is theirs if they put its start."""
     start = start_of(zone)
     return builder.admin or builder.name in zone.builders or bool(start and builder.may_change(zone, start))
 

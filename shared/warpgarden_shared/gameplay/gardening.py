@@ -15,7 +15,7 @@ from ..zones.zone import Item, Zone
 from .courses import is_copy
 
 DAILY_COINS = 2_000  # the most that one player's harvests pay in a day, however many crops they have
-SAVED_DAYS = 3  # of that, which can be sold at once
+SAVED_DAYS = 3  # how many days' worth a player who has been away can sell at once
 
 
 class Sales(NamedTuple):
@@ -39,7 +39,7 @@ def grower_of(item: Item) -> str | None:
 
 
 def check_may_tend(zone: Zone, item: Item, crop: Crop, builder: Builder) -> None:
-    """Anyone may water."""
+    """Anyone may water a crop. Only its grower, or whoever may change it, may harvest it."""
     if is_copy(zone.name):
         raise Refused("forbidden", "Nothing grows in a course while it is played.")
     check_soil(zone, item)
@@ -78,4 +78,4 @@ def duration_text(seconds: float) -> str:
     if seconds <= 59:
         return f"{math.ceil(seconds)} s"
     hours, minutes = divmod(math.ceil(seconds / 60), 60)
-    return " ".join([f"{hours:,} h"] * bool(hours) + [f"{minutes} min"] * bool(minutes))
+    return " ".join(f"{count:,} {unit}" for count, unit in ((hours, "h"), (minutes, "min")) if count)

@@ -14,7 +14,7 @@ from ..zones.zone import Item
 MAX_CHARACTERS = MAX_LINE_LENGTH  # so that any whisper fits in a letter
 MAX_LETTERS, MAX_UNREAD_FROM_ONE = 100, 10
 MAX_NOTES, MAX_NOTES_FROM_ONE = 100, 3
-WRITTEN_AT_ONCE, SECONDS_BETWEEN = 20, 30  # letters and notes together
+WRITTEN_AT_ONCE, SECONDS_BETWEEN = 20, 30  # the rate of writing, for letters and notes together
 
 
 class Letter(NamedTuple):

@@ -108,7 +108,7 @@ def _face(zone: Zone, item_id: int, point: Vec, normal: Vec) -> Box:
         if on_it and any(glm.dot(box.rotation * _FACES[face], normal) > 0.99 for face in solid.portal_faces):
             return box
     part = "That side of the" if any(solid.portal_faces for solid in solids) else "The"
-    raise Refused("blocked", f"{part} {item.kind.replace('_', ' ')} takes no portals.")
+    raise Refused("blocked", f"{part} {item.label} takes no portals.")
 
 
 class _Fitting:

@@ -27,7 +27,7 @@ HOLD_DISTANCE = 1.7
 HOLD_DIP = 14.0  # degrees under the aim, so that it does not fill the view
 THROW_SPEED = 14.0  # m/s
 DENSITY = 0.5  # against water's
-WATER_DRAG = 5.0  # a second, for a prop that is wholly under water
+WATER_DRAG = 5.0  # per second: how fast a prop that is wholly under water loses its speed
 SHOVE_SECONDS = 0.1  # in which a prop is moved out of a player
 
 

@@ -27,11 +27,10 @@ def is_usable(zone: Zone, item: Item) -> bool:
 
 
 def check_by_hand(zone: Zone, item: Item) -> None:
-    name = item.kind.replace("_", " ")
     if not is_usable(zone, item):
-        raise Refused("invalid", f"There is nothing to do with a {name}.")
+        raise Refused("invalid", f"There is nothing to do with a {item.label}.")
     if zone.sources(item):
-        raise Refused("blocked", f"That {name} is worked by its wires.", "Follow its trail.")
+        raise Refused("blocked", f"That {item.label} is worked by its wires.", "Follow its trail.")
 
 
 def is_locked(zone: Zone, item: Item) -> bool:
@@ -39,7 +38,10 @@ def is_locked(zone: Zone, item: Item) -> bool:
 
 
 def has_key(zone: Zone, item: Item, builder: Builder) -> bool | None:
-    """None if that depends on whom the item's owner trusts. In a copy nobody has, or its author had a short cut."""
+    """Whether they may open a locked door, or None if that depends on whom its owner trusts.
+
+    In the copy of a course nobody may, since that would give its author a short cut.
+    """
     if is_copy(zone.name):
         return False
     if builder.may_change(zone, item):
@@ -54,7 +56,7 @@ def prompt(zone: Zone, item: Item) -> str:
         return jukeboxes.prompt(zone, item)
     if behaviour == "dispenser":
         return f"Get a new {zone.settings(item)['prop']}"
-    return f"{_VERBS[behaviour][zone.is_on(item)]} the {item.kind.replace('_', ' ')}"
+    return f"{_VERBS[behaviour][zone.is_on(item)]} the {item.label}"
 
 
 def reached(atlas: Atlas, body: Body, id: int) -> tuple[Zone, Item]:
@@ -76,4 +78,4 @@ def reached(atlas: Atlas, body: Body, id: int) -> tuple[Zone, Item]:
     if item is None:
         raise Refused("not_found", f"There is no item {id} in {body.zone}.")
     remedy = f"Get within {USE_REACH:g} m and in sight of it."
-    raise Refused("blocked", f"That {item.kind.replace('_', ' ')} is out of reach.", remedy)
+    raise Refused("blocked", f"That {item.label} is out of reach.", remedy)

@@ -86,9 +86,8 @@ def _is_seen(mesh: Mesh, faces: NDArray[np.uint32]) -> NDArray[np.bool_]:
 
 def _side_area(triangles: Floats) -> float:
     edges = triangles[:, 1:] - triangles[:, :1]
-    return float(
-        np.abs(np.cross(edges[:, 0], edges[:, 1])[:, ::2]).sum() / 8
-    )  # of four sides; a cross is twice an area
+    # The mean over four sides. A cross product is twice as long as its triangle's area.
+    return float(np.abs(np.cross(edges[:, 0], edges[:, 1])[:, ::2]).sum() / 8)
 
 
 def _keeps_its_size(mesh: Mesh, clip: Clip, probes: NDArray[np.intp], matrix: Floats, span: float) -> bool:

@@ -16,7 +16,7 @@ HASHES_AT_ONCE = 32
 HASH_PATTERN = r"^[0-9a-f]{64}$"
 
 _MIN_WINDOW, _FIRST_WINDOW, _MAX_WINDOW = 2 * MIN_CHUNK_BYTES, 8 * MIN_CHUNK_BYTES, 16 * MAX_CHUNK_BYTES
-_QUEUE_SECONDS = 0.05  # that a transfer may add to the line's round trip, besides a half of that for its jitter
+_QUEUE_SECONDS = 0.05  # that a transfer may add to the line's round trip, plus half of that round trip for jitter
 
 Hash = Annotated[str, Field(strict=True, pattern=HASH_PATTERN)]
 Download = Annotated[tuple[Hash, ...], Field(max_length=HASHES_AT_ONCE)]

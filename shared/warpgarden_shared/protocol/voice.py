@@ -11,7 +11,7 @@ SAMPLE_RATE = 48_000
 FRAME_SAMPLES = 960
 FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
 MAX_PACKET_BYTES = 160  # 64 kbit/s
-PACKETS_PER_SECOND, PACKETS_AT_ONCE = 60, 100  # that are taken from a speaker, who needs 50 a second
+PACKETS_PER_SECOND, PACKETS_AT_ONCE = 60, 100  # the limit on a speaker, who needs 50 a second
 MAX_HELD_PACKETS = 16  # of one speaker, in one message
 
 # A client's message is one of these bytes. A packet follows SPEECH.

@@ -15,7 +15,7 @@ ALIKE = 0.65  # of two keys' letters; two swapped among three give 0.67
 class OpenModel(BaseModel):
     model_config = ConfigDict(extra="allow")
 
-    # Other words for its keys. The second kind has other uses too, so such a key is told by its value.
+    # Other words for its keys. A synonym may be another program's key, so it is a slip only if its value fits ours.
     long_forms: ClassVar[dict[str, str]] = {}
     synonyms: ClassVar[dict[str, str]] = {}
 

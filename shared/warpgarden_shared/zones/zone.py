@@ -68,7 +68,7 @@ class Zone:
 
     @cached_property
     def space(self) -> Space:
-        """The core's form of it. That does not refer back to the zone, which is thus freed with no collection."""
+        """The core's form of it. It does not refer back to the zone, so no cycle waits for the garbage collector."""
         boxes, openings, passable = self._grid, self._portal_grid, self.passable
         launches = {id: it for id, it in self.mechanisms.launches.items() if id not in self.flipped}
         return Space(
