@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from itertools import product
 
+from warpgarden_shared.building.pieces import STOREY
 from warpgarden_shared.building.rooms import checked_shape
 from warpgarden_shared.geometry import XYZ
 from warpgarden_shared.zones.shape import Room
@@ -13,7 +14,6 @@ from .site import Site
 TILE = 4  # metres along a side of a panel, a hazard or a platform
 PANEL = 0.06  # metres thick
 PILLAR, PLATFORM = 3.3, 0.4  # metres high
-STOREY = 3.2  # metres from a house's floor to its roof
 COLUMNS = (-4, 0, 4)  # the middles of the tiles across a course's room
 
 

@@ -13,7 +13,7 @@ from typing import Annotated, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 
 import warpgarden_assets
-from warpgarden_client.session.luggage import Label
+from warpgarden_client.session.saved_places import Manifest
 from warpgarden_client.settings.bindings import ACTIONS
 from warpgarden_client.settings.settings import Settings
 from warpgarden_server.config import WorldConfig
@@ -48,7 +48,7 @@ STORED = {
     "stored course": Content,
     "stored edit": EditRecord,
     "stored position": LastPosition,
-    "stored label.json": Label,
+    "stored label.json": Manifest,
     "settings world.toml": WorldConfig,
     "settings settings.toml": Settings,
 }

@@ -16,7 +16,7 @@ from tests.models import write_block
 from tests.test_stored import STORED
 from tests.worlds import in_database, running, teleport
 from warpgarden_client import connect
-from warpgarden_client.session import luggage
+from warpgarden_client.session import saved_places
 from warpgarden_client.session.layouts import layout_library
 from warpgarden_client.session.net.address import LinkAddress
 from warpgarden_client.session.net.secrets import Secrets
@@ -55,7 +55,7 @@ async def build(eve, saves):
     await eve.save_layout(layout := saves / "layouts/den.json")
     (saves / "code.txt").write_text(f"{layout_library.code_of(layout)[0]}\n")
     await eve.share_layout(layout)
-    await luggage.pack(eve)
+    await saved_places.save(eve)
 
     await eve.call("saving", False)
     await eve.command("/block bob")

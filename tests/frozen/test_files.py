@@ -18,7 +18,7 @@ from tests.frozen.record_files import INVITATION, MODEL, one
 from tests.frozen.sample_mesh import sample_mesh
 from tests.test_stored import STORED, check_opens_whole
 from tests.worlds import configure, heard, running, teleport, until
-from warpgarden_client.session import luggage
+from warpgarden_client.session import saved_places
 from warpgarden_client.session.net.secrets import Secrets
 from warpgarden_client.settings.settings import Settings
 from warpgarden_server.config import WorldConfig
@@ -125,9 +125,9 @@ async def test_packed_places_a_layout_and_its_code_come_into_another_world(froze
     configure(folder, 'models.add = "everyone"')
     async with running(folder) as world:
         ada = await world.join("ada")
-        (suitcase,) = luggage.others(ada)
-        brought = await luggage.bring(ada, suitcase.places)
-        assert (suitcase.label.name, brought.edits, brought.refusals) == ("eve", 3, ())
+        (saved,) = saved_places.from_other_worlds(ada)
+        brought = await saved_places.bring(ada, saved.places)
+        assert (saved.manifest.name, brought.edits, brought.refusals) == ("eve", 3, ())
         await ada.command("/visit planet:ada")
         check_planet(ada)
         await ada.command("/room den")

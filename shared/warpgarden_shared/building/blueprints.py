@@ -128,10 +128,8 @@ class Blueprint(NamedTuple):
                 on_wall = hung(zone, kind, kind.bounds(pose).centre, snap=False)
                 placements.append(on_wall or place_on_surface(zone, *pose))
             elif is_upright and min(position.y, abs(position.y - first.flat.position.y)) < LEVEL_WITHIN:
-                placement = place_on_surface(
-                    zone, pose.position + shape.up(pose.position) * LEVEL_WITHIN, pose.rotation
-                )
-                placements.append(_clear_of_the_ground(zone, items, placement))
+                above = pose.position + shape.up(pose.position) * LEVEL_WITHIN
+                placements.append(_clear_of_the_ground(zone, items, place_on_surface(zone, above, pose.rotation)))
             else:
                 placements.append(Placement(pose))
         moved = (
