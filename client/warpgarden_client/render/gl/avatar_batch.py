@@ -29,9 +29,8 @@ class _Stored:
     number: int  # of its row
     outfit: Outfit
     row: bytes = b""
-    ranges: dict[bool, tuple[int, int]] = field(
-        default_factory=dict
-    )  # by fineness: how many indices, and at which byte
+    # For its fine and its coarse mesh: how many indices it has, and the byte at which they start.
+    ranges: dict[bool, tuple[int, int]] = field(default_factory=dict)
 
 
 class AvatarBatch:
@@ -51,23 +50,23 @@ class AvatarBatch:
         gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA32F, ROW_TEXELS, MAX_ROWS, 0, gl.GL_RGBA, gl.GL_FLOAT, None)
         self._rows = bytearray(MAX_ROWS * _ROW_BYTES)
         self._stored: dict[Hashable, _Stored] = {}
-        self._start_afresh(FIRST_VERTICES)
+        self._reset(FIRST_VERTICES)
 
     def draw(self, fine: Sequence[AvatarInstance], coarse: Sequence[AvatarInstance] = ()) -> None:
         """The program must include joints.glsl."""
         wanted = ([(it, True) for it in fine] + [(it, False) for it in coarse])[:MAX_ROWS]
         gl.glBindVertexArray(self._array)
-        if len(self._stored) + len(wanted) > MAX_ROWS:
-            self._start_afresh(self._capacity)
-        ranges, has_moved = self._prepare(wanted)
+        if len(self._stored) + sum(it.key not in self._stored for it, _ in wanted) > MAX_ROWS:
+            self._reset(self._capacity)
+        ranges, has_changed = self._prepare(wanted)
         while len(ranges) < len(wanted):
             was_largest = self._capacity == MAX_VERTICES
-            self._start_afresh(min(2 * self._capacity, MAX_VERTICES))
-            ranges, has_moved = self._prepare(wanted)
+            self._reset(min(2 * self._capacity, MAX_VERTICES))
+            ranges, has_changed = self._prepare(wanted)
             if was_largest:
                 break
         self._texture.bind()
-        if has_moved:
+        if has_changed:
             rows = len(self._stored)
             data = bytes(self._rows[: rows * _ROW_BYTES])
             gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, 0, 0, ROW_TEXELS, rows, gl.GL_RGBA, gl.GL_FLOAT, data)
@@ -77,8 +76,8 @@ class AvatarBatch:
             gl.glMultiDrawElements(gl.GL_TRIANGLES, arrays[0], gl.GL_UNSIGNED_INT, arrays[1], len(ranges))
 
     def _prepare(self, wanted: list[tuple[AvatarInstance, bool]]) -> tuple[list[tuple[int, int]], bool]:
-        """The ranges of as many as there is room for, and whether any row has changed."""
-        ranges, has_moved = list[tuple[int, int]](), False
+        """Return the index ranges of as many avatars as there is room for, and whether any row of poses has changed."""
+        ranges, has_changed = list[tuple[int, int]](), False
         for (key, outfit, row), fine in wanted:
             if (stored := self._stored.get(key)) is None:
                 stored = self._stored[key] = _Stored(len(self._stored), outfit)
@@ -88,9 +87,9 @@ class AvatarBatch:
                 break
             ranges.append(indices)
             if stored.row is not row:
-                stored.row, has_moved, start = row, True, stored.number * _ROW_BYTES
+                stored.row, has_changed, start = row, True, stored.number * _ROW_BYTES
                 self._rows[start : start + _ROW_BYTES] = row
-        return ranges, has_moved
+        return ranges, has_changed
 
     def _add_mesh(self, stored: _Stored, fine: bool) -> tuple[int, int] | None:
         vertices, indices = avatar_mesh(stored.outfit, fine=fine)
@@ -105,7 +104,7 @@ class AvatarBatch:
         stored.ranges[fine] = (len(indices), start)
         return stored.ranges[fine]
 
-    def _start_afresh(self, capacity: int) -> None:
+    def _reset(self, capacity: int) -> None:
         self._capacity, self._used, self._stored = capacity, 0, {}
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._vertex_buffer)
         gl.glBufferData(gl.GL_ARRAY_BUFFER, capacity * _VERTEX_BYTES, None, gl.GL_STATIC_DRAW)
