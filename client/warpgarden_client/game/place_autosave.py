@@ -8,7 +8,7 @@ from contextlib import suppress
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
 
-from ..modes.layouts.own_place import MovingPanel
+from ..modes.layouts.moving import MovingPanel
 from ..modes.mode import Mode, Submit
 from ..render.thumbnails import Thumbnails
 from ..session import saved_places
@@ -18,7 +18,7 @@ from ..session.session import Session, clock
 from ..session.thread import SessionThread
 
 INTERVAL_SECONDS = 60.0
-LEAVING_SECONDS = 3.0  # for which leaving waits for the last changes
+LEAVING_SECONDS = 3.0  # how long leaving waits for the last save
 
 
 class PlaceAutosave:

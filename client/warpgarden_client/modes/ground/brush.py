@@ -8,6 +8,8 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.shape import Planet
 from warpgarden_shared.zones.terrain import SURFACES, GroundSurface
 
+from ...ui.stepping import next_choice
+
 Tool = SculptTool | GroundSurface
 
 TOOLS: tuple[Tool, ...] = (*get_args(SculptTool), *SURFACES[1:], SURFACES[0])
@@ -23,7 +25,7 @@ class Brush(NamedTuple):
     strength: int = 3  # from 1
 
     def with_next_tool(self, step: int) -> "Brush":
-        return self._replace(tool=TOOLS[(TOOLS.index(self.tool) + step) % len(TOOLS)])
+        return self._replace(tool=next_choice(TOOLS, self.tool, step))
 
     def resized(self, steps: int, planet: Planet) -> "Brush":
         """By some places in `RADII`, among those that suit the planet."""
