@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
 
-from .players.unsaved import UnsavedWrites
+from .players.decisions import Decisions
 from .store.zones import ZoneStore
 from .zones.links import LinkUpdates
 
@@ -15,11 +15,11 @@ SAVE_SECONDS = 10.0
 TIDY_SECONDS = 3600.0
 
 
-async def keep_retrying(unsaved: UnsavedWrites, links: LinkUpdates) -> None:
+async def keep_retrying(decisions: Decisions, links: LinkUpdates) -> None:
     """Finish what a full disk or a failed read has left undone."""
     while True:
         await asyncio.sleep(RETRY_SECONDS)
-        await unsaved.retry()
+        await decisions.save()
         await links.refresh(())
 
 

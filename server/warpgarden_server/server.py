@@ -51,7 +51,7 @@ class Server(Parts):
             "counting plays": partial(housekeeping.keep_saving, self.publishing.save),
             "noting visitors": self.visits.keep_looking,
             "choosing voices": self.voice.keep_choosing,
-            "retrying": partial(housekeeping.keep_retrying, self.unsaved, self.link_updates),
+            "retrying": partial(housekeeping.keep_retrying, self.decisions, self.link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),
         }
 
@@ -70,14 +70,14 @@ class Server(Parts):
         self.channel.stop()
         while self.keepers.is_answering:
             await self.clock.next_tick()
-        await self.unsaved.retry()
+        await self.decisions.save()
         await self.positions.save()
         await self.keepers.save()
         await self.attempts.finish_recording()
         await self.publishing.save()
 
     def close(self) -> None:
-        for part in (self.jobs, self.channel, self.zones):
+        for part in (self.jobs, self.rereads, self.channel, self.zones):
             part.close()
         for workers in (self.loading, self.editing):
             workers.close()

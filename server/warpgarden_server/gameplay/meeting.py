@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from pyglm import glm
 
@@ -9,8 +10,10 @@ from warpgarden_shared.geometry import FORWARD, Vec, aim_along, turned, wrapped
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.movement.collision import RADIUS
 
+from ..messaging.nodes import Nodes
 from ..players.chat import ChatRoom
-from ..players.player import Player
+from ..players.registry import Players
+from ..players.roster import Roster
 from ..zones.headings import TURNS
 from ..zones.live_zone import LiveZone
 from ..zones.spots import find_spot
@@ -19,9 +22,34 @@ MEETING_DISTANCE = 2.5  # metres
 ASIDE_DEGREES = 25  # so that the other is not hidden behind one's own head
 
 
-def may_come_near(visitor: str, other: Player, live: LiveZone, chat: ChatRoom) -> bool:
-    """Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone."""
-    return not (live.zone.cone or chat.has_blocked(other, visitor))
+class Locate(NamedTuple):
+    name: str
+    visitor: str
+
+
+class Whereabouts(NamedTuple):
+    name: str
+    body: Body
+    yaw: float
+    blocks_visitor: bool
+
+    def may_be_approached(self, live: LiveZone) -> bool:
+        """Where someone is in the dark is their secret, and whoever is blocked gets no nearer than anyone."""
+        return not (live.zone.cone or self.blocks_visitor)
+
+
+class Meetings:
+    def __init__(self, players: Players, roster: Roster, chat: ChatRoom, nodes: Nodes) -> None:
+        self._players, self._roster, self._chat, self._nodes = players, roster, chat, nodes
+        nodes.serve(Locate, self._locate)
+
+    async def locate(self, name: str, visitor: str) -> Whereabouts:
+        """Of a player on any node. Their zone may not be loaded on this one."""
+        return await self._nodes.call(self._roster.named(name).node, Locate(name, visitor), Whereabouts)
+
+    async def _locate(self, request: Locate, sender: int) -> Whereabouts:
+        avatar = (player := self._players.named(request.name)).require_avatar()
+        return Whereabouts(player.name, avatar.body, avatar.aim[0], self._chat.has_blocked(player, request.visitor))
 
 
 async def beside(live: LiveZone, body: Body, yaw: float, avoid: Iterable[Vec] = ()) -> Body:

@@ -15,11 +15,11 @@ from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig
-from ..gameplay.meeting import beside, may_come_near
+from ..gameplay.meeting import Meetings, beside
 from ..invitations.invitations import Invitations
 from ..mail.newsdesk import Missed, Newsdesk
 from ..players.accounts import Accounts, has_secret
-from ..players.chat import ChatRoom, Member
+from ..players.chat import Member
 from ..players.last_position import LastPositions
 from ..players.player import Peer, Player, PlayerRole
 from ..players.registry import Players
@@ -39,17 +39,21 @@ ELSEWHERE = "You joined this world from somewhere else."
 class StartingPoints:
     """Where a player who logs in appears."""
 
-    def __init__(self, zones: Zones, privacy: Privacy, positions: LastPositions, chat: ChatRoom, spawn: str) -> None:
-        self._zones, self._privacy, self._positions, self._chat, self.spawn = zones, privacy, positions, chat, spawn
+    def __init__(
+        self, zones: Zones, privacy: Privacy, positions: LastPositions, meetings: Meetings, spawn: str
+    ) -> None:
+        self._zones, self._privacy, self._positions, self._meetings = zones, privacy, positions, meetings
+        self.spawn = spawn
 
-    async def find(self, account: Account, inviter: Player | None, *, where_they_were: bool) -> tuple[LiveZone, Body]:
+    async def find(self, account: Account, inviter: str | None, *, where_they_were: bool) -> tuple[LiveZone, Body]:
         """Beside their inviter or where they last stood, unless that zone is closed or gone from world.toml."""
-        if inviter and inviter.avatar and inviter.name != account.name:
-            live, avatar = self._zones.live(inviter.zone), inviter.avatar
-            if self.admits(live, account):
-                if not may_come_near(account.name, inviter, live, self._chat):
-                    return live, await arrival(live)
-                return live, await beside(live, avatar.body, wrapped(avatar.aim[0] + 180), live.feet().values())
+        if inviter and inviter != account.name:
+            with suppress(Refused):  # they are not playing
+                host = await self._meetings.locate(inviter, account.name)
+                if self.admits(live := await self._zones.open(host.body.zone), account):
+                    if not host.may_be_approached(live):
+                        return live, await arrival(live)
+                    return live, await beside(live, host.body, wrapped(host.yaw + 180), live.feet().values())
         if where_they_were and (last := self._positions.position_of(account)):
             with suppress(Refused):
                 if self.admits(live := await self._zones.open(last.zone), account):
@@ -94,7 +98,7 @@ class Login:
         missed = await self._news.take(account.name, resumes=bool(hello.resumes)) if hello.avatar else Missed()
         live, body = None, None
         while hello.zones and not (live and self._starting_points.admits(live, account)):
-            to_meet = self._players.find(inviter) if inviter and hello.avatar and not hello.resumes else None
+            to_meet = inviter if hello.avatar and not hello.resumes else None
             live, body = await self._starting_points.find(account, to_meet, where_they_were=hello.avatar)
             with live.kept_loaded():
                 account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)

@@ -10,12 +10,11 @@ from warpgarden_shared.text import name_key
 
 from ..players.accounts import Accounts
 from ..players.bans import Bans
-from ..players.chat import ChatRoom
 from ..players.player import Player
-from ..players.registry import Players
-from ..store.players import PlayerStore
+from ..store.players import Account, PlayerStore
 from ..zones.privacy import Privacy
 from .dispatch import handles
+from .moderation import Moderation
 from .saving import SavingHandlers
 from .slash.arguments import owner
 
@@ -25,15 +24,14 @@ MAX_LISTED = 100
 class OversightHandlers:
     def __init__(
         self,
-        players: Players,
-        chat: ChatRoom,
+        moderation: Moderation,
         accounts: Accounts,
         bans: Bans,
         privacy: Privacy,
         saving: SavingHandlers,
         store: PlayerStore,
     ) -> None:
-        self._players, self._chat, self._accounts, self._bans = players, chat, accounts, bans
+        self._moderation, self._accounts, self._bans = moderation, accounts, bans
         self._privacy, self._saving, self._store = privacy, saving, store
 
     @handles(requests.GetPlaceRules)
@@ -45,14 +43,12 @@ class OversightHandlers:
     async def members(self, player: Player, request: requests.ListMembers) -> Members:
         if not player.admin:
             raise Refused("forbidden", "Only admins may list the world's players.")
-        stored = await asyncio.to_thread(self._store.accounts_starting, request.start, MAX_LISTED)
+        connected = (await self._moderation.connected(request.start))[:MAX_LISTED]
+        accounts = map(self._accounts.current, await asyncio.to_thread(self._accounts_of, connected, request.start))
         start, bans = name_key(request.start), self._bans.all
-        found = {
-            it.name: Member(it.name, True, it.admin, self._chat.members[it].muted, False)
-            for it in self._players.connected
-            if not it.is_console and name_key(it.name).startswith(start)
-        }
-        for it in map(self._accounts.current, stored):
-            found.setdefault(it.name, Member(it.name, False, it.admin, it.muted, it.name in bans))
+        found = {it.name: Member(it.name, it.name in connected, it.admin, it.muted, it.name in bans) for it in accounts}
         banned = (Banned(it.who, it.reason) for it in bans.values() if name_key(it.who).startswith(start))
         return Members(tuple(found.values())[:MAX_LISTED], tuple(islice(banned, MAX_LISTED)))
+
+    def _accounts_of(self, connected: list[str], start: str) -> list[Account]:
+        return [*filter(None, map(self._store.account, connected)), *self._store.accounts_starting(start, MAX_LISTED)]

@@ -7,8 +7,11 @@ from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.zones.player_zones import owner_of
 
+from ..players.decisions import Decisions
 from ..players.player import Player
+from ..store.decisions import Decision
 from ..store.players import PlayerStore
+from ..zones.privacy import Privacy
 from .dispatch import handles
 from .slash.arguments import owner
 
@@ -16,16 +19,15 @@ from .slash.arguments import owner
 class SavingHandlers:
     """A visitor's client is sent every item in order to draw it, so this binds only clients that ask first."""
 
-    def __init__(self, store: PlayerStore) -> None:
-        self._store, self._forbidding = store, store.flagged("no_saving")
+    def __init__(self, store: PlayerStore, privacy: Privacy, decisions: Decisions) -> None:
+        self._store, self._privacy, self._decisions = store, privacy, decisions
 
     @handles(requests.Saving)
     async def saving(self, player: Player, request: requests.Saving) -> bool:
         name = owner(player)
         if request.allowed is not None:
-            await asyncio.to_thread(self._store.set_flag, name, "no_saving", not request.allowed)
-            (self._forbidding.discard if request.allowed else self._forbidding.add)(name)
-        return name not in self._forbidding
+            await self._decisions.make(Decision("no_saving", name, not request.allowed))
+        return name not in self._privacy.without_saving
 
     async def slash(self, player: Player, what: str) -> str:
         if what.lower() not in ("forbid", "allow"):
@@ -36,7 +38,7 @@ class SavingHandlers:
 
     async def check_may_save(self, player: Player, zone: str) -> None:
         whose = owner_of(original_of(zone) if is_copy(zone) else zone)
-        if whose is None or whose not in self._forbidding or whose == player.name or player.admin:
+        if whose is None or whose not in self._privacy.without_saving or whose == player.name or player.admin:
             return
         if player.name not in await asyncio.to_thread(self._store.trusted_by, whose):
             raise Refused("forbidden", f"{whose} lets only those whom they trust save their place.", "Ask them.")

@@ -6,13 +6,13 @@ from warpgarden_shared.protocol.results import Presence
 from ..clock import Clock
 from ..players.chat import ChatRoom
 from ..players.player import Player
-from ..players.registry import Players
+from ..players.roster import Roster
 from .dispatch import handles
 
 
 class SocialHandlers:
-    def __init__(self, players: Players, chat: ChatRoom, clock: Clock) -> None:
-        self._players, self._chat, self._clock = players, chat, clock
+    def __init__(self, roster: Roster, chat: ChatRoom, clock: Clock) -> None:
+        self._roster, self._chat, self._clock = roster, chat, clock
 
     @handles(requests.Ping)
     async def ping(self, player: Player, request: requests.Ping) -> None:
@@ -28,4 +28,4 @@ class SocialHandlers:
 
     @handles(requests.Who)
     async def who(self, player: Player, request: requests.Who) -> list[Presence]:
-        return [Presence(it.name, it.zone, round(1000 * it.peer.latency)) for it in self._players.by_name()]
+        return [Presence(it.name, it.zone, it.milliseconds) for it in self._roster.all()]

@@ -71,6 +71,10 @@ class Nodes:
     def peers(self) -> Collection[int]:
         return self._links.all.keys() if self._links else ()
 
+    @property
+    def all(self) -> list[int]:
+        return [self.id, *self.peers]
+
     def reaches(self, node: int) -> bool:
         """Whether that node has been heard from lately."""
         return node == self.id or bool(self._links and self._links.reaches(node))
@@ -118,6 +122,17 @@ class Nodes:
         if reply.refusal:
             raise Refused(*reply.refusal)
         return cast(T, records.decode(answer, records.unpack(reply.answer)))
+
+    async def call_each(self, nodes: Iterable[int], request: tuple[Any, ...], answer: type[T]) -> list[T]:
+        """The answers of those that can be reached."""
+
+        async def answers_of(node: int) -> list[T]:
+            try:
+                return [await self.call(node, request, answer)]
+            except Unreachable:
+                return []
+
+        return [it for some in await asyncio.gather(*map(answers_of, nodes)) for it in some]
 
     @asynccontextmanager
     async def settling(self, but: int | None = None) -> AsyncIterator[None]:

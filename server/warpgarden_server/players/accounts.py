@@ -5,8 +5,6 @@ import hashlib
 import hmac
 import secrets
 import time
-from collections import defaultdict
-from typing import Any
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
@@ -14,22 +12,26 @@ from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig
 from ..ip_addresses import household
+from ..store.decisions import Decision
 from ..store.players import Account, PlayerStore
 from .bans import Bans
+from .decisions import Decisions
 from .last_position import LastPositions
 from .player import Player, PlayerRole
 
 
 class Accounts:
     def __init__(
-        self, config: WorldConfig, store: PlayerStore, bans: Bans, positions: LastPositions, console_secret: str
+        self,
+        config: WorldConfig,
+        store: PlayerStore,
+        decisions: Decisions,
+        bans: Bans,
+        positions: LastPositions,
+        console_secret: str,
     ) -> None:
         self._config, self._store, self._bans, self._positions = config, store, bans, positions
-        self.invite_only = config.invite_only
-        # What admins have decided since the start, by name key. It counts over what a login has read from the store,
-        # which may be from before the decision, or may not have been able to take it.
-        self._decided: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-        self._invitations: dict[str, bool] = {}
+        self._decisions, self.invite_only = decisions, config.invite_only
         self._console = Account(CONSOLE_NAME, _hashed(console_secret), admin=True)
         self._new_names = TokenBuckets(config.limits.new_names_per_hour / 3600, config.limits.new_names_per_hour)
 
@@ -44,28 +46,29 @@ class Accounts:
         return account and self.current(account)
 
     def current(self, account: Account) -> Account:
-        decided = self._decided.get(name_key(account.name))
-        return account._replace(**decided) if decided else account
-
-    def decide(self, name: str, **fields: object) -> None:
-        """Change some fields of an account, in memory. The caller stores them."""
-        self._decided[name_key(name)].update(fields)
-
-    def decide_invitation(self, name: str, invited: bool) -> None:
-        self._invitations[name_key(name)] = invited
+        """With what admins have decided since it was read."""
+        if admin := self._decisions.find("admin", account.name):
+            account = account._replace(admin=admin.holds)
+        if muted := self._decisions.find("muted", account.name):
+            account = account._replace(muted=muted.holds)
+        if secret := self._decisions.find("secret", account.name):
+            account = account._replace(secret_hash=bytes.fromhex(secret.detail))
+        return account
 
     async def authenticate(self, name: str, known: Account | None, secret: str, address: str) -> Account:
         """The account of a name, given what `find` found. The first to use a name claims it."""
         if known:
             self._bans.check_name(known.name)
-        needs_invitation = self.invite_only and not (known and known.admin)
-        if (needs_invitation or not known) and not await self._is_invited(name):
+        store, needs_invitation = self._store, self.invite_only and not (known and known.admin)
+        if (needs_invitation or not known) and not self._is_invited(
+            name, await asyncio.to_thread(store.is_invited, name)
+        ):
             if needs_invitation:
                 raise _not_invited(name)
             self._bans.check_newcomer(address)
             self._count_new_name(address)
         if (account := known) is None or account.coins is None:
-            account = await asyncio.to_thread(self._store.claim, name, _hashed(secret), self._config.coins.start)
+            account = await asyncio.to_thread(store.claim, name, _hashed(secret), self._config.coins.start)
         _check_secret(account := self.current(account), secret)
         return account
 
@@ -83,7 +86,7 @@ class Accounts:
         _check_secret(account := self.current(stored or known), secret)
         self._bans.check_address(address)
         self._bans.check_name(name)
-        if self.invite_only and not (account.admin or self._invitations.get(name_key(name), invited)):
+        if self.invite_only and not (account.admin or self._is_invited(name, invited)):
             raise _not_invited(name)
         self._positions.note_address(account, address)
         return account, PlayerRole.ADMIN if account.admin else PlayerRole.PLAYER, set(blocked)
@@ -107,13 +110,12 @@ class Accounts:
     async def reset_secret(self, name: str) -> str:
         """A new secret is made here, so that the name is never free for a stranger to claim."""
         secret = secrets.token_hex(20)
-        await asyncio.to_thread(self._store.set_secret, name, _hashed(secret))
-        self.decide(name, secret_hash=_hashed(secret))
+        await self._decisions.make(Decision("secret", name, detail=_hashed(secret).hex()))
         return secret
 
-    async def _is_invited(self, name: str) -> bool:
-        stored = await asyncio.to_thread(self._store.is_invited, name)
-        return self._invitations.get(name_key(name), stored)
+    def _is_invited(self, name: str, stored: bool) -> bool:
+        decision = self._decisions.find("invited", name_key(name))
+        return decision.holds if decision else stored
 
     def _count_new_name(self, address: str) -> None:
         limits = self._config.limits

@@ -46,6 +46,12 @@ class Told(NamedTuple):
     about: str | None
 
 
+class Blocked(NamedTuple):
+    by: str
+    name: str
+    is_blocked: bool
+
+
 class ChatRoom:
     def __init__(self, players: Players, roster: Roster, nodes: Nodes) -> None:
         self._players, self._roster, self._nodes = players, roster, nodes
@@ -57,6 +63,7 @@ class ChatRoom:
         players.on_leave.append(self.members.pop)
         nodes.on(Said, self._hear)
         nodes.on(Told, self._pass_on)
+        nodes.on(Blocked, self._follow_block)
 
     def join(self, player: Player, member: Member, heard: int | None) -> None:
         """A session that resumes gets the lines after the one that it last `heard`."""
@@ -113,6 +120,17 @@ class ChatRoom:
 
     def has_blocked(self, player: Player, name: str) -> bool:
         return player in self.members and name in self.members[player].blocked
+
+    def block(self, by: str, name: str, is_blocked: bool) -> None:
+        """For that player's sessions on every node. The caller has stored it."""
+        self._nodes.broadcast(Blocked(by, name, is_blocked))
+
+    def _follow_block(self, block: Blocked, sender: int) -> None:
+        if sessions := self._players.sessions_of(block.by):
+            for blocked in (self.members[it].blocked for it in sessions):
+                (blocked.add if block.is_blocked else blocked.discard)(block.name)
+            for listener in self.on_block:
+                listener(block.name)
 
     def _pass_on(self, told: Told, sender: int) -> None:
         if (player := self._players.find(told.name)) and not (told.about and self.has_blocked(player, told.about)):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
 
@@ -22,6 +23,11 @@ class Playing(NamedTuple):
     zone: str
     admin: bool
     milliseconds: int  # there and back
+
+    @property
+    def builder(self) -> Builder:
+        """For asking what they may do. It does not say whether they pay."""
+        return Builder(self.name, self.admin)
 
 
 class RosterChanged(NamedTuple):

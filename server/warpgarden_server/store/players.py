@@ -3,18 +3,17 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, XYZW
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from .confusables import skeletons
-from .database import Database, Transaction, player_lock, replacing
+from .database import Database, Transaction, player_lock
+from .decisions import DecisionStore, Flag
 
 NEW_NAMES_LOCK = "new names"  # one for all, since any two may look alike
-
-Flag = Literal["admin", "muted", "closed", "no_portals", "no_saving"]
 
 
 class LastPosition(NamedTuple):
@@ -42,7 +41,7 @@ class Ban(NamedTuple):
 
 class PlayerStore:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self.decisions = database, DecisionStore(database)
 
     def account(self, name: str) -> Account | None:
         query = "SELECT name, secret_hash, admin, coins, muted, address, place FROM players WHERE key = ?"
@@ -73,14 +72,8 @@ class PlayerStore:
     def balances(self, names: Iterable[str]) -> dict[str, int]:
         return {account.name: account.coins or 0 for account in map(self.account, names) if account}
 
-    def set_secret(self, name: str, secret_hash: bytes) -> None:
-        self._database.write("UPDATE players SET secret_hash = ? WHERE key = ?", secret_hash, name_key(name))
-
     def flagged(self, flag: Flag) -> set[str]:
         return {name for (name,) in self._database.read(f"SELECT name FROM players WHERE {flag} != 0")}
-
-    def set_flag(self, name: str, flag: Flag, value: bool) -> None:
-        self._database.write(f"UPDATE players SET {flag} = ? WHERE key = ?", value, name_key(name))
 
     def set_last_positions(self, places: Mapping[str, LastPosition], addresses: Mapping[str, str]) -> None:
         with self._database.transaction(*map(player_lock, {*places, *addresses})) as db:
@@ -116,20 +109,8 @@ class PlayerStore:
     def is_invited(self, name: str) -> bool:
         return bool(self._names("SELECT key FROM invitations WHERE key = ?", name_key(name)))
 
-    def set_invitation(self, name: str, invited: bool) -> None:
-        add = "INSERT INTO invitations (key) VALUES (?) ON CONFLICT DO NOTHING"
-        remove = "DELETE FROM invitations WHERE key = ?"
-        self._database.write(add if invited else remove, name_key(name))
-
     def bans(self) -> list[Ban]:
         return [Ban(*row) for row in self._database.read("SELECT who, reason, address FROM bans ORDER BY rowid")]
-
-    def ban(self, ban: Ban) -> None:
-        upsert = f"INSERT INTO bans (who, reason, address) VALUES (?, ?, ?) {replacing('who', 'reason, address')}"
-        self._database.write(upsert, *ban)
-
-    def unban(self, who: str) -> None:
-        self._database.write("DELETE FROM bans WHERE who = ?", who)
 
     def _names(self, query: str, value: str) -> tuple[str, ...]:
         return tuple(name for (name,) in self._database.look_up(query, value))

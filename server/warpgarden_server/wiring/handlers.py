@@ -17,6 +17,7 @@ from ..handlers.invitations import InvitationHandlers
 from ..handlers.login import Login, StartingPoints
 from ..handlers.mail import GuestBookHandlers, MailHandlers
 from ..handlers.models import ModelHandlers
+from ..handlers.moderation import Moderation
 from ..handlers.moving import MovingHandlers
 from ..handlers.oversight import OversightHandlers
 from ..handlers.places import PlaceHandlers
@@ -53,9 +54,14 @@ class Handlers:
         self._playing = CourseHandlers(
             p.attempts, p.publishing, p.players, p.zones, p.names, p.privacy, p.teleports, store.courses, p.loading
         )
-        self._travel = TravelCommands(p.players, p.chat, p.zones, p.names, p.privacy, p.teleports)
+        self._moderation = Moderation(
+            p.players, p.roster, p.sessions, p.chat, p.decisions, p.nodes, invite_only=p.config.invite_only
+        )
+        self._travel = TravelCommands(
+            p.players, p.roster, p.meetings, p.zones, p.names, p.privacy, p.teleports, p.nodes
+        )
         self._gallery = GalleryHandlers(store.gallery, p.chat, audit, p.editing)
-        self._saving = SavingHandlers(p.player_store)
+        self._saving = SavingHandlers(p.player_store, p.privacy, p.decisions)
         self._layouts = LayoutHandlers(p.players, p.chat, p.channel, p.links, audit)
         self._rooms = RoomHandlers(p.rooms, p.zones, p.names, p.accounts, p.privacy, p.links, self._travel, p.chat)
         self._ground = GroundHandlers(p.zones, p.channel)
@@ -65,16 +71,16 @@ class Handlers:
         self._titling = TitleHandlers(p.titles, store.titles, p.names, p.players, p.chat, audit)
 
         self.slash = self._slash_runner(p, audit)
-        starts = StartingPoints(p.zones, p.privacy, p.positions, p.chat, p.names.spawn)
+        starts = StartingPoints(p.zones, p.privacy, p.positions, p.meetings, p.names.spawn)
         self.login = Login(p.config, p.accounts, p.players, starts, p.sessions, p.invitations, p.newsdesk, welcome)
         self.of_requests = self._of_requests(p, audit)
 
     def _slash_runner(self, p: Parts, audit: AuditLog) -> SlashRunner:
         commands = slash_commands(
             self._travel,
-            ChatCommands(p.players, p.chat, p.accounts, p.player_store, p.post),
+            ChatCommands(p.roster, p.chat, p.accounts, p.player_store, p.post),
             self._mail,
-            HomeCommands(p.players, p.chat, p.accounts, p.access, p.evictions),
+            HomeCommands(p.chat, p.accounts, p.access, p.evictions),
             self._link,
             self._rooms,
             BuildingCommands(p.history, p.accounts),
@@ -85,12 +91,12 @@ class Handlers:
             self._titling,
             PlayCommands(p.names, p.channel, p.emotes, p.guns),
             SeekCommand(p.players, p.chat, p.zones, p.names, p.channel),
-            GuestCommands(p.players, p.chat, p.zones, p.privacy, p.teleports),
+            GuestCommands(p.players, p.roster, p.chat, p.zones, p.privacy, p.teleports, p.nodes),
             ToyCommands(p.players, p.zones, p.channel),
             self._playing,
             CourseInstaller(p.zones, p.channel, p.links, p.zone_store, p.names.spawn, p.editing),
             WeatherCommands(p.zones, p.names, p.channel, p.config.climate),
-            AdminCommands(p.players, p.sessions, p.chat, p.accounts, p.bans, p.player_store, p.unsaved),
+            AdminCommands(p.accounts, p.bans, p.decisions, self._moderation),
             self.inviting,
         )
         return SlashRunner(commands, p.names.configured, audit)
@@ -103,10 +109,10 @@ class Handlers:
             self.inviting,
             SideHandlers(p.sides, p.voice),
             ModelHandlers(p.zones, store.models, p.model_files, p.model_rights, audit, p.editing),
-            SocialHandlers(p.players, p.chat, p.clock),
+            SocialHandlers(p.roster, p.chat, p.clock),
             PlaceHandlers(p.directory, store.places, p.names, p.players, p.accounts, self._link, p.loading),
             ReportHandler(p.post, p.accounts, p.player_store, audit),
-            OversightHandlers(p.players, p.chat, p.accounts, p.bans, p.privacy, self._saving, p.player_store),
+            OversightHandlers(self._moderation, p.accounts, p.bans, p.privacy, self._saving, p.player_store),
             self._mail,
             GuestBookHandlers(p.post, store.mail, p.zones, p.players, p.chat, audit),
             ActionHandlers(p.zones, p.guns, p.carriers, p.emotes),

@@ -12,9 +12,11 @@ from ..clock import Clock
 from ..config import WorldConfig
 from ..courses.attempts import Attempts
 from ..courses.publishing import Publishing
-from ..gameplay.access import Access, Evictions
+from ..gameplay.access import Access
 from ..gameplay.announcements import relay_announcements
 from ..gameplay.emotes import Emotes
+from ..gameplay.evictions import Evictions
+from ..gameplay.meeting import Meetings
 from ..gameplay.teleports import Teleports
 from ..gardens.news import GardenNews
 from ..handlers.sessions import Sessions
@@ -26,6 +28,7 @@ from ..mail.visits import Visits
 from ..mechanisms.state_lag import StateLag
 from ..mechanisms.touches import Touches
 from ..messaging.nodes import Nodes
+from ..messaging.rereads import Rereads
 from ..metrics import Metrics
 from ..models.downloads import Downloads
 from ..models.files import ModelFiles
@@ -34,11 +37,11 @@ from ..models.uploads import Uploads
 from ..players.accounts import Accounts
 from ..players.bans import Bans
 from ..players.chat import ChatRoom
+from ..players.decisions import Decisions
 from ..players.last_position import LastPositions
 from ..players.registry import Players
 from ..players.roster import Roster
 from ..players.sides import Service, Sides
-from ..players.unsaved import UnsavedWrites
 from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
@@ -99,10 +102,11 @@ class Parts:
         self.players = Players()
         self.roster = Roster(self.players, self.nodes)
         self.chat = ChatRoom(self.players, self.roster, self.nodes)
-        self.bans = Bans(store)
-        self.unsaved = UnsavedWrites()
+        self.rereads = Rereads(self.nodes)
+        self.decisions = Decisions(store.decisions, self.nodes, self.rereads)
+        self.bans = Bans(store, self.decisions)
         self.positions = LastPositions(store, self.players)
-        self.accounts = Accounts(self.config, store, self.bans, self.positions, console_secret)
+        self.accounts = Accounts(self.config, store, self.decisions, self.bans, self.positions, console_secret)
 
     def _make_zones(self, catalogue: Catalogue) -> None:
         config, store, clock, loading = self.config, self.zone_store, self.clock, self.loading
@@ -110,7 +114,7 @@ class Parts:
         channel = self.channel = cluster.channel if cluster else KeeperChannel()
         self.names = ZoneNames(config, self.player_store, store)
         self.titles = ZoneTitles(config, store.titles)
-        self.privacy, ids = Privacy(self.player_store), EntityIds(AVATAR_IDS if cluster else ALL_IDS)
+        self.privacy, ids = Privacy(self.player_store, self.decisions), EntityIds(AVATAR_IDS if cluster else ALL_IDS)
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(store, self.player_store, self.names, zones), Sight(zones, clock)
         self.link_updates = LinkUpdates(zones, reader, channel)
@@ -133,8 +137,12 @@ class Parts:
         self.carriers = Carriers(zones, avatars, channel)
         self.emotes = Emotes(zones, avatars)
         self.teleports = Teleports(zones, avatars, self.carriers)
-        self.access = Access(zones, privacy, self.graph, channel, self.player_store, self.zone_store.rooms)
-        self.evictions = Evictions(zones, privacy, self.players, self.teleports, self.chat, self.names.spawn)
+        self.meetings = Meetings(self.players, self.roster, self.chat, self.nodes)
+        decisions, rereads, rooms, spawn = self.decisions, self.rereads, self.zone_store.rooms, self.names.spawn
+        self.access = Access(
+            zones, privacy, self.graph, channel, self.player_store, rooms, decisions, self.nodes, rereads
+        )
+        self.evictions = Evictions(zones, privacy, self.players, self.teleports, self.chat, decisions, rereads, spawn)
         relay_announcements(channel, self.players, self.chat)
 
     def _make_building(self) -> None:

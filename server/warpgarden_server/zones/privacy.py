@@ -1,4 +1,4 @@
-"""Which owners have shut visitors, or visitors' portals, out of their planet, home and rooms."""
+"""Which owners have shut visitors, or visitors' portals, out of their places, or forbid saving them."""
 
 from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
@@ -6,15 +6,19 @@ from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.zones.player_zones import owner_of, room_name
 from warpgarden_shared.zones.zone import Zone
 
+from ..players.decisions import Decisions
+from ..store.decisions import Decision
 from ..store.players import PlayerStore
 
 
 class Privacy:
     """It is all in memory, since it also decides about portals into zones that are not loaded."""
 
-    def __init__(self, store: PlayerStore) -> None:
+    def __init__(self, store: PlayerStore, decisions: Decisions) -> None:
         self.closed = store.flagged("closed")
         self.without_portals = store.flagged("no_portals")
+        self.without_saving = store.flagged("no_saving")
+        decisions.listeners.append(self._follow)
 
     def admits(self, zone: Zone, builder: Builder) -> bool:
         """The owner, those whom they trust, and admins are never visitors. A copy is entered only by playing."""
@@ -38,3 +42,8 @@ class Privacy:
         """Whether portals between two zones are shut."""
         owners = {owner_of(zone), owner_of(other)}
         return len(owners) > 1 and not owners.isdisjoint(self.closed)
+
+    def _follow(self, decision: Decision) -> None:
+        flagged = {"closed": self.closed, "no_portals": self.without_portals, "no_saving": self.without_saving}
+        if (owners := flagged.get(decision.subject)) is not None:
+            (owners.add if decision.holds else owners.discard)(decision.who)

@@ -16,7 +16,8 @@ from tests.raw import get
 from tests.worlds import WORLD_TOML, configure, refused, running, until
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.store import backups
-from warpgarden_server.store.players import Ban, PlayerStore
+from warpgarden_server.store.decisions import Decision
+from warpgarden_server.store.players import PlayerStore
 from warpgarden_server.store.postgres import database as postgres_database
 from warpgarden_server.store.postgres import tables
 from warpgarden_server.store.postgres.database import Postgres
@@ -148,7 +149,7 @@ def test_a_server_that_was_replaced_while_it_was_cut_off_commits_nothing(postgre
             second.claim()
             second.start()
         with refused("storage", "taken over by another server"):
-            PlayerStore(first).ban(Ban("eve", "", None))
+            PlayerStore(first).decisions.save(Decision("banned", "eve"))
     assert postgres.run("SELECT * FROM bans", url) == []
 
 
@@ -165,13 +166,13 @@ def test_a_commit_whose_answer_is_lost_is_reported_as_it_turned_out(postgres, ur
 
     with closing(Postgres(url)) as database:
         players = PlayerStore(database)
-        players.ban(Ban("eve", "", None))
+        players.decisions.save(Decision("banned", "eve"))
         monkeypatch.setattr(psycopg.Connection, "execute", cut_off)
         if arrives:
-            players.unban("eve")
+            players.decisions.save(Decision("banned", "eve", False))
         else:
             with refused("storage", "Nothing was changed"):
-                players.unban("eve")
+                players.decisions.save(Decision("banned", "eve", False))
         assert players.bans() == ([] if arrives else [("eve", "", None)])
 
 

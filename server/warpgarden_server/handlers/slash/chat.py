@@ -8,7 +8,7 @@ from ...mail.post import Post
 from ...players.accounts import Accounts
 from ...players.chat import ChatRoom
 from ...players.player import Player
-from ...players.registry import Players
+from ...players.roster import Roster
 from ...store.players import PlayerStore
 from .arguments import owner
 
@@ -16,16 +16,16 @@ MAX_BLOCKED = 200
 
 
 class ChatCommands:
-    def __init__(self, players: Players, chat: ChatRoom, accounts: Accounts, store: PlayerStore, post: Post) -> None:
-        self._players, self._chat, self._accounts, self._store = players, chat, accounts, store
+    def __init__(self, roster: Roster, chat: ChatRoom, accounts: Accounts, store: PlayerStore, post: Post) -> None:
+        self._roster, self._chat, self._accounts, self._store = roster, chat, accounts, store
         self._post = post
 
     async def who(self, player: Player) -> str:
-        lines = (f"{it.name}{' (admin)' if it.admin else ''} in {it.zone}" for it in self._players.by_name())
+        lines = (f"{it.name}{' (admin)' if it.admin else ''} in {it.zone}" for it in self._roster.all())
         return "\n".join(lines) or "Nobody is playing."
 
     async def whisper(self, player: Player, name: str, text: str) -> str:
-        if (other := self._players.find(name)) is None:
+        if (other := self._roster.find(name)) is None:
             return f"{await self._post.send(player, name, text)} is away, so your whisper is left as a letter."
         self._chat.say(player, text, to=other.name)
         return ""
@@ -36,10 +36,6 @@ class ChatCommands:
         if blocked and len(member.blocked) >= MAX_BLOCKED:
             raise Refused("limit", f"You can block at most {MAX_BLOCKED} players.", "/unblock someone first.")
         await asyncio.to_thread(self._store.set_block, me, name, blocked)
-        for session in self._players.sessions_of(me):
-            theirs = self._chat.members[session].blocked
-            (theirs.add if blocked else theirs.discard)(name)
-        for listener in self._chat.on_block:
-            listener(name)
+        self._chat.block(me, name, blocked)
         await self._post.recount(me)
         return f"You no longer hear {name}. /unblock {name} ends that." if blocked else f"You hear {name} again."

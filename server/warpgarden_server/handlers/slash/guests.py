@@ -1,6 +1,7 @@
 """The slash commands for a host of a party: /gather, /sendhome and /announce."""
 
 import time
+from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy
@@ -10,9 +11,11 @@ from warpgarden_shared.text import counted
 from warpgarden_shared.zones.player_zones import home_of, owner_of
 
 from ...gameplay.teleports import Teleports
+from ...messaging.nodes import Nodes
 from ...players.chat import ChatRoom
 from ...players.player import Player
 from ...players.registry import Players
+from ...players.roster import Playing, Roster
 from ...zones.privacy import Privacy
 from ...zones.registry import Zones
 from ...zones.spots import arrival
@@ -20,10 +23,31 @@ from ...zones.spots import arrival
 GATHERINGS_PER_SECOND, GATHERINGS_AT_ONCE = 0.1, 5
 
 
+class Gathered(NamedTuple):
+    gathering: Gathering
+    guests: tuple[str, ...]
+
+
+class SendHome(NamedTuple):
+    guest: str
+    host: str
+
+
 class GuestCommands:
-    def __init__(self, players: Players, chat: ChatRoom, zones: Zones, privacy: Privacy, teleports: Teleports) -> None:
-        self._players, self._chat, self._zones = players, chat, zones
-        self._privacy, self._teleports = privacy, teleports
+    def __init__(
+        self,
+        players: Players,
+        roster: Roster,
+        chat: ChatRoom,
+        zones: Zones,
+        privacy: Privacy,
+        teleports: Teleports,
+        nodes: Nodes,
+    ) -> None:
+        self._players, self._roster, self._chat, self._zones = players, roster, chat, zones
+        self._privacy, self._teleports, self._nodes = privacy, teleports, nodes
+        nodes.on(Gathered, self._invite_own)
+        nodes.serve(SendHome, self._send_own_home)
         self._gatherings = TokenBuckets(GATHERINGS_PER_SECOND, GATHERINGS_AT_ONCE)
 
     async def gather(self, player: Player, names: str = "") -> str:
@@ -39,36 +63,45 @@ class GuestCommands:
         if not self._gatherings.take(player.name, time.monotonic()):
             raise Refused("limit", "You have sent many invitations.", "Wait 10 seconds.")
         gathering = Gathering(player.name, self._chat.next_number())
-        for guest in asked:
-            if guest not in shut_out and not self._chat.has_blocked(guest, player.name):
-                guest.gathering = gathering
-                self._chat.tell(guest, f"{player.name} asks you to join them. /meet {player.name} takes you there.")
+        for node in {it.node for it in asked}:
+            guests = tuple(it.name for it in asked if it.node == node and it not in shut_out)
+            self._nodes.send(node, Gathered(gathering, guests))
         # The count includes those who have blocked the player, who is not to learn of that.
         reply = f"You have invited {counted(len(asked) - len(shut_out), 'player')}."
         return reply + f" This place is closed to {', '.join(it.name for it in shut_out)}." * bool(shut_out)
 
     async def send_home(self, player: Player, name: str) -> str:
-        guest = self._players.named(name)
-        _check_is_guest(guest, player)
-        body = await arrival(await self._zones.open(home_of(guest.name)))
-        _check_is_guest(guest, player)  # who may have left meanwhile
-        self._teleports.send(guest, body)
-        self._chat.tell(guest, f"{player.name} has sent you home.")
-        return f"You have sent {guest.name} home."
+        return await self._nodes.call(self._roster.named(name).node, SendHome(name, player.name), str)
 
     async def announce(self, player: Player, text: str) -> str:
         self._chat.announce(text)
         return "Everyone has been told."
 
-    def _asked(self, player: Player, names: list[str]) -> list[Player]:
+    def _invite_own(self, gathered: Gathered, sender: int) -> None:
+        host = gathered.gathering.name
+        for guest in filter(None, map(self._players.find, gathered.guests)):
+            if not self._chat.has_blocked(guest, host):
+                guest.gathering = gathered.gathering
+                self._chat.tell(guest, f"{host} asks you to join them. /meet {host} takes you there.")
+
+    async def _send_own_home(self, request: SendHome, sender: int) -> str:
+        guest = self._players.named(request.guest)
+        _check_is_guest(guest, request.host)
+        body = await arrival(await self._zones.open(home_of(guest.name)))
+        _check_is_guest(guest, request.host)  # who may have left meanwhile
+        self._teleports.send(guest, body)
+        self._chat.tell(guest, f"{request.host} has sent you home.")
+        return f"You have sent {guest.name} home."
+
+    def _asked(self, player: Player, names: list[str]) -> list[Playing]:
         if len(names) > MAX_GATHERED:
             raise Refused("limit", f"An invitation takes at most {MAX_GATHERED} names.")
-        players = dict.fromkeys(map(self._players.named, names)) if names else self._players.in_zone(player.zone)
-        if not (others := [it for it in players if it.avatar and it is not player]):
+        players = dict.fromkeys(map(self._roster.named, names)) if names else self._roster.in_zone(player.zone)
+        if not (others := [it for it in players if it.name != player.name]):
             raise Refused("invalid", "Nobody else is here to invite.", "Name those who should come.")
         return others
 
 
-def _check_is_guest(guest: Player, host: Player) -> None:
-    if guest.name == host.name or owner_of(guest.zone) != host.name or is_copy(guest.zone):
+def _check_is_guest(guest: Player, host: str) -> None:
+    if guest.name == host or owner_of(guest.zone) != host or is_copy(guest.zone):
         raise Refused("forbidden", f"{guest.name} is no guest on your planet, or in your home or rooms.")

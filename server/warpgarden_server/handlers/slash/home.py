@@ -5,7 +5,8 @@ from warpgarden_shared.text import counted
 from warpgarden_shared.zones.player_zones import planet_of
 
 from ...building.gate_links import GateLinks
-from ...gameplay.access import Access, Evictions
+from ...gameplay.access import Access
+from ...gameplay.evictions import Evictions
 from ...mail.post import Post
 from ...players.accounts import Accounts
 from ...players.chat import ChatRoom
@@ -17,18 +18,16 @@ from .arguments import owner
 
 
 class HomeCommands:
-    def __init__(
-        self, players: Players, chat: ChatRoom, accounts: Accounts, access: Access, evictions: Evictions
-    ) -> None:
-        self._players, self._chat, self._accounts = players, chat, accounts
+    def __init__(self, chat: ChatRoom, accounts: Accounts, access: Access, evictions: Evictions) -> None:
+        self._chat, self._accounts = chat, accounts
         self._access, self._evictions = access, evictions
 
     async def trust(self, player: Player, name: str, *, trusted: bool) -> str:
         me, friend = owner(player), (await self._accounts.other_than(player, name)).name
         async with self._evictions.after_changing(me):
             await self._access.set_trust(me, friend, trusted)
-        if trusted and (other := self._players.find(friend)):
-            self._chat.mention(player, f"{me} trusts you to build on their planet. /visit {planet_of(me)}", other.name)
+        if trusted:
+            self._chat.mention(player, f"{me} trusts you to build on their planet. /visit {planet_of(me)}", friend)
         return f"{friend} may {'now' if trusted else 'no longer'} build on your planet and in your home."
 
     async def close(self, player: Player, *, closed: bool) -> str:

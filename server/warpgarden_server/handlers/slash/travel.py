@@ -3,17 +3,20 @@
 import math
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy, original_of
+from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.zones.player_zones import home_of
 
-from ...gameplay.meeting import beside, may_come_near
+from ...gameplay.meeting import Meetings, beside
 from ...gameplay.teleports import Teleports
-from ...players.chat import ChatRoom
+from ...messaging.nodes import Nodes
 from ...players.player import Player
 from ...players.registry import Players
+from ...players.roster import Roster
 from ...zones.names import ZoneNames
 from ...zones.privacy import Privacy
 from ...zones.registry import Zones
@@ -23,12 +26,27 @@ from .arguments import owner, vector
 STILL_STUCK_SECONDS = 30.0
 
 
+class Teleport(NamedTuple):
+    name: str
+    zone: str
+    point: Vec
+
+
 class TravelCommands:
     def __init__(
-        self, players: Players, chat: ChatRoom, zones: Zones, names: ZoneNames, privacy: Privacy, teleports: Teleports
+        self,
+        players: Players,
+        roster: Roster,
+        meetings: Meetings,
+        zones: Zones,
+        names: ZoneNames,
+        privacy: Privacy,
+        teleports: Teleports,
+        nodes: Nodes,
     ) -> None:
-        self._players, self._chat, self._zones, self._names = players, chat, zones, names
-        self._privacy, self._teleports = privacy, teleports
+        self._players, self._roster, self._meetings, self._nodes = players, roster, meetings, nodes
+        self._zones, self._names, self._privacy, self._teleports = zones, names, privacy, teleports
+        nodes.serve(Teleport, self._teleport_own)
         self._unstuck_at: dict[Player, float] = {}
         players.on_leave.append(lambda player: self._unstuck_at.pop(player, None))
 
@@ -40,18 +58,18 @@ class TravelCommands:
         return f"You are in {live.name}."
 
     async def meet(self, player: Player, name: str) -> str:
-        other = self._players.named(name)
-        if other is player:
+        other = await self._meetings.locate(name, player.name)
+        if player.avatar and other.name == player.name:
             raise Refused("invalid", "That is you.", "Name someone else.")
-        if is_copy(other.zone):
-            course = original_of(other.zone)
+        if is_copy(other.body.zone):
+            course = original_of(other.body.zone)
             raise Refused(
                 "forbidden", f"{other.name} is playing a course.", f"/play {course} {other.name} asks them in."
             )
-        live, avatar = self._zones.live(other.zone), other.require_avatar()
-        if not (may_come_near(player.name, other, live, self._chat) and avatar.body.grounded):
+        live = await self._zones.open(other.body.zone)
+        if not (other.may_be_approached(live) and other.body.grounded):
             return await self.visit(player, live.name)
-        body = await beside(live, avatar.body, avatar.aim[0] + 180, live.feet().values())
+        body = await beside(live, other.body, other.yaw + 180, live.feet().values())
         self._privacy.check_admits(live.zone, player.builder)
         self._teleports.send(player, body)
         return f"You are with {other.name} in {live.name}."
@@ -75,9 +93,12 @@ class TravelCommands:
         return f"You are where players arrive in {player.zone}. If you are still stuck, do that again."
 
     async def teleport(self, player: Player, name: str, typed: str, *coordinates: str) -> str:
-        point = vector(coordinates)
-        live = await self._zones.open(await self._names.resolve(typed))
-        target, zone, shape = self._players.named(name), live.zone, live.zone.shape
+        point, zone = vector(coordinates), await self._names.resolve(typed)
+        return await self._nodes.call(self._roster.named(name).node, Teleport(name, zone, point), str)
+
+    async def _teleport_own(self, request: Teleport, sender: int) -> str:
+        live, point = await self._zones.open(request.zone), request.point
+        target, zone, shape = self._players.named(request.name), live.zone, live.zone.shape
         if not shape.contains(point if shape.height(point) > 0 else shape.ground(point)):
             raise Refused("invalid", f"That point is outside {zone.name}, a {shape}.")
         was = target.require_avatar().body if target.zone == zone.name else None

@@ -32,6 +32,10 @@ _CLUSTER_TABLES = """
     );
     CREATE TABLE leases (zone TEXT PRIMARY KEY, node BIGINT NOT NULL, epoch BIGSERIAL);
     CREATE INDEX leases_by_node ON leases (node);
+    CREATE TABLE decisions (
+        subject TEXT, who TEXT, holds BIGINT NOT NULL, detail TEXT NOT NULL, address TEXT,
+        number BIGINT NOT NULL, node BIGINT NOT NULL, PRIMARY KEY (subject, who)
+    );
 """
 
 
