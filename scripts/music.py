@@ -31,6 +31,7 @@ def loudness(samples: Samples) -> float:
 
 
 def main(folder: str, *names: str) -> None:
+    Path(folder).mkdir(parents=True, exist_ok=True)
     for name in names or sorted(it.stem for it in (warpgarden_assets.FOLDER / "music").glob("*.toml")):
         samples = whole(name)
         print(f"{name}: {len(samples) / RATE:.0f} s, {loudness(samples):.1f} LUFS, peak {np.abs(samples).max():.2f}")

@@ -23,6 +23,7 @@ from warpgarden_shared.geometry import XYZ, Vec
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 SIZE = (1280, 720)
+BANNER = (1280, 540)  # low enough to leave the README's first screen room for its commands
 BLEND = 6  # seconds; the day is as much shorter, so that dusk looks as it does by default
 
 
@@ -44,25 +45,28 @@ class Director:
             await self.console.command(f"/weather {zone} {weather}")
         await asyncio.sleep(seconds)
 
-    async def shoot(self, name: str, zone: str, eye: XYZ, look: XYZ, hour: float | None = None) -> None:
+    async def shoot(
+        self, name: str, zone: str, eye: XYZ, look: XYZ, hour: float | None = None, size: tuple[int, int] = SIZE
+    ) -> None:
         console = self.console
         await console.command(f"/visit {zone}")
         await asyncio.sleep(0.6)
         if hour is not None:
             await console.command(f"/time {zone} {hour}")
-        camera = Camera.looking(console.zone, Vec(*eye), Vec(*look), console.replica.zone.shape.upright(Vec(*look)), 56)
-        self.save(name, Scene.from_session(console, console.replica.atlas, camera))
+        upright = console.replica.zone.shape.upright(Vec(*look))
+        camera = Camera.looking(console.zone, Vec(*eye), Vec(*look), upright, 56 * size[1] / SIZE[1])
+        self.save(name, Scene.from_session(console, console.replica.atlas, camera), size)
 
-    def save(self, name: str, scene: Scene) -> None:
+    def save(self, name: str, scene: Scene, size: tuple[int, int] = SIZE) -> None:
         from warpgarden_client.app.screenshot import screenshot
         from warpgarden_client.render.gl.gpu import render_to_image  # importing these needs the context
         from warpgarden_client.render.renderer import Renderer
 
         settings = Settings(quality="high")
         if scene.map_camera:
-            image = screenshot(self._context, scene, SIZE, settings)
+            image = screenshot(self._context, scene, size, settings)
         else:  # with no names over it
-            image = render_to_image(SIZE, partial(Renderer(settings).draw, scene, SIZE)).convert("RGB")
+            image = render_to_image(size, partial(Renderer(settings).draw, scene, size)).convert("RGB")
         image.save(PICTURES / f"{name}.jpg", quality=90, subsampling=0, optimize=True)
 
 
@@ -145,15 +149,40 @@ async def planted(director: Director, mia: Session) -> None:
     await director.weather(0, mia="rain")
 
 
-async def own_place(director: Director, mia: Session, jo: Session) -> None:
+async def ripened(director: Director, mia: Session) -> None:
+    await mia.command("/visit mia")
+    while any((it.growth or 0) < 0.9 for it in mia.items.values() if (it.kind, it.zone) == ("cabbages", mia.zone)):
+        await director.weather(mia="rain")
+
+
+async def evening(director: Director, mia: Session, finn: Session, jo: Session, noor: Session) -> None:
+    """Friends on Mia's planet at sunset, with a portal to Jo's, where it is a snowy noon."""
     spot = partial(show_homes.spot, mia)
-    eye = spot(1.5, 11.5, 10)
-    await director.put(mia, "planet:mia {} {} {}".format(*spot(-1.2, 2.6, 0.3)), facing=eye)
-    await director.put(jo, "planet:mia {} {} {}".format(*spot(3.6, -0.6, 2)), facing=spot(0, 8, 2))
-    while any(it.growth is not None and it.growth < 0.9 for it in mia.items.values() if it.kind == "cabbages"):
-        await asyncio.sleep(1)
-    await director.weather(mia="clear")
-    await director.shoot("planet", "mia", eye, spot(0, -3, 2.2), hour=0.42)
+    eye = spot(1.5, 11, 7.5)
+
+    async def stand(player: Session, point: XYZ, facing: XYZ) -> None:
+        await director.put(player, "planet:mia {} {} {}".format(*point), facing)
+
+    await director.console.command("/visit jo")
+    top = 1 / director.console.replica.zone.shape.curvature
+    await finn.command("/visit jo")
+    await director.put(jo, f"planet:jo 0.3 {top} 0.6", facing=(0, top + 1.6, 2))
+    await director.put(finn, f"planet:jo 0 {top} -1")
+    await fire(finn, 1, (0, top + 2, 2))
+    await stand(finn, spot(-0.6, 0, 0.3), eye)
+    await fire(finn, 0, spot(*show_homes.PORTAL_WALL, 2))
+    await stand(finn, spot(3.6, -0.6, 2), eye)
+    await stand(mia, spot(-1.2, 3.6, 0.3), eye)
+    await stand(noor, spot(1.2, 3.2, 0.3), spot(-3, 8, 2))
+    await director.weather(mia="clear", jo="snow")
+    await director.console.command("/time jo noon")
+    for player, gesture in ((mia, "wave"), (noor, "dance"), (finn, "cheer"), (jo, "wave")):
+        await player.emote(gesture)
+    await director.shoot("planet", "mia", eye, spot(0, -3, 1.3), hour=0.768, size=BANNER)
+
+
+async def home(director: Director, mia: Session, jo: Session) -> None:
+    await director.console.command("/time mia 0.42")
     await director.put(mia, "home:mia 0.6 0 -2.8", facing=(0, 1.5, 2))
     await director.put(jo, "home:mia 1.9 0 -2.6", facing=(-2, 1.5, 0))
     await director.shoot("room", "home:mia", (-0.2, 3, 1.8), (1.3, 1.1, -5))
@@ -173,7 +202,10 @@ async def main(saves: Path) -> None:
         await skies(director, *players)
         await portals(director, *players)
         await cone(director, *players)
-        await own_place(director, mia, players[1])
+        noor = await stack.enter_async_context(connect(address, name="noor"))
+        await ripened(director, mia)
+        await evening(director, mia, *players, noor)
+        await home(director, mia, players[1])
 
 
 if __name__ == "__main__":

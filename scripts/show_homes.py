@@ -8,6 +8,7 @@ from warpgarden_shared.geometry import XYZ, Vec, xyz
 RADIUS = 26
 HOUSE = (-7.5, -9.0)
 POND = (5.0, -1.5)
+PORTAL_WALL = (0.2, -4.4)
 CROPS = {"cabbages": 1.2, "carrots": 2.5, "radishes": 3.8}  # and how far south each row is
 
 
@@ -25,7 +26,7 @@ async def landscape(owner: Session) -> None:
     await owner.remove([it.id for it in near if not zone.catalogue[it.kind].fixture])
     await owner.sculpt(spot(owner, 0, 0), "flatten", 18, altitude=0)
     (cottage,) = (it for it in owner.replica.zone.items.values() if it.kind == "cottage")
-    await owner.move(cottage.id, spot(owner, 2, -11, 1), -10)
+    await owner.move(cottage.id, spot(owner, 6, -11, 1), -20)
     for x, z, radius, metres in ((13, -11, 8, 3.5), (-19, -5, 8, 3), (*POND, 4.6, -2.2), (7.5, 1.5, 4.2, -1.6)):
         await owner.sculpt(spot(owner, x, z), "raise" if metres > 0 else "lower", radius, abs(metres))
     await _house(owner)
@@ -35,10 +36,10 @@ async def landscape(owner: Session) -> None:
         await owner.fill(crop, spot(owner, -6.6, z), spot(owner, -2.8, z), snap=False)
     await owner.fill("fence", spot(owner, -8.4, -0.2), spot(owner, -8.4, 6))
     for kind, x, z, turn in (
-        *(("windmill", 13, -11, 150), ("cherry_tree", 8, -7, 0), ("tree", -14, -2, 0), ("pine", -19, -7, 0)),
+        *(("windmill", 13, -11, 150), ("cherry_tree", 11.5, -6, 0), ("tree", -14, -2, 0), ("pine", -19, -7, 0)),
         *(("birch", 14, -2, 0), ("cherry_tree", -12, 3, 0), ("pine", 19, -7, 0), ("scarecrow", -7.6, 0.2, 200)),
         *(("rowing_boat", 7.4, -0.5, 30), ("lily_pads", 6, 2, 0), ("lily_pads", 6, -3, 70), ("rubber_duck", 7, 3, 140)),
-        *(("reeds", 9.6, -1.6, 0), ("reeds", 4, 3.4, 0), ("lamp", 1.2, -3.6, 0), ("bench", 4.4, -6, 170)),
+        *(("reeds", 9.6, -1.6, 0), ("reeds", 4, 3.4, 0), ("lamp", -2.4, -1.6, 0), ("wall", *PORTAL_WALL, 0)),
         *(("sunflower", -3.4, -0.4, 180), ("sunflower", -4.6, -0.6, 170), ("sunflower", -5.8, -0.4, 190)),
         *(("flowers", 1.4, 2.4, 0), ("flowers", 2.2, 3.6, 50), ("flowers", 1.3, 4.6, 90), ("bush", 11, -4.6, 0)),
     ):  # fmt: skip

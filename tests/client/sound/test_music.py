@@ -26,7 +26,7 @@ LISTENER = looking("lab", (0, 1.6, 5), (0, 1.6, 0))
 FULL = Level(StereoGain(1, 1), 0.001)
 READ = 960  # frames
 TODAY = 1_800_000_000  # on a server's clock
-EXAMPLE = re.search(r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/start/music.md").read_text(), re.S)[1]
+EXAMPLE = re.search(r"```toml\n(.*?)```", (Path(__file__).parents[3] / "docs/howto/music.md").read_text(), re.S)[1]
 
 
 class AtOnce(Executor):

@@ -1,4 +1,4 @@
-"""Reading a piece from its file in `assets/music/`. The notation is described in docs/start/music.md."""
+"""Reading a piece from its file in `assets/music/`. The notation is described in docs/howto/music.md."""
 
 import random
 import re
