@@ -140,6 +140,7 @@ async def cone(director: Director, finn: Session, jo: Session) -> None:
     camera_control.zoom(2)
     scene = camera_control.scene(me, Pointer(SIZE[0] / 2 + 60, SIZE[1], SIZE), 10)
     director.save("cone", scene)
+    finn.controls.bearing = None
 
 
 async def planted(director: Director, mia: Session) -> None:
@@ -178,7 +179,7 @@ async def evening(director: Director, mia: Session, finn: Session, jo: Session, 
     await director.console.command("/time jo noon")
     for player, gesture in ((mia, "wave"), (noor, "dance"), (finn, "cheer"), (jo, "wave")):
         await player.emote(gesture)
-    await director.shoot("planet", "mia", eye, spot(0, -3, 1.3), hour=0.768, size=BANNER)
+    await director.shoot("planet", "mia", eye, spot(0, -3, 1.6), hour=0.768, size=BANNER)
 
 
 async def home(director: Director, mia: Session, jo: Session) -> None:
