@@ -3,16 +3,20 @@
 import asyncio
 import json
 import math
+import shutil
 import sqlite3
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from itertools import count
+from typing import NamedTuple
 
 import pytest
 
 from tests import postgres
+from tests.lines import balancer
 from tests.processes import PATIENCE
 from warpgarden_client import Refused, connect
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.host import host
+from warpgarden_server.host import Hosted, host
 from warpgarden_server.store.database import insert_rows
 from warpgarden_shared.movement.step import TICK
 
@@ -34,21 +38,75 @@ kind = "room"
 """
 
 on_both_databases = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
+across_nodes = pytest.mark.parametrize("database", ["sqlite", "cluster"], indirect=True)
+
+
+class RunningNode(NamedTuple):
+    hosted: Hosted
+    stack: AsyncExitStack
+
+    @property
+    def port(self):
+        return int(self.hosted.addresses[0].rpartition(":")[2])
 
 
 class RunningWorld:
-    def __init__(self, hosted, stack):
-        self.address = hosted.addresses[0]
-        self.server = hosted.server
-        self._console, self.console_secret = hosted.console, hosted.console.secret
+    """On a cluster, each connection goes to the next node. `server` is the first player's."""
+
+    def __init__(self, nodes, stack):
+        self.nodes, self._turns = dict(enumerate(nodes)), count()
+        self.port = nodes[0].port
         self._stack = stack
         self._own_console = None
-        self.port = int(self.address.rpartition(":")[2])
+
+    @property
+    def servers(self):
+        return [it.hosted.server for it in self.nodes.values()]
+
+    @property
+    def server(self):
+        return self.servers[0]
+
+    @property
+    def address(self):
+        return list(self.nodes.values())[next(self._turns) % len(self.nodes)].hosted.addresses[0]
+
+    @property
+    def _console(self):
+        return next(iter(self.nodes.values())).hosted.console
+
+    @property
+    def console_secret(self):
+        return self._console.secret
+
+    async def stop_node(self, number):
+        """From then on its port leads to the others, as a load balancer's would."""
+        await (node := self.nodes.pop(number)).stack.aclose()
+        await node.stack.enter_async_context(balancer(lambda: self.address, node.port))
+
+    async def kill_node(self, number):
+        """It says and stores nothing more, and the others find its lease run out without waiting for that."""
+        from warpgarden_server.cluster.membership import NodesGone
+
+        dying = self.nodes[number].hosted.server.membership
+        dying.links.bus.publish = lambda node, data: None
+        dying.lost.set()
+        await asyncio.to_thread(dying.database.leave)
+        await self.stop_node(number)
+        self.server.nodes.broadcast(NodesGone((dying.nodes.id,)))
 
     def tick(self, seconds=TICK):
-        """Run the world's own tick ahead of its clock."""
+        """Run the world's own tick ahead of its clock. Nothing passes between nodes meanwhile."""
         for _ in range(round(seconds / TICK)):
-            self.server.world.tick()
+            for server in self.servers:
+                server.world.tick()
+
+    async def run(self, seconds=TICK):
+        """Like `tick`, but on a cluster the nodes hear from each other after each tick."""
+        for _ in range(round(seconds / TICK)):
+            self.tick()
+            for links in (it.membership.links for it in self.servers if it.membership):
+                await links.acknowledged(links.all)
 
     async def join(self, name, **options):
         """A session that stays open as long as the world does."""
@@ -66,8 +124,39 @@ class RunningWorld:
 
 @asynccontextmanager
 async def running(folder, port=0):
-    async with host(WorldFolder(folder), "127.0.0.1", port) as hosted, AsyncExitStack() as stack:
-        yield RunningWorld(hosted, stack)
+    async with AsyncExitStack() as stack:
+        nodes = []
+        for number in range(postgres.node_count):
+            own = await stack.enter_async_context(AsyncExitStack())
+            hosting = host(
+                node_folder(folder, number) if number else WorldFolder(folder), "127.0.0.1", 0 if number else port
+            )
+            nodes.append(RunningNode(await own.enter_async_context(hosting), own))
+        if len(nodes) > 1:
+            await own.enter_async_context(_keeping_configured_zones(nodes[-1].hosted.server))
+        yield RunningWorld(nodes, stack)
+
+
+def node_folder(folder, number):
+    """For another node of the world in that folder."""
+    own = folder.with_name(f"{folder.name}-node-{number}")
+    shutil.rmtree(own, ignore_errors=True)
+    shutil.copytree(folder, own, ignore=shutil.ignore_patterns("server.lock", "console.json", "backups", "admin.log"))
+    postgres.urls[own] = postgres.urls[folder]
+    return WorldFolder(own)
+
+
+@asynccontextmanager
+async def _keeping_configured_zones(server):
+    """So that the first player's requests cross to another node, also in a test with no second player."""
+    for zone in server.config.zones:
+        await server.cluster.leases.keeper_of(zone)
+        server.keepers[zone].questions += 1  # or it would be dropped as idle
+    try:
+        yield
+    finally:
+        for zone in server.config.zones:
+            server.keepers[zone].questions -= 1
 
 
 def configure(folder, lines):

@@ -12,8 +12,9 @@ from warpgarden_shared.zones.crops import stage_of
 from warpgarden_shared.zones.zone import Item
 
 from ...session.world.gardens import CropLooks
-from ..gl.instances import INSTANCE_LAYOUT, Instances, item_instance
-from ..meshes.pieces import Piece, displacement, pieces_of, product, rotated
+from ..gl.instances import INSTANCE_LAYOUT, POSITION, ROTATION, Instances, item_instance
+from ..meshes.pieces import Piece, displacement, pieces_of
+from ..meshes.quaternions import product, rotated
 
 MOVE_SECONDS = 0.3
 MIN_ROOF_SQUARE_METRES = 1.0  # a bridge keeps the rain off, and a door does not
@@ -23,7 +24,7 @@ PlacedPiece = tuple[Piece, Instances]
 
 
 class ItemStates:
-    """It has an instance for each item of each run. A change of state writes only to those of its own item."""
+    """Holds an instance row for each item of each run. A change of state writes only to its own item's rows."""
 
     def __init__(self, runs: Sequence[Run], flipped: frozenset[int]) -> None:
         packed = b"".join([item_instance(item) for _, items in runs for item in items])
@@ -45,7 +46,7 @@ class ItemStates:
             kicks, is_roof = kind.behaviour == "launch_pad", _is_roof(kind)
             for row, item in enumerate(items, first):
                 is_on = kind.traits.rests_on != (item.id in flipped)
-                if piece.is_of_growth:
+                if piece.depends_on_growth:
                     self._growing[item.id].append((row, piece))
                     self.shown[row] = piece.shows_at(RIPE_STAGE if item.growth is None else stage_of(item.growth), True)
                 if is_roof:
@@ -100,7 +101,7 @@ class ItemStates:
             self._pose(np.array(kickers))
 
     def advance(self, clock: float) -> None:
-        """Move whatever is on its way, by the seconds since the last call."""
+        """Move the pieces that are in motion, by the time since the last call."""
         most, self._clock = (clock - self._clock) / MOVE_SECONDS, clock
         if self._is_moving and most:
             (movers,) = (self._progress != self._goals).nonzero()
@@ -113,8 +114,8 @@ class ItemStates:
         rows, progress = self._rows[movers], self._progress[movers]
         offsets, turns = displacement(self._movements[movers], progress * progress * (3 - 2 * progress))
         resting = self.resting[rows]
-        self.instances[rows, :3] = resting[:, :3] + rotated(resting[:, 3:7], offsets)
-        self.instances[rows, 3:7] = product(resting[:, 3:7], turns)
+        self.instances[rows, POSITION] = resting[:, POSITION] + rotated(resting[:, ROTATION], offsets)
+        self.instances[rows, ROTATION] = product(resting[:, ROTATION], turns)
         self.changes += 1
         if self._is_roof[movers].any():
             self.shelter = object()
@@ -149,13 +150,13 @@ def _changing(runs: Sequence[Run]) -> Iterator[tuple[int, Piece, Sequence[Item]]
     """The runs that depend on a state, each after the number of its first row."""
     first = 0
     for piece, items in runs:
-        if piece.on is not None or piece.movement or piece.is_of_growth:
+        if piece.on is not None or piece.movement or piece.depends_on_growth:
             yield first, piece, items
         first += len(items)
 
 
 def _is(item: Item, condition: str) -> bool:
-    if condition in ("wet", "dry"):  # which comes and goes with no edit
+    if condition in ("wet", "dry"):  # these change without an edit, so the item gets rows for both
         return True
     settings = item.settings
     return settings.get("locked") is True if condition == "locked" else not str(settings.get("text", "")).strip()
