@@ -177,8 +177,7 @@ async def evening(director: Director, mia: Session, finn: Session, jo: Session, 
     await stand(noor, spot(1.2, 3.2, 0.3), spot(-3, 8, 2))
     await director.weather(mia="clear", jo="snow")
     await director.console.command("/time jo noon")
-    for player, gesture in ((mia, "wave"), (noor, "dance"), (finn, "cheer"), (jo, "wave")):
-        await player.emote(gesture)
+    await asyncio.gather(mia.emote("wave"), noor.emote("laugh"), finn.emote("cheer"), jo.emote("wave"))
     await director.shoot("planet", "mia", eye, spot(0, -3, 1.6), hour=0.768, size=BANNER)
 
 
@@ -197,16 +196,15 @@ async def main(saves: Path) -> None:
         address = hosted.addresses[0]
         console = connect(address, name="console", secret=hosted.console.secret, avatar=False)
         director = Director(await stack.enter_async_context(console))
-        players = [await stack.enter_async_context(connect(address, name=name)) for name in ("finn", "jo")]
-        mia = await stack.enter_async_context(connect(address, name="mia"))
+        finn, jo, mia = [await stack.enter_async_context(connect(address, name=it)) for it in ("finn", "jo", "mia")]
         await planted(director, mia)
-        await skies(director, *players)
-        await portals(director, *players)
-        await cone(director, *players)
-        noor = await stack.enter_async_context(connect(address, name="noor"))
+        await skies(director, finn, jo)
+        await portals(director, finn, jo)
+        await cone(director, finn, jo)
         await ripened(director, mia)
-        await evening(director, mia, *players, noor)
-        await home(director, mia, players[1])
+        noor = await stack.enter_async_context(connect(address, name="noor"))
+        await evening(director, mia, finn, jo, noor)
+        await home(director, mia, jo)
 
 
 if __name__ == "__main__":
