@@ -7,6 +7,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -69,22 +70,23 @@ async def test_behind_nginx_under_a_path_with_each_players_own_address(folder, t
     require([] if NGINX else ["nginx"], "nginx-light")
     configure(folder, 'network = { proxies = ["127.0.0.1"], metrics = ["127.0.0.1"] }')
     async with running(folder) as world:
-        with nginx(tmp_path, world) as world.address:
-            async with connect(world.address, name="ada") as ada:
+        with nginx(tmp_path, world) as address:
+            proxy = SimpleNamespace(address=address)
+            async with connect(address, name="ada") as ada:
                 await ada.walk(0.2)
                 assert await ada.place("chair", (5, 0, 5))
                 await assert_meshes_reach(ada, world)
-                async with connect(world.address, name="cy") as cy:
+                async with connect(address, name="cy") as cy:
                     await assert_voices_reach(ada, cy)
-            assert await get(world.address + "healthz") == (200, "ok\n")
+            assert await get(address + "healthz") == (200, "ok\n")
             far = {"local_addr": ("127.0.0.9", 0), "additional_headers": {"X-Forwarded-For": "192.0.2.1"}}
-            async with raw(world, "eve", **far):
+            async with raw(proxy, "eve", **far):
                 assert "from 127.0.0.9." in await world.order("/whois eve")
             await world.order("/ban 127.0.0.9")
             with pytest.raises(InvalidStatus, match="403"):
-                async with raw(world, "eve2", **far):
+                async with raw(proxy, "eve2", **far):
                     pass
-            async with connect(world.address.rstrip("/"), name="bob", moved=True):
+            async with connect(address.rstrip("/"), name="bob", moved=True):
                 pass
 
 
