@@ -47,7 +47,7 @@ class RunningNode(NamedTuple):
 
     @property
     def port(self):
-        return int(self.hosted.addresses[0].rpartition(":")[2])
+        return self.hosted.port
 
 
 class RunningWorld:

@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -14,6 +14,7 @@ from warpgarden_client import Session
 from warpgarden_server import interpreter
 from warpgarden_server.config import read_config
 from warpgarden_server.folder import WorldFolder
+from warpgarden_server.host import Hosted
 from warpgarden_server.host import host as serve
 from warpgarden_server.net.bind import PortInUse
 from warpgarden_server.net.listener import STOPPED
@@ -25,10 +26,12 @@ from warpgarden_shared.text import CONSOLE_NAME, split_slash
 from . import options, terminal
 from .connect import as_console
 from .loop import run
+from .stopping import StopRequest
 
 logger = logging.getLogger("warpgarden_server")
 
 HOST_LEFT = "The host has left, and the world has stopped until they come back."
+RETRY_SECONDS = 0.5  # between a node's tries to get back into its cluster
 
 
 def host(
@@ -45,7 +48,7 @@ def host(
         logger.setLevel(logging.INFO)
     interpreter.tune()
     try:
-        run(_host(options.world_folder(world), bind, port, invite, child))
+        _Host(options.world_folder(world), bind, port, invite=invite, child=child).run()
     except PortInUse as refusal:
         if child:  # started by `play`, which has no --port
             raise
@@ -60,26 +63,52 @@ def console(
     asyncio.run(_console(options.world_folder(world), " ".join(command or ())))
 
 
-async def _host(folder: WorldFolder, bind: str | None, port: int, invite: bool, child: bool) -> None:
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    if child:  # its input ends when `play` does, even if that crashes
-        _read_lines(lambda line: stop.set() if line is None else None)
-    stop_reason = HOST_LEFT if child else STOPPED
-    async with serve(folder, bind, port, announce=child and not bind, stop_reason=stop_reason) as hosted:
+class _Host:
+    """Hosts a world until it is asked to stop. A node that finds itself out of its cluster starts anew."""
+
+    def __init__(self, folder: WorldFolder, bind: str | None, port: int, *, invite: bool, child: bool) -> None:
+        self._folder, self._bind, self._port, self._invite, self._child = folder, bind, port, invite, child
+        self._stop = StopRequest()
+        if child:  # its input ends when `play` does, even if that crashes
+            _read_lines(lambda line: self._stop.make() if line is None else None)
+
+    def run(self) -> None:
+        """Each start has an event loop of its own, so that no task or thread of the last one is left."""
+        run(self._serve(self._introduce))
+        trouble = None
+        while not self._stop.comes_within(RETRY_SECONDS if trouble else 0):
+            try:
+                run(self._serve(self._note_return))
+                trouble = None
+            except Refused as refusal:
+                if refusal.code not in ("storage", "blocked"):  # which may pass by themselves
+                    raise
+                if refusal.cause != trouble:
+                    logger.error("%s This node keeps trying.", trouble := refusal.cause)
+        logger.info("Stopped.")
+
+    async def _serve(self, on_start: Callable[[Hosted], Awaitable[None]]) -> None:
+        announce, reason = self._child and not self._bind, HOST_LEFT if self._child else STOPPED
+        async with serve(self._folder, self._bind, self._port, announce=announce, stop_reason=reason) as hosted:
+            self._port, membership = hosted.port, hosted.server.membership
+            await on_start(hosted)
+            await self._stop.wait(or_for=membership.lost if membership else None)
+
+    async def _introduce(self, hosted: Hosted) -> None:
+        server = hosted.server
         if not IS_COMPILED:
             logger.info("The core runs as plain Python, so each player costs about three times the processor time.")
-        logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", hosted.server.config.name, folder.path)
+        logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", server.config.name, self._folder.path)
         print("\n".join(hosted.addresses), flush=True)
-        if invite:
-            await hosted.server.invitations.open(lastingly=False)
-            link, warnings, _ = await hosted.server.inviting.status(CONSOLE_NAME)
+        if self._invite:
+            await server.invitations.open(lastingly=False)
+            link, warnings, _ = await server.inviting.status(CONSOLE_NAME)
             print(link, flush=True)
             for warning in warnings:
                 logger.warning("%s", warning)
-        await stop.wait()
-    logger.info("Stopped.")
+
+    async def _note_return(self, hosted: Hosted) -> None:
+        logger.info("This node is back in the cluster, as node %d.", hosted.server.nodes.id)
 
 
 async def _console(folder: WorldFolder, command: str) -> None:
@@ -88,7 +117,8 @@ async def _console(folder: WorldFolder, command: str) -> None:
             print(await _command(session, folder, command))
             return
         lines: asyncio.Queue[str | None] = asyncio.Queue()
-        _read_lines(lines.put_nowait)
+        loop = asyncio.get_running_loop()
+        _read_lines(lambda line: loop.call_soon_threadsafe(lines.put_nowait, line))
         prompt = "warpgarden> " if sys.stdin.isatty() else ""
         if prompt:
             print(f"/help lists the commands. To leave, press {terminal.END_OF_INPUT}, or Ctrl-C.")
@@ -113,15 +143,13 @@ async def _command(session: Session, folder: WorldFolder, line: str) -> str:
 
 
 def _read_lines(take: Callable[[str | None], object]) -> None:
-    """Hand each line of standard input to the event loop, and None at its end."""
-    loop = asyncio.get_running_loop()
+    """Hand each line of standard input to `take`, on another thread, and None at its end."""
 
     def read() -> None:
         # A file of its own: Python aborts if it exits while a thread is blocked in `sys.stdin`.
-        with terminal.open_input() as lines:
+        with suppress(RuntimeError), terminal.open_input() as lines:  # raised once the taker's event loop is closed
             for line in lines:
-                loop.call_soon_threadsafe(take, line)
-        if not loop.is_closed():
-            loop.call_soon_threadsafe(take, None)
+                take(line)
+            take(None)
 
     threading.Thread(target=read, daemon=True).start()

@@ -33,10 +33,13 @@ from .zones.from_config import define_zones
 
 logger = logging.getLogger(__name__)
 
+DATABASE_PATIENCE_SECONDS = 5.0  # for which stopping waits for a database that does not answer
+
 
 class Hosted(NamedTuple):
     server: Server
     addresses: list[str]
+    port: int
     console: ConsoleAccess
 
 
@@ -104,7 +107,7 @@ async def host(
             backing_up = partial(keep_backups, folder, url, database, config.backups, note, is_new=is_new)
             server.jobs.start("backing up", backing_up)
         await stack.enter_async_context(accepting(socket, server, limits, rates, stop_reason, tls))
-        addresses = urls_of(socket, "wss" if tls else "ws")
+        addresses, own_port = urls_of(socket, "wss" if tls else "ws"), socket.getsockname()[1]
 
         @asynccontextmanager
         async def taking_guests() -> AsyncIterator[int]:
@@ -113,7 +116,6 @@ async def host(
                     yield inner.getsockname()[1]
 
         if not briefly:
-            own_port = socket.getsockname()[1]
             server.invitations.entrance = Entrance(taking_guests, own_port, is_port_fixed=port != 0)
             stack.push_async_callback(server.invitations.close, lastingly=False)
             if server.invitations.was_left_open:
@@ -126,7 +128,8 @@ async def host(
         console = ConsoleAccess(urls_of(socket)[0], secret)
         stack.enter_context(folder.offering(console))
         stack.callback(server.stop_editing)
-        yield Hosted(server, addresses, console)
+        stack.callback(database.give_up_in, DATABASE_PATIENCE_SECONDS)
+        yield Hosted(server, addresses, own_port, console)
 
 
 async def _open_invitation_again(server: Server) -> None:

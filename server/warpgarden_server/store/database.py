@@ -16,6 +16,7 @@ T = TypeVar("T")
 # Many rows go in one statement, since each statement has to win the interpreter back from the tick.
 ROWS_PER_STATEMENT = 250
 
+CLOSED = "is closed, since the server is stopping"
 EVERYTHING = "everything"  # the lock of a transaction that cannot tell beforehand what it will change
 
 
@@ -86,7 +87,12 @@ class Database(ABC):
         """How many rows have been written since it was opened."""
 
     @abstractmethod
-    def close(self) -> None: ...
+    def give_up_in(self, seconds: float) -> None:
+        """Unless it is closed by then, break off every call that waits for another machine, and refuse any more."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Any later call is refused, as that of a thread whose task was cancelled."""
 
 
 def refusal(trouble: str) -> Refused:

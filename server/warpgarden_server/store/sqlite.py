@@ -12,7 +12,7 @@ from typing import Any
 from warpgarden_shared.errors import Refused
 
 from ..folder import WorldFolder
-from .database import Database, Transaction, refusal
+from .database import CLOSED, Database, Transaction, refusal
 from .schema import MIGRATIONS
 
 logger = logging.getLogger(__name__)
@@ -91,7 +91,7 @@ class SqliteFile(Database):
         self._folder = folder
         self._lock, self._lookup_lock, self._ids_lock = threading.Lock(), threading.Lock(), threading.Lock()
         self._trouble: str | None = None  # why the latest write failed
-        self._damaged = False
+        self._damaged = self._is_closed = False
         self._db = db = sqlite3.connect(
             folder.database, timeout=WAIT_MS / 1000, isolation_level=None, check_same_thread=False, factory=_Connection
         )
@@ -113,10 +113,14 @@ class SqliteFile(Database):
     @property
     def changes(self) -> int:
         with self._lock:
-            return self._db.total_changes
+            return 0 if self._is_closed else self._db.total_changes
+
+    def give_up_in(self, seconds: float) -> None:
+        """SQLite waits for no other machine."""
 
     def close(self) -> None:
         with self._lock, self._lookup_lock, ExitStack() as stack:
+            self._is_closed = True
             self._lookups.close()
             if self._damaged:  # the last connection to close would move the log into the file, unless it only reads
                 with suppress(sqlite3.Error):
@@ -170,6 +174,8 @@ class SqliteFile(Database):
     @contextmanager
     def _transaction(self, *, writes: bool) -> Iterator[Transaction]:
         with self._lock:
+            if self._is_closed:
+                raise refusal(CLOSED)
             if writes and self._damaged:
                 raise refusal("is damaged")
             try:

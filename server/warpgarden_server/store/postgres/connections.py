@@ -1,7 +1,9 @@
 """Connecting to PostgreSQL, so that it takes the same statements and gives the same values as SQLite."""
 
 import re
+import socket
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from typing import Any
@@ -68,6 +70,12 @@ def connect(options: dict[str, Any]) -> Connection:
     connection = psycopg.connect(**options, autocommit=True, context=_ADAPTERS, cursor_factory=psycopg.RawCursor)
     connection.execute(_SETTINGS)
     return connection
+
+
+def break_off(connection: Connection) -> None:
+    """Make a statement fail at once, from another thread, even if the server does not answer."""
+    with suppress(psycopg.Error, OSError), socket.socket(fileno=socket.dup(connection.fileno())) as copy:
+        copy.shutdown(socket.SHUT_RDWR)
 
 
 def reason(error: psycopg.Error) -> str:

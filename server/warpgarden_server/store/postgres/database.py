@@ -14,10 +14,10 @@ import psycopg
 
 from warpgarden_shared.errors import Refused
 
-from ..database import EVERYTHING, Database, Transaction, refusal
+from ..database import CLOSED, EVERYTHING, Database, Transaction, refusal
 from ..schema import MIGRATIONS
 from . import copying, tables
-from .connections import Connection, PostgresTransaction, connect, options_of, reason, translated
+from .connections import Connection, PostgresTransaction, break_off, connect, options_of, reason, translated
 from .locks import BE_THE_SERVER, taking
 
 logger = logging.getLogger(__name__)
@@ -41,6 +41,8 @@ class Postgres(Database):
         self._options = options_of(url)
         self.name = f"PostgreSQL's database {self._options.get('dbname', '')}".strip()
         self._idle: deque[_Pooled] = deque()
+        self._busy: set[Connection] = set()
+        self._deadline: threading.Timer | None = None
         self._epoch: int | None = None  # if this is the world's server
         self._claim: Connection | None = None  # which holds the server's lock
         self._watcher: threading.Thread | None = None
@@ -79,11 +81,16 @@ class Postgres(Database):
         with self._taking_over("fill") as connection:
             copying.copy_in(connection, file)
 
+    def give_up_in(self, seconds: float) -> None:
+        self._deadline = threading.Timer(seconds, self._give_up)
+        self._deadline.start()
+
     def close(self) -> None:
-        self._closing.set()
+        if self._deadline:
+            self._deadline.cancel()
+        self._give_up()
         if self._watcher:
             self._watcher.join()
-        self._outage = "is closed, since the server is stopping"
         self._drop_idle()
         if self._claim:
             self._claim.close()
@@ -121,6 +128,12 @@ class Postgres(Database):
     def _epoch_query(self) -> str:
         return "SELECT epoch FROM warpgarden"
 
+    def _give_up(self) -> None:
+        self._closing.set()
+        for connection in (*self._busy.copy(), self._claim):
+            if connection:
+                break_off(connection)
+
     def _check_nodes(self, connection: Connection) -> None:
         if connection.execute("SELECT 1 FROM nodes WHERE expires > now()").fetchall():
             raise Refused("blocked", f"A cluster is running on {self.name}.", "Stop all its nodes first.")
@@ -147,21 +160,22 @@ class Postgres(Database):
 
     def _ask_when_back(self, question: str) -> Any:
         deadline = time.monotonic() + DOUBT_SECONDS
-        while True:
+        while time.monotonic() < deadline and not self._closing.is_set():
             with suppress(psycopg.Error), closing(connect(self._options)) as connection:
                 return connection.execute(question).fetchall()[0][0]
-            if time.monotonic() > deadline or self._closing.wait(WATCH_SECONDS):
-                self._note_doubt()
-                cause = "The world's database went away just as it stored that, so it may or may not have been kept."
-                raise Refused("storage", cause, "Tell the host.")
+            self._closing.wait(WATCH_SECONDS)
+        self._note_doubt()
+        cause = "The world's database went away just as it stored that, so it may or may not have been kept."
+        raise Refused("storage", cause, "Tell the host.")
 
     def _note_doubt(self) -> None:
-        logger.error("%s went away during a commit. Restart this server once it is back.", self.name)
+        if not self._closing.is_set():
+            logger.error("%s went away during a commit. Restart this server once it is back.", self.name)
 
     @contextmanager
     def _running(self, first: str, values: Sequence[object] = ()) -> Iterator[tuple[_Pooled, psycopg.Cursor[Any]]]:
         """A connection that has run a first statement, which must change nothing, since it may be tried again."""
-        if outage := self._outage:
+        if outage := CLOSED if self._closing.is_set() else self._outage:
             raise refusal(outage)
         pooled = None
         try:
@@ -170,12 +184,15 @@ class Postgres(Database):
                     pooled, is_fresh = self._idle.pop(), False
                 except IndexError:
                     pooled, is_fresh = _Pooled(connect(self._options), secrets.randbits(63)), True
+                self._busy.add(pooled.connection)
                 try:
                     cursor = pooled.connection.execute(first, values)
                     break
                 except psycopg.Error:
-                    if is_fresh or not pooled.connection.broken:  # one that was kept may be from before a restart
+                    # One that was kept may be from before a restart.
+                    if is_fresh or not pooled.connection.broken or self._closing.is_set():
                         raise
+                    self._busy.discard(pooled.connection)
                     pooled.connection.close()
             yield pooled, cursor
         except (psycopg.errors.DeadlockDetected, psycopg.errors.LockNotAvailable) as error:
@@ -190,12 +207,15 @@ class Postgres(Database):
                 self._put_back(pooled)
 
     def _put_back(self, pooled: _Pooled) -> None:
+        connection, idle = pooled.connection, psycopg.pq.TransactionStatus.IDLE
         with suppress(psycopg.Error):
-            if pooled.connection.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:
-                pooled.connection.execute("ROLLBACK")
-            if not self._closing.is_set():
-                return self._idle.append(pooled)
-        return pooled.connection.close()
+            if connection.info.transaction_status != idle:
+                connection.execute("ROLLBACK")
+        self._busy.discard(connection)
+        if connection.info.transaction_status == idle and not self._closing.is_set():
+            self._idle.append(pooled)
+        else:
+            connection.close()
 
     def _drop_idle(self) -> None:
         with suppress(IndexError):
@@ -265,6 +285,8 @@ class Postgres(Database):
                     self._note(None)
 
     def _note(self, trouble: str | None, error: psycopg.Error | None = None) -> None:
+        if self._closing.is_set():
+            return
         was, self._trouble = self._trouble, trouble
         if trouble and trouble != was:
             why = f" ({reason(error)})" if error and trouble == UNREACHABLE else ""
