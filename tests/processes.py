@@ -7,6 +7,8 @@ import sys
 import time
 from contextlib import contextmanager
 
+from tests.fork_server import Forked, can_fork
+
 COMMAND = FROM_SOURCE = [sys.executable, "-m", "warpgarden"]  # some tests put another program in COMMAND
 PATIENCE = int(os.environ.get("WARPGARDEN_PATIENCE", 60))  # seconds; only a failing test waits this long
 
@@ -18,10 +20,9 @@ def environment(**changes):
 
 def run(*arguments, input="", on=None, **env):
     """`on` is one of `tests.machines`."""
-    command = [*(on.prefix if on else ()), *COMMAND, *map(str, arguments)]
-    return subprocess.run(
-        command, input=input, capture_output=True, text=True, env=environment(**env), timeout=PATIENCE
-    )
+    with started(*arguments, on=on, **env) as process:
+        output = process.communicate(input, timeout=PATIENCE)
+    return subprocess.CompletedProcess(process.args, process.returncode, *output)
 
 
 def succeed(*arguments, **options):
@@ -41,8 +42,9 @@ def fail(*arguments, **options):
 @contextmanager
 def started(*arguments, on=None, program=None, **env):
     command = [*(on.prefix if on else ()), *(program or COMMAND), *map(str, arguments)]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, env=environment(**env)) as process:
+    pipe, env = subprocess.PIPE, environment(**env)
+    start = Forked if COMMAND is FROM_SOURCE and not on and can_fork(env) else subprocess.Popen
+    with start(command, stdin=pipe, stdout=pipe, stderr=pipe, text=True, env=env) as process:
         try:
             yield process
         finally:
