@@ -22,7 +22,7 @@ class Desktop:
     def __init__(self, display):
         self.display = display
         self.window = None
-        self._paced = None  # the process that paced.py runs, and the file that asks it to draw
+        self._paced = None  # the process that paced.py runs, and the folder where it looks for requests
 
     def do(self, *arguments, check=True):
         command = ["xdotool", *map(str, arguments)]
@@ -30,22 +30,20 @@ class Desktop:
         return subprocess.run(command, env=env, capture_output=True, text=True, check=check, timeout=PATIENCE).stdout
 
     @contextmanager
-    def running(self, *arguments, title="Warpgarden: ", **env):
+    def running(self, *arguments, title="Warpgarden: ", is_paced=True, **env):
         """The command, once its window is up with that title and has the keyboard."""
-        program = PACED if processes.COMMAND is processes.FROM_SOURCE else None
+        program = PACED if is_paced and processes.COMMAND is processes.FROM_SOURCE else None
         with (
             TemporaryDirectory() as folder,
-            started(
-                *arguments, program=program, DISPLAY=self.display, WARPGARDEN_DRAW=f"{folder}/draw", **env
-            ) as process,
+            started(*arguments, program=program, DISPLAY=self.display, WARPGARDEN_REQUESTS=folder, **env) as process,
         ):
-            self._paced = program and (process, Path(folder, "draw"))
+            self._paced = program and (process, Path(folder))
 
             def window():
                 assert process.poll() is None, process.stderr.read()
                 return self.titled(title)
 
-            self.window = wait_for(window)
+            self.window = wait_for(window, every=0.1)
             self.do("windowmove", self.window, 0, 0, "windowfocus", "--sync", self.window)
             wait_for(lambda: self.picture().getbbox())
             self.settle()
@@ -54,9 +52,7 @@ class Desktop:
     def settle(self):
         """Wait until the window has taken the input so far and drawn it, since a menu's widgets exist only then."""
         if self._paced:
-            process, request = self._paced
-            request.touch()
-            wait_for(lambda: not request.exists() or process.poll() is not None, every=0.01)
+            self._ask("settle")
         else:
             time.sleep(0.25)
 
@@ -89,6 +85,8 @@ class Desktop:
 
     def picture(self):
         time.sleep(0.1)  # or a test that waits for a colour would take the cores from the window that is to draw it
+        if self._paced:
+            self._ask("show")
         return ImageGrab.grab(xdisplay=self.display).convert("RGB")
 
     def copied(self):
@@ -159,6 +157,11 @@ class Desktop:
             xlib.XSelectInput(display, root, xlib.SubstructureRedirectMask)
             xlib.XSync(display, False)
             yield
+
+    def _ask(self, name):
+        process, folder = self._paced
+        (request := folder / name).touch()
+        wait_for(lambda: not request.exists() or process.poll() is not None, every=0.01)
 
     @contextmanager
     def _connection(self):

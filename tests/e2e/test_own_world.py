@@ -56,7 +56,8 @@ def test_the_host_is_asked_before_the_world_stops_and_a_guest_is_told_why_it_did
 
 
 def test_a_host_who_is_alone_is_not_asked(folder):
-    with desktop() as ada, ada.running("play", "--world", folder, "--name", "ada") as game:
+    """This window is the one that runs pyglet's own loop of frames."""
+    with desktop() as ada, ada.running("play", "--world", folder, "--name", "ada", is_paced=False) as game:
         ada.press_close_button()
         assert game.wait(PATIENCE) == 0
 
