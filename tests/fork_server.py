@@ -13,6 +13,7 @@ import socket
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 from threading import Lock
 
 READ_WHILE_LOADING = ("PYTHON", "LANG", "LC_", "LD_", "WARPGARDEN_PLAIN")  # how those variables' names start
@@ -34,7 +35,7 @@ class Forked(subprocess.Popen):
     """For `python -m MODULE ...` or `python -P SCRIPT ...`, with pipes for all three streams."""
 
     def __init__(self, command, *, env, **options):
-        self._request = json.dumps([[os.fspath(it) for it in command[1:]], env, os.getcwd()]).encode()
+        self._request = json.dumps([[os.fspath(it) for it in command[1:]], env, str(Path.cwd())]).encode()
         super().__init__(command, **options)
 
     def _get_handles(self, *streams):

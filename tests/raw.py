@@ -43,3 +43,7 @@ async def get(url, **headers):
 
 def errors(caplog):
     return [record.exc_text or record.message for record in caplog.records if record.levelno >= logging.ERROR]
+
+
+def side(world, ticket):
+    return connect(world.address, subprotocols=["warpgarden", f"ticket.{ticket}"], proxy=None, max_queue=None)

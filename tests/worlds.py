@@ -199,6 +199,10 @@ def layout_at(path, points, name="candle"):
     return path
 
 
+def names_in(path):
+    return [place["name"] for place in json.loads(path.read_bytes())["savePlace"]]
+
+
 def spread(count, spacing=1.0):
     """Points of a square grid on a room's floor, clear of its middle."""
     side = math.isqrt(count + 50) + 1

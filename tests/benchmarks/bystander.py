@@ -16,7 +16,7 @@ import msgpack
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from tests.benchmarks.rig import BOTS_CORE, OPEN_DOOR, pinned, serving, verdict
+from tests.benchmarks.rig import BOTS_CORE, OPEN_DOOR, pinned, serving, timed, verdict
 from tests.raw import SECRET, call
 from tests.scenes import CATALOGUE, UPRIGHT, applied, room
 from tests.worlds import spread
@@ -297,12 +297,6 @@ async def walk(websocket, arrivals, phase=0.0, forward=1):
             await asyncio.sleep(start + number / 30 - time.perf_counter())
     finally:
         reading.cancel()
-
-
-async def timed(work):
-    start = time.perf_counter()
-    await work
-    return time.perf_counter() - start
 
 
 async def log_in(address, name):

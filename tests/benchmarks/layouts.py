@@ -9,7 +9,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from tests.benchmarks.rig import every_kind, furnished
+from tests.benchmarks.rig import every_kind, furnished, timed
 from tests.processes import hosting
 from warpgarden_client import connect
 from warpgarden_shared.building import layout_file
@@ -24,12 +24,6 @@ radius = 200
 radius = {RADIUS}
 build = "everyone"
 """
-
-
-async def timed(work):
-    start = time.perf_counter()
-    await work
-    return time.perf_counter() - start
 
 
 async def build(address, folder):

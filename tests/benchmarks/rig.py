@@ -3,6 +3,7 @@
 import os
 import tempfile
 import threading
+import time
 import urllib.request
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -100,3 +101,9 @@ def ticks(address):
 
 def verdict(what, figure, target, met):
     print(f"{'ok  ' if met else 'MISS'} {what}: {figure} (target: {target})", flush=True)
+
+
+async def timed(work):
+    start = time.perf_counter()
+    await work
+    return time.perf_counter() - start

@@ -15,7 +15,7 @@ from PIL import Image
 from pytest import approx
 
 from tests.processes import environment, fail, hosting, run, succeed
-from tests.worlds import until
+from tests.worlds import names_in, until
 from warpgarden_client import connect
 from warpgarden_shared.geometry import ZERO
 
@@ -26,10 +26,6 @@ def layout(path, *names, **more):
     places = [{"name": name, "pos": {"x": 3 * number, "y": 0, "z": 5}} for number, name in enumerate(names)]
     path.write_text(json.dumps({"savePlace": places, **more}))
     return path
-
-
-def names(path):
-    return [place["name"] for place in json.loads(path.read_text())["savePlace"]]
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -71,7 +67,7 @@ def test_layouts_load_merge_and_save_with_no_server_running(folder, tmp_path):
     assert "Dry run" in succeed("layout", "load", second, "--dry-run", *where)
     succeed("layout", "load", second, "--merge", "--rename", "harp=lamp", *where)
     succeed("layout", "save", tmp_path / "out.json", *where)
-    assert names(tmp_path / "out.json") == ["chair", "Piano", "lamp"]
+    assert names_in(tmp_path / "out.json") == ["chair", "Piano", "lamp"]
 
 
 def test_check_prints_the_items_in_our_axes(tmp_path):

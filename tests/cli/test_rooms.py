@@ -2,9 +2,10 @@
 
 from PIL import Image
 
-from tests.cli.test_commands import layout, names
+from tests.cli.test_commands import layout
 from tests.e2e.watching import joined
 from tests.processes import hosting, succeed
+from tests.worlds import names_in
 
 
 def test_a_room_takes_a_layout_is_drawn_and_comes_back_from_a_backup(folder, tmp_path, has_gl):
@@ -18,5 +19,5 @@ def test_a_room_takes_a_layout_is_drawn_and_comes_back_from_a_backup(folder, tmp
         assert len(picture.getcolors(2**24)) > 100
     succeed("restore", tmp_path / "world.zip", "--world", copy)
     succeed("layout", "save", tmp_path / "out.json", *where, copy)
-    assert names(tmp_path / "out.json") == ["chair", "table"]
+    assert names_in(tmp_path / "out.json") == ["chair", "table"]
     assert "12 × 5 × 14 m, with 2 items" in succeed("console", "/rooms ada", "--world", copy)

@@ -66,3 +66,10 @@ async def game(context, world, ask):
 @pytest.fixture
 async def player(game):
     return Player(game)
+
+
+@pytest.fixture
+def key(context):
+    from pyglet.window import key
+
+    return key

@@ -12,8 +12,7 @@ from websockets.exceptions import ConnectionClosed
 from tests.figures import robot
 from tests.fuzz.mutations import cases, deadline, fuzz, mutated
 from tests.models import box_mesh, noisy_mesh
-from tests.raw import errors
-from tests.server.net.test_side_connections import side
+from tests.raw import errors, side
 from warpgarden_client.render.meshes.prepared import prepared
 from warpgarden_client.session.models import transfers
 from warpgarden_shared.errors import Refused

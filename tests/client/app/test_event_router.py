@@ -10,13 +10,6 @@ from warpgarden_client.settings.settings import Preferences, Settings
 
 
 @pytest.fixture
-def key(context):
-    from pyglet.window import key
-
-    return key
-
-
-@pytest.fixture
 def window(context, game):
     if sys.platform == "linux":
         importlib.import_module("pyglet.window.xlib")  # which pyglet.input takes for granted, even offscreen

@@ -13,13 +13,6 @@ VOWEL = (8000 * np.sin(np.arange(960) * np.pi / 96)).astype(np.int16)
 
 
 @pytest.fixture
-def key(context):
-    from pyglet.window import key
-
-    return key
-
-
-@pytest.fixture
 async def window(hands):
     voice = hands.game.voice
     voice._speakers, hands.router = hands.app._speakers, hands.app._router

@@ -1,10 +1,4 @@
-import json
-
-from tests.worlds import refused
-
-
-def names(path):
-    return [place["name"] for place in json.loads(path.read_bytes())["savePlace"]]
+from tests.worlds import names_in, refused
 
 
 async def test_a_save_keeps_the_file_that_it_replaces_and_says_so(world, saves):
@@ -15,7 +9,7 @@ async def test_a_save_keeps_the_file_that_it_replaces_and_says_so(world, saves):
     kept = "The earlier file, with 2 items, is kept as house.json.bak."
     assert await ada.command("/save house") == f"Saved 1 item to {path}. {kept}"
     assert await ada.command("/save house") == f"Saved 1 item to {path}."  # the same again, so the backup stays
-    assert (names(path), names(saves / "layouts/house.json.bak")) == (["table"], ["chair", "table"])
+    assert (names_in(path), names_in(saves / "layouts/house.json.bak")) == (["table"], ["chair", "table"])
 
 
 async def test_a_file_that_is_no_layout_is_kept_too(world, saves):
@@ -35,4 +29,4 @@ async def test_a_file_is_not_replaced_unless_it_could_be_kept(world, tmp_path):
     assert path.read_text() == "earlier"
     (tmp_path / "house.json.bak").rmdir()
     assert await ada.save_layout(path) == 0
-    assert (names(path), (tmp_path / "house.json.bak").read_text()) == ([], "earlier")
+    assert (names_in(path), (tmp_path / "house.json.bak").read_text()) == ([], "earlier")

@@ -1,23 +1,16 @@
 import asyncio
-import json
 import math
 
 import pytest
 from pytest import approx
 
 from tests.lines import slow_line
-from tests.worlds import refused, running, until
+from tests.worlds import layout_at, refused, running, until
 from warpgarden_client import connect
 
 
 def kinds(session):
     return sorted(item.kind for item in session.items.values())
-
-
-def crates(path, positions):
-    places = [{"name": "crate", "pos": {"x": x, "y": y, "z": -z}} for x, y, z in positions]
-    path.write_text(json.dumps({"savePlace": places}))
-    return path
 
 
 async def test_walking_goes_where_i_look_and_others_see_it(world):
@@ -115,17 +108,18 @@ async def test_a_load_is_all_or_nothing(world, tmp_path):
     ada = await world.join("ada")
     await ada.place("chair", (4, 0, 0))
     with refused("invalid", r"far\.json: savePlace\[1\]"):
-        await ada.load_layout(crates(tmp_path / "far.json", [(1, 0, 5), (99, 0, 0)]))
+        await ada.load_layout(layout_at(tmp_path / "far.json", [(1, 0, 5), (99, 0, 0)], "crate"))
     with refused("invalid", "Upload a layout first"):
         await ada.call("load", "lab", None)
-    assert await ada.load_layout(crates(tmp_path / "near.json", [(1, 0, 5)]), dry_run=True) == (1, 1, 0, (), -10, 0)
+    near = layout_at(tmp_path / "near.json", [(1, 0, 5)], "crate")
+    assert await ada.load_layout(near, dry_run=True) == (1, 1, 0, (), -10, 0)
     assert kinds(ada) == kinds(await world.join("bob")) == ["chair"]
 
 
 async def test_a_large_layout_arrives_whole_and_digs_out_whoever_it_buries(world, tmp_path):
     ada, bob = await world.join("ada"), await world.join("bob")
     positions = [(x, y, z) for x in range(-19, 20) for z in range(-15, 1) for y in range(3)]
-    await ada.load_layout(crates(tmp_path / "block.json", positions))
+    await ada.load_layout(layout_at(tmp_path / "block.json", positions, "crate"))
     assert sorted(item.position for item in ada.items.values()) == sorted(positions)
     assert ada.position[2] > 0.85 and ada.corrections == 0
     await until(lambda: bob.items == ada.items)

@@ -2,17 +2,12 @@
 
 import msgpack
 import pytest
-from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.raw import errors
+from tests.raw import errors, side
 from tests.worlds import configure, refused, running
 
 UNKNOWN = "0" * 64
-
-
-def side(world, ticket):
-    return connect(world.address, subprotocols=["warpgarden", f"ticket.{ticket}"], proxy=None)
 
 
 async def ask(websocket, message):

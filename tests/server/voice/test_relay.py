@@ -5,10 +5,9 @@ from unittest.mock import AsyncMock, patch
 
 import msgpack
 import pytest
-from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.raw import errors
+from tests.raw import errors, side
 from tests.worlds import configure, fire_at, refused, running, teleport, until
 
 
@@ -29,10 +28,6 @@ class Line:
 
     async def names(self):
         return {name for name, *_ in await self.heard()}
-
-
-def side(world, ticket):
-    return connect(world.address, subprotocols=["warpgarden", f"ticket.{ticket}"], proxy=None, max_queue=None)
 
 
 async def line(world, name, *place):
