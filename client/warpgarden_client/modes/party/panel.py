@@ -16,6 +16,7 @@ from ...session.session import Session, clock
 from ...ui.canvas import Area
 from ...ui.dialog import GAP
 from ...ui.gui import Gui
+from ...ui.stepping import next_choice
 from ...ui.text_input import TextInput
 from ...ui.theme import ALARM, CARD, GOLD, MARGIN, MUTED, ROW_HEIGHT
 from ..mode import Mode, Submit
@@ -104,7 +105,7 @@ class PartyPanel(Panel):
             self._run(f"/time {HOURS[names[(at + by) % len(names)]]}", says="")
 
         def step_weather(by: int) -> None:
-            self._ordered = weather = WEATHERS[(WEATHERS.index(coming) + by) % len(WEATHERS)]
+            self._ordered = weather = next_choice(WEATHERS, coming, by)
             self._run(f"/weather {weather}", says=f"The weather slowly turns to {weather}.")
 
         gui.stepper("Hour", names[at], next(rows), step_hour)
@@ -145,7 +146,7 @@ class PartyPanel(Panel):
 
     def _switch_party(self) -> None:
         self._session.voice.party ^= True
-        self._note, self._is_refusal = PARTY_NOTES[self._session.voice.party], False
+        self._tell(PARTY_NOTES[self._session.voice.party])
 
     def _take_photos(self) -> None:
         self.next_mode = self._photo_mode()
@@ -160,8 +161,7 @@ class PartyPanel(Panel):
             return " ".join([await self._session.command(it) for it in lines])
 
         def done(reply: str) -> None:
-            self._note, self._is_refusal = reworded(self._session, reply) if says is None else says, False
-            self._noted_at = clock()
+            self._tell(reworded(self._session, reply) if says is None else says)
             self._playing.expire()
 
         self._submit(replies(), self._refuse, done)
@@ -169,6 +169,9 @@ class PartyPanel(Panel):
     def _run_and_leave(self, line: str) -> None:
         """For what is to be watched in the world."""
         self._submit(self._session.command(line), self._refuse, lambda reply: self.leave())
+
+    def _tell(self, note: str) -> None:
+        self._note, self._is_refusal, self._noted_at = note, False, clock()
 
     def _refuse(self, why: str) -> None:
         self._note, self._is_refusal, self._noted_at = why, True, clock()
