@@ -144,6 +144,6 @@ async def _announce(server: Server, hosts: list[str], port: int, is_secure: bool
     from warpgarden_network.discovery import keep_announcing  # here, since it is slow to import
 
     if hosts := [it for it in hosts[1:] or hosts if ":" not in it]:  # loopback only if there is nothing else
-        await keep_announcing(server.config.name, hosts, port, is_secure, lambda: len(server.players.playing))
+        await keep_announcing(server.config.name, hosts, port, is_secure, lambda: len(server.roster))
     else:
         logger.warning("The world is not announced on this network, since that needs an IPv4 address.")

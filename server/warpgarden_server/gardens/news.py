@@ -15,7 +15,7 @@ from warpgarden_shared.zones.zone import Item
 from ..clock import Clock
 from ..players.chat import ChatRoom
 from ..players.player import Player
-from ..players.registry import Players
+from ..players.roster import Roster
 from ..store.gardens import Favour
 from ..store.zones import ZoneStore
 from ..zones.names import ZoneNames
@@ -34,14 +34,14 @@ class GardenNews:
     def __init__(
         self,
         store: ZoneStore,
-        players: Players,
+        roster: Roster,
         chat: ChatRoom,
         names: ZoneNames,
         zones: Zones,
         clock: Clock,
         pace: Pace,
     ) -> None:
-        self._store, self._players, self._chat, self._names = store, players, chat, names
+        self._store, self._roster, self._chat, self._names = store, roster, chat, names
         self._zones, self._clock, self._pace = zones, clock, pace
         self._lines = TokenBuckets(1 / QUIET_SECONDS, 1)
 
@@ -49,13 +49,13 @@ class GardenNews:
         """Tell a crop's grower that someone else has tended it: at once, or when they next join."""
         if (grower := grower_of(item)) is None or grower == friend.name:
             return
-        if (player := self._players.find(grower)) is None:
+        if self._roster.find(grower) is None:
             with suppress(Refused):  # the crop has been tended all the same
                 favour = Favour(friend.name, int(not harvested), int(harvested))
                 await asyncio.to_thread(self._store.gardens.add_favour, grower, favour)
         elif self._lines.take((grower, friend.name, harvested), self._clock.now()):
             deed = f"harvested your {item.label} for you" if harvested else f"watered your {item.label}"
-            self._chat.mention(friend, f"{friend.name} {deed} in {item.zone}.", player.name)
+            self._chat.mention(friend, f"{friend.name} {deed} in {item.zone}.", grower)
 
     def take(self, grower: str, *, with_crops: bool) -> GardenReport:
         """What to tell a player who is joining. Each favour is told of only once. Not for the tick's thread."""

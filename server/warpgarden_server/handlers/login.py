@@ -1,70 +1,27 @@
 """`hello`: from a name and a secret to a player who stands where they last stood."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 
-from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import look_of
 from warpgarden_shared.gameplay.outfits import first_outfit
-from warpgarden_shared.geometry import Vec, levelled, quat, wrapped
-from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.protocol.requests import Hello, player_name
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
 from ..config import WorldConfig
-from ..gameplay.meeting import Meetings, beside
 from ..invitations.invitations import Invitations
 from ..mail.newsdesk import Missed, Newsdesk
 from ..players.accounts import Accounts, has_secret
 from ..players.chat import Member
-from ..players.last_position import LastPositions
 from ..players.player import Peer, Player, PlayerRole
-from ..players.registry import Players
+from ..players.roster import Roster
 from ..portals.guns import Gun
 from ..replication.outbox import Outbox
 from ..store.players import Account
-from ..zones.live_zone import LiveZone
-from ..zones.privacy import Privacy
-from ..zones.registry import Zones
-from ..zones.spots import arrival, find_spot
 from .dispatch import handles
 from .sessions import Sessions
-
-ELSEWHERE = "You joined this world from somewhere else."
-
-
-class StartingPoints:
-    """Where a player who logs in appears."""
-
-    def __init__(
-        self, zones: Zones, privacy: Privacy, positions: LastPositions, meetings: Meetings, spawn: str
-    ) -> None:
-        self._zones, self._privacy, self._positions, self._meetings = zones, privacy, positions, meetings
-        self.spawn = spawn
-
-    async def find(self, account: Account, inviter: str | None, *, where_they_were: bool) -> tuple[LiveZone, Body]:
-        """Beside their inviter or where they last stood, unless that zone is closed or gone from world.toml."""
-        if inviter and inviter != account.name:
-            with suppress(Refused):  # they are not playing
-                host = await self._meetings.locate(inviter, account.name)
-                if self.admits(live := await self._zones.open(host.body.zone), account):
-                    if not host.may_be_approached(live):
-                        return live, await arrival(live)
-                    return live, await beside(live, host.body, wrapped(host.yaw + 180), live.feet().values())
-        if where_they_were and (last := self._positions.position_of(account)):
-            with suppress(Refused):
-                if self.admits(live := await self._zones.open(last.zone), account):
-                    feet = await find_spot(live, Vec(*last.feet), firm=True)
-                    body = standing(live.zone, feet)
-                    return live, replace(body, frame=levelled(quat(last.frame), body.up), facing=last.yaw)
-        live = await self._zones.open(self.spawn)
-        return live, await arrival(live, faces_the_open=False)  # scripts count on starting out along -Z
-
-    def admits(self, live: LiveZone, account: Account) -> bool:
-        return not live.is_gone and self._privacy.admits(live.zone, Builder(account.name, account.admin))
+from .starting_points import StartingPoints
 
 
 class Login:
@@ -72,7 +29,7 @@ class Login:
         self,
         config: WorldConfig,
         accounts: Accounts,
-        players: Players,
+        roster: Roster,
         starting_points: StartingPoints,
         sessions: Sessions,
         invitations: Invitations,
@@ -80,7 +37,7 @@ class Login:
         welcome: Callable[[], Welcome],
     ) -> None:
         """`welcome` gives what is the same for every player."""
-        self._config, self._accounts, self._players, self._invitations = config, accounts, players, invitations
+        self._config, self._accounts, self._roster, self._invitations = config, accounts, roster, invitations
         self._starting_points, self._sessions, self._welcome = starting_points, sessions, welcome
         self._news = news
 
@@ -99,18 +56,15 @@ class Login:
         live, body = None, None
         while hello.zones and not (live and self._starting_points.admits(live, account)):
             to_meet = inviter if hello.avatar and not hello.resumes else None
-            live, body = await self._starting_points.find(account, to_meet, where_they_were=hello.avatar)
+            live, body = await self._starting_points.find(account, to_meet, hello)
             with live.kept_loaded():
                 account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)
         if not hello.zones:
             account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)
 
         self._check_room(hello, name, account)
-        session = hello.resumes.session if hello.resumes else self._sessions.next_number()
-        if hello.avatar and (older := self._players.find(account.name)):
-            if hello.resumes and older.session > session:
-                raise Refused("forbidden", ELSEWHERE)
-            self._sessions.expel(older, Refused("forbidden", ELSEWHERE), quietly=True)
+        resumed = hello.resumes.session if hello.resumes else None
+        session, login = self._sessions.make_way(account.name, resumed, has_avatar=hello.avatar)
         look, outfit = hello.look or look_of(account.name), hello.outfit or first_outfit(account.name, hello.look)
         avatar = None
         if body and hello.avatar:
@@ -126,7 +80,7 @@ class Login:
             pays,
             account.coins or 0,
             hello.zones,
-            self._sessions.next_number(),
+            login,
         )
         heard = max(hello.resumes) if hello.resumes else None
         gun = self._sessions.join(player, Member(account.muted, blocked), heard, outbox)
@@ -152,7 +106,7 @@ class Login:
         limit = self._config.limits.players
         if account and account.admin:  # or a full world could not be moderated
             return
-        if hello.avatar and len(self._players.playing) >= limit and not self._players.find(name):
+        if hello.avatar and len(self._roster) >= limit and not self._roster.find(name):
             raise Refused("limit", f"This world is full: it takes {limit} at a time.", "Try again later.")
 
     def _welcome_for(self, player: Player, gun: Gun | None) -> Welcome:

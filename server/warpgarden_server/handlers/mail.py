@@ -14,7 +14,7 @@ from ..audit import AuditLog
 from ..mail.post import Post
 from ..players.chat import ChatRoom
 from ..players.player import Player
-from ..players.registry import Players
+from ..players.roster import Roster
 from ..store.mail import MailStore
 from .dispatch import handles
 
@@ -59,10 +59,10 @@ class GuestBookHandlers:
     """Notes are kept under their owner's name, and not in the item. So no undo, copy or layout touches them."""
 
     def __init__(
-        self, post: Post, store: MailStore, atlas: Atlas, players: Players, chat: ChatRoom, audit: AuditLog
+        self, post: Post, store: MailStore, atlas: Atlas, roster: Roster, chat: ChatRoom, audit: AuditLog
     ) -> None:
         self._post, self._store, self._atlas = post, store, atlas
-        self._players, self._chat, self._audit = players, chat, audit
+        self._roster, self._chat, self._audit = roster, chat, audit
 
     @handles(requests.GuestBook)
     async def read(self, player: Player, request: requests.GuestBook) -> list[Letter]:
@@ -71,10 +71,10 @@ class GuestBookHandlers:
     @handles(requests.SignBook)
     async def sign(self, player: Player, request: requests.SignBook) -> None:
         owner = self._owner(player, request.item)
-        text, host = self._post.accept(player, request.text), self._players.find(owner)
+        text, host = self._post.accept(player, request.text), self._roster.find(owner)
         if not await asyncio.to_thread(self._store.add_note, player.name, owner, text, time.time(), is_news=not host):
             raise Refused("forbidden", f"{owner}'s guest book takes no notes from you.")
-        if host and host is not player:
+        if host and host.name != player.name:
             self._chat.mention(player, f"{player.name} wrote in your guest book.", host.name)
 
     @handles(requests.RemoveNote)

@@ -10,15 +10,15 @@ from warpgarden_shared.text import name_key, plain
 from warpgarden_shared.zones.player_zones import owner_of
 
 from ..players.accounts import Accounts
+from ..players.link_offers import LinkOffers
 from ..players.player import Player
-from ..players.registry import Players
+from ..players.roster import Roster
 from ..store.places import PlaceStore
 from ..workers import Workers
 from ..zones.directory import Directory, Viewer
 from ..zones.names import ZoneNames
 from .dispatch import handles
 from .slash.arguments import owner
-from .slash.home import LinkCommand
 
 
 class PlaceHandlers:
@@ -29,13 +29,13 @@ class PlaceHandlers:
         directory: Directory,
         store: PlaceStore,
         names: ZoneNames,
-        players: Players,
+        roster: Roster,
         accounts: Accounts,
-        link: LinkCommand,
+        offers: LinkOffers,
         workers: Workers,
     ) -> None:
-        self._directory, self._store, self._names, self._players = directory, store, names, players
-        self._accounts, self._link, self._workers = accounts, link, workers
+        self._directory, self._store, self._names, self._roster = directory, store, names, roster
+        self._accounts, self._offers, self._workers = accounts, offers, workers
 
     @handles(requests.PlacesOf)
     async def places_of(self, player: Player, request: requests.PlacesOf) -> tuple[PlaceInfo, ...]:
@@ -58,8 +58,8 @@ class PlaceHandlers:
 
     @handles(requests.People)
     async def people(self, player: Player, request: requests.People) -> list[Person]:
-        playing = {it.name: (it.zone, round(1000 * it.peer.latency)) for it in self._players.playing.values()}
-        search, asking = plain(request.search).strip(), self._link.asking(player.name)
+        playing = {it.name: (it.zone, it.milliseconds) for it in self._roster.all()}
+        search, asking = plain(request.search).strip(), self._offers.asking(player.name)
         return await asyncio.to_thread(self._people, self._viewer(player), playing, asking, search)
 
     @handles(requests.Star)
@@ -68,7 +68,7 @@ class PlaceHandlers:
         await asyncio.to_thread(self._store.set_star, owner(player), friend, request.starred)
 
     def _viewer(self, player: Player) -> Viewer:
-        return Viewer(player.name, player.admin, Counter(it.zone for it in self._players.playing.values()))
+        return Viewer(player.name, player.admin, Counter(it.zone for it in self._roster.all()))
 
     def _people(
         self, viewer: Viewer, playing: dict[str, tuple[str, int]], asking: set[str], search: str

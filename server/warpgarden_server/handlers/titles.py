@@ -11,6 +11,7 @@ from warpgarden_shared.protocol.notifications import Retitled
 from warpgarden_shared.zones.player_zones import owner_of
 
 from ..audit import AuditLog
+from ..messaging.rereads import Rereads
 from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..players.registry import Players
@@ -24,10 +25,19 @@ FOLLOWED = 4 * TITLES_AT_ONCE  # the zones that a client last asked about, of wh
 
 class TitleHandlers:
     def __init__(
-        self, titles: ZoneTitles, store: TitleStore, names: ZoneNames, players: Players, chat: ChatRoom, audit: AuditLog
+        self,
+        titles: ZoneTitles,
+        store: TitleStore,
+        names: ZoneNames,
+        players: Players,
+        chat: ChatRoom,
+        rereads: Rereads,
+        audit: AuditLog,
     ) -> None:
         self._titles, self._store, self._names, self._chat, self._audit = titles, store, names, chat, audit
         self._followed: dict[Player, deque[str]] = {}
+        self._rereads, self._telling = rereads, asyncio.Lock()  # or an older title could be told after a newer one
+        rereads.add("title", self._tell_followers)
         players.on_leave.append(lambda player: self._followed.pop(player, None))
 
     @handles(requests.Titles)
@@ -51,11 +61,18 @@ class TitleHandlers:
         title = (await asyncio.to_thread(self._titles.of, [zone]))[zone]
         if owner != player.name:
             self._audit.write(f"{player.name}: titled {zone} {title!r}")
-        for other, member in self._chat.members.items():
-            if other is player or zone in self._followed.get(other, ()):
-                member.inbox.append(Retitled(zone, title))
+        if player.present and zone not in (followed := self._followed.setdefault(player, deque(maxlen=FOLLOWED))):
+            followed.append(zone)
+        await self._rereads.now("title", zone)
         return title
 
     async def slash(self, player: Player, title: str = "") -> str:
         title = await self.set_title(player, requests.SetTitle(player.zone, title))
         return f"This place is now called “{title}”."
+
+    async def _tell_followers(self, zone: str) -> None:
+        async with self._telling:
+            if any(zone in it for it in self._followed.values()):
+                title = (await asyncio.to_thread(self._titles.of, [zone]))[zone]
+                for player in [player for player, zones in self._followed.items() if zone in zones]:
+                    self._chat.members[player].inbox.append(Retitled(zone, title))

@@ -10,18 +10,24 @@ from warpgarden_shared.gameplay.mail import SECONDS_BETWEEN, WRITTEN_AT_ONCE, Le
 from warpgarden_shared.protocol.notifications import Unread
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
 
+from ..messaging.rereads import Rereads
 from ..players.accounts import Accounts
 from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..players.registry import Players
+from ..players.roster import Roster
 from ..store.mail import MailStore
 
 
 class Post:
-    def __init__(self, store: MailStore, players: Players, chat: ChatRoom, accounts: Accounts) -> None:
+    def __init__(
+        self, store: MailStore, players: Players, roster: Roster, chat: ChatRoom, accounts: Accounts, rereads: Rereads
+    ) -> None:
         self._store, self._players, self._chat, self._accounts = store, players, chat, accounts
+        self._roster, self._rereads = roster, rereads
         self._written = TokenBuckets(1 / SECONDS_BETWEEN, WRITTEN_AT_ONCE)
         self._counting = asyncio.Lock()  # or an older count could be told after a newer one
+        rereads.add("unread", self._recount_here)
 
     def accept(self, player: Player, text: str) -> str:
         """The text of a letter or a note as it is kept, if the player may write one now."""
@@ -36,8 +42,7 @@ class Post:
         """Returns the recipient's name as the world writes it."""
         to = (await self._accounts.named(name)).name
         await asyncio.to_thread(self._store.add_letter, player.name, to, self.accept(player, text), time.time())
-        if recipient := self._players.find(to):
-            self._chat.mention(player, f"{player.name} has left you a letter.", recipient.name)
+        self._chat.mention(player, f"{player.name} has left you a letter.", to)
         await self.recount(to)
         return to
 
@@ -50,9 +55,8 @@ class Post:
     async def leave_report(self, player: Player, admins: Collection[str], text: str) -> None:
         await asyncio.to_thread(self._store.add_report, player.name, admins, text, time.time())
         for name in admins:
-            if admin := self._players.find(name):
-                self._chat.tell(admin, f"{player.name} has made a report. It is among your letters.")
-                await self.recount(name)
+            self._chat.tell_named(name, f"{player.name} has made a report. It is among your letters.")
+            await self.recount(name)
 
     async def letters(self, player: Player) -> list[Letter]:
         return await asyncio.to_thread(self._store.letters, player.name)
@@ -68,11 +72,14 @@ class Post:
         await self.recount(player.name)
 
     async def recount(self, name: str) -> None:
-        if self._players.find(name):
-            async with self._counting:
-                count = await asyncio.to_thread(self._store.unread, name)
-                if player := self._players.find(name):
-                    self._chat.members[player].inbox.append(Unread(count))
+        if playing := self._roster.find(name):
+            await self._rereads.now("unread", name, [playing.node])
+
+    async def _recount_here(self, name: str) -> None:
+        async with self._counting:
+            count = await asyncio.to_thread(self._store.unread, name)
+            if player := self._players.find(name):
+                self._chat.members[player].inbox.append(Unread(count))
 
 
 def _no_such_letter() -> Refused:

@@ -8,6 +8,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.player_zones import owner_of
 
 from ..players.registry import Players
+from ..players.roster import Roster
 from ..store.mail import MailStore
 from ..store.places import PlaceStore
 
@@ -15,10 +16,10 @@ LOOK_SECONDS = 1.0
 
 
 class Visits:
-    """It looks where everyone is, so every way of arriving counts, and the tick does nothing for it."""
+    """It looks where this node's players are, so every way of arriving counts, and the tick does nothing for it."""
 
-    def __init__(self, store: MailStore, places: PlaceStore, players: Players) -> None:
-        self._store, self._places, self._players = store, places, players
+    def __init__(self, store: MailStore, places: PlaceStore, players: Players, roster: Roster) -> None:
+        self._store, self._places, self._players, self._roster = store, places, players, roster
         self._present: set[tuple[str, str]] = set()  # owners and those in their places, at the latest look
 
     async def keep_looking(self) -> None:
@@ -31,7 +32,7 @@ class Visits:
         self._present = {(owner, it.name) for it in playing if (owner := owner_of(it.zone))}
         arrivals = self._present - before
         with suppress(Refused):  # the store has logged why
-            if missed := [it for it in arrivals if self._players.find(it[0]) is None]:
+            if missed := [it for it in arrivals if self._roster.find(it[0]) is None]:
                 await asyncio.to_thread(self._store.add_visits, missed)
             if owners := {owner for owner, _ in arrivals}:
                 await asyncio.to_thread(self._places.note_visits, owners, time.time_ns() // 1_000_000)

@@ -200,7 +200,8 @@ class Connection:
                     cause = f"The server speaks protocol {VERSION} and you speak {version}."
                     raise Refused("version", cause, f"Update {'your Warpgarden' if version < 1 else 'the server'}.")
         if isinstance(hello := self._checked(call), Hello):
-            await self._log_in(call, hello)
+            async with self._server.nodes.settling():  # so other nodes know of the player before their first answer
+                await self._log_in(call, hello)
 
     async def _log_in(self, call: codec.Call, hello: Hello) -> None:
         player, welcome = await self._server.login.log_in(hello, self, self._outbox)

@@ -32,7 +32,7 @@ def page_for(server: Server, websocket: WebSocket, request: Request) -> Response
         return websocket.respond(HTTPStatus.FORBIDDEN, "Only the addresses in network.metrics may read this.\n")
     if "Upgrade" in headers:
         return None
-    here = counted(len(server.players.playing), "player")
+    here = counted(len(server.roster), "player")
     html = _WELCOME.replace("{players}", here).replace("{name}", escape(server.config.name))
     response = websocket.respond(HTTPStatus.OK, html)
     del response.headers["Content-Type"]

@@ -91,8 +91,8 @@ class Accounts:
         self._positions.note_address(account, address)
         return account, PlayerRole.ADMIN if account.admin else PlayerRole.PLAYER, set(blocked)
 
-    def address_of(self, account: Account) -> str | None:
-        return self._positions.address_of(account)
+    async def address_of(self, account: Account) -> str | None:
+        return await self._positions.address_of(account)
 
     async def named(self, name: str) -> Account:
         """The account of a player whom a slash command names."""

@@ -40,6 +40,10 @@ class Said(NamedTuple):
     but: int | None = None  # the login of the one session, on the sender's node, that is not to hear it
 
 
+class RecentLines(NamedTuple):
+    lines: tuple[Chat, ...]
+
+
 class Told(NamedTuple):
     name: str
     text: str
@@ -62,6 +66,8 @@ class ChatRoom:
         self._mentions = TokenBuckets(MENTIONS_PER_SECOND, MENTIONS_AT_ONCE)
         players.on_leave.append(self.members.pop)
         nodes.on(Said, self._hear)
+        nodes.on(RecentLines, self._remember)
+        nodes.on_join.append(lambda node: nodes.send(node, RecentLines(tuple(self._lines))))
         nodes.on(Told, self._pass_on)
         nodes.on(Blocked, self._follow_block)
 
@@ -71,9 +77,9 @@ class ChatRoom:
         if heard is not None:
             member.inbox += (line for line in self._lines if line.number > heard and _hears(player, member, line))
 
-    def next_number(self) -> int:
+    def next_number(self, after: int = 0) -> int:
         """For a line or a session. They follow the calendar, so that they also rise across a restart."""
-        self._number = max(self._number + 1, int(self._nodes.clock.now() * 1000))
+        self._number = max(self._number + 1, after + 1, int(self._nodes.clock.now() * 1000))
         return self._number
 
     def check_may_speak(self, player: Player) -> None:
@@ -100,6 +106,10 @@ class ChatRoom:
         if member := self.members.get(player):
             member.inbox.append(Chat(None, text))
 
+    def tell_all_here(self, text: str) -> None:
+        """The same for everyone on this node."""
+        self._nodes.send(self._nodes.id, Said(Chat(None, text, None, self.next_number())))
+
     def tell_named(self, name: str, text: str, about: str | None = None) -> None:
         """The same for a player on any node, if they are playing and have not blocked whom it is `about`."""
         if playing := self._roster.find(name):
@@ -111,6 +121,8 @@ class ChatRoom:
         A player could pester others by causing them, so they are limited like that player's own chat.
         """
         member = self.members.get(player)
+        if to is not None and self._roster.find(to) is None:
+            return
         if member is None or member.muted or not self._mentions.take(player.name, time.monotonic()):
             return
         if to is None:
@@ -136,9 +148,14 @@ class ChatRoom:
         if (player := self._players.find(told.name)) and not (told.about and self.has_blocked(player, told.about)):
             self.tell(player, told.text)
 
+    def _remember(self, recent: RecentLines, sender: int) -> None:
+        """A player may resume on a node that was not yet running when they were cut off."""
+        self._lines = deque(sorted({*self._lines, *recent.lines}, key=lambda it: it.number), maxlen=KEPT_LINES)
+
     def _hear(self, said: Said, sender: int) -> None:
         line, but = said.line, said.but if sender == self._nodes.id else None
-        self._lines.append(line)
+        if line not in self._lines:  # it may have come first among a third node's recent ones
+            self._lines.append(line)
         self._number = max(self._number, line.number)  # an answer follows it, even if this node's clock is behind
         for player, member in self.members.items():
             if player.login != but and _hears(player, member, line):

@@ -1,41 +1,64 @@
 """Where each player last stood, and their latest address: noted in memory, and stored every few seconds."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from time import monotonic
+from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.geometry import xyz, xyzw
 
+from ..messaging.nodes import Nodes, Unreachable
 from ..store.players import Account, LastPosition, PlayerStore
 from .avatar import Avatar
 from .player import Player
 from .registry import Players
+from .roster import Playing, Roster
 
 SAVE_SECONDS = 2.0
+STOP_SECONDS = 0.5  # after which a node has stored where a player stopped, since they could be back on another at once
+ANSWER_SECONDS = 1.0  # for which a login waits for a node that may have died
+
+
+class GetUnsaved(NamedTuple):
+    name: str
+
+
+class Unsaved(NamedTuple):
+    position: LastPosition | None = None
+    address: str | None = None
 
 
 class LastPositions:
-    def __init__(self, store: PlayerStore, players: Players) -> None:
-        self._store, self._players = store, players
+    def __init__(self, store: PlayerStore, players: Players, roster: Roster, nodes: Nodes) -> None:
+        self._store, self._players, self._roster, self._nodes = store, players, roster, nodes
         self._noted: dict[Player, LastPosition] = {}  # so that someone who stands still is not stored again
         self._unsaved: dict[str, LastPosition] = {}
         self._unsaved_addresses: dict[str, str] = {}
         self._held_back: set[str] = set()
         self._due = asyncio.Event()
         players.on_leave.append(self._note_leaving)
+        roster.on_change.append(self._give_up)
+        nodes.serve(GetUnsaved, self._answer)
 
-    def position_of(self, account: Account) -> LastPosition | None:
-        if (player := self._players.find(account.name)) and player.avatar:
-            return _position(player.avatar)
-        return self._unsaved.get(account.name, account.position)
+    async def position_of(
+        self, account: Account, seen: Callable[[Playing, LastPosition | None], LastPosition | None]
+    ) -> LastPosition | None:
+        """If their node has only just stopped answering, `seen` corrects the stored one by what it last showed."""
+        playing = self._roster.find(account.name)
+        was_heard = playing and self._nodes.reaches(playing.node)
+        if (unsaved := await self._ask(account.name)) and unsaved.position:
+            return unsaved.position
+        stored = (await asyncio.to_thread(self._store.account, account.name) or account).position  # it may be new
+        return seen(playing, stored) if playing and was_heard and unsaved is None else stored
 
-    def address_of(self, account: Account) -> str | None:
-        return self._unsaved_addresses.get(account.name, account.address)
+    async def address_of(self, account: Account) -> str | None:
+        return (await self._ask(account.name) or Unsaved()).address or account.address
 
     def note_address(self, account: Account, address: str) -> None:
-        if address != self.address_of(account):
+        if address != self._unsaved_addresses.get(account.name, account.address):
             self._unsaved_addresses[account.name] = address
 
     @contextmanager
@@ -51,15 +74,20 @@ class LastPositions:
         self._unsaved = {name: moved(it) if it.zone == room else it for name, it in self._unsaved.items()}
 
     async def keep_saving(self) -> None:
+        seconds, noted_all_at = STOP_SECONDS if self._nodes.is_in_cluster else SAVE_SECONDS, monotonic()
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(SAVE_SECONDS):
+                async with asyncio.timeout(seconds):
                     await self._due.wait()
-            self._due.clear()
-            await self.save()
+            if self._due.is_set() or seconds == SAVE_SECONDS or monotonic() >= noted_all_at + SAVE_SECONDS:
+                self._due.clear()
+                noted_all_at = monotonic()
+                await self.save()
+            elif arrived := list(filter(self._has_arrived, self._players.playing.values())):
+                await self.save(arrived)
 
-    async def save(self) -> None:
-        for player in self._players.playing.values():
+    async def save(self, players: Iterable[Player] | None = None) -> None:
+        for player in self._players.playing.values() if players is None else players:
             if player.avatar and (position := _position(player.avatar)) != self._noted.get(player):
                 self._unsaved[player.name] = self._noted[player] = position
         positions = {name: it for name, it in self._unsaved.items() if it.zone not in self._held_back}
@@ -76,9 +104,34 @@ class LastPositions:
                     name: it for name, it in self._unsaved_addresses.items() if it is not addresses.get(name)
                 }
 
+    def _has_arrived(self, player: Player) -> bool:
+        """Whether they have come to rest somewhere new, or are in another zone."""
+        avatar, noted = player.require_avatar(), self._noted.get(player)
+        if noted and noted.zone == player.zone and not avatar.mover.body.is_at_rest():
+            return False
+        return noted is None or _position(avatar)[:2] != noted[:2]
+
+    async def _ask(self, name: str) -> Unsaved | None:
+        """Ask the node that they are on, or were on last. Gives None if it does not answer."""
+        node = latest.node if (latest := self._roster.latest(name)) else self._nodes.id
+        with suppress(Unreachable, TimeoutError):
+            async with asyncio.timeout(ANSWER_SECONDS):
+                return await self._nodes.call(node, GetUnsaved(name), Unsaved)
+        return None
+
+    async def _answer(self, request: GetUnsaved, sender: int) -> Unsaved:
+        player = self._players.find(name := request.name)
+        position = _position(player.require_avatar()) if player else self._unsaved.get(name)
+        return Unsaved(position, self._unsaved_addresses.get(name))
+
+    def _give_up(self, key: str) -> None:
+        """Once they play on another node, what this one has left to store would overwrite something newer."""
+        if (playing := self._roster.find(key)) and playing.node != self._nodes.id:
+            self._unsaved.pop(playing.name, None)
+
     def _note_leaving(self, player: Player) -> None:
         self._noted.pop(player, None)
-        if player.avatar:
+        if player.avatar and not self._roster.is_replaced(player):
             self._unsaved[player.name] = _position(player.avatar)
             self._due.set()
 

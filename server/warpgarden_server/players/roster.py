@@ -19,10 +19,16 @@ class Playing(NamedTuple):
 
     name: str
     node: int
-    login: int  # of two with one name, the higher counts
+    login: int
     zone: str
     admin: bool
     milliseconds: int  # there and back
+    session: int
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        """Of two with one name, the higher counts. So a session that resumes does not push out a later one."""
+        return self.session, self.login, self.node
 
     @property
     def builder(self) -> Builder:
@@ -40,13 +46,15 @@ class Roster:
 
     def __init__(self, players: Players, nodes: Nodes) -> None:
         self.on_change: list[Callable[[str], None]] = []  # called with a name key that has come to or left any node
+        self.on_lost: list[Callable[[Playing], None]] = []  # called with each player of a node that has gone
         self._players, self._nodes = players, nodes
         self._elsewhere: dict[str, dict[int, Playing]] = {}  # by name key and node
+        self._left: dict[str, Playing] = {}  # by name key, the latest login to have ended, if that was on a peer
         self._told: dict[str, Playing] = {}
         self._changed: set[str] = set()  # the name keys of this node's players whom the others may have wrong
         self._reported_at = 0
-        players.on_join.append(self._note_coming_or_going)
-        players.on_leave.append(self._note_coming_or_going)
+        players.on_join.append(self._note_coming)
+        players.on_leave.append(self._note_going)
         nodes.on(RosterChanged, self._follow)
         nodes.on_join.append(lambda node: nodes.send(node, RosterChanged(tuple(self._told.values()))))
         nodes.on_gone.append(self._forget_node)
@@ -70,6 +78,15 @@ class Roster:
     def in_zone(self, zone: str) -> list[Playing]:
         return [it for it in self.all() if it.zone == zone]
 
+    def latest(self, name: str) -> Playing | None:
+        """Like `find`, but also of one who has left another node, which may not have stored all about them yet."""
+        return self.find(name) or self._left.get(name_key(name))
+
+    def is_replaced(self, player: Player) -> bool:
+        """Whether a later login on another node has their avatar."""
+        others = self._elsewhere.get(name_key(player.name), {}).values()
+        return any(it.order > self._own(player).order for it in others)
+
     def note(self, name: str) -> None:
         """One of this node's players may have changed their zone or their role."""
         if self._nodes.is_in_cluster:
@@ -77,16 +94,33 @@ class Roster:
 
     def _find(self, key: str) -> Playing | None:
         found = [self._own(player)] if (player := self._players.playing.get(key)) else []
-        return max([*found, *self._elsewhere.get(key, {}).values()], key=lambda it: it.login, default=None)
+        return max([*found, *self._elsewhere.get(key, {}).values()], key=lambda it: it.order, default=None)
 
     def _own(self, player: Player) -> Playing:
         milliseconds = round(1000 * player.peer.latency)
-        return Playing(player.name, self._nodes.id, player.login, player.zone, player.admin, milliseconds)
+        session = min(player.session, player.login)  # a client that resumes may name any number
+        return Playing(player.name, self._nodes.id, player.login, player.zone, player.admin, milliseconds, session)
 
-    def _note_coming_or_going(self, player: Player) -> None:
+    def _note_coming(self, player: Player) -> None:
         if player.avatar:
             self.note(player.name)
             self._announce([name_key(player.name)])
+
+    def _note_going(self, player: Player) -> None:
+        if player.avatar:
+            self.note(player.name)
+            self._end(key := name_key(player.name), self._own(player))
+            self._announce([key])
+
+    def _end(self, key: str, ended: Playing) -> None:
+        """Earlier logins end with it, though their node may be too dead to say so."""
+        others = self._elsewhere.pop(key, {}).items()
+        if later := {node: it for node, it in others if it.login > ended.login or it.order > ended.order}:
+            self._elsewhere[key] = later
+        elif ended.node == self._nodes.id:
+            self._left.pop(key, None)
+        else:
+            self._left[key] = ended
 
     def _tell_changes(self) -> None:
         keys, self._changed, playing, left = self._changed, set(), [], []
@@ -113,13 +147,21 @@ class Roster:
                 come.append(key)
             by_node[sender] = playing
         for key in change.left:
-            del self._elsewhere[key][sender]
-            if not self._elsewhere[key]:
-                del self._elsewhere[key]
+            if ended := self._elsewhere.get(key, {}).get(sender):
+                self._end(key, ended)
         self._announce([*come, *change.left])
 
     def _forget_node(self, node: int) -> None:
-        self._follow(RosterChanged((), tuple(key for key, nodes in self._elsewhere.items() if node in nodes)), node)
+        keys = [key for key, nodes in self._elsewhere.items() if node in nodes]
+        for key in keys:
+            if (playing := self._elsewhere[key][node]) == self._find(key):
+                for listener in self.on_lost:
+                    listener(playing)
+            del self._elsewhere[key][node]
+            if not self._elsewhere[key]:
+                del self._elsewhere[key]
+        self._left = {key: it for key, it in self._left.items() if it.node != node}
+        self._announce(keys)
 
     def _announce(self, keys: Iterable[str]) -> None:
         for key in keys:

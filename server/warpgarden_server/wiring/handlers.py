@@ -14,7 +14,7 @@ from ..handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
 from ..handlers.gallery import GalleryHandlers
 from ..handlers.ground import GroundHandlers
 from ..handlers.invitations import InvitationHandlers
-from ..handlers.login import Login, StartingPoints
+from ..handlers.login import Login
 from ..handlers.mail import GuestBookHandlers, MailHandlers
 from ..handlers.models import ModelHandlers
 from ..handlers.moderation import Moderation
@@ -38,6 +38,7 @@ from ..handlers.slash.toys import ToyCommands
 from ..handlers.slash.travel import TravelCommands
 from ..handlers.slash.weather import WeatherCommands
 from ..handlers.social import SocialHandlers
+from ..handlers.starting_points import StartingPoints
 from ..handlers.titles import TitleHandlers
 from ..handlers.using import UseHandler
 from .parts import Parts
@@ -66,13 +67,13 @@ class Handlers:
         self._rooms = RoomHandlers(p.rooms, p.zones, p.names, p.accounts, p.privacy, p.links, self._travel, p.chat)
         self._ground = GroundHandlers(p.zones, p.channel)
         self._decorating = DecoratingHandlers(p.zones, p.channel)
-        self._link = LinkCommand(p.players, p.chat, p.accounts, p.zones, p.privacy, p.links, p.post)
+        self._link = LinkCommand(p.roster, p.link_offers, p.chat, p.accounts, p.zones, p.privacy, p.links, p.post)
         self._mail = MailHandlers(p.post, store.mail)
-        self._titling = TitleHandlers(p.titles, store.titles, p.names, p.players, p.chat, audit)
+        self._titling = TitleHandlers(p.titles, store.titles, p.names, p.players, p.chat, p.rereads, audit)
 
         self.slash = self._slash_runner(p, audit)
-        starts = StartingPoints(p.zones, p.privacy, p.positions, p.meetings, p.names.spawn)
-        self.login = Login(p.config, p.accounts, p.players, starts, p.sessions, p.invitations, p.newsdesk, welcome)
+        starts = StartingPoints(p.zones, p.privacy, p.positions, p.meetings, p.nodes, p.names.spawn)
+        self.login = Login(p.config, p.accounts, p.roster, starts, p.sessions, p.invitations, p.newsdesk, welcome)
         self.of_requests = self._of_requests(p, audit)
 
     def _slash_runner(self, p: Parts, audit: AuditLog) -> SlashRunner:
@@ -90,7 +91,7 @@ class Handlers:
             self._saving,
             self._titling,
             PlayCommands(p.names, p.channel, p.emotes, p.guns),
-            SeekCommand(p.players, p.chat, p.zones, p.names, p.channel),
+            SeekCommand(p.players, p.roster, p.chat, p.zones, p.names, p.channel, p.nodes),
             GuestCommands(p.players, p.roster, p.chat, p.zones, p.privacy, p.teleports, p.nodes),
             ToyCommands(p.players, p.zones, p.channel),
             self._playing,
@@ -110,11 +111,11 @@ class Handlers:
             SideHandlers(p.sides, p.voice),
             ModelHandlers(p.zones, store.models, p.model_files, p.model_rights, audit, p.editing),
             SocialHandlers(p.roster, p.chat, p.clock),
-            PlaceHandlers(p.directory, store.places, p.names, p.players, p.accounts, self._link, p.loading),
+            PlaceHandlers(p.directory, store.places, p.names, p.roster, p.accounts, p.link_offers, p.loading),
             ReportHandler(p.post, p.accounts, p.player_store, audit),
             OversightHandlers(self._moderation, p.accounts, p.bans, p.privacy, self._saving, p.player_store),
             self._mail,
-            GuestBookHandlers(p.post, store.mail, p.zones, p.players, p.chat, audit),
+            GuestBookHandlers(p.post, store.mail, p.zones, p.roster, p.chat, audit),
             ActionHandlers(p.zones, p.guns, p.carriers, p.emotes),
             CostumeHandlers(p.zones, p.avatars, p.players, p.chat, p.model_files),
             self._playing,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from warpgarden_shared.protocol.requests import Purpose
 from warpgarden_shared.zones.catalogue import Catalogue
 
-from ..building.coins import follow_balances
+from ..building.coins import Balances
 from ..building.gate_links import GateLinks
 from ..building.history import History
 from ..clock import Clock
@@ -38,7 +38,9 @@ from ..players.accounts import Accounts
 from ..players.bans import Bans
 from ..players.chat import ChatRoom
 from ..players.decisions import Decisions
+from ..players.departures import Departures
 from ..players.last_position import LastPositions
+from ..players.link_offers import LinkOffers
 from ..players.registry import Players
 from ..players.roster import Roster
 from ..players.sides import Service, Sides
@@ -105,7 +107,7 @@ class Parts:
         self.rereads = Rereads(self.nodes)
         self.decisions = Decisions(store.decisions, self.nodes, self.rereads)
         self.bans = Bans(store, self.decisions)
-        self.positions = LastPositions(store, self.players)
+        self.positions = LastPositions(store, self.players, self.roster, self.nodes)
         self.accounts = Accounts(self.config, store, self.decisions, self.bans, self.positions, console_secret)
 
     def _make_zones(self, catalogue: Catalogue) -> None:
@@ -153,7 +155,7 @@ class Parts:
         self.rooms = Rooms(
             zones, channel, updates, players, self.positions, self.teleports, self.chat, store.rooms, editing
         )
-        follow_balances(channel, players)
+        Balances(channel, players, self.player_store, self.nodes, self.rereads)
 
     def _make_tick(self) -> None:
         zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
@@ -191,9 +193,11 @@ class Parts:
 
     def _make_company(self) -> None:
         store, players, chat = self.zone_store, self.players, self.chat
-        self.sessions = Sessions(players, chat, self.avatars, self.guns, self.carriers, self.replication)
-        self.post = Post(store.mail, players, chat, self.accounts)
-        self.visits = Visits(store.mail, store.places, players)
+        self.sessions = Sessions(players, self.roster, chat, self.avatars, self.guns, self.carriers, self.replication)
+        Departures(self.roster, chat, self.nodes)
+        self.link_offers = LinkOffers(players, self.nodes)
+        self.post = Post(store.mail, players, self.roster, chat, self.accounts, self.rereads)
+        self.visits = Visits(store.mail, store.places, players, self.roster)
         self.directory = Directory(store, self.names, self.titles, self.privacy, self.zones)
-        self.garden_news = GardenNews(store, players, chat, self.names, self.zones, self.clock, self.config.climate)
+        self.garden_news = GardenNews(store, self.roster, chat, self.names, self.zones, self.clock, self.config.climate)
         self.newsdesk = Newsdesk(store, self.garden_news, chat)

@@ -41,7 +41,7 @@ class AdminCommands:
             warning = await self._decisions.enforce(Decision("banned", str(network), detail=plain(reason)))
             return f"Everyone at {network} is banned.{warning}"
         account = await self._accounts.other_than(player, who)
-        address = bannable(self._accounts.address_of(account))
+        address = bannable(await self._accounts.address_of(account))
         warning = await self._decisions.enforce(Decision("banned", account.name, True, plain(reason), address))
         more = f", and no new name is taken from {address}. /ban {address} bans everyone there"
         if address and is_guest(address):
@@ -60,7 +60,7 @@ class AdminCommands:
     async def whois(self, player: Player, name: str) -> str:
         account = await self._accounts.named(name)
         marks = {"an admin": account.admin, "muted": account.muted, "banned": account.name in self._bans.all}
-        origin = f"{account.name} last came from {self._accounts.address_of(account) or 'an unknown address'}"
+        origin = f"{account.name} last came from {await self._accounts.address_of(account) or 'an unknown address'}"
         return ", ".join([origin, *(f"is {it}" for it in marks if marks[it])]) + "."
 
     async def invite(self, player: Player, name: str, *, invited: bool) -> str:

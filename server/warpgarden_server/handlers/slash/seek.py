@@ -1,25 +1,50 @@
 """The slash command that starts and stops hide-and-seek."""
 
+from itertools import chain
+from typing import NamedTuple
+
+from warpgarden_shared.building.permissions import Builder
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.hide_and_seek import hosts_rounds
 from warpgarden_shared.zones.player_zones import owner_of
 
+from ...messaging.nodes import Nodes
 from ...players.chat import ChatRoom
 from ...players.player import Player
 from ...players.registry import Players
+from ...players.roster import Roster
 from ...zones.avatars import state_of
 from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import StartRound, StopRound
+from ...zones.keeper_requests import AvatarState, StartRound, StopRound
 from ...zones.names import ZoneNames
 from ...zones.registry import Zones
 
 
+class ListSeekPlayers(NamedTuple):
+    zone: str
+
+
+class SeekPlayer(NamedTuple):
+    login: int
+    builder: Builder
+    state: AvatarState
+
+
 class SeekCommand:
     def __init__(
-        self, players: Players, chat: ChatRoom, zones: Zones, names: ZoneNames, channel: KeeperChannel
+        self,
+        players: Players,
+        roster: Roster,
+        chat: ChatRoom,
+        zones: Zones,
+        names: ZoneNames,
+        channel: KeeperChannel,
+        nodes: Nodes,
     ) -> None:
         self._players, self._chat, self._zones, self._names, self._channel = players, chat, zones, names, channel
+        self._roster, self._nodes = roster, nodes
+        nodes.serve(ListSeekPlayers, self._list_own)
 
     async def seek(self, player: Player, word: str = "") -> str:
         if (word := word.lower()) not in ("", "next", "stop"):
@@ -31,21 +56,34 @@ class SeekCommand:
         return self._stop(player) if word == "stop" else await self._start(player, takes_turns=word == "next")
 
     async def _start(self, player: Player, *, takes_turns: bool) -> str:
-        live, here = self._zones.live(player.zone), [it for it in self._players.in_zone(player.zone) if it.avatar]
+        live = self._zones.live(player.zone)
+        here = await self._players_in(live.name)
+        if (caller := next((it for it in here if it.state.name == player.name), None)) is None:
+            raise Refused("invalid", f"You have left {live.name}.")
         if live.name not in self._names.dark:
             # Once a host has begun, any guest may call the next round, for as long as a host is there.
-            callers = here if takes_turns and live.round.next_seeker else [player]
+            callers = here if takes_turns and live.round.next_seeker else [caller]
             if not any(hosts_rounds(live.zone, it.builder) for it in callers):
                 raise Refused("forbidden", f"Only {owner_of(live.name)} and those whom they trust start a game here.")
-        seeker = next((it for it in here if takes_turns and it.name == live.round.next_seeker), player)
+        seeker = next((it for it in here if takes_turns and it.state.name == live.round.next_seeker), caller)
         # From the seeker on, so that the turn goes round everyone while nobody is found.
         at = here.index(seeker)
-        hiders = tuple(state_of(it.require_avatar()) for it in here[at + 1 :] + here[:at])
-        orders = await self._channel.ask(live.name, StartRound(state_of(seeker.require_avatar()), hiders), str)
-        if seeker is player:
+        hiders = tuple(it.state for it in here[at + 1 :] + here[:at])
+        orders = await self._channel.ask(live.name, StartRound(seeker.state, hiders), str)
+        if seeker is caller:
             return orders
-        self._chat.tell(seeker, orders)
+        self._chat.tell_named(seeker.state.name, orders)
         return ""
+
+    async def _players_in(self, zone: str) -> list[SeekPlayer]:
+        """In the order in which they logged in."""
+        nodes = {it.node for it in self._roster.in_zone(zone)}
+        answers = await self._nodes.call_each(nodes, ListSeekPlayers(zone), tuple[SeekPlayer, ...])
+        return sorted(chain(*answers), key=lambda it: it.login)
+
+    async def _list_own(self, request: ListSeekPlayers, sender: int) -> tuple[SeekPlayer, ...]:
+        here = self._players.in_zone(request.zone)
+        return tuple(SeekPlayer(it.login, it.builder, state_of(it.avatar)) for it in here if it.avatar)
 
     def _stop(self, player: Player) -> str:
         live = self._zones.live(player.zone)
