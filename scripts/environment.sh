@@ -13,7 +13,7 @@ find_python() {
     exit 1
 }
 
-# Takes "run" or "dev"; dev adds the test tools. Installing also compiles the core, so a change there installs anew.
+# Takes "run", or an extra: "cluster" or "dev". Installing also compiles the core, so a change there installs anew.
 ensure_installed() {
     wanted="$root $(cksum <"$root/pyproject.toml")"
     core=$(cat "$root"/shared/warpgarden_shared/core/*.py | cksum)
@@ -31,8 +31,9 @@ ensure_installed() {
     fi
     echo "Installing Warpgarden into $venv ..." >&2
     target=.
-    if [ "$1" = dev ]; then target='.[dev]'; fi
+    if [ "$1" != run ]; then target=".[$1]"; fi
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$target") >&2
     echo "$wanted" | tee "$venv/installed-run" >"$venv/installed-$1"
+    if [ "$1" = dev ]; then echo "$wanted" >"$venv/installed-cluster"; fi
     echo "$core" >"$venv/compiled"
 }

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from scripts.services import postgres_programs, program
 from tests import graphics, machines, nats_server
 from tests import postgres as postgresql
 from tests.packed_channel import PackedChannel
@@ -11,7 +12,8 @@ from tests.worlds import WORLD_TOML, running
 SLOW_FILES = ("e2e/*", "cli/*", "test_between_machines.py", "test_flow_control.py", "test_playing_built_in.py")
 
 os.environ["WARPGARDEN_SILENT"] = "1"  # a test of sound takes it away again, and brings its own sound server
-os.environ.pop("WARPGARDEN_DATABASE", None)  # which may name a real world
+for variable in ("WARPGARDEN_DATABASE", "WARPGARDEN_NATS"):  # which may name a real world
+    os.environ.pop(variable, None)
 
 
 def pytest_addoption(parser):
@@ -44,14 +46,14 @@ def packed_keepers(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    require([] if postgresql.programs() else ["PostgreSQL"], postgresql.PACKAGES)
+    require([] if postgres_programs() else ["PostgreSQL"], postgresql.PACKAGES)
     with postgresql.running_postgres() as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def nats():
-    require([] if nats_server.program() else ["NATS"], nats_server.PACKAGES)
+    require([] if program("nats-server") else ["NATS"], nats_server.PACKAGES)
     with nats_server.running_nats() as server:
         yield server
 

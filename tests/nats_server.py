@@ -1,30 +1,24 @@
 """A NATS server of the tests' own, on a free port of loopback."""
 
-import shutil
-import socket
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
+from scripts.services import free_port, is_listening, program
 from tests.processes import wait_for
 
 PACKAGES = "nats-server"
 USER, PASSWORD = "garden", "marlinspike"
 
 
-def program():
-    return shutil.which("nats-server") or shutil.which("/usr/sbin/nats-server")
-
-
 class NatsServer:
-    def __init__(self):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+    def __init__(self, options):
+        self.port, self._options = free_port(), options
         self.url = f"nats://{USER}:{PASSWORD}@127.0.0.1:{self.port}"
         self.process = None
 
     def start(self):
         options = ["--addr", "127.0.0.1", "--port", str(self.port), "--user", USER, "--pass", PASSWORD]
-        self.process = subprocess.Popen([program(), *options], stderr=subprocess.DEVNULL)
+        self.process = subprocess.Popen([program("nats-server"), *options, *self._options], stderr=subprocess.DEVNULL)
         wait_for(self._answers)
 
     def stop(self):
@@ -33,13 +27,12 @@ class NatsServer:
 
     def _answers(self):
         assert self.process.poll() is None
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return True
+        return is_listening(self.port)
 
 
 @contextmanager
-def running_nats():
-    (server := NatsServer()).start()
+def running_nats(*options):
+    (server := NatsServer(options)).start()
     try:
         yield server
     finally:

@@ -1,8 +1,6 @@
 """A PostgreSQL of the tests' own, in a folder of its own, which listens only on a socket in that folder."""
 
 import asyncio
-import os
-import shutil
 import signal
 import subprocess
 import traceback
@@ -11,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from scripts.services import as_postgres, postgres_programs
 from tests.processes import wait_for
 
 PACKAGES = "postgresql"
@@ -20,25 +19,16 @@ urls = {}  # of the worlds that --postgres or --nodes has put there, by their fo
 node_count = 1  # that `tests.worlds.running` starts
 
 
-def programs():
-    """Their folder, which Debian leaves off the PATH."""
-    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True), shutil.which("initdb")]
-    return found[0] and Path(found[0]).resolve().parent
-
-
 class PostgresServer:
     def __init__(self, folder):
         self._folder, self._numbers, self._process = folder, count(), None
-        self._as = {"cwd": folder}
-        if os.geteuid() == 0:  # which it refuses to run as
-            shutil.chown(folder, "nobody")
-            self._as["user"] = "nobody"
-        initdb = [programs() / "initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--username=postgres", "data"]
-        subprocess.run(initdb, check=True, capture_output=True, **self._as)
+        self._as, self._programs = as_postgres(folder), postgres_programs()
+        options = ["--no-sync", "--encoding=UTF8", "--locale=C", "--username=postgres", "data"]
+        subprocess.run([self._programs / "initdb", *options], check=True, capture_output=True, **self._as)
         (folder / "data/pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
 
     def start(self):
-        command = [programs() / "postgres", "-D", "data", "-k", self._folder, "-h", "", "-c", "fsync=off"]
+        command = [self._programs / "postgres", "-D", "data", "-k", self._folder, "-h", "", "-c", "fsync=off"]
         with (self._folder / "log").open("a") as log:
             self._process = subprocess.Popen([*command, "-c", "shared_buffers=16MB"], stderr=log, **self._as)
         wait_for(self._answers)
