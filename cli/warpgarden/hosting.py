@@ -21,7 +21,7 @@ from warpgarden_server.net.listener import STOPPED
 from warpgarden_shared.core import IS_COMPILED
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import DEFAULT_PORT
-from warpgarden_shared.text import CONSOLE_NAME, split_slash
+from warpgarden_shared.text import split_slash
 
 from . import options, terminal
 from .connect import as_console
@@ -93,6 +93,8 @@ class _Host:
             self._port, membership = hosted.port, hosted.server.membership
             await on_start(hosted)
             await self._stop.wait(or_for=membership.lost if membership else None)
+            if membership and not membership.lost.is_set():
+                await hosted.server.drain()
 
     async def _introduce(self, hosted: Hosted) -> None:
         server = hosted.server
@@ -101,8 +103,7 @@ class _Host:
         logger.info("Hosting %s from %s. Ctrl-C stops it. Players join at:", server.config.name, self._folder.path)
         print("\n".join(hosted.addresses), flush=True)
         if self._invite:
-            await server.invitations.open(lastingly=False)
-            link, warnings, _ = await server.inviting.status(CONSOLE_NAME)
+            link, warnings, _ = await server.inviting.open_at_start()
             print(link, flush=True)
             for warning in warnings:
                 logger.warning("%s", warning)

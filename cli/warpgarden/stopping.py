@@ -11,7 +11,7 @@ from typing import Any
 
 logger = logging.getLogger("warpgarden_server")
 
-STOP_SECONDS = 20.0  # after which the process ends, whatever it is waiting for
+STOP_SECONDS = 25.0  # after which the process ends, whatever it is waiting for
 
 
 class StopRequest:

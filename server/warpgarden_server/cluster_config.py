@@ -15,6 +15,7 @@ class ClusterConfig(ConfigModel):
     nats: str | None = Field(default=None, repr=False)
     nats_authority: str | None = None  # a file of the certificates that NATS's own must be signed by
     lease_seconds: float = Field(default=5.0, ge=0.5, le=600)
+    drain_seconds: float = Field(default=1.0, ge=0, le=10)  # between SIGTERM and closing the players' connections
 
     @property
     def database_url(self) -> str | None:
@@ -28,6 +29,7 @@ class ClusterConfig(ConfigModel):
 
 
 def without_passwords(text: bytes) -> bytes:
+    text = re.sub(rb"""((?:nats|tls)://)[^:/@\s"']+@""", rb"\1***@", text)  # a token
     text = re.sub(rb"""(://[^:/@\s"']*:).*@""", rb"\1***@", text)
     return re.sub(rb"""(?i)(password\s*=\s*["']?)[^&\s"']*""", rb"\1***", text)
 

@@ -33,7 +33,7 @@ from .zones.from_config import define_zones
 
 logger = logging.getLogger(__name__)
 
-DATABASE_PATIENCE_SECONDS = 5.0  # for which stopping waits for a database that does not answer
+DATABASE_PATIENCE_SECONDS = 8.0  # for which stopping waits for a database that does not answer
 
 
 class Hosted(NamedTuple):
@@ -117,9 +117,8 @@ async def host(
 
         if not briefly:
             server.invitations.entrance = Entrance(taking_guests, own_port, is_port_fixed=port != 0)
-            stack.push_async_callback(server.invitations.close, lastingly=False)
-            if server.invitations.was_left_open:
-                server.jobs.start("inviting", partial(_open_invitation_again, server))
+            stack.push_async_callback(server.invitations.stop)
+            server.jobs.start("inviting", server.invitations.keep_open)
             if announce if network.announce is None else network.announce:
                 server.jobs.start("announcing", partial(_announce, server, hosts_of(socket), own_port, bool(tls)))
         if tls:  # the certificate is not for this machine's own address, so the host has a plain way in
@@ -128,22 +127,16 @@ async def host(
         console = ConsoleAccess(urls_of(socket)[0], secret)
         stack.enter_context(folder.offering(console))
         stack.callback(server.stop_editing)
+        if membership:
+            stack.push_async_callback(server.let_players_go)
         stack.callback(database.give_up_in, DATABASE_PATIENCE_SECONDS)
         yield Hosted(server, addresses, own_port, console)
-
-
-async def _open_invitation_again(server: Server) -> None:
-    """The world runs without it, if need be."""
-    try:
-        await server.invitations.open(lastingly=False)
-    except Refused as refusal:
-        logger.warning("The invitation stays closed. %s", refusal)
 
 
 async def _announce(server: Server, hosts: list[str], port: int, is_secure: bool) -> None:
     from warpgarden_network.discovery import keep_announcing  # here, since it is slow to import
 
     if hosts := [it for it in hosts[1:] or hosts if ":" not in it]:  # loopback only if there is nothing else
-        await keep_announcing(server.config.name, hosts, port, is_secure, lambda: len(server.players.playing))
+        await keep_announcing(server.config.name, hosts, port, is_secure, lambda: len(server.roster))
     else:
         logger.warning("The world is not announced on this network, since that needs an IPv4 address.")

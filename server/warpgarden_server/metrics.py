@@ -42,6 +42,9 @@ class Metrics(Collector):
         registry.register(self)
         ProcessCollector(registry=registry)
 
+    def add(self, more: Collector) -> None:
+        self._registry.register(more)
+
     def page(self) -> str:
         return generate_latest(self._registry).decode()
 

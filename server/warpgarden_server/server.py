@@ -1,6 +1,8 @@
 """A whole server: its parts, its handlers, and the jobs that run for as long as it does."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
@@ -9,6 +11,7 @@ from warpgarden_shared.zones.catalogue import Catalogue
 
 from . import housekeeping
 from .audit import AuditLog
+from .cluster.metrics import ClusterMetrics
 from .config import WorldConfig
 from .faults import Supervisor
 from .handlers.dispatch import Dispatcher
@@ -20,6 +23,8 @@ from .wiring.parts import Parts
 
 if TYPE_CHECKING:  # a lone server has no drivers for it
     from .cluster.membership import Membership
+
+FINISH_SECONDS = 0.5  # for which players wait, when a node stops, for each thing that is still under way
 
 
 class Server(Parts):
@@ -43,6 +48,9 @@ class Server(Parts):
         handlers = Handlers(self, audit, welcome)
         self.login, self.slash, self.inviting = handlers.login, handlers.slash, handlers.inviting
         self.dispatcher = Dispatcher(handlers.of_requests, self.replication, self.nodes, self.channel)
+        if membership and self.cluster:
+            self.metrics.add(ClusterMetrics(membership, self.cluster.leases, self.zones, self.roster))
+        self.is_draining = False  # whether a load balancer is being told that it is about to stop
         self.jobs = Supervisor()
         self._jobs: dict[str, Callable[[], Awaitable[None]]] = {
             "ticking": partial(self.world.run, self.metrics),
@@ -59,6 +67,17 @@ class Server(Parts):
         self.nodes.start()
         for name, job in self._jobs.items():
             self.jobs.start(name, job)
+
+    async def drain(self) -> None:
+        """Before a node stops, give the load balancer time to learn of that. Everything goes on meanwhile."""
+        self.is_draining = True
+        await asyncio.sleep(self.config.cluster.drain_seconds)
+
+    async def let_players_go(self) -> None:
+        """Just before a node closes its connections, so that its players go on from here on another."""
+        await self.dispatcher.finish(FINISH_SECONDS)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.positions.save(), FINISH_SECONDS)
 
     def stop_editing(self) -> None:
         """Make the edits that are being checked give up, so that stopping need not wait for them."""

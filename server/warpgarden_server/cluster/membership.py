@@ -40,7 +40,7 @@ class Membership:
         self.lost = asyncio.Event()  # set once this node is out of the cluster, and must start anew
         self._thread = ThreadPoolExecutor(1, "lease")  # of its own, so that a renewal never waits for other work
         self._in_touch_since = -float("inf")  # with the database; the start counts as long ago
-        self._on_bus_at = self._departure_at = monotonic()
+        self.renewed_at = self._on_bus_at = self._departure_at = monotonic()
         self.nodes.on(NodesGone, self._note_gone)
         self.nodes.on_gone.append(self._note_departure)
         links.on_dismissal = self._lose
@@ -63,6 +63,10 @@ class Membership:
             except Refused:  # the store has logged why
                 self._in_touch_since = monotonic()
 
+    async def holder_of(self, duty: str) -> int:
+        """The one node that does something for the whole world. It is the first to ask, for as long as it lasts."""
+        return (await asyncio.to_thread(self.database.lease, f" {duty}"))[0]  # no zone's name begins with a space
+
     async def leave(self) -> None:
         """Once all that its keepers hold is stored."""
         self.lost.set()
@@ -79,7 +83,7 @@ class Membership:
         renewal = asyncio.get_running_loop().run_in_executor(self._thread, renew)
         if (await asyncio.wait([renewal], timeout=lease))[1]:
             self.database.note_outage()
-        members = await renewal
+        members, self.renewed_at = await renewal, monotonic()
         if is_on_bus or not members.is_any_other_on_bus:
             self._on_bus_at = monotonic()
         if self.nodes.id not in members.ids:

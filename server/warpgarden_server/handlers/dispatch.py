@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 from inspect import getmembers
+from time import monotonic
 from typing import Any, TypeVar
 
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import Ping, Request, Say
 
@@ -33,6 +35,7 @@ class Dispatcher:
     ) -> None:
         self.handlers: dict[type, Handler] = {}
         self._replication, self._nodes, self._channel = replication, nodes, channel
+        self._under_way, self._is_finishing = 0, False
         for group in groups:
             for name, method in getmembers(type(group), lambda member: hasattr(member, "request")):
                 if method.request in self.handlers:
@@ -40,6 +43,21 @@ class Dispatcher:
                 self.handlers[method.request] = getattr(group, name)
 
     async def answer(self, player: Player, request: Request) -> object:
+        if self._is_finishing and not isinstance(request, Ping):  # a client gives up if its first ping is refused
+            raise Refused("storage", "Nothing was changed: this server is stopping.", "Try again.")
+        self._under_way += 1
+        try:
+            return await self._answer(player, request)
+        finally:
+            self._under_way -= 1
+
+    async def finish(self, seconds: float) -> None:
+        """Refuse any more requests, and wait at most so long for the answers to those that are under way."""
+        self._is_finishing, deadline = True, monotonic() + seconds
+        while self._under_way and monotonic() < deadline:
+            await self._nodes.clock.next_tick()
+
+    async def _answer(self, player: Player, request: Request) -> object:
         method = codec.method_of(request)
         if method.acts:
             await self._wait_for_steps(player)

@@ -4,7 +4,7 @@ import asyncio
 import hmac
 import logging
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from typing import NamedTuple
 
@@ -13,11 +13,16 @@ from warpgarden_network.tunnel_messages import TunnelReport, TunnelSettings
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.invitation_link import KEY_BYTES, TOKEN_BYTES, Link
 
+from ..messaging.nodes import Nodes, cut_off
 from ..store.invitations import InvitationStore, StoredTunnel
 from .tickets import is_reached_from_outside, ticket_of
 from .tunnel_process import TunnelProcess
 
 logger = logging.getLogger(__name__)
+
+RETRY_SECONDS = 1.0
+
+HolderOf = Callable[[str], Awaitable[int]]  # gives the node of a cluster that has a duty
 
 
 class Entrance(NamedTuple):
@@ -29,23 +34,26 @@ class Entrance(NamedTuple):
 
 
 class Invitations:
-    """Each inviter has a token of their own, so that a guest can arrive beside them."""
+    """Each inviter has a token of their own, so that a guest can arrive beside them.
 
-    def __init__(self, store: InvitationStore, relays: Sequence[str] | None) -> None:
+    The world has one key, so in a cluster one node has the tunnel and all the guests. `node` says which.
+    """
+
+    def __init__(
+        self, store: InvitationStore, relays: Sequence[str] | None, nodes: Nodes, holder_of: HolderOf | None
+    ) -> None:
         self.entrance: Entrance | None = None  # a server that runs only for one command has none
         self.on_paths: Callable[[], None] = lambda: None  # called when a guest's IP address may have changed
         self._store, self._relays = store, relays
-        self._stored, self._tokens = store.tunnel(), store.tokens()
+        self._nodes, self._holder_of = nodes, holder_of
+        self._tokens: dict[str, bytes] = {}  # read when the tunnel opens
+        self._is_stopped = False
         self._tunnel = TunnelProcess(lambda: self.on_paths())
         self._lock, self._opened = asyncio.Lock(), AsyncExitStack()
 
     @property
     def is_open(self) -> bool:
         return self._tunnel.report is not None
-
-    @property
-    def was_left_open(self) -> bool:
-        return bool(self._stored and self._stored.is_open)
 
     @property
     def is_reached_from_outside(self) -> bool:
@@ -60,18 +68,42 @@ class Invitations:
         """That of the guest whom the tunnel has connected from this loopback port, unless they come by a relay."""
         return self._tunnel.report.paths.get(str(port)) if self._tunnel.report else None
 
+    async def node(self) -> int:
+        """One that runs only for a command can have no tunnel, so it names the oldest node, which knows."""
+        if self.entrance and self._holder_of:
+            return await self._holder_of("invitation")
+        return min([self._nodes.id, *self._nodes.peers])
+
+    async def keep_open(self) -> None:
+        """Open an invitation that was left open: at the start, and whenever the node that had it may have gone."""
+        due = asyncio.Event()
+        self._nodes.on_gone.append(lambda node: due.set())
+        while True:
+            due.clear()
+            try:
+                await self._open_again()
+            except Refused as refusal:  # the world runs without it, if need be
+                if refusal.code == "storage":
+                    await asyncio.sleep(RETRY_SECONDS)
+                    continue
+                logger.warning("The invitation stays closed. %s", refusal)
+            await due.wait()
+
     async def open(self, *, lastingly: bool = True) -> None:
         """`lastingly` opens it at later starts too, until it is closed."""
         async with self._lock:
-            if self.is_open:
+            if self.is_open or self._is_stopped:
                 return
             if (entrance := self.entrance) is None:
                 raise Refused("blocked", "The world is not running.", "Start it with `warpgarden host --invite`.")
-            stored = self._stored or StoredTunnel(secrets.token_bytes(KEY_BYTES), None, False)
+            before = await asyncio.to_thread(self._store.tunnel)
+            stored = before or StoredTunnel(secrets.token_bytes(KEY_BYTES), None, False)
+            self._tokens = await asyncio.to_thread(self._store.tokens)
             async with AsyncExitStack() as stack:
                 stack.push_async_callback(self._tunnel.stop)  # last, since it carries the server's goodbyes
                 report = await self._start(stored, entrance, await stack.enter_async_context(entrance.listen()))
-                await self._keep(stored._replace(port=report.port, is_open=stored.is_open or lastingly))
+                if (stored := stored._replace(port=report.port, is_open=stored.is_open or lastingly)) != before:
+                    await asyncio.to_thread(self._store.set_tunnel, stored)
                 self._opened = stack.pop_all()
             logger.info("The invitation is open, on UDP port %s.", report.port)
 
@@ -92,18 +124,26 @@ class Invitations:
             await asyncio.to_thread(self._store.clear_tokens)
             self._tokens = {}
 
-    async def close(self, *, lastingly: bool = True) -> None:
+    async def close(self) -> None:
         async with self._lock:
             await self._opened.aclose()
-            if lastingly and self._stored:
-                await self._keep(self._stored._replace(is_open=False))
+            if (stored := await asyncio.to_thread(self._store.tunnel)) and stored.is_open:
+                await asyncio.to_thread(self._store.set_tunnel, stored._replace(is_open=False))
+
+    async def stop(self) -> None:
+        """With the server. If it was open lastingly, it opens again at the next start, or on another node."""
+        self._is_stopped = True
+        async with self._lock:
+            await self._opened.aclose()
+
+    async def _open_again(self) -> None:
+        if (stored := await asyncio.to_thread(self._store.tunnel)) and stored.is_open:
+            if (node := await self.node()) == self._nodes.id:
+                await self.open(lastingly=False)
+            elif node not in self._nodes.peers:  # it has gone, and its lease is about to be freed
+                raise cut_off()
 
     async def _start(self, stored: StoredTunnel, entrance: Entrance, guest_port: int) -> TunnelReport:
         ports = [entrance.port] if entrance.is_port_fixed else [stored.port or entrance.port, 0]
         relays = None if self._relays is None else list(self._relays)
         return await self._tunnel.start(TunnelSettings(stored.secret_key.hex(), ports, relays, guest_port))
-
-    async def _keep(self, tunnel: StoredTunnel) -> None:
-        if tunnel != self._stored:
-            await asyncio.to_thread(self._store.set_tunnel, tunnel)
-            self._stored = tunnel

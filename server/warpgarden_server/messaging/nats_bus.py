@@ -7,6 +7,7 @@ import ssl
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from urllib.parse import unquote, urlsplit
 
 from warpgarden_shared.errors import Refused
 
@@ -35,11 +36,11 @@ class NatsBus:
     def __init__(self, urls: str, tls: ssl.SSLContext | None) -> None:
         """`urls` are those of one NATS cluster, with commas between them."""
         self._urls = deque(it.strip() for it in urls.split(","))
-        if not all(re.fullmatch(r"(nats|tls)://([^@/\s]*@)?[^@/\s]+/?", it) for it in self._urls):
+        if not all(re.fullmatch(r"(nats|tls)://([^][@/?#\s]*@)?[^@/\s]+/?", it) for it in self._urls):
             raise Refused(
                 "invalid",
                 "The address of NATS is not a URL such as nats://bus.example:4222.",
-                "Begin it with nats:// or tls://, and write @, / and % in a password as %40, %2F and %25.",
+                "Begin it with nats:// or tls://, and percent-encode its password: @ is %40, / is %2F and # is %23.",
             )
         self._tls = tls
         self._client: Client | None = None
@@ -103,6 +104,8 @@ class NatsBus:
 
     async def _connect_to(self, url: str) -> None:
         client, lost = Client(), asyncio.Event()
+        parts = urlsplit(url)
+        user, password = (it and unquote(it) for it in (parts.username, parts.password))  # which the library does not
 
         async def note_loss() -> None:
             lost.set()
@@ -114,6 +117,9 @@ class NatsBus:
             async with asyncio.timeout(2 * CONNECT_SECONDS):
                 await client.connect(
                     url,
+                    user=user,
+                    password=password,
+                    token=user if password is None else None,
                     name="warpgarden",
                     allow_reconnect=False,
                     max_reconnect_attempts=1,

@@ -55,6 +55,7 @@ class Nodes:
         self.on_join: list[Callable[[int], None]] = []  # called with each peer, which knows nothing of this node yet
         self.on_gone: list[Callable[[int], None]] = []  # called with a peer that has left, or whose lease ran out
         self.on_sync: list[Callable[[], None]] = []  # send what has changed; called in each tick, and before an answer
+        self.failed_calls = 0
         self._handlers: dict[str, tuple[type, Callable[[Any, int], None]]] = {}
         self._services: dict[str, tuple[type, Callable[[Any, int], Awaitable[object]]]] = {}
         self._calls: dict[int, tuple[int, asyncio.Future[Reply]]] = {}  # by number, with the node that was called
@@ -111,12 +112,16 @@ class Nodes:
         if node == self.id:
             return cast(T, await self._services[name][1](request, node))
         if not self.reaches(node):
+            self.failed_calls += 1
             raise cut_off()
         number, future = next(self._numbers), asyncio.Future[Reply]()
         self._calls[number] = node, future
         try:
             self.send(node, Call(number, self.clock.now(), name, self._pack(request)))
             reply = await future
+        except Unreachable:
+            self.failed_calls += 1
+            raise
         finally:
             del self._calls[number]
         if reply.refusal:

@@ -10,6 +10,7 @@ from warpgarden_shared.text import counted
 
 from ..ip_addresses import is_among
 from ..server import Server
+from .health import health_of
 from .websocket import WebSocket
 
 _WELCOME = warpgarden_assets.read("welcome.html")
@@ -20,9 +21,8 @@ def page_for(server: Server, websocket: WebSocket, request: Request) -> Response
     network, headers = server.config.network, request.headers
     page = request.path.partition("?")[0].rpartition("/")[2]  # a proxy may leave its own path in front
     if page == "healthz":
-        trouble = [*(() if server.world.is_ticking else ["stalled"]), *(f"{it} failing" for it in server.jobs.failing)]
-        status = HTTPStatus.SERVICE_UNAVAILABLE if trouble else HTTPStatus.OK
-        return websocket.respond(status, f"{', '.join(trouble) or 'ok'}\n")
+        is_good, words = health_of(server)
+        return websocket.respond(HTTPStatus.OK if is_good else HTTPStatus.SERVICE_UNAVAILABLE, f"{words}\n")
     if page == "metrics":
         # A proxy that is not listed would lend its own address to everyone.
         if is_among(websocket.address, network.metrics) and (
@@ -32,7 +32,7 @@ def page_for(server: Server, websocket: WebSocket, request: Request) -> Response
         return websocket.respond(HTTPStatus.FORBIDDEN, "Only the addresses in network.metrics may read this.\n")
     if "Upgrade" in headers:
         return None
-    here = counted(len(server.players.playing), "player")
+    here = counted(len(server.roster), "player")
     html = _WELCOME.replace("{players}", here).replace("{name}", escape(server.config.name))
     response = websocket.respond(HTTPStatus.OK, html)
     del response.headers["Content-Type"]

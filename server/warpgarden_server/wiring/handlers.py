@@ -49,7 +49,7 @@ class Handlers:
     def __init__(self, parts: Parts, audit: AuditLog, welcome: Callable[[], Welcome]) -> None:
         p, store = parts, parts.zone_store
         self.inviting = InvitationHandlers(
-            p.invitations, p.players, p.sessions, p.bans, audit, invite_only=p.config.invite_only
+            p.invitations, p.nodes, p.players, p.sessions, p.bans, audit, invite_only=p.config.invite_only
         )
         self._playing = CourseHandlers(
             p.attempts, p.publishing, p.players, p.zones, p.names, p.privacy, p.teleports, store.courses, p.loading

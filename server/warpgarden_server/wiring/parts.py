@@ -87,7 +87,8 @@ class Parts:
         self.membership, self.nodes = membership, membership.nodes if membership else Nodes(Clock())
         self.clock = self.nodes.clock
         self.loading, self.editing = Workers("loading"), Workers("editing")
-        self.invitations = Invitations(invitation_store, config.network.relays)
+        holder_of = membership.holder_of if membership else None
+        self.invitations = Invitations(invitation_store, config.network.relays, self.nodes, holder_of)
         self._make_players(console_secret)
         self._make_zones(catalogue)
         self._make_gameplay()

@@ -149,8 +149,22 @@ async def test_a_link_outlasts_a_restart_and_its_guest_comes_back_by_themselves(
         await bob.say("back")
         await guest(link, "cy")
         await world.order("/invitation off")
-    async with running(folder) as world:
-        assert not tunnels_of(os.getpid()) and not world.server.invitations.was_left_open
+    with in_database(folder) as db:
+        assert db.execute("SELECT is_open FROM tunnel").fetchall() == [(0,)]
+
+
+@pytest.mark.parametrize("database", ["cluster"], indirect=True)
+async def test_one_node_has_the_tunnel_for_all_and_another_takes_it_over(world, guest, quick_dial):
+    await admin(world)
+    await invitation(world)
+    eve = await admin(world, "eve")
+    bob = await guest(link := link_in_reply(await eve.command("/invitation")), "bob")
+    assert "bob is connected" in await eve.command("/invitation") and len(tunnels_of(os.getpid())) == 1
+    await world.stop_node(0)
+    await until(lambda: any(it.players.find("bob") for it in world.servers) and not bob.interrupted)
+    await guest(link, "cy")
+    await eve.command("/invitation off")
+    assert not tunnels_of(os.getpid())
 
 
 async def test_a_tunnel_that_is_killed_starts_again_and_its_guest_reconnects(world, guest, monkeypatch):

@@ -6,6 +6,7 @@ All times are the database's. A node renews its own row, and its leases last as 
 import json
 import secrets
 from collections.abc import Mapping
+from itertools import count
 from typing import NamedTuple
 
 import psycopg
@@ -38,6 +39,7 @@ class NodeDatabase(Postgres):
         """All the nodes of a cluster must have the same `settings`."""
         super().__init__(url)
         self.is_in_doubt = False  # whether a commit may have happened that its zone's keeper does not know of
+        self._looks = count()
         self._settings = {"the database's schema": str(len(MIGRATIONS)), **settings}
         self._lease = f"interval '{lease_seconds} seconds'"
         # After the database's own restart, every node gets a whole lease in which to come back.
@@ -61,6 +63,15 @@ class NodeDatabase(Postgres):
         if self._claim:
             self._claim.close()
         return id, cluster
+
+    @property
+    def is_away(self) -> bool:
+        return self._outage == UNREACHABLE
+
+    @property
+    def changes(self) -> int:
+        """Other nodes write too, so it has always changed."""
+        return next(self._looks)
 
     def now(self) -> float:
         return float(self.read("SELECT date_part('epoch', clock_timestamp())")[0][0])
