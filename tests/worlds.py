@@ -164,6 +164,11 @@ def configure(folder, lines):
     (folder / "world.toml").write_text(f"{lines}\n{WORLD_TOML}")
 
 
+def admin_log(folder):
+    """Each node has its own."""
+    return "".join(it.read_text() for it in sorted(folder.parent.glob(f"{folder.name}*/admin.log")))
+
+
 def heard(session):
     return [line.text for line in session.chat]
 

@@ -1,4 +1,4 @@
-from tests.worlds import WORLD_TOML, layout_at, refused, running, spread
+from tests.worlds import admin_log, WORLD_TOML, layout_at, refused, running, spread
 from warpgarden_client.session import saved_places
 from warpgarden_client.session.layouts import layout_files
 from warpgarden_shared.building import gallery, layout_code
@@ -22,7 +22,7 @@ async def test_anyone_stamps_from_the_gallery_and_only_authors_and_admins_take_d
     await bob.share_layout(file)
     await bob.command("/unshare SEAT")
     await world.order("/unshare ada/my seat")
-    assert await ada.gallery() == [] and "ada/my seat" in (folder / "admin.log").read_text()
+    assert await ada.gallery() == [] and "ada/my seat" in admin_log(folder)
     await world.order("/mute bob")
     with refused("forbidden", "muted"):
         await bob.share_layout(file)

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.worlds import configure, refused, running
+from tests.worlds import admin_log, configure, refused, running
 from warpgarden_server.store.places import FIRST_PAGE, PAGE
 
 
@@ -19,7 +19,8 @@ async def test_places_are_those_that_i_may_visit_with_the_latest_visited_first(w
     ada, bob, cy = [await world.join(name) for name in ("ada", "bob", "cy")]
     await bob.command("/room den")
     await bob.call("set_title", "planet:bob", "Moon Base")
-    await world.server.visits.look()
+    for server in world.servers:
+        await server.visits.look()
     places = await ada.places()
     assert [it.zone for it in places[:2]] == ["planet:ada", "home:ada"]
     assert [it.owner for it in places[-5:]] == ["bob", "bob", "bob", "cy", "cy"]
@@ -110,4 +111,4 @@ async def test_a_report_waits_for_an_admin_who_is_away_and_is_limited(folder):
             ("ada", "Report about bob: And again."),
         ]
         assert await bob.mail() == []
-    assert "ada: reported bob: Rude." in (folder / "admin.log").read_text()
+    assert "ada: reported bob: Rude." in admin_log(folder)

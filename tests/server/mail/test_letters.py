@@ -1,7 +1,7 @@
 import msgpack
 
 from tests.raw import SECRET, call, raw
-from tests.worlds import heard, on_both_databases, refused, running, teleport, until
+from tests.worlds import admin_log, heard, on_both_databases, refused, running, teleport, until
 from warpgarden_shared.gameplay.courses import time_text
 from warpgarden_shared.gameplay.news import NewsLine
 from warpgarden_shared.geometry import Vec
@@ -28,7 +28,8 @@ async def test_letters_and_visits_wait_across_a_restart_and_the_news_is_told_onc
         await ada.command("/link cy")
         await bob.command("/visit home:cy")
         await ada.command("/visit bob")  # who is here, and so is not told later
-        await world.server.visits.look()
+        for server in world.servers:
+            await server.visits.look()
     async with running(folder) as world:
         cy, bob = await world.join("Cy"), await world.join("bob")
         letters, ripe = await cy.mail(), "You have 1 ripe crop on your planet."
@@ -109,7 +110,7 @@ async def test_a_guest_book_keeps_notes_that_only_writer_owner_and_admins_remove
     await world.order("/op bob")
     await bob.call("remove_note", second.id)
     assert await bob.guest_book(book.id) == []
-    assert "bob: removed a note by eve from cy's guest book" in (folder / "admin.log").read_text()
+    assert "bob: removed a note by eve from cy's guest book" in admin_log(folder)
 
 
 @on_both_databases

@@ -161,7 +161,7 @@ async def test_the_servers_own_words_are_no_way_to_pester(world, muted, most):
     for _ in range(5):
         await world.join("eve")
     await ada.call("ping")
-    assert 1 <= len(heard(ada)) <= most
+    assert 1 <= len(heard(ada)) <= most * len(world.servers)  # each node counts for itself
 
 
 async def test_a_muted_player_writes_no_sign_and_names_no_room_but_still_builds(world, folder):
