@@ -84,13 +84,13 @@ async def accepting(
 
 
 async def _run(websocket: WebSocket, server: Server, rates: AllPlayerLimits) -> None:
-    if websocket.side_pass:
-        await SideConnection(websocket, server, websocket.side_pass).run()
+    if websocket.ticket:
+        await SideConnection(websocket, server, websocket.ticket).run()
     else:
         await Connection(websocket, server, rates).run()
 
 
-def _answer(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
+async def _answer(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
     """The response to a request that is not to become a WebSocket."""
     network, headers = server.config.network, request.headers
     websocket.address = client_address(websocket.peer, headers.get_all("X-Forwarded-For"), network.proxies)
@@ -100,20 +100,22 @@ def _answer(server: Server, limits: ConnectionLimits, websocket: WebSocket, requ
     if any(server.accounts.is_console_secret(it.removeprefix("Bearer ")) for it in headers.get_all("Authorization")):
         limits.forget(websocket)
         return None
-    return _admit(server, limits, websocket, request)
+    return await _admit(server, limits, websocket, request)
 
 
-def _answer_guest(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
+async def _answer_guest(
+    server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request
+) -> Response | None:
     """It comes from the tunnel, on loopback, and gets nothing for that: no page, no console and no proxy's trust."""
     keys, tokens = (request.headers.get_all(it) for it in (GUEST_KEY_HEADER, TOKEN_HEADER))
     if not (keys and tokens and "Upgrade" in request.headers):
         return websocket.respond(HTTPStatus.FORBIDDEN, "An invitation is only for joining.\n")
     websocket.address = guest_address(keys[0])
     websocket.guest = GuestPass(tokens[0], partial(server.invitations.ip_address_at, websocket.peer_port))
-    return _admit(server, limits, websocket, request)
+    return await _admit(server, limits, websocket, request)
 
 
-def _admit(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
+async def _admit(server: Server, limits: ConnectionLimits, websocket: WebSocket, request: Request) -> Response | None:
     headers = request.headers
     if any(origin.lower() not in server.config.network.origins for origin in headers.get_all("Origin")):
         refusal = Refused("forbidden", "Web pages may connect only from the origins in network.origins.")
@@ -122,7 +124,8 @@ def _admit(server: Server, limits: ConnectionLimits, websocket: WebSocket, reque
     ticket = next((it.removeprefix(TICKET_PREFIX) for it in offered if it.startswith(TICKET_PREFIX)), None)
     try:
         if ticket is not None:  # its session has been admitted, and it ends with that
-            websocket.side_pass = server.sides.redeem(ticket)
+            await server.sides.check(ticket)
+            websocket.ticket = ticket
             limits.forget(websocket)
             return None
         server.bans.check_address(*addresses_of(websocket.address, websocket.guest))

@@ -7,8 +7,6 @@ from warpgarden_shared.core.token_bucket import TokenBucket
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.requests import MAX_SIDE_MESSAGE_BYTES
 
-from ..faults import report
-from ..players.sides import SidePass
 from ..server import Server
 from .websocket import WebSocket
 
@@ -17,9 +15,9 @@ MAX_UNREAD_MESSAGES = 8  # past which the socket is left unread until the servic
 
 
 class SideConnection:
-    def __init__(self, websocket: WebSocket, server: Server, side_pass: SidePass) -> None:
+    def __init__(self, websocket: WebSocket, server: Server, ticket: str) -> None:
         self.write, self.on_arrival = websocket.write, websocket.on_arrival
-        self._websocket, self._server, self._pass = websocket, server, side_pass
+        self._websocket, self._server, self._ticket = websocket, server, ticket
         self._frames = TokenBucket(FRAMES_PER_SECOND, 2 * FRAMES_PER_SECOND, monotonic())
         self._unread: asyncio.Queue[bytes] = asyncio.Queue()
 
@@ -31,7 +29,6 @@ class SideConnection:
             websocket.deliver_to(self._take)
             await websocket.wait_closed()
         finally:
-            self._server.sides.remove(self._pass, self)
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
@@ -45,15 +42,10 @@ class SideConnection:
         self._websocket.transport.abort()
 
     async def _serve(self) -> None:
-        player, purpose = self._pass
         try:
-            self._server.sides.add(self._pass, self)
-            await self._server.side_services[purpose](player, self)
+            await self._server.sides.serve(self._ticket, self)
         except Refused as refusal:
             self._refuse(refusal)
-        except Exception as failure:
-            report(purpose, failure, player.name)
-            self._refuse(Refused("internal", "The server failed at that.", "The host's log says why."))
         else:
             self._websocket.end("")
 

@@ -27,7 +27,6 @@ from warpgarden_shared.errors import Refused
 from ..faults import contained_for_each
 from ..metrics import Traffic
 from ..players.player import GuestPass
-from ..players.sides import SidePass
 from .connection_limits import ConnectionLimits
 
 CLOSE_SECONDS = 2.0
@@ -73,7 +72,7 @@ class WebSocket(ServerConnection):
         self.address = ""  # the client's own, once the handshake has told it
         self.peer, self.peer_port = "", 0
         self.guest: GuestPass | None = None
-        self.side_pass: SidePass | None = None  # for one that has come with a ticket
+        self.ticket: str | None = None  # of a side connection
         self.refusal: Refused | None = None  # for a client that is let in only to be told why it cannot stay
         self._arrivals: deque[tuple[bytes, Callable[[], None]]] = deque()  # the pings that `on_arrival` has sent
         self._pings = 0

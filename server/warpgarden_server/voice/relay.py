@@ -22,7 +22,7 @@ from ..faults import contained
 from ..metrics import VoiceCounts
 from ..players.chat import ChatRoom
 from ..players.player import Player
-from ..players.sides import Side
+from ..players.side import Side
 from ..store.places import PlaceStore
 from .speakers import Speakers
 from .talker import Talker

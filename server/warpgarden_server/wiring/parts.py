@@ -37,7 +37,8 @@ from ..players.chat import ChatRoom
 from ..players.last_position import LastPositions
 from ..players.registry import Players
 from ..players.roster import Roster
-from ..players.sides import Service, Sides
+from ..players.side import Service
+from ..players.sides import Sides
 from ..players.unsaved import UnsavedWrites
 from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
@@ -171,15 +172,15 @@ class Parts:
         )
 
     def _make_side_services(self) -> None:
-        self.sides = Sides(self.players)
         self.model_files = ModelFiles(self.zone_store.meshes, self.editing)
         self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
         self.voice = VoiceRelay(self.config.voice, self.zones, self.chat, self.zone_store.places)
-        self.side_services: dict[Purpose, Service] = {
+        services: dict[Purpose, Service] = {
             "download": Downloads(self.model_files).serve,
             "upload": Uploads(self.model_files, self.model_rights).serve,
             "voice": self.voice.serve,
         }
+        self.sides = Sides(self.players, self.nodes, services)
 
     def _make_company(self) -> None:
         store, players, chat = self.zone_store, self.players, self.chat
