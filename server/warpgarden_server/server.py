@@ -50,6 +50,7 @@ class Server(Parts):
             "saving mechanisms and crops": partial(housekeeping.keep_saving, self.keepers.save),
             "counting plays": partial(housekeeping.keep_saving, self.publishing.save),
             "noting visitors": self.visits.keep_looking,
+            "following models": self.kind_updates.keep_following,
             "choosing voices": self.voice.keep_choosing,
             "retrying": partial(housekeeping.keep_retrying, self.unsaved, self.link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),

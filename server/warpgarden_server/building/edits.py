@@ -64,7 +64,7 @@ class ZoneEdits:
         with live.kept_loaded():
             async with self._zone.edit_lock:
                 was = live.zone
-                change, built = await self._workers.run(_refitted, live.built, self._zone.atlas.catalogue)
+                change, built = await self._workers.run(live.built.refitting, self._zone.atlas.catalogue)
                 if live is self._zone.live:  # a room may have been renamed or deleted
                     self._zone.publish(change, built)
                     lost = lost_portals(was, live.zone, in_place(live.zone, change.items))
@@ -102,9 +102,3 @@ class ZoneEdits:
 def in_place(zone: Zone, ids: tuple[int, ...]) -> Edit:
     """The edit that takes some items out, and puts them back as they are."""
     return Edit(ids, tuple(zone.items[id] for id in ids))
-
-
-def _refitted(was: Built, catalogue: Catalogue) -> tuple[KindsChanged, Built]:
-    built = was.refitted(catalogue)
-    items = tuple(id for id, item in built.zone.items.items() if item is not was.zone.items[id])
-    return KindsChanged(catalogue.changes_since(was.zone.catalogue), items), built

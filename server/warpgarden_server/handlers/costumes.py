@@ -12,15 +12,15 @@ from warpgarden_shared.zones.catalogue import MAX_KINDS, MeshUse
 from ..models.files import ModelFiles
 from ..players.chat import ChatRoom
 from ..players.player import Player
-from ..players.registry import Players
+from ..players.roster import Roster
 from ..zones.avatars import Avatars
 from ..zones.registry import Zones
 from .dispatch import handles
 
 
 class CostumeHandlers:
-    def __init__(self, zones: Zones, avatars: Avatars, players: Players, chat: ChatRoom, files: ModelFiles) -> None:
-        self._zones, self._avatars, self._players, self._files = zones, avatars, players, files
+    def __init__(self, zones: Zones, avatars: Avatars, roster: Roster, chat: ChatRoom, files: ModelFiles) -> None:
+        self._zones, self._avatars, self._roster, self._files = zones, avatars, roster, files
         self._misfits: dict[tuple[str, float, ModelSlot], tuple[str, str] | None] = {}  # the cause and the remedy
         self._fitting = asyncio.Lock()  # so that a crowd which tries on a large mesh unpacks it once
         chat.on_block.append(self._show_again)
@@ -46,8 +46,9 @@ class CostumeHandlers:
 
     def _show_again(self, name: str) -> None:
         """Each client's view then works out afresh whether it is to see the costume."""
-        if (player := self._players.find(name)) and (avatar := player.avatar) and avatar.appearance.costume:
-            self._avatars.wear(avatar, avatar.costume)
+        if (playing := self._roster.find(name)) and (live := self._zones.find(playing.zone)):
+            for id, entity in [it for it in live.avatars.items() if it[1].name == playing.name]:
+                live.avatars.add(id, entity)
 
 
 def _misfit(mesh: Mesh, turn: float, slot: ModelSlot) -> tuple[str, str] | None:

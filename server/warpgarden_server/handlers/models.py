@@ -9,13 +9,14 @@ from warpgarden_shared.models.kinds import kind_of
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import ModelAllowance, ModelInfo
 from warpgarden_shared.text import name_key, plain
-from warpgarden_shared.zones.catalogue import MAX_KINDS, PLACEHOLDER, Kind, KindChanges
+from warpgarden_shared.zones.catalogue import MAX_KINDS, PLACEHOLDER, Kind
 
 from ..audit import AuditLog
 from ..models.files import ModelFiles
+from ..models.kind_updates import KindUpdates
 from ..models.rights import ModelRights
 from ..players.player import Player
-from ..store.models import ModelStore, StoredKind
+from ..store.models import ModelStore, NameCheck, StoredKind
 from ..workers import Workers
 from ..zones.registry import Zones
 from .dispatch import handles
@@ -27,11 +28,11 @@ class ModelHandlers:
     """As with an edit, all that can refuse comes first, and nobody sees a change before it is on the disk."""
 
     def __init__(
-        self, zones: Zones, store: ModelStore, files: ModelFiles, rights: ModelRights, audit: AuditLog, workers: Workers
+        self, zones: Zones, updates: KindUpdates, store: ModelStore, files: ModelFiles, rights: ModelRights, audit: AuditLog, workers: Workers
     ) -> None:
         self._zones, self._store, self._files, self._rights = zones, store, files, rights
-        self._audit, self._workers = audit, workers
-        self._lock = asyncio.Lock()  # from the check of a name or a quota until the catalogue has changed
+        self._updates, self._audit, self._workers = updates, audit, workers
+        self._lock = asyncio.Lock()  # until the catalogue has changed. The store checks for other nodes' changes
 
     @handles(requests.Models)
     async def models(self, player: Player, request: requests.Models) -> list[ModelInfo]:
@@ -53,15 +54,15 @@ class ModelHandlers:
                 return was
             if was and replace:
                 await self._check_may_change(player, was)
-            else:
-                self._check_is_free(kind.name)
+            elif was or kind.name in self._zones.catalogue or kind.name == PLACEHOLDER.name:
+                raise _taken(kind.name)
             await self._check_reshaping(player, kind)
             size = await self._files.size(hash) or 0
-            check_quota = partial(self._rights.check_quota, player)
+            checks = partial(self._rights.check_quota, player), self._still(was)
             adder, added_at = (was.adder, was.added_at) if was and was.hash == hash else (player.name, time.time())
-            await asyncio.to_thread(self._store.put, StoredKind(kind, None), settings, adder, added_at, check_quota)
+            await asyncio.to_thread(self._store.put, StoredKind(kind, None), settings, adder, added_at, *checks)
             self._audit.write(f"{player.name} {'changed' if was else 'added'} the model {kind.name} ({hash[:12]})")
-            await self._zones.change_kinds(KindChanges(added=(kind,)))
+            await self._updates.announce(kind.name)
         return ModelInfo(settings, hash, adder, added_at, size, False)
 
     @handles(requests.RemoveModel)
@@ -70,16 +71,24 @@ class ModelHandlers:
             if (model := await asyncio.to_thread(self._store.find, name_key(request.name))) is None:
                 raise Refused("not_found", f"There is no model {request.name!r}.")
             placed = await self._check_may_change(player, model)
-            await asyncio.to_thread(self._store.remove, [model.name])
+            await asyncio.to_thread(self._store.remove, [model.name], self._still(model))
             self._audit.write(f"{player.name} removed the model {model.name}, which {model.adder} had added")
-            await self._zones.change_kinds(KindChanges(removed=(model.name,)))
+            await self._updates.announce(model.name)
         return placed
 
-    def _check_is_free(self, name: str) -> None:
-        if name in self._zones.catalogue or name == PLACEHOLDER.name:
-            raise Refused("name_taken", f"This world has a kind called “{name}” already.", "Choose another name.")
-        if len(self._zones.catalogue) >= MAX_KINDS:
-            raise Refused("limit", f"A world has at most {MAX_KINDS:,} kinds.", "Remove a model first.")
+    def _still(self, was: ModelInfo | None) -> NameCheck:
+        """Under the store's lock, a name must have the model for which all else was checked."""
+        most_models = MAX_KINDS - sum(not kind.mesh for kind in self._zones.catalogue)
+
+        def check(found: ModelInfo | None, models: int) -> None:
+            if was and found != was:
+                raise Refused("blocked", f"Someone has just changed “{was.name}”.", "Look at it, and try again.")
+            if found and not was:
+                raise _taken(found.name)
+            if not was and models >= most_models:
+                raise Refused("limit", f"A world has at most {MAX_KINDS:,} kinds.", "Remove a model first.")
+
+        return check
 
     async def _check_reshaping(self, player: Player, kind: Kind) -> None:
         """The items that are there change with no check of a zone's limits, so a player may change only few."""
@@ -105,3 +114,7 @@ class ModelHandlers:
         if not player.admin and placed.keys() - {player.name}:  # or its adder could wall in a stranger's home
             raise Refused("forbidden", f"Others have built with “{model.name}”.", "Ask an admin, or add it anew.")
         return sum(placed.values())
+
+
+def _taken(name: str) -> Refused:
+    return Refused("name_taken", f"This world has a kind called “{name}” already.", "Choose another name.")

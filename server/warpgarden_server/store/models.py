@@ -2,18 +2,21 @@
 
 import json
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.protocol.results import ModelInfo
 from warpgarden_shared.zones.catalogue import Kind
 
-from .database import Database, Transaction
+from .database import Database, Transaction, marks
 from .meshes import MODELS_LOCK, missing_mesh
 
 _INFO = "SELECT settings, hash, adder, added_at, size, source IS NOT NULL FROM models JOIN meshes USING (hash)"
 _SIZES = "SELECT name, size FROM models JOIN meshes USING (hash) WHERE adder = ?"
+
+# Is given the model that has a name, if any, and how many models there are. It may refuse to let that name change.
+NameCheck = Callable[[ModelInfo | None, int], None]
 
 
 class StoredKind(NamedTuple):
@@ -25,8 +28,10 @@ class ModelStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def kinds(self) -> list[StoredKind]:
-        rows = self._database.read("SELECT kind, source FROM models ORDER BY name")
+    def kinds(self, names: Sequence[str] | None = None) -> list[StoredKind]:
+        """All of them, or those of some names."""
+        where = "" if names is None else f"WHERE name IN {marks(names)}"
+        rows = self._database.read(f"SELECT kind, source FROM models {where} ORDER BY name", *names or ())
         return [StoredKind(Kind.model_validate_json(kind), source) for kind, source in rows]
 
     def all(self) -> list[ModelInfo]:
@@ -50,6 +55,7 @@ class ModelStore:
         adder: str,
         added_at: float,
         check_quota: Callable[[dict[str, int]], None] | None = None,
+        check_name: NameCheck | None = None,
     ) -> None:
         """It takes the place of any of its name, and keeps its mesh from expiring.
 
@@ -61,7 +67,7 @@ class ModelStore:
         with self._database.transaction(MODELS_LOCK) as db:
             if not db.execute("SELECT 1 FROM meshes WHERE hash = ?", (kind.mesh.hash,)).fetchone():
                 raise missing_mesh()
-            _remove(db, kind.name)
+            _remove(db, kind.name, check_name)
             columns = "name, hash, settings, kind, adder, added_at, source"
             db.execute(
                 f"INSERT INTO models ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)", (kind.name, kind.mesh.hash, *values)
@@ -69,13 +75,16 @@ class ModelStore:
             if check_quota:
                 check_quota(dict(db.execute(_SIZES, (adder,)).fetchall()))
 
-    def remove(self, names: Collection[str]) -> None:
+    def remove(self, names: Collection[str], check_name: NameCheck | None = None) -> None:
         with self._database.transaction(MODELS_LOCK) as db:
             for name in names:
-                _remove(db, name)
+                _remove(db, name, check_name)
 
 
-def _remove(db: Transaction, name: str) -> None:
+def _remove(db: Transaction, name: str, check: NameCheck | None) -> None:
+    if check:
+        row = db.execute(f"{_INFO} WHERE name = ?", (name,)).fetchone()
+        check(_info(*row) if row else None, db.execute("SELECT count(*) FROM models").fetchone()[0])
     touch = "UPDATE meshes SET touched_at = ? WHERE hash IN (SELECT hash FROM models WHERE name = ?)"
     db.execute(touch, (time.time(), name))  # clients may still be fetching it
     db.execute("DELETE FROM models WHERE name = ?", (name,))

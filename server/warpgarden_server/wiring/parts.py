@@ -29,6 +29,7 @@ from ..messaging.nodes import Nodes
 from ..metrics import Metrics
 from ..models.downloads import Downloads
 from ..models.files import ModelFiles
+from ..models.kind_updates import KindUpdates
 from ..models.rights import ModelRights
 from ..models.uploads import Uploads
 from ..players.accounts import Accounts
@@ -172,6 +173,7 @@ class Parts:
         )
 
     def _make_side_services(self) -> None:
+        self.kind_updates = KindUpdates(self.zones, self.zone_store.models, self.nodes)
         self.model_files = ModelFiles(self.zone_store.meshes, self.editing)
         self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
         self.voice = VoiceRelay(self.config.voice, self.zones, self.chat, self.zone_store.places)

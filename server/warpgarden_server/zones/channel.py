@@ -41,6 +41,12 @@ class Built(NamedTuple):
         zone = self.zone.refitted(catalogue)
         return self._replace(zone=zone) if zone.items is self.zone.items else self.of(zone)
 
+    def refitting(self, catalogue: Catalogue) -> tuple[KindsChanged, "Built"]:
+        """The change that takes it to that catalogue, with its outcome."""
+        built = self.refitted(catalogue)
+        items = tuple(id for id, item in built.zone.items.items() if item is not self.zone.items[id])
+        return KindsChanged(catalogue.changes_since(self.zone.catalogue), items), built
+
 
 class Published(NamedTuple):
     zone: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Edit
@@ -12,9 +13,12 @@ from .keeper_requests import ZoneState
 from .live_zone import LiveZone
 
 
-def slow_differences(built: Built, state: ZoneState) -> list[tuple[changes.ZoneChange, Built]]:
-    """Of the shape and the items, each with its outcome. Not for the tick's thread."""
+def slow_differences(built: Built, state: ZoneState, catalogue: Catalogue) -> list[tuple[changes.ZoneChange, Built]]:
+    """Of the kinds, the shape and the items, each with its outcome. Not for the tick's thread."""
     found: list[tuple[changes.ZoneChange, Built]] = []
+    if any(catalogue.changes_since(built.zone.catalogue)):
+        refitted, built = built.refitting(catalogue)
+        found.append((refitted, built))
     was, shape = built.zone.shape, state.shape
     if isinstance(was, Room) and isinstance(shape, Room) and was.size != shape.size:
         found.append((resized := changes.RoomResized(shape), built := built.after(resized)))

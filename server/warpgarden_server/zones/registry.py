@@ -107,12 +107,23 @@ class Zones(Mapping[str, Zone]):
             self.prefetch(name)
 
     async def change_kinds(self, changes: KindChanges) -> None:
-        """The one place where the catalogue is replaced. It returns once every loaded zone has followed."""
+        """The one place where the catalogue is replaced. It returns once the zones that are kept here have followed."""
         self.catalogue = self.catalogue.changed(changes)
         for listener in self.on_catalogue:
             contained(listener, changes)
         kept = filter(self._channel.keeps, self._loaded)
         await asyncio.gather(*(self._channel.ask(name, Refit(), NoneType) for name in kept))
+
+    async def refit_late_copies(self) -> None:
+        """Once every keeper has refitted. A copy that was loaded under an older catalogue may have missed that."""
+        await self._channel.caught_up(None)
+        for live in [it for it in self._loaded.values() if it.zone.catalogue is not self.catalogue]:
+            if any(self.catalogue.changes_since(live.zone.catalogue)):
+                if self._channel.keeps(live.name):
+                    await self._channel.ask(live.name, Refit(), NoneType)
+                else:
+                    self.reload(live.name)
+            await asyncio.sleep(0)  # so that many zones hold up no tick
 
     @contextmanager
     def copying(self, name: str, original: Zone) -> Iterator[None]:
@@ -203,8 +214,8 @@ class Zones(Mapping[str, Zone]):
                 live.is_stale = False
                 self._apply(live, Published(live.name, live.number, RoomGone()))
                 return
-            slow = await self._workers.run(slow_differences, live.built, state)
-        if live.name not in self._outdated and live is self._loaded.get(live.name):
+            slow = await self._workers.run(slow_differences, live.built, state, catalogue := self.catalogue)
+        if live.name not in self._outdated and live is self._loaded.get(live.name) and catalogue is self.catalogue:
             for change, built in slow:
                 self._apply(live, Published(live.name, state.number, change, built))
             for change in quick_differences(live, state):

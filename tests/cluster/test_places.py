@@ -1,0 +1,49 @@
+"""Side connections, models, rooms and courses, when nodes race or one of them goes."""
+
+import asyncio
+
+import pytest
+from pytest import approx
+from websockets.asyncio.client import connect
+
+from tests.models import add_box, box_mesh
+from tests.raw import errors
+from tests.server.models.test_live_kinds import top_of
+from tests.worlds import until
+from warpgarden_client import Refused
+from warpgarden_shared.models.kinds import ModelSettings
+from warpgarden_shared.models.mesh import pack
+
+pytestmark = pytest.mark.parametrize("database", ["cluster"], indirect=True)
+
+
+async def test_a_relayed_side_connection_ends_with_its_sessions_node(world):
+    ada = await world.join("ada")
+    offered = ["warpgarden", f"ticket.{await ada.call('side_ticket', 'voice')}"]
+    async with connect(world.nodes[1].hosted.addresses[0], subprotocols=offered, proxy=None) as websocket:
+        assert await websocket.recv()
+        await world.kill_node(0)
+        await until(lambda: websocket.close_code)
+
+
+async def test_of_two_nodes_that_add_a_name_one_wins_on_both(world):
+    hosts = await world.join("ada"), await world.join("bob")
+    for host in hosts:
+        await world.order(f"/op {host.name}")
+    hash = await hosts[0].upload_mesh(pack(box_mesh()))
+    adding = (host.add_mesh(hash, ModelSettings("idol", height)) for height, host in enumerate(hosts, 1))
+    won, lost = sorted(await asyncio.gather(*adding, return_exceptions=True), key=lambda it: isinstance(it, Refused))
+    assert lost.code == "name_taken"
+    assert {it.zones.catalogue["idol"].solids[0].size[1] for it in world.servers} == {won.settings.height}
+
+
+async def test_a_model_that_a_node_stored_just_before_it_died_reaches_the_copies_that_it_kept(world, caplog):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    await world.order("/op bob")
+    await add_box(bob, "idol", 1)
+    idol = await ada.place("idol", (0, 0, -4))
+    await asyncio.to_thread(world.servers[1].zone_store.models.remove, ["idol"])
+    await world.kill_node(1)
+    await until(lambda: world.server.channel.keeps("lab") and not world.server.zones.live("lab").is_stale)
+    await until(lambda: "idol" not in world.server.zones["lab"].catalogue and top_of(ada, idol) == approx(0.7))
+    assert not errors(caplog)
