@@ -5,7 +5,6 @@ from collections.abc import Callable
 from warpgarden_shared.building.limits import check_density
 from warpgarden_shared.building.placement import PlayerFeet
 from warpgarden_shared.building.undo import EditRecord
-from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Zone
 
@@ -13,7 +12,7 @@ from ..portals.shots import ZoneShots, lost_portals
 from ..store.journal import JournalEntry, Receipt
 from ..store.zones import ZoneStore
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, ItemsChanged, KindsChanged
+from ..zones.changes import CoinsChanged, ItemsChanged
 from ..zones.channel import Built
 from ..zones.keeper_requests import DabGround, EditRequest, EditResult, PlaceGate, RollBack, TakeBack
 from ..zones.kept_zone import KeptZone

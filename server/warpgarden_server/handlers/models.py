@@ -28,7 +28,14 @@ class ModelHandlers:
     """As with an edit, all that can refuse comes first, and nobody sees a change before it is on the disk."""
 
     def __init__(
-        self, zones: Zones, updates: KindUpdates, store: ModelStore, files: ModelFiles, rights: ModelRights, audit: AuditLog, workers: Workers
+        self,
+        zones: Zones,
+        updates: KindUpdates,
+        store: ModelStore,
+        files: ModelFiles,
+        rights: ModelRights,
+        audit: AuditLog,
+        workers: Workers,
     ) -> None:
         self._zones, self._store, self._files, self._rights = zones, store, files, rights
         self._updates, self._audit, self._workers = updates, audit, workers

@@ -78,7 +78,9 @@ async def test_a_download_comes_through_a_cut_of_the_game_s_connection(world):
 async def test_what_is_missing_damaged_or_swapped_is_refused_and_not_asked_for_at_once_again(world, saves):
     ada, files = await world.join("ada"), world.server.model_files
     damaged, (swapped, good) = await files.add_draft(b"junk", "ada"), await stored(world, noisy_mesh(), box_mesh())
-    files._store._database.write("UPDATE mesh_pieces SET data = ? WHERE hash = ?", bytes(await files.size(swapped)), swapped)
+    files._store._database.write(
+        "UPDATE mesh_pieces SET data = ? WHERE hash = ?", bytes(await files.size(swapped)), swapped
+    )
     wrong = {"0" * 64: "does not have", damaged: "damaged", swapped: "another model", "../secrets": "64 hex"}
     *failures, _ = await asyncio.gather(*map(ada.meshes.fetch, [*wrong, good]), return_exceptions=True)
     assert all(words in failure.message for words, failure in zip(wrong.values(), failures, strict=True))
