@@ -19,13 +19,16 @@ from warpgarden_shared.zones.zone import Atlas
 
 from ..config import VoiceConfig
 from ..faults import contained
+from ..messaging.nodes import Nodes
 from ..metrics import VoiceCounts
 from ..players.chat import ChatRoom
 from ..players.player import Player
+from ..players.roster import Roster
 from ..players.side import Side
 from ..store.places import PlaceStore
+from .peers import VoicePeers
 from .speakers import Speakers
-from .talker import Talker
+from .talker import Speaker, Talker
 
 ROUND_SECONDS = 0.25  # between choices of who hears whom, unless someone starts to speak
 SPEAKING_SECONDS = 0.6  # for which someone counts as speaking after their latest packet
@@ -36,14 +39,17 @@ GATHER_SECONDS_EACH = 0.0005
 
 
 class VoiceRelay:
-    def __init__(self, config: VoiceConfig, atlas: Atlas, chat: ChatRoom, places: PlaceStore) -> None:
+    def __init__(
+        self, config: VoiceConfig, atlas: Atlas, chat: ChatRoom, places: PlaceStore, roster: Roster, nodes: Nodes
+    ) -> None:
         self.counts = VoiceCounts()
         self._config, self._atlas, self._chat, self._places = config, atlas, chat, places
         self._talkers: dict[str, Talker] = {}
-        self._chosen: dict[Talker, str] = {}  # the speakers whose listeners are known, with the zone that they were in
+        self._chosen: dict[Speaker, str] = {}  # those whose listeners are known, with the zone that they were in
         self._listening: list[Talker] = []  # those who hear any of them
         self._needs_round = asyncio.Event()
         self._sending: asyncio.TimerHandle | None = None
+        self._peers = VoicePeers(nodes, roster, atlas, self._note_speech, self._needs_round.set)
 
     def check(self, player: Player) -> None:
         """Whether a player may have a ticket. With no avatar, they could listen unseen."""
@@ -91,32 +97,41 @@ class VoiceRelay:
         self.counts.received += 1
         talker.packets.append(packet)
         talker.spoke_at = now
-        if self._chosen.get(talker) == talker.player.zone:
+        self._note_speech(talker)
+
+    def _note_speech(self, speaker: Speaker) -> None:
+        if self._chosen.get(speaker) == speaker.zone:
             self._send_soon()
         else:
             self._needs_round.set()  # the packets wait for it, so the first syllable is not lost
 
     async def _choose(self) -> None:
         talkers, since = list(self._talkers.values()), monotonic() - SPEAKING_SECONDS
-        speaking = (it for it in talkers if (it.packets or it.spoke_at > since) and it.player.present)
-        speakers = Speakers(speaking, self._atlas, self._config.metres)
+        present = [it for it in talkers if it.player.present]
+        self._peers.tell_interests(present)
+        self._peers.forget_quiet(since)
+        speaking = [it for it in present if it.has_spoken(since)]
+        speakers = Speakers([*self._peers.speakers.values(), *speaking], self._atlas, self._config.metres)
         for number, listener in enumerate(talkers, 1):
             if listener.player.present and self._talkers.get(listener.name) is listener:
                 contained(self._choose_for, listener, speakers)
             if number % LISTENERS_PER_TURN == 0:
                 await asyncio.sleep(0)
         self._chosen, self._listening = speakers.zones, [it for it in talkers if it.heard]
-        self.counts.listeners, self.counts.speakers = len(self._talkers), len(speakers.zones)
+        self.counts.listeners, self.counts.speakers = len(self._talkers), len(speaking)
         self._send_soon()
 
     def _choose_for(self, listener: Talker, speakers: Speakers) -> None:
-        friends = filter(None, map(self._talkers.get, sorted(listener.friends)))
-        party = [it for it in friends if listener.welcomes(it) and it.welcomes(listener)]
+        party = tuple(it for it in sorted(listener.friends) if listener.welcomes(it) and self._welcomes(it, listener))
         listener.heard, listener.heard_in = speakers.heard_by(listener, party), listener.player.zone
-        status = VoiceStatus(self._config.metres, listener.member.muted, tuple(it.name for it in party))
+        status = VoiceStatus(self._config.metres, listener.member.muted, party)
         if status != listener.status:
             listener.status = status
             listener.side.write(records.pack(Voices((), status)))
+
+    def _welcomes(self, name: str, listener: Talker) -> bool:
+        talker = self._talkers.get(name)
+        return talker.welcomes(listener.name) if talker else self._peers.welcomes(name, listener)
 
     def _send_soon(self) -> None:
         if self._sending is None:
@@ -126,9 +141,10 @@ class VoiceRelay:
     def _send(self) -> None:
         """One message for each listener, with all that they hear."""
         self._sending, now, counts = None, monotonic(), self.counts
-        said = {it: tuple(it.packets) for it, zone in self._chosen.items() if it.packets and it.player.zone == zone}
+        said = {it: tuple(it.packets) for it, zone in self._chosen.items() if it.packets and it.zone == zone}
         for speaker in said:
             speaker.packets.clear()
+        self._peers.pass_on({it: packets for it, packets in said.items() if isinstance(it, Talker)})
         for listener in self._listening if said else ():
             if listener.player.zone != listener.heard_in:  # they may have been sent out, so it cannot wait for a round
                 listener.heard = [it for it in listener.heard if it.is_in_party]

@@ -176,7 +176,9 @@ class Parts:
         self.kind_updates = KindUpdates(self.zones, self.zone_store.models, self.nodes)
         self.model_files = ModelFiles(self.zone_store.meshes, self.editing)
         self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
-        self.voice = VoiceRelay(self.config.voice, self.zones, self.chat, self.zone_store.places)
+        self.voice = VoiceRelay(
+            self.config.voice, self.zones, self.chat, self.zone_store.places, self.roster, self.nodes
+        )
         services: dict[Purpose, Service] = {
             "download": Downloads(self.model_files).serve,
             "upload": Uploads(self.model_files, self.model_rights).serve,

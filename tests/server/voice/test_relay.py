@@ -9,7 +9,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.raw import errors
-from tests.worlds import configure, fire_at, refused, running, teleport, until
+from tests.worlds import across_nodes, configure, fire_at, refused, running, teleport, until
 
 
 class Line:
@@ -19,6 +19,7 @@ class Line:
 
     async def heard(self):
         """The speeches since it was last asked."""
+        await settle(self.world)
         await (await self.websocket.ping())
         while self.websocket.recv_messages.frames:
             speeches, *status = msgpack.unpackb(await self.websocket.recv())
@@ -31,30 +32,57 @@ class Line:
         return {name for name, *_ in await self.heard()}
 
 
-def side(world, ticket):
-    return connect(world.address, subprotocols=["warpgarden", f"ticket.{ticket}"], proxy=None, max_queue=None)
+def side(address, ticket):
+    return connect(address, subprotocols=["warpgarden", f"ticket.{ticket}"], proxy=None, max_queue=None)
 
 
 async def line(world, name, *place):
+    """On a cluster, players take turns among the nodes, and each has their voice relayed from another."""
     session = await world.join(name)
     if place:
         await teleport(world, session, *place)
-    websocket = await world._stack.enter_async_context(side(world, await session.call("side_ticket", "voice")))
+    others = (it.hosted for it in world.nodes.values() if not it.hosted.server.players.find(name))
+    address = next(others, world.nodes[0].hosted).addresses[0]
+    websocket = await world._stack.enter_async_context(side(address, await session.call("side_ticket", "voice")))
+    await until(lambda: name in talkers(world))
     return Line(world, session, websocket)
+
+
+def talkers(world):
+    return {name: it for server in world.servers for name, it in server.voice._talkers.items()}
+
+
+def relay_of(line):
+    return next(it.voice for it in line.world.servers if it.players.find(line.session.name))
+
+
+async def settle(world):
+    """Until what is on its way between nodes has arrived."""
+    for _ in range(2):
+        for links in (it.membership.links for it in world.servers if it.membership):
+            await links.acknowledged(links.all)
+        await asyncio.sleep(0)
 
 
 async def say(*lines, packets=(b"word",)):
     """It returns once the server has chosen afresh, and has passed them on."""
-    relay = lines[0].world.server.voice
-    await relay._choose()
+    world = lines[0].world
+    relays = [it.voice for it in world.servers]
+    await settle(world)
+    for relay in relays:
+        await relay._choose()
+    await settle(world)
     for it in lines:
         for packet in packets:
             await it.websocket.send(b"\0" + packet)
         await (await it.websocket.ping())
-    await asyncio.sleep(0)
-    await until(lambda: not any(it.packets for it in relay._talkers.values()))
+    await settle(world)
+    await until(lambda: not any(it.packets for it in talkers(world).values()))
+    await settle(world)
+    await until(lambda: not any(it.packets for relay in relays for it in relay._peers.speakers.values()))
 
 
+@across_nodes
 async def test_every_packet_from_the_first_reaches_those_in_earshot_as_it_is(folder):
     configure(folder, "voice.metres = 10")
     async with running(folder) as world:
@@ -64,7 +92,7 @@ async def test_every_packet_from_the_first_reaches_those_in_earshot_as_it_is(fol
         heard = await bob.heard()
         assert [it for speech in heard for it in speech[1]] == packets and heard[0][2:] == [[2, 6], False]
         assert bob.status == [10, False, []] and not any([await it.heard() for it in others])
-        assert 'warpgarden_voice_packets_total{fate="sent"} 4.0' in world.server.metrics.page()
+        assert 'warpgarden_voice_packets_total{fate="sent"} 4.0' in "".join(it.metrics.page() for it in world.servers)
 
 
 async def test_only_the_nearest_eight_are_heard_and_a_blocked_one_takes_no_place(folder):
@@ -122,10 +150,10 @@ async def test_a_speaker_who_leaves_in_mid_word_is_not_overheard_in_the_new_plac
 
 
 async def test_a_listener_who_is_sent_away_hears_no_more_even_before_the_next_round(world):
-    ada, bob, relay = await line(world, "ada"), await line(world, "bob"), world.server.voice
+    ada, bob = await line(world, "ada"), await line(world, "bob")
     await say(ada)
     assert await bob.names() == {"ada"}
-    with patch.object(relay, "_choose", AsyncMock()):
+    with patch.object(relay_of(bob), "_choose", AsyncMock()):
         await teleport(world, bob.session, "vault", 0, 0, 0)
         await say(ada)
         assert not await bob.heard()
@@ -160,6 +188,7 @@ async def test_in_the_dark_nothing_tells_where_in_its_cell_a_speaker_is(folder):
         assert [it[0][2] for it in heard[0]] == [[3, 5], [2, 6], [1, 6]]
 
 
+@across_nodes
 async def test_a_party_is_of_mutual_friends_who_both_choose_it(world):
     ada = await line(world, "ada", "vault", 0, 0, 0)
     others = bob, shy, fan, idol = [await line(world, name) for name in ("bob", "shy", "fan", "idol")]
@@ -167,7 +196,7 @@ async def test_a_party_is_of_mutual_friends_who_both_choose_it(world):
         await one.session.call("star", other.session.name, True)
     for it in (ada, bob, fan, idol):
         await it.websocket.send(b"\2")
-    await until(lambda: all(world.server.voice._talkers[it].friends for it in ("ada", "bob", "fan")))
+    await until(lambda: all(talkers(world)[it].friends for it in ("ada", "bob", "fan")))
     await say(ada)
     assert [await it.heard() for it in others] == [[["ada", [b"word"], [0, 0], True]], [], [], []]
     assert bob.status[2] == ["ada"]
@@ -182,13 +211,13 @@ async def test_size_and_rate_are_bounded_and_a_ticket_works_once(world, caplog):
     await say(ada, packets=[b"x"] * 400)
     assert counts.received >= 100 and counts.refused > 0 and counts.received + counts.refused == 400
     for message, words in ((bytes(162), "at most 160 bytes"), (b"", "A voice message is"), (b"\7", "A voice message")):
-        async with side(world, ticket := await ada.session.call("side_ticket", "voice")) as websocket:
+        async with side(world.address, ticket := await ada.session.call("side_ticket", "voice")) as websocket:
             await websocket.send(message)
             with pytest.raises(ConnectionClosed, match=words):
                 while True:
                     await websocket.recv()
     with pytest.raises(InvalidStatus, match="403"):
-        await side(world, ticket)
+        await side(world.address, ticket)
     await ada.session.say("still here")
     assert not errors(caplog)
 
@@ -205,4 +234,4 @@ async def test_a_listener_who_falls_behind_misses_packets_and_then_hears_the_pre
     await bob.heard()  # by now the server has its receipt
     await say(ada, packets=[b"now"])
     assert [it[1] for it in before + await bob.heard()] == [[b"first"], [b"now"]]
-    assert world.server.voice.counts.dropped == 1
+    assert relay_of(bob).counts.dropped == 1

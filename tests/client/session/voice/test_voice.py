@@ -68,7 +68,7 @@ async def test_it_comes_back_after_a_cut_and_stays_away_after_stop(world):
     await until(lambda: bob.welcome is not before and bob.voice.is_connected)
     await assert_voices_reach(ada, bob)
     bob.voice.stop()
-    await until(lambda: world.server.voice.counts.listeners == 1)
+    await until(lambda: sum(it.voice.counts.listeners for it in world.servers) == 1)
     assert not bob.voice.is_connected and bob.voice.problem is None
 
 
