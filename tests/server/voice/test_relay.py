@@ -5,10 +5,9 @@ from unittest.mock import AsyncMock, patch
 
 import msgpack
 import pytest
-from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from tests.raw import errors
+from tests.raw import errors, side
 from tests.worlds import across_nodes, configure, fire_at, refused, running, teleport, until
 
 
@@ -32,10 +31,6 @@ class Line:
         return {name for name, *_ in await self.heard()}
 
 
-def side(address, ticket):
-    return connect(address, subprotocols=["warpgarden", f"ticket.{ticket}"], proxy=None, max_queue=None)
-
-
 async def line(world, name, *place):
     """On a cluster, players take turns among the nodes, and each has their voice relayed from another."""
     session = await world.join(name)
@@ -43,7 +38,7 @@ async def line(world, name, *place):
         await teleport(world, session, *place)
     others = (it.hosted for it in world.nodes.values() if not it.hosted.server.players.find(name))
     address = next(others, world.nodes[0].hosted).addresses[0]
-    websocket = await world._stack.enter_async_context(side(address, await session.call("side_ticket", "voice")))
+    websocket = await world._stack.enter_async_context(side(world, await session.call("side_ticket", "voice"), address))
     await until(lambda: name in talkers(world))
     return Line(world, session, websocket)
 
@@ -211,13 +206,13 @@ async def test_size_and_rate_are_bounded_and_a_ticket_works_once(world, caplog):
     await say(ada, packets=[b"x"] * 400)
     assert counts.received >= 100 and counts.refused > 0 and counts.received + counts.refused == 400
     for message, words in ((bytes(162), "at most 160 bytes"), (b"", "A voice message is"), (b"\7", "A voice message")):
-        async with side(world.address, ticket := await ada.session.call("side_ticket", "voice")) as websocket:
+        async with side(world, ticket := await ada.session.call("side_ticket", "voice")) as websocket:
             await websocket.send(message)
             with pytest.raises(ConnectionClosed, match=words):
                 while True:
                     await websocket.recv()
     with pytest.raises(InvalidStatus, match="403"):
-        await side(world.address, ticket)
+        await side(world, ticket)
     await ada.session.say("still here")
     assert not errors(caplog)
 
