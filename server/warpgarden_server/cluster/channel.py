@@ -12,7 +12,7 @@ from ..messaging.links import Links
 from ..messaging.nodes import Nodes, Unreachable, cut_off
 from ..usage import Usage, current_usage
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, ShotsChanged, ZoneChange
+from ..zones.changes import CoinsChanged, RoomGone, ShotsChanged, ZoneChange
 from ..zones.channel import KeeperChannel, Published
 from ..zones.keeper_requests import (
     Follow,
@@ -207,4 +207,4 @@ def _concerns_all(change: ZoneChange) -> bool:
     """Whether it may be about a player who is nowhere near that zone."""
     if isinstance(change, ShotsChanged):
         return bool(change.closed)
-    return isinstance(change, CoinsChanged) and bool(change.balances)
+    return isinstance(change, RoomGone) or (isinstance(change, CoinsChanged) and bool(change.balances))

@@ -11,6 +11,7 @@ from warpgarden_shared.text import plain
 from warpgarden_shared.zones.player_zones import owner_of, room_name
 from warpgarden_shared.zones.zone import Zone
 
+from ..messaging.nodes import Nodes
 from ..players.player import Player
 from ..store.courses import Course, CourseStore
 from ..workers import Workers
@@ -29,12 +30,21 @@ class Offer(NamedTuple):
     published: Course | None  # None for a test
 
 
+class TestsFinished(NamedTuple):
+    """Every node knows of them, since a maker may publish from another."""
+
+    tests: tuple[tuple[tuple[str, str], str], ...]
+
+
 class Publishing:
-    def __init__(self, zones: Zones, privacy: Privacy, store: CourseStore, workers: Workers) -> None:
+    def __init__(self, zones: Zones, privacy: Privacy, store: CourseStore, workers: Workers, nodes: Nodes) -> None:
         self._zones, self._privacy, self._store, self._workers = zones, privacy, store, workers
         self._versions: dict[tuple[str, str], Version] = {}  # by zone and fingerprint, the least recently used first
         self._finished: dict[tuple[str, str], str] = {}  # by zone and player: the fingerprint of their latest test
         self._plays: Counter[str] = Counter()  # that are yet to be stored
+        self._nodes = nodes
+        nodes.on(TestsFinished, self._note_tests)
+        nodes.on_join.append(lambda node: nodes.send(node, TestsFinished(tuple(self._finished.items()))))
 
     async def offer(self, player: Player, name: str) -> Offer:
         """The course as it is now for someone who may publish it, and for anyone else as it was published."""
@@ -65,7 +75,7 @@ class Publishing:
 
     def note_finish(self, name: str, offer: Offer) -> None:
         if offer.published is None:
-            self._finished[offer.version.zone.name, name] = offer.version.fingerprint
+            self._nodes.broadcast(TestsFinished((((offer.version.zone.name, name), offer.version.fingerprint),)))
 
     async def publish(self, player: Player, title: str) -> str:
         name = original_of(player.zone)
@@ -92,6 +102,9 @@ class Publishing:
         if not await asyncio.to_thread(self._store.unlist, name):
             raise Refused("not_found", f"{name} is not published.")
         return f"{name} is no longer listed."
+
+    def _note_tests(self, finished: TestsFinished, sender: int) -> None:
+        self._finished.update(finished.tests)
 
     async def _published_version(self, name: str, fingerprint: str) -> Version:
         if (version := self._versions.get((name, fingerprint))) is None:

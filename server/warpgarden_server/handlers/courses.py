@@ -16,7 +16,7 @@ from ..courses.content import unpacked
 from ..courses.publishing import Publishing
 from ..gameplay.teleports import Teleports
 from ..players.player import Player
-from ..players.registry import Players
+from ..players.roster import Roster
 from ..store.courses import CourseStore
 from ..workers import Workers
 from ..zones.names import ZoneNames
@@ -31,21 +31,20 @@ class CourseHandlers:
         self,
         attempts: Attempts,
         publishing: Publishing,
-        players: Players,
+        roster: Roster,
         zones: Zones,
         names: ZoneNames,
         privacy: Privacy,
-        teleports: Teleports,
         store: CourseStore,
         workers: Workers,
     ) -> None:
-        self._attempts, self._publishing, self._players, self._zones = attempts, publishing, players, zones
-        self._names, self._privacy, self._teleports = names, privacy, teleports
+        self._attempts, self._publishing, self._roster, self._zones = attempts, publishing, roster, zones
+        self._names, self._privacy = names, privacy
         self._store, self._workers = store, workers
 
     async def play(self, player: Player, typed: str, name: str | None = None) -> str:
-        friend = self._players.named(name) if name else None
-        if friend is player:
+        friend = self._roster.named(name).name if name else None
+        if friend == player.name:
             raise Refused("invalid", "That is you.", "Name someone else.")
         return await self._attempts.play(player, await self._resolve(typed), friend)
 
@@ -53,13 +52,7 @@ class CourseHandlers:
         return await self._attempts.restart(player)
 
     async def give_up(self, player: Player) -> str:
-        """Back to where they stood, unless that has been closed or deleted since."""
-        was, body = self._attempts.came_from(player), None
-        with suppress(Refused):
-            if self._privacy.admits((live := await self._zones.open(was.zone)).zone, player.builder):
-                body = standing(live.zone, await find_spot(live, was.position, firm=True), was)
-        body = body or await arrival(await self._zones.open(self._names.spawn))
-        self._teleports.send(player, body)
+        await self._attempts.give_up(player)
         return ""
 
     async def publish(self, player: Player, title: str = "") -> str:

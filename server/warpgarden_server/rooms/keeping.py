@@ -43,12 +43,12 @@ class KeptRoom:
                 match request:
                     case ResizeRoom(shape):
                         await self._resize(live.zone, room_in(live.zone).changed(size=shape.size))
-                    case RenameRoom(new):
+                    case RenameRoom(new, by):
                         await self._mechanisms.save()
                         await self._workers.run(self._store.rooms.rename, live.name, new)
-                        self._end()
-                    case DeleteRoom(confirmed):
-                        return await self._delete(live.zone, confirmed)
+                        self._end(RoomGone(new, by))
+                    case DeleteRoom(confirmed, by):
+                        return await self._delete(live.zone, confirmed, by)
         return None
 
     async def _resize(self, was: Zone, shape: Room) -> None:
@@ -67,17 +67,18 @@ class KeptRoom:
         self._store.rooms.resize(was.name, shape, edit.added)
         return edit, resized, edited
 
-    async def _delete(self, zone: Zone, confirmed: bool) -> int:
+    async def _delete(self, zone: Zone, confirmed: bool, by: str) -> int:
         if zone.items and not confirmed:
             cause = f"{zone.name} holds {counted(len(zone.items), 'item')}, and deleting it cannot be undone."
             raise Refused("blocked", cause, f"To go ahead, type /deleteroom {zone.name} confirm")
         receipt = await self._workers.run(self._store.rooms.delete, zone.name, refuge_from(zone.name))
-        self._end()
+        self._end(RoomGone(None, by))
         self._zone.publish(CoinsChanged(receipt.entry, receipt.balances))
         return sum(item.paid for item in zone.items.values() if item.owner)
 
-    def _end(self) -> None:
-        self._zone.publish(RoomGone())
+    def _end(self, gone: RoomGone) -> None:
+        self._shots.close(lambda portal: True)
+        self._zone.publish(gone)
         self._mechanisms.end()
 
 

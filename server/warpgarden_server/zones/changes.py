@@ -43,7 +43,13 @@ class RoomResized(NamedTuple):
 
 
 class RoomGone(NamedTuple):
-    """The store no longer has a room of this name. Its copy takes no more edits, and is about to be unloaded."""
+    """The store no longer has a room of this name. Its copy takes no more edits, and is about to be unloaded.
+
+    A copy that has found that out by being loaded again knows neither the new name, nor who did it.
+    """
+
+    successor: str | None = None
+    by: str | None = None
 
 
 class LinksChanged(NamedTuple):

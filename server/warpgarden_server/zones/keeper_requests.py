@@ -202,12 +202,14 @@ class ResizeRoom(NamedTuple):
 
 class RenameRoom(NamedTuple):
     zone: str  # its new name, in full
+    by: str
 
 
 class DeleteRoom(NamedTuple):
     """Unless it is `confirmed`, only an empty room is deleted. The answer is how many coins were paid back."""
 
     confirmed: bool
+    by: str
 
 
 RoomRequest = ResizeRoom | RenameRoom | DeleteRoom
