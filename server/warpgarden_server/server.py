@@ -50,9 +50,8 @@ class Server(Parts):
             "saving mechanisms and crops": partial(housekeeping.keep_saving, self.keepers.save),
             "counting plays": partial(housekeeping.keep_saving, self.publishing.save),
             "noting visitors": self.visits.keep_looking,
-            "following models": self.kind_updates.keep_following,
             "choosing voices": self.voice.keep_choosing,
-            "retrying": partial(housekeeping.keep_retrying, self.unsaved, self.link_updates),
+            "retrying": partial(housekeeping.keep_retrying, self.decisions, self.link_updates),
             "tidying": partial(housekeeping.keep_tidying, zone_store),
         }
 
@@ -71,14 +70,14 @@ class Server(Parts):
         self.channel.stop()
         while self.keepers.is_answering:
             await self.clock.next_tick()
-        await self.unsaved.retry()
+        await self.decisions.save()
         await self.positions.save()
         await self.keepers.save()
-        await self.attempts.finish_recording()
+        await self.runs.finish_recording()
         await self.publishing.save()
 
     def close(self) -> None:
-        for part in (self.jobs, self.channel, self.zones, self.sides):
+        for part in (self.jobs, self.rereads, self.channel, self.zones, self.sides, self.vacating, self.attempts):
             part.close()
         for workers in (self.loading, self.editing):
             workers.close()

@@ -2,8 +2,8 @@
 
 import asyncio
 from contextlib import suppress
+from dataclasses import dataclass
 from types import NoneType
-from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy, original_of
@@ -40,11 +40,13 @@ from .runs import Runs
 RETRY_SECONDS = 0.25  # while there is nowhere to go back to, since the store or a node is away
 
 
-class _Entry(NamedTuple):
+@dataclass
+class _Entry:
     copy: str
     owner: int
     title: str
     steps_run: int  # at the start
+    has_arrived: bool = False
 
 
 class Attempts:
@@ -90,7 +92,9 @@ class Attempts:
             return f"You are {'playing' if offer.published else 'testing'} “{offer.title}”."
         entry = self._entry_of(player)
         await self._nodes.call(entry.owner, InviteToRun(entry.copy, friend), NoneType)
-        self._chat.mention(player, f"{player.name} asks you to play “{entry.title}”: /play {zone} {player.name}", friend)
+        self._chat.mention(
+            player, f"{player.name} asks you to play “{entry.title}”: /play {zone} {player.name}", friend
+        )
         return f"You have asked {friend}. When they come, you start anew together."
 
     async def restart(self, player: Player) -> str:
@@ -167,8 +171,12 @@ class Attempts:
             self._nodes.send(entry.owner, RunnerLeft(entry.copy, player.name))
 
     def _arrive(self, avatar: Avatar) -> None:
-        if (player := self._players.find(avatar.name)) and (entry := self._entries.get(player)):
-            steps = avatar.mover.steps_run - entry.steps_run
+        if (
+            (player := self._players.find(avatar.name))
+            and (entry := self._entries.get(player))
+            and not entry.has_arrived
+        ):
+            entry.has_arrived, steps = True, avatar.mover.steps_run - entry.steps_run
             self._nodes.send(entry.owner, RunnerArrived(entry.copy, player.name, steps))
 
     def _forget_node(self, node: int) -> None:
@@ -184,6 +192,8 @@ class Attempts:
                 body = await self._way_back(player)
                 if self._entries.get(player) is entry:
                     self._teleports.send(player, body)
-                    self._chat.tell(player, f"The server that ran “{entry.title}” has stopped, which ends your attempt.")
+                    self._chat.tell(
+                        player, f"The server that ran “{entry.title}” has stopped, which ends your attempt."
+                    )
             except Refused:
                 await asyncio.sleep(RETRY_SECONDS)

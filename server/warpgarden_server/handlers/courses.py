@@ -6,7 +6,6 @@ from heapq import nlargest
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import BUILT_IN_PREFIX, original_of
-from warpgarden_shared.movement.body import standing
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import MAX_PREVIEW_ITEMS, BestTime, CourseInfo, CoursePreview, Party
 from warpgarden_shared.zones.player_zones import owner_of
@@ -14,7 +13,6 @@ from warpgarden_shared.zones.player_zones import owner_of
 from ..courses.attempts import Attempts
 from ..courses.content import unpacked
 from ..courses.publishing import Publishing
-from ..gameplay.teleports import Teleports
 from ..players.player import Player
 from ..players.roster import Roster
 from ..store.courses import CourseStore
@@ -22,7 +20,6 @@ from ..workers import Workers
 from ..zones.names import ZoneNames
 from ..zones.privacy import Privacy
 from ..zones.registry import Zones
-from ..zones.spots import arrival, find_spot
 from .dispatch import handles
 
 

@@ -1,8 +1,8 @@
 """Where each player last stood, and their latest address: noted in memory, and stored every few seconds."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy
@@ -22,7 +22,7 @@ class LastPositions:
         self._noted: dict[Player, LastPosition] = {}  # so that someone who stands still is not stored again
         self._unsaved: dict[str, LastPosition] = {}
         self._unsaved_addresses: dict[str, str] = {}
-        self._held_back: set[str] = set()
+        self.held_back: set[str] = set()  # rooms that are ending: their positions stay in memory, for `relocate`
         self._due = asyncio.Event()
         players.on_leave.append(self._note_leaving)
 
@@ -37,15 +37,6 @@ class LastPositions:
     def note_address(self, account: Account, address: str) -> None:
         if address != self.address_of(account):
             self._unsaved_addresses[account.name] = address
-
-    @contextmanager
-    def holding_back(self, room: str) -> Iterator[None]:
-        """While a room is renamed or deleted, positions there stay in memory, where `relocate` finds them."""
-        self._held_back.add(room)
-        try:
-            yield
-        finally:
-            self._held_back.discard(room)
 
     def relocate(self, room: str, moved: Callable[[LastPosition], LastPosition]) -> None:
         self._unsaved = {name: moved(it) if it.zone == room else it for name, it in self._unsaved.items()}
@@ -62,7 +53,7 @@ class LastPositions:
         for player in self._players.playing.values():
             if player.avatar and (position := _position(player.avatar)) != self._noted.get(player):
                 self._unsaved[player.name] = self._noted[player] = position
-        positions = {name: it for name, it in self._unsaved.items() if it.zone not in self._held_back}
+        positions = {name: it for name, it in self._unsaved.items() if it.zone not in self.held_back}
         addresses = dict(self._unsaved_addresses)
         if positions or addresses:
             with suppress(Refused):  # the store has logged why, and they are kept for the next try
@@ -70,7 +61,7 @@ class LastPositions:
                 self._unsaved = {
                     name: it
                     for name, it in self._unsaved.items()
-                    if it is not positions.get(name) or it.zone in self._held_back
+                    if it is not positions.get(name) or it.zone in self.held_back
                 }
                 self._unsaved_addresses = {
                     name: it for name, it in self._unsaved_addresses.items() if it is not addresses.get(name)

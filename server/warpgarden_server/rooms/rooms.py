@@ -24,7 +24,9 @@ from .vacating import AwaitVacated, RoomEnding
 class Rooms:
     """Each room is given by its zone's exact name."""
 
-    def __init__(self, channel: KeeperChannel, roster: Roster, nodes: Nodes, store: RoomStore, workers: Workers) -> None:
+    def __init__(
+        self, channel: KeeperChannel, roster: Roster, nodes: Nodes, store: RoomStore, workers: Workers
+    ) -> None:
         self._channel, self._roster, self._nodes, self._store, self._workers = channel, roster, nodes, store, workers
         self._locks = WeakValueDictionary[str | None, asyncio.Lock]()
 

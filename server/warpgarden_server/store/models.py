@@ -2,14 +2,14 @@
 
 import json
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.protocol.results import ModelInfo
 from warpgarden_shared.zones.catalogue import Kind
 
-from .database import Database, Transaction, marks
+from .database import Database, Transaction
 from .meshes import MODELS_LOCK, missing_mesh
 
 _INFO = "SELECT settings, hash, adder, added_at, size, source IS NOT NULL FROM models JOIN meshes USING (hash)"
@@ -28,10 +28,9 @@ class ModelStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def kinds(self, names: Sequence[str] | None = None) -> list[StoredKind]:
-        """All of them, or those of some names."""
-        where = "" if names is None else f"WHERE name IN {marks(names)}"
-        rows = self._database.read(f"SELECT kind, source FROM models {where} ORDER BY name", *names or ())
+    def kinds(self, name: str = "") -> list[StoredKind]:
+        """All of them, or any that has that name."""
+        rows = self._database.read("SELECT kind, source FROM models WHERE ? IN ('', name) ORDER BY name", name)
         return [StoredKind(Kind.model_validate_json(kind), source) for kind, source in rows]
 
     def all(self) -> list[ModelInfo]:

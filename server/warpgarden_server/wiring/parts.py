@@ -12,9 +12,12 @@ from ..clock import Clock
 from ..config import WorldConfig
 from ..courses.attempts import Attempts
 from ..courses.publishing import Publishing
-from ..gameplay.access import Access, Evictions
+from ..courses.runs import Runs
+from ..gameplay.access import Access
 from ..gameplay.announcements import relay_announcements
 from ..gameplay.emotes import Emotes
+from ..gameplay.evictions import Evictions
+from ..gameplay.meeting import Meetings
 from ..gameplay.teleports import Teleports
 from ..gardens.news import GardenNews
 from ..handlers.sessions import Sessions
@@ -26,6 +29,7 @@ from ..mail.visits import Visits
 from ..mechanisms.state_lag import StateLag
 from ..mechanisms.touches import Touches
 from ..messaging.nodes import Nodes
+from ..messaging.rereads import Rereads
 from ..metrics import Metrics
 from ..models.downloads import Downloads
 from ..models.files import ModelFiles
@@ -35,17 +39,18 @@ from ..models.uploads import Uploads
 from ..players.accounts import Accounts
 from ..players.bans import Bans
 from ..players.chat import ChatRoom
+from ..players.decisions import Decisions
 from ..players.last_position import LastPositions
 from ..players.registry import Players
 from ..players.roster import Roster
 from ..players.side import Service
 from ..players.sides import Sides
-from ..players.unsaved import UnsavedWrites
 from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
 from ..replication.sync import Replication
 from ..rooms.rooms import Rooms
+from ..rooms.vacating import Vacating
 from ..store.invitations import InvitationStore
 from ..store.players import PlayerStore
 from ..store.zones import ZoneStore
@@ -101,10 +106,11 @@ class Parts:
         self.players = Players()
         self.roster = Roster(self.players, self.nodes)
         self.chat = ChatRoom(self.players, self.roster, self.nodes)
-        self.bans = Bans(store)
-        self.unsaved = UnsavedWrites()
+        self.rereads = Rereads(self.nodes)
+        self.decisions = Decisions(store.decisions, self.nodes, self.rereads)
+        self.bans = Bans(store, self.decisions)
         self.positions = LastPositions(store, self.players)
-        self.accounts = Accounts(self.config, store, self.bans, self.positions, console_secret)
+        self.accounts = Accounts(self.config, store, self.decisions, self.bans, self.positions, console_secret)
 
     def _make_zones(self, catalogue: Catalogue) -> None:
         config, store, clock, loading = self.config, self.zone_store, self.clock, self.loading
@@ -112,7 +118,7 @@ class Parts:
         channel = self.channel = cluster.channel if cluster else KeeperChannel()
         self.names = ZoneNames(config, self.player_store, store)
         self.titles = ZoneTitles(config, store.titles)
-        self.privacy, ids = Privacy(self.player_store), EntityIds(AVATAR_IDS if cluster else ALL_IDS)
+        self.privacy, ids = Privacy(self.player_store, self.decisions), EntityIds(AVATAR_IDS if cluster else ALL_IDS)
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(store, self.player_store, self.names, zones), Sight(zones, clock)
         self.link_updates = LinkUpdates(zones, reader, channel)
@@ -135,8 +141,12 @@ class Parts:
         self.carriers = Carriers(zones, avatars, channel)
         self.emotes = Emotes(zones, avatars)
         self.teleports = Teleports(zones, avatars, self.carriers)
-        self.access = Access(zones, privacy, self.graph, channel, self.player_store, self.zone_store.rooms)
-        self.evictions = Evictions(zones, privacy, self.players, self.teleports, self.chat, self.names.spawn)
+        self.meetings = Meetings(self.players, self.roster, self.chat, self.nodes)
+        decisions, rereads, rooms, spawn = self.decisions, self.rereads, self.zone_store.rooms, self.names.spawn
+        self.access = Access(
+            zones, privacy, self.graph, channel, self.player_store, rooms, decisions, self.nodes, rereads
+        )
+        self.evictions = Evictions(zones, privacy, self.players, self.teleports, self.chat, decisions, rereads, spawn)
         relay_announcements(channel, self.players, self.chat)
 
     def _make_building(self) -> None:
@@ -144,19 +154,21 @@ class Parts:
         updates, editing = self.link_updates, self.editing
         self.history = History(zones, self.names, store, channel, editing)
         self.links = GateLinks(zones, self.names, updates, channel, store, self.player_store)
-        self.rooms = Rooms(
-            zones, channel, updates, players, self.positions, self.teleports, self.chat, store.rooms, editing
+        self.rooms = Rooms(channel, self.roster, self.nodes, store.rooms, editing)
+        self.vacating = Vacating(
+            zones, channel, updates, players, self.positions, self.teleports, self.chat, self.nodes
         )
         follow_balances(channel, players)
 
     def _make_tick(self) -> None:
         zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
-        players, courses = self.players, self.zone_store.courses
+        players, chat, nodes, courses = self.players, self.chat, self.nodes, self.zone_store.courses
         state_lag = StateLag(zones, avatars, clock)
         touches = Touches(zones, avatars, guns, self.carriers, channel, clock)
-        self.publishing = Publishing(zones, self.privacy, courses, self.loading)
-        attempts = self.attempts = Attempts(
-            zones, channel, players, self.chat, self.teleports, guns, touches, self.publishing, courses, clock
+        publishing = self.publishing = Publishing(zones, self.privacy, courses, self.loading, nodes)
+        runs = self.runs = Runs(zones, channel, chat, publishing, courses, nodes)
+        self.attempts = Attempts(
+            runs, publishing, zones, self.privacy, players, chat, self.teleports, guns, touches, nodes, self.names.spawn
         )
         self.world = World(
             self.nodes,
@@ -164,7 +176,7 @@ class Parts:
             avatars,
             state_lag,
             touches,
-            attempts,
+            runs,
             guns,
             self.carriers,
             self.keepers,
@@ -173,7 +185,7 @@ class Parts:
         )
 
     def _make_side_services(self) -> None:
-        self.kind_updates = KindUpdates(self.zones, self.zone_store.models, self.nodes)
+        self.kind_updates = KindUpdates(self.zones, self.zone_store.models, self.nodes, self.rereads)
         self.model_files = ModelFiles(self.zone_store.meshes, self.editing)
         self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
         self.voice = VoiceRelay(

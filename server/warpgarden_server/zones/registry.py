@@ -212,7 +212,8 @@ class Zones(Mapping[str, Zone]):
                 if refusal.code != "not_found":
                     raise
                 live.is_stale = False
-                self._apply(live, Published(live.name, live.number, RoomGone()))
+                if live is self._loaded.get(live.name):
+                    self._apply(live, Published(live.name, live.number, RoomGone()))
                 return
             slow = await self._workers.run(slow_differences, live.built, state, catalogue := self.catalogue)
         if live.name not in self._outdated and live is self._loaded.get(live.name) and catalogue is self.catalogue:
