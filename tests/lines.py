@@ -11,7 +11,11 @@ async def _proxy(address, up, down, port=0):
 
     async def relay(reader, writer):
         far = address() if callable(address) else address
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", far.rpartition(":")[2])
+        try:
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", far.rpartition(":")[2])
+        except ConnectionError:
+            writer.close()
+            return
         with suppress(ConnectionError):
             await asyncio.gather(up(reader, far_writer), down(far_reader, writer))
 

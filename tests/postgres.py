@@ -47,6 +47,11 @@ class PostgresServer:
         self._process.send_signal(signal.SIGINT)
         self._process.wait()
 
+    def crash(self):
+        """Its next start has to recover from its log."""
+        self._process.send_signal(signal.SIGQUIT)
+        self._process.wait()
+
     def connect(self, url=""):
         """As its superuser, to the database of one of `new_database`'s URLs."""
         import psycopg

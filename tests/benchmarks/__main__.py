@@ -8,6 +8,7 @@ from warpgarden_shared.core import BUILD
 
 NAMES = (
     "server",
+    "cluster",
     "step",
     "smoothness",
     "mechanisms",

@@ -69,8 +69,8 @@ def serving(folder):
 
 @contextmanager
 def crowd(address, count, planets, seconds, *options):
-    """The process of that many bots, once all have joined."""
-    zones = ",".join(f"p{it}" for it in range(planets))
+    """The process of that many bots, once all have joined. `planets` is how many, or their numbers."""
+    zones = ",".join(f"p{it}" for it in (range(planets) if isinstance(planets, int) else planets))
     with ExitStack() as stack:
         with pinned(BOTS_CORE):
             arguments = (f"--count={count}", f"--seconds={seconds}", f"--zones={zones}", "--json", *options)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from contextlib import suppress
 from time import monotonic
 from typing import TypeVar, cast
 
@@ -85,7 +86,8 @@ class ClusterChannel(KeeperChannel):
             try:
                 if node in self._nodes.peers and (value := await self._ask_peer(node, zone, question)):
                     result = await value.decoded_on(self._workers)
-                    await self.caught_up(zone)
+                    if not follows:
+                        await self._wait_for_effects(zone)
                     return cast(T, result)
                 self._forget(zone, node)
             except Unreachable:
@@ -137,6 +139,12 @@ class ClusterChannel(KeeperChannel):
         if refusal:
             raise Refused(*refusal)
         return value
+
+    async def _wait_for_effects(self, zone: str) -> None:
+        await self.caught_up(zone)
+        if (live := self._zones.find(zone)) and live.is_stale:
+            with suppress(Refused):  # what was asked is done all the same
+                await self._zones.open_current(zone)
 
     async def _answer(self, ask: Ask, sender: int) -> Answer:
         usage = Usage()

@@ -1,0 +1,156 @@
+"""A cluster against a lone server. Its nodes, PostgreSQL and NATS share one core, and the bots have another."""
+
+import asyncio
+import json
+import math
+import time
+from contextlib import AsyncExitStack, ExitStack, contextmanager
+from pathlib import Path
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from tests.benchmarks.rig import SERVER_CORE, cpu_seconds, crowd, furnished, pinned, serving, verdict, world_of
+from tests.benchmarks.server import ROUNDS, WARM_UP, WINDOW, middling
+from tests.cluster.processes import running_nodes
+from tests.nats_server import running_nats
+from tests.postgres import running_postgres
+from tests.scenes import direction
+from warpgarden_client import connect
+from warpgarden_shared.movement.step import TICK
+from warpgarden_shared.protocol.notifications import Snapshot
+
+BOTS, PLANETS = 300, 6
+BOTS_FOR_EACH_NODE = 40  # when the nodes are many; more would fill the core
+JOINING_SECONDS = 4  # for each node's bots
+
+
+class Cost(NamedTuple):
+    """In µs for each player and second."""
+
+    total: float
+    nodes: float
+    postgres: float
+    nats: float
+    snapshots: float
+
+    def __str__(self):
+        parts = f"{self.nodes:,.0f} nodes, {self.postgres:,.0f} PostgreSQL, {self.nats:,.0f} NATS"
+        return f"{self.total:,.0f} µs ({parts}), {self.snapshots} snapshots/s"
+
+
+@contextmanager
+def cluster_of(count, planets):
+    with ExitStack() as stack:
+        folder = stack.enter_context(world_of(furnished(30, 200), planets))
+        with pinned(SERVER_CORE):
+            postgres, nats = stack.enter_context(running_postgres(durable=True)), stack.enter_context(running_nats())
+            nodes = stack.enter_context(running_nodes(folder, [(postgres.new_database(), nats.url)] * count))
+        yield nodes, postgres.process.pid, nats.process.pid
+
+
+def with_children(pid):
+    """PostgreSQL has a process for each connection."""
+    return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+
+
+def cost(crowds, count, *groups):
+    """`crowds` has an address and its planets for each, and `groups` the ids of the processes whose time counts."""
+    with ExitStack() as stack:
+        seconds = WARM_UP + WINDOW + JOINING_SECONDS * len(crowds)
+        bots = [stack.enter_context(crowd(address, count // len(crowds), it, seconds)) for address, it in crowds]
+        time.sleep(WARM_UP)
+        groups = [[it for pid in group for it in with_children(pid)] for group in groups]
+        before, start = [sum(map(cpu_seconds, it)) for it in groups], time.perf_counter()
+        time.sleep(WINDOW)
+        scale = 1e6 / (time.perf_counter() - start) / count
+        parts = [(sum(map(cpu_seconds, it)) - was) * scale for it, was in zip(groups, before, strict=True)]
+        assert all(it.poll() is None for it in bots), "some bots left before the measurement ended"
+        snapshots = min(json.loads(it.communicate()[0].splitlines()[-1])["snapshots_per_second"] for it in bots)
+    return Cost(sum(parts), *parts, snapshots)
+
+
+def lone():
+    with world_of(furnished(30, 200), PLANETS) as folder, serving(folder) as (server, address):
+        result = cost([(address, PLANETS)], BOTS, [server.pid], [], [])
+    print(f"     A lone server, {BOTS} bots on {PLANETS} planets: {result}", flush=True)
+    return result
+
+
+def clustered(count, bots, planets, *, are_shared):
+    with cluster_of(count, planets) as (nodes, postgres, nats):
+        crowds = [(it.address, planets if are_shared else range(at, planets, count)) for at, it in enumerate(nodes)]
+        result = cost(crowds, bots, [it.process.pid for it in nodes], [postgres], [nats])
+    print(f"     {count} nodes, {bots} bots on {planets} planets {'shared' if are_shared else 'apart'}: {result}", flush=True)
+    return result
+
+
+def processor():
+    rounds = (
+        (lone(), clustered(2, BOTS, PLANETS, are_shared=False), clustered(2, BOTS, PLANETS, are_shared=True))
+        for _ in range(ROUNDS)
+    )
+    alone, apart, shared = (middling(it).total for it in zip(*rounds, strict=True))
+    verdict("Two nodes, zones apart", f"{apart / alone:.2f}×", "1.3×", apart <= 1.3 * alone)
+    verdict("Two nodes, every zone shared", f"{shared / alone:.2f}×", "1.6×", shared <= 1.6 * alone)
+
+
+def many_nodes():
+    """Each node has as many players, and so has each planet, however many nodes there are."""
+    for are_shared in (False, True):
+        costs = [clustered(it, it * BOTS_FOR_EACH_NODE, it, are_shared=are_shared).nodes for it in (2, 4, 8)]
+        what = f"A node's cost for a player, 8 nodes against 2, zones {'shared' if are_shared else 'apart'}"
+        verdict(what, f"{costs[-1] / costs[0]:.2f}×", "flat, within 1.15×", costs[-1] <= 1.15 * costs[0])
+
+
+def next_snapshot(session):
+    """The time at which it comes."""
+    future, apply = asyncio.get_running_loop().create_future(), type(session.replica).apply
+
+    def noting(notification):
+        if isinstance(notification, Snapshot) and not future.done():
+            future.set_result(time.perf_counter())
+        apply(session.replica, notification)
+
+    session.replica.apply = noting
+    return future
+
+
+async def delays(nodes):
+    """The first to join makes their node the planet's keeper."""
+    async with AsyncExitStack() as stack:
+        walker, near, far = [
+            await stack.enter_async_context(connect(nodes[at].address, name=name))
+            for name, at in (("walker", 0), ("near", 0), ("far", 1))
+        ]
+        lateness, random = [], Random(1)
+        for turn in range(40):
+            await asyncio.sleep(random.uniform(0.5, 0.6))
+            seen = asyncio.gather(next_snapshot(near), next_snapshot(far))
+            await walker.walk(TICK, forward=(-1) ** turn)
+            here, there = await seen
+            lateness.append(1000 * (there - here))
+        figure = f"{median(lateness):.0f} ms later in the median, and {max(lateness):.0f} ms at worst"
+        verdict("Seen from another node", figure, "one tick, which is 33 ms", max(lateness) <= 1000 * TICK + 2)
+        for where, me in (("the keeper's node", near), ("another node", far)):
+            times, chair = [], await me.place("chair", free_spot(me))
+            for turn in range(200):
+                await asyncio.sleep(0.025)
+                start = time.perf_counter()
+                await me.paint(chair.id, f"#{turn:06x}")
+                times.append(1000 * (time.perf_counter() - start))
+            await me.remove(chair.id)
+            figure = f"{median(times):.1f} ms in the median, and {sorted(times)[-3]:.1f} ms for 99 in 100"
+            verdict(f"An edit from {where}", figure, "30 ms", sorted(times)[-3] < 30)
+
+
+def free_spot(me):
+    points = (tuple(direction(Random(seed)) * 30) for seed in range(1, 50))
+    return max(points, key=lambda point: min(math.dist(point, it.position) for it in me.items.values()))
+
+
+def main():
+    with cluster_of(2, 1) as (nodes, _, _):
+        asyncio.run(delays(nodes))
+    processor()
+    many_nodes()

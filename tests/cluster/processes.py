@@ -1,0 +1,57 @@
+"""A cluster of real processes, for the fault run and the benchmarks."""
+
+import shutil
+import socket
+import subprocess
+from contextlib import ExitStack, contextmanager
+
+from tests.processes import COMMAND, environment, wait_for
+
+
+class NodeProcess:
+    """It keeps its port and its folder when it is started again."""
+
+    def __init__(self, folder, database, nats):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.folder, self.address, self.process = folder, f"ws://127.0.0.1:{self.port}", None
+        self._environment = environment(WARPGARDEN_DATABASE=database, WARPGARDEN_NATS=nats)
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    @property
+    def is_ready(self):
+        return self.process.poll() is None and (self.folder / "console.json").exists()
+
+    def start(self):
+        (self.folder / "console.json").unlink(missing_ok=True)
+        command = [*COMMAND, "host", "--world", self.folder, "--bind", "127.0.0.1", "--port", str(self.port)]
+        with (self.folder / "log").open("a") as log:
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=self._environment)
+
+    def wait_until_ready(self):
+        wait_for(lambda: self.is_ready or self.process.poll() is not None)
+        assert self.is_ready, self.log
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def running_nodes(world, services):
+    """One for each pair of a database's URL and NATS's, with a copy of that world's folder inside it."""
+    with ExitStack() as stack:
+        nodes, files = [], [it for it in world.iterdir() if it.is_file()]
+        for number, urls in enumerate(services):
+            (folder := world / f"node-{number}").mkdir()
+            for file in files:
+                shutil.copy(file, folder)
+            nodes.append(node := NodeProcess(folder, *urls))
+            node.start()
+            stack.callback(node.kill)
+        for node in nodes:
+            node.wait_until_ready()
+        yield nodes
