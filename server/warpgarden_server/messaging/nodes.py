@@ -55,6 +55,7 @@ class Nodes:
         self.on_join: list[Callable[[int], None]] = []  # called with each peer, which knows nothing of this node yet
         self.on_gone: list[Callable[[int], None]] = []  # called with a peer that has left, or whose lease ran out
         self.on_sync: list[Callable[[], None]] = []  # send what has changed; called in each tick, and before an answer
+        self.failed_calls = 0
         self._handlers: dict[str, tuple[type, Callable[[Any, int], None]]] = {}
         self._services: dict[str, tuple[type, Callable[[Any, int], Awaitable[object]]]] = {}
         self._calls: dict[int, tuple[int, asyncio.Future[Reply]]] = {}  # by number, with the node that was called
@@ -70,6 +71,10 @@ class Nodes:
     @property
     def peers(self) -> Collection[int]:
         return self._links.all.keys() if self._links else ()
+
+    @property
+    def all(self) -> list[int]:
+        return [self.id, *self.peers]
 
     def reaches(self, node: int) -> bool:
         """Whether that node has been heard from lately."""
@@ -107,17 +112,32 @@ class Nodes:
         if node == self.id:
             return cast(T, await self._services[name][1](request, node))
         if not self.reaches(node):
+            self.failed_calls += 1
             raise cut_off()
         number, future = next(self._numbers), asyncio.Future[Reply]()
         self._calls[number] = node, future
         try:
             self.send(node, Call(number, self.clock.now(), name, self._pack(request)))
             reply = await future
+        except Unreachable:
+            self.failed_calls += 1
+            raise
         finally:
             del self._calls[number]
         if reply.refusal:
             raise Refused(*reply.refusal)
         return cast(T, records.decode(answer, records.unpack(reply.answer)))
+
+    async def call_each(self, nodes: Iterable[int], request: tuple[Any, ...], answer: type[T]) -> list[T]:
+        """The answers of those that can be reached."""
+
+        async def answers_of(node: int) -> list[T]:
+            try:
+                return [await self.call(node, request, answer)]
+            except Unreachable:
+                return []
+
+        return [it for some in await asyncio.gather(*map(answers_of, nodes)) for it in some]
 
     @asynccontextmanager
     async def settling(self, but: int | None = None) -> AsyncIterator[None]:
