@@ -20,27 +20,28 @@ node_count = 1  # that `tests.worlds.running` starts
 
 
 class PostgresServer:
-    def __init__(self, folder):
-        self._folder, self._numbers, self._process = folder, count(), None
+    def __init__(self, folder, durable):
+        self._fsync = f"fsync={'on' if durable else 'off'}"
+        self._folder, self._numbers, self.process = folder, count(), None
         self._as, self._programs = as_postgres(folder), postgres_programs()
         options = ["--no-sync", "--encoding=UTF8", "--locale=C", "--username=postgres", "data"]
         subprocess.run([self._programs / "initdb", *options], check=True, capture_output=True, **self._as)
         (folder / "data/pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
 
     def start(self):
-        command = [self._programs / "postgres", "-D", "data", "-k", self._folder, "-h", "", "-c", "fsync=off"]
+        command = [self._programs / "postgres", "-D", "data", "-k", self._folder, "-h", "", "-c", self._fsync]
         with (self._folder / "log").open("a") as log:
-            self._process = subprocess.Popen([*command, "-c", "shared_buffers=16MB"], stderr=log, **self._as)
+            self.process = subprocess.Popen([*command, "-c", "shared_buffers=16MB"], stderr=log, **self._as)
         wait_for(self._answers)
 
     def stop(self):
-        self._process.send_signal(signal.SIGINT)
-        self._process.wait()
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait()
 
     def crash(self):
         """Its next start has to recover from its log."""
-        self._process.send_signal(signal.SIGQUIT)
-        self._process.wait()
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait()
 
     def connect(self, url=""):
         """As its superuser, to the database of one of `new_database`'s URLs."""
@@ -80,15 +81,15 @@ class PostgresServer:
     def _answers(self):
         import psycopg
 
-        assert self._process.poll() is None, (self._folder / "log").read_text()
+        assert self.process.poll() is None, (self._folder / "log").read_text()
         with suppress(psycopg.OperationalError):
             return self.run("SELECT 1")
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(*, durable=False):
     with TemporaryDirectory(prefix="postgres-", dir="/tmp") as folder:  # pytest's are private, and long for a socket
-        server = PostgresServer(Path(folder))
+        server = PostgresServer(Path(folder), durable)
         server.start()
         try:
             server.make_templates()

@@ -81,7 +81,10 @@ def clustered(count, bots, planets, *, are_shared):
     with cluster_of(count, planets) as (nodes, postgres, nats):
         crowds = [(it.address, planets if are_shared else range(at, planets, count)) for at, it in enumerate(nodes)]
         result = cost(crowds, bots, [it.process.pid for it in nodes], [postgres], [nats])
-    print(f"     {count} nodes, {bots} bots on {planets} planets {'shared' if are_shared else 'apart'}: {result}", flush=True)
+    print(
+        f"     {count} nodes, {bots} bots on {planets} planets {'shared' if are_shared else 'apart'}: {result}",
+        flush=True,
+    )
     return result
 
 

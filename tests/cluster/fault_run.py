@@ -126,7 +126,9 @@ class Faults:
 def planned(names, seed):
     random = Random(seed)
     lengths = (0.05, 0.6 * LEASE), (1.1 * LEASE, 2.2 * LEASE)
-    return iter([(it, random.randrange(99), random.uniform(*random.choice(lengths)), random.random() < 0.6) for it in names])
+    return iter(
+        [(it, random.randrange(99), random.uniform(*random.choice(lengths)), random.random() < 0.6) for it in names]
+    )
 
 
 async def fault_run(folder, postgres, nats, names, seed, nodes=4, at_once=2):

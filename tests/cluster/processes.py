@@ -1,10 +1,10 @@
 """A cluster of real processes, for the fault run and the benchmarks."""
 
 import shutil
-import socket
 import subprocess
 from contextlib import ExitStack, contextmanager
 
+from scripts.services import free_port
 from tests.processes import COMMAND, environment, wait_for
 
 
@@ -12,8 +12,7 @@ class NodeProcess:
     """It keeps its port and its folder when it is started again."""
 
     def __init__(self, folder, database, nats):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.folder, self.address, self.process = folder, f"ws://127.0.0.1:{self.port}", None
         self._environment = environment(WARPGARDEN_DATABASE=database, WARPGARDEN_NATS=nats)
 
