@@ -111,6 +111,7 @@ class Runs:
                     earlier.ticks = earlier.ticks or 0  # or the leaving of one would finish it for the others
                 runners = {it.name: it._replace(copy=live.name) for it in party}
                 run = self._runs[live.name] = _Run(live, offer, self._clock.ticks, runners, invited)
+                self._show(run)  # first, so that nobody is in the copy without it
                 for runner, body in zip(party, bodies, strict=True):
                     await self._send_in(run, runner, body)
         finally:
@@ -120,7 +121,6 @@ class Runs:
         self._add_row(run)
         self._publishing.count_play(offer)
         self._note_party(run)
-        self._show(run)
 
     def tick(self) -> None:
         for run in self._runs.values():
@@ -167,6 +167,7 @@ class Runs:
             await self._nodes.call(runner.node, EnterCopy(runner, body, run.offer.title), NoneType)
         except Refused:
             self._remove(run, runner.name)
+            self._show(run)
 
     def _add_row(self, run: _Run) -> None:
         is_due = self._clock.ticks - run.started >= len(run.rows) * GHOST_TICKS

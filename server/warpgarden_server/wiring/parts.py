@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from warpgarden_shared.protocol.requests import Purpose
 from warpgarden_shared.zones.catalogue import Catalogue
 
-from ..building.coins import follow_balances
+from ..building.coins import Balances
 from ..building.gate_links import GateLinks
 from ..building.history import History
 from ..clock import Clock
@@ -40,7 +40,9 @@ from ..players.accounts import Accounts
 from ..players.bans import Bans
 from ..players.chat import ChatRoom
 from ..players.decisions import Decisions
+from ..players.departures import Departures
 from ..players.last_position import LastPositions
+from ..players.link_offers import LinkOffers
 from ..players.registry import Players
 from ..players.roster import Roster
 from ..players.side import Service
@@ -91,7 +93,8 @@ class Parts:
         self.membership, self.nodes = membership, membership.nodes if membership else Nodes(Clock())
         self.clock = self.nodes.clock
         self.loading, self.editing = Workers("loading"), Workers("editing")
-        self.invitations = Invitations(invitation_store, config.network.relays)
+        holder_of = membership.holder_of if membership else None
+        self.invitations = Invitations(invitation_store, config.network.relays, self.nodes, holder_of)
         self._make_players(console_secret)
         self._make_zones(catalogue)
         self._make_gameplay()
@@ -109,7 +112,7 @@ class Parts:
         self.rereads = Rereads(self.nodes)
         self.decisions = Decisions(store.decisions, self.nodes, self.rereads)
         self.bans = Bans(store, self.decisions)
-        self.positions = LastPositions(store, self.players)
+        self.positions = LastPositions(store, self.players, self.roster, self.nodes)
         self.accounts = Accounts(self.config, store, self.decisions, self.bans, self.positions, console_secret)
 
     def _make_zones(self, catalogue: Catalogue) -> None:
@@ -158,7 +161,7 @@ class Parts:
         self.vacating = Vacating(
             zones, channel, updates, players, self.positions, self.teleports, self.chat, self.nodes
         )
-        follow_balances(channel, players)
+        Balances(channel, players, self.player_store, self.nodes, self.rereads)
 
     def _make_tick(self) -> None:
         zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
@@ -200,9 +203,11 @@ class Parts:
 
     def _make_company(self) -> None:
         store, players, chat = self.zone_store, self.players, self.chat
-        self.sessions = Sessions(players, chat, self.avatars, self.guns, self.carriers, self.replication)
-        self.post = Post(store.mail, players, chat, self.accounts)
-        self.visits = Visits(store.mail, store.places, players)
+        self.sessions = Sessions(players, self.roster, chat, self.avatars, self.guns, self.carriers, self.replication)
+        Departures(self.roster, chat, self.nodes)
+        self.link_offers = LinkOffers(players, self.nodes)
+        self.post = Post(store.mail, players, self.roster, chat, self.accounts, self.rereads)
+        self.visits = Visits(store.mail, store.places, players, self.roster)
         self.directory = Directory(store, self.names, self.titles, self.privacy, self.zones)
-        self.garden_news = GardenNews(store, players, chat, self.names, self.zones, self.clock, self.config.climate)
+        self.garden_news = GardenNews(store, self.roster, chat, self.names, self.zones, self.clock, self.config.climate)
         self.newsdesk = Newsdesk(store, self.garden_news, chat)

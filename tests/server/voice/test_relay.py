@@ -204,7 +204,8 @@ async def test_a_party_is_of_mutual_friends_who_both_choose_it(world):
 async def test_size_and_rate_are_bounded_and_a_ticket_works_once(world, caplog):
     ada, counts = await line(world, "ada"), world.server.voice.counts
     await say(ada, packets=[b"x"] * 400)
-    assert counts.received >= 100 and counts.refused > 0 and counts.received + counts.refused == 400
+    await until(lambda: counts.received + counts.refused == 400)
+    assert counts.received >= 100 and counts.refused > 0
     for message, words in ((bytes(162), "at most 160 bytes"), (b"", "A voice message is"), (b"\7", "A voice message")):
         async with side(world, ticket := await ada.session.call("side_ticket", "voice")) as websocket:
             await websocket.send(message)
