@@ -1,8 +1,10 @@
 """Each zone's keeper: the one place where its edits, portals, props, games and weather are put in order."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple, assert_never
 
+from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.gameplay.props import starting_state
 from warpgarden_shared.zones.climate import Pace
@@ -16,6 +18,7 @@ from .gameplay.hide_and_seek import HideAndSeek
 from .gardens.zone_garden import ZoneGarden
 from .mechanisms.zone_mechanisms import ZoneMechanisms
 from .portals.shots import ZoneShots
+from .props.custody import PropCustody
 from .props.props import ZoneProps
 from .rooms.keeping import KeptRoom
 from .store.zones import ZoneStore
@@ -32,7 +35,6 @@ from .zones.changes import (
     ScheduleChanged,
 )
 from .zones.channel import KeeperChannel
-from .zones.entity_ids import EntityIds
 from .zones.keeper_requests import AvatarState, Order, Question, ZoneState
 from .zones.kept_copy import KeptCopy
 from .zones.kept_zone import KeptZone
@@ -54,7 +56,7 @@ class KeeperServices(NamedTuple):
     reader: ZoneReader
     store: ZoneStore
     links: LinkUpdates
-    entity_ids: EntityIds
+    custody: PropCustody
     sight: Sight
     clock: Clock
     pace: Pace
@@ -72,7 +74,7 @@ class ZoneKeeper:
         self._shots = ZoneShots(zone)
         self._weather = ZoneWeather(zone, services.pace, services.clock, services.store)
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
-        self.props = ZoneProps(zone, services.entity_ids)
+        self.props = ZoneProps(zone, services.custody)
         self._edits = ZoneEdits(
             zone, self._shots, services.store, services.links, services.editing, self.props.follow_ground
         )
@@ -85,7 +87,7 @@ class ZoneKeeper:
     def is_idle(self) -> bool:
         """Whether the store has all that there is to it, and nobody follows it."""
         in_use = self._services.zones.is_followed(self.name) or self.questions or self._shots.portals
-        return not in_use and self.props.is_empty and self.mechanisms.is_saved and self.garden.is_saved
+        return not in_use and self.props.may_be_dropped and self.mechanisms.is_saved and self.garden.is_saved
 
     async def answer(self, question: Question) -> object:
         if self._copy:
@@ -109,8 +111,12 @@ class ZoneKeeper:
                 return self._shots.close(lambda portal: portal.owner not in but)
             case keeper_requests.SpawnProp(kind, position, velocity, owner):
                 shape = (await self._zone.open()).zone.shape
-                return self.props.spawn(kind, starting_state(shape, position, velocity), owner)
+                return await self.props.spawn(kind, starting_state(shape, position, velocity), owner)
+            case keeper_requests.ResetProps():
+                await self.props.get_ready()
+                await self.props.reset(self.mechanisms.refill)
             case keeper_requests.GrabProp(prop, holder, body):
+                await self.props.get_ready()
                 await self._services.zones.open(body.zone)  # which, a portal away, only the holder's node may have
                 self.props.grab(prop, holder, body)
             case keeper_requests.StartRound(seeker, hiders):
@@ -135,16 +141,13 @@ class ZoneKeeper:
                 self.props.hold(order)
             case keeper_requests.ReceiveProp(prop):
                 self.props.receive(prop)
-            case keeper_requests.ResetProps(home):
-                self.props.reset(home)
-                if home == self.name:
-                    self.mechanisms.refill()
             case keeper_requests.ReturnProp(id):
                 self.props.send_home(id)
-            case keeper_requests.RemoveProp(id):
-                self.props.remove(id)
-            case keeper_requests.RemovePropsOf(owner):
-                self.props.remove_those_of(owner)
+            case keeper_requests.RemoveProps(ids):
+                for id in ids:
+                    self.props.remove(id)
+            case keeper_requests.RemovePropOf(owner):
+                self.props.remove_that_of(owner)
             case keeper_requests.StopRound(name):
                 self._hide_and_seek.stop(name)
             case keeper_requests.LightFirework(position, seed):
@@ -153,12 +156,12 @@ class ZoneKeeper:
                 self._zone.publish(AttemptChanged(attempt))
             case keeper_requests.PayOut(entry, balances):
                 self._zone.publish(CoinsChanged(entry, balances))
-            case keeper_requests.Touch(player, items):
-                self.mechanisms.touch(player, frozenset(items))
+            case keeper_requests.Touch(node, player, items):
+                self.mechanisms.touch((node, player), frozenset(items))
             case keeper_requests.RehomeProps(room, successor):
                 self.props.rehome(room, successor)
-            case keeper_requests.AdoptProps(ids):
-                self.props.adopt(ids)
+            case keeper_requests.AdoptProps(props):
+                self.props.adopt(props)
             case keeper_requests.RelinkShots(owner, portals):
                 self._shots.relink(owner, portals)
             case keeper_requests.SetBuilders(builders):
@@ -172,6 +175,7 @@ class ZoneKeeper:
         self.mechanisms.stop()
         for id in list(self.props.props) if self._copy else ():
             self.props.remove(id)
+        self.props.note_moving()
 
     def tick_games(self) -> None:
         avatars, self.avatars = self.avatars, {}
@@ -187,6 +191,7 @@ class ZoneKeeper:
             # Changes may be published during the read. They are numbered after this one, and are safe to repeat.
             number = zone.number
             state = await self._services.loading.run(self._read, number)
+        await self.props.get_ready()
         self.props.shape = state.shape
         props = self.props.rows(self.props.props, state.shape)
         return state._replace(shots=self._shots.portals, props=props, cubes=self.props.cubes)
@@ -205,8 +210,7 @@ class Keepers:
 
     def __init__(self, configs: Mapping[str, ZoneConfig], services: KeeperServices) -> None:
         self._configs, self._services = configs, services
-        stocked = (name for name, config in configs.items() if config.props and services.channel.keeps(name))
-        self._keepers = {name: ZoneKeeper(name, configs[name], services) for name in stocked}
+        self._keepers: dict[str, ZoneKeeper] = {}
         services.channel.keepers = self
         services.zones.listeners.append(self._follow)
 
@@ -228,8 +232,17 @@ class Keepers:
             keeper.questions -= 1
 
     def obey(self, zone: str | None, order: Order) -> None:
+        match order:
+            case keeper_requests.RemoveProps(ids):
+                self._services.custody.delete(ids)
+            case keeper_requests.RemovePropOf(owner):
+                self._services.custody.delete_that_of(owner)
         for keeper in list(self._keepers.values()) if zone is None else [self[zone]]:
             keeper.obey(order)
+
+    def forget_node(self, node: int) -> None:
+        for keeper in self._keepers.values():
+            keeper.mechanisms.forget_players_of(node)
 
     def tick_props(self) -> None:
         keepers = [keeper for keeper in self._keepers.values() if keeper.props.is_active]
@@ -254,6 +267,9 @@ class Keepers:
         for keeper in list(self._keepers.values()):
             await keeper.mechanisms.save()
             await keeper.garden.save()
+            keeper.props.note_moving()
+        with suppress(Refused):  # the store has logged why, and it is tried again
+            await self._services.custody.flush()
 
     def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
         if live.is_stale or not self._services.channel.keeps(live.name):
@@ -279,3 +295,4 @@ class Keepers:
     def drop_idle(self) -> None:
         for keeper in [keeper for keeper in self._keepers.values() if keeper.is_idle]:
             del self._keepers[keeper.name]
+            self._services.custody.forget(keeper.props)

@@ -77,7 +77,7 @@ class Server(Parts):
         await self.publishing.save()
 
     def close(self) -> None:
-        for part in (self.jobs, self.channel, self.zones):
+        for part in (self.jobs, self.custody, self.channel, self.zones):
             part.close()
         for workers in (self.loading, self.editing):
             workers.close()

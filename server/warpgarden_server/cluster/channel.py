@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from time import monotonic
 from typing import TypeVar, cast
 
@@ -45,6 +46,7 @@ class ClusterChannel(KeeperChannel):
     def __init__(self, nodes: Nodes, links: Links, leases: Leases, watchers: Watchers, workers: Workers) -> None:
         super().__init__()
         self._nodes, self._links, self._leases, self._watchers, self._workers = nodes, links, leases, watchers, workers
+        self.on_tick: list[Callable[[], None]] = []
         self._waiting: dict[str, deque[Order]] = {}  # for their zone's keeper to be found
         self._sending: dict[str, asyncio.Task[None]] = {}
         self._is_stopping = False
@@ -117,6 +119,8 @@ class ClusterChannel(KeeperChannel):
         super().publish(published)
 
     def tick(self) -> None:
+        for job in self.on_tick:
+            contained(job)
         if self._nodes.clock.ticks % TIDY_TICKS == 0:
             watchers = self._watchers
             watchers.stop([zone for zone in watchers.own if not self._zones.is_followed(zone)])

@@ -10,15 +10,16 @@ from warpgarden_shared.geometry import from_core
 from warpgarden_shared.zones.mechanisms import Mechanisms
 from warpgarden_shared.zones.zone import Item, Zone
 
-from ..clock import Clock
 from ..faults import contained_for_each
+from ..messaging.nodes import Nodes
 from ..players.avatar import Avatar
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
 from ..zones.avatars import Avatars
 from ..zones.channel import KeeperChannel
 from ..zones.keeper_requests import Touch
-from ..zones.registry import Zones
+from ..zones.live_zone import LiveZone
+from ..zones.registry import Event, Reloaded, Zones
 
 RETURN_TICKS = 15  # between two returns from a hazard, in case the way back lies on one
 
@@ -39,20 +40,27 @@ class _Visit:
 
 class Touches:
     def __init__(
-        self, zones: Zones, avatars: Avatars, guns: Guns, carriers: Carriers, channel: KeeperChannel, clock: Clock
+        self, zones: Zones, avatars: Avatars, guns: Guns, carriers: Carriers, channel: KeeperChannel, nodes: Nodes
     ) -> None:
         self.on_finish: list[Callable[[Avatar], None]] = []  # called in each tick in which someone is on a finish
         self._zones, self._avatars, self._guns, self._carriers = zones, avatars, guns, carriers
-        self._channel, self._clock = channel, clock
+        self._channel, self._node, self._clock = channel, nodes.id, nodes.clock
         self._visits: dict[Avatar, _Visit] = {}
+        zones.listeners.append(self._follow)
 
     def tick(self) -> None:
         sensing = (live.name for live in self._zones.all() if live.avatars and live.zone.mechanisms.sensors)
         present = {avatar: zone for zone in sensing for avatar in self._avatars.in_zone(zone)}
         for avatar in [avatar for avatar, visit in self._visits.items() if present.get(avatar) != visit.zone]:
             if (visit := self._visits.pop(avatar)).touching:
-                self._channel.tell(visit.zone, Touch(avatar.name, ()))
+                self._channel.tell(visit.zone, Touch(self._node, avatar.name, ()))
         contained_for_each(self._sense, present)
+
+    def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
+        """A new keeper knows of no touches."""
+        for avatar, visit in self._visits.items() if isinstance(event, Reloaded) else ():
+            if visit.zone == live.name and visit.touching:
+                self._channel.tell(live.name, Touch(self._node, avatar.name, tuple(visit.touching)))
 
     def _sense(self, avatar: Avatar) -> None:
         mover = avatar.mover
@@ -66,7 +74,7 @@ class Touches:
             visit.body, visit.steps_run, visit.teleports = mover.body, mover.steps_run, mover.teleports
             if on_the_way != visit.touching:
                 visit.touching = frozenset(on_the_way)
-                self._channel.tell(zone.name, Touch(avatar.name, tuple(on_the_way)))
+                self._channel.tell(zone.name, Touch(self._node, avatar.name, tuple(on_the_way)))
         if visit.touching:
             self._act(zone, avatar, visit)
 

@@ -19,11 +19,12 @@ from ..clock import Clock
 from ..props.props import ZoneProps
 from ..store.zones import ZoneStore
 from ..zones.changes import StatesChanged
-from ..zones.keeper_requests import RemoveProp
 from ..zones.kept_zone import KeptZone
 
 DROP_HEIGHT = 0.5  # metres over a dispenser's first solid at which its prop appears
 DISPENSE_TICKS = 15  # at least, between two props of one dispenser
+
+Toucher = tuple[int, str] | int  # a player, by their node and name, or a prop
 
 
 class ZoneMechanisms:
@@ -34,7 +35,7 @@ class ZoneMechanisms:
         self._circuit: Circuit | None = None
         self._latched: frozenset[int] | None = None  # as last stored, once that has been read
         self._unsaved: frozenset[int] | None = None
-        self._touches: dict[str | int, frozenset[int]] = {}  # of players by name, and of props by id
+        self._touches: dict[Toucher, frozenset[int]] = {}
         self._counts: Counter[int] = Counter()  # how many touch each sensor
         self._dispensed: dict[int, tuple[int, int]] = {}  # by dispenser: its prop, and the tick at which it came
         self._due: set[int] = set()  # dispensers that owe a prop
@@ -61,7 +62,14 @@ class ZoneMechanisms:
     def start(self, zone: Zone) -> None:
         self._circuit = Circuit(zone, self._latest)
         self._due = {id for id, item in zone.mechanisms.items.items() if _is_dispenser(zone, item.kind)}
+        for prop in list(self._props.started_here.values()):  # an earlier keeper may have dispensed it
+            if prop.dispenser in self._due:
+                self._dispensed.setdefault(prop.dispenser, (prop.id, -DISPENSE_TICKS))
+            elif prop.dispenser is not None:
+                self._props.remove_everywhere([prop.id])
         self._due -= self._dispensed.keys()
+        for id in self._counts:
+            self._circuit.touch(id, True, self._clock.ticks)
         self._sense_all_props(zone)
         self._run(self._circuit)
 
@@ -74,16 +82,14 @@ class ZoneMechanisms:
     def end(self) -> None:
         """For a room that has been renamed or deleted. Under its new name, its dispensers make new props."""
         self.stop()
-        for prop, _ in self._dispensed.values():
-            self._zone.channel.tell(None, RemoveProp(prop))
+        self._props.remove_everywhere(prop for prop, _ in self._dispensed.values())
         self._dispensed, self._latched, self._unsaved = {}, None, None
 
     def follow(self, zone: Zone, was: Zone, edit: Edit) -> None:
         if (circuit := self._circuit) is None or zone.mechanisms is was.mechanisms:
             return
         circuit.follow(zone, edit)
-        for id in self._dispensed.keys() & edit.removed:
-            self._zone.channel.tell(None, RemoveProp(self._dispensed.pop(id)[0]))
+        self._props.remove_everywhere(self._dispensed.pop(id)[0] for id in self._dispensed.keys() & edit.removed)
         self._due.difference_update(edit.removed)
         self._due.update(item.id for item in edit.added if _is_dispenser(zone, item.kind))
         self._sense_all_props(zone)
@@ -109,7 +115,7 @@ class ZoneMechanisms:
         self._circuit.use(id, self._clock.ticks)
         self._publish(self._circuit)
 
-    def touch(self, who: str | int, items: frozenset[int]) -> None:
+    def touch(self, who: Toucher, items: frozenset[int]) -> None:
         before = self._touches.pop(who, frozenset())
         if (circuit := self._circuit) is None:
             return
@@ -121,6 +127,10 @@ class ZoneMechanisms:
             circuit.touch(id, self._counts[id] > 0, self._clock.ticks)
             if not self._counts[id]:
                 del self._counts[id]
+
+    def forget_players_of(self, node: int) -> None:
+        for who in [it for it in self._touches if isinstance(it, tuple) and it[0] == node]:
+            self.touch(who, frozenset())
 
     def tick(self) -> None:
         moved = self._props.take_moved()
@@ -152,17 +162,19 @@ class ZoneMechanisms:
             self._dispense(zone, id)
 
     def _dispense(self, zone: Zone, id: int) -> None:
+        if not self._props.can_make:
+            return
         if id in self._dispensed:
             if self._clock.ticks < self._dispensed[id][1] + DISPENSE_TICKS:
                 return
-            self._zone.channel.tell(None, RemoveProp(self._dispensed.pop(id)[0]))
+            self._props.remove_everywhere([self._dispensed.pop(id)[0]])
         self._due.remove(id)
         tray = zone.boxes(item := zone.items[id])[0]
         position = tray.centre + tray.rotation * UP * (tray.half.y + HALF_SIZE + DROP_HEIGHT)
         with suppress(Refused):  # the zone has all the props that it can
             kind = cast(PropKind, zone.settings(item)["prop"])
             state = PropState(Pose(zone.shape.confine(position, HALF_SIZE, HALF_SIZE), tray.rotation))
-            self._dispensed[id] = self._props.spawn(kind, state), self._clock.ticks
+            self._dispensed[id] = self._props.make(kind, state, dispenser=id), self._clock.ticks
 
     def _sense_all_props(self, zone: Zone) -> None:
         for id in list(self._props.props):

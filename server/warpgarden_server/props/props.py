@@ -1,6 +1,7 @@
 """The keeper's part for the props that are in a zone. They rest as plain values while it is not loaded."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Callable, Iterable
 from time import thread_time
 from typing import TYPE_CHECKING
 
@@ -23,15 +24,15 @@ from warpgarden_shared.gameplay.props import (
 )
 from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec, xyz, xyzw
 from warpgarden_shared.movement.body import Body
-from warpgarden_shared.movement.step import TICK
+from warpgarden_shared.movement.step import TICK, TICK_RATE
 from warpgarden_shared.protocol.snapshot import Row, pack_prop
 from warpgarden_shared.zones.portals import CLEARANCE, Opening
 from warpgarden_shared.zones.shape import SLACK, Shape
 
-from ..zones.changes import CubesChanged, PropLeft, PropRow, PropsMoved
-from ..zones.entity_ids import EntityIds
-from ..zones.keeper_requests import AdoptProps, AvatarState, HoldProp, Prop, ReceiveProp, RemoveProp
+from ..zones.changes import CubesChanged, GripLost, PropLeft, PropRow, PropsMoved
+from ..zones.keeper_requests import AdoptProps, AvatarState, HoldProp, Owner, Prop, RemoveProps
 from ..zones.kept_zone import KeptZone
+from .custody import PropCustody
 
 if TYPE_CHECKING:
     from .physics import Physics
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 LOST_BEYOND = 1.5  # metres outside the zone
 PUSH_RANGE = 2.0  # metres between centres, beyond which no player touches a prop
 LEASH = 1.2  # metres from its place, beyond which a carried prop is put there instead of drawn there
+GRIP_TICKS = 2 * TICK_RATE  # with no word from its holder, whose node may have gone, after which a prop falls
 STILL_SPEED, STILL_METRES = 0.1, 0.02  # under which a cube can be stood on, and by which it may creep meanwhile
 TURN_SECONDS = 0.1  # in which a carried prop turns to face as its holder does
 # A zone whose physics keeps taking more than this much a step sits some steps out, so that it slows no other.
@@ -48,18 +50,19 @@ Crossing = tuple[int, Opening]  # a prop, and the portal that it went into
 
 
 class ZoneProps:
-    def __init__(self, zone: KeptZone, ids: EntityIds) -> None:
+    def __init__(self, zone: KeptZone, custody: PropCustody) -> None:
         self.name = zone.name
         self.props: dict[int, Prop] = {}
         self.shape: Shape | None = None  # known once the zone has been read
-        self._zone, self._ids = zone, ids
-        self._started_here: set[int] = set()  # wherever they are now
+        self.started_here: dict[int, Prop] = {}  # as they once were, wherever they are now
+        self._zone, self._custody = zone, custody
+        self._is_ready, self._stocking = False, asyncio.Lock()
+        self._grips: dict[int, int] = {}  # for each prop that is held, the ticks until it falls
         self._physics: Physics | None = None  # while the zone is loaded and has props
         self._stepped: set[int] = set()  # in this tick
         self._overtime = Overtime(STEP_SECONDS)
         self._moved: dict[int, Vec | None] = {}
         self._cubes: dict[int, Cube] = {}  # those that can be stood on
-        self._stock()
 
     @property
     def cubes(self) -> tuple[Cube, ...]:
@@ -71,8 +74,12 @@ class ZoneProps:
         return moved
 
     @property
-    def is_empty(self) -> bool:
-        return not (self.props or self._started_here)
+    def may_be_dropped(self) -> bool:
+        return self._custody.may_drop(self)
+
+    @property
+    def can_make(self) -> bool:
+        return self._custody.has_id
 
     @property
     def is_active(self) -> bool:
@@ -88,51 +95,89 @@ class ZoneProps:
             PropRow(it.id, it.kind, it.state.pose.position, packed(it)) for it in (self.props[id] for id in ids)
         )
 
-    def spawn(self, kind: PropKind, state: PropState, owner: str | None = None) -> int:
-        name = self._zone.name
-        if len(self._started_here) >= MAX_PROPS:
+    async def get_ready(self) -> None:
+        """Take over the props that earlier keepers have left, and make those of world.toml that are nowhere."""
+        async with self._stocking:
+            if not self._is_ready:
+                await self._custody.read(self)
+                await self._stock()
+                self._is_ready = True
+
+    async def spawn(self, kind: PropKind, state: PropState, owner: Owner | None = None) -> int:
+        """For a player, who is answered once it is stored."""
+        await self._custody.reserve_id()
+        id = self.make(kind, state, owner=owner)
+        try:
+            await self._custody.flush()
+        except Refused:
+            self.remove_everywhere([id])
+            raise
+        return id
+
+    def make(self, kind: PropKind, state: PropState, owner: Owner | None = None, dispenser: int | None = None) -> int:
+        """Only while `can_make`."""
+        name = self.name
+        if len(self.started_here) >= MAX_PROPS:
             raise Refused("limit", f"At most {MAX_PROPS} props start in one zone.", f"/resetprops {name} makes room.")
-        prop = Prop(self._ids.take(), kind, name, state.pose, state, owner=owner)
-        self._started_here.add(prop.id)
-        self.receive(prop)
+        prop = Prop(self._custody.take_id(), kind, name, state.pose, state, owner=owner, dispenser=dispenser)
+        self._add(prop)
         return prop.id
 
     def receive(self, prop: Prop) -> None:
         self.props[prop.id] = prop._replace(moving=True)
         self._moved[prop.id] = None
+        if prop.holder:
+            self._grips[prop.id] = GRIP_TICKS
         if self._follow_zone() and self._physics:
             self._physics.add(prop.id, prop.kind, prop.state)
         self._publish([prop.id])
 
-    def reset(self, home: str) -> None:
-        for prop in [prop for prop in self.props.values() if prop.home == home]:
-            self.remove(prop.id)
-        if home == self._zone.name:
-            self._started_here.clear()
-            self._stock()
+    def take_up(self, props: Iterable[Prop]) -> None:
+        """From the store. Whoever stands on a cube goes on standing on it under a new keeper."""
+        for prop in props:
+            self.receive(prop if self._is_ready else prop._replace(teleports=prop.teleports + 1))
+            if not prop.moving:
+                self._find_cubes([prop.id])
+
+    def note_moving(self) -> None:
+        """The others were noted when they came to rest."""
+        self._note(id for id, prop in self.props.items() if prop.moving)
+
+    async def reset(self, on_removed: Callable[[], None]) -> None:
+        async with self._stocking:
+            await self._custody.flush()  # so that nothing is changed while the database is away
+            self._is_ready = False
+            self.remove_everywhere(self.started_here)
+            on_removed()
+            await self._stock()
+            self._is_ready = True
+        await self._custody.flush()
+
+    def remove_everywhere(self, ids: Iterable[int]) -> None:
+        if ids := tuple(ids):
+            self._zone.channel.tell(None, RemoveProps(ids))
 
     def remove(self, id: int) -> None:
         """For every keeper, since the one that made the prop counts it."""
-        self._started_here.discard(id)
+        self.started_here.pop(id, None)
         if prop := self.props.get(id):
             self._take_out(prop)
             self._zone.publish(PropLeft(id, None))
-            self._ids.give_back(id)
+            self._custody.give_back(self.name, id)
 
-    def remove_those_of(self, owner: str) -> None:
-        for id in [prop.id for prop in self.props.values() if prop.owner == owner]:
-            self._zone.channel.tell(None, RemoveProp(id))
+    def remove_that_of(self, owner: Owner) -> None:
+        self.remove_everywhere(prop.id for prop in self.props.values() if prop.owner == owner)
 
     def send_home(self, id: int) -> None:
         if prop := self.props.get(id):
             if prop.holder:
-                self._zone.publish(PropLeft(id, None))  # which is how its carrier hears of it
+                self._zone.publish(GripLost(id, prop.holder))
             self.move(prop._replace(state=PropState(prop.start), holder=None, teleports=prop.teleports + 1), prop.home)
 
     def rehome(self, room: str, successor: str | None) -> None:
         """With no successor, a room's own props go with it, and those that were brought in go back to their start."""
-        if successor is None:
-            self.reset(room)
+        if self.name == room and successor is None:
+            self.remove_everywhere(self.started_here)
         for prop in list(self.props.values()):
             if successor and prop.home == room:
                 prop = self.props[prop.id] = prop._replace(home=successor)
@@ -140,11 +185,12 @@ class ZoneProps:
                 state = prop.state if successor else PropState(prop.start)
                 self.move(prop._replace(state=state, teleports=prop.teleports + 1), successor or prop.home)
         if successor and self.name == room:
-            self._zone.channel.tell(successor, AdoptProps(tuple(self._started_here)))
-            self._started_here.clear()
+            self._custody.rehome(room, successor)
+            self._zone.channel.tell(successor, AdoptProps(tuple(self.started_here.values())))
+            self.started_here.clear()
 
-    def adopt(self, ids: Iterable[int]) -> None:
-        self._started_here.update(ids)
+    def adopt(self, props: Iterable[Prop]) -> None:
+        self.started_here.update((prop.id, prop) for prop in props)
 
     def reshape(self, shape: Shape) -> None:
         """Bring every prop inside the new walls. The physics starts afresh in the next tick."""
@@ -172,7 +218,7 @@ class ZoneProps:
             self.receive(prop)
         else:
             self._zone.publish(PropLeft(prop.id, zone))
-            self._zone.channel.tell(zone, ReceiveProp(prop))
+            self._custody.hand_over(self.name, prop, zone)
 
     def propel(self, id: int, velocity: Vec, spin: Vec | None = None) -> None:
         prop = self.props[id]
@@ -189,15 +235,20 @@ class ZoneProps:
         if not (prop.holder or within_reach(self._zone.atlas, body, {id: (self._zone.name, prop.state.pose.position)})):
             remedy = f"Get within {REACH:g} m and in sight of it."
             raise Refused("blocked", f"That {prop.kind} is out of reach.", remedy)
-        self.props[id] = prop._replace(holder=holder)
+        self._set_holder(id, holder)
 
     def hold(self, order: HoldProp) -> None:
         """A carried prop stays a rigid body, so that it is stopped by walls and can be stacked."""
-        id, zone, place, release = order
+        id, holder, zone, place, release = order
         if (prop := self.props.get(id)) is None:
             return
+        if prop.holder != holder:
+            if release is None:
+                self._zone.publish(GripLost(id, holder))
+            return
+        self._grips[id] = GRIP_TICKS
         if release is not None:
-            prop = self.props[id] = prop._replace(holder=None)
+            prop = self._set_holder(id, None)
         position, rotation = prop.state.pose
         if zone != self._zone.name or glm.distance(position, place.position) > LEASH:
             # It counts as a warp, since most often its holder has taken it through a portal.
@@ -217,6 +268,11 @@ class ZoneProps:
             self._physics = Physics(live.zone)
             for prop in self.props.values():
                 self._physics.add(prop.id, prop.kind, prop.state)
+        for id in list(self._grips):
+            self._grips[id] -= 1
+            if not self._grips[id]:
+                self._set_holder(id, None)
+                self.propel(id, ZERO)
         if self._physics:
             self._push([avatar.body for avatar in avatars])
 
@@ -260,6 +316,7 @@ class ZoneProps:
         if stepped:
             self._publish(stepped)
             self._find_cubes(stepped)
+            self._note(id for id in stepped if not self.props[id].moving)
 
     def _find_cubes(self, ids: Iterable[int]) -> None:
         """The engine takes seconds to put a cube to sleep, so one counts as soon as it hardly moves."""
@@ -279,10 +336,35 @@ class ZoneProps:
         if self._cubes != before:
             self._zone.publish(CubesChanged(self.cubes))
 
-    def _stock(self) -> None:
+    async def _stock(self) -> None:
+        """In a cluster, props outlast a change to world.toml."""
         config = self._zone.config
-        for wanted in config.props:
-            self.spawn(wanted.kind, starting_state(config.shape, Vec(*wanted.position)))
+        missing = [(it.kind, starting_state(config.shape, Vec(*it.position))) for it in config.props]
+        for prop in [it for it in self.started_here.values() if it.is_stock]:
+            if same := next((it for it in missing if it[0] == prop.kind and _is_start(prop, it[1])), None):
+                missing.remove(same)
+            else:
+                self.remove_everywhere([prop.id])
+        for kind, state in missing:
+            await self._custody.reserve_id()
+            self._add(Prop(self._custody.take_id(), kind, self.name, state.pose, state, is_stock=True))
+
+    def _add(self, prop: Prop) -> None:
+        self.started_here[prop.id] = prop
+        self.receive(prop)
+        self._note([prop.id])
+
+    def _set_holder(self, id: int, holder: str | None) -> Prop:
+        prop = self.props[id] = self.props[id]._replace(holder=holder)
+        if holder:
+            self._grips[id] = GRIP_TICKS
+        else:
+            del self._grips[id]
+        self._note([id])
+        return prop
+
+    def _note(self, ids: Iterable[int]) -> None:
+        self._custody.note(self.name, [self.props[id] for id in ids])
 
     def _follow_zone(self) -> bool:
         """Keep the physics, if there is any, in step with the zone. Returns whether there still is."""
@@ -307,6 +389,7 @@ class ZoneProps:
 
     def _take_out(self, prop: Prop) -> None:
         del self.props[prop.id]
+        self._grips.pop(prop.id, None)
         self._moved[prop.id] = None
         if self._cubes.pop(prop.id, None):
             self._zone.publish(CubesChanged(self.cubes))
@@ -320,6 +403,10 @@ class ZoneProps:
     def _publish(self, ids: Iterable[int]) -> None:
         if self.shape:  # or else nobody follows the zone yet
             self._zone.publish(PropsMoved(self.rows(ids, self.shape)))
+
+
+def _is_start(prop: Prop, state: PropState) -> bool:
+    return glm.distance(prop.start.position, state.pose.position) <= SLACK
 
 
 def _inside(shape: Shape, pose: Pose) -> Pose:

@@ -86,7 +86,7 @@ class Handlers:
             PlayCommands(p.names, p.channel, p.emotes, p.guns),
             SeekCommand(p.players, p.chat, p.zones, p.names, p.channel),
             GuestCommands(p.players, p.chat, p.zones, p.privacy, p.teleports),
-            ToyCommands(p.players, p.zones, p.channel),
+            ToyCommands(p.players, p.zones, p.channel, p.nodes.id),
             self._playing,
             CourseInstaller(p.zones, p.channel, p.links, p.zone_store, p.names.spawn, p.editing),
             WeatherCommands(p.zones, p.names, p.channel, p.config.climate),

@@ -42,6 +42,7 @@ from ..players.unsaved import UnsavedWrites
 from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
+from ..props.custody import PropCustody
 from ..replication.sync import Replication
 from ..rooms.rooms import Rooms
 from ..store.invitations import InvitationStore
@@ -119,13 +120,24 @@ class Parts:
         self.avatars.on_show.append(lambda avatar: self.roster.note(avatar.name))
         if cluster:
             cluster.attach(zones, self.avatars, ids, self.roster, self.replication)
-            ids = cluster.prop_ids
+        custody = self.custody = cluster.custody if cluster else PropCustody(ids, channel)
         # After those, which must hear of an edit before its portals change.
         self.graph = PortalGraph(zones, self.privacy)
         services = KeeperServices(
-            zones, channel, reader, store, self.link_updates, ids, sight, clock, config.climate, loading, self.editing
+            zones,
+            channel,
+            reader,
+            store,
+            self.link_updates,
+            custody,
+            sight,
+            clock,
+            config.climate,
+            loading,
+            self.editing,
         )
         self.keepers = Keepers(config.zones, services)
+        self.nodes.on_gone.append(self.keepers.forget_node)
 
     def _make_gameplay(self) -> None:
         zones, channel, avatars, privacy = self.zones, self.channel, self.avatars, self.privacy
@@ -151,7 +163,7 @@ class Parts:
         zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
         players, courses = self.players, self.zone_store.courses
         state_lag = StateLag(zones, avatars, clock)
-        touches = Touches(zones, avatars, guns, self.carriers, channel, clock)
+        touches = Touches(zones, avatars, guns, self.carriers, channel, self.nodes)
         self.publishing = Publishing(zones, self.privacy, courses, self.loading)
         attempts = self.attempts = Attempts(
             zones, channel, players, self.chat, self.teleports, guns, touches, self.publishing, courses, clock

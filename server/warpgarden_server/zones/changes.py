@@ -79,6 +79,13 @@ class PropLeft(NamedTuple):
     to: str | None  # None if it was removed
 
 
+class GripLost(NamedTuple):
+    """That player does not hold that prop, or no longer."""
+
+    prop: int
+    holder: str
+
+
 class CubesChanged(NamedTuple):
     """All that can be stood on now."""
 
@@ -136,6 +143,7 @@ ZoneChange = (
     | ShotsChanged
     | PropsMoved
     | PropLeft
+    | GripLost
     | CubesChanged
     | StatesChanged
     | CropsChanged

@@ -280,8 +280,16 @@ class TendCrop(NamedTuple):
 class Touch(NamedTuple):
     """All the sensors of the zone that a player now touches."""
 
+    node: int
     player: str
     items: tuple[int, ...]
+
+
+class Owner(NamedTuple):
+    """Whoever put out a ball: their node, with which it goes, and that node's number for it."""
+
+    node: int
+    number: int
 
 
 class Prop(NamedTuple):
@@ -295,7 +303,9 @@ class Prop(NamedTuple):
     step_count: int = 0
     warps: int = 0
     teleports: int = 0
-    owner: str | None = None  # the player who put it out
+    owner: Owner | None = None
+    dispenser: int | None = None  # the item that it came from
+    is_stock: bool = False  # whether it is one of world.toml's
 
 
 class SpawnProp(NamedTuple):
@@ -304,7 +314,7 @@ class SpawnProp(NamedTuple):
     kind: PropKind
     position: Vec
     velocity: Vec
-    owner: str | None = None
+    owner: Owner | None = None
 
 
 class ReceiveProp(NamedTuple):
@@ -314,9 +324,7 @@ class ReceiveProp(NamedTuple):
 
 
 class ResetProps(NamedTuple):
-    """For every keeper: remove the props that started in `home`, whose keeper makes those of world.toml anew."""
-
-    home: str
+    """Remove the props that started in this zone, wherever they are, and make those of world.toml anew."""
 
 
 class ReturnProp(NamedTuple):
@@ -325,16 +333,16 @@ class ReturnProp(NamedTuple):
     prop: int
 
 
-class RemoveProp(NamedTuple):
+class RemoveProps(NamedTuple):
     """For every keeper."""
 
-    prop: int
+    props: tuple[int, ...]
 
 
-class RemovePropsOf(NamedTuple):
-    """For every keeper: remove the props that a player put out."""
+class RemovePropOf(NamedTuple):
+    """For every keeper: remove the ball that a player put out."""
 
-    owner: str
+    owner: Owner
 
 
 class RehomeProps(NamedTuple):
@@ -347,7 +355,7 @@ class RehomeProps(NamedTuple):
 class AdoptProps(NamedTuple):
     """These props started in this room under its earlier name, and count against its limit."""
 
-    props: tuple[int, ...]
+    props: tuple[Prop, ...]
 
 
 class GrabProp(NamedTuple):
@@ -360,6 +368,7 @@ class HoldProp(NamedTuple):
     """Draw a carried prop toward a pose in any zone or, with a `velocity`, let go of it there."""
 
     prop: int
+    holder: str
     zone: str
     pose: Pose
     velocity: Vec | None = None
@@ -405,6 +414,7 @@ Question = (
     | AddShot
     | CloseShots
     | SpawnProp
+    | ResetProps
     | GrabProp
     | StartRound
     | UseItem
@@ -417,10 +427,9 @@ Order = (
     | SetLinks
     | RelinkShots
     | ReceiveProp
-    | ResetProps
     | ReturnProp
-    | RemoveProp
-    | RemovePropsOf
+    | RemoveProps
+    | RemovePropOf
     | StopRound
     | LightFirework
     | HoldProp

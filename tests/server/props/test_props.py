@@ -3,6 +3,7 @@
 import itertools
 import math
 from random import Random
+from types import NoneType
 
 import pytest
 from pyglm import glm
@@ -17,24 +18,24 @@ from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.movement.step import TICK_RATE
 
 
-def run(world, seconds):
-    world.tick(seconds)
+def keeper_of(world, zone):
+    return next(it.keepers[zone].props for it in world.servers if it.channel.keeps(zone))
 
 
 class Followed:
     """A prop, whichever zone's keeper has it now."""
 
     def __init__(self, world, id):
-        self.id, self._keepers, self._zones = id, world.server.keepers, world.server.config.zones
+        self.id, self._world = id, world
 
     @property
     def zone(self):
-        (zone,) = (name for name in self._zones if self.id in self._keepers[name].props.props)
+        (zone,) = (name for name in self._world.server.config.zones if self.id in keeper_of(self._world, name).props)
         return zone
 
     @property
     def keeper(self):
-        return self._keepers[self.zone].props
+        return keeper_of(self._world, self.zone)
 
     def __getattr__(self, field):
         return getattr(self.keeper.props[self.id], field)
@@ -43,9 +44,9 @@ class Followed:
         self.keeper.move(self.keeper.props[self.id]._replace(state=state), zone)
 
 
-def make(world, zone, kind, position, velocity=(0, 0, 0)):
+async def make(world, zone, kind, position, velocity=(0, 0, 0)):
     state = starting_state(world.server.config.zones[zone].shape, Vec(*position), Vec(*velocity))
-    return Followed(world, world.server.keepers[zone].props.spawn(kind, state))
+    return Followed(world, await keeper_of(world, zone).spawn(kind, state))
 
 
 def where(prop):
@@ -71,9 +72,9 @@ async def ada(world):
 async def test_cubes_stack_and_sleep_and_a_ball_comes_to_rest(world, ada, zone, up):
     await ada.command(f"/visit {zone}")
     base = Vec(*up) * 20 if zone == "moon" else Vec(5, 0, 5)
-    cubes = [make(world, zone, "cube", base + Vec(*up) * (0.4 + 0.7 * level)) for level in range(3)]
-    ball = make(world, zone, "ball", (0, 22, 5) if zone == "moon" else (-5, 2, 0), (2, 0, 0))
-    run(world, 20)
+    cubes = [await make(world, zone, "cube", base + Vec(*up) * (0.4 + 0.7 * level)) for level in range(3)]
+    ball = await make(world, zone, "ball", (0, 22, 5) if zone == "moon" else (-5, 2, 0), (2, 0, 0))
+    world.tick(20)
     for level, cube in enumerate(cubes):
         assert where(cube) == approx(xyz(base + Vec(*up) * (0.3 + 0.6 * level)), abs=0.04)
     assert not any(prop.moving for prop in [*cubes, ball])
@@ -83,18 +84,18 @@ async def test_cubes_stack_and_sleep_and_a_ball_comes_to_rest(world, ada, zone, 
 
 async def test_a_prop_rests_on_an_item_and_drops_when_it_goes(world, ada):
     crate = await ada.place("crate", (5, 0, 5))
-    cube = make(world, "lab", "cube", (5, 2, 5))
-    run(world, 5)
+    cube = await make(world, "lab", "cube", (5, 2, 5))
+    world.tick(5)
     assert where(cube) == approx((5, 1.3, 5), abs=0.02) and not cube.moving
     await ada.remove(crate.id)
-    run(world, 2)
+    world.tick(2)
     assert where(cube) == approx((5, 0.3, 5), abs=0.02)
 
 
 @pytest.mark.parametrize("kind", ["cube", "ball"])
 async def test_players_push_props_and_are_not_pushed_back(world, ada, kind):
-    prop = make(world, "lab", kind, (0, 0.3, -1.5))
-    run(world, 3)
+    prop = await make(world, "lab", kind, (0, 0.3, -1.5))
+    world.tick(3)
     await ada.walk(1)
     assert where(prop)[2] < -4.5 and ada.position[2] < -4.5 and ada.corrections == 0
 
@@ -104,9 +105,9 @@ async def test_nothing_tunnels_at_the_speed_cap(world, ada, kind):
     random = Random(1)
     await ada.place("wall", (10, 0, -10))
     for _ in range(20):
-        world.server.channel.tell(None, ResetProps("lab"))
-        at_wall = make(world, "lab", kind, (random.uniform(9, 11), 2.5, random.uniform(-9, -5)), (0, 0, -60))
-        anywhere = make(world, "lab", kind, (-12, 5, 12), direction(random) * 60)
+        await world.server.channel.ask("lab", ResetProps(), NoneType)
+        at_wall = await make(world, "lab", kind, (random.uniform(9, 11), 2.5, random.uniform(-9, -5)), (0, 0, -60))
+        anywhere = await make(world, "lab", kind, (-12, 5, 12), direction(random) * 60)
         for _ in range(12):
             world.tick()
             assert where(at_wall)[2] > -9.8
@@ -120,7 +121,7 @@ async def test_a_prop_goes_through_with_its_velocity_and_spin(world, ada, kind, 
     await ada.place("crate", (0, 0, wall.position[2] - 0.7))  # behind the portal, so never met
     await fire_at(ada, 0, (0, 2, -4.8))
     await fire_at(ada, 1, (20, 6, 0))
-    prop = make(world, "lab", kind, (0.2, 1.1, -3))
+    prop = await make(world, "lab", kind, (0.2, 1.1, -3))
     prop.keeper.propel(prop.id, Vec(0, 0, -speed), Vec(0, 0, 3))
     after = until_it_warps(world, prop)
     assert (after.velocity.x, after.velocity.z) == approx((-speed, 0), abs=0.05)
@@ -131,8 +132,8 @@ async def test_a_prop_goes_through_with_its_velocity_and_spin(world, ada, kind, 
 async def test_a_prop_that_meets_the_rim_does_not_go_through(world, ada):
     await fire_at(ada, 0, (0, 2, -20))
     await fire_at(ada, 1, (20, 2, 0))
-    cubes = [make(world, "lab", "cube", (x, y, -18), (0, 0, -20)) for x, y in [(0.85, 1), (-1.5, 1), (0, 4.3)]]
-    run(world, 0.2)
+    cubes = [await make(world, "lab", "cube", (x, y, -18), (0, 0, -20)) for x, y in [(0.85, 1), (-1.5, 1), (0, 4.3)]]
+    world.tick(0.2)
     assert [cube.warps for cube in cubes] == [0, 0, 0]
 
 
@@ -142,11 +143,11 @@ async def test_a_sleeping_prop_falls_into_a_portal_opened_under_it_and_changes_z
     await fire_at(ada, 0, (0, 3.5, -8))
     await ada.command(f"/visit {zone}")
     ground = (0, 0, -4) if zone == "lab" else (0, 20 * math.cos(0.2), -20 * math.sin(0.2))
-    cube = make(world, zone, "cube", ground)
-    run(world, 5)
+    cube = await make(world, zone, "cube", ground)
+    world.tick(5)
     assert not cube.moving
     await fire_at(ada, 1, ground)
-    run(world, 4)
+    world.tick(4)
     assert (cube.zone, cube.warps) == ("vault", 1) and where(cube)[1] == approx(0.3, abs=0.02)
     await until(lambda: cube.id in ada.props and ada.props[cube.id].zone == "vault")
 
@@ -155,12 +156,12 @@ async def test_a_sleeping_prop_falls_into_a_portal_opened_under_it_and_changes_z
 async def test_a_prop_loops_at_the_cap_and_lands_when_the_portals_close(world, ada, kind):
     await fire_at(ada, 0, (0, 0, -5))
     await fire_at(ada, 1, (0, 10, -5))
-    prop = make(world, "lab", kind, (0.2, 5, -5))
-    run(world, 60)
+    prop = await make(world, "lab", kind, (0.2, 5, -5))
+    world.tick(60)
     assert prop.warps > 330 and prop.teleports == 0
     assert xyz(prop.state.velocity) == approx((0, -60, 0), abs=0.01)
     await ada.clear_portals()
-    run(world, 15)
+    world.tick(15)
     assert where(prop)[1] == approx(0.3, abs=0.02) and prop.teleports == 0
 
 
@@ -168,28 +169,28 @@ async def test_a_prop_halfway_through_a_portal_that_closes_is_put_before_it(worl
     await ada.place("wall", (0, 0, -5))
     await fire_at(ada, 0, (0, 2, -4.8))
     await fire_at(ada, 1, (20, 2, 0))
-    cube = make(world, "lab", "cube", (0, 0.3, -4.75))
-    run(world, 3)
+    cube = await make(world, "lab", "cube", (0, 0.3, -4.75))
+    world.tick(3)
     assert where(cube) == approx((0, 0.3, -4.75), abs=0.02)
     await ada.clear_portals()
-    run(world, 3)
+    world.tick(3)
     assert where(cube) == approx((0, 0.3, -4.5), abs=0.03)
 
 
 async def test_a_lost_prop_returns_to_its_start(world, ada):
     await ada.command("/visit moon")
-    ball = make(world, "vault", "ball", (1, 0.3, 2))
+    ball = await make(world, "vault", "ball", (1, 0.3, 2))
     ball.move("moon", PropState(ball.state.pose._replace(position=Vec(0, 250, 0)), Vec(0, 60, 0)))
-    run(world, 1)
+    world.tick(1)
     await ada.command("/visit vault")
     assert ada.props[ball.id].position == approx((1, 0.3, 2), abs=0.02)
 
 
 async def test_a_prop_can_orbit(world, ada):
     await ada.command("/visit moon")
-    ball = make(world, "moon", "ball", (0, 30, 0), (math.sqrt(20 * 30), 0, 0))
+    ball = await make(world, "moon", "ball", (0, 30, 0), (math.sqrt(20 * 30), 0, 0))
     for _ in range(20):
-        run(world, 1)
+        world.tick(1)
         assert glm.length(ball.state.pose.position) == approx(30, abs=3)
 
 
@@ -199,7 +200,7 @@ async def test_one_player_at_a_time_carries_a_prop_through_a_portal_and_throws_i
     await fire_at(ada, 0, (0, 2, 8))
     await ada.command("/visit lab")
     await fire_at(ada, 1, (0, 2, -20))
-    cube = make(world, "lab", "cube", (1.5, 0.3, -15))
+    cube = await make(world, "lab", "cube", (1.5, 0.3, -15))
     with refused("blocked", "out of reach"):
         await ada.grab(cube.id)
     with refused("not_found"):
@@ -223,7 +224,7 @@ async def test_one_player_at_a_time_carries_a_prop_through_a_portal_and_throws_i
 
 async def test_a_prop_is_reached_through_a_portal_but_not_through_a_wall(world, ada):
     await ada.place("wall", (0, 0, -1.2))
-    hidden, beyond = make(world, "lab", "cube", (0, 0.3, -2)), make(world, "lab", "ball", (19, 0.3, 0))
+    hidden, beyond = await make(world, "lab", "cube", (0, 0.3, -2)), await make(world, "lab", "ball", (19, 0.3, 0))
     with refused("blocked", "in sight"):
         await ada.grab(hidden.id)
     await fire_at(ada, 0, (0, 2, -1))
@@ -234,7 +235,7 @@ async def test_a_prop_is_reached_through_a_portal_but_not_through_a_wall(world, 
 
 
 async def test_a_prop_is_dropped_by_whoever_leaves_its_zone_some_other_way(world, ada):
-    cube = make(world, "lab", "cube", (0, 0.3, -2))
+    cube = await make(world, "lab", "cube", (0, 0.3, -2))
     await ada.grab(cube.id)
     await ada.command("/visit moon")
     assert (ada.carrying, cube.holder, cube.zone) == (None, None, "lab")
@@ -269,40 +270,40 @@ async def test_the_back_of_a_wall_is_solid_though_its_front_is_a_portal(world, a
     await ada.place("wall", (0, 0, -5))
     await fire_at(ada, 0, (0, 2, -4.8))
     await fire_at(ada, 1, (20, 2, 0))
-    props = [make(world, "lab", kind, (0, 0.8 + 0.8 * n, -7 - 0.3 * n), (0, 0, 60)) for n in range(4)]
-    run(world, 0.3)
+    props = [await make(world, "lab", kind, (0, 0.8 + 0.8 * n, -7 - 0.3 * n), (0, 0, 60)) for n in range(4)]
+    world.tick(0.3)
     assert all(where(prop)[2] < -5.2 for prop in props)
 
 
 async def test_a_sliding_cube_does_not_trip_on_a_sill(world, ada):
     await fire_at(ada, 0, (5, 2, -20))
     await fire_at(ada, 1, (20, 2, 0))
-    cube = make(world, "lab", "cube", (5, 0.3, -19), (0, 0, -15))
+    cube = await make(world, "lab", "cube", (5, 0.3, -19), (0, 0, -15))
     until_it_warps(world, cube)
-    run(world, 0.1)
+    world.tick(0.1)
     assert cube.state.velocity.x < -12 and glm.length(cube.state.spin) < 3
 
 
 @pytest.mark.parametrize("kind", ["crate", "pillar", "platform"])
 async def test_a_prop_is_never_left_inside_an_item(world, ada, kind):
-    before = make(world, "lab", "ball", (5, 0.3, 5))
-    run(world, 3)
+    before = await make(world, "lab", "ball", (5, 0.3, 5))
+    world.tick(3)
     (box,) = ada.replica.zone.boxes(await ada.place(kind, (5, 0, 5)))
-    after = make(world, "lab", "cube", (5, 0.3, 4.9))
-    run(world, 10)
+    after = await make(world, "lab", "cube", (5, 0.3, 4.9))
+    world.tick(10)
     for prop in (before, after):
         assert glm.distance(box.closest(prop.state.pose.position), prop.state.pose.position) > 0.28 and not prop.moving
 
 
 async def test_props_that_one_edit_buries_are_all_dug_out_though_only_some_in_each_tick(world, ada, tmp_path):
     points = [(x + 4, 0, z + 4) for x in range(5) for z in range(5)]
-    balls = [make(world, "lab", "ball", (x, 0.3, z)) for x, _, z in points]
-    run(world, 3)
+    balls = [await make(world, "lab", "ball", (x, 0.3, z)) for x, _, z in points]
+    world.tick(3)
     await ada.load_layout(layout_at(tmp_path / "a.json", points, "crate"))
     buried = []
     for _ in balls:
         buried.append(sum(is_buried(ada.replica.zone, ball.state.pose.position) for ball in balls))
-        run(world, 1 / TICK_RATE)
+        world.tick(1 / TICK_RATE)
     assert buried[-1] == 0 and any(0 < count < len(balls) for count in buried)
 
 
@@ -310,32 +311,32 @@ async def test_a_prop_rests_on_a_heap_without_meeting_all_of_it_and_a_wall_there
     await ada.place("wall", (5, 0, 3))
     rugs = layout_at(tmp_path / "a.json", [(5 + it / 999, 0, 5) for it in range(300)], "rug")
     await ada.load_layout(rugs, merge=True)
-    ball = make(world, "lab", "ball", (5, 0.4, 5.5), (0, 0, -12))
-    run(world, 6)
+    ball = await make(world, "lab", "ball", (5, 0.4, 5.5), (0, 0, -12))
+    world.tick(6)
     assert where(ball)[2] > 3 and where(ball)[1] > 0.29
     ball.move("lab", PropState(ball.state.pose._replace(position=Vec(5, 1, 5))))
-    run(world, 6)
+    world.tick(6)
     assert where(ball)[1] == approx(0.33, abs=0.01) and len(ball.keeper._physics._item_solids) < 100
 
 
 async def test_a_zone_whose_physics_is_slow_sits_steps_out(world, ada, monkeypatch):
     monkeypatch.setattr(props, "thread_time", itertools.count(step=10 * props.STEP_SECONDS).__next__)
     await ada.command("/visit moon")
-    ball = make(world, "moon", "ball", (0, 200, 0))
-    run(world, 2)
+    ball = await make(world, "moon", "ball", (0, 200, 0))
+    world.tick(2)
     assert ball.moving and 5 < ball.step_count < TICK_RATE
 
 
 async def test_a_stack_falls_when_its_base_leaves_the_zone(world, ada):
-    base, top = make(world, "lab", "cube", (5, 0.3, 5)), make(world, "lab", "cube", (5, 0.95, 5))
-    run(world, 5)
+    base, top = await make(world, "lab", "cube", (5, 0.3, 5)), await make(world, "lab", "cube", (5, 0.95, 5))
+    world.tick(5)
     base.move("vault", base.state)
-    run(world, 2)
+    world.tick(2)
     assert where(top)[1] == approx(0.3, abs=0.02)
 
 
 async def test_a_ball_between_a_player_and_a_wall_sleeps(world, ada):
     await teleport(world, ada, "lab", 0, 0, -19.3)
-    ball = make(world, "lab", "ball", (0, 0.3, -19.7))
-    run(world, 5)
+    ball = await make(world, "lab", "ball", (0, 0.3, -19.7))
+    world.tick(5)
     assert not ball.moving

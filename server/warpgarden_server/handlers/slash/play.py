@@ -1,6 +1,7 @@
 """The slash commands for gestures, portals and props."""
 
 import math
+from types import NoneType
 from typing import cast, get_args
 
 from warpgarden_shared.errors import Refused
@@ -41,5 +42,5 @@ class PlayCommands:
 
     async def reset_props(self, player: Player, typed: str) -> str:
         zone = await self._names.resolve(typed)
-        self._channel.tell(None, ResetProps(zone))
+        await self._channel.ask(zone, ResetProps(), NoneType)
         return f"The props of {zone} are as world.toml has them."

@@ -2,6 +2,7 @@
 
 import random
 import time
+from itertools import count
 
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.party import ahead_of, firework_spot
@@ -12,7 +13,7 @@ from warpgarden_shared.protocol.rate_limits import TokenBuckets
 from ...players.player import Player
 from ...players.registry import Players
 from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import LightFirework, RemovePropsOf, SpawnProp
+from ...zones.keeper_requests import LightFirework, Owner, RemovePropOf, SpawnProp
 from ...zones.registry import Zones
 
 # Each is how many a second, and how many at once.
@@ -20,9 +21,10 @@ BALL_RATE, PLAYER_FIREWORK_RATE, ZONE_FIREWORK_RATE = (1.0, 3), (1 / 3, 3), (1.0
 
 
 class ToyCommands:
-    def __init__(self, players: Players, zones: Zones, channel: KeeperChannel) -> None:
+    def __init__(self, players: Players, zones: Zones, channel: KeeperChannel, node: int) -> None:
         self._zones, self._channel = zones, channel
-        self._balls, self._with_ball = TokenBuckets(*BALL_RATE), set[Player]()
+        self._new_owners = (Owner(node, number) for number in count())
+        self._balls, self._owners = TokenBuckets(*BALL_RATE), dict[Player, Owner]()
         self._fireworks_by, self._fireworks_in = TokenBuckets(*PLAYER_FIREWORK_RATE), TokenBuckets(*ZONE_FIREWORK_RATE)
         players.on_leave.append(self._take_ball_in)
 
@@ -37,8 +39,10 @@ class ToyCommands:
         hit = zone.ray(centre, way, HOLD_DISTANCE + HALF_SIZE)
         position = centre + way * (hit.distance - HALF_SIZE if hit else HOLD_DISTANCE)
         self._take_ball_in(player)
-        self._with_ball.add(player)
-        await self._channel.ask(zone.name, SpawnProp("ball", position, ZERO, player.name), int)
+        owner = self._owners[player] = next(self._new_owners)
+        await self._channel.ask(zone.name, SpawnProp("ball", position, ZERO, owner), int)
+        if self._owners.get(player) != owner:  # they have left meanwhile
+            self._channel.tell(None, RemovePropOf(owner))
         return "Your ball is out. Run into it, or pick it up and throw it."
 
     async def fireworks(self, player: Player) -> str:
@@ -50,6 +54,5 @@ class ToyCommands:
         return ""
 
     def _take_ball_in(self, player: Player) -> None:
-        if player in self._with_ball:
-            self._with_ball.remove(player)
-            self._channel.tell(None, RemovePropsOf(player.name))
+        if owner := self._owners.pop(player, None):
+            self._channel.tell(None, RemovePropOf(owner))

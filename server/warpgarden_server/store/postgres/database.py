@@ -238,6 +238,7 @@ class Postgres(Database):
             connection.execute(taking([EVERYTHING]))
             tables.migrate(connection)
             connection.execute("DELETE FROM nodes")
+            connection.execute("DELETE FROM props")
             ((self._epoch,),) = connection.execute("UPDATE warpgarden SET epoch = epoch + 1 RETURNING epoch")
             yield connection
 

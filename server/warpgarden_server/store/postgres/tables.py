@@ -32,6 +32,10 @@ _CLUSTER_TABLES = """
     );
     CREATE TABLE leases (zone TEXT PRIMARY KEY, node BIGINT NOT NULL, epoch BIGSERIAL);
     CREATE INDEX leases_by_node ON leases (node);
+    CREATE TABLE props (id BIGINT PRIMARY KEY, zone TEXT, home TEXT, value BYTEA, node BIGINT, number BIGINT);
+    CREATE INDEX props_by_zone ON props (zone);
+    CREATE INDEX props_by_home ON props (home);
+    CREATE SEQUENCE prop_ids;
 """
 
 
