@@ -17,6 +17,7 @@ from .faults import contained, contained_for_each
 from .gameplay.hide_and_seek import HideAndSeek
 from .gardens.zone_garden import ZoneGarden
 from .mechanisms.zone_mechanisms import ZoneMechanisms
+from .portals.guns import Guns
 from .portals.shots import ZoneShots
 from .props.custody import PropCustody
 from .props.props import ZoneProps
@@ -57,6 +58,7 @@ class KeeperServices(NamedTuple):
     store: ZoneStore
     links: LinkUpdates
     custody: PropCustody
+    guns: Guns
     sight: Sight
     clock: Clock
     pace: Pace
@@ -71,7 +73,7 @@ class ZoneKeeper:
         self.questions = 0  # that it is still answering
         self._services = services
         self._zone = zone = KeptZone(name, config, services.zones, services.channel)
-        self._shots = ZoneShots(zone)
+        self._shots = ZoneShots(zone, services.guns)
         self._weather = ZoneWeather(zone, services.pace, services.clock, services.store)
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
         self.props = ZoneProps(zone, services.custody)
@@ -171,6 +173,11 @@ class ZoneKeeper:
             case _:
                 assert_never(order)
 
+    def start(self, live: LiveZone) -> None:
+        self._shots.close_unhosted(live.zone)
+        self.mechanisms.start(live.zone)
+        self.garden.start(live)
+
     def unload(self) -> None:
         self.mechanisms.stop()
         for id in list(self.props.props) if self._copy else ():
@@ -179,6 +186,7 @@ class ZoneKeeper:
 
     def tick_games(self) -> None:
         avatars, self.avatars = self.avatars, {}
+        self._shots.tick()
         if live := self._zone.live:
             self._hide_and_seek.tick(live, avatars)
             self._weather.tick(live)
@@ -276,8 +284,7 @@ class Keepers:
             return
         match event:
             case Loaded() | Reloaded():
-                self[live.name].mechanisms.start(live.zone)
-                self[live.name].garden.start(live)
+                self[live.name].start(live)
             case ItemsChanged(edit):
                 self[live.name].mechanisms.follow(live.zone, was, edit)
                 self[live.name].garden.follow(live, was, edit)

@@ -46,7 +46,7 @@ class Sessions:
         self._players.add(player)
         self._chat.join(player, member, heard)
         if player.avatar:
-            gun = self._guns.issue(player.name)
+            gun = self._guns.issue(player.name, player.login)
             logger.info("%s joined from %s.", player.name, player.peer.address)
             self._chat.mention(player, f"{player.name} joined.")
         self._replication.add(player, member, gun, outbox)

@@ -5,18 +5,23 @@ from collections.abc import Callable
 from warpgarden_shared.building.overlap import first_overlap
 from warpgarden_shared.core.collision import KNEE
 from warpgarden_shared.gameplay.ground_portals import ground_fault
+from warpgarden_shared.movement.step import TICK_RATE
 from warpgarden_shared.zones.portals import Opening, Portal
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..zones.changes import ShotsChanged
 from ..zones.kept_zone import KeptZone
+from .guns import Guns
+
+CONFIRM_TICKS = 2 * TICK_RATE
 
 
 class ZoneShots:
-    def __init__(self, zone: KeptZone) -> None:
-        self.portals: tuple[Portal, ...] = ()
-        self._zone = zone
+    def __init__(self, zone: KeptZone, guns: Guns) -> None:
+        self.portals = guns.ends_in(zone.name)
+        self._zone, self._guns = zone, guns
+        self._unconfirmed: dict[str, int] = {}  # by owner, the ticks until a shot that their gun lacks is taken back
 
     def add(self, portal: Portal) -> None:
         if live := self._zone.live:
@@ -24,11 +29,24 @@ class ZoneShots:
             live.round.check_allows_changes(live.name)
         others = (it for it in self.portals if (it.owner, it.slot) != (portal.owner, portal.slot))
         self._become((*others, portal))
+        self._unconfirmed[portal.owner or ""] = CONFIRM_TICKS
 
     def relink(self, owner: str, portals: tuple[Portal, ...]) -> None:
-        """It adds none, so a portal that has been closed meanwhile stays closed."""
+        self._unconfirmed.pop(owner, None)
         wanted = {portal.id: portal for portal in portals}
-        self._become(tuple(wanted.get(it.id, it) for it in self.portals if it.owner != owner or it.id in wanted))
+        kept = [wanted.pop(it.id, it) for it in self.portals if it.owner != owner or it.id in wanted]
+        self._become((*kept, *wanted.values()))
+
+    def tick(self) -> None:
+        """A shooter's node that never got the answer, or has gone, knows nothing of the shot."""
+        for owner in list(self._unconfirmed):
+            self._unconfirmed[owner] -= 1
+            if not self._unconfirmed[owner]:
+                self.relink(owner, tuple(it for it in self._guns.ends_in(self._zone.name) if it.owner == owner))
+
+    def close_unhosted(self, zone: Zone) -> None:
+        """The last keeper may have died between removing a wall and saying that its portal had closed."""
+        self.close(lambda portal: portal.host is not None and portal.host not in zone.items)
 
     def close(self, which: Callable[[Portal], bool]) -> int:
         closed = tuple(filter(which, self.portals))

@@ -123,6 +123,7 @@ class Parts:
         custody = self.custody = cluster.custody if cluster else PropCustody(ids, channel)
         # After those, which must hear of an edit before its portals change.
         self.graph = PortalGraph(zones, self.privacy)
+        self.guns = Guns(zones, self.privacy, channel, self.nodes)
         services = KeeperServices(
             zones,
             channel,
@@ -130,6 +131,7 @@ class Parts:
             store,
             self.link_updates,
             custody,
+            self.guns,
             sight,
             clock,
             config.climate,
@@ -141,7 +143,6 @@ class Parts:
 
     def _make_gameplay(self) -> None:
         zones, channel, avatars, privacy = self.zones, self.channel, self.avatars, self.privacy
-        self.guns = Guns(zones, privacy, channel)
         self.carriers = Carriers(zones, avatars, channel)
         self.emotes = Emotes(zones, avatars)
         self.teleports = Teleports(zones, avatars, self.carriers)

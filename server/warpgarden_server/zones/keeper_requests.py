@@ -232,7 +232,7 @@ class AddShot(NamedTuple):
 
 
 class RelinkShots(NamedTuple):
-    """Give a player's portals here these exits, and close those of theirs that are not listed."""
+    """These are all the portals that a player's gun has here."""
 
     owner: str
     portals: tuple[Portal, ...]
