@@ -36,6 +36,10 @@ _CLUSTER_TABLES = """
     CREATE INDEX props_by_zone ON props (zone);
     CREATE INDEX props_by_home ON props (home);
     CREATE SEQUENCE prop_ids;
+    CREATE TABLE decisions (
+        subject TEXT, who TEXT, holds BIGINT NOT NULL, detail TEXT NOT NULL, address TEXT,
+        number BIGINT NOT NULL, node BIGINT NOT NULL, PRIMARY KEY (subject, who)
+    );
 """
 
 
