@@ -17,8 +17,7 @@ from .faults import contained, contained_for_each
 from .gameplay.hide_and_seek import HideAndSeek
 from .gardens.zone_garden import ZoneGarden
 from .mechanisms.zone_mechanisms import ZoneMechanisms
-from .portals.guns import Guns
-from .portals.shots import ZoneShots
+from .portals.shots import GunEnds, ZoneShots
 from .props.custody import PropCustody
 from .props.props import ZoneProps
 from .rooms.keeping import KeptRoom
@@ -58,7 +57,7 @@ class KeeperServices(NamedTuple):
     store: ZoneStore
     links: LinkUpdates
     custody: PropCustody
-    guns: Guns
+    gun_ends: GunEnds
     sight: Sight
     clock: Clock
     pace: Pace
@@ -73,7 +72,7 @@ class ZoneKeeper:
         self.questions = 0  # that it is still answering
         self._services = services
         self._zone = zone = KeptZone(name, config, services.zones, services.channel)
-        self._shots = ZoneShots(zone, services.guns)
+        self._shots = ZoneShots(zone, services.gun_ends)
         self._weather = ZoneWeather(zone, services.pace, services.clock, services.store)
         self._hide_and_seek = HideAndSeek(zone, self._shots, services.sight)
         self.props = ZoneProps(zone, services.custody)

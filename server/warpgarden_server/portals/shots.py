@@ -12,15 +12,16 @@ from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..zones.changes import ShotsChanged
 from ..zones.kept_zone import KeptZone
-from .guns import Guns
 
 CONFIRM_TICKS = 2 * TICK_RATE
 
+GunEnds = Callable[[str], tuple[Portal, ...]]  # the portals that all guns have in a zone
+
 
 class ZoneShots:
-    def __init__(self, zone: KeptZone, guns: Guns) -> None:
-        self.portals = guns.ends_in(zone.name)
-        self._zone, self._guns = zone, guns
+    def __init__(self, zone: KeptZone, gun_ends: GunEnds) -> None:
+        self.portals = gun_ends(zone.name)
+        self._zone, self._gun_ends = zone, gun_ends
         self._unconfirmed: dict[str, int] = {}  # by owner, the ticks until a shot that their gun lacks is taken back
 
     def add(self, portal: Portal) -> None:
@@ -42,7 +43,7 @@ class ZoneShots:
         for owner in list(self._unconfirmed):
             self._unconfirmed[owner] -= 1
             if not self._unconfirmed[owner]:
-                self.relink(owner, tuple(it for it in self._guns.ends_in(self._zone.name) if it.owner == owner))
+                self.relink(owner, tuple(it for it in self._gun_ends(self._zone.name) if it.owner == owner))
 
     def close_unhosted(self, zone: Zone) -> None:
         """The last keeper may have died between removing a wall and saying that its portal had closed."""

@@ -135,7 +135,7 @@ class Parts:
             store,
             self.link_updates,
             custody,
-            self.guns,
+            self.guns.ends_in,
             sight,
             clock,
             config.climate,
