@@ -124,7 +124,8 @@ class Juggler:
                 except (Disconnected, Refused) as failure:
                     self.doubts += is_in_doubt(failure)
                 else:
-                    assert (id := int(re.search(r"\d+", reply)[0])) not in self.acknowledged, "an id is used twice"
+                    id = int(re.search(r"\d+", reply)[0])
+                    assert id not in self.acknowledged, "an id is used twice"
                     self.acknowledged.add(id)
             await asyncio.sleep(1 if len(self.acknowledged) < self.FALLING else 10)
 
