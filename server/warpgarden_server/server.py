@@ -96,8 +96,10 @@ class Server(Parts):
         await self.publishing.save()
 
     def close(self) -> None:
-        for part in (self.jobs, self.rereads, self.channel, self.zones, self.sides, self.vacating, self.attempts):
+        for part in (self.jobs, self.rereads, self.custody, self.channel, self.zones):
             part.close()
+        for feature in (self.sides, self.vacating, self.attempts):
+            feature.close()
         for workers in (self.loading, self.editing):
             workers.close()
 

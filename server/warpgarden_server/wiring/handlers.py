@@ -93,7 +93,7 @@ class Handlers:
             PlayCommands(p.names, p.channel, p.emotes, p.guns),
             SeekCommand(p.players, p.roster, p.chat, p.zones, p.names, p.channel, p.nodes),
             GuestCommands(p.players, p.roster, p.chat, p.zones, p.privacy, p.teleports, p.nodes),
-            ToyCommands(p.players, p.zones, p.channel),
+            ToyCommands(p.players, p.zones, p.channel, p.nodes.id),
             self._playing,
             CourseInstaller(p.zones, p.channel, p.links, p.zone_store, p.names.spawn, p.editing),
             WeatherCommands(p.zones, p.names, p.channel, p.config.climate),

@@ -50,6 +50,7 @@ from ..players.sides import Sides
 from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
+from ..props.custody import PropCustody
 from ..replication.sync import Replication
 from ..rooms.rooms import Rooms
 from ..rooms.vacating import Vacating
@@ -130,17 +131,29 @@ class Parts:
         self.avatars.on_show.append(lambda avatar: self.roster.note(avatar.name))
         if cluster:
             cluster.attach(zones, self.avatars, ids, self.roster, self.replication)
-            ids = cluster.prop_ids
+        custody = self.custody = cluster.custody if cluster else PropCustody(ids, channel)
         # After those, which must hear of an edit before its portals change.
         self.graph = PortalGraph(zones, self.privacy)
+        self.guns = Guns(zones, self.privacy, channel, self.nodes)
         services = KeeperServices(
-            zones, channel, reader, store, self.link_updates, ids, sight, clock, config.climate, loading, self.editing
+            zones,
+            channel,
+            reader,
+            store,
+            self.link_updates,
+            custody,
+            self.guns.ends_in,
+            sight,
+            clock,
+            config.climate,
+            loading,
+            self.editing,
         )
         self.keepers = Keepers(config.zones, services)
+        self.nodes.on_gone.append(self.keepers.forget_node)
 
     def _make_gameplay(self) -> None:
         zones, channel, avatars, privacy = self.zones, self.channel, self.avatars, self.privacy
-        self.guns = Guns(zones, privacy, channel)
         self.carriers = Carriers(zones, avatars, channel)
         self.emotes = Emotes(zones, avatars)
         self.teleports = Teleports(zones, avatars, self.carriers)
@@ -167,7 +180,7 @@ class Parts:
         zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
         players, chat, nodes, courses = self.players, self.chat, self.nodes, self.zone_store.courses
         state_lag = StateLag(zones, avatars, clock)
-        touches = Touches(zones, avatars, guns, self.carriers, channel, clock)
+        touches = Touches(zones, avatars, guns, self.carriers, channel, nodes)
         publishing = self.publishing = Publishing(zones, self.privacy, courses, self.loading, nodes)
         runs = self.runs = Runs(zones, channel, chat, publishing, courses, nodes)
         self.attempts = Attempts(

@@ -85,6 +85,13 @@ class PropLeft(NamedTuple):
     to: str | None  # None if it was removed
 
 
+class GripLost(NamedTuple):
+    """That player does not hold that prop, or no longer."""
+
+    prop: int
+    holder: str
+
+
 class CubesChanged(NamedTuple):
     """All that can be stood on now."""
 
@@ -142,6 +149,7 @@ ZoneChange = (
     | ShotsChanged
     | PropsMoved
     | PropLeft
+    | GripLost
     | CubesChanged
     | StatesChanged
     | CropsChanged
