@@ -46,7 +46,7 @@ class Invitations:
         self.on_paths: Callable[[], None] = lambda: None  # called when a guest's IP address may have changed
         self._store, self._relays = store, relays
         self._nodes, self._holder_of = nodes, holder_of
-        self._tokens: dict[str, bytes] = {}  # read when the tunnel opens
+        self._tokens = store.tokens()  # and again when the tunnel opens, since another node may have had it
         self._is_stopped = False
         self._tunnel = TunnelProcess(lambda: self.on_paths())
         self._lock, self._opened = asyncio.Lock(), AsyncExitStack()
