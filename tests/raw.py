@@ -45,5 +45,6 @@ def errors(caplog):
     return [record.exc_text or record.message for record in caplog.records if record.levelno >= logging.ERROR]
 
 
-def side(world, ticket):
-    return connect(world.address, subprotocols=["warpgarden", f"ticket.{ticket}"], proxy=None, max_queue=None)
+def side(world, ticket, address=None):
+    offered = ["warpgarden", f"ticket.{ticket}"]
+    return connect(address or world.address, subprotocols=offered, proxy=None, max_queue=None)

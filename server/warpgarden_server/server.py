@@ -92,12 +92,14 @@ class Server(Parts):
         await self.decisions.save()
         await self.positions.save()
         await self.keepers.save()
-        await self.attempts.finish_recording()
+        await self.runs.finish_recording()
         await self.publishing.save()
 
     def close(self) -> None:
-        for part in (self.jobs, self.rereads, self.channel, self.zones):
+        for part in (self.jobs, self.rereads, self.custody, self.channel, self.zones):
             part.close()
+        for feature in (self.sides, self.vacating, self.attempts):
+            feature.close()
         for workers in (self.loading, self.editing):
             workers.close()
 

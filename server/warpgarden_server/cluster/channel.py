@@ -2,6 +2,8 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 from typing import TypeVar, cast
 
@@ -12,7 +14,7 @@ from ..messaging.links import Links
 from ..messaging.nodes import Nodes, Unreachable, cut_off
 from ..usage import Usage, current_usage
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, ShotsChanged, ZoneChange
+from ..zones.changes import CoinsChanged, RoomGone, ShotsChanged, ZoneChange
 from ..zones.channel import KeeperChannel, Published
 from ..zones.keeper_requests import (
     Follow,
@@ -45,6 +47,7 @@ class ClusterChannel(KeeperChannel):
     def __init__(self, nodes: Nodes, links: Links, leases: Leases, watchers: Watchers, workers: Workers) -> None:
         super().__init__()
         self._nodes, self._links, self._leases, self._watchers, self._workers = nodes, links, leases, watchers, workers
+        self.on_tick: list[Callable[[], None]] = []
         self._waiting: dict[str, deque[Order]] = {}  # for their zone's keeper to be found
         self._sending: dict[str, asyncio.Task[None]] = {}
         self._is_stopping = False
@@ -85,7 +88,8 @@ class ClusterChannel(KeeperChannel):
             try:
                 if node in self._nodes.peers and (value := await self._ask_peer(node, zone, question)):
                     result = await value.decoded_on(self._workers)
-                    await self.caught_up(zone)
+                    if not follows:
+                        await self._wait_for_effects(zone)
                     return cast(T, result)
                 self._forget(zone, node)
             except Unreachable:
@@ -117,6 +121,8 @@ class ClusterChannel(KeeperChannel):
         super().publish(published)
 
     def tick(self) -> None:
+        for job in self.on_tick:
+            contained(job)
         if self._nodes.clock.ticks % TIDY_TICKS == 0:
             watchers = self._watchers
             watchers.stop([zone for zone in watchers.own if not self._zones.is_followed(zone)])
@@ -137,6 +143,12 @@ class ClusterChannel(KeeperChannel):
         if refusal:
             raise Refused(*refusal)
         return value
+
+    async def _wait_for_effects(self, zone: str) -> None:
+        await self.caught_up(zone)
+        if (live := self._zones.find(zone)) and live.is_stale:
+            with suppress(Refused):  # what was asked is done all the same
+                await self._zones.open_current(zone)
 
     async def _answer(self, ask: Ask, sender: int) -> Answer:
         usage = Usage()
@@ -207,4 +219,4 @@ def _concerns_all(change: ZoneChange) -> bool:
     """Whether it may be about a player who is nowhere near that zone."""
     if isinstance(change, ShotsChanged):
         return bool(change.closed)
-    return isinstance(change, CoinsChanged) and bool(change.balances)
+    return isinstance(change, RoomGone) or (isinstance(change, CoinsChanged) and bool(change.balances))

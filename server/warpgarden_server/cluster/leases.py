@@ -58,4 +58,5 @@ class Leases:
             finally:
                 del self._jobs[zone]
 
-        self._jobs[zone] = asyncio.create_task(run())
+        self._jobs[zone] = task = asyncio.create_task(run())
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())  # whoever asked may have been cancelled

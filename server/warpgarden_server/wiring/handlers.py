@@ -53,7 +53,7 @@ class Handlers:
             p.invitations, p.nodes, p.players, p.sessions, p.bans, audit, invite_only=p.config.invite_only
         )
         self._playing = CourseHandlers(
-            p.attempts, p.publishing, p.players, p.zones, p.names, p.privacy, p.teleports, store.courses, p.loading
+            p.attempts, p.publishing, p.roster, p.zones, p.names, p.privacy, store.courses, p.loading
         )
         self._moderation = Moderation(
             p.players, p.roster, p.sessions, p.chat, p.decisions, p.nodes, invite_only=p.config.invite_only
@@ -93,7 +93,7 @@ class Handlers:
             PlayCommands(p.names, p.channel, p.emotes, p.guns),
             SeekCommand(p.players, p.roster, p.chat, p.zones, p.names, p.channel, p.nodes),
             GuestCommands(p.players, p.roster, p.chat, p.zones, p.privacy, p.teleports, p.nodes),
-            ToyCommands(p.players, p.zones, p.channel),
+            ToyCommands(p.players, p.zones, p.channel, p.nodes.id),
             self._playing,
             CourseInstaller(p.zones, p.channel, p.links, p.zone_store, p.names.spawn, p.editing),
             WeatherCommands(p.zones, p.names, p.channel, p.config.climate),
@@ -109,7 +109,7 @@ class Handlers:
             self.slash,
             self.inviting,
             SideHandlers(p.sides, p.voice),
-            ModelHandlers(p.zones, store.models, p.model_files, p.model_rights, audit, p.editing),
+            ModelHandlers(p.zones, p.kind_updates, store.models, p.model_files, p.model_rights, audit, p.editing),
             SocialHandlers(p.roster, p.chat, p.clock),
             PlaceHandlers(p.directory, store.places, p.names, p.roster, p.accounts, p.link_offers, p.loading),
             ReportHandler(p.post, p.accounts, p.player_store, audit),
@@ -117,7 +117,7 @@ class Handlers:
             self._mail,
             GuestBookHandlers(p.post, store.mail, p.zones, p.roster, p.chat, audit),
             ActionHandlers(p.zones, p.guns, p.carriers, p.emotes),
-            CostumeHandlers(p.zones, p.avatars, p.players, p.chat, p.model_files),
+            CostumeHandlers(p.zones, p.avatars, p.roster, p.chat, p.model_files),
             self._playing,
             UseHandler(p.zones, p.channel, p.player_store, p.garden_news),
             EditHandlers(p.zones, p.channel, p.history, p.chat),

@@ -12,6 +12,7 @@ from ..clock import Clock
 from ..config import WorldConfig
 from ..courses.attempts import Attempts
 from ..courses.publishing import Publishing
+from ..courses.runs import Runs
 from ..gameplay.access import Access
 from ..gameplay.announcements import relay_announcements
 from ..gameplay.emotes import Emotes
@@ -32,6 +33,7 @@ from ..messaging.rereads import Rereads
 from ..metrics import Metrics
 from ..models.downloads import Downloads
 from ..models.files import ModelFiles
+from ..models.kind_updates import KindUpdates
 from ..models.rights import ModelRights
 from ..models.uploads import Uploads
 from ..players.accounts import Accounts
@@ -43,12 +45,15 @@ from ..players.last_position import LastPositions
 from ..players.link_offers import LinkOffers
 from ..players.registry import Players
 from ..players.roster import Roster
-from ..players.sides import Service, Sides
+from ..players.side import Service
+from ..players.sides import Sides
 from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
+from ..props.custody import PropCustody
 from ..replication.sync import Replication
 from ..rooms.rooms import Rooms
+from ..rooms.vacating import Vacating
 from ..store.invitations import InvitationStore
 from ..store.players import PlayerStore
 from ..store.zones import ZoneStore
@@ -126,17 +131,29 @@ class Parts:
         self.avatars.on_show.append(lambda avatar: self.roster.note(avatar.name))
         if cluster:
             cluster.attach(zones, self.avatars, ids, self.roster, self.replication)
-            ids = cluster.prop_ids
+        custody = self.custody = cluster.custody if cluster else PropCustody(ids, channel)
         # After those, which must hear of an edit before its portals change.
         self.graph = PortalGraph(zones, self.privacy)
+        self.guns = Guns(zones, self.privacy, channel, self.nodes)
         services = KeeperServices(
-            zones, channel, reader, store, self.link_updates, ids, sight, clock, config.climate, loading, self.editing
+            zones,
+            channel,
+            reader,
+            store,
+            self.link_updates,
+            custody,
+            self.guns.ends_in,
+            sight,
+            clock,
+            config.climate,
+            loading,
+            self.editing,
         )
         self.keepers = Keepers(config.zones, services)
+        self.nodes.on_gone.append(self.keepers.forget_node)
 
     def _make_gameplay(self) -> None:
         zones, channel, avatars, privacy = self.zones, self.channel, self.avatars, self.privacy
-        self.guns = Guns(zones, privacy, channel)
         self.carriers = Carriers(zones, avatars, channel)
         self.emotes = Emotes(zones, avatars)
         self.teleports = Teleports(zones, avatars, self.carriers)
@@ -153,19 +170,21 @@ class Parts:
         updates, editing = self.link_updates, self.editing
         self.history = History(zones, self.names, store, channel, editing)
         self.links = GateLinks(zones, self.names, updates, channel, store, self.player_store)
-        self.rooms = Rooms(
-            zones, channel, updates, players, self.positions, self.teleports, self.chat, store.rooms, editing
+        self.rooms = Rooms(channel, self.roster, self.nodes, store.rooms, editing)
+        self.vacating = Vacating(
+            zones, channel, updates, players, self.positions, self.teleports, self.chat, self.nodes
         )
         Balances(channel, players, self.player_store, self.nodes, self.rereads)
 
     def _make_tick(self) -> None:
         zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
-        players, courses = self.players, self.zone_store.courses
+        players, chat, nodes, courses = self.players, self.chat, self.nodes, self.zone_store.courses
         state_lag = StateLag(zones, avatars, clock)
-        touches = Touches(zones, avatars, guns, self.carriers, channel, clock)
-        self.publishing = Publishing(zones, self.privacy, courses, self.loading)
-        attempts = self.attempts = Attempts(
-            zones, channel, players, self.chat, self.teleports, guns, touches, self.publishing, courses, clock
+        touches = Touches(zones, avatars, guns, self.carriers, channel, nodes)
+        publishing = self.publishing = Publishing(zones, self.privacy, courses, self.loading, nodes)
+        runs = self.runs = Runs(zones, channel, chat, publishing, courses, nodes)
+        self.attempts = Attempts(
+            runs, publishing, zones, self.privacy, players, chat, self.teleports, guns, touches, nodes, self.names.spawn
         )
         self.world = World(
             self.nodes,
@@ -173,7 +192,7 @@ class Parts:
             avatars,
             state_lag,
             touches,
-            attempts,
+            runs,
             guns,
             self.carriers,
             self.keepers,
@@ -182,15 +201,18 @@ class Parts:
         )
 
     def _make_side_services(self) -> None:
-        self.sides = Sides(self.players)
+        self.kind_updates = KindUpdates(self.zones, self.zone_store.models, self.nodes, self.rereads)
         self.model_files = ModelFiles(self.zone_store.meshes, self.editing)
         self.model_rights = ModelRights(self.config.models, self.zone_store.models, self.player_store, self.chat)
-        self.voice = VoiceRelay(self.config.voice, self.zones, self.chat, self.zone_store.places)
-        self.side_services: dict[Purpose, Service] = {
+        self.voice = VoiceRelay(
+            self.config.voice, self.zones, self.chat, self.zone_store.places, self.roster, self.nodes
+        )
+        services: dict[Purpose, Service] = {
             "download": Downloads(self.model_files).serve,
             "upload": Uploads(self.model_files, self.model_rights).serve,
             "voice": self.voice.serve,
         }
+        self.sides = Sides(self.players, self.nodes, services)
 
     def _make_company(self) -> None:
         store, players, chat = self.zone_store, self.players, self.chat

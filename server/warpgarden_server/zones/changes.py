@@ -43,7 +43,13 @@ class RoomResized(NamedTuple):
 
 
 class RoomGone(NamedTuple):
-    """The store no longer has a room of this name. Its copy takes no more edits, and is about to be unloaded."""
+    """The store no longer has a room of this name. Its copy takes no more edits, and is about to be unloaded.
+
+    A copy that has found that out by being loaded again knows neither the new name, nor who did it.
+    """
+
+    successor: str | None = None
+    by: str | None = None
 
 
 class LinksChanged(NamedTuple):
@@ -77,6 +83,13 @@ class PropsMoved(NamedTuple):
 class PropLeft(NamedTuple):
     id: int
     to: str | None  # None if it was removed
+
+
+class GripLost(NamedTuple):
+    """That player does not hold that prop, or no longer."""
+
+    prop: int
+    holder: str
 
 
 class CubesChanged(NamedTuple):
@@ -136,6 +149,7 @@ ZoneChange = (
     | ShotsChanged
     | PropsMoved
     | PropLeft
+    | GripLost
     | CubesChanged
     | StatesChanged
     | CropsChanged

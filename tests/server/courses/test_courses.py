@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.raw import errors
-from tests.worlds import fire_at, heard, refused, running, until
+from tests.worlds import across_nodes, fire_at, heard, refused, running, until
 from warpgarden_shared.geometry import xyz
 
 COURSE = "room:ada/run"
@@ -81,7 +81,7 @@ async def test_strangers_race_in_copies_of_their_own_against_the_best_runs_ghost
         assert xyz(ghost.at(0).pose.position) == pytest.approx((0, 1, 0), abs=0.01)
         assert ghost.rows[-1].pose.position.z < -1
         await finish(bob, wait=slow)
-        await until(lambda: sum(zone.startswith("copy:") for zone in world.server.zones) == 2)
+        await until(lambda: sum(zone.startswith("copy:") for it in world.servers for zone in it.zones) == 2)
     async with running(folder) as world:
         bob = await world.join("bob")
         assert bob.zone == "lab" and await bob.best_times(COURSE) == [("eve", quick), ("bob", slow)]
@@ -134,6 +134,7 @@ async def test_no_teleport_no_building_and_no_portal_from_outside_earns_a_time_e
     assert bob.course is None and not bob.portals and await bob.best_times(COURSE) == []
 
 
+@across_nodes
 async def test_friends_enter_together_and_finish_when_all_have_arrived(world):
     ada, bob, eve = await built(world), await world.join("bob"), await world.join("eve")
     await ada.command(f"/play {COURSE} bob")
@@ -168,8 +169,9 @@ async def test_a_hazard_in_a_course_costs_only_time_and_each_copy_has_its_own_do
     assert not ada.items[door.id].on
 
 
+@pytest.mark.lone_server  # each node has a limit of its own
 async def test_a_closed_place_keeps_its_courses_and_copies_have_a_limit(world, monkeypatch):
-    monkeypatch.setattr("warpgarden_server.courses.attempts.MAX_COPIES", 1)
+    monkeypatch.setattr("warpgarden_server.courses.runs.MAX_COPIES", 1)
     ada, bob, eve = await published(world), await world.join("bob"), await world.join("eve")
     await bob.command(f"/play {COURSE}")
     await bob.command("/restart")
