@@ -79,6 +79,10 @@ class RunningWorld:
     def console_secret(self):
         return self._console.secret
 
+    def player(self, name):
+        """The server's side of whoever has that avatar."""
+        return next(filter(None, (it.players.find(name) for it in self.servers)))
+
     async def stop_node(self, number):
         """From then on its port leads to the others, as a load balancer's would."""
         await (node := self.nodes.pop(number)).stack.aclose()

@@ -6,16 +6,17 @@ import pytest
 from pytest import approx
 
 from tests.processes import fail, succeed
-from tests.worlds import heard, running, until
+from tests.worlds import across_nodes, heard, running, until
 from warpgarden_client import Disconnected, connect
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
 
 
 def cut(world, name):
-    world.server.players.named(name).peer._websocket.transport.abort()
+    world.player(name).peer._websocket.transport.abort()
 
 
+@across_nodes
 async def test_after_a_cut_a_player_is_back_where_they_were_and_sees_what_they_missed(world):
     ada, bob = await world.join("ada"), await world.join("bob")
     old = await bob.place("table", (8, 0, 8))
@@ -63,6 +64,7 @@ async def test_after_a_cut_the_sky_follows_a_server_whose_machine_has_slept(worl
     assert ada.sky.hour == approx(bob.sky.hour, abs=0.01)
 
 
+@across_nodes
 async def test_a_session_that_was_cut_off_does_not_take_the_avatar_back_from_a_later_one(world):
     older = await world.join("ada")
     cut(world, "ada")

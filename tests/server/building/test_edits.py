@@ -57,6 +57,7 @@ async def test_undo_leaves_nothing_in_the_air(pair):
     await bob.remove(table.id)
     with refused("blocked", "Someone has changed what it did"):
         await ada.undo()
+    await ada.call("ping")
     assert not ada.items
 
 

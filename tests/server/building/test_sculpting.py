@@ -65,7 +65,7 @@ async def test_a_prop_is_lifted_by_a_hill_and_floats_on_a_pond(world):
     await world.order(f"/prop moon cube {SPOT[0]} {SPOT[1] + 0.3} {SPOT[2]}")
 
     async def settles_at(distance):
-        world.tick(8)
+        await world.run(8)
         await until(lambda: [math.hypot(*it.position) for it in ada.props.values()] == [approx(distance, abs=0.08)])
 
     await ada.sculpt(SPOT, "raise", 9, 2)

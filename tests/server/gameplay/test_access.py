@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from tests.worlds import fire_at, refused, running, teleport, until
+from tests.worlds import across_nodes, fire_at, refused, running, teleport, until
 from warpgarden_server.zones import generation
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.zones.player_zones import theme_of
@@ -71,6 +71,7 @@ async def test_only_the_owner_and_those_they_trust_build_there_even_after_a_rest
         await until(lambda: not bob.builder.may_build(bob.replica.zone))
 
 
+@across_nodes
 async def test_closing_sends_visitors_out_shuts_the_ways_in_and_refuses_their_views(folder):
     async with running(folder) as world:
         ada, bob, cy = await world.join("ada"), await world.join("bob"), await world.join("cy")
@@ -135,7 +136,7 @@ async def test_two_planets_are_linked_at_a_word_from_each_or_from_one_who_is_tru
         await bob.command("/trust ada")
     else:
         assert "You have asked" in await ada.command("/link bob")
-        await until(lambda: "/link ada" in bob.chat[-1].text)
+        await until(lambda: bob.chat and "/link ada" in bob.chat[-1].text)
         assert not here(ada, "gate")
     await (ada if trusted else bob).command(f"/link {'bob' if trusted else 'ada'}")
     await until(lambda: "planet:bob" in ada.replica.atlas)

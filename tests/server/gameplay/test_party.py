@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from tests.worlds import heard, refused, running, teleport, until
+from tests.worlds import across_nodes, heard, refused, running, teleport, until
 
 DEN = "room:ada/den"
 
@@ -15,6 +15,7 @@ async def trio(world):
     return [await world.join(name) for name in ("ada", "bob", "eve")]
 
 
+@across_nodes
 async def test_a_place_is_dark_for_a_round_the_found_search_too_and_the_scores_add_up(world, trio):
     ada, bob, eve = trio
     await ada.command("/room den 40 5 40")
@@ -48,6 +49,7 @@ async def test_a_place_is_dark_for_a_round_the_found_search_too_and_the_scores_a
     assert await ada.place("chair", (5, 0, 5)) and not any(it.corrections for it in trio)
 
 
+@across_nodes
 async def test_gathering_respects_blocking_closed_places_muting_and_its_rate(world, trio):
     ada, bob, eve = trio
     await eve.command("/block ada")

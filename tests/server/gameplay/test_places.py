@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.worlds import admin_log, configure, refused, running
+from tests.worlds import across_nodes, admin_log, configure, refused, running
 from warpgarden_server.store.places import FIRST_PAGE, PAGE
 
 
@@ -73,6 +73,7 @@ async def test_the_picture_of_a_dark_zone_shows_nothing_in_it(folder):
         assert (await ada.call("look_at_place", "cellar"))[1:] == ((), True)
 
 
+@across_nodes
 async def test_a_friend_is_starred_trusted_or_linked_and_is_listed_while_away(world):
     ada, bob = await world.join("ada"), await world.join("bob")
     for name in ("cy", "di", "stranger"):

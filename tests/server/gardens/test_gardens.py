@@ -5,7 +5,7 @@ import json
 
 from pytest import approx
 
-from tests.gardens import garden_world, pass_days
+from tests.gardens import DAY, garden_world, pass_days
 from tests.scenes import CATALOGUE
 from tests.worlds import heard, refused, teleport
 
@@ -35,7 +35,7 @@ async def test_a_crop_grows_only_once_it_is_watered_then_pays_and_grows_again(fo
 
 async def test_growth_and_a_harvest_outlast_a_restart(folder):
     async with garden_world(folder) as world:
-        world.server.clock._started -= 900
+        await pass_days(world, -900 / DAY)
         ada = await world.join("ada")
         carrots, melons = await ada.place("carrots", BED), await ada.place("melons", OTHER_BED)
         await ada.use(carrots.id)
@@ -71,9 +71,9 @@ async def test_rain_ripens_a_planet_that_nobody_is_on(world):
     await ada.command("/visit moon")
     tree = await ada.place("peach_tree", (0, 20, -2.5))
     await ada.command("/visit lab")
-    await world.server.keepers.save()
-    world.tick(2.5)
-    assert "moon" not in world.server.keepers._keepers
+    await world.servers[-1].keepers.save()
+    await world.run(2.5 * len(world.servers))  # the keeper's copy outlasts the others
+    assert "moon" not in world.server.keepers and not any("moon" in it.zones for it in world.servers)
     await pass_days(world, 26_000)  # a year
     await ada.command("/visit moon")
     assert ada.items[tree.id].growth == 1

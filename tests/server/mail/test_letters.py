@@ -1,7 +1,7 @@
 import msgpack
 
 from tests.raw import SECRET, call, raw
-from tests.worlds import admin_log, heard, on_both_databases, refused, running, teleport, until
+from tests.worlds import across_nodes, admin_log, heard, on_both_databases, refused, running, teleport, until
 from warpgarden_shared.gameplay.courses import time_text
 from warpgarden_shared.gameplay.news import NewsLine
 from warpgarden_shared.geometry import Vec
@@ -47,6 +47,7 @@ async def test_letters_and_visits_wait_across_a_restart_and_the_news_is_told_onc
         assert [it.text for it in (await world.join("Cy")).replica.news.lines] == ["You have 1 unread letter.", ripe]
 
 
+@across_nodes
 async def test_limits_blocking_and_muting_apply_to_letters(folder):
     (folder / "world.toml").write_text(FAST)
     async with running(folder) as world:

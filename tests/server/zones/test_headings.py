@@ -9,7 +9,7 @@ from warpgarden_shared.geometry import Vec
 
 async def turn(world, session, yaw):
     session.controls.aim(yaw, 0)
-    await until(lambda: world.server.players.named(session.name).avatar.aim[0] == approx(yaw, abs=0.1))
+    await until(lambda: world.player(session.name).avatar.aim[0] == approx(yaw, abs=0.1))
 
 
 def gaze(session):

@@ -2,10 +2,11 @@ import logging
 
 import pytest
 
-from tests.worlds import configure, fire_at, heard, refused, running, teleport, until
+from tests.worlds import across_nodes, configure, fire_at, heard, refused, running, teleport, until
 from warpgarden_server.store import journal
 
 
+@across_nodes
 async def test_a_kick_ends_the_session_for_good_and_a_ban_and_a_mute_outlast_a_restart(folder):
     async with running(folder) as world:
         ada, bob, _ = await world.join("ada"), await world.join("bob"), await world.join("eve")
