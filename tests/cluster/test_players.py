@@ -104,7 +104,10 @@ async def test_opposite_decisions_end_the_same_on_every_node_and_in_the_store(wo
         await bob.command("/deop eve")
     await world.run()
     for server in world.servers:
-        for account in (await server.accounts.named("eve"), await asyncio.to_thread(server.player_store.account, "eve")):
+        for account in (
+            await server.accounts.named("eve"),
+            await asyncio.to_thread(server.player_store.account, "eve"),
+        ):
             assert not (account.muted or account.admin)
 
 
@@ -137,5 +140,7 @@ async def test_coins_are_spent_once_when_two_keepers_race_for_them(world, folder
     await asyncio.to_thread(leave_enough_for_three)
     placing = (it.place("chair", (x, 0, -2)) for x in (-3, -1, 1, 3) for it in (ada, twin))
     outcomes = await asyncio.gather(*placing, return_exceptions=True)
-    assert sorted(it.code if isinstance(it, Refused) else "placed" for it in outcomes) == ["no_coins"] * 5 + ["placed"] * 3
+    assert (
+        sorted(it.code if isinstance(it, Refused) else "placed" for it in outcomes) == ["no_coins"] * 5 + ["placed"] * 3
+    )
     await until(lambda: ada.coins == twin.coins == 0)

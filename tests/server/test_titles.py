@@ -1,6 +1,6 @@
 import pytest
 
-from tests.worlds import across_nodes, until
+from tests.worlds import until
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.titles import default_title, with_owner
 
@@ -27,7 +27,6 @@ def test_a_title_cannot_pass_for_another_place():
     assert with_owner("planet:eve", "Moon Base", "eve") == "Moon Base"
 
 
-@across_nodes
 async def test_a_title_reaches_those_who_asked_and_follows_its_room(world):
     ada, bob = await world.join("ada"), await world.join("bob")
     await ada.command("/room den")

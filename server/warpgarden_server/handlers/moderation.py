@@ -70,6 +70,7 @@ class Moderation:
                 for player in sessions:
                     player.role = PlayerRole.ADMIN if holds else PlayerRole.PLAYER
                 self._roster.note(who)
+                self._roster.flush()
             case "muted":
                 for player in sessions:
                     self._chat.members[player].muted = holds
@@ -89,6 +90,7 @@ class Moderation:
     def _expel(self, players: list[Player], reason: Refused) -> None:
         for player in players:
             self._sessions.expel(player, reason)
+        self._roster.flush()  # so that the admin's node knows before it answers
 
 
 def comes_from(player: Player, network: Network) -> bool:

@@ -92,6 +92,11 @@ class Roster:
         if self._nodes.is_in_cluster:
             self._changed.add(name_key(name))
 
+    def flush(self) -> None:
+        """Tell the others now, and not at the tick's end."""
+        if self._changed:
+            self._tell_changes()
+
     def _find(self, key: str) -> Playing | None:
         found = [self._own(player)] if (player := self._players.playing.get(key)) else []
         return max([*found, *self._elsewhere.get(key, {}).values()], key=lambda it: it.order, default=None)

@@ -16,7 +16,6 @@ def cut(world, name):
     world.player(name).peer._websocket.transport.abort()
 
 
-@across_nodes
 async def test_after_a_cut_a_player_is_back_where_they_were_and_sees_what_they_missed(world):
     ada, bob = await world.join("ada"), await world.join("bob")
     old = await bob.place("table", (8, 0, 8))

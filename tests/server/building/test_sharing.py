@@ -1,4 +1,4 @@
-from tests.worlds import admin_log, WORLD_TOML, layout_at, refused, running, spread
+from tests.worlds import WORLD_TOML, admin_log, layout_at, refused, running, spread
 from warpgarden_client.session import saved_places
 from warpgarden_client.session.layouts import layout_files
 from warpgarden_shared.building import gallery, layout_code

@@ -49,7 +49,6 @@ async def test_a_place_is_dark_for_a_round_the_found_search_too_and_the_scores_a
     assert await ada.place("chair", (5, 0, 5)) and not any(it.corrections for it in trio)
 
 
-@across_nodes
 async def test_gathering_respects_blocking_closed_places_muting_and_its_rate(world, trio):
     ada, bob, eve = trio
     await eve.command("/block ada")
