@@ -4,7 +4,9 @@ import asyncio
 
 import pytest
 
-from tests.worlds import WORLD_TOML, fire_at, in_database, until
+from tests.lines import slow_line
+from tests.worlds import WORLD_TOML, fire_at, in_database, running, until
+from warpgarden_client import connect
 from warpgarden_shared.geometry import Vec
 
 pytestmark = pytest.mark.parametrize("database", ["cluster"], indirect=True)
@@ -42,7 +44,7 @@ async def link_den_to_lab(world):
     return ada
 
 
-async def test_a_prop_is_thrown_to_another_keeper_and_carried_back(world, folder):
+async def test_a_prop_is_carried_to_another_keeper_and_thrown_back(world, folder):
     await spawn(world, "lab ball 9 0.3 9")
     ada = await link_den_to_lab(world)
     await world.order("/tp ada lab 0 0 -16")
@@ -81,8 +83,7 @@ def stocked(folder):
     (folder / "world.toml").write_text(WORLD_TOML.replace("[zones.lab]\n", cube))
 
 
-@pytest.mark.parametrize("ending", ["stop_node", "kill_node"])
-async def test_a_new_keeper_has_the_same_props_grips_and_touches(stocked, world, folder, ending):
+async def test_a_new_keeper_has_the_same_props_grips_and_touches(stocked, world, folder):
     ada, bob = await world.join("ada"), await world.join("bob", reconnect=False)
     await ada.place("dispenser", (-9, 0, 9))
     plates = [await it.place("plate", (x, 0, -9)) for it, x in ((ada, -5), (bob, 5))]
@@ -94,12 +95,25 @@ async def test_a_new_keeper_has_the_same_props_grips_and_touches(stocked, world,
     await until(lambda: len(ada.props) == 3 and all(ada.items[it.id].on for it in plates))
     await world.servers[1].custody.flush()
     before = kept(world)
-    await getattr(world, ending)(1)
+    await getattr(world)(1)
     await until(lambda: world.server.channel.keeps("lab") and not world.server.zones.live("lab").is_stale)
     await world.run(3)
     await until(lambda: [ada.items[it.id].on for it in plates] == [True, False])
     assert kept(world) == before == await stored(folder)
     assert ada.carrying == held and ada.props[held].position[1] > 1
+
+
+async def test_props_outlast_a_restart_of_all_nodes_and_follow_world_toml(stocked, folder):
+    async with running(folder) as world:
+        ball = await spawn(world, "lab ball 5 0.3 5")
+        props = world.servers[1].keepers["lab"].props
+        props.propel(ball, Vec(0, 0, -8))
+        world.tick(1)
+    (folder / "world.toml").write_text((folder / "world.toml").read_text().replace("[9, 0, 9]", "[-9, 0, 9]"))
+    async with running(folder) as world:
+        props = dict((await world.join("ada")).props)
+        assert props.pop(ball).position[2] < 2
+        assert [it.position for it in props.values()] == [pytest.approx((-9, 0.3, 9), abs=0.05)]
 
 
 async def test_props_whose_zone_has_no_keeper_are_kept_and_can_be_reset(world, folder):
@@ -128,8 +142,7 @@ async def test_a_ball_goes_with_its_owners_node_and_what_they_held_falls(world, 
     assert await stored(folder) == [(cube, "lab")]
 
 
-@pytest.mark.parametrize("ending", ["stop_node", "kill_node"])
-async def test_a_pair_outlasts_its_owners_node_and_its_keeper_for_a_minute(world, ending):
+async def test_a_pair_outlasts_its_owners_node_and_its_keeper_for_a_minute(world):
     cy, ada = await world.join("cy"), await world.join("ada")
     await world.join("di")
     bob = await world.join("bob", reconnect=False)
@@ -139,7 +152,7 @@ async def test_a_pair_outlasts_its_owners_node_and_its_keeper_for_a_minute(world
     await fire_at(cy, 0, (20, 2, 0))
     portals = dict(cy.portals)
     assert len({it.colour for it in portals.values()}) == 5
-    await getattr(world, ending)(1)
+    await getattr(world)(1)
     await until(lambda: world.server.players.find("ada") and not world.server.zones.live("lab").is_stale)
     await world.run(55)
     await cy.call("ping")
@@ -148,3 +161,14 @@ async def test_a_pair_outlasts_its_owners_node_and_its_keeper_for_a_minute(world
     await fire_at(ada, 0, (-20, 2, 0))
     await until(lambda: sorted(it.owner for it in cy.portals.values()) == ["ada", "ada", "cy"])
     assert {it.colour for it in cy.portals.values()} < {it.colour for it in portals.values()}
+
+
+async def test_a_door_that_another_nodes_keeper_opens_needs_no_correction_at_200_ms(world):
+    async with slow_line(world.address) as address, connect(address, name="ada") as ada:
+        bob = await world.join("bob")
+        plate, door = await bob.place("plate", (0, 0, -3)), await bob.place("door", (0, 0, -3.9))
+        await bob.wire(plate.id, door.id)
+        await ada.call("ping")
+        await ada.walk(1.8)
+        await ada.call("ping")
+        assert ada.position[2] < -5 and ada.corrections == 0

@@ -124,6 +124,7 @@ async def play_a_course(world, ada):
     world.server.channel.tell("lab", PayOut(0, {}))  # only a built-in course pays
 
 
+@pytest.mark.lone_server
 async def test_every_request_and_change_can_pass_through_msgpack(packed, tmp_path, caplog):
     ada, bob = await packed.join("ada"), await packed.join("bob")
     await build(packed, ada, bob, tmp_path / "two.json")
@@ -162,6 +163,7 @@ async def test_a_change_made_while_a_zone_loads_is_in_it(world, monkeypatch):
     assert bob.replica.zone.builders == ("ada", "bob")
 
 
+@pytest.mark.lone_server
 async def test_a_keeper_is_dropped_with_its_zone_unless_it_holds_something(world):
     ada = await world.join("ada")
     await ada.command("/visit vault")

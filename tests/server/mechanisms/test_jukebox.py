@@ -12,6 +12,7 @@ async def test_a_guest_starts_skips_and_stops_it_with_no_edit_and_a_latecomer_he
     ada, bob = await world.join("ada"), await world.join("bob")
     id, heard = (await ada.place("jukebox", (0, 0, -2))).id, []
     await ada.configure(id, tune="Moon Boogie")
+    await bob.call("ping")
     for number in range(5):
         prompt = using.prompt(bob.replica.zone, bob.items[id])
         await bob.use(id)

@@ -7,9 +7,8 @@ import math
 import pytest
 from pytest import approx
 
-from tests.worlds import fire_at, refused, running, teleport, until
+from tests.worlds import across_nodes, fire_at, refused, running, teleport, until
 from warpgarden_client import connect
-from warpgarden_shared.movement.step import TICK_RATE
 
 
 async def test_everyone_sees_and_can_use_everyones_pair(world):
@@ -43,6 +42,7 @@ async def test_a_refused_shot_leaves_the_old_portal_and_a_new_one_replaces_it(wo
     assert not ada.portals
 
 
+@across_nodes
 async def test_the_two_ends_may_be_in_different_zones(world):
     ada, bob, cy = await world.join("ada"), await world.join("bob"), await world.join("cy")
     await bob.command("/visit moon")
@@ -103,13 +103,14 @@ async def test_whoever_is_in_a_portal_ends_up_in_free_space_when_it_goes(world, 
     assert bob.corrections == 0
 
 
+@across_nodes
 async def test_a_pair_closes_a_minute_after_its_owner_leaves_unless_they_come_back(world):
     bob = await world.join("bob")
 
     async def wait(seconds):
-        await until(lambda: "ada" not in world.server.players.playing)
-        for _ in range(seconds * TICK_RATE):
-            world.tick()
+        await until(lambda: not any(server.roster.find("ada") for server in world.servers))
+        world.tick(seconds)
+        await world.run()
         await bob.call("ping")
 
     async with connect(world.address, name="ada") as ada:

@@ -10,7 +10,7 @@ from pyglm import glm
 from pytest import approx
 
 from tests.scenes import direction
-from tests.worlds import fire_at, layout_at, refused, running, teleport, until
+from tests.worlds import across_nodes, fire_at, layout_at, refused, running, teleport, until
 from warpgarden_server.props import props
 from warpgarden_server.zones.keeper_requests import ResetProps
 from warpgarden_shared.gameplay.props import PropState, is_buried, starting_state
@@ -194,6 +194,7 @@ async def test_a_prop_can_orbit(world, ada):
         assert glm.length(ball.state.pose.position) == approx(30, abs=3)
 
 
+@across_nodes
 async def test_one_player_at_a_time_carries_a_prop_through_a_portal_and_throws_it(world, ada):
     bob = await world.join("bob")
     await ada.command("/visit vault")
