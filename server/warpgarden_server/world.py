@@ -5,7 +5,7 @@ import time
 
 from warpgarden_shared.movement.step import TICK
 
-from .courses.attempts import Attempts
+from .courses.runs import Runs
 from .faults import contained
 from .keeper import Keepers
 from .mechanisms.state_lag import StateLag
@@ -31,7 +31,7 @@ class World:
         avatars: Avatars,
         state_lag: StateLag,
         touches: Touches,
-        attempts: Attempts,
+        runs: Runs,
         guns: Guns,
         carriers: Carriers,
         keepers: Keepers,
@@ -43,7 +43,7 @@ class World:
             state_lag.tick,
             avatars.tick,  # run the movement commands that have come in
             touches.tick,
-            attempts.tick,
+            runs.tick,
             guns.tick,
             carriers.tick,
             avatars.report_to_keepers,

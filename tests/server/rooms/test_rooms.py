@@ -13,7 +13,18 @@ from tests.processes import PATIENCE, environment
 from tests.raw import errors
 from tests.released.source import unpacked
 from tests.server.gameplay.test_access import go_through, here
-from tests.worlds import fire_at, heard, in_database, layout_at, on_both_databases, refused, running, teleport, until
+from tests.worlds import (
+    across_nodes,
+    fire_at,
+    heard,
+    in_database,
+    layout_at,
+    on_both_databases,
+    refused,
+    running,
+    teleport,
+    until,
+)
 from warpgarden_client import connect
 from warpgarden_server.store.rooms import ZONE_COLUMNS, RoomStore
 from warpgarden_shared.zones.player_zones import owner_of
@@ -293,6 +304,7 @@ async def test_a_renamed_room_keeps_its_players_items_links_props_and_history(wo
     assert here(ada) == []
 
 
+@across_nodes
 async def test_deleting_asks_first_pays_everyone_back_and_leaves_nothing_behind(world, folder):
     ada, bob, cy = [await world.join(name) for name in ("ada", "bob", "cy")]
     coins, watcher = ada.coins, await world.console()
@@ -358,13 +370,13 @@ async def test_mechanisms_keep_their_state_through_a_resize_and_a_rename(world):
     ],
 )
 async def test_someone_who_is_away_comes_back_to_the_right_place(world, monkeypatch, stored, line, zone, feet):
-    ada, positions = await world.join("ada"), world.server.positions
+    ada, positions = await world.join("ada"), world.servers[1 % len(world.servers)].positions  # of bob's node
     await ada.call("make_room", "den", (16, 6, 16))
     if not stored:
         monkeypatch.setattr(positions, "save", lambda: asyncio.sleep(0))
     async with connect(world.address, name="bob") as bob:
         await teleport(world, bob, DEN, 7, 0, 7)
-    await until(lambda: not world.server.players.find("bob"))
+    await until(lambda: not any(it.players.find("bob") for it in world.servers))
     await positions.save()
     await ada.command(line)
     await ada.command("/room den")
