@@ -95,7 +95,7 @@ async def test_a_new_keeper_has_the_same_props_grips_and_touches(stocked, world,
     await until(lambda: len(ada.props) == 3 and all(ada.items[it.id].on for it in plates))
     await world.servers[1].custody.flush()
     before = kept(world)
-    await getattr(world)(1)
+    await world.kill_node(1)
     await until(lambda: world.server.channel.keeps("lab") and not world.server.zones.live("lab").is_stale)
     await world.run(3)
     await until(lambda: [ada.items[it.id].on for it in plates] == [True, False])
@@ -152,7 +152,7 @@ async def test_a_pair_outlasts_its_owners_node_and_its_keeper_for_a_minute(world
     await fire_at(cy, 0, (20, 2, 0))
     portals = dict(cy.portals)
     assert len({it.colour for it in portals.values()}) == 5
-    await getattr(world)(1)
+    await world.kill_node(1)
     await until(lambda: world.server.players.find("ada") and not world.server.zones.live("lab").is_stale)
     await world.run(55)
     await cy.call("ping")
