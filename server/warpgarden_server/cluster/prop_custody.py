@@ -183,8 +183,10 @@ class StoredCustody(PropCustody):
         inside, started = ({zone: dict[int, StoredProp]() for zone in zones} for _ in range(2))
         for row in rows:
             inside.get(row.zone, {})[row.id] = started.get(row.home, {})[row.id] = row
+        renamed = {old for old, _ in self._writes.renamed}  # whose rows are about to be another zone's
         for keeper in keepers:
-            if keeper is self._keepers.get(keeper.name):  # or else its zone may have had another keeper meanwhile
+            # One that was dropped during the read may have had a successor on another node since.
+            if keeper is self._keepers.get(keeper.name) and keeper.name not in renamed:
                 contained(self._follow_rows, keeper, inside[keeper.name], started[keeper.name])
 
     def _follow_rows(self, keeper: Custodian, inside: dict[int, StoredProp], started: dict[int, StoredProp]) -> None:
@@ -194,7 +196,7 @@ class StoredCustody(PropCustody):
         for id in started.keys() - keeper.started_here.keys() - self._writes.deleted:
             keeper.started_here[id] = _decoded(started[id])
         for id in keeper.props.keys() - inside.keys() - waiting:
-            keeper.remove(id)
+            keeper.give_up(id)
         keeper.take_up([_decoded(row) for id, row in inside.items() if id not in keeper.props and id not in waiting])
 
 

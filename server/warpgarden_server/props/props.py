@@ -160,10 +160,13 @@ class ZoneProps:
     def remove(self, id: int) -> None:
         """For every keeper, since the one that made the prop counts it."""
         self.started_here.pop(id, None)
-        if prop := self.props.get(id):
-            self._take_out(prop)
-            self._zone.publish(PropLeft(id, None))
+        if id in self.props:
+            self.give_up(id)
             self._custody.give_back(self.name, id)
+
+    def give_up(self, id: int) -> None:
+        self._take_out(self.props[id])
+        self._zone.publish(PropLeft(id, None))
 
     def remove_that_of(self, owner: Owner) -> None:
         self.remove_everywhere(prop.id for prop in self.props.values() if prop.owner == owner)

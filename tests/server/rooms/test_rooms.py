@@ -293,7 +293,7 @@ async def test_a_renamed_room_keeps_its_players_items_links_props_and_history(wo
     assert "ada has renamed this room nook." in heard(bob)
     assert set(cy.replica.atlas) == set(world.server.zones) - {"home:ada"} == {"lab", NOOK}
     assert [it for it in bob.portals.values() if it.slot is not None] == []
-    await until(lambda: ada.props[cube].zone == NOOK)
+    await until(lambda: cube in ada.props and ada.props[cube].zone == NOOK)
     assert await ada.undo() == f"Undone: moving a chair in {NOOK}."
     assert here(ada, "chair") == [chair._replace(zone=NOOK)]
     await go_through(world, cy, gate_to(cy, NOOK))
