@@ -71,6 +71,7 @@ async def test_a_stranger_may_send_little_and_must_soon_log_in(world, monkeypatc
             await websocket.recv()
 
 
+@pytest.mark.lone_server  # each node counts for itself
 async def test_one_address_gets_so_many_connections_and_new_names(folder):
     configure(folder, "limits = { per_address = 2, new_names_per_hour = 2 }")
     async with running(folder) as world:
@@ -109,6 +110,7 @@ async def test_what_waits_for_a_client_is_bounded(world, monkeypatch):
         await until(lambda: not eve.present)
 
 
+@pytest.mark.lone_server  # each node counts for itself
 @pytest.mark.parametrize(
     ("request_", "burst"), [(("say", "hi"), 2), (("slash", "/undo"), 2), (("slash", "/unstuck"), 4)]
 )
@@ -124,6 +126,7 @@ async def test_rates_are_for_each_player_over_all_their_connections(folder, monk
     assert taken == {"eve": burst, "ada": 1}
 
 
+@pytest.mark.lone_server  # each node counts for itself
 async def test_large_messages_are_counted_over_all_of_a_players_connections(world, monkeypatch):
     monkeypatch.setattr(rate_limits, "monotonic", lambda: 1000.0)
     codes = []

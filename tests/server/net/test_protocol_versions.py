@@ -97,6 +97,7 @@ async def test_a_refusal_has_its_cause_and_its_remedy_apart_in_protocol_2(world,
         assert (await call(websocket, "slash", "/x"))[0] == ["not_found", *words]
 
 
+@pytest.mark.lone_server  # each node counts for itself
 async def test_a_web_page_reads_the_worlds_id_and_why_it_is_kept_out_inside_the_websocket(folder):
     configure(folder, 'limits.per_address = 1\nnetwork.origins = ["https://garden.example"]')
     page = AS_A_PAGE | {"origin": "https://garden.example"}

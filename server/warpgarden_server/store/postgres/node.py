@@ -20,6 +20,7 @@ from .connections import Connection, connect
 from .database import UNREACHABLE, Postgres
 from .locks import BE_THE_SERVER, TAKE_TURN_TO_START, taking
 
+OLDEST_POSTGRESQL = 14  # the first that can wait for a connection that it ends
 START_SECONDS = 60  # for which a node waits while others start
 MAX_DIFFERENCES = 5  # that a refusal lists
 _NAME = "warpgarden node "  # with its id, the name of a node's connections
@@ -142,6 +143,8 @@ class NodeDatabase(Postgres):
     def _claimed(self) -> Connection:
         connection = connect(self._options)
         try:
+            if connection.info.server_version < OLDEST_POSTGRESQL * 10_000:
+                raise Refused("version", f"A cluster needs PostgreSQL {OLDEST_POSTGRESQL} or later.", "Upgrade it.")
             connection.execute(f"SET lock_timeout = '{START_SECONDS}s'; SET idle_session_timeout = '{START_SECONDS}s'")
             connection.execute(TAKE_TURN_TO_START)
             connection.execute(f"SET lock_timeout = '500ms'; {BE_THE_SERVER}")
