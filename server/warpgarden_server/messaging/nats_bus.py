@@ -25,6 +25,8 @@ except ImportError:
     ) from None
 
 logger = logging.getLogger(__name__)
+# asyncio says this whenever the library closes a connection that has TLS, and it means nothing to a host.
+logging.getLogger("asyncio").addFilter(lambda record: "returning true from eof_received" not in str(record.msg))
 
 CONNECT_SECONDS, RETRY_SECONDS = 2, 0.25
 _FAILURES = (nats.errors.Error, OSError, ValueError)
