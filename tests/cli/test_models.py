@@ -1,9 +1,11 @@
+import pytest
 from typer.testing import CliRunner
 
 from tests.models import write_block
 from warpgarden.main import app
 
 
+@pytest.mark.own_database  # the command looks for the world's file
 def test_a_pack_is_added_at_one_scale_and_a_bad_model_holds_up_no_other(folder, tmp_path):
     def model(*words):
         return CliRunner().invoke(app, ["model", *words, "--world", str(folder)])

@@ -58,9 +58,13 @@ LOWER, UPPER, OTHER = ("ge", "gt", "min_length"), ("le", "lt", "max_length"), ("
 
 def declared():
     """The type of each message and stored record, the fields of every record that those name, and the names."""
+    return declarations_of(MESSAGES | STORED, _names())
+
+
+def declarations_of(hints, names):
     fields = {}
-    roots = {label: _type(hint, fields) for label, hint in (MESSAGES | STORED).items()}
-    return json.loads(json.dumps({"roots": roots, "records": fields, "names": _names()}))
+    roots = {label: _type(hint, fields) for label, hint in hints.items()}
+    return json.loads(json.dumps({"roots": roots, "records": fields, "names": names}))
 
 
 def recorded():

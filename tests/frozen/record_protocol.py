@@ -64,12 +64,16 @@ def in_lines(value, depth, indent=" "):
     return "{" + ",".join(lines) + "}"
 
 
+def as_text(declared):
+    parts = (f'"{key}": {in_lines(part, 2 if key == "records" else 1)}' for key, part in declared.items())
+    return "{" + ",\n".join(parts) + "}\n"
+
+
 def main():
     now = declarations.declared()
     if found := declarations.breaks(declarations.recorded(), now):
         sys.exit("\n".join(found))
-    parts = (f'"{key}": {in_lines(part, 2 if key == "records" else 1)}' for key, part in now.items())
-    declarations.RECORDING.write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")
+    declarations.RECORDING.write_text(as_text(now), encoding="utf-8")
 
     found, known = dict(sorted(played(), key=fullness)) | UNPLAYED, frames.recorded()
     with frames.RECORDING.open("a", encoding="utf-8") as file:
