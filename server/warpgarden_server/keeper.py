@@ -82,7 +82,9 @@ class ZoneKeeper:
         self.mechanisms = ZoneMechanisms(zone, self.props, services.clock, None if is_copy(name) else services.store)
         self.garden = ZoneGarden(zone, services.store, services.clock, services.pace)
         self._copy = KeptCopy(zone) if is_copy(name) else None
-        self._room = KeptRoom(zone, self._shots, self.props, self.mechanisms, services.store, services.editing)
+        self._room = KeptRoom(
+            zone, self._shots, self.props, self.mechanisms, services.store, services.links, services.editing
+        )
 
     @property
     def is_idle(self) -> bool:

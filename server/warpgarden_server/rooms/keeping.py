@@ -20,6 +20,7 @@ from ..zones.changes import CoinsChanged, ItemsChanged, RoomGone, RoomResized
 from ..zones.channel import Built
 from ..zones.keeper_requests import DeleteRoom, RenameRoom, ResizeRoom, RoomRequest
 from ..zones.kept_zone import KeptZone
+from ..zones.links import LinkUpdates
 
 
 class KeptRoom:
@@ -30,10 +31,11 @@ class KeptRoom:
         props: ZoneProps,
         mechanisms: ZoneMechanisms,
         store: ZoneStore,
+        links: LinkUpdates,
         workers: Workers,
     ) -> None:
         self._zone, self._shots, self._props, self._mechanisms = zone, shots, props, mechanisms
-        self._store, self._workers = store, workers
+        self._store, self._links, self._workers = store, links, workers
 
     async def answer(self, request: RoomRequest) -> int | None:
         """As with an edit, nobody sees the change before it is on the disk."""
@@ -46,7 +48,7 @@ class KeptRoom:
                     case RenameRoom(new, by):
                         await self._mechanisms.save()
                         await self._workers.run(self._store.rooms.rename, live.name, new)
-                        self._end(RoomGone(new, by))
+                        await self._end(RoomGone(new, by))
                     case DeleteRoom(confirmed, by):
                         return await self._delete(live.zone, confirmed, by)
         return None
@@ -72,11 +74,13 @@ class KeptRoom:
             cause = f"{zone.name} holds {counted(len(zone.items), 'item')}, and deleting it cannot be undone."
             raise Refused("blocked", cause, f"To go ahead, type /deleteroom {zone.name} confirm")
         receipt = await self._workers.run(self._store.rooms.delete, zone.name, refuge_from(zone.name))
-        self._end(RoomGone(None, by))
+        await self._end(RoomGone(None, by))
         self._zone.publish(CoinsChanged(receipt.entry, receipt.balances))
         return sum(item.paid for item in zone.items.values() if item.owner)
 
-    def _end(self, gone: RoomGone) -> None:
+    async def _end(self, gone: RoomGone) -> None:
+        """Its gates and portals go first, or a node that sees through one would try to load the room again."""
+        await self._links.refresh([self._zone.name])
         self._shots.close(lambda portal: True)
         self._zone.publish(gone)
         self._mechanisms.end()

@@ -96,7 +96,8 @@ class Vacating:
 
     async def _vacate(self, old: LiveZone, gone: RoomGone) -> None:
         try:
-            if is_keeper := self._channel.keeps(old.name):
+            is_keeper = self._channel.keeps(old.name)
+            if gone.by is None:  # its last keeper may not have got that far
                 await self._links.refresh([old.name])
             while self._players.in_zone(old.name):
                 try:
@@ -110,6 +111,7 @@ class Vacating:
         except Exception as failure:
             report("Vacating.vacate", failure, old.name)
         finally:
+            old.users -= 1
             del self._tasks[old.name]
             self._hold_back()
 
