@@ -170,9 +170,7 @@ class ZoneProps:
 
     def send_home(self, id: int) -> None:
         if prop := self.props.get(id):
-            if prop.holder:
-                self._zone.publish(GripLost(id, prop.holder))
-            self.move(prop._replace(state=PropState(prop.start), holder=None, teleports=prop.teleports + 1), prop.home)
+            self._teleport(prop, PropState(prop.start), prop.home)
 
     def rehome(self, room: str, successor: str | None) -> None:
         """With no successor, a room's own props go with it, and those that were brought in go back to their start."""
@@ -182,8 +180,7 @@ class ZoneProps:
             if successor and prop.home == room:
                 prop = self.props[prop.id] = prop._replace(home=successor)
             if self.name == room:
-                state = prop.state if successor else PropState(prop.start)
-                self.move(prop._replace(state=state, teleports=prop.teleports + 1), successor or prop.home)
+                self._teleport(prop, prop.state if successor else PropState(prop.start), successor or prop.home)
         if successor and self.name == room:
             self._custody.rehome(room, successor)
             self._zone.channel.tell(successor, AdoptProps(tuple(self.started_here.values())))
@@ -317,6 +314,12 @@ class ZoneProps:
             self._publish(stepped)
             self._find_cubes(stepped)
             self._note(id for id in stepped if not self.props[id].moving)
+
+    def _teleport(self, prop: Prop, state: PropState, zone: str) -> None:
+        """Its holder loses it, or they would pull it back."""
+        if prop.holder:
+            self._zone.publish(GripLost(prop.id, prop.holder))
+        self.move(prop._replace(state=state, holder=None, teleports=prop.teleports + 1), zone)
 
     def _find_cubes(self, ids: Iterable[int]) -> None:
         """The engine takes seconds to put a cube to sleep, so one counts as soon as it hardly moves."""

@@ -52,7 +52,7 @@ async def test_a_model_is_worn_and_fetched_on_a_slow_line_and_outlasts_a_cut(wor
         await add(console := await world.console(), robot=robot())
         await asyncio.gather(ada.wear("body", "robot"), cy.command("/block ada"))
         first = ada.welcome
-        world.server.players.named("Ada").peer._websocket.transport.abort()
+        ada._server._connection.websocket.transport.abort()
         await add(console, pancake=box_mesh((1, 0.02, 1)))
         await until(lambda: ada.welcome is not first and not ada.interrupted and "Ada" in cy.players)
         await until(lambda: "Ada" in bob.players and ada.wearing == bob.players["Ada"].wearing == {"body": "robot"})

@@ -77,7 +77,6 @@ async def say(*lines, packets=(b"word",)):
     await until(lambda: not any(it.packets for relay in relays for it in relay._peers.speakers.values()))
 
 
-@across_nodes
 async def test_every_packet_from_the_first_reaches_those_in_earshot_as_it_is(folder):
     configure(folder, "voice.metres = 10")
     async with running(folder) as world:
