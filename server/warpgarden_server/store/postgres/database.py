@@ -49,6 +49,7 @@ class Postgres(Database):
         self._closing = threading.Event()
         self._outage: str | None = None  # why every call is refused at once
         self._trouble: str | None = None  # what was logged last
+        self._is_quiet = False  # once failures are this server's own doing, as it stops
         self._changes = 0
         self.version = self._checked_version()
 
@@ -129,6 +130,7 @@ class Postgres(Database):
         return "SELECT epoch FROM warpgarden"
 
     def _give_up(self) -> None:
+        self._is_quiet = True
         self._closing.set()
         for connection in (*self._busy.copy(), self._claim):
             if connection:
@@ -169,7 +171,7 @@ class Postgres(Database):
         raise Refused("storage", cause, "Tell the host.")
 
     def _note_doubt(self) -> None:
-        if not self._closing.is_set():
+        if not self._is_quiet:
             logger.error("%s went away during a commit. Restart this server once it is back.", self.name)
 
     @contextmanager
@@ -286,7 +288,7 @@ class Postgres(Database):
                     self._note(None)
 
     def _note(self, trouble: str | None, error: psycopg.Error | None = None) -> None:
-        if self._closing.is_set():
+        if self._is_quiet:
             return
         was, self._trouble = self._trouble, trouble
         if trouble and trouble != was:

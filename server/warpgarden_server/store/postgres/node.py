@@ -112,7 +112,7 @@ class NodeDatabase(Postgres):
     def leave(self) -> None:
         """It can commit nothing afterwards."""
         with self._running("SELECT 1") as (pooled, _):
-            self._closing.set()  # since this ends its other connections, which is no outage
+            self._is_quiet = True  # since this ends its other connections, which is no outage
             self._remove(pooled.connection, f"id = {self._epoch}")
 
     def lease(self, zone: str) -> tuple[int, int]:
