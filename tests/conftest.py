@@ -9,7 +9,14 @@ from tests import postgres as postgresql
 from tests.packed_channel import PackedChannel
 from tests.worlds import WORLD_TOML, running
 
-SLOW_FILES = ("e2e/*", "cli/*", "test_between_machines.py", "test_flow_control.py", "test_playing_built_in.py")
+SLOW_FILES = (
+    "e2e/*",
+    "cluster/test_faults.py",
+    "cli/*",
+    "test_between_machines.py",
+    "test_flow_control.py",
+    "test_playing_built_in.py",
+)
 
 os.environ["WARPGARDEN_SILENT"] = "1"  # a test of sound takes it away again, and brings its own sound server
 for variable in ("WARPGARDEN_DATABASE", "WARPGARDEN_NATS"):  # which may name a real world

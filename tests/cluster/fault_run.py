@@ -42,7 +42,7 @@ class Wire:
         self._is_whole.set()
 
     async def relay(self, reader, writer):
-        with closing(writer), suppress(OSError):
+        with closing(writer), suppress(OSError, asyncio.CancelledError):  # which asyncio would log at the end
             await self._is_whole.wait()
             far_reader, far_writer = await self._dial()
             await asyncio.gather(self._carry(reader, far_writer), self._carry(far_reader, writer))
