@@ -3,11 +3,13 @@
 import asyncio
 import json
 import math
+import os
 import time
 from contextlib import AsyncExitStack, ExitStack, contextmanager
 from pathlib import Path
 from random import Random
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tests.benchmarks.rig import SERVER_CORE, cpu_seconds, crowd, furnished, pinned, serving, verdict, world_of
@@ -58,7 +60,10 @@ def cost(crowds, count, *groups):
     """`crowds` has an address and its planets for each, and `groups` the ids of the processes whose time counts."""
     with ExitStack() as stack:
         seconds = WARM_UP + WINDOW + JOINING_SECONDS * len(crowds)
-        bots = [stack.enter_context(crowd(address, count // len(crowds), it, seconds)) for address, it in crowds]
+        bots = []
+        for address, planets in crowds:
+            os.environ["WARPGARDEN_SAVES"] = stack.enter_context(TemporaryDirectory())  # for names of their own
+            bots.append(stack.enter_context(crowd(address, count // len(crowds), planets, seconds)))
         time.sleep(WARM_UP)
         groups = [[it for pid in group for it in with_children(pid)] for group in groups]
         before, start = [sum(map(cpu_seconds, it)) for it in groups], time.perf_counter()
