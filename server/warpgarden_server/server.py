@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # a lone server has no drivers for it
     from .cluster.membership import Membership
 
 FINISH_SECONDS = 0.5  # for which players wait, when a node stops, for each thing that is still under way
+DRAIN_SECONDS_EACH, DRAIN_SECONDS = 0.04, 8.0  # between two players who are sent away, and for all of them
 
 
 class Server(Parts):
@@ -72,6 +73,14 @@ class Server(Parts):
         """Before a node stops, give the load balancer time to learn of that. Everything goes on meanwhile."""
         self.is_draining = True
         await asyncio.sleep(self.config.cluster.drain_seconds)
+        # A few at a time, or their logins would queue on the other nodes.
+        players = list(self.players.playing.values()) if self.nodes.peers else []
+        leaving = []
+        for player in players:
+            leaving.append(asyncio.create_task(player.peer.send_away()))
+            await asyncio.sleep(min(DRAIN_SECONDS_EACH, DRAIN_SECONDS / len(players)))
+        if leaving:
+            await asyncio.wait(leaving, timeout=FINISH_SECONDS)
 
     async def let_players_go(self) -> None:
         """Just before a node closes its connections, so that its players go on from here on another."""

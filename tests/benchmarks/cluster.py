@@ -24,7 +24,7 @@ from warpgarden_shared.protocol.notifications import Snapshot
 
 BOTS, PLANETS = 300, 6
 BOTS_FOR_EACH_NODE = 40  # when the nodes are many; more would fill the core
-JOINING_SECONDS = 4  # for each node's bots
+STARTING_SECONDS, JOINING_SECONDS = 3, 0.08  # at most, for a crowd and for each of its bots
 
 
 class Cost(NamedTuple):
@@ -59,11 +59,11 @@ def with_children(pid):
 def cost(crowds, count, *groups):
     """`crowds` has an address and its planets for each, and `groups` the ids of the processes whose time counts."""
     with ExitStack() as stack:
-        seconds = WARM_UP + WINDOW + JOINING_SECONDS * len(crowds)
-        bots = []
+        bots, each = [], count // len(crowds)
         for address, planets in crowds:
             os.environ["WARPGARDEN_SAVES"] = stack.enter_context(TemporaryDirectory())  # for names of their own
-            bots.append(stack.enter_context(crowd(address, count // len(crowds), planets, seconds)))
+            seconds = WARM_UP + WINDOW + 1 + (STARTING_SECONDS + JOINING_SECONDS * each) * (len(crowds) - len(bots) - 1)
+            bots.append(stack.enter_context(crowd(address, each, planets, seconds)))
         time.sleep(WARM_UP)
         groups = [[it for pid in group for it in with_children(pid)] for group in groups]
         before, start = [sum(map(cpu_seconds, it)) for it in groups], time.perf_counter()

@@ -1,8 +1,10 @@
 """One client's connection: hello first, then its steps at once and its requests in order."""
 
 import asyncio
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
+
+from websockets import CloseCode
 
 from warpgarden_shared.core.step_validation import StepQueue
 from warpgarden_shared.errors import Refused
@@ -30,6 +32,7 @@ from .socket_outbox import SocketOutbox
 from .websocket import WebSocket
 
 HELLO_SECONDS = 10.0
+SEND_AWAY_SECONDS = 1.0  # for which a node that drains waits for a client's answers
 
 
 class _Waiting(NamedTuple):
@@ -58,6 +61,11 @@ class Connection:
 
     def close(self, reason: Refused) -> None:
         self._outbox.close(reason)
+
+    async def send_away(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._waiting.join(), SEND_AWAY_SECONDS)
+        await self._websocket.close(CloseCode.SERVICE_RESTART, "This server is stopping.")
 
     async def run(self) -> None:
         if refusal := self._websocket.refusal:
@@ -166,6 +174,7 @@ class Connection:
                 cause = "The server failed at that, and may have done part of it."
                 self._refuse(call, Refused("internal", cause, "The host's log says why."))
             await asyncio.sleep(0)  # a long line of quick ones must let the tick in
+            self._waiting.task_done()
 
     async def _answer_in_turn(self, call: codec.Call, counted: bool) -> None:
         """Once the player's share of the processor allows it."""

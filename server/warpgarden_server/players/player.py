@@ -42,6 +42,9 @@ class Peer(Protocol):
     def close(self, reason: Refused) -> None:
         """End the connection, and tell the client not to come back by itself."""
 
+    async def send_away(self) -> None:
+        """End the connection between two requests. The client comes back by itself, to any node."""
+
 
 def addresses_of(address: str, guest: GuestPass | None) -> list[str]:
     """All that a ban of an address can name a connection by."""

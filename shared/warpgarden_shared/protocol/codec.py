@@ -9,6 +9,7 @@ from ..errors import Code, Refused, TooFast, first_problem
 from . import records
 from .notifications import NOTIFICATIONS, Notification
 from .requests import METHODS, NOTIFYING, Method, Request, Step
+from .results import Welcome
 from .server_text import clean_line, clean_reply, clean_value
 
 _REQUEST, _RESPONSE, _NOTIFICATION = 0, 1, 2
@@ -56,6 +57,8 @@ def encode(message: Call | Response) -> bytes:
         refusal = message.error
         wait = (refusal.seconds,) if isinstance(refusal, TooFast) else ()
         error = refusal and (refusal.code, refusal.cause, refusal.remedy, *wait)
+        if isinstance(message.result, Welcome):  # it takes the place of the last byte, which is None
+            return records.pack((_RESPONSE, message.id, error, None))[:-1] + message.result.packed()
         return records.pack((_RESPONSE, message.id, error, message.result))
     if message.id is None:
         return records.pack((_NOTIFICATION, message.method, message.params))

@@ -4,6 +4,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Annotated, Any, NamedTuple
 
+import msgpack
 from pydantic import AfterValidator, BaseModel, Field, field_serializer, field_validator
 
 from ..gameplay.courses import Seconds
@@ -58,6 +59,15 @@ class Welcome(BaseModel):
     pays: bool
     zones: Annotated[tuple[CleanName, ...], Field(max_length=100_000, fail_fast=True)]
     commands: Annotated[tuple[SlashHelp, ...], Field(max_length=1_000, fail_fast=True)]
+
+    def packed(self) -> bytes:
+        """The same as `records.pack` gives, but from kinds that are packed already."""
+        packer = msgpack.Packer()
+        values = {key: records.pack(it) for key, it in self.model_copy(update={"catalogue": ()}).model_dump().items()}
+        values["catalogue"] = packer.pack_array_header(len(self.catalogue)) + b"".join(
+            it.packed for it in self.catalogue
+        )
+        return b"".join([packer.pack_map_header(len(values)), *(records.pack(key) + it for key, it in values.items())])
 
     @field_validator("catalogue", mode="before")
     @classmethod

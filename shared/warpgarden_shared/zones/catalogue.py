@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cached_property, lru_cache, reduce
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, cast
 
+import msgpack
 from pydantic import Field
 from pyglm import glm
 
@@ -154,12 +155,18 @@ class Kind(ConfigModel):
 
     @cached_property
     def compact(self) -> dict[str, Any]:
-        """Its keys, without those that have their default. It is kept, since every login sends it."""
+        """Its keys, without those that have their default."""
         return self.model_dump(exclude_defaults=True)
+
+    @cached_property
+    def packed(self) -> bytes:
+        """Those in MessagePack. It is kept, since every login sends it."""
+        return cast(bytes, msgpack.packb(self.compact))
 
     def renamed(self, name: str, index: int) -> "Kind":
         kind = self.model_copy(update={"name": name, "index": index})
-        vars(kind).pop("compact", None)  # which was copied too, with the old name
+        for cached in ("compact", "packed"):  # which were copied too, with the old name
+            vars(kind).pop(cached, None)
         return kind
 
     @cached_property
