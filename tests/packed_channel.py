@@ -1,6 +1,6 @@
 """A channel to the keepers that passes everything through MessagePack, as a network between servers would."""
 
-from warpgarden_server.zones.channel import KeeperChannel, Published
+from warpgarden_server.keeper_channel.channel import KeeperChannel, Published
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import records
 

@@ -3,8 +3,8 @@
 import signal
 import sys
 
-from warpgarden_server.store import backups
-from warpgarden_server.store import restore as restoring
+from warpgarden_server.store.backup import backups
+from warpgarden_server.store.backup import restore as restoring
 
 from . import options
 

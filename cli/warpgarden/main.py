@@ -12,7 +12,7 @@ gc.disable()  # imports make no garbage, and looking for it would take a quarter
 
 import typer
 
-from warpgarden_server.store.restore import SHARING_VIOLATION
+from warpgarden_server.store.backup.restore import SHARING_VIOLATION
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.invitation_link import SCHEME
 from warpgarden_shared.text import plain

@@ -23,13 +23,13 @@ from .net.connection_limits import ConnectionLimits
 from .net.listener import STOPPED, accepting
 from .net.rate_limits import AllPlayerLimits
 from .server import Server
-from .store.backups import keep_backups
+from .starting_zones.from_config import define_zones
+from .store.backup.backups import keep_backups
+from .store.backup.restore import finish_restore
 from .store.invitations import InvitationStore
 from .store.opening import open_database
 from .store.players import PlayerStore
-from .store.restore import finish_restore
 from .store.zones import ZoneStore
-from .zones.from_config import define_zones
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from warpgarden_shared.errors import Refused
 
 from .players.decisions import Decisions
 from .store.zones import ZoneStore
-from .zones.links import LinkUpdates
+from .zones.link_updates import LinkUpdates
 
 RETRY_SECONDS = 2.0
 SAVE_SECONDS = 10.0

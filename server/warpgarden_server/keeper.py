@@ -1,51 +1,35 @@
 """Each zone's keeper: the one place where its edits, portals, props, games and weather are put in order."""
 
-from collections.abc import Mapping
-from contextlib import suppress
 from typing import NamedTuple, assert_never
 
-from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.courses import is_copy, original_of
+from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.props import starting_state
 from warpgarden_shared.zones.climate import Pace
-from warpgarden_shared.zones.zone import Zone
 
-from .building.edits import ZoneEdits, in_place
+from .building.edits import ZoneEdits
 from .clock import Clock
 from .config import ZoneConfig
-from .faults import contained, contained_for_each
+from .courses.kept_copy import KeptCopy
 from .gameplay.hide_and_seek import HideAndSeek
+from .gameplay.weather import ZoneWeather
 from .gardens.zone_garden import ZoneGarden
+from .keeper_channel import keeper_requests, prop_requests
+from .keeper_channel.changes import AttemptChanged, BuildersChanged, CoinsChanged, FireworkLit, LinksChanged
+from .keeper_channel.channel import KeeperChannel
+from .keeper_channel.keeper_requests import AvatarState, Order, Question, ZoneState
 from .mechanisms.zone_mechanisms import ZoneMechanisms
 from .portals.shots import GunEnds, ZoneShots
 from .props.custody import PropCustody
-from .props.props import ZoneProps
-from .rooms.keeping import KeptRoom
+from .props.zone_props import ZoneProps
+from .rooms.kept_room import KeptRoom
 from .store.zones import ZoneStore
 from .workers import Workers
-from .zones import keeper_requests
-from .zones.changes import (
-    AttemptChanged,
-    BuildersChanged,
-    CoinsChanged,
-    FireworkLit,
-    ItemsChanged,
-    KindsChanged,
-    LinksChanged,
-    ScheduleChanged,
-)
-from .zones.channel import KeeperChannel
-from .zones.keeper_requests import AvatarState, Order, Question, ZoneState
-from .zones.kept_copy import KeptCopy
 from .zones.kept_zone import KeptZone
-from .zones.links import LinkUpdates
+from .zones.link_updates import LinkUpdates
 from .zones.live_zone import LiveZone
 from .zones.reader import ZoneReader
-from .zones.registry import Event, Loaded, Reloaded, Unloaded, Zones
+from .zones.registry import Zones
 from .zones.sight import Sight
-from .zones.weather import ZoneWeather
-
-PHYSICS_STEPS_PER_TICK = 2
 
 
 class KeeperServices(NamedTuple):
@@ -112,13 +96,13 @@ class ZoneKeeper:
                 self._shots.add(portal)
             case keeper_requests.CloseShots(but):
                 return self._shots.close(lambda portal: portal.owner not in but)
-            case keeper_requests.SpawnProp(kind, position, velocity, owner):
+            case prop_requests.SpawnProp(kind, position, velocity, owner):
                 shape = (await self._zone.open()).zone.shape
                 return await self.props.spawn(kind, starting_state(shape, position, velocity), owner)
-            case keeper_requests.ResetProps():
+            case prop_requests.ResetProps():
                 await self.props.get_ready()
                 await self.props.reset(self.mechanisms.refill)
-            case keeper_requests.GrabProp(prop, holder, body):
+            case prop_requests.GrabProp(prop, holder, body):
                 await self.props.get_ready()
                 await self._services.zones.open(body.zone)  # which, a portal away, only the holder's node may have
                 self.props.grab(prop, holder, body)
@@ -140,16 +124,16 @@ class ZoneKeeper:
         match order:
             case keeper_requests.ReportAvatars(avatars):
                 self.avatars |= {it.name: it for it in avatars}
-            case keeper_requests.HoldProp():
+            case prop_requests.HoldProp():
                 self.props.hold(order)
-            case keeper_requests.ReceiveProp(prop):
+            case prop_requests.ReceiveProp(prop):
                 self.props.receive(prop)
-            case keeper_requests.ReturnProp(id):
+            case prop_requests.ReturnProp(id):
                 self.props.send_home(id)
-            case keeper_requests.RemoveProps(ids):
+            case prop_requests.RemoveProps(ids):
                 for id in ids:
                     self.props.remove(id)
-            case keeper_requests.RemovePropOf(owner):
+            case prop_requests.RemovePropOf(owner):
                 self.props.remove_that_of(owner)
             case keeper_requests.StopRound(name):
                 self._hide_and_seek.stop(name)
@@ -161,9 +145,9 @@ class ZoneKeeper:
                 self._zone.publish(CoinsChanged(entry, balances))
             case keeper_requests.Touch(node, player, items):
                 self.mechanisms.touch((node, player), frozenset(items))
-            case keeper_requests.RehomeProps(room, successor):
+            case prop_requests.RehomeProps(room, successor):
                 self.props.rehome(room, successor)
-            case keeper_requests.AdoptProps(props):
+            case prop_requests.AdoptProps(props):
                 self.props.adopt(props)
             case keeper_requests.RelinkShots(owner, portals):
                 self._shots.relink(owner, portals)
@@ -212,95 +196,3 @@ class ZoneKeeper:
         crops = self.garden.read()
         state = self._services.reader.state(self.name, self._zone.config, number, self._weather.read())
         return state._replace(crops=crops)
-
-
-class Keepers:
-    """A keeper is made when it is first needed, and dropped once it is idle."""
-
-    def __init__(self, configs: Mapping[str, ZoneConfig], services: KeeperServices) -> None:
-        self._configs, self._services = configs, services
-        self._keepers: dict[str, ZoneKeeper] = {}
-        services.channel.keepers = self
-        services.zones.listeners.append(self._follow)
-
-    def __contains__(self, zone: str) -> bool:
-        return zone in self._keepers
-
-    def __getitem__(self, zone: str) -> ZoneKeeper:
-        if zone not in self._keepers:
-            config = self._configs.get(original_of(zone))
-            self._keepers[zone] = ZoneKeeper(zone, config or ZoneConfig(), self._services)
-        return self._keepers[zone]
-
-    async def answer(self, zone: str, question: Question) -> object:
-        keeper = self[zone]
-        keeper.questions += 1
-        try:
-            return await keeper.answer(question)
-        finally:
-            keeper.questions -= 1
-
-    def obey(self, zone: str | None, order: Order) -> None:
-        match order:
-            case keeper_requests.RemoveProps(ids):
-                self._services.custody.delete(ids)
-            case keeper_requests.RemovePropOf(owner):
-                self._services.custody.delete_that_of(owner)
-        for keeper in list(self._keepers.values()) if zone is None else [self[zone]]:
-            keeper.obey(order)
-
-    def forget_node(self, node: int) -> None:
-        for keeper in self._keepers.values():
-            keeper.mechanisms.forget_players_of(node)
-
-    def tick_props(self) -> None:
-        keepers = [keeper for keeper in self._keepers.values() if keeper.props.is_active]
-        for keeper in keepers:
-            contained(keeper.props.begin_tick, keeper.avatars.values())
-        for step in range(PHYSICS_STEPS_PER_TICK):
-            # All zones step before any prop changes zone, so that none is stepped twice.
-            for keeper, crossings in [(keeper, contained(keeper.props.step, step == 0)) for keeper in keepers]:
-                for prop, mouth in crossings or ():
-                    contained(keeper.props.warp, prop, mouth)
-        for keeper in keepers:
-            contained(keeper.props.end_tick)
-
-    def tick_mechanisms(self) -> None:
-        contained_for_each(ZoneMechanisms.tick, [keeper.mechanisms for keeper in self._keepers.values()])
-
-    @property
-    def is_answering(self) -> bool:
-        return any(keeper.questions for keeper in self._keepers.values())
-
-    async def save(self) -> None:
-        for keeper in list(self._keepers.values()):
-            await keeper.mechanisms.save()
-            await keeper.garden.save()
-            keeper.props.note_moving()
-        with suppress(Refused):  # the store has logged why, and it is tried again
-            await self._services.custody.flush()
-
-    def _follow(self, live: LiveZone, event: Event, was: Zone) -> None:
-        if live.is_stale or not self._services.channel.keeps(live.name):
-            return
-        match event:
-            case Loaded() | Reloaded():
-                self[live.name].start(live)
-            case ItemsChanged(edit):
-                self[live.name].mechanisms.follow(live.zone, was, edit)
-                self[live.name].garden.follow(live, was, edit)
-            case KindsChanged(_, items) if items:
-                self[live.name].mechanisms.refit(live.zone, was, edit := in_place(live.zone, items))
-                self[live.name].garden.follow(live, was, edit)
-            case ScheduleChanged():
-                self[live.name].garden.follow_weather(live)
-            case Unloaded():
-                self[live.name].unload()
-
-    def tick_games(self) -> None:
-        contained_for_each(ZoneKeeper.tick_games, list(self._keepers.values()))
-
-    def drop_idle(self) -> None:
-        for keeper in [keeper for keeper in self._keepers.values() if keeper.is_idle]:
-            del self._keepers[keeper.name]
-            self._services.custody.forget(keeper.props)

@@ -7,7 +7,8 @@ from warpgarden_shared.movement.step import TICK
 
 from .courses.runs import Runs
 from .faults import contained
-from .keeper import Keepers
+from .keeper_channel.channel import KeeperChannel
+from .keepers import Keepers
 from .mechanisms.state_lag import StateLag
 from .mechanisms.touches import Touches
 from .messaging.nodes import Nodes
@@ -16,7 +17,6 @@ from .portals.guns import Guns
 from .props.carrying import Carriers
 from .replication.sync import Replication
 from .zones.avatars import Avatars
-from .zones.channel import KeeperChannel
 from .zones.registry import Zones
 
 MAX_CATCH_UP_SECONDS = 1.0  # ticks that were missed for longer than this are skipped

@@ -10,8 +10,8 @@ from warpgarden_assets.lookup import in_any_case
 from warpgarden_client.session.layouts import layout_files
 from warpgarden_client.settings.settings import Preferences, read_settings
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store.backups import back_up
-from warpgarden_server.store.restore import restore
+from warpgarden_server.store.backup.backups import back_up
+from warpgarden_server.store.backup.restore import restore
 
 LANTERN = 'name = "lantern"\nsolids = [{ at = [0, 0.5, 0], size = [0.4, 1, 0.4] }]\nparts = []'
 LAYOUT = json.dumps({"savePlace": [{"name": "lantern", "pos": {"x": 3, "y": 0, "z": 3}}]})

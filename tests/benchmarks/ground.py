@@ -11,7 +11,7 @@ from tests.benchmarks.rig import furnished, verdict
 from tests.benchmarks.step import walks
 from tests.hills import ahead, rolling
 from tests.simulated import match_in
-from warpgarden_server.zones.keeper_requests import DabGround
+from warpgarden_server.keeper_channel.edit_requests import DabGround
 from warpgarden_shared.building.brushes import Dab
 from warpgarden_shared.building.ground import with_shape
 from warpgarden_shared.building.permissions import Builder

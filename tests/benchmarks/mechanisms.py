@@ -12,7 +12,7 @@ from tests.benchmarks.rig import megabytes, verdict
 from tests.scenes import UPRIGHT, applied, room
 from tests.simulated import Client, match_in
 from tests.worlds import spread
-from warpgarden_server.zones.keeper_requests import UseItem
+from warpgarden_server.keeper_channel.keeper_requests import UseItem
 from warpgarden_shared.movement.step import MoveCommand
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import Slash

@@ -9,7 +9,7 @@ from statistics import median
 from tests.benchmarks.rig import furnished, serving, verdict, world_of
 from tests.benchmarks.server import under_bots
 from warpgarden_client import connect
-from warpgarden_server.zones.generation import planet_and_home
+from warpgarden_server.starting_zones.generation import planet_and_home
 
 STARTS = 7
 

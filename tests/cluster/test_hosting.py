@@ -22,8 +22,8 @@ from warpgarden_client import Refused, connect
 from warpgarden_server import host as hosting_module
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
-from warpgarden_server.store.backups import back_up
-from warpgarden_server.store.restore import restore
+from warpgarden_server.store.backup.backups import back_up
+from warpgarden_server.store.backup.restore import restore
 
 pytestmark = [pytest.mark.own_database, pytest.mark.usefixtures("nats")]
 

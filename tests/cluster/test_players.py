@@ -9,7 +9,7 @@ from pytest import approx
 from tests.raw import SECRET, get
 from tests.worlds import configure, heard, in_database, refused, running, teleport, until
 from warpgarden_client import Refused
-from warpgarden_server.handlers import starting_points
+from warpgarden_server.handlers.joining import starting_points
 from warpgarden_server.players import departures, last_position
 
 pytestmark = pytest.mark.parametrize("database", ["cluster"], indirect=True)

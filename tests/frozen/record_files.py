@@ -21,7 +21,7 @@ from warpgarden_client.session.layouts import layout_library
 from warpgarden_client.session.net.address import LinkAddress
 from warpgarden_client.session.net.secrets import Secrets
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store.backups import back_up
+from warpgarden_server.store.backup.backups import back_up
 from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.models.mesh import pack
 from warpgarden_shared.protocol.invitation_link import Link, Ticket

@@ -23,7 +23,7 @@ from warpgarden_client.session.net.secrets import Secrets
 from warpgarden_client.settings.settings import Settings
 from warpgarden_server.config import WorldConfig
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store.restore import restore
+from warpgarden_server.store.backup.restore import restore
 from warpgarden_server.store.schema import MIGRATIONS
 from warpgarden_shared.building import layout_code, layout_file
 from warpgarden_shared.models import mesh

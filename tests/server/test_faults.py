@@ -11,7 +11,7 @@ from tests.worlds import WORLD_TOML, configure, heard, refused, running, until
 from warpgarden_server import faults, housekeeping
 from warpgarden_server.gameplay.hide_and_seek import HideAndSeek
 from warpgarden_server.players import last_position
-from warpgarden_server.store import backups
+from warpgarden_server.store.backup import backups
 from warpgarden_server.store.players import PlayerStore
 from warpgarden_server.store.zones import ZoneStore
 from warpgarden_shared.errors import Refused

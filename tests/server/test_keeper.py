@@ -11,8 +11,8 @@ from tests.models import add_box
 from tests.packed_channel import PackedChannel
 from tests.raw import errors
 from tests.worlds import WORLD_TOML, fire_at, heard, refused, running, teleport, until
-from warpgarden_server.zones.changes import ZoneChange
-from warpgarden_server.zones.keeper_requests import Order, PayOut, Question
+from warpgarden_server.keeper_channel.changes import ZoneChange
+from warpgarden_server.keeper_channel.keeper_requests import Order, PayOut, Question
 from warpgarden_server.zones.registry import Zones
 
 DARK = '\n[zones.cellar]\nkind = "room"\nsight = "cone"\nseek = { count = 0.1, seconds = 0.2 }\n'

@@ -2,13 +2,13 @@
 
 import asyncio
 
+from ..keeper_channel.changes import CoinsChanged
+from ..keeper_channel.channel import KeeperChannel, Published
 from ..messaging.nodes import Nodes
 from ..messaging.rereads import Rereads
 from ..players.player import Player
 from ..players.registry import Players
 from ..store.players import PlayerStore
-from ..zones.changes import CoinsChanged
-from ..zones.channel import KeeperChannel, Published
 
 
 class Balances:

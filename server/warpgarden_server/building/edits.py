@@ -8,15 +8,15 @@ from warpgarden_shared.building.undo import EditRecord
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Zone
 
+from ..keeper_channel.changes import CoinsChanged, ItemsChanged
+from ..keeper_channel.channel import Built
+from ..keeper_channel.edit_requests import DabGround, EditRequest, EditResult, PlaceGate, RollBack, TakeBack
 from ..portals.shots import ZoneShots, lost_portals
 from ..store.journal import JournalEntry, Receipt
 from ..store.zones import ZoneStore
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, ItemsChanged
-from ..zones.channel import Built
-from ..zones.keeper_requests import DabGround, EditRequest, EditResult, PlaceGate, RollBack, TakeBack
 from ..zones.kept_zone import KeptZone
-from ..zones.links import LinkUpdates
+from ..zones.link_updates import LinkUpdates
 from .edit_checks import checked
 from .time_budget import TimeBudget
 

@@ -12,11 +12,11 @@ from warpgarden_shared.geometry import Pose
 from warpgarden_shared.protocol.results import GateChoice
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
 
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.edit_requests import EditResult, PlaceGate
 from ..store.players import PlayerStore
 from ..store.zones import ZoneStore
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import EditResult, PlaceGate
-from ..zones.links import LinkUpdates
+from ..zones.link_updates import LinkUpdates
 from ..zones.names import ZoneNames
 from ..zones.registry import Zones
 

@@ -10,11 +10,11 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
 from warpgarden_shared.zones.zone import Edit
 
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.edit_requests import EditResult, RollBack, TakeBack
 from ..store.journal import JournalEntry, Stack
 from ..store.zones import ZoneStore
 from ..workers import Workers
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import EditResult, RollBack, TakeBack
 from ..zones.names import ZoneNames
 from ..zones.registry import Zones
 

@@ -10,23 +10,15 @@ from typing import TypeVar, cast
 from warpgarden_shared.errors import Refused
 
 from ..faults import contained
+from ..keeper_channel.changes import CoinsChanged, RoomGone, ShotsChanged, ZoneChange
+from ..keeper_channel.channel import KeeperChannel, Published
+from ..keeper_channel.edit_requests import LoadLayout, RollBack, StampLayout, TakeBack
+from ..keeper_channel.keeper_requests import Follow, Order, Question, ReportAvatars
+from ..keeper_channel.prop_requests import HoldProp
 from ..messaging.links import Links
 from ..messaging.nodes import Nodes, Unreachable, cut_off
 from ..usage import Usage, current_usage
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, RoomGone, ShotsChanged, ZoneChange
-from ..zones.channel import KeeperChannel, Published
-from ..zones.keeper_requests import (
-    Follow,
-    HoldProp,
-    LoadLayout,
-    Order,
-    Question,
-    ReportAvatars,
-    RollBack,
-    StampLayout,
-    TakeBack,
-)
 from ..zones.registry import Zones
 from .incoming_changes import IncomingChanges
 from .keeper_messages import Answer, Ask, Changed, Packed, Tell

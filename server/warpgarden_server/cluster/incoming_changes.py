@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import get_args
 
 from ..faults import report
+from ..keeper_channel.changes import SlowChange
+from ..keeper_channel.channel import Published
 from ..workers import Workers
-from ..zones.changes import SlowChange
-from ..zones.channel import Published
 from ..zones.registry import Zones
 from .keeper_messages import LARGE_BYTES, Changed
 

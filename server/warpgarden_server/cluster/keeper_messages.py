@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, get_args
 from warpgarden_shared.errors import Code
 from warpgarden_shared.protocol import records
 
+from ..keeper_channel.changes import ZoneChange
+from ..keeper_channel.edit_requests import EditResult
+from ..keeper_channel.keeper_requests import Order, Question, ZoneState
 from ..usage import Seconds
 from ..workers import Workers
-from ..zones.changes import ZoneChange
-from ..zones.keeper_requests import EditResult, Order, Question, ZoneState
 
 LARGE_BYTES = 8_000  # past which a value is decoded off the tick
 

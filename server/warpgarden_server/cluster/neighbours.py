@@ -2,8 +2,8 @@
 
 from functools import cache
 
+from ..keeper_channel.channel import KeeperChannel
 from ..players.roster import Roster
-from ..zones.channel import KeeperChannel
 from ..zones.registry import Zones
 from .watchers import Watchers
 

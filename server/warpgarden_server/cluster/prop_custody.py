@@ -15,12 +15,12 @@ from warpgarden_shared.movement.step import TICK_RATE
 from warpgarden_shared.protocol import records
 
 from ..faults import contained
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.prop_requests import Owner, Prop, ReceiveProp, RemoveProps
 from ..messaging.nodes import Nodes
 from ..props.custody import Custodian, PropCustody
 from ..store.props import PropStore, PropWrites, StoredProp
-from ..zones.channel import KeeperChannel
 from ..zones.entity_ids import PROP_IDS, EntityIds
-from ..zones.keeper_requests import Owner, Prop, ReceiveProp, RemoveProps
 
 SPARE_IDS = 16  # that a node keeps at hand, since a dispenser cannot wait for the database
 RETRY_TICKS = TICK_RATE // 2

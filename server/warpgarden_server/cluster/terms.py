@@ -10,8 +10,8 @@ from warpgarden_shared.errors import Refused
 
 from ..config import WorldConfig
 from ..folder import WorldFolder
+from ..store.backup.restore import MEMBER
 from ..store.opening import NodeTerms
-from ..store.restore import MEMBER
 
 # Raise it when nodes of this version and of the last could no longer share a world: when a message between nodes
 # changes other than by a trailing field with a default, or when a rule does.

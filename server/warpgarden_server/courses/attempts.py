@@ -13,12 +13,12 @@ from warpgarden_shared.protocol.results import Party
 from ..gameplay.teleports import Teleports
 from ..mechanisms.touches import Touches
 from ..messaging.nodes import Nodes
+from ..places.privacy import Privacy
 from ..players.avatar import Avatar
 from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..players.registry import Players
 from ..portals.guns import Guns
-from ..zones.privacy import Privacy
 from ..zones.registry import Zones
 from ..zones.spots import arrival, find_spot
 from .messages import (

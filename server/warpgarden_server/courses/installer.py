@@ -6,11 +6,11 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
 
 from ..building.gate_links import GateLinks
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.edit_requests import EditResult, PlaceGate, StampLayout
 from ..players.player import Player
 from ..store.zones import ZoneStore
 from ..workers import Workers
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import EditResult, PlaceGate, StampLayout
 from ..zones.registry import Zones
 from .built_in import HALL, WORLD, entrance_targets, is_entrance, read_layout, store_courses
 

@@ -12,10 +12,10 @@ from warpgarden_shared.zones.player_zones import owner_of, room_name
 from warpgarden_shared.zones.zone import Zone
 
 from ..messaging.nodes import Nodes
+from ..places.privacy import Privacy
 from ..players.player import Player
 from ..store.courses import Course, CourseStore
 from ..workers import Workers
-from ..zones.privacy import Privacy
 from ..zones.registry import Zones
 from .content import Version, bare, packed, stored_version, version_of
 

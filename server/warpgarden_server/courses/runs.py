@@ -26,11 +26,11 @@ from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.protocol.notifications import Ghost
 
 from ..faults import report
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import OpenCopy, PayOut, SetAttempt
 from ..messaging.nodes import Nodes
 from ..players.chat import ChatRoom
 from ..store.courses import CourseStore, Outcome
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import OpenCopy, PayOut, SetAttempt
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Zones
 from ..zones.spots import find_spot

@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
 
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import CloseShots, SetBuilders
 from ..messaging.nodes import Nodes
 from ..messaging.rereads import Rereads
+from ..places.privacy import Privacy
 from ..players.decisions import Decisions
 from ..portals.graph import PortalGraph
 from ..store.decisions import Decision
 from ..store.players import PlayerStore
 from ..store.rooms import RoomStore
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import CloseShots, SetBuilders
 from ..zones.live_zone import LiveZone
-from ..zones.privacy import Privacy
 from ..zones.registry import Zones
 
 MAX_TRUSTED = 100

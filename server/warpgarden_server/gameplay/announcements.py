@@ -1,9 +1,9 @@
 """Passing what a zone's keeper announces on to the chat of the players who are there."""
 
+from ..keeper_channel.changes import Announcement
+from ..keeper_channel.channel import KeeperChannel, Published
 from ..players.chat import ChatRoom
 from ..players.registry import Players
-from ..zones.changes import Announcement
-from ..zones.channel import KeeperChannel, Published
 
 
 def relay_announcements(channel: KeeperChannel, players: Players, chat: ChatRoom) -> None:

@@ -4,9 +4,9 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Appearance, Gesture, Look, free_seat
 from warpgarden_shared.zones.zone import Zone
 
+from ..keeper_channel.changes import RoundChanged
 from ..players.avatar import Avatar
 from ..zones.avatars import Avatars
-from ..zones.changes import RoundChanged
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, Zones
 

@@ -6,15 +6,15 @@ from contextlib import asynccontextmanager
 from warpgarden_shared.zones.player_zones import owner_of
 from warpgarden_shared.zones.zone import Zone
 
+from ..keeper_channel.changes import BuildersChanged
 from ..messaging.rereads import Rereads
+from ..places.privacy import Privacy
 from ..players.chat import ChatRoom
 from ..players.decisions import Decisions
 from ..players.player import Player
 from ..players.registry import Players
 from ..store.decisions import Decision
-from ..zones.changes import BuildersChanged
 from ..zones.live_zone import LiveZone
-from ..zones.privacy import Privacy
 from ..zones.registry import Event, Zones
 from ..zones.spots import arrival
 from .teleports import Teleports

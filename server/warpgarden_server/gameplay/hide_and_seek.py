@@ -9,9 +9,9 @@ from warpgarden_shared.gameplay.hide_and_seek import FIND_POINTS, HIDDEN_POINTS,
 from warpgarden_shared.movement.collision import RADIUS
 from warpgarden_shared.movement.step import TICK, TICK_RATE
 
+from ..keeper_channel.changes import Announcement, DarknessChanged, RoundChanged
+from ..keeper_channel.keeper_requests import AvatarState
 from ..portals.shots import ZoneShots
-from ..zones.changes import Announcement, DarknessChanged, RoundChanged
-from ..zones.keeper_requests import AvatarState
 from ..zones.kept_zone import KeptZone
 from ..zones.live_zone import LiveZone
 from ..zones.sight import Sight, in_sight

@@ -16,10 +16,10 @@ from warpgarden_shared.zones.player_zones import owner_of
 from warpgarden_shared.zones.zone import Edit, Item, Zone
 
 from ..clock import Clock
+from ..keeper_channel.changes import CoinsChanged, CropsChanged
+from ..keeper_channel.keeper_requests import TendCrop
 from ..store.gardens import Planted
 from ..store.zones import ZoneStore
-from ..zones.changes import CoinsChanged, CropsChanged
-from ..zones.keeper_requests import TendCrop
 from ..zones.kept_zone import KeptZone
 from ..zones.live_zone import LiveZone
 

@@ -13,12 +13,12 @@ from warpgarden_shared.zones.player_zones import owner_of
 from ..courses.attempts import Attempts
 from ..courses.content import unpacked
 from ..courses.publishing import Publishing
+from ..places.privacy import Privacy
 from ..players.player import Player
 from ..players.roster import Roster
 from ..store.courses import CourseStore
 from ..workers import Workers
 from ..zones.names import ZoneNames
-from ..zones.privacy import Privacy
 from ..zones.registry import Zones
 from .dispatch import handles
 

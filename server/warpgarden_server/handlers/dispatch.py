@@ -9,10 +9,10 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec
 from warpgarden_shared.protocol.requests import Ping, Request, Say
 
+from ..keeper_channel.channel import KeeperChannel
 from ..messaging.nodes import Nodes
 from ..players.player import Player
 from ..replication.sync import Replication
-from ..zones.channel import KeeperChannel
 
 Handler = Callable[[Player, Any], Awaitable[object]]
 

@@ -15,7 +15,7 @@ from ..players.player import Player, PlayerRole, addresses_of
 from ..players.registry import Players
 from ..players.roster import Roster
 from ..store.decisions import Decision
-from .sessions import Sessions
+from .joining.sessions import Sessions
 
 
 class Kicked(NamedTuple):

@@ -8,14 +8,14 @@ from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import Banned, Member, Members, PlaceRules
 from warpgarden_shared.text import name_key
 
+from ..places.privacy import Privacy
 from ..players.accounts import Accounts
 from ..players.bans import Bans
 from ..players.player import Player
 from ..store.players import Account, PlayerStore
-from ..zones.privacy import Privacy
+from .building.saving import SavingHandlers
 from .dispatch import handles
 from .moderation import Moderation
-from .saving import SavingHandlers
 from .slash.arguments import owner
 
 MAX_LISTED = 100

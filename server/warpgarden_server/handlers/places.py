@@ -9,13 +9,13 @@ from warpgarden_shared.protocol import requests
 from warpgarden_shared.text import name_key, plain
 from warpgarden_shared.zones.player_zones import owner_of
 
+from ..places.directory import Directory, Viewer
 from ..players.accounts import Accounts
 from ..players.link_offers import LinkOffers
 from ..players.player import Player
 from ..players.roster import Roster
 from ..store.places import PlaceStore
 from ..workers import Workers
-from ..zones.directory import Directory, Viewer
 from ..zones.names import ZoneNames
 from .dispatch import handles
 from .slash.arguments import owner

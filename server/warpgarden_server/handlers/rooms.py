@@ -12,12 +12,12 @@ from warpgarden_shared.zones.player_zones import owner_of, room_of
 from warpgarden_shared.zones.shape import Room
 
 from ..building.gate_links import GateLinks
+from ..places.privacy import Privacy
 from ..players.accounts import Accounts
 from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..rooms.rooms import Rooms
 from ..zones.names import ZoneNames
-from ..zones.privacy import Privacy
 from ..zones.registry import Zones
 from .dispatch import handles
 from .slash.arguments import owner

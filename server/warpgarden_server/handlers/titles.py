@@ -12,12 +12,12 @@ from warpgarden_shared.zones.player_zones import owner_of
 
 from ..audit import AuditLog
 from ..messaging.rereads import Rereads
+from ..places.titles import ZoneTitles
 from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..players.registry import Players
 from ..store.titles import TitleStore
 from ..zones.names import ZoneNames
-from ..zones.titles import ZoneTitles
 from .dispatch import handles
 
 FOLLOWED = 4 * TITLES_AT_ONCE  # the zones that a client last asked about, of whose changes it is told

@@ -9,10 +9,10 @@ from warpgarden_shared.protocol import requests
 from warpgarden_shared.zones.zone import Atlas, Item, Zone
 
 from ..gardens.news import GardenNews
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import TendCrop, UseItem
 from ..players.player import Player
 from ..store.players import PlayerStore
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import TendCrop, UseItem
 from .dispatch import handles
 
 

@@ -13,9 +13,9 @@ from warpgarden_shared.core.step_validation import BURST_STEPS
 from warpgarden_shared.zones.zone import Zone
 
 from ..clock import Clock
+from ..keeper_channel.changes import StatesChanged
 from ..players.avatar import Avatar
 from ..zones.avatars import Avatars
-from ..zones.changes import StatesChanged
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, Zones
 

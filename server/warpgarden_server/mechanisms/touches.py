@@ -11,13 +11,13 @@ from warpgarden_shared.zones.mechanisms import Mechanisms
 from warpgarden_shared.zones.zone import Item, Zone
 
 from ..faults import contained_for_each
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import Touch
 from ..messaging.nodes import Nodes
 from ..players.avatar import Avatar
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
 from ..zones.avatars import Avatars
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import Touch
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, Reloaded, Zones
 

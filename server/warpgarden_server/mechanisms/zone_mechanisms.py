@@ -16,9 +16,9 @@ from warpgarden_shared.geometry import UP, ZERO, Pose, Vec, from_core
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..clock import Clock
-from ..props.props import ZoneProps
+from ..keeper_channel.changes import StatesChanged
+from ..props.zone_props import ZoneProps
 from ..store.zones import ZoneStore
-from ..zones.changes import StatesChanged
 from ..zones.kept_zone import KeptZone
 
 DROP_HEIGHT = 0.5  # metres over a dispenser's first solid at which its prop appears

@@ -7,7 +7,7 @@ from time import perf_counter
 from warpgarden_shared.protocol.transfer import Download, Window
 
 from ..players.player import Player
-from ..players.side import Side
+from ..sides.side import Side
 from ..store.meshes import missing_mesh
 from .files import ModelFiles
 from .transfers import ChunkRates, answer, read_record, refuse

@@ -9,7 +9,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import codec, records
 from warpgarden_shared.protocol.transfer import CHUNKS_PER_SECOND
 
-from ..players.side import Side
+from ..sides.side import Side
 
 ALL_CHUNKS_PER_SECOND = 500  # of all players together, which leaves most of the loop's time to the tick
 

@@ -13,7 +13,7 @@ from warpgarden_shared.models.mesh import unpack
 from warpgarden_shared.protocol.transfer import Draft, Upload
 
 from ..players.player import Player
-from ..players.side import Side
+from ..sides.side import Side
 from .files import ModelFiles
 from .importing import import_model
 from .rights import ModelRights

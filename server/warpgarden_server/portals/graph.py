@@ -6,9 +6,9 @@ from warpgarden_shared.building.gates import GATE_COLOUR
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Zone
 
-from ..zones.changes import ItemsChanged, KindsChanged, LinksChanged, RoomResized, ShotsChanged
+from ..keeper_channel.changes import ItemsChanged, KindsChanged, LinksChanged, RoomResized, ShotsChanged
+from ..places.privacy import Privacy
 from ..zones.live_zone import LiveZone
-from ..zones.privacy import Privacy
 from ..zones.registry import Event, Loaded, PortalsUpdated, Unloaded, Zones
 
 

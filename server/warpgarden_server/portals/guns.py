@@ -14,11 +14,11 @@ from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.step import TICK_RATE
 from warpgarden_shared.zones.portals import Portal
 
+from ..keeper_channel.changes import ShotsChanged
+from ..keeper_channel.channel import KeeperChannel, Published
+from ..keeper_channel.keeper_requests import AddShot, RelinkShots
 from ..messaging.nodes import Nodes
-from ..zones.changes import ShotsChanged
-from ..zones.channel import KeeperChannel, Published
-from ..zones.keeper_requests import AddShot, RelinkShots
-from ..zones.privacy import Privacy
+from ..places.privacy import Privacy
 from ..zones.registry import Zones
 
 LINGER_TICKS = 60 * TICK_RATE  # that a pair stays open after its owner has left

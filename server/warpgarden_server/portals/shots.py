@@ -10,7 +10,7 @@ from warpgarden_shared.zones.portals import Opening, Portal
 from warpgarden_shared.zones.shape import Shape
 from warpgarden_shared.zones.zone import Edit, Zone
 
-from ..zones.changes import ShotsChanged
+from ..keeper_channel.changes import ShotsChanged
 from ..zones.kept_zone import KeptZone
 
 CONFIRM_TICKS = 2 * TICK_RATE

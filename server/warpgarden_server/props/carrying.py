@@ -11,11 +11,11 @@ from warpgarden_shared.movement.raycast import gaze
 from warpgarden_shared.movement.step import TICK_RATE
 
 from ..faults import contained_for_each
+from ..keeper_channel.changes import GripLost, PropLeft
+from ..keeper_channel.channel import KeeperChannel, Published
+from ..keeper_channel.prop_requests import GrabProp, HoldProp, ReturnProp
 from ..players.avatar import Avatar
 from ..zones.avatars import Avatars
-from ..zones.changes import GripLost, PropLeft
-from ..zones.channel import KeeperChannel, Published
-from ..zones.keeper_requests import GrabProp, HoldProp, ReturnProp
 from ..zones.registry import Zones
 
 # Between two nodes a prop is for a moment with neither keeper, and both ignore what they are told of it.

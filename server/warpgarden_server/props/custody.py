@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from ..zones.channel import KeeperChannel
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.prop_requests import Owner, Prop, ReceiveProp
 from ..zones.entity_ids import EntityIds
-from ..zones.keeper_requests import Owner, Prop, ReceiveProp
 
 
 class Custodian(Protocol):

@@ -9,13 +9,13 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..clock import Clock
 from ..faults import contained_for_each
+from ..keeper_channel.changes import CubesChanged, PropsMoved, StatesChanged
 from ..players.avatar import Avatar
 from ..players.chat import Member
 from ..players.player import Player
 from ..players.registry import Players
 from ..portals.guns import Gun
 from ..zones.avatars import Avatars
-from ..zones.changes import CubesChanged, PropsMoved, StatesChanged
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, Loaded, Unloaded, Zones
 from ..zones.sight import Sight

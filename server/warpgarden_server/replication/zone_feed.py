@@ -19,7 +19,7 @@ from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.zone import Edit
 
 from ..clock import Clock
-from ..zones.changes import (
+from ..keeper_channel.changes import (
     BuildersChanged,
     CropsChanged,
     CubesChanged,

@@ -11,13 +11,13 @@ from warpgarden_shared.protocol.results import RoomSummary
 from warpgarden_shared.zones.player_zones import owner_of
 from warpgarden_shared.zones.shape import Room
 
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import DeleteRoom, RenameRoom, ResizeRoom
 from ..messaging.nodes import Nodes
 from ..players.player import Player
 from ..players.roster import Roster
 from ..store.rooms import RoomStore
 from ..workers import Workers
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import DeleteRoom, RenameRoom, ResizeRoom
 from .vacating import AwaitVacated, RoomEnding
 
 

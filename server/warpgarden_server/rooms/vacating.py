@@ -11,18 +11,18 @@ from warpgarden_shared.zones.zone import Zone
 
 from ..faults import report
 from ..gameplay.teleports import Teleports
+from ..keeper_channel.changes import RoomGone
+from ..keeper_channel.channel import KeeperChannel, Published
+from ..keeper_channel.prop_requests import RehomeProps
 from ..messaging.nodes import Nodes
 from ..players.chat import ChatRoom
 from ..players.last_position import LastPositions
 from ..players.registry import Players
-from ..zones.changes import RoomGone
-from ..zones.channel import KeeperChannel, Published
-from ..zones.keeper_requests import RehomeProps
-from ..zones.links import LinkUpdates
+from ..zones.link_updates import LinkUpdates
 from ..zones.live_zone import LiveZone
 from ..zones.registry import Event, Zones
 from ..zones.spots import arrival
-from .keeping import refuge_from
+from .kept_room import refuge_from
 
 RETRY_SECONDS = 0.25  # while there is nowhere to go, since the store or a node is away
 WAIT_SECONDS = 5.0  # that whoever ended a room waits for its copies to be empty

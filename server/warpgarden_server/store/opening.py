@@ -8,7 +8,7 @@ from typing import NamedTuple
 from warpgarden_shared.errors import Refused
 
 from ..folder import WorldFolder
-from .backups import check_before_start, prepare_start
+from .backup.backups import check_before_start, prepare_start
 from .database import Database
 from .sqlite import SqliteFile
 

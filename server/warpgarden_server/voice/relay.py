@@ -24,7 +24,7 @@ from ..metrics import VoiceCounts
 from ..players.chat import ChatRoom
 from ..players.player import Player
 from ..players.roster import Roster
-from ..players.side import Side
+from ..sides.side import Side
 from ..store.places import PlaceStore
 from .peers import VoicePeers
 from .speakers import Speakers

@@ -14,7 +14,7 @@ from warpgarden_shared.protocol.voice import MAX_HELD_PACKETS, PACKETS_AT_ONCE, 
 
 from ..players.chat import Member
 from ..players.player import Player
-from ..players.side import Side
+from ..sides.side import Side
 
 RECEIPT_SECONDS = 0.25  # between the pings that tell how far a listener has read
 BEHIND_SECONDS = 0.5  # more than the round trip; a listener who is farther behind is sent no packets

@@ -7,24 +7,25 @@ from warpgarden_shared.protocol.results import Welcome
 from ..audit import AuditLog
 from ..courses.installer import CourseInstaller
 from ..handlers.actions import ActionHandlers
+from ..handlers.building.decorating import DecoratingHandlers
+from ..handlers.building.edits import EditHandlers, GateHandlers, LayoutHandlers
+from ..handlers.building.gallery import GalleryHandlers
+from ..handlers.building.ground import GroundHandlers
+from ..handlers.building.models import ModelHandlers
+from ..handlers.building.moving_places import MovingHandlers
+from ..handlers.building.saving import SavingHandlers
 from ..handlers.costumes import CostumeHandlers
 from ..handlers.courses import CourseHandlers
-from ..handlers.decorating import DecoratingHandlers
-from ..handlers.edits import EditHandlers, GateHandlers, LayoutHandlers
-from ..handlers.gallery import GalleryHandlers
-from ..handlers.ground import GroundHandlers
-from ..handlers.invitations import InvitationHandlers
-from ..handlers.login import Login
+from ..handlers.joining.invitations import InvitationHandlers
+from ..handlers.joining.login import Login
+from ..handlers.joining.sides import SideHandlers
+from ..handlers.joining.starting_points import StartingPoints
 from ..handlers.mail import GuestBookHandlers, MailHandlers
-from ..handlers.models import ModelHandlers
 from ..handlers.moderation import Moderation
-from ..handlers.moving import MovingHandlers
 from ..handlers.oversight import OversightHandlers
 from ..handlers.places import PlaceHandlers
 from ..handlers.reports import ReportHandler
 from ..handlers.rooms import RoomHandlers
-from ..handlers.saving import SavingHandlers
-from ..handlers.sides import SideHandlers
 from ..handlers.slash.admin import AdminCommands
 from ..handlers.slash.building import BuildingCommands
 from ..handlers.slash.chat import ChatCommands
@@ -38,7 +39,6 @@ from ..handlers.slash.toys import ToyCommands
 from ..handlers.slash.travel import TravelCommands
 from ..handlers.slash.weather import WeatherCommands
 from ..handlers.social import SocialHandlers
-from ..handlers.starting_points import StartingPoints
 from ..handlers.titles import TitleHandlers
 from ..handlers.using import UseHandler
 from .parts import Parts

@@ -20,9 +20,11 @@ from ..gameplay.evictions import Evictions
 from ..gameplay.meeting import Meetings
 from ..gameplay.teleports import Teleports
 from ..gardens.news import GardenNews
-from ..handlers.sessions import Sessions
+from ..handlers.joining.sessions import Sessions
 from ..invitations.invitations import Invitations
-from ..keeper import Keepers, KeeperServices
+from ..keeper import KeeperServices
+from ..keeper_channel.channel import KeeperChannel
+from ..keepers import Keepers
 from ..mail.newsdesk import Newsdesk
 from ..mail.post import Post
 from ..mail.visits import Visits
@@ -36,6 +38,9 @@ from ..models.files import ModelFiles
 from ..models.kind_updates import KindUpdates
 from ..models.rights import ModelRights
 from ..models.uploads import Uploads
+from ..places.directory import Directory
+from ..places.privacy import Privacy
+from ..places.titles import ZoneTitles
 from ..players.accounts import Accounts
 from ..players.bans import Bans
 from ..players.chat import ChatRoom
@@ -45,8 +50,6 @@ from ..players.last_position import LastPositions
 from ..players.link_offers import LinkOffers
 from ..players.registry import Players
 from ..players.roster import Roster
-from ..players.side import Service
-from ..players.sides import Sides
 from ..portals.graph import PortalGraph
 from ..portals.guns import Guns
 from ..props.carrying import Carriers
@@ -54,6 +57,8 @@ from ..props.custody import PropCustody
 from ..replication.sync import Replication
 from ..rooms.rooms import Rooms
 from ..rooms.vacating import Vacating
+from ..sides.side import Service
+from ..sides.tickets import Sides
 from ..store.invitations import InvitationStore
 from ..store.players import PlayerStore
 from ..store.zones import ZoneStore
@@ -61,16 +66,12 @@ from ..voice.relay import VoiceRelay
 from ..workers import Workers
 from ..world import World
 from ..zones.avatars import Avatars
-from ..zones.channel import KeeperChannel
-from ..zones.directory import Directory
 from ..zones.entity_ids import ALL_IDS, AVATAR_IDS, EntityIds
-from ..zones.links import LinkUpdates
+from ..zones.link_updates import LinkUpdates
 from ..zones.names import ZoneNames
-from ..zones.privacy import Privacy
 from ..zones.reader import ZoneReader
 from ..zones.registry import Zones
 from ..zones.sight import Sight
-from ..zones.titles import ZoneTitles
 from .cluster import ClusterParts
 
 if TYPE_CHECKING:  # a lone server has no drivers for it

@@ -1,1 +1,1 @@
-"""The loaded zones, and the messages that change them."""
+"""This node's copies of the loaded zones, and the avatars in them."""

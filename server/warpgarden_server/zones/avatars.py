@@ -15,11 +15,11 @@ from warpgarden_shared.movement.step import TICK_RATE, Speeds, step_world
 from warpgarden_shared.zones.zone import Zone
 
 from ..faults import contained_for_each, report
+from ..keeper_channel.changes import CubesChanged, ItemsChanged, KindsChanged, RoomResized
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import AvatarState, ReportAvatars
 from ..players.avatar import Avatar
-from .changes import CubesChanged, ItemsChanged, KindsChanged, RoomResized
-from .channel import KeeperChannel
 from .entity_ids import EntityIds
-from .keeper_requests import AvatarState, ReportAvatars
 from .live_zone import LiveZone
 from .registry import Event, PortalsUpdated, Zones
 from .spots import advance

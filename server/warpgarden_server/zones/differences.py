@@ -7,9 +7,9 @@ from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Edit
 
-from . import changes
-from .channel import Built
-from .keeper_requests import ZoneState
+from ..keeper_channel import changes
+from ..keeper_channel.channel import Built
+from ..keeper_channel.keeper_requests import ZoneState
 from .live_zone import LiveZone
 
 

@@ -3,8 +3,8 @@
 import asyncio
 
 from ..config import ZoneConfig
-from .changes import ZoneChange
-from .channel import Built, KeeperChannel, Published
+from ..keeper_channel.changes import ZoneChange
+from ..keeper_channel.channel import Built, KeeperChannel, Published
 from .live_zone import LiveZone
 from .registry import Zones
 

@@ -15,10 +15,10 @@ from warpgarden_shared.movement.collision import HEIGHT
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.shape import Planet, Room
 
-from . import changes
-from .channel import Built, Published
+from ..keeper_channel import changes
+from ..keeper_channel.channel import Built, Published
+from ..keeper_channel.keeper_requests import ZoneState
 from .entities import Entities
-from .keeper_requests import ZoneState
 
 GRACE_TICKS = 2 * TICK_RATE  # that an unused zone stays loaded, so that whoever asked for it has time to go in
 

@@ -8,10 +8,10 @@ from warpgarden_shared.zones.climate import Schedule
 from warpgarden_shared.zones.player_zones import owner_of, room_name
 
 from ..config import ZoneConfig
+from ..keeper_channel.keeper_requests import ZoneState
+from ..starting_zones import generation
 from ..store.players import PlayerStore
 from ..store.zones import ZoneStore
-from . import generation
-from .keeper_requests import ZoneState
 from .names import ZoneNames
 from .registry import Zones
 

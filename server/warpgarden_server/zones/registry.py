@@ -14,11 +14,11 @@ from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..faults import contained, report
+from ..keeper_channel.changes import RoomGone, ZoneChange
+from ..keeper_channel.channel import Built, KeeperChannel, Published
+from ..keeper_channel.keeper_requests import Follow, Refit, ZoneState
 from ..workers import Workers
-from .changes import RoomGone, ZoneChange
-from .channel import Built, KeeperChannel, Published
 from .differences import quick_differences, slow_differences
-from .keeper_requests import Follow, Refit, ZoneState
 from .live_zone import LiveZone
 
 logger = logging.getLogger(__name__)

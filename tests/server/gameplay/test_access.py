@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.worlds import across_nodes, fire_at, refused, running, teleport, until
-from warpgarden_server.zones import generation
+from warpgarden_server.starting_zones import generation
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.zones.player_zones import theme_of
 

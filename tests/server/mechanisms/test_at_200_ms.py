@@ -4,7 +4,7 @@ import pytest
 
 from tests.scenes import applied, planet, room
 from tests.simulated import match_in
-from warpgarden_server.zones.keeper_requests import UseItem
+from warpgarden_server.keeper_channel.keeper_requests import UseItem
 from warpgarden_shared.geometry import FORWARD, xyz, xyzw
 from warpgarden_shared.movement.step import MoveCommand
 from warpgarden_shared.zones.zone import Edit, Item

@@ -6,8 +6,8 @@ from pytest import approx
 from tests.models import add_box, write_block
 from tests.worlds import refused, running
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store.backups import back_up
-from warpgarden_server.store.restore import restore
+from warpgarden_server.store.backup.backups import back_up
+from warpgarden_server.store.backup.restore import restore
 
 
 @pytest.mark.own_database

@@ -109,7 +109,7 @@ async def test_a_refusal_changes_nothing(world, monkeypatch):
         await host.add_mesh("0" * 64, ModelSettings("ghost"))
     with refused("not_found", "no model 'chair'"):
         await host.remove_model("chair")
-    monkeypatch.setattr("warpgarden_server.handlers.models.MAX_KINDS", len(host.replica.catalogue))
+    monkeypatch.setattr("warpgarden_server.handlers.building.models.MAX_KINDS", len(host.replica.catalogue))
     with refused("limit", "at most"):
         await add_box(host, "more")
     assert await host.models() == [first]

@@ -26,7 +26,7 @@ async def test_a_ticket_works_once_and_only_while_it_is_the_latest_and_fresh(wor
     older, ticket = [await ada.call("side_ticket", "download") for _ in range(2)]
     async with side(world, ticket) as websocket:
         assert (await ask(websocket, [UNKNOWN]))[0][0] == "not_found"
-    monkeypatch.setattr("warpgarden_server.players.sides.TICKET_SECONDS", -1)
+    monkeypatch.setattr("warpgarden_server.sides.tickets.TICKET_SECONDS", -1)
     for void in (ticket, older, "", await ada.call("side_ticket", "upload")):
         await assert_is_void(world, void)
 

@@ -11,8 +11,8 @@ from pytest import approx
 
 from tests.scenes import direction
 from tests.worlds import across_nodes, fire_at, layout_at, refused, running, teleport, until
-from warpgarden_server.props import props
-from warpgarden_server.zones.keeper_requests import ResetProps
+from warpgarden_server.keeper_channel.prop_requests import ResetProps
+from warpgarden_server.props import zone_props as props
 from warpgarden_shared.gameplay.props import PropState, is_buried, starting_state
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.movement.step import TICK_RATE

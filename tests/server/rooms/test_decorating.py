@@ -5,7 +5,7 @@ import json
 from tests.scenes import CATALOGUE
 from tests.worlds import refused, running
 from warpgarden_server.courses import content
-from warpgarden_server.zones.generation import planet_and_home
+from warpgarden_server.starting_zones.generation import planet_and_home
 from warpgarden_shared.building.groups import ROOM_WALL, walls_behind
 from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Zone

@@ -11,8 +11,8 @@ from tests.processes import PATIENCE, environment
 from tests.worlds import configure, running, until
 from warpgarden_server.config import Backups
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store import backups
-from warpgarden_server.store.drafts import draft_in
+from warpgarden_server.store.backup import backups
+from warpgarden_server.store.backup.drafts import draft_in
 
 pytestmark = pytest.mark.own_database
 

@@ -15,13 +15,13 @@ from tests.postgres import PASSWORD
 from tests.raw import get
 from tests.worlds import WORLD_TOML, configure, refused, running, until
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store import backups
+from warpgarden_server.store.backup import backups
+from warpgarden_server.store.backup.restore import restore
 from warpgarden_server.store.decisions import Decision
 from warpgarden_server.store.players import PlayerStore
 from warpgarden_server.store.postgres import database as postgres_database
 from warpgarden_server.store.postgres import tables
 from warpgarden_server.store.postgres.database import Postgres
-from warpgarden_server.store.restore import restore
 from warpgarden_server.store.schema import MIGRATIONS
 from warpgarden_server.store.zones import ZoneStore
 

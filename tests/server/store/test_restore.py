@@ -7,8 +7,8 @@ import pytest
 
 from tests.worlds import configure, refused, running
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store.backups import back_up
-from warpgarden_server.store.restore import restore
+from warpgarden_server.store.backup.backups import back_up
+from warpgarden_server.store.backup.restore import restore
 
 pytestmark = pytest.mark.own_database
 

@@ -14,8 +14,8 @@ from tests.soak import soak
 from tests.worlds import configure, refused, running, teleport, until
 from warpgarden_client import connect
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store import backups
-from warpgarden_server.store.restore import restore
+from warpgarden_server.store.backup import backups
+from warpgarden_server.store.backup.restore import restore
 
 pytestmark = pytest.mark.own_database
 

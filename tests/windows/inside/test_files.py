@@ -11,8 +11,8 @@ from tests.worlds import configure, refused, running
 from warpgarden.options import world_folder
 from warpgarden_client.session.saves import file_name
 from warpgarden_server.folder import WorldFolder
-from warpgarden_server.store.backups import back_up
-from warpgarden_server.store.restore import restore
+from warpgarden_server.store.backup.backups import back_up
+from warpgarden_server.store.backup.restore import restore
 
 
 @pytest.fixture

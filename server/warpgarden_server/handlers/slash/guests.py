@@ -12,11 +12,11 @@ from warpgarden_shared.zones.player_zones import home_of, owner_of
 
 from ...gameplay.teleports import Teleports
 from ...messaging.nodes import Nodes
+from ...places.privacy import Privacy
 from ...players.chat import ChatRoom
 from ...players.player import Player
 from ...players.registry import Players
 from ...players.roster import Playing, Roster
-from ...zones.privacy import Privacy
 from ...zones.registry import Zones
 from ...zones.spots import arrival
 

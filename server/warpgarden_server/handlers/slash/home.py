@@ -8,12 +8,12 @@ from ...building.gate_links import GateLinks
 from ...gameplay.access import Access
 from ...gameplay.evictions import Evictions
 from ...mail.post import Post
+from ...places.privacy import Privacy
 from ...players.accounts import Accounts
 from ...players.chat import ChatRoom
 from ...players.link_offers import LinkOffers
 from ...players.player import Player
 from ...players.roster import Playing, Roster
-from ...zones.privacy import Privacy
 from ...zones.registry import Zones
 from .arguments import owner
 

@@ -10,10 +10,10 @@ from warpgarden_shared.gameplay.props import PropKind
 from warpgarden_shared.movement.step import SPEED_CAP
 
 from ...gameplay.emotes import Emotes
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.prop_requests import ResetProps, SpawnProp
 from ...players.player import Player
 from ...portals.guns import Guns
-from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import ResetProps, SpawnProp
 from ...zones.names import ZoneNames
 from .arguments import vector
 

@@ -9,14 +9,14 @@ from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.gameplay.hide_and_seek import hosts_rounds
 from warpgarden_shared.zones.player_zones import owner_of
 
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.keeper_requests import AvatarState, StartRound, StopRound
 from ...messaging.nodes import Nodes
 from ...players.chat import ChatRoom
 from ...players.player import Player
 from ...players.registry import Players
 from ...players.roster import Roster
 from ...zones.avatars import state_of
-from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import AvatarState, StartRound, StopRound
 from ...zones.names import ZoneNames
 from ...zones.registry import Zones
 

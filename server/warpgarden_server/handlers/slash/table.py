@@ -5,14 +5,14 @@ from functools import partial
 from warpgarden_shared.gameplay.appearance import GESTURE_SECONDS
 
 from ...courses.installer import CourseInstaller
+from ..building.decorating import DecoratingHandlers
+from ..building.gallery import GalleryHandlers
+from ..building.ground import GroundHandlers
+from ..building.saving import SavingHandlers
 from ..courses import CourseHandlers
-from ..decorating import DecoratingHandlers
-from ..gallery import GalleryHandlers
-from ..ground import GroundHandlers
-from ..invitations import InvitationHandlers
+from ..joining.invitations import InvitationHandlers
 from ..mail import MailHandlers
 from ..rooms import RoomHandlers
-from ..saving import SavingHandlers
 from ..titles import TitleHandlers
 from .admin import AdminCommands
 from .building import BuildingCommands

@@ -10,10 +10,11 @@ from warpgarden_shared.gameplay.props import HALF_SIZE, HOLD_DISTANCE
 from warpgarden_shared.geometry import ZERO, xyz
 from warpgarden_shared.protocol.rate_limits import TokenBuckets
 
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.keeper_requests import LightFirework
+from ...keeper_channel.prop_requests import Owner, RemovePropOf, SpawnProp
 from ...players.player import Player
 from ...players.registry import Players
-from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import LightFirework, Owner, RemovePropOf, SpawnProp
 from ...zones.registry import Zones
 
 # Each is how many a second, and how many at once.

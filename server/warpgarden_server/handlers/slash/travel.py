@@ -14,11 +14,11 @@ from warpgarden_shared.zones.player_zones import home_of
 from ...gameplay.meeting import Meetings, beside
 from ...gameplay.teleports import Teleports
 from ...messaging.nodes import Nodes
+from ...places.privacy import Privacy
 from ...players.player import Player
 from ...players.registry import Players
 from ...players.roster import Roster
 from ...zones.names import ZoneNames
-from ...zones.privacy import Privacy
 from ...zones.registry import Zones
 from ...zones.spots import arrival, find_spot
 from .arguments import owner, vector

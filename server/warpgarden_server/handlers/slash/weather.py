@@ -8,9 +8,9 @@ from warpgarden_shared.text import number_of
 from warpgarden_shared.zones.climate import DAWN, DUSK, NOON, Pace, Weather
 from warpgarden_shared.zones.player_zones import owner_of
 
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.keeper_requests import HoldHour, SetHour, SetWeather
 from ...players.player import Player
-from ...zones.channel import KeeperChannel
-from ...zones.keeper_requests import HoldHour, SetHour, SetWeather
 from ...zones.names import ZoneNames
 from ...zones.registry import Zones
 

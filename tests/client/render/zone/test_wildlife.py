@@ -6,7 +6,7 @@ from pytest import approx
 from tests.scenes import planet
 from warpgarden_client.render.gl.instances import INSTANCE_LAYOUT
 from warpgarden_client.render.zone.wildlife import BIRD, BUTTERFLY, FIREFLY, FISH, abundances, creatures
-from warpgarden_server.zones.generation import planet_and_home
+from warpgarden_server.starting_zones.generation import planet_and_home
 from warpgarden_shared.geometry import Vec
 from warpgarden_shared.zones.climate import Sky
 

@@ -12,10 +12,10 @@ from warpgarden_shared.protocol.requests import Purpose
 
 from ..faults import report
 from ..messaging.nodes import Nodes
-from .player import Player
-from .registry import Players
+from ..players.player import Player
+from ..players.registry import Players
+from .relay import SideRelay
 from .side import Service, Side
-from .side_relay import SideRelay
 
 TICKET_SECONDS = 30.0
 

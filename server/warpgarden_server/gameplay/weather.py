@@ -10,10 +10,10 @@ from warpgarden_shared.zones.climate import NOON, Pace, Schedule, Weather
 from warpgarden_shared.zones.player_zones import owner_of, seed_of
 
 from ..clock import Clock
+from ..keeper_channel.changes import ScheduleChanged
 from ..store.zones import ZoneStore
-from .changes import ScheduleChanged
-from .kept_zone import KeptZone
-from .live_zone import LiveZone
+from ..zones.kept_zone import KeptZone
+from ..zones.live_zone import LiveZone
 
 logger = logging.getLogger(__name__)
 

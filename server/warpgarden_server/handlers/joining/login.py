@@ -9,17 +9,17 @@ from warpgarden_shared.protocol.requests import Hello, player_name
 from warpgarden_shared.protocol.results import Welcome
 from warpgarden_shared.text import CONSOLE_NAME, name_key
 
-from ..config import WorldConfig
-from ..invitations.invitations import Invitations
-from ..mail.newsdesk import Missed, Newsdesk
-from ..players.accounts import Accounts, has_secret
-from ..players.chat import Member
-from ..players.player import Peer, Player, PlayerRole
-from ..players.roster import Roster
-from ..portals.guns import Gun
-from ..replication.outbox import Outbox
-from ..store.players import Account
-from .dispatch import handles
+from ...config import WorldConfig
+from ...invitations.invitations import Invitations
+from ...mail.newsdesk import Missed, Newsdesk
+from ...players.accounts import Accounts, has_secret
+from ...players.chat import Member
+from ...players.player import Peer, Player, PlayerRole
+from ...players.roster import Roster
+from ...portals.guns import Gun
+from ...replication.outbox import Outbox
+from ...store.players import Account
+from ..dispatch import handles
 from .sessions import Sessions
 from .starting_points import StartingPoints
 

@@ -25,12 +25,12 @@ from typing import BinaryIO
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.file_names import refuse_devices
 
-from ..cluster_config import ClusterConfig, with_cluster
-from ..config import DEFAULT_TEXT, read_cluster
-from ..folder import WorldFolder
+from ...cluster_config import ClusterConfig, with_cluster
+from ...config import DEFAULT_TEXT, read_cluster
+from ...folder import WorldFolder
+from ..sqlite import Damaged, checked_version
 from .disk import flush_to_disk
 from .drafts import draft_in
-from .sqlite import Damaged, checked_version
 
 MODEL_FILE_TYPES = ("glb", "gltf", "bin", "obj", "mtl", "zip", "png", "jpg", "jpeg", "webp", "tga", "bmp", "gif")
 _NAME = r"[^./\\:][^/\\:]*"
@@ -124,7 +124,7 @@ def _set_cluster(config: Path, cluster: ClusterConfig) -> None:
 
 def _fill_postgres(url: str, folder: WorldFolder, draft: WorldFolder, aside: Path) -> None:
     """What it held is kept as a world.db among the replaced files."""
-    from .postgres.database import Postgres
+    from ..postgres.database import Postgres
 
     with closing(Postgres(url)) as database:
         database.claim()

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.errors import Refused
 
-from .channel import KeeperChannel
-from .keeper_requests import SetLinks
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import SetLinks
 from .reader import ZoneReader
 from .registry import Zones
 

@@ -10,11 +10,11 @@ from warpgarden_shared.protocol import requests
 from warpgarden_shared.text import counted, name_key, number_of
 from warpgarden_shared.zones.player_zones import THEMES, owner_of, planet_of, theme_name
 
-from ..players.player import Player
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import DabGround, EditResult, SetPlanet
-from ..zones.registry import Zones
-from .dispatch import handles
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.edit_requests import DabGround, EditResult, SetPlanet
+from ...players.player import Player
+from ...zones.registry import Zones
+from ..dispatch import handles
 
 
 class GroundHandlers:

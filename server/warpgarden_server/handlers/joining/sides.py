@@ -2,10 +2,10 @@
 
 from warpgarden_shared.protocol import requests
 
-from ..players.player import Player
-from ..players.sides import Sides
-from ..voice.relay import VoiceRelay
-from .dispatch import handles
+from ...players.player import Player
+from ...sides.tickets import Sides
+from ...voice.relay import VoiceRelay
+from ..dispatch import handles
 
 
 class SideHandlers:

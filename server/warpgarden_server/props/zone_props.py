@@ -29,8 +29,9 @@ from warpgarden_shared.protocol.snapshot import Row, pack_prop
 from warpgarden_shared.zones.portals import CLEARANCE, Opening
 from warpgarden_shared.zones.shape import SLACK, Shape
 
-from ..zones.changes import CubesChanged, GripLost, PropLeft, PropRow, PropsMoved
-from ..zones.keeper_requests import AdoptProps, AvatarState, HoldProp, Owner, Prop, RemoveProps
+from ..keeper_channel.changes import CubesChanged, GripLost, PropLeft, PropRow, PropsMoved
+from ..keeper_channel.keeper_requests import AvatarState
+from ..keeper_channel.prop_requests import AdoptProps, HoldProp, Owner, Prop, RemoveProps
 from ..zones.kept_zone import KeptZone
 from .custody import PropCustody
 

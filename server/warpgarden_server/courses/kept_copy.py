@@ -3,11 +3,10 @@
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.zones.climate import NOON, Schedule
 
-from .keeper_requests import (
+from ..keeper_channel.keeper_requests import (
     AddShot,
     CloseShots,
     Follow,
-    GrabProp,
     OpenCopy,
     Question,
     Refit,
@@ -15,7 +14,8 @@ from .keeper_requests import (
     UseItem,
     ZoneState,
 )
-from .kept_zone import KeptZone
+from ..keeper_channel.prop_requests import GrabProp
+from ..zones.kept_zone import KeptZone
 
 
 class KeptCopy:

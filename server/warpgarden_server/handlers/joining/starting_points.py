@@ -11,15 +11,15 @@ from warpgarden_shared.geometry import Vec, levelled, quat, wrapped, xyz, xyzw
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.protocol.requests import Hello
 
-from ..gameplay.meeting import Meetings, beside
-from ..messaging.nodes import Nodes, Unreachable, cut_off
-from ..players.last_position import LastPositions
-from ..players.roster import Playing
-from ..store.players import Account, LastPosition
-from ..zones.live_zone import LiveZone
-from ..zones.privacy import Privacy
-from ..zones.registry import Zones
-from ..zones.spots import arrival, find_spot
+from ...gameplay.meeting import Meetings, beside
+from ...messaging.nodes import Nodes, Unreachable, cut_off
+from ...places.privacy import Privacy
+from ...players.last_position import LastPositions
+from ...players.roster import Playing
+from ...store.players import Account, LastPosition
+from ...zones.live_zone import LiveZone
+from ...zones.registry import Zones
+from ...zones.spots import arrival, find_spot
 
 ZONE_SECONDS = 6.0  # for which a login waits for a zone whose keeper has died; a hello must be answered within 10
 

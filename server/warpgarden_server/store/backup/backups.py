@@ -14,15 +14,15 @@ from warpgarden_assets.lookup import in_any_case, with_extension
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.file_names import refuse_devices
 
-from ..cluster_config import ClusterConfig, with_cluster
-from ..config import Backups, read_cluster
-from ..folder import AUTOMATIC_NAME, WorldFolder
-from .database import Database
+from ...cluster_config import ClusterConfig, with_cluster
+from ...config import Backups, read_cluster
+from ...folder import AUTOMATIC_NAME, WorldFolder
+from ..database import Database
+from ..schema import MIGRATIONS
+from ..sqlite import Damaged, SqliteFile, checked_version, damage_report, reading
 from .disk import flush_to_disk
 from .drafts import clear_drafts, draft_in
 from .restore import MEMBER, finish_restore, layouts_in_subfolders
-from .schema import MIGRATIONS
-from .sqlite import Damaged, SqliteFile, checked_version, damage_report, reading
 
 logger = logging.getLogger(__name__)
 
@@ -138,7 +138,7 @@ def _write(folder: WorldFolder, url: str | None, target: Path) -> None:
 
 def _copy_database(folder: WorldFolder, url: str | None, copy: Path) -> None:
     if url:
-        from .postgres.database import Postgres
+        from ..postgres.database import Postgres
 
         with closing(Postgres(url)) as database:
             if not database.version:

@@ -7,13 +7,13 @@ from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import Guest, InvitationStatus
 from warpgarden_shared.text import CONSOLE_NAME
 
-from ..audit import AuditLog
-from ..invitations.invitations import Invitations
-from ..messaging.nodes import Nodes
-from ..players.bans import Bans
-from ..players.player import Player, addresses_of
-from ..players.registry import Players
-from .dispatch import handles
+from ...audit import AuditLog
+from ...invitations.invitations import Invitations
+from ...messaging.nodes import Nodes
+from ...players.bans import Bans
+from ...players.player import Player, addresses_of
+from ...players.registry import Players
+from ..dispatch import handles
 from .sessions import Sessions
 
 ONLY_THIS_NETWORK = "No relay answers and the router has opened no port, so this link works only on the host's network."

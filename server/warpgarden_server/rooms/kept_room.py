@@ -10,17 +10,17 @@ from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Edit, Zone
 
 from ..building.time_budget import TimeBudget
+from ..keeper_channel.changes import CoinsChanged, ItemsChanged, RoomGone, RoomResized
+from ..keeper_channel.channel import Built
+from ..keeper_channel.keeper_requests import DeleteRoom, RenameRoom, ResizeRoom, RoomRequest
 from ..mechanisms.zone_mechanisms import ZoneMechanisms
 from ..portals.shots import ZoneShots
-from ..props.props import ZoneProps
+from ..props.zone_props import ZoneProps
 from ..store.players import LastPosition
 from ..store.zones import ZoneStore
 from ..workers import Workers
-from ..zones.changes import CoinsChanged, ItemsChanged, RoomGone, RoomResized
-from ..zones.channel import Built
-from ..zones.keeper_requests import DeleteRoom, RenameRoom, ResizeRoom, RoomRequest
 from ..zones.kept_zone import KeptZone
-from ..zones.links import LinkUpdates
+from ..zones.link_updates import LinkUpdates
 
 
 class KeptRoom:

@@ -19,11 +19,11 @@ from warpgarden_shared.gameplay.titles import COURSE_HALL
 from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of, room_name
 from warpgarden_shared.zones.shape import Planet, Room, Shape
 
+from ..starting_zones import generation
 from ..store.zones import ZoneStore
-from . import generation
-from .names import ZoneNames
+from ..zones.names import ZoneNames
+from ..zones.registry import Zones
 from .privacy import Privacy
-from .registry import Zones
 from .titles import ZoneTitles
 
 

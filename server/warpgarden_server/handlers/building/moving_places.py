@@ -13,17 +13,17 @@ from warpgarden_shared.zones.player_zones import home_of, planet_of, room_name, 
 from warpgarden_shared.zones.shape import Planet, Room
 from warpgarden_shared.zones.zone import Zone
 
-from ..building.gate_links import GateLinks
-from ..players.player import Player
-from ..rooms.rooms import Rooms
-from ..store.zones import ZoneStore
-from ..workers import Workers
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import EditResult, LoadLayout
-from ..zones.registry import Zones
-from .dispatch import handles
+from ...building.gate_links import GateLinks
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.edit_requests import EditResult, LoadLayout
+from ...players.player import Player
+from ...rooms.rooms import Rooms
+from ...store.zones import ZoneStore
+from ...workers import Workers
+from ...zones.registry import Zones
+from ..dispatch import handles
+from ..slash.arguments import owner
 from .edits import LayoutHandlers
-from .slash.arguments import owner
 
 
 class MovingHandlers:

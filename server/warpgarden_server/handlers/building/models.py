@@ -11,15 +11,15 @@ from warpgarden_shared.protocol.results import ModelAllowance, ModelInfo
 from warpgarden_shared.text import name_key, plain
 from warpgarden_shared.zones.catalogue import MAX_KINDS, PLACEHOLDER, Kind
 
-from ..audit import AuditLog
-from ..models.files import ModelFiles
-from ..models.kind_updates import KindUpdates
-from ..models.rights import ModelRights
-from ..players.player import Player
-from ..store.models import ModelStore, NameCheck, StoredKind
-from ..workers import Workers
-from ..zones.registry import Zones
-from .dispatch import handles
+from ...audit import AuditLog
+from ...models.files import ModelFiles
+from ...models.kind_updates import KindUpdates
+from ...models.rights import ModelRights
+from ...players.player import Player
+from ...store.models import ModelStore, NameCheck, StoredKind
+from ...workers import Workers
+from ...zones.registry import Zones
+from ..dispatch import handles
 
 MAX_RESHAPED_ITEMS = 60  # whose solids still fit in one cell of a zone's grid
 

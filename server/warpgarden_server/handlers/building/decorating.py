@@ -8,11 +8,11 @@ from warpgarden_shared.protocol import requests
 from warpgarden_shared.text import name_key
 from warpgarden_shared.zones.finishes import PATTERNS
 
-from ..players.player import Player
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import DecorateRoom, EditResult
-from ..zones.registry import Zones
-from .dispatch import handles
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.edit_requests import DecorateRoom, EditResult
+from ...players.player import Player
+from ...zones.registry import Zones
+from ..dispatch import handles
 
 
 class DecoratingHandlers:

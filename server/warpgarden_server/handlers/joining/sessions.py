@@ -6,17 +6,17 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.appearance import Costume, Look
 from warpgarden_shared.movement.body import Body
 
-from ..faults import contained
-from ..players.avatar import Avatar
-from ..players.chat import ChatRoom, Member
-from ..players.player import Player
-from ..players.registry import Players
-from ..players.roster import Roster
-from ..portals.guns import Gun, Guns
-from ..props.carrying import Carriers
-from ..replication.outbox import Outbox
-from ..replication.sync import Replication
-from ..zones.avatars import Avatars
+from ...faults import contained
+from ...players.avatar import Avatar
+from ...players.chat import ChatRoom, Member
+from ...players.player import Player
+from ...players.registry import Players
+from ...players.roster import Roster
+from ...portals.guns import Gun, Guns
+from ...props.carrying import Carriers
+from ...replication.outbox import Outbox
+from ...replication.sync import Replication
+from ...zones.avatars import Avatars
 
 logger = logging.getLogger(__name__)
 

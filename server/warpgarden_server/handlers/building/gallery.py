@@ -7,12 +7,12 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.protocol.results import GalleryEntry
 
-from ..audit import AuditLog
-from ..players.chat import ChatRoom
-from ..players.player import Player
-from ..store.gallery import GalleryStore
-from ..workers import Workers
-from .dispatch import handles
+from ...audit import AuditLog
+from ...players.chat import ChatRoom
+from ...players.player import Player
+from ...store.gallery import GalleryStore
+from ...workers import Workers
+from ..dispatch import handles
 
 
 class GalleryHandlers:

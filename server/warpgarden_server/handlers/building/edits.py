@@ -13,17 +13,17 @@ from warpgarden_shared.zones.reshaping import Reshaping
 from warpgarden_shared.zones.shape import AnyShape
 from warpgarden_shared.zones.zone import MAX_ITEMS, Item
 
-from ..audit import AuditLog
-from ..building.gate_links import GateLinks
-from ..building.history import History
-from ..players.chat import ChatRoom
-from ..players.player import Player
-from ..players.registry import Players
-from ..zones import keeper_requests
-from ..zones.channel import KeeperChannel
-from ..zones.keeper_requests import EditRequest, EditResult
-from ..zones.registry import Zones
-from .dispatch import handles
+from ...audit import AuditLog
+from ...building.gate_links import GateLinks
+from ...building.history import History
+from ...keeper_channel import edit_requests
+from ...keeper_channel.channel import KeeperChannel
+from ...keeper_channel.edit_requests import EditRequest, EditResult
+from ...players.chat import ChatRoom
+from ...players.player import Player
+from ...players.registry import Players
+from ...zones.registry import Zones
+from ..dispatch import handles
 from .saving import SavingHandlers
 
 
@@ -33,48 +33,48 @@ class EditHandlers:
 
     @handles(requests.Place)
     async def place(self, player: Player, request: requests.Place) -> Item:
-        edit = keeper_requests.PlaceItem(player.builder, request.kind, request.tint, _target(request), request.fit)
+        edit = edit_requests.PlaceItem(player.builder, request.kind, request.tint, _target(request), request.fit)
         return (await self._edit(player, edit))[0]
 
     @handles(requests.Fill)
     async def fill(self, player: Player, request: requests.Fill) -> list[int]:
         start, end = _target(request), Vec(*request.end)
-        edit = keeper_requests.FillItems(player.builder, request.kind, request.tint, start, end)
+        edit = edit_requests.FillItems(player.builder, request.kind, request.tint, start, end)
         return [item.id for item in await self._edit(player, edit)]
 
     @handles(requests.Move)
     async def move(self, player: Player, request: requests.Move) -> Item:
-        moved = await self._edit(player, keeper_requests.MoveItems(player.builder, request.items, _target(request)))
+        moved = await self._edit(player, edit_requests.MoveItems(player.builder, request.items, _target(request)))
         return next(item for item in moved if item.id == request.items[0])
 
     @handles(requests.Copy)
     async def copy(self, player: Player, request: requests.Copy) -> list[int]:
-        copies = await self._edit(player, keeper_requests.CopyItems(player.builder, request.items, _target(request)))
+        copies = await self._edit(player, edit_requests.CopyItems(player.builder, request.items, _target(request)))
         return [item.id for item in copies]
 
     @handles(requests.Remove)
     async def remove(self, player: Player, request: requests.Remove) -> None:
-        await self._edit(player, keeper_requests.RemoveItems(player.builder, request.items))
+        await self._edit(player, edit_requests.RemoveItems(player.builder, request.items))
 
     @handles(requests.Paint)
     async def paint(self, player: Player, request: requests.Paint) -> None:
-        await self._edit(player, keeper_requests.PaintItems(player.builder, request.items, request.tint))
+        await self._edit(player, edit_requests.PaintItems(player.builder, request.items, request.tint))
 
     @handles(requests.Configure)
     async def configure(self, player: Player, request: requests.Configure) -> Item:
         if has_writing(request.settings):
             self._chat.check_may_speak(player)
         zone = player.zone
-        changed = await self._edit(player, keeper_requests.ConfigureItem(player.builder, *request))
+        changed = await self._edit(player, edit_requests.ConfigureItem(player.builder, *request))
         return changed[0] if changed else player.builder.take((await self._zones.open(zone)).zone, request.item)
 
     @handles(requests.Wire)
     async def wire(self, player: Player, request: requests.Wire) -> None:
-        await self._edit(player, keeper_requests.WireItems(player.builder, *request, is_wired=True))
+        await self._edit(player, edit_requests.WireItems(player.builder, *request, is_wired=True))
 
     @handles(requests.Unwire)
     async def unwire(self, player: Player, request: requests.Unwire) -> None:
-        await self._edit(player, keeper_requests.WireItems(player.builder, *request, is_wired=False))
+        await self._edit(player, edit_requests.WireItems(player.builder, *request, is_wired=False))
 
     @handles(requests.Undo)
     async def undo(self, player: Player, request: requests.Undo) -> str:
@@ -124,7 +124,7 @@ class LayoutHandlers:
         zone, builder, layout = player.zone, player.builder, self.take_upload(player, request.surface)
         if request.zone != zone:
             raise Refused("invalid", f"You are no longer in {request.zone}.")
-        load = keeper_requests.LoadLayout(builder, layout, request.merge, request.dry_run)
+        load = edit_requests.LoadLayout(builder, layout, request.merge, request.dry_run)
         result = await self._channel.ask(zone, load, EditResult)
         if player.admin and not request.dry_run:
             self._audit.write(f"{player.name} loaded a layout in {zone}")
@@ -133,7 +133,7 @@ class LayoutHandlers:
 
     @handles(requests.Stamp)
     async def stamp(self, player: Player, request: requests.Stamp) -> list[int]:
-        stamp = keeper_requests.StampLayout(player.builder, self.take_upload(player, request.surface), _target(request))
+        stamp = edit_requests.StampLayout(player.builder, self.take_upload(player, request.surface), _target(request))
         added = (await self._channel.ask(player.zone, stamp, EditResult)).edit.added
         if (note := dropped_wires(lost_wires(stamp.layout.entries))) and player.present:
             self._chat.tell(player, note)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..folder import holding
+from ...folder import holding
 
 PREFIX = "warpgarden-unfinished-"  # not hidden, so that whoever runs no other backup there still finds it
 LOCKING_SECONDS = 60  # that a process has, from making the folder to locking it

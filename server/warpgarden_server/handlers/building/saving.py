@@ -7,13 +7,13 @@ from warpgarden_shared.gameplay.courses import is_copy, original_of
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.zones.player_zones import owner_of
 
-from ..players.decisions import Decisions
-from ..players.player import Player
-from ..store.decisions import Decision
-from ..store.players import PlayerStore
-from ..zones.privacy import Privacy
-from .dispatch import handles
-from .slash.arguments import owner
+from ...places.privacy import Privacy
+from ...players.decisions import Decisions
+from ...players.player import Player
+from ...store.decisions import Decision
+from ...store.players import PlayerStore
+from ..dispatch import handles
+from ..slash.arguments import owner
 
 
 class SavingHandlers:

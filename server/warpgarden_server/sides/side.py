@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from .player import Player
+from ..players.player import Player
 
 
 class Side(Protocol):

@@ -1,0 +1,1 @@
+"""The requests that edit zones, and those about layouts and models."""

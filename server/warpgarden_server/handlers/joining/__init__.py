@@ -1,0 +1,1 @@
+"""Coming into the world, and leaving it."""

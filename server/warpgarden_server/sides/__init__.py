@@ -1,0 +1,1 @@
+"""Side connections, which carry voice and models so that the game never queues behind them."""

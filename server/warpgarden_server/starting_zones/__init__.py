@@ -1,0 +1,1 @@
+"""What a zone starts with, from world.toml or from its owner's name."""

@@ -1,0 +1,1 @@
+"""Backing a world up, and restoring it."""
