@@ -12,7 +12,7 @@ from pytest import approx
 from tests.scenes import direction
 from tests.worlds import across_nodes, fire_at, layout_at, refused, running, teleport, until
 from warpgarden_server.keeper_channel.prop_requests import ResetProps
-from warpgarden_server.props import zone_props as props
+from warpgarden_server.props import zone_props
 from warpgarden_shared.gameplay.props import PropState, is_buried, starting_state
 from warpgarden_shared.geometry import Vec, xyz
 from warpgarden_shared.movement.step import TICK_RATE
@@ -321,7 +321,7 @@ async def test_a_prop_rests_on_a_heap_without_meeting_all_of_it_and_a_wall_there
 
 
 async def test_a_zone_whose_physics_is_slow_sits_steps_out(world, ada, monkeypatch):
-    monkeypatch.setattr(props, "thread_time", itertools.count(step=10 * props.STEP_SECONDS).__next__)
+    monkeypatch.setattr(zone_props, "thread_time", itertools.count(step=10 * zone_props.STEP_SECONDS).__next__)
     await ada.command("/visit moon")
     ball = await make(world, "moon", "ball", (0, 200, 0))
     world.tick(2)
