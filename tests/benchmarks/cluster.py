@@ -1,7 +1,6 @@
 """A cluster against a lone server. Its nodes, PostgreSQL and NATS share one core, and the bots have another."""
 
 import asyncio
-import json
 import math
 import os
 import time
@@ -12,7 +11,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tests.benchmarks.rig import SERVER_CORE, cpu_seconds, crowd, furnished, pinned, serving, verdict, world_of
+from tests.benchmarks.rig import SERVER_CORE, cpu_seconds, crowd, furnished, pinned, serving, ticks, verdict, world_of
 from tests.benchmarks.server import ROUNDS, WARM_UP, WINDOW, middling
 from tests.cluster.processes import running_nodes
 from tests.nats_server import running_nats
@@ -23,8 +22,7 @@ from warpgarden_shared.movement.step import TICK
 from warpgarden_shared.protocol.notifications import Snapshot
 
 BOTS, PLANETS = 300, 6
-BOTS_FOR_EACH_NODE = 40  # when the nodes are many; more would fill the core
-STARTING_SECONDS, JOINING_SECONDS = 3, 0.08  # at most, for a crowd and for each of its bots
+BOTS_FOR_EACH_NODE = 30  # when the nodes are many; more would fill the core
 
 
 class Cost(NamedTuple):
@@ -34,11 +32,11 @@ class Cost(NamedTuple):
     nodes: float
     postgres: float
     nats: float
-    snapshots: float
+    ticks_per_second: float
 
     def __str__(self):
         parts = f"{self.nodes:,.0f} nodes, {self.postgres:,.0f} PostgreSQL, {self.nats:,.0f} NATS"
-        return f"{self.total:,.0f} µs ({parts}), {self.snapshots} snapshots/s"
+        return f"{self.total:,.0f} µs ({parts}), {self.ticks_per_second:.0f} ticks/s"
 
 
 @contextmanager
@@ -59,20 +57,22 @@ def with_children(pid):
 def cost(crowds, count, *groups):
     """`crowds` has an address and its planets for each, and `groups` the ids of the processes whose time counts."""
     with ExitStack() as stack:
-        bots, each = [], count // len(crowds)
+        bots = []
         for address, planets in crowds:
             os.environ["WARPGARDEN_SAVES"] = stack.enter_context(TemporaryDirectory())  # for names of their own
-            seconds = WARM_UP + WINDOW + 1 + (STARTING_SECONDS + JOINING_SECONDS * each) * (len(crowds) - len(bots) - 1)
-            bots.append(stack.enter_context(crowd(address, each, planets, seconds)))
+            bots.append(stack.enter_context(crowd(address, count // len(crowds), planets, 3600)))
         time.sleep(WARM_UP)
         groups = [[it for pid in group for it in with_children(pid)] for group in groups]
-        before, start = [sum(map(cpu_seconds, it)) for it in groups], time.perf_counter()
+
+        def counters():
+            return [*(sum(map(cpu_seconds, it)) for it in groups), ticks(crowds[0][0])["count"], time.perf_counter()]
+
+        before = counters()
         time.sleep(WINDOW)
-        scale = 1e6 / (time.perf_counter() - start) / count
-        parts = [(sum(map(cpu_seconds, it)) - was) * scale for it, was in zip(groups, before, strict=True)]
-        assert all(it.poll() is None for it in bots), "some bots left before the measurement ended"
-        snapshots = min(json.loads(it.communicate()[0].splitlines()[-1])["snapshots_per_second"] for it in bots)
-    return Cost(sum(parts), *parts, snapshots)
+        *used, tick_count, seconds = (now - was for now, was in zip(counters(), before, strict=True))
+        assert all(it.poll() is None for it in bots), "some bots have left"
+    parts = [1e6 * it / seconds / count for it in used]
+    return Cost(sum(parts), *parts, tick_count / seconds)
 
 
 def lone():
