@@ -15,7 +15,7 @@ def garden_world(folder, weather="clear", lines=""):
 async def pass_days(world, days, *sessions):
     """Those sessions learn the new time, which comes with any change of their zone's schedule."""
     for server in world.servers:
-        server.clock.set(server.clock.now() + days * DAY)
+        server.clock.shift(days * DAY)
     for zone in {session.zone for session in sessions}:
         await world.order(f"/time {zone} noon")
     for session in sessions:

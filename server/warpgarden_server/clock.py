@@ -14,9 +14,9 @@ class Clock:
         """Calendar time, so that it runs on across restarts, but steady if the system's clock is set meanwhile."""
         return self._started + time.perf_counter()
 
-    def set(self, now: float) -> None:
+    def shift(self, seconds: float) -> None:
         """For a node, since all of a cluster go by the database's clock."""
-        self._started = now - time.perf_counter()
+        self._started += seconds
 
     def end_tick(self) -> None:
         self.ticks += 1

@@ -171,6 +171,7 @@ class ZoneKeeper:
                 self._zone.publish(BuildersChanged(builders))
             case keeper_requests.SetLinks(links):
                 self._zone.publish(LinksChanged(links))
+                self._services.links.doubt(self.name)
             case _:
                 assert_never(order)
 

@@ -1,10 +1,12 @@
 """Zones whose keeper is on another node, and what becomes of them when that node goes."""
 
 import asyncio
+import time
 
 import pytest
 
-from tests.worlds import in_database, refused, until
+from tests.worlds import configure, fire_at, in_database, refused, running, until
+from warpgarden_server.zones.keeper_requests import SetLinks
 
 pytestmark = pytest.mark.parametrize("database", ["cluster"], indirect=True)
 
@@ -49,3 +51,72 @@ async def test_a_node_whose_lease_has_run_out_commits_nothing(world, folder):
     with refused("storage", "lease"):
         await bob.place("chair", (5, 0, 5))
     assert await asyncio.to_thread(world.server.zone_store.items, "lab") == ()
+
+
+async def linked_gates(world):
+    """The second node keeps both their zones."""
+    ada = await world.join("ada")
+    near = await ada.place("gate", (0, 0, -6))
+    await ada.command("/visit moon")
+    far = await ada.place("gate", (0, 19.2, -5.6))
+    await ada.link(near.id, far.id)
+    await ada.command("/visit lab")
+    return ada, near
+
+
+async def test_gates_end_up_linked_as_the_store_has_them_whoever_tells_late_or_not_at_all(world):
+    _, gate = await linked_gates(world)
+    teller, keeper = world.servers
+    with (lab := keeper.zones.live("lab")).kept_loaded():
+        number = lab.number
+        teller.channel.tell("lab", SetLinks(()))  # what it read before they were linked
+        await until(lambda: lab.number > number and lab.links)
+        await asyncio.to_thread(teller.zone_store.unlink, gate.id)
+        await world.kill_node(0)
+        await until(lambda: not lab.links)
+
+
+async def test_an_undo_that_is_refused_while_nats_is_away_loses_no_link(world, monkeypatch):
+    ada, gate = await linked_gates(world)
+    await ada.remove(gate.id)
+    while world.server.zones.find("moon"):
+        await world.run(0.5)
+    with monkeypatch.context() as patched, refused("storage"):
+        patched.setattr(type(world.server.membership.links.bus), "is_connected", False)
+        await ada.command("/undo")
+    await ada.command("/undo")
+    assert await asyncio.to_thread(world.server.zone_store.links, "lab")
+
+
+async def test_a_decision_that_is_stored_while_nats_is_away_is_not_refused(world, monkeypatch):
+    ada, bob = await world.join("ada"), await world.join("bob")
+    await bob.command("/visit home:ada")
+    await fire_at(bob, 0, (0, 10, 0))
+    with monkeypatch.context() as patched:
+        patched.setattr(type(world.server.membership.links.bus), "is_connected", False)
+        assert "Only you" in await ada.command("/portals forbid")
+    await until(lambda: not [it for it in bob.portals.values() if it.owner == "bob"])
+
+
+async def test_of_two_nodes_that_have_given_each_other_up_one_starts_anew(folder, monkeypatch):
+    configure(folder, "cluster.lease_seconds = 3")
+    async with running(folder) as world:
+        first, second = (it.membership for it in world.servers)
+        with monkeypatch.context() as patched:
+            patched.setattr(type(first.links.bus), "is_connected", False)
+            patched.setattr("warpgarden_server.messaging.links.MAX_UNACKED_BYTES", -1)
+            world.tick()
+        await until(second.lost.is_set)
+        assert not first.lost.is_set()
+
+
+async def test_the_nodes_clocks_follow_the_databases_when_that_is_set(folder, monkeypatch):
+    configure(folder, "cluster.lease_seconds = 3")
+    async with running(folder) as world:
+        renew = (database := type(world.server.membership.database)).renew
+
+        def a_minute_back(*arguments, **options):
+            return (members := renew(*arguments, **options))._replace(now=members.now - 60)
+
+        monkeypatch.setattr(database, "renew", a_minute_back)
+        await until(lambda: all(abs(it.clock.now() + 60 - time.time()) < 1 for it in world.servers))

@@ -65,5 +65,7 @@ class History:
             if other := await asyncio.to_thread(self._store.last_linked_to, gate):
                 try:
                     builder.take((await self._zones.open(other.zone)).zone, other.id)
-                except Refused:
+                except Refused as refusal:
+                    if refusal.code == "storage":  # an outage says nothing of what they may do
+                        raise
                     await asyncio.to_thread(self._store.unlink, gate)

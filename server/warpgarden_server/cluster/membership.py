@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
-from time import monotonic
+from time import monotonic, perf_counter
 from typing import NamedTuple
 
 from warpgarden_shared.errors import Refused
@@ -40,6 +40,7 @@ class Membership:
         self.lost = asyncio.Event()  # set once this node is out of the cluster, and must start anew
         self._thread = ThreadPoolExecutor(1, "lease")  # of its own, so that a renewal never waits for other work
         self._in_touch_since = -float("inf")  # with the database; the start counts as long ago
+        self._offset = self.nodes.clock.now() - perf_counter()  # of the database's clock from `perf_counter`
         self.renewed_at = self._on_bus_at = self._departure_at = monotonic()
         self.nodes.on(NodesGone, self._note_gone)
         self.nodes.on_gone.append(self._note_departure)
@@ -48,7 +49,6 @@ class Membership:
     async def greet(self) -> None:
         """Wait until the others know of this node, so that they tell it of all that is stored from now on."""
         await self._renew()
-        self.nodes.clock.set(await asyncio.to_thread(self.database.now))
         deadline = monotonic() + SILENCE_SHARE * self.links.lease_seconds
         while not all(it.has_heard for it in self.links.all.values()) and monotonic() < deadline:
             self.links.tick()
@@ -79,11 +79,12 @@ class Membership:
 
     async def _renew(self) -> Members:
         lease, is_on_bus = self.links.lease_seconds, self.links.bus.is_connected
-        renew = partial(self.database.renew, is_on_bus=is_on_bus)
+        renew, asked_at = partial(self.database.renew, is_on_bus=is_on_bus), perf_counter()
         renewal = asyncio.get_running_loop().run_in_executor(self._thread, renew)
         if (await asyncio.wait([renewal], timeout=lease))[1]:
             self.database.note_outage()
         members, self.renewed_at = await renewal, monotonic()
+        self._set_clock(members.now, asked_at)
         if is_on_bus or not members.is_any_other_on_bus:
             self._on_bus_at = monotonic()
         if self.nodes.id not in members.ids:
@@ -95,6 +96,12 @@ class Membership:
         else:
             self.links.follow(members.ids, members.latest)
         return members
+
+    def _set_clock(self, read: float, asked_at: float) -> None:
+        """By no more than the reading proves. Machines' clocks drift, and the database's may be set."""
+        offset = min(max(self._offset, read - perf_counter()), read - asked_at)
+        self.nodes.clock.shift(offset - self._offset)
+        self._offset = offset
 
     async def _remove_expired(self, members: Members) -> None:
         """After an outage, the others first get a lease's time to come back too."""

@@ -36,11 +36,12 @@ class Access:
         rereads: Rereads,
     ) -> None:
         self._zones, self._privacy, self._graph, self._channel, self._store = zones, privacy, graph, channel, store
-        self._rooms, self._decisions, self._rereads = rooms, decisions, rereads
+        self._rooms, self._decisions, self._rereads, self._node = rooms, decisions, rereads, nodes.id
         self._lock = asyncio.Lock()  # each change reads whom the owner trusts, and then acts on that
         self._reading = asyncio.Lock()  # or a keeper could be told an older list of builders after a newer one
         decisions.listeners.append(self._follow)
         rereads.add("trust", self._reread_trust)
+        rereads.add("visitors' portals", self._close_forbidden_portals)
         nodes.on_gone.append(self._doubt_trust)
 
     async def set_trust(self, owner: str, friend: str, trusted: bool) -> None:
@@ -51,19 +52,17 @@ class Access:
                 raise Refused("limit", f"You can trust at most {MAX_TRUSTED} players.", "/untrust someone first.")
             await asyncio.to_thread(self._store.set_trust, owner, friend, trusted)
             await self._rereads.now("trust", owner)
-            await self._close_visitors_portals(owner, friends)
+            await self._close_visitors_portals(owner)
 
     async def set_closed(self, owner: str, closed: bool) -> None:
         async with self._lock:
-            friends = await self._friends(owner)
             await self._decisions.make(Decision("closed", owner, closed))
-            await self._close_visitors_portals(owner, friends)
+            await self._close_visitors_portals(owner)
 
     async def forbid_portals(self, owner: str, forbidden: bool) -> None:
         async with self._lock:
-            friends = await self._friends(owner)
             await self._decisions.make(Decision("no_portals", owner, forbidden))
-            await self._close_visitors_portals(owner, friends)
+            await self._close_visitors_portals(owner)
 
     async def clear_portals(self, owner: str, but: Iterable[str] = ()) -> int:
         """Close the portals that others have fired anywhere in an owner's place."""
@@ -92,9 +91,13 @@ class Access:
         for owner in filter(None, map(owner_of, filter(self._channel.keeps, self._zones))):
             self._rereads.soon("trust", owner)
 
-    async def _close_visitors_portals(self, owner: str, friends: set[str]) -> None:
+    async def _close_visitors_portals(self, owner: str) -> None:
+        """It follows a change that has been stored, so it never refuses: a keeper that is away is asked again."""
+        await self._rereads.now("visitors' portals", owner, [self._node])
+
+    async def _close_forbidden_portals(self, owner: str) -> None:
         if owner in self._privacy.closed or owner in self._privacy.without_portals:
-            await self.clear_portals(owner, but=friends)
+            await self.clear_portals(owner, but=await self._friends(owner))
 
     async def _zones_of(self, owner: str) -> tuple[str, ...]:
         return planet_of(owner), home_of(owner), *await asyncio.to_thread(self._rooms.of, owner)

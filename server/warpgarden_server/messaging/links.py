@@ -38,6 +38,7 @@ class Links:
         self.sent_bytes = self.received_bytes = 0
         self._latest = 0  # any node up to this one that has no link is gone
         self._dismissed: set[int] = set()  # later ones that are gone
+        self._lingering: set[int] = set()  # those that are gone here, and still on the database's list
         self._due: set[int] = set()
         self._acks = asyncio.Event()
         self._late: dict[int, int] = {}  # by peer, a piece that it did not acknowledge in time
@@ -55,10 +56,13 @@ class Links:
             self._add(node)
         self._latest = max(self._latest, latest)
         self._dismissed = {it for it in self._dismissed if it > self._latest}
+        self._lingering = {it for it in members if it != self.own and it not in self.all}
+        for node in self._lingering:
+            self._dismiss(node)
 
     def remove(self, node: int) -> None:
         if self.all.pop(node, None):
-            self._publish(node, Frame(self.own, dismissal=f"node {self.own} has given it up"))
+            self._dismiss(node)
             self._dismissed.add(node)
             self._late.pop(node, None)
             self.on_gone(node)
@@ -99,7 +103,9 @@ class Links:
         node = frame.sender
         if node not in self.all and self._is_gone(node):
             if not frame.dismissal:
-                self._publish(node, Frame(self.own, dismissal=f"node {self.own} has given it up"))
+                self._dismiss(node)
+            elif node in self._lingering and node < self.own:  # each has given the other up, and one must go
+                self.on_dismissal(frame.dismissal)
             return
         if frame.dismissal:
             self.on_dismissal(frame.dismissal)
@@ -124,6 +130,9 @@ class Links:
         self._flush_soon(node)
         self.on_join(node)
         return link
+
+    def _dismiss(self, node: int) -> None:
+        self._publish(node, Frame(self.own, dismissal=f"node {self.own} has given it up"))
 
     def _flush_soon(self, node: int) -> None:
         """So a peer gets one frame for each turn of the event loop, such as a tick."""

@@ -1,5 +1,6 @@
 """Who is playing in the whole world, on this node or on any other."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class Roster:
         self.on_lost: list[Callable[[Playing], None]] = []  # called with each player of a node that has gone
         self._players, self._nodes = players, nodes
         self._elsewhere: dict[str, dict[int, Playing]] = {}  # by name key and node
+        self._crowds = Counter[str]()  # how many of those are in each zone
         self._left: dict[str, Playing] = {}  # by name key, the latest login to have ended, if that was on a peer
         self._told: dict[str, Playing] = {}
         self._changed: set[str] = set()  # the name keys of this node's players whom the others may have wrong
@@ -77,6 +79,10 @@ class Roster:
 
     def in_zone(self, zone: str) -> list[Playing]:
         return [it for it in self.all() if it.zone == zone]
+
+    def is_anyone_elsewhere_in(self, zone: str) -> bool:
+        """Of the other nodes' players. Unlike `in_zone`, it is quick enough for each tick."""
+        return zone in self._crowds
 
     def latest(self, name: str) -> Playing | None:
         """Like `find`, but also of one who has left another node, which may not have stored all about them yet."""
@@ -119,13 +125,23 @@ class Roster:
 
     def _end(self, key: str, ended: Playing) -> None:
         """Earlier logins end with it, though their node may be too dead to say so."""
-        others = self._elsewhere.pop(key, {}).items()
-        if later := {node: it for node, it in others if it.login > ended.login or it.order > ended.order}:
-            self._elsewhere[key] = later
-        elif ended.node == self._nodes.id:
+        others = self._elsewhere.get(key, {}).items()
+        self._set(key, {node: it for node, it in others if it.login > ended.login or it.order > ended.order})
+        if key in self._elsewhere:
+            return
+        if ended.node == self._nodes.id:
             self._left.pop(key, None)
         else:
             self._left[key] = ended
+
+    def _set(self, key: str, by_node: dict[int, Playing]) -> None:
+        for was in self._elsewhere.pop(key, {}).values():
+            self._crowds[was.zone] -= 1
+            if not self._crowds[was.zone]:
+                del self._crowds[was.zone]
+        if by_node:
+            self._elsewhere[key] = by_node
+            self._crowds.update(it.zone for it in by_node.values())
 
     def _tell_changes(self) -> None:
         keys, self._changed, playing, left = self._changed, set(), [], []
@@ -147,10 +163,10 @@ class Roster:
     def _follow(self, change: RosterChanged, sender: int) -> None:
         come = []
         for playing in change.playing:
-            by_node = self._elsewhere.setdefault(key := name_key(playing.name), {})
+            by_node = self._elsewhere.get(key := name_key(playing.name), {})
             if sender not in by_node or by_node[sender].login != playing.login:
                 come.append(key)
-            by_node[sender] = playing
+            self._set(key, by_node | {sender: playing})
         for key in change.left:
             if ended := self._elsewhere.get(key, {}).get(sender):
                 self._end(key, ended)
@@ -162,9 +178,7 @@ class Roster:
             if (playing := self._elsewhere[key][node]) == self._find(key):
                 for listener in self.on_lost:
                     listener(playing)
-            del self._elsewhere[key][node]
-            if not self._elsewhere[key]:
-                del self._elsewhere[key]
+            self._set(key, {other: it for other, it in self._elsewhere[key].items() if other != node})
         self._left = {key: it for key, it in self._left.items() if it.node != node}
         self._announce(keys)
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.errors import Refused
 
+from ..messaging.nodes import Nodes
+from ..messaging.rereads import Rereads
 from .channel import KeeperChannel
 from .keeper_requests import SetLinks
 from .reader import ZoneReader
@@ -13,10 +15,14 @@ from .registry import Zones
 
 
 class LinkUpdates:
-    def __init__(self, zones: Zones, reader: ZoneReader, channel: KeeperChannel) -> None:
-        self._zones, self._reader, self._channel = zones, reader, channel
+    def __init__(
+        self, zones: Zones, reader: ZoneReader, channel: KeeperChannel, nodes: Nodes, rereads: Rereads
+    ) -> None:
+        self._zones, self._reader, self._channel, self._nodes, self._rereads = zones, reader, channel, nodes, rereads
         self._lock = asyncio.Lock()  # so that an older reading never follows a newer one
         self._stale: set[str] = set()
+        rereads.add("links", self._correct)
+        nodes.on_gone.append(self._doubt_all)
 
     def doubt_all(self) -> None:
         """For when a node has gone, which may have stored a link and told no keeper. The next refresh reads them."""
@@ -38,6 +44,24 @@ class LinkUpdates:
                 return
             for name, links in read.items():
                 self._channel.tell(name, SetLinks(links))
+
+    def doubt(self, name: str) -> None:
+        """For a keeper that has been told its links: one node's older reading may arrive after another's newer one."""
+        if self._nodes.is_in_cluster:
+            self._rereads.soon("links", name)
+
+    def _doubt_all(self, gone: int) -> None:
+        """That node may have stored a change, and told nobody."""
+        for live in self._zones.all():
+            if live.zone.gates and self._channel.keeps(live.name):
+                self.doubt(live.name)
+
+    async def _correct(self, name: str) -> None:
+        if self._zones.is_followed(name):
+            live = await self._zones.open_current(name)
+            async with self._lock:
+                if (links := await asyncio.to_thread(self._reader.links, name)) != live.links:
+                    self._channel.tell(name, SetLinks(links))
 
     def _read(self, names: set[str]) -> dict[str, tuple[GateLink, ...]]:
         links = {name: self._reader.links(name) for name in names}

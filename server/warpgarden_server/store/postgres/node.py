@@ -31,6 +31,7 @@ class Members(NamedTuple):
     latest: int  # the highest id so far
     is_any_other_on_bus: bool
     has_any_expired: bool
+    now: float
 
 
 class NodeDatabase(Postgres):
@@ -74,9 +75,6 @@ class NodeDatabase(Postgres):
         """Other nodes write too, so it has always changed."""
         return next(self._looks)
 
-    def now(self) -> float:
-        return float(self.read("SELECT date_part('epoch', clock_timestamp())")[0][0])
-
     def renew(self, *, is_on_bus: bool) -> Members:
         """This node is not among them if the others have removed it. Any other call is refused while this one fails."""
         query = f"""
@@ -85,7 +83,8 @@ class NodeDatabase(Postgres):
             )
             SELECT ARRAY(SELECT id FROM nodes WHERE id != $1 UNION SELECT id FROM renewed), epoch,
                 EXISTS (SELECT 1 FROM nodes WHERE id != $1 AND is_on_bus != 0 AND expires > now()),
-                EXISTS (SELECT 1 FROM nodes WHERE id != $1 AND {self._is_expired})
+                EXISTS (SELECT 1 FROM nodes WHERE id != $1 AND {self._is_expired}),
+                date_part('epoch', clock_timestamp())
             FROM warpgarden"""
         try:
             if self._claim is None or self._claim.closed:
