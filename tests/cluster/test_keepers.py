@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.worlds import configure, fire_at, in_database, refused, running, until
-from warpgarden_server.zones.keeper_requests import SetLinks
+from warpgarden_server.keeper_channel.keeper_requests import SetLinks
 
 pytestmark = pytest.mark.parametrize("database", ["cluster"], indirect=True)
 

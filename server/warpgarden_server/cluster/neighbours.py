@@ -1,7 +1,7 @@
 """Loading the zones beyond a keeper's portals, since a portal is shut to props while its far zone is not loaded."""
 
+from ..keeper_channel.channel import KeeperChannel
 from ..players.roster import Roster
-from ..zones.channel import KeeperChannel
 from ..zones.registry import Zones
 from .watchers import Watchers
 

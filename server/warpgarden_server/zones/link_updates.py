@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from warpgarden_shared.building.gates import GateLink
 from warpgarden_shared.errors import Refused
 
+from ..keeper_channel.channel import KeeperChannel
+from ..keeper_channel.keeper_requests import SetLinks
 from ..messaging.nodes import Nodes
 from ..messaging.rereads import Rereads
-from .channel import KeeperChannel
-from .keeper_requests import SetLinks
 from .reader import ZoneReader
 from .registry import Zones
 
