@@ -6,7 +6,6 @@ import pytest
 from scripts.services import postgres_programs, program
 from tests import graphics, machines, nats_server
 from tests import postgres as postgresql
-from tests.packed_channel import PackedChannel
 from tests.worlds import WORLD_TOML, running
 
 SLOW_FILES = (
@@ -24,7 +23,6 @@ for variable in ("WARPGARDEN_DATABASE", "WARPGARDEN_NATS"):  # which may name a 
 
 
 def pytest_addoption(parser):
-    parser.addoption("--packed-keepers", action="store_true", help="pass all keepers' messages through MessagePack")
     parser.addoption("--postgres", action="store_true", help="keep the worlds that run inside tests in PostgreSQL")
     parser.addoption("--nodes", type=int, default=1, help="run those worlds on a cluster of that many nodes")
 
@@ -43,12 +41,6 @@ def pytest_collection_finish():
     gc.collect()
     gc.freeze()
     gc.set_threshold(50_000)
-
-
-@pytest.fixture(autouse=True)
-def packed_keepers(request, monkeypatch):
-    if request.config.getoption("--packed-keepers"):
-        monkeypatch.setattr("warpgarden_server.wiring.parts.KeeperChannel", PackedChannel)
 
 
 @pytest.fixture(scope="session")

@@ -45,7 +45,7 @@ class Line:
 
 
 class Client(Line):
-    """The server's peer and outbox, and the replica at the line's other end."""
+    """The server's connection and outbox, and the replica at the line's other end."""
 
     address, guest, latency, congested, takes_bulk, takes_moves = "127.0.0.1", None, 0.2, False, True, True
 

@@ -17,7 +17,7 @@ from warpgarden_shared.errors import Refused
 from warpgarden_shared.protocol.invitation_link import SCHEME
 from warpgarden_shared.text import plain
 
-from . import backups, bots, finding, hosting, layouts, models, playing, screenshots, secret, terminal
+from . import backups, bots, console, finding, hosting, layouts, models, playing, screenshots, secret, terminal
 
 gc.freeze()
 gc.enable()
@@ -41,7 +41,7 @@ for command in (
     bots.bots,
 ):
     app.command()(command)
-app.command(context_settings={"ignore_unknown_options": True})(hosting.console)  # -2 is a coordinate
+app.command(context_settings={"ignore_unknown_options": True})(console.console)  # -2 is a coordinate
 app.add_typer(layouts.app, name="layout")
 app.add_typer(models.app, name="model")
 app.add_typer(secret.app, name="secret")

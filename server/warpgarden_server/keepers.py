@@ -79,6 +79,14 @@ class Keepers:
     def tick_mechanisms(self) -> None:
         contained_for_each(ZoneMechanisms.tick, [keeper.mechanisms for keeper in self._keepers.values()])
 
+    def tick_games(self) -> None:
+        contained_for_each(ZoneKeeper.tick_games, list(self._keepers.values()))
+
+    def drop_idle(self) -> None:
+        for keeper in [keeper for keeper in self._keepers.values() if keeper.is_idle]:
+            del self._keepers[keeper.name]
+            self._services.custody.forget(keeper.props)
+
     @property
     def is_answering(self) -> bool:
         return any(keeper.questions for keeper in self._keepers.values())
@@ -107,11 +115,3 @@ class Keepers:
                 self[live.name].garden.follow_weather(live)
             case Unloaded():
                 self[live.name].unload()
-
-    def tick_games(self) -> None:
-        contained_for_each(ZoneKeeper.tick_games, list(self._keepers.values()))
-
-    def drop_idle(self) -> None:
-        for keeper in [keeper for keeper in self._keepers.values() if keeper.is_idle]:
-            del self._keepers[keeper.name]
-            self._services.custody.forget(keeper.props)

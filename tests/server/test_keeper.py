@@ -8,14 +8,41 @@ import pytest
 from pytest import approx
 
 from tests.models import add_box
-from tests.packed_channel import PackedChannel
 from tests.raw import errors
 from tests.worlds import WORLD_TOML, fire_at, heard, refused, running, teleport, until
 from warpgarden_server.keeper_channel.changes import ZoneChange
+from warpgarden_server.keeper_channel.channel import KeeperChannel, Published
 from warpgarden_server.keeper_channel.keeper_requests import Order, PayOut, Question
 from warpgarden_server.zones.registry import Zones
+from warpgarden_shared.errors import Refused
+from warpgarden_shared.protocol import records
 
 DARK = '\n[zones.cellar]\nkind = "room"\nsight = "cone"\nseek = { count = 0.1, seconds = 0.2 }\n'
+
+
+class PackedChannel(KeeperChannel):
+    """It passes everything through MessagePack, as the links between nodes do."""
+
+    def __init__(self):
+        super().__init__()
+        self.carried = set()  # the types of the messages so far
+
+    async def ask(self, zone, question, answer):
+        try:
+            result = await super().ask(zone, self._carry(question), answer)
+        except Refused as refusal:
+            raise Refused(*records.unpack(records.pack((refusal.code, refusal.cause, refusal.remedy)))) from None
+        return records.decode(answer, records.unpack(records.pack(result)))
+
+    def tell(self, zone, order):
+        super().tell(zone, self._carry(order))
+
+    def publish(self, published):
+        super().publish(Published(published.zone, published.number, self._carry(published.change)))
+
+    def _carry(self, message):
+        self.carried.add(type(message))
+        return records.decode(type(message), records.unpack(records.pack(message)))
 
 
 @pytest.fixture

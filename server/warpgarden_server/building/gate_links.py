@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from warpgarden_shared.building.gates import gate_at, is_linkable
 from warpgarden_shared.building.layout_import import LayoutLink
-from warpgarden_shared.building.permissions import Builder, check_affords, costs
+from warpgarden_shared.building.permissions import THE_WORLD, Builder, check_affords, costs
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import Pose
 from warpgarden_shared.protocol.results import GateChoice
-from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
+from warpgarden_shared.zones.player_zones import owner_of
 
 from ..keeper_channel.channel import KeeperChannel
 from ..keeper_channel.edit_requests import EditResult, PlaceGate
@@ -64,7 +64,7 @@ class GateLinks:
 
         def read() -> list[GateChoice]:
             owners = [builder.name, *self._players.trusting(builder.name)] if builder.name else []
-            own = [zone for owner in owners for zone in (planet_of(owner), home_of(owner), *rooms.of(owner))]
+            own = [zone for owner in owners for zone in rooms.all_places_of(owner)]
             return [
                 GateChoice(id, zone, leads_to)
                 for zone in dict.fromkeys([here, *own, *self._names.configured])
@@ -77,7 +77,7 @@ class GateLinks:
     async def join_planets(self, ends: dict[str, Builder]) -> None:
         """Link two planets, each given with who builds on it, through a spare gate or else a new one."""
         places = {zone: PlaceGate(builder) for zone, builder in ends.items()}
-        await self._join(places, Builder(None, admin=True), "/link again")
+        await self._join(places, THE_WORLD, "/link again")
 
     async def join_room(self, builder: Builder, room: str, here: str, feet: Pose) -> None:
         """Link a spare or new gate in a room to a new one before someone's feet in another zone."""

@@ -42,8 +42,10 @@ RETRY_SECONDS = 0.25  # while there is nowhere to go back to, since the store or
 
 @dataclass
 class _Entry:
+    """One of this node's players in a run."""
+
     copy: str
-    owner: int
+    owner: int  # the node that owns the run
     title: str
     steps_run: int  # at the start
     has_arrived: bool = False

@@ -9,7 +9,7 @@ from warpgarden_assets import COURSE_LAYOUTS
 from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.blueprints import Target
 from warpgarden_shared.building.layout_file import Layout
-from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.permissions import THE_WORLD
 from warpgarden_shared.building.placement import Selection
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.courses import BUILT_IN_PREFIX
@@ -38,7 +38,6 @@ COURSES = {
 }
 HALL = BUILT_IN_PREFIX + "hall"
 GATE_TINT = "#5fd0c5"  # of the gates to and from the hall
-WORLD = Builder(None, admin=True)
 
 
 def read_layout(name: str) -> Layout:
@@ -90,7 +89,7 @@ def add_to_new_world(store: ZoneStore, catalogue: Catalogue, spawn: str) -> None
     entrance = Selection(layout_import.blueprint_of(zone, read_layout("entrance")), zone)
     for target in entrance_targets(zone):
         try:
-            edit = entrance.at(WORLD, target).checked(WORLD, {})
+            edit = entrance.at(THE_WORLD, target).checked(THE_WORLD, {})
         except Refused:
             continue
         store.set_up([ZoneSetup.after(zone, edit)])
@@ -104,7 +103,7 @@ def _from_layout(name: str, catalogue: Catalogue) -> ZoneSetup:
     layout = read_layout(name)
     assert layout.surface
     zone = Zone(name, layout.surface, catalogue)
-    return ZoneSetup.after(zone, layout_import.load(zone, WORLD, layout).edit)
+    return ZoneSetup.after(zone, layout_import.load(zone, THE_WORLD, layout).edit)
 
 
 def _without_grid(store: ZoneStore, name: str, catalogue: Catalogue) -> Zone:

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from warpgarden_shared.building.permissions import THE_WORLD
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import counted
 
@@ -12,7 +13,7 @@ from ..players.player import Player
 from ..store.zones import ZoneStore
 from ..workers import Workers
 from ..zones.registry import Zones
-from .built_in import HALL, WORLD, entrance_targets, is_entrance, read_layout, store_courses
+from .built_in import HALL, entrance_targets, is_entrance, read_layout, store_courses
 
 
 class CourseInstaller:
@@ -41,8 +42,8 @@ class CourseInstaller:
                 f"There is no room for a gate near where players arrive in {self._spawn}. "
                 f"Make some and /addcourses again, or /visit {HALL}."
             )
-        far = spare or (await self._channel.ask(HALL, PlaceGate(WORLD), EditResult)).edit.added[0].id
-        await self._links.link(WORLD, near, far)
+        far = spare or (await self._channel.ask(HALL, PlaceGate(THE_WORLD), EditResult)).edit.added[0].id
+        await self._links.link(THE_WORLD, near, far)
         x, y, z = (round(it) for it in (await self._zones.open(self._spawn)).zone.items[near].position)
         return f"The gate to their hall is in {self._spawn}, at ({x}, {y}, {z})."
 
@@ -58,7 +59,7 @@ class CourseInstaller:
         live.round.check_allows_changes(live.name)
         for target in entrance_targets(live.zone):
             try:
-                result = await self._channel.ask(self._spawn, StampLayout(WORLD, layout, target), EditResult)
+                result = await self._channel.ask(self._spawn, StampLayout(THE_WORLD, layout, target), EditResult)
             except Refused as refusal:
                 if refusal.code != "blocked":
                     raise

@@ -30,10 +30,18 @@ class Offer(NamedTuple):
     published: Course | None  # None for a test
 
 
+class FinishedTest(NamedTuple):
+    """A maker has played their course to its finish, and so may publish that version."""
+
+    zone: str
+    player: str
+    fingerprint: str
+
+
 class TestsFinished(NamedTuple):
     """Every node knows of them, since a maker may publish from another."""
 
-    tests: tuple[tuple[tuple[str, str], str], ...]
+    tests: tuple[FinishedTest, ...]
 
 
 class Publishing:
@@ -44,7 +52,7 @@ class Publishing:
         self._plays: Counter[str] = Counter()  # that are yet to be stored
         self._nodes = nodes
         nodes.on(TestsFinished, self._note_tests)
-        nodes.on_join.append(lambda node: nodes.send(node, TestsFinished(tuple(self._finished.items()))))
+        nodes.on_join.append(self._tell_tests)
 
     async def offer(self, player: Player, name: str) -> Offer:
         """The course as it is now for someone who may publish it, and for anyone else as it was published."""
@@ -75,7 +83,8 @@ class Publishing:
 
     def note_finish(self, name: str, offer: Offer) -> None:
         if offer.published is None:
-            self._nodes.broadcast(TestsFinished((((offer.version.zone.name, name), offer.version.fingerprint),)))
+            test = FinishedTest(offer.version.zone.name, name, offer.version.fingerprint)
+            self._nodes.broadcast(TestsFinished((test,)))
 
     async def publish(self, player: Player, title: str) -> str:
         name = original_of(player.zone)
@@ -104,7 +113,11 @@ class Publishing:
         return f"{name} is no longer listed."
 
     def _note_tests(self, finished: TestsFinished, sender: int) -> None:
-        self._finished.update(finished.tests)
+        self._finished.update(((it.zone, it.player), it.fingerprint) for it in finished.tests)
+
+    def _tell_tests(self, node: int) -> None:
+        tests = (FinishedTest(*key, fingerprint) for key, fingerprint in self._finished.items())
+        self._nodes.send(node, TestsFinished(tuple(tests)))
 
     async def _published_version(self, name: str, fingerprint: str) -> Version:
         if (version := self._versions.get((name, fingerprint))) is None:

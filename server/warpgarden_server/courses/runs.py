@@ -242,15 +242,7 @@ class Runs:
         if outcome.paid:
             self._channel.tell(run.copy.name, PayOut(*outcome.paid))
         for player in party:
-            praise = (
-                " That is the record!"
-                if outcome.is_record
-                else " That is your best." * (player.name in outcome.improved)
-            )
-            coins = f" You get {REWARD} coins." * bool(outcome.paid and player.name in outcome.paid.balances)
-            self._chat.tell_named(
-                player.name, f"You finished “{run.offer.title}” in {time_text(ticks * TICK)}.{praise}{coins}{note}"
-            )
+            self._chat.tell_named(player.name, _result(player.name, run.offer.title, ticks, outcome) + note)
         self._show(run, finished=True)
 
     def _show(self, run: _Run, *, finished: bool = False) -> None:
@@ -281,3 +273,9 @@ async def _starting_bodies(live: LiveZone, players: int) -> list[Body]:
         body = standing(zone, feet)
         bodies.append(replace(body, frame=levelled(start.pose.rotation, body.up)))
     return bodies
+
+
+def _result(name: str, title: str, ticks: int, outcome: Outcome) -> str:
+    praise = " That is the record!" if outcome.is_record else " That is your best." * (name in outcome.improved)
+    coins = f" You get {REWARD} coins." * bool(outcome.paid and name in outcome.paid.balances)
+    return f"You finished “{title}” in {time_text(ticks * TICK)}.{praise}{coins}"

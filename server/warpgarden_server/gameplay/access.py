@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of
+from warpgarden_shared.zones.player_zones import owner_of
 
 from ..keeper_channel.channel import KeeperChannel
 from ..keeper_channel.keeper_requests import CloseShots, SetBuilders
@@ -96,8 +96,8 @@ class Access:
         if owner in self._privacy.closed or owner in self._privacy.without_portals:
             await self.clear_portals(owner, but=friends)
 
-    async def _zones_of(self, owner: str) -> tuple[str, ...]:
-        return planet_of(owner), home_of(owner), *await asyncio.to_thread(self._rooms.of, owner)
+    async def _zones_of(self, owner: str) -> list[str]:
+        return await asyncio.to_thread(self._rooms.all_places_of, owner)
 
     async def _friends(self, owner: str) -> set[str]:
         return set(await asyncio.to_thread(self._store.trusted_by, owner))

@@ -24,7 +24,9 @@ class Kicked(NamedTuple):
 
 
 class ListConnected(NamedTuple):
-    start: str  # of their name keys
+    """Ask a node for the names of its players whose name key begins so."""
+
+    start: str
 
 
 class Moderation:
@@ -94,5 +96,5 @@ class Moderation:
 
 
 def comes_from(player: Player, network: Network) -> bool:
-    addresses = addresses_of(player.peer.address, player.peer.guest)
+    addresses = addresses_of(player.connection.address, player.connection.guest)
     return not player.is_console and any(is_among(it, [network]) for it in addresses)

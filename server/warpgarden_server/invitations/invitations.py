@@ -69,10 +69,10 @@ class Invitations:
         return self._tunnel.report.paths.get(str(port)) if self._tunnel.report else None
 
     async def node(self) -> int:
-        """One that runs only for a command can have no tunnel, so it names the oldest node, which knows."""
+        """The node that has the tunnel. One that runs only for a command names the oldest, which passes requests on."""
         if self.entrance and self._holder_of:
             return await self._holder_of("invitation")
-        return min([self._nodes.id, *self._nodes.peers])
+        return min(self._nodes.all)
 
     async def keep_open(self) -> None:
         """Open an invitation that was left open: at the start, and whenever the node that had it may have gone."""

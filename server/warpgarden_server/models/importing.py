@@ -23,7 +23,7 @@ if sys.platform == "win32":
 else:
     _NO_CONSOLE = 0
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 _waiters = ThreadPoolExecutor(AT_ONCE, "import")  # each thread only waits for one child
 
 
@@ -73,7 +73,7 @@ class _Child:
             answer = said.read()
         if process.returncode:
             if not self._is_stopped:
-                log.warning("An import ended with status %d: %r", process.returncode, answer[-2000:])
+                logger.warning("An import ended with status %d: %r", process.returncode, answer[-2000:])
             raise too_much_memory(is_certain=False)
         is_imported, fields = msgpack.unpackb(answer)
         if not is_imported:

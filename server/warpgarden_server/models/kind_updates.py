@@ -22,8 +22,8 @@ class KindUpdates:
         rereads.add(KIND, self._read)
         rereads.add(COPIES, self._read_for_copies)
         # A node may have stored a model as it started, or just before it died.
-        for listeners in (nodes.on_join, nodes.on_gone):
-            listeners.append(lambda node: rereads.soon(COPIES))
+        nodes.on_join.append(self._doubt_all)
+        nodes.on_gone.append(self._doubt_all)
         if nodes.is_in_cluster:  # its catalogue was read before the others knew of it
             rereads.soon(COPIES)
 
@@ -31,6 +31,9 @@ class KindUpdates:
         """First every keeper refits its zones, so that only a copy which has missed that is loaded again."""
         for topic in (KIND, COPIES):
             await self._rereads.now(topic, name)
+
+    def _doubt_all(self, node: int) -> None:
+        self._rereads.soon(COPIES)
 
     async def _read_for_copies(self, name: str) -> None:
         await self._read(name)

@@ -16,7 +16,7 @@ from warpgarden_shared.gameplay.places import (
     PlacePage,
 )
 from warpgarden_shared.gameplay.titles import COURSE_HALL
-from warpgarden_shared.zones.player_zones import home_of, owner_of, planet_of, room_name
+from warpgarden_shared.zones.player_zones import owner_of, planet_of, room_name
 from warpgarden_shared.zones.shape import Planet, Room, Shape
 
 from ..starting_zones import generation
@@ -61,12 +61,16 @@ class Directory:
         return self.described(viewer, [self._names.spawn, *self._names.configured[:MAX_WORLD_PLACES], *hall])
 
     def of_owner(self, viewer: Viewer, owner: str) -> tuple[PlaceInfo, ...]:
-        return self.described(viewer, self._zones_of(owner))
+        return self.described(viewer, self._store.rooms.all_places_of(owner))
 
     def planets(self, viewer: Viewer, search: str, after: Bookmark | None, *, indoors: bool) -> PlacePage:
         found = self._store.places.owners(viewer.name, search, after, PLANETS_AT_ONCE + 1, is_admin=viewer.is_admin)
         page = found[:PLANETS_AT_ONCE]
-        zones = [zone for owner, _ in page for zone in (self._zones_of(owner) if indoors else [planet_of(owner)])]
+        zones = [
+            zone
+            for owner, _ in page
+            for zone in (self._store.rooms.all_places_of(owner) if indoors else [planet_of(owner)])
+        ]
         return PlacePage(self.described(viewer, zones), page[-1][1] if len(found) > len(page) else None)
 
     def look(self, zone: str) -> PlaceLook:
@@ -83,6 +87,3 @@ class Directory:
         largest = nlargest(MAX_PICTURE_ITEMS, items, key=lambda item: self._zones.catalogue[item.kind].reach)
         assert isinstance(shape, Planet | Room)
         return PlaceLook(shape, tuple(item._replace(chosen=(), wires=()) for item in largest), is_dark)
-
-    def _zones_of(self, owner: str) -> list[str]:
-        return [planet_of(owner), home_of(owner), *self._store.rooms.of(owner)]

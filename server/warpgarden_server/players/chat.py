@@ -45,6 +45,8 @@ class RecentLines(NamedTuple):
 
 
 class Told(NamedTuple):
+    """A line of the server's own, for one player of the node that gets this."""
+
     name: str
     text: str
     about: str | None
@@ -67,7 +69,7 @@ class ChatRoom:
         players.on_leave.append(self.members.pop)
         nodes.on(Said, self._hear)
         nodes.on(RecentLines, self._remember)
-        nodes.on_join.append(lambda node: nodes.send(node, RecentLines(tuple(self._lines))))
+        nodes.on_join.append(self._tell_recent)
         nodes.on(Told, self._pass_on)
         nodes.on(Blocked, self._follow_block)
 
@@ -78,7 +80,7 @@ class ChatRoom:
             member.inbox += (line for line in self._lines if line.number > heard and _hears(player, member, line))
 
     def next_number(self, after: int = 0) -> int:
-        """For a line or a session. They follow the calendar, so that they also rise across a restart."""
+        """A number for a line or a login. They follow the calendar, so that they also rise across a restart."""
         self._number = max(self._number + 1, after + 1, int(self._nodes.clock.now() * 1000))
         return self._number
 
@@ -107,11 +109,11 @@ class ChatRoom:
             member.inbox.append(Chat(None, text))
 
     def tell_all_here(self, text: str) -> None:
-        """The same for everyone on this node."""
+        """A line of the server's own, for everyone on this node."""
         self._nodes.send(self._nodes.id, Said(Chat(None, text, None, self.next_number())))
 
     def tell_named(self, name: str, text: str, about: str | None = None) -> None:
-        """The same for a player on any node, if they are playing and have not blocked whom it is `about`."""
+        """Like `tell`, for a player on any node. They miss it if they have blocked whom it is `about`."""
         if playing := self._roster.find(name):
             self._nodes.send(playing.node, Told(name, text, about))
 
@@ -147,6 +149,9 @@ class ChatRoom:
     def _pass_on(self, told: Told, sender: int) -> None:
         if (player := self._players.find(told.name)) and not (told.about and self.has_blocked(player, told.about)):
             self.tell(player, told.text)
+
+    def _tell_recent(self, node: int) -> None:
+        self._nodes.send(node, RecentLines(tuple(self._lines)))
 
     def _remember(self, recent: RecentLines, sender: int) -> None:
         """A player may resume on a node that was not yet running when they were cut off."""

@@ -26,10 +26,10 @@ class Decisions:
         nodes.on(Decision, lambda decision, sender: self._follow(decision))
         nodes.on_join.append(self._tell_unsaved)
         nodes.on_gone.append(lambda node: rereads.soon("decisions", str(node)))
-        rereads.add("decisions", lambda node: self._take_over(int(node)))
+        rereads.add("decisions", self._take_over)
 
     def find(self, subject: Subject, who: str) -> Decision | None:
-        """It counts over what a login has read from the store, which may be from before it, or may lack it."""
+        """The latest since this node started. It overrides what a login has read from the store, which may be older."""
         return self._latest.get((subject, who))
 
     async def enforce(self, decision: Decision) -> str:
@@ -57,7 +57,7 @@ class Decisions:
                     del self._unsaved[about]
 
     def _numbered(self, decision: Decision) -> Decision:
-        """By the clock, but above any that this node knows of."""
+        """Its number comes from the clock, but is above that of any known decision about the same thing."""
         known, _ = self._orders.get(decision.about, (0, 0))
         return decision._replace(number=max(known + 1, int(self._nodes.clock.now() * 1_000_000)), node=self._nodes.id)
 
@@ -71,8 +71,9 @@ class Decisions:
         for decision in self._unsaved.values():
             self._nodes.send(node, decision)
 
-    async def _take_over(self, gone: int) -> None:
+    async def _take_over(self, node: str) -> None:
         """A node that has gone may have stored a decision and not told of it, or the other way round."""
+        gone = int(node)
         stored = set(await asyncio.to_thread(self._store.latest, gone))
         for decision in stored:
             self._follow(decision)

@@ -18,11 +18,14 @@ from .registry import Players
 from .roster import Playing, Roster
 
 SAVE_SECONDS = 2.0
-STOP_SECONDS = 0.5  # after which a node has stored where a player stopped, since they could be back on another at once
+# In a cluster, where a player has come to rest is stored this soon. If their node dies, another reads it at once.
+STOP_SECONDS = 0.5
 ANSWER_SECONDS = 1.0  # for which a login waits for a node that may have died
 
 
 class GetUnsaved(NamedTuple):
+    """Ask a node what it knows of a player, and has yet to store."""
+
     name: str
 
 
@@ -40,7 +43,7 @@ class LastPositions:
         self.held_back: set[str] = set()  # rooms that are ending: their positions stay in memory, for `relocate`
         self._due = asyncio.Event()
         players.on_leave.append(self._note_leaving)
-        roster.on_change.append(self._give_up)
+        roster.on_change.append(self._drop_outdated)
         nodes.serve(GetUnsaved, self._answer)
 
     async def position_of(
@@ -65,12 +68,12 @@ class LastPositions:
         self._unsaved = {name: moved(it) if it.zone == room else it for name, it in self._unsaved.items()}
 
     async def keep_saving(self) -> None:
-        seconds, noted_all_at = STOP_SECONDS if self._nodes.is_in_cluster else SAVE_SECONDS, monotonic()
+        is_alone, noted_all_at = not self._nodes.is_in_cluster, monotonic()
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
+                async with asyncio.timeout(SAVE_SECONDS if is_alone else STOP_SECONDS):
                     await self._due.wait()
-            if self._due.is_set() or seconds == SAVE_SECONDS or monotonic() >= noted_all_at + SAVE_SECONDS:
+            if self._due.is_set() or is_alone or monotonic() >= noted_all_at + SAVE_SECONDS:
                 self._due.clear()
                 noted_all_at = monotonic()
                 await self.save()
@@ -115,7 +118,7 @@ class LastPositions:
         position = _position(player.require_avatar()) if player else self._unsaved.get(name)
         return Unsaved(position, self._unsaved_addresses.get(name))
 
-    def _give_up(self, key: str) -> None:
+    def _drop_outdated(self, key: str) -> None:
         """Once they play on another node, what this one has left to store would overwrite something newer."""
         if (playing := self._roster.find(key)) and playing.node != self._nodes.id:
             self._unsaved.pop(playing.name, None)

@@ -25,7 +25,7 @@ class GuestPass(NamedTuple):
     ip_address: Callable[[], str | None]  # None while they come by a relay
 
 
-class Peer(Protocol):
+class PlayerConnection(Protocol):
     """What the rules may know of a player's connection. Only replication sends on it."""
 
     @property
@@ -52,14 +52,14 @@ def addresses_of(address: str, guest: GuestPass | None) -> list[str]:
 class Player:
     name: str
     role: PlayerRole
-    peer: Peer
-    session: int  # the later the login, the higher
+    connection: PlayerConnection
+    session: int  # the number of the login that began it. A later login has a higher one
     avatar: Avatar | None
     watched: str  # the zone of a player who has no avatar
     pays: bool
     coins: int
     holds_zones: bool = True  # or else it only runs commands, and no zone can keep it out
-    login: int = 0  # unlike `session`, it is also new when a session resumes
+    login: int = 0  # the number of this login, which differs from `session` once that has resumed
     present: bool = False
     gathering: Gathering | None = None  # the latest invitation to join another player
 

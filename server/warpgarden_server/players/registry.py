@@ -40,7 +40,7 @@ class Players:
 
     def named(self, name: str) -> Player:
         if (player := self.find(name)) is None:
-            raise Refused("not_found", f"Nobody called {name!r} is playing.", "/who lists who is.")
+            raise not_playing(name)
         return player
 
     def by_name(self) -> list[Player]:
@@ -52,3 +52,7 @@ class Players:
 
     def in_zone(self, zone: str) -> list[Player]:
         return [player for player in self.connected if player.zone == zone]
+
+
+def not_playing(name: str) -> Refused:
+    return Refused("not_found", f"Nobody called {name!r} is playing.", "/who lists who is.")

@@ -4,26 +4,25 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from warpgarden_shared.building.permissions import Builder
-from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
 
 from ..messaging.nodes import Nodes
 from .player import Player
-from .registry import Players
+from .registry import Players, not_playing
 
 LATENCY_TICKS = 300  # between two reports of every player's latency
 
 
 class Playing(NamedTuple):
-    """A player with an avatar."""
+    """A player with an avatar, on any node."""
 
     name: str
     node: int
-    login: int
+    login: int  # the number of their latest connection's login
     zone: str
     admin: bool
-    milliseconds: int  # there and back
-    session: int
+    milliseconds: int  # their connection's round trip
+    session: int  # the number of the login that began their session, which outlasts a reconnection
 
     @property
     def order(self) -> tuple[int, int, int]:
@@ -50,13 +49,13 @@ class Roster:
         self._players, self._nodes = players, nodes
         self._elsewhere: dict[str, dict[int, Playing]] = {}  # by name key and node
         self._left: dict[str, Playing] = {}  # by name key, the latest login to have ended, if that was on a peer
-        self._told: dict[str, Playing] = {}
+        self._told: dict[str, Playing] = {}  # by name key, what the peers last heard of this node's players
         self._changed: set[str] = set()  # the name keys of this node's players whom the others may have wrong
         self._reported_at = 0
         players.on_join.append(self._note_coming)
         players.on_leave.append(self._note_going)
         nodes.on(RosterChanged, self._follow)
-        nodes.on_join.append(lambda node: nodes.send(node, RosterChanged(tuple(self._told.values()))))
+        nodes.on_join.append(self._tell_all)
         nodes.on_gone.append(self._forget_node)
         nodes.on_sync.append(self._tell_changes)
 
@@ -68,7 +67,7 @@ class Roster:
 
     def named(self, name: str) -> Playing:
         if (playing := self.find(name)) is None:
-            raise Refused("not_found", f"Nobody called {name!r} is playing.", "/who lists who is.")
+            raise not_playing(name)
         return playing
 
     def all(self) -> list[Playing]:
@@ -102,7 +101,7 @@ class Roster:
         return max([*found, *self._elsewhere.get(key, {}).values()], key=lambda it: it.order, default=None)
 
     def _own(self, player: Player) -> Playing:
-        milliseconds = round(1000 * player.peer.latency)
+        milliseconds = round(1000 * player.connection.latency)
         session = min(player.session, player.login)  # a client that resumes may name any number
         return Playing(player.name, self._nodes.id, player.login, player.zone, player.admin, milliseconds, session)
 
@@ -126,6 +125,9 @@ class Roster:
             self._left.pop(key, None)
         else:
             self._left[key] = ended
+
+    def _tell_all(self, node: int) -> None:
+        self._nodes.send(node, RosterChanged(tuple(self._told.values())))
 
     def _tell_changes(self) -> None:
         keys, self._changed, playing, left = self._changed, set(), [], []

@@ -50,8 +50,8 @@ class Guns:
         self._abandoned: dict[str, int] = {}  # the ticks until each is put away
         self._ids = count(nodes.id * IDS_PER_NODE + 1)
         self._opening: set[int] = set()  # the shots that a keeper is being asked for, and has not closed again
-        channel.subscribers.append(self._follow)
-        nodes.on(GunChanged, self._take)
+        channel.subscribers.append(self._follow_shots)
+        nodes.on(GunChanged, self._follow_gun)
         nodes.on_join.append(self._tell_newcomer)
         nodes.on_gone.append(self._abandon_those_of)
 
@@ -108,10 +108,10 @@ class Guns:
 
     def _free_number(self) -> int:
         """Each node has its share of the numbers, so two players who join at once get different colours."""
-        nodes, in_use = sorted([self._nodes.id, *self._nodes.peers]), {gun.number for gun in self._guns.values()}
+        nodes, in_use = sorted(self._nodes.all), {gun.number for gun in self._guns.values()}
         return next(number for number in count(nodes.index(self._nodes.id), len(nodes)) if number not in in_use)
 
-    def _follow(self, published: Published) -> None:
+    def _follow_shots(self, published: Published) -> None:
         """When a keeper closes one end of a pair, the other no longer leads anywhere."""
         if isinstance(published.change, ShotsChanged):
             closed = {portal.id for portal in published.change.closed}
@@ -123,11 +123,11 @@ class Guns:
                     change(gun, _linked(end for end in gun.ends if end.id not in closed))
 
     def _change(self, gun: Gun, ends: tuple[Portal, ...]) -> None:
-        """On every node."""
+        """Give a gun these ends on every node."""
         ticks_left = self._abandoned.get(gun.owner, None if gun.owner in self._guns else LINGER_TICKS)
         self._nodes.broadcast(GunChanged(replace(gun, ends=ends), ticks_left))
 
-    def _take(self, change: GunChanged, sender: int) -> None:
+    def _follow_gun(self, change: GunChanged, sender: int) -> None:
         told, ticks_left = change
         gun = self._guns.setdefault(told.owner, replace(told, ends=()))  # its owner's view holds on to this object
         if told.login >= gun.login:
@@ -139,7 +139,7 @@ class Guns:
             self._set(gun, told.ends)
 
     def _set(self, gun: Gun, ends: tuple[Portal, ...]) -> None:
-        """On this node, and for its keepers. One that starts later asks for `ends_in`."""
+        """Give a gun these ends on this node, and tell its keepers. A keeper that starts later reads `ends_in`."""
         before, gun.ends = gun.ends, ends
         for zone in dict.fromkeys(end.zone for end in (*before, *ends)):
             if zone in self._channel.keepers:

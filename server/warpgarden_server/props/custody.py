@@ -48,7 +48,7 @@ class PropCustody:
         return not (keeper.props or keeper.started_here)
 
     def forget(self, keeper: Custodian) -> None:
-        """It has been dropped."""
+        """That keeper has been dropped."""
 
     async def read(self, keeper: Custodian) -> None:
         """Give a new keeper the props that earlier ones have left, and from now on those that other nodes hand it."""
@@ -57,7 +57,7 @@ class PropCustody:
         """These are new, or in a state that the next keeper should find them in."""
 
     def delete(self, ids: Iterable[int]) -> None:
-        """It also reaches those whose zone has no keeper, as do the next two."""
+        """This, `delete_that_of` and `rehome` also reach the props of zones that have no keeper just now."""
 
     def delete_that_of(self, owner: Owner) -> None:
         pass

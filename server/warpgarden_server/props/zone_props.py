@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable
 from time import thread_time
 from typing import TYPE_CHECKING
 
-import numpy as np
 from pyglm import glm
 
 from warpgarden_shared.core.overtime import Overtime
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.gameplay.props import (
     HALF_SIZE,
-    MAX_CUBES,
     MAX_PROPS,
     REACH,
     Cube,
@@ -22,27 +20,27 @@ from warpgarden_shared.gameplay.props import (
     starting_state,
     within_reach,
 )
-from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec, xyz, xyzw
+from warpgarden_shared.geometry import ZERO, Pose, Quat, Vec
 from warpgarden_shared.movement.body import Body
 from warpgarden_shared.movement.step import TICK, TICK_RATE
 from warpgarden_shared.protocol.snapshot import Row, pack_prop
 from warpgarden_shared.zones.portals import CLEARANCE, Opening
 from warpgarden_shared.zones.shape import SLACK, Shape
 
-from ..keeper_channel.changes import CubesChanged, GripLost, PropLeft, PropRow, PropsMoved
+from ..keeper_channel.changes import GripLost, PropLeft, PropRow, PropsMoved
 from ..keeper_channel.keeper_requests import AvatarState
 from ..keeper_channel.prop_requests import AdoptProps, HoldProp, Owner, Prop, RemoveProps
 from ..zones.kept_zone import KeptZone
 from .custody import PropCustody
+from .pushing import in_push_range
+from .resting_cubes import RestingCubes
 
 if TYPE_CHECKING:
     from .physics import Physics
 
 LOST_BEYOND = 1.5  # metres outside the zone
-PUSH_RANGE = 2.0  # metres between centres, beyond which no player touches a prop
 LEASH = 1.2  # metres from its place, beyond which a carried prop is put there instead of drawn there
 GRIP_TICKS = 2 * TICK_RATE  # with no word from its holder, whose node may have gone, after which a prop falls
-STILL_SPEED, STILL_METRES = 0.1, 0.02  # under which a cube can be stood on, and by which it may creep meanwhile
 TURN_SECONDS = 0.1  # in which a carried prop turns to face as its holder does
 # A zone whose physics keeps taking more than this much a step sits some steps out, so that it slows no other.
 STEP_SECONDS = 0.005
@@ -55,7 +53,7 @@ class ZoneProps:
         self.name = zone.name
         self.props: dict[int, Prop] = {}
         self.shape: Shape | None = None  # known once the zone has been read
-        self.started_here: dict[int, Prop] = {}  # as they once were, wherever they are now
+        self.started_here: dict[int, Prop] = {}  # wherever they are now; their states here are out of date
         self._zone, self._custody = zone, custody
         self._is_ready, self._stocking = False, asyncio.Lock()
         self._grips: dict[int, int] = {}  # for each prop that is held, the ticks until it falls
@@ -63,11 +61,11 @@ class ZoneProps:
         self._stepped: set[int] = set()  # in this tick
         self._overtime = Overtime(STEP_SECONDS)
         self._moved: dict[int, Vec | None] = {}
-        self._cubes: dict[int, Cube] = {}  # those that can be stood on
+        self._cubes = RestingCubes(zone)
 
     @property
     def cubes(self) -> tuple[Cube, ...]:
-        return tuple(self._cubes.values())
+        return self._cubes.all
 
     def take_moved(self) -> dict[int, Vec | None]:
         """The props that have moved, come or gone since the last call, each with where it was, if it was here."""
@@ -105,7 +103,7 @@ class ZoneProps:
                 self._is_ready = True
 
     async def spawn(self, kind: PropKind, state: PropState, owner: Owner | None = None) -> int:
-        """For a player, who is answered once it is stored."""
+        """Make a prop for a player, who is answered once it is stored."""
         await self._custody.reserve_id()
         id = self.make(kind, state, owner=owner)
         try:
@@ -116,7 +114,7 @@ class ZoneProps:
         return id
 
     def make(self, kind: PropKind, state: PropState, owner: Owner | None = None, dispenser: int | None = None) -> int:
-        """Only while `can_make`."""
+        """Make a prop without waiting. The caller must have checked `can_make`."""
         name = self.name
         if len(self.started_here) >= MAX_PROPS:
             raise Refused("limit", f"At most {MAX_PROPS} props start in one zone.", f"/resetprops {name} makes room.")
@@ -134,14 +132,14 @@ class ZoneProps:
         self._publish([prop.id])
 
     def take_up(self, props: Iterable[Prop]) -> None:
-        """From the store. Whoever stands on a cube goes on standing on it under a new keeper."""
+        """Receive props from a cluster's store. Whoever stands on a cube goes on standing on it under a new keeper."""
         for prop in props:
             self.receive(prop if self._is_ready else prop._replace(teleports=prop.teleports + 1))
             if not prop.moving:
-                self._find_cubes([prop.id])
+                self._cubes.update([self.props[prop.id]], self._moved)
 
     def note_moving(self) -> None:
-        """The others were noted when they came to rest."""
+        """Have the poses of the moving props stored. The others were noted when they came to rest."""
         self._note(id for id, prop in self.props.items() if prop.moving)
 
     async def reset(self, on_removed: Callable[[], None]) -> None:
@@ -159,7 +157,7 @@ class ZoneProps:
             self._zone.channel.tell(None, RemoveProps(ids))
 
     def remove(self, id: int) -> None:
-        """For every keeper, since the one that made the prop counts it."""
+        """Every keeper is told this, since the one that made the prop counts it even when it is elsewhere."""
         self.started_here.pop(id, None)
         if id in self.props:
             self.give_up(id)
@@ -316,7 +314,7 @@ class ZoneProps:
                 self.move(prop._replace(state=PropState(start), teleports=prop.teleports + 1), prop.home)
         if stepped:
             self._publish(stepped)
-            self._find_cubes(stepped)
+            self._cubes.update((self.props[id] for id in stepped), self._moved)
             self._note(id for id in stepped if not self.props[id].moving)
 
     def _teleport(self, prop: Prop, state: PropState, zone: str) -> None:
@@ -325,26 +323,8 @@ class ZoneProps:
             self._zone.publish(GripLost(prop.id, prop.holder))
         self.move(prop._replace(state=state, holder=None, teleports=prop.teleports + 1), zone)
 
-    def _find_cubes(self, ids: Iterable[int]) -> None:
-        """The engine takes seconds to put a cube to sleep, so one counts as soon as it hardly moves."""
-        before = dict(self._cubes)
-        for prop in (self.props[id] for id in ids):
-            (position, rotation), velocity, spin = prop.state
-            known, was = self._cubes.get(prop.id), self._moved.get(prop.id)
-            speed = max(
-                glm.length(velocity),
-                glm.length(spin) * HALF_SIZE,
-                glm.distance(position, position if was is None else was) / TICK,
-            )
-            if prop.kind != "cube" or prop.holder or speed > STILL_SPEED:
-                self._cubes.pop(prop.id, None)
-            elif glm.distance(position, Vec(*known.position)) > STILL_METRES if known else len(self._cubes) < MAX_CUBES:
-                self._cubes[prop.id] = Cube(xyz(position), xyzw(glm.normalize(rotation)))
-        if self._cubes != before:
-            self._zone.publish(CubesChanged(self.cubes))
-
     async def _stock(self) -> None:
-        """In a cluster, props outlast a change to world.toml."""
+        """Make the props of world.toml that are missing. In a cluster, also remove those that it no longer has."""
         config = self._zone.config
         missing = [(it.kind, starting_state(config.shape, Vec(*it.position))) for it in config.props]
         for prop in [it for it in self.started_here.values() if it.is_stock]:
@@ -387,19 +367,16 @@ class ZoneProps:
             bodies = [body for body in bodies if not body.at_rest]
         if not (bodies and (live := self._zone.live) and live.props):
             return
-        ids, positions = live.props.arrays
-        offsets = np.array([tuple(body.centre) for body in bodies])[:, None] - positions
-        for body, near in np.argwhere(np.einsum("ijk,ijk->ij", offsets, offsets) < PUSH_RANGE**2).tolist():
-            prop = self.props[int(ids[near])]
-            if prop.holder is None and (velocity := pushed(prop.state, bodies[body])) is not None:
+        for body, id in in_push_range(bodies, live.props):
+            prop = self.props[id]
+            if prop.holder is None and (velocity := pushed(prop.state, body)) is not None:
                 self.propel(prop.id, velocity)
 
     def _take_out(self, prop: Prop) -> None:
         del self.props[prop.id]
         self._grips.pop(prop.id, None)
         self._moved[prop.id] = None
-        if self._cubes.pop(prop.id, None):
-            self._zone.publish(CubesChanged(self.cubes))
+        self._cubes.remove(prop.id)
         if self._physics:
             self._physics.remove(prop.id)
             for other in list(self.props.values()):  # wake what rested on it

@@ -51,7 +51,7 @@ class Replication:
             self._show_heads()
         for player in (player for player, view in self._views.items() if view in failed) if failed else ():
             # What that client holds is no longer known, and it would otherwise wait in silence.
-            player.peer.close(Refused("internal", "The server failed to keep you up to date.", "Join again."))
+            player.connection.close(Refused("internal", "The server failed to keep you up to date.", "Join again."))
 
     def sync_early(self) -> None:
         """Send what a request has changed now, so that others hear of it no later than whoever asked."""

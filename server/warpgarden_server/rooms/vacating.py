@@ -36,6 +36,8 @@ class RoomEnding(NamedTuple):
 
 
 class AwaitVacated(NamedTuple):
+    """It is answered once that node has moved its players out, and unloaded its copy."""
+
     room: str
 
 

@@ -15,6 +15,7 @@ from .side import Side
 WINDOW = 16  # of a client's messages that may be on their way to the service, past which its socket is left unread
 
 
+# These three go from the node that has the socket to the node that has the session.
 class SideOpened(NamedTuple):
     number: int  # among those of the node that has the socket
     ticket: str
@@ -29,6 +30,7 @@ class SideLost(NamedTuple):
     number: int
 
 
+# These three go the other way.
 class SideWritten(NamedTuple):
     number: int
     message: bytes | None  # None asks for a ping

@@ -66,7 +66,7 @@ class Sides:
         self._relay.close()
 
     def _node_of(self, ticket: str) -> int:
-        if (match := _TICKET.fullmatch(ticket)) and (node := int(match[1])) in (self._nodes.id, *self._nodes.peers):
+        if (match := _TICKET.fullmatch(ticket)) and (node := int(match[1])) in self._nodes.all:
             return node
         raise _void()
 

@@ -10,7 +10,7 @@ from warpgarden_shared.building import layout_file, layout_import
 from warpgarden_shared.building.gates import gate_at
 from warpgarden_shared.building.ground import planet_in
 from warpgarden_shared.building.hanging import hangers_among, kept_on_walls
-from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.permissions import THE_WORLD
 from warpgarden_shared.building.seating import adopted
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.geometry import XYZ, Vec
@@ -113,7 +113,7 @@ def _read_layout(file_name: str, folder: Path) -> layout_file.Layout:
 
 def _starting_items(zone: Zone, layout: layout_file.Layout, file_name: str) -> layout_import.Loading:
     try:
-        return layout_import.load(zone, Builder(None, admin=True), layout)
+        return layout_import.load(zone, THE_WORLD, layout)
     except Refused as refusal:
         raise refusal.about(file_name) from None
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from warpgarden_shared.building.rooms import MAX_ROOMS, no_room
 from warpgarden_shared.errors import Refused
 from warpgarden_shared.text import name_key
-from warpgarden_shared.zones.player_zones import ROOM, owner_of, room_name, room_of
+from warpgarden_shared.zones.player_zones import ROOM, home_of, owner_of, planet_of, room_name, room_of
 from warpgarden_shared.zones.shape import Room
 from warpgarden_shared.zones.zone import Item
 
@@ -39,6 +39,10 @@ class RoomStore:
     def of(self, owner: str) -> list[str]:
         """The zones of a player's rooms."""
         return [zone for (zone,) in self._database.look_up(f"SELECT name {_OWNED}", room_of(owner, ""))]
+
+    def all_places_of(self, owner: str) -> list[str]:
+        """The zones of a player's planet, home and rooms."""
+        return [planet_of(owner), home_of(owner), *self.of(owner)]
 
     def find(self, owner: str, name: str) -> str | None:
         """The zone of the room that has that name, in any case."""

@@ -45,7 +45,7 @@ class VoicePeers:
         self._nodes, self._roster, self._atlas = nodes, roster, atlas
         self._on_speech, self._on_change = on_speech, on_change
         self._told: dict[int, Listening] = {}
-        self._zones: dict[int, frozenset[str]] = {}  # this and the next are what each peer has told this node
+        self._zones: dict[int, frozenset[str]] = {}  # from each peer's latest `Listening`, as is `_welcomed`
         self._welcomed: dict[int, dict[str, tuple[str, ...]]] = {}
         nodes.on(Listening, self._note)
         nodes.on(Spoken, self._take)

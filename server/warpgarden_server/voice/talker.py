@@ -91,7 +91,7 @@ class Talker(Speaker):
     def is_behind(self, now: float) -> bool:
         """The socket's own buffer cannot tell, since the kernel or a proxy would take in many seconds of speech."""
         if self._awaits_receipt:
-            return now - self._asked_at > BEHIND_SECONDS + min(self.player.peer.latency, MAX_ROUND_TRIP_SECONDS)
+            return now - self._asked_at > BEHIND_SECONDS + min(self.player.connection.latency, MAX_ROUND_TRIP_SECONDS)
         if now - self._asked_at > RECEIPT_SECONDS:
             self._asked_at, self._awaits_receipt = now, True
             self.side.on_arrival(self._note_receipt)

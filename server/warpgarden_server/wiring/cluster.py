@@ -34,10 +34,8 @@ class ClusterParts:
         """Make the rest, once the parts that use the channel are there."""
         self.channel.attach(zones)
         self.channel.on_tick.append(partial(hold_neighbours, zones, self.channel, self.watchers, roster))
-        feeds, remote = (
-            AvatarFeeds(self._nodes, zones, avatars, self.watchers),
-            RemoteAvatars(self._nodes, zones, roster, ids),
-        )
+        feeds = AvatarFeeds(self._nodes, zones, avatars, self.watchers)
+        remote = RemoteAvatars(self._nodes, zones, roster, ids)
 
         def share_heads(own: TurnedHeads) -> TurnedHeads:
             feeds.send_heads(own)

@@ -8,19 +8,22 @@ from ..audit import AuditLog
 from ..courses.installer import CourseInstaller
 from ..handlers.actions import ActionHandlers
 from ..handlers.building.decorating import DecoratingHandlers
-from ..handlers.building.edits import EditHandlers, GateHandlers, LayoutHandlers
+from ..handlers.building.edits import EditHandlers
 from ..handlers.building.gallery import GalleryHandlers
+from ..handlers.building.gates import GateHandlers
 from ..handlers.building.ground import GroundHandlers
+from ..handlers.building.layouts import LayoutHandlers
 from ..handlers.building.models import ModelHandlers
 from ..handlers.building.moving_places import MovingHandlers
 from ..handlers.building.saving import SavingHandlers
 from ..handlers.costumes import CostumeHandlers
 from ..handlers.courses import CourseHandlers
+from ..handlers.guest_books import GuestBookHandlers
 from ..handlers.joining.invitations import InvitationHandlers
 from ..handlers.joining.login import Login
 from ..handlers.joining.sides import SideHandlers
 from ..handlers.joining.starting_points import StartingPoints
-from ..handlers.mail import GuestBookHandlers, MailHandlers
+from ..handlers.mail import MailHandlers
 from ..handlers.moderation import Moderation
 from ..handlers.oversight import OversightHandlers
 from ..handlers.places import PlaceHandlers
@@ -30,7 +33,8 @@ from ..handlers.slash.admin import AdminCommands
 from ..handlers.slash.building import BuildingCommands
 from ..handlers.slash.chat import ChatCommands
 from ..handlers.slash.guests import GuestCommands
-from ..handlers.slash.home import HomeCommands, LinkCommand
+from ..handlers.slash.home import HomeCommands
+from ..handlers.slash.link import LinkCommand
 from ..handlers.slash.play import PlayCommands
 from ..handlers.slash.runner import SlashRunner
 from ..handlers.slash.seek import SeekCommand

@@ -17,7 +17,7 @@ from ..gameplay.access import Access
 from ..gameplay.announcements import relay_announcements
 from ..gameplay.emotes import Emotes
 from ..gameplay.evictions import Evictions
-from ..gameplay.meeting import Meetings
+from ..gameplay.meetings import Meetings
 from ..gameplay.teleports import Teleports
 from ..gardens.news import GardenNews
 from ..handlers.joining.sessions import Sessions
@@ -101,9 +101,10 @@ class Parts:
         self._make_zones(catalogue)
         self._make_gameplay()
         self._make_building()
+        self._make_courses()
         self._make_tick()
         self._make_side_services()
-        self._make_company()
+        self._make_social()
         self.metrics = Metrics(self.players.playing, self.players.connected, self.zones, self.voice.counts)
 
     def _make_players(self, console_secret: str) -> None:
@@ -134,7 +135,7 @@ class Parts:
         if cluster:
             cluster.attach(zones, self.avatars, ids, self.roster, self.replication)
         custody = self.custody = cluster.custody if cluster else PropCustody(ids, channel)
-        # After those, which must hear of an edit before its portals change.
+        # These come after the avatars and replication, which must hear of an edit before its portals change.
         self.graph = PortalGraph(zones, self.privacy)
         self.guns = Guns(zones, self.privacy, channel, self.nodes)
         services = KeeperServices(
@@ -178,27 +179,30 @@ class Parts:
         )
         Balances(channel, players, self.player_store, self.nodes, self.rereads)
 
-    def _make_tick(self) -> None:
+    def _make_courses(self) -> None:
+        """With the players' side of mechanisms, which courses are made of."""
         zones, channel, avatars, guns, clock = self.zones, self.channel, self.avatars, self.guns, self.clock
         players, chat, nodes, courses = self.players, self.chat, self.nodes, self.zone_store.courses
-        state_lag = StateLag(zones, avatars, clock)
-        touches = Touches(zones, avatars, guns, self.carriers, channel, nodes)
+        self._state_lag = StateLag(zones, avatars, clock)
+        touches = self._touches = Touches(zones, avatars, guns, self.carriers, channel, nodes)
         publishing = self.publishing = Publishing(zones, self.privacy, courses, self.loading, nodes)
         runs = self.runs = Runs(zones, channel, chat, publishing, courses, nodes)
         self.attempts = Attempts(
             runs, publishing, zones, self.privacy, players, chat, self.teleports, guns, touches, nodes, self.names.spawn
         )
+
+    def _make_tick(self) -> None:
         self.world = World(
             self.nodes,
-            channel,
-            avatars,
-            state_lag,
-            touches,
-            runs,
-            guns,
+            self.channel,
+            self.avatars,
+            self._state_lag,
+            self._touches,
+            self.runs,
+            self.guns,
             self.carriers,
             self.keepers,
-            zones,
+            self.zones,
             self.replication,
         )
 
@@ -216,7 +220,7 @@ class Parts:
         }
         self.sides = Sides(self.players, self.nodes, services)
 
-    def _make_company(self) -> None:
+    def _make_social(self) -> None:
         store, players, chat = self.zone_store, self.players, self.chat
         self.sessions = Sessions(players, self.roster, chat, self.avatars, self.guns, self.carriers, self.replication)
         Departures(self.roster, chat, self.nodes)

@@ -1,4 +1,4 @@
-"""A loaded zone: this server's copy of it, which follows the changes that its keeper publishes."""
+"""A loaded zone: this node's copy of it, which follows the changes that its keeper publishes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

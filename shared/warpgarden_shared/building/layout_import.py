@@ -21,7 +21,7 @@ from .ground import PlanetSettings, planned, with_shape
 from .hanging import hangers_among, kept_on_walls, off_their_walls
 from .layout_file import Layout, LayoutEntry
 from .limits import check_limits
-from .permissions import Builder, costs
+from .permissions import THE_WORLD, Builder, costs
 from .placement import Selection, near_arrival
 from .seating import adopted
 
@@ -189,7 +189,7 @@ def _unblocked_fixtures(zone: Zone, edit: Edit) -> Iterator[Item]:
     after = zone.edited(edit._replace(added=tuple(it if it.id else it._replace(id=next(spare)) for it in edit.added)))
     for id in set(doors) - usable_gates(after).keys():
         door = Blueprint.of(zone.shape, zone.catalogue, [after.items[id]])
-        if moved := near_arrival(Selection(door, after.edited(Edit((id,))), (id,)), Builder(None, admin=True), {}):
+        if moved := near_arrival(Selection(door, after.edited(Edit((id,))), (id,)), THE_WORLD, {}):
             yield moved.added[0]
 
 

@@ -44,6 +44,9 @@ class Builder(NamedTuple):
         return item._replace(id=0, zone=zone.name, owner=self.name, paid=paid)
 
 
+THE_WORLD = Builder(None, admin=True)  # for what the game does by itself: it may change anything, and pays nothing
+
+
 def costs(removed: Iterable[Item], added: Iterable[Item]) -> dict[str, int]:
     """What an edit takes from each player. Coins are only ever in a purse or in an item, so none is made or lost."""
     owed: Counter[str] = Counter()

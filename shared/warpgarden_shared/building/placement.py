@@ -21,7 +21,7 @@ from .groups import left_in_the_air, with_riders
 from .hanging import check_has_wall, off_their_walls
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
-from .permissions import Builder
+from .permissions import THE_WORLD, Builder
 from .pieces import leads_down
 from .planting import check_soil
 from .snapping import Placement, place_on_surface
@@ -110,7 +110,7 @@ def picked_up(zone: Zone, builder: Builder, ids: Iterable[int]) -> Selection:
 
 def copied(zone: Zone, ids: Iterable[int]) -> Selection:
     """Copies of anyone's items, held by the first, with all that stands or hangs on them."""
-    items = with_riders(zone, _taken(zone, Builder(None, admin=True), ids))
+    items = with_riders(zone, _taken(zone, THE_WORLD, ids))
     return stamp(zone, _held(zone, items))
 
 

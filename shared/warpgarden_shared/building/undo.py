@@ -15,7 +15,7 @@ from .ground import checked_reshaping, with_shape
 from .groups import left_in_the_air, supports
 from .limits import check_limits
 from .overlap import first_overlap, item_in_the_way
-from .permissions import Builder
+from .permissions import THE_WORLD, Builder
 from .placement import PlayerFeet, check_nobody_is_under, dropped
 from .rooms import fits
 from .seating import adopted, on_todays_ground
@@ -173,7 +173,7 @@ def _rolled_back_items(zone: Zone, edits: Sequence[EditRecord]) -> Edit:
     added = {id: item for id in ids if (item := before[id]) and (after[id] or not _is_rebuilt(zone, item, after))}
     landed = dropped(zone.edited(Edit(tuple(going), tuple(added.values()))), (zone.items[id] for id in going))
     edit = Edit((*going, *(landed.keys() - added.keys())), tuple((added | landed).values()))
-    check_limits(zone, Builder(None, admin=True), edit)
+    check_limits(zone, THE_WORLD, edit)
     return edit
 
 

@@ -7,7 +7,7 @@ from ..zones import behaviours
 from ..zones.behaviours import MAX_ITEM_WIRES, Value
 from ..zones.zone import Edit, Item, Zone
 from .limits import check_limits
-from .permissions import Builder
+from .permissions import THE_WORLD, Builder
 
 
 def configure(zone: Zone, builder: Builder, id: int, settings: Iterable[tuple[str, Value]]) -> Edit:
@@ -32,7 +32,7 @@ def check_source(zone: Zone, item: Item) -> None:
 
 def wire(zone: Zone, builder: Builder, source_id: int, target_id: int) -> Edit:
     """A wire is part of its target, so it may start at anyone's item."""
-    target, source = builder.take(zone, target_id), Builder(None, admin=True).take(zone, source_id)
+    target, source = builder.take(zone, target_id), THE_WORLD.take(zone, source_id)
     check_source(zone, source)
     if not can_be_target(zone, target):
         raise Refused("invalid", f"A {target.label} takes no wires.", "End at a door, a lamp, a relay or the like.")

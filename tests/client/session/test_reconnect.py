@@ -13,7 +13,7 @@ from warpgarden_server.host import host
 
 
 def cut(world, name):
-    world.player(name).peer._websocket.transport.abort()
+    world.player(name).connection._websocket.transport.abort()
 
 
 async def test_after_a_cut_a_player_is_back_where_they_were_and_sees_what_they_missed(world):

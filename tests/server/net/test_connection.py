@@ -245,7 +245,7 @@ async def test_what_is_sent_just_before_a_close_arrives(world):
     async with raw(world, "bob") as websocket:
         await call(websocket, "ping")  # or the zone would still be queued ahead of it
         bob, received = world.server.players.named("bob"), []
-        bob.peer._websocket.write(b"last words")
+        bob.connection._websocket.write(b"last words")
         world.server.sessions.expel(bob, Refused("forbidden", "Goodbye."))
         with pytest.raises(ConnectionClosed, match="Goodbye"):
             while True:

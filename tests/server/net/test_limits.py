@@ -103,10 +103,10 @@ async def test_what_waits_for_a_client_is_bounded(world, monkeypatch):
     async with raw(world, "eve", close_timeout=0) as websocket:
         websocket.transport.pause_reading()
         eve = world.server.players.named("eve")
-        eve.peer._websocket.write(bytes(15 * 2**20))
+        eve.connection._websocket.write(bytes(15 * 2**20))
         await asyncio.sleep(0.2)
         assert eve.present
-        eve.peer._websocket.write(bytes(3 * 2**20))
+        eve.connection._websocket.write(bytes(3 * 2**20))
         await until(lambda: not eve.present)
 
 
@@ -139,7 +139,7 @@ async def test_large_messages_are_counted_over_all_of_a_players_connections(worl
 
 async def test_whoever_has_used_up_their_share_of_the_processor_waits_and_nobody_else_does(world):
     eve, ada = await world.join("eve"), await world.join("ada")
-    usage = world.server.players.named("eve").peer._limits.usage
+    usage = world.server.players.named("eve").connection._limits.usage
     usage.loop.borrow(time.monotonic(), 1000)
     waiting = asyncio.create_task(eve.say("late"))
     for _ in range(5):

@@ -141,7 +141,7 @@ async def test_protocol_1_is_told_once_of_an_update_and_gets_nothing_that_was_ad
     async with raw(world) as websocket:
         _, welcome = await call(websocket, "hello", 1, "ada", SECRET)
         assert "later" not in str(welcome["catalogue"])
-        outbox = world.server.players.named("ada").peer._outbox
+        outbox = world.server.players.named("ada").connection._outbox
         outbox.send(Closing("invalid", "Protocol 1 has no such message."))
         await websocket.send(msgpack.packb([0, 1, "say", ["hi"]]))
         frames = []

@@ -317,7 +317,7 @@ async def test_a_prop_rests_on_a_heap_without_meeting_all_of_it_and_a_wall_there
     assert where(ball)[2] > 3 and where(ball)[1] > 0.29
     ball.move("lab", PropState(ball.state.pose._replace(position=Vec(5, 1, 5))))
     world.tick(6)
-    assert where(ball)[1] == approx(0.33, abs=0.01) and len(ball.keeper._physics._item_solids) < 100
+    assert where(ball)[1] == approx(0.33, abs=0.01) and len(ball.keeper._physics._statics._item_solids) < 100
 
 
 async def test_a_zone_whose_physics_is_slow_sits_steps_out(world, ada, monkeypatch):

@@ -37,7 +37,7 @@ async def test_it_takes_more_sockets_than_select_does(folder, monkeypatch):
 
 async def test_small_messages_are_not_held_back(world):
     await world.join("ada")
-    accepted = world.server.players.named("ada").peer._websocket.transport.get_extra_info("socket")
+    accepted = world.server.players.named("ada").connection._websocket.transport.get_extra_info("socket")
     assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 

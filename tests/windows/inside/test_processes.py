@@ -9,7 +9,7 @@ import pytest
 import typer
 
 from tests.worlds import refused
-from warpgarden import hosting
+from warpgarden import console, terminal
 from warpgarden.loop import run
 from warpgarden.own_server import own_server
 from warpgarden_client.app.hosting import Hosting
@@ -57,9 +57,9 @@ async def test_what_the_games_server_says_arrives_in_any_script(folder):
 
 async def test_the_console_names_the_keys_that_end_input_on_windows(world, folder, monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", Mock(isatty=lambda: True))
-    monkeypatch.setattr(hosting, "_read_lines", lambda take: take(None))
+    monkeypatch.setattr(terminal, "read_lines", lambda take: take(None))
     with pytest.raises(typer.Exit):
-        await hosting._console(WorldFolder(folder), "")
+        await console._console(WorldFolder(folder), "")
     assert "press Ctrl-Z and Enter" in capsys.readouterr().out
 
 

@@ -2,7 +2,7 @@
 
 import warpgarden_assets
 from warpgarden_shared.building import layout_file, layout_import
-from warpgarden_shared.building.permissions import Builder
+from warpgarden_shared.building.permissions import THE_WORLD
 from warpgarden_shared.geometry import Vec, aimed
 from warpgarden_shared.zones.catalogue import Catalogue
 from warpgarden_shared.zones.climate import Sky
@@ -20,7 +20,7 @@ class Backdrop:
     def __init__(self) -> None:
         zone = Zone(ZONE_NAME, Planet(), Catalogue.from_toml(warpgarden_assets.catalogue_entries()))
         commons = layout_file.parse((warpgarden_assets.STARTER_LAYOUTS / "commons.json").read_bytes())
-        items = layout_import.load(zone, Builder(None, admin=True), commons).edit.added
+        items = layout_import.load(zone, THE_WORLD, commons).edit.added
         numbered = tuple(item._replace(id=id) for id, item in enumerate(items, start=1) if item.kind != "wall")
         self._atlas, self._angle = {ZONE_NAME: zone.edited(Edit(added=numbered))}, 0.0
 

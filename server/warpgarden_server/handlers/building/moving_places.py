@@ -23,7 +23,7 @@ from ...workers import Workers
 from ...zones.registry import Zones
 from ..dispatch import handles
 from ..slash.arguments import owner
-from .edits import LayoutHandlers
+from .layouts import LayoutHandlers
 
 
 class MovingHandlers:
@@ -45,8 +45,7 @@ class MovingHandlers:
         name, store = owner(player), self._store
 
         def read() -> list[OwnPlace]:
-            zones = planet_of(name), home_of(name), *store.rooms.of(name)
-            return [OwnPlace(zone, store.revision(zone)) for zone in zones]
+            return [OwnPlace(zone, store.revision(zone)) for zone in store.rooms.all_places_of(name)]
 
         return await self._workers.run(read)
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.gameplay.courses import is_copy, original_of
+from warpgarden_shared.gameplay.courses import original_of
 from warpgarden_shared.protocol import requests
 from warpgarden_shared.zones.player_zones import owner_of
 
@@ -37,7 +37,7 @@ class SavingHandlers:
         return f"{who} may save your planet, home and rooms as layouts."
 
     async def check_may_save(self, player: Player, zone: str) -> None:
-        whose = owner_of(original_of(zone) if is_copy(zone) else zone)
+        whose = owner_of(original_of(zone))
         if whose is None or whose not in self._privacy.without_saving or whose == player.name or player.admin:
             return
         if player.name not in await asyncio.to_thread(self._store.trusted_by, whose):

@@ -87,12 +87,16 @@ class InvitationHandlers:
             ONLY_THIS_NETWORK: not self._invitations.is_reached_from_outside,
             ONLY_INVITED_NAMES: self._invite_only,
         }
-        guests = (Guest(it.name, bool(it.peer.guest.ip_address())) for it in self._players.by_name() if it.peer.guest)
+        guests = (
+            Guest(it.name, bool(it.connection.guest.ip_address()))
+            for it in self._players.by_name()
+            if it.connection.guest
+        )
         return InvitationStatus(str(link), tuple(it for it in applies if applies[it]), tuple(guests))
 
     async def _act(self, word: str, *, lastingly: bool) -> None:
         if word == "off":
-            for player in [it for it in self._players.connected if it.peer.guest]:
+            for player in [it for it in self._players.connected if it.connection.guest]:
                 self._sessions.expel(player, Refused("forbidden", "The host has closed the invitation."))
             await self._invitations.close()
         elif word == "new":
@@ -106,8 +110,8 @@ class InvitationHandlers:
 
     def _expel_banned(self) -> None:
         """A guest who has come by a relay shows their IP address only once their line becomes direct."""
-        for player in [it for it in self._players.connected if it.peer.guest]:
+        for player in [it for it in self._players.connected if it.connection.guest]:
             try:
-                self._bans.check_address(*addresses_of(player.peer.address, player.peer.guest))
+                self._bans.check_address(*addresses_of(player.connection.address, player.connection.guest))
             except Refused as refusal:
                 self._sessions.expel(player, refusal)

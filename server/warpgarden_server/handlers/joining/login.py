@@ -14,7 +14,7 @@ from ...invitations.invitations import Invitations
 from ...mail.newsdesk import Missed, Newsdesk
 from ...players.accounts import Accounts, has_secret
 from ...players.chat import Member
-from ...players.player import Peer, Player, PlayerRole
+from ...players.player import Player, PlayerConnection, PlayerRole
 from ...players.roster import Roster
 from ...portals.guns import Gun
 from ...replication.outbox import Outbox
@@ -41,26 +41,26 @@ class Login:
         self._starting_points, self._sessions, self._welcome = starting_points, sessions, welcome
         self._news = news
 
-    async def log_in(self, hello: Hello, peer: Peer, outbox: Outbox) -> tuple[Player, Welcome]:
+    async def log_in(self, hello: Hello, connection: PlayerConnection, outbox: Outbox) -> tuple[Player, Welcome]:
         """Nothing is sent to the player until the caller next awaits, so the welcome can go first."""
         name = player_name(hello.name)
         if hello.avatar and not hello.zones:
             raise Refused("invalid", "hello: an avatar needs its zones.")
         known = await self._accounts.find(name)
-        inviter = self._inviter_of(peer, name, known, hello.secret)
+        inviter = self._inviter_of(connection, name, known, hello.secret)
         if hello.resumes and not known:
             raise Refused("not_found", f"Nobody called {name!r} has joined this world.")
         self._check_room(hello, name, known)  # also before authenticating, so that a refusal claims no name
-        account = await self._accounts.authenticate(name, known, hello.secret, peer.address)
+        account = await self._accounts.authenticate(name, known, hello.secret, connection.address)
         missed = await self._news.take(account.name, resumes=bool(hello.resumes)) if hello.avatar else Missed()
         live, body = None, None
         while hello.zones and not (live and self._starting_points.admits(live, account)):
             to_meet = inviter if hello.avatar and not hello.resumes else None
             live, body = await self._starting_points.find(account, to_meet, hello)
             with live.kept_loaded():
-                account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)
+                account, role, blocked = await self._accounts.finish(account, hello.secret, connection.address)
         if not hello.zones:
-            account, role, blocked = await self._accounts.finish(account, hello.secret, peer.address)
+            account, role, blocked = await self._accounts.finish(account, hello.secret, connection.address)
 
         self._check_room(hello, name, account)
         resumed = hello.resumes.session if hello.resumes else None
@@ -73,7 +73,7 @@ class Login:
         player = Player(
             account.name,
             role,
-            peer,
+            connection,
             session,
             avatar,
             self._starting_points.spawn,
@@ -91,13 +91,13 @@ class Login:
     async def hello_again(self, player: Player, request: Hello) -> None:
         raise Refused("forbidden", "You have said hello already.")
 
-    def _inviter_of(self, peer: Peer, name: str, known: Account | None, secret: str) -> str | None:
+    def _inviter_of(self, connection: PlayerConnection, name: str, known: Account | None, secret: str) -> str | None:
         """Whose link a guest has come by. One that has been withdrawn is good only with a name that is theirs."""
-        if peer.guest is None:
+        if connection.guest is None:
             return None
         if name_key(name) == CONSOLE_NAME:
             raise Refused("forbidden", "The console cannot be reached by an invitation.", "Choose another name.")
-        inviter = self._invitations.inviter_of(peer.guest.token)
+        inviter = self._invitations.inviter_of(connection.guest.token)
         if inviter is None and not (known and has_secret(known, secret)):
             raise Refused("forbidden", "That invitation has been withdrawn.", "Ask your friend for a new one.")
         return inviter

@@ -61,7 +61,7 @@ class Sessions:
         self._chat.join(player, member, heard)
         if player.avatar:
             gun = self._guns.issue(player.name, player.login)
-            logger.info("%s joined from %s.", player.name, player.peer.address)
+            logger.info("%s joined from %s.", player.name, player.connection.address)
             self._chat.mention(player, f"{player.name} joined.")
         self._replication.add(player, member, gun, outbox)
         return gun
@@ -79,7 +79,7 @@ class Sessions:
         self._players.remove(player)
 
     def expel(self, player: Player, reason: Refused, *, quietly: bool = False) -> None:
-        player.peer.close(reason)
+        player.connection.close(reason)
         self.leave(player, quietly=quietly)
 
     def _give_way(self, key: str) -> None:

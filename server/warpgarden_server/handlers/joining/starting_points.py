@@ -11,7 +11,7 @@ from warpgarden_shared.geometry import Vec, levelled, quat, wrapped, xyz, xyzw
 from warpgarden_shared.movement.body import Body, standing
 from warpgarden_shared.protocol.requests import Hello
 
-from ...gameplay.meeting import Meetings, beside
+from ...gameplay.meetings import Meetings, beside
 from ...messaging.nodes import Nodes, Unreachable, cut_off
 from ...places.privacy import Privacy
 from ...players.last_position import LastPositions

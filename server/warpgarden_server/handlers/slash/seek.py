@@ -69,10 +69,10 @@ class SeekCommand:
         # From the seeker on, so that the turn goes round everyone while nobody is found.
         at = here.index(seeker)
         hiders = tuple(it.state for it in here[at + 1 :] + here[:at])
-        orders = await self._channel.ask(live.name, StartRound(seeker.state, hiders), str)
+        briefing = await self._channel.ask(live.name, StartRound(seeker.state, hiders), str)
         if seeker is caller:
-            return orders
-        self._chat.tell_named(seeker.state.name, orders)
+            return briefing
+        self._chat.tell_named(seeker.state.name, briefing)
         return ""
 
     async def _players_in(self, zone: str) -> list[SeekPlayer]:

@@ -18,7 +18,8 @@ from .admin import AdminCommands
 from .building import BuildingCommands
 from .chat import ChatCommands
 from .guests import GuestCommands
-from .home import HomeCommands, LinkCommand
+from .home import HomeCommands
+from .link import LinkCommand
 from .play import PlayCommands
 from .runner import SlashCommand
 from .seek import SeekCommand

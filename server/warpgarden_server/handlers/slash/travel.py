@@ -11,7 +11,7 @@ from warpgarden_shared.geometry import Vec
 from warpgarden_shared.movement.body import standing
 from warpgarden_shared.zones.player_zones import home_of
 
-from ...gameplay.meeting import Meetings, beside
+from ...gameplay.meetings import Meetings, beside
 from ...gameplay.teleports import Teleports
 from ...messaging.nodes import Nodes
 from ...places.privacy import Privacy
