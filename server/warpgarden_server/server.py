@@ -28,7 +28,7 @@ FINISH_SECONDS = 0.5  # for which players wait, when a node stops, for each thin
 
 
 class Server(Parts):
-    """Only the host and the connections hold this whole."""
+    """Only the host and the connections are given the whole server. Everything else gets the parts that it uses."""
 
     def __init__(
         self,

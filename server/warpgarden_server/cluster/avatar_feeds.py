@@ -80,7 +80,7 @@ class AvatarFeeds:
 
     def _send(self) -> None:
         for node, feed in self._feeds.items():
-            if self._nodes.reaches(node):  # or else it gets all the difference at once, when it is back
+            if self._nodes.reaches(node):  # a silent peer gets the whole difference at once, when it is back
                 if feed.changed and any(changes := self._take_changes(node, feed)):
                     self._nodes.send(node, changes)
                 if rows := take_changed_rows(feed.rows):

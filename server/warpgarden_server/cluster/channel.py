@@ -40,7 +40,7 @@ class ClusterChannel(KeeperChannel):
         super().__init__()
         self._nodes, self._links, self._leases, self._watchers, self._workers = nodes, links, leases, watchers, workers
         self.on_tick: list[Callable[[], None]] = []
-        self._waiting: dict[str, deque[Order]] = {}  # for their zone's keeper to be found
+        self._waiting: dict[str, deque[Order]] = {}  # by zone, the orders that wait for its keeper to be found
         self._sending: dict[str, asyncio.Task[None]] = {}
         self._is_stopping = False
         nodes.serve(Ask, self._answer)
@@ -48,7 +48,7 @@ class ClusterChannel(KeeperChannel):
         nodes.on_gone.append(self._forget_node)
 
     def attach(self, zones: Zones) -> None:
-        """They are made after the channel, since they use it."""
+        """The loaded zones are given late, since they use the channel and so are made after it."""
         self._zones, self._incoming = zones, IncomingChanges(zones, self._workers, super().publish)
         self._nodes.on(Changed, self._incoming.take)
 
@@ -62,7 +62,7 @@ class ClusterChannel(KeeperChannel):
         return bool(self._watchers.of(zone)) and self.keeps(zone)
 
     def first_number(self) -> int:
-        """It is above the last keeper's numbers, so a follower of that one sees a gap."""
+        """It is above any number of the zone's last keeper, so a copy that followed that one sees a gap."""
         return int(self._nodes.clock.now() * 1_000_000)
 
     async def caught_up(self, zone: str | None) -> None:
@@ -107,7 +107,7 @@ class ClusterChannel(KeeperChannel):
 
     def publish(self, published: Published) -> None:
         zone, number, change, _ = published
-        # Before this node's own subscribers, which may publish the next change.
+        # Peers are told first, since this node's own subscribers may publish the next change.
         if peers := self._nodes.peers if _concerns_all(change) else self._watchers.of(zone):
             self._nodes.send_to(peers, Changed(zone, number, Packed.of(change)))
         super().publish(published)

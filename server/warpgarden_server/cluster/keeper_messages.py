@@ -37,6 +37,8 @@ class Packed(NamedTuple):
 
 
 class Ask(NamedTuple):
+    """A question for a keeper on another node, which gives an `Answer`."""
+
     zone: str
     question: Packed
 
@@ -48,11 +50,15 @@ class Answer(NamedTuple):
 
 
 class Tell(NamedTuple):
+    """An order for one keeper on another node or, with no zone, for all that are there."""
+
     zone: str | None
     order: Packed
 
 
 class Changed(NamedTuple):
+    """A change that a keeper has published."""
+
     zone: str
     number: int
     change: Packed

@@ -38,7 +38,7 @@ class Leases:
         return self.known[zone].node
 
     def forget(self, zone: str) -> None:
-        """If the lease is this node's, it is given back."""
+        """Stop remembering who keeps a zone. If that is this node, its lease is given back."""
         lease = self.known.pop(zone)
 
         async def release(zone: str) -> None:

@@ -29,7 +29,7 @@ GREETING_SECONDS = 0.01
 
 
 class NodesGone(NamedTuple):
-    """Their zones are free. It saves the others from waiting until they next read the list of nodes."""
+    """These nodes have gone, and their zones are free. Without it, peers learn that at their next renewal."""
 
     ids: tuple[int, ...]
 
@@ -39,7 +39,7 @@ class Membership:
         self.database, self.links, self.nodes = database, links, Nodes(Clock(), links)
         self.lost = asyncio.Event()  # set once this node is out of the cluster, and must start anew
         self._thread = ThreadPoolExecutor(1, "lease")  # of its own, so that a renewal never waits for other work
-        self._in_touch_since = -float("inf")  # with the database; the start counts as long ago
+        self._in_touch_since = -float("inf")  # when the database last failed to answer
         self._offset = self.nodes.clock.now() - perf_counter()  # of the database's clock from `perf_counter`
         self.renewed_at = self._on_bus_at = self._departure_at = monotonic()
         self.nodes.on(NodesGone, self._note_gone)

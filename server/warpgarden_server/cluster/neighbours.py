@@ -7,7 +7,7 @@ from .watchers import Watchers
 
 
 def hold_neighbours(zones: Zones, channel: KeeperChannel, watchers: Watchers, roster: Roster) -> None:
-    """Only while somebody is on either side, or two keepers would hold each other's zones for ever."""
+    """It does so only while somebody is on either side, or two keepers would hold each other's zones for ever."""
     for live in [it for it in zones.all() if it.routes and it.props and channel.keeps(it.name)]:
         for name in (route.zone for route in live.routes if watchers.of(route.zone)):
             if far := zones.find(name):

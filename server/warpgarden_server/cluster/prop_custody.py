@@ -41,10 +41,10 @@ class StoredCustody(PropCustody):
         self._spare: deque[int] = deque()
         self._keepers: dict[str, Custodian] = {}
         self._writes = PropWrites()
-        self._unsaved: set[str] = set()  # the zones whose keepers wait for those
-        self._saving: set[str] = set()
-        self._receivers: set[str] = set()  # the zones whose keepers are to be told of those
-        self._unread: set[str] = set()
+        self._unsaved: set[str] = set()  # the zones that have a part in `_writes`, whose keepers must stay
+        self._saving: set[str] = set()  # the same for the write that is under way
+        self._receivers: set[str] = set()  # the zones to which `_writes` hands a prop over
+        self._unread: set[str] = set()  # the zones whose rows are to be read again
         self._recheck_at = self._retry_at = 0
         self._turn = asyncio.Lock()
         self._task: asyncio.Task[None] | None = None
@@ -127,7 +127,7 @@ class StoredCustody(PropCustody):
             self._start()
 
     def _recheck(self, node: int) -> None:
-        """It may have handed a prop over without saying so."""
+        """A node that has gone may have handed a prop over without saying so."""
         self._recheck_at = 0
 
     def _start(self) -> None:

@@ -10,7 +10,7 @@ from warpgarden_shared.protocol import records
 
 from .link import Frame, Link
 
-# Both are shares of a lease.
+# As shares of a lease: how often an idle link sends a frame, and after how long without one a peer counts as silent.
 HEARTBEAT_SHARE, SILENCE_SHARE = 0.1, 0.4
 ACK_SECONDS = 0.25  # for which an answer to a player waits for other nodes
 MAX_UNACKED_BYTES = 64 * 2**20  # for one peer, past which it must start anew
@@ -135,7 +135,7 @@ class Links:
         self._publish(node, Frame(self.own, dismissal=f"node {self.own} has given it up"))
 
     def _flush_soon(self, node: int) -> None:
-        """So a peer gets one frame for each turn of the event loop, such as a tick."""
+        """All that is sent to a peer in one turn of the event loop, such as a tick, leaves in one frame."""
         if not self._due:
             asyncio.get_running_loop().call_soon(self._flush)
         self._due.add(node)

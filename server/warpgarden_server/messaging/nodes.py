@@ -85,6 +85,7 @@ class Nodes:
         _register(self._handlers, message, handler)
 
     def serve(self, request: type[M], service: Callable[[M, int], Awaitable[object]]) -> None:
+        """Like `on`, for a request that comes by `call`. The service's result or refusal goes back to the caller."""
         _register(self._services, request, service)
 
     def send(self, node: int, message: tuple[Any, ...]) -> None:
@@ -107,7 +108,7 @@ class Nodes:
         self.send(self.id, message)
 
     async def call(self, node: int, request: tuple[Any, ...], answer: type[T]) -> T:
-        """Raises the service's refusal, or `Unreachable`. What the service sent this node has arrived before."""
+        """Raises the service's refusal, or `Unreachable`. Any message that the service sent here has arrived first."""
         name = type(request).__name__
         if node == self.id:
             return cast(T, await self._services[name][1](request, node))
@@ -129,7 +130,7 @@ class Nodes:
         return cast(T, records.decode(answer, records.unpack(reply.answer)))
 
     async def call_each(self, nodes: Iterable[int], request: tuple[Any, ...], answer: type[T]) -> list[T]:
-        """The answers of those that can be reached."""
+        """Call several nodes at once. Returns the answers of those that can be reached."""
 
         async def answers_of(node: int) -> list[T]:
             try:
@@ -155,7 +156,7 @@ class Nodes:
             await self._links.acknowledged(peers)
 
     def start(self) -> None:
-        """Once every handler is there."""
+        """Call this once every handler is registered. Messages that have come earlier are delivered now."""
         early, self._early = self._early or [], None
         for event in early:
             event()

@@ -19,6 +19,8 @@ class Reread(NamedTuple):
 
 
 class Rereads:
+    """A topic names a job that is safe to repeat, and that acts on whatever is true when it runs."""
+
     def __init__(self, nodes: Nodes) -> None:
         self._nodes = nodes
         self._readers: dict[str, Callable[[str], Awaitable[None]]] = {}
@@ -32,13 +34,13 @@ class Rereads:
         self._readers[topic] = read
 
     def soon(self, topic: str, key: str = "") -> None:
-        """On this node."""
+        """Have this node read it, without waiting for that."""
         self._due.add(reread := Reread(topic, key))
         if reread not in self._tasks:
             self._tasks[reread] = asyncio.create_task(self._keep_trying(reread))
 
     async def now(self, topic: str, key: str, nodes: Iterable[int] | None = None) -> None:
-        """On those nodes, or on all. It is never refused: a node that cannot do it now does it when it can."""
+        """Have those nodes read it, or all. It is never refused: a node that cannot do it now does it when it can."""
 
         async def read_on(node: int) -> None:
             try:

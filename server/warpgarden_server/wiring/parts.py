@@ -128,7 +128,6 @@ class Parts:
         zones = self.zones = Zones(catalogue, channel, loading)
         reader, sight = ZoneReader(store, self.player_store, self.names, zones), Sight(zones, clock)
         self.link_updates = LinkUpdates(zones, reader, channel, self.nodes, self.rereads)
-        self.nodes.on_gone.append(lambda node: self.link_updates.doubt_all())
         self.avatars = Avatars(zones, channel, ids, config.movement)
         self.replication = Replication(self.players, zones, self.avatars, sight, clock)
         self.avatars.on_show.append(lambda avatar: self.roster.note(avatar.name))

@@ -24,10 +24,6 @@ class LinkUpdates:
         rereads.add("links", self._correct)
         nodes.on_gone.append(self._doubt_all)
 
-    def doubt_all(self) -> None:
-        """For when a node has gone, which may have stored a link and told no keeper. The next refresh reads them."""
-        self._stale.update(filter(self._channel.keeps, self._zones))
-
     async def refresh(self, names: Iterable[str]) -> None:
         """Read the links of some zones again, and of those that they led or now lead to.
 
