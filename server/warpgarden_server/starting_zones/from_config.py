@@ -13,7 +13,7 @@ from warpgarden_shared.building.hanging import hangers_among, kept_on_walls
 from warpgarden_shared.building.permissions import THE_WORLD
 from warpgarden_shared.building.seating import adopted
 from warpgarden_shared.errors import Refused
-from warpgarden_shared.geometry import XYZ, Vec
+from warpgarden_shared.geometry import Vec
 from warpgarden_shared.text import counted
 from warpgarden_shared.text_files.reading import at_toml_key
 from warpgarden_shared.zones.catalogue import Catalogue
@@ -25,16 +25,18 @@ from ..config import WorldConfig, ZoneConfig
 from ..folder import WorldFolder
 from ..store.zones import ZoneSetup, ZoneStore
 from .landscape import Clearing, landscaped
-from .starting_models import furnished
+from .starting_models import add_models_of
 
 LAWN = 11.0  # metres around the point of arrival that stay level
 
 logger = logging.getLogger(__name__)
 
+_LayoutLinks = dict[str, tuple[layout_import.LayoutLink, ...]]  # by zone
+
 
 def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, catalogue: Catalogue) -> Catalogue:
     """Make the new zones and reshape the changed ones: all of them, or none. Their layouts may add to the catalogue."""
-    changes, links = [], dict[str, tuple[tuple[XYZ, str, XYZ], ...]]()
+    changes, links = [], _LayoutLinks()
     for name, wanted in config.zones.items():
         shape, stored = wanted.shape, store.shape(name)
         try:
@@ -42,7 +44,7 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
                 zone = Zone(name, shape, catalogue)
                 edit = Edit()
                 if wanted.layout:
-                    layout, catalogue = furnished(_read_layout(wanted.layout, folder.path), catalogue, store)
+                    layout, catalogue = add_models_of(_read_layout(wanted.layout, folder.path), catalogue, store)
                     zone = Zone(name, shape, catalogue)
                     edit, report, links[name] = _starting_items(zone, layout, wanted.layout)
                     if report.repeated or report.unknown:
@@ -50,7 +52,7 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
                 needs_hills = wanted.hills and not edit.reshaping  # a layout may bring its own
                 changes.append(_with_hills(zone, edit, wanted) if needs_hills else ZoneSetup.after(zone, edit))
             elif (shape := _resized(stored, shape)) != stored:
-                changes.append(ZoneSetup(name, shape, _reseated(store.items(name), stored, shape, catalogue)))
+                changes.append(ZoneSetup(name, shape, _moved_to_fit(store.items(name), stored, shape, catalogue)))
         except Refused as refusal:
             # A fault inside a layout shows that file's line instead.
             if folder.config.exists() and (stored or refusal.code == "not_found"):
@@ -59,6 +61,12 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
             raise refusal.about(f"{folder.config}: zones.{name}") from None
     if changes:
         store.set_up(changes)
+    _link_gates(links, config, store, catalogue)
+    return catalogue
+
+
+def _link_gates(links: _LayoutLinks, config: WorldConfig, store: ZoneStore, catalogue: Catalogue) -> None:
+    """Make the links that new zones' layouts ask for, where both gates are there and the far one is free."""
 
     @cache
     def stored_zone(name: str) -> Zone:
@@ -71,7 +79,6 @@ def define_zones(config: WorldConfig, folder: WorldFolder, store: ZoneStore, cat
             gate, other = gate_at(stored_zone(name), here), gate_at(stored_zone(other_zone), there)
             if gate and other and gate != other and other.id not in {it.gate for it in store.links(other_zone)}:
                 store.link(gate.id, other.id)
-    return catalogue
 
 
 def _resized(stored: AnyShape, wanted: AnyShape) -> AnyShape:
@@ -118,7 +125,7 @@ def _starting_items(zone: Zone, layout: layout_file.Layout, file_name: str) -> l
         raise refusal.about(file_name) from None
 
 
-def _reseated(items: tuple[Item, ...], old: Shape, new: Shape, catalogue: Catalogue) -> Edit:
+def _moved_to_fit(items: tuple[Item, ...], old: Shape, new: Shape, catalogue: Catalogue) -> Edit:
     if old.kind != new.kind:
         raise Refused(
             "invalid", f"it is a {old.kind} and cannot become a {new.kind}.", "Give the new zone another name."

@@ -75,9 +75,8 @@ def planet_and_home(name: str) -> tuple[ZoneSetup, ZoneSetup]:
         )
         for kind, x, y, z, turn in _HOME
     )
-    return ZoneSetup(planet, shape, Edit(added=tuple(garden))), ZoneSetup(
-        home, _decorated_home(name, theme.accent), Edit(added=tuple(furniture))
-    )
+    indoors = ZoneSetup(home, _decorated_home(name, theme.accent), Edit(added=tuple(furniture)))
+    return ZoneSetup(planet, shape, Edit(added=tuple(garden))), indoors
 
 
 def _decorated_home(name: str, accent: str) -> Room:

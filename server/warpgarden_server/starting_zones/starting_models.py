@@ -16,8 +16,8 @@ from ..store.zones import ZoneStore
 logger = logging.getLogger(__name__)
 
 
-def furnished(layout: Layout, catalogue: Catalogue, store: ZoneStore) -> tuple[Layout, Catalogue]:
-    """The layout with the names that its models have in this world, and the catalogue with those that it lacked."""
+def add_models_of(layout: Layout, catalogue: Catalogue, store: ZoneStore) -> tuple[Layout, Catalogue]:
+    """Returns the layout with its models' names in this world, and the catalogue with the models that it lacked."""
     used, names = {entry.kind(catalogue) for entry in layout.entries}, {}
     for model in (it for it in layout.models if it.settings.name in used):
         try:
