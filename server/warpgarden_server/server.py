@@ -29,7 +29,7 @@ DRAIN_SECONDS_EACH, DRAIN_SECONDS = 0.04, 8.0  # between two players who are sen
 
 
 class Server(Parts):
-    """Only the host and the connections hold this whole."""
+    """Only the host and the connections are given the whole server. Everything else gets the parts that it uses."""
 
     def __init__(
         self,
