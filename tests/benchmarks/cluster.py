@@ -1,27 +1,32 @@
 """A cluster against a lone server. Its nodes, PostgreSQL and NATS share one core, and the bots have another."""
 
 import asyncio
+import itertools
 import math
 import os
 import time
-from contextlib import AsyncExitStack, ExitStack, contextmanager
+from contextlib import AsyncExitStack, ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from statistics import median
+from subprocess import Popen
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tests.benchmarks.rig import SERVER_CORE, cpu_seconds, crowd, furnished, pinned, serving, ticks, verdict, world_of
 from tests.benchmarks.server import ROUNDS, WARM_UP, WINDOW, middling
 from tests.cluster.processes import running_nodes
+from tests.lines import balancer
 from tests.nats_server import running_nats
 from tests.postgres import running_postgres
 from tests.scenes import direction
-from warpgarden_client import connect
+from tests.worlds import until
+from warpgarden_client import Disconnected, Refused, connect
 from warpgarden_shared.movement.step import TICK
 from warpgarden_shared.protocol.notifications import Snapshot
 
 BOTS, PLANETS = 300, 6
+WALKERS = 24  # whole sessions, which come back after a cut
 BOTS_FOR_EACH_NODE = 30  # when the nodes are many; more would fill the core
 
 
@@ -157,8 +162,64 @@ def free_spot(me):
     return max(points, key=lambda point: min(math.dist(point, it.position) for it in me.items.values()))
 
 
+async def walk_and_note(me, absences):
+    """Note for how many seconds each cut lasts, and how many metres from where it began the player comes back."""
+    while True:
+        with suppress(Disconnected):
+            await me.walk(TICK)
+        if me.interrupted:
+            start, position = time.perf_counter(), tuple(me.position)
+            await until(lambda: not me.interrupted)
+            absences.append((time.perf_counter() - start, math.dist(position, me.position)))
+
+
+async def restarts(nodes):
+    serving, turns, absences = list(nodes), itertools.count(), []
+    async with AsyncExitStack() as stack:
+        address = await stack.enter_async_context(balancer(lambda: serving[next(turns) % len(serving)].address, 0))
+        players = [await stack.enter_async_context(connect(address, name=f"walker{it}")) for it in range(WALKERS)]
+        chair = await players[1].place("chair", free_spot(players[1]))
+        for me in players:
+            stack.callback(asyncio.create_task(walk_and_note(me, absences)).cancel)
+
+        async def restart(node, how):
+            """Returns how long it was until the planet took an edit again."""
+            await asyncio.sleep(3)
+            serving.remove(node)
+            how(node.process)
+            await asyncio.to_thread(node.process.wait)
+            start = time.perf_counter()
+            while not await is_painted(players[1], chair):
+                await asyncio.sleep(0.05)
+            seconds = time.perf_counter() - start
+            node.start()
+            await asyncio.to_thread(node.wait_until_ready)
+            serving.append(node)
+            return seconds
+
+        seconds = await restart(nodes[0], Popen.kill)  # which is the planet's keeper
+        verdict("A new keeper after a kill", f"{seconds:.1f} s", "10 s", seconds <= 10)
+        print(
+            "     Its players were away for {:.1f} s and {:.1f} m off, at worst".format(*map(max, *absences))
+        )
+        absences.clear()
+        for node in nodes:
+            await restart(node, Popen.terminate)
+        seconds, metres = map(max, *absences)
+        figure = f"{len(absences)} cuts of {seconds:.1f} s and {metres:.1f} m at worst"
+        verdict(f"A rolling restart under {WALKERS} walkers", figure, "2 s", seconds <= 2)
+
+
+async def is_painted(me, item):
+    with suppress(Disconnected, Refused):
+        await me.paint(item.id, f"#{time.time_ns() % 2**24:06x}")
+        return True
+
+
 def main():
     with cluster_of(2, 1) as (nodes, _, _):
         asyncio.run(delays(nodes))
+    with cluster_of(3, 1) as (nodes, _, _):
+        asyncio.run(restarts(nodes))
     processor()
     many_nodes()

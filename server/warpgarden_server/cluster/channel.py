@@ -151,7 +151,8 @@ class ClusterChannel(KeeperChannel):
 
     async def _answer_as_keeper(self, zone: str, packed: Packed) -> Packed | None:
         question = await packed.decoded_on(self._workers)
-        if self._is_stopping or await self._leases.keeper_of(zone) != self._nodes.id or self._is_stopping:
+        keeper = None if self._is_stopping else await self._leases.keeper_of(zone)  # which may take a free lease
+        if keeper != self._nodes.id or self._is_stopping:
             return None
         if isinstance(question, Follow):
             live = await self._zones.open_current(zone)
