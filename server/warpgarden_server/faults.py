@@ -5,8 +5,8 @@ import logging
 import time
 import traceback
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
-from typing import ParamSpec, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any, ParamSpec, TypeVar
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +54,13 @@ def contained_for_each(part: Callable[[T], None], things: Iterable[T]) -> list[T
             report(part.__qualname__, failure, _subject(thing))
             failed.append(thing)
     return failed
+
+
+def shared_task(job: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """A task that goes on when those who wait for it are cancelled. Its failure is then nobody's, and is not logged."""
+    task = asyncio.create_task(job)
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())
+    return task
 
 
 def _subject(*things: object) -> str:

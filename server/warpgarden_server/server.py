@@ -77,7 +77,7 @@ class Server(Parts):
         players = list(self.players.playing.values()) if self.nodes.peers else []
         leaving = []
         for player in players:
-            leaving.append(asyncio.create_task(player.peer.send_away()))
+            leaving.append(asyncio.create_task(player.connection.send_away()))
             await asyncio.sleep(min(DRAIN_SECONDS_EACH, DRAIN_SECONDS / len(players)))
         if leaving:
             await asyncio.wait(leaving, timeout=FINISH_SECONDS)
@@ -105,7 +105,7 @@ class Server(Parts):
         await self.publishing.save()
 
     def close(self) -> None:
-        for part in (self.jobs, self.rereads, self.custody, self.channel, self.zones):
+        for part in (self.nodes, self.jobs, self.rereads, self.custody, self.channel, self.zones):
             part.close()
         for feature in (self.sides, self.vacating, self.attempts):
             feature.close()

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
+from warpgarden_shared.errors import Refused
+
 from .usage import Seconds, current_usage
 
 P = ParamSpec("P")
@@ -19,10 +21,13 @@ class Workers:
 
     def __init__(self, name: str) -> None:
         self.stopping = False  # a long job looks at this, and gives up
+        self._is_closed = False
         self._pool = ThreadPoolExecutor(THREADS, name)
 
     async def run(self, job: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
         """The time that it takes is charged to the player whose request this is."""
+        if self._is_closed:
+            raise Refused("storage", "The server is stopping.")
         seconds = 0.0
 
         def timed() -> T:
@@ -40,5 +45,5 @@ class Workers:
                 usage.spend(Seconds(workers=seconds))
 
     def close(self) -> None:
-        self.stopping = True
+        self.stopping = self._is_closed = True
         self._pool.shutdown(cancel_futures=True)

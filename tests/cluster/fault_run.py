@@ -16,6 +16,7 @@ from time import monotonic
 
 from tests.cluster.processes import running_nodes
 from tests.cluster.workload import WORLD, ZONES, Builder, Juggler
+from tests.fork_server import Forked
 from tests.lines import balancer
 from tests.nats_server import running_nats
 from tests.postgres import running_postgres
@@ -80,7 +81,9 @@ class Faults:
             await self._wait_for(self._nodes[number])
             self._busy.remove(number)
             self.counts[name] += 1
-            await asyncio.sleep(LEASE / 2)
+            if self.counts.total() % 100 == 0:
+                print(f"{self.counts.total()} faults so far.", flush=True)
+            await asyncio.sleep(LEASE / 4)
 
     async def _wait_for(self, node):
         async with asyncio.timeout(PATIENCE):
@@ -137,7 +140,7 @@ async def fault_run(folder, postgres, nats, names, seed, nodes=4, at_once=2):
     url = postgres.new_database()
     async with AsyncExitStack() as stack:
         wires, services = zip(*[await _wired(stack, url, nats) for _ in range(nodes)], strict=True)
-        nodes = await asyncio.to_thread(stack.enter_context, running_nodes(folder, services))
+        nodes = await asyncio.to_thread(stack.enter_context, running_nodes(folder, services, Forked))
         turns = count()
         address = await stack.enter_async_context(balancer(lambda: nodes[next(turns) % len(nodes)].address, 0))
         builders = [Builder(it, folder, Random(seed + it)) for it in range(BOTS)]

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import threading
 from contextlib import ExitStack, contextmanager
 
 from scripts.services import free_port
@@ -11,13 +12,16 @@ from tests.processes import COMMAND, environment, wait_for
 class NodeProcess:
     """It keeps its port and its folder when it is started again."""
 
-    def __init__(self, folder, database, nats):
+    def __init__(self, folder, database, nats, start):
+        self._start = start
         self.port = free_port()
         self.folder, self.address, self.process = folder, f"ws://127.0.0.1:{self.port}", None
         self._environment = environment(WARPGARDEN_DATABASE=database, WARPGARDEN_NATS=nats)
 
     @property
     def log(self):
+        if self.process.poll() is not None:
+            self._logging.join()
         return (self.folder / "log").read_text()
 
     @property
@@ -27,8 +31,15 @@ class NodeProcess:
     def start(self):
         (self.folder / "console.json").unlink(missing_ok=True)
         command = [*COMMAND, "host", "--world", self.folder, "--bind", "127.0.0.1", "--port", str(self.port)]
-        with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=self._environment)
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        self.process = self._start(command, env=self._environment, text=True, **pipes)
+        self._logging = threading.Thread(target=self._keep_log, args=[self.process], daemon=True)
+        self._logging.start()
+
+    def _keep_log(self, process):
+        with (self.folder / "log").open("a", buffering=1) as log, process.stdin, process.stdout, process.stderr:
+            for line in process.stderr:
+                log.write(line)
 
     def wait_until_ready(self):
         wait_for(lambda: self.is_ready or self.process.poll() is not None)
@@ -40,7 +51,7 @@ class NodeProcess:
 
 
 @contextmanager
-def running_nodes(world, services):
+def running_nodes(world, services, start=subprocess.Popen):
     """One for each pair of a database's URL and NATS's, with a copy of that world's folder inside it."""
     with ExitStack() as stack:
         nodes, files = [], [it for it in world.iterdir() if it.is_file()]
@@ -48,7 +59,7 @@ def running_nodes(world, services):
             (folder := world / f"node-{number}").mkdir()
             for file in files:
                 shutil.copy(file, folder)
-            nodes.append(node := NodeProcess(folder, *urls))
+            nodes.append(node := NodeProcess(folder, *urls, start))
             node.start()
             stack.callback(node.kill)
         for node in nodes:

@@ -123,6 +123,7 @@ class ClusterChannel(KeeperChannel):
                     self._leases.forget(zone)
 
     def close(self) -> None:
+        self._incoming.close()
         for task in self._sending.values():
             task.cancel()
 

@@ -40,6 +40,10 @@ class IncomingChanges:
         for event in events:
             await event.wait()
 
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
     async def _work_through(self, zone: str) -> None:
         queue = self._queues[zone]
         while queue:

@@ -7,6 +7,8 @@ from typing import NamedTuple, Protocol
 
 from warpgarden_shared.errors import Refused
 
+from ..faults import shared_task
+
 
 class LeaseStore(Protocol):
     def lease(self, zone: str) -> tuple[int, int]: ...
@@ -58,5 +60,4 @@ class Leases:
             finally:
                 del self._jobs[zone]
 
-        self._jobs[zone] = task = asyncio.create_task(run())
-        task.add_done_callback(lambda _: task.cancelled() or task.exception())  # whoever asked may have been cancelled
+        self._jobs[zone] = shared_task(run())

@@ -74,7 +74,6 @@ class Membership:
             await asyncio.to_thread(self.database.leave)
             self.nodes.send_to(self.nodes.peers, NodesGone((self.nodes.id,)))
         await self.links.flush()
-        self.nodes.close()
         self._thread.shutdown(wait=False)
 
     async def _renew(self) -> Members:

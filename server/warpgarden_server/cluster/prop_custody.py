@@ -14,7 +14,7 @@ from warpgarden_shared.gameplay.courses import is_copy
 from warpgarden_shared.movement.step import TICK_RATE
 from warpgarden_shared.protocol import records
 
-from ..faults import contained
+from ..faults import contained, shared_task
 from ..keeper_channel.channel import KeeperChannel
 from ..keeper_channel.prop_requests import Owner, Prop, ReceiveProp, RemoveProps
 from ..messaging.nodes import Nodes
@@ -111,7 +111,7 @@ class StoredCustody(PropCustody):
         self._receivers.add(successor)
 
     async def flush(self) -> None:
-        await asyncio.shield(self._take_turn())  # a write goes on in its thread, also if its asker gives up
+        await asyncio.shield(shared_task(self._take_turn()))  # a write goes on in its thread, if its asker gives up
 
     def close(self) -> None:
         if self._task:

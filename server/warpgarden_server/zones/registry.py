@@ -13,7 +13,7 @@ from warpgarden_shared.zones.catalogue import Catalogue, KindChanges
 from warpgarden_shared.zones.portals import Portal
 from warpgarden_shared.zones.zone import Edit, Zone
 
-from ..faults import contained, report
+from ..faults import contained, report, shared_task
 from ..keeper_channel.changes import RoomGone, ZoneChange
 from ..keeper_channel.channel import Built, KeeperChannel, Published
 from ..keeper_channel.keeper_requests import Follow, Refit, ZoneState
@@ -183,7 +183,7 @@ class Zones(Mapping[str, Zone]):
         """One attempt, which all who ask meanwhile share."""
         if name not in self._loading:
             self._missed[name] = []
-            self._loading[name] = asyncio.create_task(self._load(name))
+            self._loading[name] = shared_task(self._load(name))
         await asyncio.shield(self._loading[name])
 
     async def _load(self, name: str) -> None:
