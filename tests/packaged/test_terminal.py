@@ -40,6 +40,14 @@ def test_a_server_takes_players_and_console_commands_and_is_backed_up(ada, folde
     assert (ada.home / "restored/world.toml").read_text() == (folder / "world.toml").read_text()
 
 
+def test_a_clusters_world_is_refused_with_what_to_install(ada, folder):
+    cluster = '[cluster]\ndatabase = "postgresql://127.0.0.1/garden"\nnats = "nats://127.0.0.1"'
+    (folder / "world.toml").write_text(cluster)
+    refused = ada.run("host", "--world", folder, "--bind", "127.0.0.1", "--port", 0)
+    assert refused.returncode == 1 and "pip install '.[cluster]'" in refused.stderr
+    assert "Traceback" not in refused.stderr
+
+
 @pytest.mark.parametrize("program", [WINDOWED, CONSOLE])
 def test_a_child_answers_through_its_pipes_and_ends_with_its_input(ada, folder, program):
     host = ["-P", "-m", "warpgarden", "host", "--child", "--world", folder, "--bind", "127.0.0.1", "--port", 0]

@@ -21,7 +21,7 @@ except ImportError:
     raise Refused(
         "invalid",
         "This world runs on a cluster, and the driver for NATS is not installed.",
-        "Install Warpgarden with pip and its extra, as warpgarden[cluster].",
+        "Host it from a clone of Warpgarden's source, after `pip install '.[cluster]'` there.",
     ) from None
 
 logger = logging.getLogger(__name__)

@@ -213,6 +213,6 @@ async def test_only_a_world_in_postgres_needs_its_driver(folder, monkeypatch):
     async with running(folder):
         pass
     configure(folder, 'cluster.database = "postgresql:///garden"')
-    with refused("invalid", r"driver is not installed.*warpgarden\[cluster\]"):
+    with refused("invalid", r"driver is not installed.*pip install '\.\[cluster\]'"):
         async with running(folder):
             pass

@@ -8,5 +8,5 @@ if find_spec("psycopg") is None:
     raise Refused(
         "invalid",
         "This world is kept in PostgreSQL, whose driver is not installed.",
-        "Install Warpgarden with pip and its extra, as warpgarden[cluster].",
+        "Host it from a clone of Warpgarden's source, after `pip install '.[cluster]'` there.",
     )
