@@ -77,7 +77,7 @@ class Server(Parts):
         players = list(self.players.playing.values()) if self.nodes.peers else []
         leaving = []
         for player in players:
-            leaving.append(asyncio.create_task(player.peer.send_away()))
+            leaving.append(asyncio.create_task(player.connection.send_away()))
             await asyncio.sleep(min(DRAIN_SECONDS_EACH, DRAIN_SECONDS / len(players)))
         if leaving:
             await asyncio.wait(leaving, timeout=FINISH_SECONDS)

@@ -199,9 +199,7 @@ async def restarts(nodes):
 
         seconds = await restart(nodes[0], Popen.kill)  # which is the planet's keeper
         verdict("A new keeper after a kill", f"{seconds:.1f} s", "10 s", seconds <= 10)
-        print(
-            "     Its players were away for {:.1f} s and {:.1f} m off, at worst".format(*map(max, *absences))
-        )
+        print("     Its players were away for {:.1f} s and {:.1f} m off, at worst".format(*map(max, *absences)))
         absences.clear()
         for node in nodes:
             await restart(node, Popen.terminate)
