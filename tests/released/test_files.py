@@ -32,6 +32,7 @@ def rows(session):
 
 
 @pytest.mark.parametrize("source", ["folder", "backup"])
+@pytest.mark.own_database
 async def test_the_world_is_as_it_was_left(saves, source):
     folder = saves / "world"
     if source == "backup":
@@ -127,6 +128,7 @@ async def test_the_layouts_load_with_their_tints_their_link_and_their_placeholde
     assert (4242, "Piano (Clone)") in saved_kinds(saves / "again.json")
 
 
+@pytest.mark.own_database
 async def test_a_stored_placeholder_is_saved_as_it_came(saves):
     async with asyncio.timeout(2 * PATIENCE), running(saves / "world") as world:
         await (await world.join("zoë")).save_layout(saves / "again.json")

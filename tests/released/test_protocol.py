@@ -75,6 +75,7 @@ def test_the_decoded_form_of_each_frame_is_what_its_bytes_say():
             assert json.loads(readable(message_of(entry))) == entry["decoded"]
 
 
+@pytest.mark.lone_server
 async def test_the_server_answers_the_recorded_requests_with_the_recorded_bytes(tmp_path, monkeypatch):
     monkeypatch.setitem(vars(PLACEHOLDER), "price", 0)  # as in the release; a price is no part of the protocol
     async with staged(tmp_path / "world") as stage:
@@ -143,6 +144,7 @@ def check_order(messages):
                 assert zone in held, message
 
 
+@pytest.mark.lone_server
 async def test_the_header_names_the_same_world_after_a_restart_and_on_a_429(folder):
     configure(folder, "limits.per_address = 1")
     async with running(folder) as world, connect(world.address, proxy=None) as websocket:

@@ -56,6 +56,7 @@ def test_a_second_fault_in_one_part_is_logged_too_and_every_fault_is_counted(cap
     assert faults.counts[part.__qualname__] == 52
 
 
+@pytest.mark.lone_server
 @pytest.mark.parametrize(
     ("job", "owner", "step"),
     [("saving positions", PlayerStore, "set_last_positions"), ("backing up", backups, "_rotate")],

@@ -9,6 +9,7 @@ import math
 import os
 import time
 from collections import Counter
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -227,24 +228,32 @@ async def check(world, actors, folder):
                 assert zone.shape == shapes.shape_of(db.execute(shapes.READ, (name,)).fetchall())
                 stored = db.execute("SELECT id, kind, x, y, z, tint FROM items WHERE zone = ?", (name,))
                 assert {(it.id, it.kind, *it.position, it.tint) for it in zone.items.values()} == set(stored)
-    server = world.server
-    for live in server.zones.all():
-        assert set(live.avatars) == {it.avatar.id for it in server.players.in_zone(live.name) if it.avatar}
-        assert set(live.props) == set(server.keepers[live.name].props.props)
-        for opening in live.zone.open_portals:
-            far = server.zones[opening.exit.zone].open_portals
-            assert any((it.portal.as_exit, it.exit) == (opening.exit, opening.portal.as_exit) for it in far)
+    for server in world.servers:
+        for live in list(server.zones.all()):
+            await until(partial(has_its_entities, world, server, live))
+        for live in server.zones.all():
+            for opening in live.zone.open_portals:
+                far = server.zones[opening.exit.zone].open_portals
+                assert any((it.portal.as_exit, it.exit) == (opening.exit, opening.portal.as_exit) for it in far)
 
-    def portals_agree():
-        held = ((me, name) for me in (actor.me for actor in actors) for name in me.replica.atlas)
+    def portals_agree(me):
+        (zones,) = (it.zones for it in world.servers if it.players.find(me.name))
         return all(
-            name in server.zones
-            and {it for it in me.portals.values() if it.zone == name}
-            == {it.portal for it in server.zones[name].openings}
-            for me, name in held
+            name in zones
+            and {it for it in me.portals.values() if it.zone == name} == {it.portal for it in zones[name].openings}
+            for name in me.replica.atlas
         )
 
-    await until(portals_agree)
+    await until(lambda: all(portals_agree(actor.me) for actor in actors))
+
+
+def has_its_entities(world, server, live):
+    """On a cluster, that takes a moment."""
+    if server.zones.find(live.name) is not live:
+        return True
+    names = [it.name for node in world.servers for it in node.players.in_zone(live.name) if it.avatar]
+    props = [id for it in world.servers if it.channel.keeps(live.name) for id in it.keepers[live.name].props.props]
+    return sorted(it.name for it in live.avatars.values()) == sorted(names) and sorted(live.props) == sorted(props)
 
 
 async def play(folder, seed, done):

@@ -373,7 +373,7 @@ async def test_someone_who_is_away_comes_back_to_the_right_place(world, monkeypa
     ada, positions = await world.join("ada"), world.servers[1 % len(world.servers)].positions  # of bob's node
     await ada.call("make_room", "den", (16, 6, 16))
     if not stored:
-        monkeypatch.setattr(positions, "save", lambda: asyncio.sleep(0))
+        monkeypatch.setattr(positions, "save", lambda players=None: asyncio.sleep(0))
     async with connect(world.address, name="bob") as bob:
         await teleport(world, bob, DEN, 7, 0, 7)
     await until(lambda: not any(it.players.find("bob") for it in world.servers))
