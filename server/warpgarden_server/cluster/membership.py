@@ -79,10 +79,12 @@ class Membership:
     async def _renew(self) -> Members:
         lease, is_on_bus = self.links.lease_seconds, self.links.bus.is_connected
         renew, asked_at = partial(self.database.renew, is_on_bus=is_on_bus), perf_counter()
-        renewal = asyncio.get_running_loop().run_in_executor(self._thread, renew)
-        if (await asyncio.wait([renewal], timeout=lease))[1]:
-            self.database.note_outage()
-        members, self.renewed_at = await renewal, monotonic()
+        loop = asyncio.get_running_loop()
+        if_late = loop.call_later(lease, self.database.note_outage)
+        try:
+            members, self.renewed_at = await loop.run_in_executor(self._thread, renew), monotonic()
+        finally:
+            if_late.cancel()
         self._set_clock(members.now, asked_at)
         if is_on_bus or not members.is_any_other_on_bus:
             self._on_bus_at = monotonic()

@@ -28,8 +28,15 @@ logger = logging.getLogger(__name__)
 # asyncio says this whenever the library closes a connection that has TLS, and it means nothing to a host.
 logging.getLogger("asyncio").addFilter(lambda record: "returning true from eof_received" not in str(record.msg))
 
-CONNECT_SECONDS, RETRY_SECONDS = 2, 0.25
+CONNECT_SECONDS, RETRY_SECONDS, WATCH_SECONDS = 2, 0.25, 0.1
 _FAILURES = (nats.errors.Error, OSError, ValueError)
+
+
+class _Client(Client):
+    async def _close(self, status: int, do_cbs: bool = True) -> None:
+        """The library would first write what is pending. On a broken connection that fails, and closing ends there."""
+        self._pending, self._pending_data_size = [], 0
+        await super()._close(status, do_cbs)
 
 
 class NatsBus:
@@ -46,7 +53,7 @@ class NatsBus:
             )
         self._tls = tls
         self._client: Client | None = None
-        self._lost, self._outgoing = asyncio.Event(), asyncio.Queue[tuple[int, bytes]]()
+        self._outgoing = asyncio.Queue[tuple[int, bytes]]()
 
     @property
     def is_connected(self) -> bool:
@@ -87,7 +94,8 @@ class NatsBus:
                 await self._client.subscribe(_subject(cluster, own), cb=take)
                 sending = asyncio.create_task(self._send_all(self._client, cluster))
                 try:
-                    await self._lost.wait()
+                    while self.is_connected:  # the library's callbacks wait for a socket that may never close
+                        await asyncio.sleep(WATCH_SECONDS)
                 finally:
                     sending.cancel()
             logger.error("NATS cannot be reached just now. Changes are refused until that is mended.")
@@ -105,12 +113,8 @@ class NatsBus:
                 await client.close() if client else None
 
     async def _connect_to(self, url: str) -> None:
-        client, lost = Client(), asyncio.Event()
-        parts = urlsplit(url)
+        client, parts = _Client(), urlsplit(url)
         user, password = (it and unquote(it) for it in (parts.username, parts.password))  # which the library does not
-
-        async def note_loss() -> None:
-            lost.set()
 
         async def ignore(error: Exception) -> None:
             """The library would log it, perhaps with the password."""
@@ -130,13 +134,11 @@ class NatsBus:
                     ping_interval=1,
                     max_outstanding_pings=3,
                     error_cb=ignore,
-                    disconnected_cb=note_loss,
-                    closed_cb=note_loss,
                     tls=self._tls,
                 )
         except _FAILURES as error:
             raise client.last_error or error from None
-        self._client, self._lost = client, lost
+        self._client = client
 
     async def _send_all(self, client: Client, cluster: str) -> None:
         while True:
