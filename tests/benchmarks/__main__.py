@@ -9,6 +9,7 @@ from warpgarden_shared.core import BUILD
 NAMES = (
     "server",
     "cluster",
+    "cluster_growth",
     "step",
     "smoothness",
     "mechanisms",
