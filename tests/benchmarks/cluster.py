@@ -162,11 +162,10 @@ def free_spot(me):
     return max(points, key=lambda point: min(math.dist(point, it.position) for it in me.items.values()))
 
 
-async def walk_and_note(me, absences):
+async def note_absences(me, absences):
     """Note for how many seconds each cut lasts, and how many metres from where it began the player comes back."""
     while True:
-        with suppress(Disconnected):
-            await me.walk(TICK)
+        await asyncio.sleep(0.005)
         if me.interrupted:
             start, position = time.perf_counter(), tuple(me.position)
             await until(lambda: not me.interrupted)
@@ -180,7 +179,8 @@ async def restarts(nodes):
         players = [await stack.enter_async_context(connect(address, name=f"walker{it}")) for it in range(WALKERS)]
         chair = await players[1].place("chair", free_spot(players[1]))
         for me in players:
-            stack.callback(asyncio.create_task(walk_and_note(me, absences)).cancel)
+            for job in (me.walk(3600), note_absences(me, absences)):
+                stack.callback(asyncio.create_task(job).cancel)
 
         async def restart(node, how):
             """Returns how long it was until the planet took an edit again."""
@@ -195,15 +195,21 @@ async def restarts(nodes):
             node.start()
             await asyncio.to_thread(node.wait_until_ready)
             serving.append(node)
+            await until(lambda: not any(it.interrupted for it in players))
+            await asyncio.sleep(0.1)  # for the last of them to note it
             return seconds
+
+        def worst():
+            return map(max, zip(*absences, strict=True))
 
         seconds = await restart(nodes[0], Popen.kill)  # which is the planet's keeper
         verdict("A new keeper after a kill", f"{seconds:.1f} s", "10 s", seconds <= 10)
-        print("     Its players were away for {:.1f} s and {:.1f} m off, at worst".format(*map(max, *absences)))
+        print("     Its players were away for {:.1f} s and {:.1f} m off, at worst".format(*worst()))
         absences.clear()
         for node in nodes:
             await restart(node, Popen.terminate)
-        seconds, metres = map(max, *absences)
+        assert len(absences) >= WALKERS, "some cuts went unnoticed"
+        seconds, metres = worst()
         figure = f"{len(absences)} cuts of {seconds:.1f} s and {metres:.1f} m at worst"
         verdict(f"A rolling restart under {WALKERS} walkers", figure, "2 s", seconds <= 2)
 

@@ -11,6 +11,7 @@ from tests.benchmarks.server import ROUNDS, WARM_UP, WINDOW
 from warpgarden_client import connect
 
 NODES = 8
+FRIENDS, GROUPS = 6, 40
 LISTENERS, TALKERS, LINES_PER_SECOND = 300, 10, 20
 EDITS_PER_SECOND, LOGINS_PER_SECOND = 40, 10
 
@@ -26,17 +27,23 @@ def peers():
     print(f"     A peer that shares a zone: {node:,.0f} µs a second of a node, and {nats:,.0f} of NATS")
 
 
+def groups():
+    """Each group has a planet, and each of its players is on another node."""
+    one, many = (clustered(FRIENDS, FRIENDS * it, it, are_shared=True).total * it for it in (1, GROUPS))
+    print(f"     A player in a group of {FRIENDS}: {(many - one) / (GROUPS - 1):,.0f} µs a second, with the services")
+
+
 async def cost_of_each(work, per_second, *processes):
     """In µs for each of those processes, with its children. `work` is given a number that counts its turns."""
 
     async def used(is_working):
-        groups = list(map(with_children, processes))
-        before, start = [sum(map(cpu_seconds, it)) for it in groups], time.perf_counter()
+        families = list(map(with_children, processes))
+        before, start = [sum(map(cpu_seconds, it)) for it in families], time.perf_counter()
         for turn in range(per_second * WINDOW // 2):
             if is_working:
                 await work(turn)
             await asyncio.sleep(start + (turn + 1) / per_second - time.perf_counter())
-        return [1e6 * (sum(map(cpu_seconds, it)) - was) / (turn + 1) for it, was in zip(groups, before, strict=True)]
+        return [1e6 * (sum(map(cpu_seconds, it)) - was) / (turn + 1) for it, was in zip(families, before, strict=True)]
 
     rounds = [[a - b for a, b in zip(await used(True), await used(False), strict=True)] for _ in range(ROUNDS)]
     return map(median, zip(*rounds, strict=True))
@@ -76,6 +83,7 @@ async def chat(nodes):
 
 def main():
     peers()
+    groups()
     with cluster_of(2, 1) as (nodes, postgres, _), pinned(BOTS_CORE):
         asyncio.run(edits_and_logins(nodes, postgres))
     with cluster_of(2, 6) as (nodes, _, _), crowd(nodes[1].address, LISTENERS, 6, 3600), pinned(BOTS_CORE):

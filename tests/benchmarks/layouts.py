@@ -9,15 +9,18 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from tests.benchmarks.rig import every_kind, furnished, timed
+from tests.benchmarks.rig import furnished, timed
 from tests.processes import hosting
+from tests.scenes import CATALOGUE
 from warpgarden_client import connect
 from warpgarden_shared.building import layout_file
 
 ITEMS, RADIUS, RUNS = 5000, 100, 5
+# A zone takes few of the others.
+KINDS = [it.name for it in CATALOGUE if not (it.gate or it.is_crop or it.behaviour == "dispenser")]
 WORLD = f"""spawn = "yard"
 [coins]
-start = 1000000
+start = 100000000
 [zones.yard]
 radius = 200
 [zones.moon]
@@ -56,6 +59,7 @@ async def measure(address, folder):
                 last = now
                 moves.append(time.perf_counter())
         walking.cancel()
+        assert builder.exitcode == 0
         longest = max(b - a for a, b in pairwise(moves))
         print(f"a walker meanwhile: {bob.corrections} corrections; seen to pause for {longest * 1000:.0f} ms at most")
 
@@ -65,6 +69,6 @@ def main():
         folder = Path(name)
         os.environ["WARPGARDEN_SAVES"] = name
         (folder / "world.toml").write_text(WORLD)
-        (folder / "big.json").write_bytes(layout_file.dump(furnished(RADIUS, ITEMS, every_kind())))
+        (folder / "big.json").write_bytes(layout_file.dump(furnished(RADIUS, ITEMS, KINDS)))
         with hosting(folder) as (_, address):
             asyncio.run(measure(address, folder))

@@ -12,7 +12,7 @@ from random import Random
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.processes import hosting, started
-from tests.scenes import CATALOGUE, applied, direction, planet
+from tests.scenes import applied, direction, planet
 from warpgarden_shared.building import layout_file
 from warpgarden_shared.geometry import turned, xyz, xyzw
 from warpgarden_shared.zones.zone import Edit, Item
@@ -30,10 +30,6 @@ def furnished(radius, count, kinds=GARDEN, keeping=lambda point: True):
             rotation = zone.shape.upright(point) * turned(random.uniform(0, 360))
             items.append(Item(0, random.choice(kinds), "moon", xyz(point), xyzw(rotation)))
     return applied(zone, Edit(added=tuple(items)))
-
-
-def every_kind():
-    return [kind.name for kind in CATALOGUE if not (kind.gate or kind.is_crop)]  # a zone takes few of those
 
 
 @contextmanager
