@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.processes import PATIENCE, environment
 from tests.released.source import unpacked
-from tests.worlds import running
+from tests.worlds import across_nodes, running
 from warpgarden_client import connect
 
 HERE = Path(__file__).parent
@@ -39,6 +39,7 @@ async def test_every_released_name_of_the_python_interface_works(tmp_path):
     await run_script(tmp_path)
 
 
+@across_nodes
 async def test_the_released_client_plays_on_todays_server(tmp_path):
     release = tmp_path.resolve() / "release"
     files = await run_script(tmp_path, PYTHONPATH=unpacked(release, "client", "shared", "assets"))

@@ -88,7 +88,7 @@ async def test_edits_that_never_end_hold_up_no_login_no_ban_and_no_stop(folder, 
     running_edits = []
 
     def endless(request, zone, players, store):
-        running_edits.append(threading.get_ident())
+        running_edits.append(threading.current_thread())
         while True:
             zone.near(zone.shape.home)
             time.sleep(0.001)
@@ -102,7 +102,7 @@ async def test_edits_that_never_end_hold_up_no_login_no_ban_and_no_stop(folder, 
         await until(lambda: len(running_edits) > 1)
         await world.join("ada")
         assert "banned" in await world.order("/ban p0")
-    assert not [thread for thread in threading.enumerate() if thread.ident in running_edits]
+    assert not any(thread.is_alive() for thread in running_edits)
 
 
 async def test_too_many_ids_are_told_the_limit_and_wrong_ones_the_first_fault(world):

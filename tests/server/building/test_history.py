@@ -8,7 +8,7 @@ import pytest
 
 from tests.gardens import garden_world, pass_days
 from tests.scenes import CATALOGUE
-from tests.worlds import WORLD_TOML, refused, running, teleport, until
+from tests.worlds import WORLD_TOML, across_nodes, refused, running, teleport, until
 from warpgarden_client import Refused
 from warpgarden_server.store.schema import MIGRATIONS
 
@@ -104,6 +104,7 @@ async def test_undo_and_redo_walk_through_ones_edits_across_a_restart_with_a_loa
             await ada.redo()
 
 
+@across_nodes
 async def test_undo_never_touches_what_a_friend_did_meanwhile(world, tmp_path):
     ada, bob = await world.join("ada"), await world.join("bob")
     await (await world.console()).command("/op bob")
@@ -134,6 +135,7 @@ async def test_undo_never_touches_what_a_friend_did_meanwhile(world, tmp_path):
         await ada.undo()
 
 
+@across_nodes
 async def test_of_two_who_place_on_one_spot_at_once_exactly_one_succeeds(world):
     players = [await world.join("ada"), await world.join("bob")]
     for x in range(3, 15, 2):

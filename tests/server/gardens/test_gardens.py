@@ -7,7 +7,7 @@ from pytest import approx
 
 from tests.gardens import DAY, garden_world, pass_days
 from tests.scenes import CATALOGUE
-from tests.worlds import heard, refused, teleport
+from tests.worlds import across_nodes, heard, refused, teleport
 
 BED, OTHER_BED = (0, 20, -1.8), (1.5, 20, -1)
 CARROTS = CATALOGUE["carrots"].crop.pays
@@ -101,6 +101,7 @@ async def test_a_friend_may_water_but_not_harvest_and_the_grower_is_told_at_once
         assert heard(cy) == [told[1], "bob watered your cabbages in moon."]
 
 
+@across_nodes
 async def test_a_harvest_pays_the_grower_once_whoever_picks_it_and_the_worlds_crop_pays_its_picker(folder):
     async with garden_world(folder) as world:
         ada, bob = await world.join("ada"), await world.join("bob")

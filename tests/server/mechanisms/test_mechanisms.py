@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from tests.worlds import fire_at, heard, refused, running, teleport, until
+from tests.worlds import across_nodes, fire_at, heard, refused, running, teleport, until
 
 
 @pytest.fixture
@@ -11,6 +11,7 @@ async def ada(world):
     return await world.join("ada")
 
 
+@across_nodes
 async def test_a_guest_opens_a_door_which_blocks_walking_shots_and_sight_only_while_it_is_shut(world, ada):
     await ada.place("doorway", (0, 0, -2))
     door = await ada.place("door", (0, 0, -2))

@@ -6,7 +6,7 @@ from pytest import approx
 
 from tests.models import add_box, box_mesh, noisy_mesh
 from tests.raw import SECRET, call, raw
-from tests.worlds import configure, layout_at, refused, running, spread, teleport, until
+from tests.worlds import across_nodes, configure, layout_at, refused, running, spread, teleport, until
 from warpgarden_shared.models.kinds import ModelSettings
 from warpgarden_shared.models.mesh import pack
 
@@ -23,6 +23,7 @@ def top_of(session, item):
     )
 
 
+@across_nodes
 async def test_a_model_can_be_placed_at_once_and_is_a_placeholder_while_it_is_gone(world, folder):
     ada, host = await world.join("ada"), await world.console()
     untouched, coins = ada.replica.zone.items, ada.coins

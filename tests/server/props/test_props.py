@@ -132,9 +132,12 @@ async def test_a_prop_goes_through_with_its_velocity_and_spin(world, ada, kind, 
 async def test_a_prop_that_meets_the_rim_does_not_go_through(world, ada):
     await fire_at(ada, 0, (0, 2, -20))
     await fire_at(ada, 1, (20, 2, 0))
-    cubes = [await make(world, "lab", "cube", (x, y, -18), (0, 0, -20)) for x, y in [(0.85, 1), (-1.5, 1), (0, 4.3)]]
+    spots, shape = [(0.85, 1), (-1.5, 1), (0, 4.3), (0, 2)], world.server.config.zones["lab"].shape
+    cubes = [await make(world, "lab", "cube", (x, y, -10)) for x, y in spots]
+    for cube, (x, y) in zip(cubes, spots, strict=True):  # thrown only now, since ticks may pass while one is made
+        cube.move("lab", starting_state(shape, Vec(x, y, -18), Vec(0, 0, -20)))
     world.tick(0.2)
-    assert [cube.warps for cube in cubes] == [0, 0, 0]
+    assert [cube.warps for cube in cubes] == [0, 0, 0, 1]
 
 
 @pytest.mark.parametrize("zone", ["lab", "moon"])
