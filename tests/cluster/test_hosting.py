@@ -1,6 +1,7 @@
 """Running nodes: starting, starting anew, being watched and stopping, also while PostgreSQL or NATS is away."""
 
 import asyncio
+import math
 import os
 import shutil
 import signal
@@ -22,6 +23,7 @@ from warpgarden_client import Refused, connect
 from warpgarden_server import host as hosting_module
 from warpgarden_server.folder import WorldFolder
 from warpgarden_server.host import host
+from warpgarden_server.players import last_position
 from warpgarden_server.store.backup.backups import back_up
 from warpgarden_server.store.backup.restore import restore
 
@@ -83,10 +85,15 @@ async def test_a_node_stays_healthy_and_stops_while_postgresql_does_not_answer(f
         node.server.player_store.is_invited("ada")
 
 
-async def test_players_are_let_go_with_their_edits_answered_and_their_positions_stored(folder, postgres, nats):
+async def test_players_are_let_go_with_their_edits_answered_and_their_positions_stored(
+    folder, postgres, nats, monkeypatch
+):
+    monkeypatch.setattr(last_position, "STOP_SECONDS", PATIENCE)  # so that nothing else stores it
     own = put_on_cluster(folder, url := postgres.new_database(), nats.url)
     async with node_in(own) as node, connect(node.addresses[0], name="ada") as ada:
         await ada.walk(0.3)
+        avatar = node.server.players.find("ada").avatar
+        await until(lambda: not any(ada.velocity) and math.dist(avatar.body.position, ada.position) < 0.001)
         with postgres.connect(url) as db, db.transaction():
             db.execute("LOCK TABLE items IN EXCLUSIVE MODE")
             placing = asyncio.create_task(ada.place("chair", (5, 0, 5)))
