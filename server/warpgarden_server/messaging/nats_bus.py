@@ -89,12 +89,12 @@ class NatsBus:
         async def take(message: Msg) -> None:
             contained(receive, message.data)
 
-        while self._client:
+        while client := self._client:
             with suppress(*_FAILURES):
-                await self._client.subscribe(_subject(cluster, own), cb=take)
-                sending = asyncio.create_task(self._send_all(self._client, cluster))
+                await client.subscribe(_subject(cluster, own), cb=take)
+                sending = asyncio.create_task(self._send_all(client, cluster))
                 try:
-                    while self.is_connected:  # the library's callbacks wait for a socket that may never close
+                    while client.is_connected:  # the library's callbacks wait for a socket that may never close
                         await asyncio.sleep(WATCH_SECONDS)
                 finally:
                     sending.cancel()

@@ -88,7 +88,7 @@ async def test_closing_sends_visitors_out_shuts_the_ways_in_and_refuses_their_vi
         await ada.command("/close")
         for visitor in (bob, spy, cy):
             await until(lambda visitor=visitor: list(visitor.replica.atlas) == ["lab"] and "ada" not in visitor.players)
-        assert [it.slot for it in bob.portals.values() if it.owner == "bob"] == [0]
+        await until(lambda: [it.slot for it in bob.portals.values() if it.owner == "bob"] == [0])
         assert len(ada.replica.zone.open_portals) == 1  # her own front door
         await go_through(world, cy, cy.portals[-outside.id])
         assert cy.zone == "lab"
