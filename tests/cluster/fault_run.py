@@ -150,6 +150,7 @@ async def fault_run(folder, postgres, nats, names, seed, nodes=4, at_once=2):
         async with connect(console.address, name="console", secret=console.secret, avatar=False) as host:
             await host.command("/op admin")
         await juggler.open_loop(*sessions[:2])
+        await _eventually(_check_zones_are_stored, url, builders)  # a kill may lose a change of zone that is that new
 
         faults, plan, stop = Faults(postgres, nats, nodes, wires), planned(names, seed), asyncio.Event()
         async with asyncio.TaskGroup() as group:
@@ -200,6 +201,13 @@ async def _eventually(check, *arguments):
             if monotonic() > deadline:
                 raise
             await asyncio.sleep(LEASE)
+
+
+async def _check_zones_are_stored(url, builders):
+    with closing(Postgres(url)) as database:
+        for builder in builders:
+            position = PlayerStore(database).account(builder.name).position
+            assert position and position.zone == builder.zone
 
 
 async def _check(url, nodes, builders, sessions, juggler):

@@ -48,10 +48,11 @@ class NodeDatabase(Postgres):
         self._is_expired = f"expires < now() AND pg_postmaster_start_time() + {self._lease} < now()"
 
     def start(self) -> None:
-        if self.version < len(MIGRATIONS) or not (self._claim and tables.has_cluster_tables(self._claim)):
-            with self._whole("set up") as connection, connection.transaction():
-                connection.execute(taking([EVERYTHING]))
-                tables.migrate(connection)
+        with self._whole("set up") as connection:
+            if self.version < len(MIGRATIONS) or not tables.has_cluster_tables(connection):
+                with connection.transaction():
+                    connection.execute(taking([EVERYTHING]))
+                    tables.migrate(connection)
 
     def join(self) -> tuple[int, str]:
         """Returns this node's id and its cluster's, which keeps two copies of a world apart on one bus."""
