@@ -75,3 +75,33 @@ def shared_line(address, bytes_per_second):
         return carry
 
     return _proxy(address, one_way(), one_way())
+
+
+class Wire:
+    """A node's way to a service. While it is cut, it holds all up, and then it either goes on or breaks."""
+
+    def __init__(self, dial):
+        self._dial, self._writers, self._is_whole = dial, set(), asyncio.Event()
+        self._is_whole.set()
+
+    async def relay(self, reader, writer):
+        with closing(writer), suppress(OSError, asyncio.CancelledError):  # which asyncio would log at the end
+            await self._is_whole.wait()
+            far_reader, far_writer = await self._dial()
+            await asyncio.gather(self._carry(reader, far_writer), self._carry(far_reader, writer))
+
+    async def cut(self, seconds, *, breaks):
+        self._is_whole.clear()
+        await asyncio.sleep(seconds)
+        for writer in self._writers if breaks else ():
+            writer.transport.abort()
+        self._is_whole.set()
+
+    async def _carry(self, reader, writer):
+        self._writers.add(writer)
+        with closing(writer), suppress(OSError, RuntimeError):
+            while data := await reader.read(65536):
+                await self._is_whole.wait()
+                if not writer.is_closing():
+                    writer.write(data)
+        self._writers.remove(writer)

@@ -21,9 +21,8 @@ def peers():
     links = NODES * (NODES - 1)
     apart = clustered(NODES, NODES, NODES, are_shared=False)
     shared = clustered(NODES, NODES, 1, are_shared=True)
-    node, nats = (
-        NODES * (with_it - without) / links for with_it, without in zip(shared[1::2], apart[1::2], strict=True)
-    )
+    node = NODES * (shared.nodes - apart.nodes) / links
+    nats = NODES * (shared.nats - apart.nats) / links
     print(f"     A peer that shares a zone: {node:,.0f} µs a second of a node, and {nats:,.0f} of NATS")
 
 
@@ -54,18 +53,16 @@ async def edits_and_logins(nodes, postgres):
     processes = (*(it.process.pid for it in nodes), postgres)
     report = "     {}: {:,.0f} µs of its node, {:,.0f} of a peer, and {:,.0f} of PostgreSQL".format
 
+    async def paint(turn):
+        await me.paint(chair.id, f"#{turn:06x}")
+
     async def visit(turn):
         async with connect(nodes[0].address, name=f"guest{turn % LOGINS_PER_SECOND}"):
             pass
 
     async with connect(nodes[0].address, name="builder") as me, connect(nodes[1].address, name="watcher"):
         chair = await me.place("chair", free_spot(me))
-        print(
-            report(
-                "An edit",
-                *await cost_of_each(lambda turn: me.paint(chair.id, f"#{turn:06x}"), EDITS_PER_SECOND, *processes),
-            )
-        )
+        print(report("An edit", *await cost_of_each(paint, EDITS_PER_SECOND, *processes)))
         print(report("A visit", *await cost_of_each(visit, LOGINS_PER_SECOND, *processes)))
 
 

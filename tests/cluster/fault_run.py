@@ -8,7 +8,7 @@ import signal
 import sys
 import tempfile
 from collections import Counter
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import AsyncExitStack, closing
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -17,7 +17,7 @@ from time import monotonic
 from tests.cluster.processes import running_nodes
 from tests.cluster.workload import WORLD, ZONES, Builder, Juggler
 from tests.fork_server import Forked
-from tests.lines import balancer
+from tests.lines import Wire, balancer
 from tests.nats_server import running_nats
 from tests.postgres import running_postgres
 from tests.processes import PATIENCE
@@ -33,36 +33,6 @@ BOTS = 6
 SECRET = "s" * 32
 # With how often each is chosen. A pause or a cut is as often shorter than a lease as longer.
 FAULTS = {"kill": 3, "drain": 1, "pause": 5, "cut_postgres": 4, "cut_nats": 4, "restart_nats": 1, "crash_postgres": 1}
-
-
-class Wire:
-    """A node's way to a service. While it is cut, it holds all up, and then it either goes on or breaks."""
-
-    def __init__(self, dial):
-        self._dial, self._writers, self._is_whole = dial, set(), asyncio.Event()
-        self._is_whole.set()
-
-    async def relay(self, reader, writer):
-        with closing(writer), suppress(OSError, asyncio.CancelledError):  # which asyncio would log at the end
-            await self._is_whole.wait()
-            far_reader, far_writer = await self._dial()
-            await asyncio.gather(self._carry(reader, far_writer), self._carry(far_reader, writer))
-
-    async def cut(self, seconds, *, breaks):
-        self._is_whole.clear()
-        await asyncio.sleep(seconds)
-        for writer in self._writers if breaks else ():
-            writer.transport.abort()
-        self._is_whole.set()
-
-    async def _carry(self, reader, writer):
-        self._writers.add(writer)
-        with closing(writer), suppress(OSError, RuntimeError):
-            while data := await reader.read(65536):
-                await self._is_whole.wait()
-                if not writer.is_closing():
-                    writer.write(data)
-        self._writers.remove(writer)
 
 
 class Faults:

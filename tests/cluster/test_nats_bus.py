@@ -4,7 +4,7 @@ import asyncio
 import gc
 from functools import partial
 
-from tests.cluster.fault_run import Wire
+from tests.lines import Wire
 from tests.worlds import until
 from warpgarden.loop import run
 from warpgarden_server.messaging.nats_bus import NatsBus
